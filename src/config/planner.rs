@@ -1,0 +1,58 @@
+//! The planner's settings.
+
+use serde::{Deserialize, Serialize};
+
+use super::schema::section;
+
+section! {
+    /// What a route costs, and how it is searched for. Costs are in cells.
+    ["planner"] pub struct PlannerConfig {
+        /// Whether routes may cross unknown cells.
+        allow_unknown: bool = false;
+        /// The cost of an unknown cell, as a multiple of a free one.
+        risk_cost: f64 = 5.0, 1.0 => 1000.0;
+        /// Routes try to stay this many cells from a wall.
+        margin: u32 = 3, 0 => 64;
+        /// The cost of each cell of margin that is given up.
+        wall_penalty: f64 = 1.0, 0.0 => 1000.0;
+        /// Routes try to stay this many cells from unknown ground.
+        frontier_margin: u32 = 2, 0 => 64;
+        /// The cost of each cell of frontier margin that is given up.
+        frontier_penalty: f64 = 1.0, 0.0 => 1000.0;
+        /// How far a straight leg may stray from the cells that it replaces, in metres.
+        waypoint_tolerance: f64 = 2.0, 0.0 => 1000.0;
+        /// How far an end on an impassable cell may be moved, in cells.
+        snap_radius: u32 = 16, 0 => 1024;
+        /// Past this many expansions the search starts again, quicker but not exact.
+        max_expand: u64 = 20_000_000, 1 => 1_000_000_000_000;
+        /// Search threads; 0 is one for each core.
+        workers: usize = 0, 0 => 256;
+    }
+}
+
+section! {
+    /// What riding a zip line costs, as metres of walking.
+    ["zip"] pub struct ZipConfig {
+        /// Whether routes may use zip lines.
+        enabled: bool = true;
+        /// The cost of a metre ridden.
+        cost_factor: f64 = 0.2, 0.0 => 100.0;
+        /// The cost of getting on and off.
+        boarding_cost_m: f64 = 30.0, 0.0 => 100_000.0;
+        /// The cost of each hop after the first.
+        hop_cost_m: f64 = 10.0, 0.0 => 100_000.0;
+        /// Two racks link within the "larger" of their reaches, or within "both".
+        range_rule: RangeRule = RangeRule::Larger;
+    }
+}
+
+/// Whose reach decides whether two racks link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum RangeRule {
+    /// One rack must reach the other.
+    Larger,
+    /// Each rack must reach the other.
+    Both,
+}

@@ -1,0 +1,106 @@
+//! Declares a config key once: its type, default, allowed range and comment.
+
+/// One key, as the commented config file shows it.
+pub(crate) struct KeyDoc {
+    pub name: &'static str,
+    pub comment: &'static str,
+}
+
+/// One `[section]`, as the commented config file shows it.
+pub(crate) struct SectionDoc {
+    pub name: &'static str,
+    pub comment: &'static str,
+    pub keys: &'static [KeyDoc],
+}
+
+/// A value outside the range that its key allows.
+#[derive(Debug, thiserror::Error)]
+#[error("{section}.{key} is {value}, but it must be from {min} to {max}")]
+pub(crate) struct OutOfRange {
+    pub section: &'static str,
+    pub key: &'static str,
+    pub value: String,
+    pub min: String,
+    pub max: String,
+}
+
+/// Declares a section. Each key reads `name: Type = default;`, or
+/// `name: Type = default, min => max;` for a number. Its doc comment is the
+/// comment in `config.toml`.
+macro_rules! section {
+    (
+        $(#[doc = $comment:literal])+
+        [$section:literal] $vis:vis struct $name:ident {
+            $(
+                $(#[doc = $key_comment:literal])+
+                $key:ident: $type:ty = $default:expr $(, $min:expr => $max:expr)?;
+            )+
+        }
+    ) => {
+        $(#[doc = $comment])+
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        #[non_exhaustive]
+        $vis struct $name {
+            $($(#[doc = $key_comment])+ pub $key: $type,)+
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($key: $default,)+ }
+            }
+        }
+
+        impl $name {
+            pub(crate) const DOC: $crate::config::schema::SectionDoc =
+                $crate::config::schema::SectionDoc {
+                    name: $section,
+                    comment: concat!($($comment, "\n"),+),
+                    keys: &[$($crate::config::schema::KeyDoc {
+                        name: stringify!($key),
+                        comment: concat!($($key_comment, "\n"),+),
+                    }),+],
+                };
+
+            pub(crate) fn check_ranges(&self) -> Result<(), $crate::config::schema::OutOfRange> {
+                $($(
+                    let (min, max): ($type, $type) = ($min, $max);
+                    if !(min..=max).contains(&self.$key) {
+                        return Err($crate::config::schema::OutOfRange {
+                            section: $section,
+                            key: stringify!($key),
+                            value: self.$key.to_string(),
+                            min: min.to_string(),
+                            max: max.to_string(),
+                        });
+                    }
+                )?)+
+                Ok(())
+            }
+        }
+    };
+}
+
+/// Declares `Config` from its sections.
+macro_rules! sections {
+    ($($(#[$attribute:meta])* $vis:vis $field:ident: $type:ty,)+) => {
+        /// Every setting, one field a section of `config.toml`.
+        #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        #[non_exhaustive]
+        pub struct Config {
+            $($(#[$attribute])* $vis $field: $type,)+
+        }
+
+        impl Config {
+            pub(crate) const DOC: &[$crate::config::schema::SectionDoc] = &[$(<$type>::DOC),+];
+
+            pub(crate) fn check_ranges(&self) -> Result<(), $crate::config::schema::OutOfRange> {
+                $(self.$field.check_ranges()?;)+
+                Ok(())
+            }
+        }
+    };
+}
+
+pub(crate) use {section, sections};

@@ -1,0 +1,181 @@
+//! The cells of a map and their frame in the world.
+
+use ndarray::Array2;
+use serde::{Deserialize, Serialize};
+
+use crate::geo::{Point, Point3};
+
+/// What is known of a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
+#[non_exhaustive]
+pub enum Terrain {
+    /// Nobody has been there.
+    Unknown = 0,
+    /// It can be walked on.
+    Free = 1,
+    /// It cannot be walked on.
+    Blocked = 2,
+}
+
+/// A cell's index. It may lie outside the grid. In JSON it is `{"row", "col"}`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Cell {
+    /// Rows run along +z.
+    pub row: i32,
+    /// Columns run along +x.
+    pub col: i32,
+}
+
+impl Cell {
+    /// The cell at `row` and `col`.
+    pub const fn new(row: i32, col: i32) -> Self {
+        Self { row, col }
+    }
+
+    pub(crate) const fn offset(self, rows: i32, cols: i32) -> Self {
+        Self::new(self.row.saturating_add(rows), self.col.saturating_add(cols))
+    }
+}
+
+/// What a grid says about itself.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Meta {
+    /// The map's id, such as `map01`.
+    pub map_name: String,
+    /// The zoom level that the grid was made at.
+    pub zoom: String,
+    /// The minimum corner of cell (0, 0).
+    pub origin: Point3,
+    /// The side of a cell, in metres.
+    pub cell_size: f64,
+    /// Every other field of the file, kept for when it is written again.
+    pub(crate) other: serde_json::Map<String, serde_json::Value>,
+}
+
+impl Default for Meta {
+    fn default() -> Self {
+        Self {
+            map_name: String::new(),
+            zoom: String::new(),
+            origin: Point3::default(),
+            cell_size: 1.0,
+            other: serde_json::Map::new(),
+        }
+    }
+}
+
+/// A map of free, blocked and unknown cells. Everything outside it is impassable.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Grid {
+    /// Row-major, and every value is a [`Terrain`].
+    pub(super) cells: Array2<u8>,
+    pub(super) meta: Meta,
+}
+
+impl Grid {
+    /// A grid of one terrain throughout.
+    pub(crate) fn filled(rows: usize, cols: usize, terrain: Terrain, meta: Meta) -> Self {
+        Self {
+            cells: Array2::from_elem((rows, cols), terrain as u8),
+            meta,
+        }
+    }
+
+    /// A grid drawn as text, row 0 first: `.` is free, `?` unknown and all else blocked.
+    #[cfg(test)]
+    pub(crate) fn sketch(rows: &[&str]) -> Self {
+        let mut grid = Self::filled(rows.len(), rows[0].len(), Terrain::Blocked, Meta::default());
+        for (row, text) in (0..).zip(rows) {
+            for (col, symbol) in (0..).zip(text.chars()) {
+                match symbol {
+                    '.' => grid.set(Cell::new(row, col), Terrain::Free),
+                    '?' => grid.set(Cell::new(row, col), Terrain::Unknown),
+                    _ => {}
+                }
+            }
+        }
+        grid
+    }
+
+    /// What the grid says about itself.
+    pub fn meta(&self) -> &Meta {
+        &self.meta
+    }
+
+    /// How many cells there are along z.
+    pub fn rows(&self) -> usize {
+        self.cells.nrows()
+    }
+
+    /// How many cells there are along x.
+    pub fn cols(&self) -> usize {
+        self.cells.ncols()
+    }
+
+    /// The side of a cell, in metres.
+    pub fn cell_size(&self) -> f64 {
+        self.meta.cell_size
+    }
+
+    /// What is at `cell`, or `None` outside the grid.
+    #[inline]
+    pub fn terrain(&self, cell: Cell) -> Option<Terrain> {
+        let index = (
+            usize::try_from(cell.row).ok()?,
+            usize::try_from(cell.col).ok()?,
+        );
+        Some(match self.cells.get(index)? {
+            0 => Terrain::Unknown,
+            1 => Terrain::Free,
+            _ => Terrain::Blocked,
+        })
+    }
+
+    /// Changes one cell. A cell outside the grid is left alone.
+    pub fn set(&mut self, cell: Cell, terrain: Terrain) {
+        if self.terrain(cell).is_some() {
+            self.cells[(cell.row as usize, cell.col as usize)] = terrain as u8;
+        }
+    }
+
+    /// The cell that holds `point`.
+    #[inline]
+    pub fn cell_at(&self, point: Point) -> Cell {
+        let index = |metres: f64| (metres / self.meta.cell_size).floor() as i32;
+        Cell::new(
+            index(point.z - self.meta.origin.z),
+            index(point.x - self.meta.origin.x),
+        )
+    }
+
+    /// The middle of `cell`.
+    #[inline]
+    pub fn centre(&self, cell: Cell) -> Point {
+        let cells = Point::new(f64::from(cell.col) + 0.5, f64::from(cell.row) + 0.5);
+        self.meta.origin.ground() + cells * self.meta.cell_size
+    }
+
+    /// What is under `point`, or `None` outside the grid.
+    #[inline]
+    pub(crate) fn terrain_at(&self, point: Point) -> Option<Terrain> {
+        self.terrain(self.cell_at(point))
+    }
+
+    /// Whether a route may enter `cell`.
+    #[inline]
+    pub(crate) fn is_passable(&self, cell: Cell, allow_unknown: bool) -> bool {
+        match self.terrain(cell) {
+            Some(Terrain::Free) => true,
+            Some(Terrain::Unknown) => allow_unknown,
+            Some(Terrain::Blocked) | None => false,
+        }
+    }
+
+    /// Every cell's [`Terrain`] as a byte, row by row.
+    pub(crate) fn bytes(&self) -> &[u8] {
+        self.cells.as_slice().expect("a grid is row-major")
+    }
+}

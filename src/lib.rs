@@ -1,0 +1,9 @@
+//! Walks a game character to a point on a grid map.
+
+pub mod cli;
+pub mod config;
+pub mod geo;
+pub mod grid;
+pub mod nav;
+pub mod plan;
+pub mod runtime;

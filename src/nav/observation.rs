@@ -1,0 +1,141 @@
+//! What the game shows the navigator on one tick.
+
+use serde::{Deserialize, Serialize};
+
+use crate::geo::{Bearing, Point, Point3};
+
+/// One tick's input. In JSON it is a line into `gridpilot bridge`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Observation {
+    /// The caller's clock, in seconds.
+    pub t: f64,
+    /// Where the character is, if that is known.
+    #[serde(default)]
+    pub pose: Option<Pose>,
+    /// The cues on screen.
+    #[serde(default, deserialize_with = "null_as_default")]
+    pub hud: Hud,
+}
+
+impl Observation {
+    /// `pose` at time `t`, in the open world.
+    pub fn new(t: f64, pose: Option<Pose>) -> Self {
+        Self {
+            t,
+            pose,
+            hud: Hud::default(),
+        }
+    }
+}
+
+/// The locator's reading.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Pose {
+    /// Metres east.
+    pub x: Option<f64>,
+    /// Metres up.
+    pub y: Option<f64>,
+    /// Metres north.
+    pub z: Option<f64>,
+    /// The way that the body faces, which is not always the camera's.
+    pub heading: Option<Bearing>,
+    /// How sure the heading is, from 0 to 1.
+    pub heading_score: f64,
+    /// The map that the character is on; empty means the trip's own.
+    #[serde(deserialize_with = "null_as_default")]
+    pub map_id: String,
+    /// When this was seen; `None` means just now.
+    pub sample_t: Option<f64>,
+    /// Whether x and z have been tied to the world.
+    pub anchor_set: bool,
+    /// Whether x and z can be relied on.
+    pub position_trusted: bool,
+    /// Whether this tick has a valid odometry sample.
+    pub odom_ok: bool,
+    /// Whether the locator sees the character at rest.
+    pub rest: bool,
+    /// Rises each time the locator re-anchors.
+    pub sync_seq: u64,
+    /// Whether the character is at rest and the position already agrees with the feed.
+    pub sync_checked: bool,
+    /// Whether the locator asks for a stop.
+    pub sync_needed: bool,
+    /// Whether this position does not drift.
+    pub absolute: bool,
+    /// The feed's latest sample, which lags.
+    pub ws_xyz: Option<Point3>,
+}
+
+impl Default for Pose {
+    fn default() -> Self {
+        Self {
+            x: None,
+            y: None,
+            z: None,
+            heading: None,
+            heading_score: 1.0,
+            map_id: String::new(),
+            sample_t: None,
+            anchor_set: true,
+            position_trusted: true,
+            odom_ok: true,
+            rest: false,
+            sync_seq: 0,
+            sync_checked: false,
+            sync_needed: false,
+            absolute: false,
+            ws_xyz: None,
+        }
+    }
+}
+
+impl Pose {
+    /// A trusted reading of `position` and `heading`.
+    pub fn new(position: Point, heading: Bearing) -> Self {
+        Self {
+            x: Some(position.x),
+            z: Some(position.z),
+            heading: Some(heading),
+            ..Self::default()
+        }
+    }
+
+    /// x and z, if both are there and are numbers that a world can have.
+    pub fn position(&self) -> Option<Point> {
+        Some(Point::new(self.x?, self.z?)).filter(|point| point.is_valid())
+    }
+}
+
+/// The three cues that the navigator reads from the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Hud {
+    /// The character is on foot in the open world.
+    pub world: bool,
+    /// The prompt to board a rack shows.
+    pub board_prompt: bool,
+    /// The character stands on a rack.
+    pub on_rack: bool,
+}
+
+impl Default for Hud {
+    fn default() -> Self {
+        Self {
+            world: true,
+            board_prompt: false,
+            on_rack: false,
+        }
+    }
+}
+
+fn null_as_default<'de, D, T>(deserializer: D) -> Result<T, D::Error>
+where
+    D: serde::Deserializer<'de>,
+    T: Deserialize<'de> + Default,
+{
+    Ok(Option::deserialize(deserializer)?.unwrap_or_default())
+}

@@ -1,0 +1,58 @@
+//! What the navigator believes and has done, for the screen and the summary.
+
+use std::sync::Arc;
+
+use super::{Keys, Outcome, State, SyncReason, ZipPhase};
+use crate::geo::{Bearing, Point};
+use crate::grid::Cell;
+use crate::plan::Route;
+
+/// The trip as of the last tick.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Status {
+    pub state: State,
+    pub paused: bool,
+    pub outcome: Option<Outcome>,
+    pub goal: Point,
+    /// The best estimate, with drift taken out.
+    pub position: Option<Point>,
+    /// How far `position` may be from the truth.
+    pub position_error_m: f64,
+    pub heading: Option<Bearing>,
+    pub route: Option<Arc<Route>>,
+    /// The index in `route` of the waypoint being made for.
+    pub next_waypoint: usize,
+    pub remaining_m: f64,
+    pub remaining_s: f64,
+    pub held: Keys,
+    pub sprinting: bool,
+    pub sync_reason: Option<SyncReason>,
+    pub zip_phase: Option<ZipPhase>,
+    /// Cells taken for blocked on this trip.
+    pub obstacles: Vec<Cell>,
+    pub summary: Summary,
+}
+
+/// Where a trip's time went. Time paused is left out.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Summary {
+    pub time_s: f64,
+    /// Indexed by `state as usize`.
+    pub state_time_s: [f64; State::ALL.len()],
+    /// These six add up to `time_s`.
+    pub walking_s: f64,
+    pub turning_s: f64,
+    pub calibrating_s: f64,
+    pub stuck_s: f64,
+    pub riding_s: f64,
+    pub waiting_s: f64,
+    pub distance_m: f64,
+    /// The first route's length and expected time.
+    pub planned_m: f64,
+    pub planned_s: f64,
+    pub replans: u32,
+    pub recoveries: u32,
+    /// Indexed by `reason as usize`.
+    pub calibrations: [u32; SyncReason::ALL.len()],
+    pub rides: u32,
+}

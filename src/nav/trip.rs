@@ -1,0 +1,60 @@
+//! What a navigator is told: its trip at the start, and commands on the way.
+
+use serde::{Deserialize, Serialize};
+
+use crate::geo::Point;
+use crate::plan::Link;
+
+/// Where to go, and what earlier trips found out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Trip {
+    /// The goal as typed.
+    pub goal: Point,
+    /// Lines that are known not to work.
+    #[serde(default)]
+    pub(crate) banned_links: Vec<Link>,
+    /// What the last trip measured of the same character.
+    #[serde(default)]
+    pub(crate) learned: Learned,
+}
+
+impl Trip {
+    /// A trip to `goal` that knows nothing of earlier ones.
+    pub fn to(goal: Point) -> Self {
+        Self {
+            goal,
+            banned_links: Vec::new(),
+            learned: Learned::default(),
+        }
+    }
+}
+
+/// Measurements that outlast a trip. `None` is not measured yet.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Learned {
+    pub degrees_per_count: Option<f64>,
+    pub run_speed: Option<f64>,
+    pub sprint_speed: Option<f64>,
+    /// From sending an input to the pose showing it.
+    pub delay_s: Option<f64>,
+    /// How long the character takes to gain or lose speed.
+    pub inertia_s: Option<f64>,
+    pub feed_lag_s: Option<f64>,
+}
+
+/// An order from the operator. It takes effect on the next tick.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Command {
+    /// Release every key and wait. The time does not count against the trip.
+    Pause,
+    /// Go on, from wherever the character now is.
+    Resume,
+    /// End the trip.
+    Stop,
+    /// Go to this point instead.
+    Retarget(Point),
+}
