@@ -1,0 +1,71 @@
+//! What the console and the API can ask of the runtime.
+
+use crate::geo::Point;
+use crate::grid::Terrain;
+
+/// An order. It acts at once; one that cannot is answered by `Event::Refused`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Command {
+    /// Go to this point, in place of any trip or round under way.
+    Go(Point),
+    Pause,
+    Resume,
+    TogglePause,
+    /// End the trip, round or preview, and drop any offer. A round can be resumed later.
+    Stop,
+    /// Whether `Go` previews its trip in place of walking it.
+    PlanOnly(bool),
+    /// Whether routes may cross unknown ground, from now on.
+    AllowUnknown(bool),
+    /// Show the route to this point in `Snapshot::hover`. The newest request wins.
+    Hover(Option<Point>),
+    /// Take up `Snapshot::offer`.
+    Accept(Choice),
+    /// Simulated seconds in a real one, kept within `SPEEDS`.
+    Speed(f64),
+    /// Run the stored round of this name from where it was interrupted, or from its first stop.
+    StartRound {
+        name: String,
+        restart: bool,
+    },
+    /// Give up on the round's current stop.
+    SkipStop,
+    /// Put the stored round's stops in the cheapest order from here, and save it.
+    OrderRound(String),
+    Edit(Edit),
+}
+
+/// The simulator speeds that can be asked for.
+pub(crate) const SPEEDS: std::ops::RangeInclusive<f64> = 0.25..=64.0;
+
+/// What to do about a goal with no route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Choice {
+    Nearest,
+    /// Cross unknown ground, on this trip only.
+    AllowUnknown,
+}
+
+/// A change to the map in use. It is stored, and a trip under way plans again.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Edit {
+    AddKeepOut(Area),
+    /// By its index in `Snapshot::keep_outs`.
+    RemoveKeepOut(usize),
+    /// Paints the overlay; `None` rubs it out, so that the grid shows through.
+    Brush {
+        centre: Point,
+        radius_m: f64,
+        terrain: Option<Terrain>,
+    },
+    /// Takes back the last change to the overlay.
+    Undo,
+    ClearBannedLinks,
+}
+
+/// Ground that routes never enter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Area {
+    Rect { from: Point, to: Point },
+    Circle { centre: Point, radius_m: f64 },
+}

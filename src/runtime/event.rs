@@ -1,0 +1,130 @@
+//! What the runtime tells the console and the API.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::{Offer, RoundReport};
+use crate::geo::Point;
+use crate::nav::{self, Outcome, Reason, Summary};
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub(crate) enum Event {
+    TripStarted {
+        goal: Point,
+    },
+    Retargeted {
+        goal: Point,
+    },
+    Paused {
+        cause: PauseCause,
+    },
+    Resumed,
+    /// The next three waypoints of a trip or a preview.
+    PathAhead {
+        points: Vec<Point>,
+    },
+    TripEnded(TripReport),
+    Offer(Offer),
+    /// The pose named another map, and its grid is now in use.
+    MapSwitched {
+        map_id: String,
+    },
+    /// A keep-out, a brush stroke or an undo has been stored and is in effect.
+    MapEdited,
+    /// What was walked or met has been added to the overlay.
+    MapLearned {
+        free: usize,
+        blocked: usize,
+    },
+    /// `first_stop` counts from 0, and is more than 0 when the round was resumed.
+    RoundStarted {
+        name: String,
+        stops: usize,
+        first_stop: usize,
+    },
+    StopVisited {
+        index: usize,
+        name: String,
+    },
+    StopSkipped {
+        index: usize,
+        name: String,
+        reason: Reason,
+    },
+    /// A looping round starts again, having finished this many laps.
+    RoundLapped {
+        laps: u64,
+    },
+    RoundEnded(RoundReport),
+    /// Costs are in metres of walking, over the stops that can be reached.
+    RoundOrdered {
+        name: String,
+        before_m: f64,
+        after_m: f64,
+        unreachable: usize,
+    },
+    Refused {
+        why: Refusal,
+    },
+    /// Something failed. `detail` names the file and the cause, in English.
+    Warning {
+        about: Concern,
+        detail: String,
+    },
+    #[serde(untagged)]
+    Nav(nav::Event),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum PauseCause {
+    Operator,
+    /// The game lost the focus in mid-trip. The operator must resume.
+    FocusLost,
+    /// The trip goes on by itself once the game is in front.
+    WaitingForGame,
+}
+
+/// Why a command did nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Refusal {
+    NoTrip,
+    NoRound,
+    NoOffer,
+    NoPosition,
+    NothingToUndo,
+    SimulatorOnly,
+    /// A number is not finite, or is out of range.
+    BadNumber,
+}
+
+/// What a warning is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Concern {
+    /// Something could not be stored. The trip goes on.
+    Saving,
+    Recording,
+    /// A grid or a stored file could not be read.
+    Loading,
+    /// A round could not be started or ordered.
+    Round,
+    /// Keys could not be sent, so the trip was stopped.
+    Input,
+}
+
+/// A finished trip.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct TripReport {
+    pub goal: Point,
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    /// Where it ended.
+    pub position: Option<Point>,
+    #[serde(skip)]
+    pub summary: Summary,
+    pub recording: Option<PathBuf>,
+}

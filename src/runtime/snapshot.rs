@@ -1,0 +1,242 @@
+//! Everything that the screen shows, as of the last tick.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{Area, PauseCause, TripReport};
+use crate::geo::{Bearing, Point};
+use crate::grid::Grid;
+use crate::nav::{self, CalibrationEnd, Reason, Status, SyncReason};
+use crate::plan::{Link, Map, NoRoute, NoRouteReason, Route};
+
+const TRAIL_POINTS: usize = 2000;
+const TRAIL_STEP_M: f64 = 0.5;
+const RECENT: usize = 8;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Snapshot {
+    /// Rises whenever anything else here changes, so an equal one needs no redraw.
+    pub version: u64,
+    pub live: bool,
+    /// What routes are planned on: the grid with the overlay and the keep-outs applied.
+    pub map: Map,
+    /// `map.grid` without the keep-outs: what exporting the learned map writes.
+    pub learned_grid: Arc<Grid>,
+    /// The user's grid, in the same frame. A cell is learned where `learned_grid` differs.
+    pub base_grid: Arc<Grid>,
+    pub keep_outs: Arc<[Area]>,
+    pub banned_links: Arc<[Link]>,
+    /// Known between trips too.
+    pub position: Option<Point>,
+    pub heading: Option<Bearing>,
+    /// Where the character has been, oldest first.
+    pub trail: Arc<VecDeque<Point>>,
+    /// The trip under way, or the last one, whose `outcome` is then set.
+    pub trip: Option<Status>,
+    /// Why the trip, round or preview is held.
+    pub paused: Option<PauseCause>,
+    /// Oldest first.
+    pub calibrations: VecDeque<Calibration>,
+    /// Oldest first.
+    pub reports: VecDeque<Arc<TripReport>>,
+    /// Why the route of the trip or preview rides, or does not. `None` on a map with no racks.
+    pub zip_verdict: Option<ZipVerdict>,
+    pub preview: Option<Preview>,
+    pub hover: Option<Hover>,
+    pub offer: Option<Offer>,
+    pub round: Option<RoundProgress>,
+    pub plan_only: bool,
+    pub allow_unknown: bool,
+    /// Simulated seconds in a real one; 1 when live.
+    pub speed: f64,
+    /// Where the operator has dropped obstacles in the simulator.
+    pub dropped: Vec<Point>,
+    /// Why the game gives no pose or takes no input, and what to do.
+    pub trouble: Option<String>,
+    /// A signal has come and the keys are released: the program should end.
+    pub quitting: bool,
+}
+
+impl Snapshot {
+    /// An idle simulator on `map`.
+    pub fn new(map: Map) -> Self {
+        Self {
+            version: 0,
+            live: false,
+            learned_grid: map.grid.clone(),
+            base_grid: map.grid.clone(),
+            map,
+            keep_outs: Arc::default(),
+            banned_links: Arc::default(),
+            position: None,
+            heading: None,
+            trail: Arc::default(),
+            trip: None,
+            paused: None,
+            calibrations: VecDeque::new(),
+            reports: VecDeque::new(),
+            zip_verdict: None,
+            preview: None,
+            hover: None,
+            offer: None,
+            round: None,
+            plan_only: false,
+            allow_unknown: false,
+            speed: 1.0,
+            dropped: Vec::new(),
+            trouble: None,
+            quitting: false,
+        }
+    }
+
+    /// Takes in one tick of a navigator, running or replayed.
+    pub fn follow(&mut self, status: Status, events: &[nav::Event]) {
+        if let Some(position) = status.position {
+            self.move_to(position);
+        }
+        self.heading = status.heading.or(self.heading);
+        self.trip = Some(status);
+        for event in events {
+            if let &nav::Event::Calibrated {
+                reason,
+                end,
+                took_s,
+            } = event
+            {
+                push_capped(
+                    &mut self.calibrations,
+                    Calibration {
+                        reason,
+                        end,
+                        took_s,
+                    },
+                    RECENT,
+                );
+            }
+        }
+    }
+
+    pub(super) fn move_to(&mut self, position: Point) {
+        self.position = Some(position);
+        if self
+            .trail
+            .back()
+            .is_none_or(|last| last.distance(position) >= TRAIL_STEP_M)
+        {
+            push_capped(Arc::make_mut(&mut self.trail), position, TRAIL_POINTS);
+        }
+    }
+
+    pub(super) fn add_report(&mut self, report: TripReport) {
+        push_capped(&mut self.reports, Arc::new(report), RECENT);
+    }
+}
+
+fn push_capped<T>(queue: &mut VecDeque<T>, item: T, cap: usize) {
+    if queue.len() == cap {
+        queue.pop_front();
+    }
+    queue.push_back(item);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Calibration {
+    pub reason: SyncReason,
+    pub end: CalibrationEnd,
+    pub took_s: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(tag = "verdict", rename_all = "snake_case")]
+pub(crate) enum ZipVerdict {
+    /// The route rides, and is expected to take this much less than walking.
+    Saves { seconds: f64 },
+    /// The route rides, and no walk leads there.
+    OnlyWay,
+    /// No ride would cost less than this walk.
+    WalkingIsQuicker,
+    /// `zip.enabled` is off.
+    Disabled,
+}
+
+/// A route that is shown in plan-only mode, and a marker that moves along it.
+#[derive(Clone, Debug)]
+pub(crate) struct Preview {
+    pub goal: Point,
+    pub route: Arc<Route>,
+    pub position: Point,
+    pub path_ahead: Vec<Point>,
+    pub finished: bool,
+}
+
+/// The route from the character to the point under the pointer.
+#[derive(Clone, Debug)]
+pub(crate) struct Hover {
+    pub goal: Point,
+    pub route: Result<Arc<Route>, NoRoute>,
+}
+
+/// What can be done about a goal that has no route.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Offer {
+    pub goal: Point,
+    pub reason: NoRouteReason,
+    /// The reachable point nearest to the goal, if the character can move at all.
+    pub nearest: Option<Point>,
+    pub in_the_way: Obstruction,
+    /// Where the obstruction begins.
+    pub at: Option<Point>,
+    /// The length of the route that allowing unknown ground would give, if it gives one.
+    pub through_unknown_m: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Obstruction {
+    Wall,
+    UnknownGround,
+    KeepOut,
+    /// Cells that were learned or painted as blocked.
+    LearnedObstacle,
+    MapEdge,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct RoundProgress {
+    pub name: String,
+    pub stops: Arc<[RoundStop]>,
+    /// The index of the stop being made for, or waited at.
+    pub current: usize,
+    /// The stops skipped on this lap, by index.
+    pub skipped: Vec<usize>,
+    pub looping: bool,
+    /// Laps finished.
+    pub laps: u64,
+    /// The time left to wait at the current stop, once it is reached.
+    pub waiting_s: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct RoundStop {
+    pub name: String,
+    pub at: Point,
+}
+
+/// A round that has ended. The counts are of its last lap.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct RoundReport {
+    pub name: String,
+    /// False if it was stopped; it can then be resumed.
+    pub finished: bool,
+    pub visited: usize,
+    pub skipped: Vec<SkippedStop>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct SkippedStop {
+    pub index: usize,
+    pub name: String,
+    pub reason: Reason,
+}
