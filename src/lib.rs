@@ -2,6 +2,7 @@
 
 pub mod cli;
 pub mod config;
+mod files;
 pub mod geo;
 pub mod grid;
 mod input;
@@ -9,3 +10,7 @@ mod live;
 pub mod nav;
 pub mod plan;
 pub mod runtime;
+#[cfg(test)]
+mod testing;
+#[doc(hidden)]
+pub mod unstable;

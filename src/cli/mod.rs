@@ -1,7 +1,113 @@
 //! The command line, one file a command.
 
+mod args;
+mod completions;
+mod config;
+pub(crate) mod output;
+
+use std::fmt::Display;
+use std::io;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::{Parser, Subcommand};
+use serde::Serialize;
+
+use crate::config::Config;
+use crate::files::point::parse_point as point;
+use crate::files::printable_lines;
+
+/// The exit code for "no route" and "did not arrive".
+const NOT_DONE: u8 = 1;
+/// The exit code for bad input or usage.
+const BAD_INPUT: u8 = 2;
+
+/// Walks a game character to the coordinates you type.
+///
+/// With no command it opens the console, on the simulator.
+#[derive(Parser)]
+#[command(name = "gridpilot", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    /// Read settings from this file, not from config.toml
+    #[arg(long, global = true, value_name = "FILE", help_heading = args::COMMON)]
+    config: Option<PathBuf>,
+
+    /// Put JSON on standard output, and nothing else
+    #[arg(long, global = true, help_heading = args::COMMON)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write or show the settings
+    #[command(subcommand)]
+    Config(config::Command),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
+}
+
+/// What every command is given.
+pub(crate) struct Context {
+    /// The settings, with every `--set` applied.
+    pub config: Config,
+    /// The file that they came from.
+    pub config_file: Option<PathBuf>,
+    /// Whether `--json` was given.
+    pub json: bool,
+}
+
+impl Context {
+    /// Prints a command's result: `value` with `--json`, and `text` without.
+    pub(crate) fn report(&self, value: &impl Serialize, text: impl Display) -> io::Result<()> {
+        if self.json {
+            output::json(value)
+        } else {
+            output::line(printable_lines(&text.to_string()))
+        }
+    }
+}
+
+/// Runs the command on this process's command line.
 pub fn main() -> ExitCode {
-    ExitCode::SUCCESS
+    let (cli, overrides) = args::parse();
+    match run(cli, &overrides) {
+        Ok(code) => code,
+        Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::note(printable_lines(&format!("error: {error:#}")));
+            ExitCode::from(BAD_INPUT)
+        }
+    }
+}
+
+fn run(cli: Cli, overrides: &[String]) -> anyhow::Result<ExitCode> {
+    let config_file = match cli.command {
+        // This is how a broken config file is replaced, so it must not need one.
+        Some(Command::Config(config::Command::Init { .. })) => None,
+        _ => cli.config.or_else(Config::find_file),
+    };
+    let mut config = config_file
+        .as_ref()
+        .map(Config::load)
+        .transpose()?
+        .unwrap_or_default();
+    for assignment in overrides {
+        config.set(assignment)?;
+    }
+    let context = Context {
+        config,
+        config_file,
+        json: cli.json,
+    };
+    let Some(command) = cli.command else {
+        anyhow::bail!("name a command; see gridpilot --help");
+    };
+    output::log_to_stderr();
+    match command {
+        Command::Config(command) => config::run(command, &context),
+        Command::Completions(args) => completions::run(args),
+    }
 }

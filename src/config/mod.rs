@@ -1,9 +1,14 @@
 //! Settings: their defaults, their ranges, and how they are read.
 
+mod files;
+mod load;
 mod navigator;
 mod planner;
 pub(crate) mod schema;
+mod template;
 
+pub use load::ConfigError;
+pub(crate) use load::FILE_NAME;
 pub use navigator::{
     CalibrationConfig, CalibrationPolicy, MovementConfig, NavConfig, RideConfig, StuckConfig,
     TurnConfig,
@@ -11,6 +16,10 @@ pub use navigator::{
 pub use planner::{PlannerConfig, RangeRule, ZipConfig};
 
 schema::sections! {
+    /// Which grid to use.
+    pub(crate) grid: files::GridConfig,
+    /// Where data is kept.
+    pub(crate) data: files::DataConfig,
     /// Route costs and search.
     pub planner: PlannerConfig,
     /// Planning over zip lines.

@@ -1,0 +1,73 @@
+//! The parts of the command line that clap's derive cannot express.
+
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches};
+
+use super::Cli;
+
+/// The heading in `--help` for what every command takes.
+pub(super) const COMMON: &str = "Options for every command";
+const SET: &str = "set";
+
+/// The whole command line's definition.
+pub(super) fn command() -> Command {
+    with_common_rules(Cli::command())
+}
+
+/// This process's arguments and every `--set` among them, in order. Exits on bad usage.
+pub(super) fn parse() -> (Cli, Vec<String>) {
+    let mut command = command();
+    let matches = command.get_matches_mut();
+    if let Some(problem) = misplaced_option(&command, &matches) {
+        command.error(ErrorKind::ArgumentConflict, problem).exit();
+    }
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let overrides = std::iter::successors(Some(&matches), |level| Some(level.subcommand()?.1))
+        .flat_map(|level| level.get_many::<String>(SET).into_iter().flatten())
+        .cloned()
+        .collect();
+    (cli, overrides)
+}
+
+/// Lets every point start with a minus, and gives each level its own `--set`: of a global
+/// option's values, clap keeps only those after the last subcommand.
+fn with_common_rules(command: Command) -> Command {
+    let set = Arg::new(SET)
+        .long(SET)
+        .value_name("SECTION.KEY=VALUE")
+        .action(ArgAction::Append)
+        .help("Override one setting; may be repeated")
+        .help_heading(COMMON);
+    command
+        .mut_args(|arg| match arg.get_value_names() {
+            Some([name, ..]) if name == "X,Z" => arg.allow_hyphen_values(true),
+            _ => arg,
+        })
+        .arg(set)
+        .mut_subcommands(with_common_rules)
+}
+
+/// One of the console's options before a command would be ignored in silence.
+fn misplaced_option(command: &Command, matches: &ArgMatches) -> Option<String> {
+    let name = matches.subcommand_name()?;
+    let option = command
+        .get_arguments()
+        .filter(|arg| !arg.is_global_set() && arg.get_id() != SET)
+        .filter(|arg| matches.ids().any(|id| id == arg.get_id()))
+        .find(|arg| {
+            matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine)
+        })?;
+    Some(format!(
+        "put --{} after the command, as in: gridpilot {name} --{0}",
+        option.get_long()?
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_definition_is_consistent() {
+        super::command().debug_assert();
+    }
+}

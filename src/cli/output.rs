@@ -1,0 +1,50 @@
+//! Standard output and standard error. `println!` panics on a closed pipe; these do not.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use serde::Serialize;
+use tracing::Level;
+
+/// Prints one line. Pass its error up: a closed pipe then ends the command quietly.
+pub(crate) fn line(text: impl Display) -> io::Result<()> {
+    writeln!(io::stdout().lock(), "{text}")
+}
+
+/// Prints `value` as one line of JSON.
+pub(crate) fn json(value: &impl Serialize) -> io::Result<()> {
+    line(serde_json::to_string(value)?)
+}
+
+/// Prints one line on standard error, if that is still open.
+pub(crate) fn note(text: impl Display) {
+    let _ = writeln!(io::stderr().lock(), "{text}");
+}
+
+/// Whether `error` only means that the reader of our output has gone.
+pub(super) fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.chain().any(|cause| {
+        let io = cause.downcast_ref().map(io::Error::kind);
+        let json = cause
+            .downcast_ref()
+            .and_then(serde_json::Error::io_error_kind);
+        io.or(json) == Some(io::ErrorKind::BrokenPipe)
+    })
+}
+
+/// Sends the log to standard error, at the level in `GRIDPILOT_LOG` or else `info`.
+pub(super) fn log_to_stderr() {
+    use tracing_subscriber::prelude::*;
+
+    let level = std::env::var("GRIDPILOT_LOG").ok();
+    let level = level.and_then(|level| level.parse().ok());
+    // Only our own events: an HTTP library's could hold credentials.
+    let ours = tracing_subscriber::filter::Targets::new()
+        .with_target("gridpilot", level.unwrap_or(Level::INFO));
+    let lines = tracing_subscriber::fmt::layer()
+        .with_writer(io::stderr)
+        .with_target(false)
+        .without_time()
+        .log_internal_errors(false);
+    tracing_subscriber::registry().with(lines).with(ours).init();
+}

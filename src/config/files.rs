@@ -1,0 +1,27 @@
+//! Settings that say where files are.
+
+use super::schema::section;
+
+section! {
+    /// Which grid to use when there is no --grid. Write a Windows path in single quotes.
+    ["grid"] pub(crate) struct GridConfig {
+        /// One grid file. If it is empty, the grid is chosen from `dir`.
+        file: String = String::new();
+        /// The folder of grids named like map01_4.grid.npz.
+        dir: String = "grids".into();
+        /// The map, such as "map01", or one storey of it, such as "map01__b1".
+        /// If it is empty, the game's position says which.
+        map_id: String = String::new();
+        /// The zoom level, such as "4". If it is empty, any will do.
+        zoom: String = String::new();
+    }
+}
+
+section! {
+    /// What gridpilot keeps between runs.
+    ["data"] pub(crate) struct DataConfig {
+        /// The folder for places, rounds, keep-outs and fetched marks. If it is empty,
+        /// GRIDPILOT_DATA_DIR is used, or else the user's data directory.
+        dir: String = String::new();
+    }
+}

@@ -1,0 +1,33 @@
+//! Where the user's settings and data are kept.
+
+use std::path::PathBuf;
+
+use directories::ProjectDirs;
+
+use crate::config::Config;
+
+/// The folder that is searched for `config.toml` after the working directory.
+pub(crate) fn config_dir() -> PathBuf {
+    user_dir("GRIDPILOT_CONFIG_DIR", |dirs| dirs.config_dir().to_owned())
+}
+
+/// The folder for places, rounds and all else that is kept between runs. It may not exist yet.
+pub(crate) fn data_dir(config: &Config) -> PathBuf {
+    if config.data.dir.is_empty() {
+        user_dir("GRIDPILOT_DATA_DIR", |dirs| dirs.data_dir().to_owned())
+    } else {
+        PathBuf::from(&config.data.dir)
+    }
+}
+
+fn user_dir(variable: &str, pick: fn(ProjectDirs) -> PathBuf) -> PathBuf {
+    if cfg!(test) {
+        // Unit tests must never see the files of whoever runs them.
+        return std::env::temp_dir().join(format!("gridpilot-test-{}", std::process::id()));
+    }
+    std::env::var_os(variable)
+        .filter(|dir| !dir.is_empty())
+        .map(PathBuf::from)
+        .or_else(|| ProjectDirs::from("", "", "gridpilot").map(pick))
+        .unwrap_or_else(|| PathBuf::from(".gridpilot"))
+}

@@ -1,0 +1,132 @@
+//! Reads files up to a limit, in whatever encoding they were saved.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use encoding_rs::{Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use super::FileError;
+
+/// All of the file at `path`, if it has at most `limit` bytes.
+pub(crate) fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, FileError> {
+    if path.is_dir() {
+        return Err(FileError::new(path, "this is a folder; name a file"));
+    }
+    let failed = |error| FileError::io(path, "read", &error);
+    let too_large = || {
+        let limit = indicatif::BinaryBytes(limit as u64);
+        FileError::new(path, format!("it is larger than the limit of {limit}"))
+    };
+    let file = File::open(path).map_err(failed)?;
+    let size = file.metadata().map_err(failed)?.len();
+    if size > limit as u64 {
+        return Err(too_large());
+    }
+    // A pipe or a device has no size, so the read is bounded too.
+    let mut bytes = Vec::with_capacity(size as usize);
+    let mut bounded = file.take(limit as u64 + 1);
+    bounded.read_to_end(&mut bytes).map_err(failed)?;
+    if bytes.len() > limit {
+        return Err(too_large());
+    }
+    Ok(bytes)
+}
+
+/// The text of the file at `path`, if it has at most `limit` bytes. See [`decode`].
+pub(crate) fn read_text(path: &Path, limit: usize) -> Result<String, FileError> {
+    let bytes = read_bytes(path, limit)?;
+    let text = decode(&bytes).map_err(|problem| FileError::new(path, problem))?;
+    Ok(text.into_owned())
+}
+
+/// Text saved as UTF-8, UTF-16, GBK or Windows-1252, with no byte-order mark and `\n` line ends.
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
+    let text = encoding
+        .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
+        .filter(|text| !text.contains('\0'))
+        .ok_or(if bytes.starts_with(b"PK\x03\x04") {
+            "it is a zip archive or an Excel workbook, not text; save it as CSV or plain text"
+        } else {
+            "it is not text in a known encoding; save it as UTF-8"
+        })?;
+    if !text.contains(['\r', '\u{feff}', '\u{1a}']) {
+        return Ok(text);
+    }
+    // Joined files have marks in the middle, and old Windows tools end a file with Ctrl-Z.
+    let text = text.trim_end_matches('\u{1a}').replace("\r\r\n", "\n");
+    Ok(text
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
+        .replace('\u{feff}', "")
+        .into())
+}
+
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    match bytes {
+        [1..=0x7f, 0, ..] => UTF_16LE,
+        [0, 1..=0x7f, ..] => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ if is_gbk(bytes) => GB18030,
+        _ => WINDOWS_1252,
+    }
+}
+
+/// An accent before a plain letter is valid GBK too, but common Chinese has two high bytes.
+fn is_gbk(bytes: &[u8]) -> bool {
+    let high = bytes.iter().filter(|byte| !byte.is_ascii()).count();
+    let runs = bytes.split(u8::is_ascii);
+    let alone = runs.filter(|run| run.len() == 1).count();
+    alone * 2 < high && !GB18030.decode_without_bom_handling(bytes).1
+}
+
+/// The number, from 1, of the line that holds byte `offset`.
+pub(crate) fn line_of(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&b| b == b'\n').count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_usual_encoding_gives_the_same_text() {
+        let saved = "x,名称\r\n1,源石矿\r\n";
+        let utf16 = |mark: &str, order: fn(u16) -> [u8; 2]| -> Vec<u8> {
+            let text = format!("{mark}{saved}");
+            text.encode_utf16().flat_map(order).collect()
+        };
+        for bytes in [
+            saved.into(),
+            format!("\u{feff}{saved}").into(),
+            saved.replace("\r\n", "\r").into(),
+            utf16("\u{feff}", u16::to_le_bytes),
+            utf16("\u{feff}", u16::to_be_bytes),
+            utf16("", u16::to_le_bytes),
+            GB18030.encode(saved).0.into(),
+        ] {
+            assert_eq!(decode(&bytes).unwrap(), "x,名称\n1,源石矿\n");
+        }
+        assert_eq!(decode(b"H\xf6hle,1").unwrap(), "Höhle,1");
+    }
+
+    #[test]
+    fn a_workbook_is_named_as_one() {
+        assert!(
+            decode(b"PK\x03\x04\x14\0\0\0")
+                .unwrap_err()
+                .contains("Excel")
+        );
+    }
+
+    #[test]
+    fn a_file_past_its_limit_is_refused() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "12345").unwrap();
+        assert_eq!(read_text(file.path(), 5).unwrap(), "12345");
+        let error = read_text(file.path(), 4).unwrap_err().to_string();
+        assert!(error.contains("limit of 4 B"), "{error}");
+    }
+}

@@ -1,0 +1,77 @@
+//! Reads TOML that people have edited, and explains their usual slips.
+
+use serde::de::DeserializeOwned;
+
+use super::{line_of, printable, quoted};
+
+/// Parses `text`. An error names the line.
+pub(crate) fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    for (number, line) in (1..).zip(text.lines()) {
+        if let Some(fixed) = requote_windows_path(line) {
+            return Err(format!(
+                "line {number}: a backslash in double quotes starts an escape; \
+                 put the path in single quotes: {}",
+                printable(&fixed)
+            ));
+        }
+    }
+    toml::from_str(text).map_err(|error| {
+        let problem = in_plain_words(error.message());
+        let Some(span) = error.span() else {
+            return problem;
+        };
+        let number = line_of(text, span.start);
+        let line = text.lines().nth(number - 1).unwrap_or_default().trim();
+        format!(
+            "line {number}: {problem}, in {}{}",
+            quoted(line),
+            advice(line)
+        )
+    })
+}
+
+/// One of serde's messages, with no Rust in it.
+pub(crate) fn in_plain_words(message: &str) -> String {
+    [
+        ("expected f64", "expected a number"),
+        ("expected u32", "expected a whole number, 0 or more"),
+        ("expected u16", "expected a whole number from 0 to 65535"),
+        ("expected u64", "expected a whole number, 0 or more"),
+        ("expected usize", "expected a whole number, 0 or more"),
+        ("expected a boolean", "expected true or false"),
+        ("unknown variant", "unknown value"),
+        ("floating point", "number"),
+    ]
+    .iter()
+    .fold(message.to_owned(), |text, (rust, plain)| {
+        text.replace(rust, plain)
+    })
+}
+
+/// `line` as it should have been written, if it sets a key to a path with single backslashes.
+///
+/// This cannot wait for a syntax error: `"C:\new\trails"` parses, to the wrong text.
+fn requote_windows_path(line: &str) -> Option<String> {
+    let (key, value) = line.split_once('=')?;
+    let (path, _) = value.trim_start().strip_prefix('"')?.split_once('"')?;
+    let has_single = path.replace(r"\\", "").contains('\\');
+    let is_path =
+        path.contains(":\\") || ["file", "dir"].iter().any(|end| key.trim().ends_with(end));
+    (has_single && is_path && !key.contains('#')).then(|| format!("{} = '{path}'", key.trim()))
+}
+
+fn advice(line: &str) -> &'static str {
+    let code = line.split('#').next().unwrap_or_default();
+    let value = code.split_once('=').map_or("", |(_, value)| value.trim());
+    if code.contains([
+        '“', '”', '‘', '’', '＝', '，', '【', '】', '\u{a0}', '\u{3000}',
+    ]) {
+        "; retype its quotes, spaces and punctuation in plain ASCII"
+    } else if value.contains(',') && value.replacen(',', ".", 1).parse::<f64>().is_ok() {
+        "; write a number with a decimal point and no comma"
+    } else if value.contains('\\') && !value.starts_with('\'') {
+        "; put a Windows path in single quotes"
+    } else {
+        ""
+    }
+}

@@ -1,0 +1,106 @@
+//! Writes that survive a full disk, a kill, and a second writer.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::FileError;
+
+const LOCK_PATIENCE: Duration = Duration::from_secs(30);
+
+/// Replaces the file at `path`, making its folder if need be. On failure the old file is intact.
+pub(crate) fn write_atomic(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), FileError> {
+    replace(path, bytes.as_ref()).map_err(|error| FileError::io(path, "write", &error))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        // A rename would put a file in the place of a device or a pipe.
+        return fs::write(path, bytes);
+    }
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(io::ErrorKind::PermissionDenied.into());
+    }
+    // Write through a symbolic link, not over it.
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let mut draft = tempfile::Builder::new()
+        .prefix(".gridpilot-")
+        .make_in(make_folder_for(&path)?, |draft| File::create_new(draft))?;
+    if let Some(old) = old {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.as_file_mut().write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    fs::rename(draft.path(), &path)
+}
+
+fn make_folder_for(path: &Path) -> io::Result<&Path> {
+    let folder = path.parent().filter(|folder| *folder != Path::new(""));
+    let folder = folder.unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    Ok(folder)
+}
+
+/// The sole right to change a file, until it is dropped or the process ends.
+#[must_use]
+pub(crate) struct Lock {
+    _file: File,
+}
+
+/// Waits for the right to change `path`. Hold it from before the read until after the write.
+///
+/// Readers need none, since a write is atomic.
+pub(crate) fn lock(path: &Path) -> Result<Lock, FileError> {
+    let failed = |error| FileError::io(path, "write", &error);
+    // The file itself is replaced by each write, so it cannot carry the lock.
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let folder = make_folder_for(path).map_err(failed)?;
+    let file = File::create(folder.join(format!(".{name}.lock"))).map_err(failed)?;
+    let start = Instant::now();
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(Lock { _file: file }),
+            Err(TryLockError::Error(error)) => return Err(failed(error)),
+            Err(TryLockError::WouldBlock) if start.elapsed() > LOCK_PATIENCE => {
+                let problem = "another gridpilot keeps it locked; close that one and try again";
+                return Err(FileError::new(path, problem));
+            }
+            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(2)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_makes_its_folder_and_leaves_no_draft() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("新 folder/a.txt");
+        write_atomic(&path, "old").unwrap();
+        write_atomic(&path, "new").unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "new");
+        assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_write_keeps_links_and_permissions() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let dir = tempfile::tempdir().unwrap();
+        let (real, link) = (dir.path().join("real"), dir.path().join("link"));
+        fs::write(&real, "old").unwrap();
+        fs::set_permissions(&real, fs::Permissions::from_mode(0o600)).unwrap();
+        symlink(&real, &link).unwrap();
+        write_atomic(&link, "new").unwrap();
+        assert_eq!(fs::read_to_string(&real).unwrap(), "new");
+        assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+
+        fs::set_permissions(&real, fs::Permissions::from_mode(0o400)).unwrap();
+        assert!(write_atomic(&real, "newer").is_err());
+        assert_eq!(fs::read_to_string(&real).unwrap(), "new");
+    }
+}

@@ -1,0 +1,103 @@
+//! Where settings come from, and what is said when they are wrong.
+
+use std::process::Stdio;
+
+use crate::support::{Run, Sandbox};
+
+#[test]
+fn each_source_of_settings_outranks_the_last() {
+    let sandbox = Sandbox::new();
+    let margin = |flags: &str| {
+        let run = sandbox.run_line(&format!("config show --json {flags}"));
+        run.exits(0).json()["planner"]["margin"].clone()
+    };
+    assert_eq!(margin(""), 3);
+    sandbox.write("user-config/config.toml", "[planner]\nmargin = 4");
+    assert_eq!(margin(""), 4);
+    sandbox.write("config.toml", "[planner]\nmargin = 5");
+    assert_eq!(margin(""), 5);
+    sandbox.write("我的.toml", "[planner]\nmargin = 6");
+    assert_eq!(margin("--config 我的.toml"), 6);
+    assert_eq!(margin("--set planner.margin=7 --config 我的.toml"), 7);
+}
+
+#[test]
+fn overrides_count_on_both_sides_of_the_command() {
+    let line =
+        "--set grid.zoom=4 --json config --set planner.risk_cost=2 show --set zip.range_rule=both";
+    let config = Sandbox::new().run_line(line).exits(0).json();
+    assert_eq!(config["grid"]["zoom"], "4");
+    assert_eq!(config["planner"]["risk_cost"], 2.0);
+    assert_eq!(config["zip"]["range_rule"], "both");
+}
+
+#[test]
+fn a_bad_config_file_is_explained_by_line() {
+    let sandbox = Sandbox::new();
+    for (text, message) in [
+        ("[planner]\nmargn = 1", "did you mean planner.margin?"),
+        ("[nav]\nmargin = 1", "did you mean planner.margin?"),
+        ("[Planner]\nMargin = 1", "did you mean planner.margin?"),
+        ("\nmargin = 1", "did you mean planner.margin?"),
+        ("\n[planer]", "did you mean planner?"),
+        ("[planner]\nrisk_cost = nan", "must be from 1 to 1000"),
+        ("[planner]\nmargin = -1", "a whole number"),
+        ("[planner]\nrisk_cost = 2,5", "decimal point"),
+        ("[zip]\nrange_rule = 'all'", "`larger` or `both`"),
+        ("[zip]\nrange_rule = “both”", "plain ASCII"),
+        ("[grid]\ndir = \"C:\\Users\\me\"", r"dir = 'C:\Users\me'"),
+        (
+            "[grid]\ndir = \"D:\\new\\trails\"",
+            r"dir = 'D:\new\trails'",
+        ),
+    ] {
+        sandbox.write("config.toml", text);
+        sandbox
+            .run_line("config show")
+            .refused(&["config.toml: line 2", message]);
+    }
+}
+
+#[test]
+fn a_bad_override_is_explained() {
+    for (assignment, message) in [
+        ("planner.risk=2", "did you mean planner.risk_cost?"),
+        ("planner.margin", "section.key=value"),
+        ("planner.risk_cost=inf", "must be from"),
+        ("planner.allow_unknown=yes", "true or false"),
+    ] {
+        Sandbox::new()
+            .run(["config", "show", "--set", assignment])
+            .refused(&[message]);
+    }
+}
+
+#[test]
+fn init_writes_the_defaults_and_replaces_a_file_only_when_told() {
+    let sandbox = Sandbox::new();
+    let defaults = sandbox.run_line("config show").exits(0).stdout;
+    sandbox.write("config.toml", "broken");
+    sandbox.run_line("config init").refused(&["--force"]);
+    assert_eq!(sandbox.read("config.toml"), "broken");
+    sandbox.run_line("config init --force").exits(0);
+    assert_eq!(sandbox.read("config.toml"), defaults);
+    assert_eq!(sandbox.run_line("config show").exits(0).stdout, defaults);
+}
+
+#[test]
+fn completions_know_the_options() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = Sandbox::new().run(["completions", shell]).exits(0).stdout;
+        assert!(script.contains("force"), "{shell}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_quiet() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command();
+    command.args(["config", "show"]).stdout(Stdio::from(writer));
+    assert_eq!(Run::from(command.output().unwrap()).exits(0).stderr, "");
+}
