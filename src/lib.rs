@@ -9,7 +9,9 @@ mod input;
 mod live;
 pub mod nav;
 pub mod plan;
+mod pose;
 pub mod runtime;
+mod sim;
 #[cfg(test)]
 mod testing;
 #[doc(hidden)]

@@ -5,6 +5,7 @@ mod load;
 mod navigator;
 mod planner;
 pub(crate) mod schema;
+mod simulator;
 mod template;
 
 pub use load::ConfigError;
@@ -14,6 +15,7 @@ pub use navigator::{
     TurnConfig,
 };
 pub use planner::{PlannerConfig, RangeRule, ZipConfig};
+pub(crate) use simulator::{Conditions, FusionConfig, PoseMode};
 
 schema::sections! {
     /// Which grid to use.
@@ -36,4 +38,8 @@ schema::sections! {
     pub stuck: StuckConfig,
     /// Boarding and riding zip lines.
     pub ride: RideConfig,
+    /// Joining the sources of a position.
+    pub(crate) fusion: FusionConfig,
+    /// The simulated game.
+    pub(crate) simulator: Conditions,
 }

@@ -1,0 +1,3 @@
+//! Where the character is: the position feed, and its fusion with what the screen shows.
+
+pub(crate) mod fusion;

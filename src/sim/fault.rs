@@ -1,0 +1,202 @@
+//! What can go wrong, and when it does.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::geo::{Bearing, Point, Point3, is_coordinate};
+
+/// Something that goes wrong. What is left out is drawn from the seed, or has a default.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum Fault {
+    /// A post at `from`, or a fence from there to `to`. A jump clears a `low` one.
+    Obstacle {
+        from: Point,
+        to: Option<Point>,
+        radius_m: Option<f64>,
+        #[serde(default)]
+        low: bool,
+    },
+    /// A fence across the way that the character faces.
+    ObstacleAhead {
+        distance_m: Option<f64>,
+        width_m: Option<f64>,
+        #[serde(default)]
+        low: bool,
+    },
+    /// This share of the unknown cells are really walls.
+    UnknownWalls { share: Option<f64> },
+    /// There is no pose.
+    DropOut { seconds: Option<f64> },
+    /// The minimap cannot be tracked, so the position loses trust.
+    LostTrust { seconds: Option<f64> },
+    /// The arrow cannot be read.
+    HeadingLost { seconds: Option<f64> },
+    /// No feed samples come.
+    FeedOutage { seconds: Option<f64> },
+    /// One reading is far out.
+    PositionJump { distance_m: Option<f64> },
+    /// The character is pushed, as far as walls allow.
+    Shove {
+        distance_m: Option<f64>,
+        bearing: Option<Bearing>,
+    },
+    /// The character is moved to `to`, or to free ground about `distance_m` away.
+    Teleport {
+        to: Option<Point>,
+        distance_m: Option<f64>,
+    },
+    /// The camera is turned.
+    TurnCamera { degrees: Option<f64> },
+    /// The character is on the map `map_id`, which has the same ground.
+    MapChange { map_id: String, to: Option<Point> },
+    /// The next try at boarding does nothing, or this share of them.
+    MissedBoarding { share: Option<f64> },
+    /// A line cannot be ridden: the one `between` two racks, this share of all, or the next tried.
+    DeadLink {
+        between: Option<[Point3; 2]>,
+        share: Option<f64>,
+    },
+    /// The next ride, or this share of them, ends on another rack: the one `at`, or a neighbour.
+    WrongRack {
+        at: Option<Point3>,
+        share: Option<f64>,
+    },
+    /// The rack `at` shows no prompt and takes no ride.
+    UnpoweredRack { at: Point3 },
+}
+
+/// A fault and its moment. With no moment it is there from the start.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ScheduledFault {
+    /// Not before this time.
+    pub at_s: Option<f64>,
+    /// Not before the character has gone this far.
+    pub at_m: Option<f64>,
+    /// Again and again at random, this long apart on average.
+    pub every_s: Option<f64>,
+    #[serde(flatten)]
+    pub fault: Fault,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum FaultError {
+    #[error("{0}; write a fault as KIND or KIND:KEY=VALUE,… such as shove:at_s=5,distance_m=3")]
+    Syntax(String),
+    #[error("a fault's {key} is {value}, but it must be from {min} to {max}")]
+    OutOfRange {
+        key: &'static str,
+        value: f64,
+        min: f64,
+        max: f64,
+    },
+    #[error("a fault has a coordinate that is not a finite number of a size that a map can have")]
+    BadPoint,
+}
+
+fn within(key: &'static str, value: Option<f64>, min: f64, max: f64) -> Result<(), FaultError> {
+    match value {
+        Some(value) if !(min..=max).contains(&value) => Err(FaultError::OutOfRange {
+            key,
+            value,
+            min,
+            max,
+        }),
+        _ => Ok(()),
+    }
+}
+
+fn on_a_map<P: Into<[f64; N]>, const N: usize>(
+    points: impl IntoIterator<Item = P>,
+) -> Result<(), FaultError> {
+    let valid = points.into_iter().flat_map(Into::into).all(is_coordinate);
+    valid.then_some(()).ok_or(FaultError::BadPoint)
+}
+
+impl Fault {
+    /// Refuses numbers that make no sense.
+    pub fn check(&self) -> Result<(), FaultError> {
+        let distance = |metres| within("distance_m", metres, 0.0, 10_000.0);
+        let part = |share| within("share", share, 0.0, 1.0);
+        match *self {
+            Self::Obstacle {
+                from, to, radius_m, ..
+            } => on_a_map(to.into_iter().chain([from]))
+                .and(within("radius_m", radius_m, 0.0, 1000.0)),
+            Self::ObstacleAhead {
+                distance_m,
+                width_m,
+                ..
+            } => distance(distance_m).and(within("width_m", width_m, 0.0, 10_000.0)),
+            Self::UnknownWalls { share } | Self::MissedBoarding { share } => part(share),
+            Self::DropOut { seconds }
+            | Self::LostTrust { seconds }
+            | Self::HeadingLost { seconds }
+            | Self::FeedOutage { seconds } => within("seconds", seconds, 0.0, 1e6),
+            Self::PositionJump { distance_m } => distance(distance_m),
+            Self::Shove {
+                distance_m,
+                bearing,
+            } => within("distance_m", distance_m, 0.0, 100.0).and(within(
+                "bearing",
+                bearing.map(Bearing::degrees),
+                0.0,
+                360.0,
+            )),
+            Self::Teleport { to, distance_m } => on_a_map(to).and(distance(distance_m)),
+            Self::TurnCamera { degrees } => within("degrees", degrees, -360.0, 360.0),
+            Self::MapChange { to, .. } => on_a_map(to),
+            Self::DeadLink { between, share } => {
+                on_a_map(between.into_iter().flatten()).and(part(share))
+            }
+            Self::WrongRack { at, share } => on_a_map(at).and(part(share)),
+            Self::UnpoweredRack { at } => on_a_map([at]),
+        }
+    }
+}
+
+impl ScheduledFault {
+    /// `fault`, once the character has gone `at_m`.
+    pub fn after(at_m: f64, fault: Fault) -> Self {
+        Self {
+            at_m: Some(at_m),
+            ..fault.into()
+        }
+    }
+
+    /// Refuses numbers that make no sense.
+    pub fn check(&self) -> Result<(), FaultError> {
+        within("at_s", self.at_s, 0.0, 1e6)?;
+        within("at_m", self.at_m, 0.0, 1e7)?;
+        within("every_s", self.every_s, 0.1, 1e6)?;
+        self.fault.check()
+    }
+}
+
+impl From<Fault> for ScheduledFault {
+    fn from(fault: Fault) -> Self {
+        Self {
+            at_s: None,
+            at_m: None,
+            every_s: None,
+            fault,
+        }
+    }
+}
+
+/// Reads `KIND` or `KIND:KEY=VALUE,…`, with values as in TOML.
+impl FromStr for ScheduledFault {
+    type Err = FaultError;
+
+    fn from_str(text: &str) -> Result<Self, FaultError> {
+        let syntax = |error: toml::de::Error| FaultError::Syntax(error.message().trim().to_owned());
+        let (kind, keys) = text.split_once(':').unwrap_or((text, ""));
+        let keys: toml::Value = format!("{{{keys}}}").parse().map_err(syntax)?;
+        let mut table: toml::Table = keys.try_into().map_err(syntax)?;
+        table.insert("kind".into(), kind.trim().replace('-', "_").into());
+        let fault: Self = table.try_into().map_err(syntax)?;
+        fault.check()?;
+        Ok(fault)
+    }
+}

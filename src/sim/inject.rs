@@ -1,0 +1,153 @@
+//! Makes faults happen.
+
+use super::Sim;
+use super::fault::{Fault, ScheduledFault};
+use super::world::{HiddenWalls, Obstacle};
+use super::zip::Footing;
+use crate::geo::Point;
+use crate::grid::Terrain;
+
+pub(crate) const FENCE_RADIUS_M: f64 = 0.25;
+const POST_RADIUS_M: f64 = 1.0;
+
+impl Sim {
+    /// Makes a fault happen when its moment comes.
+    pub fn schedule(&mut self, mut fault: ScheduledFault) {
+        if let Some(every_s) = fault.every_s {
+            fault.at_s = Some(fault.at_s.unwrap_or(self.now()) + self.random.wait(every_s));
+        }
+        self.scheduled.push(fault);
+        self.inject_due_faults();
+    }
+
+    pub(super) fn inject_due_faults(&mut self) {
+        let (now, gone_m) = (self.step_time(), self.tally.distance_m);
+        let is_due = |fault: &ScheduledFault| {
+            fault.at_s.is_none_or(|at_s| at_s <= now)
+                && fault.at_m.is_none_or(|at_m| at_m <= gone_m)
+        };
+        while let Some(index) = self.scheduled.iter().position(is_due) {
+            let mut due = self.scheduled.remove(index);
+            self.inject(&due.fault);
+            if let Some(every_s) = due.every_s {
+                due.at_s = Some(now + super::STEP_S + self.random.wait(every_s));
+                self.scheduled.push(due);
+            }
+        }
+    }
+
+    /// Makes a fault happen now. It must have passed [`Fault::check`].
+    pub fn inject(&mut self, fault: &Fault) {
+        let now = self.now();
+        let outages = &mut self.sensors.outages;
+        let extend = |until: &mut f64, seconds: f64| *until = until.max(now + seconds);
+        match *fault {
+            Fault::Obstacle {
+                from,
+                to,
+                radius_m,
+                low,
+            } => self.world.add(Obstacle {
+                from,
+                to: to.unwrap_or(from),
+                radius_m: radius_m.unwrap_or(to.map_or(POST_RADIUS_M, |_| FENCE_RADIUS_M)),
+                low,
+            }),
+            Fault::ObstacleAhead {
+                distance_m,
+                width_m,
+                low,
+            } => {
+                self.put_fence_ahead(distance_m.unwrap_or(6.0), width_m.unwrap_or(6.0), low);
+            }
+            Fault::UnknownWalls { share } => {
+                self.world.hidden_walls = Some(HiddenWalls {
+                    seed: self.seed,
+                    share: share.unwrap_or(1.0),
+                    spared: self.body.position,
+                });
+            }
+            Fault::DropOut { seconds } => extend(&mut outages.pose_until, seconds.unwrap_or(2.0)),
+            Fault::LostTrust { seconds } => {
+                extend(&mut outages.odometry_until, seconds.unwrap_or(0.5));
+                self.sensors.track_broken = true;
+            }
+            Fault::HeadingLost { seconds } => {
+                extend(&mut outages.heading_until, seconds.unwrap_or(2.0));
+            }
+            Fault::FeedOutage { seconds } => {
+                extend(&mut outages.feed_until, seconds.unwrap_or(10.0))
+            }
+            Fault::PositionJump { distance_m } => {
+                self.sensors.jump =
+                    Some(self.random.bearing().step() * distance_m.unwrap_or(200.0));
+            }
+            Fault::Shove {
+                distance_m,
+                bearing,
+            } => {
+                let bearing = bearing.unwrap_or_else(|| self.random.bearing());
+                self.body.shove(bearing.step() * distance_m.unwrap_or(4.0));
+            }
+            Fault::Teleport { to, distance_m } => {
+                if let Some(to) = to.or_else(|| self.free_ground(distance_m.unwrap_or(30.0))) {
+                    self.teleport(to);
+                }
+            }
+            Fault::TurnCamera { degrees } => {
+                let degrees = degrees.unwrap_or_else(|| self.random.between(60.0, 300.0));
+                self.camera.yaw = self.camera.yaw.turned(degrees);
+            }
+            Fault::MapChange { ref map_id, to } => {
+                map_id.clone_into(&mut self.map_id);
+                self.teleport(to.unwrap_or(self.body.position));
+            }
+            Fault::MissedBoarding { share } => self.zip.missed_boarding.arm(share),
+            Fault::DeadLink { between, share } => {
+                let ends =
+                    between.and_then(|[a, b]| Some([self.zip.nearest(a)?, self.zip.nearest(b)?]));
+                self.zip.dead_links.extend(ends);
+                self.zip.dead_share = share.unwrap_or(self.zip.dead_share);
+                self.zip.kill_next_link |= between.is_none() && share.is_none();
+            }
+            Fault::WrongRack { at, share } => {
+                self.zip.wrong_rack.arm(share);
+                self.zip.wrong_rack_at = at.and_then(|at| self.zip.nearest(at));
+            }
+            Fault::UnpoweredRack { at } => {
+                let rack = self.zip.nearest(at);
+                self.zip.unpowered.extend(rack);
+            }
+        }
+    }
+
+    fn put_fence_ahead(&mut self, distance_m: f64, width_m: f64, low: bool) {
+        let ahead = self.body.heading.step();
+        let middle = self.body.position + ahead * distance_m;
+        let half = ahead.to_right() * (width_m / 2.0);
+        self.world.add(Obstacle {
+            from: middle - half,
+            to: middle + half,
+            radius_m: FENCE_RADIUS_M,
+            low,
+        });
+    }
+
+    fn teleport(&mut self, to: Point) {
+        self.body
+            .put(self.world.room_near(to).unwrap_or(to), self.body.height);
+        self.zip.footing = Footing::Ground;
+        self.scene += 1;
+    }
+
+    /// A free cell about `distance_m` away, or nearer if there is none.
+    fn free_ground(&mut self, distance_m: f64) -> Option<Point> {
+        const TRIES: u32 = 2000;
+        let grid = &self.world.grid;
+        (0..TRIES)
+            .map(|tried| distance_m * (1.0 - f64::from(tried) / f64::from(TRIES)))
+            .map(|metres| self.body.position + self.random.bearing().step() * metres)
+            .map(|point| grid.centre(grid.cell_at(point)))
+            .find(|&at| grid.terrain_at(at) == Some(Terrain::Free) && self.world.has_room_at(at))
+    }
+}
