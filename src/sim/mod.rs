@@ -5,6 +5,7 @@
 
 mod body;
 mod conditions;
+pub(crate) mod demo;
 mod fault;
 mod game;
 mod inject;
