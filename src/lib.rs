@@ -7,6 +7,8 @@ pub mod geo;
 pub mod grid;
 mod input;
 mod live;
+mod maps;
+mod marks;
 pub mod nav;
 pub mod plan;
 mod pose;

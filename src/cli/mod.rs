@@ -3,6 +3,7 @@
 mod args;
 mod completions;
 mod config;
+mod map_args;
 pub(crate) mod output;
 
 use std::fmt::Display;
@@ -13,9 +14,10 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use serde::Serialize;
 
-use crate::config::Config;
+use crate::config::{Config, ConfigError};
 use crate::files::point::parse_point as point;
 use crate::files::printable_lines;
+use map_args::MapArgs;
 
 /// The exit code for "no route" and "did not arrive".
 const NOT_DONE: u8 = 1;
@@ -83,27 +85,28 @@ pub fn main() -> ExitCode {
     }
 }
 
+fn load_config(file: Option<&PathBuf>, overrides: &[String]) -> Result<Config, ConfigError> {
+    let mut config = file.map(Config::load).transpose()?.unwrap_or_default();
+    for assignment in overrides {
+        config.set(assignment)?;
+    }
+    Ok(config)
+}
+
 fn run(cli: Cli, overrides: &[String]) -> anyhow::Result<ExitCode> {
     let config_file = match cli.command {
         // This is how a broken config file is replaced, so it must not need one.
         Some(Command::Config(config::Command::Init { .. })) => None,
         _ => cli.config.or_else(Config::find_file),
     };
-    let mut config = config_file
-        .as_ref()
-        .map(Config::load)
-        .transpose()?
-        .unwrap_or_default();
-    for assignment in overrides {
-        config.set(assignment)?;
-    }
-    let context = Context {
-        config,
-        config_file,
-        json: cli.json,
-    };
+    let config = load_config(config_file.as_ref(), overrides);
     let Some(command) = cli.command else {
         anyhow::bail!("name a command; see gridpilot --help");
+    };
+    let context = Context {
+        config: config?,
+        config_file,
+        json: cli.json,
     };
     output::log_to_stderr();
     match command {

@@ -25,3 +25,24 @@ section! {
         dir: String = String::new();
     }
 }
+
+section! {
+    /// Where the player's zip-line racks come from.
+    ["marks"] pub(crate) struct MarksConfig {
+        /// The marks to use when there is no --marks. If it is empty, those last fetched are used.
+        file: String = String::new();
+        /// The server that `marks fetch` asks.
+        base_url: String = "https://zonai.skland.com".into();
+        /// The roleId in the map page's requests.
+        role_id: String = String::new();
+        /// The serverId in the map page's requests.
+        server_id: String = String::new();
+        /// A file with the keys cred, sign_key and device_id, which only you can read.
+        /// If it is empty, it is credentials.toml in the user's config directory.
+        credentials_file: String = String::new();
+        /// Give up on one request after this long, in seconds.
+        timeout_s: f64 = 15.0, 0.1 => 600.0;
+        /// Try this many more times after a network or server failure.
+        retries: u32 = 2, 0 => 8;
+    }
+}

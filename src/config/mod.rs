@@ -20,6 +20,8 @@ pub(crate) use simulator::{Conditions, FusionConfig, PoseMode};
 schema::sections! {
     /// Which grid to use.
     pub(crate) grid: files::GridConfig,
+    /// Where racks come from.
+    pub(crate) marks: files::MarksConfig,
     /// Where data is kept.
     pub(crate) data: files::DataConfig,
     /// Route costs and search.

@@ -7,8 +7,8 @@ const MIB: usize = 1 << 20;
 pub(crate) const GRID_CELLS: usize = 1 << 27;
 /// Rows or columns in a grid.
 pub(crate) const GRID_SIDE: usize = 1 << 20;
-/// A grid file on disk, in any format.
-pub(crate) const GRID_FILE_BYTES: usize = 1280 * MIB;
+/// A grid file that is read whole: `.map`, JSON or a picture.
+pub(crate) const GRID_FILE_BYTES: usize = 288 * MIB;
 /// The header of a NumPy array.
 pub(crate) const NPY_HEADER_BYTES: usize = 4 * KIB;
 /// A grid's `meta` member.
@@ -16,9 +16,11 @@ pub(crate) const GRID_META_BYTES: usize = MIB;
 /// A config file.
 pub(crate) const CONFIG_BYTES: usize = MIB;
 /// Any other text file: queries, marks, places, rounds.
-pub(crate) const TEXT_FILE_BYTES: usize = 32 * MIB;
+pub(crate) const TEXT_FILE_BYTES: usize = 16 * MIB;
 /// One line of a stream, or one message on a socket.
 pub(crate) const LINE_BYTES: usize = MIB;
+/// Cells in a CSV or `.scen` file.
+pub(crate) const TABLE_CELLS: usize = 4_000_000;
 /// Racks on one map.
 pub(crate) const RACKS: usize = 20_000;
 /// Stops in one round.

@@ -4,7 +4,9 @@ pub(crate) mod dirs;
 pub(crate) mod limits;
 mod names;
 pub(crate) mod point;
+pub(crate) mod queries;
 mod read;
+pub(crate) mod table;
 mod toml_text;
 mod write;
 
@@ -12,7 +14,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub(crate) use names::{did_you_mean, printable, printable_lines, quoted};
+pub(crate) use names::{did_you_mean, file_stem_for, printable, printable_lines, quoted};
 pub(crate) use read::{decode, line_of, read_bytes, read_text};
 pub(crate) use toml_text::{from_toml, in_plain_words};
 pub(crate) use write::{lock, write_atomic};

@@ -1,4 +1,6 @@
-//! Showing text that came from outside.
+//! Showing text that came from outside, and naming files after it.
+
+use sha2::{Digest, Sha256};
 
 /// `text` as one line that cannot move the cursor, change colours or reorder what follows it.
 pub(crate) fn printable(text: &str) -> String {
@@ -43,6 +45,32 @@ pub(crate) fn did_you_mean<S: AsRef<str>>(
         .unwrap_or_default()
 }
 
+/// A file name, without its extension, that stands for `name` alone and is safe on any system.
+pub(crate) fn file_stem_for(name: &str) -> String {
+    let name = name.to_lowercase();
+    let is_device = matches!(
+        name.trim_end_matches(|c: char| c.is_ascii_digit()),
+        "con" | "prn" | "aux" | "nul" | "com" | "lpt"
+    );
+    let mut stem = String::new();
+    for c in name.chars() {
+        if c.is_alphanumeric() || "-_ ".contains(c) {
+            stem.push(c);
+        } else {
+            stem += &format!("%{:x}%", u32::from(c));
+        }
+    }
+    if stem.len() > 120 {
+        let hash = Sha256::digest(&stem);
+        stem.truncate(stem.floor_char_boundary(100));
+        stem += &hex::encode(&hash[..8]);
+    }
+    if is_device || stem.is_empty() || stem.ends_with(' ') {
+        stem.push('%');
+    }
+    stem
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -51,6 +79,15 @@ mod tests {
     fn escape_sequences_are_defused_and_chinese_is_kept() {
         assert_eq!(printable("\x1b[2J\u{9b}源石\n\u{202e}"), "�[2J�源石 �");
         assert_eq!(printable_lines("a\x07\r\nb"), "a�\nb");
+    }
+
+    #[test]
+    fn a_name_cannot_leave_its_folder_or_be_a_device() {
+        assert_eq!(file_stem_for("Map01__每日 a"), "map01__每日 a");
+        assert_eq!(file_stem_for("../a"), "%2e%%2e%%2f%a");
+        assert_eq!(file_stem_for("COM1"), "com1%");
+        let long = |end| file_stem_for(&format!("{}{end}", "矿".repeat(99)));
+        assert!(long('a').len() < 120 && long('a') != long('b'));
     }
 
     #[test]

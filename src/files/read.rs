@@ -56,12 +56,18 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
         return Ok(text);
     }
     // Joined files have marks in the middle, and old Windows tools end a file with Ctrl-Z.
-    let text = text.trim_end_matches('\u{1a}').replace("\r\r\n", "\n");
-    Ok(text
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
-        .replace('\u{feff}', "")
-        .into())
+    let mut clean = String::with_capacity(text.len());
+    let mut in_line_end = false;
+    for c in text.trim_end_matches('\u{1a}').chars() {
+        match c {
+            '\u{feff}' => {}
+            '\n' if in_line_end => {}
+            '\r' => clean.push('\n'),
+            c => clean.push(c),
+        }
+        in_line_end = c == '\r';
+    }
+    Ok(clean.into())
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {

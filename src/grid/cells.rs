@@ -2,8 +2,11 @@
 
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
-use crate::geo::{Point, Point3};
+use super::error::{GridError, refuse};
+use crate::files::limits;
+use crate::geo::{MAX_COORDINATE_M, Point, Point3};
 
 /// What is known of a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,7 +78,96 @@ pub struct Grid {
     pub(super) meta: Meta,
 }
 
+/// The number of cells in a grid of this shape, if there may be such a grid.
+pub(crate) fn cell_count(rows: u64, cols: u64) -> Result<usize, GridError> {
+    if rows == 0 || cols == 0 {
+        refuse!("the grid has no cells: it is {rows} by {cols}");
+    }
+    if rows.max(cols) > limits::GRID_SIDE as u64 || rows * cols > limits::GRID_CELLS as u64 {
+        refuse!(
+            "a grid of {rows} by {cols} cells is past the limit of {} cells, {} a side; \
+             crop it or use larger cells",
+            limits::GRID_CELLS,
+            limits::GRID_SIDE
+        );
+    }
+    Ok((rows * cols) as usize)
+}
+
 impl Grid {
+    /// A grid of `cells`, given row by row, each a [`Terrain`] as a byte.
+    ///
+    /// ```
+    /// use gridpilot::grid::{Cell, Grid, Meta, Terrain};
+    ///
+    /// let grid = Grid::new(2, 3, vec![1, 1, 2, 0, 1, 1], Meta::default())?;
+    /// assert_eq!(grid.terrain(Cell::new(0, 2)), Some(Terrain::Blocked));
+    /// # Ok::<(), gridpilot::grid::GridError>(())
+    /// ```
+    pub fn new(rows: usize, cols: usize, cells: Vec<u8>, meta: Meta) -> Result<Self, GridError> {
+        let (count, given) = (cell_count(rows as u64, cols as u64)?, cells.len());
+        let Ok(cells) = Array2::from_shape_vec((rows, cols), cells) else {
+            refuse!("a grid of {rows} by {cols} needs {count} cells, not {given}");
+        };
+        let grid = Self { cells, meta };
+        grid.check_frame()?;
+        grid.check_cells()?;
+        Ok(grid)
+    }
+
+    fn check_frame(&self) -> Result<(), GridError> {
+        let size = self.cell_size();
+        if !(0.001..=1000.0).contains(&size) {
+            refuse!("cell_size is {size:?}, but it must be from 0.001 to 1000 metres");
+        }
+        let span = Point::new(self.cols() as f64, self.rows() as f64) * size;
+        if !self.meta.origin.is_valid() || !(self.meta.origin.ground() + span).is_valid() {
+            refuse!("origin and cell_size must keep the grid within {MAX_COORDINATE_M} m of 0");
+        }
+        Ok(())
+    }
+
+    fn check_cells(&self) -> Result<(), GridError> {
+        // A maximum vectorises, which a search that can stop early does not.
+        let highest = self
+            .bytes()
+            .iter()
+            .fold(0, |highest, &cell| cell.max(highest));
+        if highest > Terrain::Blocked as u8 {
+            let index = self
+                .bytes()
+                .iter()
+                .take_while(|&&cell| cell != highest)
+                .count();
+            refuse!(
+                "the cell at row {}, column {} is not 0 (unknown), 1 (free) or 2 (blocked)",
+                index / self.cols(),
+                index % self.cols()
+            );
+        }
+        Ok(())
+    }
+
+    /// A SHA-256, in hex, of all that a route depends on: the cells and where they lie.
+    pub fn content_hash(&self) -> String {
+        let mut hash = Sha256::new();
+        let Meta {
+            origin, cell_size, ..
+        } = self.meta;
+        for number in [
+            self.rows() as f64,
+            self.cols() as f64,
+            origin.x,
+            origin.z,
+            cell_size,
+        ] {
+            // Adding zero turns -0 into 0.
+            hash.update((number + 0.0).to_le_bytes());
+        }
+        hash.update(self.bytes());
+        hex::encode(hash.finalize())
+    }
+
     /// A grid of one terrain throughout.
     pub(crate) fn filled(rows: usize, cols: usize, terrain: Terrain, meta: Meta) -> Self {
         Self {

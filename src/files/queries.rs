@@ -1,0 +1,157 @@
+//! Reads a list of routes to plan: a CSV file or a Moving AI `.scen`.
+
+use std::path::Path;
+
+use super::table::{Row, Table};
+use super::{FileError, limits, read_text};
+use crate::geo::Point;
+
+const COLUMNS: [(&str, &[&str]); 4] = [
+    ("from_x", &["fromx", "startx", "x1", "sx"]),
+    ("from_z", &["fromz", "startz", "z1", "sz"]),
+    ("to_x", &["tox", "goalx", "endx", "x2", "gx"]),
+    ("to_z", &["toz", "goalz", "endz", "z2", "gz"]),
+];
+/// Bucket, map, width, height, start x and y, goal x and y, optimal length.
+const SCENARIO_CELLS: usize = 9;
+
+/// One route to plan.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Query {
+    pub from: Point,
+    pub to: Point,
+    /// The least length, where a `.scen` gives it.
+    pub optimal: Option<f64>,
+}
+
+/// Every query in the file at `path`, in order.
+pub fn read(path: &Path) -> Result<Vec<Query>, FileError> {
+    parse(&read_text(path, limits::TEXT_FILE_BYTES)?)
+        .map_err(|problem| FileError::new(path, problem))
+}
+
+pub(crate) fn parse(text: &str) -> Result<Vec<Query>, String> {
+    let table = Table::parse(text)?;
+    let header = table
+        .rows
+        .iter()
+        .enumerate()
+        .take(50)
+        .find_map(|(at, row)| Some((at, named_columns(row)?)));
+    if let Some((at, columns)) = header {
+        let width = table.rows[at].cells.len();
+        // Files that were joined repeat the header.
+        let rows = table.rows[at..]
+            .iter()
+            .filter(|row| row.cells != table.rows[at].cells);
+        return rows
+            .map(|row| match row.cells.len() {
+                cells if cells > width => Err(wrong_width(row, width)),
+                _ => query(&table, row, columns),
+            })
+            .collect();
+    }
+    let is_version = |row: &&Row| row.cell(0).to_lowercase().starts_with("version");
+    let rows = table.rows.iter().filter(|row| !is_version(row));
+    let mut rows = rows.skip_while(|row| !row.has_numbers()).peekable();
+    let Some(first) = rows.peek() else {
+        return match table.rows.last() {
+            Some(last) if !is_version(&last) && last.cells.len() != COLUMNS.len() => {
+                Err(wrong_width(last, COLUMNS.len()))
+            }
+            _ => Ok(Vec::new()),
+        };
+    };
+    if first.cells.len() >= SCENARIO_CELLS {
+        return rows.map(|row| scenario(&table, row)).collect();
+    }
+    rows.map(|row| match row.cells.len() {
+        4 => query(&table, row, [0, 1, 2, 3]),
+        _ => Err(wrong_width(row, COLUMNS.len())),
+    })
+    .collect()
+}
+
+fn named_columns(row: &Row) -> Option<[usize; 4]> {
+    let [a, b, c, d] = COLUMNS.map(|(_, names)| row.column(names));
+    Some([a?, b?, c?, d?])
+}
+
+fn wrong_width(row: &Row, width: usize) -> String {
+    format!(
+        "line {}: it has {} values, not {width}; a query is from_x,from_z,to_x,to_z, \
+         with semicolons between them if the numbers have decimal commas",
+        row.line,
+        row.cells.len()
+    )
+}
+
+fn query(table: &Table, row: &Row, columns: [usize; 4]) -> Result<Query, String> {
+    let number = |at: usize| table.number(row, columns[at], COLUMNS[at].0);
+    Ok(Query {
+        from: Point::new(number(0)?, number(1)?),
+        to: Point::new(number(2)?, number(3)?),
+        optimal: None,
+    })
+}
+
+fn scenario(table: &Table, row: &Row) -> Result<Query, String> {
+    let count = row.cells.len();
+    if count < SCENARIO_CELLS {
+        return Err(format!(
+            "line {}: it has {count} values, but a .scen row has {SCENARIO_CELLS}",
+            row.line
+        ));
+    }
+    // Counted from the end, since the map's name may have spaces in it.
+    let corners = query(table, row, [5, 4, 3, 2].map(|back| count - back))?;
+    let to_centre = Point::new(0.5, 0.5);
+    Ok(Query {
+        from: corners.from + to_centre,
+        to: corners.to + to_centre,
+        optimal: Some(table.number(row, count - 1, "the optimal length")?),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_same_query_is_found_in_every_layout() {
+        for text in [
+            "1.5,2.5,3.5,4.5",
+            "from_x,from_z,to_x,to_z\n\n1.5,2.5,3.5,4.5\n,,,\n",
+            "Trips;2026\n\nTo X (m);To Z (m);From X (m);From Z (m);note\n3,5;4,5;1,5;2,5;home",
+            "起点x,起点z,终点x,终点z\n# first\n1.5, 2.5, 3.5, 4.5",
+            "version 1\n0\tmaps/a.map\t9\t9\t1\t2\t3\t4\t2.82843\n",
+            "version 1.0\n0 my map.map 9 9 1 2 3 4 2.82843\n",
+        ] {
+            let ends: Vec<_> = parse(text)
+                .unwrap()
+                .iter()
+                .map(|q| (q.from, q.to))
+                .collect();
+            assert_eq!(
+                ends,
+                [(Point::new(1.5, 2.5), Point::new(3.5, 4.5))],
+                "{text}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_bad_row_is_never_skipped() {
+        for (text, message) in [
+            ("1,2,x,4\n1,2,3,4", "line 1: to_x is \"x\""),
+            ("nan,nan,nan,nan\n1,2,3,4", "line 1: from_x"),
+            ("1,2,3,4\n1,2,3", "line 2: it has 3 values"),
+            ("from_x,from_z,to_x,to_z\n1,5,2,5,3,5,4,5", "decimal commas"),
+            ("version 1\n0\ta\t9\t9\t1\t2\t3\t4\t5\n0\ta\t9", "line 3"),
+            ("hello", "a query is"),
+        ] {
+            let error = parse(text).unwrap_err();
+            assert!(error.contains(message), "{error}");
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! Reads rows and columns as spreadsheets, PowerShell and people write them.
+
+use super::point::{parse_coordinate, to_ascii_forms};
+use super::{limits, quoted};
+
+/// How many lines are looked at to find the delimiter.
+const SAMPLE_LINES: usize = 200;
+
+/// The rows of a file that hold anything.
+pub(crate) struct Table {
+    pub rows: Vec<Row>,
+    /// The decimal mark, if the file leaves no doubt of it.
+    decimal_mark: Option<char>,
+}
+
+/// One row, with each cell trimmed and no empty cells at its end.
+pub(crate) struct Row {
+    pub line: usize,
+    pub cells: Vec<Box<str>>,
+}
+
+impl Row {
+    /// The cell in `column`, which is empty if the row is shorter.
+    pub(crate) fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |cell| cell)
+    }
+
+    /// The first column whose heading is one of `names`, whatever its case, punctuation or unit.
+    pub(crate) fn column(&self, names: &[&str]) -> Option<usize> {
+        self.cells.iter().position(|cell| {
+            let heading = to_ascii_forms(cell).to_lowercase();
+            let mut heading = heading
+                .split(['(', '['])
+                .next()
+                .unwrap_or_default()
+                .to_owned();
+            heading.retain(char::is_alphanumeric);
+            names.contains(&heading.as_str())
+        })
+    }
+
+    /// Whether this is data, good or bad, and not a title or a header.
+    pub(crate) fn has_numbers(&self) -> bool {
+        let is_number = |cell: &str| digits(cell).replace([',', '.'], "").parse::<f64>().is_ok();
+        self.cells.iter().any(|cell| is_number(cell))
+    }
+}
+
+impl Table {
+    /// Splits `text` at its commas, semicolons, tabs, bars or spaces.
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
+        let delimiter = guess_delimiter(text);
+        let text = match delimiter {
+            b',' if !text.contains(',') => text.replace('，', ","),
+            _ => text.to_owned(),
+        };
+        let rows = split(&text, delimiter)?;
+        let uses = |mark| {
+            let mut cells = rows.iter().flat_map(|row| &row.cells);
+            cells.any(|cell| cell.contains(mark) && sure_decimal_mark(&digits(cell)) == Some(mark))
+        };
+        let decimal_mark = match (uses(','), uses('.')) {
+            (true, false) => Some(','),
+            (_, true) => Some('.'),
+            (false, false) => None,
+        };
+        Ok(Self { rows, decimal_mark })
+    }
+
+    /// The coordinate in one cell. `what` names the column in an error.
+    pub(crate) fn number(&self, row: &Row, column: usize, what: &str) -> Result<f64, String> {
+        let cell = row.cell(column);
+        let wrong =
+            |problem: &str| format!("line {}: {what} is {}, {problem}", row.line, quoted(cell));
+        let text = digits(cell);
+        let mark = match sure_decimal_mark(&text) {
+            Some(mark) => mark,
+            None if text.contains('.') && self.decimal_mark != Some(',') => '.',
+            None if text.contains(',') && self.decimal_mark == Some(',') => ',',
+            None if is_grouped(&text, ',') || is_grouped(&text, '.') => {
+                return Err(wrong(
+                    "which could be thousands or a decimal; write it as 1234 or 1.2340",
+                ));
+            }
+            None => '.',
+        };
+        let grouping = if mark == '.' { ',' } else { '.' };
+        let (whole, fraction) = text.split_once(mark).unwrap_or((&text, ""));
+        let plain = if is_grouped(whole, grouping) {
+            format!("{}.{fraction}", whole.replace(grouping, ""))
+        } else {
+            text.replace(mark, ".")
+        };
+        parse_coordinate(&plain).map_err(|_| wrong("but it must be a number within 10,000 km of 0"))
+    }
+}
+
+fn split(text: &str, delimiter: u8) -> Result<Vec<Row>, String> {
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter)
+        .from_reader(text.as_bytes());
+    let (mut rows, mut count) = (Vec::new(), 0);
+    let mut record = csv::StringRecord::new();
+    while reader
+        .read_record(&mut record)
+        .map_err(|error| error.to_string())?
+    {
+        count += record.len() + 2;
+        if count > limits::TABLE_CELLS {
+            return Err(format!(
+                "it is past the limit of {} cells; split it",
+                limits::TABLE_CELLS
+            ));
+        }
+        let cells = record.iter().map(str::trim);
+        let mut cells: Vec<Box<str>> = cells
+            .filter(|cell| delimiter != b' ' || !cell.is_empty())
+            .map(Into::into)
+            .collect();
+        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+        // A record's position is that of any blank lines before it.
+        let (start, line) = record
+            .position()
+            .map_or((0, 0), |at| (at.byte() as usize, at.line() as usize));
+        let line = line
+            + text.as_bytes()[start..]
+                .iter()
+                .take_while(|&&byte| byte == b'\n')
+                .count();
+        let row = Row { line, cells };
+        let is_comment = row.cell(0).starts_with('#')
+            && (row.cells.len() == 1 || row.cell(0).starts_with("# ") || row.cell(0) == "#");
+        if !row.cells.is_empty() && !is_comment {
+            rows.push(row);
+        }
+    }
+    Ok(rows)
+}
+
+/// The first delimiter that most lines of numbers have. A comma ranks low, as it may be a decimal mark.
+fn guess_delimiter(text: &str) -> u8 {
+    let has_digits =
+        |line: &&str| line.contains(|c: char| c.is_numeric()) && !line.starts_with('#');
+    let unquoted = |line: &str| {
+        line.trim()
+            .split('"')
+            .step_by(2)
+            .collect::<String>()
+            .replace('，', ",")
+    };
+    let lines: Vec<String> = text
+        .lines()
+        .filter(has_digits)
+        .take(SAMPLE_LINES)
+        .map(unquoted)
+        .collect();
+    let score = |delimiter: &u8| {
+        lines
+            .iter()
+            .filter(|line| line.as_bytes().contains(delimiter))
+            .count()
+    };
+    let marks = *b"\t;|,";
+    let best = marks.iter().map(score).max().unwrap_or_default();
+    match marks
+        .into_iter()
+        .find(|mark| best > 0 && score(mark) * 2 > best)
+    {
+        Some(mark) => mark,
+        None if score(&b' ') > 0 => b' ',
+        None => b',',
+    }
+}
+
+/// A cell without what a spreadsheet puts around and between the digits of a number.
+fn digits(cell: &str) -> String {
+    let text = to_ascii_forms(cell);
+    let text = text.trim_matches([' ', '\'', '"', '=']);
+    let whole = text.split([',', '.']).next().unwrap_or_default();
+    match [' ', '\'', '’']
+        .into_iter()
+        .find(|&mark| is_grouped(whole, mark))
+    {
+        Some(mark) => text.replace(mark, ""),
+        None => text.to_owned(),
+    }
+}
+
+/// Whether `text` is a whole number with `mark` between its thousands.
+fn is_grouped(text: &str, mark: char) -> bool {
+    let all_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    text.trim_start_matches(['-', '+'])
+        .split_once(mark)
+        .is_some_and(|(first, rest)| {
+            (1..=3).contains(&first.len())
+                && !first.starts_with('0')
+                && all_digits(first)
+                && rest
+                    .split(mark)
+                    .all(|group| group.len() == 3 && all_digits(group))
+        })
+}
+
+/// The decimal mark of a number that cannot be read another way, as `1,5` cannot and `1,500` can.
+fn sure_decimal_mark(text: &str) -> Option<char> {
+    let mark = text.chars().rfind(|c| matches!(c, ',' | '.'))?;
+    let is_number = text.replace([',', '.'], "").parse::<f64>().is_ok();
+    (is_number && text.matches(mark).count() == 1 && !is_grouped(text, mark)).then_some(mark)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn numbers(text: &str) -> Result<Vec<f64>, String> {
+        let table = Table::parse(text)?;
+        let row = table.rows.last().unwrap();
+        (0..row.cells.len())
+            .map(|column| table.number(row, column, "x"))
+            .collect()
+    }
+
+    #[test]
+    fn numbers_are_read_however_they_are_punctuated() {
+        for text in [
+            "1234.5,-2.25",
+            "1234,5;-2,25;;",
+            "sep=;\n1.234,5;−2,25",
+            "1 234,5\t-2,25",
+            "\"1,234.5\", -2.25",
+            "\"1234,5\",\"-2,25\"",
+            "  1234.5   -2.25",
+            "１２３４.５，-2.25",
+            "1.2345E+03|-2,25",
+        ] {
+            assert_eq!(numbers(text), Ok(vec![1234.5, -2.25]), "{text}");
+        }
+    }
+
+    #[test]
+    fn three_digits_after_a_mark_are_never_guessed_at() {
+        assert_eq!(numbers("1.234,5.5"), Ok(vec![1.234, 5.5]));
+        assert_eq!(numbers("1,234;5,5"), Ok(vec![1.234, 5.5]));
+        for text in ["1.234;5,5", "\"1,234\",5", "1,234\t5.5"] {
+            assert!(
+                numbers(text)
+                    .unwrap_err()
+                    .contains("thousands or a decimal"),
+                "{text}"
+            );
+        }
+    }
+
+    #[test]
+    fn an_error_names_the_line_even_after_blank_ones() {
+        for bad in ["nan", "inf", "1e99", "", "1.2.3", "1 2"] {
+            let error = numbers(&format!("1,2\n\n\n{bad},2")).unwrap_err();
+            assert!(error.starts_with("line 4: x is"), "{error}");
+        }
+    }
+}

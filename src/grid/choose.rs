@@ -1,0 +1,113 @@
+//! Finds the grid for a map id and a zoom level among the files of a folder.
+
+use std::path::{Path, PathBuf};
+
+use crate::files::{FileError, quoted};
+
+const SUFFIX: &str = ".grid.npz";
+/// What stands between a map's id and the name of one of its storeys.
+const STOREY_MARK: &str = "__";
+
+/// The map, or `map__storey`, and the zoom in a name like `map01_4.grid.npz`.
+pub(crate) fn parse_name(file_name: &str) -> Option<(&str, &str)> {
+    let (stem, suffix) = file_name.split_at_checked(file_name.len().checked_sub(SUFFIX.len())?)?;
+    stem.rsplit_once('_')
+        .filter(|_| suffix.eq_ignore_ascii_case(SUFFIX))
+}
+
+/// The game's id for `name`, which may be one storey of a map.
+pub(crate) fn without_storey(name: &str) -> &str {
+    name.split_once(STOREY_MARK).map_or(name, |(map, _)| map)
+}
+
+/// The one grid in `dir` for `map_id` and `zoom`, of which an empty one matches any.
+///
+/// A storey stands in for its map only where there is no grid of the whole map.
+pub(crate) fn choose(dir: &Path, map_id: &str, zoom: &str) -> Result<PathBuf, FileError> {
+    let entries = dir.read_dir().map_err(|error| {
+        FileError::new(
+            dir,
+            format!("cannot look for grids here: {error}; use --grid, or set grid.dir"),
+        )
+    })?;
+    let mut names: Vec<String> = entries
+        .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
+        .filter(|name| parse_name(name).is_some())
+        .collect();
+    names.sort();
+    let matching = |map_of: fn(&str) -> &str| -> Vec<&str> {
+        let fits =
+            |wanted: &str, found: &str| wanted.is_empty() || wanted.eq_ignore_ascii_case(found);
+        let all = names.iter().map(String::as_str);
+        all.filter(|name| {
+            parse_name(name)
+                .is_some_and(|(map, level)| fits(map_id, map_of(map)) && fits(zoom, level))
+        })
+        .collect()
+    };
+    let mut found = matching(|map| map);
+    if found.is_empty() {
+        found = matching(without_storey);
+    }
+    let any = |wanted: &str| {
+        if wanted.is_empty() {
+            "(any)".to_owned()
+        } else {
+            quoted(wanted)
+        }
+    };
+    let wanted = format!("map {} at zoom {}", any(map_id), any(zoom));
+    let problem = match found[..] {
+        [only] => return Ok(dir.join(only)),
+        [] if names.is_empty() => {
+            format!("there is no grid for {wanted}, nor any <map>_<zoom>{SUFFIX}")
+        }
+        [] => format!("there is no grid for {wanted} among {}", names.join(", ")),
+        _ => format!("several grids match {wanted}: {}", found.join(", ")),
+    };
+    Err(FileError::new(
+        dir,
+        format!("{problem}; use --grid, or set grid.map_id and grid.zoom"),
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_match_is_chosen_and_anything_else_lists_the_candidates() {
+        let dir = tempfile::tempdir().unwrap();
+        for stem in [
+            "map01_4",
+            "map01_5",
+            "map01__b1_4",
+            "map010_4",
+            "map02__top_4",
+        ] {
+            std::fs::write(dir.path().join(format!("{stem}{SUFFIX}")), "").unwrap();
+        }
+        let pick = |map, zoom| choose(dir.path(), map, zoom).map_err(|error| error.to_string());
+        for (map, zoom, stem) in [
+            ("map01", "4", "map01_4"),
+            ("map01__b1", "", "map01__b1_4"),
+            ("map02", "", "map02__top_4"),
+            ("", "5", "map01_5"),
+        ] {
+            assert_eq!(
+                pick(map, zoom),
+                Ok(dir.path().join(format!("{stem}{SUFFIX}")))
+            );
+        }
+        let several = pick("map01", "").unwrap_err();
+        assert!(
+            several.contains(": map01_4.grid.npz, map01_5.grid.npz;"),
+            "{several}"
+        );
+        let none = pick("base01", "4").unwrap_err();
+        assert!(
+            none.contains("no grid") && none.contains("map010_4"),
+            "{none}"
+        );
+    }
+}

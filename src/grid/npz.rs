@@ -1,0 +1,82 @@
+//! The `.grid.npz` format: a zip archive of two NumPy arrays, `cells` and `meta`.
+
+use std::io::{self, Cursor, Read, Seek, Write};
+
+use npyz::{DType, WriteOptions, WriterBuilder};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
+
+use super::error::{GridError, refuse};
+use super::npy::Array;
+use super::{Grid, Meta};
+
+/// Deflate cannot shrink data by more than this factor.
+const MAX_DEFLATE_RATIO: u64 = 1032;
+
+/// Reads an archive that is `size` bytes long.
+pub(super) fn read(source: impl Read + Seek, size: u64) -> Result<Grid, GridError> {
+    let mut archive = match ZipArchive::new(source) {
+        Ok(archive) => archive,
+        Err(error) => refuse!("it is cut short or damaged ({error}); download or save it again"),
+    };
+    let meta = Meta::from_json(&member(&mut archive, "meta", size)?.into_text()?)?;
+    let (rows, cols, cells) = member(&mut archive, "cells", size)?.into_cells()?;
+    Grid::new(rows, cols, cells, meta)
+}
+
+fn member(
+    archive: &mut ZipArchive<impl Read + Seek>,
+    name: &'static str,
+    archive_size: u64,
+) -> Result<Array<impl Read>, GridError> {
+    let index = archive.index_for_name(&format!("{name}.npy"));
+    let Some(index) = index.or_else(|| archive.index_for_name(name)) else {
+        refuse!("it has no member named {name}; a grid is numpy.savez(file, cells=..., meta=...)");
+    };
+    let member = match archive.by_index(index) {
+        Ok(member) => member,
+        Err(error) => {
+            refuse!("{name} cannot be opened ({error}); save it with numpy.savez_compressed")
+        }
+    };
+    let room = member
+        .size()
+        .min(archive_size.saturating_mul(MAX_DEFLATE_RATIO));
+    Array::open(name, member, room)
+}
+
+impl Grid {
+    /// The bytes of a `.grid.npz`. The same grid always gives the same bytes.
+    pub fn to_npz(&self) -> Vec<u8> {
+        write(self).expect("writing to memory cannot fail")
+    }
+}
+
+fn write(grid: &Grid) -> io::Result<Vec<u8>> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    let options = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Deflated);
+
+    archive.start_file("cells.npy", options)?;
+    write_header(
+        &mut archive,
+        "|u1",
+        &[grid.rows() as u64, grid.cols() as u64],
+    )?;
+    archive.write_all(grid.bytes())?;
+
+    let meta = grid.meta().to_json().to_string();
+    let utf32: Vec<u8> = meta
+        .chars()
+        .flat_map(|c| u32::from(c).to_le_bytes())
+        .collect();
+    archive.start_file("meta.npy", options)?;
+    write_header(&mut archive, &format!("<U{}", utf32.len() / 4), &[])?;
+    archive.write_all(&utf32)?;
+    Ok(archive.finish()?.into_inner())
+}
+
+fn write_header(out: impl Write, item: &str, shape: &[u64]) -> io::Result<()> {
+    let item = DType::Plain(item.parse().map_err(io::Error::other)?);
+    let options = WriteOptions::new_header_only().dtype(item).shape(shape);
+    options.writer(out).write_header_only().map(drop)
+}

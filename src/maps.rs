@@ -1,0 +1,160 @@
+//! Turns `--grid`, `--marks` and the settings into the map that routes are planned on.
+
+use std::path::{Path, PathBuf};
+
+use crate::config::Config;
+use crate::files::{FileError, printable};
+use crate::grid::{Grid, GridError, choose};
+use crate::marks::{self, Marks};
+use crate::plan::{Map, Rack};
+use crate::sim::demo;
+
+/// Why there is no map.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum MapError {
+    #[error(transparent)]
+    Grid(#[from] GridError),
+    #[error(transparent)]
+    File(#[from] FileError),
+}
+
+/// Where maps come from.
+#[derive(Clone, Debug)]
+pub(crate) struct MapSource {
+    config: Config,
+    grid: Option<PathBuf>,
+    marks: Option<PathBuf>,
+}
+
+/// A map, and where it came from.
+#[derive(Clone, Debug)]
+pub(crate) struct Loaded {
+    /// Its id, such as `map01`, which is also what the user's data on it is kept under.
+    pub name: String,
+    /// The grid's file, if it has one.
+    pub path: Option<PathBuf>,
+    /// What to plan on: the grid with the user's keep-outs and what has been learned.
+    pub map: Map,
+    /// The grid as it is on disk, which is the simulator's truth.
+    pub base: Map,
+    pub is_demo: bool,
+}
+
+impl MapSource {
+    /// `grid` and `marks` are the files named on the command line, which outrank the settings.
+    pub(crate) fn new(config: &Config, grid: Option<PathBuf>, marks: Option<PathBuf>) -> Self {
+        let named = |setting: &str| (!setting.is_empty()).then(|| PathBuf::from(setting));
+        Self {
+            grid: grid.or_else(|| named(&config.grid.file)),
+            marks: marks.or_else(|| named(&config.marks.file)),
+            config: config.clone(),
+        }
+    }
+
+    /// Whether the user has said which grid to use, by file or by map id.
+    pub(crate) fn is_named(&self) -> bool {
+        self.grid.is_some() || !self.config.grid.map_id.is_empty()
+    }
+
+    /// The map that was named, or else the only one in `grid.dir`.
+    pub(crate) fn load(&self) -> Result<Loaded, MapError> {
+        self.load_id("")
+    }
+
+    /// The map that was named, or else the built-in one.
+    pub(crate) fn load_or_demo(&self) -> Result<Loaded, MapError> {
+        if self.is_named() {
+            return self.load();
+        }
+        let mut base = demo::map();
+        let name = base.grid.meta().map_name.clone();
+        if self.marks.is_some() {
+            base.racks = self.racks(&base.grid, &name)?.into();
+        }
+        self.finish(name, None, base, true)
+    }
+
+    /// The map that was named, or else the one in `grid.dir` for the `map_id` of a pose.
+    pub(crate) fn load_id(&self, map_id: &str) -> Result<Loaded, MapError> {
+        let settings = &self.config.grid;
+        let map_id = if settings.map_id.is_empty() {
+            map_id
+        } else {
+            &settings.map_id
+        };
+        let path = match &self.grid {
+            Some(path) => path.clone(),
+            None => choose::choose(Path::new(&settings.dir), map_id, &settings.zoom)?,
+        };
+        let grid = Grid::load(&path)?;
+        let name = name_of(&grid, &path);
+        let racks = self.racks(&grid, &name)?;
+        self.finish(name, Some(path), Map::new(grid, racks), false)
+    }
+
+    fn finish(
+        &self,
+        name: String,
+        path: Option<PathBuf>,
+        base: Map,
+        is_demo: bool,
+    ) -> Result<Loaded, MapError> {
+        Ok(Loaded {
+            name,
+            path,
+            map: base.clone(),
+            base,
+            is_demo,
+        })
+    }
+
+    /// The racks in the marks that were named, or else in those last fetched for this map.
+    fn racks(&self, grid: &Grid, name: &str) -> Result<Vec<Rack>, FileError> {
+        let fetched = marks::cache_file(&self.config, choose::without_storey(name));
+        let Some(path) = self
+            .marks
+            .as_ref()
+            .or(fetched.is_file().then_some(&fetched))
+        else {
+            return Ok(Vec::new());
+        };
+        let marks = Marks::load(path)?;
+        let map_id = self.marks_map_id(&marks, grid, name);
+        let racks = marks.racks_on(map_id);
+        if racks.is_empty() && marks.rack_count() > 0 {
+            tracing::warn!(
+                "none of the {} racks in the marks is on {map_id}; `gridpilot marks show` lists them",
+                marks.rack_count()
+            );
+        }
+        Ok(racks)
+    }
+
+    /// Which of the maps in `marks` a grid shows. A `.map` does not say, so it takes the main one.
+    pub(crate) fn marks_map_id<'a>(
+        &'a self,
+        marks: &'a Marks,
+        grid: &Grid,
+        name: &'a str,
+    ) -> &'a str {
+        let id = choose::without_storey(name);
+        match self.config.grid.map_id.as_str() {
+            _ if marks.by_map.contains_key(id) => id,
+            "" if grid.meta().map_name.is_empty() => marks.main_map(),
+            "" => id,
+            set => choose::without_storey(set),
+        }
+    }
+}
+
+/// A grid's own name for its map, unless its file's name adds a storey or it has none.
+pub(crate) fn name_of(grid: &Grid, path: &Path) -> String {
+    let own = grid.meta().map_name.as_str();
+    let file_name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
+    match choose::parse_name(&file_name) {
+        Some((map, _)) if own.is_empty() || own == choose::without_storey(map) => map,
+        _ if own.is_empty() => file_name.split('.').next().unwrap_or_default(),
+        _ => own,
+    }
+    .to_owned()
+}
