@@ -13,8 +13,13 @@ pub mod nav;
 pub mod plan;
 mod pose;
 pub mod runtime;
+mod screen;
 mod sim;
 #[cfg(test)]
 mod testing;
 #[doc(hidden)]
 pub mod unstable;
+
+// Tests include the stand-in game's painter, which knows this crate by name.
+#[cfg(test)]
+extern crate self as gridpilot;

@@ -3,6 +3,8 @@
 mod args;
 mod completions;
 mod config;
+mod cues;
+mod locate;
 mod map_args;
 pub(crate) mod output;
 
@@ -44,6 +46,11 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Read the heading, the HUD's cues and the position from a screenshot
+    Locate(locate::Args),
+    /// Teach how the HUD's cues look on your screen
+    #[command(subcommand)]
+    Cues(cues::Command),
     /// Write or show the settings
     #[command(subcommand)]
     Config(config::Command),
@@ -110,6 +117,8 @@ fn run(cli: Cli, overrides: &[String]) -> anyhow::Result<ExitCode> {
     };
     output::log_to_stderr();
     match command {
+        Command::Locate(args) => locate::run(args, &context),
+        Command::Cues(command) => cues::run(command, &context),
         Command::Config(command) => config::run(command, &context),
         Command::Completions(args) => completions::run(args),
     }

@@ -5,6 +5,7 @@ mod load;
 mod navigator;
 mod planner;
 pub(crate) mod schema;
+pub(crate) mod screen;
 mod simulator;
 mod template;
 
@@ -40,6 +41,8 @@ schema::sections! {
     pub stuck: StuckConfig,
     /// Boarding and riding zip lines.
     pub ride: RideConfig,
+    /// Reading the screen.
+    pub(crate) screen: screen::ScreenConfig,
     /// Joining the sources of a position.
     pub(crate) fusion: FusionConfig,
     /// The simulated game.

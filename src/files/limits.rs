@@ -13,6 +13,10 @@ pub(crate) const GRID_FILE_BYTES: usize = 288 * MIB;
 pub(crate) const NPY_HEADER_BYTES: usize = 4 * KIB;
 /// A grid's `meta` member.
 pub(crate) const GRID_META_BYTES: usize = MIB;
+/// A screenshot or a map picture on disk.
+pub(crate) const PICTURE_FILE_BYTES: usize = 256 * MIB;
+/// Pixels in a screenshot or a map picture.
+pub(crate) const PICTURE_PIXELS: usize = 1 << 26;
 /// A config file.
 pub(crate) const CONFIG_BYTES: usize = MIB;
 /// Any other text file: queries, marks, places, rounds.

@@ -1,0 +1,140 @@
+//! `gridpilot locate`: what one screenshot shows.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::ensure;
+use serde::Serialize;
+
+use super::Context;
+use crate::files::dirs::data_dir;
+use crate::screen::{self, Cue, Cues, HudReading, MapPicture, Reading};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A PNG or JPEG of the game's window, without its frame
+    screenshot: PathBuf,
+
+    /// Find the minimap in this picture of the whole map, which has a .json beside it
+    #[arg(long, value_name = "FILE")]
+    map_image: Option<PathBuf>,
+
+    /// Save the screenshot with what was read marked on it, and the account id blacked out
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Report {
+    heading: Option<f64>,
+    heading_score: Option<f64>,
+    hud: HudReading,
+    position: Option<Position>,
+    minimap: bool,
+    #[serde(skip)]
+    has_map: bool,
+}
+
+#[derive(Serialize)]
+struct Position {
+    x: Option<f64>,
+    z: Option<f64>,
+    u: f64,
+    v: f64,
+    score: f64,
+}
+
+pub(super) fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
+    let config = &context.config.screen;
+    let output = args.png.as_ref().and_then(|path| path.canonicalize().ok());
+    for input in args.map_image.iter().chain([&args.screenshot]) {
+        ensure!(
+            output.is_none() || output != input.canonicalize().ok(),
+            "--png would overwrite {}; give it another name",
+            input.display()
+        );
+    }
+    let frame = screen::open_picture(&args.screenshot)?;
+    let map = args
+        .map_image
+        .as_deref()
+        .map(MapPicture::open)
+        .transpose()?;
+    let cues = Cues::load(&Cues::path(data_dir(&context.config)))?;
+    let reading = screen::read_still(&frame, config, &cues, map.as_ref());
+    if let Some(path) = &args.png {
+        let map = args
+            .map_image
+            .as_deref()
+            .map(screen::open_picture)
+            .transpose()?;
+        let marked = screen::marked_up(&frame, config, &reading, map.as_ref());
+        screen::save_picture(&marked, config, path)?;
+    }
+    let report = Report::new(&reading, map.is_some());
+    context.report(&report, &report)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Report {
+    fn new(reading: &Reading, has_map: bool) -> Self {
+        let round = |value: f64| (value * 100.0).round() / 100.0;
+        Self {
+            heading: reading
+                .heading
+                .map(|heading| round(heading.bearing.degrees()) % 360.0),
+            heading_score: reading.heading.map(|heading| round(heading.score)),
+            hud: reading.hud,
+            position: reading.fix.map(|fix| Position {
+                x: fix.position.map(|point| round(point.x)),
+                z: fix.position.map(|point| round(point.z)),
+                u: round(fix.u),
+                v: round(fix.v),
+                score: round(fix.score),
+            }),
+            minimap: reading.minimap,
+            has_map,
+        }
+    }
+
+    fn heading_text(&self) -> String {
+        match self.heading.zip(self.heading_score) {
+            Some((degrees, score)) => format!("{degrees:.1}° (score {score:.2})"),
+            None if self.minimap => "unknown: the arrow is covered".into(),
+            None => "unknown: no minimap".into(),
+        }
+    }
+
+    fn position_text(&self) -> String {
+        let Some(Position { x, z, u, v, score }) = self.position else {
+            return match (self.minimap, self.has_map) {
+                (false, _) => "unknown: no minimap",
+                (true, false) => "unknown: give --map-image",
+                (true, true) => "unknown: the minimap matches no one place in the map picture",
+            }
+            .into();
+        };
+        let pixel = format!("pixel {u:.1}, {v:.1} (score {score:.2})");
+        match x.zip(z) {
+            Some((x, z)) => format!("{x:.1}, {z:.1}, at {pixel}"),
+            None => format!("{pixel}; for metres, add origin_px to the picture's .json"),
+        }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "heading       {}", self.heading_text())?;
+        write!(f, "position      {}", self.position_text())?;
+        for cue in Cue::ALL {
+            let shows = match self.hud.shows(cue) {
+                Some(true) => "yes",
+                Some(false) => "no",
+                None => "unknown: the picture is too small or too dark",
+            };
+            write!(f, "\n{cue:<14}{shows}")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,100 @@
+//! Where things are on the game's screen, and how sure a reading must be.
+
+use serde::{Deserialize, Serialize};
+
+use super::schema::section;
+
+section! {
+    /// Reading the screen. Places and sizes are shares of a 16:9 window's width
+    /// (x and radii) or height (y).
+    ["screen"] pub(crate) struct ScreenConfig {
+        /// What sets the size of the HUD when the window is not 16:9: "width",
+        /// "height", or "inside" for whichever makes it smaller.
+        hud_fit: HudFit = HudFit::Inside;
+        /// The centre of the minimap, from the left.
+        minimap_x: f64 = 0.0844, 0.0 => 1.0;
+        /// The centre of the minimap, from the top.
+        minimap_y: f64 = 0.1542, 0.0 => 1.0;
+        /// The minimap is ignored within this radius, where the arrow is.
+        ring_inner: f64 = 0.011, 0.0 => 0.02;
+        /// The minimap is ignored beyond this radius.
+        ring_outer: f64 = 0.043, 0.025 => 0.08;
+        /// The metres that the minimap would show if it were as wide as the window.
+        metres_across: f64 = 1706.5, 500.0 => 4000.0;
+        /// The length of the arrow's white part, as a share of the width.
+        arrow_length: f64 = 0.0099, 0.004 => 0.03;
+        /// A heading with a lower score is not reported.
+        min_heading_score: f64 = 0.5, 0.0 => 1.0;
+        /// A cue with a lower score is taken not to show.
+        min_cue_score: f64 = 0.6, 0.1 => 1.0;
+        /// The score that a place needs in a search of the whole map picture.
+        min_search_score: f64 = 0.33, 0.05 => 1.0;
+        /// The score that a place needs when it is beside the last one.
+        min_track_score: f64 = 0.25, 0.05 => 1.0;
+        /// Odometry loses trust when two frames agree less than this.
+        min_odometry_response: f64 = 0.12, 0.0 => 1.0;
+        /// Odometry loses trust at a shift above this share of the ring's radius.
+        max_odometry_shift: f64 = 0.35, 0.05 => 1.0;
+        /// Odometry takes a new key frame after this shift, in pixels at 1080p.
+        key_frame_shift_px: f64 = 2.0, 0.0 => 20.0;
+        /// After a gap this long odometry starts again and keeps its trust, in seconds.
+        odometry_gap_s: f64 = 5.0, 0.1 => 3600.0;
+        /// Where the Esc label is looked for: left, top, right, bottom.
+        world_area: Area = Area::new(0.93, 0.0, 1.0, 0.05);
+        /// Where the prompt to board a rack is looked for.
+        board_prompt_area: Area = Area::new(0.5, 0.5, 1.0, 1.0);
+        /// Where the hint that shows on a rack is looked for.
+        on_rack_area: Area = Area::new(0.35, 0.9, 0.65, 1.0);
+        /// Where the account id is. It is blacked out in every picture that is saved.
+        account_id_area: Area = Area::new(0.054, 0.966, 0.126, 1.0);
+    }
+}
+
+/// Which side of the window the HUD is scaled by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum HudFit {
+    Inside,
+    Width,
+    Height,
+}
+
+/// A part of a 16:9 window, in shares of its width and height.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "[f64; 4]", into = "[f64; 4]")]
+pub(crate) struct Area {
+    pub left: f64,
+    pub top: f64,
+    pub right: f64,
+    pub bottom: f64,
+}
+
+impl Area {
+    const fn new(left: f64, top: f64, right: f64, bottom: f64) -> Self {
+        Self {
+            left,
+            top,
+            right,
+            bottom,
+        }
+    }
+}
+
+impl TryFrom<[f64; 4]> for Area {
+    type Error = &'static str;
+
+    fn try_from([left, top, right, bottom]: [f64; 4]) -> Result<Self, Self::Error> {
+        let is_span = |from: f64, to: f64| 0.0 <= from && from + 0.005 <= to && to <= 1.0;
+        if is_span(left, right) && is_span(top, bottom) {
+            Ok(Self::new(left, top, right, bottom))
+        } else {
+            Err("an area is left, top, right, bottom: each from 0 to 1, and at least 0.005 apart")
+        }
+    }
+}
+
+impl From<Area> for [f64; 4] {
+    fn from(area: Area) -> Self {
+        [area.left, area.top, area.right, area.bottom]
+    }
+}

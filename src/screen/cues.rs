@@ -1,0 +1,168 @@
+//! The three HUD cues, and the file of templates that the player has taught.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::plane::Plane;
+use crate::config::screen::{Area, ScreenConfig};
+use crate::files::{self, FileError, limits};
+
+const VERSION: u64 = 1;
+/// The smallest and largest template, in pixels at 1080p.
+pub(super) const TEMPLATE_SIZES: [std::ops::RangeInclusive<usize>; 2] = [8..=400, 8..=100];
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum,
+)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Cue {
+    /// The Esc label at the top right, which shows only in the open world
+    World,
+    /// The prompt to board a rack
+    #[value(alias = "board_prompt")]
+    BoardPrompt,
+    /// The hint at the bottom that shows while standing on a rack
+    #[value(alias = "on_rack")]
+    OnRack,
+}
+
+impl Cue {
+    pub const ALL: [Self; 3] = [Self::World, Self::BoardPrompt, Self::OnRack];
+
+    pub(super) fn area(self, config: &ScreenConfig) -> Area {
+        match self {
+            Self::World => config.world_area,
+            Self::BoardPrompt => config.board_prompt_area,
+            Self::OnRack => config.on_rack_area,
+        }
+    }
+}
+
+impl fmt::Display for Cue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::World => "world",
+            Self::BoardPrompt => "board-prompt",
+            Self::OnRack => "on-rack",
+        })
+    }
+}
+
+/// How a cue looks on the player's screen, in grey, at 1080p.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Rows", into = "Rows")]
+pub(crate) struct Template(pub(super) Plane);
+
+impl Template {
+    /// Width and height, in pixels at 1080p.
+    pub fn size(&self) -> [usize; 2] {
+        self.0.size()
+    }
+}
+
+/// A template in the file: each row in hexadecimal, a byte a pixel.
+#[derive(Serialize, Deserialize)]
+struct Rows {
+    rows: Vec<String>,
+}
+
+impl From<Template> for Rows {
+    fn from(Template(plane): Template) -> Self {
+        let bytes: Vec<u8> = plane
+            .values
+            .iter()
+            .map(|value| (value * 255.0).round() as u8)
+            .collect();
+        let rows = bytes.chunks(plane.width).map(hex::encode).collect();
+        Self { rows }
+    }
+}
+
+impl TryFrom<Rows> for Template {
+    type Error = &'static str;
+
+    fn try_from(Rows { rows }: Rows) -> Result<Self, Self::Error> {
+        let (width, height) = (rows.first().map_or(0, |row| row.len() / 2), rows.len());
+        if !TEMPLATE_SIZES[0].contains(&width) || !TEMPLATE_SIZES[1].contains(&height) {
+            return Err("a template is too small or too large");
+        }
+        if rows.iter().any(|row| row.len() != 2 * width) {
+            return Err("a template's rows differ in length");
+        }
+        let bytes =
+            hex::decode(rows.concat()).map_err(|_| "a template's rows are not hexadecimal")?;
+        Ok(Self(Plane::from_fn(width, height, |x, y| {
+            f32::from(bytes[y * width + x]) / 255.0
+        })))
+    }
+}
+
+/// The learnt templates. A cue without one is read by its built-in lettering.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Cues {
+    version: u64,
+    templates: BTreeMap<Cue, Template>,
+}
+
+impl Default for Cues {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            templates: BTreeMap::new(),
+        }
+    }
+}
+
+impl Cues {
+    pub fn path(data_dir: impl AsRef<Path>) -> PathBuf {
+        data_dir.as_ref().join("cues.json")
+    }
+
+    /// Reads the file; with no file, nothing has been learnt.
+    pub fn load(path: &Path) -> Result<Self, FileError> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: u64,
+        }
+        if !path.exists() {
+            return Ok(Self::default());
+        }
+        let text = files::read_text(path, limits::CONFIG_BYTES)?;
+        let damaged = |error: serde_json::Error| {
+            let problem = files::in_plain_words(&error.to_string());
+            FileError::new(
+                path,
+                format!("{problem}; delete the file and learn the cues again"),
+            )
+        };
+        let Header { version } = serde_json::from_str(&text).map_err(damaged)?;
+        if version > VERSION {
+            let problem = format!(
+                "it is version {version}, from a newer gridpilot; this one reads up to {VERSION}, so update it"
+            );
+            return Err(FileError::new(path, problem));
+        }
+        serde_json::from_str(&text).map_err(damaged)
+    }
+
+    /// Stores a cue's template in the file, or with `None` removes it. Returns whether it had one.
+    pub fn store(path: &Path, cue: Cue, template: Option<Template>) -> Result<bool, FileError> {
+        let _lock = files::lock(path)?;
+        let mut cues = Self::load(path)?;
+        let old = match template {
+            Some(template) => cues.templates.insert(cue, template),
+            None => cues.templates.remove(&cue),
+        };
+        let text =
+            serde_json::to_string_pretty(&cues).map_err(|error| FileError::new(path, error))?;
+        files::write_atomic(path, text + "\n")?;
+        Ok(old.is_some())
+    }
+
+    pub fn template(&self, cue: Cue) -> Option<&Template> {
+        self.templates.get(&cue)
+    }
+}

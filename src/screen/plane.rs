@@ -1,0 +1,351 @@
+//! A grey picture in floats, and the filters that the readers share.
+//!
+//! Pixel `(x, y)` covers the square from there to `(x + 1, y + 1)`.
+
+use std::ops::Range;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Plane {
+    pub width: usize,
+    pub height: usize,
+    pub values: Vec<f32>,
+}
+
+/// Where the pixels of a new plane lie in its source.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Lattice {
+    pub left: f64,
+    pub top: f64,
+    /// Source pixels to one new pixel.
+    pub step: f64,
+    /// How far the smoothing reaches, in new pixels; 1 is just enough not to alias.
+    pub softness: f64,
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Lattice {
+    pub fn new([left, top]: [f64; 2], step: f64, [width, height]: [usize; 2]) -> Self {
+        Self {
+            left,
+            top,
+            step,
+            softness: 1.0,
+            width,
+            height,
+        }
+    }
+
+    pub fn around([x, y]: [f64; 2], step: f64, size: [usize; 2]) -> Self {
+        let half = |pixels: usize| pixels as f64 * step / 2.0;
+        Self::new([x - half(size[0]), y - half(size[1])], step, size)
+    }
+
+    pub fn softened(self, softness: f64) -> Self {
+        Self { softness, ..self }
+    }
+
+    /// Samples a source of `size` through a tent filter. `read` fills in part of
+    /// one source row. Beyond its edges the source repeats its last pixel.
+    pub fn sample(
+        &self,
+        size: [usize; 2],
+        mut read: impl FnMut(usize, Range<usize>, &mut [f32]),
+    ) -> Plane {
+        let across = self.taps(self.left, self.width, size[0]);
+        let down = self.taps(self.top, self.height, size[1]);
+        let columns = across.span();
+        // Each source row is read once, into a ring of the rows still needed.
+        let mut recent = Plane::zeros(columns.len(), down.count);
+        let mut unread = 0;
+        let mut blend = vec![0.0; columns.len()];
+        let mut out = Plane::zeros(self.width, self.height);
+        for (y, (first, weights)) in down.iter().enumerate() {
+            for row in first.max(unread)..first + down.count {
+                read(row, columns.clone(), recent.row_mut(row % down.count));
+            }
+            unread = first + down.count;
+            blend.fill(0.0);
+            for (row, &weight) in (first..).zip(weights).filter(|(_, w)| **w > 0.0) {
+                add_scaled(&mut blend, recent.row(row % down.count), weight);
+            }
+            for (value, (first, weights)) in out.row_mut(y).iter_mut().zip(across.iter()) {
+                let source = &blend[first - columns.start..];
+                *value = weights.iter().zip(source).map(|(w, v)| w * v).sum();
+            }
+        }
+        out
+    }
+
+    fn taps(&self, start: f64, outputs: usize, inputs: usize) -> Taps {
+        let reach = (self.step * self.softness).max(1.0);
+        let count = ((2.0 * reach).ceil() as usize).min(inputs);
+        let mut taps = Taps {
+            count,
+            firsts: Vec::with_capacity(outputs),
+            weights: Vec::with_capacity(outputs * count),
+        };
+        for index in 0..outputs {
+            let centre = start + (index as f64 + 0.5) * self.step - 0.5;
+            let centre = centre.clamp(0.0, (inputs - 1) as f64);
+            let first = ((centre - reach + 1.0) as usize).min(inputs - count);
+            let tent = (first..first + count).map(|i| (reach - (i as f64 - centre).abs()).max(0.0));
+            let total: f64 = tent.clone().sum();
+            taps.firsts.push(first);
+            taps.weights.extend(tent.map(|w| (w / total) as f32));
+        }
+        taps
+    }
+}
+
+/// For each output along one axis: its first input, and `count` weights.
+struct Taps {
+    count: usize,
+    firsts: Vec<usize>,
+    weights: Vec<f32>,
+}
+
+impl Taps {
+    fn iter(&self) -> impl Iterator<Item = (usize, &[f32])> {
+        let weights = self.weights.chunks_exact(self.count);
+        self.firsts.iter().copied().zip(weights)
+    }
+
+    fn span(&self) -> Range<usize> {
+        match (self.firsts.first(), self.firsts.last()) {
+            (Some(&first), Some(&last)) => first..last + self.count,
+            _ => 0..0,
+        }
+    }
+}
+
+fn add_scaled(sums: &mut [f32], values: &[f32], weight: f32) {
+    for (sum, value) in sums.iter_mut().zip(values) {
+        *sum += weight * value;
+    }
+}
+
+impl Plane {
+    pub fn zeros(width: usize, height: usize) -> Self {
+        Self {
+            width,
+            height,
+            values: vec![0.0; width * height],
+        }
+    }
+
+    pub fn from_fn(width: usize, height: usize, value: impl Fn(usize, usize) -> f32) -> Self {
+        let mut plane = Self::zeros(width, height);
+        for y in 0..height {
+            for (x, slot) in plane.row_mut(y).iter_mut().enumerate() {
+                *slot = value(x, y);
+            }
+        }
+        plane
+    }
+
+    pub fn size(&self) -> [usize; 2] {
+        [self.width, self.height]
+    }
+
+    #[inline]
+    pub fn at(&self, x: usize, y: usize) -> f32 {
+        self.values[y * self.width + x]
+    }
+
+    #[inline]
+    pub fn row(&self, y: usize) -> &[f32] {
+        &self.values[y * self.width..][..self.width]
+    }
+
+    #[inline]
+    pub fn row_mut(&mut self, y: usize) -> &mut [f32] {
+        &mut self.values[y * self.width..][..self.width]
+    }
+
+    /// The value at a point between pixels. The plane is at least 2 by 2.
+    pub fn interpolated(&self, x: f32, y: f32) -> f32 {
+        let split = |at: f32, size: usize| {
+            let index = ((at - 0.5) as usize).min(size - 2);
+            (index, (at - 0.5 - index as f32).clamp(0.0, 1.0))
+        };
+        let ((x, right), (y, down)) = (split(x, self.width), split(y, self.height));
+        let row = |y| self.at(x, y) * (1.0 - right) + self.at(x + 1, y) * right;
+        row(y) * (1.0 - down) + row(y + 1) * down
+    }
+
+    pub fn map(mut self, change: impl Fn(f32) -> f32) -> Self {
+        for value in &mut self.values {
+            *value = change(*value);
+        }
+        self
+    }
+
+    pub fn zip(mut self, other: &Self, combine: impl Fn(f32, f32) -> f32) -> Self {
+        for (value, &other) in self.values.iter_mut().zip(&other.values) {
+            *value = combine(*value, other);
+        }
+        self
+    }
+
+    pub fn sum(&self) -> f32 {
+        self.values.iter().sum()
+    }
+
+    /// A part of the plane, with zeros where it reaches outside.
+    pub fn crop(&self, [left, top]: [isize; 2], [width, height]: [usize; 2]) -> Self {
+        let mut out = Self::zeros(width, height);
+        let inside = |from: isize, count: usize, size: usize| {
+            let clamp = |at: isize| at.clamp(0, size as isize) as usize;
+            clamp(from)..clamp(from + count as isize)
+        };
+        let columns = inside(left, width, self.width);
+        if columns.is_empty() {
+            return out;
+        }
+        let indent = columns.start.saturating_add_signed(-left);
+        for y in inside(top, height, self.height) {
+            out.row_mut(y.saturating_add_signed(-top))[indent..][..columns.len()]
+                .copy_from_slice(&self.row(y)[columns.clone()]);
+        }
+        out
+    }
+
+    pub fn resampled(&self, lattice: &Lattice) -> Self {
+        lattice.sample(self.size(), |y, columns, out| {
+            out.copy_from_slice(&self.row(y)[columns]);
+        })
+    }
+
+    /// A Gaussian blur. Beyond its edges the plane repeats its last pixel.
+    pub fn blurred(&self, sigma: f32) -> Self {
+        let reach = (2.5 * sigma).ceil() as usize;
+        let bell =
+            (0..=2 * reach).map(|i| (-0.5 * ((i as f32 - reach as f32) / sigma).powi(2)).exp());
+        let total: f32 = bell.clone().sum();
+        let weights: Vec<f32> = bell.map(|weight| weight / total).collect();
+        let mut out = Self::zeros(self.width, self.height);
+        let mut padded = vec![0.0; self.width + 2 * reach];
+        for y in 0..self.height {
+            padded.fill(0.0);
+            for (i, &weight) in weights.iter().enumerate() {
+                let row = (y + i).saturating_sub(reach).min(self.height - 1);
+                add_scaled(&mut padded[reach..], self.row(row), weight);
+            }
+            let (first, last) = (padded[reach], padded[reach + self.width - 1]);
+            padded[..reach].fill(first);
+            padded[reach + self.width..].fill(last);
+            for (i, &weight) in weights.iter().enumerate() {
+                add_scaled(out.row_mut(y), &padded[i..], weight);
+            }
+        }
+        out
+    }
+
+    /// What is left when the blur is taken away.
+    pub fn high_passed(self, sigma: f32) -> Self {
+        let blur = self.blurred(sigma);
+        self.zip(&blur, |value, blur| value - blur)
+    }
+
+    /// Each pixel raised to the highest of the nine around it.
+    pub fn dilated(&self) -> Self {
+        let shifted = |plane: &Self, by| plane.crop(by, plane.size());
+        let wide = shifted(self, [-1, 0]).zip(&shifted(self, [1, 0]), f32::max);
+        let wide = wide.zip(self, f32::max);
+        let tall = shifted(&wide, [0, -1]).zip(&shifted(&wide, [0, 1]), f32::max);
+        tall.zip(&wide, f32::max)
+    }
+
+    /// The highest pixel.
+    pub fn peak(&self) -> Peak {
+        let mut best = (0, f32::MIN);
+        for (index, &value) in self.values.iter().enumerate() {
+            if value > best.1 {
+                best = (index, value);
+            }
+        }
+        Peak {
+            x: best.0 % self.width,
+            y: best.0 / self.width,
+            value: best.1,
+        }
+    }
+
+    /// The highest pixel, which is then wiped with all within `reach` of it.
+    pub fn take_peak(&mut self, reach: usize) -> Peak {
+        let peak = self.peak();
+        let columns = peak.x.saturating_sub(reach)..(peak.x + reach + 1).min(self.width);
+        for y in peak.y.saturating_sub(reach)..(peak.y + reach + 1).min(self.height) {
+            self.row_mut(y)[columns.clone()].fill(0.0);
+        }
+        peak
+    }
+
+    /// Where between pixels the top of `peak` is. `None` on the plane's border,
+    /// where the true top may lie outside.
+    pub fn summit(&self, peak: Peak) -> Option<[f64; 2]> {
+        let Peak { x, y, value } = peak;
+        if x == 0 || y == 0 || x + 1 >= self.width || y + 1 >= self.height {
+            return None;
+        }
+        // The top of the bell curve through three values.
+        let offset = |before: f32, after: f32| {
+            let fall = |side: f32| f64::from(value / side.max(value * 0.02)).ln();
+            let (before, after) = (fall(before), fall(after));
+            0.5 * (before - after) / (before + after).max(1e-9)
+        };
+        (value > 0.0).then(|| {
+            [
+                x as f64 + offset(self.at(x - 1, y), self.at(x + 1, y)),
+                y as f64 + offset(self.at(x, y - 1), self.at(x, y + 1)),
+            ]
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Peak {
+    pub x: usize,
+    pub y: usize,
+    pub value: f32,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn resampling_keeps_a_ramp_in_place_at_any_step() {
+        let ramp = Plane::from_fn(90, 90, |x, y| x as f32 + 0.5 + 2.0 * (y as f32 + 0.5));
+        for step in [0.4, 1.0, 1.5, 3.0] {
+            let small = ramp.resampled(&Lattice::around([40.25, 50.0], step, [9, 9]));
+            assert!((small.at(4, 4) - 140.25).abs() < 0.1, "step {step}");
+        }
+    }
+
+    #[test]
+    fn sampling_beyond_the_source_repeats_its_edge() {
+        let one = Plane::from_fn(1, 1, |_, _| 7.0);
+        let far = one.resampled(&Lattice::new([-50.0, 900.0], 2.5, [3, 2]));
+        assert_eq!(far.values, [7.0; 6]);
+    }
+
+    #[test]
+    fn a_crop_is_zero_outside() {
+        let plane = Plane::from_fn(2, 2, |x, y| (1 + x + 2 * y) as f32);
+        assert_eq!(plane.crop([-1, 1], [3, 2]).values, [0., 3., 4., 0., 0., 0.]);
+        assert_eq!(plane.crop([5, -9], [2, 1]).values, [0.0; 2]);
+    }
+
+    #[test]
+    fn a_summit_lies_between_pixels() {
+        let bell = Plane::from_fn(9, 9, |x, y| {
+            (-(x as f32 - 4.3).powi(2) / 3.0 - (y as f32 - 2.8).powi(2) / 2.0).exp()
+        });
+        let [x, y] = bell.summit(bell.peak()).unwrap();
+        assert!((x - 4.3).abs() < 1e-3 && (y - 2.8).abs() < 1e-3);
+        let slope = Plane::from_fn(9, 9, |x, _| x as f32);
+        assert_eq!(slope.summit(slope.peak()), None);
+    }
+}

@@ -1,0 +1,115 @@
+//! Follows the character across a map picture, and finds it again when lost.
+
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+
+use super::Fix;
+use super::fix::{Patch, track};
+use super::map::MapPicture;
+use super::view::View;
+use crate::geo::Point;
+
+/// For this long after a fix the character is taken to be near it, in seconds.
+const MEMORY_S: f64 = 1.0;
+/// The pause after a search that found nothing, in seconds.
+const SEARCH_PAUSE_S: f64 = 1.0;
+
+pub(super) struct Tracker {
+    map: Arc<MapPicture>,
+    /// The last fix, moved on by odometry, in the map's working pixels.
+    expected: Option<[f64; 2]>,
+    fixed_t: Option<f64>,
+    search: Option<Search>,
+    searched_t: Option<f64>,
+}
+
+/// A search of the whole map, on a thread of its own.
+struct Search {
+    thread: JoinHandle<Option<[f64; 2]>>,
+    /// How far the character has gone since the frame that is being looked for.
+    moved: Point,
+}
+
+fn is_within(seconds: f64, since: Option<f64>, t: f64) -> bool {
+    since.is_some_and(|since| (0.0..seconds).contains(&(t - since)))
+}
+
+impl Tracker {
+    pub fn new(map: Arc<MapPicture>) -> Self {
+        Self {
+            map,
+            expected: None,
+            fixed_t: None,
+            search: None,
+            searched_t: None,
+        }
+    }
+
+    pub fn has_recent_fix(&self, t: f64) -> bool {
+        is_within(MEMORY_S, self.fixed_t, t)
+    }
+
+    pub fn moved(&mut self, step: Point) {
+        self.expected = self.expected.map(|at| self.map.stepped(at, step));
+        if let Some(search) = &mut self.search {
+            search.moved += step;
+        }
+    }
+
+    /// Looks where the character should be, where a search found it, and at `hint`.
+    pub fn follow(&mut self, view: &View, t: f64, hint: Option<Point>) -> Option<Fix> {
+        let (lenient, strict) = (view.config.min_track_score, view.config.min_search_score);
+        let carried = if self.has_recent_fix(t) {
+            lenient
+        } else {
+            strict
+        };
+        let leads = [
+            (self.expected, carried),
+            (self.search_result(t), lenient),
+            (hint.and_then(|hint| self.map.working_pixel(hint)), strict),
+        ];
+        let found = leads
+            .into_iter()
+            .find_map(|(at, min_score)| track(view, &self.map, at?, min_score))?;
+        self.expected = Some(found.at);
+        self.fixed_t = Some(t);
+        Some(self.map.fix(found))
+    }
+
+    /// Starts a search for this frame, unless one is running or has only just ended.
+    pub fn search(&mut self, view: &View, t: f64) {
+        if self.search.is_some() || is_within(SEARCH_PAUSE_S, self.searched_t, t) {
+            return;
+        }
+        let patch = Patch::of(view, &self.map, [0.5; 2]);
+        let (map, config) = (Arc::clone(&self.map), view.config.clone());
+        let spawned = thread::Builder::new()
+            .name("map search".into())
+            .spawn(move || patch.search(&map, &config));
+        match spawned {
+            Ok(thread) => {
+                let moved = Point::default();
+                self.search = Some(Search { thread, moved });
+            }
+            Err(error) => {
+                tracing::warn!("cannot start a search of the map picture: {error}");
+                self.searched_t = Some(t);
+            }
+        }
+    }
+
+    fn search_result(&mut self, t: f64) -> Option<[f64; 2]> {
+        let search = self.search.take_if(|search| search.thread.is_finished())?;
+        self.searched_t = Some(t);
+        let found = search.thread.join().ok()??;
+        Some(self.map.stepped(found, search.moved))
+    }
+
+    #[cfg(test)]
+    pub fn is_searching(&self) -> bool {
+        self.search
+            .as_ref()
+            .is_some_and(|search| !search.thread.is_finished())
+    }
+}
