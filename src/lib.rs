@@ -15,6 +15,7 @@ mod pose;
 pub mod runtime;
 mod screen;
 mod sim;
+mod store;
 #[cfg(test)]
 mod testing;
 #[doc(hidden)]

@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use crate::config::Config;
 use crate::files::{FileError, printable};
+use crate::geo::Point;
 use crate::grid::{Grid, GridError, choose};
 use crate::marks::{self, Marks};
-use crate::plan::{Map, Rack};
+use crate::plan::{Link, Map, Rack};
 use crate::sim::demo;
+use crate::store::{Store, World};
 
 /// Why there is no map.
 #[derive(Debug, thiserror::Error)]
@@ -24,6 +26,7 @@ pub(crate) struct MapSource {
     config: Config,
     grid: Option<PathBuf>,
     marks: Option<PathBuf>,
+    world: World,
 }
 
 /// A map, and where it came from.
@@ -37,6 +40,9 @@ pub(crate) struct Loaded {
     pub map: Map,
     /// The grid as it is on disk, which is the simulator's truth.
     pub base: Map,
+    pub banned_links: Vec<Link>,
+    /// Whose overlay and bans were used.
+    pub world: World,
     pub is_demo: bool,
 }
 
@@ -48,7 +54,13 @@ impl MapSource {
             grid: grid.or_else(|| named(&config.grid.file)),
             marks: marks.or_else(|| named(&config.marks.file)),
             config: config.clone(),
+            world: World::Game,
         }
+    }
+
+    /// Uses what was learned in `world`, which is the game unless this is called.
+    pub(crate) fn in_world(self, world: World) -> Self {
+        Self { world, ..self }
     }
 
     /// Whether the user has said which grid to use, by file or by map id.
@@ -92,6 +104,17 @@ impl MapSource {
         self.finish(name, Some(path), Map::new(grid, racks), false)
     }
 
+    /// For a map that has no grid: what has been learned of it, or unknown ground around `near`.
+    pub(crate) fn load_blank(&self, map_id: &str, near: Point) -> Result<Loaded, MapError> {
+        let name = printable(map_id);
+        let overlay = Store::open(&self.config)
+            .overlay(&name, self.world)
+            .load()?;
+        let grid = overlay.blank_grid(&name, near);
+        let racks = self.racks(&grid, &name)?;
+        self.finish(name, None, Map::new(grid, racks), false)
+    }
+
     fn finish(
         &self,
         name: String,
@@ -99,11 +122,29 @@ impl MapSource {
         base: Map,
         is_demo: bool,
     ) -> Result<Loaded, MapError> {
+        let store = Store::open(&self.config);
+        let world = if is_demo {
+            World::Simulator
+        } else {
+            self.world
+        };
+        let overlay = store.overlay(&name, world).load()?;
+        let keep_outs = store.keep_outs(&name).load()?;
+        let banned_links = store.bans(&name, world).load()?.links(&base.racks).to_vec();
+        let mut map = base.clone();
+        if !overlay.is_empty() || !keep_outs.areas.is_empty() {
+            let mut grid = overlay.grown(&base.grid);
+            overlay.apply(&mut grid);
+            keep_outs.apply(&mut grid);
+            map.grid = grid.into();
+        }
         Ok(Loaded {
             name,
             path,
-            map: base.clone(),
+            map,
             base,
+            banned_links,
+            world,
             is_demo,
         })
     }

@@ -9,6 +9,8 @@ pub(crate) const GRID_CELLS: usize = 1 << 27;
 pub(crate) const GRID_SIDE: usize = 1 << 20;
 /// A grid file that is read whole: `.map`, JSON or a picture.
 pub(crate) const GRID_FILE_BYTES: usize = 288 * MIB;
+/// The side of a cell.
+pub(crate) const CELL_SIZE_M: std::ops::RangeInclusive<f64> = 0.001..=1000.0;
 /// The header of a NumPy array.
 pub(crate) const NPY_HEADER_BYTES: usize = 4 * KIB;
 /// A grid's `meta` member.
@@ -17,9 +19,11 @@ pub(crate) const GRID_META_BYTES: usize = MIB;
 pub(crate) const PICTURE_FILE_BYTES: usize = 256 * MIB;
 /// Pixels in a screenshot or a map picture.
 pub(crate) const PICTURE_PIXELS: usize = 1 << 26;
-/// A config file.
+/// A config file, a round, or another small file that people write.
 pub(crate) const CONFIG_BYTES: usize = MIB;
-/// Any other text file: queries, marks, places, rounds.
+/// One of the JSON files in the data folder.
+pub(crate) const STORE_BYTES: usize = 64 * MIB;
+/// Any other text file: queries, marks, places to import.
 pub(crate) const TEXT_FILE_BYTES: usize = 16 * MIB;
 /// One line of a stream, or one message on a socket.
 pub(crate) const LINE_BYTES: usize = MIB;
@@ -27,7 +31,15 @@ pub(crate) const LINE_BYTES: usize = MIB;
 pub(crate) const TABLE_CELLS: usize = 4_000_000;
 /// Racks on one map.
 pub(crate) const RACKS: usize = 20_000;
+/// Places on all maps together.
+pub(crate) const PLACES: usize = 200_000;
+/// Keep-outs on one map.
+pub(crate) const KEEP_OUTS: usize = 1_000;
+/// Learned and painted cells on one map.
+pub(crate) const OVERLAY_CELLS: usize = 4_000_000;
+/// The radius of one stroke of the brush.
+pub(crate) const BRUSH_RADIUS_CELLS: u32 = 256;
 /// Stops in one round.
 pub(crate) const STOPS: usize = 2_000;
-/// Characters in the name of a place, a round or a keep-out.
+/// Characters in the name of a place, a stop or a map.
 pub(crate) const NAME_CHARS: usize = 100;

@@ -1,6 +1,7 @@
 //! Reading what people hand us, and writing so that nothing is lost.
 
 pub(crate) mod dirs;
+pub(crate) mod json;
 pub(crate) mod limits;
 mod names;
 pub(crate) mod point;
@@ -14,7 +15,9 @@ use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub(crate) use names::{did_you_mean, file_stem_for, printable, printable_lines, quoted};
+pub(crate) use names::{
+    did_you_mean, file_stem_for, from_csv_text, printable, printable_lines, quoted, to_csv_text,
+};
 pub(crate) use read::{decode, line_of, read_bytes, read_text};
 pub(crate) use toml_text::{from_toml, in_plain_words};
 pub(crate) use write::{lock, write_atomic};

@@ -45,6 +45,26 @@ pub(crate) fn did_you_mean<S: AsRef<str>>(
         .unwrap_or_default()
 }
 
+/// What makes a spreadsheet run a cell as a formula, and the mark that stops it.
+const FORMULA_STARTS: [char; 9] = ['=', '+', '-', '@', '＝', '＋', '－', '＠', '\''];
+
+/// `text` for a CSV cell, such that no spreadsheet takes it for a formula.
+pub(crate) fn to_csv_text(text: &str) -> String {
+    let mark = if text.trim_start().starts_with(FORMULA_STARTS) {
+        "'"
+    } else {
+        ""
+    };
+    format!("{mark}{}", printable(text))
+}
+
+/// Undoes [`to_csv_text`].
+pub(crate) fn from_csv_text(cell: &str) -> &str {
+    cell.strip_prefix('\'')
+        .filter(|text| text.starts_with(FORMULA_STARTS))
+        .unwrap_or(cell)
+}
+
 /// A file name, without its extension, that stands for `name` alone and is safe on any system.
 pub(crate) fn file_stem_for(name: &str) -> String {
     let name = name.to_lowercase();

@@ -32,24 +32,13 @@ pub fn read(path: &Path) -> Result<Vec<Query>, FileError> {
 
 pub(crate) fn parse(text: &str) -> Result<Vec<Query>, String> {
     let table = Table::parse(text)?;
-    let header = table
-        .rows
-        .iter()
-        .enumerate()
-        .take(50)
-        .find_map(|(at, row)| Some((at, named_columns(row)?)));
-    if let Some((at, columns)) = header {
-        let width = table.rows[at].cells.len();
-        // Files that were joined repeat the header.
-        let rows = table.rows[at..]
-            .iter()
-            .filter(|row| row.cells != table.rows[at].cells);
-        return rows
-            .map(|row| match row.cells.len() {
-                cells if cells > width => Err(wrong_width(row, width)),
-                _ => query(&table, row, columns),
-            })
-            .collect();
+    let header = table.below_header(|row| Some((named_columns(row)?, row.cells.len())));
+    if let Some(((columns, width), rows)) = header {
+        let read = |row: &Row| match row.cells.len() {
+            cells if cells > width => Err(wrong_width(row, width)),
+            _ => query(&table, row, columns),
+        };
+        return rows.into_iter().map(read).collect();
     }
     let is_version = |row: &&Row| row.cell(0).to_lowercase().starts_with("version");
     let rows = table.rows.iter().filter(|row| !is_version(row));

@@ -67,6 +67,23 @@ impl Table {
         Ok(Self { rows, decimal_mark })
     }
 
+    /// What `read` makes of the first row that it takes for a header, and the data below that.
+    pub(crate) fn below_header<T>(
+        &self,
+        read: impl Fn(&Row) -> Option<T>,
+    ) -> Option<(T, Vec<&Row>)> {
+        let mut rows = self.rows.iter();
+        let (header, found) = rows
+            .by_ref()
+            .take(SAMPLE_LINES)
+            .find_map(|row| Some((row, read(row)?)))?;
+        // Files that were joined repeat the header.
+        Some((
+            found,
+            rows.filter(|row| row.cells != header.cells).collect(),
+        ))
+    }
+
     /// The coordinate in one cell. `what` names the column in an error.
     pub(crate) fn number(&self, row: &Row, column: usize, what: &str) -> Result<f64, String> {
         let cell = row.cell(column);

@@ -1,6 +1,6 @@
 //! The cells of a map and their frame in the world.
 
-use ndarray::Array2;
+use ndarray::{Array2, s};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -117,7 +117,7 @@ impl Grid {
 
     fn check_frame(&self) -> Result<(), GridError> {
         let size = self.cell_size();
-        if !(0.001..=1000.0).contains(&size) {
+        if !limits::CELL_SIZE_M.contains(&size) {
             refuse!("cell_size is {size:?}, but it must be from 0.001 to 1000 metres");
         }
         let span = Point::new(self.cols() as f64, self.rows() as f64) * size;
@@ -174,6 +174,20 @@ impl Grid {
             cells: Array2::from_elem((rows, cols), terrain as u8),
             meta,
         }
+    }
+
+    /// A copy with unknown cells added to its south, west, north and east, if that is within the limits.
+    pub(crate) fn padded(&self, [south, west, north, east]: [usize; 4]) -> Option<Self> {
+        let (rows, cols) = (south + self.rows() + north, west + self.cols() + east);
+        cell_count(rows as u64, cols as u64).ok()?;
+        let mut meta = self.meta.clone();
+        meta.origin.x -= west as f64 * meta.cell_size;
+        meta.origin.z -= south as f64 * meta.cell_size;
+        let mut padded = Self::filled(rows, cols, Terrain::Unknown, meta);
+        padded.check_frame().ok()?;
+        let middle = s![south..rows - north, west..cols - east];
+        padded.cells.slice_mut(middle).assign(&self.cells);
+        Some(padded)
     }
 
     /// A grid drawn as text, row 0 first: `.` is free, `?` unknown and all else blocked.

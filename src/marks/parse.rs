@@ -6,9 +6,8 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::{Marks, explain_code};
-use crate::files::point::parse_coordinate;
-use crate::files::{limits, printable};
-use crate::geo::Point3;
+use crate::files::json::{Raw, list, object, position, text};
+use crate::files::limits;
 use crate::plan::Rack;
 
 /// Each kind of rack: its template's id, its names, and its reach in metres.
@@ -20,9 +19,6 @@ const KINDS: [(&str, &[&str], f64); 2] = [
         110.0,
     ),
 ];
-
-/// A field that is left as text until it is wanted, so that its type cannot fail the file.
-type Raw<'a> = Option<&'a RawValue>;
 
 #[derive(Deserialize)]
 struct Document<'a> {
@@ -63,14 +59,6 @@ struct Mark<'a> {
     #[serde(alias = "levelId")]
     level_id: Raw<'a>,
     pos: Raw<'a>,
-}
-
-#[derive(Deserialize)]
-struct Position<'a> {
-    #[serde(borrow)]
-    x: Raw<'a>,
-    y: Raw<'a>,
-    z: Raw<'a>,
 }
 
 impl Marks {
@@ -182,33 +170,4 @@ fn reach_of(id_or_name: &str) -> Option<f64> {
         .iter()
         .find(|(id, names, _)| fits(id, names))
         .map(|&(_, _, reach_m)| reach_m)
-}
-
-/// The point in an object with `x`, `y` and `z`, which may be numbers or strings.
-fn position(raw: &RawValue) -> Option<Point3> {
-    let Position { x, y, z } = object(raw)?;
-    let metres = |raw| parse_coordinate(&text(raw)?).ok();
-    Some(Point3::new(metres(x)?, metres(y)?, metres(z)?))
-}
-
-fn object<'a, T: Deserialize<'a>>(raw: &'a RawValue) -> Option<T> {
-    // serde would also fill a struct from a list.
-    raw.get()
-        .starts_with('{')
-        .then(|| serde_json::from_str(raw.get()).ok())?
-}
-
-fn list(raw: Raw<'_>) -> Option<Vec<&RawValue>> {
-    serde_json::from_str(raw?.get()).ok()
-}
-
-/// A string or a number as short, printable text, unless it is empty.
-fn text(raw: Raw<'_>) -> Option<String> {
-    let json = raw?.get();
-    let text = match json.parse::<f64>() {
-        Ok(_) => json.to_owned(),
-        Err(_) => serde_json::from_str(json).ok()?,
-    };
-    let text: String = text.trim().chars().take(limits::NAME_CHARS).collect();
-    (!text.is_empty()).then(|| printable(&text))
 }

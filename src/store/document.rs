@@ -1,0 +1,95 @@
+//! One JSON file with a version, which several processes may change.
+
+use std::marker::PhantomData;
+use std::path::PathBuf;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::StoreError;
+use crate::files::{self, FileError, limits};
+
+/// The contents of a stored file. A file that does not exist holds the default.
+pub(crate) trait Document: Default + Serialize + DeserializeOwned {
+    /// The version that is written, and the newest that is read.
+    const VERSION: u64;
+
+    /// Checks what the types cannot, after each read and before each write.
+    fn validate(&mut self) -> Result<(), String>;
+}
+
+/// The file that holds a `T`.
+#[derive(Clone, Debug)]
+pub(crate) struct Stored<T> {
+    path: PathBuf,
+    contents: PhantomData<T>,
+}
+
+#[derive(Serialize)]
+struct Versioned<'a, T> {
+    version: u64,
+    #[serde(flatten)]
+    contents: &'a T,
+}
+
+#[derive(Deserialize)]
+struct Version {
+    version: u64,
+}
+
+impl<T: Document> Stored<T> {
+    pub(crate) fn at(path: PathBuf) -> Self {
+        Self {
+            path,
+            contents: PhantomData,
+        }
+    }
+
+    pub(crate) fn load(&self) -> Result<T, FileError> {
+        if !self.path.exists() {
+            return Ok(T::default());
+        }
+        let text = files::read_text(&self.path, limits::STORE_BYTES)?;
+        parse(&text).map_err(|problem| FileError::new(&self.path, problem))
+    }
+
+    /// Applies `change` to the file as it is now, and saves it unless `change` fails.
+    pub(crate) fn update<R>(
+        &self,
+        change: impl FnOnce(&mut T) -> Result<R, String>,
+    ) -> Result<R, StoreError> {
+        let _lock = files::lock(&self.path)?;
+        let mut contents = self.load()?;
+        let result = change(&mut contents)?;
+        contents.validate()?;
+        let versioned = Versioned {
+            version: T::VERSION,
+            contents: &contents,
+        };
+        let text = serde_json::to_string(&versioned).map_err(|error| error.to_string())?;
+        super::at_most(text.len() + 1, limits::STORE_BYTES, "bytes")?;
+        files::write_atomic(&self.path, text + "\n")?;
+        Ok(result)
+    }
+}
+
+fn parse<T: Document>(text: &str) -> Result<T, String> {
+    let damaged = |cause: String| {
+        format!("it is damaged: {cause}; repair it, or move it away to start afresh")
+    };
+    let unreadable = |error: serde_json::Error| damaged(files::in_plain_words(&error.to_string()));
+    let Version { version } = serde_json::from_str(text).map_err(unreadable)?;
+    check_version(version, T::VERSION)?;
+    let mut contents: T = serde_json::from_str(text).map_err(unreadable)?;
+    contents.validate().map_err(damaged)?;
+    Ok(contents)
+}
+
+pub(super) fn check_version(found: u64, newest: u64) -> Result<(), String> {
+    if found > newest {
+        return Err(format!(
+            "it is version {found}, but this gridpilot reads only up to version {newest}; update gridpilot"
+        ));
+    }
+    Ok(())
+}

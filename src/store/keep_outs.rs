@@ -1,0 +1,140 @@
+//! Ground that routes never enter.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Document, at_most};
+use crate::files::limits;
+use crate::geo::{Point, is_coordinate};
+use crate::grid::{Cell, Grid, Terrain};
+
+/// A piece of ground.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "shape", rename_all = "snake_case")]
+pub(crate) enum Area {
+    /// Between two opposite corners.
+    Rect {
+        from: Point,
+        to: Point,
+    },
+    Circle {
+        centre: Point,
+        radius_m: f64,
+    },
+}
+
+impl Area {
+    pub(crate) fn contains(self, point: Point) -> bool {
+        match self {
+            Self::Rect { .. } => {
+                let (min, max) = self.bounds();
+                (min.x..=max.x).contains(&point.x) && (min.z..=max.z).contains(&point.z)
+            }
+            Self::Circle { centre, radius_m } => centre.distance(point) <= radius_m,
+        }
+    }
+
+    /// The least and the greatest corner of the box around it.
+    fn bounds(self) -> (Point, Point) {
+        match self {
+            Self::Rect { from, to } => (
+                Point::new(from.x.min(to.x), from.z.min(to.z)),
+                Point::new(from.x.max(to.x), from.z.max(to.z)),
+            ),
+            Self::Circle { centre, radius_m } => {
+                let reach = Point::new(radius_m, radius_m);
+                (centre - reach, centre + reach)
+            }
+        }
+    }
+
+    /// Its least and greatest x between two values of z.
+    fn span(self, south: f64, north: f64) -> (f64, f64) {
+        match self {
+            Self::Rect { from, to } => (from.x.min(to.x), from.x.max(to.x)),
+            Self::Circle { centre, radius_m } => {
+                let dz = centre.z.clamp(south, north) - centre.z;
+                let half = (radius_m * radius_m - dz * dz).max(0.0).sqrt();
+                (centre.x - half, centre.x + half)
+            }
+        }
+    }
+
+    /// Blocks every cell that it overlaps, however little.
+    fn block(self, grid: &mut Grid) {
+        let (min, max) = self.bounds();
+        let (origin, size) = (grid.meta().origin, grid.cell_size());
+        let overlapped = |low: f64, high: f64, count: usize| {
+            let first = (low / size).floor();
+            let end = (high / size).ceil().max(first + 1.0);
+            first.max(0.0) as i32..end.min(count as f64) as i32
+        };
+        for row in overlapped(min.z - origin.z, max.z - origin.z, grid.rows()) {
+            let south = origin.z + f64::from(row) * size;
+            let (west, east) = self.span(south, south + size);
+            for col in overlapped(west - origin.x, east - origin.x, grid.cols()) {
+                grid.set(Cell::new(row, col), Terrain::Blocked);
+            }
+        }
+    }
+
+    fn is_valid(self) -> bool {
+        match self {
+            Self::Rect { from, to } => from.is_valid() && to.is_valid(),
+            Self::Circle { centre, radius_m } => {
+                centre.is_valid() && radius_m > 0.0 && is_coordinate(radius_m)
+            }
+        }
+    }
+}
+
+impl fmt::Display for Area {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Rect { from, to } => write!(f, "rectangle from ({from}) to ({to})"),
+            Self::Circle { centre, radius_m } => {
+                write!(f, "circle of radius {radius_m:.1} m at ({centre})")
+            }
+        }
+    }
+}
+
+/// The keep-outs of one map, oldest first.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct KeepOuts {
+    pub areas: Vec<Area>,
+}
+
+impl KeepOuts {
+    pub(crate) fn add(&mut self, area: Area) {
+        if !self.areas.contains(&area) {
+            self.areas.push(area);
+        }
+    }
+
+    /// By value, since another console may have changed the numbering.
+    pub(crate) fn remove(&mut self, area: Area) {
+        self.areas.retain(|kept| *kept != area);
+    }
+
+    /// Blocks every cell of `grid` that a keep-out overlaps.
+    pub(crate) fn apply(&self, grid: &mut Grid) {
+        for area in &self.areas {
+            area.block(grid);
+        }
+    }
+}
+
+impl Document for KeepOuts {
+    const VERSION: u64 = 1;
+
+    fn validate(&mut self) -> Result<(), String> {
+        if !self.areas.iter().all(|area| area.is_valid()) {
+            return Err(
+                "a keep-out needs coordinates within 10,000 km of 0, and a radius above 0".into(),
+            );
+        }
+        at_most(self.areas.len(), limits::KEEP_OUTS, "keep-outs")
+    }
+}

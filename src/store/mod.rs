@@ -1,0 +1,122 @@
+//! What is kept between runs: places, rounds, keep-outs, learned ground and banned links.
+//!
+//! Every change locks its file, reads it afresh and writes it atomically, so
+//! two consoles that are open at once lose nothing.
+
+mod bans;
+mod document;
+mod keep_outs;
+mod overlay;
+pub(crate) mod places;
+mod rounds;
+
+use std::path::PathBuf;
+
+pub(crate) use bans::Bans;
+pub(crate) use document::{Document, Stored};
+pub(crate) use keep_outs::{Area, KeepOuts};
+pub(crate) use overlay::Overlay;
+pub(crate) use places::{Place, Places};
+pub(crate) use rounds::{Round, RoundFile, Stop};
+
+use crate::config::Config;
+use crate::files::{FileError, did_you_mean, dirs, file_stem_for, limits, printable, quoted};
+
+/// Why the store cannot do what was asked.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum StoreError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("{0}")]
+    Refused(String),
+}
+
+impl From<String> for StoreError {
+    fn from(problem: String) -> Self {
+        Self::Refused(problem)
+    }
+}
+
+/// Where something was learned. What the simulator teaches must never reach the game's map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum World {
+    Game,
+    Simulator,
+}
+
+/// The user's data folder.
+#[derive(Clone, Debug)]
+pub(crate) struct Store {
+    dir: PathBuf,
+}
+
+impl Store {
+    /// Touches nothing on disk until something is changed.
+    pub(crate) fn open(config: &Config) -> Self {
+        Self {
+            dir: dirs::data_dir(config),
+        }
+    }
+
+    pub(crate) fn places(&self) -> Stored<Places> {
+        Stored::at(self.dir.join("places.json"))
+    }
+
+    pub(crate) fn keep_outs(&self, map: &str) -> Stored<KeepOuts> {
+        Stored::at(self.map_dir(map).join("keep-outs.json"))
+    }
+
+    pub(crate) fn overlay(&self, map: &str, world: World) -> Stored<Overlay> {
+        Stored::at(self.world_dir(map, world).join("overlay.json"))
+    }
+
+    pub(crate) fn bans(&self, map: &str, world: World) -> Stored<Bans> {
+        Stored::at(self.world_dir(map, world).join("banned-links.json"))
+    }
+
+    /// A round by its name, or by its path if that ends in `.toml`. It need not exist yet.
+    pub(crate) fn round(&self, name_or_path: &str) -> RoundFile {
+        RoundFile::find(&self.dir.join("rounds"), name_or_path)
+    }
+
+    /// The names of the stored rounds, in order.
+    pub(crate) fn round_names(&self) -> Vec<String> {
+        rounds::names_in(&self.dir.join("rounds"))
+    }
+
+    fn map_dir(&self, map: &str) -> PathBuf {
+        self.dir.join("maps").join(file_stem_for(map))
+    }
+
+    fn world_dir(&self, map: &str, world: World) -> PathBuf {
+        match world {
+            World::Game => self.map_dir(map),
+            World::Simulator => self.map_dir(map).join("simulator"),
+        }
+    }
+}
+
+/// `name` as it is stored: printable, on one line and of a bounded length.
+fn tidy_name(name: &str) -> String {
+    let name = printable(name)
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
+    name.chars().take(limits::NAME_CHARS).collect()
+}
+
+/// Says that there is no `kind` called `name`, and which was probably meant.
+fn unknown<S: AsRef<str>>(kind: &str, name: &str, known: impl IntoIterator<Item = S>) -> String {
+    format!(
+        "there is no {kind} called {}{}",
+        quoted(name),
+        did_you_mean(name, known)
+    )
+}
+
+fn at_most(count: usize, limit: usize, what: &str) -> Result<(), String> {
+    if count > limit {
+        return Err(format!("{count} {what} is past the limit of {limit}"));
+    }
+    Ok(())
+}

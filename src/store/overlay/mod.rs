@@ -1,0 +1,272 @@
+//! What has been learned about a map, kept beside its grid and never in it.
+
+mod layer;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Document, at_most};
+use crate::files::limits;
+use crate::geo::{Point, Point3};
+use crate::grid::{Cell, Grid, Meta, Terrain};
+use layer::{Layer, Note, Runs};
+
+/// How many changes can be undone.
+const UNDO_STEPS: usize = 50;
+/// Walking is saved every few moments, but undone in stretches of about this many cells.
+const WALK_STEP_CELLS: usize = 200;
+/// A grid grows by whole blocks of this many cells, so that it seldom has to.
+const GROWTH_CELLS: i32 = 64;
+/// A grid grows at most this many cells on each side, so that one wild position costs little.
+const MAX_GROWTH_CELLS: i32 = 4096;
+
+/// Learned and painted cells. They are placed in the world, so they outlive any one grid.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Overlay {
+    /// That of the grid that was in use at the first change.
+    frame: Option<Frame>,
+    cells: Layer,
+    /// Oldest first.
+    undo: Vec<Step>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Frame {
+    origin: Point,
+    cell_size: f64,
+}
+
+/// What one change replaced.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Step {
+    walking: bool,
+    before: Runs,
+}
+
+impl Frame {
+    fn cell_at(self, point: Point) -> Cell {
+        let index = |metres: f64| (metres / self.cell_size).floor() as i32;
+        Cell::new(
+            index(point.z - self.origin.z),
+            index(point.x - self.origin.x),
+        )
+    }
+
+    fn centre(self, cell: Cell) -> Point {
+        self.origin
+            + Point::new(f64::from(cell.col) + 0.5, f64::from(cell.row) + 0.5) * self.cell_size
+    }
+}
+
+impl Overlay {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.cells.0.is_empty()
+    }
+
+    /// Notes that the character stood on each of `points`. Says how many cells that changed.
+    ///
+    /// Here and below, `grid` only gives a new overlay the size and alignment of its cells.
+    pub(crate) fn walk(&mut self, grid: &Grid, points: impl IntoIterator<Item = Point>) -> usize {
+        let cells = self.cells_at(grid, points);
+        self.change(cells, Note::after_walking, true)
+    }
+
+    /// Notes one occasion of meeting an obstacle at `points`. The second blocks them.
+    pub(crate) fn meet_obstacle(
+        &mut self,
+        grid: &Grid,
+        points: impl IntoIterator<Item = Point>,
+    ) -> usize {
+        let cells = self.cells_at(grid, points);
+        self.change(cells, Note::after_meeting, false)
+    }
+
+    /// Paints a disc, which learning then leaves alone. `None` lets the grid show through again.
+    pub(crate) fn brush(
+        &mut self,
+        grid: &Grid,
+        centre: Point,
+        radius_m: f64,
+        terrain: Option<Terrain>,
+    ) -> Result<usize, String> {
+        let frame = self.frame_for(grid);
+        let widest_m = f64::from(limits::BRUSH_RADIUS_CELLS) * frame.cell_size;
+        if !centre.is_valid() || !(0.0..=widest_m).contains(&radius_m) {
+            return Err(format!(
+                "a brush needs a point on the map, and a radius from 0 to {widest_m} m"
+            ));
+        }
+        let (middle, reach) = (
+            frame.cell_at(centre),
+            (radius_m / frame.cell_size).ceil() as i32,
+        );
+        let square = (-reach..=reach)
+            .flat_map(|rows| (-reach..=reach).map(move |cols| middle.offset(rows, cols)));
+        let disc = square
+            .filter(|&cell| cell == middle || frame.centre(cell).distance(centre) <= radius_m);
+        Ok(self.change(disc.collect(), |_| Note::painted(terrain), false))
+    }
+
+    /// Forgets everything, as one change that can be undone.
+    pub(crate) fn clear(&mut self) -> usize {
+        self.change(
+            self.cells.0.keys().copied().collect(),
+            |_| Note::Nothing,
+            false,
+        )
+    }
+
+    /// Takes back the last change. Says how many cells that restored, or `None` if there is none.
+    pub(crate) fn undo(&mut self) -> Option<usize> {
+        let step = self.undo.pop()?;
+        for (cell, note) in step.before.cells() {
+            self.put(cell, note);
+        }
+        Some(step.before.cell_count())
+    }
+
+    /// A grid of unknown ground to learn on, for a map that has none: where the overlay is, or else `near`.
+    pub(crate) fn blank_grid(&self, map_name: &str, near: Point) -> Grid {
+        let middle = self.cells.0.keys().nth(self.cells.0.len() / 2);
+        let frame = self.frame.unwrap_or(Frame {
+            origin: Point::default(),
+            cell_size: 1.0,
+        });
+        let middle = middle.copied().unwrap_or_else(|| frame.cell_at(near));
+        let corner = middle.offset(-GROWTH_CELLS, -GROWTH_CELLS);
+        let origin =
+            frame.origin + Point::new(corner.col.into(), corner.row.into()) * frame.cell_size;
+        let meta = Meta {
+            map_name: map_name.to_owned(),
+            zoom: "4".to_owned(),
+            origin: Point3::new(origin.x, 0.0, origin.z),
+            cell_size: frame.cell_size,
+            ..Meta::default()
+        };
+        let side = 2 * GROWTH_CELLS as usize;
+        Grid::filled(side, side, Terrain::Unknown, meta)
+    }
+
+    /// A copy of `base`, with unknown ground added wherever the overlay has free cells beyond it.
+    pub(crate) fn grown(&self, base: &Grid) -> Grid {
+        let (rows, cols) = (base.rows() as i32, base.cols() as i32);
+        let mut beyond = [0; 4];
+        for (centre, _) in self
+            .notes()
+            .filter(|(_, note)| note.over(Terrain::Unknown) == Terrain::Free)
+        {
+            let cell = base.cell_at(centre);
+            let far = cell.offset(1 - rows, 1 - cols);
+            let sides = [
+                cell.row.saturating_neg(),
+                cell.col.saturating_neg(),
+                far.row,
+                far.col,
+            ];
+            if sides.iter().all(|&cells| cells <= MAX_GROWTH_CELLS) {
+                beyond = std::array::from_fn(|side| beyond[side].max(sides[side]));
+            }
+        }
+        let margins = beyond.map(|cells| (cells as usize).next_multiple_of(GROWTH_CELLS as usize));
+        base.padded(margins).unwrap_or_else(|| base.clone())
+    }
+
+    /// Lays the overlay on `grid`. Call [`Self::grown`] first, or what lies outside is left out.
+    pub(crate) fn apply(&self, grid: &mut Grid) {
+        let Some(frame) = self.frame else { return };
+        // On a finer grid, one of our cells covers several.
+        let inset_m = ((frame.cell_size - grid.cell_size()) / 2.0).max(0.0);
+        let (rows, cols) = (grid.rows() as i32, grid.cols() as i32);
+        for (centre, note) in self.notes() {
+            let inset = Point::new(inset_m, inset_m);
+            let (first, last) = (grid.cell_at(centre - inset), grid.cell_at(centre + inset));
+            for row in first.row.max(0)..=last.row.min(rows - 1) {
+                for col in first.col.max(0)..=last.col.min(cols - 1) {
+                    let cell = Cell::new(row, col);
+                    if let Some(base) = grid.terrain(cell) {
+                        grid.set(cell, note.over(base));
+                    }
+                }
+            }
+        }
+    }
+
+    fn notes(&self) -> impl Iterator<Item = (Point, Note)> {
+        let placed = |frame: Frame| {
+            self.cells
+                .0
+                .iter()
+                .map(move |(&cell, &note)| (frame.centre(cell), note))
+        };
+        self.frame.into_iter().flat_map(placed)
+    }
+
+    fn frame_for(&mut self, grid: &Grid) -> Frame {
+        *self.frame.get_or_insert(Frame {
+            origin: grid.meta().origin.ground(),
+            cell_size: grid.cell_size(),
+        })
+    }
+
+    fn cells_at(&mut self, grid: &Grid, points: impl IntoIterator<Item = Point>) -> Vec<Cell> {
+        let frame = self.frame_for(grid);
+        points
+            .into_iter()
+            .filter(|point| point.is_valid())
+            .map(|point| frame.cell_at(point))
+            .collect()
+    }
+
+    fn put(&mut self, cell: Cell, note: Note) {
+        match note {
+            Note::Nothing => self.cells.0.remove(&cell),
+            _ => self.cells.0.insert(cell, note),
+        };
+    }
+
+    /// Changes each of `cells` once, however often it is listed, and keeps the way back.
+    fn change(&mut self, cells: Vec<Cell>, next: impl Fn(Note) -> Note, walking: bool) -> usize {
+        let mut before = Layer::default();
+        for cell in cells {
+            let old = self.cells.0.get(&cell).copied().unwrap_or_default();
+            if next(old) != old && !before.0.contains_key(&cell) {
+                before.0.insert(cell, old);
+                self.put(cell, next(old));
+            }
+        }
+        let changed = before.0.len();
+        if changed > 0 {
+            let continues = |last: &mut Step| {
+                walking && last.walking && last.before.cell_count() < WALK_STEP_CELLS
+            };
+            if let Some(last) = self.undo.pop_if(continues) {
+                before.0.extend(last.before.cells());
+            }
+            self.undo.push(Step {
+                walking,
+                before: before.into(),
+            });
+            self.undo
+                .drain(..self.undo.len().saturating_sub(UNDO_STEPS));
+        }
+        changed
+    }
+}
+
+impl Document for Overlay {
+    const VERSION: u64 = 1;
+
+    fn validate(&mut self) -> Result<(), String> {
+        let is_sound = |frame: Frame| {
+            frame.origin.is_valid() && limits::CELL_SIZE_M.contains(&frame.cell_size)
+        };
+        if !self.frame.map_or(self.is_empty(), is_sound) {
+            return Err("its frame is missing or out of range".into());
+        }
+        let sizes = self.undo.iter().map(|step| step.before.cell_count());
+        at_most(
+            sizes.fold(self.cells.0.len(), usize::max),
+            limits::OVERLAY_CELLS,
+            "learned cells",
+        )
+    }
+}

@@ -1,0 +1,215 @@
+//! Reads places from a CSV file or from ok-end-field's `summary.json`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde_json::value::RawValue;
+
+use super::Place;
+use crate::files::point::parse_point;
+use crate::files::table::{Row, Table};
+use crate::files::{self, FileError, json, limits, quoted};
+use crate::geo::Point;
+use crate::store::{at_most, tidy_name, unknown};
+
+/// Which of a file's places are wanted. The default is all of them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Selection {
+    /// Only those on this map, which is also the map of any that name none.
+    pub map: String,
+    /// Only those whose names contain one of these.
+    pub items: Vec<String>,
+    /// Nearest to this point first, and not in the file's order.
+    pub near: Option<Point>,
+    pub limit: Option<usize>,
+}
+
+/// The wanted places in the file at `path`. Finding none is an error that says what is there.
+pub(crate) fn read(path: &Path, selection: &Selection) -> Result<Vec<Place>, FileError> {
+    let text = files::read_text(path, limits::TEXT_FILE_BYTES)?;
+    let places = if text.trim_start().starts_with('{') {
+        from_summary(&text)
+    } else {
+        from_csv(&text)
+    };
+    places
+        .and_then(|places| selection.pick(places))
+        .map_err(|problem| FileError::new(path, problem))
+}
+
+impl Selection {
+    fn pick(&self, mut places: Vec<Place>) -> Result<Vec<Place>, String> {
+        if places.is_empty() {
+            return Err("it has no places; a CSV file needs the columns name, x and z".into());
+        }
+        if !places.iter().any(|place| place.is_on(&self.map)) {
+            return Err(unknown(
+                "map",
+                &self.map,
+                places.iter().map(|place| &place.map),
+            ));
+        }
+        places.retain(|place| place.is_on(&self.map));
+        let items: Vec<String> = self
+            .items
+            .iter()
+            .map(|item| tidy_name(item).to_lowercase())
+            .collect();
+        let has = |place: &Place, item: &str| place.name.to_lowercase().contains(item);
+        if let Some(item) = items
+            .iter()
+            .find(|item| !places.iter().any(|place| has(place, item)))
+        {
+            return Err(format!(
+                "no name has {} in it; the commonest are {}",
+                quoted(item),
+                commonest(&places)
+            ));
+        }
+        places.retain(|place| items.is_empty() || items.iter().any(|item| has(place, item)));
+        if let Some(near) = self.near {
+            places.sort_by(|a, b| near.distance(a.at).total_cmp(&near.distance(b.at)));
+        }
+        places.truncate(self.limit.unwrap_or(usize::MAX));
+        for place in places.iter_mut().filter(|place| place.map.is_empty()) {
+            place.map = tidy_name(&self.map);
+        }
+        Ok(places)
+    }
+}
+
+fn commonest(places: &[Place]) -> String {
+    let mut counts = BTreeMap::new();
+    for place in places {
+        let item = place
+            .name
+            .rsplit_once('-')
+            .map_or(&*place.name, |(item, _)| item);
+        *counts.entry(item).or_insert(0_usize) += 1;
+    }
+    let mut counts = Vec::from_iter(counts);
+    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    let shown: Vec<_> = counts
+        .iter()
+        .take(20)
+        .map(|(item, count)| format!("{item} ({count})"))
+        .collect();
+    shown.join(", ")
+}
+
+/// An item with several positions gives `item-1`, `item-2` and so on, in the file's order.
+fn from_summary(text: &str) -> Result<Vec<Place>, String> {
+    let maps: BTreeMap<String, BTreeMap<String, Vec<&RawValue>>> = serde_json::from_str(text)
+        .map_err(|error| {
+            format!("it is not a summary.json of maps, items and positions: {error}")
+        })?;
+    let mut places = Vec::new();
+    for (map, items) in &maps {
+        for (item, positions) in items {
+            at_most(places.len() + positions.len(), limits::PLACES, "places")?;
+            let item = usable_name(item);
+            for (number, position) in (1..).zip(positions) {
+                let at = json::ground(position).ok_or_else(|| {
+                    format!(
+                        "position {number} of {} needs an x and a z within 10,000 km of 0",
+                        quoted(&item)
+                    )
+                })?;
+                let name = if positions.len() == 1 {
+                    item.clone()
+                } else {
+                    format!("{item}-{number}")
+                };
+                places.push(Place::new(&name, map, at));
+            }
+        }
+    }
+    Ok(places)
+}
+
+#[derive(Clone, Copy)]
+struct Columns {
+    name: Option<usize>,
+    map: Option<usize>,
+    x: usize,
+    z: usize,
+    width: usize,
+}
+
+impl Columns {
+    fn named_in(row: &Row) -> Option<Self> {
+        Some(Self {
+            name: row.column(&[
+                "name", "place", "item", "label", "名称", "名字", "地点", "物品",
+            ]),
+            map: row.column(&["map", "mapid", "地图", "地图id"]),
+            x: row.column(&["x", "x坐标", "坐标x"])?,
+            z: row.column(&["z", "z坐标", "坐标z"])?,
+            width: row.cells.len(),
+        })
+    }
+
+    /// With no header, a row is `name,x,z` or `name,x,y,z`.
+    fn usual(width: usize) -> Self {
+        let width = width.clamp(3, 4);
+        Self {
+            name: Some(0),
+            map: None,
+            x: 1,
+            z: width - 1,
+            width,
+        }
+    }
+}
+
+fn from_csv(text: &str) -> Result<Vec<Place>, String> {
+    let table = Table::parse(text)?;
+    let (columns, rows) = match table.below_header(Columns::named_in) {
+        Some(found) => found,
+        None => {
+            let rows: Vec<&Row> = table
+                .rows
+                .iter()
+                .skip_while(|row| !row.has_numbers())
+                .collect();
+            (
+                Columns::usual(rows.first().map_or(0, |row| row.cells.len())),
+                rows,
+            )
+        }
+    };
+    at_most(rows.len(), limits::PLACES, "places")?;
+    let place = |row: &Row| {
+        if row.cells.len() > columns.width {
+            return Err(format!(
+                "line {}: it has {} values, not {}; give the file a header such as name,x,z, \
+                 and put quotes round any value that has a comma in it",
+                row.line,
+                row.cells.len(),
+                columns.width
+            ));
+        }
+        let text = |column: Option<usize>| {
+            column.map_or("", |column| files::from_csv_text(row.cell(column)))
+        };
+        let at = Point::new(
+            table.number(row, columns.x, "x")?,
+            table.number(row, columns.z, "z")?,
+        );
+        Ok(Place::new(
+            &usable_name(text(columns.name)),
+            text(columns.map),
+            at,
+        ))
+    };
+    rows.into_iter().map(place).collect()
+}
+
+/// A name that can be typed as a target without being taken for a point.
+fn usable_name(name: &str) -> String {
+    match tidy_name(name) {
+        name if name.is_empty() => "place".to_owned(),
+        name if parse_point(&name).is_ok() => format!("place {name}"),
+        name => name,
+    }
+}

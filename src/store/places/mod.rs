@@ -1,0 +1,172 @@
+//! Points that the user has named.
+
+mod import;
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use import::{Selection, read};
+
+use super::{Document, at_most, tidy_name, unknown};
+use crate::files::point::parse_point;
+use crate::files::{limits, quoted};
+use crate::geo::Point;
+use crate::grid::choose::without_storey;
+
+/// A named point.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Place {
+    pub name: String,
+    /// The map's id. If it is empty, the place is on every map.
+    #[serde(default)]
+    pub map: String,
+    pub at: Point,
+}
+
+impl Place {
+    pub(crate) fn new(name: &str, map: &str, at: Point) -> Self {
+        Self {
+            name: tidy_name(name),
+            map: tidy_name(map),
+            at,
+        }
+    }
+
+    /// Whether it is on `map`, or on the map that `map` is a storey of. Every place is on `""`.
+    pub(super) fn is_on(&self, map: &str) -> bool {
+        let is = |map: &str| self.map.eq_ignore_ascii_case(map);
+        map.is_empty() || is("") || is(map) || is(without_storey(map))
+    }
+
+    /// No two places share this.
+    fn key(&self) -> (String, String) {
+        (self.map.to_lowercase(), self.name.to_lowercase())
+    }
+}
+
+/// Every place, oldest first.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Places {
+    places: Vec<Place>,
+}
+
+/// What an import did.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Imported {
+    /// Each place under the name that it is stored by, whether it was new or not.
+    pub places: Vec<Place>,
+    pub added: usize,
+}
+
+impl Places {
+    /// The places on `map`, or all of them if it is empty.
+    pub(crate) fn on<'a>(&'a self, map: &str) -> impl Iterator<Item = &'a Place> {
+        self.places.iter().filter(move |place| place.is_on(map))
+    }
+
+    /// The place on `map` with this name, in any letter case. The error suggests the nearest.
+    pub(crate) fn find(&self, map: &str, name: &str) -> Result<&Place, String> {
+        let wanted = tidy_name(name).to_lowercase();
+        let named: Vec<&Place> = self
+            .on(map)
+            .filter(|place| place.name.to_lowercase() == wanted)
+            .collect();
+        let own = named
+            .iter()
+            .find(|place| place.map.eq_ignore_ascii_case(map));
+        match (own, &named[..]) {
+            (Some(place), _) | (None, [place]) => Ok(place),
+            (None, []) => Err(unknown(
+                "place",
+                name,
+                self.on(map).map(|place| &place.name),
+            )),
+            (None, _) => Err(format!(
+                "several maps have a place called {}; say which map",
+                quoted(name)
+            )),
+        }
+    }
+
+    /// The places that `pattern` names: one, or with a final `*`, all whose names start that way.
+    pub(crate) fn select(&self, map: &str, pattern: &str) -> Result<Vec<Place>, String> {
+        let (Some(start), Err(none)) = (pattern.strip_suffix('*'), self.find(map, pattern)) else {
+            return Ok(vec![self.find(map, pattern)?.clone()]);
+        };
+        let start = start.to_lowercase();
+        let matches = self
+            .on(map)
+            .filter(|place| place.name.to_lowercase().starts_with(&start));
+        Some(matches.cloned().collect::<Vec<_>>())
+            .filter(|found| !found.is_empty())
+            .ok_or(none)
+    }
+
+    /// Adds `place`. If its name was taken on its map, that place moves, and this is where it was.
+    pub(crate) fn set(&mut self, place: Place) -> Result<Option<Point>, String> {
+        if place.name.is_empty() || parse_point(&place.name).is_ok() {
+            return Err(format!(
+                "{} cannot be a name: it is empty, or reads as a point",
+                quoted(&place.name)
+            ));
+        }
+        let key = place.key();
+        match self.places.iter_mut().find(|old| old.key() == key) {
+            Some(old) => return Ok(Some(std::mem::replace(old, place).at)),
+            None => self.places.push(place),
+        }
+        Ok(None)
+    }
+
+    /// Removes the places that [`Self::select`] finds, and says how many.
+    pub(crate) fn remove(&mut self, map: &str, pattern: &str) -> Result<usize, String> {
+        let doomed: std::collections::HashSet<_> =
+            self.select(map, pattern)?.iter().map(Place::key).collect();
+        self.places.retain(|place| !doomed.contains(&place.key()));
+        Ok(doomed.len())
+    }
+
+    /// Adds `incoming`, and moves nothing: a name that is taken by another point gets a number.
+    pub(crate) fn import(&mut self, incoming: Vec<Place>) -> Imported {
+        let mut taken: HashMap<_, _> = self
+            .places
+            .iter()
+            .map(|place| (place.key(), place.at))
+            .collect();
+        let mut last_number = HashMap::new();
+        let mut imported = Imported::default();
+        for mut place in incoming {
+            let stem: String = place.name.chars().take(limits::NAME_CHARS - 10).collect();
+            let number: &mut u32 = last_number.entry(place.key()).or_insert(1);
+            while taken.get(&place.key()).is_some_and(|&at| at != place.at) {
+                *number += 1;
+                place.name = format!("{stem}-{number}");
+            }
+            if taken.insert(place.key(), place.at).is_none() {
+                self.places.push(place.clone());
+                imported.added += 1;
+            }
+            imported.places.push(place);
+        }
+        imported
+    }
+}
+
+impl Document for Places {
+    const VERSION: u64 = 1;
+
+    fn validate(&mut self) -> Result<(), String> {
+        at_most(self.places.len(), limits::PLACES, "places")?;
+        for place in &mut self.places {
+            *place = Place::new(&place.name, &place.map, place.at);
+            if !place.at.is_valid() {
+                return Err(format!(
+                    "{} is not within 10,000 km of 0",
+                    quoted(&place.name)
+                ));
+            }
+        }
+        Ok(())
+    }
+}
