@@ -9,6 +9,7 @@ mod input;
 mod live;
 mod maps;
 mod marks;
+pub mod mover;
 pub mod nav;
 pub mod plan;
 mod pose;

@@ -1,0 +1,121 @@
+//! Turns a search's cells and racks into a [`Route`]: the start/end modifier, and the totals.
+
+use super::ends::Ends;
+use super::funnel::Funnel;
+use super::moves::Move;
+use super::scene::Scene;
+use super::search::Stretch;
+use super::{Route, ZipChain};
+use crate::geo::Point;
+use crate::grid::Cell;
+
+/// The time lost in starting and stopping a walk.
+const START_AND_STOP_S: f64 = 1.0;
+/// The time taken to get on a rack, and down again at the end.
+const BOARDING_S: f64 = 5.0;
+/// The time taken to aim and set off on each hop.
+const HOP_S: f64 = 2.0;
+
+pub(super) fn assemble(scene: &Scene, ends: &Ends, stretches: &[Stretch]) -> Route {
+    let mut route = Route {
+        cost: 0.0,
+        optimal: true,
+        length_m: 0.0,
+        eta_s: 0.0,
+        waypoints: Vec::new(),
+        narrow_entries: Vec::new(),
+        zip_chains: Vec::new(),
+        start_snap_m: ends.start.moved_m,
+        goal_snap_m: ends.goal.moved_m,
+        expanded: 0,
+        notes: Vec::new(),
+    };
+    let mut here = ends.start.point;
+    for (index, stretch) in stretches.iter().enumerate() {
+        here = match (stretch, stretches.get(index + 1)) {
+            (Stretch::Ride(racks), _) => add_ride(&mut route, scene, here, racks),
+            (Stretch::Walk(path), Some(Stretch::Ride(racks))) => {
+                let end = boarding_point(scene, racks[0], path[path.len() - 1].0);
+                add_walk(&mut route, scene, path, here, end)
+            }
+            (Stretch::Walk(path), _) => add_walk(&mut route, scene, path, here, ends.goal.point),
+        };
+    }
+    if let [only] = route.waypoints[..] {
+        route.waypoints.push(only);
+    }
+    for (end, moved_m) in [("start", route.start_snap_m), ("goal", route.goal_snap_m)] {
+        if moved_m > 0.0 {
+            route.notes.push(format!(
+                "the {end} was moved {moved_m:.1} m to a passable cell"
+            ));
+        }
+    }
+    route
+}
+
+/// At the rack if that is in `cell`; else in the middle of the cell.
+fn boarding_point(scene: &Scene, rack: u32, cell: Cell) -> Point {
+    match scene.landing(rack) {
+        Some(_) => scene.shared.map.racks[rack as usize].position.ground(),
+        None => scene.grid().centre(cell),
+    }
+}
+
+fn add_walk(
+    route: &mut Route,
+    scene: &Scene,
+    path: &[(Cell, Option<Move>)],
+    start: Point,
+    end: Point,
+) -> Point {
+    let (config, costs) = (&scene.shared.config, &scene.view.ground.costs);
+    for &(cell, step) in path {
+        route.cost += step.map_or(0.0, |step| costs.unrounded(scene.view.footing(cell), step));
+    }
+    let funnel = Funnel::new(&scene.view, path, config.planner.waypoint_tolerance);
+    let (mut last, mut walked_m) = (start, 0.0);
+    for waypoint in funnel.waypoints(start, end) {
+        if waypoint.is_narrow_entry {
+            route.narrow_entries.push(route.waypoints.len());
+        }
+        route.waypoints.push(waypoint.point);
+        walked_m += last.distance(waypoint.point);
+        last = waypoint.point;
+    }
+    route.length_m += walked_m;
+    if walked_m > 0.0 {
+        route.eta_s += walked_m / config.movement.sprint_speed + START_AND_STOP_S;
+    }
+    end
+}
+
+/// Adds a ride from `start`, and gives where it lands. The next walk adds that waypoint.
+fn add_ride(route: &mut Route, scene: &Scene, start: Point, racks: &[u32]) -> Point {
+    let (config, map) = (&scene.shared.config, &scene.shared.map);
+    let racks: Vec<_> = racks
+        .iter()
+        .map(|&rack| map.racks[rack as usize].position)
+        .collect();
+    let (landing, hops) = (racks[racks.len() - 1].ground(), (racks.len() - 1) as f64);
+    if racks.len() == 1 {
+        return landing;
+    }
+    let (mut first_hop_m, mut boarding_s) = (config.zip.boarding_cost_m, BOARDING_S);
+    if route.waypoints.is_empty() {
+        // The character is on the rack already.
+        (first_hop_m, boarding_s) = (config.zip.hop_cost_m, 0.0);
+        route.waypoints.push(start);
+    }
+    let ridden_m: f64 = racks.windows(2).map(|hop| hop[0].distance(hop[1])).sum();
+    let cost_m =
+        config.zip.cost_factor * ridden_m + first_hop_m + config.zip.hop_cost_m * (hops - 1.0);
+    route.cost += cost_m / map.grid.cell_size();
+    route.length_m += ridden_m;
+    route.eta_s += ridden_m / config.movement.zip_speed + boarding_s + HOP_S * hops;
+    route.zip_chains.push(ZipChain {
+        board_at: route.waypoints.len() - 1,
+        racks,
+    });
+    landing
+}

@@ -1,0 +1,159 @@
+//! Lower bounds on the cost from anywhere to one goal: the search's heuristic.
+//!
+//! A route either walks all the way or has a last ride. Each kind gets a bound
+//! of its own, and the lesser holds, so racks do not weaken the bound for walking.
+
+use super::costs::{self, Cost, StepCosts};
+use super::landmarks::{Landmarks, Sights};
+use super::pages::Page;
+use super::scene::Scene;
+use super::tile::TILE_CELLS;
+use crate::grid::Cell;
+
+/// What the landmarks say of each cell of a tile, in their own units.
+pub(super) struct TileBounds {
+    walking: [u16; TILE_CELLS],
+    riding: [u16; TILE_CELLS],
+}
+
+/// A factor on a cost, in 1024ths.
+#[derive(Clone, Copy, Default)]
+struct Factor(u64);
+
+impl Factor {
+    fn at_most(factor: f64) -> Self {
+        Self((factor.min(1000.0) * 1024.0) as u64)
+    }
+
+    #[inline]
+    fn of(self, cost: Cost) -> Cost {
+        (cost >> 10) * self.0
+    }
+}
+
+/// The bound on routes with a ride in them.
+struct Riding<'a> {
+    /// No ride costs less than this share of walking it over open ground.
+    share: Factor,
+    /// What the walk from the last rack adds to that share of the whole way.
+    last_walk: Cost,
+    sights: Sights<'a>,
+}
+
+pub(super) struct Bounds<'a> {
+    costs: &'a StepCosts,
+    /// With none, every bound is 0.
+    goal: Option<Cell>,
+    walking: Sights<'a>,
+    riding: Option<Riding<'a>>,
+    weight: Factor,
+}
+
+impl<'a> Bounds<'a> {
+    /// For a search that spreads evenly.
+    pub fn none(scene: &Scene<'a>) -> Self {
+        Self {
+            costs: &scene.shared.ground.costs,
+            goal: None,
+            walking: Sights::default(),
+            riding: None,
+            weight: Factor::default(),
+        }
+    }
+
+    pub fn new(scene: &Scene<'a>, goal: Cell, landmarks: Option<&'a Landmarks>) -> Self {
+        let walking = landmarks.and_then(|landmarks| landmarks.walking.as_ref());
+        let mut bounds = Self {
+            goal: Some(goal),
+            walking: walking
+                .map(|table| table.sights(scene, &[(goal, 0)]))
+                .unwrap_or_default(),
+            ..Self::none(scene)
+        };
+        let share = match (scene.may_ride(), scene.only_dearer) {
+            (false, _) => 1.0,
+            (true, true) => scene.shared.least_ride_share,
+            (true, false) => scene
+                .shared
+                .lines
+                .least_share(&scene.shared.map, &scene.layout.feet),
+        };
+        // The heuristic is `share` times the octile distance, and its weight is the
+        // greater of the risk cost and 1 / `share`.
+        bounds.weight = Factor::at_most((scene.shared.config.planner.risk_cost * share).max(1.0));
+        if scene.may_ride() {
+            bounds.riding = bounds.riding(scene, goal, share, landmarks);
+        }
+        bounds
+    }
+
+    /// `None` if no ride ends where the goal can be walked to.
+    fn riding(
+        &self,
+        scene: &Scene,
+        goal: Cell,
+        share: f64,
+        landmarks: Option<&'a Landmarks>,
+    ) -> Option<Riding<'a>> {
+        let region = scene.layout.regions.at(goal)?;
+        let landings = scene.layout.feet.iter().flatten();
+        let landings = landings.filter(|foot| foot.can_leave && foot.region == region);
+        let walk_from = |cell| self.octile(cell).max(self.walking.at_cell(scene, cell));
+        let last_walks: Vec<_> = landings
+            .map(|foot| (foot.cell, walk_from(foot.cell)))
+            .collect();
+        let share = Factor::at_most(share);
+        // Rounding a share down must not make the rest of it too great.
+        let beyond_share =
+            |&(cell, walk): &(Cell, Cost)| walk.saturating_sub(share.of(self.octile(cell) + 1024));
+        let table = landmarks.and_then(|landmarks| landmarks.riding.as_ref());
+        Some(Riding {
+            share,
+            last_walk: last_walks.iter().map(beyond_share).min()?,
+            sights: table
+                .map(|table| table.sights(scene, &last_walks))
+                .unwrap_or_default(),
+        })
+    }
+
+    pub fn of_tile(&self, number: usize) -> TileBounds {
+        TileBounds {
+            walking: self.walking.of_tile(number),
+            riding: self
+                .riding
+                .as_ref()
+                .map_or([0; TILE_CELLS], |r| r.sights.of_tile(number)),
+        }
+    }
+
+    #[inline]
+    fn octile(&self, cell: Cell) -> Cost {
+        self.goal.map_or(0, |goal| {
+            costs::octile(cell.row.abs_diff(goal.row), cell.col.abs_diff(goal.col))
+        })
+    }
+
+    #[inline(always)]
+    pub fn at_spot(&self, page: &Page, spot: usize) -> Cost {
+        let octile = self.octile(page.cell(spot));
+        let surcharge = self.costs.half_surcharge(page.tile.footing(spot));
+        let walking = octile.max(self.walking.cost(page.bounds.walking[spot], surcharge));
+        let Some(riding) = &self.riding else {
+            return walking;
+        };
+        let by_landmarks = riding.sights.cost(page.bounds.riding[spot], surcharge);
+        walking.min(by_landmarks.max(riding.share.of(octile) + riding.last_walk))
+    }
+
+    /// From the top of a rack that stands on `cell`.
+    pub fn on_rack(&self, cell: Cell) -> Cost {
+        self.riding
+            .as_ref()
+            .map_or(0, |r| r.share.of(self.octile(cell)) + r.last_walk)
+    }
+
+    /// No lower bound, but a guess that draws the search towards the goal.
+    pub fn weighted(&self, cell: Cell) -> Cost {
+        self.weight.of(self.octile(cell))
+    }
+}

@@ -1,0 +1,177 @@
+//! Puts both ends of a request on passable cells, or says why no route can join them.
+
+use std::collections::HashSet;
+
+use super::regions::Nearby;
+use super::scene::{Place, Scene};
+use super::{NoRoute, NoRouteReason, Request};
+use crate::geo::Point;
+use crate::grid::{Cell, Terrain};
+
+/// Where a route begins or ends.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct End<T> {
+    pub at: T,
+    /// As asked for, or the cell's centre if it was moved.
+    pub point: Point,
+    pub moved_m: f64,
+}
+
+/// Two ends that some route joins.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ends {
+    pub start: End<Place>,
+    pub goal: End<Cell>,
+}
+
+impl Ends {
+    /// Of the pairs of ends that connect, the one that is moved least.
+    pub fn find(scene: &Scene, request: &Request) -> Result<Self, NoRoute> {
+        let starts = starts(scene, request.start)?;
+        let goals = choices(scene, request.goal);
+        let Some(nearest_goal) = goals.first() else {
+            return Err(blocked(
+                scene,
+                NoRouteReason::GoalBlocked,
+                "goal",
+                request.goal,
+            ));
+        };
+        let pair = |start: End<Place>, goal: &Nearby| Self {
+            start,
+            goal: end_at(scene, request.goal, goal, goal.cell),
+        };
+        if scene.connects(starts[0].at, nearest_goal.region) {
+            return Ok(pair(starts[0], nearest_goal));
+        }
+        let pairs = starts.iter().filter_map(|&start| {
+            let reach = scene.reach(start.at);
+            goals
+                .iter()
+                .find(|goal| reach.contains(&goal.region))
+                .map(|goal| pair(start, goal))
+        });
+        let moved_m = |ends: &Self| ends.start.moved_m + ends.goal.moved_m;
+        pairs
+            .min_by(|a, b| moved_m(a).total_cmp(&moved_m(b)))
+            .ok_or_else(|| apart(scene, request))
+    }
+}
+
+/// Where a route from `point` could begin, best first. There is at least one.
+pub(super) fn starts(scene: &Scene, point: Point) -> Result<Vec<End<Place>>, NoRoute> {
+    if let Some(rack) = scene.start_rack {
+        let point = scene.shared.map.racks[rack as usize].position.ground();
+        return Ok(vec![End {
+            at: Place::Rack(rack),
+            point,
+            moved_m: 0.0,
+        }]);
+    }
+    let choices = choices(scene, point);
+    if choices.is_empty() {
+        return Err(blocked(scene, NoRouteReason::StartBlocked, "start", point));
+    }
+    Ok(choices
+        .iter()
+        .map(|near| end_at(scene, point, near, Place::Cell(near.cell)))
+        .collect())
+}
+
+/// The cell under `point` if it is passable; else the nearest cell of each region in range.
+fn choices(scene: &Scene, point: Point) -> Vec<Nearby> {
+    if !point.is_valid() {
+        return Vec::new();
+    }
+    let (grid, regions) = (scene.grid(), &scene.layout.regions);
+    let cell = grid.cell_at(point);
+    if let Some(region) = regions.at(cell) {
+        return vec![Nearby {
+            cell,
+            region,
+            distance_m: 0.0,
+        }];
+    }
+    let radius = scene.shared.config.planner.snap_radius;
+    let mut choices: Vec<_> = regions.near(grid, point, radius).collect();
+    choices.sort_by(Nearby::order);
+    let mut seen = HashSet::new();
+    choices.retain(|near| seen.insert(near.region));
+    choices
+}
+
+fn end_at<T>(scene: &Scene, asked: Point, near: &Nearby, at: T) -> End<T> {
+    let moved = near.distance_m > 0.0;
+    let point = if moved {
+        scene.grid().centre(near.cell)
+    } else {
+        asked
+    };
+    End {
+        at,
+        point,
+        moved_m: near.distance_m,
+    }
+}
+
+fn blocked(scene: &Scene, reason: NoRouteReason, end: &str, point: Point) -> NoRoute {
+    let grid = scene.grid();
+    let radius = scene.shared.config.planner.snap_radius;
+    let none_near = format!("with no passable cell within {radius} cells");
+    let message = match grid.terrain_at(point) {
+        _ if !point.is_valid() => format!("the {end} is not a point that a map can have"),
+        None => {
+            let low = grid.meta().origin.ground();
+            let high = low + Point::new(grid.cols() as f64, grid.rows() as f64) * grid.cell_size();
+            format!(
+                "the {end} ({point}) is outside the map, {none_near}; \
+                 the map spans x {:.0} to {:.0} and z {:.0} to {:.0}",
+                low.x, high.x, low.z, high.z
+            )
+        }
+        Some(Terrain::Unknown) if !scene.shared.ground.allow_unknown => format!(
+            "the {end} ({point}) is on unknown ground, {none_near}; \
+             set planner.allow_unknown = true to cross unknown ground"
+        ),
+        Some(_) => format!(
+            "the {end} ({point}) is on blocked ground, {none_near}; \
+             choose another point or raise planner.snap_radius"
+        ),
+    };
+    NoRoute { reason, message }
+}
+
+/// Why nothing joins the two ends.
+fn apart(scene: &Scene, request: &Request) -> NoRoute {
+    if !scene.shared.ground.allow_unknown && unknown_joins(scene, request) {
+        return NoRoute {
+            reason: NoRouteReason::UnknownForbidden,
+            message: "only unknown ground connects the start and the goal; \
+                      set planner.allow_unknown = true to cross it"
+                .into(),
+        };
+    }
+    let message = match scene.start_rack {
+        Some(_) => "no line from this rack leads to ground that connects with the goal",
+        None => {
+            "nothing connects the start and the goal; choose a goal on this side of what is in the way"
+        }
+    };
+    NoRoute {
+        reason: NoRouteReason::Unreachable,
+        message: message.into(),
+    }
+}
+
+/// Whether the request would have a route with unknown cells allowed.
+fn unknown_joins(scene: &Scene, request: &Request) -> bool {
+    let lenient = Scene::allowing_unknown(scene.shared, request);
+    let goals = choices(&lenient, request.goal);
+    starts(&lenient, request.start)
+        .unwrap_or_default()
+        .iter()
+        .any(|start| {
+            let reach = lenient.reach(start.at);
+            goals.iter().any(|goal| reach.contains(&goal.region))
+        })
+}

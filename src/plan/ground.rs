@@ -1,0 +1,134 @@
+//! The grid as the search sees it. Each chunk is worked out when it is first needed.
+
+use std::cell::OnceCell;
+use std::sync::{Arc, OnceLock};
+
+use super::costs::{Footing, StepCosts};
+use super::tile::{CHUNK, Change, Chunk, TILE, Tile};
+use crate::config::PlannerConfig;
+use crate::grid::{Cell, Grid};
+
+/// A grid and its costs, shared by every request.
+pub(super) struct Ground {
+    pub grid: Arc<Grid>,
+    pub costs: StepCosts,
+    pub allow_unknown: bool,
+    rows: u32,
+    cols: u32,
+    chunks: Vec<OnceLock<Box<Chunk>>>,
+}
+
+impl Ground {
+    pub fn new(grid: Arc<Grid>, config: &PlannerConfig) -> Self {
+        let chunks = grid.rows().div_ceil(CHUNK) * grid.cols().div_ceil(CHUNK);
+        Self {
+            costs: StepCosts::new(config),
+            allow_unknown: config.allow_unknown,
+            rows: grid.rows() as u32,
+            cols: grid.cols() as u32,
+            chunks: (0..chunks).map(|_| OnceLock::new()).collect(),
+            grid,
+        }
+    }
+
+    #[inline]
+    pub fn contains(&self, cell: Cell) -> bool {
+        (cell.row as u32) < self.rows && (cell.col as u32) < self.cols
+    }
+
+    pub fn tile_count(&self) -> usize {
+        self.grid.rows().div_ceil(TILE) * self.grid.cols().div_ceil(TILE)
+    }
+
+    /// The number of the tile that holds `cell`.
+    #[inline]
+    pub fn tile_number(&self, cell: Cell) -> usize {
+        self.square_number(cell, TILE)
+    }
+
+    #[inline]
+    fn square_number(&self, cell: Cell, side: usize) -> usize {
+        cell.row as usize / side * (self.cols as usize).div_ceil(side) + cell.col as usize / side
+    }
+
+    #[cold]
+    fn work_out(&self, cell: Cell, changes: &[(Cell, Change)]) -> Box<Chunk> {
+        let corner = cell.offset(-(cell.row % CHUNK as i32), -(cell.col % CHUNK as i32));
+        Chunk::new(&self.grid, &self.costs, self.allow_unknown, corner, changes)
+    }
+}
+
+/// A chunk that one request sees differently.
+#[derive(Default)]
+struct Patch {
+    changes: Vec<(Cell, Change)>,
+    chunk: OnceCell<Box<Chunk>>,
+}
+
+/// The ground with one request's changes. Only the chunks near them are worked out again.
+pub(super) struct View<'a> {
+    pub ground: &'a Ground,
+    /// By chunk, or empty if nothing is changed.
+    patches: Vec<Option<Box<Patch>>>,
+}
+
+impl<'a> View<'a> {
+    /// `changes` lie inside the grid, and are applied in order.
+    pub fn new(ground: &'a Ground, changes: &[(Cell, Change)]) -> Self {
+        let mut patches: Vec<Option<Box<Patch>>> = Vec::new();
+        if !changes.is_empty() {
+            patches.resize_with(ground.chunks.len(), || None);
+        }
+        let halo = Chunk::halo(&ground.costs);
+        let near = |index: i32, count: u32| {
+            let last = (index as usize + halo).min(count as usize - 1);
+            ((index as usize).saturating_sub(halo) / CHUNK..=last / CHUNK)
+                .map(|n| (n * CHUNK) as i32)
+        };
+        for &(cell, change) in changes {
+            for row in near(cell.row, ground.rows) {
+                for col in near(cell.col, ground.cols) {
+                    let patch = &mut patches[ground.square_number(Cell::new(row, col), CHUNK)];
+                    patch.get_or_insert_default().changes.push((cell, change));
+                }
+            }
+        }
+        Self { ground, patches }
+    }
+
+    /// The tile that holds `cell`, which is inside the grid.
+    #[inline]
+    pub fn tile(&self, cell: Cell) -> &Tile {
+        let ground = self.ground;
+        let number = ground.square_number(cell, CHUNK);
+        let chunk = match self.patches.get(number) {
+            Some(Some(patch)) => patch
+                .chunk
+                .get_or_init(|| ground.work_out(cell, &patch.changes)),
+            _ => ground.chunks[number].get_or_init(|| ground.work_out(cell, &[])),
+        };
+        chunk.tile(cell)
+    }
+
+    #[inline]
+    pub fn footing(&self, cell: Cell) -> Footing {
+        match self.ground.contains(cell) {
+            true => self.tile(cell).footing(Tile::spot(cell)),
+            false => Footing {
+                wall: 0,
+                ground: Footing::CLOSED,
+            },
+        }
+    }
+
+    /// Whether `cell` is free, with walls on two opposite sides.
+    pub fn is_narrow(&self, cell: Cell) -> bool {
+        let (tile, spot) = (self.tile(cell), Tile::spot(cell));
+        let walled = |rows: i32, cols: i32| {
+            self.footing(cell.offset(rows, cols)).is_blocked()
+                && self.footing(cell.offset(-rows, -cols)).is_blocked()
+        };
+        let no_diagonals = tile.legal[spot] < 16;
+        no_diagonals && !tile.footing(spot).is_unknown() && (walled(0, 1) || walled(1, 0))
+    }
+}

@@ -1,0 +1,310 @@
+//! Costs from a few far-flung cells to every other, which bound the cost between any two.
+//!
+//! If a landmark is 100 from here and 340 from the goal, the goal is at least
+//! 240 away. The tables hold the costs of [`mode::SYMMETRIC`], less each cell's
+//! half surcharge. Those are the same both ways, so one number serves whether
+//! the landmark lies behind the start or beyond the goal.
+
+use std::collections::BTreeMap;
+
+use super::bounds::Bounds;
+use super::costs::Cost;
+use super::pages::Label;
+use super::planner::Shared;
+use super::regions::{Region, Sets};
+use super::scene::{Place, Scene};
+use super::search::{Search, Workspace, mode};
+use super::tile::{TILE, TILE_CELLS, Tile};
+use crate::grid::Cell;
+
+const MOST_LANDMARKS: usize = 32;
+/// The tables may take this many bytes for each cell of the grid...
+const BYTES_A_CELL: usize = 20;
+/// ...but no fewer than the first of these in all, and no more than the second.
+const BYTES: (usize, usize) = (64 << 20, 1 << 30);
+
+/// One landmark's cost to each cell of a tile, in steps of [`Table::unit`].
+type Sheet = [u16; TILE_CELLS];
+
+#[derive(Default)]
+pub(super) struct Landmarks {
+    /// For routes on foot.
+    pub walking: Option<Table>,
+    /// For routes on foot and by zip line.
+    pub riding: Option<Table>,
+}
+
+impl Landmarks {
+    /// Gives up, with tables missing, once they are not `wanted` or if there is no memory.
+    pub fn new(shared: &Shared, wanted: &dyn Fn() -> bool) -> Self {
+        let mut scene = Scene::plain(shared);
+        let samples = samples(&scene);
+        let rides = scene.boards && rides_stay_dear(&scene);
+        let grid = scene.grid();
+        let budget = (grid.rows() * grid.cols() * BYTES_A_CELL).clamp(BYTES.0, BYTES.1);
+        let bytes_each = samples.len().max(1) * size_of::<Sheet>() * (1 + usize::from(rides));
+        let count = (budget / bytes_each).min(MOST_LANDMARKS);
+        let mut space = Workspace::default();
+        let mut table = |scene: &Scene, samples: &[Sample]| {
+            Table::new(scene, samples, count, &mut space, wanted)
+        };
+        let riding = rides
+            .then(|| table(&scene, &joined_by_lines(&scene, &samples)))
+            .flatten();
+        scene.boards = false;
+        Self {
+            walking: table(&scene, &samples),
+            riding,
+        }
+    }
+}
+
+/// A cell that stands for its tile when landmarks are chosen.
+#[derive(Clone, Copy)]
+struct Sample {
+    cell: Cell,
+    region: Region,
+}
+
+/// A passable cell of each tile that has any.
+fn samples(scene: &Scene) -> Vec<Sample> {
+    let ground = scene.view.ground;
+    let mut by_tile: Vec<Option<(i32, Sample)>> = vec![None; ground.tile_count()];
+    for row in 0..scene.grid().rows() as i32 {
+        for run in scene.layout.regions.row(row) {
+            for tile in run.start / TILE as i32..=(run.end - 1) / TILE as i32 {
+                let cell = Cell::new(row, run.start.max(tile * TILE as i32));
+                // The longest run is the likeliest to be of the tile's main region.
+                let best = &mut by_tile[ground.tile_number(cell)];
+                if best.is_none_or(|(length, _)| length < run.end - run.start) {
+                    *best = Some((
+                        run.end - run.start,
+                        Sample {
+                            cell,
+                            region: run.region,
+                        },
+                    ));
+                }
+            }
+        }
+    }
+    by_tile
+        .into_iter()
+        .flatten()
+        .map(|(_, sample)| sample)
+        .collect()
+}
+
+/// `samples`, with one name for all the regions that zip lines join.
+fn joined_by_lines(scene: &Scene, samples: &[Sample]) -> Vec<Sample> {
+    let feet = &scene.layout.feet;
+    let regions = samples
+        .iter()
+        .map(|s| s.region)
+        .chain(feet.iter().flatten().map(|f| f.region));
+    let first_rack = regions.max().map_or(0, |last| last + 1);
+    let mut sets = Sets::new(first_rack as usize + feet.len());
+    for (rack, foot) in (0..).zip(feet) {
+        let racks = scene.lines_from(rack).map(|line| first_rack + line.to);
+        for other in racks.chain(foot.map(|foot| foot.region)) {
+            sets.join(first_rack + rack, other);
+        }
+    }
+    samples
+        .iter()
+        .map(|&s| Sample {
+            region: sets.find(s.region),
+            ..s
+        })
+        .collect()
+}
+
+/// Whether every ride still costs something once [`mode::SYMMETRIC`] has lowered it.
+fn rides_stay_dear(scene: &Scene) -> bool {
+    let shared = scene.shared;
+    (0..).zip(&scene.layout.feet).all(|(rack, foot)| {
+        let footing = foot.map(|foot| scene.view.footing(foot.cell));
+        let refund = footing.map_or(0, |footing| 2 * shared.ground.costs.half_surcharge(footing));
+        scene
+            .lines_from(rack)
+            .all(|line| shared.lines.boarding + line.cost > refund)
+    })
+}
+
+/// The costs from each landmark, tile by tile.
+pub(super) struct Table {
+    /// For each tile with a passable cell, a sheet for each landmark.
+    sheets: Vec<Sheet>,
+    /// By tile number, where its sheets begin.
+    first_sheet: Vec<u32>,
+    count: usize,
+    unit: Cost,
+}
+
+impl Table {
+    /// Each landmark is as far as can be from those before it. Regions do not
+    /// meet, so one search and one sheet serve a landmark in every region.
+    fn new(
+        scene: &Scene,
+        samples: &[Sample],
+        count: usize,
+        space: &mut Workspace,
+        wanted: &dyn Fn() -> bool,
+    ) -> Option<Self> {
+        let ground = scene.view.ground;
+        let mut table = Self {
+            sheets: Vec::new(),
+            first_sheet: vec![0; ground.tile_count()],
+            count,
+            unit: 1,
+        };
+        table.sheets.try_reserve_exact(samples.len() * count).ok()?;
+        table.sheets.resize(samples.len() * count, [0; TILE_CELLS]);
+        for (index, sample) in samples.iter().enumerate() {
+            table.first_sheet[ground.tile_number(sample.cell)] = (index * count) as u32;
+        }
+        let bounds = Bounds::none(scene);
+        let mut flood = |space: &mut Workspace, remoteness: &[Cost]| {
+            let starts = remotest(samples, remoteness);
+            let mut search = Search::<{ mode::SYMMETRIC }>::new(scene, &bounds, space, &starts);
+            search.run(&[], u64::MAX, wanted).ok()?;
+            Some(
+                samples
+                    .iter()
+                    .map(|s| search.cost_to(s.cell).unwrap_or(0))
+                    .collect::<Vec<_>>(),
+            )
+        };
+        // A first search, from anywhere, finds the edge of the map.
+        let mut remoteness = flood(space, &vec![0; samples.len()])?;
+        for landmark in 0..count {
+            let costs = flood(space, &remoteness)?;
+            if landmark == 0 {
+                // The first landmark spans about the whole map. Greater costs are cut off.
+                table.unit = costs.iter().max()? / 50_000 + 256;
+                remoteness.fill(Cost::MAX);
+            }
+            for (remoteness, cost) in remoteness.iter_mut().zip(costs) {
+                *remoteness = cost.min(*remoteness);
+            }
+            table.record(scene, samples, landmark, space);
+        }
+        Some(table)
+    }
+
+    fn record(&mut self, scene: &Scene, samples: &[Sample], landmark: usize, space: &Workspace) {
+        let costs = &scene.view.ground.costs;
+        for (sheets, sample) in self.sheets.chunks_exact_mut(self.count).zip(samples) {
+            let Some(node) = space.pages.find(scene, sample.cell) else {
+                continue;
+            };
+            let page = space.pages.page(node);
+            for (spot, &label) in page.labels.iter().enumerate() {
+                if label != Label::UNREACHED {
+                    let cost = label
+                        .cost()
+                        .saturating_sub(costs.half_surcharge(page.tile.footing(spot)));
+                    sheets[landmark][spot] = (cost / self.unit).min(u16::MAX.into()) as u16;
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn of_tile(&self, number: usize) -> &[Sheet] {
+        &self.sheets[self.first_sheet[number] as usize..][..self.count]
+    }
+
+    /// Bounds on the cost of going to any of `ends` and then paying the cost given with it.
+    pub fn sights(&self, scene: &Scene, ends: &[(Cell, Cost)]) -> Sights<'_> {
+        let ground = scene.view.ground;
+        let charge = |&(cell, cost): &(Cell, Cost)| cost + plain_surcharge(scene, cell);
+        let least = ends.iter().map(charge).min().unwrap_or(0);
+        let mut spans = vec![(u16::MAX, 0); self.count];
+        for end in ends {
+            let beyond = ((charge(end) - least) / self.unit).min(u16::MAX.into()) as u16;
+            for (span, sheet) in spans
+                .iter_mut()
+                .zip(self.of_tile(ground.tile_number(end.0)))
+            {
+                let units = sheet[Tile::spot(end.0)];
+                span.0 = span.0.min(units.saturating_add(beyond));
+                span.1 = span.1.max(units.saturating_sub(beyond));
+            }
+        }
+        Sights {
+            table: Some(self),
+            spans,
+            unit: self.unit,
+            least,
+        }
+    }
+}
+
+/// The half surcharge of `cell` as the tables were made: with no obstacles.
+fn plain_surcharge(scene: &Scene, cell: Cell) -> Cost {
+    let ground = scene.view.ground;
+    ground
+        .costs
+        .half_surcharge(super::ground::View::new(ground, &[]).footing(cell))
+}
+
+/// In each region, the sample with the greatest `remoteness`.
+fn remotest(samples: &[Sample], remoteness: &[Cost]) -> Vec<Place> {
+    let mut best = BTreeMap::new();
+    for (sample, &remoteness) in samples.iter().zip(remoteness) {
+        let best = best
+            .entry(sample.region)
+            .or_insert((remoteness, sample.cell));
+        *best = (remoteness, sample.cell).max(*best);
+    }
+    best.into_values()
+        .map(|(_, cell)| Place::Cell(cell))
+        .collect()
+}
+
+/// A table, aimed at the ends of one search. By default it bounds nothing.
+#[derive(Default)]
+pub(super) struct Sights<'a> {
+    table: Option<&'a Table>,
+    /// For each landmark: a cell nearer to it than the first number, or further
+    /// than the second, is at least the difference from the ends.
+    spans: Vec<(u16, u16)>,
+    unit: Cost,
+    /// What every end costs, on top of the way to it.
+    least: Cost,
+}
+
+impl Sights<'_> {
+    /// The best bound for each cell of a tile, for [`Self::cost`].
+    pub fn of_tile(&self, number: usize) -> Sheet {
+        let mut best = [0; TILE_CELLS];
+        let sheets = self.table.map_or(&[][..], |table| table.of_tile(number));
+        for (sheet, &(near, far)) in sheets.iter().zip(&self.spans) {
+            for (best, &units) in best.iter_mut().zip(sheet) {
+                *best = near
+                    .saturating_sub(units)
+                    .max(units.saturating_sub(far))
+                    .max(*best);
+            }
+        }
+        best
+    }
+
+    /// A bound in table units as a cost, from a cell with this half surcharge.
+    #[inline]
+    pub fn cost(&self, units: u16, half_surcharge: Cost) -> Cost {
+        // Rounding to units can add up to one to a difference.
+        (Cost::from(units) * self.unit + self.least).saturating_sub(half_surcharge + self.unit)
+    }
+
+    pub fn at_cell(&self, scene: &Scene, cell: Cell) -> Cost {
+        let Some(table) = self.table else { return 0 };
+        let sheets = table.of_tile(scene.view.ground.tile_number(cell));
+        let bounds = sheets.iter().zip(&self.spans).map(|(sheet, &(near, far))| {
+            let units = sheet[Tile::spot(cell)];
+            near.saturating_sub(units).max(units.saturating_sub(far))
+        });
+        self.cost(bounds.max().unwrap_or(0), plain_surcharge(scene, cell))
+    }
+}

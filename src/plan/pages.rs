@@ -1,0 +1,217 @@
+//! A search's node storage: a page for each tile that it has touched.
+//!
+//! Pages lie in the order in which they were needed, so a search's memory is
+//! compact, and nothing but those pages has to be cleared for the next one.
+
+use super::bounds::{Bounds, TileBounds};
+use super::costs::Cost;
+use super::moves::{Move, OFFSETS};
+use super::scene::Scene;
+use super::tile::{TILE, TILE_CELLS, Tile};
+use crate::grid::Cell;
+
+/// A cell of a page, or a rack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Node(u32);
+
+impl Node {
+    const RACK: u32 = 1 << 31;
+
+    fn of_cell(page: u32, spot: usize) -> Self {
+        Self(page * TILE_CELLS as u32 + spot as u32)
+    }
+
+    pub fn of_rack(rack: u32) -> Self {
+        Self(Self::RACK | rack)
+    }
+
+    pub fn rack(self) -> Option<u32> {
+        self.0.checked_sub(Self::RACK)
+    }
+
+    fn page(self) -> usize {
+        self.0 as usize / TILE_CELLS
+    }
+
+    /// Where the cell is in its page.
+    pub fn spot(self) -> usize {
+        self.0 as usize % TILE_CELLS
+    }
+}
+
+/// The best way found to a cell: its cost, how it arrived, and whether it is still to be
+/// expanded, packed in that order. The lesser of two labels is thus the one to keep.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Label(u64);
+
+impl Label {
+    pub const UNREACHED: Self = Self(u64::MAX);
+    const NOT_ON_FOOT: u64 = 8;
+
+    /// `arrival` is `None` at the start, and at the end of a ride.
+    #[inline]
+    pub fn new(cost: Cost, arrival: Option<Move>) -> Self {
+        Self(cost << 5 | arrival.map_or(Self::NOT_ON_FOOT, |step| step.0.into()) << 1 | 1)
+    }
+
+    pub fn cost(self) -> Cost {
+        self.0 >> 5
+    }
+
+    pub fn arrival(self) -> Option<Move> {
+        let code = self.0 >> 1 & 15;
+        (code < Self::NOT_ON_FOOT).then_some(Move(code as u8))
+    }
+
+    pub fn is_pending(self) -> bool {
+        self.0 & 1 == 1
+    }
+
+    pub fn expanded(self) -> Self {
+        Self(self.0 & !1)
+    }
+}
+
+const NO_PAGE: u32 = u32::MAX;
+
+pub(super) struct Page {
+    pub labels: [Label; TILE_CELLS],
+    pub tile: Tile,
+    pub bounds: TileBounds,
+    /// A bit for each cell from which a rack may be boarded.
+    pub boarding: u64,
+    corner: Cell,
+    /// The pages of the three by three tiles round this one, as far as they have been asked for.
+    around: [u32; 9],
+}
+
+impl Page {
+    #[inline]
+    pub fn cell(&self, spot: usize) -> Cell {
+        Cell::new(
+            self.corner.row + (spot / TILE) as i32,
+            self.corner.col + (spot % TILE) as i32,
+        )
+    }
+}
+
+/// For each spot and move: which of [`Page::around`] it leads to, and the spot there.
+static STEPS: [[(u8, u8); 8]; TILE_CELLS] = {
+    let mut steps = [[(0, 0); 8]; TILE_CELLS];
+    let mut entry = 0;
+    while entry < TILE_CELLS * 8 {
+        let (spot, (rows, cols)) = (entry / 8, OFFSETS[entry % 8]);
+        let row = ((TILE + spot / TILE) as i32 + rows) as usize;
+        let col = ((TILE + spot % TILE) as i32 + cols) as usize;
+        let (page, there) = (row / TILE * 3 + col / TILE, row % TILE * TILE + col % TILE);
+        steps[spot][entry % 8] = (page as u8, there as u8);
+        entry += 1;
+    }
+    steps
+};
+
+#[derive(Default)]
+pub(super) struct Pages {
+    pages: Vec<Page>,
+    /// By tile number. An entry counts only if that page is there and is of that tile.
+    page_of: Vec<u32>,
+    /// The cells from which a rack may be boarded, as tile number and spot, sorted.
+    boarding: Vec<(usize, usize)>,
+}
+
+impl Pages {
+    /// Forgets the last search.
+    pub fn reset(&mut self, scene: &Scene) {
+        let ground = scene.view.ground;
+        self.pages.clear();
+        self.page_of.resize(ground.tile_count(), NO_PAGE);
+        self.boarding.clear();
+        if scene.boards {
+            let feet = scene.layout.feet.iter().flatten();
+            self.boarding
+                .extend(feet.map(|f| (ground.tile_number(f.cell), Tile::spot(f.cell))));
+            self.boarding.sort_unstable();
+        }
+    }
+
+    /// Gives back the memory of all but `cells` cells.
+    pub fn trim(&mut self, cells: usize) {
+        self.pages.clear();
+        self.pages.shrink_to(cells / TILE_CELLS);
+    }
+
+    #[inline]
+    pub fn page(&self, node: Node) -> &Page {
+        &self.pages[node.page()]
+    }
+
+    #[inline]
+    pub fn page_mut(&mut self, node: Node) -> &mut Page {
+        &mut self.pages[node.page()]
+    }
+
+    pub fn label(&self, node: Node) -> Label {
+        self.page(node).labels[node.spot()]
+    }
+
+    /// The node of `cell`, if the search has touched its tile.
+    #[inline]
+    pub fn find(&self, scene: &Scene, cell: Cell) -> Option<Node> {
+        let index = self.page_of[scene.view.ground.tile_number(cell)];
+        let page = self.pages.get(index as usize)?;
+        (page.corner == corner_of(cell)).then(|| Node::of_cell(index, Tile::spot(cell)))
+    }
+
+    /// The node of `cell`, which is inside the grid.
+    pub fn load(&mut self, scene: &Scene, bounds: &Bounds, cell: Cell) -> Node {
+        if let Some(node) = self.find(scene, cell) {
+            return node;
+        }
+        let (number, index) = (scene.view.ground.tile_number(cell), self.pages.len() as u32);
+        let first = self.boarding.partition_point(|&(tile, _)| tile < number);
+        let feet = self.boarding[first..]
+            .iter()
+            .take_while(|&&(tile, _)| tile == number);
+        let mut around = [NO_PAGE; 9];
+        around[4] = index;
+        self.page_of[number] = index;
+        self.pages.push(Page {
+            labels: [Label::UNREACHED; TILE_CELLS],
+            tile: scene.view.tile(cell).clone(),
+            bounds: bounds.of_tile(number),
+            boarding: feet.fold(0, |bits, &(_, spot)| bits | 1 << spot),
+            corner: corner_of(cell),
+            around,
+        });
+        Node::of_cell(index, Tile::spot(cell))
+    }
+
+    /// Where the legal move `step` leads from `node`.
+    #[inline]
+    pub fn neighbour(&mut self, scene: &Scene, bounds: &Bounds, node: Node, step: Move) -> Node {
+        let (side, spot) = STEPS[node.spot()][usize::from(step.0 & 7)];
+        match self.page(node).around[usize::from(side)] {
+            NO_PAGE => self.link(scene, bounds, node, step),
+            page => Node::of_cell(page, spot.into()),
+        }
+    }
+
+    #[inline(never)]
+    fn link(&mut self, scene: &Scene, bounds: &Bounds, node: Node, step: Move) -> Node {
+        let (rows, cols) = OFFSETS[usize::from(step.0)];
+        let next = self.load(
+            scene,
+            bounds,
+            self.page(node).cell(node.spot()).offset(rows, cols),
+        );
+        let side = usize::from(STEPS[node.spot()][usize::from(step.0)].0);
+        self.page_mut(node).around[side] = next.page() as u32;
+        self.page_mut(next).around[8 - side] = node.page() as u32;
+        next
+    }
+}
+
+fn corner_of(cell: Cell) -> Cell {
+    let floor = |index: i32| index & !(TILE as i32 - 1);
+    Cell::new(floor(cell.row), floor(cell.col))
+}

@@ -1,0 +1,211 @@
+//! The map as one request sees it: its obstacles, its bans, and what connects to what.
+
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashSet};
+
+use super::ground::View;
+use super::lines::{Foot, Line, nearest_rack};
+use super::planner::Shared;
+use super::regions::{Region, Regions};
+use super::tile::Change;
+use super::{Map, Request};
+use crate::geo::Point3;
+use crate::grid::{Cell, Grid};
+
+/// A position in a request names a rack that stands within this distance, in metres.
+const SAME_RACK_M: f64 = 0.5;
+
+/// Where a route can be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Place {
+    Cell(Cell),
+    /// On top of the rack with this number.
+    Rack(u32),
+}
+
+/// The regions of a grid and the feet of its racks, under one rule for what is passable.
+#[derive(Clone)]
+pub(super) struct Layout {
+    pub regions: Regions,
+    pub feet: Vec<Option<Foot>>,
+    /// Each foot's cell and rack, sorted.
+    by_cell: Vec<(Cell, u32)>,
+}
+
+impl Layout {
+    pub fn new(map: &Map, regions: Regions) -> Self {
+        let feet = Foot::of_all(&map.racks, &map.grid, &regions);
+        let mut by_cell: Vec<_> = (0..)
+            .zip(&feet)
+            .filter_map(|(rack, foot)| Some((foot.as_ref()?.cell, rack)))
+            .collect();
+        by_cell.sort_unstable();
+        Self {
+            regions,
+            feet,
+            by_cell,
+        }
+    }
+
+    /// The racks that are boarded from `cell`, in order.
+    pub fn racks_at(&self, cell: Cell) -> impl Iterator<Item = u32> {
+        let first = self.by_cell.partition_point(|&(foot, _)| foot < cell);
+        let here = self.by_cell[first..]
+            .iter()
+            .take_while(move |&&(foot, _)| foot == cell);
+        here.map(|&(_, rack)| rack)
+    }
+}
+
+/// Everything that one search depends on.
+pub(super) struct Scene<'a> {
+    pub shared: &'a Shared,
+    pub view: View<'a>,
+    pub layout: Cow<'a, Layout>,
+    /// Whether racks may be boarded.
+    pub boards: bool,
+    /// The rack that the route starts on.
+    pub start_rack: Option<u32>,
+    /// Whether nothing is cheaper here than on the plain map, so that its landmarks hold.
+    pub only_dearer: bool,
+    banned: BTreeSet<(u32, u32)>,
+    unboardable: BTreeSet<u32>,
+}
+
+impl<'a> Scene<'a> {
+    /// The map with nothing changed.
+    pub fn plain(shared: &'a Shared) -> Self {
+        Self::new(
+            shared,
+            &Request::new(Default::default(), Default::default()),
+        )
+    }
+
+    pub fn new(shared: &'a Shared, request: &Request) -> Self {
+        Self::on(shared, &shared.layout, request)
+    }
+
+    /// For asking what would connect if unknown cells were passable. It cannot be searched.
+    pub fn allowing_unknown(shared: &'a Shared, request: &Request) -> Self {
+        let layout = shared
+            .layout_with_unknown
+            .get_or_init(|| Layout::new(&shared.map, Regions::new(&shared.map.grid, true)));
+        Self::on(shared, layout, request)
+    }
+
+    fn on(shared: &'a Shared, base: &'a Layout, request: &Request) -> Self {
+        let map = &shared.map;
+        let opened = request.opened.iter().map(|&cell| (cell, Change::Open));
+        let blocked = request.obstacles.iter().map(|&cell| (cell, Change::Block));
+        let mut changes: Vec<_> = opened
+            .chain(blocked)
+            .filter(|&(cell, _)| shared.ground.contains(cell))
+            .collect();
+        changes.sort_unstable();
+        let layout = match changes.is_empty() {
+            true => Cow::Borrowed(base),
+            false => Cow::Owned(Layout::new(map, base.regions.changed(&map.grid, &changes))),
+        };
+        let cell = |foot: &Option<Foot>| foot.map(|foot| foot.cell);
+        let feet_stay = changes.is_empty()
+            || (layout.feet.iter().zip(&base.feet))
+                .all(|(now, was)| now.is_none() || cell(now) == cell(was));
+        let named = |position: Point3| {
+            let here = move |&(_, rack): &(u32, &super::Rack)| {
+                rack.position.distance(position) <= SAME_RACK_M
+            };
+            (0..)
+                .zip(map.racks.iter())
+                .filter(here)
+                .map(|(index, _)| index)
+        };
+        let banned = request.banned_links.iter().flat_map(|link| {
+            let [a, b] = link.ends();
+            named(a).flat_map(move |a| named(b).map(move |b| (a.min(b), a.max(b))))
+        });
+        Self {
+            shared,
+            view: View::new(&shared.ground, &changes),
+            layout,
+            boards: shared.rides && !request.walk_only,
+            start_rack: request
+                .on_rack
+                .and_then(|position| nearest_rack(&map.racks, position)),
+            only_dearer: feet_stay && (request.opened.is_empty() || shared.ground.allow_unknown),
+            banned: banned.collect(),
+            unboardable: request
+                .unboardable
+                .iter()
+                .flat_map(|&rack| named(rack))
+                .collect(),
+        }
+    }
+
+    pub fn grid(&self) -> &'a Grid {
+        &self.shared.map.grid
+    }
+
+    /// Whether a route could have a ride in it.
+    pub fn may_ride(&self) -> bool {
+        self.boards || self.start_rack.is_some()
+    }
+
+    pub fn can_board(&self, rack: u32) -> bool {
+        self.boards && !self.unboardable.contains(&rack)
+    }
+
+    /// Where a ride that ends at `rack` gets down, if it can.
+    pub fn landing(&self, rack: u32) -> Option<Foot> {
+        self.layout.feet[rack as usize].filter(|foot| foot.can_leave)
+    }
+
+    /// The lines from `rack` that may be ridden.
+    pub fn lines_from(&self, rack: u32) -> impl Iterator<Item = &Line> {
+        let allowed = move |line: &&Line| {
+            !self
+                .banned
+                .contains(&(rack.min(line.to), rack.max(line.to)))
+        };
+        self.shared.lines.from(rack).iter().filter(allowed)
+    }
+
+    /// Whether any route leads from `start` to `region`.
+    pub fn connects(&self, start: Place, region: Region) -> bool {
+        matches!(start, Place::Cell(cell) if self.layout.regions.at(cell) == Some(region))
+            || self.reach(start).contains(&region)
+    }
+
+    /// Every region that can be reached from `start`.
+    pub fn reach(&self, start: Place) -> HashSet<Region> {
+        let mut regions = HashSet::new();
+        let mut ridden_from = vec![false; self.layout.feet.len()];
+        let mut pending = vec![start];
+        while let Some(place) = pending.pop() {
+            match place {
+                Place::Cell(cell) => {
+                    let Some(region) = self.layout.regions.at(cell) else {
+                        continue;
+                    };
+                    if regions.insert(region) {
+                        pending.extend(self.boardable_in(region).map(Place::Rack));
+                    }
+                }
+                Place::Rack(rack) if !ridden_from[rack as usize] => {
+                    ridden_from[rack as usize] = true;
+                    pending.extend(self.landing(rack).map(|foot| Place::Cell(foot.cell)));
+                    pending.extend(self.lines_from(rack).map(|line| Place::Rack(line.to)));
+                }
+                Place::Rack(_) => {}
+            }
+        }
+        regions
+    }
+
+    fn boardable_in(&self, region: Region) -> impl Iterator<Item = u32> {
+        let feet = (0..).zip(&self.layout.feet);
+        feet.filter(move |&(rack, foot)| {
+            foot.is_some_and(|foot| foot.region == region) && self.can_board(rack)
+        })
+        .map(|(rack, _)| rack)
+    }
+}

@@ -1,0 +1,328 @@
+//! A* over cells and racks.
+//!
+//! The search keeps the least [`Label`] of each node, expands a node again if
+//! its label improves, and goes on until nothing open could tie with the goal.
+//! So any true lower bound leads it to the same route, ties included.
+
+use super::bounds::Bounds;
+use super::costs::{Cost, StepCosts};
+use super::frontier::Frontier;
+use super::moves::{self, Move};
+use super::pages::{Label, Node, Pages};
+use super::scene::{Place, Scene};
+use crate::grid::Cell;
+
+/// A search asks whether it is still wanted after each slice of this many expansions.
+const SLICE: u64 = 2048;
+
+/// Node storage, kept from one search to the next.
+#[derive(Default)]
+pub(super) struct Workspace {
+    pub pages: Pages,
+    frontier: Frontier,
+    racks: Vec<RackLabel>,
+}
+
+/// The best way found to ride to a rack. The lesser of two is the one to keep.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct RackLabel {
+    cost: Cost,
+    /// Whether the last hop was the first of its ride.
+    boarded: bool,
+    /// The rack before this one; `None` at the start.
+    from: Option<u32>,
+    pending: bool,
+}
+
+impl RackLabel {
+    const UNREACHED: Self = Self {
+        cost: Cost::MAX,
+        boarded: true,
+        from: None,
+        pending: true,
+    };
+}
+
+/// The kinds of search. They are constants so that each is compiled on its own.
+pub(super) mod mode {
+    /// Finds the least cost.
+    pub const EXACT: u8 = 0;
+    /// Follows bounds that are too high, and takes the first route that it finds.
+    pub const WEIGHTED: u8 = 1;
+    /// Lowers some costs a little, so that every route costs the same both ways.
+    pub const SYMMETRIC: u8 = 2;
+}
+
+/// Why a search ended early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Halt {
+    Cap,
+    Cancelled,
+}
+
+/// A stretch of a route.
+#[derive(Debug, PartialEq)]
+pub(super) enum Stretch {
+    /// Cells in order, each but the first with the move into it.
+    Walk(Vec<(Cell, Option<Move>)>),
+    /// Racks in order. There is just one if the route starts by getting down from it.
+    Ride(Vec<u32>),
+}
+
+pub(super) struct Search<'a, const MODE: u8> {
+    scene: &'a Scene<'a>,
+    costs: &'a StepCosts,
+    bounds: &'a Bounds<'a>,
+    space: &'a mut Workspace,
+    pub expanded: u64,
+}
+
+impl<'a, const MODE: u8> Search<'a, MODE> {
+    pub fn new(
+        scene: &'a Scene,
+        bounds: &'a Bounds,
+        space: &'a mut Workspace,
+        starts: &[Place],
+    ) -> Self {
+        space.pages.reset(scene);
+        space.frontier.reset(MODE == mode::WEIGHTED);
+        space.racks.clear();
+        if scene.may_ride() {
+            space
+                .racks
+                .resize(scene.layout.feet.len(), RackLabel::UNREACHED);
+        }
+        let costs = &scene.view.ground.costs;
+        let mut search = Self {
+            scene,
+            costs,
+            bounds,
+            space,
+            expanded: 0,
+        };
+        for &start in starts {
+            match start {
+                Place::Cell(cell) => search.put_down(cell, 0),
+                Place::Rack(rack) => search.offer_rack(rack, 0, false, None),
+            }
+        }
+        search
+    }
+
+    /// Searches until the way to each of `goals` is settled; with none, to every cell.
+    pub fn run(&mut self, goals: &[Cell], cap: u64, wanted: &dyn Fn() -> bool) -> Result<(), Halt> {
+        let load = |&cell| self.space.pages.load(self.scene, self.bounds, cell);
+        let mut unsettled: Vec<Node> = goals.iter().map(load).collect();
+        let mut slice_end = SLICE.min(cap);
+        loop {
+            while let Some(node) = self.space.frontier.pop() {
+                match node.rack() {
+                    None => self.expand_cell(node),
+                    Some(rack) => self.expand_rack(rack),
+                }
+                if self.expanded > slice_end {
+                    if self.expanded > cap {
+                        return Err(Halt::Cap);
+                    }
+                    if !wanted() {
+                        return Err(Halt::Cancelled);
+                    }
+                    slice_end = (slice_end + SLICE).min(cap);
+                }
+            }
+            let Some(floor) = self.space.frontier.advance() else {
+                return Ok(());
+            };
+            let settled = |goal: &mut Node| match self.space.pages.label(*goal) {
+                Label::UNREACHED => false,
+                label => MODE == mode::WEIGHTED || label.cost() < floor,
+            };
+            while unsettled.pop_if(settled).is_some() {}
+            if unsettled.is_empty() && !goals.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+
+    #[inline]
+    fn expand_cell(&mut self, node: Node) {
+        let (page, spot) = (self.space.pages.page_mut(node), node.spot());
+        let label = page.labels[spot];
+        if !label.is_pending() {
+            return;
+        }
+        page.labels[spot] = label.expanded();
+        self.expanded += 1;
+        let (legal, here) = (page.tile.legal[spot], page.tile.footing(spot));
+        let mut moves = match label.arrival() {
+            Some(arrival) if MODE != mode::WEIGHTED => {
+                moves::after(arrival, legal, page.tile.dearer[spot])
+            }
+            _ => legal,
+        };
+        if page.boarding >> spot & 1 == 1 {
+            let cell = page.cell(spot);
+            self.board(cell, label.cost());
+        }
+        while moves != 0 {
+            let step = Move(moves.trailing_zeros() as u8);
+            moves &= moves - 1;
+            let next = self
+                .space
+                .pages
+                .neighbour(self.scene, self.bounds, node, step);
+            let there = self.space.pages.page(next).tile.footing(next.spot());
+            let mut extra = self.costs.diagonal_extra(there);
+            if MODE == mode::SYMMETRIC {
+                extra = extra.min(self.costs.diagonal_extra(here));
+            }
+            let cost = self.costs.straight(there) + Cost::from(step.is_diagonal()) * extra;
+            self.offer_cell(next, Label::new(label.cost() + cost, Some(step)));
+        }
+    }
+
+    #[inline(always)]
+    fn offer_cell(&mut self, node: Node, label: Label) {
+        let (page, spot) = (self.space.pages.page_mut(node), node.spot());
+        let old = page.labels[spot];
+        if label < old && (MODE != mode::WEIGHTED || old.is_pending()) {
+            page.labels[spot] = label;
+            let left = match MODE {
+                mode::EXACT => self.bounds.at_spot(page, spot),
+                mode::WEIGHTED => self.bounds.weighted(page.cell(spot)),
+                _ => 0,
+            };
+            self.space.frontier.push(label.cost() + left, node);
+        }
+    }
+
+    fn put_down(&mut self, cell: Cell, cost: Cost) {
+        let node = self.space.pages.load(self.scene, self.bounds, cell);
+        self.offer_cell(node, Label::new(cost, None));
+    }
+
+    #[cold]
+    fn board(&mut self, cell: Cell, cost: Cost) {
+        let scene = self.scene;
+        let refund = match MODE {
+            mode::SYMMETRIC => 2 * self.costs.half_surcharge(scene.view.footing(cell)),
+            _ => 0,
+        };
+        for rack in scene
+            .layout
+            .racks_at(cell)
+            .filter(|&rack| scene.can_board(rack))
+        {
+            for line in scene.lines_from(rack) {
+                let cost = cost + scene.shared.lines.boarding + line.cost - refund;
+                self.offer_rack(line.to, cost, true, Some(rack));
+            }
+        }
+    }
+
+    #[cold]
+    fn expand_rack(&mut self, rack: u32) {
+        let label = &mut self.space.racks[rack as usize];
+        if !std::mem::take(&mut label.pending) {
+            return;
+        }
+        self.expanded += 1;
+        let (scene, cost) = (self.scene, label.cost);
+        let foot = scene.layout.feet[rack as usize];
+        if let Some(foot) = foot.filter(|foot| foot.can_leave || MODE == mode::SYMMETRIC) {
+            self.put_down(foot.cell, cost);
+        }
+        for line in scene.lines_from(rack) {
+            self.offer_rack(
+                line.to,
+                cost + scene.shared.lines.hop + line.cost,
+                false,
+                Some(rack),
+            );
+        }
+    }
+
+    fn offer_rack(&mut self, rack: u32, cost: Cost, boarded: bool, from: Option<u32>) {
+        let label = RackLabel {
+            cost,
+            boarded,
+            from,
+            pending: true,
+        };
+        let old = &mut self.space.racks[rack as usize];
+        if label < *old && (MODE != mode::WEIGHTED || old.pending) {
+            *old = label;
+            let position = self.scene.shared.map.racks[rack as usize].position;
+            let cell = self.scene.grid().cell_at(position.ground());
+            let left = match MODE {
+                mode::EXACT => self.bounds.on_rack(cell),
+                mode::WEIGHTED => self.bounds.weighted(cell),
+                _ => 0,
+            };
+            self.space.frontier.push(cost + left, Node::of_rack(rack));
+        }
+    }
+
+    #[inline]
+    fn label(&self, cell: Cell) -> Option<Label> {
+        let label = self
+            .space
+            .pages
+            .label(self.space.pages.find(self.scene, cell)?);
+        (label != Label::UNREACHED).then_some(label)
+    }
+
+    pub fn cost_to(&self, cell: Cell) -> Option<Cost> {
+        self.label(cell).map(Label::cost)
+    }
+
+    /// The route from the start to `goal`, if the search got there.
+    pub fn route_to(&self, goal: Cell) -> Option<Vec<Stretch>> {
+        let mut stretches = Vec::new();
+        let mut end = Some(goal);
+        while let Some(mut cell) = end {
+            let mut walk = Vec::new();
+            let mut label = self.label(cell)?;
+            while let Some(step) = label.arrival() {
+                walk.push((cell, Some(step)));
+                cell = step.before(cell);
+                label = self.label(cell)?;
+            }
+            walk.push((cell, None));
+            walk.reverse();
+            stretches.push(Stretch::Walk(walk));
+            let Some(rack) = self.rack_left_for(cell, label.cost()) else {
+                break;
+            };
+            let (ride, boarded_from) = self.ride_to(rack);
+            stretches.push(Stretch::Ride(ride));
+            end = boarded_from;
+        }
+        stretches.reverse();
+        Some(stretches)
+    }
+
+    /// The rack from which the route got down on `cell` at `cost`.
+    fn rack_left_for(&self, cell: Cell, cost: Cost) -> Option<u32> {
+        self.scene.layout.racks_at(cell).find(|&rack| {
+            let label = self.space.racks.get(rack as usize);
+            self.scene.landing(rack).is_some() && label.is_some_and(|label| label.cost == cost)
+        })
+    }
+
+    /// The racks of the ride that ends at `last`, and the cell that it was boarded from.
+    fn ride_to(&self, last: u32) -> (Vec<u32>, Option<Cell>) {
+        let (mut ride, mut boarded_from) = (vec![last], None);
+        let mut label = self.space.racks[last as usize];
+        while let Some(rack) = label.from {
+            ride.push(rack);
+            if label.boarded {
+                boarded_from = self.scene.layout.feet[rack as usize].map(|foot| foot.cell);
+                break;
+            }
+            label = self.space.racks[rack as usize];
+        }
+        ride.reverse();
+        (ride, boarded_from)
+    }
+}
