@@ -3,14 +3,28 @@
 //! It does no I/O and reads no clock, so the game, the simulator, the bridge
 //! and a replay all drive it alike.
 
+mod calibration;
+mod clock;
 mod controls;
+mod course;
+mod driver;
+mod estimate;
 mod event;
+mod follower;
+mod ground;
+mod handlers;
+mod line;
 mod navigator;
 mod observation;
 mod outcome;
+mod progress;
+mod recovery;
 mod state;
 mod status;
+mod steering;
+mod sweep;
 mod trip;
+mod zip;
 
 pub use controls::{Controls, Key, Keys};
 pub(crate) use event::{

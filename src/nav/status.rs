@@ -56,3 +56,25 @@ pub(crate) struct Summary {
     pub calibrations: [u32; SyncReason::ALL.len()],
     pub rides: u32,
 }
+
+impl Summary {
+    /// Counts `length_s` spent in `state`.
+    pub(super) fn spend(
+        &mut self,
+        length_s: f64,
+        state: State,
+        is_calibrating: bool,
+        is_moving: bool,
+    ) {
+        self.time_s += length_s;
+        self.state_time_s[state as usize] += length_s;
+        *match state {
+            _ if is_calibrating => &mut self.calibrating_s,
+            State::Stuck => &mut self.stuck_s,
+            State::ZipLine | State::ZipLineApproach => &mut self.riding_s,
+            _ if is_moving => &mut self.walking_s,
+            State::Turn => &mut self.turning_s,
+            _ => &mut self.waiting_s,
+        } += length_s;
+    }
+}

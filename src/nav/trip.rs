@@ -39,9 +39,15 @@ pub(crate) struct Learned {
     pub sprint_speed: Option<f64>,
     /// From sending an input to the pose showing it.
     pub delay_s: Option<f64>,
-    /// How long the character takes to gain or lose speed.
+    /// How long the character takes to change its velocity.
     pub inertia_s: Option<f64>,
+    /// How long it slides after the keys are released.
+    pub slide_s: Option<f64>,
     pub feed_lag_s: Option<f64>,
+    /// What to add to the locator's position while its `sync_seq` is this one.
+    pub drift: Option<(u64, Point)>,
+    /// How far above the level the camera was left looking.
+    pub pitch_deg: Option<f64>,
 }
 
 /// An order from the operator. It takes effect on the next tick.

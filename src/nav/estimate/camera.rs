@@ -1,0 +1,278 @@
+//! Where the camera points, and how far a mouse count turns it.
+//!
+//! Only the body's heading can be read. It shows the camera's direction late,
+//! and only after some forward motion, so each reading is weighed by how much
+//! the mouse moved in the time that it might reflect.
+
+use super::inputs::Inputs;
+use super::kalman::Kalman;
+use crate::geo::Bearing;
+
+const YAW: usize = 0;
+/// The true degrees a count, as a multiple of the configured.
+const GAIN: usize = 1;
+const GAIN_RANGE: (f64, f64) = (0.25, 4.0);
+const UNTRIED_GAIN_DEVIATION: f64 = 0.4;
+const HEADING_NOISE_DEG: f64 = 2.2;
+/// The body has swung to the camera after this much forward motion.
+const SWING_S: f64 = 0.42;
+/// Beyond this doubt, further turning would only confuse the measurement.
+const UNSURE_DEG: f64 = 11.0;
+
+/// One heading, and the circumstances in which it was read.
+pub(super) struct Reading {
+    pub heading: Bearing,
+    /// The time of the last input that the reading can reflect.
+    pub input_t: f64,
+    pub timing_doubt_s: f64,
+    /// On a rack the body follows the camera without moving.
+    pub on_rack: bool,
+    /// Against a wall the body may face along it instead.
+    pub hindered: bool,
+}
+
+/// The counts that a reading reflects.
+struct Reflected {
+    counts: f64,
+    /// How far off `counts` could be, if the timing is not as believed.
+    spread: f64,
+    followed_s: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Camera {
+    filter: Kalman<2>,
+    configured_deg: f64,
+    counts: f64,
+    found: bool,
+    /// Whether free motion has borne out the yaw since it was found.
+    confirmed: bool,
+    /// The readings since the search for the camera began.
+    search: Vec<(f64, Bearing)>,
+    /// The time and size of the first in a run of like surprises.
+    dissent: Option<(f64, f64)>,
+    /// Configured degrees turned since the last telling reading.
+    unseen_deg: f64,
+}
+
+impl Camera {
+    pub fn new(configured_deg: f64, learned_deg: Option<f64>) -> Self {
+        let (gain, deviation) = match learned_deg {
+            Some(degrees) => (
+                (degrees / configured_deg).clamp(GAIN_RANGE.0, GAIN_RANGE.1),
+                0.04,
+            ),
+            None => (1.0, UNTRIED_GAIN_DEVIATION),
+        };
+        Self {
+            filter: Kalman::new([0.0, gain], [180.0, deviation]),
+            configured_deg,
+            counts: 0.0,
+            found: false,
+            confirmed: false,
+            search: Vec::new(),
+            dissent: None,
+            unseen_deg: 0.0,
+        }
+    }
+
+    pub fn yaw(&self) -> Option<Bearing> {
+        self.found.then(|| self.yaw_at(self.counts))
+    }
+
+    /// Where the camera pointed when `counts` had been sent in all.
+    pub fn yaw_at(&self, counts: f64) -> Bearing {
+        Bearing::new(self.filter.expect(&self.weights(counts)))
+    }
+
+    pub fn doubt_deg(&self) -> f64 {
+        self.filter.deviation(YAW)
+    }
+
+    pub fn is_sure(&self) -> bool {
+        self.found && self.doubt_deg() < UNSURE_DEG
+    }
+
+    pub fn degrees_per_count(&self) -> f64 {
+        self.filter.mean[GAIN] * self.configured_deg
+    }
+
+    /// The share by which a turn may come out wrong.
+    pub fn gain_doubt(&self) -> f64 {
+        self.filter.deviation(GAIN) / self.filter.mean[GAIN]
+    }
+
+    /// Someone else may have moved the mouse.
+    pub fn lose(&mut self) {
+        self.found = false;
+        self.confirmed = false;
+        self.search.clear();
+        self.dissent = None;
+    }
+
+    pub fn turn(&mut self, counts: i32) {
+        let degrees = f64::from(counts) * self.configured_deg;
+        self.counts += f64::from(counts);
+        self.unseen_deg += degrees;
+        self.filter.advance(YAW, GAIN, degrees);
+        // No gain is exactly steady, and a wrong lesson must be able to fade.
+        self.filter.loosen(YAW, 2e-3 * degrees.abs());
+        self.filter.loosen(GAIN, 2e-8 * degrees.abs());
+    }
+
+    pub fn observe(&mut self, reading: &Reading, inputs: &Inputs) {
+        let Some(reflected) = reflected(reading, inputs) else {
+            self.search.clear();
+            return;
+        };
+        if !self.found {
+            self.look_for(reading, &reflected);
+        } else if reflected.followed_s >= SWING_S * 0.8 {
+            self.refine(reading, &reflected);
+        }
+    }
+
+    fn weights(&self, counts: f64) -> [f64; 2] {
+        [1.0, (counts - self.counts) * self.configured_deg]
+    }
+
+    /// Takes the heading for the camera's direction once it has stopped swinging.
+    fn look_for(&mut self, reading: &Reading, reflected: &Reflected) {
+        self.search.push((reading.input_t, reading.heading));
+        let (began_t, first) = self.search[0];
+        let waited_s = reading.input_t - began_t;
+        let off = |other: Bearing| other.turn_to(reading.heading).abs();
+        let Some(since) = self
+            .search
+            .iter()
+            .rposition(|(t, _)| *t <= reading.input_t - 0.09)
+        else {
+            return;
+        };
+        let steady = self.search[since..]
+            .iter()
+            .all(|(_, heading)| off(*heading) < 6.0);
+        let has_swung = off(first) > 15.0 || waited_s > 0.3 + reading.timing_doubt_s;
+        if (steady && (has_swung || reading.on_rack)) || waited_s > 1.2 {
+            let unseen = (self.counts - reflected.counts) * self.degrees_per_count();
+            self.filter
+                .reset(YAW, reading.heading.degrees() + unseen, 5.0);
+            self.found = true;
+            self.unseen_deg = 0.0;
+            self.search.clear();
+        }
+    }
+
+    fn refine(&mut self, reading: &Reading, reflected: &Reflected) {
+        let weights = self.weights(reflected.counts);
+        let doubt = self.filter.variance(&weights);
+        let spread_deg = reflected.spread * self.degrees_per_count();
+        if spread_deg > 25.0 {
+            return;
+        }
+        // The gain may be half or double, so a long turn errs further over than under.
+        let lean = if doubt > 400.0 {
+            (0.25 * self.unseen_deg).clamp(-60.0, 60.0)
+        } else {
+            0.0
+        };
+        let surprise = lean
+            + self
+                .yaw_at(reflected.counts)
+                .turned(lean)
+                .turn_to(reading.heading);
+        let timing = 0.6 * spread_deg * (1.0 + 2.0 * self.gain_doubt());
+        let noise = HEADING_NOISE_DEG.powi(2) + timing * timing;
+        let is_expected = surprise * surprise <= 12.0 * (doubt + noise);
+        let is_sure = doubt < UNSURE_DEG.powi(2);
+        if is_expected && (is_sure || self.is_seconded(reading.input_t, surprise, 0.03)) {
+            // Timing errors repeat from one reading to the next, so they count for more.
+            let wall = if reading.hindered && self.confirmed {
+                400.0
+            } else {
+                0.0
+            };
+            self.filter.loosen(YAW, 0.01);
+            self.filter
+                .update(&weights, surprise, noise + 4.0 * timing * timing + wall);
+            self.confirmed |= !reading.hindered && is_sure && spread_deg < 8.0;
+            self.unseen_deg = weights[GAIN].abs().copysign(self.unseen_deg);
+            self.dissent = None;
+        } else if !is_expected && self.is_overruled(reading, surprise) {
+            // The turn itself may be what was misjudged.
+            let gain = self.filter.mean[GAIN];
+            let doubt = if self.unseen_deg.abs() > 10.0 {
+                0.3
+            } else {
+                0.08
+            };
+            let yaw = self.filter.mean[YAW] + surprise;
+            self.filter
+                .reset(GAIN, gain, self.filter.deviation(GAIN).max(doubt * gain));
+            self.filter.reset(YAW, yaw, 5.0 + timing.min(4.0));
+            self.unseen_deg = 0.0;
+            self.dissent = None;
+        }
+        self.filter.mean[GAIN] = self.filter.mean[GAIN].clamp(GAIN_RANGE.0, GAIN_RANGE.1);
+    }
+
+    fn is_overruled(&mut self, reading: &Reading, surprise: f64) -> bool {
+        let patience_s = match (reading.hindered, self.confirmed) {
+            (false, _) => 0.14,
+            (true, false) => 0.4,
+            (true, true) => return false,
+        };
+        self.is_seconded(reading.input_t, surprise, patience_s)
+    }
+
+    /// Whether the readings have been surprising in this same way for `patience_s`.
+    fn is_seconded(&mut self, t: f64, surprise: f64, patience_s: f64) -> bool {
+        match self.dissent {
+            Some((since, first))
+                if Bearing::new(first).turn_to(Bearing::new(surprise)).abs() < 14.0 =>
+            {
+                t - since >= patience_s
+            }
+            _ => {
+                self.dissent = Some((t, surprise));
+                false
+            }
+        }
+    }
+}
+
+/// `None` if the body was not following the camera when this was read.
+fn reflected(reading: &Reading, inputs: &Inputs) -> Option<Reflected> {
+    let until = reading.input_t;
+    let swing_s = SWING_S + reading.timing_doubt_s;
+    let (mut followed_s, mut sum, mut weight) = (0.0, 0.0, 0.0);
+    let (mut least, mut most) = (f64::INFINITY, f64::NEG_INFINITY);
+    for (sent, length_s) in inputs
+        .between(until - 2.0, until + reading.timing_doubt_s)
+        .rev()
+    {
+        match sent.stride {
+            _ if reading.on_rack => {}
+            Some(stride) if stride.offset_deg == 0.0 => {}
+            None if followed_s > 0.0 || sent.t > until - 0.1 => continue,
+            _ => break,
+        }
+        (least, most) = (least.min(sent.counts), most.max(sent.counts));
+        let past_s = length_s.min(until - sent.t).max(0.0);
+        let share = libm::exp(-followed_s / 0.12) - libm::exp(-(followed_s + past_s) / 0.12);
+        sum += share * sent.counts;
+        weight += share;
+        followed_s += past_s;
+        if followed_s >= swing_s {
+            break;
+        }
+    }
+    (weight > 0.0).then(|| {
+        let counts = sum / weight;
+        Reflected {
+            counts,
+            spread: (most - counts).max(counts - least),
+            followed_s,
+        }
+    })
+}

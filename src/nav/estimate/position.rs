@@ -1,0 +1,134 @@
+//! The character's true position: the track, corrected for drift and re-anchoring.
+
+use super::drift::Drift;
+use super::track::{Expected, Track, Verdict};
+use crate::geo::{Point, Point3};
+use crate::nav::{Learned, Pose};
+
+/// The feed's latest sample.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::nav) struct FeedSample {
+    pub at: Point3,
+    /// When it was first seen.
+    pub arrived_t: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Position {
+    /// Kept in a frame of its own, which does not jump when the locator re-anchors.
+    pub track: Track,
+    pub drift: Drift,
+    /// The locator's position minus the track's.
+    shift: Point,
+    sync_seq: u64,
+    pub absolute: bool,
+    /// Readings were missed while the character may have been carried anywhere.
+    adrift: bool,
+}
+
+impl Position {
+    pub fn new(t: f64, at: Point, pose: &Pose, learned: &Learned) -> Self {
+        let offset = match learned.drift {
+            Some((sync_seq, offset)) if sync_seq == pose.sync_seq && !pose.absolute => offset,
+            _ => Point::default(),
+        };
+        Self {
+            track: Track::new(t, at, if pose.absolute { 0.22 } else { 0.06 }),
+            drift: Drift::new(offset, learned.feed_lag_s),
+            shift: Point::default(),
+            sync_seq: pose.sync_seq,
+            absolute: pose.absolute,
+            adrift: false,
+        }
+    }
+
+    pub fn at(&self) -> Point {
+        self.track.latest().smooth + self.drift.offset()
+    }
+
+    /// What to add to the locator's position, for as long as its `sync_seq` stays as it is.
+    pub fn correction(&self) -> (u64, Point) {
+        (self.sync_seq, self.drift.offset() - self.shift)
+    }
+
+    /// Whatever is read next is not a step on from the last reading.
+    pub fn cut(&mut self) {
+        self.adrift = true;
+    }
+
+    /// The character is known to stand at `truth`.
+    pub fn place(&mut self, truth: Point, doubt_m: f64) {
+        if !self.absolute {
+            self.drift
+                .reset(truth - self.track.latest().smooth, doubt_m);
+        }
+    }
+
+    /// Takes in a trusted reading of `raw`, seen at `t`.
+    pub fn observe(
+        &mut self,
+        t: f64,
+        raw: Point,
+        pose: &Pose,
+        expected: &Expected,
+        feed: Option<FeedSample>,
+    ) -> Verdict {
+        let before = self.at();
+        let last = self.track.latest();
+        let anchored = pose.sync_seq != self.sync_seq && !(pose.absolute && self.absolute);
+        let became_absolute = pose.absolute && !self.absolute;
+        (self.sync_seq, self.absolute) = (pose.sync_seq, pose.absolute);
+
+        if std::mem::take(&mut self.adrift) {
+            self.track.restart(t, raw - self.shift);
+            if anchored || pose.absolute {
+                self.drift.reset(self.shift, 0.15);
+            }
+            return if before.distance(self.at()) > 2.0 {
+                Verdict::Jumped
+            } else {
+                Verdict::Followed
+            };
+        }
+        if anchored || became_absolute {
+            self.shift = raw - (last.smooth + expected.step * expected.freedom);
+        }
+        let verdict = self.track.observe(t, raw - self.shift, expected);
+        let now = self.track.latest();
+        if pose.absolute {
+            self.drift.reset(self.shift, 0.02);
+        } else if anchored {
+            self.drift.fix(self.shift + self.moved_since(feed, raw));
+        } else if verdict == Verdict::Followed {
+            self.drift
+                .advance(now.smooth - last.smooth, now.travelled_m - last.travelled_m);
+        }
+        let was_moved = (anchored || became_absolute) && before.distance(self.at()) > 2.0;
+        if was_moved { Verdict::Jumped } else { verdict }
+    }
+
+    /// The locator agrees with the feed while at rest.
+    pub fn confirm(&mut self, feed: Option<FeedSample>) {
+        if !self.absolute {
+            let raw = self.track.latest().raw + self.shift;
+            self.drift.fix(self.shift + self.moved_since(feed, raw));
+        }
+    }
+
+    /// A locator that anchors just after a short move can take a feed sample from before it.
+    fn moved_since(&self, feed: Option<FeedSample>, anchor: Point) -> Point {
+        let Some(feed) = feed.filter(|feed| feed.at.ground().distance(anchor) < 0.3) else {
+            return Point::default();
+        };
+        let now = self.track.latest();
+        // A sample that repeats cannot be told from an old one, so long rest clears it.
+        let sampled_t = (feed.arrived_t - self.drift.lag_s()).max(now.t - 7.5);
+        let moved = now.smooth - self.track.at(sampled_t).0;
+        let is_borne_out = (anchor + moved).distance(self.at()) < anchor.distance(self.at());
+        if moved.length() > 0.3 && is_borne_out {
+            moved
+        } else {
+            Point::default()
+        }
+    }
+}

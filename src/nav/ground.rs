@@ -1,0 +1,205 @@
+//! The ground as this trip knows it: the grid, and the obstacles met on the way.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use crate::geo::Point;
+use crate::grid::{Cell, Grid, Terrain};
+
+/// The character is a disc of this radius.
+pub(super) const BODY_RADIUS_M: f64 = 0.3;
+/// Bounds the work of a query on a grid of very small cells.
+const MAX_REACH_CELLS: f64 = 16.0;
+
+/// How a cell came to be taken for an obstacle, the surest last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Evidence {
+    /// A long fence is assumed to go on this way, so that the other way is tried.
+    Extended,
+    /// It lies beside a cell that was touched.
+    Beside,
+    Touched,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Ground {
+    grid: Arc<Grid>,
+    allow_unknown: bool,
+    obstacles: BTreeMap<Cell, Evidence>,
+    /// Unknown cells that a way round an obstacle may use.
+    opened: BTreeSet<Cell>,
+}
+
+impl Ground {
+    pub fn new(grid: Arc<Grid>, allow_unknown: bool) -> Self {
+        Self {
+            grid,
+            allow_unknown,
+            obstacles: BTreeMap::new(),
+            opened: BTreeSet::new(),
+        }
+    }
+
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    pub fn replace_grid(&mut self, grid: Arc<Grid>) {
+        self.grid = grid;
+    }
+
+    /// Whether the character would be stopped at `cell`. Unknown ground usually lets it by.
+    fn is_wall(&self, cell: Cell) -> bool {
+        !self.grid.is_passable(cell, true) || self.obstacles.contains_key(&cell)
+    }
+
+    /// Whether a route may use the cell under `point`.
+    pub fn is_passable(&self, point: Point) -> bool {
+        let cell = self.grid.cell_at(point);
+        !self.is_wall(cell)
+            && (self.grid.is_passable(cell, self.allow_unknown) || self.opened.contains(&cell))
+    }
+
+    pub fn is_wall_at(&self, point: Point) -> bool {
+        self.is_wall(self.grid.cell_at(point))
+    }
+
+    pub fn is_obstacle_at(&self, point: Point) -> bool {
+        self.obstacles.contains_key(&self.grid.cell_at(point))
+    }
+
+    /// The centres of the wall cells within `reach_m` of `point`.
+    pub fn walls_near(&self, point: Point, reach_m: f64) -> impl Iterator<Item = Point> {
+        self.cells_near(point, reach_m)
+            .filter(|&cell| self.is_wall(cell))
+            .map(|cell| self.grid.centre(cell))
+    }
+
+    /// The point of the cell centred at `centre` that is nearest to `point`.
+    pub fn nearest_in_cell(&self, centre: Point, point: Point) -> Point {
+        let half = self.grid.cell_size() / 2.0;
+        let off = point - centre;
+        centre + Point::new(off.x.clamp(-half, half), off.z.clamp(-half, half))
+    }
+
+    /// The distance from `point` to the nearest wall, up to `reach_m`.
+    pub fn clearance_m(&self, point: Point, reach_m: f64) -> f64 {
+        self.walls_near(point, reach_m)
+            .map(|centre| self.nearest_in_cell(centre, point).distance(point))
+            .fold(reach_m, f64::min)
+    }
+
+    /// Whether no wall lies between the two points, leaving aside one that `from` is in.
+    pub fn in_sight(&self, from: Point, to: Point) -> bool {
+        let mut points = self.points_along(from, to - from).map(|(point, _)| point);
+        let own = self.grid.cell_at(from);
+        points.all(|point| self.grid.cell_at(point) == own || !self.is_wall_at(point))
+    }
+
+    /// How far the ground stays passable from `from` along the unit step `way`, up to `limit_m`.
+    pub fn passable_run_m(&self, from: Point, way: Point, limit_m: f64) -> f64 {
+        self.points_along(from, way * limit_m)
+            .find(|&(point, run_m)| run_m > BODY_RADIUS_M && !self.is_passable(point))
+            .map_or(limit_m, |(_, run_m)| run_m)
+    }
+
+    pub fn obstacles(&self) -> impl Iterator<Item = Cell> {
+        self.obstacles.keys().copied()
+    }
+
+    pub fn opened(&self) -> impl Iterator<Item = Cell> {
+        self.opened.iter().copied()
+    }
+
+    pub fn has_obstacles(&self) -> bool {
+        !self.obstacles.is_empty()
+    }
+
+    /// The centres of the obstacle cells that were touched within `reach_m` of `point`.
+    pub fn touched_near(&self, point: Point, reach_m: f64) -> impl Iterator<Item = Point> {
+        self.obstacles
+            .iter()
+            .filter(|&(_, &evidence)| evidence == Evidence::Touched)
+            .map(|(&cell, _)| self.grid.centre(cell))
+            .filter(move |centre| centre.distance(point) <= reach_m)
+    }
+
+    /// Takes the cells from `from` to `to` for obstacles; returns those that are news.
+    pub fn mark(&mut self, from: Point, to: Point, evidence: Evidence) -> Vec<Cell> {
+        let cells: Vec<Cell> = self
+            .points_along(from, to - from)
+            .map(|(point, _)| self.grid.cell_at(point))
+            .collect();
+        let mut news = Vec::new();
+        for cell in cells {
+            let is_known = self
+                .obstacles
+                .get(&cell)
+                .is_some_and(|&known| known >= evidence);
+            if self.grid.is_passable(cell, true) && !is_known {
+                self.obstacles.insert(cell, evidence);
+                news.push(cell);
+            }
+        }
+        news
+    }
+
+    /// The character stands at `point`, so nothing else does.
+    pub fn unmark(&mut self, point: Point) {
+        self.obstacles.remove(&self.grid.cell_at(point));
+    }
+
+    /// Drops the obstacles known no better than by `evidence`; returns whether there were any.
+    pub fn forget(&mut self, evidence: Evidence) -> bool {
+        let before = self.obstacles.len();
+        self.obstacles.retain(|_, known| *known > evidence);
+        self.obstacles.len() < before
+    }
+
+    /// Opens the unknown cells within `stray_m` both of an obstacle and of free
+    /// ground; returns whether any were new.
+    pub fn open_round_obstacles(&mut self, stray_m: f64) -> bool {
+        if self.allow_unknown || stray_m <= 0.0 {
+            return false;
+        }
+        let is = |cell, terrain| self.grid.terrain(cell) == Some(terrain);
+        let near: BTreeSet<Cell> = self
+            .obstacles()
+            .flat_map(|cell| self.cells_near(self.grid.centre(cell), stray_m))
+            .filter(|&cell| is(cell, Terrain::Unknown) && !self.opened.contains(&cell))
+            .collect();
+        let news: Vec<Cell> = near
+            .into_iter()
+            .filter(|&cell| {
+                self.cells_near(self.grid.centre(cell), stray_m)
+                    .any(|cell| is(cell, Terrain::Free))
+            })
+            .collect();
+        self.opened.extend(&news);
+        !news.is_empty()
+    }
+
+    /// The cells of the square that reaches `reach_m` from `point`.
+    fn cells_near(&self, point: Point, reach_m: f64) -> impl Iterator<Item = Cell> + use<> {
+        let reach_m = reach_m.min(MAX_REACH_CELLS * self.grid.cell_size());
+        let corner = Point::new(reach_m, reach_m);
+        let (low, high) = (
+            self.grid.cell_at(point - corner),
+            self.grid.cell_at(point + corner),
+        );
+        (low.row..=high.row)
+            .flat_map(move |row| (low.col..=high.col).map(move |col| Cell::new(row, col)))
+    }
+
+    /// Points a fifth of a cell apart along `step`, each with its distance from `from`.
+    fn points_along(&self, from: Point, step: Point) -> impl Iterator<Item = (Point, f64)> + use<> {
+        let length_m = step.length();
+        let count = (5.0 * length_m / self.grid.cell_size())
+            .ceil()
+            .clamp(1.0, 10_000.0);
+        (0..=count as u32).map(move |index| {
+            let share = f64::from(index) / count;
+            (from + step * share, length_m * share)
+        })
+    }
+}

@@ -1,0 +1,232 @@
+//! The line that the character runs: a route's legs with the corners rounded
+//! and pushed clear of walls.
+//!
+//! A route is legal for a point. A body needs the middle of a doorway and a
+//! straight run at it, so the legs are relaxed like an elastic band.
+
+use std::ops::RangeInclusive;
+
+use super::ground::Ground;
+use crate::geo::Point;
+
+const SPACING_M: f64 = 0.5;
+/// Bounds the work for a route of absurd length.
+const MAX_KNOTS: f64 = 200_000.0;
+const RELAX_ROUNDS: u32 = 24;
+/// Walls further off than this do not push.
+const WANTED_ROOM_M: f64 = 1.5;
+/// Room beyond this makes no difference to anything.
+pub(super) const AMPLE_ROOM_M: f64 = 2.5;
+/// How far the line may leave the route on passable ground, and on other.
+const MAX_SHIFT_M: (f64, f64) = (1.2, 0.45);
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Knot {
+    pub at: Point,
+    /// The distance along the line.
+    pub along_m: f64,
+    /// The distance to the nearest wall.
+    pub room_m: f64,
+    /// Whether ground that routes may not use is close by.
+    pub is_hemmed: bool,
+    /// How far the line turns, in radians, over the few metres up to here.
+    pub bend: f64,
+}
+
+/// The place on the line that is nearest to some point.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Foot {
+    pub along_m: f64,
+    pub off_m: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Line {
+    /// At least two.
+    knots: Vec<Knot>,
+    /// The distance along the line of each corner that it was made from.
+    corners_m: Vec<f64>,
+}
+
+impl Line {
+    /// The line through `corners`, of which there is at least one.
+    pub fn new(corners: &[Point], ground: &Ground, relaxed: bool) -> Self {
+        let (mut points, corner_indexes) = subdivide(corners);
+        if relaxed {
+            relax(&mut points, ground);
+        }
+        let mut along_m = 0.0;
+        let knots: Vec<Knot> = (0..points.len())
+            .map(|index| {
+                let at = points[index];
+                let point = |offset: isize| {
+                    points[index.saturating_add_signed(offset).min(points.len() - 1)]
+                };
+                along_m += point(-1).distance(at);
+                let (earlier, now) = (point(-4) - point(-6), point(2) - at);
+                let turn = earlier.bearing().turn_to(now.bearing()).abs().to_radians();
+                let side = (point(1) - point(-1)).unit().to_right() * 1.5;
+                Knot {
+                    at,
+                    along_m,
+                    room_m: ground.clearance_m(at, AMPLE_ROOM_M),
+                    is_hemmed: !(ground.is_passable(at + side) && ground.is_passable(at - side)),
+                    bend: if earlier.length().min(now.length()) > 0.0 {
+                        turn
+                    } else {
+                        0.0
+                    },
+                }
+            })
+            .collect();
+        let corners_m = corner_indexes
+            .into_iter()
+            .map(|index| knots[index].along_m)
+            .collect();
+        Self { knots, corners_m }
+    }
+
+    pub fn length_m(&self) -> f64 {
+        self.knots[self.knots.len() - 1].along_m
+    }
+
+    pub fn end(&self) -> Point {
+        self.knots[self.knots.len() - 1].at
+    }
+
+    pub fn corners_m(&self) -> &[f64] {
+        &self.corners_m
+    }
+
+    /// The point `along_m` along the line, held at its ends.
+    pub fn at(&self, along_m: f64) -> Point {
+        let index = self.segment(along_m);
+        let (a, b) = (self.knots[index], self.knots[index + 1]);
+        let share = (along_m - a.along_m) / (b.along_m - a.along_m).max(1e-9);
+        a.at.lerp(b.at, share.clamp(0.0, 1.0))
+    }
+
+    /// The line's direction at `along_m`, as a unit step.
+    pub fn way(&self, along_m: f64) -> Point {
+        let along_m = along_m.min(self.length_m());
+        (self.at(along_m + SPACING_M) - self.at(along_m - SPACING_M)).unit()
+    }
+
+    /// The knots that span `range`; there are at least two.
+    pub fn knots(&self, range: RangeInclusive<f64>) -> &[Knot] {
+        let first = self.segment(*range.start());
+        &self.knots[first..=self.segment(*range.end()).max(first) + 1]
+    }
+
+    /// The least room in `range`.
+    pub fn room_m(&self, range: RangeInclusive<f64>) -> f64 {
+        self.knots(range)
+            .iter()
+            .map(|knot| knot.room_m)
+            .fold(AMPLE_ROOM_M, f64::min)
+    }
+
+    /// The nearest place to `point` in `range` that `accept` allows.
+    pub fn foot(
+        &self,
+        point: Point,
+        range: RangeInclusive<f64>,
+        accept: impl Fn(Point) -> bool,
+    ) -> Option<Foot> {
+        let mut feet: Vec<(Foot, Point)> = self
+            .knots(range)
+            .windows(2)
+            .map(|pair| {
+                let at = point.nearest_on(pair[0].at, pair[1].at);
+                let along_m = pair[0].along_m + pair[0].at.distance(at);
+                (
+                    Foot {
+                        along_m,
+                        off_m: at.distance(point),
+                    },
+                    at,
+                )
+            })
+            .collect();
+        // Only the nearest few are worth a look: `accept` is the costly part.
+        for _ in 0..feet.len().min(24) {
+            let nearest =
+                (0..feet.len()).min_by(|&a, &b| feet[a].0.off_m.total_cmp(&feet[b].0.off_m))?;
+            let (foot, at) = feet.swap_remove(nearest);
+            if accept(at) {
+                return Some(foot);
+            }
+        }
+        None
+    }
+
+    fn segment(&self, along_m: f64) -> usize {
+        let next = self.knots.partition_point(|knot| knot.along_m <= along_m);
+        next.clamp(1, self.knots.len() - 1) - 1
+    }
+}
+
+/// Evenly spaced points along the legs, and the index among them of each corner.
+fn subdivide(corners: &[Point]) -> (Vec<Point>, Vec<usize>) {
+    let length_m: f64 = corners.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
+    let spacing_m = SPACING_M.max(length_m / MAX_KNOTS);
+    let (mut points, mut indexes) = (vec![corners[0]], vec![0]);
+    for leg in corners.windows(2) {
+        let count = (leg[0].distance(leg[1]) / spacing_m).round().max(1.0);
+        if leg[0] != leg[1] {
+            points.extend((1..=count as u32).map(|i| leg[0].lerp(leg[1], f64::from(i) / count)));
+        }
+        indexes.push(points.len() - 1);
+    }
+    if points.len() == 1 {
+        points.push(corners[0]);
+    }
+    (points, indexes)
+}
+
+fn relax(points: &mut [Point], ground: &Ground) {
+    let route = points.to_vec();
+    let walls: Vec<Vec<Point>> = route
+        .iter()
+        .map(|&at| ground.walls_near(at, WANTED_ROOM_M + 0.7).collect())
+        .collect();
+    for round in 0..RELAX_ROUNDS {
+        // The tension eases off, so that the walls have the last word.
+        let tension = if round < RELAX_ROUNDS - 6 { 0.5 } else { 0.25 };
+        for index in 1..points.len() - 1 {
+            let (before, at, after) = (points[index - 1], points[index], points[index + 1]);
+            let pulled = at.lerp(before.lerp(after, 0.5), tension);
+            let right = (after - before).unit().to_right();
+            let moved = pulled + right * push_m(pulled, right, &walls[index], ground);
+            let shift = moved - route[index];
+            if shift.dot(shift) < 1e-8 {
+                continue;
+            }
+            let most_m = if ground.is_passable(moved) {
+                MAX_SHIFT_M.0
+            } else {
+                MAX_SHIFT_M.1
+            };
+            let is_allowed = shift.length() <= most_m.max(at.distance(route[index]));
+            if is_allowed && !ground.is_wall_at(moved) {
+                points[index] = moved;
+            }
+        }
+    }
+}
+
+/// How far to the right the nearest wall on each side pushes `point`, on balance.
+fn push_m(point: Point, right: Point, walls: &[Point], ground: &Ground) -> f64 {
+    let mut pushes = [0.0_f64; 2];
+    for &centre in walls {
+        let away = point - ground.nearest_in_cell(centre, point);
+        let room_m = away.length();
+        if room_m < WANTED_ROOM_M && room_m > 0.0 {
+            let sideways = away.dot(right) / room_m;
+            let push = sideways.abs() * (1.0 - room_m / WANTED_ROOM_M).powi(2);
+            let side = &mut pushes[usize::from(sideways < 0.0)];
+            *side = side.max(push);
+        }
+    }
+    0.4 * (pushes[0] - pushes[1])
+}

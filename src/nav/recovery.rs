@@ -1,0 +1,160 @@
+//! The moves that free a stuck character.
+
+use super::driver::{Driver, Way};
+use super::estimate::{Estimator, Gait};
+use super::ground::Ground;
+use super::{Key, RecoveryStep};
+use crate::geo::{Bearing, Point};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Move {
+    /// Back up by this many metres.
+    Back(f64),
+    /// Step to the more open side by this many metres.
+    Aside(f64),
+    /// Run at the route for this many seconds, jumping at the start.
+    Leap(f64),
+}
+
+/// Attempts past the end repeat the last.
+const STEPS: [(RecoveryStep, &[Move]); 3] = [
+    (RecoveryStep::Back, &[Move::Back(1.5)]),
+    (RecoveryStep::Sidestep, &[Move::Back(1.0), Move::Aside(2.0)]),
+    (RecoveryStep::Jump, &[Move::Leap(0.9), Move::Leap(0.7)]),
+];
+
+/// What a manoeuvre needs to know on one tick.
+pub(super) struct Surroundings<'a> {
+    pub now_s: f64,
+    pub tick_s: f64,
+    /// Where the character was last seen.
+    pub seen: Point,
+    /// Where it would come to rest.
+    pub rest: Point,
+    pub estimator: &'a Estimator,
+    pub ground: &'a Ground,
+}
+
+impl Surroundings<'_> {
+    /// How far it is safe to go `way`: to a margin short of the end of passable ground.
+    pub fn room_m(&self, way: Way, gait: Gait, limit_m: f64) -> f64 {
+        let Some(camera) = self
+            .estimator
+            .camera()
+            .filter(|_| self.estimator.is_camera_sure())
+        else {
+            return 0.0;
+        };
+        let margin_m =
+            0.7 + 2.0 * self.estimator.doubt_m() + self.estimator.speed(gait) * (self.tick_s + 0.1);
+        let step = camera.turned(way.offset_deg()).step();
+        // The estimate can be a little inside whatever stopped the character.
+        let from = if self.ground.is_wall_at(self.rest) {
+            self.seen
+        } else {
+            self.rest
+        };
+        (self.ground.passable_run_m(from, step, limit_m + margin_m) - margin_m).max(0.0)
+    }
+}
+
+/// One move under way.
+#[derive(Clone, Copy, Debug)]
+struct Doing {
+    way: Way,
+    gait: Gait,
+    until_s: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Recovery {
+    pub step: RecoveryStep,
+    moves: &'static [Move],
+    doing: Option<Doing>,
+    toward: Bearing,
+    /// Which side to take when both are as open.
+    favoured: Way,
+}
+
+impl Recovery {
+    /// Attempt number `attempt`, from 1, for a character trying to go `toward`.
+    pub fn new(attempt: u32, toward: Bearing, favoured: Way) -> Self {
+        let (step, moves) = STEPS[(attempt as usize).clamp(1, STEPS.len()) - 1];
+        Self {
+            step,
+            moves,
+            doing: None,
+            toward,
+            favoured,
+        }
+    }
+
+    /// Returns false once it is over.
+    pub fn advance(&mut self, around: &Surroundings, driver: &mut Driver) -> bool {
+        loop {
+            if let Some(doing) = self.doing.filter(|doing| around.now_s < doing.until_s) {
+                if doing.way == Way::Forward {
+                    driver.head(self.toward, doing.gait, around.estimator);
+                } else {
+                    driver.go(doing.way, doing.gait);
+                }
+                return true;
+            }
+            let Some((&next, rest)) = self.moves.split_first() else {
+                return false;
+            };
+            self.moves = rest;
+            self.doing = self.begin(next, around, driver);
+        }
+    }
+
+    fn begin(&self, next: Move, around: &Surroundings, driver: &mut Driver) -> Option<Doing> {
+        let (way, wanted_m) = match next {
+            Move::Back(wanted_m) => (Way::Back, wanted_m),
+            Move::Aside(wanted_m) => {
+                let room = |way| around.room_m(way, Gait::Walk, 2.0 * wanted_m);
+                let other = if self.favoured == Way::Left {
+                    Way::Right
+                } else {
+                    Way::Left
+                };
+                (
+                    if room(other) > room(self.favoured) {
+                        other
+                    } else {
+                        self.favoured
+                    },
+                    wanted_m,
+                )
+            }
+            Move::Leap(length_s) => {
+                // Once it is over, or moving freely, another leap would only carry it off the route.
+                let is_first = self.doing.is_none();
+                if !is_first && !around.estimator.is_blocked() {
+                    return None;
+                }
+                driver.tap.insert(Key::Jump);
+                return Some(Doing {
+                    way: Way::Forward,
+                    gait: Gait::Run,
+                    until_s: around.now_s + length_s,
+                });
+            }
+        };
+        let has_room = around.room_m(way, Gait::Run, wanted_m) >= wanted_m - 1e-6;
+        let gait = if has_room { Gait::Run } else { Gait::Walk };
+        let length_m = around.room_m(way, gait, wanted_m);
+        let length_s = (length_m / around.estimator.speed(gait)).min(0.7);
+        // A sprint takes a tick to end before the move can begin.
+        let lead_s = if driver.last_gait() == Some(Gait::Sprint) {
+            around.tick_s
+        } else {
+            0.0
+        };
+        (length_m > 0.1).then_some(Doing {
+            way,
+            gait,
+            until_s: around.now_s + lead_s + length_s,
+        })
+    }
+}
