@@ -2,6 +2,7 @@
 
 pub mod cli;
 pub mod config;
+mod desktop;
 mod files;
 pub mod geo;
 pub mod grid;

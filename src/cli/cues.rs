@@ -6,14 +6,15 @@ use std::process::ExitCode;
 use image::RgbaImage;
 use serde_json::json;
 
-use super::Context;
+use super::{Context, output};
 use crate::files::FileError;
 use crate::files::dirs::data_dir;
+use crate::live;
 use crate::screen::{self, Cue, Cues};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
-    /// Learn a cue from screenshots with it and without it
+    /// Learn a cue from the game's window, step by step, or from screenshots
     Learn(LearnArgs),
     /// Show which cues have been learnt
     List,
@@ -30,11 +31,11 @@ pub(super) struct LearnArgs {
     cue: Cue,
 
     /// A screenshot that shows the cue; repeat it to check against more
-    #[arg(long, value_name = "FILE", required = true)]
+    #[arg(long, value_name = "FILE", requires = "without")]
     with: Vec<PathBuf>,
 
     /// A screenshot that does not show it; repeat it to check against more
-    #[arg(long, value_name = "FILE", required = true)]
+    #[arg(long, value_name = "FILE", requires = "with")]
     without: Vec<PathBuf>,
 
     /// Where the cue is in the first screenshot, in pixels, if it is not found by itself
@@ -81,7 +82,11 @@ fn open_all(paths: &[PathBuf]) -> Result<Vec<RgbaImage>, FileError> {
 }
 
 fn learn(args: &LearnArgs, path: &Path, context: &Context) -> anyhow::Result<()> {
-    let (with, without) = (open_all(&args.with)?, open_all(&args.without)?);
+    let (with, without) = if args.with.is_empty() {
+        live::lesson::photograph(args.cue, &context.config, output::note)?
+    } else {
+        (open_all(&args.with)?, open_all(&args.without)?)
+    };
     let learnt = screen::learn(
         args.cue,
         &with,

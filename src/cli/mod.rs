@@ -4,6 +4,7 @@ mod args;
 mod completions;
 mod config;
 mod cues;
+mod doctor;
 mod locate;
 mod map_args;
 pub(crate) mod output;
@@ -51,6 +52,8 @@ enum Command {
     /// Teach how the HUD's cues look on your screen
     #[command(subcommand)]
     Cues(cues::Command),
+    /// Check the set-up for --live, and measure turning and speeds
+    Doctor(doctor::Args),
     /// Write or show the settings
     #[command(subcommand)]
     Config(config::Command),
@@ -119,6 +122,7 @@ fn run(cli: Cli, overrides: &[String]) -> anyhow::Result<ExitCode> {
     match command {
         Command::Locate(args) => locate::run(args, &context),
         Command::Cues(command) => cues::run(command, &context),
+        Command::Doctor(args) => doctor::run(args, &context),
         Command::Config(command) => config::run(command, &context),
         Command::Completions(args) => completions::run(args),
     }

@@ -1,6 +1,7 @@
 //! Settings: their defaults, their ranges, and how they are read.
 
 mod files;
+mod live;
 mod load;
 mod navigator;
 mod planner;
@@ -9,6 +10,7 @@ pub(crate) mod screen;
 mod simulator;
 mod template;
 
+pub(crate) use live::{CaptureMethod, FeedConfig, InputConfig, LiveConfig};
 pub use load::ConfigError;
 pub(crate) use load::FILE_NAME;
 pub use navigator::{
@@ -41,6 +43,12 @@ schema::sections! {
     pub stuck: StuckConfig,
     /// Boarding and riding zip lines.
     pub ride: RideConfig,
+    /// Finding the real game.
+    pub(crate) live: LiveConfig,
+    /// Its controls.
+    pub(crate) input: InputConfig,
+    /// Its position feed.
+    pub(crate) feed: FeedConfig,
     /// Reading the screen.
     pub(crate) screen: screen::ScreenConfig,
     /// Joining the sources of a position.

@@ -29,6 +29,12 @@ pub(crate) const TEXT_FILE_BYTES: usize = 16 * MIB;
 pub(crate) const LINE_BYTES: usize = MIB;
 /// Cells in a CSV or `.scen` file.
 pub(crate) const TABLE_CELLS: usize = 4_000_000;
+/// One message of the position feed. The map page relays its lists of marks too.
+pub(crate) const FEED_MESSAGE_BYTES: usize = 256 * KIB;
+/// Messages a second from one client of the position feed.
+pub(crate) const FEED_MESSAGES_PER_S: usize = 200;
+/// Clients of the position feed, on each of IPv4 and IPv6.
+pub(crate) const FEED_CLIENTS: usize = 8;
 /// Racks on one map.
 pub(crate) const RACKS: usize = 20_000;
 /// Places on all maps together.

@@ -1,0 +1,249 @@
+//! A stand-in for the game, to try `--live` against: a real window, backed by the simulator.
+//!
+//! It takes the game's default keys and raw mouse counts, paints a minimap and the
+//! cues, and sends the feed as the relay userscript does. Whenever its true state
+//! changes it prints it as a line of JSON. A line of `black`, `frozen`, `menu` or
+//! `world` on standard input changes what the window shows.
+
+mod paint;
+mod relay;
+#[cfg_attr(windows, path = "win32.rs")]
+#[cfg_attr(not(windows), path = "x11.rs")]
+mod window;
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use clap::{Parser, ValueEnum};
+use gridpilot::config::Config;
+use gridpilot::geo::Point;
+use gridpilot::nav::Key;
+use gridpilot::unstable::{Puppet, PuppetState};
+use image::{Rgba, RgbaImage};
+use paint::{Map, Painter, Scene};
+use window::Window;
+
+const FRAME: Duration = Duration::from_millis(25);
+
+#[derive(Parser)]
+struct Args {
+    /// The world's grid; the demo map if left out
+    #[arg(long)]
+    grid: Option<PathBuf>,
+    /// Its zip racks
+    #[arg(long)]
+    marks: Option<PathBuf>,
+    /// Where the character starts
+    #[arg(
+        long,
+        value_name = "X,Z",
+        value_delimiter = ',',
+        allow_hyphen_values = true
+    )]
+    from: Vec<f64>,
+    /// Draw the minimap from this picture, not from one made of the grid
+    #[arg(long)]
+    map_image: Option<PathBuf>,
+    /// Save the picture, for gridpilot to match against
+    #[arg(long)]
+    save_map_image: Option<PathBuf>,
+    /// The relay's port; 0 sends no feed
+    #[arg(long, default_value_t = 3001)]
+    port: u16,
+    /// The window's width; its shape is 16:9
+    #[arg(long, default_value_t = 1280)]
+    width: u16,
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Change a simulator setting, as in simulator.yaw_gain=1.5
+    #[arg(long)]
+    set: Vec<String>,
+}
+
+/// What the keyboard and mouse did, whichever window had the focus.
+enum Input {
+    Key(Key, bool),
+    Mouse([i32; 2]),
+}
+
+/// The game's control on the key with this scan code.
+fn control_at(scan_code: u32) -> Option<Key> {
+    Some(match scan_code {
+        0x11 => Key::Forward,
+        0x1F => Key::Back,
+        0x1E => Key::Left,
+        0x20 => Key::Right,
+        0x2A => Key::Sprint,
+        0x1D => Key::WalkToggle,
+        0x39 => Key::Jump,
+        0x21 => Key::Interact,
+        0x12 => Key::RideOn,
+        _ => return None,
+    })
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Showing {
+    World,
+    Menu,
+    Black,
+    Frozen,
+}
+
+struct Game {
+    puppet: Puppet,
+    /// Kept through a loss of focus, so that only a real release clears a key.
+    down: BTreeSet<Key>,
+    /// Presses and mouse moves that came while another window had the focus.
+    strays: u32,
+}
+
+impl Game {
+    fn take(&mut self, input: Input, focused: bool) {
+        match input {
+            Input::Key(key, false) => {
+                self.down.remove(&key);
+                self.puppet.set_key(key, false);
+            }
+            Input::Key(key, true) if self.down.insert(key) && focused => {
+                self.puppet.set_key(key, true)
+            }
+            Input::Mouse(counts) if focused => self.puppet.move_mouse(counts),
+            _ => self.strays += u32::from(!focused),
+        }
+    }
+
+    fn report(&self, focused: bool) -> String {
+        let PuppetState {
+            position,
+            speed,
+            walking,
+            rides,
+            ..
+        } = self.puppet.state();
+        let report = serde_json::json!({
+            "position": position.ground(), "speed": speed, "walking": walking, "rides": rides,
+            "down": self.down, "strays": self.strays, "focused": focused,
+        });
+        report.to_string()
+    }
+}
+
+struct Screen {
+    map: Map,
+    painter: Painter,
+    frame: RgbaImage,
+    frames: u8,
+}
+
+impl Screen {
+    fn new(map: Map, [width, height]: [u32; 2]) -> Self {
+        Self {
+            painter: Painter::new(map.clone(), width, height),
+            map,
+            frame: RgbaImage::new(width, height),
+            frames: 0,
+        }
+    }
+
+    fn draw(&mut self, state: &PuppetState, showing: Showing, size: [u32; 2]) -> &RgbaImage {
+        if self.frame.dimensions() != size.into() {
+            *self = Self::new(self.map.clone(), size);
+        }
+        let mut scene = Scene {
+            position: state.position.ground(),
+            heading: Some(state.heading),
+            minimap: showing == Showing::World,
+            hud: state.hud,
+        };
+        scene.hud.world &= scene.minimap;
+        match showing {
+            Showing::Frozen => {}
+            Showing::Black => self.frame.fill(0),
+            Showing::World | Showing::Menu => {
+                self.frame.copy_from_slice(self.painter.paint(&scene));
+                // A running game never draws the same frame twice.
+                self.frames = self.frames.wrapping_add(1);
+                for y in size[1] / 2..(size[1] / 2 + 16).min(size[1]) {
+                    self.frame
+                        .put_pixel(size[0] / 2, y, Rgba([self.frames, 90, 90, 255]));
+                }
+            }
+        }
+        &self.frame
+    }
+}
+
+fn orders() -> mpsc::Receiver<Showing> {
+    let (sender, orders) = mpsc::channel();
+    std::thread::spawn(move || {
+        let lines = std::io::stdin().lines().map_while(Result::ok);
+        lines
+            .filter_map(|line| Showing::from_str(line.trim(), true).ok())
+            .try_for_each(|order| sender.send(order))
+    });
+    orders
+}
+
+fn main() -> anyhow::Result<()> {
+    let args = Args::parse();
+    let mut config = Config::default();
+    for assignment in &args.set {
+        config.set(assignment)?;
+    }
+    let start = match args.from[..] {
+        [] => None,
+        [x, z] => Some(Point::new(x, z)),
+        _ => anyhow::bail!("--from takes X,Z"),
+    };
+    let puppet = Puppet::new(&config, args.grid, args.marks, start, args.seed)?;
+    let map = match &args.map_image {
+        Some(path) => Map::open(path)?,
+        None => Map::from_grid(puppet.grid()),
+    };
+    if let Some(path) = &args.save_map_image {
+        map.save(path)?;
+    }
+    let window = Window::open(args.width, args.width / 16 * 9)?;
+    let screen = Screen::new(map, window.size());
+    play(
+        Game {
+            puppet,
+            down: BTreeSet::new(),
+            strays: 0,
+        },
+        window,
+        screen,
+        args.port,
+    )
+}
+
+/// Runs until the window or standard output is closed.
+fn play(mut game: Game, mut window: Window, mut screen: Screen, port: u16) -> anyhow::Result<()> {
+    let (feed, orders) = ((port != 0).then(|| relay::start(port)), orders());
+    let (mut showing, mut reported, mut last) = (Showing::World, String::new(), Instant::now());
+    while let Some(inputs) = window.inputs()? {
+        let now = Instant::now();
+        game.puppet
+            .advance((now - std::mem::replace(&mut last, now)).as_secs_f64());
+        let focused = window.has_focus();
+        inputs
+            .into_iter()
+            .for_each(|input| game.take(input, focused));
+        if let (Some(feed), Some(sample)) = (&feed, game.puppet.new_feed_sample()) {
+            feed.send(sample)?;
+        }
+        showing = orders.try_iter().last().unwrap_or(showing);
+        window.show(screen.draw(&game.puppet.state(), showing, window.size()))?;
+        let report = game.report(focused);
+        if report != reported {
+            writeln!(std::io::stdout(), "{report}")?;
+            reported = report;
+        }
+        std::thread::sleep(FRAME.saturating_sub(now.elapsed()));
+    }
+    Ok(())
+}

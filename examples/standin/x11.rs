@@ -1,0 +1,181 @@
+//! The stand-in's window under X11. Like the game, it reads raw input and holds the pointer.
+
+use gridpilot::nav::Key;
+use image::RgbaImage;
+use x11rb::connection::Connection;
+use x11rb::protocol::Event;
+use x11rb::protocol::xinput::{self, ConnectionExt as _, RawButtonPressEvent, XIEventMask};
+use x11rb::protocol::xproto::{
+    AtomEnum, ConnectionExt as _, CreateGCAux, CreateWindowAux, EventMask, GrabMode, GrabStatus,
+    ImageFormat, PropMode, WindowClass,
+};
+use x11rb::rust_connection::RustConnection;
+use x11rb::wrapper::ConnectionExt as _;
+use x11rb::{COPY_FROM_PARENT, CURRENT_TIME, NONE};
+
+use crate::{Input, control_at};
+
+const DEPTH: u8 = 24;
+
+pub struct Window {
+    connection: RustConnection,
+    id: u32,
+    pen: u32,
+    size: [u32; 2],
+    focused: bool,
+    holds_pointer: bool,
+    /// What is on screen, so that only changes are sent. Empty if that is not known.
+    shown: Vec<u8>,
+}
+
+impl Window {
+    pub fn open(width: u16, height: u16) -> anyhow::Result<Self> {
+        let (connection, screen) = x11rb::connect(None)?;
+        let root = connection.setup().roots[screen].root;
+        let (id, pen) = (connection.generate_id()?, connection.generate_id()?);
+        let events =
+            CreateWindowAux::new().event_mask(EventMask::EXPOSURE | EventMask::STRUCTURE_NOTIFY);
+        let class = WindowClass::INPUT_OUTPUT;
+        connection.create_window(
+            DEPTH,
+            id,
+            root,
+            0,
+            0,
+            width,
+            height,
+            0,
+            class,
+            COPY_FROM_PARENT,
+            &events,
+        )?;
+        for (name, value) in [
+            (AtomEnum::WM_CLASS, "endfield.exe\0endfield.exe\0"),
+            (AtomEnum::WM_NAME, "Stand-in"),
+        ] {
+            connection.change_property8(
+                PropMode::REPLACE,
+                id,
+                name,
+                AtomEnum::STRING,
+                value.as_bytes(),
+            )?;
+        }
+        connection.create_gc(pen, id, &CreateGCAux::new())?;
+        connection.xinput_xi_query_version(2, 2)?.reply()?;
+        let keys = XIEventMask::RAW_KEY_PRESS | XIEventMask::RAW_KEY_RELEASE;
+        let buttons = XIEventMask::RAW_BUTTON_PRESS | XIEventMask::RAW_BUTTON_RELEASE;
+        let raw = xinput::EventMask {
+            deviceid: xinput::Device::ALL_MASTER.into(),
+            mask: vec![keys | buttons | XIEventMask::RAW_MOTION],
+        };
+        connection.xinput_xi_select_events(root, &[raw])?;
+        connection.map_window(id)?.check()?;
+        Ok(Self {
+            connection,
+            id,
+            pen,
+            size: [width.into(), height.into()],
+            focused: false,
+            holds_pointer: false,
+            shown: Vec::new(),
+        })
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    pub fn has_focus(&self) -> bool {
+        self.focused
+    }
+
+    /// What has come since the last call; `None` once the window is closed.
+    pub fn inputs(&mut self) -> anyhow::Result<Option<Vec<Input>>> {
+        self.follow_focus()?;
+        let mut inputs = Vec::new();
+        while let Some(event) = self.connection.poll_for_event()? {
+            match event {
+                Event::DestroyNotify(_) => return Ok(None),
+                Event::Expose(_) => self.shown.clear(),
+                Event::ConfigureNotify(to) => self.size = [to.width.into(), to.height.into()],
+                event => inputs.extend(input_of(&event)),
+            }
+        }
+        Ok(Some(inputs))
+    }
+
+    fn follow_focus(&mut self) -> anyhow::Result<()> {
+        let Self { connection, id, .. } = self;
+        self.focused = connection.get_input_focus()?.reply()?.focus == *id;
+        if self.focused && !self.holds_pointer {
+            let (events, mode) = (EventMask::NO_EVENT, GrabMode::ASYNC);
+            let grab =
+                connection.grab_pointer(false, *id, events, mode, mode, *id, NONE, CURRENT_TIME)?;
+            self.holds_pointer = grab.reply()?.status == GrabStatus::SUCCESS;
+        } else if !self.focused && std::mem::take(&mut self.holds_pointer) {
+            connection.ungrab_pointer(CURRENT_TIME)?;
+        }
+        Ok(())
+    }
+
+    pub fn show(&mut self, frame: &RgbaImage) -> anyhow::Result<()> {
+        let redraws = self.shown.len() != frame.len();
+        self.shown.resize(frame.len(), 0);
+        let (width, row_bytes) = (frame.width() as u16, frame.width() as usize * 4);
+        let rows = frame
+            .as_raw()
+            .chunks(row_bytes)
+            .zip(self.shown.chunks_mut(row_bytes));
+        for (y, (row, shown)) in (0..)
+            .zip(rows)
+            .filter(|(_, (row, shown))| redraws || row != shown)
+        {
+            shown.copy_from_slice(row);
+            let mut bgra = row.to_vec();
+            bgra.chunks_exact_mut(4).for_each(|pixel| pixel.swap(0, 2));
+            self.connection.put_image(
+                ImageFormat::Z_PIXMAP,
+                self.id,
+                self.pen,
+                width,
+                1,
+                0,
+                y,
+                0,
+                DEPTH,
+                &bgra,
+            )?;
+        }
+        Ok(self.connection.flush()?)
+    }
+}
+
+fn input_of(event: &Event) -> Option<Input> {
+    let button = |number| match number {
+        1 => Some(Key::Click),
+        3 => Some(Key::Dismount),
+        _ => None,
+    };
+    Some(match event {
+        Event::XinputRawKeyPress(raw) => Input::Key(control_at(raw.detail - 8)?, true),
+        Event::XinputRawKeyRelease(raw) => Input::Key(control_at(raw.detail - 8)?, false),
+        Event::XinputRawButtonPress(raw) => Input::Key(button(raw.detail)?, true),
+        Event::XinputRawButtonRelease(raw) => Input::Key(button(raw.detail)?, false),
+        Event::XinputRawMotion(raw) => Input::Mouse(counts(raw)),
+        _ => return None,
+    })
+}
+
+/// An event has a value only for each axis in its mask.
+fn counts(motion: &RawButtonPressEvent) -> [i32; 2] {
+    let axes = motion.valuator_mask.first().copied().unwrap_or(0);
+    let mut values = motion.axisvalues_raw.iter().map(|value| value.integral);
+    [0, 1].map(|axis| {
+        if axes >> axis & 1 == 1 {
+            values.next().unwrap_or(0)
+        } else {
+            0
+        }
+    })
+}

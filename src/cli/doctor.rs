@@ -1,0 +1,151 @@
+//! `doctor`: checks the set-up for `--live`.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::{Context, MapArgs, NOT_DONE, output};
+use crate::config::FILE_NAME;
+use crate::files::{dirs, printable, printable_lines};
+use crate::live::doctor::{self, Check, Doctor, Measurement, ROOM_M, Verdict};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    map: MapArgs,
+
+    /// Measure the turn gain and the speeds without asking. It moves the character
+    #[arg(long)]
+    measure: bool,
+
+    /// Measure, and write the result to the config file, without asking
+    #[arg(long)]
+    save: bool,
+
+    /// How long to wait for the window, the minimap and the feed
+    #[arg(long, value_name = "SECONDS", default_value_t = 10, value_parser = clap::value_parser!(u64).range(..=600))]
+    wait: u64,
+}
+
+#[derive(Default, Serialize)]
+struct Report {
+    ok: bool,
+    checks: Vec<Check>,
+    measured: Option<Measurement>,
+    saved_to: Option<String>,
+}
+
+impl Report {
+    fn add(&mut self, check: Check, context: &Context) -> io::Result<()> {
+        let mark = match check.verdict {
+            Verdict::Ok => "ok",
+            Verdict::Warning => "warning",
+            Verdict::Failed => "FAILED",
+            Verdict::Skipped => "-",
+        };
+        if !context.json {
+            let name = check.name.replace('_', " ");
+            output::line(format!(
+                "{mark:<8} {name:<12} {}",
+                printable_lines(&check.message)
+            ))?;
+        }
+        self.checks.push(check);
+        self.ok = self
+            .checks
+            .iter()
+            .all(|check| check.verdict != Verdict::Failed);
+        Ok(())
+    }
+}
+
+pub(super) fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
+    let mut doctor = Doctor::open(&context.config)?;
+    output::note(format!(
+        "Looking at the game for up to {} s. Keep it in view, and stand still in the open world.",
+        args.wait
+    ));
+    let mut report = Report::default();
+    for check in doctor.examine(
+        &args.map.source(&context.config),
+        Duration::from_secs(args.wait),
+    ) {
+        report.add(check, context)?;
+    }
+    let has_position = report
+        .checks
+        .iter()
+        .any(|check| check.name == "position" && check.verdict == Verdict::Ok);
+    let offer = format!(
+        "Measure turning and speeds? The character will run about, and needs {ROOM_M} m of open ground."
+    );
+    if args.measure || args.save || (has_position && agrees(&offer, context)) {
+        output::note(format!(
+            "Bring the game to the front and let go of the mouse. {} stops it.",
+            context.config.input.stop_hotkey.to_string().to_uppercase()
+        ));
+        let result = doctor.measure();
+        report.add(measurement_check(&result), context)?;
+        report.measured = result.ok();
+    }
+    drop(doctor);
+
+    let path = config_path(context);
+    let shown_path = printable(&path.to_string_lossy());
+    if let Some(measured) = &report.measured {
+        if args.save || agrees(&format!("Save these in {shown_path}?"), context) {
+            doctor::save(&path, measured)?;
+            output::note(format!("Saved in {shown_path}."));
+            report.saved_to = Some(path.to_string_lossy().into_owned());
+        } else {
+            output::note("Not saved. `gridpilot doctor --save` measures and saves.");
+        }
+    }
+    if context.json {
+        output::json(&report)?;
+    }
+    Ok(if report.ok {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::from(NOT_DONE)
+    })
+}
+
+fn measurement_check(result: &Result<Measurement, doctor::MeasureError>) -> Check {
+    let (verdict, message) = match result {
+        Ok(found) => (
+            Verdict::Ok,
+            format!(
+                "{} degrees a count; walks at {}, runs at {} and sprints at {} m/s.",
+                found.degrees_per_count, found.walk_speed, found.run_speed, found.sprint_speed
+            ),
+        ),
+        Err(error) => (Verdict::Failed, error.to_string()),
+    };
+    Check {
+        name: "measurement",
+        verdict,
+        message,
+    }
+}
+
+fn config_path(context: &Context) -> PathBuf {
+    context
+        .config_file
+        .clone()
+        .unwrap_or_else(|| dirs::config_dir().join(FILE_NAME))
+}
+
+/// Asks a person, if there is one to ask.
+fn agrees(question: &str, context: &Context) -> bool {
+    if context.json || !io::stdin().is_terminal() {
+        return false;
+    }
+    output::note(format!("{question} [y/N]"));
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer).is_ok()
+        && ["y", "yes", "是"].contains(&answer.trim().to_lowercase().as_str())
+}

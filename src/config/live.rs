@@ -1,0 +1,81 @@
+//! Settings for the real game.
+
+use serde::{Deserialize, Serialize};
+
+use super::schema::section;
+use crate::input::Button;
+
+section! {
+    /// Finding and seeing the real game.
+    ["live"] pub(crate) struct LiveConfig {
+        /// The game's program.
+        process: String = "Endfield.exe".into();
+        /// The class of the game's window, on Windows.
+        window_class: String = "UnityWndClass".into();
+        /// Send no input unless running as administrator, since the game would ignore it.
+        needs_admin: bool = true;
+        /// "window" asks the window for its picture, "monitor" copies its part of the screen,
+        /// and "auto" takes whichever works.
+        capture: CaptureMethod = CaptureMethod::Auto;
+        /// The folder of map pictures: `<map id>.png`, each with its `<map id>.json`.
+        map_dir: String = "maps".into();
+    }
+}
+
+section! {
+    /// The real game's controls. A key is named for its place on a US keyboard ("w", "shift",
+    /// "f6", "up"), or is "mouse_left", "mouse_right", "mouse_middle", "mouse_4" or "mouse_5".
+    ["input"] pub(crate) struct InputConfig {
+        /// Move away from the camera.
+        forward: Button = Button::known("w");
+        /// Move toward the camera.
+        back: Button = Button::known("s");
+        /// Move left.
+        left: Button = Button::known("a");
+        /// Move right.
+        right: Button = Button::known("d");
+        /// Sprint.
+        sprint: Button = Button::known("shift");
+        /// Change between walking and running.
+        walk_toggle: Button = Button::known("ctrl");
+        /// Jump.
+        jump: Button = Button::known("space");
+        /// Board a zip rack.
+        interact: Button = Button::known("f");
+        /// Ride to the rack aimed at.
+        click: Button = Button::known("mouse_left");
+        /// Ride on.
+        ride_on: Button = Button::known("e");
+        /// Get down from a rack.
+        dismount: Button = Button::known("mouse_right");
+        /// Pauses and resumes, whichever window is in front.
+        pause_hotkey: Button = Button::known("f6");
+        /// Stops the trip, whichever window is in front.
+        stop_hotkey: Button = Button::known("f12");
+        /// How long a tap holds its key down, in milliseconds. It must outlast a frame of the game.
+        tap_ms: u32 = 60, 10 => 500;
+        /// Release every key if no tick comes for this long, in milliseconds.
+        watchdog_ms: u32 = 600, 250 => 10_000;
+    }
+}
+
+section! {
+    /// The position feed, which a userscript relays from the official map page.
+    ["feed"] pub(crate) struct FeedConfig {
+        /// Listen for the relay. Without it, the position comes from map pictures alone.
+        enabled: bool = true;
+        /// The port on localhost that the userscript connects to.
+        port: u16 = 3001, 1 => u16::MAX;
+        /// The web sites that may connect.
+        origins: Vec<String> = vec!["https://game.skland.com".into(), "https://game.skport.com".into()];
+    }
+}
+
+/// How the game's picture is got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum CaptureMethod {
+    Auto,
+    Window,
+    Monitor,
+}

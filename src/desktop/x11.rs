@@ -1,0 +1,207 @@
+//! The desktop under X11. A request that fails means that its window has gone.
+
+use std::error::Error;
+
+use x11rb::connection::Connection;
+use x11rb::protocol::Event;
+use x11rb::protocol::xinput::{self, ConnectionExt as _, XIEventMask};
+use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt as _, GetPropertyReply, MapState};
+use x11rb::rust_connection::RustConnection;
+
+use super::{Area, DesktopError, Placement};
+use crate::config::LiveConfig;
+use crate::input::{Button, MouseButton, x11_keycode};
+
+pub(super) type Window = u32;
+
+pub(crate) struct Desktop {
+    connection: RustConnection,
+    root: Window,
+    client_list: Atom,
+}
+
+fn unreachable_display(error: Box<dyn Error>) -> DesktopError {
+    DesktopError(format!(
+        "{error}; on Linux, DISPLAY must name an X11 display"
+    ))
+}
+
+impl Desktop {
+    pub(super) fn connect() -> Result<Self, DesktopError> {
+        Self::try_connect().map_err(unreachable_display)
+    }
+
+    fn try_connect() -> Result<Self, Box<dyn Error>> {
+        let (connection, screen) = x11rb::connect(None)?;
+        let root = connection.setup().roots[screen].root;
+        let client_list = connection
+            .intern_atom(false, b"_NET_CLIENT_LIST")?
+            .reply()?
+            .atom;
+        Ok(Self {
+            connection,
+            root,
+            client_list,
+        })
+    }
+
+    fn property(&self, window: Window, name: Atom) -> Option<GetPropertyReply> {
+        let request = self
+            .connection
+            .get_property(false, window, name, AtomEnum::ANY, 0, 4096);
+        request.ok()?.reply().ok()
+    }
+
+    pub(super) fn find(&self, config: &LiveConfig) -> Option<Window> {
+        let windows = self.property(self.root, self.client_list)?;
+        windows
+            .value32()?
+            .find(|&window| self.still_shows(window, config))
+    }
+
+    /// Wine puts a program's name in its windows' `WM_CLASS`.
+    pub(super) fn still_shows(&self, window: Window, config: &LiveConfig) -> bool {
+        self.property(window, AtomEnum::WM_CLASS.into())
+            .is_some_and(|class| {
+                let mut names = class
+                    .value
+                    .split(|&byte| byte == 0)
+                    .filter(|name| !name.is_empty());
+                names.any(|name| name.eq_ignore_ascii_case(config.process.as_bytes()))
+            })
+    }
+
+    pub(super) fn placement(&self, window: Window) -> Placement {
+        self.measure(window).unwrap_or(Placement::Missing)
+    }
+
+    fn measure(&self, window: Window) -> Result<Placement, Box<dyn Error>> {
+        let attributes = self.connection.get_window_attributes(window)?;
+        let size = self.connection.get_geometry(window)?;
+        let corner = self
+            .connection
+            .translate_coordinates(window, self.root, 0, 0)?;
+        let (attributes, size, corner) = (attributes.reply()?, size.reply()?, corner.reply()?);
+        if attributes.map_state != MapState::VIEWABLE {
+            return Ok(Placement::Minimised);
+        }
+        let client = Area {
+            left: corner.dst_x.into(),
+            top: corner.dst_y.into(),
+            width: size.width.into(),
+            height: size.height.into(),
+        };
+        Ok(Placement::Shown { id: window, client })
+    }
+
+    pub(super) fn has_focus(&self, window: Window) -> bool {
+        let focus = || Some(self.connection.get_input_focus().ok()?.reply().ok()?.focus);
+        focus() == Some(window)
+    }
+
+    pub(super) fn pointer(&self) -> Option<[i32; 2]> {
+        let pointer = self
+            .connection
+            .query_pointer(self.root)
+            .ok()?
+            .reply()
+            .ok()?;
+        Some([pointer.root_x.into(), pointer.root_y.into()])
+    }
+
+    pub(super) fn shows_at(&self, window: Window, [x, y]: [i32; 2]) -> bool {
+        let child_there = |&parent: &Window| {
+            let (x, y) = (x.try_into().ok()?, y.try_into().ok()?);
+            let request = self
+                .connection
+                .translate_coordinates(self.root, parent, x, y);
+            Some(request.ok()?.reply().ok()?.child).filter(|&child| child != x11rb::NONE)
+        };
+        std::iter::successors(Some(self.root), child_there).any(|there| there == window)
+    }
+
+    pub fn is_down(&self, button: Button) -> bool {
+        self.query(button).unwrap_or(false)
+    }
+
+    fn query(&self, button: Button) -> Result<bool, Box<dyn Error>> {
+        Ok(match button {
+            Button::Key(scan_code) => {
+                let keycode = usize::from(x11_keycode(scan_code));
+                self.connection.query_keymap()?.reply()?.keys[keycode / 8] >> (keycode % 8) & 1 == 1
+            }
+            // The mask has no bits for the side buttons, and releasing one that is up does nothing.
+            Button::Mouse(MouseButton::Back | MouseButton::Forward) => true,
+            Button::Mouse(button) => {
+                let mask = u16::from(self.connection.query_pointer(self.root)?.reply()?.mask);
+                mask >> (7 + button_number(button)) & 1 == 1
+            }
+        })
+    }
+
+    /// `None`: X11 has no such thing.
+    pub fn is_elevated(&self) -> Option<bool> {
+        None
+    }
+}
+
+fn button_number(button: MouseButton) -> u32 {
+    match button {
+        MouseButton::Left => 1,
+        MouseButton::Middle => 2,
+        MouseButton::Right => 3,
+        MouseButton::Back => 8,
+        MouseButton::Forward => 9,
+    }
+}
+
+/// Hears two buttons whichever window has the focus, without taking them from it.
+pub(crate) struct Hotkeys {
+    desktop: Desktop,
+    watched: [Button; 2],
+}
+
+impl Hotkeys {
+    pub fn listen(watched: [Button; 2]) -> Result<Self, DesktopError> {
+        let desktop = Desktop::connect()?;
+        Self::select_presses(&desktop).map_err(unreachable_display)?;
+        Ok(Self { desktop, watched })
+    }
+
+    /// From version 2.1, raw events arrive during another program's grab too. They do not repeat.
+    fn select_presses(desktop: &Desktop) -> Result<(), Box<dyn Error>> {
+        desktop.connection.xinput_xi_query_version(2, 2)?.reply()?;
+        let presses = xinput::EventMask {
+            deviceid: xinput::Device::ALL_MASTER.into(),
+            mask: vec![XIEventMask::RAW_KEY_PRESS | XIEventMask::RAW_BUTTON_PRESS],
+        };
+        Ok(desktop
+            .connection
+            .xinput_xi_select_events(desktop.root, &[presses])?
+            .check()?)
+    }
+
+    /// The watched buttons that have gone down since the last call.
+    pub fn pressed(&mut self) -> Vec<Button> {
+        let events = std::iter::from_fn(|| self.desktop.connection.poll_for_event().ok()?);
+        events
+            .filter_map(|event| {
+                self.watched
+                    .into_iter()
+                    .find(|&button| presses(&event, button))
+            })
+            .collect()
+    }
+}
+
+fn presses(event: &Event, button: Button) -> bool {
+    match (event, button) {
+        (Event::XinputRawKeyPress(press), Button::Key(scan_code)) => {
+            press.detail == u32::from(x11_keycode(scan_code))
+        }
+        (Event::XinputRawButtonPress(press), Button::Mouse(button)) => {
+            press.detail == button_number(button)
+        }
+        _ => false,
+    }
+}

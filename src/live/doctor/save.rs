@@ -1,0 +1,97 @@
+//! Writes a measurement into the config file, and leaves the rest of it as it is.
+
+use std::path::Path;
+
+use toml_edit::{DocumentMut, Item, Value};
+
+use super::Measurement;
+use crate::files::{self, FileError, limits};
+
+/// The file is made if it is not there.
+pub(crate) fn save(path: &Path, measurement: &Measurement) -> Result<(), FileError> {
+    let _lock = files::lock(path)?;
+    let old = if path.exists() {
+        files::read_text(path, limits::CONFIG_BYTES)?
+    } else {
+        String::new()
+    };
+    let new = edited(&old, measurement).map_err(|problem| FileError::new(path, problem))?;
+    files::write_atomic(path, new)
+}
+
+fn edited(text: &str, measurement: &Measurement) -> Result<String, String> {
+    let mut document: DocumentMut = text.parse().map_err(|error| format!("{error}"))?;
+    for (section, key, number) in [
+        ("turn", "degrees_per_count", measurement.degrees_per_count),
+        ("movement", "walk_speed", measurement.walk_speed),
+        ("movement", "run_speed", measurement.run_speed),
+        ("movement", "sprint_speed", measurement.sprint_speed),
+    ] {
+        // A value out of range would leave a file that no longer loads.
+        let assignment = format!("{section}.{key}={number:?}");
+        crate::config::Config::default()
+            .set(&assignment)
+            .map_err(|error| format!("not saved: {error}"))?;
+        let table = document
+            .entry(section)
+            .or_insert_with(toml_edit::table)
+            .as_table_like_mut();
+        let table = table.ok_or(format!("{section} must be a section"))?;
+        match table.get_mut(key).and_then(Item::as_value_mut) {
+            Some(value) => {
+                let comments = value.decor().clone();
+                *value = Value::from(number);
+                *value.decor_mut() = comments;
+            }
+            None => drop(table.insert(key, toml_edit::value(number))),
+        }
+    }
+    Ok(document.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::Config;
+
+    const MEASURED: Measurement = Measurement {
+        degrees_per_count: 0.071,
+        walk_speed: 1.4,
+        run_speed: 5.0,
+        sprint_speed: 8.25,
+    };
+
+    #[test]
+    fn comments_and_other_keys_stay() {
+        let old =
+            "# Mine.\n[turn]\n# Yaw.\ndegrees_per_count = 0.084  # a guess\ntolerance_deg = 5\n";
+        let new = edited(old, &MEASURED).unwrap();
+        assert!(new.starts_with(&old.replace("0.084", "0.071")), "{new}");
+        assert!(
+            new.ends_with("[movement]\nwalk_speed = 1.4\nrun_speed = 5.0\nsprint_speed = 8.25\n"),
+            "{new}"
+        );
+    }
+
+    #[test]
+    fn a_missing_file_is_made_and_a_wild_value_is_not_saved() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("new/config.toml");
+        save(&path, &MEASURED).unwrap();
+        assert!(
+            save(
+                &path,
+                &Measurement {
+                    run_speed: 900.0,
+                    ..MEASURED
+                }
+            )
+            .is_err()
+        );
+        let config = Config::load(&path).unwrap();
+        assert_eq!(
+            (config.turn.degrees_per_count, config.movement.run_speed),
+            (0.071, 5.0)
+        );
+    }
+}

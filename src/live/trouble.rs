@@ -1,0 +1,41 @@
+//! What can stand between gridpilot and the game, each with its way out.
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub(crate) enum Trouble {
+    #[error("The window of {0} is not open. Start the game, or set live.process.")]
+    NoWindow(String),
+    #[error("The game is minimised. Bring it to the front.")]
+    Minimised,
+    #[error("The game is not in front. Click on its window.")]
+    NotInFront,
+    #[error("Another window covers the game. Bring the game to the front.")]
+    Covered,
+    #[error(
+        "The game takes input only from an administrator. Start the terminal with \
+         \"Run as administrator\"."
+    )]
+    NotAdmin,
+    #[error("The game's window cannot be captured ({0}). Move all of it onto one monitor.")]
+    Capture(String),
+    #[error(
+        "The game's picture is black. If it is not loading, run it in a window or borderless, \
+         not in exclusive full screen."
+    )]
+    Black,
+    #[error(
+        "The game's picture is frozen. If the game is running, set live.capture = \"monitor\" \
+         and run it in a window or borderless."
+    )]
+    Frozen,
+    #[error("No picture has come from the game for a while. Check that it is responding.")]
+    NoFrames,
+    #[error("No minimap shows. Close any menu, map or dialogue.")]
+    NoMinimap,
+    #[error("Waiting for a position from the feed. Stand still for a moment.")]
+    Unanchored,
+    #[error(
+        "There is no position. Open the official map page with the relay userscript, or put this \
+         map's picture in live.map_dir."
+    )]
+    NoPositionSource,
+}

@@ -1,0 +1,106 @@
+//! The messages of the position feed.
+
+use serde_json::Value;
+
+use crate::files::limits;
+use crate::geo::Point3;
+
+/// The `type` of a message that carries the player's position.
+const POSITION_TYPE: f64 = 1012.0;
+
+/// Where the feed says that the character was.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FeedSample {
+    /// Letters, digits, `_` and `-` only, so it is safe in a file name. Empty if none was given.
+    pub map_id: String,
+    /// Finite, and of a size that a world can have.
+    pub position: Point3,
+}
+
+/// The position in one message, if it has one.
+pub fn parse(text: &str) -> Option<FeedSample> {
+    if text.len() > limits::FEED_MESSAGE_BYTES {
+        return None;
+    }
+    let message: Value = serde_json::from_str(text).ok()?;
+    if !message["type"].is_null() && number(&message["type"]) != Some(POSITION_TYPE) {
+        return None;
+    }
+    let data = message
+        .get("data")
+        .filter(|data| data.is_object())
+        .unwrap_or(&message);
+    let place = data
+        .get("pos")
+        .filter(|place| place.is_object())
+        .unwrap_or(data);
+    let position = Point3::new(
+        number(&place["x"])?,
+        number(&place["y"])?,
+        number(&place["z"])?,
+    );
+    let map_id = map_id(&data["mapId"])?;
+    position
+        .is_valid()
+        .then_some(FeedSample { map_id, position })
+}
+
+fn number(value: &Value) -> Option<f64> {
+    value
+        .as_f64()
+        .or_else(|| value.as_str()?.trim().parse().ok())
+}
+
+fn map_id(value: &Value) -> Option<String> {
+    let id = if value.is_null() {
+        ""
+    } else {
+        value.as_str()?.trim()
+    };
+    let is_plain = id
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
+    (is_plain && id.len() <= limits::NAME_CHARS).then(|| id.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_shape_gives_the_same_sample() {
+        let expected = FeedSample {
+            map_id: "map01".into(),
+            position: Point3::new(1.0, 2.5, -3.0),
+        };
+        for text in [
+            r#"{"type":1012,"data":{"mapId":"map01","levelId":"a","pos":{"x":1,"y":2.5,"z":-3}}}"#,
+            r#"{"data":{"mapId":"map01","x":1,"y":2.5,"z":-3}}"#,
+            r#"{"mapId":"map01","x":1,"y":2.5,"z":-3}"#,
+            r#"{"type":"1012","data":{"mapId":"map01","pos":{"x":"1","y":" 2.5","z":"-3e0"}}}"#,
+        ] {
+            assert_eq!(parse(text).as_ref(), Some(&expected), "{text}");
+        }
+        assert_eq!(parse(r#"{"x":0,"y":0,"z":0}"#).unwrap().map_id, "");
+    }
+
+    #[test]
+    fn anything_else_gives_none() {
+        for text in [
+            "",
+            "[1,2,3]",
+            r#"{"type":4,"data":{}}"#,
+            r#"{"type":1013,"data":{"mapId":"map01","pos":{"x":1,"y":2,"z":3}}}"#,
+            r#"{"mapId":"map01","x":1,"z":3}"#,
+            r#"{"mapId":"map01","x":null,"y":2,"z":3}"#,
+            r#"{"mapId":"map01","x":"NaN","y":2,"z":3}"#,
+            r#"{"mapId":"map01","x":1,"y":"inf","z":3}"#,
+            r#"{"mapId":"map01","x":1,"y":2,"z":1e300}"#,
+            r#"{"mapId":"../map01","x":1,"y":2,"z":3}"#,
+            r#"{"mapId":"\u001b[2J","x":1,"y":2,"z":3}"#,
+            &"[".repeat(10_000),
+        ] {
+            assert_eq!(parse(text), None, "{text}");
+        }
+    }
+}
