@@ -21,6 +21,8 @@ mod scene;
 mod search;
 mod segment;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod tile;
 
 pub use inline::InlineRoutes;
