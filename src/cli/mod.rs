@@ -8,6 +8,8 @@ mod doctor;
 mod locate;
 mod map_args;
 pub(crate) mod output;
+mod plan;
+mod plan_picture;
 
 use std::fmt::Display;
 use std::io;
@@ -47,6 +49,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Plan a route, or a file of them
+    Plan(plan::Args),
     /// Read the heading, the HUD's cues and the position from a screenshot
     Locate(locate::Args),
     /// Teach how the HUD's cues look on your screen
@@ -120,6 +124,7 @@ fn run(cli: Cli, overrides: &[String]) -> anyhow::Result<ExitCode> {
     };
     output::log_to_stderr();
     match command {
+        Command::Plan(args) => plan::run(args, &context),
         Command::Locate(args) => locate::run(args, &context),
         Command::Cues(command) => cues::run(command, &context),
         Command::Doctor(args) => doctor::run(args, &context),

@@ -1,0 +1,237 @@
+//! `gridpilot plan`: one route, or a file of them.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use anyhow::Context as _;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use super::{Context, MapArgs, NOT_DONE, output, plan_picture};
+use crate::files::{queries, write_atomic};
+use crate::geo::Point;
+use crate::plan::{NoRoute, PathQueue, Planner, Request, Route};
+
+/// How many queries may be queued or waiting for their turn to be printed.
+const QUERIES_IN_HAND: usize = 2048;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    map: MapArgs,
+    /// The start, in world metres
+    #[arg(long, value_name = "X,Z", value_parser = super::point, required_unless_present = "queries")]
+    from: Option<Point>,
+    /// The goal, in world metres
+    #[arg(long, value_name = "X,Z", value_parser = super::point, required_unless_present = "queries")]
+    to: Option<Point>,
+    /// Plan many: CSV rows of from_x,from_z,to_x,to_z, or a Moving AI .scen
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "png"])]
+    queries: Option<PathBuf>,
+    /// Draw the map and the route into this file
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
+}
+
+pub(super) fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
+    let loaded = args.map.source(&context.config).load_or_demo()?;
+    if loaded.is_demo {
+        output::note("No --grid was given, so this is on the built-in demo map.");
+    }
+    let planner = Planner::new(loaded.map, &context.config);
+    let request = |from, to| Request {
+        banned_links: loaded.banned_links.clone(),
+        ..Request::new(from, to)
+    };
+    match (args.queries, args.from.zip(args.to)) {
+        (Some(path), _) => {
+            let queries = queries::read(&path)?;
+            plan_many(
+                &planner,
+                queries.iter().map(|query| request(query.from, query.to)),
+                context,
+            )
+        }
+        (None, Some((from, to))) => {
+            plan_one(&planner, &request(from, to), args.png.as_deref(), context)
+        }
+        (None, None) => anyhow::bail!("give --from and --to, or --queries"),
+    }
+}
+
+fn plan_one(
+    planner: &Planner,
+    request: &Request,
+    png: Option<&Path>,
+    context: &Context,
+) -> anyhow::Result<ExitCode> {
+    let began = Instant::now();
+    let result = planner.plan(request);
+    let took = began.elapsed();
+    if let Some(path) = png {
+        write_atomic(
+            path,
+            plan_picture::draw(planner, request, result.as_ref().ok())?,
+        )?;
+    }
+    let text = match &result {
+        Ok(route) => format!("{}\n{}", summary(route, took), steps(route)),
+        Err(_) if context.json => String::new(),
+        Err(no_route) => failure(planner, request, no_route),
+    };
+    context.report(&Report::new(&result, took), text)?;
+    Ok(if result.is_ok() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::from(NOT_DONE)
+    })
+}
+
+fn plan_many(
+    planner: &Planner,
+    requests: impl ExactSizeIterator<Item = Request>,
+    context: &Context,
+) -> anyhow::Result<ExitCode> {
+    let total = requests.len();
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left")?;
+    let bar = ProgressBar::new(total as u64)
+        .with_style(style)
+        .with_message("Preparing");
+    bar.tick();
+    planner.prepare();
+    bar.set_message("Planning");
+    bar.reset_eta();
+
+    let queue = PathQueue::new(context.config.planner.workers);
+    let mut client = queue
+        .context("cannot start the search threads; lower planner.workers")?
+        .client();
+    let mut requests = requests.enumerate();
+    let mut out = BufWriter::with_capacity(1 << 16, ClearOf(&bar));
+    let (mut early, mut printed, mut routes) = (BTreeMap::new(), 0, 0);
+    for (index, request) in requests.by_ref().take(QUERIES_IN_HAND) {
+        client.submit(index, planner, request);
+    }
+    while let Some(answer) = client.wait() {
+        early.insert(answer.mover, answer);
+        while let Some(answer) = early.remove(&printed) {
+            printed += 1;
+            routes += usize::from(answer.result.is_ok());
+            let mut line = match &answer.result {
+                result if context.json => serde_json::to_string(&Report::new(result, answer.took))?,
+                Ok(route) => format!("{printed}: {}", summary(route, answer.took)),
+                Err(no_route) => format!("{printed}: no route: {no_route}"),
+            };
+            line.push('\n');
+            out.write_all(line.as_bytes())?;
+            bar.inc(1);
+            if let Some((index, request)) = requests.next() {
+                client.submit(index, planner, request);
+            }
+        }
+    }
+    out.flush()?;
+    bar.finish_and_clear();
+    if !context.json {
+        output::note(format!("{routes} of {total} queries have a route."));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Standard output, kept clear of a progress bar on the same terminal.
+struct ClearOf<'a>(&'a ProgressBar);
+
+impl Write for ClearOf<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.suspend(|| io::stdout().write_all(bytes))?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
+}
+
+/// A line of `plan --json`.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Report<'a> {
+    Found {
+        ok: bool,
+        #[serde(flatten)]
+        route: &'a Route,
+        plan_ms: f64,
+    },
+    Failed {
+        ok: bool,
+        #[serde(flatten)]
+        no_route: &'a NoRoute,
+    },
+}
+
+impl<'a> Report<'a> {
+    fn new(result: &'a Result<Route, NoRoute>, took: Duration) -> Self {
+        match result {
+            Ok(route) => Self::Found {
+                ok: true,
+                route,
+                plan_ms: took.as_nanos() as f64 / 1e6,
+            },
+            Err(no_route) => Self::Failed {
+                ok: false,
+                no_route,
+            },
+        }
+    }
+}
+
+fn summary(route: &Route, took: Duration) -> String {
+    format!(
+        "{:.1} m in about {:.0} s, cost {:.2}{} ({} waypoints, {} expanded, {:.2} ms)",
+        route.length_m,
+        route.eta_s,
+        route.cost,
+        if route.optimal {
+            ""
+        } else {
+            ", perhaps not the least"
+        },
+        route.waypoints.len(),
+        route.expanded,
+        took.as_secs_f64() * 1e3,
+    )
+}
+
+/// The waypoints and the notes, a line each.
+fn steps(route: &Route) -> String {
+    let waypoints = route.waypoints.iter().enumerate().map(|(index, point)| {
+        let remark = match route
+            .zip_chains
+            .iter()
+            .find(|chain| chain.board_at == index)
+        {
+            Some(chain) => format!("  board, and ride over {} racks", chain.racks.len()),
+            None if route.narrow_entries.contains(&index) => "  narrow passage".into(),
+            None => String::new(),
+        };
+        format!("{index:>4}  {point}{remark}")
+    });
+    let notes = route.notes.iter().map(|note| format!("Note: {note}."));
+    waypoints.chain(notes).collect::<Vec<_>>().join("\n")
+}
+
+fn failure(planner: &Planner, request: &Request, no_route: &NoRoute) -> String {
+    let nearest = planner
+        .nearest_reachable(request)
+        .filter(|_| !planner.connects(request));
+    let hint = nearest.map(|nearest| {
+        format!(
+            "\nThe nearest point that can be reached is {}, {:.1} m from the goal.",
+            nearest.point, nearest.gap_m
+        )
+    });
+    format!("No route: {no_route}.{}", hint.unwrap_or_default())
+}

@@ -1,0 +1,123 @@
+//! The picture of `plan --png`: the whole map, north up, with its racks and one route.
+
+use std::io::Cursor;
+
+use image::{ImageFormat, ImageResult, Rgb, RgbImage};
+
+use crate::geo::Point;
+use crate::grid::{Cell, Grid, Terrain};
+use crate::plan::{Planner, Request, Route};
+
+/// A small map is enlarged towards the first of these, and a large one shrunk to the second.
+const SIDE_PX: (f64, f64) = (1200.0, 4096.0);
+
+const FREE: Rgb<u8> = Rgb([244, 241, 232]);
+const UNKNOWN: Rgb<u8> = Rgb([165, 168, 174]);
+const BLOCKED: Rgb<u8> = Rgb([44, 47, 54]);
+const LINE: Rgb<u8> = Rgb([205, 180, 220]);
+const RACK: Rgb<u8> = Rgb([140, 70, 170]);
+const WALK: Rgb<u8> = Rgb([0, 114, 200]);
+const RIDE: Rgb<u8> = Rgb([240, 150, 0]);
+const START: Rgb<u8> = Rgb([0, 160, 100]);
+const GOAL: Rgb<u8> = Rgb([215, 40, 40]);
+
+/// The picture as a PNG file. With no route, it still shows the two ends.
+pub(super) fn draw(
+    planner: &Planner,
+    request: &Request,
+    route: Option<&Route>,
+) -> ImageResult<Vec<u8>> {
+    let map = planner.map();
+    let mut canvas = Canvas::of(&map.grid);
+    let rack_at = |index: usize| map.racks[index].position.ground();
+    for (index, rack) in planner.rack_uses().iter().enumerate() {
+        for &other in rack.links.iter().filter(|&&other| other > index) {
+            canvas.line(rack_at(index), rack_at(other), 0, LINE);
+        }
+    }
+    (0..map.racks.len()).for_each(|index| canvas.disc(rack_at(index), 3, RACK));
+    if let Some(route) = route {
+        canvas.route(route);
+    }
+    canvas.disc(request.start, 6, START);
+    canvas.disc(request.goal, 6, GOAL);
+    let mut png = Cursor::new(Vec::new());
+    canvas.image.write_to(&mut png, ImageFormat::Png)?;
+    Ok(png.into_inner())
+}
+
+struct Canvas {
+    image: RgbImage,
+    south_west: Point,
+    pixels_a_metre: f64,
+}
+
+impl Canvas {
+    fn of(grid: &Grid) -> Self {
+        let longer = grid.rows().max(grid.cols()) as f64;
+        let pixels_a_cell = (SIDE_PX.0 / longer)
+            .floor()
+            .max(1.0)
+            .min(SIDE_PX.1 / longer);
+        let pixels = |cells: usize| (cells as f64 * pixels_a_cell).ceil() as u32;
+        let index = |pixel: u32| (f64::from(pixel) / pixels_a_cell) as i32;
+        let height = pixels(grid.rows());
+        let colour = |u, v| match grid.terrain(Cell::new(index(height - 1 - v), index(u))) {
+            Some(Terrain::Free) => FREE,
+            Some(Terrain::Unknown) => UNKNOWN,
+            Some(Terrain::Blocked) | None => BLOCKED,
+        };
+        Self {
+            image: RgbImage::from_fn(pixels(grid.cols()), height, colour),
+            south_west: grid.meta().origin.ground(),
+            pixels_a_metre: pixels_a_cell / grid.cell_size(),
+        }
+    }
+
+    fn route(&mut self, route: &Route) {
+        for (index, leg) in route.waypoints.windows(2).enumerate() {
+            match route
+                .zip_chains
+                .iter()
+                .find(|chain| chain.board_at == index)
+            {
+                Some(chain) => {
+                    for hop in chain.racks.windows(2) {
+                        self.line(hop[0].ground(), hop[1].ground(), 2, RIDE);
+                    }
+                }
+                None => self.line(leg[0], leg[1], 1, WALK),
+            }
+            self.disc(leg[1], 3, WALK);
+        }
+    }
+
+    fn line(&mut self, from: Point, to: Point, radius_px: i64, colour: Rgb<u8>) {
+        // A line to a rack far off the map is drawn dotted rather than slowly.
+        let steps = (from.distance(to) * self.pixels_a_metre)
+            .ceil()
+            .clamp(1.0, 2.0 * SIDE_PX.1);
+        for step in 0..=steps as u32 {
+            self.disc(from.lerp(to, f64::from(step) / steps), radius_px, colour);
+        }
+    }
+
+    fn disc(&mut self, centre: Point, radius_px: i64, colour: Rgb<u8>) {
+        let at = (centre - self.south_west) * self.pixels_a_metre;
+        let (u, v) = (
+            at.x.floor(),
+            f64::from(self.image.height()) - 1.0 - at.z.floor(),
+        );
+        let (u, v) = (i64::from(u as i32), i64::from(v as i32));
+        for down in -radius_px..=radius_px {
+            let half_width = (radius_px * (radius_px + 1) - down * down).isqrt();
+            for u in u - half_width..=u + half_width {
+                if let (Ok(u), Ok(v)) = (u32::try_from(u), u32::try_from(v + down))
+                    && let Some(pixel) = self.image.get_pixel_mut_checked(u, v)
+                {
+                    *pixel = colour;
+                }
+            }
+        }
+    }
+}
