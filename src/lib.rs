@@ -14,12 +14,15 @@ pub mod mover;
 pub mod nav;
 pub mod plan;
 mod pose;
+mod record;
 pub mod runtime;
 mod screen;
 mod sim;
+mod soak;
 mod store;
 #[cfg(test)]
 mod testing;
+mod trial;
 #[doc(hidden)]
 pub mod unstable;
 

@@ -1,15 +1,20 @@
 //! The command line, one file a command.
 
 mod args;
+mod bridge;
 mod completions;
 mod config;
 mod cues;
 mod doctor;
+mod go;
 mod locate;
 mod map_args;
 pub(crate) mod output;
 mod plan;
 mod plan_picture;
+mod replay;
+mod soak;
+mod trip;
 
 use std::fmt::Display;
 use std::io;
@@ -51,6 +56,14 @@ struct Cli {
 enum Command {
     /// Plan a route, or a file of them
     Plan(plan::Args),
+    /// Make one trip, with no console
+    Go(go::Args),
+    /// Run the navigator on standard input and output, as JSON Lines
+    Bridge(bridge::Args),
+    /// Watch a recorded trip, or check that it comes out the same
+    Replay(replay::Args),
+    /// Make thousands of simulated trips, and report how they went
+    Soak(soak::Args),
     /// Read the heading, the HUD's cues and the position from a screenshot
     Locate(locate::Args),
     /// Teach how the HUD's cues look on your screen
@@ -129,6 +142,10 @@ fn run(cli: Cli, overrides: &[String]) -> anyhow::Result<ExitCode> {
         Command::Cues(command) => cues::run(command, &context),
         Command::Doctor(args) => doctor::run(args, &context),
         Command::Config(command) => config::run(command, &context),
+        Command::Go(args) => go::run(args, &context),
+        Command::Bridge(args) => bridge::run(args, &context),
+        Command::Replay(args) => replay::run(args, &context),
+        Command::Soak(args) => soak::run(args, &context),
         Command::Completions(args) => completions::run(args),
     }
 }

@@ -49,3 +49,7 @@ pub(crate) const BRUSH_RADIUS_CELLS: u32 = 256;
 pub(crate) const STOPS: usize = 2_000;
 /// Characters in the name of a place, a stop or a map.
 pub(crate) const NAME_CHARS: usize = 100;
+/// One line of a recording, which may hold a packed grid.
+pub(crate) const RECORDING_LINE_BYTES: usize = 64 * MIB;
+/// Ticks in a recording: seven hours at the usual pace.
+pub(crate) const RECORDING_TICKS: usize = 500_000;

@@ -3,6 +3,26 @@
 use super::random::{Random, Stream};
 use crate::config::{Conditions, PoseMode};
 
+/// A way to choose the conditions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Preset {
+    /// As the game usually is
+    #[default]
+    Usual,
+    /// Drawn by the seed from the whole range
+    Range,
+}
+
+impl Preset {
+    pub fn apply(self, conditions: &Conditions, seed: u64) -> Conditions {
+        match self {
+            Self::Usual => conditions.clone(),
+            Self::Range => conditions.drawn(seed),
+        }
+    }
+}
+
 impl Conditions {
     /// These conditions, with each key that has its usual value drawn anew.
     pub fn drawn(&self, seed: u64) -> Self {

@@ -1,5 +1,6 @@
 //! What can go wrong, and when it does.
 
+use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -115,6 +116,23 @@ fn on_a_map<P: Into<[f64; N]>, const N: usize>(
 }
 
 impl Fault {
+    /// The kinds that need no key.
+    pub const KINDS: [&str; 13] = [
+        "obstacle_ahead",
+        "unknown_walls",
+        "drop_out",
+        "lost_trust",
+        "heading_lost",
+        "feed_outage",
+        "position_jump",
+        "shove",
+        "teleport",
+        "turn_camera",
+        "missed_boarding",
+        "dead_link",
+        "wrong_rack",
+    ];
+
     /// Refuses numbers that make no sense.
     pub fn check(&self) -> Result<(), FaultError> {
         let distance = |metres| within("distance_m", metres, 0.0, 10_000.0);
@@ -182,6 +200,24 @@ impl From<Fault> for ScheduledFault {
             every_s: None,
             fault,
         }
+    }
+}
+
+/// Writes it as `--fault` takes it.
+impl fmt::Display for ScheduledFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut table = toml::Table::try_from(self).map_err(|_| fmt::Error)?;
+        let kind = table.remove("kind").ok_or(fmt::Error)?;
+        let keys: Vec<_> = table
+            .iter()
+            .map(|(key, value)| format!("{key}={value}"))
+            .collect();
+        write!(
+            f,
+            "{}:{}",
+            kind.as_str().unwrap_or_default(),
+            keys.join(",")
+        )
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Sim;
 use super::fault::{Fault, ScheduledFault};
-use super::world::{HiddenWalls, Obstacle};
+use super::world::{HiddenWalls, Obstacle, World};
 use super::zip::Footing;
 use crate::geo::Point;
 use crate::grid::Terrain;
@@ -18,6 +18,14 @@ impl Sim {
         }
         self.scheduled.push(fault);
         self.inject_due_faults();
+    }
+
+    /// Ends every fault that lasts, and calls off those to come.
+    pub fn calm(&mut self) {
+        self.scheduled.clear();
+        self.world = World::new(self.world.grid.clone());
+        self.sensors.outages = Default::default();
+        self.zip.mend();
     }
 
     pub(super) fn inject_due_faults(&mut self) {

@@ -11,19 +11,22 @@ mod game;
 mod inject;
 pub(crate) mod random;
 mod sensors;
+mod start;
 mod world;
 mod zip;
 
 use std::collections::VecDeque;
 
 use body::{Body, Camera};
+pub(crate) use conditions::Preset;
 pub(crate) use fault::{Fault, ScheduledFault};
 pub(crate) use game::SimGame;
+pub(crate) use inject::FENCE_RADIUS_M;
 use random::{Random, Stream};
 pub(crate) use sensors::FeedSample;
 use sensors::{Sensors, Sight};
-pub(crate) use world::Obstacle;
-use world::World;
+pub(crate) use start::{default_start, free_cells, start_for};
+pub(crate) use world::{BODY_RADIUS_M, HiddenWalls, Obstacle, World};
 pub(crate) use zip::Footing;
 use zip::ZipLines;
 
@@ -63,6 +66,7 @@ pub(crate) struct Truth {
     /// Whether the gait is toggled to walking.
     pub walking: bool,
     pub sprinting: bool,
+    pub touching_wall: bool,
     pub footing: Footing,
     pub hud: Hud,
     /// The keys that are down, as sent.
@@ -122,10 +126,7 @@ impl Sim {
         let map_id = map.grid.meta().map_name.clone();
         let sight = sight_of(&body, Footing::Ground, 0);
         Self {
-            degrees_per_count: [
-                config.turn.degrees_per_count * conditions.yaw_gain,
-                config.turn.pitch_degrees_per_count * conditions.pitch_gain,
-            ],
+            degrees_per_count: degrees_per_count(config),
             conditions,
             seed,
             random: Random::new(seed, Stream::Faults),
@@ -139,7 +140,7 @@ impl Sim {
                 pitch: random.between(-start_pitch, start_pitch),
             },
             zip: ZipLines::new(map.racks.clone(), config, seed),
-            sensors: Sensors::new(sight, &map_id, config, seed),
+            sensors: Sensors::new(0.0, sight, &map_id, config, seed),
             map_id,
             scheduled: Vec::new(),
             inputs: VecDeque::new(),
@@ -150,6 +151,14 @@ impl Sim {
             last_contact: None,
             tally: Tally::default(),
         }
+    }
+
+    /// Goes on under `config.simulator`, with the locator freshly anchored.
+    pub fn set_conditions(&mut self, config: &Config) {
+        self.conditions = config.simulator.clone();
+        self.degrees_per_count = degrees_per_count(config);
+        self.sensors = Sensors::new(self.now(), self.sight(), &self.map_id, config, self.seed);
+        self.zip.speed = self.conditions.zip_speed;
     }
 
     /// The simulated time, in seconds.
@@ -209,6 +218,7 @@ impl Sim {
             },
             walking: self.body.walking,
             sprinting: self.body.sprinting,
+            touching_wall: self.last_contact.is_some_and(|step| step + 1 == self.steps),
             footing: self.zip.footing,
             hud: self.zip.hud(self.zip.footing, position),
             held: self.sent,
@@ -328,6 +338,13 @@ impl Sim {
             _ => {}
         }
     }
+}
+
+fn degrees_per_count(config: &Config) -> [f64; 2] {
+    [
+        config.turn.degrees_per_count * config.simulator.yaw_gain,
+        config.turn.pitch_degrees_per_count * config.simulator.pitch_gain,
+    ]
 }
 
 fn sight_of(body: &Body, footing: Footing, scene: u32) -> Sight {

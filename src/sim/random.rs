@@ -14,6 +14,7 @@ pub(crate) enum Stream {
     Ticks,
     Trip,
     Scenery,
+    Mischief,
 }
 
 #[derive(Clone, Debug)]

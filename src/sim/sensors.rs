@@ -72,14 +72,14 @@ pub(super) struct Sensors {
 
 impl Sensors {
     /// Sensors that have watched the character stand at `sight` for a good while.
-    pub fn new(sight: Sight, map_id: &str, config: &Config, seed: u64) -> Self {
+    pub fn new(t: f64, sight: Sight, map_id: &str, config: &Config, seed: u64) -> Self {
         let conditions = config.simulator.clone();
         let mut random = Random::new(seed, Stream::Sensors);
         let mut fusion = Fusion::new(&config.fusion);
         for second in -5..0 {
             fusion.feed(map_id, sight.position);
             fusion.frame(Frame {
-                t: f64::from(second) - conditions.pose_delay_s,
+                t: t + f64::from(second) - conditions.pose_delay_s,
                 odometry: Odometry::Step(Point::default()),
                 fix: (conditions.pose == PoseMode::Absolute).then(|| sight.position.ground()),
                 heading: None,
@@ -92,9 +92,9 @@ impl Sensors {
             latest_feed: None,
             fusion,
             sights: vec![sight; steps_in(conditions.pose_delay_s) as usize + 1].into(),
-            last_read: (0.0, sight),
+            last_read: (t, sight),
             feed_on_its_way: VecDeque::new(),
-            next_feed_t: random.between(0.0, conditions.feed_period_s) - conditions.feed_lag_s,
+            next_feed_t: t + random.between(0.0, conditions.feed_period_s) - conditions.feed_lag_s,
             steady_drift: random.bearing().step() * (conditions.drift * STEADY_SHARE),
             wandering_drift: Point::default(),
             conditions,

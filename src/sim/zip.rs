@@ -71,7 +71,7 @@ pub(super) struct ZipLines {
     /// The middle of each rack's base.
     centres: Vec<Point3>,
     rule: RangeRule,
-    speed: f64,
+    pub speed: f64,
     seed: u64,
     random: Random,
 }
@@ -107,6 +107,14 @@ impl ZipLines {
             seed,
             random,
         }
+    }
+
+    /// Ends every fault.
+    pub fn mend(&mut self) {
+        (self.missed_boarding, self.wrong_rack) = Default::default();
+        (self.wrong_rack_at, self.dead_share, self.kill_next_link) = Default::default();
+        self.dead_links.clear();
+        self.unpowered.clear();
     }
 
     /// The rack whose mark is nearest to `point`.

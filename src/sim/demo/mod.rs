@@ -29,7 +29,7 @@ const fn sight(name: &'static str, chinese_name: &'static str, x: f64, z: f64) -
 
 /// The first is a good first trip. The last cannot be reached.
 pub(crate) const SIGHTS: [Sight; 7] = [
-    sight("farm", "农场", 72.0, 84.0),
+    sight("forest", "森林", 170.0, -20.0),
     // Only a zip line goes there.
     sight("island", "湖心岛", 36.0, -118.0),
     // Through a passage one cell wide.
@@ -37,7 +37,7 @@ pub(crate) const SIGHTS: [Sight; 7] = [
     sight("maze", "迷宫", -165.0, -125.0),
     // Along trails through unknown ground.
     sight("stones", "石阵", 190.0, 118.0),
-    sight("forest", "森林", 170.0, -20.0),
+    sight("farm", "农场", 72.0, 84.0),
     sight("vault", "密室", 168.0, -102.0),
 ];
 

@@ -1,0 +1,68 @@
+//! `gridpilot bridge`: the navigator on standard input and output, a line for a line.
+
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::anyhow;
+
+use super::trip::{RecordArg, exit_code};
+use super::{Context, MapArgs, NOT_DONE, output};
+use crate::files::limits;
+use crate::geo::Point;
+use crate::nav::{Navigator, Observation, Trip};
+use crate::plan::{InlineRoutes, Planner};
+use crate::record::StoredMap;
+use crate::record::lines::{Lines, parse_observation};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The goal
+    #[arg(long, value_name = "X,Z", value_parser = super::point)]
+    to: Point,
+    #[command(flatten)]
+    map: MapArgs,
+    #[command(flatten)]
+    record: RecordArg,
+}
+
+pub(super) fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
+    let config = &context.config;
+    let loaded = args.map.source(config).load_or_demo()?;
+    let trip = Trip {
+        banned_links: loaded.banned_links.clone(),
+        ..Trip::to(args.to)
+    };
+    let stored = || StoredMap::new(&loaded.name, loaded.path.as_deref(), &loaded.map);
+    let mut recorder = args.record.start(config, &trip, stored)?;
+    let mut planner = InlineRoutes::new(Planner::new(loaded.map.clone(), config));
+    let mut navigator = Navigator::new(loaded.map, config, trip);
+
+    let mut lines = Lines::new(io::stdin().lock(), limits::LINE_BYTES);
+    let (mut last_t, mut outcome) = (None, None);
+    while outcome.is_none()
+        && let Some(seen) = next_observation(&mut lines, last_t)?
+    {
+        let controls = match &mut recorder {
+            Some(recorder) => recorder.tick(&mut navigator, &seen, &mut planner),
+            None => navigator.tick(&seen, &mut planner),
+        };
+        // Standard output is flushed at the end of every line.
+        output::json(&controls)?;
+        for event in navigator.events() {
+            tracing::debug!("{:.2} {event}", seen.t);
+        }
+        (last_t, outcome) = (Some(seen.t), controls.outcome);
+    }
+    args.record.finish(recorder)?;
+    Ok(outcome.map_or(NOT_DONE.into(), exit_code))
+}
+
+fn next_observation(
+    lines: &mut Lines<impl io::BufRead>,
+    last_t: Option<f64>,
+) -> anyhow::Result<Option<Observation>> {
+    let parsed = lines
+        .next_line()
+        .and_then(|line| line.map(|line| parse_observation(line, last_t)).transpose());
+    parsed.map_err(|problem| anyhow!("standard input, {}", lines.blame(&problem)))
+}

@@ -1,0 +1,154 @@
+//! What the commands that run one trip share: `--record`, the summary and the exit code.
+
+use std::fmt;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use serde::Serialize;
+
+use crate::config::Config;
+use crate::files::FileError;
+use crate::geo::Point;
+use crate::nav::{Outcome, Reason, Summary, SyncReason, Trip, TripResult};
+use crate::record::{Recorder, StoredMap};
+use crate::trial::json_name;
+
+#[derive(clap::Args)]
+pub(super) struct RecordArg {
+    /// Record the trip to this file, for `gridpilot replay`
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+}
+
+impl RecordArg {
+    pub fn start(
+        &self,
+        config: &Config,
+        trip: &Trip,
+        map: impl FnOnce() -> StoredMap,
+    ) -> Result<Option<Recorder>, FileError> {
+        let create =
+            |path: &Path| File::create(path).map_err(|error| FileError::io(path, "write", &error));
+        let file = self.record.as_deref().map(create).transpose()?;
+        Ok(file.map(|file| Recorder::new(file, config, trip, map())))
+    }
+
+    pub fn finish(&self, recorder: Option<Recorder>) -> Result<(), FileError> {
+        let Some((path, recorder)) = self.record.as_ref().zip(recorder) else {
+            return Ok(());
+        };
+        recorder
+            .finish()
+            .map_err(|error| FileError::io(path, "write", &error))
+    }
+}
+
+/// Success is an arrival, or a plan where only that was asked for.
+pub(super) fn exit_code(outcome: Outcome) -> ExitCode {
+    if outcome.result == TripResult::Arrived || outcome.reason == Reason::PlanOnly {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::from(super::NOT_DONE)
+    }
+}
+
+/// The end of a trip, as text and as JSON.
+#[derive(Serialize)]
+pub(super) struct Ending {
+    #[serde(flatten)]
+    outcome: Outcome,
+    pub time_s: f64,
+    pub distance_m: f64,
+    final_error_m: Option<f64>,
+    replans: u32,
+    recoveries: u32,
+    calibrations: u32,
+    rides: u32,
+    position: Option<Point>,
+    /// More on why it failed, such as the planner's words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    #[serde(skip)]
+    summary: Summary,
+}
+
+impl Ending {
+    pub fn new(outcome: Outcome, summary: &Summary, position: Option<Point>, goal: Point) -> Self {
+        Self {
+            outcome,
+            time_s: summary.time_s,
+            distance_m: summary.distance_m,
+            final_error_m: position.map(|position| position.distance(goal)),
+            replans: summary.replans,
+            recoveries: summary.recoveries,
+            calibrations: summary.calibrations.iter().sum(),
+            rides: summary.rides,
+            position,
+            detail: None,
+            summary: summary.clone(),
+        }
+    }
+
+    fn write_times(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let summary = &self.summary;
+        if summary.planned_m > 0.0 {
+            write!(
+                f,
+                "\n  planned      {:.0} m in {:.1} s",
+                summary.planned_m, summary.planned_s
+            )?;
+        }
+        let times = [
+            ("walking", summary.walking_s),
+            ("turning", summary.turning_s),
+            ("calibrating", summary.calibrating_s),
+            ("stuck", summary.stuck_s),
+            ("riding", summary.riding_s),
+            ("waiting", summary.waiting_s),
+        ];
+        for (name, seconds) in times {
+            write!(f, "\n  {name:<12} {seconds:.1} s")?;
+        }
+        write!(
+            f,
+            "\n  replans {}, recoveries {}, rides {}, calibrations {}",
+            self.replans, self.recoveries, self.rides, self.calibrations
+        )?;
+        let stops = SyncReason::ALL.into_iter().zip(summary.calibrations);
+        for (reason, count) in stops.filter(|&(_, count)| count > 0) {
+            write!(f, ", {count} for {}", reason.name())?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Outcome { result, reason } = self.outcome;
+        let verb = match result {
+            TripResult::Arrived => "Arrived",
+            TripResult::Nearest => "Came as near as the map allows",
+            TripResult::Failed => "Failed",
+            TripResult::Cancelled => "Cancelled",
+        };
+        write!(
+            f,
+            "{verb} after {:.1} s and {:.0} m",
+            self.time_s, self.distance_m
+        )?;
+        if let Some((position, error_m)) = self.position.zip(self.final_error_m) {
+            write!(f, ", at {position}, {error_m:.1} m from the goal")?;
+        }
+        write!(f, ".")?;
+        if let Some(advice) = reason.advice() {
+            let why = self.detail.as_deref().unwrap_or(reason.message());
+            write!(
+                f,
+                "\n  why ({}): {why}\n  try: {advice}",
+                json_name(&reason)
+            )?;
+        }
+        self.write_times(f)
+    }
+}

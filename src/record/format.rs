@@ -1,0 +1,124 @@
+//! What a recording holds besides the bridge's own lines.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::{Deserialize, Serialize};
+
+use crate::config::Config;
+use crate::files::{limits, printable};
+use crate::geo::is_coordinate;
+use crate::grid::Grid;
+use crate::nav::{Command, Trip};
+use crate::plan::{Map, Rack};
+
+pub(super) const FORMAT: &str = "gridpilot-recording";
+pub(super) const VERSION: u32 = 1;
+/// The settings that decide a trip. The others may hold paths and tokens.
+const SECTIONS: [&str; 8] = [
+    "planner",
+    "zip",
+    "nav",
+    "movement",
+    "turn",
+    "calibration",
+    "stuck",
+    "ride",
+];
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Header {
+    pub format: String,
+    pub version: u32,
+    /// The version of gridpilot that wrote it.
+    pub written_by: String,
+    #[serde(serialize_with = "deciding_sections")]
+    pub config: Config,
+    /// The goal, where a reader looks for it; `trip` has it too.
+    pub goal: crate::geo::Point,
+    pub trip: Trip,
+    pub grid: StoredMap,
+}
+
+fn deciding_sections<S: serde::Serializer>(
+    config: &Config,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let mut value = serde_json::to_value(config).map_err(serde::ser::Error::custom)?;
+    if let Some(sections) = value.as_object_mut() {
+        sections.retain(|name, _| SECTIONS.contains(&name.as_str()));
+    }
+    value.serialize(serializer)
+}
+
+/// What else reached the navigator on a tick. It goes in the observation's line.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Asides {
+    /// The operator's commands since the tick before.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub commands: Vec<Command>,
+    /// The map that was put in place of the navigator's since the tick before.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replaced_grid: Option<StoredMap>,
+    /// Which of this tick's looks for a route, counted from 0, found one waiting.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub answered: Vec<u32>,
+    /// The map that the navigator was given on asking for another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grid: Option<StoredMap>,
+}
+
+/// A map packed for a recording. Packing takes a moment; cloning does not.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct StoredMap {
+    pub(super) name: String,
+    pub(super) hash: String,
+    path: Option<String>,
+    racks: Arc<[Rack]>,
+    npz_base64: Arc<str>,
+}
+
+impl StoredMap {
+    pub fn new(name: &str, path: Option<&Path>, map: &Map) -> Self {
+        Self {
+            name: name.to_owned(),
+            hash: map.grid.content_hash(),
+            path: path.map(|path| path.to_string_lossy().into_owned()),
+            racks: map.racks.clone(),
+            npz_base64: BASE64_STANDARD.encode(map.grid.to_npz()).into(),
+        }
+    }
+
+    /// `known` is the grid with this hash, if it has been unpacked before.
+    pub(super) fn unpack(&self, known: Option<Arc<Grid>>) -> Result<Map, String> {
+        let is_sound = |rack: &Rack| rack.position.is_valid() && is_coordinate(rack.reach_m);
+        if self.racks.len() > limits::RACKS || !self.racks.iter().all(is_sound) {
+            return Err("its racks are too many, or lie beyond any map".into());
+        }
+        let grid = match known {
+            Some(grid) => grid,
+            None => self.unpack_grid()?.into(),
+        };
+        Ok(Map::new(grid, self.racks.to_vec()))
+    }
+
+    fn unpack_grid(&self) -> Result<Grid, String> {
+        let damaged = |cause: &dyn ToString| {
+            format!(
+                "its grid {} is damaged: {}",
+                printable(&self.name),
+                cause.to_string()
+            )
+        };
+        let bytes = BASE64_STANDARD
+            .decode(&*self.npz_base64)
+            .map_err(|error| damaged(&error))?;
+        let grid = Grid::from_bytes(&bytes).map_err(|error| damaged(&error))?;
+        if grid.content_hash() != self.hash {
+            return Err(damaged(&"it does not match its hash"));
+        }
+        Ok(grid)
+    }
+}

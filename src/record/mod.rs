@@ -1,0 +1,18 @@
+//! Recordings: one header line, then each tick's observation and controls as
+//! the two lines of the bridge. A recording carries its own map, so the one
+//! file replays anywhere.
+
+mod format;
+mod keep;
+pub(crate) mod lines;
+mod read;
+mod replay;
+#[cfg(test)]
+mod tests;
+mod write;
+
+pub(crate) use format::StoredMap;
+pub(crate) use keep::next_file;
+pub(crate) use read::Recording;
+pub(crate) use replay::Frame;
+pub(crate) use write::Recorder;

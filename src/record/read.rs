@@ -1,0 +1,182 @@
+//! Opens a recording, up to the cut if it has one.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::format::{Asides, FORMAT, Header, StoredMap, VERSION};
+use super::lines::{Lines, check_observation, explain};
+use crate::config::Config;
+use crate::files::{FileError, limits, printable};
+use crate::grid::Grid;
+use crate::nav::{Command, Controls, Observation, Trip};
+use crate::plan::Map;
+
+#[derive(Debug)]
+pub(crate) struct Recording {
+    pub written_by: String,
+    pub config: Config,
+    pub trip: Trip,
+    pub map_name: String,
+    pub map: Map,
+    pub ticks: Vec<Tick>,
+    /// Whether it stops before the trip's end.
+    pub cut_off: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Tick {
+    pub seen: Observation,
+    pub commands: Vec<Command>,
+    pub controls: Controls,
+    pub(super) answered: Vec<u32>,
+    pub(super) replaced_map: Option<Map>,
+    pub(super) new_map: Option<Map>,
+}
+
+impl Recording {
+    pub fn load(path: &Path) -> Result<Self, FileError> {
+        let file = File::open(path).map_err(|error| FileError::io(path, "read", &error))?;
+        Self::read(BufReader::new(file)).map_err(|problem| FileError::new(path, problem))
+    }
+
+    pub fn read(input: impl BufRead) -> Result<Self, String> {
+        let mut reader = Reader {
+            lines: Lines::new(input, limits::RECORDING_LINE_BYTES),
+            grids: HashMap::new(),
+        };
+        let header = reader.header()?;
+        let map = reader.unpack(&header.grid)?;
+        let mut ticks: Vec<Tick> = Vec::new();
+        loop {
+            match reader.tick(ticks.last().map(|tick| tick.seen.t)) {
+                Ok(Some(_)) if ticks.len() == limits::RECORDING_TICKS => {
+                    return Err(format!(
+                        "it has more than {} ticks",
+                        limits::RECORDING_TICKS
+                    ));
+                }
+                Ok(Some(tick)) => ticks.push(tick),
+                Err(problem) if !reader.lines.was_cut() => {
+                    return Err(reader.lines.blame(&problem));
+                }
+                Ok(None) | Err(_) => break,
+            }
+        }
+        Ok(Self {
+            written_by: printable(&header.written_by),
+            config: header.config,
+            trip: header.trip,
+            map_name: printable(&header.grid.name),
+            map,
+            cut_off: ticks
+                .last()
+                .is_none_or(|tick| tick.controls.outcome.is_none()),
+            ticks,
+        })
+    }
+}
+
+struct Reader<R> {
+    lines: Lines<R>,
+    /// The grids unpacked so far, by hash.
+    grids: HashMap<String, Arc<Grid>>,
+}
+
+impl<R: BufRead> Reader<R> {
+    fn header(&mut self) -> Result<Header, String> {
+        #[derive(Deserialize)]
+        struct Label {
+            format: String,
+            version: u32,
+        }
+        const NOT_ONE: &str =
+            "it is not a recording, or is cut off in its first line; make one with --record";
+        let line = self.lines.next_line()?.ok_or(NOT_ONE)?;
+        let label = parse(line)
+            .ok()
+            .filter(|label: &Label| label.format == FORMAT);
+        let version = label.ok_or(NOT_ONE)?.version;
+        if version != VERSION {
+            return Err(format!(
+                "it is a version {version} recording, and this gridpilot reads version {VERSION}; get a newer gridpilot"
+            ));
+        }
+        let mut header: Header = parse(line).map_err(|problem| format!("its header: {problem}"))?;
+        header
+            .config
+            .check_ranges()
+            .map_err(|error| format!("its header: {error}"))?;
+        header.trip.goal = header.goal;
+        let mut rack_ends = header.trip.banned_links.iter().flat_map(|link| link.ends());
+        if !header.goal.is_valid()
+            || !rack_ends.all(|end| end.is_valid())
+            || !is_plausible(&header.trip)
+        {
+            return Err(
+                "its header has a goal, a rack or a measurement that no trip can have".into(),
+            );
+        }
+        Ok(header)
+    }
+
+    fn tick(&mut self, last_t: Option<f64>) -> Result<Option<Tick>, String> {
+        let Some(line) = self.lines.next_line()? else {
+            return Ok(None);
+        };
+        let (seen, asides): (Observation, Asides) = (parse(line)?, parse(line)?);
+        check_observation(&seen, last_t)?;
+        let is_nowhere =
+            |command: &Command| matches!(command, Command::Retarget(goal) if !goal.is_valid());
+        if asides.commands.iter().any(is_nowhere) {
+            return Err("its new goal lies beyond any map".into());
+        }
+        let mut unpack = |grid: Option<StoredMap>| grid.map(|grid| self.unpack(&grid)).transpose();
+        let (replaced_map, new_map) = (unpack(asides.replaced_grid)?, unpack(asides.grid)?);
+        let Some(line) = self.lines.next_line()? else {
+            return Ok(None);
+        };
+        Ok(Some(Tick {
+            seen,
+            commands: asides.commands,
+            controls: parse(line)?,
+            answered: asides.answered,
+            replaced_map,
+            new_map,
+        }))
+    }
+
+    fn unpack(&mut self, stored: &StoredMap) -> Result<Map, String> {
+        let map = stored.unpack(self.grids.get(&stored.hash).cloned())?;
+        self.grids.insert(stored.hash.clone(), map.grid.clone());
+        let cells: usize = self.grids.values().map(|grid| grid.bytes().len()).sum();
+        if cells > limits::GRID_CELLS {
+            return Err(format!(
+                "its grids have more than {} cells in all",
+                limits::GRID_CELLS
+            ));
+        }
+        Ok(map)
+    }
+}
+
+/// Whether all that earlier trips measured is of a size that a measurement can be.
+fn is_plausible(trip: &Trip) -> bool {
+    let learned = serde_json::to_value(trip.learned).unwrap_or_default();
+    let fields = learned
+        .as_object()
+        .into_iter()
+        .flat_map(|fields| fields.values());
+    fields
+        .filter_map(|value| value.as_f64())
+        .all(|value| value.abs() <= 1000.0)
+}
+
+fn parse<T: DeserializeOwned>(line: &[u8]) -> Result<T, String> {
+    serde_json::from_slice(line).map_err(|error| explain(&error))
+}
