@@ -50,10 +50,7 @@ impl<D: Device> Hands<D> {
         now: Instant,
     ) -> Result<(), InputError> {
         self.last_tick = Some(now);
-        if reach == Reach::Nothing {
-            return self.release_now();
-        }
-        if controls.mouse != [0, 0] {
+        if reach != Reach::Nothing && controls.mouse != [0, 0] {
             self.device.move_mouse(controls.mouse)?;
         }
         self.hold = controls.hold;
@@ -134,15 +131,19 @@ impl<D: Device> Hands<D> {
 
     /// Releases the held keys. Taps run their course: a trip's last one restores the gait.
     pub fn let_go(&mut self, reach: Reach, now: Instant) -> Result<(), InputError> {
-        self.hold = Keys::default();
-        self.waiting_taps.retain(|&key| key == Key::WalkToggle);
+        self.forget_orders();
         self.advance(reach, now)
     }
 
-    /// Releases everything, and forgets the taps that are waiting.
-    pub fn release_now(&mut self) -> Result<(), InputError> {
+    /// A change of gait is owed until it can be sent: to lose one would leave the player walking.
+    fn forget_orders(&mut self) {
         self.hold = Keys::default();
-        self.waiting_taps.clear();
+        self.waiting_taps.retain(|&key| key == Key::WalkToggle);
+    }
+
+    /// Releases everything, a tap that has only just begun included.
+    pub fn release_now(&mut self) -> Result<(), InputError> {
+        self.forget_orders();
         self.tap = None;
         self.release(self.down.iter().copied().collect())
     }

@@ -129,10 +129,12 @@ impl Input {
             return Err(InputError::Halted);
         }
         let reach = self.0.reach(&mut state);
-        // These controls were chosen before the tick loop heard of the interruption.
-        if !state.interruptions.is_empty() {
-            return Ok(());
-        }
+        // Controls that were chosen before the tick loop heard of an interruption are out of date.
+        let reach = if state.interruptions.is_empty() {
+            reach
+        } else {
+            Reach::Nothing
+        };
         state.hands.apply(controls, reach, Instant::now())
     }
 
@@ -145,7 +147,9 @@ impl Input {
     }
 
     pub fn interruptions(&self) -> Vec<Interruption> {
-        std::mem::take(&mut self.0.lock().interruptions)
+        let mut state = self.0.lock();
+        self.0.check_focus(&mut state);
+        std::mem::take(&mut state.interruptions)
     }
 }
 
@@ -168,13 +172,17 @@ impl Shared {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Where input would go now. It also notes a loss of focus.
-    fn reach(&self, state: &mut State) -> Reach {
+    /// Whether the game is in front. If it has just ceased to be, every key is released.
+    fn check_focus(&self, state: &mut State) -> bool {
         let in_front = self.window.is_in_front();
         if std::mem::replace(&mut state.was_in_front, in_front) && !in_front {
             state.interrupt(Interruption::FocusLost);
         }
-        if !in_front || HALTED.load(Ordering::SeqCst) {
+        in_front
+    }
+
+    fn reach(&self, state: &mut State) -> Reach {
+        if !self.check_focus(state) || HALTED.load(Ordering::SeqCst) {
             Reach::Nothing
         } else if self.window.is_under_pointer() {
             Reach::Everything
@@ -191,7 +199,7 @@ impl Shared {
             .collect()
     }
 
-    /// One look by the guard. Returns whether every key is up.
+    /// One look by the guard. Returns whether the next can wait.
     fn watch(&self, pressed: &[Button]) -> bool {
         let mut state = self.lock();
         for &hotkey in pressed {
@@ -218,7 +226,7 @@ impl Shared {
         if stalled {
             tracing::warn!("The tick has stalled, so every key was released.");
         }
-        false
+        reach == Reach::Nothing
     }
 }
 

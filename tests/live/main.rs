@@ -1,1 +1,10 @@
+//! The real binary against the stand-in game, by real capture and real input, in real time.
+//!
+//! `.ci/live` installs what these need, builds the stand-in and runs them.
 
+#![cfg(target_os = "linux")]
+
+mod guards;
+mod rig;
+mod setup;
+mod trips;

@@ -115,6 +115,16 @@ fn nothing_is_pressed_in_another_window() {
 }
 
 #[test]
+fn a_change_of_gait_waits_for_the_focus_to_come_back() {
+    let mut rig = rig();
+    rig.reach = Reach::Nothing;
+    assert_eq!(rig.tick(0, &[], &[Key::WalkToggle, Key::Jump], 0), "");
+    rig.reach = Reach::Everything;
+    assert_eq!(rig.wait_until(5000), "+ctrl");
+    assert_eq!(rig.wait_until(5060), "-ctrl");
+}
+
+#[test]
 fn a_click_is_not_sent_while_the_pointer_is_off_the_game() {
     let mut rig = rig();
     rig.reach = Reach::KeysOnly;

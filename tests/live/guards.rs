@@ -1,0 +1,129 @@
+//! Every way out leaves no key down, as the stand-in sees it.
+
+use std::time::Duration;
+
+use gridpilot::geo::Point;
+
+use crate::rig::{Process, Rig};
+
+/// Far enough that no trip gets there before it is broken off.
+const FAR: Point = Point::new(10.0, 95.0);
+
+fn running(variables: &str) -> (Rig, Process) {
+    let rig = Rig::new("10,5", "");
+    let trip = rig.gridpilot(&format!("{variables} go --live --to {},{}", FAR.x, FAR.z));
+    rig.until_running();
+    (rig, trip)
+}
+
+/// Asserts that the keys come up short of the goal, and stay up.
+#[track_caller]
+fn assert_let_go(rig: &Rig) {
+    let stopped_at = rig.until_let_go();
+    assert!(stopped_at.distance(FAR) > 10.0, "it ran on to {stopped_at}");
+    std::thread::sleep(Duration::from_millis(700));
+    let truth = rig.truth();
+    assert!(
+        truth.down.is_empty() && truth.position == stopped_at,
+        "{truth:?}"
+    );
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn losing_the_focus_pauses_and_sends_nothing_to_the_other_window() {
+    let (rig, mut trip) = running("");
+    let _other = rig.open_other_window();
+    rig.until("the focus to go", |truth| !truth.focused);
+    rig.until_let_go();
+    // Input that was on its way as the focus went is counted with what came after.
+    let strays = rig.truth().strays;
+    assert_let_go(&rig);
+    assert_eq!(rig.truth().strays, strays);
+    assert!(trip.is_running());
+
+    rig.game_window("windowactivate --sync");
+    assert_let_go(&rig);
+    rig.xdotool("key F6");
+    rig.until_running();
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn the_hotkeys_pause_resume_and_stop() {
+    let (rig, mut trip) = running("");
+    rig.xdotool("key F6");
+    assert_let_go(&rig);
+    rig.xdotool("key F6");
+    rig.until_running();
+    rig.xdotool("key F12");
+    let (status, summary) = trip.finish();
+    assert_eq!(
+        (status.code(), &summary["result"]),
+        (Some(1), &"cancelled".into())
+    );
+    assert_let_go(&rig);
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn a_signal_leaves_no_key_down() {
+    for signal in ["TERM", "INT", "HUP"] {
+        let (rig, mut trip) = running("");
+        trip.signal(signal);
+        assert!(!trip.finish().0.success(), "{signal}");
+        assert_let_go(&rig);
+    }
+}
+
+#[test]
+#[cfg(debug_assertions)]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn a_panic_leaves_no_key_down() {
+    let (rig, mut trip) = running("GRIDPILOT_SABOTAGE=panic");
+    assert!(!trip.finish().0.success());
+    trip.says("asked for a panic");
+    assert_let_go(&rig);
+}
+
+#[test]
+#[cfg(debug_assertions)]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn the_watchdog_releases_the_keys_of_a_hung_tick() {
+    let (rig, mut trip) = running("GRIDPILOT_SABOTAGE=hang");
+    trip.says("asked for a hang");
+    assert_let_go(&rig);
+    assert!(trip.is_running());
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn the_next_run_releases_what_a_killed_one_left_down() {
+    let (rig, mut trip) = running("");
+    trip.signal("KILL");
+    trip.finish();
+    // Whatever the kill happened to leave, these are down now.
+    rig.xdotool("keydown w mousedown 3");
+    rig.until("the keys to be down", |truth| {
+        truth.down.contains(&"dismount".into())
+    });
+    rig.gridpilot("doctor --wait 0").finish();
+    assert_let_go(&rig);
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn a_bad_picture_stops_the_character_and_is_named() {
+    let (rig, trip) = running("");
+    for (showing, complaint) in [
+        ("frozen", "is frozen"),
+        ("black", "is black"),
+        ("menu", "No minimap"),
+    ] {
+        rig.show(showing);
+        trip.says(complaint);
+        assert_let_go(&rig);
+        rig.show("world");
+        rig.until_running();
+    }
+}

@@ -1,0 +1,54 @@
+//! Trips, judged by where the stand-in says that the character is.
+
+use gridpilot::geo::Point;
+
+use crate::rig::Rig;
+
+const NO_PICTURES: &str = "--set live.map_dir=none";
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn ten_trips_in_ten_arrive_and_one_is_by_zip_line() {
+    let rig = Rig::new("10,10", "--set simulator.yaw_gain=1.3");
+    let trips = [
+        (22.0, 14.0, ""),
+        (38.0, 12.0, NO_PICTURES),
+        (44.0, 24.0, ""),
+        (24.0, 30.0, ""),
+        (22.0, 42.0, NO_PICTURES),
+        (37.0, 34.0, "--set live.capture=monitor"),
+        (44.0, 22.0, NO_PICTURES),
+        (96.0, 28.0, ""),
+        (108.0, 20.0, NO_PICTURES),
+        (104.0, 32.0, ""),
+    ];
+    for (x, z, settings) in trips {
+        let goal = Point::new(x, z);
+        rig.assert_arrives(
+            rig.go(goal, &format!("--marks marks.json {settings}")),
+            goal,
+        );
+    }
+    assert_eq!(rig.truth().rides, 1);
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn it_arrives_with_the_feed_off_through_a_move_and_a_resize() {
+    let (rig, goal) = (Rig::new("8,30", ""), Point::new(42.0, 12.0));
+    let trip = rig.go(goal, "--set feed.enabled=false");
+    rig.until_running();
+    rig.game_window("windowmove 20 60 windowsize 1600 900");
+    rig.assert_arrives(trip, goal);
+}
+
+#[test]
+#[ignore = "needs ../shared, Xvfb, openbox and xdotool"]
+fn it_arrives_by_a_real_map_picture_alone() {
+    let picture = std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../shared/data/endfield/maps/map01.png");
+    assert!(picture.exists(), "this test needs {}", picture.display());
+    let rig = Rig::new("10,50", &format!("--map-image {}", picture.display()));
+    let goal = Point::new(28.0, 66.0);
+    rig.assert_arrives(rig.go(goal, "--set feed.enabled=false"), goal);
+}
