@@ -11,6 +11,9 @@ use crate::plan::{Link, Map, Rack};
 use crate::sim::demo;
 use crate::store::{Store, World};
 
+/// The id of the built-in map.
+pub(crate) const DEMO: &str = "demo";
+
 /// Why there is no map.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum MapError {
@@ -68,6 +71,36 @@ impl MapSource {
         self.grid.is_some() || !self.config.grid.map_id.is_empty()
     }
 
+    /// The id of the map that [`Self::load_or_demo`] gives, even if it has no grid yet.
+    pub(crate) fn name(&self) -> Result<String, MapError> {
+        match self.config.grid.map_id.as_str() {
+            _ if !self.is_named() => Ok(DEMO.to_owned()),
+            id if !self.has_grid_for(id) => Ok(id.to_owned()),
+            id => {
+                let path = self.grid_file(id)?;
+                Ok(name_of(&Grid::load(&path)?, &path))
+            }
+        }
+    }
+
+    /// Whether any file is meant as the grid of `map_id`, though it may be broken or one of several.
+    pub(crate) fn has_grid_for(&self, map_id: &str) -> bool {
+        self.grid.is_some() || choose::has_any(Path::new(&self.config.grid.dir), map_id)
+    }
+
+    fn grid_file(&self, map_id: &str) -> Result<PathBuf, FileError> {
+        let settings = &self.config.grid;
+        let map_id = if settings.map_id.is_empty() {
+            map_id
+        } else {
+            &settings.map_id
+        };
+        match &self.grid {
+            Some(path) => Ok(path.clone()),
+            None => choose::choose(Path::new(&settings.dir), map_id, &settings.zoom),
+        }
+    }
+
     /// The map that was named, or else the only one in `grid.dir`.
     pub(crate) fn load(&self) -> Result<Loaded, MapError> {
         self.load_id("")
@@ -79,28 +112,19 @@ impl MapSource {
             return self.load();
         }
         let mut base = demo::map();
-        let name = base.grid.meta().map_name.clone();
+        let name = DEMO.to_owned();
         if self.marks.is_some() {
-            base.racks = self.racks(&base.grid, &name)?.into();
+            base.racks = self.racks(&name, false)?.into();
         }
         self.finish(name, None, base, true)
     }
 
     /// The map that was named, or else the one in `grid.dir` for the `map_id` of a pose.
     pub(crate) fn load_id(&self, map_id: &str) -> Result<Loaded, MapError> {
-        let settings = &self.config.grid;
-        let map_id = if settings.map_id.is_empty() {
-            map_id
-        } else {
-            &settings.map_id
-        };
-        let path = match &self.grid {
-            Some(path) => path.clone(),
-            None => choose::choose(Path::new(&settings.dir), map_id, &settings.zoom)?,
-        };
+        let path = self.grid_file(map_id)?;
         let grid = Grid::load(&path)?;
         let name = name_of(&grid, &path);
-        let racks = self.racks(&grid, &name)?;
+        let racks = self.racks(&name, grid.meta().map_name.is_empty())?;
         self.finish(name, Some(path), Map::new(grid, racks), false)
     }
 
@@ -111,7 +135,7 @@ impl MapSource {
             .overlay(&name, self.world)
             .load()?;
         let grid = overlay.blank_grid(&name, near);
-        let racks = self.racks(&grid, &name)?;
+        let racks = self.racks(&name, false)?;
         self.finish(name, None, Map::new(grid, racks), false)
     }
 
@@ -150,7 +174,10 @@ impl MapSource {
     }
 
     /// The racks in the marks that were named, or else in those last fetched for this map.
-    fn racks(&self, grid: &Grid, name: &str) -> Result<Vec<Rack>, FileError> {
+    ///
+    /// `is_guess` says that `name` is only a file's name, as for a `.map`. If the marks know no
+    /// such map, their main one is then taken.
+    pub(crate) fn racks(&self, name: &str, is_guess: bool) -> Result<Vec<Rack>, FileError> {
         let fetched = marks::cache_file(&self.config, choose::without_storey(name));
         let Some(path) = self
             .marks
@@ -160,7 +187,15 @@ impl MapSource {
             return Ok(Vec::new());
         };
         let marks = Marks::load(path)?;
-        let map_id = self.marks_map_id(&marks, grid, name);
+        let map_id = match (
+            choose::without_storey(name),
+            self.config.grid.map_id.as_str(),
+        ) {
+            (id, _) if marks.by_map.contains_key(id) => id,
+            (_, "") if is_guess => marks.main_map(),
+            (id, "") => id,
+            (_, set) => choose::without_storey(set),
+        };
         let racks = marks.racks_on(map_id);
         if racks.is_empty() && marks.rack_count() > 0 {
             tracing::warn!(
@@ -169,22 +204,6 @@ impl MapSource {
             );
         }
         Ok(racks)
-    }
-
-    /// Which of the maps in `marks` a grid shows. A `.map` does not say, so it takes the main one.
-    pub(crate) fn marks_map_id<'a>(
-        &'a self,
-        marks: &'a Marks,
-        grid: &Grid,
-        name: &'a str,
-    ) -> &'a str {
-        let id = choose::without_storey(name);
-        match self.config.grid.map_id.as_str() {
-            _ if marks.by_map.contains_key(id) => id,
-            "" if grid.meta().map_name.is_empty() => marks.main_map(),
-            "" => id,
-            set => choose::without_storey(set),
-        }
     }
 }
 

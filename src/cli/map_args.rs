@@ -3,7 +3,10 @@
 use std::path::PathBuf;
 
 use crate::config::Config;
-use crate::maps::MapSource;
+use crate::files::printable;
+use crate::grid::{Grid, GridError};
+use crate::maps::{self, MapError, MapSource};
+use crate::store::World;
 
 #[derive(Clone, Debug, clap::Args)]
 pub(crate) struct MapArgs {
@@ -18,5 +21,70 @@ pub(crate) struct MapArgs {
 impl MapArgs {
     pub(crate) fn source(&self, config: &Config) -> MapSource {
         MapSource::new(config, self.grid.clone(), self.marks.clone())
+    }
+}
+
+/// Which map some stored data belongs to.
+#[derive(Clone, Debug, clap::Args)]
+pub(super) struct WhichMap {
+    /// The map's id, such as map01 or demo
+    #[arg(long, value_name = "ID")]
+    map: Option<String>,
+    /// The map of this grid
+    #[arg(long, value_name = "FILE")]
+    grid: Option<PathBuf>,
+}
+
+impl WhichMap {
+    /// The id of the map that the options name, if they name one.
+    pub(super) fn named(&self) -> Result<Option<String>, GridError> {
+        match (&self.map, &self.grid) {
+            (Some(map), _) => Ok(Some(printable(map))),
+            (None, Some(file)) => Ok(Some(maps::name_of(&Grid::load(file)?, file))),
+            (None, None) => Ok(None),
+        }
+    }
+
+    /// The id of the map that the options name, or else of the one that the console would open.
+    pub(super) fn id(&self, config: &Config) -> Result<String, MapError> {
+        match self.named()? {
+            Some(id) => Ok(id),
+            None => Ok(MapSource::new(config, None, None).name()?),
+        }
+    }
+
+    /// Where the grid of the map called `id` is to be found.
+    pub(super) fn source(&self, config: &Config, id: &str) -> MapSource {
+        let mut config = config.clone();
+        if self.map.is_some() {
+            config.grid.file.clear();
+            config.grid.map_id = if id == maps::DEMO { "" } else { id }.to_owned();
+        }
+        MapSource::new(&config, self.grid.clone(), None)
+    }
+}
+
+/// Which map, and whether in the game or on the simulator, for what is learned apart in each.
+#[derive(Clone, Debug, clap::Args)]
+pub(super) struct WhichWorld {
+    #[command(flatten)]
+    pub map: WhichMap,
+    /// What was learned on the simulator, not in the game
+    #[arg(long)]
+    simulator: bool,
+}
+
+impl WhichWorld {
+    pub(super) fn resolve(&self, config: &Config) -> Result<(String, World), MapError> {
+        let id = self.map.id(config)?;
+        let simulated = self.simulator || id == maps::DEMO;
+        Ok((
+            id,
+            if simulated {
+                World::Simulator
+            } else {
+                World::Game
+            },
+        ))
     }
 }

@@ -7,12 +7,18 @@ mod config;
 mod cues;
 mod doctor;
 mod go;
+mod grid;
+mod keep_out;
 mod locate;
 mod map_args;
+mod marks;
 pub(crate) mod output;
+mod overlay;
+mod place;
 mod plan;
 mod plan_picture;
 mod replay;
+mod round;
 mod soak;
 mod trip;
 
@@ -71,6 +77,24 @@ enum Command {
     Cues(cues::Command),
     /// Check the set-up for --live, and measure turning and speeds
     Doctor(doctor::Args),
+    /// Name points, and import them
+    #[command(subcommand)]
+    Place(place::Command),
+    /// Make and run lists of stops
+    #[command(subcommand)]
+    Round(round::Command),
+    /// Mark ground that routes never enter
+    #[command(subcommand)]
+    KeepOut(keep_out::Command),
+    /// See, correct and export what has been learned about a map
+    #[command(subcommand)]
+    Overlay(overlay::Command),
+    /// Inspect and convert grids
+    #[command(subcommand)]
+    Grid(grid::Command),
+    /// Get and list zip-line racks
+    #[command(subcommand)]
+    Marks(marks::Command),
     /// Write or show the settings
     #[command(subcommand)]
     Config(config::Command),
@@ -141,6 +165,12 @@ fn run(cli: Cli, overrides: &[String]) -> anyhow::Result<ExitCode> {
         Command::Locate(args) => locate::run(args, &context),
         Command::Cues(command) => cues::run(command, &context),
         Command::Doctor(args) => doctor::run(args, &context),
+        Command::Place(command) => place::run(command, &context),
+        Command::Round(command) => round::run(command, &context),
+        Command::KeepOut(command) => keep_out::run(command, &context),
+        Command::Overlay(command) => overlay::run(command, &context),
+        Command::Grid(command) => grid::run(command, &context),
+        Command::Marks(command) => marks::run(command, &context),
         Command::Config(command) => config::run(command, &context),
         Command::Go(args) => go::run(args, &context),
         Command::Bridge(args) => bridge::run(args, &context),

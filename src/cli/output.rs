@@ -21,6 +21,18 @@ pub(crate) fn note(text: impl Display) {
     let _ = writeln!(io::stderr().lock(), "{text}");
 }
 
+/// "1 stop" or "2 stops".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `lines` as one text, or `none` if there are none.
+pub(super) fn lines_or(lines: impl Iterator<Item = String>, none: &str) -> String {
+    lines
+        .reduce(|text, line| text + "\n" + &line)
+        .unwrap_or_else(|| none.to_owned())
+}
+
 /// Whether `error` only means that the reader of our output has gone.
 pub(super) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.chain().any(|cause| {

@@ -10,6 +10,7 @@ pub(crate) mod screen;
 mod simulator;
 mod template;
 
+pub(crate) use files::MarksConfig;
 pub(crate) use live::{CaptureMethod, FeedConfig, InputConfig, LiveConfig};
 pub use load::ConfigError;
 pub(crate) use load::FILE_NAME;

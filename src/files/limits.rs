@@ -35,7 +35,9 @@ pub(crate) const FEED_MESSAGE_BYTES: usize = 256 * KIB;
 pub(crate) const FEED_MESSAGES_PER_S: usize = 200;
 /// Clients of the position feed, on each of IPv4 and IPv6.
 pub(crate) const FEED_CLIENTS: usize = 8;
-/// Racks on one map.
+/// Pairs of racks in one file that are within reach of each other.
+pub(crate) const LINKS: usize = 4_000_000;
+/// Racks in one file.
 pub(crate) const RACKS: usize = 20_000;
 /// Places on all maps together.
 pub(crate) const PLACES: usize = 200_000;

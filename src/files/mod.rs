@@ -20,7 +20,7 @@ pub(crate) use names::{
 };
 pub(crate) use read::{decode, line_of, read_bytes, read_text};
 pub(crate) use toml_text::{from_toml, in_plain_words};
-pub(crate) use write::{lock, write_atomic};
+pub(crate) use write::{is_same_file, lock, write_atomic};
 
 /// What is wrong with a file, and which file it is.
 #[derive(Debug, thiserror::Error)]

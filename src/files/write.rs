@@ -43,6 +43,11 @@ fn make_folder_for(path: &Path) -> io::Result<&Path> {
     Ok(folder)
 }
 
+/// Whether both paths lead to one file that exists.
+pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
+    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+}
+
 /// The sole right to change a file, until it is dropped or the process ends.
 #[must_use]
 pub(crate) struct Lock {

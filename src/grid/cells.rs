@@ -79,7 +79,7 @@ pub struct Grid {
 }
 
 /// The number of cells in a grid of this shape, if there may be such a grid.
-pub(crate) fn cell_count(rows: u64, cols: u64) -> Result<usize, GridError> {
+pub(super) fn cell_count(rows: u64, cols: u64) -> Result<usize, GridError> {
     if rows == 0 || cols == 0 {
         refuse!("the grid has no cells: it is {rows} by {cols}");
     }
@@ -113,6 +113,13 @@ impl Grid {
         grid.check_frame()?;
         grid.check_cells()?;
         Ok(grid)
+    }
+
+    /// The same cells under another `meta`.
+    pub(crate) fn with_meta(mut self, meta: Meta) -> Result<Self, GridError> {
+        self.meta = meta;
+        self.check_frame()?;
+        Ok(self)
     }
 
     fn check_frame(&self) -> Result<(), GridError> {

@@ -20,21 +20,34 @@ pub(crate) fn without_storey(name: &str) -> &str {
     name.split_once(STOREY_MARK).map_or(name, |(map, _)| map)
 }
 
+/// Whether `dir` has a grid of `map_id` or of a storey of it, at any zoom.
+pub(crate) fn has_any(dir: &Path, map_id: &str) -> bool {
+    let names = grid_names(dir).unwrap_or_default();
+    let maps = names.iter().filter_map(|name| parse_name(name));
+    maps.flat_map(|(map, _)| [map, without_storey(map)])
+        .any(|map| map.eq_ignore_ascii_case(map_id))
+}
+
+fn grid_names(dir: &Path) -> std::io::Result<Vec<String>> {
+    let mut names: Vec<String> = dir
+        .read_dir()?
+        .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
+        .filter(|name| parse_name(name).is_some())
+        .collect();
+    names.sort();
+    Ok(names)
+}
+
 /// The one grid in `dir` for `map_id` and `zoom`, of which an empty one matches any.
 ///
 /// A storey stands in for its map only where there is no grid of the whole map.
 pub(crate) fn choose(dir: &Path, map_id: &str, zoom: &str) -> Result<PathBuf, FileError> {
-    let entries = dir.read_dir().map_err(|error| {
+    let names = grid_names(dir).map_err(|error| {
         FileError::new(
             dir,
             format!("cannot look for grids here: {error}; use --grid, or set grid.dir"),
         )
     })?;
-    let mut names: Vec<String> = entries
-        .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
-        .filter(|name| parse_name(name).is_some())
-        .collect();
-    names.sort();
     let matching = |map_of: fn(&str) -> &str| -> Vec<&str> {
         let fits =
             |wanted: &str, found: &str| wanted.is_empty() || wanted.eq_ignore_ascii_case(found);

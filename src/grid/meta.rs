@@ -11,7 +11,7 @@ const MAGIC: &str = "okef-nav-grid";
 const SCHEMA_VERSION: u32 = 2;
 
 impl Meta {
-    pub(super) fn from_json(text: &str) -> Result<Self, GridError> {
+    pub(crate) fn from_json(text: &str) -> Result<Self, GridError> {
         if text.len() > limits::GRID_META_BYTES {
             refuse!(
                 "meta is past the limit of {} bytes",

@@ -4,11 +4,12 @@ mod cells;
 pub(crate) mod choose;
 mod error;
 mod file;
-mod json;
+pub(crate) mod json;
 mod meta;
-mod moving_ai;
+pub(crate) mod moving_ai;
 mod npy;
 mod npz;
+pub(crate) mod picture;
 
 pub use cells::{Cell, Grid, Meta, Terrain};
 pub use error::GridError;

@@ -1,11 +1,16 @@
 //! The player's zip-line racks, from the game's list of map marks.
 
+mod credentials;
+mod fetch;
 mod parse;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+
+pub(crate) use credentials::Credentials;
+pub(crate) use fetch::fetch;
 
 use crate::config::Config;
 use crate::files::{self, FileError, dirs, limits};

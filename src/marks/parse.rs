@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::{Marks, explain_code};
+use crate::config::RangeRule;
 use crate::files::json::{Raw, list, object, position, text};
 use crate::files::limits;
 use crate::plan::Rack;
@@ -79,9 +80,7 @@ impl Marks {
                 reader.read_reply(&data);
             }
         }
-        if reader.marks.rack_count() > limits::RACKS {
-            return Err(format!("it is past the limit of {} racks", limits::RACKS));
-        }
+        check_size(&reader.marks)?;
         Ok(reader.marks)
     }
 }
@@ -159,6 +158,41 @@ impl Reader {
             level_id,
         };
         self.marks.by_map.entry(map_id).or_default().push(rack);
+    }
+}
+
+/// The code of a reply that reports an error.
+pub(super) fn error_code(json: &str) -> Option<i64> {
+    let document: Document = serde_json::from_str(json).ok()?;
+    text(document.code)?.parse().ok().filter(|&code| code != 0)
+}
+
+/// Racks in a heap have a link for every pair, which would outgrow the memory of any planner.
+fn check_size(marks: &Marks) -> Result<(), String> {
+    let count = marks.rack_count();
+    if count > limits::RACKS {
+        return Err(format!(
+            "{count} racks is past the limit of {}",
+            limits::RACKS
+        ));
+    }
+    if count * count / 2 <= limits::LINKS {
+        return Ok(());
+    }
+    let mut racks: Vec<&Rack> = marks.by_map.values().flatten().collect();
+    racks.sort_by(|a, b| a.position.x.total_cmp(&b.position.x));
+    let longest_m = racks.iter().map(|rack| rack.reach_m).fold(0.0, f64::max);
+    let mut links = racks.iter().enumerate().flat_map(|(index, rack)| {
+        let east = racks[index + 1..].iter();
+        let near = east.take_while(|other| other.position.x - rack.position.x <= longest_m);
+        near.filter(|other| rack.links_to(other, RangeRule::Larger))
+    });
+    match links.nth(limits::LINKS) {
+        Some(_) => Err(format!(
+            "its racks are so close together that they pass the limit of {} links",
+            limits::LINKS
+        )),
+        None => Ok(()),
     }
 }
 

@@ -22,7 +22,7 @@ const PLACING_EXAMPLE: &str =
 
 /// `u = origin_px[0] + x * pixels_per_metre`, and `v = origin_px[1] - z * pixels_per_metre`.
 #[derive(Clone, Debug, Deserialize)]
-pub(super) struct Placing {
+pub(crate) struct Placing {
     #[serde(default)]
     pub map_id: String,
     pub pixels_per_metre: f64,
@@ -30,7 +30,7 @@ pub(super) struct Placing {
 }
 
 impl Placing {
-    fn read(path: &Path) -> Result<Self, FileError> {
+    pub fn read(path: &Path) -> Result<Self, FileError> {
         let refuse = |problem: &str| {
             let advice =
                 format!("A map picture needs this file beside it, such as {PLACING_EXAMPLE}");

@@ -22,6 +22,7 @@ pub(crate) use cues::{Cue, Cues};
 pub(crate) use learn::learn;
 pub use lettering::lettering;
 pub(crate) use map::MapPicture;
+pub(crate) use map::Placing;
 pub(crate) use picture::{marked_up, open_picture, save_picture};
 pub use reader::position_reader;
 pub(crate) use reader::{Reader, read_still};

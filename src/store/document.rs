@@ -53,6 +53,11 @@ impl<T: Document> Stored<T> {
         parse(&text).map_err(|problem| FileError::new(&self.path, problem))
     }
 
+    /// Like [`Self::update`], for a change that cannot fail.
+    pub(crate) fn change<R>(&self, change: impl FnOnce(&mut T) -> R) -> Result<R, StoreError> {
+        self.update(|contents| Ok(change(contents)))
+    }
+
     /// Applies `change` to the file as it is now, and saves it unless `change` fails.
     pub(crate) fn update<R>(
         &self,

@@ -42,6 +42,15 @@ struct Step {
     before: Runs,
 }
 
+/// How many cells of each kind an overlay has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Tally {
+    pub walked: usize,
+    pub obstacles: usize,
+    pub met_once: usize,
+    pub painted: usize,
+}
+
 impl Frame {
     fn cell_at(self, point: Point) -> Cell {
         let index = |metres: f64| (metres / self.cell_size).floor() as i32;
@@ -60,6 +69,26 @@ impl Frame {
 impl Overlay {
     pub(crate) fn is_empty(&self) -> bool {
         self.cells.0.is_empty()
+    }
+
+    pub(crate) fn tally(&self) -> Tally {
+        let count = |kinds: &[Note]| {
+            self.cells
+                .0
+                .values()
+                .filter(|note| kinds.contains(note))
+                .count()
+        };
+        Tally {
+            walked: count(&[Note::Walked, Note::WalkedAndMetOnce]),
+            obstacles: count(&[Note::Obstacle]),
+            met_once: count(&[Note::MetOnce, Note::WalkedAndMetOnce]),
+            painted: count(&[
+                Note::PaintedFree,
+                Note::PaintedBlocked,
+                Note::PaintedUnknown,
+            ]),
+        }
     }
 
     /// Notes that the character stood on each of `points`. Says how many cells that changed.

@@ -1,0 +1,210 @@
+//! `grid import` and `grid export`: one conversion, from any format to any other.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, bail, ensure};
+use image::RgbaImage;
+
+use crate::cli::{Context, output};
+use crate::files::{self, FileError, limits};
+use crate::geo::{Point, Point3};
+use crate::grid::{Grid, Meta, Terrain, choose, json, moving_ai, picture};
+use crate::screen::{Placing, open_picture};
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// A .grid.npz, .map, .json, .png or .jpg
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+    /// A .grid.npz, .map, .json or .png
+    #[arg(value_name = "OUT")]
+    output: PathBuf,
+    /// Take the map id, zoom, origin and cell size from this grid
+    #[arg(long, value_name = "GRID")]
+    like: Option<PathBuf>,
+    /// The map's id, such as map01
+    #[arg(long, value_name = "ID")]
+    map: Option<String>,
+    /// The zoom level
+    #[arg(long)]
+    zoom: Option<String>,
+    /// The grid's south-west corner in the world
+    #[arg(long, value_name = "X,Z", value_parser = crate::cli::point)]
+    origin: Option<Point>,
+    /// The side of a cell, in metres
+    #[arg(long, value_name = "METRES")]
+    cell_size: Option<f64>,
+    /// Read IN as a picture of a map: bright is free, dark blocked and transparent unknown
+    #[arg(long)]
+    brightness: bool,
+    /// Like --brightness, with this as the least brightness that is free
+    #[arg(long, value_name = "0-255")]
+    threshold: Option<u8>,
+}
+
+pub(super) fn run(args: &Args, context: &Context) -> anyhow::Result<()> {
+    ensure!(
+        !files::is_same_file(&args.input, &args.output),
+        "IN and OUT are the same file; write to another, so that nothing is lost"
+    );
+    let grid = if matches!(extension(&args.input).as_str(), "png" | "jpg" | "jpeg") {
+        args.read_picture()?
+    } else {
+        let grid = Grid::load(&args.input)?;
+        let meta = args.amend(grid.meta().clone())?;
+        grid.with_meta(meta)?
+    };
+    write(&grid, &args.output)?;
+    Ok(super::describe(&grid, &args.output, context)?)
+}
+
+impl Args {
+    /// `meta` with whatever the command line says in its place.
+    fn amend(&self, meta: Meta) -> anyhow::Result<Meta> {
+        let mut meta = match &self.like {
+            Some(like) => Grid::load(like)?.meta().clone(),
+            None => meta,
+        };
+        let file_name = self
+            .output
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy();
+        let (map, zoom) = choose::parse_name(&file_name).unwrap_or_default();
+        for (field, given, from_name) in [
+            (&mut meta.map_name, &self.map, map),
+            (&mut meta.zoom, &self.zoom, zoom),
+        ] {
+            match given {
+                Some(given) => field.clone_from(given),
+                // Only a name that ends in a zoom level is known to start with a map id.
+                None if field.is_empty() && zoom.parse::<f64>().is_ok() => {
+                    from_name.clone_into(field)
+                }
+                None => {}
+            }
+        }
+        if let Some(origin) = self.origin {
+            meta.origin = Point3::new(origin.x, meta.origin.y, origin.z);
+        }
+        meta.cell_size = self.cell_size.unwrap_or(meta.cell_size);
+        ensure!(
+            limits::CELL_SIZE_M.contains(&meta.cell_size),
+            "--cell-size must be from 0.001 to 1000 metres"
+        );
+        Ok(meta)
+    }
+
+    fn read_picture(&self) -> anyhow::Result<Grid> {
+        let image = open_picture(&self.input)?;
+        let exported = exported_meta(&self.input)?;
+        let placing_file = self.input.with_extension("json");
+        let is_drawing = exported.is_some() || self.like.is_some();
+        let placing = (!is_drawing && placing_file.exists())
+            .then(|| Placing::read(&placing_file))
+            .transpose()?;
+        if !is_drawing
+            && self.origin.is_none()
+            && placing
+                .as_ref()
+                .is_none_or(|placing| placing.origin_px.is_none())
+        {
+            output::note(
+                "Nothing says where this picture lies, so its south-west corner is at 0,0; see --origin and --like",
+            );
+        }
+        match placing {
+            Some(placing) => {
+                let corner = placing
+                    .origin_px
+                    .map(|origin| picture::south_west(&image, placing.pixels_per_metre, origin));
+                let corner = corner.unwrap_or_default();
+                let meta = Meta {
+                    map_name: placing.map_id,
+                    origin: Point3::new(corner.x, 0.0, corner.z),
+                    ..Meta::default()
+                };
+                self.by_brightness(&image, placing.pixels_per_metre, self.amend(meta)?)
+            }
+            None => {
+                let meta = self.amend(exported.unwrap_or_default())?;
+                if self.brightness || self.threshold.is_some() {
+                    return self.by_brightness(&image, meta.cell_size.recip(), meta);
+                }
+                Ok(picture::from_drawing(&image, meta)?)
+            }
+        }
+    }
+
+    fn by_brightness(
+        &self,
+        image: &RgbaImage,
+        pixels_per_metre: f64,
+        meta: Meta,
+    ) -> anyhow::Result<Grid> {
+        let threshold = self
+            .threshold
+            .unwrap_or_else(|| picture::best_threshold(image));
+        output::note(format!(
+            "Brightness {threshold} and up is free; --threshold changes that"
+        ));
+        Ok(picture::from_brightness(
+            image,
+            pixels_per_metre,
+            threshold,
+            meta,
+        )?)
+    }
+}
+
+/// Paint programs drop what is embedded in a PNG, so its `meta` is also kept in this file beside it.
+fn meta_file(png: &Path) -> PathBuf {
+    png.with_added_extension("json")
+}
+
+fn exported_meta(png: &Path) -> anyhow::Result<Option<Meta>> {
+    let beside = meta_file(png);
+    if !beside.exists() {
+        return Ok(picture::embedded_meta(&files::read_bytes(
+            png,
+            limits::PICTURE_FILE_BYTES,
+        )?));
+    }
+    let meta = Meta::from_json(&files::read_text(&beside, limits::GRID_META_BYTES)?);
+    Ok(Some(meta.map_err(|error| FileError::new(&beside, error))?))
+}
+
+/// Writes `grid` in the format that the end of `path` names.
+pub(in crate::cli) fn write(grid: &Grid, path: &Path) -> anyhow::Result<()> {
+    match extension(path).as_str() {
+        "npz" => grid.save(path)?,
+        "json" => files::write_atomic(path, json::write(grid))?,
+        "map" => {
+            if grid.bytes().contains(&(Terrain::Unknown as u8)) {
+                output::note("A .map has no unknown cells, so they are written as blocked");
+            }
+            if grid.meta().origin.ground() != Point::default() || grid.cell_size() != 1.0 {
+                output::note(
+                    "A .map has no origin or cell size; give --like when you import it again",
+                );
+            }
+            files::write_atomic(path, moving_ai::write(grid))?;
+        }
+        "png" => {
+            files::write_atomic(path, picture::to_png(grid).context("cannot draw the grid")?)?;
+            files::write_atomic(&meta_file(path), format!("{:#}\n", grid.meta().to_json()))?;
+        }
+        _ => bail!(
+            "{}: end its name with .grid.npz, .map, .png or .json",
+            path.display()
+        ),
+    }
+    Ok(())
+}
+
+fn extension(path: &Path) -> String {
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
+}

@@ -1,0 +1,154 @@
+//! `marks show`: racks, their links, and which can be boarded or left.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::json;
+
+use crate::cli::{Context, output};
+use crate::config::Config;
+use crate::files::printable;
+use crate::geo::Point3;
+use crate::grid::{Grid, Meta, Terrain};
+use crate::maps::MapSource;
+use crate::marks::Marks;
+use crate::plan::{Access, Map, Planner, Rack, RackUse};
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// A saved mark-list reply or a Ziplines.json
+    file: PathBuf,
+    /// Judge the racks by this grid
+    #[arg(long, value_name = "FILE")]
+    grid: Option<PathBuf>,
+    /// Only the racks of this map
+    #[arg(long, value_name = "ID", conflicts_with = "grid")]
+    map: Option<String>,
+}
+
+/// One rack. What needs a grid is `None` without one.
+#[derive(Serialize)]
+struct Row {
+    map: String,
+    position: Point3,
+    reach_m: f64,
+    level_id: Option<String>,
+    /// Indices into the whole list.
+    links: Vec<usize>,
+    can_board: Option<bool>,
+    can_leave: Option<bool>,
+    why_not: Option<String>,
+}
+
+pub(super) fn run(args: &Args, context: &Context) -> anyhow::Result<()> {
+    let marks = Marks::load(&args.file)?;
+    let rows = survey(args, &marks, &context.config)?;
+    let links = rows.iter().map(|row| row.links.len()).sum::<usize>() / 2;
+    let (skipped, other_maps) = (marks.skipped, marks.rack_count().saturating_sub(rows.len()));
+
+    let mut text: String = (0..)
+        .zip(&rows)
+        .map(|(index, row)| format!("{index:4}  {row}\n"))
+        .collect();
+    text += &format!(
+        "{}, {}",
+        output::counted(rows.len(), "rack"),
+        output::counted(links, "link")
+    );
+    text += &format!(
+        "\nLeft out: {other_maps} on other maps, {} of other kinds, {} repeated, {} with bad coordinates, {} malformed",
+        skipped.other_kinds, skipped.duplicates, skipped.bad_coordinates, skipped.malformed
+    );
+    if marks.list_missing {
+        text += "\nThe file has no saveMarks; save the reply while signed in, with a role chosen";
+    } else if rows.first().is_some_and(|row| row.can_board.is_none()) {
+        text += "\nGive --grid to see which racks can be boarded and left";
+    }
+    let mut skipped = json!(skipped);
+    skipped["other_maps"] = json!(other_maps);
+    let value = json!({ "racks": rows, "link_count": links, "skipped": skipped, "list_missing": marks.list_missing });
+    Ok(context.report(&value, text)?)
+}
+
+fn survey(args: &Args, marks: &Marks, config: &Config) -> anyhow::Result<Vec<Row>> {
+    let source = MapSource::new(config, args.grid.clone(), Some(args.file.clone()));
+    let mut rows = Vec::new();
+    if args.map.is_none() && source.is_named() {
+        let loaded = source.load()?;
+        add_rows(&mut rows, &loaded.name, loaded.map, true, config);
+        return Ok(rows);
+    }
+    let no_ground = Arc::new(Grid::filled(1, 1, Terrain::Blocked, Meta::default()));
+    let maps: Vec<(String, Vec<Rack>)> = match &args.map {
+        Some(map) => vec![(printable(map), marks.racks_on(map))],
+        None => marks.by_map.clone().into_iter().collect(),
+    };
+    for (id, racks) in maps {
+        add_rows(
+            &mut rows,
+            &id,
+            Map::new(no_ground.clone(), racks),
+            false,
+            config,
+        );
+    }
+    Ok(rows)
+}
+
+fn add_rows(rows: &mut Vec<Row>, id: &str, map: Map, has_grid: bool, config: &Config) {
+    let mut config = config.clone();
+    config.zip.enabled = true;
+    let (first, racks) = (rows.len(), map.racks.clone());
+    for (rack, usage) in racks.iter().zip(Planner::new(map, &config).rack_uses()) {
+        let mut links: Vec<usize> = usage.links.iter().map(|index| first + index).collect();
+        links.sort_unstable();
+        rows.push(Row {
+            map: id.to_owned(),
+            position: rack.position,
+            reach_m: rack.reach_m,
+            level_id: rack.level_id.clone(),
+            links,
+            can_board: has_grid.then_some(usage.access != Access::RideThrough),
+            can_leave: has_grid.then_some(usage.access == Access::BoardAndLeave),
+            why_not: why_not(&usage).filter(|_| has_grid),
+        });
+    }
+}
+
+fn why_not(usage: &RackUse) -> Option<String> {
+    let ground = match usage.stands_on {
+        None => "it is outside the grid",
+        Some(Terrain::Unknown) => "it is on an unknown cell (see planner.allow_unknown)",
+        Some(_) => "it is on a blocked cell",
+    };
+    match usage.access {
+        Access::BoardAndLeave => None,
+        Access::BoardOnly => Some(ground.to_owned()),
+        Access::RideThrough => Some(format!("{ground}, with no passable cell near it")),
+    }
+}
+
+impl fmt::Display for Row {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{} ({}), reach {} m",
+            self.map, self.position, self.reach_m
+        )?;
+        if let Some(level) = &self.level_id {
+            write!(f, ", level {level}")?;
+        }
+        match &self.links[..] {
+            [] => write!(f, "; no links")?,
+            links => write!(f, "; links to {links:?}")?,
+        }
+        match (self.can_board, &self.why_not) {
+            (None, _) => Ok(()),
+            (Some(_), None) => write!(f, "; board and leave"),
+            (Some(true), Some(why)) => write!(f, "; board only: {why}"),
+            (Some(false), Some(why)) => write!(f, "; ride through only: {why}"),
+        }
+    }
+}

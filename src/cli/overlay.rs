@@ -1,0 +1,148 @@
+//! `overlay`: what has been learned about a map.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::ensure;
+use serde_json::json;
+
+use super::map_args::WhichWorld;
+use super::{Context, output};
+use crate::files;
+use crate::geo::Point;
+use crate::grid::Terrain;
+use crate::maps::{self, Loaded, MapError, MapSource};
+use crate::store::{Overlay, Store, World};
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    /// Count what has been learned and painted
+    Show(WhichWorld),
+    /// Paint a disc of cells
+    Brush {
+        paint: Paint,
+        /// The disc's centre
+        #[arg(long, value_name = "X,Z", value_parser = super::point)]
+        at: Point,
+        /// Its radius; 0 is one cell
+        #[arg(long, value_name = "METRES", default_value_t = 0.0)]
+        radius: f64,
+        #[command(flatten)]
+        world: WhichWorld,
+    },
+    /// Take back the last change
+    Undo(WhichWorld),
+    /// Forget all that was learned and painted; this can be undone
+    Clear(WhichWorld),
+    /// Write the grid and its overlay as a new .grid.npz
+    Export {
+        file: PathBuf,
+        #[command(flatten)]
+        world: WhichWorld,
+    },
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(super) enum Paint {
+    Free,
+    Blocked,
+    Unknown,
+    /// Let the grid show through again
+    Erase,
+}
+
+impl Paint {
+    fn terrain(self) -> Option<Terrain> {
+        match self {
+            Self::Free => Some(Terrain::Free),
+            Self::Blocked => Some(Terrain::Blocked),
+            Self::Unknown => Some(Terrain::Unknown),
+            Self::Erase => None,
+        }
+    }
+}
+
+pub(super) fn run(command: Command, context: &Context) -> anyhow::Result<ExitCode> {
+    let (Command::Show(which)
+    | Command::Undo(which)
+    | Command::Clear(which)
+    | Command::Brush { world: which, .. }
+    | Command::Export { world: which, .. }) = &command;
+    let (map, world) = which.resolve(&context.config)?;
+    let source = which.map.source(&context.config, &map).in_world(world);
+    let stored = Store::open(&context.config).overlay(&map, world);
+    let changed = match command {
+        Command::Show(_) => None,
+        Command::Brush {
+            paint, at, radius, ..
+        } => {
+            let grid = load(&source, &map, at)?.base.grid;
+            Some(stored.update(|overlay| overlay.brush(&grid, at, radius, paint.terrain()))?)
+        }
+        Command::Undo(_) => Some(stored.update(|overlay| {
+            overlay
+                .undo()
+                .ok_or(format!("there is nothing to undo on {map}"))
+        })?),
+        Command::Clear(_) => Some(stored.change(Overlay::clear)?),
+        Command::Export { file, .. } => {
+            export(
+                &load(&source, &map, Point::default())?,
+                &stored.load()?,
+                &file,
+                context,
+            )?;
+            return Ok(ExitCode::SUCCESS);
+        }
+    };
+    let tally = stored.load()?.tally();
+    let place = if world == World::Game {
+        "in the game"
+    } else {
+        "on the simulator"
+    };
+    let mut text = changed
+        .map(|cells| format!("Changed {}\n", output::counted(cells, "cell")))
+        .unwrap_or_default();
+    text += &format!(
+        "Cells of {map} {place}: {} walked, {} blocked by obstacles, {} met once, {} painted",
+        tally.walked, tally.obstacles, tally.met_once, tally.painted
+    );
+    let value = json!({ "map": map, "simulator": world == World::Simulator, "changed": changed, "cells": tally });
+    context.report(&value, text)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The map called `id`, which may have no grid.
+fn load(source: &MapSource, id: &str, near: Point) -> Result<Loaded, MapError> {
+    if id == maps::DEMO || source.has_grid_for(id) {
+        source.load_or_demo()
+    } else {
+        source.load_blank(id, near)
+    }
+}
+
+fn export(
+    loaded: &Loaded,
+    overlay: &Overlay,
+    file: &Path,
+    context: &Context,
+) -> anyhow::Result<()> {
+    ensure!(
+        !loaded
+            .path
+            .as_ref()
+            .is_some_and(|grid| files::is_same_file(grid, file)),
+        "{} is the grid itself, which is never changed; export to another file",
+        file.display()
+    );
+    ensure!(
+        !overlay.is_empty(),
+        "nothing has been learned on {}; see --map and --simulator",
+        loaded.name
+    );
+    let mut grid = overlay.grown(&loaded.base.grid);
+    overlay.apply(&mut grid);
+    super::grid::write(&grid, file)?;
+    Ok(super::grid::describe(&grid, file, context)?)
+}

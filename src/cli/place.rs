@@ -1,0 +1,168 @@
+//! `place`: named points.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use serde_json::json;
+
+use super::map_args::WhichMap;
+use super::round::StopArgs;
+use super::{Context, output};
+use crate::files::{self, to_csv_text};
+use crate::geo::Point;
+use crate::store::places::{self, Selection};
+use crate::store::{Place, Round, Store};
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    /// Name a point, or move the place of that name; with no map it is on every map
+    Add {
+        name: String,
+        #[arg(value_name = "X,Z", value_parser = super::point)]
+        at: Point,
+        #[command(flatten)]
+        map: WhichMap,
+    },
+    /// List the places
+    List(WhichMap),
+    /// Forget a place, or with a final * all whose names start that way
+    Remove {
+        name: String,
+        #[command(flatten)]
+        map: WhichMap,
+    },
+    /// Add places from a CSV file or from ok-end-field's summary.json
+    Import(ImportArgs),
+    /// Write the places as CSV
+    Export {
+        file: PathBuf,
+        #[command(flatten)]
+        map: WhichMap,
+    },
+}
+
+#[derive(clap::Args)]
+pub(super) struct ImportArgs {
+    file: PathBuf,
+    #[command(flatten)]
+    map: WhichMap,
+    /// Only places with this in their name; may be repeated
+    #[arg(long = "item", value_name = "TEXT")]
+    items: Vec<String>,
+    /// Take the places nearest to this point first
+    #[arg(long, value_name = "X,Z", value_parser = super::point)]
+    near: Option<Point>,
+    /// Take at most this many
+    #[arg(long, value_name = "N")]
+    limit: Option<std::num::NonZeroUsize>,
+    /// Also make a round of them, with this name
+    #[arg(long, value_name = "NAME")]
+    round: Option<String>,
+    #[command(flatten, next_help_heading = "For each stop of the round")]
+    stop: StopArgs,
+}
+
+pub(super) fn run(command: Command, context: &Context) -> anyhow::Result<ExitCode> {
+    let store = Store::open(&context.config);
+    let id = |map: &WhichMap| map.named().map(Option::unwrap_or_default);
+    match command {
+        Command::Add { name, at, map } => {
+            let place = Place::new(&name, &id(&map)?, at);
+            let text = match store.places().update(|places| places.set(place.clone()))? {
+                Some(old) => format!("Moved {} from {old} to {at}", place.name),
+                None => format!("Added {} at {at}", place.name),
+            };
+            context.report(&place, text)?;
+        }
+        Command::List(map) => {
+            let places = store.places().load()?;
+            let places: Vec<&Place> = places.on(&id(&map)?).collect();
+            let line = |place: &&Place| {
+                let map = if place.map.is_empty() {
+                    "any map"
+                } else {
+                    &place.map
+                };
+                format!(
+                    "{map:8} {:9.1} {:9.1}  {}",
+                    place.at.x, place.at.z, place.name
+                )
+            };
+            let text = output::lines_or(
+                places.iter().map(line),
+                "No places; see `gridpilot place add` and `place import`",
+            );
+            context.report(&json!({ "places": places }), text)?;
+        }
+        Command::Remove { name, map } => {
+            let map = id(&map)?;
+            let count = store.places().update(|places| places.remove(&map, &name))?;
+            context.report(
+                &json!({ "removed": count }),
+                format!("Removed {}", output::counted(count, "place")),
+            )?;
+        }
+        Command::Import(args) => import(args, &store, context)?,
+        Command::Export { file, map } => {
+            let places = store.places().load()?;
+            let places: Vec<&Place> = places.on(&id(&map)?).collect();
+            files::write_atomic(&file, to_csv(&places)?)?;
+            let text = format!(
+                "Wrote {} to {}",
+                output::counted(places.len(), "place"),
+                file.display()
+            );
+            context.report(&json!({ "exported": places.len() }), text)?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn import(args: ImportArgs, store: &Store, context: &Context) -> anyhow::Result<()> {
+    let selection = Selection {
+        map: args.map.named()?.unwrap_or_default(),
+        items: args.items,
+        near: args.near,
+        limit: args.limit.map(Into::into),
+    };
+    let found = places::read(&args.file, &selection)?;
+    // The round is made inside the update, so that if it cannot be, nothing is imported.
+    let imported = store.places().update(|places| {
+        let imported = places.import(found);
+        if let Some(name) = &args.round {
+            let mut round = Round::default();
+            args.stop.apply(round.add_places(&imported.places)?);
+            store
+                .round(name)
+                .create(round, false)
+                .map_err(|error| error.to_string())?;
+        }
+        Ok(imported)
+    })?;
+    let known = imported.places.len() - imported.added;
+    let mut text = format!("Added {}", output::counted(imported.added, "place"));
+    if known > 0 {
+        text += &format!("; {known} already known");
+    }
+    if let Some(name) = &args.round {
+        text += &format!("\nWrote the round {}", store.round(name).path.display());
+    }
+    let value =
+        json!({ "added": imported.added, "already_known": known, "places": imported.places });
+    Ok(context.report(&value, text)?)
+}
+
+fn to_csv(places: &[&Place]) -> anyhow::Result<Vec<u8>> {
+    // Without a byte-order mark, Excel garbles Chinese names.
+    let mut csv = csv::Writer::from_writer(Vec::from("\u{feff}"));
+    csv.write_record(["name", "map", "x", "z"])?;
+    for Place { name, map, at } in places {
+        csv.write_record([
+            to_csv_text(name),
+            to_csv_text(map),
+            at.x.to_string(),
+            at.z.to_string(),
+        ])?;
+    }
+    Ok(csv.into_inner()?)
+}

@@ -1,0 +1,229 @@
+//! Asks the map server for the player's marks.
+
+use std::io::Read;
+use std::net::IpAddr;
+use std::time::{Duration, SystemTime};
+
+use hmac::{Hmac, KeyInit, Mac};
+use md5::{Digest, Md5};
+use reqwest::blocking::Client;
+use reqwest::header::HeaderValue;
+use reqwest::{StatusCode, Url};
+use sha2::Sha256;
+
+use super::{Credentials, Marks, explain_code, parse};
+use crate::config::MarksConfig;
+use crate::files::limits;
+
+const PATH: &str = "/web/v1/game/endfield/map/mark/list";
+const PLATFORM: &str = "3";
+const VERSION_NAME: &str = "1.0.0";
+const FIRST_RETRY_AFTER: Duration = Duration::from_millis(250);
+
+/// Why no marks came.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum FetchError {
+    /// Another try might work.
+    #[error("{0}")]
+    Passing(String),
+    #[error("{0}")]
+    Lasting(String),
+}
+
+use FetchError::{Lasting, Passing};
+
+/// The reply for one map as it was sent, and the marks in it.
+pub(crate) fn fetch(
+    config: &MarksConfig,
+    credentials: &Credentials,
+    map_id: &str,
+) -> Result<(String, Marks), FetchError> {
+    let url = url_for(config, map_id)?;
+    let client = client_for(&url)?;
+    let timeout = Duration::from_secs_f64(config.timeout_s);
+    for retry in 0..config.retries {
+        match ask(&client, &url, credentials, timeout) {
+            Err(Passing(cause)) => tracing::warn!("{cause}; trying again"),
+            settled => return settled,
+        }
+        std::thread::sleep(FIRST_RETRY_AFTER * 2_u32.pow(retry.min(4)));
+    }
+    ask(&client, &url, credentials, timeout)
+}
+
+fn url_for(config: &MarksConfig, map_id: &str) -> Result<Url, FetchError> {
+    let mut url = Url::parse(&format!("{}{PATH}", config.base_url.trim_end_matches('/')))
+        .map_err(|error| Lasting(format!("marks.base_url is not a URL: {error}")))?;
+    if url.scheme() != "https" && !(url.scheme() == "http" && is_local(&url)) {
+        return Err(Lasting("marks.base_url must start with https://, or the credentials would be sent in the clear".into()));
+    }
+    url.query_pairs_mut()
+        .append_pair("mapId", map_id)
+        .append_pair("roleId", &config.role_id)
+        .append_pair("serverId", &config.server_id);
+    Ok(url)
+}
+
+fn is_local(url: &Url) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost"
+        || host
+            .parse()
+            .is_ok_and(|address: IpAddr| address.is_loopback())
+}
+
+fn client_for(url: &Url) -> Result<Client, FetchError> {
+    // This fails only if a provider is already installed.
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    // A redirect would carry the credentials to wherever it points.
+    let mut builder = Client::builder().redirect(reqwest::redirect::Policy::none());
+    if is_local(url) {
+        builder = builder.no_proxy();
+    }
+    if url.scheme() == "http" {
+        // A machine with no root certificates can still do without TLS.
+        builder = builder.tls_certs_only([]);
+    }
+    builder
+        .build()
+        .map_err(|error| Lasting(format!("cannot set up HTTPS: {}", root_cause(&error))))
+}
+
+fn ask(
+    client: &Client,
+    url: &Url,
+    credentials: &Credentials,
+    timeout: Duration,
+) -> Result<(String, Marks), FetchError> {
+    let timestamp = SystemTime::UNIX_EPOCH
+        .elapsed()
+        .unwrap_or_default()
+        .as_secs()
+        .to_string();
+    let mut request = client.get(url.clone()).timeout(timeout);
+    for (name, value) in [
+        ("cred", credentials.cred.as_str()),
+        ("platform", PLATFORM),
+        ("vName", VERSION_NAME),
+        ("timestamp", &timestamp),
+        ("dId", &credentials.device_id),
+        ("sign", &signature(url, &timestamp, credentials)),
+    ] {
+        let mut value = HeaderValue::from_str(value)
+            .map_err(|_| Lasting(format!("{name} cannot be sent; copy it again")))?;
+        value.set_sensitive(true);
+        request = request.header(name, value);
+    }
+    let host = url.host_str().unwrap_or_default();
+    let response = request.send().map_err(|error| match error.is_timeout() {
+        true => Passing(format!(
+            "{host} did not answer within {timeout:?} (marks.timeout_s)"
+        )),
+        false => Passing(format!("cannot reach {host}: {}", root_cause(&error))),
+    })?;
+    let (status, mut body) = (response.status(), Vec::new());
+    let read = response
+        .take(limits::TEXT_FILE_BYTES as u64 + 1)
+        .read_to_end(&mut body);
+    read.map_err(|error| {
+        Passing(format!(
+            "the reply from {host} broke off: {}",
+            root_cause(&error)
+        ))
+    })?;
+    if body.len() > limits::TEXT_FILE_BYTES {
+        return Err(Lasting(format!(
+            "the reply is past the limit of {} bytes",
+            limits::TEXT_FILE_BYTES
+        )));
+    }
+    interpret(status, String::from_utf8_lossy(&body).into_owned())
+}
+
+/// The server's own words are never shown, as they could repeat what was sent.
+fn interpret(status: StatusCode, body: String) -> Result<(String, Marks), FetchError> {
+    if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS {
+        return Err(Passing(format!("the server answered {status}")));
+    }
+    if let Some(code) = parse::error_code(&body) {
+        return Err(Lasting(explain_code(code)));
+    }
+    if !status.is_success() {
+        return Err(Lasting(format!(
+            "the server answered {status}; check marks.base_url and the credentials"
+        )));
+    }
+    match Marks::parse(&body)
+        .map_err(|problem| Lasting(format!("the reply cannot be used: {problem}")))?
+    {
+        marks if marks.list_missing => Err(Lasting(
+            "the reply has no saved marks; check marks.role_id and marks.server_id".into(),
+        )),
+        marks => Ok((body, marks)),
+    }
+}
+
+fn signature(url: &Url, timestamp: &str, credentials: &Credentials) -> String {
+    let headers = serde_json::json!({
+        "platform": PLATFORM, "timestamp": timestamp, "dId": credentials.device_id, "vName": VERSION_NAME,
+    });
+    let message = format!(
+        "{}{}{timestamp}{headers}",
+        url.path(),
+        url.query().unwrap_or_default()
+    );
+    let mac = Hmac::<Sha256>::new_from_slice(credentials.sign_key.as_bytes())
+        .expect("HMAC takes a key of any length");
+    hex::encode(Md5::digest(hex::encode(
+        mac.chain_update(message).finalize().into_bytes(),
+    )))
+}
+
+fn root_cause(error: &dyn std::error::Error) -> String {
+    error.source().map_or_else(|| error.to_string(), root_cause)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The expected value is from Python's `hmac` and `hashlib`.
+    #[test]
+    fn the_signature_matches_an_independent_one() {
+        let config = MarksConfig {
+            role_id: "7".into(),
+            server_id: "1".into(),
+            ..MarksConfig::default()
+        };
+        let credentials = Credentials {
+            cred: "c".into(),
+            sign_key: "key".into(),
+            device_id: "B/d+=".into(),
+        };
+        let url = url_for(&config, "map01").unwrap();
+        assert_eq!(
+            signature(&url, "1700000000", &credentials),
+            "06d768ea9dd6f1c57927c5ddc9628291"
+        );
+    }
+
+    #[test]
+    fn plain_http_is_for_this_machine_only() {
+        let allowed = |base: &str| {
+            url_for(
+                &MarksConfig {
+                    base_url: base.into(),
+                    ..MarksConfig::default()
+                },
+                "map01",
+            )
+            .is_ok()
+        };
+        assert!(
+            allowed("http://127.0.0.1:80/")
+                && allowed("http://[::1]:80")
+                && allowed("https://maps.invalid")
+        );
+        assert!(!allowed("http://maps.invalid") && !allowed("file:///marks"));
+    }
+}
