@@ -1,10 +1,13 @@
 //! The built-in map: a walled town, a river, a forest, a maze and a moor.
 
+#[cfg(test)]
 mod generate;
 
 use std::sync::LazyLock;
 
 use crate::geo::Point;
+use crate::grid::Grid;
+use crate::marks::Marks;
 use crate::plan::Map;
 
 /// Where the character starts, in the town square.
@@ -43,6 +46,61 @@ pub(crate) const SIGHTS: [Sight; 7] = [
 
 /// The grid and its racks.
 pub(crate) fn map() -> Map {
-    static MAP: LazyLock<Map> = LazyLock::new(|| Map::new(generate::grid(), generate::racks()));
+    static MAP: LazyLock<Map> = LazyLock::new(|| {
+        let grid = Grid::from_bytes(include_bytes!("../../../grids/demo_4.grid.npz"));
+        let marks = Marks::parse(include_str!("../../../grids/demo.marks.json"));
+        let racks = marks.expect("a test reads these marks").racks_on("demo");
+        Map::new(grid.expect("a test reads this grid"), racks)
+    });
     MAP.clone()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::Config;
+    use crate::plan::{Access, Planner, Request};
+
+    #[test]
+    fn the_files_are_what_the_generator_draws() {
+        let grid = generate::grid();
+        if std::env::var_os("UPDATE_DEMO").is_some() {
+            grid.save("grids/demo_4.grid.npz").unwrap();
+            std::fs::write("grids/demo.marks.json", generate::marks()).unwrap();
+        }
+        let stale = "grids/ was out of date: run this test with UPDATE_DEMO=1, then again without";
+        assert!(map().grid.content_hash() == grid.content_hash(), "{stale}");
+        assert_eq!(*map().racks, generate::racks(), "{stale}");
+    }
+
+    #[test]
+    fn each_sight_shows_what_it_is_there_for() {
+        let planner = Planner::new(map(), &Config::default());
+        let route = |name, walk_only| {
+            let sight = SIGHTS.iter().find(|sight| sight.name == name).unwrap();
+            assert!(
+                map().grid.is_passable(map().grid.cell_at(sight.at), false),
+                "{name}"
+            );
+            planner
+                .plan(&Request {
+                    walk_only,
+                    ..Request::new(START, sight.at)
+                })
+                .ok()
+        };
+        for name in ["forest", "farm", "maze", "stones"] {
+            assert!(route(name, true).is_some(), "{name}");
+        }
+        assert!(!route("valley", true).unwrap().narrow_entries.is_empty());
+        assert!(route("vault", false).is_none() && route("island", true).is_none());
+
+        let in_the_river = 1;
+        assert_eq!(
+            planner.rack_uses()[in_the_river].access,
+            Access::RideThrough
+        );
+        let chain = &route("island", false).unwrap().zip_chains[0];
+        assert!(chain.racks.contains(&map().racks[in_the_river].position));
+    }
 }
