@@ -81,7 +81,7 @@ impl Fusion {
     /// Takes a feed sample. Call it once for each sample, as it comes.
     pub fn feed(&mut self, map_id: &str, position: Point3) {
         if map_id != self.map_id {
-            if !self.map_id.is_empty() {
+            if self.feed.is_some() {
                 self.position = None;
                 self.trusted = false;
                 self.fixed_at = None;

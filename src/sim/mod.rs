@@ -12,6 +12,8 @@ mod inject;
 pub(crate) mod random;
 mod sensors;
 mod start;
+#[cfg(test)]
+mod tests;
 mod world;
 mod zip;
 

@@ -76,10 +76,10 @@ impl Sensors {
         let conditions = config.simulator.clone();
         let mut random = Random::new(seed, Stream::Sensors);
         let mut fusion = Fusion::new(&config.fusion);
-        for second in -5..0 {
-            fusion.feed(map_id, sight.position);
+        for tenth in -10..0 {
+ fusion.feed(map_id, sight.position);
             fusion.frame(Frame {
-                t: t + f64::from(second) - conditions.pose_delay_s,
+                t: t + f64::from(tenth) / 10.0 - conditions.pose_delay_s,
                 odometry: Odometry::Step(Point::default()),
                 fix: (conditions.pose == PoseMode::Absolute).then(|| sight.position.ground()),
                 heading: None,
