@@ -1,5 +1,6 @@
 //! Walks a game character to a point on a grid map.
 
+mod api;
 pub mod cli;
 pub mod config;
 mod desktop;
@@ -15,7 +16,7 @@ pub mod nav;
 pub mod plan;
 mod pose;
 mod record;
-pub mod runtime;
+mod runtime;
 mod screen;
 mod sim;
 mod soak;

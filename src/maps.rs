@@ -1,6 +1,7 @@
 //! Turns `--grid`, `--marks` and the settings into the map that routes are planned on.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::config::Config;
 use crate::files::{FileError, printable};
@@ -9,7 +10,7 @@ use crate::grid::{Grid, GridError, choose};
 use crate::marks::{self, Marks};
 use crate::plan::{Link, Map, Rack};
 use crate::sim::demo;
-use crate::store::{Store, World};
+use crate::store::{Area, Store, World};
 
 /// The id of the built-in map.
 pub(crate) const DEMO: &str = "demo";
@@ -43,6 +44,11 @@ pub(crate) struct Loaded {
     pub map: Map,
     /// The grid as it is on disk, which is the simulator's truth.
     pub base: Map,
+    /// The grid of `base` in the frame of `map`, which grows to hold what has been learned.
+    pub grown: Arc<Grid>,
+    /// The grid of `map` without the keep-outs.
+    pub learned: Arc<Grid>,
+    pub keep_outs: Vec<Area>,
     pub banned_links: Vec<Link>,
     /// Whose overlay and bans were used.
     pub world: World,
@@ -64,6 +70,16 @@ impl MapSource {
     /// Uses what was learned in `world`, which is the game unless this is called.
     pub(crate) fn in_world(self, world: World) -> Self {
         Self { world, ..self }
+    }
+
+    /// Forgets the grid that was named, for when the character has left its map.
+    pub(crate) fn unnamed(&self) -> Self {
+        let mut source = Self {
+            grid: None,
+            ..self.clone()
+        };
+        source.config.grid.map_id.clear();
+        source
     }
 
     /// Whether the user has said which grid to use, by file or by map id.
@@ -139,6 +155,16 @@ impl MapSource {
         self.finish(name, None, Map::new(grid, racks), false)
     }
 
+    /// `old` with the user's data read again, but not its grid.
+    pub(crate) fn refresh(&self, old: &Loaded) -> Result<Loaded, MapError> {
+        self.finish(
+            old.name.clone(),
+            old.path.clone(),
+            old.base.clone(),
+            old.is_demo,
+        )
+    }
+
     fn finish(
         &self,
         name: String,
@@ -155,18 +181,29 @@ impl MapSource {
         let overlay = store.overlay(&name, world).load()?;
         let keep_outs = store.keep_outs(&name).load()?;
         let banned_links = store.bans(&name, world).load()?.links(&base.racks).to_vec();
-        let mut map = base.clone();
-        if !overlay.is_empty() || !keep_outs.areas.is_empty() {
-            let mut grid = overlay.grown(&base.grid);
-            overlay.apply(&mut grid);
-            keep_outs.apply(&mut grid);
-            map.grid = grid.into();
+        let (mut grown, mut learned) = (base.grid.clone(), base.grid.clone());
+        if !overlay.is_empty() {
+            learned = overlay.grown(&base.grid).into();
+            if learned.bytes().len() != grown.bytes().len() {
+                grown = learned.clone();
+            }
+            overlay.apply(Arc::make_mut(&mut learned));
+        }
+        let mut map = Map {
+            grid: learned.clone(),
+            ..base.clone()
+        };
+        if !keep_outs.areas.is_empty() {
+            keep_outs.apply(Arc::make_mut(&mut map.grid));
         }
         Ok(Loaded {
             name,
             path,
             map,
             base,
+            grown,
+            learned,
+            keep_outs: keep_outs.areas,
             banned_links,
             world,
             is_demo,

@@ -13,6 +13,7 @@ use crate::geo::Point;
 use crate::nav::{Event, Trip, TripResult};
 use crate::plan::{InlineRoutes, Planner};
 use crate::record::StoredMap;
+use crate::runtime;
 use crate::sim::{Preset, ScheduledFault, World, demo, start_for};
 use crate::store;
 use crate::trial::{Onlookers, Scenario, Trial, Verdict};
@@ -28,6 +29,9 @@ pub(super) struct Args {
     map: MapArgs,
     #[command(flatten)]
     record: RecordArg,
+    /// Drive the game, not the simulator
+    #[arg(long, conflicts_with_all = ["from", "seed", "scenario", "conditions", "pose", "tick_ms", "fault", "trace"])]
+    live: bool,
 
     /// The start [default: free ground a fair walk from the goal]
     #[arg(long, value_name = "X,Z", value_parser = super::point, help_heading = SIMULATOR)]
@@ -56,6 +60,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
+    if args.live {
+        return run_live(args, context);
+    }
     let scenario = args.scenario.as_deref().map(Scenario::load).transpose()?;
     let (mut trial, name, path) = match &scenario {
         Some(scenario) => (
@@ -94,6 +101,21 @@ pub(super) fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     } else {
         super::NOT_DONE.into()
     })
+}
+
+fn run_live(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
+    let goal = args.to.context("give the goal as --to X,Z")?;
+    let options = runtime::Options {
+        grid: args.map.grid,
+        marks: args.map.marks,
+        record: args.record.record,
+        live: true,
+        ..Default::default()
+    };
+    let report = runtime::go_live(&context.config, &options, goal)?;
+    let ending = Ending::new(report.outcome, &report.summary, report.position, goal);
+    context.report(&ending, &ending)?;
+    Ok(exit_code(report.outcome))
 }
 
 /// The trip, its map's name and its grid's file.

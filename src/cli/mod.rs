@@ -19,6 +19,8 @@ mod plan;
 mod plan_picture;
 mod replay;
 mod round;
+mod round_run;
+mod serve;
 mod soak;
 mod trip;
 
@@ -68,6 +70,8 @@ enum Command {
     Bridge(bridge::Args),
     /// Watch a recorded trip, or check that it comes out the same
     Replay(replay::Args),
+    /// Serve the control API, with no console
+    Serve(crate::runtime::Options),
     /// Make thousands of simulated trips, and report how they went
     Soak(soak::Args),
     /// Read the heading, the HUD's cues and the position from a screenshot
@@ -175,6 +179,7 @@ fn run(cli: Cli, overrides: &[String]) -> anyhow::Result<ExitCode> {
         Command::Go(args) => go::run(args, &context),
         Command::Bridge(args) => bridge::run(args, &context),
         Command::Replay(args) => replay::run(args, &context),
+        Command::Serve(options) => serve::run(options, &context),
         Command::Soak(args) => soak::run(args, &context),
         Command::Completions(args) => completions::run(args),
     }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::map_args::WhichMap;
-use super::{Context, output};
+use super::{Context, output, round_run};
 use crate::files::point::parse_point;
 use crate::nav::Key;
 use crate::store::{Place, Places, Round, RoundFile, Stop, Store};
@@ -27,6 +27,10 @@ pub(super) enum Command {
     },
     /// Add stops to the end of a round
     Add(StopsArgs),
+    /// Put the stops in the order of least route cost
+    Order(round_run::OrderArgs),
+    /// Visit the stops, going on from where an interrupted run left off
+    Run(round_run::RunArgs),
     /// List the stored rounds
     List,
     /// Check a round and print its stops
@@ -121,6 +125,8 @@ pub(super) fn run(command: Command, context: &Context) -> anyhow::Result<ExitCod
             file.update(|round| stops.add_to(round, &places))?;
             show(&file, context)?;
         }
+        Command::Order(args) => return round_run::order(args, context),
+        Command::Run(args) => return round_run::run(args, context),
         Command::List => {
             let names = store.round_names();
             let line = |name: &String| match store.round(name).load() {

@@ -5,6 +5,7 @@ mod live;
 mod load;
 mod navigator;
 mod planner;
+mod runtime;
 pub(crate) mod schema;
 pub(crate) mod screen;
 mod simulator;
@@ -44,6 +45,12 @@ schema::sections! {
     pub stuck: StuckConfig,
     /// Boarding and riding zip lines.
     pub ride: RideConfig,
+    /// Learning the map.
+    pub(crate) learning: runtime::LearningConfig,
+    /// Recording trips.
+    pub(crate) recordings: runtime::RecordingsConfig,
+    /// The control API.
+    pub(crate) api: runtime::ApiConfig,
     /// Finding the real game.
     pub(crate) live: LiveConfig,
     /// Its controls.

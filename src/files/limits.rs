@@ -39,6 +39,10 @@ pub(crate) const FEED_CLIENTS: usize = 8;
 pub(crate) const LINKS: usize = 4_000_000;
 /// Racks in one file.
 pub(crate) const RACKS: usize = 20_000;
+/// The body of one request to the control API.
+pub(crate) const API_BODY_BYTES: usize = 16 * KIB;
+/// Connections to the control API at one time.
+pub(crate) const API_CONNECTIONS: usize = 256;
 /// Places on all maps together.
 pub(crate) const PLACES: usize = 200_000;
 /// Keep-outs on one map.

@@ -1,7 +1,10 @@
 //! What the console and the API can ask of the runtime.
 
+use crate::config::Conditions;
 use crate::geo::Point;
 use crate::grid::Terrain;
+use crate::sim::ScheduledFault;
+use crate::store::Area;
 
 /// An order. It acts at once; one that cannot is answered by `Event::Refused`.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,7 +18,7 @@ pub(crate) enum Command {
     Stop,
     /// Whether `Go` previews its trip in place of walking it.
     PlanOnly(bool),
-    /// Whether routes may cross unknown ground, from now on.
+    /// Whether routes may cross unknown ground, from the next trip on.
     AllowUnknown(bool),
     /// Show the route to this point in `Snapshot::hover`. The newest request wins.
     Hover(Option<Point>),
@@ -23,6 +26,12 @@ pub(crate) enum Command {
     Accept(Choice),
     /// Simulated seconds in a real one, kept within `SPEEDS`.
     Speed(f64),
+    /// Make something go wrong in the simulator.
+    Inject(ScheduledFault),
+    /// Take the simulator's faults and obstacles away.
+    Calm,
+    /// Change the simulator's speeds, delays and noise.
+    Conditions(Box<Conditions>),
     /// Run the stored round of this name from where it was interrupted, or from its first stop.
     StartRound {
         name: String,
@@ -50,8 +59,7 @@ pub(crate) enum Choice {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Edit {
     AddKeepOut(Area),
-    /// By its index in `Snapshot::keep_outs`.
-    RemoveKeepOut(usize),
+    RemoveKeepOut(Area),
     /// Paints the overlay; `None` rubs it out, so that the grid shows through.
     Brush {
         centre: Point,
@@ -61,11 +69,4 @@ pub(crate) enum Edit {
     /// Takes back the last change to the overlay.
     Undo,
     ClearBannedLinks,
-}
-
-/// Ground that routes never enter.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Area {
-    Rect { from: Point, to: Point },
-    Circle { centre: Point, radius_m: f64 },
 }

@@ -1,10 +1,12 @@
 //! What the runtime tells the console and the API.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::{Offer, RoundReport};
+use super::{Offer, Ordered, RoundReport};
+use crate::files::printable_lines;
 use crate::geo::Point;
 use crate::nav::{self, Outcome, Reason, Summary};
 
@@ -77,6 +79,33 @@ pub(crate) enum Event {
     Nav(nav::Event),
 }
 
+impl Event {
+    pub(super) fn warning(about: Concern, error: impl Display) -> Self {
+        Self::Warning {
+            about,
+            detail: printable_lines(&error.to_string()),
+        }
+    }
+}
+
+impl From<Ordered> for Event {
+    fn from(
+        Ordered {
+            name,
+            before_m,
+            after_m,
+            unreachable,
+        }: Ordered,
+    ) -> Self {
+        Self::RoundOrdered {
+            name,
+            before_m,
+            after_m,
+            unreachable,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum PauseCause {
@@ -124,7 +153,18 @@ pub(crate) struct TripReport {
     pub outcome: Outcome,
     /// Where it ended.
     pub position: Option<Point>,
-    #[serde(skip)]
+    #[serde(flatten, serialize_with = "in_brief")]
     pub summary: Summary,
     pub recording: Option<PathBuf>,
+}
+
+fn in_brief<S: serde::Serializer>(summary: &Summary, serializer: S) -> Result<S::Ok, S::Error> {
+    let fields = serde_json::json!({
+        "time_s": summary.time_s,
+        "distance_m": summary.distance_m,
+        "replans": summary.replans,
+        "recoveries": summary.recoveries,
+        "calibrations": summary.calibrations.iter().sum::<u32>(),
+    });
+    fields.serialize(serializer)
 }

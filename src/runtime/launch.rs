@@ -2,44 +2,233 @@
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::Duration;
 
-use tokio::sync::broadcast;
+use anyhow::{Context, ensure};
+use tokio::sync::{Notify, broadcast, mpsc, oneshot, watch};
 
-use super::{Event, Handle, Snapshot};
+use super::keeper::Keeper;
+use super::pilot::{Pilot, Player};
+use super::task::{self, Task};
+use super::{Chart, Event, Handle, guard_exits};
+use crate::api;
 use crate::config::Config;
+use crate::files::point::parse_point;
 use crate::geo::Point;
-use crate::grid::{Grid, Meta, Terrain};
-use crate::plan::Map;
+use crate::maps::{Loaded, MapSource};
+use crate::plan::PathQueue;
+use crate::sim::{self, SimGame};
+use crate::store::World;
 
 /// What to drive, and where.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
 pub(crate) struct Options {
+    /// The grid: a .grid.npz or a Moving AI .map
+    #[arg(long, value_name = "FILE")]
     pub grid: Option<PathBuf>,
+    /// Zip-line racks: a saved mark-list reply or a Ziplines.json
+    #[arg(long, value_name = "FILE")]
     pub marks: Option<PathBuf>,
+    /// Where the simulated character starts
+    #[arg(long, value_name = "X,Z", value_parser = parse_point, conflicts_with = "live")]
     pub from: Option<Point>,
+    /// Drive the game, not the simulator
+    #[arg(long)]
     pub live: bool,
+    /// The seed of the simulator's noise
+    #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "live")]
+    pub seed: u64,
+    /// Simulated seconds in a real one, from 0.25 to 64, or "max"
+    #[arg(long, value_name = "N", value_parser = parse_speed, conflicts_with = "live")]
+    pub speed: Option<f64>,
+    /// Record the first trip in this file, and later ones beside it
+    #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
+    /// Serve the control API on this loopback address or port [default: 127.0.0.1:7878]
+    #[arg(long, value_name = "ADDRESS", value_parser = api::parse_address, num_args = 0..=1, default_missing_value = api::DEFAULT_ADDRESS)]
     pub listen: Option<SocketAddr>,
+    /// How many laps a looping round is run for, if not for ever.
+    #[arg(skip)]
+    pub laps: Option<u64>,
+}
+
+fn parse_speed(text: &str) -> Result<f64, &'static str> {
+    match text.parse() {
+        Ok(speed) if super::SPEEDS.contains(&speed) => Ok(speed),
+        _ if text == "max" => Ok(f64::INFINITY),
+        _ => Err("give a number from 0.25 to 64, or max"),
+    }
+}
+
+impl Options {
+    fn world(&self) -> World {
+        if self.live {
+            World::Game
+        } else {
+            World::Simulator
+        }
+    }
+
+    pub fn source(&self, config: &Config) -> MapSource {
+        MapSource::new(config, self.grid.clone(), self.marks.clone()).in_world(self.world())
+    }
+
+    /// The game's map is blank until a pose names it, unless the user has.
+    fn first_map(&self, source: &MapSource) -> anyhow::Result<Loaded> {
+        Ok(if self.live && !source.is_named() {
+            source.load_blank("", Point::default())?
+        } else {
+            source.load_or_demo()?
+        })
+    }
+
+    fn player(&self, config: &Config, map: &Loaded) -> anyhow::Result<Player> {
+        if self.live {
+            return Ok(Player::Live(crate::live::open(config)?));
+        }
+        let start = self.from.or(map.is_demo.then_some(sim::demo::START));
+        let start = start.or_else(|| sim::default_start(&map.base.grid));
+        let start = start.context("the grid has no free cell to start on; give --from X,Z")?;
+        ensure!(
+            map.base.grid.terrain_at(start).is_some(),
+            "the start, {start}, is outside the grid; `gridpilot grid info` shows its extent"
+        );
+        Ok(Player::Simulated {
+            game: Box::new(SimGame::new(&map.base, start, config, self.seed)),
+            seed: self.seed,
+            is_placed: self.from.is_some(),
+        })
+    }
 }
 
 /// The running background task. Dropping it releases the keys, saves and waits for the end.
 pub(crate) struct Runtime {
     handle: Handle,
+    /// Where the API is served, if it is.
+    pub api: Option<api::Access>,
+    running: Option<Running>,
+}
+
+struct Running {
+    executor: tokio::runtime::Runtime,
+    end: oneshot::Sender<()>,
+    ticking: tokio::task::JoinHandle<()>,
+    keeping: JoinHandle<()>,
 }
 
 impl Runtime {
     /// Loads the map and starts ticking. The receiver has every event from the first.
     pub fn start(
-        _config: &Config,
-        _options: &Options,
+        config: &Config,
+        options: &Options,
     ) -> anyhow::Result<(Self, broadcast::Receiver<Event>)> {
-        let grid = Grid::filled(64, 64, Terrain::Free, Meta::default());
-        let (handle, _) = Handle::pair(Snapshot::new(Map::new(grid, Vec::new())));
+        let quit = guard_exits();
+        let source = options.source(config);
+        let chart = Chart::new(options.first_map(&source)?, config);
+        let player = options.player(config, &chart.loaded)?;
+        // Its tables are then being built while the operator types.
+        chart.planner(config.planner.allow_unknown);
+
+        let queue = PathQueue::new(config.planner.workers)?;
+        let answered = Arc::new(Notify::new());
+        let waker = answered.clone();
+        let mut pilot = Pilot::new(
+            config,
+            player,
+            chart.clone(),
+            queue.clone(),
+            Arc::new(move || waker.notify_one()),
+        );
+        pilot.record_to.clone_from(&options.record);
+        pilot.laps_left = options.laps;
+        pilot.view.speed = options.speed.unwrap_or(1.0);
+
+        let (handle, ends) = Handle::pair(pilot.view.clone());
         let events = handle.events();
-        Ok((Self { handle }, events))
+        let (charts, chart_in_use) = watch::channel(chart.clone());
+        let executor = tokio::runtime::Builder::new_multi_thread()
+            .worker_threads(2)
+            .thread_name("runtime")
+            .enable_all()
+            .build()?;
+        let api = options.listen.map(|address| {
+            let _entered = executor.enter();
+            api::start(address, config, handle.clone(), chart_in_use, queue)
+        });
+        let api = api.transpose()?;
+
+        let (jobs, job_receiver) = std::sync::mpsc::channel();
+        let (reply_sender, replies) = mpsc::unbounded_channel();
+        let keeper = Keeper::new(config, options.world(), source, chart, reply_sender);
+        let keeping = std::thread::Builder::new()
+            .name("keeper".into())
+            .spawn(move || task::keep(keeper, &job_receiver))?;
+        let tick = Duration::from_millis(config.nav.tick_ms.into());
+        let task = Task {
+            pilot,
+            tick,
+            ends,
+            charts,
+            jobs,
+            replies,
+            answered,
+        };
+        let (end, ended) = oneshot::channel();
+        let ticking = executor.spawn(task.run(ended, quit));
+        let running = Some(Running {
+            executor,
+            end,
+            ticking,
+            keeping,
+        });
+        Ok((
+            Self {
+                handle,
+                api,
+                running,
+            },
+            events,
+        ))
     }
 
     pub fn handle(&self) -> &Handle {
         &self.handle
+    }
+
+    /// The next of `events`, or `None` once the runtime has ended or `patience` has run out.
+    pub fn next_event(
+        &self,
+        events: &mut broadcast::Receiver<Event>,
+        patience: Option<Duration>,
+    ) -> Option<Event> {
+        let next = async {
+            loop {
+                match events.recv().await {
+                    Err(broadcast::error::RecvError::Lagged(_)) => {}
+                    event => return event.ok(),
+                }
+            }
+        };
+        self.running.as_ref()?.executor.block_on(async {
+            tokio::time::timeout(patience.unwrap_or(Duration::MAX), next)
+                .await
+                .ok()
+                .flatten()
+        })
+    }
+}
+
+impl Drop for Runtime {
+    fn drop(&mut self) {
+        let Some(running) = self.running.take() else {
+            return;
+        };
+        drop(running.end);
+        // A panic in either has been reported by its hook.
+        let _ = running.executor.block_on(running.ticking);
+        let _ = running.keeping.join();
+        running.executor.shutdown_background();
     }
 }

@@ -1,18 +1,40 @@
 //! The background task that runs trips: commands in, events and snapshots out.
+//!
+//! The `pilot` holds the logic and does no I/O. The `task` ticks it, the path
+//! queue searches for it and the `keeper` does its file work, so that it never waits.
 
+mod chart;
 mod command;
 mod event;
+mod exits;
 mod game;
 mod handle;
+mod keeper;
 mod launch;
+mod learn;
+mod live_trip;
+mod offer;
+mod order;
+mod pilot;
+mod progress;
 mod snapshot;
+mod task;
+mod tour;
+mod wording;
 
-pub(crate) use command::{Area, Choice, Command, Edit, SPEEDS};
+pub(crate) use chart::Chart;
+pub(crate) use command::{Choice, Command, Edit, SPEEDS};
 pub(crate) use event::{Concern, Event, PauseCause, Refusal, TripReport};
+pub(crate) use exits::guard_exits;
 pub(crate) use game::{Game, Interruption};
 pub(crate) use handle::Handle;
 pub(crate) use launch::{Options, Runtime};
+pub(crate) use learn::Learner;
+pub(crate) use live_trip::go_live;
+pub(crate) use order::{Ordered, order_round};
 pub(crate) use snapshot::{
     Calibration, Hover, Obstruction, Offer, Preview, RoundProgress, RoundReport, RoundStop,
     SkippedStop, Snapshot, ZipVerdict,
 };
+
+pub(crate) use crate::store::Area;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Area, PauseCause, TripReport};
 use crate::geo::{Bearing, Point};
@@ -20,6 +20,8 @@ pub(crate) struct Snapshot {
     /// Rises whenever anything else here changes, so an equal one needs no redraw.
     pub version: u64,
     pub live: bool,
+    /// What the map's places, keep-outs and overlay are stored under.
+    pub map_name: String,
     /// What routes are planned on: the grid with the overlay and the keep-outs applied.
     pub map: Map,
     /// `map.grid` without the keep-outs: what exporting the learned map writes.
@@ -51,7 +53,7 @@ pub(crate) struct Snapshot {
     pub allow_unknown: bool,
     /// Simulated seconds in a real one; 1 when live.
     pub speed: f64,
-    /// Where the operator has dropped obstacles in the simulator.
+    /// Points along the obstacles that the operator has dropped in the simulator.
     pub dropped: Vec<Point>,
     /// Why the game gives no pose or takes no input, and what to do.
     pub trouble: Option<String>,
@@ -65,6 +67,7 @@ impl Snapshot {
         Self {
             version: 0,
             live: false,
+            map_name: map.grid.meta().map_name.clone(),
             learned_grid: map.grid.clone(),
             base_grid: map.grid.clone(),
             map,
@@ -234,7 +237,7 @@ pub(crate) struct RoundReport {
     pub skipped: Vec<SkippedStop>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SkippedStop {
     pub index: usize,
     pub name: String,

@@ -45,6 +45,10 @@ impl<T: Document> Stored<T> {
         }
     }
 
+    pub(crate) fn path(&self) -> &std::path::Path {
+        &self.path
+    }
+
     pub(crate) fn load(&self) -> Result<T, FileError> {
         if !self.path.exists() {
             return Ok(T::default());

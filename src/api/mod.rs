@@ -1,0 +1,164 @@
+//! The control API: HTTP on loopback, behind a token. `docs/api.md` describes it.
+
+mod connections;
+mod guard;
+mod reply;
+mod stream;
+mod token;
+mod trips;
+mod units;
+
+use std::fmt;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, ensure};
+use axum::Router;
+use axum::extract::DefaultBodyLimit;
+use axum::http::StatusCode;
+use axum::routing::{get, post, put};
+use serde::Serialize;
+use tokio::sync::watch;
+
+use crate::config::Config;
+use crate::files::limits;
+use crate::plan::PathQueue;
+use crate::runtime::{Chart, Command, Handle};
+use reply::Problem;
+
+pub(crate) const DEFAULT_ADDRESS: &str = "127.0.0.1:7878";
+
+/// What a client needs to know.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Access {
+    pub url: String,
+    /// `None` if the token came from the environment.
+    pub token_file: Option<PathBuf>,
+}
+
+impl fmt::Display for Access {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "The API is at {}, with the token in ", self.url)?;
+        match &self.token_file {
+            Some(path) => path.display().fmt(f),
+            None => f.write_str(token::VARIABLE),
+        }
+    }
+}
+
+/// What the handlers share.
+struct Shared {
+    runtime: Handle,
+    chart: watch::Receiver<Arc<Chart>>,
+    queue: PathQueue,
+    units: units::Host,
+}
+
+type State = axum::extract::State<Arc<Shared>>;
+
+/// Reads `PORT` or `ADDRESS:PORT`, and refuses any address but loopback.
+pub(crate) fn parse_address(text: &str) -> anyhow::Result<SocketAddr> {
+    let port = text.strip_prefix("localhost:").unwrap_or(text);
+    let address = match port.parse() {
+        Ok(port) => SocketAddr::from((Ipv4Addr::LOCALHOST, port)),
+        Err(_) => text
+            .parse()
+            .ok()
+            .context("give a port, or an address such as 127.0.0.1:7878")?,
+    };
+    ensure!(
+        address.ip().is_loopback(),
+        "the API listens on loopback only; use 127.0.0.1 or [::1]"
+    );
+    Ok(address)
+}
+
+/// Serves on the current executor, for as long as that runs.
+pub(crate) fn start(
+    address: SocketAddr,
+    config: &Config,
+    runtime: Handle,
+    chart: watch::Receiver<Arc<Chart>>,
+    queue: PathQueue,
+) -> anyhow::Result<Access> {
+    let listener = connections::Listener::bind(address).with_context(|| {
+        format!(
+            "cannot listen on {address}; if another program has that port, give --listen another"
+        )
+    })?;
+    let url = format!("http://{}", axum::serve::Listener::local_addr(&listener)?);
+    let (token, token_file) = token::find_or_make(config)?;
+    let guard = guard::Guard::new(&token, config.api.requests_per_second);
+    let shared = Arc::new(Shared {
+        units: units::Host::new(&queue, config),
+        runtime,
+        chart,
+        queue,
+    });
+    let stepped = shared.clone();
+    tokio::spawn(async move { stepped.units.run().await });
+    let router = routes()
+        .layer(DefaultBodyLimit::max(limits::API_BODY_BYTES))
+        .layer(axum::middleware::from_fn_with_state(
+            Arc::new(guard),
+            guard::check,
+        ))
+        .with_state(shared);
+    tokio::spawn(axum::serve(listener, router).into_future());
+    Ok(Access { url, token_file })
+}
+
+fn routes() -> Router<Arc<Shared>> {
+    let order = |command: Command| post(move |shared: State| trips::order(shared, command.clone()));
+    Router::new()
+        .route("/v1/state", get(trips::state))
+        .route("/v1/plan", post(trips::plan))
+        .route("/v1/go", post(trips::go))
+        .route("/v1/pause", order(Command::Pause))
+        .route("/v1/resume", order(Command::Resume))
+        .route("/v1/stop", order(Command::Stop))
+        .route("/v1/events", get(stream::events))
+        .route("/v1/units", get(units::list))
+        .route(
+            "/v1/units/{name}",
+            put(units::place).get(units::show).delete(units::remove),
+        )
+        .route("/v1/units/{name}/move", post(units::send))
+        .route("/v1/units/{name}/stop", post(units::halt))
+        .fallback(async || {
+            let message =
+                "no such path; they are /v1/state, plan, go, pause, resume, stop, events and units";
+            Problem::new(StatusCode::NOT_FOUND, "not_found", message)
+        })
+        .method_not_allowed_fallback(async || {
+            let message = "this path takes another method; the Allow header names it";
+            Problem::new(StatusCode::METHOD_NOT_ALLOWED, "wrong_method", message)
+        })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_loopback_addresses_are_taken() {
+        for (text, address) in [
+            ("80", "127.0.0.1:80"),
+            ("localhost:0", "127.0.0.1:0"),
+            ("[::1]:9", "[::1]:9"),
+        ] {
+            assert_eq!(parse_address(text).unwrap().to_string(), address);
+        }
+        for text in [
+            "0.0.0.0:80",
+            "[::]:80",
+            "192.0.2.1:80",
+            "example.com:80",
+            "65536",
+            "",
+        ] {
+            assert!(parse_address(text).is_err(), "{text}");
+        }
+    }
+}

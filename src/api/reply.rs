@@ -1,0 +1,87 @@
+//! Request bodies and refusals, both in JSON.
+
+use std::fmt::Display;
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::{FromRequest, Request};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::files::{limits, printable};
+use crate::geo::Point;
+
+pub(super) type Reply = Result<Json<Value>, Problem>;
+
+/// A request that was not carried out.
+#[derive(Debug)]
+pub(super) struct Problem {
+    status: StatusCode,
+    reason: Value,
+    message: String,
+}
+
+impl Problem {
+    pub fn new(status: StatusCode, reason: impl Into<Value>, message: impl Display) -> Self {
+        Self {
+            status,
+            reason: reason.into(),
+            message: printable(&message.to_string()),
+        }
+    }
+
+    pub fn bad_request(message: impl Display) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, "bad_request", message)
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        let body = json!({"ok": false, "reason": self.reason, "message": self.message});
+        (self.status, Json(body)).into_response()
+    }
+}
+
+/// `fields`, after `"ok": true`.
+pub(super) fn done(fields: Value) -> Reply {
+    let mut reply = json!({"ok": true});
+    if let (Value::Object(reply), Value::Object(fields)) = (&mut reply, fields) {
+        reply.extend(fields);
+    }
+    Ok(Json(reply))
+}
+
+/// The point in the field `name`, if a world can have it.
+pub(super) fn checked(name: &str, point: Point) -> Result<Point, Problem> {
+    let problem = || Problem::bad_request(format!("`{name}` must be within 10,000 km of 0"));
+    point.is_valid().then_some(point).ok_or_else(problem)
+}
+
+/// A JSON body, whatever its content type says, so that a plain `curl -d` works.
+pub(super) struct Body<T>(pub T);
+
+impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
+        let bytes =
+            Bytes::from_request(request, state)
+                .await
+                .map_err(|error| match error.status() {
+                    status @ StatusCode::PAYLOAD_TOO_LARGE => Problem::new(
+                        status,
+                        "too_large",
+                        format!("a body may have {} bytes", limits::API_BODY_BYTES),
+                    ),
+                    _ => Problem::bad_request(error),
+                })?;
+        let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        serde_json::from_slice(text).map(Self).map_err(|error| {
+            Problem::bad_request(format!(
+                "the body must be a JSON object, with points as [x, z]: {error}"
+            ))
+        })
+    }
+}

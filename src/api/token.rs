@@ -1,0 +1,56 @@
+//! The secret that a client must show.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+
+use crate::config::Config;
+use crate::files::{self, FileError, dirs, limits};
+
+pub(super) const VARIABLE: &str = "GRIDPILOT_API_TOKEN";
+/// The file holds the token alone, for `cat`, so the token carries the version.
+const PREFIX: &str = "gp1_";
+const SHORTEST: usize = 16;
+
+/// The token from the environment, or else from its file, which is made at first use.
+pub(super) fn find_or_make(config: &Config) -> anyhow::Result<(String, Option<PathBuf>)> {
+    if let Some(token) = std::env::var_os(VARIABLE).filter(|token| !token.is_empty()) {
+        return Ok((checked(&token.to_string_lossy()).context(VARIABLE)?, None));
+    }
+    let path = dirs::data_dir(config).join("api-token");
+    if !path.exists() {
+        make(&path)
+            .map_err(|error| FileError::io(&path, "write", &error))
+            .with_context(|| format!("the API needs a token, in {VARIABLE} or in a file"))?;
+    }
+    let token = checked(&files::read_text(&path, limits::API_BODY_BYTES)?).map_err(|problem| {
+        FileError::new(&path, format!("{problem}; delete it to get a new one"))
+    })?;
+    Ok((token, Some(path)))
+}
+
+fn checked(text: &str) -> anyhow::Result<String> {
+    let token = text.trim();
+    ensure!(
+        token.len() >= SHORTEST && token.bytes().all(|byte| byte.is_ascii_graphic()),
+        "a token is at least {SHORTEST} ASCII characters, with no spaces"
+    );
+    Ok(token.to_owned())
+}
+
+fn make(path: &Path) -> io::Result<()> {
+    let mut secret = [0; 24];
+    getrandom::fill(&mut secret).map_err(|error| io::Error::other(error.to_string()))?;
+    let folder = path.parent().unwrap_or(path);
+    std::fs::create_dir_all(folder)?;
+    // A temporary file is born readable by its owner alone.
+    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+    writeln!(draft, "{PREFIX}{}", hex::encode(secret))?;
+    draft.as_file().sync_all()?;
+    match draft.persist_noclobber(path) {
+        // Another gridpilot was first, and its token serves both.
+        Err(lost) if lost.error.kind() != io::ErrorKind::AlreadyExists => Err(lost.error),
+        _ => Ok(()),
+    }
+}

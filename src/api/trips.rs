@@ -1,0 +1,118 @@
+//! The character: its state, its routes and its orders.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::http::StatusCode;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::sync::Notify;
+
+use super::State;
+use super::reply::{Body, Problem, Reply, checked, done};
+use crate::geo::Point;
+use crate::nav::Status;
+use crate::runtime::{Command, Refusal, RoundProgress};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Goal {
+    pub to: Point,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Ends {
+    from: Option<Point>,
+    to: Point,
+}
+
+impl From<Refusal> for Problem {
+    fn from(why: Refusal) -> Self {
+        Self::new(StatusCode::CONFLICT, json!(why), why)
+    }
+}
+
+pub(super) async fn state(shared: State) -> Reply {
+    let view = shared.runtime.snapshot();
+    done(json!({
+        "live": view.live,
+        "map": view.map_name,
+        "position": view.position,
+        "heading": view.heading,
+        "paused": view.paused,
+        "trip": view.trip.as_ref().filter(|trip| trip.outcome.is_none()).map(trip),
+        "last_trip": view.reports.back(),
+        "round": view.round.as_ref().map(round),
+        "offer": view.offer,
+        "trouble": view.trouble,
+    }))
+}
+
+fn trip(status: &Status) -> Value {
+    json!({
+        "goal": status.goal,
+        "state": status.state,
+        "sync_reason": status.sync_reason,
+        "hold": status.held,
+        "remaining_m": status.remaining_m,
+        "remaining_s": status.remaining_s,
+        "waypoints": status.route.as_ref().map(|route| &route.waypoints),
+        "next_waypoint": status.next_waypoint,
+    })
+}
+
+fn round(round: &RoundProgress) -> Value {
+    json!({
+        "name": round.name,
+        "stops": round.stops.len(),
+        "current": round.current,
+        "skipped": round.skipped,
+        "laps": round.laps,
+    })
+}
+
+pub(super) async fn go(shared: State, Body(goal): Body<Goal>) -> Reply {
+    order(shared, Command::Go(checked("to", goal.to)?)).await
+}
+
+/// Answers with the state once the command has acted.
+pub(super) async fn order(shared: State, command: Command) -> Reply {
+    let ended = || {
+        Problem::new(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "quitting",
+            "gridpilot is ending",
+        )
+    };
+    shared.runtime.ask(command).await.ok_or_else(ended)??;
+    state(shared).await
+}
+
+/// A client that hangs up cancels its search.
+pub(super) async fn plan(shared: State, Body(ends): Body<Ends>) -> Reply {
+    let view = shared.runtime.snapshot();
+    let from = ends.from.or(view.position).ok_or(Refusal::NoPosition)?;
+    let answered = Arc::new(Notify::new());
+    let waker = answered.clone();
+    let mut client = shared.queue.client().waking(move || waker.notify_one());
+    let chart = shared.chart.borrow().clone();
+    let request = chart.request(checked("from", from)?, checked("to", ends.to)?);
+    client.submit((), chart.planner(view.allow_unknown), request);
+    let answer = loop {
+        answered.notified().await;
+        if let Some(answer) = client.poll() {
+            break answer;
+        }
+    };
+    match answer.result {
+        Ok(route) => {
+            let mut fields = json!(route);
+            fields["plan_ms"] = json!(answer.took.as_secs_f64() * 1e3);
+            done(fields)
+        }
+        Err(failure) => Ok(Json(
+            json!({"ok": false, "reason": failure.reason, "message": failure.message}),
+        )),
+    }
+}

@@ -1,0 +1,173 @@
+//! Timed units: points that move along planned routes at a set speed, with no game.
+
+mod crowd;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use axum::extract::Path;
+use axum::http::StatusCode;
+use serde::Deserialize;
+use serde_json::json;
+use tokio::sync::{Notify, broadcast};
+use tokio::time::MissedTickBehavior;
+
+use super::State;
+use super::reply::{Body, Problem, Reply, checked, done};
+use super::trips::Goal;
+use crate::config::{Config, MovementConfig};
+use crate::files::{limits, printable, quoted};
+use crate::geo::Point;
+use crate::mover::STEP_S;
+use crate::plan::PathQueue;
+use crowd::{Crowd, UnitEvent};
+
+/// Enough for every unit of a large crowd to have news in one step.
+const EVENT_BACKLOG: usize = 1 << 14;
+const SPEEDS: std::ops::RangeInclusive<f64> = 0.01..=1000.0;
+
+pub(super) struct Host {
+    crowd: Mutex<Crowd>,
+    events: broadcast::Sender<UnitEvent>,
+    /// A unit has been given an order.
+    stirred: Notify,
+    started: Instant,
+    speeds: MovementConfig,
+    max_units: usize,
+}
+
+impl Host {
+    pub fn new(queue: &PathQueue, config: &Config) -> Self {
+        Self {
+            crowd: Mutex::new(Crowd::new(queue.client())),
+            events: broadcast::Sender::new(EVENT_BACKLOG),
+            stirred: Notify::new(),
+            started: Instant::now(),
+            speeds: config.movement.clone(),
+            max_units: config.api.max_units,
+        }
+    }
+
+    pub fn events(&self) -> broadcast::Receiver<UnitEvent> {
+        self.events.subscribe()
+    }
+
+    /// Steps the units while any is busy, and sleeps while none is.
+    pub async fn run(&self) {
+        let mut steps = tokio::time::interval(Duration::from_secs_f64(STEP_S));
+        steps.set_missed_tick_behavior(MissedTickBehavior::Skip);
+        loop {
+            steps.tick().await;
+            if !self.step() {
+                self.stirred.notified().await;
+            }
+        }
+    }
+
+    fn step(&self) -> bool {
+        let (mut crowd, now_s) = self.lock();
+        let is_busy = crowd.step(now_s);
+        for event in crowd.events.drain(..) {
+            // Nobody need be listening.
+            let _ = self.events.send(event);
+        }
+        is_busy
+    }
+
+    /// The time is read under the lock, so that the crowd never sees it go back.
+    fn lock(&self) -> (MutexGuard<'_, Crowd>, f64) {
+        let crowd = self.crowd.lock().unwrap_or_else(PoisonError::into_inner);
+        (crowd, self.started.elapsed().as_secs_f64())
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Placing {
+    at: Point,
+    speed: Option<f64>,
+}
+
+fn no_such_unit(name: &str) -> Problem {
+    let message = format!("there is no unit called {}; PUT makes one", quoted(name));
+    Problem::new(StatusCode::NOT_FOUND, "no_such_unit", message)
+}
+
+fn describe(crowd: &Crowd, name: &str, now_s: f64) -> Reply {
+    done(json!(
+        crowd.view(name, now_s).ok_or_else(|| no_such_unit(name))?
+    ))
+}
+
+pub(super) async fn list(shared: State) -> Reply {
+    let units = {
+        let (crowd, now_s) = shared.units.lock();
+        crowd.views(now_s)
+    };
+    done(json!({"units": units}))
+}
+
+pub(super) async fn show(shared: State, Path(name): Path<String>) -> Reply {
+    let (crowd, now_s) = shared.units.lock();
+    describe(&crowd, &name, now_s)
+}
+
+pub(super) async fn place(
+    shared: State,
+    Path(name): Path<String>,
+    Body(placing): Body<Placing>,
+) -> Reply {
+    let host = &shared.units;
+    if name.chars().count() > limits::NAME_CHARS || printable(&name) != name {
+        return Err(Problem::bad_request(format!(
+            "a name is at most {} printable characters",
+            limits::NAME_CHARS
+        )));
+    }
+    let mut speeds = host.speeds.clone();
+    speeds.sprint_speed = placing.speed.unwrap_or(speeds.sprint_speed);
+    if !SPEEDS.contains(&speeds.sprint_speed) {
+        return Err(Problem::bad_request(format!(
+            "`speed` must be from {} to {}",
+            SPEEDS.start(),
+            SPEEDS.end()
+        )));
+    }
+    let (mut crowd, now_s) = host.lock();
+    if crowd.count() >= host.max_units && crowd.view(&name, now_s).is_none() {
+        let message = "there are as many units as api.max_units allows; delete one, or raise it";
+        return Err(Problem::new(
+            StatusCode::CONFLICT,
+            "too_many_units",
+            message,
+        ));
+    }
+    crowd.place(&name, checked("at", placing.at)?, speeds);
+    describe(&crowd, &name, now_s)
+}
+
+pub(super) async fn remove(shared: State, Path(name): Path<String>) -> Reply {
+    if !shared.units.lock().0.remove(&name) {
+        return Err(no_such_unit(&name));
+    }
+    done(json!({}))
+}
+
+pub(super) async fn send(shared: State, Path(name): Path<String>, Body(goal): Body<Goal>) -> Reply {
+    let goal = checked("to", goal.to)?;
+    let chart = shared.chart.borrow().clone();
+    let planner = chart.planner(shared.runtime.snapshot().allow_unknown);
+    let (mut crowd, now_s) = shared.units.lock();
+    let position = crowd
+        .halt(&name, now_s)
+        .ok_or_else(|| no_such_unit(&name))?;
+    crowd.send(&name, planner, chart.request(position, goal));
+    shared.units.stirred.notify_one();
+    describe(&crowd, &name, now_s)
+}
+
+pub(super) async fn halt(shared: State, Path(name): Path<String>) -> Reply {
+    let (mut crowd, now_s) = shared.units.lock();
+    crowd.halt(&name, now_s);
+    describe(&crowd, &name, now_s)
+}

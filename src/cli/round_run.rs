@@ -1,0 +1,105 @@
+//! `gridpilot round run` and `gridpilot round order`.
+
+use std::process::ExitCode;
+
+use anyhow::bail;
+use indicatif::ProgressBar;
+
+use super::{Context, MapArgs, NOT_DONE, output};
+use crate::config::Config;
+use crate::geo::Point;
+use crate::maps::{DEMO, MapSource};
+use crate::runtime::{Chart, Command, Concern, Event, Options, Runtime, order_round};
+use crate::store::{Round, Store};
+
+#[derive(clap::Args)]
+pub(super) struct RunArgs {
+    /// The round's name, or a .toml file
+    round: String,
+    /// Begin at the first stop, even if the last run was interrupted
+    #[arg(long)]
+    restart: bool,
+    /// End a looping round once it has done this many more laps
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    laps: Option<u64>,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(clap::Args)]
+pub(super) struct OrderArgs {
+    /// The round's name, or a .toml file
+    round: String,
+    /// Where the round will be started from; without it, any stop may come first
+    #[arg(long, value_name = "X,Z", value_parser = super::point)]
+    from: Option<Point>,
+    #[command(flatten)]
+    map: MapArgs,
+}
+
+/// With no grid named, the round's own map is looked for in `grid.dir`.
+fn config_for(round: &Round, config: &Config, source: &MapSource) -> Config {
+    let mut config = config.clone();
+    if !source.is_named() && round.map != DEMO {
+        config.grid.map_id.clone_from(&round.map);
+    }
+    config
+}
+
+pub(super) fn run(args: RunArgs, context: &Context) -> anyhow::Result<ExitCode> {
+    let RunArgs {
+        round: name,
+        restart,
+        laps,
+        mut options,
+    } = args;
+    let round = Store::open(&context.config).round(&name).load()?;
+    let mut config = context.config.clone();
+    if !options.live {
+        config = config_for(&round, &config, &options.source(&config));
+        options.speed.get_or_insert(f64::INFINITY);
+    }
+    options.laps = laps;
+    let (runtime, mut events) = Runtime::start(&config, &options)?;
+    if let Some(access) = &runtime.api {
+        tracing::info!("{access}");
+    }
+    runtime.handle().send(Command::StartRound { name, restart });
+    while let Some(event) = runtime.next_event(&mut events, None) {
+        match &event {
+            Event::Warning {
+                about: Concern::Round,
+                detail,
+            } => bail!("{detail}"),
+            Event::RoundEnded(report) => {
+                context.report(&event, &event)?;
+                let is_whole = report.finished && report.skipped.is_empty();
+                return Ok(ExitCode::from(if is_whole { 0 } else { NOT_DONE }));
+            }
+            Event::RoundStarted { .. }
+            | Event::StopVisited { .. }
+            | Event::StopSkipped { .. }
+            | Event::RoundLapped { .. } => {
+                context.report(&event, &event)?;
+            }
+            Event::TripEnded(report) if report.outcome.reason.advice().is_some() => event.log(),
+            Event::Warning { .. } | Event::Paused { .. } | Event::Resumed => event.log(),
+            _ => tracing::debug!("{event}"),
+        }
+    }
+    output::note("Interrupted before the round began");
+    Ok(ExitCode::from(NOT_DONE))
+}
+
+pub(super) fn order(args: OrderArgs, context: &Context) -> anyhow::Result<ExitCode> {
+    let file = Store::open(&context.config).round(&args.round);
+    let round = file.load()?;
+    let config = config_for(&round, &context.config, &args.map.source(&context.config));
+    let chart = Chart::new(args.map.source(&config).load_or_demo()?, &config);
+    let bar = ProgressBar::new(round.stops.len() as u64);
+    let ordered = order_round(&file, &chart, &config, args.from, &|| bar.inc(1));
+    bar.finish_and_clear();
+    let ordered = ordered?;
+    context.report(&ordered, Event::from(ordered.clone()))?;
+    Ok(ExitCode::SUCCESS)
+}

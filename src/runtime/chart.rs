@@ -1,0 +1,92 @@
+//! One map, with all that is needed to plan and record on it.
+
+use std::sync::Arc;
+
+use crate::config::Config;
+use crate::files::quoted;
+use crate::geo::Point;
+use crate::grid::choose::without_storey;
+use crate::maps::Loaded;
+use crate::plan::{Planner, Request};
+use crate::record::StoredMap;
+use crate::store::Round;
+
+/// It never changes: an edit makes a new one, off the tick.
+pub(crate) struct Chart {
+    pub loaded: Loaded,
+    /// Without unknown ground, and with it.
+    planners: [Planner; 2],
+    pub stored: StoredMap,
+}
+
+impl Chart {
+    pub fn new(loaded: Loaded, config: &Config) -> Arc<Self> {
+        let planners = [false, true].map(|allow_unknown| {
+            let mut config = config.clone();
+            config.planner.allow_unknown = allow_unknown;
+            Planner::new(loaded.map.clone(), &config)
+        });
+        Arc::new(Self {
+            stored: StoredMap::new(&loaded.name, loaded.path.as_deref(), &loaded.map),
+            planners,
+            loaded,
+        })
+    }
+
+    /// The chart for a fresh reading of the same map. It keeps the planners if no cell differs.
+    pub(super) fn updated(&self, mut loaded: Loaded, config: &Config) -> Arc<Self> {
+        if loaded.map.grid != self.loaded.map.grid {
+            return Self::new(loaded, config);
+        }
+        loaded.map = self.loaded.map.clone();
+        Arc::new(Self {
+            loaded,
+            planners: self.planners.clone(),
+            stored: self.stored.clone(),
+        })
+    }
+
+    /// A planner that is about to be used, and so starts on the tables that make it quick.
+    pub fn planner(&self, allow_unknown: bool) -> &Planner {
+        let planner = self.unprepared_planner(allow_unknown);
+        planner.prepare_in_background();
+        planner
+    }
+
+    pub(super) fn unprepared_planner(&self, allow_unknown: bool) -> &Planner {
+        &self.planners[usize::from(allow_unknown)]
+    }
+
+    /// A request that rides no banned link.
+    pub fn request(&self, start: Point, goal: Point) -> Request {
+        Request {
+            banned_links: self.loaded.banned_links.clone(),
+            ..Request::new(start, goal)
+        }
+    }
+
+    /// Whether this can be the map that a pose or a round calls `map_id`. An empty name fits any.
+    pub(super) fn is_of(&self, map_id: &str) -> bool {
+        let same = |name| without_storey(name).eq_ignore_ascii_case(without_storey(map_id));
+        map_id.is_empty() || same(&self.loaded.name)
+    }
+
+    /// Refuses a round that is for another map.
+    pub(super) fn check_round(&self, name: &str, round: &Round) -> Result<(), String> {
+        if self.is_of(&round.map) {
+            return Ok(());
+        }
+        Err(format!(
+            "the round {} is on {}, but the map in use is {}; go there, or name its grid with --grid",
+            quoted(name),
+            round.map,
+            self.loaded.name
+        ))
+    }
+
+    /// Whether it has no grid, and nothing has been learned of it either.
+    pub(super) fn is_blank(&self) -> bool {
+        let loaded = &self.loaded;
+        loaded.path.is_none() && !loaded.is_demo && Arc::ptr_eq(&loaded.learned, &loaded.grown)
+    }
+}

@@ -1,0 +1,431 @@
+//! All that is too slow for a tick: files, new charts and surveys. It has a thread of its own.
+
+use std::collections::HashSet;
+use std::fmt::Display;
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::SystemTime;
+
+use tokio::sync::mpsc::UnboundedSender;
+
+use super::learn::Lesson;
+use super::progress::{Progress, Unfinished};
+use super::{Chart, Concern, Edit, Event, Offer, Refusal, offer, order_round};
+use crate::config::Config;
+use crate::files::{FileError, dirs};
+use crate::geo::Point;
+use crate::grid::Terrain;
+use crate::maps::{Loaded, MapError, MapSource};
+use crate::plan::{Link, NoRouteReason, Request};
+use crate::record;
+use crate::store::{Round, Store, StoreError, World};
+
+/// Jobs are done in order, on the chart that the jobs before them have left.
+pub(super) enum Job {
+    /// Change to the map that a pose at `near` names.
+    OpenMap {
+        map_id: String,
+        near: Point,
+    },
+    Edit(Edit),
+    Learn(Lesson),
+    Ban(Link),
+    Survey {
+        request: Request,
+        reason: NoRouteReason,
+        allow_unknown: bool,
+    },
+    LoadRound {
+        name: String,
+        restart: bool,
+    },
+    OrderRound {
+        name: String,
+        start: Option<Point>,
+        allow_unknown: bool,
+    },
+    SaveProgress(Progress),
+    ForgetProgress(String),
+    /// Begin the recording of this trip, and a copy of it if a file is named.
+    OpenRecording {
+        trip: u64,
+        copy: Option<PathBuf>,
+    },
+    Record(Vec<u8>),
+}
+
+pub(super) enum Reply {
+    /// The answer to `Job::OpenMap`: `None` if the map has no grid.
+    Opened(Option<Arc<Chart>>),
+    /// The same map, changed.
+    Updated(Arc<Chart>),
+    Offer(Offer),
+    Round(Option<Box<LoadedRound>>),
+    Recording {
+        trip: u64,
+        path: PathBuf,
+    },
+    Event(Event),
+    /// One job is over.
+    Done,
+}
+
+pub(super) struct LoadedRound {
+    pub name: String,
+    pub round: Round,
+    pub progress: Progress,
+}
+
+/// Writes that nobody asked for. Each warns when it begins to fail, not every time.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Chore {
+    Learning,
+    Bans,
+    Progress,
+    Recording,
+}
+
+pub(super) struct Keeper {
+    config: Config,
+    store: Store,
+    world: World,
+    source: MapSource,
+    /// The first map id seen, which stands for the grid that the user named.
+    named_id: Option<String>,
+    chart: Arc<Chart>,
+    /// When the chart's files were last changed, as of reading them.
+    stamps: [Option<SystemTime>; 3],
+    recordings: Vec<(PathBuf, File)>,
+    ordering: Option<JoinHandle<()>>,
+    failing: HashSet<Chore>,
+    replies: UnboundedSender<Reply>,
+}
+
+impl Keeper {
+    pub fn new(
+        config: &Config,
+        world: World,
+        source: MapSource,
+        chart: Arc<Chart>,
+        replies: UnboundedSender<Reply>,
+    ) -> Self {
+        let mut keeper = Self {
+            config: config.clone(),
+            store: Store::open(config),
+            world,
+            source,
+            named_id: None,
+            chart,
+            stamps: [None; 3],
+            recordings: Vec::new(),
+            ordering: None,
+            failing: HashSet::new(),
+            replies,
+        };
+        keeper.stamps = keeper.read_stamps();
+        keeper
+    }
+
+    pub fn run(&mut self, job: Job) {
+        match job {
+            Job::OpenMap { map_id, near } => self.open_map(&map_id, near),
+            Job::Edit(edit) => self.edit(&edit),
+            Job::Learn(lesson) => self.learn(&lesson),
+            Job::Ban(link) => self.ban(link),
+            Job::Survey {
+                request,
+                reason,
+                allow_unknown,
+            } => {
+                self.reply(Reply::Offer(offer::make(
+                    &self.chart,
+                    &request,
+                    reason,
+                    allow_unknown,
+                )));
+            }
+            Job::LoadRound { name, restart } => {
+                let loaded = self.load_round(&name, restart);
+                let loaded = loaded.map_err(|error| self.warn(Concern::Round, error));
+                self.reply(Reply::Round(loaded.ok().map(Box::new)));
+            }
+            Job::OrderRound {
+                name,
+                start,
+                allow_unknown,
+            } => self.order(&name, start, allow_unknown),
+            Job::SaveProgress(progress) => self.change_progress(|all| all.put(progress)),
+            Job::ForgetProgress(round) => self.change_progress(|all| drop(all.take(&round))),
+            Job::OpenRecording { trip, copy } => self.open_recording(trip, copy),
+            Job::Record(bytes) => self.record(&bytes),
+        }
+        self.reply(Reply::Done);
+    }
+
+    /// Takes in what another console, or a command, has changed of this map.
+    pub fn look_for_changes(&mut self) {
+        if self.read_stamps() != self.stamps {
+            self.refresh();
+        }
+    }
+
+    fn reply(&self, reply: Reply) {
+        // The last jobs are done after the tick loop has ended.
+        let _ = self.replies.send(reply);
+    }
+
+    fn warn(&self, about: Concern, error: impl Display) {
+        self.reply(Reply::Event(Event::warning(about, error)));
+    }
+
+    fn after_chore(&mut self, chore: Chore, result: Result<(), impl Display>) {
+        let about = if chore == Chore::Recording {
+            Concern::Recording
+        } else {
+            Concern::Saving
+        };
+        match result {
+            Ok(()) => drop(self.failing.remove(&chore)),
+            Err(error) if self.failing.insert(chore) => self.warn(about, error),
+            Err(_) => {}
+        }
+    }
+
+    fn read_stamps(&self) -> [Option<SystemTime>; 3] {
+        let (name, world) = (&self.chart.loaded.name, self.chart.loaded.world);
+        let stamp = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+        [
+            stamp(self.store.keep_outs(name).path()),
+            stamp(self.store.overlay(name, world).path()),
+            stamp(self.store.bans(name, world).path()),
+        ]
+    }
+
+    fn refresh(&mut self) {
+        self.stamps = self.read_stamps();
+        match self.source.refresh(&self.chart.loaded) {
+            Ok(loaded) => {
+                self.chart = self.chart.updated(loaded, &self.config);
+                self.reply(Reply::Updated(self.chart.clone()));
+            }
+            Err(error) => self.warn(Concern::Loading, error),
+        }
+    }
+
+    fn open_map(&mut self, map_id: &str, near: Point) {
+        let has_own_grid = self.source.is_named() || self.chart.loaded.is_demo;
+        if has_own_grid && self.named_id.is_none() {
+            self.named_id = Some(map_id.to_owned());
+            return self.reply(Reply::Opened(Some(self.chart.clone())));
+        }
+        let loaded = if self.named_id.as_deref() == Some(map_id) {
+            self.source.load_or_demo()
+        } else {
+            self.source.unnamed().load_id(map_id)
+        };
+        let loaded = loaded.or_else(|error| self.start_blank(error, map_id, near));
+        let chart = loaded.map(|loaded| Chart::new(loaded, &self.config));
+        let chart = chart
+            .map_err(|error| self.warn(Concern::Loading, error))
+            .ok();
+        if let Some(chart) = &chart {
+            self.chart = chart.clone();
+            self.stamps = self.read_stamps();
+        }
+        self.reply(Reply::Opened(chart));
+    }
+
+    /// A player with no grid starts one by walking about. The simulator has nothing to walk on.
+    fn start_blank(&self, error: MapError, map_id: &str, near: Point) -> Result<Loaded, MapError> {
+        if self.world == World::Simulator {
+            return Err(error);
+        }
+        self.warn(
+            Concern::Loading,
+            format!("{error}. Until then, only ground that has been walked is known"),
+        );
+        self.source.load_blank(map_id, near)
+    }
+
+    /// Says whether there was anything to do.
+    fn store_edit(&self, edit: &Edit) -> Result<bool, StoreError> {
+        let map = &self.chart.loaded;
+        let overlay = self.store.overlay(&map.name, map.world);
+        match *edit {
+            Edit::AddKeepOut(area) => self.store.keep_outs(&map.name).update(|keep_outs| {
+                keep_outs.add(area);
+                Ok(true)
+            }),
+            Edit::Brush {
+                centre,
+                radius_m,
+                terrain,
+            } => overlay.update(|overlay| {
+                overlay
+                    .brush(&map.base.grid, centre, radius_m, terrain)
+                    .map(|_| true)
+            }),
+            Edit::Undo => overlay.update(|overlay| Ok(overlay.undo().is_some())),
+            Edit::ClearBannedLinks => self.store.bans(&map.name, map.world).update(|bans| {
+                bans.clear();
+                Ok(true)
+            }),
+            Edit::RemoveKeepOut(area) => self.store.keep_outs(&map.name).update(|keep_outs| {
+                keep_outs.remove(area);
+                Ok(true)
+            }),
+        }
+    }
+
+    fn edit(&mut self, edit: &Edit) {
+        match self.store_edit(edit) {
+            Ok(true) => {
+                self.refresh();
+                self.reply(Reply::Event(Event::MapEdited));
+            }
+            Ok(false) => self.reply(Reply::Event(Event::Refused {
+                why: Refusal::NothingToUndo,
+            })),
+            Err(error) => self.warn(Concern::Saving, error),
+        }
+    }
+
+    fn learn(&mut self, lesson: &Lesson) {
+        let before = self.chart.clone();
+        let map = &before.loaded;
+        let saved = self.store.overlay(&map.name, map.world).update(|overlay| {
+            lesson.teach(overlay, &map.base.grid);
+            Ok(())
+        });
+        if saved.is_ok() {
+            self.refresh();
+            let [free, blocked] = [Terrain::Free, Terrain::Blocked].map(|terrain| {
+                let count = |chart: &Chart| {
+                    chart
+                        .loaded
+                        .learned
+                        .bytes()
+                        .iter()
+                        .filter(|&&cell| cell == terrain as u8)
+                        .count()
+                };
+                count(&self.chart).saturating_sub(count(&before))
+            });
+            if free + blocked > 0 {
+                self.reply(Reply::Event(Event::MapLearned { free, blocked }));
+            }
+        }
+        self.after_chore(Chore::Learning, saved);
+    }
+
+    fn ban(&mut self, link: Link) {
+        let map = &self.chart.loaded;
+        let saved = self.store.bans(&map.name, map.world).update(|bans| {
+            bans.ban(link, &map.base.racks);
+            Ok(())
+        });
+        self.refresh();
+        self.after_chore(Chore::Bans, saved);
+    }
+
+    fn load_round(&self, name: &str, restart: bool) -> Result<LoadedRound, StoreError> {
+        let file = self.store.round(name);
+        let round = file.load()?;
+        if round.stops.is_empty() {
+            return Err(FileError::new(&file.path, "it has no stops; add some first").into());
+        }
+        let fresh = Progress::at_start_of(&file.name, &round);
+        let unfinished = Unfinished::file(&self.config, self.world).load();
+        let mut unfinished = unfinished
+            .map_err(|error| self.warn(Concern::Loading, error))
+            .unwrap_or_default();
+        let resumable = |kept: &Progress| !restart && kept.next < round.stops.len();
+        let progress = unfinished
+            .take(&fresh.round)
+            .filter(resumable)
+            .unwrap_or(fresh);
+        Ok(LoadedRound {
+            name: file.name,
+            round,
+            progress,
+        })
+    }
+
+    /// Ordering can take a minute, so it gets yet another thread.
+    fn order(&mut self, name: &str, start: Option<Point>, allow_unknown: bool) {
+        if self
+            .ordering
+            .as_ref()
+            .is_some_and(|thread| !thread.is_finished())
+        {
+            return self.warn(
+                Concern::Round,
+                "a round is being ordered already; wait for it",
+            );
+        }
+        let (file, chart, replies) = (
+            self.store.round(name),
+            self.chart.clone(),
+            self.replies.clone(),
+        );
+        let mut config = self.config.clone();
+        config.planner.allow_unknown = allow_unknown;
+        self.ordering = Some(std::thread::spawn(move || {
+            let event = match order_round(&file, &chart, &config, start, &|| {}) {
+                Ok(ordered) => ordered.into(),
+                Err(error) => Event::warning(Concern::Round, error),
+            };
+            let _ = replies.send(Reply::Event(event));
+        }));
+    }
+
+    fn change_progress(&mut self, change: impl FnOnce(&mut Unfinished)) {
+        let saved = Unfinished::file(&self.config, self.world).update(|unfinished| {
+            change(unfinished);
+            Ok(())
+        });
+        self.after_chore(Chore::Progress, saved);
+    }
+
+    fn open_recording(&mut self, trip: u64, copy: Option<PathBuf>) {
+        // The last trip was recorded to its end, so the next failure is news.
+        if !std::mem::take(&mut self.recordings).is_empty() && copy.is_none() {
+            self.failing.remove(&Chore::Recording);
+        }
+        let folder = dirs::data_dir(&self.config).join("recordings");
+        let kept = record::next_file(&folder, self.config.recordings.keep);
+        let kept = kept.map_err(|error| FileError::io(&folder, "write in", &error));
+        let copy = copy.map(|path| match File::create(&path) {
+            Ok(file) => Ok((path, file)),
+            Err(error) => Err(FileError::io(&path, "write", &error)),
+        });
+        for opened in [kept].into_iter().chain(copy) {
+            match opened {
+                Ok(recording) => self.recordings.push(recording),
+                Err(error) => self.after_chore(Chore::Recording, Err(error)),
+            }
+        }
+        if let Some((path, _)) = self.recordings.last() {
+            self.reply(Reply::Recording {
+                trip,
+                path: path.clone(),
+            });
+        }
+    }
+
+    fn record(&mut self, bytes: &[u8]) {
+        let mut failure = None;
+        self.recordings.retain_mut(|(path, file)| {
+            let written = file.write_all(bytes);
+            written
+                .map_err(|error| failure = Some(FileError::io(path, "write", &error)))
+                .is_ok()
+        });
+        if let Some(failure) = failure {
+            self.after_chore(Chore::Recording, Err(failure));
+        }
+    }
+}

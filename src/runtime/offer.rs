@@ -1,0 +1,60 @@
+//! What can be done about a goal that has no route.
+
+use super::{Chart, Obstruction, Offer};
+use crate::geo::Point;
+use crate::grid::{Cell, Terrain};
+use crate::maps::Loaded;
+use crate::plan::{NoRouteReason, Request, cells_touched};
+
+/// Works out the offer for `request`, which failed for `reason`. It may search.
+pub(super) fn make(
+    chart: &Chart,
+    request: &Request,
+    reason: NoRouteReason,
+    allow_unknown: bool,
+) -> Offer {
+    let grid = &chart.loaded.map.grid;
+    let nearest = chart
+        .unprepared_planner(allow_unknown)
+        .nearest_reachable(request);
+    let nearest = nearest.map(|nearest| nearest.point);
+    let through_unknown = (!allow_unknown).then(|| chart.unprepared_planner(true).plan(request));
+    let through_unknown_m = through_unknown
+        .and_then(Result::ok)
+        .map(|route| route.length_m);
+
+    let first_barred = |from: Point| {
+        cells_touched(grid, from, request.goal).find(|&cell| !grid.is_passable(cell, allow_unknown))
+    };
+    let barred = first_barred(nearest.unwrap_or(request.start));
+    let in_the_way = match barred {
+        _ if reason == NoRouteReason::UnknownForbidden => Obstruction::UnknownGround,
+        Some(cell) => obstruction(&chart.loaded, cell),
+        None => Obstruction::Wall,
+    };
+    Offer {
+        goal: request.goal,
+        reason,
+        nearest,
+        in_the_way,
+        at: barred
+            .filter(|&cell| obstruction(&chart.loaded, cell) == in_the_way)
+            .map(|cell| grid.centre(cell)),
+        through_unknown_m,
+    }
+}
+
+/// Why the impassable `cell` is so.
+fn obstruction(map: &Loaded, cell: Cell) -> Obstruction {
+    let blocked = [&map.grown, &map.learned, &map.map.grid].map(|grid| {
+        grid.terrain(cell)
+            .map(|terrain| terrain == Terrain::Blocked)
+    });
+    match blocked {
+        [.., None] => Obstruction::MapEdge,
+        [.., Some(false)] => Obstruction::UnknownGround,
+        [_, Some(false), _] => Obstruction::KeepOut,
+        [Some(false), ..] => Obstruction::LearnedObstacle,
+        _ => Obstruction::Wall,
+    }
+}

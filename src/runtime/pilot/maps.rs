@@ -1,0 +1,174 @@
+//! Keeps the chart in step with the pose, the operator's edits and what is learned.
+
+use std::sync::Arc;
+
+use super::Pilot;
+use crate::geo::Point;
+use crate::nav::{Observation, Status};
+use crate::plan::{Link, Request};
+use crate::runtime::keeper::Job;
+use crate::runtime::{Chart, Edit, Event};
+
+/// How often a recording is written out, and the player's own walking saved.
+const SAVE_EVERY_S: f64 = 1.0;
+
+/// Which map the character is on, and whether the chart shows it.
+#[derive(Default)]
+pub(super) struct Whereabouts {
+    /// As the pose gives it; `None` until one has.
+    map_id: Option<String>,
+    is_opening: bool,
+    /// The map has no grid, so the chart is still that of another.
+    is_uncharted: bool,
+}
+
+impl Whereabouts {
+    pub fn is_known(&self) -> bool {
+        self.map_id.is_some() && !self.is_opening
+    }
+}
+
+impl Pilot {
+    /// Looks at the game. While the pose's map is being opened, there is no pose to act on.
+    pub(super) fn observe(&mut self) -> Observation {
+        let mut seen = self.player.game().observe();
+        self.now_s = seen.t;
+        if let Some(pose) = seen.pose.as_ref().filter(|pose| pose.anchor_set)
+            && let Some(near) = pose.position()
+        {
+            self.follow_map_id(&pose.map_id, near);
+        }
+        if self.whereabouts.is_opening {
+            seen.pose = None;
+        }
+        seen
+    }
+
+    fn follow_map_id(&mut self, map_id: &str, near: Point) {
+        let is_same = |known: &String| known == map_id || map_id.is_empty();
+        if self.whereabouts.is_opening || self.whereabouts.map_id.as_ref().is_some_and(is_same) {
+            return;
+        }
+        self.save_lesson();
+        self.whereabouts.map_id = Some(map_id.to_owned());
+        self.whereabouts.is_opening = true;
+        self.send(Job::OpenMap {
+            map_id: map_id.to_owned(),
+            near,
+        });
+    }
+
+    pub(super) fn map_opened(&mut self, chart: Option<Arc<Chart>>) {
+        self.active_s = self.now_s;
+        self.whereabouts.is_opening = false;
+        self.whereabouts.is_uncharted = chart.is_none();
+        if let Some(leg) = &mut self.leg {
+            leg.routes.is_charted = chart.is_some();
+        }
+        let Some(chart) = chart.filter(|chart| !Arc::ptr_eq(chart, &self.chart)) else {
+            return;
+        };
+        // A navigator that has set out sees the new id, and asks for the map itself.
+        if let Some(leg) = self.leg.as_mut().filter(|leg| !leg.has_set_out) {
+            leg.replace_map(&chart);
+        }
+        self.unsaved_bans.clear();
+        (self.view.trail, self.view.position) = (Arc::default(), None);
+        (self.view.offer, self.view.hover, self.view.preview) = (None, None, None);
+        self.events.push(Event::MapSwitched {
+            map_id: chart.loaded.name.clone(),
+        });
+        self.use_chart(chart);
+    }
+
+    pub(super) fn map_updated(&mut self, chart: Arc<Chart>) {
+        let has_changed = !Arc::ptr_eq(&chart.loaded.map.grid, &self.chart.loaded.map.grid);
+        if let Some(leg) = self.leg.as_mut().filter(|_| has_changed) {
+            leg.replace_map(&chart);
+        }
+        self.use_chart(chart);
+        if has_changed {
+            self.hover(self.hovering);
+            self.preview_again();
+        }
+    }
+
+    fn use_chart(&mut self, chart: Arc<Chart>) {
+        if let Some(leg) = &mut self.leg {
+            leg.routes.chart = chart.clone();
+        }
+        self.chart = chart;
+        self.show_chart();
+    }
+
+    pub(super) fn show_chart(&mut self) {
+        let loaded = &self.chart.loaded;
+        self.unsaved_bans
+            .retain(|link| !loaded.banned_links.contains(link));
+        self.view.map_name.clone_from(&loaded.name);
+        self.view.map = loaded.map.clone();
+        self.view.learned_grid = loaded.learned.clone();
+        self.view.base_grid = loaded.grown.clone();
+        self.view.keep_outs = loaded.keep_outs.as_slice().into();
+        self.view.banned_links = loaded
+            .banned_links
+            .iter()
+            .chain(&self.unsaved_bans)
+            .copied()
+            .collect();
+    }
+
+    pub(super) fn request(&self, start: Point, goal: Point) -> Request {
+        Request {
+            banned_links: self.view.banned_links.to_vec(),
+            ..Request::new(start, goal)
+        }
+    }
+
+    pub(super) fn edit(&mut self, edit: Edit) {
+        if edit == Edit::ClearBannedLinks {
+            self.unsaved_bans.clear();
+            self.show_chart();
+        }
+        self.send(Job::Edit(edit));
+    }
+
+    pub(super) fn ban(&mut self, link: Link) {
+        self.unsaved_bans.push(link);
+        self.show_chart();
+        self.send(Job::Ban(link));
+    }
+
+    pub(super) fn learn_from(&mut self, seen: &Observation, trip: Option<&Status>) {
+        if self.can_learn() {
+            self.learner.watch(&self.chart.loaded, seen, trip);
+        }
+    }
+
+    /// A grid that was named by hand may be of another map than the character is on.
+    fn can_learn(&self) -> bool {
+        let is_nameless = self.chart.loaded.base.grid.meta().map_name.is_empty();
+        let fits = |map_id: &String| is_nameless || !self.view.live || self.chart.is_of(map_id);
+        self.config.learning.enabled
+            && !self.whereabouts.is_uncharted
+            && self.whereabouts.map_id.as_ref().is_some_and(fits)
+    }
+
+    pub(super) fn save_lesson(&mut self) {
+        if let Some(lesson) = self.learner.take().filter(|_| self.can_learn()) {
+            self.send(Job::Learn(lesson));
+        }
+    }
+
+    /// A trip's lesson waits for its end, since each change to the map makes it plan again.
+    pub(super) fn save_now_and_then(&mut self) {
+        if self.now_s < self.saved_s + SAVE_EVERY_S {
+            return;
+        }
+        self.saved_s = self.now_s;
+        self.save_recording();
+        if self.leg.is_none() && self.jobs_out == 0 {
+            self.save_lesson();
+        }
+    }
+}

@@ -1,0 +1,267 @@
+//! Running a round: one trip for each stop, with its progress saved on the way.
+
+use super::{Pilot, Player};
+use crate::nav::{Controls, Outcome, Reason, TripResult};
+use crate::runtime::keeper::{Job, LoadedRound};
+use crate::runtime::progress::Progress;
+use crate::runtime::{Concern, Event, Refusal, RoundProgress, RoundReport, RoundStop, SkippedStop};
+use crate::sim::SimGame;
+use crate::store::{Round, Stop};
+
+/// How often the character's position is saved between stops, in real seconds.
+const SAVE_EVERY_S: f64 = 2.0;
+/// After a key press the game gets at least this long to act on it.
+const PRESS_S: f64 = 0.3;
+/// A loop whose stops are all underfoot does not go round more often than this.
+const SHORTEST_LAP_S: f64 = 1.0;
+
+pub(super) struct RoundRun {
+    name: String,
+    round: Round,
+    progress: Progress,
+    phase: Phase,
+    lap_s: f64,
+    unsaved_s: f64,
+}
+
+#[derive(Clone, Copy)]
+enum Phase {
+    Leaving,
+    Travelling,
+    /// The stop's key is still to be pressed.
+    Arrived,
+    Staying {
+        left_s: f64,
+    },
+}
+
+impl RoundRun {
+    fn stop(&self) -> &Stop {
+        &self.round.stops[self.progress.next]
+    }
+}
+
+impl Pilot {
+    pub(super) fn load_round(&mut self, name: String, restart: bool) {
+        if self.view.plan_only {
+            let problem = "a round cannot be run in plan-only mode; turn that off first";
+            return self.events.push(Event::warning(Concern::Round, problem));
+        }
+        self.stop();
+        self.wants_round = true;
+        self.send(Job::LoadRound { name, restart });
+    }
+
+    pub(super) fn start_round(&mut self, loaded: Option<Box<LoadedRound>>) {
+        let Some(loaded) = loaded.filter(|_| self.wants_round) else {
+            return;
+        };
+        let LoadedRound {
+            name,
+            round,
+            progress,
+        } = *loaded;
+        // In the game the map may not be known yet; it is checked again at each stop.
+        if (!self.view.live || self.whereabouts.is_known())
+            && let Err(problem) = self.chart.check_round(&name, &round)
+        {
+            return self.events.push(Event::warning(Concern::Round, problem));
+        }
+        self.stop();
+        if let Player::Simulated {
+            game,
+            seed,
+            is_placed: false,
+        } = &mut self.player
+            && let Some(position) = progress.position
+        {
+            **game = SimGame::new(&self.chart.loaded.base, position, &self.config, *seed);
+            (self.now_s, self.saved_s) = (0.0, 0.0);
+            (self.view.trail, self.view.position) = (Default::default(), Some(position));
+        }
+        self.events.push(Event::RoundStarted {
+            name: name.clone(),
+            stops: round.stops.len(),
+            first_stop: progress.next,
+        });
+        let stops = round.stops.iter().map(|stop| RoundStop {
+            name: stop.name.clone(),
+            at: stop.at(),
+        });
+        self.view.round = Some(RoundProgress {
+            name: name.clone(),
+            stops: stops.collect(),
+            current: 0,
+            skipped: Vec::new(),
+            looping: round.looping,
+            laps: 0,
+            waiting_s: None,
+        });
+        self.active_s = self.now_s;
+        self.round = Some(RoundRun {
+            name,
+            round,
+            progress,
+            phase: Phase::Leaving,
+            lap_s: SHORTEST_LAP_S,
+            unsaved_s: 0.0,
+        });
+        self.save_progress();
+    }
+
+    pub(super) fn advance_round(&mut self, running_s: f64) {
+        let Some(run) = self.round.as_mut().filter(|_| self.view.paused.is_none()) else {
+            return;
+        };
+        if self.whereabouts.is_known()
+            && let Err(problem) = self.chart.check_round(&run.name, &run.round)
+        {
+            self.events.push(Event::warning(Concern::Round, problem));
+            return self.stop();
+        }
+        run.lap_s += running_s;
+        run.unsaved_s += running_s;
+        let is_due = run.unsaved_s > SAVE_EVERY_S * self.view.speed && self.jobs_out == 0;
+        let stop = run.stop();
+        let (goal, radius_m, key, wait_s) = (stop.at(), stop.radius_m, stop.key, stop.wait_s);
+        match run.phase {
+            Phase::Leaving if run.progress.next == 0 && run.lap_s < SHORTEST_LAP_S => {}
+            Phase::Leaving => {
+                if run.progress.next == 0 {
+                    run.lap_s = 0.0;
+                }
+                run.phase = Phase::Travelling;
+                self.start_trip(goal, radius_m, self.view.allow_unknown);
+            }
+            Phase::Travelling if is_due => self.save_progress(),
+            Phase::Travelling => {}
+            Phase::Arrived => {
+                run.phase = Phase::Staying {
+                    left_s: if key.is_some() {
+                        wait_s.max(PRESS_S)
+                    } else {
+                        wait_s
+                    },
+                };
+                let tap = key.into_iter().collect();
+                if !self.press(&Controls {
+                    t: self.now_s,
+                    tap,
+                    ..Controls::default()
+                }) {
+                    self.stop();
+                }
+            }
+            Phase::Staying { left_s } if left_s > running_s => {
+                run.phase = Phase::Staying {
+                    left_s: left_s - running_s,
+                }
+            }
+            Phase::Staying { .. } => self.leave_stop(None),
+        }
+        self.show_round();
+    }
+
+    /// The trip to the current stop has ended.
+    pub(super) fn reach_stop(&mut self, outcome: Outcome) {
+        let Some(run) = &mut self.round else { return };
+        match outcome.reason {
+            _ if outcome.result == TripResult::Arrived => run.phase = Phase::Arrived,
+            // Every other stop would fail in the same way, so the round is kept for later.
+            Reason::PoseTimeout
+            | Reason::PositionUntrusted
+            | Reason::HeadingLost
+            | Reason::MapChanged => self.stop(),
+            reason => self.leave_stop(Some(reason)),
+        }
+    }
+
+    pub(super) fn skip_stop(&mut self) -> Result<(), Refusal> {
+        match self.round.as_ref().ok_or(Refusal::NoRound)?.phase {
+            Phase::Travelling => self.stop_trip(),
+            Phase::Leaving => self.leave_stop(Some(Reason::Stopped)),
+            Phase::Arrived | Phase::Staying { .. } => self.leave_stop(None),
+        }
+        Ok(())
+    }
+
+    fn leave_stop(&mut self, failure: Option<Reason>) {
+        let Some(mut run) = self.round.take() else {
+            return;
+        };
+        let (index, name) = (run.progress.next, run.stop().name.clone());
+        self.events.push(match failure {
+            Some(reason) => {
+                run.progress.skipped.push(SkippedStop {
+                    index,
+                    name: name.clone(),
+                    reason,
+                });
+                Event::StopSkipped {
+                    index,
+                    name,
+                    reason,
+                }
+            }
+            None => Event::StopVisited { index, name },
+        });
+        run.progress.next += 1;
+        run.phase = Phase::Leaving;
+        if run.progress.next == run.round.stops.len() {
+            let is_futile = run.progress.skipped.len() == run.round.stops.len();
+            self.laps_left = self.laps_left.map(|laps| laps.saturating_sub(1));
+            if !run.round.looping || is_futile || self.laps_left == Some(0) {
+                return self.end_round(run, true);
+            }
+            run.progress.next = 0;
+            run.progress.skipped.clear();
+            run.progress.laps = run.progress.laps.saturating_add(1);
+            self.events.push(Event::RoundLapped {
+                laps: run.progress.laps,
+            });
+        }
+        self.round = Some(run);
+        self.save_progress();
+    }
+
+    pub(super) fn end_round(&mut self, run: RoundRun, finished: bool) {
+        let progress = Progress {
+            position: self.view.position,
+            ..run.progress
+        };
+        self.events.push(Event::RoundEnded(RoundReport {
+            name: run.name,
+            finished,
+            visited: progress.next - progress.skipped.len(),
+            skipped: progress.skipped.clone(),
+        }));
+        self.send(if finished {
+            Job::ForgetProgress(progress.round)
+        } else {
+            Job::SaveProgress(progress)
+        });
+        (self.view.round, self.view.paused) = (None, None);
+    }
+
+    fn save_progress(&mut self) {
+        let Some(run) = &mut self.round else { return };
+        run.unsaved_s = 0.0;
+        run.progress.position = self.view.position;
+        let progress = run.progress.clone();
+        self.send(Job::SaveProgress(progress));
+        self.show_round();
+    }
+
+    fn show_round(&mut self) {
+        let (Some(run), Some(shown)) = (&self.round, &mut self.view.round) else {
+            return;
+        };
+        shown.current = run.progress.next;
+        shown.laps = run.progress.laps;
+        shown.skipped = run.progress.skipped.iter().map(|stop| stop.index).collect();
+        shown.waiting_s = match run.phase {
+            Phase::Staying { left_s } => Some(left_s),
+            _ => None,
+        };
+    }
+}

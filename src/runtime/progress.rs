@@ -1,0 +1,88 @@
+//! How far each unfinished round has got, kept so that it can go on after a restart.
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::SkippedStop;
+use crate::config::Config;
+use crate::files::{dirs, printable};
+use crate::geo::Point;
+use crate::store::{Document, Round, Stored, World};
+
+/// Past this many unfinished rounds, the one left longest is forgotten.
+const ROUNDS_KEPT: usize = 200;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Progress {
+    /// Names the round and the order of its stops, so that a changed round starts afresh.
+    pub round: String,
+    /// The index of the stop to make for.
+    pub next: usize,
+    pub laps: u64,
+    /// On this lap.
+    pub skipped: Vec<SkippedStop>,
+    /// Where the character was.
+    pub position: Option<Point>,
+}
+
+impl Progress {
+    pub fn at_start_of(name: &str, round: &Round) -> Self {
+        let mut hash = Sha256::new();
+        hash.update(name.to_lowercase());
+        for stop in &round.stops {
+            hash.update(stop.at().x.to_le_bytes());
+            hash.update(stop.at().z.to_le_bytes());
+        }
+        Self {
+            round: hex::encode(hash.finalize()),
+            ..Self::default()
+        }
+    }
+}
+
+/// Oldest first.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct Unfinished {
+    rounds: Vec<Progress>,
+}
+
+impl Unfinished {
+    /// A rehearsal in the simulator must not tick off stops in the game.
+    pub fn file(config: &Config, world: World) -> Stored<Self> {
+        Stored::at(dirs::data_dir(config).join(match world {
+            World::Game => "round-progress.json",
+            World::Simulator => "round-progress-simulator.json",
+        }))
+    }
+
+    pub fn take(&mut self, round: &str) -> Option<Progress> {
+        let index = self.rounds.iter().position(|kept| kept.round == round)?;
+        Some(self.rounds.remove(index))
+    }
+
+    pub fn put(&mut self, progress: Progress) {
+        self.take(&progress.round);
+        self.rounds.push(progress);
+        self.rounds
+            .drain(..self.rounds.len().saturating_sub(ROUNDS_KEPT));
+    }
+}
+
+impl Document for Unfinished {
+    const VERSION: u64 = 1;
+
+    fn validate(&mut self) -> Result<(), String> {
+        for progress in &mut self.rounds {
+            if progress.position.is_some_and(|at| !at.is_valid()) {
+                return Err("a position is out of range".into());
+            }
+            if progress.skipped.len() > progress.next {
+                return Err("a round has skipped more stops than it has passed".into());
+            }
+            for stop in &mut progress.skipped {
+                stop.name = printable(&stop.name);
+            }
+        }
+        Ok(())
+    }
+}

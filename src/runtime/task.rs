@@ -1,0 +1,147 @@
+//! The tick loop, which gives the pilot its clock and its channels, and the keeper's loop.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::time::Duration;
+
+use tokio::sync::{Notify, mpsc, oneshot, watch};
+use tokio::time::{Instant, sleep_until};
+
+use super::handle::Ends;
+use super::keeper::{Job, Keeper, Reply};
+use super::pilot::Pilot;
+use super::{Chart, Event};
+
+/// The most simulator ticks that are run between two looks at the commands.
+const BATCH_TICKS: usize = 32;
+/// How often the keeper looks for what other processes have changed.
+const LOOK_EVERY: Duration = Duration::from_secs(1);
+
+pub(super) struct Task {
+    pub pilot: Pilot,
+    pub tick: Duration,
+    pub ends: Ends,
+    pub charts: watch::Sender<Arc<Chart>>,
+    pub jobs: Sender<Job>,
+    pub replies: mpsc::UnboundedReceiver<Reply>,
+    /// A search has finished.
+    pub answered: Arc<Notify>,
+}
+
+impl Task {
+    /// Runs until `end` is sent or dropped, or `quit` turns true.
+    pub async fn run(mut self, mut end: oneshot::Receiver<()>, mut quit: watch::Receiver<bool>) {
+        let mut due = Instant::now();
+        loop {
+            let is_ticking = self.pilot.needs_ticks() && !self.is_held();
+            tokio::select! {
+                biased;
+                _ = &mut end => break,
+                _ = quit.wait_for(|&quit| quit) => break,
+                // Ahead of the channels, so that no flood of commands can hold up a tick.
+                () = sleep_until(due), if is_ticking && self.is_paced() => due = self.catch_up(due),
+                Some(command) = self.ends.commands.recv() => {
+                    if let Err(why) = self.pilot.command(command) {
+                        self.pilot.events.push(Event::Refused { why });
+                    }
+                }
+                Some((command, answer)) = self.ends.questions.recv() => {
+                    let result = self.pilot.command(command);
+                    self.publish();
+                    let _ = answer.send(result);
+                }
+                Some(reply) = self.replies.recv() => self.pilot.receive(reply),
+                () = self.answered.notified() => self.pilot.take_answers(),
+                () = tokio::task::yield_now(), if is_ticking && !self.is_paced() => self.race(),
+            }
+            if !is_ticking {
+                due = Instant::now();
+            }
+            self.publish();
+        }
+        self.pilot.shut_down();
+        self.publish();
+    }
+
+    fn is_paced(&self) -> bool {
+        self.pilot.view.speed.is_finite()
+    }
+
+    /// With no real time to keep up with, simulated time stands still for searches and files.
+    fn is_held(&mut self) -> bool {
+        !self.is_paced() && self.pilot.is_waiting()
+    }
+
+    fn race(&mut self) {
+        for _ in 0..BATCH_TICKS {
+            self.pilot.tick();
+            if self.is_held() {
+                break;
+            }
+        }
+    }
+
+    /// Runs the ticks that are due, and says when the next is. Those long past are dropped.
+    fn catch_up(&mut self, mut due: Instant) -> Instant {
+        let period = self.tick.div_f64(self.pilot.view.speed);
+        let most = (self.pilot.view.speed.ceil() as usize).min(BATCH_TICKS);
+        for _ in 0..most {
+            self.pilot.tick();
+            due += period;
+            if due > Instant::now() {
+                return due;
+            }
+        }
+        // The timer counts in milliseconds, so this always lets the channels have a turn.
+        Instant::now() + period.max(Duration::from_millis(2))
+    }
+
+    /// The snapshot goes first, so that whoever gets an event finds it already true.
+    fn publish(&mut self) {
+        let Self { pilot, ends, .. } = self;
+        if ends.snapshots.borrow().version != pilot.view.version {
+            if let Some(trouble) = &pilot.view.trouble
+                && ends.snapshots.borrow().trouble.as_ref() != Some(trouble)
+            {
+                tracing::warn!("{trouble}");
+            }
+            ends.snapshots.send_replace(Arc::new(pilot.view.clone()));
+        }
+        if !Arc::ptr_eq(&self.charts.borrow(), &pilot.chart) {
+            self.charts.send_replace(pilot.chart.clone());
+        }
+        // Nobody need be listening, and a keeper that has panicked is ending the program.
+        for event in pilot.events.drain(..) {
+            let _ = ends.events.send(event);
+        }
+        for job in pilot.jobs.drain(..) {
+            let _ = self.jobs.send(job);
+        }
+    }
+}
+
+/// However the task ends, a panic included, the screen hears of it.
+impl Drop for Task {
+    fn drop(&mut self) {
+        self.ends.snapshots.send_modify(|snapshot| {
+            let snapshot = Arc::make_mut(snapshot);
+            (snapshot.quitting, snapshot.version) = (true, snapshot.version + 1);
+        });
+    }
+}
+
+/// Does every job that is sent, the last ones included.
+pub(super) fn keep(mut keeper: Keeper, jobs: &Receiver<Job>) {
+    let mut looked = std::time::Instant::now();
+    loop {
+        match jobs.recv_timeout(LOOK_EVERY) {
+            Ok(job) => keeper.run(job),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return,
+        }
+        if looked.elapsed() >= LOOK_EVERY {
+            keeper.look_for_changes();
+            looked = std::time::Instant::now();
+        }
+    }
+}

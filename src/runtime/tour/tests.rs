@@ -1,0 +1,124 @@
+use super::*;
+use crate::geo::Point;
+
+/// Points scattered or in clumps, where going north costs extra and some ways are short cuts.
+/// An `open` tour need not come back to node 0.
+fn instance(nodes: usize, seed: u64, open: bool) -> Array2<f64> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut scatter = |metres: f64| Point::new(random.f64(), random.f64()) * metres;
+    let clumps: Vec<_> = (0..7).map(|_| scatter(1000.0)).collect();
+    let spread_m = if seed.is_multiple_of(2) { 1000.0 } else { 80.0 };
+    let points: Vec<_> = (0..nodes)
+        .map(|node| clumps[node % 7] + scatter(spread_m))
+        .collect();
+    Array2::from_shape_fn((nodes, nodes), |(a, b)| {
+        let walked = points[a].distance(points[b]) + 0.2 * (points[b].z - points[a].z).max(0.0);
+        match (open && b == 0, a % 9 == 1 && b % 9 == 2) {
+            (true, _) => 0.0,
+            (_, true) => walked.min(30.0 + 0.2 * walked),
+            _ => walked,
+        }
+    })
+}
+
+fn checked_cost(costs: &Array2<f64>) -> f64 {
+    let tour = cheapest(costs);
+    let mut sorted = tour.clone();
+    sorted.sort_unstable();
+    assert_eq!(sorted, (0..costs.nrows()).collect::<Vec<_>>());
+    assert_eq!(tour[0], 0);
+    cost(costs, &tour)
+}
+
+/// Tries every order, but for those that already cost more than `best`.
+fn exhaustive(costs: &Array2<f64>, last: usize, left: u32, so_far: f64, best: &mut f64) {
+    let nodes = || (0..costs.nrows()).filter(move |node| left >> node & 1 == 1);
+    let least_way_in = |to: usize| {
+        let ways = nodes()
+            .filter(|&from| from != to)
+            .map(|from| costs[(from, to)]);
+        ways.fold(costs[(last, to)], f64::min)
+    };
+    if left == 0 {
+        *best = best.min(so_far + costs[(last, 0)]);
+    } else if so_far + nodes().map(least_way_in).sum::<f64>() < *best {
+        for next in nodes() {
+            exhaustive(
+                costs,
+                next,
+                left ^ 1 << next,
+                so_far + costs[(last, next)],
+                best,
+            );
+        }
+    }
+}
+
+/// Simulated annealing, which shares no code with the search under test.
+fn annealed(costs: &Array2<f64>, steps: u32) -> f64 {
+    let nodes = costs.nrows();
+    let flat = costs.as_slice().unwrap();
+    let path = |nodes_on: &[usize]| -> f64 {
+        nodes_on
+            .windows(2)
+            .map(|leg| flat[leg[0] * nodes + leg[1]])
+            .sum()
+    };
+    let mut random = fastrand::Rng::with_seed(9);
+    let mut tour: Vec<_> = (0..nodes).chain([0]).collect();
+    let mut trial = Vec::new();
+    for step in 0..steps {
+        let temperature = 60.0 * 0.01_f64.powf(f64::from(step) / f64::from(steps));
+        let (a, b) = (random.usize(1..nodes), random.usize(1..nodes));
+        let stretch = &mut tour[a.min(b) - 1..=a.max(b) + 1];
+        trial.clear();
+        trial.extend_from_slice(stretch);
+        let inner = &mut trial[1..stretch.len() - 1];
+        let shift = random.usize(1..=4).min(inner.len());
+        match random.u8(0..3) {
+            0 => inner.reverse(),
+            1 => inner.rotate_left(shift),
+            _ => inner.rotate_right(shift),
+        }
+        if path(&trial) - path(stretch) < -temperature * random.f64().ln() {
+            stretch.copy_from_slice(&trial);
+        }
+    }
+    path(&tour)
+}
+
+#[test]
+fn twelve_stops_and_a_start_are_ordered_optimally() {
+    for (seed, nodes) in (0..).zip(1..=13) {
+        let costs = instance(nodes, seed, seed % 3 == 0);
+        let found = checked_cost(&costs);
+        let mut best = found + 1.0;
+        exhaustive(&costs, 0, (1 << nodes) - 2, 0.0, &mut best);
+        assert!(
+            (found - best).abs() < 1e-6,
+            "{nodes} nodes: {found} against {best}"
+        );
+    }
+}
+
+#[test]
+fn the_search_finds_the_optimum_where_that_is_known() {
+    for seed in 0..6 {
+        let costs = instance(14, seed, seed < 3);
+        let (found, best) = (cost(&costs, &iterated_search(&costs)), checked_cost(&costs));
+        assert!(found <= best * 1.005, "seed {seed}: {found} against {best}");
+    }
+}
+
+#[test]
+fn a_hundred_stops_are_within_three_percent_of_a_long_search() {
+    for seed in 0..4 {
+        let costs = instance(101, seed, seed < 2);
+        let (found, reference) = (checked_cost(&costs), annealed(&costs, 3_000_000));
+        println!("seed {seed}: {:.4} of the reference", found / reference);
+        assert!(
+            found <= reference * 1.03,
+            "seed {seed}: {found} against {reference}"
+        );
+    }
+}
