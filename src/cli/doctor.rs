@@ -11,6 +11,7 @@ use super::{Context, MapArgs, NOT_DONE, output};
 use crate::config::FILE_NAME;
 use crate::files::{dirs, printable, printable_lines};
 use crate::live::doctor::{self, Check, Doctor, Measurement, ROOM_M, Verdict};
+use crate::runtime::guard_exits;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -87,6 +88,7 @@ pub(super) fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
             "Bring the game to the front and let go of the mouse. {} stops it.",
             context.config.input.stop_hotkey.to_string().to_uppercase()
         ));
+        guard_exits();
         let result = doctor.measure();
         report.add(measurement_check(&result), context)?;
         report.measured = result.ok();

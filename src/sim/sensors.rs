@@ -77,7 +77,7 @@ impl Sensors {
         let mut random = Random::new(seed, Stream::Sensors);
         let mut fusion = Fusion::new(&config.fusion);
         for tenth in -10..0 {
- fusion.feed(map_id, sight.position);
+            fusion.feed(map_id, sight.position);
             fusion.frame(Frame {
                 t: t + f64::from(tenth) / 10.0 - conditions.pose_delay_s,
                 odometry: Odometry::Step(Point::default()),

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_gridpilot");
 /// Far more than anything needs, for the sake of a loaded machine.
-const PATIENCE: Duration = Duration::from_secs(90);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Two rigs at once would take the time from each other.
 static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
@@ -302,13 +302,11 @@ fn start_display(dir: &Path) -> (Process, String) {
 
 fn start_window_manager(dir: &Path, display: &str) -> Process {
     let mut command = Command::new("openbox");
-    command
-        .args(["--sm-disable", "--startup", "touch managed"])
-        .current_dir(dir);
+    command.args(["--sm-disable", "--startup", "touch managed"]);
     command
         .env("DISPLAY", display)
-        .env("XDG_CONFIG_HOME", dir)
-        .env("XDG_CACHE_HOME", dir);
+        .env("HOME", dir)
+        .env("XDG_CONFIG_HOME", dir);
     let manager = Process::start(command.stdout(Stdio::null()), dir.join("openbox"));
     wait_until("openbox", || dir.join("managed").exists());
     manager

@@ -26,7 +26,7 @@ fn doctor_measures_the_game_and_saves_it_beside_the_comments() {
         "# My own note.\n[nav]\ngoal_radius_m = 3.0\n",
     )
     .unwrap();
-    let (status, report) = rig.gridpilot("doctor --save --wait 60").finish();
+    let (status, report) = rig.gridpilot("doctor --save --wait 40").finish();
     assert!(status.success(), "{report:#}");
     println!("{}", report["measured"]);
 
@@ -63,7 +63,7 @@ fn doctor_names_what_is_wrong() {
         (Some(1), vec!["window"])
     );
     let (_, report) = rig
-        .gridpilot("doctor --wait 60 --set grid.dir=maps")
+        .gridpilot("doctor --wait 40 --set grid.dir=maps")
         .finish();
     assert_eq!(failures(&report), ["grid"]);
 
