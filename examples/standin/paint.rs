@@ -101,16 +101,17 @@ impl Map {
     fn colour_at(&self, place: Point) -> Colour {
         let u = self.origin_px[0] + place.x * self.pixels_per_metre - 0.5;
         let v = self.origin_px[1] - place.z * self.pixels_per_metre - 0.5;
+        let (left, top) = (u.floor(), v.floor());
         let pixel = |right: f64, down: f64| {
-            let (u, v) = (u.floor() + right, v.floor() + down);
+            let (u, v) = (left + right, top + down);
             let pixel = self.picture.get_pixel_checked(u as u32, v as u32);
             let pixel = pixel.filter(|_| u >= 0.0 && v >= 0.0);
             pixel.map_or([0.0; 3], |pixel| {
                 mix([0.0; 3], colour(pixel), f32::from(pixel[3]) / 255.0)
             })
         };
-        let row = |down| mix(pixel(0.0, down), pixel(1.0, down), (u - u.floor()) as f32);
-        mix(row(0.0), row(1.0), (v - v.floor()) as f32)
+        let row = |down| mix(pixel(0.0, down), pixel(1.0, down), (u - left) as f32);
+        mix(row(0.0), row(1.0), (v - top) as f32)
     }
 }
 

@@ -36,7 +36,7 @@ section! {
         /// Odometry loses trust at a shift above this share of the ring's radius.
         max_odometry_shift: f64 = 0.35, 0.05 => 1.0;
         /// Odometry takes a new key frame after this shift, in pixels at 1080p.
-        key_frame_shift_px: f64 = 2.0, 0.0 => 20.0;
+        key_frame_shift_px: f64 = 8.0, 0.0 => 20.0;
         /// After a gap this long odometry starts again and keeps its trust, in seconds.
         odometry_gap_s: f64 = 5.0, 0.1 => 3600.0;
         /// Where the Esc label is looked for: left, top, right, bottom.

@@ -7,7 +7,8 @@
 use std::f32::consts::TAU;
 
 use super::Heading;
-use super::plane::{Lattice, Plane};
+use super::lattice::Lattice;
+use super::plane::Plane;
 use super::view::View;
 use crate::geo::Bearing;
 
@@ -20,6 +21,9 @@ const PATCH: usize = 80;
 const DENSITY: f32 = 2.0;
 /// How far from the minimap's centre the pivot is looked for.
 const SLACK: isize = 4;
+/// What a fit loses for each unit that its pivot is off centre. A dart that takes a barb
+/// for the tip fits much of the outline, but not about the right pivot.
+const OFF_CENTRE_COST: f32 = 0.02;
 const ANGLES: usize = 60;
 /// Where edges are probed, as shares of the way from the tip and from the notch to a barb.
 const SIDE_PROBES: [f32; 10] = [0.18, 0.26, 0.34, 0.42, 0.5, 0.58, 0.66, 0.74, 0.82, 0.9];
@@ -36,6 +40,7 @@ const BODY: [[f32; 2]; 9] = [
     [-4.0, -6.7],
     [4.0, -6.7],
 ];
+const MEDIAN: usize = BODY.len() / 2;
 
 pub(super) fn read(view: &View) -> Option<Heading> {
     let step = view.layout.pixels(view.config.arrow_length) / LENGTH / f64::from(DENSITY);
@@ -44,15 +49,27 @@ pub(super) fn read(view: &View) -> Option<Heading> {
     let mut fits: Vec<(Dart, f32)> = rough_fits(&grey)
         .into_iter()
         .map(|dart| dart.fitted(&grey))
-        .map(|dart| (dart, dart.agreement(&grey)))
+        .filter(Dart::is_plausible)
+        .map(|dart| {
+            (
+                dart,
+                dart.agreement(&grey) - OFF_CENTRE_COST * dart.x.hypot(dart.y),
+            )
+        })
         .collect();
     fits.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let &(best, agreement) = fits.first()?;
+    let &(best, merit) = fits.first()?;
     let rival = fits.iter().find(|(dart, _)| !dart.points_like(&best));
-    let lead = agreement - rival.map_or(0.0, |&(_, agreement)| agreement);
+    let lead = merit - rival.map_or(0.0, |&(_, merit)| merit);
+    let agreement = best.agreement(&grey);
     // A marker over the arrow lets its outline through, but not its white.
-    let score = agreement * ramp(lead, 0.0, 0.15) * ramp(best.body(&whiteness), 0.55, 0.72);
-    let score = f64::from(score);
+    let white = ramp(best.body(&whiteness)[MEDIAN], 0.55, 0.72);
+    // Lettering has white edges at every angle, but is not solid.
+    let body = best.body(&grey);
+    let solid = ramp(body[0] / body[MEDIAN].max(0.01), 0.6, 0.8);
+    // Without its glow, only a whole outline tells the arrow from any other white scrap.
+    let own = ramp(best.glow(&grey, &whiteness), 0.08, 0.2).max(ramp(agreement, 0.75, 0.92));
+    let score = f64::from(agreement * ramp(lead, 0.0, 0.15) * white * solid * own);
     (score > 0.0 && score >= view.config.min_heading_score).then(|| Heading {
         bearing: Bearing::new(f64::from(best.angle).to_degrees()),
         score,
@@ -150,6 +167,18 @@ impl Dart {
         notch: 7.2,
     };
 
+    /// Whether a fit has stayed in the middle of the minimap, and stayed a dart.
+    fn is_plausible(&self) -> bool {
+        let usual = Self::USUAL;
+        let changes = [
+            self.tip - usual.tip,
+            self.barb - usual.barb,
+            self.notch - usual.notch,
+        ];
+        self.x.abs().max(self.y.abs()) <= SLACK as f32 + 1.5
+            && changes.iter().all(|change| change.abs() <= 4.0)
+    }
+
     fn points_like(&self, other: &Self) -> bool {
         (self.angle - other.angle).cos() > 30_f32.to_radians().cos()
     }
@@ -194,20 +223,30 @@ impl Dart {
         })
     }
 
-    /// The median of `plane` inside the dart.
-    fn body(self, plane: &Plane) -> f32 {
+    /// The values of `plane` inside the dart, the lowest first.
+    fn body(self, plane: &Plane) -> [f32; BODY.len()] {
         let mut values = BODY
             .map(self.placer())
             .map(|[x, y]| plane.interpolated(x, y));
         values.sort_by(f32::total_cmp);
-        values[BODY.len() / 2]
+        values
+    }
+
+    /// How coloured it is just beyond the outline, at the median.
+    fn glow(self, grey: &Plane, whiteness: &Plane) -> f32 {
+        let points = self.probes().map(|probe| probe.out(2.4)).map(self.placer());
+        let mut colours: Vec<f32> = points
+            .map(|[x, y]| grey.interpolated(x, y) - whiteness.interpolated(x, y))
+            .collect();
+        colours.sort_by(f32::total_cmp);
+        colours[colours.len() / 2]
     }
 
     /// Each probe that finds white falling to an outline, and how far out it does.
     fn edges(self, grey: &Plane) -> impl Iterator<Item = (Probe, f32)> {
         const STEP: f32 = 0.4;
         const MIDDLE: usize = 6;
-        let (place, white) = (self.placer(), self.body(grey));
+        let (place, white) = (self.placer(), self.body(grey)[MEDIAN]);
         let (level, dark) = (0.75 * white, 0.66 * white);
         self.probes().filter_map(move |probe| {
             let distance = |index: usize| (index as f32 - MIDDLE as f32) * STEP;

@@ -1,8 +1,9 @@
 //! Finds the minimap in a map picture.
 
 use super::correlate::Correlator;
+use super::lattice::Lattice;
 use super::map::MapPicture;
-use super::plane::{Lattice, Plane};
+use super::plane::Plane;
 use super::view::View;
 use crate::config::screen::ScreenConfig;
 
@@ -13,18 +14,32 @@ const SEARCH_TILE: usize = 512;
 /// In a search, the second best place may score this share of the best at most.
 const MAX_RIVAL_SHARE: f32 = 0.8;
 /// Shading broader than this is fog, or the scene behind the minimap.
-const DETAIL_SIGMA: f32 = 3.0;
-/// Pixels as white as this belong to icons.
-const ICON_WHITENESS: f32 = 0.88;
+const DETAIL_SIGMA: f32 = 2.5;
 /// Detail fainter than this counts for less.
-const FAINT: f32 = 0.05;
+const FAINT: f32 = 0.03;
 
 /// A picture's fine detail, from -1 to 1. Strong edges are capped, so that one
 /// shore or one icon cannot outvote the texture around it.
 pub(super) fn detail(grey: Plane) -> Plane {
-    const KNEE: f32 = 0.04;
+    const KNEE: f32 = 0.1;
     grey.high_passed(DETAIL_SIGMA)
         .map(|value| value / (value * value + KNEE * KNEE).sqrt())
+}
+
+/// 1 on the minimap's icons: what is white, or of far harsher contrast than the ground.
+fn icons(grey: &Plane, whiteness: Plane) -> Plane {
+    const WHITE: f32 = 0.93;
+    const HARSH: f32 = 0.09;
+    let energy = grey
+        .clone()
+        .high_passed(1.0)
+        .map(|value| value * value)
+        .blurred(2.0);
+    let harsh = (HARSH * HARSH).max(1.5 * energy.sum() / energy.values.len() as f32);
+    let outlined = whiteness.dilated().dilated();
+    outlined.zip(&energy, |white, energy| {
+        f32::from(white > WHITE || energy > harsh)
+    })
 }
 
 /// Where the character is in a map's working pixels, and how well the minimap fits there.
@@ -55,14 +70,15 @@ impl Patch {
         let centre = view.minimap_centre();
         let centre = [0, 1].map(|axis| centre[axis] - offset[axis] * step);
         let lattice = Lattice::around(centre, step, [side; 2]);
-        let icons = view.whiteness(&lattice).dilated();
+        let grey = view.grey(&lattice);
+        let icons = icons(&grey, view.whiteness(&lattice));
         let mask = Plane::from_fn(side, side, |x, y| {
             let squared = (x as f64 - half).powi(2) + (y as f64 - half).powi(2);
             let in_ring = (inner * inner..outer * outer).contains(&squared);
-            f32::from(in_ring && icons.at(x, y) < ICON_WHITENESS)
+            f32::from(in_ring && icons.at(x, y) == 0.0)
         });
         Self {
-            detail: detail(view.grey(&lattice)),
+            detail: detail(grey),
             mask,
             offset,
         }
@@ -124,6 +140,11 @@ pub(super) fn track(
 /// Searches the whole map, then closes in on the answer.
 pub(super) fn locate(view: &View, map: &MapPicture) -> Option<Match> {
     let rough = Patch::of(view, map, [0.5; 2]).search(map, view.config)?;
+    settle(view, map, rough)
+}
+
+/// Tracks from `rough` a few times over, each time on a better lined-up patch.
+pub(super) fn settle(view: &View, map: &MapPicture, rough: [f64; 2]) -> Option<Match> {
     let closer = |at| track(view, map, at, view.config.min_track_score);
     closer(closer(closer(rough)?.at)?.at)
 }

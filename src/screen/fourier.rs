@@ -41,6 +41,11 @@ impl Fourier {
                 *slot = lift(value);
             }
         }
+        self.spectrum_of(data)
+    }
+
+    /// The spectrum of a picture of the transform's own size, given row by row.
+    pub fn spectrum_of(&mut self, mut data: Vec<Complex32>) -> Vec<Complex32> {
         transform(&self.forward, &mut data, &mut self.spare);
         data
     }

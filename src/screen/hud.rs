@@ -4,11 +4,13 @@
 //! at full size a character at a time, because other prompts share most of the words.
 
 use super::HudReading;
-use super::correlate::{Correlator, correlation};
+use super::correlate::correlation;
 use super::cues::{Cue, Cues};
+use super::lattice::Lattice;
 use super::lettering::lettering;
-use super::plane::{Lattice, Plane};
-use super::view::{HUD_SIZE, Rect, View};
+use super::plane::Plane;
+use super::sweep::Sweep;
+use super::view::{HUD_SIZE, View};
 use crate::config::screen::{Area, ScreenConfig};
 
 /// The height of a template in the rough search, in samples.
@@ -17,26 +19,76 @@ const ROUGH_HEIGHT: f64 = 10.4;
 const MIN_ROUGH_SCORE: f32 = 0.45;
 /// How many places are checked for one template.
 const CANDIDATES: usize = 3;
-/// Lettering with less contrast than this counts for less.
-const FAINT: f32 = 0.03;
+/// Smoothing in the rough search: a little aliasing halves its cost.
+const ROUGH_SOFTNESS: f64 = 0.8;
 /// Smoothing in the check, which hides the differences between typefaces and resolutions.
 const SOFTNESS: f64 = 2.0;
+/// A cue's whole area is searched once in this many frames, at the least.
+const FULL_SEARCH_EVERY: u32 = 8;
+/// Where the middle of the prompt's words is until they are seen, as a share of the width.
+const USUAL_PROMPT_X: f64 = 0.715;
+/// How far to each side of its column the prompt is looked for, in HUD pixels.
+const COLUMN_SLACK: f64 = 32.0;
 
-pub(super) struct HudReader([Finder; 3]);
+/// Reads the cues in one frame after another. The first frame is searched in full.
+pub(super) struct HudReader {
+    world: Finder,
+    on_rack: Finder,
+    prompt: Finder,
+    /// The prompt moves only up and down its list, so most frames need only that column.
+    prompt_column: Finder,
+    /// Where the column is, in HUD pixels from the left of the prompt's area.
+    column_left: f64,
+    was_on_rack: bool,
+    frames: u32,
+}
 
 impl HudReader {
     pub fn new(config: &ScreenConfig, cues: &Cues) -> Self {
-        Self(Cue::ALL.map(|cue| Finder::for_cue(cue, config, cues)))
+        let finder = |cue: Cue| Finder::new(cue.area(config), &templates(cue, cues));
+        let (area, words) = (config.board_prompt_area, templates(Cue::BoardPrompt, cues));
+        let width = words[0].width as f64 + 2.0 * COLUMN_SLACK;
+        Self {
+            world: finder(Cue::World),
+            on_rack: finder(Cue::OnRack),
+            prompt: Finder::new(area, &words),
+            prompt_column: Finder::strip(area, width, &words),
+            column_left: (USUAL_PROMPT_X - area.left) * HUD_SIZE[0] - width / 2.0,
+            was_on_rack: false,
+            frames: 0,
+        }
     }
 
     pub fn read(&mut self, view: &View) -> HudReading {
-        let [world, board_prompt, on_rack] =
-            self.0.each_mut().map(|finder| Some(finder.sees(view)));
-        HudReading {
-            world,
-            board_prompt,
-            on_rack,
+        let in_full = self.frames == 0;
+        self.frames = (self.frames + 1) % FULL_SEARCH_EVERY;
+        let world = self.world.sees(view);
+        // The hint is not expected while the Esc label shows.
+        self.was_on_rack = (in_full || self.was_on_rack || !world) && self.on_rack.sees(view);
+        let prompt_left = if in_full {
+            self.prompt.find(view, 0.0)
+        } else {
+            self.prompt_column.find(view, self.column_left)
+        };
+        if let Some(left) = prompt_left {
+            self.column_left = left - COLUMN_SLACK;
         }
+        HudReading {
+            world: Some(world),
+            board_prompt: Some(prompt_left.is_some()),
+            on_rack: Some(self.was_on_rack),
+        }
+    }
+}
+
+/// What may stand for `cue`, in HUD pixels.
+fn templates(cue: Cue, cues: &Cues) -> Vec<Plane> {
+    match (cues.template(cue), cue) {
+        (Some(learnt), _) => vec![learnt.0.clone()],
+        (None, Cue::World) => written("ESC", &[14.0]),
+        (None, Cue::BoardPrompt) => written("登上滑索架", &[24.0]),
+        // "Leave the zip rack" is part of the hint. Its size is not known.
+        (None, Cue::OnRack) => written("离开滑索架", &[22.5, 20.0, 25.0, 18.0]),
     }
 }
 
@@ -46,74 +98,72 @@ pub(super) struct Finder {
     /// HUD pixels to a sample of the rough search, and its size in samples.
     rough_step: f64,
     rough_size: [usize; 2],
-    templates: Vec<Template>,
-}
-
-struct Template {
-    rough: Correlator,
-    /// How many places the rough search has for it.
-    places: [usize; 2],
-    soft: Plane,
+    sweep: Sweep,
+    /// The templates at full size, smoothed.
+    templates: Vec<Plane>,
 }
 
 impl Finder {
-    fn for_cue(cue: Cue, config: &ScreenConfig, cues: &Cues) -> Self {
-        let templates = match (cues.template(cue), cue) {
-            (Some(learnt), _) => vec![learnt.0.clone()],
-            (None, Cue::World) => written("ESC", &[14.0]),
-            (None, Cue::BoardPrompt) => written("登上滑索架", &[24.0]),
-            // "Leave the zip rack" is part of the hint. Its size is not known.
-            (None, Cue::OnRack) => written("离开滑索架", &[22.5, 20.0, 25.0, 18.0]),
-        };
-        Self::new(cue.area(config), &templates)
-    }
-
     /// `templates` are in HUD pixels, and there is at least one.
     pub fn new(area: Area, templates: &[Plane]) -> Self {
+        Self::strip(area, (area.right - area.left) * HUD_SIZE[0], templates)
+    }
+
+    /// Looks in a strip of `area` that is `width` HUD pixels wide.
+    fn strip(area: Area, width: f64, templates: &[Plane]) -> Self {
         let rough_step = (templates[0].height as f64 / ROUGH_HEIGHT).clamp(1.0, 2.5);
         let shrunk = |pixels: f64| (pixels / rough_step).round().max(1.0) as usize;
         let rough_size = [
-            shrunk((area.right - area.left) * HUD_SIZE[0]),
+            shrunk(width),
             shrunk((area.bottom - area.top) * HUD_SIZE[1]),
         ];
-        let prepare = |template: &Plane| {
+        let shrink = |template: &Plane| {
             let size = template.size().map(|pixels| shrunk(pixels as f64));
-            let small = template.resampled(&Lattice::new([0.0; 2], rough_step, size));
-            let mask = small.clone().map(|_| 1.0);
-            let whole = Lattice::new([0.0; 2], 1.0, template.size());
-            Template {
-                rough: Correlator::new(&small, &mask, rough_size, FAINT),
-                places: [0, 1].map(|axis| rough_size[axis].saturating_sub(size[axis]) + 1),
-                soft: template.resampled(&whole.softened(SOFTNESS)),
-            }
+            template.resampled(&Lattice::new([0.0; 2], rough_step, size).softened(ROUGH_SOFTNESS))
+        };
+        let soften = |template: &Plane| {
+            template.resampled(&Lattice::new([0.0; 2], 1.0, template.size()).softened(SOFTNESS))
         };
         Self {
             area,
             rough_step,
             rough_size,
-            templates: templates.iter().map(prepare).collect(),
+            sweep: Sweep::new(
+                &templates.iter().map(shrink).collect::<Vec<_>>(),
+                rough_size,
+            ),
+            templates: templates.iter().map(soften).collect(),
         }
     }
 
     pub fn sees(&mut self, view: &View) -> bool {
+        self.find(view, 0.0).is_some()
+    }
+
+    /// Searches from `indent` HUD pixels into the area, and says how far into it the cue starts.
+    fn find(&mut self, view: &View, indent: f64) -> Option<f64> {
         let (area, scale) = (view.layout.rect(self.area), view.layout.scale);
-        let step = self.rough_step * scale;
-        let picture = view.grey(&Lattice::new([area.left, area.top], step, self.rough_size));
-        self.templates.iter_mut().any(|template| {
-            let mut scores = template.rough.scores(&picture, [0, 0], template.places);
-            let [width, height] = template.soft.size().map(|pixels| pixels as f64 * scale);
-            std::iter::repeat_with(|| scores.take_peak(2))
+        let step = self.rough_step;
+        let lattice = Lattice::new(
+            [area.left + indent * scale, area.top],
+            step * scale,
+            self.rough_size,
+        );
+        let picture = view.grey(&lattice.softened(ROUGH_SOFTNESS));
+        let mut sweeps = self.sweep.scores(&picture).zip(&self.templates);
+        sweeps.find_map(|(scores, template)| {
+            let mut scores = scores?;
+            let shows = |&[left, top]: &[f64; 2]| {
+                let x = area.left + (left + template.width as f64 / 2.0) * scale;
+                let y = area.top + (top + template.height as f64 / 2.0) * scale;
+                shows_near(view, template, [x, y])
+            };
+            let [left, _] = std::iter::repeat_with(|| scores.take_peak(2))
                 .take(CANDIDATES)
                 .take_while(|peak| peak.value >= MIN_ROUGH_SCORE)
-                .map(|peak| Rect {
-                    left: area.left + peak.x as f64 * step,
-                    top: area.top + peak.y as f64 * step,
-                    width,
-                    height,
-                })
-                .any(|rect| {
-                    f64::from(check(view, &template.soft, rect)) >= view.config.min_cue_score
-                })
+                .map(|peak| [indent + peak.x as f64 * step, peak.y as f64 * step])
+                .find(shows)?;
+            Some(left)
         })
     }
 }
@@ -131,22 +181,23 @@ fn written(words: &str, ems: &[f32]) -> Vec<Plane> {
     ems.iter().map(write).collect()
 }
 
-/// The score of the template's worst part, once it is lined up near `rect`.
-fn check(view: &View, template: &Plane, rect: Rect) -> f32 {
+/// Whether every part of the template shows, once it is lined up near `centre`.
+fn shows_near(view: &View, template: &Plane, [x, y]: [f64; 2]) -> bool {
+    let scale = view.layout.scale;
     let look = |[right, down, growth]: [f64; 3]| {
-        let scale = view.layout.scale;
-        let centre = [
-            rect.left + rect.width / 2.0 + right * scale,
-            rect.top + rect.height / 2.0 + down * scale,
-        ];
         // A unit of growth moves each end by a pixel.
         let step = scale * (1.0 + 2.0 * growth / template.width as f64);
-        let seen = view.grey(&Lattice::around(centre, step, template.size()).softened(SOFTNESS));
+        let lattice = Lattice::around([x + right * scale, y + down * scale], step, template.size());
+        let seen = view.grey(&lattice.softened(SOFTNESS));
         (likeness(template, &seen, 0..template.width), seen)
     };
     let mut nudge = [0.0; 3];
     let mut best = look(nudge);
+    let passes = |seen: &Plane| f64::from(worst_part(template, seen)) >= view.config.min_cue_score;
     for stride in [1.0, 0.5] {
+        if passes(&best.1) {
+            return true;
+        }
         for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
             for _ in 0..3 {
                 let mut next = nudge;
@@ -158,8 +209,11 @@ fn check(view: &View, template: &Plane, rect: Rect) -> f32 {
                 (nudge, best) = (next, tried);
             }
         }
+        if f64::from(best.0) < view.config.min_cue_score {
+            return false;
+        }
     }
-    worst_part(template, &best.1)
+    passes(&best.1)
 }
 
 /// Compares slices about a character wide, passing over any that the template leaves blank.

@@ -6,7 +6,8 @@ use image::RgbaImage;
 
 use super::cues::{Cue, TEMPLATE_SIZES, Template};
 use super::hud::Finder;
-use super::plane::{Lattice, Plane};
+use super::lattice::Lattice;
+use super::plane::Plane;
 use super::view::{Rect, View};
 use crate::config::screen::ScreenConfig;
 

@@ -7,8 +7,9 @@ use serde::Deserialize;
 
 use super::Fix;
 use super::fix::{Match, detail};
+use super::lattice::Lattice;
 use super::picture::open_picture;
-use super::plane::{Lattice, Plane};
+use super::plane::Plane;
 use super::view::{colour, luma, sample};
 use crate::files::{self, FileError, limits};
 use crate::geo::{Point, is_coordinate};
@@ -63,14 +64,7 @@ impl MapPicture {
     /// Reads a PNG or JPEG, and the `.json` of the same name.
     pub fn open(path: &Path) -> Result<Self, FileError> {
         let picture = open_picture(path)?;
-        let mut placing = Placing::read(&path.with_extension("json"))?;
-        if placing.map_id.is_empty() {
-            placing.map_id = path
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into();
-        }
+        let placing = Placing::read(&path.with_extension("json"))?;
         Self::new(&picture, placing).map_err(|problem| FileError::new(path, problem))
     }
 
@@ -93,10 +87,6 @@ impl MapPicture {
             detail: detail(grey),
             step,
         })
-    }
-
-    pub fn map_id(&self) -> &str {
-        &self.placing.map_id
     }
 
     /// Whether the picture has an origin, without which a fix has no world position.

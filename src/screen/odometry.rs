@@ -4,55 +4,82 @@ use rustfft::num_complex::Complex32;
 
 use super::Odometry;
 use super::fourier::Fourier;
-use super::plane::{Lattice, Plane};
+use super::lattice::Lattice;
+use super::plane::{Plane, higher};
 use super::view::{HUD_SIZE, View};
 use crate::config::screen::ScreenConfig;
 use crate::geo::Point;
 
-/// The samples across the ring, whatever the window's size: about one a pixel at 1080p.
-const SIDE: usize = 168;
-/// The width of the band of frequencies that is listened to, in cycles a sample.
-const BAND: f32 = 0.16;
+/// The samples across the ring, whatever the window's size.
+const SIDE: usize = 128;
+const HALF: usize = SIDE / 2;
+/// The frequencies that are listened to, in cycles a sample. Many are needed to tell
+/// that two frames show one place; the shift is measured on those that resampling spares.
+const WIDE_BAND: f32 = 0.22;
+const NARROW_BAND: f32 = 0.12;
+/// The samples over which the ring fades out at its edges.
+const FADE: f32 = 9.0;
+/// A second shift with more than this share of the best one's votes leaves it in doubt.
+const MAX_RIVAL_SHARE: f32 = 0.7;
 /// A ring with less contrast than this is blank.
 const MIN_CONTRAST: f32 = 0.004;
 
-/// The minimap's ring, with its slow shading taken out and its edges faded.
-pub(super) struct Ring(Plane);
+/// The minimap, with its slow shading taken out.
+pub(super) struct Ring {
+    detail: Plane,
+    /// The ring's inner radius, in samples.
+    inner: f32,
+}
 
 impl Ring {
     pub fn of(view: &View) -> Self {
         let config = view.config;
-        let step = 2.0 * view.layout.pixels(config.ring_outer) / SIDE as f64;
+        let step = view.layout.pixels(config.ring_outer) / HALF as f64;
         let grey = view.grey(&Lattice::around(view.minimap_centre(), step, [SIDE; 2]));
-        let outer = SIDE as f32 / 2.0;
-        let inner = outer * (config.ring_inner / config.ring_outer) as f32;
-        // A hard edge would stay put as the map slid, and pull the answer towards zero.
-        let window = Plane::from_fn(SIDE, SIDE, |x, y| {
-            let (x, y) = (x as f32 + 0.5 - outer, y as f32 + 0.5 - outer);
-            let radius = (x * x + y * y).sqrt();
-            let depth = ((radius - inner).min(outer - radius) / 12.0).clamp(0.0, 1.0);
-            depth * depth * (3.0 - 2.0 * depth)
-        });
-        Self(
-            grey.high_passed(2.0)
-                .zip(&window, |value, fade| value * fade),
-        )
+        Self {
+            detail: grey.high_passed(1.5),
+            inner: HALF as f32 * (config.ring_inner / config.ring_outer) as f32,
+        }
     }
 
     pub fn is_blank(&self) -> bool {
-        let energy: f32 = self.0.values.iter().map(|value| value * value).sum();
-        energy < MIN_CONTRAST.powi(2) * self.0.values.len() as f32
+        let energy = self
+            .shared_with(Point::default())
+            .map(|value| value * value)
+            .sum();
+        energy < MIN_CONTRAST.powi(2) * (SIDE * SIDE) as f32
+    }
+
+    /// The ground that is in this ring and also in one `shift` samples east and north of it.
+    fn shared_with(&self, shift: Point) -> Plane {
+        let (east, north, half) = (shift.x as f32, shift.z as f32, HALF as f32);
+        let outside = |x: f32, y: f32| {
+            let radius = (x * x + y * y).sqrt();
+            higher(self.inner - radius, radius - half)
+        };
+        let offsets: [f32; SIDE] = std::array::from_fn(|index| index as f32 + 0.5 - half);
+        let mut shared = self.detail.clone();
+        for (row, y) in shared.values.chunks_exact_mut(SIDE).zip(offsets) {
+            for (value, &x) in row.iter_mut().zip(&offsets) {
+                let outside = higher(outside(x, y), outside(x - east, y + north));
+                let depth = (outside * (-1.0 / FADE)).clamp(0.0, 1.0);
+                *value *= depth * depth * (3.0 - 2.0 * depth);
+            }
+        }
+        shared
     }
 }
 
 pub(super) struct Odometer {
     fourier: Fourier,
     /// Each frequency's share of the vote.
-    weights: Vec<f32>,
+    wide: Plane,
+    narrow: Plane,
     key: Option<KeyFrame>,
 }
 
 struct KeyFrame {
+    ring: Ring,
     phases: Vec<Complex32>,
     /// The last frame's time, and its shift from this one in samples.
     last_t: f64,
@@ -61,23 +88,18 @@ struct KeyFrame {
 
 impl Odometer {
     pub fn new() -> Self {
-        let fourier = Fourier::covering([SIDE; 2]);
-        let side = fourier.width;
-        let frequency = |bin: usize| bin.min(side - bin) as f32 / side as f32;
-        let bell = Plane::from_fn(side, side, |x, y| {
-            (-0.5 * (frequency(x).powi(2) + frequency(y).powi(2)) / BAND.powi(2)).exp()
-        });
-        let total = bell.sum();
         Self {
-            fourier,
-            weights: bell.map(|weight| weight / total).values,
+            fourier: Fourier::covering([SIDE; 2]),
+            wide: band(WIDE_BAND),
+            narrow: band(NARROW_BAND),
             key: None,
         }
     }
 
-    pub fn advance(&mut self, ring: &Ring, t: f64, config: &ScreenConfig) -> Odometry {
+    pub fn advance(&mut self, ring: Ring, t: f64, config: &ScreenConfig) -> Odometry {
         let fresh = KeyFrame {
-            phases: self.phases(ring),
+            phases: phases(&mut self.fourier, &ring.shared_with(Point::default())),
+            ring,
             last_t: t,
             last_shift: Point::default(),
         };
@@ -86,11 +108,11 @@ impl Odometer {
             self.key = Some(fresh);
             return Odometry::Restarted;
         };
-        let Some(shift) = self.shift(&key.phases, &fresh.phases, config) else {
+        let Some(shift) = self.shift(&key, &fresh, config) else {
             self.key = Some(fresh);
             return Odometry::Lost;
         };
-        let sample_share = 2.0 * config.ring_outer / SIDE as f64;
+        let sample_share = config.ring_outer / HALF as f64;
         let step = (shift - key.last_shift) * (sample_share * config.metres_across);
         let moves_on = shift.length() * sample_share * HUD_SIZE[0] >= config.key_frame_shift_px;
         self.key = Some(if moves_on {
@@ -105,33 +127,68 @@ impl Odometer {
         Odometry::Step(step)
     }
 
-    /// The ring's spectrum with every frequency at one strength, but for those lost in noise.
-    fn phases(&mut self, ring: &Ring) -> Vec<Complex32> {
-        const NOISE: f32 = 0.2;
-        let mut spectrum = self.fourier.spectrum(&ring.0, Complex32::from);
-        for bin in &mut spectrum {
-            *bin *= 1.0 / (bin.norm_sqr() + NOISE * NOISE).sqrt();
-        }
-        spectrum
-    }
-
     /// How far the character went between two frames, in samples east and north.
-    fn shift(
-        &mut self,
-        key: &[Complex32],
-        now: &[Complex32],
-        config: &ScreenConfig,
-    ) -> Option<Point> {
-        let cross = key.iter().zip(now).zip(&self.weights);
-        let cross = cross.map(|((key, now), weight)| key * now.conj() * weight);
-        let votes = self.fourier.picture(cross.collect());
-        let (side, half) = (self.fourier.width, self.fourier.width / 2);
-        let wrap = |at: usize| if at < half { at + half } else { at - half };
-        let votes = Plane::from_fn(side, side, |x, y| votes[wrap(y) * side + wrap(x)].re);
-        let peak = votes.peak();
-        let [x, y] = votes.summit(peak)?;
-        let shift = Point::new(x - half as f64, half as f64 - y);
-        let is_near = shift.length() <= config.max_odometry_shift * SIDE as f64 / 2.0;
-        (is_near && f64::from(peak.value) >= config.min_odometry_response).then_some(shift)
+    fn shift(&mut self, key: &KeyFrame, now: &KeyFrame, config: &ScreenConfig) -> Option<Point> {
+        let fourier = &mut self.fourier;
+        let (rough, response) = vote(fourier, &key.phases, &now.phases, &self.wide)?;
+        let is_near = rough.length() <= config.max_odometry_shift * HALF as f64;
+        if !is_near || response < config.min_odometry_response {
+            return None;
+        }
+        // The ring's edge stays put as the map slides, which makes every shift read about
+        // 1% short. Cutting both frames to the same ground takes that away.
+        let before = phases(fourier, &key.ring.shared_with(rough));
+        let after = phases(fourier, &now.ring.shared_with(rough * -1.0));
+        let (fine, _) = vote(fourier, &before, &after, &self.narrow)?;
+        Some(if fine.distance(rough) < 1.0 {
+            fine
+        } else {
+            rough
+        })
     }
+}
+
+/// A bell curve over the spectrum, which sums to 1.
+fn band(width: f32) -> Plane {
+    let spread = |bin: usize| (bin.min(SIDE - bin) as f32 / SIDE as f32 / width).powi(2);
+    let bell = Plane::from_fn(SIDE, SIDE, |x, y| (-0.5 * (spread(x) + spread(y))).exp());
+    let total = bell.sum();
+    bell.map(|weight| weight / total)
+}
+
+/// The spectrum with every frequency at one strength, but for those lost in noise.
+fn phases(fourier: &mut Fourier, plane: &Plane) -> Vec<Complex32> {
+    const NOISE: f32 = 0.15;
+    let mut spectrum = fourier.spectrum(plane, Complex32::from);
+    for bin in &mut spectrum {
+        *bin *= 1.0 / (bin.norm_sqr() + NOISE * NOISE).sqrt();
+    }
+    spectrum
+}
+
+/// The shift that most frequencies agree on, and the share of them that do.
+fn vote(
+    fourier: &mut Fourier,
+    before: &[Complex32],
+    after: &[Complex32],
+    band: &Plane,
+) -> Option<(Point, f64)> {
+    let cross = before.iter().zip(after).zip(&band.values);
+    let votes = fourier.picture(
+        cross
+            .map(|((a, b), weight)| a * b.conj() * weight)
+            .collect(),
+    );
+    let wrap = |at: usize| (at + HALF) % SIDE;
+    let mut votes = Plane::from_fn(SIDE, SIDE, |x, y| votes[wrap(y) * SIDE + wrap(x)].re);
+    let peak = votes.peak();
+    let [x, y] = votes.summit(peak)?;
+    votes.wipe(peak, 3);
+    if votes.peak().value > MAX_RIVAL_SHARE * peak.value {
+        return None;
+    }
+    Some((
+        Point::new(x - HALF as f64, HALF as f64 - y),
+        peak.value.into(),
+    ))
 }

@@ -2,7 +2,10 @@
 //!
 //! Pixel `(x, y)` covers the square from there to `(x + 1, y + 1)`.
 
-use std::ops::Range;
+use super::lattice::Lattice;
+
+/// Filter taps are applied this many at a time, which the compiler turns into vector code.
+pub(super) const GROUP: usize = 4;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Plane {
@@ -11,117 +14,15 @@ pub(super) struct Plane {
     pub values: Vec<f32>,
 }
 
-/// Where the pixels of a new plane lie in its source.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Lattice {
-    pub left: f64,
-    pub top: f64,
-    /// Source pixels to one new pixel.
-    pub step: f64,
-    /// How far the smoothing reaches, in new pixels; 1 is just enough not to alias.
-    pub softness: f64,
-    pub width: usize,
-    pub height: usize,
+/// `f32::max` without its care for NaN, which costs several instructions.
+#[inline]
+pub(super) fn higher(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
 }
 
-impl Lattice {
-    pub fn new([left, top]: [f64; 2], step: f64, [width, height]: [usize; 2]) -> Self {
-        Self {
-            left,
-            top,
-            step,
-            softness: 1.0,
-            width,
-            height,
-        }
-    }
-
-    pub fn around([x, y]: [f64; 2], step: f64, size: [usize; 2]) -> Self {
-        let half = |pixels: usize| pixels as f64 * step / 2.0;
-        Self::new([x - half(size[0]), y - half(size[1])], step, size)
-    }
-
-    pub fn softened(self, softness: f64) -> Self {
-        Self { softness, ..self }
-    }
-
-    /// Samples a source of `size` through a tent filter. `read` fills in part of
-    /// one source row. Beyond its edges the source repeats its last pixel.
-    pub fn sample(
-        &self,
-        size: [usize; 2],
-        mut read: impl FnMut(usize, Range<usize>, &mut [f32]),
-    ) -> Plane {
-        let across = self.taps(self.left, self.width, size[0]);
-        let down = self.taps(self.top, self.height, size[1]);
-        let columns = across.span();
-        // Each source row is read once, into a ring of the rows still needed.
-        let mut recent = Plane::zeros(columns.len(), down.count);
-        let mut unread = 0;
-        let mut blend = vec![0.0; columns.len()];
-        let mut out = Plane::zeros(self.width, self.height);
-        for (y, (first, weights)) in down.iter().enumerate() {
-            for row in first.max(unread)..first + down.count {
-                read(row, columns.clone(), recent.row_mut(row % down.count));
-            }
-            unread = first + down.count;
-            blend.fill(0.0);
-            for (row, &weight) in (first..).zip(weights).filter(|(_, w)| **w > 0.0) {
-                add_scaled(&mut blend, recent.row(row % down.count), weight);
-            }
-            for (value, (first, weights)) in out.row_mut(y).iter_mut().zip(across.iter()) {
-                let source = &blend[first - columns.start..];
-                *value = weights.iter().zip(source).map(|(w, v)| w * v).sum();
-            }
-        }
-        out
-    }
-
-    fn taps(&self, start: f64, outputs: usize, inputs: usize) -> Taps {
-        let reach = (self.step * self.softness).max(1.0);
-        let count = ((2.0 * reach).ceil() as usize).min(inputs);
-        let mut taps = Taps {
-            count,
-            firsts: Vec::with_capacity(outputs),
-            weights: Vec::with_capacity(outputs * count),
-        };
-        for index in 0..outputs {
-            let centre = start + (index as f64 + 0.5) * self.step - 0.5;
-            let centre = centre.clamp(0.0, (inputs - 1) as f64);
-            let first = ((centre - reach + 1.0) as usize).min(inputs - count);
-            let tent = (first..first + count).map(|i| (reach - (i as f64 - centre).abs()).max(0.0));
-            let total: f64 = tent.clone().sum();
-            taps.firsts.push(first);
-            taps.weights.extend(tent.map(|w| (w / total) as f32));
-        }
-        taps
-    }
-}
-
-/// For each output along one axis: its first input, and `count` weights.
-struct Taps {
-    count: usize,
-    firsts: Vec<usize>,
-    weights: Vec<f32>,
-}
-
-impl Taps {
-    fn iter(&self) -> impl Iterator<Item = (usize, &[f32])> {
-        let weights = self.weights.chunks_exact(self.count);
-        self.firsts.iter().copied().zip(weights)
-    }
-
-    fn span(&self) -> Range<usize> {
-        match (self.firsts.first(), self.firsts.last()) {
-            (Some(&first), Some(&last)) => first..last + self.count,
-            _ => 0..0,
-        }
-    }
-}
-
-fn add_scaled(sums: &mut [f32], values: &[f32], weight: f32) {
-    for (sum, value) in sums.iter_mut().zip(values) {
-        *sum += weight * value;
+pub(super) fn add_rows(sums: &mut [f32], [a, b, c, d]: [&[f32]; GROUP], weights: [f32; GROUP]) {
+    for (sum, ((a, b), (c, d))) in sums.iter_mut().zip(a.iter().zip(b).zip(c.iter().zip(d))) {
+        *sum += a * weights[0] + b * weights[1] + c * weights[2] + d * weights[3];
     }
 }
 
@@ -223,20 +124,28 @@ impl Plane {
         let bell =
             (0..=2 * reach).map(|i| (-0.5 * ((i as f32 - reach as f32) / sigma).powi(2)).exp());
         let total: f32 = bell.clone().sum();
-        let weights: Vec<f32> = bell.map(|weight| weight / total).collect();
+        let mut weights: Vec<f32> = bell.map(|weight| weight / total).collect();
+        weights.resize(weights.len().next_multiple_of(GROUP), 0.0);
+        let groups = || (0..).step_by(GROUP).zip(weights.as_chunks::<GROUP>().0);
         let mut out = Self::zeros(self.width, self.height);
-        let mut padded = vec![0.0; self.width + 2 * reach];
+        let mut padded = vec![0.0; self.width + weights.len()];
         for y in 0..self.height {
             padded.fill(0.0);
-            for (i, &weight) in weights.iter().enumerate() {
-                let row = (y + i).saturating_sub(reach).min(self.height - 1);
-                add_scaled(&mut padded[reach..], self.row(row), weight);
+            for (first, &weights) in groups() {
+                let row = |tap: usize| {
+                    self.row((y + first + tap).saturating_sub(reach).min(self.height - 1))
+                };
+                add_rows(&mut padded[reach..], std::array::from_fn(row), weights);
             }
-            let (first, last) = (padded[reach], padded[reach + self.width - 1]);
-            padded[..reach].fill(first);
-            padded[reach + self.width..].fill(last);
-            for (i, &weight) in weights.iter().enumerate() {
-                add_scaled(out.row_mut(y), &padded[i..], weight);
+            let (left, right) = (padded[reach], padded[reach + self.width - 1]);
+            padded[..reach].fill(left);
+            padded[reach + self.width..].fill(right);
+            for (first, &weights) in groups() {
+                add_rows(
+                    out.row_mut(y),
+                    std::array::from_fn(|tap| &padded[first + tap..]),
+                    weights,
+                );
             }
         }
         out
@@ -251,35 +160,44 @@ impl Plane {
     /// Each pixel raised to the highest of the nine around it.
     pub fn dilated(&self) -> Self {
         let shifted = |plane: &Self, by| plane.crop(by, plane.size());
-        let wide = shifted(self, [-1, 0]).zip(&shifted(self, [1, 0]), f32::max);
-        let wide = wide.zip(self, f32::max);
-        let tall = shifted(&wide, [0, -1]).zip(&shifted(&wide, [0, 1]), f32::max);
-        tall.zip(&wide, f32::max)
+        let wide = shifted(self, [-1, 0]).zip(&shifted(self, [1, 0]), higher);
+        let wide = wide.zip(self, higher);
+        let tall = shifted(&wide, [0, -1]).zip(&shifted(&wide, [0, 1]), higher);
+        tall.zip(&wide, higher)
     }
 
     /// The highest pixel.
     pub fn peak(&self) -> Peak {
-        let mut best = (0, f32::MIN);
-        for (index, &value) in self.values.iter().enumerate() {
-            if value > best.1 {
-                best = (index, value);
-            }
-        }
+        // Eight running maxima, so that the loop vectorises.
+        let (chunks, rest) = self.values.as_chunks::<8>();
+        let lanes = chunks.iter().fold([f32::MIN; 8], |lanes, chunk| {
+            std::array::from_fn(|lane| higher(lanes[lane], chunk[lane]))
+        });
+        let value = lanes.iter().chain(rest).copied().fold(f32::MIN, higher);
+        let index = self
+            .values
+            .iter()
+            .position(|&other| other == value)
+            .unwrap_or(0);
         Peak {
-            x: best.0 % self.width,
-            y: best.0 / self.width,
-            value: best.1,
+            x: index % self.width,
+            y: index / self.width,
+            value,
         }
     }
 
     /// The highest pixel, which is then wiped with all within `reach` of it.
     pub fn take_peak(&mut self, reach: usize) -> Peak {
         let peak = self.peak();
+        self.wipe(peak, reach);
+        peak
+    }
+
+    pub fn wipe(&mut self, peak: Peak, reach: usize) {
         let columns = peak.x.saturating_sub(reach)..(peak.x + reach + 1).min(self.width);
         for y in peak.y.saturating_sub(reach)..(peak.y + reach + 1).min(self.height) {
             self.row_mut(y)[columns.clone()].fill(0.0);
         }
-        peak
     }
 
     /// Where between pixels the top of `peak` is. `None` on the plane's border,

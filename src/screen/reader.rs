@@ -16,6 +16,9 @@ use crate::config::screen::ScreenConfig;
 use crate::files::FileError;
 use crate::geo::Point;
 
+/// The score at which an arrow is believed with no other sign of the HUD.
+pub(super) const SURE_ARROW: f64 = 0.75;
+
 /// Reads the game's frames in order. It never waits: a search of the whole map
 /// runs on another thread, and frames have no fix until it ends.
 pub(crate) struct Reader {
@@ -62,7 +65,7 @@ impl Reader {
             reading.minimap = reading.fix.is_some();
         }
         if reading.minimap {
-            reading.odometry = self.odometer.advance(&ring, t, &self.config);
+            reading.odometry = self.odometer.advance(ring, t, &self.config);
         }
         if let Some(tracker) = tracker {
             if let Odometry::Step(step) = reading.odometry {
@@ -121,6 +124,8 @@ pub(crate) fn read_still(
 /// All that needs neither a map nor an earlier frame.
 fn first_look(view: &View, hud: &mut HudReader) -> (Reading, Ring) {
     let (heading, hud, ring) = (arrow::read(view), hud.read(view), Ring::of(view));
+    let has_hud = hud.world == Some(true) || hud.on_rack == Some(true);
+    let heading = heading.filter(|heading| has_hud || heading.score >= SURE_ARROW);
     // The minimap's rim is no sign of it: dungeons draw the rim with nothing inside.
     let minimap = heading.is_some() || (hud.world == Some(true) && !ring.is_blank());
     let reading = Reading {

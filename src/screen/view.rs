@@ -2,7 +2,8 @@
 
 use image::RgbaImage;
 
-use super::plane::{Lattice, Plane};
+use super::lattice::Lattice;
+use super::plane::{Plane, higher};
 use crate::config::screen::{Area, HudFit, ScreenConfig};
 
 /// The window that lengths in "HUD pixels" refer to.
@@ -128,7 +129,7 @@ fn without_bars(frame: &RgbaImage) -> Rect {
             .step_by(5)
             .all(|x| is_black(x, y) && is_black(frame.width() - 1 - x, frame.height() - 1 - y))
     });
-    if !has_bars {
+    if bar_width.min(bar_height) <= 2 || !has_bars {
         return whole;
     }
     Rect {
@@ -156,15 +157,20 @@ pub(super) fn colour(pixel: [u8; 4]) -> [f32; 3] {
 pub(super) fn sample(
     picture: &RgbaImage,
     lattice: &Lattice,
-    shade: impl Fn([u8; 4]) -> f32,
+    shade: impl Fn([u8; 4]) -> f32 + Copy,
 ) -> Plane {
     let (width, height) = (picture.width() as usize, picture.height() as usize);
     let (pixels, _) = picture.as_raw().as_chunks::<4>();
     lattice.sample([width, height], |y, columns, out| {
-        for (value, &pixel) in out.iter_mut().zip(&pixels[y * width..][columns]) {
-            *value = shade(pixel);
-        }
+        shade_row(out, &pixels[y * width..][columns], shade);
     })
+}
+
+/// As arguments these cannot alias, which lets the loop vectorise.
+fn shade_row(out: &mut [f32], pixels: &[[u8; 4]], shade: impl Fn([u8; 4]) -> f32) {
+    for (value, &pixel) in out.iter_mut().zip(pixels) {
+        *value = shade(pixel);
+    }
 }
 
 pub(super) struct View<'a> {
@@ -207,10 +213,10 @@ impl<'a> View<'a> {
         // A channel that a filter has all but removed says nothing.
         let lift = self.white.map(|white| f32::from(white < MIN_WHITE));
         let gain = self.white.map(|white| 1.0 / white.max(1.0));
-        sample(self.frame, lattice, |pixel| {
+        sample(self.frame, lattice, move |pixel| {
             let colour = colour(pixel);
             let share = |channel: usize| colour[channel] * gain[channel] + lift[channel];
-            share(0).min(share(1)).min(share(2))
+            -higher(higher(-share(0), -share(1)), -share(2))
         })
     }
 }

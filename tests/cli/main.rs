@@ -3,5 +3,6 @@
 mod bridge;
 mod config;
 mod go;
+mod locate;
 mod soak;
 mod support;

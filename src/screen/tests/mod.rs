@@ -9,11 +9,11 @@ mod real;
 use std::io::Cursor;
 
 use image::codecs::jpeg::JpegEncoder;
-use image::imageops::{self, FilterType};
+use image::imageops::FilterType;
 use image::{DynamicImage, Rgba, RgbaImage};
 
 use super::map::Placing;
-use super::{Cues, HudReading, MapPicture, Reading, read_still};
+use super::{Cues, MapPicture, Reading, read_still};
 use crate::config::screen::ScreenConfig;
 use crate::geo::{Bearing, Point};
 use crate::grid::{Grid, Meta, Terrain};
@@ -62,7 +62,6 @@ fn still(frame: &RgbaImage, map: Option<&MapPicture>) -> Reading {
 /// What can happen to a frame on its way to the reader.
 #[derive(Clone, Copy, Debug)]
 enum Wear {
-    None,
     Height(u32),
     Jpeg(u8),
     Gains([f32; 3]),
@@ -74,7 +73,6 @@ impl Wear {
 
     fn on(self, frame: &RgbaImage) -> RgbaImage {
         match self {
-            Self::None => frame.clone(),
             Self::Height(height) => {
                 let resized = DynamicImage::from(frame.clone());
                 resized
