@@ -24,6 +24,7 @@ mod store;
 #[cfg(test)]
 mod testing;
 mod trial;
+mod ui;
 #[doc(hidden)]
 pub mod unstable;
 

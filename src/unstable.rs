@@ -4,3 +4,4 @@ pub use crate::files::queries::read as read_queries;
 pub use crate::live::puppet::{Puppet, PuppetState};
 pub use crate::pose::feed::{FeedSample, parse as parse_feed};
 pub use crate::screen::{lettering, position_reader};
+pub use crate::ui::read_typed_line;

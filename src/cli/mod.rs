@@ -4,6 +4,7 @@ mod args;
 mod bridge;
 mod completions;
 mod config;
+mod console;
 mod cues;
 mod doctor;
 mod go;
@@ -50,6 +51,9 @@ const BAD_INPUT: u8 = 2;
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+
+    #[command(flatten)]
+    console: crate::runtime::Options,
 
     /// Read settings from this file, not from config.toml
     #[arg(long, global = true, value_name = "FILE", help_heading = args::COMMON)]
@@ -156,14 +160,16 @@ fn run(cli: Cli, overrides: &[String]) -> anyhow::Result<ExitCode> {
     };
     let config = load_config(config_file.as_ref(), overrides);
     let Some(command) = cli.command else {
-        anyhow::bail!("name a command; see gridpilot --help");
+        return console::run(&cli.console, config.map_err(Into::into));
     };
     let context = Context {
         config: config?,
         config_file,
         json: cli.json,
     };
-    output::log_to_stderr();
+    if !matches!(&command, Command::Replay(args) if !args.check) {
+        output::log_to_stderr();
+    }
     match command {
         Command::Plan(args) => plan::run(args, &context),
         Command::Locate(args) => locate::run(args, &context),

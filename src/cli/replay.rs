@@ -19,7 +19,15 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     let recording = Recording::load(&args.file)?;
-    check(&recording, context)
+    if args.check {
+        return check(&recording, context);
+    }
+    anyhow::ensure!(
+        crate::ui::has_terminal(),
+        "showing a recording needs a terminal; without one, add --check"
+    );
+    crate::ui::replay(&context.config, &recording)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn check(recording: &Recording, context: &Context) -> anyhow::Result<ExitCode> {

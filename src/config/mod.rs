@@ -1,5 +1,7 @@
 //! Settings: their defaults, their ranges, and how they are read.
 
+mod chord;
+mod console;
 mod files;
 mod live;
 mod load;
@@ -11,6 +13,8 @@ pub(crate) mod screen;
 mod simulator;
 mod template;
 
+pub(crate) use chord::Chord;
+pub(crate) use console::{ConsoleConfig, ConsoleKeys, Language, Symbols};
 pub(crate) use files::MarksConfig;
 pub(crate) use live::{CaptureMethod, FeedConfig, InputConfig, LiveConfig};
 pub use load::ConfigError;
@@ -29,6 +33,10 @@ schema::sections! {
     pub(crate) marks: files::MarksConfig,
     /// Where data is kept.
     pub(crate) data: files::DataConfig,
+    /// How the console looks.
+    pub(crate) console: ConsoleConfig,
+    /// The console's keys.
+    pub(crate) console_keys: ConsoleKeys,
     /// Route costs and search.
     pub planner: PlannerConfig,
     /// Planning over zip lines.

@@ -27,6 +27,8 @@ pub(crate) use command::{Choice, Command, Edit, SPEEDS};
 pub(crate) use event::{Concern, Event, PauseCause, Refusal, TripReport};
 pub(crate) use exits::guard_exits;
 pub(crate) use game::{Game, Interruption};
+#[cfg(test)]
+pub(crate) use handle::Ends;
 pub(crate) use handle::Handle;
 pub(crate) use launch::{Options, Runtime};
 pub(crate) use learn::Learner;

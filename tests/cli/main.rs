@@ -2,7 +2,9 @@
 
 mod bridge;
 mod config;
+mod console;
 mod go;
 mod locate;
 mod soak;
 mod support;
+mod terminal;

@@ -1,0 +1,267 @@
+//! The stored places and rounds, as the console uses them.
+
+use std::path::Path;
+
+use crate::config::Config;
+use crate::files::quoted;
+use crate::geo::Point;
+use crate::runtime::Refusal;
+use crate::sim::demo::{self, Sight};
+use crate::store::places::{self, Selection};
+use crate::store::{Place, Round, Store, StoreError};
+use crate::ui::lang::{Lang, Text, tr};
+use crate::ui::map::Landmark;
+use crate::ui::typed::{Errand, Names, Target};
+use crate::ui::{text, words};
+
+const NAME_COLUMNS: usize = 32;
+/// A longer list is left to the command line.
+const MOST_ROWS: usize = 2000;
+
+pub(super) enum Reply {
+    Done(String),
+    List(Text, String),
+}
+
+pub(super) struct Library {
+    store: Store,
+    /// The id of the map in use.
+    pub map: String,
+}
+
+impl Library {
+    pub fn new(config: &Config) -> Self {
+        Self {
+            store: Store::open(config),
+            map: String::new(),
+        }
+    }
+
+    /// The places that come with the map.
+    pub fn sights(&self) -> &'static [Sight] {
+        if self.map == crate::maps::DEMO {
+            &demo::SIGHTS
+        } else {
+            &[]
+        }
+    }
+
+    pub fn landmarks(&self, lang: Lang) -> Result<Vec<Landmark>, StoreError> {
+        let stored = self.store.places().load()?;
+        let own = stored
+            .on(&self.map)
+            .map(|place| (place.name.as_str(), place.at));
+        let sights = self
+            .sights()
+            .iter()
+            .map(|sight| (lang.pick([sight.name, sight.chinese_name]), sight.at));
+        let sights = sights.filter(|(name, _)| stored.find(&self.map, name).is_err());
+        Ok(own
+            .chain(sights)
+            .map(|(name, at)| Landmark {
+                name: name.to_owned(),
+                at,
+            })
+            .collect())
+    }
+
+    pub fn names(&self, landmarks: &[Landmark]) -> Names {
+        Names {
+            places: landmarks
+                .iter()
+                .map(|landmark| landmark.name.clone())
+                .collect(),
+            rounds: self.store.round_names(),
+        }
+    }
+
+    pub fn find(&self, name: &str) -> Option<Point> {
+        let stored = self.store.places().load().ok();
+        let own = stored.and_then(|places| Some(places.find(&self.map, name).ok()?.at));
+        let is_called =
+            |sight: &&Sight| sight.name.eq_ignore_ascii_case(name) || sight.chinese_name == name;
+        own.or_else(|| Some(self.sights().iter().find(is_called)?.at))
+    }
+
+    /// `here` is where the character stands.
+    pub fn run(
+        &self,
+        errand: Errand,
+        here: Option<Point>,
+        lang: Lang,
+    ) -> Result<Reply, StoreError> {
+        let position = || here.ok_or_else(|| words::refusal(lang, Refusal::NoPosition).to_owned());
+        Ok(match errand {
+            Errand::AddPlace { name, at } => {
+                let at = at.map_or_else(position, Ok)?;
+                let place = Place::new(&name, &self.map, at);
+                Reply::Done(
+                    match self.store.places().update(|places| places.set(place))? {
+                        None => tr!(
+                            lang,
+                            "{name} is at {at}. Type its name to go there.",
+                            "{name} 位于 {at}。输入名称即可前往。"
+                        ),
+                        Some(old) => tr!(
+                            lang,
+                            "Moved {name} from {old} to {at}.",
+                            "已把 {name} 从 {old} 移到 {at}。"
+                        ),
+                    },
+                )
+            }
+            Errand::RemovePlaces(pattern) => {
+                let count = self
+                    .store
+                    .places()
+                    .update(|places| places.remove(&self.map, &pattern))?;
+                Reply::Done(tr!(
+                    lang,
+                    "Places removed: {count}",
+                    "已删除 {count} 个地点"
+                ))
+            }
+            Errand::ListPlaces => {
+                let rows = self
+                    .landmarks(lang)?
+                    .into_iter()
+                    .map(|mark| row(&mark.name, mark.at));
+                let none = [
+                    "None yet. \"place add NAME\" names where you stand.",
+                    "还没有地点。输入“place add 名称”可为当前位置命名。",
+                ];
+                Reply::List(["Places", "地点"], list(rows, lang.pick(none)))
+            }
+            Errand::Import { file, item, limit } => self.import(&file, item, limit, here, lang)?,
+            Errand::AddStops { round, stops } => {
+                let target = stops.map_or_else(|| position().map(Target::Point), Ok)?;
+                self.add_stops(&round, &target, lang)?
+            }
+            Errand::Loop { round, on } => {
+                let looping = self.store.round(&round).update(|round| {
+                    round.looping = on.unwrap_or(!round.looping);
+                    Ok(round.looping)
+                })?;
+                Reply::Done(match looping {
+                    true => tr!(lang, "{round} will loop.", "{round} 将循环执行。"),
+                    false => tr!(lang, "{round} will run once.", "{round} 只执行一遍。"),
+                })
+            }
+            Errand::ShowRound(name) => {
+                let file = self.store.round(&name);
+                let stops = file.load()?.stops;
+                let rows = (1..)
+                    .zip(&stops)
+                    .map(|(number, stop)| format!("{number:>3}  {}", row(&stop.name, stop.at())));
+                let stops = list(rows, lang.pick(["It has no stops.", "还没有任何一站。"]));
+                Reply::List(
+                    ["Round", "巡回"],
+                    format!("{}\n\n{stops}", file.path.display()),
+                )
+            }
+            Errand::RemoveRound(name) => {
+                self.store.round(&name).remove()?;
+                Reply::Done(tr!(
+                    lang,
+                    "Removed the round {name}.",
+                    "已删除巡回 {name}。"
+                ))
+            }
+            Errand::ListRounds => {
+                let none = [
+                    "None yet. \"round add NAME PLACE\" begins one.",
+                    "还没有巡回。输入“round add 名称 地点”可新建。",
+                ];
+                Reply::List(
+                    ["Rounds", "巡回"],
+                    list(self.store.round_names().into_iter(), lang.pick(none)),
+                )
+            }
+        })
+    }
+
+    fn import(
+        &self,
+        file: &Path,
+        item: Option<String>,
+        limit: Option<usize>,
+        here: Option<Point>,
+        lang: Lang,
+    ) -> Result<Reply, StoreError> {
+        let selection = Selection {
+            map: self.map.clone(),
+            items: Vec::from_iter(item),
+            near: here.filter(|_| limit.is_some()),
+            limit,
+        };
+        let found = places::read(file, &selection)?;
+        let imported = self
+            .store
+            .places()
+            .update(|places| Ok(places.import(found)))?;
+        let (count, added) = (imported.places.len(), imported.added);
+        Ok(Reply::Done(tr!(
+            lang,
+            "Places read: {count}; new: {added}. \"round add NAME *\" makes a round of them.",
+            "读到 {count} 个地点，新增 {added} 个。输入“round add 名称 *”可组成巡回。"
+        )))
+    }
+
+    fn add_stops(&self, name: &str, target: &Target, lang: Lang) -> Result<Reply, StoreError> {
+        let stops = match target {
+            Target::Point(at) => vec![Place::new(&at.to_string(), &self.map, *at)],
+            Target::Place(pattern) => self.select(pattern, lang)?,
+        };
+        let file = self.store.round(name);
+        if !file.path.exists() {
+            file.create(Round::default(), false)?;
+        }
+        let count = file.update(|round| {
+            round.add_places(&stops)?;
+            Ok(round.stops.len())
+        })?;
+        Ok(Reply::Done(tr!(
+            lang,
+            "Stops in {name}: {count}. Next: \"round order {name}\" or \"round run {name}\".",
+            "{name} 现有 {count} 站。接下来可以“round order {name}”或“round run {name}”。"
+        )))
+    }
+
+    /// The stored places that `pattern` names or, if it names none, the map's own.
+    fn select(&self, pattern: &str, lang: Lang) -> Result<Vec<Place>, StoreError> {
+        let stored = self.store.places().load()?.select(&self.map, pattern);
+        let is_meant = |name: &str| pattern == "*" || name.eq_ignore_ascii_case(pattern);
+        let sights = self
+            .sights()
+            .iter()
+            .filter(|sight| is_meant(sight.name) || is_meant(sight.chinese_name));
+        let sights: Vec<_> = sights
+            .map(|sight| {
+                Place::new(
+                    lang.pick([sight.name, sight.chinese_name]),
+                    &self.map,
+                    sight.at,
+                )
+            })
+            .collect();
+        match stored {
+            Err(_) if !sights.is_empty() => Ok(sights),
+            Err(_) if lang == Lang::Zh => Err(format!("没有叫 {} 的地点", quoted(pattern)).into()),
+            stored => Ok(stored?),
+        }
+    }
+}
+
+fn row(name: &str, at: Point) -> String {
+    format!("{} {at}", text::pad(name, NAME_COLUMNS))
+}
+
+fn list(mut rows: impl Iterator<Item = String>, if_empty: &str) -> String {
+    let mut shown: Vec<String> = rows.by_ref().take(MOST_ROWS).collect();
+    shown.extend(rows.next().map(|_| "…".to_owned()));
+    if shown.is_empty() {
+        if_empty.to_owned()
+    } else {
+        shown.join("\n")
+    }
+}

@@ -1,0 +1,251 @@
+//! Carrying out a typed line.
+
+use std::path::Path;
+
+use super::Console;
+use super::library::Reply;
+use super::pointer::Pen;
+use crate::config::Conditions;
+use crate::files::quoted;
+use crate::geo::Point;
+use crate::runtime::{Area, Command, Edit, Refusal};
+use crate::ui::lang::tr;
+use crate::ui::typed::{self, Errand, Order, Switch, Target, Weather};
+use crate::ui::{theme, words};
+
+const GRID_SUFFIX: &str = ".grid.npz";
+
+impl Console {
+    /// The error is for the operator.
+    pub(super) fn carry_out(&mut self, line: &str) -> Result<(), String> {
+        // Another console, or the command line, may have added some.
+        self.reload_places();
+        let order = typed::parse(line, self.view.lang).or_else(|mistake| {
+            // A place may be called "3rd gate" or "round tower".
+            let at = self.library.find(line).ok_or(mistake)?;
+            Ok::<_, String>(Order::Go(Target::Point(at)))
+        })?;
+        match order {
+            Order::Go(target) => {
+                self.handle.send(Command::Go(self.locate(&target)?));
+                self.frame_next_route = true;
+            }
+            Order::Look(target) => {
+                let at = self.locate(&target)?;
+                self.view.map.camera.look_at(at);
+            }
+            Order::Send(command) => {
+                if matches!(command, Command::Inject(_) | Command::Calm) && !self.snapshot.live {
+                    tracing::info!(
+                        "{}",
+                        tr!(self.view.lang, "Simulator: {line}", "模拟器：{line}")
+                    );
+                }
+                self.handle.send(command);
+            }
+            Order::Act(action) => self.act(action),
+            Order::Switch(switch, on) => self.switch(switch, on),
+            Order::Language(lang) => {
+                self.view.lang = lang;
+                self.reload_places();
+            }
+            Order::Library(errand) => self.run_errand(errand)?,
+            Order::UseTool(tool) => self.pen = Some(Pen::new(tool)),
+            Order::ListKeepOuts => self.list_keep_outs(),
+            Order::RemoveKeepOut(number) => self.remove_keep_out(number)?,
+            Order::Export(path) => self.export(&path)?,
+            Order::Conditions(weather) => self.change_conditions(weather)?,
+        }
+        Ok(())
+    }
+
+    fn locate(&self, target: &Target) -> Result<Point, String> {
+        let name = match target {
+            Target::Point(point) => return Ok(*point),
+            Target::Place(name) => name,
+        };
+        self.library.find(name).ok_or_else(|| {
+            let places = self
+                .view
+                .map
+                .landmarks
+                .iter()
+                .map(|mark| mark.name.as_str());
+            let known = places.chain(typed::commands().map(|spec| spec.name));
+            let lang = self.view.lang;
+            match nearest_name(name, known) {
+                Some(meant) => tr!(
+                    lang,
+                    "{} is no point, place or command; did you mean {meant}?",
+                    "{} 不是坐标、地点或命令；是想输入 {meant} 吗？",
+                    quoted(name)
+                ),
+                None => tr!(
+                    lang,
+                    "{} is no point, place or command; type X, Z, such as 12, -34",
+                    "{} 不是坐标、地点或命令；请输入 X, Z，例如 12, -34",
+                    quoted(name)
+                ),
+            }
+        })
+    }
+
+    pub(super) fn switch(&mut self, switch: Switch, on: Option<bool>) {
+        match switch {
+            Switch::PlanOnly => self
+                .handle
+                .send(Command::PlanOnly(on.unwrap_or(!self.snapshot.plan_only))),
+            Switch::AllowUnknown => self.handle.send(Command::AllowUnknown(
+                on.unwrap_or(!self.snapshot.allow_unknown),
+            )),
+            Switch::ShowLearned => {
+                self.view.map.hide_learned = !on.unwrap_or(self.view.map.hide_learned)
+            }
+        }
+    }
+
+    fn run_errand(&mut self, errand: Errand) -> Result<(), String> {
+        let reply = self
+            .library
+            .run(errand, self.snapshot.position, self.view.lang);
+        match reply.map_err(|error| error.to_string())? {
+            Reply::Done(words) => self.say(words, theme::GOOD),
+            Reply::List(title, body) => self.show_page(title, body, theme::ACCENT),
+        }
+        self.reload_places();
+        Ok(())
+    }
+
+    fn list_keep_outs(&mut self) {
+        let lang = self.view.lang;
+        let row = |(number, area): (usize, &Area)| match area {
+            Area::Rect { from, to } => tr!(
+                lang,
+                "#{number}  rectangle from {from} to {to}",
+                "#{number}  矩形，从 {from} 到 {to}"
+            ),
+            Area::Circle { centre, radius_m } => {
+                tr!(
+                    lang,
+                    "#{number}  circle of {radius_m:.1} m round {centre}",
+                    "#{number}  圆形，圆心 {centre}，半径 {radius_m:.1} 米"
+                )
+            }
+        };
+        let mut rows: Vec<String> = (1..).zip(self.snapshot.keep_outs.iter()).map(row).collect();
+        if rows.is_empty() {
+            rows.push(tr!(
+                lang,
+                "None yet. \"keep-out rect\" draws one.",
+                "还没有禁区。输入“keep-out rect”可以画一个。"
+            ));
+        }
+        self.show_page(["Keep-outs", "禁区"], rows.join("\n"), theme::ACCENT);
+    }
+
+    fn remove_keep_out(&mut self, number: Option<usize>) -> Result<(), String> {
+        let count = self.snapshot.keep_outs.len();
+        let number = number.unwrap_or(count);
+        if !(1..=count).contains(&number) {
+            return Err(tr!(
+                self.view.lang,
+                "There is no such keep-out; \"keep-out list\" shows them.",
+                "没有这个禁区；输入“keep-out list”查看。"
+            ));
+        }
+        self.handle.send(Command::Edit(Edit::RemoveKeepOut(
+            self.snapshot.keep_outs[number - 1],
+        )));
+        Ok(())
+    }
+
+    /// Never over a file that exists, which might be the user's own grid.
+    fn export(&mut self, path: &Path) -> Result<(), String> {
+        let lang = self.view.lang;
+        let mut path = path.to_owned();
+        if path
+            .extension()
+            .is_none_or(|extension| !extension.eq_ignore_ascii_case("npz"))
+        {
+            path.as_mut_os_string().push(GRID_SUFFIX);
+        }
+        let name = path.display();
+        if path.exists() {
+            return Err(tr!(
+                lang,
+                "{name} exists; choose another name.",
+                "{name} 已存在，请换一个名字。"
+            ));
+        }
+        self.snapshot
+            .learned_grid
+            .save(&path)
+            .map_err(|error| error.to_string())?;
+        self.say(
+            tr!(
+                lang,
+                "Saved the learned map as {name}",
+                "已学地图已保存为 {name}"
+            ),
+            theme::GOOD,
+        );
+        Ok(())
+    }
+
+    fn change_conditions(&mut self, weather: Weather) -> Result<(), String> {
+        if self.snapshot.live {
+            return Err(words::refusal(self.view.lang, Refusal::SimulatorOnly).to_owned());
+        }
+        match &weather {
+            Weather::Show => {}
+            Weather::Usual => self.config.simulator = Conditions::default(),
+            Weather::Random => {
+                self.config.simulator = self.config.simulator.drawn(fastrand::u64(..))
+            }
+            Weather::Set(setting) => self
+                .config
+                .set(&format!("simulator.{setting}"))
+                .map_err(|error| error.to_string())?,
+        }
+        if weather == Weather::Show {
+            let listed =
+                toml::to_string(&self.config.simulator).map_err(|error| error.to_string())?;
+            self.show_page(["Conditions", "模拟条件"], listed, theme::ACCENT);
+        } else {
+            self.handle
+                .send(Command::Conditions(self.config.simulator.clone().into()));
+            self.say(
+                tr!(
+                    self.view.lang,
+                    "Changed. \"conditions\" lists them all.",
+                    "已修改。输入“conditions”查看全部。"
+                ),
+                theme::GOOD,
+            );
+        }
+        Ok(())
+    }
+}
+
+/// The one of `known` that `typed` is a slip for, if any is that near.
+fn nearest_name<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    let likeness = |name: &str| {
+        let name = name.to_lowercase();
+        let as_long: String = typed
+            .split(' ')
+            .take(name.split(' ').count())
+            .collect::<Vec<_>>()
+            .join(" ");
+        if name.starts_with(&typed) {
+            1.0
+        } else {
+            strsim::normalized_damerau_levenshtein(&as_long, &name)
+        }
+    };
+    let near = known
+        .map(|name| (likeness(name), name))
+        .filter(|&(likeness, _)| likeness >= 0.6);
+    near.max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| name)
+}

@@ -1,0 +1,142 @@
+//! The mouse on the map: going, hovering, and drawing with a tool.
+
+use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
+use ratatui::layout::Position;
+
+use super::Console;
+use crate::geo::Point;
+use crate::runtime::{Area, Command, Edit};
+use crate::ui::keys::Action;
+use crate::ui::lang::tr;
+use crate::ui::typed::Tool;
+use crate::ui::view::View;
+
+/// However far the pointer jumps, it leaves no more dabs than this.
+const MOST_DABS: f64 = 32.0;
+
+/// A tool in hand.
+pub(super) struct Pen {
+    tool: Tool,
+    /// Where the shape began, or the brush last was, while the button is down.
+    anchor: Option<Point>,
+}
+
+impl Pen {
+    pub fn new(tool: Tool) -> Self {
+        Self { tool, anchor: None }
+    }
+
+    pub fn instructions(&self, view: &View) -> String {
+        let key = view.keys.name(Action::Submit).unwrap_or_default();
+        match self.tool {
+            Tool::Rect => tr!(
+                view.lang,
+                "Drag from corner to corner; {key} cancels",
+                "从一角拖到对角；按 {key} 取消"
+            ),
+            Tool::Circle => tr!(
+                view.lang,
+                "Drag from the centre outward; {key} cancels",
+                "从圆心向外拖动；按 {key} 取消"
+            ),
+            Tool::Brush { .. } => tr!(
+                view.lang,
+                "Click or drag to paint; {key} ends",
+                "单击或拖动进行涂抹；按 {key} 结束"
+            ),
+        }
+    }
+}
+
+impl Console {
+    pub(super) fn mouse(&mut self, event: MouseEvent) {
+        use MouseEventKind::{Down, Drag, Up};
+        let is_left = matches!(
+            event.kind,
+            Down(MouseButton::Left) | Drag(MouseButton::Left) | Up(MouseButton::Left)
+        );
+        if is_left && self.pen.is_some() && self.view.sheet.is_none() {
+            return self.use_pen(event);
+        }
+        if let Some(goal) = self
+            .view
+            .mouse(event)
+            .and_then(|click| self.meant_by(click))
+        {
+            self.notice = None;
+            self.frame_next_route = false;
+            self.handle.send(Command::Go(goal));
+        }
+        if self.view.pointer.is_some() {
+            self.view.pointer = self.meant_by(Position::new(event.column, event.row));
+        }
+    }
+
+    fn meant_by(&self, position: Position) -> Option<Point> {
+        let landmark = self
+            .view
+            .map
+            .landmark_at(position)
+            .map(|landmark| landmark.at);
+        let point = landmark.or_else(|| {
+            self.view
+                .map
+                .open_ground_at(position, &self.snapshot.map.grid)
+        });
+        point.filter(|point| point.is_valid())
+    }
+
+    /// Once a frame, however fast the pointer moves.
+    pub(super) fn ask_for_hover(&mut self) {
+        let wanted = self.view.pointer.filter(|_| self.pen.is_none());
+        if std::mem::replace(&mut self.hovered, wanted) != wanted {
+            self.handle.send(Command::Hover(wanted));
+        }
+    }
+
+    pub(super) fn put_pen_down(&mut self) {
+        self.pen = None;
+        self.view.map.draft = None;
+    }
+
+    fn use_pen(&mut self, event: MouseEvent) {
+        let Some(pen) = &mut self.pen else { return };
+        self.view.pointer = self
+            .view
+            .map
+            .point_at(Position::new(event.column, event.row));
+        if let MouseEventKind::Up(_) = event.kind {
+            pen.anchor = None;
+            if let Some(area) = self.view.map.draft {
+                self.handle.send(Command::Edit(Edit::AddKeepOut(area)));
+                self.put_pen_down();
+            }
+            return;
+        }
+        let Some(to) = self.view.pointer else { return };
+        let from = *pen.anchor.get_or_insert(to);
+        let dragged = from != to;
+        match pen.tool {
+            Tool::Rect => self.view.map.draft = dragged.then_some(Area::Rect { from, to }),
+            Tool::Circle => {
+                let radius_m = from.distance(to);
+                self.view.map.draft = dragged.then_some(Area::Circle {
+                    centre: from,
+                    radius_m,
+                });
+            }
+            Tool::Brush { terrain, radius_m } => {
+                pen.anchor = Some(to);
+                let dabs = (from.distance(to) / radius_m).ceil().clamp(1.0, MOST_DABS);
+                for dab in 1..=dabs as u32 {
+                    let centre = from.lerp(to, f64::from(dab) / dabs);
+                    self.handle.send(Command::Edit(Edit::Brush {
+                        centre,
+                        radius_m,
+                        terrain,
+                    }));
+                }
+            }
+        }
+    }
+}

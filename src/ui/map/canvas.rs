@@ -1,0 +1,187 @@
+//! Drawing on the map in world coordinates.
+
+use std::collections::HashSet;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Position;
+use ratatui::style::Modifier;
+use unicode_width::UnicodeWidthStr;
+
+use super::camera::Viewport;
+use super::ground::Picture;
+use super::palette::{self, Ink};
+use crate::geo::Point;
+use crate::ui::text;
+use crate::ui::theme::Theme;
+
+const BRAILLE_BLANK: u32 = 0x2800;
+/// The bit for each dot of a Braille character, by column and row.
+const BRAILLE_DOTS: [[u32; 4]; 2] = [[0x01, 0x02, 0x04, 0x40], [0x08, 0x10, 0x20, 0x80]];
+const LABEL_COLUMNS: usize = 18;
+
+pub(super) struct Canvas<'a> {
+    buffer: &'a mut Buffer,
+    pub view: Viewport,
+    pub theme: Theme,
+    /// What a label must not cover.
+    taken: HashSet<Position>,
+}
+
+impl<'a> Canvas<'a> {
+    pub fn new(buffer: &'a mut Buffer, view: Viewport, theme: Theme) -> Self {
+        Self {
+            buffer,
+            view,
+            theme,
+            taken: HashSet::new(),
+        }
+    }
+
+    pub fn ground(&mut self, picture: &Picture) {
+        let area = self.view.area;
+        for position in area.positions() {
+            let (right, down) = (
+                i64::from(position.x - area.x),
+                2 * i64::from(position.y - area.y),
+            );
+            let (top, bottom) = (picture.pixel(right, down), picture.pixel(right, down + 1));
+            let (symbol, style) = palette::ground(top, bottom, self.theme);
+            self.buffer[position].set_char(symbol).set_style(style);
+        }
+    }
+
+    /// Hatches the ground between two corners for which `covers` holds, and at least their middle.
+    pub fn hatch(&mut self, [from, to]: [Point; 2], covers: impl Fn(Point) -> bool) {
+        let view = self.view;
+        let ([x0, y0], [x1, y1]) = (view.project(from), view.project(to));
+        let span = |a: f64, b: f64, len: u16| a.min(b) as u16..(a.max(b).ceil() as u16).min(len);
+        let covered = span(y0, y1, view.area.height)
+            .flat_map(|y| span(x0, x1, view.area.width).map(move |x| (x, y)))
+            .map(|(x, y)| Position::new(view.area.x + x, view.area.y + y))
+            .filter(|&position| view.point_at(position).is_some_and(&covers));
+        for position in covered.chain(view.position_of(from.lerp(to, 0.5))) {
+            self.buffer[position]
+                .set_char(palette::KEEP_OUT.symbol)
+                .set_fg(palette::KEEP_OUT.color)
+                .set_bg(palette::KEEP_OUT_GROUND);
+        }
+    }
+
+    pub fn mark(&mut self, point: Point, ink: Ink) {
+        if let Some(position) = self.view.position_of(point) {
+            self.put(position, ink);
+        }
+    }
+
+    fn put(&mut self, position: Position, ink: Ink) {
+        let cell = self.buffer[position].set_char(ink.symbol).set_fg(ink.color);
+        cell.modifier = Modifier::BOLD;
+        self.taken.insert(position);
+    }
+
+    /// A line of `ink`'s symbol through `points`.
+    pub fn line(&mut self, points: impl IntoIterator<Item = Point>, ink: Ink) {
+        let area = self.view.area;
+        for [x, y] in self.trace(points, [1, 1]) {
+            self.put(Position::new(area.x + x as u16, area.y + y as u16), ink);
+        }
+    }
+
+    /// A line of Braille dots, eight to a character. Only colour tells two such apart.
+    pub fn hairline(&mut self, points: impl IntoIterator<Item = Point>, ink: Ink) {
+        let area = self.view.area;
+        let fine = self.theme.color && self.theme.unicode;
+        for [x, y] in self.trace(points, if fine { [2, 4] } else { [1, 1] }) {
+            if !fine {
+                let cell = &mut self.buffer[(area.x + x as u16, area.y + y as u16)];
+                cell.set_char(ink.symbol).set_fg(ink.color);
+                continue;
+            }
+            let cell = &mut self.buffer[(area.x + (x / 2) as u16, area.y + (y / 4) as u16)];
+            let there = cell.symbol().chars().next().map_or(0, u32::from);
+            let ours = cell.fg == ink.color && there & !0xff == BRAILLE_BLANK;
+            let dots = if ours { there } else { BRAILLE_BLANK } | BRAILLE_DOTS[x % 2][y % 4];
+            cell.set_char(char::from_u32(dots).unwrap_or(ink.symbol))
+                .set_fg(ink.color);
+        }
+    }
+
+    /// The dots in view along `points`, with `density` dots across and down a character.
+    fn trace(&self, points: impl IntoIterator<Item = Point>, density: [u16; 2]) -> Vec<[usize; 2]> {
+        let [across, down] = density.map(f64::from);
+        let size = [
+            f64::from(self.view.area.width) * across,
+            f64::from(self.view.area.height) * down,
+        ];
+        let mut dots = Vec::new();
+        let mut last = None;
+        for point in points {
+            let [x, y] = self.view.project(point);
+            let to = [x * across, y * down];
+            if let Some(from) = last.replace(to)
+                && let Some([from, to]) = clip(from, to, size)
+            {
+                let [from, to] = [from, to].map(|end| end.map(f64::floor));
+                let steps = (to[0] - from[0])
+                    .abs()
+                    .max((to[1] - from[1]).abs())
+                    .max(1.0);
+                dots.extend((0..=steps as u32).map(|step| {
+                    let share = f64::from(step) / steps;
+                    [0, 1].map(|axis| {
+                        (from[axis] + (to[axis] - from[axis]) * share)
+                            .round()
+                            .min(size[axis] - 1.0) as usize
+                    })
+                }));
+            }
+        }
+        dots
+    }
+
+    /// Writes `name` beside `point`, if there is room on either side.
+    pub fn label(&mut self, point: Point, name: &str) {
+        let Some(at) = self.view.position_of(point) else {
+            return;
+        };
+        let name = text::clip(name, LABEL_COLUMNS);
+        let width = name.width() as u16;
+        let cells = |x: u16| (x..x.saturating_add(width)).map(move |x| Position::new(x, at.y));
+        let is_clear =
+            |&x: &u16| cells(x).all(|p| self.view.area.contains(p) && !self.taken.contains(&p));
+        let starts = [at.x.checked_add(2), at.x.checked_sub(width + 1)];
+        let Some(x) = starts.into_iter().flatten().find(is_clear) else {
+            return;
+        };
+        let ground = ratatui::style::Style::new()
+            .fg(palette::LABEL)
+            .bg(ratatui::style::Color::Indexed(234));
+        self.buffer.set_string(x, at.y, &name, ground);
+        let margins = [x.saturating_sub(1), x + width].map(|x| Position::new(x, at.y));
+        self.taken.extend(cells(x).chain(margins));
+    }
+}
+
+/// The part of a segment that lies between the origin and `size`.
+fn clip(from: [f64; 2], to: [f64; 2], size: [f64; 2]) -> Option<[[f64; 2]; 2]> {
+    let (mut enter, mut leave) = (0.0_f64, 1.0_f64);
+    for axis in 0..2 {
+        let step = to[axis] - from[axis];
+        if step == 0.0 {
+            if !(0.0..size[axis]).contains(&from[axis]) {
+                return None;
+            }
+            continue;
+        }
+        let (a, b) = (-from[axis] / step, (size[axis] - from[axis]) / step);
+        (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
+    }
+    let at = |share: f64| {
+        [0, 1].map(|axis| {
+            (from[axis] + (to[axis] - from[axis]) * share)
+                .max(0.0)
+                .min(size[axis])
+        })
+    };
+    (enter < leave).then(|| [at(enter), at(leave)])
+}

@@ -1,0 +1,144 @@
+//! Shrinks a grid to pixels without losing what is thin.
+//!
+//! A pixel shows the terrain that most of it has, unless it holds wall or free
+//! ground that no pixel round it would show.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::camera::Viewport;
+use crate::grid::{Grid, Terrain};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Ground {
+    Outside,
+    Unknown,
+    Free,
+    Wall,
+    /// Walls and ways too close together to tell apart.
+    Maze,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Pixel {
+    pub ground: Ground,
+    /// Whether any of it differs from the user's own grid.
+    pub learned: bool,
+}
+
+/// What one pixel holds. Each set has a bit for each `Terrain`.
+#[derive(Clone, Copy, Debug, Default)]
+struct Tally {
+    present: u8,
+    /// The terrain that has more cells than any other, if one has.
+    most: u8,
+    learned: bool,
+}
+
+const UNKNOWN: u8 = 1 << Terrain::Unknown as u8;
+const FREE: u8 = 1 << Terrain::Free as u8;
+const WALL: u8 = 1 << Terrain::Blocked as u8;
+
+/// The pixels of one viewport, with a border of one. Those still in view are
+/// kept from frame to frame, so only a zoom or an edit reads many cells.
+pub(super) struct Picture {
+    grid: Arc<Grid>,
+    base: Arc<Grid>,
+    view: Viewport,
+    tallies: Vec<Tally>,
+}
+
+impl Picture {
+    pub fn new(grid: &Arc<Grid>, base: &Arc<Grid>, view: Viewport, last: Option<Self>) -> Self {
+        let last = last.filter(|last| {
+            Arc::ptr_eq(&last.grid, grid)
+                && Arc::ptr_eq(&last.base, base)
+                && last.view.scale == view.scale
+        });
+        let [left, top] = view.corner;
+        let mut tallies = Vec::new();
+        for down in -1..=2 * i64::from(view.area.height) {
+            for right in -1..=i64::from(view.area.width) {
+                let (x, z) = (left + right, top - down);
+                let kept = last
+                    .as_ref()
+                    .and_then(|last| last.tally(x - last.view.corner[0], last.view.corner[1] - z));
+                tallies.push(kept.unwrap_or_else(|| count(grid, base, x, z, view.scale)));
+            }
+        }
+        Self {
+            grid: grid.clone(),
+            base: base.clone(),
+            view,
+            tallies,
+        }
+    }
+
+    fn tally(&self, right: i64, down: i64) -> Option<Tally> {
+        let width = i64::from(self.view.area.width) + 2;
+        let index = usize::try_from((down + 1) * width + right + 1).ok()?;
+        self.tallies
+            .get(index)
+            .copied()
+            .filter(|_| (-1..width - 1).contains(&right))
+    }
+
+    /// The pixel `right` and `down` from the viewport's corner.
+    pub fn pixel(&self, right: i64, down: i64) -> Pixel {
+        let own = self.tally(right, down).unwrap_or_default();
+        let (mut shown_near, mut all_round) = (own.most, own.present);
+        if own.present != own.most {
+            for (dx, dy) in (-1..=1).flat_map(|dx| (-1..=1).map(move |dy| (dx, dy))) {
+                let near = self.tally(right + dx, down + dy).unwrap_or_default();
+                shown_near |= near.most;
+                all_round &= near.present;
+            }
+        }
+        let thin = own.present & !shown_near & (WALL | FREE);
+        let shown = [thin, own.most, own.present]
+            .into_iter()
+            .find(|&set| set != 0);
+        let ground = match shown {
+            None => Ground::Outside,
+            Some(_) if thin != 0 && all_round & (WALL | FREE) == WALL | FREE => Ground::Maze,
+            Some(UNKNOWN) => Ground::Unknown,
+            Some(set) if set & WALL != 0 => Ground::Wall,
+            Some(_) => Ground::Free,
+        };
+        Pixel {
+            ground,
+            learned: own.learned,
+        }
+    }
+}
+
+fn count(grid: &Arc<Grid>, base: &Arc<Grid>, x: i64, z: i64, scale: f64) -> Tally {
+    let cols = cells_of(x, scale, grid.cols());
+    let (cells, base_cells) = (grid.bytes(), base.bytes());
+    let has_overlay = !Arc::ptr_eq(grid, base);
+    let mut counts = [0_u32; 4];
+    let mut learned = false;
+    for row in cells_of(z, scale, grid.rows()) {
+        let run = row * grid.cols() + cols.start..row * grid.cols() + cols.end;
+        for &cell in &cells[run.clone()] {
+            counts[usize::from(cell & 3)] += 1;
+        }
+        learned |= has_overlay && cells.get(run.clone()) != base_cells.get(run);
+    }
+    let set = |test: &dyn Fn(u32) -> bool| {
+        (0..3).fold(0, |set, bit| set | u8::from(test(counts[bit])) << bit)
+    };
+    let highest = counts.into_iter().max().unwrap_or(0);
+    let most = set(&|count| count == highest);
+    Tally {
+        present: set(&|count| count > 0),
+        most: if most.is_power_of_two() { most } else { 0 },
+        learned,
+    }
+}
+
+/// The cells along one axis that a pixel covers, of the `len` that there are.
+fn cells_of(pixel: i64, scale: f64, len: usize) -> Range<usize> {
+    let first = (pixel as f64 * scale).floor();
+    (first as usize).min(len)..((first + scale.max(1.0)) as usize).min(len)
+}

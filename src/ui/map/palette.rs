@@ -1,0 +1,139 @@
+//! How each thing on the map is drawn. The symbol alone tells them apart, so
+//! the map reads with no colour too.
+
+use ratatui::style::{Color, Modifier, Style};
+
+use super::ground::{Ground, Pixel};
+use crate::geo::Bearing;
+use crate::ui::lang::Text;
+use crate::ui::theme::Theme;
+
+/// A symbol and its colour, on whatever ground is there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Ink {
+    pub symbol: char,
+    pub color: Color,
+}
+
+const fn ink(symbol: char, color: u8) -> Ink {
+    Ink {
+        symbol,
+        color: Color::Indexed(color),
+    }
+}
+
+pub(super) const ROUTE: Ink = ink('•', 51);
+pub(super) const RIDE: Ink = ink('═', 213);
+pub(super) const TRAIL: Ink = ink('·', 179);
+pub(super) const HOVER: Ink = ink('∘', 231);
+pub(super) const LINK: Ink = ink('\'', 97);
+pub(super) const BANNED: Ink = ink('!', 160);
+pub(super) const RACK: Ink = ink('╥', 177);
+pub(super) const GOAL: Ink = ink('◎', 120);
+pub(super) const NEAREST: Ink = ink('∘', 120);
+pub(super) const PREVIEW: Ink = ink('●', 231);
+pub(super) const PLACE: Ink = ink('◆', 223);
+pub(super) const STOP: Ink = ink('◆', 120);
+pub(super) const STOP_DONE: Ink = ink('◆', 244);
+pub(super) const OBSTACLE: Ink = ink('×', 203);
+pub(super) const KEEP_OUT: Ink = ink('╳', 124);
+pub(super) const KEEP_OUT_GROUND: Color = Color::Indexed(52);
+pub(super) const LABEL: Color = Color::Indexed(252);
+const LEARNED_FREE: char = ',';
+const LEARNED_WALL: char = '&';
+
+pub(super) fn character(heading: Option<Bearing>, theme: Theme) -> Ink {
+    let arrows: &[char] = if theme.unicode {
+        &['▲', '◥', '►', '◢', '▼', '◣', '◄', '◤']
+    } else {
+        &['^', '>', 'v', '<']
+    };
+    let turns = heading.map(|heading| heading.degrees() / 360.0 * arrows.len() as f64);
+    ink(
+        turns.map_or('●', |turns| arrows[turns.round() as usize % arrows.len()]),
+        226,
+    )
+}
+
+fn color(pixel: Pixel) -> Color {
+    Color::Indexed(match (pixel.ground, pixel.learned) {
+        (Ground::Outside, _) => 232,
+        (Ground::Unknown, _) => 233,
+        (Ground::Free, false) => 236,
+        (Ground::Free, true) => 22,
+        (Ground::Maze, _) => 239,
+        (Ground::Wall, false) => 60,
+        (Ground::Wall, true) => 130,
+    })
+}
+
+/// The character for two pixels. Its background is the more open of them, for lines to lie on.
+pub(super) fn ground(top: Pixel, bottom: Pixel, theme: Theme) -> (char, Style) {
+    let openness = |pixel: Pixel| match pixel.ground {
+        Ground::Wall => 0,
+        Ground::Outside => 1,
+        Ground::Unknown => 2,
+        Ground::Maze => 3,
+        Ground::Free => 4,
+    };
+    let (open, closed, half) = if openness(top) > openness(bottom) {
+        (top, bottom, '▄')
+    } else {
+        (bottom, top, '▀')
+    };
+    let style = Style::new().fg(color(closed)).bg(color(open));
+    let hatch = |shade| style.fg(Color::Indexed(shade));
+    let learned = !theme.color && (top.learned || bottom.learned);
+    match (open.ground, closed.ground) {
+        (_, Ground::Wall) if learned => (LEARNED_WALL, style),
+        (Ground::Free, _) if learned => (LEARNED_FREE, style),
+        (Ground::Wall, _) => ('█', style),
+        (_, Ground::Wall) => (half, style),
+        _ if theme.color && theme.unicode && color(open) != color(closed) => (half, style),
+        (Ground::Free, _) => (' ', style),
+        (Ground::Maze, _) => ('▒', hatch(60)),
+        (Ground::Unknown, _) => ('░', hatch(237)),
+        (Ground::Outside, _) => ('╱', hatch(234)),
+    }
+}
+
+/// Each symbol as it is drawn, with what it means.
+pub(in crate::ui) fn legend(theme: Theme) -> Vec<(char, Style, Text)> {
+    let floor = |kind, learned, meaning| {
+        let pixel = Pixel {
+            ground: kind,
+            learned,
+        };
+        let (symbol, style) = ground(pixel, pixel, theme);
+        (symbol, style, meaning)
+    };
+    let free = floor(Ground::Free, false, ["free", "可通行"]);
+    let mark = |ink: Ink, meaning| {
+        (
+            ink.symbol,
+            free.1.fg(ink.color).add_modifier(Modifier::BOLD),
+            meaning,
+        )
+    };
+    vec![
+        mark(
+            character(Some(Bearing::default()), theme),
+            ["character", "角色"],
+        ),
+        mark(GOAL, ["goal", "目标"]),
+        mark(ROUTE, ["route", "路线"]),
+        mark(TRAIL, ["trail", "足迹"]),
+        free,
+        floor(Ground::Wall, false, ["blocked", "阻挡"]),
+        floor(Ground::Unknown, false, ["unknown", "未知"]),
+        mark(PLACE, ["place", "地点"]),
+        mark(RACK, ["zip rack", "滑索架"]),
+        mark(RIDE, ["ride", "滑索段"]),
+        mark(OBSTACLE, ["obstacle", "障碍"]),
+        mark(KEEP_OUT, ["keep-out", "禁区"]),
+        floor(Ground::Free, true, ["learned free", "已学通行"]),
+        floor(Ground::Wall, true, ["learned wall", "已学阻挡"]),
+        floor(Ground::Maze, false, ["fine detail", "细密地形"]),
+        floor(Ground::Outside, false, ["off the map", "地图之外"]),
+    ]
+}

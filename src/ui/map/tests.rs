@@ -1,0 +1,176 @@
+use std::sync::Arc;
+
+use super::ground::Ground;
+use super::*;
+use crate::grid::{Cell, Meta, Terrain};
+use crate::plan::Map;
+
+const MONO: Theme = Theme {
+    color: false,
+    unicode: true,
+};
+const SIDE: usize = 192;
+
+fn grid(terrain: impl Fn(i32, i32) -> Terrain) -> Arc<Grid> {
+    let mut grid = Grid::filled(SIDE, SIDE, Terrain::Free, Meta::default());
+    for (row, col) in (0..SIDE as i32).flat_map(|row| (0..SIDE as i32).map(move |col| (row, col))) {
+        grid.set(Cell::new(row, col), terrain(row, col));
+    }
+    Arc::new(grid)
+}
+
+/// The whole grid, as rows of pixels.
+fn shrink(grid: &Arc<Grid>, scale: usize) -> Vec<Vec<Ground>> {
+    let pixels = (SIDE / scale) as u16;
+    let view = Viewport::new(
+        Rect::new(0, 0, pixels, pixels / 2),
+        grid,
+        Point::new(96.0, 96.0),
+        scale as f64,
+    );
+    let picture = Picture::new(grid, grid, view, None);
+    let range = || 0..i64::from(pixels);
+    range()
+        .map(|down| {
+            range()
+                .map(|right| picture.pixel(right, down).ground)
+                .collect()
+        })
+        .collect()
+}
+
+#[test]
+fn a_line_one_cell_wide_is_unbroken_at_every_zoom() {
+    use Terrain::*;
+    let cases = [
+        (Blocked, Free, Ground::Wall),
+        (Blocked, Unknown, Ground::Wall),
+        (Free, Blocked, Ground::Free),
+        (Free, Unknown, Ground::Free),
+    ];
+    for (line, field, shown) in cases {
+        for slant in [0, 1] {
+            let grid = grid(|row, col| {
+                if col == 50 + slant * row / 2 {
+                    line
+                } else {
+                    field
+                }
+            });
+            for scale in [1, 2, 3, 4, 8, 16, 24] {
+                for row in shrink(&grid, scale) {
+                    let width = row.iter().filter(|&&ground| ground == shown).count();
+                    assert!(
+                        (1..=2).contains(&width),
+                        "{line:?} in {field:?} at {scale}: {row:?}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_fine_maze_is_neither_a_wall_nor_a_field() {
+    let maze = grid(|_, col| {
+        if col % 5 == 0 {
+            Terrain::Blocked
+        } else {
+            Terrain::Free
+        }
+    });
+    assert_eq!(shrink(&maze, 8)[10][10], Ground::Maze);
+}
+
+#[test]
+fn pixels_kept_from_the_last_frame_are_those_that_would_be_counted_afresh() {
+    let grid = grid(|row, col| {
+        [Terrain::Free, Terrain::Blocked, Terrain::Unknown]
+            [((row * row / 40 + col / 7) % 3) as usize]
+    });
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut last = None;
+    for _ in 0..60 {
+        let area = Rect::new(0, 0, random.u16(1..30), random.u16(1..12));
+        let centre = Point::new(random.f64(), random.f64()) * 200.0;
+        let view = Viewport::new(area, &grid, centre, [3.0, 3.0, 3.0, 0.5][random.usize(..4)]);
+        let (kept, fresh) = (
+            Picture::new(&grid, &grid, view, last),
+            Picture::new(&grid, &grid, view, None),
+        );
+        for at in area.positions() {
+            let (right, down) = (at.x.into(), i64::from(at.y) * 2 + 1);
+            assert_eq!(kept.pixel(right, down), fresh.pixel(right, down));
+        }
+        last = Some(kept);
+    }
+}
+
+fn draw(map: &mut MapView, snapshot: &Snapshot) -> Buffer {
+    let mut buffer = Buffer::empty(Rect::new(0, 0, 60, 30));
+    map.draw(&mut buffer, Rect::new(3, 2, 50, 24), snapshot, MONO);
+    buffer
+}
+
+#[test]
+fn a_square_is_twice_as_many_columns_as_rows_and_north_is_up() {
+    let block = |row, col| (100..120).contains(&row) && (100..120).contains(&col);
+    let grid = grid(|row, col| {
+        if block(row, col) {
+            Terrain::Blocked
+        } else {
+            Terrain::Free
+        }
+    });
+    let mut map = MapView::new(RangeRule::Larger);
+    map.camera.look_at(Point::new(100.0, 100.0));
+    let buffer = draw(&mut map, &Snapshot::new(Map::new(grid, Vec::new())));
+    let walls: Vec<_> = buffer
+        .area
+        .positions()
+        .filter(|&at| buffer[at].symbol() == "█")
+        .collect();
+    assert_eq!(walls, Vec::from_iter(Rect::new(28, 4, 20, 10).positions()));
+    for at in walls {
+        let point = map.point_at(at).unwrap();
+        assert!(block(point.z as i32, point.x as i32));
+        assert_eq!(map.viewport.unwrap().position_of(point), Some(at));
+    }
+}
+
+#[test]
+fn the_character_stays_in_view_until_the_operator_pans() {
+    let mut snapshot = Snapshot::new(Map::new(grid(|_, _| Terrain::Free), Vec::new()));
+    let mut map = MapView::new(RangeRule::Larger);
+    let mut in_view = |map: &mut MapView, at| {
+        snapshot.position = Some(at);
+        draw(map, &snapshot);
+        map.viewport.unwrap().position_of(at).is_some()
+    };
+    for (x, z) in [(1.0, 1.0), (100.0, 30.0), (191.0, 191.0), (-500.0, 9e6)] {
+        assert!(in_view(&mut map, Point::new(x, z)), "{x}, {z}");
+    }
+    map.pan(-5.0, 0.0);
+    assert!(!in_view(&mut map, Point::new(190.0, 1.0)));
+}
+
+#[test]
+fn a_click_on_a_thin_path_lands_on_it() {
+    let grid = grid(|_, col| {
+        if col == 48 {
+            Terrain::Free
+        } else {
+            Terrain::Unknown
+        }
+    });
+    let mut map = MapView::new(RangeRule::Larger);
+    map.camera.overview(&grid);
+    draw(&mut map, &Snapshot::new(Map::new(grid.clone(), Vec::new())));
+    let click = map
+        .viewport
+        .unwrap()
+        .position_of(Point::new(48.5, 90.0))
+        .unwrap();
+    assert_ne!(map.point_at(click).unwrap().x, 48.5);
+    assert_eq!(map.open_ground_at(click, &grid).unwrap().x, 48.5);
+}

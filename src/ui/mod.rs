@@ -1,0 +1,88 @@
+//! The console and the replay viewer. They draw from snapshots, and never wait on a tick.
+
+mod console;
+mod editor;
+mod keys;
+mod lang;
+mod log;
+mod map;
+mod panels;
+mod replay;
+mod terminal;
+mod text;
+mod theme;
+mod typed;
+mod view;
+mod words;
+
+use std::io::{IsTerminal, stdin, stdout};
+
+use anyhow::Context;
+
+use crate::config::Config;
+use crate::record::Recording;
+use crate::runtime::{Options, Runtime};
+use console::Console;
+use keys::Scope;
+use replay::Viewer;
+use terminal::Terminal;
+use view::View;
+
+/// Whether there is a terminal to draw on and to type at.
+pub(crate) fn has_terminal() -> bool {
+    stdin().is_terminal() && stdout().is_terminal()
+}
+
+/// Runs the console until the operator leaves.
+///
+/// If the settings or the map are broken it opens all the same, to say so, on
+/// the demo map: never on the live game.
+pub(crate) fn console(config: anyhow::Result<Config>, options: &Options) -> anyhow::Result<()> {
+    log::capture()?;
+    let settings = config.and_then(|config| Ok((View::new(&config, Scope::Console)?, config)));
+    let (view, mut config, problem) = match settings {
+        Ok((view, config)) => (view, config, None),
+        Err(problem) => (
+            View::new(&Config::default(), Scope::Console)?,
+            Config::default(),
+            Some(problem),
+        ),
+    };
+    let mut terminal = Terminal::take(config.console.mouse)?;
+    let started = problem.map_or_else(|| Runtime::start(&config, options), Err);
+    let ((runtime, events), problem) = match started {
+        Ok(started) => (started, None),
+        Err(problem) => {
+            config.grid = Default::default();
+            config.marks = Default::default();
+            let demo = Runtime::start(&config, &Options::default());
+            (demo.with_context(|| format!("{problem:#}"))?, Some(problem))
+        }
+    };
+    if let Some(api) = &runtime.api {
+        tracing::info!("{api}");
+    }
+    let mut console = Console::new(view, config, runtime.handle().clone(), events);
+    if let Some(problem) = &problem {
+        console.show_problem(&format!("{problem:#}"));
+    }
+    let ended = terminal.run(&mut console);
+    // The keys first, and then the terminal.
+    drop(runtime);
+    drop(terminal);
+    ended.and(problem.map_or(Ok(()), Err))
+}
+
+/// Shows a recording until the operator leaves.
+pub(crate) fn replay(config: &Config, recording: &Recording) -> anyhow::Result<()> {
+    log::capture()?;
+    let mut viewer = Viewer::new(View::new(config, Scope::Replay)?, recording)?;
+    Terminal::take(config.console.mouse)?.run(&mut viewer)
+}
+
+/// Reads, completes and hints at `line` as the target line would. For fuzzing.
+pub fn read_typed_line(line: &str) {
+    let _ = typed::parse(line, lang::Lang::Zh);
+    typed::complete(line, &typed::Names::default());
+    typed::hint(line);
+}

@@ -1,0 +1,128 @@
+//! The help, written from the tables of keys, commands and map symbols.
+
+use ratatui::text::{Line, Span};
+
+use crate::ui::keys::Scope;
+use crate::ui::lang::{Lang, Text};
+use crate::ui::view::View;
+use crate::ui::{map, text, theme, typed};
+
+const LEGEND_COLUMNS: usize = 17;
+const KEY_COLUMNS: usize = 22;
+const COMMAND_COLUMNS: usize = 36;
+
+const TARGETS: [(&str, Text); 2] = [
+    (
+        "12, -34",
+        [
+            "Also 12 -34, (12.5, -34), x=12 z=-34 and x, y, z",
+            "也可写成 12 -34、(12.5, -34)、x=12 z=-34 或 x, y, z",
+        ],
+    ),
+    ("NAME", ["A place, in any language", "地点名称，可以是中文"]),
+];
+
+const MOUSE: [(Text, Text); 4] = [
+    (["Click", "单击"], ["Go there", "前往该处"]),
+    (
+        ["Hover", "悬停"],
+        [
+            "Show the route there, and its time",
+            "显示到该处的路线和用时",
+        ],
+    ),
+    (["Drag", "拖动"], ["Move the map", "平移地图"]),
+    (["Wheel", "滚轮"], ["Zoom", "缩放"]),
+];
+
+pub(in crate::ui) fn lines(view: &View, width: usize) -> Vec<Line<'static>> {
+    let mut page = Page {
+        lang: view.lang,
+        width,
+        lines: Vec::new(),
+    };
+    let console = view.scope == Scope::Console;
+    if console {
+        page.section(["Targets", "目标"]);
+        for (example, meaning) in TARGETS {
+            page.row(example, KEY_COLUMNS, meaning);
+        }
+    }
+    page.section(["Keys", "按键"]);
+    for binding in view.keys.bindings() {
+        let shown = binding
+            .chords
+            .iter()
+            .map(ToString::to_string)
+            .filter(|name| name.is_ascii());
+        page.row(
+            &shown.collect::<Vec<_>>().join("  "),
+            KEY_COLUMNS,
+            binding.help,
+        );
+    }
+    page.section(["Mouse", "鼠标"]);
+    for (gesture, meaning) in &MOUSE[if console { 0 } else { 2 }..] {
+        page.row(view.lang.pick(*gesture), KEY_COLUMNS, *meaning);
+    }
+    for (topic, commands) in typed::TOPICS.iter().filter(|_| console) {
+        page.section(*topic);
+        for command in *commands {
+            page.row(&command.usage(), COMMAND_COLUMNS, command.help);
+        }
+    }
+    page.section(["On the map", "图例"]);
+    page.lines.extend(legend(view, width));
+    page.lines
+}
+
+pub(in crate::ui) fn legend(view: &View, width: usize) -> Vec<Line<'static>> {
+    let entry = |&(symbol, style, meaning): &(char, _, Text)| {
+        let meaning = text::pad(view.lang.pick(meaning), LEGEND_COLUMNS - 3);
+        [
+            Span::raw(" "),
+            Span::styled::<_, ratatui::style::Style>(symbol.to_string(), style),
+            Span::raw(format!(" {meaning}")),
+        ]
+    };
+    let entries = map::legend(view.theme);
+    let rows = entries.chunks((width / LEGEND_COLUMNS).clamp(1, 4));
+    rows.map(|row| row.iter().flat_map(entry).collect())
+        .collect()
+}
+
+struct Page {
+    lang: Lang,
+    width: usize,
+    lines: Vec<Line<'static>>,
+}
+
+impl Page {
+    fn section(&mut self, title: Text) {
+        if !self.lines.is_empty() {
+            self.lines.push(Line::default());
+        }
+        self.lines
+            .push(Line::styled(self.lang.pick(title), theme::STRONG));
+    }
+
+    /// `term` in a column of its own, or on a line of its own if it is too long for that.
+    fn row(&mut self, term: &str, column: usize, meaning: Text) {
+        let column = column.min(self.width / 2);
+        let mut term = format!(" {term} ");
+        if Span::raw(&term).width() > column + 1 {
+            self.lines
+                .push(Line::styled(std::mem::take(&mut term), theme::ACCENT));
+        }
+        for words in text::wrap(
+            self.lang.pick(meaning),
+            self.width.saturating_sub(column + 1),
+        ) {
+            let term = Span::styled(
+                text::pad(&std::mem::take(&mut term), column + 1),
+                theme::ACCENT,
+            );
+            self.lines.push(Line::from(vec![term, Span::raw(words)]));
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! What is written round and over the map: its name, the modes, the scale and the pointer's route.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Widget;
+
+use super::{clear, heading};
+use crate::files::printable;
+use crate::geo::{Bearing, Point};
+use crate::runtime::Snapshot;
+use crate::ui::keys::{Action, Scope};
+use crate::ui::lang::tr;
+use crate::ui::view::View;
+use crate::ui::{text, theme, words};
+
+/// The columns that the trip panel may need for its title.
+const LONGEST_TITLE: usize = 20;
+
+pub(in crate::ui) fn title(view: &View, snapshot: &Snapshot) -> Line<'static> {
+    let lang = view.lang;
+    let (source, style) = match (view.scope, snapshot.live) {
+        (Scope::Replay, _) => (["REPLAY", "回放"], theme::RIDE),
+        (_, true) => (["LIVE", "实机"], theme::badge(theme::BAD)),
+        (_, false) => (["SIMULATOR", "模拟器"], theme::ACCENT),
+    };
+    let mut source = lang.pick(source).to_owned();
+    if snapshot.speed.is_infinite() {
+        source += " ×max";
+    } else if snapshot.speed != 1.0 {
+        source += &format!(" ×{}", snapshot.speed);
+    }
+    let name = text::clip(&printable(&snapshot.map_name), 16);
+    let mut spans = vec![heading(&name, theme::STRONG), heading(&source, style)];
+    spans.retain(|span| !span.content.trim().is_empty());
+    for (on, mode) in [
+        (snapshot.plan_only, ["PLAN ONLY", "仅规划"]),
+        (snapshot.allow_unknown, ["+unknown", "+未知区域"]),
+    ] {
+        spans.extend(on.then(|| heading(lang.pick(mode), theme::WARN)));
+    }
+    Line::from(spans)
+}
+
+/// The scale, at the right of the top border, if `title` leaves room for it.
+pub(in crate::ui) fn scale(buffer: &mut Buffer, border: Rect, view: &View, title_width: usize) {
+    let Some(viewport) = view.map.viewport else {
+        return;
+    };
+    let metres = (viewport.pixel_m * 1000.0).round() / 1000.0;
+    let scale = heading(
+        &tr!(view.lang, "1 char = {metres} m", "1 字符 = {metres} 米"),
+        theme::FAINT,
+    );
+    if title_width + scale.width() <= usize::from(border.width) {
+        Line::from(scale).right_aligned().render(border, buffer);
+    }
+}
+
+/// One line over the foot of the map, about the pointer or how to follow again.
+pub(in crate::ui) fn caption(buffer: &mut Buffer, map: Rect, view: &View, snapshot: &Snapshot) {
+    let lang = view.lang;
+    let words = if let Some(point) = view.pointer {
+        let route = snapshot.hover.as_ref().map(|hover| match &hover.route {
+            Ok(route) => words::journey(lang, route.length_m, route.eta_s),
+            Err(_) => tr!(lang, "no route", "没有路线"),
+        });
+        route.map_or(point.to_string(), |route| format!("{point} · {route}"))
+    } else if let Some(key) = view
+        .keys
+        .name(Action::Follow)
+        .filter(|_| !view.map.camera.following)
+    {
+        tr!(lang, "{key} follows the character", "{key} 跟随角色")
+    } else {
+        return;
+    };
+    let caption = Span::styled(format!(" {words} "), theme::STRONG);
+    let area = Rect::new(
+        map.x,
+        map.bottom().saturating_sub(1),
+        caption.width() as u16,
+        1,
+    )
+    .intersection(map);
+    clear(buffer, area);
+    caption.render(area, buffer);
+}
+
+/// Where the character is and which way it faces, at the right of the rule under the map.
+pub(in crate::ui) fn position(buffer: &mut Buffer, rule: Rect, at: Point, facing: Option<Bearing>) {
+    let facing = facing.map(|bearing| format!(" · {:03}°", bearing.degrees().round() as u32 % 360));
+    let words = heading(&format!("{at}{}", facing.unwrap_or_default()), theme::FAINT);
+    if words.width() + LONGEST_TITLE <= rule.width.into() {
+        Line::from(words).right_aligned().render(rule, buffer);
+    }
+}

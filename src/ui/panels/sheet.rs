@@ -1,0 +1,118 @@
+//! A page that lies over the panels: the help, the whole log, a list or an error.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Rect};
+use ratatui::style::Style;
+use ratatui::text::{Line, Text};
+use ratatui::widgets::{Padding, Widget};
+use tui_logger::{TuiWidgetEvent, TuiWidgetState};
+
+use super::{clear, frame, heading, help};
+use crate::ui::keys::Action;
+use crate::ui::lang::tr;
+use crate::ui::view::View;
+use crate::ui::{log, text, theme};
+
+const WIDEST: u16 = 100;
+
+pub(in crate::ui) enum Content {
+    Help,
+    Log(TuiWidgetState),
+    Page {
+        title: String,
+        body: String,
+        style: Style,
+    },
+}
+
+pub(in crate::ui) struct Sheet {
+    pub content: Content,
+    /// The first line shown.
+    top: usize,
+    /// How many lines the last frame had room for.
+    height: usize,
+}
+
+impl Sheet {
+    pub fn new(content: Content) -> Self {
+        Self {
+            content,
+            top: 0,
+            height: 1,
+        }
+    }
+
+    pub fn scroll(&mut self, lines: isize) {
+        self.top = self.top.saturating_add_signed(lines);
+        if let Content::Log(state) = &self.content {
+            state.transition(if lines < 0 {
+                TuiWidgetEvent::PrevPageKey
+            } else {
+                TuiWidgetEvent::NextPageKey
+            });
+        }
+    }
+
+    pub fn turn_page(&mut self, pages: isize) {
+        self.scroll(pages * self.height.saturating_sub(1).max(1) as isize);
+    }
+
+    pub fn draw(&mut self, buffer: &mut Buffer, body: Rect, view: &View) {
+        let lang = view.lang;
+        let mut area = body.centered_horizontally(Constraint::Max(WIDEST));
+        let width = usize::from(area.width.saturating_sub(4));
+        let (title, style, lines) = match &self.content {
+            Content::Help => (
+                lang.pick(["Help", "帮助"]),
+                theme::ACCENT,
+                help::lines(view, width),
+            ),
+            Content::Log(_) => (lang.pick(["Log", "日志"]), theme::ACCENT, Vec::new()),
+            Content::Page { title, body, style } => (
+                title.as_str(),
+                *style,
+                text::wrap_styled(body, width, theme::PLAIN),
+            ),
+        };
+        let is_log = matches!(self.content, Content::Log(_));
+        if !is_log {
+            area = area.centered_vertically(Constraint::Max(
+                (lines.len() + 2).min(u16::MAX.into()) as u16,
+            ));
+        }
+        self.height = area.height.saturating_sub(2).into();
+        let hidden = lines.len().saturating_sub(self.height);
+        self.top = self.top.min(hidden);
+        let mut hints = Vec::new();
+        if hidden > 0 || is_log {
+            hints.push(tr!(
+                lang,
+                "Up/Down/PgUp/PgDn scroll",
+                "Up/Down/PgUp/PgDn 滚动"
+            ));
+        }
+        let closer = [Action::Submit, Action::Stop]
+            .into_iter()
+            .find_map(|action| view.keys.name(action));
+        hints.extend(closer.map(|key| tr!(lang, "{key} closes", "{key} 关闭")));
+        let mut block = frame()
+            .border_style(style)
+            .padding(Padding::horizontal(1))
+            .title(heading(title, theme::badge(style)))
+            .title_bottom(heading(&hints.join(" · "), theme::PLAIN));
+        if self.top < hidden {
+            let more = tr!(lang, "{} more lines", "还有 {} 行", hidden - self.top);
+            block = block.title_bottom(Line::from(heading(&more, style)).right_aligned());
+        }
+        clear(buffer, area);
+        match &self.content {
+            Content::Log(state) => log::widget(view.scope)
+                .state(state)
+                .render(block.inner(area), buffer),
+            _ => {
+                Text::from_iter(lines.into_iter().skip(self.top)).render(block.inner(area), buffer)
+            }
+        }
+        block.render(area, buffer);
+    }
+}

@@ -1,0 +1,246 @@
+//! The replay viewer: the console's panels over a recording, with play, step and seek.
+
+use std::time::Instant;
+
+use anyhow::ensure;
+use crossterm::event::{Event as Input, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::layout::{Position, Rect};
+use ratatui::text::{Line, Span};
+
+use super::keys::Action;
+use super::lang::tr;
+use super::panels::{self, footer};
+use super::terminal::Screen;
+use super::view::{self, View};
+use super::{log, theme, words};
+use crate::record::{Frame, Recording};
+use crate::runtime::{SPEEDS, Snapshot};
+
+const SEEK_S: f64 = 5.0;
+
+pub(super) struct Viewer {
+    view: View,
+    frames: Vec<Frame>,
+    /// The time of each frame, from the first.
+    times_s: Vec<f64>,
+    /// How many frames are in `snapshot` and the log.
+    shown: usize,
+    snapshot: Snapshot,
+    clock_s: f64,
+    /// When the clock was last moved on, while playing.
+    playing: Option<Instant>,
+    /// What the operator should know about the recording itself.
+    caveat: Option<String>,
+    timeline: Rect,
+    quit: bool,
+}
+
+impl Viewer {
+    pub fn new(mut view: View, recording: &Recording) -> anyhow::Result<Self> {
+        let frames: Vec<Frame> = recording.replay().collect();
+        ensure!(
+            !frames.is_empty(),
+            "the recording ends before its first tick, so there is nothing to show"
+        );
+        let start_s = recording.ticks[0].seen.t;
+        let times_s: Vec<f64> = recording
+            .ticks
+            .iter()
+            .map(|tick| tick.seen.t - start_s)
+            .collect();
+        let lang = view.lang;
+        let differing = frames
+            .iter()
+            .zip(&recording.ticks)
+            .position(|(frame, tick)| frame.controls != tick.controls);
+        let caveat = match differing.map(|index| times_s[index]) {
+            Some(at_s) => Some(tr!(
+                lang,
+                "differs from {at_s:.1} s on",
+                "从 {at_s:.1} 秒起不一致"
+            )),
+            None => recording
+                .cut_off
+                .then(|| tr!(lang, "cut off", "记录不完整")),
+        };
+        if let Some(route) = frames.iter().find_map(|frame| frame.status.route.as_ref()) {
+            view.show_route(route);
+        }
+        let mut viewer = Self {
+            view,
+            snapshot: Snapshot::new(recording.map.clone()),
+            frames,
+            times_s,
+            shown: 0,
+            clock_s: 0.0,
+            playing: Some(Instant::now()),
+            caveat,
+            timeline: Rect::default(),
+            quit: false,
+        };
+        viewer.snapshot.map_name.clone_from(&recording.map_name);
+        viewer.show(0);
+        Ok(viewer)
+    }
+
+    fn length_s(&self) -> f64 {
+        self.times_s[self.times_s.len() - 1]
+    }
+
+    fn seek(&mut self, time_s: f64) {
+        self.clock_s = time_s.min(self.length_s()).max(0.0);
+        let reached = self.times_s.partition_point(|&at_s| at_s <= self.clock_s);
+        self.show(reached.saturating_sub(1));
+    }
+
+    fn step(&mut self, ticks: isize) {
+        self.playing = None;
+        self.show(
+            (self.shown - 1)
+                .saturating_add_signed(ticks)
+                .min(self.frames.len() - 1),
+        );
+        self.clock_s = self.times_s[self.shown - 1];
+    }
+
+    /// Brings the snapshot and the log to frame `index`, from the start if that is behind.
+    fn show(&mut self, index: usize) {
+        if index + 1 < self.shown {
+            self.snapshot.trail = Default::default();
+            self.snapshot.calibrations.clear();
+            (self.snapshot.position, self.snapshot.heading) = (None, None);
+            self.shown = 0;
+            log::clear();
+        }
+        for (frame, at_s) in self
+            .frames
+            .iter()
+            .zip(&self.times_s)
+            .take(index + 1)
+            .skip(self.shown)
+        {
+            self.snapshot.follow(frame.status.clone(), &frame.events);
+            for event in &frame.events {
+                words::log_nav_event(self.view.lang, event, &format!("{at_s:.1}s "));
+            }
+        }
+        self.shown = index + 1;
+        let map = &self.frames[index].map;
+        self.snapshot.learned_grid = map.grid.clone();
+        self.snapshot.base_grid = map.grid.clone();
+        self.snapshot.map = map.clone();
+    }
+
+    fn act(&mut self, action: Action) {
+        match action {
+            Action::Pause if self.playing.take().is_some() => {}
+            Action::Pause => {
+                if self.shown == self.frames.len() {
+                    self.seek(0.0);
+                }
+                self.playing = Some(Instant::now());
+            }
+            Action::Stop => (self.playing, self.view.sheet) = (None, None),
+            Action::StepBack => self.step(-1),
+            Action::StepOn => self.step(1),
+            Action::SeekBack => self.seek(self.clock_s - SEEK_S),
+            Action::SeekOn => self.seek(self.clock_s + SEEK_S),
+            Action::SeekStart => self.seek(0.0),
+            Action::SeekEnd => self.seek(self.length_s()),
+            Action::Faster => self.snapshot.speed = (self.snapshot.speed * 2.0).min(*SPEEDS.end()),
+            Action::Slower => {
+                self.snapshot.speed = (self.snapshot.speed / 2.0).max(*SPEEDS.start())
+            }
+            Action::Quit => self.quit = true,
+            other => self.view.act(other, &self.snapshot),
+        }
+    }
+
+    fn mouse(&mut self, event: MouseEvent) {
+        let pressed = matches!(
+            event.kind,
+            MouseEventKind::Down(MouseButton::Left) | MouseEventKind::Drag(MouseButton::Left)
+        );
+        if pressed
+            && self
+                .timeline
+                .contains(Position::new(event.column, event.row))
+        {
+            let share = f64::from(event.column - self.timeline.x)
+                / f64::from(self.timeline.width.max(2) - 1);
+            self.seek(share * self.length_s());
+        } else {
+            self.view.mouse(event);
+        }
+    }
+
+    fn draw_timeline(&mut self, frame: &mut ratatui::Frame, row: Rect) {
+        let lang = self.view.lang;
+        let state = match self.playing {
+            Some(_) => panels::heading(lang.pick(["Playing", "播放中"]), theme::GOOD),
+            None => panels::heading(lang.pick(["Held   ", "已暂停"]), theme::WARN),
+        };
+        let (at_s, length_s, tick) = (self.times_s[self.shown - 1], self.length_s(), self.shown);
+        let clock = Span::raw(tr!(
+            lang,
+            " {at_s:6.2} of {length_s:.1} s · tick {tick:<5}",
+            " {at_s:6.2}/{length_s:.1} 秒 · 帧 {tick:<5}"
+        ));
+        let caveat = Span::styled(self.caveat.clone().unwrap_or_default(), theme::WARN);
+        let width = usize::from(row.width)
+            .saturating_sub(state.width() + clock.width() + caveat.width() + 1);
+        self.timeline = Rect {
+            x: row.x + state.width() as u16,
+            width: width as u16,
+            ..row
+        };
+        let [played, ahead] = panels::bar(at_s / length_s, width, theme::RIDE);
+        frame.render_widget(Line::from(vec![state, played, ahead, clock, caveat]), row);
+    }
+}
+
+impl Screen for Viewer {
+    fn input(&mut self, input: Input) {
+        match input {
+            Input::Key(key) if self.view.scroll_sheet(key) => {}
+            Input::Key(key) => match self.view.keys.action(key.into(), false) {
+                Some(action) => self.act(action),
+                None => self.quit |= key.code.is_char('q'),
+            },
+            Input::Mouse(event) => self.mouse(event),
+            _ => {}
+        }
+    }
+
+    fn refresh(&mut self) -> bool {
+        let Some(last) = self.playing else {
+            return false;
+        };
+        let now = Instant::now();
+        self.seek(self.clock_s + (now - last).as_secs_f64() * self.snapshot.speed);
+        self.playing = (self.shown < self.frames.len()).then_some(now);
+        true
+    }
+
+    fn draw(&mut self, frame: &mut ratatui::Frame) {
+        use Action::*;
+        let [body, line, bar] = view::split(frame.area());
+        self.view.draw(frame.buffer_mut(), body, &self.snapshot);
+        self.draw_timeline(frame, line);
+        let keys: &[&[Action]] = &[
+            &[Pause],
+            &[StepBack, StepOn],
+            &[SeekBack, SeekOn],
+            &[Quit],
+            &[Slower, Faster],
+            &[ZoomIn, ZoomOut],
+            &[Help],
+        ];
+        footer::key_bar(frame.buffer_mut(), bar, &self.view, keys);
+        self.view.theme.finish(frame.buffer_mut());
+    }
+
+    fn is_done(&self) -> bool {
+        self.quit
+    }
+}

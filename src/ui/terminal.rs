@@ -1,0 +1,152 @@
+//! Taking the terminal over, the loop that draws on it, and giving it back.
+
+use std::io::{self, stdout};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+use std::{panic, thread};
+
+use anyhow::{Context, bail};
+use crossterm::event::{self, Event, KeyEventKind};
+use crossterm::{cursor, execute, terminal};
+use ratatui::backend::CrosstermBackend;
+use ratatui::{DefaultTerminal, Frame};
+
+use super::log;
+
+/// The least time between two frames, however fast input comes.
+const FRAME: Duration = Duration::from_millis(33);
+/// How often to look for news once nothing has happened for `SETTLED`.
+const IDLE_POLL: Duration = Duration::from_millis(150);
+const SETTLED: Duration = Duration::from_secs(1);
+
+static TAKEN: AtomicBool = AtomicBool::new(false);
+static MOUSE_TAKEN: AtomicBool = AtomicBool::new(false);
+
+/// What the loop runs: the console, or a replay.
+pub(super) trait Screen {
+    fn input(&mut self, event: Event);
+    /// Takes in whatever has happened, and says whether the picture has changed.
+    fn refresh(&mut self) -> bool;
+    fn draw(&mut self, frame: &mut Frame);
+    fn is_done(&self) -> bool;
+}
+
+/// The terminal in raw mode, until this is dropped or any thread panics.
+pub(super) struct Terminal(DefaultTerminal);
+
+impl Terminal {
+    /// Call this before starting a runtime, whose panic hook must run first to release the keys.
+    pub fn take(mouse: bool) -> anyhow::Result<Self> {
+        let earlier = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            give_back();
+            earlier(info);
+        }));
+        let this = Self(ratatui::Terminal::new(CrosstermBackend::new(stdout()))?);
+        terminal::enable_raw_mode().context("cannot read keys from this terminal")?;
+        TAKEN.store(true, Ordering::SeqCst);
+        execute!(stdout(), terminal::EnterAlternateScreen)?;
+        // The old Windows console has no bracketed paste, and the console works without either.
+        let _ = execute!(stdout(), event::EnableBracketedPaste);
+        let mouse = mouse && execute!(stdout(), event::EnableMouseCapture).is_ok();
+        MOUSE_TAKEN.store(mouse, Ordering::SeqCst);
+        Ok(this)
+    }
+
+    /// Runs `screen` until it is done, drawing only when something has changed.
+    pub fn run(&mut self, screen: &mut impl Screen) -> anyhow::Result<()> {
+        let input = read_input()?;
+        let mut last_change = Instant::now();
+        let mut changed = true;
+        loop {
+            changed |= screen.refresh();
+            changed |= log::refresh();
+
+            if !TAKEN.load(Ordering::SeqCst) {
+                bail!("the console stopped after an internal error; every key is released");
+            }
+            if screen.is_done() {
+                return Ok(());
+            }
+            if std::mem::take(&mut changed) {
+                self.0
+                    .draw(|frame| screen.draw(frame))
+                    .context("cannot draw on the terminal")?;
+                last_change = Instant::now();
+            }
+            let next_frame = Instant::now() + FRAME;
+            let mut wait = if last_change.elapsed() < SETTLED {
+                FRAME
+            } else {
+                IDLE_POLL
+            };
+            while !wait.is_zero() && !screen.is_done() {
+                match input.recv_timeout(wait) {
+                    Ok(event) => screen.input(event.context("cannot read from the terminal")?),
+                    Err(RecvTimeoutError::Timeout) => break,
+                    Err(RecvTimeoutError::Disconnected) => bail!("the terminal has closed"),
+                }
+                changed = true;
+                wait = next_frame.saturating_duration_since(Instant::now());
+            }
+        }
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        give_back();
+    }
+}
+
+/// Reads on its own thread: a read from a terminal that has hung up never returns.
+fn read_input() -> io::Result<mpsc::Receiver<io::Result<Event>>> {
+    let (sender, receiver) = mpsc::sync_channel(1024);
+    thread::Builder::new()
+        .name("terminal input".into())
+        .spawn(move || {
+            let mut events = std::iter::repeat_with(event::read).filter(|event| !is_release(event));
+            let _ = events.try_for_each(|event| sender.send(event));
+        })?;
+    Ok(receiver)
+}
+
+/// Windows reports a key's release as well as its press.
+fn is_release(event: &io::Result<Event>) -> bool {
+    matches!(event, Ok(Event::Key(key)) if key.kind == KeyEventKind::Release)
+}
+
+/// Each step is tried whatever became of the last: there is nobody left to tell of a failure.
+fn give_back() {
+    if !TAKEN.swap(false, Ordering::SeqCst) {
+        return;
+    }
+    if MOUSE_TAKEN.load(Ordering::SeqCst) {
+        let _ = execute!(stdout(), event::DisableMouseCapture);
+    }
+    let _ = execute!(stdout(), event::DisableBracketedPaste);
+    let _ = execute!(stdout(), terminal::LeaveAlternateScreen, cursor::Show);
+    let _ = terminal::disable_raw_mode();
+}
+
+#[cfg(test)]
+mod tests {
+    use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+    use super::*;
+
+    #[test]
+    fn presses_and_repeats_count_but_releases_do_not() {
+        let dropped = [
+            KeyEventKind::Press,
+            KeyEventKind::Repeat,
+            KeyEventKind::Release,
+        ]
+        .map(|kind| {
+            let key = KeyEvent::new_with_kind(KeyCode::Char(' '), KeyModifiers::NONE, kind);
+            is_release(&Ok(Event::Key(key)))
+        });
+        assert_eq!(dropped, [false, false, true]);
+    }
+}

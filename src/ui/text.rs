@@ -1,0 +1,112 @@
+//! Fitting text to columns, where a Chinese character takes two.
+
+use ratatui::style::Style;
+use ratatui::text::Line;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// Chinese punctuation that must not begin a line.
+const CLOSING: &str = "，。；：、！？）」";
+
+pub(super) fn columns(symbol: char) -> usize {
+    symbol.width().unwrap_or(0)
+}
+
+/// `text` cut to `width` columns, ending in an ellipsis if any is lost.
+pub(super) fn clip(text: &str, width: usize) -> String {
+    if text.width() <= width {
+        return text.to_owned();
+    }
+    let mut used = 0;
+    let fits = |&symbol: &char| {
+        used += columns(symbol);
+        used < width
+    };
+    let kept = text.chars().take_while(fits);
+    kept.chain((width > 0).then_some('…')).collect()
+}
+
+/// `text` in exactly `width` columns.
+pub(super) fn pad(text: &str, width: usize) -> String {
+    let text = clip(text, width);
+    let gap = width.saturating_sub(text.width());
+    text + &" ".repeat(gap)
+}
+
+/// `text` as lines of at most `width` columns, without its control characters.
+pub(super) fn wrap(text: &str, width: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    for paragraph in text.lines() {
+        let clean: String = paragraph.chars().filter(|c| !c.is_control()).collect();
+        let mut rest = clean.trim_end();
+        loop {
+            let (line, after) = rest.split_at(line_end(rest, width));
+            lines.push(line.trim_end().to_owned());
+            rest = after.trim_start();
+            if rest.is_empty() {
+                break;
+            }
+        }
+    }
+    lines
+}
+
+pub(super) fn wrap_styled(text: &str, width: usize, style: Style) -> Vec<Line<'static>> {
+    let styled = |line| Line::styled(line, style);
+    wrap(text, width).into_iter().map(styled).collect()
+}
+
+/// Where the first line ends: at a space or by a wide character, else in mid-word.
+fn line_end(text: &str, width: usize) -> usize {
+    let (mut used, mut last_break, mut after_wide) = (0, None, false);
+    for (index, symbol) in text.char_indices() {
+        let wide = columns(symbol) == 2;
+        if index > 0 && (symbol == ' ' || wide || after_wide) && !CLOSING.contains(symbol) {
+            last_break = Some(index);
+        }
+        used += columns(symbol);
+        if used > width && index > 0 {
+            return last_break.unwrap_or(index);
+        }
+        after_wide = wide;
+    }
+    text.len()
+}
+
+/// A time in at most five columns up to 99 hours: `4.2s`, `41s`, `3m07s`, `2h05`.
+pub(super) fn brief_time(seconds: f64) -> String {
+    let whole = seconds.round() as u64;
+    match whole {
+        _ if seconds < 9.95 => format!("{:.1}s", seconds.max(0.0)),
+        0..60 => format!("{whole}s"),
+        60..600 => format!("{}m{:02}s", whole / 60, whole % 60),
+        600..3600 => format!("{}m", whole / 60),
+        _ => format!("{}h{:02}", whole / 3600, whole / 60 % 60),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_break_at_spaces_and_between_chinese_characters() {
+        assert_eq!(wrap("go to the mill", 9), ["go to the", "mill"]);
+        assert_eq!(wrap("没有路线，请重试", 8), ["没有路", "线，请重", "试"]);
+        assert_eq!(wrap("abcdef\n\n  g\x1b", 4), ["abcd", "ef", "", "  g"]);
+        assert_eq!(wrap("家a", 0), ["家", "a"]);
+    }
+
+    #[test]
+    fn padding_counts_columns() {
+        for width in 0..12 {
+            assert_eq!(pad("滑索架 one", width).width(), width);
+        }
+        assert_eq!(clip("滑索架", 5), "滑索…");
+    }
+
+    #[test]
+    fn times_stay_short() {
+        let shown = [0.0, 9.96, 59.6, 187.0, 700.0, 7500.0].map(brief_time);
+        assert_eq!(shown, ["0.0s", "10s", "1m00s", "3m07s", "11m", "2h05"]);
+    }
+}

@@ -1,0 +1,180 @@
+use super::*;
+use crate::runtime::{Area, Edit};
+
+fn order(line: &str) -> Order {
+    parse(line, Lang::En).unwrap_or_else(|error| panic!("{line}: {error}"))
+}
+
+fn mistake(line: &str) -> String {
+    parse(line, Lang::En).expect_err(line)
+}
+
+#[test]
+fn targets_are_taken_as_people_paste_them() {
+    for line in [
+        "12 -34",
+        "(12.0, -34)",
+        "x=12 z=-34",
+        "12，-34",
+        "12, 7, -34",
+        "GO 12,-34",
+    ] {
+        assert_eq!(
+            order(line),
+            Order::Go(Target::Point(Point::new(12.0, -34.0))),
+            "{line}"
+        );
+    }
+    for (line, name) in [
+        ("old mill", "old mill"),
+        ("go stop", "stop"),
+        ("源石-3", "源石-3"),
+        ("gorge", "gorge"),
+    ] {
+        assert_eq!(order(line), Order::Go(Target::Place(name.into())));
+    }
+}
+
+#[test]
+fn a_slip_is_named() {
+    for (line, words) in [
+        ("12", "this has 1"),
+        ("12, 3o", "\"3o\" is not a number"),
+        ("1e99, 4", "out of range"),
+        ("inf, 4", "out of range"),
+        ("speed nan", "not a number from 0.25 to 64"),
+        ("speed", "Write it as: speed TIMES"),
+        ("pause now", "Write it as: pause"),
+        ("round", "one of: add, order"),
+        ("keep-out rect 1,2 3", "Write it as: keep-out rect"),
+        ("keep-out circle 1,2 -3", "Write it as: keep-out circle"),
+        ("keep-out remove 0", "Write it as: keep-out remove"),
+        ("fault shove:distance_m=1e9", "must be from"),
+    ] {
+        assert!(mistake(line).contains(words), "{line}: {}", mistake(line));
+    }
+    assert_eq!(parse("speed", Lang::Zh).unwrap_err(), "用法：speed TIMES");
+}
+
+#[test]
+fn a_place_takes_its_point_from_the_end_of_the_line() {
+    let here = Some(Point::new(1.0, -2.0));
+    for (line, name, at) in [
+        ("place add old mill", "old mill", None),
+        ("place add ore 3", "ore 3", None),
+        ("place add 家 1, -2", "家", here),
+        ("place add ore 3 at 1,-2", "ore 3", here),
+        ("place add \"ore 3\" 1 -2", "ore 3", here),
+        ("place add hut at the ford", "hut at the ford", None),
+    ] {
+        assert_eq!(
+            order(line),
+            Order::Library(Errand::AddPlace {
+                name: name.into(),
+                at
+            }),
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn a_quoted_path_keeps_its_spaces_and_backslashes() {
+    let import = Errand::Import {
+        file: r"C:\我的 文件\summary.json".into(),
+        item: Some("ore".into()),
+        limit: Some(30),
+    };
+    assert_eq!(
+        order(r#"place import "C:\我的 文件\summary.json" ore 30"#),
+        Order::Library(import)
+    );
+}
+
+#[test]
+fn a_shape_with_no_numbers_is_left_to_the_mouse() {
+    let area = Area::Circle {
+        centre: Point::new(-1.0, 2.0),
+        radius_m: 3.0,
+    };
+    assert_eq!(
+        order("keep-out circle -1, 2 3"),
+        Order::Send(Command::Edit(Edit::AddKeepOut(area)))
+    );
+    assert_eq!(order("keep-out circle"), Order::UseTool(Tool::Circle));
+    let dab = Edit::Brush {
+        centre: Point::new(4.0, 5.0),
+        radius_m: 3.0,
+        terrain: None,
+    };
+    assert_eq!(
+        order("brush erase 3 at 4,5"),
+        Order::Send(Command::Edit(dab))
+    );
+    assert_eq!(
+        order("brush erase 3"),
+        Order::UseTool(Tool::Brush {
+            terrain: None,
+            radius_m: 3.0
+        })
+    );
+}
+
+#[test]
+fn tab_goes_as_far_as_the_choices_agree() {
+    let names = Names {
+        places: ["Old Mill", "源石-1", "源石-2"].map(String::from).into(),
+        rounds: vec!["daily".into()],
+    };
+    for (line, completed, choices) in [
+        ("ro", "round ", 0),
+        ("round re", "round re", 2),
+        ("round ru", "round run ", 0),
+        ("round run ", "round run daily", 0),
+        ("round add daily old m", "round add daily Old Mill", 0),
+        ("old", "Old Mill", 0),
+        ("源", "源石-", 2),
+        ("go 源石-2", "go 源石-2", 0),
+        ("plan o", "plan o", 2),
+        ("fault drop", "fault drop_out", 0),
+        ("conditions yaw", "conditions yaw_gain=", 0),
+        ("place import Cargo.t", "place import Cargo.toml", 0),
+        ("12, 3", "12, 3", 0),
+    ] {
+        let completion = complete(line, &names);
+        assert_eq!(
+            (completion.line.as_str(), completion.choices.len()),
+            (completed, choices)
+        );
+    }
+}
+
+#[test]
+fn no_line_panics() {
+    let pieces = [
+        " ", " ", "\"", "'", "at", "-", "1", "9e999", ",", "家", "İ", "\u{3000}", "*", "free",
+        "x=", ":",
+    ];
+    let mut random = fastrand::Rng::with_seed(1);
+    for spec in commands() {
+        for _ in 0..200 {
+            let tail: String = (0..random.usize(..7))
+                .map(|_| pieces[random.usize(..pieces.len())])
+                .collect();
+            crate::ui::read_typed_line(&format!("{} {tail}", spec.name));
+            crate::ui::read_typed_line(&tail);
+        }
+    }
+}
+
+#[test]
+fn the_manual_lists_every_command() {
+    let manual = include_str!("../../../docs/console.md").replace("\\|", "|");
+    for spec in commands() {
+        assert!(
+            manual.contains(&format!("`{}`", spec.usage())),
+            "{}",
+            spec.usage()
+        );
+    }
+}
