@@ -152,7 +152,7 @@ fn one_trip(args: &Args, seed: u64, context: &Context) -> anyhow::Result<ExitCod
         recorder: recorder.as_mut(),
         trace: if args.trace { Some(&mut stderr) } else { None },
     };
-    let verdict = trial.run(&mut course.routes(), onlookers)?;
+    let verdict = trial.run(&mut course.routes(&trial), onlookers)?;
     super::go::report(&verdict, context)?;
     record.finish(recorder)?;
     Ok(if verdict.violations.is_empty() {

@@ -1,6 +1,7 @@
 //! A map made ready for a soak: its planner, its racks, and the trips drawn on it.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use crate::config::Config;
 use crate::geo::{Point, Point3};
@@ -8,6 +9,7 @@ use crate::grid::{Cell, Grid, Terrain};
 use crate::plan::{InlineRoutes, Map, Planner, Rack, Request, Route};
 use crate::sim::random::{Random, Stream};
 use crate::sim::{World, free_cells};
+use crate::trial::Trial;
 
 const ROUTE_M: RangeInclusive<f64> = 30.0..=600.0;
 /// A trip that rides can also be walked, in no more than this.
@@ -44,8 +46,13 @@ impl Course {
         }
     }
 
-    pub fn routes(&self) -> InlineRoutes {
-        InlineRoutes::new(self.planner.clone())
+    /// The prepared planner, unless `trial` has changed the grid.
+    pub fn routes(&self, trial: &Trial) -> InlineRoutes {
+        InlineRoutes::new(if Arc::ptr_eq(&trial.map.grid, &self.map.grid) {
+            self.planner.clone()
+        } else {
+            Planner::new(trial.map.clone(), &self.config)
+        })
     }
 
     /// A start, a goal that can be walked to, and the route between them.

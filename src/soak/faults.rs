@@ -34,7 +34,16 @@ fn one(route: &Route, world: &World, random: &mut Random) -> Option<ScheduledFau
     let at_m = route.length_m * random.between(0.1, 0.9);
     let (at, ahead) = along(route, at_m)?;
     let fault = match random.index(11) {
-        kind @ 0..=3 => return Some(obstacle(kind, at, ahead, random).into()),
+        kind @ 0..=2 => return Some(barrier(at, ahead, kind == 0, random).into()),
+        3 => {
+            let boulder = Fault::Obstacle {
+                from: at,
+                to: None,
+                radius_m: Some(random.between(0.5, 2.5)),
+                low: false,
+            };
+            return Some(boulder.into());
+        }
         4 => {
             return Some(
                 Fault::UnknownWalls {
@@ -75,28 +84,19 @@ fn one(route: &Route, world: &World, random: &mut Random) -> Option<ScheduledFau
     Some(ScheduledFault::after(at_m, fault))
 }
 
-/// A low wall, a boulder, or (twice as often) a fence, across the route at `at`.
-fn obstacle(kind: usize, at: Point, ahead: Point, random: &mut Random) -> Fault {
-    if kind == 1 {
-        let radius_m = Some(random.between(0.5, 2.5));
-        return Fault::Obstacle {
-            from: at,
-            to: None,
-            radius_m,
-            low: false,
-        };
-    }
+/// A fence or a low wall of 2 to 20 m, across the way `ahead` at `at`.
+pub(super) fn barrier(at: Point, ahead: Point, low: bool, random: &mut Random) -> Fault {
     let across = ahead.bearing().turned(random.between(60.0, 120.0)).step();
     Fault::Obstacle {
         from: at - across * random.between(1.0, 10.0),
         to: Some(at + across * random.between(1.0, 10.0)),
         radius_m: Some(FENCE_RADIUS_M),
-        low: kind == 0,
+        low,
     }
 }
 
 /// The point `metres` along `route`, and its direction there.
-fn along(route: &Route, mut metres: f64) -> Option<(Point, Point)> {
+pub(super) fn along(route: &Route, mut metres: f64) -> Option<(Point, Point)> {
     route.waypoints.windows(2).find_map(|leg| {
         let (length, ahead) = (leg[0].distance(leg[1]), (leg[1] - leg[0]).unit());
         metres -= length;

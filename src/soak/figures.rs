@@ -182,6 +182,7 @@ pub(crate) struct Report {
     pub rows: Vec<RowFigures>,
     pub drifting_against_baseline: Option<Comparison>,
     pub riding_against_walking: Option<Comparison>,
+    pub second_trip_against_mapped: Option<Comparison>,
     /// Trips that did not arrive or broke an invariant.
     pub failures: Vec<Sample>,
     /// The arrivals over 100 m that were furthest from the ideal, three of each row.
@@ -213,6 +214,7 @@ impl Report {
             rows,
             drifting_against_baseline: Comparison::of(samples, Row::Drifting, Row::Baseline),
             riding_against_walking: Comparison::of(samples, Row::Zip, Row::ZipOnFoot),
+            second_trip_against_mapped: Comparison::of(samples, Row::FenceSecond, Row::FenceMapped),
             failures,
             slowest,
         }

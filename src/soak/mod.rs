@@ -2,6 +2,7 @@
 
 mod course;
 mod faults;
+mod fence;
 mod figures;
 mod table;
 #[cfg(test)]
@@ -40,6 +41,12 @@ pub(crate) enum Row {
     ZipFaults,
     /// The same trips on foot
     ZipOnFoot,
+    /// As absolute, past a fence that the grid lacks
+    FenceFirst,
+    /// The same trip again, with what the first taught
+    FenceSecond,
+    /// The same trip, with the fence on the map
+    FenceMapped,
 }
 
 impl Row {
@@ -53,6 +60,9 @@ impl Row {
             Self::Zip => "zip",
             Self::ZipFaults => "zip-faults",
             Self::ZipOnFoot => "zip-on-foot",
+            Self::FenceFirst => "fence-first",
+            Self::FenceSecond => "fence-second",
+            Self::FenceMapped => "fence-mapped",
         }
     }
 
@@ -68,7 +78,9 @@ impl Row {
             PoseMode::Drifting
         };
         match self {
-            Self::Absolute => config.simulator.pose = PoseMode::Absolute,
+            Self::Absolute | Self::FenceFirst | Self::FenceSecond | Self::FenceMapped => {
+                config.simulator.pose = PoseMode::Absolute
+            }
             Self::Drifting | Self::Baseline => config.simulator.pose = PoseMode::Drifting,
             Self::Range | Self::Faults => config.simulator = base.simulator.drawn(seed),
             Self::Zip | Self::ZipFaults | Self::ZipOnFoot => config.simulator.pose = either_pose,
@@ -108,6 +120,9 @@ pub(crate) fn trial(course: &Course, row: Row, seed: u64) -> Option<(Trial, f64)
             trial.faults = faults.map(Into::into).into();
         }
         Row::ZipOnFoot => length_m = course::walk(&course.planner, start, goal)?.length_m,
+        Row::FenceFirst | Row::FenceSecond | Row::FenceMapped => {
+            length_m = fence::set_up(&mut trial, row, &route, course)?
+        }
         _ => {}
     }
     Some((trial, length_m))
@@ -127,7 +142,7 @@ pub(crate) fn run(
     let work = || {
         while let Some((row, seed)) = next_job() {
             if let Some((trial, length_m)) = trial(course, row, seed)
-                && let Ok(verdict) = trial.run(&mut course.routes(), Onlookers::default())
+                && let Ok(verdict) = trial.run(&mut course.routes(&trial), Onlookers::default())
                 && let Ok(mut samples) = samples.lock()
             {
                 samples.push(Sample::new(&course.name, row, &trial, length_m, &verdict));

@@ -32,6 +32,11 @@ impl Display for Report {
             &self.drifting_against_baseline,
         )?;
         comparison(f, "Riding against walking", &self.riding_against_walking)?;
+        comparison(
+            f,
+            "The second trip past a fence, against having it mapped",
+            &self.second_trip_against_mapped,
+        )?;
         self.rows.iter().try_for_each(|row| self.details(f, row))
     }
 }
@@ -139,7 +144,7 @@ fn comparison(f: &mut Formatter<'_>, title: &str, comparison: &Option<Comparison
     let (percent, speed_up) = (100.0 * quicker_share, ratio(median_speed_up));
     writeln!(
         f,
-        "{title}: quicker on {percent:.1}% of {trips} trips, {speed_up} times at the median"
+        "{title}: quicker on {percent:.1}% of {trips} trips, {speed_up} times as quick at the median"
     )
 }
 

@@ -51,7 +51,7 @@ fn rows_share_their_trips_and_zip_trips_ride() {
     let course = course("demo", demo::map());
     let planner = &course.planner;
     for seed in 0..5 {
-        let mut ends = |row| {
+        let ends = |row| {
             let (trial, length_m) = trial(&course, row, seed).unwrap();
             assert!(row == Row::ZipOnFoot || (30.0..=600.0).contains(&length_m));
             (trial.start, trial.trip.goal)

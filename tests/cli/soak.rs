@@ -8,7 +8,7 @@ fn every_row_runs_and_breaks_no_invariant() {
         .exits(0)
         .json();
     let rows = json["rows"].as_array().unwrap();
-    assert_eq!(rows.len(), 8);
+    assert_eq!(rows.len(), 11);
     assert!(rows.iter().all(|row| row["trips"] == 4));
     assert!(rows[..2].iter().all(|row| row["arrived"] == 4));
     assert!(
@@ -18,6 +18,16 @@ fn every_row_runs_and_breaks_no_invariant() {
             > 1.0
     );
     assert_eq!(json["riding_against_walking"]["trips"], 4);
+}
+
+#[test]
+fn a_fence_is_met_less_on_the_second_trip_and_never_once_mapped() {
+    let line = "soak --rows fence-first,fence-second,fence-mapped --trips 7 --json";
+    let json = Sandbox::new().run_line(line).exits(0).json();
+    let recoveries = |row: usize| json["rows"][row]["recoveries"].as_u64().unwrap();
+    assert!(recoveries(1) < recoveries(0), "{json}");
+    assert_eq!(recoveries(2), 0);
+    assert_eq!(json["second_trip_against_mapped"]["trips"], 7);
 }
 
 #[test]
