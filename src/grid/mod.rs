@@ -13,3 +13,6 @@ pub(crate) mod picture;
 
 pub use cells::{Cell, Grid, Meta, Terrain};
 pub use error::GridError;
+
+#[cfg(test)]
+mod tests;

@@ -80,3 +80,6 @@ fn explain_code(code: i64) -> String {
         _ => format!("the server answered with error code {code}; check the credentials, the role and server ids, and this computer's clock"),
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -120,3 +120,6 @@ fn at_most(count: usize, limit: usize, what: &str) -> Result<(), String> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests;

@@ -101,3 +101,13 @@ fn a_closed_pipe_is_quiet() {
     command.args(["config", "show"]).stdout(Stdio::from(writer));
     assert_eq!(Run::from(command.output().unwrap()).exits(0).stderr, "");
 }
+
+#[test]
+fn the_config_file_in_the_repository_shows_the_defaults() {
+    let defaults = Sandbox::new().run_line("config show").exits(0).stdout;
+    let committed = include_str!("../../config.toml");
+    assert!(
+        committed.lines().eq(defaults.lines()),
+        "config.toml is out of date; run `cargo run -- config init --force`"
+    );
+}

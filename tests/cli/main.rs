@@ -6,5 +6,8 @@ mod console;
 mod go;
 mod locate;
 mod soak;
+mod grid;
+mod marks;
+mod store;
 mod support;
 mod terminal;

@@ -148,35 +148,47 @@ impl Columns {
             width: row.cells.len(),
         })
     }
+}
 
-    /// With no header, a row is `name,x,z` or `name,x,y,z`.
-    fn usual(width: usize) -> Self {
-        let width = width.clamp(3, 4);
-        Self {
+/// With no header, a row is `name,x,z` or `name,x,y,z`.
+fn without_header(table: &Table) -> Result<(Columns, Vec<&Row>), String> {
+    if table
+        .below_header(|row| row.column(&["x"]).and(row.column(&["y"])))
+        .is_some()
+    {
+        return Err("it has no column z; in the game y is the height, and z runs north".into());
+    }
+    let rows: Vec<&Row> = table
+        .rows
+        .iter()
+        .skip_while(|row| !row.has_numbers())
+        .collect();
+    let width = rows.first().map_or(0, |row| row.cells.len()).clamp(3, 4);
+    if rows
+        .first()
+        .is_some_and(|row| table.number(row, 0, "").is_ok())
+    {
+        return Err(
+            "its rows do not start with a name, so it needs a header, such as x,y,z".into(),
+        );
+    }
+    Ok((
+        Columns {
             name: Some(0),
             map: None,
             x: 1,
             z: width - 1,
             width,
-        }
-    }
+        },
+        rows,
+    ))
 }
 
 fn from_csv(text: &str) -> Result<Vec<Place>, String> {
     let table = Table::parse(text)?;
     let (columns, rows) = match table.below_header(Columns::named_in) {
         Some(found) => found,
-        None => {
-            let rows: Vec<&Row> = table
-                .rows
-                .iter()
-                .skip_while(|row| !row.has_numbers())
-                .collect();
-            (
-                Columns::usual(rows.first().map_or(0, |row| row.cells.len())),
-                rows,
-            )
-        }
+        None => without_header(&table)?,
     };
     at_most(rows.len(), limits::PLACES, "places")?;
     let place = |row: &Row| {

@@ -1,0 +1,233 @@
+//! `marks show`, and `marks fetch` against a local server that checks the signature.
+
+use std::collections::HashMap;
+use std::io::{BufRead, BufReader, Write};
+use std::net::{TcpListener, TcpStream};
+use std::sync::mpsc;
+
+use hmac::{Hmac, KeyInit, Mac};
+use md5::{Digest, Md5};
+use serde_json::json;
+
+use crate::support::{Run, Sandbox};
+
+const REPLY: &str = include_str!("../formats/marks-reply.json");
+const CRED: &str = "secret-cred";
+const SIGN_KEY: &str = "secret-key";
+const DEVICE_ID: &str = "secret/device+id==";
+
+/// Gives its answers in turn to well-signed requests, and then leaves them hanging.
+struct Server {
+    port: u16,
+    requests: mpsc::Receiver<()>,
+}
+
+impl Server {
+    fn start(answers: &[(u16, &'static str)]) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let port = listener.local_addr().unwrap().port();
+        let (seen, requests) = mpsc::channel();
+        let mut answers = Vec::from(answers).into_iter();
+        std::thread::spawn(move || {
+            let mut hanging = Vec::new();
+            for mut stream in listener.incoming().flatten() {
+                let answer = if is_signed(&stream) {
+                    answers.next()
+                } else {
+                    Some((401, ""))
+                };
+                let _ = seen.send(());
+                let Some((status, body)) = answer else {
+                    hanging.push(stream);
+                    continue;
+                };
+                let length = body.len();
+                let head =
+                    format!("Connection: close\r\nLocation: /moved\r\nContent-Length: {length}");
+                let _ = write!(stream, "HTTP/1.1 {status} -\r\n{head}\r\n\r\n{body}");
+            }
+        });
+        Self { port, requests }
+    }
+
+    fn fetch(&self, sandbox: &Sandbox, env: &[(&str, &str)], flags: &str) -> Run {
+        let line = format!(
+            "marks fetch --map map01 --role-id 77 --server-id 1 --set marks.base_url=http://127.0.0.1:{} {flags}",
+            self.port
+        );
+        let mut command = sandbox.command();
+        command
+            .args(line.split_whitespace())
+            .env("GRIDPILOT_LOG", "trace")
+            .envs(env.iter().copied());
+        let run = Run::from(command.output().unwrap());
+        assert!(!format!("{run:?}").contains("secret"), "{run:?}");
+        run
+    }
+}
+
+fn is_signed(stream: &TcpStream) -> bool {
+    let mut lines = BufReader::new(stream).lines().map_while(Result::ok);
+    let request = lines.next().unwrap_or_default();
+    let headers: HashMap<String, String> = lines
+        .map_while(|line| {
+            line.split_once(": ")
+                .map(|(name, value)| (name.to_lowercase(), value.into()))
+        })
+        .collect();
+    let header = |name: &str| headers.get(name).map_or("", String::as_str);
+    let (path, query) = (
+        "/web/v1/game/endfield/map/mark/list",
+        "mapId=map01&roleId=77&serverId=1",
+    );
+    let time = header("timestamp");
+    let message = format!(
+        r#"{path}{query}{time}{{"platform":"3","timestamp":"{time}","dId":"{DEVICE_ID}","vName":"1.0.0"}}"#
+    );
+    let mac = Hmac::<sha2::Sha256>::new_from_slice(SIGN_KEY.as_bytes())
+        .unwrap()
+        .chain_update(message);
+    let sign = hex::encode(Md5::digest(hex::encode(mac.finalize().into_bytes())));
+    request == format!("GET {path}?{query} HTTP/1.1")
+        && time.len() == 10
+        && ["sign", "cred", "did", "platform", "vname"].map(header)
+            == [&sign, CRED, DEVICE_ID, "3", "1.0.0"]
+}
+
+const ENV: [(&str, &str); 3] = [
+    ("GRIDPILOT_CRED", CRED),
+    ("GRIDPILOT_SIGN_KEY", SIGN_KEY),
+    ("GRIDPILOT_DEVICE_ID", DEVICE_ID),
+];
+
+/// Two shores of one row, with water from x = 10 to x = 60.
+fn with_river() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let row = [".".repeat(10), "@".repeat(50), ".".repeat(10)].concat();
+    sandbox.write(
+        "river.map",
+        format!("type octile\nheight 1\nwidth 70\nmap\n{row}\n"),
+    );
+    sandbox.write("marks.json", REPLY);
+    sandbox
+}
+
+#[test]
+fn show_says_how_each_rack_can_be_used() {
+    let sandbox = with_river();
+    let shown = sandbox
+        .run_line("marks show marks.json --grid river.map --json")
+        .exits(0)
+        .json();
+    let racks = shown["racks"].as_array().unwrap().iter();
+    let uses: Vec<_> = racks
+        .map(|rack| [&rack["can_board"], &rack["can_leave"]])
+        .collect();
+    assert_eq!(
+        json!(uses),
+        json!([[true, true], [true, false], [false, false], [true, true]])
+    );
+    assert_eq!(
+        (&shown["link_count"], &shown["skipped"]["other_maps"]),
+        (&json!(6), &json!(1))
+    );
+    let text = sandbox
+        .run_line("marks show marks.json --grid river.map")
+        .stdout;
+    assert!(
+        text.contains("board only: it is on a blocked cell"),
+        "{text}"
+    );
+    let text = sandbox.run_line("marks show marks.json").exits(0).stdout;
+    assert!(
+        text.contains("5 racks, 6 links") && text.contains("1 of other kinds"),
+        "{text}"
+    );
+}
+
+#[test]
+fn fetched_marks_are_used_from_then_on() {
+    let sandbox = with_river();
+    sandbox
+        .run_line("grid import river.map grids/map01_4.grid.npz")
+        .exits(0);
+    let plan = || sandbox.run_line("plan --set grid.map_id=map01 --from 0.5,0.5 --to 69.5,0.5");
+    plan().exits(1);
+    let server = Server::start(&[(503, ""), (200, REPLY)]);
+    let fetched = server.fetch(&sandbox, &ENV, "--json").exits(0).json();
+    assert_eq!(fetched["maps"][0]["racks"], 4);
+    plan().exits(0);
+}
+
+#[test]
+fn a_failed_fetch_says_why_and_keeps_the_old_marks() {
+    let sandbox = Sandbox::new();
+    sandbox.write("data/marks/map01.json", REPLY);
+    for (answer, cause, tries) in [
+        (
+            (200, r#"{"code":10001,"message":"secret/device+id=="}"#),
+            "device id",
+            1,
+        ),
+        ((401, r#"{"code":10002}"#), "expired", 1),
+        ((200, r#"{"code":0,"data":{}}"#), "no saved marks", 1),
+        ((200, "<html>"), "cannot be used", 1),
+        ((302, ""), "302", 1),
+        ((500, ""), "500", 3),
+    ] {
+        let server = Server::start(&[answer; 5]);
+        server.fetch(&sandbox, &ENV, "").refused(&[cause]);
+        assert_eq!(server.requests.try_iter().count(), tries, "{cause}");
+    }
+    let flags = "--set marks.timeout_s=0.2 --set marks.retries=0";
+    Server::start(&[])
+        .fetch(&sandbox, &ENV, flags)
+        .refused(&["did not answer"]);
+    let wrong_key = [ENV[0], ("GRIDPILOT_SIGN_KEY", "secret-other"), ENV[2]];
+    Server::start(&[(200, REPLY)])
+        .fetch(&sandbox, &wrong_key, "")
+        .refused(&["401"]);
+    assert_eq!(sandbox.read("data/marks/map01.json"), REPLY);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_credentials_file_must_be_private_and_is_never_quoted() {
+    use std::os::unix::fs::PermissionsExt;
+    let (sandbox, server) = (Sandbox::new(), Server::start(&[(200, REPLY)]));
+    server
+        .fetch(&sandbox, &[], "")
+        .refused(&["GRIDPILOT_CRED", "credentials.toml"]);
+    let fetch_with = |text: &str, mode| {
+        let file = sandbox.write("user-config/credentials.toml", text);
+        std::fs::set_permissions(file, std::fs::Permissions::from_mode(mode)).unwrap();
+        server.fetch(&sandbox, &[], "")
+    };
+    let good = format!("cred = '{CRED}'\nsign_key = '{SIGN_KEY}'\ndevice_id = '{DEVICE_ID}'");
+    fetch_with(&good, 0o644).refused(&["chmod 600"]);
+    fetch_with(&good.replacen('\'', "", 2), 0o600).refused(&["line 1"]);
+    fetch_with(&good, 0o600).exits(0);
+}
+
+#[test]
+fn bans_are_listed_until_they_lapse_or_are_cleared() {
+    let sandbox = with_river();
+    sandbox.write(
+        "data/maps/map01/banned-links.json",
+        include_str!("../formats/banned-links-v1.json"),
+    );
+    let bans = |flags: &str| {
+        sandbox
+            .run_line(&format!("marks bans --map map01 --json {flags}"))
+            .exits(0)
+            .json()
+    };
+    assert_eq!(
+        bans("")["banned_links"],
+        json!([[[0.0, 1.0, 0.0], [50.0, 1.0, 0.0]]])
+    );
+    assert_eq!(bans("--simulator")["banned_links"], json!([]));
+    assert_eq!(bans("--marks marks.json")["lapsed"], 1);
+    assert_eq!(bans("--clear")["cleared"], 1);
+    assert_eq!(bans("")["banned_links"], json!([]));
+}

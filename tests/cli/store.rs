@@ -1,0 +1,169 @@
+//! Places, rounds, keep-outs and the overlay, from the command line.
+
+use std::process::Stdio;
+
+use serde_json::json;
+
+use crate::support::{Sandbox, shared};
+
+const PLAN: &str = "plan --grid yard.map --from 0.5,1.5 --to 4.5,1.5";
+
+fn with_yard() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "yard.map",
+        "type octile\nheight 3\nwidth 5\nmap\n.....\n.....\n.....\n",
+    );
+    sandbox
+}
+
+#[test]
+fn a_keep_out_blocks_routes_on_its_own_map_until_it_is_removed() {
+    let sandbox = with_yard();
+    sandbox
+        .run_line("keep-out add --map other --at 2.5,1.5 --radius 1")
+        .exits(0);
+    sandbox.run_line(PLAN).exits(0);
+    sandbox
+        .run_line("keep-out add --grid yard.map --from 2.2,-5 --to 2.4,9")
+        .exits(0);
+    sandbox.run_line(PLAN).exits(1);
+    sandbox
+        .run_line("keep-out remove 2 --map yard")
+        .refused(&["no keep-out 2"]);
+    sandbox.run_line("keep-out remove 1 --map yard").exits(0);
+    sandbox.run_line(PLAN).exits(0);
+    sandbox
+        .run_line("keep-out add --at 0,0 --radius nan")
+        .refused(&["radius"]);
+    sandbox
+        .run_line("keep-out add --at 0,0")
+        .refused(&["--radius"]);
+}
+
+#[test]
+fn the_overlay_changes_routes_but_never_the_grid() {
+    let sandbox = with_yard();
+    let before = sandbox.read("yard.map");
+    let brush = "overlay brush blocked --grid yard.map --at 2.5,1.5 --radius 1";
+    sandbox.run_line(&format!("{brush} --simulator")).exits(0);
+    sandbox.run_line(PLAN).exits(0);
+    sandbox.run_line(brush).exits(0);
+    sandbox.run_line(PLAN).exits(1);
+    sandbox
+        .run_line("overlay export yard.map --grid yard.map")
+        .refused(&["never changed"]);
+    let exported = sandbox.run_line("overlay export new.grid.npz --grid yard.map --json");
+    assert_eq!(exported.exits(0).json()["blocked"], 5);
+    sandbox.run_line("overlay undo --map yard").exits(0);
+    sandbox.run_line(PLAN).exits(0);
+    sandbox
+        .run_line("overlay undo --map yard")
+        .refused(&["nothing to undo"]);
+    assert_eq!(sandbox.read("yard.map"), before);
+}
+
+#[test]
+fn a_grid_can_be_started_from_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run_line("overlay brush free --map map02 --at -900,400 --radius 90")
+        .exits(0);
+    sandbox
+        .run_line("overlay export grids/map02_4.grid.npz --map map02")
+        .exits(0);
+    sandbox.run_line("overlay clear --map map02").exits(0);
+    sandbox
+        .run_line("plan --set grid.map_id=map02 --from -980,400 --to -820,400")
+        .exits(0);
+}
+
+#[test]
+fn many_writers_at_once_lose_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.run_line("round new daily --at 0,0").exits(0);
+    let lines = (0..8).flat_map(|n| {
+        [
+            format!("place add p{n} {n},0"),
+            format!("round add daily --at {n},1"),
+        ]
+    });
+    let start = |line: String| {
+        sandbox
+            .command()
+            .args(line.split(' '))
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap()
+    };
+    for mut writer in lines.map(start).collect::<Vec<_>>() {
+        assert!(writer.wait().unwrap().success());
+    }
+    let count = |line, list: &str| {
+        sandbox.run_line(line).json()[list]
+            .as_array()
+            .unwrap()
+            .len()
+    };
+    assert_eq!(count("place list --json", "places"), 8);
+    assert_eq!(count("round show daily --json", "stops"), 9);
+}
+
+#[test]
+fn names_reach_neither_the_terminal_nor_a_spreadsheet_as_commands() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.csv", "name,x,z\n=1+1,-1,2\n\x1b[2J源石,3,4\n");
+    sandbox.run_line("place import in.csv").exits(0);
+    let listed = sandbox.run_line("place list").exits(0).stdout;
+    assert!(listed.contains("源石") && !listed.contains('\x1b'));
+    sandbox.run_line("place export out.csv").exits(0);
+    assert!(sandbox.read("out.csv").contains("\n'=1+1,,-1,2\n"));
+    assert_eq!(
+        sandbox.run_line("place import out.csv --json").json()["already_known"],
+        2
+    );
+}
+
+#[test]
+fn a_round_is_made_from_places_and_is_not_replaced_by_accident() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.csv", "ore-1,1,2\nore-2,3,4\ncamp,-5,-6\n");
+    sandbox.run_line("place import in.csv --map map01").exits(0);
+    let made = sandbox
+        .run_line("round new 每日 ore* camp --loop --key interact --wait 2 --json")
+        .exits(0)
+        .json();
+    assert_eq!(
+        (&made["map"], &made["loop"]),
+        (&json!("map01"), &json!(true))
+    );
+    let last = json!({"name": "camp", "x": -5.0, "z": -6.0, "radius_m": null, "wait_s": 2.0, "key": "interact"});
+    assert_eq!(made["stops"][2], last);
+    sandbox.run_line("round new 每日 camp").refused(&["exists"]);
+    sandbox
+        .run_line("round add 每日 cmap")
+        .refused(&["did you mean camp?"]);
+    sandbox
+        .run_line("round add 每日 camp --radius 0")
+        .refused(&["radius_m"]);
+    assert_eq!(sandbox.run_line("round show 每日 --json").json(), made);
+    sandbox.run_line("round remove 每日").exits(0);
+    sandbox.run_line("round show 每日").refused(&["no round"]);
+}
+
+#[test]
+fn a_data_folder_that_cannot_be_written_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("taken", "a file");
+    sandbox
+        .run_line("place add home 1,2 --set data.dir=taken/data")
+        .refused(&["taken", "cannot write"]);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_real_summary_imports_whole() {
+    let summary = shared("data/endfield/summary.json");
+    let run = Sandbox::new().run(["place", "import", summary.to_str().unwrap(), "--json"]);
+    assert_eq!(run.exits(0).json()["added"], 5703);
+}
