@@ -5,6 +5,7 @@ pub mod cli;
 pub mod config;
 mod desktop;
 mod files;
+mod fuzzing;
 pub mod geo;
 pub mod grid;
 mod input;

@@ -22,6 +22,7 @@ pub(super) enum Command {
     List(WhichMap),
     /// Remove one, by its number in the list
     Remove {
+        /// The keep-out
         #[arg(required_unless_present = "all")]
         number: Option<usize>,
         /// Remove every one on the map

@@ -20,6 +20,7 @@ pub(super) enum Command {
     Show(WhichWorld),
     /// Paint a disc of cells
     Brush {
+        /// What the cells become
         paint: Paint,
         /// The disc's centre
         #[arg(long, value_name = "X,Z", value_parser = super::point)]
@@ -36,6 +37,7 @@ pub(super) enum Command {
     Clear(WhichWorld),
     /// Write the grid and its overlay as a new .grid.npz
     Export {
+        /// Where to write it
         file: PathBuf,
         #[command(flatten)]
         world: WhichWorld,

@@ -17,7 +17,9 @@ use crate::store::{Place, Round, Store};
 pub(super) enum Command {
     /// Name a point, or move the place of that name; with no map it is on every map
     Add {
+        /// Any text that is not itself a point
         name: String,
+        /// Where it is
         #[arg(value_name = "X,Z", value_parser = super::point)]
         at: Point,
         #[command(flatten)]
@@ -27,6 +29,7 @@ pub(super) enum Command {
     List(WhichMap),
     /// Forget a place, or with a final * all whose names start that way
     Remove {
+        /// The place
         name: String,
         #[command(flatten)]
         map: WhichMap,
@@ -35,6 +38,7 @@ pub(super) enum Command {
     Import(ImportArgs),
     /// Write the places as CSV
     Export {
+        /// Where to write them
         file: PathBuf,
         #[command(flatten)]
         map: WhichMap,
@@ -43,10 +47,11 @@ pub(super) enum Command {
 
 #[derive(clap::Args)]
 pub(super) struct ImportArgs {
+    /// A CSV file with the columns name, x and z, or a summary.json
     file: PathBuf,
     #[command(flatten)]
     map: WhichMap,
-    /// Only places with this in their name; may be repeated
+    /// Only this item, or failing that, names that contain it; may be repeated
     #[arg(long = "item", value_name = "TEXT")]
     items: Vec<String>,
     /// Take the places nearest to this point first

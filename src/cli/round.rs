@@ -7,6 +7,7 @@ use serde_json::json;
 use super::map_args::WhichMap;
 use super::{Context, output, round_run};
 use crate::files::point::parse_point;
+use crate::geo::Point;
 use crate::nav::Key;
 use crate::store::{Place, Places, Round, RoundFile, Stop, Store};
 
@@ -49,12 +50,12 @@ pub(super) enum Command {
 pub(super) struct StopsArgs {
     /// The round's name, or the path of a .toml file
     round: String,
-    /// Places by name; a final * takes all that start that way. A point in brackets, "(X,Z)", serves too
+    /// Places by name, or points as "(X,Z)"; a final * takes every name that starts that way
     #[arg(value_name = "PLACE", required_unless_present = "points")]
     places: Vec<String>,
     /// A stop at this point, after the places; may be repeated
     #[arg(long = "at", value_name = "X,Z", value_parser = super::point)]
-    points: Vec<crate::geo::Point>,
+    points: Vec<Point>,
     #[command(flatten)]
     stop: StopArgs,
 }

@@ -40,7 +40,7 @@ impl Config {
             .find(|path| path.is_file())
     }
 
-    pub(super) fn parse(text: &str) -> Result<Self, String> {
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
         let at = |offset, problem| format!("line {}: {problem}", line_of(text, offset));
         let values: Table = files::from_toml(text)?;
         let spans = DeTable::parse(text).map_err(|error| error.to_string())?;

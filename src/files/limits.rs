@@ -27,6 +27,8 @@ pub(crate) const STORE_BYTES: usize = 64 * MIB;
 pub(crate) const TEXT_FILE_BYTES: usize = 16 * MIB;
 /// One line of a stream, or one message on a socket.
 pub(crate) const LINE_BYTES: usize = MIB;
+/// Rows in a CSV or `.scen` file.
+pub(crate) const TABLE_ROWS: usize = 1_000_000;
 /// Cells in a CSV or `.scen` file.
 pub(crate) const TABLE_CELLS: usize = 4_000_000;
 /// One message of the position feed. The map page relays its lists of marks too.

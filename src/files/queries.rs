@@ -32,6 +32,9 @@ pub fn read(path: &Path) -> Result<Vec<Query>, FileError> {
 
 pub(crate) fn parse(text: &str) -> Result<Vec<Query>, String> {
     let table = Table::parse(text)?;
+    if table.rows.is_empty() {
+        return Err("it is empty; a query is a row of from_x,from_z,to_x,to_z".into());
+    }
     let header = table.below_header(|row| Some((named_columns(row)?, row.cells.len())));
     if let Some(((columns, width), rows)) = header {
         let read = |row: &Row| match row.cells.len() {
@@ -113,6 +116,7 @@ mod tests {
             "from_x,from_z,to_x,to_z\n\n1.5,2.5,3.5,4.5\n,,,\n",
             "Trips;2026\n\nTo X (m);To Z (m);From X (m);From Z (m);note\n3,5;4,5;1,5;2,5;home",
             "起点x,起点z,终点x,终点z\n# first\n1.5, 2.5, 3.5, 4.5",
+            "```csv\n1.5,2.5,3.5,4.5\n```",
             "version 1\n0\tmaps/a.map\t9\t9\t1\t2\t3\t4\t2.82843\n",
             "version 1.0\n0 my map.map 9 9 1 2 3 4 2.82843\n",
         ] {
@@ -137,6 +141,7 @@ mod tests {
             ("1,2,3,4\n1,2,3", "line 2: it has 3 values"),
             ("from_x,from_z,to_x,to_z\n1,5,2,5,3,5,4,5", "decimal commas"),
             ("version 1\n0\ta\t9\t9\t1\t2\t3\t4\t5\n0\ta\t9", "line 3"),
+            ("\n", "it is empty"),
             ("hello", "a query is"),
         ] {
             let error = parse(text).unwrap_err();

@@ -1,5 +1,7 @@
 //! Reads rows and columns as spreadsheets, PowerShell and people write them.
 
+use std::borrow::Cow;
+
 use super::point::{parse_coordinate, to_ascii_forms};
 use super::{limits, quoted};
 
@@ -39,6 +41,16 @@ impl Row {
         })
     }
 
+    /// Whether it is blank, a comment, or the fence round a table pasted from Markdown.
+    fn is_filler(&self) -> bool {
+        match (self.cell(0), self.cells.len()) {
+            (_, 0) => true,
+            (only, 1) => only.starts_with('#') || only.starts_with("```"),
+            // A name such as "#1" is data.
+            (first, _) => first == "#" || first.starts_with("# "),
+        }
+    }
+
     /// Whether this is data, good or bad, and not a title or a header.
     pub(crate) fn has_numbers(&self) -> bool {
         let is_number = |cell: &str| digits(cell).replace([',', '.'], "").parse::<f64>().is_ok();
@@ -51,9 +63,10 @@ impl Table {
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
         let delimiter = guess_delimiter(text);
         let text = match delimiter {
-            b',' if !text.contains(',') => text.replace('，', ","),
-            _ => text.to_owned(),
+            b',' if !text.contains(',') => Cow::Owned(text.replace('，', ",")),
+            _ => Cow::Borrowed(text),
         };
+        check_size(&text, delimiter)?;
         let rows = split(&text, delimiter)?;
         let uses = |mark| {
             let mut cells = rows.iter().flat_map(|row| &row.cells);
@@ -96,7 +109,7 @@ impl Table {
             None if text.contains(',') && self.decimal_mark == Some(',') => ',',
             None if is_grouped(&text, ',') || is_grouped(&text, '.') => {
                 return Err(wrong(
-                    "which could be thousands or a decimal; write it as 1234 or 1.2340",
+                    "which could be thousands or a decimal; drop the thousands mark, or add a fourth decimal",
                 ));
             }
             None => '.',
@@ -112,25 +125,29 @@ impl Table {
     }
 }
 
+fn check_size(text: &str, delimiter: u8) -> Result<(), String> {
+    let count = |mark: u8| text.bytes().filter(|&byte| byte == mark).count();
+    let (rows, cells) = (limits::TABLE_ROWS, limits::TABLE_CELLS);
+    if count(b'\n') > rows || count(delimiter) > cells {
+        return Err(format!(
+            "it is past the limit of {rows} rows and {cells} cells; split it"
+        ));
+    }
+    Ok(())
+}
+
 fn split(text: &str, delimiter: u8) -> Result<Vec<Row>, String> {
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
         .delimiter(delimiter)
         .from_reader(text.as_bytes());
-    let (mut rows, mut count) = (Vec::new(), 0);
+    let mut rows = Vec::new();
     let mut record = csv::StringRecord::new();
     while reader
         .read_record(&mut record)
         .map_err(|error| error.to_string())?
     {
-        count += record.len() + 2;
-        if count > limits::TABLE_CELLS {
-            return Err(format!(
-                "it is past the limit of {} cells; split it",
-                limits::TABLE_CELLS
-            ));
-        }
         let cells = record.iter().map(str::trim);
         let mut cells: Vec<Box<str>> = cells
             .filter(|cell| delimiter != b' ' || !cell.is_empty())
@@ -147,9 +164,7 @@ fn split(text: &str, delimiter: u8) -> Result<Vec<Row>, String> {
                 .take_while(|&&byte| byte == b'\n')
                 .count();
         let row = Row { line, cells };
-        let is_comment = row.cell(0).starts_with('#')
-            && (row.cells.len() == 1 || row.cell(0).starts_with("# ") || row.cell(0) == "#");
-        if !row.cells.is_empty() && !is_comment {
+        if !row.is_filler() {
             rows.push(row);
         }
     }

@@ -34,6 +34,11 @@ pub(crate) fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, String> {
 pub(crate) fn in_plain_words(message: &str) -> String {
     [
         ("expected f64", "expected a number"),
+        ("expected u8", "expected a small whole number"),
+        (
+            "expected value at",
+            "expected a value, which NaN and Infinity are not, at",
+        ),
         ("expected u32", "expected a whole number, 0 or more"),
         ("expected u16", "expected a whole number from 0 to 65535"),
         ("expected u64", "expected a whole number, 0 or more"),
@@ -54,7 +59,15 @@ pub(crate) fn in_plain_words(message: &str) -> String {
 fn requote_windows_path(line: &str) -> Option<String> {
     let (key, value) = line.split_once('=')?;
     let (path, _) = value.trim_start().strip_prefix('"')?.split_once('"')?;
-    let has_single = path.replace(r"\\", "").contains('\\');
+    let is_unicode_escape = |rest: &str| {
+        let digits = rest.strip_prefix('u').and_then(|rest| rest.get(..4));
+        digits.is_some_and(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()))
+    };
+    let has_single = !path
+        .replace(r"\\", "/")
+        .split('\\')
+        .skip(1)
+        .all(is_unicode_escape);
     let is_path =
         path.contains(":\\") || ["file", "dir"].iter().any(|end| key.trim().ends_with(end));
     (has_single && is_path && !key.contains('#')).then(|| format!("{} = '{path}'", key.trim()))
@@ -73,5 +86,24 @@ fn advice(line: &str) -> &'static str {
         "; put a Windows path in single quotes"
     } else {
         ""
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_that_is_escaped_properly_is_left_alone() {
+        for (line, path) in [
+            (r#"dir = "C:\\new\\\u5730""#, r"C:\new\地"),
+            (r"dir = 'C:\new'", r"C:\new"),
+            (r#"dir = "C:/new" # not "C:\new""#, "C:/new"),
+        ] {
+            assert_eq!(
+                from_toml::<toml::Table>(line).unwrap()["dir"].as_str(),
+                Some(path)
+            );
+        }
     }
 }

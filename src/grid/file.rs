@@ -47,7 +47,9 @@ impl Grid {
             start if start.starts_with('<') => {
                 refuse!("it is a web page, not a grid; download the raw file")
             }
-            start if start.starts_with('{') => json::read(&text),
+            start if start.starts_with('{') || start.trim_end().ends_with("]}") => {
+                json::read(&text)
+            }
             _ => moving_ai::read(&text),
         }
     }

@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 use super::cells::cell_count;
 use super::error::{GridError, refuse};
 use super::{Grid, Meta};
+use crate::files::in_plain_words;
 
 #[derive(serde::Deserialize)]
 struct Document<'a> {
@@ -55,7 +56,10 @@ impl<'de> Visitor<'de> for Rows {
 pub(super) fn read(text: &str) -> Result<Grid, GridError> {
     let Document { meta, cells } = match serde_json::from_str(text) {
         Ok(document) => document,
-        Err(error) => refuse!("it is not a JSON grid with \"meta\" and \"cells\": {error}"),
+        Err(error) => refuse!(
+            "it is not a JSON grid with \"meta\" and \"cells\": {}",
+            in_plain_words(&error.to_string())
+        ),
     };
     Grid::new(
         cells.rows,

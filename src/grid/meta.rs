@@ -69,7 +69,7 @@ fn check_format(magic: &Value, version: &Value) -> Result<(), GridError> {
 
 fn label(name: &str, value: Value) -> Result<String, GridError> {
     match (&value, value.as_f64()) {
-        (Value::String(text), _) => Ok(printable(text)),
+        (Value::String(text), _) => Ok(printable(text.trim())),
         (Value::Null, _) => Ok(String::new()),
         (_, Some(number)) => Ok(number.to_string()),
         _ => refuse!("meta.{name} is {}, but it must be text", shown(&value)),

@@ -46,7 +46,7 @@ fn read_header<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<(u64
         let mut words = line.split_whitespace();
         let word = words.next().unwrap_or_default();
         let is = |keyword| word.eq_ignore_ascii_case(keyword);
-        let side = match words.next() {
+        let (side, value) = match words.next() {
             None if is("map") => match height.zip(width) {
                 Some(sides) => return Ok(sides),
                 None => {
@@ -57,7 +57,6 @@ fn read_header<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<(u64
             value if is("width") => (&mut width, value),
             _ => continue,
         };
-        let (side, value) = side;
         *side = value.and_then(|value| value.parse().ok());
         if side.is_none() {
             refuse!("line {number}: {word} must be a whole number of cells, within the limit");

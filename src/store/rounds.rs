@@ -124,6 +124,11 @@ impl Round {
         struct Version {
             version: Option<u64>,
         }
+        if text.trim().is_empty() {
+            return Err(
+                "it is empty; a round is a list of [[stop]] tables, each with an x and a z".into(),
+            );
+        }
         check_version(
             files::from_toml::<Version>(text)?
                 .version

@@ -246,6 +246,7 @@ fn places_are_read_from_every_layout() {
     for text in [
         "源石,1.5,-2",
         "源石,1.5,99,-2",
+        "name,x,z\n源石,1.5,-2\nTotal,1.5,-2",
         "My spots\n\nZ;Y;X;Name;Map\n-2;0;1,5;源石;map01\n0;0;0;other;map02",
         "名称\tx\tz\n源石\t1.5\t-2",
         r#"{"map01": {"源石\n": [{"x": 1.5, "y": 0, "z": "-2"}]}, "map02": {"a": [{"x": 0, "z": 0}]}}"#,
@@ -284,6 +285,20 @@ fn a_selection_filters_then_sorts_then_limits() {
         .map(|place| place.name)
         .collect();
     assert_eq!(names, ["gold ore", "tin ore"]);
+}
+
+#[test]
+fn a_whole_item_name_does_not_select_longer_ones() {
+    let text = "箱I-1,0,0\n箱II-1,1,1\n箱I-2,2,2";
+    let count = |item: &str| {
+        let selection = Selection {
+            items: vec![item.into()],
+            ..Selection::default()
+        };
+        read_places(text, &selection).map(|places| places.len())
+    };
+    assert_eq!((count("箱I"), count("箱")), (Ok(2), Ok(3)));
+    assert!(count("花").unwrap_err().contains("箱I (2), 箱II (1)"));
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod locate;
 mod soak;
 mod grid;
 mod marks;
+mod soak;
 mod store;
 mod support;
 mod terminal;

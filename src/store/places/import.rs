@@ -17,7 +17,7 @@ use crate::store::{at_most, tidy_name, unknown};
 pub(crate) struct Selection {
     /// Only those on this map, which is also the map of any that name none.
     pub map: String,
-    /// Only those whose names contain one of these.
+    /// Only these items. One that is no item's whole name may be any part of a name.
     pub items: Vec<String>,
     /// Nearest to this point first, and not in the file's order.
     pub near: Option<Point>,
@@ -27,14 +27,16 @@ pub(crate) struct Selection {
 /// The wanted places in the file at `path`. Finding none is an error that says what is there.
 pub(crate) fn read(path: &Path, selection: &Selection) -> Result<Vec<Place>, FileError> {
     let text = files::read_text(path, limits::TEXT_FILE_BYTES)?;
-    let places = if text.trim_start().starts_with('{') {
-        from_summary(&text)
+    let places = parse(&text).and_then(|places| selection.pick(places));
+    places.map_err(|problem| FileError::new(path, problem))
+}
+
+pub(crate) fn parse(text: &str) -> Result<Vec<Place>, String> {
+    if text.trim_start().starts_with('{') || text.trim_end().ends_with('}') {
+        from_summary(text)
     } else {
-        from_csv(&text)
-    };
-    places
-        .and_then(|places| selection.pick(places))
-        .map_err(|problem| FileError::new(path, problem))
+        from_csv(text)
+    }
 }
 
 impl Selection {
@@ -50,23 +52,9 @@ impl Selection {
             ));
         }
         places.retain(|place| place.is_on(&self.map));
-        let items: Vec<String> = self
-            .items
-            .iter()
-            .map(|item| tidy_name(item).to_lowercase())
-            .collect();
-        let has = |place: &Place, item: &str| place.name.to_lowercase().contains(item);
-        if let Some(item) = items
-            .iter()
-            .find(|item| !places.iter().any(|place| has(place, item)))
-        {
-            return Err(format!(
-                "no name has {} in it; the commonest are {}",
-                quoted(item),
-                commonest(&places)
-            ));
+        if !self.items.is_empty() {
+            places = of_items(places, &self.items)?;
         }
-        places.retain(|place| items.is_empty() || items.iter().any(|item| has(place, item)));
         if let Some(near) = self.near {
             places.sort_by(|a, b| near.distance(a.at).total_cmp(&near.distance(b.at)));
         }
@@ -78,14 +66,53 @@ impl Selection {
     }
 }
 
+/// A whole name wins, or 储藏箱I could not be had without 储藏箱II.
+fn of_items(places: Vec<Place>, items: &[String]) -> Result<Vec<Place>, String> {
+    let names: Vec<String> = places
+        .iter()
+        .map(|place| place.name.to_lowercase())
+        .collect();
+    let mut wanted = vec![false; places.len()];
+    for item in items {
+        let item = tidy_name(item).to_lowercase();
+        let is_whole = names.iter().any(|name| item_of(name) == item);
+        let matches = |name: &String| {
+            if is_whole {
+                item_of(name) == item
+            } else {
+                name.contains(&item)
+            }
+        };
+        if !names.iter().any(matches) {
+            return Err(format!(
+                "no name has {} in it; the commonest are {}",
+                quoted(&item),
+                commonest(&places)
+            ));
+        }
+        for (wanted, name) in wanted.iter_mut().zip(&names) {
+            *wanted |= matches(name);
+        }
+    }
+    Ok(places
+        .into_iter()
+        .zip(wanted)
+        .filter_map(|(place, wanted)| wanted.then_some(place))
+        .collect())
+}
+
+/// A place's name without its number.
+fn item_of(name: &str) -> &str {
+    let numbered = name
+        .rsplit_once('-')
+        .filter(|(_, number)| number.parse::<u32>().is_ok());
+    numbered.map_or(name, |(item, _)| item)
+}
+
 fn commonest(places: &[Place]) -> String {
     let mut counts = BTreeMap::new();
     for place in places {
-        let item = place
-            .name
-            .rsplit_once('-')
-            .map_or(&*place.name, |(item, _)| item);
-        *counts.entry(item).or_insert(0_usize) += 1;
+        *counts.entry(item_of(&place.name)).or_insert(0_usize) += 1;
     }
     let mut counts = Vec::from_iter(counts);
     counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
@@ -214,7 +241,26 @@ fn from_csv(text: &str) -> Result<Vec<Place>, String> {
             at,
         ))
     };
-    rows.into_iter().map(place).collect()
+    let mut places: Vec<Place> = rows.into_iter().map(place).collect::<Result<_, _>>()?;
+    if places
+        .split_last()
+        .is_some_and(|(last, rest)| is_total(last, rest))
+    {
+        places.pop();
+    }
+    Ok(places)
+}
+
+/// Whether `last` is only the row of sums that a spreadsheet adds below a table.
+fn is_total(last: &Place, rest: &[Place]) -> bool {
+    let sum = rest
+        .iter()
+        .fold(Point::default(), |sum, place| sum + place.at);
+    let name = last.name.to_lowercase();
+    ["total", "sum", "合计", "总计", "汇总"]
+        .iter()
+        .any(|word| name.contains(word))
+        && sum.distance(last.at) < 1.0
 }
 
 /// A name that can be typed as a target without being taken for a point.

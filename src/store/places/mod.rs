@@ -2,11 +2,11 @@
 
 mod import;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use import::{Selection, read};
+pub(crate) use import::{Selection, parse, read};
 
 use super::{Document, at_most, tidy_name, unknown};
 use crate::files::point::parse_point;
@@ -91,16 +91,22 @@ impl Places {
 
     /// The places that `pattern` names: one, or with a final `*`, all whose names start that way.
     pub(crate) fn select(&self, map: &str, pattern: &str) -> Result<Vec<Place>, String> {
-        let (Some(start), Err(none)) = (pattern.strip_suffix('*'), self.find(map, pattern)) else {
-            return Ok(vec![self.find(map, pattern)?.clone()]);
+        let none = match self.find(map, pattern) {
+            Ok(place) => return Ok(vec![place.clone()]),
+            Err(none) => none,
         };
-        let start = start.to_lowercase();
+        let Some(start) = pattern.strip_suffix('*').map(str::to_lowercase) else {
+            return Err(none);
+        };
         let matches = self
             .on(map)
             .filter(|place| place.name.to_lowercase().starts_with(&start));
-        Some(matches.cloned().collect::<Vec<_>>())
-            .filter(|found| !found.is_empty())
-            .ok_or(none)
+        let found: Vec<Place> = matches.cloned().collect();
+        if found.is_empty() {
+            Err(none)
+        } else {
+            Ok(found)
+        }
     }
 
     /// Adds `place`. If its name was taken on its map, that place moves, and this is where it was.
@@ -121,8 +127,7 @@ impl Places {
 
     /// Removes the places that [`Self::select`] finds, and says how many.
     pub(crate) fn remove(&mut self, map: &str, pattern: &str) -> Result<usize, String> {
-        let doomed: std::collections::HashSet<_> =
-            self.select(map, pattern)?.iter().map(Place::key).collect();
+        let doomed: HashSet<_> = self.select(map, pattern)?.iter().map(Place::key).collect();
         self.places.retain(|place| !doomed.contains(&place.key()));
         Ok(doomed.len())
     }
