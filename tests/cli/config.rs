@@ -105,7 +105,8 @@ fn a_closed_pipe_is_quiet() {
 #[test]
 fn the_config_file_in_the_repository_shows_the_defaults() {
     let defaults = Sandbox::new().run_line("config show").exits(0).stdout;
-    let committed = include_str!("../../config.toml");
+    let committed =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/config.toml")).unwrap();
     assert!(
         committed.lines().eq(defaults.lines()),
         "config.toml is out of date; run `cargo run -- config init --force`"
