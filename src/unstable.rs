@@ -5,4 +5,3 @@ pub use crate::fuzzing::targets as fuzz;
 pub use crate::live::puppet::{Puppet, PuppetState};
 pub use crate::pose::feed::{FeedSample, parse as parse_feed};
 pub use crate::screen::{lettering, position_reader};
-pub use crate::ui::read_typed_line;

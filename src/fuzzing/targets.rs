@@ -93,6 +93,7 @@ pub fn typed(bytes: &[u8]) -> bool {
             .ok()
             .is_none_or(Point::is_valid)
     );
+    crate::ui::read_typed_line(line);
     true
 }
 

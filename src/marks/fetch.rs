@@ -73,8 +73,13 @@ fn is_local(url: &Url) -> bool {
 }
 
 fn client_for(url: &Url) -> Result<Client, FetchError> {
+    #[expect(
+        deprecated,
+        reason = "ring has no post-quantum exchange, but builds with only a C compiler"
+    )]
+    let provider = rustls::crypto::ring::default_provider();
     // This fails only if a provider is already installed.
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    let _ = provider.install_default();
     // A redirect would carry the credentials to wherever it points.
     let mut builder = Client::builder().redirect(reqwest::redirect::Policy::none());
     if is_local(url) {

@@ -81,7 +81,7 @@ pub(crate) fn replay(config: &Config, recording: &Recording) -> anyhow::Result<(
 }
 
 /// Reads, completes and hints at `line` as the target line would. For fuzzing.
-pub fn read_typed_line(line: &str) {
+pub(crate) fn read_typed_line(line: &str) {
     let _ = typed::parse(line, lang::Lang::Zh);
     typed::complete(line, &typed::Names::default());
     typed::hint(line);
