@@ -234,7 +234,9 @@ impl MapSource {
             (_, set) => choose::without_storey(set),
         };
         let racks = marks.racks_on(map_id);
-        if racks.is_empty() && marks.rack_count() > 0 {
+        if marks.list_missing {
+            tracing::warn!("the marks have no saveMarks, so no zip line is used");
+        } else if racks.is_empty() && marks.rack_count() > 0 {
             tracing::warn!(
                 "none of the {} racks in the marks is on {map_id}; `gridpilot marks show` lists them",
                 marks.rack_count()

@@ -62,7 +62,12 @@ pub(crate) fn lock(path: &Path) -> Result<Lock, FileError> {
     // The file itself is replaced by each write, so it cannot carry the lock.
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let folder = make_folder_for(path).map_err(failed)?;
-    let file = File::create(folder.join(format!(".{name}.lock"))).map_err(failed)?;
+    let file = File::options()
+        .create(true)
+        .write(true)
+        .truncate(false)
+        .open(folder.join(format!(".{name}.lock")))
+        .map_err(failed)?;
     let start = Instant::now();
     loop {
         match file.try_lock() {
