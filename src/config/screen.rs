@@ -24,7 +24,7 @@ section! {
         /// The length of the arrow's white part, as a share of the width.
         arrow_length: f64 = 0.0099, 0.004 => 0.03;
         /// A heading with a lower score is not reported.
-        min_heading_score: f64 = 0.5, 0.0 => 1.0;
+        min_heading_score: f64 = 0.55, 0.0 => 1.0;
         /// A cue with a lower score is taken not to show.
         min_cue_score: f64 = 0.6, 0.1 => 1.0;
         /// The score that a place needs in a search of the whole map picture.

@@ -46,14 +46,15 @@ pub(super) fn read(view: &View) -> Option<Heading> {
     let step = view.layout.pixels(view.config.arrow_length) / LENGTH / f64::from(DENSITY);
     let lattice = Lattice::around(view.minimap_centre(), step, [PATCH; 2]);
     let (grey, whiteness) = (view.grey(&lattice), view.whiteness(&lattice));
-    let mut fits: Vec<(Dart, f32)> = rough_fits(&grey)
+    let sharp = sharpened(&grey);
+    let mut fits: Vec<(Dart, f32)> = rough_fits(&sharp)
         .into_iter()
-        .map(|dart| dart.fitted(&grey))
+        .map(|dart| dart.fitted(&sharp))
         .filter(Dart::is_plausible)
         .map(|dart| {
             (
                 dart,
-                dart.agreement(&grey) - OFF_CENTRE_COST * dart.x.hypot(dart.y),
+                dart.agreement(&sharp) - OFF_CENTRE_COST * dart.x.hypot(dart.y),
             )
         })
         .collect();
@@ -61,19 +62,27 @@ pub(super) fn read(view: &View) -> Option<Heading> {
     let &(best, merit) = fits.first()?;
     let rival = fits.iter().find(|(dart, _)| !dart.points_like(&best));
     let lead = merit - rival.map_or(0.0, |&(_, merit)| merit);
-    let agreement = best.agreement(&grey);
+    let agreement = best.agreement(&sharp);
     // A marker over the arrow lets its outline through, but not its white.
     let white = ramp(best.body(&whiteness)[MEDIAN], 0.55, 0.72);
     // Lettering has white edges at every angle, but is not solid.
     let body = best.body(&grey);
     let solid = ramp(body[0] / body[MEDIAN].max(0.01), 0.6, 0.8);
     // Without its glow, only a whole outline tells the arrow from any other white scrap.
-    let own = ramp(best.glow(&grey, &whiteness), 0.08, 0.2).max(ramp(agreement, 0.75, 0.92));
+    let own = ramp(best.glow(&grey, &whiteness), 0.02, 0.1).max(ramp(agreement, 0.75, 0.92));
     let score = f64::from(agreement * ramp(lead, 0.0, 0.15) * white * solid * own);
     (score > 0.0 && score >= view.config.min_heading_score).then(|| Heading {
         bearing: Bearing::new(f64::from(best.angle).to_degrees()),
         score,
     })
+}
+
+/// At 720p the outline is under a pixel wide, and any resampling all but washes it out.
+/// This darkens what is darker than its surroundings, and leaves the white as it is.
+fn sharpened(grey: &Plane) -> Plane {
+    const GAIN: f32 = 1.5;
+    let blur = grey.blurred(1.2 * DENSITY);
+    blur.zip(grey, |blur, value| value - GAIN * (blur - value).max(0.0))
 }
 
 /// 0 at `low` and below, 1 at `high` and above.
@@ -247,7 +256,7 @@ impl Dart {
         const STEP: f32 = 0.4;
         const MIDDLE: usize = 6;
         let (place, white) = (self.placer(), self.body(grey)[MEDIAN]);
-        let (level, dark) = (0.75 * white, 0.66 * white);
+        let (level, dark) = (0.8 * white, 0.7 * white);
         self.probes().filter_map(move |probe| {
             let distance = |index: usize| (index as f32 - MIDDLE as f32) * STEP;
             let profile: [f32; 2 * MIDDLE + 4] = std::array::from_fn(|index| {

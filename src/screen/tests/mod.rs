@@ -12,7 +12,9 @@ use image::codecs::jpeg::JpegEncoder;
 use image::imageops::FilterType;
 use image::{DynamicImage, Rgba, RgbaImage};
 
+use super::lattice::Lattice;
 use super::map::Placing;
+use super::view::{colour, luma, sample};
 use super::{Cues, MapPicture, Reading, read_still};
 use crate::config::screen::ScreenConfig;
 use crate::geo::{Bearing, Point};
@@ -64,6 +66,8 @@ fn still(frame: &RgbaImage, map: Option<&MapPicture>) -> Reading {
 enum Wear {
     Height(u32),
     Jpeg(u8),
+    /// One colour for each four pixels, as most JPEG encoders keep.
+    HalfChroma,
     Gains([f32; 3]),
 }
 
@@ -74,11 +78,34 @@ impl Wear {
     fn on(self, frame: &RgbaImage) -> RgbaImage {
         match self {
             Self::Height(height) => {
-                let resized = DynamicImage::from(frame.clone());
-                resized
-                    .resize_exact(height * 16 / 9, height, FilterType::CatmullRom)
-                    .into_rgba8()
+                // The image crate's own resizing takes seconds a frame at 2160p.
+                let step = f64::from(frame.height()) / f64::from(height);
+                let mut out = RgbaImage::from_pixel(height * 16 / 9, height, Rgba([255; 4]));
+                let size = [out.width() as usize, height as usize];
+                for channel in 0..3 {
+                    let plane = sample(frame, &Lattice::new([0.0; 2], step, size), |pixel| {
+                        pixel[channel].into()
+                    });
+                    for (pixel, value) in out.as_chunks_mut::<4>().0.iter_mut().zip(plane.values) {
+                        pixel[channel] = (value + 0.5) as u8;
+                    }
+                }
+                out
             }
+            Self::HalfChroma => RgbaImage::from_fn(frame.width(), frame.height(), |x, y| {
+                let block = [
+                    (x & !1, y & !1),
+                    (x | 1, y & !1),
+                    (x & !1, y | 1),
+                    (x | 1, y | 1),
+                ];
+                let block = block.map(|at| colour(frame[at].0));
+                let mean = [0, 1, 2]
+                    .map(|channel| block.iter().map(|one| one[channel]).sum::<f32>() / 4.0);
+                let lift = luma(colour(frame[(x, y)].0)) - luma(mean);
+                let [red, green, blue] = mean.map(|value| (value + lift) as u8);
+                Rgba([red, green, blue, 255])
+            }),
             Self::Jpeg(quality) => {
                 let mut bytes = Cursor::new(Vec::new());
                 let encoder = JpegEncoder::new_with_quality(&mut bytes, quality);

@@ -165,6 +165,7 @@ with_wear! {
     as_taken: [];
     at_720p: [Wear::Height(720)];
     at_2160p: [Wear::Height(2160)];
+    compressed: [Wear::Height(720), Wear::HalfChroma, Wear::Jpeg(60)];
     dimmed: [Wear::DIMMED];
     tinted: [Wear::NIGHT_LIGHT];
     all_at_once: [Wear::Height(720), Wear::Gains([0.6, 0.45, 0.27]), Wear::Jpeg(70)];
