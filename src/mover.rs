@@ -164,3 +164,95 @@ impl Mover {
         (self.stops[self.stops.len() - 1].0 - now_s).max(0.0)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn east(metres: &[f64]) -> Vec<Point> {
+        metres.iter().map(|&x| Point::new(x, 0.0)).collect()
+    }
+
+    fn moving(metres: &[f64]) -> Mover {
+        let mut mover = Mover::new(Point::default());
+        mover.start(100.0, &east(metres), 2.0);
+        mover
+    }
+
+    #[test]
+    fn the_next_three_points_are_announced_at_points_1_4_and_7() {
+        let metres = [0.0, 2.0, 4.0, 6.0, 8.0, 10.0, 12.0, 14.0];
+        let ahead = |t, x, points| MoverEvent::PathAhead {
+            t,
+            position: Point::new(x, 0.0),
+            points: east(points),
+        };
+        let expected = [
+            ahead(100.0, 0.0, &metres[1..4]),
+            ahead(103.0, 6.0, &metres[4..7]),
+            ahead(106.0, 12.0, &metres[7..]),
+            MoverEvent::Arrived {
+                t: 107.0,
+                position: Point::new(14.0, 0.0),
+            },
+        ];
+        assert_eq!(moving(&metres).advance(500.0), expected);
+        let mut mover = moving(&metres);
+        let stepped = (0..200).flat_map(|step| mover.advance(100.0 + f64::from(step) * STEP_S));
+        assert_eq!(stepped.collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn a_new_move_starts_exactly_where_the_old_one_was_cancelled() {
+        let mut mover = moving(&[0.0, 8.0]);
+        mover.start(101.03125, &east(&[2.0, -1.9375]), 1.0);
+        assert_eq!(mover.position(101.03125).x, 2.0625);
+        assert_eq!(mover.time_left_s(101.03125), 4.0);
+        assert_eq!(mover.cancel(102.03125).x, 1.0625);
+        assert_eq!(
+            (mover.position(900.0).x, mover.time_left_s(103.0)),
+            (1.0625, 0.0)
+        );
+        let events = mover.advance(900.0);
+        assert!(matches!(
+            events[..],
+            [MoverEvent::PathAhead { .. }, MoverEvent::PathAhead { .. }]
+        ));
+    }
+
+    #[test]
+    fn a_very_short_leg_is_skipped() {
+        let mover = moving(&[0.0, 4.0, 4.09]);
+        assert_eq!(
+            (mover.time_left_s(100.0), mover.position(200.0).x),
+            (2.0, 4.0)
+        );
+    }
+
+    #[test]
+    fn a_bad_speed_or_point_leaves_the_unit_where_it_is() {
+        for (x, speed) in [(5.0, 0.0), (5.0, -1.0), (5.0, f64::NAN), (f64::NAN, 1.0)] {
+            let mut mover = Mover::new(Point::default());
+            mover.start(0.0, &east(&[0.0, x]), speed);
+            assert_eq!(mover.position(9.0), Point::default());
+        }
+    }
+
+    #[test]
+    fn a_ride_goes_from_rack_to_rack_at_its_own_speed() {
+        let route = serde_json::json!({
+            "cost": 0, "optimal": true, "length_m": 0, "eta_s": 0, "narrow_entries": [],
+            "start_snap_m": 0, "goal_snap_m": 0, "expanded": 0, "notes": [],
+            "waypoints": [[0, 0], [9, 0], [27, 18], [36, 18]],
+            "zip_chains": [{"board_at": 1, "racks": [[9, 0, 0], [9, 0, 18], [27, 0, 18]]}],
+        });
+        let mut mover = Mover::new(Point::default());
+        mover.start_route(
+            0.0,
+            &serde_json::from_value(route).unwrap(),
+            &MovementConfig::default(),
+        );
+        let track = [1.0, 2.0, 3.0, 4.0].map(|t| <[f64; 2]>::from(mover.position(t)));
+        assert_eq!(track, [[9.0, 0.0], [9.0, 18.0], [27.0, 18.0], [36.0, 18.0]]);
+    }
+}

@@ -2,9 +2,9 @@
 
 use super::ends::Ends;
 use super::funnel::Funnel;
-use super::moves::Move;
+
 use super::scene::Scene;
-use super::search::Stretch;
+use super::search::{Step, Stretch};
 use super::{Route, ZipChain};
 use crate::geo::Point;
 use crate::grid::Cell;
@@ -35,7 +35,7 @@ pub(super) fn assemble(scene: &Scene, ends: &Ends, stretches: &[Stretch]) -> Rou
         here = match (stretch, stretches.get(index + 1)) {
             (Stretch::Ride(racks), _) => add_ride(&mut route, scene, here, racks),
             (Stretch::Walk(path), Some(Stretch::Ride(racks))) => {
-                let end = boarding_point(scene, racks[0], path[path.len() - 1].0);
+                let end = boarding_point(scene, racks[0], path[path.len() - 1].cell);
                 add_walk(&mut route, scene, path, here, end)
             }
             (Stretch::Walk(path), _) => add_walk(&mut route, scene, path, here, ends.goal.point),
@@ -62,16 +62,12 @@ fn boarding_point(scene: &Scene, rack: u32, cell: Cell) -> Point {
     }
 }
 
-fn add_walk(
-    route: &mut Route,
-    scene: &Scene,
-    path: &[(Cell, Option<Move>)],
-    start: Point,
-    end: Point,
-) -> Point {
+fn add_walk(route: &mut Route, scene: &Scene, path: &[Step], start: Point, end: Point) -> Point {
     let (config, costs) = (&scene.shared.config, &scene.view.ground.costs);
-    for &(cell, step) in path {
-        route.cost += step.map_or(0.0, |step| costs.unrounded(scene.view.footing(cell), step));
+    for step in path {
+        route.cost += step
+            .arrival
+            .map_or(0.0, |arrival| costs.unrounded(step.footing, arrival));
     }
     let funnel = Funnel::new(&scene.view, path, config.planner.waypoint_tolerance);
     let (mut last, mut walked_m) = (start, 0.0);

@@ -16,6 +16,13 @@ pub(super) struct TileBounds {
     riding: [u16; TILE_CELLS],
 }
 
+impl TileBounds {
+    pub const EMPTY: Self = Self {
+        walking: [0; TILE_CELLS],
+        riding: [0; TILE_CELLS],
+    };
+}
+
 /// A factor on a cost, in 1024ths.
 #[derive(Clone, Copy, Default)]
 struct Factor(u64);
@@ -116,14 +123,21 @@ impl<'a> Bounds<'a> {
         })
     }
 
-    pub fn of_tile(&self, number: usize) -> TileBounds {
-        TileBounds {
-            walking: self.walking.of_tile(number),
-            riding: self
-                .riding
-                .as_ref()
-                .map_or([0; TILE_CELLS], |r| r.sights.of_tile(number)),
+    /// Works out the bounds of the tile with this number.
+    pub fn fill(&self, number: usize, bounds: &mut TileBounds) {
+        bounds.walking = self.walking.of_tile(number);
+        if let Some(riding) = &self.riding {
+            bounds.riding = riding.sights.of_tile(number);
         }
+    }
+
+    /// Keeps only the landmarks that say most of the way from `start`.
+    pub fn seen_from(mut self, scene: &Scene, start: Cell) -> Self {
+        self.walking.keep_best(scene, start);
+        if let Some(riding) = &mut self.riding {
+            riding.sights.keep_best(scene, start);
+        }
+        self
     }
 
     #[inline]

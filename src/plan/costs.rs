@@ -46,6 +46,11 @@ impl Footing {
     pub const CLOSED: u8 = Self::UNKNOWN + 1;
     pub const BLOCKED: u8 = Self::CLOSED + 1;
 
+    pub const OUTSIDE: Self = Self {
+        wall: 0,
+        ground: Self::CLOSED,
+    };
+
     pub fn is_passable(self) -> bool {
         self.ground < Self::CLOSED
     }
@@ -111,6 +116,13 @@ impl StepCosts {
     #[inline]
     pub fn step(&self, into: Footing, diagonal: bool) -> Cost {
         self.straight(into) + Cost::from(diagonal) * self.diagonal_extra(into)
+    }
+
+    /// Whether a cell of wall margin, and one of frontier margin, costs more than
+    /// stepping aside and back to avoid it.
+    pub fn worth_avoiding(&self) -> (bool, bool) {
+        let detour = 2 * DIAGONAL_EXTRA;
+        (self.by_wall[1] > detour, self.by_ground[1] - CELL > detour)
     }
 
     /// Half of what a straight step into a cell costs beyond one on open ground.

@@ -6,8 +6,8 @@ use std::collections::BinaryHeap;
 use super::costs::{CELL, Cost};
 use super::pages::Node;
 
-/// Nodes whose keys differ by less than this come out in no particular order.
-const BUCKET_WIDTH: Cost = CELL / 2;
+/// Nodes whose keys differ by less than this come out in the order in which they went in.
+const BUCKET_WIDTH: Cost = CELL / 4;
 const RING: u64 = u64::BITS as u64;
 
 pub(super) struct Frontier {
@@ -19,6 +19,8 @@ pub(super) struct Frontier {
     current: u64,
     /// How many buckets from the current one on are in the ring.
     span: u64,
+    /// How many nodes of the current bucket have come out.
+    taken: usize,
 }
 
 impl Default for Frontier {
@@ -29,6 +31,7 @@ impl Default for Frontier {
             later: BinaryHeap::new(),
             current: 0,
             span: RING,
+            taken: 0,
         }
     }
 }
@@ -38,7 +41,7 @@ impl Frontier {
     pub fn reset(&mut self, keys_fall: bool) {
         self.ring.iter_mut().for_each(Vec::clear);
         self.later.clear();
-        (self.occupied, self.current) = (0, 0);
+        (self.occupied, self.current, self.taken) = (0, 0, 0);
         self.span = if keys_fall { 0 } else { RING };
     }
 
@@ -56,11 +59,15 @@ impl Frontier {
     /// A node from the current bucket.
     #[inline]
     pub fn pop(&mut self) -> Option<Node> {
-        self.ring[(self.current % RING) as usize].pop()
+        let node = *self.ring[(self.current % RING) as usize].get(self.taken)?;
+        self.taken += 1;
+        Some(node)
     }
 
     /// Moves on from an emptied bucket, and gives a key that no node left is below.
     pub fn advance(&mut self) -> Option<Cost> {
+        self.ring[(self.current % RING) as usize].clear();
+        self.taken = 0;
         self.occupied &= !(1 << (self.current % RING));
         let ahead = self.occupied.rotate_right((self.current % RING) as u32);
         let in_ring = (ahead != 0).then(|| self.current + u64::from(ahead.trailing_zeros()));

@@ -1,8 +1,9 @@
 //! The funnel modifier: replaces runs of cells with straight legs.
 
 use super::costs::{self, CELL, Cost, Footing};
-use super::ground::View;
-use super::moves::Move;
+use super::ground::{Cursor, View};
+use super::moves::{DIAGONALS, Move};
+use super::search::Step;
 use super::segment::cells_touched;
 use crate::geo::Point;
 use crate::grid::Cell;
@@ -20,6 +21,8 @@ struct Corner {
     cell: Cell,
     kind: Kind,
     cost: Cost,
+    /// What the same steps would cost on open ground.
+    steps: Cost,
     unknown: u32,
     /// Cells entered that lie right beside a wall, within the margin.
     beside_wall: u32,
@@ -49,7 +52,7 @@ pub(super) struct Funnel<'a> {
 }
 
 impl<'a> Funnel<'a> {
-    pub fn new(view: &'a View, path: &[(Cell, Option<Move>)], tolerance_m: f64) -> Self {
+    pub fn new(view: &'a View, path: &[Step], tolerance_m: f64) -> Self {
         let cell_size = view.ground.grid.cell_size();
         let mut funnel = Self {
             view,
@@ -61,18 +64,20 @@ impl<'a> Funnel<'a> {
         funnel
     }
 
-    fn find_corners(&mut self, path: &[(Cell, Option<Move>)]) {
-        let cell = path[0].0;
+    fn find_corners(&mut self, path: &[Step]) {
+        let cell = path[0].cell;
         let mut last = Corner {
             cell,
             kind: Kind::Fixed,
             cost: 0,
+            steps: 0,
             unknown: 0,
             beside_wall: 0,
         };
-        let (mut last_step, mut was_narrow) = (None, self.view.is_narrow(cell));
-        for &(cell, step) in &path[1..] {
-            let (footing, narrow) = (self.view.footing(cell), self.view.is_narrow(cell));
+        let (mut last_step, mut was_narrow) = (None, self.is_narrow(&path[0]));
+        for next in &path[1..] {
+            let (cell, step, footing, narrow) =
+                (next.cell, next.arrival, next.footing, self.is_narrow(next));
             let enters = narrow && !was_narrow;
             if enters {
                 last.kind = Kind::Fixed;
@@ -89,6 +94,7 @@ impl<'a> Funnel<'a> {
                     Kind::Turn
                 },
                 cost: last.cost + self.view.ground.costs.step(footing, diagonal),
+                steps: last.steps + costs::octile(1, diagonal.into()),
                 unknown: last.unknown + u32::from(footing.is_unknown()),
                 beside_wall: last.beside_wall + u32::from(self.is_beside_wall(footing)),
             };
@@ -98,6 +104,13 @@ impl<'a> Funnel<'a> {
             last.kind = Kind::Fixed;
         }
         self.corners.push(last);
+    }
+
+    /// Whether the cell is free, with walls on two opposite sides.
+    fn is_narrow(&self, step: &Step) -> bool {
+        let blocked = |rows, cols| self.view.footing(step.cell.offset(rows, cols)).is_blocked();
+        let walled = |rows: i32, cols: i32| blocked(rows, cols) && blocked(-rows, -cols);
+        step.legal & DIAGONALS == 0 && !step.footing.is_unknown() && (walled(0, 1) || walled(1, 0))
     }
 
     fn is_beside_wall(&self, footing: Footing) -> bool {
@@ -204,16 +217,17 @@ impl<'a> Funnel<'a> {
         let (a, b) = (self.corners[from], self.corners[to]);
         let (rows, cols) = (b.cell.row - a.cell.row, b.cell.col - a.cell.col);
         let run = b.cost - a.cost;
+        let steps = costs::octile(rows.unsigned_abs(), cols.unsigned_abs());
         let near_run = self.stays_near(from, to);
         // Open ground has many equally cheap runs. A leg far from the one that was
         // found is still within half a cell of another, if its own cells cost no more.
-        if !near_run && self.tolerance < 0.5 {
+        if !near_run && (self.tolerance < 0.5 || b.steps - a.steps != steps) {
             return false;
         }
         let Some(leg) = self.survey(a.cell, b.cell) else {
             return false;
         };
-        let steps = costs::octile(rows.unsigned_abs(), cols.unsigned_abs());
+
         let length = Point::new(cols.into(), rows.into()).length();
         let cost = length * costs::to_cells(leg.cost) / costs::to_cells(steps);
         leg.unknown <= b.unknown - a.unknown
@@ -255,9 +269,9 @@ impl<'a> Funnel<'a> {
             is_path: true,
             ..Leg::default()
         };
-        let (mut cell, mut offset) = (from, 0);
+        let (mut cursor, mut cell, mut offset) = (Cursor::new(self.view, from), from, 0);
         for taken in 0..=long {
-            let mut own = self.view.footing(cell);
+            let mut own = cursor.footing(cell);
             if taken > 0 {
                 let ahead = cell.offset(along.0, along.1);
                 let before = cell;
@@ -267,14 +281,13 @@ impl<'a> Funnel<'a> {
                     true => (ahead.offset(across.0, across.1), offset - 2 * long),
                     false => (ahead, offset),
                 };
-                own = Some(self.view.footing(cell)).filter(|own| own.is_passable())?;
+                own = Some(cursor.footing(cell)).filter(|own| own.is_passable())?;
                 leg.cost += costs.step(own, diagonal);
                 leg.unknown += u32::from(own.is_unknown());
                 leg.beside_wall += u32::from(self.is_beside_wall(own));
                 leg.is_path &= !diagonal
-                    || (self.view.footing(ahead).is_passable()
-                        && self
-                            .view
+                    || (cursor.footing(ahead).is_passable()
+                        && cursor
                             .footing(before.offset(across.0, across.1))
                             .is_passable());
             }

@@ -3,8 +3,9 @@
 use std::cell::OnceCell;
 use std::sync::{Arc, OnceLock};
 
+use super::chunk::{CHUNK, Change, Chunk};
 use super::costs::{Footing, StepCosts};
-use super::tile::{CHUNK, Change, Chunk, TILE, Tile};
+use super::tile::{TILE, Tile};
 use crate::config::PlannerConfig;
 use crate::grid::{Cell, Grid};
 
@@ -34,6 +35,14 @@ impl Ground {
     #[inline]
     pub fn contains(&self, cell: Cell) -> bool {
         (cell.row as u32) < self.rows && (cell.col as u32) < self.cols
+    }
+
+    /// The nearest cell that is inside the grid.
+    pub fn clamp(&self, cell: Cell) -> Cell {
+        Cell::new(
+            cell.row.clamp(0, self.rows as i32 - 1),
+            cell.col.clamp(0, self.cols as i32 - 1),
+        )
     }
 
     pub fn tile_count(&self) -> usize {
@@ -99,36 +108,54 @@ impl<'a> View<'a> {
     /// The tile that holds `cell`, which is inside the grid.
     #[inline]
     pub fn tile(&self, cell: Cell) -> &Tile {
+        self.chunk(cell).tile(cell)
+    }
+
+    fn chunk(&self, cell: Cell) -> &Chunk {
         let ground = self.ground;
         let number = ground.square_number(cell, CHUNK);
-        let chunk = match self.patches.get(number) {
+        match self.patches.get(number) {
             Some(Some(patch)) => patch
                 .chunk
                 .get_or_init(|| ground.work_out(cell, &patch.changes)),
             _ => ground.chunks[number].get_or_init(|| ground.work_out(cell, &[])),
-        };
-        chunk.tile(cell)
+        }
     }
 
     #[inline]
     pub fn footing(&self, cell: Cell) -> Footing {
         match self.ground.contains(cell) {
             true => self.tile(cell).footing(Tile::spot(cell)),
-            false => Footing {
-                wall: 0,
-                ground: Footing::CLOSED,
-            },
+            false => Footing::OUTSIDE,
+        }
+    }
+}
+
+/// Reads a view's cells, quickly if each is near the last.
+pub(super) struct Cursor<'a> {
+    view: &'a View<'a>,
+    /// A cell that was read, and its chunk.
+    last: (Cell, &'a Chunk),
+}
+
+impl<'a> Cursor<'a> {
+    /// `cell` is inside the grid.
+    pub fn new(view: &'a View, cell: Cell) -> Self {
+        Self {
+            view,
+            last: (cell, view.chunk(cell)),
         }
     }
 
-    /// Whether `cell` is free, with walls on two opposite sides.
-    pub fn is_narrow(&self, cell: Cell) -> bool {
-        let (tile, spot) = (self.tile(cell), Tile::spot(cell));
-        let walled = |rows: i32, cols: i32| {
-            self.footing(cell.offset(rows, cols)).is_blocked()
-                && self.footing(cell.offset(-rows, -cols)).is_blocked()
-        };
-        let no_diagonals = tile.legal[spot] < 16;
-        no_diagonals && !tile.footing(spot).is_unknown() && (walled(0, 1) || walled(1, 0))
+    #[inline(always)]
+    pub fn footing(&mut self, cell: Cell) -> Footing {
+        let last = self.last.0;
+        if ((cell.row ^ last.row) | (cell.col ^ last.col)) as usize >= CHUNK {
+            if !self.view.ground.contains(cell) {
+                return Footing::OUTSIDE;
+            }
+            self.last = (cell, self.view.chunk(cell));
+        }
+        self.last.1.tile(cell).footing(Tile::spot(cell))
     }
 }

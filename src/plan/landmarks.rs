@@ -9,22 +9,27 @@ use std::collections::BTreeMap;
 
 use super::bounds::Bounds;
 use super::costs::Cost;
+use super::ground::View;
 use super::pages::Label;
 use super::planner::Shared;
 use super::regions::{Region, Sets};
 use super::scene::{Place, Scene};
 use super::search::{Search, Workspace, mode};
 use super::tile::{TILE, TILE_CELLS, Tile};
-use crate::grid::Cell;
+use crate::grid::{Cell, Terrain};
 
 const MOST_LANDMARKS: usize = 32;
+/// Reading more than this many costs a search more than it saves.
+const LANDMARKS_A_SEARCH: usize = 10;
 /// The tables may take this many bytes for each cell of the grid...
 const BYTES_A_CELL: usize = 20;
 /// ...but no fewer than the first of these in all, and no more than the second.
 const BYTES: (usize, usize) = (64 << 20, 1 << 30);
 
 /// One landmark's cost to each cell of a tile, in steps of [`Table::unit`].
-type Sheet = [u16; TILE_CELLS];
+#[derive(Clone, Copy)]
+#[repr(align(128))]
+struct Sheet([u16; TILE_CELLS]);
 
 #[derive(Default)]
 pub(super) struct Landmarks {
@@ -63,6 +68,8 @@ impl Landmarks {
 #[derive(Clone, Copy)]
 struct Sample {
     cell: Cell,
+    /// Routes seldom go far into unknown ground, so a landmark is wasted there.
+    is_free: bool,
     region: Region,
 }
 
@@ -81,6 +88,7 @@ fn samples(scene: &Scene) -> Vec<Sample> {
                         run.end - run.start,
                         Sample {
                             cell,
+                            is_free: scene.grid().terrain(cell) == Some(Terrain::Free),
                             region: run.region,
                         },
                     ));
@@ -159,15 +167,18 @@ impl Table {
             unit: 1,
         };
         table.sheets.try_reserve_exact(samples.len() * count).ok()?;
-        table.sheets.resize(samples.len() * count, [0; TILE_CELLS]);
+        table
+            .sheets
+            .resize(samples.len() * count, Sheet([0; TILE_CELLS]));
         for (index, sample) in samples.iter().enumerate() {
             table.first_sheet[ground.tile_number(sample.cell)] = (index * count) as u32;
         }
         let bounds = Bounds::none(scene);
         let mut flood = |space: &mut Workspace, remoteness: &[Cost]| {
             let starts = remotest(samples, remoteness);
-            let mut search = Search::<{ mode::SYMMETRIC }>::new(scene, &bounds, space, &starts);
-            search.run(&[], u64::MAX, wanted).ok()?;
+            let mut search =
+                Search::<{ mode::SYMMETRIC }>::new(scene, &bounds, space, &starts, &[]);
+            search.run(u64::MAX, wanted).ok()?;
             Some(
                 samples
                     .iter()
@@ -204,7 +215,7 @@ impl Table {
                     let cost = label
                         .cost()
                         .saturating_sub(costs.half_surcharge(page.tile.footing(spot)));
-                    sheets[landmark][spot] = (cost / self.unit).min(u16::MAX.into()) as u16;
+                    sheets[landmark].0[spot] = (cost / self.unit).min(u16::MAX.into()) as u16;
                 }
             }
         }
@@ -220,16 +231,22 @@ impl Table {
         let ground = scene.view.ground;
         let charge = |&(cell, cost): &(Cell, Cost)| cost + plain_surcharge(scene, cell);
         let least = ends.iter().map(charge).min().unwrap_or(0);
-        let mut spans = vec![(u16::MAX, 0); self.count];
+        let mut spans: Vec<_> = (0..self.count)
+            .map(|landmark| Span {
+                landmark,
+                near: u16::MAX,
+                far: 0,
+            })
+            .collect();
         for end in ends {
             let beyond = ((charge(end) - least) / self.unit).min(u16::MAX.into()) as u16;
             for (span, sheet) in spans
                 .iter_mut()
                 .zip(self.of_tile(ground.tile_number(end.0)))
             {
-                let units = sheet[Tile::spot(end.0)];
-                span.0 = span.0.min(units.saturating_add(beyond));
-                span.1 = span.1.max(units.saturating_sub(beyond));
+                let units = sheet.0[Tile::spot(end.0)];
+                span.near = span.near.min(units.saturating_add(beyond));
+                span.far = span.far.max(units.saturating_sub(beyond));
             }
         }
         Sights {
@@ -246,30 +263,45 @@ fn plain_surcharge(scene: &Scene, cell: Cell) -> Cost {
     let ground = scene.view.ground;
     ground
         .costs
-        .half_surcharge(super::ground::View::new(ground, &[]).footing(cell))
+        .half_surcharge(View::new(ground, &[]).footing(cell))
 }
 
-/// In each region, the sample with the greatest `remoteness`.
+/// In each region, the sample with the greatest `remoteness`, on a free cell if there is one.
 fn remotest(samples: &[Sample], remoteness: &[Cost]) -> Vec<Place> {
     let mut best = BTreeMap::new();
     for (sample, &remoteness) in samples.iter().zip(remoteness) {
-        let best = best
-            .entry(sample.region)
-            .or_insert((remoteness, sample.cell));
-        *best = (remoteness, sample.cell).max(*best);
+        let rank = (sample.is_free, remoteness, sample.cell);
+        let best = best.entry(sample.region).or_insert(rank);
+        *best = rank.max(*best);
     }
     best.into_values()
-        .map(|(_, cell)| Place::Cell(cell))
+        .map(|(.., cell)| Place::Cell(cell))
         .collect()
+}
+
+/// How far the ends of a search are from one landmark.
+#[derive(Clone, Copy)]
+struct Span {
+    landmark: usize,
+    near: u16,
+    far: u16,
+}
+
+impl Span {
+    /// How far at least the ends are from a cell that is `units` from the landmark.
+    #[inline]
+    fn bound(self, units: u16) -> u16 {
+        self.near
+            .saturating_sub(units)
+            .max(units.saturating_sub(self.far))
+    }
 }
 
 /// A table, aimed at the ends of one search. By default it bounds nothing.
 #[derive(Default)]
 pub(super) struct Sights<'a> {
     table: Option<&'a Table>,
-    /// For each landmark: a cell nearer to it than the first number, or further
-    /// than the second, is at least the difference from the ends.
-    spans: Vec<(u16, u16)>,
+    spans: Vec<Span>,
     unit: Cost,
     /// What every end costs, on top of the way to it.
     least: Cost,
@@ -277,15 +309,16 @@ pub(super) struct Sights<'a> {
 
 impl Sights<'_> {
     /// The best bound for each cell of a tile, for [`Self::cost`].
-    pub fn of_tile(&self, number: usize) -> Sheet {
+    pub fn of_tile(&self, number: usize) -> [u16; TILE_CELLS] {
         let mut best = [0; TILE_CELLS];
         let sheets = self.table.map_or(&[][..], |table| table.of_tile(number));
-        for (sheet, &(near, far)) in sheets.iter().zip(&self.spans) {
-            for (best, &units) in best.iter_mut().zip(sheet) {
-                *best = near
-                    .saturating_sub(units)
-                    .max(units.saturating_sub(far))
-                    .max(*best);
+        // Touching every sheet first lets them all come from memory at once.
+        let touch =
+            |span: &Span| sheets[span.landmark].0[0] ^ sheets[span.landmark].0[TILE_CELLS - 1];
+        std::hint::black_box(self.spans.iter().map(touch).fold(0, |a, b| a ^ b));
+        for span in &self.spans {
+            for (best, &units) in best.iter_mut().zip(&sheets[span.landmark].0) {
+                *best = span.bound(units).max(*best);
             }
         }
         best
@@ -298,13 +331,27 @@ impl Sights<'_> {
         (Cost::from(units) * self.unit + self.least).saturating_sub(half_surcharge + self.unit)
     }
 
+    /// Keeps the landmarks that lie most nearly behind `start`, and most nearly beyond the ends.
+    pub fn keep_best(&mut self, scene: &Scene, start: Cell) {
+        let Some(table) = self.table.filter(|_| self.spans.len() > LANDMARKS_A_SEARCH) else {
+            return;
+        };
+        let sheets = table.of_tile(scene.view.ground.tile_number(start));
+        let units = |span: &Span| sheets[span.landmark].0[Tile::spot(start)];
+        self.spans
+            .sort_by_key(|span| i32::from(units(span)) - i32::from(span.far));
+        self.spans
+            .drain(LANDMARKS_A_SEARCH / 2..self.spans.len() - LANDMARKS_A_SEARCH / 2);
+        self.spans.sort_by_key(|span| span.landmark);
+    }
+
     pub fn at_cell(&self, scene: &Scene, cell: Cell) -> Cost {
         let Some(table) = self.table else { return 0 };
         let sheets = table.of_tile(scene.view.ground.tile_number(cell));
-        let bounds = sheets.iter().zip(&self.spans).map(|(sheet, &(near, far))| {
-            let units = sheet[Tile::spot(cell)];
-            near.saturating_sub(units).max(units.saturating_sub(far))
-        });
+        let bounds = self
+            .spans
+            .iter()
+            .map(|span| span.bound(sheets[span.landmark].0[Tile::spot(cell)]));
         self.cost(bounds.max().unwrap_or(0), plain_surcharge(scene, cell))
     }
 }

@@ -2,6 +2,7 @@
 
 mod assemble;
 mod bounds;
+mod chunk;
 mod costs;
 mod ends;
 mod frontier;

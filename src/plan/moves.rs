@@ -14,6 +14,8 @@ pub(super) struct Move(pub u8);
 /// A set of moves, a bit each.
 pub(super) type Moves = u8;
 
+pub(super) const DIAGONALS: Moves = 0xF0;
+
 /// Each move's change of row and of column.
 pub(super) const OFFSETS: [(i32, i32); 8] = [
     (0, 1),
@@ -56,6 +58,22 @@ impl Move {
 pub(super) fn after(arrival: Move, legal: Moves, dearer: Moves) -> Moves {
     let arrival = usize::from(arrival.0 & 7);
     legal & (ROUND_WALLS[arrival][usize::from(legal)] | ROUND_COSTS[arrival][usize::from(dearer)])
+}
+
+/// Whether every way through a cell, in and out by the `useful` moves, is beaten
+/// by one through a `cheaper` side. So it is if no such move leads away from that
+/// side, and no wall stands between the side and the two beside it.
+#[inline(always)]
+pub(super) fn has_bypass(legal: Moves, useful: Moves, cheaper: Moves) -> bool {
+    let through = |q: usize| {
+        let away = straight(q + 2) | diagonal(q + 1) | diagonal(q + 2);
+        let walled = |flank: Moves, corner: Moves| (useful & flank != 0) & (legal & corner == 0);
+        (cheaper & straight(q) != 0)
+            & (useful & away == 0)
+            & !walled(straight(q + 1), diagonal(q))
+            & !walled(straight(q + 3), diagonal(q + 3))
+    };
+    through(0) | through(1) | through(2) | through(3)
 }
 
 static ROUND_WALLS: [[Moves; 256]; 8] = tables().0;

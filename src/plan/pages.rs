@@ -7,7 +7,7 @@ use super::bounds::{Bounds, TileBounds};
 use super::costs::Cost;
 use super::moves::{Move, OFFSETS};
 use super::scene::Scene;
-use super::tile::{TILE, TILE_CELLS, Tile};
+use super::tile::{FRINGE_DEPTH, TILE, TILE_CELLS, Tile};
 use crate::grid::Cell;
 
 /// A cell of a page, or a rack.
@@ -27,6 +27,10 @@ impl Node {
 
     pub fn rack(self) -> Option<u32> {
         self.0.checked_sub(Self::RACK)
+    }
+
+    pub fn with_spot(self, spot: usize) -> Self {
+        Self::of_cell(self.page() as u32, spot)
     }
 
     fn page(self) -> usize {
@@ -86,6 +90,15 @@ pub(super) struct Page {
 }
 
 impl Page {
+    const EMPTY: Self = Self {
+        labels: [Label::UNREACHED; TILE_CELLS],
+        tile: Tile::EMPTY,
+        bounds: TileBounds::EMPTY,
+        boarding: 0,
+        corner: Cell::new(0, 0),
+        around: [NO_PAGE; 9],
+    };
+
     #[inline]
     pub fn cell(&self, spot: usize) -> Cell {
         Cell::new(
@@ -112,18 +125,44 @@ static STEPS: [[(u8, u8); 8]; TILE_CELLS] = {
 
 #[derive(Default)]
 pub(super) struct Pages {
+    /// Those past the first `used` are left from earlier searches.
     pages: Vec<Page>,
+    used: usize,
     /// By tile number. An entry counts only if that page is there and is of that tile.
     page_of: Vec<u32>,
     /// The cells from which a rack may be boarded, as tile number and spot, sorted.
     boarding: Vec<(usize, usize)>,
+    /// The tiles near which a walk may begin or end, sorted; `None` is all of them.
+    near_ends: Option<Vec<usize>>,
 }
 
 impl Pages {
-    /// Forgets the last search.
-    pub fn reset(&mut self, scene: &Scene) {
+    /// Forgets the last search. The next is for routes between `ends`, or else anywhere.
+    pub fn reset(&mut self, scene: &Scene, ends: Option<&[Cell]>) {
         let ground = scene.view.ground;
-        self.pages.clear();
+        self.near_ends = ends.map(|ends| {
+            let feet = scene
+                .layout
+                .feet
+                .iter()
+                .flatten()
+                .filter(|_| scene.may_ride());
+            let ends = ends.iter().copied().chain(feet.map(|foot| foot.cell));
+            let reach = FRINGE_DEPTH as i32;
+            let corners = |end: Cell| {
+                OFFSETS[4..]
+                    .iter()
+                    .map(move |(rows, cols)| end.offset(rows * reach, cols * reach))
+            };
+            let mut tiles: Vec<_> = ends
+                .flat_map(corners)
+                .map(|cell| ground.tile_number(ground.clamp(cell)))
+                .collect();
+            tiles.sort_unstable();
+            tiles.dedup();
+            tiles
+        });
+        self.used = 0;
         self.page_of.resize(ground.tile_count(), NO_PAGE);
         self.boarding.clear();
         if scene.boards {
@@ -136,7 +175,8 @@ impl Pages {
 
     /// Gives back the memory of all but `cells` cells.
     pub fn trim(&mut self, cells: usize) {
-        self.pages.clear();
+        self.used = 0;
+        self.pages.truncate(cells / TILE_CELLS);
         self.pages.shrink_to(cells / TILE_CELLS);
     }
 
@@ -158,7 +198,7 @@ impl Pages {
     #[inline]
     pub fn find(&self, scene: &Scene, cell: Cell) -> Option<Node> {
         let index = self.page_of[scene.view.ground.tile_number(cell)];
-        let page = self.pages.get(index as usize)?;
+        let page = self.pages[..self.used].get(index as usize)?;
         (page.corner == corner_of(cell)).then(|| Node::of_cell(index, Tile::spot(cell)))
     }
 
@@ -167,22 +207,31 @@ impl Pages {
         if let Some(node) = self.find(scene, cell) {
             return node;
         }
-        let (number, index) = (scene.view.ground.tile_number(cell), self.pages.len() as u32);
+        let (number, index) = (scene.view.ground.tile_number(cell), self.used as u32);
         let first = self.boarding.partition_point(|&(tile, _)| tile < number);
         let feet = self.boarding[first..]
             .iter()
             .take_while(|&&(tile, _)| tile == number);
-        let mut around = [NO_PAGE; 9];
-        around[4] = index;
+        if self.used == self.pages.len() {
+            self.pages.push(Page::EMPTY);
+        }
+        let page = &mut self.pages[self.used];
+        page.tile.clone_from(scene.view.tile(cell));
+        if self
+            .near_ends
+            .as_ref()
+            .is_none_or(|tiles| tiles.binary_search(&number).is_ok())
+        {
+            page.tile.admit_fringe();
+        }
+        bounds.fill(number, &mut page.bounds);
+        page.labels.fill(Label::UNREACHED);
+        page.boarding = feet.fold(0, |bits, &(_, spot)| bits | 1 << spot);
+        page.corner = corner_of(cell);
+        page.around = [NO_PAGE; 9];
+        page.around[4] = index;
         self.page_of[number] = index;
-        self.pages.push(Page {
-            labels: [Label::UNREACHED; TILE_CELLS],
-            tile: scene.view.tile(cell).clone(),
-            bounds: bounds.of_tile(number),
-            boarding: feet.fold(0, |bits, &(_, spot)| bits | 1 << spot),
-            corner: corner_of(cell),
-            around,
-        });
+        self.used += 1;
         Node::of_cell(index, Tile::spot(cell))
     }
 

@@ -11,7 +11,7 @@ use super::ground::Ground;
 use super::landmarks::Landmarks;
 use super::lines::Lines;
 use super::regions::Regions;
-use super::scene::{Layout, Scene};
+use super::scene::{Layout, Place, Scene};
 use super::search::{Halt, Search, Stretch, Workspace, mode};
 use super::{Map, NoRoute, NoRouteReason, Request, Route};
 use crate::config::Config;
@@ -218,13 +218,12 @@ impl<'a> Attempts<'a> {
         landmarks: Option<&Landmarks>,
     ) -> Result<Vec<Stretch>, Halt> {
         let (start, goal) = (self.ends.start.at, self.ends.goal.at);
-        let bounds = Bounds::new(self.scene, goal, landmarks);
-        let mut search = Search::<MODE>::new(self.scene, &bounds, self.space, &[start]);
-        let outcome = search.run(
-            &[goal],
-            self.scene.shared.config.planner.max_expand,
-            self.wanted,
-        );
+        let mut bounds = Bounds::new(self.scene, goal, landmarks);
+        if let Place::Cell(cell) = start {
+            bounds = bounds.seen_from(self.scene, cell);
+        }
+        let mut search = Search::<MODE>::new(self.scene, &bounds, self.space, &[start], &[goal]);
+        let outcome = search.run(self.scene.shared.config.planner.max_expand, self.wanted);
         self.expanded += search.expanded;
         outcome?;
         Ok(search

@@ -2,7 +2,7 @@
 //!
 //! A diagonal step needs both side cells, so a region is joined by sides alone.
 
-use super::tile::Change;
+use super::chunk::Change;
 use crate::geo::Point;
 use crate::grid::{Cell, Grid, Terrain};
 

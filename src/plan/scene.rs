@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 
+use super::chunk::Change;
 use super::ground::View;
 use super::lines::{Foot, Line, nearest_rack};
 use super::planner::Shared;
 use super::regions::{Region, Regions};
-use super::tile::Change;
 use super::{Map, Request};
 use crate::geo::Point3;
 use crate::grid::{Cell, Grid};

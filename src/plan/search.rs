@@ -5,11 +5,12 @@
 //! So any true lower bound leads it to the same route, ties included.
 
 use super::bounds::Bounds;
-use super::costs::{Cost, StepCosts};
+use super::costs::{Cost, Footing, StepCosts};
 use super::frontier::Frontier;
-use super::moves::{self, Move};
+use super::moves::{self, Move, Moves};
 use super::pages::{Label, Node, Pages};
 use super::scene::{Place, Scene};
+use super::tile::{TILE_CELLS, Tile};
 use crate::grid::Cell;
 
 /// A search asks whether it is still wanted after each slice of this many expansions.
@@ -60,11 +61,21 @@ pub(super) enum Halt {
     Cancelled,
 }
 
+/// A cell of a route.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Step {
+    pub cell: Cell,
+    /// The move into it; `None` at the start of a walk.
+    pub arrival: Option<Move>,
+    pub footing: Footing,
+    /// The moves that it allows.
+    pub legal: Moves,
+}
+
 /// A stretch of a route.
 #[derive(Debug, PartialEq)]
 pub(super) enum Stretch {
-    /// Cells in order, each but the first with the move into it.
-    Walk(Vec<(Cell, Option<Move>)>),
+    Walk(Vec<Step>),
     /// Racks in order. There is just one if the route starts by getting down from it.
     Ride(Vec<u32>),
 }
@@ -74,17 +85,29 @@ pub(super) struct Search<'a, const MODE: u8> {
     costs: &'a StepCosts,
     bounds: &'a Bounds<'a>,
     space: &'a mut Workspace,
+    /// Those that are not settled yet.
+    goals: Vec<Node>,
     pub expanded: u64,
 }
 
 impl<'a, const MODE: u8> Search<'a, MODE> {
+    /// A search for the way to each of `goals`; with none, to every cell.
     pub fn new(
         scene: &'a Scene,
         bounds: &'a Bounds,
         space: &'a mut Workspace,
         starts: &[Place],
+        goals: &[Cell],
     ) -> Self {
-        space.pages.reset(scene);
+        let start_cells = starts.iter().filter_map(|&start| match start {
+            Place::Cell(cell) => Some(cell),
+            Place::Rack(_) => None,
+        });
+        let ends: Vec<Cell> = start_cells.chain(goals.iter().copied()).collect();
+        space.pages.reset(
+            scene,
+            (MODE == mode::EXACT && !goals.is_empty()).then_some(&ends),
+        );
         space.frontier.reset(MODE == mode::WEIGHTED);
         space.racks.clear();
         if scene.may_ride() {
@@ -93,11 +116,16 @@ impl<'a, const MODE: u8> Search<'a, MODE> {
                 .resize(scene.layout.feet.len(), RackLabel::UNREACHED);
         }
         let costs = &scene.view.ground.costs;
+        let goals = goals
+            .iter()
+            .map(|&cell| space.pages.load(scene, bounds, cell))
+            .collect();
         let mut search = Self {
             scene,
             costs,
             bounds,
             space,
+            goals,
             expanded: 0,
         };
         for &start in starts {
@@ -109,10 +137,8 @@ impl<'a, const MODE: u8> Search<'a, MODE> {
         search
     }
 
-    /// Searches until the way to each of `goals` is settled; with none, to every cell.
-    pub fn run(&mut self, goals: &[Cell], cap: u64, wanted: &dyn Fn() -> bool) -> Result<(), Halt> {
-        let load = |&cell| self.space.pages.load(self.scene, self.bounds, cell);
-        let mut unsettled: Vec<Node> = goals.iter().map(load).collect();
+    /// Searches until the way to each goal is settled.
+    pub fn run(&mut self, cap: u64, wanted: &dyn Fn() -> bool) -> Result<(), Halt> {
         let mut slice_end = SLICE.min(cap);
         loop {
             while let Some(node) = self.space.frontier.pop() {
@@ -137,9 +163,10 @@ impl<'a, const MODE: u8> Search<'a, MODE> {
                 Label::UNREACHED => false,
                 label => MODE == mode::WEIGHTED || label.cost() < floor,
             };
-            while unsettled.pop_if(settled).is_some() {}
-            if unsettled.is_empty() && !goals.is_empty() {
-                return Ok(());
+            while self.goals.pop_if(settled).is_some() {
+                if self.goals.is_empty() {
+                    return Ok(());
+                }
             }
         }
     }
@@ -154,12 +181,13 @@ impl<'a, const MODE: u8> Search<'a, MODE> {
         page.labels[spot] = label.expanded();
         self.expanded += 1;
         let (legal, here) = (page.tile.legal[spot], page.tile.footing(spot));
-        let mut moves = match label.arrival() {
-            Some(arrival) if MODE != mode::WEIGHTED => {
-                moves::after(arrival, legal, page.tile.dearer[spot])
-            }
-            _ => legal,
-        };
+        let mut moves = page.tile.useful[spot]
+            & match label.arrival() {
+                Some(arrival) if MODE != mode::WEIGHTED => {
+                    moves::after(arrival, legal, page.tile.dearer[spot])
+                }
+                _ => legal,
+            };
         if page.boarding >> spot & 1 == 1 {
             let cell = page.cell(spot);
             self.board(cell, label.cost());
@@ -171,14 +199,37 @@ impl<'a, const MODE: u8> Search<'a, MODE> {
                 .space
                 .pages
                 .neighbour(self.scene, self.bounds, node, step);
-            let there = self.space.pages.page(next).tile.footing(next.spot());
-            let mut extra = self.costs.diagonal_extra(there);
-            if MODE == mode::SYMMETRIC {
-                extra = extra.min(self.costs.diagonal_extra(here));
+            if MODE != mode::WEIGHTED && !step.is_diagonal() {
+                self.scan(next, step, label.cost());
+                continue;
             }
-            let cost = self.costs.straight(there) + Cost::from(step.is_diagonal()) * extra;
+            let there = self.space.pages.page(next).tile.footing(next.spot());
+            let mut cost = self.costs.step(there, step.is_diagonal());
+            if MODE == mode::SYMMETRIC {
+                cost = cost.min(self.costs.straight(there) + self.costs.diagonal_extra(here));
+            }
             self.offer_cell(next, Label::new(label.cost() + cost, Some(step)));
         }
+    }
+
+    /// Steps straight into `node`, and on through the tile for as long as there is no turn
+    /// to take. Most cells are expanded here, with no bound worked out and no queueing.
+    #[inline(always)]
+    fn scan(&mut self, node: Node, step: Move, mut cost: Cost) {
+        let (page, mut spot) = (self.space.pages.page_mut(node), node.spot());
+        let through = page.tile.through[usize::from(step.0 & 3)] & !page.boarding;
+        cost += self.costs.straight(page.tile.footing(spot));
+        while through >> spot & 1 == 1 {
+            let label = Label::new(cost, Some(step));
+            if label >= page.labels[spot] {
+                return;
+            }
+            page.labels[spot] = label.expanded();
+            self.expanded += 1;
+            spot = (spot + Tile::stride(step)) % TILE_CELLS;
+            cost += self.costs.straight(page.tile.footing(spot));
+        }
+        self.offer_cell(node.with_spot(spot), Label::new(cost, Some(step)));
     }
 
     #[inline(always)]
@@ -263,35 +314,23 @@ impl<'a, const MODE: u8> Search<'a, MODE> {
         }
     }
 
-    #[inline]
-    fn label(&self, cell: Cell) -> Option<Label> {
+    pub fn cost_to(&self, cell: Cell) -> Option<Cost> {
         let label = self
             .space
             .pages
             .label(self.space.pages.find(self.scene, cell)?);
-        (label != Label::UNREACHED).then_some(label)
-    }
-
-    pub fn cost_to(&self, cell: Cell) -> Option<Cost> {
-        self.label(cell).map(Label::cost)
+        (label != Label::UNREACHED).then(|| label.cost())
     }
 
     /// The route from the start to `goal`, if the search got there.
     pub fn route_to(&self, goal: Cell) -> Option<Vec<Stretch>> {
         let mut stretches = Vec::new();
         let mut end = Some(goal);
-        while let Some(mut cell) = end {
-            let mut walk = Vec::new();
-            let mut label = self.label(cell)?;
-            while let Some(step) = label.arrival() {
-                walk.push((cell, Some(step)));
-                cell = step.before(cell);
-                label = self.label(cell)?;
-            }
-            walk.push((cell, None));
-            walk.reverse();
+        while let Some(cell) = end {
+            let walk = self.walk_to(cell)?;
+            let first = walk[0].cell;
             stretches.push(Stretch::Walk(walk));
-            let Some(rack) = self.rack_left_for(cell, label.cost()) else {
+            let Some(rack) = self.rack_left_for(first, self.cost_to(first)?) else {
                 break;
             };
             let (ride, boarded_from) = self.ride_to(rack);
@@ -300,6 +339,26 @@ impl<'a, const MODE: u8> Search<'a, MODE> {
         }
         stretches.reverse();
         Some(stretches)
+    }
+
+    /// The cells of the walk that ends at `cell`.
+    fn walk_to(&self, mut cell: Cell) -> Option<Vec<Step>> {
+        let mut walk = Vec::with_capacity(1024);
+        loop {
+            let node = self.space.pages.find(self.scene, cell)?;
+            let (page, spot) = (self.space.pages.page(node), node.spot());
+            let arrival = page.labels[spot].arrival();
+            walk.push(Step {
+                cell,
+                arrival,
+                footing: page.tile.footing(spot),
+                legal: page.tile.legal[spot],
+            });
+            let Some(step) = arrival else { break };
+            cell = step.before(cell);
+        }
+        walk.reverse();
+        Some(walk)
     }
 
     /// The rack from which the route got down on `cell` at `cost`.

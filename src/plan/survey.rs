@@ -122,8 +122,9 @@ impl Planner {
         for (start, goals) in by_start {
             let cells: Vec<Cell> = goals.iter().map(|&(_, cell)| cell).collect();
             self.with_workspace(|space| {
-                let mut search = Search::<{ mode::EXACT }>::new(&scene, &bounds, space, &[start]);
-                if search.run(&cells, u64::MAX, &|| true).is_ok() {
+                let mut search =
+                    Search::<{ mode::EXACT }>::new(&scene, &bounds, space, &[start], &cells);
+                if search.run(u64::MAX, &|| true).is_ok() {
                     for (index, cell) in goals {
                         found[index] = search.cost_to(cell).map(costs::to_cells);
                     }

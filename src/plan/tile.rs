@@ -1,34 +1,92 @@
-//! Works out the footing and the moves of each cell, a square of the map at a time.
-//!
-//! Every pass here runs over plain byte slices, which the compiler vectorises.
+//! What a search knows of a small square of cells.
 
-use super::costs::{Footing, StepCosts};
-use super::moves::{MIXED_GROUND, Moves, OFFSETS};
-use crate::grid::{Cell, Grid, Terrain};
+use super::costs::Footing;
+use super::moves::{MIXED_GROUND, Move, Moves};
+use crate::grid::Cell;
 
 /// The side of a tile, the square that a search loads at a time.
 pub(super) const TILE: usize = 8;
 pub(super) const TILE_CELLS: usize = TILE * TILE;
-/// The side of a chunk, the square that is worked out at a time.
-pub(super) const CHUNK: usize = 32;
-const TILES_ACROSS: usize = CHUNK / TILE;
+/// Along a wall lies a fringe of dear cells, at most this deep, that a
+/// least-cost walk enters only within this many steps of one of its ends.
+pub(super) const FRINGE_DEPTH: usize = 2;
 
-/// What a search needs to know of a square of cells, row by row.
+/// A byte for each cell of a tile, row by row.
+pub(super) type Layer = [u8; TILE_CELLS];
+
 #[derive(Clone)]
 pub(super) struct Tile {
-    wall: [u8; TILE_CELLS],
-    ground: [u8; TILE_CELLS],
+    wall: Layer,
+    ground: Layer,
     /// The moves that may be made from each cell.
-    pub legal: [Moves; TILE_CELLS],
+    pub legal: Layer,
+    /// Those of them that do not lead into the fringe.
+    pub useful: Layer,
     /// The side neighbours that cost more than each cell, or [`MIXED_GROUND`].
-    pub dearer: [Moves; TILE_CELLS],
+    pub dearer: Layer,
+    /// For each straight move, a bit for each cell at which the only way on is
+    /// the same move, to another cell of this tile.
+    pub through: [u64; 4],
+    /// A bit for each cell that has no dearer side.
+    level: u64,
 }
 
 impl Tile {
+    pub const EMPTY: Self = Self {
+        wall: [0; TILE_CELLS],
+        ground: [0; TILE_CELLS],
+        legal: [0; TILE_CELLS],
+        useful: [0; TILE_CELLS],
+        dearer: [0; TILE_CELLS],
+        through: [0; 4],
+        level: 0,
+    };
+
+    /// `slope` marks the cells that have a cheaper side. A scan stops there, as
+    /// it would most likely be overtaken by one on the cheaper ground.
+    pub fn new([wall, ground, legal, useful, dearer, slope]: [Layer; 6]) -> Self {
+        const WEST_EDGE: u64 = u64::from_le_bytes([1; 8]);
+        let has = |layer: &Layer, step: usize| bits(layer, |moves: Moves| moves >> step & 1 == 1);
+        let (straight, diagonal) = (
+            |q: usize| has(&legal, q % 4),
+            |q: usize| has(&legal, 4 + q % 4),
+        );
+        let leaves_tile = [WEST_EDGE << 7, 0xFF << 56, WEST_EDGE, 0xFF];
+        let plain = bits(&slope, |slope| slope == 0) & bits(&dearer, |sides| sides != MIXED_GROUND);
+        let through = std::array::from_fn(|q| {
+            let round_walls =
+                straight(q + 1) & !diagonal(q + 1) | straight(q + 3) & !diagonal(q + 2);
+            let round_costs = has(&dearer, (q + 1) % 4) & has(&useful, 4 + q)
+                | has(&dearer, (q + 3) % 4) & has(&useful, 4 + (q + 3) % 4);
+            plain & has(&useful, q) & !(round_walls | round_costs | leaves_tile[q])
+        });
+        Self {
+            level: bits(&dearer, |sides| sides == 0),
+            wall,
+            ground,
+            legal,
+            useful,
+            dearer,
+            through,
+        }
+    }
+
+    /// Lets the search enter the fringe from this tile, because a walk may end near it.
+    pub fn admit_fringe(&mut self) {
+        self.useful = self.legal;
+        self.through = self.through.map(|cells| cells & self.level);
+    }
+
     /// Where `cell` is in its tile.
     #[inline]
     pub fn spot(cell: Cell) -> usize {
         cell.row as usize % TILE * TILE + cell.col as usize % TILE
+    }
+
+    /// What the straight move `step` adds to a spot, modulo [`TILE_CELLS`].
+    #[inline]
+    pub fn stride(step: Move) -> usize {
+        [1, TILE, TILE_CELLS - 1, TILE_CELLS - TILE][usize::from(step.0 & 3)]
     }
 
     #[inline]
@@ -40,220 +98,16 @@ impl Tile {
     }
 }
 
-/// A difference between the grid and what one request assumes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Change {
-    /// An unknown cell may be crossed.
-    Open,
-    /// The cell is a wall.
-    Block,
-}
-
-/// A square of tiles.
-pub(super) struct Chunk([Tile; TILES_ACROSS * TILES_ACROSS]);
-
-impl Chunk {
-    /// How far beyond a chunk a cell can bear on it.
-    pub fn halo(costs: &StepCosts) -> usize {
-        costs.margin.max(costs.frontier_margin).max(1).into()
-    }
-
-    /// The chunk whose first cell is `corner`. Every change lies within its halo.
-    pub fn new(
-        grid: &Grid,
-        costs: &StepCosts,
-        allow_unknown: bool,
-        corner: Cell,
-        changes: &[(Cell, Change)],
-    ) -> Box<Self> {
-        let halo = Self::halo(costs);
-        let window = Window {
-            corner: corner.offset(-(halo as i32), -(halo as i32)),
-            side: CHUNK + 2 * halo,
-        };
-        let terrain = window.terrain(grid);
-        // Changes leave the frontier where it was, so that an obstacle never lowers a cost.
-        let mut ground = window.ground(&terrain, costs.frontier_margin, allow_unknown);
-        for &(cell, change) in changes {
-            let index = window.index(cell);
-            match change {
-                Change::Open if terrain[index] == UNKNOWN => ground[index] = Footing::UNKNOWN,
-                Change::Open => {}
-                Change::Block => ground[index] = Footing::BLOCKED,
-            }
-        }
-        let walls = ground
-            .iter()
-            .map(|&g| u8::from(g == Footing::BLOCKED) * costs.margin);
-        let wall = window.spread(walls.collect(), costs.margin, &vec![0xFF; ground.len()]);
-        let legal = window.legal(&ground);
-        let dearer = window.dearer(&ground, &wall);
-        Box::new(Self(std::array::from_fn(|tile| {
-            let (row, col) = (tile / TILES_ACROSS * TILE, tile % TILES_ACROSS * TILE);
-            let first = (halo + row) * window.side + halo + col;
-            Tile {
-                wall: window.cut(&wall[first..]),
-                ground: window.cut(&ground[first..]),
-                legal: window.cut(&legal[first..]),
-                dearer: window.cut(&dearer[first..]),
-            }
-        })))
-    }
-
-    /// The tile that holds `cell`.
-    #[inline]
-    pub fn tile(&self, cell: Cell) -> &Tile {
-        let across = |index: i32| index as usize % CHUNK / TILE;
-        &self.0[across(cell.row) * TILES_ACROSS + across(cell.col)]
-    }
-}
-
-const UNKNOWN: u8 = Terrain::Unknown as u8;
-const FREE: u8 = Terrain::Free as u8;
-const BLOCKED: u8 = Terrain::Blocked as u8;
-const OUTSIDE: u8 = u8::MAX;
-
-/// A chunk and its halo, as one run of bytes.
-///
-/// The passes take the end of a row for a neighbour of the start of the next.
-/// That spoils only the halo, which is thrown away.
-struct Window {
-    corner: Cell,
-    side: usize,
-}
-
-impl Window {
-    fn index(&self, cell: Cell) -> usize {
-        (cell.row - self.corner.row) as usize * self.side + (cell.col - self.corner.col) as usize
-    }
-
-    fn terrain(&self, grid: &Grid) -> Vec<u8> {
-        let clip = |first: i32, count: usize| {
-            first.max(0) as usize..((first + self.side as i32) as usize).min(count)
-        };
-        let cols = clip(self.corner.col, grid.cols());
-        let mut terrain = vec![OUTSIDE; self.side * self.side];
-        for row in clip(self.corner.row, grid.rows()) {
-            let first = self.index(Cell::new(row as i32, cols.start as i32));
-            terrain[first..][..cols.len()]
-                .copy_from_slice(&grid.bytes()[row * grid.cols()..][cols.clone()]);
-        }
-        terrain
-    }
-
-    /// Each cell's [`Footing::ground`].
-    fn ground(&self, terrain: &[u8], margin: u8, allow_unknown: bool) -> Vec<u8> {
-        let unknown = terrain.iter().map(|&t| u8::from(t == UNKNOWN) * margin);
-        let open: Vec<u8> = terrain
-            .iter()
-            .map(|&t| u8::from(t < BLOCKED) * 0xFF)
-            .collect();
-        let mut ground = self.spread(unknown.collect(), margin, &open);
-        let if_unknown = if allow_unknown {
-            Footing::UNKNOWN
-        } else {
-            Footing::CLOSED
-        };
-        for (ground, &terrain) in ground.iter_mut().zip(terrain) {
-            let other = if terrain == BLOCKED {
-                Footing::BLOCKED
-            } else {
-                Footing::CLOSED
-            };
-            let other = if terrain == UNKNOWN {
-                if_unknown
-            } else {
-                other
-            };
-            *ground = if terrain == FREE { *ground } else { other };
-        }
-        ground
-    }
-
-    /// Spreads `levels` of `top` to side neighbours, one less at each step, where `mask` is set.
-    fn spread(&self, mut levels: Vec<u8>, top: u8, mask: &[u8]) -> Vec<u8> {
-        let mut next = levels.clone();
-        for _ in 1..top {
-            let [east, north, west, south, ..] = self.neighbours(&levels);
-            let (own, mask) = (self.inner(&levels), self.inner(mask));
-            let out = &mut next[self.side + 1..][..own.len()];
-            for i in 0..own.len() {
-                let nearby = east[i].max(north[i]).max(west[i]).max(south[i]);
-                out[i] = own[i].max(nearby.saturating_sub(1)) & mask[i];
-            }
-            if next == levels {
-                break;
-            }
-            std::mem::swap(&mut levels, &mut next);
-        }
-        levels
-    }
-
-    fn legal(&self, ground: &[u8]) -> Vec<Moves> {
-        let open: Vec<u8> = ground
-            .iter()
-            .map(|&g| u8::from(g < Footing::CLOSED) * 0xFF)
-            .collect();
-        let [e, n, w, s, ne, nw, sw, se] = self.neighbours(&open);
-        let own = self.inner(&open);
-        let mut legal = vec![0; open.len()];
-        let out = &mut legal[self.side + 1..][..own.len()];
-        for i in 0..own.len() {
-            let straight = e[i] & 1 | n[i] & 2 | w[i] & 4 | s[i] & 8;
-            let northward = n[i] & (e[i] & ne[i] & 16 | w[i] & nw[i] & 32);
-            let southward = s[i] & (w[i] & sw[i] & 64 | e[i] & se[i] & 128);
-            out[i] = own[i] & (straight | northward | southward);
-        }
-        legal
-    }
-
-    fn dearer(&self, ground: &[u8], wall: &[u8]) -> Vec<Moves> {
-        let (own_ground, own_wall) = (self.inner(ground), self.inner(wall));
-        let mut dearer = vec![0; ground.len()];
-        let out = &mut dearer[self.side + 1..][..own_ground.len()];
-        let (grounds, walls) = (self.neighbours(ground), self.neighbours(wall));
-        for (side, (ground, wall)) in grounds.into_iter().zip(walls).take(4).enumerate() {
-            for i in 0..out.len() {
-                let more = (ground[i] > own_ground[i]) | (wall[i] > own_wall[i]);
-                out[i] |= if more { 1 << side } else { 0 };
-            }
-        }
-        if ground.contains(&Footing::UNKNOWN) {
-            for ground in grounds {
-                for ((out, &own), &other) in out.iter_mut().zip(own_ground).zip(ground) {
-                    let differs = (own == Footing::UNKNOWN) != (other == Footing::UNKNOWN);
-                    *out |= u8::from(differs & (other < Footing::CLOSED)) * MIXED_GROUND;
-                }
-            }
-        }
-        dearer
-    }
-
-    /// The part of `layer` in which every cell has eight neighbours.
-    #[inline(always)]
-    fn inner<'a>(&self, layer: &'a [u8]) -> &'a [u8] {
-        self.shifted(layer, (0, 0))
-    }
-
-    /// For each move, where it leads from each cell of [`Self::inner`].
-    #[inline(always)]
-    fn neighbours<'a>(&self, layer: &'a [u8]) -> [&'a [u8]; 8] {
-        let to = |step: usize| self.shifted(layer, OFFSETS[step]);
-        [to(0), to(1), to(2), to(3), to(4), to(5), to(6), to(7)]
-    }
-
-    #[inline(always)]
-    fn shifted<'a>(&self, layer: &'a [u8], (rows, cols): (i32, i32)) -> &'a [u8] {
-        let first = (rows + 1) as usize * self.side + (cols + 1) as usize;
-        &layer[first..][..self.side * self.side - 2 * (self.side + 1)]
-    }
-
-    /// The tile that starts at the first byte of `layer`.
-    fn cut(&self, layer: &[u8]) -> [u8; TILE_CELLS] {
-        let mut tile = [0; TILE_CELLS];
-        for (row, out) in tile.chunks_exact_mut(TILE).enumerate() {
-            out.copy_from_slice(&layer[row * self.side..][..TILE]);
-        }
-        tile
-    }
+/// A bit for each cell whose byte passes `test`.
+#[inline(always)]
+fn bits(layer: &Layer, test: impl Fn(u8) -> bool) -> u64 {
+    // The multiplication gathers the low bit of each byte into the top byte.
+    let gather =
+        |row: [u8; TILE]| u64::from_le_bytes(row).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    let mut flags = *layer;
+    flags.iter_mut().for_each(|byte| *byte = test(*byte).into());
+    let (rows, _) = flags.as_chunks::<TILE>();
+    rows.iter()
+        .rev()
+        .fold(0, |bits, &row| bits << TILE | gather(row))
 }
