@@ -7,6 +7,7 @@ mod go;
 mod grid;
 mod locate;
 mod marks;
+mod plan;
 mod soak;
 mod store;
 mod support;

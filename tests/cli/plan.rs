@@ -8,12 +8,18 @@ use crate::support::{Sandbox, shared};
 fn rooms() -> Sandbox {
     let sandbox = Sandbox::new();
     let rows = "....@....@.\n.........@.\n....@....@.\n";
-    sandbox.write("rooms.map", format!("type octile\nheight 3\nwidth 11\nmap\n{rows}"));
+    sandbox.write(
+        "rooms.map",
+        format!("type octile\nheight 3\nwidth 11\nmap\n{rows}"),
+    );
     sandbox
 }
 
 fn lines(stdout: &str) -> Vec<Value> {
-    stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    stdout
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 #[test]
@@ -34,10 +40,25 @@ fn a_route_has_every_field() {
 
 #[test]
 fn no_route_is_exit_1_with_a_reason() {
-    let (sandbox, command) = (rooms(), "plan --grid rooms.map --from -1,1 --to 10.5,1.5 --set planner.snap_radius=2");
-    let answer = sandbox.run_line(&format!("{command} --json")).exits(1).json();
-    assert_eq!((&answer["ok"], &answer["reason"]), (&json!(false), &json!("unreachable")));
-    assert!(sandbox.run_line(command).exits(1).stdout.contains("can be reached is 8.5, 1.5"));
+    let (sandbox, command) = (
+        rooms(),
+        "plan --grid rooms.map --from -1,1 --to 10.5,1.5 --set planner.snap_radius=2",
+    );
+    let answer = sandbox
+        .run_line(&format!("{command} --json"))
+        .exits(1)
+        .json();
+    assert_eq!(
+        (&answer["ok"], &answer["reason"]),
+        (&json!(false), &json!("unreachable"))
+    );
+    assert!(
+        sandbox
+            .run_line(command)
+            .exits(1)
+            .stdout
+            .contains("can be reached is 8.5, 1.5")
+    );
 }
 
 #[test]
@@ -48,20 +69,27 @@ fn marks_add_a_ride() {
     sandbox.write("marks.json", marks.to_string());
     let command = "plan --grid rooms.map --marks marks.json --from 0.5,1.5 --to 10.5,0.5 --json";
     let route = sandbox.run_line(command).exits(0).json();
-    assert_eq!(route["zip_chains"], json!([{"board_at": 1, "racks": [[1.5, 3.0, 1.5], [10.5, 3.0, 1.5]]}]));
+    assert_eq!(
+        route["zip_chains"],
+        json!([{"board_at": 1, "racks": [[1.5, 3.0, 1.5], [10.5, 3.0, 1.5]]}])
+    );
 }
 
 #[test]
 fn queries_are_answered_in_order_even_if_some_fail() {
     let sandbox = rooms();
     let goal_x = |index: usize| [1.5, 10.5, 7.5][index % 3];
-    let rows: String = (0..2500).map(|index| format!("0.5,1.5,{},1.5\n", goal_x(index))).collect();
+    let rows: String = (0..2500)
+        .map(|index| format!("0.5,1.5,{},1.5\n", goal_x(index)))
+        .collect();
     sandbox.write("trips.csv", format!("from_x,from_z,to_x,to_z\n{rows}"));
     let command = "plan --grid rooms.map --queries trips.csv --set planner.workers=4 --json";
     let answers = lines(&sandbox.run_line(command).exits(0).stdout);
     assert_eq!(answers.len(), 2500);
     for (index, answer) in answers.iter().enumerate() {
-        let end = answer["waypoints"].as_array().map(|points| points[points.len() - 1][0].clone());
+        let end = answer["waypoints"]
+            .as_array()
+            .map(|points| points[points.len() - 1][0].clone());
         assert_eq!(end, (index % 3 != 1).then(|| json!(goal_x(index))));
     }
 }
@@ -69,31 +97,56 @@ fn queries_are_answered_in_order_even_if_some_fail() {
 #[test]
 fn the_picture_has_north_at_the_top() {
     let sandbox = rooms();
-    sandbox.run_line("plan --grid rooms.map --from 0.5,0.5 --to 8.5,2.5 --png route.png").exits(0);
+    sandbox
+        .run_line("plan --grid rooms.map --from 0.5,0.5 --to 8.5,2.5 --png route.png")
+        .exits(0);
     let picture = image::open(sandbox.path("route.png")).unwrap().into_rgb8();
     let cell_px = picture.width() / 11;
-    let colour = |col: u32, from_top: u32| picture[(col * cell_px + cell_px / 2, from_top * cell_px + cell_px / 2)].0;
+    let colour = |col: u32, from_top: u32| {
+        picture[(
+            col * cell_px + cell_px / 2,
+            from_top * cell_px + cell_px / 2,
+        )]
+            .0
+    };
     assert_eq!((colour(0, 2), colour(8, 0)), ([0, 160, 100], [215, 40, 40]));
     assert_ne!(colour(9, 1), colour(10, 1));
 }
 
 #[test]
 fn half_a_question_is_refused() {
-    rooms().run_line("plan --grid rooms.map --from 1,1").refused(&["--to"]);
-    rooms().run_line("plan --grid rooms.map --queries absent.csv").refused(&["absent.csv"]);
+    rooms()
+        .run_line("plan --grid rooms.map --from 1,1")
+        .refused(&["--to"]);
+    rooms()
+        .run_line("plan --grid rooms.map --queries absent.csv")
+        .refused(&["absent.csv"]);
 }
 
 /// One scenario in 40, or all with `GRIDPILOT_ALL_SCENARIOS=1`.
 #[test]
 #[ignore = "needs ../shared"]
 fn costs_match_the_moving_ai_scenarios() {
-    let stride = if std::env::var_os("GRIDPILOT_ALL_SCENARIOS").is_some() { 1 } else { 40 };
-    let files = std::fs::read_dir(shared("data/movingai")).unwrap().map(|file| file.unwrap().path());
-    let scenarios: Vec<_> = files.filter(|path| path.extension().is_some_and(|e| e == "scen")).collect();
+    let stride = if std::env::var_os("GRIDPILOT_ALL_SCENARIOS").is_some() {
+        1
+    } else {
+        40
+    };
+    let files = std::fs::read_dir(shared("data/movingai"))
+        .unwrap()
+        .map(|file| file.unwrap().path());
+    let scenarios: Vec<_> = files
+        .filter(|path| path.extension().is_some_and(|e| e == "scen"))
+        .collect();
     assert!(!scenarios.is_empty());
     for path in scenarios {
         let text = std::fs::read_to_string(&path).unwrap();
-        let rows: Vec<_> = text.lines().skip(1).filter(|row| !row.is_empty()).step_by(stride).collect();
+        let rows: Vec<_> = text
+            .lines()
+            .skip(1)
+            .filter(|row| !row.is_empty())
+            .step_by(stride)
+            .collect();
         let sandbox = Sandbox::new();
         sandbox.write("sample.scen", format!("version 1\n{}\n", rows.join("\n")));
         sandbox.write("grid.map", std::fs::read(path.with_extension("")).unwrap());
