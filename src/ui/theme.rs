@@ -44,7 +44,7 @@ const ASCII: [(&str, char); 19] = [
     ("╥", 'T'),
     ("×╳", 'x'),
     ("►›", '>'),
-    ("°", 'd'),
+    ("°", ' '),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use tui_logger::TuiWidgetState;
 use super::keys::{Action, Keymap, Scope};
 use super::lang::Lang;
 use super::log;
-use super::map::{Bounds, MapView};
+use super::map::{self, MapView};
 use super::panels::sheet::{Content, Sheet};
 use super::panels::trip::Story;
 use super::panels::{self, divider, heading, side, states};
@@ -34,6 +34,8 @@ pub(super) struct View {
     pub pointer: Option<Point>,
     /// A target that works, for the first screen.
     pub example: Option<String>,
+    /// The keys that pause and stop while the game is in front.
+    pub hotkeys: [String; 2],
     /// Where the button went down or was last dragged to, and whether it has been dragged.
     grip: Option<(Position, bool)>,
 }
@@ -61,6 +63,8 @@ impl View {
             sheet: None,
             pointer: None,
             example: None,
+            hotkeys: [config.input.pause_hotkey, config.input.stop_hotkey]
+                .map(|key| key.to_string().to_uppercase()),
             grip: None,
         })
     }
@@ -118,7 +122,7 @@ impl View {
     ) {
         let inner = area.inner(Margin::new(1, 1));
         let text_area = inner.inner(Margin::new(1, 0));
-        let text_rows = (inner.height * 3 / 10).clamp(6, 13).min(inner.height / 2);
+        let text_rows = (inner.height * 3 / 10).clamp(6, 11).min(inner.height / 2);
         let map = Rect {
             height: inner.height - text_rows - 1,
             ..inner
@@ -177,10 +181,8 @@ impl View {
     }
 
     pub fn show_route(&mut self, route: &Route) {
-        if let Some((&start, rest)) = route.waypoints.split_first() {
-            self.map
-                .camera
-                .suggest(Bounds::around(start, rest.iter().copied()));
+        if let Some(&start) = route.waypoints.first() {
+            self.map.camera.show_whole(start, map::corners(route));
         }
     }
 

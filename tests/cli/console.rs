@@ -143,7 +143,7 @@ fn places_rounds_keep_outs_and_the_brush_outlast_the_console() {
     terminal
         .enter("round order daily")
         .sees("Ordered \"daily\"");
-    terminal.enter("keep-out rect 9,0 12,5").sees("╳╳╳");
+    terminal.enter("keep-out rect 8,0 13,5").sees("╳╳╳");
     terminal.enter("brush free 3 at 40,6").enter("quit");
     assert_eq!(terminal.ends(), 0);
 

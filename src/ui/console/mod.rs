@@ -17,7 +17,7 @@ use tokio::sync::broadcast::error::TryRecvError;
 use super::editor::Editor;
 use super::keys::Action;
 use super::lang::{Text, tr};
-use super::map::Bounds;
+
 use super::panels::footer::{self, Notice};
 use super::panels::sheet::{Content, Sheet};
 use super::terminal::Screen;
@@ -31,8 +31,8 @@ use crate::sim::{self, demo};
 use library::Library;
 use pointer::Pen;
 
-/// The first view of a large map reaches this far round the character.
-const FIRST_VIEW_M: f64 = 100.0;
+/// The first view of a large map reaches this many cells round the character.
+const FIRST_VIEW_CELLS: f64 = 50.0;
 const MOST_CHOICES: usize = 60;
 
 pub(super) struct Console {
@@ -126,12 +126,12 @@ impl Console {
         };
         let tenth = |metres: f64| (metres * 10.0).round() / 10.0;
         self.view.example = example.map(|at| format!("{}, {}", tenth(at.x), tenth(at.z)));
-        let reach = Point::new(FIRST_VIEW_M, FIRST_VIEW_M) * 0.5;
-        let round_about = [start - reach, start + reach].into_iter().chain(example);
+        let reach = Point::new(FIRST_VIEW_CELLS, FIRST_VIEW_CELLS) * grid.cell_size();
+        let round_about = [start - reach, start + reach];
         self.view
             .map
             .camera
-            .suggest(Bounds::around(start, round_about));
+            .show_close(start, round_about.into_iter().chain(example));
     }
 
     fn key(&mut self, key: KeyEvent) {
@@ -207,7 +207,7 @@ impl Console {
             shown.push("…");
         }
         if !shown.is_empty() {
-            self.say(shown.join(" · "), theme::ACCENT);
+            self.say(shown.join(", "), theme::ACCENT);
         }
     }
 
@@ -220,9 +220,8 @@ impl Console {
             Event::RoundEnded(_) | Event::RoundOrdered { .. } => {
                 self.say(words::event_line(lang, event), theme::STRONG)
             }
-            Event::RoundStarted { .. } | Event::StopVisited { .. } | Event::StopSkipped { .. } => {
-                self.frame_next_route = true;
-            }
+            // Framing each of a round's short legs would never let the eye rest.
+            Event::RoundStarted { .. } => self.frame_next_route = false,
             _ => {}
         }
     }
@@ -231,6 +230,14 @@ impl Console {
         let last = std::mem::replace(&mut self.snapshot, snapshot);
         if last.map_name != self.snapshot.map_name {
             self.enter_map();
+        }
+        if let (None, Some(round), Some(at)) =
+            (&last.round, &self.snapshot.round, self.snapshot.position)
+        {
+            self.view
+                .map
+                .camera
+                .show_whole(at, round.stops.iter().map(|stop| stop.at));
         }
         if last.position.is_none() || last.map_name != self.snapshot.map_name {
             self.first_view();
@@ -252,7 +259,7 @@ impl Console {
             self.view
                 .map
                 .camera
-                .suggest(Bounds::around(at, [offer.nearest.unwrap_or(at)]));
+                .show_whole(at, [offer.nearest, offer.at].into_iter().flatten());
         }
     }
 

@@ -348,7 +348,7 @@ fn places_are_named_completed_and_gone_to() {
     rig.type_in("place add 我的家\nplace add round tower at 3,4\n我");
     rig.press(KeyCode::Tab);
     rig.type_in("\nround tower\n农场\nfram\n");
-    let goals = [demo::START, Point::new(3.0, 4.0), demo::SIGHTS[0].at];
+    let goals = [demo::START, Point::new(3.0, 4.0), Point::new(72.0, 84.0)];
     assert_eq!(rig.sent(), goals.map(Command::Go));
     assert!(rig.screen(80, 24).contains("did you mean farm?"));
     rig.type_in("round add daily *\nround add daily farm\n");

@@ -16,18 +16,26 @@ const SCALES: [f64; 24] = [
 const ONE_TO_ONE: usize = 3;
 /// Framing a route zooms in no further than this.
 const CLOSEST_FRAMING: usize = 2;
-/// The map slides once the character is within this share of the panel from its edge.
-const FOLLOW_MARGIN: f64 = 0.12;
+/// Further out than this, a character's walk is too small to watch.
+const WIDEST_WATCHING: usize = 6;
+/// The zoom that the camera closes in to.
+const WATCHING: usize = 5;
+/// A route is shown whole until the character has gone this far along it.
+const SETTING_OUT_M: f64 = 20.0;
+/// The share of the panel that a framed route fills.
+const FRAMED_SHARE: f64 = 0.86;
+/// The character moves freely in this share of the panel before the map slides.
+const ROAMING_SHARE: f64 = 0.3;
 
 /// A rectangle of ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::ui) struct Bounds {
-    pub min: Point,
-    pub max: Point,
+struct Bounds {
+    min: Point,
+    max: Point,
 }
 
 impl Bounds {
-    pub fn around(first: Point, others: impl IntoIterator<Item = Point>) -> Self {
+    fn around(first: Point, others: impl IntoIterator<Item = Point>) -> Self {
         let (min, max) = others.into_iter().fold((first, first), |(min, max), p| {
             (
                 Point::new(min.x.min(p.x), min.z.min(p.z)),
@@ -37,7 +45,7 @@ impl Bounds {
         Self { min, max }
     }
 
-    pub fn of(grid: &Grid) -> Self {
+    fn of(grid: &Grid) -> Self {
         let min = grid.meta().origin.ground();
         let size = Point::new(grid.cols() as f64, grid.rows() as f64) * grid.cell_size();
         Self {
@@ -51,14 +59,24 @@ impl Bounds {
     }
 }
 
+/// Who chose the zoom, and for what.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Framing {
+    /// New routes leave it alone.
+    Operator,
+    /// A whole route, which starts at this point.
+    Whole(Point),
+    /// The ground round the character.
+    Close,
+}
+
 #[derive(Clone, Debug)]
 pub(in crate::ui) struct Camera {
     centre: Point,
     zoom: usize,
     /// Whether the character is kept in view.
     pub following: bool,
-    /// Whether the operator has chosen the zoom, which new routes then leave alone.
-    zoom_chosen: bool,
+    framing: Framing,
     /// Ground to fit into the panel, once its size is known.
     to_frame: Option<(Bounds, f64)>,
 }
@@ -69,23 +87,33 @@ impl Default for Camera {
             centre: Point::default(),
             zoom: ONE_TO_ONE,
             following: true,
-            zoom_chosen: false,
+            framing: Framing::Close,
             to_frame: None,
         }
     }
 }
 
 impl Camera {
-    /// Brings `bounds` into view, with room round it, unless the operator has taken over.
-    pub fn suggest(&mut self, bounds: Bounds) {
-        if self.following && !self.zoom_chosen {
-            self.to_frame = Some((bounds, 1.0 - 2.0 * FOLLOW_MARGIN));
+    /// Brings a way from `start` into view, unless the operator has taken over.
+    pub fn show_whole(&mut self, start: Point, way: impl IntoIterator<Item = Point>) {
+        self.suggest(Framing::Whole(start), Bounds::around(start, way));
+    }
+
+    /// Shows as much of the ground between `points` as a close view can.
+    pub fn show_close(&mut self, first: Point, points: impl IntoIterator<Item = Point>) {
+        self.suggest(Framing::Close, Bounds::around(first, points));
+    }
+
+    fn suggest(&mut self, framing: Framing, bounds: Bounds) {
+        if self.following && self.framing != Framing::Operator {
+            self.framing = framing;
+            self.to_frame = Some((bounds, FRAMED_SHARE));
         }
     }
 
     pub fn overview(&mut self, grid: &Grid) {
         self.to_frame = Some((Bounds::of(grid), 1.0));
-        self.zoom_chosen = true;
+        self.framing = Framing::Operator;
     }
 
     pub fn look_at(&mut self, point: Point) {
@@ -97,7 +125,7 @@ impl Camera {
     pub fn follow(&mut self, position: Option<Point>) {
         self.centre = position.unwrap_or(self.centre);
         self.following = true;
-        self.zoom_chosen = false;
+        self.framing = Framing::Close;
     }
 
     pub fn pan(&mut self, step: Point) {
@@ -111,7 +139,19 @@ impl Camera {
             self.centre = fixed.lerp(self.centre, SCALES[zoom] / SCALES[self.zoom]);
         }
         self.zoom = zoom;
-        self.zoom_chosen = true;
+        self.framing = Framing::Operator;
+    }
+
+    /// Leaves a view that is too wide to watch a walk in, once the walk has begun.
+    fn close_in(&mut self, character: Option<Point>) {
+        let is_due = |at: Point| match self.framing {
+            Framing::Operator => false,
+            Framing::Whole(start) => start.distance(at) > SETTING_OUT_M,
+            Framing::Close => true,
+        };
+        if character.is_some_and(is_due) && self.zoom > WIDEST_WATCHING {
+            (self.zoom, self.framing) = (WATCHING, Framing::Close);
+        }
     }
 
     /// Settles on what to show in `area` this frame.
@@ -127,15 +167,21 @@ impl Camera {
                 .unwrap_or(SCALES.len() - 1)
         };
         if let Some((bounds, share)) = self.to_frame.take() {
-            self.zoom = fitting(bounds, share);
+            self.zoom = fitting(bounds, share).min(fitting(Bounds::of(grid), 1.0));
             self.centre = bounds.centre();
         }
+        let character = character.filter(|_| self.following);
+        self.close_in(character);
         let map = Bounds::of(grid);
         self.zoom = self.zoom.min(fitting(map, 1.0).max(ONE_TO_ONE));
         let half = span(self.zoom) * 0.5;
-        let character = character.filter(|_| self.following);
         if let Some(at) = character {
-            self.centre = within(self.centre, at, half * (1.0 - 2.0 * FOLLOW_MARGIN));
+            let share = if let Framing::Whole(_) = self.framing {
+                FRAMED_SHARE
+            } else {
+                ROAMING_SHARE
+            };
+            self.centre = within(self.centre, at, half * share);
         }
         // Waste no room beyond the map's edge, unless the character is out there.
         let shown = Bounds::around(map.min, [map.max].into_iter().chain(character));

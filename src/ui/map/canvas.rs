@@ -87,10 +87,31 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// A hairline two dots thick where there are dots, and else a line of `ink`'s symbol.
+    pub fn cable(&mut self, points: impl IntoIterator<Item = Point>, ink: Ink) {
+        if !self.has_dots() {
+            return self.line(points, ink);
+        }
+        let points = Vec::from_iter(points);
+        for (right, down) in [
+            (-0.25, -0.125),
+            (0.25, -0.125),
+            (-0.25, 0.125),
+            (0.25, 0.125),
+        ] {
+            let shift = self.view.step(right, down);
+            self.hairline(points.iter().map(|&point| point + shift), ink);
+        }
+    }
+
+    fn has_dots(&self) -> bool {
+        self.theme.color && self.theme.unicode
+    }
+
     /// A line of Braille dots, eight to a character. Only colour tells two such apart.
     pub fn hairline(&mut self, points: impl IntoIterator<Item = Point>, ink: Ink) {
         let area = self.view.area;
-        let fine = self.theme.color && self.theme.unicode;
+        let fine = self.has_dots();
         for [x, y] in self.trace(points, if fine { [2, 4] } else { [1, 1] }) {
             if !fine {
                 let cell = &mut self.buffer[(area.x + x as u16, area.y + y as u16)];
@@ -144,21 +165,19 @@ impl<'a> Canvas<'a> {
         let Some(at) = self.view.position_of(point) else {
             return;
         };
-        let name = text::clip(name, LABEL_COLUMNS);
+        let name = format!(" {} ", text::clip(name, LABEL_COLUMNS));
         let width = name.width() as u16;
         let cells = |x: u16| (x..x.saturating_add(width)).map(move |x| Position::new(x, at.y));
         let is_clear =
             |&x: &u16| cells(x).all(|p| self.view.area.contains(p) && !self.taken.contains(&p));
-        let starts = [at.x.checked_add(2), at.x.checked_sub(width + 1)];
+        let starts = [at.x.checked_add(1), at.x.checked_sub(width)];
         let Some(x) = starts.into_iter().flatten().find(is_clear) else {
             return;
         };
-        let ground = ratatui::style::Style::new()
-            .fg(palette::LABEL)
-            .bg(ratatui::style::Color::Indexed(234));
-        self.buffer.set_string(x, at.y, &name, ground);
-        let margins = [x.saturating_sub(1), x + width].map(|x| Position::new(x, at.y));
-        self.taken.extend(cells(x).chain(margins));
+
+        self.buffer.set_string(x, at.y, &name, palette::LABEL);
+
+        self.taken.extend(cells(x));
     }
 }
 

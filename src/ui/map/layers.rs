@@ -40,6 +40,7 @@ pub(super) fn draw(canvas: &mut Canvas, snapshot: &Snapshot, map: &MapView) {
         canvas.mark(landmark.at, palette::PLACE);
     }
     goals(canvas, snapshot);
+    canvas.line(map.stroke.iter().copied(), palette::STROKE);
     if let Some(position) = snapshot.position {
         canvas.mark(position, palette::character(snapshot.heading, canvas.theme));
     }
@@ -79,7 +80,7 @@ fn links(canvas: &mut Canvas, snapshot: &Snapshot, rule: RangeRule) {
 }
 
 /// Every bend in `route`, the racks that it rides through included.
-fn corners(route: &Route) -> impl Iterator<Item = Point> {
+pub(in crate::ui) fn corners(route: &Route) -> impl Iterator<Item = Point> {
     route
         .waypoints
         .iter()
@@ -117,7 +118,7 @@ fn route_ahead(canvas: &mut Canvas, snapshot: &Snapshot) {
 fn legs(canvas: &mut Canvas, route: &Route, first: usize, position: Option<Point>) {
     for (index, leg) in route.waypoints.windows(2).enumerate().skip(first) {
         match (ride_from(route, index), position.filter(|_| index == first)) {
-            (Some(racks), _) => canvas.line(racks, palette::RIDE),
+            (Some(racks), _) => canvas.cable(racks, palette::RIDE),
             (None, Some(at)) => {
                 canvas.line([at.nearest_on(leg[0], leg[1]), leg[1]], palette::ROUTE)
             }

@@ -11,8 +11,8 @@ mod tests;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
-pub(super) use camera::{Bounds, Camera, Viewport};
-pub(super) use layers::Landmark;
+use camera::{Camera, Viewport};
+pub(super) use layers::{Landmark, corners};
 pub(super) use palette::legend;
 
 use super::theme::Theme;
@@ -30,6 +30,8 @@ pub(super) struct MapView {
     pub landmarks: Vec<Landmark>,
     /// A keep-out that is being drawn.
     pub draft: Option<Area>,
+    /// A brush stroke that is being drawn.
+    pub stroke: Vec<Point>,
     /// Whether learned cells are drawn like any others.
     pub hide_learned: bool,
     /// What the last frame showed.
@@ -44,6 +46,7 @@ impl MapView {
             camera: Camera::default(),
             landmarks: Vec::new(),
             draft: None,
+            stroke: Vec::new(),
             hide_learned: false,
             viewport: None,
             picture: None,
@@ -61,14 +64,8 @@ impl MapView {
         } else {
             &snapshot.base_grid
         };
-        let moving_marker = snapshot
-            .preview
-            .as_ref()
-            .filter(|preview| !preview.finished);
-        let followed = moving_marker
-            .map(|preview| preview.position)
-            .or(snapshot.position);
-        let view = self.camera.aim(area, grid, followed);
+
+        let view = self.camera.aim(area, grid, snapshot.position);
         let picture = Picture::new(grid, base, view, self.picture.take());
         let mut canvas = Canvas::new(buffer, view, theme);
         canvas.ground(&picture);

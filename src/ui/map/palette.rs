@@ -26,7 +26,7 @@ pub(super) const ROUTE: Ink = ink('•', 51);
 pub(super) const RIDE: Ink = ink('═', 213);
 pub(super) const TRAIL: Ink = ink('·', 179);
 pub(super) const HOVER: Ink = ink('∘', 231);
-pub(super) const LINK: Ink = ink('\'', 97);
+pub(super) const LINK: Ink = ink('\'', 133);
 pub(super) const BANNED: Ink = ink('!', 160);
 pub(super) const RACK: Ink = ink('╥', 177);
 pub(super) const GOAL: Ink = ink('◎', 120);
@@ -38,7 +38,8 @@ pub(super) const STOP_DONE: Ink = ink('◆', 244);
 pub(super) const OBSTACLE: Ink = ink('×', 203);
 pub(super) const KEEP_OUT: Ink = ink('╳', 124);
 pub(super) const KEEP_OUT_GROUND: Color = Color::Indexed(52);
-pub(super) const LABEL: Color = Color::Indexed(252);
+pub(super) const STROKE: Ink = ink('•', 231);
+pub(super) const LABEL: Style = Style::new().fg(Color::Indexed(252)).bg(Color::Indexed(235));
 const LEARNED_FREE: char = ',';
 const LEARNED_WALL: char = '&';
 
@@ -58,11 +59,11 @@ pub(super) fn character(heading: Option<Bearing>, theme: Theme) -> Ink {
 fn color(pixel: Pixel) -> Color {
     Color::Indexed(match (pixel.ground, pixel.learned) {
         (Ground::Outside, _) => 232,
-        (Ground::Unknown, _) => 233,
-        (Ground::Free, false) => 236,
+        (Ground::Unknown, _) => 234,
+        (Ground::Free, false) => 237,
         (Ground::Free, true) => 22,
-        (Ground::Maze, _) => 239,
-        (Ground::Wall, false) => 60,
+        (Ground::Maze, _) => 238,
+        (Ground::Wall, false) => 103,
         (Ground::Wall, true) => 130,
     })
 }
@@ -91,9 +92,9 @@ pub(super) fn ground(top: Pixel, bottom: Pixel, theme: Theme) -> (char, Style) {
         (_, Ground::Wall) => (half, style),
         _ if theme.color && theme.unicode && color(open) != color(closed) => (half, style),
         (Ground::Free, _) => (' ', style),
-        (Ground::Maze, _) => ('▒', hatch(60)),
-        (Ground::Unknown, _) => ('░', hatch(237)),
-        (Ground::Outside, _) => ('╱', hatch(234)),
+        (Ground::Maze, _) => ('▒', hatch(103)),
+        (Ground::Unknown, _) => ('░', hatch(235)),
+        (Ground::Outside, _) => ('╱', hatch(233)),
     }
 }
 
@@ -128,7 +129,17 @@ pub(in crate::ui) fn legend(theme: Theme) -> Vec<(char, Style, Text)> {
         floor(Ground::Unknown, false, ["unknown", "未知"]),
         mark(PLACE, ["place", "地点"]),
         mark(RACK, ["zip rack", "滑索架"]),
-        mark(RIDE, ["ride", "滑索段"]),
+        mark(
+            if theme.color && theme.unicode {
+                Ink {
+                    symbol: '⠶',
+                    ..RIDE
+                }
+            } else {
+                RIDE
+            },
+            ["ride", "滑索段"],
+        ),
         mark(OBSTACLE, ["obstacle", "障碍"]),
         mark(KEEP_OUT, ["keep-out", "禁区"]),
         floor(Ground::Free, true, ["learned free", "已学通行"]),

@@ -155,6 +155,24 @@ fn the_character_stays_in_view_until_the_operator_pans() {
 }
 
 #[test]
+fn a_long_route_is_shown_whole_and_then_watched_closely_unless_the_operator_zoomed() {
+    let (start, goal) = (Point::new(10.0, 10.0), Point::new(10.0, 190.0));
+    let mut snapshot = Snapshot::new(Map::new(grid(|_, _| Terrain::Free), Vec::new()));
+    let mut shows_goal = |map: &mut MapView, north_m| {
+        snapshot.position = Some(start + Point::new(0.0, north_m));
+        let area = Rect::new(0, 0, 40, 12);
+        map.draw(&mut Buffer::empty(area), area, &snapshot, MONO);
+        map.viewport.unwrap().position_of(goal).is_some()
+    };
+    let mut map = MapView::new(RangeRule::Larger);
+    map.camera.show_whole(start, [goal]);
+    assert!(shows_goal(&mut map, 0.0) && shows_goal(&mut map, 15.0));
+    assert!(!shows_goal(&mut map, 25.0));
+    map.camera.zoom(10, None);
+    assert!(shows_goal(&mut map, 50.0));
+}
+
+#[test]
 fn a_click_on_a_thin_path_lands_on_it() {
     let grid = grid(|_, col| {
         if col == 48 {

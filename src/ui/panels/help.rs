@@ -1,5 +1,6 @@
 //! The help, written from the tables of keys, commands and map symbols.
 
+use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use crate::ui::keys::Scope;
@@ -8,8 +9,8 @@ use crate::ui::view::View;
 use crate::ui::{map, text, theme, typed};
 
 const LEGEND_COLUMNS: usize = 17;
-const KEY_COLUMNS: usize = 22;
-const COMMAND_COLUMNS: usize = 36;
+const KEY_COLUMNS: usize = 24;
+const COMMAND_COLUMNS: usize = 34;
 
 const TARGETS: [(&str, Text); 2] = [
     (
@@ -77,11 +78,11 @@ pub(in crate::ui) fn lines(view: &View, width: usize) -> Vec<Line<'static>> {
 }
 
 pub(in crate::ui) fn legend(view: &View, width: usize) -> Vec<Line<'static>> {
-    let entry = |&(symbol, style, meaning): &(char, _, Text)| {
+    let entry = |&(symbol, style, meaning): &(char, Style, Text)| {
         let meaning = text::pad(view.lang.pick(meaning), LEGEND_COLUMNS - 3);
         [
             Span::raw(" "),
-            Span::styled::<_, ratatui::style::Style>(symbol.to_string(), style),
+            Span::styled(symbol.to_string(), style),
             Span::raw(format!(" {meaning}")),
         ]
     };

@@ -8,7 +8,7 @@ use ratatui::widgets::Widget;
 use super::{divider, frame, heading, help, states};
 use crate::files::printable;
 use crate::nav::{CalibrationEnd, State};
-use crate::runtime::{RoundProgress, Snapshot};
+use crate::runtime::{RoundProgress, RoundStop, Snapshot};
 use crate::ui::lang::{Lang, tr};
 use crate::ui::view::View;
 use crate::ui::{text, theme, words};
@@ -36,7 +36,10 @@ pub(in crate::ui) fn draw(buffer: &mut Buffer, area: Rect, view: &View, snapshot
     )];
     match &snapshot.round {
         Some(round) => sections.push((
-            text::clip(&printable(&round.name), width.saturating_sub(2)),
+            text::clip(
+                &tr!(lang, "Round {}", "巡回 {}", printable(&round.name)),
+                width.saturating_sub(2),
+            ),
             stops(round),
         )),
         None => sections.push((tr!(lang, "Legend", "图例"), help::legend(view, width))),
@@ -115,7 +118,7 @@ fn stops(round: &RoundProgress) -> Vec<Line<'static>> {
         .iter()
         .enumerate()
         .skip(round.current.saturating_sub(2));
-    let row = |(index, stop): (usize, &crate::runtime::RoundStop)| {
+    let row = |(index, stop): (usize, &RoundStop)| {
         let (marker, style) = match index {
             _ if round.skipped.contains(&index) => ('×', theme::BAD),
             _ if index < round.current => ('·', theme::FAINT),

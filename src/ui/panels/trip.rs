@@ -48,6 +48,17 @@ impl<'a> Story<'a> {
             },
             _ => story.welcome(),
         }
+        if snapshot.live {
+            let [pause, stop] = &view.hotkeys;
+            story.say(
+                &tr!(
+                    view.lang,
+                    "In the game, {pause} pauses and {stop} stops.",
+                    "在游戏中按 {pause} 暂停，按 {stop} 停止。"
+                ),
+                theme::FAINT,
+            );
+        }
         if let Some(cause) = snapshot.paused {
             story.paused(cause);
         }
@@ -110,8 +121,9 @@ impl<'a> Story<'a> {
             ),
             PauseCause::FocusLost => tr!(
                 lang,
-                "The game lost the focus. {key} resumes.",
-                "游戏失去了焦点。按 {key} 继续。"
+                "The game lost the focus. {key} here, or {} in the game, resumes.",
+                "游戏失去了焦点。在这里按 {key}，或在游戏中按 {} 继续。",
+                self.view.hotkeys[0]
             ),
             PauseCause::WaitingForGame => tr!(
                 lang,

@@ -14,7 +14,7 @@ pub(super) use table::TOPICS;
 use super::keys::Action;
 use super::lang::{Lang, Text, tr};
 use super::words;
-use crate::files::point::{PointError, parse_point};
+use crate::files::point::{PointError, parse_point, to_ascii_forms};
 use crate::files::quoted;
 use crate::geo::Point;
 use crate::grid::Terrain;
@@ -208,7 +208,7 @@ fn without_command(line: &str, lang: Lang) -> Result<Order, String> {
 impl Target {
     /// Text that sets out as a point is held to that, so that a slip in it is named.
     fn read(text: &str) -> Result<Self, PointError> {
-        let plain = crate::files::point::to_ascii_forms(text).to_lowercase();
+        let plain = to_ascii_forms(text).to_lowercase();
         let numbers = plain.trim_start_matches([
             'x', 'y', 'z', '=', ':', ' ', '(', '[', '{', '"', '-', '+', '.',
         ]);

@@ -6,6 +6,7 @@ use crate::files::quoted;
 use crate::nav::{Reason, Summary, TripResult};
 use crate::runtime::{Obstruction, ZipVerdict};
 use crate::ui::lang::{Lang, tr};
+use crate::ui::text::brief_time;
 
 pub(in crate::ui) fn result(lang: Lang, result: TripResult) -> &'static str {
     lang.pick(match result {
@@ -77,14 +78,9 @@ pub(in crate::ui) fn time_spent(lang: Lang, summary: &Summary) -> String {
         (["waiting", "等待"], summary.waiting_s),
     ];
     let spent = parts.into_iter().filter(|&(_, seconds)| seconds >= 0.05);
-    let worded = spent.map(|(name, seconds)| {
-        format!(
-            "{} {}",
-            lang.pick(name),
-            crate::ui::text::brief_time(seconds)
-        )
-    });
-    worded.collect::<Vec<_>>().join(" · ")
+    let worded =
+        spent.map(|(name, seconds)| format!("{} {}", lang.pick(name), brief_time(seconds)));
+    worded.collect::<Vec<_>>().join(", ")
 }
 
 pub(in crate::ui) fn zip_verdict(lang: Lang, verdict: ZipVerdict) -> String {
