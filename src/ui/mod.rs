@@ -21,7 +21,7 @@ use anyhow::Context;
 
 use crate::config::Config;
 use crate::record::Recording;
-use crate::runtime::{Options, Runtime};
+use crate::runtime::{Options, Runtime, guard_exits};
 use console::Console;
 use keys::Scope;
 use replay::Viewer;
@@ -76,8 +76,10 @@ pub(crate) fn console(config: anyhow::Result<Config>, options: &Options) -> anyh
 /// Shows a recording until the operator leaves.
 pub(crate) fn replay(config: &Config, recording: &Recording) -> anyhow::Result<()> {
     log::capture()?;
-    let mut viewer = Viewer::new(View::new(config, Scope::Replay)?, recording)?;
-    Terminal::take(config.console.mouse)?.run(&mut viewer)
+    let view = View::new(config, Scope::Replay)?;
+    let mut terminal = Terminal::take(config.console.mouse)?;
+    let mut viewer = Viewer::new(view, recording, guard_exits())?;
+    terminal.run(&mut viewer)
 }
 
 /// Reads, completes and hints at `line` as the target line would. For fuzzing.

@@ -6,6 +6,7 @@ use anyhow::ensure;
 use crossterm::event::{Event as Input, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::{Position, Rect};
 use ratatui::text::{Line, Span};
+use tokio::sync::watch;
 
 use super::keys::Action;
 use super::lang::tr;
@@ -33,10 +34,15 @@ pub(super) struct Viewer {
     caveat: Option<String>,
     timeline: Rect,
     quit: bool,
+    signalled: watch::Receiver<bool>,
 }
 
 impl Viewer {
-    pub fn new(mut view: View, recording: &Recording) -> anyhow::Result<Self> {
+    pub fn new(
+        mut view: View,
+        recording: &Recording,
+        signalled: watch::Receiver<bool>,
+    ) -> anyhow::Result<Self> {
         let frames: Vec<Frame> = recording.replay().collect();
         ensure!(
             !frames.is_empty(),
@@ -77,6 +83,7 @@ impl Viewer {
             caveat,
             timeline: Rect::default(),
             quit: false,
+            signalled,
         };
         viewer.snapshot.map_name.clone_from(&recording.map_name);
         viewer.show(0);
@@ -241,6 +248,6 @@ impl Screen for Viewer {
     }
 
     fn is_done(&self) -> bool {
-        self.quit
+        self.quit || *self.signalled.borrow()
     }
 }

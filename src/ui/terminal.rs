@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use std::{panic, thread};
 
 use anyhow::{Context, bail};
-use crossterm::event::{self, Event, KeyEventKind};
+use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use crossterm::{cursor, execute, terminal};
 use ratatui::backend::CrosstermBackend;
 use ratatui::{DefaultTerminal, Frame};
@@ -106,15 +106,27 @@ fn read_input() -> io::Result<mpsc::Receiver<io::Result<Event>>> {
     thread::Builder::new()
         .name("terminal input".into())
         .spawn(move || {
-            let mut events = std::iter::repeat_with(event::read).filter(|event| !is_release(event));
+            let mut after_return = false;
+            let tidied = || event::read().map(|event| tidy(event, &mut after_return));
+            let mut events = std::iter::repeat_with(tidied).filter_map(Result::transpose);
             let _ = events.try_for_each(|event| sender.send(event));
         })?;
     Ok(receiver)
 }
 
-/// Windows reports a key's release as well as its press.
-fn is_release(event: &io::Result<Event>) -> bool {
-    matches!(event, Ok(Event::Key(key)) if key.kind == KeyEventKind::Release)
+/// Drops key releases, which Windows reports, and makes one Enter of CR, LF or both.
+fn tidy(event: Event, after_return: &mut bool) -> Option<Event> {
+    let Event::Key(key) = event else {
+        return Some(event);
+    };
+    let follows_return = std::mem::replace(after_return, key.code == KeyCode::Enter);
+    match (key.kind, key.code, key.modifiers) {
+        (KeyEventKind::Release, ..) => None,
+        (_, KeyCode::Char('j'), KeyModifiers::CONTROL) => {
+            (!follows_return).then(|| Event::Key(KeyCode::Enter.into()))
+        }
+        _ => Some(event),
+    }
 }
 
 /// Each step is tried whatever became of the last: there is nobody left to tell of a failure.
@@ -132,21 +144,26 @@ fn give_back() {
 
 #[cfg(test)]
 mod tests {
-    use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+    use crossterm::event::KeyEvent;
 
     use super::*;
 
     #[test]
-    fn presses_and_repeats_count_but_releases_do_not() {
-        let dropped = [
-            KeyEventKind::Press,
-            KeyEventKind::Repeat,
-            KeyEventKind::Release,
-        ]
-        .map(|kind| {
-            let key = KeyEvent::new_with_kind(KeyCode::Char(' '), KeyModifiers::NONE, kind);
-            is_release(&Ok(Event::Key(key)))
-        });
-        assert_eq!(dropped, [false, false, true]);
+    fn releases_are_dropped_and_any_line_ending_is_one_enter() {
+        let (enter, space) = (
+            KeyEvent::from(KeyCode::Enter),
+            KeyEvent::from(KeyCode::Char(' ')),
+        );
+        let released = KeyEvent {
+            kind: KeyEventKind::Release,
+            ..space
+        };
+        let line_feed = KeyEvent::new(KeyCode::Char('j'), KeyModifiers::CONTROL);
+        let mut after_return = false;
+        let keys = [space, released, enter, line_feed, space, line_feed].into_iter();
+        let kept: Vec<_> = keys
+            .filter_map(|key| tidy(Event::Key(key), &mut after_return))
+            .collect();
+        assert_eq!(kept, [space, enter, space, enter].map(Event::Key));
     }
 }

@@ -249,4 +249,11 @@ fn a_signal_in_mid_trip_gives_the_terminal_back() {
         terminal.signal(signal);
         terminal.ends();
     }
+    let sandbox = Sandbox::new();
+    sandbox
+        .run_line("go --to 72,84 --record trip.jsonl")
+        .exits(0);
+    let mut terminal = Terminal::open(&sandbox, &["replay", "trip.jsonl"]);
+    terminal.sees("REPLAY").signal("TERM");
+    terminal.ends();
 }

@@ -65,7 +65,12 @@ impl Console {
         {
             self.notice = None;
             self.frame_next_route = false;
-            self.handle.send(Command::Go(goal));
+            if self.snapshot.live {
+                // The click may only have been meant to bring the terminal to the front.
+                self.editor.set(&goal.to_string());
+            } else {
+                self.handle.send(Command::Go(goal));
+            }
         }
         if self.view.pointer.is_some() {
             self.view.pointer = self.meant_by(Position::new(event.column, event.row));

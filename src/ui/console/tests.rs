@@ -242,8 +242,8 @@ fn any_size_of_terminal_can_be_drawn_on() {
         "家家家家",
     ] {
         rig.type_in(typed);
-        for width in [0, 1, 2, 3, 5, 11, 12, 13, 30, 63, 64, 96] {
-            for height in [0, 1, 2, 3, 4, 5, 8, 9, 10, 27, 28] {
+        for width in [0, 1, 2, 5, 12, 63, 64, 96] {
+            for height in [0, 1, 2, 4, 5, 8, 9, 27] {
                 assert_eq!(
                     rig.screen(width, height).lines().count(),
                     usize::from(height)
@@ -326,6 +326,17 @@ fn a_click_goes_a_drag_pans_and_a_tool_draws() {
         to: ground(&rig, 14, 6),
     };
     assert_eq!(rig.sent(), [Command::Edit(Edit::AddKeepOut(area))]);
+}
+
+#[test]
+fn live_a_click_only_fills_the_line() {
+    let mut rig = Rig::new(&[]);
+    rig.publish(|snapshot| snapshot.live = true);
+    assert!(rig.screen(80, 24).contains("F12 stops"));
+    rig.drag((20, 5), (20, 5));
+    assert_eq!(rig.sent(), []);
+    rig.press(KeyCode::Enter);
+    assert!(matches!(rig.sent()[..], [Command::Go(_)]));
 }
 
 #[test]

@@ -362,6 +362,7 @@ fn doing(lang: Lang, trip: &Status) -> String {
         return words::zip_phase(lang, phase).to_owned();
     }
     let text = match trip.state {
+        _ if trip.paused => ["Paused", "已暂停"],
         State::WaitPose => [
             "Waiting to see where the character is",
             "等待获得角色的位置",
