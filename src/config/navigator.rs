@@ -109,7 +109,9 @@ section! {
 section! {
     /// Boarding and riding zip lines.
     ["ride"] pub struct RideConfig {
-        /// Slow to a walk this far from the rack, in metres.
+        /// Walk instead if riding would save less than this, in seconds. Below 0, a ride may be that much slower.
+min_saving_s: f64 = -2.0, -100_000.0 => 100_000.0;
+/// Slow to a walk this far from the rack, in metres.
         approach_m: f64 = 5.0, 0.5 => 100.0;
         /// Search for the prompt in short steps after this long without it, in seconds.
         prompt_timeout_s: f64 = 20.0, 0.5 => 600.0;
@@ -121,8 +123,10 @@ section! {
         aim_tolerance_deg: f64 = 3.0, 0.2 => 45.0;
         /// A ride has arrived within this distance of the rack, in metres.
         arrive_m: f64 = 4.0, 0.5 => 50.0;
-        /// A click has missed if the character is still at the start after this long, in seconds.
+        /// A click has missed if the character is still at the start after this many seconds...
         trigger_timeout_s: f64 = 6.0, 0.5 => 600.0;
+        /// ...or, sooner, if the on-rack hint has stayed on screen for this long, in seconds.
+        hint_timeout_s: f64 = 1.2, 0.3 => 600.0;
         /// The time limit for one hop, in seconds.
         hop_timeout_s: f64 = 60.0, 1.0 => 3600.0;
         /// Ban a link after this many misses in a row.

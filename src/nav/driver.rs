@@ -44,6 +44,8 @@ pub(super) struct Driver {
     way: Option<Way>,
     sprinting: bool,
     walking: bool,
+    /// Whether the speed has borne out `walking` since anyone else had the keys.
+    is_gait_verified: bool,
     /// The gait of the last tick, if it moved.
     last_gait: Option<Gait>,
 }
@@ -74,10 +76,6 @@ impl Driver {
 
     pub fn last_gait(&self) -> Option<Gait> {
         self.last_gait
-    }
-
-    pub fn is_walking(&self) -> bool {
-        self.walking
     }
 
     /// Moves `way`, at `gait` as soon as the keys allow.
@@ -112,6 +110,19 @@ impl Driver {
             self.tap.insert(Key::WalkToggle);
         }
         true
+    }
+
+    pub fn is_gait_verified(&self) -> bool {
+        self.is_gait_verified
+    }
+
+    pub fn verify_gait(&mut self) {
+        self.is_gait_verified = true;
+    }
+
+    /// Someone else may have pressed the walk toggle.
+    pub fn doubt_gait(&mut self) {
+        self.is_gait_verified = false;
     }
 
     /// The character has been seen at `gait`, whatever was pressed.

@@ -22,6 +22,10 @@ pub(crate) enum Event {
     NoRoute {
         failure: NoRoute,
     },
+    /// The cheapest route rides, but saves too little time; less than 0 is a loss.
+    RideDeclined {
+        saving_s: f64,
+    },
     Replanning {
         cause: ReplanCause,
     },
@@ -147,6 +151,14 @@ impl fmt::Display for Event {
                 Ok(())
             }
             Self::NoRoute { failure } => write!(f, "No route: {failure}"),
+            Self::RideDeclined { saving_s } if *saving_s < 0.0 => write!(
+                f,
+                "Walking: the zip line would take {:.0} s longer",
+                -saving_s
+            ),
+            Self::RideDeclined { saving_s } => {
+                write!(f, "Walking: the zip line would save only {saving_s:.1} s")
+            }
             Self::Replanning { cause } => f.write_str(match cause {
                 ReplanCause::OffRoute => "Off the route; planning again",
                 ReplanCause::Obstacle => "Planning round an obstacle",

@@ -16,6 +16,8 @@ const MAX_REACH_CELLS: f64 = 16.0;
 pub(super) enum Evidence {
     /// A long fence is assumed to go on this way, so that the other way is tried.
     Extended,
+    /// It lies in a stretch wide enough for a gap, between two cells that were touched.
+    Skipped,
     /// It lies beside a cell that was touched.
     Beside,
     Touched,

@@ -195,6 +195,7 @@ impl Navigator {
     /// Someone else may have moved the character and the camera.
     pub(super) fn lose_bearings(&mut self) {
         self.estimator.lose_camera();
+        self.driver.doubt_gait();
         self.progress.restart_window();
         self.unsticking.interrupt();
         self.walking.may_have_jumped = true;

@@ -55,7 +55,7 @@ impl Progress {
         self.trying_s >= config.window_s
             || (expects_obstacle || self.recoveries > 0)
                 && self.blocked_s >= 0.3
-                && self.trying_s >= 0.5
+                && self.trying_s >= 0.7
     }
 
     pub fn restart_window(&mut self) {

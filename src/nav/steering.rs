@@ -1,11 +1,11 @@
 //! Which way to go along the line, and how fast.
 
-use super::estimate::{Estimator, Gait, Outlook};
+use super::estimate::{Estimator, Gait, Outlook, UNSURE_DEG};
 use super::follower::Follower;
 use super::ground::{BODY_RADIUS_M, Ground};
 use super::line::{Knot, Line};
 use crate::config::Config;
-use crate::geo::{Bearing, Point};
+use crate::geo::Bearing;
 
 /// What steering needs to know on one tick.
 pub(super) struct Steering<'a> {
@@ -132,24 +132,36 @@ impl Steering<'_> {
     fn can_aim(&self, gait: Gait) -> bool {
         let blind_m = self.estimator.speed(gait) * (0.45 + self.tick_s);
         let Some(camera) = self.estimator.camera() else {
-            return self.ground.clearance_m(self.outlook.position, blind_m) >= blind_m;
+            // This step goes an unknown way, so it is not worth hurrying.
+            return gait < Gait::Sprint
+                && self.ground.clearance_m(self.outlook.position, blind_m) >= blind_m;
         };
         let gain_doubt = self.estimator.gain_doubt();
         if self.estimator.is_camera_sure() && gain_doubt < 0.1 {
             return true;
         }
-        let ahead = self
-            .outlook
-            .position
-            .bearing_to(self.line().at(self.lead_m + blind_m));
-        let doubt_deg =
-            self.estimator.camera_doubt_deg() + gain_doubt * camera.turn_to(ahead).abs();
-        let stray_m = blind_m * doubt_deg.min(60.0).to_radians();
-        doubt_deg < 8.0
-            || stray_m
-                < self
-                    .line()
-                    .room_m(self.lead_m + blind_m / 2.0..=self.lead_m + blind_m)
+        let (from, aim) = (self.outlook.position, self.bearing(gait));
+        let is_held = !self.estimator.is_camera_sure();
+        let doubt_deg = self.estimator.camera_doubt_deg() + gain_doubt * camera.turn_to(aim).abs();
+        if !is_held && doubt_deg < UNSURE_DEG {
+            // A sharp bend would leave it unsure while there.
+            let later = self.line().way(self.lead_m + blind_m).bearing();
+            return gait < Gait::Sprint
+                || gain_doubt * aim.turn_to(later).abs() < UNSURE_DEG
+                || self.line().room_m(self.lead_m..=self.lead_m + blind_m) > 2.0;
+        }
+        let way = if is_held { camera } else { aim }.step();
+        [0.4, 0.7, 1.0].into_iter().all(|share| {
+            let stray_m = 0.4 * share * blind_m * doubt_deg.min(60.0).to_radians();
+            let at = from + way * (share * blind_m);
+            let off_m = at.distance(self.line().at(self.lead_m + share * blind_m));
+            let most_m = if self.ground.is_passable(at) {
+                3.0
+            } else {
+                1.0
+            };
+            self.ground.clearance_m(at, 3.0) > BODY_RADIUS_M + stray_m && off_m < most_m
+        }) && self.to_go_m() > blind_m
     }
 
     /// A turn made early or late by an error of timing puts the body to one side of the line.

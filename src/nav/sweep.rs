@@ -4,14 +4,20 @@
 //! and falls through the first opening. That finds in seconds a gap that
 //! probing from a distance would step over.
 
+use super::Key;
 use super::driver::Driver;
 use super::estimate::Gait;
-use super::ground::{BODY_RADIUS_M, Ground};
+use super::ground::{BODY_RADIUS_M, Evidence, Ground};
 use super::recovery::Surroundings;
 use crate::geo::Point;
 
 /// Steep enough to drop into a gap; and shallow enough to get along a ragged edge.
-const LEANS_DEG: [f64; 2] = [48.0, 22.0];
+const LEANS_DEG: [f64; 2] = [48.0, 28.0];
+const ROUNDING_DEG: f64 = 80.0;
+/// A snag is stepped back from at this angle, by this far.
+const STEP_OUT: (f64, f64) = (-70.0, 1.5);
+/// The run of the obstacle is judged over this much of it.
+const BASELINE_M: f64 = 3.5;
 /// The obstacle's cells lie this far from the middle of a body that touches it.
 pub(super) const CONTACT_M: f64 = BODY_RADIUS_M + 0.45;
 
@@ -25,21 +31,33 @@ pub(super) enum SweepEnd {
     FarEnough,
 }
 
+/// How far to follow an obstacle from where it was first met.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Reach {
+    pub origin: Point,
+    pub limit_m: f64,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Sweep {
     /// Unit steps along the obstacle and into it.
     along: Point,
     into: Point,
-    limit_m: f64,
-    start: Point,
-    /// The last place at which the character is known to have touched it, and when.
-    contact: (Point, f64),
+    reach: Reach,
+    /// The last place at which the character touched it.
+    contact: Point,
+    /// The furthest that it has got, and when.
+    furthest: (Point, f64),
     /// How many times it has caught on something without getting further.
     snags: u32,
     is_ragged: bool,
+    has_jumped: bool,
     step_out_until_s: f64,
-    /// Stretches of the obstacle found so far.
-    pub found: Vec<(Point, Point)>,
+
+    /// Points of the obstacle, in the order that they were touched.
+    touched: Vec<Point>,
+    /// Stretches of the obstacle, and how well each is known.
+    pub found: Vec<(Point, Point, Evidence)>,
 }
 
 impl Sweep {
@@ -48,7 +66,7 @@ impl Sweep {
         at: Point,
         into: Point,
         onward: Point,
-        limit_m: f64,
+        reach: Reach,
         now_s: f64,
         ground: &Ground,
     ) -> Self {
@@ -56,7 +74,7 @@ impl Sweep {
             let seen = ground
                 .touched_near(at, 7.0)
                 .filter(|&cell| (cell - at).dot(along) > 1.0);
-            let room_m = ground.passable_run_m(at - into * 0.4, along, limit_m);
+            let room_m = ground.passable_run_m(at - into * 0.4, along, reach.limit_m);
             room_m.min(8.0) - 2.0 * seen.count() as f64 + 0.05 * room_m + 0.5 * along.dot(onward)
         };
         let right = into.to_right();
@@ -68,23 +86,27 @@ impl Sweep {
         Self {
             along,
             into,
-            limit_m,
-            start: at,
-            contact: (at, now_s),
+            reach,
+            contact: at,
+            furthest: (at, now_s),
             snags: 0,
             is_ragged: false,
+            has_jumped: false,
             step_out_until_s: now_s,
+
+            touched: vec![at + into * CONTACT_M],
             found: Vec::new(),
         }
     }
 
     /// Where the obstacle was last touched, and the way that it runs on from there.
     pub fn frontier(&self) -> (Point, Point) {
-        (self.contact.0 + self.into * CONTACT_M, self.along)
+        (self.contact + self.into * CONTACT_M, self.along)
     }
 
+    /// How far the last touch was from where the obstacle was first met.
     pub fn swept_m(&self) -> f64 {
-        self.start.distance(self.contact.0)
+        self.reach.origin.distance(self.contact)
     }
 
     pub fn advance(&mut self, around: &Surroundings, driver: &mut Driver) -> Option<SweepEnd> {
@@ -92,11 +114,29 @@ impl Sweep {
             return Some(end);
         }
         let lean_deg = if around.now_s < self.step_out_until_s {
-            -50.0
+            STEP_OUT.0
+        } else if (around.seen - self.contact).dot(self.into) > 0.8 + around.estimator.noise_m() {
+            // The obstacle has fallen away, so this may be the way through.
+            ROUNDING_DEG
         } else {
             LEANS_DEG[usize::from(self.is_ragged)]
         };
-        driver.head(self.push(lean_deg).bearing(), Gait::Run, around.estimator);
+        let push = self.push(lean_deg);
+        // Unknown ground would not stop the character, so it must not be leant on.
+        let ground = around.ground;
+        let ahead_m = 1.2 + around.estimator.speed(Gait::Run) * around.tick_s;
+        let is_unknown = |share: &f64| {
+            let at = around.rest + push * (share * ahead_m);
+            !ground.is_passable(at) && !ground.is_wall_at(at)
+        };
+        if [0.5, 1.0].iter().any(is_unknown) {
+            return Some(SweepEnd::Cornered);
+        }
+        // The last recovery step may have jumped too soon, or where the obstacle was tall.
+        if around.estimator.is_blocked() && !std::mem::replace(&mut self.has_jumped, true) {
+            driver.tap.insert(Key::Jump);
+        }
+        driver.head(push.bearing(), Gait::Run, around.estimator);
         None
     }
 
@@ -106,30 +146,29 @@ impl Sweep {
     }
 
     fn watch(&mut self, around: &Surroundings) -> Option<SweepEnd> {
-        let (last, last_s) = self.contact;
-        let step = around.seen - last;
-        let (along_m, into_m) = (step.dot(self.along), step.dot(self.into));
-        let noise_m = around.estimator.noise_m();
-        let lean = libm::tan(LEANS_DEG[usize::from(self.is_ragged)].to_radians());
-        let is_free = around.estimator.headway().is_some_and(|headway| {
-            headway.made.length() > 0.8 * headway.asked.length()
-                && headway.made.unit().dot(headway.asked.unit()) > 0.95
+        let (seen, now_s) = (around.seen, around.now_s);
+        let is_held_off = around.estimator.headway().is_some_and(|headway| {
+            let asked_m = headway.asked.dot(self.into);
+            asked_m > 0.3 * headway.asked.length() && headway.made.dot(self.into) < 0.35 * asked_m
         });
-        if into_m > 1.3 + noise_m && is_free || into_m > 3.0 {
+        if is_held_off {
+            self.touch(seen);
+        } else if (seen - self.contact).dot(self.into) > 2.2 + around.estimator.noise_m() {
             return Some(SweepEnd::Through);
         }
-        if along_m > 1.2 + 2.0 * noise_m && into_m < 0.55 * lean * along_m {
-            self.slide_to(around.seen, around.now_s);
-        } else if around.now_s - last_s.max(self.step_out_until_s) > 1.1 + around.tick_s {
-            if into_m > 1.3 {
-                return Some(SweepEnd::Through);
-            }
+        let gained = seen - self.furthest.0;
+        if gained.dot(self.along) > 0.8 || gained.dot(self.into) > 0.8 {
+            (self.furthest, self.snags) = ((seen, now_s), 0);
+        } else if now_s - self.furthest.1.max(self.step_out_until_s + 0.3) > 0.7 + around.tick_s {
             self.snags += 1;
-            if self.snags > 1 {
+            let behind = seen - self.into * (STEP_OUT.1 + 0.5);
+            if self.snags > 1 || !around.ground.is_passable(behind) {
+                self.note(seen + self.along * CONTACT_M);
                 return Some(SweepEnd::Cornered);
             }
             self.is_ragged = true;
-            self.step_out_until_s = around.now_s + 0.25;
+            self.step_out_until_s = now_s + STEP_OUT.1 / around.estimator.speed(Gait::Run);
+            self.run_along(self.push(-15.0));
         }
         let lookout_m = 1.0 + around.estimator.speed(Gait::Run) * (0.2 + around.tick_s);
         let beside = around.seen - self.into * 0.4;
@@ -139,18 +178,42 @@ impl Sweep {
         if room_m < lookout_m && (room_m < 0.8 || !around.ground.is_wall_at(ends_at)) {
             return Some(SweepEnd::Cornered);
         }
-        (self.swept_m() >= self.limit_m).then_some(SweepEnd::FarEnough)
+        (self.swept_m() >= self.reach.limit_m && self.touched.len() > 6)
+            .then_some(SweepEnd::FarEnough)
     }
 
-    fn slide_to(&mut self, at: Point, now_s: f64) {
-        let last = self.contact.0;
-        self.found
-            .push((last + self.into * CONTACT_M, at + self.into * CONTACT_M));
+    fn touch(&mut self, at: Point) {
+        if at.distance(self.contact) < 0.4 {
+            return;
+        }
+        self.contact = at;
+        let point = at + self.into * CONTACT_M;
         // The obstacle need not lie square to the route, nor be straight.
-        let along = self.along.lerp((at - last).unit(), 0.4).unit();
+        if let Some(earlier) = self
+            .touched
+            .iter()
+            .rfind(|earlier| earlier.distance(point) > BASELINE_M)
+        {
+            self.run_along(self.along.lerp((point - *earlier).unit(), 0.25).unit());
+        }
+        self.note(point);
+    }
+
+    fn note(&mut self, point: Point) {
+        let last = self.touched[self.touched.len() - 1];
+        // What lies between two touches that are far apart may yet be a gap.
+        let between = match last.distance(point) {
+            ..=1.5 => Evidence::Touched,
+            ..=2.6 => Evidence::Beside,
+            _ => Evidence::Skipped,
+        };
+        self.found.push((last, point, between));
+        self.found.push((point, point, Evidence::Touched));
+        self.touched.push(point);
+    }
+
+    fn run_along(&mut self, along: Point) {
         let side = self.along.to_right().dot(self.into).signum();
         (self.along, self.into) = (along, along.to_right() * side);
-        self.contact = (at, now_s);
-        self.snags = 0;
     }
 }

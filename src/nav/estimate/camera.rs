@@ -11,13 +11,22 @@ use crate::geo::Bearing;
 const YAW: usize = 0;
 /// The true degrees a count, as a multiple of the configured.
 const GAIN: usize = 1;
+/// How much later than assumed the body follows the camera, in seconds.
+const LATENESS: usize = 2;
 const GAIN_RANGE: (f64, f64) = (0.25, 4.0);
 const UNTRIED_GAIN_DEVIATION: f64 = 0.4;
+/// With the gain known to this share, turns need not be measured one at a time.
+const KNOWN_GAIN: f64 = 0.09;
+/// The doubt in a yaw read against a wall: so great that it teaches nothing of the gain.
+const ROUGH_DEG: f64 = 120.0;
 const HEADING_NOISE_DEG: f64 = 2.2;
 /// The body has swung to the camera after this much forward motion.
 const SWING_S: f64 = 0.42;
 /// Beyond this doubt, further turning would only confuse the measurement.
-const UNSURE_DEG: f64 = 11.0;
+pub(in crate::nav) const UNSURE_DEG: f64 = 11.0;
+
+/// A heading that has said nothing of a turn for this long is not waited for.
+const PATIENCE_S: f64 = 1.6;
 
 /// One heading, and the circumstances in which it was read.
 pub(super) struct Reading {
@@ -41,12 +50,14 @@ struct Reflected {
 
 #[derive(Clone, Debug)]
 pub(super) struct Camera {
-    filter: Kalman<2>,
+    filter: Kalman<3>,
     configured_deg: f64,
     counts: f64,
     found: bool,
     /// Whether free motion has borne out the yaw since it was found.
     confirmed: bool,
+    /// Whether it was found against a wall and not turned since, so that waiting tells no more.
+    is_rough: bool,
     /// The readings since the search for the camera began.
     search: Vec<(f64, Bearing)>,
     /// The time and size of the first in a run of like surprises.
@@ -65,11 +76,12 @@ impl Camera {
             None => (1.0, UNTRIED_GAIN_DEVIATION),
         };
         Self {
-            filter: Kalman::new([0.0, gain], [180.0, deviation]),
+            filter: Kalman::new([0.0, gain, 0.0], [180.0, deviation, 0.08]),
             configured_deg,
             counts: 0.0,
             found: false,
             confirmed: false,
+            is_rough: false,
             search: Vec::new(),
             dissent: None,
             unseen_deg: 0.0,
@@ -93,6 +105,17 @@ impl Camera {
         self.found && self.doubt_deg() < UNSURE_DEG
     }
 
+    /// Whether to turn, or to wait until the heading shows what the last turn came to.
+    pub fn may_turn(&self, inputs: &Inputs, t: f64) -> bool {
+        let is_unmoved = || {
+            inputs
+                .between(t - PATIENCE_S, t)
+                .all(|(sent, _)| sent.counts == self.counts)
+        };
+        self.is_sure()
+            || self.found && (self.gain_doubt() < KNOWN_GAIN || self.is_rough || is_unmoved())
+    }
+
     pub fn degrees_per_count(&self) -> f64 {
         self.filter.mean[GAIN] * self.configured_deg
     }
@@ -110,10 +133,21 @@ impl Camera {
         self.dissent = None;
     }
 
+    /// The camera has been seen to point along `yaw`.
+    pub fn find(&mut self, yaw: Bearing, doubt_deg: f64) {
+        self.filter.reset(YAW, yaw.degrees(), doubt_deg);
+        self.found = true;
+        self.is_rough = doubt_deg >= ROUGH_DEG;
+        self.dissent = None;
+        self.unseen_deg = 0.0;
+        self.search.clear();
+    }
+
     pub fn turn(&mut self, counts: i32) {
         let degrees = f64::from(counts) * self.configured_deg;
         self.counts += f64::from(counts);
         self.unseen_deg += degrees;
+        self.is_rough &= self.unseen_deg.abs() < 10.0;
         self.filter.advance(YAW, GAIN, degrees);
         // No gain is exactly steady, and a wrong lesson must be able to fade.
         self.filter.loosen(YAW, 2e-3 * degrees.abs());
@@ -121,19 +155,20 @@ impl Camera {
     }
 
     pub fn observe(&mut self, reading: &Reading, inputs: &Inputs) {
-        let Some(reflected) = reflected(reading, inputs) else {
+        let lateness_s = self.filter.mean[LATENESS];
+        let Some(reflected) = reflected(reading, lateness_s, inputs) else {
             self.search.clear();
             return;
         };
         if !self.found {
             self.look_for(reading, &reflected);
         } else if reflected.followed_s >= SWING_S * 0.8 {
-            self.refine(reading, &reflected);
+            self.refine(reading, &reflected, inputs);
         }
     }
 
-    fn weights(&self, counts: f64) -> [f64; 2] {
-        [1.0, (counts - self.counts) * self.configured_deg]
+    fn weights(&self, counts: f64) -> [f64; 3] {
+        [1.0, (counts - self.counts) * self.configured_deg, 0.0]
     }
 
     /// Takes the heading for the camera's direction once it has stopped swinging.
@@ -154,20 +189,33 @@ impl Camera {
             .all(|(_, heading)| off(*heading) < 6.0);
         let has_swung = off(first) > 15.0 || waited_s > 0.3 + reading.timing_doubt_s;
         if (steady && (has_swung || reading.on_rack)) || waited_s > 1.2 {
-            let unseen = (self.counts - reflected.counts) * self.degrees_per_count();
-            self.filter
-                .reset(YAW, reading.heading.degrees() + unseen, 5.0);
-            self.found = true;
-            self.unseen_deg = 0.0;
-            self.search.clear();
+            self.find(
+                reading
+                    .heading
+                    .turned((self.counts - reflected.counts) * self.degrees_per_count()),
+                if reading.hindered { ROUGH_DEG } else { 5.0 },
+            );
         }
     }
 
-    fn refine(&mut self, reading: &Reading, reflected: &Reflected) {
-        let weights = self.weights(reflected.counts);
+    /// How the heading would differ for each second more of lateness.
+    fn lateness_slope(&self, reading: &Reading, inputs: &Inputs) -> f64 {
+        let counts = |shift_s| {
+            Some(reflected(reading, self.filter.mean[LATENESS] + shift_s, inputs)?.counts)
+        };
+        counts(0.04)
+            .zip(counts(-0.04))
+            .map_or(0.0, |(later, sooner)| {
+                (later - sooner) / 0.08 * self.degrees_per_count()
+            })
+    }
+
+    fn refine(&mut self, reading: &Reading, reflected: &Reflected, inputs: &Inputs) {
+        let mut weights = self.weights(reflected.counts);
         let doubt = self.filter.variance(&weights);
+        weights[LATENESS] = self.lateness_slope(reading, inputs);
         let spread_deg = reflected.spread * self.degrees_per_count();
-        if spread_deg > 25.0 {
+        if spread_deg > 40.0 {
             return;
         }
         // The gain may be half or double, so a long turn errs further over than under.
@@ -181,46 +229,61 @@ impl Camera {
                 .yaw_at(reflected.counts)
                 .turned(lean)
                 .turn_to(reading.heading);
-        let timing = 0.6 * spread_deg * (1.0 + 2.0 * self.gain_doubt());
+        let timing = 0.3 * spread_deg * (1.0 + 2.0 * self.gain_doubt());
         let noise = HEADING_NOISE_DEG.powi(2) + timing * timing;
-        let is_expected = surprise * surprise <= 12.0 * (doubt + noise);
+        let is_expected = surprise * surprise <= 12.0 * (self.filter.variance(&weights) + noise);
         let is_sure = doubt < UNSURE_DEG.powi(2);
-        if is_expected && (is_sure || self.is_seconded(reading.input_t, surprise, 0.03)) {
+        if is_expected && reading.hindered {
+            // Readings along a wall all err alike, so they are only ever a rough guide.
+            if is_sure {
+                self.dissent = None;
+            } else if spread_deg < 8.0 && self.is_seconded(reading.input_t, surprise, 0.25) {
+                self.find(self.yaw_at(self.counts).turned(surprise), ROUGH_DEG);
+            }
+        } else if is_expected && (is_sure || self.is_seconded(reading.input_t, surprise, 0.03)) {
             // Timing errors repeat from one reading to the next, so they count for more.
-            let wall = if reading.hindered && self.confirmed {
-                400.0
-            } else {
-                0.0
-            };
+
             self.filter.loosen(YAW, 0.01);
+            self.filter.loosen(LATENESS, 2e-6);
             self.filter
-                .update(&weights, surprise, noise + 4.0 * timing * timing + wall);
-            self.confirmed |= !reading.hindered && is_sure && spread_deg < 8.0;
+                .update(&weights, surprise, noise + 4.0 * timing * timing);
+            self.confirmed |= is_sure && spread_deg < 8.0;
             self.unseen_deg = weights[GAIN].abs().copysign(self.unseen_deg);
             self.dissent = None;
         } else if !is_expected && self.is_overruled(reading, surprise) {
             // The turn itself may be what was misjudged.
             let gain = self.filter.mean[GAIN];
-            let doubt = if self.unseen_deg.abs() > 10.0 {
-                0.3
+            let doubt = if self.unseen_deg.abs() > 10.0 && !reading.hindered {
+                2.5 * self.gain_doubt().clamp(0.03, 0.14)
             } else {
-                0.08
+                0.0
             };
             let yaw = self.filter.mean[YAW] + surprise;
             self.filter
                 .reset(GAIN, gain, self.filter.deviation(GAIN).max(doubt * gain));
-            self.filter.reset(YAW, yaw, 5.0 + timing.min(4.0));
+            self.filter.reset(
+                YAW,
+                yaw,
+                if reading.hindered {
+                    10.0
+                } else {
+                    5.0 + timing.min(4.0)
+                },
+            );
             self.unseen_deg = 0.0;
             self.dissent = None;
         }
         self.filter.mean[GAIN] = self.filter.mean[GAIN].clamp(GAIN_RANGE.0, GAIN_RANGE.1);
+        self.filter.mean[LATENESS] = self.filter.mean[LATENESS].clamp(-0.12, 0.3);
     }
 
     fn is_overruled(&mut self, reading: &Reading, surprise: f64) -> bool {
         let patience_s = match (reading.hindered, self.confirmed) {
+            (false, true) if self.gain_doubt() < 0.06 => 0.45,
             (false, _) => 0.14,
             (true, false) => 0.4,
-            (true, true) => return false,
+            (true, true) if self.gain_doubt() > 0.1 && self.unseen_deg.abs() > 20.0 => 0.8,
+            (true, true) => 6.0,
         };
         self.is_seconded(reading.input_t, surprise, patience_s)
     }
@@ -242,8 +305,8 @@ impl Camera {
 }
 
 /// `None` if the body was not following the camera when this was read.
-fn reflected(reading: &Reading, inputs: &Inputs) -> Option<Reflected> {
-    let until = reading.input_t;
+fn reflected(reading: &Reading, lateness_s: f64, inputs: &Inputs) -> Option<Reflected> {
+    let until = reading.input_t - if reading.on_rack { 0.0 } else { lateness_s };
     let swing_s = SWING_S + reading.timing_doubt_s;
     let (mut followed_s, mut sum, mut weight) = (0.0, 0.0, 0.0);
     let (mut least, mut most) = (f64::INFINITY, f64::NEG_INFINITY);

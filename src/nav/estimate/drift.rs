@@ -114,7 +114,9 @@ impl Drift {
 
     /// Takes in a feed sample that came at `arrived_t`, give or take `timing_s`.
     pub fn observe(&mut self, truth: Point, arrived_t: f64, timing_s: f64, track: &Track) {
-        let lag_s = self.likeliest_lag_s(truth, arrived_t, track);
+        let Some(lag_s) = self.match_lag_s(truth, arrived_t, track) else {
+            return;
+        };
         let then_t = arrived_t - lag_s;
         let (then, travelled_then_m) = track.at(then_t);
         let velocity = (track.at(then_t + 0.1).0 - track.at(then_t - 0.1).0) * 5.0;
@@ -174,21 +176,42 @@ impl Drift {
         true
     }
 
-    /// The track is not straight, so the moment that a sample shows is searched for.
-    fn likeliest_lag_s(&self, truth: Point, arrived_t: f64, track: &Track) -> f64 {
+    /// Searches the track for the moment that a sample shows. If several fit,
+    /// the sample only narrows down the lag, and `None` is returned.
+    fn match_lag_s(&mut self, truth: Point, arrived_t: f64, track: &Track) -> Option<f64> {
         let (mean_s, doubt_s) = (self.lag_s(), self.lag_doubt_s());
-        let least = (mean_s - 3.0 * doubt_s).max(LAG_RANGE_S.0);
-        let most = (mean_s + 3.0 * doubt_s).min(LAG_RANGE_S.1);
-        let scatter = self.filter.deviation(X).powi(2) + self.filter.deviation(Z).powi(2) + 0.1;
-        let misfit = |lag_s: f64| {
-            let miss_m = truth.distance(track.at(arrived_t - lag_s).0 + self.offset());
-            miss_m * miss_m / scatter + ((lag_s - mean_s) / doubt_s).powi(2)
+        let least = (mean_s - 3.5 * doubt_s).max(LAG_RANGE_S.0);
+        let most = (mean_s + 3.5 * doubt_s).min(LAG_RANGE_S.1);
+        let scatter = self.filter.deviation(X).powi(2) + self.filter.deviation(Z).powi(2) + 0.05;
+        let fits: Vec<(f64, Point, f64)> = (0..=120)
+            .map(|step| {
+                let lag_s = least + (most - least) * f64::from(step) / 120.0;
+                let miss = truth - (track.at(arrived_t - lag_s).0 + self.offset());
+                (
+                    lag_s,
+                    miss,
+                    miss.dot(miss) / scatter + ((lag_s - mean_s) / doubt_s).powi(2),
+                )
+            })
+            .collect();
+        let &(best_s, best_miss, best) = fits.iter().min_by(|a, b| a.2.total_cmp(&b.2))?;
+        let mean = |of: &dyn Fn(f64, Point) -> f64| {
+            let weight = |misfit: f64| libm::exp((best - misfit) / 2.0);
+            let sum: f64 = fits
+                .iter()
+                .map(|&(lag_s, miss, misfit)| weight(misfit) * of(lag_s, miss))
+                .sum();
+            sum / fits.iter().map(|fit| weight(fit.2)).sum::<f64>()
         };
-        (0..=80)
-            .map(|step| least + (most - least) * f64::from(step) / 80.0)
-            .map(|lag_s| (misfit(lag_s), lag_s))
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .map_or(mean_s, |(_, lag_s)| lag_s)
+        let spread_s = mean(&|lag_s, _| (lag_s - best_s).powi(2)).sqrt();
+        if doubt_s < 0.15 || spread_s < 0.08 || best > 14.0 {
+            return Some(best_s);
+        }
+        let is_at_rest = mean(&|_, miss| miss.distance(best_miss)) < 0.03;
+        let lag_s = mean(&|lag_s, _| lag_s);
+        self.filter
+            .reset(LAG, lag_s, (1.3 * spread_s).min(self.filter.deviation(LAG)));
+        is_at_rest.then_some(best_s)
     }
 }
 

@@ -70,6 +70,16 @@ impl Inputs {
         })
     }
 
+    /// When the character set off from rest, if it has gone straight forward ever since.
+    pub fn set_off_t(&self) -> Option<f64> {
+        let counts = self.counts();
+        let is_forward = |sent: &&Sent| {
+            sent.counts == counts && sent.stride.is_some_and(|stride| stride.offset_deg == 0.0)
+        };
+        let moving = self.entries.iter().rev().take_while(is_forward).last()?;
+        self.idle(moving.t - 0.5, moving.t).then_some(moving.t)
+    }
+
     /// Whether no movement key was down between `from` and `to`.
     pub fn idle(&self, from: f64, to: f64) -> bool {
         self.between(from, to)

@@ -9,6 +9,7 @@ mod position;
 mod track;
 
 use camera::Camera;
+pub(super) use camera::UNSURE_DEG;
 use inputs::Inputs;
 pub(super) use inputs::{Gait, Stride};
 use motion::{Measured, Motion};
@@ -40,6 +41,15 @@ pub(super) struct Headway {
     pub made: Point,
 }
 
+/// Whether the character is touching something unmapped, which would mislead the measurements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Contact {
+    Unlikely,
+    Likely,
+    /// It is leaning on it on purpose.
+    Sought,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Estimator {
     inputs: Inputs,
@@ -56,6 +66,9 @@ pub(super) struct Estimator {
     sample_t: f64,
     /// The start of the stretch being measured; it restarts near a wall.
     stretch: Option<(f64, Point)>,
+    /// When the character was last slowed by something, or beside a wall.
+    hindered_t: f64,
+    pub contact: Contact,
     was_checked: bool,
     jumped: bool,
 }
@@ -76,6 +89,8 @@ impl Estimator {
             pose_t: None,
             sample_t: f64::NEG_INFINITY,
             stretch: None,
+            hindered_t: f64::NEG_INFINITY,
+            contact: Contact::Unlikely,
             was_checked: false,
             jumped: false,
         }
@@ -103,7 +118,8 @@ impl Estimator {
             if let Some(raw) = raw {
                 self.observe_position(raw, pose, ground);
             }
-            self.observe_heading(hud);
+            self.observe_heading(hud, ground);
+            self.find_camera_by_travel(ground);
         }
         if let (Some(position), Some(_), true) = (&mut self.position, raw, hud.world) {
             if let Some((truth, timing_s)) = feed {
@@ -260,7 +276,10 @@ impl Estimator {
             && sent.all(|(sent, _)| sent.stride == stride);
         let (made, asked) = (now.smooth - then.smooth, now.expected - then.expected);
         let is_straight = made.unit().dot(asked.unit()) > 0.95;
-        (is_steady && is_straight).then(|| (self.gait, made.length() / (now.t - then.t)))
+        let halfway = track.at((then.t + now.t) / 2.0).0;
+        let is_even = halfway.distance(then.smooth.lerp(now.smooth, 0.5))
+            < 0.12 * made.length() + track.doubt_m();
+        (is_steady && is_straight && is_even).then(|| (self.gait, made.length() / (now.t - then.t)))
     }
 
     pub fn heading(&self) -> Option<Bearing> {
@@ -284,7 +303,8 @@ impl Estimator {
 
     /// False until the heading has shown what the last large turn came to.
     pub fn is_camera_sure(&self) -> bool {
-        self.camera.is_sure()
+        self.camera
+            .may_turn(&self.inputs, self.pose_t.unwrap_or_default())
     }
 
     pub fn camera_doubt_deg(&self) -> f64 {
@@ -334,10 +354,11 @@ impl Estimator {
 
     /// The share of the motion asked for that has lately happened.
     fn freedom(&self) -> f64 {
-        let ratio = |headway: Headway| headway.made.length() / headway.asked.length();
+        let ratio =
+            |headway: Headway| (headway.made.length() - self.noise_m()) / headway.asked.length();
         // Above two thirds, the shortfall is as likely to be noise or a misjudged speed.
         self.headway.map_or(1.0, |headway| {
-            ((ratio(headway) - 0.1) / 0.55).clamp(0.0, 1.0)
+            ((ratio(headway) - 0.08) / 0.5).clamp(0.0, 1.0)
         })
     }
 
@@ -391,7 +412,11 @@ impl Estimator {
             })
             .filter(|_| !self.inputs.idle(t - 0.5, t));
 
-        if self.jumped || !self.camera.is_sure() || ground.clearance_m(at, 0.6) < 0.45 {
+        if self.jumped
+            || self.contact != Contact::Unlikely
+            || !self.camera.is_sure()
+            || ground.clearance_m(at, 0.6) < 0.45
+        {
             self.stretch = None;
         } else if let Some((from_t, from)) = self.stretch.filter(|(from_t, _)| t - from_t < 1.0) {
             if t - from_t >= STRETCH_S {
@@ -422,7 +447,7 @@ impl Estimator {
         let share = 0.02
             + self.motion.speed_doubt(self.gait)
             + self.camera.doubt_deg().min(45.0).to_radians()
-            + 0.5 * (1.0 - freedom);
+            + (1.0 - freedom) * (0.07 + 0.6 * freedom);
         let timing_s = 0.015 + self.motion.timing_doubt_s();
         let variance = (share * length_m).powi(2) * (0.3 / length_s).max(1.0)
             + 4.0 * timing_s * timing_s * travel.velocity.distance(travel.first_velocity)
@@ -435,17 +460,55 @@ impl Estimator {
         }
     }
 
-    fn observe_heading(&mut self, hud: Hud) {
+    /// A clean track shows the way that forward goes before the body has swung to it.
+    fn find_camera_by_travel(&mut self, ground: &Ground) {
+        let Some(position) = self
+            .position
+            .as_ref()
+            .filter(|_| self.camera.yaw().is_none())
+        else {
+            return;
+        };
+        let Some(began_t) = self.inputs.set_off_t() else {
+            return;
+        };
+        let (track, now) = (&position.track, position.track.latest());
+        let Some(then) = track.unbroken().find(|then| then.t <= began_t + 1e-6) else {
+            return;
+        };
+        let (step, asked_m) = (now.raw - then.raw, then.expected.distance(now.expected));
+        let is_plain = step.length() > (7.0 * track.noise_m()).max(0.25)
+            && step.length() < 2.0 * asked_m + 0.3;
+        if is_plain && !position.absolute && ground.clearance_m(position.at(), 1.0) > 0.6 {
+            self.camera.find(step.bearing(), 6.0);
+        }
+    }
+
+    fn observe_heading(&mut self, hud: Hud, ground: &Ground) {
         let Some(heading) = self.heading.filter(|_| hud.world || hud.on_rack) else {
             return;
         };
-        let is_slowed = |headway: Headway| headway.made.length() < 0.8 * headway.asked.length();
+        if self.contact == Contact::Sought && self.camera.is_sure() {
+            return;
+        }
+        let least = if self.contact != Contact::Unlikely && self.camera.is_sure() {
+            0.93
+        } else {
+            0.8
+        };
+        let is_slowed = |headway: Headway| {
+            headway.made.length() + self.noise_m() < least * headway.asked.length()
+        };
+        let is_by_wall = |at| ground.clearance_m(at, 0.5) < 0.36;
+        if self.headway.is_some_and(is_slowed) || self.position().is_some_and(is_by_wall) {
+            self.hindered_t = self.sample_t;
+        }
         let reading = camera::Reading {
             heading,
             input_t: self.sample_t - self.motion.delay_s(),
             timing_doubt_s: 0.03 + self.motion.timing_doubt_s(),
             on_rack: hud.on_rack && !hud.world,
-            hindered: self.headway.is_some_and(is_slowed),
+            hindered: hud.world && self.sample_t - self.hindered_t < 0.3,
         };
         self.camera.observe(&reading, &self.inputs);
     }

@@ -12,6 +12,9 @@ const SETBACK_S: f64 = 25.0;
 /// ...up to this many of them.
 const MAX_SETBACKS: u32 = 16;
 
+/// Obstacles that took more sweeps than this to map are not doubted.
+const RECHECKED_SETBACKS: u32 = 6;
+
 #[derive(Clone, Debug, Default)]
 pub(in crate::nav) struct Planning {
     is_pending: bool,
@@ -31,6 +34,8 @@ pub(in crate::nav) struct Planning {
     /// Where a backtrack that is not in plain sight is going.
     pub backtrack_to: Option<Point>,
     has_planned: bool,
+    /// A route that rides, held while the way on foot is planned for comparison.
+    ride_offer: Option<Route>,
 }
 
 impl Navigator {
@@ -72,6 +77,7 @@ impl Navigator {
 
     pub(super) fn drop_course(&mut self) {
         (self.course, self.replan, self.planning.is_pending) = (None, None, false);
+        self.planning.ride_offer = None;
         self.unsticking.interrupt();
         self.walking.forget_course();
     }
@@ -125,6 +131,14 @@ impl Navigator {
             let Some(answer) = routes.poll() else { return };
             self.planning.is_pending = false;
             match answer {
+                answer if self.planning.ride_offer.is_some() => {
+                    if let Some(route) = self.ride_or_walk(answer.ok()) {
+                        self.take_route(route, start);
+                    }
+                }
+                Ok(route) if self.zipping.is_none() && !route.zip_chains.is_empty() => {
+                    self.planning.ride_offer = Some(route);
+                }
                 Ok(route) => self.take_route(route, start),
                 // A first reading that is off the map may be a wild one.
                 Err(_) if !self.estimator.is_corroborated() && self.is_off_the_ground(start) => {
@@ -133,6 +147,22 @@ impl Navigator {
                 Err(failure) => self.do_without_route(failure),
             }
         }
+    }
+
+    /// The cheapest route need not be the quickest: the costs favour riding more than the clock does.
+    fn ride_or_walk(&mut self, walk: Option<Route>) -> Option<Route> {
+        let ride = self.planning.ride_offer.take()?;
+        let Some(walk) = walk.filter(|walk| {
+            walk.goal_snap_m <= ride.goal_snap_m && walk.start_snap_m <= ride.start_snap_m
+        }) else {
+            return Some(ride);
+        };
+        let saving_s = walk.eta_s - ride.eta_s;
+        if saving_s >= self.config.ride.min_saving_s {
+            return Some(ride);
+        }
+        self.events.push(Event::RideDeclined { saving_s });
+        Some(walk)
     }
 
     fn is_off_the_ground(&self, start: Point) -> bool {
@@ -195,7 +225,8 @@ impl Navigator {
         request.opened = self.ground.opened().collect();
         request.banned_links = memory.dead.iter().chain(&memory.wayward).copied().collect();
         request.unboardable.clone_from(&memory.unboardable);
-        request.walk_only = self.planning.backtrack_to.is_some();
+        request.walk_only =
+            self.planning.backtrack_to.is_some() || self.planning.ride_offer.is_some();
         if let Some(Zipping::Standing { rack }) = self.zipping {
             request.on_rack = Some(rack);
         }
@@ -243,12 +274,15 @@ impl Navigator {
     /// Gives up the weakest assumption that may be in the way, or else the trip.
     fn do_without_route(&mut self, failure: NoRoute) {
         let had_obstacles = self.ground.has_obstacles();
+        // A touch or two may be a mistake, or something that has since moved; a long wall is neither.
+        let is_worth_rechecking =
+            !self.planning.has_rechecked && self.planning.setbacks <= RECHECKED_SETBACKS;
         if self.planning.backtrack_to.take().is_some()
             || self.ground.forget(Evidence::Extended)
             || self.ground.forget(Evidence::Beside)
             || self.ground.open_round_obstacles(self.config.stuck.stray_m)
             || self.zip_memory.forgive()
-            || !self.planning.has_rechecked && self.ground.forget(Evidence::Touched)
+            || is_worth_rechecking && self.ground.forget(Evidence::Touched)
         {
             self.planning.has_rechecked |= had_obstacles && !self.ground.has_obstacles();
             return;

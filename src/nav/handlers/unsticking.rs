@@ -2,9 +2,10 @@
 
 use crate::geo::Point;
 use crate::nav::driver::Way;
+use crate::nav::estimate::Contact;
 use crate::nav::ground::Evidence;
 use crate::nav::recovery::{Recovery, Surroundings};
-use crate::nav::sweep::{CONTACT_M, Sweep, SweepEnd};
+use crate::nav::sweep::{CONTACT_M, Reach, Sweep, SweepEnd};
 use crate::nav::{Event, Navigator, Reason, ReplanCause};
 
 /// An obstacle met this near to one that is known is taken for more of the same.
@@ -14,7 +15,7 @@ const FIRST_SWEEP_M: f64 = 22.0;
 /// The character has not moved at all if it stays within this distance...
 const FROZEN_M: f64 = 0.8;
 /// ...while this many ways round are tried.
-const FROZEN_TRIES: u32 = 3;
+const FROZEN_TRIES: u32 = 4;
 
 #[derive(Clone, Debug)]
 enum Manoeuvre {
@@ -25,6 +26,8 @@ enum Manoeuvre {
 #[derive(Clone, Debug, Default)]
 pub(in crate::nav) struct Unsticking {
     manoeuvre: Option<Manoeuvre>,
+    /// Where the obstacle at hand was first met.
+    origin: Option<Point>,
     /// Sweeps that ended with the obstacle still going on.
     long_sweeps: u32,
     sidesteps: u32,
@@ -37,12 +40,26 @@ impl Unsticking {
         self.manoeuvre.is_some()
     }
 
+    pub fn note_position(&mut self, at: Point, noise_m: f64) {
+        self.frozen = self
+            .frozen
+            .filter(|(stuck_at, _)| stuck_at.distance(at) < FROZEN_M + noise_m);
+    }
+
     pub fn interrupt(&mut self) {
         self.manoeuvre = None;
     }
 }
 
 impl Navigator {
+    pub(super) fn contact(&self) -> Contact {
+        match self.unsticking.manoeuvre {
+            Some(Manoeuvre::Sweep(_)) => Contact::Sought,
+            _ if self.progress.recoveries > 0 || self.is_by_known_obstacle() => Contact::Likely,
+            _ => Contact::Unlikely,
+        }
+    }
+
     fn is_by_known_obstacle(&self) -> bool {
         let is_near = |at| {
             self.ground
@@ -65,10 +82,7 @@ impl Navigator {
         let Some(seen) = self.estimator.position() else {
             return;
         };
-        self.unsticking.frozen = self
-            .unsticking
-            .frozen
-            .filter(|(at, _)| at.distance(seen) < FROZEN_M);
+
         let Some(mut manoeuvre) = self
             .unsticking
             .manoeuvre
@@ -129,6 +143,9 @@ impl Navigator {
             return Some(Manoeuvre::Recovery(recovery));
         }
 
+        if !self.is_by_known_obstacle() {
+            (self.unsticking.origin, self.unsticking.long_sweeps) = (None, 0);
+        }
         let (_, tries) = self.unsticking.frozen.get_or_insert((seen, 0));
         *tries += 1;
         if *tries > FROZEN_TRIES {
@@ -147,13 +164,14 @@ impl Navigator {
                 .mark(touch - side, touch + side, Evidence::Beside);
         }
         self.events.push(Event::ObstacleMet { at: touch, cells });
+        let origin = *self.unsticking.origin.get_or_insert(seen);
         let limit_m = FIRST_SWEEP_M * f64::from(1 << (self.unsticking.long_sweeps / 2).min(4));
         let now_s = self.clock.now_s;
         Some(Manoeuvre::Sweep(Sweep::new(
             seen,
             into,
             onward,
-            limit_m,
+            Reach { origin, limit_m },
             now_s,
             &self.ground,
         )))
@@ -162,8 +180,9 @@ impl Navigator {
     /// Puts what a sweep found on the map, and plans round it.
     fn go_round(&mut self, sweep: &Sweep, end: SweepEnd, seen: Point) {
         let mut cells = Vec::new();
-        for &(from, to) in &sweep.found {
-            cells.extend(self.ground.mark(from, to, Evidence::Touched));
+        for &(from, to, evidence) in &sweep.found {
+            let news = self.ground.mark(from, to, evidence);
+            cells.extend(news.into_iter().filter(|_| evidence == Evidence::Touched));
         }
         if !cells.is_empty() {
             self.events.push(Event::ObstacleMet { at: seen, cells });
@@ -177,7 +196,13 @@ impl Navigator {
             }
             SweepEnd::FarEnough => {
                 self.unsticking.long_sweeps += 1;
-                self.ground.forget(Evidence::Extended);
+                // With both ways tried, what was skipped is worth a look before going further.
+                let has_tried_both = self.unsticking.long_sweeps.is_multiple_of(2);
+                self.ground.forget(if has_tried_both {
+                    Evidence::Skipped
+                } else {
+                    Evidence::Extended
+                });
                 self.ground.mark(
                     frontier,
                     frontier + along * (4.0 * sweep.swept_m()),
@@ -186,7 +211,7 @@ impl Navigator {
             }
         }
         self.planning.setbacks += 1;
-        self.progress.recoveries = 0;
+        (self.progress.replans, self.progress.recoveries) = (0, 0);
         self.plan_again(ReplanCause::Obstacle);
     }
 }

@@ -70,6 +70,8 @@ impl Navigator {
             self.walking.last_known = Some(at);
         }
         self.walking.could_be_fixed = self.could_be_fixed(seen.pose);
+        self.estimator.contact = self.contact();
+        self.unsticking.note_position(at, self.estimator.noise_m());
         self.check_gait();
 
         let jumped = std::mem::take(&mut self.walking.may_have_jumped);
@@ -143,10 +145,20 @@ impl Navigator {
         let Some((believed, speed)) = self.estimator.steady_pace() else {
             return;
         };
+        // Scraping along something looks like walking.
+        let is_clear = |at| self.ground.clearance_m(at, 1.0) > 0.6;
+        if self.summary.recoveries > 0 || !self.estimator.position().is_some_and(is_clear) {
+            return;
+        }
         let movement = &self.config.movement;
+        if believed == Gait::Run && speed > 0.6 * movement.run_speed {
+            self.driver.verify_gait();
+        }
         let seen = match believed {
             _ if speed < 0.55 * movement.walk_speed => return,
-            _ if speed < 1.45 * movement.walk_speed => Gait::Walk,
+            _ if speed < 1.45 * movement.walk_speed && !self.driver.is_gait_verified() => {
+                Gait::Walk
+            }
             Gait::Walk if speed > 0.6 * movement.run_speed => Gait::Run,
             Gait::Sprint if speed < 1.03 * self.estimator.speed(Gait::Run) => Gait::Run,
             _ => return,
@@ -253,7 +265,10 @@ impl Navigator {
         if error_deg <= most_deg && has_far_to_go {
             return self.on_walk();
         }
-        self.driver.face(intent.bearing, &self.estimator);
+        // Steering ahead trusts its forecast; from waypoint to waypoint, the character stops first.
+        if self.config.nav.steer_ahead || self.estimator.has_settled() {
+            self.driver.face(intent.bearing, &self.estimator);
+        }
         self.progress
             .try_for(self.clock.elapsed_s, self.estimator.is_blocked());
     }

@@ -87,9 +87,12 @@ impl Navigator {
             .intent?
             .to_go_m
             .max(course.follower.line().length_m() - self.walking.lead_m);
-        let outlook = self.estimator.outlook(self.clock.t);
-        let is_near =
-            outlook.position.distance(rack.ground()) <= approach_m && left_m <= approach_m + 1.0;
+        let distance_m = |at: Point| at.distance(rack.ground());
+        let rest = self.estimator.outlook(self.clock.t).rest;
+        // With a long delay, waiting to see the character there would carry it past.
+        let is_near = left_m <= approach_m
+            && (distance_m(self.estimator.position()?) <= approach_m
+                || distance_m(rest) <= 0.4 * approach_m);
         (is_near || left_m <= 1.0).then_some(rack)
     }
 

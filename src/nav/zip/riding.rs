@@ -51,6 +51,9 @@ pub(in crate::nav) struct Ride {
     aim: Option<Aim>,
     misses: u32,
     world_since_s: Option<f64>,
+    /// Whether every moment since the click has been seen, and the time of the last.
+    is_watched: bool,
+    watched_t: f64,
     has_moved: bool,
     /// The plan has changed, so the ride stops at the next rack.
     cut_short: bool,
@@ -66,6 +69,8 @@ impl Ride {
             aim: None,
             misses: 0,
             world_since_s: None,
+            is_watched: false,
+            watched_t: 0.0,
             has_moved: false,
             cut_short: false,
         }
@@ -132,6 +137,8 @@ impl Ride {
             });
             return Some(RideEnd::Lost);
         }
+        self.is_watched = self.needs_heading() || self.is_watched && view.t - self.watched_t < 0.5;
+        self.watched_t = view.t;
         let is_off_rack = !view.hud.on_rack && !view.hud.world;
         let stands_at = match self.step {
             Step::Aim { .. } if self.cut_short => return Some(RideEnd::Stranded(from)),
@@ -148,19 +155,36 @@ impl Ride {
                 self.step = Step::Moving;
                 None
             }
-            Step::Clicked { .. } => (elapsed_s >= config.trigger_timeout_s).then(|| {
+            Step::Clicked { .. } if elapsed_s >= config.trigger_timeout_s => {
                 // A whole ride can pass unseen, during a pause or with no pose.
                 let fed = view.estimator.feed().map(|feed| feed.at);
-                fed.and_then(|at| rack_at(at, view.racks, config.arrive_m))
-                    .unwrap_or(from)
-            }),
+                Some(
+                    fed.and_then(|at| rack_at(at, view.racks, config.arrive_m))
+                        .unwrap_or(from),
+                )
+            }
+            Step::Clicked { .. } => {
+                // The miss that bans a line waits for the feed's word as well.
+                let is_last = self.misses + 1 >= config.max_misses;
+                (self.is_watched && !is_last && elapsed_s >= config.hint_timeout_s).then_some(from)
+            }
             Step::Moving => {
                 if view.is_on_rack() {
                     self.step = Step::Landed { t: view.t };
                 }
                 None
             }
-            Step::Landed { t } => landing(view, from, to, t),
+            Step::Landed { t } => {
+                // The feed takes a while to name the rack, which is time to face the next.
+                if let Some(next) = self
+                    .racks
+                    .get(2)
+                    .filter(|_| view.estimator.is_camera_sure())
+                {
+                    driver.face(to.ground().bearing_to(next.ground()), view.estimator);
+                }
+                landing(view, from, to, t)
+            }
         };
         self.conclude_hop(stands_at?, view, memory, events)
     }
@@ -223,6 +247,8 @@ impl Ride {
             return Some(RideEnd::Stranded(from));
         }
         self.has_moved = true;
+        // The pitch that started a ride was about right, whatever the reckoning said.
+        memory.pitch_deg -= aim.map_or(0.0, |aim| aim.pitch_offset_deg);
         if stands_at != to {
             events.push(Event::Ride {
                 from,
@@ -237,8 +263,7 @@ impl Ride {
             to,
             result: RideResult::Arrived,
         });
-        // The pitch that worked was about right, whatever the reckoning said.
-        memory.pitch_deg -= aim.map_or(0.0, |aim| aim.pitch_offset_deg);
+
         self.misses = 0;
         if self.cut_short {
             return Some(RideEnd::Stranded(to));

@@ -233,6 +233,10 @@ fn chinese_nav_line(event: &nav::Event) -> String {
                 if *retry { "（重试）" } else { "" }
             )
         }
+        Event::RideDeclined { saving_s } if *saving_s < 0.0 => {
+            format!("改为步行：乘滑索要多花 {:.0} 秒", -saving_s)
+        }
+        Event::RideDeclined { saving_s } => format!("改为步行：乘滑索只省 {saving_s:.1} 秒"),
         Event::RackGivenUp { rack } => format!("放弃登上滑索架 {rack}"),
         Event::Ride { from, to, result } => match result {
             RideResult::Arrived => format!("已滑到滑索架 {to}"),
