@@ -23,6 +23,8 @@ mod state;
 mod status;
 mod steering;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod trip;
 mod zip;
 

@@ -1,0 +1,20 @@
+//! The tick machine on scripted observations, and on the simulator.
+
+mod line;
+mod scripted;
+mod simulated;
+
+use crate::config::Config;
+use crate::grid::{Grid, Meta, Terrain};
+
+fn field(rows: usize, cols: usize) -> Grid {
+    Grid::filled(rows, cols, Terrain::Free, Meta::default())
+}
+
+fn config_with(settings: &[&str]) -> Config {
+    let mut config = Config::default();
+    for setting in settings {
+        config.set(setting).unwrap();
+    }
+    config
+}
