@@ -27,10 +27,15 @@ const MOVING_AI: [&str; 8] = [
 
 fn main() {
     let args: Vec<String> = std::env::args().skip(1).collect();
+    if let [flag, path] = &args[..]
+        && flag == program::INFLATE_FLAG
+    {
+        return println!("{}", program::inflate_s(path.as_ref()));
+    }
     let quick = args.iter().any(|arg| arg == "--quick");
     let named: Vec<_> = args.iter().filter(|arg| !arg.starts_with("--")).collect();
-    let parts: [(&str, fn(bool)); 4] = [
-        ("movingai", moving_ai),
+    let parts = [
+        ("movingai", moving_ai as fn(bool)),
         ("endfield", endfield),
         ("racks", racks),
         ("program", program::run),
@@ -131,7 +136,7 @@ fn moving_ai(quick: bool) {
         });
         let (mut ours_s, mut a_star_s, mut jumps_s) = (0.0, 0.0, [0.0; 2]);
         for name in MOVING_AI {
-            let (map, trips) = workloads::moving_ai(name, if quick { 150 } else { 10 });
+            let (map, trips) = workloads::moving_ai(name, if quick { 150 } else { 20 });
             let ours = Ours::new(&map, &config, &trips);
             ours_s += ours.times.total();
             a_star_s += ours.against_a_star(name, &map, &config, &trips).total();
@@ -226,7 +231,7 @@ fn racks(quick: bool) {
     for (allow_unknown, counts) in [(false, &[20, 200, 300, 2000][..]), (true, &[300])] {
         let mut config = Config::default();
         config.planner.allow_unknown = allow_unknown;
-        let trips = workloads::long_trips(&ground, &config, if quick { 20 } else { 200 });
+        let trips = workloads::long_trips(&ground, &config, if quick { 24 } else { 120 });
         let walking = Ours::new(&ground, &config, &trips).mean_expanded();
         for &count in counts.iter().filter(|&&count| !quick || count >= 300) {
             let map = workloads::with_racks(&ground, count);

@@ -12,6 +12,9 @@ use gridpilot::plan::Map;
 use crate::judge;
 use crate::workloads::{self, LARGE_CELLS, Trip};
 
+/// Makes this program print [`inflate_s`] for the file that follows.
+pub const INFLATE_FLAG: &str = "--inflate";
+
 pub fn run(quick: bool) {
     println!("\n## The program, on 5.2 M cells\n");
     let dir = tempfile::tempdir().expect("a directory");
@@ -71,34 +74,52 @@ fn plan(dir: &Path) -> Command {
     command
 }
 
-fn median_s<T>(cases: &[T], work: impl Fn(&T)) -> f64 {
-    let time = |case| {
-        let began = Instant::now();
-        work(case);
-        began.elapsed().as_secs_f64()
-    };
-    let mut times: Vec<_> = cases.iter().map(time).collect();
+fn median_s<T>(cases: &[T], seconds: impl Fn(&T) -> f64) -> f64 {
+    let mut times: Vec<_> = cases.iter().map(seconds).collect();
     times.sort_by(f64::total_cmp);
     times[times.len() / 2]
 }
 
+/// The seconds that it takes to read the cells of a grid file into memory.
+pub fn inflate_s(path: &Path) -> f64 {
+    let began = Instant::now();
+    let file = BufReader::new(File::open(path).expect("the grid"));
+    let mut archive = zip::ZipArchive::new(file).expect("an archive");
+    let mut cells = archive.by_name("cells.npy").expect("the cells");
+    let mut bytes = vec![0; cells.size() as usize];
+    cells.read_exact(&mut bytes).expect("they inflate");
+    began.elapsed().as_secs_f64()
+}
+
 fn launch(dir: &Path, trips: &[Trip]) {
+    let path = dir.join("large.grid.npz");
+    // This process has memory to reuse, which one that has just been launched has not.
+    let reused_s = median_s(trips, |_| inflate_s(&path));
     let inflate_s = median_s(trips, |_| {
-        let file = BufReader::new(File::open(dir.join("large.grid.npz")).expect("the grid"));
-        let mut archive = zip::ZipArchive::new(file).expect("an archive");
-        let mut cells = archive.by_name("cells.npy").expect("the cells");
-        let mut bytes = Vec::with_capacity(cells.size() as usize);
-        cells.read_to_end(&mut bytes).expect("they inflate");
+        let mut command = Command::new(std::env::current_exe().expect("this program"));
+        let output = command
+            .arg(INFLATE_FLAG)
+            .arg(&path)
+            .output()
+            .expect("it runs");
+        String::from_utf8_lossy(&output.stdout)
+            .trim()
+            .parse()
+            .expect("seconds")
     });
     let launch_s = median_s(trips, |(from, to)| {
+        let began = Instant::now();
         let output = plan(dir)
             .args([format!("--from={from}"), format!("--to={to}")])
             .output();
         assert!(output.expect("gridpilot runs").status.success());
+        began.elapsed().as_secs_f64()
     });
     println!(
-        "=> read and inflate: {:.1} ms; launch to exit with one route: {:.1} ms",
+        "=> read and inflate: {:.1} ms in a new process, {:.1} ms into reused memory; \
+         launch to exit with one route: {:.1} ms",
         inflate_s * 1e3,
+        reused_s * 1e3,
         launch_s * 1e3
     );
     judge("launch against inflating", launch_s / inflate_s, ..=10.0);

@@ -10,11 +10,15 @@ use crate::geo::Point;
 use crate::grid::Cell;
 
 /// The time lost in starting and stopping a walk.
-const START_AND_STOP_S: f64 = 1.0;
+const START_AND_STOP_S: f64 = 0.5;
+/// The time lost in slowing down for a passage one cell wide.
+const NARROW_ENTRY_S: f64 = 0.2;
+/// The time gained by rounding corners, for each radian turned.
+const ROUNDING_S: f64 = 0.03;
 /// The time taken to get on a rack, and down again at the end.
-const BOARDING_S: f64 = 5.0;
+const BOARDING_S: f64 = 2.8;
 /// The time taken to aim and set off on each hop.
-const HOP_S: f64 = 2.0;
+const HOP_S: f64 = 1.3;
 
 pub(super) fn assemble(scene: &Scene, ends: &Ends, stretches: &[Stretch]) -> Route {
     let mut route = Route {
@@ -70,20 +74,31 @@ fn add_walk(route: &mut Route, scene: &Scene, path: &[Step], start: Point, end: 
             .map_or(0.0, |arrival| costs.unrounded(step.footing, arrival));
     }
     let funnel = Funnel::new(&scene.view, path, config.planner.waypoint_tolerance);
-    let (mut last, mut walked_m) = (start, 0.0);
+    let (first, earlier_entries) = (route.waypoints.len(), route.narrow_entries.len());
     for waypoint in funnel.waypoints(start, end) {
         if waypoint.is_narrow_entry {
             route.narrow_entries.push(route.waypoints.len());
         }
         route.waypoints.push(waypoint.point);
-        walked_m += last.distance(waypoint.point);
-        last = waypoint.point;
     }
+    let points = &route.waypoints[first..];
+    let walked_m: f64 = points.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
     route.length_m += walked_m;
     if walked_m > 0.0 {
-        route.eta_s += walked_m / config.movement.sprint_speed + START_AND_STOP_S;
+        let sprint_s = walked_m / config.movement.sprint_speed;
+        let entries = (route.narrow_entries.len() - earlier_entries) as f64;
+        let rounding_s = (ROUNDING_S * radians_turned(points)).min(sprint_s / 4.0);
+        route.eta_s += sprint_s + START_AND_STOP_S + NARROW_ENTRY_S * entries - rounding_s;
     }
     end
+}
+
+fn radians_turned(points: &[Point]) -> f64 {
+    let turn = |corner: &[Point]| {
+        let (before, after) = (corner[1] - corner[0], corner[2] - corner[1]);
+        libm::atan2(before.to_right().dot(after).abs(), before.dot(after))
+    };
+    points.windows(3).map(turn).sum()
 }
 
 /// Adds a ride from `start`, and gives where it lands. The next walk adds that waypoint.

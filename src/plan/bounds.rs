@@ -14,12 +14,14 @@ use crate::grid::Cell;
 pub(super) struct TileBounds {
     walking: [u16; TILE_CELLS],
     riding: [u16; TILE_CELLS],
+    either: [u16; TILE_CELLS],
 }
 
 impl TileBounds {
     pub const EMPTY: Self = Self {
         walking: [0; TILE_CELLS],
         riding: [0; TILE_CELLS],
+        either: [0; TILE_CELLS],
     };
 }
 
@@ -45,6 +47,8 @@ struct Riding<'a> {
     /// What the walk from the last rack adds to that share of the whole way.
     last_walk: Cost,
     sights: Sights<'a>,
+    /// The same table aimed at the goal itself, which bounds routes of either kind.
+    either: Sights<'a>,
 }
 
 pub(super) struct Bounds<'a> {
@@ -105,7 +109,15 @@ impl<'a> Bounds<'a> {
         let region = scene.layout.regions.at(goal)?;
         let landings = scene.layout.feet.iter().flatten();
         let landings = landings.filter(|foot| foot.can_leave && foot.region == region);
-        let walk_from = |cell| self.octile(cell).max(self.walking.at_cell(scene, cell));
+        let table = landmarks.and_then(|landmarks| landmarks.riding.as_ref());
+        let either = table
+            .map(|table| table.sights(scene, &[(goal, 0)]))
+            .unwrap_or_default();
+        let walk_from = |cell| {
+            self.octile(cell)
+                .max(self.walking.at_cell(scene, cell))
+                .max(either.at_cell(scene, cell))
+        };
         let last_walks: Vec<_> = landings
             .map(|foot| (foot.cell, walk_from(foot.cell)))
             .collect();
@@ -113,9 +125,10 @@ impl<'a> Bounds<'a> {
         // Rounding a share down must not make the rest of it too great.
         let beyond_share =
             |&(cell, walk): &(Cell, Cost)| walk.saturating_sub(share.of(self.octile(cell) + 1024));
-        let table = landmarks.and_then(|landmarks| landmarks.riding.as_ref());
+
         Some(Riding {
             share,
+            either,
             last_walk: last_walks.iter().map(beyond_share).min()?,
             sights: table
                 .map(|table| table.sights(scene, &last_walks))
@@ -128,6 +141,7 @@ impl<'a> Bounds<'a> {
         bounds.walking = self.walking.of_tile(number);
         if let Some(riding) = &self.riding {
             bounds.riding = riding.sights.of_tile(number);
+            bounds.either = riding.either.of_tile(number);
         }
     }
 
@@ -136,6 +150,7 @@ impl<'a> Bounds<'a> {
         self.walking.keep_best(scene, start);
         if let Some(riding) = &mut self.riding {
             riding.sights.keep_best(scene, start);
+            riding.either.keep_best(scene, start);
         }
         self
     }
@@ -156,6 +171,7 @@ impl<'a> Bounds<'a> {
             return walking;
         };
         let by_landmarks = riding.sights.cost(page.bounds.riding[spot], surcharge);
+        let walking = walking.max(riding.either.cost(page.bounds.either[spot], surcharge));
         walking.min(by_landmarks.max(riding.share.of(octile) + riding.last_walk))
     }
 

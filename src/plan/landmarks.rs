@@ -5,26 +5,25 @@
 //! half surcharge. Those are the same both ways, so one number serves whether
 //! the landmark lies behind the start or beyond the goal.
 
-use std::collections::BTreeMap;
-
 use super::bounds::Bounds;
 use super::costs::Cost;
 use super::ground::View;
 use super::pages::Label;
 use super::planner::Shared;
-use super::regions::{Region, Sets};
-use super::scene::{Place, Scene};
+
+use super::scene::Scene;
 use super::search::{Search, Workspace, mode};
-use super::tile::{TILE, TILE_CELLS, Tile};
-use crate::grid::{Cell, Terrain};
+use super::siting::{Sample, Trial, joined_by_lines, remotest, samples};
+use super::tile::{TILE_CELLS, Tile};
+use crate::grid::Cell;
 
 const MOST_LANDMARKS: usize = 32;
 /// Reading more than this many costs a search more than it saves.
 const LANDMARKS_A_SEARCH: usize = 10;
 /// The tables may take this many bytes for each cell of the grid...
-const BYTES_A_CELL: usize = 20;
+const BYTES_A_CELL: usize = 22;
 /// ...but no fewer than the first of these in all, and no more than the second.
-const BYTES: (usize, usize) = (64 << 20, 1 << 30);
+const BYTES: (usize, usize) = (64 << 20, 5 << 28);
 
 /// One landmark's cost to each cell of a tile, in steps of [`Table::unit`].
 #[derive(Clone, Copy)]
@@ -64,69 +63,6 @@ impl Landmarks {
     }
 }
 
-/// A cell that stands for its tile when landmarks are chosen.
-#[derive(Clone, Copy)]
-struct Sample {
-    cell: Cell,
-    /// Routes seldom go far into unknown ground, so a landmark is wasted there.
-    is_free: bool,
-    region: Region,
-}
-
-/// A passable cell of each tile that has any.
-fn samples(scene: &Scene) -> Vec<Sample> {
-    let ground = scene.view.ground;
-    let mut by_tile: Vec<Option<(i32, Sample)>> = vec![None; ground.tile_count()];
-    for row in 0..scene.grid().rows() as i32 {
-        for run in scene.layout.regions.row(row) {
-            for tile in run.start / TILE as i32..=(run.end - 1) / TILE as i32 {
-                let cell = Cell::new(row, run.start.max(tile * TILE as i32));
-                // The longest run is the likeliest to be of the tile's main region.
-                let best = &mut by_tile[ground.tile_number(cell)];
-                if best.is_none_or(|(length, _)| length < run.end - run.start) {
-                    *best = Some((
-                        run.end - run.start,
-                        Sample {
-                            cell,
-                            is_free: scene.grid().terrain(cell) == Some(Terrain::Free),
-                            region: run.region,
-                        },
-                    ));
-                }
-            }
-        }
-    }
-    by_tile
-        .into_iter()
-        .flatten()
-        .map(|(_, sample)| sample)
-        .collect()
-}
-
-/// `samples`, with one name for all the regions that zip lines join.
-fn joined_by_lines(scene: &Scene, samples: &[Sample]) -> Vec<Sample> {
-    let feet = &scene.layout.feet;
-    let regions = samples
-        .iter()
-        .map(|s| s.region)
-        .chain(feet.iter().flatten().map(|f| f.region));
-    let first_rack = regions.max().map_or(0, |last| last + 1);
-    let mut sets = Sets::new(first_rack as usize + feet.len());
-    for (rack, foot) in (0..).zip(feet) {
-        let racks = scene.lines_from(rack).map(|line| first_rack + line.to);
-        for other in racks.chain(foot.map(|foot| foot.region)) {
-            sets.join(first_rack + rack, other);
-        }
-    }
-    samples
-        .iter()
-        .map(|&s| Sample {
-            region: sets.find(s.region),
-            ..s
-        })
-        .collect()
-}
-
 /// Whether every ride still costs something once [`mode::SYMMETRIC`] has lowered it.
 fn rides_stay_dear(scene: &Scene) -> bool {
     let shared = scene.shared;
@@ -150,8 +86,8 @@ pub(super) struct Table {
 }
 
 impl Table {
-    /// Each landmark is as far as can be from those before it. Regions do not
-    /// meet, so one search and one sheet serve a landmark in every region.
+    /// Each candidate is as far as can be from those before it, and the best `count` are
+    /// kept. Regions do not meet, so one search and one sheet serve a landmark in each.
     fn new(
         scene: &Scene,
         samples: &[Sample],
@@ -188,17 +124,20 @@ impl Table {
         };
         // A first search, from anywhere, finds the edge of the map.
         let mut remoteness = flood(space, &vec![0; samples.len()])?;
-        for landmark in 0..count {
+        let mut trial = Trial::new(samples, count);
+        for candidate in 0..(2 * count).min(MOST_LANDMARKS) {
             let costs = flood(space, &remoteness)?;
-            if landmark == 0 {
+            if candidate == 0 {
                 // The first landmark spans about the whole map. Greater costs are cut off.
                 table.unit = costs.iter().max()? / 50_000 + 256;
                 remoteness.fill(Cost::MAX);
             }
+            if let Some(landmark) = trial.enter(&costs) {
+                table.record(scene, samples, landmark, space);
+            }
             for (remoteness, cost) in remoteness.iter_mut().zip(costs) {
                 *remoteness = cost.min(*remoteness);
             }
-            table.record(scene, samples, landmark, space);
         }
         Some(table)
     }
@@ -206,6 +145,7 @@ impl Table {
     fn record(&mut self, scene: &Scene, samples: &[Sample], landmark: usize, space: &Workspace) {
         let costs = &scene.view.ground.costs;
         for (sheets, sample) in self.sheets.chunks_exact_mut(self.count).zip(samples) {
+            sheets[landmark].0.fill(0);
             let Some(node) = space.pages.find(scene, sample.cell) else {
                 continue;
             };
@@ -264,19 +204,6 @@ fn plain_surcharge(scene: &Scene, cell: Cell) -> Cost {
     ground
         .costs
         .half_surcharge(View::new(ground, &[]).footing(cell))
-}
-
-/// In each region, the sample with the greatest `remoteness`, on a free cell if there is one.
-fn remotest(samples: &[Sample], remoteness: &[Cost]) -> Vec<Place> {
-    let mut best = BTreeMap::new();
-    for (sample, &remoteness) in samples.iter().zip(remoteness) {
-        let rank = (sample.is_free, remoteness, sample.cell);
-        let best = best.entry(sample.region).or_insert(rank);
-        *best = rank.max(*best);
-    }
-    best.into_values()
-        .map(|(.., cell)| Place::Cell(cell))
-        .collect()
 }
 
 /// How far the ends of a search are from one landmark.

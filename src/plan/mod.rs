@@ -21,6 +21,7 @@ mod route;
 mod scene;
 mod search;
 mod segment;
+mod siting;
 mod survey;
 #[cfg(test)]
 mod tests;
