@@ -136,6 +136,8 @@ struct Screen {
     map: Map,
     painter: Painter,
     frame: RgbaImage,
+    /// The bytes of the frame that is in the window.
+    shown: Vec<u8>,
     frames: u8,
 }
 
@@ -145,11 +147,12 @@ impl Screen {
             painter: Painter::new(map.clone(), width, height),
             map,
             frame: RgbaImage::new(width, height),
+            shown: Vec::new(),
             frames: 0,
         }
     }
 
-    fn draw(&mut self, state: &PuppetState, showing: Showing, size: [u32; 2]) -> &RgbaImage {
+    fn draw(&mut self, state: &PuppetState, showing: Showing, size: [u32; 2]) {
         if self.frame.dimensions() != size.into() {
             *self = Self::new(self.map.clone(), size);
         }
@@ -173,7 +176,31 @@ impl Screen {
                 }
             }
         }
-        &self.frame
+    }
+
+    /// Sends only the rows that have changed, which leaves the CPU to the program under test.
+    fn show_in(&mut self, window: &mut Window) -> anyhow::Result<()> {
+        let redraws = std::mem::take(&mut window.damaged) || self.shown.len() != self.frame.len();
+        self.shown.resize(self.frame.len(), 0);
+        let row_bytes = self.frame.width() as usize * 4;
+        let rows = self
+            .frame
+            .as_raw()
+            .chunks(row_bytes)
+            .zip(self.shown.chunks_mut(row_bytes));
+        for (y, (row, shown)) in (0..)
+            .zip(rows)
+            .filter(|(_, (row, shown))| redraws || row != shown)
+        {
+            shown.copy_from_slice(row);
+            let mut bgra = row.to_vec();
+            for pixel in bgra.as_chunks_mut().0 {
+                let [red, green, blue, alpha] = *pixel;
+                *pixel = [blue, green, red, alpha];
+            }
+            window.draw_row(y, &bgra)?;
+        }
+        window.flush()
     }
 }
 
@@ -237,7 +264,8 @@ fn play(mut game: Game, mut window: Window, mut screen: Screen, port: u16) -> an
             feed.send(sample)?;
         }
         showing = orders.try_iter().last().unwrap_or(showing);
-        window.show(screen.draw(&game.puppet.state(), showing, window.size()))?;
+        screen.draw(&game.puppet.state(), showing, window.size());
+        screen.show_in(&mut window)?;
         let report = game.report(focused);
         if report != reported {
             writeln!(std::io::stdout(), "{report}")?;

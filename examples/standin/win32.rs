@@ -5,10 +5,9 @@
 use std::ptr::{null, null_mut};
 
 use gridpilot::nav::Key;
-use image::RgbaImage;
 use windows_sys::Win32::Foundation::{HWND, POINT, RECT};
 use windows_sys::Win32::Graphics::Gdi::{
-    BITMAPINFO, BITMAPINFOHEADER, ClientToScreen, DIB_RGB_COLORS, GetDC, ReleaseDC,
+    BITMAPINFO, BITMAPINFOHEADER, ClientToScreen, DIB_RGB_COLORS, GdiFlush, GetDC, ReleaseDC,
     SetDIBitsToDevice,
 };
 use windows_sys::Win32::UI::HiDpi::{
@@ -25,7 +24,8 @@ use crate::{Input, control_at};
 pub struct Window {
     handle: HWND,
     holds_pointer: bool,
-    bgra: Vec<u8>,
+    /// Whether some of the picture has been lost, and must be drawn again.
+    pub damaged: bool,
 }
 
 impl Window {
@@ -83,7 +83,7 @@ impl Window {
         Ok(Self {
             handle,
             holds_pointer: false,
-            bgra: Vec::new(),
+            damaged: true,
         })
     }
 
@@ -130,22 +130,20 @@ impl Window {
                 if message.message == user::WM_INPUT {
                     inputs.extend(raw_inputs(&message));
                 }
+                self.damaged |= message.message == user::WM_PAINT;
                 user::DispatchMessageW(&raw const message);
             }
             Ok((user::IsWindow(self.handle) != 0).then_some(inputs))
         }
     }
 
-    pub fn show(&mut self, frame: &RgbaImage) -> anyhow::Result<()> {
-        let (width, height) = frame.dimensions();
-        self.bgra.clone_from(frame.as_raw());
-        self.bgra
-            .chunks_exact_mut(4)
-            .for_each(|pixel| pixel.swap(0, 2));
+    /// Draws one row of pixels.
+    pub fn draw_row(&mut self, y: u32, bgra: &[u8]) -> anyhow::Result<()> {
+        let width = bgra.len() as u32 / 4;
         let header = BITMAPINFOHEADER {
             biSize: size_of::<BITMAPINFOHEADER>() as u32,
             biWidth: width as i32,
-            biHeight: -(height as i32),
+            biHeight: 1,
             biPlanes: 1,
             biBitCount: 32,
             ..Default::default()
@@ -156,23 +154,29 @@ impl Window {
         };
         // SAFETY: `bgra` holds the pixels that `format` describes.
         unsafe {
-            let (canvas, pixels) = (GetDC(self.handle), self.bgra.as_ptr().cast());
+            let (canvas, pixels) = (GetDC(self.handle), bgra.as_ptr().cast());
             SetDIBitsToDevice(
                 canvas,
                 0,
-                0,
+                y as i32,
                 width,
-                height,
+                1,
                 0,
                 0,
                 0,
-                height,
+                1,
                 pixels,
                 &raw const format,
                 DIB_RGB_COLORS,
             );
             ReleaseDC(self.handle, canvas);
         }
+        Ok(())
+    }
+
+    pub fn flush(&self) -> anyhow::Result<()> {
+        // SAFETY: the call has no precondition.
+        unsafe { GdiFlush() };
         Ok(())
     }
 }

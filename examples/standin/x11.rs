@@ -1,7 +1,6 @@
 //! The stand-in's window under X11. Like the game, it reads raw input and holds the pointer.
 
 use gridpilot::nav::Key;
-use image::RgbaImage;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xinput::{self, ConnectionExt as _, RawButtonPressEvent, XIEventMask};
@@ -24,8 +23,8 @@ pub struct Window {
     size: [u32; 2],
     focused: bool,
     holds_pointer: bool,
-    /// What is on screen, so that only changes are sent. Empty if that is not known.
-    shown: Vec<u8>,
+    /// Whether some of the picture has been lost, and must be drawn again.
+    pub damaged: bool,
 }
 
 impl Window {
@@ -78,7 +77,7 @@ impl Window {
             size: [width.into(), height.into()],
             focused: false,
             holds_pointer: false,
-            shown: Vec::new(),
+            damaged: true,
         })
     }
 
@@ -97,7 +96,7 @@ impl Window {
         while let Some(event) = self.connection.poll_for_event()? {
             match event {
                 Event::DestroyNotify(_) => return Ok(None),
-                Event::Expose(_) => self.shown.clear(),
+                Event::Expose(_) => self.damaged = true,
                 Event::ConfigureNotify(to) => self.size = [to.width.into(), to.height.into()],
                 event => inputs.extend(input_of(&event)),
             }
@@ -119,34 +118,16 @@ impl Window {
         Ok(())
     }
 
-    pub fn show(&mut self, frame: &RgbaImage) -> anyhow::Result<()> {
-        let redraws = self.shown.len() != frame.len();
-        self.shown.resize(frame.len(), 0);
-        let (width, row_bytes) = (frame.width() as u16, frame.width() as usize * 4);
-        let rows = frame
-            .as_raw()
-            .chunks(row_bytes)
-            .zip(self.shown.chunks_mut(row_bytes));
-        for (y, (row, shown)) in (0..)
-            .zip(rows)
-            .filter(|(_, (row, shown))| redraws || row != shown)
-        {
-            shown.copy_from_slice(row);
-            let mut bgra = row.to_vec();
-            bgra.chunks_exact_mut(4).for_each(|pixel| pixel.swap(0, 2));
-            self.connection.put_image(
-                ImageFormat::Z_PIXMAP,
-                self.id,
-                self.pen,
-                width,
-                1,
-                0,
-                y,
-                0,
-                DEPTH,
-                &bgra,
-            )?;
-        }
+    /// Draws one row of pixels.
+    pub fn draw_row(&mut self, y: u32, bgra: &[u8]) -> anyhow::Result<()> {
+        let (format, width) = (ImageFormat::Z_PIXMAP, (bgra.len() / 4) as u16);
+        self.connection.put_image(
+            format, self.id, self.pen, width, 1, 0, y as i16, 0, DEPTH, bgra,
+        )?;
+        Ok(())
+    }
+
+    pub fn flush(&self) -> anyhow::Result<()> {
         Ok(self.connection.flush()?)
     }
 }

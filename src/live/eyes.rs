@@ -29,8 +29,8 @@ pub(super) struct Sight {
     pub pose: Option<Pose>,
     pub reading: Reading,
     pub trouble: Option<Trouble>,
-    /// The frame's width and height, if there was a good one.
-    pub size: Option<(u32, u32)>,
+    /// How long the frame took to capture and read, if there was a good one.
+    pub took: Option<Duration>,
     /// The map id of the picture that the frame was matched against.
     pub picture: Option<String>,
 }
@@ -52,7 +52,7 @@ struct State {
 impl Eyes {
     /// Sample times are seconds since `epoch`.
     pub fn open(camera: Camera, config: &Config, epoch: Instant) -> anyhow::Result<Self> {
-        let cues = Cues::load(&Cues::path(&data_dir(config)))?;
+        let cues = Cues::load(&Cues::path(data_dir(config)))?;
         let relay = config
             .feed
             .enabled
@@ -210,6 +210,7 @@ impl Watcher {
     fn read(&mut self, shot: &Shot) -> Sight {
         let t = self.seconds(shot.taken_at);
         let reading = self.reader.read(&shot.image, t);
+        let took = shot.taken_at.elapsed();
         let picture = self.atlas.current().map(str::to_owned);
         let pose = self.locator.locate(&reading, picture.as_deref(), t);
         if reading.fix.is_some() {
@@ -224,7 +225,7 @@ impl Watcher {
             trouble: trouble_with(pose.as_ref()),
             pose,
             reading,
-            size: Some(shot.image.dimensions()),
+            took: Some(took),
             picture,
         }
     }

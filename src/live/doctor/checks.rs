@@ -1,6 +1,7 @@
 //! Turns what was seen of the game into one line a check.
 
 use std::fmt::Display;
+use std::time::Duration;
 
 use serde::Serialize;
 
@@ -15,6 +16,8 @@ use crate::pose::relay::FeedStatus;
 
 /// A picture and the feed that differ by more than this, at rest, disagree. In metres.
 const AGREEMENT_M: f64 = 3.0;
+/// The longest tick that the navigator is made for.
+const SLOW_FRAME: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Check {
@@ -112,11 +115,21 @@ impl Evidence {
     }
 
     fn capture(&self) -> Finding {
-        match (self.placement, self.sight.size, &self.sight.trouble) {
+        match (self.placement, self.sight.took, &self.sight.trouble) {
             (Placement::Missing | Placement::Minimised, ..) => {
                 found(Verdict::Skipped, "It needs the window.")
             }
-            (_, Some(_), _) => found(Verdict::Ok, "Frames come in, and are not black."),
+            (_, Some(took), _) => {
+                let speed = format!("A frame takes {} ms to capture and read.", took.as_millis());
+                if took > SLOW_FRAME {
+                    found(
+                        Verdict::Warning,
+                        format!("{speed} That is slow to steer by: make the window smaller."),
+                    )
+                } else {
+                    found(Verdict::Ok, speed)
+                }
+            }
             (_, None, trouble) => found(
                 Verdict::Failed,
                 trouble.as_ref().unwrap_or(&Trouble::NoFrames),
@@ -130,7 +143,7 @@ impl Evidence {
             .heading
             .filter(|heading| heading.score >= config.nav.min_heading_score)
         {
-            _ if self.sight.size.is_none() => found(Verdict::Skipped, "It needs capture."),
+            _ if self.sight.took.is_none() => found(Verdict::Skipped, "It needs capture."),
             _ if !reading.minimap => found(Verdict::Failed, Trouble::NoMinimap),
             None => found(
                 Verdict::Failed,
@@ -337,7 +350,7 @@ mod tests {
                     ..Reading::default()
                 },
                 trouble: None,
-                size: Some((1920, 1080)),
+                took: Some(Duration::from_millis(20)),
                 picture: Some("map01".into()),
             },
             feed: Feed::Listening(FeedStatus {

@@ -38,7 +38,9 @@ pub(crate) enum MeasureError {
     NotReady(String),
     #[error("It was interrupted. Keep the game in front until the character has come back.")]
     Interrupted,
-    #[error("The position or the heading was lost on the way. Try somewhere with a clear minimap.")]
+    #[error(
+        "Too few frames were read on the way. Try somewhere with a clear minimap, and with the computer less busy."
+    )]
     LostSight,
     #[error("The character did not move. Check input.forward, and that the game takes input.")]
     DidNotMove,
