@@ -13,7 +13,7 @@ use crate::geo::Point3;
 use crate::grid::{Cell, Grid};
 
 /// A position in a request names a rack that stands within this distance, in metres.
-const SAME_RACK_M: f64 = 0.5;
+const SAME_RACK_M: f64 = 0.001;
 
 /// Where a route can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
