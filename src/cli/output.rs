@@ -55,6 +55,7 @@ pub(super) fn log_to_stderr() {
         .with_target("gridpilot", level.unwrap_or(Level::INFO));
     let lines = tracing_subscriber::fmt::layer()
         .with_writer(io::stderr)
+        .with_ansi(false)
         .with_target(false)
         .without_time()
         .log_internal_errors(false);
