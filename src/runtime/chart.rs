@@ -71,6 +71,11 @@ impl Chart {
         map_id.is_empty() || same(&self.loaded.name)
     }
 
+    /// Like [`Self::is_of`], but a grid that does not say what it shows may show any map.
+    pub(super) fn may_show(&self, map_id: &str) -> bool {
+        self.loaded.base.grid.meta().map_name.is_empty() || self.is_of(map_id)
+    }
+
     /// Refuses a round that is for another map.
     pub(super) fn check_round(&self, name: &str, round: &Round) -> Result<(), String> {
         if self.is_of(&round.map) {

@@ -15,9 +15,10 @@ use super::learn::Lesson;
 use super::progress::{Progress, Unfinished};
 use super::{Chart, Concern, Edit, Event, Offer, Refusal, offer, order_round};
 use crate::config::Config;
-use crate::files::{FileError, dirs};
+use crate::files::{FileError, dirs, quoted};
 use crate::geo::Point;
 use crate::grid::Terrain;
+use crate::grid::choose::without_storey;
 use crate::maps::{Loaded, MapError, MapSource};
 use crate::plan::{Link, NoRouteReason, Request};
 use crate::record;
@@ -93,8 +94,10 @@ pub(super) struct Keeper {
     store: Store,
     world: World,
     source: MapSource,
-    /// The first map id seen, which stands for the grid that the user named.
-    named_id: Option<String>,
+    /// The name of the grid that the user named, if there is one.
+    named_map: Option<String>,
+    /// The first id that a pose gave, which stands for that grid whatever it is.
+    first_id: Option<String>,
     chart: Arc<Chart>,
     /// When the chart's files were last changed, as of reading them.
     stamps: [Option<SystemTime>; 3],
@@ -116,8 +119,10 @@ impl Keeper {
             config: config.clone(),
             store: Store::open(config),
             world,
+            named_map: (source.is_named() || chart.loaded.is_demo)
+                .then(|| chart.loaded.name.clone()),
+            first_id: None,
             source,
-            named_id: None,
             chart,
             stamps: [None; 3],
             recordings: Vec::new(),
@@ -216,12 +221,20 @@ impl Keeper {
     }
 
     fn open_map(&mut self, map_id: &str, near: Point) {
-        let has_own_grid = self.source.is_named() || self.chart.loaded.is_demo;
-        if has_own_grid && self.named_id.is_none() {
-            self.named_id = Some(map_id.to_owned());
+        if self.named_map.is_some() && self.first_id.as_deref().is_none_or(str::is_empty) {
+            self.first_id = Some(map_id.to_owned());
+            if self.world == World::Game && !self.chart.may_show(map_id) {
+                let (id, name) = (quoted(map_id), &self.chart.loaded.name);
+                let problem =
+                    format!("the character is on {id}, but the grid is of {name}; check --grid");
+                self.warn(Concern::Loading, problem);
+            }
             return self.reply(Reply::Opened(Some(self.chart.clone())));
         }
-        let loaded = if self.named_id.as_deref() == Some(map_id) {
+        let is_named = |name: &String| {
+            without_storey(name) == map_id || self.first_id.as_deref() == Some(map_id)
+        };
+        let loaded = if self.named_map.as_ref().is_some_and(is_named) {
             self.source.load_or_demo()
         } else {
             self.source.unnamed().load_id(map_id)

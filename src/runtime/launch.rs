@@ -63,7 +63,7 @@ fn parse_speed(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Options {
-    fn world(&self) -> World {
+    pub(super) fn world(&self) -> World {
         if self.live {
             World::Game
         } else {
@@ -76,7 +76,7 @@ impl Options {
     }
 
     /// The game's map is blank until a pose names it, unless the user has.
-    fn first_map(&self, source: &MapSource) -> anyhow::Result<Loaded> {
+    pub(super) fn first_map(&self, source: &MapSource) -> anyhow::Result<Loaded> {
         Ok(if self.live && !source.is_named() {
             source.load_blank("", Point::default())?
         } else {

@@ -1,5 +1,6 @@
 //! Tests that run the real binary, one file a topic.
 
+mod api;
 mod bridge;
 mod config;
 mod console;
@@ -8,6 +9,7 @@ mod grid;
 mod locate;
 mod marks;
 mod plan;
+mod round_run;
 mod soak;
 mod store;
 mod support;

@@ -147,8 +147,7 @@ impl Pilot {
 
     /// A grid that was named by hand may be of another map than the character is on.
     fn can_learn(&self) -> bool {
-        let is_nameless = self.chart.loaded.base.grid.meta().map_name.is_empty();
-        let fits = |map_id: &String| is_nameless || !self.view.live || self.chart.is_of(map_id);
+        let fits = |map_id: &String| !self.view.live || self.chart.may_show(map_id);
         self.config.learning.enabled
             && !self.whereabouts.is_uncharted
             && self.whereabouts.map_id.as_ref().is_some_and(fits)

@@ -1,0 +1,279 @@
+//! The pilot and the keeper on a virtual clock, with the simulator as the game.
+
+mod maps;
+mod rounds;
+mod trips;
+
+use std::sync::{Mutex, MutexGuard};
+
+use tempfile::TempDir;
+use tokio::sync::mpsc;
+
+use super::*;
+use crate::config::PoseMode;
+use crate::grid::Grid;
+use crate::maps::MapSource;
+use crate::nav::{Controls, Key, Reason};
+use crate::runtime::keeper::Keeper;
+use crate::runtime::{Concern, Edit, Options, TripReport};
+use crate::sim::Truth;
+
+const START: Point = Point::new(5.5, 20.5);
+const EAST: Point = Point::new(70.5, 20.5);
+
+/// Open ground of 80 by 40 m. From x = 80 on it is unknown for 20 m, then free for 20, then a wall.
+fn field() -> Grid {
+    let row = [".", "?", ".", "#"]
+        .iter()
+        .zip([80, 20, 20, 40])
+        .map(|(cell, count)| cell.repeat(count));
+    let row: String = row.collect();
+    Grid::sketch(&[row.as_str(); 40])
+}
+
+/// A user's files, which outlast one run of the program.
+struct Home {
+    dir: TempDir,
+    config: Config,
+    options: Options,
+}
+
+impl Home {
+    fn on_demo() -> Self {
+        let dir = tempfile::tempdir().unwrap();
+        let mut config = Config::default();
+        config.data.dir = dir.path().join("data").to_str().unwrap().into();
+        config.grid.dir = dir.path().to_str().unwrap().into();
+        config.simulator.pose = PoseMode::Absolute;
+        Self {
+            dir,
+            config,
+            options: Options::default(),
+        }
+    }
+
+    fn on_field() -> Self {
+        let mut home = Self::on_demo();
+        let path = home.dir.path().join("field_4.grid.npz");
+        field().save(&path).unwrap();
+        home.options.grid = Some(path);
+        home
+    }
+
+    fn simulate(&self) -> Rig {
+        self.start(&self.options, |map| {
+            let start = if map.is_demo {
+                crate::sim::demo::START
+            } else {
+                START
+            };
+            let game = Box::new(SimGame::new(&map.base, start, &self.config, 1));
+            Player::Simulated {
+                game,
+                seed: 1,
+                is_placed: false,
+            }
+        })
+    }
+
+    /// As `--live`, on a game whose map is `map_id` and looks like the field.
+    fn play(&self, map_id: &str) -> (Rig, Window) {
+        let ground = crate::plan::Map::new(field(), Vec::new());
+        let mut game = SimGame::new(&ground, START, &self.config, 1);
+        game.sim
+            .schedule(format!("map_change:map_id='{map_id}'").parse().unwrap());
+        game.sim.advance(10.0);
+        let desk = Desk {
+            game,
+            is_in_front: true,
+            is_broken: false,
+            interruptions: Vec::new(),
+            taps: Vec::new(),
+        };
+        let window = Window(Arc::new(Mutex::new(desk)));
+        let options = Options {
+            live: true,
+            ..self.options.clone()
+        };
+        (
+            self.start(&options, |_| Player::Live(Box::new(window.clone()))),
+            window,
+        )
+    }
+
+    fn start(&self, options: &Options, player: impl FnOnce(&crate::maps::Loaded) -> Player) -> Rig {
+        let source: MapSource = options.source(&self.config);
+        let chart = Chart::new(options.first_map(&source).unwrap(), &self.config);
+        let (sender, replies) = mpsc::unbounded_channel();
+        let queue = PathQueue::new(1).unwrap();
+        let mut rig = Rig {
+            pilot: Pilot::new(
+                &self.config,
+                player(&chart.loaded),
+                chart.clone(),
+                queue,
+                Arc::new(|| {}),
+            ),
+            keeper: Keeper::new(&self.config, options.world(), source, chart, sender),
+            replies,
+        };
+        rig.run_for(0.5);
+        rig
+    }
+}
+
+/// A game that the test can reach while the pilot has it.
+#[derive(Clone)]
+struct Window(Arc<Mutex<Desk>>);
+
+struct Desk {
+    game: SimGame,
+    is_in_front: bool,
+    is_broken: bool,
+    interruptions: Vec<Interruption>,
+    taps: Vec<Key>,
+}
+
+impl Window {
+    fn desk(&self) -> MutexGuard<'_, Desk> {
+        self.0.lock().unwrap()
+    }
+
+    fn truth(&self) -> Truth {
+        self.desk().game.sim.truth()
+    }
+}
+
+impl Game for Window {
+    fn observe(&mut self) -> Observation {
+        self.desk().game.observe()
+    }
+
+    fn apply(&mut self, controls: &Controls) -> anyhow::Result<()> {
+        let mut desk = self.desk();
+        anyhow::ensure!(!desk.is_broken, "no keyboard");
+        assert!(
+            desk.is_in_front || controls.hold.is_empty(),
+            "a key for another window"
+        );
+        desk.taps.extend(controls.tap.iter());
+        desk.game.apply(controls)
+    }
+
+    fn release_all(&mut self) {
+        self.desk().game.release_all();
+    }
+
+    fn interruptions(&mut self) -> Vec<Interruption> {
+        std::mem::take(&mut self.desk().interruptions)
+    }
+
+    fn takes_input(&self) -> bool {
+        self.desk().is_in_front
+    }
+}
+
+struct Rig {
+    pilot: Pilot,
+    keeper: Keeper,
+    replies: mpsc::UnboundedReceiver<Reply>,
+}
+
+impl Rig {
+    fn send(&mut self, command: Command) {
+        self.pilot.command(command).unwrap();
+        self.settle();
+    }
+
+    /// Lets the keeper and the trip's search finish, in no time at all.
+    fn settle(&mut self) {
+        loop {
+            std::mem::take(&mut self.pilot.jobs)
+                .into_iter()
+                .for_each(|job| self.keeper.run(job));
+            while let Ok(reply) = self.replies.try_recv() {
+                self.pilot.receive(reply);
+            }
+            if !self.pilot.is_waiting() {
+                return;
+            }
+            std::thread::yield_now();
+        }
+    }
+
+    fn run_for(&mut self, seconds: f64) {
+        for _ in 0..(seconds / 0.05).round() as u32 {
+            self.pilot.tick();
+            self.settle();
+        }
+    }
+
+    /// Ticks until `pick` takes an event. That one, and those before it, are dropped.
+    #[track_caller]
+    fn until<T>(&mut self, pick: impl Fn(&Event) -> Option<T>) -> T {
+        for _ in 0..10_000 {
+            let found = self
+                .pilot
+                .events
+                .iter()
+                .enumerate()
+                .find_map(|(index, event)| Some((index, pick(event)?)));
+            if let Some((index, picked)) = found {
+                self.pilot.events.drain(..=index);
+                return picked;
+            }
+            self.run_for(0.05);
+        }
+        panic!("it never came: {:#?}", self.pilot.events);
+    }
+
+    #[track_caller]
+    fn trip_end(&mut self) -> TripReport {
+        self.until(|event| match event {
+            Event::TripEnded(report) => Some(report.clone()),
+            _ => None,
+        })
+    }
+
+    #[track_caller]
+    fn arrive(&mut self, goal: Point) -> TripReport {
+        self.send(Command::Go(goal));
+        let report = self.trip_end();
+        assert_eq!(report.outcome.reason, Reason::GoalReached);
+        report
+    }
+
+    /// Waits, with the clock stopped, for a search that no trip depends on.
+    fn answer<T>(&mut self, pick: impl Fn(&Snapshot) -> Option<T>) -> T {
+        let began = std::time::Instant::now();
+        loop {
+            self.pilot.take_answers();
+            self.settle();
+            if let Some(picked) = pick(&self.pilot.view) {
+                return picked;
+            }
+            assert!(began.elapsed().as_secs() < 120, "no answer came");
+            std::thread::yield_now();
+        }
+    }
+
+    fn truth(&mut self) -> Truth {
+        self.pilot.player.sim().unwrap().truth()
+    }
+
+    fn position(&mut self) -> Point {
+        self.truth().position.ground()
+    }
+
+    fn inject(&mut self, fault: &str) {
+        self.send(Command::Inject(fault.parse().unwrap()));
+    }
+
+    fn warnings(&self) -> Vec<Concern> {
+        let concerns = self.pilot.events.iter().filter_map(|event| match event {
+            Event::Warning { about, .. } => Some(*about),
+            _ => None,
+        });
+        concerns.collect()
+    }
+}

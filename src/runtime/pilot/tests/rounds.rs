@@ -1,0 +1,197 @@
+use super::*;
+use crate::runtime::RoundReport;
+use crate::runtime::progress::{Progress, Unfinished};
+use crate::store::{Store, Stored};
+
+const THREE_STOPS: &str = "stop = [{x = 30, z = 10}, {x = 70, z = 30}, {x = 20, z = 30}]";
+
+fn write_round(home: &Home, text: &str) {
+    crate::files::write_atomic(&Store::open(&home.config).round("daily").path, text).unwrap();
+}
+
+/// Gives the stop that it begins with.
+fn start(rig: &mut Rig, restart: bool) -> usize {
+    rig.send(Command::StartRound {
+        name: "daily".into(),
+        restart,
+    });
+    rig.until(|event| match event {
+        Event::RoundStarted { first_stop, .. } => Some(*first_stop),
+        _ => None,
+    })
+}
+
+fn visit(rig: &mut Rig) -> usize {
+    rig.until(|event| match event {
+        Event::StopVisited { index, .. } => Some(*index),
+        _ => None,
+    })
+}
+
+fn end(rig: &mut Rig) -> RoundReport {
+    rig.until(|event| match event {
+        Event::RoundEnded(report) => Some(report.clone()),
+        _ => None,
+    })
+}
+
+#[test]
+fn each_stop_has_its_own_radius_key_and_wait_and_a_failed_one_is_skipped() {
+    let home = Home::on_field();
+    write_round(
+        &home,
+        "stop = [{x = 60, z = 20, radius_m = 20}, {x = 150, z = 20}, {x = 60, z = 20, key = 'interact', wait_s = 5}]",
+    );
+    let (mut rig, window) = home.play("field");
+    start(&mut rig, false);
+    visit(&mut rig);
+    assert!((39.0..48.0).contains(&window.truth().position.x));
+    (0..2).for_each(|_| drop(rig.trip_end()));
+    let arrived_s = rig.pilot.now_s;
+    rig.run_for(1.0);
+    rig.send(Command::Pause);
+    rig.run_for(10.0);
+    rig.send(Command::Resume);
+
+    let report = end(&mut rig);
+    assert!(
+        (rig.pilot.now_s - arrived_s - 15.0).abs() < 0.2,
+        "a pause holds the wait"
+    );
+    assert_eq!(
+        window
+            .desk()
+            .taps
+            .iter()
+            .filter(|&&key| key == Key::Interact)
+            .count(),
+        1
+    );
+    assert!(report.finished && report.visited == 2);
+    assert_eq!(
+        (report.skipped[0].index, report.skipped[0].reason),
+        (1, Reason::GoalBlocked)
+    );
+}
+
+#[test]
+fn a_killed_round_goes_on_from_where_the_character_was() {
+    let home = Home::on_field();
+    write_round(&home, THREE_STOPS);
+    let mut rig = home.simulate();
+    start(&mut rig, false);
+    visit(&mut rig);
+    rig.run_for(2.2);
+    let left_at = rig.position();
+    drop(rig);
+
+    assert_eq!(
+        start(&mut home.play("field").0, false),
+        0,
+        "the game has its own progress"
+    );
+    let mut rig = home.simulate();
+    assert_eq!(start(&mut rig, false), 1);
+    assert!(rig.position().distance(left_at) < 4.0 && left_at.x > 35.0);
+    assert_eq!(end(&mut rig).visited, 3);
+    assert_eq!(start(&mut rig, false), 0, "a finished round is forgotten");
+}
+
+#[test]
+fn a_stopped_round_resumes_unless_it_is_restarted_or_changed() {
+    let home = Home::on_field();
+    write_round(&home, THREE_STOPS);
+    let mut rig = home.simulate();
+    start(&mut rig, false);
+    rig.run_for(0.5);
+    rig.send(Command::SkipStop);
+    rig.send(Command::Go(EAST));
+    let report = end(&mut rig);
+    assert!(!report.finished && report.skipped.len() == 1);
+    assert_eq!(start(&mut rig, false), 1);
+    assert_eq!(start(&mut rig, true), 0);
+    rig.send(Command::SkipStop);
+    write_round(&home, &THREE_STOPS.replace("70", "71"));
+    assert_eq!(start(&mut rig, false), 0);
+}
+
+#[test]
+fn a_loop_goes_round_again_unless_no_stop_can_be_reached() {
+    let home = Home::on_field();
+    write_round(
+        &home,
+        "loop = true\nstop = [{x = 10, z = 20}, {x = 20, z = 20}]",
+    );
+    let mut rig = home.simulate();
+    start(&mut rig, false);
+    assert_eq!([(); 5].map(|()| visit(&mut rig)), [0, 1, 0, 1, 0]);
+    assert_eq!(rig.pilot.view.round.as_ref().unwrap().laps, 2);
+
+    write_round(&home, "loop = true\nstop = [{x = 150, z = 20}]");
+    start(&mut rig, false);
+    assert_eq!(end(&mut rig).visited, 0);
+}
+
+#[test]
+fn losing_the_pose_interrupts_a_round_and_skips_nothing() {
+    let home = Home::on_field();
+    write_round(&home, THREE_STOPS);
+    let mut rig = home.simulate();
+    start(&mut rig, false);
+    visit(&mut rig);
+    rig.inject("drop_out:seconds=1000");
+    let report = end(&mut rig);
+    assert!(!report.finished && report.visited == 1 && report.skipped.is_empty());
+}
+
+#[test]
+fn a_round_that_is_missing_empty_or_for_another_map_does_not_start() {
+    let home = Home::on_field();
+    for text in [
+        None,
+        Some(String::new()),
+        Some(format!("map = 'map02'\n{THREE_STOPS}")),
+    ] {
+        text.iter().for_each(|text| write_round(&home, text));
+        let mut rig = home.simulate();
+        rig.send(Command::StartRound {
+            name: "daily".into(),
+            restart: false,
+        });
+        assert!(rig.warnings() == [Concern::Round] && rig.pilot.view.round.is_none());
+    }
+}
+
+#[test]
+fn ordering_goes_by_the_route_and_not_as_the_crow_flies() {
+    let home = Home::on_field();
+    write_round(&home, "stop = [{x = 16, z = 20}, {x = 5, z = 34}]");
+    let mut rig = home.simulate();
+    let wall = crate::store::Area::Rect {
+        from: Point::new(10.0, 0.0),
+        to: Point::new(11.0, 36.0),
+    };
+    rig.send(Command::Edit(Edit::AddKeepOut(wall)));
+    let file = Store::open(&home.config).round("daily");
+    let ordered =
+        crate::runtime::order_round(&file, &rig.pilot.chart, &home.config, Some(START), &|| {})
+            .unwrap();
+    assert!(ordered.after_m < 0.7 * ordered.before_m);
+    assert_eq!(file.load().unwrap().stops[0].at(), Point::new(5.0, 34.0));
+}
+
+#[test]
+fn version_1_of_the_progress_file_still_opens() {
+    let file: Stored<Unfinished> = Stored::at("tests/formats/round-progress-1.json".into());
+    let round = crate::store::Round::parse(THREE_STOPS).unwrap();
+    let progress = file
+        .load()
+        .unwrap()
+        .take(&Progress::at_start_of("daily", &round).round)
+        .unwrap();
+    assert_eq!(
+        (progress.next, progress.laps, progress.position),
+        (2, 1, Some(EAST))
+    );
+    assert_eq!(progress.skipped[0].reason, Reason::Stuck);
+}

@@ -1,0 +1,217 @@
+use super::*;
+use crate::record::Recording;
+use crate::runtime::ZipVerdict;
+use crate::sim::demo::SIGHTS;
+use crate::store::Area;
+
+#[test]
+fn a_trip_is_paused_retargeted_and_recorded_exactly() {
+    let home = Home::on_field();
+    let mut rig = home.simulate();
+    rig.send(Command::Go(EAST));
+    rig.run_for(3.0);
+    assert!(!rig.truth().held.is_empty());
+    rig.send(Command::TogglePause);
+    assert!(rig.truth().held.is_empty(), "released before the next tick");
+    rig.run_for(1.0);
+    let paused_at = rig.position();
+    rig.run_for(3.0);
+    assert!(rig.position().distance(paused_at) < 0.05 && !rig.pilot.needs_ticks());
+
+    let goal = Point::new(70.5, 35.5);
+    rig.send(Command::Go(goal));
+    rig.run_for(1.0);
+    rig.send(Command::Edit(Edit::AddKeepOut(Area::Circle {
+        centre: Point::new(55.0, 30.0),
+        radius_m: 4.0,
+    })));
+    let report = rig.trip_end();
+    assert_eq!(
+        (report.goal, report.outcome.reason),
+        (goal, Reason::GoalReached)
+    );
+    assert!(rig.position().distance(goal) < 2.5);
+    assert!(rig.pilot.learned.sprint_speed.is_some());
+
+    let recording = Recording::load(&report.recording.unwrap()).unwrap();
+    assert!(recording.ticks.last().unwrap().controls.outcome.is_some());
+    assert!(
+        recording
+            .replay()
+            .zip(&recording.ticks)
+            .all(|(frame, tick)| frame.controls == tick.controls)
+    );
+}
+
+#[test]
+fn stop_acts_at_once_though_neither_the_keeper_nor_a_search_answers() {
+    let home = Home::on_field();
+    let mut rig = home.simulate();
+    rig.send(Command::Go(EAST));
+    rig.run_for(1.0);
+    (0..60).for_each(|_| rig.pilot.tick());
+    assert!(rig.position().x > 20.0 && !rig.pilot.jobs.is_empty());
+    rig.pilot.command(Command::Go(START)).unwrap();
+    rig.pilot.tick();
+    rig.pilot.command(Command::Stop).unwrap();
+    assert!(rig.truth().held.is_empty());
+    assert_eq!(rig.pilot.view.reports[0].outcome.reason, Reason::Stopped);
+}
+
+#[test]
+fn at_rest_nothing_changes_and_no_ticks_are_needed() {
+    let home = Home::on_field();
+    let mut rig = home.simulate();
+    rig.run_for(SETTLE_S);
+    assert!(!rig.pilot.needs_ticks());
+    assert_eq!(rig.pilot.command(Command::Pause), Err(Refusal::NoTrip));
+    assert_eq!(
+        rig.pilot.command(Command::Go(Point::new(f64::NAN, 0.0))),
+        Err(Refusal::BadNumber)
+    );
+    rig.inject("shove:distance_m=4,bearing=90");
+    assert!(rig.pilot.needs_ticks());
+    rig.run_for(SETTLE_S);
+    assert!(rig.pilot.view.position.unwrap().x > START.x + 3.0);
+}
+
+#[test]
+fn a_live_trip_waits_for_the_game_and_obeys_its_interruptions() {
+    let home = Home::on_field();
+    let (mut rig, window) = home.play("field");
+    assert_eq!(
+        rig.pilot.command(Command::Speed(2.0)),
+        Err(Refusal::SimulatorOnly)
+    );
+    window.desk().is_in_front = false;
+    rig.send(Command::Go(EAST));
+    rig.run_for(60.0);
+    assert_eq!(rig.pilot.view.paused, Some(PauseCause::WaitingForGame));
+    window.desk().is_in_front = true;
+    rig.run_for(2.0);
+    assert!(!window.truth().held.is_empty());
+
+    window.desk().interruptions.push(Interruption::FocusLost);
+    rig.run_for(2.0);
+    assert!(
+        window.truth().held.is_empty(),
+        "having the focus back does not resume"
+    );
+    window.desk().interruptions.push(Interruption::TogglePause);
+    rig.run_for(2.0);
+    assert!(!window.truth().held.is_empty());
+    window.desk().interruptions.push(Interruption::Stop);
+    rig.pilot.tick();
+    assert!(window.truth().held.is_empty() && rig.pilot.leg.is_none());
+}
+
+#[test]
+fn failed_input_and_the_end_of_the_pilot_release_the_keys() {
+    let home = Home::on_field();
+    let (mut rig, window) = home.play("field");
+    rig.send(Command::Go(EAST));
+    rig.run_for(2.0);
+    window.desk().is_broken = true;
+    rig.run_for(1.0);
+    assert!(window.truth().held.is_empty() && rig.pilot.leg.is_none());
+    assert_eq!(rig.warnings(), [Concern::Input]);
+
+    window.desk().is_broken = false;
+    rig.send(Command::Go(EAST));
+    rig.run_for(2.0);
+    assert!(!window.truth().held.is_empty());
+    drop(rig);
+    assert!(window.truth().held.is_empty());
+}
+
+#[test]
+fn plan_only_moves_a_marker_and_not_the_character() {
+    let home = Home::on_field();
+    let mut rig = home.simulate();
+    rig.send(Command::PlanOnly(true));
+    rig.send(Command::Go(EAST));
+    rig.run_for(0.05);
+    rig.answer(|view| view.preview.clone());
+    rig.run_for(2.0);
+    rig.send(Command::Pause);
+    rig.run_for(2.0);
+    let marker = rig.pilot.view.preview.clone().unwrap();
+    assert!((marker.position.distance(marker.route.waypoints[0]) - 18.0).abs() < 0.1);
+    assert_eq!(marker.path_ahead.last(), Some(&EAST));
+    rig.send(Command::Resume);
+    rig.run_for(6.0);
+    assert!(rig.pilot.view.preview.as_ref().unwrap().finished);
+    assert_eq!(rig.trip_end().outcome.reason, Reason::PlanOnly);
+    assert_eq!(rig.position(), START);
+}
+
+#[test]
+fn the_newest_hover_wins() {
+    let home = Home::on_field();
+    let mut rig = home.simulate();
+    (10..=70).for_each(|x| rig.send(Command::Hover(Some(Point::new(x.into(), 9.0)))));
+    let hover = rig.answer(|view| view.hover.clone());
+    assert_eq!(
+        hover.route.unwrap().waypoints.last(),
+        Some(&Point::new(70.0, 9.0))
+    );
+    rig.send(Command::Hover(None));
+    assert!(rig.pilot.view.hover.is_none());
+}
+
+#[test]
+fn it_says_why_it_rides_or_does_not() {
+    let verdict = |home: &Home, goal| {
+        let mut rig = home.simulate();
+        rig.send(Command::Go(goal));
+        rig.run_for(1.0);
+        rig.answer(|view| view.zip_verdict)
+    };
+    let mut home = Home::on_demo();
+    let near = crate::sim::demo::START + Point::new(8.0, 0.0);
+    assert_eq!(verdict(&home, near), ZipVerdict::WalkingIsQuicker);
+    assert_eq!(verdict(&home, SIGHTS[1].at), ZipVerdict::OnlyWay);
+    let saves = |sight: &crate::sim::demo::Sight| matches!(verdict(&home, sight.at), ZipVerdict::Saves { seconds } if seconds > 1.0);
+    assert!(SIGHTS[..6].iter().any(saves));
+    home.config.zip.enabled = false;
+    assert_eq!(verdict(&home, near), ZipVerdict::Disabled);
+}
+
+#[test]
+fn only_the_last_few_trips_are_kept_but_every_copy_is() {
+    let mut home = Home::on_field();
+    home.config.recordings.keep = 2;
+    let mut rig = home.simulate();
+    rig.pilot.record_to = Some(home.dir.path().join("run.jsonl"));
+    (0..4).for_each(|_| drop(rig.arrive(START)));
+    assert_eq!(
+        home.dir
+            .path()
+            .join("data/recordings")
+            .read_dir()
+            .unwrap()
+            .count(),
+        2
+    );
+    for name in ["run.jsonl", "run-4.jsonl"] {
+        assert!(
+            !Recording::load(&home.dir.path().join(name))
+                .unwrap()
+                .ticks
+                .is_empty()
+        );
+    }
+}
+
+#[test]
+fn a_data_folder_that_cannot_be_written_gives_one_warning_and_no_stop() {
+    let home = Home::on_field();
+    std::fs::write(&home.config.data.dir, "a file in the folder's place").unwrap();
+    let mut rig = home.simulate();
+    for goal in [Point::new(20.0, 20.0), START] {
+        rig.send(Command::Go(goal));
+        rig.run_for(8.0);
+        assert!(rig.position().distance(goal) < 2.5);
+    }
+    assert_eq!(rig.warnings(), [Concern::Recording]);
+}
