@@ -6,7 +6,7 @@ use crate::config::Config;
 use crate::geo::Point;
 use crate::grid::{Cell, Grid, Terrain};
 use crate::maps::Loaded;
-use crate::nav::{self, Observation, Status};
+use crate::nav::{self, Observation, Status, TripResult};
 use crate::plan::cells_touched;
 use crate::store::Overlay;
 
@@ -17,6 +17,11 @@ const FASTEST_SPRINTS: f64 = 1.5;
 const STEP_SLACK_M: f64 = 1.0;
 /// Two meetings with cells this near to each other are with the same obstacle.
 const SAME_OBSTACLE_M: f64 = 4.0;
+/// A fence is presumed to go on for this many times the length that was felt, within limits.
+const PRESUMED_SHARE: f64 = 1.5;
+const PRESUMED_M: (f64, f64) = (4.0, 15.0);
+/// Anything shorter is a post, and has no direction.
+const SHORTEST_FENCE_M: f64 = 1.5;
 
 /// Watches the character, whoever steers it, and gathers what the map does not know yet.
 pub(crate) struct Learner {
@@ -26,6 +31,7 @@ pub(crate) struct Learner {
     /// The last reading, if it was trusted.
     last: Option<(f64, Point)>,
     walked: BTreeSet<Cell>,
+    has_backed_away: bool,
     lesson: Lesson,
 }
 
@@ -33,8 +39,51 @@ pub(crate) struct Learner {
 #[derive(Debug, Default)]
 pub(crate) struct Lesson {
     walked: Vec<Point>,
-    /// The cells of each meeting.
-    meetings: Vec<Vec<Point>>,
+    obstacles: Vec<Obstacle>,
+}
+
+#[derive(Debug)]
+struct Obstacle {
+    cells: Vec<Point>,
+    /// Where the character last touched it.
+    left_at: Point,
+    /// One bump may have been a passer-by. This was run into again.
+    is_repeated: bool,
+}
+
+impl Obstacle {
+    /// The two nearest of its cells and `others`, if they are near enough to be one obstacle.
+    fn gap_to(&self, others: &[Point]) -> Option<(Point, Point)> {
+        let pairs = self
+            .cells
+            .iter()
+            .flat_map(|&ours| others.iter().map(move |&theirs| (ours, theirs)));
+        pairs
+            .filter(|(a, b)| a.distance(*b) <= SAME_OBSTACLE_M)
+            .min_by(|a, b| a.0.distance(a.1).total_cmp(&b.0.distance(b.1)))
+    }
+
+    fn add_line(&mut self, grid: &Grid, from: Point, to: Point) {
+        let open = cells_touched(grid, from, to).take_while(|&cell| grid.is_passable(cell, true));
+        self.cells.extend(open.map(|cell| grid.centre(cell)));
+    }
+
+    /// Only the end that the character went round is known to be an end. Left as it is,
+    /// the other would look as good, and the next route would run into the rest of the fence.
+    fn presume_far_end(&mut self, grid: &Grid) {
+        let by_distance = |a: &Point, b: &Point| {
+            a.distance(self.left_at)
+                .total_cmp(&b.distance(self.left_at))
+        };
+        let cells = self.cells.iter().copied();
+        if let (Some(near), Some(far)) =
+            (cells.clone().min_by(by_distance), cells.max_by(by_distance))
+            && near.distance(far) >= SHORTEST_FENCE_M
+        {
+            let length_m = (PRESUMED_SHARE * near.distance(far)).clamp(PRESUMED_M.0, PRESUMED_M.1);
+            self.add_line(grid, far, far + (far - near).unit() * length_m);
+        }
+    }
 }
 
 impl Learner {
@@ -45,6 +94,7 @@ impl Learner {
             stale_s: config.nav.stale_pose_s,
             last: None,
             walked: BTreeSet::new(),
+            has_backed_away: false,
             lesson: Lesson::default(),
         }
     }
@@ -91,9 +141,42 @@ impl Learner {
     /// Takes in what a navigator on `grid` met on one tick.
     pub fn note(&mut self, grid: &Grid, events: &[nav::Event]) {
         for event in events {
-            if let nav::Event::ObstacleMet { cells, .. } = event {
-                let centres = cells.iter().map(|&cell| grid.centre(cell));
-                self.lesson.meetings.push(centres.collect());
+            match event {
+                nav::Event::Recovering { .. } => self.has_backed_away = true,
+                nav::Event::ObstacleMet { at, cells } => {
+                    let cells = cells.iter().map(|&cell| grid.centre(cell));
+                    self.meet(grid, *at, cells.collect());
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn meet(&mut self, grid: &Grid, at: Point, cells: Vec<Point>) {
+        let is_repeated = std::mem::take(&mut self.has_backed_away);
+        for known in &mut self.lesson.obstacles {
+            if let Some((from, to)) = known.gap_to(&cells) {
+                known.add_line(grid, from, to);
+                known.cells.extend(cells);
+                (known.left_at, known.is_repeated) = (at, true);
+                return;
+            }
+        }
+        self.lesson.obstacles.push(Obstacle {
+            cells,
+            left_at: at,
+            is_repeated,
+        });
+    }
+
+    /// Takes in how the trip ended. If it arrived, then it found a way round all that it met.
+    pub fn conclude(&mut self, grid: &Grid, trip: &Status) {
+        if trip
+            .outcome
+            .is_some_and(|outcome| outcome.result == TripResult::Arrived)
+        {
+            for obstacle in &mut self.lesson.obstacles {
+                obstacle.presume_far_end(grid);
             }
         }
     }
@@ -101,25 +184,22 @@ impl Learner {
     /// All that has been gathered since the last call, if anything has.
     pub fn take(&mut self) -> Option<Lesson> {
         self.walked.clear();
+        self.has_backed_away = false;
         let lesson = std::mem::take(&mut self.lesson);
-        (!lesson.walked.is_empty() || !lesson.meetings.is_empty()).then_some(lesson)
+        (!lesson.walked.is_empty() || !lesson.obstacles.is_empty()).then_some(lesson)
     }
 }
 
 impl Lesson {
-    /// Writes this into the overlay of `grid`.
-    ///
-    /// One bump may have been a passer-by, and counts once. An obstacle that was
-    /// run into again, there or a little further along, counts twice at once.
+    /// Writes this into the overlay of `grid`, where an obstacle blocks once it has been met twice.
     pub fn teach(&self, overlay: &mut Overlay, grid: &Grid) {
         overlay.walk(grid, self.walked.iter().copied());
-        let touch = |a: &[Point], b: &[Point]| {
-            a.iter()
-                .any(|a| b.iter().any(|b| a.distance(*b) <= SAME_OBSTACLE_M))
-        };
-        let all = || self.meetings.iter();
-        let repeated = all().filter(|a| all().filter(|b| touch(a, b)).nth(1).is_some());
-        overlay.meet_obstacle(grid, all().flatten().copied());
-        overlay.meet_obstacle(grid, repeated.flatten().copied());
+        let cells = |obstacle: &Obstacle| obstacle.cells.clone();
+        let repeated = self
+            .obstacles
+            .iter()
+            .filter(|obstacle| obstacle.is_repeated);
+        overlay.meet_obstacle(grid, self.obstacles.iter().flat_map(cells));
+        overlay.meet_obstacle(grid, repeated.flat_map(cells));
     }
 }

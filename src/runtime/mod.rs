@@ -34,9 +34,11 @@ pub(crate) use launch::{Options, Runtime};
 pub(crate) use learn::Learner;
 pub(crate) use live_trip::go_live;
 pub(crate) use order::{Ordered, order_round};
+#[cfg(test)]
+pub(crate) use snapshot::Calibration;
 pub(crate) use snapshot::{
-    Calibration, Hover, Obstruction, Offer, Preview, RoundProgress, RoundReport, RoundStop,
-    SkippedStop, Snapshot, ZipVerdict,
+    Hover, Obstruction, Offer, Preview, RoundProgress, RoundReport, RoundStop, SkippedStop,
+    Snapshot, ZipVerdict,
 };
 
 pub(crate) use crate::store::Area;

@@ -154,7 +154,7 @@ pub(crate) struct Calibration {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(tag = "verdict", rename_all = "snake_case")]
 pub(crate) enum ZipVerdict {
-    /// The route rides, and is expected to take this much less than walking.
+    /// The route rides, and is expected to take this much less than walking, which may be 0.
     Saves { seconds: f64 },
     /// The route rides, and no walk leads there.
     OnlyWay,

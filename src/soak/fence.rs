@@ -53,10 +53,10 @@ fn draw_in(grid: &mut Grid, fence: &Fault) {
 fn learn_by_going(trial: &mut Trial, course: &Course) {
     let first = trial.run(&mut course.routes(trial), Onlookers::default());
     let mut learner = Learner::new(&trial.config);
-    learner.note(
-        &trial.map.grid,
-        &first.map_or(Vec::new(), |verdict| verdict.events),
-    );
+    if let Ok(first) = first {
+        learner.note(&trial.map.grid, &first.events);
+        learner.conclude(&trial.map.grid, &first.status);
+    }
     if let Some(lesson) = learner.take() {
         let mut overlay = Overlay::default();
         lesson.teach(&mut overlay, &trial.map.grid);

@@ -192,8 +192,9 @@ impl Pilot {
             self.events.push(Event::warning(Concern::Recording, error));
         }
         self.learned = leg.navigator.learned();
-        self.save_lesson();
         let status = leg.navigator.status();
+        self.learner.conclude(&self.chart.loaded.map.grid, &status);
+        self.save_lesson();
         self.report(TripReport {
             goal: status.goal,
             outcome,

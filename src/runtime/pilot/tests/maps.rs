@@ -212,7 +212,7 @@ fn one_bump_blocks_nothing_and_a_second_does() {
     };
     assert!(bump(&[5, 30]).is_empty());
     assert_eq!(bump(&[5]), [5]);
-    assert_eq!(bump(&[15, 17]), [5, 15, 17]);
+    assert_eq!(bump(&[15, 17]), [5, 15, 16, 17]);
 }
 
 #[test]

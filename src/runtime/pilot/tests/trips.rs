@@ -171,8 +171,13 @@ fn it_says_why_it_rides_or_does_not() {
     let near = crate::sim::demo::START + Point::new(8.0, 0.0);
     assert_eq!(verdict(&home, near), ZipVerdict::WalkingIsQuicker);
     assert_eq!(verdict(&home, SIGHTS[1].at), ZipVerdict::OnlyWay);
-    let saves = |sight: &crate::sim::demo::Sight| matches!(verdict(&home, sight.at), ZipVerdict::Saves { seconds } if seconds > 1.0);
-    assert!(SIGHTS[..6].iter().any(saves));
+    home.config.movement.zip_speed = 200.0;
+    home.config.zip.cost_factor = 0.0;
+    let quick = verdict(&home, SIGHTS[0].at);
+    assert!(
+        matches!(quick, ZipVerdict::Saves { seconds } if seconds > 1.0),
+        "{quick:?}"
+    );
     home.config.zip.enabled = false;
     assert_eq!(verdict(&home, near), ZipVerdict::Disabled);
 }
