@@ -411,6 +411,7 @@ impl Keeper {
         let folder = dirs::data_dir(&self.config).join("recordings");
         let kept = record::next_file(&folder, self.config.recordings.keep);
         let kept = kept.map_err(|error| FileError::io(&folder, "write in", &error));
+        let copy = copy.map(|path| numbered(path, trip));
         let copy = copy.map(|path| match File::create(&path) {
             Ok(file) => Ok((path, file)),
             Err(error) => Err(FileError::io(&path, "write", &error)),
@@ -441,4 +442,17 @@ impl Keeper {
             self.after_chore(Chore::Recording, Err(failure));
         }
     }
+}
+
+/// The first trip goes to the file that was named, and later ones beside it. A pipe takes them all.
+fn numbered(path: PathBuf, trip: u64) -> PathBuf {
+    if trip == 1 || path.metadata().is_ok_and(|file| !file.is_file()) {
+        return path;
+    }
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{trip}"));
+    if let Some(extension) = path.extension() {
+        name.extend([".".as_ref(), extension]);
+    }
+    path.with_file_name(name)
 }

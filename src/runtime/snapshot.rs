@@ -177,7 +177,6 @@ pub(crate) struct Preview {
 /// The route from the character to the point under the pointer.
 #[derive(Clone, Debug)]
 pub(crate) struct Hover {
-    pub goal: Point,
     pub route: Result<Arc<Route>, NoRoute>,
 }
 

@@ -39,7 +39,7 @@ impl Pilot {
                 Asker::Preview => self.show_preview(answer.result),
                 Asker::Hover => {
                     let route = answer.result.map(Arc::new);
-                    self.view.hover = self.hovering.map(|goal| Hover { goal, route });
+                    self.view.hover = Some(Hover { route });
                 }
                 Asker::Walker => self.compare_with_walking(answer.result),
             }

@@ -1,7 +1,5 @@
 //! Starting, pausing, driving and ending a trip.
 
-use std::path::PathBuf;
-
 use super::{Leg, Pilot, Player, client};
 use crate::geo::Point;
 use crate::nav::{self, Controls, Observation, Outcome, Reason, Trip};
@@ -55,23 +53,9 @@ impl Pilot {
         self.forget_verdict();
         self.send(Job::OpenRecording {
             trip: self.trips,
-            copy: self.copy_path(),
+            copy: self.record_to.clone(),
         });
         self.events.push(Event::TripStarted { goal });
-    }
-
-    /// The first trip goes to the file that was named, and later ones beside it, numbered.
-    fn copy_path(&self) -> Option<PathBuf> {
-        let path = self.record_to.clone()?;
-        if self.trips == 1 {
-            return Some(path);
-        }
-        let mut name = path.file_stem()?.to_owned();
-        name.push(format!("-{}", self.trips));
-        if let Some(extension) = path.extension() {
-            name.extend([".".as_ref(), extension]);
-        }
-        Some(path.with_file_name(name))
     }
 
     pub(super) fn pause(&mut self, cause: PauseCause) {
