@@ -154,7 +154,7 @@ pub(crate) struct TripReport {
     /// Where it ended.
     pub position: Option<Point>,
     #[serde(flatten, serialize_with = "in_brief")]
-    pub summary: Summary,
+    pub summary: Box<Summary>,
     pub recording: Option<PathBuf>,
 }
 

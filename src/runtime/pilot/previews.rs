@@ -120,9 +120,9 @@ impl Pilot {
                 return self.report_preview(previewing.goal, Reason::PoseTimeout, None);
             }
             (Stage::Moving(mover), _) => {
-                if self.move_marker(mover, previewing.elapsed_s) {
-                    return;
-                }
+                let is_over = self.move_marker(mover, previewing.elapsed_s);
+                self.previewing = Some(previewing).filter(|_| !is_over);
+                return;
             }
             _ => {}
         }
@@ -200,11 +200,11 @@ impl Pilot {
             goal,
             outcome: reason.into(),
             position: self.view.position,
-            summary: Summary {
+            summary: Box::new(Summary {
                 planned_m: route.map_or(0.0, |route| route.length_m),
                 planned_s: route.map_or(0.0, |route| route.eta_s),
                 ..Summary::default()
-            },
+            }),
             recording: None,
         });
     }

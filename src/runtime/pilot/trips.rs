@@ -183,7 +183,7 @@ impl Pilot {
             goal: status.goal,
             outcome,
             position: status.position,
-            summary: status.summary,
+            summary: Box::new(status.summary),
             recording: leg.recording,
         });
         if self.round.is_some() {

@@ -19,7 +19,7 @@ pub(super) fn cheapest(costs: &Array2<f64>) -> Vec<usize> {
     match costs.nrows() {
         nodes @ 0..=2 => (0..nodes).collect(),
         3..=EXACT_NODES => held_karp(costs),
-        _ => iterated_search(costs),
+        nodes => iterated_search(costs, KICKS_PER_NODE * nodes),
     }
 }
 
@@ -60,13 +60,13 @@ fn held_karp(costs: &Array2<f64>) -> Vec<usize> {
 }
 
 /// Improves the given order until no move helps, then shakes it up and improves it again, often.
-fn iterated_search(costs: &Array2<f64>) -> Vec<usize> {
+fn iterated_search(costs: &Array2<f64>, kicks: usize) -> Vec<usize> {
     let nodes = costs.nrows();
     let neighbours: Vec<_> = (0..nodes).map(|node| nearest(costs, node)).collect();
     let mut random = fastrand::Rng::with_seed(1);
     let mut best = Tour::new(costs, (0..nodes).collect());
     best.improve(&neighbours, (0..nodes).collect());
-    for _ in 0..KICKS_PER_NODE * nodes {
+    for _ in 0..kicks {
         let mut trial = best.clone();
         let loose_ends = trial.swap_random_stretches(&mut random);
         trial.improve(&neighbours, loose_ends);
