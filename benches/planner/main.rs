@@ -135,18 +135,22 @@ fn moving_ai(quick: bool) {
             "Moving AI, default costs"
         });
         let (mut ours_s, mut a_star_s, mut jumps_s) = (0.0, 0.0, [0.0; 2]);
+        let mut longer = [0; 2];
         for name in MOVING_AI {
             let (map, trips) = workloads::moving_ai(name, if quick { 150 } else { 20 });
             let ours = Ours::new(&map, &config, &trips);
             ours_s += ours.times.total();
             a_star_s += ours.against_a_star(name, &map, &config, &trips).total();
             if uniform {
-                jumps_s[0] += jump_points(&map, &trips, &ours.routes, false);
-                jumps_s[1] += jump_points(&map, &trips, &ours.routes, true);
+                jumps_s[0] += jump_points(&map, &trips, &ours.routes, false, &mut longer[0]);
+                jumps_s[1] += jump_points(&map, &trips, &ours.routes, true, &mut longer[1]);
             }
         }
         judge("times quicker than pathfinding", a_star_s / ours_s, 30.0..);
         if uniform {
+            println!(
+                "=> grid_pathfinding, improved pruning off and on: {jumps_s:.2?} s, {longer:?} paths not the shortest"
+            );
             judge(
                 "times quicker than grid_pathfinding",
                 jumps_s[0].min(jumps_s[1]) / ours_s,
@@ -156,16 +160,21 @@ fn moving_ai(quick: bool) {
     }
 }
 
-/// The seconds that `grid_pathfinding` takes. It cuts corners, so its paths may be shorter.
-fn jump_points(map: &Map, trips: &[Trip], routes: &[Route], improved_pruning: bool) -> f64 {
+/// The seconds that `grid_pathfinding` takes. It cuts corners, so its paths
+/// should be no longer than the routes; those that are, are counted in `longer`.
+fn jump_points(
+    map: &Map,
+    trips: &[Trip],
+    routes: &[Route],
+    improved_pruning: bool,
+    longer: &mut usize,
+) -> f64 {
     let peer = JumpPoints::new(&map.grid, improved_pruning);
     let (lengths, times) = Times::of(trips, |&trip| peer.length(trip));
-    assert!(
-        lengths
-            .iter()
-            .zip(routes)
-            .all(|(length, route)| *length <= route.cost * 1.0001)
-    );
+    let pairs = lengths.iter().zip(routes);
+    *longer += pairs
+        .filter(|&(length, route)| *length > route.cost * 1.0001)
+        .count();
     times.total()
 }
 

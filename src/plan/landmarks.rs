@@ -110,7 +110,7 @@ impl Table {
             table.first_sheet[ground.tile_number(sample.cell)] = (index * count) as u32;
         }
         let bounds = Bounds::none(scene);
-        let mut flood = |space: &mut Workspace, remoteness: &[Cost]| {
+        let flood = |space: &mut Workspace, remoteness: &[Cost]| {
             let starts = remotest(samples, remoteness);
             let mut search =
                 Search::<{ mode::SYMMETRIC }>::new(scene, &bounds, space, &starts, &[]);

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
-use super::{NoRoute, Planner, Request, Route, RouteSource};
+use super::{NoRoute, Planner, Request, Route};
 
 /// Threads that search. Clones share them, and they end when the last clone is dropped.
 #[derive(Clone)]
@@ -60,14 +60,6 @@ impl PathQueue {
             answers,
             pending: HashMap::new(),
             wake: Arc::new(|| {}),
-        }
-    }
-
-    /// A source of routes from `planner`, for one navigator.
-    pub fn routes(&self, planner: Planner) -> QueuedRoutes {
-        QueuedRoutes {
-            planner,
-            client: self.client(),
         }
     }
 }
@@ -205,21 +197,5 @@ impl<K: Clone + Eq + Hash + Send + 'static> PathClient<K> {
             }
         }
         None
-    }
-}
-
-/// A route source whose searches run on a [`PathQueue`].
-pub(crate) struct QueuedRoutes {
-    planner: Planner,
-    client: PathClient<()>,
-}
-
-impl RouteSource for QueuedRoutes {
-    fn request(&mut self, request: Request) {
-        self.client.submit((), &self.planner, request);
-    }
-
-    fn poll(&mut self) -> Option<Result<Route, NoRoute>> {
-        self.client.poll().map(|answer| answer.result)
     }
 }

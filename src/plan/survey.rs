@@ -8,7 +8,7 @@ use super::lines::Access;
 use super::regions::Nearby;
 use super::scene::{Place, Scene};
 use super::search::{Search, mode};
-use super::segment::cells_touched;
+
 use super::{Planner, Request, costs};
 use crate::geo::Point;
 use crate::grid::{Cell, Terrain};
@@ -29,12 +29,6 @@ pub(crate) struct NearestReachable {
     pub point: Point,
     /// From there to the goal.
     pub gap_m: f64,
-    /// How much of the straight line over that gap is blocked.
-    pub blocked_m: f64,
-    /// How much of it is unknown.
-    pub unknown_m: f64,
-    /// How much of it is outside the grid.
-    pub outside_m: f64,
 }
 
 impl Planner {
@@ -73,32 +67,9 @@ impl Planner {
         let cells = scene.layout.regions.near(grid, goal, u32::MAX);
         let reachable = cells.filter(|near| goal.is_valid() && reach.contains(&near.region));
         let nearest = reachable.min_by(Nearby::order)?;
-        let (point, gap_m) = (grid.centre(nearest.cell), nearest.distance_m);
-        let (mut blocked, mut unknown, mut inside) = (0.0, 0.0, 0.0);
-        for cell in cells_touched(grid, point, goal).take_while(|&c| scene.view.ground.contains(c))
-        {
-            inside += 1.0;
-            if scene.view.footing(cell).is_blocked() {
-                blocked += 1.0;
-            } else if grid.terrain(cell) == Some(Terrain::Unknown) {
-                unknown += 1.0;
-            }
-        }
-        let (from, to) = (nearest.cell, grid.cell_at(goal));
-        let cells =
-            f64::from(from.row.abs_diff(to.row)) + f64::from(from.col.abs_diff(to.col)) + 1.0;
-        let metres_a_cell = gap_m / cells.max(inside);
-        let outside = if grid.terrain(to).is_some() {
-            0.0
-        } else {
-            (cells - inside).max(1.0)
-        };
         Some(NearestReachable {
-            point,
-            gap_m,
-            blocked_m: blocked * metres_a_cell,
-            unknown_m: unknown * metres_a_cell,
-            outside_m: outside * metres_a_cell,
+            point: grid.centre(nearest.cell),
+            gap_m: nearest.distance_m,
         })
     }
 

@@ -57,18 +57,10 @@ fn a_search_stops_at_the_first_slice_that_is_not_wanted() {
 }
 
 #[test]
-fn a_route_source_answers_once() {
-    let planner = field();
-    let queued = PathQueue::new(1).unwrap().routes(planner.clone());
-    for mut source in [
-        Box::new(queued) as Box<dyn RouteSource>,
-        Box::new(InlineRoutes::new(planner.clone())),
-    ] {
-        source.request(to(1));
-        source.request(to(2));
-        let polls = std::iter::repeat_with(|| source.poll());
-        let answer = polls.inspect(|_| std::thread::yield_now()).flatten().next();
-        assert_eq!(answer, Some(planner.plan(&to(2))));
-        assert_eq!(source.poll(), None);
-    }
+fn the_inline_source_answers_the_latest_request_once() {
+    let mut source = InlineRoutes::new(field());
+    source.request(to(1));
+    source.request(to(2));
+    assert_eq!(source.poll(), Some(field().plan(&to(2))));
+    assert_eq!(source.poll(), None);
 }

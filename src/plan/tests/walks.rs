@@ -219,21 +219,12 @@ fn a_goal_fenced_in_by_obstacles_is_refused_with_no_search() {
 }
 
 #[test]
-fn the_nearest_reachable_point_says_what_is_in_the_way() {
+fn the_nearest_reachable_point_is_on_the_start_s_side() {
     let planner = planner(&["...##???.."], &[]);
-    let nearest = planner
-        .nearest_reachable(&Request::new(at(0, 0), at(9, 0)))
-        .unwrap();
-    assert_eq!(
-        (nearest.point, nearest.gap_m, nearest.outside_m),
-        (at(2, 0), 7.0, 0.0)
-    );
-    assert_eq!(
-        (nearest.blocked_m.round(), nearest.unknown_m.round()),
-        (2.0, 3.0)
-    );
-    let nearest = planner
-        .nearest_reachable(&Request::new(at(0, 0), at(-100, 0)))
-        .unwrap();
-    assert_eq!((nearest.point, nearest.outside_m.round()), (at(0, 0), 99.0));
+    for (goal, point, gap_m) in [(at(9, 0), at(2, 0), 7.0), (at(-100, 0), at(0, 0), 100.0)] {
+        let nearest = planner
+            .nearest_reachable(&Request::new(at(1, 0), goal))
+            .unwrap();
+        assert_eq!((nearest.point, nearest.gap_m), (point, gap_m));
+    }
 }
