@@ -84,10 +84,10 @@ fn a_round_that_cannot_run_is_refused() {
     sandbox
         .run_line("round run nothing")
         .refused(&["no round", "nothing"]);
-    sandbox.write("empty.toml", "");
+    sandbox.write("empty.toml", "version = 1");
     sandbox
         .run_line("round run empty.toml")
-        .refused(&["no stops"]);
+        .refused(&["empty.toml", "stop"]);
     sandbox.write("r.toml", "map = 'map02'\nstop = [{x = 1, z = 1}]");
     sandbox.write("a.map", "type octile\nheight 2\nwidth 2\nmap\n..\n..\n");
     sandbox.run_line("round run r.toml").refused(&["grid"]);

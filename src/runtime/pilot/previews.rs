@@ -259,11 +259,25 @@ impl Pilot {
         // A walk to the far bank of the goal's island is no walk to the goal.
         let ends_as_near =
             |walk: &Route| walk.goal_snap_m <= ride.goal_snap_m + self.config.nav.goal_radius_m;
-        self.view.zip_verdict = Some(match walk.ok().filter(ends_as_near) {
-            Some(walk) => ZipVerdict::Saves {
-                seconds: (walk.eta_s - ride.eta_s).max(0.0),
-            },
-            None => ZipVerdict::OnlyWay,
+        let Some(walk) = walk.ok().filter(ends_as_near) else {
+            self.view.zip_verdict = Some(ZipVerdict::OnlyWay);
+            return;
+        };
+        let saving_s = walk.eta_s - ride.eta_s;
+        self.view.zip_verdict = Some(ZipVerdict::Saves {
+            seconds: saving_s.max(0.0),
         });
+        // The navigator would decline this ride, so its preview does too.
+        if saving_s < self.config.ride.min_saving_s
+            && let Some(preview) = &mut self.view.preview
+        {
+            if let Some(previewing) = &mut self.previewing {
+                let mut mover = Mover::new(walk.waypoints[0]);
+                mover.start_route(0.0, &walk, &self.config.movement);
+                (previewing.stage, previewing.elapsed_s) = (Stage::Moving(mover), 0.0);
+            }
+            preview.route = Arc::new(walk);
+            self.view.zip_verdict = Some(ZipVerdict::WalkingIsQuicker);
+        }
     }
 }
