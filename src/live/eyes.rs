@@ -222,7 +222,7 @@ impl Watcher {
                 .equip(&mut self.reader, chosen.or(self.locator.fed_map_id(t)), t);
         }
         Sight {
-            trouble: trouble_with(pose.as_ref()),
+            trouble: trouble_with(pose.as_ref(), self.atlas.current().is_some()),
             pose,
             reading,
             took: Some(took),

@@ -83,11 +83,12 @@ impl Locator {
 }
 
 /// What keeps `pose` from being of use, if anything does.
-pub(super) fn trouble_with(pose: Option<&Pose>) -> Option<Trouble> {
+pub(super) fn trouble_with(pose: Option<&Pose>, has_picture: bool) -> Option<Trouble> {
     match pose {
         None => Some(Trouble::NoMinimap),
         Some(pose) if pose.anchor_set && pose.position_trusted => None,
         Some(pose) if pose.ws_xyz.is_some() => Some(Trouble::Unanchored),
+        Some(_) if has_picture => Some(Trouble::Searching),
         Some(_) => Some(Trouble::NoPositionSource),
     }
 }
@@ -140,7 +141,7 @@ mod tests {
     fn a_long_gap_keeps_trust_unless_the_minimap_was_hidden() {
         let mut locator = Locator::new(&Config::default());
         let mut trouble_after =
-            |reading, t| trouble_with(locator.locate(&reading, None, t).as_ref());
+            |reading, t| trouble_with(locator.locate(&reading, None, t).as_ref(), false);
         assert_eq!(trouble_after(found(), 0.0), None);
         assert_eq!(trouble_after(reading(Odometry::Restarted, None), 6.0), None);
         assert_eq!(

@@ -33,8 +33,10 @@ pub(crate) enum Trouble {
     NoMinimap,
     #[error("Waiting for a position from the feed. Stand still for a moment.")]
     Unanchored,
+    #[error("Looking for the minimap in the map pictures. If this lasts, run `gridpilot doctor`.")]
+    Searching,
     #[error(
-        "There is no position. Open the official map page with the relay userscript, or put this \
+        "There is no position yet. Open the official map page with the relay userscript, or put this \
          map's picture in live.map_dir."
     )]
     NoPositionSource,

@@ -6,6 +6,7 @@ mod config;
 mod console;
 mod go;
 mod grid;
+mod live;
 mod locate;
 mod marks;
 mod plan;

@@ -50,6 +50,36 @@ fn losing_the_focus_pauses_and_sends_nothing_to_the_other_window() {
 
 #[test]
 #[ignore = "needs Xvfb, openbox and xdotool"]
+fn a_trip_starts_when_the_game_comes_to_the_front() {
+    let (rig, goal) = (Rig::new("10,5", ""), Point::new(10.0, 20.0));
+    let _other = rig.open_other_window();
+    rig.until("the focus to go", |truth| !truth.focused);
+    let trip = rig.go(goal, "");
+    trip.says("not in front");
+    rig.game_window("windowminimize --sync");
+    trip.says("minimised");
+    let truth = rig.truth();
+    assert_eq!((truth.strays, truth.position), (0, Point::new(10.0, 5.0)));
+    rig.game_window("windowactivate --sync");
+    rig.assert_arrives(trip, goal);
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn controls_and_hotkeys_can_be_rebound() {
+    let rig = Rig::new("30,70", "");
+    let mut trip = rig.go(
+        FAR,
+        "--set input.forward=a --set input.left=w --set input.stop_hotkey=end",
+    );
+    rig.until("A to be down", |truth| truth.down.contains(&"left".into()));
+    rig.xdotool("key End");
+    assert_eq!(trip.finish().1["result"], "cancelled");
+    rig.until_let_go();
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
 fn the_hotkeys_pause_resume_and_stop() {
     let (rig, mut trip) = running("");
     rig.xdotool("key F6");

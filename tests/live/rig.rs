@@ -266,10 +266,8 @@ impl Rig {
             "to {goal}: {summary}"
         );
         let error_m = self.until_let_go().distance(goal);
-        println!(
-            "to {goal}: {error_m:.2} m off after {} s",
-            summary["time_s"]
-        );
+        let time_s = summary["time_s"].as_f64().unwrap();
+        println!("to {goal}: {error_m:.2} m off after {time_s:.1} s");
         assert!(error_m <= 2.0, "it stopped {error_m:.2} m from {goal}");
         assert!(!self.truth().walking, "the gait was left on walk");
     }

@@ -240,10 +240,8 @@ impl Evidence {
         };
         match (pose.position(), &self.sight.trouble) {
             (Some(at), None) => found(Verdict::Ok, format!("{at}.")),
-            (_, trouble) => found(
-                Verdict::Failed,
-                trouble.as_ref().unwrap_or(&Trouble::NoPositionSource),
-            ),
+            (_, Some(Trouble::Unanchored)) => found(Verdict::Failed, Trouble::Unanchored),
+            _ => found(Verdict::Failed, Trouble::NoPositionSource),
         }
     }
 

@@ -1,0 +1,27 @@
+//! What can be said of the live commands with no display. `tests/live` has the rest.
+
+use crate::support::{Run, Sandbox};
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_screen_to_capture_each_live_command_says_what_it_needs() {
+    let needs = if cfg!(feature = "linux-capture") {
+        "DISPLAY"
+    } else {
+        "--features linux-capture"
+    };
+    for line in ["go --live --to 1,2", "doctor", "cues learn world"] {
+        let sandbox = Sandbox::new();
+        let mut command = sandbox.command();
+        command.args(line.split(' ')).env_remove("DISPLAY");
+        Run::from(command.output().unwrap()).refused(&[needs]);
+    }
+}
+
+#[test]
+fn a_misspelt_key_is_refused_with_the_nearest_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write("config.toml", "[input]\nsprint = \"shfit\"\n");
+    let run: Run = sandbox.run_line("doctor");
+    run.refused(&["config.toml", "shfit", "\"shift\""]);
+}
