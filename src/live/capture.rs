@@ -1,5 +1,7 @@
 //! Pictures of the game's client area, through xcap.
 
+use std::time::{Duration, Instant};
+
 use image::{RgbaImage, imageops};
 use xcap::{Monitor, XCapError};
 
@@ -9,11 +11,15 @@ use crate::desktop::{Area, GameWindow};
 
 pub(super) const BUILT_IN: bool = true;
 
+/// Listing every window is slow, so one that is not listed is looked for only this often.
+const LIST_INTERVAL: Duration = Duration::from_secs(2);
+
 pub(super) struct Capturer {
     setting: CaptureMethod,
     /// Whether `auto` has given up on asking the window, for now.
     fallen_back: bool,
     window: Option<xcap::Window>,
+    listed_at: Option<Instant>,
 }
 
 impl From<XCapError> for Trouble {
@@ -28,6 +34,7 @@ impl Capturer {
             setting,
             fallen_back: false,
             window: None,
+            listed_at: None,
         }
     }
 
@@ -50,7 +57,9 @@ impl Capturer {
 
     fn ask_window(&mut self, id: u32, client: Area) -> Result<RgbaImage, Trouble> {
         let is_game = |window: &xcap::Window| window.id().is_ok_and(|its| its == id);
-        if !self.window.as_ref().is_some_and(is_game) {
+        self.window.take_if(|window| !is_game(window));
+        if self.window.is_none() && self.listed_at.is_none_or(|at| at.elapsed() > LIST_INTERVAL) {
+            self.listed_at = Some(Instant::now());
             self.window = xcap::Window::all()?.into_iter().find(is_game);
         }
         let window = self
