@@ -55,6 +55,20 @@ pub(super) fn wrap_styled(text: &str, width: usize, style: Style) -> Vec<Line<'s
     wrap(text, width).into_iter().map(styled).collect()
 }
 
+/// `parts` on as few lines of `width` columns as keep each of them whole.
+pub(super) fn pack(parts: impl IntoIterator<Item = String>, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for part in parts {
+        match lines.last_mut() {
+            Some(line) if line.width() + " · ".width() + part.width() <= width => {
+                *line += &format!(" · {part}")
+            }
+            _ => lines.push(part),
+        }
+    }
+    lines
+}
+
 /// Where the first line ends: at a space or by a wide character, else in mid-word.
 fn line_end(text: &str, width: usize) -> usize {
     let (mut used, mut last_break, mut after_wide) = (0, None, false);

@@ -68,6 +68,9 @@ fn a_mistyped_target_and_an_unreachable_goal_are_explained() {
         .sees("Nothing connects")
         .sees("Ctrl+N go to 19.5");
     terminal.press("\x0e").sees("Arrived");
+    terminal
+        .enter("900, 6")
+        .sees("off the map, which spans 0.0, 0.0 to 80.0, 12.0");
 }
 
 #[test]

@@ -27,6 +27,15 @@ const FRAMED_SHARE: f64 = 0.86;
 /// The character moves freely in this share of the panel before the map slides.
 const ROAMING_SHARE: f64 = 0.3;
 
+/// The least and the greatest corner of `grid`.
+pub(in crate::ui) fn extent(grid: &Grid) -> (Point, Point) {
+    let min = grid.meta().origin.ground();
+    (
+        min,
+        min + Point::new(grid.cols() as f64, grid.rows() as f64) * grid.cell_size(),
+    )
+}
+
 /// A rectangle of ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Bounds {
@@ -46,12 +55,8 @@ impl Bounds {
     }
 
     fn of(grid: &Grid) -> Self {
-        let min = grid.meta().origin.ground();
-        let size = Point::new(grid.cols() as f64, grid.rows() as f64) * grid.cell_size();
-        Self {
-            min,
-            max: min + size,
-        }
+        let (min, max) = extent(grid);
+        Self { min, max }
     }
 
     fn centre(self) -> Point {

@@ -93,12 +93,7 @@ impl<'a> Canvas<'a> {
             return self.line(points, ink);
         }
         let points = Vec::from_iter(points);
-        for (right, down) in [
-            (-0.25, -0.125),
-            (0.25, -0.125),
-            (-0.25, 0.125),
-            (0.25, 0.125),
-        ] {
+        for (right, down) in [(0.0, 0.0), (0.5, 0.0), (0.0, 0.25)] {
             let shift = self.view.step(right, down);
             self.hairline(points.iter().map(|&point| point + shift), ink);
         }

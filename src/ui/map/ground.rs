@@ -22,7 +22,7 @@ pub(super) enum Ground {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Pixel {
     pub ground: Ground,
-    /// Whether any of it differs from the user's own grid.
+    /// Whether any of that ground was learned, and is not in the user's own grid.
     pub learned: bool,
 }
 
@@ -32,7 +32,7 @@ struct Tally {
     present: u8,
     /// The terrain that has more cells than any other, if one has.
     most: u8,
-    learned: bool,
+    learned: u8,
 }
 
 const UNKNOWN: u8 = 1 << Terrain::Unknown as u8;
@@ -105,9 +105,14 @@ impl Picture {
             Some(set) if set & WALL != 0 => Ground::Wall,
             Some(_) => Ground::Free,
         };
+        let kind = match ground {
+            Ground::Wall => WALL,
+            Ground::Free => FREE,
+            _ => 0,
+        };
         Pixel {
             ground,
-            learned: own.learned,
+            learned: own.learned & kind != 0,
         }
     }
 }
@@ -117,13 +122,17 @@ fn count(grid: &Arc<Grid>, base: &Arc<Grid>, x: i64, z: i64, scale: f64) -> Tall
     let (cells, base_cells) = (grid.bytes(), base.bytes());
     let has_overlay = !Arc::ptr_eq(grid, base);
     let mut counts = [0_u32; 4];
-    let mut learned = false;
+    let mut learned = 0;
     for row in cells_of(z, scale, grid.rows()) {
         let run = row * grid.cols() + cols.start..row * grid.cols() + cols.end;
         for &cell in &cells[run.clone()] {
             counts[usize::from(cell & 3)] += 1;
         }
-        learned |= has_overlay && cells.get(run.clone()) != base_cells.get(run);
+        let (now, before) = (&cells[run.clone()], base_cells.get(run).unwrap_or_default());
+        if has_overlay && now != before {
+            let changed = now.iter().zip(before).filter(|(now, before)| now != before);
+            learned |= changed.fold(0, |set, (&cell, _)| set | 1 << cell);
+        }
     }
     let set = |test: &dyn Fn(u32) -> bool| {
         (0..3).fold(0, |set, bit| set | u8::from(test(counts[bit])) << bit)

@@ -11,6 +11,7 @@ mod tests;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
+pub(super) use camera::extent;
 use camera::{Camera, Viewport};
 pub(super) use layers::{Landmark, corners};
 pub(super) use palette::legend;

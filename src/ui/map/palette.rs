@@ -63,7 +63,7 @@ fn color(pixel: Pixel) -> Color {
         (Ground::Free, false) => 237,
         (Ground::Free, true) => 22,
         (Ground::Maze, _) => 238,
-        (Ground::Wall, false) => 103,
+        (Ground::Wall, false) => 60,
         (Ground::Wall, true) => 130,
     })
 }
@@ -92,7 +92,7 @@ pub(super) fn ground(top: Pixel, bottom: Pixel, theme: Theme) -> (char, Style) {
         (_, Ground::Wall) => (half, style),
         _ if theme.color && theme.unicode && color(open) != color(closed) => (half, style),
         (Ground::Free, _) => (' ', style),
-        (Ground::Maze, _) => ('▒', hatch(103)),
+        (Ground::Maze, _) => ('▒', hatch(60)),
         (Ground::Unknown, _) => ('░', hatch(235)),
         (Ground::Outside, _) => ('╱', hatch(233)),
     }

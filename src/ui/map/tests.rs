@@ -71,6 +71,24 @@ fn a_line_one_cell_wide_is_unbroken_at_every_zoom() {
 }
 
 #[test]
+fn a_painted_wall_marks_no_free_ground_as_learned() {
+    let base = grid(|_, _| Terrain::Free);
+    let painted = grid(|_, col| {
+        if (47..56).contains(&col) {
+            Terrain::Blocked
+        } else {
+            Terrain::Free
+        }
+    });
+    let view = Viewport::new(Rect::new(0, 0, 48, 24), &base, Point::new(96.0, 96.0), 4.0);
+    let picture = Picture::new(&painted, &base, view, None);
+    let learned: Vec<i64> = (0..48)
+        .filter(|&right| picture.pixel(right, 9).learned)
+        .collect();
+    assert_eq!(learned, [12, 13]);
+}
+
+#[test]
 fn a_fine_maze_is_neither_a_wall_nor_a_field() {
     let maze = grid(|_, col| {
         if col % 5 == 0 {

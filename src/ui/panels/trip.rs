@@ -9,7 +9,7 @@ use crate::runtime::{Offer, PauseCause, Preview, RoundProgress, Snapshot, ZipVer
 use crate::ui::keys::Action;
 use crate::ui::lang::{Lang, Text, tr};
 use crate::ui::view::View;
-use crate::ui::{text, theme, words};
+use crate::ui::{map, text, theme, words};
 
 /// The panel's title and lines, the most important first.
 pub(in crate::ui) struct Story<'a> {
@@ -262,7 +262,9 @@ impl<'a> Story<'a> {
                 theme::PLAIN
             },
         );
-        self.say(&words::time_spent(lang, summary), theme::FAINT);
+        for line in text::pack(words::time_spent(lang, summary), self.width) {
+            self.say(&line, theme::FAINT);
+        }
         let recording = self
             .snapshot
             .reports
@@ -312,6 +314,15 @@ impl<'a> Story<'a> {
         );
         if let Some(at) = offer.at {
             cause += &tr!(lang, " at {at}", "，位于 {at}");
+        }
+        let grid = &self.snapshot.map.grid;
+        if grid.terrain_at(offer.goal).is_none() {
+            let (min, max) = map::extent(grid);
+            cause = tr!(
+                lang,
+                "It is off the map, which spans {min} to {max}",
+                "目标在地图之外；地图范围是 {min} 到 {max}"
+            );
         }
         self.say(&cause, theme::PLAIN);
         if let Some(nearest) = offer.nearest {

@@ -68,7 +68,7 @@ pub(in crate::ui) fn advice(lang: Lang, reason: Reason) -> Option<&'static str> 
 }
 
 /// Where a trip's time went, leaving out what took none.
-pub(in crate::ui) fn time_spent(lang: Lang, summary: &Summary) -> String {
+pub(in crate::ui) fn time_spent(lang: Lang, summary: &Summary) -> Vec<String> {
     let parts = [
         (["walking", "行走"], summary.walking_s),
         (["turning", "转向"], summary.turning_s),
@@ -80,7 +80,7 @@ pub(in crate::ui) fn time_spent(lang: Lang, summary: &Summary) -> String {
     let spent = parts.into_iter().filter(|&(_, seconds)| seconds >= 0.05);
     let worded =
         spent.map(|(name, seconds)| format!("{} {}", lang.pick(name), brief_time(seconds)));
-    worded.collect::<Vec<_>>().join(", ")
+    worded.collect()
 }
 
 pub(in crate::ui) fn zip_verdict(lang: Lang, verdict: ZipVerdict) -> String {
