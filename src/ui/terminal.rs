@@ -166,4 +166,47 @@ mod tests {
             .collect();
         assert_eq!(kept, [space, enter, space, enter].map(Event::Key));
     }
+
+    /// A screen whose background work panics.
+    #[cfg(unix)]
+    struct Doomed;
+
+    #[cfg(unix)]
+    impl Screen for Doomed {
+        fn input(&mut self, _: Event) {}
+
+        fn refresh(&mut self) -> bool {
+            thread::spawn(|| panic!("on purpose")).join().is_err()
+        }
+
+        fn draw(&mut self, _: &mut Frame) {}
+
+        fn is_done(&self) -> bool {
+            false
+        }
+    }
+
+    /// Runs itself again in a pseudo-terminal, since a panic hook is the whole process's.
+    #[cfg(unix)]
+    #[test]
+    fn a_panic_on_any_thread_gives_the_terminal_back_before_it_is_reported() {
+        const INSIDE: &str = "GRIDPILOT_TEST_INSIDE_TERMINAL";
+        if std::env::var_os(INSIDE).is_some() {
+            assert!(Terminal::take(true).unwrap().run(&mut Doomed).is_err());
+            return;
+        }
+        let pty = portable_pty::native_pty_system()
+            .openpty(Default::default())
+            .unwrap();
+        let mut command = portable_pty::CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["--nocapture", "ui::terminal::tests::a_panic_on_any_thread"]);
+        command.env(INSIDE, "1");
+        let mut child = pty.slave.spawn_command(command).unwrap();
+        drop(pty.slave);
+        let output = io::read_to_string(pty.master.try_clone_reader().unwrap()).unwrap();
+        assert!(child.wait().unwrap().success(), "{output}");
+        let [entered, left, reported] =
+            ["\x1b[?1049h", "\x1b[?1049l", "on purpose"].map(|mark| output.find(mark).expect(mark));
+        assert!(entered < left && left < reported, "{output:?}");
+    }
 }
