@@ -161,6 +161,8 @@ impl Comparison {
             .map(|trip| ((&trip.map, trip.seed), trip))
             .collect();
         let times: Vec<(f64, f64)> = in_row(ours)
+            // A ride that the navigator turned down is the walk itself.
+            .filter(|trip| ours != Row::Zip || trip.tally.rides > 0)
             .filter_map(|trip| Some((trip, others.get(&(&trip.map, trip.seed))?)))
             .map(|(ours, other)| (ours.time_to_arrive_s(), other.time_to_arrive_s()))
             .collect();

@@ -58,6 +58,8 @@ pub(super) struct Camera {
     confirmed: bool,
     /// Whether it was found against a wall and not turned since, so that waiting tells no more.
     is_rough: bool,
+    /// How often that has happened since the yaw was last confirmed.
+    rough_finds: u32,
     /// The readings since the search for the camera began.
     search: Vec<(f64, Bearing)>,
     /// The time and size of the first in a run of like surprises.
@@ -82,6 +84,7 @@ impl Camera {
             found: false,
             confirmed: false,
             is_rough: false,
+            rough_finds: 0,
             search: Vec::new(),
             dissent: None,
             unseen_deg: 0.0,
@@ -138,6 +141,7 @@ impl Camera {
         self.filter.reset(YAW, yaw.degrees(), doubt_deg);
         self.found = true;
         self.is_rough = doubt_deg >= ROUGH_DEG;
+        self.rough_finds += u32::from(self.is_rough);
         self.dissent = None;
         self.unseen_deg = 0.0;
         self.search.clear();
@@ -233,7 +237,8 @@ impl Camera {
         let noise = HEADING_NOISE_DEG.powi(2) + timing * timing;
         let is_expected = surprise * surprise <= 12.0 * (self.filter.variance(&weights) + noise);
         let is_sure = doubt < UNSURE_DEG.powi(2);
-        if is_expected && reading.hindered {
+        // Where there is no getting away from the walls, such readings must do.
+        if is_expected && reading.hindered && (is_sure || self.rough_finds < 2) {
             // Readings along a wall all err alike, so they are only ever a rough guide.
             if is_sure {
                 self.dissent = None;
@@ -247,7 +252,9 @@ impl Camera {
             self.filter.loosen(LATENESS, 2e-6);
             self.filter
                 .update(&weights, surprise, noise + 4.0 * timing * timing);
-            self.confirmed |= is_sure && spread_deg < 8.0;
+            if is_sure && spread_deg < 8.0 {
+                (self.confirmed, self.rough_finds) = (true, 0);
+            }
             self.unseen_deg = weights[GAIN].abs().copysign(self.unseen_deg);
             self.dissent = None;
         } else if !is_expected && self.is_overruled(reading, surprise) {

@@ -118,6 +118,9 @@ impl Drift {
             return;
         };
         let then_t = arrived_t - lag_s;
+        if track.is_broken_since(then_t) {
+            return;
+        }
         let (then, travelled_then_m) = track.at(then_t);
         let velocity = (track.at(then_t + 0.1).0 - track.at(then_t - 0.1).0) * 5.0;
         let since = track.latest().smooth - then;

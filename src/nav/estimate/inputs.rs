@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 /// Longer than any delay, swing and slide together.
-const KEPT_S: f64 = 2.6;
+const KEPT_S: f64 = 3.8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::nav) enum Gait {
@@ -59,7 +59,11 @@ impl Inputs {
 
     /// The parts of the entries that lie between `from` and `to`, each with its length of time.
     pub fn between(&self, from: f64, to: f64) -> impl DoubleEndedIterator<Item = (Sent, f64)> {
-        (0..self.entries.len()).filter_map(move |index| {
+        let first = self
+            .entries
+            .partition_point(|entry| entry.t <= from)
+            .saturating_sub(1);
+        (first..self.entries.len()).filter_map(move |index| {
             let entry = self.entries[index];
             let start = entry.t.max(from);
             let end = self

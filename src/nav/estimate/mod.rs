@@ -60,6 +60,7 @@ pub(super) struct Estimator {
     min_heading_score: f64,
     feed: Option<FeedSample>,
     heading: Option<Bearing>,
+    heading_before: Option<Bearing>,
     headway: Option<Headway>,
     gait: Gait,
     pose_t: Option<f64>,
@@ -84,6 +85,7 @@ impl Estimator {
             min_heading_score: config.nav.min_heading_score,
             feed: None,
             heading: None,
+            heading_before: None,
             headway: None,
             gait: Gait::Run,
             pose_t: None,
@@ -253,16 +255,35 @@ impl Estimator {
 
     /// Whether the pose shows the character after it has come to rest.
     pub fn has_settled(&self) -> bool {
-        let shown_t = self.sample_t - self.motion.delay_s();
-        self.inputs
-            .idle(shown_t - 3.0 * self.motion.slide_s(), f64::INFINITY)
+        let shown_t = self.sample_t - self.motion.delay_s() - self.timing_doubt_s();
+        let is_idle_since = |t: f64| self.inputs.idle(t, f64::INFINITY);
+        is_idle_since(shown_t - 3.0 * self.motion.slide_s())
+            && (self.seen_speed() < 1.0 || is_idle_since(shown_t - 1.0))
     }
 
-    /// The gait and speed of the last second, if it was spent going steadily forward.
+    /// How fast the last readings show the character moving, noise aside.
+    pub fn seen_speed(&self) -> f64 {
+        let Some(position) = &self.position else {
+            return 0.0;
+        };
+        let now = position.track.latest();
+        position
+            .track
+            .unbroken()
+            .find(|then| then.t <= now.t - 0.14)
+            .map_or(0.0, |then| {
+                (then.smooth.distance(now.smooth) - self.noise_m()).max(0.0) / (now.t - then.t)
+            })
+    }
+
+    /// The gait and speed of the last second or two, if it was spent going steadily forward.
     pub fn steady_pace(&self) -> Option<(Gait, f64)> {
         let track = &self.position.as_ref()?.track;
         let now = track.latest();
-        let then = track.unbroken().find(|sample| sample.t <= now.t - 1.0)?;
+        let window_s = (0.9 + 4.0 * track.noise_m()).min(2.6);
+        let then = track
+            .unbroken()
+            .find(|sample| sample.t <= now.t - window_s)?;
         let stride = Some(Stride {
             offset_deg: 0.0,
             gait: self.gait,
@@ -359,6 +380,17 @@ impl Estimator {
         // Above two thirds, the shortfall is as likely to be noise or a misjudged speed.
         self.headway.map_or(1.0, |headway| {
             ((ratio(headway) - 0.08) / 0.5).clamp(0.0, 1.0)
+        })
+    }
+
+    /// What was asked for and made in the last moment, however little.
+    fn last_stretch(&self) -> Option<Headway> {
+        let track = &self.position.as_ref()?.track;
+        let now = track.latest();
+        let then = track.unbroken().find(|then| then.t <= now.t - STRETCH_S)?;
+        Some(Headway {
+            asked: now.expected - then.expected,
+            made: now.raw - then.raw,
         })
     }
 
@@ -496,11 +528,20 @@ impl Estimator {
         } else {
             0.8
         };
-        let is_slowed = |headway: Headway| {
-            headway.made.length() + self.noise_m() < least * headway.asked.length()
-        };
-        let is_by_wall = |at| ground.clearance_m(at, 0.5) < 0.36;
-        if self.headway.is_some_and(is_slowed) || self.position().is_some_and(is_by_wall) {
+        let is_by_wall = self
+            .position()
+            .is_some_and(|at| ground.clearance_m(at, 0.5) < 0.36);
+        let stretch = self.last_stretch().unwrap_or_default();
+        let (made_m, noise_m) = (stretch.made.length(), self.noise_m());
+        let is_slowed = made_m + 1.5 * noise_m < least * stretch.asked.length();
+        // A body that slides one way and faces another is plainly following the keys.
+        let is_crabbing = made_m > 0.2 + 6.0 * noise_m
+            && stretch.made.bearing().turn_to(heading).abs() > 25.0
+            && self
+                .heading_before
+                .is_some_and(|before| before.turn_to(heading).abs() < 6.0);
+        self.heading_before = Some(heading);
+        if (is_slowed || is_by_wall) && !is_crabbing {
             self.hindered_t = self.sample_t;
         }
         let reading = camera::Reading {

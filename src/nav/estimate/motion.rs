@@ -68,7 +68,7 @@ impl Motion {
 
     /// The locator does not say how old its poses are, so their age counts as delay.
     pub fn expect_undated_poses(&mut self) {
-        self.filter.reset(DELAY, 0.17, 0.11);
+        self.filter.reset(DELAY, 0.22, 0.12);
     }
 
     pub fn speed(&self, gait: Gait) -> f64 {

@@ -88,6 +88,11 @@ impl Track {
         self.samples.len() > 1
     }
 
+    /// Whether the way from `t` to now has a jump or a blind stretch in it.
+    pub fn is_broken_since(&self, t: f64) -> bool {
+        self.unbroken_t > t.max(self.samples[0].t)
+    }
+
     /// The samples since the last jump, newest first.
     pub fn unbroken(&self) -> impl Iterator<Item = &Sample> {
         self.samples

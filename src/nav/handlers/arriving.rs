@@ -52,11 +52,12 @@ impl Navigator {
         };
         let radius_m = self.config.nav.goal_radius_m;
         let rest = self.estimator.outlook(self.clock.t).rest;
-        let moving_m = if self.estimator.has_settled() {
-            0.0
-        } else {
-            0.15 * seen.distance(rest)
-        };
+        // The resting place is a forecast, and only as good as the timing behind it.
+        let speed = self
+            .estimator
+            .seen_speed()
+            .max(self.estimator.outlook(self.clock.t).velocity.length());
+        let moving_m = speed * (0.04 + DOUBTS * self.estimator.timing_doubt_s());
         let furthest_m = seen
             .distance(self.goal)
             .max(rest.distance(self.goal) + moving_m);

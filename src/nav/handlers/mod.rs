@@ -54,7 +54,9 @@ impl Navigator {
             () if on_foot && (calibrating(SyncReason::SyncNeeded) || self.wants_sync(pose)) => {
                 State::Calibrate
             }
-            () if self.estimator.heading().is_none() && self.needs_heading() => State::WaitHeading,
+            () if self.estimator.heading().is_none() && self.needs_heading(seen) => {
+                State::WaitHeading
+            }
             () if on_foot && self.is_within_stop_distance() => State::StopReached,
             () if self.needs_plan() => State::Plan,
             () if self.is_boarding(seen) => State::ZipLineApproach,

@@ -14,8 +14,8 @@ const SAME_OBSTACLE_M: f64 = 8.0;
 const FIRST_SWEEP_M: f64 = 22.0;
 /// The character has not moved at all if it stays within this distance...
 const FROZEN_M: f64 = 0.8;
-/// ...while this many ways round are tried.
-const FROZEN_TRIES: u32 = 4;
+/// ...while ways round are tried for this long.
+const FROZEN_S: f64 = 15.0;
 
 #[derive(Clone, Debug)]
 enum Manoeuvre {
@@ -31,8 +31,8 @@ pub(in crate::nav) struct Unsticking {
     /// Sweeps that ended with the obstacle still going on.
     long_sweeps: u32,
     sidesteps: u32,
-    /// Where the character stuck, and the ways round tried without its leaving there.
-    frozen: Option<(Point, u32)>,
+    /// Where the character stuck, and since when it has not left there.
+    frozen: Option<(Point, f64)>,
 }
 
 impl Unsticking {
@@ -146,9 +146,11 @@ impl Navigator {
         if !self.is_by_known_obstacle() {
             (self.unsticking.origin, self.unsticking.long_sweeps) = (None, 0);
         }
-        let (_, tries) = self.unsticking.frozen.get_or_insert((seen, 0));
-        *tries += 1;
-        if *tries > FROZEN_TRIES {
+        let (_, since_s) = *self
+            .unsticking
+            .frozen
+            .get_or_insert((seen, self.clock.now_s));
+        if self.clock.now_s - since_s > FROZEN_S {
             self.finish(Reason::Stuck);
             return None;
         }

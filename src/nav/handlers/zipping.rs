@@ -57,11 +57,11 @@ impl Navigator {
         }
     }
 
-    pub(super) fn needs_heading(&self) -> bool {
+    pub(super) fn needs_heading(&self, seen: Seen) -> bool {
         match &self.zipping {
             None => true,
             Some(Zipping::Boarding(boarder)) => !boarder.is_committed(),
-            Some(Zipping::Riding(ride)) => ride.needs_heading(),
+            Some(Zipping::Riding(ride)) => ride.needs_heading() && seen.hud.on_rack,
             Some(Zipping::Standing { .. } | Zipping::Dismounting { .. }) => false,
         }
     }

@@ -141,6 +141,11 @@ impl Ride {
         self.watched_t = view.t;
         let is_off_rack = !view.hud.on_rack && !view.hud.world;
         let stands_at = match self.step {
+            // A click that was taken for a miss can still start a ride.
+            Step::Aim { .. } if self.misses > 0 && is_off_rack => {
+                self.step = Step::Moving;
+                None
+            }
             Step::Aim { .. } if self.cut_short => return Some(RideEnd::Stranded(from)),
             Step::Aim { on_aim } => {
                 self.take_aim(on_aim, view, memory, driver);
@@ -155,8 +160,12 @@ impl Ride {
                 self.step = Step::Moving;
                 None
             }
+            // A whole ride can pass unseen, during a pause or with no pose.
+            Step::Clicked { .. } if !self.is_watched => {
+                self.step = Step::Landed { t: view.t };
+                None
+            }
             Step::Clicked { .. } if elapsed_s >= config.trigger_timeout_s => {
-                // A whole ride can pass unseen, during a pause or with no pose.
                 let fed = view.estimator.feed().map(|feed| feed.at);
                 Some(
                     fed.and_then(|at| rack_at(at, view.racks, config.arrive_m))
@@ -166,7 +175,7 @@ impl Ride {
             Step::Clicked { .. } => {
                 // The miss that bans a line waits for the feed's word as well.
                 let is_last = self.misses + 1 >= config.max_misses;
-                (self.is_watched && !is_last && elapsed_s >= config.hint_timeout_s).then_some(from)
+                (!is_last && elapsed_s >= config.hint_timeout_s).then_some(from)
             }
             Step::Moving => {
                 if view.is_on_rack() {
