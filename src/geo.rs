@@ -16,6 +16,11 @@ pub(crate) fn is_coordinate(metres: f64) -> bool {
     metres.abs() <= MAX_COORDINATE_M
 }
 
+/// `metres`, but never one that would be shown as "-0.0".
+fn tenths(metres: f64) -> f64 {
+    if metres.abs() < 0.05 { 0.0 } else { metres }
+}
+
 /// A place on the ground, or the step between two. In JSON it is `[x, z]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "[f64; 2]", into = "[f64; 2]")]
@@ -131,7 +136,7 @@ impl From<Point> for [f64; 2] {
 
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.1}, {:.1}", self.x, self.z)
+        write!(f, "{:.1}, {:.1}", tenths(self.x), tenths(self.z))
     }
 }
 
@@ -189,7 +194,8 @@ impl From<Point3> for [f64; 3] {
 
 impl fmt::Display for Point3 {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.1}, {:.1}, {:.1}", self.x, self.y, self.z)
+        let [x, y, z] = [self.x, self.y, self.z].map(tenths);
+        write!(f, "{x:.1}, {y:.1}, {z:.1}")
     }
 }
 

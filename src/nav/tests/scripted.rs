@@ -10,6 +10,8 @@ use crate::plan::{InlineRoutes, Map, NoRoute, Planner, Request, Route, RouteSour
 const START: Point = Point::new(10.5, 5.5);
 const GOAL: Point = Point::new(10.5, 75.5);
 
+type Change = fn(&mut Pose);
+
 /// A character that stays wherever the script puts it.
 struct Script {
     navigator: Navigator,
@@ -74,7 +76,7 @@ impl Script {
 
 #[test]
 fn the_gates_come_in_order_and_hold_nothing() {
-    let flaws: [(State, fn(&mut Pose)); 6] = [
+    let flaws: [(State, Change); 6] = [
         (State::WaitPose, |pose| pose.sample_t = Some(-5.0)),
         (State::WaitAnchor, |pose| pose.anchor_set = false),
         (State::WaitTrust, |pose| pose.position_trusted = false),
@@ -96,7 +98,7 @@ fn the_gates_come_in_order_and_hold_nothing() {
 
 #[test]
 fn every_wait_ends_with_its_own_reason() {
-    let waits: [(Reason, fn(&mut Pose)); 5] = [
+    let waits: [(Reason, Change); 5] = [
         (Reason::PoseTimeout, |pose| pose.sample_t = Some(-5.0)),
         (Reason::PositionUntrusted, |pose| pose.x = None),
         (Reason::PositionUntrusted, |pose| {
@@ -135,7 +137,7 @@ fn numbers_that_no_world_has_are_no_position() {
 
 #[test]
 fn a_calibration_ends_in_three_ways_and_only_a_time_out_backs_off() {
-    let answers: [(CalibrationEnd, fn(&mut Pose)); 3] = [
+    let answers: [(CalibrationEnd, Change); 3] = [
         (CalibrationEnd::Synced, |pose| {
             (pose.sync_seq, pose.sync_needed) = (1, false)
         }),
