@@ -155,6 +155,11 @@ impl MapSource {
         self.finish(name, None, Map::new(grid, racks), false)
     }
 
+    /// A map that has no grid file, such as a scenario's.
+    pub(crate) fn load_given(&self, map: Map) -> Result<Loaded, MapError> {
+        self.finish(map.grid.meta().map_name.clone(), None, map, false)
+    }
+
     /// `old` with the user's data read again, but not its grid.
     pub(crate) fn refresh(&self, old: &Loaded) -> Result<Loaded, MapError> {
         self.finish(

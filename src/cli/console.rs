@@ -1,18 +1,55 @@
 //! `gridpilot` with no command: the console.
 
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::bail;
 
 use crate::config::Config;
-use crate::runtime::Options;
+use crate::runtime::{Command, Options};
+use crate::trial::Scenario;
 use crate::ui;
 
-pub(super) fn run(options: &Options, config: anyhow::Result<Config>) -> anyhow::Result<ExitCode> {
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    options: Options,
+    /// Watch a scenario file's trip, on its map and with its faults
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["live", "grid", "marks", "from"])]
+    scenario: Option<PathBuf>,
+}
+
+pub(super) fn run(args: Args, mut config: anyhow::Result<Config>) -> anyhow::Result<ExitCode> {
     if !ui::has_terminal() {
         config?;
         bail!("the console needs a terminal; without one, use `gridpilot go --to X,Z`");
     }
-    ui::console(config, options)?;
+    let mut options = args.options;
+    let mut opening = Vec::new();
+    // What one scenario teaches must not reach the next, or the user's own maps.
+    let scratch = args
+        .scenario
+        .as_ref()
+        .map(|_| tempfile::tempdir())
+        .transpose()?;
+    if let Some((file, scratch)) = args.scenario.as_ref().zip(scratch.as_ref()) {
+        config = config.and_then(|mut config| {
+            opening = stage(file, &mut config, &mut options)?;
+            config.data.dir = scratch.path().display().to_string();
+            Ok(config)
+        });
+    }
+    ui::console(config, &options, opening)?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Takes a scenario's settings, map and start, and gives the commands that set it going.
+fn stage(file: &Path, config: &mut Config, options: &mut Options) -> anyhow::Result<Vec<Command>> {
+    let trial = Scenario::load(file)?.trial(config, options.seed)?;
+    *config = trial.config;
+    options.scenario_map = Some(trial.map);
+    options.from = Some(trial.start);
+    options.seed = trial.seed;
+    let faults = trial.faults.into_iter().map(Command::Inject);
+    Ok(faults.chain([Command::Go(trial.trip.goal)]).collect())
 }

@@ -53,7 +53,7 @@ struct Cli {
     command: Option<Command>,
 
     #[command(flatten)]
-    console: crate::runtime::Options,
+    console: console::Args,
 
     /// Read settings from this file, not from config.toml
     #[arg(long, global = true, value_name = "FILE", help_heading = args::COMMON)]
@@ -160,7 +160,7 @@ fn run(cli: Cli, overrides: &[String]) -> anyhow::Result<ExitCode> {
     };
     let config = load_config(config_file.as_ref(), overrides);
     let Some(command) = cli.command else {
-        return console::run(&cli.console, config.map_err(Into::into));
+        return console::run(cli.console, config.map_err(Into::into));
     };
     let context = Context {
         config: config?,

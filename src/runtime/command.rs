@@ -62,7 +62,7 @@ pub(crate) enum Edit {
     RemoveKeepOut(Area),
     /// Paints the overlay; `None` rubs it out, so that the grid shows through.
     Brush {
-        centre: Point,
+        centres: Vec<Point>,
         radius_m: f64,
         terrain: Option<Terrain>,
     },

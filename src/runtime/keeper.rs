@@ -119,7 +119,7 @@ impl Keeper {
             config: config.clone(),
             store: Store::open(config),
             world,
-            named_map: (source.is_named() || chart.loaded.is_demo)
+            named_map: (source.is_named() || world == World::Simulator)
                 .then(|| chart.loaded.name.clone()),
             first_id: None,
             source,
@@ -273,12 +273,12 @@ impl Keeper {
                 Ok(true)
             }),
             Edit::Brush {
-                centre,
+                ref centres,
                 radius_m,
                 terrain,
             } => overlay.update(|overlay| {
                 overlay
-                    .brush(&map.base.grid, centre, radius_m, terrain)
+                    .stroke(&map.base.grid, centres, radius_m, terrain)
                     .map(|_| true)
             }),
             Edit::Undo => overlay.update(|overlay| Ok(overlay.undo().is_some())),

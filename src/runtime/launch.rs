@@ -18,7 +18,7 @@ use crate::config::Config;
 use crate::files::point::parse_point;
 use crate::geo::Point;
 use crate::maps::{Loaded, MapSource};
-use crate::plan::PathQueue;
+use crate::plan::{Map, PathQueue};
 use crate::sim::{self, SimGame};
 use crate::store::World;
 
@@ -52,6 +52,9 @@ pub(crate) struct Options {
     /// How many laps a looping round is run for, if not for ever.
     #[arg(skip)]
     pub laps: Option<u64>,
+    /// A scenario's map, in place of any grid.
+    #[arg(skip)]
+    pub scenario_map: Option<Map>,
 }
 
 fn parse_speed(text: &str) -> Result<f64, &'static str> {
@@ -77,7 +80,9 @@ impl Options {
 
     /// The game's map is blank until a pose names it, unless the user has.
     pub(super) fn first_map(&self, source: &MapSource) -> anyhow::Result<Loaded> {
-        Ok(if self.live && !source.is_named() {
+        Ok(if let Some(map) = &self.scenario_map {
+            source.load_given(map.clone())?
+        } else if self.live && !source.is_named() {
             source.load_blank("", Point::default())?
         } else {
             source.load_or_demo()?

@@ -21,7 +21,7 @@ use anyhow::Context;
 
 use crate::config::Config;
 use crate::record::Recording;
-use crate::runtime::{Options, Runtime, guard_exits};
+use crate::runtime::{Command, Options, Runtime, guard_exits};
 use console::Console;
 use keys::Scope;
 use replay::Viewer;
@@ -33,11 +33,15 @@ pub(crate) fn has_terminal() -> bool {
     stdin().is_terminal() && stdout().is_terminal()
 }
 
-/// Runs the console until the operator leaves.
+/// Runs the console until the operator leaves, sending the `opening` commands first.
 ///
 /// If the settings or the map are broken it opens all the same, to say so, on
 /// the demo map: never on the live game.
-pub(crate) fn console(config: anyhow::Result<Config>, options: &Options) -> anyhow::Result<()> {
+pub(crate) fn console(
+    config: anyhow::Result<Config>,
+    options: &Options,
+    opening: Vec<Command>,
+) -> anyhow::Result<()> {
     log::capture()?;
     let settings = config.and_then(|config| Ok((View::new(&config, Scope::Console)?, config)));
     let (view, mut config, problem) = match settings {
@@ -65,6 +69,10 @@ pub(crate) fn console(config: anyhow::Result<Config>, options: &Options) -> anyh
     let mut console = Console::new(view, config, runtime.handle().clone(), events);
     if let Some(problem) = &problem {
         console.show_problem(&format!("{problem:#}"));
+    } else {
+        for command in opening {
+            runtime.handle().send(command);
+        }
     }
     let ended = terminal.run(&mut console);
     // The keys first, and then the terminal.

@@ -177,6 +177,21 @@ fn the_operator_can_make_trouble_and_watch_it_cope() {
 }
 
 #[test]
+fn a_scenario_sets_out_by_itself_and_leaves_nothing_behind() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "fence.toml",
+        include_str!("../scenarios/fence-gap-left.toml"),
+    );
+    let terminal = Terminal::open(&sandbox, &["--scenario", "fence.toml", "--speed", "16"]);
+    terminal.sees("Arrived").until("the fence", |screen| {
+        screen.contents().matches('×').count() > 10
+    });
+    assert!(!terminal.screen().contents().contains("Warning"));
+    assert!(!sandbox.path("data").exists());
+}
+
+#[test]
 fn a_recording_plays_steps_and_seeks() {
     let sandbox = Sandbox::new();
     sandbox

@@ -117,22 +117,39 @@ impl Overlay {
         radius_m: f64,
         terrain: Option<Terrain>,
     ) -> Result<usize, String> {
+        self.stroke(grid, &[centre], radius_m, terrain)
+    }
+
+    /// Brushes at each of `centres`, as one change that can be undone.
+    pub(crate) fn stroke(
+        &mut self,
+        grid: &Grid,
+        centres: &[Point],
+        radius_m: f64,
+        terrain: Option<Terrain>,
+    ) -> Result<usize, String> {
         let frame = self.frame_for(grid);
         let widest_m = f64::from(limits::BRUSH_RADIUS_CELLS) * frame.cell_size;
-        if !centre.is_valid() || !(0.0..=widest_m).contains(&radius_m) {
+        if !centres.iter().all(|centre| centre.is_valid()) || !(0.0..=widest_m).contains(&radius_m)
+        {
             return Err(format!(
                 "a brush needs a point on the map, and a radius from 0 to {widest_m} m"
             ));
         }
-        let (middle, reach) = (
-            frame.cell_at(centre),
-            (radius_m / frame.cell_size).ceil() as i32,
-        );
-        let square = (-reach..=reach)
-            .flat_map(|rows| (-reach..=reach).map(move |cols| middle.offset(rows, cols)));
-        let disc = square
-            .filter(|&cell| cell == middle || frame.centre(cell).distance(centre) <= radius_m);
-        Ok(self.change(disc.collect(), |_| Note::painted(terrain), false))
+        let reach = (radius_m / frame.cell_size).ceil() as i32;
+        let disc = |&centre: &Point| {
+            let middle = frame.cell_at(centre);
+            let square = (-reach..=reach)
+                .flat_map(move |rows| (-reach..=reach).map(move |cols| middle.offset(rows, cols)));
+            square.filter(move |&cell| {
+                cell == middle || frame.centre(cell).distance(centre) <= radius_m
+            })
+        };
+        Ok(self.change(
+            centres.iter().flat_map(disc).collect(),
+            |_| Note::painted(terrain),
+            false,
+        ))
     }
 
     /// Forgets everything, as one change that can be undone.

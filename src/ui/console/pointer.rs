@@ -102,6 +102,7 @@ impl Console {
     pub(super) fn put_pen_down(&mut self) {
         self.pen = None;
         self.view.map.draft = None;
+        self.view.map.stroke.clear();
     }
 
     fn use_pen(&mut self, event: MouseEvent) {
@@ -112,6 +113,16 @@ impl Console {
             .point_at(Position::new(event.column, event.row));
         if let MouseEventKind::Up(_) = event.kind {
             pen.anchor = None;
+            let centres = std::mem::take(&mut self.view.map.stroke);
+            if let Tool::Brush { terrain, radius_m } = pen.tool
+                && !centres.is_empty()
+            {
+                self.handle.send(Command::Edit(Edit::Brush {
+                    centres,
+                    radius_m,
+                    terrain,
+                }));
+            }
             if let Some(area) = self.view.map.draft {
                 self.handle.send(Command::Edit(Edit::AddKeepOut(area)));
                 self.put_pen_down();
@@ -130,17 +141,11 @@ impl Console {
                     radius_m,
                 });
             }
-            Tool::Brush { terrain, radius_m } => {
+            Tool::Brush { radius_m, .. } => {
                 pen.anchor = Some(to);
                 let dabs = (from.distance(to) / radius_m).ceil().clamp(1.0, MOST_DABS);
-                for dab in 1..=dabs as u32 {
-                    let centre = from.lerp(to, f64::from(dab) / dabs);
-                    self.handle.send(Command::Edit(Edit::Brush {
-                        centre,
-                        radius_m,
-                        terrain,
-                    }));
-                }
+                let centres = (1..=dabs as u32).map(|dab| from.lerp(to, f64::from(dab) / dabs));
+                self.view.map.stroke.extend(centres);
             }
         }
     }

@@ -326,6 +326,18 @@ fn a_click_goes_a_drag_pans_and_a_tool_draws() {
         to: ground(&rig, 14, 6),
     };
     assert_eq!(rig.sent(), [Command::Edit(Edit::AddKeepOut(area))]);
+
+    rig.type_in("brush blocked\n");
+    rig.drag((10, 3), (14, 3));
+    let [Command::Edit(Edit::Brush { centres, .. })] = &rig.sent()[..] else {
+        panic!("a stroke is one edit, so that one undo takes it back")
+    };
+    assert!(
+        centres
+            .windows(2)
+            .all(|pair| pair[0].distance(pair[1]) < 2.001)
+    );
+    assert_eq!(centres.last(), Some(&ground(&rig, 14, 3)));
 }
 
 #[test]

@@ -201,7 +201,7 @@ fn brush(args: &mut Args) -> Result<Order, Mistake> {
     }
     let centre = args.point()?;
     Ok(edit(Edit::Brush {
-        centre,
+        centres: vec![centre],
         radius_m,
         terrain,
     }))

@@ -103,7 +103,7 @@ fn a_shape_with_no_numbers_is_left_to_the_mouse() {
     );
     assert_eq!(order("keep-out circle"), Order::UseTool(Tool::Circle));
     let dab = Edit::Brush {
-        centre: Point::new(4.0, 5.0),
+        centres: vec![Point::new(4.0, 5.0)],
         radius_m: 3.0,
         terrain: None,
     };

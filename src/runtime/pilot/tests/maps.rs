@@ -69,7 +69,7 @@ fn an_offer_names_what_is_in_the_way() {
 
     let centre = Point::new(60.0, 20.0);
     rig.send(Command::Edit(Edit::Brush {
-        centre,
+        centres: vec![centre],
         radius_m: 8.0,
         terrain: Some(Terrain::Blocked),
     }));
