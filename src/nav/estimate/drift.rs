@@ -31,6 +31,8 @@ pub(super) struct Drift {
     jitter_s2: f64,
     /// What the last sample said that could not be believed alone.
     dissent: Option<Point>,
+    /// By how much recent samples were missed, beyond their noise. The filter can be sure and wrong.
+    miss_m: f64,
 }
 
 impl Drift {
@@ -52,6 +54,7 @@ impl Drift {
             ),
             jitter_s2: 0.03 * 0.03,
             dissent: None,
+            miss_m: 0.0,
         }
     }
 
@@ -66,7 +69,9 @@ impl Drift {
             .filter
             .variance(&weights(axis, Point::default(), 0.0))
             .sqrt();
-        doubt_m.max(self.dissent.map_or(0.0, |dissent| dissent.length() / 2.0))
+        doubt_m
+            .max(0.7 * self.miss_m)
+            .max(self.dissent.map_or(0.0, |dissent| dissent.length() / 2.0))
     }
 
     pub fn lag_s(&self) -> f64 {
@@ -95,7 +100,7 @@ impl Drift {
     pub fn reset(&mut self, offset: Point, doubt_m: f64) {
         self.filter.reset(X, offset.x, doubt_m);
         self.filter.reset(Z, offset.z, doubt_m);
-        self.dissent = None;
+        (self.dissent, self.miss_m) = (None, 0.0);
     }
 
     /// The offset has been measured at rest.
@@ -109,7 +114,7 @@ impl Drift {
             }
             self.filter.update(&weights, surprise, noise);
         }
-        self.dissent = None;
+        (self.dissent, self.miss_m) = (None, 0.0);
     }
 
     /// Takes in a feed sample that came at `arrived_t`, give or take `timing_s`.
@@ -118,7 +123,7 @@ impl Drift {
             return;
         };
         let then_t = arrived_t - lag_s;
-        if track.is_broken_since(then_t) {
+        if track.is_broken_at(then_t) {
             return;
         }
         let (then, travelled_then_m) = track.at(then_t);
@@ -150,6 +155,8 @@ impl Drift {
             self.jitter_s2 *= 1.0 + 0.2 * (sizes[0].min(9.0) - 0.8);
             self.jitter_s2 = self.jitter_s2.clamp(2e-4, 0.16);
         }
+        let excess_m = |index: usize| surprises[index].abs() - 2.0 * axes[index].2.sqrt();
+        self.miss_m = (0.6 * self.miss_m).max(excess_m(0).max(excess_m(1)).min(3.0));
         let surprise = along * surprises[0] + along.to_right() * surprises[1];
         if sizes[0].max(sizes[1]) > 14.0 && !self.accept_dissent(surprise) {
             return;
@@ -175,6 +182,11 @@ impl Drift {
         }
         self.filter.loosen(X, size_m * size_m);
         self.filter.loosen(Z, size_m * size_m);
+        // Part of the slip may already have been taken for a rate.
+        for rate in [SCALE, ROTATION, BIAS_X, BIAS_Z] {
+            self.filter
+                .loosen(rate, (RATE_DEVIATION * size_m.min(2.0) / 2.0).powi(2));
+        }
         self.filter.loosen(LAG, (0.03 * size_m).min(0.1).powi(2));
         true
     }

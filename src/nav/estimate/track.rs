@@ -88,9 +88,15 @@ impl Track {
         self.samples.len() > 1
     }
 
-    /// Whether the way from `t` to now has a jump or a blind stretch in it.
-    pub fn is_broken_since(&self, t: f64) -> bool {
+    /// Whether the track cannot say where the character was at `t`: it was unseen then, or has jumped since.
+    pub fn is_broken_at(&self, t: f64) -> bool {
+        let next = self.samples.partition_point(|sample| sample.t < t);
+        let pair = self
+            .samples
+            .get(next.wrapping_sub(1))
+            .zip(self.samples.get(next));
         self.unbroken_t > t.max(self.samples[0].t)
+            || pair.is_some_and(|(before, after)| after.t - before.t > 0.5)
     }
 
     /// The samples since the last jump, newest first.
