@@ -10,7 +10,7 @@ use tokio::time::{Instant, sleep_until};
 use super::handle::Ends;
 use super::keeper::{Job, Keeper, Reply};
 use super::pilot::Pilot;
-use super::{Chart, Event};
+use super::{Chart, Command, Event};
 
 /// The most simulator ticks that are run between two looks at the commands.
 const BATCH_TICKS: usize = 32;
@@ -59,8 +59,21 @@ impl Task {
             }
             self.publish();
         }
+        self.keep_last_edits();
         self.pilot.shut_down();
         self.publish();
+    }
+
+    /// An edit made just before quitting is still in the queue, and must not be lost.
+    fn keep_last_edits(&mut self) {
+        self.ends.commands.close();
+        while let Ok(command) = self.ends.commands.try_recv() {
+            if matches!(command, Command::Edit(_))
+                && let Err(why) = self.pilot.command(command)
+            {
+                self.pilot.events.push(Event::Refused { why });
+            }
+        }
     }
 
     fn is_paced(&self) -> bool {
