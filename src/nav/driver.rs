@@ -44,8 +44,8 @@ pub(super) struct Driver {
     way: Option<Way>,
     sprinting: bool,
     walking: bool,
-    /// Whether the speed has borne out `walking` since anyone else had the keys.
-    is_gait_verified: bool,
+    /// The slowest gait at which the speed has shown that the walk toggle is off.
+    verified: Option<Gait>,
     /// The gait of the last tick, if it moved.
     last_gait: Option<Gait>,
 }
@@ -112,17 +112,18 @@ impl Driver {
         true
     }
 
-    pub fn is_gait_verified(&self) -> bool {
-        self.is_gait_verified
+    /// Whether the character has been seen to go quickly at `gait` or a slower one.
+    pub fn is_verified(&self, gait: Gait) -> bool {
+        self.verified.is_some_and(|verified| verified <= gait)
     }
 
-    pub fn verify_gait(&mut self) {
-        self.is_gait_verified = true;
+    pub fn verify(&mut self, gait: Gait) {
+        self.verified = Some(self.verified.map_or(gait, |verified| verified.min(gait)));
     }
 
     /// Someone else may have pressed the walk toggle.
     pub fn doubt_gait(&mut self) {
-        self.is_gait_verified = false;
+        self.verified = None;
     }
 
     /// The character has been seen at `gait`, whatever was pressed.

@@ -94,12 +94,17 @@ impl Steering<'_> {
 
     /// Whether releasing the keys now ends nearer the line's end than a tick later would.
     pub fn should_coast(&self, gait: Gait) -> bool {
-        let (rest, end) = (self.outlook.rest, self.line().end());
+        // Stopping short leaves room for a slide that is longer than expected.
+        let short_m = (0.4 * self.slack_m).min(0.5);
+        let (rest, end) = (
+            self.outlook.rest,
+            self.line().at(self.line().length_m() - short_m),
+        );
         let step_m = self.estimator.speed(gait) * self.tick_s;
         let left_m = self.line().length_m() - self.lead_m;
         let is_past = (end - rest).dot(self.outlook.velocity) < 0.0;
         left_m < 3.0 + step_m
-            && (rest.distance(end) <= (0.6 * step_m).max(0.25 * self.slack_m.min(2.0))
+            && (rest.distance(end) <= (0.6 * step_m).max(0.1 * self.slack_m.min(2.0))
                 || is_past && self.outlook.velocity.length() > 0.5)
     }
 

@@ -213,14 +213,24 @@ impl Estimator {
 
     /// Whether the pose shows the character after it has come to rest.
     pub fn has_settled(&self) -> bool {
-        let shown_t = self.sample_t - self.motion.delay_s() - self.timing_doubt_s();
+        let shown_t = self.sample_t - self.motion.delay_s() - 2.0 * self.timing_doubt_s();
         let is_idle_since = |t: f64| self.inputs.idle(t, f64::INFINITY);
-        is_idle_since(shown_t - 3.0 * self.motion.slide_s())
+        is_idle_since(shown_t - (3.0 * self.motion.slide_s()).max(0.35))
             && (self.seen_speed() < 1.0 || is_idle_since(shown_t - 1.0))
     }
 
+    /// How far past its forecast resting place the character may yet slide.
+    pub fn overrun(&self) -> Point {
+        // A first trip has never seen a stop, so its slide is a guess.
+        let late_s = 0.1 + 2.5 * self.timing_doubt_s().max(0.035);
+        match self.camera.yaw().filter(|_| !self.has_settled()) {
+            Some(yaw) => yaw.step() * (self.speed(self.gait) * late_s),
+            None => Point::default(),
+        }
+    }
+
     /// How fast the last readings show the character moving, noise aside.
-    pub fn seen_speed(&self) -> f64 {
+    fn seen_speed(&self) -> f64 {
         let Some(position) = &self.position else {
             return 0.0;
         };

@@ -52,15 +52,11 @@ impl Navigator {
         };
         let radius_m = self.config.nav.goal_radius_m;
         let rest = self.estimator.outlook(self.clock.t).rest;
-        // The resting place is a forecast, and only as good as the timing behind it.
-        let speed = self
-            .estimator
-            .seen_speed()
-            .max(self.estimator.outlook(self.clock.t).velocity.length());
-        let moving_m = speed * (0.04 + DOUBTS * self.estimator.timing_doubt_s());
-        let furthest_m = seen
-            .distance(self.goal)
-            .max(rest.distance(self.goal) + moving_m);
+        let places = [seen, rest, rest + self.estimator.overrun()];
+        let furthest_m = places
+            .map(|place| place.distance(self.goal))
+            .into_iter()
+            .fold(0.0, f64::max);
         course.is_final()
             && course.follower.remaining_m() <= radius_m + 3.0
             && furthest_m + self.arrival_margin_m() <= radius_m
@@ -107,7 +103,16 @@ impl Navigator {
             return self.finish(Reason::GoalReached);
         }
         let is_snapped = course.route.goal_snap_m > 0.0;
-        if self.estimator.doubt_m() > 0.3
+        let is_in_doubt = self.estimator.doubt_m() > 0.3 && !self.estimator.is_absolute();
+        // Even a wait that times out lets the feed catch up, so the goal is worth one, back-off or not.
+        if is_in_doubt
+            && self.estimator.feed().is_some()
+            && !std::mem::replace(&mut self.walking.has_calibrated_at_end, true)
+        {
+            self.calibrator.skip_back_off();
+            self.walking.could_be_fixed = true;
+        }
+        if is_in_doubt
             && self.walking.could_be_fixed
             && self.calibrate(SyncReason::SyncNeeded, pose)
         {

@@ -151,12 +151,12 @@ impl Navigator {
             return;
         }
         let movement = &self.config.movement;
-        if believed == Gait::Run && speed > 0.6 * movement.run_speed {
-            self.driver.verify_gait();
+        if believed != Gait::Walk && speed > 0.6 * movement.run_speed {
+            self.driver.verify(believed);
         }
         let seen = match believed {
             _ if speed < 0.55 * movement.walk_speed => return,
-            _ if speed < 1.45 * movement.walk_speed && !self.driver.is_gait_verified() => {
+            _ if speed < 1.45 * movement.walk_speed && !self.driver.is_verified(believed) => {
                 Gait::Walk
             }
             Gait::Walk if speed > 0.6 * movement.run_speed => Gait::Run,
