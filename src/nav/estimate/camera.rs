@@ -14,6 +14,8 @@ const GAIN: usize = 1;
 /// How much later than assumed the body follows the camera, in seconds.
 const LATENESS: usize = 2;
 const GAIN_RANGE: (f64, f64) = (0.25, 4.0);
+/// A gain below this is measured again before it is believed.
+const UNLIKELY_GAIN: f64 = 0.36;
 const UNTRIED_GAIN_DEVIATION: f64 = 0.4;
 /// With the gain known to this share, turns need not be measured one at a time.
 const KNOWN_GAIN: f64 = 0.09;
@@ -60,6 +62,8 @@ pub(super) struct Camera {
     is_rough: bool,
     /// How often that has happened since the yaw was last confirmed.
     rough_finds: u32,
+    /// How often an unlikely gain has been thrown out.
+    fresh_starts: u32,
     /// The readings since the search for the camera began.
     search: Vec<(f64, Bearing)>,
     /// The time and size of the first in a run of like surprises.
@@ -85,6 +89,7 @@ impl Camera {
             confirmed: false,
             is_rough: false,
             rough_finds: 0,
+            fresh_starts: 0,
             search: Vec::new(),
             dissent: None,
             unseen_deg: 0.0,
@@ -279,6 +284,12 @@ impl Camera {
             );
             self.unseen_deg = 0.0;
             self.dissent = None;
+        }
+        // Too low a gain overturns by whole circles, which can look like proof of it.
+        if self.filter.mean[GAIN] < UNLIKELY_GAIN && self.fresh_starts < 2 {
+            self.fresh_starts += 1;
+            self.filter.reset(GAIN, 1.0, UNTRIED_GAIN_DEVIATION);
+            self.lose();
         }
         self.filter.mean[GAIN] = self.filter.mean[GAIN].clamp(GAIN_RANGE.0, GAIN_RANGE.1);
         self.filter.mean[LATENESS] = self.filter.mean[LATENESS].clamp(-0.12, 0.3);
