@@ -1,19 +1,51 @@
 //! Walks a game character to a point on a grid map.
+//!
+//! - [`grid`] reads and writes maps, and [`geo`] places things on them.
+//! - [`plan`] finds the cheapest route, on foot and by zip line.
+//! - [`nav`] follows a route in a game: observations in, keys and mouse counts out.
+//! - [`mover`] carries a unit along a route by the clock, with no game.
+//! - [`config`] holds their settings.
+//!
+//! ```
+//! use gridpilot::config::Config;
+//! use gridpilot::geo::{Bearing, Point};
+//! use gridpilot::grid::{Grid, Meta, Terrain};
+//! use gridpilot::nav::{Key, Navigator, Observation, Pose, Trip};
+//! use gridpilot::plan::{InlineRoutes, Map, Planner};
+//!
+//! let grid = Grid::new(40, 40, vec![Terrain::Free as u8; 40 * 40], Meta::default())?;
+//! let (map, config) = (Map::new(grid, Vec::new()), Config::default());
+//! let mut routes = InlineRoutes::new(Planner::new(map.clone(), &config));
+//! let mut navigator = Navigator::new(map, &config, Trip::to(Point::new(30.0, 30.0)));
+//!
+//! // Each tick: look at the game, and press what the navigator says until it has an outcome.
+//! let pose = Pose::new(Point::new(10.0, 10.0), Bearing::new(45.0));
+//! let controls = navigator.tick(&Observation::new(0.0, Some(pose)), &mut routes);
+//! assert!(controls.hold.contains(Key::Forward) && controls.outcome.is_none());
+//! # Ok::<(), gridpilot::grid::GridError>(())
+//! ```
 
 mod api;
+#[doc(hidden)]
 pub mod cli;
+#[warn(missing_docs)]
 pub mod config;
 mod desktop;
 mod files;
 mod fuzzing;
+#[warn(missing_docs)]
 pub mod geo;
+#[warn(missing_docs)]
 pub mod grid;
 mod input;
 mod live;
 mod maps;
 mod marks;
+#[warn(missing_docs)]
 pub mod mover;
+#[warn(missing_docs)]
 pub mod nav;
+#[warn(missing_docs)]
 pub mod plan;
 mod pose;
 mod record;
