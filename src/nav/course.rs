@@ -8,6 +8,7 @@ use super::follower::Follower;
 use super::ground::Ground;
 use crate::config::Config;
 use crate::geo::{Point, Point3};
+use crate::mover::path_ahead;
 use crate::plan::Route;
 
 #[derive(Clone, Debug)]
@@ -86,16 +87,11 @@ impl Course {
     /// The next three waypoints, once each on setting out for waypoints 1, 4, 7 and so on.
     pub fn announce(&mut self) -> Vec<Point> {
         let next = self.follower.next_waypoint();
-        if next % 3 != 1 || next <= self.announced {
+        let ahead = path_ahead(&self.route.waypoints, next).filter(|_| next > self.announced);
+        let Some(ahead) = ahead else {
             return Vec::new();
-        }
+        };
         self.announced = next;
-        self.route
-            .waypoints
-            .iter()
-            .skip(next)
-            .take(3)
-            .copied()
-            .collect()
+        ahead.to_vec()
     }
 }

@@ -107,6 +107,12 @@ impl Pose {
     pub fn position(&self) -> Option<Point> {
         Some(Point::new(self.x?, self.z?)).filter(|point| point.is_valid())
     }
+
+    /// The position, if the locator stands by it.
+    pub(super) fn trusted_position(&self) -> Option<Point> {
+        self.position()
+            .filter(|_| self.anchor_set && self.position_trusted && self.odom_ok)
+    }
 }
 
 /// The three cues that the navigator reads from the screen.
@@ -120,6 +126,13 @@ pub struct Hud {
     pub board_prompt: bool,
     /// The character stands on a rack.
     pub on_rack: bool,
+}
+
+impl Hud {
+    /// The hint can show before the world's HUD has gone, so both cues must agree.
+    pub(super) fn is_on_rack(self) -> bool {
+        self.on_rack && !self.world
+    }
 }
 
 impl Default for Hud {

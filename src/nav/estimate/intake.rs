@@ -20,8 +20,7 @@ impl Estimator {
             self.motion.expect_undated_poses();
         }
         let is_new = sample_t > self.sample_t;
-        let is_usable = pose.anchor_set && pose.position_trusted && pose.odom_ok;
-        let raw = pose.position().filter(|_| is_usable);
+        let raw = pose.trusted_position();
         let feed = self.note_feed(t, pose);
         self.heading = pose.heading.filter(|heading| {
             heading.degrees().is_finite() && pose.heading_score >= self.min_heading_score
@@ -120,11 +119,7 @@ impl Estimator {
     fn expected(&self, from_t: f64, to_t: f64) -> Expected {
         let travel = self.motion.travel(&self.inputs, &self.camera, from_t, to_t);
         let (length_m, length_s) = (travel.step.length(), to_t - from_t);
-        let freedom = if self.camera.yaw().is_some() {
-            self.freedom()
-        } else {
-            0.0
-        };
+        let freedom = self.foreseeable_share();
         // An error of speed or aim persists, so it adds up faster than noise would.
         let share = 0.02
             + self.motion.speed_doubt(self.gait)
@@ -174,7 +169,7 @@ impl Estimator {
             heading,
             input_t: self.sample_t - self.motion.delay_s(),
             timing_doubt_s: 0.03 + self.motion.timing_doubt_s(),
-            on_rack: hud.on_rack && !hud.world,
+            on_rack: hud.is_on_rack(),
             hindered: hud.world && self.sample_t - self.hindered_t < 0.3,
         };
         self.camera.observe(&reading, &self.inputs);

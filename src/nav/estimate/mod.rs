@@ -132,11 +132,7 @@ impl Estimator {
         let Some(position) = &self.position else {
             return Outlook::default();
         };
-        let share = if self.camera.yaw().is_some() {
-            self.freedom()
-        } else {
-            0.0
-        };
+        let share = self.foreseeable_share();
         let seen_t = position.track.latest().t.max(t - 1.5);
         let travel = self.motion.travel(
             &self.inputs,
@@ -339,6 +335,11 @@ impl Estimator {
             drift: self.position.as_ref().map(Position::correction),
             pitch_deg: before.pitch_deg,
         }
+    }
+
+    /// The share of the motion asked for that can be counted on: none while its direction is unknown.
+    fn foreseeable_share(&self) -> f64 {
+        self.camera.yaw().map_or(0.0, |_| self.freedom())
     }
 
     /// The share of the motion asked for that has lately happened.

@@ -51,15 +51,16 @@ impl Navigator {
             return false;
         };
         let radius_m = self.config.nav.goal_radius_m;
+        if !course.is_final() || course.follower.remaining_m() > radius_m + 3.0 {
+            return false;
+        }
         let rest = self.estimator.outlook(self.clock.t).rest;
         let places = [seen, rest, rest + self.estimator.overrun()];
         let furthest_m = places
             .map(|place| place.distance(self.goal))
             .into_iter()
             .fold(0.0, f64::max);
-        course.is_final()
-            && course.follower.remaining_m() <= radius_m + 3.0
-            && furthest_m + self.arrival_margin_m() <= radius_m
+        furthest_m + self.arrival_margin_m() <= radius_m
     }
 
     /// Whether the character has stopped as near to the end of the line as it is going to.

@@ -3,7 +3,7 @@
 use super::Replan;
 use crate::geo::{Bearing, Point};
 use crate::nav::driver::Way;
-use crate::nav::estimate::Gait;
+use crate::nav::estimate::{Gait, Outlook};
 use crate::nav::navigator::Seen;
 use crate::nav::steering::Steering;
 use crate::nav::{Navigator, State, SyncReason};
@@ -105,17 +105,17 @@ impl Navigator {
         } else {
             (self.walking.off_route_since_s, self.walking.was_carried_off) = (None, false);
         }
-        self.steer();
+        self.steer(outlook);
     }
 
-    fn steer(&mut self) {
+    fn steer(&mut self, outlook: Outlook) {
         let Some(course) = &self.course else { return };
         let steering = Steering {
             follower: &course.follower,
             estimator: &self.estimator,
             ground: &self.ground,
             config: &self.config,
-            outlook: self.estimator.outlook(self.clock.t),
+            outlook,
             lead_m: self.walking.lead_m,
             tick_s: self.clock.tick_s,
             slack_m: if self.walking.misses > 1 {
@@ -194,11 +194,11 @@ impl Navigator {
         let interval = self.config.calibration.waypoint_interval;
         let is_due = interval > 0 && self.walking.waypoints_passed.is_multiple_of(interval);
         let is_worth_it =
-            self.always_calibrates() || self.walking.could_be_fixed && self.is_doubt_too_great();
-        if is_due && is_worth_it && self.calibrate(SyncReason::WaypointInterval, seen.pose) {
+            || self.always_calibrates() || self.walking.could_be_fixed && self.is_doubt_too_great();
+        if is_due && is_worth_it() && self.calibrate(SyncReason::WaypointInterval, seen.pose) {
             return;
         }
-        self.steer();
+        self.steer(self.estimator.outlook(self.clock.t));
         if self.is_off_course() {
             self.on_turn()
         } else {

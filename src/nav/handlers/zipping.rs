@@ -30,7 +30,7 @@ impl Navigator {
     /// A trip can begin on a rack, and the player can get on or off one during a pause.
     pub(super) fn notice_rack(&mut self, seen: Seen) {
         match self.zipping {
-            None if seen.hud.on_rack && !seen.hud.world => {
+            None if seen.hud.is_on_rack() => {
                 let pose = seen.pose;
                 let located = pose
                     .position()

@@ -74,7 +74,7 @@ impl Boarder {
         route: Option<Bearing>,
         driver: &mut Driver,
     ) -> Option<Boarding> {
-        if view.is_on_rack() {
+        if view.hud.is_on_rack() {
             return Some(Boarding::Boarded);
         }
         let config = &view.config.ride;
@@ -161,7 +161,7 @@ impl Boarder {
 
 /// The best position to hand: the feed's, when the locator has none to stand by.
 fn whereabouts(view: &View) -> Point {
-    match (view.trusted_position(), view.estimator.feed()) {
+    match (view.pose.trusted_position(), view.estimator.feed()) {
         (None, Some(feed)) => feed.at.ground(),
         _ => view.estimator.outlook(view.t).position,
     }

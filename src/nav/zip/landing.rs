@@ -20,7 +20,7 @@ pub(super) fn landing(view: &View, from: Point3, to: Point3, landed_t: f64) -> O
             .all(|other| other.position == rack || !is_beside(other.position))
     };
     // The locator is quicker than the feed, but has no height, and may have missed the ride.
-    let located = view.trusted_position();
+    let located = view.pose.trusted_position();
     if located.is_some_and(|at| at.distance(to.ground()) <= arrive_m) && is_alone(to) {
         return Some(to);
     }

@@ -12,7 +12,7 @@ use super::estimate::Estimator;
 use super::ground::Ground;
 use super::{Hud, Pose, ZipPhase};
 use crate::config::Config;
-use crate::geo::{Point, Point3};
+use crate::geo::Point3;
 use crate::plan::{Link, Rack};
 
 /// How many times a trip with no other way tries again what it had given up on.
@@ -55,19 +55,6 @@ pub(super) struct View<'a> {
     pub ground: &'a Ground,
     pub racks: &'a [Rack],
     pub config: &'a Config,
-}
-
-impl View<'_> {
-    fn is_on_rack(&self) -> bool {
-        self.hud.on_rack && !self.hud.world
-    }
-
-    /// The locator's position, if it stands by it.
-    fn trusted_position(&self) -> Option<Point> {
-        let pose = self.pose;
-        pose.position()
-            .filter(|_| pose.anchor_set && pose.position_trusted && pose.odom_ok)
-    }
 }
 
 /// What this trip has found out about the lines.

@@ -178,7 +178,7 @@ impl Ride {
                 (!is_last && elapsed_s >= config.hint_timeout_s).then_some(from)
             }
             Step::Moving => {
-                if view.is_on_rack() {
+                if view.hud.is_on_rack() {
                     self.step = Step::Landed { t: view.t };
                 }
                 None
@@ -223,7 +223,7 @@ impl Ride {
                 .is_some_and(|seen| seen.turn_to(aim.yaw).abs() <= tolerance_deg);
         let on_aim = if is_on_aim { on_aim + 1 } else { 0 };
         self.step = Step::Aim { on_aim };
-        if view.is_on_rack() && (on_aim >= 2 || view.now_s - self.since_s > AIM_PATIENCE_S) {
+        if view.hud.is_on_rack() && (on_aim >= 2 || view.now_s - self.since_s > AIM_PATIENCE_S) {
             driver.tap.insert(Key::Click);
             (self.step, self.since_s) = (Step::Clicked { rode_on: false }, view.now_s);
         }
