@@ -39,6 +39,7 @@ pub mod geo;
 pub mod grid;
 mod input;
 mod live;
+mod luanti;
 mod maps;
 mod marks;
 #[warn(missing_docs)]
@@ -54,6 +55,7 @@ mod screen;
 mod sim;
 mod soak;
 mod store;
+mod survey;
 #[cfg(test)]
 mod testing;
 mod trial;

@@ -2,15 +2,18 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
-use crate::config::Config;
+use crate::config::{Config, FeedSource};
 use crate::files::{FileError, printable};
 use crate::geo::Point;
 use crate::grid::{Grid, GridError, choose};
+use crate::luanti::{Report, WorldFolder};
 use crate::marks::{self, Marks};
 use crate::plan::{Link, Map, Rack};
 use crate::sim::demo;
 use crate::store::{Area, Store, World};
+use crate::survey;
 
 /// The id of the built-in map.
 pub(crate) const DEMO: &str = "demo";
@@ -30,6 +33,8 @@ pub(crate) struct MapSource {
     config: Config,
     grid: Option<PathBuf>,
     marks: Option<PathBuf>,
+    /// Whether the grid is made from the survey in `feed.world`.
+    is_surveyed: bool,
     world: World,
 }
 
@@ -59,7 +64,9 @@ impl MapSource {
     /// `grid` and `marks` are the files named on the command line, which outrank the settings.
     pub(crate) fn new(config: &Config, grid: Option<PathBuf>, marks: Option<PathBuf>) -> Self {
         let named = |setting: &str| (!setting.is_empty()).then(|| PathBuf::from(setting));
+        let has_survey = config.feed.source == FeedSource::Luanti && !config.feed.world.is_empty();
         Self {
+            is_surveyed: has_survey && grid.is_none(),
             grid: grid.or_else(|| named(&config.grid.file)),
             marks: marks.or_else(|| named(&config.marks.file)),
             config: config.clone(),
@@ -82,14 +89,15 @@ impl MapSource {
         source
     }
 
-    /// Whether the user has said which grid to use, by file or by map id.
+    /// Whether the user has said which grid to use, by file, map id or world.
     pub(crate) fn is_named(&self) -> bool {
-        self.grid.is_some() || !self.config.grid.map_id.is_empty()
+        self.is_surveyed || self.grid.is_some() || !self.config.grid.map_id.is_empty()
     }
 
     /// The id of the map that [`Self::load_or_demo`] gives, even if it has no grid yet.
     pub(crate) fn name(&self) -> Result<String, MapError> {
         match self.config.grid.map_id.as_str() {
+            _ if self.is_surveyed => Ok(self.world_folder()?.map_id()),
             _ if !self.is_named() => Ok(DEMO.to_owned()),
             id if !self.has_grid_for(id) => Ok(id.to_owned()),
             id => {
@@ -101,7 +109,9 @@ impl MapSource {
 
     /// Whether any file is meant as the grid of `map_id`, though it may be broken or one of several.
     pub(crate) fn has_grid_for(&self, map_id: &str) -> bool {
-        self.grid.is_some() || choose::has_any(Path::new(&self.config.grid.dir), map_id)
+        self.is_surveyed
+            || self.grid.is_some()
+            || choose::has_any(Path::new(&self.config.grid.dir), map_id)
     }
 
     fn grid_file(&self, map_id: &str) -> Result<PathBuf, FileError> {
@@ -137,11 +147,47 @@ impl MapSource {
 
     /// The map that was named, or else the one in `grid.dir` for the `map_id` of a pose.
     pub(crate) fn load_id(&self, map_id: &str) -> Result<Loaded, MapError> {
+        if self.is_surveyed {
+            return self.load_survey();
+        }
         let path = self.grid_file(map_id)?;
         let grid = Grid::load(&path)?;
         let name = name_of(&grid, &path);
         let racks = self.racks(&name, grid.meta().map_name.is_empty())?;
         self.finish(name, Some(path), Map::new(grid, racks), false)
+    }
+
+    fn world_folder(&self) -> Result<WorldFolder, FileError> {
+        WorldFolder::find(&self.config.feed.world)
+    }
+
+    /// The ground as the character would meet it from where it is now.
+    fn load_survey(&self) -> Result<Loaded, MapError> {
+        let folder = self.world_folder()?;
+        let (name, survey) = (folder.map_id(), folder.survey()?);
+        // What is wrong with the pose is for the game's side to say.
+        let from = folder.report().ok().and_then(Report::position);
+        let from = from.unwrap_or_else(|| survey::middle(&survey));
+        let mut grid = survey::flatten(&survey, from, &self.config.body, &name);
+        grid.set_growing(self.world == World::Game);
+        self.finish(name, None, Map::new(grid, Vec::new()), false)
+    }
+
+    /// When the survey was last added to, if the grid is made from one.
+    pub(crate) fn surveyed_at(&self) -> Option<SystemTime> {
+        self.running_survey()?.surveyed_at()
+    }
+
+    /// Whether the character has left the floors that `grid` shows, as by a fall into a cave.
+    pub(crate) fn has_left_floors_of(&self, grid: &Grid) -> bool {
+        let at = self
+            .running_survey()
+            .and_then(|folder| folder.report().ok()?.position());
+        at.is_some_and(|at| grid.footing(at, &self.config.body).is_none())
+    }
+
+    fn running_survey(&self) -> Option<WorldFolder> {
+        (self.is_surveyed && self.world == World::Game).then(|| self.world_folder().ok())?
     }
 
     /// For a map that has no grid: what has been learned of it, or unknown ground around `near`.
@@ -160,8 +206,11 @@ impl MapSource {
         self.finish(map.grid.meta().map_name.clone(), None, map, false)
     }
 
-    /// `old` with the user's data read again, but not its grid.
+    /// `old` with the user's data read again, and its grid too if that is growing.
     pub(crate) fn refresh(&self, old: &Loaded) -> Result<Loaded, MapError> {
+        if self.running_survey().is_some() {
+            return self.load_survey();
+        }
         self.finish(
             old.name.clone(),
             old.path.clone(),

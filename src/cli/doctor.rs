@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::{Context, MapArgs, NOT_DONE, output};
-use crate::config::FILE_NAME;
+use crate::config::{FILE_NAME, GaitKey, GameConfig};
 use crate::files::{dirs, printable, printable_lines};
 use crate::live::doctor::{self, Check, Doctor, Measurement, ROOM_M, Verdict};
 use crate::runtime::guard_exits;
@@ -90,7 +90,7 @@ pub(super) fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
         ));
         guard_exits();
         let result = doctor.measure();
-        report.add(measurement_check(&result), context)?;
+        report.add(measurement_check(&result, &context.config.game), context)?;
         report.measured = result.ok();
     }
     drop(doctor);
@@ -99,7 +99,7 @@ pub(super) fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     let shown_path = printable(&path.to_string_lossy());
     if let Some(measured) = &report.measured {
         if args.save || agrees(&format!("Save these in {shown_path}?"), context) {
-            doctor::save(&path, measured)?;
+            doctor::save(&path, &context.config.game.name, measured)?;
             output::note(format!("Saved in {shown_path}."));
             report.saved_to = Some(path.to_string_lossy().into_owned());
         } else {
@@ -116,8 +116,18 @@ pub(super) fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     })
 }
 
-fn measurement_check(result: &Result<Measurement, doctor::MeasureError>) -> Check {
+fn measurement_check(
+    result: &Result<Measurement, doctor::MeasureError>,
+    game: &GameConfig,
+) -> Check {
     let (verdict, message) = match result {
+        Ok(found) if [game.walk, game.sprint] == [GaitKey::None; 2] => (
+            Verdict::Ok,
+            format!(
+                "{} degrees a count; moves at {} m/s.",
+                found.degrees_per_count, found.run_speed
+            ),
+        ),
         Ok(found) => (
             Verdict::Ok,
             format!(

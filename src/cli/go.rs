@@ -112,8 +112,9 @@ fn run_live(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
         live: true,
         ..Default::default()
     };
-    let report = runtime::go_live(&context.config, &options, goal)?;
-    let ending = Ending::new(report.outcome, &report.summary, report.position, goal);
+    let (report, trouble) = runtime::go_live(&context.config, &options, goal)?;
+    let mut ending = Ending::new(report.outcome, &report.summary, report.position, goal);
+    ending.detail = trouble;
     context.report(&ending, &ending)?;
     Ok(exit_code(report.outcome))
 }
@@ -135,7 +136,7 @@ fn trial_from_flags(
         None => start_for(&loaded.map.grid, goal)
             .context("the grid has no free cell to start on; give --from X,Z")?,
     };
-    let room = World::new(loaded.base.grid.clone()).room_near(start);
+    let room = World::new(loaded.base.grid.clone(), config).room_near(start);
     if let Some(room) = room.filter(|room| args.from.is_none() || room.distance(start) > 0.5) {
         output::note(format!("Starting at {room}."));
     }

@@ -22,18 +22,19 @@ mod replay;
 mod round;
 mod round_run;
 mod serve;
+mod setup;
 mod soak;
 mod trip;
 
 use std::fmt::Display;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use serde::Serialize;
 
-use crate::config::{Config, ConfigError};
+use crate::config::{Config, FeedSource};
 use crate::files::point::parse_point as point;
 use crate::files::printable_lines;
 use map_args::MapArgs;
@@ -59,6 +60,14 @@ struct Cli {
     #[arg(long, global = true, value_name = "FILE", help_heading = args::COMMON)]
     config: Option<PathBuf>,
 
+    /// The game: endfield, luanti, or a profile's file [default: endfield]
+    #[arg(long, global = true, value_name = "NAME|FILE", help_heading = args::COMMON)]
+    game: Option<String>,
+
+    /// With --game luanti: the world's folder, or its name
+    #[arg(long, global = true, value_name = "WORLD", help_heading = args::COMMON)]
+    world: Option<String>,
+
     /// Put JSON on standard output, and nothing else
     #[arg(long, global = true, help_heading = args::COMMON)]
     json: bool,
@@ -83,6 +92,8 @@ enum Command {
     /// Teach how the HUD's cues look on your screen
     #[command(subcommand)]
     Cues(cues::Command),
+    /// Get a game ready: put gridpilot's mod in a Luanti world
+    Setup(setup::Args),
     /// Check the set-up for --live, and measure turning and speeds
     Doctor(doctor::Args),
     /// Name points, and import them
@@ -144,23 +155,34 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn load_config(file: Option<&PathBuf>, overrides: &[String]) -> Result<Config, ConfigError> {
-    let mut config = file.map(Config::load).transpose()?.unwrap_or_default();
+fn load_config(cli: &Cli, file: Option<&Path>, overrides: &[String]) -> anyhow::Result<Config> {
+    let layered = Config::for_game(cli.game.as_deref(), file)?;
+    for notice in &layered.notices {
+        output::note(printable_lines(notice));
+    }
+    let mut config = layered.config;
     for assignment in overrides {
         config.set(assignment)?;
+    }
+    if let Some(world) = &cli.world {
+        anyhow::ensure!(
+            config.feed.source == FeedSource::Luanti,
+            "--world names a Luanti world; add --game luanti"
+        );
+        config.feed.world.clone_from(world);
     }
     Ok(config)
 }
 
 fn run(cli: Cli, overrides: &[String]) -> anyhow::Result<ExitCode> {
-    let config_file = match cli.command {
+    let config_file = match &cli.command {
         // This is how a broken config file is replaced, so it must not need one.
         Some(Command::Config(config::Command::Init { .. })) => None,
-        _ => cli.config.or_else(Config::find_file),
+        _ => cli.config.clone().or_else(Config::find_file),
     };
-    let config = load_config(config_file.as_ref(), overrides);
+    let config = load_config(&cli, config_file.as_deref(), overrides);
     let Some(command) = cli.command else {
-        return console::run(cli.console, config.map_err(Into::into));
+        return console::run(cli.console, config);
     };
     let context = Context {
         config: config?,
@@ -174,6 +196,7 @@ fn run(cli: Cli, overrides: &[String]) -> anyhow::Result<ExitCode> {
         Command::Plan(args) => plan::run(args, &context),
         Command::Locate(args) => locate::run(args, &context),
         Command::Cues(command) => cues::run(command, &context),
+        Command::Setup(args) => setup::run(args, &context),
         Command::Doctor(args) => doctor::run(args, &context),
         Command::Place(command) => place::run(command, &context),
         Command::Round(command) => round::run(command, &context),

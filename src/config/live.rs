@@ -3,17 +3,20 @@
 use serde::{Deserialize, Serialize};
 
 use super::schema::section;
+use crate::files::printable;
 use crate::input::Button;
 
 section! {
     /// Finding and seeing the real game.
     ["live"] pub(crate) struct LiveConfig {
-        /// The game's program.
+        /// The game's program; or several names for it, with commas between.
         process: String = "Endfield.exe".into();
-        /// The class of the game's window, on Windows.
+        /// The class of the game's window, on Windows. If it is empty, any will do.
         window_class: String = "UnityWndClass".into();
         /// Send no input unless running as administrator, since the game would ignore it.
         needs_admin: bool = true;
+        /// The game hides the mouse cursor in play, so while it shows, a menu is open.
+        hides_cursor: bool = false;
         /// "window" asks the window for its picture, "monitor" copies its part of the screen,
         /// and "auto" takes whichever works.
         capture: CaptureMethod = CaptureMethod::Auto;
@@ -60,8 +63,13 @@ section! {
 }
 
 section! {
-    /// The position feed, which a userscript relays from the official map page.
+    /// The position feed.
     ["feed"] pub(crate) struct FeedConfig {
+        /// "relay": a userscript or any other program sends it to `port`.
+        /// "luanti": gridpilot's mod writes it, and a survey of the ground, in `world`.
+        source: FeedSource = FeedSource::Relay;
+        /// The Luanti world to use when there is no --world: its folder or its name.
+        world: String = String::new();
         /// Listen for the relay. Without it, the position comes from map pictures alone.
         enabled: bool = true;
         /// The port on localhost that the userscript connects to.
@@ -69,6 +77,26 @@ section! {
         /// The web sites that may connect.
         origins: Vec<String> = vec!["https://game.skland.com".into(), "https://game.skport.com".into()];
     }
+}
+
+impl LiveConfig {
+    /// Whether `name` is one of those that the game's program goes by.
+    pub(crate) fn is_process(&self, name: &str) -> bool {
+        let is_named = |known: &str| !name.is_empty() && known.trim().eq_ignore_ascii_case(name);
+        is_named(&self.process) || self.process.split(',').any(is_named)
+    }
+
+    /// The first of those names, to show.
+    pub(crate) fn process_name(&self) -> String {
+        printable(self.process.split(',').next().unwrap_or_default())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum FeedSource {
+    Relay,
+    Luanti,
 }
 
 /// How the game's picture is got.

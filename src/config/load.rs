@@ -5,24 +5,25 @@ use std::path::{Path, PathBuf};
 use toml::de::DeTable;
 use toml::{Table, Value};
 
-use super::Config;
+use super::profile::layer;
+use super::{Config, GaitKey};
 use crate::files::{self, did_you_mean, dirs, limits, line_of, printable, printable_lines, quoted};
 
 /// The config file's name, in the working directory or the user's config directory.
 pub(crate) const FILE_NAME: &str = "config.toml";
 
+/// The table of a config file that holds each game's own settings.
+pub(crate) const GAMES: &str = "games";
+
 /// A setting that cannot be used: where it is, why, and the way out.
 #[derive(Debug, thiserror::Error)]
 #[error("{}", printable_lines(.0))]
-pub struct ConfigError(String);
+pub struct ConfigError(pub(super) String);
 
 impl Config {
     /// Reads a config file. Keys that it leaves out keep their defaults.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ConfigError> {
-        let path = path.as_ref();
-        let text = files::read_text(path, limits::CONFIG_BYTES)
-            .map_err(|error| ConfigError(error.to_string()))?;
-        Self::parse(&text).map_err(|problem| ConfigError(format!("{}: {problem}", path.display())))
+        read_file(path.as_ref(), Self::parse)
     }
 
     /// Changes one key, given as `section.key=value`. On an error nothing changes.
@@ -41,27 +42,7 @@ impl Config {
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
-        let at = |offset, problem| format!("line {}: {problem}", line_of(text, offset));
-        let values: Table = files::from_toml(text)?;
-        let spans = DeTable::parse(text).map_err(|error| error.to_string())?;
-        let mut draft = Draft::of(&Self::default())?;
-        for (section, keys) in spans.get_ref() {
-            let name = section.get_ref().as_ref();
-            let Some(keys) = keys.get_ref().as_table() else {
-                return Err(at(section.span().start, outside_a_section(name)));
-            };
-            for key in keys.keys() {
-                let value = values[name][key.get_ref().as_ref()].clone();
-                let applied = draft.apply(name, key.get_ref(), value);
-                applied.map_err(|problem| at(key.span().start, problem))?;
-            }
-            if !draft.0.contains_key(name) {
-                let known = did_you_mean(name, draft.0.keys());
-                let problem = format!("unknown section {}{known}", quoted(name));
-                return Err(at(section.span().start, problem));
-            }
-        }
-        checked(draft.0)
+        Ok(layer(&[], &settings_in(text, &[])?)?.config)
     }
 
     fn with(&self, assignment: &str) -> Result<Self, String> {
@@ -71,44 +52,147 @@ impl Config {
         let (name, text) = (name.trim(), text.trim());
         let (section, key) = name.split_once('.').ok_or_else(|| unknown_key("", name))?;
         let mut draft = Draft::of(self)?;
-        let wants_text = draft.current(section, key).is_some_and(Value::is_str);
+        let mut setting = Setting::new(section, key, text.into());
+        let wants_text = draft.value_of(&setting).is_some_and(Value::is_str);
         // The shell has usually taken the quotes off a string.
-        let value = match text.parse::<Value>() {
-            Ok(value) if value.is_str() || !wants_text => value,
-            _ => Value::from(text),
-        };
-        draft.apply(section, key, value)?;
-        checked(draft.0)
+        if let Ok(value) = text.parse::<Value>()
+            && (value.is_str() || !wants_text)
+        {
+            setting.value = value;
+        }
+        draft.apply(&setting)?;
+        draft.finish()
     }
 }
 
+pub(super) fn read_file<T>(
+    path: &Path,
+    parse: impl Fn(&str) -> Result<T, String>,
+) -> Result<T, ConfigError> {
+    let text = files::read_text(path, limits::CONFIG_BYTES)
+        .map_err(|error| ConfigError(error.to_string()))?;
+    parse(&text).map_err(|problem| ConfigError(format!("{}: {problem}", path.display())))
+}
+
+/// One key and its value.
+#[derive(Clone, Debug)]
+pub(super) struct Setting {
+    /// The one game that it is for, if it is not for all.
+    pub game: Option<String>,
+    pub section: String,
+    key: String,
+    pub value: Value,
+    pub line: usize,
+}
+
+impl Setting {
+    pub fn new(section: &str, key: &str, value: Value) -> Self {
+        Self {
+            game: None,
+            section: section.to_owned(),
+            key: key.to_owned(),
+            value,
+            line: 0,
+        }
+    }
+
+    pub fn name(&self) -> String {
+        format!("{}.{}", self.section, self.key)
+    }
+}
+
+/// The settings in a file, checked and as gridpilot would write them. `labels` are top-level keys.
+pub(super) fn settings_in(text: &str, labels: &[&str]) -> Result<Vec<Setting>, String> {
+    let values: Table = files::from_toml(text)?;
+    let spans = DeTable::parse(text).map_err(|error| error.to_string())?;
+    let mut sections = Vec::new();
+    for (section, keys) in spans.get_ref() {
+        match section.get_ref().as_ref() {
+            name if labels.contains(&name) => {}
+            GAMES => {
+                let misshapen = || {
+                    let line = line_of(text, section.span().start);
+                    format!("line {line}: write a game's own settings under [{GAMES}.NAME.section]")
+                };
+                for (game, own) in keys.get_ref().as_table().ok_or_else(misshapen)? {
+                    let game = game.get_ref().as_ref();
+                    for (section, keys) in own.get_ref().as_table().ok_or_else(misshapen)? {
+                        let values = &values[GAMES][game][section.get_ref().as_ref()];
+                        sections.push((Some(game), section, keys, values));
+                    }
+                }
+            }
+            name => sections.push((None, section, keys, &values[name])),
+        }
+    }
+
+    let at = |line, problem| format!("line {line}: {problem}");
+    let defaults = Draft::of(&Config::default())?;
+    let mut settings = Vec::new();
+    for (game, section, keys, values) in sections {
+        let (name, line) = (
+            section.get_ref().as_ref(),
+            line_of(text, section.span().start),
+        );
+        let keys = keys.get_ref().as_table();
+        for key in keys
+            .ok_or_else(|| at(line, outside_a_section(name)))?
+            .keys()
+        {
+            let mut setting = Setting {
+                game: game.map(str::to_owned),
+                line: line_of(text, key.span().start),
+                ..Setting::new(name, key.get_ref(), values[key.get_ref().as_ref()].clone())
+            };
+            setting.value = defaults
+                .checked(&setting)
+                .map_err(|it| at(setting.line, it))?;
+            settings.push(setting);
+        }
+        if !defaults.0.contains_key(name) {
+            let known = did_you_mean(name, defaults.0.keys());
+            return Err(at(line, format!("unknown section {}{known}", quoted(name))));
+        }
+    }
+    Ok(settings)
+}
+
 /// Every setting as TOML, while keys are being changed.
-struct Draft(Table);
+#[derive(Clone)]
+pub(super) struct Draft(Table);
 
 impl Draft {
-    fn of(config: &Config) -> Result<Self, String> {
+    pub fn of(config: &Config) -> Result<Self, String> {
         Table::try_from(config)
             .map(Self)
             .map_err(|error| error.to_string())
     }
 
-    fn current(&self, section: &str, key: &str) -> Option<&Value> {
-        self.0.get(section)?.get(key)
+    pub fn value_of(&self, setting: &Setting) -> Option<&Value> {
+        self.0.get(&setting.section)?.get(&setting.key)
     }
 
-    fn apply(&mut self, section: &str, key: &str, value: Value) -> Result<(), String> {
-        if !key_names().any(|name| name == (section, key)) {
-            return Err(unknown_key(section, key));
+    pub fn apply(&mut self, setting: &Setting) -> Result<(), String> {
+        let value = self.checked(setting)?;
+        if let Some(Value::Table(keys)) = self.0.get_mut(&setting.section) {
+            keys.insert(setting.key.clone(), value);
         }
-        let value = match (self.current(section, key), value) {
+        Ok(())
+    }
+
+    /// The setting's value in its one spelling, if its key can have it.
+    fn checked(&self, setting: &Setting) -> Result<Value, String> {
+        let Setting { section, key, .. } = setting;
+        let value = match (self.value_of(setting), setting.value.clone()) {
+            (None, _) => return Err(unknown_key(section, key)),
             (Some(Value::String(_)), Value::Integer(number)) => number.to_string().into(),
             (Some(Value::Integer(_)), Value::Float(number)) if number as i64 as f64 == number => {
                 Value::Integer(number as i64)
             }
             (_, value) => value,
         };
-        let entry = Table::from_iter([(key.to_owned(), value)]);
-        let alone = Table::from_iter([(section.to_owned(), entry.clone().into())]);
+        let entry = Table::from_iter([(key.clone(), value)]);
+        let alone = Table::from_iter([(section.clone(), entry.into())]);
         let config: Config = alone.try_into().map_err(|error: toml::de::Error| {
             format!(
                 "{section}.{key}: {}",
@@ -116,17 +200,19 @@ impl Draft {
             )
         })?;
         config.check_ranges().map_err(|error| error.to_string())?;
-        if let Some(Value::Table(keys)) = self.0.get_mut(section) {
-            keys.extend(entry);
-        }
-        Ok(())
+        Ok(Self::of(&config)?.0[section][key].clone())
     }
-}
 
-fn checked(table: Table) -> Result<Config, String> {
-    let config: Config = table.try_into().map_err(|error| format!("{error}"))?;
-    config.check_ranges().map_err(|error| error.to_string())?;
-    Ok(config)
+    pub fn finish(self) -> Result<Config, String> {
+        let mut config: Config = self.0.try_into().map_err(|error| format!("{error}"))?;
+        config.check_ranges().map_err(|error| error.to_string())?;
+        // Times are reckoned at the sprint speed, as the quickest that there is.
+        if config.game.sprint == GaitKey::None {
+            config.movement.sprint_speed = config.movement.run_speed;
+            config.simulator.sprint_speed = config.simulator.run_speed;
+        }
+        Ok(config)
+    }
 }
 
 fn key_names() -> impl Iterator<Item = (&'static str, &'static str)> {

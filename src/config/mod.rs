@@ -3,10 +3,12 @@
 mod chord;
 mod console;
 mod files;
+mod game;
 mod live;
 mod load;
 mod navigator;
 mod planner;
+mod profile;
 mod runtime;
 pub(crate) mod schema;
 pub(crate) mod screen;
@@ -16,9 +18,10 @@ mod template;
 pub(crate) use chord::Chord;
 pub(crate) use console::{ConsoleConfig, ConsoleKeys, Language, Symbols};
 pub(crate) use files::MarksConfig;
-pub(crate) use live::{CaptureMethod, FeedConfig, InputConfig, LiveConfig};
+pub(crate) use game::{BodyConfig, DEFAULT_GAME, GaitKey, GameConfig, PoseSource, View};
+pub(crate) use live::{CaptureMethod, FeedConfig, FeedSource, InputConfig, LiveConfig};
 pub use load::ConfigError;
-pub(crate) use load::FILE_NAME;
+pub(crate) use load::{FILE_NAME, GAMES};
 pub use navigator::{
     CalibrationConfig, CalibrationPolicy, MovementConfig, NavConfig, RideConfig, StuckConfig,
     TurnConfig,
@@ -59,6 +62,10 @@ schema::sections! {
     pub(crate) recordings: runtime::RecordingsConfig,
     /// The control API.
     pub(crate) api: runtime::ApiConfig,
+    /// What kind of game it is.
+    pub(crate) game: GameConfig,
+    /// The character's size.
+    pub(crate) body: BodyConfig,
     /// Finding the real game.
     pub(crate) live: LiveConfig,
     /// Its controls.

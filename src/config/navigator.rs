@@ -63,12 +63,24 @@ section! {
         degrees_per_count: f64 = 0.084, 0.001 => 10.0;
         /// Degrees of pitch for one mouse count.
         pitch_degrees_per_count: f64 = 0.03, 0.001 => 10.0;
+        /// Move the mouse at most this many counts in a tick; 0 is no limit.
+        max_counts: u32 = 0, 0 => 100_000;
         /// A heading within this many degrees is on course.
         tolerance_deg: f64 = 4.0, 0.5 => 45.0;
         /// Turns of up to this many degrees are taken on the move...
         moving_max_deg: f64 = 45.0, 0.0 => 180.0;
         /// ...with at least this far to go, in metres.
         moving_min_m: f64 = 5.0, 0.0 => 1000.0;
+    }
+}
+
+impl TurnConfig {
+    /// As much of a mouse move as may be sent in one tick.
+    pub(crate) fn limited(&self, counts: i32) -> i32 {
+        match i32::try_from(self.max_counts) {
+            Ok(most @ 1..) => counts.clamp(-most, most),
+            _ => counts,
+        }
     }
 }
 
@@ -110,8 +122,8 @@ section! {
     /// Boarding and riding zip lines.
     ["ride"] pub struct RideConfig {
         /// Walk instead if riding would save less than this, in seconds. Below 0, a ride may be that much slower.
-min_saving_s: f64 = -2.0, -100_000.0 => 100_000.0;
-/// Slow to a walk this far from the rack, in metres.
+        min_saving_s: f64 = -2.0, -100_000.0 => 100_000.0;
+        /// Slow to a walk this far from the rack, in metres.
         approach_m: f64 = 5.0, 0.5 => 100.0;
         /// Search for the prompt in short steps after this long without it, in seconds.
         prompt_timeout_s: f64 = 20.0, 0.5 => 600.0;

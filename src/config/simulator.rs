@@ -27,10 +27,21 @@ section! {
         pitch_gain: f64 = 1.0, 0.05 => 20.0;
         /// The camera stops this many degrees above and below the level.
         pitch_limit_deg: f64 = 75.0, 20.0 => 90.0;
+        /// The game takes at most this many counts of one mouse move; 0 is no limit.
+        mouse_limit_counts: u32 = 0, 0 => 100_000;
+        /// The share of mouse moves that the game misses.
+        mouse_loss_share: f64 = 0.0, 0.0 => 1.0;
+        /// Whether the body is a square, which catches on corners that a disc slides round.
+        square_body: bool = false;
+        /// The navigator's map shows only the ground that has come within this distance, in
+        /// metres, as with a survey; 0 is all of it. For `go` and scenarios.
+        survey_m: f64 = 0.0, 0.0 => 10_000.0;
         /// From sending an input to the game acting on it, in seconds.
         input_delay_s: f64 = 0.05, 0.0 => 5.0;
         /// The age of the frame that a pose is read from, in seconds.
         pose_delay_s: f64 = 0.1, 0.0 => 5.0;
+        /// The time between new poses, in seconds; 0 is one each tick.
+        pose_period_s: f64 = 0.0, 0.0 => 5.0;
         /// Whether a pose owns up to that age in its sample time.
         pose_stamped: bool = true;
         /// The mean error of a heading, in degrees.

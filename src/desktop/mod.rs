@@ -98,6 +98,11 @@ impl GameWindow {
             .is_some_and(|window| self.desktop.has_focus(window))
     }
 
+    /// Whether the game is in front with a menu open, as far as its cursor shows.
+    pub fn shows_menu(&self) -> bool {
+        self.config.hides_cursor && self.is_in_front() && self.desktop.shows_cursor()
+    }
+
     /// Whether a click would land on the game.
     pub fn is_under_pointer(&self) -> bool {
         self.desktop

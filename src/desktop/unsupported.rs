@@ -40,6 +40,10 @@ impl Desktop {
         match *self {}
     }
 
+    pub(super) fn shows_cursor(&self) -> bool {
+        match *self {}
+    }
+
     pub(super) fn shows_at(&self, _: Window, _: [i32; 2]) -> bool {
         match *self {}
     }

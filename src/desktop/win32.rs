@@ -22,8 +22,9 @@ use windows_sys::Win32::UI::Input::KeyboardAndMouse::{
     VK_XBUTTON1, VK_XBUTTON2,
 };
 use windows_sys::Win32::UI::WindowsAndMessaging::{
-    FindWindowExW, GA_ROOT, GetAncestor, GetClientRect, GetCursorPos, GetForegroundWindow,
-    GetWindowThreadProcessId, IsIconic, IsWindowVisible, WindowFromPoint,
+    CURSOR_SHOWING, CURSORINFO, FindWindowExW, GA_ROOT, GetAncestor, GetClientRect, GetCursorInfo,
+    GetCursorPos, GetForegroundWindow, GetWindowThreadProcessId, IsIconic, IsWindowVisible,
+    WindowFromPoint,
 };
 
 use super::{Area, DesktopError, Placement};
@@ -82,10 +83,14 @@ impl Desktop {
     /// Every Unity game has the same window class, so the process must match too.
     pub(super) fn find(&self, config: &LiveConfig) -> Option<Window> {
         let class: Vec<u16> = config.window_class.encode_utf16().chain([0]).collect();
+        let class = if class.len() > 1 {
+            class.as_ptr()
+        } else {
+            ptr::null()
+        };
         let next = |after: &HWND| {
-            // SAFETY: `class` ends in a NUL and outlives the call; null means any parent and title.
-            let found =
-                unsafe { FindWindowExW(ptr::null_mut(), *after, class.as_ptr(), ptr::null()) };
+            // SAFETY: `class` ends in a NUL and outlives the call; null means any class, parent or title.
+            let found = unsafe { FindWindowExW(ptr::null_mut(), *after, class, ptr::null()) };
             (!found.is_null()).then_some(found)
         };
         std::iter::successors(next(&ptr::null_mut()), next)
@@ -93,8 +98,7 @@ impl Desktop {
             .map(Window::of)
             .filter(|window| window.is_visible())
             .find(|window| {
-                program_name(window.process_id)
-                    .is_some_and(|name| name.eq_ignore_ascii_case(&config.process))
+                program_name(window.process_id).is_some_and(|name| config.is_process(&name))
             })
     }
 
@@ -142,6 +146,16 @@ impl Desktop {
     }
 
     /// Overlays that let clicks through, such as a frame counter, are not counted.
+    pub(super) fn shows_cursor(&self) -> bool {
+        let mut cursor = CURSORINFO {
+            cbSize: size_of::<CURSORINFO>() as u32,
+            ..CURSORINFO::default()
+        };
+        // SAFETY: the pointer is to a live value whose size is filled in.
+        let is_read = unsafe { GetCursorInfo(&raw mut cursor) } != 0;
+        is_read && cursor.flags & CURSOR_SHOWING != 0 && !cursor.hCursor.is_null()
+    }
+
     pub(super) fn shows_at(&self, window: Window, [x, y]: [i32; 2]) -> bool {
         // SAFETY: neither call has a precondition, and `GetAncestor` takes null.
         window.is(unsafe { GetAncestor(WindowFromPoint(POINT { x, y }), GA_ROOT) })

@@ -4,6 +4,7 @@ use std::error::Error;
 
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
+use x11rb::protocol::xfixes::ConnectionExt as _;
 use x11rb::protocol::xinput::{self, ConnectionExt as _, XIEventMask};
 use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt as _, GetPropertyReply, MapState};
 use x11rb::rust_connection::RustConnection;
@@ -38,6 +39,10 @@ impl Desktop {
             .intern_atom(false, b"_NET_CLIENT_LIST")?
             .reply()?
             .atom;
+        // The extension answers nothing until it has been told a version.
+        if let Ok(request) = connection.xfixes_query_version(4, 0) {
+            request.reply()?;
+        }
         Ok(Self {
             connection,
             root,
@@ -63,11 +68,9 @@ impl Desktop {
     pub(super) fn still_shows(&self, window: Window, config: &LiveConfig) -> bool {
         self.property(window, AtomEnum::WM_CLASS.into())
             .is_some_and(|class| {
-                let mut names = class
-                    .value
-                    .split(|&byte| byte == 0)
-                    .filter(|name| !name.is_empty());
-                names.any(|name| name.eq_ignore_ascii_case(config.process.as_bytes()))
+                String::from_utf8_lossy(&class.value)
+                    .split('\0')
+                    .any(|name| config.is_process(name))
             })
     }
 
@@ -107,6 +110,12 @@ impl Desktop {
             .reply()
             .ok()?;
         Some([pointer.root_x.into(), pointer.root_y.into()])
+    }
+
+    /// Whether the cursor has a pixel that can be seen. False if the display cannot say.
+    pub(super) fn shows_cursor(&self) -> bool {
+        let image = || self.connection.xfixes_get_cursor_image().ok()?.reply().ok();
+        image().is_some_and(|image| image.cursor_image.iter().any(|argb| argb >> 24 != 0))
     }
 
     pub(super) fn shows_at(&self, window: Window, [x, y]: [i32; 2]) -> bool {

@@ -61,3 +61,5 @@ pub(crate) const NAME_CHARS: usize = 100;
 pub(crate) const RECORDING_LINE_BYTES: usize = 64 * MIB;
 /// Ticks in a recording: seven hours at the usual pace.
 pub(crate) const RECORDING_TICKS: usize = 500_000;
+/// Columns of a survey, which is several times what the mod keeps.
+pub(crate) const SURVEY_COLUMNS: usize = 1 << 21;

@@ -11,10 +11,11 @@ mod tests {
     /// Whether a target accepted its input.
     type Target = fn(&[u8]) -> bool;
 
-    const TARGETS: [(&str, Target); 7] = [
+    const TARGETS: [(&str, Target); 8] = [
         ("grid", targets::grid),
         ("marks", targets::marks),
         ("feed", targets::feed),
+        ("luanti", targets::luanti),
         ("bridge", targets::bridge),
         ("recording", targets::recording),
         ("typed", targets::typed),

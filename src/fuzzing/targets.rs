@@ -10,6 +10,7 @@ use crate::config::Config;
 use crate::files::{self, limits, queries};
 use crate::geo::Point;
 use crate::grid::{Grid, Meta, Terrain};
+use crate::luanti::{Report, read_tile};
 use crate::marks::Marks;
 use crate::nav::{Navigator, Trip};
 use crate::plan::{InlineRoutes, Map, Planner};
@@ -17,6 +18,7 @@ use crate::pose::feed;
 use crate::record::Recording;
 use crate::record::lines::{Lines, parse_observation};
 use crate::store::{Round, places};
+use crate::survey::{self, Survey};
 
 /// A grid file of any format, and a bare array as each member of an archive.
 pub fn grid(bytes: &[u8]) -> bool {
@@ -49,6 +51,18 @@ pub fn marks(bytes: &[u8]) -> bool {
         Planner::new(Map::new(field(), racks), &Config::default()).rack_uses();
     }
     true
+}
+
+/// A file of the Luanti mod's: the pose, or a tile of the survey.
+pub fn luanti(bytes: &[u8]) -> bool {
+    let mut land = Survey::new();
+    let is_tile = read_tile(bytes, &mut land).is_ok();
+    let report = Report::parse(bytes);
+    let from = report.clone().ok().and_then(Report::position);
+    let from = from.unwrap_or_else(|| survey::middle(&land));
+    let grid = survey::flatten(&land, from, &Config::default().body, "fuzz");
+    assert!(grid.terrain_at(from.ground()).is_some());
+    is_tile || report.is_ok()
 }
 
 /// One message of the position feed.

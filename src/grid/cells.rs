@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::error::{GridError, refuse};
+use super::relief::NO_HEIGHT;
 use crate::files::limits;
 use crate::geo::{MAX_COORDINATE_M, Point, Point3};
 
@@ -75,6 +76,8 @@ impl Default for Meta {
 pub struct Grid {
     /// Row-major, and every value is a [`Terrain`].
     pub(super) cells: Array2<u8>,
+    /// The ground's height at each cell, if the map has heights. See `relief`.
+    pub(super) heights: Option<Array2<f32>>,
     pub(super) meta: Meta,
 }
 
@@ -109,7 +112,11 @@ impl Grid {
         let Ok(cells) = Array2::from_shape_vec((rows, cols), cells) else {
             refuse!("a grid of {rows} by {cols} needs {count} cells, not {given}");
         };
-        let grid = Self { cells, meta };
+        let grid = Self {
+            cells,
+            heights: None,
+            meta,
+        };
         grid.check_frame()?;
         grid.check_cells()?;
         Ok(grid)
@@ -155,7 +162,7 @@ impl Grid {
         Ok(())
     }
 
-    /// A SHA-256, in hex, of all that a route depends on: the cells and where they lie.
+    /// A SHA-256, in hex, of all that a route depends on: the cells, their heights and where they lie.
     pub fn content_hash(&self) -> String {
         let mut hash = Sha256::new();
         let Meta {
@@ -172,6 +179,7 @@ impl Grid {
             hash.update((number + 0.0).to_le_bytes());
         }
         hash.update(self.bytes());
+        hash.update(self.height_bytes().unwrap_or_default());
         hex::encode(hash.finalize())
     }
 
@@ -179,6 +187,7 @@ impl Grid {
     pub(crate) fn filled(rows: usize, cols: usize, terrain: Terrain, meta: Meta) -> Self {
         Self {
             cells: Array2::from_elem((rows, cols), terrain as u8),
+            heights: None,
             meta,
         }
     }
@@ -194,6 +203,11 @@ impl Grid {
         padded.check_frame().ok()?;
         let middle = s![south..rows - north, west..cols - east];
         padded.cells.slice_mut(middle).assign(&self.cells);
+        padded.heights = self.heights.as_ref().map(|heights| {
+            let mut all = Array2::from_elem((rows, cols), NO_HEIGHT);
+            all.slice_mut(middle).assign(heights);
+            all
+        });
         Some(padded)
     }
 

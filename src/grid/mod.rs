@@ -10,6 +10,7 @@ pub(crate) mod moving_ai;
 mod npy;
 mod npz;
 pub(crate) mod picture;
+mod relief;
 
 pub use cells::{Cell, Grid, Meta, Terrain};
 pub use error::GridError;

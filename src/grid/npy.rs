@@ -1,4 +1,4 @@
-//! Reads the two arrays of a `.grid.npz`, trusting nothing that their headers claim.
+//! Reads the arrays of a `.grid.npz`, trusting nothing that their headers claim.
 
 use std::io::{self, Read};
 
@@ -74,6 +74,29 @@ impl<R: Read> Array<R> {
                 .collect();
         }
         Ok((rows, cols, cells))
+    }
+
+    /// A height for each cell, row by row.
+    pub(super) fn into_heights(mut self, rows: usize, cols: usize) -> Result<Vec<f32>, GridError> {
+        let is_plain = self.item.to_string() == "<f4" && self.header.order() == Order::C;
+        if !is_plain || self.header.shape() != [rows as u64, cols as u64] {
+            refuse!(
+                "heights must have the shape of cells; \
+                 save numpy.ascontiguousarray(heights, dtype='<f4')"
+            );
+        }
+        if (4 * rows * cols) as u64 > self.room {
+            refuse!("the file is too short to hold heights");
+        }
+        let mut bytes = vec![0; 4 * rows * cols];
+        self.fill(&mut bytes)?;
+        self.finish()?;
+        Ok(bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&four| f32::from_le_bytes(four))
+            .collect())
     }
 
     /// The text in a unicode array, a bytes array or a vector of UTF-8.

@@ -1,4 +1,5 @@
-//! The `.grid.npz` format: a zip archive of two NumPy arrays, `cells` and `meta`.
+//! The `.grid.npz` format: a zip archive of two NumPy arrays, `cells` and `meta`, and
+//! perhaps a third, `heights`.
 
 use std::io::{self, Cursor, Read, Seek, Write};
 
@@ -21,7 +22,13 @@ pub(super) fn read(source: impl Read + Seek, size: u64) -> Result<Grid, GridErro
     };
     let meta = Meta::from_json(&member(&mut archive, "meta", size)?.into_text()?)?;
     let (rows, cols, cells) = member(&mut archive, "cells", size)?.into_cells()?;
-    Grid::new(rows, cols, cells, meta)
+    let mut grid = Grid::new(rows, cols, cells, meta)?;
+    // Another tool's member of this name is none of our business unless the meta says so.
+    if grid.claims_heights() {
+        let heights = member(&mut archive, "heights", size)?.into_heights(rows, cols)?;
+        grid.set_heights(heights);
+    }
+    Ok(grid)
 }
 
 fn member(
@@ -57,14 +64,17 @@ fn write(grid: &Grid) -> io::Result<Vec<u8>> {
     let options = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Deflated);
 
     archive.start_file("cells.npy", options)?;
-    write_header(
-        &mut archive,
-        "|u1",
-        &[grid.rows() as u64, grid.cols() as u64],
-    )?;
+    let shape = [grid.rows() as u64, grid.cols() as u64];
+    write_header(&mut archive, "|u1", &shape)?;
     archive.write_all(grid.bytes())?;
 
-    let meta = grid.meta().to_json().to_string();
+    if let Some(heights) = grid.height_bytes() {
+        archive.start_file("heights.npy", options)?;
+        write_header(&mut archive, "<f4", &shape)?;
+        archive.write_all(&heights)?;
+    }
+
+    let meta = grid.npz_meta().to_string();
     let utf32: Vec<u8> = meta
         .chars()
         .flat_map(|c| u32::from(c).to_le_bytes())

@@ -10,7 +10,6 @@ use super::Trouble;
 use super::capture::{self, Capturer};
 use crate::config::LiveConfig;
 use crate::desktop::{GameWindow, Placement};
-use crate::files::printable;
 
 /// A picture that stays the same for this long, while the character should be moving, is frozen.
 const FROZEN_AFTER: Duration = Duration::from_millis(1500);
@@ -42,7 +41,7 @@ impl Camera {
         anyhow::ensure!(capture::BUILT_IN, NO_CAPTURE);
         Ok(Self {
             window: Arc::new(GameWindow::connect(config)?),
-            process: printable(&config.process),
+            process: config.process_name(),
             capturer: Capturer::new(config.capture),
             judge: Judge::default(),
             bad_since: None,

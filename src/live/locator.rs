@@ -123,6 +123,7 @@ mod tests {
         let sample = FeedSample {
             map_id: "map01".into(),
             position: Point3::new(1.0, 2.0, 3.0),
+            heading: None,
         };
         locator.feed(&sample, 0.0);
         let fed = locator.locate(&found(), Some("map01__b1"), 1.0).unwrap();

@@ -9,6 +9,7 @@ mod camera;
 mod capture;
 pub(crate) mod doctor;
 mod eyes;
+mod feed_pose;
 pub(crate) mod lesson;
 mod locator;
 pub(crate) mod puppet;
@@ -21,12 +22,13 @@ use std::time::Instant;
 
 use camera::Camera;
 use eyes::Eyes;
+use feed_pose::FeedPose;
 use trouble::Trouble;
 
-use crate::config::Config;
+use crate::config::{Config, PoseSource};
 use crate::desktop::GameWindow;
 use crate::input::Input;
-use crate::nav::{Controls, Observation};
+use crate::nav::{Controls, Hud, Observation};
 use crate::runtime::{Game, Interruption};
 
 /// Connects to the desktop. The game's window may appear later.
@@ -37,23 +39,42 @@ pub(crate) fn open(config: &Config) -> anyhow::Result<Box<dyn Game>> {
 struct LiveGame {
     // First, so that it is dropped first and the keys come up at once.
     input: Input,
-    eyes: Eyes,
+    senses: Senses,
     window: Arc<GameWindow>,
     epoch: Instant,
     #[cfg(debug_assertions)]
     sabotage: sabotage::Sabotage,
 }
 
+/// Where the pose comes from.
+enum Senses {
+    Screen(Eyes),
+    Feed(FeedPose),
+}
+
 impl LiveGame {
     fn open(config: &Config) -> anyhow::Result<Self> {
-        let camera = Camera::open(&config.live)?;
-        let window = camera.window().clone();
         let epoch = Instant::now();
         // If the port is taken, another run may be holding keys on purpose: leave them be.
-        let eyes = Eyes::open(camera, config, epoch)?;
+        let (window, senses) = match config.game.pose {
+            PoseSource::Screen => {
+                let camera = Camera::open(&config.live)?;
+                (
+                    camera.window().clone(),
+                    Senses::Screen(Eyes::open(camera, config, epoch)?),
+                )
+            }
+            PoseSource::Feed => {
+                let window = Arc::new(GameWindow::connect(&config.live)?);
+                (
+                    window.clone(),
+                    Senses::Feed(FeedPose::open(window, config, epoch)?),
+                )
+            }
+        };
         Ok(Self {
             input: Input::open(&config.input, window.clone())?,
-            eyes,
+            senses,
             window,
             epoch,
             #[cfg(debug_assertions)]
@@ -64,24 +85,34 @@ impl LiveGame {
 
 impl Game for LiveGame {
     fn observe(&mut self) -> Observation {
-        let sight = self.eyes.sight();
+        let (pose, hud) = match &self.senses {
+            Senses::Screen(eyes) => {
+                let sight = eyes.sight();
+                (sight.pose, sight.reading.hud.to_hud())
+            }
+            Senses::Feed(feed) => (feed.heard().pose, Hud::default()),
+        };
         Observation {
             t: self.epoch.elapsed().as_secs_f64(),
-            pose: sight.pose,
-            hud: sight.reading.hud.to_hud(),
+            pose,
+            hud,
         }
     }
 
     fn apply(&mut self, controls: &Controls) -> anyhow::Result<()> {
         #[cfg(debug_assertions)]
         self.sabotage.strike(controls);
-        self.eyes.attend(!controls.hold.is_empty());
+        if let Senses::Screen(eyes) = &self.senses {
+            eyes.attend(!controls.hold.is_empty());
+        }
         Ok(self.input.apply(controls)?)
     }
 
     fn release_all(&mut self) {
         self.input.release_all();
-        self.eyes.note_stopped();
+        if let Senses::Screen(eyes) = &self.senses {
+            eyes.note_stopped();
+        }
     }
 
     fn interruptions(&mut self) -> Vec<Interruption> {
@@ -89,13 +120,20 @@ impl Game for LiveGame {
     }
 
     fn takes_input(&self) -> bool {
-        !self.window.lacks_rights() && self.window.is_in_front()
+        !self.window.lacks_rights() && self.window.is_in_front() && !self.window.shows_menu()
     }
 
     fn trouble(&self) -> Option<String> {
-        let trouble = match self.eyes.sight().trouble {
+        let sensed = match &self.senses {
+            Senses::Screen(eyes) => eyes.sight().trouble,
+            Senses::Feed(feed) => feed.heard().trouble,
+        };
+        let trouble = match sensed {
             _ if self.window.lacks_rights() => Trouble::NotAdmin,
             Some(trouble) => trouble,
+            None if matches!(self.senses, Senses::Screen(_)) && self.window.shows_menu() => {
+                Trouble::MenuOpen
+            }
             None if self.window.is_in_front() => return None,
             None => Trouble::NotInFront,
         };

@@ -41,4 +41,35 @@ pub(crate) enum Trouble {
          map's picture in live.map_dir."
     )]
     NoPositionSource,
+    #[error("A menu is open in the game. Close it.")]
+    MenuOpen,
+    #[error("The game is paused. Close its menu.")]
+    Paused,
+    #[error(
+        "No pose is coming: the game is paused, or in another world. Go back to it and play on."
+    )]
+    PausedBehind,
+    #[error(
+        "The pose file is stale: {0} is not being written. Check that the game is responding, and \
+         that --world is the world being played."
+    )]
+    StalePose(String),
+    #[error(
+        "The world has no gridpilot mod. Run `gridpilot setup --luanti \"{0}\"`, and open the world again."
+    )]
+    NoMod(String),
+    #[error("The mod is not running in {0}. Open that world, or leave it and open it again.")]
+    WorldNotOpen(String),
+    #[error("The mod serves single player only. Open the world with Host Server turned off.")]
+    Multiplayer,
+    #[error("The character is dead. Respawn.")]
+    Dead,
+    #[error("{0}.")]
+    BadReport(String),
+    #[error("No pose is coming to port {0}. Start the program that sends the game's feed.")]
+    FeedSilent(u16),
+    #[error("The feed was turned away: {0}.")]
+    FeedRefused(String),
+    #[error("The feed gives no heading. Send \"heading\" beside x, y and z.")]
+    NoHeading,
 }

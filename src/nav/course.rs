@@ -17,6 +17,8 @@ pub(super) struct Course {
     pub follower: Follower,
     /// The known ground that the walk goes back to, before the route is planned again.
     pub is_backtrack: bool,
+    /// Whether the walk is all of the route.
+    is_whole: bool,
     /// The route's length and expected time past the end of the walk.
     pub beyond_m: f64,
     pub beyond_s: f64,
@@ -26,14 +28,17 @@ pub(super) struct Course {
 
 impl Course {
     pub fn new(route: Route, start: Point, ground: &Ground, config: &Config) -> Self {
+        let end = route.waypoints.len() - 1;
+        // On a growing map, the last leg may run on past the edge.
+        let leaves_map = ground.grid().terrain_at(route.waypoints[end]).is_none();
         let last = route
             .zip_chains
             .first()
-            .map_or(route.waypoints.len() - 1, |chain| chain.board_at);
+            .map_or(end - usize::from(leaves_map), |chain| chain.board_at);
         let walk = &route.waypoints[..=last];
         let follower = Follower::new(start, walk, &route.narrow_entries, ground, &config.nav);
         let walk_m: f64 = walk.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
-        let (beyond_m, beyond_s) = match route.zip_chains.is_empty() {
+        let (beyond_m, beyond_s) = match last == end {
             true => (0.0, 0.0),
             false => (
                 route.length_m - walk_m,
@@ -44,6 +49,7 @@ impl Course {
             route: Arc::new(route),
             follower,
             is_backtrack: false,
+            is_whole: last == end,
             beyond_m,
             beyond_s,
             announced: 0,
@@ -77,7 +83,7 @@ impl Course {
 
     /// Whether the walk ends at the trip's goal.
     pub fn is_final(&self) -> bool {
-        !self.is_backtrack && self.route.zip_chains.is_empty()
+        !self.is_backtrack && self.is_whole
     }
 
     pub fn remaining_m(&self) -> f64 {

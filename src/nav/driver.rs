@@ -2,6 +2,7 @@
 
 use super::estimate::{Estimator, Gait, Stride};
 use super::{Key, Keys};
+use crate::config::{Config, GaitKey, GameConfig, TurnConfig};
 use crate::geo::Bearing;
 
 /// Smaller turns are noise, and would only make the picture tremble.
@@ -37,8 +38,12 @@ impl Way {
 }
 
 /// Each tick starts with nothing pressed, so a handler that does nothing stops the character.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Driver {
+    game: GameConfig,
+    turn: TurnConfig,
+    /// Whether the jump key is held. It counts only on the move.
+    pub is_jumping: bool,
     pub tap: Keys,
     pub mouse: [i32; 2],
     way: Option<Way>,
@@ -51,14 +56,47 @@ pub(super) struct Driver {
 }
 
 impl Driver {
+    pub fn new(config: &Config) -> Self {
+        Self {
+            game: config.game.clone(),
+            turn: config.turn.clone(),
+            is_jumping: false,
+            tap: Keys::default(),
+            mouse: [0, 0],
+            way: None,
+            sprinting: false,
+            walking: false,
+            verified: None,
+            last_gait: None,
+        }
+    }
+
     pub fn begin_tick(&mut self) {
+        self.is_jumping = false;
         self.last_gait = self.stride().map(|stride| stride.gait);
         self.sprinting &= self.way == Some(Way::Forward);
         (self.way, self.tap, self.mouse) = (None, Keys::default(), [0, 0]);
     }
 
     pub fn hold(&self) -> Keys {
-        self.way.map(Way::key).into_iter().collect()
+        let Some(way) = self.way else {
+            return Keys::default();
+        };
+        let keys = [
+            (way.key(), true),
+            (
+                Key::Sprint,
+                self.sprinting && self.game.sprint == GaitKey::Hold,
+            ),
+            (
+                Key::WalkToggle,
+                self.walking && self.game.walk == GaitKey::Hold,
+            ),
+            (Key::Jump, self.is_jumping),
+        ];
+        keys.into_iter()
+            .filter_map(|(key, is_down)| is_down.then_some(key))
+            .collect()
     }
 
     pub fn stride(&self) -> Option<Stride> {
@@ -81,6 +119,12 @@ impl Driver {
     /// Moves `way`, at `gait` as soon as the keys allow.
     pub fn go(&mut self, way: Way, gait: Gait) {
         let toggled = self.set_walking(gait == Gait::Walk);
+        if self.game.sprint != GaitKey::Tap {
+            self.sprinting =
+                self.game.sprint == GaitKey::Hold && gait == Gait::Sprint && way == Way::Forward;
+            self.way = Some(way);
+            return;
+        }
         if self.sprinting && gait != Gait::Sprint {
             // Only releasing forward ends a sprint.
             return;
@@ -100,10 +144,12 @@ impl Driver {
 
     /// Returns whether that took a key press.
     pub fn set_walking(&mut self, walking: bool) -> bool {
-        if self.walking == walking {
+        let walking = walking && self.game.walk != GaitKey::None;
+        if std::mem::replace(&mut self.walking, walking) == walking
+            || self.game.walk != GaitKey::Tap
+        {
             return false;
         }
-        self.walking = walking;
         if self.tap.contains(Key::WalkToggle) {
             self.tap.remove(Key::WalkToggle);
         } else {
@@ -128,8 +174,13 @@ impl Driver {
 
     /// The character has been seen at `gait`, whatever was pressed.
     pub fn correct_gait(&mut self, gait: Gait) {
-        self.walking = gait == Gait::Walk;
-        self.sprinting = gait == Gait::Sprint;
+        // A key that is held cannot have been left on, or missed.
+        if self.game.walk == GaitKey::Tap {
+            self.walking = gait == Gait::Walk;
+        }
+        if self.game.sprint == GaitKey::Tap {
+            self.sprinting = gait == Gait::Sprint;
+        }
     }
 
     /// Turns the camera to `bearing`, if it is known where it points; returns the turn in degrees.
@@ -138,7 +189,9 @@ impl Driver {
             .camera()
             .map_or(0.0, |camera| camera.turn_to(bearing));
         if turn_deg.abs() > DEAD_BAND_DEG {
-            self.mouse[0] = (turn_deg / estimator.degrees_per_count()).round() as i32;
+            self.mouse[0] = self
+                .turn
+                .limited((turn_deg / estimator.degrees_per_count()).round() as i32);
         }
         turn_deg
     }

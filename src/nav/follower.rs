@@ -1,7 +1,7 @@
 //! Keeps the character's place along one walked stretch of a route.
 
 use super::ground::Ground;
-use super::line::{Foot, Line};
+use super::line::{Foot, Knot, Line};
 use crate::config::NavConfig;
 use crate::geo::Point;
 
@@ -76,6 +76,17 @@ impl Follower {
         let corners = self.line.corners_m();
         let end = (self.next_waypoint + 1).min(corners.len() - 1);
         (corners[end - 1], corners[end])
+    }
+
+    /// How far the line runs on before it meets ground that routes may not use, if it does.
+    pub fn clear_ahead_m(&self, ground: &Ground) -> Option<f64> {
+        let ahead = self
+            .line
+            .knots(self.foot.along_m + 1.0..=self.line.length_m());
+        let is_barred = |pair: &&[Knot]| {
+            !ground.is_passable(pair[1].at) || !ground.in_sight(pair[0].at, pair[1].at)
+        };
+        Some(ahead.windows(2).find(is_barred)?[0].along_m - self.foot.along_m)
     }
 
     pub fn is_off_route(&self, config: &NavConfig) -> bool {

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use crate::config::Config;
 use crate::geo::Point;
 use crate::grid::{Cell, Grid, Terrain};
 
-/// The character is a disc of this radius.
-pub(super) const BODY_RADIUS_M: f64 = 0.3;
+/// A body that is within this of a cell may or may not touch it.
+const GRAZE_M: f64 = 0.04;
 /// Bounds the work of a query on a grid of very small cells.
 const MAX_REACH_CELLS: f64 = 16.0;
 
@@ -26,6 +27,8 @@ pub(super) enum Evidence {
 #[derive(Clone, Debug)]
 pub(super) struct Ground {
     grid: Arc<Grid>,
+    /// The character is a disc of this radius.
+    pub body_radius_m: f64,
     allow_unknown: bool,
     obstacles: BTreeMap<Cell, Evidence>,
     /// Unknown cells that a way round an obstacle may use.
@@ -33,10 +36,11 @@ pub(super) struct Ground {
 }
 
 impl Ground {
-    pub fn new(grid: Arc<Grid>, allow_unknown: bool) -> Self {
+    pub fn new(grid: Arc<Grid>, config: &Config) -> Self {
         Self {
             grid,
-            allow_unknown,
+            body_radius_m: config.body.radius_m,
+            allow_unknown: config.planner.allow_unknown,
             obstacles: BTreeMap::new(),
             opened: BTreeSet::new(),
         }
@@ -46,7 +50,15 @@ impl Ground {
         &self.grid
     }
 
+    /// What was met stays where it is in the world, though the new grid may begin elsewhere.
     pub fn replace_grid(&mut self, grid: Arc<Grid>) {
+        let moved = |cell: &Cell| grid.cell_at(self.grid.centre(*cell));
+        self.obstacles = self
+            .obstacles
+            .iter()
+            .map(|(cell, &known)| (moved(cell), known))
+            .collect();
+        self.opened = self.opened.iter().map(moved).collect();
         self.grid = grid;
     }
 
@@ -68,6 +80,34 @@ impl Ground {
 
     pub fn is_obstacle_at(&self, point: Point) -> bool {
         self.obstacles.contains_key(&self.grid.cell_at(point))
+    }
+
+    pub fn height_at(&self, point: Point) -> Option<f64> {
+        self.grid.height(self.grid.cell_at(point))
+    }
+
+    /// The highest ground, up to `reach_m`, that any part of a body at `at` is over.
+    pub fn support_m(&self, at: Point, reach_m: f64) -> Option<f64> {
+        let under = self.cells_near(at, self.body_radius_m - GRAZE_M);
+        let heights = under.filter_map(|cell| self.grid.height(cell));
+        heights.filter(|&height| height <= reach_m).reduce(f64::max)
+    }
+
+    /// Whether a body at `at`, taken as a square, would touch a wall that rises above `reach_m`.
+    pub fn catches(&self, at: Point, reach_m: f64) -> bool {
+        let is_high = |cell| self.grid.height(cell).is_none_or(|height| height > reach_m);
+        self.cells_near(at, self.body_radius_m + GRAZE_M)
+            .any(|cell| self.is_wall(cell) && is_high(cell))
+    }
+
+    /// How much further off than it is the wall at `centre` may be taken to be, from `point`.
+    ///
+    /// A body can lean out over a brink, and cannot lean into a rock.
+    pub fn give_m(&self, centre: Point, point: Point) -> f64 {
+        match self.height_at(centre).zip(self.height_at(point)) {
+            Some((wall_m, own_m)) if wall_m <= own_m => self.body_radius_m,
+            _ => 0.0,
+        }
     }
 
     /// The centres of the wall cells within `reach_m` of `point`.
@@ -101,7 +141,7 @@ impl Ground {
     /// How far the ground stays passable from `from` along the unit step `way`, up to `limit_m`.
     pub fn passable_run_m(&self, from: Point, way: Point, limit_m: f64) -> f64 {
         self.points_along(from, way * limit_m)
-            .find(|&(point, run_m)| run_m > BODY_RADIUS_M && !self.is_passable(point))
+            .find(|&(point, run_m)| run_m > self.body_radius_m && !self.is_passable(point))
             .map_or(limit_m, |(_, run_m)| run_m)
     }
 

@@ -220,9 +220,9 @@ fn push_m(point: Point, right: Point, walls: &[Point], ground: &Ground) -> f64 {
     let mut pushes = [0.0_f64; 2];
     for &centre in walls {
         let away = point - ground.nearest_in_cell(centre, point);
-        let room_m = away.length();
-        if room_m < WANTED_ROOM_M && room_m > 0.0 {
-            let sideways = away.dot(right) / room_m;
+        let room_m = away.length() + ground.give_m(centre, point);
+        if room_m < WANTED_ROOM_M && away.length() > 0.0 {
+            let sideways = away.dot(right) / away.length();
             let push = sideways.abs() * (1.0 - room_m / WANTED_ROOM_M).powi(2);
             let side = &mut pushes[usize::from(sideways < 0.0)];
             *side = side.max(push);

@@ -4,6 +4,7 @@
 //! and a replay all drive it alike.
 
 mod calibration;
+mod climbing;
 mod clock;
 mod controls;
 mod course;

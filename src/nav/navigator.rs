@@ -6,14 +6,14 @@ use super::course::Course;
 use super::driver::Driver;
 use super::estimate::{Estimator, Gait};
 use super::ground::Ground;
-use super::handlers::{Gates, Planning, Replan, Unsticking, Walking};
+use super::handlers::{Gates, Planning, Replan, Surveying, Unsticking, Walking};
 use super::progress::Progress;
 use super::zip::{ZipMemory, Zipping};
 use super::{
     Command, Controls, Event, Hud, Learned, Observation, Outcome, Pose, Reason, State, Status,
     Summary, Trip,
 };
-use crate::config::{CalibrationPolicy, Config};
+use crate::config::{CalibrationPolicy, Config, PoseSource};
 use crate::geo::Point;
 use crate::plan::{Map, Route, RouteSource};
 
@@ -34,7 +34,10 @@ pub struct Navigator {
     pub(super) course: Option<Course>,
     pub(super) gates: Gates,
     pub(super) planning: Planning,
+    pub(super) surveying: Surveying,
     pub(super) walking: Walking,
+    /// The height of the feet, in a game whose pose gives it as promptly as the position.
+    pub(super) feet_m: Option<f64>,
     pub(super) replan: Option<Replan>,
     pub(super) unsticking: Unsticking,
     pub(super) zipping: Option<Zipping>,
@@ -63,15 +66,17 @@ impl Navigator {
         Self {
             goal: trip.goal,
             clock: Clock::new(f64::from(config.nav.tick_ms) / 1000.0),
-            ground: Ground::new(map.grid.clone(), config.planner.allow_unknown),
+            ground: Ground::new(map.grid.clone(), config),
             estimator: Estimator::new(config, trip.learned),
-            driver: Driver::default(),
+            driver: Driver::new(config),
             calibrator: Calibrator::default(),
             progress: Progress::default(),
             course: None,
             gates: Gates::default(),
             planning: Planning::default(),
+            surveying: Surveying::default(),
             walking: Walking::default(),
+            feet_m: None,
             replan: None,
             unsticking: Unsticking::default(),
             zipping: None,
@@ -219,6 +224,7 @@ impl Navigator {
         let hud = observation.hud;
         let seen = observation.pose.as_ref().filter(|pose| self.is_fresh(pose));
         if let Some(pose) = seen {
+            self.feet_m = pose.y.filter(|_| self.config.game.pose == PoseSource::Feed);
             let travelled_m = self.estimator.travelled_m();
             self.estimator
                 .observe(self.clock.t, pose, hud, &self.ground);

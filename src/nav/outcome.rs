@@ -84,6 +84,8 @@ pub enum Reason {
     ZipFailed,
     /// The trip took far longer than its route should.
     TimeLimit,
+    /// The game's survey did not show the ground ahead in time.
+    NoSurvey,
 }
 
 impl Reason {
@@ -111,6 +113,7 @@ impl Reason {
             Self::ReplanLimit => "The character keeps leaving the route.",
             Self::ZipFailed => "A zip line could not be ridden, and there is no way on without it.",
             Self::TimeLimit => "The trip took far longer than its route should.",
+            Self::NoSurvey => "The game's survey did not show the ground ahead in time.",
         }
     }
 
@@ -121,7 +124,7 @@ impl Reason {
             Self::GoalSnapped => "Pick a point on free ground, or raise nav.goal_radius_m.",
             Self::PlanOnly => "Turn nav.plan_only off to walk it.",
             Self::PoseTimeout => {
-                "Bring the game to the front with its minimap showing, and run `gridpilot doctor`."
+                "Bring the game to the front with no menu open, and run `gridpilot doctor`."
             }
             Self::PositionUntrusted => {
                 "Check that the position feed is running, or set a map picture; `gridpilot doctor` tests both."
@@ -141,6 +144,9 @@ impl Reason {
                 "Check that the grid fits this map, and the turn gain: `gridpilot doctor`."
             }
             Self::ZipFailed => "Check that the racks are powered and the marks are current.",
+            Self::NoSurvey => {
+                "Run `gridpilot doctor`, and look for the mod's errors in the game's log."
+            }
             Self::TimeLimit => {
                 "Replay the recording to see where the time went, or raise nav.time_limit_factor."
             }

@@ -2,10 +2,14 @@
 
 use super::estimate::{Estimator, Gait, Outlook, UNSURE_DEG};
 use super::follower::Follower;
-use super::ground::{BODY_RADIUS_M, Ground};
+use super::ground::Ground;
 use super::line::{Knot, Line};
-use crate::config::Config;
+use crate::config::{Config, GaitKey};
 use crate::geo::Bearing;
+
+/// A corner is looked for this far ahead, and missed by the first of these turns that will do.
+const CORNER_AHEAD_M: f64 = 0.6;
+const SWERVES_DEG: [f64; 7] = [0.0, 10.0, -10.0, 22.0, -22.0, 38.0, -38.0];
 
 /// What steering needs to know on one tick.
 pub(super) struct Steering<'a> {
@@ -37,6 +41,33 @@ impl Steering<'_> {
     }
 
     pub fn bearing(&self, gait: Gait) -> Bearing {
+        self.round_corners(self.aim(gait))
+    }
+
+    /// A square body is stopped dead by a corner that it overlaps by a finger's width.
+    fn round_corners(&self, aim: Bearing) -> Bearing {
+        let from = self.outlook.position;
+        let Some(level_m) = self.ground.height_at(from) else {
+            return aim;
+        };
+        let reach_m = level_m + self.config.body.step_m;
+        let is_clear = |way: &Bearing| {
+            let to = from + way.step() * CORNER_AHEAD_M.min(self.to_go_m());
+            let its_m = self
+                .ground
+                .height_at(to)
+                .filter(|_| self.ground.is_passable(to));
+            its_m.is_some_and(|its_m| {
+                !self
+                    .ground
+                    .catches(to, reach_m.max(its_m + self.config.body.step_m))
+            })
+        };
+        let mut ways = SWERVES_DEG.into_iter().map(|degrees| aim.turned(degrees));
+        ways.find(is_clear).unwrap_or(aim)
+    }
+
+    fn aim(&self, gait: Gait) -> Bearing {
         let position = self.outlook.position;
         if !self.config.nav.steer_ahead {
             return position.bearing_to(self.line().at(self.follower.leg_m().1));
@@ -76,7 +107,13 @@ impl Steering<'_> {
         } else {
             leg_to_m - leg_from_m
         };
-        let may_sprint = stretch_m > self.config.nav.sprint_leg_m;
+        let game = &self.config.game;
+        let may_sprint = stretch_m > self.config.nav.sprint_leg_m && game.sprint != GaitKey::None;
+        let slowest = if game.walk == GaitKey::None {
+            Gait::Run
+        } else {
+            Gait::Walk
+        };
         [Gait::Sprint, Gait::Run]
             .into_iter()
             .filter(|&gait| gait != Gait::Sprint || may_sprint)
@@ -89,7 +126,7 @@ impl Steering<'_> {
                 };
                 self.can_stop(gait) && self.can_aim(gait) && self.can_corner(gait, spare_m)
             })
-            .unwrap_or(Gait::Walk)
+            .unwrap_or(slowest)
     }
 
     /// Whether releasing the keys now ends nearer the line's end than a tick later would.
@@ -165,7 +202,7 @@ impl Steering<'_> {
             } else {
                 1.0
             };
-            self.ground.clearance_m(at, 3.0) > BODY_RADIUS_M + stray_m && off_m < most_m
+            self.ground.clearance_m(at, 3.0) > self.ground.body_radius_m + stray_m && off_m < most_m
         }) && self.to_go_m() > blind_m
     }
 
@@ -186,7 +223,8 @@ impl Steering<'_> {
             .knots(self.lead_m..=self.lead_m + horizon_m)
             .iter()
             .all(|knot| {
-                speed * timing_s * knot.bend <= tolerance * (knot.room_m - BODY_RADIUS_M).max(0.2)
+                speed * timing_s * knot.bend
+                    <= tolerance * (knot.room_m - self.ground.body_radius_m).max(0.2)
             })
     }
 }

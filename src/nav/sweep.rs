@@ -7,7 +7,7 @@
 use super::Key;
 use super::driver::Driver;
 use super::estimate::Gait;
-use super::ground::{BODY_RADIUS_M, Evidence, Ground};
+use super::ground::{Evidence, Ground};
 use super::recovery::Surroundings;
 use crate::geo::Point;
 
@@ -18,8 +18,11 @@ const ROUNDING_DEG: f64 = 80.0;
 const STEP_OUT: (f64, f64) = (-70.0, 1.5);
 /// The run of the obstacle is judged over this much of it.
 const BASELINE_M: f64 = 3.5;
+
 /// The obstacle's cells lie this far from the middle of a body that touches it.
-pub(super) const CONTACT_M: f64 = BODY_RADIUS_M + 0.45;
+pub(super) fn contact_m(ground: &Ground) -> f64 {
+    ground.body_radius_m + 0.45
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum SweepEnd {
@@ -46,6 +49,7 @@ pub(super) struct Sweep {
     reach: Reach,
     /// The last place at which the character touched it.
     contact: Point,
+    contact_m: f64,
     /// The furthest that it has got, and when.
     furthest: (Point, f64),
     /// How many times it has caught on something without getting further.
@@ -88,20 +92,21 @@ impl Sweep {
             into,
             reach,
             contact: at,
+            contact_m: contact_m(ground),
             furthest: (at, now_s),
             snags: 0,
             is_ragged: false,
             has_jumped: false,
             step_out_until_s: now_s,
 
-            touched: vec![at + into * CONTACT_M],
+            touched: vec![at + into * contact_m(ground)],
             found: Vec::new(),
         }
     }
 
     /// Where the obstacle was last touched, and the way that it runs on from there.
     pub fn frontier(&self) -> (Point, Point) {
-        (self.contact + self.into * CONTACT_M, self.along)
+        (self.contact + self.into * self.contact_m, self.along)
     }
 
     /// How far the last touch was from where the obstacle was first met.
@@ -163,7 +168,7 @@ impl Sweep {
             self.snags += 1;
             let behind = seen - self.into * (STEP_OUT.1 + 0.5);
             if self.snags > 1 || !around.ground.is_passable(behind) {
-                self.note(seen + self.along * CONTACT_M);
+                self.note(seen + self.along * self.contact_m);
                 return Some(SweepEnd::Cornered);
             }
             self.is_ragged = true;
@@ -187,7 +192,7 @@ impl Sweep {
             return;
         }
         self.contact = at;
-        let point = at + self.into * CONTACT_M;
+        let point = at + self.into * self.contact_m;
         // The obstacle need not lie square to the route, nor be straight.
         if let Some(earlier) = self
             .touched

@@ -73,7 +73,7 @@ fn add_walk(route: &mut Route, scene: &Scene, path: &[Step], start: Point, end: 
             .arrival
             .map_or(0.0, |arrival| costs.unrounded(step.footing, arrival));
     }
-    let funnel = Funnel::new(&scene.view, path, config.planner.waypoint_tolerance);
+    let funnel = Funnel::new(&scene.view, path, config);
     let (first, earlier_entries) = (route.waypoints.len(), route.narrow_entries.len());
     for waypoint in funnel.waypoints(start, end) {
         if waypoint.is_narrow_entry {

@@ -5,13 +5,14 @@ use super::ground::{Cursor, View};
 use super::moves::{DIAGONALS, Move};
 use super::search::Step;
 use super::segment::cells_touched;
+use crate::config::Config;
 use crate::geo::Point;
 use crate::grid::Cell;
 
 /// A leg may cost this many times the run that it replaces.
 const DEAREST_LEG: f64 = 1.25;
-/// A leg stays this far from walls, in metres, so that a body fits along it...
-const BODY_RADIUS_M: f64 = 0.35;
+/// A leg stays this much more than the body's radius from walls, in metres...
+const SPARE_M: f64 = 0.05;
 /// ...or this far in cells, which the cell path itself always does.
 const WIDEST_BODY: f64 = 0.45;
 
@@ -52,13 +53,13 @@ pub(super) struct Funnel<'a> {
 }
 
 impl<'a> Funnel<'a> {
-    pub fn new(view: &'a View, path: &[Step], tolerance_m: f64) -> Self {
+    pub fn new(view: &'a View, path: &[Step], config: &Config) -> Self {
         let cell_size = view.ground.grid.cell_size();
         let mut funnel = Self {
             view,
             corners: Vec::new(),
-            tolerance: tolerance_m / cell_size,
-            body_radius: (BODY_RADIUS_M / cell_size).min(WIDEST_BODY),
+            tolerance: config.planner.waypoint_tolerance / cell_size,
+            body_radius: ((config.body.radius_m + SPARE_M) / cell_size).min(WIDEST_BODY),
         };
         funnel.find_corners(path);
         funnel

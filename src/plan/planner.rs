@@ -15,6 +15,8 @@ use super::scene::{Layout, Place, Scene};
 use super::search::{Halt, Search, Stretch, Workspace, mode};
 use super::{Map, NoRoute, NoRouteReason, Request, Route};
 use crate::config::Config;
+use crate::geo::Point;
+use crate::grid::Cell;
 
 /// Between searches, node storage is kept for this many cells.
 const CELLS_KEPT: usize = 1 << 20;
@@ -45,13 +47,16 @@ pub struct Planner(pub(super) Arc<Shared>);
 impl Planner {
     /// A planner that is ready at once. [`Self::prepare`] makes it quicker.
     pub fn new(map: Map, config: &Config) -> Self {
+        let mut config = config.clone();
+        // What a survey has not reached is seen before it is walked on.
+        config.planner.allow_unknown |= map.grid.is_growing();
         let layout = Layout::new(&map, Regions::new(&map.grid, config.planner.allow_unknown));
         let lines = Lines::new(&map, &config.zip);
         Self(Arc::new(Shared {
             ground: Ground::new(Arc::clone(&map.grid), &config.planner),
             rides: config.zip.enabled && !lines.is_empty(),
             least_ride_share: lines.least_share(&map, &layout.feet),
-            config: config.clone(),
+            config,
             layout_with_unknown: OnceLock::new(),
             landmarks: OnceLock::new(),
             preparing: AtomicBool::new(false),
@@ -105,6 +110,40 @@ impl Planner {
 
     /// Like [`Self::plan`], but gives `None` after the first slice at which it is not `wanted`.
     pub(super) fn plan_while(
+        &self,
+        request: &Request,
+        wanted: &dyn Fn() -> bool,
+    ) -> Option<Result<Route, NoRoute>> {
+        let Some(rim) = self.rim_toward(request.goal) else {
+            return self.plan_on_grid(request, wanted);
+        };
+        let to_rim = Request {
+            goal: rim,
+            ..request.clone()
+        };
+        let go_on = |mut route: Route| {
+            let beyond_m = route.waypoints[route.waypoints.len() - 1].distance(request.goal);
+            route.waypoints.push(request.goal);
+            route.length_m += beyond_m;
+            route.eta_s += beyond_m / self.0.config.movement.sprint_speed;
+            Route {
+                goal_snap_m: 0.0,
+                ..route
+            }
+        };
+        Some(self.plan_on_grid(&to_rim, wanted)?.map(go_on))
+    }
+
+    /// The point of a growing grid that is nearest to a `goal` beyond it.
+    fn rim_toward(&self, goal: Point) -> Option<Point> {
+        let grid = &self.0.map.grid;
+        let cell = grid.cell_at(goal);
+        let within = |index: i32, count: usize| index.clamp(0, count as i32 - 1);
+        let rim = Cell::new(within(cell.row, grid.rows()), within(cell.col, grid.cols()));
+        (rim != cell && grid.is_growing() && goal.is_valid()).then(|| grid.centre(rim))
+    }
+
+    fn plan_on_grid(
         &self,
         request: &Request,
         wanted: &dyn Fn() -> bool,

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::files::limits;
-use crate::geo::Point3;
+use crate::geo::{Bearing, Point3, is_coordinate};
 
 /// The `type` of a message that carries the player's position.
 const POSITION_TYPE: f64 = 1012.0;
@@ -15,6 +15,8 @@ pub struct FeedSample {
     pub map_id: String,
     /// Finite, and of a size that a world can have.
     pub position: Point3,
+    /// For a game whose pose comes from its feed alone.
+    pub(crate) heading: Option<Bearing>,
 }
 
 /// The position in one message, if it has one.
@@ -40,9 +42,14 @@ pub fn parse(text: &str) -> Option<FeedSample> {
         number(&place["z"])?,
     );
     let map_id = map_id(&data["mapId"])?;
-    position
-        .is_valid()
-        .then_some(FeedSample { map_id, position })
+    let heading = number(&place["heading"]).or_else(|| number(&data["heading"]));
+    position.is_valid().then(|| FeedSample {
+        map_id,
+        position,
+        heading: heading
+            .filter(|&degrees| is_coordinate(degrees))
+            .map(Bearing::new),
+    })
 }
 
 fn number(value: &Value) -> Option<f64> {
@@ -72,6 +79,7 @@ mod tests {
         let expected = FeedSample {
             map_id: "map01".into(),
             position: Point3::new(1.0, 2.5, -3.0),
+            heading: None,
         };
         for text in [
             r#"{"type":1012,"data":{"mapId":"map01","levelId":"a","pos":{"x":1,"y":2.5,"z":-3}}}"#,
@@ -82,6 +90,24 @@ mod tests {
             assert_eq!(parse(text).as_ref(), Some(&expected), "{text}");
         }
         assert_eq!(parse(r#"{"x":0,"y":0,"z":0}"#).unwrap().map_id, "");
+    }
+
+    #[test]
+    fn a_heading_may_stand_beside_the_position_or_in_it() {
+        for (text, degrees) in [
+            (r#"{"x":1,"y":2,"z":3,"heading":-90}"#, Some(270.0)),
+            (
+                r#"{"data":{"heading":"45","pos":{"x":1,"y":2,"z":3}}}"#,
+                Some(45.0),
+            ),
+            (r#"{"x":1,"y":2,"z":3,"heading":"NaN"}"#, None),
+        ] {
+            assert_eq!(
+                parse(text).unwrap().heading,
+                degrees.map(Bearing::new),
+                "{text}"
+            );
+        }
     }
 
     #[test]

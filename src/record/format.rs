@@ -16,7 +16,9 @@ use crate::plan::{Map, Rack};
 pub(super) const FORMAT: &str = "gridpilot-recording";
 pub(super) const VERSION: u32 = 1;
 /// The settings that decide a trip. The others may hold paths and tokens.
-const SECTIONS: [&str; 8] = [
+const SECTIONS: [&str; 10] = [
+    "game",
+    "body",
     "planner",
     "zip",
     "nav",

@@ -92,6 +92,7 @@ impl Chart {
     /// Whether it has no grid, and nothing has been learned of it either.
     pub(super) fn is_blank(&self) -> bool {
         let loaded = &self.loaded;
-        loaded.path.is_none() && !loaded.is_demo && Arc::ptr_eq(&loaded.learned, &loaded.grown)
+        let has_grid = loaded.path.is_some() || loaded.is_demo || loaded.base.grid.is_growing();
+        !has_grid && Arc::ptr_eq(&loaded.learned, &loaded.grown)
     }
 }

@@ -80,9 +80,10 @@ pub(super) struct LoadedRound {
     pub progress: Progress,
 }
 
-/// Writes that nobody asked for. Each warns when it begins to fail, not every time.
+/// Work that nobody asked for. Each warns when it begins to fail, not every time.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Chore {
+    Refreshing,
     Learning,
     Bans,
     Progress,
@@ -100,7 +101,7 @@ pub(super) struct Keeper {
     first_id: Option<String>,
     chart: Arc<Chart>,
     /// When the chart's files were last changed, as of reading them.
-    stamps: [Option<SystemTime>; 3],
+    stamps: [Option<SystemTime>; 4],
     recordings: Vec<(PathBuf, File)>,
     ordering: Option<JoinHandle<()>>,
     failing: HashSet<Chore>,
@@ -124,13 +125,16 @@ impl Keeper {
             first_id: None,
             source,
             chart,
-            stamps: [None; 3],
+            stamps: [None; 4],
             recordings: Vec::new(),
             ordering: None,
             failing: HashSet::new(),
             replies,
         };
-        keeper.stamps = keeper.read_stamps();
+        // A survey may have grown since the chart was made.
+        if !keeper.chart.loaded.base.grid.is_growing() {
+            keeper.stamps = keeper.read_stamps();
+        }
         keeper
     }
 
@@ -170,9 +174,11 @@ impl Keeper {
         self.reply(Reply::Done);
     }
 
-    /// Takes in what another console, or a command, has changed of this map.
+    /// Takes in what another console, a command or the game's survey has changed of this map.
     pub fn look_for_changes(&mut self) {
-        if self.read_stamps() != self.stamps {
+        if self.read_stamps() != self.stamps
+            || self.source.has_left_floors_of(&self.chart.loaded.base.grid)
+        {
             self.refresh();
         }
     }
@@ -187,10 +193,10 @@ impl Keeper {
     }
 
     fn after_chore(&mut self, chore: Chore, result: Result<(), impl Display>) {
-        let about = if chore == Chore::Recording {
-            Concern::Recording
-        } else {
-            Concern::Saving
+        let about = match chore {
+            Chore::Recording => Concern::Recording,
+            Chore::Refreshing => Concern::Loading,
+            _ => Concern::Saving,
         };
         match result {
             Ok(()) => drop(self.failing.remove(&chore)),
@@ -199,25 +205,24 @@ impl Keeper {
         }
     }
 
-    fn read_stamps(&self) -> [Option<SystemTime>; 3] {
+    fn read_stamps(&self) -> [Option<SystemTime>; 4] {
         let (name, world) = (&self.chart.loaded.name, self.chart.loaded.world);
         let stamp = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
         [
             stamp(self.store.keep_outs(name).path()),
             stamp(self.store.overlay(name, world).path()),
             stamp(self.store.bans(name, world).path()),
+            self.source.surveyed_at(),
         ]
     }
 
     fn refresh(&mut self) {
         self.stamps = self.read_stamps();
-        match self.source.refresh(&self.chart.loaded) {
-            Ok(loaded) => {
-                self.chart = self.chart.updated(loaded, &self.config);
-                self.reply(Reply::Updated(self.chart.clone()));
-            }
-            Err(error) => self.warn(Concern::Loading, error),
-        }
+        let refreshed = self.source.refresh(&self.chart.loaded).map(|loaded| {
+            self.chart = self.chart.updated(loaded, &self.config);
+            self.reply(Reply::Updated(self.chart.clone()));
+        });
+        self.after_chore(Chore::Refreshing, refreshed);
     }
 
     fn open_map(&mut self, map_id: &str, near: Point) {

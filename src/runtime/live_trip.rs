@@ -10,11 +10,13 @@ use crate::geo::Point;
 use crate::nav::Reason;
 
 /// Goes to `goal`, logging what happens. It gives up if the game does not come to the front.
+///
+/// With the report comes what was wrong with the game, if the trip failed for want of a pose.
 pub(crate) fn go_live(
     config: &Config,
     options: &Options,
     goal: Point,
-) -> anyhow::Result<TripReport> {
+) -> anyhow::Result<(TripReport, Option<String>)> {
     let (runtime, mut events) = Runtime::start(config, options)?;
     let handle = runtime.handle();
     handle.send(Command::Go(goal));
@@ -48,5 +50,12 @@ pub(crate) fn go_live(
             }
         }
     };
-    Ok(report)
+    let is_blind = matches!(
+        report.outcome.reason,
+        Reason::PoseTimeout | Reason::HeadingLost
+    );
+    Ok((
+        report,
+        handle.snapshot().trouble.clone().filter(|_| is_blind),
+    ))
 }

@@ -15,7 +15,7 @@ use super::{Chart, Command, Event};
 /// The most simulator ticks that are run between two looks at the commands.
 const BATCH_TICKS: usize = 32;
 /// How often the keeper looks for what other processes have changed.
-const LOOK_EVERY: Duration = Duration::from_secs(1);
+const LOOK_EVERY: Duration = Duration::from_millis(500);
 
 pub(super) struct Task {
     pub pilot: Pilot,

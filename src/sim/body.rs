@@ -1,7 +1,7 @@
 //! The character on foot, and the camera behind it.
 
 use super::STEP_S;
-use super::world::{BODY_RADIUS_M, World};
+use super::world::World;
 use crate::config::Conditions;
 use crate::geo::{Bearing, Point};
 use crate::nav::{Key, Keys};
@@ -12,6 +12,12 @@ const JUMP_S: f64 = 0.7;
 /// The feet are too low to clear anything for this long at each end of a jump.
 const JUMP_LOW_S: f64 = 0.1;
 const SHOVE_S: f64 = 0.3;
+/// Games fall about twice as hard as the world does, in m/s².
+const GRAVITY: f64 = 19.6;
+/// In the air the feet slip onto a ledge that is this far above them...
+const AIR_STEP_M: f64 = 0.2;
+/// ...so a jump need rise only to this much under the highest step that it takes.
+const JUMP_SHORT_M: f64 = 0.12;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Camera {
@@ -31,6 +37,9 @@ pub(super) struct Body {
     /// The slowing down of the slide under way, in m/s².
     braking: Option<f64>,
     airborne_for_s: f64,
+    /// On a map with heights, while it is off the ground: its speed upward, and the height that it left.
+    flight: Option<(f64, f64)>,
+    pub deepest_fall_m: f64,
     shove_velocity: Point,
     shoved_for_s: f64,
 }
@@ -44,7 +53,11 @@ impl Body {
         }
     }
 
-    pub fn jump(&mut self) {
+    pub fn jump(&mut self, world: &World, jump_m: f64) {
+        if world.grid.has_heights() {
+            let speed = (2.0 * GRAVITY * (jump_m - JUMP_SHORT_M).max(0.0)).sqrt();
+            self.flight.get_or_insert((speed, self.height));
+        }
         if self.airborne_for_s <= 0.0 {
             self.airborne_for_s = JUMP_S;
         }
@@ -60,6 +73,7 @@ impl Body {
         *self = Self {
             height,
             walking: self.walking,
+            deepest_fall_m: self.deepest_fall_m,
             ..Self::new(position, self.heading)
         };
     }
@@ -87,17 +101,29 @@ impl Body {
         let high = (JUMP_LOW_S..JUMP_S - JUMP_LOW_S).contains(&self.airborne_for_s);
 
         let step = velocity * STEP_S;
-        let pieces = (step.length() / (BODY_RADIUS_M / 2.0)).ceil();
+        let pieces = (step.length() / (world.shape.radius_m / 2.0)).ceil();
+        let reach_m = self.height + self.flight.map_or(world.shape.step_m, |_| AIR_STEP_M);
         let mut touched = false;
         for _ in 0..pieces as u32 {
-            let slide = world.slide(self.position, step * (1.0 / pieces), high);
+            let slide = world.slide(self.position, step * (1.0 / pieces), reach_m, high);
             self.position = slide.position;
             if let Some(normal) = slide.normal {
                 self.velocity += normal * (-self.velocity.dot(normal)).max(0.0);
                 touched = true;
             }
         }
+        if let Some(floor_m) = world.floor_under(self.position, reach_m) {
+            self.fall_to(floor_m);
+        }
         touched
+    }
+
+    fn fall_to(&mut self, floor_m: f64) {
+        let (speed, left_m) = self.flight.unwrap_or((0.0, self.height));
+        let speed = speed - GRAVITY * STEP_S;
+        self.height = (self.height + speed * STEP_S).max(floor_m);
+        self.flight = (self.height > floor_m || speed > 0.0).then_some((speed, left_m));
+        self.deepest_fall_m = self.deepest_fall_m.max(left_m - self.height);
     }
 
     fn drive(&mut self, direction: Option<Bearing>, conditions: &Conditions) {

@@ -45,6 +45,8 @@ impl Conditions {
             position_noise_m
         );
         keep_if_set!(feed_period_s, feed_lag_s, blind_rides, marks_at_corners);
+        keep_if_set!(pose_period_s, mouse_limit_counts, mouse_loss_share);
+        keep_if_set!(square_body, survey_m);
         drawn
     }
 

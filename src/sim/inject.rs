@@ -2,7 +2,7 @@
 
 use super::Sim;
 use super::fault::{Fault, ScheduledFault};
-use super::world::{HiddenWalls, Obstacle, World};
+use super::world::{HiddenWalls, Obstacle};
 use super::zip::Footing;
 use crate::geo::Point;
 use crate::grid::Terrain;
@@ -23,7 +23,7 @@ impl Sim {
     /// Ends every fault that lasts, and calls off those to come.
     pub fn calm(&mut self) {
         self.scheduled.clear();
-        self.world = World::new(self.world.grid.clone());
+        self.world.clear();
         self.sensors.outages = Default::default();
         self.zip.mend();
     }
@@ -142,8 +142,9 @@ impl Sim {
     }
 
     fn teleport(&mut self, to: Point) {
+        let to = self.world.room_near(to).unwrap_or(to);
         self.body
-            .put(self.world.room_near(to).unwrap_or(to), self.body.height);
+            .put(to, self.world.height_at(to).unwrap_or(self.body.height));
         self.zip.footing = Footing::Ground;
         self.scene += 1;
     }

@@ -28,11 +28,12 @@ use random::{Random, Stream};
 pub(crate) use sensors::FeedSample;
 use sensors::{Sensors, Sight};
 pub(crate) use start::{default_start, free_cells, start_for};
-pub(crate) use world::{BODY_RADIUS_M, HiddenWalls, Obstacle, World};
+use world::Shape;
+pub(crate) use world::{HiddenWalls, Obstacle, World};
 pub(crate) use zip::Footing;
 use zip::ZipLines;
 
-use crate::config::{Conditions, Config};
+use crate::config::{Conditions, Config, GaitKey, GameConfig, View};
 use crate::geo::{Bearing, Point, Point3};
 use crate::grid::Terrain;
 use crate::nav::{Controls, Hud, Key, Keys, Observation};
@@ -87,11 +88,14 @@ pub(crate) struct Tally {
     pub rides: u32,
     /// Dismounts into a wall.
     pub bad_dismounts: u32,
+    pub deepest_fall_m: f64,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Sim {
     conditions: Conditions,
+    game: GameConfig,
+    jump_m: f64,
     /// Degrees of yaw and of pitch for one mouse count.
     degrees_per_count: [f64; 2],
     seed: u64,
@@ -122,9 +126,17 @@ impl Sim {
     pub fn new(map: &Map, start: Point, config: &Config, seed: u64) -> Self {
         let conditions = config.simulator.clone();
         let mut random = Random::new(seed, Stream::Start);
-        let world = World::new(map.grid.clone());
-        let body = Body::new(world.room_near(start).unwrap_or(start), random.bearing());
+        let world = World::new(map.grid.clone(), config);
+        let mut body = Body::new(world.room_near(start).unwrap_or(start), random.bearing());
+        body.height = world.height_at(body.position).unwrap_or_default();
         let start_pitch = START_PITCH_DEG.min(conditions.pitch_limit_deg);
+        let camera = Camera {
+            yaw: random.bearing(),
+            pitch: random.between(-start_pitch, start_pitch),
+        };
+        if config.game.view == View::FirstPerson {
+            body.heading = camera.yaw;
+        }
         let map_id = map.grid.meta().map_name.clone();
         let sight = sight_of(&body, Footing::Ground, 0);
         Self {
@@ -137,10 +149,9 @@ impl Sim {
             scene: 0,
             world,
             body,
-            camera: Camera {
-                yaw: random.bearing(),
-                pitch: random.between(-start_pitch, start_pitch),
-            },
+            camera,
+            game: config.game.clone(),
+            jump_m: config.body.jump_m,
             zip: ZipLines::new(map.racks.clone(), config, seed),
             sensors: Sensors::new(0.0, sight, &map_id, config, seed),
             map_id,
@@ -160,6 +171,7 @@ impl Sim {
         self.conditions = config.simulator.clone();
         self.degrees_per_count = degrees_per_count(config);
         self.sensors = Sensors::new(self.now(), self.sight(), &self.map_id, config, self.seed);
+        self.world.shape = Shape::of(config);
         self.zip.speed = self.conditions.zip_speed;
     }
 
@@ -203,8 +215,13 @@ impl Sim {
 
     /// Sends mouse counts, +x right and +y down.
     pub fn move_mouse(&mut self, counts: [i32; 2]) {
-        if counts != [0, 0] {
-            self.send(Input::Mouse(counts));
+        let (limit, loss) = (
+            self.conditions.mouse_limit_counts,
+            self.conditions.mouse_loss_share,
+        );
+        let most = if limit == 0 { i32::MAX } else { limit as i32 };
+        if counts != [0, 0] && !(loss > 0.0 && self.random.chance(loss)) {
+            self.send(Input::Mouse(counts.map(|count| count.clamp(-most, most))));
         }
     }
 
@@ -227,6 +244,7 @@ impl Sim {
             tally: Tally {
                 rides: self.zip.rides,
                 bad_dismounts: self.zip.bad_dismounts,
+                deepest_fall_m: self.body.deepest_fall_m,
                 ..self.tally
             },
         }
@@ -271,6 +289,9 @@ impl Sim {
         } else {
             self.zip.step(&mut self.body, self.camera, &self.world);
         }
+        if self.game.view == View::FirstPerson {
+            self.body.heading = self.camera.yaw;
+        }
         self.steps += 1;
         let sight = self.sight();
         self.tally.distance_m += match sight.footing {
@@ -314,6 +335,12 @@ impl Sim {
             }
             Input::Hold(keys) => {
                 let before = std::mem::replace(&mut self.down, keys);
+                if self.game.sprint == GaitKey::Hold {
+                    self.body.sprinting = keys.contains(Key::Sprint);
+                }
+                if self.game.walk == GaitKey::Hold {
+                    self.body.walking = keys.contains(Key::WalkToggle);
+                }
                 self.body.sprinting &= keys.contains(Key::Forward);
                 for key in keys.iter().filter(|&key| !before.contains(key)) {
                     self.press(key);
@@ -330,9 +357,11 @@ impl Sim {
     fn press(&mut self, key: Key) {
         let on_foot = self.zip.footing == Footing::Ground;
         match key {
-            Key::Sprint if on_foot => self.body.sprinting = self.down.contains(Key::Forward),
-            Key::Jump if on_foot => self.body.jump(),
-            Key::WalkToggle => self.body.walking ^= true,
+            Key::Sprint if on_foot && self.game.sprint == GaitKey::Tap => {
+                self.body.sprinting = self.down.contains(Key::Forward)
+            }
+            Key::Jump if on_foot => self.body.jump(&self.world, self.jump_m),
+            Key::WalkToggle if self.game.walk == GaitKey::Tap => self.body.walking ^= true,
             Key::Interact => self.zip.interact(self.sight().position),
             Key::Click => self.zip.click(self.camera),
             Key::RideOn => self.zip.ride_on(self.camera),

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::random::{Random, Stream};
 use super::zip::Footing;
 use super::{STEP_S, steps_in};
-use crate::config::{Conditions, Config, PoseMode};
+use crate::config::{Conditions, Config, PoseMode, PoseSource};
 use crate::geo::{Bearing, Point, Point3};
 use crate::nav::Pose;
 use crate::pose::fusion::{Frame, Fusion, Odometry};
@@ -58,6 +58,9 @@ pub(super) struct Sensors {
     pub track_broken: bool,
     pub latest_feed: Option<FeedSample>,
     conditions: Conditions,
+    source: PoseSource,
+    /// The pose that is given again until its time is up.
+    standing_pose: Option<(Pose, f64)>,
     fusion: Fusion,
     random: Random,
     /// The screen at each step of the pose delay, oldest first.
@@ -98,6 +101,8 @@ impl Sensors {
             steady_drift: random.bearing().step() * (conditions.drift * STEADY_SHARE),
             wandering_drift: Point::default(),
             conditions,
+            source: config.game.pose,
+            standing_pose: None,
             random,
         }
     }
@@ -131,6 +136,13 @@ impl Sensors {
         if t < self.outages.pose_until {
             return None;
         }
+        if let Some((pose, _)) = self
+            .standing_pose
+            .as_ref()
+            .filter(|(_, until)| t < until - 1e-9)
+        {
+            return Some(pose.clone());
+        }
         let sight = self.delayed_sight();
         let hidden = self.conditions.blind_rides && matches!(sight.footing, Footing::Riding { .. });
         let unreadable =
@@ -157,6 +169,11 @@ impl Sensors {
             pose.x = pose.x.map(|x| x + jump.x);
             pose.z = pose.z.map(|z| z + jump.z);
         }
+        if self.source == PoseSource::Feed {
+            (pose.y, pose.ws_xyz) = (Some(sight.position.y), None);
+        }
+        let period_s = self.conditions.pose_period_s;
+        self.standing_pose = (period_s > 0.0).then(|| (pose.clone(), t + period_s));
         Some(pose)
     }
 

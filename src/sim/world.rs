@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::random::fixed_share;
+use crate::config::Config;
 use crate::geo::Point;
 use crate::grid::{Cell, Grid, Terrain};
 
-pub(crate) const BODY_RADIUS_M: f64 = 0.3;
 /// An overlap smaller than this is rounding.
 const TOUCH_M: f64 = 1e-6;
 /// Obstacles beyond this many push out the oldest.
@@ -42,7 +42,26 @@ pub(crate) struct HiddenWalls {
 pub(crate) struct World {
     pub grid: Arc<Grid>,
     pub hidden_walls: Option<HiddenWalls>,
+    pub shape: Shape,
     obstacles: Vec<Obstacle>,
+}
+
+/// The body, as walls and steps meet it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shape {
+    pub radius_m: f64,
+    pub step_m: f64,
+    pub is_square: bool,
+}
+
+impl Shape {
+    pub fn of(config: &Config) -> Self {
+        Self {
+            radius_m: config.body.radius_m,
+            step_m: config.body.step_m,
+            is_square: config.simulator.square_body,
+        }
+    }
 }
 
 /// The end of a move.
@@ -53,16 +72,23 @@ pub(super) struct Slide {
 }
 
 impl World {
-    pub fn new(grid: Arc<Grid>) -> Self {
+    pub fn new(grid: Arc<Grid>, config: &Config) -> Self {
         Self {
             grid,
             hidden_walls: None,
+            shape: Shape::of(config),
             obstacles: Vec::new(),
         }
     }
 
     pub fn obstacles(&self) -> &[Obstacle] {
         &self.obstacles
+    }
+
+    /// Takes away all that the grid lacks.
+    pub fn clear(&mut self) {
+        self.hidden_walls = None;
+        self.obstacles.clear();
     }
 
     pub fn add(&mut self, obstacle: Obstacle) {
@@ -77,7 +103,8 @@ impl World {
             Some(Terrain::Free) => false,
             Some(Terrain::Unknown) => self.hidden_walls.is_some_and(|walls| {
                 fixed_share(walls.seed, cell.row as u64, cell.col as u64) < walls.share
-                    && self.nearest_in(cell, walls.spared).distance(walls.spared) > BODY_RADIUS_M
+                    && self.nearest_in(cell, walls.spared).distance(walls.spared)
+                        > self.shape.radius_m
             }),
             Some(Terrain::Blocked) | None => true,
         }
@@ -85,7 +112,8 @@ impl World {
 
     /// Whether a body at `point` is clear of every wall and obstacle.
     pub fn has_room_at(&self, point: Point) -> bool {
-        self.deepest_overlap(point, |_| true).is_none()
+        self.deepest_overlap(point, self.reach_from(point), |_| true)
+            .is_none()
     }
 
     /// The nearest place to `point` where a body fits, if there is one close by.
@@ -93,7 +121,7 @@ impl World {
         const REACH_CELLS: i32 = 16;
         let cell = self.grid.cell_at(point);
         if !self.is_wall(cell)
-            && let Some(slide) = self.push_out(point, |_| true)
+            && let Some(slide) = self.push_out(point, self.reach_from(point), |_| true)
         {
             return Some(slide.position);
         }
@@ -105,23 +133,49 @@ impl World {
             .min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)))
     }
 
+    /// The height of the ground under the middle of a body, on a map that has heights.
+    pub fn height_at(&self, point: Point) -> Option<f64> {
+        self.grid.height(self.grid.cell_at(point))
+    }
+
+    /// The highest ground that a body standing at `point` walks onto.
+    fn reach_from(&self, point: Point) -> f64 {
+        self.height_at(point)
+            .map_or(f64::INFINITY, |height| height + self.shape.step_m)
+    }
+
+    /// The highest ground, up to `reach_m`, that any part of a body at `at` is over.
+    pub(super) fn floor_under(&self, at: Point, reach_m: f64) -> Option<f64> {
+        let under = self
+            .cells_round(at)
+            .filter(|&cell| self.overlap(cell, at).1 > TOUCH_M);
+        let heights = under.filter_map(|cell| self.grid.height(cell));
+        heights.filter(|&height| height <= reach_m).reduce(f64::max)
+    }
+
     /// Moves a body by `step`, which is shorter than its radius, along whatever is in the way.
-    pub(super) fn slide(&self, from: Point, step: Point, airborne: bool) -> Slide {
+    /// Ground that is higher than `reach_m` is.
+    pub(super) fn slide(&self, from: Point, step: Point, reach_m: f64, airborne: bool) -> Slide {
         // A body that has come down on top of something walks off it freely.
         let stops = |obstacle: &Obstacle| {
-            !(airborne && obstacle.low) && obstacle.distance(from) > BODY_RADIUS_M - 1e-3
+            !(airborne && obstacle.low) && obstacle.distance(from) > self.shape.radius_m - 1e-3
         };
-        self.push_out(from + step, stops).unwrap_or(Slide {
+        self.push_out(from + step, reach_m, stops).unwrap_or(Slide {
             position: from,
             normal: Some(step.unit() * -1.0),
         })
     }
 
     /// `None` if the body is wedged.
-    fn push_out(&self, mut position: Point, stops: impl Fn(&Obstacle) -> bool) -> Option<Slide> {
+    fn push_out(
+        &self,
+        mut position: Point,
+        reach_m: f64,
+        stops: impl Fn(&Obstacle) -> bool,
+    ) -> Option<Slide> {
         let mut pushed = None;
         for _ in 0..6 {
-            let Some((normal, depth)) = self.deepest_overlap(position, &stops) else {
+            let Some((normal, depth)) = self.deepest_overlap(position, reach_m, &stops) else {
                 let normal = pushed.map(Point::unit);
                 return Some(Slide { position, normal });
             };
@@ -135,41 +189,59 @@ impl World {
     fn deepest_overlap(
         &self,
         at: Point,
+        reach_m: f64,
         stops: impl Fn(&Obstacle) -> bool,
     ) -> Option<(Point, f64)> {
         let mut deepest = None;
-        let mut consider = |nearest: Point, reach_m: f64| {
-            let depth = reach_m - at.distance(nearest);
+        let mut consider = |(normal, depth): (Point, f64)| {
             if depth > deepest.map_or(TOUCH_M, |(_, depth)| depth) {
-                deepest = Some(((at - nearest).unit(), depth));
+                deepest = Some((normal, depth));
             }
         };
-        let corner = Point::new(BODY_RADIUS_M, BODY_RADIUS_M);
-        let (low, high) = (
-            self.grid.cell_at(at - corner),
-            self.grid.cell_at(at + corner),
-        );
-        // One ring of cells round the grid is enough to keep a body in.
-        let ring = |index: i32, count: usize| index.clamp(-1, count as i32);
-        let (rows, cols) = (self.grid.rows(), self.grid.cols());
+        let radius_m = self.shape.radius_m;
         if self.grid.terrain_at(at).is_none() {
-            consider(at, BODY_RADIUS_M);
+            consider(disc_overlap(at, at, radius_m));
         }
-        for row in ring(low.row, rows)..=ring(high.row, rows) {
-            for col in ring(low.col, cols)..=ring(high.col, cols) {
-                let cell = Cell::new(row, col);
-                if self.is_wall(cell) {
-                    consider(self.nearest_in(cell, at), BODY_RADIUS_M);
-                }
+        for cell in self.cells_round(at) {
+            // A blocked cell that has a height is a brink: nothing stops a body that walks over it.
+            let height = self.grid.height(cell);
+            if height.map_or_else(|| self.is_wall(cell), |height| height > reach_m) {
+                consider(self.overlap(cell, at));
             }
         }
         for obstacle in &self.obstacles {
-            if obstacle.distance(at) < BODY_RADIUS_M && stops(obstacle) {
+            if obstacle.distance(at) < radius_m && stops(obstacle) {
                 let nearest = at.nearest_on(obstacle.from, obstacle.to);
-                consider(nearest, BODY_RADIUS_M + obstacle.radius_m);
+                consider(disc_overlap(at, nearest, radius_m + obstacle.radius_m));
             }
         }
         deepest
+    }
+
+    /// The cells that a body at `at` may touch.
+    fn cells_round(&self, at: Point) -> impl Iterator<Item = Cell> + use<> {
+        let corner = Point::new(self.shape.radius_m, self.shape.radius_m);
+        let [low, high] = [at - corner, at + corner].map(|point| self.grid.cell_at(point));
+        // One ring of cells round the grid is enough to keep a body in.
+        let ring = |index: i32, count: usize| index.clamp(-1, count as i32);
+        let (rows, cols) = (self.grid.rows(), self.grid.cols());
+        let span = ring(low.col, cols)..=ring(high.col, cols);
+        (ring(low.row, rows)..=ring(high.row, rows))
+            .flat_map(move |row| span.clone().map(move |col| Cell::new(row, col)))
+    }
+
+    /// The way out of `cell` for a body at `at`, and how far in it is.
+    fn overlap(&self, cell: Cell, at: Point) -> (Point, f64) {
+        if !self.shape.is_square {
+            return disc_overlap(at, self.nearest_in(cell, at), self.shape.radius_m);
+        }
+        let off = at - self.grid.centre(cell);
+        let apart_m = self.shape.radius_m + self.grid.cell_size() / 2.0;
+        if off.x.abs() > off.z.abs() {
+            (Point::new(off.x.signum(), 0.0), apart_m - off.x.abs())
+        } else {
+            (Point::new(0.0, off.z.signum()), apart_m - off.z.abs())
+        }
     }
 
     fn nearest_in(&self, cell: Cell, to: Point) -> Point {
@@ -179,4 +251,11 @@ impl World {
             to.z.clamp(centre.z - half, centre.z + half),
         )
     }
+}
+
+fn disc_overlap(centre: Point, nearest: Point, radius_m: f64) -> (Point, f64) {
+    (
+        (centre - nearest).unit(),
+        radius_m - centre.distance(nearest),
+    )
 }

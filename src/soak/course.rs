@@ -58,7 +58,7 @@ impl Course {
     /// A start, a goal that can be walked to, and the route between them.
     pub(super) fn draw_trip(&self, rides: bool, seed: u64) -> Option<(Point, Point, Route)> {
         let mut random = Random::new(seed, Stream::Trip);
-        let world = World::new(self.map.grid.clone());
+        let world = World::new(self.map.grid.clone(), &self.config);
         let mut apart_m = random.between(*ROUTE_M.start(), *ROUTE_M.end());
         for _ in 0..TRIES {
             let near = self.map.grid.centre(*random.pick(&self.free)?);

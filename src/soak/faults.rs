@@ -5,9 +5,7 @@ use crate::geo::Point;
 use crate::grid::{Cell, Terrain};
 use crate::plan::{Planner, Request, Route};
 use crate::sim::random::{Random, Stream};
-use crate::sim::{
-    BODY_RADIUS_M, FENCE_RADIUS_M, Fault, HiddenWalls, Obstacle, ScheduledFault, World,
-};
+use crate::sim::{FENCE_RADIUS_M, Fault, HiddenWalls, Obstacle, ScheduledFault, World};
 use crate::trial::Trial;
 
 /// A way round an obstacle may go this far from free ground.
@@ -21,7 +19,7 @@ pub(super) fn draw(trial: &mut Trial, route: &Route, planner: &Planner) {
     let mut random = Random::new(trial.seed, Stream::Mischief);
     let wanted = 1 + random.index(3);
     trial.other_maps = vec![OTHER_MAP.into()];
-    let world = World::new(trial.ground.grid.clone());
+    let world = World::new(trial.ground.grid.clone(), &trial.config);
     while trial.faults.len() < wanted {
         trial.faults.extend(one(route, &world, &mut random));
         if !leaves_a_way(trial, planner) {
@@ -107,7 +105,7 @@ pub(super) fn along(route: &Route, mut metres: f64) -> Option<(Point, Point)> {
 /// Whether the goal can be reached, on the true map, from the start and from
 /// wherever the character is teleported to.
 pub(super) fn leaves_a_way(trial: &Trial, planner: &Planner) -> bool {
-    let mut world = World::new(trial.ground.grid.clone());
+    let mut world = World::new(trial.ground.grid.clone(), &trial.config);
     let mut starts = vec![trial.start];
     for scheduled in &trial.faults {
         match scheduled.fault {
@@ -173,7 +171,7 @@ fn add_obstacle(request: &mut Request, obstacle: &Obstacle, world: &World) {
         if world.is_wall(cell) {
             continue;
         }
-        if obstacle.distance(grid.centre(cell)) < BODY_RADIUS_M + grid.cell_size() / 2.0 {
+        if obstacle.distance(grid.centre(cell)) < world.shape.radius_m + grid.cell_size() / 2.0 {
             request.obstacles.push(cell);
         } else if grid.terrain(cell) == Some(Terrain::Unknown)
             && square(cell, STRAY_CELLS).any(|near| grid.is_passable(near, false))

@@ -26,6 +26,7 @@ pub(crate) enum Violation {
     FalseArrival,
     DismountInWall,
     LeftWalking,
+    HarmfulFall,
 }
 
 impl fmt::Display for Violation {
@@ -39,6 +40,7 @@ impl fmt::Display for Violation {
             Self::FalseArrival => "it said that it had arrived, and had not",
             Self::DismountInWall => "it dismounted on an impassable cell",
             Self::LeftWalking => "the gait was left on walk",
+            Self::HarmfulFall => "it fell further than body.drop_m",
         })
     }
 }
@@ -122,6 +124,10 @@ impl<'a> Judge<'a> {
         );
         self.note(Violation::DismountInWall, at_rest.tally.bad_dismounts > 0);
         self.note(Violation::LeftWalking, at_rest.walking);
+        self.note(
+            Violation::HarmfulFall,
+            at_rest.tally.deepest_fall_m > self.config.body.drop_m,
+        );
         self.violations
     }
 
@@ -201,9 +207,14 @@ mod tests {
         assert_eq!(judged(2.4, &truth), []);
         assert_eq!(judged(2.6, &truth), [Violation::FalseArrival]);
         (truth.walking, truth.tally.bad_dismounts) = (true, 1);
+        truth.tally.deepest_fall_m = 31.0;
         assert_eq!(
             judged(0.0, &truth),
-            [Violation::DismountInWall, Violation::LeftWalking]
+            [
+                Violation::DismountInWall,
+                Violation::LeftWalking,
+                Violation::HarmfulFall
+            ]
         );
     }
 }

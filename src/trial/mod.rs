@@ -4,6 +4,7 @@
 
 mod judge;
 mod scenario;
+mod surveyor;
 mod trace;
 
 use std::io::{self, Write};
@@ -12,12 +13,13 @@ use judge::Judge;
 pub(crate) use judge::Violation;
 pub(crate) use scenario::Scenario;
 use serde::Deserialize;
+use surveyor::Surveyor;
 
 use crate::config::Config;
 use crate::geo::Point;
 use crate::nav::{Command, Event, Navigator, Outcome, Reason, Status, Trip, TripResult};
-use crate::plan::{Map, NoRoute, Request, Route, RouteSource};
-use crate::record::Recorder;
+use crate::plan::{InlineRoutes, Map, NoRoute, Planner, Request, Route, RouteSource};
+use crate::record::{Recorder, StoredMap};
 use crate::runtime::Game;
 use crate::sim::{Fault, Footing, ScheduledFault, SimGame, Truth};
 
@@ -142,6 +144,7 @@ impl Trial {
         let mut routes = Routes {
             trial: self,
             planner,
+            surveyed: None,
         };
         let mut run = Run::new(self);
         let outcome = loop {
@@ -157,6 +160,7 @@ struct Run<'a> {
     game: SimGame,
     navigator: Navigator,
     judge: Judge<'a>,
+    surveyor: Surveyor<'a>,
     actions: &'a [Action],
     last_action_t: f64,
     events: Vec<Event>,
@@ -172,6 +176,7 @@ impl<'a> Run<'a> {
             game,
             navigator: Navigator::new(trial.map.clone(), &trial.config, trial.trip.clone()),
             judge: Judge::new(&trial.config, trial.trip.goal),
+            surveyor: Surveyor::new(&trial.map, trial.config.simulator.survey_m),
             actions: &trial.actions,
             last_action_t: 0.0,
             events: Vec::new(),
@@ -184,6 +189,19 @@ impl<'a> Run<'a> {
         onlookers: &mut Onlookers,
     ) -> io::Result<Option<Outcome>> {
         let seen = self.game.observe();
+        if let Some(map) = self
+            .surveyor
+            .look(seen.t, self.game.sim.truth().position.ground())
+        {
+            if let Some(recorder) = &mut onlookers.recorder {
+                recorder.replace_map(StoredMap::new("survey", None, &map));
+            }
+            routes.surveyed = Some(InlineRoutes::new(Planner::new(
+                map.clone(),
+                &routes.trial.config,
+            )));
+            self.navigator.replace_map(map);
+        }
         while let Some(command) = self.next_command(seen.t) {
             self.judge.command(command);
             self.navigator.command(command);
@@ -258,17 +276,28 @@ impl<'a> Run<'a> {
 struct Routes<'a> {
     trial: &'a Trial,
     planner: &'a mut dyn RouteSource,
+    /// Takes its place once the map is only what has been surveyed.
+    surveyed: Option<InlineRoutes>,
+}
+
+impl Routes<'_> {
+    fn planner(&mut self) -> &mut dyn RouteSource {
+        match &mut self.surveyed {
+            Some(planner) => planner,
+            None => self.planner,
+        }
+    }
 }
 
 impl RouteSource for Routes<'_> {
     fn request(&mut self, mut request: Request) {
         // So that one prepared planner serves trips with its racks and without.
         request.walk_only |= self.trial.map.racks.is_empty();
-        self.planner.request(request);
+        self.planner().request(request);
     }
 
     fn poll(&mut self) -> Option<Result<Route, NoRoute>> {
-        self.planner.poll()
+        self.planner().poll()
     }
 
     fn switch_map(&mut self, map_id: &str) -> Option<Map> {

@@ -30,6 +30,8 @@ pub(crate) struct Scenario {
     path: PathBuf,
     #[serde(rename = "version")]
     _version: u32,
+    /// A built-in game, whose profile goes under the scenario's own settings.
+    game: Option<String>,
     start: Point,
     goal: Point,
     #[serde(default)]
@@ -106,6 +108,11 @@ impl Scenario {
     /// The trip for one seed. The scenario's own settings go on top of `config`.
     pub fn trial(&self, config: &Config, seed: u64) -> anyhow::Result<Trial> {
         let mut config = config.clone();
+        if let Some(game) = &self.game {
+            config = config
+                .with_built_in(game)
+                .map_err(|problem| FileError::new(&self.path, problem))?;
+        }
         config.simulator = self.conditions.apply(&config.simulator, seed);
         for (section, keys) in &self.config {
             for (key, value) in keys {
@@ -113,7 +120,7 @@ impl Scenario {
                 set.map_err(|error| FileError::new(&self.path, error))?;
             }
         }
-        let map = self.map.build(&self.path)?;
+        let map = self.map.build(&self.path, self.start, &config.body)?;
         Ok(Trial {
             faults: self.fault.clone(),
             actions: self.action.clone(),

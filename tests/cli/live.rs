@@ -19,6 +19,18 @@ fn with_no_screen_to_capture_each_live_command_says_what_it_needs() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_game_with_no_screen_to_read_needs_only_a_display() {
+    let sandbox = Sandbox::new();
+    sandbox.write("w/world.mt", "");
+    let mut command = sandbox.command();
+    command
+        .args("go --live --game luanti --world w --to 1,2".split(' '))
+        .env_remove("DISPLAY");
+    Run::from(command.output().unwrap()).refused(&["DISPLAY"]);
+}
+
+#[test]
 fn a_misspelt_key_is_refused_with_the_nearest_name() {
     let sandbox = Sandbox::new();
     sandbox.write("config.toml", "[input]\nsprint = \"shfit\"\n");

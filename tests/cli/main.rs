@@ -4,6 +4,7 @@ mod api;
 mod bridge;
 mod config;
 mod console;
+mod games;
 mod go;
 mod grid;
 mod live;

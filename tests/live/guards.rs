@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use gridpilot::geo::Point;
 
-use crate::rig::{Process, Rig};
+use crate::desk::Process;
+use crate::rig::Rig;
 
 /// Far enough that no trip gets there before it is broken off.
 const FAR: Point = Point::new(10.0, 95.0);

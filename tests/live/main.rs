@@ -4,6 +4,8 @@
 
 #![cfg(target_os = "linux")]
 
+#[path = "../desk/mod.rs"]
+mod desk;
 mod guards;
 mod rig;
 mod setup;

@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::config::Config;
+use crate::config::{Config, PoseSource};
 use crate::desktop::Placement;
 use crate::files::printable;
 use crate::grid::Terrain;
 use crate::live::Trouble;
 use crate::live::eyes::Sight;
 use crate::maps::MapSource;
+use crate::nav::Pose;
 use crate::pose::relay::FeedStatus;
 
 /// A picture and the feed that differ by more than this, at rest, disagree. In metres.
@@ -38,13 +39,13 @@ pub(crate) enum Verdict {
     Skipped,
 }
 
-type Finding = (Verdict, String);
+pub(super) type Finding = (Verdict, String);
 
-fn found(verdict: Verdict, message: impl Display) -> Finding {
+pub(super) fn found(verdict: Verdict, message: impl Display) -> Finding {
     (verdict, message.to_string())
 }
 
-fn check(name: &'static str, (verdict, message): Finding) -> Check {
+pub(super) fn check(name: &'static str, (verdict, message): Finding) -> Check {
     Check {
         name,
         verdict,
@@ -75,43 +76,14 @@ impl Evidence {
 
     pub fn checks(&self, config: &Config) -> Vec<Check> {
         vec![
-            check("window", self.window(config)),
-            check("privileges", self.privileges(config)),
+            check("window", window(self.placement, config)),
+            check("privileges", privileges(self.elevated, config)),
             check("capture", self.capture()),
             check("minimap", self.minimap(config)),
             check("feed", self.feed(config)),
             check("map_picture", self.map_picture(config)),
             check("position", self.position()),
         ]
-    }
-
-    fn window(&self, config: &Config) -> Finding {
-        let process = printable(&config.live.process);
-        match self.placement {
-            Placement::Missing => found(Verdict::Failed, Trouble::NoWindow(process)),
-            Placement::Minimised => found(Verdict::Failed, Trouble::Minimised),
-            Placement::Shown { client, .. } => {
-                let size = format!("{process}, {} by {} pixels.", client.width, client.height);
-                let shape = f64::from(client.width) / f64::from(client.height);
-                if client.height < 720 || (shape - 16.0 / 9.0).abs() > 0.02 {
-                    found(
-                        Verdict::Warning,
-                        format!("{size} The screen is read best at 16:9, from 1280 by 720 up."),
-                    )
-                } else {
-                    found(Verdict::Ok, size)
-                }
-            }
-        }
-    }
-
-    fn privileges(&self, config: &Config) -> Finding {
-        match self.elevated {
-            Some(true) => found(Verdict::Ok, "Running as administrator."),
-            Some(false) if config.live.needs_admin => found(Verdict::Failed, Trouble::NotAdmin),
-            Some(false) => found(Verdict::Skipped, "live.needs_admin is off."),
-            None => found(Verdict::Skipped, "This system does not say."),
-        }
     }
 
     fn capture(&self) -> Finding {
@@ -245,7 +217,7 @@ impl Evidence {
         }
     }
 
-    fn map_id(&self) -> &str {
+    pub fn map_id(&self) -> &str {
         match (&self.sight.pose, &self.feed) {
             (Some(pose), _) => &pose.map_id,
             (
@@ -260,8 +232,33 @@ impl Evidence {
     }
 }
 
-pub(super) fn grid(maps: &MapSource, evidence: &Evidence) -> Check {
-    let map_id = evidence.map_id();
+pub(super) fn window(placement: Placement, config: &Config) -> Finding {
+    let process = config.live.process_name();
+    let client = match placement {
+        Placement::Missing => return found(Verdict::Failed, Trouble::NoWindow(process)),
+        Placement::Minimised => return found(Verdict::Failed, Trouble::Minimised),
+        Placement::Shown { client, .. } => client,
+    };
+    let size = format!("{process}, {} by {} pixels.", client.width, client.height);
+    let shape = f64::from(client.width) / f64::from(client.height);
+    let is_odd = client.height < 720 || (shape - 16.0 / 9.0).abs() > 0.02;
+    if is_odd && config.game.pose == PoseSource::Screen {
+        let advice = "The screen is read best at 16:9, from 1280 by 720 up.";
+        return found(Verdict::Warning, format!("{size} {advice}"));
+    }
+    found(Verdict::Ok, size)
+}
+
+pub(super) fn privileges(elevated: Option<bool>, config: &Config) -> Finding {
+    match elevated {
+        Some(true) => found(Verdict::Ok, "Running as administrator."),
+        Some(false) if config.live.needs_admin => found(Verdict::Failed, Trouble::NotAdmin),
+        Some(false) => found(Verdict::Skipped, "live.needs_admin is off."),
+        None => found(Verdict::Skipped, "This system does not say."),
+    }
+}
+
+pub(super) fn grid(maps: &MapSource, map_id: &str, pose: Option<&Pose>) -> Check {
     if map_id.is_empty() && !maps.is_named() {
         return check(
             "grid",
@@ -273,12 +270,27 @@ pub(super) fn grid(maps: &MapSource, evidence: &Evidence) -> Check {
         Err(error) => return check("grid", found(Verdict::Failed, error)),
     };
     let (name, grid) = (printable(&loaded.name), &loaded.map.grid);
-    let here = evidence
-        .sight
-        .pose
-        .as_ref()
-        .and_then(|pose| pose.position());
-    let finding = match here.map(|here| grid.terrain_at(here)) {
+    let finding = match pose
+        .and_then(Pose::position)
+        .map(|here| grid.terrain_at(here))
+    {
+        None if grid.is_growing() => found(Verdict::Skipped, "The survey needs the position."),
+        Some(None | Some(Terrain::Unknown)) if grid.is_growing() => found(
+            Verdict::Failed,
+            "The ground here has not been surveyed. Try again in a moment, or look for the mod's errors in the game's debug.txt.",
+        ),
+        _ if grid.is_growing() => {
+            let cells = grid
+                .bytes()
+                .iter()
+                .filter(|&&cell| cell != Terrain::Unknown as u8)
+                .count();
+            let area_m2 = cells as f64 * grid.cell_size().powi(2);
+            found(
+                Verdict::Ok,
+                format!("{name}, with {area_m2:.0} square metres surveyed."),
+            )
+        }
         Some(None) => found(
             Verdict::Failed,
             format!("The character is outside {name}. Use this map's own grid."),
@@ -302,7 +314,6 @@ mod tests {
     use super::*;
     use crate::desktop::Area;
     use crate::geo::{Bearing, Point, Point3};
-    use crate::nav::Pose;
     use crate::pose::feed::FeedSample;
     use crate::screen::{Fix, Heading, HudReading, Reading};
 
@@ -311,6 +322,7 @@ mod tests {
         let sample = FeedSample {
             map_id: "map01".into(),
             position: fed,
+            heading: None,
         };
         Evidence {
             placement: Placement::Shown {

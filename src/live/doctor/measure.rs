@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use crate::config::Config;
+use crate::config::{Config, GaitKey, GameConfig};
 use crate::geo::{Bearing, Point};
-use crate::nav::{Controls, Key, Keys};
+use crate::nav::{Controls, Key};
 use crate::runtime::Game;
 
 /// The open ground that the character needs all round, in metres.
@@ -100,30 +100,33 @@ struct Leg {
 impl Driver<'_> {
     fn out_and_back(&mut self) -> Result<Measurement, MeasureError> {
         self.wait_until_ready()?;
-        let first = self.leg(Keys::default())?;
+        let GameConfig { walk, sprint, .. } = self.config.game;
+        let first = self.leg(None)?;
 
         let first_counts = (FIRST_TURN_DEG / self.config.turn.degrees_per_count).round();
         self.turn(first_counts as i32)?;
-        self.toggle_gait()?;
-        let second = self.leg(Keys::default())?;
+        if walk == GaitKey::Tap {
+            self.toggle_gait()?;
+        }
+        let second = self.leg((walk == GaitKey::Hold).then_some((Key::WalkToggle, walk)))?;
         let first_turn_deg = first.heading.turn_to(second.heading);
         if first_turn_deg < FIRST_TURN_DEG / 10.0 {
             return Err(MeasureError::DidNotTurn);
         }
         let (walk_speed, run_speed) =
             (first.speed.min(second.speed), first.speed.max(second.speed));
-        if run_speed < walk_speed * 1.5 {
+        if walk != GaitKey::None && run_speed < walk_speed * 1.5 {
             return Err(MeasureError::SameGait("walk_toggle"));
         }
 
         // The half circle that points the way back is also the better measure of the gain.
         let all_counts = (first_counts * 180.0 / first_turn_deg).round();
         self.turn((all_counts - first_counts) as i32)?;
-        if second.speed < first.speed {
+        if walk == GaitKey::Tap && second.speed < first.speed {
             self.toggle_gait()?;
         }
-        let back = self.leg([Key::Sprint].into_iter().collect())?;
-        if back.speed < run_speed * 1.04 {
+        let back = self.leg(Some((Key::Sprint, sprint)))?;
+        if sprint != GaitKey::None && back.speed < run_speed * 1.04 {
             return Err(MeasureError::SameGait("sprint"));
         }
         let whole_turn_deg = 180.0 + first.heading.turned(180.0).turn_to(back.heading);
@@ -191,7 +194,10 @@ impl Driver<'_> {
 
     fn turn(&mut self, mut counts: i32) -> Result<(), MeasureError> {
         while counts != 0 {
-            let step = counts.clamp(-COUNTS_PER_TICK, COUNTS_PER_TICK);
+            let step = self
+                .config
+                .turn
+                .limited(counts.clamp(-COUNTS_PER_TICK, COUNTS_PER_TICK));
             self.tick(&Controls {
                 mouse: [step, 0],
                 ..Controls::default()
@@ -201,10 +207,15 @@ impl Driver<'_> {
         Ok(())
     }
 
-    /// Goes straight ahead, with `tap` at the start, and comes to rest.
-    fn leg(&mut self, tap: Keys) -> Result<Leg, MeasureError> {
+    /// Goes straight ahead, working a gait's key if one is given, and comes to rest.
+    fn leg(&mut self, gait: Option<(Key, GaitKey)>) -> Result<Leg, MeasureError> {
+        let worked = |way| gait.filter(|&(_, its)| its == way).map(|(key, _)| key);
+        let tap = worked(GaitKey::Tap).into_iter().collect();
         let forward = Controls {
-            hold: [Key::Forward].into_iter().collect(),
+            hold: [Key::Forward]
+                .into_iter()
+                .chain(worked(GaitKey::Hold))
+                .collect(),
             ..Controls::default()
         };
         let watch_from = self.t + WARM_UP_S;
@@ -319,6 +330,24 @@ mod tests {
                 (after.walking, after.held.is_empty()),
                 (starts_walking, true),
                 "seed {seed}"
+            );
+        }
+    }
+
+    #[test]
+    fn it_works_the_keys_of_each_kind_of_game() {
+        for (key, walks, sprints) in [(GaitKey::Hold, 1.5, 9.0), (GaitKey::None, 6.0, 6.0)] {
+            let mut config = Config::default();
+            (config.game.walk, config.game.sprint) = (key, key);
+            let found = measure(&mut game_in_square(50, &config, 0), &config, || ()).unwrap();
+            let errors = [
+                found.walk_speed - walks,
+                found.run_speed - 6.0,
+                found.sprint_speed - sprints,
+            ];
+            assert!(
+                errors.iter().all(|error| error.abs() < 0.3),
+                "{key:?}: {found:?}"
             );
         }
     }

@@ -1,6 +1,7 @@
 //! Checks the set-up for `--live`, and measures how the character turns and moves.
 
 mod checks;
+mod feed_checks;
 mod measure;
 mod save;
 
@@ -11,12 +12,14 @@ pub(crate) use checks::{Check, Verdict};
 pub(crate) use measure::{MeasureError, Measurement, ROOM_M};
 pub(crate) use save::save;
 
-use super::LiveGame;
-use crate::config::Config;
+use super::eyes::Eyes;
+use super::{LiveGame, Senses};
+use crate::config::{Config, PoseSource};
+use crate::luanti::WorldFolder;
 use crate::maps::MapSource;
 use crate::pose::relay::RelayError;
 use crate::runtime::Game;
-use checks::{Evidence, Feed};
+use checks::{Evidence, Feed, check};
 
 const POLL: Duration = Duration::from_millis(100);
 
@@ -32,7 +35,7 @@ impl Doctor {
     pub fn open(config: &Config) -> anyhow::Result<Self> {
         let mut config = config.clone();
         let (game, relay_error) = match LiveGame::open(&config) {
-            Err(error) if error.is::<RelayError>() => {
+            Err(error) if error.is::<RelayError>() && config.game.pose == PoseSource::Screen => {
                 config.feed.enabled = false;
                 (LiveGame::open(&config)?, Some(error.to_string()))
             }
@@ -47,26 +50,50 @@ impl Doctor {
 
     /// Watches the game until all is well or `patience` has run out, and says how things stand.
     pub fn examine(&self, maps: &MapSource, patience: Duration) -> Vec<Check> {
-        let start = Instant::now();
-        let evidence = loop {
-            thread::sleep(POLL);
-            let evidence = self.evidence();
-            if evidence.is_complete() || start.elapsed() >= patience {
-                break evidence;
+        match &self.game.senses {
+            Senses::Screen(eyes) => {
+                let evidence = watch(patience, || self.evidence(eyes), Evidence::is_complete);
+                let mut checks = evidence.checks(&self.config);
+                checks.push(checks::grid(
+                    maps,
+                    evidence.map_id(),
+                    evidence.sight.pose.as_ref(),
+                ));
+                checks
             }
-        };
-        let mut checks = evidence.checks(&self.config);
-        checks.push(checks::grid(maps, &evidence));
-        checks
+            Senses::Feed(feed) => {
+                let heard = watch(
+                    patience,
+                    || feed.heard(),
+                    |it| it.pose.is_some() && it.trouble.is_none(),
+                );
+                let (window, pose) = (&self.game.window, heard.pose.as_ref());
+                let world = WorldFolder::named_in(&self.config).ok().flatten();
+                let mut checks = vec![
+                    check("window", checks::window(window.placement(), &self.config)),
+                    check(
+                        "privileges",
+                        checks::privileges(window.desktop().is_elevated(), &self.config),
+                    ),
+                ];
+                checks.extend(feed_checks::checks(&heard, world.as_ref()));
+                checks.push(checks::grid(
+                    maps,
+                    pose.map_or("", |pose| &pose.map_id),
+                    pose,
+                ));
+                checks
+            }
+        }
     }
 
-    fn evidence(&self) -> Evidence {
+    fn evidence(&self, eyes: &Eyes) -> Evidence {
         let window = &self.game.window;
         Evidence {
             placement: window.placement(),
             elevated: window.desktop().is_elevated(),
-            sight: self.game.eyes.sight(),
-            feed: match (&self.relay_error, self.game.eyes.feed_status()) {
+            sight: eyes.sight(),
+            feed: match (&self.relay_error, eyes.feed_status()) {
                 (Some(error), _) => Feed::Broken(error.clone()),
                 (None, Some(status)) => Feed::Listening(status),
                 (None, None) => Feed::Off,
@@ -80,5 +107,17 @@ impl Doctor {
         // Going to the terminal and back was no interruption.
         self.game.interruptions();
         measure::measure(&mut self.game, &self.config, || thread::sleep(tick))
+    }
+}
+
+/// Looks until what is seen `is_complete`, or `patience` has run out.
+fn watch<T>(patience: Duration, look: impl Fn() -> T, is_complete: impl Fn(&T) -> bool) -> T {
+    let start = Instant::now();
+    loop {
+        thread::sleep(POLL);
+        let seen = look();
+        if is_complete(&seen) || start.elapsed() >= patience {
+            return seen;
+        }
     }
 }

@@ -2,24 +2,25 @@
 
 use std::path::Path;
 
-use toml_edit::{DocumentMut, Item, Value};
+use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
 use super::Measurement;
+use crate::config::{DEFAULT_GAME, GAMES};
 use crate::files::{self, FileError, limits};
 
-/// The file is made if it is not there.
-pub(crate) fn save(path: &Path, measurement: &Measurement) -> Result<(), FileError> {
+/// The file is made if it is not there. Any `game` but the default has sections of its own.
+pub(crate) fn save(path: &Path, game: &str, measurement: &Measurement) -> Result<(), FileError> {
     let _lock = files::lock(path)?;
     let old = if path.exists() {
         files::read_text(path, limits::CONFIG_BYTES)?
     } else {
         String::new()
     };
-    let new = edited(&old, measurement).map_err(|problem| FileError::new(path, problem))?;
+    let new = edited(&old, game, measurement).map_err(|problem| FileError::new(path, problem))?;
     files::write_atomic(path, new)
 }
 
-fn edited(text: &str, measurement: &Measurement) -> Result<String, String> {
+fn edited(text: &str, game: &str, measurement: &Measurement) -> Result<String, String> {
     let mut document: DocumentMut = text.parse().map_err(|error| format!("{error}"))?;
     for (section, key, number) in [
         ("turn", "degrees_per_count", measurement.degrees_per_count),
@@ -32,11 +33,16 @@ fn edited(text: &str, measurement: &Measurement) -> Result<String, String> {
         crate::config::Config::default()
             .set(&assignment)
             .map_err(|error| format!("not saved: {error}"))?;
-        let table = document
-            .entry(section)
-            .or_insert_with(toml_edit::table)
-            .as_table_like_mut();
-        let table = table.ok_or(format!("{section} must be a section"))?;
+        let mut table: &mut dyn TableLike = document.as_table_mut();
+        let own = [GAMES, game].into_iter().filter(|_| game != DEFAULT_GAME);
+        for name in own.chain([section]) {
+            let mut new = Table::new();
+            new.set_implicit(true);
+            let inner = table.entry(name).or_insert(Item::Table(new));
+            table = inner
+                .as_table_like_mut()
+                .ok_or(format!("{name} must be a section"))?;
+        }
         match table.get_mut(key).and_then(Item::as_value_mut) {
             Some(value) => {
                 let comments = value.decor().clone();
@@ -65,7 +71,7 @@ mod tests {
     fn comments_and_other_keys_stay() {
         let old =
             "# Mine.\n[turn]\n# Yaw.\ndegrees_per_count = 0.084  # a guess\ntolerance_deg = 5\n";
-        let new = edited(old, &MEASURED).unwrap();
+        let new = edited(old, DEFAULT_GAME, &MEASURED).unwrap();
         assert!(new.starts_with(&old.replace("0.084", "0.071")), "{new}");
         assert!(
             new.ends_with("[movement]\nwalk_speed = 1.4\nrun_speed = 5.0\nsprint_speed = 8.25\n"),
@@ -74,13 +80,29 @@ mod tests {
     }
 
     #[test]
+    fn another_games_figures_leave_the_default_games_alone() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("config.toml");
+        save(&path, "luanti", &MEASURED).unwrap();
+        let speed = |game| {
+            Config::for_game(game, Some(&path))
+                .unwrap()
+                .config
+                .movement
+                .run_speed
+        };
+        assert_eq!([speed(Some("luanti")), speed(None)], [5.0, 6.0]);
+    }
+
+    #[test]
     fn a_missing_file_is_made_and_a_wild_value_is_not_saved() {
         let dir = tempfile::tempdir().unwrap();
         let path = dir.path().join("new/config.toml");
-        save(&path, &MEASURED).unwrap();
+        save(&path, DEFAULT_GAME, &MEASURED).unwrap();
         assert!(
             save(
                 &path,
+                DEFAULT_GAME,
                 &Measurement {
                     run_speed: 900.0,
                     ..MEASURED

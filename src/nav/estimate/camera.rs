@@ -1,10 +1,10 @@
 //! Where the camera points, and how far a mouse count turns it.
 //!
-//! Only the body's heading can be read. It shows the camera's direction late,
+//! In third person only the body's heading can be read. It shows the camera's direction late,
 //! and only after some forward motion, so each reading is weighed by how much
 //! the mouse moved in the time that it might reflect.
 
-use super::inputs::Inputs;
+use super::inputs::{Inputs, Sent};
 use super::kalman::Kalman;
 use crate::geo::Bearing;
 
@@ -30,16 +30,55 @@ pub(in crate::nav) const UNSURE_DEG: f64 = 11.0;
 /// A heading that has said nothing of a turn for this long is not waited for.
 const PATIENCE_S: f64 = 1.6;
 
+/// In first person there is no swing, only the wait for a frame.
+const FRAME_S: f64 = 0.06;
+
+/// The mouse is quiet if it has turned less than this many degrees in this many seconds.
+const QUIET: (f64, f64) = (15.0, 0.2);
+
+/// How the heading follows the camera.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Coupling {
+    /// The body swings to it while going forward.
+    OnTheMove,
+    /// The body swings to it while standing, as on a rack.
+    Standing,
+    /// The heading is the camera's own.
+    Rigid,
+}
+
+impl Coupling {
+    /// How long the heading takes to follow, and the time constant with which it does.
+    fn swing_s(self) -> (f64, f64) {
+        match self {
+            Self::Rigid => (FRAME_S, FRAME_S / 3.0),
+            _ => (SWING_S, 0.12),
+        }
+    }
+}
+
 /// One heading, and the circumstances in which it was read.
 pub(super) struct Reading {
     pub heading: Bearing,
     /// The time of the last input that the reading can reflect.
     pub input_t: f64,
     pub timing_doubt_s: f64,
-    /// On a rack the body follows the camera without moving.
-    pub on_rack: bool,
+    pub coupling: Coupling,
     /// Against a wall the body may face along it instead.
     pub hindered: bool,
+}
+
+impl Reading {
+    /// The camera answers the mouse with a delay of its own, not that of the feet, and `LATENESS` finds it.
+    pub fn first_person(heading: Bearing, sample_t: f64) -> Self {
+        Self {
+            heading,
+            input_t: sample_t - FRAME_S,
+            timing_doubt_s: FRAME_S,
+            coupling: Coupling::Rigid,
+            hindered: false,
+        }
+    }
 }
 
 /// The counts that a reading reflects.
@@ -165,13 +204,18 @@ impl Camera {
 
     pub fn observe(&mut self, reading: &Reading, inputs: &Inputs) {
         let lateness_s = self.filter.mean[LATENESS];
+        if reading.coupling == Coupling::Rigid && !self.found {
+            let shown = reflected(reading, lateness_s, inputs).map_or(self.counts, |it| it.counts);
+            let unshown_deg = (self.counts - shown) * self.degrees_per_count();
+            return self.find(reading.heading.turned(unshown_deg), HEADING_NOISE_DEG);
+        }
         let Some(reflected) = reflected(reading, lateness_s, inputs) else {
             self.search.clear();
             return;
         };
         if !self.found {
             self.look_for(reading, &reflected);
-        } else if reflected.followed_s >= SWING_S * 0.8 {
+        } else if reflected.followed_s >= reading.coupling.swing_s().0 * 0.8 {
             self.refine(reading, &reflected, inputs);
         }
     }
@@ -197,7 +241,7 @@ impl Camera {
             .iter()
             .all(|(_, heading)| off(*heading) < 6.0);
         let has_swung = off(first) > 15.0 || waited_s > 0.3 + reading.timing_doubt_s;
-        if (steady && (has_swung || reading.on_rack)) || waited_s > 1.2 {
+        if (steady && (has_swung || reading.coupling == Coupling::Standing)) || waited_s > 1.2 {
             self.find(
                 reading
                     .heading
@@ -262,7 +306,7 @@ impl Camera {
             }
             self.unseen_deg = weights[GAIN].abs().copysign(self.unseen_deg);
             self.dissent = None;
-        } else if !is_expected && self.is_overruled(reading, surprise) {
+        } else if !is_expected && self.is_overruled(reading, surprise, inputs) {
             // The turn itself may be what was misjudged.
             let gain = self.filter.mean[GAIN];
             let doubt = if self.unseen_deg.abs() > 10.0 && !reading.hindered {
@@ -295,8 +339,20 @@ impl Camera {
         self.filter.mean[LATENESS] = self.filter.mean[LATENESS].clamp(-0.12, 0.3);
     }
 
-    fn is_overruled(&mut self, reading: &Reading, surprise: f64) -> bool {
+    fn is_overruled(&mut self, reading: &Reading, surprise: f64, inputs: &Inputs) -> bool {
+        // In mid-turn a surprise may be only a misjudged delay, and to chase it would swing for ever.
+        let is_turning = |(sent, _): (Sent, f64)| {
+            (sent.counts - self.counts).abs() * self.degrees_per_count() > QUIET.0
+        };
+        if reading.coupling == Coupling::Rigid
+            && inputs
+                .between(reading.input_t - QUIET.1, f64::INFINITY)
+                .any(is_turning)
+        {
+            return false;
+        }
         let patience_s = match (reading.hindered, self.confirmed) {
+            _ if reading.coupling == Coupling::Rigid => 0.05,
             (false, true) if self.gain_doubt() < 0.06 => 0.45,
             (false, _) => 0.14,
             (true, false) => 0.4,
@@ -324,8 +380,14 @@ impl Camera {
 
 /// `None` if the body was not following the camera when this was read.
 fn reflected(reading: &Reading, lateness_s: f64, inputs: &Inputs) -> Option<Reflected> {
-    let until = reading.input_t - if reading.on_rack { 0.0 } else { lateness_s };
-    let swing_s = SWING_S + reading.timing_doubt_s;
+    let until = reading.input_t
+        - if reading.coupling == Coupling::Standing {
+            0.0
+        } else {
+            lateness_s
+        };
+    let (swing_s, decay_s) = reading.coupling.swing_s();
+    let swing_s = swing_s + reading.timing_doubt_s;
     let (mut followed_s, mut sum, mut weight) = (0.0, 0.0, 0.0);
     let (mut least, mut most) = (f64::INFINITY, f64::NEG_INFINITY);
     for (sent, length_s) in inputs
@@ -333,14 +395,14 @@ fn reflected(reading: &Reading, lateness_s: f64, inputs: &Inputs) -> Option<Refl
         .rev()
     {
         match sent.stride {
-            _ if reading.on_rack => {}
+            _ if reading.coupling != Coupling::OnTheMove => {}
             Some(stride) if stride.offset_deg == 0.0 => {}
             None if followed_s > 0.0 || sent.t > until - 0.1 => continue,
             _ => break,
         }
         (least, most) = (least.min(sent.counts), most.max(sent.counts));
         let past_s = length_s.min(until - sent.t).max(0.0);
-        let share = libm::exp(-followed_s / 0.12) - libm::exp(-(followed_s + past_s) / 0.12);
+        let share = libm::exp(-followed_s / decay_s) - libm::exp(-(followed_s + past_s) / decay_s);
         sum += share * sent.counts;
         weight += share;
         followed_s += past_s;

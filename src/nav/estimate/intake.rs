@@ -1,9 +1,11 @@
 //! Hands each part of a pose to the estimate that it bears on, when it can be believed.
 
+use super::camera::Coupling;
 use super::motion::Measured;
 use super::position::Position;
 use super::track::{Expected, Verdict};
 use super::{Contact, Estimator, FeedSample, Gait, Headway, camera};
+use crate::config::View;
 use crate::geo::Point;
 use crate::nav::ground::Ground;
 use crate::nav::{Hud, Pose};
@@ -141,6 +143,10 @@ impl Estimator {
         let Some(heading) = self.heading.filter(|_| hud.world || hud.on_rack) else {
             return;
         };
+        if self.view == View::FirstPerson {
+            let reading = camera::Reading::first_person(heading, self.sample_t);
+            return self.camera.observe(&reading, &self.inputs);
+        }
         if self.contact == Contact::Sought && self.camera.is_sure() {
             return;
         }
@@ -169,7 +175,11 @@ impl Estimator {
             heading,
             input_t: self.sample_t - self.motion.delay_s(),
             timing_doubt_s: 0.03 + self.motion.timing_doubt_s(),
-            on_rack: hud.is_on_rack(),
+            coupling: if hud.is_on_rack() {
+                Coupling::Standing
+            } else {
+                Coupling::OnTheMove
+            },
             hindered: hud.world && self.sample_t - self.hindered_t < 0.3,
         };
         self.camera.observe(&reading, &self.inputs);

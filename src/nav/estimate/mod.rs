@@ -18,7 +18,7 @@ pub(super) use position::FeedSample;
 use position::Position;
 
 use super::Learned;
-use crate::config::Config;
+use crate::config::{Config, View};
 use crate::geo::{Bearing, Point};
 
 /// Where the character will be once the inputs already sent have taken effect.
@@ -54,6 +54,7 @@ pub(super) struct Estimator {
     position: Option<Position>,
     inherited: Learned,
     min_heading_score: f64,
+    view: View,
     feed: Option<FeedSample>,
     heading: Option<Bearing>,
     /// Since when the body has faced one way and moved another.
@@ -80,6 +81,7 @@ impl Estimator {
             position: None,
             inherited: learned,
             min_heading_score: config.nav.min_heading_score,
+            view: config.game.view,
             feed: None,
             heading: None,
             crabbing_t: None,

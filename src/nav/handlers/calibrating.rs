@@ -2,7 +2,6 @@
 
 use crate::config::CalibrationPolicy;
 use crate::geo::Point;
-use crate::nav::ground::BODY_RADIUS_M;
 use crate::nav::{CalibrationEnd, Event, Navigator, Pose, SyncReason};
 
 /// A fix leaves about this much doubt, so it cannot improve on less.
@@ -48,7 +47,7 @@ impl Navigator {
             .iter()
             .step_by(2)
             .any(|knot| {
-                let spare_m = knot.room_m - BODY_RADIUS_M;
+                let spare_m = knot.room_m - self.ground.body_radius_m;
                 self.doubt_across_m(line.way(knot.along_m)) > (0.6 * spare_m).max(AFTER_FIX_M + 0.2)
             })
     }

@@ -3,8 +3,10 @@
 mod arriving;
 mod calibrating;
 mod gates;
+mod heights;
 mod planning;
 mod replanning;
+mod surveying;
 mod unsticking;
 mod walking;
 mod zipping;
@@ -12,6 +14,7 @@ mod zipping;
 pub(super) use gates::Gates;
 pub(super) use planning::Planning;
 pub(super) use replanning::Replan;
+pub(super) use surveying::Surveying;
 pub(super) use unsticking::Unsticking;
 pub(super) use walking::Walking;
 
@@ -28,6 +31,7 @@ impl Navigator {
         };
         self.notice_map(seen.pose);
         self.notice_rack(seen);
+        self.renew_route(routes);
         self.follow(seen);
         self.state = self.classify(seen);
         self.handle(self.state, seen, routes);
@@ -39,6 +43,9 @@ impl Navigator {
             if !matches!(state, State::Turn | State::Walk) {
                 self.state = state;
             }
+        }
+        if self.map.grid.has_heights() && self.zipping.is_none() {
+            self.guard_falls();
         }
     }
 

@@ -1,11 +1,11 @@
 //! Asking for a route, and what to try when there is none.
 
-use crate::geo::Point;
+use crate::geo::{Point, Point3};
 use crate::nav::course::Course;
 use crate::nav::ground::{Evidence, Ground};
 use crate::nav::zip::Zipping;
 use crate::nav::{Event, Navigator, Pose, Reason, ReplanCause, State};
-use crate::plan::{Map, NoRoute, NoRouteReason, Request, Route, RouteSource};
+use crate::plan::{NoRoute, NoRouteReason, Request, Route, RouteSource};
 
 /// Each obstacle, or failure of a zip line, earns the trip this much more time...
 const SETBACK_S: f64 = 25.0;
@@ -59,15 +59,6 @@ impl Navigator {
         self.drop_course();
     }
 
-    /// The same world with other cells, as after a keep-out is drawn. A ride goes on to its end.
-    pub(crate) fn replace_map(&mut self, map: Map) {
-        self.ground.replace_grid(map.grid.clone());
-        self.map = map;
-        if matches!(self.zipping, None | Some(Zipping::Standing { .. })) {
-            self.drop_course();
-        }
-    }
-
     /// Plans again because something went wrong.
     pub(super) fn plan_again(&mut self, cause: ReplanCause) {
         self.summary.replans += 1;
@@ -77,14 +68,17 @@ impl Navigator {
 
     pub(super) fn drop_course(&mut self) {
         (self.course, self.replan, self.planning.is_pending) = (None, None, false);
-        self.planning.ride_offer = None;
+        (self.planning.ride_offer, self.surveying.renewal) = (None, None);
         self.unsticking.interrupt();
         self.walking.forget_course();
     }
 
+    pub(super) fn can_plan(&self) -> bool {
+        matches!(self.zipping, None | Some(Zipping::Standing { .. }))
+    }
+
     pub(super) fn needs_plan(&self) -> bool {
-        let can_plan = matches!(self.zipping, None | Some(Zipping::Standing { .. }));
-        self.planning.other_map.is_some() || can_plan && self.course.is_none()
+        self.planning.other_map.is_some() || self.can_plan() && self.course.is_none()
     }
 
     pub(super) fn is_out_of_time(&self) -> bool {
@@ -120,6 +114,9 @@ impl Navigator {
         }
         if self.planning.other_map.is_some() && !self.change_map(routes) {
             return;
+        }
+        if self.is_ahead_of_survey() {
+            return self.wait_for_survey();
         }
         // Each answer that is turned down gives up some assumption, so this ends.
         while self.course.is_none() && self.ending.is_none() {
@@ -187,7 +184,7 @@ impl Navigator {
             }
             return false;
         };
-        self.ground = Ground::new(map.grid.clone(), self.config.planner.allow_unknown);
+        self.ground = Ground::new(map.grid.clone(), &self.config);
         (self.map, self.zipping) = (map, None);
         (self.planning.map_id, self.planning.other_map) = (Some(map_id), None);
         self.walking.last_known = None;
@@ -197,11 +194,22 @@ impl Navigator {
         true
     }
 
-    fn start(&self) -> Option<Point> {
+    /// The free ground that the character stands on, on a map with heights.
+    pub(super) fn footing(&self) -> Option<Point> {
+        let seen = self.estimator.position()?;
+        self.map
+            .grid
+            .footing(Point3::new(seen.x, self.feet_m?, seen.z), &self.config.body)
+    }
+
+    pub(super) fn start(&self) -> Option<Point> {
         if let Some(Zipping::Standing { rack }) = self.zipping {
             return Some(rack.ground());
         }
         let seen = self.estimator.position()?;
+        if let Some(footing) = self.footing().filter(|&footing| footing != seen) {
+            return Some(footing);
+        }
         let ahead = self.estimator.outlook(self.clock.t).rest;
         if self.ground.is_passable(ahead) && self.ground.in_sight(seen, ahead) {
             return Some(ahead);
@@ -218,7 +226,7 @@ impl Navigator {
         )
     }
 
-    fn request(&self, start: Point) -> Request {
+    pub(super) fn request(&self, start: Point) -> Request {
         let memory = &self.zip_memory;
         let mut request = Request::new(start, self.planning.backtrack_to.unwrap_or(self.goal));
         request.obstacles = self.ground.obstacles().collect();
@@ -233,7 +241,7 @@ impl Navigator {
         request
     }
 
-    fn take_route(&mut self, route: Route, start: Point) {
+    pub(super) fn take_route(&mut self, route: Route, start: Point) {
         let covers_goal = route.goal_snap_m > 0.0 && self.ground.is_obstacle_at(self.goal);
         if covers_goal && self.ground.forget(Evidence::Beside) {
             return;

@@ -5,7 +5,7 @@ use crate::nav::driver::Way;
 use crate::nav::estimate::Contact;
 use crate::nav::ground::Evidence;
 use crate::nav::recovery::{Recovery, Surroundings};
-use crate::nav::sweep::{CONTACT_M, Reach, Sweep, SweepEnd};
+use crate::nav::sweep::{Reach, Sweep, SweepEnd, contact_m};
 use crate::nav::{Event, Navigator, Reason, ReplanCause};
 
 /// An obstacle met this near to one that is known is taken for more of the same.
@@ -56,6 +56,7 @@ impl Navigator {
         match self.unsticking.manoeuvre {
             Some(Manoeuvre::Sweep(_)) => Contact::Sought,
             _ if self.progress.recoveries > 0 || self.is_by_known_obstacle() => Contact::Likely,
+            _ if self.walking.climber.is_at_step(self.clock.now_s) => Contact::Likely,
             _ => Contact::Unlikely,
         }
     }
@@ -156,7 +157,7 @@ impl Navigator {
         }
         // A body that slides comes to rest pushing square into what stops it.
         let into = toward.step();
-        let touch = seen + into * CONTACT_M;
+        let touch = seen + into * contact_m(&self.ground);
         let cells = self.ground.mark(touch, touch, Evidence::Touched);
         if cells.is_empty() {
             // Nothing new was learnt, so the route itself must be made to change.

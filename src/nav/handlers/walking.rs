@@ -1,7 +1,9 @@
 //! Following the line: turning, walking, waiting and counting waypoints.
 
 use super::Replan;
+use crate::config::View;
 use crate::geo::{Bearing, Point};
+use crate::nav::climbing::Climber;
 use crate::nav::driver::Way;
 use crate::nav::estimate::{Gait, Outlook};
 use crate::nav::navigator::Seen;
@@ -43,6 +45,7 @@ pub(in crate::nav) struct Walking {
     pub narrow_tries: u32,
     pub has_calibrated_at_end: bool,
     gait_checked_s: f64,
+    pub climber: Climber,
 }
 
 impl Walking {
@@ -211,12 +214,15 @@ impl Navigator {
         !seen.hud.world
             || self.walking.is_coasting
             || self.walking.intent.is_none()
+            || self.is_at_frontier()
             || self.walking.off_route_since_s.is_some() && self.walking.was_carried_off
     }
 
     pub(super) fn on_wait(&mut self, seen: Seen) {
         if !seen.hud.world {
             self.wait_at_gate(State::Wait);
+        } else if self.is_at_frontier() {
+            self.wait_for_survey();
         } else if self.walking.is_coasting {
             self.progress.try_for(self.clock.elapsed_s / 4.0, false);
             if self.estimator.has_settled() {
@@ -250,6 +256,18 @@ impl Navigator {
     }
 
     pub(super) fn on_turn(&mut self) {
+        // In first person the heading shows what a turn came to with no step taken.
+        let camera = self
+            .estimator
+            .camera()
+            .filter(|_| self.config.game.view == View::FirstPerson);
+        if let (Some(camera), Some(intent)) = (camera, self.walking.intent)
+            && !self.estimator.is_camera_sure()
+            && camera.turn_to(intent.bearing).abs() + self.estimator.camera_doubt_deg()
+                > self.config.turn.moving_max_deg / 2.0
+        {
+            return;
+        }
         let (Some(intent), Some(error_deg)) = (self.walking.intent, self.course_error_deg()) else {
             return self.on_walk();
         };
@@ -283,6 +301,8 @@ impl Navigator {
         } else {
             self.driver.go(Way::Forward, intent.gait);
         }
+        self.climb(intent);
+        self.end_survey_wait();
         self.progress
             .try_for(self.clock.elapsed_s, self.estimator.is_blocked());
     }

@@ -171,6 +171,7 @@ impl Pilot {
             Reason::PoseTimeout
             | Reason::PositionUntrusted
             | Reason::HeadingLost
+            | Reason::NoSurvey
             | Reason::MapChanged => self.stop(),
             reason => self.leave_stop(Some(reason)),
         }

@@ -10,7 +10,7 @@ fn a_jump_clears_a_low_obstacle_and_not_a_fence() {
         sim.play(&[Forward], &[], 2.0);
         assert_near(
             sim.at().x,
-            START.x + 3.0 - FENCE_RADIUS_M - BODY_RADIUS_M,
+            START.x + 3.0 - FENCE_RADIUS_M - Config::default().body.radius_m,
             1e-6,
         );
         sim.play(&[Forward], &[Jump], 2.0);

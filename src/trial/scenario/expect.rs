@@ -17,6 +17,7 @@ pub(crate) struct Expect {
     max_distance_m: Option<f64>,
     max_wall_contact_s: Option<f64>,
     max_on_unknown_s: Option<f64>,
+    max_fall_m: Option<f64>,
     max_replans: Option<u32>,
     max_recoveries: Option<u32>,
     min_rides: u32,
@@ -33,6 +34,7 @@ impl Expect {
             self.max_distance_m,
             self.max_wall_contact_s,
             self.max_on_unknown_s,
+            self.max_fall_m,
         ];
         let valid = limits
             .iter()
@@ -72,6 +74,7 @@ impl Expect {
                 self.max_on_unknown_s,
                 tally.on_unknown_s,
             ),
+            ("max_fall_m", self.max_fall_m, tally.deepest_fall_m),
             (
                 "max_replans",
                 self.max_replans.map(f64::from),

@@ -4,17 +4,20 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use crate::config::BodyConfig;
 use crate::files::{FileError, limits};
-use crate::geo::{Point3, is_coordinate};
+use crate::geo::{Point, Point3, is_coordinate};
 use crate::grid::{Cell, Grid, Meta, Terrain};
 use crate::plan::{Map, Rack};
 use crate::sim::demo;
+use crate::survey::{Floor, FloorKind, Survey, flatten};
 
 /// The most cells along a side of a drawn map.
 const MAX_SIDE: usize = 4096;
+const MAX_LAND_SIDE: usize = 256;
 const MAX_RECTANGLES: usize = 1000;
 
-/// With none of `grid`, `size` and `text`, it is the demo map.
+/// With none of `grid`, `size`, `text` and `heights`, it is the demo map.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct MapSketch {
@@ -24,7 +27,9 @@ pub(super) struct MapSketch {
     size: Option<[usize; 2]>,
     /// North at the top: `.` is free, `?` unknown and `#` blocked.
     text: Option<String>,
-    /// The metres that a character of `text` stands for.
+    /// Land to flatten as a survey is: a digit is a height in metres, `~` deep water and `#` rock.
+    heights: Option<String>,
+    /// The metres that a character of `text` or `heights` stands for.
     scale: Option<usize>,
     /// Rectangles `[x, z, x, z]`, painted in this order.
     unknown: Vec<[f64; 4]>,
@@ -35,19 +40,23 @@ pub(super) struct MapSketch {
 }
 
 impl MapSketch {
-    pub fn build(&self, scenario: &Path) -> anyhow::Result<Map> {
+    /// `start` and `body` decide how `heights` are flattened.
+    pub fn build(&self, scenario: &Path, start: Point, body: &BodyConfig) -> anyhow::Result<Map> {
         let refuse = |problem: String| FileError::new(scenario, format!("[map]: {problem}"));
-        let (mut grid, mut racks) = match (&self.grid, self.size, &self.text) {
-            (None, None, None) => (Grid::clone(&demo::map().grid), demo::map().racks.to_vec()),
-            (Some(file), None, None) => {
-                (Grid::load(scenario.with_file_name("").join(file))?, vec![])
+        let scale = self.scale.unwrap_or(1);
+        let own = match (&self.grid, self.size, &self.text, &self.heights) {
+            (None, None, None, None) => None,
+            (Some(file), None, None, None) => {
+                Some(Grid::load(scenario.with_file_name("").join(file))?)
             }
-            (None, Some([cols, rows]), None) => (blank(rows, cols).map_err(refuse)?, vec![]),
-            (None, None, Some(text)) => (
-                drawn(text, self.scale.unwrap_or(1)).map_err(refuse)?,
-                vec![],
-            ),
-            _ => return Err(refuse("give only one of grid, size and text".into()).into()),
+            (None, Some([cols, rows]), None, None) => Some(blank(rows, cols).map_err(refuse)?),
+            (None, None, Some(text), None) => Some(drawn(text, scale).map_err(refuse)?),
+            (None, None, None, Some(text)) => Some(land(text, scale, start, body).map_err(refuse)?),
+            _ => return Err(refuse("give only one of grid, size, text and heights".into()).into()),
+        };
+        let (mut grid, mut racks) = match own {
+            Some(grid) => (grid, vec![]),
+            None => (Grid::clone(&demo::map().grid), demo::map().racks.to_vec()),
         };
         self.paint(&mut grid).map_err(refuse)?;
         racks.extend(self.racks.iter().map(|&at| Rack::new(at, 80.0)));
@@ -111,12 +120,55 @@ fn blank(rows: usize, cols: usize) -> Result<Grid, String> {
     Ok(Grid::filled(rows, cols, Terrain::Free, meta))
 }
 
-fn drawn(text: &str, scale: usize) -> Result<Grid, String> {
+/// The lines of a drawing from south to north, and their length.
+fn lines_of(text: &str) -> Result<(Vec<&[u8]>, usize), String> {
     let lines: Vec<&[u8]> = text.split_whitespace().rev().map(str::as_bytes).collect();
     let width = lines.first().map_or(0, |line| line.len());
     if lines.iter().any(|line| line.len() != width) {
         return Err("the lines of text differ in length".into());
     }
+    Ok((lines, width))
+}
+
+/// Columns are centred on whole metres, as a survey's are, with rock all round them.
+fn land(text: &str, scale: usize, start: Point, body: &BodyConfig) -> Result<Grid, String> {
+    let (lines, width) = lines_of(text)?;
+    let [rows, cols] = [lines.len(), width].map(|count| count.saturating_mul(scale));
+    if !(1..=MAX_LAND_SIDE).contains(&rows) || cols > MAX_LAND_SIDE {
+        return Err(format!(
+            "each side of heights must be from 1 to {MAX_LAND_SIDE} m"
+        ));
+    }
+    let mut survey = Survey::new();
+    let floor = |height_m, water_m| Floor {
+        height_m,
+        headroom_m: 100.0,
+        water_m,
+        kind: FloorKind::Ground,
+    };
+    for (x, z) in (-1..=cols as i32).flat_map(|x| (-1..=rows as i32).map(move |z| (x, z))) {
+        let symbol = lines
+            .get(z as usize / scale)
+            .and_then(|line| line.get(x as usize / scale));
+        let floors = match symbol.unwrap_or(&b'#') {
+            digit @ b'0'..=b'9' => vec![floor(f64::from(digit - b'0'), 0.0)],
+            b'~' => vec![floor(-3.0, 3.0)],
+            b'#' => vec![floor(100.0, 100.0)],
+            _ => return Err("draw heights with digits, ~ for deep water and # for rock".into()),
+        };
+        survey.insert([x, z], floors);
+    }
+    let under = survey.get(&[start.x.round() as i32, start.z.round() as i32]);
+    let feet = Point3::new(
+        start.x,
+        under.map_or(0.0, |floors| floors[0].height_m),
+        start.z,
+    );
+    Ok(flatten(&survey, feet, body, "scenario"))
+}
+
+fn drawn(text: &str, scale: usize) -> Result<Grid, String> {
+    let (lines, width) = lines_of(text)?;
     let mut grid = blank(
         lines.len().saturating_mul(scale),
         width.saturating_mul(scale),

@@ -8,6 +8,7 @@ use super::pointer::Pen;
 use crate::config::Conditions;
 use crate::files::quoted;
 use crate::geo::Point;
+use crate::grid::Grid;
 use crate::runtime::{Area, Command, Edit, Refusal};
 use crate::ui::lang::tr;
 use crate::ui::typed::{self, Errand, Order, Switch, Target, Weather};
@@ -177,10 +178,9 @@ impl Console {
                 "{name} 已存在，请换一个名字。"
             ));
         }
-        self.snapshot
-            .learned_grid
-            .save(&path)
-            .map_err(|error| error.to_string())?;
+        let mut grid = Grid::clone(&self.snapshot.learned_grid);
+        grid.set_growing(false);
+        grid.save(&path).map_err(|error| error.to_string())?;
         self.say(
             tr!(
                 lang,

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::camera::Viewport;
-use crate::grid::{Grid, Terrain};
+use crate::grid::{Cell, Grid, Terrain};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Ground {
@@ -24,6 +24,8 @@ pub(super) struct Pixel {
     pub ground: Ground,
     /// Whether any of that ground was learned, and is not in the user's own grid.
     pub learned: bool,
+    /// Its height in whole metres, on a map that has heights.
+    pub level: Option<i32>,
 }
 
 /// What one pixel holds. Each set has a bit for each `Terrain`.
@@ -33,6 +35,7 @@ struct Tally {
     /// The terrain that has more cells than any other, if one has.
     most: u8,
     learned: u8,
+    level: Option<i32>,
 }
 
 const UNKNOWN: u8 = 1 << Terrain::Unknown as u8;
@@ -113,6 +116,7 @@ impl Picture {
         Pixel {
             ground,
             learned: own.learned & kind != 0,
+            level: own.level,
         }
     }
 }
@@ -123,7 +127,10 @@ fn count(grid: &Arc<Grid>, base: &Arc<Grid>, x: i64, z: i64, scale: f64) -> Tall
     let has_overlay = !Arc::ptr_eq(grid, base);
     let mut counts = [0_u32; 4];
     let mut learned = 0;
-    for row in cells_of(z, scale, grid.rows()) {
+    let rows = cells_of(z, scale, grid.rows());
+    let middle = |span: &Range<usize>| span.start.midpoint(span.end) as i32;
+    let height = grid.height(Cell::new(middle(&rows), middle(&cols)));
+    for row in rows {
         let run = row * grid.cols() + cols.start..row * grid.cols() + cols.end;
         for &cell in &cells[run.clone()] {
             counts[usize::from(cell & 3)] += 1;
@@ -143,6 +150,7 @@ fn count(grid: &Arc<Grid>, base: &Arc<Grid>, x: i64, z: i64, scale: f64) -> Tall
         present: set(&|count| count > 0),
         most: if most.is_power_of_two() { most } else { 0 },
         learned,
+        level: height.map(|metres| metres.floor() as i32),
     }
 }
 

@@ -40,6 +40,8 @@ pub(super) const KEEP_OUT: Ink = ink('╳', 124);
 pub(super) const KEEP_OUT_GROUND: Color = Color::Indexed(52);
 pub(super) const STROKE: Ink = ink('•', 231);
 pub(super) const LABEL: Style = Style::new().fg(Color::Indexed(252)).bg(Color::Indexed(235));
+/// Free ground lightens with each metre of height, and then begins again, so hills show as contours.
+const CONTOURS: [u8; 6] = [236, 237, 238, 239, 240, 241];
 const LEARNED_FREE: char = ',';
 const LEARNED_WALL: char = '&';
 
@@ -60,7 +62,9 @@ fn color(pixel: Pixel) -> Color {
     Color::Indexed(match (pixel.ground, pixel.learned) {
         (Ground::Outside, _) => 232,
         (Ground::Unknown, _) => 234,
-        (Ground::Free, false) => 237,
+        (Ground::Free, false) => pixel.level.map_or(237, |level| {
+            CONTOURS[level.rem_euclid(CONTOURS.len() as i32) as usize]
+        }),
         (Ground::Free, true) => 22,
         (Ground::Maze, _) => 238,
         (Ground::Wall, false) => 60,
@@ -104,6 +108,7 @@ pub(in crate::ui) fn legend(theme: Theme) -> Vec<(char, Style, Text)> {
         let pixel = Pixel {
             ground: kind,
             learned,
+            level: None,
         };
         let (symbol, style) = ground(pixel, pixel, theme);
         (symbol, style, meaning)

@@ -316,7 +316,7 @@ impl<'a> Story<'a> {
             cause += &tr!(lang, " at {at}", "，位于 {at}");
         }
         let grid = &self.snapshot.map.grid;
-        if grid.terrain_at(offer.goal).is_none() {
+        if grid.terrain_at(offer.goal).is_none() && !grid.is_growing() {
             let (min, max) = map::extent(grid);
             cause = tr!(
                 lang,

@@ -38,6 +38,7 @@ pub(in crate::ui) fn reason(lang: Lang, reason: Reason) -> &'static str {
         Reason::ReplanLimit => "角色反复偏离路线。",
         Reason::ZipFailed => "有一条滑索无法乘坐，而且没有别的路可走。",
         Reason::TimeLimit => "行程用时远远超过了预计。",
+        Reason::NoSurvey => "游戏的地形勘测没有及时给出前方的地面。",
     };
     lang.pick([reason.message(), chinese])
 }
@@ -47,7 +48,7 @@ pub(in crate::ui) fn advice(lang: Lang, reason: Reason) -> Option<&'static str> 
         Reason::GoalReached | Reason::StopDistance | Reason::Stopped => return None,
         Reason::GoalSnapped => "请选择可通行地面上的点，或调大 nav.goal_radius_m。",
         Reason::PlanOnly => "关闭 nav.plan_only 即可行走。",
-        Reason::PoseTimeout => "请把游戏切到前台并显示小地图，再运行 `gridpilot doctor`。",
+        Reason::PoseTimeout => "请把游戏切到前台并关闭菜单，再运行 `gridpilot doctor`。",
         Reason::PositionUntrusted => {
             "请确认位置数据源正在运行，或设置地图图片；`gridpilot doctor` 可检查这两项。"
         }
@@ -62,6 +63,7 @@ pub(in crate::ui) fn advice(lang: Lang, reason: Reason) -> Option<&'static str> 
         Reason::Stuck => "请手动脱困，并用 `gridpilot doctor` 确认游戏能收到输入。",
         Reason::ReplanLimit => "请确认网格与这张地图相符，并用 `gridpilot doctor` 检查转向增益。",
         Reason::ZipFailed => "请确认滑索架已通电，且标记是最新的。",
+        Reason::NoSurvey => "请运行 `gridpilot doctor`，并在游戏日志中查看模组的报错。",
         Reason::TimeLimit => "请回放记录查看时间花在了哪里，或调大 nav.time_limit_factor。",
     };
     Some(lang.pick([reason.advice()?, chinese]))

@@ -1,0 +1,53 @@
+-- Tells gridpilot where the player is and what the ground is like, through files in the
+-- world's folder. It never moves the player or changes the world.
+
+local FOLDER = minetest.get_worldpath() .. "/gridpilot"
+-- A pose that has not changed is written again this often, to show that the game runs.
+local HEARTBEAT_S = 0.2
+
+local last_place, silent_s = "", 0
+
+---@param state "playing"|"dead"|"closed"|"multiplayer"
+---@param place string? the position's and heading's JSON fields
+local function report(state, place)
+	local text = ('{"version":1,"state":"%s"%s}'):format(state, place or "")
+	minetest.safe_file_write(FOLDER .. "/pose.json", text)
+end
+
+minetest.mkdir(FOLDER)
+if not minetest.is_singleplayer() then
+	minetest.log("warning", "[gridpilot] This mod serves single player only, so it stays off.")
+	report("multiplayer")
+	return
+end
+report("closed")
+
+---@type fun(folder: string): fun(position: Vector)
+local open_survey = dofile(minetest.get_modpath("gridpilot") .. "/survey.lua")
+local survey_round = open_survey(FOLDER .. "/survey")
+
+minetest.register_globalstep(function(step_s)
+	local player = minetest.get_connected_players()[1]
+	if not player then
+		return
+	end
+	local at = player:get_pos()
+	local heading = (360 - math.deg(player:get_look_horizontal())) % 360
+	local place = (',"x":%.3f,"y":%.3f,"z":%.3f,"heading":%.2f'):format(at.x, at.y, at.z, heading)
+	silent_s = silent_s + step_s
+	-- The client speaks less often than the server steps, and a repeat would look like a stop.
+	if place ~= last_place or silent_s >= HEARTBEAT_S then
+		last_place, silent_s = place, 0
+		report(player:get_hp() > 0 and "playing" or "dead", place)
+	end
+	survey_round(at)
+end)
+
+minetest.register_on_joinplayer(function(player)
+	minetest.chat_send_player(player:get_player_name(),
+		"gridpilot can see your position and the ground round you (single player only).")
+end)
+
+minetest.register_on_shutdown(function()
+	report("closed")
+end)

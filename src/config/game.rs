@@ -1,0 +1,72 @@
+//! The settings that say what kind of game it is. A profile gives them; see `profile`.
+
+use serde::{Deserialize, Serialize};
+
+use super::schema::section;
+
+/// The game that the defaults describe.
+pub(crate) const DEFAULT_GAME: &str = "endfield";
+
+section! {
+    /// What kind of game it is. --game sets these, and more, from a game's profile.
+    ["game"] pub(crate) struct GameConfig {
+        /// Its name. Settings under [games.NAME.section] apply to that game alone.
+        name: String = DEFAULT_GAME.into();
+        /// "third_person": the heading is the body's, which follows the camera only on the move.
+        /// "first_person": it is the camera's.
+        view: View = View::ThirdPerson;
+        /// "tap" starts a sprint that lasts until forward is released; or "hold", or "none".
+        sprint: GaitKey = GaitKey::Tap;
+        /// "tap" changes between walking and running; or "hold" to walk, or "none".
+        walk: GaitKey = GaitKey::Tap;
+        /// "screen" reads the minimap, helped by the feed. "feed" takes position and heading
+        /// from the feed alone.
+        pose: PoseSource = PoseSource::Screen;
+    }
+}
+
+section! {
+    /// The character's size, and what it can climb. Heights count only on a map that has them.
+    ["body"] pub(crate) struct BodyConfig {
+        /// Half its width, in metres.
+        radius_m: f64 = 0.3, 0.05 => 2.0;
+        /// The headroom that it needs, in metres.
+        height_m: f64 = 1.8, 0.1 => 20.0;
+        /// The highest step that is walked up, in metres.
+        step_m: f64 = 0.5, 0.0 => 20.0;
+        /// The highest step that is jumped up, in metres; 0 is never.
+        jump_m: f64 = 1.2, 0.0 => 20.0;
+        /// The longest fall that does no harm, in metres.
+        drop_m: f64 = 30.0, 0.0 => 10_000.0;
+    }
+}
+
+impl BodyConfig {
+    /// The highest step that it gets up, one way or the other.
+    pub(crate) fn climb_m(&self) -> f64 {
+        self.step_m.max(self.jump_m)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum View {
+    ThirdPerson,
+    FirstPerson,
+}
+
+/// How the key for a gait is worked, if the game has that gait.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum GaitKey {
+    Tap,
+    Hold,
+    None,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum PoseSource {
+    Screen,
+    Feed,
+}

@@ -1,0 +1,111 @@
+//! Ups and downs on a map with heights: a jump in time for each step, and no fall that would hurt.
+
+use super::ground::Ground;
+use crate::config::BodyConfig;
+use crate::geo::Point;
+
+/// A jump takes about this long to lift the feet over a step, in seconds.
+pub(super) const RISE_S: f64 = 0.28;
+/// Some games jump only as the key goes down, so it is let up for a tick after this long.
+const LONGEST_PRESS_S: f64 = 0.6;
+/// The ground ahead is looked at this often, in metres.
+const PROBE_M: f64 = 0.15;
+/// Feet that are within this of a step's top are as good as on it, in metres.
+const CLEARED_M: f64 = 0.3;
+
+/// Feet that are no higher than this above the ground are on it, in metres.
+const LANDED_M: f64 = 0.15;
+
+/// The way that the character is about to go.
+pub(super) struct Approach {
+    /// Where it was last seen, and the height of its feet if the pose gives that promptly.
+    pub seen: Point,
+    pub feet_m: Option<f64>,
+    /// Where it will be when a key that is pressed now takes effect.
+    pub soon: Point,
+    /// Where it will be by the top of a jump from there.
+    pub later: Point,
+}
+
+impl Approach {
+    /// Whether the body will meet a step that is too high to walk up and low enough to jump.
+    pub fn meets_step(&self, ground: &Ground, body: &BodyConfig) -> bool {
+        let height = |at| ground.height_at(at);
+        let Some(mut level_m) = height(self.seen).or(self.feet_m) else {
+            return false;
+        };
+        let mut feet_m = self.feet_m.unwrap_or(level_m);
+        let way = (self.later - self.soon).unit();
+        let (front, side) = (way * body.radius_m, way.to_right() * body.radius_m);
+        let probes = |from: Point, to: Point| {
+            let count = (from.distance(to) / PROBE_M).ceil().clamp(1.0, 100.0);
+            (1..=count as u32).map(move |index| from.lerp(to, f64::from(index) / count))
+        };
+        for at in probes(self.seen, self.soon).chain(probes(self.soon, self.later)) {
+            // Out of deep water a bank of any height is worth a try, as jumping is also swimming.
+            let is_afloat = height(self.seen).is_none();
+            let tops = [front, front + side, front - side].map(|edge| height(at + edge));
+            let in_reach = |top_m: &f64| top_m - level_m <= body.jump_m || is_afloat;
+            let Some(top_m) = tops.into_iter().flatten().filter(in_reach).reduce(f64::max) else {
+                continue;
+            };
+            if top_m - level_m > body.step_m && feet_m < top_m - CLEARED_M {
+                return true;
+            }
+            if top_m < level_m {
+                feet_m = feet_m.min(top_m);
+            }
+            level_m = top_m;
+        }
+        false
+    }
+}
+
+/// Works the jump key, and keeps track of a flight.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Climber {
+    pressed_s: Option<f64>,
+    /// When it last wanted to jump.
+    wanted_s: Option<f64>,
+    /// The highest that the feet have been since they were last seen on the ground.
+    peak_m: Option<f64>,
+}
+
+impl Climber {
+    /// Whether the key is to be down on this tick.
+    pub fn press(&mut self, is_wanted: bool, now_s: f64) -> bool {
+        let since_s = self.pressed_s.unwrap_or(now_s);
+        self.pressed_s = (is_wanted && now_s - since_s < LONGEST_PRESS_S).then_some(since_s);
+        self.wanted_s = is_wanted.then_some(now_s).or(self.wanted_s);
+        self.pressed_s.is_some()
+    }
+
+    /// Takes in the height of the feet, and of the ground under them.
+    pub fn watch(&mut self, feet_m: f64, support_m: Option<f64>) {
+        let is_down = support_m.is_none_or(|support_m| feet_m - support_m < LANDED_M);
+        self.peak_m = Some(
+            self.peak_m
+                .filter(|_| !is_down)
+                .map_or(feet_m, |peak_m| peak_m.max(feet_m)),
+        );
+    }
+
+    /// The height that a fall would be from, with a jump that the pose may not show yet.
+    pub fn fall_from_m(&self, feet_m: f64, jump_m: f64, now_s: f64) -> f64 {
+        let is_rising = self
+            .wanted_s
+            .is_some_and(|wanted_s| now_s - wanted_s < RISE_S);
+        let peak_m = self.peak_m.unwrap_or(feet_m);
+        if is_rising {
+            peak_m.max(feet_m + jump_m)
+        } else {
+            peak_m
+        }
+    }
+
+    /// Whether a step may be slowing the character, so that its pace says nothing of its speed.
+    pub fn is_at_step(&self, now_s: f64) -> bool {
+        self.wanted_s
+            .is_some_and(|wanted_s| now_s - wanted_s < LONGEST_PRESS_S)
+    }
+}
