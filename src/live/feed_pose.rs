@@ -22,14 +22,27 @@ const POLL: Duration = Duration::from_millis(5);
 const WINDOW_POLL: Duration = Duration::from_millis(100);
 /// A feed that is silent for this long has stopped.
 const SILENCE: Duration = Duration::from_secs(1);
+/// The time given to a sample of unknown age.
+const LONG_AGO_S: f64 = -3600.0;
 /// The cursor shows for a moment whenever the game comes to the front.
 const MENU_AFTER: Duration = Duration::from_millis(300);
 
 /// The latest that is known.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Heard {
+    /// It may be stale, and then its time says so. The console still shows where that was.
     pub pose: Option<Pose>,
     pub trouble: Option<Trouble>,
+}
+
+impl Heard {
+    /// The pose, if the game is running and has just given it.
+    pub fn current_pose(&self) -> Option<&Pose> {
+        let is_running = matches!(self.trouble, None | Some(Trouble::MenuOpen));
+        self.pose
+            .as_ref()
+            .filter(|pose| is_running && pose.sample_t != Some(LONG_AGO_S))
+    }
 }
 
 pub(super) struct FeedPose(Arc<Mutex<Heard>>);
@@ -62,6 +75,10 @@ impl FeedPose {
     }
 }
 
+fn is_recent(came_at: Option<Instant>) -> bool {
+    came_at.is_some_and(|at| at.elapsed() < SILENCE)
+}
+
 fn lock(heard: &Mutex<Heard>) -> MutexGuard<'_, Heard> {
     heard.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -71,7 +88,8 @@ struct Sample {
     map_id: String,
     position: Point3,
     heading: Option<Bearing>,
-    came_at: Instant,
+    /// `None` if it was there before gridpilot started, and so may be from any time.
+    came_at: Option<Instant>,
 }
 
 enum Feed {
@@ -109,7 +127,7 @@ impl Feed {
         }))
     }
 
-    /// The latest sample. `None` is silence.
+    /// The latest sample, if there has been one.
     fn latest(&mut self) -> Result<Option<Sample>, Trouble> {
         match self {
             Self::Luanti(feed) => feed.latest(),
@@ -121,7 +139,7 @@ impl Feed {
                     map_id: sample.map_id,
                     position: sample.position,
                     heading: sample.heading,
-                    came_at,
+                    came_at: Some(came_at),
                 })),
             },
         }
@@ -133,7 +151,6 @@ struct ModFeed {
     map_id: String,
     written_at: Option<SystemTime>,
     report: Result<Report, String>,
-    /// `None` until the file has been seen to change: what was there may be from any time.
     came_at: Option<Instant>,
 }
 
@@ -146,18 +163,17 @@ impl ModFeed {
             self.report = self.world.report().map_err(|error| error.to_string());
         }
         let shown = || printable(&self.world.path().to_string_lossy());
-        let is_running = self.came_at.is_some_and(|at| at.elapsed() < SILENCE);
         match &self.report {
-            _ if !is_running && !self.world.has_mod() => Err(Trouble::NoMod(shown())),
+            _ if !is_recent(self.came_at) && !self.world.has_mod() => Err(Trouble::NoMod(shown())),
             Err(problem) => Err(Trouble::BadReport(problem.clone())),
             Ok(Report::Closed) => Err(Trouble::WorldNotOpen(shown())),
             Ok(Report::Multiplayer) => Err(Trouble::Multiplayer),
             Ok(Report::Dead) => Err(Trouble::Dead),
-            &Ok(Report::Playing { x, y, z, heading }) => Ok(self.came_at.map(|came_at| Sample {
+            &Ok(Report::Playing { x, y, z, heading }) => Ok(Some(Sample {
                 map_id: self.map_id.clone(),
                 position: Point3::new(x, y, z),
                 heading: Some(heading),
-                came_at,
+                came_at: self.came_at,
             })),
         }
     }
@@ -183,15 +199,12 @@ impl Listener {
                 .shows_menu()
                 .then(|| self.menu_since.unwrap_or_else(Instant::now));
         }
-        let fresh = latest
-            .clone()
-            .ok()
-            .flatten()
-            .filter(|sample| sample.came_at.elapsed() < SILENCE);
+        let sample = latest.clone().ok().flatten();
+        let fresh = sample.as_ref().filter(|sample| is_recent(sample.came_at));
         let is_in_menu = self
             .menu_since
             .is_some_and(|since| since.elapsed() >= MENU_AFTER);
-        let trouble = match (latest, self.placement.0, &fresh) {
+        let trouble = match (latest, self.placement.0, fresh) {
             (Err(trouble @ Trouble::NoMod(_)), ..) => Some(trouble),
             (_, Placement::Missing, _) => Some(Trouble::NoWindow(self.process.clone())),
             (_, Placement::Minimised, _) => Some(Trouble::Minimised),
@@ -200,13 +213,17 @@ impl Listener {
             (.., Some(sample)) if sample.heading.is_none() => Some(Trouble::NoHeading),
             _ => is_in_menu.then_some(Trouble::MenuOpen),
         };
-        let pose = fresh.map(|sample| Pose {
+        let pose = sample.map(|sample| Pose {
             x: Some(sample.position.x),
             y: Some(sample.position.y),
             z: Some(sample.position.z),
             heading: sample.heading,
             map_id: sample.map_id,
-            sample_t: Some((sample.came_at - self.epoch).as_secs_f64()),
+            sample_t: Some(
+                sample
+                    .came_at
+                    .map_or(LONG_AGO_S, |at| (at - self.epoch).as_secs_f64()),
+            ),
             absolute: true,
             ..Pose::default()
         });

@@ -46,7 +46,7 @@ pub(crate) enum Trouble {
     #[error("The game is paused. Close its menu.")]
     Paused,
     #[error(
-        "No pose is coming: the game is paused, or in another world. Go back to it and play on."
+        "The pose is stale: the game is paused, or in another world. Go back to it and play on."
     )]
     PausedBehind,
     #[error(

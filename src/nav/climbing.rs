@@ -28,11 +28,13 @@ pub(super) struct Approach {
 }
 
 impl Approach {
-    /// Whether the body will meet a step that is too high to walk up and low enough to jump.
-    pub fn meets_step(&self, ground: &Ground, body: &BodyConfig) -> bool {
+    /// Whether to jump: mostly, if a step is coming that is too high to walk up and low enough to jump.
+    pub fn needs_jump(&self, ground: &Ground, body: &BodyConfig) -> bool {
         let height = |at| ground.height_at(at);
-        let Some(mut level_m) = height(self.seen).or(self.feet_m) else {
-            return false;
+        // With nothing under it, it is in deep water, where jumping is swimming.
+        let under_m = height(self.seen).or_else(|| ground.support_m(self.seen, f64::INFINITY));
+        let Some(mut level_m) = under_m else {
+            return true;
         };
         let mut feet_m = self.feet_m.unwrap_or(level_m);
         let way = (self.later - self.soon).unit();
@@ -42,10 +44,8 @@ impl Approach {
             (1..=count as u32).map(move |index| from.lerp(to, f64::from(index) / count))
         };
         for at in probes(self.seen, self.soon).chain(probes(self.soon, self.later)) {
-            // Out of deep water a bank of any height is worth a try, as jumping is also swimming.
-            let is_afloat = height(self.seen).is_none();
             let tops = [front, front + side, front - side].map(|edge| height(at + edge));
-            let in_reach = |top_m: &f64| top_m - level_m <= body.jump_m || is_afloat;
+            let in_reach = |top_m: &f64| top_m - level_m <= body.jump_m;
             let Some(top_m) = tops.into_iter().flatten().filter(in_reach).reduce(f64::max) else {
                 continue;
             };

@@ -15,7 +15,9 @@ impl Display for Event {
                 PauseCause::FocusLost => {
                     "Paused, as the game lost the focus; the pause hotkey resumes"
                 }
-                PauseCause::WaitingForGame => "Waiting for the game to be in front",
+                PauseCause::WaitingForGame => {
+                    "Waiting for the game to be in front, with no menu open"
+                }
             }),
             Self::Resumed => f.write_str("Resumed"),
             Self::PathAhead { points } => {

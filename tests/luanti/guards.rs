@@ -217,3 +217,16 @@ fn doctor_measures_the_game_and_the_api_drives_it() {
     });
     game.until_let_go();
 }
+
+#[test]
+#[ignore = "needs Luanti and Xvfb; run .ci/luanti"]
+fn from_the_bed_of_a_pond_it_swims_out_and_stops_on_ice() {
+    let game = on_the_plain();
+    game.build("default:water_source", [4, 5, -4], [12, 8, 4]);
+    game.build("default:ice", [14, 8, -20], [40, 8, 20]);
+    game.put([8.0, 4.5, 0.0], 0.0);
+    let goal = Point::new(25.0, 0.0);
+    assert_eq!(game.go(goal, "").finish().1["result"], "arrived");
+    assert!(game.until_let_go().distance(goal) <= 2.0);
+    assert_eq!(game.truth().harm, 0.0);
+}

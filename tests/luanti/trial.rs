@@ -25,6 +25,8 @@ struct Trip {
     to: Point,
     /// The length of the game's own route, which never goes diagonally.
     route_m: f64,
+    /// Whether that route goes through a gap one node high. The trip counts all the same.
+    crawls: bool,
 }
 
 struct Outcome {
@@ -55,9 +57,13 @@ fn make(game: &Game, seed: u64, number: u32) -> Outcome {
     let straight_m = before.position.distance(trip.to);
     let paces = [trip.route_m, straight_m].map(|metres| time_s * WALKING_SPEED / metres);
     println!(
-        "world {seed}, trip {number}: {straight_m:.0} m apart, {:.0} m by find_path; {} {error_m:.1} m off after \
+        "world {seed}, trip {number}: {straight_m:.0} m apart, {:.0} m by find_path{}; {} {error_m:.1} m off after \
          {time_s:.1} s, paces {paces:.2?}; {} recoveries, {} replans, {harm} health lost",
-        trip.route_m, summary["reason"], summary["recoveries"], summary["replans"]
+        trip.route_m,
+        if trip.crawls { ", which crawls" } else { "" },
+        summary["reason"],
+        summary["recoveries"],
+        summary["replans"]
     );
     if let Some(folder) = env::var_os("LUANTI_KEEP") {
         let kept = Path::new(&folder).join(format!("{seed}-{number}.jsonl"));

@@ -31,7 +31,7 @@ fn installed(world: &WorldFolder) -> Finding {
 }
 
 fn feed(heard: &Heard) -> Finding {
-    match (&heard.trouble, &heard.pose) {
+    match (&heard.trouble, heard.current_pose()) {
         (Some(Trouble::NoMod(_)), _) => found(Verdict::Skipped, "It needs the mod."),
         (Some(Trouble::NoWindow(_) | Trouble::Minimised), _) => {
             found(Verdict::Skipped, "It needs the window.")
@@ -48,8 +48,7 @@ fn feed(heard: &Heard) -> Finding {
 
 fn position(heard: &Heard) -> Finding {
     match heard
-        .pose
-        .as_ref()
+        .current_pose()
         .and_then(|pose| pose.position().zip(pose.heading))
     {
         Some((at, heading)) => found(

@@ -65,9 +65,9 @@ impl Doctor {
                 let heard = watch(
                     patience,
                     || feed.heard(),
-                    |it| it.pose.is_some() && it.trouble.is_none(),
+                    |it| it.current_pose().is_some() && it.trouble.is_none(),
                 );
-                let (window, pose) = (&self.game.window, heard.pose.as_ref());
+                let (window, pose) = (&self.game.window, heard.current_pose());
                 let world = WorldFolder::named_in(&self.config).ok().flatten();
                 let mut checks = vec![
                     check("window", checks::window(window.placement(), &self.config)),

@@ -286,6 +286,7 @@ impl Camera {
         let noise = HEADING_NOISE_DEG.powi(2) + timing * timing;
         let is_expected = surprise * surprise <= 12.0 * (self.filter.variance(&weights) + noise);
         let is_sure = doubt < UNSURE_DEG.powi(2);
+        let stands_alone = is_sure || reading.coupling == Coupling::Rigid;
         // Where there is no getting away from the walls, such readings must do.
         if is_expected && reading.hindered && (is_sure || self.rough_finds < 2) {
             // Readings along a wall all err alike, so they are only ever a rough guide.
@@ -294,7 +295,8 @@ impl Camera {
             } else if spread_deg < 8.0 && self.is_seconded(reading.input_t, surprise, 0.25) {
                 self.find(self.yaw_at(self.counts).turned(surprise), ROUGH_DEG);
             }
-        } else if is_expected && (is_sure || self.is_seconded(reading.input_t, surprise, 0.03)) {
+        } else if is_expected && (stands_alone || self.is_seconded(reading.input_t, surprise, 0.03))
+        {
             // Timing errors repeat from one reading to the next, so they count for more.
 
             self.filter.loosen(YAW, 0.01);

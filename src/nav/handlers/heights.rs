@@ -25,7 +25,7 @@ impl Navigator {
             soon,
             later: soon + intent.bearing.step() * run_up_m,
         };
-        let is_wanted = approach.meets_step(&self.ground, &self.config.body);
+        let is_wanted = approach.needs_jump(&self.ground, &self.config.body);
         self.driver.is_jumping = self.walking.climber.press(is_wanted, self.clock.now_s);
     }
 

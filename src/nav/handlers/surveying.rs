@@ -24,7 +24,8 @@ impl Navigator {
     pub(crate) fn replace_map(&mut self, map: Map) {
         self.ground.replace_grid(map.grid.clone());
         self.map = map;
-        let Some(course) = self.course.as_ref().filter(|_| self.map.grid.is_growing()) else {
+        let walks_on = self.map.grid.is_growing() && self.zipping.is_none();
+        let Some(course) = self.course.as_ref().filter(|_| walks_on) else {
             if self.can_plan() {
                 self.drop_course();
             }

@@ -127,8 +127,8 @@ impl<'a> Story<'a> {
             ),
             PauseCause::WaitingForGame => tr!(
                 lang,
-                "Bring the game to the front, and the trip goes on.",
-                "把游戏切到前台，行程就会继续。"
+                "Bring the game to the front with no menu open, and the trip goes on.",
+                "把游戏切到前台并关闭菜单，行程就会继续。"
             ),
         };
         self.lines

@@ -98,7 +98,7 @@ fn chinese_line(event: &Event) -> String {
         Event::Paused { cause } => String::from(match cause {
             PauseCause::Operator => "已暂停",
             PauseCause::FocusLost => "游戏失去焦点，已暂停；按暂停热键继续",
-            PauseCause::WaitingForGame => "等待游戏切到前台",
+            PauseCause::WaitingForGame => "等待游戏切到前台并关闭菜单",
         }),
         Event::Resumed => "继续".to_owned(),
         Event::TripEnded(TripReport {

@@ -51,15 +51,17 @@ end
 ---a route that puts the head under water does not count.
 ---@param from Vector
 ---@param to Vector
----@return integer?
+---@return integer? length_m
+---@return boolean? crawls whether it goes through a gap one node high, as no player can
 local function route_m(from, to)
-	local path = minetest.find_path(from, to, STRAY_M, 1, 1, "A*_noprefetch")
+	local path, crawls = minetest.find_path(from, to, STRAY_M, 1, 1, "A*_noprefetch"), false
 	for _, at in ipairs(path or {}) do
 		if is_wet(vector.offset(at, 0, 1, 0)) then
 			return nil
 		end
+		crawls = crawls or node_at(vector.offset(at, 0, 1, 0)).walkable == true
 	end
-	return path and #path - 1
+	return path and #path - 1, crawls
 end
 
 ---Draws ends until a pair is joined.
@@ -75,10 +77,13 @@ local function draw_trip(random)
 			return
 		end
 		local from, to = surface(x, z), surface(to_x, to_z)
-		local length_m = from and to and route_m(from, to)
-		if from and length_m and length_m <= LONGEST_M * math.sqrt(2) then
+		if not from or not to then
+			return draw_trip(random)
+		end
+		local length_m, crawls = route_m(from, to)
+		if length_m and length_m <= LONGEST_M * math.sqrt(2) then
 			write("answer.json", { from = { x, from.y - 0.5, z }, to = { to_x, to_z }, route_m = length_m,
-				facing = random:next(0, 359) })
+				crawls = crawls, facing = random:next(0, 359) })
 		else
 			draw_trip(random)
 		end
