@@ -6,6 +6,8 @@
 //! - [`mover`] carries a unit along a route by the clock, with no game.
 //! - [`config`] holds their settings.
 //!
+//! With `default-features = false` it is these alone, with no console, server or game.
+//!
 //! ```
 //! use gridpilot::config::Config;
 //! use gridpilot::geo::{Bearing, Point};
@@ -25,43 +27,43 @@
 //! # Ok::<(), gridpilot::grid::GridError>(())
 //! ```
 
-mod api;
-#[doc(hidden)]
-pub mod cli;
+// Without the application, the library has no use for much that it keeps private.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
+
+// The public library. `tests/layers.rs` holds every module to the order of docs/architecture.md.
 #[warn(missing_docs)]
 pub mod config;
-mod desktop;
 mod files;
-mod fuzzing;
 #[warn(missing_docs)]
 pub mod geo;
 #[warn(missing_docs)]
 pub mod grid;
-mod input;
-mod live;
-mod luanti;
-mod maps;
-mod marks;
 #[warn(missing_docs)]
 pub mod mover;
 #[warn(missing_docs)]
 pub mod nav;
 #[warn(missing_docs)]
 pub mod plan;
-mod pose;
-mod record;
+
+#[cfg(feature = "app")]
+mod api;
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub mod cli;
+#[cfg(feature = "app")]
+mod game;
+#[cfg(feature = "app")]
 mod runtime;
-mod screen;
-mod sim;
-mod soak;
+#[cfg(feature = "app")]
 mod store;
-mod survey;
-#[cfg(test)]
-mod testing;
-mod trial;
+#[cfg(feature = "app")]
 mod ui;
+#[cfg(feature = "app")]
 #[doc(hidden)]
 pub mod unstable;
+
+#[cfg(test)]
+mod testing;
 
 // Tests include the stand-in game's painter, which knows this crate by name.
 #[cfg(test)]

@@ -24,7 +24,7 @@ use tokio::sync::watch;
 use crate::config::Config;
 use crate::files::limits;
 use crate::plan::PathQueue;
-use crate::runtime::{Chart, Command, Handle};
+use crate::runtime::{Chart, Command, Handle, Runtime};
 use reply::Problem;
 
 pub(crate) const DEFAULT_ADDRESS: &str = "127.0.0.1:7878";
@@ -78,9 +78,7 @@ pub(crate) fn parse_address(text: &str) -> anyhow::Result<SocketAddr> {
 pub(crate) fn start(
     address: SocketAddr,
     config: &Config,
-    runtime: Handle,
-    chart: watch::Receiver<Arc<Chart>>,
-    queue: PathQueue,
+    runtime: &Runtime,
 ) -> anyhow::Result<Access> {
     let listener = connections::Listener::bind(address).with_context(|| {
         format!(
@@ -91,10 +89,10 @@ pub(crate) fn start(
     let (token, token_file) = token::find_or_make(config)?;
     let guard = guard::Guard::new(&token, config.api.requests_per_second);
     let shared = Arc::new(Shared {
-        units: units::Host::new(&queue, config),
-        runtime,
-        chart,
-        queue,
+        units: units::Host::new(&runtime.queue, config),
+        runtime: runtime.handle().clone(),
+        chart: runtime.chart_in_use.clone(),
+        queue: runtime.queue.clone(),
     });
     let stepped = shared.clone();
     tokio::spawn(async move { stepped.units.run().await });

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 
 use crate::config::Config;
-use crate::files::{self, FileError, dirs, limits};
+use crate::config::dirs;
+use crate::files::{self, FileError, limits};
 
 pub(super) const VARIABLE: &str = "GRIDPILOT_API_TOKEN";
 /// The file holds the token alone, for `cat`, so the token carries the version.

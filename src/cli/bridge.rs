@@ -11,8 +11,8 @@ use crate::files::limits;
 use crate::geo::Point;
 use crate::nav::{Navigator, Observation, Trip};
 use crate::plan::{InlineRoutes, Planner};
-use crate::record::StoredMap;
-use crate::record::lines::{Lines, parse_observation};
+use crate::store::record::StoredMap;
+use crate::store::record::lines::{Lines, parse_observation};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

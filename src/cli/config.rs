@@ -7,8 +7,9 @@ use anyhow::ensure;
 use serde_json::json;
 
 use super::Context;
+use crate::config::dirs;
 use crate::config::{Config, FILE_NAME};
-use crate::files::{self, dirs};
+use crate::files::{self};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {

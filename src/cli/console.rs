@@ -5,15 +5,16 @@ use std::process::ExitCode;
 
 use anyhow::bail;
 
+use super::launch::Launch;
 use crate::config::Config;
+use crate::game::trial::Scenario;
 use crate::runtime::{Command, Options};
-use crate::trial::Scenario;
 use crate::ui;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
-    options: Options,
+    launch: Launch,
     /// Watch a scenario file's trip, on its map and with its faults
     #[arg(long, value_name = "FILE", conflicts_with_all = ["live", "grid", "marks", "from"])]
     scenario: Option<PathBuf>,
@@ -24,7 +25,7 @@ pub(super) fn run(args: Args, mut config: anyhow::Result<Config>) -> anyhow::Res
         config?;
         bail!("the console needs a terminal; without one, use `gridpilot go --to X,Z`");
     }
-    let mut options = args.options;
+    let mut launch = args.launch;
     let mut opening = Vec::new();
     // What one scenario teaches must not reach the next, or the user's own maps.
     let scratch = args
@@ -34,12 +35,17 @@ pub(super) fn run(args: Args, mut config: anyhow::Result<Config>) -> anyhow::Res
         .transpose()?;
     if let Some((file, scratch)) = args.scenario.as_ref().zip(scratch.as_ref()) {
         config = config.and_then(|mut config| {
-            opening = stage(file, &mut config, &mut options)?;
+            opening = stage(file, &mut config, &mut launch.options)?;
             config.data.dir = scratch.path().display().to_string();
             Ok(config)
         });
     }
-    ui::console(config, &options, opening)?;
+    let start = |config: &Config| {
+        let (runtime, events, access) = launch.start(config)?;
+        access.inspect(|access| tracing::info!("{access}"));
+        Ok((runtime, events))
+    };
+    ui::console(config, start, opening)?;
     Ok(ExitCode::SUCCESS)
 }
 

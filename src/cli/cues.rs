@@ -7,10 +7,10 @@ use image::RgbaImage;
 use serde_json::json;
 
 use super::{Context, output};
+use crate::config::dirs::data_dir;
 use crate::files::FileError;
-use crate::files::dirs::data_dir;
-use crate::live;
-use crate::screen::{self, Cue, Cues};
+use crate::game::live;
+use crate::game::live::screen::{self, Cue, Cues};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -83,7 +83,7 @@ fn open_all(paths: &[PathBuf]) -> Result<Vec<RgbaImage>, FileError> {
 
 fn learn(args: &LearnArgs, path: &Path, context: &Context) -> anyhow::Result<()> {
     let (with, without) = if args.with.is_empty() {
-        live::lesson::photograph(args.cue, &context.config, output::note)?
+        live::cue_shots::photograph(args.cue, &context.config, output::note)?
     } else {
         (open_all(&args.with)?, open_all(&args.without)?)
     };

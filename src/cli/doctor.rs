@@ -8,9 +8,10 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::{Context, MapArgs, NOT_DONE, output};
+use crate::config::dirs;
 use crate::config::{FILE_NAME, GaitKey, GameConfig};
-use crate::files::{dirs, printable, printable_lines};
-use crate::live::doctor::{self, Check, Doctor, Measurement, ROOM_M, Verdict};
+use crate::files::{printable, printable_lines};
+use crate::game::live::doctor::{self, Check, Doctor, Measurement, ROOM_M, Verdict};
 use crate::runtime::guard_exits;
 
 #[derive(clap::Args)]

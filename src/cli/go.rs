@@ -9,14 +9,15 @@ use anyhow::Context as _;
 use super::trip::{Ending, RecordArg, exit_code};
 use super::{Context, MapArgs, output};
 use crate::config::{Config, PoseMode};
+use crate::game::sim::{Preset, ScheduledFault, World, start_for};
+use crate::game::trial::{Onlookers, Scenario, Trial, Verdict};
 use crate::geo::Point;
 use crate::nav::{Event, Trip, TripResult};
 use crate::plan::{InlineRoutes, Planner};
-use crate::record::StoredMap;
 use crate::runtime;
-use crate::sim::{Preset, ScheduledFault, World, demo, start_for};
 use crate::store;
-use crate::trial::{Onlookers, Scenario, Trial, Verdict};
+use crate::store::demo;
+use crate::store::record::StoredMap;
 
 const SIMULATOR: &str = "Simulator";
 
@@ -112,7 +113,7 @@ fn run_live(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
         live: true,
         ..Default::default()
     };
-    let (report, trouble) = runtime::go_live(&context.config, &options, goal)?;
+    let (report, trouble) = super::live_trip::go_live(&context.config, &options, goal)?;
     let mut ending = Ending::new(report.outcome, &report.summary, report.position, goal);
     ending.detail = trouble;
     context.report(&ending, &ending)?;

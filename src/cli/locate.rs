@@ -8,8 +8,8 @@ use anyhow::ensure;
 use serde::Serialize;
 
 use super::Context;
-use crate::files::dirs::data_dir;
-use crate::screen::{self, Cue, Cues, HudReading, MapPicture, Reading};
+use crate::config::dirs::data_dir;
+use crate::game::live::screen::{self, Cue, Cues, HudReading, MapPicture, Reading};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use crate::config::Config;
 use crate::files::printable;
 use crate::grid::{Grid, GridError};
-use crate::maps::{self, MapError, MapSource};
 use crate::store::World;
+use crate::store::maps::{self, MapError, MapSource};
 
 #[derive(Clone, Debug, clap::Args)]
 pub(crate) struct MapArgs {

@@ -10,6 +10,8 @@ mod doctor;
 mod go;
 mod grid;
 mod keep_out;
+mod launch;
+mod live_trip;
 mod locate;
 mod map_args;
 mod marks;
@@ -84,7 +86,7 @@ enum Command {
     /// Watch a recorded trip, or check that it comes out the same
     Replay(replay::Args),
     /// Serve the control API, with no console
-    Serve(crate::runtime::Options),
+    Serve(launch::Launch),
     /// Make thousands of simulated trips, and report how they went
     Soak(soak::Args),
     /// Read the heading, the HUD's cues and the position from a screenshot
@@ -208,7 +210,7 @@ fn run(cli: Cli, overrides: &[String]) -> anyhow::Result<ExitCode> {
         Command::Go(args) => go::run(args, &context),
         Command::Bridge(args) => bridge::run(args, &context),
         Command::Replay(args) => replay::run(args, &context),
-        Command::Serve(options) => serve::run(options, &context),
+        Command::Serve(launch) => serve::run(launch, &context),
         Command::Soak(args) => soak::run(args, &context),
         Command::Completions(args) => completions::run(args),
     }

@@ -11,7 +11,7 @@ use super::{Context, output};
 use crate::files;
 use crate::geo::Point;
 use crate::grid::Terrain;
-use crate::maps::{self, Loaded, MapError, MapSource};
+use crate::store::maps::{self, Loaded, MapError, MapSource};
 use crate::store::{Overlay, Store, World};
 
 #[derive(clap::Subcommand)]

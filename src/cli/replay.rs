@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::{Context, NOT_DONE};
-use crate::record::Recording;
+use crate::store::record::Recording;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -5,11 +5,12 @@ use std::process::ExitCode;
 use anyhow::bail;
 use indicatif::ProgressBar;
 
+use super::launch::Launch;
 use super::{Context, MapArgs, NOT_DONE, output};
 use crate::config::Config;
 use crate::geo::Point;
-use crate::maps::{DEMO, MapSource};
-use crate::runtime::{Chart, Command, Concern, Event, Options, Runtime, order_round};
+use crate::runtime::{Chart, Command, Concern, Event, order_round};
+use crate::store::maps::{DEMO, MapSource};
 use crate::store::{Round, Store};
 
 #[derive(clap::Args)]
@@ -23,7 +24,7 @@ pub(super) struct RunArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     laps: Option<u64>,
     #[command(flatten)]
-    options: Options,
+    launch: Launch,
 }
 
 #[derive(clap::Args)]
@@ -51,8 +52,9 @@ pub(super) fn run(args: RunArgs, context: &Context) -> anyhow::Result<ExitCode> 
         round: name,
         restart,
         laps,
-        mut options,
+        mut launch,
     } = args;
+    let options = &mut launch.options;
     let round = Store::open(&context.config).round(&name).load()?;
     let mut config = context.config.clone();
     if !options.live {
@@ -60,8 +62,8 @@ pub(super) fn run(args: RunArgs, context: &Context) -> anyhow::Result<ExitCode> 
         options.speed.get_or_insert(f64::INFINITY);
     }
     options.laps = laps;
-    let (runtime, mut events) = Runtime::start(&config, &options)?;
-    if let Some(access) = &runtime.api {
+    let (runtime, mut events, access) = launch.start(&config)?;
+    if let Some(access) = access {
         tracing::info!("{access}");
     }
     runtime.handle().send(Command::StartRound { name, restart });

@@ -5,15 +5,15 @@ use std::process::ExitCode;
 use anyhow::Context as _;
 
 use super::Context;
+use super::launch::Launch;
 use crate::api;
-use crate::runtime::{Options, Runtime};
 
-pub(super) fn run(mut options: Options, context: &Context) -> anyhow::Result<ExitCode> {
-    if options.listen.is_none() {
-        options.listen = Some(api::parse_address(api::DEFAULT_ADDRESS)?);
+pub(super) fn run(mut launch: Launch, context: &Context) -> anyhow::Result<ExitCode> {
+    if launch.listen.is_none() {
+        launch.listen = Some(api::parse_address(api::DEFAULT_ADDRESS)?);
     }
-    let (runtime, mut events) = Runtime::start(&context.config, &options)?;
-    let access = runtime.api.as_ref().context("the API did not start")?;
+    let (runtime, mut events, access) = launch.start(&context.config)?;
+    let access = access.as_ref().context("the API did not start")?;
     context.report(access, format!("{access}. Ctrl-C ends it."))?;
     while let Some(event) = runtime.next_event(&mut events, None) {
         event.log();

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::Context;
-use crate::luanti::WorldFolder;
+use crate::store::luanti::WorldFolder;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

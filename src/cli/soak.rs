@@ -10,9 +10,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Context, NOT_DONE, output};
 use crate::files::printable;
-use crate::maps::MapSource;
-use crate::soak::{self, Course, Report, Row};
-use crate::trial::Onlookers;
+use crate::game::soak::{self, Course, Report, Row};
+use crate::game::trial::Onlookers;
+use crate::store::maps::MapSource;
 
 const MAX_TRIPS: u64 = 100_000;
 
@@ -145,7 +145,7 @@ fn one_trip(args: &Args, seed: u64, context: &Context) -> anyhow::Result<ExitCod
     let record = super::trip::RecordArg {
         record: args.record.clone(),
     };
-    let stored = || crate::record::StoredMap::new(&name, None, &trial.map);
+    let stored = || crate::store::record::StoredMap::new(&name, None, &trial.map);
     let mut recorder = record.start(&trial.config, &trial.trip, stored)?;
     let mut stderr = io::LineWriter::new(io::stderr());
     let onlookers = Onlookers {

@@ -9,10 +9,10 @@ use serde::Serialize;
 
 use crate::config::Config;
 use crate::files::FileError;
+use crate::game::trial::json_name;
 use crate::geo::Point;
 use crate::nav::{Outcome, Reason, Summary, SyncReason, Trip, TripResult};
-use crate::record::{Recorder, StoredMap};
-use crate::trial::json_name;
+use crate::store::record::{Recorder, StoredMap};
 
 #[derive(clap::Args)]
 pub(super) struct RecordArg {

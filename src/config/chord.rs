@@ -3,65 +3,65 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use serde::{Deserialize, Serialize};
 
-const MODIFIERS: [(KeyModifiers, &str); 3] = [
-    (KeyModifiers::CONTROL, "Ctrl"),
-    (KeyModifiers::ALT, "Alt"),
-    (KeyModifiers::SHIFT, "Shift"),
-];
+/// A key of the terminal that can be bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ConsoleKey {
+    Char(char),
+    Function(u8),
+    /// One of `NAMES`.
+    Named(&'static str),
+}
 
-const NAMED: [(KeyCode, &str); 15] = [
-    (KeyCode::Char(' '), "Space"),
-    (KeyCode::Enter, "Enter"),
-    (KeyCode::Esc, "Esc"),
-    (KeyCode::Tab, "Tab"),
-    (KeyCode::Backspace, "Backspace"),
-    (KeyCode::Delete, "Delete"),
-    (KeyCode::Insert, "Insert"),
-    (KeyCode::Home, "Home"),
-    (KeyCode::End, "End"),
-    (KeyCode::PageUp, "PgUp"),
-    (KeyCode::PageDown, "PgDn"),
-    (KeyCode::Up, "Up"),
-    (KeyCode::Down, "Down"),
-    (KeyCode::Left, "Left"),
-    (KeyCode::Right, "Right"),
+/// Which of Ctrl, Alt and Shift are down, in that order.
+pub(crate) type Modifiers = [bool; 3];
+
+const MODIFIERS: [&str; 3] = ["Ctrl", "Alt", "Shift"];
+const NAMES: [&str; 14] = [
+    "Enter",
+    "Esc",
+    "Tab",
+    "Backspace",
+    "Delete",
+    "Insert",
+    "Home",
+    "End",
+    "PgUp",
+    "PgDn",
+    "Up",
+    "Down",
+    "Left",
+    "Right",
 ];
 
 /// A key with its modifiers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Chord {
-    code: KeyCode,
-    modifiers: KeyModifiers,
+    key: ConsoleKey,
+    modifiers: Modifiers,
 }
 
 impl Chord {
-    fn new(mut code: KeyCode, mut modifiers: KeyModifiers) -> Self {
-        if let KeyCode::Char(symbol) = &mut code {
-            // Terminals disagree on whether `?` comes with Shift.
-            modifiers.remove(KeyModifiers::SHIFT);
-            // Windows reports AltGr, with which many layouts type symbols, as Ctrl and Alt.
-            if modifiers.contains(KeyModifiers::CONTROL | KeyModifiers::ALT) {
-                modifiers = KeyModifiers::NONE;
-            }
-            if !modifiers.is_empty() {
+    pub fn new(mut key: ConsoleKey, mut modifiers: Modifiers) -> Self {
+        if let ConsoleKey::Char(symbol) = &mut key {
+            // Terminals disagree on whether `?` comes with Shift. Windows reports AltGr, with
+            // which many layouts type symbols, as Ctrl and Alt.
+            let [ctrl, alt, _] = modifiers;
+            modifiers = [ctrl && !alt, alt && !ctrl, false];
+            if ctrl != alt {
                 symbol.make_ascii_lowercase();
             }
         }
-        Self { code, modifiers }
+        Self { key, modifiers }
     }
 
     /// The character that this key types, if it types one.
     pub fn typed(self) -> Option<char> {
-        self.code.as_char().filter(|_| self.modifiers.is_empty())
-    }
-}
-
-impl From<KeyEvent> for Chord {
-    fn from(key: KeyEvent) -> Self {
-        Self::new(key.code, key.modifiers)
+        match (self.key, self.modifiers) {
+            (ConsoleKey::Char(symbol), [false, false, false]) => Some(symbol),
+            _ => None,
+        }
     }
 }
 
@@ -71,11 +71,13 @@ impl FromStr for Chord {
     fn from_str(text: &str) -> Result<Self, String> {
         let lower = text.to_lowercase();
         let mut rest = lower.as_str();
-        let mut modifiers = KeyModifiers::NONE;
+        let mut modifiers = Modifiers::default();
         while let Some((first, after)) = rest.split_once('+')
-            && let Some(modifier) = find(&MODIFIERS, first)
+            && let Some(modifier) = MODIFIERS
+                .iter()
+                .position(|name| name.eq_ignore_ascii_case(first))
         {
-            modifiers |= modifier;
+            modifiers[modifier] = true;
             rest = after;
         }
         let code = key_code(rest).ok_or_else(|| {
@@ -91,38 +93,38 @@ impl FromStr for Chord {
     }
 }
 
-fn find<T: Copy>(table: &[(T, &str)], name: &str) -> Option<T> {
-    let row = table.iter().find(|row| row.1.eq_ignore_ascii_case(name))?;
-    Some(row.0)
-}
-
-fn key_code(name: &str) -> Option<KeyCode> {
+fn key_code(name: &str) -> Option<ConsoleKey> {
     if let Ok(symbol) = name.parse::<char>() {
-        return (!symbol.is_control()).then_some(KeyCode::Char(symbol));
+        return (!symbol.is_control()).then_some(ConsoleKey::Char(symbol));
     }
     if let Some(number @ 1..=24) = name.strip_prefix('f').and_then(|n| n.parse().ok()) {
-        return Some(KeyCode::F(number));
+        return Some(ConsoleKey::Function(number));
     }
     let name = match name {
+        "space" => return Some(ConsoleKey::Char(' ')),
         "pageup" => "pgup",
         "pagedown" => "pgdn",
         "escape" => "esc",
         other => other,
     };
-    find(&NAMED, name)
+    NAMES
+        .into_iter()
+        .find(|known| known.eq_ignore_ascii_case(name))
+        .map(ConsoleKey::Named)
 }
 
 impl fmt::Display for Chord {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (modifier, name) in MODIFIERS {
-            if self.modifiers.contains(modifier) {
+        for (is_down, name) in self.modifiers.into_iter().zip(MODIFIERS) {
+            if is_down {
                 write!(f, "{name}+")?;
             }
         }
-        match (NAMED.iter().find(|row| row.0 == self.code), self.code) {
-            (Some((_, name)), _) => f.write_str(name),
-            (None, KeyCode::Char(symbol)) => write!(f, "{}", symbol.to_ascii_uppercase()),
-            (None, code) => write!(f, "{code}"),
+        match self.key {
+            ConsoleKey::Char(' ') => f.write_str("Space"),
+            ConsoleKey::Char(symbol) => write!(f, "{}", symbol.to_ascii_uppercase()),
+            ConsoleKey::Function(number) => write!(f, "F{number}"),
+            ConsoleKey::Named(name) => f.write_str(name),
         }
     }
 }
@@ -194,15 +196,6 @@ mod tests {
         }
         for name in ["", "f99", "ctrl+", "hyper+x"] {
             assert!(name.parse::<Chord>().unwrap_err().contains("not a key"));
-        }
-    }
-
-    #[test]
-    fn shift_and_alt_gr_still_type() {
-        let alt_gr = KeyModifiers::CONTROL | KeyModifiers::ALT;
-        for (symbol, modifiers) in [('A', KeyModifiers::SHIFT), ('\\', alt_gr)] {
-            let key = KeyEvent::new(KeyCode::Char(symbol), modifiers);
-            assert_eq!(Chord::from(key).typed(), Some(symbol));
         }
     }
 }

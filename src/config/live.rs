@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::schema::section;
+use crate::config::Button;
 use crate::files::printable;
-use crate::input::Button;
 
 section! {
     /// Finding and seeing the real game.

@@ -7,7 +7,8 @@ use toml::{Table, Value};
 
 use super::profile::layer;
 use super::{Config, GaitKey};
-use crate::files::{self, did_you_mean, dirs, limits, line_of, printable, printable_lines, quoted};
+use crate::config::dirs;
+use crate::files::{self, did_you_mean, limits, line_of, printable, printable_lines, quoted};
 
 /// The config file's name, in the working directory or the user's config directory.
 pub(crate) const FILE_NAME: &str = "config.toml";

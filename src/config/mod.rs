@@ -1,7 +1,9 @@
 //! Settings: their defaults, their ranges, and how they are read.
 
+mod button;
 mod chord;
 mod console;
+pub(crate) mod dirs;
 mod files;
 mod game;
 mod live;
@@ -15,7 +17,8 @@ pub(crate) mod screen;
 mod simulator;
 mod template;
 
-pub(crate) use chord::Chord;
+pub(crate) use button::{Button, MouseButton};
+pub(crate) use chord::{Chord, ConsoleKey};
 pub(crate) use console::{ConsoleConfig, ConsoleKeys, Language, Symbols};
 pub(crate) use files::MarksConfig;
 pub(crate) use game::{BodyConfig, DEFAULT_GAME, GaitKey, GameConfig, PoseSource, View};

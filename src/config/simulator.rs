@@ -80,7 +80,8 @@ section! {
 }
 
 /// Where the simulated position comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "app", derive(clap::ValueEnum))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum PoseMode {
     /// Odometry, tied to the feed at rest.

@@ -1,6 +1,5 @@
 //! Reading what people hand us, and writing so that nothing is lost.
 
-pub(crate) mod dirs;
 pub(crate) mod json;
 pub(crate) mod limits;
 mod names;

@@ -11,6 +11,7 @@ mod npy;
 mod npz;
 pub(crate) mod picture;
 mod relief;
+pub(crate) mod survey;
 
 pub use cells::{Cell, Grid, Meta, Terrain};
 pub use error::GridError;

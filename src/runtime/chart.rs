@@ -6,10 +6,10 @@ use crate::config::Config;
 use crate::files::quoted;
 use crate::geo::Point;
 use crate::grid::choose::without_storey;
-use crate::maps::Loaded;
 use crate::plan::{Planner, Request};
-use crate::record::StoredMap;
 use crate::store::Round;
+use crate::store::maps::Loaded;
+use crate::store::record::StoredMap;
 
 /// It never changes: an edit makes a new one, off the tick.
 pub(crate) struct Chart {

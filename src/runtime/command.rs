@@ -1,9 +1,9 @@
 //! What the console and the API can ask of the runtime.
 
 use crate::config::Conditions;
+use crate::game::sim::ScheduledFault;
 use crate::geo::Point;
 use crate::grid::Terrain;
-use crate::sim::ScheduledFault;
 use crate::store::Area;
 
 /// An order. It acts at once; one that cannot is answered by `Event::Refused`.

@@ -25,7 +25,7 @@ pub(crate) fn guard_exits() -> watch::Receiver<bool> {
         }
         let earlier = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
-            crate::input::halt();
+            crate::game::live::input::halt();
             QUIT.send_replace(true);
             earlier(panic);
         }));
@@ -47,7 +47,7 @@ fn watch_signals() -> io::Result<()> {
     };
     let watch = async move {
         signals.next().await;
-        crate::input::halt();
+        crate::game::live::input::halt();
         QUIT.send_replace(true);
         tokio::time::sleep(GRACE).await;
         std::process::exit(INTERRUPTED)

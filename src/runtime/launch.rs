@@ -1,6 +1,5 @@
 //! Starting and ending the runtime.
 
-use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::JoinHandle;
@@ -9,18 +8,18 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 use tokio::sync::{Notify, broadcast, mpsc, oneshot, watch};
 
-use super::keeper::Keeper;
+use super::file_worker::FileWorker;
 use super::pilot::{Pilot, Player};
 use super::task::{self, Task};
 use super::{Chart, Event, Handle, guard_exits};
-use crate::api;
 use crate::config::Config;
 use crate::files::point::parse_point;
+use crate::game::sim::{self, SimGame};
 use crate::geo::Point;
-use crate::maps::{Loaded, MapSource};
 use crate::plan::{Map, PathQueue};
-use crate::sim::{self, SimGame};
 use crate::store::World;
+use crate::store::demo;
+use crate::store::maps::{Loaded, MapSource};
 
 /// What to drive, and where.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -46,9 +45,6 @@ pub(crate) struct Options {
     /// Record the first trip in this file, and later ones beside it
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
-    /// Serve the control API on this loopback address or port [default: 127.0.0.1:7878]
-    #[arg(long, value_name = "ADDRESS", value_parser = api::parse_address, num_args = 0..=1, default_missing_value = api::DEFAULT_ADDRESS)]
-    pub listen: Option<SocketAddr>,
     /// How many laps a looping round is run for, if not for ever.
     #[arg(skip)]
     pub laps: Option<u64>,
@@ -91,9 +87,9 @@ impl Options {
 
     fn player(&self, config: &Config, map: &Loaded) -> anyhow::Result<Player> {
         if self.live {
-            return Ok(Player::Live(crate::live::open(config)?));
+            return Ok(Player::Live(crate::game::live::open(config)?));
         }
-        let start = self.from.or(map.is_demo.then_some(sim::demo::START));
+        let start = self.from.or(map.is_demo.then_some(demo::START));
         let start = start.or_else(|| sim::default_start(&map.base.grid));
         let start = start.context("the grid has no free cell to start on; give --from X,Z")?;
         ensure!(
@@ -111,8 +107,8 @@ impl Options {
 /// The running background task. Dropping it releases the keys, saves and waits for the end.
 pub(crate) struct Runtime {
     handle: Handle,
-    /// Where the API is served, if it is.
-    pub api: Option<api::Access>,
+    pub chart_in_use: watch::Receiver<Arc<Chart>>,
+    pub queue: PathQueue,
     running: Option<Running>,
 }
 
@@ -158,18 +154,13 @@ impl Runtime {
             .thread_name("runtime")
             .enable_all()
             .build()?;
-        let api = options.listen.map(|address| {
-            let _entered = executor.enter();
-            api::start(address, config, handle.clone(), chart_in_use, queue)
-        });
-        let api = api.transpose()?;
 
         let (jobs, job_receiver) = std::sync::mpsc::channel();
         let (reply_sender, replies) = mpsc::unbounded_channel();
-        let keeper = Keeper::new(config, options.world(), source, chart, reply_sender);
+        let worker = FileWorker::new(config, options.world(), source, chart, reply_sender);
         let keeping = std::thread::Builder::new()
-            .name("keeper".into())
-            .spawn(move || task::keep(keeper, &job_receiver))?;
+            .name("files".into())
+            .spawn(move || task::keep(worker, &job_receiver))?;
         let tick = Duration::from_millis(config.nav.tick_ms.into());
         let task = Task {
             pilot,
@@ -191,7 +182,8 @@ impl Runtime {
         Ok((
             Self {
                 handle,
-                api,
+                chart_in_use,
+                queue,
                 running,
             },
             events,
@@ -200,6 +192,15 @@ impl Runtime {
 
     pub fn handle(&self) -> &Handle {
         &self.handle
+    }
+
+    /// Runs `start` where it can spawn tasks that last as long as the runtime.
+    pub fn host<T>(&self, start: impl FnOnce() -> T) -> T {
+        let _entered = self
+            .running
+            .as_ref()
+            .map(|running| running.executor.enter());
+        start()
     }
 
     /// The next of `events`, or `None` once the runtime has ended or `patience` has run out.

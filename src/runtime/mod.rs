@@ -1,18 +1,15 @@
 //! The background task that runs trips: commands in, events and snapshots out.
 //!
 //! The `pilot` holds the logic and does no I/O. The `task` ticks it, the path
-//! queue searches for it and the `keeper` does its file work, so that it never waits.
+//! queue searches for it and the `file worker` does its file work, so that it never waits.
 
 mod chart;
 mod command;
 mod event;
 mod exits;
-mod game;
+mod file_worker;
 mod handle;
-mod keeper;
 mod launch;
-mod learn;
-mod live_trip;
 mod offer;
 mod order;
 mod pilot;
@@ -26,13 +23,10 @@ pub(crate) use chart::Chart;
 pub(crate) use command::{Choice, Command, Edit, SPEEDS};
 pub(crate) use event::{Concern, Event, PauseCause, Refusal, TripReport};
 pub(crate) use exits::guard_exits;
-pub(crate) use game::{Game, Interruption};
 #[cfg(test)]
 pub(crate) use handle::Ends;
 pub(crate) use handle::Handle;
 pub(crate) use launch::{Options, Runtime};
-pub(crate) use learn::Learner;
-pub(crate) use live_trip::go_live;
 pub(crate) use order::{Ordered, order_round};
 #[cfg(test)]
 pub(crate) use snapshot::Calibration;

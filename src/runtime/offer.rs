@@ -3,8 +3,8 @@
 use super::{Chart, Obstruction, Offer};
 use crate::geo::Point;
 use crate::grid::{Cell, Terrain};
-use crate::maps::Loaded;
 use crate::plan::{NoRouteReason, Request, cells_touched};
+use crate::store::maps::Loaded;
 
 /// Works out the offer for `request`, which failed for `reason`. It may search.
 pub(super) fn make(

@@ -5,7 +5,8 @@ use sha2::{Digest, Sha256};
 
 use super::SkippedStop;
 use crate::config::Config;
-use crate::files::{dirs, printable};
+use crate::config::dirs;
+use crate::files::printable;
 use crate::geo::Point;
 use crate::store::{Document, Round, Stored, World};
 

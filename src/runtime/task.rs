@@ -1,4 +1,4 @@
-//! The tick loop, which gives the pilot its clock and its channels, and the keeper's loop.
+//! The tick loop, which gives the pilot its clock and its channels, and the file worker's loop.
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
@@ -7,14 +7,14 @@ use std::time::Duration;
 use tokio::sync::{Notify, mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep_until};
 
+use super::file_worker::{FileWorker, Job, Reply};
 use super::handle::Ends;
-use super::keeper::{Job, Keeper, Reply};
 use super::pilot::Pilot;
 use super::{Chart, Command, Event};
 
 /// The most simulator ticks that are run between two looks at the commands.
 const BATCH_TICKS: usize = 32;
-/// How often the keeper looks for what other processes have changed.
+/// How often the file worker looks for what other processes have changed.
 const LOOK_EVERY: Duration = Duration::from_millis(500);
 
 pub(super) struct Task {
@@ -123,7 +123,7 @@ impl Task {
         if !Arc::ptr_eq(&self.charts.borrow(), &pilot.chart) {
             self.charts.send_replace(pilot.chart.clone());
         }
-        // Nobody need be listening, and a keeper that has panicked is ending the program.
+        // Nobody need be listening, and a file worker that has panicked is ending the program.
         for event in pilot.events.drain(..) {
             let _ = ends.events.send(event);
         }
@@ -144,16 +144,16 @@ impl Drop for Task {
 }
 
 /// Does every job that is sent, the last ones included.
-pub(super) fn keep(mut keeper: Keeper, jobs: &Receiver<Job>) {
+pub(super) fn keep(mut worker: FileWorker, jobs: &Receiver<Job>) {
     let mut looked = std::time::Instant::now();
     loop {
         match jobs.recv_timeout(LOOK_EVERY) {
-            Ok(job) => keeper.run(job),
+            Ok(job) => worker.run(job),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return,
         }
         if looked.elapsed() >= LOOK_EVERY {
-            keeper.look_for_changes();
+            worker.look_for_changes();
             looked = std::time::Instant::now();
         }
     }

@@ -1,13 +1,20 @@
-//! What is kept between runs: places, rounds, keep-outs, learned ground and banned links.
+//! What is kept between runs: places, rounds, keep-outs, learned ground, marks and recordings;
+//! and the map that is made of a grid and these.
 //!
 //! Every change locks its file, reads it afresh and writes it atomically, so
 //! two consoles that are open at once lose nothing.
 
 mod bans;
+pub(crate) mod demo;
 mod document;
 mod keep_outs;
+pub(crate) mod learn;
+pub(crate) mod luanti;
+pub(crate) mod maps;
+pub(crate) mod marks;
 mod overlay;
 pub(crate) mod places;
+pub(crate) mod record;
 mod rounds;
 
 use std::path::PathBuf;
@@ -20,7 +27,8 @@ pub(crate) use places::{Place, Places};
 pub(crate) use rounds::{Round, RoundFile, Stop};
 
 use crate::config::Config;
-use crate::files::{FileError, did_you_mean, dirs, file_stem_for, limits, printable, quoted};
+use crate::config::dirs;
+use crate::files::{FileError, did_you_mean, file_stem_for, limits, printable, quoted};
 
 /// Why the store cannot do what was asked.
 #[derive(Debug, thiserror::Error)]

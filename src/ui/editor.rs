@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
+use super::chord::chord_of;
 use super::text::columns;
 use crate::config::Chord;
 
@@ -54,7 +55,7 @@ impl Editor {
     }
 
     pub fn edit(&mut self, key: KeyEvent) {
-        if let Some(symbol) = Chord::from(key).typed() {
+        if let Some(symbol) = chord_of(key).and_then(Chord::typed) {
             return self.insert(symbol.encode_utf8(&mut [0; 4]));
         }
         match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {

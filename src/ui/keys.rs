@@ -3,6 +3,9 @@
 use anyhow::{bail, ensure};
 
 use super::lang::Text;
+use crossterm::event::KeyEvent;
+
+use super::chord::chord_of;
 use crate::config::{Chord, ConsoleKeys};
 
 /// The screen on which an action exists.
@@ -104,7 +107,8 @@ impl Keymap {
     }
 
     /// What `chord` does. While `typing`, a key that types a character only types it.
-    pub fn action(&self, chord: Chord, typing: bool) -> Option<Action> {
+    pub fn action(&self, key: KeyEvent, typing: bool) -> Option<Action> {
+        let chord = chord_of(key)?;
         if typing && chord.typed().is_some() {
             return None;
         }
@@ -128,6 +132,8 @@ impl Keymap {
 
 #[cfg(test)]
 mod tests {
+    use crossterm::event::KeyCode;
+
     use super::*;
 
     fn keymap(toml: &str) -> anyhow::Result<Keymap> {
@@ -137,7 +143,7 @@ mod tests {
     #[test]
     fn a_printable_key_acts_only_on_an_empty_line() {
         let keys = keymap("").unwrap();
-        let (space, esc) = ("space".parse().unwrap(), "esc".parse().unwrap());
+        let (space, esc) = (KeyCode::Char(' ').into(), KeyCode::Esc.into());
         assert_eq!(keys.action(space, false), Some(Action::Pause));
         assert_eq!(keys.action(space, true), None);
         assert_eq!(keys.action(esc, true), Some(Action::Stop));

@@ -1,5 +1,6 @@
 //! The console and the replay viewer. They draw from snapshots, and never wait on a tick.
 
+mod chord;
 mod console;
 mod editor;
 mod keys;
@@ -18,10 +19,11 @@ mod words;
 use std::io::{IsTerminal, stdin, stdout};
 
 use anyhow::Context;
+use tokio::sync::broadcast;
 
 use crate::config::Config;
-use crate::record::Recording;
-use crate::runtime::{Command, Options, Runtime, guard_exits};
+use crate::runtime::{Command, Event, Options, Runtime, guard_exits};
+use crate::store::record::Recording;
 use console::Console;
 use keys::Scope;
 use replay::Viewer;
@@ -39,7 +41,7 @@ pub(crate) fn has_terminal() -> bool {
 /// the demo map: never on the live game.
 pub(crate) fn console(
     config: anyhow::Result<Config>,
-    options: &Options,
+    start: impl FnOnce(&Config) -> anyhow::Result<(Runtime, broadcast::Receiver<Event>)>,
     opening: Vec<Command>,
 ) -> anyhow::Result<()> {
     log::capture()?;
@@ -53,7 +55,7 @@ pub(crate) fn console(
         ),
     };
     let mut terminal = Terminal::take(config.console.mouse)?;
-    let started = problem.map_or_else(|| Runtime::start(&config, options), Err);
+    let started = problem.map_or_else(|| start(&config), Err);
     let ((runtime, events), problem) = match started {
         Ok(started) => (started, None),
         Err(problem) => {
@@ -63,9 +65,6 @@ pub(crate) fn console(
             (demo.with_context(|| format!("{problem:#}"))?, Some(problem))
         }
     };
-    if let Some(api) = &runtime.api {
-        tracing::info!("{api}");
-    }
     let mut console = Console::new(view, config, runtime.handle().clone(), events);
     if let Some(problem) = &problem {
         console.show_problem(&format!("{problem:#}"));

@@ -14,8 +14,8 @@ use super::panels::{self, footer};
 use super::terminal::Screen;
 use super::view::{self, View};
 use super::{log, theme, words};
-use crate::record::{Frame, Recording};
 use crate::runtime::{SPEEDS, Snapshot};
+use crate::store::record::{Frame, Recording};
 
 const SEEK_S: f64 = 5.0;
 
@@ -210,7 +210,7 @@ impl Screen for Viewer {
     fn input(&mut self, input: Input) {
         match input {
             Input::Key(key) if self.view.scroll_sheet(key) => {}
-            Input::Key(key) => match self.view.keys.action(key.into(), false) {
+            Input::Key(key) => match self.view.keys.action(key, false) {
                 Some(action) => self.act(action),
                 None => self.quit |= key.code.is_char('q'),
             },

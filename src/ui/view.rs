@@ -182,7 +182,7 @@ impl View {
 
     pub fn show_route(&mut self, route: &Route) {
         if let Some(&start) = route.waypoints.first() {
-            self.map.camera.show_whole(start, map::corners(route));
+            self.map.viewfinder.show_whole(start, map::corners(route));
         }
     }
 
@@ -206,16 +206,16 @@ impl View {
         let size = self.map.viewport.map(|view| view.area).unwrap_or_default();
         let [across, down] =
             [size.width, size.height].map(|length| (f64::from(length) * PAN_SHARE).ceil());
-        let fixed = snapshot.position.filter(|_| self.map.camera.following);
+        let fixed = snapshot.position.filter(|_| self.map.viewfinder.following);
         match action {
-            Action::ZoomIn => self.map.camera.zoom(-1, fixed),
-            Action::ZoomOut => self.map.camera.zoom(1, fixed),
+            Action::ZoomIn => self.map.viewfinder.zoom(-1, fixed),
+            Action::ZoomOut => self.map.viewfinder.zoom(1, fixed),
             Action::PanUp => self.map.pan(0.0, -down),
             Action::PanDown => self.map.pan(0.0, down),
             Action::PanLeft => self.map.pan(-across, 0.0),
             Action::PanRight => self.map.pan(across, 0.0),
-            Action::Follow => self.map.camera.follow(snapshot.position),
-            Action::Overview => self.map.camera.overview(&snapshot.map.grid),
+            Action::Follow => self.map.viewfinder.follow(snapshot.position),
+            Action::Overview => self.map.viewfinder.overview(&snapshot.map.grid),
             Action::Help => self.toggle(Content::Help),
             Action::Log => self.toggle(Content::Log(TuiWidgetState::new())),
             _ => {}
@@ -242,7 +242,9 @@ impl View {
         self.pointer = self.map.point_at(at).filter(|_| self.sheet.is_none());
         match (event.kind, &mut self.sheet) {
             (_, Some(sheet)) if wheel != 0 => sheet.scroll(3 * wheel),
-            _ if wheel != 0 && self.pointer.is_some() => self.map.camera.zoom(wheel, self.pointer),
+            _ if wheel != 0 && self.pointer.is_some() => {
+                self.map.viewfinder.zoom(wheel, self.pointer)
+            }
             (MouseEventKind::Down(_), _) => self.grip = self.pointer.map(|_| (at, false)),
             (MouseEventKind::Drag(_), _) => {
                 let (from, _) = self.grip.filter(|&(from, _)| from != at)?;

@@ -7,9 +7,9 @@ use image::RgbaImage;
 
 use crate::cli::{Context, output};
 use crate::files::{self, FileError, limits};
+use crate::game::live::screen::{Placing, open_picture};
 use crate::geo::{Point, Point3};
 use crate::grid::{Grid, Meta, Terrain, choose, json, moving_ai, picture};
-use crate::screen::{Placing, open_picture};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {

@@ -11,8 +11,8 @@ use serde_json::json;
 use super::map_args::WhichWorld;
 use super::{Context, output};
 use crate::files;
-use crate::maps::MapSource;
-use crate::marks::{self, Credentials};
+use crate::store::maps::MapSource;
+use crate::store::marks::{self, Credentials};
 use crate::store::{Bans, Store};
 
 /// The maps that the game has.

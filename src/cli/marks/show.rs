@@ -12,9 +12,9 @@ use crate::config::Config;
 use crate::files::printable;
 use crate::geo::Point3;
 use crate::grid::{Grid, Meta, Terrain};
-use crate::maps::MapSource;
-use crate::marks::Marks;
 use crate::plan::{Access, Map, Planner, Rack, RackUse};
+use crate::store::maps::MapSource;
+use crate::store::marks::Marks;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {

@@ -2,10 +2,11 @@ use std::collections::HashSet;
 
 use super::{config_with, field};
 use crate::config::Config;
+use crate::game::sim::Sim;
 use crate::geo::Point;
 use crate::nav::{Command, Controls, Key, Navigator, Reason, State, Trip};
 use crate::plan::{InlineRoutes, Map, Planner};
-use crate::sim::{Sim, demo};
+use crate::store::demo;
 
 struct Run {
     sim: Sim,

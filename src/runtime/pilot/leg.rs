@@ -7,8 +7,8 @@ use std::sync::{Arc, mpsc};
 use crate::config::Config;
 use crate::nav::{Command, Controls, Navigator, Observation, Trip};
 use crate::plan::{Map, NoRoute, PathClient, Request, Route, RouteSource};
-use crate::record::Recorder;
 use crate::runtime::Chart;
+use crate::store::record::Recorder;
 
 pub(super) struct Leg {
     pub navigator: Navigator,

@@ -6,7 +6,7 @@ use super::Pilot;
 use crate::geo::Point;
 use crate::nav::{Observation, Status};
 use crate::plan::{Link, Request};
-use crate::runtime::keeper::Job;
+use crate::runtime::file_worker::Job;
 use crate::runtime::{Chart, Edit, Event};
 
 /// How often a recording is written out, and the player's own walking saved.
@@ -49,7 +49,7 @@ impl Pilot {
         if self.whereabouts.is_opening || self.whereabouts.map_id.as_ref().is_some_and(is_same) {
             return;
         }
-        self.save_lesson();
+        self.save_findings();
         self.whereabouts.map_id = Some(map_id.to_owned());
         self.whereabouts.is_opening = true;
         self.send(Job::OpenMap {
@@ -153,13 +153,13 @@ impl Pilot {
             && self.whereabouts.map_id.as_ref().is_some_and(fits)
     }
 
-    pub(super) fn save_lesson(&mut self) {
-        if let Some(lesson) = self.learner.take().filter(|_| self.can_learn()) {
-            self.send(Job::Learn(lesson));
+    pub(super) fn save_findings(&mut self) {
+        if let Some(findings) = self.learner.take().filter(|_| self.can_learn()) {
+            self.send(Job::Learn(findings));
         }
     }
 
-    /// A trip's lesson waits for its end, since each change to the map makes it plan again.
+    /// A trip's findings waits for its end, since each change to the map makes it plan again.
     pub(super) fn save_now_and_then(&mut self) {
         if self.now_s < self.saved_s + SAVE_EVERY_S {
             return;
@@ -167,7 +167,7 @@ impl Pilot {
         self.saved_s = self.now_s;
         self.save_recording();
         if self.leg.is_none() && self.jobs_out == 0 {
-            self.save_lesson();
+            self.save_findings();
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The runtime's logic. It does no I/O and reads no clock but the game's.
 //!
-//! Commands, ticks and the keeper's replies go in. Events, jobs for the keeper
+//! Commands, ticks and the worker's replies go in. Events, jobs for the file worker
 //! and a snapshot come out.
 
 mod leg;
@@ -19,16 +19,15 @@ use maps::Whereabouts;
 use previews::{Asker, Previewing};
 use rounds::RoundRun;
 
-use super::keeper::{Job, Reply};
-use super::{
-    Chart, Choice, Command, Event, Game, Interruption, Learner, PauseCause, Refusal, SPEEDS,
-    Snapshot,
-};
+use super::file_worker::{Job, Reply};
+use super::{Chart, Choice, Command, Event, PauseCause, Refusal, SPEEDS, Snapshot};
 use crate::config::Config;
+use crate::game::sim::{Sim, SimGame};
+use crate::game::{Game, Interruption};
 use crate::geo::Point;
 use crate::nav::{Learned, Observation};
 use crate::plan::{Link, PathClient, PathQueue};
-use crate::sim::{Sim, SimGame};
+use crate::store::learn::Learner;
 
 /// With nothing to do, the simulator runs on for this long, and then needs no ticks.
 const SETTLE_S: f64 = 3.0;
@@ -93,11 +92,11 @@ pub(super) struct Pilot {
     unsaved_bans: Vec<Link>,
     learner: Learner,
     round: Option<RoundRun>,
-    /// Whether the round that the keeper is loading is still wanted.
+    /// Whether the round that the file worker is loading is still wanted.
     wants_round: bool,
     previewing: Option<Previewing>,
     hovering: Option<Point>,
-    /// The goal whose offer the keeper is working out.
+    /// The goal whose offer the file worker is working out.
     surveying: Option<Point>,
     queue: PathQueue,
     searches: PathClient<Asker>,
@@ -259,7 +258,7 @@ impl Pilot {
     /// Ends whatever is under way, with every key up, and sends off what is still unsaved.
     pub fn shut_down(&mut self) {
         self.stop();
-        self.save_lesson();
+        self.save_findings();
         self.view.quitting = true;
         self.touch();
     }
@@ -269,7 +268,7 @@ impl Pilot {
         self.view.live || self.now_s < self.active_s + SETTLE_S
     }
 
-    /// Whether the keeper has work in hand, or a trip's route is being searched for.
+    /// Whether the file worker has work in hand, or a trip's route is being searched for.
     pub fn is_waiting(&mut self) -> bool {
         self.jobs_out > 0
             || self

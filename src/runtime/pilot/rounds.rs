@@ -1,11 +1,11 @@
 //! Running a round: one trip for each stop, with its progress saved on the way.
 
 use super::{Pilot, Player};
+use crate::game::sim::SimGame;
 use crate::nav::{Controls, Outcome, Reason, TripResult};
-use crate::runtime::keeper::{Job, LoadedRound};
+use crate::runtime::file_worker::{Job, LoadedRound};
 use crate::runtime::progress::Progress;
 use crate::runtime::{Concern, Event, Refusal, RoundProgress, RoundReport, RoundStop, SkippedStop};
-use crate::sim::SimGame;
 use crate::store::{Round, Stop};
 
 /// How often the character's position is saved between stops, in real seconds.

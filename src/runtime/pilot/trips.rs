@@ -4,7 +4,7 @@ use super::{Leg, Pilot, Player, client};
 use crate::geo::Point;
 use crate::nav::{self, Controls, Observation, Outcome, Reason, Trip};
 use crate::plan::{NoRouteReason, Request};
-use crate::runtime::keeper::Job;
+use crate::runtime::file_worker::Job;
 use crate::runtime::{Concern, Event, PauseCause, TripReport};
 
 /// With this many jobs in hand the disk has stalled, and a recording would only fill the memory.
@@ -178,7 +178,7 @@ impl Pilot {
         self.learned = leg.navigator.learned();
         let status = leg.navigator.status();
         self.learner.conclude(&self.chart.loaded.map.grid, &status);
-        self.save_lesson();
+        self.save_findings();
         self.report(TripReport {
             goal: status.goal,
             outcome,

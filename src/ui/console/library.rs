@@ -6,7 +6,7 @@ use crate::config::Config;
 use crate::files::quoted;
 use crate::geo::Point;
 use crate::runtime::Refusal;
-use crate::sim::demo::{self, Sight};
+use crate::store::demo::{self, Sight};
 use crate::store::places::{self, Selection};
 use crate::store::{Place, Round, Store, StoreError};
 use crate::ui::lang::{Lang, Text, tr};
@@ -39,7 +39,7 @@ impl Library {
 
     /// The places that come with the map.
     pub fn sights(&self) -> &'static [Sight] {
-        if self.map == crate::maps::DEMO {
+        if self.map == crate::store::maps::DEMO {
             &demo::SIGHTS
         } else {
             &[]

@@ -18,6 +18,7 @@ use super::editor::Editor;
 use super::keys::Action;
 use super::lang::{Text, tr};
 
+use super::chord::chord_of;
 use super::panels::footer::{self, Notice};
 use super::panels::sheet::{Content, Sheet};
 use super::terminal::Screen;
@@ -25,9 +26,10 @@ use super::typed::{self, Switch};
 use super::view::{self, View};
 use super::{theme, words};
 use crate::config::{Chord, Config};
+use crate::game::sim::{self};
 use crate::geo::Point;
 use crate::runtime::{Choice, Command, Edit, Event, Handle, SPEEDS, Snapshot};
-use crate::sim::{self, demo};
+use crate::store::demo;
 use library::Library;
 use pointer::Pen;
 
@@ -130,15 +132,14 @@ impl Console {
         let round_about = [start - reach, start + reach];
         self.view
             .map
-            .camera
+            .viewfinder
             .show_close(start, round_about.into_iter().chain(example));
     }
 
     fn key(&mut self, key: KeyEvent) {
         self.notice = None;
         self.view.pointer = None;
-        let chord = Chord::from(key);
-        let action = self.view.keys.action(chord, !self.editor.is_empty());
+        let action = self.view.keys.action(key, !self.editor.is_empty());
         let is_vital = matches!(action, Some(Action::Stop | Action::Quit));
         if !is_vital && self.view.scroll_sheet(key) {
             return;
@@ -146,7 +147,9 @@ impl Console {
         match action {
             Some(action) => self.act(action),
             None => {
-                self.view.sheet.take_if(|_| chord.typed().is_some());
+                self.view
+                    .sheet
+                    .take_if(|_| chord_of(key).and_then(Chord::typed).is_some());
                 self.editor.edit(key);
             }
         }
@@ -236,7 +239,7 @@ impl Console {
         {
             self.view
                 .map
-                .camera
+                .viewfinder
                 .show_whole(at, round.stops.iter().map(|stop| stop.at));
         }
         if last.position.is_none() || last.map_name != self.snapshot.map_name {
@@ -258,7 +261,7 @@ impl Console {
         {
             self.view
                 .map
-                .camera
+                .viewfinder
                 .show_whole(at, [offer.nearest, offer.at].into_iter().flatten());
         }
     }

@@ -33,7 +33,7 @@ impl Console {
             }
             Order::Look(target) => {
                 let at = self.locate(&target)?;
-                self.view.map.camera.look_at(at);
+                self.view.map.viewfinder.look_at(at);
             }
             Order::Send(command) => {
                 if matches!(command, Command::Inject(_) | Command::Calm) && !self.snapshot.live {

@@ -7,9 +7,9 @@ use ratatui::layout::Position;
 use ratatui::style::Modifier;
 use unicode_width::UnicodeWidthStr;
 
-use super::camera::Viewport;
 use super::ground::Picture;
 use super::palette::{self, Ink};
+use super::viewfinder::Viewport;
 use crate::geo::Point;
 use crate::ui::text;
 use crate::ui::theme::Theme;

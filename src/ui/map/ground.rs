@@ -6,11 +6,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::camera::Viewport;
+use super::viewfinder::Viewport;
 use crate::grid::{Cell, Grid, Terrain};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Ground {
+pub(super) enum Surface {
     Outside,
     Unknown,
     Free,
@@ -21,7 +21,7 @@ pub(super) enum Ground {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Pixel {
-    pub ground: Ground,
+    pub ground: Surface,
     /// Whether any of that ground was learned, and is not in the user's own grid.
     pub learned: bool,
     /// Its height in whole metres, on a map that has heights.
@@ -102,15 +102,15 @@ impl Picture {
             .into_iter()
             .find(|&set| set != 0);
         let ground = match shown {
-            None => Ground::Outside,
-            Some(_) if thin != 0 && all_round & (WALL | FREE) == WALL | FREE => Ground::Maze,
-            Some(UNKNOWN) => Ground::Unknown,
-            Some(set) if set & WALL != 0 => Ground::Wall,
-            Some(_) => Ground::Free,
+            None => Surface::Outside,
+            Some(_) if thin != 0 && all_round & (WALL | FREE) == WALL | FREE => Surface::Maze,
+            Some(UNKNOWN) => Surface::Unknown,
+            Some(set) if set & WALL != 0 => Surface::Wall,
+            Some(_) => Surface::Free,
         };
         let kind = match ground {
-            Ground::Wall => WALL,
-            Ground::Free => FREE,
+            Surface::Wall => WALL,
+            Surface::Free => FREE,
             _ => 0,
         };
         Pixel {

@@ -1,20 +1,20 @@
 //! The map panel.
 
-mod camera;
 mod canvas;
 mod ground;
 mod layers;
 mod palette;
 #[cfg(test)]
 mod tests;
+mod viewfinder;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
-pub(super) use camera::extent;
-use camera::{Camera, Viewport};
 pub(super) use layers::{Landmark, corners};
 pub(super) use palette::legend;
+pub(super) use viewfinder::extent;
+use viewfinder::{Viewfinder, Viewport};
 
 use super::theme::Theme;
 use crate::config::RangeRule;
@@ -27,7 +27,7 @@ use ground::Picture;
 const CLICK_REACH_CELLS: i32 = 64;
 
 pub(super) struct MapView {
-    pub camera: Camera,
+    pub viewfinder: Viewfinder,
     pub landmarks: Vec<Landmark>,
     /// A keep-out that is being drawn.
     pub draft: Option<Area>,
@@ -44,7 +44,7 @@ pub(super) struct MapView {
 impl MapView {
     pub fn new(range_rule: RangeRule) -> Self {
         Self {
-            camera: Camera::default(),
+            viewfinder: Viewfinder::default(),
             landmarks: Vec::new(),
             draft: None,
             stroke: Vec::new(),
@@ -66,7 +66,7 @@ impl MapView {
             &snapshot.base_grid
         };
 
-        let view = self.camera.aim(area, grid, snapshot.position);
+        let view = self.viewfinder.aim(area, grid, snapshot.position);
         let picture = Picture::new(grid, base, view, self.picture.take());
         let mut canvas = Canvas::new(buffer, view, theme);
         canvas.ground(&picture);
@@ -108,7 +108,7 @@ impl MapView {
     /// Moves the view by so many characters.
     pub fn pan(&mut self, right: f64, down: f64) {
         if let Some(view) = self.viewport {
-            self.camera.pan(view.step(right, down));
+            self.viewfinder.pan(view.step(right, down));
         }
     }
 }

@@ -3,7 +3,7 @@
 
 use ratatui::style::{Color, Modifier, Style};
 
-use super::ground::{Ground, Pixel};
+use super::ground::{Pixel, Surface};
 use crate::geo::Bearing;
 use crate::ui::lang::Text;
 use crate::ui::theme::Theme;
@@ -60,26 +60,26 @@ pub(super) fn character(heading: Option<Bearing>, theme: Theme) -> Ink {
 
 fn color(pixel: Pixel) -> Color {
     Color::Indexed(match (pixel.ground, pixel.learned) {
-        (Ground::Outside, _) => 232,
-        (Ground::Unknown, _) => 234,
-        (Ground::Free, false) => pixel.level.map_or(237, |level| {
+        (Surface::Outside, _) => 232,
+        (Surface::Unknown, _) => 234,
+        (Surface::Free, false) => pixel.level.map_or(237, |level| {
             CONTOURS[level.rem_euclid(CONTOURS.len() as i32) as usize]
         }),
-        (Ground::Free, true) => 22,
-        (Ground::Maze, _) => 238,
-        (Ground::Wall, false) => 60,
-        (Ground::Wall, true) => 130,
+        (Surface::Free, true) => 22,
+        (Surface::Maze, _) => 238,
+        (Surface::Wall, false) => 60,
+        (Surface::Wall, true) => 130,
     })
 }
 
 /// The character for two pixels. Its background is the more open of them, for lines to lie on.
 pub(super) fn ground(top: Pixel, bottom: Pixel, theme: Theme) -> (char, Style) {
     let openness = |pixel: Pixel| match pixel.ground {
-        Ground::Wall => 0,
-        Ground::Outside => 1,
-        Ground::Unknown => 2,
-        Ground::Maze => 3,
-        Ground::Free => 4,
+        Surface::Wall => 0,
+        Surface::Outside => 1,
+        Surface::Unknown => 2,
+        Surface::Maze => 3,
+        Surface::Free => 4,
     };
     let (open, closed, half) = if openness(top) > openness(bottom) {
         (top, bottom, '▄')
@@ -90,15 +90,15 @@ pub(super) fn ground(top: Pixel, bottom: Pixel, theme: Theme) -> (char, Style) {
     let hatch = |shade| style.fg(Color::Indexed(shade));
     let learned = !theme.color && (top.learned || bottom.learned);
     match (open.ground, closed.ground) {
-        (_, Ground::Wall) if learned => (LEARNED_WALL, style),
-        (Ground::Free, _) if learned => (LEARNED_FREE, style),
-        (Ground::Wall, _) => ('█', style),
-        (_, Ground::Wall) => (half, style),
+        (_, Surface::Wall) if learned => (LEARNED_WALL, style),
+        (Surface::Free, _) if learned => (LEARNED_FREE, style),
+        (Surface::Wall, _) => ('█', style),
+        (_, Surface::Wall) => (half, style),
         _ if theme.color && theme.unicode && color(open) != color(closed) => (half, style),
-        (Ground::Free, _) => (' ', style),
-        (Ground::Maze, _) => ('▒', hatch(60)),
-        (Ground::Unknown, _) => ('░', hatch(235)),
-        (Ground::Outside, _) => ('╱', hatch(233)),
+        (Surface::Free, _) => (' ', style),
+        (Surface::Maze, _) => ('▒', hatch(60)),
+        (Surface::Unknown, _) => ('░', hatch(235)),
+        (Surface::Outside, _) => ('╱', hatch(233)),
     }
 }
 
@@ -113,7 +113,7 @@ pub(in crate::ui) fn legend(theme: Theme) -> Vec<(char, Style, Text)> {
         let (symbol, style) = ground(pixel, pixel, theme);
         (symbol, style, meaning)
     };
-    let free = floor(Ground::Free, false, ["free", "可通行"]);
+    let free = floor(Surface::Free, false, ["free", "可通行"]);
     let mark = |ink: Ink, meaning| {
         (
             ink.symbol,
@@ -130,8 +130,8 @@ pub(in crate::ui) fn legend(theme: Theme) -> Vec<(char, Style, Text)> {
         mark(ROUTE, ["route", "路线"]),
         mark(TRAIL, ["trail", "足迹"]),
         free,
-        floor(Ground::Wall, false, ["blocked", "阻挡"]),
-        floor(Ground::Unknown, false, ["unknown", "未知"]),
+        floor(Surface::Wall, false, ["blocked", "阻挡"]),
+        floor(Surface::Unknown, false, ["unknown", "未知"]),
         mark(PLACE, ["place", "地点"]),
         mark(RACK, ["zip rack", "滑索架"]),
         mark(
@@ -147,9 +147,9 @@ pub(in crate::ui) fn legend(theme: Theme) -> Vec<(char, Style, Text)> {
         ),
         mark(OBSTACLE, ["obstacle", "障碍"]),
         mark(KEEP_OUT, ["keep-out", "禁区"]),
-        floor(Ground::Free, true, ["learned free", "已学通行"]),
-        floor(Ground::Wall, true, ["learned wall", "已学阻挡"]),
-        floor(Ground::Maze, false, ["fine detail", "细密地形"]),
-        floor(Ground::Outside, false, ["off the map", "地图之外"]),
+        floor(Surface::Free, true, ["learned free", "已学通行"]),
+        floor(Surface::Wall, true, ["learned wall", "已学阻挡"]),
+        floor(Surface::Maze, false, ["fine detail", "细密地形"]),
+        floor(Surface::Outside, false, ["off the map", "地图之外"]),
     ]
 }

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::ground::Ground;
+use super::ground::Surface;
 use super::*;
 use crate::grid::{Cell, Meta, Terrain};
 use crate::plan::Map;
@@ -20,7 +20,7 @@ fn grid(terrain: impl Fn(i32, i32) -> Terrain) -> Arc<Grid> {
 }
 
 /// The whole grid, as rows of pixels.
-fn shrink(grid: &Arc<Grid>, scale: usize) -> Vec<Vec<Ground>> {
+fn shrink(grid: &Arc<Grid>, scale: usize) -> Vec<Vec<Surface>> {
     let pixels = (SIDE / scale) as u16;
     let view = Viewport::new(
         Rect::new(0, 0, pixels, pixels / 2),
@@ -43,10 +43,10 @@ fn shrink(grid: &Arc<Grid>, scale: usize) -> Vec<Vec<Ground>> {
 fn a_line_one_cell_wide_is_unbroken_at_every_zoom() {
     use Terrain::*;
     let cases = [
-        (Blocked, Free, Ground::Wall),
-        (Blocked, Unknown, Ground::Wall),
-        (Free, Blocked, Ground::Free),
-        (Free, Unknown, Ground::Free),
+        (Blocked, Free, Surface::Wall),
+        (Blocked, Unknown, Surface::Wall),
+        (Free, Blocked, Surface::Free),
+        (Free, Unknown, Surface::Free),
     ];
     for (line, field, shown) in cases {
         for slant in [0, 1] {
@@ -97,7 +97,7 @@ fn a_fine_maze_is_neither_a_wall_nor_a_field() {
             Terrain::Free
         }
     });
-    assert_eq!(shrink(&maze, 8)[10][10], Ground::Maze);
+    assert_eq!(shrink(&maze, 8)[10][10], Surface::Maze);
 }
 
 #[test]
@@ -141,7 +141,7 @@ fn a_square_is_twice_as_many_columns_as_rows_and_north_is_up() {
         }
     });
     let mut map = MapView::new(RangeRule::Larger);
-    map.camera.look_at(Point::new(100.0, 100.0));
+    map.viewfinder.look_at(Point::new(100.0, 100.0));
     let buffer = draw(&mut map, &Snapshot::new(Map::new(grid, Vec::new())));
     let walls: Vec<_> = buffer
         .area
@@ -183,10 +183,10 @@ fn a_long_route_is_shown_whole_and_then_watched_closely_unless_the_operator_zoom
         map.viewport.unwrap().position_of(goal).is_some()
     };
     let mut map = MapView::new(RangeRule::Larger);
-    map.camera.show_whole(start, [goal]);
+    map.viewfinder.show_whole(start, [goal]);
     assert!(shows_goal(&mut map, 0.0) && shows_goal(&mut map, 15.0));
     assert!(!shows_goal(&mut map, 25.0));
-    map.camera.zoom(10, None);
+    map.viewfinder.zoom(10, None);
     assert!(shows_goal(&mut map, 50.0));
 }
 
@@ -200,7 +200,7 @@ fn a_click_on_a_thin_path_lands_on_it() {
         }
     });
     let mut map = MapView::new(RangeRule::Larger);
-    map.camera.overview(&grid);
+    map.viewfinder.overview(&grid);
     draw(&mut map, &Snapshot::new(Map::new(grid.clone(), Vec::new())));
     let click = map
         .viewport

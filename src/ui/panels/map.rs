@@ -69,7 +69,7 @@ pub(in crate::ui) fn caption(buffer: &mut Buffer, map: Rect, view: &View, snapsh
     } else if let Some(key) = view
         .keys
         .name(Action::Follow)
-        .filter(|_| !view.map.camera.following)
+        .filter(|_| !view.map.viewfinder.following)
     {
         tr!(lang, "{key} follows the character", "{key} 跟随角色")
     } else {

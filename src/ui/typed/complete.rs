@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{command_of, commands};
 use crate::config::Conditions;
-use crate::sim::Fault;
+use crate::game::sim::Fault;
 
 /// A folder is read only this far.
 const MOST_FILES: usize = 2000;

@@ -1,7 +1,7 @@
 use super::*;
 use crate::grid::Terrain;
 use crate::runtime::{Obstruction, Offer};
-use crate::sim::demo::SIGHTS;
+use crate::store::demo::SIGHTS;
 use crate::store::{Area, Store, World};
 
 const BEYOND_UNKNOWN: Point = Point::new(118.5, 20.5);
@@ -49,7 +49,7 @@ fn what_another_process_changes_is_taken_in() {
     let file = Store::open(&home.config).keep_outs("field");
     file.change(|keep_outs| keep_outs.add(band(45.0, 50.0, 30.0)))
         .unwrap();
-    rig.keeper.look_for_changes();
+    rig.worker.look_for_changes();
     rig.settle();
     assert_eq!(
         terrain(&rig, Point::new(47.0, 20.0)),

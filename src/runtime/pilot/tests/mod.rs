@@ -1,4 +1,4 @@
-//! The pilot and the keeper on a virtual clock, with the simulator as the game.
+//! The pilot and the file worker on a virtual clock, with the simulator as the game.
 
 mod maps;
 mod rounds;
@@ -11,12 +11,12 @@ use tokio::sync::mpsc;
 
 use super::*;
 use crate::config::PoseMode;
+use crate::game::sim::Truth;
 use crate::grid::Grid;
-use crate::maps::MapSource;
 use crate::nav::{Controls, Key, Reason};
-use crate::runtime::keeper::Keeper;
+use crate::runtime::file_worker::FileWorker;
 use crate::runtime::{Concern, Edit, Options, TripReport};
-use crate::sim::Truth;
+use crate::store::maps::MapSource;
 
 const START: Point = Point::new(5.5, 20.5);
 const EAST: Point = Point::new(70.5, 20.5);
@@ -63,7 +63,7 @@ impl Home {
     fn simulate(&self) -> Rig {
         self.start(&self.options, |map| {
             let start = if map.is_demo {
-                crate::sim::demo::START
+                crate::store::demo::START
             } else {
                 START
             };
@@ -101,7 +101,11 @@ impl Home {
         )
     }
 
-    fn start(&self, options: &Options, player: impl FnOnce(&crate::maps::Loaded) -> Player) -> Rig {
+    fn start(
+        &self,
+        options: &Options,
+        player: impl FnOnce(&crate::store::maps::Loaded) -> Player,
+    ) -> Rig {
         let source: MapSource = options.source(&self.config);
         let chart = Chart::new(options.first_map(&source).unwrap(), &self.config);
         let (sender, replies) = mpsc::unbounded_channel();
@@ -114,7 +118,7 @@ impl Home {
                 queue,
                 Arc::new(|| {}),
             ),
-            keeper: Keeper::new(&self.config, options.world(), source, chart, sender),
+            worker: FileWorker::new(&self.config, options.world(), source, chart, sender),
             replies,
         };
         rig.run_for(0.5);
@@ -175,7 +179,7 @@ impl Game for Window {
 
 struct Rig {
     pilot: Pilot,
-    keeper: Keeper,
+    worker: FileWorker,
     replies: mpsc::UnboundedReceiver<Reply>,
 }
 
@@ -185,12 +189,12 @@ impl Rig {
         self.settle();
     }
 
-    /// Lets the keeper and the trip's search finish, in no time at all.
+    /// Lets the file worker and the trip's search finish, in no time at all.
     fn settle(&mut self) {
         loop {
             std::mem::take(&mut self.pilot.jobs)
                 .into_iter()
-                .for_each(|job| self.keeper.run(job));
+                .for_each(|job| self.worker.run(job));
             while let Ok(reply) = self.replies.try_recv() {
                 self.pilot.receive(reply);
             }

@@ -1,8 +1,8 @@
 use super::*;
-use crate::record::Recording;
 use crate::runtime::ZipVerdict;
-use crate::sim::demo::SIGHTS;
 use crate::store::Area;
+use crate::store::demo::SIGHTS;
+use crate::store::record::Recording;
 
 #[test]
 fn a_trip_is_paused_retargeted_and_recorded_exactly() {
@@ -168,7 +168,7 @@ fn it_says_why_it_rides_or_does_not() {
         rig.answer(|view| view.zip_verdict)
     };
     let mut home = Home::on_demo();
-    let near = crate::sim::demo::START + Point::new(8.0, 0.0);
+    let near = crate::store::demo::START + Point::new(8.0, 0.0);
     assert_eq!(verdict(&home, near), ZipVerdict::WalkingIsQuicker);
     assert_eq!(verdict(&home, SIGHTS[1].at), ZipVerdict::OnlyWay);
     home.config.movement.zip_speed = 200.0;

@@ -1,0 +1,61 @@
+//! One trip in the game, with no console.
+
+use std::time::Duration;
+
+use anyhow::Context;
+
+use crate::config::Config;
+use crate::geo::Point;
+use crate::nav::Reason;
+use crate::runtime::{Command, Event, Options, PauseCause, Runtime, TripReport};
+
+/// Goes to `goal`, logging what happens. It gives up if the game does not come to the front.
+///
+/// With the report comes what was wrong with the game, if the trip failed for want of a pose.
+pub(super) fn go_live(
+    config: &Config,
+    options: &Options,
+    goal: Point,
+) -> anyhow::Result<(TripReport, Option<String>)> {
+    let (runtime, mut events) = Runtime::start(config, options)?;
+    let handle = runtime.handle();
+    handle.send(Command::Go(goal));
+    let mut patience = None;
+    let report = loop {
+        match runtime.next_event(&mut events, patience) {
+            Some(Event::TripEnded(report)) => break report,
+            Some(event) => {
+                patience = match event {
+                    Event::Paused {
+                        cause: PauseCause::WaitingForGame,
+                    } => Some(Duration::from_secs_f64(config.nav.pose_timeout_s)),
+                    Event::Paused { .. } | Event::Resumed => None,
+                    _ => patience,
+                };
+                event.log();
+            }
+            None => {
+                let gave_up = !handle.snapshot().quitting;
+                handle.send(Command::Stop);
+                let mut rest = std::iter::from_fn(|| runtime.next_event(&mut events, patience));
+                let report = rest.find_map(|event| match event {
+                    Event::TripEnded(report) => Some(report),
+                    _ => None,
+                });
+                let mut report = report.context("the trip was cut short")?;
+                if gave_up {
+                    report.outcome = Reason::PoseTimeout.into();
+                }
+                break report;
+            }
+        }
+    };
+    let is_blind = matches!(
+        report.outcome.reason,
+        Reason::PoseTimeout | Reason::HeadingLost
+    );
+    Ok((
+        report,
+        handle.snapshot().trouble.clone().filter(|_| is_blind),
+    ))
+}

@@ -1,0 +1,160 @@
+//! Which map picture to match the minimap against.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::files::printable;
+use crate::game::live::screen::{MapPicture, Reader};
+
+/// With no map id to go by, each picture is tried for this long, in seconds...
+const TRIAL_S: f64 = 3.0;
+/// ...and one that has matched is kept through this long without a match.
+const LOYALTY_S: f64 = 15.0;
+
+pub(super) struct Atlas {
+    /// Each picture's map id and file.
+    pictures: Vec<(String, PathBuf)>,
+    /// The map id of the picture that the reader has.
+    current: Option<String>,
+    keep_until_t: f64,
+}
+
+impl Atlas {
+    /// The pictures in `dir` that have a `.json` beside them. The folder need not exist.
+    pub fn in_dir(dir: &Path) -> Self {
+        let is_picture = |path: &PathBuf| {
+            let extension = path.extension().unwrap_or_default();
+            ["png", "jpg", "jpeg"]
+                .iter()
+                .any(|known| extension.eq_ignore_ascii_case(known))
+                && path.with_extension("json").is_file()
+        };
+        let mut pictures: Vec<_> = std::fs::read_dir(dir)
+            .into_iter()
+            .flatten()
+            .filter_map(|entry| entry.ok().map(|entry| entry.path()).filter(is_picture))
+            .filter_map(|path| Some((printable(path.file_stem()?.to_str()?), path)))
+            .collect();
+        pictures.sort();
+        pictures.dedup_by(|a, b| a.0 == b.0);
+        Self {
+            pictures,
+            current: None,
+            keep_until_t: 0.0,
+        }
+    }
+
+    pub fn current(&self) -> Option<&str> {
+        self.current.as_deref()
+    }
+
+    pub fn has(&self, map_id: &str) -> bool {
+        self.index_of(map_id).is_some()
+    }
+
+    pub fn note_match(&mut self, t: f64) {
+        self.keep_until_t = t + LOYALTY_S;
+    }
+
+    /// Gives `reader` the picture of the map that is `named`, or else each picture in turn.
+    pub fn equip(&mut self, reader: &mut Reader, named: Option<&str>, t: f64) {
+        let wanted = self.wanted(named, t);
+        if wanted == self.current_index() {
+            return;
+        }
+        let picture = wanted.and_then(|index| self.load(index));
+        self.current = picture
+            .as_ref()
+            .and(wanted)
+            .map(|index| self.pictures[index].0.clone());
+        self.keep_until_t = picture.as_ref().map_or(t, |_| t + TRIAL_S);
+        reader.set_map(picture.map(Arc::new));
+    }
+
+    fn wanted(&self, named: Option<&str>, t: f64) -> Option<usize> {
+        match (named, self.current_index()) {
+            (Some(map_id), _) => self.index_of(map_id),
+            (None, Some(index)) if t < self.keep_until_t => Some(index),
+            (None, Some(index)) => Some((index + 1) % self.pictures.len()),
+            (None, None) => (!self.pictures.is_empty()).then_some(0),
+        }
+    }
+
+    /// A picture that is no use is dropped, so that it is complained of once.
+    fn load(&mut self, index: usize) -> Option<MapPicture> {
+        let path = &self.pictures[index].1;
+        match MapPicture::open(path) {
+            Ok(picture) if picture.is_placed() => return Some(picture),
+            Ok(_) => tracing::warn!(
+                "{} is not used: its .json has no origin_px to place it in the world.",
+                printable(&path.to_string_lossy())
+            ),
+            Err(error) => tracing::warn!("A map picture is not used: {error}"),
+        }
+        self.pictures.remove(index);
+        None
+    }
+
+    fn current_index(&self) -> Option<usize> {
+        self.index_of(self.current()?)
+    }
+
+    fn index_of(&self, map_id: &str) -> Option<usize> {
+        self.pictures
+            .iter()
+            .position(|(id, _)| id.eq_ignore_ascii_case(map_id))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::Config;
+    use crate::game::live::screen::Cues;
+
+    fn atlas_of(files: &[&str]) -> (Atlas, Reader, tempfile::TempDir) {
+        let dir = tempfile::tempdir().unwrap();
+        let picture =
+            image::RgbImage::from_fn(200, 200, |x, y| image::Rgb([(x * y % 251) as u8; 3]));
+        for name in files {
+            let path = dir.path().join(name);
+            picture.save(&path).unwrap();
+            let origin = if name.starts_with("unplaced") {
+                "null"
+            } else {
+                "[0,0]"
+            };
+            let placing = format!(r#"{{"pixels_per_metre":0.75,"origin_px":{origin}}}"#);
+            std::fs::write(path.with_extension("json"), placing).unwrap();
+        }
+        picture.save(dir.path().join("a screenshot.png")).unwrap();
+        let reader = Reader::new(&Config::default().screen, &Cues::default());
+        (Atlas::in_dir(dir.path()), reader, dir)
+    }
+
+    #[test]
+    fn the_picture_follows_the_map_id() {
+        let (mut atlas, mut reader, _dir) = atlas_of(&["map01.png", "map02.PNG"]);
+        for (named, expected) in [
+            ("map02", Some("map02")),
+            ("base01", None),
+            ("map01", Some("map01")),
+        ] {
+            atlas.equip(&mut reader, Some(named), 0.0);
+            assert_eq!(atlas.current(), expected);
+        }
+    }
+
+    #[test]
+    fn with_no_map_id_each_usable_picture_is_tried_until_one_matches() {
+        let (mut atlas, mut reader, _dir) = atlas_of(&["map01.png", "map02.png", "unplaced.png"]);
+        let mut at = |atlas: &mut Atlas, t| {
+            atlas.equip(&mut reader, None, t);
+            atlas.current().unwrap_or("none").to_owned()
+        };
+        let tried = [0.0, 2.0, 4.0, 8.0, 8.1, 12.0].map(|t| at(&mut atlas, t));
+        assert_eq!(tried, ["map01", "map01", "map02", "none", "map01", "map02"]);
+        atlas.note_match(12.0);
+        assert_eq!([26.0, 28.0].map(|t| at(&mut atlas, t)), ["map02", "map01"]);
+    }
+}

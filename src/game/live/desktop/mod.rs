@@ -1,0 +1,133 @@
+//! The game's window among the others: where it is, and whether it is in front.
+//!
+//! Each system's module offers the same `Desktop`, `Window` and `Hotkeys`.
+
+#[cfg_attr(windows, path = "win32.rs")]
+#[cfg_attr(target_os = "linux", path = "x11.rs")]
+#[cfg_attr(not(any(windows, target_os = "linux")), path = "unsupported.rs")]
+mod system;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use system::Window;
+#[cfg(target_os = "linux")]
+pub(crate) use system::x11_keycode;
+pub(crate) use system::{Desktop, Hotkeys};
+
+use crate::config::LiveConfig;
+
+/// How often to look through every window while the game's is missing.
+const SEARCH_INTERVAL: Duration = Duration::from_millis(500);
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot reach the desktop: {0}")]
+pub(crate) struct DesktopError(String);
+
+/// A part of the desktop, in physical pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Area {
+    pub left: i32,
+    pub top: i32,
+    pub width: u32,
+    pub height: u32,
+}
+
+/// Where the game's window is now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Placement {
+    Missing,
+    Minimised,
+    Shown {
+        /// The system's number for the window.
+        id: u32,
+        /// The window without its frame and title bar.
+        client: Area,
+    },
+}
+
+/// The game's window, which may close and open again.
+pub(crate) struct GameWindow {
+    desktop: Desktop,
+    config: LiveConfig,
+    found: Mutex<Found>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Found {
+    window: Option<Window>,
+    searched_at: Option<Instant>,
+}
+
+impl GameWindow {
+    pub fn connect(config: &LiveConfig) -> Result<Self, DesktopError> {
+        Ok(Self {
+            desktop: Desktop::connect()?,
+            config: config.clone(),
+            found: Mutex::default(),
+        })
+    }
+
+    pub fn desktop(&self) -> &Desktop {
+        &self.desktop
+    }
+
+    /// Measures the window afresh, and looks for it again if it has gone.
+    pub fn placement(&self) -> Placement {
+        let mut found = *self.found();
+        found.window = found
+            .window
+            .filter(|&window| self.desktop.still_shows(window, &self.config));
+        if found.window.is_none()
+            && found
+                .searched_at
+                .is_none_or(|at| at.elapsed() > SEARCH_INTERVAL)
+        {
+            found = Found {
+                window: self.desktop.find(&self.config),
+                searched_at: Some(Instant::now()),
+            };
+        }
+        *self.found() = found;
+        found
+            .window
+            .map_or(Placement::Missing, |window| self.desktop.placement(window))
+    }
+
+    /// Whether keys would go to the game.
+    pub fn is_in_front(&self) -> bool {
+        self.window()
+            .is_some_and(|window| self.desktop.has_focus(window))
+    }
+
+    /// Whether the game is in front with a menu open, as far as its cursor shows.
+    pub fn shows_menu(&self) -> bool {
+        self.config.hides_cursor && self.is_in_front() && self.desktop.shows_cursor()
+    }
+
+    /// Whether a click would land on the game.
+    pub fn is_under_pointer(&self) -> bool {
+        self.desktop
+            .pointer()
+            .is_some_and(|point| self.shows_at(point))
+    }
+
+    /// Whether the game, and no window above it, shows at this point of the desktop.
+    pub fn shows_at(&self, point: [i32; 2]) -> bool {
+        self.window()
+            .is_some_and(|window| self.desktop.shows_at(window, point))
+    }
+
+    /// Whether the game would ignore this process's input for want of rights.
+    pub fn lacks_rights(&self) -> bool {
+        self.config.needs_admin && self.desktop.is_elevated() == Some(false)
+    }
+
+    fn window(&self) -> Option<Window> {
+        self.found().window
+    }
+
+    fn found(&self) -> MutexGuard<'_, Found> {
+        self.found.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,123 @@
+//! Checks the set-up for `--live`, and measures how the character turns and moves.
+
+mod checks;
+mod feed_checks;
+mod measure;
+mod save;
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+pub(crate) use checks::{Check, Verdict};
+pub(crate) use measure::{MeasureError, Measurement, ROOM_M};
+pub(crate) use save::save;
+
+use super::screen_pose::ScreenPose;
+use super::{LiveGame, Senses};
+use crate::config::{Config, PoseSource};
+use crate::game::Game;
+use crate::game::pose::relay::RelayError;
+use crate::store::luanti::WorldFolder;
+use crate::store::maps::MapSource;
+use checks::{Evidence, Feed, check};
+
+const POLL: Duration = Duration::from_millis(100);
+
+pub(crate) struct Doctor {
+    game: LiveGame,
+    config: Config,
+    /// Why the feed's port could not be opened.
+    relay_error: Option<String>,
+}
+
+impl Doctor {
+    /// A feed that cannot start is one failed check, and no reason to skip the others.
+    pub fn open(config: &Config) -> anyhow::Result<Self> {
+        let mut config = config.clone();
+        let (game, relay_error) = match LiveGame::open(&config) {
+            Err(error) if error.is::<RelayError>() && config.game.pose == PoseSource::Screen => {
+                config.feed.enabled = false;
+                (LiveGame::open(&config)?, Some(error.to_string()))
+            }
+            opened => (opened?, None),
+        };
+        Ok(Self {
+            game,
+            config,
+            relay_error,
+        })
+    }
+
+    /// Watches the game until all is well or `patience` has run out, and says how things stand.
+    pub fn examine(&self, maps: &MapSource, patience: Duration) -> Vec<Check> {
+        match &self.game.senses {
+            Senses::Screen(screen) => {
+                let evidence = watch(patience, || self.evidence(screen), Evidence::is_complete);
+                let mut checks = evidence.checks(&self.config);
+                checks.push(checks::grid(
+                    maps,
+                    evidence.map_id(),
+                    evidence.sight.pose.as_ref(),
+                ));
+                checks
+            }
+            Senses::Feed(feed) => {
+                let heard = watch(
+                    patience,
+                    || feed.heard(),
+                    |it| it.current_pose().is_some() && it.trouble.is_none(),
+                );
+                let (window, pose) = (&self.game.window, heard.current_pose());
+                let world = WorldFolder::named_in(&self.config).ok().flatten();
+                let mut checks = vec![
+                    check("window", checks::window(window.placement(), &self.config)),
+                    check(
+                        "privileges",
+                        checks::privileges(window.desktop().is_elevated(), &self.config),
+                    ),
+                ];
+                checks.extend(feed_checks::checks(&heard, world.as_ref()));
+                checks.push(checks::grid(
+                    maps,
+                    pose.map_or("", |pose| &pose.map_id),
+                    pose,
+                ));
+                checks
+            }
+        }
+    }
+
+    fn evidence(&self, screen: &ScreenPose) -> Evidence {
+        let window = &self.game.window;
+        Evidence {
+            placement: window.placement(),
+            elevated: window.desktop().is_elevated(),
+            sight: screen.sight(),
+            feed: match (&self.relay_error, screen.feed_status()) {
+                (Some(error), _) => Feed::Broken(error.clone()),
+                (None, Some(status)) => Feed::Listening(status),
+                (None, None) => Feed::Off,
+            },
+        }
+    }
+
+    /// Walks the character out and back, once the game is in front.
+    pub fn measure(&mut self) -> Result<Measurement, MeasureError> {
+        let tick = Duration::from_millis(self.config.nav.tick_ms.into());
+        // Going to the terminal and back was no interruption.
+        self.game.interruptions();
+        measure::measure(&mut self.game, &self.config, || thread::sleep(tick))
+    }
+}
+
+/// Looks until what is seen `is_complete`, or `patience` has run out.
+fn watch<T>(patience: Duration, look: impl Fn() -> T, is_complete: impl Fn(&T) -> bool) -> T {
+    let start = Instant::now();
+    loop {
+        thread::sleep(POLL);
+        let seen = look();
+        if is_complete(&seen) || start.elapsed() >= patience {
+            return seen;
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! The system's keyboard and mouse, through enigo.
+
+use enigo::{Coordinate, Direction, Enigo, Keyboard, Mouse};
+
+use super::InputError;
+use crate::config::{Button, MouseButton};
+
+/// Something that can press buttons and move a mouse.
+pub(super) trait Device {
+    fn set(&mut self, button: Button, down: bool) -> Result<(), InputError>;
+    fn move_mouse(&mut self, counts: [i32; 2]) -> Result<(), InputError>;
+}
+
+pub(super) fn connect() -> Result<Enigo, InputError> {
+    Ok(Enigo::new(&enigo::Settings {
+        linux_delay: 0,
+        // Otherwise a relative move is sent as an absolute one, which a game's raw input misreads.
+        windows_subject_to_mouse_speed_and_acceleration_level: true,
+        ..Default::default()
+    })?)
+}
+
+impl Device for Enigo {
+    fn set(&mut self, button: Button, down: bool) -> Result<(), InputError> {
+        let direction = if down {
+            Direction::Press
+        } else {
+            Direction::Release
+        };
+        match button {
+            #[cfg(target_os = "linux")]
+            Button::Key(scan_code) => self.raw(
+                crate::game::live::desktop::x11_keycode(scan_code).into(),
+                direction,
+            )?,
+            #[cfg(not(target_os = "linux"))]
+            Button::Key(scan_code) => self.raw(scan_code, direction)?,
+            Button::Mouse(button) => self.button(button.into(), direction)?,
+        }
+        Ok(())
+    }
+
+    fn move_mouse(&mut self, counts: [i32; 2]) -> Result<(), InputError> {
+        // X11 carries a move in 16 bits, and no turn needs more.
+        let [x, y] = counts.map(|count| count.clamp(i16::MIN.into(), i16::MAX.into()));
+        Ok(Mouse::move_mouse(self, x, y, Coordinate::Rel)?)
+    }
+}
+
+impl From<MouseButton> for enigo::Button {
+    fn from(button: MouseButton) -> Self {
+        match button {
+            MouseButton::Left => Self::Left,
+            MouseButton::Middle => Self::Middle,
+            MouseButton::Right => Self::Right,
+            MouseButton::Back => Self::Back,
+            MouseButton::Forward => Self::Forward,
+        }
+    }
+}

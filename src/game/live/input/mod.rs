@@ -1,0 +1,296 @@
+//! Keys and mouse counts for the real game, and the guards that release them.
+//!
+//! A thread of its own watches the focus, the hotkeys and the tick, so that
+//! keys come up even when the tick loop has hung.
+
+mod device;
+mod presser;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use enigo::Enigo;
+
+use device::Device;
+use presser::{Presser, Reach};
+
+use crate::config::{Button, InputConfig};
+use crate::game::Interruption;
+use crate::game::live::desktop::{DesktopError, GameWindow, Hotkeys};
+use crate::nav::{Controls, Key};
+
+/// How often the guard looks while a key is down, and while none is.
+const BUSY_POLL: Duration = Duration::from_millis(5);
+const IDLE_POLL: Duration = Duration::from_millis(20);
+/// The most interruptions kept for a tick loop that is not collecting them.
+const MAX_INTERRUPTIONS: usize = 64;
+
+/// What [`halt`] has to release.
+static OPEN: Mutex<Weak<Shared>> = Mutex::new(Weak::new());
+static HALTED: AtomicBool = AtomicBool::new(false);
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum InputError {
+    #[error("cannot reach the keyboard and mouse: {0}")]
+    Connect(#[from] enigo::NewConError),
+    #[error("the system refused input ({0}); run `gridpilot doctor`")]
+    Refused(#[from] enigo::InputError),
+    #[error(transparent)]
+    Desktop(#[from] DesktopError),
+    #[error("cannot start the input guard: {0}")]
+    Thread(#[from] std::io::Error),
+    #[error(
+        "\"{0}\" is a hotkey and is also bound to something else in [input]; choose another key"
+    )]
+    HotkeyTaken(Button),
+    #[error("input has been shut off, because gridpilot is closing")]
+    Halted,
+}
+
+impl InputConfig {
+    pub(crate) fn button(&self, key: Key) -> Button {
+        match key {
+            Key::Forward => self.forward,
+            Key::Back => self.back,
+            Key::Left => self.left,
+            Key::Right => self.right,
+            Key::Sprint => self.sprint,
+            Key::WalkToggle => self.walk_toggle,
+            Key::Jump => self.jump,
+            Key::Interact => self.interact,
+            Key::Click => self.click,
+            Key::RideOn => self.ride_on,
+            Key::Dismount => self.dismount,
+        }
+    }
+
+    /// A hotkey that gridpilot itself presses would stop its own trips.
+    fn check_hotkeys(&self) -> Result<(), InputError> {
+        let bound = Key::ALL.map(|key| self.button(key));
+        let taken =
+            |hotkey: &Button| bound.contains(hotkey) || self.pause_hotkey == self.stop_hotkey;
+        match [self.pause_hotkey, self.stop_hotkey]
+            .into_iter()
+            .find(taken)
+        {
+            Some(hotkey) => Err(InputError::HotkeyTaken(hotkey)),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The keyboard and mouse. Dropping it releases every key.
+pub(crate) struct Input(Arc<Shared>);
+
+struct Shared {
+    window: Arc<GameWindow>,
+    config: InputConfig,
+    state: Mutex<State>,
+}
+
+struct State {
+    presser: Presser<Enigo>,
+    interruptions: Vec<Interruption>,
+    was_in_front: bool,
+}
+
+impl Input {
+    /// Takes up the keyboard and mouse, and releases whatever a killed run left down.
+    pub fn open(config: &InputConfig, window: Arc<GameWindow>) -> Result<Self, InputError> {
+        config.check_hotkeys()?;
+        let hotkeys = Hotkeys::listen([config.pause_hotkey, config.stop_hotkey])?;
+        let shared = Arc::new(Shared {
+            window,
+            config: config.clone(),
+            state: Mutex::new(State {
+                presser: Presser::new(device::connect()?, config),
+                interruptions: Vec::new(),
+                was_in_front: false,
+            }),
+        });
+        shared.lock().presser.release(shared.buttons_down())?;
+        *OPEN.lock().unwrap_or_else(PoisonError::into_inner) = Arc::downgrade(&shared);
+        let watched = Arc::downgrade(&shared);
+        thread::Builder::new()
+            .name("input guard".into())
+            .spawn(move || guard(&watched, hotkeys))?;
+        Ok(Self(shared))
+    }
+
+    pub fn apply(&self, controls: &Controls) -> Result<(), InputError> {
+        let mut state = self.0.lock();
+        if HALTED.load(Ordering::SeqCst) {
+            return Err(InputError::Halted);
+        }
+        let reach = self.0.reach(&mut state);
+        // Controls that were chosen before the tick loop heard of an interruption are out of date.
+        let reach = if state.interruptions.is_empty() {
+            reach
+        } else {
+            Reach::Nothing
+        };
+        state.presser.apply(controls, reach, Instant::now())
+    }
+
+    pub fn release_all(&self) {
+        let mut state = self.0.lock();
+        let reach = self.0.reach(&mut state);
+        if let Err(error) = state.presser.let_go(reach, Instant::now()) {
+            tracing::error!("A key may still be down: {error}");
+        }
+    }
+
+    pub fn interruptions(&self) -> Vec<Interruption> {
+        let mut state = self.0.lock();
+        self.0.check_focus(&mut state);
+        std::mem::take(&mut state.interruptions)
+    }
+}
+
+impl Drop for Input {
+    fn drop(&mut self) {
+        self.release_all();
+        let last_taps = Duration::from_millis(3 * u64::from(self.0.config.tap_ms));
+        let deadline = Instant::now() + last_taps;
+        while !self.0.lock().presser.is_idle() && Instant::now() < deadline {
+            thread::sleep(BUSY_POLL);
+        }
+        // A failure has been logged by `release_all`.
+        let _ = self.0.lock().presser.release_now();
+    }
+}
+
+impl Shared {
+    /// A panic elsewhere must not keep keys from being released.
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Whether the game is in front. If it has just ceased to be, every key is released.
+    fn check_focus(&self, state: &mut State) -> bool {
+        let in_front = self.window.is_in_front();
+        if std::mem::replace(&mut state.was_in_front, in_front) && !in_front {
+            state.interrupt(Interruption::FocusLost);
+        }
+        in_front
+    }
+
+    fn reach(&self, state: &mut State) -> Reach {
+        if !self.check_focus(state) || HALTED.load(Ordering::SeqCst) {
+            Reach::Nothing
+        } else if self.window.is_under_pointer() {
+            Reach::Everything
+        } else {
+            Reach::KeysOnly
+        }
+    }
+
+    /// Only these are released blindly, since a stray right-button release opens a menu.
+    fn buttons_down(&self) -> Vec<Button> {
+        let bound = Key::ALL.into_iter().map(|key| self.config.button(key));
+        bound
+            .filter(|&button| self.window.desktop().is_down(button))
+            .collect()
+    }
+
+    /// One look by the guard. Returns whether the next can wait.
+    fn watch(&self, pressed: &[Button]) -> bool {
+        let mut state = self.lock();
+        for &hotkey in pressed {
+            let stops = hotkey == self.config.stop_hotkey;
+            state.interrupt(if stops {
+                Interruption::Stop
+            } else {
+                Interruption::TogglePause
+            });
+        }
+        if state.presser.is_idle() {
+            return true;
+        }
+        let now = Instant::now();
+        let stalled = state.presser.is_stalled(now);
+        let reach = self.reach(&mut state);
+        // What fails here stays pending, so the next tick meets the same error and reports it.
+        let _ = if stalled {
+            state.presser.release_now()
+        } else {
+            state.presser.advance(reach, now)
+        };
+        drop(state);
+        if stalled {
+            tracing::warn!("The tick has stalled, so every key was released.");
+        }
+        reach == Reach::Nothing
+    }
+}
+
+impl State {
+    fn interrupt(&mut self, interruption: Interruption) {
+        // The guard tries a failed release again.
+        let _ = self.presser.release_now();
+        if self.interruptions.len() == MAX_INTERRUPTIONS {
+            self.interruptions.pop();
+        }
+        self.interruptions.push(interruption);
+    }
+}
+
+fn guard(shared: &Weak<Shared>, mut hotkeys: Hotkeys) {
+    while let Some(idle) = shared
+        .upgrade()
+        .map(|shared| shared.watch(&hotkeys.pressed()))
+    {
+        thread::sleep(if idle { IDLE_POLL } else { BUSY_POLL });
+    }
+}
+
+/// Releases every key and presses none again. For a process on its way out, from any thread.
+pub(crate) fn halt() {
+    let Some(shared) = OPEN
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .upgrade()
+    else {
+        return;
+    };
+    HALTED.store(true, Ordering::SeqCst);
+    for _ in 0..40 {
+        let released = match shared.state.try_lock() {
+            Ok(mut state) => state.presser.release_now(),
+            Err(TryLockError::Poisoned(state)) => state.into_inner().presser.release_now(),
+            Err(TryLockError::WouldBlock) => Err(InputError::Halted),
+        };
+        if released.is_ok() {
+            return;
+        }
+        thread::sleep(BUSY_POLL);
+    }
+    // The lock's holder has hung, or is the thread that is panicking.
+    if let Ok(mut device) = device::connect() {
+        for button in shared.buttons_down() {
+            let _ = device.set(button, false);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hotkey_cannot_be_a_game_control_or_the_other_hotkey() {
+        let usual = InputConfig::default();
+        assert!(usual.check_hotkeys().is_ok());
+        for stop_hotkey in [usual.jump, usual.pause_hotkey] {
+            let config = InputConfig {
+                stop_hotkey,
+                ..usual.clone()
+            };
+            assert!(
+                matches!(config.check_hotkeys(), Err(InputError::HotkeyTaken(key)) if key == stop_hotkey)
+            );
+        }
+    }
+}

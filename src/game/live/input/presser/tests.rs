@@ -1,0 +1,207 @@
+use super::*;
+
+/// Notes what it is sent: "+w" for a press, "-w" for a release.
+#[derive(Default)]
+struct Log {
+    sent: Vec<String>,
+    refuses: Option<Button>,
+}
+
+impl Device for Log {
+    fn set(&mut self, button: Button, down: bool) -> Result<(), InputError> {
+        if self.refuses == Some(button) {
+            return Err(InputError::Halted);
+        }
+        self.sent
+            .push(format!("{}{button}", if down { '+' } else { '-' }));
+        Ok(())
+    }
+
+    fn move_mouse(&mut self, [x, y]: [i32; 2]) -> Result<(), InputError> {
+        self.sent.push(format!("{x},{y}"));
+        Ok(())
+    }
+}
+
+struct Rig {
+    presser: Presser<Log>,
+    start: Instant,
+    reach: Reach,
+}
+
+impl Rig {
+    fn new(config: &InputConfig) -> Self {
+        Self {
+            presser: Presser::new(Log::default(), config),
+            start: Instant::now(),
+            reach: Reach::Everything,
+        }
+    }
+
+    fn at(&self, ms: u64) -> Instant {
+        self.start + Duration::from_millis(ms)
+    }
+
+    fn sent(&mut self) -> String {
+        std::mem::take(&mut self.presser.device.sent).join(" ")
+    }
+
+    fn tick(&mut self, ms: u64, hold: &[Key], tap: &[Key], mouse_x: i32) -> String {
+        let controls = Controls {
+            hold: hold.to_vec().into(),
+            tap: tap.to_vec().into(),
+            mouse: [mouse_x, 0],
+            ..Controls::default()
+        };
+        self.presser
+            .apply(&controls, self.reach, self.at(ms))
+            .unwrap();
+        self.sent()
+    }
+
+    fn wait_until(&mut self, ms: u64) -> String {
+        self.presser.advance(self.reach, self.at(ms)).unwrap();
+        self.sent()
+    }
+}
+
+fn rig() -> Rig {
+    Rig::new(&InputConfig::default())
+}
+
+#[test]
+fn the_mouse_goes_first_then_held_keys_then_taps() {
+    let mut rig = rig();
+    assert_eq!(
+        rig.tick(0, &[Key::Forward], &[Key::Sprint], 14),
+        "14,0 +w +shift"
+    );
+    assert_eq!(rig.tick(50, &[Key::Forward], &[], 0), "");
+    assert_eq!(rig.wait_until(60), "-shift");
+    assert_eq!(rig.tick(100, &[Key::Back], &[], 0), "-w +s");
+}
+
+#[test]
+fn taps_never_overlap_and_the_gait_goes_first() {
+    let mut rig = rig();
+    assert_eq!(
+        rig.tick(0, &[], &[Key::Sprint, Key::WalkToggle], 0),
+        "+ctrl"
+    );
+    assert_eq!(rig.wait_until(60), "-ctrl +shift");
+    assert_eq!(rig.wait_until(120), "-shift");
+    assert!(rig.presser.is_idle());
+}
+
+#[test]
+fn a_key_tapped_twice_is_seen_up_in_between() {
+    let mut rig = rig();
+    assert_eq!(rig.tick(0, &[], &[Key::Jump], 0), "+space");
+    assert_eq!(rig.tick(50, &[], &[Key::Jump], 0), "");
+    assert_eq!(rig.wait_until(400), "-space");
+    assert_eq!(rig.wait_until(459), "");
+    assert_eq!(rig.wait_until(460), "+space");
+}
+
+#[test]
+fn nothing_is_pressed_in_another_window() {
+    let mut rig = rig();
+    rig.tick(0, &[Key::Forward], &[Key::Sprint, Key::Jump], 0);
+    rig.reach = Reach::Nothing;
+    assert_eq!(rig.wait_until(10), "-w -shift");
+    assert_eq!(rig.tick(50, &[Key::Forward], &[Key::Click], 9), "");
+    rig.reach = Reach::Everything;
+    assert_eq!(rig.wait_until(100), "");
+}
+
+#[test]
+fn a_change_of_gait_waits_for_the_focus_to_come_back() {
+    let mut rig = rig();
+    rig.reach = Reach::Nothing;
+    assert_eq!(rig.tick(0, &[], &[Key::WalkToggle, Key::Jump], 0), "");
+    rig.reach = Reach::Everything;
+    assert_eq!(rig.wait_until(5000), "+ctrl");
+    assert_eq!(rig.wait_until(5060), "-ctrl");
+}
+
+#[test]
+fn a_click_is_not_sent_while_the_pointer_is_off_the_game() {
+    let mut rig = rig();
+    rig.reach = Reach::KeysOnly;
+    assert_eq!(rig.tick(0, &[Key::Forward], &[Key::Click], 0), "+w");
+    assert_eq!(rig.wait_until(100), "");
+}
+
+#[test]
+fn letting_go_lets_the_last_tap_finish() {
+    let mut rig = rig();
+    rig.tick(0, &[Key::Forward], &[Key::WalkToggle, Key::Jump], 0);
+    rig.presser.let_go(rig.reach, rig.at(1)).unwrap();
+    assert_eq!(rig.sent(), "-w");
+    assert_eq!(rig.wait_until(60), "-ctrl");
+    assert!(rig.presser.is_idle());
+}
+
+#[test]
+fn only_held_keys_can_stall() {
+    let mut rig = rig();
+    rig.tick(0, &[], &[], 0);
+    assert!(!rig.presser.is_stalled(rig.at(5000)));
+    rig.tick(5000, &[Key::Forward], &[], 0);
+    assert!(!rig.presser.is_stalled(rig.at(5600)));
+    assert!(rig.presser.is_stalled(rig.at(5601)));
+}
+
+#[test]
+fn one_failed_release_does_not_keep_the_rest_down() {
+    let mut rig = rig();
+    rig.tick(0, &[Key::Forward, Key::Right], &[], 0);
+    rig.presser.device.refuses = Some(Button::known("w"));
+    assert!(rig.presser.release_now().is_err());
+    assert_eq!(rig.sent(), "-d");
+    rig.presser.device.refuses = None;
+    assert_eq!(rig.wait_until(10), "-w");
+}
+
+#[test]
+fn any_run_of_ticks_keeps_the_gait_and_ends_with_every_key_up() {
+    let config = InputConfig {
+        sprint: Button::known("mouse_right"),
+        ..InputConfig::default()
+    };
+    for seed in 0..200 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut rig = Rig::new(&config);
+        let (mut ms, mut toggles, mut sent) = (0, 0, Vec::new());
+        for _ in 0..40 {
+            ms += random.u64(1..150);
+            let mut pick = |keys: &[Key]| -> Vec<Key> {
+                keys.iter()
+                    .copied()
+                    .filter(|_| random.u8(..4) == 0)
+                    .collect()
+            };
+            let (hold, tap) = (pick(&Key::ALL[..4]), pick(&Key::ALL));
+            toggles += usize::from(tap.contains(&Key::WalkToggle));
+            sent.push(rig.tick(ms, &hold, &tap, 0));
+        }
+        rig.presser.let_go(rig.reach, rig.at(ms)).unwrap();
+        sent.extend((1..30).map(|step| rig.wait_until(ms + step * 10)));
+
+        let sent = sent.join(" ");
+        let mut down = BTreeSet::new();
+        for event in sent.split_whitespace() {
+            let changed = match event.split_at(1) {
+                ("+", name) => down.insert(name),
+                (_, name) => down.remove(name),
+            };
+            assert!(changed, "seed {seed}: {event} twice");
+        }
+        assert!(down.is_empty(), "seed {seed}: {down:?}");
+        assert_eq!(
+            sent.matches("+ctrl").count() % 2,
+            toggles % 2,
+            "seed {seed}"
+        );
+    }
+}

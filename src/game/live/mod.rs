@@ -1,0 +1,145 @@
+//! The real game: its picture, its position feed and its controls, as one [`Game`].
+
+mod atlas;
+#[cfg_attr(
+    not(any(windows, all(target_os = "linux", feature = "linux-capture"))),
+    path = "no_capture.rs"
+)]
+mod capture;
+pub(crate) mod cue_shots;
+mod desktop;
+pub(crate) mod doctor;
+mod feed_pose;
+mod frames;
+pub(crate) mod input;
+mod locator;
+pub(crate) mod puppet;
+#[cfg(debug_assertions)]
+mod sabotage;
+pub(crate) mod screen;
+mod screen_pose;
+mod trouble;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use feed_pose::FeedPose;
+use frames::Frames;
+use screen_pose::ScreenPose;
+use trouble::Trouble;
+
+use crate::config::{Config, PoseSource};
+use crate::game::live::desktop::GameWindow;
+use crate::game::live::input::Input;
+use crate::game::{Game, Interruption};
+use crate::nav::{Controls, Hud, Observation};
+
+/// Connects to the desktop. The game's window may appear later.
+pub(crate) fn open(config: &Config) -> anyhow::Result<Box<dyn Game>> {
+    Ok(Box::new(LiveGame::open(config)?))
+}
+
+struct LiveGame {
+    // First, so that it is dropped first and the keys come up at once.
+    input: Input,
+    senses: Senses,
+    window: Arc<GameWindow>,
+    epoch: Instant,
+    #[cfg(debug_assertions)]
+    sabotage: sabotage::Sabotage,
+}
+
+/// Where the pose comes from.
+enum Senses {
+    Screen(ScreenPose),
+    Feed(FeedPose),
+}
+
+impl LiveGame {
+    fn open(config: &Config) -> anyhow::Result<Self> {
+        let epoch = Instant::now();
+        // If the port is taken, another run may be holding keys on purpose: leave them be.
+        let (window, senses) = match config.game.pose {
+            PoseSource::Screen => {
+                let frames = Frames::open(&config.live)?;
+                (
+                    frames.window().clone(),
+                    Senses::Screen(ScreenPose::open(frames, config, epoch)?),
+                )
+            }
+            PoseSource::Feed => {
+                let window = Arc::new(GameWindow::connect(&config.live)?);
+                (
+                    window.clone(),
+                    Senses::Feed(FeedPose::open(window, config, epoch)?),
+                )
+            }
+        };
+        Ok(Self {
+            input: Input::open(&config.input, window.clone())?,
+            senses,
+            window,
+            epoch,
+            #[cfg(debug_assertions)]
+            sabotage: sabotage::Sabotage::from_environment(),
+        })
+    }
+}
+
+impl Game for LiveGame {
+    fn observe(&mut self) -> Observation {
+        let (pose, hud) = match &self.senses {
+            Senses::Screen(screen) => {
+                let sight = screen.sight();
+                (sight.pose, sight.reading.hud.to_hud())
+            }
+            Senses::Feed(feed) => (feed.heard().pose, Hud::default()),
+        };
+        Observation {
+            t: self.epoch.elapsed().as_secs_f64(),
+            pose,
+            hud,
+        }
+    }
+
+    fn apply(&mut self, controls: &Controls) -> anyhow::Result<()> {
+        #[cfg(debug_assertions)]
+        self.sabotage.strike(controls);
+        if let Senses::Screen(screen) = &self.senses {
+            screen.attend(!controls.hold.is_empty());
+        }
+        Ok(self.input.apply(controls)?)
+    }
+
+    fn release_all(&mut self) {
+        self.input.release_all();
+        if let Senses::Screen(screen) = &self.senses {
+            screen.note_stopped();
+        }
+    }
+
+    fn interruptions(&mut self) -> Vec<Interruption> {
+        self.input.interruptions()
+    }
+
+    fn takes_input(&self) -> bool {
+        !self.window.lacks_rights() && self.window.is_in_front() && !self.window.shows_menu()
+    }
+
+    fn trouble(&self) -> Option<String> {
+        let sensed = match &self.senses {
+            Senses::Screen(screen) => screen.sight().trouble,
+            Senses::Feed(feed) => feed.heard().trouble,
+        };
+        let trouble = match sensed {
+            _ if self.window.lacks_rights() => Trouble::NotAdmin,
+            Some(trouble) => trouble,
+            None if matches!(self.senses, Senses::Screen(_)) && self.window.shows_menu() => {
+                Trouble::MenuOpen
+            }
+            None if self.window.is_in_front() => return None,
+            None => Trouble::NotInFront,
+        };
+        Some(trouble.to_string())
+    }
+}

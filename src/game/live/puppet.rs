@@ -1,0 +1,83 @@
+//! The simulator, as the stand-in game in `examples/standin` drives it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::config::Config;
+use crate::game::sim::Sim;
+use crate::geo::{Bearing, Point, Point3};
+use crate::grid::Grid;
+use crate::nav::{Hud, Key};
+use crate::store::demo;
+use crate::store::maps::MapSource;
+
+/// A simulated character that is worked by single key and mouse events.
+pub struct Puppet {
+    sim: Sim,
+    grid: Arc<Grid>,
+    fed_t: Option<f64>,
+}
+
+/// How the character really stands.
+#[derive(Clone, Copy, Debug)]
+pub struct PuppetState {
+    pub position: Point3,
+    pub heading: Bearing,
+    pub hud: Hud,
+    pub speed: f64,
+    pub walking: bool,
+    pub rides: u32,
+}
+
+impl Puppet {
+    /// A character at `start` on `grid`, or on the demo map.
+    pub fn new(
+        config: &Config,
+        grid: Option<PathBuf>,
+        marks: Option<PathBuf>,
+        start: Option<Point>,
+        seed: u64,
+    ) -> anyhow::Result<Self> {
+        let map = MapSource::new(config, grid, marks).load_or_demo()?.base;
+        Ok(Self {
+            sim: Sim::new(&map, start.unwrap_or(demo::START), config, seed),
+            grid: map.grid,
+            fed_t: None,
+        })
+    }
+
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    pub fn set_key(&mut self, key: Key, down: bool) {
+        self.sim.set_key(key, down);
+    }
+
+    pub fn move_mouse(&mut self, counts: [i32; 2]) {
+        self.sim.move_mouse(counts);
+    }
+
+    pub fn advance(&mut self, seconds: f64) {
+        self.sim.advance(seconds);
+    }
+
+    pub fn state(&self) -> PuppetState {
+        let truth = self.sim.truth();
+        PuppetState {
+            position: truth.position,
+            heading: truth.heading,
+            hud: truth.hud,
+            speed: truth.speed,
+            walking: truth.walking,
+            rides: truth.tally.rides,
+        }
+    }
+
+    /// The lagging feed's map id and position, once for each sample.
+    pub fn new_feed_sample(&mut self) -> Option<(String, Point3)> {
+        let sample = self.sim.feed()?;
+        (self.fed_t.replace(sample.t) != Some(sample.t))
+            .then(|| (sample.map_id.to_string(), sample.position))
+    }
+}

@@ -1,0 +1,107 @@
+//! Reads the game's screen: the heading, the HUD's cues, and the position.
+
+mod arrow;
+mod correlate;
+mod cues;
+mod fix;
+mod fourier;
+mod hud;
+mod lattice;
+mod learn;
+mod lettering;
+mod map;
+mod odometry;
+mod picture;
+mod plane;
+mod reader;
+mod scan;
+#[cfg(test)]
+mod tests;
+mod tracker;
+mod view;
+
+pub(crate) use cues::{Cue, Cues};
+pub(crate) use learn::learn;
+pub use lettering::lettering;
+pub(crate) use map::{MapPicture, Placing};
+pub(crate) use picture::{marked_up, open_picture, save_picture};
+pub use reader::position_reader;
+pub(crate) use reader::{Reader, read_still};
+
+use serde::Serialize;
+
+use crate::geo::{Bearing, Point};
+use crate::nav::Hud;
+
+/// What one frame shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Reading {
+    /// Whether there is a minimap. Without one there is no heading, step or fix.
+    pub minimap: bool,
+    pub heading: Option<Heading>,
+    pub hud: HudReading,
+    pub odometry: Odometry,
+    pub fix: Option<Fix>,
+}
+
+/// The way that the minimap's arrow points.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Heading {
+    pub bearing: Bearing,
+    /// The share of the arrow's outline that was seen, less if the arrow is not
+    /// white or if another direction fits nearly as well.
+    pub score: f64,
+}
+
+/// Whether each cue shows; `None` in a frame too small or too dark to tell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub(crate) struct HudReading {
+    pub world: Option<bool>,
+    pub board_prompt: Option<bool>,
+    pub on_rack: Option<bool>,
+}
+
+impl HudReading {
+    pub fn shows(self, cue: Cue) -> Option<bool> {
+        match cue {
+            Cue::World => self.world,
+            Cue::BoardPrompt => self.board_prompt,
+            Cue::OnRack => self.on_rack,
+        }
+    }
+
+    /// The cues that were seen to show.
+    pub fn to_hud(self) -> Hud {
+        Hud {
+            world: self.world == Some(true),
+            board_prompt: self.board_prompt == Some(true),
+            on_rack: self.on_rack == Some(true),
+        }
+    }
+}
+
+/// What the minimap's sliding says of the character's movement.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Odometry {
+    /// Metres moved since the last frame that had a minimap.
+    Step(Point),
+    /// The first frame, or the first after a long gap: no step, but trust is kept.
+    Restarted,
+    /// The frame does not follow from the last: the character may be anywhere.
+    Lost,
+    #[default]
+    NoMinimap,
+}
+
+/// Where the minimap lies in a map picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Fix {
+    /// `None` if the picture has no origin.
+    pub position: Option<Point>,
+    /// Pixels from the picture's left edge.
+    pub u: f64,
+    /// Pixels from the picture's top edge.
+    pub v: f64,
+    /// The correlation there, up to 1.
+    pub score: f64,
+}

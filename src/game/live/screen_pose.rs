@@ -1,0 +1,232 @@
+//! Captures and reads the screen on a thread of its own, so that no tick waits for a frame.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::Trouble;
+use super::atlas::Atlas;
+use super::frames::{Frames, Shot};
+use super::locator::{Locator, trouble_with};
+use crate::config::Config;
+use crate::config::dirs::data_dir;
+use crate::game::live::screen::{Cues, Reader, Reading};
+use crate::game::pose::relay::{FeedStatus, Relay};
+use crate::nav::Pose;
+
+/// The time between frames when no trip is running: with the game in front, and behind.
+const PLAYING_PERIOD: Duration = Duration::from_millis(100);
+const BEHIND_PERIOD: Duration = Duration::from_millis(500);
+/// A trip is taken to be running for this long after its last tick.
+const ATTENTION: Duration = Duration::from_secs(1);
+/// A sight older than this means that capture itself has hung.
+const SIGHT_LASTS: Duration = Duration::from_secs(3);
+
+/// The latest that is known.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Sight {
+    pub pose: Option<Pose>,
+    pub reading: Reading,
+    pub trouble: Option<Trouble>,
+    /// How long the frame took to capture and read, if there was a good one.
+    pub took: Option<Duration>,
+    /// The map id of the picture that the frame was matched against.
+    pub picture: Option<String>,
+}
+
+pub(super) struct ScreenPose(Arc<Shared>);
+
+struct Shared {
+    relay: Option<Relay>,
+    state: Mutex<State>,
+}
+
+struct State {
+    sight: Sight,
+    looked_at: Instant,
+    ticked_at: Option<Instant>,
+    moving: bool,
+}
+
+impl ScreenPose {
+    /// Sample times are seconds since `epoch`.
+    pub fn open(frames: Frames, config: &Config, epoch: Instant) -> anyhow::Result<Self> {
+        let cues = Cues::load(&Cues::path(data_dir(config)))?;
+        let relay = config
+            .feed
+            .enabled
+            .then(|| Relay::listen(&config.feed))
+            .transpose()?;
+        // So that the first tick already knows whether the game is in front.
+        frames.window().placement();
+        let shared = Arc::new(Shared {
+            relay,
+            state: Mutex::new(State {
+                sight: Sight::default(),
+                looked_at: epoch,
+                ticked_at: None,
+                moving: false,
+            }),
+        });
+        let watcher = Watcher {
+            frames,
+            reader: Reader::new(&config.screen, &cues),
+            atlas: Atlas::in_dir(Path::new(&config.live.map_dir)),
+            locator: Locator::new(config),
+            chosen_map_id: config.grid.map_id.clone(),
+            tick: Duration::from_millis(config.nav.tick_ms.into()),
+            epoch,
+            fed_at: None,
+        };
+        let watched = Arc::downgrade(&shared);
+        thread::Builder::new()
+            .name("screen".into())
+            .spawn(move || watcher.run(&watched))?;
+        Ok(Self(shared))
+    }
+
+    pub fn sight(&self) -> Sight {
+        let state = self.0.state();
+        if state.looked_at.elapsed() > SIGHT_LASTS {
+            return Sight::blind(Trouble::NoFrames);
+        }
+        state.sight.clone()
+    }
+
+    /// `None` if the feed is turned off.
+    pub fn feed_status(&self) -> Option<FeedStatus> {
+        self.0.relay.as_ref().map(Relay::status)
+    }
+
+    /// Notes a tick of a trip, which needs a frame each tick.
+    pub fn attend(&self, moving: bool) {
+        let mut state = self.0.state();
+        (state.ticked_at, state.moving) = (Some(Instant::now()), moving);
+    }
+
+    pub fn note_stopped(&self) {
+        self.0.state().moving = false;
+    }
+}
+
+impl Sight {
+    fn blind(trouble: Trouble) -> Self {
+        Self {
+            trouble: Some(trouble),
+            ..Self::default()
+        }
+    }
+}
+
+impl Shared {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+struct Watcher {
+    frames: Frames,
+    reader: Reader,
+    atlas: Atlas,
+    locator: Locator,
+    /// `grid.map_id`, which may name one storey's picture.
+    chosen_map_id: String,
+    tick: Duration,
+    epoch: Instant,
+    fed_at: Option<Instant>,
+}
+
+impl Watcher {
+    fn run(mut self, shared: &Weak<Shared>) {
+        loop {
+            let started = Instant::now();
+            let Some(()) = shared.upgrade().map(|shared| self.look(&shared)) else {
+                return;
+            };
+            // A little rest even when frames are slow, so that the game keeps its share of the CPU.
+            thread::sleep(
+                self.tick
+                    .saturating_sub(started.elapsed())
+                    .max(self.tick / 10),
+            );
+            while shared
+                .upgrade()
+                .is_some_and(|shared| started.elapsed() < self.idle_period(&shared))
+            {
+                thread::sleep(self.tick);
+            }
+        }
+    }
+
+    fn idle_period(&self, shared: &Shared) -> Duration {
+        let ticked_at = shared.state().ticked_at;
+        if ticked_at.is_some_and(|at| at.elapsed() < ATTENTION) {
+            Duration::ZERO
+        } else if self.frames.window().is_in_front() {
+            PLAYING_PERIOD
+        } else {
+            BEHIND_PERIOD
+        }
+    }
+
+    fn seconds(&self, at: Instant) -> f64 {
+        (at - self.epoch).as_secs_f64()
+    }
+
+    fn look(&mut self, shared: &Shared) {
+        self.hear_feed(shared);
+        let moving = shared.state().moving;
+        let sight = match self
+            .frames
+            .shoot(moving && self.frames.window().is_in_front())
+        {
+            Ok(shot) => shot.map(|shot| self.read(&shot)),
+            Err(trouble) => {
+                self.locator.note_blind();
+                Some(Sight::blind(trouble))
+            }
+        };
+        let mut state = shared.state();
+        state.looked_at = Instant::now();
+        if let Some(sight) = sight {
+            state.sight = sight;
+        }
+    }
+
+    fn hear_feed(&mut self, shared: &Shared) {
+        let latest = shared
+            .relay
+            .as_ref()
+            .and_then(|relay| relay.status().latest);
+        if let Some((sample, at)) = latest
+            && self.fed_at.replace(at) != Some(at)
+        {
+            self.locator.feed(&sample, self.seconds(at));
+            self.reader.hint(sample.position.ground());
+        }
+    }
+
+    fn read(&mut self, shot: &Shot) -> Sight {
+        let t = self.seconds(shot.taken_at);
+        let reading = self.reader.read(&shot.image, t);
+        let took = shot.taken_at.elapsed();
+        let picture = self.atlas.current().map(str::to_owned);
+        let pose = self.locator.locate(&reading, picture.as_deref(), t);
+        if reading.fix.is_some() {
+            self.atlas.note_match(t);
+        }
+        if reading.minimap {
+            let chosen = Some(self.chosen_map_id.as_str()).filter(|id| self.atlas.has(id));
+            self.atlas
+                .equip(&mut self.reader, chosen.or(self.locator.fed_map_id(t)), t);
+        }
+        Sight {
+            trouble: trouble_with(pose.as_ref(), self.atlas.current().is_some()),
+            pose,
+            reading,
+            took: Some(took),
+            picture,
+        }
+    }
+}

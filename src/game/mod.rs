@@ -1,0 +1,45 @@
+//! What a game is to the tick loop, and the two kinds that there are: simulated and live.
+
+pub(crate) mod live;
+pub(crate) mod pose;
+pub(crate) mod sim;
+pub(crate) mod soak;
+pub(crate) mod trial;
+
+use crate::nav::{Controls, Observation};
+
+pub(crate) trait Game: Send {
+    /// What the game shows now. The game owns the clock in `Observation::t`.
+    fn observe(&mut self) -> Observation;
+
+    /// Applies one tick's mouse counts and keys.
+    fn apply(&mut self, controls: &Controls) -> anyhow::Result<()>;
+
+    /// Lets go of every key at once.
+    fn release_all(&mut self);
+
+    /// What has happened outside the console since the last call.
+    fn interruptions(&mut self) -> Vec<Interruption> {
+        Vec::new()
+    }
+
+    /// Whether input would reach the game now. A trip waits, paused, until it would.
+    fn takes_input(&self) -> bool {
+        true
+    }
+
+    /// Why there is no pose or no input, and what to do, for the operator.
+    fn trouble(&self) -> Option<String> {
+        None
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Interruption {
+    /// The pause hotkey, which also resumes.
+    TogglePause,
+    /// The stop hotkey.
+    Stop,
+    /// Another window came to the front; every key has been released.
+    FocusLost,
+}

@@ -1,0 +1,387 @@
+//! A stand-in game: keys and mouse counts in, observations out.
+//!
+//! It knows nothing of the navigator, and the same seed and inputs give the
+//! same run on any system.
+
+mod body;
+mod conditions;
+mod fault;
+mod game;
+mod inject;
+pub(crate) mod random;
+mod sensors;
+mod start;
+#[cfg(test)]
+mod tests;
+mod world;
+mod zip;
+
+use std::collections::VecDeque;
+
+use body::{Body, Camera};
+pub(crate) use conditions::Preset;
+pub(crate) use fault::{Fault, ScheduledFault};
+pub(crate) use game::SimGame;
+pub(crate) use inject::FENCE_RADIUS_M;
+use random::{Random, Stream};
+pub(crate) use sensors::FeedSample;
+use sensors::{Sensors, Sight};
+pub(crate) use start::{default_start, free_cells, start_for};
+use world::Shape;
+pub(crate) use world::{HiddenWalls, Obstacle, World};
+pub(crate) use zip::Footing;
+use zip::ZipLines;
+
+use crate::config::{Conditions, Config, GaitKey, GameConfig, View};
+use crate::geo::{Bearing, Point, Point3};
+use crate::grid::Terrain;
+use crate::nav::{Controls, Hud, Key, Keys, Observation};
+use crate::plan::Map;
+
+const STEP_US: u64 = 5000;
+const STEP_S: f64 = STEP_US as f64 / 1e6;
+/// How long a tapped key is down.
+const TAP_S: f64 = 0.03;
+/// Touches closer together than this are one contact.
+const CONTACT_GAP_S: f64 = 0.25;
+/// The camera starts within this many degrees of the level.
+const START_PITCH_DEG: f64 = 40.0;
+
+fn steps_in(seconds: f64) -> u64 {
+    (seconds / STEP_S).round() as u64
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Input {
+    Mouse([i32; 2]),
+    Hold(Keys),
+    Tap(Key),
+}
+
+/// How things really stand. It is for judging and drawing, never for navigating.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Truth {
+    pub position: Point3,
+    pub heading: Bearing,
+    pub camera: Camera,
+    pub speed: f64,
+    /// Whether the gait is toggled to walking.
+    pub walking: bool,
+    pub sprinting: bool,
+    pub touching_wall: bool,
+    pub footing: Footing,
+    pub hud: Hud,
+    /// The keys that are down, as sent.
+    pub held: Keys,
+    pub tally: Tally,
+}
+
+/// What has happened so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Tally {
+    /// Walked and ridden.
+    pub distance_m: f64,
+    pub wall_contacts: u32,
+    pub wall_contact_s: f64,
+    pub on_unknown_s: f64,
+    pub rides: u32,
+    /// Dismounts into a wall.
+    pub bad_dismounts: u32,
+    pub deepest_fall_m: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Sim {
+    conditions: Conditions,
+    game: GameConfig,
+    jump_m: f64,
+    /// Degrees of yaw and of pitch for one mouse count.
+    degrees_per_count: [f64; 2],
+    seed: u64,
+    random: Random,
+    now_us: u64,
+    steps: u64,
+    map_id: String,
+    scene: u32,
+    world: World,
+    body: Body,
+    camera: Camera,
+    zip: ZipLines,
+    sensors: Sensors,
+    scheduled: Vec<ScheduledFault>,
+    /// Inputs on their way, each with the step that it acts on.
+    inputs: VecDeque<(u64, Input)>,
+    sent: Keys,
+    down: Keys,
+    tapped: Keys,
+    taps_end: u64,
+    last_contact: Option<u64>,
+    tally: Tally,
+}
+
+impl Sim {
+    /// A character at rest at `start`, or beside it if that is in a wall, under
+    /// `config.simulator`. Its body and its camera face ways that `seed` picks.
+    pub fn new(map: &Map, start: Point, config: &Config, seed: u64) -> Self {
+        let conditions = config.simulator.clone();
+        let mut random = Random::new(seed, Stream::Start);
+        let world = World::new(map.grid.clone(), config);
+        let mut body = Body::new(world.room_near(start).unwrap_or(start), random.bearing());
+        body.height = world.height_at(body.position).unwrap_or_default();
+        let start_pitch = START_PITCH_DEG.min(conditions.pitch_limit_deg);
+        let camera = Camera {
+            yaw: random.bearing(),
+            pitch: random.between(-start_pitch, start_pitch),
+        };
+        if config.game.view == View::FirstPerson {
+            body.heading = camera.yaw;
+        }
+        let map_id = map.grid.meta().map_name.clone();
+        let sight = sight_of(&body, Footing::Ground, 0);
+        Self {
+            degrees_per_count: degrees_per_count(config),
+            conditions,
+            seed,
+            random: Random::new(seed, Stream::Faults),
+            now_us: 0,
+            steps: 0,
+            scene: 0,
+            world,
+            body,
+            camera,
+            game: config.game.clone(),
+            jump_m: config.body.jump_m,
+            zip: ZipLines::new(map.racks.clone(), config, seed),
+            sensors: Sensors::new(0.0, sight, &map_id, config, seed),
+            map_id,
+            scheduled: Vec::new(),
+            inputs: VecDeque::new(),
+            sent: Keys::default(),
+            down: Keys::default(),
+            tapped: Keys::default(),
+            taps_end: 0,
+            last_contact: None,
+            tally: Tally::default(),
+        }
+    }
+
+    /// Goes on under `config.simulator`, with the locator freshly anchored.
+    pub fn set_conditions(&mut self, config: &Config) {
+        self.conditions = config.simulator.clone();
+        self.degrees_per_count = degrees_per_count(config);
+        self.sensors = Sensors::new(self.now(), self.sight(), &self.map_id, config, self.seed);
+        self.world.shape = Shape::of(config);
+        self.zip.speed = self.conditions.zip_speed;
+    }
+
+    /// The simulated time, in seconds.
+    pub fn now(&self) -> f64 {
+        self.now_us as f64 / 1e6
+    }
+
+    /// Lets `seconds` go by.
+    pub fn advance(&mut self, seconds: f64) {
+        self.now_us += (seconds * 1e6).round() as u64;
+        while (self.steps + 1) * STEP_US <= self.now_us {
+            self.step();
+        }
+    }
+
+    /// What the locator makes of the screen now.
+    pub fn observe(&mut self) -> Observation {
+        let sight = self.sensors.delayed_sight();
+        Observation {
+            t: self.now(),
+            pose: self.sensors.read(self.now(), &self.map_id),
+            hud: self.zip.hud(sight.footing, sight.position),
+        }
+    }
+
+    /// Sends one tick's mouse counts, held keys and taps, in that order.
+    pub fn apply(&mut self, controls: &Controls) {
+        self.move_mouse(controls.mouse);
+        self.hold(controls.hold);
+        for key in controls.tap.iter() {
+            self.send(Input::Tap(key));
+        }
+    }
+
+    /// Sends one key going down or up.
+    pub fn set_key(&mut self, key: Key, down: bool) {
+        let others = self.sent.iter().filter(|&held| held != key);
+        self.hold(others.chain(down.then_some(key)).collect());
+    }
+
+    /// Sends mouse counts, +x right and +y down.
+    pub fn move_mouse(&mut self, counts: [i32; 2]) {
+        let (limit, loss) = (
+            self.conditions.mouse_limit_counts,
+            self.conditions.mouse_loss_share,
+        );
+        let most = if limit == 0 { i32::MAX } else { limit as i32 };
+        if counts != [0, 0] && !(loss > 0.0 && self.random.chance(loss)) {
+            self.send(Input::Mouse(counts.map(|count| count.clamp(-most, most))));
+        }
+    }
+
+    pub fn truth(&self) -> Truth {
+        let position = self.sight().position;
+        Truth {
+            position,
+            heading: self.body.heading,
+            camera: self.camera,
+            speed: match self.zip.footing {
+                Footing::Riding { .. } => self.conditions.zip_speed,
+                _ => self.body.velocity.length(),
+            },
+            walking: self.body.walking,
+            sprinting: self.body.sprinting,
+            touching_wall: self.last_contact.is_some_and(|step| step + 1 == self.steps),
+            footing: self.zip.footing,
+            hud: self.zip.hud(self.zip.footing, position),
+            held: self.sent,
+            tally: Tally {
+                rides: self.zip.rides,
+                bad_dismounts: self.zip.bad_dismounts,
+                deepest_fall_m: self.body.deepest_fall_m,
+                ..self.tally
+            },
+        }
+    }
+
+    /// The feed's latest sample. A new one has a later `t`.
+    pub fn feed(&self) -> Option<&FeedSample> {
+        self.sensors.latest_feed.as_ref()
+    }
+
+    /// What stands in the world and not in the grid.
+    pub fn obstacles(&self) -> &[Obstacle] {
+        self.world.obstacles()
+    }
+
+    fn hold(&mut self, keys: Keys) {
+        if std::mem::replace(&mut self.sent, keys) != keys {
+            self.send(Input::Hold(keys));
+        }
+    }
+
+    fn send(&mut self, input: Input) {
+        let due = self.steps + steps_in(self.conditions.input_delay_s);
+        self.inputs.push_back((due, input));
+    }
+
+    fn step_time(&self) -> f64 {
+        (self.steps * STEP_US) as f64 / 1e6
+    }
+
+    fn sight(&self) -> Sight {
+        sight_of(&self.body, self.zip.footing, self.scene)
+    }
+
+    fn step(&mut self) {
+        while let Some((_, input)) = self.inputs.pop_front_if(|(due, _)| *due <= self.steps) {
+            self.receive(input);
+        }
+        let before = self.sight().position;
+        if self.zip.footing == Footing::Ground {
+            self.step_on_foot();
+        } else {
+            self.zip.step(&mut self.body, self.camera, &self.world);
+        }
+        if self.game.view == View::FirstPerson {
+            self.body.heading = self.camera.yaw;
+        }
+        self.steps += 1;
+        let sight = self.sight();
+        self.tally.distance_m += match sight.footing {
+            Footing::Riding { .. } => before.distance(sight.position),
+            _ => before.ground().distance(sight.position.ground()),
+        };
+        self.sensors.watch(self.step_time(), sight, &self.map_id);
+        self.inject_due_faults();
+    }
+
+    fn step_on_foot(&mut self) {
+        let keys = if self.steps < self.taps_end {
+            self.down.iter().chain(self.tapped.iter()).collect()
+        } else {
+            self.tapped = Keys::default();
+            self.down
+        };
+        if self
+            .body
+            .step(keys, self.camera.yaw, &self.world, &self.conditions)
+        {
+            let last = self.last_contact.replace(self.steps);
+            let is_new = last.is_none_or(|last| self.steps - last > steps_in(CONTACT_GAP_S));
+            self.tally.wall_contacts += u32::from(is_new);
+            self.tally.wall_contact_s += STEP_S;
+        }
+        if self.world.grid.terrain_at(self.body.position) == Some(Terrain::Unknown) {
+            self.tally.on_unknown_s += STEP_S;
+        }
+    }
+
+    fn receive(&mut self, input: Input) {
+        match input {
+            Input::Mouse([right, down]) => {
+                let [yaw, pitch] = self.degrees_per_count;
+                let limit = self.conditions.pitch_limit_deg;
+                self.camera = Camera {
+                    yaw: self.camera.yaw.turned(f64::from(right) * yaw),
+                    pitch: (self.camera.pitch - f64::from(down) * pitch).clamp(-limit, limit),
+                };
+            }
+            Input::Hold(keys) => {
+                let before = std::mem::replace(&mut self.down, keys);
+                if self.game.sprint == GaitKey::Hold {
+                    self.body.sprinting = keys.contains(Key::Sprint);
+                }
+                if self.game.walk == GaitKey::Hold {
+                    self.body.walking = keys.contains(Key::WalkToggle);
+                }
+                self.body.sprinting &= keys.contains(Key::Forward);
+                for key in keys.iter().filter(|&key| !before.contains(key)) {
+                    self.press(key);
+                }
+            }
+            Input::Tap(key) => {
+                self.tapped.insert(key);
+                self.taps_end = self.steps + steps_in(TAP_S);
+                self.press(key);
+            }
+        }
+    }
+
+    fn press(&mut self, key: Key) {
+        let on_foot = self.zip.footing == Footing::Ground;
+        match key {
+            Key::Sprint if on_foot && self.game.sprint == GaitKey::Tap => {
+                self.body.sprinting = self.down.contains(Key::Forward)
+            }
+            Key::Jump if on_foot => self.body.jump(&self.world, self.jump_m),
+            Key::WalkToggle if self.game.walk == GaitKey::Tap => self.body.walking ^= true,
+            Key::Interact => self.zip.interact(self.sight().position),
+            Key::Click => self.zip.click(self.camera),
+            Key::RideOn => self.zip.ride_on(self.camera),
+            Key::Dismount => self.zip.dismount(),
+            _ => {}
+        }
+    }
+}
+
+fn degrees_per_count(config: &Config) -> [f64; 2] {
+    [
+        config.turn.degrees_per_count * config.simulator.yaw_gain,
+        config.turn.pitch_degrees_per_count * config.simulator.pitch_gain,
+    ]
+}
+
+fn sight_of(body: &Body, footing: Footing, scene: u32) -> Sight {
+    Sight {
+        position: Point3::new(body.position.x, body.height, body.position.z),
+        heading: body.heading,
+        footing,
+        scene,
+    }
+}

@@ -1,0 +1,156 @@
+//! A map made ready for a soak: its planner, its racks, and the trips drawn on it.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use crate::config::Config;
+use crate::game::sim::random::{Random, Stream};
+use crate::game::sim::{World, free_cells};
+use crate::game::trial::Trial;
+use crate::geo::{Point, Point3};
+use crate::grid::{Cell, Grid, Terrain};
+use crate::plan::{InlineRoutes, Map, Planner, Rack, Request, Route};
+
+const ROUTE_M: RangeInclusive<f64> = 30.0..=600.0;
+/// A trip that rides can also be walked, in no more than this.
+const MAX_WALK_M: f64 = 1500.0;
+/// Searches spent on finding one trip.
+const TRIES: u32 = 200;
+const MAX_RACKS: usize = 300;
+/// Generated racks have at least this much of the map each, in square metres.
+const AREA_PER_RACK: f64 = 3000.0;
+
+pub(crate) struct Course {
+    pub name: String,
+    pub map: Map,
+    pub(super) config: Config,
+    free: Vec<Cell>,
+    pub(super) planner: Planner,
+}
+
+impl Course {
+    /// A map with no racks of its own is given some, if `rows` need them.
+    pub fn new(name: &str, mut map: Map, config: &Config, rows: &[super::Row]) -> Self {
+        let free: Vec<Cell> = free_cells(&map.grid).collect();
+        if map.racks.is_empty() && rows.iter().any(|row| row.has_zip_ends()) {
+            map.racks = scatter_racks(&map.grid, &free).into();
+        }
+        let planner = Planner::new(map.clone(), config);
+        planner.prepare();
+        Self {
+            name: name.to_owned(),
+            map,
+            config: config.clone(),
+            free,
+            planner,
+        }
+    }
+
+    /// The prepared planner, unless `trial` has changed the grid.
+    pub fn routes(&self, trial: &Trial) -> InlineRoutes {
+        InlineRoutes::new(if Arc::ptr_eq(&trial.map.grid, &self.map.grid) {
+            self.planner.clone()
+        } else {
+            Planner::new(trial.map.clone(), &self.config)
+        })
+    }
+
+    /// A start, a goal that can be walked to, and the route between them.
+    pub(super) fn draw_trip(&self, rides: bool, seed: u64) -> Option<(Point, Point, Route)> {
+        let mut random = Random::new(seed, Stream::Trip);
+        let world = World::new(self.map.grid.clone(), &self.config);
+        let mut apart_m = random.between(*ROUTE_M.start(), *ROUTE_M.end());
+        for _ in 0..TRIES {
+            let near = self.map.grid.centre(*random.pick(&self.free)?);
+            let start = free_point(&world, near, 0.0, &mut random);
+            let goal = free_point(&world, near, apart_m, &mut random);
+            let ends = start.zip(goal);
+            let route = ends.and_then(|(start, goal)| route(&self.planner, start, goal, rides));
+            match ends.zip(route) {
+                Some(((start, goal), route)) if ROUTE_M.contains(&route.length_m) => {
+                    return Some((start, goal, route));
+                }
+                // The map is too small or too winding for ends so far apart.
+                _ => apart_m *= 0.9,
+            }
+            if apart_m < ROUTE_M.start() * 0.8 {
+                apart_m = random.between(*ROUTE_M.start(), *ROUTE_M.end());
+            }
+        }
+        None
+    }
+}
+
+fn route(planner: &Planner, start: Point, goal: Point, rides: bool) -> Option<Route> {
+    let on_foot = walk(planner, start, goal)?;
+    if !rides {
+        return Some(on_foot);
+    }
+    let route = planner.plan(&Request::new(start, goal)).ok()?;
+    (!route.zip_chains.is_empty() && on_foot.length_m <= MAX_WALK_M).then_some(route)
+}
+
+pub(super) fn walk(planner: &Planner, start: Point, goal: Point) -> Option<Route> {
+    planner
+        .plan(&Request {
+            walk_only: true,
+            ..Request::new(start, goal)
+        })
+        .ok()
+}
+
+/// A point about `distance_m` from `from`, anywhere in a free cell that a body fits.
+pub(super) fn free_point(
+    world: &World,
+    from: Point,
+    distance_m: f64,
+    random: &mut Random,
+) -> Option<Point> {
+    let half_cell = world.grid.cell_size() / 2.0;
+    (0..500).find_map(|_| {
+        let within = Point::new(
+            random.between(-half_cell, half_cell),
+            random.between(-half_cell, half_cell),
+        );
+        let at = from + random.bearing().step() * (distance_m * random.between(0.9, 1.1)) + within;
+        (world.grid.terrain_at(at) == Some(Terrain::Free) && world.has_room_at(at)).then_some(at)
+    })
+}
+
+/// Lines of racks as players build them: each within reach of the last, over
+/// rolling ground, and one in ten wherever it falls.
+fn scatter_racks(grid: &Grid, free: &[Cell]) -> Vec<Rack> {
+    let mut random = Random::new(0, Stream::Scenery);
+    let area = grid.bytes().len() as f64 * grid.cell_size() * grid.cell_size();
+    let wanted = ((area / AREA_PER_RACK) as usize).clamp(4, MAX_RACKS);
+    let mut racks: Vec<Rack> = Vec::new();
+    for _ in 0..wanted * 4 {
+        let Some(&first) = random.pick(free) else {
+            break;
+        };
+        let (mut at, mut course) = (grid.centre(first), random.bearing());
+        for _ in 0..4 + random.index(6) {
+            let crowded = racks
+                .iter()
+                .any(|rack| rack.position.ground().distance(at) < 20.0);
+            if crowded || racks.len() == wanted {
+                break;
+            }
+            let hill = 15.0 * libm::sin(at.x / 90.0) * libm::cos(at.z / 70.0);
+            let reach_m = if random.chance(0.25) { 110.0 } else { 80.0 };
+            racks.push(Rack::new(
+                Point3::new(at.x, hill + random.between(0.0, 8.0), at.z),
+                reach_m,
+            ));
+            let anywhere = random.chance(0.1);
+            let step = (0..200).find_map(|_| {
+                let step = course.turned(random.between(-60.0, 60.0)).step()
+                    * (reach_m * random.between(0.5, 0.92));
+                (anywhere || grid.terrain_at(at + step) == Some(Terrain::Free)).then_some(step)
+            });
+            let Some(step) = step else { break };
+            (at, course) = (at + step, step.bearing());
+        }
+    }
+    racks
+}

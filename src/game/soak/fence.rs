@@ -1,0 +1,65 @@
+//! Trips past a fence that the grid lacks: the first, the second with what the
+//! first taught, and one with the fence on the map.
+
+use std::sync::Arc;
+
+use super::course::{Course, walk};
+use super::{Row, faults};
+use crate::game::sim::Fault;
+use crate::game::sim::random::{Random, Stream};
+use crate::game::trial::{Onlookers, Trial};
+use crate::grid::{Grid, Terrain};
+use crate::plan::{Planner, Route, cells_touched};
+use crate::store::Overlay;
+use crate::store::learn::Learner;
+
+/// Fences drawn in looking for one that a route can go round.
+const TRIES: u32 = 20;
+
+/// Puts a fence across `route`, and gives `trial` the map that `row` has of it.
+/// Returns the length of the way round, or `None` if no fence here has one.
+pub(super) fn set_up(trial: &mut Trial, row: Row, route: &Route, course: &Course) -> Option<f64> {
+    let mut random = Random::new(trial.seed, Stream::Mischief);
+    let (mapped, way_round) = (0..TRIES).find_map(|_| {
+        let (at, ahead) = faults::along(route, route.length_m * random.between(0.2, 0.8))?;
+        let fence = faults::barrier(at, ahead, false, &mut random);
+        trial.faults = vec![fence.clone().into()];
+        faults::leaves_a_way(trial, &course.planner).then_some(())?;
+        let mut map = trial.map.clone();
+        draw_in(Arc::make_mut(&mut map.grid), &fence);
+        let planner = Planner::new(map.clone(), &trial.config);
+        Some((map, walk(&planner, trial.start, trial.trip.goal)?))
+    })?;
+    match row {
+        Row::FenceSecond => learn_by_going(trial, course),
+        Row::FenceMapped => trial.map = mapped,
+        _ => {}
+    }
+    Some(way_round.length_m)
+}
+
+fn draw_in(grid: &mut Grid, fence: &Fault) {
+    if let Fault::Obstacle {
+        from, to: Some(to), ..
+    } = *fence
+    {
+        for cell in Vec::from_iter(cells_touched(grid, from, to)) {
+            grid.set(cell, Terrain::Blocked);
+        }
+    }
+}
+
+/// Makes the trip once, and lays the obstacles that it met over the map, as the console does.
+fn learn_by_going(trial: &mut Trial, course: &Course) {
+    let first = trial.run(&mut course.routes(trial), Onlookers::default());
+    let mut learner = Learner::new(&trial.config);
+    if let Ok(first) = first {
+        learner.note(&trial.map.grid, &first.events);
+        learner.conclude(&trial.map.grid, &first.status);
+    }
+    if let Some(findings) = learner.take() {
+        let mut overlay = Overlay::default();
+        findings.teach(&mut overlay, &trial.map.grid);
+        overlay.apply(Arc::make_mut(&mut trial.map.grid));
+    }
+}

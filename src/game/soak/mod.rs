@@ -1,0 +1,161 @@
+//! Thousands of seeded trips on the simulator, and the figures that they give.
+
+mod course;
+mod faults;
+mod fence;
+mod figures;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Mutex;
+
+pub(crate) use course::Course;
+pub(crate) use figures::{Report, Sample};
+use serde::Serialize;
+
+use crate::config::{CalibrationPolicy, Config, PoseMode};
+use crate::game::sim::Fault;
+use crate::game::sim::random::fixed_share;
+use crate::game::trial::{Onlookers, Trial};
+use crate::plan::Map;
+
+/// A set of conditions. A seed gives the same ends in every walking row, and
+/// the same in every zip row, so that rows can be compared trip by trip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Row {
+    /// Usual conditions, absolute pose
+    Absolute,
+    /// Usual conditions, drifting pose
+    Drifting,
+    /// Conditions drawn from the whole range
+    Range,
+    /// The same, with faults that leave a way through
+    Faults,
+    /// As drifting, but taking every calibration stop and not steering ahead
+    Baseline,
+    /// Trips whose plan rides, in usual conditions
+    Zip,
+    /// The same, with missed boardings, dead links and wrong racks
+    ZipFaults,
+    /// The same trips on foot
+    ZipOnFoot,
+    /// As absolute, past a fence that the grid lacks
+    FenceFirst,
+    /// The same trip again, with what the first taught
+    FenceSecond,
+    /// The same trip, with the fence on the map
+    FenceMapped,
+}
+
+impl Row {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Absolute => "absolute",
+            Self::Drifting => "drifting",
+            Self::Range => "range",
+            Self::Faults => "faults",
+            Self::Baseline => "baseline",
+            Self::Zip => "zip",
+            Self::ZipFaults => "zip-faults",
+            Self::ZipOnFoot => "zip-on-foot",
+            Self::FenceFirst => "fence-first",
+            Self::FenceSecond => "fence-second",
+            Self::FenceMapped => "fence-mapped",
+        }
+    }
+
+    fn has_zip_ends(self) -> bool {
+        matches!(self, Self::Zip | Self::ZipFaults | Self::ZipOnFoot)
+    }
+
+    fn config(self, base: &Config, seed: u64) -> Config {
+        let mut config = base.clone();
+        let either_pose = if fixed_share(seed, 0, 0) < 0.5 {
+            PoseMode::Absolute
+        } else {
+            PoseMode::Drifting
+        };
+        match self {
+            Self::Absolute | Self::FenceFirst | Self::FenceSecond | Self::FenceMapped => {
+                config.simulator.pose = PoseMode::Absolute
+            }
+            Self::Drifting | Self::Baseline => config.simulator.pose = PoseMode::Drifting,
+            Self::Range | Self::Faults => config.simulator = base.simulator.drawn(seed),
+            Self::Zip | Self::ZipFaults | Self::ZipOnFoot => config.simulator.pose = either_pose,
+        }
+        if self == Self::Baseline {
+            config.calibration.policy = CalibrationPolicy::Always;
+            config.nav.steer_ahead = false;
+        }
+        config
+    }
+}
+
+/// The trip that `seed` stands for in `row`, and the length of its route.
+/// `None` if the map has no such trip.
+pub(crate) fn trial(course: &Course, row: Row, seed: u64) -> Option<(Trial, f64)> {
+    let (start, goal, route) = course.draw_trip(row.has_zip_ends(), seed)?;
+    let map = match row {
+        Row::Zip | Row::ZipFaults => course.map.clone(),
+        _ => Map::new(course.map.grid.clone(), Vec::new()),
+    };
+    let mut trial = Trial::new(map, start, goal, row.config(&course.config, seed), seed);
+    let mut length_m = route.length_m;
+    match row {
+        Row::Faults => faults::draw(&mut trial, &route, &course.planner),
+        Row::ZipFaults => {
+            let faults = [
+                Fault::MissedBoarding { share: Some(0.1) },
+                Fault::DeadLink {
+                    between: None,
+                    share: Some(0.1),
+                },
+                Fault::WrongRack {
+                    at: None,
+                    share: Some(0.05),
+                },
+            ];
+            trial.faults = faults.map(Into::into).into();
+        }
+        Row::ZipOnFoot => length_m = course::walk(&course.planner, start, goal)?.length_m,
+        Row::FenceFirst | Row::FenceSecond | Row::FenceMapped => {
+            length_m = fence::set_up(&mut trial, row, &route, course)?
+        }
+        _ => {}
+    }
+    Some((trial, length_m))
+}
+
+/// Runs every row for every seed on `threads` threads, and calls `done` after each trip.
+pub(crate) fn run(
+    course: &Course,
+    rows: &[Row],
+    seeds: impl Iterator<Item = u64> + Send,
+    threads: usize,
+    done: impl Fn() + Sync,
+) -> Vec<Sample> {
+    let jobs = Mutex::new(seeds.flat_map(|seed| rows.iter().map(move |&row| (row, seed))));
+    let samples = Mutex::new(Vec::new());
+    let next_job = || jobs.lock().ok()?.next();
+    let work = || {
+        while let Some((row, seed)) = next_job() {
+            if let Some((trial, length_m)) = trial(course, row, seed)
+                && let Ok(verdict) = trial.run(&mut course.routes(&trial), Onlookers::default())
+                && let Ok(mut samples) = samples.lock()
+            {
+                samples.push(Sample::new(&course.name, row, &trial, length_m, &verdict));
+            }
+            done();
+        }
+    };
+    std::thread::scope(|scope| {
+        for _ in 0..threads {
+            scope.spawn(work);
+        }
+    });
+    let mut samples = samples.into_inner().unwrap_or_default();
+    samples.sort_by_key(|sample| (sample.row, sample.seed));
+    samples
+}

@@ -1,0 +1,131 @@
+//! A trip written down as TOML, with what is expected of it.
+
+mod expect;
+mod map;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use expect::Expect;
+use map::MapSketch;
+use serde::Deserialize;
+
+use super::{Action, Trial};
+use crate::config::Config;
+use crate::files::{self, FileError, limits};
+use crate::game::sim::{Preset, ScheduledFault};
+use crate::geo::Point;
+use crate::nav::Command;
+
+const VERSION: u32 = 1;
+/// The longest wait before an action.
+const MAX_WAIT_S: f64 = 600.0;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Scenario {
+    #[serde(skip)]
+    path: PathBuf,
+    #[serde(rename = "version")]
+    _version: u32,
+    /// A built-in game, whose profile goes under the scenario's own settings.
+    game: Option<String>,
+    start: Point,
+    goal: Point,
+    #[serde(default)]
+    conditions: Preset,
+    #[serde(default)]
+    other_maps: Vec<String>,
+    #[serde(default)]
+    map: MapSketch,
+    #[serde(default)]
+    config: BTreeMap<String, toml::Table>,
+    #[serde(default)]
+    fault: Vec<ScheduledFault>,
+    #[serde(default)]
+    action: Vec<Action>,
+    #[serde(default)]
+    pub expect: Expect,
+}
+
+impl Scenario {
+    pub fn load(path: &Path) -> Result<Self, FileError> {
+        let text = files::read_text(path, limits::CONFIG_BYTES)?;
+        let scenario = Self::parse(&text).map_err(|problem| FileError::new(path, problem))?;
+        Ok(Self {
+            path: path.to_owned(),
+            ..scenario
+        })
+    }
+
+    fn parse(text: &str) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        let Versioned { version } = files::from_toml(text)?;
+        if version != VERSION {
+            return Err(format!(
+                "it is a version {version} scenario, and this gridpilot reads version {VERSION}; get a newer gridpilot"
+            ));
+        }
+        let scenario: Self = files::from_toml(text)?;
+        scenario.check()?;
+        Ok(scenario)
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let (mut points, mut paused) = (vec![self.start, self.goal], false);
+        for fault in &self.fault {
+            fault.check().map_err(|error| error.to_string())?;
+        }
+        for action in &self.action {
+            if !(0.0..=MAX_WAIT_S).contains(&action.after_s) {
+                return Err(format!(
+                    "an action's after_s must be from 0 to {MAX_WAIT_S}"
+                ));
+            }
+            if let Some(fault) = &action.fault {
+                fault.check().map_err(|error| error.to_string())?;
+            }
+            match action.command {
+                Some(Command::Retarget(goal)) => points.push(goal),
+                Some(command) => paused = command == Command::Pause,
+                None => {}
+            }
+        }
+        if paused {
+            return Err("it pauses for ever; add an action that resumes or stops".into());
+        }
+        if !points.into_iter().all(Point::is_valid) {
+            return Err("a start or a goal is not a point that a map can have".into());
+        }
+        self.expect.check()
+    }
+
+    /// The trip for one seed. The scenario's own settings go on top of `config`.
+    pub fn trial(&self, config: &Config, seed: u64) -> anyhow::Result<Trial> {
+        let mut config = config.clone();
+        if let Some(game) = &self.game {
+            config = config
+                .with_built_in(game)
+                .map_err(|problem| FileError::new(&self.path, problem))?;
+        }
+        config.simulator = self.conditions.apply(&config.simulator, seed);
+        for (section, keys) in &self.config {
+            for (key, value) in keys {
+                let set = config.set(&format!("{section}.{key}={value}"));
+                set.map_err(|error| FileError::new(&self.path, error))?;
+            }
+        }
+        let map = self.map.build(&self.path, self.start, &config.body)?;
+        Ok(Trial {
+            faults: self.fault.clone(),
+            actions: self.action.clone(),
+            other_maps: self.other_maps.clone(),
+            ..Trial::new(map, self.start, self.goal, config, seed)
+        })
+    }
+}

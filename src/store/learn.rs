@@ -1,0 +1,205 @@
+//! What walking teaches about a map.
+
+use std::collections::BTreeSet;
+
+use crate::config::Config;
+use crate::geo::Point;
+use crate::grid::{Cell, Grid, Terrain};
+use crate::nav::{self, Observation, Status, TripResult};
+use crate::plan::cells_touched;
+use crate::store::Overlay;
+use crate::store::maps::Loaded;
+
+/// A longer gap between two readings is not filled in.
+const LONGEST_GAP_S: f64 = 0.5;
+/// A step of more than this many times the sprint speed, and the slack, was not walked.
+const FASTEST_SPRINTS: f64 = 1.5;
+const STEP_SLACK_M: f64 = 1.0;
+/// Two meetings with cells this near to each other are with the same obstacle.
+const SAME_OBSTACLE_M: f64 = 4.0;
+/// A fence is presumed to go on for this many times the length that was felt, within limits.
+const PRESUMED_SHARE: f64 = 1.5;
+const PRESUMED_M: (f64, f64) = (4.0, 15.0);
+/// Anything shorter is a post, and has no direction.
+const SHORTEST_FENCE_M: f64 = 1.5;
+
+/// Watches the character, whoever steers it, and gathers what the map does not know yet.
+pub(crate) struct Learner {
+    max_error_m: f64,
+    top_speed: f64,
+    stale_s: f64,
+    /// The last reading, if it was trusted.
+    last: Option<(f64, Point)>,
+    walked: BTreeSet<Cell>,
+    has_backed_away: bool,
+    findings: Findings,
+}
+
+/// Ground that was walked and obstacles that were met, in world terms.
+#[derive(Debug, Default)]
+pub(crate) struct Findings {
+    walked: Vec<Point>,
+    obstacles: Vec<Obstacle>,
+}
+
+#[derive(Debug)]
+struct Obstacle {
+    cells: Vec<Point>,
+    /// Where the character last touched it.
+    left_at: Point,
+    /// One bump may have been a passer-by. This was run into again.
+    is_repeated: bool,
+}
+
+impl Obstacle {
+    /// The two nearest of its cells and `others`, if they are near enough to be one obstacle.
+    fn gap_to(&self, others: &[Point]) -> Option<(Point, Point)> {
+        let pairs = self
+            .cells
+            .iter()
+            .flat_map(|&ours| others.iter().map(move |&theirs| (ours, theirs)));
+        pairs
+            .filter(|(a, b)| a.distance(*b) <= SAME_OBSTACLE_M)
+            .min_by(|a, b| a.0.distance(a.1).total_cmp(&b.0.distance(b.1)))
+    }
+
+    fn add_line(&mut self, grid: &Grid, from: Point, to: Point) {
+        let open = cells_touched(grid, from, to).take_while(|&cell| grid.is_passable(cell, true));
+        self.cells.extend(open.map(|cell| grid.centre(cell)));
+    }
+
+    /// Only the end that the character went round is known to be an end. Left as it is,
+    /// the other would look as good, and the next route would run into the rest of the fence.
+    fn presume_far_end(&mut self, grid: &Grid) {
+        let by_distance = |a: &Point, b: &Point| {
+            a.distance(self.left_at)
+                .total_cmp(&b.distance(self.left_at))
+        };
+        let cells = self.cells.iter().copied();
+        if let (Some(near), Some(far)) =
+            (cells.clone().min_by(by_distance), cells.max_by(by_distance))
+            && near.distance(far) >= SHORTEST_FENCE_M
+        {
+            let length_m = (PRESUMED_SHARE * near.distance(far)).clamp(PRESUMED_M.0, PRESUMED_M.1);
+            self.add_line(grid, far, far + (far - near).unit() * length_m);
+        }
+    }
+}
+
+impl Learner {
+    pub fn new(config: &Config) -> Self {
+        Self {
+            max_error_m: config.learning.max_error_m,
+            top_speed: FASTEST_SPRINTS * config.movement.sprint_speed,
+            stale_s: config.nav.stale_pose_s,
+            last: None,
+            walked: BTreeSet::new(),
+            has_backed_away: false,
+            findings: Findings::default(),
+        }
+    }
+
+    /// Takes in one tick. `trip` is the navigator's view of it, unless the player is steering.
+    pub fn watch(&mut self, map: &Loaded, seen: &Observation, trip: Option<&Status>) {
+        let now = self.trusted_position(seen, trip).map(|at| (seen.t, at));
+        let (Some((then_s, from)), Some((now_s, to))) =
+            (std::mem::replace(&mut self.last, now), now)
+        else {
+            return;
+        };
+        let gap_s = now_s - then_s;
+        if gap_s > LONGEST_GAP_S || from.distance(to) > self.top_speed * gap_s + STEP_SLACK_M {
+            return;
+        }
+        for cell in cells_touched(&map.learned, from, to) {
+            // A wall in the user's grid outranks a position that is a little off.
+            let is_news = map.learned.terrain(cell) != Some(Terrain::Free)
+                && map.grown.terrain(cell) != Some(Terrain::Blocked);
+            if is_news && self.walked.insert(cell) {
+                self.findings.walked.push(map.learned.centre(cell));
+            }
+        }
+    }
+
+    fn trusted_position(&self, seen: &Observation, trip: Option<&Status>) -> Option<Point> {
+        let pose = seen.pose.as_ref()?;
+        let on_foot = seen.hud.world && !seen.hud.on_rack;
+        let fresh = pose.sample_t.is_none_or(|t| seen.t - t <= self.stale_s);
+        if !(on_foot && fresh && pose.anchor_set && pose.position_trusted && pose.odom_ok) {
+            return None;
+        }
+        match trip {
+            Some(trip) => trip
+                .position
+                .filter(|_| trip.position_error_m <= self.max_error_m),
+            None => pose
+                .position()
+                .filter(|_| pose.absolute || !pose.sync_needed),
+        }
+    }
+
+    /// Takes in what a navigator on `grid` met on one tick.
+    pub fn note(&mut self, grid: &Grid, events: &[nav::Event]) {
+        for event in events {
+            match event {
+                nav::Event::Recovering { .. } => self.has_backed_away = true,
+                nav::Event::ObstacleMet { at, cells } => {
+                    let cells = cells.iter().map(|&cell| grid.centre(cell));
+                    self.meet(grid, *at, cells.collect());
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn meet(&mut self, grid: &Grid, at: Point, cells: Vec<Point>) {
+        let is_repeated = std::mem::take(&mut self.has_backed_away);
+        for known in &mut self.findings.obstacles {
+            if let Some((from, to)) = known.gap_to(&cells) {
+                known.add_line(grid, from, to);
+                known.cells.extend(cells);
+                (known.left_at, known.is_repeated) = (at, true);
+                return;
+            }
+        }
+        self.findings.obstacles.push(Obstacle {
+            cells,
+            left_at: at,
+            is_repeated,
+        });
+    }
+
+    /// Takes in how the trip ended. If it arrived, then it found a way round all that it met.
+    pub fn conclude(&mut self, grid: &Grid, trip: &Status) {
+        if trip
+            .outcome
+            .is_some_and(|outcome| outcome.result == TripResult::Arrived)
+        {
+            for obstacle in &mut self.findings.obstacles {
+                obstacle.presume_far_end(grid);
+            }
+        }
+    }
+
+    /// All that has been gathered since the last call, if anything has.
+    pub fn take(&mut self) -> Option<Findings> {
+        self.walked.clear();
+        self.has_backed_away = false;
+        let findings = std::mem::take(&mut self.findings);
+        (!findings.walked.is_empty() || !findings.obstacles.is_empty()).then_some(findings)
+    }
+}
+
+impl Findings {
+    /// Writes this into the overlay of `grid`, where an obstacle blocks once it has been met twice.
+    pub fn teach(&self, overlay: &mut Overlay, grid: &Grid) {
+        overlay.walk(grid, self.walked.iter().copied());
+        let cells = |obstacle: &Obstacle| obstacle.cells.clone();
+        let repeated = self
+            .obstacles
+            .iter()
+            .filter(|obstacle| obstacle.is_repeated);
+        overlay.meet_obstacle(grid, self.obstacles.iter().flat_map(cells));
+        overlay.meet_obstacle(grid, repeated.flat_map(cells));
+    }
+}

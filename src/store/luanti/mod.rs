@@ -1,0 +1,133 @@
+//! A Luanti world's folder: the mod that gridpilot puts there, and the files that the mod writes.
+
+mod reports;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+
+pub(crate) use reports::{Report, read_tile};
+
+use crate::config::{Config, FeedSource};
+use crate::files::{self, FileError, did_you_mean, printable};
+
+const MOD_FILES: [(&str, &str); 4] = [
+    (
+        "mod.conf",
+        include_str!("../../../games/luanti-mod/mod.conf"),
+    ),
+    (
+        "floors.lua",
+        include_str!("../../../games/luanti-mod/floors.lua"),
+    ),
+    (
+        "survey.lua",
+        include_str!("../../../games/luanti-mod/survey.lua"),
+    ),
+    // Last, so that a mod that is half installed does not count as there.
+    (
+        "init.lua",
+        include_str!("../../../games/luanti-mod/init.lua"),
+    ),
+];
+/// Where the game keeps its worlds, under the user's home.
+const WORLD_FOLDERS: [&str; 6] = [
+    ".minetest/worlds",
+    ".luanti/worlds",
+    ".var/app/org.luanti.luanti/.minetest/worlds",
+    ".var/app/net.minetest.Minetest/.minetest/worlds",
+    "AppData/Roaming/Minetest/worlds",
+    "AppData/Roaming/Luanti/worlds",
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct WorldFolder(PathBuf);
+
+impl WorldFolder {
+    /// The world that the settings name, if the game's feed comes from one.
+    pub fn named_in(config: &Config) -> Result<Option<Self>, FileError> {
+        let is_named = config.feed.source == FeedSource::Luanti && !config.feed.world.is_empty();
+        is_named.then(|| Self::find(&config.feed.world)).transpose()
+    }
+
+    /// The world in the folder `named`, or the one of that name among the user's own.
+    pub fn find(named: &str) -> Result<Self, FileError> {
+        let path = Path::new(named);
+        let own = Self::users_own();
+        let by_name = own
+            .iter()
+            .map(|world| world.0.as_path())
+            .filter(|it| it.file_name() == Some(named.as_ref()));
+        if let Some(found) = [path]
+            .into_iter()
+            .chain(by_name)
+            .find(|folder| is_world(folder))
+        {
+            return Ok(Self(found.to_owned()));
+        }
+        let problem = if path.exists() {
+            "it has no world.mt"
+        } else {
+            "there is no such folder"
+        };
+        Err(FileError::new(
+            path,
+            format!(
+                "{problem}, so it is not a Luanti world. Make one in the game, and give its folder or its name{}",
+                did_you_mean(named, own.iter().map(Self::name))
+            ),
+        ))
+    }
+
+    /// The worlds in the places where the game keeps them.
+    pub fn users_own() -> Vec<Self> {
+        let homes = std::env::home_dir().into_iter();
+        let folders = homes.flat_map(|home| WORLD_FOLDERS.map(|folder| home.join(folder)));
+        let entries = folders.flat_map(std::fs::read_dir).flatten().flatten();
+        let mut worlds: Vec<_> = entries
+            .map(|entry| entry.path())
+            .filter(|it| is_world(it))
+            .collect();
+        worlds.sort();
+        worlds.into_iter().map(Self).collect()
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn name(&self) -> String {
+        let whole = self.0.canonicalize().unwrap_or_else(|_| self.0.clone());
+        printable(&whole.file_name().unwrap_or_default().to_string_lossy())
+    }
+
+    /// What its places, rounds and keep-outs are stored under.
+    pub fn map_id(&self) -> String {
+        format!("luanti-{}", self.name())
+    }
+
+    pub fn mod_folder(&self) -> PathBuf {
+        self.0.join("worldmods").join("gridpilot")
+    }
+
+    pub fn has_mod(&self) -> bool {
+        self.mod_folder().join("init.lua").is_file()
+    }
+
+    /// Whether its mod is the one that this gridpilot would install.
+    pub fn has_current_mod(&self) -> bool {
+        let is_same = |(name, text): (&str, &str)| {
+            std::fs::read(self.mod_folder().join(name)).is_ok_and(|bytes| bytes == text.as_bytes())
+        };
+        MOD_FILES.into_iter().all(is_same)
+    }
+
+    pub fn install_mod(&self) -> Result<(), FileError> {
+        let write = |(name, text)| files::write_atomic(&self.mod_folder().join(name), text);
+        MOD_FILES.into_iter().try_for_each(write)
+    }
+}
+
+fn is_world(folder: &Path) -> bool {
+    folder.join("world.mt").is_file()
+}

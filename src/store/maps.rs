@@ -1,0 +1,313 @@
+//! Turns `--grid`, `--marks` and the settings into the map that routes are planned on.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use crate::config::{Config, FeedSource};
+use crate::files::{FileError, printable};
+use crate::geo::Point;
+use crate::grid::survey;
+use crate::grid::{Grid, GridError, choose};
+use crate::plan::{Link, Map, Rack};
+use crate::store::demo;
+use crate::store::luanti::{Report, WorldFolder};
+use crate::store::marks::{self, Marks};
+use crate::store::{Area, Store, World};
+
+/// The id of the built-in map.
+pub(crate) const DEMO: &str = "demo";
+
+/// Why there is no map.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum MapError {
+    #[error(transparent)]
+    Grid(#[from] GridError),
+    #[error(transparent)]
+    File(#[from] FileError),
+}
+
+/// Where maps come from.
+#[derive(Clone, Debug)]
+pub(crate) struct MapSource {
+    config: Config,
+    grid: Option<PathBuf>,
+    marks: Option<PathBuf>,
+    /// Whether the grid is made from the survey in `feed.world`.
+    is_surveyed: bool,
+    world: World,
+}
+
+/// A map, and where it came from.
+#[derive(Clone, Debug)]
+pub(crate) struct Loaded {
+    /// Its id, such as `map01`, which is also what the user's data on it is kept under.
+    pub name: String,
+    /// The grid's file, if it has one.
+    pub path: Option<PathBuf>,
+    /// What to plan on: the grid with the user's keep-outs and what has been learned.
+    pub map: Map,
+    /// The grid as it is on disk, which is the simulator's truth.
+    pub base: Map,
+    /// The grid of `base` in the frame of `map`, which grows to hold what has been learned.
+    pub grown: Arc<Grid>,
+    /// The grid of `map` without the keep-outs.
+    pub learned: Arc<Grid>,
+    pub keep_outs: Vec<Area>,
+    pub banned_links: Vec<Link>,
+    /// Whose overlay and bans were used.
+    pub world: World,
+    pub is_demo: bool,
+}
+
+impl MapSource {
+    /// `grid` and `marks` are the files named on the command line, which outrank the settings.
+    pub(crate) fn new(config: &Config, grid: Option<PathBuf>, marks: Option<PathBuf>) -> Self {
+        let named = |setting: &str| (!setting.is_empty()).then(|| PathBuf::from(setting));
+        let has_survey = config.feed.source == FeedSource::Luanti && !config.feed.world.is_empty();
+        Self {
+            is_surveyed: has_survey && grid.is_none(),
+            grid: grid.or_else(|| named(&config.grid.file)),
+            marks: marks.or_else(|| named(&config.marks.file)),
+            config: config.clone(),
+            world: World::Game,
+        }
+    }
+
+    /// Uses what was learned in `world`, which is the game unless this is called.
+    pub(crate) fn in_world(self, world: World) -> Self {
+        Self { world, ..self }
+    }
+
+    /// Forgets the grid that was named, for when the character has left its map.
+    pub(crate) fn unnamed(&self) -> Self {
+        let mut source = Self {
+            grid: None,
+            ..self.clone()
+        };
+        source.config.grid.map_id.clear();
+        source
+    }
+
+    /// Whether the user has said which grid to use, by file, map id or world.
+    pub(crate) fn is_named(&self) -> bool {
+        self.is_surveyed || self.grid.is_some() || !self.config.grid.map_id.is_empty()
+    }
+
+    /// The id of the map that [`Self::load_or_demo`] gives, even if it has no grid yet.
+    pub(crate) fn name(&self) -> Result<String, MapError> {
+        match self.config.grid.map_id.as_str() {
+            _ if self.is_surveyed => Ok(self.world_folder()?.map_id()),
+            _ if !self.is_named() => Ok(DEMO.to_owned()),
+            id if !self.has_grid_for(id) => Ok(id.to_owned()),
+            id => {
+                let path = self.grid_file(id)?;
+                Ok(name_of(&Grid::load(&path)?, &path))
+            }
+        }
+    }
+
+    /// Whether any file is meant as the grid of `map_id`, though it may be broken or one of several.
+    pub(crate) fn has_grid_for(&self, map_id: &str) -> bool {
+        self.is_surveyed
+            || self.grid.is_some()
+            || choose::has_any(Path::new(&self.config.grid.dir), map_id)
+    }
+
+    fn grid_file(&self, map_id: &str) -> Result<PathBuf, FileError> {
+        let settings = &self.config.grid;
+        let map_id = if settings.map_id.is_empty() {
+            map_id
+        } else {
+            &settings.map_id
+        };
+        match &self.grid {
+            Some(path) => Ok(path.clone()),
+            None => choose::choose(Path::new(&settings.dir), map_id, &settings.zoom),
+        }
+    }
+
+    /// The map that was named, or else the only one in `grid.dir`.
+    pub(crate) fn load(&self) -> Result<Loaded, MapError> {
+        self.load_id("")
+    }
+
+    /// The map that was named, or else the built-in one.
+    pub(crate) fn load_or_demo(&self) -> Result<Loaded, MapError> {
+        if self.is_named() {
+            return self.load();
+        }
+        let mut base = demo::map();
+        let name = DEMO.to_owned();
+        if self.marks.is_some() {
+            base.racks = self.racks(&name, false)?.into();
+        }
+        self.finish(name, None, base, true)
+    }
+
+    /// The map that was named, or else the one in `grid.dir` for the `map_id` of a pose.
+    pub(crate) fn load_id(&self, map_id: &str) -> Result<Loaded, MapError> {
+        if self.is_surveyed {
+            return self.load_survey();
+        }
+        let path = self.grid_file(map_id)?;
+        let grid = Grid::load(&path)?;
+        let name = name_of(&grid, &path);
+        let racks = self.racks(&name, grid.meta().map_name.is_empty())?;
+        self.finish(name, Some(path), Map::new(grid, racks), false)
+    }
+
+    fn world_folder(&self) -> Result<WorldFolder, FileError> {
+        WorldFolder::find(&self.config.feed.world)
+    }
+
+    /// The ground as the character would meet it from where it is now.
+    fn load_survey(&self) -> Result<Loaded, MapError> {
+        let folder = self.world_folder()?;
+        let (name, survey) = (folder.map_id(), folder.survey()?);
+        // What is wrong with the pose is for the game's side to say.
+        let from = folder.report().ok().and_then(Report::position);
+        let from = from.unwrap_or_else(|| survey::middle(&survey));
+        let mut grid = survey::flatten(&survey, from, &self.config.body, &name);
+        grid.set_growing(self.world == World::Game);
+        self.finish(name, None, Map::new(grid, Vec::new()), false)
+    }
+
+    /// When the survey was last added to, if the grid is made from one.
+    pub(crate) fn surveyed_at(&self) -> Option<SystemTime> {
+        self.running_survey()?.surveyed_at()
+    }
+
+    /// Whether the character has left the floors that `grid` shows, as by a fall into a cave.
+    pub(crate) fn has_left_floors_of(&self, grid: &Grid) -> bool {
+        let at = self
+            .running_survey()
+            .and_then(|folder| folder.report().ok()?.position());
+        at.is_some_and(|at| grid.footing(at, &self.config.body).is_none())
+    }
+
+    fn running_survey(&self) -> Option<WorldFolder> {
+        (self.is_surveyed && self.world == World::Game).then(|| self.world_folder().ok())?
+    }
+
+    /// For a map that has no grid: what has been learned of it, or unknown ground around `near`.
+    pub(crate) fn load_blank(&self, map_id: &str, near: Point) -> Result<Loaded, MapError> {
+        let name = printable(map_id);
+        let overlay = Store::open(&self.config)
+            .overlay(&name, self.world)
+            .load()?;
+        let grid = overlay.blank_grid(&name, near);
+        let racks = self.racks(&name, false)?;
+        self.finish(name, None, Map::new(grid, racks), false)
+    }
+
+    /// A map that has no grid file, such as a scenario's.
+    pub(crate) fn load_given(&self, map: Map) -> Result<Loaded, MapError> {
+        self.finish(map.grid.meta().map_name.clone(), None, map, false)
+    }
+
+    /// `old` with the user's data read again, and its grid too if that is growing.
+    pub(crate) fn refresh(&self, old: &Loaded) -> Result<Loaded, MapError> {
+        if self.running_survey().is_some() {
+            return self.load_survey();
+        }
+        self.finish(
+            old.name.clone(),
+            old.path.clone(),
+            old.base.clone(),
+            old.is_demo,
+        )
+    }
+
+    fn finish(
+        &self,
+        name: String,
+        path: Option<PathBuf>,
+        base: Map,
+        is_demo: bool,
+    ) -> Result<Loaded, MapError> {
+        let store = Store::open(&self.config);
+        let world = if is_demo {
+            World::Simulator
+        } else {
+            self.world
+        };
+        let overlay = store.overlay(&name, world).load()?;
+        let keep_outs = store.keep_outs(&name).load()?;
+        let banned_links = store.bans(&name, world).load()?.links(&base.racks).to_vec();
+        let (mut grown, mut learned) = (base.grid.clone(), base.grid.clone());
+        if !overlay.is_empty() {
+            learned = overlay.grown(&base.grid).into();
+            if learned.bytes().len() != grown.bytes().len() {
+                grown = learned.clone();
+            }
+            overlay.apply(Arc::make_mut(&mut learned));
+        }
+        let mut map = Map {
+            grid: learned.clone(),
+            ..base.clone()
+        };
+        if !keep_outs.areas.is_empty() {
+            keep_outs.apply(Arc::make_mut(&mut map.grid));
+        }
+        Ok(Loaded {
+            name,
+            path,
+            map,
+            base,
+            grown,
+            learned,
+            keep_outs: keep_outs.areas,
+            banned_links,
+            world,
+            is_demo,
+        })
+    }
+
+    /// The racks in the marks that were named, or else in those last fetched for this map.
+    ///
+    /// `is_guess` says that `name` is only a file's name, as for a `.map`. If the marks know no
+    /// such map, their main one is then taken.
+    pub(crate) fn racks(&self, name: &str, is_guess: bool) -> Result<Vec<Rack>, FileError> {
+        let fetched = marks::cache_file(&self.config, choose::without_storey(name));
+        let Some(path) = self
+            .marks
+            .as_ref()
+            .or(fetched.is_file().then_some(&fetched))
+        else {
+            return Ok(Vec::new());
+        };
+        let marks = Marks::load(path)?;
+        let map_id = match (
+            choose::without_storey(name),
+            self.config.grid.map_id.as_str(),
+        ) {
+            (id, _) if marks.by_map.contains_key(id) => id,
+            (_, "") if is_guess => marks.main_map(),
+            (id, "") => id,
+            (_, set) => choose::without_storey(set),
+        };
+        let racks = marks.racks_on(map_id);
+        if marks.list_missing {
+            tracing::warn!("the marks have no saveMarks, so no zip line is used");
+        } else if racks.is_empty() && marks.rack_count() > 0 {
+            tracing::warn!(
+                "none of the {} racks in the marks is on {map_id}; `gridpilot marks show` lists them",
+                marks.rack_count()
+            );
+        }
+        Ok(racks)
+    }
+}
+
+/// A grid's own name for its map, unless its file's name adds a storey or it has none.
+pub(crate) fn name_of(grid: &Grid, path: &Path) -> String {
+    let own = grid.meta().map_name.as_str();
+    let file_name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
+    match choose::parse_name(&file_name) {
+        Some((map, _)) if own.is_empty() || own == choose::without_storey(map) => map,
+        _ if own.is_empty() => file_name.split('.').next().unwrap_or_default(),
+        _ => own,
+    }
+    .to_owned()
+}

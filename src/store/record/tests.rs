@@ -1,0 +1,154 @@
+use std::fs::{self, File};
+use std::path::Path;
+
+use super::*;
+use crate::config::Config;
+use crate::game::trial::{Onlookers, Trial};
+use crate::geo::Point;
+use crate::grid::{Grid, Meta, Terrain};
+use crate::nav::{Key, State};
+use crate::plan::{InlineRoutes, Map, NoRoute, Planner, Request, Route, RouteSource};
+
+/// A planner that answers a few ticks late, as the queue does.
+struct Late(InlineRoutes, u32);
+
+impl RouteSource for Late {
+    fn request(&mut self, request: Request) {
+        self.1 = 4;
+        self.0.request(request);
+    }
+
+    fn poll(&mut self) -> Option<Result<Route, NoRoute>> {
+        self.1 = self.1.saturating_sub(1);
+        (self.1 == 0).then(|| self.0.poll())?
+    }
+}
+
+/// A trip with a pause, a new goal, a change of map and late routes.
+fn recorded() -> String {
+    let meta = Meta {
+        map_name: "here".into(),
+        ..Meta::default()
+    };
+    let map = Map::new(Grid::filled(30, 60, Terrain::Free, meta), Vec::new());
+    let mut trial = Trial::new(
+        map.clone(),
+        Point::new(5.0, 5.0),
+        Point::new(55.0, 25.0),
+        Config::default(),
+        3,
+    );
+    trial.other_maps = vec!["there".into()];
+    trial.faults = vec!["map_change:map_id='there',at_m=20".parse().unwrap()];
+    let actions = r#"[{"after_s": 1, "command": "pause"}, {"after_s": 1, "command": "resume"},
+                      {"after_s": 1, "command": {"retarget": [55, 5]}}]"#;
+    trial.actions = serde_json::from_str(actions).unwrap();
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let stored = StoredMap::new("here", None, &map);
+    let mut recorder = Recorder::new(
+        File::create(&file).unwrap(),
+        &trial.config,
+        &trial.trip,
+        stored,
+    );
+    let onlookers = Onlookers {
+        recorder: Some(&mut recorder),
+        trace: None,
+    };
+    let verdict = trial
+        .run(
+            &mut Late(InlineRoutes::new(Planner::new(map, &trial.config)), 0),
+            onlookers,
+        )
+        .unwrap();
+    assert!(verdict.arrived(), "{:?}", verdict.outcome);
+    recorder.finish().unwrap();
+    fs::read_to_string(&file).unwrap()
+}
+
+#[test]
+fn a_trip_replays_exactly_and_a_changed_output_is_found() {
+    let mut recording = Recording::read(recorded().as_bytes()).unwrap();
+    assert!(!recording.cut_off);
+    assert!(recording.ticks.iter().any(|tick| tick.new_map.is_some()));
+    let planning = recording
+        .replay()
+        .filter(|frame| frame.status.state == State::Plan);
+    assert!(planning.count() >= 6);
+    assert_eq!(recording.first_difference(), None);
+
+    recording.ticks[30].controls.tap.insert(Key::Dismount);
+    assert_eq!(recording.first_difference().unwrap().0, 30);
+}
+
+#[test]
+fn a_recording_cut_anywhere_opens_up_to_the_cut() {
+    let text = recorded();
+    let line_ends: Vec<usize> = text.match_indices('\n').map(|(index, _)| index).collect();
+    for cut in (line_ends[0]..line_ends[6]).step_by(7) {
+        let recording = Recording::read(&text.as_bytes()[..cut]).unwrap();
+        let whole_lines = line_ends.iter().filter(|&&end| end <= cut).count();
+        assert_eq!(recording.ticks.len(), (whole_lines - 1) / 2);
+        assert!(recording.cut_off);
+    }
+}
+
+#[test]
+fn damage_is_named() {
+    let text = recorded();
+    let cases = [
+        (r#""version":1"#, r#""version":2"#, "newer gridpilot"),
+        ("gridpilot-recording", "other", "not a recording"),
+        (r#""hash":""#, r#""hash":"0"#, "does not match its hash"),
+        (r#""tick_ms":50"#, r#""tick_ms":0"#, "nav.tick_ms"),
+        (r#""goal":[55.0"#, r#""goal":[1e300"#, "no trip can have"),
+        (
+            r#"{"t":0.05,"pose""#,
+            r#"{"t":-1,"pose""#,
+            "line 4: t goes back",
+        ),
+        (r#"{"t":0.05,"state""#, "{", "line 5: "),
+    ];
+    for (good, bad, words) in cases {
+        let problem = Recording::read(text.replacen(good, bad, 1).as_bytes()).unwrap_err();
+        assert!(problem.contains(words), "{bad}: {problem}");
+    }
+}
+
+#[test]
+fn only_the_settings_that_decide_a_trip_are_recorded() {
+    let header: serde_json::Value =
+        serde_json::from_str(recorded().lines().next().unwrap()).unwrap();
+    assert!(header["config"]["nav"].is_object());
+    assert!(header["config"]["data"].is_null() && header["config"]["marks"].is_null());
+}
+
+#[test]
+fn a_version_1_recording_still_opens() {
+    let recording = Recording::load(Path::new("tests/formats/recording-1.jsonl")).unwrap();
+    assert_eq!(
+        (recording.trip.goal, recording.map.racks.len()),
+        (Point::new(25.5, 5.5), 2)
+    );
+    assert!(recording.ticks.iter().any(|tick| !tick.commands.is_empty()));
+    assert_eq!(recording.replay().count(), recording.ticks.len());
+}
+
+#[test]
+fn only_the_last_few_trips_are_kept() {
+    let dir = tempfile::tempdir().unwrap();
+    fs::write(dir.path().join("mine.jsonl"), "").unwrap();
+    for _ in 0..5 {
+        next_file(dir.path(), 2).unwrap();
+    }
+    let mut names: Vec<_> = fs::read_dir(&dir)
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name())
+        .collect();
+    names.sort();
+    assert_eq!(
+        names,
+        ["mine.jsonl", "trip-00004.jsonl", "trip-00005.jsonl"]
+    );
+}

@@ -1,0 +1,173 @@
+//! One function a parser. Each panics if what the parser lets through is unsound, and says
+//! whether the input was accepted.
+
+use std::io::{Cursor, Write};
+
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use crate::config::Config;
+use crate::files::{self, limits, queries};
+use crate::game::pose::feed;
+use crate::geo::Point;
+use crate::grid::survey::{self, Survey};
+use crate::grid::{Grid, Meta, Terrain};
+use crate::nav::{Navigator, Trip};
+use crate::plan::{InlineRoutes, Map, Planner};
+use crate::store::luanti::{Report, read_tile};
+use crate::store::marks::Marks;
+use crate::store::record::Recording;
+use crate::store::record::lines::{Lines, parse_observation};
+use crate::store::{Round, places};
+
+/// A grid file of any format, and a bare array as each member of an archive.
+pub fn grid(bytes: &[u8]) -> bool {
+    let mut results = vec![Grid::from_bytes(bytes)];
+    // A checksum would stop nearly every changed archive before its arrays were looked at.
+    if bytes.starts_with(b"\x93NUMPY") {
+        let archives = ["cells.npy", "meta.npy"].map(|member| archive_with(member, bytes));
+        results.extend(archives.iter().map(|archive| Grid::from_bytes(archive)));
+    }
+    for result in &results {
+        match result {
+            Ok(grid) => {
+                let again = Grid::from_bytes(&grid.to_npz()).expect("what we write can be read");
+                assert_eq!(again.content_hash(), grid.content_hash());
+            }
+            Err(error) => assert_printable(&error.to_string()),
+        }
+    }
+    results.iter().any(Result::is_ok)
+}
+
+/// A mark-list reply or a `Ziplines.json`.
+pub fn marks(bytes: &[u8]) -> bool {
+    let Ok(marks) = files::decode(bytes).and_then(|text| Marks::parse(&text)) else {
+        return false;
+    };
+    for (id, racks) in marks.by_map {
+        assert_printable(&id);
+        assert!(racks.iter().all(|rack| rack.position.is_valid()));
+        Planner::new(Map::new(field(), racks), &Config::default()).rack_uses();
+    }
+    true
+}
+
+/// A file of the Luanti mod's: the pose, or a tile of the survey.
+pub fn luanti(bytes: &[u8]) -> bool {
+    let mut land = Survey::new();
+    let is_tile = read_tile(bytes, &mut land).is_ok();
+    let report = Report::parse(bytes);
+    let from = report.clone().ok().and_then(Report::position);
+    let from = from.unwrap_or_else(|| survey::middle(&land));
+    let grid = survey::flatten(&land, from, &Config::default().body, "fuzz");
+    assert!(grid.terrain_at(from.ground()).is_some());
+    is_tile || report.is_ok()
+}
+
+/// One message of the position feed.
+pub fn feed(bytes: &[u8]) -> bool {
+    let sample = str::from_utf8(bytes).ok().and_then(feed::parse);
+    sample
+        .inspect(|sample| assert!(sample.position.is_valid()))
+        .is_some()
+}
+
+/// The input of `gridpilot bridge`, which drives a navigator.
+pub fn bridge(bytes: &[u8]) -> bool {
+    let (config, map) = (Config::default(), Map::new(field(), Vec::new()));
+    let mut routes = InlineRoutes::new(Planner::new(map.clone(), &config));
+    let mut navigator = Navigator::new(map, &config, Trip::to(Point::new(20.5, 20.5)));
+    let (mut lines, mut last_t) = (Lines::new(bytes, limits::LINE_BYTES), None);
+    while let Ok(Some(line)) = lines.next_line() {
+        let Ok(seen) = parse_observation(line, last_t) else {
+            return false;
+        };
+        let controls = navigator.tick(&seen, &mut routes);
+        assert!(controls.outcome.is_none() || controls.hold == Default::default());
+        last_t = Some(seen.t);
+    }
+    last_t.is_some()
+}
+
+/// A recording, which is then replayed.
+pub fn recording(bytes: &[u8]) -> bool {
+    Recording::read(bytes)
+        .map(|recording| recording.first_difference())
+        .is_ok()
+}
+
+/// A line typed in the console.
+pub fn typed(bytes: &[u8]) -> bool {
+    let Ok(line) = str::from_utf8(bytes) else {
+        return false;
+    };
+    assert!(
+        files::point::parse_point(line)
+            .ok()
+            .is_none_or(Point::is_valid)
+    );
+    crate::ui::read_typed_line(line);
+    true
+}
+
+/// A file that people edit: a config, a round, queries or places.
+pub fn text(bytes: &[u8]) -> bool {
+    let Ok(text) = files::decode(bytes) else {
+        return false;
+    };
+    let mut points = Vec::new();
+    points.extend(
+        Round::parse(&text)
+            .iter()
+            .flat_map(|round| &round.stops)
+            .map(|stop| stop.at()),
+    );
+    points.extend(
+        queries::parse(&text)
+            .iter()
+            .flatten()
+            .flat_map(|query| [query.from, query.to]),
+    );
+    for place in places::parse(&text).unwrap_or_default() {
+        assert_printable(&place.name);
+        points.push(place.at);
+    }
+    assert!(
+        points
+            .iter()
+            .all(|point| point.x.is_finite() && point.z.is_finite())
+    );
+    Config::parse(&text).is_ok() || !points.is_empty()
+}
+
+fn field() -> Grid {
+    Grid::filled(32, 32, Terrain::Free, Meta::default())
+}
+
+fn archive_with(member: &str, bytes: &[u8]) -> Vec<u8> {
+    let build = || -> zip::result::ZipResult<Vec<u8>> {
+        let mut good = zip::ZipArchive::new(Cursor::new(field().to_npz()))?;
+        let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+        let other = if member == "cells.npy" {
+            "meta.npy"
+        } else {
+            "cells.npy"
+        };
+        archive.raw_copy_file(good.by_name(other)?)?;
+        archive.start_file(
+            member,
+            SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Stored),
+        )?;
+        archive.write_all(bytes)?;
+        Ok(archive.finish()?.into_inner())
+    };
+    build().expect("writing to memory cannot fail")
+}
+
+fn assert_printable(text: &str) {
+    assert!(
+        !text.contains(|c: char| c.is_control() && c != '\n'),
+        "{text:?}"
+    );
+}
