@@ -11,7 +11,7 @@ use super::{Context, MapArgs, NOT_DONE, output};
 use crate::config::dirs;
 use crate::config::{FILE_NAME, GaitKey, GameConfig};
 use crate::files::{printable, printable_lines};
-use crate::game::live::doctor::{self, Check, Doctor, Measurement, ROOM_M, Verdict};
+use crate::game::live::doctor::{self, Check, Doctor, Grade, Measurement, ROOM_M};
 use crate::runtime::guard_exits;
 
 #[derive(clap::Args)]
@@ -43,10 +43,10 @@ struct Report {
 impl Report {
     fn add(&mut self, check: Check, context: &Context) -> io::Result<()> {
         let mark = match check.verdict {
-            Verdict::Ok => "ok",
-            Verdict::Warning => "warning",
-            Verdict::Failed => "FAILED",
-            Verdict::Skipped => "-",
+            Grade::Ok => "ok",
+            Grade::Warning => "warning",
+            Grade::Failed => "FAILED",
+            Grade::Skipped => "-",
         };
         if !context.json {
             let name = check.name.replace('_', " ");
@@ -59,7 +59,7 @@ impl Report {
         self.ok = self
             .checks
             .iter()
-            .all(|check| check.verdict != Verdict::Failed);
+            .all(|check| check.verdict != Grade::Failed);
         Ok(())
     }
 }
@@ -80,7 +80,7 @@ pub(super) fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     let has_position = report
         .checks
         .iter()
-        .any(|check| check.name == "position" && check.verdict == Verdict::Ok);
+        .any(|check| check.name == "position" && check.verdict == Grade::Ok);
     let offer = format!(
         "Measure turning and speeds? The character will run about, and needs {ROOM_M} m of open ground."
     );
@@ -123,20 +123,20 @@ fn measurement_check(
 ) -> Check {
     let (verdict, message) = match result {
         Ok(found) if [game.walk, game.sprint] == [GaitKey::None; 2] => (
-            Verdict::Ok,
+            Grade::Ok,
             format!(
                 "{} degrees a count; moves at {} m/s.",
                 found.degrees_per_count, found.run_speed
             ),
         ),
         Ok(found) => (
-            Verdict::Ok,
+            Grade::Ok,
             format!(
                 "{} degrees a count; walks at {}, runs at {} and sprints at {} m/s.",
                 found.degrees_per_count, found.walk_speed, found.run_speed, found.sprint_speed
             ),
         ),
-        Err(error) => (Verdict::Failed, error.to_string()),
+        Err(error) => (Grade::Failed, error.to_string()),
     };
     Check {
         name: "measurement",

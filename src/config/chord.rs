@@ -131,12 +131,12 @@ impl fmt::Display for Chord {
 
 /// The keys for one action. A file gives one name, or a list.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Names", into = "Names")]
+#[serde(try_from = "ChordNames", into = "ChordNames")]
 pub(crate) struct Chords(pub Vec<Chord>);
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged, expecting = "expected a key in quotes, or a list of them")]
-enum Names {
+enum ChordNames {
     One(String),
     Many(Vec<String>),
 }
@@ -148,20 +148,20 @@ impl Chords {
     }
 }
 
-impl TryFrom<Names> for Chords {
+impl TryFrom<ChordNames> for Chords {
     type Error = String;
 
-    fn try_from(names: Names) -> Result<Self, String> {
+    fn try_from(names: ChordNames) -> Result<Self, String> {
         let names = match names {
-            Names::One(name) => vec![name],
-            Names::Many(names) => names,
+            ChordNames::One(name) => vec![name],
+            ChordNames::Many(names) => names,
         };
         let chords: Result<_, _> = names.iter().map(|name| name.parse()).collect();
         chords.map(Self)
     }
 }
 
-impl From<Chords> for Names {
+impl From<Chords> for ChordNames {
     fn from(chords: Chords) -> Self {
         let name = |chord: &Chord| chord.to_string().to_lowercase();
         Self::Many(chords.0.iter().map(name).collect())

@@ -11,7 +11,7 @@ use super::{Grid, Meta};
 use crate::files::in_plain_words;
 
 #[derive(serde::Deserialize)]
-struct Document<'a> {
+struct JsonGrid<'a> {
     #[serde(borrow)]
     meta: &'a RawValue,
     cells: Rows,
@@ -54,7 +54,7 @@ impl<'de> Visitor<'de> for Rows {
 }
 
 pub(super) fn read(text: &str) -> Result<Grid, GridError> {
-    let Document { meta, cells } = match serde_json::from_str(text) {
+    let JsonGrid { meta, cells } = match serde_json::from_str(text) {
         Ok(document) => document,
         Err(error) => refuse!(
             "it is not a JSON grid with \"meta\" and \"cells\": {}",

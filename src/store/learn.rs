@@ -39,11 +39,11 @@ pub(crate) struct Learner {
 #[derive(Debug, Default)]
 pub(crate) struct Findings {
     walked: Vec<Point>,
-    obstacles: Vec<Obstacle>,
+    obstacles: Vec<MetObstacle>,
 }
 
 #[derive(Debug)]
-struct Obstacle {
+struct MetObstacle {
     cells: Vec<Point>,
     /// Where the character last touched it.
     left_at: Point,
@@ -51,7 +51,7 @@ struct Obstacle {
     is_repeated: bool,
 }
 
-impl Obstacle {
+impl MetObstacle {
     /// The two nearest of its cells and `others`, if they are near enough to be one obstacle.
     fn gap_to(&self, others: &[Point]) -> Option<(Point, Point)> {
         let pairs = self
@@ -162,7 +162,7 @@ impl Learner {
                 return;
             }
         }
-        self.findings.obstacles.push(Obstacle {
+        self.findings.obstacles.push(MetObstacle {
             cells,
             left_at: at,
             is_repeated,
@@ -194,7 +194,7 @@ impl Findings {
     /// Writes this into the overlay of `grid`, where an obstacle blocks once it has been met twice.
     pub fn teach(&self, overlay: &mut Overlay, grid: &Grid) {
         overlay.walk(grid, self.walked.iter().copied());
-        let cells = |obstacle: &Obstacle| obstacle.cells.clone();
+        let cells = |obstacle: &MetObstacle| obstacle.cells.clone();
         let repeated = self
             .obstacles
             .iter()

@@ -11,7 +11,7 @@ use crate::grid::survey;
 use crate::grid::{Grid, GridError, choose};
 use crate::plan::{Link, Map, Rack};
 use crate::store::demo;
-use crate::store::luanti::{Report, WorldFolder};
+use crate::store::luanti::{ModReport, WorldFolder};
 use crate::store::marks::{self, Marks};
 use crate::store::{Area, Store, World};
 
@@ -166,7 +166,7 @@ impl MapSource {
         let folder = self.world_folder()?;
         let (name, survey) = (folder.map_id(), folder.survey()?);
         // What is wrong with the pose is for the game's side to say.
-        let from = folder.report().ok().and_then(Report::position);
+        let from = folder.report().ok().and_then(ModReport::position);
         let from = from.unwrap_or_else(|| survey::middle(&survey));
         let mut grid = survey::flatten(&survey, from, &self.config.body, &name);
         grid.set_growing(self.world == World::Game);

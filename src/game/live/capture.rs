@@ -7,7 +7,7 @@ use xcap::{Monitor, XCapError};
 
 use super::Trouble;
 use crate::config::CaptureMethod;
-use crate::game::live::desktop::{Area, GameWindow};
+use crate::game::live::desktop::{DesktopRect, GameWindow};
 
 pub(super) const BUILT_IN: bool = true;
 
@@ -43,7 +43,12 @@ impl Capturer {
         self.fallen_back ^= true;
     }
 
-    pub fn grab(&mut self, game: &GameWindow, id: u32, client: Area) -> Result<RgbaImage, Trouble> {
+    pub fn grab(
+        &mut self,
+        game: &GameWindow,
+        id: u32,
+        client: DesktopRect,
+    ) -> Result<RgbaImage, Trouble> {
         match self.setting {
             CaptureMethod::Window => self.ask_window(id, client),
             CaptureMethod::Auto if !self.fallen_back => self
@@ -55,7 +60,7 @@ impl Capturer {
         }
     }
 
-    fn ask_window(&mut self, id: u32, client: Area) -> Result<RgbaImage, Trouble> {
+    fn ask_window(&mut self, id: u32, client: DesktopRect) -> Result<RgbaImage, Trouble> {
         let is_game = |window: &xcap::Window| window.id().is_ok_and(|its| its == id);
         self.window.take_if(|window| !is_game(window));
         if self.window.is_none() && self.listed_at.is_none_or(|at| at.elapsed() > LIST_INTERVAL) {
@@ -66,7 +71,7 @@ impl Capturer {
             .window
             .as_ref()
             .ok_or(XCapError::new("it is not listed"))?;
-        let outline = Area {
+        let outline = DesktopRect {
             left: window.x()?,
             top: window.y()?,
             width: window.width()?,
@@ -81,7 +86,7 @@ impl Capturer {
 }
 
 /// Copies the screen where the game is, unless that would take in another program's window.
-fn copy_screen(game: &GameWindow, client: Area) -> Result<RgbaImage, Trouble> {
+fn copy_screen(game: &GameWindow, client: DesktopRect) -> Result<RgbaImage, Trouble> {
     let uncovered = || probe_points(client).all(|point| game.shows_at(point));
     if !game.is_in_front() && !uncovered() {
         return Err(Trouble::Covered);
@@ -112,7 +117,7 @@ fn copy_screen(game: &GameWindow, client: Area) -> Result<RgbaImage, Trouble> {
     frame.ok_or(XCapError::new("it is on no monitor").into())
 }
 
-fn probe_points(area: Area) -> impl Iterator<Item = [i32; 2]> {
+fn probe_points(area: DesktopRect) -> impl Iterator<Item = [i32; 2]> {
     const SHARES: [f64; 5] = [0.03, 0.15, 0.5, 0.75, 0.97];
     let along =
         |start: i32, length: u32| SHARES.map(|share| start + (f64::from(length) * share) as i32);
@@ -123,13 +128,13 @@ fn probe_points(area: Area) -> impl Iterator<Item = [i32; 2]> {
 }
 
 /// In physical pixels, which xcap gives on Windows but scales under X11.
-fn area_of(monitor: &Monitor) -> Result<Area, XCapError> {
+fn area_of(monitor: &Monitor) -> Result<DesktopRect, XCapError> {
     let scale = if cfg!(windows) {
         1.0
     } else {
         f64::from(monitor.scale_factor()?)
     };
-    Ok(Area {
+    Ok(DesktopRect {
         left: (f64::from(monitor.x()?) * scale) as i32,
         top: (f64::from(monitor.y()?) * scale) as i32,
         width: (f64::from(monitor.width()?) * scale) as u32,
@@ -137,7 +142,7 @@ fn area_of(monitor: &Monitor) -> Result<Area, XCapError> {
     })
 }
 
-fn overlap(a: Area, b: Area) -> Option<Area> {
+fn overlap(a: DesktopRect, b: DesktopRect) -> Option<DesktopRect> {
     let (left, top) = (a.left.max(b.left), a.top.max(b.top));
     let right = a
         .left
@@ -147,7 +152,7 @@ fn overlap(a: Area, b: Area) -> Option<Area> {
         .top
         .saturating_add_unsigned(a.height)
         .min(b.top.saturating_add_unsigned(b.height));
-    (left < right && top < bottom).then(|| Area {
+    (left < right && top < bottom).then(|| DesktopRect {
         left,
         top,
         width: right.abs_diff(left),
@@ -156,7 +161,7 @@ fn overlap(a: Area, b: Area) -> Option<Area> {
 }
 
 /// What `picture`, which is of `shown`, has of `client`. The rest is black.
-fn client_part(picture: RgbaImage, shown: Area, client: Area) -> RgbaImage {
+fn client_part(picture: RgbaImage, shown: DesktopRect, client: DesktopRect) -> RgbaImage {
     if shown == client && picture.dimensions() == (client.width, client.height) {
         return picture;
     }
@@ -165,7 +170,7 @@ fn client_part(picture: RgbaImage, shown: Area, client: Area) -> RgbaImage {
     frame
 }
 
-fn paste(frame: &mut RgbaImage, client: Area, picture: &RgbaImage, shown: Area) {
+fn paste(frame: &mut RgbaImage, client: DesktopRect, picture: &RgbaImage, shown: DesktopRect) {
     let x = i64::from(shown.left) - i64::from(client.left);
     let y = i64::from(shown.top) - i64::from(client.top);
     imageops::replace(frame, picture, x, y);
@@ -177,8 +182,8 @@ mod tests {
 
     use super::*;
 
-    fn area(left: i32, top: i32, width: u32, height: u32) -> Area {
-        Area {
+    fn area(left: i32, top: i32, width: u32, height: u32) -> DesktopRect {
+        DesktopRect {
             left,
             top,
             width,

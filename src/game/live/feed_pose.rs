@@ -15,7 +15,7 @@ use crate::game::live::desktop::{GameWindow, Placement};
 use crate::game::pose::relay::Relay;
 use crate::geo::{Bearing, Point3};
 use crate::nav::Pose;
-use crate::store::luanti::{Report, WorldFolder};
+use crate::store::luanti::{ModReport, WorldFolder};
 
 /// A sample is dated by when it is found, so this bounds the error in its time.
 const POLL: Duration = Duration::from_millis(5);
@@ -50,7 +50,7 @@ pub(super) struct FeedPose(Arc<Mutex<Heard>>);
 impl FeedPose {
     /// Sample times are seconds since `epoch`.
     pub fn open(window: Arc<GameWindow>, config: &Config, epoch: Instant) -> anyhow::Result<Self> {
-        let mut listener = Listener {
+        let mut listener = FeedWatcher {
             feed: Feed::open(config)?,
             placement: (window.placement(), Instant::now()),
             window,
@@ -84,7 +84,7 @@ fn lock(heard: &Mutex<Heard>) -> MutexGuard<'_, Heard> {
 }
 
 #[derive(Clone, Debug)]
-struct Sample {
+struct FedPose {
     map_id: String,
     position: Point3,
     heading: Option<Bearing>,
@@ -128,14 +128,14 @@ impl Feed {
     }
 
     /// The latest sample, if there has been one.
-    fn latest(&mut self) -> Result<Option<Sample>, Trouble> {
+    fn latest(&mut self) -> Result<Option<FedPose>, Trouble> {
         match self {
             Self::Luanti(feed) => feed.latest(),
             Self::Relay(relay, _) => match relay.status() {
                 status if status.latest.is_none() && status.clients == 0 => status
                     .refusal
                     .map_or(Ok(None), |why| Err(Trouble::FeedRefused(why))),
-                status => Ok(status.latest.map(|(sample, came_at)| Sample {
+                status => Ok(status.latest.map(|(sample, came_at)| FedPose {
                     map_id: sample.map_id,
                     position: sample.position,
                     heading: sample.heading,
@@ -150,12 +150,12 @@ struct ModFeed {
     world: WorldFolder,
     map_id: String,
     written_at: Option<SystemTime>,
-    report: Result<Report, String>,
+    report: Result<ModReport, String>,
     came_at: Option<Instant>,
 }
 
 impl ModFeed {
-    fn latest(&mut self) -> Result<Option<Sample>, Trouble> {
+    fn latest(&mut self) -> Result<Option<FedPose>, Trouble> {
         // On Windows the file is gone for a moment while it is replaced.
         let written_at = self.world.reported_at().or(self.written_at);
         if std::mem::replace(&mut self.written_at, written_at) != written_at {
@@ -166,10 +166,10 @@ impl ModFeed {
         match &self.report {
             _ if !is_recent(self.came_at) && !self.world.has_mod() => Err(Trouble::NoMod(shown())),
             Err(problem) => Err(Trouble::BadReport(problem.clone())),
-            Ok(Report::Closed) => Err(Trouble::WorldNotOpen(shown())),
-            Ok(Report::Multiplayer) => Err(Trouble::Multiplayer),
-            Ok(Report::Dead) => Err(Trouble::Dead),
-            &Ok(Report::Playing { x, y, z, heading }) => Ok(Some(Sample {
+            Ok(ModReport::Closed) => Err(Trouble::WorldNotOpen(shown())),
+            Ok(ModReport::Multiplayer) => Err(Trouble::Multiplayer),
+            Ok(ModReport::Dead) => Err(Trouble::Dead),
+            &Ok(ModReport::Playing { x, y, z, heading }) => Ok(Some(FedPose {
                 map_id: self.map_id.clone(),
                 position: Point3::new(x, y, z),
                 heading: Some(heading),
@@ -179,7 +179,7 @@ impl ModFeed {
     }
 }
 
-struct Listener {
+struct FeedWatcher {
     feed: Feed,
     window: Arc<GameWindow>,
     process: String,
@@ -189,7 +189,7 @@ struct Listener {
     epoch: Instant,
 }
 
-impl Listener {
+impl FeedWatcher {
     fn listen(&mut self) -> Heard {
         let latest = self.feed.latest();
         if self.placement.1.elapsed() >= WINDOW_POLL {

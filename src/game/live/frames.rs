@@ -27,7 +27,7 @@ pub(crate) struct Frames {
     window: Arc<GameWindow>,
     process: String,
     capturer: Capturer,
-    judge: Judge,
+    judge: FrameJudge,
     bad_since: Option<Instant>,
 }
 
@@ -43,7 +43,7 @@ impl Frames {
             window: Arc::new(GameWindow::connect(config)?),
             process: config.process_name(),
             capturer: Capturer::new(config.capture),
-            judge: Judge::default(),
+            judge: FrameJudge::default(),
             bad_since: None,
         })
     }
@@ -74,13 +74,13 @@ impl Frames {
 }
 
 #[derive(Default)]
-struct Judge {
+struct FrameJudge {
     last_hash: u64,
     /// Since when the picture has stayed the same though it should have changed.
     stuck_since: Option<Instant>,
 }
 
-impl Judge {
+impl FrameJudge {
     fn is_news(&mut self, image: &RgbaImage, moving: bool, now: Instant) -> Result<bool, Trouble> {
         let row_bytes = (image.width() as usize * 4).max(1);
         let rows = || image.as_raw().chunks(row_bytes).step_by(ROW_STEP);
@@ -116,7 +116,7 @@ mod tests {
 
     #[test]
     fn black_is_told_from_night() {
-        let (mut judge, now) = (Judge::default(), Instant::now());
+        let (mut judge, now) = (FrameJudge::default(), Instant::now());
         assert_eq!(judge.is_news(&grey(3), false, now), Err(Trouble::Black));
         assert_eq!(
             judge.is_news(&RgbaImage::new(0, 0), false, now),
@@ -127,7 +127,7 @@ mod tests {
 
     #[test]
     fn a_still_picture_is_frozen_only_if_it_should_have_moved() {
-        let (mut judge, start) = (Judge::default(), Instant::now());
+        let (mut judge, start) = (FrameJudge::default(), Instant::now());
         let mut look =
             |level, moving, s| judge.is_news(&grey(level), moving, start + Duration::from_secs(s));
         assert_eq!(look(99, false, 0), Ok(true));

@@ -4,7 +4,7 @@ use image::RgbaImage;
 
 use super::Trouble;
 use crate::config::CaptureMethod;
-use crate::game::live::desktop::{Area, GameWindow};
+use crate::game::live::desktop::{DesktopRect, GameWindow};
 
 pub(super) const BUILT_IN: bool = false;
 
@@ -17,7 +17,7 @@ impl Capturer {
 
     pub fn try_another_way(&mut self) {}
 
-    pub fn grab(&mut self, _: &GameWindow, _: u32, _: Area) -> Result<RgbaImage, Trouble> {
+    pub fn grab(&mut self, _: &GameWindow, _: u32, _: DesktopRect) -> Result<RgbaImage, Trouble> {
         Err(Trouble::Capture("this build has no capture".into()))
     }
 }

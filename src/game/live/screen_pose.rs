@@ -35,14 +35,14 @@ pub(super) struct Sight {
     pub picture: Option<String>,
 }
 
-pub(super) struct ScreenPose(Arc<Shared>);
+pub(super) struct ScreenPose(Arc<ScreenLink>);
 
-struct Shared {
+struct ScreenLink {
     relay: Option<Relay>,
-    state: Mutex<State>,
+    state: Mutex<Latest>,
 }
 
-struct State {
+struct Latest {
     sight: Sight,
     looked_at: Instant,
     ticked_at: Option<Instant>,
@@ -60,16 +60,16 @@ impl ScreenPose {
             .transpose()?;
         // So that the first tick already knows whether the game is in front.
         frames.window().placement();
-        let shared = Arc::new(Shared {
+        let shared = Arc::new(ScreenLink {
             relay,
-            state: Mutex::new(State {
+            state: Mutex::new(Latest {
                 sight: Sight::default(),
                 looked_at: epoch,
                 ticked_at: None,
                 moving: false,
             }),
         });
-        let watcher = Watcher {
+        let watcher = ScreenWatcher {
             frames,
             reader: Reader::new(&config.screen, &cues),
             atlas: Atlas::in_dir(Path::new(&config.live.map_dir)),
@@ -119,13 +119,13 @@ impl Sight {
     }
 }
 
-impl Shared {
-    fn state(&self) -> MutexGuard<'_, State> {
+impl ScreenLink {
+    fn state(&self) -> MutexGuard<'_, Latest> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-struct Watcher {
+struct ScreenWatcher {
     frames: Frames,
     reader: Reader,
     atlas: Atlas,
@@ -137,8 +137,8 @@ struct Watcher {
     fed_at: Option<Instant>,
 }
 
-impl Watcher {
-    fn run(mut self, shared: &Weak<Shared>) {
+impl ScreenWatcher {
+    fn run(mut self, shared: &Weak<ScreenLink>) {
         loop {
             let started = Instant::now();
             let Some(()) = shared.upgrade().map(|shared| self.look(&shared)) else {
@@ -159,7 +159,7 @@ impl Watcher {
         }
     }
 
-    fn idle_period(&self, shared: &Shared) -> Duration {
+    fn idle_period(&self, shared: &ScreenLink) -> Duration {
         let ticked_at = shared.state().ticked_at;
         if ticked_at.is_some_and(|at| at.elapsed() < ATTENTION) {
             Duration::ZERO
@@ -174,7 +174,7 @@ impl Watcher {
         (at - self.epoch).as_secs_f64()
     }
 
-    fn look(&mut self, shared: &Shared) {
+    fn look(&mut self, shared: &ScreenLink) {
         self.hear_feed(shared);
         let moving = shared.state().moving;
         let sight = match self
@@ -194,7 +194,7 @@ impl Watcher {
         }
     }
 
-    fn hear_feed(&mut self, shared: &Shared) {
+    fn hear_feed(&mut self, shared: &ScreenLink) {
         let latest = shared
             .relay
             .as_ref()

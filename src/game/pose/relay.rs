@@ -50,12 +50,12 @@ pub(crate) struct FeedStatus {
 
 /// The running server. Dropping it frees the port.
 pub(crate) struct Relay {
-    shared: Arc<Shared>,
+    shared: Arc<RelayState>,
     stop: Option<oneshot::Sender<()>>,
     thread: Option<JoinHandle<()>>,
 }
 
-struct Shared {
+struct RelayState {
     origins: Vec<String>,
     status: Mutex<FeedStatus>,
 }
@@ -70,7 +70,7 @@ impl Relay {
 
     fn start(config: &FeedConfig) -> io::Result<Self> {
         let sockets = bind_loopback(config.port)?;
-        let shared = Arc::new(Shared {
+        let shared = Arc::new(RelayState {
             origins: config.origins.clone(),
             status: Mutex::default(),
         });
@@ -106,7 +106,7 @@ impl Drop for Relay {
     }
 }
 
-impl Shared {
+impl RelayState {
     fn status(&self) -> MutexGuard<'_, FeedStatus> {
         self.status.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -134,7 +134,7 @@ fn bind_loopback(port: u16) -> io::Result<Vec<std::net::TcpListener>> {
     Ok(sockets)
 }
 
-async fn accept(listener: TcpListener, shared: Arc<Shared>) {
+async fn accept(listener: TcpListener, shared: Arc<RelayState>) {
     let mut clients: VecDeque<AbortHandle> = VecDeque::new();
     loop {
         let Ok((stream, _)) = listener.accept().await else {
@@ -153,7 +153,7 @@ async fn accept(listener: TcpListener, shared: Arc<Shared>) {
     }
 }
 
-async fn serve(stream: TcpStream, shared: Arc<Shared>) {
+async fn serve(stream: TcpStream, shared: Arc<RelayState>) {
     let sizes = WebSocketConfig::default()
         .max_message_size(Some(limits::FEED_MESSAGE_BYTES))
         .max_frame_size(Some(limits::FEED_MESSAGE_BYTES))
@@ -189,7 +189,7 @@ async fn serve(stream: TcpStream, shared: Arc<Shared>) {
 }
 
 /// Any web page can dial localhost, so the browser's word for which page it is decides.
-struct OriginCheck<'a>(&'a Shared);
+struct OriginCheck<'a>(&'a RelayState);
 
 impl Callback for OriginCheck<'_> {
     fn on_request(self, request: &Request, response: Response) -> Result<Response, ErrorResponse> {
@@ -212,10 +212,10 @@ impl Callback for OriginCheck<'_> {
 }
 
 /// Counts a client for as long as it lives, however its task ends.
-struct Client<'a>(&'a Shared);
+struct Client<'a>(&'a RelayState);
 
 impl<'a> Client<'a> {
-    fn join(shared: &'a Shared) -> Self {
+    fn join(shared: &'a RelayState) -> Self {
         shared.status().clients += 1;
         tracing::debug!("The position feed's relay has connected.");
         Self(shared)

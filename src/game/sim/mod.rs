@@ -24,10 +24,10 @@ pub(crate) use fault::{Fault, ScheduledFault};
 pub(crate) use game::SimGame;
 pub(crate) use inject::FENCE_RADIUS_M;
 use random::{Random, Stream};
-pub(crate) use sensors::FeedSample;
-use sensors::{Sensors, Sight};
+pub(crate) use sensors::LateSample;
+use sensors::{Glimpse, Sensors};
 pub(crate) use start::{default_start, free_cells, start_for};
-use world::Shape;
+use world::BodyShape;
 pub(crate) use world::{HiddenWalls, Obstacle, World};
 pub(crate) use zip::Footing;
 use zip::ZipLines;
@@ -52,7 +52,7 @@ fn steps_in(seconds: f64) -> u64 {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Input {
+enum InputEvent {
     Mouse([i32; 2]),
     Hold(Keys),
     Tap(Key),
@@ -110,7 +110,7 @@ pub(crate) struct Sim {
     sensors: Sensors,
     scheduled: Vec<ScheduledFault>,
     /// Inputs on their way, each with the step that it acts on.
-    inputs: VecDeque<(u64, Input)>,
+    inputs: VecDeque<(u64, InputEvent)>,
     sent: Keys,
     down: Keys,
     tapped: Keys,
@@ -170,7 +170,7 @@ impl Sim {
         self.conditions = config.simulator.clone();
         self.degrees_per_count = degrees_per_count(config);
         self.sensors = Sensors::new(self.now(), self.sight(), &self.map_id, config, self.seed);
-        self.world.shape = Shape::of(config);
+        self.world.shape = BodyShape::of(config);
         self.zip.speed = self.conditions.zip_speed;
     }
 
@@ -202,7 +202,7 @@ impl Sim {
         self.move_mouse(controls.mouse);
         self.hold(controls.hold);
         for key in controls.tap.iter() {
-            self.send(Input::Tap(key));
+            self.send(InputEvent::Tap(key));
         }
     }
 
@@ -220,7 +220,9 @@ impl Sim {
         );
         let most = if limit == 0 { i32::MAX } else { limit as i32 };
         if counts != [0, 0] && !(loss > 0.0 && self.random.chance(loss)) {
-            self.send(Input::Mouse(counts.map(|count| count.clamp(-most, most))));
+            self.send(InputEvent::Mouse(
+                counts.map(|count| count.clamp(-most, most)),
+            ));
         }
     }
 
@@ -250,7 +252,7 @@ impl Sim {
     }
 
     /// The feed's latest sample. A new one has a later `t`.
-    pub fn feed(&self) -> Option<&FeedSample> {
+    pub fn feed(&self) -> Option<&LateSample> {
         self.sensors.latest_feed.as_ref()
     }
 
@@ -261,11 +263,11 @@ impl Sim {
 
     fn hold(&mut self, keys: Keys) {
         if std::mem::replace(&mut self.sent, keys) != keys {
-            self.send(Input::Hold(keys));
+            self.send(InputEvent::Hold(keys));
         }
     }
 
-    fn send(&mut self, input: Input) {
+    fn send(&mut self, input: InputEvent) {
         let due = self.steps + steps_in(self.conditions.input_delay_s);
         self.inputs.push_back((due, input));
     }
@@ -274,7 +276,7 @@ impl Sim {
         (self.steps * STEP_US) as f64 / 1e6
     }
 
-    fn sight(&self) -> Sight {
+    fn sight(&self) -> Glimpse {
         sight_of(&self.body, self.zip.footing, self.scene)
     }
 
@@ -322,9 +324,9 @@ impl Sim {
         }
     }
 
-    fn receive(&mut self, input: Input) {
+    fn receive(&mut self, input: InputEvent) {
         match input {
-            Input::Mouse([right, down]) => {
+            InputEvent::Mouse([right, down]) => {
                 let [yaw, pitch] = self.degrees_per_count;
                 let limit = self.conditions.pitch_limit_deg;
                 self.camera = Camera {
@@ -332,7 +334,7 @@ impl Sim {
                     pitch: (self.camera.pitch - f64::from(down) * pitch).clamp(-limit, limit),
                 };
             }
-            Input::Hold(keys) => {
+            InputEvent::Hold(keys) => {
                 let before = std::mem::replace(&mut self.down, keys);
                 if self.game.sprint == GaitKey::Hold {
                     self.body.sprinting = keys.contains(Key::Sprint);
@@ -345,7 +347,7 @@ impl Sim {
                     self.press(key);
                 }
             }
-            Input::Tap(key) => {
+            InputEvent::Tap(key) => {
                 self.tapped.insert(key);
                 self.taps_end = self.steps + steps_in(TAP_S);
                 self.press(key);
@@ -377,8 +379,8 @@ fn degrees_per_count(config: &Config) -> [f64; 2] {
     ]
 }
 
-fn sight_of(body: &Body, footing: Footing, scene: u32) -> Sight {
-    Sight {
+fn sight_of(body: &Body, footing: Footing, scene: u32) -> Glimpse {
+    Glimpse {
         position: Point3::new(body.position.x, body.height, body.position.z),
         heading: body.heading,
         footing,

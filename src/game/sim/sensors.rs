@@ -24,7 +24,7 @@ const DEVIATION_PER_MEAN: f64 = 1.2533;
 
 /// What the screen shows at one step.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Sight {
+pub(super) struct Glimpse {
     pub position: Point3,
     pub heading: Bearing,
     pub footing: Footing,
@@ -33,7 +33,7 @@ pub(super) struct Sight {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct FeedSample {
+pub(crate) struct LateSample {
     pub map_id: String,
     pub position: Point3,
     /// When it came in.
@@ -56,7 +56,7 @@ pub(super) struct Sensors {
     pub jump: Option<Point>,
     /// Set by a fault, so that even one between two frames is noticed.
     pub track_broken: bool,
-    pub latest_feed: Option<FeedSample>,
+    pub latest_feed: Option<LateSample>,
     conditions: Conditions,
     source: PoseSource,
     /// The pose that is given again until its time is up.
@@ -64,9 +64,9 @@ pub(super) struct Sensors {
     fusion: Fusion,
     random: Random,
     /// The screen at each step of the pose delay, oldest first.
-    sights: VecDeque<Sight>,
-    last_read: (f64, Sight),
-    feed_on_its_way: VecDeque<FeedSample>,
+    sights: VecDeque<Glimpse>,
+    last_read: (f64, Glimpse),
+    feed_on_its_way: VecDeque<LateSample>,
     next_feed_t: f64,
     /// Odometry's error of scale (x) and of direction (z, in radians).
     steady_drift: Point,
@@ -75,7 +75,7 @@ pub(super) struct Sensors {
 
 impl Sensors {
     /// Sensors that have watched the character stand at `sight` for a good while.
-    pub fn new(t: f64, sight: Sight, map_id: &str, config: &Config, seed: u64) -> Self {
+    pub fn new(t: f64, sight: Glimpse, map_id: &str, config: &Config, seed: u64) -> Self {
         let conditions = config.simulator.clone();
         let mut random = Random::new(seed, Stream::Sensors);
         let mut fusion = Fusion::new(&config.fusion);
@@ -108,11 +108,11 @@ impl Sensors {
     }
 
     /// Takes in one step of the game.
-    pub fn watch(&mut self, t: f64, sight: Sight, map_id: &str) {
+    pub fn watch(&mut self, t: f64, sight: Glimpse, map_id: &str) {
         self.sights.pop_front();
         self.sights.push_back(sight);
         while self.next_feed_t <= t {
-            self.feed_on_its_way.push_back(FeedSample {
+            self.feed_on_its_way.push_back(LateSample {
                 map_id: map_id.to_owned(),
                 position: sight.position,
                 t: self.next_feed_t + self.conditions.feed_lag_s,
@@ -128,7 +128,7 @@ impl Sensors {
     }
 
     /// The frame that reaches the reader now.
-    pub fn delayed_sight(&self) -> Sight {
+    pub fn delayed_sight(&self) -> Glimpse {
         self.sights[0]
     }
 
@@ -177,7 +177,7 @@ impl Sensors {
         Some(pose)
     }
 
-    fn odometry(&mut self, t: f64, sight: Sight) -> Odometry {
+    fn odometry(&mut self, t: f64, sight: Glimpse) -> Odometry {
         let (last_t, last) = self.last_read;
         let step = sight.position.ground() - last.position.ground();
         if sight.scene != last.scene {
@@ -196,12 +196,12 @@ impl Sensors {
         Odometry::Step(step * (1.0 + error.x) + step.to_right() * error.z)
     }
 
-    fn fix(&mut self, sight: Sight) -> Point {
+    fn fix(&mut self, sight: Glimpse) -> Point {
         sight.position.ground() + self.random.normal_pair() * self.conditions.position_noise_m
     }
 
     /// A wild reading scores as well as a true one.
-    fn heading(&mut self, sight: Sight) -> (Bearing, f64) {
+    fn heading(&mut self, sight: Glimpse) -> (Bearing, f64) {
         let heading = if self.random.chance(self.conditions.wild_heading_share) {
             self.random.bearing()
         } else {

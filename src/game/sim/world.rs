@@ -42,19 +42,19 @@ pub(crate) struct HiddenWalls {
 pub(crate) struct World {
     pub grid: Arc<Grid>,
     pub hidden_walls: Option<HiddenWalls>,
-    pub shape: Shape,
+    pub shape: BodyShape,
     obstacles: Vec<Obstacle>,
 }
 
 /// The body, as walls and steps meet it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Shape {
+pub(crate) struct BodyShape {
     pub radius_m: f64,
     pub step_m: f64,
     pub is_square: bool,
 }
 
-impl Shape {
+impl BodyShape {
     pub fn of(config: &Config) -> Self {
         Self {
             radius_m: config.body.radius_m,
@@ -76,7 +76,7 @@ impl World {
         Self {
             grid,
             hidden_walls: None,
-            shape: Shape::of(config),
+            shape: BodyShape::of(config),
             obstacles: Vec::new(),
         }
     }

@@ -6,7 +6,7 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use reports::{Report, read_tile};
+pub(crate) use reports::{ModReport, read_tile};
 
 use crate::config::{Config, FeedSource};
 use crate::files::{self, FileError, did_you_mean, printable};

@@ -17,7 +17,7 @@ const WAY_OUT: &str = "run `gridpilot setup --luanti` on this world, and open it
 /// What the mod last said.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(tag = "state", rename_all = "snake_case")]
-pub(crate) enum Report {
+pub(crate) enum ModReport {
     Playing {
         x: f64,
         y: f64,
@@ -31,7 +31,7 @@ pub(crate) enum Report {
     Multiplayer,
 }
 
-impl Report {
+impl ModReport {
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
         match versioned(bytes)? {
             Self::Playing { x, y, z, .. } if !Point3::new(x, y, z).is_valid() => {
@@ -50,7 +50,7 @@ impl Report {
 }
 
 #[derive(Deserialize)]
-struct Tile {
+struct SurveyTile {
     x: i32,
     z: i32,
     side: u8,
@@ -60,7 +60,7 @@ struct Tile {
 
 /// Adds the columns of one tile's file to `survey`.
 pub(crate) fn read_tile(bytes: &[u8], survey: &mut Survey) -> Result<(), String> {
-    let Tile {
+    let SurveyTile {
         x,
         z,
         side,
@@ -144,8 +144,8 @@ impl WorldFolder {
         changed_at(&self.survey_folder())
     }
 
-    pub fn report(&self) -> Result<Report, FileError> {
-        Ok(read(&self.pose_file(), Report::parse)?.unwrap_or(Report::Closed))
+    pub fn report(&self) -> Result<ModReport, FileError> {
+        Ok(read(&self.pose_file(), ModReport::parse)?.unwrap_or(ModReport::Closed))
     }
 
     pub fn survey(&self) -> Result<Survey, FileError> {

@@ -25,7 +25,7 @@ fn the_first_version_of_the_mods_files_opens() {
     let heading = Bearing::new(270.0);
     assert_eq!(
         world.report().unwrap(),
-        Report::Playing {
+        ModReport::Playing {
             x: -15.75,
             y: 4.5,
             z: 33.0,

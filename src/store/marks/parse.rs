@@ -22,7 +22,7 @@ const KINDS: [(&str, &[&str], f64); 2] = [
 ];
 
 #[derive(Deserialize)]
-struct Document<'a> {
+struct MarksFile<'a> {
     #[serde(borrow)]
     code: Raw<'a>,
     data: Raw<'a>,
@@ -38,7 +38,7 @@ struct ReplyData<'a> {
 }
 
 #[derive(Deserialize)]
-struct Template<'a> {
+struct MarkTemplate<'a> {
     #[serde(borrow)]
     id: Raw<'a>,
     name: Raw<'a>,
@@ -67,8 +67,8 @@ impl Marks {
         const EXPECTED: &str = "it is not a saved mark-list reply or a Ziplines.json";
         let whole: &RawValue =
             serde_json::from_str(json).map_err(|error| format!("{EXPECTED}: {error}"))?;
-        let document: Document = object(whole).ok_or(EXPECTED)?;
-        let mut reader = Reader::default();
+        let document: MarksFile = object(whole).ok_or(EXPECTED)?;
+        let mut reader = MarksReader::default();
         match text(document.code).and_then(|code| code.parse().ok()) {
             Some(code) if code != 0 => return Err(explain_code(code)),
             _ if document.maps.is_some() => reader.read_maps(document.maps),
@@ -86,17 +86,17 @@ impl Marks {
 }
 
 #[derive(Default)]
-struct Reader {
+struct MarksReader {
     marks: Marks,
     /// The reach of each template that the file names as a rack.
     reaches: HashMap<String, f64>,
     seen: HashSet<(String, Option<String>, [i64; 3])>,
 }
 
-impl Reader {
+impl MarksReader {
     fn read_reply(&mut self, data: &ReplyData<'_>) {
         let templates = list(data.mark_templates).into_iter().flatten();
-        for template in templates.filter_map(object::<Template>) {
+        for template in templates.filter_map(object::<MarkTemplate>) {
             if let (Some(id), Some(reach_m)) = (
                 text(template.id),
                 text(template.name).and_then(|name| reach_of(&name)),
@@ -163,7 +163,7 @@ impl Reader {
 
 /// The code of a reply that reports an error.
 pub(super) fn error_code(json: &str) -> Option<i64> {
-    let document: Document = serde_json::from_str(json).ok()?;
+    let document: MarksFile = serde_json::from_str(json).ok()?;
     text(document.code)?.parse().ok().filter(|&code| code != 0)
 }
 

@@ -23,21 +23,21 @@ const MAX_GROWTH_CELLS: i32 = 4096;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Overlay {
     /// That of the grid that was in use at the first change.
-    frame: Option<Frame>,
+    frame: Option<CellFrame>,
     cells: Layer,
     /// Oldest first.
-    undo: Vec<Step>,
+    undo: Vec<UndoStep>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Frame {
+struct CellFrame {
     origin: Point,
     cell_size: f64,
 }
 
 /// What one change replaced.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Step {
+struct UndoStep {
     walking: bool,
     before: Runs,
 }
@@ -51,7 +51,7 @@ pub(crate) struct Tally {
     pub painted: usize,
 }
 
-impl Frame {
+impl CellFrame {
     fn cell_at(self, point: Point) -> Cell {
         let index = |metres: f64| (metres / self.cell_size).floor() as i32;
         Cell::new(
@@ -173,7 +173,7 @@ impl Overlay {
     /// A grid of unknown ground to learn on, for a map that has none: where the overlay is, or else `near`.
     pub(crate) fn blank_grid(&self, map_name: &str, near: Point) -> Grid {
         let middle = self.cells.0.keys().nth(self.cells.0.len() / 2);
-        let frame = self.frame.unwrap_or(Frame {
+        let frame = self.frame.unwrap_or(CellFrame {
             origin: Point::default(),
             cell_size: 1.0,
         });
@@ -237,7 +237,7 @@ impl Overlay {
     }
 
     fn notes(&self) -> impl Iterator<Item = (Point, Note)> {
-        let placed = |frame: Frame| {
+        let placed = |frame: CellFrame| {
             self.cells
                 .0
                 .iter()
@@ -246,8 +246,8 @@ impl Overlay {
         self.frame.into_iter().flat_map(placed)
     }
 
-    fn frame_for(&mut self, grid: &Grid) -> Frame {
-        *self.frame.get_or_insert(Frame {
+    fn frame_for(&mut self, grid: &Grid) -> CellFrame {
+        *self.frame.get_or_insert(CellFrame {
             origin: grid.meta().origin.ground(),
             cell_size: grid.cell_size(),
         })
@@ -281,13 +281,13 @@ impl Overlay {
         }
         let changed = before.0.len();
         if changed > 0 {
-            let continues = |last: &mut Step| {
+            let continues = |last: &mut UndoStep| {
                 walking && last.walking && last.before.cell_count() < WALK_STEP_CELLS
             };
             if let Some(last) = self.undo.pop_if(continues) {
                 before.0.extend(last.before.cells());
             }
-            self.undo.push(Step {
+            self.undo.push(UndoStep {
                 walking,
                 before: before.into(),
             });
@@ -302,7 +302,7 @@ impl Document for Overlay {
     const VERSION: u64 = 1;
 
     fn validate(&mut self) -> Result<(), String> {
-        let is_sound = |frame: Frame| {
+        let is_sound = |frame: CellFrame| {
             frame.origin.is_valid() && limits::CELL_SIZE_M.contains(&frame.cell_size)
         };
         if !self.frame.map_or(self.is_empty(), is_sound) {

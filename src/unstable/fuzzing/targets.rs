@@ -14,7 +14,7 @@ use crate::grid::survey::{self, Survey};
 use crate::grid::{Grid, Meta, Terrain};
 use crate::nav::{Navigator, Trip};
 use crate::plan::{InlineRoutes, Map, Planner};
-use crate::store::luanti::{Report, read_tile};
+use crate::store::luanti::{ModReport, read_tile};
 use crate::store::marks::Marks;
 use crate::store::record::Recording;
 use crate::store::record::lines::{Lines, parse_observation};
@@ -57,8 +57,8 @@ pub fn marks(bytes: &[u8]) -> bool {
 pub fn luanti(bytes: &[u8]) -> bool {
     let mut land = Survey::new();
     let is_tile = read_tile(bytes, &mut land).is_ok();
-    let report = Report::parse(bytes);
-    let from = report.clone().ok().and_then(Report::position);
+    let report = ModReport::parse(bytes);
+    let from = report.clone().ok().and_then(ModReport::position);
     let from = from.unwrap_or_else(|| survey::middle(&land));
     let grid = survey::flatten(&land, from, &Config::default().body, "fuzz");
     assert!(grid.terrain_at(from.ground()).is_some());

@@ -26,7 +26,7 @@ pub(crate) struct DesktopError(String);
 
 /// A part of the desktop, in physical pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Area {
+pub(crate) struct DesktopRect {
     pub left: i32,
     pub top: i32,
     pub width: u32,
@@ -42,7 +42,7 @@ pub(crate) enum Placement {
         /// The system's number for the window.
         id: u32,
         /// The window without its frame and title bar.
-        client: Area,
+        client: DesktopRect,
     },
 }
 

@@ -27,7 +27,7 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{
     WindowFromPoint,
 };
 
-use super::{Area, DesktopError, Placement};
+use super::{DesktopError, DesktopRect, Placement};
 use crate::config::LiveConfig;
 use crate::config::{Button, MouseButton};
 
@@ -125,7 +125,7 @@ impl Desktop {
         Placement::Shown {
             // Only the low 32 bits of a window handle count.
             id: window.handle as u32,
-            client: Area {
+            client: DesktopRect {
                 left: corner.x,
                 top: corner.y,
                 width: size.right.unsigned_abs(),

@@ -9,7 +9,7 @@ use x11rb::protocol::xinput::{self, ConnectionExt as _, XIEventMask};
 use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt as _, GetPropertyReply, MapState};
 use x11rb::rust_connection::RustConnection;
 
-use super::{Area, DesktopError, Placement};
+use super::{DesktopError, DesktopRect, Placement};
 use crate::config::LiveConfig;
 use crate::config::{Button, MouseButton};
 
@@ -88,7 +88,7 @@ impl Desktop {
         if attributes.map_state != MapState::VIEWABLE {
             return Ok(Placement::Minimised);
         }
-        let client = Area {
+        let client = DesktopRect {
             left: corner.dst_x.into(),
             top: corner.dst_y.into(),
             width: size.width.into(),

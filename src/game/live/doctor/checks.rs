@@ -23,14 +23,14 @@ const SLOW_FRAME: Duration = Duration::from_millis(200);
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Check {
     pub name: &'static str,
-    pub verdict: Verdict,
+    pub verdict: Grade,
     /// What was found and, unless all is well, what to do.
     pub message: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Verdict {
+pub(crate) enum Grade {
     Ok,
     /// Trips will run, but not as well as they could.
     Warning,
@@ -39,9 +39,9 @@ pub(crate) enum Verdict {
     Skipped,
 }
 
-pub(super) type Finding = (Verdict, String);
+pub(super) type Finding = (Grade, String);
 
-pub(super) fn found(verdict: Verdict, message: impl Display) -> Finding {
+pub(super) fn found(verdict: Grade, message: impl Display) -> Finding {
     (verdict, message.to_string())
 }
 
@@ -53,23 +53,24 @@ pub(super) fn check(name: &'static str, (verdict, message): Finding) -> Check {
     }
 }
 
-pub(super) enum Feed {
+pub(super) enum RelayHealth {
     Off,
     Broken(String),
     Listening(FeedStatus),
 }
 
-pub(super) struct Evidence {
+pub(super) struct Examination {
     pub placement: Placement,
     pub elevated: Option<bool>,
     pub sight: Sight,
-    pub feed: Feed,
+    pub feed: RelayHealth,
 }
 
-impl Evidence {
+impl Examination {
     /// Whether to watch for longer could show nothing more.
     pub fn is_complete(&self) -> bool {
-        let awaits_feed = matches!(&self.feed, Feed::Listening(status) if status.latest.is_none());
+        let awaits_feed =
+            matches!(&self.feed, RelayHealth::Listening(status) if status.latest.is_none());
         let awaits_match = self.sight.picture.is_some() && self.sight.reading.fix.is_none();
         self.sight.pose.is_some() && self.sight.trouble.is_none() && !awaits_feed && !awaits_match
     }
@@ -89,21 +90,21 @@ impl Evidence {
     fn capture(&self) -> Finding {
         match (self.placement, self.sight.took, &self.sight.trouble) {
             (Placement::Missing | Placement::Minimised, ..) => {
-                found(Verdict::Skipped, "It needs the window.")
+                found(Grade::Skipped, "It needs the window.")
             }
             (_, Some(took), _) => {
                 let speed = format!("A frame takes {} ms to capture and read.", took.as_millis());
                 if took > SLOW_FRAME {
                     found(
-                        Verdict::Warning,
+                        Grade::Warning,
                         format!("{speed} That is slow to steer by: make the window smaller."),
                     )
                 } else {
-                    found(Verdict::Ok, speed)
+                    found(Grade::Ok, speed)
                 }
             }
             (_, None, trouble) => found(
-                Verdict::Failed,
+                Grade::Failed,
                 trouble.as_ref().unwrap_or(&Trouble::NoFrames),
             ),
         }
@@ -115,19 +116,19 @@ impl Evidence {
             .heading
             .filter(|heading| heading.score >= config.nav.min_heading_score)
         {
-            _ if self.sight.took.is_none() => found(Verdict::Skipped, "It needs capture."),
-            _ if !reading.minimap => found(Verdict::Failed, Trouble::NoMinimap),
+            _ if self.sight.took.is_none() => found(Grade::Skipped, "It needs capture."),
+            _ if !reading.minimap => found(Grade::Failed, Trouble::NoMinimap),
             None => found(
-                Verdict::Failed,
+                Grade::Failed,
                 "The arrow cannot be read. Step away from any marker that covers it.",
             ),
             Some(_) if !reading.hud.to_hud().world && !reading.hud.to_hud().on_rack => found(
-                Verdict::Warning,
+                Grade::Warning,
                 "The arrow is read, but not the open world's HUD, which zip lines need. \
                  Teach it with `gridpilot cues learn world`.",
             ),
             Some(heading) => found(
-                Verdict::Ok,
+                Grade::Ok,
                 format!(
                     "Heading {:.0}, with a score of {:.2}.",
                     heading.bearing.degrees(),
@@ -139,16 +140,16 @@ impl Evidence {
 
     fn feed(&self, config: &Config) -> Finding {
         let status = match &self.feed {
-            Feed::Off => return found(Verdict::Skipped, "feed.enabled is off."),
-            Feed::Broken(error) => {
-                return found(Verdict::Failed, format!("It cannot start: {error}."));
+            RelayHealth::Off => return found(Grade::Skipped, "feed.enabled is off."),
+            RelayHealth::Broken(error) => {
+                return found(Grade::Failed, format!("It cannot start: {error}."));
             }
-            Feed::Listening(status) => status,
+            RelayHealth::Listening(status) => status,
         };
         let problem = match (&status.latest, &status.refusal) {
             (Some((sample, at)), _) => {
                 let age_s = at.elapsed().as_secs_f64();
-                return found(Verdict::Ok, format!("{} at {}, {age_s:.1} s ago.", sample.map_id, sample.position));
+                return found(Grade::Ok, format!("{} at {}, {age_s:.1} s ago.", sample.map_id, sample.position));
             }
             _ if status.clients > 0 => {
                 "The userscript is connected but sends no position. Turn on position sync on the map page.".into()
@@ -162,9 +163,9 @@ impl Evidence {
         let does_without = self.sight.reading.fix.is_some();
         found(
             if does_without {
-                Verdict::Warning
+                Grade::Warning
             } else {
-                Verdict::Failed
+                Grade::Failed
             },
             problem,
         )
@@ -173,11 +174,11 @@ impl Evidence {
     fn map_picture(&self, config: &Config) -> Finding {
         let dir = printable(&config.live.map_dir);
         let (Some(pose), fix) = (&self.sight.pose, self.sight.reading.fix) else {
-            return found(Verdict::Skipped, "It needs the minimap.");
+            return found(Grade::Skipped, "It needs the minimap.");
         };
         let Some(picture) = &self.sight.picture else {
             return found(
-                Verdict::Warning,
+                Grade::Warning,
                 format!(
                     "There is none for this map in \"{dir}\". With one, the position does not drift: see docs/live.md."
                 ),
@@ -185,7 +186,7 @@ impl Evidence {
         };
         let Some((at, score)) = fix.and_then(|fix| Some((fix.position?, fix.score))) else {
             return found(
-                Verdict::Warning,
+                Grade::Warning,
                 format!(
                     "The minimap was not found in {picture}. Try in the open, or get a newer picture."
                 ),
@@ -193,14 +194,14 @@ impl Evidence {
         };
         match pose.ws_xyz.map(|fed| fed.ground() - at) {
             Some(off) if pose.rest && off.length() > AGREEMENT_M => found(
-                Verdict::Failed,
+                Grade::Failed,
                 format!(
                     "{picture} is placed wrongly: the feed differs from it by x, z = {off} m. \
                      If the character was standing still, correct origin_px in its .json."
                 ),
             ),
             _ => found(
-                Verdict::Ok,
+                Grade::Ok,
                 format!("Found in {picture}, with a score of {score:.2}."),
             ),
         }
@@ -208,12 +209,12 @@ impl Evidence {
 
     fn position(&self) -> Finding {
         let Some(pose) = &self.sight.pose else {
-            return found(Verdict::Skipped, "It needs the minimap.");
+            return found(Grade::Skipped, "It needs the minimap.");
         };
         match (pose.position(), &self.sight.trouble) {
-            (Some(at), None) => found(Verdict::Ok, format!("{at}.")),
-            (_, Some(Trouble::Unanchored)) => found(Verdict::Failed, Trouble::Unanchored),
-            _ => found(Verdict::Failed, Trouble::NoPositionSource),
+            (Some(at), None) => found(Grade::Ok, format!("{at}.")),
+            (_, Some(Trouble::Unanchored)) => found(Grade::Failed, Trouble::Unanchored),
+            _ => found(Grade::Failed, Trouble::NoPositionSource),
         }
     }
 
@@ -222,7 +223,7 @@ impl Evidence {
             (Some(pose), _) => &pose.map_id,
             (
                 None,
-                Feed::Listening(FeedStatus {
+                RelayHealth::Listening(FeedStatus {
                     latest: Some((sample, _)),
                     ..
                 }),
@@ -235,8 +236,8 @@ impl Evidence {
 pub(super) fn window(placement: Placement, config: &Config) -> Finding {
     let process = config.live.process_name();
     let client = match placement {
-        Placement::Missing => return found(Verdict::Failed, Trouble::NoWindow(process)),
-        Placement::Minimised => return found(Verdict::Failed, Trouble::Minimised),
+        Placement::Missing => return found(Grade::Failed, Trouble::NoWindow(process)),
+        Placement::Minimised => return found(Grade::Failed, Trouble::Minimised),
         Placement::Shown { client, .. } => client,
     };
     let size = format!("{process}, {} by {} pixels.", client.width, client.height);
@@ -244,17 +245,17 @@ pub(super) fn window(placement: Placement, config: &Config) -> Finding {
     let is_odd = client.height < 720 || (shape - 16.0 / 9.0).abs() > 0.02;
     if is_odd && config.game.pose == PoseSource::Screen {
         let advice = "The screen is read best at 16:9, from 1280 by 720 up.";
-        return found(Verdict::Warning, format!("{size} {advice}"));
+        return found(Grade::Warning, format!("{size} {advice}"));
     }
-    found(Verdict::Ok, size)
+    found(Grade::Ok, size)
 }
 
 pub(super) fn privileges(elevated: Option<bool>, config: &Config) -> Finding {
     match elevated {
-        Some(true) => found(Verdict::Ok, "Running as administrator."),
-        Some(false) if config.live.needs_admin => found(Verdict::Failed, Trouble::NotAdmin),
-        Some(false) => found(Verdict::Skipped, "live.needs_admin is off."),
-        None => found(Verdict::Skipped, "This system does not say."),
+        Some(true) => found(Grade::Ok, "Running as administrator."),
+        Some(false) if config.live.needs_admin => found(Grade::Failed, Trouble::NotAdmin),
+        Some(false) => found(Grade::Skipped, "live.needs_admin is off."),
+        None => found(Grade::Skipped, "This system does not say."),
     }
 }
 
@@ -262,21 +263,21 @@ pub(super) fn grid(maps: &MapSource, map_id: &str, pose: Option<&Pose>) -> Check
     if map_id.is_empty() && !maps.is_named() {
         return check(
             "grid",
-            found(Verdict::Skipped, "It needs the map's id, or --grid."),
+            found(Grade::Skipped, "It needs the map's id, or --grid."),
         );
     }
     let loaded = match maps.load_id(map_id) {
         Ok(loaded) => loaded,
-        Err(error) => return check("grid", found(Verdict::Failed, error)),
+        Err(error) => return check("grid", found(Grade::Failed, error)),
     };
     let (name, grid) = (printable(&loaded.name), &loaded.map.grid);
     let finding = match pose
         .and_then(Pose::position)
         .map(|here| grid.terrain_at(here))
     {
-        None if grid.is_growing() => found(Verdict::Skipped, "The survey needs the position."),
+        None if grid.is_growing() => found(Grade::Skipped, "The survey needs the position."),
         Some(None | Some(Terrain::Unknown)) if grid.is_growing() => found(
-            Verdict::Failed,
+            Grade::Failed,
             "The ground here has not been surveyed. Try again in a moment, or look for the mod's errors in the game's debug.txt.",
         ),
         _ if grid.is_growing() => {
@@ -287,20 +288,20 @@ pub(super) fn grid(maps: &MapSource, map_id: &str, pose: Option<&Pose>) -> Check
                 .count();
             let area_m2 = cells as f64 * grid.cell_size().powi(2);
             found(
-                Verdict::Ok,
+                Grade::Ok,
                 format!("{name}, with {area_m2:.0} square metres surveyed."),
             )
         }
         Some(None) => found(
-            Verdict::Failed,
+            Grade::Failed,
             format!("The character is outside {name}. Use this map's own grid."),
         ),
         Some(Some(Terrain::Blocked)) => found(
-            Verdict::Warning,
+            Grade::Warning,
             format!("The character is in a wall of {name}. Check that the grid is this map's."),
         ),
         _ => found(
-            Verdict::Ok,
+            Grade::Ok,
             format!("{name}, with {} zip racks.", loaded.map.racks.len()),
         ),
     };
@@ -312,22 +313,22 @@ mod tests {
     use std::time::Instant;
 
     use super::*;
-    use crate::game::live::desktop::Area;
+    use crate::game::live::desktop::DesktopRect;
     use crate::game::live::screen::{Fix, Heading, HudReading, Reading};
     use crate::game::pose::feed::FeedSample;
     use crate::geo::{Bearing, Point, Point3};
 
-    fn healthy() -> Evidence {
+    fn healthy() -> Examination {
         let (here, fed) = (Point::new(3.0, 4.0), Point3::new(3.0, 0.0, 4.5));
         let sample = FeedSample {
             map_id: "map01".into(),
             position: fed,
             heading: None,
         };
-        Evidence {
+        Examination {
             placement: Placement::Shown {
                 id: 1,
-                client: Area {
+                client: DesktopRect {
                     left: 0,
                     top: 0,
                     width: 1920,
@@ -363,7 +364,7 @@ mod tests {
                 took: Some(Duration::from_millis(20)),
                 picture: Some("map01".into()),
             },
-            feed: Feed::Listening(FeedStatus {
+            feed: RelayHealth::Listening(FeedStatus {
                 clients: 1,
                 latest: Some((sample, Instant::now())),
                 refusal: None,
@@ -372,12 +373,11 @@ mod tests {
     }
 
     /// The checks that warn or fail, once `spoil` has been at a healthy set-up.
-    fn complaints(spoil: impl FnOnce(&mut Evidence)) -> String {
+    fn complaints(spoil: impl FnOnce(&mut Examination)) -> String {
         let mut evidence = healthy();
         spoil(&mut evidence);
         let checks = evidence.checks(&Config::default()).into_iter();
-        let bad =
-            checks.filter(|check| matches!(check.verdict, Verdict::Warning | Verdict::Failed));
+        let bad = checks.filter(|check| matches!(check.verdict, Grade::Warning | Grade::Failed));
         bad.map(|check| format!("{} {:?}", check.name, check.verdict))
             .collect::<Vec<_>>()
             .join(", ")
@@ -403,19 +403,21 @@ mod tests {
             complaints(|it| it.sight.reading.fix = None),
             "map_picture Warning"
         );
-        let no_window =
-            |it: &mut Evidence| (it.placement, it.sight) = (Placement::Missing, Sight::default());
+        let no_window = |it: &mut Examination| {
+            (it.placement, it.sight) = (Placement::Missing, Sight::default())
+        };
         assert_eq!(complaints(no_window), "window Failed");
         let misplaced =
-            |it: &mut Evidence| it.sight.pose.as_mut().unwrap().ws_xyz = Some(Point3::default());
+            |it: &mut Examination| it.sight.pose.as_mut().unwrap().ws_xyz = Some(Point3::default());
         assert_eq!(complaints(misplaced), "map_picture Failed");
     }
 
     #[test]
     fn a_silent_feed_fails_only_if_no_picture_makes_up_for_it() {
-        let silence = |it: &mut Evidence| it.feed = Feed::Listening(FeedStatus::default());
+        let silence =
+            |it: &mut Examination| it.feed = RelayHealth::Listening(FeedStatus::default());
         assert_eq!(complaints(silence), "feed Warning");
-        let neither = |it: &mut Evidence| {
+        let neither = |it: &mut Examination| {
             silence(it);
             it.sight.reading.fix = None;
         };

@@ -1,6 +1,6 @@
 //! The checks for a game whose pose comes from its feed alone.
 
-use super::checks::{Check, Finding, Verdict, check, found};
+use super::checks::{Check, Finding, Grade, check, found};
 use crate::game::live::Trouble;
 use crate::game::live::feed_pose::Heard;
 use crate::store::luanti::WorldFolder;
@@ -17,14 +17,14 @@ pub(super) fn checks(heard: &Heard, world: Option<&WorldFolder>) -> Vec<Check> {
 fn installed(world: &WorldFolder) -> Finding {
     let shown = world.path().display().to_string();
     if !world.has_mod() {
-        found(Verdict::Failed, Trouble::NoMod(shown))
+        found(Grade::Failed, Trouble::NoMod(shown))
     } else if world.has_current_mod() {
-        found(Verdict::Ok, format!("Installed in {shown}."))
+        found(Grade::Ok, format!("Installed in {shown}."))
     } else {
         let advice =
             format!("Run `gridpilot setup --luanti \"{shown}\"`, and open the world again.");
         found(
-            Verdict::Warning,
+            Grade::Warning,
             format!("It is not this gridpilot's. {advice}"),
         )
     }
@@ -32,15 +32,15 @@ fn installed(world: &WorldFolder) -> Finding {
 
 fn feed(heard: &Heard) -> Finding {
     match (&heard.trouble, heard.current_pose()) {
-        (Some(Trouble::NoMod(_)), _) => found(Verdict::Skipped, "It needs the mod."),
+        (Some(Trouble::NoMod(_)), _) => found(Grade::Skipped, "It needs the mod."),
         (Some(Trouble::NoWindow(_) | Trouble::Minimised), _) => {
-            found(Verdict::Skipped, "It needs the window.")
+            found(Grade::Skipped, "It needs the window.")
         }
-        (Some(Trouble::MenuOpen), _) => found(Verdict::Warning, Trouble::MenuOpen),
-        (Some(trouble), _) => found(Verdict::Failed, trouble),
-        (None, Some(_)) => found(Verdict::Ok, "Poses are coming."),
+        (Some(Trouble::MenuOpen), _) => found(Grade::Warning, Trouble::MenuOpen),
+        (Some(trouble), _) => found(Grade::Failed, trouble),
+        (None, Some(_)) => found(Grade::Ok, "Poses are coming."),
         (None, None) => found(
-            Verdict::Failed,
+            Grade::Failed,
             "No pose has come yet. Give --wait more time.",
         ),
     }
@@ -52,9 +52,9 @@ fn position(heard: &Heard) -> Finding {
         .and_then(|pose| pose.position().zip(pose.heading))
     {
         Some((at, heading)) => found(
-            Verdict::Ok,
+            Grade::Ok,
             format!("{at}, heading {:.0}.", heading.degrees()),
         ),
-        None => found(Verdict::Skipped, "It needs the feed."),
+        None => found(Grade::Skipped, "It needs the feed."),
     }
 }

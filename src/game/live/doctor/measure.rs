@@ -60,7 +60,7 @@ pub(super) fn measure(
     config: &Config,
     wait: impl Fn(),
 ) -> Result<Measurement, MeasureError> {
-    let mut driver = Driver {
+    let mut driver = Measurer {
         game,
         config,
         wait: &wait,
@@ -76,7 +76,7 @@ pub(super) fn measure(
     measurement
 }
 
-struct Driver<'a> {
+struct Measurer<'a> {
     game: &'a mut dyn Game,
     config: &'a Config,
     wait: &'a dyn Fn(),
@@ -86,18 +86,18 @@ struct Driver<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Sample {
+struct Sighting {
     t: f64,
     position: Point,
     heading: Bearing,
 }
 
-struct Leg {
+struct Stretch {
     speed: f64,
     heading: Bearing,
 }
 
-impl Driver<'_> {
+impl Measurer<'_> {
     fn out_and_back(&mut self) -> Result<Measurement, MeasureError> {
         self.wait_until_ready()?;
         let GameConfig { walk, sprint, .. } = self.config.game;
@@ -152,7 +152,7 @@ impl Driver<'_> {
     }
 
     /// Lets a tick go by, and gives the pose if it is one to measure by.
-    fn look(&mut self) -> Option<Sample> {
+    fn look(&mut self) -> Option<Sighting> {
         (self.wait)();
         let seen = self.game.observe();
         self.t = seen.t;
@@ -160,14 +160,14 @@ impl Driver<'_> {
         let pose = seen
             .pose
             .filter(|pose| pose.position_trusted && pose.heading_score >= min_score)?;
-        Some(Sample {
+        Some(Sighting {
             t: pose.sample_t.unwrap_or(seen.t),
             position: pose.position()?,
             heading: pose.heading?,
         })
     }
 
-    fn tick(&mut self, controls: &Controls) -> Result<Option<Sample>, MeasureError> {
+    fn tick(&mut self, controls: &Controls) -> Result<Option<Sighting>, MeasureError> {
         if !self.game.interruptions().is_empty() || !self.game.takes_input() {
             return Err(MeasureError::Interrupted);
         }
@@ -208,7 +208,7 @@ impl Driver<'_> {
     }
 
     /// Goes straight ahead, working a gait's key if one is given, and comes to rest.
-    fn leg(&mut self, gait: Option<(Key, GaitKey)>) -> Result<Leg, MeasureError> {
+    fn leg(&mut self, gait: Option<(Key, GaitKey)>) -> Result<Stretch, MeasureError> {
         let worked = |way| gait.filter(|&(_, its)| its == way).map(|(key, _)| key);
         let tap = worked(GaitKey::Tap).into_iter().collect();
         let forward = Controls {
@@ -224,18 +224,18 @@ impl Driver<'_> {
             tap,
             ..forward.clone()
         })?;
-        let mut samples: Vec<Sample> = Vec::new();
+        let mut samples: Vec<Sighting> = Vec::new();
         while self.t < watch_from + WATCH_S {
             samples.extend(self.tick(&forward)?.filter(|sample| sample.t >= watch_from));
         }
         self.rest()?;
         samples.dedup_by(|a, b| a.t == b.t);
-        Leg::of(&samples)
+        Stretch::of(&samples)
     }
 }
 
-impl Leg {
-    fn of(samples: &[Sample]) -> Result<Self, MeasureError> {
+impl Stretch {
+    fn of(samples: &[Sighting]) -> Result<Self, MeasureError> {
         if samples.len() < 6 {
             return Err(MeasureError::LostSight);
         }
@@ -264,7 +264,7 @@ impl Leg {
 }
 
 /// The slope of the least-squares line through the positions.
-fn fitted_velocity(samples: &[Sample]) -> Point {
+fn fitted_velocity(samples: &[Sighting]) -> Point {
     let mean_t = samples.iter().map(|sample| sample.t).sum::<f64>() / samples.len() as f64;
     let (mut moment, mut spread) = (Point::default(), 0.0);
     for sample in samples {

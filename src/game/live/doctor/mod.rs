@@ -8,7 +8,7 @@ mod save;
 use std::thread;
 use std::time::{Duration, Instant};
 
-pub(crate) use checks::{Check, Verdict};
+pub(crate) use checks::{Check, Grade};
 pub(crate) use measure::{MeasureError, Measurement, ROOM_M};
 pub(crate) use save::save;
 
@@ -19,7 +19,7 @@ use crate::game::Game;
 use crate::game::pose::relay::RelayError;
 use crate::store::luanti::WorldFolder;
 use crate::store::maps::MapSource;
-use checks::{Evidence, Feed, check};
+use checks::{Examination, RelayHealth, check};
 
 const POLL: Duration = Duration::from_millis(100);
 
@@ -52,7 +52,7 @@ impl Doctor {
     pub fn examine(&self, maps: &MapSource, patience: Duration) -> Vec<Check> {
         match &self.game.senses {
             Senses::Screen(screen) => {
-                let evidence = watch(patience, || self.evidence(screen), Evidence::is_complete);
+                let evidence = watch(patience, || self.evidence(screen), Examination::is_complete);
                 let mut checks = evidence.checks(&self.config);
                 checks.push(checks::grid(
                     maps,
@@ -87,16 +87,16 @@ impl Doctor {
         }
     }
 
-    fn evidence(&self, screen: &ScreenPose) -> Evidence {
+    fn evidence(&self, screen: &ScreenPose) -> Examination {
         let window = &self.game.window;
-        Evidence {
+        Examination {
             placement: window.placement(),
             elevated: window.desktop().is_elevated(),
             sight: screen.sight(),
             feed: match (&self.relay_error, screen.feed_status()) {
-                (Some(error), _) => Feed::Broken(error.clone()),
-                (None, Some(status)) => Feed::Listening(status),
-                (None, None) => Feed::Off,
+                (Some(error), _) => RelayHealth::Broken(error.clone()),
+                (None, Some(status)) => RelayHealth::Listening(status),
+                (None, None) => RelayHealth::Off,
             },
         }
     }

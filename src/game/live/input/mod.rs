@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use enigo::Enigo;
 
 use device::Device;
-use presser::{Presser, Reach};
+use presser::{InputReach, Presser};
 
 use crate::config::{Button, InputConfig};
 use crate::game::Interruption;
@@ -28,7 +28,7 @@ const IDLE_POLL: Duration = Duration::from_millis(20);
 const MAX_INTERRUPTIONS: usize = 64;
 
 /// What [`halt`] has to release.
-static OPEN: Mutex<Weak<Shared>> = Mutex::new(Weak::new());
+static OPEN: Mutex<Weak<Guarded>> = Mutex::new(Weak::new());
 static HALTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Debug, thiserror::Error)]
@@ -82,15 +82,15 @@ impl InputConfig {
 }
 
 /// The keyboard and mouse. Dropping it releases every key.
-pub(crate) struct Input(Arc<Shared>);
+pub(crate) struct Input(Arc<Guarded>);
 
-struct Shared {
+struct Guarded {
     window: Arc<GameWindow>,
     config: InputConfig,
-    state: Mutex<State>,
+    state: Mutex<KeyState>,
 }
 
-struct State {
+struct KeyState {
     presser: Presser<Enigo>,
     interruptions: Vec<Interruption>,
     was_in_front: bool,
@@ -101,10 +101,10 @@ impl Input {
     pub fn open(config: &InputConfig, window: Arc<GameWindow>) -> Result<Self, InputError> {
         config.check_hotkeys()?;
         let hotkeys = Hotkeys::listen([config.pause_hotkey, config.stop_hotkey])?;
-        let shared = Arc::new(Shared {
+        let shared = Arc::new(Guarded {
             window,
             config: config.clone(),
-            state: Mutex::new(State {
+            state: Mutex::new(KeyState {
                 presser: Presser::new(device::connect()?, config),
                 interruptions: Vec::new(),
                 was_in_front: false,
@@ -129,7 +129,7 @@ impl Input {
         let reach = if state.interruptions.is_empty() {
             reach
         } else {
-            Reach::Nothing
+            InputReach::Nothing
         };
         state.presser.apply(controls, reach, Instant::now())
     }
@@ -162,14 +162,14 @@ impl Drop for Input {
     }
 }
 
-impl Shared {
+impl Guarded {
     /// A panic elsewhere must not keep keys from being released.
-    fn lock(&self) -> MutexGuard<'_, State> {
+    fn lock(&self) -> MutexGuard<'_, KeyState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Whether the game is in front. If it has just ceased to be, every key is released.
-    fn check_focus(&self, state: &mut State) -> bool {
+    fn check_focus(&self, state: &mut KeyState) -> bool {
         let in_front = self.window.is_in_front();
         if std::mem::replace(&mut state.was_in_front, in_front) && !in_front {
             state.interrupt(Interruption::FocusLost);
@@ -177,13 +177,13 @@ impl Shared {
         in_front
     }
 
-    fn reach(&self, state: &mut State) -> Reach {
+    fn reach(&self, state: &mut KeyState) -> InputReach {
         if !self.check_focus(state) || HALTED.load(Ordering::SeqCst) {
-            Reach::Nothing
+            InputReach::Nothing
         } else if self.window.is_under_pointer() {
-            Reach::Everything
+            InputReach::Everything
         } else {
-            Reach::KeysOnly
+            InputReach::KeysOnly
         }
     }
 
@@ -222,11 +222,11 @@ impl Shared {
         if stalled {
             tracing::warn!("The tick has stalled, so every key was released.");
         }
-        reach == Reach::Nothing
+        reach == InputReach::Nothing
     }
 }
 
-impl State {
+impl KeyState {
     fn interrupt(&mut self, interruption: Interruption) {
         // The guard tries a failed release again.
         let _ = self.presser.release_now();
@@ -237,7 +237,7 @@ impl State {
     }
 }
 
-fn guard(shared: &Weak<Shared>, mut hotkeys: Hotkeys) {
+fn guard(shared: &Weak<Guarded>, mut hotkeys: Hotkeys) {
     while let Some(idle) = shared
         .upgrade()
         .map(|shared| shared.watch(&hotkeys.pressed()))

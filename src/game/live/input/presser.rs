@@ -10,7 +10,7 @@ use crate::nav::{Controls, Key, Keys};
 
 /// Where input would go now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Reach {
+pub(super) enum InputReach {
     /// Another window is in front.
     Nothing,
     /// The game is in front, but a click would land on the window under the pointer.
@@ -46,11 +46,11 @@ impl<D: Device> Presser<D> {
     pub fn apply(
         &mut self,
         controls: &Controls,
-        reach: Reach,
+        reach: InputReach,
         now: Instant,
     ) -> Result<(), InputError> {
         self.last_tick = Some(now);
-        if reach != Reach::Nothing && controls.mouse != [0, 0] {
+        if reach != InputReach::Nothing && controls.mouse != [0, 0] {
             self.device.move_mouse(controls.mouse)?;
         }
         self.hold = controls.hold;
@@ -71,8 +71,8 @@ impl<D: Device> Presser<D> {
     }
 
     /// Ends and starts taps as they fall due. Call it between ticks too.
-    pub fn advance(&mut self, reach: Reach, now: Instant) -> Result<(), InputError> {
-        if reach == Reach::Nothing {
+    pub fn advance(&mut self, reach: InputReach, now: Instant) -> Result<(), InputError> {
+        if reach == InputReach::Nothing {
             return self.release_now();
         }
         let held: Vec<_> = self
@@ -88,7 +88,7 @@ impl<D: Device> Presser<D> {
                 .collect(),
         )?;
         for button in held.into_iter().chain(tapped) {
-            let lands = reach == Reach::Everything || matches!(button, Button::Key(_));
+            let lands = reach == InputReach::Everything || matches!(button, Button::Key(_));
             // Noted first, so that a press which fails half way is still released.
             if lands && self.down.insert(button) {
                 self.device.set(button, true)?;
@@ -130,7 +130,7 @@ impl<D: Device> Presser<D> {
     }
 
     /// Releases the held keys. Taps run their course: a trip's last one restores the gait.
-    pub fn let_go(&mut self, reach: Reach, now: Instant) -> Result<(), InputError> {
+    pub fn let_go(&mut self, reach: InputReach, now: Instant) -> Result<(), InputError> {
         self.forget_orders();
         self.advance(reach, now)
     }

@@ -26,7 +26,7 @@ impl Device for Log {
 struct Rig {
     presser: Presser<Log>,
     start: Instant,
-    reach: Reach,
+    reach: InputReach,
 }
 
 impl Rig {
@@ -34,7 +34,7 @@ impl Rig {
         Self {
             presser: Presser::new(Log::default(), config),
             start: Instant::now(),
-            reach: Reach::Everything,
+            reach: InputReach::Everything,
         }
     }
 
@@ -107,19 +107,19 @@ fn a_key_tapped_twice_is_seen_up_in_between() {
 fn nothing_is_pressed_in_another_window() {
     let mut rig = rig();
     rig.tick(0, &[Key::Forward], &[Key::Sprint, Key::Jump], 0);
-    rig.reach = Reach::Nothing;
+    rig.reach = InputReach::Nothing;
     assert_eq!(rig.wait_until(10), "-w -shift");
     assert_eq!(rig.tick(50, &[Key::Forward], &[Key::Click], 9), "");
-    rig.reach = Reach::Everything;
+    rig.reach = InputReach::Everything;
     assert_eq!(rig.wait_until(100), "");
 }
 
 #[test]
 fn a_change_of_gait_waits_for_the_focus_to_come_back() {
     let mut rig = rig();
-    rig.reach = Reach::Nothing;
+    rig.reach = InputReach::Nothing;
     assert_eq!(rig.tick(0, &[], &[Key::WalkToggle, Key::Jump], 0), "");
-    rig.reach = Reach::Everything;
+    rig.reach = InputReach::Everything;
     assert_eq!(rig.wait_until(5000), "+ctrl");
     assert_eq!(rig.wait_until(5060), "-ctrl");
 }
@@ -127,7 +127,7 @@ fn a_change_of_gait_waits_for_the_focus_to_come_back() {
 #[test]
 fn a_click_is_not_sent_while_the_pointer_is_off_the_game() {
     let mut rig = rig();
-    rig.reach = Reach::KeysOnly;
+    rig.reach = InputReach::KeysOnly;
     assert_eq!(rig.tick(0, &[Key::Forward], &[Key::Click], 0), "+w");
     assert_eq!(rig.wait_until(100), "");
 }
