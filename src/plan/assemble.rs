@@ -1,10 +1,10 @@
 //! Turns a search's cells and racks into a [`Route`]: the start/end modifier, and the totals.
 
-use super::ends::Ends;
+use super::ends::RouteEnds;
 use super::funnel::Funnel;
 
 use super::scene::Scene;
-use super::search::{Step, Stretch};
+use super::search::{PathStep, Stretch};
 use super::{Route, ZipChain};
 use crate::geo::Point;
 use crate::grid::Cell;
@@ -20,7 +20,7 @@ const BOARDING_S: f64 = 2.8;
 /// The time taken to aim and set off on each hop.
 const HOP_S: f64 = 1.3;
 
-pub(super) fn assemble(scene: &Scene, ends: &Ends, stretches: &[Stretch]) -> Route {
+pub(super) fn assemble(scene: &Scene, ends: &RouteEnds, stretches: &[Stretch]) -> Route {
     let mut route = Route {
         cost: 0.0,
         optimal: true,
@@ -66,7 +66,13 @@ fn boarding_point(scene: &Scene, rack: u32, cell: Cell) -> Point {
     }
 }
 
-fn add_walk(route: &mut Route, scene: &Scene, path: &[Step], start: Point, end: Point) -> Point {
+fn add_walk(
+    route: &mut Route,
+    scene: &Scene,
+    path: &[PathStep],
+    start: Point,
+    end: Point,
+) -> Point {
     let (config, costs) = (&scene.shared.config, &scene.view.ground.costs);
     for step in path {
         route.cost += step

@@ -5,9 +5,8 @@
 
 use super::costs::{self, Cost, StepCosts};
 use super::landmarks::{Landmarks, Sights};
-use super::pages::Page;
 use super::scene::Scene;
-use super::tile::TILE_CELLS;
+use super::tile::{CellTile, TILE_CELLS};
 use crate::grid::Cell;
 
 /// What the landmarks say of each cell of a tile, in their own units.
@@ -51,7 +50,7 @@ struct Riding<'a> {
     either: Sights<'a>,
 }
 
-pub(super) struct Bounds<'a> {
+pub(super) struct CostBounds<'a> {
     costs: &'a StepCosts,
     /// With none, every bound is 0.
     goal: Option<Cell>,
@@ -60,7 +59,7 @@ pub(super) struct Bounds<'a> {
     weight: Factor,
 }
 
-impl<'a> Bounds<'a> {
+impl<'a> CostBounds<'a> {
     /// For a search that spreads evenly.
     pub fn none(scene: &Scene<'a>) -> Self {
         Self {
@@ -162,16 +161,17 @@ impl<'a> Bounds<'a> {
         })
     }
 
+    /// From `cell`, which is at `spot` in a tile with these `bounds`.
     #[inline(always)]
-    pub fn at_spot(&self, page: &Page, spot: usize) -> Cost {
-        let octile = self.octile(page.cell(spot));
-        let surcharge = self.costs.half_surcharge(page.tile.footing(spot));
-        let walking = octile.max(self.walking.cost(page.bounds.walking[spot], surcharge));
+    pub fn at_spot(&self, tile: &CellTile, bounds: &TileBounds, cell: Cell, spot: usize) -> Cost {
+        let octile = self.octile(cell);
+        let surcharge = self.costs.half_surcharge(tile.footing(spot));
+        let walking = octile.max(self.walking.cost(bounds.walking[spot], surcharge));
         let Some(riding) = &self.riding else {
             return walking;
         };
-        let by_landmarks = riding.sights.cost(page.bounds.riding[spot], surcharge);
-        let walking = walking.max(riding.either.cost(page.bounds.either[spot], surcharge));
+        let by_landmarks = riding.sights.cost(bounds.riding[spot], surcharge);
+        let walking = walking.max(riding.either.cost(bounds.either[spot], surcharge));
         walking.min(by_landmarks.max(riding.share.of(octile) + riding.last_walk))
     }
 

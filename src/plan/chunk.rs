@@ -2,9 +2,9 @@
 //!
 //! Every pass here runs over plain byte slices, which the compiler vectorises.
 
-use super::costs::{Footing, StepCosts};
-use super::moves::{self, MIXED_GROUND, Moves, OFFSETS};
-use super::tile::{FRINGE_DEPTH, Layer, TILE, TILE_CELLS, Tile};
+use super::costs::{CellFooting, StepCosts};
+use super::moves::{self, CellMoves, MIXED_GROUND, OFFSETS};
+use super::tile::{CellTile, FRINGE_DEPTH, TILE, TILE_CELLS, TileBytes};
 use crate::grid::{Cell, Grid, Terrain};
 
 /// The side of a chunk, the square that is worked out at a time.
@@ -13,7 +13,7 @@ const TILES_ACROSS: usize = CHUNK / TILE;
 
 /// A difference between the grid and what one request assumes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Change {
+pub(super) enum CellChange {
     /// An unknown cell may be crossed.
     Open,
     /// The cell is a wall.
@@ -21,7 +21,7 @@ pub(super) enum Change {
 }
 
 /// A square of tiles.
-pub(super) struct Chunk([Tile; TILES_ACROSS * TILES_ACROSS]);
+pub(super) struct Chunk([CellTile; TILES_ACROSS * TILES_ACROSS]);
 
 impl Chunk {
     /// How far beyond a chunk a cell can bear on it.
@@ -35,10 +35,10 @@ impl Chunk {
         costs: &StepCosts,
         allow_unknown: bool,
         corner: Cell,
-        changes: &[(Cell, Change)],
+        changes: &[(Cell, CellChange)],
     ) -> Box<Self> {
         let halo = Self::halo(costs);
-        let window = Window {
+        let window = HaloedChunk {
             corner: corner.offset(-(halo as i32), -(halo as i32)),
             side: CHUNK + 2 * halo,
         };
@@ -48,14 +48,16 @@ impl Chunk {
         for &(cell, change) in changes {
             let index = window.index(cell);
             match change {
-                Change::Open if terrain[index] == UNKNOWN => ground[index] = Footing::UNKNOWN,
-                Change::Open => {}
-                Change::Block => ground[index] = Footing::BLOCKED,
+                CellChange::Open if terrain[index] == UNKNOWN => {
+                    ground[index] = CellFooting::UNKNOWN
+                }
+                CellChange::Open => {}
+                CellChange::Block => ground[index] = CellFooting::BLOCKED,
             }
         }
         let walls = ground
             .iter()
-            .map(|&g| u8::from(g == Footing::BLOCKED) * costs.margin);
+            .map(|&g| u8::from(g == CellFooting::BLOCKED) * costs.margin);
         let wall = window.spread(walls.collect(), costs.margin, &vec![0xFF; ground.len()]);
         let legal = window.legal(&ground);
         let dearer = window.dearer(&ground, &wall);
@@ -65,13 +67,13 @@ impl Chunk {
             let (row, col) = (tile / TILES_ACROSS * TILE, tile % TILES_ACROSS * TILE);
             let first = (halo + row) * window.side + halo + col;
             let layers = [&wall, &ground, &legal, &useful, &dearer, &cheaper];
-            Tile::new(layers.map(|layer| window.cut(&layer[first..])))
+            CellTile::new(layers.map(|layer| window.cut(&layer[first..])))
         })))
     }
 
     /// The tile that holds `cell`.
     #[inline]
-    pub fn tile(&self, cell: Cell) -> &Tile {
+    pub fn tile(&self, cell: Cell) -> &CellTile {
         let across = |index: i32| index as usize % CHUNK / TILE;
         &self.0[across(cell.row) * TILES_ACROSS + across(cell.col)]
     }
@@ -86,12 +88,12 @@ const OUTSIDE: u8 = u8::MAX;
 ///
 /// The passes take the end of a row for a neighbour of the start of the next.
 /// That spoils only the halo, which is thrown away.
-struct Window {
+struct HaloedChunk {
     corner: Cell,
     side: usize,
 }
 
-impl Window {
+impl HaloedChunk {
     fn index(&self, cell: Cell) -> usize {
         (cell.row - self.corner.row) as usize * self.side + (cell.col - self.corner.col) as usize
     }
@@ -110,7 +112,7 @@ impl Window {
         terrain
     }
 
-    /// Each cell's [`Footing::ground`].
+    /// Each cell's [`CellFooting::ground`].
     fn ground(&self, terrain: &[u8], margin: u8, allow_unknown: bool) -> Vec<u8> {
         let unknown = terrain.iter().map(|&t| u8::from(t == UNKNOWN) * margin);
         let open: Vec<u8> = terrain
@@ -119,15 +121,15 @@ impl Window {
             .collect();
         let mut ground = self.spread(unknown.collect(), margin, &open);
         let if_unknown = if allow_unknown {
-            Footing::UNKNOWN
+            CellFooting::UNKNOWN
         } else {
-            Footing::CLOSED
+            CellFooting::CLOSED
         };
         for (ground, &terrain) in ground.iter_mut().zip(terrain) {
             let other = if terrain == BLOCKED {
-                Footing::BLOCKED
+                CellFooting::BLOCKED
             } else {
-                Footing::CLOSED
+                CellFooting::CLOSED
             };
             let other = if terrain == UNKNOWN {
                 if_unknown
@@ -158,10 +160,10 @@ impl Window {
         levels
     }
 
-    fn legal(&self, ground: &[u8]) -> Vec<Moves> {
+    fn legal(&self, ground: &[u8]) -> Vec<CellMoves> {
         let open: Vec<u8> = ground
             .iter()
-            .map(|&g| u8::from(g < Footing::CLOSED) * 0xFF)
+            .map(|&g| u8::from(g < CellFooting::CLOSED) * 0xFF)
             .collect();
         let [e, n, w, s, ne, nw, sw, se] = self.neighbours(&open);
         let own = self.inner(&open);
@@ -176,23 +178,23 @@ impl Window {
         legal
     }
 
-    fn dearer(&self, ground: &[u8], wall: &[u8]) -> Vec<Moves> {
+    fn dearer(&self, ground: &[u8], wall: &[u8]) -> Vec<CellMoves> {
         let (own_ground, own_wall) = (self.inner(ground), self.inner(wall));
         let mut dearer = vec![0; ground.len()];
         let out = &mut dearer[self.side + 1..][..own_ground.len()];
         let (grounds, walls) = (self.neighbours(ground), self.neighbours(wall));
         for (side, (ground, wall)) in grounds.into_iter().zip(walls).take(4).enumerate() {
             for i in 0..out.len() {
-                let more = (ground[i] < Footing::CLOSED)
+                let more = (ground[i] < CellFooting::CLOSED)
                     & ((ground[i] > own_ground[i]) | (wall[i] > own_wall[i]));
                 out[i] |= if more { 1 << side } else { 0 };
             }
         }
-        if ground.contains(&Footing::UNKNOWN) {
+        if ground.contains(&CellFooting::UNKNOWN) {
             for ground in grounds {
                 for ((out, &own), &other) in out.iter_mut().zip(own_ground).zip(ground) {
-                    let differs = (own == Footing::UNKNOWN) != (other == Footing::UNKNOWN);
-                    *out |= u8::from(differs & (other < Footing::CLOSED)) * MIXED_GROUND;
+                    let differs = (own == CellFooting::UNKNOWN) != (other == CellFooting::UNKNOWN);
+                    *out |= u8::from(differs & (other < CellFooting::CLOSED)) * MIXED_GROUND;
                 }
             }
         }
@@ -205,7 +207,7 @@ impl Window {
         ground: &[u8],
         wall: &[u8],
         (for_wall, for_frontier): (bool, bool),
-    ) -> Vec<Moves> {
+    ) -> Vec<CellMoves> {
         let (own_ground, own_wall) = (self.inner(ground), self.inner(wall));
         let mut cheaper = vec![0; ground.len()];
         let out = &mut cheaper[self.side + 1..][..own_ground.len()];
@@ -215,7 +217,7 @@ impl Window {
                 let no_more = (ground[i] <= own_ground[i]) & (wall[i] <= own_wall[i]);
                 let less =
                     for_wall & (wall[i] < own_wall[i]) | for_frontier & (ground[i] < own_ground[i]);
-                out[i] |= if no_more & less & (own_ground[i] < Footing::UNKNOWN) {
+                out[i] |= if no_more & less & (own_ground[i] < CellFooting::UNKNOWN) {
                     1 << side
                 } else {
                     0
@@ -226,7 +228,12 @@ impl Window {
     }
 
     /// The legal moves that do not lead into the fringe, which is peeled off a layer at a time.
-    fn useful(&self, legal: &[Moves], dearer: &[Moves], cheaper: &[Moves]) -> Vec<Moves> {
+    fn useful(
+        &self,
+        legal: &[CellMoves],
+        dearer: &[CellMoves],
+        cheaper: &[CellMoves],
+    ) -> Vec<CellMoves> {
         let (mut useful, mut kept) = (legal.to_vec(), vec![0xFF; legal.len()]);
         if cheaper.iter().fold(0, |any, sides| any | sides) == 0 {
             return useful;
@@ -269,7 +276,7 @@ impl Window {
     }
 
     /// The tile that starts at the first byte of `layer`.
-    fn cut(&self, layer: &[u8]) -> Layer {
+    fn cut(&self, layer: &[u8]) -> TileBytes {
         let mut tile = [0; TILE_CELLS];
         for (row, out) in tile.chunks_exact_mut(TILE).enumerate() {
             out.copy_from_slice(&layer[row * self.side..][..TILE]);

@@ -1,6 +1,6 @@
 //! The cost model, in integers, so that equal routes tie exactly.
 
-use super::moves::Move;
+use super::moves::CellMove;
 use crate::config::PlannerConfig;
 
 /// A cost in units of 1 / [`CELL`] of a straight step on open ground.
@@ -30,14 +30,14 @@ pub(super) fn octile(rows: u32, cols: u32) -> Cost {
 
 /// All that decides the cost of stepping into a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Footing {
+pub(super) struct CellFooting {
     /// How many cells of the wall margin are given up.
     pub wall: u8,
     /// On a free cell, how many cells of the frontier margin are given up; else a constant below.
     pub ground: u8,
 }
 
-impl Footing {
+impl CellFooting {
     /// The widest margin, and so more than can be given up of one.
     pub const MAX_MARGIN: u8 = 64;
     /// An unknown cell that may be crossed.
@@ -81,11 +81,11 @@ pub(super) struct StepCosts {
 impl StepCosts {
     pub fn new(config: &PlannerConfig) -> Self {
         let margin = |cells: u32, penalty: f64| match penalty > 0.0 {
-            true => cells.min(Footing::MAX_MARGIN.into()) as u8,
+            true => cells.min(CellFooting::MAX_MARGIN.into()) as u8,
             false => 0,
         };
         let risk = config.risk_cost.max(1.0);
-        let unknown = usize::from(Footing::UNKNOWN);
+        let unknown = usize::from(CellFooting::UNKNOWN);
         let times = |penalty: f64| std::array::from_fn(|n| from_cells(penalty) * n as Cost);
         let mut by_ground = times(config.frontier_penalty).map(|cost| cost + CELL);
         by_ground[unknown] = from_cells(risk);
@@ -104,17 +104,17 @@ impl StepCosts {
     }
 
     #[inline]
-    pub fn straight(&self, into: Footing) -> Cost {
+    pub fn straight(&self, into: CellFooting) -> Cost {
         self.by_wall[usize::from(into.wall)] + self.by_ground[usize::from(into.ground)]
     }
 
     #[inline]
-    pub fn diagonal_extra(&self, into: Footing) -> Cost {
+    pub fn diagonal_extra(&self, into: CellFooting) -> Cost {
         self.diagonal_extra[usize::from(into.ground)]
     }
 
     #[inline]
-    pub fn step(&self, into: Footing, diagonal: bool) -> Cost {
+    pub fn step(&self, into: CellFooting, diagonal: bool) -> Cost {
         self.straight(into) + Cost::from(diagonal) * self.diagonal_extra(into)
     }
 
@@ -129,12 +129,12 @@ impl StepCosts {
     ///
     /// With the start's added and the end's taken off, a walk costs the same both ways.
     #[inline]
-    pub fn half_surcharge(&self, footing: Footing) -> Cost {
+    pub fn half_surcharge(&self, footing: CellFooting) -> Cost {
         (self.straight(footing) - CELL) / 2
     }
 
     /// The cost of a step in cells, with no rounding.
-    pub fn unrounded(&self, into: Footing, step: Move) -> f64 {
+    pub fn unrounded(&self, into: CellFooting, step: CellMove) -> f64 {
         let wall = self.wall_penalty * f64::from(into.wall);
         match into.is_unknown() {
             true => wall + step.length() * self.risk,

@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 
 use super::regions::Nearby;
-use super::scene::{Place, Scene};
-use super::{NoRoute, NoRouteReason, Request};
+use super::route::{NoRoute, NoRouteReason, Request};
+use super::scene::{CellOrRack, Scene};
 use crate::geo::Point;
 use crate::grid::{Cell, Terrain};
 
 /// Where a route begins or ends.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct End<T> {
+pub(super) struct RouteEnd<T> {
     pub at: T,
     /// As asked for, or the cell's centre if it was moved.
     pub point: Point,
@@ -19,12 +19,12 @@ pub(super) struct End<T> {
 
 /// Two ends that some route joins.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Ends {
-    pub start: End<Place>,
-    pub goal: End<Cell>,
+pub(super) struct RouteEnds {
+    pub start: RouteEnd<CellOrRack>,
+    pub goal: RouteEnd<Cell>,
 }
 
-impl Ends {
+impl RouteEnds {
     /// Of the pairs of ends that connect, the one that is moved least.
     pub fn find(scene: &Scene, request: &Request) -> Result<Self, NoRoute> {
         let starts = starts(scene, request.start)?;
@@ -37,7 +37,7 @@ impl Ends {
                 request.goal,
             ));
         };
-        let pair = |start: End<Place>, goal: &Nearby| Self {
+        let pair = |start: RouteEnd<CellOrRack>, goal: &Nearby| Self {
             start,
             goal: end_at(scene, request.goal, goal, goal.cell),
         };
@@ -59,11 +59,11 @@ impl Ends {
 }
 
 /// Where a route from `point` could begin, best first. There is at least one.
-pub(super) fn starts(scene: &Scene, point: Point) -> Result<Vec<End<Place>>, NoRoute> {
+pub(super) fn starts(scene: &Scene, point: Point) -> Result<Vec<RouteEnd<CellOrRack>>, NoRoute> {
     if let Some(rack) = scene.start_rack {
         let point = scene.shared.map.racks[rack as usize].position.ground();
-        return Ok(vec![End {
-            at: Place::Rack(rack),
+        return Ok(vec![RouteEnd {
+            at: CellOrRack::Rack(rack),
             point,
             moved_m: 0.0,
         }]);
@@ -74,7 +74,7 @@ pub(super) fn starts(scene: &Scene, point: Point) -> Result<Vec<End<Place>>, NoR
     }
     Ok(choices
         .iter()
-        .map(|near| end_at(scene, point, near, Place::Cell(near.cell)))
+        .map(|near| end_at(scene, point, near, CellOrRack::Cell(near.cell)))
         .collect())
 }
 
@@ -100,14 +100,14 @@ fn choices(scene: &Scene, point: Point) -> Vec<Nearby> {
     choices
 }
 
-fn end_at<T>(scene: &Scene, asked: Point, near: &Nearby, at: T) -> End<T> {
+fn end_at<T>(scene: &Scene, asked: Point, near: &Nearby, at: T) -> RouteEnd<T> {
     let moved = near.distance_m > 0.0;
     let point = if moved {
         scene.grid().centre(near.cell)
     } else {
         asked
     };
-    End {
+    RouteEnd {
         at,
         point,
         moved_m: near.distance_m,

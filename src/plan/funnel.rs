@@ -1,9 +1,9 @@
 //! The funnel modifier: replaces runs of cells with straight legs.
 
-use super::costs::{self, CELL, Cost, Footing};
-use super::ground::{Cursor, View};
-use super::moves::{DIAGONALS, Move};
-use super::search::Step;
+use super::costs::{self, CELL, CellFooting, Cost};
+use super::ground::{Cursor, GroundView};
+use super::moves::{CellMove, DIAGONALS};
+use super::search::PathStep;
 use super::segment::cells_touched;
 use crate::config::Config;
 use crate::geo::Point;
@@ -20,7 +20,7 @@ const WIDEST_BODY: f64 = 0.45;
 #[derive(Clone, Copy)]
 struct Corner {
     cell: Cell,
-    kind: Kind,
+    kind: CornerKind,
     cost: Cost,
     /// What the same steps would cost on open ground.
     steps: Cost,
@@ -30,7 +30,7 @@ struct Corner {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum CornerKind {
     Turn,
     /// An end of the path, or the cell before a narrow entry.
     Fixed,
@@ -44,7 +44,7 @@ pub(super) struct Waypoint {
 }
 
 pub(super) struct Funnel<'a> {
-    view: &'a View<'a>,
+    view: &'a GroundView<'a>,
     corners: Vec<Corner>,
     /// How far a leg may stray from its run, in cells.
     tolerance: f64,
@@ -53,7 +53,7 @@ pub(super) struct Funnel<'a> {
 }
 
 impl<'a> Funnel<'a> {
-    pub fn new(view: &'a View, path: &[Step], config: &Config) -> Self {
+    pub fn new(view: &'a GroundView, path: &[PathStep], config: &Config) -> Self {
         let cell_size = view.ground.grid.cell_size();
         let mut funnel = Self {
             view,
@@ -65,11 +65,11 @@ impl<'a> Funnel<'a> {
         funnel
     }
 
-    fn find_corners(&mut self, path: &[Step]) {
+    fn find_corners(&mut self, path: &[PathStep]) {
         let cell = path[0].cell;
         let mut last = Corner {
             cell,
-            kind: Kind::Fixed,
+            kind: CornerKind::Fixed,
             cost: 0,
             steps: 0,
             unknown: 0,
@@ -81,18 +81,18 @@ impl<'a> Funnel<'a> {
                 (next.cell, next.arrival, next.footing, self.is_narrow(next));
             let enters = narrow && !was_narrow;
             if enters {
-                last.kind = Kind::Fixed;
+                last.kind = CornerKind::Fixed;
             }
-            if last.kind != Kind::Turn || step != last_step {
+            if last.kind != CornerKind::Turn || step != last_step {
                 self.corners.push(last);
             }
-            let diagonal = step.is_some_and(Move::is_diagonal);
+            let diagonal = step.is_some_and(CellMove::is_diagonal);
             last = Corner {
                 cell,
                 kind: if enters {
-                    Kind::NarrowEntry
+                    CornerKind::NarrowEntry
                 } else {
-                    Kind::Turn
+                    CornerKind::Turn
                 },
                 cost: last.cost + self.view.ground.costs.step(footing, diagonal),
                 steps: last.steps + costs::octile(1, diagonal.into()),
@@ -101,20 +101,20 @@ impl<'a> Funnel<'a> {
             };
             (last_step, was_narrow) = (step, narrow);
         }
-        if last.kind == Kind::Turn {
-            last.kind = Kind::Fixed;
+        if last.kind == CornerKind::Turn {
+            last.kind = CornerKind::Fixed;
         }
         self.corners.push(last);
     }
 
     /// Whether the cell is free, with walls on two opposite sides.
-    fn is_narrow(&self, step: &Step) -> bool {
+    fn is_narrow(&self, step: &PathStep) -> bool {
         let blocked = |rows, cols| self.view.footing(step.cell.offset(rows, cols)).is_blocked();
         let walled = |rows: i32, cols: i32| blocked(rows, cols) && blocked(-rows, -cols);
         step.legal & DIAGONALS == 0 && !step.footing.is_unknown() && (walled(0, 1) || walled(1, 0))
     }
 
-    fn is_beside_wall(&self, footing: Footing) -> bool {
+    fn is_beside_wall(&self, footing: CellFooting) -> bool {
         footing.wall > 0 && footing.wall + 1 == self.view.ground.costs.margin
     }
 
@@ -124,7 +124,7 @@ impl<'a> Funnel<'a> {
         let mut waypoints: Vec<_> = (kept.iter().map(|&index| self.corners[index]))
             .map(|corner| Waypoint {
                 point: self.view.ground.grid.centre(corner.cell),
-                is_narrow_entry: corner.kind == Kind::NarrowEntry,
+                is_narrow_entry: corner.kind == CornerKind::NarrowEntry,
             })
             .collect();
         if waypoints.len() == 1 {
@@ -179,12 +179,12 @@ impl<'a> Funnel<'a> {
     /// The corners that stay.
     fn kept(&self) -> Vec<usize> {
         let mut kept = vec![0];
-        for fixed in (1..self.corners.len()).filter(|&i| self.corners[i].kind != Kind::Turn) {
+        for fixed in (1..self.corners.len()).filter(|&i| self.corners[i].kind != CornerKind::Turn) {
             while let Some(&from) = kept.last().filter(|&&from| from < fixed) {
                 let to = self.furthest(from, fixed);
                 // A leg may be possible although a shorter one from the same corner was not.
                 if let [.., before, _] = kept[..]
-                    && self.corners[from].kind == Kind::Turn
+                    && self.corners[from].kind == CornerKind::Turn
                     && self.allows(before, to)
                 {
                     kept.pop();
@@ -251,7 +251,7 @@ impl<'a> Funnel<'a> {
     ///
     /// It takes a step at a time along the longer axis. At each, the leg is in one
     /// cell, and may touch or come near the cell on either side of that.
-    fn survey(&self, from: Cell, to: Cell) -> Option<Leg> {
+    fn survey(&self, from: Cell, to: Cell) -> Option<LegTally> {
         let (rows, cols) = (to.row - from.row, to.col - from.col);
         let (by_row, by_col) = ((rows.signum(), 0), (0, cols.signum()));
         let (along, across) = if cols.abs() >= rows.abs() {
@@ -266,9 +266,9 @@ impl<'a> Funnel<'a> {
         let length = ((long * long + short * short) as f64).sqrt();
         let comes_near = touches + (2.0 * self.body_radius * length) as i64;
         let costs = &self.view.ground.costs;
-        let mut leg = Leg {
+        let mut leg = LegTally {
             is_path: true,
-            ..Leg::default()
+            ..LegTally::default()
         };
         let (mut cursor, mut cell, mut offset) = (Cursor::new(self.view, from), from, 0);
         for taken in 0..=long {
@@ -319,7 +319,7 @@ impl<'a> Funnel<'a> {
 
 /// What a leg passes over.
 #[derive(Default)]
-struct Leg {
+struct LegTally {
     /// Of stepping through the cells nearest to it.
     cost: Cost,
     /// Whether those steps are all legal moves.

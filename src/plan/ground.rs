@@ -3,14 +3,14 @@
 use std::cell::OnceCell;
 use std::sync::{Arc, OnceLock};
 
-use super::chunk::{CHUNK, Change, Chunk};
-use super::costs::{Footing, StepCosts};
-use super::tile::{TILE, Tile};
+use super::chunk::{CHUNK, CellChange, Chunk};
+use super::costs::{CellFooting, StepCosts};
+use super::tile::{CellTile, TILE};
 use crate::config::PlannerConfig;
 use crate::grid::{Cell, Grid};
 
 /// A grid and its costs, shared by every request.
-pub(super) struct Ground {
+pub(super) struct CostedGround {
     pub grid: Arc<Grid>,
     pub costs: StepCosts,
     pub allow_unknown: bool,
@@ -19,7 +19,7 @@ pub(super) struct Ground {
     chunks: Vec<OnceLock<Box<Chunk>>>,
 }
 
-impl Ground {
+impl CostedGround {
     pub fn new(grid: Arc<Grid>, config: &PlannerConfig) -> Self {
         let chunks = grid.rows().div_ceil(CHUNK) * grid.cols().div_ceil(CHUNK);
         Self {
@@ -61,7 +61,7 @@ impl Ground {
     }
 
     #[cold]
-    fn work_out(&self, cell: Cell, changes: &[(Cell, Change)]) -> Box<Chunk> {
+    fn work_out(&self, cell: Cell, changes: &[(Cell, CellChange)]) -> Box<Chunk> {
         let corner = cell.offset(-(cell.row % CHUNK as i32), -(cell.col % CHUNK as i32));
         Chunk::new(&self.grid, &self.costs, self.allow_unknown, corner, changes)
     }
@@ -69,22 +69,22 @@ impl Ground {
 
 /// A chunk that one request sees differently.
 #[derive(Default)]
-struct Patch {
-    changes: Vec<(Cell, Change)>,
+struct ChunkPatch {
+    changes: Vec<(Cell, CellChange)>,
     chunk: OnceCell<Box<Chunk>>,
 }
 
 /// The ground with one request's changes. Only the chunks near them are worked out again.
-pub(super) struct View<'a> {
-    pub ground: &'a Ground,
+pub(super) struct GroundView<'a> {
+    pub ground: &'a CostedGround,
     /// By chunk, or empty if nothing is changed.
-    patches: Vec<Option<Box<Patch>>>,
+    patches: Vec<Option<Box<ChunkPatch>>>,
 }
 
-impl<'a> View<'a> {
+impl<'a> GroundView<'a> {
     /// `changes` lie inside the grid, and are applied in order.
-    pub fn new(ground: &'a Ground, changes: &[(Cell, Change)]) -> Self {
-        let mut patches: Vec<Option<Box<Patch>>> = Vec::new();
+    pub fn new(ground: &'a CostedGround, changes: &[(Cell, CellChange)]) -> Self {
+        let mut patches: Vec<Option<Box<ChunkPatch>>> = Vec::new();
         if !changes.is_empty() {
             patches.resize_with(ground.chunks.len(), || None);
         }
@@ -107,7 +107,7 @@ impl<'a> View<'a> {
 
     /// The tile that holds `cell`, which is inside the grid.
     #[inline]
-    pub fn tile(&self, cell: Cell) -> &Tile {
+    pub fn tile(&self, cell: Cell) -> &CellTile {
         self.chunk(cell).tile(cell)
     }
 
@@ -123,24 +123,24 @@ impl<'a> View<'a> {
     }
 
     #[inline]
-    pub fn footing(&self, cell: Cell) -> Footing {
+    pub fn footing(&self, cell: Cell) -> CellFooting {
         match self.ground.contains(cell) {
-            true => self.tile(cell).footing(Tile::spot(cell)),
-            false => Footing::OUTSIDE,
+            true => self.tile(cell).footing(CellTile::spot(cell)),
+            false => CellFooting::OUTSIDE,
         }
     }
 }
 
 /// Reads a view's cells, quickly if each is near the last.
 pub(super) struct Cursor<'a> {
-    view: &'a View<'a>,
+    view: &'a GroundView<'a>,
     /// A cell that was read, and its chunk.
     last: (Cell, &'a Chunk),
 }
 
 impl<'a> Cursor<'a> {
     /// `cell` is inside the grid.
-    pub fn new(view: &'a View, cell: Cell) -> Self {
+    pub fn new(view: &'a GroundView, cell: Cell) -> Self {
         Self {
             view,
             last: (cell, view.chunk(cell)),
@@ -148,14 +148,14 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline(always)]
-    pub fn footing(&mut self, cell: Cell) -> Footing {
+    pub fn footing(&mut self, cell: Cell) -> CellFooting {
         let last = self.last.0;
         if ((cell.row ^ last.row) | (cell.col ^ last.col)) as usize >= CHUNK {
             if !self.view.ground.contains(cell) {
-                return Footing::OUTSIDE;
+                return CellFooting::OUTSIDE;
             }
             self.last = (cell, self.view.chunk(cell));
         }
-        self.last.1.tile(cell).footing(Tile::spot(cell))
+        self.last.1.tile(cell).footing(CellTile::spot(cell))
     }
 }

@@ -1,6 +1,7 @@
 //! A route source that searches on the spot.
 
-use super::{NoRoute, Planner, Request, Route, RouteSource};
+use super::planner::Planner;
+use super::route::{NoRoute, Request, Route, RouteSource};
 
 /// Searches on the caller's thread, so the answer is there at the first poll.
 #[derive(Debug)]

@@ -1,100 +1,49 @@
 //! Costs from a few far-flung cells to every other, which bound the cost between any two.
 //!
 //! If a landmark is 100 from here and 340 from the goal, the goal is at least
-//! 240 away. The tables hold the costs of [`mode::SYMMETRIC`], less each cell's
+//! 240 away. The tables hold the costs of a symmetric search, less each cell's
 //! half surcharge. Those are the same both ways, so one number serves whether
 //! the landmark lies behind the start or beyond the goal.
 
-use super::bounds::Bounds;
 use super::costs::Cost;
-use super::ground::View;
-use super::pages::Label;
-use super::planner::Shared;
-
+use super::ground::GroundView;
 use super::scene::Scene;
-use super::search::{Search, Workspace, mode};
-use super::siting::{Sample, Trial, joined_by_lines, remotest, samples};
-use super::tile::{TILE_CELLS, Tile};
+use super::siting::TileSample;
+use super::tile::{CellTile, TILE_CELLS};
 use crate::grid::Cell;
 
-const MOST_LANDMARKS: usize = 32;
 /// Reading more than this many costs a search more than it saves.
 const LANDMARKS_A_SEARCH: usize = 10;
-/// The tables may take this many bytes for each cell of the grid...
-const BYTES_A_CELL: usize = 22;
-/// ...but no fewer than the first of these in all, and no more than the second.
-const BYTES: (usize, usize) = (64 << 20, 5 << 28);
 
-/// One landmark's cost to each cell of a tile, in steps of [`Table::unit`].
+/// One landmark's cost to each cell of a tile, in steps of [`LandmarkTable::unit`].
 #[derive(Clone, Copy)]
 #[repr(align(128))]
-struct Sheet([u16; TILE_CELLS]);
+struct LandmarkSheet([u16; TILE_CELLS]);
 
 #[derive(Default)]
 pub(super) struct Landmarks {
     /// For routes on foot.
-    pub walking: Option<Table>,
+    pub walking: Option<LandmarkTable>,
     /// For routes on foot and by zip line.
-    pub riding: Option<Table>,
-}
-
-impl Landmarks {
-    /// Gives up, with tables missing, once they are not `wanted` or if there is no memory.
-    pub fn new(shared: &Shared, wanted: &dyn Fn() -> bool) -> Self {
-        let mut scene = Scene::plain(shared);
-        let samples = samples(&scene);
-        let rides = scene.boards && rides_stay_dear(&scene);
-        let grid = scene.grid();
-        let budget = (grid.rows() * grid.cols() * BYTES_A_CELL).clamp(BYTES.0, BYTES.1);
-        let bytes_each = samples.len().max(1) * size_of::<Sheet>() * (1 + usize::from(rides));
-        let count = (budget / bytes_each).min(MOST_LANDMARKS);
-        let mut space = Workspace::default();
-        let mut table = |scene: &Scene, samples: &[Sample]| {
-            Table::new(scene, samples, count, &mut space, wanted)
-        };
-        let riding = rides
-            .then(|| table(&scene, &joined_by_lines(&scene, &samples)))
-            .flatten();
-        scene.boards = false;
-        Self {
-            walking: table(&scene, &samples),
-            riding,
-        }
-    }
-}
-
-/// Whether every ride still costs something once [`mode::SYMMETRIC`] has lowered it.
-fn rides_stay_dear(scene: &Scene) -> bool {
-    let shared = scene.shared;
-    (0..).zip(&scene.layout.feet).all(|(rack, foot)| {
-        let footing = foot.map(|foot| scene.view.footing(foot.cell));
-        let refund = footing.map_or(0, |footing| 2 * shared.ground.costs.half_surcharge(footing));
-        scene
-            .lines_from(rack)
-            .all(|line| shared.lines.boarding + line.cost > refund)
-    })
+    pub riding: Option<LandmarkTable>,
 }
 
 /// The costs from each landmark, tile by tile.
-pub(super) struct Table {
+pub(super) struct LandmarkTable {
     /// For each tile with a passable cell, a sheet for each landmark.
-    sheets: Vec<Sheet>,
+    sheets: Vec<LandmarkSheet>,
     /// By tile number, where its sheets begin.
     first_sheet: Vec<u32>,
     count: usize,
     unit: Cost,
 }
 
-impl Table {
-    /// Each candidate is as far as can be from those before it, and the best `count` are
-    /// kept. Regions do not meet, so one search and one sheet serve a landmark in each.
-    fn new(
-        scene: &Scene,
-        samples: &[Sample],
-        count: usize,
-        space: &mut Workspace,
-        wanted: &dyn Fn() -> bool,
-    ) -> Option<Self> {
+impl LandmarkTable {
+    /// What one landmark takes for each tile.
+    pub const SHEET_BYTES: usize = size_of::<LandmarkSheet>();
+
+    /// Room for `count` landmarks in the tile of each sample; `None` if there is no memory.
+    pub fn blank(scene: &Scene, samples: &[TileSample], count: usize) -> Option<Self> {
         let ground = scene.view.ground;
         let mut table = Self {
             sheets: Vec::new(),
@@ -105,64 +54,32 @@ impl Table {
         table.sheets.try_reserve_exact(samples.len() * count).ok()?;
         table
             .sheets
-            .resize(samples.len() * count, Sheet([0; TILE_CELLS]));
+            .resize(samples.len() * count, LandmarkSheet([0; TILE_CELLS]));
         for (index, sample) in samples.iter().enumerate() {
             table.first_sheet[ground.tile_number(sample.cell)] = (index * count) as u32;
-        }
-        let bounds = Bounds::none(scene);
-        let flood = |space: &mut Workspace, remoteness: &[Cost]| {
-            let starts = remotest(samples, remoteness);
-            let mut search =
-                Search::<{ mode::SYMMETRIC }>::new(scene, &bounds, space, &starts, &[]);
-            search.run(u64::MAX, wanted).ok()?;
-            Some(
-                samples
-                    .iter()
-                    .map(|s| search.cost_to(s.cell).unwrap_or(0))
-                    .collect::<Vec<_>>(),
-            )
-        };
-        // A first search, from anywhere, finds the edge of the map.
-        let mut remoteness = flood(space, &vec![0; samples.len()])?;
-        let mut trial = Trial::new(samples, count);
-        for candidate in 0..(2 * count).min(MOST_LANDMARKS) {
-            let costs = flood(space, &remoteness)?;
-            if candidate == 0 {
-                // The first landmark spans about the whole map. Greater costs are cut off.
-                table.unit = costs.iter().max()? / 50_000 + 256;
-                remoteness.fill(Cost::MAX);
-            }
-            if let Some(landmark) = trial.enter(&costs) {
-                table.record(scene, samples, landmark, space);
-            }
-            for (remoteness, cost) in remoteness.iter_mut().zip(costs) {
-                *remoteness = cost.min(*remoteness);
-            }
         }
         Some(table)
     }
 
-    fn record(&mut self, scene: &Scene, samples: &[Sample], landmark: usize, space: &Workspace) {
-        let costs = &scene.view.ground.costs;
-        for (sheets, sample) in self.sheets.chunks_exact_mut(self.count).zip(samples) {
-            sheets[landmark].0.fill(0);
-            let Some(node) = space.pages.find(scene, sample.cell) else {
-                continue;
-            };
-            let page = space.pages.page(node);
-            for (spot, &label) in page.labels.iter().enumerate() {
-                if label != Label::UNREACHED {
-                    let cost = label
-                        .cost()
-                        .saturating_sub(costs.half_surcharge(page.tile.footing(spot)));
-                    sheets[landmark].0[spot] = (cost / self.unit).min(u16::MAX.into()) as u16;
-                }
-            }
-        }
+    /// Picks a unit in which `cost` fits with some room to spare. Greater costs are cut off.
+    pub fn scale_to(&mut self, cost: Cost) {
+        self.unit = cost / 50_000 + 256;
+    }
+
+    /// Sets a landmark's costs to the spots of one sample's tile. Those left out are 0.
+    pub fn record(
+        &mut self,
+        sample: usize,
+        landmark: usize,
+        costs: impl Iterator<Item = (usize, Cost)>,
+    ) {
+        let sheet = &mut self.sheets[sample * self.count + landmark].0;
+        sheet.fill(0);
+        costs.for_each(|(spot, cost)| sheet[spot] = (cost / self.unit).min(u16::MAX.into()) as u16);
     }
 
     #[inline]
-    fn of_tile(&self, number: usize) -> &[Sheet] {
+    fn of_tile(&self, number: usize) -> &[LandmarkSheet] {
         &self.sheets[self.first_sheet[number] as usize..][..self.count]
     }
 
@@ -184,7 +101,7 @@ impl Table {
                 .iter_mut()
                 .zip(self.of_tile(ground.tile_number(end.0)))
             {
-                let units = sheet.0[Tile::spot(end.0)];
+                let units = sheet.0[CellTile::spot(end.0)];
                 span.near = span.near.min(units.saturating_add(beyond));
                 span.far = span.far.max(units.saturating_sub(beyond));
             }
@@ -203,7 +120,7 @@ fn plain_surcharge(scene: &Scene, cell: Cell) -> Cost {
     let ground = scene.view.ground;
     ground
         .costs
-        .half_surcharge(View::new(ground, &[]).footing(cell))
+        .half_surcharge(GroundView::new(ground, &[]).footing(cell))
 }
 
 /// How far the ends of a search are from one landmark.
@@ -227,7 +144,7 @@ impl Span {
 /// A table, aimed at the ends of one search. By default it bounds nothing.
 #[derive(Default)]
 pub(super) struct Sights<'a> {
-    table: Option<&'a Table>,
+    table: Option<&'a LandmarkTable>,
     spans: Vec<Span>,
     unit: Cost,
     /// What every end costs, on top of the way to it.
@@ -264,7 +181,7 @@ impl Sights<'_> {
             return;
         };
         let sheets = table.of_tile(scene.view.ground.tile_number(start));
-        let units = |span: &Span| sheets[span.landmark].0[Tile::spot(start)];
+        let units = |span: &Span| sheets[span.landmark].0[CellTile::spot(start)];
         self.spans
             .sort_by_key(|span| i32::from(units(span)) - i32::from(span.far));
         self.spans
@@ -278,7 +195,7 @@ impl Sights<'_> {
         let bounds = self
             .spans
             .iter()
-            .map(|span| span.bound(sheets[span.landmark].0[Tile::spot(cell)]));
+            .map(|span| span.bound(sheets[span.landmark].0[CellTile::spot(cell)]));
         self.cost(bounds.max().unwrap_or(0), plain_surcharge(scene, cell))
     }
 }

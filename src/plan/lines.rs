@@ -1,8 +1,8 @@
 //! The zip lines between racks, what they cost, and where they meet the ground.
 
 use super::costs::{self, Cost};
+use super::racks::{Map, Rack};
 use super::regions::{Nearby, Region, Regions};
-use super::{Map, Rack};
 use crate::config::ZipConfig;
 use crate::geo::Point3;
 use crate::grid::{Cell, Grid};
@@ -23,14 +23,14 @@ pub(crate) enum Access {
 
 /// The cell from which a rack is boarded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Foot {
+pub(super) struct RackFoot {
     pub cell: Cell,
     pub region: Region,
     /// Whether the rack stands on this cell, so that a ride can end there.
     pub can_leave: bool,
 }
 
-impl Foot {
+impl RackFoot {
     /// The foot of each rack that has one.
     pub fn of_all(racks: &[Rack], grid: &Grid, regions: &Regions) -> Vec<Option<Self>> {
         let foot = |rack: &Rack| {
@@ -61,22 +61,22 @@ impl Foot {
 
 /// A line as seen from one of its racks.
 #[derive(Clone, Copy)]
-pub(super) struct Line {
+pub(super) struct ZipLine {
     pub to: u32,
     /// For its length alone.
     pub cost: Cost,
 }
 
 /// Every line of a map. Racks are numbered as in [`Map::racks`].
-pub(super) struct Lines {
-    by_rack: Vec<Vec<Line>>,
+pub(super) struct ZipLines {
+    by_rack: Vec<Vec<ZipLine>>,
     /// What the first hop of a ride costs beyond its length.
     pub boarding: Cost,
     /// What each later hop costs beyond its length.
     pub hop: Cost,
 }
 
-impl Lines {
+impl ZipLines {
     pub fn new(map: &Map, config: &ZipConfig) -> Self {
         let racks = &map.racks;
         let cost = |metres: f64| costs::from_cells(metres / map.grid.cell_size());
@@ -93,8 +93,8 @@ impl Lines {
                 if racks[a].links_to(&racks[b], config.range_rule) {
                     // Never free, so that no ride can go round in a circle at no cost.
                     let cost = cost(config.cost_factor * here.distance(racks[b].position)).max(1);
-                    by_rack[a].push(Line { to: b as u32, cost });
-                    by_rack[b].push(Line { to: a as u32, cost });
+                    by_rack[a].push(ZipLine { to: b as u32, cost });
+                    by_rack[b].push(ZipLine { to: a as u32, cost });
                 }
             }
         }
@@ -108,7 +108,7 @@ impl Lines {
         }
     }
 
-    pub fn from(&self, rack: u32) -> &[Line] {
+    pub fn from(&self, rack: u32) -> &[ZipLine] {
         &self.by_rack[rack as usize]
     }
 
@@ -117,7 +117,7 @@ impl Lines {
     }
 
     /// The least that any hop costs, as a share of walking it over open ground; at most 1.
-    pub fn least_share(&self, map: &Map, feet: &[Option<Foot>]) -> f64 {
+    pub fn least_share(&self, map: &Map, feet: &[Option<RackFoot>]) -> f64 {
         let cell = |rack: u32| map.grid.cell_at(map.racks[rack as usize].position.ground());
         let mut least: f64 = 1.0;
         for (rack, foot) in (0..).zip(feet) {

@@ -1,4 +1,14 @@
 //! Least-cost routes over a grid and its zip lines.
+//!
+//! Each file uses only those before it:
+//!
+//! 1. What is asked and answered: `racks`, `route`.
+//! 2. Cells and their costs: `segment`, `moves`, `costs`, `tile`, `chunk`, `ground`.
+//! 3. What connects to what: `regions`, `lines`, `shared`, `scene`, `ends`.
+//! 4. The heuristic: `siting`, `landmarks`, `bounds`.
+//! 5. The search: `pages`, `frontier`, `search`, `preparation`.
+//! 6. From cells to legs: `funnel`, `assemble`.
+//! 7. Ways to ask: `planner`, `survey`, `inline`, `queue`.
 
 mod assemble;
 mod bounds;
@@ -14,6 +24,7 @@ mod lines;
 mod moves;
 mod pages;
 mod planner;
+mod preparation;
 mod queue;
 mod racks;
 mod regions;
@@ -21,6 +32,7 @@ mod route;
 mod scene;
 mod search;
 mod segment;
+mod shared;
 mod siting;
 mod survey;
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! The eight moves, and which of them can follow which on the chosen route.
 //!
 //! Of all least-cost routes the planner gives one: read from the goal backwards,
-//! each step is the lowest-numbered [`Move`] that a least-cost route can have
+//! each step is the lowest-numbered [`CellMove`] that a least-cost route can have
 //! there. Straight moves are numbered first, so diagonals come as early as they
 //! can. As in jump-point search, that rules out most pairs of moves.
 
@@ -9,12 +9,12 @@ use crate::grid::Cell;
 
 /// A step to a neighbour: east, north, west and south, then the diagonal to the left of each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Move(pub u8);
+pub(super) struct CellMove(pub u8);
 
 /// A set of moves, a bit each.
-pub(super) type Moves = u8;
+pub(super) type CellMoves = u8;
 
-pub(super) const DIAGONALS: Moves = 0xF0;
+pub(super) const DIAGONALS: CellMoves = 0xF0;
 
 /// Each move's change of row and of column.
 pub(super) const OFFSETS: [(i32, i32); 8] = [
@@ -30,9 +30,9 @@ pub(super) const OFFSETS: [(i32, i32); 8] = [
 
 /// In place of a cell's dearer sides: free and unknown cells meet here, so that
 /// no way round the cell is sure to be as cheap.
-pub(super) const MIXED_GROUND: Moves = 0xFF;
+pub(super) const MIXED_GROUND: CellMoves = 0xFF;
 
-impl Move {
+impl CellMove {
     pub const fn is_diagonal(self) -> bool {
         self.0 >= 4
     }
@@ -55,7 +55,7 @@ impl Move {
 /// The moves worth trying after `arrival`, on a cell that allows the `legal` ones
 /// and whose `dearer` side neighbours cost more than it does.
 #[inline]
-pub(super) fn after(arrival: Move, legal: Moves, dearer: Moves) -> Moves {
+pub(super) fn after(arrival: CellMove, legal: CellMoves, dearer: CellMoves) -> CellMoves {
     let arrival = usize::from(arrival.0 & 7);
     legal & (ROUND_WALLS[arrival][usize::from(legal)] | ROUND_COSTS[arrival][usize::from(dearer)])
 }
@@ -64,10 +64,11 @@ pub(super) fn after(arrival: Move, legal: Moves, dearer: Moves) -> Moves {
 /// by one through a `cheaper` side. So it is if no such move leads away from that
 /// side, and no wall stands between the side and the two beside it.
 #[inline(always)]
-pub(super) fn has_bypass(legal: Moves, useful: Moves, cheaper: Moves) -> bool {
+pub(super) fn has_bypass(legal: CellMoves, useful: CellMoves, cheaper: CellMoves) -> bool {
     let through = |q: usize| {
         let away = straight(q + 2) | diagonal(q + 1) | diagonal(q + 2);
-        let walled = |flank: Moves, corner: Moves| (useful & flank != 0) & (legal & corner == 0);
+        let walled =
+            |flank: CellMoves, corner: CellMoves| (useful & flank != 0) & (legal & corner == 0);
         (cheaper & straight(q) != 0)
             & (useful & away == 0)
             & !walled(straight(q + 1), diagonal(q))
@@ -76,23 +77,23 @@ pub(super) fn has_bypass(legal: Moves, useful: Moves, cheaper: Moves) -> bool {
     through(0) | through(1) | through(2) | through(3)
 }
 
-static ROUND_WALLS: [[Moves; 256]; 8] = tables().0;
-static ROUND_COSTS: [[Moves; 256]; 8] = tables().1;
+static ROUND_WALLS: [[CellMoves; 256]; 8] = tables().0;
+static ROUND_COSTS: [[CellMoves; 256]; 8] = tables().1;
 
-const fn straight(quarter: usize) -> Moves {
+const fn straight(quarter: usize) -> CellMoves {
     1 << (quarter % 4)
 }
 
-const fn diagonal(quarter: usize) -> Moves {
+const fn diagonal(quarter: usize) -> CellMoves {
     16 << (quarter % 4)
 }
 
-const fn when(condition: bool, moves: Moves) -> Moves {
+const fn when(condition: bool, moves: CellMoves) -> CellMoves {
     if condition { moves } else { 0 }
 }
 
 /// Straight on, and the turns that the cell before could not have cut.
-const fn round_walls(arrival: usize, legal: Moves) -> Moves {
+const fn round_walls(arrival: usize, legal: CellMoves) -> CellMoves {
     let q = arrival % 4;
     if arrival >= 4 {
         return diagonal(q) | straight(q) | straight(q + 1);
@@ -106,7 +107,7 @@ const fn round_walls(arrival: usize, legal: Moves) -> Moves {
 }
 
 /// The turns that the cell before could have cut, but only over dearer ground.
-const fn round_costs(arrival: usize, dearer: Moves) -> Moves {
+const fn round_costs(arrival: usize, dearer: CellMoves) -> CellMoves {
     let q = arrival % 4;
     if arrival >= 4 {
         return when(dearer & straight(q + 2) != 0, diagonal(q + 1))
@@ -117,13 +118,13 @@ const fn round_costs(arrival: usize, dearer: Moves) -> Moves {
         | when(dearer == MIXED_GROUND, straight(q + 1) | straight(q + 3))
 }
 
-const fn tables() -> ([[Moves; 256]; 8], [[Moves; 256]; 8]) {
+const fn tables() -> ([[CellMoves; 256]; 8], [[CellMoves; 256]; 8]) {
     let (mut walls, mut costs) = ([[0; 256]; 8], [[0; 256]; 8]);
     let mut entry = 0;
     while entry < 8 * 256 {
         let (arrival, set) = (entry / 256, entry % 256);
-        walls[arrival][set] = round_walls(arrival, set as Moves);
-        costs[arrival][set] = round_costs(arrival, set as Moves);
+        walls[arrival][set] = round_walls(arrival, set as CellMoves);
+        costs[arrival][set] = round_costs(arrival, set as CellMoves);
         entry += 1;
     }
     (walls, costs)

@@ -3,11 +3,11 @@
 //! Pages lie in the order in which they were needed, so a search's memory is
 //! compact, and nothing but those pages has to be cleared for the next one.
 
-use super::bounds::{Bounds, TileBounds};
+use super::bounds::{CostBounds, TileBounds};
 use super::costs::Cost;
-use super::moves::{Move, OFFSETS};
+use super::moves::{CellMove, OFFSETS};
 use super::scene::Scene;
-use super::tile::{FRINGE_DEPTH, TILE, TILE_CELLS, Tile};
+use super::tile::{CellTile, FRINGE_DEPTH, TILE, TILE_CELLS};
 use crate::grid::Cell;
 
 /// A cell of a page, or a rack.
@@ -46,15 +46,15 @@ impl Node {
 /// The best way found to a cell: its cost, how it arrived, and whether it is still to be
 /// expanded, packed in that order. The lesser of two labels is thus the one to keep.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Label(u64);
+pub(super) struct NodeLabel(u64);
 
-impl Label {
+impl NodeLabel {
     pub const UNREACHED: Self = Self(u64::MAX);
     const NOT_ON_FOOT: u64 = 8;
 
     /// `arrival` is `None` at the start, and at the end of a ride.
     #[inline]
-    pub fn new(cost: Cost, arrival: Option<Move>) -> Self {
+    pub fn new(cost: Cost, arrival: Option<CellMove>) -> Self {
         Self(cost << 5 | arrival.map_or(Self::NOT_ON_FOOT, |step| step.0.into()) << 1 | 1)
     }
 
@@ -62,9 +62,9 @@ impl Label {
         self.0 >> 5
     }
 
-    pub fn arrival(self) -> Option<Move> {
+    pub fn arrival(self) -> Option<CellMove> {
         let code = self.0 >> 1 & 15;
-        (code < Self::NOT_ON_FOOT).then_some(Move(code as u8))
+        (code < Self::NOT_ON_FOOT).then_some(CellMove(code as u8))
     }
 
     pub fn is_pending(self) -> bool {
@@ -78,9 +78,9 @@ impl Label {
 
 const NO_PAGE: u32 = u32::MAX;
 
-pub(super) struct Page {
-    pub labels: [Label; TILE_CELLS],
-    pub tile: Tile,
+pub(super) struct NodePage {
+    pub labels: [NodeLabel; TILE_CELLS],
+    pub tile: CellTile,
     pub bounds: TileBounds,
     /// A bit for each cell from which a rack may be boarded.
     pub boarding: u64,
@@ -89,15 +89,21 @@ pub(super) struct Page {
     around: [u32; 9],
 }
 
-impl Page {
+impl NodePage {
     const EMPTY: Self = Self {
-        labels: [Label::UNREACHED; TILE_CELLS],
-        tile: Tile::EMPTY,
+        labels: [NodeLabel::UNREACHED; TILE_CELLS],
+        tile: CellTile::EMPTY,
         bounds: TileBounds::EMPTY,
         boarding: 0,
         corner: Cell::new(0, 0),
         around: [NO_PAGE; 9],
     };
+
+    /// The least that the rest of the way can cost from `spot`.
+    #[inline(always)]
+    pub fn bound(&self, bounds: &CostBounds, spot: usize) -> Cost {
+        bounds.at_spot(&self.tile, &self.bounds, self.cell(spot), spot)
+    }
 
     #[inline]
     pub fn cell(&self, spot: usize) -> Cell {
@@ -108,7 +114,7 @@ impl Page {
     }
 }
 
-/// For each spot and move: which of [`Page::around`] it leads to, and the spot there.
+/// For each spot and move: which of [`NodePage::around`] it leads to, and the spot there.
 static STEPS: [[(u8, u8); 8]; TILE_CELLS] = {
     let mut steps = [[(0, 0); 8]; TILE_CELLS];
     let mut entry = 0;
@@ -124,9 +130,9 @@ static STEPS: [[(u8, u8); 8]; TILE_CELLS] = {
 };
 
 #[derive(Default)]
-pub(super) struct Pages {
+pub(super) struct NodePages {
     /// Those past the first `used` are left from earlier searches.
-    pages: Vec<Page>,
+    pages: Vec<NodePage>,
     used: usize,
     /// By tile number. An entry counts only if that page is there and is of that tile.
     page_of: Vec<u32>,
@@ -136,7 +142,7 @@ pub(super) struct Pages {
     near_ends: Option<Vec<usize>>,
 }
 
-impl Pages {
+impl NodePages {
     /// Forgets the last search. The next is for routes between `ends`, or else anywhere.
     pub fn reset(&mut self, scene: &Scene, ends: Option<&[Cell]>) {
         let ground = scene.view.ground;
@@ -168,7 +174,7 @@ impl Pages {
         if scene.boards {
             let feet = scene.layout.feet.iter().flatten();
             self.boarding
-                .extend(feet.map(|f| (ground.tile_number(f.cell), Tile::spot(f.cell))));
+                .extend(feet.map(|f| (ground.tile_number(f.cell), CellTile::spot(f.cell))));
             self.boarding.sort_unstable();
         }
     }
@@ -181,16 +187,16 @@ impl Pages {
     }
 
     #[inline]
-    pub fn page(&self, node: Node) -> &Page {
+    pub fn page(&self, node: Node) -> &NodePage {
         &self.pages[node.page()]
     }
 
     #[inline]
-    pub fn page_mut(&mut self, node: Node) -> &mut Page {
+    pub fn page_mut(&mut self, node: Node) -> &mut NodePage {
         &mut self.pages[node.page()]
     }
 
-    pub fn label(&self, node: Node) -> Label {
+    pub fn label(&self, node: Node) -> NodeLabel {
         self.page(node).labels[node.spot()]
     }
 
@@ -199,11 +205,11 @@ impl Pages {
     pub fn find(&self, scene: &Scene, cell: Cell) -> Option<Node> {
         let index = self.page_of[scene.view.ground.tile_number(cell)];
         let page = self.pages[..self.used].get(index as usize)?;
-        (page.corner == corner_of(cell)).then(|| Node::of_cell(index, Tile::spot(cell)))
+        (page.corner == corner_of(cell)).then(|| Node::of_cell(index, CellTile::spot(cell)))
     }
 
     /// The node of `cell`, which is inside the grid.
-    pub fn load(&mut self, scene: &Scene, bounds: &Bounds, cell: Cell) -> Node {
+    pub fn load(&mut self, scene: &Scene, bounds: &CostBounds, cell: Cell) -> Node {
         if let Some(node) = self.find(scene, cell) {
             return node;
         }
@@ -213,7 +219,7 @@ impl Pages {
             .iter()
             .take_while(|&&(tile, _)| tile == number);
         if self.used == self.pages.len() {
-            self.pages.push(Page::EMPTY);
+            self.pages.push(NodePage::EMPTY);
         }
         let page = &mut self.pages[self.used];
         page.tile.clone_from(scene.view.tile(cell));
@@ -225,19 +231,25 @@ impl Pages {
             page.tile.admit_fringe();
         }
         bounds.fill(number, &mut page.bounds);
-        page.labels.fill(Label::UNREACHED);
+        page.labels.fill(NodeLabel::UNREACHED);
         page.boarding = feet.fold(0, |bits, &(_, spot)| bits | 1 << spot);
         page.corner = corner_of(cell);
         page.around = [NO_PAGE; 9];
         page.around[4] = index;
         self.page_of[number] = index;
         self.used += 1;
-        Node::of_cell(index, Tile::spot(cell))
+        Node::of_cell(index, CellTile::spot(cell))
     }
 
     /// Where the legal move `step` leads from `node`.
     #[inline]
-    pub fn neighbour(&mut self, scene: &Scene, bounds: &Bounds, node: Node, step: Move) -> Node {
+    pub fn neighbour(
+        &mut self,
+        scene: &Scene,
+        bounds: &CostBounds,
+        node: Node,
+        step: CellMove,
+    ) -> Node {
         let (side, spot) = STEPS[node.spot()][usize::from(step.0 & 7)];
         match self.page(node).around[usize::from(side)] {
             NO_PAGE => self.link(scene, bounds, node, step),
@@ -246,7 +258,7 @@ impl Pages {
     }
 
     #[inline(never)]
-    fn link(&mut self, scene: &Scene, bounds: &Bounds, node: Node, step: Move) -> Node {
+    fn link(&mut self, scene: &Scene, bounds: &CostBounds, node: Node, step: CellMove) -> Node {
         let (rows, cols) = OFFSETS[usize::from(step.0)];
         let next = self.load(
             scene,

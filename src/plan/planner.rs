@@ -5,15 +5,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::assemble::assemble;
-use super::bounds::Bounds;
-use super::ends::Ends;
-use super::ground::Ground;
+use super::bounds::CostBounds;
+use super::ends::RouteEnds;
 use super::landmarks::Landmarks;
-use super::lines::Lines;
-use super::regions::Regions;
-use super::scene::{Layout, Place, Scene};
-use super::search::{Halt, Search, Stretch, Workspace, mode};
-use super::{Map, NoRoute, NoRouteReason, Request, Route};
+use super::preparation::measure_landmarks;
+use super::racks::Map;
+use super::route::{NoRoute, NoRouteReason, Request, Route};
+use super::scene::{CellOrRack, Scene};
+use super::search::{Halt, RouteSearch, Stretch, Workspace, mode};
+use super::shared::SharedMap;
 use crate::config::Config;
 use crate::geo::Point;
 use crate::grid::Cell;
@@ -21,55 +21,37 @@ use crate::grid::Cell;
 /// Between searches, node storage is kept for this many cells.
 const CELLS_KEPT: usize = 1 << 20;
 
-/// What every request on one map shares.
-pub(super) struct Shared {
-    pub map: Map,
-    pub config: Config,
-    pub ground: Ground,
-    pub layout: Layout,
-    pub layout_with_unknown: OnceLock<Layout>,
-    pub lines: Lines,
-    /// Whether there is a line, and leave to use it.
-    pub rides: bool,
-    /// See [`Lines::least_share`].
-    pub least_ride_share: f64,
+/// Finds least-cost routes on one map.
+///
+/// Clones share everything, and any number of threads may plan at once.
+#[derive(Clone)]
+pub struct Planner(Arc<PlannerState>);
+
+struct PlannerState {
+    shared: SharedMap,
     landmarks: OnceLock<Landmarks>,
     preparing: AtomicBool,
     spare_workspaces: Mutex<Vec<Workspace>>,
 }
 
-/// Finds least-cost routes on one map.
-///
-/// Clones share everything, and any number of threads may plan at once.
-#[derive(Clone)]
-pub struct Planner(pub(super) Arc<Shared>);
-
 impl Planner {
     /// A planner that is ready at once. [`Self::prepare`] makes it quicker.
     pub fn new(map: Map, config: &Config) -> Self {
-        let mut config = config.clone();
-        // What a survey has not reached is seen before it is walked on.
-        config.planner.allow_unknown |= map.grid.is_growing();
-        let layout = Layout::new(&map, Regions::new(&map.grid, config.planner.allow_unknown));
-        let lines = Lines::new(&map, &config.zip);
-        Self(Arc::new(Shared {
-            ground: Ground::new(Arc::clone(&map.grid), &config.planner),
-            rides: config.zip.enabled && !lines.is_empty(),
-            least_ride_share: lines.least_share(&map, &layout.feet),
-            config,
-            layout_with_unknown: OnceLock::new(),
+        Self(Arc::new(PlannerState {
+            shared: SharedMap::new(map, config),
             landmarks: OnceLock::new(),
             preparing: AtomicBool::new(false),
             spare_workspaces: Mutex::default(),
-            layout,
-            lines,
-            map,
         }))
+    }
+
+    pub(super) fn shared(&self) -> &SharedMap {
+        &self.0.shared
     }
 
     /// The map that it plans on.
     pub fn map(&self) -> &Map {
-        &self.0.map
+        &self.shared().map
     }
 
     /// Builds the tables that make searches many times quicker, unless that is done.
@@ -79,7 +61,7 @@ impl Planner {
     pub fn prepare(&self) {
         self.0
             .landmarks
-            .get_or_init(|| Landmarks::new(&self.0, &|| true));
+            .get_or_init(|| measure_landmarks(self.shared(), &|| true));
     }
 
     /// Does [`Self::prepare`] on a thread of its own, which stops if the planner is dropped.
@@ -87,12 +69,12 @@ impl Planner {
         if self.0.preparing.swap(true, Ordering::Relaxed) {
             return;
         }
-        let shared = Arc::clone(&self.0);
+        let state = Arc::clone(&self.0);
         let prepare = move || {
-            let wanted = || Arc::strong_count(&shared) > 1;
-            shared
+            let wanted = || Arc::strong_count(&state) > 1;
+            state
                 .landmarks
-                .get_or_init(|| Landmarks::new(&shared, &wanted));
+                .get_or_init(|| measure_landmarks(&state.shared, &wanted));
         };
         if let Err(error) = std::thread::Builder::new()
             .name("prepare".into())
@@ -125,7 +107,7 @@ impl Planner {
             let beyond_m = route.waypoints[route.waypoints.len() - 1].distance(request.goal);
             route.waypoints.push(request.goal);
             route.length_m += beyond_m;
-            route.eta_s += beyond_m / self.0.config.movement.sprint_speed;
+            route.eta_s += beyond_m / self.shared().config.movement.sprint_speed;
             Route {
                 goal_snap_m: 0.0,
                 ..route
@@ -136,7 +118,7 @@ impl Planner {
 
     /// The point of a growing grid that is nearest to a `goal` beyond it.
     fn rim_toward(&self, goal: Point) -> Option<Point> {
-        let grid = &self.0.map.grid;
+        let grid = &self.shared().map.grid;
         let cell = grid.cell_at(goal);
         let within = |index: i32, count: usize| index.clamp(0, count as i32 - 1);
         let rim = Cell::new(within(cell.row, grid.rows()), within(cell.col, grid.cols()));
@@ -148,8 +130,8 @@ impl Planner {
         request: &Request,
         wanted: &dyn Fn() -> bool,
     ) -> Option<Result<Route, NoRoute>> {
-        let scene = Scene::new(&self.0, request);
-        let ends = match Ends::find(&scene, request) {
+        let scene = Scene::new(self.shared(), request);
+        let ends = match RouteEnds::find(&scene, request) {
             Ok(ends) => ends,
             Err(no_route) => return Some(Err(no_route)),
         };
@@ -164,7 +146,7 @@ impl Planner {
             };
             (attempts.best(), attempts.expanded)
         });
-        let cap = self.0.config.planner.max_expand;
+        let cap = self.shared().config.planner.max_expand;
         match found {
             Ok((stretches, optimal)) => {
                 let mut route = Route {
@@ -210,7 +192,7 @@ impl Planner {
 impl fmt::Debug for Planner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Planner")
-            .field("map", &self.0.map.grid.meta().map_name)
+            .field("map", &self.shared().map.grid.meta().map_name)
             .field("prepared", &self.0.landmarks.get().is_some())
             .finish_non_exhaustive()
     }
@@ -220,7 +202,7 @@ impl fmt::Debug for Planner {
 struct Attempts<'a> {
     planner: &'a Planner,
     scene: &'a Scene<'a>,
-    ends: Ends,
+    ends: RouteEnds,
     space: &'a mut Workspace,
     wanted: &'a dyn Fn() -> bool,
     expanded: u64,
@@ -257,11 +239,12 @@ impl<'a> Attempts<'a> {
         landmarks: Option<&Landmarks>,
     ) -> Result<Vec<Stretch>, Halt> {
         let (start, goal) = (self.ends.start.at, self.ends.goal.at);
-        let mut bounds = Bounds::new(self.scene, goal, landmarks);
-        if let Place::Cell(cell) = start {
+        let mut bounds = CostBounds::new(self.scene, goal, landmarks);
+        if let CellOrRack::Cell(cell) = start {
             bounds = bounds.seen_from(self.scene, cell);
         }
-        let mut search = Search::<MODE>::new(self.scene, &bounds, self.space, &[start], &[goal]);
+        let mut search =
+            RouteSearch::<MODE>::new(self.scene, &bounds, self.space, &[start], &[goal]);
         let outcome = search.run(self.scene.shared.config.planner.max_expand, self.wanted);
         self.expanded += search.expanded;
         outcome?;

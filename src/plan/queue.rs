@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
-use super::{NoRoute, Planner, Request, Route};
+use super::planner::Planner;
+use super::route::{NoRoute, Request, Route};
 
 /// Threads that search. Clones share them, and they end when the last clone is dropped.
 #[derive(Clone)]
@@ -24,11 +25,11 @@ struct Backlog {
 
 #[derive(Default)]
 struct BacklogState {
-    jobs: VecDeque<Job>,
+    jobs: VecDeque<QueuedSearch>,
     closed: bool,
 }
 
-struct Job {
+struct QueuedSearch {
     wanted: Arc<AtomicBool>,
     run: Box<dyn FnOnce() + Send>,
 }
@@ -69,7 +70,7 @@ impl Backlog {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn add(&self, job: Job) {
+    fn add(&self, job: QueuedSearch) {
         let jobs = &mut self.lock().jobs;
         // Cancelled jobs make room before the queue grows, so a restless mover cannot fill it.
         if jobs.len() == jobs.capacity() {
@@ -81,7 +82,7 @@ impl Backlog {
     }
 
     /// Waits for a job that is still wanted; `None` once the queue is closed.
-    fn take(&self) -> Option<Job> {
+    fn take(&self) -> Option<QueuedSearch> {
         let mut state = self.lock();
         while !state.closed {
             match state.jobs.pop_front() {
@@ -167,7 +168,7 @@ impl<K: Clone + Eq + Hash + Send + 'static> PathClient<K> {
                 wake();
             }
         });
-        self.queue.0.0.add(Job { wanted, run });
+        self.queue.0.0.add(QueuedSearch { wanted, run });
     }
 
     /// Cancels `mover`'s search. Its answer will not be given.

@@ -2,7 +2,7 @@
 //!
 //! A diagonal step needs both side cells, so a region is joined by sides alone.
 
-use super::chunk::Change;
+use super::chunk::CellChange;
 use crate::geo::Point;
 use crate::grid::{Cell, Grid, Terrain};
 
@@ -11,7 +11,7 @@ pub(super) type Region = u32;
 
 /// Passable cells side by side in one row, from `start` up to but not including `end`.
 #[derive(Clone, Copy)]
-pub(super) struct Run {
+pub(super) struct CellRun {
     pub start: i32,
     pub end: i32,
     pub region: Region,
@@ -38,7 +38,7 @@ impl Nearby {
 /// The passable cells of a grid as runs, each labelled with its region.
 #[derive(Clone)]
 pub(super) struct Regions {
-    runs: Vec<Run>,
+    runs: Vec<CellRun>,
     /// Where each row's runs begin, and where the last row's end.
     row_starts: Vec<usize>,
     allow_unknown: bool,
@@ -52,7 +52,7 @@ impl Regions {
     }
 
     /// The regions after `changes`, which are sorted. Only their rows are read again.
-    pub fn changed(&self, grid: &Grid, mut changes: &[(Cell, Change)]) -> Self {
+    pub fn changed(&self, grid: &Grid, mut changes: &[(Cell, CellChange)]) -> Self {
         Self::from_rows(grid, self.allow_unknown, |row, bytes, runs| {
             let here = changes
                 .iter()
@@ -65,9 +65,11 @@ impl Regions {
             for &(cell, change) in &changes[..here] {
                 let byte = &mut bytes[cell.col as usize];
                 match change {
-                    Change::Open if *byte == Terrain::Unknown as u8 => *byte = Terrain::Free as u8,
-                    Change::Open => {}
-                    Change::Block => *byte = Terrain::Blocked as u8,
+                    CellChange::Open if *byte == Terrain::Unknown as u8 => {
+                        *byte = Terrain::Free as u8
+                    }
+                    CellChange::Open => {}
+                    CellChange::Block => *byte = Terrain::Blocked as u8,
                 }
             }
             changes = &changes[here..];
@@ -78,7 +80,7 @@ impl Regions {
     fn from_rows(
         grid: &Grid,
         allow_unknown: bool,
-        mut add_row: impl FnMut(i32, &[u8], &mut Vec<Run>),
+        mut add_row: impl FnMut(i32, &[u8], &mut Vec<CellRun>),
     ) -> Self {
         let (mut runs, mut row_starts) = (Vec::new(), vec![0]);
         for (row, bytes) in (0..).zip(grid.bytes().chunks(grid.cols().max(1))) {
@@ -94,7 +96,7 @@ impl Regions {
     }
 
     /// The runs of one row, west to east. A row outside the grid has none.
-    pub fn row(&self, row: i32) -> &[Run] {
+    pub fn row(&self, row: i32) -> &[CellRun] {
         let bounds = usize::try_from(row)
             .ok()
             .and_then(|row| self.row_starts.get(row..row + 2));
@@ -118,7 +120,7 @@ impl Regions {
             let half_width = (radius.pow(2) - (row - mid_row).pow(2)).isqrt();
             let runs = self.row(row as i32);
             let first = runs.partition_point(|run| i64::from(run.end) <= mid_col - half_width);
-            let inside = move |run: &&Run| i64::from(run.start) <= mid_col + half_width;
+            let inside = move |run: &&CellRun| i64::from(run.start) <= mid_col + half_width;
             runs[first..].iter().take_while(inside).map(move |run| {
                 let cell = Cell::new(row as i32, centre.col.clamp(run.start, run.end - 1));
                 Nearby {
@@ -132,7 +134,7 @@ impl Regions {
 }
 
 /// Appends the runs of one row. It looks at eight cells at once, since most rows have few runs.
-fn scan(bytes: &[u8], allow_unknown: bool, runs: &mut Vec<Run>) {
+fn scan(bytes: &[u8], allow_unknown: bool, runs: &mut Vec<CellRun>) {
     const ONES: u64 = u64::from_le_bytes([1; 8]);
     let (words, rest) = bytes.as_chunks::<8>();
     let mut last = [Terrain::Blocked as u8; 8];
@@ -147,7 +149,7 @@ fn scan(bytes: &[u8], allow_unknown: bool, runs: &mut Vec<Run>) {
         while edges != 0 {
             let col = index as i32 * 8 + edges.trailing_zeros() as i32 / 8;
             match start.take() {
-                Some(start) => runs.push(Run {
+                Some(start) => runs.push(CellRun {
                     start,
                     end: col,
                     region: 0,
@@ -160,7 +162,7 @@ fn scan(bytes: &[u8], allow_unknown: bool, runs: &mut Vec<Run>) {
 }
 
 /// Gives runs that touch the same region: the index of the first of them.
-fn label(runs: &mut [Run], row_starts: &[usize]) {
+fn label(runs: &mut [CellRun], row_starts: &[usize]) {
     let mut sets = Sets::new(runs.len());
     for rows in row_starts.windows(3) {
         let (mut below, mut above) = (rows[0], rows[1]);

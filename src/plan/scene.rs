@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 
-use super::chunk::Change;
-use super::ground::View;
-use super::lines::{Foot, Line, nearest_rack};
-use super::planner::Shared;
-use super::regions::{Region, Regions};
-use super::{Map, Request};
+use super::chunk::CellChange;
+use super::ground::GroundView;
+use super::lines::{RackFoot, ZipLine, nearest_rack};
+use super::racks::Rack;
+use super::regions::Region;
+use super::route::Request;
+use super::shared::{RegionLayout, SharedMap};
 use crate::geo::Point3;
 use crate::grid::{Cell, Grid};
 
@@ -17,51 +18,17 @@ const SAME_RACK_M: f64 = 0.001;
 
 /// Where a route can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Place {
+pub(super) enum CellOrRack {
     Cell(Cell),
     /// On top of the rack with this number.
     Rack(u32),
 }
 
-/// The regions of a grid and the feet of its racks, under one rule for what is passable.
-#[derive(Clone)]
-pub(super) struct Layout {
-    pub regions: Regions,
-    pub feet: Vec<Option<Foot>>,
-    /// Each foot's cell and rack, sorted.
-    by_cell: Vec<(Cell, u32)>,
-}
-
-impl Layout {
-    pub fn new(map: &Map, regions: Regions) -> Self {
-        let feet = Foot::of_all(&map.racks, &map.grid, &regions);
-        let mut by_cell: Vec<_> = (0..)
-            .zip(&feet)
-            .filter_map(|(rack, foot)| Some((foot.as_ref()?.cell, rack)))
-            .collect();
-        by_cell.sort_unstable();
-        Self {
-            regions,
-            feet,
-            by_cell,
-        }
-    }
-
-    /// The racks that are boarded from `cell`, in order.
-    pub fn racks_at(&self, cell: Cell) -> impl Iterator<Item = u32> {
-        let first = self.by_cell.partition_point(|&(foot, _)| foot < cell);
-        let here = self.by_cell[first..]
-            .iter()
-            .take_while(move |&&(foot, _)| foot == cell);
-        here.map(|&(_, rack)| rack)
-    }
-}
-
 /// Everything that one search depends on.
 pub(super) struct Scene<'a> {
-    pub shared: &'a Shared,
-    pub view: View<'a>,
-    pub layout: Cow<'a, Layout>,
+    pub shared: &'a SharedMap,
+    pub view: GroundView<'a>,
+    pub layout: Cow<'a, RegionLayout>,
     /// Whether racks may be boarded.
     pub boards: bool,
     /// The rack that the route starts on.
@@ -74,29 +41,29 @@ pub(super) struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     /// The map with nothing changed.
-    pub fn plain(shared: &'a Shared) -> Self {
+    pub fn plain(shared: &'a SharedMap) -> Self {
         Self::new(
             shared,
             &Request::new(Default::default(), Default::default()),
         )
     }
 
-    pub fn new(shared: &'a Shared, request: &Request) -> Self {
+    pub fn new(shared: &'a SharedMap, request: &Request) -> Self {
         Self::on(shared, &shared.layout, request)
     }
 
     /// For asking what would connect if unknown cells were passable. It cannot be searched.
-    pub fn allowing_unknown(shared: &'a Shared, request: &Request) -> Self {
-        let layout = shared
-            .layout_with_unknown
-            .get_or_init(|| Layout::new(&shared.map, Regions::new(&shared.map.grid, true)));
-        Self::on(shared, layout, request)
+    pub fn allowing_unknown(shared: &'a SharedMap, request: &Request) -> Self {
+        Self::on(shared, shared.layout_with_unknown(), request)
     }
 
-    fn on(shared: &'a Shared, base: &'a Layout, request: &Request) -> Self {
+    fn on(shared: &'a SharedMap, base: &'a RegionLayout, request: &Request) -> Self {
         let map = &shared.map;
-        let opened = request.opened.iter().map(|&cell| (cell, Change::Open));
-        let blocked = request.obstacles.iter().map(|&cell| (cell, Change::Block));
+        let opened = request.opened.iter().map(|&cell| (cell, CellChange::Open));
+        let blocked = request
+            .obstacles
+            .iter()
+            .map(|&cell| (cell, CellChange::Block));
         let mut changes: Vec<_> = opened
             .chain(blocked)
             .filter(|&(cell, _)| shared.ground.contains(cell))
@@ -104,16 +71,18 @@ impl<'a> Scene<'a> {
         changes.sort_unstable();
         let layout = match changes.is_empty() {
             true => Cow::Borrowed(base),
-            false => Cow::Owned(Layout::new(map, base.regions.changed(&map.grid, &changes))),
+            false => Cow::Owned(RegionLayout::new(
+                map,
+                base.regions.changed(&map.grid, &changes),
+            )),
         };
-        let cell = |foot: &Option<Foot>| foot.map(|foot| foot.cell);
+        let cell = |foot: &Option<RackFoot>| foot.map(|foot| foot.cell);
         let feet_stay = changes.is_empty()
             || (layout.feet.iter().zip(&base.feet))
                 .all(|(now, was)| now.is_none() || cell(now) == cell(was));
         let named = |position: Point3| {
-            let here = move |&(_, rack): &(u32, &super::Rack)| {
-                rack.position.distance(position) <= SAME_RACK_M
-            };
+            let here =
+                move |&(_, rack): &(u32, &Rack)| rack.position.distance(position) <= SAME_RACK_M;
             (0..)
                 .zip(map.racks.iter())
                 .filter(here)
@@ -125,7 +94,7 @@ impl<'a> Scene<'a> {
         });
         Self {
             shared,
-            view: View::new(&shared.ground, &changes),
+            view: GroundView::new(&shared.ground, &changes),
             layout,
             boards: shared.rides && !request.walk_only,
             start_rack: request
@@ -155,13 +124,13 @@ impl<'a> Scene<'a> {
     }
 
     /// Where a ride that ends at `rack` gets down, if it can.
-    pub fn landing(&self, rack: u32) -> Option<Foot> {
+    pub fn landing(&self, rack: u32) -> Option<RackFoot> {
         self.layout.feet[rack as usize].filter(|foot| foot.can_leave)
     }
 
     /// The lines from `rack` that may be ridden.
-    pub fn lines_from(&self, rack: u32) -> impl Iterator<Item = &Line> {
-        let allowed = move |line: &&Line| {
+    pub fn lines_from(&self, rack: u32) -> impl Iterator<Item = &ZipLine> {
+        let allowed = move |line: &&ZipLine| {
             !self
                 .banned
                 .contains(&(rack.min(line.to), rack.max(line.to)))
@@ -170,32 +139,32 @@ impl<'a> Scene<'a> {
     }
 
     /// Whether any route leads from `start` to `region`.
-    pub fn connects(&self, start: Place, region: Region) -> bool {
-        matches!(start, Place::Cell(cell) if self.layout.regions.at(cell) == Some(region))
+    pub fn connects(&self, start: CellOrRack, region: Region) -> bool {
+        matches!(start, CellOrRack::Cell(cell) if self.layout.regions.at(cell) == Some(region))
             || self.reach(start).contains(&region)
     }
 
     /// Every region that can be reached from `start`.
-    pub fn reach(&self, start: Place) -> HashSet<Region> {
+    pub fn reach(&self, start: CellOrRack) -> HashSet<Region> {
         let mut regions = HashSet::new();
         let mut ridden_from = vec![false; self.layout.feet.len()];
         let mut pending = vec![start];
         while let Some(place) = pending.pop() {
             match place {
-                Place::Cell(cell) => {
+                CellOrRack::Cell(cell) => {
                     let Some(region) = self.layout.regions.at(cell) else {
                         continue;
                     };
                     if regions.insert(region) {
-                        pending.extend(self.boardable_in(region).map(Place::Rack));
+                        pending.extend(self.boardable_in(region).map(CellOrRack::Rack));
                     }
                 }
-                Place::Rack(rack) if !ridden_from[rack as usize] => {
+                CellOrRack::Rack(rack) if !ridden_from[rack as usize] => {
                     ridden_from[rack as usize] = true;
-                    pending.extend(self.landing(rack).map(|foot| Place::Cell(foot.cell)));
-                    pending.extend(self.lines_from(rack).map(|line| Place::Rack(line.to)));
+                    pending.extend(self.landing(rack).map(|foot| CellOrRack::Cell(foot.cell)));
+                    pending.extend(self.lines_from(rack).map(|line| CellOrRack::Rack(line.to)));
                 }
-                Place::Rack(_) => {}
+                CellOrRack::Rack(_) => {}
             }
         }
         regions

@@ -1,16 +1,16 @@
 //! A* over cells and racks.
 //!
-//! The search keeps the least [`Label`] of each node, expands a node again if
+//! The search keeps the least [`NodeLabel`] of each node, expands a node again if
 //! its label improves, and goes on until nothing open could tie with the goal.
 //! So any true lower bound leads it to the same route, ties included.
 
-use super::bounds::Bounds;
-use super::costs::{Cost, Footing, StepCosts};
+use super::bounds::CostBounds;
+use super::costs::{CellFooting, Cost, StepCosts};
 use super::frontier::Frontier;
-use super::moves::{self, Move, Moves};
-use super::pages::{Label, Node, Pages};
-use super::scene::{Place, Scene};
-use super::tile::{TILE_CELLS, Tile};
+use super::moves::{self, CellMove, CellMoves};
+use super::pages::{Node, NodeLabel, NodePages};
+use super::scene::{CellOrRack, Scene};
+use super::tile::{CellTile, TILE_CELLS};
 use crate::grid::Cell;
 
 /// A search asks whether it is still wanted after each slice of this many expansions.
@@ -19,7 +19,7 @@ const SLICE: u64 = 2048;
 /// Node storage, kept from one search to the next.
 #[derive(Default)]
 pub(super) struct Workspace {
-    pub pages: Pages,
+    pub pages: NodePages,
     frontier: Frontier,
     racks: Vec<RackLabel>,
 }
@@ -63,45 +63,45 @@ pub(super) enum Halt {
 
 /// A cell of a route.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Step {
+pub(super) struct PathStep {
     pub cell: Cell,
     /// The move into it; `None` at the start of a walk.
-    pub arrival: Option<Move>,
-    pub footing: Footing,
+    pub arrival: Option<CellMove>,
+    pub footing: CellFooting,
     /// The moves that it allows.
-    pub legal: Moves,
+    pub legal: CellMoves,
 }
 
 /// A stretch of a route.
 #[derive(Debug, PartialEq)]
 pub(super) enum Stretch {
-    Walk(Vec<Step>),
+    Walk(Vec<PathStep>),
     /// Racks in order. There is just one if the route starts by getting down from it.
     Ride(Vec<u32>),
 }
 
-pub(super) struct Search<'a, const MODE: u8> {
+pub(super) struct RouteSearch<'a, const MODE: u8> {
     scene: &'a Scene<'a>,
     costs: &'a StepCosts,
-    bounds: &'a Bounds<'a>,
+    bounds: &'a CostBounds<'a>,
     space: &'a mut Workspace,
     /// Those that are not settled yet.
     goals: Vec<Node>,
     pub expanded: u64,
 }
 
-impl<'a, const MODE: u8> Search<'a, MODE> {
+impl<'a, const MODE: u8> RouteSearch<'a, MODE> {
     /// A search for the way to each of `goals`; with none, to every cell.
     pub fn new(
         scene: &'a Scene,
-        bounds: &'a Bounds,
+        bounds: &'a CostBounds,
         space: &'a mut Workspace,
-        starts: &[Place],
+        starts: &[CellOrRack],
         goals: &[Cell],
     ) -> Self {
         let start_cells = starts.iter().filter_map(|&start| match start {
-            Place::Cell(cell) => Some(cell),
-            Place::Rack(_) => None,
+            CellOrRack::Cell(cell) => Some(cell),
+            CellOrRack::Rack(_) => None,
         });
         let ends: Vec<Cell> = start_cells.chain(goals.iter().copied()).collect();
         space.pages.reset(
@@ -130,8 +130,8 @@ impl<'a, const MODE: u8> Search<'a, MODE> {
         };
         for &start in starts {
             match start {
-                Place::Cell(cell) => search.put_down(cell, 0),
-                Place::Rack(rack) => search.offer_rack(rack, 0, false, None),
+                CellOrRack::Cell(cell) => search.put_down(cell, 0),
+                CellOrRack::Rack(rack) => search.offer_rack(rack, 0, false, None),
             }
         }
         search
@@ -160,7 +160,7 @@ impl<'a, const MODE: u8> Search<'a, MODE> {
                 return Ok(());
             };
             let settled = |goal: &mut Node| match self.space.pages.label(*goal) {
-                Label::UNREACHED => false,
+                NodeLabel::UNREACHED => false,
                 label => MODE == mode::WEIGHTED || label.cost() < floor,
             };
             while self.goals.pop_if(settled).is_some() {
@@ -193,7 +193,7 @@ impl<'a, const MODE: u8> Search<'a, MODE> {
             self.board(cell, label.cost());
         }
         while moves != 0 {
-            let step = Move(moves.trailing_zeros() as u8);
+            let step = CellMove(moves.trailing_zeros() as u8);
             moves &= moves - 1;
             let next = self
                 .space
@@ -208,38 +208,38 @@ impl<'a, const MODE: u8> Search<'a, MODE> {
             if MODE == mode::SYMMETRIC {
                 cost = cost.min(self.costs.straight(there) + self.costs.diagonal_extra(here));
             }
-            self.offer_cell(next, Label::new(label.cost() + cost, Some(step)));
+            self.offer_cell(next, NodeLabel::new(label.cost() + cost, Some(step)));
         }
     }
 
     /// Steps straight into `node`, and on through the tile for as long as there is no turn
     /// to take. Most cells are expanded here, with no bound worked out and no queueing.
     #[inline(always)]
-    fn scan(&mut self, node: Node, step: Move, mut cost: Cost) {
+    fn scan(&mut self, node: Node, step: CellMove, mut cost: Cost) {
         let (page, mut spot) = (self.space.pages.page_mut(node), node.spot());
         let through = page.tile.through[usize::from(step.0 & 3)] & !page.boarding;
         cost += self.costs.straight(page.tile.footing(spot));
         while through >> spot & 1 == 1 {
-            let label = Label::new(cost, Some(step));
+            let label = NodeLabel::new(cost, Some(step));
             if label >= page.labels[spot] {
                 return;
             }
             page.labels[spot] = label.expanded();
             self.expanded += 1;
-            spot = (spot + Tile::stride(step)) % TILE_CELLS;
+            spot = (spot + CellTile::stride(step)) % TILE_CELLS;
             cost += self.costs.straight(page.tile.footing(spot));
         }
-        self.offer_cell(node.with_spot(spot), Label::new(cost, Some(step)));
+        self.offer_cell(node.with_spot(spot), NodeLabel::new(cost, Some(step)));
     }
 
     #[inline(always)]
-    fn offer_cell(&mut self, node: Node, label: Label) {
+    fn offer_cell(&mut self, node: Node, label: NodeLabel) {
         let (page, spot) = (self.space.pages.page_mut(node), node.spot());
         let old = page.labels[spot];
         if label < old && (MODE != mode::WEIGHTED || old.is_pending()) {
             page.labels[spot] = label;
             let left = match MODE {
-                mode::EXACT => self.bounds.at_spot(page, spot),
+                mode::EXACT => page.bound(self.bounds, spot),
                 mode::WEIGHTED => self.bounds.weighted(page.cell(spot)),
                 _ => 0,
             };
@@ -249,7 +249,7 @@ impl<'a, const MODE: u8> Search<'a, MODE> {
 
     fn put_down(&mut self, cell: Cell, cost: Cost) {
         let node = self.space.pages.load(self.scene, self.bounds, cell);
-        self.offer_cell(node, Label::new(cost, None));
+        self.offer_cell(node, NodeLabel::new(cost, None));
     }
 
     #[cold]
@@ -319,7 +319,7 @@ impl<'a, const MODE: u8> Search<'a, MODE> {
             .space
             .pages
             .label(self.space.pages.find(self.scene, cell)?);
-        (label != Label::UNREACHED).then(|| label.cost())
+        (label != NodeLabel::UNREACHED).then(|| label.cost())
     }
 
     /// The route from the start to `goal`, if the search got there.
@@ -342,13 +342,13 @@ impl<'a, const MODE: u8> Search<'a, MODE> {
     }
 
     /// The cells of the walk that ends at `cell`.
-    fn walk_to(&self, mut cell: Cell) -> Option<Vec<Step>> {
+    fn walk_to(&self, mut cell: Cell) -> Option<Vec<PathStep>> {
         let mut walk = Vec::with_capacity(1024);
         loop {
             let node = self.space.pages.find(self.scene, cell)?;
             let (page, spot) = (self.space.pages.page(node), node.spot());
             let arrival = page.labels[spot].arrival();
-            walk.push(Step {
+            walk.push(PathStep {
                 cell,
                 arrival,
                 footing: page.tile.footing(spot),

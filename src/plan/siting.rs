@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 
 use super::costs::Cost;
 use super::regions::{Region, Sets};
-use super::scene::{Place, Scene};
+use super::scene::{CellOrRack, Scene};
 use super::tile::TILE;
 use crate::grid::{Cell, Terrain};
 
 /// Landmarks are judged on trips between this many samples.
-const TRIAL_ENDS: usize = 4096;
+const CONTEST_ENDS: usize = 4096;
 
 /// A cell that stands for its tile when landmarks are chosen.
 #[derive(Clone, Copy)]
-pub(super) struct Sample {
+pub(super) struct TileSample {
     pub cell: Cell,
     /// Routes seldom go far into unknown ground, so a landmark is wasted there.
     is_free: bool,
@@ -21,9 +21,9 @@ pub(super) struct Sample {
 }
 
 /// A passable cell of each tile that has any.
-pub(super) fn samples(scene: &Scene) -> Vec<Sample> {
+pub(super) fn samples(scene: &Scene) -> Vec<TileSample> {
     let ground = scene.view.ground;
-    let mut by_tile: Vec<Option<(i32, Sample)>> = vec![None; ground.tile_count()];
+    let mut by_tile: Vec<Option<(i32, TileSample)>> = vec![None; ground.tile_count()];
     for row in 0..scene.grid().rows() as i32 {
         for run in scene.layout.regions.row(row) {
             for tile in run.start / TILE as i32..=(run.end - 1) / TILE as i32 {
@@ -33,7 +33,7 @@ pub(super) fn samples(scene: &Scene) -> Vec<Sample> {
                 if best.is_none_or(|(length, _)| length < run.end - run.start) {
                     *best = Some((
                         run.end - run.start,
-                        Sample {
+                        TileSample {
                             cell,
                             is_free: scene.grid().terrain(cell) == Some(Terrain::Free),
                             region: run.region,
@@ -51,7 +51,7 @@ pub(super) fn samples(scene: &Scene) -> Vec<Sample> {
 }
 
 /// `samples`, with one name for all the regions that zip lines join.
-pub(super) fn joined_by_lines(scene: &Scene, samples: &[Sample]) -> Vec<Sample> {
+pub(super) fn joined_by_lines(scene: &Scene, samples: &[TileSample]) -> Vec<TileSample> {
     let feet = &scene.layout.feet;
     let regions = samples
         .iter()
@@ -67,7 +67,7 @@ pub(super) fn joined_by_lines(scene: &Scene, samples: &[Sample]) -> Vec<Sample> 
     }
     samples
         .iter()
-        .map(|&s| Sample {
+        .map(|&s| TileSample {
             region: sets.find(s.region),
             ..s
         })
@@ -75,7 +75,7 @@ pub(super) fn joined_by_lines(scene: &Scene, samples: &[Sample]) -> Vec<Sample> 
 }
 
 /// In each region, the sample with the greatest `remoteness`, on a free cell if there is one.
-pub(super) fn remotest(samples: &[Sample], remoteness: &[Cost]) -> Vec<Place> {
+pub(super) fn remotest(samples: &[TileSample], remoteness: &[Cost]) -> Vec<CellOrRack> {
     let mut best = BTreeMap::new();
     for (sample, &remoteness) in samples.iter().zip(remoteness) {
         let rank = (sample.is_free, remoteness, sample.cell);
@@ -83,12 +83,12 @@ pub(super) fn remotest(samples: &[Sample], remoteness: &[Cost]) -> Vec<Place> {
         *best = rank.max(*best);
     }
     best.into_values()
-        .map(|(.., cell)| Place::Cell(cell))
+        .map(|(.., cell)| CellOrRack::Cell(cell))
         .collect()
 }
 
 /// Keeps the landmarks that together give the best bounds on some random trips.
-pub(super) struct Trial {
+pub(super) struct LandmarkContest {
     /// Each trip's two samples.
     trips: Vec<(usize, usize)>,
     /// For each place in the table, its landmark's bound on each trip.
@@ -96,8 +96,8 @@ pub(super) struct Trial {
     places: usize,
 }
 
-impl Trial {
-    pub fn new(samples: &[Sample], places: usize) -> Self {
+impl LandmarkContest {
+    pub fn new(samples: &[TileSample], places: usize) -> Self {
         let mut ends: Vec<usize> = (0..samples.len()).collect();
         fastrand::Rng::with_seed(0).shuffle(&mut ends);
         ends.sort_by_key(|&end| !samples[end].is_free);
@@ -106,7 +106,7 @@ impl Trial {
                 .iter()
                 .filter(|sample| sample.is_free)
                 .count()
-                .min(TRIAL_ENDS),
+                .min(CONTEST_ENDS),
         );
         ends.sort_by_key(|&end| samples[end].region);
         let pairs = ends.windows(2).map(|pair| (pair[0], pair[1]));

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::bounds::Bounds;
-use super::ends::{self, Ends};
+use super::bounds::CostBounds;
+use super::costs;
+use super::ends::{self, RouteEnds};
 use super::lines::Access;
+use super::planner::Planner;
 use super::regions::Nearby;
-use super::scene::{Place, Scene};
-use super::search::{Search, mode};
-
-use super::{Planner, Request, costs};
+use super::route::Request;
+use super::scene::{CellOrRack, Scene};
+use super::search::{RouteSearch, mode};
 use crate::geo::Point;
 use crate::grid::{Cell, Terrain};
 
@@ -34,7 +35,7 @@ pub(crate) struct NearestReachable {
 impl Planner {
     /// How each of the map's racks can be used, in their order.
     pub(crate) fn rack_uses(&self) -> Vec<RackUse> {
-        let shared = &self.0;
+        let shared = self.shared();
         let racks = (0..).zip(shared.map.racks.iter().zip(&shared.layout.feet));
         racks
             .map(|(index, (rack, foot))| RackUse {
@@ -56,12 +57,12 @@ impl Planner {
 
     /// Whether `request` has a route, once its ends are snapped. It does no search.
     pub(crate) fn connects(&self, request: &Request) -> bool {
-        Ends::find(&Scene::new(&self.0, request), request).is_ok()
+        RouteEnds::find(&Scene::new(self.shared(), request), request).is_ok()
     }
 
     /// The nearest point to the goal that can be reached; `None` if the start is blocked.
     pub(crate) fn nearest_reachable(&self, request: &Request) -> Option<NearestReachable> {
-        let (scene, goal) = (Scene::new(&self.0, request), request.goal);
+        let (scene, goal) = (Scene::new(self.shared(), request), request.goal);
         let grid = scene.grid();
         let reach = scene.reach(ends::starts(&scene, request.start).ok()?[0].at);
         let cells = scene.layout.regions.near(grid, goal, u32::MAX);
@@ -76,25 +77,25 @@ impl Planner {
     /// The cost of the route from `request`'s start to each of `goals`, in place of its own
     /// goal; `None` where there is no route. One search serves them all.
     pub(crate) fn costs_to(&self, request: &Request, goals: &[Point]) -> Vec<Option<f64>> {
-        let scene = Scene::new(&self.0, request);
+        let scene = Scene::new(self.shared(), request);
         // A start on an impassable cell may snap differently for different goals.
-        let mut by_start: BTreeMap<Place, Vec<(usize, Cell)>> = BTreeMap::new();
+        let mut by_start: BTreeMap<CellOrRack, Vec<(usize, Cell)>> = BTreeMap::new();
         let mut request = request.clone();
         for (index, &goal) in goals.iter().enumerate() {
             request.goal = goal;
-            if let Ok(ends) = Ends::find(&scene, &request) {
+            if let Ok(ends) = RouteEnds::find(&scene, &request) {
                 by_start
                     .entry(ends.start.at)
                     .or_default()
                     .push((index, ends.goal.at));
             }
         }
-        let (bounds, mut found) = (Bounds::none(&scene), vec![None; goals.len()]);
+        let (bounds, mut found) = (CostBounds::none(&scene), vec![None; goals.len()]);
         for (start, goals) in by_start {
             let cells: Vec<Cell> = goals.iter().map(|&(_, cell)| cell).collect();
             self.with_workspace(|space| {
                 let mut search =
-                    Search::<{ mode::EXACT }>::new(&scene, &bounds, space, &[start], &cells);
+                    RouteSearch::<{ mode::EXACT }>::new(&scene, &bounds, space, &[start], &cells);
                 if search.run(u64::MAX, &|| true).is_ok() {
                     for (index, cell) in goals {
                         found[index] = search.cost_to(cell).map(costs::to_cells);

@@ -1,7 +1,7 @@
 //! What a search knows of a small square of cells.
 
-use super::costs::Footing;
-use super::moves::{MIXED_GROUND, Move, Moves};
+use super::costs::CellFooting;
+use super::moves::{CellMove, CellMoves, MIXED_GROUND};
 use crate::grid::Cell;
 
 /// The side of a tile, the square that a search loads at a time.
@@ -12,18 +12,18 @@ pub(super) const TILE_CELLS: usize = TILE * TILE;
 pub(super) const FRINGE_DEPTH: usize = 2;
 
 /// A byte for each cell of a tile, row by row.
-pub(super) type Layer = [u8; TILE_CELLS];
+pub(super) type TileBytes = [u8; TILE_CELLS];
 
 #[derive(Clone)]
-pub(super) struct Tile {
-    wall: Layer,
-    ground: Layer,
+pub(super) struct CellTile {
+    wall: TileBytes,
+    ground: TileBytes,
     /// The moves that may be made from each cell.
-    pub legal: Layer,
+    pub legal: TileBytes,
     /// Those of them that do not lead into the fringe.
-    pub useful: Layer,
+    pub useful: TileBytes,
     /// The side neighbours that cost more than each cell, or [`MIXED_GROUND`].
-    pub dearer: Layer,
+    pub dearer: TileBytes,
     /// For each straight move, a bit for each cell at which the only way on is
     /// the same move, to another cell of this tile.
     pub through: [u64; 4],
@@ -31,7 +31,7 @@ pub(super) struct Tile {
     level: u64,
 }
 
-impl Tile {
+impl CellTile {
     pub const EMPTY: Self = Self {
         wall: [0; TILE_CELLS],
         ground: [0; TILE_CELLS],
@@ -44,9 +44,10 @@ impl Tile {
 
     /// `slope` marks the cells that have a cheaper side. A scan stops there, as
     /// it would most likely be overtaken by one on the cheaper ground.
-    pub fn new([wall, ground, legal, useful, dearer, slope]: [Layer; 6]) -> Self {
+    pub fn new([wall, ground, legal, useful, dearer, slope]: [TileBytes; 6]) -> Self {
         const WEST_EDGE: u64 = u64::from_le_bytes([1; 8]);
-        let has = |layer: &Layer, step: usize| bits(layer, |moves: Moves| moves >> step & 1 == 1);
+        let has =
+            |layer: &TileBytes, step: usize| bits(layer, |moves: CellMoves| moves >> step & 1 == 1);
         let (straight, diagonal) = (
             |q: usize| has(&legal, q % 4),
             |q: usize| has(&legal, 4 + q % 4),
@@ -85,13 +86,13 @@ impl Tile {
 
     /// What the straight move `step` adds to a spot, modulo [`TILE_CELLS`].
     #[inline]
-    pub fn stride(step: Move) -> usize {
+    pub fn stride(step: CellMove) -> usize {
         [1, TILE, TILE_CELLS - 1, TILE_CELLS - TILE][usize::from(step.0 & 3)]
     }
 
     #[inline]
-    pub fn footing(&self, spot: usize) -> Footing {
-        Footing {
+    pub fn footing(&self, spot: usize) -> CellFooting {
+        CellFooting {
             wall: self.wall[spot],
             ground: self.ground[spot],
         }
@@ -100,7 +101,7 @@ impl Tile {
 
 /// A bit for each cell whose byte passes `test`.
 #[inline(always)]
-fn bits(layer: &Layer, test: impl Fn(u8) -> bool) -> u64 {
+fn bits(layer: &TileBytes, test: impl Fn(u8) -> bool) -> u64 {
     // The multiplication gathers the low bit of each byte into the top byte.
     let gather =
         |row: [u8; TILE]| u64::from_le_bytes(row).wrapping_mul(0x0102_0408_1020_4080) >> 56;
