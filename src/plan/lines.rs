@@ -61,22 +61,22 @@ impl RackFoot {
 
 /// A line as seen from one of its racks.
 #[derive(Clone, Copy)]
-pub(super) struct ZipLine {
+pub(super) struct RackLine {
     pub to: u32,
     /// For its length alone.
     pub cost: Cost,
 }
 
 /// Every line of a map. Racks are numbered as in [`Map::racks`].
-pub(super) struct ZipLines {
-    by_rack: Vec<Vec<ZipLine>>,
+pub(super) struct RackLines {
+    by_rack: Vec<Vec<RackLine>>,
     /// What the first hop of a ride costs beyond its length.
     pub boarding: Cost,
     /// What each later hop costs beyond its length.
     pub hop: Cost,
 }
 
-impl ZipLines {
+impl RackLines {
     pub fn new(map: &Map, config: &ZipConfig) -> Self {
         let racks = &map.racks;
         let cost = |metres: f64| costs::from_cells(metres / map.grid.cell_size());
@@ -93,8 +93,8 @@ impl ZipLines {
                 if racks[a].links_to(&racks[b], config.range_rule) {
                     // Never free, so that no ride can go round in a circle at no cost.
                     let cost = cost(config.cost_factor * here.distance(racks[b].position)).max(1);
-                    by_rack[a].push(ZipLine { to: b as u32, cost });
-                    by_rack[b].push(ZipLine { to: a as u32, cost });
+                    by_rack[a].push(RackLine { to: b as u32, cost });
+                    by_rack[b].push(RackLine { to: a as u32, cost });
                 }
             }
         }
@@ -108,7 +108,7 @@ impl ZipLines {
         }
     }
 
-    pub fn from(&self, rack: u32) -> &[ZipLine] {
+    pub fn from(&self, rack: u32) -> &[RackLine] {
         &self.by_rack[rack as usize]
     }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::chunk::CellChange;
 use super::ground::GroundView;
-use super::lines::{RackFoot, ZipLine, nearest_rack};
+use super::lines::{RackFoot, RackLine, nearest_rack};
 use super::racks::Rack;
 use super::regions::Region;
 use super::route::Request;
@@ -129,8 +129,8 @@ impl<'a> Scene<'a> {
     }
 
     /// The lines from `rack` that may be ridden.
-    pub fn lines_from(&self, rack: u32) -> impl Iterator<Item = &ZipLine> {
-        let allowed = move |line: &&ZipLine| {
+    pub fn lines_from(&self, rack: u32) -> impl Iterator<Item = &RackLine> {
+        let allowed = move |line: &&RackLine| {
             !self
                 .banned
                 .contains(&(rack.min(line.to), rack.max(line.to)))

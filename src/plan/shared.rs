@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::ground::CostedGround;
-use super::lines::{RackFoot, ZipLines};
+use super::lines::{RackFoot, RackLines};
 use super::racks::Map;
 use super::regions::Regions;
 use crate::config::Config;
@@ -16,10 +16,10 @@ pub(super) struct SharedMap {
     pub ground: CostedGround,
     pub layout: RegionLayout,
     layout_with_unknown: OnceLock<RegionLayout>,
-    pub lines: ZipLines,
+    pub lines: RackLines,
     /// Whether there is a line, and leave to use it.
     pub rides: bool,
-    /// See [`ZipLines::least_share`].
+    /// See [`RackLines::least_share`].
     pub least_ride_share: f64,
 }
 
@@ -29,7 +29,7 @@ impl SharedMap {
         // What a survey has not reached is seen before it is walked on.
         config.planner.allow_unknown |= map.grid.is_growing();
         let layout = RegionLayout::new(&map, Regions::new(&map.grid, config.planner.allow_unknown));
-        let lines = ZipLines::new(&map, &config.zip);
+        let lines = RackLines::new(&map, &config.zip);
         Self {
             ground: CostedGround::new(Arc::clone(&map.grid), &config.planner),
             rides: config.zip.enabled && !lines.is_empty(),
