@@ -4,7 +4,9 @@
 //! against the track at that moment, it measures the drift. The lag and the
 //! rate of drift are estimated with it, so the correction holds between samples.
 
-use super::kalman::Kalman;
+use std::ops::RangeInclusive;
+
+use super::kalman::{Kalman, PLAUSIBLE_VARIANCES, clamp_to};
 use super::track::Track;
 use crate::geo::Point;
 
@@ -18,11 +20,34 @@ const BIAS_Z: usize = 5;
 const LAG: usize = 6;
 const COUNT: usize = 7;
 
-const RATE_DEVIATION: f64 = 0.01;
+/// Even a locator that has just anchored may be off by this much.
+pub(super) const ANCHOR_DOUBT_M: f64 = 0.15;
+/// Odometry may err steadily by this share of the way, in scale, rotation and bias each.
+const RATE_DOUBT_SHARE: f64 = 0.01;
+/// The drift that no steady rate explains.
 const WANDER_M2_PER_M: f64 = 6e-4;
+/// Variance added to each rate, since none stays the same over a long way.
 const RATE_WANDER_PER_M: f64 = 1.5e-7;
-const FEED_NOISE_M: f64 = 0.06;
-const LAG_RANGE_S: (f64, f64) = (-0.2, 3.5);
+/// The doubt is at least this much of the recent miss, which lay along one axis only.
+const MISS_DOUBT_SHARE: f64 = 0.7;
+
+/// A measurement at rest is free of lag, but not of this much noise.
+const FIX_NOISE_M: f64 = 0.1;
+/// One that overrules the filter has nothing to bear it out, so it is doubted a little more.
+const LONE_FIX_DOUBT_M: f64 = 0.12;
+
+/// The first guess at how late the feed is.
+pub(super) const USUAL_LAG_S: f64 = 0.7;
+/// Feeds differ widely, so the guess must rule out little.
+pub(super) const UNTRIED_LAG_DOUBT_S: f64 = 0.9;
+/// A lag from an earlier trip may have changed a little.
+const LEARNED_LAG_DOUBT_S: f64 = 0.1;
+/// With less doubt than this, the lag picks out one moment of the track.
+pub(super) const KNOWN_LAG_S: f64 = 0.15;
+/// It may be below zero, since the track is late too.
+const LAG_RANGE_S: RangeInclusive<f64> = -0.2..=3.5;
+/// The first guess at how much the lag varies: a frame or two.
+const USUAL_JITTER_S: f64 = 0.03;
 
 #[derive(Clone, Debug)]
 pub(super) struct Drift {
@@ -37,8 +62,11 @@ pub(super) struct Drift {
 
 impl Drift {
     pub fn new(offset: Point, learned_lag_s: Option<f64>) -> Self {
-        let (lag_s, lag_doubt_s) = learned_lag_s.map_or((0.7, 0.9), |lag_s| (lag_s, 0.1));
-        let rate = RATE_DEVIATION;
+        let (lag_s, lag_doubt_s) = learned_lag_s
+            .map_or((USUAL_LAG_S, UNTRIED_LAG_DOUBT_S), |lag_s| {
+                (lag_s, LEARNED_LAG_DOUBT_S)
+            });
+        let (anchor, rate) = (ANCHOR_DOUBT_M, RATE_DOUBT_SHARE);
         Self {
             filter: Kalman::new(
                 [
@@ -48,11 +76,11 @@ impl Drift {
                     0.0,
                     0.0,
                     0.0,
-                    lag_s.clamp(LAG_RANGE_S.0, LAG_RANGE_S.1),
+                    clamp_to(lag_s, LAG_RANGE_S),
                 ],
-                [0.15, 0.15, rate, rate, rate, rate, lag_doubt_s],
+                [anchor, anchor, rate, rate, rate, rate, lag_doubt_s],
             ),
-            jitter_s2: 0.03 * 0.03,
+            jitter_s2: USUAL_JITTER_S * USUAL_JITTER_S,
             dissent: None,
             miss_m: 0.0,
         }
@@ -70,7 +98,7 @@ impl Drift {
             .variance(&weights(axis, Point::default(), 0.0))
             .sqrt();
         doubt_m
-            .max(0.7 * self.miss_m)
+            .max(MISS_DOUBT_SHARE * self.miss_m)
             .max(self.dissent.map_or(0.0, |dissent| dissent.length() / 2.0))
     }
 
@@ -108,15 +136,60 @@ impl Drift {
         for axis in [Point::new(1.0, 0.0), Point::new(0.0, 1.0)] {
             let weights = weights(axis, Point::default(), 0.0);
             let surprise = (offset - self.offset()).dot(axis);
-            let noise = 0.1 * 0.1;
-            if surprise * surprise > 9.0 * (self.filter.variance(&weights) + noise) {
-                return self.reset(offset, 0.12);
+            let noise = FIX_NOISE_M * FIX_NOISE_M;
+            if surprise * surprise > PLAUSIBLE_VARIANCES * (self.filter.variance(&weights) + noise)
+            {
+                return self.reset(offset, LONE_FIX_DOUBT_M);
             }
             self.filter.update(&weights, surprise, noise);
         }
         (self.dissent, self.miss_m) = (None, 0.0);
     }
+}
 
+/// A sample's own error, apart from its timing.
+const FEED_NOISE_M: f64 = 0.06;
+/// Velocity is read over this much track: enough to span a few readings, and little of a bend.
+const VELOCITY_SPAN_S: f64 = 0.2;
+/// Any slower, the direction of travel is only noise.
+const MOVING_M_PER_S: f64 = 0.3;
+/// On a bend, this much of an error of timing shows across the track as well.
+const BEND_VARIANCE_SHARE: f64 = 0.02;
+/// Doubt added with each sample, so that a lag that changes can be followed.
+const LAG_WANDER_S2: f64 = 1e-5;
+
+/// Only above this speed does an error of timing stand out from the noise.
+const JITTER_SHOWS_M_PER_S: f64 = 3.0;
+/// How much one sample moves the jitter, so that it takes several to change it.
+const JITTER_STEP_SHARE: f64 = 0.2;
+/// The jitter settles where squared surprises average this: under 1, to err towards doubt.
+const JITTER_AIM_VARIANCES: f64 = 0.8;
+/// The jitter is learned by multiplying, so it must neither vanish nor run away.
+const JITTER_RANGE_S2: RangeInclusive<f64> = 2e-4..=0.16;
+
+/// A surprise is a miss only as far as it passes this many times the noise.
+const MISS_NOISES: f64 = 2.0;
+/// What is left of a miss after each sample, so that a few good ones clear it.
+const MISS_KEPT_SHARE: f64 = 0.6;
+/// The cap keeps one wild sample from leaving a lasting doubt.
+const MOST_MISS_M: f64 = 3.0;
+
+/// A squared surprise beyond this is no noise: the offset has slipped, or the sample is wrong.
+const WILD_VARIANCES: f64 = 14.0;
+/// A slip up to this is believed at once, since being wrong about it costs little.
+const SMALL_SLIP_M: f64 = 1.2;
+/// Two surprises this close show the same slip.
+const SAME_SLIP_M: f64 = 1.0;
+/// They may differ by this much of their size as well, since the slip may still be growing.
+const SAME_SLIP_SHARE: f64 = 0.5;
+/// A slip of this size puts the rates in as much doubt as at the start.
+const FULL_SLIP_M: f64 = 2.0;
+/// Part of a slip may have been taken for lag, which is doubted by this much.
+const SLIP_LAG_S_PER_M: f64 = 0.03;
+/// The cap keeps a large slip from undoing what is known of the lag.
+const MOST_SLIP_LAG_S: f64 = 0.1;
+
+impl Drift {
     /// Takes in a feed sample that came at `arrived_t`, give or take `timing_s`.
     pub fn observe(&mut self, truth: Point, arrived_t: f64, timing_s: f64, track: &Track) {
         let Some(lag_s) = self.match_lag_s(truth, arrived_t, track) else {
@@ -127,11 +200,13 @@ impl Drift {
             return;
         }
         let (then, travelled_then_m) = track.at(then_t);
-        let velocity = (track.at(then_t + 0.1).0 - track.at(then_t - 0.1).0) * 5.0;
+        let velocity = (track.at(then_t + VELOCITY_SPAN_S / 2.0).0
+            - track.at(then_t - VELOCITY_SPAN_S / 2.0).0)
+            * (1.0 / VELOCITY_SPAN_S);
         let since = track.latest().smooth - then;
         let since_m = track.latest().travelled_m - travelled_then_m;
 
-        let along = if velocity.length() > 0.3 {
+        let along = if velocity.length() > MOVING_M_PER_S {
             velocity.unit()
         } else {
             Point::new(1.0, 0.0)
@@ -141,42 +216,43 @@ impl Drift {
             let mut weights = weights(axis, since, since_m);
             let speed = velocity.dot(axis);
             weights[LAG] = -speed;
-            // On a bend, an error of timing shows across the track as well.
             let noise = FEED_NOISE_M.powi(2)
                 + track.doubt_m().powi(2)
-                + timing_s2 * (speed * speed + 0.02 * velocity.dot(velocity));
+                + timing_s2 * (speed * speed + BEND_VARIANCE_SHARE * velocity.dot(velocity));
             (weights, (truth - then).dot(axis) - speed * lag_s, noise)
         });
         let surprises = axes.map(|(weights, measured, _)| measured - self.filter.expect(&weights));
         let sizes = [0, 1].map(|index| {
             surprises[index].powi(2) / (self.filter.variance(&axes[index].0) + axes[index].2)
         });
-        if velocity.length() > 3.0 {
-            self.jitter_s2 *= 1.0 + 0.2 * (sizes[0].min(9.0) - 0.8);
-            self.jitter_s2 = self.jitter_s2.clamp(2e-4, 0.16);
+        if velocity.length() > JITTER_SHOWS_M_PER_S {
+            self.jitter_s2 *= 1.0
+                + JITTER_STEP_SHARE * (sizes[0].min(PLAUSIBLE_VARIANCES) - JITTER_AIM_VARIANCES);
+            self.jitter_s2 = clamp_to(self.jitter_s2, JITTER_RANGE_S2);
         }
-        let excess_m = |index: usize| surprises[index].abs() - 2.0 * axes[index].2.sqrt();
-        self.miss_m = (0.6 * self.miss_m).max(excess_m(0).max(excess_m(1)).min(3.0));
+        let excess_m = |index: usize| surprises[index].abs() - MISS_NOISES * axes[index].2.sqrt();
+        self.miss_m =
+            (MISS_KEPT_SHARE * self.miss_m).max(excess_m(0).max(excess_m(1)).min(MOST_MISS_M));
         let surprise = along * surprises[0] + along.to_right() * surprises[1];
-        if sizes[0].max(sizes[1]) > 14.0 && !self.accept_dissent(surprise) {
+        if sizes[0].max(sizes[1]) > WILD_VARIANCES && !self.accept_dissent(surprise) {
             return;
         }
         self.dissent = None;
-        self.filter.loosen(LAG, 1e-5);
+        self.filter.loosen(LAG, LAG_WANDER_S2);
         for (weights, measured, noise) in axes {
             self.filter
                 .update(&weights, measured - self.filter.expect(&weights), noise);
         }
-        self.filter.mean[LAG] = self.lag_s().clamp(LAG_RANGE_S.0, LAG_RANGE_S.1);
+        self.filter.confine(LAG, LAG_RANGE_S);
     }
 
     /// A small surprise, or a large one twice running, means that the offset has slipped.
     fn accept_dissent(&mut self, surprise: Point) -> bool {
         let size_m = surprise.length();
-        let is_repeated = self
-            .dissent
-            .is_some_and(|earlier| earlier.distance(surprise) < 1.0 + 0.5 * size_m);
-        if size_m > 1.2 && !is_repeated {
+        let is_repeated = self.dissent.is_some_and(|earlier| {
+            earlier.distance(surprise) < SAME_SLIP_M + SAME_SLIP_SHARE * size_m
+        });
+        if size_m > SMALL_SLIP_M && !is_repeated {
             self.dissent = Some(surprise);
             return false;
         }
@@ -184,23 +260,44 @@ impl Drift {
         self.filter.loosen(Z, size_m * size_m);
         // Part of the slip may already have been taken for a rate.
         for rate in [SCALE, ROTATION, BIAS_X, BIAS_Z] {
-            self.filter
-                .loosen(rate, (RATE_DEVIATION * size_m.min(2.0) / 2.0).powi(2));
+            self.filter.loosen(
+                rate,
+                (RATE_DOUBT_SHARE * size_m.min(FULL_SLIP_M) / FULL_SLIP_M).powi(2),
+            );
         }
-        self.filter.loosen(LAG, (0.03 * size_m).min(0.1).powi(2));
+        self.filter.loosen(
+            LAG,
+            (SLIP_LAG_S_PER_M * size_m).min(MOST_SLIP_LAG_S).powi(2),
+        );
         true
     }
+}
 
+/// Lags are tried this far to each side of the one believed, which leaves out next to none.
+const MATCH_DEVIATIONS: f64 = 3.5;
+/// Enough that, over the whole range of lags, a step is about a frame.
+const MATCH_STEPS: u32 = 120;
+/// Even at the right moment, the feed and the track differ by their noise.
+const MATCH_NOISE_M2: f64 = 0.05;
+/// Moments that fit and lie this close together are one moment.
+const SHARP_MATCH_S: f64 = 0.08;
+/// If the moments that fit are this close in space, it does not matter which is right.
+const STILL_M: f64 = 0.03;
+/// The fits need not form one bell curve, so their spread understates the doubt.
+const MATCH_DOUBT_FACTOR: f64 = 1.3;
+
+impl Drift {
     /// Searches the track for the moment that a sample shows. If several fit,
     /// the sample only narrows down the lag, and `None` is returned.
     fn match_lag_s(&mut self, truth: Point, arrived_t: f64, track: &Track) -> Option<f64> {
         let (mean_s, doubt_s) = (self.lag_s(), self.lag_doubt_s());
-        let least = (mean_s - 3.5 * doubt_s).max(LAG_RANGE_S.0);
-        let most = (mean_s + 3.5 * doubt_s).min(LAG_RANGE_S.1);
-        let scatter = self.filter.deviation(X).powi(2) + self.filter.deviation(Z).powi(2) + 0.05;
-        let fits: Vec<(f64, Point, f64)> = (0..=120)
+        let least = (mean_s - MATCH_DEVIATIONS * doubt_s).max(*LAG_RANGE_S.start());
+        let most = (mean_s + MATCH_DEVIATIONS * doubt_s).min(*LAG_RANGE_S.end());
+        let scatter =
+            self.filter.deviation(X).powi(2) + self.filter.deviation(Z).powi(2) + MATCH_NOISE_M2;
+        let fits: Vec<(f64, Point, f64)> = (0..=MATCH_STEPS)
             .map(|step| {
-                let lag_s = least + (most - least) * f64::from(step) / 120.0;
+                let lag_s = least + (most - least) * f64::from(step) / f64::from(MATCH_STEPS);
                 let miss = truth - (track.at(arrived_t - lag_s).0 + self.offset());
                 (
                     lag_s,
@@ -219,13 +316,16 @@ impl Drift {
             sum / fits.iter().map(|fit| weight(fit.2)).sum::<f64>()
         };
         let spread_s = mean(&|lag_s, _| (lag_s - best_s).powi(2)).sqrt();
-        if doubt_s < 0.15 || spread_s < 0.08 || best > 14.0 {
+        if doubt_s < KNOWN_LAG_S || spread_s < SHARP_MATCH_S || best > WILD_VARIANCES {
             return Some(best_s);
         }
-        let is_at_rest = mean(&|_, miss| miss.distance(best_miss)) < 0.03;
+        let is_at_rest = mean(&|_, miss| miss.distance(best_miss)) < STILL_M;
         let lag_s = mean(&|lag_s, _| lag_s);
-        self.filter
-            .reset(LAG, lag_s, (1.3 * spread_s).min(self.filter.deviation(LAG)));
+        self.filter.reset(
+            LAG,
+            lag_s,
+            (MATCH_DOUBT_FACTOR * spread_s).min(self.filter.deviation(LAG)),
+        );
         is_at_rest.then_some(best_s)
     }
 }

@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 
 /// Longer than any delay, swing and slide together.
 const KEPT_S: f64 = 3.8;
+/// With no key down for this long, the character has stopped sliding.
+pub(super) const AT_REST_S: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::nav) enum Gait {
@@ -81,7 +83,8 @@ impl Inputs {
             sent.counts == counts && sent.stride.is_some_and(|stride| stride.offset_deg == 0.0)
         };
         let moving = self.entries.iter().rev().take_while(is_forward).last()?;
-        self.idle(moving.t - 0.5, moving.t).then_some(moving.t)
+        self.idle(moving.t - AT_REST_S, moving.t)
+            .then_some(moving.t)
     }
 
     /// Whether no movement key was down between `from` and `to`.

@@ -1,17 +1,19 @@
 //! Hands each part of a pose to the estimate that it bears on, when it can be believed.
 
-use super::camera::Coupling;
+use super::inputs::AT_REST_S;
 use super::motion::Measured;
-use super::position::Position;
-use super::track::{Expected, Verdict};
-use super::{Contact, Estimator, FeedSample, Gait, Headway, camera};
-use crate::config::View;
+use super::position::PositionEstimate;
+use super::track::{Expected, TrackOutcome};
+use super::{Contact, Estimator, FeedSample, Gait, Headway, STRETCH_S, TELLING_NOISES};
 use crate::geo::Point;
 use crate::nav::ground::Ground;
 use crate::nav::{Hud, Pose};
 
-/// Motion is measured over stretches of this length.
-const STRETCH_S: f64 = 0.29;
+/// A sample came at any time between two poses, which makes its deviation about this much of the
+/// gap.
+const ARRIVAL_DOUBT_SHARE: f64 = 0.3;
+/// After a longer gap, its time is too vague to lay it against the track.
+const LONGEST_ARRIVAL_S: f64 = 0.6;
 
 impl Estimator {
     /// Takes in a fresh pose at time `t`.
@@ -40,9 +42,12 @@ impl Estimator {
         }
         if let (Some(position), Some(_), true) = (&mut self.position, raw, hud.world) {
             if let Some((truth, timing_s)) = feed {
-                position
-                    .drift
-                    .observe(truth, t - timing_s / 2.0, timing_s * 0.3, &position.track);
+                position.drift.observe(
+                    truth,
+                    t - timing_s / 2.0,
+                    timing_s * ARRIVAL_DOUBT_SHARE,
+                    &position.track,
+                );
             }
             if pose.sync_checked && !self.was_checked {
                 position.confirm(self.feed);
@@ -60,9 +65,24 @@ impl Estimator {
         }
         let earlier = self.feed.replace(FeedSample { at, arrived_t: t });
         let timing_s = t - self.pose_t?;
-        (earlier.is_some() && timing_s < 0.6).then_some((at.ground(), timing_s))
+        (earlier.is_some() && timing_s < LONGEST_ARRIVAL_S).then_some((at.ground(), timing_s))
     }
+}
 
+/// Headway is judged over at least this much way asked for, so that a misjudged delay is no
+/// obstacle.
+const HEADWAY_LEAST_M: f64 = 1.2;
+/// Older motion says nothing of what is in the way now.
+const HEADWAY_LONGEST_S: f64 = 1.6;
+
+/// A nearer wall may slow the character, which would teach a wrong speed.
+const STRETCH_CLEARANCE_M: f64 = 0.45;
+/// Walls are looked for only a little further off than that.
+const STRETCH_SEARCH_M: f64 = 0.6;
+/// A longer stretch has a gap in its readings, in which anything may have happened.
+const STRETCH_LONGEST_S: f64 = 1.0;
+
+impl Estimator {
     fn observe_position(&mut self, raw: Point, pose: &Pose, ground: &Ground) {
         let t = self.sample_t;
         let Some(last_t) = self
@@ -70,38 +90,41 @@ impl Estimator {
             .as_ref()
             .map(|position| position.track.latest().t)
         else {
-            self.position = Some(Position::new(t, raw, pose, &self.inherited));
+            self.position = Some(PositionEstimate::new(t, raw, pose, &self.inherited));
             return;
         };
         let expected = self.expected(last_t, t);
         let Some(position) = &mut self.position else {
             return;
         };
-        let verdict = position.observe(t, raw, pose, &expected, self.feed);
-        self.jumped = verdict == Verdict::Jumped;
-        if verdict == Verdict::Doubted {
+        let outcome = position.observe(t, raw, pose, &expected, self.feed);
+        self.jumped = outcome == TrackOutcome::Jumped;
+        if outcome == TrackOutcome::Doubted {
             return;
         }
         let (track, at) = (&position.track, position.at());
         let now = track.latest();
-        let enough_m = (6.0 * track.noise_m()).max(1.2);
+        let enough_m = (TELLING_NOISES * track.noise_m()).max(HEADWAY_LEAST_M);
         self.headway = track
             .unbroken()
-            .take_while(|then| then.t > t - 1.6)
+            .take_while(|then| then.t > t - HEADWAY_LONGEST_S)
             .find(|then| then.t <= t - STRETCH_S && then.expected.distance(now.expected) > enough_m)
             .map(|then| Headway {
                 asked: now.expected - then.expected,
                 made: now.raw - then.raw,
             })
-            .filter(|_| !self.inputs.idle(t - 0.5, t));
+            .filter(|_| !self.inputs.idle(t - AT_REST_S, t));
 
         if self.jumped
             || self.contact != Contact::Unlikely
             || !self.camera.is_sure()
-            || ground.clearance_m(at, 0.6) < 0.45
+            || ground.clearance_m(at, STRETCH_SEARCH_M) < STRETCH_CLEARANCE_M
         {
             self.stretch = None;
-        } else if let Some((from_t, from)) = self.stretch.filter(|(from_t, _)| t - from_t < 1.0) {
+        } else if let Some((from_t, from)) = self
+            .stretch
+            .filter(|(from_t, _)| t - from_t < STRETCH_LONGEST_S)
+        {
             if t - from_t >= STRETCH_S {
                 let noise_m = track.noise_m();
                 let measured = Measured {
@@ -117,107 +140,48 @@ impl Estimator {
             self.stretch = Some((t, now.raw));
         }
     }
+}
 
+/// Even with the speed and the aim known, a step is off by this much.
+const STEP_ERROR_SHARE: f64 = 0.02;
+/// An angle stands for a share of the step only while it is small.
+const MOST_AIM_DOUBT_DEG: f64 = 45.0;
+/// A character that is held fast may still slip by this much of the step asked for.
+const BLOCKED_ERROR_SHARE: f64 = 0.07;
+/// One that is partly held is the least foreseeable; this weighs the error that peaks there.
+const SLIDING_ERROR_SHARE: f64 = 0.6;
+/// An error of speed or aim lasts about this long, so it adds up faster than noise would.
+const ERROR_PERSISTS_S: f64 = 0.3;
+/// Even with the delay known, a key acts up to a frame sooner or later.
+const TIMING_NOISE_S: f64 = 0.015;
+/// An error of timing costs the square of the whole change of speed, which is taken to be this, so
+/// that it can be shared out over the steps.
+const TIMING_SPEED_M_PER_S: f64 = 4.0;
+/// The character may move with no key down, so the track must never stop listening.
+const UNASKED_M2_PER_S: f64 = 0.004;
+
+impl Estimator {
     fn expected(&self, from_t: f64, to_t: f64) -> Expected {
         let travel = self.motion.travel(&self.inputs, &self.camera, from_t, to_t);
         let (length_m, length_s) = (travel.step.length(), to_t - from_t);
         let freedom = self.foreseeable_share();
-        // An error of speed or aim persists, so it adds up faster than noise would.
-        let share = 0.02
+        let share = STEP_ERROR_SHARE
             + self.motion.speed_doubt(self.gait)
-            + self.camera.doubt_deg().min(45.0).to_radians()
-            + (1.0 - freedom) * (0.07 + 0.6 * freedom);
-        let timing_s = 0.015 + self.motion.timing_doubt_s();
-        let variance = (share * length_m).powi(2) * (0.3 / length_s).max(1.0)
-            + 4.0 * timing_s * timing_s * travel.velocity.distance(travel.first_velocity)
-            + 0.004 * length_s;
+            + self.camera.doubt_deg().min(MOST_AIM_DOUBT_DEG).to_radians()
+            + (1.0 - freedom) * (BLOCKED_ERROR_SHARE + SLIDING_ERROR_SHARE * freedom);
+        let timing_s = TIMING_NOISE_S + self.motion.timing_doubt_s();
+        let variance = (share * length_m).powi(2) * (ERROR_PERSISTS_S / length_s).max(1.0)
+            + TIMING_SPEED_M_PER_S
+                * timing_s
+                * timing_s
+                * travel.velocity.distance(travel.first_velocity)
+            + UNASKED_M2_PER_S * length_s;
         Expected {
             step: travel.step,
             freedom,
             variance,
             top_speed: self.speed(Gait::Sprint),
         }
-    }
-
-    fn observe_heading(&mut self, hud: Hud, ground: &Ground) {
-        let Some(heading) = self.heading.filter(|_| hud.world || hud.on_rack) else {
-            return;
-        };
-        if self.view == View::FirstPerson {
-            let reading = camera::Reading::first_person(heading, self.sample_t);
-            return self.camera.observe(&reading, &self.inputs);
-        }
-        if self.contact == Contact::Sought && self.camera.is_sure() {
-            return;
-        }
-        let least = if self.contact != Contact::Unlikely && self.camera.is_sure() {
-            0.93
-        } else {
-            0.8
-        };
-        let is_by_wall = self
-            .position()
-            .is_some_and(|at| ground.clearance_m(at, 0.5) < 0.36);
-        let stretch = self.last_stretch().unwrap_or_default();
-        let (made_m, noise_m) = (stretch.made.length(), self.noise_m());
-        let is_slowed = made_m + 1.5 * noise_m < least * stretch.asked.length();
-        // A body that slides one way and faces another is plainly following the keys.
-        let is_crabbing =
-            made_m > 0.2 + 6.0 * noise_m && stretch.made.bearing().turn_to(heading).abs() > 25.0;
-        self.crabbing_t = is_crabbing.then(|| self.crabbing_t.unwrap_or(self.sample_t));
-        let is_crabbing = self
-            .crabbing_t
-            .is_some_and(|since_t| self.sample_t - since_t > 0.45);
-        if (is_slowed || is_by_wall) && !is_crabbing {
-            self.hindered_t = self.sample_t;
-        }
-        let reading = camera::Reading {
-            heading,
-            input_t: self.sample_t - self.motion.delay_s(),
-            timing_doubt_s: 0.03 + self.motion.timing_doubt_s(),
-            coupling: if hud.is_on_rack() {
-                Coupling::Standing
-            } else {
-                Coupling::OnTheMove
-            },
-            hindered: hud.world && self.sample_t - self.hindered_t < 0.3,
-        };
-        self.camera.observe(&reading, &self.inputs);
-    }
-
-    /// A clean track shows the way that forward goes before the body has swung to it.
-    fn find_camera_by_travel(&mut self, ground: &Ground) {
-        let Some(position) = self
-            .position
-            .as_ref()
-            .filter(|_| self.camera.yaw().is_none())
-        else {
-            return;
-        };
-        let Some(began_t) = self.inputs.set_off_t() else {
-            return;
-        };
-        let (track, now) = (&position.track, position.track.latest());
-        let Some(then) = track.unbroken().find(|then| then.t <= began_t + 1e-6) else {
-            return;
-        };
-        let (step, asked_m) = (now.raw - then.raw, then.expected.distance(now.expected));
-        let is_plain = step.length() > (7.0 * track.noise_m()).max(0.25)
-            && step.length() < 2.0 * asked_m + 0.3;
-        if is_plain && !position.absolute && ground.clearance_m(position.at(), 1.0) > 0.6 {
-            self.camera.find(step.bearing(), 6.0);
-        }
-    }
-
-    /// What was asked for and made in the last moment, however little.
-    fn last_stretch(&self) -> Option<Headway> {
-        let track = &self.position.as_ref()?.track;
-        let now = track.latest();
-        let then = track.unbroken().find(|then| then.t <= now.t - STRETCH_S)?;
-        Some(Headway {
-            asked: now.expected - then.expected,
-            made: now.raw - then.raw,
-        })
     }
 
     fn cut(&mut self) {

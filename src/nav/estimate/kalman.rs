@@ -1,5 +1,10 @@
 //! A small Kalman filter that takes one number at a time.
 
+use std::ops::RangeInclusive;
+
+/// A squared surprise within this many variances, or three deviations, may be mere noise.
+pub(super) const PLAUSIBLE_VARIANCES: f64 = 9.0;
+
 #[derive(Clone, Debug)]
 pub(super) struct Kalman<const N: usize> {
     pub mean: [f64; N],
@@ -36,6 +41,10 @@ impl<const N: usize> Kalman<N> {
         self.loosen(index, deviation * deviation);
     }
 
+    pub fn confine(&mut self, index: usize, range: RangeInclusive<f64>) {
+        self.mean[index] = clamp_to(self.mean[index], range);
+    }
+
     /// Moves quantity `target` on by `factor` times quantity `source`.
     pub fn advance(&mut self, target: usize, source: usize, factor: f64) {
         self.mean[target] += factor * self.mean[source];
@@ -69,6 +78,10 @@ impl<const N: usize> Kalman<N> {
             }
         }
     }
+}
+
+pub(super) fn clamp_to(value: f64, range: RangeInclusive<f64>) -> f64 {
+    value.clamp(*range.start(), *range.end())
 }
 
 fn dot<const N: usize>(a: &[f64; N], b: &[f64; N]) -> f64 {

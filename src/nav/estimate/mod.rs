@@ -2,24 +2,37 @@
 
 mod camera;
 mod drift;
+mod facing;
+mod forecast;
 mod inputs;
 mod intake;
 mod kalman;
 mod motion;
+mod pace;
 mod position;
 mod track;
 
-use camera::Camera;
+use camera::CameraEstimate;
 pub(super) use camera::UNSURE_DEG;
+use drift::{KNOWN_LAG_S, UNTRIED_LAG_DOUBT_S, USUAL_LAG_S};
 use inputs::Inputs;
 pub(super) use inputs::{Gait, Stride};
 use motion::Motion;
 pub(super) use position::FeedSample;
-use position::Position;
+use position::PositionEstimate;
 
 use super::Learned;
 use crate::config::{Config, View};
 use crate::geo::{Bearing, Point};
+
+/// Motion is measured over stretches of this length: a few readings, but little of a bend.
+const STRETCH_S: f64 = 0.29;
+/// A step this many times the noise has a length and a direction that can be relied on.
+const TELLING_NOISES: f64 = 6.0;
+/// A speed or a gain with less doubt than this is worth handing on to the next trip.
+const LEARNED_SHARE: f64 = 0.05;
+/// With less doubt than this, the timing has been measured and is no longer a guess.
+const KNOWN_TIMING_S: f64 = 0.035;
 
 /// Where the character will be once the inputs already sent have taken effect.
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,9 +62,9 @@ pub(super) enum Contact {
 #[derive(Clone, Debug)]
 pub(super) struct Estimator {
     inputs: Inputs,
-    camera: Camera,
+    camera: CameraEstimate,
     motion: Motion,
-    position: Option<Position>,
+    position: Option<PositionEstimate>,
     inherited: Learned,
     min_heading_score: f64,
     view: View,
@@ -76,7 +89,7 @@ impl Estimator {
     pub fn new(config: &Config, learned: Learned) -> Self {
         Self {
             inputs: Inputs::default(),
-            camera: Camera::new(config.turn.degrees_per_count, learned.degrees_per_count),
+            camera: CameraEstimate::new(config.turn.degrees_per_count, learned.degrees_per_count),
             motion: Motion::new(&config.movement, &learned),
             position: None,
             inherited: learned,
@@ -127,27 +140,7 @@ impl Estimator {
 
     /// Where the character was when last seen.
     pub fn position(&self) -> Option<Point> {
-        self.position.as_ref().map(Position::at)
-    }
-
-    pub fn outlook(&self, t: f64) -> Outlook {
-        let Some(position) = &self.position else {
-            return Outlook::default();
-        };
-        let share = self.foreseeable_share();
-        let seen_t = position.track.latest().t.max(t - 1.5);
-        let travel = self.motion.travel(
-            &self.inputs,
-            &self.camera,
-            seen_t,
-            t + self.motion.delay_s(),
-        );
-        let (position, velocity) = (position.at() + travel.step * share, travel.velocity * share);
-        Outlook {
-            position,
-            velocity,
-            rest: position + velocity * self.motion.slide_s(),
-        }
+        self.position.as_ref().map(PositionEstimate::at)
     }
 
     /// How far the position may have drifted along the unit step `axis`.
@@ -204,71 +197,6 @@ impl Estimator {
         self.headway
     }
 
-    /// Whether the character is pushing against something and hardly moving.
-    pub fn is_blocked(&self) -> bool {
-        self.freedom() < 0.4
-    }
-
-    /// Whether the pose shows the character after it has come to rest.
-    pub fn has_settled(&self) -> bool {
-        let shown_t = self.sample_t - self.motion.delay_s() - 2.0 * self.timing_doubt_s();
-        let is_idle_since = |t: f64| self.inputs.idle(t, f64::INFINITY);
-        is_idle_since(shown_t - (3.0 * self.motion.slide_s()).max(0.35))
-            && (self.seen_speed() < 1.0 || is_idle_since(shown_t - 1.0))
-    }
-
-    /// How far past its forecast resting place the character may yet slide.
-    pub fn overrun(&self) -> Point {
-        // A first trip has never seen a stop, so its slide is a guess.
-        let late_s = 0.1 + 2.5 * self.timing_doubt_s().max(0.035);
-        match self.camera.yaw().filter(|_| !self.has_settled()) {
-            Some(yaw) => yaw.step() * (self.speed(self.gait) * late_s),
-            None => Point::default(),
-        }
-    }
-
-    /// How fast the last readings show the character moving, noise aside.
-    fn seen_speed(&self) -> f64 {
-        let Some(position) = &self.position else {
-            return 0.0;
-        };
-        let now = position.track.latest();
-        position
-            .track
-            .unbroken()
-            .find(|then| then.t <= now.t - 0.14)
-            .map_or(0.0, |then| {
-                (then.smooth.distance(now.smooth) - self.noise_m()).max(0.0) / (now.t - then.t)
-            })
-    }
-
-    /// The gait and speed of the last second or two, if it was spent going steadily forward.
-    pub fn steady_pace(&self) -> Option<(Gait, f64)> {
-        let track = &self.position.as_ref()?.track;
-        let now = track.latest();
-        let window_s = (0.9 + 4.0 * track.noise_m()).min(2.6);
-        let then = track
-            .unbroken()
-            .find(|sample| sample.t <= now.t - window_s)?;
-        let stride = Some(Stride {
-            offset_deg: 0.0,
-            gait: self.gait,
-        });
-        let mut sent = self
-            .inputs
-            .between(then.t - self.motion.delay_s() - 0.3, f64::INFINITY);
-        let first = sent.next()?.0;
-        let is_steady = first.stride == stride
-            && first.t < then.t - 0.25
-            && sent.all(|(sent, _)| sent.stride == stride);
-        let (made, asked) = (now.smooth - then.smooth, now.expected - then.expected);
-        let is_straight = made.unit().dot(asked.unit()) > 0.95;
-        let halfway = track.at((then.t + now.t) / 2.0).0;
-        let is_even = halfway.distance(then.smooth.lerp(now.smooth, 0.5))
-            < 0.12 * made.length() + track.doubt_m();
-        (is_steady && is_straight && is_even).then(|| (self.gait, made.length() / (now.t - then.t)))
-    }
-
     pub fn heading(&self) -> Option<Bearing> {
         self.heading
     }
@@ -280,7 +208,9 @@ impl Estimator {
     /// The feed's lag, and how far off that may be.
     pub fn feed_lag_s(&self) -> (f64, f64) {
         let drift = self.position.as_ref().map(|position| &position.drift);
-        drift.map_or((0.7, 0.9), |drift| (drift.lag_s(), drift.lag_doubt_s()))
+        drift.map_or((USUAL_LAG_S, UNTRIED_LAG_DOUBT_S), |drift| {
+            (drift.lag_s(), drift.lag_doubt_s())
+        })
     }
 
     /// Where the camera points, once that has been found.
@@ -320,12 +250,14 @@ impl Estimator {
     }
 
     pub fn learned(&self) -> Learned {
-        let speed = |gait| (self.motion.speed_doubt(gait) < 0.05).then(|| self.speed(gait));
-        let is_timed = self.timing_doubt_s() < 0.035;
+        let speed =
+            |gait| (self.motion.speed_doubt(gait) < LEARNED_SHARE).then(|| self.speed(gait));
+        let is_timed = self.timing_doubt_s() < KNOWN_TIMING_S;
         let (lag_s, lag_doubt_s) = self.feed_lag_s();
         let before = self.inherited;
         Learned {
-            degrees_per_count: (self.gain_doubt() < 0.05).then(|| self.degrees_per_count()),
+            degrees_per_count: (self.gain_doubt() < LEARNED_SHARE)
+                .then(|| self.degrees_per_count()),
             run_speed: speed(Gait::Run).or(before.run_speed),
             sprint_speed: speed(Gait::Sprint).or(before.sprint_speed),
             delay_s: is_timed.then(|| self.motion.delay_s()).or(before.delay_s),
@@ -333,24 +265,11 @@ impl Estimator {
                 .then(|| self.motion.inertia_s())
                 .or(before.inertia_s),
             slide_s: is_timed.then(|| self.motion.slide_s()).or(before.slide_s),
-            feed_lag_s: (lag_doubt_s < 0.15).then_some(lag_s).or(before.feed_lag_s),
-            drift: self.position.as_ref().map(Position::correction),
+            feed_lag_s: (lag_doubt_s < KNOWN_LAG_S)
+                .then_some(lag_s)
+                .or(before.feed_lag_s),
+            drift: self.position.as_ref().map(PositionEstimate::correction),
             pitch_deg: before.pitch_deg,
         }
-    }
-
-    /// The share of the motion asked for that can be counted on: none while its direction is unknown.
-    fn foreseeable_share(&self) -> f64 {
-        self.camera.yaw().map_or(0.0, |_| self.freedom())
-    }
-
-    /// The share of the motion asked for that has lately happened.
-    fn freedom(&self) -> f64 {
-        let ratio =
-            |headway: Headway| (headway.made.length() - self.noise_m()) / headway.asked.length();
-        // Above two thirds, the shortfall is as likely to be noise or a misjudged speed.
-        self.headway.map_or(1.0, |headway| {
-            ((ratio(headway) - 0.08) / 0.5).clamp(0.0, 1.0)
-        })
     }
 }

@@ -1,8 +1,10 @@
 //! How the character answers the keys: its speeds, delay, inertia and slide.
 
-use super::camera::Camera;
+use std::ops::RangeInclusive;
+
+use super::camera::CameraEstimate;
 use super::inputs::{Gait, Inputs};
-use super::kalman::Kalman;
+use super::kalman::{Kalman, PLAUSIBLE_VARIANCES};
 use crate::config::MovementConfig;
 use crate::geo::Point;
 use crate::nav::Learned;
@@ -14,6 +16,36 @@ const SLIDE: usize = 5;
 const COUNT: usize = 6;
 /// Whatever was pressed longer ago than this no longer affects the velocity.
 const MEMORY_S: f64 = 0.9;
+
+/// A configured speed is only a first guess, and may be off by this much.
+const SPEED_DOUBT_SHARE: f64 = 0.15;
+/// Until it is measured, a key is taken to act a few frames late.
+const USUAL_DELAY_S: f64 = 0.07;
+/// Nearly the whole guess, since games and machines differ.
+const DELAY_DOUBT_S: f64 = 0.06;
+/// The first guess at the delay when it includes the age of a pose.
+const UNDATED_DELAY_S: f64 = 0.22;
+/// That age is unknown too, so the doubt is greater.
+const UNDATED_DELAY_DOUBT_S: f64 = 0.12;
+/// The first guess at the time constant of getting up to speed: brisk, as in most games.
+const USUAL_INERTIA_S: f64 = 0.1;
+/// How far off that may be.
+const INERTIA_DOUBT_S: f64 = 0.04;
+/// The first guess at the time constant of stopping: a little brisker.
+const USUAL_SLIDE_S: f64 = 0.08;
+/// How far off that may be.
+const SLIDE_DOUBT_S: f64 = 0.03;
+/// A figure from an earlier trip keeps this much of the doubt, since the game may have changed.
+const LEARNED_DOUBT_SHARE: f64 = 0.5;
+
+/// Beyond these multiples of the configured speed, a collision or a shove is the likelier cause.
+const SPEED_FACTOR_RANGE: RangeInclusive<f64> = 0.45..=2.2;
+/// No key acts before it is pressed, and a longer delay is likelier an obstacle.
+const DELAY_RANGE_S: RangeInclusive<f64> = 0.0..=0.6;
+/// Above zero, since it is divided by, and well within [`MEMORY_S`].
+const INERTIA_RANGE_S: RangeInclusive<f64> = 0.02..=0.35;
+/// Likewise.
+const SLIDE_RANGE_S: RangeInclusive<f64> = 0.02..=0.3;
 
 /// The movement that the inputs should have caused, had nothing been in the way.
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,17 +74,25 @@ impl Motion {
     pub fn new(config: &MovementConfig, learned: &Learned) -> Self {
         let configured = [config.walk_speed, config.run_speed, config.sprint_speed];
         let starts = [
-            (None, configured[0], 0.15 * configured[0]),
-            (learned.run_speed, configured[1], 0.15 * configured[1]),
-            (learned.sprint_speed, configured[2], 0.15 * configured[2]),
-            (learned.delay_s, 0.07, 0.06),
-            (learned.inertia_s, 0.1, 0.04),
-            (learned.slide_s, 0.08, 0.03),
+            (None, configured[0], SPEED_DOUBT_SHARE * configured[0]),
+            (
+                learned.run_speed,
+                configured[1],
+                SPEED_DOUBT_SHARE * configured[1],
+            ),
+            (
+                learned.sprint_speed,
+                configured[2],
+                SPEED_DOUBT_SHARE * configured[2],
+            ),
+            (learned.delay_s, USUAL_DELAY_S, DELAY_DOUBT_S),
+            (learned.inertia_s, USUAL_INERTIA_S, INERTIA_DOUBT_S),
+            (learned.slide_s, USUAL_SLIDE_S, SLIDE_DOUBT_S),
         ];
         let mean = starts.map(|(learned, guess, _)| learned.unwrap_or(guess));
         let deviations = starts.map(|(learned, _, doubt)| {
             if learned.is_some() {
-                doubt / 2.0
+                doubt * LEARNED_DOUBT_SHARE
             } else {
                 doubt
             }
@@ -68,7 +108,8 @@ impl Motion {
 
     /// The locator does not say how old its poses are, so their age counts as delay.
     pub fn expect_undated_poses(&mut self) {
-        self.filter.reset(DELAY, 0.22, 0.12);
+        self.filter
+            .reset(DELAY, UNDATED_DELAY_S, UNDATED_DELAY_DOUBT_S);
     }
 
     pub fn speed(&self, gait: Gait) -> f64 {
@@ -98,30 +139,62 @@ impl Motion {
     }
 
     /// The travel that poses seen at `from_t` and `to_t` should show.
-    pub fn travel(&self, inputs: &Inputs, camera: &Camera, from_t: f64, to_t: f64) -> Travel {
+    pub fn travel(
+        &self,
+        inputs: &Inputs,
+        camera: &CameraEstimate,
+        from_t: f64,
+        to_t: f64,
+    ) -> Travel {
         travel(&self.filter.mean, inputs, camera, from_t, to_t)
     }
+}
 
+/// Each figure is moved this much, in its own unit, to see how the travel depends on it.
+const NUDGE: f64 = 0.02;
+/// A shorter stretch has no direction to measure along.
+const LEAST_TRAVEL_M: f64 = 0.05;
+/// A game's speed need not change on the model's curve. The error is this long at the change of
+/// speed.
+const SHAPE_ERROR_S: f64 = 0.025;
+/// Even a steady pace varies by this much from one stretch to the next.
+const PACE_NOISE_SHARE: f64 = 0.02;
+/// Even with the camera known, the way taken strays by this much.
+const AIM_NOISE_DEG: f64 = 2.0;
+/// A collision would leave less than this of the travel expected.
+const FAIR_PACE_SHARE: f64 = 0.45;
+/// One odd stretch may be a bump; this many running are a wrong speed.
+const SURPRISES_TO_DOUBT_SPEED: u32 = 3;
+/// Doubt added to a speed with each stretch, so that learning never stops.
+const SPEED_WANDER_SHARE: f64 = 0.003;
+/// The same for the delay.
+const DELAY_WANDER_S2: f64 = 1e-6;
+/// A gait that was held for less of a stretch had no real part in it.
+const LEAST_GAIT_S: f64 = 0.05;
+
+impl Motion {
     /// Refines the figures from a stretch of motion with no wall near.
-    pub fn learn(&mut self, inputs: &Inputs, camera: &Camera, measured: &Measured) {
+    pub fn learn(&mut self, inputs: &Inputs, camera: &CameraEstimate, measured: &Measured) {
         let run = |figures: &[f64; COUNT]| {
             travel(figures, inputs, camera, measured.from_t, measured.to_t)
         };
         let expected = run(&self.filter.mean);
         let slopes: [Point; COUNT] = std::array::from_fn(|index| {
             let mut figures = self.filter.mean;
-            figures[index] += 0.02;
-            (run(&figures).step - expected.step) * 50.0
+            figures[index] += NUDGE;
+            (run(&figures).step - expected.step) * (1.0 / NUDGE)
         });
         let length_m = expected.step.length();
-        if length_m < 0.05 {
+        if length_m < LEAST_TRAVEL_M {
             return;
         }
         let along = expected.step.unit();
         let surprise = measured.step - expected.step;
-        let shape_m = 0.025 * expected.velocity.distance(expected.first_velocity);
-        let base = 2.0 * measured.noise_m.powi(2) + shape_m.powi(2) + (0.02 * length_m).powi(2);
-        let aim_m = length_m * (camera.doubt_deg() + 2.0).to_radians();
+        let shape_m = SHAPE_ERROR_S * expected.velocity.distance(expected.first_velocity);
+        let base = 2.0 * measured.noise_m.powi(2)
+            + shape_m.powi(2)
+            + (PACE_NOISE_SHARE * length_m).powi(2);
+        let aim_m = length_m * (camera.doubt_deg() + AIM_NOISE_DEG).to_radians();
         let axes =
             [(along, base), (along.to_right(), base + aim_m * aim_m)].map(|(axis, noise)| {
                 (
@@ -132,20 +205,20 @@ impl Motion {
             });
 
         let fits = axes.map(|(weights, surprise, noise)| {
-            surprise * surprise <= 9.0 * (self.filter.variance(&weights) + noise)
+            surprise * surprise <= PLAUSIBLE_VARIANCES * (self.filter.variance(&weights) + noise)
         });
         if fits != [true, true] {
             // Straight on at a fair pace is no collision: the speed is not what was thought.
-            let is_free = fits[1] && measured.step.dot(along) > 0.45 * length_m;
+            let is_free = fits[1] && measured.step.dot(along) > FAIR_PACE_SHARE * length_m;
             self.surprises = if is_free { self.surprises + 1 } else { 0 };
-            if self.surprises >= 3 {
-                self.loosen_speeds(0.15, &axes[0].0);
+            if self.surprises >= SURPRISES_TO_DOUBT_SPEED {
+                self.loosen_speeds(SPEED_DOUBT_SHARE, &axes[0].0);
             }
             return;
         }
         self.surprises = 0;
-        self.loosen_speeds(0.003, &axes[0].0);
-        self.filter.loosen(DELAY, 1e-6);
+        self.loosen_speeds(SPEED_WANDER_SHARE, &axes[0].0);
+        self.filter.loosen(DELAY, DELAY_WANDER_S2);
         let before = self.filter.clone();
         for (weights, surprise, noise) in axes {
             let explained = self.filter.expect(&weights) - before.expect(&weights);
@@ -157,18 +230,20 @@ impl Motion {
     /// Doubts each speed that had a part in the last stretch by `share` more.
     fn loosen_speeds(&mut self, share: f64, weights: &[f64; COUNT]) {
         for (index, speed) in self.configured.into_iter().enumerate() {
-            if weights[index].abs() > 0.05 {
+            if weights[index].abs() > LEAST_GAIT_S {
                 self.filter.loosen(index, (share * speed).powi(2));
             }
         }
     }
 
     fn keep_plausible(&mut self) {
-        let [walk, run, sprint] = self.configured.map(|speed| (0.45 * speed, 2.2 * speed));
-        let ranges = [walk, run, sprint, (0.0, 0.6), (0.02, 0.35), (0.02, 0.3)];
-        for (figure, (least, most)) in self.filter.mean.iter_mut().zip(ranges) {
-            *figure = figure.clamp(least, most);
+        let (least, most) = SPEED_FACTOR_RANGE.into_inner();
+        for (index, speed) in self.configured.into_iter().enumerate() {
+            self.filter.confine(index, least * speed..=most * speed);
         }
+        self.filter.confine(DELAY, DELAY_RANGE_S);
+        self.filter.confine(INERTIA, INERTIA_RANGE_S);
+        self.filter.confine(SLIDE, SLIDE_RANGE_S);
     }
 }
 
@@ -176,7 +251,7 @@ impl Motion {
 fn travel(
     figures: &[f64; COUNT],
     inputs: &Inputs,
-    camera: &Camera,
+    camera: &CameraEstimate,
     from_t: f64,
     to_t: f64,
 ) -> Travel {

@@ -1,9 +1,23 @@
 //! The character's true position: the track, corrected for drift and re-anchoring.
 
-use super::drift::Drift;
-use super::track::{Expected, Track, Verdict};
+use super::drift::{ANCHOR_DOUBT_M, Drift};
+use super::track::{Expected, Track, TrackOutcome};
 use crate::geo::{Point, Point3};
 use crate::nav::{Learned, Pose};
+
+/// The first guess at the scatter of absolute readings, each of which is found afresh.
+const ABSOLUTE_NOISE_M: f64 = 0.22;
+/// The same for odometry, which drifts but is smooth.
+const ODOMETRY_NOISE_M: f64 = 0.06;
+/// An absolute pose leaves next to no doubt about drift.
+const ABSOLUTE_DRIFT_M: f64 = 0.02;
+/// A greater correction counts as a jump, since what was being steered for no longer holds.
+const JUMP_M: f64 = 2.0;
+
+/// Points closer than this cannot be told apart through the noise of the feed and the track.
+const SAME_SPOT_M: f64 = 0.3;
+/// A sample that repeats cannot be told from an old one, so this much rest clears it.
+const OLDEST_FEED_S: f64 = 7.5;
 
 /// The feed's latest sample.
 #[derive(Clone, Copy, Debug)]
@@ -14,7 +28,7 @@ pub(in crate::nav) struct FeedSample {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Position {
+pub(super) struct PositionEstimate {
     /// Kept in a frame of its own, which does not jump when the locator re-anchors.
     pub track: Track,
     pub drift: Drift,
@@ -26,14 +40,22 @@ pub(super) struct Position {
     adrift: bool,
 }
 
-impl Position {
+impl PositionEstimate {
     pub fn new(t: f64, at: Point, pose: &Pose, learned: &Learned) -> Self {
         let offset = match learned.drift {
             Some((sync_seq, offset)) if sync_seq == pose.sync_seq && !pose.absolute => offset,
             _ => Point::default(),
         };
         Self {
-            track: Track::new(t, at, if pose.absolute { 0.22 } else { 0.06 }),
+            track: Track::new(
+                t,
+                at,
+                if pose.absolute {
+                    ABSOLUTE_NOISE_M
+                } else {
+                    ODOMETRY_NOISE_M
+                },
+            ),
             drift: Drift::new(offset, learned.feed_lag_s),
             shift: Point::default(),
             sync_seq: pose.sync_seq,
@@ -72,7 +94,7 @@ impl Position {
         pose: &Pose,
         expected: &Expected,
         feed: Option<FeedSample>,
-    ) -> Verdict {
+    ) -> TrackOutcome {
         let before = self.at();
         let last = self.track.latest();
         let anchored = pose.sync_seq != self.sync_seq && !(pose.absolute && self.absolute);
@@ -82,29 +104,33 @@ impl Position {
         if std::mem::take(&mut self.adrift) {
             self.track.restart(t, raw - self.shift);
             if anchored || pose.absolute {
-                self.drift.reset(self.shift, 0.15);
+                self.drift.reset(self.shift, ANCHOR_DOUBT_M);
             }
-            return if before.distance(self.at()) > 2.0 {
-                Verdict::Jumped
+            return if before.distance(self.at()) > JUMP_M {
+                TrackOutcome::Jumped
             } else {
-                Verdict::Followed
+                TrackOutcome::Followed
             };
         }
         if anchored || became_absolute {
             self.shift = raw - (last.smooth + expected.step * expected.freedom);
         }
-        let verdict = self.track.observe(t, raw - self.shift, expected);
+        let outcome = self.track.observe(t, raw - self.shift, expected);
         let now = self.track.latest();
         if pose.absolute {
-            self.drift.reset(self.shift, 0.02);
+            self.drift.reset(self.shift, ABSOLUTE_DRIFT_M);
         } else if anchored {
             self.drift.fix(self.shift + self.moved_since(feed, raw));
-        } else if verdict == Verdict::Followed {
+        } else if outcome == TrackOutcome::Followed {
             self.drift
                 .advance(now.smooth - last.smooth, now.travelled_m - last.travelled_m);
         }
-        let was_moved = (anchored || became_absolute) && before.distance(self.at()) > 2.0;
-        if was_moved { Verdict::Jumped } else { verdict }
+        let was_moved = (anchored || became_absolute) && before.distance(self.at()) > JUMP_M;
+        if was_moved {
+            TrackOutcome::Jumped
+        } else {
+            outcome
+        }
     }
 
     /// The locator agrees with the feed while at rest.
@@ -117,15 +143,14 @@ impl Position {
 
     /// A locator that anchors just after a short move can take a feed sample from before it.
     fn moved_since(&self, feed: Option<FeedSample>, anchor: Point) -> Point {
-        let Some(feed) = feed.filter(|feed| feed.at.ground().distance(anchor) < 0.3) else {
+        let Some(feed) = feed.filter(|feed| feed.at.ground().distance(anchor) < SAME_SPOT_M) else {
             return Point::default();
         };
         let now = self.track.latest();
-        // A sample that repeats cannot be told from an old one, so long rest clears it.
-        let sampled_t = (feed.arrived_t - self.drift.lag_s()).max(now.t - 7.5);
+        let sampled_t = (feed.arrived_t - self.drift.lag_s()).max(now.t - OLDEST_FEED_S);
         let moved = now.smooth - self.track.at(sampled_t).0;
         let is_borne_out = (anchor + moved).distance(self.at()) < anchor.distance(self.at());
-        if moved.length() > 0.3 && is_borne_out {
+        if moved.length() > SAME_SPOT_M && is_borne_out {
             moved
         } else {
             Point::default()

@@ -1,16 +1,18 @@
 //! The recent positions, smoothed, with wild readings left out.
 
 use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 
+use super::kalman::clamp_to;
 use crate::geo::Point;
 
 /// Longer than the feed's lag and period together.
 const KEPT_S: f64 = 9.0;
-/// A jump longer than this must be read three times to be believed, not two.
-const LONG_JUMP_M: f64 = 12.0;
+/// Across a longer gap between readings, a straight line is no guide to the way taken.
+const LONGEST_GAP_S: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Sample {
+pub(super) struct TrackSample {
     pub t: f64,
     pub raw: Point,
     pub smooth: Point,
@@ -30,7 +32,7 @@ pub(super) struct Expected {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Verdict {
+pub(super) enum TrackOutcome {
     Followed,
     /// Too far from the last to be acted on yet.
     Doubted,
@@ -40,7 +42,7 @@ pub(super) enum Verdict {
 
 #[derive(Clone, Debug)]
 pub(super) struct Track {
-    samples: VecDeque<Sample>,
+    samples: VecDeque<TrackSample>,
     /// The first sample since the last jump.
     unbroken_t: f64,
     variance: f64,
@@ -52,7 +54,7 @@ pub(super) struct Track {
 
 impl Track {
     pub fn new(t: f64, at: Point, noise_m: f64) -> Self {
-        let first = Sample {
+        let first = TrackSample {
             t,
             raw: at,
             smooth: at,
@@ -70,7 +72,7 @@ impl Track {
         }
     }
 
-    pub fn latest(&self) -> Sample {
+    pub fn latest(&self) -> TrackSample {
         self.samples[self.samples.len() - 1]
     }
 
@@ -96,11 +98,11 @@ impl Track {
             .get(next.wrapping_sub(1))
             .zip(self.samples.get(next));
         self.unbroken_t > t.max(self.samples[0].t)
-            || pair.is_some_and(|(before, after)| after.t - before.t > 0.5)
+            || pair.is_some_and(|(before, after)| after.t - before.t > LONGEST_GAP_S)
     }
 
     /// The samples since the last jump, newest first.
-    pub fn unbroken(&self) -> impl Iterator<Item = &Sample> {
+    pub fn unbroken(&self) -> impl Iterator<Item = &TrackSample> {
         self.samples
             .iter()
             .rev()
@@ -120,10 +122,47 @@ impl Track {
         let travelled_m = before.travelled_m + (after.travelled_m - before.travelled_m) * share;
         (before.smooth.lerp(after.smooth, share), travelled_m)
     }
+}
 
-    pub fn observe(&mut self, t: f64, raw: Point, expected: &Expected) -> Verdict {
+/// A reading may be this far from the last even at rest, so that a nudge is no jump.
+const REACH_SLACK_M: f64 = 0.8;
+/// The reach grows by this many times the noise, so that noise is no jump either.
+const REACH_NOISES: f64 = 5.0;
+/// The reach allows for a top speed that is this many times the one believed.
+const REACH_SPEED_FACTOR: f64 = 1.3;
+/// The reach grows for no longer than this, or a gap in the readings would excuse any jump.
+const REACH_LONGEST_S: f64 = 1.0;
+/// One wild reading may be a glitch, so a jump takes this many to be believed.
+const JUMP_READINGS: u32 = 2;
+/// A longer jump does more harm if it is wrongly believed.
+const LONG_JUMP_M: f64 = 12.0;
+/// So it takes this many.
+const LONG_JUMP_READINGS: u32 = 3;
+
+/// The newest surprise's part in their running mean, which should show an obstacle in a few
+/// readings.
+const BIAS_NEWEST_SHARE: f64 = 0.35;
+/// Noise alone seldom takes that mean beyond this many times its own size.
+const BIAS_NOISES: f64 = 1.15;
+/// No more than this many times the step asked for counts as travel, so jitter at rest adds none.
+const MOST_WALKED_FACTOR: f64 = 1.5;
+
+/// One reading counts for no more than this, so that a bump is not taken for noise.
+const NOISE_OUTLIER_VARIANCES: f64 = 5.0;
+/// The first guess at the noise weighs as this many readings, so the first few do not swing it.
+const NOISE_GUESS_READINGS: f64 = 6.0;
+/// Each reading has at least this part in the noise, which may change.
+const NOISE_LEAST_SHARE: f64 = 0.03;
+/// The floor keeps a perfect locator from making the track too sure, and the ceiling still lets a
+/// jump show.
+const NOISE_RANGE_M2: RangeInclusive<f64> = 4e-4..=1.0;
+
+impl Track {
+    pub fn observe(&mut self, t: f64, raw: Point, expected: &Expected) -> TrackOutcome {
         let last = self.latest();
-        let reach_m = 0.8 + 5.0 * self.noise_m() + 1.3 * expected.top_speed * (t - last.t).min(1.0);
+        let reach_m = REACH_SLACK_M
+            + REACH_NOISES * self.noise_m()
+            + REACH_SPEED_FACTOR * expected.top_speed * (t - last.t).min(REACH_LONGEST_S);
         if raw.distance(last.smooth) > reach_m {
             return self.doubt(t, raw, reach_m);
         }
@@ -134,8 +173,8 @@ impl Track {
         self.learn_noise(surprise);
         self.variance += expected.variance;
         // Surprises that all point one way are not noise: something is in the way.
-        self.mean_surprise = self.mean_surprise.lerp(surprise, 0.35);
-        let excess_m = self.mean_surprise.length() - 1.15 * self.noise_m();
+        self.mean_surprise = self.mean_surprise.lerp(surprise, BIAS_NEWEST_SHARE);
+        let excess_m = self.mean_surprise.length() - BIAS_NOISES * self.noise_m();
         self.variance += excess_m.max(0.0).powi(2);
 
         let gain = self.variance / (self.variance + self.noise_variance);
@@ -143,20 +182,20 @@ impl Track {
         let smooth = predicted + surprise * gain;
         let walked_m = smooth
             .distance(last.smooth)
-            .min(1.5 * expected.step.length());
-        self.push(Sample {
+            .min(MOST_WALKED_FACTOR * expected.step.length());
+        self.push(TrackSample {
             t,
             raw,
             smooth,
             travelled_m: last.travelled_m + walked_m,
             expected: last.expected + expected.step,
         });
-        Verdict::Followed
+        TrackOutcome::Followed
     }
 
     /// Takes `raw` as it is, with no link to what came before.
     pub fn restart(&mut self, t: f64, raw: Point) {
-        self.push(Sample {
+        self.push(TrackSample {
             t,
             raw,
             smooth: raw,
@@ -169,35 +208,38 @@ impl Track {
         self.doubted = None;
     }
 
-    fn doubt(&mut self, t: f64, raw: Point, reach_m: f64) -> Verdict {
+    fn doubt(&mut self, t: f64, raw: Point, reach_m: f64) -> TrackOutcome {
         let readings = match self.doubted {
             Some((earlier, readings)) if earlier.distance(raw) <= reach_m => readings + 1,
             _ => 1,
         };
         let needed = if raw.distance(self.latest().smooth) > LONG_JUMP_M {
-            3
+            LONG_JUMP_READINGS
         } else {
-            2
+            JUMP_READINGS
         };
         if readings < needed {
             self.doubted = Some((raw, readings));
-            return Verdict::Doubted;
+            return TrackOutcome::Doubted;
         }
         self.restart(t, raw);
-        Verdict::Jumped
+        TrackOutcome::Jumped
     }
 
     /// Noise is the part of the surprise that does not carry over from the last one.
     fn learn_noise(&mut self, surprise: Point) {
         let change = surprise - self.last_surprise;
         self.last_surprise = surprise;
-        let variance = (change.dot(change) / 4.0).min(5.0 * self.noise_variance);
-        let rate = (2.0 / (self.samples.len() as f64 + 6.0)).max(0.03);
+        // The change holds the noise of two readings, on two axes.
+        let variance =
+            (change.dot(change) / 4.0).min(NOISE_OUTLIER_VARIANCES * self.noise_variance);
+        let rate =
+            (2.0 / (self.samples.len() as f64 + NOISE_GUESS_READINGS)).max(NOISE_LEAST_SHARE);
         self.noise_variance += rate * (variance - self.noise_variance);
-        self.noise_variance = self.noise_variance.clamp(4e-4, 1.0);
+        self.noise_variance = clamp_to(self.noise_variance, NOISE_RANGE_M2);
     }
 
-    fn push(&mut self, sample: Sample) {
+    fn push(&mut self, sample: TrackSample) {
         self.samples.push_back(sample);
         while self.samples.len() > 2 && self.samples[1].t < sample.t - KEPT_S {
             self.samples.pop_front();
