@@ -5,10 +5,12 @@ use std::process::Stdio;
 use std::thread::sleep;
 use std::time::Duration;
 
-use gridpilot::geo::Point;
+use gridpilot::geo::{Point, Point3};
+use gridpilot::grid::{Grid, Meta};
 use serde_json::{Value, json};
+use tungstenite::client::IntoClientRequest;
 
-use crate::desk::Process;
+use crate::desk::{Desk, Process, wait_until};
 use crate::game::Game;
 
 const FLAT: &str =
@@ -67,7 +69,7 @@ impl Game {
         command.args("-oL xinput test-xi2 --root".split(' '));
         command.stdout(std::fs::File::create(&log).unwrap());
         let process = Process::start(&mut command, log.clone());
-        crate::desk::wait_until("xinput", || log.metadata().unwrap().len() > 0);
+        wait_until("xinput", || log.metadata().unwrap().len() > 0);
         KeyWatch {
             _process: process,
             log,
@@ -191,7 +193,7 @@ fn doctor_measures_the_game_and_the_api_drives_it() {
         .unwrap();
     let _server = game.gridpilot(&format!("serve --live --listen {address}"));
     let token = game.path("data/api-token");
-    crate::desk::wait_until("the API", || token.exists());
+    wait_until("the API", || token.exists());
     let mut curl = game.command("curl");
     curl.args([
         "--silent",
@@ -229,4 +231,51 @@ fn from_the_bed_of_a_pond_it_swims_out_and_stops_on_ice() {
     assert_eq!(game.go(goal, "").finish().1["result"], "arrived");
     assert!(game.until_let_go().distance(goal) <= 2.0);
     assert_eq!(game.truth().harm, 0.0);
+}
+
+/// Luanti as a game that gridpilot has never heard of: a profile, a grid, and a program that relays its pose.
+#[test]
+#[ignore = "needs Luanti and Xvfb; run .ci/luanti"]
+fn a_users_own_profile_and_relay_drive_a_game() {
+    let game = on_the_plain();
+    let address = TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap();
+    let profile = format!(
+        "version = 1\n\
+         game = {{ view = 'first_person', sprint = 'none', walk = 'none', pose = 'feed' }}\n\
+         live = {{ process = 'minetest', needs_admin = false }}\n\
+         feed = {{ origins = ['blocks'], port = {} }}\n\
+         movement.run_speed = 4.5\n\
+         turn = {{ degrees_per_count = 0.15, max_counts = 200 }}\n",
+        address.port()
+    );
+    std::fs::write(game.path("blocks.toml"), profile).unwrap();
+    let mut meta = Meta::default();
+    meta.origin = Point3::new(-30.0, 0.0, -30.0);
+    let grid = Grid::new(60, 60, vec![1; 3600], meta).unwrap();
+    grid.save(game.path("plain.grid.npz")).unwrap();
+
+    let mut trip = Desk::gridpilot(
+        &game,
+        "go --live --game blocks.toml --grid plain.grid.npz --to 12,9",
+    );
+    trip.says("No pose is coming to port");
+    let mut request = format!("ws://{address}").into_client_request().unwrap();
+    request
+        .headers_mut()
+        .insert("Origin", "blocks".parse().unwrap());
+    let (mut socket, _) = tungstenite::connect(request).unwrap();
+    let (file, mut sent_at) = (game.path("world/gridpilot/pose.json"), None);
+    while trip.is_running() {
+        let written_at = file.metadata().unwrap().modified().ok();
+        if std::mem::replace(&mut sent_at, written_at) != written_at {
+            // It fails only once the trip has ended.
+            let _ = socket.send(std::fs::read_to_string(&file).unwrap().into());
+        }
+        sleep(Duration::from_millis(5));
+    }
+    assert_eq!(trip.finish().1["result"], "arrived");
+    assert!(game.until_let_go().distance(Point::new(12.0, 9.0)) <= 2.0);
 }
