@@ -7,12 +7,12 @@ use serde::Serialize;
 
 use crate::config::MovementConfig;
 use crate::geo::Point;
-use crate::plan::Route;
+use crate::plan::{Leg, Route};
 
 /// How often a mover is meant to be advanced, in seconds.
 pub const STEP_S: f64 = 0.05;
-/// Legs shorter than this are skipped, in metres.
-const SHORTEST_LEG_M: f64 = 0.1;
+/// A point nearer than this is as good as reached, and is skipped.
+const SHORTEST_MOVE_M: f64 = 0.1;
 /// How many points are announced at a time.
 const POINTS_AHEAD: usize = 3;
 
@@ -87,19 +87,20 @@ impl Mover {
     pub fn start_route(&mut self, now_s: f64, route: &Route, speeds: &MovementConfig) {
         let (mut points, mut speed_to) = (Vec::new(), Vec::new());
         let mut speed = speeds.sprint_speed;
-        for (index, &waypoint) in route.waypoints.iter().enumerate() {
-            points.push(waypoint);
-            speed_to.push(std::mem::replace(&mut speed, speeds.sprint_speed));
-            if let Some(chain) = route
-                .zip_chains
-                .iter()
-                .find(|chain| chain.board_at == index)
-            {
-                speed = speeds.zip_speed;
-                let on_the_way = chain.racks.iter().take(chain.racks.len().saturating_sub(1));
-                points.extend(on_the_way.skip(1).map(|rack| rack.ground()));
-                speed_to.resize(points.len(), speed);
+        for leg in route.legs() {
+            match leg {
+                Leg::Walk { waypoints, .. } => {
+                    // The way to its first point is the end of the leg before.
+                    speed_to.push(std::mem::replace(&mut speed, speeds.sprint_speed));
+                    points.extend(waypoints);
+                }
+                Leg::Ride { racks } => {
+                    speed = speeds.zip_speed;
+                    let on_the_way = racks.iter().take(racks.len().saturating_sub(1));
+                    points.extend(on_the_way.skip(1).map(|rack| rack.ground()));
+                }
             }
+            speed_to.resize(points.len(), speed);
         }
         self.set_off(now_s, points, |index| speed_to[index]);
     }
@@ -111,7 +112,7 @@ impl Mover {
             if !(speed > 0.0 && (length_m / speed).is_finite()) {
                 break;
             }
-            if length_m >= SHORTEST_LEG_M {
+            if length_m >= SHORTEST_MOVE_M {
                 (t, position) = (t + length_m / speed, point);
             }
             self.stops.push((t, position));
@@ -221,7 +222,7 @@ mod tests {
     }
 
     #[test]
-    fn a_very_short_leg_is_skipped() {
+    fn a_very_short_move_is_skipped() {
         let mover = moving(&[0.0, 4.0, 4.09]);
         assert_eq!(
             (mover.time_left_s(100.0), mover.position(200.0).x),

@@ -1,11 +1,14 @@
 //! Ups and downs on a map with heights: a jump in time for each step, and no fall that would hurt.
 
+use super::context::Context;
+use super::driver::Driver;
 use super::ground::Ground;
+use super::steering::Intent;
 use crate::config::BodyConfig;
 use crate::geo::Point;
 
 /// A jump takes about this long to lift the feet over a step, in seconds.
-pub(super) const RISE_S: f64 = 0.28;
+const RISE_S: f64 = 0.28;
 /// Some games jump only as the key goes down, so it is let up for a tick after this long.
 const LONGEST_PRESS_S: f64 = 0.6;
 /// The ground ahead is looked at this often, in metres.
@@ -15,21 +18,25 @@ const CLEARED_M: f64 = 0.3;
 
 /// Feet that are no higher than this above the ground are on it, in metres.
 const LANDED_M: f64 = 0.15;
+/// The keys come up if this much further, past where the character would stop, is a long way down.
+const FALL_AHEAD_M: f64 = 0.4;
+/// Bounds the work for a forecast of absurd length.
+const MAX_PROBES: f64 = 100.0;
 
 /// The way that the character is about to go.
-pub(super) struct Approach {
+struct Approach {
     /// Where it was last seen, and the height of its feet if the pose gives that promptly.
-    pub seen: Point,
-    pub feet_m: Option<f64>,
+    seen: Point,
+    feet_m: Option<f64>,
     /// Where it will be when a key that is pressed now takes effect.
-    pub soon: Point,
+    soon: Point,
     /// Where it will be by the top of a jump from there.
-    pub later: Point,
+    later: Point,
 }
 
 impl Approach {
     /// Whether to jump: mostly, if a step is coming that is too high to walk up and low enough to jump.
-    pub fn needs_jump(&self, ground: &Ground, body: &BodyConfig) -> bool {
+    fn needs_jump(&self, ground: &Ground, body: &BodyConfig) -> bool {
         let height = |at| ground.height_at(at);
         // With nothing under it, it is in deep water, where jumping is swimming.
         let under_m = height(self.seen).or_else(|| ground.support_m(self.seen, f64::INFINITY));
@@ -40,7 +47,7 @@ impl Approach {
         let way = (self.later - self.soon).unit();
         let (front, side) = (way * body.radius_m, way.to_right() * body.radius_m);
         let probes = |from: Point, to: Point| {
-            let count = (from.distance(to) / PROBE_M).ceil().clamp(1.0, 100.0);
+            let count = (from.distance(to) / PROBE_M).ceil().clamp(1.0, MAX_PROBES);
             (1..=count as u32).map(move |index| from.lerp(to, f64::from(index) / count))
         };
         for at in probes(self.seen, self.soon).chain(probes(self.soon, self.later)) {
@@ -72,8 +79,56 @@ pub(super) struct Climber {
 }
 
 impl Climber {
+    /// Jumps if a step is coming.
+    pub fn climb(&mut self, intent: Intent, cx: &Context, driver: &mut Driver) {
+        let Some(seen) = cx
+            .estimator
+            .position()
+            .filter(|_| cx.map.grid.has_heights())
+        else {
+            return;
+        };
+        let soon = cx.outlook().position;
+        let run_up_m = (cx.estimator.speed(intent.gait) * RISE_S).min(intent.to_go_m);
+        let approach = Approach {
+            seen,
+            feet_m: cx.feet_m(),
+            soon,
+            later: soon + intent.bearing.step() * run_up_m,
+        };
+        let is_wanted = approach.needs_jump(&cx.ground, &cx.config.body);
+        driver.is_jumping = self.press(is_wanted, cx.clock.now_s);
+    }
+
+    /// Undoes this tick's move if it would end in a fall that hurts, whichever handler asked for it.
+    ///
+    /// Steps of a metre add up: a jump at the top of a stair sails over half of it.
+    pub fn guard_falls(&mut self, cx: &Context, driver: &mut Driver) {
+        let (ground, body, estimator) = (&cx.ground, &cx.config.body, &cx.estimator);
+        let seen = estimator.position().unwrap_or_default();
+        let Some(feet_m) = cx.feet_m().or(ground.height_at(seen)) else {
+            return;
+        };
+        let support_m = ground.support_m(seen, feet_m + body.step_m);
+        self.watch(feet_m, support_m);
+        // With nothing under it, as in deep water, it must be let find its way out.
+        let (Some(_), Some(stride), Some(camera)) =
+            (support_m, driver.stride(), estimator.camera())
+        else {
+            return;
+        };
+        let turn_deg = f64::from(driver.mouse[0]) * estimator.degrees_per_count();
+        let way = camera.turned(turn_deg + stride.offset_deg).step();
+        let ahead = cx.outlook().rest + way * FALL_AHEAD_M;
+        let from_m = self.fall_from_m(feet_m, body.jump_m, cx.clock.now_s);
+        let lands_m = ground.support_m(ahead, f64::INFINITY);
+        if lands_m.is_none_or(|lands_m| from_m - lands_m > body.drop_m.max(body.step_m)) {
+            driver.halt();
+        }
+    }
+
     /// Whether the key is to be down on this tick.
-    pub fn press(&mut self, is_wanted: bool, now_s: f64) -> bool {
+    fn press(&mut self, is_wanted: bool, now_s: f64) -> bool {
         let since_s = self.pressed_s.unwrap_or(now_s);
         self.pressed_s = (is_wanted && now_s - since_s < LONGEST_PRESS_S).then_some(since_s);
         self.wanted_s = is_wanted.then_some(now_s).or(self.wanted_s);
@@ -81,7 +136,7 @@ impl Climber {
     }
 
     /// Takes in the height of the feet, and of the ground under them.
-    pub fn watch(&mut self, feet_m: f64, support_m: Option<f64>) {
+    fn watch(&mut self, feet_m: f64, support_m: Option<f64>) {
         let is_down = support_m.is_none_or(|support_m| feet_m - support_m < LANDED_M);
         self.peak_m = Some(
             self.peak_m
@@ -91,7 +146,7 @@ impl Climber {
     }
 
     /// The height that a fall would be from, with a jump that the pose may not show yet.
-    pub fn fall_from_m(&self, feet_m: f64, jump_m: f64, now_s: f64) -> f64 {
+    fn fall_from_m(&self, feet_m: f64, jump_m: f64, now_s: f64) -> f64 {
         let is_rising = self
             .wanted_s
             .is_some_and(|wanted_s| now_s - wanted_s < RISE_S);

@@ -2,6 +2,8 @@
 
 /// A longer silence than this, while moving, is the caller's pause and not a slow tick.
 const GAP_S: f64 = 1.0;
+/// A tick counts for at least this share of the average, so that a change of pace shows soon.
+const LEAST_WEIGHT: f64 = 0.1;
 
 #[derive(Clone, Debug)]
 pub(super) struct Clock {
@@ -38,7 +40,7 @@ impl Clock {
         };
         let is_gap = step_s > GAP_S;
         if step_s > 0.0 && !is_gap {
-            let rate = (1.0 / f64::from(self.ticks)).max(0.1);
+            let rate = (1.0 / f64::from(self.ticks)).max(LEAST_WEIGHT);
             self.tick_s += rate * (step_s - self.tick_s);
         }
         self.elapsed_s = match (is_paused, is_gap && !is_waiting) {

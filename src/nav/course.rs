@@ -1,93 +1,169 @@
-//! The part of a route that is being carried out: one walk, and the ride that ends it.
+//! The part of a route that is being carried out: one walk, and the leg that ends it.
 //!
-//! What lies past the ride is planned afresh from wherever the ride really ends.
+//! What lies past that leg is planned afresh from wherever it really ends.
 
 use std::sync::Arc;
 
+use super::context::Context;
+use super::estimate::Gait;
 use super::follower::Follower;
-use super::ground::Ground;
-use crate::config::Config;
-use crate::geo::{Point, Point3};
+use super::steering::{Intent, Steering};
+use crate::geo::Point;
 use crate::mover::path_ahead;
-use crate::plan::Route;
+use crate::plan::{Leg, Route};
+
+/// The end of a line that is not the goal is reached within this distance.
+pub(super) const NEAR_END_M: f64 = 0.7;
+/// Arrival needs the goal's edge to be this many times the doubt away...
+const ARRIVAL_DOUBTS: f64 = 2.5;
+/// ...and this much further, for the errors that the doubt leaves out.
+const ARRIVAL_SPARE_M: f64 = 0.1;
+/// A margin takes no more than this share of a radius, so that there is somewhere left to stop.
+pub(super) const MAX_MARGIN_SHARE: f64 = 0.5;
+/// After more misses than this, the very end is aimed for, at the slowest gait.
+const MISSES_WITH_SLACK: u32 = 1;
+
+pub(super) fn arrival_margin_m(cx: &Context) -> f64 {
+    ARRIVAL_SPARE_M + ARRIVAL_DOUBTS * cx.estimator.doubt_m()
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Course {
     pub route: Arc<Route>,
     pub follower: Follower,
-    /// The known ground that the walk goes back to, before the route is planned again.
+    /// Whether the walk goes back to known ground, before the route is planned again.
     pub is_backtrack: bool,
-    /// Whether the walk is all of the route.
-    is_whole: bool,
     /// The route's length and expected time past the end of the walk.
     pub beyond_m: f64,
     pub beyond_s: f64,
+    /// Where on the line the inputs already sent will take the character.
+    pub lead_m: f64,
+    pub intent: Option<Intent>,
+    /// The keys are up, and the character is sliding to the end of the line.
+    pub is_coasting: bool,
+    /// How often it has come to rest short of the end or past it.
+    pub misses: u32,
+    /// The route's index of the walk's last waypoint.
+    last: usize,
+    next_leg: Option<Leg>,
     /// The last waypoint for which the path ahead was announced.
     announced: usize,
 }
 
 impl Course {
-    pub fn new(route: Route, start: Point, ground: &Ground, config: &Config) -> Self {
+    pub fn new(route: Route, start: Point, cx: &Context) -> Self {
+        let mut legs = route.legs().into_iter();
+        let (
+            Some(Leg::Walk {
+                waypoints,
+                narrow_entries,
+            }),
+            next_leg,
+        ) = (legs.next(), legs.next())
+        else {
+            unreachable!("a route begins with a walk");
+        };
         let end = route.waypoints.len() - 1;
-        // On a growing map, the last leg may run on past the edge.
-        let leaves_map = ground.grid().terrain_at(route.waypoints[end]).is_none();
-        let last = route
-            .zip_chains
-            .first()
-            .map_or(end - usize::from(leaves_map), |chain| chain.board_at);
-        let walk = &route.waypoints[..=last];
-        let follower = Follower::new(start, walk, &route.narrow_entries, ground, &config.nav);
-        let walk_m: f64 = walk.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
+        // On a growing map, the last waypoint may lie past the edge.
+        let leaves_map = cx.ground.grid().terrain_at(route.waypoints[end]).is_none();
+        let last = waypoints.len() - 1 - usize::from(leaves_map && next_leg.is_none());
+        let walk = &waypoints[..=last];
+        let walk_m: f64 = walk.windows(2).map(|ends| ends[0].distance(ends[1])).sum();
+        let walk_s = walk_m / cx.config.movement.sprint_speed;
         let (beyond_m, beyond_s) = match last == end {
             true => (0.0, 0.0),
-            false => (
-                route.length_m - walk_m,
-                route.eta_s - walk_m / config.movement.sprint_speed,
-            ),
+            false => (route.length_m - walk_m, route.eta_s - walk_s),
         };
         Self {
             route: Arc::new(route),
-            follower,
+            follower: Follower::new(start, walk, &narrow_entries, &cx.ground, &cx.config.nav),
             is_backtrack: false,
-            is_whole: last == end,
             beyond_m,
             beyond_s,
+            lead_m: 0.0,
+            intent: None,
+            is_coasting: false,
+            misses: 0,
+            last,
+            next_leg,
             announced: 0,
         }
     }
 
     /// A straight walk back to `known`, with `route` still on show.
-    pub fn backtrack(self, start: Point, known: Point, ground: &Ground, config: &Config) -> Self {
-        let follower = Follower::new(start, &[start, known], &[], ground, &config.nav);
+    pub fn backtrack(self, start: Point, known: Point, cx: &Context) -> Self {
         let beyond_m = self.remaining_m();
-        let beyond_s = beyond_m / config.movement.sprint_speed;
         Self {
-            follower,
+            follower: Follower::new(start, &[start, known], &[], &cx.ground, &cx.config.nav),
             is_backtrack: true,
             beyond_m,
-            beyond_s,
+            beyond_s: beyond_m / cx.config.movement.sprint_speed,
+            lead_m: 0.0,
+            intent: None,
+            is_coasting: false,
+            misses: 0,
             announced: usize::MAX,
             ..self
         }
     }
 
-    /// The racks of the ride at the end of the walk.
-    pub fn chain(&self) -> Option<&[Point3]> {
-        let chain = self
-            .route
-            .zip_chains
-            .first()
-            .filter(|_| !self.is_backtrack)?;
-        Some(&chain.racks)
+    /// The leg that the walk leads to.
+    pub fn next_leg(&self) -> Option<&Leg> {
+        self.next_leg.as_ref().filter(|_| !self.is_backtrack)
+    }
+
+    /// The route's index of the waypoint at which its second leg begins.
+    pub fn next_leg_waypoint(&self) -> Option<usize> {
+        self.next_leg.as_ref().map(|_| self.last)
     }
 
     /// Whether the walk ends at the trip's goal.
     pub fn is_final(&self) -> bool {
-        !self.is_backtrack && self.is_whole
+        !self.is_backtrack && self.last + 1 == self.route.waypoints.len()
     }
 
     pub fn remaining_m(&self) -> f64 {
         self.follower.remaining_m() + self.beyond_m
+    }
+
+    /// How far from the end of the line the character may stop.
+    pub fn slack_m(&self, cx: &Context) -> f64 {
+        let spare_m = cx.config.nav.goal_radius_m - self.follower.line().end().distance(cx.goal);
+        match () {
+            () if !self.is_final() => cx.config.nav.waypoint_radius_m,
+            () if spare_m > 0.0 => spare_m - arrival_margin_m(cx).min(spare_m * MAX_MARGIN_SHARE),
+            () => NEAR_END_M,
+        }
+    }
+
+    pub fn locate(&mut self, at: Point, jumped: bool, cx: &Context) {
+        self.follower.locate(at, jumped, &cx.ground, &cx.config.nav);
+        self.lead_m = self.follower.lead_m(at, cx.outlook().position);
+        self.is_coasting &= !jumped;
+    }
+
+    pub fn steer(&mut self, cx: &Context, present: Option<Gait>) {
+        let steering = Steering {
+            follower: &self.follower,
+            estimator: &cx.estimator,
+            ground: &cx.ground,
+            config: &cx.config,
+            outlook: cx.outlook(),
+            lead_m: self.lead_m,
+            tick_s: cx.clock.tick_s,
+            slack_m: if self.misses > MISSES_WITH_SLACK {
+                0.0
+            } else {
+                self.slack_m(cx)
+            },
+        };
+        let gait = steering.gait(present);
+        self.is_coasting |= self.next_leg().is_none() && steering.should_coast(gait);
+        self.intent = Some(Intent {
+            bearing: steering.bearing(gait),
+            gait,
+            to_go_m: steering.to_go_m(),
+        });
     }
 
     /// The next three waypoints, once each on setting out for waypoints 1, 4, 7 and so on.

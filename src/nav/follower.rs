@@ -7,6 +7,22 @@ use crate::geo::Point;
 
 /// How far ahead along the line a shortcut is looked for.
 const SHORTCUT_REACH_M: f64 = 25.0;
+/// A route that begins this near is joined from where the character is, with no step back.
+const REJOIN_M: f64 = 3.0;
+/// This much of the line is as good as walked, so a wall there bars nothing.
+const UNDERFOOT_M: f64 = 1.0;
+/// The character is looked for only this far back along the line...
+const SEARCH_BACK_M: f64 = 3.0;
+/// ...and this far on, so that the far side of a hairpin is not taken for the near.
+const SEARCH_ON_M: f64 = 4.0;
+/// After a jump it is looked for this far each way, as it did not walk there.
+const JUMP_SEARCH_M: f64 = 40.0;
+/// A hidden line that is nearer than this is put down to an error of position, not to a wall.
+const CUT_OFF_M: f64 = 1.2;
+/// Round a bend, the line to a forecast place may be this many times the straight way...
+const LEAD_FACTOR: f64 = 1.5;
+/// ...give or take this much.
+const LEAD_SPARE_M: f64 = 1.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Follower {
@@ -33,7 +49,7 @@ impl Follower {
         let mut corners: Vec<Point> = [start].iter().chain(waypoints).copied().collect();
         // An answer that took a few ticks begins where the character was, not where it is.
         if corners.len() > 2
-            && start.distance(corners[1]) < 3.0
+            && start.distance(corners[1]) < REJOIN_M
             && ground.is_passable(start)
             && ground.in_sight(start, corners[2])
         {
@@ -71,8 +87,8 @@ impl Follower {
         self.next_waypoint
     }
 
-    /// The distances along the line at which the present leg begins and ends.
-    pub fn leg_m(&self) -> (f64, f64) {
+    /// The distances along the line at which the present straight begins and ends.
+    pub fn straight_m(&self) -> (f64, f64) {
         let corners = self.line.corners_m();
         let end = (self.next_waypoint + 1).min(corners.len() - 1);
         (corners[end - 1], corners[end])
@@ -82,7 +98,7 @@ impl Follower {
     pub fn clear_ahead_m(&self, ground: &Ground) -> Option<f64> {
         let ahead = self
             .line
-            .knots(self.foot.along_m + 1.0..=self.line.length_m());
+            .knots(self.foot.along_m + UNDERFOOT_M..=self.line.length_m());
         let is_barred = |pair: &&[Knot]| {
             !ground.is_passable(pair[1].at) || !ground.in_sight(pair[0].at, pair[1].at)
         };
@@ -96,7 +112,11 @@ impl Follower {
     /// Finds the character on the line. After a jump it may be anywhere along it.
     pub fn locate(&mut self, at: Point, jumped: bool, ground: &Ground, config: &NavConfig) {
         let from_m = self.foot.along_m;
-        let (back_m, on_m) = if jumped { (40.0, 40.0) } else { (3.0, 4.0) };
+        let (back_m, on_m) = if jumped {
+            (JUMP_SEARCH_M, JUMP_SEARCH_M)
+        } else {
+            (SEARCH_BACK_M, SEARCH_ON_M)
+        };
         let range = from_m - back_m..=from_m + on_m;
         let is_in_sight = |foot: Point| ground.in_sight(at, foot);
         let found = self.line.foot(at, range.clone(), is_in_sight);
@@ -104,7 +124,7 @@ impl Follower {
         let nearest = found
             .or_else(|| self.line.foot(at, range, |_| true))
             .unwrap_or(self.foot);
-        self.is_cut_off = found.is_none() && nearest.off_m > 1.2;
+        self.is_cut_off = found.is_none() && nearest.off_m > CUT_OFF_M;
         self.foot = nearest;
 
         if nearest.off_m > config.shortcut_radius_m {
@@ -133,7 +153,8 @@ impl Follower {
 
     /// Where on the line the character will be when it has got to `ahead`.
     pub fn lead_m(&self, seen: Point, ahead: Point) -> f64 {
-        let range = self.foot.along_m - 1.0..=self.foot.along_m + 1.5 * seen.distance(ahead) + 1.0;
+        let range = self.foot.along_m - LEAD_SPARE_M
+            ..=self.foot.along_m + LEAD_FACTOR * seen.distance(ahead) + LEAD_SPARE_M;
         self.line
             .foot(ahead, range, |_| true)
             .map_or(self.foot.along_m, |foot| foot.along_m)
@@ -142,7 +163,7 @@ impl Follower {
     /// Whether a character at `lead_m` has reached the next waypoint short of the last.
     pub fn is_at_waypoint(&self, lead_m: f64, config: &NavConfig) -> bool {
         self.next_waypoint + 2 < self.line.corners_m().len()
-            && lead_m >= self.leg_m().1 - config.waypoint_radius_m
+            && lead_m >= self.straight_m().1 - config.waypoint_radius_m
     }
 
     pub fn pass_waypoint(&mut self) {

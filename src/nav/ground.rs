@@ -11,6 +11,10 @@ use crate::grid::{Cell, Grid, Terrain};
 const GRAZE_M: f64 = 0.04;
 /// Bounds the work of a query on a grid of very small cells.
 const MAX_REACH_CELLS: f64 = 16.0;
+/// A line is sampled this finely, so that it can clip no more than a corner of a cell unseen.
+const SAMPLES_PER_CELL: f64 = 5.0;
+/// Bounds the work for a line of absurd length.
+const MAX_SAMPLES: f64 = 10_000.0;
 
 /// How a cell came to be taken for an obstacle, the surest last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -233,12 +237,12 @@ impl Ground {
             .flat_map(move |row| (low.col..=high.col).map(move |col| Cell::new(row, col)))
     }
 
-    /// Points a fifth of a cell apart along `step`, each with its distance from `from`.
+    /// Points along `step`, each with its distance from `from`.
     fn points_along(&self, from: Point, step: Point) -> impl Iterator<Item = (Point, f64)> + use<> {
         let length_m = step.length();
-        let count = (5.0 * length_m / self.grid.cell_size())
+        let count = (SAMPLES_PER_CELL * length_m / self.grid.cell_size())
             .ceil()
-            .clamp(1.0, 10_000.0);
+            .clamp(1.0, MAX_SAMPLES);
         (0..=count as u32).map(move |index| {
             let share = f64::from(index) / count;
             (from + step * share, length_m * share)

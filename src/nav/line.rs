@@ -1,24 +1,46 @@
-//! The line that the character runs: a route's legs with the corners rounded
+//! The line that the character runs: a walk with the corners rounded
 //! and pushed clear of walls.
 //!
 //! A route is legal for a point. A body needs the middle of a doorway and a
-//! straight run at it, so the legs are relaxed like an elastic band.
+//! straight run at it, so the walk is relaxed like an elastic band.
 
 use std::ops::RangeInclusive;
 
 use super::ground::Ground;
 use crate::geo::Point;
 
+/// Knots are this far apart, which is close enough to bend within a doorway.
 const SPACING_M: f64 = 0.5;
 /// Bounds the work for a route of absurd length.
 const MAX_KNOTS: f64 = 200_000.0;
+/// A fixed count of rounds bounds the work, and the distance over which a corner is rounded.
 const RELAX_ROUNDS: u32 = 24;
 /// Walls further off than this do not push.
 const WANTED_ROOM_M: f64 = 1.5;
 /// Room beyond this makes no difference to anything.
 pub(super) const AMPLE_ROOM_M: f64 = 2.5;
-/// How far the line may leave the route on passable ground, and on other.
-const MAX_SHIFT_M: (f64, f64) = (1.2, 0.45);
+/// The line keeps this near the route, which is what the planner has vouched for...
+const MAX_SHIFT_M: f64 = 1.2;
+/// ...and this near on ground that routes may not use.
+const MAX_STRAY_M: f64 = 0.45;
+/// Each round pulls a knot this share of the way to between its neighbours.
+const TENSION_SHARE: f64 = 0.5;
+/// For the last few rounds the tension eases off, so that the walls have the last word...
+const EASED_ROUNDS: u32 = 6;
+/// ...to this share.
+const EASED_SHARE: f64 = 0.25;
+/// The most that a wall moves a knot in a round: under the spacing, so that the line does not kink.
+const PUSH_M: f64 = 0.4;
+/// Walls are gathered once, from this much further off, as the knot will move.
+const WALL_SPARE_M: f64 = 0.7;
+/// Ground that routes may not use is close by within this distance, which a cut corner could cross.
+const HEMMED_M: f64 = 1.5;
+/// A bend is measured from this far back, to take in the whole of a rounded corner...
+const BEND_BACK_KNOTS: isize = 6;
+/// ...between directions that are each taken over this many knots.
+const BEND_SPAN_KNOTS: isize = 2;
+/// Only the nearest few places on the line are worth a look, as judging one is costly.
+const MAX_FEET: usize = 24;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Knot {
@@ -63,9 +85,12 @@ impl Line {
                     points[index.saturating_add_signed(offset).min(points.len() - 1)]
                 };
                 along_m += point(-1).distance(at);
-                let (earlier, now) = (point(-4) - point(-6), point(2) - at);
+                let (earlier, now) = (
+                    point(BEND_SPAN_KNOTS - BEND_BACK_KNOTS) - point(-BEND_BACK_KNOTS),
+                    point(BEND_SPAN_KNOTS) - at,
+                );
                 let turn = earlier.bearing().turn_to(now.bearing()).abs().to_radians();
-                let side = (point(1) - point(-1)).unit().to_right() * 1.5;
+                let side = (point(1) - point(-1)).unit().to_right() * HEMMED_M;
                 Knot {
                     at,
                     along_m,
@@ -148,8 +173,7 @@ impl Line {
                 )
             })
             .collect();
-        // Only the nearest few are worth a look: `accept` is the costly part.
-        for _ in 0..feet.len().min(24) {
+        for _ in 0..feet.len().min(MAX_FEET) {
             let nearest =
                 (0..feet.len()).min_by(|&a, &b| feet[a].0.off_m.total_cmp(&feet[b].0.off_m))?;
             let (foot, at) = feet.swap_remove(nearest);
@@ -166,15 +190,18 @@ impl Line {
     }
 }
 
-/// Evenly spaced points along the legs, and the index among them of each corner.
+/// Evenly spaced points through `corners`, and the index among them of each corner.
 fn subdivide(corners: &[Point]) -> (Vec<Point>, Vec<usize>) {
-    let length_m: f64 = corners.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
+    let length_m: f64 = corners
+        .windows(2)
+        .map(|ends| ends[0].distance(ends[1]))
+        .sum();
     let spacing_m = SPACING_M.max(length_m / MAX_KNOTS);
     let (mut points, mut indexes) = (vec![corners[0]], vec![0]);
-    for leg in corners.windows(2) {
-        let count = (leg[0].distance(leg[1]) / spacing_m).round().max(1.0);
-        if leg[0] != leg[1] {
-            points.extend((1..=count as u32).map(|i| leg[0].lerp(leg[1], f64::from(i) / count)));
+    for ends in corners.windows(2) {
+        let count = (ends[0].distance(ends[1]) / spacing_m).round().max(1.0);
+        if ends[0] != ends[1] {
+            points.extend((1..=count as u32).map(|i| ends[0].lerp(ends[1], f64::from(i) / count)));
         }
         indexes.push(points.len() - 1);
     }
@@ -188,11 +215,18 @@ fn relax(points: &mut [Point], ground: &Ground) {
     let route = points.to_vec();
     let walls: Vec<Vec<Point>> = route
         .iter()
-        .map(|&at| ground.walls_near(at, WANTED_ROOM_M + 0.7).collect())
+        .map(|&at| {
+            ground
+                .walls_near(at, WANTED_ROOM_M + WALL_SPARE_M)
+                .collect()
+        })
         .collect();
     for round in 0..RELAX_ROUNDS {
-        // The tension eases off, so that the walls have the last word.
-        let tension = if round < RELAX_ROUNDS - 6 { 0.5 } else { 0.25 };
+        let tension = if round < RELAX_ROUNDS - EASED_ROUNDS {
+            TENSION_SHARE
+        } else {
+            EASED_SHARE
+        };
         for index in 1..points.len() - 1 {
             let (before, at, after) = (points[index - 1], points[index], points[index + 1]);
             let pulled = at.lerp(before.lerp(after, 0.5), tension);
@@ -203,9 +237,9 @@ fn relax(points: &mut [Point], ground: &Ground) {
                 continue;
             }
             let most_m = if ground.is_passable(moved) {
-                MAX_SHIFT_M.0
+                MAX_SHIFT_M
             } else {
-                MAX_SHIFT_M.1
+                MAX_STRAY_M
             };
             let is_allowed = shift.length() <= most_m.max(at.distance(route[index]));
             if is_allowed && !ground.is_wall_at(moved) {
@@ -228,5 +262,5 @@ fn push_m(point: Point, right: Point, walls: &[Point], ground: &Ground) -> f64 {
             *side = side.max(push);
         }
     }
-    0.4 * (pushes[0] - pushes[1])
+    PUSH_M * (pushes[0] - pushes[1])
 }

@@ -6,14 +6,17 @@
 mod calibration;
 mod climbing;
 mod clock;
+mod context;
 mod controls;
 mod course;
 mod driver;
 mod estimate;
 mod event;
 mod follower;
+mod gait;
 mod ground;
 mod handlers;
+mod legs;
 mod line;
 mod navigator;
 mod observation;

@@ -1,6 +1,18 @@
 //! Notices a lack of progress, and keeps the budgets that progress refunds.
 
+use super::context::Context;
 use crate::config::StuckConfig;
+
+/// Each obstacle, or failure of a zip line, earns the trip this much more time...
+const SETBACK_S: f64 = 25.0;
+/// ...up to this many of them.
+const MAX_SETBACKS: u32 = 16;
+/// An obstacle met this near to one that is known is taken for more of the same.
+const SAME_OBSTACLE_M: f64 = 8.0;
+/// Where an obstacle is expected, pushing for this long is more than a brush with it...
+const BLOCKED_S: f64 = 0.3;
+/// ...once the character has had this long to get going.
+const SHORT_WINDOW_S: f64 = 0.7;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Progress {
@@ -15,6 +27,12 @@ pub(super) struct Progress {
     best_m: Option<f64>,
     pub replans: u32,
     pub recoveries: u32,
+    pub setbacks: u32,
+    /// A flip between two plans must not look like progress, so the next is held to the last.
+    pub keeps_best: bool,
+    /// When the present goal was set, and the longest that a route to it should take.
+    began_s: f64,
+    longest_s: f64,
 }
 
 impl Progress {
@@ -30,7 +48,7 @@ impl Progress {
             None => self.best_m = Some(remaining_m),
             Some(best_m) if remaining_m <= best_m - config.refund_m => {
                 self.best_m = Some(remaining_m);
-                (self.replans, self.recoveries) = (0, 0);
+                self.refund();
             }
             Some(_) => {}
         }
@@ -51,11 +69,46 @@ impl Progress {
     }
 
     /// Where something is already known to be in the way, there is no need to wait out the window.
-    pub fn is_stuck(&self, expects_obstacle: bool, config: &StuckConfig) -> bool {
-        self.trying_s >= config.window_s
-            || (expects_obstacle || self.recoveries > 0)
-                && self.blocked_s >= 0.3
-                && self.trying_s >= 0.7
+    pub fn is_stuck(&self, cx: &Context) -> bool {
+        self.trying_s >= cx.config.stuck.window_s
+            || self.blocked_s >= BLOCKED_S
+                && self.trying_s >= SHORT_WINDOW_S
+                && self.expects_obstacle(cx)
+    }
+
+    pub fn expects_obstacle(&self, cx: &Context) -> bool {
+        self.recoveries > 0 || is_by_known_obstacle(cx)
+    }
+
+    pub fn is_out_of_time(&self, cx: &Context) -> bool {
+        let limit_s = cx.config.nav.time_limit_base_s
+            + cx.config.nav.time_limit_factor * self.longest_s
+            + SETBACK_S * f64::from(self.setbacks.min(MAX_SETBACKS));
+        cx.clock.now_s - self.began_s > limit_s
+    }
+
+    pub fn has_given_up(&self, cx: &Context) -> bool {
+        self.is_out_of_time(cx) || self.replans > cx.config.nav.max_replans
+    }
+
+    pub fn refund(&mut self) {
+        (self.replans, self.recoveries) = (0, 0);
+    }
+
+    /// A new goal has new budgets.
+    pub fn begin_again(&mut self, now_s: f64) {
+        (self.began_s, self.longest_s) = (now_s, 0.0);
+        (self.setbacks, self.keeps_best) = (0, false);
+        self.refund();
+    }
+
+    /// A new route has been taken, which should need no longer than `length_s`.
+    pub fn set_out(&mut self, length_s: f64) {
+        self.longest_s = self.longest_s.max(length_s);
+        match std::mem::take(&mut self.keeps_best) {
+            true => self.restart_window(),
+            false => self.rebase(),
+        }
     }
 
     pub fn restart_window(&mut self) {
@@ -67,4 +120,9 @@ impl Progress {
         self.restart_window();
         self.best_m = None;
     }
+}
+
+pub(super) fn is_by_known_obstacle(cx: &Context) -> bool {
+    let is_near = |at| cx.ground.touched_near(at, SAME_OBSTACLE_M).next().is_some();
+    cx.estimator.position().is_some_and(is_near)
 }

@@ -18,10 +18,38 @@ enum Move {
 
 /// Attempts past the end repeat the last.
 const STEPS: [(RecoveryStep, &[Move]); 3] = [
-    (RecoveryStep::Back, &[Move::Back(1.5)]),
-    (RecoveryStep::Sidestep, &[Move::Back(1.0), Move::Aside(2.0)]),
-    (RecoveryStep::Jump, &[Move::Leap(0.9), Move::Leap(0.7)]),
+    (RecoveryStep::Back, &[Move::Back(BACK_M)]),
+    (
+        RecoveryStep::Sidestep,
+        &[Move::Back(UNHOOK_M), Move::Aside(ASIDE_M)],
+    ),
+    (
+        RecoveryStep::Jump,
+        &[Move::Leap(FIRST_LEAP_S), Move::Leap(SECOND_LEAP_S)],
+    ),
 ];
+/// Far enough back to come at a snag afresh.
+const BACK_M: f64 = 1.5;
+/// Far enough back that a sidestep does not scrape along the obstacle.
+const UNHOOK_M: f64 = 1.0;
+/// Far enough aside to clear a post or a small rock.
+const ASIDE_M: f64 = 2.0;
+/// A leap runs on for long enough to land, and to show whether it got over...
+const FIRST_LEAP_S: f64 = 0.9;
+/// ...and the second only to land.
+const SECOND_LEAP_S: f64 = 0.7;
+/// A blind move ends this far short of bad ground, to leave room for the body and its slide...
+const MARGIN_M: f64 = 0.7;
+/// ...and this many times the doubt...
+const MARGIN_DOUBTS: f64 = 2.0;
+/// ...and the way made in a tick and this long, as the keys may come up late.
+const OVERRUN_S: f64 = 0.1;
+/// The sides are compared over this many times the step, since both may have room for one.
+const SIDE_SEARCH_FACTOR: f64 = 2.0;
+/// A move is timed and not watched, so it is kept short.
+const LONGEST_MOVE_S: f64 = 0.7;
+/// A shorter move would free nothing.
+const SHORTEST_MOVE_M: f64 = 0.1;
 
 /// What a manoeuvre needs to know on one tick.
 pub(super) struct Surroundings<'a> {
@@ -45,8 +73,9 @@ impl Surroundings<'_> {
         else {
             return 0.0;
         };
-        let margin_m =
-            0.7 + 2.0 * self.estimator.doubt_m() + self.estimator.speed(gait) * (self.tick_s + 0.1);
+        let margin_m = MARGIN_M
+            + MARGIN_DOUBTS * self.estimator.doubt_m()
+            + self.estimator.speed(gait) * (self.tick_s + OVERRUN_S);
         let step = camera.turned(way.offset_deg()).step();
         // The estimate can be a little inside whatever stopped the character.
         let from = if self.ground.is_wall_at(self.rest) {
@@ -112,7 +141,7 @@ impl Recovery {
         let (way, wanted_m) = match next {
             Move::Back(wanted_m) => (Way::Back, wanted_m),
             Move::Aside(wanted_m) => {
-                let room = |way| around.room_m(way, Gait::Walk, 2.0 * wanted_m);
+                let room = |way| around.room_m(way, Gait::Walk, SIDE_SEARCH_FACTOR * wanted_m);
                 let other = if self.favoured == Way::Left {
                     Way::Right
                 } else {
@@ -144,14 +173,14 @@ impl Recovery {
         let has_room = around.room_m(way, Gait::Run, wanted_m) >= wanted_m - 1e-6;
         let gait = if has_room { Gait::Run } else { Gait::Walk };
         let length_m = around.room_m(way, gait, wanted_m);
-        let length_s = (length_m / around.estimator.speed(gait)).min(0.7);
+        let length_s = (length_m / around.estimator.speed(gait)).min(LONGEST_MOVE_S);
         // A sprint takes a tick to end before the move can begin.
         let lead_s = if driver.last_gait() == Some(Gait::Sprint) {
             around.tick_s
         } else {
             0.0
         };
-        (length_m > 0.1).then_some(Doing {
+        (length_m > SHORTEST_MOVE_M).then_some(Doing {
             way,
             gait,
             until_s: around.now_s + lead_s + length_s,

@@ -1,5 +1,6 @@
 //! Which way to go along the line, and how fast.
 
+use super::context::Context;
 use super::estimate::{Estimator, Gait, Outlook, UNSURE_DEG};
 use super::follower::Follower;
 use super::ground::Ground;
@@ -7,9 +8,99 @@ use super::line::{Knot, Line};
 use crate::config::{Config, GaitKey};
 use crate::geo::Bearing;
 
-/// A corner is looked for this far ahead, and missed by the first of these turns that will do.
+/// A corner is looked for this far ahead, so that a small turn is enough...
 const CORNER_AHEAD_M: f64 = 0.6;
+/// ...and is missed by the first of these that will do.
 const SWERVES_DEG: [f64; 7] = [0.0, 10.0, -10.0, 22.0, -22.0, 38.0, -38.0];
+/// The aim is this far ahead...
+const REACH_M: f64 = 0.2;
+/// ...and this many times the room, as a longer reach cuts corners by more.
+const REACH_ROOMS: f64 = 1.4;
+/// That room is the least over this distance, which covers the reach.
+const ROOM_AHEAD_M: f64 = 4.0;
+/// Ground that routes may not use is no wall, but beside it the room counts as no more than this.
+const HEMMED_ROOM_M: f64 = 1.2;
+/// An aim that is passed within a tick would make the character weave...
+const REACH_TICKS: f64 = 1.15;
+/// ...and so would one nearer than this, as its bearing swings with the noise.
+const LEAST_REACH_M: f64 = 0.7;
+/// An aim that is behind a wall is drawn in to this share, again and again...
+const SHORTEN_SHARE: f64 = 0.6;
+/// ...until it is this near.
+const LEAST_SIGHT_M: f64 = 0.6;
+/// Speeding up only pays if it lasts, so it needs this much more clear line.
+const SPEED_UP_M: f64 = 1.5;
+/// Stopping short by this share of the slack leaves room for a slide that is longer than expected...
+const SHORT_SHARE: f64 = 0.4;
+/// ...and more than this is not needed.
+const MAX_SHORT_M: f64 = 0.5;
+/// With more line left than a tick and this, an end that is near may be round a hairpin.
+const COAST_FROM_M: f64 = 3.0;
+/// Just over half a tick's travel, so that some tick always comes this near the mark.
+const COAST_TICKS: f64 = 0.6;
+/// At a slow pace, within this share of the slack is near enough...
+const COAST_SHARE: f64 = 0.1;
+/// ...counting no more slack than this.
+const COAST_SLACK_M: f64 = 2.0;
+/// The direction of a slower motion is no sign of having passed the end.
+const MOVING_M_PER_S: f64 = 0.5;
+/// A stop is mistimed by half a tick, the doubt, and this much that is never learnt.
+const STOP_ERROR_S: f64 = 0.03;
+/// A gait too quick to stop from is left this far from the end...
+const SLOW_DOWN_M: f64 = 1.0;
+/// ...and a tick and this long sooner, for the change to take effect.
+const SLOW_DOWN_S: f64 = 0.15;
+/// A turn takes a tick and about this long to show in the heading.
+const BLIND_S: f64 = 0.45;
+/// Turns that come out wrong by less than this share are corrected in passing.
+const SURE_GAIN_SHARE: f64 = 0.1;
+/// With this much room, a sprint can afford to be unsure of the camera.
+const BLIND_ROOM_M: f64 = 2.0;
+/// A blind stretch is checked at these shares of its length; its start is where the body is.
+const BLIND_SHARES: [f64; 3] = [0.4, 0.7, 1.0];
+/// Only this share of the worst stray is allowed for, or the character would seldom run...
+const STRAY_SHARE: f64 = 0.4;
+/// ...and no more doubt than this, past which the angle overstates the stray.
+const MAX_DOUBT_DEG: f64 = 60.0;
+/// A blind stretch may leave the line by this much, which is soon made good...
+const BLIND_OFF_M: f64 = 3.0;
+/// ...but by only this much onto ground that routes may not use.
+const BLIND_ASTRAY_M: f64 = 1.0;
+/// Walls further off than this are out of reach of any stray.
+const WALL_SEARCH_M: f64 = 3.0;
+/// A turn is mistimed by the doubt, this much that is never learnt...
+const TURN_ERROR_S: f64 = 0.01;
+/// ...this share of a tick, as it can be made only on one...
+const TURN_ERROR_TICKS: f64 = 0.25;
+/// ...and this share of the inertia, which is only an estimate.
+const TURN_ERROR_INERTIAS: f64 = 0.15;
+/// Walking is so slow that a brush with the wall is the lesser evil, so a run may err by more.
+const RUN_TOLERANCE_FACTOR: f64 = 3.0;
+/// Bends are looked for a tick and this long ahead...
+const BEND_AHEAD_S: f64 = 0.1;
+/// ...and this much further, to slow down in.
+const BEND_AHEAD_M: f64 = 1.5;
+/// The tightest place counts as having this much to spare, or no gait would do.
+const LEAST_SPARE_M: f64 = 0.2;
+
+/// What steering wants on this tick.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Intent {
+    pub bearing: Bearing,
+    pub gait: Gait,
+    /// The distance to the next stop.
+    pub to_go_m: f64,
+}
+
+impl Intent {
+    pub fn is_off_course(self, cx: &Context) -> bool {
+        let estimator = &cx.estimator;
+        let camera = estimator.camera().filter(|_| estimator.is_camera_sure());
+        // Until the camera is found, the body's heading is all that there is to go by.
+        let facing = camera.or(estimator.heading());
+        facing.is_none_or(|it| it.turn_to(self.bearing).abs() > cx.config.turn.tolerance_deg)
+    }
+}
 
 /// What steering needs to know on one tick.
 pub(super) struct Steering<'a> {
@@ -35,7 +126,7 @@ impl Steering<'_> {
         let end_m = if self.config.nav.steer_ahead {
             self.line().length_m()
         } else {
-            self.follower.leg_m().1
+            self.follower.straight_m().1
         };
         (end_m - self.lead_m).max(self.outlook.position.distance(self.line().at(end_m)))
     }
@@ -70,16 +161,16 @@ impl Steering<'_> {
     fn aim(&self, gait: Gait) -> Bearing {
         let position = self.outlook.position;
         if !self.config.nav.steer_ahead {
-            return position.bearing_to(self.line().at(self.follower.leg_m().1));
+            return position.bearing_to(self.line().at(self.follower.straight_m().1));
         }
         let speed = self.estimator.speed(gait);
         let mut reach_m = self.reach_m(speed);
-        while reach_m > 0.6
+        while reach_m > LEAST_SIGHT_M
             && !self
                 .ground
                 .in_sight(position, self.line().at(self.lead_m + reach_m))
         {
-            reach_m *= 0.6;
+            reach_m *= SHORTEN_SHARE;
         }
         // Inertia carries the body on, so it is the point that it would coast
         // to that the keys move, and that is led by as much as the body trails.
@@ -89,7 +180,7 @@ impl Steering<'_> {
         let trail_m =
             (self.outlook.velocity.length() * inertia_s).min(self.line().length_m() - aim_m);
         if trail_m < 0.0 {
-            let from = if coast.distance(self.line().end()) > 0.7 {
+            let from = if coast.distance(self.line().end()) > LEAST_REACH_M {
                 coast
             } else {
                 position
@@ -101,11 +192,11 @@ impl Steering<'_> {
 
     /// The quickest gait at which the character stays off the walls and can stop in time.
     pub fn gait(&self, present: Option<Gait>) -> Gait {
-        let (leg_from_m, leg_to_m) = self.follower.leg_m();
+        let (from_m, to_m) = self.follower.straight_m();
         let stretch_m = if self.config.nav.steer_ahead {
             self.line().length_m()
         } else {
-            leg_to_m - leg_from_m
+            to_m - from_m
         };
         let game = &self.config.game;
         let may_sprint = stretch_m > self.config.nav.sprint_leg_m && game.sprint != GaitKey::None;
@@ -118,9 +209,8 @@ impl Steering<'_> {
             .into_iter()
             .filter(|&gait| gait != Gait::Sprint || may_sprint)
             .find(|&gait| {
-                // Speeding up only pays if it lasts.
                 let spare_m = if present.is_some_and(|present| present < gait) {
-                    1.5
+                    SPEED_UP_M
                 } else {
                     0.0
                 };
@@ -131,8 +221,7 @@ impl Steering<'_> {
 
     /// Whether releasing the keys now ends nearer the line's end than a tick later would.
     pub fn should_coast(&self, gait: Gait) -> bool {
-        // Stopping short leaves room for a slide that is longer than expected.
-        let short_m = (0.4 * self.slack_m).min(0.5);
+        let short_m = (SHORT_SHARE * self.slack_m).min(MAX_SHORT_M);
         let (rest, end) = (
             self.outlook.rest,
             self.line().at(self.line().length_m() - short_m),
@@ -140,46 +229,47 @@ impl Steering<'_> {
         let step_m = self.estimator.speed(gait) * self.tick_s;
         let left_m = self.line().length_m() - self.lead_m;
         let is_past = (end - rest).dot(self.outlook.velocity) < 0.0;
-        left_m < 3.0 + step_m
-            && (rest.distance(end) <= (0.6 * step_m).max(0.1 * self.slack_m.min(2.0))
-                || is_past && self.outlook.velocity.length() > 0.5)
+        left_m < COAST_FROM_M + step_m
+            && (rest.distance(end)
+                <= (COAST_TICKS * step_m).max(COAST_SHARE * self.slack_m.min(COAST_SLACK_M))
+                || is_past && self.outlook.velocity.length() > MOVING_M_PER_S)
     }
 
     /// How far ahead to aim: further where there is room, which is smoother.
     fn reach_m(&self, speed: f64) -> f64 {
-        let knots = self.line().knots(self.lead_m..=self.lead_m + 4.0);
+        let knots = self.line().knots(self.lead_m..=self.lead_m + ROOM_AHEAD_M);
         let room = |knot: &Knot| {
             if knot.is_hemmed {
-                knot.room_m.min(1.2)
+                knot.room_m.min(HEMMED_ROOM_M)
             } else {
                 knot.room_m
             }
         };
         let room_m = knots.iter().map(room).fold(f64::INFINITY, f64::min);
         let off_m = self.outlook.position.distance(self.line().at(self.lead_m));
-        (0.2 + 1.4 * room_m)
-            .max(1.15 * speed * self.tick_s)
+        (REACH_M + REACH_ROOMS * room_m)
+            .max(REACH_TICKS * speed * self.tick_s)
             .max(off_m)
-            .max(0.7)
+            .max(LEAST_REACH_M)
     }
 
     fn can_stop(&self, gait: Gait) -> bool {
         let speed = self.estimator.speed(gait);
-        let error_m = speed * (0.5 * self.tick_s + 0.03 + self.estimator.timing_doubt_s());
+        let error_m = speed * (0.5 * self.tick_s + STOP_ERROR_S + self.estimator.timing_doubt_s());
         let left_m = self.line().length_m() - self.lead_m;
-        error_m <= self.slack_m || left_m > 1.0 + speed * (self.tick_s + 0.15)
+        error_m <= self.slack_m || left_m > SLOW_DOWN_M + speed * (self.tick_s + SLOW_DOWN_S)
     }
 
     /// Whether there is room to be as far off as the camera may be, until the heading shows it.
     fn can_aim(&self, gait: Gait) -> bool {
-        let blind_m = self.estimator.speed(gait) * (0.45 + self.tick_s);
+        let blind_m = self.estimator.speed(gait) * (BLIND_S + self.tick_s);
         let Some(camera) = self.estimator.camera() else {
             // This step goes an unknown way, so it is not worth hurrying.
             return gait < Gait::Sprint
                 && self.ground.clearance_m(self.outlook.position, blind_m) >= blind_m;
         };
         let gain_doubt = self.estimator.gain_doubt();
-        if self.estimator.is_camera_sure() && gain_doubt < 0.1 {
+        if self.estimator.is_camera_sure() && gain_doubt < SURE_GAIN_SHARE {
             return true;
         }
         let (from, aim) = (self.outlook.position, self.bearing(gait));
@@ -190,19 +280,20 @@ impl Steering<'_> {
             let later = self.line().way(self.lead_m + blind_m).bearing();
             return gait < Gait::Sprint
                 || gain_doubt * aim.turn_to(later).abs() < UNSURE_DEG
-                || self.line().room_m(self.lead_m..=self.lead_m + blind_m) > 2.0;
+                || self.line().room_m(self.lead_m..=self.lead_m + blind_m) > BLIND_ROOM_M;
         }
         let way = if is_held { camera } else { aim }.step();
-        [0.4, 0.7, 1.0].into_iter().all(|share| {
-            let stray_m = 0.4 * share * blind_m * doubt_deg.min(60.0).to_radians();
+        BLIND_SHARES.into_iter().all(|share| {
+            let stray_m = STRAY_SHARE * share * blind_m * doubt_deg.min(MAX_DOUBT_DEG).to_radians();
             let at = from + way * (share * blind_m);
             let off_m = at.distance(self.line().at(self.lead_m + share * blind_m));
             let most_m = if self.ground.is_passable(at) {
-                3.0
+                BLIND_OFF_M
             } else {
-                1.0
+                BLIND_ASTRAY_M
             };
-            self.ground.clearance_m(at, 3.0) > self.ground.body_radius_m + stray_m && off_m < most_m
+            self.ground.clearance_m(at, WALL_SEARCH_M) > self.ground.body_radius_m + stray_m
+                && off_m < most_m
         }) && self.to_go_m() > blind_m
     }
 
@@ -212,19 +303,22 @@ impl Steering<'_> {
             return true;
         }
         let speed = self.estimator.speed(gait);
-        let timing_s = 0.01
-            + 0.25 * self.tick_s
-            + 0.15 * self.estimator.inertia_s()
+        let timing_s = TURN_ERROR_S
+            + TURN_ERROR_TICKS * self.tick_s
+            + TURN_ERROR_INERTIAS * self.estimator.inertia_s()
             + self.estimator.timing_doubt_s();
-        // Walking is so slow that a brush with the wall is the lesser evil.
-        let tolerance = if gait == Gait::Run { 3.0 } else { 1.0 };
-        let horizon_m = speed * (self.tick_s + 0.1) + 1.5 + spare_m;
+        let tolerance = if gait == Gait::Run {
+            RUN_TOLERANCE_FACTOR
+        } else {
+            1.0
+        };
+        let horizon_m = speed * (self.tick_s + BEND_AHEAD_S) + BEND_AHEAD_M + spare_m;
         self.line()
             .knots(self.lead_m..=self.lead_m + horizon_m)
             .iter()
             .all(|knot| {
                 speed * timing_s * knot.bend
-                    <= tolerance * (knot.room_m - self.ground.body_radius_m).max(0.2)
+                    <= tolerance * (knot.room_m - self.ground.body_radius_m).max(LEAST_SPARE_M)
             })
     }
 }

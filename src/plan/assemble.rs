@@ -2,10 +2,9 @@
 
 use super::ends::Ends;
 use super::funnel::Funnel;
-
 use super::scene::Scene;
 use super::search::{Step, Stretch};
-use super::{Route, ZipChain};
+use super::{Leg, Route};
 use crate::geo::Point;
 use crate::grid::Cell;
 
@@ -15,6 +14,8 @@ const START_AND_STOP_S: f64 = 0.5;
 const NARROW_ENTRY_S: f64 = 0.2;
 /// The time gained by rounding corners, for each radian turned.
 const ROUNDING_S: f64 = 0.03;
+/// However winding a walk is, rounding saves no more than this share of it.
+const MAX_ROUNDING_SHARE: f64 = 0.25;
 /// The time taken to get on a rack, and down again at the end.
 const BOARDING_S: f64 = 2.8;
 /// The time taken to aim and set off on each hop.
@@ -74,22 +75,26 @@ fn add_walk(route: &mut Route, scene: &Scene, path: &[Step], start: Point, end: 
             .map_or(0.0, |arrival| costs.unrounded(step.footing, arrival));
     }
     let funnel = Funnel::new(&scene.view, path, config);
-    let (first, earlier_entries) = (route.waypoints.len(), route.narrow_entries.len());
+    let (mut waypoints, mut narrow_entries) = (Vec::new(), Vec::new());
     for waypoint in funnel.waypoints(start, end) {
         if waypoint.is_narrow_entry {
-            route.narrow_entries.push(route.waypoints.len());
+            narrow_entries.push(waypoints.len());
         }
-        route.waypoints.push(waypoint.point);
+        waypoints.push(waypoint.point);
     }
-    let points = &route.waypoints[first..];
-    let walked_m: f64 = points.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
+    let walked_m: f64 = waypoints.windows(2).map(|it| it[0].distance(it[1])).sum();
     route.length_m += walked_m;
     if walked_m > 0.0 {
         let sprint_s = walked_m / config.movement.sprint_speed;
-        let entries = (route.narrow_entries.len() - earlier_entries) as f64;
-        let rounding_s = (ROUNDING_S * radians_turned(points)).min(sprint_s / 4.0);
+        let entries = narrow_entries.len() as f64;
+        let rounding_s =
+            (ROUNDING_S * radians_turned(&waypoints)).min(sprint_s * MAX_ROUNDING_SHARE);
         route.eta_s += sprint_s + START_AND_STOP_S + NARROW_ENTRY_S * entries - rounding_s;
     }
+    route.push(Leg::Walk {
+        waypoints,
+        narrow_entries,
+    });
     end
 }
 
@@ -116,7 +121,10 @@ fn add_ride(route: &mut Route, scene: &Scene, start: Point, racks: &[u32]) -> Po
     if route.waypoints.is_empty() {
         // The character is on the rack already.
         (first_hop_m, boarding_s) = (config.zip.hop_cost_m, 0.0);
-        route.waypoints.push(start);
+        route.push(Leg::Walk {
+            waypoints: vec![start],
+            narrow_entries: Vec::new(),
+        });
     }
     let ridden_m: f64 = racks.windows(2).map(|hop| hop[0].distance(hop[1])).sum();
     let cost_m =
@@ -124,9 +132,6 @@ fn add_ride(route: &mut Route, scene: &Scene, start: Point, racks: &[u32]) -> Po
     route.cost += cost_m / map.grid.cell_size();
     route.length_m += ridden_m;
     route.eta_s += ridden_m / config.movement.zip_speed + boarding_s + HOP_S * hops;
-    route.zip_chains.push(ZipChain {
-        board_at: route.waypoints.len() - 1,
-        racks,
-    });
+    route.push(Leg::Ride { racks });
     landing
 }

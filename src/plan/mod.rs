@@ -32,6 +32,7 @@ pub(crate) use lines::Access;
 pub use planner::Planner;
 pub(crate) use queue::{Answer, PathClient, PathQueue};
 pub use racks::{Link, Map, Rack};
+pub(crate) use route::Leg;
 pub use route::{NoRoute, NoRouteReason, Request, Route, RouteSource, ZipChain};
 pub(crate) use segment::cells_touched;
 pub(crate) use survey::RackUse;

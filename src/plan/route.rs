@@ -73,11 +73,72 @@ pub struct Route {
     pub notes: Vec<String>,
 }
 
+/// A part of a route that is travelled in one way.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Leg {
+    /// `narrow_entries` index these `waypoints`, of which there is at least one.
+    Walk {
+        waypoints: Vec<Point>,
+        narrow_entries: Vec<usize>,
+    },
+    /// From the last waypoint of the walk before to the first of the walk after.
+    Ride { racks: Vec<Point3> },
+}
+
+// The public fields are the legs laid flat. Callers can edit and deserialize those,
+// so no second copy is kept that could disagree with them.
+impl Route {
+    /// Adds `leg` at the end. The first must be a walk, if only of one point.
+    pub(super) fn push(&mut self, leg: Leg) {
+        let first = self.waypoints.len();
+        match leg {
+            Leg::Walk {
+                waypoints,
+                narrow_entries,
+            } => {
+                self.waypoints.extend(waypoints);
+                let entries = narrow_entries.iter().map(|entry| first + entry);
+                self.narrow_entries.extend(entries);
+            }
+            Leg::Ride { racks } => self.zip_chains.push(ZipChain {
+                board_at: first - 1,
+                racks,
+            }),
+        }
+    }
+
+    /// The legs in order. A walk comes before each leg of another kind.
+    pub(crate) fn legs(&self) -> Vec<Leg> {
+        let (mut legs, mut first) = (Vec::new(), 0);
+        for last in 0..self.waypoints.len() {
+            let next = self.leg_from(last);
+            if next.is_some() || last + 1 == self.waypoints.len() {
+                let entries = self.narrow_entries.iter();
+                let own = entries.filter(|entry| (first..=last).contains(entry));
+                legs.push(Leg::Walk {
+                    waypoints: self.waypoints[first..=last].to_vec(),
+                    narrow_entries: own.map(|entry| entry - first).collect(),
+                });
+                legs.extend(next);
+                first = last + 1;
+            }
+        }
+        legs
+    }
+
+    /// The leg that leaves `waypoint`, unless the way on is walked.
+    fn leg_from(&self, waypoint: usize) -> Option<Leg> {
+        let chain = self.zip_chains.iter().find(|it| it.board_at == waypoint)?;
+        let racks = chain.racks.clone();
+        Some(Leg::Ride { racks })
+    }
+}
+
 /// One ride, from boarding to dismount.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ZipChain {
-    /// The leg from this waypoint to the next is the ride.
+    /// The ride goes from this waypoint to the next.
     pub board_at: usize,
     /// The racks on the way. There are at least two.
     pub racks: Vec<Point3>,
@@ -122,5 +183,40 @@ pub trait RouteSource {
     /// Plans on the map with this id from now on, if there is one.
     fn switch_map(&mut self, _map_id: &str) -> Option<Map> {
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn legs_are_read_back_as_they_were_added() {
+        let walk = |metres: &[f64], narrow_entries: &[usize]| Leg::Walk {
+            waypoints: metres.iter().map(|&x| Point::new(x, 0.0)).collect(),
+            narrow_entries: narrow_entries.to_vec(),
+        };
+        let ride = |metres: [f64; 2]| Leg::Ride {
+            racks: metres.map(|x| Point3::new(x, 0.0, 0.0)).to_vec(),
+        };
+        let legs = [
+            walk(&[0.0], &[]),
+            ride([0.0, 40.0]),
+            walk(&[40.0, 42.0, 45.0], &[1]),
+            ride([45.0, 90.0]),
+            walk(&[90.0, 95.0], &[0]),
+        ];
+        let mut route: Route = serde_json::from_value(serde_json::json!({
+            "cost": 0, "optimal": true, "length_m": 0, "eta_s": 0, "narrow_entries": [],
+            "start_snap_m": 0, "goal_snap_m": 0, "expanded": 0, "notes": [],
+            "waypoints": [], "zip_chains": [],
+        }))
+        .unwrap();
+        for leg in legs.clone() {
+            route.push(leg);
+        }
+        assert_eq!(route.legs(), legs);
+        assert_eq!(route.narrow_entries, [2, 4]);
+        assert_eq!(route.zip_chains[1].board_at, 3);
     }
 }

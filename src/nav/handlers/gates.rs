@@ -1,58 +1,66 @@
-//! States 1 to 6, bar calibration: standing still until the pose can be used.
+//! Standing still until the pose can be used.
 
-use crate::nav::{Navigator, Pose, Reason, State, SyncReason};
+use crate::nav::calibration::Calibrator;
+use crate::nav::context::{Ask, Context, Outputs};
+use crate::nav::progress::Progress;
+use crate::nav::{Reason, State, SyncReason};
 
 /// After this long unseen, the camera may have been turned by someone else.
 const UNWATCHED_S: f64 = 3.0;
+/// Lets a second try at calibrating run out before the wait for it does.
+const SECOND_TRY_SPARE_S: f64 = 1.0;
+
+/// Whether `state` is one in which the pose cannot be used.
+pub(in crate::nav) fn is_gate(state: State) -> bool {
+    use State::{Calibrate, WaitAnchor, WaitHeading, WaitOdom, WaitPose, WaitTrust};
+    matches!(
+        state,
+        WaitPose | WaitAnchor | WaitTrust | WaitOdom | Calibrate | WaitHeading
+    )
+}
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::nav) struct Gates {
     /// When the pose last became unusable, and whether it has been missing altogether since.
     closed: Option<(f64, bool)>,
-    /// Since when the character has stood on a rack that is not yet identified.
-    pub on_rack_since_s: Option<f64>,
 }
 
-impl Navigator {
-    pub(super) fn wait_at_gate(&mut self, state: State) {
-        let now_s = self.clock.now_s;
-        let (since_s, was_blind) = self.gates.closed.get_or_insert((now_s, false));
+impl Gates {
+    pub fn wait(&mut self, state: State, cx: &Context, progress: &Progress) -> Option<Ask> {
+        let (since_s, was_blind) = self.closed.get_or_insert((cx.clock.now_s, false));
         *was_blind |= matches!(state, State::WaitPose | State::Wait);
-        let waited_s = now_s - *since_s;
-        let timeout_s = self.config.nav.pose_timeout_s;
-        let calibration = &self.config.calibration;
+        let (timeout_s, calibration) = (cx.config.nav.pose_timeout_s, &cx.config.calibration);
+        let two_tries_s = calibration.retry_s + 2.0 * calibration.timeout_s + SECOND_TRY_SPARE_S;
         let (limit_s, reason) = match state {
-            // Long enough for a second try at calibrating.
-            State::WaitAnchor | State::WaitTrust => (
-                timeout_s.max(calibration.retry_s + 2.0 * calibration.timeout_s + 1.0),
-                Reason::PositionUntrusted,
-            ),
+            State::WaitAnchor | State::WaitTrust => {
+                (timeout_s.max(two_tries_s), Reason::PositionUntrusted)
+            }
             State::WaitHeading => (timeout_s, Reason::HeadingLost),
             _ => (timeout_s, Reason::PoseTimeout),
         };
-        if waited_s >= limit_s {
-            self.finish(reason);
-        } else if self.is_out_of_time() {
-            self.finish(Reason::TimeLimit);
+        match () {
+            () if cx.clock.now_s - *since_s >= limit_s => Some(Ask::Finish(reason)),
+            () if progress.is_out_of_time(cx) => Some(Ask::Finish(Reason::TimeLimit)),
+            () => None,
         }
     }
 
-    pub(super) fn pass_gates(&mut self, state: State) {
-        if state == State::WaitHeading {
-            return;
+    pub fn wait_for_trust(
+        &mut self,
+        cx: &Context,
+        calibrator: &mut Calibrator,
+        out: &mut Outputs,
+    ) -> Option<Ask> {
+        if cx.pose.rest || cx.estimator.has_settled() {
+            calibrator.begin(SyncReason::Trust, cx, out);
         }
-        if let Some((since_s, was_blind)) = self.gates.closed.take()
-            && was_blind
-            && self.clock.now_s - since_s >= UNWATCHED_S
-        {
-            self.lose_bearings();
-        }
+        self.wait(State::WaitTrust, cx, &out.progress)
     }
 
-    pub(super) fn on_wait_trust(&mut self, pose: &Pose) {
-        if pose.rest || self.estimator.has_settled() {
-            self.calibrate(SyncReason::Trust, pose);
-        }
-        self.wait_at_gate(State::WaitTrust);
+    /// Ends any wait; returns whether the character went unwatched for long.
+    pub fn pass(&mut self, cx: &Context) -> bool {
+        let is_long = |since_s| cx.clock.now_s - since_s >= UNWATCHED_S;
+        let closed = self.closed.take();
+        closed.is_some_and(|(since_s, was_blind)| was_blind && is_long(since_s))
     }
 }

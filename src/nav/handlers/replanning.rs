@@ -1,54 +1,75 @@
 //! Off the route: calibrate on known ground, going back to it first if need be.
 
-use crate::nav::{Event, Navigator, Pose, ReplanCause, SyncReason};
+use crate::geo::Point;
+use crate::nav::calibration::Calibrator;
+use crate::nav::context::{Ask, Context, Outputs};
+use crate::nav::{ReplanCause, SyncReason};
 
 /// Known ground further back than this is not worth going back to.
 const MAX_BACKTRACK_M: f64 = 60.0;
 
 /// How far the answer to being off route has got.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::nav) enum Replan {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Phase {
+    #[default]
+    Following,
     Noticed,
     Calibrating,
 }
 
-impl Navigator {
-    pub(super) fn on_replan(&mut self, pose: &Pose) {
-        if self.replan == Some(Replan::Noticed) {
-            self.progress.replans += 1;
-            if self.has_given_up() {
-                return self.on_failed();
-            }
-            self.planning.keeps_best = !std::mem::take(&mut self.walking.was_carried_off);
-            if self.begin_backtrack() {
-                return;
-            }
-            self.replan = Some(Replan::Calibrating);
-            self.calibrate(SyncReason::OffRoute, pose);
-        }
-        if self.calibrator.reason().is_none() {
-            self.plan_again(ReplanCause::OffRoute);
+#[derive(Clone, Debug, Default)]
+pub(in crate::nav) struct Replanning {
+    phase: Phase,
+    off_route_since_s: Option<f64>,
+    /// Whether it is off route through no fault of the navigator's.
+    was_carried_off: bool,
+}
+
+impl Replanning {
+    pub fn is_due(&self) -> bool {
+        self.phase != Phase::Following
+    }
+
+    pub fn is_carried_off(&self) -> bool {
+        self.off_route_since_s.is_some() && self.was_carried_off
+    }
+
+    pub fn interrupt(&mut self) {
+        (self.phase, self.off_route_since_s) = (Phase::Following, None);
+    }
+
+    pub fn watch(&mut self, is_off_route: bool, jumped: bool, cx: &Context) {
+        let now_s = cx.clock.now_s;
+        self.was_carried_off = is_off_route && (self.was_carried_off || jumped);
+        self.off_route_since_s = is_off_route.then(|| self.off_route_since_s.unwrap_or(now_s));
+        let is_long = |since_s| now_s - since_s >= cx.config.nav.off_route_s;
+        if !self.is_due() && self.off_route_since_s.is_some_and(is_long) {
+            self.phase = Phase::Noticed;
         }
     }
 
-    /// Returns false if the character is on known ground, or there is none to go back to.
-    fn begin_backtrack(&mut self) -> bool {
-        let (Some(at), Some(known)) = (self.estimator.position(), self.walking.last_known) else {
-            return false;
-        };
-        if self.ground.is_passable(at) || at.distance(known) > MAX_BACKTRACK_M {
-            return false;
-        }
-        self.events.push(Event::Backtracking { to: known });
-        let course = self.course.take();
-        self.drop_course();
-        match course.filter(|_| self.ground.in_sight(at, known)) {
-            Some(course) => {
-                self.course = Some(course.backtrack(at, known, &self.ground, &self.config));
-                self.progress.restart_window();
+    pub fn advance(
+        &mut self,
+        cx: &Context,
+        last_known: Option<Point>,
+        calibrator: &mut Calibrator,
+        out: &mut Outputs,
+    ) -> Option<Ask> {
+        if self.phase == Phase::Noticed {
+            out.progress.replans += 1;
+            if out.progress.has_given_up(cx) {
+                return Some(Ask::GiveUp);
             }
-            None => self.planning.backtrack_to = Some(known),
+            out.progress.keeps_best = !std::mem::take(&mut self.was_carried_off);
+            if let (Some(at), Some(known)) = (cx.estimator.position(), last_known)
+                && !cx.ground.is_passable(at)
+                && at.distance(known) <= MAX_BACKTRACK_M
+            {
+                return Some(Ask::Backtrack(at, known));
+            }
+            self.phase = Phase::Calibrating;
+            calibrator.begin(SyncReason::OffRoute, cx, out);
         }
-        true
+        (!calibrator.is_busy()).then_some(Ask::PlanAgain(ReplanCause::OffRoute))
     }
 }

@@ -1,8 +1,11 @@
 //! Walking on a map that a survey is still drawing.
 
-use crate::grid::Terrain;
-use crate::nav::{Navigator, Reason};
-use crate::plan::{Map, RouteSource};
+use crate::geo::Point;
+use crate::grid::{Grid, Terrain};
+use crate::nav::Reason;
+use crate::nav::context::{Ask, Context};
+use crate::nav::course::Course;
+use crate::plan::{NoRoute, Request, Route, RouteSource};
 
 /// The character goes on while a new route is found, if this much of the old one is clear.
 const CLEAR_AHEAD_M: f64 = 6.0;
@@ -10,101 +13,92 @@ const CLEAR_AHEAD_M: f64 = 6.0;
 const UNSEEN_AHEAD_M: f64 = 2.5;
 /// How long a map is given to be drawn again for a character that is on none of its floors.
 const REDRAW_S: f64 = 2.0;
+/// Each new map brings a new route, so one is told of only if its length changes by this share...
+const NEWS_SHARE: f64 = 0.1;
+/// ...and this much more.
+const NEWS_M: f64 = 3.0;
+
+/// How far the search for a route on the newest map has got.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Renewal {
+    #[default]
+    Needless,
+    Wanted,
+    Asked,
+}
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::nav) struct Surveying {
-    /// A route on the new map is wanted, and whether it has been asked for.
-    pub renewal: Option<bool>,
+    renewal: Renewal,
     /// Since when the character has been waiting for the survey.
     waiting_since_s: Option<f64>,
 }
 
-impl Navigator {
-    /// The same world with other cells, as after a keep-out is drawn. A ride goes on to its end.
-    pub(crate) fn replace_map(&mut self, map: Map) {
-        self.ground.replace_grid(map.grid.clone());
-        self.map = map;
-        let walks_on = self.map.grid.is_growing() && self.zipping.is_none();
-        let Some(course) = self.course.as_ref().filter(|_| walks_on) else {
-            if self.can_plan() {
-                self.drop_course();
-            }
-            return;
-        };
-        let clear_m = course.follower.clear_ahead_m(&self.ground);
-        match clear_m {
+impl Surveying {
+    /// Judges `course` against a map that has just grown.
+    pub fn review(&mut self, cx: &Context, course: &Course) -> Option<Ask> {
+        match course.follower.clear_ahead_m(&cx.ground) {
             None if course.is_final() || course.is_backtrack => {}
-            Some(clear_m) if clear_m < CLEAR_AHEAD_M => self.drop_course(),
-            _ => self.surveying.renewal = Some(false),
+            Some(clear_m) if clear_m < CLEAR_AHEAD_M => return Some(Ask::DropCourse),
+            _ => self.renewal = Renewal::Wanted,
         }
+        None
     }
 
-    /// Changes to a route on the new map as soon as there is one, with no stop.
-    pub(super) fn renew_route(&mut self, routes: &mut dyn RouteSource) {
-        let (Some(is_asked), Some(start)) = (self.surveying.renewal, self.start()) else {
-            return;
-        };
-        if self.unsticking.is_under_way() {
-            return;
-        }
-        if !is_asked {
-            routes.request(self.request(start));
-            self.surveying.renewal = Some(true);
-        }
-        let Some(answer) = routes.poll() else { return };
-        let old_m = self
-            .course
-            .as_ref()
-            .map_or(0.0, |course| course.remaining_m());
-        self.drop_course();
-        if let Ok(route) = answer {
-            let is_news = (route.length_m - old_m).abs() > 0.1 * old_m + 3.0;
-            let told = self.events.len();
-            self.take_route(route, start);
-            if !is_news {
-                self.events.truncate(told);
-            }
-        }
+    pub fn wants_route(&self) -> bool {
+        self.renewal != Renewal::Needless
     }
 
-    /// Whether the character stands where the survey has yet to catch up with it.
-    pub(super) fn is_ahead_of_survey(&self) -> bool {
-        let grid = &self.map.grid;
-        let Some(at) = self.estimator.position().filter(|_| grid.is_growing()) else {
+    /// The route on the new map, once it is there.
+    pub fn poll(
+        &mut self,
+        request: impl FnOnce() -> Request,
+        routes: &mut dyn RouteSource,
+    ) -> Option<Result<Route, NoRoute>> {
+        if self.renewal == Renewal::Wanted {
+            routes.request(request());
+            self.renewal = Renewal::Asked;
+        }
+        routes.poll()
+    }
+
+    pub fn interrupt(&mut self) {
+        self.renewal = Renewal::Needless;
+    }
+
+    /// Whether the survey has yet to catch up with where the character stands.
+    pub fn is_behind(&self, cx: &Context) -> bool {
+        let grid = &cx.map.grid;
+        let Some(at) = cx.estimator.position().filter(|_| grid.is_growing()) else {
             return false;
         };
-        let is_early = |since_s| self.clock.now_s - since_s < REDRAW_S;
-        let has_no_floor = self.feet_m.is_some() && grid.has_heights() && self.footing().is_none();
-        matches!(grid.terrain_at(at), None | Some(Terrain::Unknown))
-            || has_no_floor && self.surveying.waiting_since_s.is_none_or(is_early)
+        let is_early = |since_s| cx.clock.now_s - since_s < REDRAW_S;
+        let has_no_floor = cx.feet_m().is_some() && grid.has_heights() && cx.footing().is_none();
+        is_unseen(grid, at) || has_no_floor && self.waiting_since_s.is_none_or(is_early)
     }
 
-    /// Whether the next few steps are onto ground that the survey has yet to show.
-    pub(super) fn is_at_frontier(&self) -> bool {
-        let grid = &self.map.grid;
-        let Some(course) = self.course.as_ref().filter(|_| grid.is_growing()) else {
-            return false;
-        };
-        let lead_m = self.walking.lead_m;
-        let mut knots = course
-            .follower
-            .line()
-            .knots(lead_m..=lead_m + UNSEEN_AHEAD_M)
-            .iter();
-        knots.any(|knot| matches!(grid.terrain_at(knot.at), None | Some(Terrain::Unknown)))
+    pub fn wait(&mut self, cx: &Context) -> Option<Ask> {
+        let waited_s = cx.clock.now_s - *self.waiting_since_s.get_or_insert(cx.clock.now_s);
+        (waited_s >= cx.config.nav.pose_timeout_s).then_some(Ask::Finish(Reason::NoSurvey))
     }
 
-    pub(super) fn wait_for_survey(&mut self) {
-        let since_s = *self
-            .surveying
-            .waiting_since_s
-            .get_or_insert(self.clock.now_s);
-        if self.clock.now_s - since_s >= self.config.nav.pose_timeout_s {
-            self.finish(Reason::NoSurvey);
-        }
+    pub fn end_wait(&mut self) {
+        self.waiting_since_s = None;
     }
+}
 
-    pub(super) fn end_survey_wait(&mut self) {
-        self.surveying.waiting_since_s = None;
-    }
+/// Whether the next few steps are onto ground that the survey has yet to show.
+pub(in crate::nav) fn is_at_frontier(cx: &Context, course: &Course) -> bool {
+    let (grid, ahead) = (&cx.map.grid, course.lead_m..=course.lead_m + UNSEEN_AHEAD_M);
+    let mut knots = course.follower.line().knots(ahead).iter();
+    grid.is_growing() && knots.any(|knot| is_unseen(grid, knot.at))
+}
+
+/// Whether `route` is worth telling of, in place of one that had `old_m` left.
+pub(in crate::nav) fn is_news(route: &Route, old_m: f64) -> bool {
+    (route.length_m - old_m).abs() > NEWS_SHARE * old_m + NEWS_M
+}
+
+fn is_unseen(grid: &Grid, at: Point) -> bool {
+    matches!(grid.terrain_at(at), None | Some(Terrain::Unknown))
 }

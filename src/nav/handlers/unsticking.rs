@@ -1,21 +1,33 @@
 //! Stuck: the recovery steps, and then finding a way round what is in the way.
 
-use crate::geo::Point;
+use crate::geo::{Bearing, Point};
+use crate::nav::climbing::Climber;
+use crate::nav::context::{Ask, Context, Outputs};
+use crate::nav::course::Course;
 use crate::nav::driver::Way;
 use crate::nav::estimate::Contact;
-use crate::nav::ground::Evidence;
+use crate::nav::ground::{Evidence, Ground};
+use crate::nav::progress::{Progress, is_by_known_obstacle};
 use crate::nav::recovery::{Recovery, Surroundings};
 use crate::nav::sweep::{Reach, Sweep, SweepEnd, contact_m};
-use crate::nav::{Event, Navigator, Reason, ReplanCause};
+use crate::nav::{Event, Reason, ReplanCause};
 
-/// An obstacle met this near to one that is known is taken for more of the same.
-const SAME_OBSTACLE_M: f64 = 8.0;
-/// How far an obstacle is first followed each way. Each later pair of sweeps goes twice as far.
+/// How far an obstacle is first followed each way. Each later pair of sweeps goes twice as far...
 const FIRST_SWEEP_M: f64 = 22.0;
+/// ...this many times over, so that no sweep is endless.
+const MAX_DOUBLINGS: u32 = 4;
 /// The character has not moved at all if it stays within this distance...
 const FROZEN_M: f64 = 0.8;
 /// ...while ways round are tried for this long.
 const FROZEN_S: f64 = 15.0;
+/// The line is barred this far on, which is clear of the character's own place.
+const BARRED_AHEAD_M: f64 = 1.2;
+/// The line this far on shows which side of an obstacle the route favours.
+const ONWARD_M: f64 = 10.0;
+/// An obstacle is taken to run this far into a corner, so that no route squeezes by there.
+const INTO_CORNER_M: f64 = 2.5;
+/// A long one is taken to go on this many times as far as it was followed, so the other way wins.
+const EXTENSION_FACTOR: f64 = 4.0;
 
 #[derive(Clone, Debug)]
 enum Manoeuvre {
@@ -49,172 +61,147 @@ impl Unsticking {
     pub fn interrupt(&mut self) {
         self.manoeuvre = None;
     }
-}
 
-impl Navigator {
-    pub(super) fn contact(&self) -> Contact {
-        match self.unsticking.manoeuvre {
+    pub fn contact(&self, cx: &Context, progress: &Progress, climber: &Climber) -> Contact {
+        match self.manoeuvre {
             Some(Manoeuvre::Sweep(_)) => Contact::Sought,
-            _ if self.progress.recoveries > 0 || self.is_by_known_obstacle() => Contact::Likely,
-            _ if self.walking.climber.is_at_step(self.clock.now_s) => Contact::Likely,
+            _ if progress.expects_obstacle(cx) => Contact::Likely,
+            _ if climber.is_at_step(cx.clock.now_s) => Contact::Likely,
             _ => Contact::Unlikely,
         }
     }
 
-    fn is_by_known_obstacle(&self) -> bool {
-        let is_near = |at| {
-            self.ground
-                .touched_near(at, SAME_OBSTACLE_M)
-                .next()
-                .is_some()
-        };
-        self.estimator.position().is_some_and(is_near)
-    }
-
-    pub(super) fn is_stuck(&self) -> bool {
-        self.unsticking.is_under_way()
-            || self.calibrator.reason().is_none()
-                && self
-                    .progress
-                    .is_stuck(self.is_by_known_obstacle(), &self.config.stuck)
-    }
-
-    pub(super) fn on_stuck(&mut self) {
-        let Some(seen) = self.estimator.position() else {
-            return;
-        };
-
-        let Some(mut manoeuvre) = self
-            .unsticking
-            .manoeuvre
-            .take()
-            .or_else(|| self.begin_manoeuvre(seen))
-        else {
-            return;
+    pub fn advance(
+        &mut self,
+        cx: &mut Context,
+        course: &mut Course,
+        out: &mut Outputs,
+    ) -> Option<Ask> {
+        let seen = cx.estimator.position()?;
+        let mut manoeuvre = match self.manoeuvre.take() {
+            Some(manoeuvre) => manoeuvre,
+            None => {
+                let toward = course.intent?.bearing;
+                let has_steps_left = out.progress.recoveries < cx.config.stuck.max_recoveries;
+                if has_steps_left && !is_by_known_obstacle(cx) {
+                    Manoeuvre::Recovery(self.begin_recovery(toward, cx, out))
+                } else if let Some(sweep) = self.begin_sweep(seen, toward.step(), cx, course, out) {
+                    Manoeuvre::Sweep(sweep)
+                } else {
+                    return Some(Ask::Finish(Reason::Stuck));
+                }
+            }
         };
         let around = Surroundings {
-            now_s: self.clock.now_s,
-            tick_s: self.clock.tick_s,
+            now_s: cx.clock.now_s,
+            tick_s: cx.clock.tick_s,
             seen,
-            rest: self.estimator.outlook(self.clock.t).rest,
-            estimator: &self.estimator,
-            ground: &self.ground,
+            rest: cx.outlook().rest,
+            estimator: &cx.estimator,
+            ground: &cx.ground,
         };
         match &mut manoeuvre {
             Manoeuvre::Recovery(recovery) => {
-                if !recovery.advance(&around, &mut self.driver) {
-                    self.walking.is_coasting = false;
-                    return self.progress.restart_window();
+                if !recovery.advance(&around, &mut out.driver) {
+                    course.is_coasting = false;
+                    out.progress.restart_window();
+                    return None;
                 }
             }
             Manoeuvre::Sweep(sweep) => {
-                if let Some(end) = sweep.advance(&around, &mut self.driver) {
-                    return self.go_round(sweep, end, seen);
+                if let Some(end) = sweep.advance(&around, &mut out.driver) {
+                    self.map_obstacle(sweep, end, seen, &mut cx.ground, out);
+                    return Some(Ask::PlanAgain(ReplanCause::Obstacle));
                 }
             }
         }
-        self.unsticking.manoeuvre = Some(manoeuvre);
+        self.manoeuvre = Some(manoeuvre);
+        None
     }
 
-    fn begin_manoeuvre(&mut self, seen: Point) -> Option<Manoeuvre> {
-        let follower = &self.course.as_ref()?.follower;
-        let ahead = follower.line().at(follower.along_m() + 1.2);
-        let onward = seen
-            .bearing_to(follower.line().at(follower.along_m() + 10.0))
-            .step();
-        let toward = self.walking.intent?.bearing;
+    fn begin_recovery(&mut self, toward: Bearing, cx: &Context, out: &mut Outputs) -> Recovery {
+        out.progress.recoveries += 1;
+        out.summary.recoveries += 1;
+        let (attempt, of) = (out.progress.recoveries, cx.config.stuck.max_recoveries);
+        self.sidesteps += u32::from(attempt == 2);
+        let favoured = [Way::Left, Way::Right][self.sidesteps as usize % 2];
+        let recovery = Recovery::new(attempt, toward, favoured);
+        let step = recovery.step;
+        out.events.push(Event::Recovering { step, attempt, of });
+        recovery
+    }
 
-        let of = self.config.stuck.max_recoveries;
-        if self.progress.recoveries < of && !self.is_by_known_obstacle() {
-            self.progress.recoveries += 1;
-            self.summary.recoveries += 1;
-            let attempt = self.progress.recoveries;
-            self.unsticking.sidesteps += u32::from(attempt == 2);
-            let favoured = if self.unsticking.sidesteps % 2 == 1 {
-                Way::Right
-            } else {
-                Way::Left
-            };
-            let recovery = Recovery::new(attempt, toward, favoured);
-            self.events.push(Event::Recovering {
-                step: recovery.step,
-                attempt,
-                of,
-            });
-            return Some(Manoeuvre::Recovery(recovery));
+    /// `None` if the character cannot move at all.
+    fn begin_sweep(
+        &mut self,
+        seen: Point,
+        into: Point,
+        cx: &mut Context,
+        course: &Course,
+        out: &mut Outputs,
+    ) -> Option<Sweep> {
+        if !is_by_known_obstacle(cx) {
+            (self.origin, self.long_sweeps) = (None, 0);
         }
-
-        if !self.is_by_known_obstacle() {
-            (self.unsticking.origin, self.unsticking.long_sweeps) = (None, 0);
-        }
-        let (_, since_s) = *self
-            .unsticking
-            .frozen
-            .get_or_insert((seen, self.clock.now_s));
-        if self.clock.now_s - since_s > FROZEN_S {
-            self.finish(Reason::Stuck);
+        let (ground, now_s) = (&mut cx.ground, cx.clock.now_s);
+        let (_, since_s) = *self.frozen.get_or_insert((seen, now_s));
+        if now_s - since_s > FROZEN_S {
             return None;
         }
+        let line_at = |on_m| course.follower.line().at(course.follower.along_m() + on_m);
         // A body that slides comes to rest pushing square into what stops it.
-        let into = toward.step();
-        let touch = seen + into * contact_m(&self.ground);
-        let cells = self.ground.mark(touch, touch, Evidence::Touched);
+        let touch = seen + into * contact_m(ground);
+        let cells = ground.mark(touch, touch, Evidence::Touched);
         if cells.is_empty() {
             // Nothing new was learnt, so the route itself must be made to change.
-            self.ground.mark(ahead, ahead, Evidence::Touched);
-            let side = into.to_right();
-            self.ground
-                .mark(touch - side, touch + side, Evidence::Beside);
+            let (ahead, side) = (line_at(BARRED_AHEAD_M), into.to_right());
+            ground.mark(ahead, ahead, Evidence::Touched);
+            ground.mark(touch - side, touch + side, Evidence::Beside);
         }
-        self.events.push(Event::ObstacleMet { at: touch, cells });
-        let origin = *self.unsticking.origin.get_or_insert(seen);
-        let limit_m = FIRST_SWEEP_M * f64::from(1 << (self.unsticking.long_sweeps / 2).min(4));
-        let now_s = self.clock.now_s;
-        Some(Manoeuvre::Sweep(Sweep::new(
-            seen,
-            into,
-            onward,
-            Reach { origin, limit_m },
-            now_s,
-            &self.ground,
-        )))
+        out.events.push(Event::ObstacleMet { at: touch, cells });
+        let reach = Reach {
+            origin: *self.origin.get_or_insert(seen),
+            limit_m: FIRST_SWEEP_M * f64::from(1 << (self.long_sweeps / 2).min(MAX_DOUBLINGS)),
+        };
+        let onward = seen.bearing_to(line_at(ONWARD_M)).step();
+        Some(Sweep::new(seen, into, onward, reach, now_s, ground))
     }
 
-    /// Puts what a sweep found on the map, and plans round it.
-    fn go_round(&mut self, sweep: &Sweep, end: SweepEnd, seen: Point) {
+    /// Puts what a sweep found on the map.
+    fn map_obstacle(
+        &mut self,
+        sweep: &Sweep,
+        end: SweepEnd,
+        seen: Point,
+        ground: &mut Ground,
+        out: &mut Outputs,
+    ) {
         let mut cells = Vec::new();
         for &(from, to, evidence) in &sweep.found {
-            let news = self.ground.mark(from, to, evidence);
+            let news = ground.mark(from, to, evidence);
             cells.extend(news.into_iter().filter(|_| evidence == Evidence::Touched));
         }
         if !cells.is_empty() {
-            self.events.push(Event::ObstacleMet { at: seen, cells });
+            out.events.push(Event::ObstacleMet { at: seen, cells });
         }
         let (frontier, along) = sweep.frontier();
         match end {
             SweepEnd::Through => {}
             SweepEnd::Cornered => {
-                self.ground
-                    .mark(frontier, frontier + along * 2.5, Evidence::Beside);
+                ground.mark(frontier, frontier + along * INTO_CORNER_M, Evidence::Beside);
             }
             SweepEnd::FarEnough => {
-                self.unsticking.long_sweeps += 1;
+                self.long_sweeps += 1;
                 // With both ways tried, what was skipped is worth a look before going further.
-                let has_tried_both = self.unsticking.long_sweeps.is_multiple_of(2);
-                self.ground.forget(if has_tried_both {
-                    Evidence::Skipped
-                } else {
-                    Evidence::Extended
+                ground.forget(match self.long_sweeps.is_multiple_of(2) {
+                    true => Evidence::Skipped,
+                    false => Evidence::Extended,
                 });
-                self.ground.mark(
-                    frontier,
-                    frontier + along * (4.0 * sweep.swept_m()),
-                    Evidence::Extended,
-                );
+                let beyond = frontier + along * (EXTENSION_FACTOR * sweep.swept_m());
+                ground.mark(frontier, beyond, Evidence::Extended);
             }
         }
-        self.planning.setbacks += 1;
-        (self.progress.replans, self.progress.recoveries) = (0, 0);
-        self.plan_again(ReplanCause::Obstacle);
+        out.progress.setbacks += 1;
+        out.progress.refund();
     }
 }

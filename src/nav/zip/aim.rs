@@ -1,14 +1,22 @@
 //! Where to point the camera to ride one line.
 
-use super::View;
 use crate::geo::{Bearing, Point3};
+use crate::nav::context::Context;
 
 /// Pitch cannot be read, so each miss tries another, until the likely range is covered.
 const PITCH_TRIES_DEG: [f64; 7] = [0.0, -22.0, 22.0, -44.0, 44.0, -11.0, 11.0];
-/// A rack this near the line of aim, in yaw and in pitch, could take the click.
-const RIVAL_DEG: (f64, f64) = (5.0, 22.0);
-/// How far the aim leans away from such a rack.
-const LEAN_DEG: (f64, f64) = (2.0, 7.0);
+/// A rack this near the line of aim could take the click...
+const RIVAL_YAW_DEG: f64 = 5.0;
+/// ...with more allowed in pitch, which is only reckoned.
+const RIVAL_PITCH_DEG: f64 = 22.0;
+/// The aim leans away from such a rack by this much, which still takes in the one wanted...
+const LEAN_YAW_DEG: f64 = 2.0;
+/// ...and by this much in pitch.
+const LEAN_PITCH_DEG: f64 = 7.0;
+/// A rival nearer to the aim than this is on neither side of it...
+const DEAD_ON_YAW_DEG: f64 = 0.05;
+/// ...or than this in pitch.
+const DEAD_ON_PITCH_DEG: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Aim {
@@ -20,15 +28,17 @@ pub(super) struct Aim {
 }
 
 impl Aim {
-    pub fn new(from: Point3, to: Point3, misses: u32, view: &View) -> Self {
+    pub fn new(from: Point3, to: Point3, misses: u32, cx: &Context) -> Self {
         let yaw = from.ground().bearing_to(to.ground());
         let pitch_deg = from.pitch_to(to);
-        let reach_m = view
+        let reach_m = cx
+            .map
             .racks
             .iter()
             .map(|rack| rack.reach_m)
             .fold(0.0, f64::max);
-        let rivals: Vec<(f64, f64)> = view
+        let rivals: Vec<(f64, f64)> = cx
+            .map
             .racks
             .iter()
             .map(|rack| rack.position)
@@ -39,7 +49,7 @@ impl Aim {
                     from.pitch_to(rack) - pitch_deg,
                 )
             })
-            .filter(|(yaw, pitch)| yaw.abs() < RIVAL_DEG.0 && pitch.abs() < RIVAL_DEG.1)
+            .filter(|(yaw, pitch)| yaw.abs() < RIVAL_YAW_DEG && pitch.abs() < RIVAL_PITCH_DEG)
             .collect();
         // With rivals on both sides, dead on is the best that can be done.
         let away = |off: fn(&(f64, f64)) -> f64, least_deg: f64| {
@@ -47,8 +57,8 @@ impl Aim {
             f64::from(any(-1.0)) - f64::from(any(1.0))
         };
         Self {
-            yaw: yaw.turned(LEAN_DEG.0 * away(|rival| rival.0, 0.05)),
-            pitch_deg: pitch_deg + LEAN_DEG.1 * away(|rival| rival.1, 2.0),
+            yaw: yaw.turned(LEAN_YAW_DEG * away(|rival| rival.0, DEAD_ON_YAW_DEG)),
+            pitch_deg: pitch_deg + LEAN_PITCH_DEG * away(|rival| rival.1, DEAD_ON_PITCH_DEG),
             pitch_offset_deg: PITCH_TRIES_DEG[misses as usize % PITCH_TRIES_DEG.len()],
         }
     }

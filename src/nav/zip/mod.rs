@@ -8,54 +8,12 @@ mod riding;
 pub(super) use boarding::Boarder;
 pub(super) use riding::{Ride, RideEnd};
 
-use super::estimate::Estimator;
-use super::ground::Ground;
-use super::{Hud, Pose, ZipPhase};
-use crate::config::Config;
+use super::context::Context;
 use crate::geo::Point3;
-use crate::plan::{Link, Rack};
+use crate::plan::Link;
 
 /// How many times a trip with no other way tries again what it had given up on.
 const SECOND_CHANCES: u32 = 2;
-
-/// What the character is doing with a zip line.
-#[derive(Clone, Debug)]
-pub(super) enum Zipping {
-    Boarding(Boarder),
-    Riding(Ride),
-    /// On `rack`, waiting for a route from it.
-    Standing {
-        rack: Point3,
-    },
-    Dismounting {
-        rack: Point3,
-        pressed_s: Option<f64>,
-    },
-}
-
-impl Zipping {
-    pub fn phase(&self) -> ZipPhase {
-        match self {
-            Self::Boarding(boarder) => boarder.phase(),
-            Self::Riding(ride) => ride.phase(),
-            Self::Standing { .. } => ZipPhase::Aiming,
-            Self::Dismounting { .. } => ZipPhase::Dismounting,
-        }
-    }
-}
-
-/// What boarding and riding need to know on one tick.
-pub(super) struct View<'a> {
-    /// The trip's clock, and the observation's.
-    pub now_s: f64,
-    pub t: f64,
-    pub hud: Hud,
-    pub pose: &'a Pose,
-    pub estimator: &'a Estimator,
-    pub ground: &'a Ground,
-    pub racks: &'a [Rack],
-    pub config: &'a Config,
-}
 
 /// What this trip has found out about the lines.
 #[derive(Clone, Debug, Default)]
@@ -104,10 +62,14 @@ impl ZipMemory {
 }
 
 /// The rack that someone at `point` stands on. Height tells floors apart.
-pub(super) fn rack_at(point: Point3, racks: &[Rack], within_m: f64) -> Option<Point3> {
+pub(super) fn rack_at(point: Point3, cx: &Context) -> Option<Point3> {
+    let racks = cx.map.racks.iter().map(|rack| rack.position);
     racks
-        .iter()
-        .map(|rack| rack.position)
-        .filter(|rack| rack.ground().distance(point.ground()) <= within_m)
+        .filter(|rack| rack.ground().distance(point.ground()) <= cx.config.ride.arrive_m)
         .min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)))
+}
+
+/// Whether some place counts as being at both, so that one could be taken for the other.
+pub(super) fn is_beside(a: Point3, b: Point3, cx: &Context) -> bool {
+    a.ground().distance(b.ground()) <= 2.0 * cx.config.ride.arrive_m
 }

@@ -2,8 +2,9 @@
 
 use super::aim::Aim;
 use super::landing::landing;
-use super::{View, ZipMemory, rack_at};
+use super::{ZipMemory, rack_at};
 use crate::geo::Point3;
+use crate::nav::context::Context;
 use crate::nav::driver::Driver;
 use crate::nav::{Event, Key, RideResult, ZipPhase};
 use crate::plan::Link;
@@ -12,6 +13,16 @@ use crate::plan::Link;
 const GROUNDED_S: f64 = 0.6;
 /// A heading that will not settle on the aim is no reason never to try.
 const AIM_PATIENCE_S: f64 = 5.0;
+/// A longer gap between ticks could hide the start of a ride.
+const UNSEEN_S: f64 = 0.5;
+/// Counts sent past the camera's limit would be lost, and spoil the reckoning of the pitch.
+const MAX_PITCH_DEG: f64 = 75.0;
+/// The turn still to make must be within the tolerance divided by this...
+const TURN_DIVISOR: f64 = 3.0;
+/// ...and the doubt within it divided by this, so that both together are well inside it.
+const DOUBT_DIVISOR: f64 = 2.5;
+/// One heading on the aim may be the camera swinging past.
+const ON_AIM_TICKS: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::nav) enum RideEnd {
@@ -26,7 +37,7 @@ pub(in crate::nav) enum RideEnd {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Step {
+enum HopStage {
     /// `on_aim` counts the headings in a row that agree with the aim.
     Aim {
         on_aim: u32,
@@ -45,7 +56,7 @@ enum Step {
 pub(in crate::nav) struct Ride {
     /// The rack last stood on, and those still to come.
     racks: Vec<Point3>,
-    step: Step,
+    stage: HopStage,
     /// When aiming began, or the click was sent.
     since_s: f64,
     aim: Option<Aim>,
@@ -64,7 +75,7 @@ impl Ride {
     pub fn new(racks: Vec<Point3>, now_s: f64) -> Self {
         Self {
             racks,
-            step: Step::Aim { on_aim: 0 },
+            stage: HopStage::Aim { on_aim: 0 },
             since_s: now_s,
             aim: None,
             misses: 0,
@@ -77,15 +88,15 @@ impl Ride {
     }
 
     pub fn phase(&self) -> ZipPhase {
-        match self.step {
-            Step::Aim { .. } => ZipPhase::Aiming,
-            Step::Clicked { .. } | Step::Moving => ZipPhase::Moving,
-            Step::Landed { .. } => ZipPhase::WaitingTemplate,
+        match self.stage {
+            HopStage::Aim { .. } => ZipPhase::Aiming,
+            HopStage::Clicked { .. } | HopStage::Moving => ZipPhase::Moving,
+            HopStage::Landed { .. } => ZipPhase::WaitingTemplate,
         }
     }
 
     pub fn needs_heading(&self) -> bool {
-        matches!(self.step, Step::Aim { .. })
+        matches!(self.stage, HopStage::Aim { .. })
     }
 
     pub fn has_moved(&self) -> bool {
@@ -103,29 +114,29 @@ impl Ride {
 
     /// How long the present hop has been under way.
     pub fn riding_s(&self, now_s: f64) -> f64 {
-        match self.step {
-            Step::Aim { .. } | Step::Clicked { .. } => 0.0,
-            Step::Moving | Step::Landed { .. } => now_s - self.since_s,
+        match self.stage {
+            HopStage::Aim { .. } | HopStage::Clicked { .. } => 0.0,
+            HopStage::Moving | HopStage::Landed { .. } => now_s - self.since_s,
         }
     }
 
     pub fn advance(
         &mut self,
-        view: &View,
+        cx: &Context,
         memory: &mut ZipMemory,
         driver: &mut Driver,
         events: &mut Vec<Event>,
     ) -> Option<RideEnd> {
         let (from, to) = (self.racks[0], self.racks[1]);
-        let config = &view.config.ride;
-        let elapsed_s = view.now_s - self.since_s;
-        self.world_since_s = view
+        let config = &cx.config.ride;
+        let elapsed_s = cx.clock.now_s - self.since_s;
+        self.world_since_s = cx
             .hud
             .world
-            .then(|| self.world_since_s.unwrap_or(view.now_s));
+            .then(|| self.world_since_s.unwrap_or(cx.clock.now_s));
         if self
             .world_since_s
-            .is_some_and(|since_s| view.now_s - since_s >= GROUNDED_S)
+            .is_some_and(|since_s| cx.clock.now_s - since_s >= GROUNDED_S)
         {
             return Some(RideEnd::Grounded);
         }
@@ -137,75 +148,69 @@ impl Ride {
             });
             return Some(RideEnd::Lost);
         }
-        self.is_watched = self.needs_heading() || self.is_watched && view.t - self.watched_t < 0.5;
-        self.watched_t = view.t;
-        let is_off_rack = !view.hud.on_rack && !view.hud.world;
-        let stands_at = match self.step {
+        self.is_watched =
+            self.needs_heading() || self.is_watched && cx.clock.t - self.watched_t < UNSEEN_S;
+        self.watched_t = cx.clock.t;
+        let is_off_rack = !cx.hud.on_rack && !cx.hud.world;
+        let stands_at = match self.stage {
             // A click that was taken for a miss can still start a ride.
-            Step::Aim { .. } if self.misses > 0 && is_off_rack => {
-                self.step = Step::Moving;
+            HopStage::Aim { .. } if self.misses > 0 && is_off_rack => {
+                self.stage = HopStage::Moving;
                 None
             }
-            Step::Aim { .. } if self.cut_short => return Some(RideEnd::Stranded(from)),
-            Step::Aim { on_aim } => {
-                self.take_aim(on_aim, view, memory, driver);
+            HopStage::Aim { .. } if self.cut_short => return Some(RideEnd::Stranded(from)),
+            HopStage::Aim { on_aim } => {
+                self.take_aim(on_aim, cx, memory, driver);
                 None
             }
-            Step::Clicked { rode_on: false } => {
+            HopStage::Clicked { rode_on: false } => {
                 driver.tap.insert(Key::RideOn);
-                self.step = Step::Clicked { rode_on: true };
+                self.stage = HopStage::Clicked { rode_on: true };
                 None
             }
-            Step::Clicked { .. } | Step::Landed { .. } if is_off_rack => {
-                self.step = Step::Moving;
+            HopStage::Clicked { .. } | HopStage::Landed { .. } if is_off_rack => {
+                self.stage = HopStage::Moving;
                 None
             }
             // A whole ride can pass unseen, during a pause or with no pose.
-            Step::Clicked { .. } if !self.is_watched => {
-                self.step = Step::Landed { t: view.t };
+            HopStage::Clicked { .. } if !self.is_watched => {
+                self.stage = HopStage::Landed { t: cx.clock.t };
                 None
             }
-            Step::Clicked { .. } if elapsed_s >= config.trigger_timeout_s => {
-                let fed = view.estimator.feed().map(|feed| feed.at);
-                Some(
-                    fed.and_then(|at| rack_at(at, view.racks, config.arrive_m))
-                        .unwrap_or(from),
-                )
+            HopStage::Clicked { .. } if elapsed_s >= config.trigger_timeout_s => {
+                let fed = cx.estimator.feed().map(|feed| feed.at);
+                Some(fed.and_then(|at| rack_at(at, cx)).unwrap_or(from))
             }
-            Step::Clicked { .. } => {
+            HopStage::Clicked { .. } => {
                 // The miss that bans a line waits for the feed's word as well.
                 let is_last = self.misses + 1 >= config.max_misses;
                 (!is_last && elapsed_s >= config.hint_timeout_s).then_some(from)
             }
-            Step::Moving => {
-                if view.hud.is_on_rack() {
-                    self.step = Step::Landed { t: view.t };
+            HopStage::Moving => {
+                if cx.hud.is_on_rack() {
+                    self.stage = HopStage::Landed { t: cx.clock.t };
                 }
                 None
             }
-            Step::Landed { t } => {
+            HopStage::Landed { t } => {
                 // The feed takes a while to name the rack, which is time to face the next.
-                if let Some(next) = self
-                    .racks
-                    .get(2)
-                    .filter(|_| view.estimator.is_camera_sure())
-                {
-                    driver.face(to.ground().bearing_to(next.ground()), view.estimator);
+                if let Some(next) = self.racks.get(2).filter(|_| cx.estimator.is_camera_sure()) {
+                    driver.face(to.ground().bearing_to(next.ground()), &cx.estimator);
                 }
-                landing(view, from, to, t)
+                landing(cx, from, to, t)
             }
         };
-        self.conclude_hop(stands_at?, view, memory, events)
+        self.conclude_hop(stands_at?, cx, memory, events)
     }
 
-    fn take_aim(&mut self, on_aim: u32, view: &View, memory: &mut ZipMemory, driver: &mut Driver) {
-        let estimator = view.estimator;
+    fn take_aim(&mut self, on_aim: u32, cx: &Context, memory: &mut ZipMemory, driver: &mut Driver) {
+        let estimator = &cx.estimator;
         let (from, to) = (self.racks[0], self.racks[1]);
         let aim = *self
             .aim
-            .get_or_insert_with(|| Aim::new(from, to, self.misses, view));
-        let per_count_deg = view.config.turn.pitch_degrees_per_count;
-        let pitch_deg = (aim.pitch_deg + aim.pitch_offset_deg).clamp(-75.0, 75.0);
+            .get_or_insert_with(|| Aim::new(from, to, self.misses, cx));
+        let per_count_deg = cx.config.turn.pitch_degrees_per_count;
+        let pitch_deg = (aim.pitch_deg + aim.pitch_offset_deg).clamp(-MAX_PITCH_DEG, MAX_PITCH_DEG);
         let counts_up = ((pitch_deg - memory.pitch_deg) / per_count_deg).round();
         memory.pitch_deg += counts_up * per_count_deg;
         driver.mouse[1] = -counts_up as i32;
@@ -215,31 +220,33 @@ impl Ride {
         } else {
             180.0
         };
-        let tolerance_deg = view.config.ride.aim_tolerance_deg;
-        let is_on_aim = turn_deg.abs() <= tolerance_deg / 3.0
-            && estimator.camera_doubt_deg() <= tolerance_deg / 2.5
+        let tolerance_deg = cx.config.ride.aim_tolerance_deg;
+        let is_on_aim = turn_deg.abs() <= tolerance_deg / TURN_DIVISOR
+            && estimator.camera_doubt_deg() <= tolerance_deg / DOUBT_DIVISOR
             && estimator
                 .heading()
                 .is_some_and(|seen| seen.turn_to(aim.yaw).abs() <= tolerance_deg);
         let on_aim = if is_on_aim { on_aim + 1 } else { 0 };
-        self.step = Step::Aim { on_aim };
-        if view.hud.is_on_rack() && (on_aim >= 2 || view.now_s - self.since_s > AIM_PATIENCE_S) {
+        self.stage = HopStage::Aim { on_aim };
+        if cx.hud.is_on_rack()
+            && (on_aim >= ON_AIM_TICKS || cx.clock.now_s - self.since_s > AIM_PATIENCE_S)
+        {
             driver.tap.insert(Key::Click);
-            (self.step, self.since_s) = (Step::Clicked { rode_on: false }, view.now_s);
+            (self.stage, self.since_s) = (HopStage::Clicked { rode_on: false }, cx.clock.now_s);
         }
     }
 
     fn conclude_hop(
         &mut self,
         stands_at: Point3,
-        view: &View,
+        cx: &Context,
         memory: &mut ZipMemory,
         events: &mut Vec<Event>,
     ) -> Option<RideEnd> {
         let (from, to) = (self.racks[0], self.racks[1]);
         let link = Link::new(from, to);
         let aim = self.aim.take();
-        (self.step, self.since_s) = (Step::Aim { on_aim: 0 }, view.now_s);
+        (self.stage, self.since_s) = (HopStage::Aim { on_aim: 0 }, cx.clock.now_s);
         if stands_at == from {
             events.push(Event::Ride {
                 from,
@@ -247,7 +254,7 @@ impl Ride {
                 result: RideResult::NotTriggered,
             });
             self.misses += 1;
-            if self.misses < view.config.ride.max_misses {
+            if self.misses < cx.config.ride.max_misses {
                 return None;
             }
             memory.dead.push(link);

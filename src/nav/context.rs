@@ -1,0 +1,69 @@
+//! What a handler reads, what it writes, and what it may ask the navigator for.
+
+use super::clock::Clock;
+use super::course::Course;
+use super::driver::Driver;
+use super::estimate::{Estimator, Outlook};
+use super::ground::Ground;
+use super::progress::Progress;
+use super::{Event, Hud, Pose, Reason, ReplanCause, Summary};
+use crate::config::{Config, PoseSource};
+use crate::geo::{Point, Point3};
+use crate::plan::Map;
+
+/// What is known on this tick. Handlers only read it, but for the two that mark the ground.
+pub(super) struct Context {
+    pub config: Config,
+    pub map: Map,
+    pub goal: Point,
+    pub clock: Clock,
+    pub ground: Ground,
+    pub estimator: Estimator,
+    /// The last fresh pose, and the cues that came with it.
+    pub pose: Pose,
+    pub hud: Hud,
+}
+
+impl Context {
+    pub fn outlook(&self) -> Outlook {
+        self.estimator.outlook(self.clock.t)
+    }
+
+    /// The height of the feet, in a game whose pose gives it as promptly as the position.
+    pub fn feet_m(&self) -> Option<f64> {
+        let is_prompt = self.config.game.pose == PoseSource::Feed;
+        self.pose.y.filter(|_| is_prompt)
+    }
+
+    /// The free ground that the character stands on, on a map with heights.
+    pub fn footing(&self) -> Option<Point> {
+        let seen = self.estimator.position()?;
+        let feet = Point3::new(seen.x, self.feet_m()?, seen.z);
+        self.map.grid.footing(feet, &self.config.body)
+    }
+}
+
+/// What any handler may write: this tick's keys and events, and the trip's accounts.
+pub(super) struct Outputs {
+    pub driver: Driver,
+    pub events: Vec<Event>,
+    pub summary: Summary,
+    pub progress: Progress,
+}
+
+/// A change that reaches past a handler's own state, and so is the navigator's to make.
+pub(super) enum Ask {
+    Finish(Reason),
+    /// Time or replans have run out.
+    GiveUp,
+    SetOut(Box<Course>),
+    /// Plan afresh, though nothing went wrong.
+    DropCourse,
+    PlanAgain(ReplanCause),
+    /// Go back from the first point to known ground at the second.
+    Backtrack(Point, Point),
+    /// A leg has put the character down here, to within so many metres.
+    Land(Point, f64),
+    /// The character is walking, so it no longer waits for a survey.
+    EndSurveyWait,
+}

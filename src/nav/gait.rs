@@ -1,0 +1,56 @@
+//! Checks the gait against the speed: the walk toggle may have been left on, or a tap missed.
+
+use super::context::{Context, Outputs};
+use super::estimate::Gait;
+use crate::geo::Point;
+
+/// A correction takes a while to show in the speed, so the next waits this long.
+const CORRECTION_GAP_S: f64 = 2.5;
+/// Scraping along something looks like walking, so walls must be this far off...
+const CLEAR_M: f64 = 0.6;
+/// ...and are looked for a little further.
+const WALL_SEARCH_M: f64 = 1.0;
+/// Above this share of the running speed, the character cannot be walking.
+const RUNNING_SHARE: f64 = 0.6;
+/// Below this share of the walking speed it is held up, which says nothing of the gait.
+const HELD_UP_SHARE: f64 = 0.55;
+/// Up to this many times the walking speed is a walk, as the config's speed is a guess.
+const WALKING_FACTOR: f64 = 1.45;
+/// A sprint that is not this many times as quick as a run never began.
+const SPRINTING_FACTOR: f64 = 1.03;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct GaitCheck {
+    corrected_s: f64,
+}
+
+impl GaitCheck {
+    pub fn run(&mut self, at: Point, cx: &Context, out: &mut Outputs) {
+        if cx.clock.now_s - self.corrected_s < CORRECTION_GAP_S && self.corrected_s > 0.0 {
+            return;
+        }
+        let Some((believed, speed)) = cx.estimator.steady_pace() else {
+            return;
+        };
+        if out.summary.recoveries > 0 || cx.ground.clearance_m(at, WALL_SEARCH_M) <= CLEAR_M {
+            return;
+        }
+        let (movement, driver) = (&cx.config.movement, &mut out.driver);
+        let is_quick = speed > RUNNING_SHARE * movement.run_speed;
+        if believed != Gait::Walk && is_quick {
+            driver.verify(believed);
+        }
+        let is_slow = speed < WALKING_FACTOR * movement.walk_speed;
+        let seen = match believed {
+            _ if speed < HELD_UP_SHARE * movement.walk_speed => return,
+            _ if is_slow && !driver.is_verified(believed) => Gait::Walk,
+            Gait::Walk if is_quick => Gait::Run,
+            Gait::Sprint if speed < SPRINTING_FACTOR * cx.estimator.speed(Gait::Run) => Gait::Run,
+            _ => return,
+        };
+        if seen != believed {
+            driver.correct_gait(seen);
+            self.corrected_s = cx.clock.now_s;
+        }
+    }
+}

@@ -1,0 +1,322 @@
+//! A leg on zip lines: the hand-overs between walking, boarding, riding and getting down.
+
+use super::Runner;
+use crate::geo::{Point, Point3};
+use crate::nav::context::{Ask, Context, Outputs};
+use crate::nav::course::Course;
+use crate::nav::zip::{Boarder, Ride, RideEnd, ZipMemory, is_beside, rack_at};
+use crate::nav::{Boarding, Event, Key, Reason, ReplanCause, State, Status, Trip, ZipPhase};
+use crate::plan::{Leg, Request};
+
+/// The key to get down is pressed again if nothing has happened after this long.
+const DISMOUNT_RETRY_S: f64 = 2.0;
+/// How far from its rack's mark a character that has just got down may stand.
+const DISMOUNT_DOUBT_M: f64 = 0.5;
+/// With a long delay, waiting to see the character at the rack would carry it past, so the
+/// approach also begins when it would slide to within this share of `ride.approach_m`.
+const SLIDE_SHARE: f64 = 0.4;
+/// With this little left, the walk has no more to say about the way to the rack.
+const WALK_OVER_M: f64 = 1.0;
+/// A failure can mean a long way round, so it earns the time of this many obstacles.
+const FAILURE_SETBACKS: u32 = 2;
+/// Floors for the lengths that a ride's progress is a share of, which may be nothing.
+const SHORTEST_HOP_M: f64 = 0.1;
+const SHORTEST_REST_M: f64 = 1.0;
+
+/// What the character is doing with a zip line.
+#[derive(Clone, Debug, Default)]
+enum Phase {
+    #[default]
+    Off,
+    Boarding(Boarder),
+    /// On this rack, waiting for a route from it.
+    Standing(Point3),
+    Riding(Ride),
+    /// Getting down from this rack; and when the key for that was last pressed.
+    Dismounting(Point3, Option<f64>),
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::nav) struct Rider {
+    phase: Phase,
+    pub memory: ZipMemory,
+    /// Since when the character has stood on a rack that is not yet identified.
+    on_rack_since_s: Option<f64>,
+}
+
+impl Runner for Rider {
+    fn advance(
+        &mut self,
+        state: State,
+        cx: &Context,
+        course: Option<&Course>,
+        out: &mut Outputs,
+    ) -> Option<Ask> {
+        if state == State::ZipLineApproach {
+            let ask = self.board(cx, course, out);
+            if self.standing_on().is_none() || course.is_none() {
+                return ask;
+            }
+        }
+        if out.progress.is_out_of_time(cx) {
+            return Some(Ask::Finish(Reason::TimeLimit));
+        }
+        match std::mem::take(&mut self.phase) {
+            Phase::Standing(rack) => self.phase = leave_rack(rack, cx, course),
+            Phase::Riding(ride) => return self.ride(ride, cx, out),
+            Phase::Dismounting(rack, pressed_s) => return self.dismount(rack, pressed_s, cx, out),
+            other => self.phase = other,
+        }
+        None
+    }
+
+    fn constrain(&self, _cx: &Context, request: &mut Request) {
+        let memory = &self.memory;
+        request.banned_links = memory.dead.iter().chain(&memory.wayward).copied().collect();
+        request.unboardable.clone_from(&memory.unboardable);
+        request.on_rack = self.standing_on();
+    }
+
+    /// The locator cannot follow a ride, so this is where it should have got to.
+    fn show(&self, cx: &Context, course: Option<&Course>, status: &mut Status) {
+        // How many of the chain's racks are not behind, once the first has been left.
+        let (phase, at, racks_left) = match &self.phase {
+            Phase::Off => return,
+            Phase::Boarding(boarder) => return status.zip_phase = Some(boarder.phase()),
+            Phase::Standing(rack) => (ZipPhase::Aiming, rack.ground(), None),
+            Phase::Dismounting(rack, _) => (ZipPhase::Dismounting, rack.ground(), Some(1)),
+            Phase::Riding(ride) => {
+                let (from, to) = (ride.racks()[0], ride.racks()[1]);
+                let ridden_m = ride.riding_s(cx.clock.now_s) * cx.config.movement.zip_speed;
+                let share = (ridden_m / from.distance(to).max(SHORTEST_HOP_M)).min(1.0);
+                let at = from.ground().lerp(to.ground(), share);
+                (ride.phase(), at, Some(ride.racks().len()))
+            }
+        };
+        (status.zip_phase, status.position) = (Some(phase), Some(at));
+        let Some(course) = course else { return };
+        if racks_left.is_some() {
+            status.next_waypoint = course.next_leg_waypoint().map_or(1, |first| first + 1);
+        }
+        let Some(chain) = chain(course) else { return };
+        let done = racks_left.map_or(0, |left| chain.len().saturating_sub(left));
+        let hops = chain[..=done].windows(2);
+        let hops_m: f64 = hops.map(|hop| hop[0].distance(hop[1])).sum();
+        let ridden_m = hops_m + chain[done].ground().distance(at);
+        let share = 1.0 - (ridden_m / course.beyond_m.max(SHORTEST_REST_M)).min(1.0);
+        status.remaining_m = course.beyond_m * share;
+        status.remaining_s = course.beyond_s * share;
+    }
+
+    fn needs_heading(&self, cx: &Context) -> bool {
+        match &self.phase {
+            Phase::Boarding(boarder) => !boarder.is_committed(),
+            Phase::Riding(ride) => ride.needs_heading() && cx.hud.on_rack,
+            Phase::Off | Phase::Standing(_) | Phase::Dismounting(..) => false,
+        }
+    }
+
+    fn can_plan(&self) -> bool {
+        self.standing_on().is_some()
+    }
+
+    fn break_off(&mut self) -> bool {
+        match &mut self.phase {
+            Phase::Riding(ride) => ride.cut_short(),
+            Phase::Boarding(boarder) if !boarder.is_committed() => self.abandon(),
+            _ => {}
+        }
+        !matches!(self.phase, Phase::Riding(_))
+    }
+}
+
+impl Rider {
+    pub fn new(trip: Trip) -> Self {
+        Self {
+            phase: Phase::Off,
+            memory: ZipMemory::new(trip.banned_links, trip.learned.pitch_deg.unwrap_or(0.0)),
+            on_rack_since_s: None,
+        }
+    }
+
+    pub fn is_under_way(&self) -> bool {
+        !matches!(self.phase, Phase::Off)
+    }
+
+    pub fn abandon(&mut self) {
+        self.phase = Phase::Off;
+    }
+
+    pub fn standing_on(&self) -> Option<Point3> {
+        match self.phase {
+            Phase::Standing(rack) => Some(rack),
+            _ => None,
+        }
+    }
+
+    pub fn is_boarding(&self, cx: &Context, course: Option<&Course>) -> bool {
+        match self.phase {
+            Phase::Boarding(_) => true,
+            Phase::Off => cx.hud.world && course.and_then(|it| rack_in_reach(cx, it)).is_some(),
+            _ => false,
+        }
+    }
+
+    /// A trip can begin on a rack, and the player can get on or off one during a pause.
+    pub fn notice_rack(&mut self, cx: &Context) -> Option<Ask> {
+        self.phase = match self.phase {
+            Phase::Off if cx.hud.is_on_rack() => {
+                let height_m = cx.pose.y.unwrap_or(0.0);
+                let located = cx
+                    .pose
+                    .position()
+                    .map(|at| Point3::new(at.x, height_m, at.z));
+                let at = cx.estimator.feed().map(|feed| feed.at).or(located)?;
+                // The feed may still be showing the way here.
+                let since_s = *self.on_rack_since_s.get_or_insert(cx.clock.now_s);
+                let is_overdue = cx.clock.now_s - since_s > cx.config.calibration.timeout_s;
+                Phase::Standing(rack_at(at, cx).or(is_overdue.then_some(at))?)
+            }
+            Phase::Standing(_) if cx.hud.world => Phase::Off,
+            _ => {
+                self.on_rack_since_s = None;
+                return None;
+            }
+        };
+        Some(Ask::DropCourse)
+    }
+
+    fn board(&mut self, cx: &Context, course: Option<&Course>, out: &mut Outputs) -> Option<Ask> {
+        let mut boarder = match std::mem::take(&mut self.phase) {
+            Phase::Boarding(boarder) => boarder,
+            _ => Boarder::new(rack_in_reach(cx, course?)?, cx.clock.now_s),
+        };
+        let (rack, retry) = (boarder.rack, boarder.is_retry);
+        let is_hidden = |at: Point| !cx.ground.in_sight(at, rack.ground());
+        let route = course.and_then(|course| course.intent).filter(|intent| {
+            intent.to_go_m > WALK_OVER_M && cx.estimator.position().is_some_and(is_hidden)
+        });
+        let result = boarder.advance(cx, route.map(|it| it.bearing), &mut out.driver);
+        if let Some(result) = result {
+            out.events.push(Event::Boarding {
+                rack,
+                result,
+                retry,
+            });
+        }
+        self.phase = match result {
+            None => Phase::Boarding(boarder),
+            Some(Boarding::Boarded) => Phase::Standing(rack),
+            Some(Boarding::NotBoarded) if !retry => {
+                boarder.retry(cx.clock.now_s);
+                Phase::Boarding(boarder)
+            }
+            Some(_) => return Some(self.give_up_on_rack(rack, out)),
+        };
+        None
+    }
+
+    fn give_up_on_rack(&mut self, rack: Point3, out: &mut Outputs) -> Ask {
+        out.driver.set_walking(false);
+        self.memory.unboardable.push(rack);
+        self.memory.has_failed = true;
+        out.events.push(Event::RackGivenUp { rack });
+        plan_round_failure(out)
+    }
+
+    fn ride(&mut self, mut ride: Ride, cx: &Context, out: &mut Outputs) -> Option<Ask> {
+        let (from, had_moved) = (ride.racks()[0], ride.has_moved());
+        let end = ride.advance(cx, &mut self.memory, &mut out.driver, &mut out.events);
+        out.summary.rides += u32::from(ride.has_moved() && !had_moved);
+        let stands_at = match end {
+            Some(RideEnd::Arrived(rack) | RideEnd::Stranded(rack)) => rack,
+            _ => ride.racks()[0],
+        };
+        out.summary.distance_m += from.distance(stands_at);
+        let Some(end) = end else {
+            self.phase = Phase::Riding(ride);
+            return None;
+        };
+        Some(match end {
+            RideEnd::Arrived(rack) => return self.dismount(rack, None, cx, out),
+            RideEnd::Stranded(rack) => {
+                self.phase = Phase::Standing(rack);
+                plan_round_failure(out)
+            }
+            RideEnd::Grounded if !ride.has_moved() => {
+                // The boarding was believed, but the character never left the ground.
+                out.events.push(Event::Boarding {
+                    rack: from,
+                    result: Boarding::NotBoarded,
+                    retry: false,
+                });
+                self.give_up_on_rack(from, out)
+            }
+            RideEnd::Grounded => plan_round_failure(out),
+            RideEnd::Lost => Ask::Finish(Reason::ZipFailed),
+        })
+    }
+
+    fn dismount(
+        &mut self,
+        rack: Point3,
+        mut pressed_s: Option<f64>,
+        cx: &Context,
+        out: &mut Outputs,
+    ) -> Option<Ask> {
+        if cx.hud.world {
+            return Some(Ask::Land(rack.ground(), DISMOUNT_DOUBT_M));
+        }
+        let (grid, now_s) = (cx.ground.grid(), cx.clock.now_s);
+        if cx.hud.on_rack && pressed_s.is_none_or(|at_s| now_s - at_s >= DISMOUNT_RETRY_S) {
+            if !grid.is_passable(grid.cell_at(rack.ground()), cx.config.planner.allow_unknown) {
+                return Some(Ask::Finish(Reason::ZipFailed));
+            }
+            out.driver.tap.insert(Key::Dismount);
+            pressed_s = Some(now_s);
+        }
+        self.phase = Phase::Dismounting(rack, pressed_s);
+        None
+    }
+}
+
+/// The racks of the ride at the end of the walk.
+fn chain(course: &Course) -> Option<&[Point3]> {
+    match course.next_leg()? {
+        Leg::Ride { racks } => Some(racks),
+        _ => None,
+    }
+}
+
+/// The rack to board, once it is time to slow down for it.
+fn rack_in_reach(cx: &Context, course: &Course) -> Option<Point3> {
+    let (rack, approach_m) = (chain(course)?[0], cx.config.ride.approach_m);
+    let on_line_m = course.follower.line().length_m() - course.lead_m;
+    let left_m = course.intent?.to_go_m.max(on_line_m);
+    let distance_m = |at: Point| at.distance(rack.ground());
+    let is_near = left_m <= approach_m
+        && (distance_m(cx.estimator.position()?) <= approach_m
+            || distance_m(cx.outlook().rest) <= SLIDE_SHARE * approach_m);
+    (is_near || left_m <= WALK_OVER_M).then_some(rack)
+}
+
+/// Rides on if the route does so from this rack, and otherwise gets down.
+fn leave_rack(rack: Point3, cx: &Context, course: Option<&Course>) -> Phase {
+    // The planner may have taken an unlisted place for the rack beside it.
+    let is_taken_for = |first: Point3| {
+        cx.map.racks.iter().all(|it| it.position != rack)
+            && is_beside(first, rack, cx)
+            && course.and_then(Course::next_leg_waypoint) == Some(0)
+    };
+    match course.and_then(chain) {
+        Some(chain) if chain[0] == rack || is_taken_for(chain[0]) => {
+            Phase::Riding(Ride::new(chain.to_vec(), cx.clock.now_s))
+        }
+        _ => Phase::Dismounting(rack, None),
+    }
+}
+
+fn plan_round_failure(out: &mut Outputs) -> Ask {
+    out.progress.setbacks += FAILURE_SETBACKS;
+    Ask::PlanAgain(ReplanCause::ZipLine)
+}

@@ -1,0 +1,171 @@
+//! The life of a course, in which several handlers have a part: planned, followed and dropped.
+
+use super::Navigator;
+use crate::geo::Point;
+use crate::nav::context::Ask;
+use crate::nav::ground::Ground;
+use crate::nav::handlers::{Arriving, NarrowStop, Planning, surveying};
+use crate::nav::{Event, Reason, ReplanCause, State};
+use crate::plan::{Map, RouteSource};
+
+impl Navigator {
+    pub(super) fn grant(&mut self, ask: Option<Ask>) {
+        let Some(ask) = ask else { return };
+        match ask {
+            Ask::Finish(reason) => self.finish(reason),
+            Ask::GiveUp => {
+                self.state = State::Failed;
+                self.finish(match self.out.progress.is_out_of_time(&self.cx) {
+                    true => Reason::TimeLimit,
+                    false => Reason::ReplanLimit,
+                });
+            }
+            Ask::SetOut(course) => {
+                self.shown_route = Some(course.route.clone());
+                self.course = Some(*course);
+                if self.cx.config.nav.plan_only {
+                    self.finish(Reason::PlanOnly);
+                }
+            }
+            Ask::DropCourse => self.drop_course(),
+            Ask::PlanAgain(cause) => self.plan_again(cause),
+            Ask::Backtrack(from, to) => self.backtrack(from, to),
+            Ask::Land(at, doubt_m) => {
+                self.cx.estimator.place(at, doubt_m);
+                self.legs.walk.last_known = None;
+                self.drop_course();
+            }
+            Ask::EndSurveyWait => self.surveying.end_wait(),
+        }
+    }
+
+    pub(super) fn plan(&mut self, routes: &mut dyn RouteSource) -> Option<Ask> {
+        if self.out.progress.is_out_of_time(&self.cx) {
+            return Some(Ask::Finish(Reason::TimeLimit));
+        }
+        if self.map_watch.has_changed() {
+            let Some(map) = self.map_watch.find_map(&self.cx, routes) else {
+                return self.map_watch.wait(&self.cx);
+            };
+            self.cx.ground = Ground::new(map.grid.clone(), &self.cx.config);
+            self.cx.map = map;
+            self.cx.estimator.forget_position();
+            self.legs.leave_map();
+            self.lose_bearings();
+            self.plan_again(ReplanCause::MapChanged);
+        }
+        if self.surveying.is_behind(&self.cx) {
+            return self.surveying.wait(&self.cx);
+        }
+        let (cx, out) = (&mut self.cx, &mut self.out);
+        self.planning.advance(cx, &mut self.legs, out, routes)
+    }
+
+    /// Brings the place on the line, the progress and the steering up to date.
+    pub(super) fn follow(&mut self) {
+        let (cx, out, walk) = (&mut self.cx, &mut self.out, &mut self.legs.walk);
+        let Some(at) = cx.estimator.position().filter(|_| cx.pose.position_trusted) else {
+            return;
+        };
+        cx.estimator.contact = self.unsticking.contact(cx, &out.progress, &walk.climber);
+        self.unsticking.note_position(at, cx.estimator.noise_m());
+        let jumped = walk.watch(at, cx, out);
+        let Some(course) = self.course.as_mut().filter(|_| cx.hud.world) else {
+            return;
+        };
+        course.locate(at, jumped, cx);
+        if jumped {
+            out.progress.rebase();
+            self.unsticking.interrupt();
+        }
+        if !cx.estimator.is_camera_sure() {
+            out.progress.excuse(course.remaining_m());
+        }
+        out.progress.observe(course.remaining_m(), &cx.config.stuck);
+        let is_off =
+            course.follower.is_off_route(&cx.config.nav) && !self.unsticking.is_under_way();
+        self.replanning.watch(is_off, jumped, cx);
+        course.steer(cx, out.driver.last_gait());
+    }
+
+    pub(super) fn retarget(&mut self, goal: Point) {
+        self.cx.goal = goal;
+        self.planning = Planning::default();
+        self.map_watch.seek_again();
+        self.out.progress.begin_again(self.cx.clock.now_s);
+        if self.legs.current_mut().break_off() {
+            self.drop_course();
+        }
+    }
+
+    pub(super) fn notice_map(&mut self) {
+        let has_come_back = self.map_watch.notice(&self.cx);
+        if has_come_back && self.legs.is_on_foot() {
+            self.lose_bearings();
+            self.plan_again(ReplanCause::MapChanged);
+        }
+    }
+
+    /// The same world with other cells, as after a keep-out is drawn. A ride goes on to its end.
+    pub(crate) fn replace_map(&mut self, map: Map) {
+        self.cx.ground.replace_grid(map.grid.clone());
+        self.cx.map = map;
+        let walks_on = self.cx.map.grid.is_growing() && self.legs.is_on_foot();
+        let ask = match &self.course {
+            Some(course) if walks_on => self.surveying.review(&self.cx, course),
+            _ => self.legs.current().can_plan().then_some(Ask::DropCourse),
+        };
+        self.grant(ask);
+    }
+
+    /// Changes to a route on the new map as soon as there is one, with no stop.
+    pub(super) fn renew_route(&mut self, routes: &mut dyn RouteSource) {
+        let is_due = self.surveying.wants_route() && !self.unsticking.is_under_way();
+        let Some(start) = is_due.then(|| self.legs.start(&self.cx)).flatten() else {
+            return;
+        };
+        let request = || self.planning.request(start, &self.cx, &self.legs);
+        let Some(answer) = self.surveying.poll(request, routes) else {
+            return;
+        };
+        let old_m = self.course.as_ref().map_or(0.0, |it| it.remaining_m());
+        self.drop_course();
+        let Ok(route) = answer else { return };
+        let (is_news, told) = (surveying::is_news(&route, old_m), self.out.events.len());
+        let (cx, out) = (&mut self.cx, &mut self.out);
+        let ask = self.planning.accept(route, start, cx, &self.legs, out);
+        self.grant(ask);
+        if !is_news {
+            self.out.events.truncate(told);
+        }
+    }
+
+    /// Straight back if `to` is in plain sight, and otherwise by a route.
+    fn backtrack(&mut self, from: Point, to: Point) {
+        self.out.events.push(Event::Backtracking { to });
+        let course = self.course.take();
+        self.drop_course();
+        match course.filter(|_| self.cx.ground.in_sight(from, to)) {
+            Some(course) => {
+                self.course = Some(course.backtrack(from, to, &self.cx));
+                self.out.progress.restart_window();
+            }
+            None => self.planning.backtrack_to = Some(to),
+        }
+    }
+
+    fn plan_again(&mut self, cause: ReplanCause) {
+        self.out.summary.replans += 1;
+        self.out.events.push(Event::Replanning { cause });
+        self.drop_course();
+    }
+
+    fn drop_course(&mut self) {
+        self.course = None;
+        (self.arriving, self.narrow_stop) = (Arriving::default(), NarrowStop::default());
+        self.planning.interrupt();
+        self.surveying.interrupt();
+        self.replanning.interrupt();
+        self.unsticking.interrupt();
+    }
+}

@@ -1,0 +1,255 @@
+//! The tick machine: take in one observation, classify it, run that state's handler.
+//!
+//! Only this module sees the whole navigator. It lends each handler what that one needs.
+
+mod courses;
+mod states;
+
+use std::sync::Arc;
+
+use super::calibration::Calibrator;
+use super::clock::Clock;
+use super::context::{Context, Outputs};
+use super::course::Course;
+use super::driver::Driver;
+use super::estimate::{Estimator, Gait};
+use super::ground::Ground;
+use super::handlers::{
+    Arriving, Gates, MapWatch, NarrowStop, Planning, Replanning, Surveying, Unsticking,
+};
+use super::legs::Legs;
+use super::progress::Progress;
+use super::{
+    Command, Controls, Event, Hud, Learned, Observation, Outcome, Pose, Reason, State, Status,
+    Summary, Trip,
+};
+use crate::config::Config;
+use crate::plan::{Map, Route, RouteSource};
+
+/// How long the game is given to take the last key press of a trip.
+const LAST_PRESS_S: f64 = 0.25;
+/// However slow the ticks, a pose that has missed two of them is still fresh.
+const FRESH_TICKS: f64 = 2.5;
+
+/// Drives one trip, a tick at a time.
+pub struct Navigator {
+    cx: Context,
+    out: Outputs,
+    course: Option<Course>,
+    /// The last route, which stays on show while the next is planned.
+    shown_route: Option<Arc<Route>>,
+    legs: Legs,
+
+    gates: Gates,
+    calibrator: Calibrator,
+    map_watch: MapWatch,
+    planning: Planning,
+    surveying: Surveying,
+    replanning: Replanning,
+    arriving: Arriving,
+    unsticking: Unsticking,
+    narrow_stop: NarrowStop,
+
+    state: State,
+    /// Why the trip is over, and when that may be announced.
+    ending: Option<(Reason, f64)>,
+    outcome: Option<Outcome>,
+    paused: bool,
+}
+
+impl Navigator {
+    /// A navigator for `trip` on `map`. The first pose that it sees is the start.
+    pub fn new(map: Map, config: &Config, trip: Trip) -> Self {
+        Self {
+            cx: Context {
+                config: config.clone(),
+                goal: trip.goal,
+                clock: Clock::new(f64::from(config.nav.tick_ms) / 1000.0),
+                ground: Ground::new(map.grid.clone(), config),
+                estimator: Estimator::new(config, trip.learned),
+                pose: Pose::default(),
+                hud: Hud::default(),
+                map,
+            },
+            out: Outputs {
+                driver: Driver::new(config),
+                events: Vec::new(),
+                summary: Summary::default(),
+                progress: Progress::default(),
+            },
+            course: None,
+            shown_route: None,
+            legs: Legs::new(trip),
+            gates: Gates::default(),
+            calibrator: Calibrator::default(),
+            map_watch: MapWatch::default(),
+            planning: Planning::default(),
+            surveying: Surveying::default(),
+            replanning: Replanning::default(),
+            arriving: Arriving::default(),
+            unsticking: Unsticking::default(),
+            narrow_stop: NarrowStop::default(),
+            state: State::WaitPose,
+            ending: None,
+            outcome: None,
+            paused: false,
+        }
+    }
+
+    /// Looks at one observation, and says what to press until the next.
+    pub fn tick(&mut self, observation: &Observation, routes: &mut dyn RouteSource) -> Controls {
+        self.out.events.clear();
+        if self.outcome.is_none() {
+            self.keep_time(observation.t);
+        }
+        self.out.driver.begin_tick();
+        if self.outcome.is_none() {
+            self.run(observation, routes);
+            let (cx, driver) = (&mut self.cx, &self.out.driver);
+            cx.estimator
+                .sent(cx.clock.t, driver.mouse[0], driver.stride());
+        }
+        let is_live = self.ending.is_none() && !self.paused;
+        let course = self.course.as_mut().filter(|_| is_live);
+        Controls {
+            t: observation.t,
+            state: self.state,
+            sync_reason: self.calibrator.reason().filter(|_| is_live),
+            hold: self.out.driver.hold(),
+            tap: self.out.driver.tap,
+            mouse: self.out.driver.mouse,
+            outcome: self.outcome,
+            path_ahead: course.map(Course::announce).unwrap_or_default(),
+        }
+    }
+
+    /// Takes an order, which acts on the next tick.
+    pub fn command(&mut self, command: Command) {
+        if self.outcome.is_some() {
+            return;
+        }
+        match command {
+            Command::Pause => self.paused = true,
+            Command::Resume if self.paused => {
+                self.paused = false;
+                self.lose_bearings();
+            }
+            Command::Resume => {}
+            Command::Stop => self.ending = Some((Reason::Stopped, self.cx.clock.now_s)),
+            Command::Retarget(goal) => {
+                self.ending = self.ending.filter(|(reason, _)| *reason == Reason::Stopped);
+                self.retarget(goal);
+            }
+        }
+    }
+
+    pub(crate) fn status(&self) -> Status {
+        let (cx, driver) = (&self.cx, &self.out.driver);
+        let mut status = Status {
+            state: self.state,
+            paused: self.paused,
+            outcome: self.outcome,
+            goal: cx.goal,
+            position_error_m: cx.estimator.doubt_m(),
+            heading: cx.estimator.heading(),
+            route: self.shown_route.clone(),
+            held: driver.hold(),
+            sprinting: driver.stride().is_some_and(|it| it.gait == Gait::Sprint),
+            sync_reason: self.calibrator.reason(),
+            obstacles: cx.ground.obstacles().collect(),
+            summary: self.out.summary.clone(),
+            ..Status::default()
+        };
+        for runner in self.legs.all() {
+            runner.show(cx, self.course.as_ref(), &mut status);
+        }
+        if let Some(outcome) = self.outcome {
+            (status.sync_reason, status.zip_phase) = (None, None);
+            if outcome.reason == Reason::GoalReached {
+                (status.remaining_m, status.remaining_s) = (0.0, 0.0);
+            }
+        }
+        status
+    }
+
+    /// What happened on the last tick.
+    pub(crate) fn events(&self) -> &[Event] {
+        &self.out.events
+    }
+
+    pub(crate) fn learned(&self) -> Learned {
+        Learned {
+            pitch_deg: Some(self.legs.ride.memory.pitch_deg),
+            ..self.cx.estimator.learned()
+        }
+    }
+
+    /// Ends the trip. Every key is up from this tick on.
+    fn finish(&mut self, reason: Reason) {
+        self.ending.get_or_insert((reason, self.cx.clock.now_s));
+    }
+
+    /// Someone else may have moved the character and the camera.
+    fn lose_bearings(&mut self) {
+        self.cx.estimator.lose_camera();
+        self.out.driver.doubt_gait();
+        self.out.progress.restart_window();
+        self.unsticking.interrupt();
+        self.legs.walk.may_have_jumped = true;
+    }
+
+    fn keep_time(&mut self, t: f64) {
+        let is_waiting = self.out.driver.hold().is_empty();
+        if self.cx.clock.advance(t, self.paused, is_waiting) {
+            self.lose_bearings();
+        }
+        let (length_s, summary) = (self.cx.clock.elapsed_s, &mut self.out.summary);
+        summary.spend(length_s, self.state, self.calibrator.is_busy(), !is_waiting);
+    }
+
+    fn run(&mut self, observation: &Observation, routes: &mut dyn RouteSource) {
+        let seen = observation.pose.as_ref().filter(|pose| self.is_fresh(pose));
+        let (cx, out) = (&mut self.cx, &mut self.out);
+        if let Some(pose) = seen {
+            (cx.pose, cx.hud) = (pose.clone(), observation.hud);
+            let travelled_m = cx.estimator.travelled_m();
+            cx.estimator.observe(cx.clock.t, pose, cx.hud, &cx.ground);
+            out.summary.distance_m += cx.estimator.travelled_m() - travelled_m;
+            self.legs.walk.may_have_jumped |= cx.estimator.jumped();
+        }
+        if self.paused && self.ending.is_none() {
+            self.state = State::Wait;
+            out.driver.set_walking(false);
+            return;
+        }
+        if self.ending.is_none() {
+            out.events.extend(self.calibrator.watch(seen, cx));
+            match seen {
+                Some(_) => self.decide(routes),
+                None => self.enter(State::WaitPose, routes),
+            }
+        }
+        self.wind_up();
+    }
+
+    fn is_fresh(&self, pose: &Pose) -> bool {
+        let Context { config, clock, .. } = &self.cx;
+        let stale_s = config.nav.stale_pose_s.max(FRESH_TICKS * clock.tick_s);
+        pose.sample_t
+            .is_none_or(|sample_t| clock.t - sample_t <= stale_s + 1e-9)
+    }
+
+    /// Leaves the game as it was found, then announces the outcome.
+    fn wind_up(&mut self) {
+        let Some((reason, due_s)) = &mut self.ending else {
+            return;
+        };
+        self.out.driver.halt();
+        if self.out.driver.set_walking(false) && *reason != Reason::Stopped {
+            *due_s = self.cx.clock.now_s + LAST_PRESS_S;
+        }
+        if self.cx.clock.now_s >= *due_s || self.paused {
+            self.outcome = Some((*reason).into());
+        }
+    }
+}
