@@ -13,6 +13,7 @@ use crate::game::trial::json_name;
 use crate::geo::Point;
 use crate::nav::{Outcome, Reason, Summary, SyncReason, Trip, TripResult};
 use crate::store::record::{Recorder, StoredMap};
+use crate::words::{self, Lang, outcomes};
 
 #[derive(clap::Args)]
 pub(super) struct RecordArg {
@@ -100,15 +101,15 @@ impl Ending {
             )?;
         }
         let times = [
-            ("walking", summary.walking_s),
-            ("turning", summary.turning_s),
-            ("calibrating", summary.calibrating_s),
-            ("stuck", summary.stuck_s),
-            ("riding", summary.riding_s),
-            ("waiting", summary.waiting_s),
+            (outcomes::WALKING, summary.walking_s),
+            (outcomes::TURNING, summary.turning_s),
+            (outcomes::CALIBRATING, summary.calibrating_s),
+            (outcomes::STUCK, summary.stuck_s),
+            (outcomes::RIDING, summary.riding_s),
+            (outcomes::WAITING, summary.waiting_s),
         ];
         for (name, seconds) in times {
-            write!(f, "\n  {name:<12} {seconds:.1} s")?;
+            write!(f, "\n  {:<12} {seconds:.1} s", Lang::En.pick(name))?;
         }
         write!(
             f,
@@ -126,12 +127,7 @@ impl Ending {
 impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Outcome { result, reason } = self.outcome;
-        let verb = match result {
-            TripResult::Arrived => "Arrived",
-            TripResult::Nearest => "Came as near as the map allows",
-            TripResult::Failed => "Failed",
-            TripResult::Cancelled => "Cancelled",
-        };
+        let verb = words::result(Lang::En, result);
         write!(
             f,
             "{verb} after {:.1} s and {:.0} m",

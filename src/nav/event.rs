@@ -1,7 +1,5 @@
 //! Things that happen on a trip, for the log and the screen.
 
-use std::fmt;
-
 use serde::Serialize;
 
 use super::SyncReason;
@@ -126,97 +124,4 @@ pub(crate) enum ZipPhase {
     Moving,
     WaitingTemplate,
     Dismounting,
-}
-
-impl fmt::Display for Event {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Planned {
-                length_m,
-                eta_s,
-                waypoints,
-                rides,
-                goal_snap_m,
-            } => {
-                write!(
-                    f,
-                    "Planned {length_m:.0} m in {waypoints} waypoints, about {eta_s:.0} s"
-                )?;
-                if *rides > 0 {
-                    write!(f, ", by zip line")?;
-                }
-                if *goal_snap_m > 0.0 {
-                    write!(f, "; the goal moved {goal_snap_m:.1} m to passable ground")?;
-                }
-                Ok(())
-            }
-            Self::NoRoute { failure } => write!(f, "No route: {failure}"),
-            Self::RideDeclined { saving_s } if *saving_s < 0.0 => write!(
-                f,
-                "Walking: the zip line would take {:.0} s longer",
-                -saving_s
-            ),
-            Self::RideDeclined { saving_s } => {
-                write!(f, "Walking: the zip line would save only {saving_s:.1} s")
-            }
-            Self::Replanning { cause } => f.write_str(match cause {
-                ReplanCause::OffRoute => "Off the route; planning again",
-                ReplanCause::Obstacle => "Planning round an obstacle",
-                ReplanCause::MapChanged => "The map has changed; planning again",
-                ReplanCause::ZipLine => "The zip line did not go as planned; planning again",
-            }),
-            Self::Backtracking { to } => write!(f, "Going back to known ground at {to}"),
-            Self::Calibrating { reason } => write!(f, "Stopping to calibrate: {}", reason.name()),
-            Self::Calibrated {
-                reason,
-                end,
-                took_s,
-            } => {
-                let end = match end {
-                    CalibrationEnd::Synced => "synced",
-                    CalibrationEnd::AlreadyAligned => "already aligned",
-                    CalibrationEnd::TimedOut => "timed out",
-                };
-                write!(
-                    f,
-                    "Calibration for {} {end} after {took_s:.1} s",
-                    reason.name()
-                )
-            }
-            Self::Recovering { step, attempt, of } => {
-                let step = match step {
-                    RecoveryStep::Back => "backing up",
-                    RecoveryStep::Sidestep => "stepping aside",
-                    RecoveryStep::Jump => "jumping",
-                };
-                write!(f, "Stuck; {step} ({attempt} of {of})")
-            }
-            Self::ObstacleMet { at, .. } => write!(f, "Met an unmapped obstacle at {at}"),
-            Self::Boarding {
-                rack,
-                result,
-                retry,
-            } => {
-                let result = match result {
-                    Boarding::Boarded => "Boarded",
-                    Boarding::ButtonMissing => "Found no prompt to board",
-                    Boarding::Unconfirmed => "Could not confirm boarding",
-                    Boarding::NotBoarded => "Still on the ground by",
-                };
-                let retry = if *retry { ", on the retry" } else { "" };
-                write!(f, "{result} the rack at {rack}{retry}")
-            }
-            Self::RackGivenUp { rack } => write!(f, "Giving up on boarding the rack at {rack}"),
-            Self::Ride { from, to, result } => match result {
-                RideResult::Arrived => write!(f, "Rode to the rack at {to}"),
-                RideResult::NotTriggered => write!(f, "No ride started from {from}"),
-                RideResult::WrongRack => write!(f, "The ride to {to} ended on another rack"),
-                RideResult::TimedOut => write!(f, "The ride to {to} did not end in time"),
-            },
-            Self::LinkBanned { link } => {
-                let [a, b] = link.ends();
-                write!(f, "Banned the line between {a} and {b}")
-            }
-        }
-    }
 }

@@ -17,7 +17,6 @@ mod progress;
 mod snapshot;
 mod task;
 mod tour;
-mod wording;
 
 pub(crate) use chart::Chart;
 pub(crate) use command::{Choice, Command, Edit, SPEEDS};

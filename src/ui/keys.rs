@@ -2,11 +2,11 @@
 
 use anyhow::{bail, ensure};
 
-use super::lang::Text;
 use crossterm::event::KeyEvent;
 
 use super::chord::chord_of;
 use crate::config::{Chord, ConsoleKeys};
+use crate::words::{Text, key_bar, keys};
 
 /// The screen on which an action exists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +16,7 @@ pub(super) enum Scope {
     Replay,
 }
 
-/// Each row reads `Action, config_key, Scope, [word for the key bar], [line for the help];`.
+/// Each row reads `Action, config_key, Scope, word for the key bar, line for the help;`.
 macro_rules! actions {
     ($($action:ident, $key:ident, $scope:ident, $word:expr, $help:expr;)+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,35 +37,35 @@ macro_rules! actions {
 }
 
 actions! {
-    Submit, submit, Console, ["go", "前往"], ["Go to the target, or run the command", "前往目标，或执行命令"];
-    Pause, pause, Both, ["pause", "暂停"], ["Pause or resume", "暂停或继续"];
-    Stop, stop, Both, ["stop", "停止"], ["Stop, and close whatever is open", "停止，并关闭打开的窗口"];
-    Complete, complete, Console, ["complete", "补全"], ["Complete a command or a name", "补全命令或名称"];
-    Earlier, earlier, Console, ["history", "历史"], ["The line typed before", "上一条输入"];
-    Later, later, Console, ["history", "历史"], ["The line typed after", "下一条输入"];
-    StepBack, step_back, Replay, ["step", "单步"], ["One tick back", "后退一帧"];
-    StepOn, step_on, Replay, ["step", "单步"], ["One tick on", "前进一帧"];
-    SeekBack, seek_back, Replay, ["seek", "跳转"], ["Five seconds back", "后退五秒"];
-    SeekOn, seek_on, Replay, ["seek", "跳转"], ["Five seconds on", "前进五秒"];
-    SeekStart, seek_start, Replay, ["start", "开头"], ["The first tick", "跳到开头"];
-    SeekEnd, seek_end, Replay, ["end", "结尾"], ["The last tick", "跳到结尾"];
-    ZoomIn, zoom_in, Both, ["zoom", "缩放"], ["Zoom in", "放大"];
-    ZoomOut, zoom_out, Both, ["zoom", "缩放"], ["Zoom out", "缩小"];
-    PanUp, pan_up, Both, ["pan", "平移"], ["Look north", "向北平移"];
-    PanDown, pan_down, Both, ["pan", "平移"], ["Look south", "向南平移"];
-    PanLeft, pan_left, Both, ["pan", "平移"], ["Look west", "向西平移"];
-    PanRight, pan_right, Both, ["pan", "平移"], ["Look east", "向东平移"];
-    Follow, follow, Both, ["follow", "跟随"], ["Follow the character again", "重新跟随角色"];
-    Overview, overview, Both, ["whole map", "全图"], ["Show the whole map", "显示整张地图"];
-    PlanOnly, plan_only, Console, ["plan only", "仅规划"], ["Only show routes, or walk them again", "切换仅规划（只显示路线，不行走）"];
-    Slower, slower, Both, ["speed", "速度"], ["Half the speed", "速度减半"];
-    Faster, faster, Both, ["speed", "速度"], ["Twice the speed", "速度加倍"];
-    GoNearest, go_nearest, Console, ["nearest", "最近点"], ["With no route: go as near as can be", "没有路线时：前往最近的可达点"];
-    CrossUnknown, cross_unknown, Console, ["cross", "穿越"], ["With no route: cross unknown ground", "没有路线时：穿越未知区域"];
-    Undo, undo, Console, ["undo", "撤销"], ["Undo a change to the learned map", "撤销对已学地图的修改"];
-    Log, log, Both, ["log", "日志"], ["The whole log", "完整日志"];
-    Help, help, Both, ["help", "帮助"], ["This help", "本帮助"];
-    Quit, quit, Both, ["quit", "退出"], ["Release every key and leave", "松开所有按键并退出"];
+    Submit, submit, Console, key_bar::GO, keys::SUBMIT;
+    Pause, pause, Both, key_bar::PAUSE, keys::PAUSE;
+    Stop, stop, Both, key_bar::STOP, keys::STOP;
+    Complete, complete, Console, key_bar::COMPLETE, keys::COMPLETE;
+    Earlier, earlier, Console, key_bar::HISTORY, keys::EARLIER;
+    Later, later, Console, key_bar::HISTORY, keys::LATER;
+    StepBack, step_back, Replay, key_bar::STEP, keys::STEP_BACK;
+    StepOn, step_on, Replay, key_bar::STEP, keys::STEP_ON;
+    SeekBack, seek_back, Replay, key_bar::SEEK, keys::SEEK_BACK;
+    SeekOn, seek_on, Replay, key_bar::SEEK, keys::SEEK_ON;
+    SeekStart, seek_start, Replay, key_bar::START, keys::SEEK_START;
+    SeekEnd, seek_end, Replay, key_bar::END, keys::SEEK_END;
+    ZoomIn, zoom_in, Both, key_bar::ZOOM, keys::ZOOM_IN;
+    ZoomOut, zoom_out, Both, key_bar::ZOOM, keys::ZOOM_OUT;
+    PanUp, pan_up, Both, key_bar::PAN, keys::PAN_UP;
+    PanDown, pan_down, Both, key_bar::PAN, keys::PAN_DOWN;
+    PanLeft, pan_left, Both, key_bar::PAN, keys::PAN_LEFT;
+    PanRight, pan_right, Both, key_bar::PAN, keys::PAN_RIGHT;
+    Follow, follow, Both, key_bar::FOLLOW, keys::FOLLOW;
+    Overview, overview, Both, key_bar::WHOLE_MAP, keys::OVERVIEW;
+    PlanOnly, plan_only, Console, key_bar::PLAN_ONLY, keys::PLAN_ONLY;
+    Slower, slower, Both, key_bar::SPEED, keys::SLOWER;
+    Faster, faster, Both, key_bar::SPEED, keys::FASTER;
+    GoNearest, go_nearest, Console, key_bar::NEAREST, keys::GO_NEAREST;
+    CrossUnknown, cross_unknown, Console, key_bar::CROSS, keys::CROSS_UNKNOWN;
+    Undo, undo, Console, key_bar::UNDO, keys::UNDO;
+    Log, log, Both, key_bar::LOG, keys::LOG;
+    Help, help, Both, key_bar::HELP, keys::HELP;
+    Quit, quit, Both, key_bar::QUIT, keys::QUIT;
 }
 
 #[derive(Clone, Debug)]

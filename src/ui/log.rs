@@ -9,6 +9,9 @@ use tui_logger::{ExtLogRecord, LogFormatter, TuiLoggerWidget, TuiTracingSubscrib
 
 use super::keys::Scope;
 use super::{text, theme};
+use crate::nav::{self, CalibrationEnd, Reason, RideResult, TripResult};
+use crate::runtime::Event;
+use crate::words::{self, Lang};
 
 const KEPT_LINES: usize = 2000;
 const CLOCK_COLUMNS: usize = "00:00:00 ".len();
@@ -38,6 +41,44 @@ pub(super) fn refresh() -> bool {
 pub(super) fn clear() {
     tui_logger::move_events();
     tui_logger::set_buffer_depth(KEPT_LINES);
+}
+
+pub(super) fn event(lang: Lang, event: &Event) {
+    let troubling = match event {
+        Event::Nav(event) => return nav_event(lang, event, ""),
+        Event::PathAhead { .. } | Event::Refused { .. } => return,
+        Event::TripEnded(report) if report.outcome.reason == Reason::PlanOnly => return,
+        Event::TripEnded(report) => report.outcome.result == TripResult::Failed,
+        Event::RoundEnded(report) => !report.skipped.is_empty(),
+        Event::StopSkipped { .. } | Event::Warning { .. } => true,
+        _ => false,
+    };
+    write(&words::event_line(lang, event), troubling);
+}
+
+pub(super) fn nav_event(lang: Lang, event: &nav::Event, prefix: &str) {
+    use nav::Event::*;
+    let troubling = match event {
+        Calibrated { end, .. } => *end == CalibrationEnd::TimedOut,
+        Boarding { result, .. } => *result != nav::Boarding::Boarded,
+        Ride { result, .. } => *result != RideResult::Arrived,
+        NoRoute { .. }
+        | Recovering { .. }
+        | ObstacleMet { .. }
+        | RackGivenUp { .. }
+        | LinkBanned { .. } => true,
+        _ => false,
+    };
+    let line = words::nav_line(lang, event);
+    write(&format!("{prefix}{line}"), troubling);
+}
+
+fn write(line: &str, troubling: bool) {
+    if troubling {
+        tracing::warn!("{line}");
+    } else {
+        tracing::info!("{line}");
+    }
 }
 
 /// A replay's lines carry the trip's own time, and not the clock's.

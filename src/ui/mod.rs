@@ -4,7 +4,6 @@ mod chord;
 mod console;
 mod editor;
 mod keys;
-mod lang;
 mod log;
 mod map;
 mod panels;
@@ -14,7 +13,6 @@ mod text;
 mod theme;
 mod typed;
 mod view;
-mod words;
 
 use std::io::{IsTerminal, stdin, stdout};
 
@@ -24,6 +22,7 @@ use tokio::sync::broadcast;
 use crate::config::Config;
 use crate::runtime::{Command, Event, Options, Runtime, guard_exits};
 use crate::store::record::Recording;
+use crate::words::Lang;
 use console::Console;
 use keys::Scope;
 use replay::Viewer;
@@ -91,7 +90,7 @@ pub(crate) fn replay(config: &Config, recording: &Recording) -> anyhow::Result<(
 
 /// Reads, completes and hints at `line` as the target line would. For fuzzing.
 pub(crate) fn read_typed_line(line: &str) {
-    let _ = typed::parse(line, lang::Lang::Zh);
+    let _ = typed::parse(line, Lang::Zh);
     typed::complete(line, &typed::Names::default());
     typed::hint(line);
 }

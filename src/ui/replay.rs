@@ -9,13 +9,13 @@ use ratatui::text::{Line, Span};
 use tokio::sync::watch;
 
 use super::keys::Action;
-use super::lang::tr;
 use super::panels::{self, footer};
 use super::terminal::Screen;
 use super::view::{self, View};
-use super::{log, theme, words};
+use super::{log, theme};
 use crate::runtime::{SPEEDS, Snapshot};
 use crate::store::record::{Frame, Recording};
+use crate::words;
 
 const SEEK_S: f64 = 5.0;
 
@@ -60,14 +60,10 @@ impl Viewer {
             .zip(&recording.ticks)
             .position(|(frame, tick)| frame.controls != tick.controls);
         let caveat = match differing.map(|index| times_s[index]) {
-            Some(at_s) => Some(tr!(
-                lang,
-                "differs from {at_s:.1} s on",
-                "从 {at_s:.1} 秒起不一致"
-            )),
+            Some(at_s) => Some(words::replay::differs(lang, at_s)),
             None => recording
                 .cut_off
-                .then(|| tr!(lang, "cut off", "记录不完整")),
+                .then(|| lang.pick(words::replay::CUT_OFF).to_owned()),
         };
         if let Some(route) = frames.iter().find_map(|frame| frame.status.route.as_ref()) {
             view.show_route(route);
@@ -128,7 +124,7 @@ impl Viewer {
         {
             self.snapshot.follow(frame.status.clone(), &frame.events);
             for event in &frame.events {
-                words::log_nav_event(self.view.lang, event, &format!("{at_s:.1}s "));
+                log::nav_event(self.view.lang, event, &format!("{at_s:.1}s "));
             }
         }
         self.shown = index + 1;
@@ -184,15 +180,11 @@ impl Viewer {
     fn draw_timeline(&mut self, frame: &mut ratatui::Frame, row: Rect) {
         let lang = self.view.lang;
         let state = match self.playing {
-            Some(_) => panels::heading(lang.pick(["Playing", "播放中"]), theme::GOOD),
-            None => panels::heading(lang.pick(["Held   ", "已暂停"]), theme::WARN),
+            Some(_) => panels::heading(lang.pick(words::replay::PLAYING), theme::GOOD),
+            None => panels::heading(lang.pick(words::replay::HELD), theme::WARN),
         };
         let (at_s, length_s, tick) = (self.times_s[self.shown - 1], self.length_s(), self.shown);
-        let clock = Span::raw(tr!(
-            lang,
-            " {at_s:6.2} of {length_s:.1} s · tick {tick:<5}",
-            " {at_s:6.2}/{length_s:.1} 秒 · 帧 {tick:<5}"
-        ));
+        let clock = Span::raw(words::replay::clock(lang, at_s, length_s, tick));
         let caveat = Span::styled(self.caveat.clone().unwrap_or_default(), theme::WARN);
         let width = usize::from(row.width)
             .saturating_sub(state.width() + clock.width() + caveat.width() + 1);

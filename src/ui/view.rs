@@ -8,7 +8,6 @@ use ratatui::widgets::Widget;
 use tui_logger::TuiWidgetState;
 
 use super::keys::{Action, Keymap, Scope};
-use super::lang::Lang;
 use super::log;
 use super::map::{self, MapView};
 use super::panels::sheet::{Content, Sheet};
@@ -19,6 +18,7 @@ use crate::config::Config;
 use crate::geo::Point;
 use crate::plan::Route;
 use crate::runtime::Snapshot;
+use crate::words::{self, Lang};
 
 /// A key pans by this share of the panel.
 const PAN_SHARE: f64 = 0.2;
@@ -154,6 +154,7 @@ impl View {
             height,
             ..text_area
         };
+        let title_width = story.title.width();
         divider(buffer, row(map.bottom()), story.title);
         if let Some(at) = snapshot.position {
             panels::map::position(
@@ -165,6 +166,7 @@ impl View {
                 },
                 at,
                 snapshot.heading,
+                title_width,
             );
         }
         let top = map.bottom() + 1;
@@ -174,7 +176,7 @@ impl View {
             divider(
                 buffer,
                 row(top + told),
-                heading(self.lang.pick(["Log", "日志"]), theme::FAINT),
+                heading(self.lang.pick(words::panels::LOG), theme::FAINT),
             );
             log::widget(self.scope).render(rows(top + told + 1, text_rows - told - 1), buffer);
         }

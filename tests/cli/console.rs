@@ -49,7 +49,7 @@ fn a_new_target_replaces_the_old_and_esc_stops() {
     terminal
         .enter("x=-165 z=-125")
         .sees("Going to -165.0, -125.0 instead");
-    terminal.press(ESC).sees("Stopped").sees("no key held");
+    terminal.press(ESC).sees("Cancelled").sees("no key held");
 }
 
 #[test]

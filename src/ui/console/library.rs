@@ -3,16 +3,15 @@
 use std::path::Path;
 
 use crate::config::Config;
-use crate::files::quoted;
 use crate::geo::Point;
 use crate::runtime::Refusal;
 use crate::store::demo::{self, Sight};
 use crate::store::places::{self, Selection};
 use crate::store::{Place, Round, Store, StoreError};
-use crate::ui::lang::{Lang, Text, tr};
 use crate::ui::map::Landmark;
+use crate::ui::text;
 use crate::ui::typed::{Errand, Names, Target};
-use crate::ui::{text, words};
+use crate::words::{self, Lang, Text};
 
 const NAME_COLUMNS: usize = 32;
 /// A longer list is left to the command line.
@@ -54,7 +53,7 @@ impl Library {
         let sights = self
             .sights()
             .iter()
-            .map(|sight| (lang.pick([sight.name, sight.chinese_name]), sight.at));
+            .map(|sight| (words::library::sight(lang, sight), sight.at));
         let sights = sights.filter(|(name, _)| stored.find(&self.map, name).is_err());
         Ok(own
             .chain(sights)
@@ -90,23 +89,15 @@ impl Library {
         here: Option<Point>,
         lang: Lang,
     ) -> Result<Reply, StoreError> {
-        let position = || here.ok_or_else(|| words::refusal(lang, Refusal::NoPosition).to_owned());
+        let position = || here.ok_or_else(|| words::refusal(lang, Refusal::NoPosition));
         Ok(match errand {
             Errand::AddPlace { name, at } => {
                 let at = at.map_or_else(position, Ok)?;
                 let place = Place::new(&name, &self.map, at);
                 Reply::Done(
                     match self.store.places().update(|places| places.set(place))? {
-                        None => tr!(
-                            lang,
-                            "{name} is at {at}. Type its name to go there.",
-                            "{name} 位于 {at}。输入名称即可前往。"
-                        ),
-                        Some(old) => tr!(
-                            lang,
-                            "Moved {name} from {old} to {at}.",
-                            "已把 {name} 从 {old} 移到 {at}。"
-                        ),
+                        None => words::library::place_added(lang, &name, at),
+                        Some(old) => words::library::place_moved(lang, &name, old, at),
                     },
                 )
             }
@@ -115,22 +106,15 @@ impl Library {
                     .store
                     .places()
                     .update(|places| places.remove(&self.map, &pattern))?;
-                Reply::Done(tr!(
-                    lang,
-                    "Places removed: {count}",
-                    "已删除 {count} 个地点"
-                ))
+                Reply::Done(words::library::places_removed(lang, count))
             }
             Errand::ListPlaces => {
                 let rows = self
                     .landmarks(lang)?
                     .into_iter()
                     .map(|mark| row(&mark.name, mark.at));
-                let none = [
-                    "None yet. \"place add NAME\" names where you stand.",
-                    "还没有地点。输入“place add 名称”可为当前位置命名。",
-                ];
-                Reply::List(["Places", "地点"], list(rows, lang.pick(none)))
+                let none = words::library::NO_PLACES;
+                Reply::List(words::library::PLACES, list(rows, lang.pick(none)))
             }
             Errand::Import { file, item, limit } => self.import(&file, item, limit, here, lang)?,
             Errand::AddStops { round, stops } => {
@@ -143,8 +127,8 @@ impl Library {
                     Ok(round.looping)
                 })?;
                 Reply::Done(match looping {
-                    true => tr!(lang, "{round} will loop.", "{round} 将循环执行。"),
-                    false => tr!(lang, "{round} will run once.", "{round} 只执行一遍。"),
+                    true => words::library::will_loop(lang, &round),
+                    false => words::library::will_run_once(lang, &round),
                 })
             }
             Errand::ShowRound(name) => {
@@ -153,27 +137,20 @@ impl Library {
                 let rows = (1..)
                     .zip(&stops)
                     .map(|(number, stop)| format!("{number:>3}  {}", row(&stop.name, stop.at())));
-                let stops = list(rows, lang.pick(["It has no stops.", "还没有任何一站。"]));
+                let stops = list(rows, lang.pick(words::library::NO_STOPS));
                 Reply::List(
-                    ["Round", "巡回"],
+                    words::library::ROUND,
                     format!("{}\n\n{stops}", file.path.display()),
                 )
             }
             Errand::RemoveRound(name) => {
                 self.store.round(&name).remove()?;
-                Reply::Done(tr!(
-                    lang,
-                    "Removed the round {name}.",
-                    "已删除巡回 {name}。"
-                ))
+                Reply::Done(words::library::round_removed(lang, &name))
             }
             Errand::ListRounds => {
-                let none = [
-                    "None yet. \"round add NAME PLACE\" begins one.",
-                    "还没有巡回。输入“round add 名称 地点”可新建。",
-                ];
+                let none = words::library::NO_ROUNDS;
                 Reply::List(
-                    ["Rounds", "巡回"],
+                    words::library::ROUNDS,
                     list(self.store.round_names().into_iter(), lang.pick(none)),
                 )
             }
@@ -200,11 +177,7 @@ impl Library {
             .places()
             .update(|places| Ok(places.import(found)))?;
         let (count, added) = (imported.places.len(), imported.added);
-        Ok(Reply::Done(tr!(
-            lang,
-            "Places read: {count}; new: {added}. \"round add NAME *\" makes a round of them.",
-            "读到 {count} 个地点，新增 {added} 个。输入“round add 名称 *”可组成巡回。"
-        )))
+        Ok(Reply::Done(words::library::imported(lang, count, added)))
     }
 
     fn add_stops(&self, name: &str, target: &Target, lang: Lang) -> Result<Reply, StoreError> {
@@ -220,11 +193,7 @@ impl Library {
             round.add_places(&stops)?;
             Ok(round.stops.len())
         })?;
-        Ok(Reply::Done(tr!(
-            lang,
-            "Stops in {name}: {count}. Next: \"round order {name}\" or \"round run {name}\".",
-            "{name} 现有 {count} 站。接下来可以“round order {name}”或“round run {name}”。"
-        )))
+        Ok(Reply::Done(words::library::stops_added(lang, name, count)))
     }
 
     /// The stored places that `pattern` names or, if it names none, the map's own.
@@ -236,18 +205,12 @@ impl Library {
             .iter()
             .filter(|sight| is_meant(sight.name) || is_meant(sight.chinese_name));
         let sights: Vec<_> = sights
-            .map(|sight| {
-                Place::new(
-                    lang.pick([sight.name, sight.chinese_name]),
-                    &self.map,
-                    sight.at,
-                )
-            })
+            .map(|sight| Place::new(words::library::sight(lang, sight), &self.map, sight.at))
             .collect();
         match stored {
             Err(_) if !sights.is_empty() => Ok(sights),
-            Err(_) if lang == Lang::Zh => Err(format!("没有叫 {} 的地点", quoted(pattern)).into()),
-            stored => Ok(stored?),
+            Err(error) => Err(words::library::no_such_place(lang, pattern, &error).into()),
+            Ok(stored) => Ok(stored),
         }
     }
 }

@@ -14,22 +14,21 @@ use ratatui::style::Style;
 use tokio::sync::broadcast::Receiver;
 use tokio::sync::broadcast::error::TryRecvError;
 
+use super::chord::chord_of;
 use super::editor::Editor;
 use super::keys::Action;
-use super::lang::{Text, tr};
-
-use super::chord::chord_of;
 use super::panels::footer::{self, Notice};
 use super::panels::sheet::{Content, Sheet};
 use super::terminal::Screen;
 use super::typed::{self, Switch};
 use super::view::{self, View};
-use super::{theme, words};
+use super::{log, theme};
 use crate::config::{Chord, Config};
 use crate::game::sim::{self};
 use crate::geo::Point;
 use crate::runtime::{Choice, Command, Edit, Event, Handle, SPEEDS, Snapshot};
 use crate::store::demo;
+use crate::words::{self, Text};
 use library::Library;
 use pointer::Pen;
 
@@ -81,16 +80,8 @@ impl Console {
         let lang = self.view.lang;
         let quit = self.view.keys.name(Action::Quit).unwrap_or_default();
         tracing::error!("{problem}");
-        let body = tr!(
-            lang,
-            "{problem}\n\nPress {quit} to leave, put it right and start again. Meanwhile this is the simulator on the demo map, with nothing sent to the game.",
-            "{problem}\n\n按 {quit} 退出，改正后重新启动。目前运行的是演示地图上的模拟器，不会向游戏发送任何输入。"
-        );
-        self.show_page(
-            ["Could not start as asked", "无法按要求启动"],
-            body,
-            theme::BAD,
-        );
+        let body = words::panels::start_problem(lang, problem, &quit);
+        self.show_page(words::panels::COULD_NOT_START, body, theme::BAD);
     }
 
     fn show_page(&mut self, title: Text, body: String, style: Style) {
@@ -216,7 +207,7 @@ impl Console {
 
     fn hear(&mut self, event: &Event) {
         let lang = self.view.lang;
-        words::log_event(lang, event);
+        log::event(lang, event);
         match event {
             Event::Refused { why } => self.say(words::refusal(lang, *why), theme::WARN),
             Event::Warning { .. } => self.say(words::event_line(lang, event), theme::BAD),
@@ -339,11 +330,7 @@ impl Screen for Console {
         let hint = match &self.pen {
             _ if !self.editor.is_empty() => typed::hint(&self.editor.text()).to_owned(),
             Some(pen) => pen.instructions(&self.view),
-            _ => tr!(
-                self.view.lang,
-                "X, Z, a place or a command",
-                "坐标 X, Z、地点或命令"
-            ),
+            _ => self.view.lang.pick(words::panels::PROMPT_HINT).to_owned(),
         };
         footer::prompt(frame, line, &self.view, &self.editor, &hint);
         let buffer = frame.buffer_mut();

@@ -6,13 +6,12 @@ use super::Console;
 use super::library::Reply;
 use super::pointer::Pen;
 use crate::config::Conditions;
-use crate::files::quoted;
 use crate::geo::Point;
 use crate::grid::Grid;
 use crate::runtime::{Area, Command, Edit, Refusal};
-use crate::ui::lang::tr;
+use crate::ui::theme;
 use crate::ui::typed::{self, Errand, Order, Switch, Target, Weather};
-use crate::ui::{theme, words};
+use crate::words;
 
 const GRID_SUFFIX: &str = ".grid.npz";
 
@@ -37,10 +36,7 @@ impl Console {
             }
             Order::Send(command) => {
                 if matches!(command, Command::Inject(_) | Command::Calm) && !self.snapshot.live {
-                    tracing::info!(
-                        "{}",
-                        tr!(self.view.lang, "Simulator: {line}", "模拟器：{line}")
-                    );
+                    tracing::info!("{}", words::orders::simulator(self.view.lang, line));
                 }
                 self.handle.send(command);
             }
@@ -75,18 +71,8 @@ impl Console {
             let known = places.chain(typed::commands().map(|spec| spec.name));
             let lang = self.view.lang;
             match nearest_name(name, known) {
-                Some(meant) => tr!(
-                    lang,
-                    "{} is no point, place or command; did you mean {meant}?",
-                    "{} 不是坐标、地点或命令；是想输入 {meant} 吗？",
-                    quoted(name)
-                ),
-                None => tr!(
-                    lang,
-                    "{} is no point, place or command; type X, Z, such as 12, -34",
-                    "{} 不是坐标、地点或命令；请输入 X, Z，例如 12, -34",
-                    quoted(name)
-                ),
+                Some(meant) => words::orders::did_you_mean(lang, name, meant),
+                None => words::orders::not_understood(lang, name),
             }
         })
     }
@@ -120,39 +106,27 @@ impl Console {
     fn list_keep_outs(&mut self) {
         let lang = self.view.lang;
         let row = |(number, area): (usize, &Area)| match area {
-            Area::Rect { from, to } => tr!(
-                lang,
-                "#{number}  rectangle from {from} to {to}",
-                "#{number}  矩形，从 {from} 到 {to}"
-            ),
+            Area::Rect { from, to } => words::orders::rectangle(lang, number, *from, *to),
             Area::Circle { centre, radius_m } => {
-                tr!(
-                    lang,
-                    "#{number}  circle of {radius_m:.1} m round {centre}",
-                    "#{number}  圆形，圆心 {centre}，半径 {radius_m:.1} 米"
-                )
+                words::orders::circle(lang, number, *centre, *radius_m)
             }
         };
         let mut rows: Vec<String> = (1..).zip(self.snapshot.keep_outs.iter()).map(row).collect();
         if rows.is_empty() {
-            rows.push(tr!(
-                lang,
-                "None yet. \"keep-out rect\" draws one.",
-                "还没有禁区。输入“keep-out rect”可以画一个。"
-            ));
+            rows.push(lang.pick(words::orders::NO_KEEP_OUTS).to_owned());
         }
-        self.show_page(["Keep-outs", "禁区"], rows.join("\n"), theme::ACCENT);
+        self.show_page(words::orders::KEEP_OUTS, rows.join("\n"), theme::ACCENT);
     }
 
     fn remove_keep_out(&mut self, number: Option<usize>) -> Result<(), String> {
         let count = self.snapshot.keep_outs.len();
         let number = number.unwrap_or(count);
         if !(1..=count).contains(&number) {
-            return Err(tr!(
-                self.view.lang,
-                "There is no such keep-out; \"keep-out list\" shows them.",
-                "没有这个禁区；输入“keep-out list”查看。"
-            ));
+            return Err(self
+                .view
+                .lang
+                .pick(words::orders::NO_SUCH_KEEP_OUT)
+                .to_owned());
         }
         self.handle.send(Command::Edit(Edit::RemoveKeepOut(
             self.snapshot.keep_outs[number - 1],
@@ -170,31 +144,20 @@ impl Console {
         {
             path.as_mut_os_string().push(GRID_SUFFIX);
         }
-        let name = path.display();
+        let name = path.display().to_string();
         if path.exists() {
-            return Err(tr!(
-                lang,
-                "{name} exists; choose another name.",
-                "{name} 已存在，请换一个名字。"
-            ));
+            return Err(words::orders::file_exists(lang, &name));
         }
         let mut grid = Grid::clone(&self.snapshot.learned_grid);
         grid.set_growing(false);
         grid.save(&path).map_err(|error| error.to_string())?;
-        self.say(
-            tr!(
-                lang,
-                "Saved the learned map as {name}",
-                "已学地图已保存为 {name}"
-            ),
-            theme::GOOD,
-        );
+        self.say(words::orders::exported(lang, &name), theme::GOOD);
         Ok(())
     }
 
     fn change_conditions(&mut self, weather: Weather) -> Result<(), String> {
         if self.snapshot.live {
-            return Err(words::refusal(self.view.lang, Refusal::SimulatorOnly).to_owned());
+            return Err(words::refusal(self.view.lang, Refusal::SimulatorOnly));
         }
         match &weather {
             Weather::Show => {}
@@ -210,16 +173,12 @@ impl Console {
         if weather == Weather::Show {
             let listed =
                 toml::to_string(&self.config.simulator).map_err(|error| error.to_string())?;
-            self.show_page(["Conditions", "模拟条件"], listed, theme::ACCENT);
+            self.show_page(words::orders::CONDITIONS, listed, theme::ACCENT);
         } else {
             self.handle
                 .send(Command::Conditions(self.config.simulator.clone().into()));
             self.say(
-                tr!(
-                    self.view.lang,
-                    "Changed. \"conditions\" lists them all.",
-                    "已修改。输入“conditions”查看全部。"
-                ),
+                self.view.lang.pick(words::orders::CONDITIONS_CHANGED),
                 theme::GOOD,
             );
         }

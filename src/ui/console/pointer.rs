@@ -7,9 +7,9 @@ use super::Console;
 use crate::geo::Point;
 use crate::runtime::{Area, Command, Edit};
 use crate::ui::keys::Action;
-use crate::ui::lang::tr;
 use crate::ui::typed::Tool;
 use crate::ui::view::View;
+use crate::words;
 
 /// However far the pointer jumps, it leaves no more dabs than this.
 const MOST_DABS: f64 = 32.0;
@@ -29,21 +29,9 @@ impl Pen {
     pub fn instructions(&self, view: &View) -> String {
         let key = view.keys.name(Action::Submit).unwrap_or_default();
         match self.tool {
-            Tool::Rect => tr!(
-                view.lang,
-                "Drag from corner to corner; {key} cancels",
-                "从一角拖到对角；按 {key} 取消"
-            ),
-            Tool::Circle => tr!(
-                view.lang,
-                "Drag from the centre outward; {key} cancels",
-                "从圆心向外拖动；按 {key} 取消"
-            ),
-            Tool::Brush { .. } => tr!(
-                view.lang,
-                "Click or drag to paint; {key} ends",
-                "单击或拖动进行涂抹；按 {key} 结束"
-            ),
+            Tool::Rect => words::orders::drag_rectangle(view.lang, &key),
+            Tool::Circle => words::orders::drag_circle(view.lang, &key),
+            Tool::Brush { .. } => words::orders::drag_brush(view.lang, &key),
         }
     }
 }

@@ -5,8 +5,8 @@ use ratatui::style::{Color, Modifier, Style};
 
 use super::ground::{Pixel, Surface};
 use crate::geo::Bearing;
-use crate::ui::lang::Text;
 use crate::ui::theme::Theme;
+use crate::words::{Text, legend};
 
 /// A symbol and its colour, on whatever ground is there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,7 +113,7 @@ pub(in crate::ui) fn legend(theme: Theme) -> Vec<(char, Style, Text)> {
         let (symbol, style) = ground(pixel, pixel, theme);
         (symbol, style, meaning)
     };
-    let free = floor(Surface::Free, false, ["free", "可通行"]);
+    let free = floor(Surface::Free, false, legend::FREE);
     let mark = |ink: Ink, meaning| {
         (
             ink.symbol,
@@ -124,16 +124,16 @@ pub(in crate::ui) fn legend(theme: Theme) -> Vec<(char, Style, Text)> {
     vec![
         mark(
             character(Some(Bearing::default()), theme),
-            ["character", "角色"],
+            legend::CHARACTER,
         ),
-        mark(GOAL, ["goal", "目标"]),
-        mark(ROUTE, ["route", "路线"]),
-        mark(TRAIL, ["trail", "足迹"]),
+        mark(GOAL, legend::GOAL),
+        mark(ROUTE, legend::ROUTE),
+        mark(TRAIL, legend::TRAIL),
         free,
-        floor(Surface::Wall, false, ["blocked", "阻挡"]),
-        floor(Surface::Unknown, false, ["unknown", "未知"]),
-        mark(PLACE, ["place", "地点"]),
-        mark(RACK, ["zip rack", "滑索架"]),
+        floor(Surface::Wall, false, legend::BLOCKED),
+        floor(Surface::Unknown, false, legend::UNKNOWN),
+        mark(PLACE, legend::PLACE),
+        mark(RACK, legend::RACK),
         mark(
             if theme.color && theme.unicode {
                 Ink {
@@ -143,13 +143,13 @@ pub(in crate::ui) fn legend(theme: Theme) -> Vec<(char, Style, Text)> {
             } else {
                 RIDE
             },
-            ["ride", "滑索段"],
+            legend::RIDE,
         ),
-        mark(OBSTACLE, ["obstacle", "障碍"]),
-        mark(KEEP_OUT, ["keep-out", "禁区"]),
-        floor(Surface::Free, true, ["learned free", "已学通行"]),
-        floor(Surface::Wall, true, ["learned wall", "已学阻挡"]),
-        floor(Surface::Maze, false, ["fine detail", "细密地形"]),
-        floor(Surface::Outside, false, ["off the map", "地图之外"]),
+        mark(OBSTACLE, legend::OBSTACLE),
+        mark(KEEP_OUT, legend::KEEP_OUT),
+        floor(Surface::Free, true, legend::LEARNED_FREE),
+        floor(Surface::Wall, true, legend::LEARNED_WALL),
+        floor(Surface::Maze, false, legend::FINE_DETAIL),
+        floor(Surface::Outside, false, legend::OFF_THE_MAP),
     ]
 }

@@ -12,6 +12,7 @@ use crate::ui::editor::Editor;
 use crate::ui::keys::Action;
 use crate::ui::view::View;
 use crate::ui::{text, theme};
+use crate::words;
 
 /// A reply to the operator, shown until the next key.
 #[derive(Clone, Debug)]
@@ -29,7 +30,7 @@ pub(in crate::ui) fn prompt(
     hint: &str,
 ) {
     let prompt = Span::styled(
-        view.lang.pick([" go› ", " 前往› "]),
+        view.lang.pick(words::panels::PROMPT),
         theme::ACCENT.patch(theme::STRONG),
     );
     let (typed, cursor) = editor.window(usize::from(area.width).saturating_sub(prompt.width()));

@@ -4,36 +4,24 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use crate::ui::keys::Scope;
-use crate::ui::lang::{Lang, Text};
 use crate::ui::view::View;
 use crate::ui::{map, text, theme, typed};
+use crate::words::{self, Lang, Text};
 
 const LEGEND_COLUMNS: usize = 17;
 const KEY_COLUMNS: usize = 24;
 const COMMAND_COLUMNS: usize = 34;
 
 const TARGETS: [(&str, Text); 2] = [
-    (
-        "12, -34",
-        [
-            "Also 12 -34, (12.5, -34), x=12 z=-34 and x, y, z",
-            "也可写成 12 -34、(12.5, -34)、x=12 z=-34 或 x, y, z",
-        ],
-    ),
-    ("NAME", ["A place, in any language", "地点名称，可以是中文"]),
+    ("12, -34", words::help::POINT_FORMS),
+    ("NAME", words::help::PLACE_NAME),
 ];
 
 const MOUSE: [(Text, Text); 4] = [
-    (["Click", "单击"], ["Go there", "前往该处"]),
-    (
-        ["Hover", "悬停"],
-        [
-            "Show the route there, and its time",
-            "显示到该处的路线和用时",
-        ],
-    ),
-    (["Drag", "拖动"], ["Move the map", "平移地图"]),
-    (["Wheel", "滚轮"], ["Zoom", "缩放"]),
+    (words::help::CLICK, words::help::CLICK_DOES),
+    (words::help::HOVER, words::help::HOVER_DOES),
+    (words::help::DRAG, words::help::DRAG_DOES),
+    (words::help::WHEEL, words::help::WHEEL_DOES),
 ];
 
 pub(in crate::ui) fn lines(view: &View, width: usize) -> Vec<Line<'static>> {
@@ -44,12 +32,12 @@ pub(in crate::ui) fn lines(view: &View, width: usize) -> Vec<Line<'static>> {
     };
     let console = view.scope == Scope::Console;
     if console {
-        page.section(["Targets", "目标"]);
+        page.section(words::help::TARGETS);
         for (example, meaning) in TARGETS {
             page.row(example, KEY_COLUMNS, meaning);
         }
     }
-    page.section(["Keys", "按键"]);
+    page.section(words::help::KEYS);
     for binding in view.keys.bindings() {
         let shown = binding
             .chords
@@ -62,7 +50,7 @@ pub(in crate::ui) fn lines(view: &View, width: usize) -> Vec<Line<'static>> {
             binding.help,
         );
     }
-    page.section(["Mouse", "鼠标"]);
+    page.section(words::help::MOUSE);
     for (gesture, meaning) in &MOUSE[if console { 0 } else { 2 }..] {
         page.row(view.lang.pick(*gesture), KEY_COLUMNS, *meaning);
     }
@@ -72,7 +60,7 @@ pub(in crate::ui) fn lines(view: &View, width: usize) -> Vec<Line<'static>> {
             page.row(&command.usage(), COMMAND_COLUMNS, command.help);
         }
     }
-    page.section(["On the map", "图例"]);
+    page.section(words::help::ON_THE_MAP);
     page.lines.extend(legend(view, width));
     page.lines
 }

@@ -10,19 +10,19 @@ use crate::files::printable;
 use crate::geo::{Bearing, Point};
 use crate::runtime::Snapshot;
 use crate::ui::keys::{Action, Scope};
-use crate::ui::lang::tr;
 use crate::ui::view::View;
-use crate::ui::{text, theme, words};
+use crate::ui::{text, theme};
+use crate::words;
 
-/// The columns that the trip panel may need for its title.
-const LONGEST_TITLE: usize = 20;
+/// The columns kept for the trip panel's title, so that the position does not come and go.
+const TITLE_COLUMNS: usize = 20;
 
 pub(in crate::ui) fn title(view: &View, snapshot: &Snapshot) -> Line<'static> {
     let lang = view.lang;
     let (source, style) = match (view.scope, snapshot.live) {
-        (Scope::Replay, _) => (["REPLAY", "回放"], theme::RIDE),
-        (_, true) => (["LIVE", "实机"], theme::badge(theme::BAD)),
-        (_, false) => (["SIMULATOR", "模拟器"], theme::ACCENT),
+        (Scope::Replay, _) => (words::panels::REPLAY, theme::RIDE),
+        (_, true) => (words::panels::LIVE, theme::badge(theme::BAD)),
+        (_, false) => (words::panels::SIMULATOR, theme::ACCENT),
     };
     let mut source = lang.pick(source).to_owned();
     if snapshot.speed.is_infinite() {
@@ -34,8 +34,8 @@ pub(in crate::ui) fn title(view: &View, snapshot: &Snapshot) -> Line<'static> {
     let mut spans = vec![heading(&name, theme::STRONG), heading(&source, style)];
     spans.retain(|span| !span.content.trim().is_empty());
     for (on, mode) in [
-        (snapshot.plan_only, ["PLAN ONLY", "仅规划"]),
-        (snapshot.allow_unknown, ["+unknown", "+未知区域"]),
+        (snapshot.plan_only, words::panels::PLAN_ONLY),
+        (snapshot.allow_unknown, words::panels::UNKNOWN_ALLOWED),
     ] {
         spans.extend(on.then(|| heading(lang.pick(mode), theme::WARN)));
     }
@@ -48,10 +48,7 @@ pub(in crate::ui) fn scale(buffer: &mut Buffer, border: Rect, view: &View, title
         return;
     };
     let metres = (viewport.pixel_m * 1000.0).round() / 1000.0;
-    let scale = heading(
-        &tr!(view.lang, "1 char = {metres} m", "1 字符 = {metres} 米"),
-        theme::FAINT,
-    );
+    let scale = heading(&words::panels::scale(view.lang, metres), theme::FAINT);
     if title_width + scale.width() <= usize::from(border.width) {
         Line::from(scale).right_aligned().render(border, buffer);
     }
@@ -63,7 +60,7 @@ pub(in crate::ui) fn caption(buffer: &mut Buffer, map: Rect, view: &View, snapsh
     let words = if let Some(point) = view.pointer {
         let route = snapshot.hover.as_ref().map(|hover| match &hover.route {
             Ok(route) => words::journey(lang, route.length_m, route.eta_s),
-            Err(_) => tr!(lang, "no route", "没有路线"),
+            Err(_) => lang.pick(words::panels::NO_ROUTE).to_owned(),
         });
         route.map_or(point.to_string(), |route| format!("{point} · {route}"))
     } else if let Some(key) = view
@@ -71,7 +68,7 @@ pub(in crate::ui) fn caption(buffer: &mut Buffer, map: Rect, view: &View, snapsh
         .name(Action::Follow)
         .filter(|_| !view.map.viewfinder.following)
     {
-        tr!(lang, "{key} follows the character", "{key} 跟随角色")
+        words::panels::follows(lang, &key)
     } else {
         return;
     };
@@ -88,10 +85,16 @@ pub(in crate::ui) fn caption(buffer: &mut Buffer, map: Rect, view: &View, snapsh
 }
 
 /// Where the character is and which way it faces, at the right of the rule under the map.
-pub(in crate::ui) fn position(buffer: &mut Buffer, rule: Rect, at: Point, facing: Option<Bearing>) {
+pub(in crate::ui) fn position(
+    buffer: &mut Buffer,
+    rule: Rect,
+    at: Point,
+    facing: Option<Bearing>,
+    title_width: usize,
+) {
     let facing = facing.map(|bearing| format!(" · {:03}°", bearing.degrees().round() as u32 % 360));
     let words = heading(&format!("{at}{}", facing.unwrap_or_default()), theme::FAINT);
-    if words.width() + LONGEST_TITLE <= rule.width.into() {
+    if words.width() + title_width.max(TITLE_COLUMNS) <= rule.width.into() {
         Line::from(words).right_aligned().render(rule, buffer);
     }
 }

@@ -9,9 +9,9 @@ use tui_logger::{TuiWidgetEvent, TuiWidgetState};
 
 use super::{clear, frame, heading, help};
 use crate::ui::keys::Action;
-use crate::ui::lang::tr;
 use crate::ui::view::View;
 use crate::ui::{log, text, theme};
+use crate::words;
 
 const WIDEST: u16 = 100;
 
@@ -63,11 +63,11 @@ impl Sheet {
         let width = usize::from(area.width.saturating_sub(4));
         let (title, style, lines) = match &self.content {
             Content::Help => (
-                lang.pick(["Help", "帮助"]),
+                lang.pick(words::panels::HELP),
                 theme::ACCENT,
                 help::lines(view, width),
             ),
-            Content::Log(_) => (lang.pick(["Log", "日志"]), theme::ACCENT, Vec::new()),
+            Content::Log(_) => (lang.pick(words::panels::LOG), theme::ACCENT, Vec::new()),
             Content::Page { title, body, style } => (
                 title.as_str(),
                 *style,
@@ -85,23 +85,19 @@ impl Sheet {
         self.top = self.top.min(hidden);
         let mut hints = Vec::new();
         if hidden > 0 || is_log {
-            hints.push(tr!(
-                lang,
-                "Up/Down/PgUp/PgDn scroll",
-                "Up/Down/PgUp/PgDn 滚动"
-            ));
+            hints.push(lang.pick(words::panels::SCROLL_KEYS).to_owned());
         }
         let closer = [Action::Submit, Action::Stop]
             .into_iter()
             .find_map(|action| view.keys.name(action));
-        hints.extend(closer.map(|key| tr!(lang, "{key} closes", "{key} 关闭")));
+        hints.extend(closer.map(|key| words::panels::closes(lang, &key)));
         let mut block = frame()
             .border_style(style)
             .padding(Padding::horizontal(1))
             .title(heading(title, theme::badge(style)))
             .title_bottom(heading(&hints.join(" · "), theme::PLAIN));
         if self.top < hidden {
-            let more = tr!(lang, "{} more lines", "还有 {} 行", hidden - self.top);
+            let more = words::panels::more_lines(lang, hidden - self.top);
             block = block.title_bottom(Line::from(heading(&more, style)).right_aligned());
         }
         clear(buffer, area);

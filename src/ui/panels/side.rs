@@ -9,9 +9,9 @@ use super::{divider, frame, heading, help, states};
 use crate::files::printable;
 use crate::nav::{CalibrationEnd, State};
 use crate::runtime::{RoundProgress, RoundStop, Snapshot};
-use crate::ui::lang::{Lang, tr};
 use crate::ui::view::View;
-use crate::ui::{text, theme, words};
+use crate::ui::{text, theme};
+use crate::words::{self, Lang};
 
 /// The height from which there is room under the states.
 pub(in crate::ui) const TALL: u16 = State::ALL.len() as u16 + 6;
@@ -20,7 +20,7 @@ const SECTION_ROWS: u16 = 9;
 pub(in crate::ui) fn draw(buffer: &mut Buffer, area: Rect, view: &View, snapshot: &Snapshot) {
     let lang = view.lang;
     frame()
-        .title(heading(lang.pick(["State", "状态"]), theme::STRONG))
+        .title(heading(lang.pick(words::panels::STATE), theme::STRONG))
         .title_bottom(states::keys_held(lang, snapshot))
         .render(area, buffer);
     let inner = area.inner(Margin::new(1, 1));
@@ -31,18 +31,21 @@ pub(in crate::ui) fn draw(buffer: &mut Buffer, area: Rect, view: &View, snapshot
         return;
     }
     let mut sections = vec![(
-        tr!(lang, "Calibration", "校准"),
+        lang.pick(words::panels::CALIBRATION).to_owned(),
         calibrations(lang, snapshot, width),
     )];
     match &snapshot.round {
         Some(round) => sections.push((
             text::clip(
-                &tr!(lang, "Round {}", "巡回 {}", printable(&round.name)),
+                &words::panels::round(lang, &printable(&round.name)),
                 width.saturating_sub(2),
             ),
             stops(round),
         )),
-        None => sections.push((tr!(lang, "Legend", "图例"), help::legend(view, width))),
+        None => sections.push((
+            lang.pick(words::panels::LEGEND).to_owned(),
+            help::legend(view, width),
+        )),
     }
     let mut y = inner.y + State::ALL.len() as u16;
     for (title, lines) in sections {
@@ -85,7 +88,7 @@ fn calibrations(lang: Lang, snapshot: &Snapshot, width: usize) -> Vec<Line<'stat
     let mut lines = Vec::from_iter(now.map(|reason| {
         row(
             reason,
-            tr!(lang, "now", "进行中"),
+            lang.pick(words::panels::NOW).to_owned(),
             theme::badge(theme::WARN),
         )
     }));
@@ -104,7 +107,7 @@ fn calibrations(lang: Lang, snapshot: &Snapshot, width: usize) -> Vec<Line<'stat
     }));
     if lines.is_empty() {
         lines.push(Line::styled(
-            lang.pick([" No stop needed yet", " 还不需要停下校准"]),
+            lang.pick(words::panels::NO_STOP_YET),
             theme::FAINT,
         ));
     }

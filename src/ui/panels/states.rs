@@ -5,8 +5,8 @@ use ratatui::text::{Line, Span};
 use super::{bar, heading};
 use crate::nav::{Key, State, Status};
 use crate::runtime::Snapshot;
-use crate::ui::lang::Lang;
-use crate::ui::{text, theme, words};
+use crate::ui::{text, theme};
+use crate::words::{self, Lang};
 
 const NAME_COLUMNS: usize = 17;
 /// A marker, a name and a time.
@@ -68,9 +68,9 @@ pub(in crate::ui) fn keys_held(lang: Lang, snapshot: &Snapshot) -> Line<'static>
         }
     }
     if keys.is_empty() {
-        return heading(lang.pick(["no key held", "未按任何键"]), theme::FAINT).into();
+        return heading(lang.pick(words::panels::NO_KEY_HELD), theme::FAINT).into();
     }
     let names: Vec<_> = keys.iter().map(|key| words::key(lang, key)).collect();
-    let held = format!("{}{}", lang.pick(["keys: ", "按键："]), names.join(" "));
+    let held = format!("{}{}", lang.pick(words::panels::KEYS_HELD), names.join(" "));
     heading(&held, theme::ACCENT).into()
 }

@@ -4,12 +4,12 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::{bar, heading};
-use crate::nav::{Outcome, Reason, State, Status, TripResult};
+use crate::nav::{Outcome, Reason, State, Status, Summary, TripResult};
 use crate::runtime::{Offer, PauseCause, Preview, RoundProgress, Snapshot, ZipVerdict};
 use crate::ui::keys::Action;
-use crate::ui::lang::{Lang, Text, tr};
 use crate::ui::view::View;
-use crate::ui::{map, text, theme, words};
+use crate::ui::{map, text, theme};
+use crate::words::{self, Lang, Text, outcomes};
 
 /// The panel's title and lines, the most important first.
 pub(in crate::ui) struct Story<'a> {
@@ -50,14 +50,7 @@ impl<'a> Story<'a> {
         }
         if snapshot.live {
             let [pause, stop] = &view.hotkeys;
-            story.say(
-                &tr!(
-                    view.lang,
-                    "In the game, {pause} pauses and {stop} stops.",
-                    "在游戏中按 {pause} 暂停，按 {stop} 停止。"
-                ),
-                theme::FAINT,
-            );
+            story.say(&words::trip::hotkeys(view.lang, pause, stop), theme::FAINT);
         }
         if let Some(cause) = snapshot.paused {
             story.paused(cause);
@@ -76,33 +69,17 @@ impl<'a> Story<'a> {
 
     fn welcome(&mut self) {
         let lang = self.lang;
-        self.entitle(["Ready", "就绪"], theme::GOOD);
+        self.entitle(words::trip::READY, theme::GOOD);
         let key = self.view.keys.name(Action::Submit).unwrap_or_default();
         let Some(example) = self.view.example.as_deref() else {
-            return self.say(
-                &tr!(
-                    lang,
-                    "Type a target as X, Z and press {key}.",
-                    "输入目标坐标 X, Z，然后按 {key}。"
-                ),
-                theme::STRONG,
-            );
+            return self.say(&words::trip::type_a_target(lang, &key), theme::STRONG);
         };
         self.lines.push(Line::from(vec![
-            Span::styled(lang.pick(["Type ", "输入 "]), theme::STRONG),
+            Span::styled(lang.pick(words::trip::TYPE), theme::STRONG),
             Span::styled(example.to_owned(), theme::ACCENT.patch(theme::STRONG)),
-            Span::styled(
-                tr!(lang, " and press {key}.", " 然后按 {key}。"),
-                theme::STRONG,
-            ),
+            Span::styled(words::trip::and_press(lang, &key), theme::STRONG),
         ]));
-        self.say(
-            lang.pick([
-                "Any X, Z will do, or a click on the map.",
-                "任意坐标 X, Z 都可以，也可以点击地图。",
-            ]),
-            theme::FAINT,
-        );
+        self.say(lang.pick(words::trip::ANY_POINT), theme::FAINT);
     }
 
     fn paused(&mut self, cause: PauseCause) {
@@ -112,24 +89,11 @@ impl<'a> Story<'a> {
             .keys
             .name(Action::Pause)
             .unwrap_or_else(|| "\"resume\"".to_owned());
-        self.entitle(["Paused", "已暂停"], theme::WARN);
+        self.entitle(words::trip::PAUSED, theme::WARN);
         let words = match cause {
-            PauseCause::Operator => tr!(
-                lang,
-                "Every key is released. {key} resumes.",
-                "所有按键已松开。按 {key} 继续。"
-            ),
-            PauseCause::FocusLost => tr!(
-                lang,
-                "The game lost the focus. {key} here, or {} in the game, resumes.",
-                "游戏失去了焦点。在这里按 {key}，或在游戏中按 {} 继续。",
-                self.view.hotkeys[0]
-            ),
-            PauseCause::WaitingForGame => tr!(
-                lang,
-                "Bring the game to the front with no menu open, and the trip goes on.",
-                "把游戏切到前台并关闭菜单，行程就会继续。"
-            ),
+            PauseCause::Operator => words::trip::released(lang, &key),
+            PauseCause::FocusLost => words::trip::focus_lost(lang, &key, &self.view.hotkeys[0]),
+            PauseCause::WaitingForGame => lang.pick(words::trip::BRING_TO_FRONT).to_owned(),
         };
         self.lines
             .splice(..0, text::wrap_styled(&words, self.width, theme::WARN));
@@ -138,21 +102,12 @@ impl<'a> Story<'a> {
     fn round(&mut self, round: &RoundProgress) {
         let lang = self.lang;
         let (name, number, count) = (&round.name, round.current + 1, round.stops.len());
-        let mut words = tr!(
-            lang,
-            "{name}: stop {number} of {count}",
-            "{name}：第 {number}/{count} 站"
-        );
+        let mut words = words::trip::round_stop(lang, name, number, count);
         if round.looping {
-            words += &tr!(lang, ", lap {}", "，第 {} 圈", round.laps + 1);
+            words += &words::trip::lap(lang, round.laps + 1);
         }
         if let Some(seconds) = round.waiting_s {
-            words += &tr!(
-                lang,
-                ", waiting {}",
-                "，等待 {}",
-                words::duration(lang, seconds)
-            );
+            words += &words::trip::waiting_for(lang, &words::duration(lang, seconds));
         }
         if let Some(stop) = round.stops.get(round.current) {
             words += &format!(" · {}", stop.name);
@@ -164,13 +119,13 @@ impl<'a> Story<'a> {
         let lang = self.lang;
         let (title, style) = match trip.state {
             State::Walk | State::Turn | State::WaypointArrived | State::Wait | State::Done => {
-                (["On the way", "行进中"], theme::ACCENT)
+                (words::trip::ON_THE_WAY, theme::ACCENT)
             }
-            State::Plan | State::Replan => (["Planning", "规划中"], theme::ACCENT),
-            State::ZipLine | State::ZipLineApproach => (["Zip line", "滑索"], theme::RIDE),
-            State::Calibrate | State::NarrowCalibrate => (["Calibrating", "校准中"], theme::WARN),
-            State::Stuck | State::Failed => (["Stuck", "卡住了"], theme::BAD),
-            _ => (["Waiting", "等待中"], theme::WARN),
+            State::Plan | State::Replan => (words::trip::PLANNING, theme::ACCENT),
+            State::ZipLine | State::ZipLineApproach => (words::trip::ZIP_LINE, theme::RIDE),
+            State::Calibrate | State::NarrowCalibrate => (words::trip::CALIBRATING, theme::WARN),
+            State::Stuck | State::Failed => (words::trip::STUCK, theme::BAD),
+            _ => (words::trip::WAITING, theme::WARN),
         };
         self.entitle(title, style);
         if trip.route.is_some() {
@@ -179,15 +134,11 @@ impl<'a> Story<'a> {
                 done_m + trip.remaining_m,
                 words::duration(lang, trip.remaining_s),
             );
-            let figures = tr!(
-                lang,
-                " {done_m:.0} m of {total_m:.0} m · {left} left",
-                " {done_m:.0}/{total_m:.0} 米 · 还需 {left}"
-            );
+            let figures = words::trip::progress(lang, done_m, total_m, &left);
             self.progress(done_m / total_m, style, &figures);
         }
         if self.snapshot.paused.is_none() {
-            self.say(&doing(lang, trip), theme::PLAIN);
+            self.say(&words::trip::doing(lang, trip), theme::PLAIN);
         }
         self.zip_verdict();
         if calibrations {
@@ -227,7 +178,7 @@ impl<'a> Story<'a> {
             })
             .collect();
         if !recent.is_empty() {
-            let words = tr!(lang, "Last stops: {}", "最近校准：{}", recent.join(" · "));
+            let words = words::trip::last_stops(lang, &recent.join(" · "));
             self.say(&text::clip(&words, self.width), theme::FAINT);
         }
     }
@@ -246,13 +197,9 @@ impl<'a> Story<'a> {
             self.say(advice, theme::PLAIN);
         }
         let (metres, time) = (summary.distance_m, words::duration(lang, summary.time_s));
-        let mut journey = tr!(
-            lang,
-            "{metres:.0} m in {time}",
-            "走了 {metres:.0} 米，用时 {time}"
-        );
+        let mut journey = words::trip::covered(lang, metres, &time);
         if let Some(at) = trip.position {
-            journey += &tr!(lang, ", ending at {at}", "，停在 {at}");
+            journey += &words::trip::ending_at(lang, at);
         }
         self.say(
             &journey,
@@ -262,7 +209,7 @@ impl<'a> Story<'a> {
                 theme::PLAIN
             },
         );
-        for line in text::pack(words::time_spent(lang, summary), self.width) {
+        for line in text::pack(time_spent(lang, summary), self.width) {
             self.say(&line, theme::FAINT);
         }
         let recording = self
@@ -271,19 +218,16 @@ impl<'a> Story<'a> {
             .back()
             .and_then(|report| report.recording.as_ref());
         if let Some(path) = recording.filter(|_| outcome.result == TripResult::Failed) {
-            self.say(
-                &tr!(lang, "Recorded in {}", "记录文件：{}", path.display()),
-                theme::FAINT,
-            );
+            self.say(&words::trip::recorded_in(lang, path), theme::FAINT);
         }
     }
 
     fn preview(&mut self, preview: &Preview) {
         let (lang, route) = (self.lang, &preview.route);
-        self.entitle(["Preview", "预览"], theme::WARN);
+        self.entitle(words::trip::PREVIEW, theme::WARN);
         let journey = words::journey(lang, route.length_m, route.eta_s);
         self.say(
-            &tr!(lang, "To {}: {journey}", "到 {}：{journey}", preview.goal),
+            &words::trip::preview_to(lang, preview.goal, &journey),
             theme::PLAIN,
         );
         self.zip_verdict();
@@ -292,54 +236,30 @@ impl<'a> Story<'a> {
             .keys
             .name(Action::PlanOnly)
             .unwrap_or_else(|| "\"plan off\"".to_owned());
-        self.say(
-            &tr!(
-                lang,
-                "Nothing is walked. {key} turns plan-only off.",
-                "不会行走。按 {key} 关闭仅规划。"
-            ),
-            theme::FAINT,
-        );
+        self.say(&words::trip::nothing_walked(lang, &key), theme::FAINT);
     }
 
     fn offer(&mut self, offer: &Offer) {
         let lang = self.lang;
-        self.entitle(["No route", "没有路线"], theme::BAD);
+        self.entitle(words::trip::NO_ROUTE, theme::BAD);
         self.say(words::reason(lang, offer.reason.into()), theme::BAD);
-        let mut cause = tr!(
-            lang,
-            "In the way: {}",
-            "挡路的是{}",
-            words::obstruction(lang, offer.in_the_way)
-        );
+        let mut cause = words::trip::in_the_way(lang, words::obstruction(lang, offer.in_the_way));
         if let Some(at) = offer.at {
-            cause += &tr!(lang, " at {at}", "，位于 {at}");
+            cause += &words::trip::located(lang, at);
         }
         let grid = &self.snapshot.map.grid;
         if grid.terrain_at(offer.goal).is_none() && !grid.is_growing() {
             let (min, max) = map::extent(grid);
-            cause = tr!(
-                lang,
-                "It is off the map, which spans {min} to {max}",
-                "目标在地图之外；地图范围是 {min} 到 {max}"
-            );
+            cause = words::trip::off_the_map(lang, min, max);
         }
         self.say(&cause, theme::PLAIN);
         if let Some(nearest) = offer.nearest {
             let short_m = nearest.distance(offer.goal);
-            let words = tr!(
-                lang,
-                "go to {nearest}, {short_m:.0} m short",
-                "前往最近点 {nearest}（差 {short_m:.0} 米）"
-            );
+            let words = words::trip::go_nearest(lang, nearest, short_m);
             self.choice(Action::GoNearest, "nearest", &words);
         }
         if let Some(metres) = offer.through_unknown_m {
-            let words = tr!(
-                lang,
-                "cross unknown ground, {metres:.0} m in all",
-                "穿越未知区域，全程 {metres:.0} 米"
-            );
+            let words = words::trip::cross_unknown(lang, metres);
             self.choice(Action::CrossUnknown, "cross", &words);
         }
         if let Some(advice) = words::advice(lang, offer.reason.into()) {
@@ -359,58 +279,18 @@ impl<'a> Story<'a> {
     }
 }
 
-/// What this tick is about.
-fn doing(lang: Lang, trip: &Status) -> String {
-    if let Some(reason) = trip.sync_reason {
-        return tr!(
-            lang,
-            "Standing still to fix the position: {}",
-            "停下校准位置：{}",
-            words::sync_reason(lang, reason)
-        );
-    }
-    if let Some(phase) = trip.zip_phase {
-        return words::zip_phase(lang, phase).to_owned();
-    }
-    let text = match trip.state {
-        _ if trip.paused => ["Paused", "已暂停"],
-        State::WaitPose => [
-            "Waiting to see where the character is",
-            "等待获得角色的位置",
-        ],
-        State::WaitAnchor => [
-            "Waiting for the position to be tied to the world",
-            "等待位置锚定到世界坐标",
-        ],
-        State::WaitTrust => [
-            "Waiting until the position can be trusted",
-            "等待位置恢复可信",
-        ],
-        State::WaitOdom => ["Waiting for the minimap to be tracked", "等待小地图里程计"],
-        State::WaitHeading => ["Waiting for the arrow to be readable", "等待读出箭头朝向"],
-        State::Plan | State::Replan => ["Looking for a route", "正在寻找路线"],
-        State::Stuck => [
-            "Getting nowhere; trying to work free",
-            "无法前进，正在尝试脱困",
-        ],
-        State::Wait | State::Done => ["Letting the character settle", "等待角色停稳"],
-        _ => {
-            let last = trip
-                .route
-                .as_ref()
-                .map_or(0, |route| route.waypoints.len().saturating_sub(1));
-            let gait = lang.pick(if trip.sprinting {
-                ["Sprinting", "冲刺"]
-            } else {
-                ["Running", "跑步"]
-            });
-            let next = trip.next_waypoint.min(last);
-            return tr!(
-                lang,
-                "{gait} to waypoint {next} of {last}",
-                "{gait}前往第 {next}/{last} 个路点"
-            );
-        }
-    };
-    lang.pick(text).to_owned()
+/// Where a trip's time went, leaving out what took none.
+fn time_spent(lang: Lang, summary: &Summary) -> Vec<String> {
+    let parts = [
+        (outcomes::WALKING, summary.walking_s),
+        (outcomes::TURNING, summary.turning_s),
+        (outcomes::RIDING, summary.riding_s),
+        (outcomes::CALIBRATING, summary.calibrating_s),
+        (outcomes::STUCK, summary.stuck_s),
+        (outcomes::WAITING, summary.waiting_s),
+    ];
+    let spent = parts.into_iter().filter(|&(_, seconds)| seconds >= 0.05);
+    let worded =
+        spent.map(|(name, seconds)| format!("{} {}", lang.pick(name), text::brief_time(seconds)));
+    worded.collect()
 }

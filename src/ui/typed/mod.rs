@@ -12,13 +12,11 @@ pub(super) use complete::{Names, complete, hint};
 pub(super) use table::TOPICS;
 
 use super::keys::Action;
-use super::lang::{Lang, Text, tr};
-use super::words;
 use crate::files::point::{PointError, parse_point, to_ascii_forms};
-use crate::files::quoted;
 use crate::geo::Point;
 use crate::grid::Terrain;
 use crate::runtime::Command;
+use crate::words::{self, Lang, Text};
 use args::Args;
 
 /// What a line asks for.
@@ -165,16 +163,9 @@ pub(super) fn parse(line: &str, lang: Lang) -> Result<Order, String> {
     };
     let order = (spec.parse)(&mut args).and_then(|order| args.end().map(|()| order));
     order.map_err(|mistake| match mistake {
-        Mistake::Point(error) => words::point_error(lang, &error),
-        Mistake::Usage => tr!(lang, "Write it as: {}", "用法：{}", spec.usage()),
-        Mistake::Range { word, min, max } => {
-            tr!(
-                lang,
-                "{} is not a number from {min} to {max}",
-                "{} 不是 {min} 到 {max} 之间的数",
-                quoted(&word)
-            )
-        }
+        Mistake::Point(error) => words::orders::point_error(lang, &error),
+        Mistake::Usage => words::orders::usage(lang, &spec.usage()),
+        Mistake::Range { word, min, max } => words::orders::out_of_range(lang, &word, min, max),
         Mistake::Other(words) => words,
     })
 }
@@ -192,17 +183,12 @@ fn without_command(line: &str, lang: Lang) -> Result<Order, String> {
         .filter_map(|spec| spec.name.strip_prefix(&first)?.strip_prefix(' '))
         .collect();
     if !family.is_empty() {
-        return Err(tr!(
-            lang,
-            "After \"{first}\" comes one of: {}",
-            "“{first}”后面应是：{}",
-            family.join(", ")
-        ));
+        return Err(words::orders::one_of(lang, &first, &family.join(", ")));
     }
     let target = Args::new(line).target();
     target
         .map(Order::Go)
-        .map_err(|error| words::point_error(lang, &error))
+        .map_err(|error| words::orders::point_error(lang, &error))
 }
 
 impl Target {

@@ -6,7 +6,7 @@ use crate::geo::Point;
 use crate::grid::Terrain;
 use crate::runtime::{Area, Command, Edit, SPEEDS};
 use crate::ui::keys::Action;
-use crate::ui::lang::{Lang, Text};
+use crate::words::{Lang, Text, commands, keys};
 
 const BRUSH_RADIUS_M: f64 = 2.0;
 const LARGEST_BRUSH_M: f64 = 100.0;
@@ -26,125 +26,94 @@ const fn spec(
 }
 
 pub(in crate::ui) static TOPICS: [(Text, &[Spec]); 6] = [
-    (["Commands: trips", "命令：行程"], TRIPS),
-    (["Commands: places", "命令：地点"], PLACES),
-    (["Commands: rounds", "命令：巡回"], ROUNDS),
-    (["Commands: the map", "命令：地图"], MAP),
-    (["Commands: the simulator", "命令：模拟器"], SIMULATOR),
-    (["Commands: the console", "命令：控制台"], CONSOLE),
+    (commands::TOPIC_TRIPS, TRIPS),
+    (commands::TOPIC_PLACES, PLACES),
+    (commands::TOPIC_ROUNDS, ROUNDS),
+    (commands::TOPIC_MAP, MAP),
+    (commands::TOPIC_SIMULATOR, SIMULATOR),
+    (commands::TOPIC_CONSOLE, CONSOLE),
 ];
 
 #[rustfmt::skip]
 const TRIPS: &[Spec] = &[
-    spec("go", "TARGET", ["Go to a point or a place", "前往某个坐标或地点"],
-        |args| Ok(Order::Go(args.target()?))),
-    spec("pause", "", ["Release every key and wait", "松开所有按键并等待"],
-        |_| Ok(Order::Send(Command::Pause))),
-    spec("resume", "", ["Go on", "继续"],
-        |_| Ok(Order::Send(Command::Resume))),
-    spec("stop", "", ["End the trip or round", "结束行程或巡回"],
-        |_| Ok(Order::Act(Action::Stop))),
-    spec("plan", "[on|off]", ["Only show routes; walk none", "只显示路线，不行走"],
+    spec("go", "TARGET", commands::GO, |args| Ok(Order::Go(args.target()?))),
+    spec("pause", "", commands::PAUSE, |_| Ok(Order::Send(Command::Pause))),
+    spec("resume", "", commands::RESUME, |_| Ok(Order::Send(Command::Resume))),
+    spec("stop", "", commands::STOP, |_| Ok(Order::Act(Action::Stop))),
+    spec("plan", "[on|off]", commands::PLAN,
         |args| Ok(Order::Switch(Switch::PlanOnly, args.switch()?))),
-    spec("unknown", "[on|off]", ["Let routes cross unknown ground", "允许路线穿过未知区域"],
+    spec("unknown", "[on|off]", commands::UNKNOWN,
         |args| Ok(Order::Switch(Switch::AllowUnknown, args.switch()?))),
-    spec("nearest", "", ["With no route: go as near as can be", "没有路线时：前往最近的可达点"],
-        |_| Ok(Order::Act(Action::GoNearest))),
-    spec("cross", "", ["With no route: cross unknown ground once", "没有路线时：本次穿越未知区域"],
-        |_| Ok(Order::Act(Action::CrossUnknown))),
+    spec("nearest", "", keys::GO_NEAREST, |_| Ok(Order::Act(Action::GoNearest))),
+    spec("cross", "", commands::CROSS, |_| Ok(Order::Act(Action::CrossUnknown))),
 ];
 
 #[rustfmt::skip]
 const PLACES: &[Spec] = &[
-    spec("place add", "NAME [at X,Z]", ["Name a point, or where you stand", "为某个坐标或当前位置命名"],
+    spec("place add", "NAME [at X,Z]", commands::PLACE_ADD,
         |args| args.name_and_point().map(|(name, at)| Order::Library(Errand::AddPlace { name, at }))),
-    spec("place import", "FILE [ITEM] [COUNT]",
-        ["Read a CSV or summary.json; keep the nearest COUNT", "导入 CSV 或 summary.json，可只取最近的 COUNT 个"],
-        import),
-    spec("place list", "", ["The places on this map", "列出本地图的地点"],
-        |_| Ok(Order::Library(Errand::ListPlaces))),
-    spec("place remove", "PLACE", ["Forget a place; ore* is all that begin so", "删除地点；ore* 表示所有以 ore 开头的"],
+    spec("place import", "FILE [ITEM] [COUNT]", commands::PLACE_IMPORT, import),
+    spec("place list", "", commands::PLACE_LIST, |_| Ok(Order::Library(Errand::ListPlaces))),
+    spec("place remove", "PLACE", commands::PLACE_REMOVE,
         |args| Ok(Order::Library(Errand::RemovePlaces(args.rest()?.into())))),
 ];
 
 #[rustfmt::skip]
 const ROUNDS: &[Spec] = &[
-    spec("round add", "ROUND [TARGET]",
-        ["Add a stop, making the round; * is every place", "添加一站（巡回不存在则新建）；* 表示全部地点"],
+    spec("round add", "ROUND [TARGET]", commands::ROUND_ADD,
         |args| Ok(Order::Library(Errand::AddStops { round: args.word()?.into(), stops: args.optional(Args::target)? }))),
-    spec("round order", "ROUND", ["Put its stops in the quickest order", "按最省路程的顺序排列各站"],
+    spec("round order", "ROUND", commands::ROUND_ORDER,
         |args| Ok(Order::Send(Command::OrderRound(args.rest()?.into())))),
-    spec("round run", "ROUND", ["Run it, from where it was interrupted", "开始巡回，或从中断处继续"],
-        |args| start_round(args, false)),
-    spec("round restart", "ROUND", ["Run it from its first stop", "从第一站重新开始"],
-        |args| start_round(args, true)),
-    spec("round skip", "", ["Give up on the current stop", "跳过当前这一站"],
-        |_| Ok(Order::Send(Command::SkipStop))),
-    spec("round loop", "ROUND [on|off]", ["Start again after the last stop", "走完最后一站后再从头开始"],
+    spec("round run", "ROUND", commands::ROUND_RUN, |args| start_round(args, false)),
+    spec("round restart", "ROUND", commands::ROUND_RESTART, |args| start_round(args, true)),
+    spec("round skip", "", commands::ROUND_SKIP, |_| Ok(Order::Send(Command::SkipStop))),
+    spec("round loop", "ROUND [on|off]", commands::ROUND_LOOP,
         |args| Ok(Order::Library(Errand::Loop { round: args.word()?.into(), on: args.switch()? }))),
-    spec("round show", "ROUND", ["Its stops, and its file", "显示各站及其文件"],
+    spec("round show", "ROUND", commands::ROUND_SHOW,
         |args| Ok(Order::Library(Errand::ShowRound(args.rest()?.into())))),
-    spec("round list", "", ["The stored rounds", "列出已保存的巡回"],
-        |_| Ok(Order::Library(Errand::ListRounds))),
-    spec("round remove", "ROUND", ["Delete it", "删除巡回"],
+    spec("round list", "", commands::ROUND_LIST, |_| Ok(Order::Library(Errand::ListRounds))),
+    spec("round remove", "ROUND", commands::ROUND_REMOVE,
         |args| Ok(Order::Library(Errand::RemoveRound(args.rest()?.into())))),
 ];
 
 #[rustfmt::skip]
 const MAP: &[Spec] = &[
-    spec("keep-out rect", "[X,Z X,Z]", ["Keep routes out; with no corners, drag it", "矩形禁区；不写坐标则用鼠标拖出"],
-        rectangle),
-    spec("keep-out circle", "[X,Z RADIUS]", ["The same, round a point", "圆形禁区；不写坐标则用鼠标拖出"],
-        circle),
-    spec("keep-out list", "", ["The keep-outs, by number", "按编号列出禁区"],
-        |_| Ok(Order::ListKeepOuts)),
-    spec("keep-out remove", "[NUMBER]", ["Remove that one, or the newest", "删除该禁区，默认删除最新的"],
+    spec("keep-out rect", "[X,Z X,Z]", commands::KEEP_OUT_RECT, rectangle),
+    spec("keep-out circle", "[X,Z RADIUS]", commands::KEEP_OUT_CIRCLE, circle),
+    spec("keep-out list", "", commands::KEEP_OUT_LIST, |_| Ok(Order::ListKeepOuts)),
+    spec("keep-out remove", "[NUMBER]", commands::KEEP_OUT_REMOVE,
         |args| Ok(Order::RemoveKeepOut(args.count()))),
-    spec("brush", "free|blocked|erase [RADIUS] [at X,Z]",
-        ["Correct the learned map, there or by dragging", "修正已学地图：在指定坐标，或用鼠标涂抹"],
-        brush),
-    spec("undo", "", ["Undo a change to the learned map", "撤销对已学地图的修改"],
-        |_| Ok(Order::Act(Action::Undo))),
-    spec("learned", "[on|off]", ["Mark the cells that were learned", "标出已学到的格子"],
+    spec("brush", "free|blocked|erase [RADIUS] [at X,Z]", commands::BRUSH, brush),
+    spec("undo", "", keys::UNDO, |_| Ok(Order::Act(Action::Undo))),
+    spec("learned", "[on|off]", commands::LEARNED,
         |args| Ok(Order::Switch(Switch::ShowLearned, args.switch()?))),
-    spec("export", "FILE", ["Save the learned map as a new .grid.npz", "把已学地图另存为 .grid.npz"],
-        |args| Ok(Order::Export(args.rest()?.into()))),
-    spec("unban", "", ["Try the banned zip lines again", "解除所有滑索的禁用"],
-        |_| Ok(edit(Edit::ClearBannedLinks))),
+    spec("export", "FILE", commands::EXPORT, |args| Ok(Order::Export(args.rest()?.into()))),
+    spec("unban", "", commands::UNBAN, |_| Ok(edit(Edit::ClearBannedLinks))),
 ];
 
 #[rustfmt::skip]
 const SIMULATOR: &[Spec] = &[
-    spec("speed", "TIMES", ["Run so many times faster", "以指定倍速运行"],
+    spec("speed", "TIMES", commands::SPEED,
         |args| Ok(Order::Send(Command::Speed(args.number(*SPEEDS.start(), *SPEEDS.end())?)))),
-    spec("obstacle", "[X,Z]", ["Drop a fence ahead, or a boulder there", "在前方放一道围栏，或在某处放一块巨石"],
+    spec("obstacle", "[X,Z]", commands::OBSTACLE,
         |args| match args.optional(Args::point)? {
             Some(at) => fault(&format!("obstacle:from=[{},{}],radius_m=2", at.x, at.z)),
             None => fault("obstacle_ahead"),
         }),
-    spec("shove", "", ["Push the character", "推角色一把"],
-        |_| fault("shove")),
-    spec("fault", "FAULT", ["Such as drop_out, or shove:every_s=20", "例如 drop_out 或 shove:every_s=20"],
-        |args| fault(args.rest()?)),
-    spec("calm", "", ["End every fault, and clear the obstacles", "结束所有故障并清除障碍"],
-        |_| Ok(Order::Send(Command::Calm))),
-    spec("conditions", "[usual|random|SETTING]",
-        ["Show or change them, as in yaw_gain=1.9", "查看或修改模拟条件，例如 yaw_gain=1.9"],
-        conditions),
+    spec("shove", "", commands::SHOVE, |_| fault("shove")),
+    spec("fault", "FAULT", commands::FAULT, |args| fault(args.rest()?)),
+    spec("calm", "", commands::CALM, |_| Ok(Order::Send(Command::Calm))),
+    spec("conditions", "[usual|random|SETTING]", commands::CONDITIONS, conditions),
 ];
 
 #[rustfmt::skip]
 const CONSOLE: &[Spec] = &[
-    spec("look", "TARGET", ["Move the view there", "把视图移到该处"],
-        |args| Ok(Order::Look(args.target()?))),
-    spec("language", "en|zh", ["English or Chinese", "切换英文或中文"],
+    spec("look", "TARGET", commands::LOOK, |args| Ok(Order::Look(args.target()?))),
+    spec("language", "en|zh", commands::LANGUAGE,
         |args| args.one_of(&[("en", Lang::En), ("zh", Lang::Zh)]).map(Order::Language)),
-    spec("log", "", ["The whole log", "完整日志"],
-        |_| Ok(Order::Act(Action::Log))),
-    spec("help", "", ["This help", "本帮助"],
-        |_| Ok(Order::Act(Action::Help))),
-    spec("quit", "", ["Release every key and leave", "松开所有按键并退出"],
-        |_| Ok(Order::Act(Action::Quit))),
+    spec("log", "", keys::LOG, |_| Ok(Order::Act(Action::Log))),
+    spec("help", "", keys::HELP, |_| Ok(Order::Act(Action::Help))),
+    spec("quit", "", keys::QUIT, |_| Ok(Order::Act(Action::Quit))),
 ];
 
 fn edit(edit: Edit) -> Order {

@@ -1,19 +1,9 @@
-//! What the navigator and the runtime report, in the operator's language.
+//! Times and lengths.
 
-mod events;
-mod names;
-mod outcomes;
-
-pub(super) use events::{event_line, log_event, log_nav_event, refusal};
-pub(super) use names::{calibration_end, key, state, sync_reason, zip_phase};
-pub(super) use outcomes::{
-    advice, obstruction, point_error, reason, result, time_spent, zip_verdict,
-};
-
-use super::lang::{Lang, tr};
+use super::Lang;
 
 /// A time for a sentence: `41 s`, `3 min 7 s`.
-pub(super) fn duration(lang: Lang, seconds: f64) -> String {
+pub(crate) fn duration(lang: Lang, seconds: f64) -> String {
     let whole = seconds.round() as u64;
     let (hours, minutes, seconds) = (whole / 3600, whole / 60 % 60, whole % 60);
     match whole {
@@ -28,7 +18,7 @@ pub(super) fn duration(lang: Lang, seconds: f64) -> String {
 }
 
 /// A length and the time that it takes.
-pub(super) fn journey(lang: Lang, metres: f64, seconds: f64) -> String {
+pub(crate) fn journey(lang: Lang, metres: f64, seconds: f64) -> String {
     let time = duration(lang, seconds);
     tr!(
         lang,

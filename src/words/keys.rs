@@ -1,0 +1,33 @@
+//! What each key does, for the help.
+
+texts! {
+    SUBMIT => "Go to the target, or run the command", "前往目标，或执行命令";
+    PAUSE => "Pause or resume", "暂停或继续";
+    STOP => "Stop, and close whatever is open", "停止，并关闭打开的窗口";
+    COMPLETE => "Complete a command or a name", "补全命令或名称";
+    EARLIER => "The line typed before", "上一条输入";
+    LATER => "The line typed after", "下一条输入";
+    STEP_BACK => "One tick back", "后退一帧";
+    STEP_ON => "One tick on", "前进一帧";
+    SEEK_BACK => "Five seconds back", "后退五秒";
+    SEEK_ON => "Five seconds on", "前进五秒";
+    SEEK_START => "The first tick", "跳到开头";
+    SEEK_END => "The last tick", "跳到结尾";
+    ZOOM_IN => "Zoom in", "放大";
+    ZOOM_OUT => "Zoom out", "缩小";
+    PAN_UP => "Look north", "向北平移";
+    PAN_DOWN => "Look south", "向南平移";
+    PAN_LEFT => "Look west", "向西平移";
+    PAN_RIGHT => "Look east", "向东平移";
+    FOLLOW => "Follow the character again", "重新跟随角色";
+    OVERVIEW => "Show the whole map", "显示整张地图";
+    PLAN_ONLY => "Only show routes, or walk them again", "切换仅规划（只显示路线，不行走）";
+    SLOWER => "Half the speed", "速度减半";
+    FASTER => "Twice the speed", "速度加倍";
+    GO_NEAREST => "With no route: go as near as can be", "没有路线时：前往最近的可达点";
+    CROSS_UNKNOWN => "With no route: cross unknown ground", "没有路线时：穿越未知区域";
+    UNDO => "Undo a change to the learned map", "撤销对已学地图的修改";
+    LOG => "The whole log", "完整日志";
+    HELP => "This help", "本帮助";
+    QUIT => "Release every key and leave", "松开所有按键并退出";
+}

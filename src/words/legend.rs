@@ -1,0 +1,20 @@
+//! What each symbol on the map means.
+
+texts! {
+    FREE => "free", "可通行";
+    CHARACTER => "character", "角色";
+    GOAL => "goal", "目标";
+    ROUTE => "route", "路线";
+    TRAIL => "trail", "足迹";
+    BLOCKED => "blocked", "阻挡";
+    UNKNOWN => "unknown", "未知";
+    PLACE => "place", "地点";
+    RACK => "zip rack", "滑索架";
+    RIDE => "ride", "滑索段";
+    OBSTACLE => "obstacle", "障碍";
+    KEEP_OUT => "keep-out", "禁区";
+    LEARNED_FREE => "learned free", "已学通行";
+    LEARNED_WALL => "learned wall", "已学阻挡";
+    FINE_DETAIL => "fine detail", "细密地形";
+    OFF_THE_MAP => "off the map", "地图之外";
+}

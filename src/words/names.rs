@@ -1,0 +1,65 @@
+//! Short names. In English, states and reasons keep the names that they have in JSON.
+
+use super::{Lang, Text};
+use crate::nav::{CalibrationEnd, Key, State, SyncReason};
+
+pub(crate) fn state(lang: Lang, state: State) -> &'static str {
+    let chinese = match state {
+        State::WaitPose => "等待位姿",
+        State::WaitAnchor => "等待锚定",
+        State::WaitTrust => "等待位置可信",
+        State::WaitOdom => "等待里程计",
+        State::Calibrate => "校准",
+        State::WaitHeading => "等待朝向",
+        State::StopReached => "到达停止距离",
+        State::Plan => "规划",
+        State::ZipLineApproach => "接近滑索架",
+        State::Replan => "重新规划",
+        State::ZipLine => "乘坐滑索",
+        State::WaypointArrived => "到达路点",
+        State::Done => "完成",
+        State::Stuck => "卡住",
+        State::NarrowCalibrate => "窄道校准",
+        State::Turn => "转向",
+        State::Walk => "行走",
+        State::Wait => "等待",
+        State::Failed => "失败",
+    };
+    lang.pick(Text(state.name(), chinese))
+}
+
+pub(crate) fn sync_reason(lang: Lang, reason: SyncReason) -> &'static str {
+    let chinese = match reason {
+        SyncReason::Trust => "位置不可信",
+        SyncReason::SyncNeeded => "定位器请求",
+        SyncReason::WaypointInterval => "路点间隔",
+        SyncReason::OffRoute => "偏离路线",
+        SyncReason::BacktrackDone => "回溯完成",
+        SyncReason::NarrowEntry => "窄道入口",
+    };
+    lang.pick(Text(reason.name(), chinese))
+}
+
+pub(crate) fn calibration_end(lang: Lang, end: CalibrationEnd) -> &'static str {
+    lang.pick(match end {
+        CalibrationEnd::Synced => Text("synced", "已同步"),
+        CalibrationEnd::AlreadyAligned => Text("aligned", "已对齐"),
+        CalibrationEnd::TimedOut => Text("timed out", "超时"),
+    })
+}
+
+pub(crate) fn key(lang: Lang, key: Key) -> &'static str {
+    lang.pick(match key {
+        Key::Forward => Text("forward", "前进"),
+        Key::Back => Text("back", "后退"),
+        Key::Left => Text("left", "向左"),
+        Key::Right => Text("right", "向右"),
+        Key::Sprint => Text("sprint", "冲刺"),
+        Key::WalkToggle => Text("walk", "步行"),
+        Key::Jump => Text("jump", "跳跃"),
+        Key::Interact => Text("interact", "交互"),
+        Key::Click => Text("click", "左键"),
+        Key::RideOn => Text("ride on", "连滑"),
+        Key::Dismount => Text("dismount", "离开"),
+    })
+}

@@ -1,0 +1,112 @@
+//! Why a trip ended, and what to try.
+
+use super::{Lang, Text};
+use crate::nav::Reason;
+
+impl Reason {
+    /// What happened, as a sentence.
+    pub const fn message(self) -> &'static str {
+        reason(Lang::En, self)
+    }
+
+    /// What to try, if anything went wrong.
+    pub const fn advice(self) -> Option<&'static str> {
+        advice(Lang::En, self)
+    }
+}
+
+pub(crate) const fn reason(lang: Lang, reason: Reason) -> &'static str {
+    lang.pick(match reason {
+        Reason::GoalReached => Text(
+            "The character is within the goal radius.",
+            "角色已在目标半径之内。",
+        ),
+        Reason::StopDistance => Text(
+            "The character is within the stop distance.",
+            "角色已在停止距离之内。",
+        ),
+        Reason::GoalSnapped => Text(
+            "The goal cannot be stood on, so this is the nearest place that can.",
+            "目标处无法站立，这里是最近的可站立位置。",
+        ),
+        Reason::PlanOnly => Text(
+            "A route was planned and, as asked, not walked.",
+            "已规划路线，按要求没有行走。",
+        ),
+        Reason::Stopped => Text("The operator stopped the trip.", "行程已手动停止。"),
+        Reason::PoseTimeout => Text("No usable pose came in time.", "没有及时获得可用的位姿。"),
+        Reason::PositionUntrusted => Text(
+            "The position stayed unanchored or untrusted.",
+            "位置一直未锚定或不可信。",
+        ),
+        Reason::HeadingLost => Text("The heading could not be read.", "无法读取朝向。"),
+        Reason::MapChanged => Text(
+            "The character is on another map, which has no grid.",
+            "角色到了另一张地图，而那张地图没有网格。",
+        ),
+        Reason::Unreachable => Text(
+            "Nothing connects the character to the goal.",
+            "角色与目标之间不连通。",
+        ),
+        Reason::UnknownForbidden => Text(
+            "Only unknown ground leads to the goal.",
+            "只有穿过未知区域才能到达目标。",
+        ),
+        Reason::ExpansionCap => Text(
+            "The search gave up before it found a route.",
+            "搜索在找到路线之前达到了上限。",
+        ),
+        Reason::StartBlocked => Text(
+            "There is no passable ground near the character.",
+            "角色附近没有可通行的地面。",
+        ),
+        Reason::GoalBlocked => Text(
+            "There is no passable ground near the goal.",
+            "目标附近没有可通行的地面。",
+        ),
+        Reason::WalledIn => Text(
+            "Something that the grid lacks blocks every way to the goal.",
+            "网格上没有标出的障碍挡住了所有去路。",
+        ),
+        Reason::Stuck => Text("The character does not move.", "角色无法移动。"),
+        Reason::ReplanLimit => Text(
+            "The character keeps leaving the route.",
+            "角色反复偏离路线。",
+        ),
+        Reason::ZipFailed => Text(
+            "A zip line could not be ridden, and there is no way on without it.",
+            "有一条滑索无法乘坐，而且没有别的路可走。",
+        ),
+        Reason::TimeLimit => Text(
+            "The trip took far longer than its route should.",
+            "行程用时远远超过了预计。",
+        ),
+        Reason::NoSurvey => Text(
+            "The game's survey did not show the ground ahead in time.",
+            "游戏的地形勘测没有及时给出前方的地面。",
+        ),
+    })
+}
+
+pub(crate) const fn advice(lang: Lang, reason: Reason) -> Option<&'static str> {
+    Some(lang.pick(match reason {
+Reason::GoalReached | Reason::StopDistance | Reason::Stopped => return None,
+Reason::GoalSnapped => Text("Pick a point on free ground, or raise nav.goal_radius_m.", "请选择可通行地面上的点，或调大 nav.goal_radius_m。"),
+Reason::PlanOnly => Text("Turn nav.plan_only off to walk it.", "关闭 nav.plan_only 即可行走。"),
+Reason::PoseTimeout => Text("Bring the game to the front with no menu open, and run `gridpilot doctor`.", "请把游戏切到前台并关闭菜单，再运行 `gridpilot doctor`。"),
+Reason::PositionUntrusted => Text("Check that the position feed is running, or set a map picture; `gridpilot doctor` tests both.", "请确认位置数据源正在运行，或设置地图图片；`gridpilot doctor` 可检查这两项。"),
+Reason::HeadingLost => Text("Check that nothing covers the arrow on the minimap.", "请确认小地图上的箭头没有被遮挡。"),
+Reason::MapChanged => Text("Go back, or put that map's grid in grid.dir.", "请返回原地图，或把那张地图的网格放入 grid.dir。"),
+Reason::Unreachable => Text("Pick another goal, or check the grid and the keep-outs.", "请换一个目标，或检查网格和禁区。"),
+Reason::UnknownForbidden => Text("Set planner.allow_unknown = true to cross it.", "设置 planner.allow_unknown = true 即可穿越。"),
+Reason::ExpansionCap => Text("Raise planner.max_expand.", "请调大 planner.max_expand。"),
+Reason::StartBlocked => Text("Check that this is the right grid, or walk onto known ground.", "请确认网格是否正确，或先走到已知地面上。"),
+Reason::GoalBlocked => Text("Check the coordinates, or raise planner.snap_radius.", "请检查坐标，或调大 planner.snap_radius。"),
+Reason::WalledIn => Text("Clear the way in the game, or pick another goal.", "请在游戏中清除障碍，或换一个目标。"),
+Reason::Stuck => Text("Free it by hand, and check that the game takes input: `gridpilot doctor`.", "请手动脱困，并用 `gridpilot doctor` 确认游戏能收到输入。"),
+Reason::ReplanLimit => Text("Check that the grid fits this map, and the turn gain: `gridpilot doctor`.", "请确认网格与这张地图相符，并用 `gridpilot doctor` 检查转向增益。"),
+Reason::ZipFailed => Text("Check that the racks are powered and the marks are current.", "请确认滑索架已通电，且标记是最新的。"),
+Reason::NoSurvey => Text("Run `gridpilot doctor`, and look for the mod's errors in the game's log.", "请运行 `gridpilot doctor`，并在游戏日志中查看模组的报错。"),
+Reason::TimeLimit => Text("Replay the recording to see where the time went, or raise nav.time_limit_factor.", "请回放记录查看时间花在了哪里，或调大 nav.time_limit_factor。"),
+}))
+}
