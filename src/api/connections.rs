@@ -17,12 +17,12 @@ use crate::files::limits;
 /// A connection on which nothing could be sent for this long is closed.
 pub(super) const PATIENCE: Duration = Duration::from_secs(60);
 
-pub(super) struct Listener {
+pub(super) struct CappedListener {
     socket: TcpListener,
     places: Arc<Semaphore>,
 }
 
-impl Listener {
+impl CappedListener {
     pub fn bind(address: SocketAddr) -> io::Result<Self> {
         let socket = std::net::TcpListener::bind(address)?;
         socket.set_nonblocking(true)?;
@@ -33,7 +33,7 @@ impl Listener {
     }
 }
 
-impl axum::serve::Listener for Listener {
+impl axum::serve::Listener for CappedListener {
     type Io = Connection;
     type Addr = SocketAddr;
 
@@ -131,7 +131,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_client_that_neither_sends_nor_reads_is_dropped() {
-        let listener = Listener::bind(([127, 0, 0, 1], 0).into()).unwrap();
+        let listener = CappedListener::bind(([127, 0, 0, 1], 0).into()).unwrap();
         let _client = TcpStream::connect(listener.socket.local_addr().unwrap())
             .await
             .unwrap();

@@ -48,14 +48,14 @@ impl fmt::Display for Access {
 }
 
 /// What the handlers share.
-struct Shared {
+struct Services {
     runtime: Handle,
     chart: watch::Receiver<Arc<Chart>>,
     queue: PathQueue,
     units: units::Host,
 }
 
-type State = axum::extract::State<Arc<Shared>>;
+type WithServices = axum::extract::State<Arc<Services>>;
 
 /// Reads `PORT` or `ADDRESS:PORT`, and refuses any address but loopback.
 pub(crate) fn parse_address(text: &str) -> anyhow::Result<SocketAddr> {
@@ -80,7 +80,7 @@ pub(crate) fn start(
     config: &Config,
     runtime: &Runtime,
 ) -> anyhow::Result<Access> {
-    let listener = connections::Listener::bind(address).with_context(|| {
+    let listener = connections::CappedListener::bind(address).with_context(|| {
         format!(
             "cannot listen on {address}; if another program has that port, give --listen another"
         )
@@ -88,13 +88,13 @@ pub(crate) fn start(
     let url = format!("http://{}", axum::serve::Listener::local_addr(&listener)?);
     let (token, token_file) = token::find_or_make(config)?;
     let guard = guard::Guard::new(&token, config.api.requests_per_second);
-    let shared = Arc::new(Shared {
+    let services = Arc::new(Services {
         units: units::Host::new(&runtime.queue, config),
         runtime: runtime.handle().clone(),
         chart: runtime.chart_in_use.clone(),
         queue: runtime.queue.clone(),
     });
-    let stepped = shared.clone();
+    let stepped = services.clone();
     tokio::spawn(async move { stepped.units.run().await });
     let router = routes()
         .layer(DefaultBodyLimit::max(limits::API_BODY_BYTES))
@@ -102,13 +102,15 @@ pub(crate) fn start(
             Arc::new(guard),
             guard::check,
         ))
-        .with_state(shared);
+        .with_state(services);
     tokio::spawn(axum::serve(listener, router).into_future());
     Ok(Access { url, token_file })
 }
 
-fn routes() -> Router<Arc<Shared>> {
-    let order = |command: Command| post(move |shared: State| trips::order(shared, command.clone()));
+fn routes() -> Router<Arc<Services>> {
+    let order = |command: Command| {
+        post(move |services: WithServices| trips::order(services, command.clone()))
+    };
     Router::new()
         .route("/v1/state", get(trips::state))
         .route("/v1/plan", post(trips::plan))

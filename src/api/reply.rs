@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::files::{limits, printable};
 use crate::geo::Point;
 
-pub(super) type Reply = Result<Json<Value>, Problem>;
+pub(super) type JsonReply = Result<Json<Value>, Problem>;
 
 /// A request that was not carried out.
 #[derive(Debug)]
@@ -45,7 +45,7 @@ impl IntoResponse for Problem {
 }
 
 /// `fields`, after `"ok": true`.
-pub(super) fn done(fields: Value) -> Reply {
+pub(super) fn done(fields: Value) -> JsonReply {
     let mut reply = json!({"ok": true});
     if let (Value::Object(reply), Value::Object(fields)) = (&mut reply, fields) {
         reply.extend(fields);
@@ -60,9 +60,9 @@ pub(super) fn checked(name: &str, point: Point) -> Result<Point, Problem> {
 }
 
 /// A JSON body, whatever its content type says, so that a plain `curl -d` works.
-pub(super) struct Body<T>(pub T);
+pub(super) struct JsonBody<T>(pub T);
 
-impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
+impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for JsonBody<T> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {

@@ -10,15 +10,18 @@ use serde::Serialize;
 use serde_json::json;
 use tokio::sync::broadcast::{Receiver, error::RecvError};
 
-use super::State;
+use super::WithServices;
 use super::connections::PATIENCE;
 
-pub(super) async fn events(shared: State) -> impl IntoResponse {
+pub(super) async fn events(services: WithServices) -> impl IntoResponse {
     let heartbeats = stream::unfold((), async |()| {
         tokio::time::sleep(PATIENCE / 4).await;
         Some((line(&json!({"event": "heartbeat"})), ()))
     });
-    let news = stream::select(lines(shared.runtime.events()), lines(shared.units.events()));
+    let news = stream::select(
+        lines(services.runtime.events()),
+        lines(services.units.events()),
+    );
     let all = stream::iter([line(&json!({"event": "connected"}))])
         .chain(stream::select(news, heartbeats));
     let body = Body::from_stream(all.map(Ok::<_, Infallible>));

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::Notify;
 
-use super::State;
-use super::reply::{Body, Problem, Reply, checked, done};
+use super::WithServices;
+use super::reply::{JsonBody, JsonReply, Problem, checked, done};
 use crate::geo::Point;
 use crate::nav::Status;
 use crate::runtime::{Command, Refusal, RoundProgress};
@@ -22,7 +22,7 @@ pub(super) struct Goal {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Ends {
+pub(super) struct PlanQuery {
     from: Option<Point>,
     to: Point,
 }
@@ -33,8 +33,8 @@ impl From<Refusal> for Problem {
     }
 }
 
-pub(super) async fn state(shared: State) -> Reply {
-    let view = shared.runtime.snapshot();
+pub(super) async fn state(services: WithServices) -> JsonReply {
+    let view = services.runtime.snapshot();
     done(json!({
         "live": view.live,
         "map": view.map_name,
@@ -72,12 +72,12 @@ fn round(round: &RoundProgress) -> Value {
     })
 }
 
-pub(super) async fn go(shared: State, Body(goal): Body<Goal>) -> Reply {
-    order(shared, Command::Go(checked("to", goal.to)?)).await
+pub(super) async fn go(services: WithServices, JsonBody(goal): JsonBody<Goal>) -> JsonReply {
+    order(services, Command::Go(checked("to", goal.to)?)).await
 }
 
 /// Answers with the state once the command has acted.
-pub(super) async fn order(shared: State, command: Command) -> Reply {
+pub(super) async fn order(services: WithServices, command: Command) -> JsonReply {
     let ended = || {
         Problem::new(
             StatusCode::SERVICE_UNAVAILABLE,
@@ -85,19 +85,22 @@ pub(super) async fn order(shared: State, command: Command) -> Reply {
             "gridpilot is ending",
         )
     };
-    shared.runtime.ask(command).await.ok_or_else(ended)??;
-    state(shared).await
+    services.runtime.ask(command).await.ok_or_else(ended)??;
+    state(services).await
 }
 
 /// A client that hangs up cancels its search.
-pub(super) async fn plan(shared: State, Body(ends): Body<Ends>) -> Reply {
-    let view = shared.runtime.snapshot();
-    let from = ends.from.or(view.position).ok_or(Refusal::NoPosition)?;
+pub(super) async fn plan(
+    services: WithServices,
+    JsonBody(query): JsonBody<PlanQuery>,
+) -> JsonReply {
+    let view = services.runtime.snapshot();
+    let from = query.from.or(view.position).ok_or(Refusal::NoPosition)?;
     let answered = Arc::new(Notify::new());
     let waker = answered.clone();
-    let mut client = shared.queue.client().waking(move || waker.notify_one());
-    let chart = shared.chart.borrow().clone();
-    let request = chart.request(checked("from", from)?, checked("to", ends.to)?);
+    let mut client = services.queue.client().waking(move || waker.notify_one());
+    let chart = services.chart.borrow().clone();
+    let request = chart.request(checked("from", from)?, checked("to", query.to)?);
     client.submit((), chart.planner(view.allow_unknown), request);
     let answer = loop {
         answered.notified().await;

@@ -12,8 +12,8 @@ use serde_json::json;
 use tokio::sync::{Notify, broadcast};
 use tokio::time::MissedTickBehavior;
 
-use super::State;
-use super::reply::{Body, Problem, Reply, checked, done};
+use super::WithServices;
+use super::reply::{JsonBody, JsonReply, Problem, checked, done};
 use super::trips::Goal;
 use crate::config::{Config, MovementConfig};
 use crate::files::{limits, printable, quoted};
@@ -83,7 +83,7 @@ impl Host {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Placing {
+pub(super) struct UnitSetup {
     at: Point,
     speed: Option<f64>,
 }
@@ -93,31 +93,31 @@ fn no_such_unit(name: &str) -> Problem {
     Problem::new(StatusCode::NOT_FOUND, "no_such_unit", message)
 }
 
-fn describe(crowd: &Crowd, name: &str, now_s: f64) -> Reply {
+fn describe(crowd: &Crowd, name: &str, now_s: f64) -> JsonReply {
     done(json!(
         crowd.view(name, now_s).ok_or_else(|| no_such_unit(name))?
     ))
 }
 
-pub(super) async fn list(shared: State) -> Reply {
+pub(super) async fn list(services: WithServices) -> JsonReply {
     let units = {
-        let (crowd, now_s) = shared.units.lock();
+        let (crowd, now_s) = services.units.lock();
         crowd.views(now_s)
     };
     done(json!({"units": units}))
 }
 
-pub(super) async fn show(shared: State, Path(name): Path<String>) -> Reply {
-    let (crowd, now_s) = shared.units.lock();
+pub(super) async fn show(services: WithServices, Path(name): Path<String>) -> JsonReply {
+    let (crowd, now_s) = services.units.lock();
     describe(&crowd, &name, now_s)
 }
 
 pub(super) async fn place(
-    shared: State,
+    services: WithServices,
     Path(name): Path<String>,
-    Body(placing): Body<Placing>,
-) -> Reply {
-    let host = &shared.units;
+    JsonBody(setup): JsonBody<UnitSetup>,
+) -> JsonReply {
+    let host = &services.units;
     if name.chars().count() > limits::NAME_CHARS || printable(&name) != name {
         return Err(Problem::bad_request(format!(
             "a name is at most {} printable characters",
@@ -125,7 +125,7 @@ pub(super) async fn place(
         )));
     }
     let mut speeds = host.speeds.clone();
-    speeds.sprint_speed = placing.speed.unwrap_or(speeds.sprint_speed);
+    speeds.sprint_speed = setup.speed.unwrap_or(speeds.sprint_speed);
     if !SPEEDS.contains(&speeds.sprint_speed) {
         return Err(Problem::bad_request(format!(
             "`speed` must be from {} to {}",
@@ -142,32 +142,36 @@ pub(super) async fn place(
             message,
         ));
     }
-    crowd.place(&name, checked("at", placing.at)?, speeds);
+    crowd.place(&name, checked("at", setup.at)?, speeds);
     describe(&crowd, &name, now_s)
 }
 
-pub(super) async fn remove(shared: State, Path(name): Path<String>) -> Reply {
-    if !shared.units.lock().0.remove(&name) {
+pub(super) async fn remove(services: WithServices, Path(name): Path<String>) -> JsonReply {
+    if !services.units.lock().0.remove(&name) {
         return Err(no_such_unit(&name));
     }
     done(json!({}))
 }
 
-pub(super) async fn send(shared: State, Path(name): Path<String>, Body(goal): Body<Goal>) -> Reply {
+pub(super) async fn send(
+    services: WithServices,
+    Path(name): Path<String>,
+    JsonBody(goal): JsonBody<Goal>,
+) -> JsonReply {
     let goal = checked("to", goal.to)?;
-    let chart = shared.chart.borrow().clone();
-    let planner = chart.planner(shared.runtime.snapshot().allow_unknown);
-    let (mut crowd, now_s) = shared.units.lock();
+    let chart = services.chart.borrow().clone();
+    let planner = chart.planner(services.runtime.snapshot().allow_unknown);
+    let (mut crowd, now_s) = services.units.lock();
     let position = crowd
         .halt(&name, now_s)
         .ok_or_else(|| no_such_unit(&name))?;
     crowd.send(&name, planner, chart.request(position, goal));
-    shared.units.stirred.notify_one();
+    services.units.stirred.notify_one();
     describe(&crowd, &name, now_s)
 }
 
-pub(super) async fn halt(shared: State, Path(name): Path<String>) -> Reply {
-    let (mut crowd, now_s) = shared.units.lock();
+pub(super) async fn halt(services: WithServices, Path(name): Path<String>) -> JsonReply {
+    let (mut crowd, now_s) = services.units.lock();
     crowd.halt(&name, now_s);
     describe(&crowd, &name, now_s)
 }

@@ -17,7 +17,7 @@ const NAME_COLUMNS: usize = 32;
 /// A longer list is left to the command line.
 const MOST_ROWS: usize = 2000;
 
-pub(super) enum Reply {
+pub(super) enum ErrandResult {
     Done(String),
     List(Text, String),
 }
@@ -88,13 +88,13 @@ impl Library {
         errand: Errand,
         here: Option<Point>,
         lang: Lang,
-    ) -> Result<Reply, StoreError> {
+    ) -> Result<ErrandResult, StoreError> {
         let position = || here.ok_or_else(|| words::refusal(lang, Refusal::NoPosition));
         Ok(match errand {
             Errand::AddPlace { name, at } => {
                 let at = at.map_or_else(position, Ok)?;
                 let place = Place::new(&name, &self.map, at);
-                Reply::Done(
+                ErrandResult::Done(
                     match self.store.places().update(|places| places.set(place))? {
                         None => words::library::place_added(lang, &name, at),
                         Some(old) => words::library::place_moved(lang, &name, old, at),
@@ -106,7 +106,7 @@ impl Library {
                     .store
                     .places()
                     .update(|places| places.remove(&self.map, &pattern))?;
-                Reply::Done(words::library::places_removed(lang, count))
+                ErrandResult::Done(words::library::places_removed(lang, count))
             }
             Errand::ListPlaces => {
                 let rows = self
@@ -114,7 +114,7 @@ impl Library {
                     .into_iter()
                     .map(|mark| row(&mark.name, mark.at));
                 let none = words::library::NO_PLACES;
-                Reply::List(words::library::PLACES, list(rows, lang.pick(none)))
+                ErrandResult::List(words::library::PLACES, list(rows, lang.pick(none)))
             }
             Errand::Import { file, item, limit } => self.import(&file, item, limit, here, lang)?,
             Errand::AddStops { round, stops } => {
@@ -126,7 +126,7 @@ impl Library {
                     round.looping = on.unwrap_or(!round.looping);
                     Ok(round.looping)
                 })?;
-                Reply::Done(match looping {
+                ErrandResult::Done(match looping {
                     true => words::library::will_loop(lang, &round),
                     false => words::library::will_run_once(lang, &round),
                 })
@@ -138,18 +138,18 @@ impl Library {
                     .zip(&stops)
                     .map(|(number, stop)| format!("{number:>3}  {}", row(&stop.name, stop.at())));
                 let stops = list(rows, lang.pick(words::library::NO_STOPS));
-                Reply::List(
+                ErrandResult::List(
                     words::library::ROUND,
                     format!("{}\n\n{stops}", file.path.display()),
                 )
             }
             Errand::RemoveRound(name) => {
                 self.store.round(&name).remove()?;
-                Reply::Done(words::library::round_removed(lang, &name))
+                ErrandResult::Done(words::library::round_removed(lang, &name))
             }
             Errand::ListRounds => {
                 let none = words::library::NO_ROUNDS;
-                Reply::List(
+                ErrandResult::List(
                     words::library::ROUNDS,
                     list(self.store.round_names().into_iter(), lang.pick(none)),
                 )
@@ -164,7 +164,7 @@ impl Library {
         limit: Option<usize>,
         here: Option<Point>,
         lang: Lang,
-    ) -> Result<Reply, StoreError> {
+    ) -> Result<ErrandResult, StoreError> {
         let selection = Selection {
             map: self.map.clone(),
             items: Vec::from_iter(item),
@@ -177,10 +177,17 @@ impl Library {
             .places()
             .update(|places| Ok(places.import(found)))?;
         let (count, added) = (imported.places.len(), imported.added);
-        Ok(Reply::Done(words::library::imported(lang, count, added)))
+        Ok(ErrandResult::Done(words::library::imported(
+            lang, count, added,
+        )))
     }
 
-    fn add_stops(&self, name: &str, target: &Target, lang: Lang) -> Result<Reply, StoreError> {
+    fn add_stops(
+        &self,
+        name: &str,
+        target: &Target,
+        lang: Lang,
+    ) -> Result<ErrandResult, StoreError> {
         let stops = match target {
             Target::Point(at) => vec![Place::new(&at.to_string(), &self.map, *at)],
             Target::Place(pattern) => self.select(pattern, lang)?,
@@ -193,7 +200,9 @@ impl Library {
             round.add_places(&stops)?;
             Ok(round.stops.len())
         })?;
-        Ok(Reply::Done(words::library::stops_added(lang, name, count)))
+        Ok(ErrandResult::Done(words::library::stops_added(
+            lang, name, count,
+        )))
     }
 
     /// The stored places that `pattern` names or, if it names none, the map's own.

@@ -30,7 +30,7 @@ use crate::runtime::{Choice, Command, Edit, Event, Handle, SPEEDS, Snapshot};
 use crate::store::demo;
 use crate::words::{self, Text};
 use library::Library;
-use pointer::Pen;
+use pointer::HeldTool;
 
 /// The first view of a large map reaches this many cells round the character.
 const FIRST_VIEW_CELLS: f64 = 50.0;
@@ -46,7 +46,7 @@ pub(super) struct Console {
     library: Library,
     /// The settings, with the simulator's conditions as they now are.
     config: Config,
-    pen: Option<Pen>,
+    in_hand: Option<HeldTool>,
     /// The point that the runtime was last asked to show a route to.
     hovered: Option<Point>,
     /// Whether the next route is to be brought into view.
@@ -65,7 +65,7 @@ impl Console {
             events,
             library: Library::new(&config),
             config,
-            pen: None,
+            in_hand: None,
             hovered: None,
             frame_next_route: false,
             quit: false,
@@ -158,7 +158,7 @@ impl Console {
                 self.handle.send(Command::Stop);
                 self.editor.clear();
                 self.view.sheet = None;
-                self.put_pen_down();
+                self.put_tool_down();
             }
             Action::PlanOnly => self.switch(Switch::PlanOnly, None),
             Action::Faster => self
@@ -177,7 +177,7 @@ impl Console {
 
     fn submit(&mut self) {
         self.view.sheet = None;
-        self.put_pen_down();
+        self.put_tool_down();
         let line = self.editor.take();
         if !line.is_empty()
             && let Err(problem) = self.carry_out(&line)
@@ -327,9 +327,9 @@ impl Screen for Console {
     fn draw(&mut self, frame: &mut Frame) {
         let [body, line, bar] = view::split(frame.area());
         self.view.draw(frame.buffer_mut(), body, &self.snapshot);
-        let hint = match &self.pen {
+        let hint = match &self.in_hand {
             _ if !self.editor.is_empty() => typed::hint(&self.editor.text()).to_owned(),
-            Some(pen) => pen.instructions(&self.view),
+            Some(in_hand) => in_hand.instructions(&self.view),
             _ => self.view.lang.pick(words::panels::PROMPT_HINT).to_owned(),
         };
         footer::prompt(frame, line, &self.view, &self.editor, &hint);

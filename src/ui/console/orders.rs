@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::Console;
-use super::library::Reply;
-use super::pointer::Pen;
+use super::library::ErrandResult;
+use super::pointer::HeldTool;
 use crate::config::Conditions;
 use crate::geo::Point;
 use crate::grid::Grid;
@@ -47,7 +47,7 @@ impl Console {
                 self.reload_places();
             }
             Order::Library(errand) => self.run_errand(errand)?,
-            Order::UseTool(tool) => self.pen = Some(Pen::new(tool)),
+            Order::UseTool(tool) => self.in_hand = Some(HeldTool::new(tool)),
             Order::ListKeepOuts => self.list_keep_outs(),
             Order::RemoveKeepOut(number) => self.remove_keep_out(number)?,
             Order::Export(path) => self.export(&path)?,
@@ -96,8 +96,8 @@ impl Console {
             .library
             .run(errand, self.snapshot.position, self.view.lang);
         match reply.map_err(|error| error.to_string())? {
-            Reply::Done(words) => self.say(words, theme::GOOD),
-            Reply::List(title, body) => self.show_page(title, body, theme::ACCENT),
+            ErrandResult::Done(words) => self.say(words, theme::GOOD),
+            ErrandResult::List(title, body) => self.show_page(title, body, theme::ACCENT),
         }
         self.reload_places();
         Ok(())

@@ -15,13 +15,13 @@ use crate::words;
 const MOST_DABS: f64 = 32.0;
 
 /// A tool in hand.
-pub(super) struct Pen {
+pub(super) struct HeldTool {
     tool: Tool,
     /// Where the shape began, or the brush last was, while the button is down.
     anchor: Option<Point>,
 }
 
-impl Pen {
+impl HeldTool {
     pub fn new(tool: Tool) -> Self {
         Self { tool, anchor: None }
     }
@@ -43,8 +43,8 @@ impl Console {
             event.kind,
             Down(MouseButton::Left) | Drag(MouseButton::Left) | Up(MouseButton::Left)
         );
-        if is_left && self.pen.is_some() && self.view.sheet.is_none() {
-            return self.use_pen(event);
+        if is_left && self.in_hand.is_some() && self.view.sheet.is_none() {
+            return self.use_tool(event);
         }
         if let Some(goal) = self
             .view
@@ -81,28 +81,30 @@ impl Console {
 
     /// Once a frame, however fast the pointer moves.
     pub(super) fn ask_for_hover(&mut self) {
-        let wanted = self.view.pointer.filter(|_| self.pen.is_none());
+        let wanted = self.view.pointer.filter(|_| self.in_hand.is_none());
         if std::mem::replace(&mut self.hovered, wanted) != wanted {
             self.handle.send(Command::Hover(wanted));
         }
     }
 
-    pub(super) fn put_pen_down(&mut self) {
-        self.pen = None;
+    pub(super) fn put_tool_down(&mut self) {
+        self.in_hand = None;
         self.view.map.draft = None;
         self.view.map.stroke.clear();
     }
 
-    fn use_pen(&mut self, event: MouseEvent) {
-        let Some(pen) = &mut self.pen else { return };
+    fn use_tool(&mut self, event: MouseEvent) {
+        let Some(in_hand) = &mut self.in_hand else {
+            return;
+        };
         self.view.pointer = self
             .view
             .map
             .point_at(Position::new(event.column, event.row));
         if let MouseEventKind::Up(_) = event.kind {
-            pen.anchor = None;
+            in_hand.anchor = None;
             let centres = std::mem::take(&mut self.view.map.stroke);
-            if let Tool::Brush { terrain, radius_m } = pen.tool
+            if let Tool::Brush { terrain, radius_m } = in_hand.tool
                 && !centres.is_empty()
             {
                 self.handle.send(Command::Edit(Edit::Brush {
@@ -113,14 +115,14 @@ impl Console {
             }
             if let Some(area) = self.view.map.draft {
                 self.handle.send(Command::Edit(Edit::AddKeepOut(area)));
-                self.put_pen_down();
+                self.put_tool_down();
             }
             return;
         }
         let Some(to) = self.view.pointer else { return };
-        let from = *pen.anchor.get_or_insert(to);
+        let from = *in_hand.anchor.get_or_insert(to);
         let dragged = from != to;
-        match pen.tool {
+        match in_hand.tool {
             Tool::Rect => self.view.map.draft = dragged.then_some(Area::Rect { from, to }),
             Tool::Circle => {
                 let radius_m = from.distance(to);
@@ -130,7 +132,7 @@ impl Console {
                 });
             }
             Tool::Brush { radius_m, .. } => {
-                pen.anchor = Some(to);
+                in_hand.anchor = Some(to);
                 let dabs = (from.distance(to) / radius_m).ceil().clamp(1.0, MOST_DABS);
                 let centres = (1..=dabs as u32).map(|dab| from.lerp(to, f64::from(dab) / dabs));
                 self.view.map.stroke.extend(centres);

@@ -19,7 +19,7 @@ const BRAILLE_BLANK: u32 = 0x2800;
 const BRAILLE_DOTS: [[u32; 4]; 2] = [[0x01, 0x02, 0x04, 0x40], [0x08, 0x10, 0x20, 0x80]];
 const LABEL_COLUMNS: usize = 18;
 
-pub(super) struct Canvas<'a> {
+pub(super) struct MapCanvas<'a> {
     buffer: &'a mut Buffer,
     pub view: Viewport,
     pub theme: Theme,
@@ -27,7 +27,7 @@ pub(super) struct Canvas<'a> {
     taken: HashSet<Position>,
 }
 
-impl<'a> Canvas<'a> {
+impl<'a> MapCanvas<'a> {
     pub fn new(buffer: &'a mut Buffer, view: Viewport, theme: Theme) -> Self {
         Self {
             buffer,

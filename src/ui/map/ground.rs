@@ -30,7 +30,7 @@ pub(super) struct Pixel {
 
 /// What one pixel holds. Each set has a bit for each `Terrain`.
 #[derive(Clone, Copy, Debug, Default)]
-struct Tally {
+struct Census {
     present: u8,
     /// The terrain that has more cells than any other, if one has.
     most: u8,
@@ -48,7 +48,7 @@ pub(super) struct Picture {
     grid: Arc<Grid>,
     base: Arc<Grid>,
     view: Viewport,
-    tallies: Vec<Tally>,
+    censuses: Vec<Census>,
 }
 
 impl Picture {
@@ -59,28 +59,28 @@ impl Picture {
                 && last.view.scale == view.scale
         });
         let [left, top] = view.corner;
-        let mut tallies = Vec::new();
+        let mut censuses = Vec::new();
         for down in -1..=2 * i64::from(view.area.height) {
             for right in -1..=i64::from(view.area.width) {
                 let (x, z) = (left + right, top - down);
                 let kept = last
                     .as_ref()
-                    .and_then(|last| last.tally(x - last.view.corner[0], last.view.corner[1] - z));
-                tallies.push(kept.unwrap_or_else(|| count(grid, base, x, z, view.scale)));
+                    .and_then(|last| last.census(x - last.view.corner[0], last.view.corner[1] - z));
+                censuses.push(kept.unwrap_or_else(|| count(grid, base, x, z, view.scale)));
             }
         }
         Self {
             grid: grid.clone(),
             base: base.clone(),
             view,
-            tallies,
+            censuses,
         }
     }
 
-    fn tally(&self, right: i64, down: i64) -> Option<Tally> {
+    fn census(&self, right: i64, down: i64) -> Option<Census> {
         let width = i64::from(self.view.area.width) + 2;
         let index = usize::try_from((down + 1) * width + right + 1).ok()?;
-        self.tallies
+        self.censuses
             .get(index)
             .copied()
             .filter(|_| (-1..width - 1).contains(&right))
@@ -88,11 +88,11 @@ impl Picture {
 
     /// The pixel `right` and `down` from the viewport's corner.
     pub fn pixel(&self, right: i64, down: i64) -> Pixel {
-        let own = self.tally(right, down).unwrap_or_default();
+        let own = self.census(right, down).unwrap_or_default();
         let (mut shown_near, mut all_round) = (own.most, own.present);
         if own.present != own.most {
             for (dx, dy) in (-1..=1).flat_map(|dx| (-1..=1).map(move |dy| (dx, dy))) {
-                let near = self.tally(right + dx, down + dy).unwrap_or_default();
+                let near = self.census(right + dx, down + dy).unwrap_or_default();
                 shown_near |= near.most;
                 all_round &= near.present;
             }
@@ -121,7 +121,7 @@ impl Picture {
     }
 }
 
-fn count(grid: &Arc<Grid>, base: &Arc<Grid>, x: i64, z: i64, scale: f64) -> Tally {
+fn count(grid: &Arc<Grid>, base: &Arc<Grid>, x: i64, z: i64, scale: f64) -> Census {
     let cols = cells_of(x, scale, grid.cols());
     let (cells, base_cells) = (grid.bytes(), base.bytes());
     let has_overlay = !Arc::ptr_eq(grid, base);
@@ -146,7 +146,7 @@ fn count(grid: &Arc<Grid>, base: &Arc<Grid>, x: i64, z: i64, scale: f64) -> Tall
     };
     let highest = counts.into_iter().max().unwrap_or(0);
     let most = set(&|count| count == highest);
-    Tally {
+    Census {
         present: set(&|count| count > 0),
         most: if most.is_power_of_two() { most } else { 0 },
         learned,

@@ -1,6 +1,6 @@
 //! What lies on the ground, from the bottom up.
 
-use super::canvas::Canvas;
+use super::canvas::MapCanvas;
 use super::{MapView, palette};
 use crate::config::RangeRule;
 use crate::geo::Point;
@@ -19,7 +19,7 @@ pub(in crate::ui) struct Landmark {
     pub at: Point,
 }
 
-pub(super) fn draw(canvas: &mut Canvas, snapshot: &Snapshot, map: &MapView) {
+pub(super) fn draw(canvas: &mut MapCanvas, snapshot: &Snapshot, map: &MapView) {
     for area in snapshot.keep_outs.iter().chain(&map.draft) {
         keep_out(canvas, area);
     }
@@ -47,7 +47,7 @@ pub(super) fn draw(canvas: &mut Canvas, snapshot: &Snapshot, map: &MapView) {
     labels(canvas, snapshot, &map.landmarks);
 }
 
-fn keep_out(canvas: &mut Canvas, area: &Area) {
+fn keep_out(canvas: &mut MapCanvas, area: &Area) {
     match *area {
         Area::Rect { from, to } => canvas.hatch([from, to], |_| true),
         Area::Circle { centre, radius_m } => {
@@ -59,7 +59,7 @@ fn keep_out(canvas: &mut Canvas, area: &Area) {
     }
 }
 
-fn links(canvas: &mut Canvas, snapshot: &Snapshot, rule: RangeRule) {
+fn links(canvas: &mut MapCanvas, snapshot: &Snapshot, rule: RangeRule) {
     let view = canvas.view;
     let in_view = |rack: &&Rack| view.position_of(rack.position.ground()).is_some();
     let shown: Vec<&Rack> = snapshot.map.racks.iter().filter(in_view).collect();
@@ -99,7 +99,7 @@ fn ride_from(route: &Route, index: usize) -> Option<impl Iterator<Item = Point>>
     Some(chain.racks.iter().map(|rack| rack.ground()))
 }
 
-fn route_ahead(canvas: &mut Canvas, snapshot: &Snapshot) {
+fn route_ahead(canvas: &mut MapCanvas, snapshot: &Snapshot) {
     if let Some(preview) = &snapshot.preview {
         legs(canvas, &preview.route, 0, None);
     } else if let Some(trip) = &snapshot.trip
@@ -115,7 +115,7 @@ fn route_ahead(canvas: &mut Canvas, snapshot: &Snapshot) {
 }
 
 /// Draws the legs from `first` on, leaving out the part of it that lies behind `position`.
-fn legs(canvas: &mut Canvas, route: &Route, first: usize, position: Option<Point>) {
+fn legs(canvas: &mut MapCanvas, route: &Route, first: usize, position: Option<Point>) {
     for (index, leg) in route.waypoints.windows(2).enumerate().skip(first) {
         match (ride_from(route, index), position.filter(|_| index == first)) {
             (Some(racks), _) => canvas.cable(racks, palette::RIDE),
@@ -127,7 +127,7 @@ fn legs(canvas: &mut Canvas, route: &Route, first: usize, position: Option<Point
     }
 }
 
-fn obstacles(canvas: &mut Canvas, snapshot: &Snapshot) {
+fn obstacles(canvas: &mut MapCanvas, snapshot: &Snapshot) {
     let met = snapshot.trip.iter().flat_map(|trip| &trip.obstacles);
     let met = met.map(|&cell| snapshot.map.grid.centre(cell));
     let in_the_way = snapshot.offer.as_ref().and_then(|offer| offer.at);
@@ -139,7 +139,7 @@ fn obstacles(canvas: &mut Canvas, snapshot: &Snapshot) {
     }
 }
 
-fn goals(canvas: &mut Canvas, snapshot: &Snapshot) {
+fn goals(canvas: &mut MapCanvas, snapshot: &Snapshot) {
     if let Some(round) = &snapshot.round {
         for (index, stop) in round.stops.iter().enumerate() {
             let ink = match index {
@@ -163,7 +163,7 @@ fn goals(canvas: &mut Canvas, snapshot: &Snapshot) {
     }
 }
 
-fn labels(canvas: &mut Canvas, snapshot: &Snapshot, landmarks: &[Landmark]) {
+fn labels(canvas: &mut MapCanvas, snapshot: &Snapshot, landmarks: &[Landmark]) {
     let view = canvas.view;
     let places = landmarks.iter().map(|mark| (mark.at, mark.name.clone()));
     let places: Vec<_> = places

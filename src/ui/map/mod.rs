@@ -21,7 +21,7 @@ use crate::config::RangeRule;
 use crate::geo::Point;
 use crate::grid::Grid;
 use crate::runtime::{Area, Snapshot};
-use canvas::Canvas;
+use canvas::MapCanvas;
 use ground::Picture;
 
 const CLICK_REACH_CELLS: i32 = 64;
@@ -68,7 +68,7 @@ impl MapView {
 
         let view = self.viewfinder.aim(area, grid, snapshot.position);
         let picture = Picture::new(grid, base, view, self.picture.take());
-        let mut canvas = Canvas::new(buffer, view, theme);
+        let mut canvas = MapCanvas::new(buffer, view, theme);
         canvas.ground(&picture);
         layers::draw(&mut canvas, snapshot, self);
         self.picture = Some(picture);

@@ -38,12 +38,12 @@ pub(in crate::ui) fn extent(grid: &Grid) -> (Point, Point) {
 
 /// A rectangle of ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Bounds {
+struct Extent {
     min: Point,
     max: Point,
 }
 
-impl Bounds {
+impl Extent {
     fn around(first: Point, others: impl IntoIterator<Item = Point>) -> Self {
         let (min, max) = others.into_iter().fold((first, first), |(min, max), p| {
             (
@@ -83,7 +83,7 @@ pub(in crate::ui) struct Viewfinder {
     pub following: bool,
     framing: Framing,
     /// Ground to fit into the panel, once its size is known.
-    to_frame: Option<(Bounds, f64)>,
+    to_frame: Option<(Extent, f64)>,
 }
 
 impl Default for Viewfinder {
@@ -101,15 +101,15 @@ impl Default for Viewfinder {
 impl Viewfinder {
     /// Brings a way from `start` into view, unless the operator has taken over.
     pub fn show_whole(&mut self, start: Point, way: impl IntoIterator<Item = Point>) {
-        self.suggest(Framing::Whole(start), Bounds::around(start, way));
+        self.suggest(Framing::Whole(start), Extent::around(start, way));
     }
 
     /// Shows as much of the ground between `points` as a close view can.
     pub fn show_close(&mut self, first: Point, points: impl IntoIterator<Item = Point>) {
-        self.suggest(Framing::Close, Bounds::around(first, points));
+        self.suggest(Framing::Close, Extent::around(first, points));
     }
 
-    fn suggest(&mut self, framing: Framing, bounds: Bounds) {
+    fn suggest(&mut self, framing: Framing, bounds: Extent) {
         if self.following && self.framing != Framing::Operator {
             self.framing = framing;
             self.to_frame = Some((bounds, FRAMED_SHARE));
@@ -117,7 +117,7 @@ impl Viewfinder {
     }
 
     pub fn overview(&mut self, grid: &Grid) {
-        self.to_frame = Some((Bounds::of(grid), 1.0));
+        self.to_frame = Some((Extent::of(grid), 1.0));
         self.framing = Framing::Operator;
     }
 
@@ -163,7 +163,7 @@ impl Viewfinder {
     pub fn aim(&mut self, area: Rect, grid: &Grid, character: Option<Point>) -> Viewport {
         let pixels = Point::new(area.width.into(), 2.0 * f64::from(area.height));
         let span = |zoom: usize| pixels * (SCALES[zoom] * grid.cell_size());
-        let fitting = |bounds: Bounds, share: f64| {
+        let fitting = |bounds: Extent, share: f64| {
             let size = bounds.max - bounds.min;
             let fits =
                 |&zoom: &usize| size.x <= span(zoom).x * share && size.z <= span(zoom).z * share;
@@ -172,12 +172,12 @@ impl Viewfinder {
                 .unwrap_or(SCALES.len() - 1)
         };
         if let Some((bounds, share)) = self.to_frame.take() {
-            self.zoom = fitting(bounds, share).min(fitting(Bounds::of(grid), 1.0));
+            self.zoom = fitting(bounds, share).min(fitting(Extent::of(grid), 1.0));
             self.centre = bounds.centre();
         }
         let character = character.filter(|_| self.following);
         self.close_in(character);
-        let map = Bounds::of(grid);
+        let map = Extent::of(grid);
         self.zoom = self.zoom.min(fitting(map, 1.0).max(ONE_TO_ONE));
         let half = span(self.zoom) * 0.5;
         if let Some(at) = character {
@@ -189,7 +189,7 @@ impl Viewfinder {
             self.centre = within(self.centre, at, half * share);
         }
         // Waste no room beyond the map's edge, unless the character is out there.
-        let shown = Bounds::around(map.min, [map.max].into_iter().chain(character));
+        let shown = Extent::around(map.min, [map.max].into_iter().chain(character));
         let slack = (shown.max - shown.min) * 0.5 - half;
         self.centre = within(self.centre, shown.centre(), slack);
         Viewport::new(area, grid, self.centre, SCALES[self.zoom])

@@ -25,7 +25,7 @@ const MOUSE: [(Text, Text); 4] = [
 ];
 
 pub(in crate::ui) fn lines(view: &View, width: usize) -> Vec<Line<'static>> {
-    let mut page = Page {
+    let mut page = HelpText {
         lang: view.lang,
         width,
         lines: Vec::new(),
@@ -80,13 +80,13 @@ pub(in crate::ui) fn legend(view: &View, width: usize) -> Vec<Line<'static>> {
         .collect()
 }
 
-struct Page {
+struct HelpText {
     lang: Lang,
     width: usize,
     lines: Vec<Line<'static>>,
 }
 
-impl Page {
+impl HelpText {
     fn section(&mut self, title: Text) {
         if !self.lines.is_empty() {
             self.lines.push(Line::default());
