@@ -14,24 +14,23 @@ use ratatui::style::Style;
 use tokio::sync::broadcast::Receiver;
 use tokio::sync::broadcast::error::TryRecvError;
 
+use super::chord::chord_of;
 use super::editor::Editor;
 use super::keys::Action;
-use super::lang::{Text, tr};
-
-use super::chord::chord_of;
 use super::panels::footer::{self, Notice};
 use super::panels::sheet::{Content, Sheet};
 use super::terminal::Screen;
 use super::typed::{self, Switch};
 use super::view::{self, View};
-use super::{theme, words};
+use super::{log, theme};
 use crate::config::{Chord, Config};
 use crate::game::sim::{self};
 use crate::geo::Point;
 use crate::runtime::{Choice, Command, Edit, Event, Handle, SPEEDS, Snapshot};
 use crate::store::demo;
+use crate::words::{self, Text};
 use library::Library;
-use pointer::Pen;
+use pointer::HeldTool;
 
 /// The first view of a large map reaches this many cells round the character.
 const FIRST_VIEW_CELLS: f64 = 50.0;
@@ -47,7 +46,7 @@ pub(super) struct Console {
     library: Library,
     /// The settings, with the simulator's conditions as they now are.
     config: Config,
-    pen: Option<Pen>,
+    in_hand: Option<HeldTool>,
     /// The point that the runtime was last asked to show a route to.
     hovered: Option<Point>,
     /// Whether the next route is to be brought into view.
@@ -66,7 +65,7 @@ impl Console {
             events,
             library: Library::new(&config),
             config,
-            pen: None,
+            in_hand: None,
             hovered: None,
             frame_next_route: false,
             quit: false,
@@ -81,16 +80,8 @@ impl Console {
         let lang = self.view.lang;
         let quit = self.view.keys.name(Action::Quit).unwrap_or_default();
         tracing::error!("{problem}");
-        let body = tr!(
-            lang,
-            "{problem}\n\nPress {quit} to leave, put it right and start again. Meanwhile this is the simulator on the demo map, with nothing sent to the game.",
-            "{problem}\n\n按 {quit} 退出，改正后重新启动。目前运行的是演示地图上的模拟器，不会向游戏发送任何输入。"
-        );
-        self.show_page(
-            ["Could not start as asked", "无法按要求启动"],
-            body,
-            theme::BAD,
-        );
+        let body = words::panels::start_problem(lang, problem, &quit);
+        self.show_page(words::panels::COULD_NOT_START, body, theme::BAD);
     }
 
     fn show_page(&mut self, title: Text, body: String, style: Style) {
@@ -167,7 +158,7 @@ impl Console {
                 self.handle.send(Command::Stop);
                 self.editor.clear();
                 self.view.sheet = None;
-                self.put_pen_down();
+                self.put_tool_down();
             }
             Action::PlanOnly => self.switch(Switch::PlanOnly, None),
             Action::Faster => self
@@ -186,7 +177,7 @@ impl Console {
 
     fn submit(&mut self) {
         self.view.sheet = None;
-        self.put_pen_down();
+        self.put_tool_down();
         let line = self.editor.take();
         if !line.is_empty()
             && let Err(problem) = self.carry_out(&line)
@@ -216,7 +207,7 @@ impl Console {
 
     fn hear(&mut self, event: &Event) {
         let lang = self.view.lang;
-        words::log_event(lang, event);
+        log::event(lang, event);
         match event {
             Event::Refused { why } => self.say(words::refusal(lang, *why), theme::WARN),
             Event::Warning { .. } => self.say(words::event_line(lang, event), theme::BAD),
@@ -336,14 +327,10 @@ impl Screen for Console {
     fn draw(&mut self, frame: &mut Frame) {
         let [body, line, bar] = view::split(frame.area());
         self.view.draw(frame.buffer_mut(), body, &self.snapshot);
-        let hint = match &self.pen {
+        let hint = match &self.in_hand {
             _ if !self.editor.is_empty() => typed::hint(&self.editor.text()).to_owned(),
-            Some(pen) => pen.instructions(&self.view),
-            _ => tr!(
-                self.view.lang,
-                "X, Z, a place or a command",
-                "坐标 X, Z、地点或命令"
-            ),
+            Some(in_hand) => in_hand.instructions(&self.view),
+            _ => self.view.lang.pick(words::panels::PROMPT_HINT).to_owned(),
         };
         footer::prompt(frame, line, &self.view, &self.editor, &hint);
         let buffer = frame.buffer_mut();
