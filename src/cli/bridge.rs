@@ -11,8 +11,8 @@ use crate::files::limits;
 use crate::geo::Point;
 use crate::nav::{Navigator, Observation, Trip};
 use crate::plan::{InlineRoutes, Planner};
-use crate::store::record::StoredMap;
 use crate::store::record::lines::{Lines, parse_observation};
+use crate::store::record::{RecordedNavigator, StoredMap};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -33,27 +33,24 @@ pub(super) fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
         ..Trip::to(args.to)
     };
     let stored = || StoredMap::new(&loaded.name, loaded.path.as_deref(), &loaded.map);
-    let mut recorder = args.record.start(config, &trip, stored)?;
+    let recorder = args.record.start(config, &trip, stored)?;
     let mut planner = InlineRoutes::new(Planner::new(loaded.map.clone(), config));
-    let mut navigator = Navigator::new(loaded.map, config, trip);
+    let mut navigator = RecordedNavigator::new(Navigator::new(loaded.map, config, trip), recorder);
 
     let mut lines = Lines::new(io::stdin().lock(), limits::LINE_BYTES);
     let (mut last_t, mut outcome) = (None, None);
     while outcome.is_none()
         && let Some(seen) = next_observation(&mut lines, last_t)?
     {
-        let controls = match &mut recorder {
-            Some(recorder) => recorder.tick(&mut navigator, &seen, &mut planner),
-            None => navigator.tick(&seen, &mut planner),
-        };
+        let controls = navigator.tick(&seen, &mut planner);
         // Standard output is flushed at the end of every line.
         output::json(&controls)?;
-        for event in navigator.events() {
+        for event in navigator.get().events() {
             tracing::debug!("{:.2} {event}", seen.t);
         }
         (last_t, outcome) = (Some(seen.t), controls.outcome);
     }
-    args.record.finish(recorder)?;
+    args.record.finish(navigator.take_recorder())?;
     Ok(outcome.map_or(NOT_DONE.into(), exit_code))
 }
 

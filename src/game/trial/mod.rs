@@ -21,7 +21,7 @@ use crate::game::sim::{Fault, Footing, ScheduledFault, SimGame, Truth};
 use crate::geo::Point;
 use crate::nav::{Command, Event, Navigator, Outcome, Reason, Status, Trip, TripResult};
 use crate::plan::{InlineRoutes, Map, NoRoute, Planner, Request, Route, RouteSource};
-use crate::store::record::{Recorder, StoredMap};
+use crate::store::record::{RecordedNavigator, Recorder, StoredMap};
 
 /// The game runs on for this long after the end, so that the character comes to rest.
 const SETTLE_S: f64 = 1.0;
@@ -136,19 +136,16 @@ impl Trial {
     }
 
     /// Runs it to the end. The only error is the trace's.
-    pub fn run(
-        &self,
-        planner: &mut dyn RouteSource,
-        mut onlookers: Onlookers,
-    ) -> io::Result<Verdict> {
-        let mut routes = Routes {
+    pub fn run(&self, planner: &mut dyn RouteSource, onlookers: Onlookers) -> io::Result<Verdict> {
+        let mut routes = TrialRoutes {
             trial: self,
             planner,
             surveyed: None,
         };
-        let mut run = Run::new(self);
+        let mut run = Run::new(self, onlookers.recorder);
+        let mut trace = onlookers.trace;
         let outcome = loop {
-            if let Some(outcome) = run.tick(&mut routes, &mut onlookers)? {
+            if let Some(outcome) = run.tick(&mut routes, &mut trace)? {
                 break outcome;
             }
         };
@@ -158,7 +155,7 @@ impl Trial {
 
 struct Run<'a> {
     game: SimGame,
-    navigator: Navigator,
+    navigator: RecordedNavigator<&'a mut Recorder>,
     judge: Judge<'a>,
     surveyor: Surveyor<'a>,
     actions: &'a [Action],
@@ -167,14 +164,15 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn new(trial: &'a Trial) -> Self {
+    fn new(trial: &'a Trial, recorder: Option<&'a mut Recorder>) -> Self {
         let mut game = SimGame::new(&trial.ground, trial.start, &trial.config, trial.seed);
         for fault in &trial.faults {
             game.sim.schedule(fault.clone());
         }
+        let navigator = Navigator::new(trial.map.clone(), &trial.config, trial.trip.clone());
         Self {
             game,
-            navigator: Navigator::new(trial.map.clone(), &trial.config, trial.trip.clone()),
+            navigator: RecordedNavigator::new(navigator, recorder),
             judge: Judge::new(&trial.config, trial.trip.goal),
             surveyor: Surveyor::new(&trial.map, trial.config.simulator.survey_m),
             actions: &trial.actions,
@@ -185,43 +183,27 @@ impl<'a> Run<'a> {
 
     fn tick(
         &mut self,
-        routes: &mut Routes,
-        onlookers: &mut Onlookers,
+        routes: &mut TrialRoutes,
+        trace: &mut Option<&mut dyn Write>,
     ) -> io::Result<Option<Outcome>> {
         let seen = self.game.observe();
         if let Some(map) = self
             .surveyor
             .look(seen.t, self.game.sim.truth().position.ground())
         {
-            if let Some(recorder) = &mut onlookers.recorder {
-                recorder.replace_map(StoredMap::new("survey", None, &map));
-            }
-            routes.surveyed = Some(InlineRoutes::new(Planner::new(
-                map.clone(),
-                &routes.trial.config,
-            )));
-            self.navigator.replace_map(map);
+            self.navigator
+                .replace_map(&map, || StoredMap::new("survey", None, &map));
+            routes.surveyed = Some(InlineRoutes::new(Planner::new(map, &routes.trial.config)));
         }
         while let Some(command) = self.next_command(seen.t) {
             self.judge.command(command);
             self.navigator.command(command);
-            if let Some(recorder) = &mut onlookers.recorder {
-                recorder.command(command);
-            }
         }
-        let controls = match &mut onlookers.recorder {
-            Some(recorder) => recorder.tick(&mut self.navigator, &seen, routes),
-            None => self.navigator.tick(&seen, routes),
-        };
-        let events = self.navigator.events();
-        if let Some(out) = &mut onlookers.trace {
-            trace::tick(
-                out,
-                &self.game.sim.truth(),
-                &seen,
-                &controls,
-                &self.navigator,
-            )?;
+        let controls = self.navigator.tick(&seen, routes);
+        let navigator = self.navigator.get();
+        let events = navigator.events();
+        if let Some(out) = trace {
+            trace::tick(out, &self.game.sim.truth(), &seen, &controls, navigator)?;
         }
         self.events.extend_from_slice(events);
         self.game.sim.apply(&controls);
@@ -249,9 +231,11 @@ impl<'a> Run<'a> {
         None
     }
 
-    fn finish(mut self, outcome: Outcome, routes: &mut Routes) -> Verdict {
+    fn finish(mut self, outcome: Outcome, routes: &mut TrialRoutes) -> Verdict {
         let (time_s, at_end) = (self.game.sim.now(), self.game.sim.truth());
-        let status = self.navigator.status();
+        let status = self.navigator.get().status();
+        // A recording ends with its outcome.
+        self.navigator.take_recorder();
         while !self.judge.has_given_up() && self.game.sim.now() < time_s + SETTLE_S {
             let seen = self.game.observe();
             let controls = self.navigator.tick(&seen, routes);
@@ -273,14 +257,14 @@ impl<'a> Run<'a> {
 }
 
 /// A planner, held to what the trial's navigator is meant to have.
-struct Routes<'a> {
+struct TrialRoutes<'a> {
     trial: &'a Trial,
     planner: &'a mut dyn RouteSource,
     /// Takes its place once the map is only what has been surveyed.
     surveyed: Option<InlineRoutes>,
 }
 
-impl Routes<'_> {
+impl TrialRoutes<'_> {
     fn planner(&mut self) -> &mut dyn RouteSource {
         match &mut self.surveyed {
             Some(planner) => planner,
@@ -289,7 +273,7 @@ impl Routes<'_> {
     }
 }
 
-impl RouteSource for Routes<'_> {
+impl RouteSource for TrialRoutes<'_> {
     fn request(&mut self, mut request: Request) {
         // So that one prepared planner serves trips with its racks and without.
         request.walk_only |= self.trial.map.racks.is_empty();

@@ -5,32 +5,27 @@ use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 
 use crate::config::Config;
-use crate::nav::{Command, Controls, Navigator, Observation, Trip};
+use crate::nav::{Controls, Navigator, Observation, Trip};
 use crate::plan::{Map, NoRoute, PathClient, Request, Route, RouteSource};
 use crate::runtime::Chart;
-use crate::store::record::Recorder;
+use crate::store::record::{RecordedNavigator, Recorder};
 
 pub(super) struct Leg {
-    pub navigator: Navigator,
+    pub navigator: RecordedNavigator,
     /// Whether the navigator has had a pose, and so knows which map it is on.
     pub has_set_out: bool,
     pub recording: Option<PathBuf>,
     pub routes: Routes,
-    recorder: Option<Recorder>,
     recorded: mpsc::Receiver<Vec<u8>>,
 }
 
 impl Leg {
     pub fn new(chart: &Arc<Chart>, config: &Config, trip: Trip, searches: PathClient<()>) -> Self {
         let (tape, recorded) = mpsc::channel();
+        let recorder = Recorder::new(Tape(tape), config, &trip, chart.stored.clone());
+        let navigator = Navigator::new(chart.loaded.map.clone(), config, trip);
         Self {
-            recorder: Some(Recorder::new(
-                Tape(tape),
-                config,
-                &trip,
-                chart.stored.clone(),
-            )),
-            navigator: Navigator::new(chart.loaded.map.clone(), config, trip),
+            navigator: RecordedNavigator::new(navigator, Some(recorder)),
             has_set_out: false,
             recording: None,
             routes: Routes {
@@ -46,18 +41,9 @@ impl Leg {
         }
     }
 
-    pub fn command(&mut self, command: Command) {
-        self.navigator.command(command);
-        if let Some(recorder) = &mut self.recorder {
-            recorder.command(command);
-        }
-    }
-
     pub fn replace_map(&mut self, chart: &Chart) {
-        self.navigator.replace_map(chart.loaded.map.clone());
-        if let Some(recorder) = &mut self.recorder {
-            recorder.replace_map(chart.stored.clone());
-        }
+        self.navigator
+            .replace_map(&chart.loaded.map, || chart.stored.clone());
     }
 
     pub fn tick(&mut self, seen: &Observation) -> Controls {
@@ -65,10 +51,7 @@ impl Leg {
             .pose
             .as_ref()
             .is_some_and(|pose| pose.position().is_some());
-        match &mut self.recorder {
-            Some(recorder) => recorder.tick(&mut self.navigator, seen, &mut self.routes),
-            None => self.navigator.tick(seen, &mut self.routes),
-        }
+        self.navigator.tick(seen, &mut self.routes)
     }
 
     /// What has been recorded since the last call.
@@ -78,7 +61,9 @@ impl Leg {
 
     /// Ends the recording, and says whether it was whole until now.
     pub fn end_recording(&mut self) -> io::Result<()> {
-        self.recorder.take().map_or(Ok(()), Recorder::finish)
+        self.navigator
+            .take_recorder()
+            .map_or(Ok(()), Recorder::finish)
     }
 }
 

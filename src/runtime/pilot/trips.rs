@@ -22,7 +22,7 @@ impl Pilot {
             return self.start_preview(goal, allow_unknown);
         }
         if let Some(leg) = &mut self.leg {
-            leg.command(nav::Command::Retarget(goal));
+            leg.navigator.command(nav::Command::Retarget(goal));
             self.events.push(Event::Retargeted { goal });
         } else {
             self.start_trip(goal, None, allow_unknown);
@@ -42,12 +42,12 @@ impl Pilot {
         };
         let mut leg = Leg::new(&self.chart, &config, trip, client(&self.queue, &self.wake));
         if self.view.paused.is_some() {
-            leg.command(nav::Command::Pause);
+            leg.navigator.command(nav::Command::Pause);
         }
         if let Player::Simulated { is_placed, .. } = &mut self.player {
             *is_placed = true;
         }
-        self.view.trip = Some(leg.navigator.status());
+        self.view.trip = Some(leg.navigator.get().status());
         self.leg = Some(leg);
         self.trips += 1;
         self.forget_verdict();
@@ -113,7 +113,7 @@ impl Pilot {
 
     fn tell_navigator(&mut self, command: nav::Command) {
         if let Some(leg) = &mut self.leg {
-            leg.command(command);
+            leg.navigator.command(command);
         }
     }
 
@@ -121,7 +121,10 @@ impl Pilot {
     pub(super) fn drive(&mut self, seen: &Observation) {
         let Some(leg) = &mut self.leg else { return };
         let controls = leg.tick(seen);
-        let (status, events) = (leg.navigator.status(), leg.navigator.events().to_vec());
+        let (status, events) = (
+            leg.navigator.get().status(),
+            leg.navigator.get().events().to_vec(),
+        );
         let sent = self.press(&controls);
         self.learn_from(seen, Some(&status));
         self.learner.note(&self.chart.loaded.map.grid, &events);
@@ -175,8 +178,8 @@ impl Pilot {
         if let Err(error) = leg.end_recording() {
             self.events.push(Event::warning(Concern::Recording, error));
         }
-        self.learned = leg.navigator.learned();
-        let status = leg.navigator.status();
+        self.learned = leg.navigator.get().learned();
+        let status = leg.navigator.get().status();
         self.learner.conclude(&self.chart.loaded.map.grid, &status);
         self.save_findings();
         self.report(TripReport {

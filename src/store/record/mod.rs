@@ -15,4 +15,4 @@ pub(crate) use format::StoredMap;
 pub(crate) use keep::next_file;
 pub(crate) use read::Recording;
 pub(crate) use replay::Frame;
-pub(crate) use write::Recorder;
+pub(crate) use write::{RecordedNavigator, Recorder};

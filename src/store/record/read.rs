@@ -46,7 +46,7 @@ impl Recording {
     }
 
     pub fn read(input: impl BufRead) -> Result<Self, String> {
-        let mut reader = Reader {
+        let mut reader = RecordingReader {
             lines: Lines::new(input, limits::RECORDING_LINE_BYTES),
             grids: HashMap::new(),
         };
@@ -82,13 +82,13 @@ impl Recording {
     }
 }
 
-struct Reader<R> {
+struct RecordingReader<R> {
     lines: Lines<R>,
     /// The grids unpacked so far, by hash.
     grids: HashMap<String, Arc<Grid>>,
 }
 
-impl<R: BufRead> Reader<R> {
+impl<R: BufRead> RecordingReader<R> {
     fn header(&mut self) -> Result<Header, String> {
         #[derive(Deserialize)]
         struct Label {

@@ -1,5 +1,6 @@
 //! Writes a recording as the trip goes, so that a crash loses one tick at most.
 
+use std::borrow::BorrowMut;
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -9,6 +10,52 @@ use crate::config::Config;
 use crate::files::limits;
 use crate::nav::{Command, Controls, Navigator, Observation, Trip};
 use crate::plan::{Map, NoRoute, Request, Route, RouteSource};
+
+/// A navigator and its recorder, if it has one, so that nothing reaches it unrecorded.
+pub(crate) struct RecordedNavigator<R = Recorder> {
+    navigator: Navigator,
+    recorder: Option<R>,
+}
+
+impl<R: BorrowMut<Recorder>> RecordedNavigator<R> {
+    pub fn new(navigator: Navigator, recorder: Option<R>) -> Self {
+        Self {
+            navigator,
+            recorder,
+        }
+    }
+
+    pub fn get(&self) -> &Navigator {
+        &self.navigator
+    }
+
+    pub fn command(&mut self, command: Command) {
+        self.navigator.command(command);
+        if let Some(recorder) = self.recorder.as_mut().map(R::borrow_mut) {
+            recorder.asides.commands.push(command);
+        }
+    }
+
+    /// `stored` packs `map`, and is called only if there is a recording.
+    pub fn replace_map(&mut self, map: &Map, stored: impl FnOnce() -> StoredMap) {
+        self.navigator.replace_map(map.clone());
+        if let Some(recorder) = self.recorder.as_mut().map(R::borrow_mut) {
+            recorder.asides.replaced_grid = Some(stored());
+        }
+    }
+
+    pub fn tick(&mut self, seen: &Observation, routes: &mut dyn RouteSource) -> Controls {
+        match self.recorder.as_mut().map(R::borrow_mut) {
+            Some(recorder) => recorder.tick(&mut self.navigator, seen, routes),
+            None => self.navigator.tick(seen, routes),
+        }
+    }
+
+    /// The navigator goes on without it.
+    pub fn take_recorder(&mut self) -> Option<R> {
+        self.recorder.take()
+    }
+}
 
 /// Records a trip. A failed write ends the recording and never the trip.
 pub(crate) struct Recorder {
@@ -43,18 +90,8 @@ impl Recorder {
         recorder
     }
 
-    /// Notes a command that the navigator has been given.
-    pub fn command(&mut self, command: Command) {
-        self.asides.commands.push(command);
-    }
-
-    /// Notes a map that the navigator has been given in place of its own.
-    pub fn replace_map(&mut self, grid: StoredMap) {
-        self.asides.replaced_grid = Some(grid);
-    }
-
     /// Ticks `navigator`, and records all that went in and came out.
-    pub fn tick(
+    fn tick(
         &mut self,
         navigator: &mut Navigator,
         seen: &Observation,
