@@ -13,9 +13,23 @@ use crate::files::{self, FileError, limits};
 pub(crate) trait Document: Default + Serialize + DeserializeOwned {
     /// The version that is written, and the newest that is read.
     const VERSION: u64;
+    const MAX_BYTES: usize = limits::STORE_BYTES;
+    const IS_INDENTED: bool = false;
 
     /// Checks what the types cannot, after each read and before each write.
-    fn validate(&mut self) -> Result<(), String>;
+    fn validate(&mut self) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// What to say of a file that cannot be understood.
+    fn damaged(cause: String) -> String {
+        format!("it is damaged: {cause}; repair it, or move it away to start afresh")
+    }
+
+    /// Refuses a file from a later gridpilot.
+    fn check_version(found: u64) -> Result<(), String> {
+        check_version(found, Self::VERSION)
+    }
 }
 
 /// The file that holds a `T`.
@@ -53,7 +67,7 @@ impl<T: Document> Stored<T> {
         if !self.path.exists() {
             return Ok(T::default());
         }
-        let text = files::read_text(&self.path, limits::STORE_BYTES)?;
+        let text = files::read_text(&self.path, T::MAX_BYTES)?;
         parse(&text).map_err(|problem| FileError::new(&self.path, problem))
     }
 
@@ -75,22 +89,25 @@ impl<T: Document> Stored<T> {
             version: T::VERSION,
             contents: &contents,
         };
-        let text = serde_json::to_string(&versioned).map_err(|error| error.to_string())?;
-        super::at_most(text.len() + 1, limits::STORE_BYTES, "bytes")?;
+        let text = if T::IS_INDENTED {
+            serde_json::to_string_pretty(&versioned)
+        } else {
+            serde_json::to_string(&versioned)
+        };
+        let text = text.map_err(|error| error.to_string())?;
+        super::at_most(text.len() + 1, T::MAX_BYTES, "bytes")?;
         files::write_atomic(&self.path, text + "\n")?;
         Ok(result)
     }
 }
 
 fn parse<T: Document>(text: &str) -> Result<T, String> {
-    let damaged = |cause: String| {
-        format!("it is damaged: {cause}; repair it, or move it away to start afresh")
-    };
-    let unreadable = |error: serde_json::Error| damaged(files::in_plain_words(&error.to_string()));
+    let unreadable =
+        |error: serde_json::Error| T::damaged(files::in_plain_words(&error.to_string()));
     let Version { version } = serde_json::from_str(text).map_err(unreadable)?;
-    check_version(version, T::VERSION)?;
+    T::check_version(version)?;
     let mut contents: T = serde_json::from_str(text).map_err(unreadable)?;
-    contents.validate().map_err(damaged)?;
+    contents.validate().map_err(T::damaged)?;
     Ok(contents)
 }
 

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::plane::Plane;
 use crate::config::screen::{Area, ScreenConfig};
-use crate::files::{self, FileError, limits};
+use crate::files::{FileError, limits};
+use crate::store::{Document, StoreError, Stored};
 
-const VERSION: u64 = 1;
 /// The smallest and largest template, in pixels at 1080p.
 pub(super) const TEMPLATE_SIZES: [std::ops::RangeInclusive<usize>; 2] = [8..=400, 8..=100];
 
@@ -101,18 +101,28 @@ impl TryFrom<Rows> for Template {
 }
 
 /// The learnt templates. A cue without one is read by its built-in lettering.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Cues {
-    version: u64,
     templates: BTreeMap<Cue, Template>,
 }
 
-impl Default for Cues {
-    fn default() -> Self {
-        Self {
-            version: VERSION,
-            templates: BTreeMap::new(),
+impl Document for Cues {
+    const VERSION: u64 = 1;
+    const MAX_BYTES: usize = limits::CONFIG_BYTES;
+    const IS_INDENTED: bool = true;
+
+    fn damaged(cause: String) -> String {
+        format!("{cause}; delete the file and learn the cues again")
+    }
+
+    fn check_version(found: u64) -> Result<(), String> {
+        if found > Self::VERSION {
+            return Err(format!(
+                "it is version {found}, from a newer gridpilot; this one reads up to {}, so update it",
+                Self::VERSION
+            ));
         }
+        Ok(())
     }
 }
 
@@ -123,43 +133,20 @@ impl Cues {
 
     /// Reads the file; with no file, nothing has been learnt.
     pub fn load(path: &Path) -> Result<Self, FileError> {
-        #[derive(Deserialize)]
-        struct Header {
-            version: u64,
-        }
-        if !path.exists() {
-            return Ok(Self::default());
-        }
-        let text = files::read_text(path, limits::CONFIG_BYTES)?;
-        let damaged = |error: serde_json::Error| {
-            let problem = files::in_plain_words(&error.to_string());
-            FileError::new(
-                path,
-                format!("{problem}; delete the file and learn the cues again"),
-            )
-        };
-        let Header { version } = serde_json::from_str(&text).map_err(damaged)?;
-        if version > VERSION {
-            let problem = format!(
-                "it is version {version}, from a newer gridpilot; this one reads up to {VERSION}, so update it"
-            );
-            return Err(FileError::new(path, problem));
-        }
-        serde_json::from_str(&text).map_err(damaged)
+        Stored::at(path.into()).load()
     }
 
     /// Stores a cue's template in the file, or with `None` removes it. Returns whether it had one.
     pub fn store(path: &Path, cue: Cue, template: Option<Template>) -> Result<bool, FileError> {
-        let _lock = files::lock(path)?;
-        let mut cues = Self::load(path)?;
-        let old = match template {
+        let old = Stored::<Self>::at(path.into()).change(|cues| match template {
             Some(template) => cues.templates.insert(cue, template),
             None => cues.templates.remove(&cue),
-        };
-        let text =
-            serde_json::to_string_pretty(&cues).map_err(|error| FileError::new(path, error))?;
-        files::write_atomic(path, text + "\n")?;
-        Ok(old.is_some())
+        });
+        match old {
+            Ok(old) => Ok(old.is_some()),
+            Err(StoreError::File(error)) => Err(error),
+            Err(refusal) => Err(FileError::new(path, refusal)),
+        }
     }
 
     pub fn template(&self, cue: Cue) -> Option<&Template> {
