@@ -76,8 +76,7 @@ fn maps(args: &Args, context: &Context) -> anyhow::Result<Vec<(String, crate::pl
 
 fn all_trips(args: &Args, context: &Context) -> anyhow::Result<ExitCode> {
     let maps = maps(args, context)?;
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let threads = args.threads.map_or(cores, usize::from);
+    let threads = args.threads.map_or(0, usize::from);
     let progress = ProgressBar::new(args.trips * args.rows.len() as u64).with_style(
         ProgressStyle::with_template("{wide_bar} {pos}/{len} trips, {eta} left")?,
     );

@@ -13,6 +13,7 @@ mod landmarks;
 mod lines;
 mod moves;
 mod pages;
+mod parallel;
 mod planner;
 mod queue;
 mod racks;
@@ -29,6 +30,7 @@ mod tile;
 
 pub use inline::InlineRoutes;
 pub(crate) use lines::Access;
+pub(crate) use parallel::in_parallel;
 pub use planner::Planner;
 pub(crate) use queue::{Answer, PathClient, PathQueue};
 pub use racks::{Link, Map, Rack};

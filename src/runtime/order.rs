@@ -1,14 +1,12 @@
 //! Puts a round's stops in the order of least route cost.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
-
 use ndarray::Array2;
 use serde::Serialize;
 
 use super::{Chart, tour};
 use crate::config::Config;
 use crate::geo::Point;
+use crate::plan::in_parallel;
 use crate::store::{RoundFile, Stop, StoreError};
 
 /// What a leg with no route costs, in metres: more than any round of real ones.
@@ -44,7 +42,7 @@ pub(crate) fn order_round(
         let in_metres = |cost: Option<f64>| cost.map_or(NO_WAY_M, |cells| cells * cell_size);
         costs.into_iter().map(in_metres).collect()
     };
-    let between = in_parallel(&points, config.planner.workers, |&from| {
+    let between = in_parallel(points.iter(), config.planner.workers, |&from| {
         let costs = costs_from(from);
         searched();
         costs
@@ -67,31 +65,6 @@ pub(crate) fn order_round(
         after_m: plan.after_m,
         unreachable: plan.unreachable,
     })
-}
-
-fn in_parallel<T: Sync, R: Send>(
-    items: &[T],
-    workers: usize,
-    work: impl Fn(&T) -> R + Sync,
-) -> Vec<R> {
-    let cores = || thread::available_parallelism().map_or(1, usize::from);
-    let next = AtomicUsize::new(0);
-    let take_turns = || -> Vec<(usize, R)> {
-        let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        indexes
-            .map_while(|index| Some((index, work(items.get(index)?))))
-            .collect()
-    };
-    let mut results: Vec<_> = thread::scope(|scope| {
-        let workers = 0..if workers == 0 { cores() } else { workers };
-        let threads: Vec<_> = workers.map(|_| scope.spawn(take_turns)).collect();
-        let joined = threads.into_iter().map(|thread| thread.join());
-        joined
-            .flat_map(|part| part.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
-    });
-    results.sort_unstable_by_key(|(index, _)| *index);
-    results.into_iter().map(|(_, result)| result).collect()
 }
 
 struct Arrangement {

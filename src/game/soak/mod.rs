@@ -8,8 +8,6 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Mutex;
-
 pub(crate) use course::Course;
 pub(crate) use figures::{Report, Sample};
 use serde::Serialize;
@@ -18,7 +16,7 @@ use crate::config::{CalibrationPolicy, Config, PoseMode};
 use crate::game::sim::Fault;
 use crate::game::sim::random::fixed_share;
 use crate::game::trial::{Onlookers, Trial};
-use crate::plan::Map;
+use crate::plan::{Map, in_parallel};
 
 /// A set of conditions. A seed gives the same ends in every walking row, and
 /// the same in every zip row, so that rows can be compared trip by trip.
@@ -136,26 +134,20 @@ pub(crate) fn run(
     threads: usize,
     done: impl Fn() + Sync,
 ) -> Vec<Sample> {
-    let jobs = Mutex::new(seeds.flat_map(|seed| rows.iter().map(move |&row| (row, seed))));
-    let samples = Mutex::new(Vec::new());
-    let next_job = || jobs.lock().ok()?.next();
-    let work = || {
-        while let Some((row, seed)) = next_job() {
-            if let Some((trial, length_m)) = trial(course, row, seed)
-                && let Ok(verdict) = trial.run(&mut course.routes(&trial), Onlookers::default())
-                && let Ok(mut samples) = samples.lock()
-            {
-                samples.push(Sample::new(&course.name, row, &trial, length_m, &verdict));
-            }
-            done();
-        }
+    let sample = |row, seed| {
+        let (trial, length_m) = trial(course, row, seed)?;
+        let verdict = trial
+            .run(&mut course.routes(&trial), Onlookers::default())
+            .ok()?;
+        Some(Sample::new(&course.name, row, &trial, length_m, &verdict))
     };
-    std::thread::scope(|scope| {
-        for _ in 0..threads {
-            scope.spawn(work);
-        }
+    let jobs = seeds.flat_map(|seed| rows.iter().map(move |&row| (row, seed)));
+    let samples = in_parallel(jobs, threads, |(row, seed)| {
+        let sample = sample(row, seed);
+        done();
+        sample
     });
-    let mut samples = samples.into_inner().unwrap_or_default();
+    let mut samples: Vec<Sample> = samples.into_iter().flatten().collect();
     samples.sort_by_key(|sample| (sample.row, sample.seed));
     samples
 }
