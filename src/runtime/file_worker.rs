@@ -1,4 +1,4 @@
-//! All that is too slow for a tick: files, new charts and surveys. It has a thread of its own.
+//! All that is too slow for a tick: files, new charts and offers. It has a thread of its own.
 
 use std::collections::HashSet;
 use std::fmt::Display;
@@ -11,7 +11,7 @@ use std::time::SystemTime;
 
 use tokio::sync::mpsc::UnboundedSender;
 
-use super::progress::{Progress, Unfinished};
+use super::bookmark::{Bookmark, Unfinished};
 use super::{Chart, Concern, Edit, Event, Offer, Refusal, offer, order_round};
 use crate::config::Config;
 use crate::config::dirs;
@@ -35,7 +35,7 @@ pub(super) enum Job {
     Edit(Edit),
     Learn(Findings),
     Ban(Link),
-    Survey {
+    MakeOffer {
         request: Request,
         reason: NoRouteReason,
         allow_unknown: bool,
@@ -49,8 +49,8 @@ pub(super) enum Job {
         start: Option<Point>,
         allow_unknown: bool,
     },
-    SaveProgress(Progress),
-    ForgetProgress(String),
+    SaveBookmark(Bookmark),
+    ForgetBookmark(String),
     /// Begin the recording of this trip, and a copy of it if a file is named.
     OpenRecording {
         trip: u64,
@@ -78,7 +78,7 @@ pub(super) enum Reply {
 pub(super) struct LoadedRound {
     pub name: String,
     pub round: Round,
-    pub progress: Progress,
+    pub bookmark: Bookmark,
 }
 
 /// Work that nobody asked for. Each warns when it begins to fail, not every time.
@@ -87,7 +87,7 @@ enum Chore {
     Refreshing,
     Learning,
     Bans,
-    Progress,
+    Bookmark,
     Recording,
 }
 
@@ -145,7 +145,7 @@ impl FileWorker {
             Job::Edit(edit) => self.edit(&edit),
             Job::Learn(findings) => self.learn(&findings),
             Job::Ban(link) => self.ban(link),
-            Job::Survey {
+            Job::MakeOffer {
                 request,
                 reason,
                 allow_unknown,
@@ -167,8 +167,8 @@ impl FileWorker {
                 start,
                 allow_unknown,
             } => self.order(&name, start, allow_unknown),
-            Job::SaveProgress(progress) => self.change_progress(|all| all.put(progress)),
-            Job::ForgetProgress(round) => self.change_progress(|all| drop(all.take(&round))),
+            Job::SaveBookmark(bookmark) => self.change_bookmark(|all| all.put(bookmark)),
+            Job::ForgetBookmark(round) => self.change_bookmark(|all| drop(all.take(&round))),
             Job::OpenRecording { trip, copy } => self.open_recording(trip, copy),
             Job::Record(bytes) => self.record(&bytes),
         }
@@ -356,20 +356,20 @@ impl FileWorker {
         if round.stops.is_empty() {
             return Err(FileError::new(&file.path, "it has no stops; add some first").into());
         }
-        let fresh = Progress::at_start_of(&file.name, &round);
+        let fresh = Bookmark::at_start_of(&file.name, &round);
         let unfinished = Unfinished::file(&self.config, self.world).load();
         let mut unfinished = unfinished
             .map_err(|error| self.warn(Concern::Loading, error))
             .unwrap_or_default();
-        let resumable = |kept: &Progress| !restart && kept.next < round.stops.len();
-        let progress = unfinished
+        let resumable = |kept: &Bookmark| !restart && kept.next < round.stops.len();
+        let bookmark = unfinished
             .take(&fresh.round)
             .filter(resumable)
             .unwrap_or(fresh);
         Ok(LoadedRound {
             name: file.name,
             round,
-            progress,
+            bookmark,
         })
     }
 
@@ -401,12 +401,12 @@ impl FileWorker {
         }));
     }
 
-    fn change_progress(&mut self, change: impl FnOnce(&mut Unfinished)) {
+    fn change_bookmark(&mut self, change: impl FnOnce(&mut Unfinished)) {
         let saved = Unfinished::file(&self.config, self.world).update(|unfinished| {
             change(unfinished);
             Ok(())
         });
-        self.after_chore(Chore::Progress, saved);
+        self.after_chore(Chore::Bookmark, saved);
     }
 
     fn open_recording(&mut self, trip: u64, copy: Option<PathBuf>) {

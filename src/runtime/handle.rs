@@ -22,7 +22,7 @@ pub(crate) struct Handle {
 }
 
 /// The far ends of a `Handle`: the runtime's, or a test's.
-pub(crate) struct Ends {
+pub(crate) struct FarSide {
     pub commands: mpsc::UnboundedReceiver<Command>,
     pub questions: mpsc::UnboundedReceiver<Question>,
     pub events: broadcast::Sender<Event>,
@@ -30,7 +30,7 @@ pub(crate) struct Ends {
 }
 
 impl Handle {
-    pub fn pair(first: Snapshot) -> (Self, Ends) {
+    pub fn pair(first: Snapshot) -> (Self, FarSide) {
         let (command_sender, commands) = mpsc::unbounded_channel();
         let (question_sender, questions) = mpsc::unbounded_channel();
         let (events, event_receiver) = broadcast::channel(EVENT_BACKLOG);
@@ -43,7 +43,7 @@ impl Handle {
         };
         (
             handle,
-            Ends {
+            FarSide {
                 commands,
                 questions,
                 events,

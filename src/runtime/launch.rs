@@ -146,7 +146,7 @@ impl Runtime {
         pilot.laps_left = options.laps;
         pilot.view.speed = options.speed.unwrap_or(1.0);
 
-        let (handle, ends) = Handle::pair(pilot.view.clone());
+        let (handle, far_side) = Handle::pair(pilot.view.clone());
         let events = handle.events();
         let (charts, chart_in_use) = watch::channel(chart.clone());
         let executor = tokio::runtime::Builder::new_multi_thread()
@@ -165,7 +165,7 @@ impl Runtime {
         let task = Task {
             pilot,
             tick,
-            ends,
+            far_side,
             charts,
             jobs,
             replies,

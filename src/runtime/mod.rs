@@ -3,6 +3,7 @@
 //! The `pilot` holds the logic and does no I/O. The `task` ticks it, the path
 //! queue searches for it and the `file worker` does its file work, so that it never waits.
 
+mod bookmark;
 mod chart;
 mod command;
 mod event;
@@ -13,7 +14,6 @@ mod launch;
 mod offer;
 mod order;
 mod pilot;
-mod progress;
 mod snapshot;
 mod task;
 mod tour;
@@ -24,7 +24,7 @@ pub(crate) use command::{Choice, Command, Edit, SPEEDS};
 pub(crate) use event::{Concern, Event, PauseCause, Refusal, TripReport};
 pub(crate) use exits::guard_exits;
 #[cfg(test)]
-pub(crate) use handle::Ends;
+pub(crate) use handle::FarSide;
 pub(crate) use handle::Handle;
 pub(crate) use launch::{Options, Runtime};
 pub(crate) use order::{Ordered, order_round};

@@ -8,7 +8,7 @@ use tokio::sync::{Notify, mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep_until};
 
 use super::file_worker::{FileWorker, Job, Reply};
-use super::handle::Ends;
+use super::handle::FarSide;
 use super::pilot::Pilot;
 use super::{Chart, Command, Event};
 
@@ -20,7 +20,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(500);
 pub(super) struct Task {
     pub pilot: Pilot,
     pub tick: Duration,
-    pub ends: Ends,
+    pub far_side: FarSide,
     pub charts: watch::Sender<Arc<Chart>>,
     pub jobs: Sender<Job>,
     pub replies: mpsc::UnboundedReceiver<Reply>,
@@ -40,12 +40,12 @@ impl Task {
                 _ = quit.wait_for(|&quit| quit) => break,
                 // Ahead of the channels, so that no flood of commands can hold up a tick.
                 () = sleep_until(due), if is_ticking && self.is_paced() => due = self.catch_up(due),
-                Some(command) = self.ends.commands.recv() => {
+                Some(command) = self.far_side.commands.recv() => {
                     if let Err(why) = self.pilot.command(command) {
                         self.pilot.events.push(Event::Refused { why });
                     }
                 }
-                Some((command, answer)) = self.ends.questions.recv() => {
+                Some((command, answer)) = self.far_side.questions.recv() => {
                     let result = self.pilot.command(command);
                     self.publish();
                     let _ = answer.send(result);
@@ -66,8 +66,8 @@ impl Task {
 
     /// An edit made just before quitting is still in the queue, and must not be lost.
     fn keep_last_edits(&mut self) {
-        self.ends.commands.close();
-        while let Ok(command) = self.ends.commands.try_recv() {
+        self.far_side.commands.close();
+        while let Ok(command) = self.far_side.commands.try_recv() {
             if matches!(command, Command::Edit(_))
                 && let Err(why) = self.pilot.command(command)
             {
@@ -111,21 +111,25 @@ impl Task {
 
     /// The snapshot goes first, so that whoever gets an event finds it already true.
     fn publish(&mut self) {
-        let Self { pilot, ends, .. } = self;
-        if ends.snapshots.borrow().version != pilot.view.version {
+        let Self {
+            pilot, far_side, ..
+        } = self;
+        if far_side.snapshots.borrow().version != pilot.view.version {
             if let Some(trouble) = &pilot.view.trouble
-                && ends.snapshots.borrow().trouble.as_ref() != Some(trouble)
+                && far_side.snapshots.borrow().trouble.as_ref() != Some(trouble)
             {
                 tracing::warn!("{trouble}");
             }
-            ends.snapshots.send_replace(Arc::new(pilot.view.clone()));
+            far_side
+                .snapshots
+                .send_replace(Arc::new(pilot.view.clone()));
         }
         if !Arc::ptr_eq(&self.charts.borrow(), &pilot.chart) {
             self.charts.send_replace(pilot.chart.clone());
         }
         // Nobody need be listening, and a file worker that has panicked is ending the program.
         for event in pilot.events.drain(..) {
-            let _ = ends.events.send(event);
+            let _ = far_side.events.send(event);
         }
         for job in pilot.jobs.drain(..) {
             let _ = self.jobs.send(job);
@@ -136,7 +140,7 @@ impl Task {
 /// However the task ends, a panic included, the screen hears of it.
 impl Drop for Task {
     fn drop(&mut self) {
-        self.ends.snapshots.send_modify(|snapshot| {
+        self.far_side.snapshots.send_modify(|snapshot| {
             let snapshot = Arc::make_mut(snapshot);
             (snapshot.quitting, snapshot.version) = (true, snapshot.version + 1);
         });

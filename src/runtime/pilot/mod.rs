@@ -3,10 +3,10 @@
 //! Commands, ticks and the worker's replies go in. Events, jobs for the file worker
 //! and a snapshot come out.
 
-mod leg;
 mod maps;
 mod previews;
 mod rounds;
+mod running_trip;
 #[cfg(test)]
 mod tests;
 mod trips;
@@ -14,10 +14,10 @@ mod trips;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use leg::Leg;
 use maps::Whereabouts;
 use previews::{Asker, Previewing};
 use rounds::RoundRun;
+use running_trip::RunningTrip;
 
 use super::file_worker::{Job, Reply};
 use super::{Chart, Choice, Command, Event, PauseCause, Refusal, SPEEDS, Snapshot};
@@ -85,7 +85,7 @@ pub(super) struct Pilot {
     saved_s: f64,
     jobs_out: usize,
     whereabouts: Whereabouts,
-    leg: Option<Leg>,
+    leg: Option<RunningTrip>,
     trips: u64,
     learned: Learned,
     /// Bans of this run, which hold even if they could not be saved.
@@ -97,7 +97,7 @@ pub(super) struct Pilot {
     previewing: Option<Previewing>,
     hovering: Option<Point>,
     /// The goal whose offer the file worker is working out.
-    surveying: Option<Point>,
+    offer_wanted: Option<Point>,
     queue: PathQueue,
     searches: PathClient<Asker>,
     wake: Wake,
@@ -140,7 +140,7 @@ impl Pilot {
             wants_round: false,
             previewing: None,
             hovering: None,
-            surveying: None,
+            offer_wanted: None,
             searches: client(&queue, &wake),
             queue,
             wake,
@@ -244,7 +244,11 @@ impl Pilot {
             Reply::Opened(chart) => self.map_opened(chart),
             Reply::Updated(chart) => self.map_updated(chart),
             Reply::Offer(offer) => {
-                if self.surveying.take_if(|goal| *goal == offer.goal).is_some() {
+                if self
+                    .offer_wanted
+                    .take_if(|goal| *goal == offer.goal)
+                    .is_some()
+                {
                     self.view.offer = Some(offer.clone());
                     self.events.push(Event::Offer(offer));
                 }

@@ -165,7 +165,7 @@ impl Pilot {
                 self.events
                     .push(Event::Nav(nav::Event::NoRoute { failure }));
                 self.report_preview(goal, reason.into(), None);
-                return self.survey(*request, reason, allow_unknown);
+                return self.ask_for_offer(*request, reason, allow_unknown);
             }
         };
         self.events.push(Event::Nav(nav::Event::Planned {

@@ -3,8 +3,8 @@
 use super::{Pilot, Player};
 use crate::game::sim::SimGame;
 use crate::nav::{Controls, Outcome, Reason, TripResult};
+use crate::runtime::bookmark::Bookmark;
 use crate::runtime::file_worker::{Job, LoadedRound};
-use crate::runtime::progress::Progress;
 use crate::runtime::{Concern, Event, Refusal, RoundProgress, RoundReport, RoundStop, SkippedStop};
 use crate::store::{Round, Stop};
 
@@ -18,7 +18,7 @@ const SHORTEST_LAP_S: f64 = 1.0;
 pub(super) struct RoundRun {
     name: String,
     round: Round,
-    progress: Progress,
+    bookmark: Bookmark,
     phase: Phase,
     lap_s: f64,
     unsaved_s: f64,
@@ -37,7 +37,7 @@ enum Phase {
 
 impl RoundRun {
     fn stop(&self) -> &Stop {
-        &self.round.stops[self.progress.next]
+        &self.round.stops[self.bookmark.next]
     }
 }
 
@@ -59,7 +59,7 @@ impl Pilot {
         let LoadedRound {
             name,
             round,
-            progress,
+            bookmark,
         } = *loaded;
         // In the game the map may not be known yet; it is checked again at each stop.
         if (!self.view.live || self.whereabouts.is_known())
@@ -73,7 +73,7 @@ impl Pilot {
             seed,
             is_placed: false,
         } = &mut self.player
-            && let Some(position) = progress.position
+            && let Some(position) = bookmark.position
         {
             **game = SimGame::new(&self.chart.loaded.base, position, &self.config, *seed);
             (self.now_s, self.saved_s) = (0.0, 0.0);
@@ -82,7 +82,7 @@ impl Pilot {
         self.events.push(Event::RoundStarted {
             name: name.clone(),
             stops: round.stops.len(),
-            first_stop: progress.next,
+            first_stop: bookmark.next,
         });
         let stops = round.stops.iter().map(|stop| RoundStop {
             name: stop.name.clone(),
@@ -101,12 +101,12 @@ impl Pilot {
         self.round = Some(RoundRun {
             name,
             round,
-            progress,
+            bookmark,
             phase: Phase::Leaving,
             lap_s: SHORTEST_LAP_S,
             unsaved_s: 0.0,
         });
-        self.save_progress();
+        self.save_bookmark();
     }
 
     pub(super) fn advance_round(&mut self, running_s: f64) {
@@ -125,15 +125,15 @@ impl Pilot {
         let stop = run.stop();
         let (goal, radius_m, key, wait_s) = (stop.at(), stop.radius_m, stop.key, stop.wait_s);
         match run.phase {
-            Phase::Leaving if run.progress.next == 0 && run.lap_s < SHORTEST_LAP_S => {}
+            Phase::Leaving if run.bookmark.next == 0 && run.lap_s < SHORTEST_LAP_S => {}
             Phase::Leaving => {
-                if run.progress.next == 0 {
+                if run.bookmark.next == 0 {
                     run.lap_s = 0.0;
                 }
                 run.phase = Phase::Travelling;
                 self.start_trip(goal, radius_m, self.view.allow_unknown);
             }
-            Phase::Travelling if is_due => self.save_progress(),
+            Phase::Travelling if is_due => self.save_bookmark(),
             Phase::Travelling => {}
             Phase::Arrived => {
                 run.phase = Phase::Staying {
@@ -190,10 +190,10 @@ impl Pilot {
         let Some(mut run) = self.round.take() else {
             return;
         };
-        let (index, name) = (run.progress.next, run.stop().name.clone());
+        let (index, name) = (run.bookmark.next, run.stop().name.clone());
         self.events.push(match failure {
             Some(reason) => {
-                run.progress.skipped.push(SkippedStop {
+                run.bookmark.skipped.push(SkippedStop {
                     index,
                     name: name.clone(),
                     reason,
@@ -206,50 +206,50 @@ impl Pilot {
             }
             None => Event::StopVisited { index, name },
         });
-        run.progress.next += 1;
+        run.bookmark.next += 1;
         run.phase = Phase::Leaving;
-        if run.progress.next == run.round.stops.len() {
-            let is_futile = run.progress.skipped.len() == run.round.stops.len();
+        if run.bookmark.next == run.round.stops.len() {
+            let is_futile = run.bookmark.skipped.len() == run.round.stops.len();
             self.laps_left = self.laps_left.map(|laps| laps.saturating_sub(1));
             if !run.round.looping || is_futile || self.laps_left == Some(0) {
                 return self.end_round(run, true);
             }
-            run.progress.next = 0;
-            run.progress.skipped.clear();
-            run.progress.laps = run.progress.laps.saturating_add(1);
+            run.bookmark.next = 0;
+            run.bookmark.skipped.clear();
+            run.bookmark.laps = run.bookmark.laps.saturating_add(1);
             self.events.push(Event::RoundLapped {
-                laps: run.progress.laps,
+                laps: run.bookmark.laps,
             });
         }
         self.round = Some(run);
-        self.save_progress();
+        self.save_bookmark();
     }
 
     pub(super) fn end_round(&mut self, run: RoundRun, finished: bool) {
-        let progress = Progress {
+        let bookmark = Bookmark {
             position: self.view.position,
-            ..run.progress
+            ..run.bookmark
         };
         self.events.push(Event::RoundEnded(RoundReport {
             name: run.name,
             finished,
-            visited: progress.next - progress.skipped.len(),
-            skipped: progress.skipped.clone(),
+            visited: bookmark.next - bookmark.skipped.len(),
+            skipped: bookmark.skipped.clone(),
         }));
         self.send(if finished {
-            Job::ForgetProgress(progress.round)
+            Job::ForgetBookmark(bookmark.round)
         } else {
-            Job::SaveProgress(progress)
+            Job::SaveBookmark(bookmark)
         });
         (self.view.round, self.view.paused) = (None, None);
     }
 
-    fn save_progress(&mut self) {
+    fn save_bookmark(&mut self) {
         let Some(run) = &mut self.round else { return };
         run.unsaved_s = 0.0;
-        run.progress.position = self.view.position;
-        let progress = run.progress.clone();
-        self.send(Job::SaveProgress(progress));
+        run.bookmark.position = self.view.position;
+        let bookmark = run.bookmark.clone();
+        self.send(Job::SaveBookmark(bookmark));
         self.show_round();
     }
 
@@ -257,9 +257,9 @@ impl Pilot {
         let (Some(run), Some(shown)) = (&self.round, &mut self.view.round) else {
             return;
         };
-        shown.current = run.progress.next;
-        shown.laps = run.progress.laps;
-        shown.skipped = run.progress.skipped.iter().map(|stop| stop.index).collect();
+        shown.current = run.bookmark.next;
+        shown.laps = run.bookmark.laps;
+        shown.skipped = run.bookmark.skipped.iter().map(|stop| stop.index).collect();
         shown.waiting_s = match run.phase {
             Phase::Staying { left_s } => Some(left_s),
             _ => None,

@@ -1,6 +1,6 @@
 //! Starting, pausing, driving and ending a trip.
 
-use super::{Leg, Pilot, Player, client};
+use super::{Pilot, Player, RunningTrip, client};
 use crate::geo::Point;
 use crate::nav::{self, Controls, Observation, Outcome, Reason, Trip};
 use crate::plan::{NoRouteReason, Request};
@@ -12,7 +12,7 @@ const STALLED_JOBS: usize = 1000;
 
 impl Pilot {
     pub(super) fn go(&mut self, goal: Point, allow_unknown: bool) {
-        let walks_on = |leg: &Leg| leg.routes.allow_unknown == allow_unknown;
+        let walks_on = |leg: &RunningTrip| leg.routes.allow_unknown == allow_unknown;
         if self.round.is_some() || self.view.plan_only || !self.leg.as_ref().is_some_and(walks_on) {
             self.stop();
         }
@@ -40,7 +40,7 @@ impl Pilot {
             learned: self.learned,
             ..Trip::to(goal)
         };
-        let mut leg = Leg::new(&self.chart, &config, trip, client(&self.queue, &self.wake));
+        let mut leg = RunningTrip::new(&self.chart, &config, trip, client(&self.queue, &self.wake));
         if self.view.paused.is_some() {
             leg.navigator.command(nav::Command::Pause);
         }
@@ -99,7 +99,7 @@ impl Pilot {
         }
         self.end_preview();
         self.wants_round = false;
-        (self.view.paused, self.view.offer, self.surveying) = (None, None, None);
+        (self.view.paused, self.view.offer, self.offer_wanted) = (None, None, None);
     }
 
     /// The navigator gets a last tick at once, in which it puts the gait back.
@@ -195,7 +195,7 @@ impl Pilot {
         self.view.paused = None;
         if let (Some(reason), Some(asked)) = (no_route_reason(outcome.reason), leg.routes.request) {
             let request = self.request(asked.start, status.goal);
-            self.survey(request, reason, leg.routes.allow_unknown);
+            self.ask_for_offer(request, reason, leg.routes.allow_unknown);
         }
     }
 
@@ -205,9 +205,14 @@ impl Pilot {
         self.touch();
     }
 
-    pub(super) fn survey(&mut self, request: Request, reason: NoRouteReason, allow_unknown: bool) {
-        self.surveying = Some(request.goal);
-        self.send(Job::Survey {
+    pub(super) fn ask_for_offer(
+        &mut self,
+        request: Request,
+        reason: NoRouteReason,
+        allow_unknown: bool,
+    ) {
+        self.offer_wanted = Some(request.goal);
+        self.send(Job::MakeOffer {
             request,
             reason,
             allow_unknown,

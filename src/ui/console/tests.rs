@@ -9,13 +9,13 @@ use super::*;
 use crate::geo::{Bearing, Point3};
 use crate::nav::{CalibrationEnd, Key, Reason, State, Status, SyncReason};
 use crate::plan::{NoRouteReason, Route, ZipChain};
-use crate::runtime::{Area, Calibration, Ends, Obstruction, Offer, ZipVerdict};
+use crate::runtime::{Area, Calibration, FarSide, Obstruction, Offer, ZipVerdict};
 use crate::ui::keys::Scope;
 use crate::ui::theme::Theme;
 
 struct Rig {
     console: Console,
-    ends: Ends,
+    ends: FarSide,
     _data: tempfile::TempDir,
 }
 

@@ -1,6 +1,6 @@
 use super::*;
 use crate::runtime::RoundReport;
-use crate::runtime::progress::{Progress, Unfinished};
+use crate::runtime::bookmark::{Bookmark, Unfinished};
 use crate::store::{Store, Stored};
 
 const THREE_STOPS: &str = "stop = [{x = 30, z = 10}, {x = 70, z = 30}, {x = 20, z = 30}]";
@@ -184,14 +184,14 @@ fn ordering_goes_by_the_route_and_not_as_the_crow_flies() {
 fn version_1_of_the_progress_file_still_opens() {
     let file: Stored<Unfinished> = Stored::at("tests/formats/round-progress-1.json".into());
     let round = crate::store::Round::parse(THREE_STOPS).unwrap();
-    let progress = file
+    let bookmark = file
         .load()
         .unwrap()
-        .take(&Progress::at_start_of("daily", &round).round)
+        .take(&Bookmark::at_start_of("daily", &round).round)
         .unwrap();
     assert_eq!(
-        (progress.next, progress.laps, progress.position),
+        (bookmark.next, bookmark.laps, bookmark.position),
         (2, 1, Some(EAST))
     );
-    assert_eq!(progress.skipped[0].reason, Reason::Stuck);
+    assert_eq!(bookmark.skipped[0].reason, Reason::Stuck);
 }

@@ -14,7 +14,7 @@ use crate::store::{Document, Round, Stored, World};
 const ROUNDS_KEPT: usize = 200;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Progress {
+pub(super) struct Bookmark {
     /// Names the round and the order of its stops, so that a changed round starts afresh.
     pub round: String,
     /// The index of the stop to make for.
@@ -26,7 +26,7 @@ pub(super) struct Progress {
     pub position: Option<Point>,
 }
 
-impl Progress {
+impl Bookmark {
     pub fn at_start_of(name: &str, round: &Round) -> Self {
         let mut hash = Sha256::new();
         hash.update(name.to_lowercase());
@@ -44,7 +44,7 @@ impl Progress {
 /// Oldest first.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Unfinished {
-    rounds: Vec<Progress>,
+    rounds: Vec<Bookmark>,
 }
 
 impl Unfinished {
@@ -56,14 +56,14 @@ impl Unfinished {
         }))
     }
 
-    pub fn take(&mut self, round: &str) -> Option<Progress> {
+    pub fn take(&mut self, round: &str) -> Option<Bookmark> {
         let index = self.rounds.iter().position(|kept| kept.round == round)?;
         Some(self.rounds.remove(index))
     }
 
-    pub fn put(&mut self, progress: Progress) {
-        self.take(&progress.round);
-        self.rounds.push(progress);
+    pub fn put(&mut self, bookmark: Bookmark) {
+        self.take(&bookmark.round);
+        self.rounds.push(bookmark);
         self.rounds
             .drain(..self.rounds.len().saturating_sub(ROUNDS_KEPT));
     }
@@ -73,14 +73,14 @@ impl Document for Unfinished {
     const VERSION: u64 = 1;
 
     fn validate(&mut self) -> Result<(), String> {
-        for progress in &mut self.rounds {
-            if progress.position.is_some_and(|at| !at.is_valid()) {
+        for bookmark in &mut self.rounds {
+            if bookmark.position.is_some_and(|at| !at.is_valid()) {
                 return Err("a position is out of range".into());
             }
-            if progress.skipped.len() > progress.next {
+            if bookmark.skipped.len() > bookmark.next {
                 return Err("a round has skipped more stops than it has passed".into());
             }
-            for stop in &mut progress.skipped {
+            for stop in &mut bookmark.skipped {
                 stop.name = printable(&stop.name);
             }
         }

@@ -10,16 +10,16 @@ use crate::plan::{Map, NoRoute, PathClient, Request, Route, RouteSource};
 use crate::runtime::Chart;
 use crate::store::record::{RecordedNavigator, Recorder};
 
-pub(super) struct Leg {
+pub(super) struct RunningTrip {
     pub navigator: RecordedNavigator,
     /// Whether the navigator has had a pose, and so knows which map it is on.
     pub has_set_out: bool,
     pub recording: Option<PathBuf>,
-    pub routes: Routes,
+    pub routes: QueuedRoutes,
     recorded: mpsc::Receiver<Vec<u8>>,
 }
 
-impl Leg {
+impl RunningTrip {
     pub fn new(chart: &Arc<Chart>, config: &Config, trip: Trip, searches: PathClient<()>) -> Self {
         let (tape, recorded) = mpsc::channel();
         let recorder = Recorder::new(Tape(tape), config, &trip, chart.stored.clone());
@@ -28,7 +28,7 @@ impl Leg {
             navigator: RecordedNavigator::new(navigator, Some(recorder)),
             has_set_out: false,
             recording: None,
-            routes: Routes {
+            routes: QueuedRoutes {
                 chart: chart.clone(),
                 is_charted: true,
                 allow_unknown: config.planner.allow_unknown,
@@ -68,7 +68,7 @@ impl Leg {
 }
 
 /// Routes from the path queue, on whichever chart is in use.
-pub(super) struct Routes {
+pub(super) struct QueuedRoutes {
     pub chart: Arc<Chart>,
     /// Whether `chart` is of the map that the pose names.
     pub is_charted: bool,
@@ -80,7 +80,7 @@ pub(super) struct Routes {
     answer: Option<Result<Route, NoRoute>>,
 }
 
-impl Routes {
+impl QueuedRoutes {
     /// Takes in the answer if it is there, and says whether it is still to come.
     pub fn is_searching(&mut self) -> bool {
         if let Some(answer) = self.searches.poll() {
@@ -90,7 +90,7 @@ impl Routes {
     }
 }
 
-impl RouteSource for Routes {
+impl RouteSource for QueuedRoutes {
     fn request(&mut self, request: Request) {
         let planner = self.chart.planner(self.allow_unknown);
         self.searches.submit((), planner, request.clone());
