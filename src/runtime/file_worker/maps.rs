@@ -1,0 +1,170 @@
+//! Opening the chart, changing its files and reading them again.
+
+use std::path::Path;
+use std::time::SystemTime;
+
+use super::{Chore, FileWorker, Reply};
+use crate::files::quoted;
+use crate::geo::Point;
+use crate::grid::Terrain;
+use crate::grid::choose::without_storey;
+use crate::plan::Link;
+use crate::runtime::{Chart, Concern, Edit, Event, Refusal};
+use crate::store::learn::Findings;
+use crate::store::maps::{Loaded, MapError};
+use crate::store::{StoreError, World};
+
+impl FileWorker {
+    /// Takes in what another console, a command or the game's survey has changed of this map.
+    pub fn look_for_changes(&mut self) {
+        if self.read_stamps() != self.stamps
+            || self.source.has_left_floors_of(&self.chart.loaded.base.grid)
+        {
+            self.refresh();
+        }
+    }
+
+    pub(super) fn read_stamps(&self) -> [Option<SystemTime>; 4] {
+        let (name, world) = (&self.chart.loaded.name, self.chart.loaded.world);
+        let stamp = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+        [
+            stamp(self.store.keep_outs(name).path()),
+            stamp(self.store.overlay(name, world).path()),
+            stamp(self.store.bans(name, world).path()),
+            self.source.surveyed_at(),
+        ]
+    }
+
+    fn refresh(&mut self) {
+        self.stamps = self.read_stamps();
+        let refreshed = self.source.refresh(&self.chart.loaded).map(|loaded| {
+            self.chart = self.chart.updated(loaded, &self.config);
+            self.reply(Reply::Updated(self.chart.clone()));
+        });
+        self.after_chore(Chore::Refreshing, refreshed);
+    }
+
+    pub(super) fn open_map(&mut self, map_id: &str, near: Point) {
+        if self.named_map.is_some() && self.first_id.as_deref().is_none_or(str::is_empty) {
+            self.first_id = Some(map_id.to_owned());
+            if self.world == World::Game && !self.chart.may_show(map_id) {
+                let (id, name) = (quoted(map_id), &self.chart.loaded.name);
+                let problem =
+                    format!("the character is on {id}, but the grid is of {name}; check --grid");
+                self.warn(Concern::Loading, problem);
+            }
+            return self.reply(Reply::Opened(Some(self.chart.clone())));
+        }
+        let is_named = |name: &String| {
+            without_storey(name) == map_id || self.first_id.as_deref() == Some(map_id)
+        };
+        let loaded = if self.named_map.as_ref().is_some_and(is_named) {
+            self.source.load_or_demo()
+        } else {
+            self.source.unnamed().load_id(map_id)
+        };
+        let loaded = loaded.or_else(|error| self.start_blank(error, map_id, near));
+        let chart = loaded.map(|loaded| Chart::new(loaded, &self.config));
+        let chart = chart
+            .map_err(|error| self.warn(Concern::Loading, error))
+            .ok();
+        if let Some(chart) = &chart {
+            self.chart = chart.clone();
+            self.stamps = self.read_stamps();
+        }
+        self.reply(Reply::Opened(chart));
+    }
+
+    /// A player with no grid starts one by walking about. The simulator has nothing to walk on.
+    fn start_blank(&self, error: MapError, map_id: &str, near: Point) -> Result<Loaded, MapError> {
+        if self.world == World::Simulator {
+            return Err(error);
+        }
+        self.warn(
+            Concern::Loading,
+            format!("{error}. Until then, only ground that has been walked is known"),
+        );
+        self.source.load_blank(map_id, near)
+    }
+
+    /// Says whether there was anything to do.
+    fn store_edit(&self, edit: &Edit) -> Result<bool, StoreError> {
+        let map = &self.chart.loaded;
+        let overlay = self.store.overlay(&map.name, map.world);
+        match *edit {
+            Edit::AddKeepOut(area) => self.store.keep_outs(&map.name).update(|keep_outs| {
+                keep_outs.add(area);
+                Ok(true)
+            }),
+            Edit::Brush {
+                ref centres,
+                radius_m,
+                terrain,
+            } => overlay.update(|overlay| {
+                overlay
+                    .stroke(&map.base.grid, centres, radius_m, terrain)
+                    .map(|_| true)
+            }),
+            Edit::Undo => overlay.update(|overlay| Ok(overlay.undo().is_some())),
+            Edit::ClearBannedLinks => self.store.bans(&map.name, map.world).update(|bans| {
+                bans.clear();
+                Ok(true)
+            }),
+            Edit::RemoveKeepOut(area) => self.store.keep_outs(&map.name).update(|keep_outs| {
+                keep_outs.remove(area);
+                Ok(true)
+            }),
+        }
+    }
+
+    pub(super) fn edit(&mut self, edit: &Edit) {
+        match self.store_edit(edit) {
+            Ok(true) => {
+                self.refresh();
+                self.reply(Reply::Event(Event::MapEdited));
+            }
+            Ok(false) => self.reply(Reply::Event(Event::Refused {
+                why: Refusal::NothingToUndo,
+            })),
+            Err(error) => self.warn(Concern::Saving, error),
+        }
+    }
+
+    pub(super) fn learn(&mut self, findings: &Findings) {
+        let before = self.chart.clone();
+        let map = &before.loaded;
+        let saved = self.store.overlay(&map.name, map.world).update(|overlay| {
+            findings.teach(overlay, &map.base.grid);
+            Ok(())
+        });
+        if saved.is_ok() {
+            self.refresh();
+            let [free, blocked] = [Terrain::Free, Terrain::Blocked].map(|terrain| {
+                let count = |chart: &Chart| {
+                    chart
+                        .loaded
+                        .learned
+                        .bytes()
+                        .iter()
+                        .filter(|&&cell| cell == terrain as u8)
+                        .count()
+                };
+                count(&self.chart).saturating_sub(count(&before))
+            });
+            if free + blocked > 0 {
+                self.reply(Reply::Event(Event::MapLearned { free, blocked }));
+            }
+        }
+        self.after_chore(Chore::Learning, saved);
+    }
+
+    pub(super) fn ban(&mut self, link: Link) {
+        let map = &self.chart.loaded;
+        let saved = self.store.bans(&map.name, map.world).update(|bans| {
+            bans.ban(link, &map.base.racks);
+            Ok(())
+        });
+        self.refresh();
+        self.after_chore(Chore::Bans, saved);
+    }
+}

@@ -1,0 +1,197 @@
+//! All that is too slow for a tick: files, new charts and offers. It has a thread of its own.
+
+mod maps;
+mod recordings;
+mod rounds;
+
+use std::collections::HashSet;
+use std::fmt::Display;
+use std::fs::File;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::SystemTime;
+
+use tokio::sync::mpsc::UnboundedSender;
+
+use super::bookmark::Bookmark;
+use super::{Chart, Concern, Edit, Event, Offer, offer};
+use crate::config::Config;
+use crate::geo::Point;
+use crate::plan::{Link, NoRouteReason, Request};
+use crate::store::learn::Findings;
+use crate::store::maps::MapSource;
+use crate::store::{Round, Store, World};
+
+/// Jobs are done in order, on the chart that the jobs before them have left.
+pub(super) enum Job {
+    /// Change to the map that a pose at `near` names.
+    OpenMap {
+        map_id: String,
+        near: Point,
+    },
+    Edit(Edit),
+    Learn(Findings),
+    Ban(Link),
+    MakeOffer {
+        request: Request,
+        reason: NoRouteReason,
+        allow_unknown: bool,
+    },
+    LoadRound {
+        name: String,
+        restart: bool,
+    },
+    OrderRound {
+        name: String,
+        start: Option<Point>,
+        allow_unknown: bool,
+    },
+    SaveBookmark(Bookmark),
+    ForgetBookmark(String),
+    /// Begin the recording of this trip, and a copy of it if a file is named.
+    OpenRecording {
+        trip: u64,
+        copy: Option<PathBuf>,
+    },
+    Record(Vec<u8>),
+}
+
+pub(super) enum Reply {
+    /// The answer to `Job::OpenMap`: `None` if the map has no grid.
+    Opened(Option<Arc<Chart>>),
+    /// The same map, changed.
+    Updated(Arc<Chart>),
+    Offer(Offer),
+    Round(Option<Box<LoadedRound>>),
+    Recording {
+        trip: u64,
+        path: PathBuf,
+    },
+    Event(Event),
+    /// One job is over.
+    Done,
+}
+
+pub(super) struct LoadedRound {
+    pub name: String,
+    pub round: Round,
+    pub bookmark: Bookmark,
+}
+
+/// Work that nobody asked for. Each warns when it begins to fail, not every time.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Chore {
+    Refreshing,
+    Learning,
+    Bans,
+    Bookmark,
+    Recording,
+}
+
+pub(super) struct FileWorker {
+    config: Config,
+    store: Store,
+    world: World,
+    source: MapSource,
+    /// The name of the grid that the user named, if there is one.
+    named_map: Option<String>,
+    /// The first id that a pose gave, which stands for that grid whatever it is.
+    first_id: Option<String>,
+    chart: Arc<Chart>,
+    /// When the chart's files were last changed, as of reading them.
+    stamps: [Option<SystemTime>; 4],
+    recordings: Vec<(PathBuf, File)>,
+    ordering: Option<JoinHandle<()>>,
+    failing: HashSet<Chore>,
+    replies: UnboundedSender<Reply>,
+}
+
+impl FileWorker {
+    pub fn new(
+        config: &Config,
+        world: World,
+        source: MapSource,
+        chart: Arc<Chart>,
+        replies: UnboundedSender<Reply>,
+    ) -> Self {
+        let mut worker = Self {
+            config: config.clone(),
+            store: Store::open(config),
+            world,
+            named_map: (source.is_named() || world == World::Simulator)
+                .then(|| chart.loaded.name.clone()),
+            first_id: None,
+            source,
+            chart,
+            stamps: [None; 4],
+            recordings: Vec::new(),
+            ordering: None,
+            failing: HashSet::new(),
+            replies,
+        };
+        // A survey may have grown since the chart was made.
+        if !worker.chart.loaded.base.grid.is_growing() {
+            worker.stamps = worker.read_stamps();
+        }
+        worker
+    }
+
+    pub fn run(&mut self, job: Job) {
+        match job {
+            Job::OpenMap { map_id, near } => self.open_map(&map_id, near),
+            Job::Edit(edit) => self.edit(&edit),
+            Job::Learn(findings) => self.learn(&findings),
+            Job::Ban(link) => self.ban(link),
+            Job::MakeOffer {
+                request,
+                reason,
+                allow_unknown,
+            } => {
+                self.reply(Reply::Offer(offer::make(
+                    &self.chart,
+                    &request,
+                    reason,
+                    allow_unknown,
+                )));
+            }
+            Job::LoadRound { name, restart } => {
+                let loaded = self.load_round(&name, restart);
+                let loaded = loaded.map_err(|error| self.warn(Concern::Round, error));
+                self.reply(Reply::Round(loaded.ok().map(Box::new)));
+            }
+            Job::OrderRound {
+                name,
+                start,
+                allow_unknown,
+            } => self.order(&name, start, allow_unknown),
+            Job::SaveBookmark(bookmark) => self.change_bookmark(|all| all.put(bookmark)),
+            Job::ForgetBookmark(round) => self.change_bookmark(|all| drop(all.take(&round))),
+            Job::OpenRecording { trip, copy } => self.open_recording(trip, copy),
+            Job::Record(bytes) => self.record(&bytes),
+        }
+        self.reply(Reply::Done);
+    }
+
+    fn reply(&self, reply: Reply) {
+        // The last jobs are done after the tick loop has ended.
+        let _ = self.replies.send(reply);
+    }
+
+    fn warn(&self, about: Concern, error: impl Display) {
+        self.reply(Reply::Event(Event::warning(about, error)));
+    }
+
+    fn after_chore(&mut self, chore: Chore, result: Result<(), impl Display>) {
+        let about = match chore {
+            Chore::Recording => Concern::Recording,
+            Chore::Refreshing => Concern::Loading,
+            _ => Concern::Saving,
+        };
+        match result {
+            Ok(()) => drop(self.failing.remove(&chore)),
+            Err(error) if self.failing.insert(chore) => self.warn(about, error),
+            Err(_) => {}
+        }
+    }
+}
