@@ -144,9 +144,9 @@ impl Runtime {
         );
         pilot.record_to.clone_from(&options.record);
         pilot.laps_left = options.laps;
-        pilot.view.speed = options.speed.unwrap_or(1.0);
+        pilot.speed = options.speed.unwrap_or(1.0);
 
-        let (handle, far_side) = Handle::pair(pilot.view.clone());
+        let (handle, far_side) = Handle::pair(pilot.snapshot());
         let events = handle.events();
         let (charts, chart_in_use) = watch::channel(chart.clone());
         let executor = tokio::runtime::Builder::new_multi_thread()

@@ -13,7 +13,7 @@ use crate::plan::{Link, Map, NoRoute, NoRouteReason, Route};
 
 const TRAIL_POINTS: usize = 2000;
 const TRAIL_STEP_M: f64 = 0.5;
-const RECENT: usize = 8;
+pub(super) const RECENT: usize = 8;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Snapshot {
@@ -97,47 +97,43 @@ impl Snapshot {
     /// Takes in one tick of a navigator, running or replayed.
     pub fn follow(&mut self, status: Status, events: &[nav::Event]) {
         if let Some(position) = status.position {
-            self.move_to(position);
+            self.position = Some(position);
+            extend_trail(&mut self.trail, position);
         }
         self.heading = status.heading.or(self.heading);
         self.trip = Some(status);
-        for event in events {
-            if let &nav::Event::Calibrated {
-                reason,
-                end,
-                took_s,
-            } = event
-            {
-                push_capped(
-                    &mut self.calibrations,
-                    Calibration {
-                        reason,
-                        end,
-                        took_s,
-                    },
-                    RECENT,
-                );
-            }
-        }
-    }
-
-    pub(super) fn move_to(&mut self, position: Point) {
-        self.position = Some(position);
-        if self
-            .trail
-            .back()
-            .is_none_or(|last| last.distance(position) >= TRAIL_STEP_M)
-        {
-            push_capped(Arc::make_mut(&mut self.trail), position, TRAIL_POINTS);
-        }
-    }
-
-    pub(super) fn add_report(&mut self, report: TripReport) {
-        push_capped(&mut self.reports, Arc::new(report), RECENT);
+        note_calibrations(&mut self.calibrations, events);
     }
 }
 
-fn push_capped<T>(queue: &mut VecDeque<T>, item: T, cap: usize) {
+pub(super) fn extend_trail(trail: &mut Arc<VecDeque<Point>>, position: Point) {
+    if trail
+        .back()
+        .is_none_or(|last| last.distance(position) >= TRAIL_STEP_M)
+    {
+        push_capped(Arc::make_mut(trail), position, TRAIL_POINTS);
+    }
+}
+
+pub(super) fn note_calibrations(calibrations: &mut VecDeque<Calibration>, events: &[nav::Event]) {
+    for event in events {
+        if let &nav::Event::Calibrated {
+            reason,
+            end,
+            took_s,
+        } = event
+        {
+            let calibration = Calibration {
+                reason,
+                end,
+                took_s,
+            };
+            push_capped(calibrations, calibration, RECENT);
+        }
+    }
+}
+
+pub(super) fn push_capped<T>(queue: &mut VecDeque<T>, item: T, cap: usize) {
     if queue.len() == cap {
         queue.pop_front();
     }

@@ -77,7 +77,7 @@ impl Task {
     }
 
     fn is_paced(&self) -> bool {
-        self.pilot.view.speed.is_finite()
+        self.pilot.speed.is_finite()
     }
 
     /// With no real time to keep up with, simulated time stands still for searches and files.
@@ -96,8 +96,8 @@ impl Task {
 
     /// Runs the ticks that are due, and says when the next is. Those long past are dropped.
     fn catch_up(&mut self, mut due: Instant) -> Instant {
-        let period = self.tick.div_f64(self.pilot.view.speed);
-        let most = (self.pilot.view.speed.ceil() as usize).min(BATCH_TICKS);
+        let period = self.tick.div_f64(self.pilot.speed);
+        let most = (self.pilot.speed.ceil() as usize).min(BATCH_TICKS);
         for _ in 0..most {
             self.pilot.tick();
             due += period;
@@ -114,15 +114,14 @@ impl Task {
         let Self {
             pilot, far_side, ..
         } = self;
-        if far_side.snapshots.borrow().version != pilot.view.version {
-            if let Some(trouble) = &pilot.view.trouble
+        if far_side.snapshots.borrow().version != pilot.version {
+            let snapshot = pilot.snapshot();
+            if let Some(trouble) = &snapshot.trouble
                 && far_side.snapshots.borrow().trouble.as_ref() != Some(trouble)
             {
                 tracing::warn!("{trouble}");
             }
-            far_side
-                .snapshots
-                .send_replace(Arc::new(pilot.view.clone()));
+            far_side.snapshots.send_replace(Arc::new(snapshot));
         }
         if !Arc::ptr_eq(&self.charts.borrow(), &pilot.chart) {
             self.charts.send_replace(pilot.chart.clone());

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use super::Pilot;
+use crate::config::Config;
 use crate::geo::Point;
-use crate::nav::{Observation, Status};
+use crate::nav::{Learned, Observation, Status};
 use crate::plan::{Link, Request};
 use crate::runtime::file_worker::Job;
 use crate::runtime::{Chart, Edit, Event};
+use crate::store::learn::Learner;
 
 /// How often a recording is written out, and the player's own walking saved.
 const SAVE_EVERY_S: f64 = 1.0;
@@ -28,11 +30,29 @@ impl Whereabouts {
     }
 }
 
+/// What one trip hands on to the next.
+pub(super) struct Lessons {
+    pub learned: Learned,
+    pub learner: Learner,
+    /// Bans of this run, which hold even if they could not be saved.
+    unsaved_bans: Vec<Link>,
+}
+
+impl Lessons {
+    pub fn new(config: &Config) -> Self {
+        Self {
+            learned: Learned::default(),
+            learner: Learner::new(config),
+            unsaved_bans: Vec::new(),
+        }
+    }
+}
+
 impl Pilot {
     /// Looks at the game. While the pose's map is being opened, there is no pose to act on.
     pub(super) fn observe(&mut self) -> Observation {
         let mut seen = self.player.game().observe();
-        self.now_s = seen.t;
+        self.clock.now_s = seen.t;
         if let Some(pose) = seen.pose.as_ref().filter(|pose| pose.anchor_set)
             && let Some(near) = pose.position()
         {
@@ -59,22 +79,22 @@ impl Pilot {
     }
 
     pub(super) fn map_opened(&mut self, chart: Option<Arc<Chart>>) {
-        self.active_s = self.now_s;
+        self.clock.active_s = self.clock.now_s;
         self.whereabouts.is_opening = false;
         self.whereabouts.is_uncharted = chart.is_none();
-        if let Some(leg) = &mut self.leg {
-            leg.routes.is_charted = chart.is_some();
+        if let Some(trip) = self.activity.trip() {
+            trip.routes.is_charted = chart.is_some();
         }
         let Some(chart) = chart.filter(|chart| !Arc::ptr_eq(chart, &self.chart)) else {
             return;
         };
         // A navigator that has set out sees the new id, and asks for the map itself.
-        if let Some(leg) = self.leg.as_mut().filter(|leg| !leg.has_set_out) {
-            leg.replace_map(&chart);
+        if let Some(trip) = self.activity.trip().filter(|trip| !trip.has_set_out) {
+            trip.replace_map(&chart);
         }
-        self.unsaved_bans.clear();
-        (self.view.trail, self.view.position) = (Arc::default(), None);
-        (self.view.offer, self.view.hover, self.view.preview) = (None, None, None);
+        self.lessons.unsaved_bans.clear();
+        (self.track.trail, self.track.position) = (Arc::default(), None);
+        (self.advice.offer, self.advice.hover, self.advice.preview) = (None, None, None);
         self.events.push(Event::MapSwitched {
             map_id: chart.loaded.name.clone(),
         });
@@ -83,90 +103,83 @@ impl Pilot {
 
     pub(super) fn map_updated(&mut self, chart: Arc<Chart>) {
         let has_changed = !Arc::ptr_eq(&chart.loaded.map.grid, &self.chart.loaded.map.grid);
-        if let Some(leg) = self.leg.as_mut().filter(|_| has_changed) {
-            leg.replace_map(&chart);
+        if let Some(trip) = self.activity.trip().filter(|_| has_changed) {
+            trip.replace_map(&chart);
         }
         self.use_chart(chart);
         if has_changed {
-            self.hover(self.hovering);
+            self.hover(self.advice.hovering);
             self.preview_again();
         }
     }
 
     fn use_chart(&mut self, chart: Arc<Chart>) {
-        if let Some(leg) = &mut self.leg {
-            leg.routes.chart = chart.clone();
+        if let Some(trip) = self.activity.trip() {
+            trip.routes.chart = chart.clone();
         }
+        self.lessons
+            .unsaved_bans
+            .retain(|link| !chart.loaded.banned_links.contains(link));
         self.chart = chart;
-        self.show_chart();
     }
 
-    pub(super) fn show_chart(&mut self) {
-        let loaded = &self.chart.loaded;
-        self.unsaved_bans
-            .retain(|link| !loaded.banned_links.contains(link));
-        self.view.map_name.clone_from(&loaded.name);
-        self.view.map = loaded.map.clone();
-        self.view.learned_grid = loaded.learned.clone();
-        self.view.base_grid = loaded.grown.clone();
-        self.view.keep_outs = loaded.keep_outs.as_slice().into();
-        self.view.banned_links = loaded
-            .banned_links
-            .iter()
-            .chain(&self.unsaved_bans)
-            .copied()
-            .collect();
+    pub(super) fn banned_links(&self) -> Vec<Link> {
+        [
+            &self.chart.loaded.banned_links[..],
+            &self.lessons.unsaved_bans,
+        ]
+        .concat()
     }
 
     pub(super) fn request(&self, start: Point, goal: Point) -> Request {
         Request {
-            banned_links: self.view.banned_links.to_vec(),
+            banned_links: self.banned_links(),
             ..Request::new(start, goal)
         }
     }
 
     pub(super) fn edit(&mut self, edit: Edit) {
         if edit == Edit::ClearBannedLinks {
-            self.unsaved_bans.clear();
-            self.show_chart();
+            self.lessons.unsaved_bans.clear();
         }
         self.send(Job::Edit(edit));
     }
 
     pub(super) fn ban(&mut self, link: Link) {
-        self.unsaved_bans.push(link);
-        self.show_chart();
+        if !self.chart.loaded.banned_links.contains(&link) {
+            self.lessons.unsaved_bans.push(link);
+        }
         self.send(Job::Ban(link));
     }
 
     pub(super) fn learn_from(&mut self, seen: &Observation, trip: Option<&Status>) {
         if self.can_learn() {
-            self.learner.watch(&self.chart.loaded, seen, trip);
+            self.lessons.learner.watch(&self.chart.loaded, seen, trip);
         }
     }
 
     /// A grid that was named by hand may be of another map than the character is on.
     fn can_learn(&self) -> bool {
-        let fits = |map_id: &String| !self.view.live || self.chart.may_show(map_id);
+        let fits = |map_id: &String| !self.player.is_live() || self.chart.may_show(map_id);
         self.config.learning.enabled
             && !self.whereabouts.is_uncharted
             && self.whereabouts.map_id.as_ref().is_some_and(fits)
     }
 
     pub(super) fn save_findings(&mut self) {
-        if let Some(findings) = self.learner.take().filter(|_| self.can_learn()) {
+        if let Some(findings) = self.lessons.learner.take().filter(|_| self.can_learn()) {
             self.send(Job::Learn(findings));
         }
     }
 
     /// A trip's findings waits for its end, since each change to the map makes it plan again.
     pub(super) fn save_now_and_then(&mut self) {
-        if self.now_s < self.saved_s + SAVE_EVERY_S {
+        if self.clock.now_s < self.clock.saved_s + SAVE_EVERY_S {
             return;
         }
-        self.saved_s = self.now_s;
+        self.clock.saved_s = self.clock.now_s;
         self.save_recording();
-        if self.leg.is_none() && self.jobs_out == 0 {
+        if self.activity.trip().is_none() && self.jobs_out == 0 {
             self.save_findings();
         }
     }

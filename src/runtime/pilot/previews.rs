@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::Pilot;
+use super::{Activity, Pilot};
 use crate::geo::Point;
 use crate::mover::{Mover, MoverEvent};
 use crate::nav::{self, Reason, Summary};
 use crate::plan::{NoRoute, Request, Route};
-use crate::runtime::{Event, Hover, Preview, TripReport, ZipVerdict};
+use crate::runtime::{Event, Hover, Offer, Preview, TripReport, ZipVerdict};
 
 /// Each has one search at most, and its newest request wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,6 +15,19 @@ pub(super) enum Asker {
     Preview,
     Hover,
     Walker,
+}
+
+/// What the operator has been told, or has asked, about routes.
+#[derive(Default)]
+pub(super) struct Advice {
+    pub zip_verdict: Option<ZipVerdict>,
+    /// It stays on show after its marker has arrived.
+    pub preview: Option<Preview>,
+    pub hovering: Option<Point>,
+    pub hover: Option<Hover>,
+    /// The goal whose offer the file worker is working out.
+    pub offer_wanted: Option<Point>,
+    pub offer: Option<Offer>,
 }
 
 pub(super) struct Previewing {
@@ -27,7 +40,7 @@ pub(super) struct Previewing {
 
 enum Stage {
     AwaitingPosition,
-    Searching(Box<Request>),
+    Searching(Request),
     Moving(Mover),
 }
 
@@ -39,7 +52,7 @@ impl Pilot {
                 Asker::Preview => self.show_preview(answer.result),
                 Asker::Hover => {
                     let route = answer.result.map(Arc::new);
-                    self.view.hover = Some(Hover { route });
+                    self.advice.hover = Some(Hover { route });
                 }
                 Asker::Walker => self.compare_with_walking(answer.result),
             }
@@ -48,16 +61,16 @@ impl Pilot {
     }
 
     pub(super) fn hover(&mut self, goal: Option<Point>) {
-        self.hovering = goal;
-        if let (Some(start), Some(goal)) = (self.view.position, goal) {
+        self.advice.hovering = goal;
+        if let (Some(start), Some(goal)) = (self.track.position, goal) {
             self.search(
                 Asker::Hover,
                 self.request(start, goal),
-                self.view.allow_unknown,
+                self.config.planner.allow_unknown,
             );
         } else {
             self.searches.cancel(&Asker::Hover);
-            self.view.hover = None;
+            self.advice.hover = None;
         }
     }
 
@@ -67,105 +80,110 @@ impl Pilot {
     }
 
     pub(super) fn start_preview(&mut self, goal: Point, allow_unknown: bool) {
-        self.view.trip = None;
-        self.active_s = self.now_s;
-        self.previewing = Some(Previewing {
+        self.track.status = None;
+        self.clock.active_s = self.clock.now_s;
+        let previewing = Previewing {
             goal,
             allow_unknown,
             stage: Stage::AwaitingPosition,
             elapsed_s: 0.0,
-        });
+        };
+        self.activity = Activity::Preview(Box::new(previewing), None);
     }
 
     /// Plans the preview that is on show again, as the map has changed under it.
     pub(super) fn preview_again(&mut self) {
-        let running = self
-            .previewing
-            .as_ref()
-            .map(|preview| (preview.goal, preview.allow_unknown));
-        let finished = self
-            .view
-            .preview
-            .as_ref()
-            .map(|preview| (preview.goal, self.view.allow_unknown));
-        if let Some((goal, allow_unknown)) = running.or(finished) {
-            self.end_preview();
-            self.start_preview(goal, allow_unknown);
-        }
+        let (goal, allow_unknown) = match (&self.activity, &self.advice.preview) {
+            (Activity::Preview(running, _), _) => (running.goal, running.allow_unknown),
+            (_, Some(finished)) => (finished.goal, self.config.planner.allow_unknown),
+            _ => return,
+        };
+        self.end_preview();
+        self.start_preview(goal, allow_unknown);
     }
 
     pub(super) fn end_preview(&mut self) {
         self.searches.cancel(&Asker::Preview);
-        self.view.preview = None;
-        if self.previewing.take().is_some() {
-            self.view.paused = None;
+        self.advice.preview = None;
+        if matches!(self.activity, Activity::Preview(..)) {
+            self.activity = Activity::Idle;
         }
     }
 
     pub(super) fn advance_preview(&mut self, running_s: f64) {
-        let Some(mut previewing) = self.previewing.take() else {
+        let Activity::Preview(previewing, _) = &mut self.activity else {
             return;
         };
         previewing.elapsed_s += running_s;
-        let start = self.view.position.filter(|_| self.whereabouts.is_known());
+        let Previewing {
+            goal,
+            allow_unknown,
+            elapsed_s,
+            ..
+        } = **previewing;
+        let start = self.track.position.filter(|_| self.whereabouts.is_known());
         match (&mut previewing.stage, start) {
             (Stage::AwaitingPosition, Some(start)) => {
-                let request = self.request(start, previewing.goal);
-                previewing.stage = Stage::Searching(Box::new(request.clone()));
-                self.search(Asker::Preview, request, previewing.allow_unknown);
+                let request = self.request(start, goal);
+                self.enter(Stage::Searching(request.clone()));
+                self.search(Asker::Preview, request, allow_unknown);
             }
-            (Stage::AwaitingPosition, None)
-                if previewing.elapsed_s > self.config.nav.pose_timeout_s =>
-            {
-                return self.report_preview(previewing.goal, Reason::PoseTimeout, None);
+            (Stage::AwaitingPosition, None) if elapsed_s > self.config.nav.pose_timeout_s => {
+                self.activity = Activity::Idle;
+                self.report_preview(goal, Reason::PoseTimeout, None);
             }
             (Stage::Moving(mover), _) => {
-                let is_over = self.move_marker(mover, previewing.elapsed_s);
-                self.previewing = Some(previewing).filter(|_| !is_over);
-                return;
+                let Some(preview) = &mut self.advice.preview else {
+                    return self.activity = Activity::Idle;
+                };
+                preview.position = mover.position(elapsed_s);
+                for event in mover.advance(elapsed_s) {
+                    match event {
+                        MoverEvent::PathAhead { points, .. } => {
+                            preview.path_ahead.clone_from(&points);
+                            self.events.push(Event::PathAhead { points });
+                        }
+                        MoverEvent::Arrived { .. } => preview.finished = true,
+                    }
+                }
+                if preview.finished {
+                    self.activity = Activity::Idle;
+                }
             }
             _ => {}
         }
-        self.previewing = Some(previewing);
     }
 
-    /// Says whether it has come to the end.
-    fn move_marker(&mut self, mover: &mut Mover, elapsed_s: f64) -> bool {
-        let Some(preview) = &mut self.view.preview else {
-            return true;
-        };
-        preview.position = mover.position(elapsed_s);
-        for event in mover.advance(elapsed_s) {
-            match event {
-                MoverEvent::PathAhead { points, .. } => {
-                    preview.path_ahead.clone_from(&points);
-                    self.events.push(Event::PathAhead { points });
-                }
-                MoverEvent::Arrived { .. } => preview.finished = true,
-            }
+    fn enter(&mut self, stage: Stage) {
+        if let Activity::Preview(previewing, _) = &mut self.activity {
+            (previewing.stage, previewing.elapsed_s) = (stage, 0.0);
         }
-        preview.finished
+    }
+
+    fn start_marker(&mut self, route: &Route) {
+        let mut mover = Mover::new(route.waypoints[0]);
+        mover.start_route(0.0, route, &self.config.movement);
+        self.enter(Stage::Moving(mover));
     }
 
     fn show_preview(&mut self, answer: Result<Route, NoRoute>) {
-        let Some(Previewing {
-            goal,
-            allow_unknown,
-            stage: Stage::Searching(request),
-            ..
-        }) = self.previewing.take()
-        else {
+        let Activity::Preview(previewing, _) = &self.activity else {
             return;
         };
+        let Stage::Searching(request) = &previewing.stage else {
+            return;
+        };
+        let (request, goal, allow_unknown) =
+            (request.clone(), previewing.goal, previewing.allow_unknown);
         let route = match answer {
             Ok(route) => Arc::new(route),
             Err(failure) => {
                 let reason = failure.reason;
-                self.view.paused = None;
+                self.activity = Activity::Idle;
                 self.events
                     .push(Event::Nav(nav::Event::NoRoute { failure }));
                 self.report_preview(goal, reason.into(), None);
-                return self.ask_for_offer(*request, reason, allow_unknown);
+                return self.ask_for_offer(request, reason, allow_unknown);
             }
         };
         self.events.push(Event::Nav(nav::Event::Planned {
@@ -176,22 +194,14 @@ impl Pilot {
             goal_snap_m: route.goal_snap_m,
         }));
         self.report_preview(goal, Reason::PlanOnly, Some(&route));
-        self.judge_route(&route, *request, allow_unknown);
-        let position = route.waypoints[0];
-        let mut mover = Mover::new(position);
-        mover.start_route(0.0, &route, &self.config.movement);
-        self.view.preview = Some(Preview {
+        self.judge_route(&route, request, allow_unknown);
+        self.start_marker(&route);
+        self.advice.preview = Some(Preview {
             goal,
+            position: route.waypoints[0],
             route,
-            position,
             path_ahead: Vec::new(),
             finished: false,
-        });
-        self.previewing = Some(Previewing {
-            goal,
-            allow_unknown,
-            stage: Stage::Moving(mover),
-            elapsed_s: 0.0,
         });
     }
 
@@ -199,7 +209,7 @@ impl Pilot {
         self.report(TripReport {
             goal,
             outcome: reason.into(),
-            position: self.view.position,
+            position: self.track.position,
             summary: Box::new(Summary {
                 planned_m: route.map_or(0.0, |route| route.length_m),
                 planned_s: route.map_or(0.0, |route| route.eta_s),
@@ -211,29 +221,31 @@ impl Pilot {
 
     pub(super) fn forget_verdict(&mut self) {
         self.searches.cancel(&Asker::Walker);
-        self.view.zip_verdict = None;
+        self.advice.zip_verdict = None;
     }
 
     pub(super) fn judge_trip_route(&mut self) {
-        if let (Some(leg), Some(route)) = (&self.leg, self.shown_route())
-            && let Some(request) = leg.routes.request.clone()
+        if let Some(route) = self.shown_route()
+            && let Some(trip) = self.activity.trip()
+            && let Some(request) = trip.routes.request.clone()
         {
-            self.judge_route(&route, request, leg.routes.allow_unknown);
+            let allow_unknown = trip.routes.allow_unknown;
+            self.judge_route(&route, request, allow_unknown);
         }
     }
 
     fn shown_route(&self) -> Option<Arc<Route>> {
         let previewed = self
-            .view
+            .advice
             .preview
             .as_ref()
             .map(|preview| preview.route.clone());
-        previewed.or_else(|| self.view.trip.as_ref()?.route.clone())
+        previewed.or_else(|| self.track.status.as_ref()?.route.clone())
     }
 
     /// Says why `route` does not ride, or asks what walking would take.
     fn judge_route(&mut self, route: &Route, request: Request, allow_unknown: bool) {
-        self.view.zip_verdict = if self.view.map.racks.is_empty() {
+        self.advice.zip_verdict = if self.chart.loaded.map.racks.is_empty() {
             None
         } else if !self.config.zip.enabled {
             Some(ZipVerdict::Disabled)
@@ -260,24 +272,21 @@ impl Pilot {
         let ends_as_near =
             |walk: &Route| walk.goal_snap_m <= ride.goal_snap_m + self.config.nav.goal_radius_m;
         let Some(walk) = walk.ok().filter(ends_as_near) else {
-            self.view.zip_verdict = Some(ZipVerdict::OnlyWay);
+            self.advice.zip_verdict = Some(ZipVerdict::OnlyWay);
             return;
         };
         let saving_s = walk.eta_s - ride.eta_s;
-        self.view.zip_verdict = Some(ZipVerdict::Saves {
+        self.advice.zip_verdict = Some(ZipVerdict::Saves {
             seconds: saving_s.max(0.0),
         });
         // The navigator would decline this ride, so its preview does too.
         if saving_s < self.config.ride.min_saving_s
-            && let Some(preview) = &mut self.view.preview
+            && let Some(preview) = &mut self.advice.preview
         {
-            if let Some(previewing) = &mut self.previewing {
-                let mut mover = Mover::new(walk.waypoints[0]);
-                mover.start_route(0.0, &walk, &self.config.movement);
-                (previewing.stage, previewing.elapsed_s) = (Stage::Moving(mover), 0.0);
-            }
-            preview.route = Arc::new(walk);
-            self.view.zip_verdict = Some(ZipVerdict::WalkingIsQuicker);
+            let walk = Arc::new(walk);
+            preview.route = walk.clone();
+            self.start_marker(&walk);
+            self.advice.zip_verdict = Some(ZipVerdict::WalkingIsQuicker);
         }
     }
 }

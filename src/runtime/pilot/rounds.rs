@@ -1,6 +1,9 @@
 //! Running a round: one trip for each stop, with its progress saved on the way.
 
-use super::{Pilot, Player};
+use std::sync::Arc;
+
+use super::running_trip::RunningTrip;
+use super::{Activity, Pilot, Player};
 use crate::game::sim::SimGame;
 use crate::nav::{Controls, Outcome, Reason, TripResult};
 use crate::runtime::bookmark::Bookmark;
@@ -19,15 +22,15 @@ pub(super) struct RoundRun {
     name: String,
     round: Round,
     bookmark: Bookmark,
-    phase: Phase,
+    stops: Arc<[RoundStop]>,
+    pub phase: Phase,
     lap_s: f64,
     unsaved_s: f64,
 }
 
-#[derive(Clone, Copy)]
-enum Phase {
+pub(super) enum Phase {
     Leaving,
-    Travelling,
+    Travelling(Box<RunningTrip>),
     /// The stop's key is still to be pressed.
     Arrived,
     Staying {
@@ -36,6 +39,34 @@ enum Phase {
 }
 
 impl RoundRun {
+    pub fn progress(&self) -> RoundProgress {
+        RoundProgress {
+            name: self.name.clone(),
+            stops: self.stops.clone(),
+            current: self.bookmark.next,
+            skipped: self
+                .bookmark
+                .skipped
+                .iter()
+                .map(|stop| stop.index)
+                .collect(),
+            looping: self.round.looping,
+            laps: self.bookmark.laps,
+            waiting_s: match self.phase {
+                Phase::Staying { left_s } => Some(left_s),
+                _ => None,
+            },
+        }
+    }
+
+    pub fn take_trip(&mut self) -> Option<Box<RunningTrip>> {
+        match std::mem::replace(&mut self.phase, Phase::Leaving) {
+            Phase::Travelling(trip) => return Some(trip),
+            other => self.phase = other,
+        }
+        None
+    }
+
     fn stop(&self) -> &Stop {
         &self.round.stops[self.bookmark.next]
     }
@@ -43,17 +74,17 @@ impl RoundRun {
 
 impl Pilot {
     pub(super) fn load_round(&mut self, name: String, restart: bool) {
-        if self.view.plan_only {
+        if self.config.nav.plan_only {
             let problem = "a round cannot be run in plan-only mode; turn that off first";
             return self.events.push(Event::warning(Concern::Round, problem));
         }
         self.stop();
-        self.wants_round = true;
+        self.activity = Activity::AwaitingRound;
         self.send(Job::LoadRound { name, restart });
     }
 
     pub(super) fn start_round(&mut self, loaded: Option<Box<LoadedRound>>) {
-        let Some(loaded) = loaded.filter(|_| self.wants_round) else {
+        let (Some(loaded), Activity::AwaitingRound) = (loaded, &self.activity) else {
             return;
         };
         let LoadedRound {
@@ -62,7 +93,7 @@ impl Pilot {
             bookmark,
         } = *loaded;
         // In the game the map may not be known yet; it is checked again at each stop.
-        if (!self.view.live || self.whereabouts.is_known())
+        if (!self.player.is_live() || self.whereabouts.is_known())
             && let Err(problem) = self.chart.check_round(&name, &round)
         {
             return self.events.push(Event::warning(Concern::Round, problem));
@@ -76,8 +107,8 @@ impl Pilot {
             && let Some(position) = bookmark.position
         {
             **game = SimGame::new(&self.chart.loaded.base, position, &self.config, *seed);
-            (self.now_s, self.saved_s) = (0.0, 0.0);
-            (self.view.trail, self.view.position) = (Default::default(), Some(position));
+            (self.clock.now_s, self.clock.saved_s) = (0.0, 0.0);
+            (self.track.trail, self.track.position) = (Default::default(), Some(position));
         }
         self.events.push(Event::RoundStarted {
             name: name.clone(),
@@ -88,29 +119,22 @@ impl Pilot {
             name: stop.name.clone(),
             at: stop.at(),
         });
-        self.view.round = Some(RoundProgress {
-            name: name.clone(),
+        self.clock.active_s = self.clock.now_s;
+        let run = RoundRun {
             stops: stops.collect(),
-            current: 0,
-            skipped: Vec::new(),
-            looping: round.looping,
-            laps: 0,
-            waiting_s: None,
-        });
-        self.active_s = self.now_s;
-        self.round = Some(RoundRun {
             name,
             round,
             bookmark,
             phase: Phase::Leaving,
             lap_s: SHORTEST_LAP_S,
             unsaved_s: 0.0,
-        });
+        };
+        self.activity = Activity::Round(Box::new(run), None);
         self.save_bookmark();
     }
 
     pub(super) fn advance_round(&mut self, running_s: f64) {
-        let Some(run) = self.round.as_mut().filter(|_| self.view.paused.is_none()) else {
+        let Activity::Round(run, None) = &mut self.activity else {
             return;
         };
         if self.whereabouts.is_known()
@@ -121,7 +145,7 @@ impl Pilot {
         }
         run.lap_s += running_s;
         run.unsaved_s += running_s;
-        let is_due = run.unsaved_s > SAVE_EVERY_S * self.view.speed && self.jobs_out == 0;
+        let is_due = run.unsaved_s > SAVE_EVERY_S * self.speed && self.jobs_out == 0;
         let stop = run.stop();
         let (goal, radius_m, key, wait_s) = (stop.at(), stop.radius_m, stop.key, stop.wait_s);
         match run.phase {
@@ -130,11 +154,10 @@ impl Pilot {
                 if run.bookmark.next == 0 {
                     run.lap_s = 0.0;
                 }
-                run.phase = Phase::Travelling;
-                self.start_trip(goal, radius_m, self.view.allow_unknown);
+                self.start_trip(goal, radius_m, self.config.planner.allow_unknown);
             }
-            Phase::Travelling if is_due => self.save_bookmark(),
-            Phase::Travelling => {}
+            Phase::Travelling(_) if is_due => self.save_bookmark(),
+            Phase::Travelling(_) => {}
             Phase::Arrived => {
                 run.phase = Phase::Staying {
                     left_s: if key.is_some() {
@@ -145,7 +168,7 @@ impl Pilot {
                 };
                 let tap = key.into_iter().collect();
                 if !self.press(&Controls {
-                    t: self.now_s,
+                    t: self.clock.now_s,
                     tap,
                     ..Controls::default()
                 }) {
@@ -159,12 +182,13 @@ impl Pilot {
             }
             Phase::Staying { .. } => self.leave_stop(None),
         }
-        self.show_round();
     }
 
     /// The trip to the current stop has ended.
     pub(super) fn reach_stop(&mut self, outcome: Outcome) {
-        let Some(run) = &mut self.round else { return };
+        let Some(run) = self.activity.round() else {
+            return;
+        };
         match outcome.reason {
             _ if outcome.result == TripResult::Arrived => run.phase = Phase::Arrived,
             // Every other stop would fail in the same way, so the round is kept for later.
@@ -178,8 +202,8 @@ impl Pilot {
     }
 
     pub(super) fn skip_stop(&mut self) -> Result<(), Refusal> {
-        match self.round.as_ref().ok_or(Refusal::NoRound)?.phase {
-            Phase::Travelling => self.stop_trip(),
+        match self.activity.round().ok_or(Refusal::NoRound)?.phase {
+            Phase::Travelling(_) => self.stop_trip(),
             Phase::Leaving => self.leave_stop(Some(Reason::Stopped)),
             Phase::Arrived | Phase::Staying { .. } => self.leave_stop(None),
         }
@@ -187,7 +211,7 @@ impl Pilot {
     }
 
     fn leave_stop(&mut self, failure: Option<Reason>) {
-        let Some(mut run) = self.round.take() else {
+        let Some(run) = self.activity.round() else {
             return;
         };
         let (index, name) = (run.bookmark.next, run.stop().name.clone());
@@ -212,7 +236,10 @@ impl Pilot {
             let is_futile = run.bookmark.skipped.len() == run.round.stops.len();
             self.laps_left = self.laps_left.map(|laps| laps.saturating_sub(1));
             if !run.round.looping || is_futile || self.laps_left == Some(0) {
-                return self.end_round(run, true);
+                if let Some(run) = self.activity.take_round() {
+                    self.end_round(*run, true);
+                }
+                return;
             }
             run.bookmark.next = 0;
             run.bookmark.skipped.clear();
@@ -221,13 +248,12 @@ impl Pilot {
                 laps: run.bookmark.laps,
             });
         }
-        self.round = Some(run);
         self.save_bookmark();
     }
 
     pub(super) fn end_round(&mut self, run: RoundRun, finished: bool) {
         let bookmark = Bookmark {
-            position: self.view.position,
+            position: self.track.position,
             ..run.bookmark
         };
         self.events.push(Event::RoundEnded(RoundReport {
@@ -241,28 +267,15 @@ impl Pilot {
         } else {
             Job::SaveBookmark(bookmark)
         });
-        (self.view.round, self.view.paused) = (None, None);
     }
 
     fn save_bookmark(&mut self) {
-        let Some(run) = &mut self.round else { return };
-        run.unsaved_s = 0.0;
-        run.bookmark.position = self.view.position;
-        let bookmark = run.bookmark.clone();
-        self.send(Job::SaveBookmark(bookmark));
-        self.show_round();
-    }
-
-    fn show_round(&mut self) {
-        let (Some(run), Some(shown)) = (&self.round, &mut self.view.round) else {
+        let Some(run) = self.activity.round() else {
             return;
         };
-        shown.current = run.bookmark.next;
-        shown.laps = run.bookmark.laps;
-        shown.skipped = run.bookmark.skipped.iter().map(|stop| stop.index).collect();
-        shown.waiting_s = match run.phase {
-            Phase::Staying { left_s } => Some(left_s),
-            _ => None,
-        };
+        run.unsaved_s = 0.0;
+        run.bookmark.position = self.track.position;
+        let bookmark = run.bookmark.clone();
+        self.send(Job::SaveBookmark(bookmark));
     }
 }

@@ -1,6 +1,7 @@
 //! Starting, pausing, driving and ending a trip.
 
-use super::{Pilot, Player, RunningTrip, client};
+use super::running_trip::RunningTrip;
+use super::{Activity, Pilot, Player, client};
 use crate::geo::Point;
 use crate::nav::{self, Controls, Observation, Outcome, Reason, Trip};
 use crate::plan::{NoRouteReason, Request};
@@ -12,21 +13,21 @@ const STALLED_JOBS: usize = 1000;
 
 impl Pilot {
     pub(super) fn go(&mut self, goal: Point, allow_unknown: bool) {
-        let walks_on = |leg: &RunningTrip| leg.routes.allow_unknown == allow_unknown;
-        if self.round.is_some() || self.view.plan_only || !self.leg.as_ref().is_some_and(walks_on) {
-            self.stop();
-        }
-        self.wants_round = false;
-        self.forget_verdict();
-        if self.view.plan_only {
-            return self.start_preview(goal, allow_unknown);
-        }
-        if let Some(leg) = &mut self.leg {
-            leg.navigator.command(nav::Command::Retarget(goal));
+        if let Activity::Trip(trip, _) = &mut self.activity
+            && !self.config.nav.plan_only
+            && trip.routes.allow_unknown == allow_unknown
+        {
+            trip.navigator.command(nav::Command::Retarget(goal));
             self.events.push(Event::Retargeted { goal });
         } else {
-            self.start_trip(goal, None, allow_unknown);
+            self.stop();
+            if self.config.nav.plan_only {
+                self.start_preview(goal, allow_unknown);
+            } else {
+                self.start_trip(goal, None, allow_unknown);
+            }
         }
+        self.forget_verdict();
         self.resume();
     }
 
@@ -36,19 +37,16 @@ impl Pilot {
         config.nav.goal_radius_m = radius_m.unwrap_or(config.nav.goal_radius_m);
         config.planner.allow_unknown = allow_unknown;
         let trip = Trip {
-            banned_links: self.view.banned_links.to_vec(),
-            learned: self.learned,
+            banned_links: self.banned_links(),
+            learned: self.lessons.learned,
             ..Trip::to(goal)
         };
-        let mut leg = RunningTrip::new(&self.chart, &config, trip, client(&self.queue, &self.wake));
-        if self.view.paused.is_some() {
-            leg.navigator.command(nav::Command::Pause);
-        }
+        let trip = RunningTrip::new(&self.chart, &config, trip, client(&self.queue, &self.wake));
         if let Player::Simulated { is_placed, .. } = &mut self.player {
             *is_placed = true;
         }
-        self.view.trip = Some(leg.navigator.get().status());
-        self.leg = Some(leg);
+        self.track.status = Some(trip.navigator.get().status());
+        self.activity.set_out(Box::new(trip));
         self.trips += 1;
         self.forget_verdict();
         self.send(Job::OpenRecording {
@@ -59,7 +57,7 @@ impl Pilot {
     }
 
     pub(super) fn pause(&mut self, cause: PauseCause) {
-        let before = self.view.paused.replace(cause);
+        let before = self.activity.set_paused(Some(cause));
         if before != Some(cause) {
             self.events.push(Event::Paused { cause });
             self.touch();
@@ -71,40 +69,47 @@ impl Pilot {
     }
 
     pub(super) fn resume(&mut self) {
-        if self.needs_input() && !self.player.game().takes_input() {
+        if self.activity.needs_input() && !self.player.game().takes_input() {
             self.pause(PauseCause::WaitingForGame);
-        } else if self.view.paused.take().is_some() {
+        } else if self.activity.set_paused(None).is_some() {
             self.tell_navigator(nav::Command::Resume);
             self.events.push(Event::Resumed);
         }
     }
 
-    pub(super) fn needs_input(&self) -> bool {
-        self.leg.is_some() || self.round.is_some()
+    /// A wait for the game would end by itself, so toggling makes it the operator's pause.
+    pub(super) fn toggle_pause(&mut self) {
+        match self.activity.paused() {
+            Some(PauseCause::Operator | PauseCause::FocusLost) => self.resume(),
+            Some(PauseCause::WaitingForGame) | None => self.pause(PauseCause::Operator),
+        }
     }
 
     /// Holds a trip for as long as its keys would not reach the game.
     pub(super) fn follow_focus(&mut self) {
-        if matches!(self.view.paused, None | Some(PauseCause::WaitingForGame)) {
+        if matches!(
+            self.activity.paused(),
+            None | Some(PauseCause::WaitingForGame)
+        ) {
             self.resume();
         }
     }
 
     pub(super) fn stop(&mut self) {
         self.player.game().release_all();
-        let round = self.round.take();
+        let round = self.activity.take_round();
         self.stop_trip();
         if let Some(round) = round {
-            self.end_round(round, false);
+            self.end_round(*round, false);
         }
         self.end_preview();
-        self.wants_round = false;
-        (self.view.paused, self.view.offer, self.offer_wanted) = (None, None, None);
+        self.activity = Activity::Idle;
+        (self.advice.offer, self.advice.offer_wanted) = (None, None);
     }
 
     /// The navigator gets a last tick at once, in which it puts the gait back.
     pub(super) fn stop_trip(&mut self) {
-        if self.leg.is_some() {
+        if self.activity.trip().is_some() {
             self.tell_navigator(nav::Command::Stop);
             let seen = self.observe();
             self.drive(&seen);
@@ -112,27 +117,27 @@ impl Pilot {
     }
 
     fn tell_navigator(&mut self, command: nav::Command) {
-        if let Some(leg) = &mut self.leg {
-            leg.navigator.command(command);
+        if let Some(trip) = self.activity.trip() {
+            trip.navigator.command(command);
         }
     }
 
     /// One tick of the trip.
     pub(super) fn drive(&mut self, seen: &Observation) {
-        let Some(leg) = &mut self.leg else { return };
-        let controls = leg.tick(seen);
+        let Some(trip) = self.activity.trip() else {
+            return;
+        };
+        let controls = trip.tick(seen);
         let (status, events) = (
-            leg.navigator.get().status(),
-            leg.navigator.get().events().to_vec(),
+            trip.navigator.get().status(),
+            trip.navigator.get().events().to_vec(),
         );
         let sent = self.press(&controls);
         self.learn_from(seen, Some(&status));
-        self.learner.note(&self.chart.loaded.map.grid, &events);
-        let was_paused = self.view.trip.as_ref().is_some_and(|trip| trip.paused);
-        let last_mark = self.view.trail.back().copied();
-        let is_news = !(was_paused && status.paused);
-        self.view.follow(status, &events);
-        if is_news || last_mark != self.view.trail.back().copied() {
+        self.lessons
+            .learner
+            .note(&self.chart.loaded.map.grid, &events);
+        if self.track.follow(status, &events) {
             self.touch();
         }
         events.into_iter().for_each(|event| self.pass_on(event));
@@ -162,7 +167,7 @@ impl Pilot {
     fn pass_on(&mut self, event: nav::Event) {
         match event {
             nav::Event::LinkBanned { link } => self.ban(link),
-            nav::Event::Planned { .. } if self.view.zip_verdict.is_none() => {
+            nav::Event::Planned { .. } if self.advice.zip_verdict.is_none() => {
                 self.judge_trip_route()
             }
             _ => {}
@@ -172,37 +177,33 @@ impl Pilot {
 
     fn end_trip(&mut self, outcome: Outcome) {
         self.save_recording();
-        let Some(mut leg) = self.leg.take() else {
+        let Some(mut trip) = self.activity.take_trip() else {
             return;
         };
-        if let Err(error) = leg.end_recording() {
+        if let Err(error) = trip.end_recording() {
             self.events.push(Event::warning(Concern::Recording, error));
         }
-        self.learned = leg.navigator.get().learned();
-        let status = leg.navigator.get().status();
-        self.learner.conclude(&self.chart.loaded.map.grid, &status);
+        self.lessons.learned = trip.navigator.get().learned();
+        let status = trip.navigator.get().status();
+        self.lessons
+            .learner
+            .conclude(&self.chart.loaded.map.grid, &status);
         self.save_findings();
         self.report(TripReport {
             goal: status.goal,
             outcome,
             position: status.position,
             summary: Box::new(status.summary),
-            recording: leg.recording,
+            recording: trip.recording,
         });
-        if self.round.is_some() {
+        if self.activity.round().is_some() {
             return self.reach_stop(outcome);
         }
-        self.view.paused = None;
-        if let (Some(reason), Some(asked)) = (no_route_reason(outcome.reason), leg.routes.request) {
+        if let (Some(reason), Some(asked)) = (no_route_reason(outcome.reason), trip.routes.request)
+        {
             let request = self.request(asked.start, status.goal);
-            self.ask_for_offer(request, reason, leg.routes.allow_unknown);
+            self.ask_for_offer(request, reason, trip.routes.allow_unknown);
         }
-    }
-
-    pub(super) fn report(&mut self, report: TripReport) {
-        self.view.add_report(report.clone());
-        self.events.push(Event::TripEnded(report));
-        self.touch();
     }
 
     pub(super) fn ask_for_offer(
@@ -211,7 +212,7 @@ impl Pilot {
         reason: NoRouteReason,
         allow_unknown: bool,
     ) {
-        self.offer_wanted = Some(request.goal);
+        self.advice.offer_wanted = Some(request.goal);
         self.send(Job::MakeOffer {
             request,
             reason,
@@ -220,12 +221,14 @@ impl Pilot {
     }
 
     pub(super) fn save_recording(&mut self) {
-        let Some(leg) = &mut self.leg else { return };
-        let bytes = leg.take_recorded();
+        let Some(trip) = self.activity.trip() else {
+            return;
+        };
+        let bytes = trip.take_recorded();
         if bytes.is_empty() {
             return;
         }
-        if self.jobs_out > STALLED_JOBS && leg.end_recording().is_ok() {
+        if self.jobs_out > STALLED_JOBS && trip.end_recording().is_ok() {
             let problem = "the disk does not keep up, so the rest of this trip is not recorded";
             self.events
                 .push(Event::warning(Concern::Recording, problem));

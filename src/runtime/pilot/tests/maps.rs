@@ -2,6 +2,7 @@ use super::*;
 use crate::grid::Terrain;
 use crate::runtime::{Obstruction, Offer};
 use crate::store::demo::SIGHTS;
+use crate::store::learn::Learner;
 use crate::store::{Area, Store, World};
 
 const BEYOND_UNKNOWN: Point = Point::new(118.5, 20.5);
@@ -22,7 +23,7 @@ fn offer_for(rig: &mut Rig, goal: Point) -> Offer {
 }
 
 fn terrain(rig: &Rig, at: Point) -> Option<Terrain> {
-    rig.pilot.view.map.grid.terrain_at(at)
+    rig.pilot.snapshot().map.grid.terrain_at(at)
 }
 
 #[test]
@@ -33,7 +34,7 @@ fn a_keep_out_added_in_mid_trip_is_never_entered() {
     rig.send(Command::Go(EAST));
     rig.run_for(2.0);
     rig.send(Command::Edit(Edit::AddKeepOut(area)));
-    while rig.pilot.leg.is_some() {
+    while rig.pilot.activity.trip().is_some() {
         rig.run_for(0.05);
         assert!(!area.contains(rig.position()));
     }
@@ -92,7 +93,7 @@ fn an_offer_names_what_is_in_the_way() {
     );
     rig.send(Command::Accept(Choice::Nearest));
     assert_eq!(rig.trip_end().outcome.reason, Reason::GoalReached);
-    assert!(rig.pilot.view.offer.is_none() && rig.position().x > 26.0);
+    assert!(rig.pilot.snapshot().offer.is_none() && rig.position().x > 26.0);
 }
 
 #[test]
@@ -103,7 +104,7 @@ fn unknown_ground_once_crossed_is_free_in_the_simulator_alone() {
     assert_eq!(offer.in_the_way, Obstruction::UnknownGround);
     rig.send(Command::Accept(Choice::AllowUnknown));
     assert_eq!(rig.trip_end().outcome.reason, Reason::GoalReached);
-    assert!(!rig.pilot.view.allow_unknown);
+    assert!(!rig.pilot.snapshot().allow_unknown);
 
     let connects = |rig: Rig| {
         rig.pilot
@@ -126,7 +127,7 @@ fn a_player_with_no_grid_starts_one_by_walking() {
     let home = Home::on_demo();
     let (mut rig, window) = home.play("map09");
     assert_eq!(
-        (rig.warnings(), &*rig.pilot.view.map_name),
+        (rig.warnings(), &*rig.pilot.snapshot().map_name),
         (vec![Concern::Loading], "map09")
     );
     {
@@ -145,7 +146,7 @@ fn a_player_with_no_grid_starts_one_by_walking() {
     window.desk().game.sim.set_key(Key::Forward, false);
     rig.run_for(3.0);
 
-    let grid = rig.pilot.view.map.grid.clone();
+    let grid = rig.pilot.snapshot().map.grid.clone();
     let free = grid
         .bytes()
         .iter()
@@ -252,7 +253,7 @@ fn the_grid_follows_the_map_id_in_mid_trip() {
     rig.run_for(2.0);
     move_to("meadow");
     assert_eq!(rig.trip_end().outcome.reason, Reason::GoalReached);
-    assert_eq!(rig.pilot.view.map_name, "meadow");
+    assert_eq!(rig.pilot.snapshot().map_name, "meadow");
 
     rig.send(Command::Go(START));
     rig.run_for(2.0);
@@ -271,7 +272,7 @@ fn a_dead_link_stays_banned_after_a_restart_until_it_is_cleared() {
         _ => None,
     });
     let mut rig = home.simulate();
-    assert_eq!(*rig.pilot.view.banned_links, [link]);
+    assert_eq!(*rig.pilot.snapshot().banned_links, [link]);
     assert!(
         Store::open(&home.config)
             .bans("demo", World::Game)
@@ -281,5 +282,5 @@ fn a_dead_link_stays_banned_after_a_restart_until_it_is_cleared() {
             .is_empty()
     );
     rig.send(Command::Edit(Edit::ClearBannedLinks));
-    assert!(rig.pilot.view.banned_links.is_empty());
+    assert!(rig.pilot.snapshot().banned_links.is_empty());
 }

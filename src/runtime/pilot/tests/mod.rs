@@ -12,8 +12,9 @@ use tokio::sync::mpsc;
 use super::*;
 use crate::config::PoseMode;
 use crate::game::sim::Truth;
+use crate::geo::Point;
 use crate::grid::Grid;
-use crate::nav::{Controls, Key, Reason};
+use crate::nav::{Controls, Key, Observation, Reason};
 use crate::runtime::file_worker::FileWorker;
 use crate::runtime::{Concern, Edit, Options, TripReport};
 use crate::store::maps::MapSource;
@@ -253,7 +254,7 @@ impl Rig {
         loop {
             self.pilot.take_answers();
             self.settle();
-            if let Some(picked) = pick(&self.pilot.view) {
+            if let Some(picked) = pick(&self.pilot.snapshot()) {
                 return picked;
             }
             assert!(began.elapsed().as_secs() < 120, "no answer came");

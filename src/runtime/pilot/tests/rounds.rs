@@ -47,7 +47,7 @@ fn each_stop_has_its_own_radius_key_and_wait_and_a_failed_one_is_skipped() {
     visit(&mut rig);
     assert!((39.0..48.0).contains(&window.truth().position.x));
     (0..2).for_each(|_| drop(rig.trip_end()));
-    let arrived_s = rig.pilot.now_s;
+    let arrived_s = rig.pilot.clock.now_s;
     rig.run_for(1.0);
     rig.send(Command::Pause);
     rig.run_for(10.0);
@@ -55,7 +55,7 @@ fn each_stop_has_its_own_radius_key_and_wait_and_a_failed_one_is_skipped() {
 
     let report = end(&mut rig);
     assert!(
-        (rig.pilot.now_s - arrived_s - 15.0).abs() < 0.2,
+        (rig.pilot.clock.now_s - arrived_s - 15.0).abs() < 0.2,
         "a pause holds the wait"
     );
     assert_eq!(
@@ -125,7 +125,7 @@ fn a_loop_goes_round_again_unless_no_stop_can_be_reached() {
     let mut rig = home.simulate();
     start(&mut rig, false);
     assert_eq!([(); 5].map(|()| visit(&mut rig)), [0, 1, 0, 1, 0]);
-    assert_eq!(rig.pilot.view.round.as_ref().unwrap().laps, 2);
+    assert_eq!(rig.pilot.snapshot().round.as_ref().unwrap().laps, 2);
 
     write_round(&home, "loop = true\nstop = [{x = 150, z = 20}]");
     start(&mut rig, false);
@@ -158,7 +158,7 @@ fn a_round_that_is_missing_empty_or_for_another_map_does_not_start() {
             name: "daily".into(),
             restart: false,
         });
-        assert!(rig.warnings() == [Concern::Round] && rig.pilot.view.round.is_none());
+        assert!(rig.warnings() == [Concern::Round] && rig.pilot.snapshot().round.is_none());
     }
 }
 

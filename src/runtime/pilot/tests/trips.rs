@@ -31,7 +31,7 @@ fn a_trip_is_paused_retargeted_and_recorded_exactly() {
         (goal, Reason::GoalReached)
     );
     assert!(rig.position().distance(goal) < 2.5);
-    assert!(rig.pilot.learned.sprint_speed.is_some());
+    assert!(rig.pilot.lessons.learned.sprint_speed.is_some());
 
     let recording = Recording::load(&report.recording.unwrap()).unwrap();
     assert!(recording.ticks.last().unwrap().controls.outcome.is_some());
@@ -55,7 +55,10 @@ fn stop_acts_at_once_though_neither_the_keeper_nor_a_search_answers() {
     rig.pilot.tick();
     rig.pilot.command(Command::Stop).unwrap();
     assert!(rig.truth().held.is_empty());
-    assert_eq!(rig.pilot.view.reports[0].outcome.reason, Reason::Stopped);
+    assert_eq!(
+        rig.pilot.snapshot().reports[0].outcome.reason,
+        Reason::Stopped
+    );
 }
 
 #[test]
@@ -72,7 +75,7 @@ fn at_rest_nothing_changes_and_no_ticks_are_needed() {
     rig.inject("shove:distance_m=4,bearing=90");
     assert!(rig.pilot.needs_ticks());
     rig.run_for(SETTLE_S);
-    assert!(rig.pilot.view.position.unwrap().x > START.x + 3.0);
+    assert!(rig.pilot.snapshot().position.unwrap().x > START.x + 3.0);
 }
 
 #[test]
@@ -86,7 +89,10 @@ fn a_live_trip_waits_for_the_game_and_obeys_its_interruptions() {
     window.desk().is_in_front = false;
     rig.send(Command::Go(EAST));
     rig.run_for(60.0);
-    assert_eq!(rig.pilot.view.paused, Some(PauseCause::WaitingForGame));
+    assert_eq!(
+        rig.pilot.snapshot().paused,
+        Some(PauseCause::WaitingForGame)
+    );
     window.desk().is_in_front = true;
     rig.run_for(2.0);
     assert!(!window.truth().held.is_empty());
@@ -102,7 +108,33 @@ fn a_live_trip_waits_for_the_game_and_obeys_its_interruptions() {
     assert!(!window.truth().held.is_empty());
     window.desk().interruptions.push(Interruption::Stop);
     rig.pilot.tick();
-    assert!(window.truth().held.is_empty() && rig.pilot.leg.is_none());
+    assert!(window.truth().held.is_empty() && rig.pilot.activity.trip().is_none());
+}
+
+#[test]
+fn a_toggle_while_waiting_for_the_game_is_the_operators_pause() {
+    let toggles: [fn(&mut Rig, &Window); 2] = [
+        |rig, _| rig.send(Command::TogglePause),
+        |_, window| window.desk().interruptions.push(Interruption::TogglePause),
+    ];
+    for toggle in toggles {
+        let home = Home::on_field();
+        let (mut rig, window) = home.play("field");
+        window.desk().is_in_front = false;
+        rig.send(Command::Go(EAST));
+        assert_eq!(
+            rig.pilot.snapshot().paused,
+            Some(PauseCause::WaitingForGame)
+        );
+        toggle(&mut rig, &window);
+        window.desk().is_in_front = true;
+        rig.run_for(2.0);
+        assert_eq!(rig.pilot.snapshot().paused, Some(PauseCause::Operator));
+        assert!(window.truth().held.is_empty());
+        toggle(&mut rig, &window);
+        rig.run_for(2.0);
+        assert!(!window.truth().held.is_empty());
+    }
 }
 
 #[test]
@@ -113,7 +145,7 @@ fn failed_input_and_the_end_of_the_pilot_release_the_keys() {
     rig.run_for(2.0);
     window.desk().is_broken = true;
     rig.run_for(1.0);
-    assert!(window.truth().held.is_empty() && rig.pilot.leg.is_none());
+    assert!(window.truth().held.is_empty() && rig.pilot.activity.trip().is_none());
     assert_eq!(rig.warnings(), [Concern::Input]);
 
     window.desk().is_broken = false;
@@ -135,12 +167,12 @@ fn plan_only_moves_a_marker_and_not_the_character() {
     rig.run_for(2.0);
     rig.send(Command::Pause);
     rig.run_for(2.0);
-    let marker = rig.pilot.view.preview.clone().unwrap();
+    let marker = rig.pilot.snapshot().preview.clone().unwrap();
     assert!((marker.position.distance(marker.route.waypoints[0]) - 18.0).abs() < 0.1);
     assert_eq!(marker.path_ahead.last(), Some(&EAST));
     rig.send(Command::Resume);
     rig.run_for(6.0);
-    assert!(rig.pilot.view.preview.as_ref().unwrap().finished);
+    assert!(rig.pilot.snapshot().preview.as_ref().unwrap().finished);
     assert_eq!(rig.trip_end().outcome.reason, Reason::PlanOnly);
     assert_eq!(rig.position(), START);
 }
@@ -156,7 +188,7 @@ fn the_newest_hover_wins() {
         Some(&Point::new(70.0, 9.0))
     );
     rig.send(Command::Hover(None));
-    assert!(rig.pilot.view.hover.is_none());
+    assert!(rig.pilot.snapshot().hover.is_none());
 }
 
 #[test]

@@ -1,0 +1,100 @@
+//! What has been seen of the character and the game, on trips and between them.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::Pilot;
+use crate::geo::{Bearing, Point};
+use crate::nav::{self, Observation, Status};
+use crate::runtime::snapshot::{Calibration, RECENT, extend_trail, note_calibrations, push_capped};
+use crate::runtime::{Event, TripReport};
+
+/// An idle character is drawn again once it has moved or turned more than a reading's noise.
+const IDLE_STEP_M: f64 = 0.4;
+const IDLE_TURN_DEG: f64 = 8.0;
+/// A dropped obstacle is drawn as at most this many points.
+const OBSTACLE_POINTS: f64 = 400.0;
+
+#[derive(Default)]
+pub(super) struct Track {
+    pub position: Option<Point>,
+    pub heading: Option<Bearing>,
+    pub trail: Arc<VecDeque<Point>>,
+    /// Of the trip under way, or the last one.
+    pub status: Option<Status>,
+    pub calibrations: VecDeque<Calibration>,
+    pub reports: VecDeque<Arc<TripReport>>,
+    pub dropped: Vec<Point>,
+    pub trouble: Option<String>,
+}
+
+impl Track {
+    /// Takes in one tick of a trip, and says whether it is worth a redraw.
+    pub fn follow(&mut self, status: Status, events: &[nav::Event]) -> bool {
+        let stays_paused = status.paused && self.status.as_ref().is_some_and(|last| last.paused);
+        let last_mark = self.trail.back().copied();
+        if let Some(position) = status.position {
+            self.move_to(position);
+        }
+        self.heading = status.heading.or(self.heading);
+        self.status = Some(status);
+        note_calibrations(&mut self.calibrations, events);
+        !stays_paused || last_mark != self.trail.back().copied()
+    }
+
+    fn move_to(&mut self, position: Point) {
+        self.position = Some(position);
+        extend_trail(&mut self.trail, position);
+    }
+}
+
+impl Pilot {
+    pub(super) fn report(&mut self, report: TripReport) {
+        push_capped(&mut self.track.reports, Arc::new(report.clone()), RECENT);
+        self.events.push(Event::TripEnded(report));
+        self.touch();
+    }
+
+    /// Between trips the player steers, and the character is only watched.
+    pub(super) fn stand_by(&mut self, seen: &Observation) {
+        self.learn_from(seen, None);
+        let Some(pose) = seen.pose.as_ref().filter(|pose| pose.anchor_set) else {
+            return;
+        };
+        let has_moved = |to: &Point| {
+            self.track
+                .position
+                .is_none_or(|from| from.distance(*to) > IDLE_STEP_M)
+        };
+        if let Some(position) = pose.position().filter(has_moved) {
+            self.track.move_to(position);
+            self.touch();
+        }
+        let shown = self.track.heading;
+        let heading = pose
+            .heading
+            .filter(|_| pose.heading_score >= self.config.nav.min_heading_score);
+        if heading.is_some_and(|to| shown.is_none_or(|from| from.turn_to(to).abs() > IDLE_TURN_DEG))
+        {
+            self.track.heading = heading;
+            self.touch();
+        }
+    }
+
+    pub(super) fn watch_game(&mut self) {
+        let trouble = self.player.game().trouble();
+        let obstacles = self.player.sim().map_or(&[][..], |sim| sim.obstacles());
+        let dropped = obstacles.iter().flat_map(|obstacle| {
+            let steps = (2.0 * obstacle.from.distance(obstacle.to))
+                .ceil()
+                .clamp(1.0, OBSTACLE_POINTS);
+            (0..=steps as u32)
+                .map(move |step| obstacle.from.lerp(obstacle.to, f64::from(step) / steps))
+        });
+        if trouble != self.track.trouble || !dropped.clone().eq(self.track.dropped.iter().copied())
+        {
+            (self.track.trouble, self.track.dropped) = (trouble, dropped.collect());
+            self.touch();
+        }
+    }
+}
