@@ -23,6 +23,7 @@ mod landmarks;
 mod lines;
 mod moves;
 mod pages;
+mod parallel;
 mod planner;
 mod preparation;
 mod queue;
@@ -41,6 +42,7 @@ mod tile;
 
 pub use inline::InlineRoutes;
 pub(crate) use lines::Access;
+pub(crate) use parallel::in_parallel;
 pub use planner::Planner;
 pub(crate) use queue::{Answer, PathClient, PathQueue};
 pub use racks::{Link, Map, Rack};

@@ -1,10 +1,13 @@
 //! Running a round: one trip for each stop, with its progress saved on the way.
 
-use super::{Pilot, Player};
+use std::sync::Arc;
+
+use super::running_trip::RunningTrip;
+use super::{Activity, Pilot, Player};
 use crate::game::sim::SimGame;
 use crate::nav::{Controls, Outcome, Reason, TripResult};
+use crate::runtime::bookmark::Bookmark;
 use crate::runtime::file_worker::{Job, LoadedRound};
-use crate::runtime::progress::Progress;
 use crate::runtime::{Concern, Event, Refusal, RoundProgress, RoundReport, RoundStop, SkippedStop};
 use crate::store::{Round, Stop};
 
@@ -18,16 +21,16 @@ const SHORTEST_LAP_S: f64 = 1.0;
 pub(super) struct RoundRun {
     name: String,
     round: Round,
-    progress: Progress,
-    phase: Phase,
+    bookmark: Bookmark,
+    stops: Arc<[RoundStop]>,
+    pub phase: Phase,
     lap_s: f64,
     unsaved_s: f64,
 }
 
-#[derive(Clone, Copy)]
-enum Phase {
+pub(super) enum Phase {
     Leaving,
-    Travelling,
+    Travelling(Box<RunningTrip>),
     /// The stop's key is still to be pressed.
     Arrived,
     Staying {
@@ -36,33 +39,61 @@ enum Phase {
 }
 
 impl RoundRun {
+    pub fn progress(&self) -> RoundProgress {
+        RoundProgress {
+            name: self.name.clone(),
+            stops: self.stops.clone(),
+            current: self.bookmark.next,
+            skipped: self
+                .bookmark
+                .skipped
+                .iter()
+                .map(|stop| stop.index)
+                .collect(),
+            looping: self.round.looping,
+            laps: self.bookmark.laps,
+            waiting_s: match self.phase {
+                Phase::Staying { left_s } => Some(left_s),
+                _ => None,
+            },
+        }
+    }
+
+    pub fn take_trip(&mut self) -> Option<Box<RunningTrip>> {
+        match std::mem::replace(&mut self.phase, Phase::Leaving) {
+            Phase::Travelling(trip) => return Some(trip),
+            other => self.phase = other,
+        }
+        None
+    }
+
     fn stop(&self) -> &Stop {
-        &self.round.stops[self.progress.next]
+        &self.round.stops[self.bookmark.next]
     }
 }
 
 impl Pilot {
     pub(super) fn load_round(&mut self, name: String, restart: bool) {
-        if self.view.plan_only {
+        if self.config.nav.plan_only {
             let problem = "a round cannot be run in plan-only mode; turn that off first";
             return self.events.push(Event::warning(Concern::Round, problem));
         }
         self.stop();
-        self.wants_round = true;
+        self.activity = Activity::AwaitingRound;
         self.send(Job::LoadRound { name, restart });
     }
 
     pub(super) fn start_round(&mut self, loaded: Option<Box<LoadedRound>>) {
-        let Some(loaded) = loaded.filter(|_| self.wants_round) else {
+        let (Some(loaded), Activity::AwaitingRound) = (loaded, &self.activity) else {
             return;
         };
         let LoadedRound {
             name,
             round,
-            progress,
+            bookmark,
         } = *loaded;
         // In the game the map may not be known yet; it is checked again at each stop.
-        if (!self.view.live || self.whereabouts.is_known())
+        if (!self.player.is_live() || self.whereabouts.is_known())
             && let Err(problem) = self.chart.check_round(&name, &round)
         {
             return self.events.push(Event::warning(Concern::Round, problem));
@@ -73,44 +104,37 @@ impl Pilot {
             seed,
             is_placed: false,
         } = &mut self.player
-            && let Some(position) = progress.position
+            && let Some(position) = bookmark.position
         {
             **game = SimGame::new(&self.chart.loaded.base, position, &self.config, *seed);
-            (self.now_s, self.saved_s) = (0.0, 0.0);
-            (self.view.trail, self.view.position) = (Default::default(), Some(position));
+            (self.clock.now_s, self.clock.saved_s) = (0.0, 0.0);
+            (self.track.trail, self.track.position) = (Default::default(), Some(position));
         }
         self.events.push(Event::RoundStarted {
             name: name.clone(),
             stops: round.stops.len(),
-            first_stop: progress.next,
+            first_stop: bookmark.next,
         });
         let stops = round.stops.iter().map(|stop| RoundStop {
             name: stop.name.clone(),
             at: stop.at(),
         });
-        self.view.round = Some(RoundProgress {
-            name: name.clone(),
+        self.clock.active_s = self.clock.now_s;
+        let run = RoundRun {
             stops: stops.collect(),
-            current: 0,
-            skipped: Vec::new(),
-            looping: round.looping,
-            laps: 0,
-            waiting_s: None,
-        });
-        self.active_s = self.now_s;
-        self.round = Some(RoundRun {
             name,
             round,
-            progress,
+            bookmark,
             phase: Phase::Leaving,
             lap_s: SHORTEST_LAP_S,
             unsaved_s: 0.0,
-        });
-        self.save_progress();
+        };
+        self.activity = Activity::Round(Box::new(run), None);
+        self.save_bookmark();
     }
 
     pub(super) fn advance_round(&mut self, running_s: f64) {
-        let Some(run) = self.round.as_mut().filter(|_| self.view.paused.is_none()) else {
+        let Activity::Round(run, None) = &mut self.activity else {
             return;
         };
         if self.whereabouts.is_known()
@@ -121,20 +145,19 @@ impl Pilot {
         }
         run.lap_s += running_s;
         run.unsaved_s += running_s;
-        let is_due = run.unsaved_s > SAVE_EVERY_S * self.view.speed && self.jobs_out == 0;
+        let is_due = run.unsaved_s > SAVE_EVERY_S * self.speed && self.jobs_out == 0;
         let stop = run.stop();
         let (goal, radius_m, key, wait_s) = (stop.at(), stop.radius_m, stop.key, stop.wait_s);
         match run.phase {
-            Phase::Leaving if run.progress.next == 0 && run.lap_s < SHORTEST_LAP_S => {}
+            Phase::Leaving if run.bookmark.next == 0 && run.lap_s < SHORTEST_LAP_S => {}
             Phase::Leaving => {
-                if run.progress.next == 0 {
+                if run.bookmark.next == 0 {
                     run.lap_s = 0.0;
                 }
-                run.phase = Phase::Travelling;
-                self.start_trip(goal, radius_m, self.view.allow_unknown);
+                self.start_trip(goal, radius_m, self.config.planner.allow_unknown);
             }
-            Phase::Travelling if is_due => self.save_progress(),
-            Phase::Travelling => {}
+            Phase::Travelling(_) if is_due => self.save_bookmark(),
+            Phase::Travelling(_) => {}
             Phase::Arrived => {
                 run.phase = Phase::Staying {
                     left_s: if key.is_some() {
@@ -145,7 +168,7 @@ impl Pilot {
                 };
                 let tap = key.into_iter().collect();
                 if !self.press(&Controls {
-                    t: self.now_s,
+                    t: self.clock.now_s,
                     tap,
                     ..Controls::default()
                 }) {
@@ -159,12 +182,13 @@ impl Pilot {
             }
             Phase::Staying { .. } => self.leave_stop(None),
         }
-        self.show_round();
     }
 
     /// The trip to the current stop has ended.
     pub(super) fn reach_stop(&mut self, outcome: Outcome) {
-        let Some(run) = &mut self.round else { return };
+        let Some(run) = self.activity.round() else {
+            return;
+        };
         match outcome.reason {
             _ if outcome.result == TripResult::Arrived => run.phase = Phase::Arrived,
             // Every other stop would fail in the same way, so the round is kept for later.
@@ -178,8 +202,8 @@ impl Pilot {
     }
 
     pub(super) fn skip_stop(&mut self) -> Result<(), Refusal> {
-        match self.round.as_ref().ok_or(Refusal::NoRound)?.phase {
-            Phase::Travelling => self.stop_trip(),
+        match self.activity.round().ok_or(Refusal::NoRound)?.phase {
+            Phase::Travelling(_) => self.stop_trip(),
             Phase::Leaving => self.leave_stop(Some(Reason::Stopped)),
             Phase::Arrived | Phase::Staying { .. } => self.leave_stop(None),
         }
@@ -187,13 +211,13 @@ impl Pilot {
     }
 
     fn leave_stop(&mut self, failure: Option<Reason>) {
-        let Some(mut run) = self.round.take() else {
+        let Some(run) = self.activity.round() else {
             return;
         };
-        let (index, name) = (run.progress.next, run.stop().name.clone());
+        let (index, name) = (run.bookmark.next, run.stop().name.clone());
         self.events.push(match failure {
             Some(reason) => {
-                run.progress.skipped.push(SkippedStop {
+                run.bookmark.skipped.push(SkippedStop {
                     index,
                     name: name.clone(),
                     reason,
@@ -206,63 +230,52 @@ impl Pilot {
             }
             None => Event::StopVisited { index, name },
         });
-        run.progress.next += 1;
+        run.bookmark.next += 1;
         run.phase = Phase::Leaving;
-        if run.progress.next == run.round.stops.len() {
-            let is_futile = run.progress.skipped.len() == run.round.stops.len();
+        if run.bookmark.next == run.round.stops.len() {
+            let is_futile = run.bookmark.skipped.len() == run.round.stops.len();
             self.laps_left = self.laps_left.map(|laps| laps.saturating_sub(1));
             if !run.round.looping || is_futile || self.laps_left == Some(0) {
-                return self.end_round(run, true);
+                if let Some(run) = self.activity.take_round() {
+                    self.end_round(*run, true);
+                }
+                return;
             }
-            run.progress.next = 0;
-            run.progress.skipped.clear();
-            run.progress.laps = run.progress.laps.saturating_add(1);
+            run.bookmark.next = 0;
+            run.bookmark.skipped.clear();
+            run.bookmark.laps = run.bookmark.laps.saturating_add(1);
             self.events.push(Event::RoundLapped {
-                laps: run.progress.laps,
+                laps: run.bookmark.laps,
             });
         }
-        self.round = Some(run);
-        self.save_progress();
+        self.save_bookmark();
     }
 
     pub(super) fn end_round(&mut self, run: RoundRun, finished: bool) {
-        let progress = Progress {
-            position: self.view.position,
-            ..run.progress
+        let bookmark = Bookmark {
+            position: self.track.position,
+            ..run.bookmark
         };
         self.events.push(Event::RoundEnded(RoundReport {
             name: run.name,
             finished,
-            visited: progress.next - progress.skipped.len(),
-            skipped: progress.skipped.clone(),
+            visited: bookmark.next - bookmark.skipped.len(),
+            skipped: bookmark.skipped.clone(),
         }));
         self.send(if finished {
-            Job::ForgetProgress(progress.round)
+            Job::ForgetBookmark(bookmark.round)
         } else {
-            Job::SaveProgress(progress)
+            Job::SaveBookmark(bookmark)
         });
-        (self.view.round, self.view.paused) = (None, None);
     }
 
-    fn save_progress(&mut self) {
-        let Some(run) = &mut self.round else { return };
-        run.unsaved_s = 0.0;
-        run.progress.position = self.view.position;
-        let progress = run.progress.clone();
-        self.send(Job::SaveProgress(progress));
-        self.show_round();
-    }
-
-    fn show_round(&mut self) {
-        let (Some(run), Some(shown)) = (&self.round, &mut self.view.round) else {
+    fn save_bookmark(&mut self) {
+        let Some(run) = self.activity.round() else {
             return;
         };
-        shown.current = run.progress.next;
-        shown.laps = run.progress.laps;
-        shown.skipped = run.progress.skipped.iter().map(|stop| stop.index).collect();
-        shown.waiting_s = match run.phase {
-            Phase::Staying { left_s } => Some(left_s),
-            _ => None,
-        };
+        run.unsaved_s = 0.0;
+        run.bookmark.position = self.track.position;
+        let bookmark = run.bookmark.clone();
+        self.send(Job::SaveBookmark(bookmark));
     }
 }
