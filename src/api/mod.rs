@@ -31,13 +31,13 @@ pub(crate) const DEFAULT_ADDRESS: &str = "127.0.0.1:7878";
 
 /// What a client needs to know.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Access {
+pub(crate) struct Endpoint {
     pub url: String,
     /// `None` if the token came from the environment.
     pub token_file: Option<PathBuf>,
 }
 
-impl fmt::Display for Access {
+impl fmt::Display for Endpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "The API is at {}, with the token in ", self.url)?;
         match &self.token_file {
@@ -79,7 +79,7 @@ pub(crate) fn start(
     address: SocketAddr,
     config: &Config,
     runtime: &Runtime,
-) -> anyhow::Result<Access> {
+) -> anyhow::Result<Endpoint> {
     let listener = connections::CappedListener::bind(address).with_context(|| {
         format!(
             "cannot listen on {address}; if another program has that port, give --listen another"
@@ -104,7 +104,7 @@ pub(crate) fn start(
         ))
         .with_state(services);
     tokio::spawn(axum::serve(listener, router).into_future());
-    Ok(Access { url, token_file })
+    Ok(Endpoint { url, token_file })
 }
 
 fn routes() -> Router<Arc<Services>> {

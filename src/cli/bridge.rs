@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::anyhow;
 
 use super::trip::{RecordArg, exit_code};
-use super::{Context, MapArgs, NOT_DONE, output};
+use super::{Invocation, MapArgs, NOT_DONE, output};
 use crate::files::limits;
 use crate::geo::Point;
 use crate::nav::{Navigator, Observation, Trip};
@@ -25,7 +25,7 @@ pub(super) struct Args {
     record: RecordArg,
 }
 
-pub(super) fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
     let config = &context.config;
     let loaded = args.map.source(config).load_or_demo()?;
     let trip = Trip {

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::ensure;
 use serde_json::json;
 
-use super::Context;
+use super::Invocation;
 use crate::config::dirs;
 use crate::config::{Config, FILE_NAME};
 use crate::files::{self};
@@ -31,7 +31,7 @@ pub(super) enum Command {
     Path,
 }
 
-pub(super) fn run(command: Command, context: &Context) -> anyhow::Result<ExitCode> {
+pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<ExitCode> {
     let user_file = dirs::config_dir().join(FILE_NAME);
     match command {
         Command::Init { file, user, force } => {

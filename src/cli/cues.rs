@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use image::RgbaImage;
 use serde_json::json;
 
-use super::{Context, output};
+use super::{Invocation, output};
 use crate::config::dirs::data_dir;
 use crate::files::FileError;
 use crate::game::live;
@@ -53,7 +53,7 @@ fn parse_box(text: &str) -> Result<[u32; 4], &'static str> {
         .ok_or("give four whole numbers, such as 1310,698,126,28")
 }
 
-pub(super) fn run(command: Command, context: &Context) -> anyhow::Result<ExitCode> {
+pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<ExitCode> {
     let path = Cues::path(data_dir(&context.config));
     match command {
         Command::Learn(args) => learn(&args, &path, context)?,
@@ -81,7 +81,7 @@ fn open_all(paths: &[PathBuf]) -> Result<Vec<RgbaImage>, FileError> {
         .collect()
 }
 
-fn learn(args: &LearnArgs, path: &Path, context: &Context) -> anyhow::Result<()> {
+fn learn(args: &LearnArgs, path: &Path, context: &Invocation) -> anyhow::Result<()> {
     let (with, without) = if args.with.is_empty() {
         live::cue_shots::photograph(args.cue, &context.config, output::note)?
     } else {
@@ -104,7 +104,7 @@ fn learn(args: &LearnArgs, path: &Path, context: &Context) -> anyhow::Result<()>
     Ok(context.report(&json!({"cue": args.cue, "box": learnt.place}), text)?)
 }
 
-fn list(cues: &Cues, context: &Context) -> std::io::Result<()> {
+fn list(cues: &Cues, context: &Invocation) -> std::io::Result<()> {
     let rows = Cue::ALL.map(|cue| json!({"cue": cue, "learnt": cues.template(cue).is_some()}));
     let lines = Cue::ALL.map(
         |cue| match cues.template(cue).map(|template| template.size()) {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::{Context, MapArgs, NOT_DONE, output};
+use super::{Invocation, MapArgs, NOT_DONE, output};
 use crate::config::dirs;
 use crate::config::{FILE_NAME, GaitKey, GameConfig};
 use crate::files::{printable, printable_lines};
@@ -41,7 +41,7 @@ struct Report {
 }
 
 impl Report {
-    fn add(&mut self, check: Check, context: &Context) -> io::Result<()> {
+    fn add(&mut self, check: Check, context: &Invocation) -> io::Result<()> {
         let mark = match check.verdict {
             Grade::Ok => "ok",
             Grade::Warning => "warning",
@@ -64,7 +64,7 @@ impl Report {
     }
 }
 
-pub(super) fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
     let mut doctor = Doctor::open(&context.config)?;
     output::note(format!(
         "Looking at the game for up to {} s. Keep it in view, and stand still in the open world.",
@@ -145,7 +145,7 @@ fn measurement_check(
     }
 }
 
-fn config_path(context: &Context) -> PathBuf {
+fn config_path(context: &Invocation) -> PathBuf {
     context
         .config_file
         .clone()
@@ -153,7 +153,7 @@ fn config_path(context: &Context) -> PathBuf {
 }
 
 /// Asks a person, if there is one to ask.
-fn agrees(question: &str, context: &Context) -> bool {
+fn agrees(question: &str, context: &Invocation) -> bool {
     if context.json || !io::stdin().is_terminal() {
         return false;
     }

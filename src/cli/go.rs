@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::Context as _;
 
 use super::trip::{Ending, RecordArg, exit_code};
-use super::{Context, MapArgs, output};
+use super::{Invocation, MapArgs, output};
 use crate::config::{Config, PoseMode};
 use crate::game::sim::{Preset, ScheduledFault, World, start_for};
 use crate::game::trial::{Onlookers, Scenario, Trial, Verdict};
@@ -60,7 +60,7 @@ pub(super) struct Args {
     trace: bool,
 }
 
-pub(super) fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
     if args.live {
         return run_live(args, context);
     }
@@ -104,7 +104,7 @@ pub(super) fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     })
 }
 
-fn run_live(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
+fn run_live(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
     let goal = args.to.context("give the goal as --to X,Z")?;
     let options = runtime::Options {
         grid: args.map.grid,
@@ -129,7 +129,7 @@ fn trial_from_flags(
     let loaded = args
         .map
         .source(config)
-        .in_world(store::World::Simulator)
+        .in_world(store::Realm::Simulator)
         .load_or_demo()?;
     let start = match args.from {
         Some(start) => start,
@@ -153,7 +153,7 @@ fn trial_from_flags(
 }
 
 /// Prints how a simulated trip ended, by the truth.
-pub(super) fn report(verdict: &Verdict, context: &Context) -> io::Result<()> {
+pub(super) fn report(verdict: &Verdict, context: &Invocation) -> io::Result<()> {
     let Verdict {
         outcome,
         status,

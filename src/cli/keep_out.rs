@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::map_args::WhichMap;
-use super::{Context, output};
+use super::{Invocation, output};
 use crate::geo::Point;
 use crate::store::{Area, KeepOuts, Store};
 
@@ -61,7 +61,7 @@ impl Shape {
     }
 }
 
-pub(super) fn run(command: Command, context: &Context) -> anyhow::Result<ExitCode> {
+pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<ExitCode> {
     let (Command::Add { map, .. } | Command::List(map) | Command::Remove { map, .. }) = &command;
     let map = map.id(&context.config)?;
     let stored = Store::open(&context.config).keep_outs(&map);

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 
 use tokio::sync::broadcast;
 
-use crate::api::{self, Access};
+use crate::api::{self, Endpoint};
 use crate::config::Config;
 use crate::runtime::{Event, Options, Runtime};
 
@@ -22,7 +22,7 @@ impl Launch {
     pub fn start(
         &self,
         config: &Config,
-    ) -> anyhow::Result<(Runtime, broadcast::Receiver<Event>, Option<Access>)> {
+    ) -> anyhow::Result<(Runtime, broadcast::Receiver<Event>, Option<Endpoint>)> {
         let (runtime, events) = Runtime::start(config, &self.options)?;
         let serve = |address| runtime.host(|| api::start(address, config, &runtime));
         let access = self.listen.map(serve).transpose()?;

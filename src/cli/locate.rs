@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::ensure;
 use serde::Serialize;
 
-use super::Context;
+use super::Invocation;
 use crate::config::dirs::data_dir;
 use crate::game::live::screen::{self, Cue, Cues, HudReading, MapPicture, Reading};
 
@@ -45,7 +45,7 @@ struct Position {
     score: f64,
 }
 
-pub(super) fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
     let config = &context.config.screen;
     let output = args.png.as_ref().and_then(|path| path.canonicalize().ok());
     for input in args.map_image.iter().chain([&args.screenshot]) {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::config::Config;
 use crate::files::printable;
 use crate::grid::{Grid, GridError};
-use crate::store::World;
+use crate::store::Realm;
 use crate::store::maps::{self, MapError, MapSource};
 
 #[derive(Clone, Debug, clap::Args)]
@@ -75,15 +75,15 @@ pub(super) struct WhichWorld {
 }
 
 impl WhichWorld {
-    pub(super) fn resolve(&self, config: &Config) -> Result<(String, World), MapError> {
+    pub(super) fn resolve(&self, config: &Config) -> Result<(String, Realm), MapError> {
         let id = self.map.id(config)?;
         let simulated = self.simulator || id == maps::DEMO;
         Ok((
             id,
             if simulated {
-                World::Simulator
+                Realm::Simulator
             } else {
-                World::Game
+                Realm::Game
             },
         ))
     }

@@ -124,7 +124,7 @@ enum Command {
 }
 
 /// What every command is given.
-pub(crate) struct Context {
+pub(crate) struct Invocation {
     /// The settings, with every `--set` applied.
     pub config: Config,
     /// The file that they came from.
@@ -133,7 +133,7 @@ pub(crate) struct Context {
     pub json: bool,
 }
 
-impl Context {
+impl Invocation {
     /// Prints a command's result: `value` with `--json`, and `text` without.
     pub(crate) fn report(&self, value: &impl Serialize, text: impl Display) -> io::Result<()> {
         if self.json {
@@ -186,7 +186,7 @@ fn run(cli: Cli, overrides: &[String]) -> anyhow::Result<ExitCode> {
     let Some(command) = cli.command else {
         return console::run(cli.console, config);
     };
-    let context = Context {
+    let context = Invocation {
         config: config?,
         config_file,
         json: cli.json,

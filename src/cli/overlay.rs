@@ -7,12 +7,12 @@ use anyhow::ensure;
 use serde_json::json;
 
 use super::map_args::WhichWorld;
-use super::{Context, output};
+use super::{Invocation, output};
 use crate::files;
 use crate::geo::Point;
 use crate::grid::Terrain;
 use crate::store::maps::{self, Loaded, MapError, MapSource};
-use crate::store::{Overlay, Store, World};
+use crate::store::{Overlay, Realm, Store};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -64,7 +64,7 @@ impl Paint {
     }
 }
 
-pub(super) fn run(command: Command, context: &Context) -> anyhow::Result<ExitCode> {
+pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<ExitCode> {
     let (Command::Show(which)
     | Command::Undo(which)
     | Command::Clear(which)
@@ -98,7 +98,7 @@ pub(super) fn run(command: Command, context: &Context) -> anyhow::Result<ExitCod
         }
     };
     let tally = stored.load()?.tally();
-    let place = if world == World::Game {
+    let place = if world == Realm::Game {
         "in the game"
     } else {
         "on the simulator"
@@ -110,7 +110,7 @@ pub(super) fn run(command: Command, context: &Context) -> anyhow::Result<ExitCod
         "Cells of {map} {place}: {} walked, {} blocked by obstacles, {} met once, {} painted",
         tally.walked, tally.obstacles, tally.met_once, tally.painted
     );
-    let value = json!({ "map": map, "simulator": world == World::Simulator, "changed": changed, "cells": tally });
+    let value = json!({ "map": map, "simulator": world == Realm::Simulator, "changed": changed, "cells": tally });
     context.report(&value, text)?;
     Ok(ExitCode::SUCCESS)
 }
@@ -128,7 +128,7 @@ fn export(
     loaded: &Loaded,
     overlay: &Overlay,
     file: &Path,
-    context: &Context,
+    context: &Invocation,
 ) -> anyhow::Result<()> {
     ensure!(
         !loaded

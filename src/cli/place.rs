@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::map_args::WhichMap;
 use super::round::StopArgs;
-use super::{Context, output};
+use super::{Invocation, output};
 use crate::files::{self, to_csv_text};
 use crate::geo::Point;
 use crate::store::places::{self, Selection};
@@ -67,7 +67,7 @@ pub(super) struct ImportArgs {
     stop: StopArgs,
 }
 
-pub(super) fn run(command: Command, context: &Context) -> anyhow::Result<ExitCode> {
+pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<ExitCode> {
     let store = Store::open(&context.config);
     let id = |map: &WhichMap| map.named().map(Option::unwrap_or_default);
     match command {
@@ -123,7 +123,7 @@ pub(super) fn run(command: Command, context: &Context) -> anyhow::Result<ExitCod
     Ok(ExitCode::SUCCESS)
 }
 
-fn import(args: ImportArgs, store: &Store, context: &Context) -> anyhow::Result<()> {
+fn import(args: ImportArgs, store: &Store, context: &Invocation) -> anyhow::Result<()> {
     let selection = Selection {
         map: args.map.named()?.unwrap_or_default(),
         items: args.items,

@@ -10,7 +10,7 @@ use anyhow::Context as _;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use super::{Context, MapArgs, NOT_DONE, output, plan_picture};
+use super::{Invocation, MapArgs, NOT_DONE, output, plan_picture};
 use crate::files::{queries, write_atomic};
 use crate::geo::Point;
 use crate::plan::{NoRoute, PathQueue, Planner, Request, Route};
@@ -36,7 +36,7 @@ pub(super) struct Args {
     png: Option<PathBuf>,
 }
 
-pub(super) fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
     let loaded = args.map.source(&context.config).load_or_demo()?;
     if loaded.is_demo {
         output::note("No --grid was given, so this is on the built-in demo map.");
@@ -66,7 +66,7 @@ fn plan_one(
     planner: &Planner,
     request: &Request,
     png: Option<&Path>,
-    context: &Context,
+    context: &Invocation,
 ) -> anyhow::Result<ExitCode> {
     let began = Instant::now();
     let result = planner.plan(request);
@@ -93,7 +93,7 @@ fn plan_one(
 fn plan_many(
     planner: &Planner,
     requests: impl ExactSizeIterator<Item = Request>,
-    context: &Context,
+    context: &Invocation,
 ) -> anyhow::Result<ExitCode> {
     let total = requests.len();
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left")?;

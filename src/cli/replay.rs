@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::{Context, NOT_DONE};
+use super::{Invocation, NOT_DONE};
 use crate::store::record::Recording;
 
 #[derive(clap::Args)]
@@ -17,7 +17,7 @@ pub(super) struct Args {
     pub check: bool,
 }
 
-pub(super) fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
     let recording = Recording::load(&args.file)?;
     if args.check {
         return check(&recording, context);
@@ -30,7 +30,7 @@ pub(super) fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn check(recording: &Recording, context: &Context) -> anyhow::Result<ExitCode> {
+fn check(recording: &Recording, context: &Invocation) -> anyhow::Result<ExitCode> {
     let Recording {
         ticks,
         cut_off,

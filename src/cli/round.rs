@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::map_args::WhichMap;
-use super::{Context, output, round_run};
+use super::{Invocation, output, round_run};
 use crate::files::point::parse_point;
 use crate::geo::Point;
 use crate::nav::Key;
@@ -103,7 +103,7 @@ impl StopsArgs {
     }
 }
 
-pub(super) fn run(command: Command, context: &Context) -> anyhow::Result<ExitCode> {
+pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<ExitCode> {
     let store = Store::open(&context.config);
     match command {
         Command::New {
@@ -166,7 +166,7 @@ fn summary(round: &Round) -> String {
     )
 }
 
-fn show(file: &RoundFile, context: &Context) -> anyhow::Result<()> {
+fn show(file: &RoundFile, context: &Invocation) -> anyhow::Result<()> {
     let round = file.load()?;
     let mut text = format!("{}: {}", file.path.display(), summary(&round));
     for (number, stop) in (1..).zip(&round.stops) {

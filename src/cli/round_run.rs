@@ -6,7 +6,7 @@ use anyhow::bail;
 use indicatif::ProgressBar;
 
 use super::launch::Launch;
-use super::{Context, MapArgs, NOT_DONE, output};
+use super::{Invocation, MapArgs, NOT_DONE, output};
 use crate::config::Config;
 use crate::geo::Point;
 use crate::runtime::{Chart, Command, Concern, Event, order_round};
@@ -47,7 +47,7 @@ fn config_for(round: &Round, config: &Config, source: &MapSource) -> Config {
     config
 }
 
-pub(super) fn run(args: RunArgs, context: &Context) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: RunArgs, context: &Invocation) -> anyhow::Result<ExitCode> {
     let RunArgs {
         round: name,
         restart,
@@ -93,7 +93,7 @@ pub(super) fn run(args: RunArgs, context: &Context) -> anyhow::Result<ExitCode> 
     Ok(ExitCode::from(NOT_DONE))
 }
 
-pub(super) fn order(args: OrderArgs, context: &Context) -> anyhow::Result<ExitCode> {
+pub(super) fn order(args: OrderArgs, context: &Invocation) -> anyhow::Result<ExitCode> {
     let file = Store::open(&context.config).round(&args.round);
     let round = file.load()?;
     let config = config_for(&round, &context.config, &args.map.source(&context.config));

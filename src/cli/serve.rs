@@ -4,11 +4,11 @@ use std::process::ExitCode;
 
 use anyhow::Context as _;
 
-use super::Context;
+use super::Invocation;
 use super::launch::Launch;
 use crate::api;
 
-pub(super) fn run(mut launch: Launch, context: &Context) -> anyhow::Result<ExitCode> {
+pub(super) fn run(mut launch: Launch, context: &Invocation) -> anyhow::Result<ExitCode> {
     if launch.listen.is_none() {
         launch.listen = Some(api::parse_address(api::DEFAULT_ADDRESS)?);
     }

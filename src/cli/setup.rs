@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::Context;
+use super::Invocation;
 use crate::store::luanti::WorldFolder;
 
 #[derive(clap::Args)]
@@ -14,7 +14,7 @@ pub(super) struct Args {
     luanti: String,
 }
 
-pub(super) fn run(args: Args, context: &Context) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
     let world = WorldFolder::find(&args.luanti)?;
     world.install_mod()?;
     let folder = world.mod_folder().display().to_string();

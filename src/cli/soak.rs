@@ -8,9 +8,9 @@ use anyhow::{Context as _, ensure};
 use clap::{ValueEnum, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Context, NOT_DONE, output};
+use super::{Invocation, NOT_DONE, output};
 use crate::files::printable;
-use crate::game::soak::{self, Course, Report, Row};
+use crate::game::soak::{self, Report, Row, Venue};
 use crate::game::trial::Onlookers;
 use crate::store::maps::MapSource;
 
@@ -47,7 +47,7 @@ pub(super) struct Args {
     threads: Option<u16>,
 }
 
-pub(super) fn run(mut args: Args, context: &Context) -> anyhow::Result<ExitCode> {
+pub(super) fn run(mut args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
     if args.grid.is_empty() {
         args.grid.push("demo".into());
     }
@@ -63,7 +63,7 @@ pub(super) fn run(mut args: Args, context: &Context) -> anyhow::Result<ExitCode>
 }
 
 /// Every grid is read before any trip, so that a bad one shows at once.
-fn maps(args: &Args, context: &Context) -> anyhow::Result<Vec<(String, crate::plan::Map)>> {
+fn maps(args: &Args, context: &Invocation) -> anyhow::Result<Vec<(String, crate::plan::Map)>> {
     let mut config = context.config.clone();
     config.grid = Default::default();
     let load = |path: &PathBuf| {
@@ -74,7 +74,7 @@ fn maps(args: &Args, context: &Context) -> anyhow::Result<Vec<(String, crate::pl
     args.grid.iter().map(load).collect()
 }
 
-fn all_trips(args: &Args, context: &Context) -> anyhow::Result<ExitCode> {
+fn all_trips(args: &Args, context: &Invocation) -> anyhow::Result<ExitCode> {
     let maps = maps(args, context)?;
     let threads = args.threads.map_or(0, usize::from);
     let progress = ProgressBar::new(args.trips * args.rows.len() as u64).with_style(
@@ -83,13 +83,13 @@ fn all_trips(args: &Args, context: &Context) -> anyhow::Result<ExitCode> {
 
     let mut samples = Vec::new();
     for (index, (name, map)) in maps.iter().enumerate() {
-        let course = Course::new(name, map.clone(), &context.config, &args.rows);
+        let venue = Venue::new(name, map.clone(), &context.config, &args.rows);
         let seeds = (0..args.trips)
             .skip(index)
             .step_by(maps.len())
             .map(|trip| trip + u64::from(args.seed));
         let wanted = seeds.clone().count() * args.rows.len();
-        let found = soak::run(&course, &args.rows, seeds, threads, || progress.inc(1));
+        let found = soak::run(&venue, &args.rows, seeds, threads, || progress.inc(1));
         if found.len() < wanted {
             let missing = wanted - found.len();
             progress.suspend(|| {
@@ -121,15 +121,15 @@ fn all_trips(args: &Args, context: &Context) -> anyhow::Result<ExitCode> {
     })
 }
 
-fn one_trip(args: &Args, seed: u64, context: &Context) -> anyhow::Result<ExitCode> {
+fn one_trip(args: &Args, seed: u64, context: &Invocation) -> anyhow::Result<ExitCode> {
     ensure!(
         args.grid.len() == 1 && args.rows.len() == 1,
         "--only needs the trip's one --grid and its one row in --rows"
     );
     let (name, map) = maps(args, context)?.remove(0);
-    let course = Course::new(&name, map, &context.config, &args.rows);
+    let venue = Venue::new(&name, map, &context.config, &args.rows);
     let (trial, route_m) =
-        soak::trial(&course, args.rows[0], seed).context("this seed has no trip on this map")?;
+        soak::trial(&venue, args.rows[0], seed).context("this seed has no trip on this map")?;
     output::note(format!(
         "From {} to {}, {route_m:.0} m.",
         trial.start, trial.trip.goal
@@ -151,7 +151,7 @@ fn one_trip(args: &Args, seed: u64, context: &Context) -> anyhow::Result<ExitCod
         recorder: recorder.as_mut(),
         trace: if args.trace { Some(&mut stderr) } else { None },
     };
-    let verdict = trial.run(&mut course.routes(&trial), onlookers)?;
+    let verdict = trial.run(&mut venue.routes(&trial), onlookers)?;
     super::go::report(&verdict, context)?;
     record.finish(recorder)?;
     Ok(if verdict.violations.is_empty() {

@@ -14,7 +14,7 @@ section! {
         name: String = DEFAULT_GAME.into();
         /// "third_person": the heading is the body's, which follows the camera only on the move.
         /// "first_person": it is the camera's.
-        view: View = View::ThirdPerson;
+        view: Perspective = Perspective::ThirdPerson;
         /// "tap" starts a sprint that lasts until forward is released; or "hold", or "none".
         sprint: GaitKey = GaitKey::Tap;
         /// "tap" changes between walking and running; or "hold" to walk, or "none".
@@ -50,7 +50,7 @@ impl BodyConfig {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum View {
+pub(crate) enum Perspective {
     ThirdPerson,
     FirstPerson,
 }

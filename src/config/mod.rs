@@ -21,7 +21,7 @@ pub(crate) use button::{Button, MouseButton};
 pub(crate) use chord::{Chord, ConsoleKey};
 pub(crate) use console::{ConsoleConfig, ConsoleKeys, Language, Symbols};
 pub(crate) use files::MarksConfig;
-pub(crate) use game::{BodyConfig, DEFAULT_GAME, GaitKey, GameConfig, PoseSource, View};
+pub(crate) use game::{BodyConfig, DEFAULT_GAME, GaitKey, GameConfig, Perspective, PoseSource};
 pub(crate) use live::{CaptureMethod, FeedConfig, FeedSource, InputConfig, LiveConfig};
 pub use load::ConfigError;
 pub(crate) use load::{FILE_NAME, GAMES};

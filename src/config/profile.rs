@@ -155,7 +155,7 @@ pub(super) fn layer(profile: &[Setting], own: &[Setting]) -> Result<Layered, Str
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::config::{GaitKey, View};
+    use crate::config::{GaitKey, Perspective};
 
     fn layered(game: &str, own: &str) -> Layered {
         layer(&profile(game).unwrap(), &settings_in(own, &[]).unwrap()).unwrap()
@@ -209,7 +209,10 @@ mod tests {
             movement,
             ..
         } = layered(file, "").config;
-        assert_eq!((&*game.name, game.view), ("profile-1", View::FirstPerson));
+        assert_eq!(
+            (&*game.name, game.view),
+            ("profile-1", Perspective::FirstPerson)
+        );
         assert_eq!((game.sprint, game.walk), (GaitKey::Hold, GaitKey::None));
         assert_eq!((body.radius_m, movement.sprint_speed), (0.4, 5.6));
     }

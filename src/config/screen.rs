@@ -40,13 +40,13 @@ section! {
         /// After a gap this long odometry starts again and keeps its trust, in seconds.
         odometry_gap_s: f64 = 5.0, 0.1 => 3600.0;
         /// Where the Esc label is looked for: left, top, right, bottom.
-        world_area: Area = Area::new(0.93, 0.0, 1.0, 0.05);
+        world_area: ScreenArea = ScreenArea::new(0.93, 0.0, 1.0, 0.05);
         /// Where the prompt to board a rack is looked for.
-        board_prompt_area: Area = Area::new(0.5, 0.5, 1.0, 1.0);
+        board_prompt_area: ScreenArea = ScreenArea::new(0.5, 0.5, 1.0, 1.0);
         /// Where the hint that shows on a rack is looked for.
-        on_rack_area: Area = Area::new(0.35, 0.9, 0.65, 1.0);
+        on_rack_area: ScreenArea = ScreenArea::new(0.35, 0.9, 0.65, 1.0);
         /// Where the account id is. It is blacked out in every picture that is saved.
-        account_id_area: Area = Area::new(0.054, 0.966, 0.126, 1.0);
+        account_id_area: ScreenArea = ScreenArea::new(0.054, 0.966, 0.126, 1.0);
     }
 }
 
@@ -62,14 +62,14 @@ pub(crate) enum HudFit {
 /// A part of a 16:9 window, in shares of its width and height.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "[f64; 4]", into = "[f64; 4]")]
-pub(crate) struct Area {
+pub(crate) struct ScreenArea {
     pub left: f64,
     pub top: f64,
     pub right: f64,
     pub bottom: f64,
 }
 
-impl Area {
+impl ScreenArea {
     const fn new(left: f64, top: f64, right: f64, bottom: f64) -> Self {
         Self {
             left,
@@ -80,7 +80,7 @@ impl Area {
     }
 }
 
-impl TryFrom<[f64; 4]> for Area {
+impl TryFrom<[f64; 4]> for ScreenArea {
     type Error = &'static str;
 
     fn try_from([left, top, right, bottom]: [f64; 4]) -> Result<Self, Self::Error> {
@@ -93,8 +93,8 @@ impl TryFrom<[f64; 4]> for Area {
     }
 }
 
-impl From<Area> for [f64; 4] {
-    fn from(area: Area) -> Self {
+impl From<ScreenArea> for [f64; 4] {
+    fn from(area: ScreenArea) -> Self {
         [area.left, area.top, area.right, area.bottom]
     }
 }

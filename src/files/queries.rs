@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::table::{Row, Table};
+use super::table::{Table, TableRow};
 use super::{FileError, limits, read_text};
 use crate::geo::Point;
 
@@ -37,13 +37,13 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Query>, String> {
     }
     let header = table.below_header(|row| Some((named_columns(row)?, row.cells.len())));
     if let Some(((columns, width), rows)) = header {
-        let read = |row: &Row| match row.cells.len() {
+        let read = |row: &TableRow| match row.cells.len() {
             cells if cells > width => Err(wrong_width(row, width)),
             _ => query(&table, row, columns),
         };
         return rows.into_iter().map(read).collect();
     }
-    let is_version = |row: &&Row| row.cell(0).to_lowercase().starts_with("version");
+    let is_version = |row: &&TableRow| row.cell(0).to_lowercase().starts_with("version");
     let rows = table.rows.iter().filter(|row| !is_version(row));
     let mut rows = rows.skip_while(|row| !row.has_numbers()).peekable();
     let Some(first) = rows.peek() else {
@@ -64,12 +64,12 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Query>, String> {
     .collect()
 }
 
-fn named_columns(row: &Row) -> Option<[usize; 4]> {
+fn named_columns(row: &TableRow) -> Option<[usize; 4]> {
     let [a, b, c, d] = COLUMNS.map(|(_, names)| row.column(names));
     Some([a?, b?, c?, d?])
 }
 
-fn wrong_width(row: &Row, width: usize) -> String {
+fn wrong_width(row: &TableRow, width: usize) -> String {
     format!(
         "line {}: it has {} values, not {width}; a query is from_x,from_z,to_x,to_z, \
          with semicolons between them if the numbers have decimal commas",
@@ -78,7 +78,7 @@ fn wrong_width(row: &Row, width: usize) -> String {
     )
 }
 
-fn query(table: &Table, row: &Row, columns: [usize; 4]) -> Result<Query, String> {
+fn query(table: &Table, row: &TableRow, columns: [usize; 4]) -> Result<Query, String> {
     let number = |at: usize| table.number(row, columns[at], COLUMNS[at].0);
     Ok(Query {
         from: Point::new(number(0)?, number(1)?),
@@ -87,7 +87,7 @@ fn query(table: &Table, row: &Row, columns: [usize; 4]) -> Result<Query, String>
     })
 }
 
-fn scenario(table: &Table, row: &Row) -> Result<Query, String> {
+fn scenario(table: &Table, row: &TableRow) -> Result<Query, String> {
     let count = row.cells.len();
     if count < SCENARIO_CELLS {
         return Err(format!(

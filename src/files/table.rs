@@ -10,18 +10,18 @@ const SAMPLE_LINES: usize = 200;
 
 /// The rows of a file that hold anything.
 pub(crate) struct Table {
-    pub rows: Vec<Row>,
+    pub rows: Vec<TableRow>,
     /// The decimal mark, if the file leaves no doubt of it.
     decimal_mark: Option<char>,
 }
 
 /// One row, with each cell trimmed and no empty cells at its end.
-pub(crate) struct Row {
+pub(crate) struct TableRow {
     pub line: usize,
     pub cells: Vec<Box<str>>,
 }
 
-impl Row {
+impl TableRow {
     /// The cell in `column`, which is empty if the row is shorter.
     pub(crate) fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell)
@@ -83,8 +83,8 @@ impl Table {
     /// What `read` makes of the first row that it takes for a header, and the data below that.
     pub(crate) fn below_header<T>(
         &self,
-        read: impl Fn(&Row) -> Option<T>,
-    ) -> Option<(T, Vec<&Row>)> {
+        read: impl Fn(&TableRow) -> Option<T>,
+    ) -> Option<(T, Vec<&TableRow>)> {
         let mut rows = self.rows.iter();
         let (header, found) = rows
             .by_ref()
@@ -98,7 +98,7 @@ impl Table {
     }
 
     /// The coordinate in one cell. `what` names the column in an error.
-    pub(crate) fn number(&self, row: &Row, column: usize, what: &str) -> Result<f64, String> {
+    pub(crate) fn number(&self, row: &TableRow, column: usize, what: &str) -> Result<f64, String> {
         let cell = row.cell(column);
         let wrong =
             |problem: &str| format!("line {}: {what} is {}, {problem}", row.line, quoted(cell));
@@ -136,7 +136,7 @@ fn check_size(text: &str, delimiter: u8) -> Result<(), String> {
     Ok(())
 }
 
-fn split(text: &str, delimiter: u8) -> Result<Vec<Row>, String> {
+fn split(text: &str, delimiter: u8) -> Result<Vec<TableRow>, String> {
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
@@ -163,7 +163,7 @@ fn split(text: &str, delimiter: u8) -> Result<Vec<Row>, String> {
                 .iter()
                 .take_while(|&&byte| byte == b'\n')
                 .count();
-        let row = Row { line, cells };
+        let row = TableRow { line, cells };
         if !row.is_filler() {
             rows.push(row);
         }

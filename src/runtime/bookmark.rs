@@ -8,7 +8,7 @@ use crate::config::Config;
 use crate::config::dirs;
 use crate::files::printable;
 use crate::geo::Point;
-use crate::store::{Document, Round, Stored, World};
+use crate::store::{Document, Realm, Round, Stored};
 
 /// Past this many unfinished rounds, the one left longest is forgotten.
 const ROUNDS_KEPT: usize = 200;
@@ -49,10 +49,10 @@ pub(super) struct Unfinished {
 
 impl Unfinished {
     /// A rehearsal in the simulator must not tick off stops in the game.
-    pub fn file(config: &Config, world: World) -> Stored<Self> {
+    pub fn file(config: &Config, world: Realm) -> Stored<Self> {
         Stored::at(dirs::data_dir(config).join(match world {
-            World::Game => "round-progress.json",
-            World::Simulator => "round-progress-simulator.json",
+            Realm::Game => "round-progress.json",
+            Realm::Simulator => "round-progress-simulator.json",
         }))
     }
 

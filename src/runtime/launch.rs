@@ -17,7 +17,7 @@ use crate::files::point::parse_point;
 use crate::game::sim::{self, SimGame};
 use crate::geo::Point;
 use crate::plan::{Map, PathQueue};
-use crate::store::World;
+use crate::store::Realm;
 use crate::store::demo;
 use crate::store::maps::{Loaded, MapSource};
 
@@ -62,11 +62,11 @@ fn parse_speed(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Options {
-    pub(super) fn world(&self) -> World {
+    pub(super) fn world(&self) -> Realm {
         if self.live {
-            World::Game
+            Realm::Game
         } else {
-            World::Simulator
+            Realm::Simulator
         }
     }
 

@@ -13,7 +13,7 @@ use crate::plan::{Link, Map, Rack};
 use crate::store::demo;
 use crate::store::luanti::{ModReport, WorldFolder};
 use crate::store::marks::{self, Marks};
-use crate::store::{Area, Store, World};
+use crate::store::{Area, Realm, Store};
 
 /// The id of the built-in map.
 pub(crate) const DEMO: &str = "demo";
@@ -35,7 +35,7 @@ pub(crate) struct MapSource {
     marks: Option<PathBuf>,
     /// Whether the grid is made from the survey in `feed.world`.
     is_surveyed: bool,
-    world: World,
+    world: Realm,
 }
 
 /// A map, and where it came from.
@@ -56,7 +56,7 @@ pub(crate) struct Loaded {
     pub keep_outs: Vec<Area>,
     pub banned_links: Vec<Link>,
     /// Whose overlay and bans were used.
-    pub world: World,
+    pub world: Realm,
     pub is_demo: bool,
 }
 
@@ -70,12 +70,12 @@ impl MapSource {
             grid: grid.or_else(|| named(&config.grid.file)),
             marks: marks.or_else(|| named(&config.marks.file)),
             config: config.clone(),
-            world: World::Game,
+            world: Realm::Game,
         }
     }
 
     /// Uses what was learned in `world`, which is the game unless this is called.
-    pub(crate) fn in_world(self, world: World) -> Self {
+    pub(crate) fn in_world(self, world: Realm) -> Self {
         Self { world, ..self }
     }
 
@@ -169,7 +169,7 @@ impl MapSource {
         let from = folder.report().ok().and_then(ModReport::position);
         let from = from.unwrap_or_else(|| survey::middle(&survey));
         let mut grid = survey::flatten(&survey, from, &self.config.body, &name);
-        grid.set_growing(self.world == World::Game);
+        grid.set_growing(self.world == Realm::Game);
         self.finish(name, None, Map::new(grid, Vec::new()), false)
     }
 
@@ -187,7 +187,7 @@ impl MapSource {
     }
 
     fn running_survey(&self) -> Option<WorldFolder> {
-        (self.is_surveyed && self.world == World::Game).then(|| self.world_folder().ok())?
+        (self.is_surveyed && self.world == Realm::Game).then(|| self.world_folder().ok())?
     }
 
     /// For a map that has no grid: what has been learned of it, or unknown ground around `near`.
@@ -228,7 +228,7 @@ impl MapSource {
     ) -> Result<Loaded, MapError> {
         let store = Store::open(&self.config);
         let world = if is_demo {
-            World::Simulator
+            Realm::Simulator
         } else {
             self.world
         };

@@ -47,7 +47,7 @@ impl From<String> for StoreError {
 
 /// Where something was learned. What the simulator teaches must never reach the game's map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum World {
+pub(crate) enum Realm {
     Game,
     Simulator,
 }
@@ -74,11 +74,11 @@ impl Store {
         Stored::at(self.map_dir(map).join("keep-outs.json"))
     }
 
-    pub(crate) fn overlay(&self, map: &str, world: World) -> Stored<Overlay> {
+    pub(crate) fn overlay(&self, map: &str, world: Realm) -> Stored<Overlay> {
         Stored::at(self.world_dir(map, world).join("overlay.json"))
     }
 
-    pub(crate) fn bans(&self, map: &str, world: World) -> Stored<Bans> {
+    pub(crate) fn bans(&self, map: &str, world: Realm) -> Stored<Bans> {
         Stored::at(self.world_dir(map, world).join("banned-links.json"))
     }
 
@@ -96,10 +96,10 @@ impl Store {
         self.dir.join("maps").join(file_stem_for(map))
     }
 
-    fn world_dir(&self, map: &str, world: World) -> PathBuf {
+    fn world_dir(&self, map: &str, world: Realm) -> PathBuf {
         match world {
-            World::Game => self.map_dir(map),
-            World::Simulator => self.map_dir(map).join("simulator"),
+            Realm::Game => self.map_dir(map),
+            Realm::Simulator => self.map_dir(map).join("simulator"),
         }
     }
 }

@@ -162,7 +162,7 @@ fn walking_opens_unknown_ground_and_the_second_meeting_blocks() {
 #[test]
 fn undo_retraces_every_change_through_the_file() {
     let (_dir, store) = temporary();
-    let (stored, base) = (store.overlay("a", World::Game), Grid::sketch(&["????"; 4]));
+    let (stored, base) = (store.overlay("a", Realm::Game), Grid::sketch(&["????"; 4]));
     let mut history = Vec::new();
     let mut step = |change: &dyn Fn(&mut Overlay) -> usize| {
         history.push(learned(&stored.load().unwrap(), &base));
@@ -182,7 +182,7 @@ fn undo_retraces_every_change_through_the_file() {
     }
     assert_eq!(stored.change(Overlay::undo).unwrap(), None);
     assert_eq!(
-        store.overlay("a", World::Simulator).load().unwrap(),
+        store.overlay("a", Realm::Simulator).load().unwrap(),
         Overlay::default()
     );
 }

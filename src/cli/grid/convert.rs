@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, bail, ensure};
 use image::RgbaImage;
 
-use crate::cli::{Context, output};
+use crate::cli::{Invocation, output};
 use crate::files::{self, FileError, limits};
 use crate::game::live::screen::{Placing, open_picture};
 use crate::geo::{Point, Point3};
@@ -42,7 +42,7 @@ pub(in crate::cli) struct Args {
     threshold: Option<u8>,
 }
 
-pub(super) fn run(args: &Args, context: &Context) -> anyhow::Result<()> {
+pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
     ensure!(
         !files::is_same_file(&args.input, &args.output),
         "IN and OUT are the same file; write to another, so that nothing is lost"

@@ -9,7 +9,7 @@ use serde_json::json;
 
 pub(super) use convert::write;
 
-use super::Context;
+use super::Invocation;
 use crate::files::printable;
 use crate::geo::Point;
 use crate::grid::{Grid, Terrain};
@@ -27,7 +27,7 @@ pub(super) enum Command {
     Export(convert::Args),
 }
 
-pub(super) fn run(command: Command, context: &Context) -> anyhow::Result<ExitCode> {
+pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<ExitCode> {
     match command {
         Command::Info { file } => describe(&Grid::load(&file)?, &file, context)?,
         Command::Import(args) | Command::Export(args) => convert::run(&args, context)?,
@@ -36,7 +36,7 @@ pub(super) fn run(command: Command, context: &Context) -> anyhow::Result<ExitCod
 }
 
 /// Reports on the `grid` that is in `file`.
-pub(super) fn describe(grid: &Grid, file: &Path, context: &Context) -> std::io::Result<()> {
+pub(super) fn describe(grid: &Grid, file: &Path, context: &Invocation) -> std::io::Result<()> {
     let (meta, rows, cols) = (grid.meta(), grid.rows(), grid.cols());
     let count = |terrain: Terrain| {
         grid.bytes()

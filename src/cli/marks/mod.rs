@@ -9,7 +9,7 @@ use anyhow::{Context as _, ensure};
 use serde_json::json;
 
 use super::map_args::WhichWorld;
-use super::{Context, output};
+use super::{Invocation, output};
 use crate::files;
 use crate::store::maps::MapSource;
 use crate::store::marks::{self, Credentials};
@@ -53,7 +53,7 @@ pub(super) struct FetchArgs {
     server_id: Option<String>,
 }
 
-pub(super) fn run(command: Command, context: &Context) -> anyhow::Result<ExitCode> {
+pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<ExitCode> {
     match command {
         Command::Fetch(args) => fetch(args, context)?,
         Command::Show(args) => show::run(&args, context)?,
@@ -66,7 +66,7 @@ pub(super) fn run(command: Command, context: &Context) -> anyhow::Result<ExitCod
     Ok(ExitCode::SUCCESS)
 }
 
-fn fetch(args: FetchArgs, context: &Context) -> anyhow::Result<()> {
+fn fetch(args: FetchArgs, context: &Invocation) -> anyhow::Result<()> {
     let credentials = Credentials::find(&context.config)?;
     let mut settings = context.config.marks.clone();
     settings.role_id = args.role_id.unwrap_or(settings.role_id);
@@ -103,7 +103,7 @@ fn bans(
     which: &WhichWorld,
     marks: Option<PathBuf>,
     clear: bool,
-    context: &Context,
+    context: &Invocation,
 ) -> anyhow::Result<()> {
     let (map, world) = which.resolve(&context.config)?;
     let stored = Store::open(&context.config).bans(&map, world);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::cli::{Context, output};
+use crate::cli::{Invocation, output};
 use crate::config::Config;
 use crate::files::printable;
 use crate::geo::Point3;
@@ -42,7 +42,7 @@ struct Row {
     why_not: Option<String>,
 }
 
-pub(super) fn run(args: &Args, context: &Context) -> anyhow::Result<()> {
+pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
     let marks = Marks::load(&args.file)?;
     let rows = survey(args, &marks, &context.config)?;
     let links = rows.iter().map(|row| row.links.len()).sum::<usize>() / 2;

@@ -2,7 +2,7 @@
 
 use super::Trouble;
 use crate::config::Config;
-use crate::game::live::screen::{Odometry, Reading};
+use crate::game::live::screen::{MinimapMove, Reading};
 use crate::game::pose::feed::FeedSample;
 use crate::game::pose::fusion::{self, Fusion};
 use crate::nav::Pose;
@@ -54,14 +54,14 @@ impl Locator {
     pub fn locate(&mut self, reading: &Reading, picture: Option<&str>, t: f64) -> Option<Pose> {
         let was_blind = std::mem::replace(&mut self.was_blind, !reading.minimap);
         let odometry = match reading.odometry {
-            Odometry::Step(step) => fusion::Odometry::Step(step),
+            MinimapMove::Step(step) => fusion::Odometry::Step(step),
             // A long spell behind a menu or a loading screen may hide a teleport.
-            Odometry::Restarted if was_blind => fusion::Odometry::Lost,
-            Odometry::Restarted | Odometry::NoMinimap => fusion::Odometry::Gap,
-            Odometry::Lost => fusion::Odometry::Lost,
+            MinimapMove::Restarted if was_blind => fusion::Odometry::Lost,
+            MinimapMove::Restarted | MinimapMove::NoMinimap => fusion::Odometry::Gap,
+            MinimapMove::Lost => fusion::Odometry::Lost,
         };
         let fix = reading.fix.and_then(|fix| fix.position);
-        let mut pose = self.fusion.frame(fusion::Frame {
+        let mut pose = self.fusion.frame(fusion::FrameReading {
             t,
             odometry,
             fix,
@@ -99,9 +99,9 @@ mod tests {
     use crate::game::live::screen::Fix;
     use crate::geo::{Point, Point3};
 
-    fn reading(odometry: Odometry, fix: Option<Point>) -> Reading {
+    fn reading(odometry: MinimapMove, fix: Option<Point>) -> Reading {
         Reading {
-            minimap: odometry != Odometry::NoMinimap,
+            minimap: odometry != MinimapMove::NoMinimap,
             odometry,
             fix: fix.map(|at| Fix {
                 position: Some(at),
@@ -114,7 +114,10 @@ mod tests {
     }
 
     fn found() -> Reading {
-        reading(Odometry::Step(Point::default()), Some(Point::new(3.0, 4.0)))
+        reading(
+            MinimapMove::Step(Point::default()),
+            Some(Point::new(3.0, 4.0)),
+        )
     }
 
     #[test]
@@ -144,13 +147,16 @@ mod tests {
         let mut trouble_after =
             |reading, t| trouble_with(locator.locate(&reading, None, t).as_ref(), false);
         assert_eq!(trouble_after(found(), 0.0), None);
-        assert_eq!(trouble_after(reading(Odometry::Restarted, None), 6.0), None);
         assert_eq!(
-            trouble_after(reading(Odometry::NoMinimap, None), 7.0),
+            trouble_after(reading(MinimapMove::Restarted, None), 6.0),
+            None
+        );
+        assert_eq!(
+            trouble_after(reading(MinimapMove::NoMinimap, None), 7.0),
             Some(Trouble::NoMinimap)
         );
         assert_eq!(
-            trouble_after(reading(Odometry::Restarted, None), 15.0),
+            trouble_after(reading(MinimapMove::Restarted, None), 15.0),
             Some(Trouble::NoPositionSource)
         );
     }

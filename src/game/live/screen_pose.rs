@@ -25,7 +25,7 @@ const SIGHT_LASTS: Duration = Duration::from_secs(3);
 
 /// The latest that is known.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Sight {
+pub(super) struct ScreenState {
     pub pose: Option<Pose>,
     pub reading: Reading,
     pub trouble: Option<Trouble>,
@@ -43,7 +43,7 @@ struct ScreenLink {
 }
 
 struct Latest {
-    sight: Sight,
+    sight: ScreenState,
     looked_at: Instant,
     ticked_at: Option<Instant>,
     moving: bool,
@@ -63,7 +63,7 @@ impl ScreenPose {
         let shared = Arc::new(ScreenLink {
             relay,
             state: Mutex::new(Latest {
-                sight: Sight::default(),
+                sight: ScreenState::default(),
                 looked_at: epoch,
                 ticked_at: None,
                 moving: false,
@@ -86,10 +86,10 @@ impl ScreenPose {
         Ok(Self(shared))
     }
 
-    pub fn sight(&self) -> Sight {
+    pub fn sight(&self) -> ScreenState {
         let state = self.0.state();
         if state.looked_at.elapsed() > SIGHT_LASTS {
-            return Sight::blind(Trouble::NoFrames);
+            return ScreenState::blind(Trouble::NoFrames);
         }
         state.sight.clone()
     }
@@ -110,7 +110,7 @@ impl ScreenPose {
     }
 }
 
-impl Sight {
+impl ScreenState {
     fn blind(trouble: Trouble) -> Self {
         Self {
             trouble: Some(trouble),
@@ -184,7 +184,7 @@ impl ScreenWatcher {
             Ok(shot) => shot.map(|shot| self.read(&shot)),
             Err(trouble) => {
                 self.locator.note_blind();
-                Some(Sight::blind(trouble))
+                Some(ScreenState::blind(trouble))
             }
         };
         let mut state = shared.state();
@@ -207,7 +207,7 @@ impl ScreenWatcher {
         }
     }
 
-    fn read(&mut self, shot: &Shot) -> Sight {
+    fn read(&mut self, shot: &Shot) -> ScreenState {
         let t = self.seconds(shot.taken_at);
         let reading = self.reader.read(&shot.image, t);
         let took = shot.taken_at.elapsed();
@@ -221,7 +221,7 @@ impl ScreenWatcher {
             self.atlas
                 .equip(&mut self.reader, chosen.or(self.locator.fed_map_id(t)), t);
         }
-        Sight {
+        ScreenState {
             trouble: trouble_with(pose.as_ref(), self.atlas.current().is_some()),
             pose,
             reading,

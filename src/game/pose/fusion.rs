@@ -28,7 +28,7 @@ pub(crate) enum Odometry {
 
 /// What was read from one frame of the screen.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Frame {
+pub(crate) struct FrameReading {
     /// When the frame was on screen.
     pub t: f64,
     pub odometry: Odometry,
@@ -97,7 +97,7 @@ impl Fusion {
     }
 
     /// Takes a frame, and gives the pose as of that frame.
-    pub fn frame(&mut self, frame: Frame) -> Pose {
+    pub fn frame(&mut self, frame: FrameReading) -> Pose {
         self.follow(frame.t, frame.odometry);
         if let Some(fix) = frame.fix {
             self.anchor(fix, !self.is_absolute(frame.t));
@@ -219,7 +219,7 @@ mod tests {
 
         fn frame(&mut self, odometry: Odometry, fix: Option<Point>) -> Pose {
             self.t += 0.05;
-            self.fusion.frame(Frame {
+            self.fusion.frame(FrameReading {
                 t: self.t,
                 odometry,
                 fix,

@@ -32,7 +32,7 @@ pub(crate) use world::{HiddenWalls, Obstacle, World};
 pub(crate) use zip::Footing;
 use zip::ZipLines;
 
-use crate::config::{Conditions, Config, GaitKey, GameConfig, View};
+use crate::config::{Conditions, Config, GaitKey, GameConfig, Perspective};
 use crate::geo::{Bearing, Point, Point3};
 use crate::grid::Terrain;
 use crate::nav::{Controls, Hud, Key, Keys, Observation};
@@ -133,7 +133,7 @@ impl Sim {
             yaw: random.bearing(),
             pitch: random.between(-start_pitch, start_pitch),
         };
-        if config.game.view == View::FirstPerson {
+        if config.game.view == Perspective::FirstPerson {
             body.heading = camera.yaw;
         }
         let map_id = map.grid.meta().map_name.clone();
@@ -290,7 +290,7 @@ impl Sim {
         } else {
             self.zip.step(&mut self.body, self.camera, &self.world);
         }
-        if self.game.view == View::FirstPerson {
+        if self.game.view == Perspective::FirstPerson {
             self.body.heading = self.camera.yaw;
         }
         self.steps += 1;

@@ -6,7 +6,7 @@ use super::random::{Random, Stream};
 use super::zip::Footing;
 use super::{STEP_S, steps_in};
 use crate::config::{Conditions, Config, PoseMode, PoseSource};
-use crate::game::pose::fusion::{Frame, Fusion, Odometry};
+use crate::game::pose::fusion::{FrameReading, Fusion, Odometry};
 use crate::geo::{Bearing, Point, Point3};
 use crate::nav::Pose;
 
@@ -81,7 +81,7 @@ impl Sensors {
         let mut fusion = Fusion::new(&config.fusion);
         for tenth in -10..0 {
             fusion.feed(map_id, sight.position);
-            fusion.frame(Frame {
+            fusion.frame(FrameReading {
                 t: t + f64::from(tenth) / 10.0 - conditions.pose_delay_s,
                 odometry: Odometry::Step(Point::default()),
                 fix: (conditions.pose == PoseMode::Absolute).then(|| sight.position.ground()),
@@ -149,7 +149,7 @@ impl Sensors {
             std::mem::take(&mut self.track_broken) || hidden || t < self.outages.odometry_until;
         // The map's picture is chosen by the feed, so it is the wrong one until that catches up.
         let matched = self.conditions.pose == PoseMode::Absolute && self.fusion.map_id() == map_id;
-        let frame = Frame {
+        let frame = FrameReading {
             t: t - (self.sights.len() - 1) as f64 * STEP_S,
             odometry: if unreadable {
                 Odometry::Lost

@@ -1,6 +1,6 @@
 //! Draws faults for a trip, and keeps only those that leave a way through.
 
-use super::course::free_point;
+use super::venue::free_point;
 use crate::game::sim::random::{Random, Stream};
 use crate::game::sim::{FENCE_RADIUS_M, Fault, HiddenWalls, Obstacle, ScheduledFault, World};
 use crate::game::trial::Trial;

@@ -1,16 +1,16 @@
 //! Thousands of seeded trips on the simulator, and the figures that they give.
 
-mod course;
 mod faults;
 mod fence;
 mod figures;
 mod table;
 #[cfg(test)]
 mod tests;
+mod venue;
 
-pub(crate) use course::Course;
 pub(crate) use figures::{Report, Sample};
 use serde::Serialize;
+pub(crate) use venue::Venue;
 
 use crate::config::{CalibrationPolicy, Config, PoseMode};
 use crate::game::sim::Fault;
@@ -93,16 +93,16 @@ impl Row {
 
 /// The trip that `seed` stands for in `row`, and the length of its route.
 /// `None` if the map has no such trip.
-pub(crate) fn trial(course: &Course, row: Row, seed: u64) -> Option<(Trial, f64)> {
-    let (start, goal, route) = course.draw_trip(row.has_zip_ends(), seed)?;
+pub(crate) fn trial(venue: &Venue, row: Row, seed: u64) -> Option<(Trial, f64)> {
+    let (start, goal, route) = venue.draw_trip(row.has_zip_ends(), seed)?;
     let map = match row {
-        Row::Zip | Row::ZipFaults => course.map.clone(),
-        _ => Map::new(course.map.grid.clone(), Vec::new()),
+        Row::Zip | Row::ZipFaults => venue.map.clone(),
+        _ => Map::new(venue.map.grid.clone(), Vec::new()),
     };
-    let mut trial = Trial::new(map, start, goal, row.config(&course.config, seed), seed);
+    let mut trial = Trial::new(map, start, goal, row.config(&venue.config, seed), seed);
     let mut length_m = route.length_m;
     match row {
-        Row::Faults => faults::draw(&mut trial, &route, &course.planner),
+        Row::Faults => faults::draw(&mut trial, &route, &venue.planner),
         Row::ZipFaults => {
             let faults = [
                 Fault::MissedBoarding { share: Some(0.1) },
@@ -117,9 +117,9 @@ pub(crate) fn trial(course: &Course, row: Row, seed: u64) -> Option<(Trial, f64)
             ];
             trial.faults = faults.map(Into::into).into();
         }
-        Row::ZipOnFoot => length_m = course::walk(&course.planner, start, goal)?.length_m,
+        Row::ZipOnFoot => length_m = venue::walk(&venue.planner, start, goal)?.length_m,
         Row::FenceFirst | Row::FenceSecond | Row::FenceMapped => {
-            length_m = fence::set_up(&mut trial, row, &route, course)?
+            length_m = fence::set_up(&mut trial, row, &route, venue)?
         }
         _ => {}
     }
@@ -128,18 +128,18 @@ pub(crate) fn trial(course: &Course, row: Row, seed: u64) -> Option<(Trial, f64)
 
 /// Runs every row for every seed on `threads` threads, and calls `done` after each trip.
 pub(crate) fn run(
-    course: &Course,
+    venue: &Venue,
     rows: &[Row],
     seeds: impl Iterator<Item = u64> + Send,
     threads: usize,
     done: impl Fn() + Sync,
 ) -> Vec<Sample> {
     let sample = |row, seed| {
-        let (trial, length_m) = trial(course, row, seed)?;
+        let (trial, length_m) = trial(venue, row, seed)?;
         let verdict = trial
-            .run(&mut course.routes(&trial), Onlookers::default())
+            .run(&mut venue.routes(&trial), Onlookers::default())
             .ok()?;
-        Some(Sample::new(&course.name, row, &trial, length_m, &verdict))
+        Some(Sample::new(&venue.name, row, &trial, length_m, &verdict))
     };
     let jobs = seeds.flat_map(|seed| rows.iter().map(move |&row| (row, seed)));
     let samples = in_parallel(jobs, threads, |(row, seed)| {

@@ -5,8 +5,8 @@ use crate::grid::Grid;
 use crate::store::demo;
 use crate::testing::shared;
 
-fn course(name: &str, map: Map) -> Course {
-    Course::new(name, map, &Config::default(), &[Row::Drifting])
+fn venue(name: &str, map: Map) -> Venue {
+    Venue::new(name, map, &Config::default(), &[Row::Drifting])
 }
 
 #[test]
@@ -34,7 +34,7 @@ fn two_hundred_random_trips_on_real_maps_arrive() {
         .zip(maps)
         .flat_map(|(first, (name, map))| {
             run(
-                &course(name, map),
+                &venue(name, map),
                 &[Row::Drifting],
                 (first..200).step_by(7),
                 2,
@@ -49,11 +49,11 @@ fn two_hundred_random_trips_on_real_maps_arrive() {
 
 #[test]
 fn rows_share_their_trips_and_zip_trips_ride() {
-    let course = course("demo", demo::map());
-    let planner = &course.planner;
+    let venue = venue("demo", demo::map());
+    let planner = &venue.planner;
     for seed in 0..5 {
         let ends = |row| {
-            let (trial, length_m) = trial(&course, row, seed).unwrap();
+            let (trial, length_m) = trial(&venue, row, seed).unwrap();
             assert!(row == Row::ZipOnFoot || (30.0..=600.0).contains(&length_m));
             (trial.start, trial.trip.goal)
         };
@@ -78,14 +78,14 @@ fn a_fence_leaves_a_way_only_if_there_is_one() {
             "....................",
             beside,
         ];
-        let course = course("strip", Map::new(Grid::sketch(&rows), Vec::new()));
+        let venue = venue("strip", Map::new(Grid::sketch(&rows), Vec::new()));
         let (start, goal) = (Point::new(0.5, 4.5), Point::new(19.5, 4.5));
-        let mut trial = Trial::new(course.map.clone(), start, goal, Config::default(), 0);
+        let mut trial = Trial::new(venue.map.clone(), start, goal, Config::default(), 0);
         trial.faults = faults
             .iter()
             .map(|text| text.parse::<ScheduledFault>().unwrap())
             .collect();
-        faults::leaves_a_way(&trial, &course.planner)
+        faults::leaves_a_way(&trial, &venue.planner)
     };
     let (walls, unknown) = ("#".repeat(20), "?".repeat(20));
     let fence = "obstacle:from=[10,4],to=[10,6],radius_m=0.25";

@@ -45,7 +45,7 @@ pub(crate) struct Trial {
     pub seed: u64,
     pub faults: Vec<ScheduledFault>,
     /// What the operator does, in order.
-    pub actions: Vec<Action>,
+    pub actions: Vec<Intervention>,
     /// Other map ids that the navigator has this same map for.
     pub other_maps: Vec<String>,
 }
@@ -53,7 +53,7 @@ pub(crate) struct Trial {
 /// A command from the operator, a fault, or both at once.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Action {
+pub(crate) struct Intervention {
     /// It waits this long after the action before it, or after the start.
     #[serde(default)]
     after_s: f64,
@@ -158,7 +158,7 @@ struct Run<'a> {
     navigator: RecordedNavigator<&'a mut Recorder>,
     judge: Judge<'a>,
     surveyor: Surveyor<'a>,
-    actions: &'a [Action],
+    actions: &'a [Intervention],
     last_action_t: f64,
     events: Vec<Event>,
 }

@@ -12,7 +12,7 @@ use expect::Expect;
 use map::MapSketch;
 use serde::Deserialize;
 
-use super::{Action, Trial};
+use super::{Intervention, Trial};
 use crate::config::Config;
 use crate::files::{self, FileError, limits};
 use crate::game::sim::{Preset, ScheduledFault};
@@ -45,7 +45,7 @@ pub(crate) struct Scenario {
     #[serde(default)]
     fault: Vec<ScheduledFault>,
     #[serde(default)]
-    action: Vec<Action>,
+    action: Vec<Intervention>,
     #[serde(default)]
     pub expect: Expect,
 }

@@ -2,7 +2,7 @@
 
 use super::camera::{Coupling, HeadingReading};
 use super::{Contact, Estimator, Headway, STRETCH_S, TELLING_NOISES};
-use crate::config::View;
+use crate::config::Perspective;
 use crate::nav::Hud;
 use crate::nav::ground::Ground;
 
@@ -33,7 +33,7 @@ impl Estimator {
         let Some(heading) = self.heading.filter(|_| hud.world || hud.on_rack) else {
             return;
         };
-        if self.view == View::FirstPerson {
+        if self.view == Perspective::FirstPerson {
             let reading = HeadingReading::first_person(heading, self.sample_t);
             return self.camera.observe(&reading, &self.inputs);
         }

@@ -4,7 +4,7 @@ use super::inputs::AT_REST_S;
 use super::motion::Measured;
 use super::position::PositionEstimate;
 use super::track::{Expected, TrackOutcome};
-use super::{Contact, Estimator, FeedSample, Gait, Headway, STRETCH_S, TELLING_NOISES};
+use super::{Contact, Estimator, Gait, Headway, HeldSample, STRETCH_S, TELLING_NOISES};
 use crate::geo::Point;
 use crate::nav::ground::Ground;
 use crate::nav::{Hud, Pose};
@@ -63,7 +63,7 @@ impl Estimator {
         if self.feed.is_some_and(|feed| feed.at == at) {
             return None;
         }
-        let earlier = self.feed.replace(FeedSample { at, arrived_t: t });
+        let earlier = self.feed.replace(HeldSample { at, arrived_t: t });
         let timing_s = t - self.pose_t?;
         (earlier.is_some() && timing_s < LONGEST_ARRIVAL_S).then_some((at.ground(), timing_s))
     }

@@ -18,11 +18,11 @@ use drift::{KNOWN_LAG_S, UNTRIED_LAG_DOUBT_S, USUAL_LAG_S};
 use inputs::Inputs;
 pub(super) use inputs::{Gait, Stride};
 use motion::Motion;
-pub(super) use position::FeedSample;
+pub(super) use position::HeldSample;
 use position::PositionEstimate;
 
 use super::Learned;
-use crate::config::{Config, View};
+use crate::config::{Config, Perspective};
 use crate::geo::{Bearing, Point};
 
 /// Motion is measured over stretches of this length: a few readings, but little of a bend.
@@ -67,8 +67,8 @@ pub(super) struct Estimator {
     position: Option<PositionEstimate>,
     inherited: Learned,
     min_heading_score: f64,
-    view: View,
-    feed: Option<FeedSample>,
+    view: Perspective,
+    feed: Option<HeldSample>,
     heading: Option<Bearing>,
     /// Since when the body has faced one way and moved another.
     crabbing_t: Option<f64>,
@@ -201,7 +201,7 @@ impl Estimator {
         self.heading
     }
 
-    pub fn feed(&self) -> Option<FeedSample> {
+    pub fn feed(&self) -> Option<HeldSample> {
         self.feed
     }
 

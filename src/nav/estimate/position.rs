@@ -21,7 +21,7 @@ const OLDEST_FEED_S: f64 = 7.5;
 
 /// The feed's latest sample.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::nav) struct FeedSample {
+pub(in crate::nav) struct HeldSample {
     pub at: Point3,
     /// When it was first seen.
     pub arrived_t: f64,
@@ -93,7 +93,7 @@ impl PositionEstimate {
         raw: Point,
         pose: &Pose,
         expected: &Expected,
-        feed: Option<FeedSample>,
+        feed: Option<HeldSample>,
     ) -> TrackOutcome {
         let before = self.at();
         let last = self.track.latest();
@@ -134,7 +134,7 @@ impl PositionEstimate {
     }
 
     /// The locator agrees with the feed while at rest.
-    pub fn confirm(&mut self, feed: Option<FeedSample>) {
+    pub fn confirm(&mut self, feed: Option<HeldSample>) {
         if !self.absolute {
             let raw = self.track.latest().raw + self.shift;
             self.drift.fix(self.shift + self.moved_since(feed, raw));
@@ -142,7 +142,7 @@ impl PositionEstimate {
     }
 
     /// A locator that anchors just after a short move can take a feed sample from before it.
-    fn moved_since(&self, feed: Option<FeedSample>, anchor: Point) -> Point {
+    fn moved_since(&self, feed: Option<HeldSample>, anchor: Point) -> Point {
         let Some(feed) = feed.filter(|feed| feed.at.ground().distance(anchor) < SAME_SPOT_M) else {
             return Point::default();
         };

@@ -1,7 +1,7 @@
 //! A leg on foot: turning, walking and counting waypoints.
 
 use super::Runner;
-use crate::config::View;
+use crate::config::Perspective;
 use crate::geo::Point;
 use crate::nav::calibration::Calibrator;
 use crate::nav::climbing::Climber;
@@ -129,7 +129,7 @@ impl Walker {
         let error_deg = camera.turn_to(intent.bearing).abs();
         if !estimator.is_camera_sure() {
             // In first person the heading shows what a turn came to with no step taken.
-            let can_wait = cx.config.game.view == View::FirstPerson;
+            let can_wait = cx.config.game.view == Perspective::FirstPerson;
             if can_wait
                 && error_deg + estimator.camera_doubt_deg() > turn.moving_max_deg * UNSURE_SHARE
             {

@@ -12,7 +12,7 @@ use crate::plan::Link;
 use crate::runtime::{Chart, Concern, Edit, Event, Refusal};
 use crate::store::learn::Findings;
 use crate::store::maps::{Loaded, MapError};
-use crate::store::{StoreError, World};
+use crate::store::{Realm, StoreError};
 
 impl FileWorker {
     /// Takes in what another console, a command or the game's survey has changed of this map.
@@ -47,7 +47,7 @@ impl FileWorker {
     pub(super) fn open_map(&mut self, map_id: &str, near: Point) {
         if self.named_map.is_some() && self.first_id.as_deref().is_none_or(str::is_empty) {
             self.first_id = Some(map_id.to_owned());
-            if self.world == World::Game && !self.chart.may_show(map_id) {
+            if self.world == Realm::Game && !self.chart.may_show(map_id) {
                 let (id, name) = (quoted(map_id), &self.chart.loaded.name);
                 let problem =
                     format!("the character is on {id}, but the grid is of {name}; check --grid");
@@ -77,7 +77,7 @@ impl FileWorker {
 
     /// A player with no grid starts one by walking about. The simulator has nothing to walk on.
     fn start_blank(&self, error: MapError, map_id: &str, near: Point) -> Result<Loaded, MapError> {
-        if self.world == World::Simulator {
+        if self.world == Realm::Simulator {
             return Err(error);
         }
         self.warn(

@@ -21,7 +21,7 @@ use crate::geo::Point;
 use crate::plan::{Link, NoRouteReason, Request};
 use crate::store::learn::Findings;
 use crate::store::maps::MapSource;
-use crate::store::{Round, Store, World};
+use crate::store::{Realm, Round, Store};
 
 /// Jobs are done in order, on the chart that the jobs before them have left.
 pub(super) enum Job {
@@ -92,7 +92,7 @@ enum Chore {
 pub(super) struct FileWorker {
     config: Config,
     store: Store,
-    world: World,
+    world: Realm,
     source: MapSource,
     /// The name of the grid that the user named, if there is one.
     named_map: Option<String>,
@@ -110,7 +110,7 @@ pub(super) struct FileWorker {
 impl FileWorker {
     pub fn new(
         config: &Config,
-        world: World,
+        world: Realm,
         source: MapSource,
         chart: Arc<Chart>,
         replies: UnboundedSender<Reply>,
@@ -119,7 +119,7 @@ impl FileWorker {
             config: config.clone(),
             store: Store::open(config),
             world,
-            named_map: (source.is_named() || world == World::Simulator)
+            named_map: (source.is_named() || world == Realm::Simulator)
                 .then(|| chart.loaded.name.clone()),
             first_id: None,
             source,

@@ -93,7 +93,7 @@ impl Pilot {
             trip.replace_map(&chart);
         }
         self.lessons.unsaved_bans.clear();
-        (self.track.trail, self.track.position) = (Arc::default(), None);
+        (self.sightings.trail, self.sightings.position) = (Arc::default(), None);
         (self.advice.offer, self.advice.hover, self.advice.preview) = (None, None, None);
         self.events.push(Event::MapSwitched {
             map_id: chart.loaded.name.clone(),

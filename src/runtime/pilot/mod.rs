@@ -8,9 +8,9 @@ mod maps;
 mod previews;
 mod rounds;
 mod running_trip;
+mod sightings;
 #[cfg(test)]
 mod tests;
-mod track;
 mod trips;
 
 use std::path::PathBuf;
@@ -19,7 +19,7 @@ use std::sync::Arc;
 use activity::Activity;
 use maps::{Lessons, Whereabouts};
 use previews::{Advice, Asker};
-use track::Track;
+use sightings::Sightings;
 
 use super::file_worker::{Job, Reply};
 use super::{Chart, Choice, Command, Event, PauseCause, Refusal, SPEEDS, Snapshot};
@@ -66,7 +66,7 @@ pub(super) type Wake = Arc<dyn Fn() + Send + Sync>;
 
 /// Moments on the game's clock.
 #[derive(Default)]
-struct Clock {
+struct Moments {
     now_s: f64,
     /// When there was last something to do.
     active_s: f64,
@@ -90,9 +90,9 @@ pub(super) struct Pilot {
     config: Config,
     player: Player,
     activity: Activity,
-    clock: Clock,
+    clock: Moments,
     whereabouts: Whereabouts,
-    track: Track,
+    sightings: Sightings,
     lessons: Lessons,
     advice: Advice,
     trips: u64,
@@ -122,11 +122,11 @@ impl Pilot {
             config: config.clone(),
             player,
             activity: Activity::Idle,
-            clock: Clock::default(),
+            clock: Moments::default(),
             whereabouts: Whereabouts::default(),
-            track: Track {
+            sightings: Sightings {
                 position,
-                ..Track::default()
+                ..Sightings::default()
             },
             lessons: Lessons::new(config),
             advice: Advice::default(),
@@ -139,7 +139,7 @@ impl Pilot {
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        let (loaded, track, advice) = (&self.chart.loaded, &self.track, &self.advice);
+        let (loaded, track, advice) = (&self.chart.loaded, &self.sightings, &self.advice);
         Snapshot {
             version: self.version,
             live: self.player.is_live(),
@@ -216,7 +216,7 @@ impl Pilot {
             Command::SkipStop => self.skip_stop()?,
             Command::OrderRound(name) => self.send(Job::OrderRound {
                 name,
-                start: self.track.position,
+                start: self.sightings.position,
                 allow_unknown: self.config.planner.allow_unknown,
             }),
             Command::Edit(edit) => self.edit(edit),

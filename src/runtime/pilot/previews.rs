@@ -62,7 +62,7 @@ impl Pilot {
 
     pub(super) fn hover(&mut self, goal: Option<Point>) {
         self.advice.hovering = goal;
-        if let (Some(start), Some(goal)) = (self.track.position, goal) {
+        if let (Some(start), Some(goal)) = (self.sightings.position, goal) {
             self.search(
                 Asker::Hover,
                 self.request(start, goal),
@@ -80,7 +80,7 @@ impl Pilot {
     }
 
     pub(super) fn start_preview(&mut self, goal: Point, allow_unknown: bool) {
-        self.track.status = None;
+        self.sightings.status = None;
         self.clock.active_s = self.clock.now_s;
         let previewing = Previewing {
             goal,
@@ -121,7 +121,10 @@ impl Pilot {
             elapsed_s,
             ..
         } = **previewing;
-        let start = self.track.position.filter(|_| self.whereabouts.is_known());
+        let start = self
+            .sightings
+            .position
+            .filter(|_| self.whereabouts.is_known());
         match (&mut previewing.stage, start) {
             (Stage::AwaitingPosition, Some(start)) => {
                 let request = self.request(start, goal);
@@ -209,7 +212,7 @@ impl Pilot {
         self.report(TripReport {
             goal,
             outcome: reason.into(),
-            position: self.track.position,
+            position: self.sightings.position,
             summary: Box::new(Summary {
                 planned_m: route.map_or(0.0, |route| route.length_m),
                 planned_s: route.map_or(0.0, |route| route.eta_s),
@@ -240,7 +243,7 @@ impl Pilot {
             .preview
             .as_ref()
             .map(|preview| preview.route.clone());
-        previewed.or_else(|| self.track.status.as_ref()?.route.clone())
+        previewed.or_else(|| self.sightings.status.as_ref()?.route.clone())
     }
 
     /// Says why `route` does not ride, or asks what walking would take.

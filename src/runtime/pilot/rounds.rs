@@ -108,7 +108,7 @@ impl Pilot {
         {
             **game = SimGame::new(&self.chart.loaded.base, position, &self.config, *seed);
             (self.clock.now_s, self.clock.saved_s) = (0.0, 0.0);
-            (self.track.trail, self.track.position) = (Default::default(), Some(position));
+            (self.sightings.trail, self.sightings.position) = (Default::default(), Some(position));
         }
         self.events.push(Event::RoundStarted {
             name: name.clone(),
@@ -253,7 +253,7 @@ impl Pilot {
 
     pub(super) fn end_round(&mut self, run: RoundRun, finished: bool) {
         let bookmark = Bookmark {
-            position: self.track.position,
+            position: self.sightings.position,
             ..run.bookmark
         };
         self.events.push(Event::RoundEnded(RoundReport {
@@ -274,7 +274,7 @@ impl Pilot {
             return;
         };
         run.unsaved_s = 0.0;
-        run.bookmark.position = self.track.position;
+        run.bookmark.position = self.sightings.position;
         let bookmark = run.bookmark.clone();
         self.send(Job::SaveBookmark(bookmark));
     }

@@ -45,7 +45,7 @@ impl Pilot {
         if let Player::Simulated { is_placed, .. } = &mut self.player {
             *is_placed = true;
         }
-        self.track.status = Some(trip.navigator.get().status());
+        self.sightings.status = Some(trip.navigator.get().status());
         self.activity.set_out(Box::new(trip));
         self.trips += 1;
         self.forget_verdict();
@@ -137,7 +137,7 @@ impl Pilot {
         self.lessons
             .learner
             .note(&self.chart.loaded.map.grid, &events);
-        if self.track.follow(status, &events) {
+        if self.sightings.follow(status, &events) {
             self.touch();
         }
         events.into_iter().for_each(|event| self.pass_on(event));

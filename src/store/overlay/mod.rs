@@ -44,7 +44,7 @@ struct UndoStep {
 
 /// How many cells of each kind an overlay has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub(crate) struct Tally {
+pub(crate) struct CellCounts {
     pub walked: usize,
     pub obstacles: usize,
     pub met_once: usize,
@@ -71,7 +71,7 @@ impl Overlay {
         self.cells.0.is_empty()
     }
 
-    pub(crate) fn tally(&self) -> Tally {
+    pub(crate) fn tally(&self) -> CellCounts {
         let count = |kinds: &[Note]| {
             self.cells
                 .0
@@ -79,7 +79,7 @@ impl Overlay {
                 .filter(|note| kinds.contains(note))
                 .count()
         };
-        Tally {
+        CellCounts {
             walked: count(&[Note::Walked, Note::WalkedAndMetOnce]),
             obstacles: count(&[Note::Obstacle]),
             met_once: count(&[Note::MetOnce, Note::WalkedAndMetOnce]),

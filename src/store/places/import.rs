@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use super::Place;
 use crate::files::point::parse_point;
-use crate::files::table::{Row, Table};
+use crate::files::table::{Table, TableRow};
 use crate::files::{self, FileError, json, limits, quoted};
 use crate::geo::Point;
 use crate::store::{at_most, tidy_name, unknown};
@@ -164,7 +164,7 @@ struct Columns {
 }
 
 impl Columns {
-    fn named_in(row: &Row) -> Option<Self> {
+    fn named_in(row: &TableRow) -> Option<Self> {
         Some(Self {
             name: row.column(&[
                 "name", "place", "item", "label", "名称", "名字", "地点", "物品",
@@ -178,14 +178,14 @@ impl Columns {
 }
 
 /// With no header, a row is `name,x,z` or `name,x,y,z`.
-fn without_header(table: &Table) -> Result<(Columns, Vec<&Row>), String> {
+fn without_header(table: &Table) -> Result<(Columns, Vec<&TableRow>), String> {
     if table
         .below_header(|row| row.column(&["x"]).and(row.column(&["y"])))
         .is_some()
     {
         return Err("it has no column z; in the game y is the height, and z runs north".into());
     }
-    let rows: Vec<&Row> = table
+    let rows: Vec<&TableRow> = table
         .rows
         .iter()
         .skip_while(|row| !row.has_numbers())
@@ -218,7 +218,7 @@ fn from_csv(text: &str) -> Result<Vec<Place>, String> {
         None => without_header(&table)?,
     };
     at_most(rows.len(), limits::PLACES, "places")?;
-    let place = |row: &Row| {
+    let place = |row: &TableRow| {
         if row.cells.len() > columns.width {
             return Err(format!(
                 "line {}: it has {} values, not {}; give the file a header such as name,x,z, \

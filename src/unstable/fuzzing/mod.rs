@@ -9,9 +9,9 @@ mod tests {
     use super::targets;
 
     /// Whether a target accepted its input.
-    type Target = fn(&[u8]) -> bool;
+    type FuzzTarget = fn(&[u8]) -> bool;
 
-    const TARGETS: [(&str, Target); 8] = [
+    const TARGETS: [(&str, FuzzTarget); 8] = [
         ("grid", targets::grid),
         ("marks", targets::marks),
         ("feed", targets::feed),

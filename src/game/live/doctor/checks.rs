@@ -9,7 +9,7 @@ use crate::config::{Config, PoseSource};
 use crate::files::printable;
 use crate::game::live::Trouble;
 use crate::game::live::desktop::Placement;
-use crate::game::live::screen_pose::Sight;
+use crate::game::live::screen_pose::ScreenState;
 use crate::game::pose::relay::FeedStatus;
 use crate::grid::Terrain;
 use crate::nav::Pose;
@@ -62,7 +62,7 @@ pub(super) enum RelayHealth {
 pub(super) struct Examination {
     pub placement: Placement,
     pub elevated: Option<bool>,
-    pub sight: Sight,
+    pub sight: ScreenState,
     pub feed: RelayHealth,
 }
 
@@ -336,7 +336,7 @@ mod tests {
                 },
             },
             elevated: Some(true),
-            sight: Sight {
+            sight: ScreenState {
                 pose: Some(Pose {
                     ws_xyz: Some(fed),
                     rest: true,
@@ -392,7 +392,7 @@ mod tests {
             "privileges Failed"
         );
         assert_eq!(
-            complaints(|it| it.sight = Sight::default()),
+            complaints(|it| it.sight = ScreenState::default()),
             "capture Failed"
         );
         assert_eq!(
@@ -404,7 +404,7 @@ mod tests {
             "map_picture Warning"
         );
         let no_window = |it: &mut Examination| {
-            (it.placement, it.sight) = (Placement::Missing, Sight::default())
+            (it.placement, it.sight) = (Placement::Missing, ScreenState::default())
         };
         assert_eq!(complaints(no_window), "window Failed");
         let misplaced =

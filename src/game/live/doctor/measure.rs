@@ -92,7 +92,7 @@ struct Sighting {
     heading: Bearing,
 }
 
-struct Stretch {
+struct Dash {
     speed: f64,
     heading: Bearing,
 }
@@ -208,7 +208,7 @@ impl Measurer<'_> {
     }
 
     /// Goes straight ahead, working a gait's key if one is given, and comes to rest.
-    fn leg(&mut self, gait: Option<(Key, GaitKey)>) -> Result<Stretch, MeasureError> {
+    fn leg(&mut self, gait: Option<(Key, GaitKey)>) -> Result<Dash, MeasureError> {
         let worked = |way| gait.filter(|&(_, its)| its == way).map(|(key, _)| key);
         let tap = worked(GaitKey::Tap).into_iter().collect();
         let forward = Controls {
@@ -230,11 +230,11 @@ impl Measurer<'_> {
         }
         self.rest()?;
         samples.dedup_by(|a, b| a.t == b.t);
-        Stretch::of(&samples)
+        Dash::of(&samples)
     }
 }
 
-impl Stretch {
+impl Dash {
     fn of(samples: &[Sighting]) -> Result<Self, MeasureError> {
         if samples.len() < 6 {
             return Err(MeasureError::LostSight);

@@ -9,7 +9,7 @@ use std::f32::consts::TAU;
 use super::Heading;
 use super::lattice::Lattice;
 use super::plane::Plane;
-use super::view::View;
+use super::view::Screenshot;
 use crate::geo::Bearing;
 
 /// Lengths here are in units of which the arrow is this long: pixels at 1080p.
@@ -42,7 +42,7 @@ const BODY: [[f32; 2]; 9] = [
 ];
 const MEDIAN: usize = BODY.len() / 2;
 
-pub(super) fn read(view: &View) -> Option<Heading> {
+pub(super) fn read(view: &Screenshot) -> Option<Heading> {
     let step = view.layout.pixels(view.config.arrow_length) / LENGTH / f64::from(DENSITY);
     let lattice = Lattice::around(view.minimap_centre(), step, [PATCH; 2]);
     let (grey, whiteness) = (view.grey(&lattice), view.whiteness(&lattice));

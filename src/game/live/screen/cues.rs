@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::plane::Plane;
-use crate::config::screen::{Area, ScreenConfig};
+use crate::config::screen::{ScreenArea, ScreenConfig};
 use crate::files::{FileError, limits};
 use crate::store::{Document, StoreError, Stored};
 
@@ -32,7 +32,7 @@ pub(crate) enum Cue {
 impl Cue {
     pub const ALL: [Self; 3] = [Self::World, Self::BoardPrompt, Self::OnRack];
 
-    pub(super) fn area(self, config: &ScreenConfig) -> Area {
+    pub(super) fn area(self, config: &ScreenConfig) -> ScreenArea {
         match self {
             Self::World => config.world_area,
             Self::BoardPrompt => config.board_prompt_area,

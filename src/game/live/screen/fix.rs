@@ -4,7 +4,7 @@ use super::correlate::Correlator;
 use super::lattice::Lattice;
 use super::map::MapPicture;
 use super::plane::Plane;
-use super::view::View;
+use super::view::Screenshot;
 use crate::config::screen::ScreenConfig;
 
 /// How far from where it is expected the minimap is looked for, in the map's working pixels.
@@ -60,7 +60,7 @@ pub(super) struct Patch {
 impl Patch {
     /// The patch whose pixels line up with the map's if the character is at `expected`.
     /// A peak is measured best when it falls on a pixel.
-    pub fn of(view: &View, map: &MapPicture, expected: [f64; 2]) -> Self {
+    pub fn of(view: &Screenshot, map: &MapPicture, expected: [f64; 2]) -> Self {
         let config = view.config;
         let across = config.metres_across * map.working_scale();
         let (inner, outer) = (config.ring_inner * across, config.ring_outer * across);
@@ -116,7 +116,7 @@ impl Patch {
 
 /// The best fit near `expected`, if it scores `min_score`.
 pub(super) fn track(
-    view: &View,
+    view: &Screenshot,
     map: &MapPicture,
     expected: [f64; 2],
     min_score: f64,
@@ -138,13 +138,13 @@ pub(super) fn track(
 }
 
 /// Searches the whole map, then closes in on the answer.
-pub(super) fn locate(view: &View, map: &MapPicture) -> Option<Match> {
+pub(super) fn locate(view: &Screenshot, map: &MapPicture) -> Option<Match> {
     let rough = Patch::of(view, map, [0.5; 2]).search(map, view.config)?;
     settle(view, map, rough)
 }
 
 /// Tracks from `rough` a few times over, each time on a better lined-up patch.
-pub(super) fn settle(view: &View, map: &MapPicture, rough: [f64; 2]) -> Option<Match> {
+pub(super) fn settle(view: &Screenshot, map: &MapPicture, rough: [f64; 2]) -> Option<Match> {
     let closer = |at| track(view, map, at, view.config.min_track_score);
     closer(closer(closer(rough)?.at)?.at)
 }

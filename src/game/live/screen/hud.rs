@@ -10,8 +10,8 @@ use super::lattice::Lattice;
 use super::lettering::lettering;
 use super::plane::Plane;
 use super::scan::Scan;
-use super::view::{HUD_SIZE, View};
-use crate::config::screen::{Area, ScreenConfig};
+use super::view::{HUD_SIZE, Screenshot};
+use crate::config::screen::{ScreenArea, ScreenConfig};
 
 /// The height of a template in the rough search, in samples.
 const ROUGH_HEIGHT: f64 = 10.4;
@@ -59,7 +59,7 @@ impl HudReader {
         }
     }
 
-    pub fn read(&mut self, view: &View) -> HudReading {
+    pub fn read(&mut self, view: &Screenshot) -> HudReading {
         let in_full = self.frames == 0;
         self.frames = (self.frames + 1) % FULL_SEARCH_EVERY;
         let world = self.world.sees(view);
@@ -94,7 +94,7 @@ fn templates(cue: Cue, cues: &Cues) -> Vec<Plane> {
 
 /// Finds one cue.
 pub(super) struct Finder {
-    area: Area,
+    area: ScreenArea,
     /// HUD pixels to a sample of the rough search, and its size in samples.
     rough_step: f64,
     rough_size: [usize; 2],
@@ -105,12 +105,12 @@ pub(super) struct Finder {
 
 impl Finder {
     /// `templates` are in HUD pixels, and there is at least one.
-    pub fn new(area: Area, templates: &[Plane]) -> Self {
+    pub fn new(area: ScreenArea, templates: &[Plane]) -> Self {
         Self::strip(area, (area.right - area.left) * HUD_SIZE[0], templates)
     }
 
     /// Looks in a strip of `area` that is `width` HUD pixels wide.
-    fn strip(area: Area, width: f64, templates: &[Plane]) -> Self {
+    fn strip(area: ScreenArea, width: f64, templates: &[Plane]) -> Self {
         let rough_step = (templates[0].height as f64 / ROUGH_HEIGHT).clamp(1.0, 2.5);
         let shrunk = |pixels: f64| (pixels / rough_step).round().max(1.0) as usize;
         let rough_size = [
@@ -136,12 +136,12 @@ impl Finder {
         }
     }
 
-    pub fn sees(&mut self, view: &View) -> bool {
+    pub fn sees(&mut self, view: &Screenshot) -> bool {
         self.find(view, 0.0).is_some()
     }
 
     /// Searches from `indent` HUD pixels into the area, and says how far into it the cue starts.
-    fn find(&mut self, view: &View, indent: f64) -> Option<f64> {
+    fn find(&mut self, view: &Screenshot, indent: f64) -> Option<f64> {
         let (area, scale) = (view.layout.rect(self.area), view.layout.scale);
         let step = self.rough_step;
         let lattice = Lattice::new(
@@ -182,7 +182,7 @@ fn written(words: &str, ems: &[f32]) -> Vec<Plane> {
 }
 
 /// Whether every part of the template shows, once it is lined up near `centre`.
-fn shows_near(view: &View, template: &Plane, [x, y]: [f64; 2]) -> bool {
+fn shows_near(view: &Screenshot, template: &Plane, [x, y]: [f64; 2]) -> bool {
     let scale = view.layout.scale;
     let look = |[right, down, growth]: [f64; 3]| {
         // A unit of growth moves each end by a pixel.

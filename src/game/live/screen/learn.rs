@@ -8,7 +8,7 @@ use super::cues::{Cue, TEMPLATE_SIZES, Template};
 use super::hud::Finder;
 use super::lattice::Lattice;
 use super::plane::Plane;
-use super::view::{Rect, View};
+use super::view::{Rect, Screenshot};
 use crate::config::screen::ScreenConfig;
 
 /// In HUD pixels: the tallest line of text, and the most of it that is kept.
@@ -86,12 +86,17 @@ pub(crate) fn learn(
 fn views<'a>(
     frames: &'a [RgbaImage],
     config: &'a ScreenConfig,
-) -> Result<Vec<View<'a>>, LearnError> {
-    let view = |frame| View::new(frame, config).ok_or(LearnError::Unreadable);
+) -> Result<Vec<Screenshot<'a>>, LearnError> {
+    let view = |frame| Screenshot::new(frame, config).ok_or(LearnError::Unreadable);
     frames.iter().map(view).collect()
 }
 
-fn prove(cue: Cue, rect: Rect, with: &[View], without: &[View]) -> Result<Learnt, LearnError> {
+fn prove(
+    cue: Cue,
+    rect: Rect,
+    with: &[Screenshot],
+    without: &[Screenshot],
+) -> Result<Learnt, LearnError> {
     let lattice = lattice_over(&with[0], rect);
     if !TEMPLATE_SIZES[0].contains(&lattice.width) || !TEMPLATE_SIZES[1].contains(&lattice.height) {
         return Err(LearnError::BadBox);
@@ -111,14 +116,14 @@ fn prove(cue: Cue, rect: Rect, with: &[View], without: &[View]) -> Result<Learnt
 }
 
 /// One sample a HUD pixel.
-fn lattice_over(view: &View, rect: Rect) -> Lattice {
+fn lattice_over(view: &Screenshot, rect: Rect) -> Lattice {
     let scale = view.layout.scale;
     let size = [rect.width, rect.height].map(|pixels| (pixels / scale).round() as usize);
     Lattice::new([rect.left, rect.top], scale, size)
 }
 
 /// 1 on the thin white strokes in the cue's area, and 0 elsewhere.
-fn ink(cue: Cue, view: &View) -> Plane {
+fn ink(cue: Cue, view: &Screenshot) -> Plane {
     let lattice = lattice_over(view, view.layout.rect(cue.area(view.config)));
     let raised = view.grey(&lattice).high_passed(3.0);
     let is_ink = |white: f32, raised: f32| f32::from(white > 0.6 && raised > 0.2);
@@ -126,7 +131,7 @@ fn ink(cue: Cue, view: &View) -> Plane {
 }
 
 /// The lines of lettering that `view` has and the others lack, the likeliest first.
-fn new_phrases(cue: Cue, view: &View, others: &[View]) -> Vec<Rect> {
+fn new_phrases(cue: Cue, view: &Screenshot, others: &[Screenshot]) -> Vec<Rect> {
     let all = ink(cue, view);
     let mut new = all.clone();
     for other in others {

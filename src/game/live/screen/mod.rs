@@ -40,7 +40,7 @@ pub(crate) struct Reading {
     pub minimap: bool,
     pub heading: Option<Heading>,
     pub hud: HudReading,
-    pub odometry: Odometry,
+    pub odometry: MinimapMove,
     pub fix: Option<Fix>,
 }
 
@@ -82,7 +82,7 @@ impl HudReading {
 
 /// What the minimap's sliding says of the character's movement.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Odometry {
+pub(crate) enum MinimapMove {
     /// Metres moved since the last frame that had a minimap.
     Step(Point),
     /// The first frame, or the first after a long gap: no step, but trust is kept.

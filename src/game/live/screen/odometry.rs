@@ -2,11 +2,11 @@
 
 use rustfft::num_complex::Complex32;
 
-use super::Odometry;
+use super::MinimapMove;
 use super::fourier::Fourier;
 use super::lattice::Lattice;
 use super::plane::{Plane, higher};
-use super::view::{HUD_SIZE, View};
+use super::view::{HUD_SIZE, Screenshot};
 use crate::config::screen::ScreenConfig;
 use crate::geo::Point;
 
@@ -32,7 +32,7 @@ pub(super) struct Ring {
 }
 
 impl Ring {
-    pub fn of(view: &View) -> Self {
+    pub fn of(view: &Screenshot) -> Self {
         let config = view.config;
         let step = view.layout.pixels(config.ring_outer) / HALF as f64;
         let grey = view.grey(&Lattice::around(view.minimap_centre(), step, [SIDE; 2]));
@@ -96,7 +96,7 @@ impl Odometer {
         }
     }
 
-    pub fn advance(&mut self, ring: Ring, t: f64, config: &ScreenConfig) -> Odometry {
+    pub fn advance(&mut self, ring: Ring, t: f64, config: &ScreenConfig) -> MinimapMove {
         let fresh = KeyFrame {
             phases: phases(&mut self.fourier, &ring.shared_with(Point::default())),
             ring,
@@ -106,11 +106,11 @@ impl Odometer {
         let is_recent = |key: &KeyFrame| (0.0..config.odometry_gap_s).contains(&(t - key.last_t));
         let Some(key) = self.key.take().filter(is_recent) else {
             self.key = Some(fresh);
-            return Odometry::Restarted;
+            return MinimapMove::Restarted;
         };
         let Some(shift) = self.shift(&key, &fresh, config) else {
             self.key = Some(fresh);
-            return Odometry::Lost;
+            return MinimapMove::Lost;
         };
         let sample_share = config.ring_outer / HALF as f64;
         let step = (shift - key.last_shift) * (sample_share * config.metres_across);
@@ -124,7 +124,7 @@ impl Odometer {
                 ..key
             }
         });
-        Odometry::Step(step)
+        MinimapMove::Step(step)
     }
 
     /// How far the character went between two frames, in samples east and north.

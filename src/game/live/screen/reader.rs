@@ -10,8 +10,8 @@ use super::hud::HudReader;
 use super::map::MapPicture;
 use super::odometry::{Odometer, Ring};
 use super::tracker::Tracker;
-use super::view::View;
-use super::{Odometry, Reading, arrow, fix};
+use super::view::Screenshot;
+use super::{MinimapMove, Reading, arrow, fix};
 use crate::config::screen::ScreenConfig;
 use crate::files::FileError;
 use crate::geo::Point;
@@ -53,7 +53,7 @@ impl Reader {
     /// Reads the window's client area as it was at `t` seconds.
     pub fn read(&mut self, frame: &RgbaImage, t: f64) -> Reading {
         let hint = self.hint.take();
-        let Some(view) = View::new(frame, &self.config) else {
+        let Some(view) = Screenshot::new(frame, &self.config) else {
             return Reading::default();
         };
         let (mut reading, ring) = first_look(&view, &mut self.hud);
@@ -68,7 +68,7 @@ impl Reader {
             reading.odometry = self.odometer.advance(ring, t, &self.config);
         }
         if let Some(tracker) = tracker {
-            if let Odometry::Step(step) = reading.odometry {
+            if let MinimapMove::Step(step) = reading.odometry {
                 tracker.moved(step);
             }
             reading.fix = tracker.follow(&view, t, hint);
@@ -95,7 +95,7 @@ pub fn position_reader(
     Ok(move |frame: &RgbaImage, t| match reader.read(frame, t) {
         Reading {
             heading: Some(_),
-            odometry: Odometry::Step(_),
+            odometry: MinimapMove::Step(_),
             fix: Some(fix),
             ..
         } => fix.position,
@@ -110,19 +110,19 @@ pub(crate) fn read_still(
     cues: &Cues,
     map: Option<&MapPicture>,
 ) -> Reading {
-    let Some(view) = View::new(frame, config) else {
+    let Some(view) = Screenshot::new(frame, config) else {
         return Reading::default();
     };
     let (mut reading, _) = first_look(&view, &mut HudReader::new(config, cues));
     if reading.minimap {
-        reading.odometry = Odometry::Restarted;
+        reading.odometry = MinimapMove::Restarted;
         reading.fix = map.and_then(|map| Some(map.fix(fix::locate(&view, map)?)));
     }
     reading
 }
 
 /// All that needs neither a map nor an earlier frame.
-fn first_look(view: &View, hud: &mut HudReader) -> (Reading, Ring) {
+fn first_look(view: &Screenshot, hud: &mut HudReader) -> (Reading, Ring) {
     let (heading, hud, ring) = (arrow::read(view), hud.read(view), Ring::of(view));
     let has_hud = hud.world == Some(true) || hud.on_rack == Some(true);
     let heading = heading.filter(|heading| has_hud || heading.score >= SURE_ARROW);

@@ -6,7 +6,7 @@ use std::thread::{self, JoinHandle};
 use super::Fix;
 use super::fix::{Patch, track};
 use super::map::MapPicture;
-use super::view::View;
+use super::view::Screenshot;
 use crate::geo::Point;
 
 /// For this long after a fix the character is taken to be near it, in seconds.
@@ -57,7 +57,7 @@ impl Tracker {
     }
 
     /// Looks where the character should be, where a search found it, and at `hint`.
-    pub fn follow(&mut self, view: &View, t: f64, hint: Option<Point>) -> Option<Fix> {
+    pub fn follow(&mut self, view: &Screenshot, t: f64, hint: Option<Point>) -> Option<Fix> {
         let (lenient, strict) = (view.config.min_track_score, view.config.min_search_score);
         let carried = if self.has_recent_fix(t) {
             lenient
@@ -78,7 +78,7 @@ impl Tracker {
     }
 
     /// Starts a search for this frame, unless one is running or has only just ended.
-    pub fn search(&mut self, view: &View, t: f64) {
+    pub fn search(&mut self, view: &Screenshot, t: f64) {
         if self.search.is_some() || is_within(SEARCH_PAUSE_S, self.searched_t, t) {
             return;
         }

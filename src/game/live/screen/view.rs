@@ -4,7 +4,7 @@ use image::RgbaImage;
 
 use super::lattice::Lattice;
 use super::plane::{Plane, higher};
-use crate::config::screen::{Area, HudFit, ScreenConfig};
+use crate::config::screen::{HudFit, ScreenArea, ScreenConfig};
 
 /// The window that lengths in "HUD pixels" refer to.
 pub(super) const HUD_SIZE: [f64; 2] = [1920.0, 1080.0];
@@ -62,7 +62,7 @@ impl Layout {
         origin + anchor * length + (from - anchor) * HUD_SIZE[axis] * self.scale
     }
 
-    pub fn rect(&self, area: Area) -> Rect {
+    pub fn rect(&self, area: ScreenArea) -> Rect {
         Rect {
             left: self.start(0, area.left, area.right),
             top: self.start(1, area.top, area.bottom),
@@ -173,7 +173,7 @@ fn shade_row(out: &mut [f32], pixels: &[[u8; 4]], shade: impl Fn([u8; 4]) -> f32
     }
 }
 
-pub(super) struct View<'a> {
+pub(super) struct Screenshot<'a> {
     frame: &'a RgbaImage,
     pub config: &'a ScreenConfig,
     pub layout: Layout,
@@ -181,7 +181,7 @@ pub(super) struct View<'a> {
     white: [f32; 3],
 }
 
-impl<'a> View<'a> {
+impl<'a> Screenshot<'a> {
     /// `None` if the frame is too small or too dark to read.
     pub fn new(frame: &'a RgbaImage, config: &'a ScreenConfig) -> Option<Self> {
         let layout = Layout::of(frame, config.hud_fit);

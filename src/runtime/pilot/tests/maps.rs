@@ -3,7 +3,7 @@ use crate::grid::Terrain;
 use crate::runtime::{Obstruction, Offer};
 use crate::store::demo::SIGHTS;
 use crate::store::learn::Learner;
-use crate::store::{Area, Store, World};
+use crate::store::{Area, Realm, Store};
 
 const BEYOND_UNKNOWN: Point = Point::new(118.5, 20.5);
 
@@ -275,7 +275,7 @@ fn a_dead_link_stays_banned_after_a_restart_until_it_is_cleared() {
     assert_eq!(*rig.pilot.snapshot().banned_links, [link]);
     assert!(
         Store::open(&home.config)
-            .bans("demo", World::Game)
+            .bans("demo", Realm::Game)
             .load()
             .unwrap()
             .all()

@@ -6,7 +6,7 @@ use image::imageops;
 
 use super::*;
 use crate::config::screen::HudFit;
-use crate::game::live::screen::{Odometry, Reader, lettering, open_picture, save_picture};
+use crate::game::live::screen::{MinimapMove, Reader, lettering, open_picture, save_picture};
 
 const TICK_S: f64 = 0.05;
 
@@ -45,7 +45,7 @@ fn assert_reads(reading: &Reading, truth: &Scene, case: impl std::fmt::Debug) {
 
 fn heading_in(frame: &RgbaImage) -> Option<Bearing> {
     let config = ScreenConfig::default();
-    let view = crate::game::live::screen::view::View::new(frame, &config)?;
+    let view = crate::game::live::screen::view::Screenshot::new(frame, &config)?;
     Some(crate::game::live::screen::arrow::read(&view)?.bearing)
 }
 
@@ -329,7 +329,7 @@ fn odometry_drifts_under_one_percent_at_a_walk_and_at_a_sprint() {
         let mut truth = scene(60.0, 60.0, 0.0);
         assert_eq!(
             reader.read(painter.paint(&truth), 0.0).odometry,
-            Odometry::Restarted
+            MinimapMove::Restarted
         );
         let (mut reckoned, ticks) = (truth.position, 40);
         for tick in 1..=ticks {
@@ -338,7 +338,7 @@ fn odometry_drifts_under_one_percent_at_a_walk_and_at_a_sprint() {
                 .read(painter.paint(&truth), f64::from(tick) * TICK_S)
                 .odometry
             {
-                Odometry::Step(step) => reckoned += step,
+                MinimapMove::Step(step) => reckoned += step,
                 other => panic!("{other:?} at tick {tick}"),
             }
         }
@@ -365,16 +365,20 @@ fn odometry_loses_trust_at_a_jump_but_not_at_a_gap() {
             )
             .odometry
     };
-    let is_step = |odometry, east: f64| matches!(odometry, Odometry::Step(step) if step.distance(Point::new(east, 0.0)) < 0.1);
-    assert_eq!(read(0.0, 0.0, true), Odometry::Restarted);
+    let is_step = |odometry, east: f64| matches!(odometry, MinimapMove::Step(step) if step.distance(Point::new(east, 0.0)) < 0.1);
+    assert_eq!(read(0.0, 0.0, true), MinimapMove::Restarted);
     assert!(is_step(read(0.1, 0.0, true), 0.0));
     assert!(is_step(read(0.2, 20.0, true), 20.0));
-    assert_eq!(read(0.3, 50.0, true), Odometry::Lost, "too far");
-    assert_eq!(read(0.4, 160.0, true), Odometry::Lost, "nothing in common");
-    assert_eq!(read(0.5, 160.0, false), Odometry::NoMinimap);
+    assert_eq!(read(0.3, 50.0, true), MinimapMove::Lost, "too far");
+    assert_eq!(
+        read(0.4, 160.0, true),
+        MinimapMove::Lost,
+        "nothing in common"
+    );
+    assert_eq!(read(0.5, 160.0, false), MinimapMove::NoMinimap);
     assert!(is_step(read(5.3, 157.0, true), -3.0));
-    assert_eq!(read(10.4, 20.0, true), Odometry::Restarted);
-    assert_eq!(read(f64::NAN, 20.0, true), Odometry::Restarted);
+    assert_eq!(read(10.4, 20.0, true), MinimapMove::Restarted);
+    assert_eq!(read(f64::NAN, 20.0, true), MinimapMove::Restarted);
 }
 
 #[test]

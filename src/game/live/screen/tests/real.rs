@@ -7,8 +7,8 @@ use serde::Deserialize;
 use super::*;
 use crate::game::live::screen::odometry::{Odometer, Ring};
 use crate::game::live::screen::reader::SURE_ARROW;
-use crate::game::live::screen::view::View;
-use crate::game::live::screen::{Cue, Odometry, arrow, fix, learn, open_picture};
+use crate::game::live::screen::view::Screenshot;
+use crate::game::live::screen::{Cue, MinimapMove, arrow, fix, learn, open_picture};
 use crate::testing::shared;
 
 #[derive(Deserialize)]
@@ -100,11 +100,11 @@ fn check_turns_and_shifts(wear: &[Wear]) {
         let frame = wear
             .iter()
             .fold(screenshot(&label.file), |frame, wear| wear.on(&frame));
-        let before = View::new(&frame, &config).unwrap();
+        let before = Screenshot::new(&frame, &config).unwrap();
         for _ in 0..if label.heading.is_some() { 8 } else { 0 } {
             let degrees = random.f64() * 360.0;
             let turned = moved(&frame, degrees, [0.0; 2]);
-            let [from, to] = [&before, &View::new(&turned, &config).unwrap()].map(|view| {
+            let [from, to] = [&before, &Screenshot::new(&turned, &config).unwrap()].map(|view| {
                 arrow::read(view).unwrap_or_else(|| panic!("{} turned {degrees}", label.file))
             });
             turns.push(from.bearing.turned(degrees).turn_to(to.bearing).abs());
@@ -114,10 +114,10 @@ fn check_turns_and_shifts(wear: &[Wear]) {
             let shift = [0, 1].map(|_| (random.f64() * 2.0 - 1.0) * reach);
             let truth = Point::new(-shift[0], shift[1]) * metres_a_pixel;
             let shifted = moved(&frame, 0.0, shift);
-            let after = View::new(&shifted, &config).unwrap();
+            let after = Screenshot::new(&shifted, &config).unwrap();
             let mut odometer = Odometer::new();
             odometer.advance(Ring::of(&before), 0.0, &config);
-            let Odometry::Step(step) = odometer.advance(Ring::of(&after), 0.05, &config) else {
+            let MinimapMove::Step(step) = odometer.advance(Ring::of(&after), 0.05, &config) else {
                 panic!("{} lost after {shift:?}", label.file);
             };
             steps.push(step.distance(truth) / metres_a_pixel);
@@ -207,7 +207,7 @@ fn other_white_things_hardly_ever_pass_for_the_arrow() {
                 minimap_y,
                 ..ScreenConfig::default()
             };
-            let heading = View::new(&frame, &config).and_then(|view| arrow::read(&view));
+            let heading = Screenshot::new(&frame, &config).and_then(|view| arrow::read(&view));
             tried += 1;
             mistakes.extend(
                 heading.map(|heading| (label.file.clone(), minimap_x, minimap_y, heading.score)),
@@ -236,7 +236,7 @@ fn a_white_icon_touching_the_arrow_never_turns_it_and_seldom_hides_it() {
             let (mut frame, out) = (clean.clone(), side.step() * 12.0);
             blot(&mut frame, [out.x, -out.z], 6.0, [255; 3]);
             tried += 1;
-            if let Some(heading) = arrow::read(&View::new(&frame, &config).unwrap()) {
+            if let Some(heading) = arrow::read(&Screenshot::new(&frame, &config).unwrap()) {
                 let error = heading.bearing.turn_to(labelled.into());
                 assert!(
                     error.abs() <= 3.0,
@@ -265,14 +265,14 @@ fn odometry_does_not_join_two_different_places() {
         "arrow-covered",
     ]
     .map(|name| screenshot(&format!("{name}.png")));
-    let ring = |frame| Ring::of(&View::new(frame, &config).unwrap());
+    let ring = |frame| Ring::of(&Screenshot::new(frame, &config).unwrap());
     for (index, first) in frames.iter().enumerate() {
         for second in &frames[..index] {
             let mut odometer = Odometer::new();
             odometer.advance(ring(first), 0.0, &config);
             assert_eq!(
                 odometer.advance(ring(second), 0.05, &config),
-                Odometry::Lost
+                MinimapMove::Lost
             );
         }
     }
@@ -287,11 +287,16 @@ fn odometry_agrees_with_the_map_between_two_screenshots() {
     for file in ["night.png", "day.png", "rack-icons.png", "night.png"] {
         let frame = screenshot(file);
         let here = still(&frame, Some(map)).fix.unwrap().position.unwrap();
-        let odometry =
-            odometer.advance(Ring::of(&View::new(&frame, &config).unwrap()), 0.0, &config);
+        let odometry = odometer.advance(
+            Ring::of(&Screenshot::new(&frame, &config).unwrap()),
+            0.0,
+            &config,
+        );
         if let Some(last) = last.replace(here) {
             println!("{file}: {odometry:?} against {:?}", here - last);
-            assert!(matches!(odometry, Odometry::Step(step) if step.distance(here - last) < 0.3));
+            assert!(
+                matches!(odometry, MinimapMove::Step(step) if step.distance(here - last) < 0.3)
+            );
         }
     }
 }

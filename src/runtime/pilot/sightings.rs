@@ -16,7 +16,7 @@ const IDLE_TURN_DEG: f64 = 8.0;
 const OBSTACLE_POINTS: f64 = 400.0;
 
 #[derive(Default)]
-pub(super) struct Track {
+pub(super) struct Sightings {
     pub position: Option<Point>,
     pub heading: Option<Bearing>,
     pub trail: Arc<VecDeque<Point>>,
@@ -28,7 +28,7 @@ pub(super) struct Track {
     pub trouble: Option<String>,
 }
 
-impl Track {
+impl Sightings {
     /// Takes in one tick of a trip, and says whether it is worth a redraw.
     pub fn follow(&mut self, status: Status, events: &[nav::Event]) -> bool {
         let stays_paused = status.paused && self.status.as_ref().is_some_and(|last| last.paused);
@@ -50,7 +50,11 @@ impl Track {
 
 impl Pilot {
     pub(super) fn report(&mut self, report: TripReport) {
-        push_capped(&mut self.track.reports, Arc::new(report.clone()), RECENT);
+        push_capped(
+            &mut self.sightings.reports,
+            Arc::new(report.clone()),
+            RECENT,
+        );
         self.events.push(Event::TripEnded(report));
         self.touch();
     }
@@ -62,21 +66,21 @@ impl Pilot {
             return;
         };
         let has_moved = |to: &Point| {
-            self.track
+            self.sightings
                 .position
                 .is_none_or(|from| from.distance(*to) > IDLE_STEP_M)
         };
         if let Some(position) = pose.position().filter(has_moved) {
-            self.track.move_to(position);
+            self.sightings.move_to(position);
             self.touch();
         }
-        let shown = self.track.heading;
+        let shown = self.sightings.heading;
         let heading = pose
             .heading
             .filter(|_| pose.heading_score >= self.config.nav.min_heading_score);
         if heading.is_some_and(|to| shown.is_none_or(|from| from.turn_to(to).abs() > IDLE_TURN_DEG))
         {
-            self.track.heading = heading;
+            self.sightings.heading = heading;
             self.touch();
         }
     }
@@ -91,9 +95,10 @@ impl Pilot {
             (0..=steps as u32)
                 .map(move |step| obstacle.from.lerp(obstacle.to, f64::from(step) / steps))
         });
-        if trouble != self.track.trouble || !dropped.clone().eq(self.track.dropped.iter().copied())
+        if trouble != self.sightings.trouble
+            || !dropped.clone().eq(self.sightings.dropped.iter().copied())
         {
-            (self.track.trouble, self.track.dropped) = (trouble, dropped.collect());
+            (self.sightings.trouble, self.sightings.dropped) = (trouble, dropped.collect());
             self.touch();
         }
     }
