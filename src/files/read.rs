@@ -8,6 +8,7 @@ use std::path::Path;
 use encoding_rs::{Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::FileError;
+use super::limits::{KIB, MIB};
 
 /// All of the file at `path`, if it has at most `limit` bytes.
 pub(crate) fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, FileError> {
@@ -16,7 +17,11 @@ pub(crate) fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, FileError
     }
     let failed = |error| FileError::io(path, "read", &error);
     let too_large = || {
-        let limit = indicatif::BinaryBytes(limit as u64);
+        let limit = match limit {
+            MIB.. => format!("{} MiB", limit / MIB),
+            KIB.. => format!("{} KiB", limit / KIB),
+            _ => format!("{limit} B"),
+        };
         FileError::new(path, format!("it is larger than the limit of {limit}"))
     };
     let file = File::open(path).map_err(failed)?;
