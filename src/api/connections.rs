@@ -1,9 +1,10 @@
-//! Keeps the connections few, and drops those on which nothing moves.
+//! Keeps the connections few, and drops those on which nothing moves. None keeps a newcomer out.
 
 use std::io;
-use std::net::SocketAddr;
+use std::net::{Shutdown, SocketAddr};
 use std::pin::Pin;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
 use std::task::{Context, Poll};
 use std::time::Duration;
 
@@ -20,6 +21,16 @@ pub(super) const PATIENCE: Duration = Duration::from_secs(60);
 pub(super) struct CappedListener {
     socket: TcpListener,
     places: Arc<Semaphore>,
+    /// Oldest first.
+    open: Vec<Weak<Occupant>>,
+}
+
+/// What the listener needs to close a connection from outside.
+struct Occupant {
+    socket: std::net::TcpStream,
+    /// Whether it has had a request granted, which takes the token.
+    is_known: AtomicBool,
+    _place: OwnedSemaphorePermit,
 }
 
 impl CappedListener {
@@ -29,6 +40,41 @@ impl CappedListener {
         Ok(Self {
             socket: TcpListener::from_std(socket)?,
             places: Arc::new(Semaphore::new(limits::API_CONNECTIONS)),
+            open: Vec::new(),
+        })
+    }
+
+    /// Closes the oldest stranger, or else the oldest of all, if there is no place left.
+    fn make_room(&mut self) {
+        self.open.retain(|it| it.strong_count() > 0);
+        if self.places.available_permits() > 0 {
+            return;
+        }
+        let open = self.open.iter().filter_map(Weak::upgrade);
+        if let Some(oldest) = open.min_by_key(|it| it.is_known.load(Ordering::Relaxed)) {
+            // It fails only if the client has closed it already.
+            let _ = oldest.socket.shutdown(Shutdown::Both);
+        }
+    }
+
+    async fn admit(&mut self, stream: TcpStream, patience: Duration) -> io::Result<Connection> {
+        self.make_room();
+        let place = self.places.clone().acquire_owned().await;
+        let socket = stream.into_std()?;
+        // Without it events come a little later, and that is all.
+        let _ = socket.set_nodelay(true);
+        let stream = TcpStream::from_std(socket.try_clone()?)?;
+        let occupant = Arc::new(Occupant {
+            socket,
+            is_known: AtomicBool::new(false),
+            _place: place.expect("it is never closed"),
+        });
+        self.open.push(Arc::downgrade(&occupant));
+        Ok(Connection {
+            stream,
+            patience,
+            deadline: Box::pin(sleep(patience)),
+            occupant,
         })
     }
 }
@@ -38,16 +84,12 @@ impl axum::serve::Listener for CappedListener {
     type Addr = SocketAddr;
 
     async fn accept(&mut self) -> (Connection, SocketAddr) {
-        let place = self
-            .places
-            .clone()
-            .acquire_owned()
-            .await
-            .expect("it is never closed");
-        let (stream, address) = axum::serve::Listener::accept(&mut self.socket).await;
-        // Without it events come a little later, and that is all.
-        let _ = stream.set_nodelay(true);
-        (Connection::new(stream, PATIENCE, place), address)
+        loop {
+            let (stream, address) = axum::serve::Listener::accept(&mut self.socket).await;
+            if let Ok(connection) = self.admit(stream, PATIENCE).await {
+                return (connection, address);
+            }
+        }
     }
 
     fn local_addr(&self) -> io::Result<SocketAddr> {
@@ -60,19 +102,10 @@ pub(super) struct Connection {
     patience: Duration,
     /// Only writes put it off, so a request that is dribbled in runs out of time too.
     deadline: Pin<Box<Sleep>>,
-    _place: OwnedSemaphorePermit,
+    occupant: Arc<Occupant>,
 }
 
 impl Connection {
-    fn new(stream: TcpStream, patience: Duration, place: OwnedSemaphorePermit) -> Self {
-        Self {
-            stream,
-            patience,
-            deadline: Box::pin(sleep(patience)),
-            _place: place,
-        }
-    }
-
     fn or_time_out<T>(
         &mut self,
         cx: &mut Context,
@@ -106,6 +139,9 @@ impl AsyncWrite for Connection {
         cx: &mut Context,
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
+        if matches!(bytes.strip_prefix(b"HTTP/1."), Some([_, b' ', b'2', ..])) {
+            self.occupant.is_known.store(true, Ordering::Relaxed);
+        }
         let written = Pin::new(&mut self.stream).poll_write(cx, bytes);
         if written.is_ready() {
             let deadline = Instant::now() + self.patience;
@@ -131,13 +167,13 @@ mod tests {
 
     #[tokio::test]
     async fn a_client_that_neither_sends_nor_reads_is_dropped() {
-        let listener = CappedListener::bind(([127, 0, 0, 1], 0).into()).unwrap();
+        let mut listener = CappedListener::bind(([127, 0, 0, 1], 0).into()).unwrap();
         let _client = TcpStream::connect(listener.socket.local_addr().unwrap())
             .await
             .unwrap();
         let (stream, _) = listener.socket.accept().await.unwrap();
-        let place = listener.places.acquire_owned().await.unwrap();
-        let mut connection = Connection::new(stream, Duration::from_millis(20), place);
+        let patience = Duration::from_millis(20);
+        let mut connection = listener.admit(stream, patience).await.unwrap();
 
         let read =
             poll_fn(|cx| Pin::new(&mut connection).poll_read(cx, &mut ReadBuf::new(&mut [0; 8])));

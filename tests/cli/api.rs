@@ -255,3 +255,26 @@ fn a_signal_ends_the_trip_and_its_recording_before_the_process() {
         );
     }
 }
+
+#[test]
+fn half_sent_requests_hold_up_neither_an_order_nor_a_stream() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox, "");
+    let mut events = server.events();
+    let half_send = |_| {
+        let mut stream = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
+        stream
+            .write_all(b"POST /v1/go HTTP/1.1\r\nHost: loc")
+            .unwrap();
+        stream
+    };
+    let mut stalled: Vec<_> = (0..300).map(half_send).collect();
+    assert!(server.call("POST /v1/go", r#"{"to": [-100, 0]}"#).0 < 300);
+    assert!(events.any(|event| event["event"] == "trip_started"));
+    // Had the order waited for them to time out, this one would be gone too.
+    let survivor = &mut stalled[100];
+    survivor.write_all(b"alhost\r\n\r\n").unwrap();
+    let mut head = [0; 12];
+    survivor.read_exact(&mut head).unwrap();
+    assert_eq!(&head, b"HTTP/1.1 401");
+}
