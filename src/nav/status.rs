@@ -71,10 +71,26 @@ impl Summary {
         *match state {
             _ if is_calibrating => &mut self.calibrating_s,
             State::Stuck => &mut self.stuck_s,
-            State::ZipLine | State::ZipLineApproach => &mut self.riding_s,
+            State::ZipLine if self.rides > 0 => &mut self.riding_s,
             _ if is_moving => &mut self.walking_s,
             State::Turn => &mut self.turning_s,
             _ => &mut self.waiting_s,
         } += length_s;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn boarding_in_vain_is_not_riding() {
+        let mut summary = Summary::default();
+        summary.spend(4.0, State::ZipLineApproach, false, true);
+        summary.spend(2.0, State::ZipLine, false, false);
+        summary.rides = 1;
+        summary.spend(1.0, State::ZipLine, false, false);
+        let spent = [summary.walking_s, summary.waiting_s, summary.riding_s];
+        assert_eq!(spent, [4.0, 2.0, 1.0]);
     }
 }

@@ -54,6 +54,11 @@ pub(super) fn event(lang: Lang, event: &Event) {
         _ => false,
     };
     write(&words::event_line(lang, event), troubling);
+    if let Event::TripEnded(report) = event
+        && let Some(path) = report.recording.as_ref().filter(|_| troubling)
+    {
+        write(&words::trip::recorded_in(lang, path), false);
+    }
 }
 
 pub(super) fn nav_event(lang: Lang, event: &nav::Event, prefix: &str) {

@@ -21,7 +21,7 @@ use super::legs::Legs;
 use super::progress::Progress;
 use super::{
     Command, Controls, Event, Hud, Learned, Observation, Outcome, Pose, Reason, State, Status,
-    Summary, Trip,
+    Summary, Trip, TripResult,
 };
 use crate::config::Config;
 use crate::plan::{Map, Route, RouteSource};
@@ -165,6 +165,9 @@ impl Navigator {
         }
         if let Some(outcome) = self.outcome {
             (status.sync_reason, status.zip_phase) = (None, None);
+            if outcome.result == TripResult::Failed {
+                status.state = State::Failed;
+            }
             if outcome.reason == Reason::GoalReached {
                 (status.remaining_m, status.remaining_s) = (0.0, 0.0);
             }
