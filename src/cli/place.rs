@@ -1,6 +1,6 @@
 //! `place`: named points.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use serde_json::json;
@@ -8,7 +8,7 @@ use serde_json::json;
 use super::map_args::WhichMap;
 use super::round::StopArgs;
 use super::{Invocation, output};
-use crate::files::{self, to_csv_text};
+use crate::files;
 use crate::geo::Point;
 use crate::store::places::{self, Selection};
 use crate::store::{Place, Round, Store};
@@ -100,18 +100,20 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
             context.report(&json!({ "places": places }), text)?;
         }
         Command::Remove { name, map } => {
-            let map = id(&map)?;
-            let count = store.places().update(|places| places.remove(&map, &name))?;
-            context.report(
-                &json!({ "removed": count }),
-                format!("Removed {}", output::counted(count, "place")),
-            )?;
+            let (count, backup) = store.remove_places(&id(&map)?, &name)?;
+            let mut text = format!("Removed {}", output::counted(count, "place"));
+            if let Some(path) = &backup {
+                let path = path.display();
+                text += &format!("\nTo bring them back: gridpilot place import \"{path}\"");
+            }
+            let backup = backup.as_deref().map(Path::to_string_lossy);
+            context.report(&json!({ "removed": count, "backup": backup }), text)?;
         }
         Command::Import(args) => import(args, &store, context)?,
         Command::Export { file, map } => {
             let places = store.places().load()?;
             let places: Vec<&Place> = places.on(&id(&map)?).collect();
-            files::write_atomic(&file, to_csv(&places)?)?;
+            files::write_atomic(&file, places::to_csv(places.iter().copied()))?;
             let text = format!(
                 "Wrote {} to {}",
                 output::counted(places.len(), "place"),
@@ -155,19 +157,4 @@ fn import(args: ImportArgs, store: &Store, context: &Invocation) -> anyhow::Resu
     let value =
         json!({ "added": imported.added, "already_known": known, "places": imported.places });
     Ok(context.report(&value, text)?)
-}
-
-fn to_csv(places: &[&Place]) -> anyhow::Result<Vec<u8>> {
-    // Without a byte-order mark, Excel garbles Chinese names.
-    let mut csv = csv::Writer::from_writer(Vec::from("\u{feff}"));
-    csv.write_record(["name", "map", "x", "z"])?;
-    for Place { name, map, at } in places {
-        csv.write_record([
-            to_csv_text(name),
-            to_csv_text(map),
-            at.x.to_string(),
-            at.z.to_string(),
-        ])?;
-    }
-    Ok(csv.into_inner()?)
 }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::point::parse_coordinate;
-use super::{limits, printable};
+use super::{in_plain_words, limits, printable};
 use crate::geo::{Point, Point3};
 
 /// A field that is left as text until it is wanted. `None` is null or missing.
@@ -56,4 +56,40 @@ pub(crate) fn text(raw: Raw<'_>) -> Option<String> {
     };
     let text: String = text.trim().chars().take(limits::NAME_CHARS).collect();
     (!text.is_empty()).then(|| printable(&text))
+}
+
+/// What is wrong with `json`, in plain words.
+pub(crate) fn explain(error: &serde_json::Error, json: impl AsRef<[u8]>) -> String {
+    let mut lines = json.as_ref().split(|&byte| byte == b'\n');
+    let line = lines.nth(error.line().saturating_sub(1));
+    let rest = line.and_then(|line| line.get(error.column().saturating_sub(1)..));
+    let is_there = |word: &&str| rest.is_some_and(|rest| rest.starts_with(word.as_bytes()));
+    let problem = in_plain_words(&error.to_string());
+    match ["NaN", "Infinity"].into_iter().find(is_there) {
+        Some(word) if error.is_syntax() => format!("{problem}, as JSON has no {word}"),
+        _ => problem,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_that_json_lacks_is_blamed_only_where_it_is_the_fault() {
+        for (json, blamed) in [
+            ("{\n\"x\": NaN}", Some("NaN")),
+            ("[1, -Infinity]", Some("Infinity")),
+            ("hello", None),
+            ("[\"NaN\", oops]", None),
+            ("", None),
+        ] {
+            let error = serde_json::from_str::<serde_json::Value>(json).unwrap_err();
+            let words = explain(&error, json);
+            let found = ["NaN", "Infinity"]
+                .into_iter()
+                .find(|it| words.contains(it));
+            assert_eq!(found, blamed, "{words}");
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! Reading what people hand us, and writing so that nothing is lost.
 
+mod encoding;
 pub(crate) mod json;
 pub(crate) mod limits;
 mod names;
@@ -15,7 +16,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub(crate) use names::{
-    did_you_mean, file_stem_for, from_csv_text, printable, printable_lines, quoted, to_csv_text,
+    did_you_mean, file_stem_for, from_csv_text, name_for_stem, printable, printable_lines, quoted,
+    to_csv_cell,
 };
 pub(crate) use read::{decode, line_of, read_bytes, read_text};
 pub(crate) use toml_text::{from_toml, in_plain_words};

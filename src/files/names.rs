@@ -48,20 +48,26 @@ pub(crate) fn did_you_mean<S: AsRef<str>>(
 /// What makes a spreadsheet run a cell as a formula, and the mark that stops it.
 const FORMULA_STARTS: [char; 9] = ['=', '+', '-', '@', '＝', '＋', '－', '＠', '\''];
 
-/// `text` for a CSV cell, such that no spreadsheet takes it for a formula.
-pub(crate) fn to_csv_text(text: &str) -> String {
-    let mark = if text.trim_start().starts_with(FORMULA_STARTS) {
-        "'"
-    } else {
-        ""
-    };
-    format!("{mark}{}", printable(text))
+/// Whether a cell would not be read as plain text: by a spreadsheet, or by us as a comment.
+fn needs_mark(text: &str) -> bool {
+    text.trim_start().starts_with(FORMULA_STARTS) || text == "#" || text.starts_with("# ")
 }
 
-/// Undoes [`to_csv_text`].
+/// `text` as a CSV cell, such that no spreadsheet takes it, or a part of it, for a formula.
+pub(crate) fn to_csv_cell(text: &str) -> String {
+    let mark = if needs_mark(text) { "'" } else { "" };
+    let cell = format!("{mark}{}", printable(text));
+    // Where the decimal mark is a comma, a spreadsheet splits at semicolons.
+    if cell.contains([',', ';', '|', '"']) {
+        return format!("\"{}\"", cell.replace('"', "\"\""));
+    }
+    cell
+}
+
+/// Takes off the mark that [`to_csv_cell`] puts before a formula.
 pub(crate) fn from_csv_text(cell: &str) -> &str {
     cell.strip_prefix('\'')
-        .filter(|text| text.starts_with(FORMULA_STARTS))
+        .filter(|text| needs_mark(text))
         .unwrap_or(cell)
 }
 
@@ -91,6 +97,21 @@ pub(crate) fn file_stem_for(name: &str) -> String {
     stem
 }
 
+/// The name that [`file_stem_for`] gave `stem` to, in lower case; or else `stem` itself.
+pub(crate) fn name_for_stem(stem: &str) -> String {
+    let mut parts = stem.split('%');
+    let mut name = parts.next().unwrap_or_default().to_owned();
+    while let Some(code) = parts.next() {
+        name.extend(u32::from_str_radix(code, 16).ok().and_then(char::from_u32));
+        name.extend(parts.next());
+    }
+    if file_stem_for(&name) == stem {
+        name
+    } else {
+        stem.to_owned()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -116,5 +137,22 @@ mod tests {
             quoted(&"矿".repeat(61)),
             format!("\"{}...\"", "矿".repeat(60))
         );
+    }
+
+    #[test]
+    fn a_stem_gives_back_its_name_and_a_strangers_file_keeps_its_own() {
+        for name in ["矿点（东）", "../a", "com1", "100%", "%41%", "a "] {
+            assert_eq!(name_for_stem(&file_stem_for(name)), name);
+        }
+        for stem in ["Daily", "50% done", "%41%", "a.b"] {
+            assert_eq!(name_for_stem(stem), stem);
+        }
+    }
+
+    #[test]
+    fn a_cell_stays_whole_whichever_mark_a_spreadsheet_splits_at() {
+        assert_eq!(to_csv_cell("a;=6"), r#""a;=6""#);
+        assert_eq!(to_csv_cell(r#"=a,"b""#), r#""'=a,""b""""#);
+        assert_eq!(to_csv_cell("矿点 1"), "矿点 1");
     }
 }

@@ -45,7 +45,7 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Query>, String> {
     }
     let is_version = |row: &&TableRow| row.cell(0).to_lowercase().starts_with("version");
     let rows = table.rows.iter().filter(|row| !is_version(row));
-    let mut rows = rows.skip_while(|row| !row.has_numbers()).peekable();
+    let mut rows = Table::below_titles(rows).into_iter().peekable();
     let Some(first) = rows.peek() else {
         return match table.rows.last() {
             Some(last) if !is_version(&last) && last.cells.len() != COLUMNS.len() => {
@@ -138,6 +138,8 @@ mod tests {
         for (text, message) in [
             ("1,2,x,4\n1,2,3,4", "line 1: to_x is \"x\""),
             ("nan,nan,nan,nan\n1,2,3,4", "line 1: from_x"),
+            ("1O,2O,3O,4O\n1,2,3,4", "line 1: from_x"),
+            ("?,?,?,?\n1,2,3,4", "line 1: from_x"),
             ("1,2,3,4\n1,2,3", "line 2: it has 3 values"),
             ("from_x,from_z,to_x,to_z\n1,5,2,5,3,5,4,5", "decimal commas"),
             ("version 1\n0\ta\t9\t9\t1\t2\t3\t4\t5\n0\ta\t9", "line 3"),

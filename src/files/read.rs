@@ -5,10 +5,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
-use super::FileError;
+use super::encoding::{self, Guess};
 use super::limits::{KIB, MIB};
+use super::{FileError, printable, quoted};
 
 /// All of the file at `path`, if it has at most `limit` bytes.
 pub(crate) fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, FileError> {
@@ -42,13 +41,28 @@ pub(crate) fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, FileError
 /// The text of the file at `path`, if it has at most `limit` bytes. See [`decode`].
 pub(crate) fn read_text(path: &Path, limit: usize) -> Result<String, FileError> {
     let bytes = read_bytes(path, limit)?;
-    let text = decode(&bytes).map_err(|problem| FileError::new(path, problem))?;
+    let guess = encoding::guess(&bytes);
+    let text = decode_as(&bytes, &guess).map_err(|problem| FileError::new(path, problem))?;
+    let example = || text.lines().find(|line| !line.is_ascii());
+    if let Some((rival, example)) = guess.rival.and_then(|rival| Some((rival, example()?))) {
+        tracing::warn!(
+            "{}: it is read as {}, which gives {}, but it may be {}; if that looks wrong, save it as UTF-8",
+            printable(&path.to_string_lossy()),
+            guess.encoding.name(),
+            quoted(example),
+            rival.name()
+        );
+    }
     Ok(text.into_owned())
 }
 
-/// Text saved as UTF-8, UTF-16, GBK or Windows-1252, with no byte-order mark and `\n` line ends.
+/// Text in whichever encoding it was saved, with no byte-order mark and `\n` line ends.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
+    decode_as(bytes, &encoding::guess(bytes))
+}
+
+fn decode_as<'a>(bytes: &'a [u8], guess: &Guess) -> Result<Cow<'a, str>, String> {
+    let Guess { encoding, mark, .. } = *guess;
     let text = encoding
         .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
         .filter(|text| !text.contains('\0'))
@@ -75,24 +89,6 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     Ok(clean.into())
 }
 
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    match bytes {
-        [1..=0x7f, 0, ..] => UTF_16LE,
-        [0, 1..=0x7f, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ if is_gbk(bytes) => GB18030,
-        _ => WINDOWS_1252,
-    }
-}
-
-/// An accent before a plain letter is valid GBK too, but common Chinese has two high bytes.
-fn is_gbk(bytes: &[u8]) -> bool {
-    let high = bytes.iter().filter(|byte| !byte.is_ascii()).count();
-    let runs = bytes.split(u8::is_ascii);
-    let alone = runs.filter(|run| run.len() == 1).count();
-    alone * 2 < high && !GB18030.decode_without_bom_handling(bytes).1
-}
-
 /// The number, from 1, of the line that holds byte `offset`.
 pub(crate) fn line_of(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&b| b == b'\n').count()
@@ -100,6 +96,8 @@ pub(crate) fn line_of(text: &str, offset: usize) -> usize {
 
 #[cfg(test)]
 mod tests {
+    use encoding_rs::GB18030;
+
     use super::*;
 
     #[test]

@@ -51,8 +51,7 @@ impl TableRow {
         }
     }
 
-    /// Whether this is data, good or bad, and not a title or a header.
-    pub(crate) fn has_numbers(&self) -> bool {
+    fn has_numbers(&self) -> bool {
         let is_number = |cell: &str| digits(cell).replace([',', '.'], "").parse::<f64>().is_ok();
         self.cells.iter().any(|cell| is_number(cell))
     }
@@ -95,6 +94,28 @@ impl Table {
             found,
             rows.filter(|row| row.cells != header.cells).collect(),
         ))
+    }
+
+    /// The data, good or bad, of a table with no known header. What is left out above it is told.
+    pub(crate) fn below_titles<'a>(rows: impl Iterator<Item = &'a TableRow>) -> Vec<&'a TableRow> {
+        let mut rows: Vec<_> = rows.collect();
+        let first_numbers = rows.iter().position(|row| row.has_numbers());
+        let width = first_numbers.map_or(usize::MAX, |first| rows[first].cells.len());
+        // A heading is a word; `1O.5` and `?` are numbers gone wrong.
+        let is_spoilt = |cell: &str| !cell.is_empty() && !cell.starts_with(char::is_alphabetic);
+        let is_title = |row: &&&TableRow| {
+            let may_be_data = row.cells.len() >= width;
+            !(row.has_numbers() || may_be_data && row.cells[1..].iter().any(|it| is_spoilt(it)))
+        };
+        let titles = rows.iter().take_while(is_title).count();
+        for row in rows.drain(..titles).filter(|_| first_numbers.is_some()) {
+            tracing::warn!(
+                "line {}, {}, has no numbers, so it is taken for a heading and left out",
+                row.line,
+                quoted(&row.cells.join(", "))
+            );
+        }
+        rows
     }
 
     /// The coordinate in one cell. `what` names the column in an error.

@@ -35,10 +35,7 @@ pub(crate) fn in_plain_words(message: &str) -> String {
     [
         ("expected f64", "expected a number"),
         ("expected u8", "expected a small whole number"),
-        (
-            "expected value at",
-            "expected a value, which NaN and Infinity are not, at",
-        ),
+        ("expected value at", "expected a value at"),
         ("expected u32", "expected a whole number, 0 or more"),
         ("expected u16", "expected a whole number from 0 to 65535"),
         ("expected u64", "expected a whole number, 0 or more"),

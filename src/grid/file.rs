@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor};
 use std::path::Path;
 
+use image::ImageFormat;
+
 use super::error::{GridError, refuse};
 use super::{Grid, json, moving_ai, npz};
 use crate::files::{self, limits};
@@ -32,8 +34,19 @@ impl Grid {
         if bytes.starts_with(b"\x93NUMPY") {
             refuse!("it is one NumPy array; a grid is numpy.savez(file, cells=..., meta=...)");
         }
-        if image::guess_format(bytes).is_ok() && !bytes.is_ascii() {
-            refuse!("it is a picture; make a grid of it with `gridpilot grid import`");
+        match image::guess_format(bytes)
+            .ok()
+            .filter(|_| !bytes.is_ascii() || bytes.contains(&0))
+        {
+            Some(ImageFormat::Png | ImageFormat::Jpeg) => {
+                refuse!("it is a picture; make a grid of it with `gridpilot grid import`")
+            }
+            Some(format) => refuse!(
+                "it is a {} picture; save it as PNG, and make a grid of that with \
+                 `gridpilot grid import`",
+                format!("{format:?}").to_uppercase()
+            ),
+            None => {}
         }
         let Ok(text) = files::decode(bytes) else {
             refuse!("it is not a .grid.npz, a .map or a JSON grid; download or save it again");

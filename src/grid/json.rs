@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use super::cells::cell_count;
 use super::error::{GridError, refuse};
 use super::{Grid, Meta};
-use crate::files::in_plain_words;
+use crate::files::json::explain;
 
 #[derive(serde::Deserialize)]
 struct JsonGrid<'a> {
@@ -58,7 +58,7 @@ pub(super) fn read(text: &str) -> Result<Grid, GridError> {
         Ok(document) => document,
         Err(error) => refuse!(
             "it is not a JSON grid with \"meta\" and \"cells\": {}",
-            in_plain_words(&error.to_string())
+            explain(&error, text)
         ),
     };
     Grid::new(

@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::Meta;
 use super::error::{GridError, refuse};
+use crate::files::json::explain;
 use crate::files::{limits, printable, quoted};
 use crate::geo::Point3;
 
@@ -20,7 +21,7 @@ impl Meta {
         }
         let mut fields: Map<String, Value> = match serde_json::from_str(text) {
             Ok(fields) => fields,
-            Err(error) => refuse!("meta is not a JSON object with finite numbers: {error}"),
+            Err(error) => refuse!("meta is not a JSON object: {}", explain(&error, text)),
         };
         let mut take = |name| fields.shift_remove(name).unwrap_or_default();
         check_format(&take("magic"), &take("schema_version"))?;

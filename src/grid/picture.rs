@@ -12,6 +12,24 @@ use crate::geo::Point;
 const GREYS: [u8; 3] = [128, 255, 0];
 /// The PNG text chunk that holds the grid's `meta`.
 const META_KEYWORD: &str = "gridpilot-meta";
+/// The field of an exported `meta` that holds the picture's width and height.
+const SIZE_FIELD: &str = "picture_size";
+
+pub(crate) fn size_of(grid: &Grid) -> [u64; 2] {
+    [grid.cols() as u64, grid.rows() as u64]
+}
+
+/// The `meta` that goes with a picture of `grid`, by which a crop can be told.
+pub(crate) fn meta_with_size(grid: &Grid) -> serde_json::Value {
+    let mut meta = grid.meta().to_json();
+    meta[SIZE_FIELD] = size_of(grid).into();
+    meta
+}
+
+/// Takes out the size that [`meta_with_size`] added, if it is there.
+pub(crate) fn take_size(meta: &mut Meta) -> Option<[u64; 2]> {
+    serde_json::from_value(meta.other.shift_remove(SIZE_FIELD)?).ok()
+}
 
 /// A PNG with one pixel a cell, and the grid's `meta` inside it.
 pub(crate) fn to_png(grid: &Grid) -> Result<Vec<u8>, png::EncodingError> {
@@ -22,7 +40,7 @@ pub(crate) fn to_png(grid: &Grid) -> Result<Vec<u8>, png::EncodingError> {
         .collect();
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, grid.cols() as u32, grid.rows() as u32);
-    encoder.add_itxt_chunk(META_KEYWORD.into(), grid.meta().to_json().to_string())?;
+    encoder.add_itxt_chunk(META_KEYWORD.into(), meta_with_size(grid).to_string())?;
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&pixels)?;
     writer.finish()?;

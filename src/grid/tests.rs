@@ -68,7 +68,8 @@ fn npz_json_and_png_lose_nothing() {
     let png = picture::to_png(&grid).unwrap();
     let image = image::load_from_memory(&png).unwrap().into_rgba8();
     assert_eq!(image[(0, 0)].0, [0, 0, 0, 255], "the last row is on top");
-    let meta = picture::embedded_meta(&png).unwrap();
+    let mut meta = picture::embedded_meta(&png).unwrap();
+    assert_eq!(picture::take_size(&mut meta), Some(picture::size_of(&grid)));
     assert_eq!(picture::from_drawing(&image, meta).unwrap(), grid);
 }
 

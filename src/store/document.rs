@@ -102,8 +102,7 @@ impl<T: Document> Stored<T> {
 }
 
 fn parse<T: Document>(text: &str) -> Result<T, String> {
-    let unreadable =
-        |error: serde_json::Error| T::damaged(files::in_plain_words(&error.to_string()));
+    let unreadable = |error: serde_json::Error| T::damaged(files::json::explain(&error, text));
     let Version { version } = serde_json::from_str(text).map_err(unreadable)?;
     T::check_version(version)?;
     let mut contents: T = serde_json::from_str(text).map_err(unreadable)?;

@@ -70,6 +70,25 @@ impl Store {
         Stored::at(self.dir.join("places.json"))
     }
 
+    /// Says how many places `pattern` removed. Several are first saved to a file, which is given.
+    pub(crate) fn remove_places(
+        &self,
+        map: &str,
+        pattern: &str,
+    ) -> Result<(usize, Option<PathBuf>), StoreError> {
+        self.places().update(|places| {
+            let removed = places.remove(map, pattern)?;
+            let numbered = |number: u32| self.dir.join(format!("removed-places-{number}.csv"));
+            let unused = (1..u32::MAX).map(numbered).find(|path| !path.exists());
+            let backup = unused.filter(|_| removed.len() > 1);
+            if let Some(path) = &backup {
+                crate::files::write_atomic(path, places::to_csv(&removed))
+                    .map_err(|error| error.to_string())?;
+            }
+            Ok((removed.len(), backup))
+        })
+    }
+
     pub(crate) fn keep_outs(&self, map: &str) -> Stored<KeepOuts> {
         Stored::at(self.map_dir(map).join("keep-outs.json"))
     }

@@ -206,7 +206,10 @@ impl RoundFile {
         }
         let name = tidy_name(name_or_path);
         // A file that was copied in may have any letter case, and any punctuation.
-        let existing = files_in(dir).find(|(found, _)| found.to_lowercase() == name.to_lowercase());
+        let is_it = |found: &str| found.to_lowercase() == name.to_lowercase();
+        let existing = files_in(dir).find(|(found, path)| {
+            is_it(found) || is_it(&path.file_stem().unwrap_or_default().to_string_lossy())
+        });
         let path = existing.map_or_else(
             || dir.join(format!("{}.{EXTENSION}", file_stem_for(&name))),
             |(_, path)| path,
@@ -294,5 +297,6 @@ fn files_in(dir: &Path) -> impl Iterator<Item = (String, PathBuf)> {
 fn name_of(path: &Path) -> Option<String> {
     path.extension()
         .filter(|extension| extension.eq_ignore_ascii_case(EXTENSION))?;
-    Some(printable(&path.file_stem()?.to_string_lossy()))
+    let stem = path.file_stem()?.to_string_lossy();
+    Some(printable(&files::name_for_stem(&stem)))
 }

@@ -320,7 +320,7 @@ fn an_import_moves_nothing_and_can_be_repeated() {
             .contains("did you mean ore-3?")
     );
     assert!(places.set(Place::new("12 34", "a", at(0.0, 0.0))).is_err());
-    assert_eq!(places.remove("a", "ore-*"), Ok(2));
+    assert_eq!(places.remove("a", "ore-*").unwrap().len(), 2);
 }
 
 #[test]

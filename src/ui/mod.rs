@@ -3,6 +3,7 @@
 mod chord;
 mod console;
 mod editor;
+mod incoming;
 mod keys;
 mod log;
 mod map;

@@ -1,18 +1,18 @@
 //! Taking the terminal over, the loop that draws on it, and giving it back.
 
-use std::io::{self, stdout};
+use std::io::stdout;
+use std::panic;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
-use std::{panic, thread};
 
 use anyhow::{Context, bail};
-use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
+use crossterm::event::{self, Event};
 use crossterm::{cursor, execute, terminal};
 use ratatui::backend::CrosstermBackend;
 use ratatui::{DefaultTerminal, Frame};
 
-use super::log;
+use super::{incoming, log};
 
 /// The least time between two frames, however fast input comes.
 const FRAME: Duration = Duration::from_millis(33);
@@ -56,7 +56,7 @@ impl Terminal {
 
     /// Runs `screen` until it is done, drawing only when something has changed.
     pub fn run(&mut self, screen: &mut impl Screen) -> anyhow::Result<()> {
-        let input = read_input()?;
+        let input = incoming::read()?;
         let mut last_change = Instant::now();
         let mut changed = true;
         loop {
@@ -100,35 +100,6 @@ impl Drop for Terminal {
     }
 }
 
-/// Reads on its own thread: a read from a terminal that has hung up never returns.
-fn read_input() -> io::Result<mpsc::Receiver<io::Result<Event>>> {
-    let (sender, receiver) = mpsc::sync_channel(1024);
-    thread::Builder::new()
-        .name("terminal input".into())
-        .spawn(move || {
-            let mut after_return = false;
-            let tidied = || event::read().map(|event| tidy(event, &mut after_return));
-            let mut events = std::iter::repeat_with(tidied).filter_map(Result::transpose);
-            let _ = events.try_for_each(|event| sender.send(event));
-        })?;
-    Ok(receiver)
-}
-
-/// Drops key releases, which Windows reports, and makes one Enter of CR, LF or both.
-fn tidy(event: Event, after_return: &mut bool) -> Option<Event> {
-    let Event::Key(key) = event else {
-        return Some(event);
-    };
-    let follows_return = std::mem::replace(after_return, key.code == KeyCode::Enter);
-    match (key.kind, key.code, key.modifiers) {
-        (KeyEventKind::Release, ..) => None,
-        (_, KeyCode::Char('j'), KeyModifiers::CONTROL) => {
-            (!follows_return).then(|| Event::Key(KeyCode::Enter.into()))
-        }
-        _ => Some(event),
-    }
-}
-
 /// Each step is tried whatever became of the last: there is nobody left to tell of a failure.
 fn give_back() {
     if !TAKEN.swap(false, Ordering::SeqCst) {
@@ -142,36 +113,16 @@ fn give_back() {
     let _ = terminal::disable_raw_mode();
 }
 
+#[cfg(unix)]
 #[cfg(test)]
 mod tests {
-    use crossterm::event::KeyEvent;
+    use std::{io, thread};
 
     use super::*;
 
-    #[test]
-    fn releases_are_dropped_and_any_line_ending_is_one_enter() {
-        let (enter, space) = (
-            KeyEvent::from(KeyCode::Enter),
-            KeyEvent::from(KeyCode::Char(' ')),
-        );
-        let released = KeyEvent {
-            kind: KeyEventKind::Release,
-            ..space
-        };
-        let line_feed = KeyEvent::new(KeyCode::Char('j'), KeyModifiers::CONTROL);
-        let mut after_return = false;
-        let keys = [space, released, enter, line_feed, space, line_feed].into_iter();
-        let kept: Vec<_> = keys
-            .filter_map(|key| tidy(Event::Key(key), &mut after_return))
-            .collect();
-        assert_eq!(kept, [space, enter, space, enter].map(Event::Key));
-    }
-
     /// A screen whose background work panics.
-    #[cfg(unix)]
     struct Doomed;
 
-    #[cfg(unix)]
     impl Screen for Doomed {
         fn input(&mut self, _: Event) {}
 
@@ -187,7 +138,6 @@ mod tests {
     }
 
     /// Runs itself again in a pseudo-terminal, since a panic hook is the whole process's.
-    #[cfg(unix)]
     #[test]
     fn a_panic_on_any_thread_gives_the_terminal_back_before_it_is_reported() {
         const INSIDE: &str = "GRIDPILOT_TEST_INSIDE_TERMINAL";

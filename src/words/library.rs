@@ -1,6 +1,7 @@
 //! Answers about stored places and rounds.
 
 use std::fmt::Display;
+use std::path::Path;
 
 use super::{Lang, Text};
 use crate::files::quoted;
@@ -26,6 +27,9 @@ sentences! {
     place_moved(name: &str, old: Point, at: Point) =>
         "Moved {name} from {old} to {at}.", "已把 {name} 从 {old} 移到 {at}。";
     places_removed(count: usize) => "Places removed: {count}", "已删除 {count} 个地点";
+    places_set_aside(count: usize, path: &Path) =>
+        "Places removed: {count}. To bring them back: place import \"{}\"",
+        "已删除 {count} 个地点。如需恢复：place import \"{}\"", path.display();
     will_loop(round: &str) => "{round} will loop.", "{round} 将循环执行。";
     will_run_once(round: &str) => "{round} will run once.", "{round} 只执行一遍。";
     round_removed(name: &str) => "Removed the round {name}.", "已删除巡回 {name}。";

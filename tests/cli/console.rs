@@ -53,6 +53,15 @@ fn a_new_target_replaces_the_old_and_esc_stops() {
 }
 
 #[test]
+fn one_esc_stops_a_trip_after_a_long_unbracketed_paste() {
+    let sandbox = Sandbox::new();
+    let terminal = Terminal::open(&sandbox, &[]);
+    terminal.sees("Ready").enter("forest").sees("keys: forward");
+    terminal.press(&format!("{}\x15the end", "x".repeat(2500)));
+    terminal.sees("the end").press(ESC).sees("Cancelled");
+}
+
+#[test]
 fn a_mistyped_target_and_an_unreachable_goal_are_explained() {
     let sandbox = Sandbox::new();
     two_rooms(&sandbox);
@@ -66,6 +75,7 @@ fn a_mistyped_target_and_an_unreachable_goal_are_explained() {
         .enter("75, 6")
         .sees("No route")
         .sees("Nothing connects")
+        .sees("► FAILED")
         .sees("Ctrl+N go to 19.5");
     terminal.press("\x0e").sees("Arrived");
     terminal

@@ -76,6 +76,34 @@ fn a_png_comes_back_from_a_paint_program_with_its_frame() {
 }
 
 #[test]
+fn a_cropped_picture_is_refused_until_it_is_placed_anew() {
+    let (sandbox, _) = with_sample();
+    sandbox.run_line("grid export a.grid.npz a.png").exits(0);
+    let picture = image::open(sandbox.path("a.png")).unwrap();
+    for name in ["a.png", "copy.png"] {
+        let cropped = picture.crop_imm(1, 0, 2, 2);
+        cropped.save(sandbox.path(name)).unwrap();
+    }
+    for input in ["a.png", "copy.png --like a.grid.npz"] {
+        sandbox
+            .run_line(&format!("grid import {input} out.grid.npz"))
+            .refused(&["2 by 2 pixels", "3 by 2 cells", "--origin"]);
+        assert_eq!(import(&sandbox, &format!("{input} --origin 1,0")).cols(), 2);
+    }
+}
+
+#[test]
+fn a_picture_is_known_by_its_contents() {
+    let (sandbox, grid) = with_sample();
+    sandbox.write("misnamed.bmp", SAMPLE_PNG);
+    assert_eq!(import(&sandbox, "misnamed.bmp"), grid);
+    sandbox.write("real.bmp", b"BM\x3a\0\0\0\0\0\0\0\x36\0\0\0");
+    sandbox
+        .run_line("grid import real.bmp out.grid.npz")
+        .refused(&["BMP picture", "save it as PNG"]);
+}
+
+#[test]
 fn a_map_export_says_what_it_cannot_hold() {
     let (sandbox, _) = with_sample();
     let run = sandbox.run_line("grid export a.grid.npz a.map").exits(0);

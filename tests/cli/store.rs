@@ -167,3 +167,51 @@ fn the_real_summary_imports_whole() {
     let run = Sandbox::new().run(["place", "import", summary.to_str().unwrap(), "--json"]);
     assert_eq!(run.exits(0).json()["added"], 5703);
 }
+
+#[test]
+fn what_an_import_guesses_or_leaves_out_is_told() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.csv", b"home,here,there\nEsta\xe7\xe3o,1,2\n");
+    let run = sandbox.run_line("place import a.csv --json").exits(0);
+    assert_eq!(run.json()["places"][0]["name"], "Estação");
+    for words in ["read as windows-1252", "line 1, \"home, here, there\""] {
+        assert!(run.stderr.contains(words), "{run:?}");
+    }
+    sandbox.write("b.csv", "home,1O,2O\nmine,1,2\n");
+    sandbox
+        .run_line("place import b.csv")
+        .refused(&["line 1: x is"]);
+}
+
+#[test]
+fn places_that_are_removed_together_can_be_brought_back() {
+    let sandbox = Sandbox::new();
+    for place in [
+        "a;=6 1.125,2",
+        "=b,\"c\" 3,4.5 --map map01",
+        "# 5,6",
+        "#1 7,8",
+    ] {
+        let arguments = ["place", "add"].into_iter().chain(place.split(' '));
+        sandbox.run(arguments).exits(0);
+    }
+    let listed = || sandbox.run_line("place list --json").json();
+    let before = listed();
+    let removed = sandbox.run_line("place remove * --json").exits(0).json();
+    assert_eq!(listed()["places"], json!([]));
+    let backup = removed["backup"].as_str().unwrap();
+    sandbox.run(["place", "import", backup]).exits(0);
+    assert_eq!(listed(), before);
+}
+
+#[test]
+fn a_round_is_listed_by_its_name_and_not_by_its_files() {
+    let sandbox = Sandbox::new();
+    sandbox.run_line("place add ore 1,2").exits(0);
+    sandbox.run_line("round new 矿点（东） ore").exits(0);
+    let listed = sandbox.run_line("round list").exits(0).stdout;
+    assert!(listed.contains("矿点（东）"), "{listed}");
+    for name in ["矿点（东）", "矿点%ff08%东%ff09%"] {
+        sandbox.run(["round", "show", name]).exits(0);
+    }
+}

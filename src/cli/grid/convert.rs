@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, bail, ensure};
-use image::RgbaImage;
+use image::{ImageFormat, ImageReader, RgbaImage};
 
 use crate::cli::{Invocation, output};
 use crate::files::{self, FileError, limits};
@@ -47,7 +47,7 @@ pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
         !files::is_same_file(&args.input, &args.output),
         "IN and OUT are the same file; write to another, so that nothing is lost"
     );
-    let grid = if matches!(extension(&args.input).as_str(), "png" | "jpg" | "jpeg") {
+    let grid = if is_png_or_jpeg(&args.input) {
         args.read_picture()?
     } else {
         let grid = Grid::load(&args.input)?;
@@ -97,7 +97,8 @@ impl Args {
 
     fn read_picture(&self) -> anyhow::Result<Grid> {
         let image = open_picture(&self.input)?;
-        let exported = exported_meta(&self.input)?;
+        let mut exported = exported_meta(&self.input)?;
+        self.check_size(&image, exported.as_mut().and_then(picture::take_size))?;
         let placing_file = self.input.with_extension("json");
         let is_drawing = exported.is_some() || self.like.is_some();
         let placing = (!is_drawing && placing_file.exists())
@@ -133,6 +134,26 @@ impl Args {
                 }
                 Ok(picture::from_drawing(&image, meta)?)
             }
+        }
+    }
+
+    /// A picture is placed by its south-west corner, so cropping or resizing it moves its walls.
+    fn check_size(&self, image: &RgbaImage, exported: Option<[u64; 2]>) -> anyhow::Result<()> {
+        let size = match &self.like {
+            Some(like) => Some(picture::size_of(&Grid::load(like)?)),
+            None => exported,
+        };
+        let (width, height) = image.dimensions();
+        match size.filter(|_| self.origin.is_none()) {
+            Some([cols, rows]) if [cols, rows] != [width, height].map(u64::from) => {
+                let problem = format!(
+                    "it is {width} by {height} pixels, but its grid is {cols} by {rows} cells, so \
+                     it was cropped or resized; export it again, or give its south-west corner \
+                     with --origin, and --cell-size if it was resized"
+                );
+                Err(FileError::new(&self.input, problem).into())
+            }
+            _ => Ok(()),
         }
     }
 
@@ -192,7 +213,10 @@ pub(in crate::cli) fn write(grid: &Grid, path: &Path) -> anyhow::Result<()> {
         }
         "png" => {
             files::write_atomic(path, picture::to_png(grid).context("cannot draw the grid")?)?;
-            files::write_atomic(&meta_file(path), format!("{:#}\n", grid.meta().to_json()))?;
+            files::write_atomic(
+                &meta_file(path),
+                format!("{:#}\n", picture::meta_with_size(grid)),
+            )?;
         }
         _ => bail!(
             "{}: end its name with .grid.npz, .map, .png or .json",
@@ -200,6 +224,19 @@ pub(in crate::cli) fn write(grid: &Grid, path: &Path) -> anyhow::Result<()> {
         ),
     }
     Ok(())
+}
+
+/// By its name or else by its first bytes, which only a plain file can spare.
+fn is_png_or_jpeg(path: &Path) -> bool {
+    let format = || {
+        ImageReader::open(path)
+            .ok()?
+            .with_guessed_format()
+            .ok()?
+            .format()
+    };
+    matches!(extension(path).as_str(), "png" | "jpg" | "jpeg")
+        || path.is_file() && matches!(format(), Some(ImageFormat::Png | ImageFormat::Jpeg))
 }
 
 fn extension(path: &Path) -> String {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::WorldFolder;
-use crate::files::{self, FileError, in_plain_words, limits};
+use crate::files::{self, FileError, limits};
 use crate::geo::{Bearing, Point3, is_coordinate};
 use crate::grid::survey::{Floor, FloorKind, Survey};
 
@@ -99,7 +99,7 @@ fn versioned<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
         version: u64,
     }
     let damaged =
-        |error: serde_json::Error| format!("{}; {WAY_OUT}", in_plain_words(&error.to_string()));
+        |error: serde_json::Error| format!("{}; {WAY_OUT}", files::json::explain(&error, bytes));
     match serde_json::from_slice(bytes).map_err(damaged)? {
         Versioned { version: VERSION } => serde_json::from_slice(bytes).map_err(damaged),
         Versioned { version } => Err(format!(

@@ -185,11 +185,7 @@ fn without_header(table: &Table) -> Result<(Columns, Vec<&TableRow>), String> {
     {
         return Err("it has no column z; in the game y is the height, and z runs north".into());
     }
-    let rows: Vec<&TableRow> = table
-        .rows
-        .iter()
-        .skip_while(|row| !row.has_numbers())
-        .collect();
+    let rows = Table::below_titles(table.rows.iter());
     let width = rows.first().map_or(0, |row| row.cells.len()).clamp(3, 4);
     if rows
         .first()

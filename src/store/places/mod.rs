@@ -1,11 +1,13 @@
 //! Points that the user has named.
 
+mod export;
 mod import;
 
 use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use export::to_csv;
 pub(crate) use import::{Selection, parse, read};
 
 use super::{Document, at_most, tidy_name, unknown};
@@ -125,11 +127,12 @@ impl Places {
         Ok(None)
     }
 
-    /// Removes the places that [`Self::select`] finds, and says how many.
-    pub(crate) fn remove(&mut self, map: &str, pattern: &str) -> Result<usize, String> {
-        let doomed: HashSet<_> = self.select(map, pattern)?.iter().map(Place::key).collect();
-        self.places.retain(|place| !doomed.contains(&place.key()));
-        Ok(doomed.len())
+    /// Removes the places that [`Self::select`] finds, and gives them.
+    pub(super) fn remove(&mut self, map: &str, pattern: &str) -> Result<Vec<Place>, String> {
+        let removed = self.select(map, pattern)?;
+        let keys: HashSet<_> = removed.iter().map(Place::key).collect();
+        self.places.retain(|place| !keys.contains(&place.key()));
+        Ok(removed)
     }
 
     /// Adds `incoming`, and moves nothing: a name that is taken by another point gets a number.

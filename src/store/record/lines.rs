@@ -4,7 +4,7 @@ use std::io::{BufRead, Read};
 
 use serde_json::Value;
 
-use crate::files::in_plain_words;
+use crate::files::json;
 use crate::geo::{MAX_COORDINATE_M, is_coordinate};
 use crate::nav::Observation;
 
@@ -67,16 +67,15 @@ impl<R: BufRead> Lines<R> {
 }
 
 /// One of serde_json's errors, for a line whose number is given elsewhere.
-pub(super) fn explain(error: &serde_json::Error) -> String {
-    in_plain_words(&error.to_string()).replace(" at line 1 column ", " at column ")
+pub(super) fn explain(error: &serde_json::Error, line: &[u8]) -> String {
+    json::explain(error, line).replace(" at line 1 column ", " at column ")
 }
 
 /// A line into the bridge. A field that is null is as one left out.
 pub(crate) fn parse_observation(line: &[u8], last_t: Option<f64>) -> Result<Observation, String> {
-    const SHAPE: &str =
-        r#"send one object a line, in UTF-8 and with no NaN, such as {"t": 0.05, "pose": null}"#;
-    let mut value: Value =
-        serde_json::from_slice(line).map_err(|error| format!("{}; {SHAPE}", explain(&error)))?;
+    const SHAPE: &str = r#"send one object a line, in UTF-8, such as {"t": 0.05, "pose": null}"#;
+    let mut value: Value = serde_json::from_slice(line)
+        .map_err(|error| format!("{}; {SHAPE}", explain(&error, line)))?;
     if !value.is_object() {
         return Err(format!("it is not an object; {SHAPE}"));
     }
@@ -93,7 +92,7 @@ pub(crate) fn parse_observation(line: &[u8], last_t: Option<f64>) -> Result<Obse
         value["pose"]["heading"].as_f64(),
         MAX_COORDINATE_M,
     )?;
-    let seen = serde_json::from_value(value).map_err(|error| explain(&error))?;
+    let seen = serde_json::from_value(value).map_err(|error| explain(&error, line))?;
     check_observation(&seen, last_t)?;
     Ok(seen)
 }

@@ -178,5 +178,5 @@ fn is_plausible(trip: &Trip) -> bool {
 }
 
 fn parse<T: DeserializeOwned>(line: &[u8]) -> Result<T, String> {
-    serde_json::from_slice(line).map_err(|error| explain(&error))
+    serde_json::from_slice(line).map_err(|error| explain(&error, line))
 }

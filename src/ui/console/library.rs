@@ -102,11 +102,10 @@ impl Library {
                 )
             }
             Errand::RemovePlaces(pattern) => {
-                let count = self
-                    .store
-                    .places()
-                    .update(|places| places.remove(&self.map, &pattern))?;
-                ErrandResult::Done(words::library::places_removed(lang, count))
+                ErrandResult::Done(match self.store.remove_places(&self.map, &pattern)? {
+                    (count, None) => words::library::places_removed(lang, count),
+                    (count, Some(path)) => words::library::places_set_aside(lang, count, &path),
+                })
             }
             Errand::ListPlaces => {
                 let rows = self

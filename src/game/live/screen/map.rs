@@ -19,7 +19,7 @@ const WORKING_SCALE: f64 = 0.75;
 /// A picture this close to that scale is used as it is, since resampling blurs.
 const NEAR_ENOUGH: std::ops::RangeInclusive<f64> = 0.65..=0.8;
 const PLACING_EXAMPLE: &str =
-    r#"{"map_id": "map01", "pixels_per_metre": 0.75, "origin_px": [720, 630]}"#;
+    r#"{"map_id": "map01", "pixels_per_metre": 0.703125, "origin_px": [720, 630]}"#;
 
 /// `u = origin_px[0] + x * pixels_per_metre`, and `v = origin_px[1] - z * pixels_per_metre`.
 #[derive(Clone, Debug, Deserialize)]
@@ -40,8 +40,9 @@ impl Placing {
         if !path.exists() {
             return Err(refuse("there is no such file"));
         }
-        let placing: Self = serde_json::from_str(&files::read_text(path, limits::CONFIG_BYTES)?)
-            .map_err(|error| refuse(&files::in_plain_words(&error.to_string())))?;
+        let text = files::read_text(path, limits::CONFIG_BYTES)?;
+        let placing: Self = serde_json::from_str(&text)
+            .map_err(|error| refuse(&files::json::explain(&error, &text)))?;
         if !(0.1..=32.0).contains(&placing.pixels_per_metre) {
             return Err(refuse("pixels_per_metre must be from 0.1 to 32"));
         }
@@ -128,5 +129,18 @@ impl MapPicture {
             v,
             score: found.score,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_example_is_the_real_placing_of_the_map_that_it_names() {
+        let example: Placing = serde_json::from_str(PLACING_EXAMPLE).unwrap();
+        // The picture's 1440 pixels span 2048 m.
+        assert_eq!(example.pixels_per_metre, 1440.0 / 2048.0);
+        assert!(include_str!("../../../../docs/formats.md").contains(PLACING_EXAMPLE));
     }
 }
