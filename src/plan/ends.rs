@@ -79,21 +79,40 @@ pub(super) fn starts(scene: &Scene, point: Point) -> Result<Vec<RouteEnd<CellOrR
 }
 
 /// The cell under `point` if it is passable; else the nearest cell of each region in range.
+///
+/// A learned cell may be an island, so an end on one keeps the choices that it had without it.
 fn choices(scene: &Scene, point: Point) -> Vec<Nearby> {
     if !point.is_valid() {
         return Vec::new();
     }
     let (grid, regions) = (scene.grid(), &scene.layout.regions);
-    let cell = grid.cell_at(point);
-    if let Some(region) = regions.at(cell) {
-        return vec![Nearby {
-            cell,
-            region,
-            distance_m: 0.0,
-        }];
-    }
+    let (cell, learned) = (grid.cell_at(point), &scene.shared.map.learned);
     let radius = scene.shared.config.planner.snap_radius;
-    let mut choices: Vec<_> = regions.near(grid, point, radius).collect();
+    let in_range = || regions.near(grid, point, radius);
+    let mut choices: Vec<_> = match regions.at(cell) {
+        None => in_range().collect(),
+        Some(region) => {
+            let own = Nearby {
+                cell,
+                region,
+                distance_m: 0.0,
+            };
+            if scene.shared.ground.allow_unknown || learned.beside(cell).is_none() {
+                return vec![own];
+            }
+            let unlearned = |near: Nearby| learned.beside(near.cell).unwrap_or([near.cell; 2]);
+            let squared = |a: i32, b: i32| (i128::from(a) - i128::from(b)).pow(2);
+            let others = in_range().flat_map(unlearned).filter_map(|other| {
+                let apart = squared(other.row, cell.row) + squared(other.col, cell.col);
+                Some(Nearby {
+                    cell: other,
+                    region: (regions.at(other)).filter(|_| apart <= i128::from(radius).pow(2))?,
+                    distance_m: grid.centre(other).distance(point),
+                })
+            });
+            others.chain([own]).collect()
+        }
+    };
     choices.sort_by(Nearby::order);
     let mut seen = HashSet::new();
     choices.retain(|near| seen.insert(near.region));

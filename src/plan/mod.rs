@@ -2,7 +2,7 @@
 //!
 //! Each file uses only those before it:
 //!
-//! 1. What is asked and answered: `racks`, `route`.
+//! 1. What is asked and answered: `learned`, `racks`, `route`.
 //! 2. Cells and their costs: `segment`, `moves`, `costs`, `tile`, `chunk`, `ground`.
 //! 3. What connects to what: `regions`, `lines`, `shared`, `scene`, `ends`.
 //! 4. The heuristic: `siting`, `landmarks`, `bounds`.
@@ -20,6 +20,7 @@ mod funnel;
 mod ground;
 mod inline;
 mod landmarks;
+mod learned;
 mod lines;
 mod moves;
 mod pages;
@@ -41,6 +42,7 @@ mod tests;
 mod tile;
 
 pub use inline::InlineRoutes;
+pub(crate) use learned::LearnedCells;
 pub(crate) use lines::Access;
 pub(crate) use parallel::in_parallel;
 pub use planner::Planner;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::learned::LearnedCells;
 use crate::config::RangeRule;
 use crate::geo::Point3;
 use crate::grid::Grid;
@@ -75,6 +76,7 @@ pub struct Map {
     pub grid: Arc<Grid>,
     /// The player's racks.
     pub racks: Arc<[Rack]>,
+    pub(crate) learned: LearnedCells,
 }
 
 impl Map {
@@ -83,6 +85,7 @@ impl Map {
         Self {
             grid: grid.into(),
             racks: racks.into(),
+            learned: LearnedCells::default(),
         }
     }
 }

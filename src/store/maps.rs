@@ -9,7 +9,7 @@ use crate::files::{FileError, printable};
 use crate::geo::Point;
 use crate::grid::survey;
 use crate::grid::{Grid, GridError, choose};
-use crate::plan::{Link, Map, Rack};
+use crate::plan::{LearnedCells, Link, Map, Rack};
 use crate::store::demo;
 use crate::store::luanti::{ModReport, WorldFolder};
 use crate::store::marks::{self, Marks};
@@ -245,6 +245,10 @@ impl MapSource {
         }
         let mut map = Map {
             grid: learned.clone(),
+            learned: match overlay.is_empty() {
+                true => LearnedCells::default(),
+                false => LearnedCells::between(&grown, &learned),
+            },
             ..base.clone()
         };
         if !keep_outs.areas.is_empty() {

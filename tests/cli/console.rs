@@ -285,3 +285,39 @@ fn a_signal_in_mid_trip_gives_the_terminal_back() {
     terminal.sees("REPLAY").signal("TERM");
     terminal.ends();
 }
+
+#[test]
+fn standing_beside_a_trail_does_not_cut_the_character_off_from_it() {
+    let sandbox = Sandbox::new();
+    let (unknown, free) = (vec![0; 40], vec![1; 40]);
+    let mut cells = vec![unknown; 12];
+    cells[6..9].fill(free);
+    let meta =
+        serde_json::json!({"magic": "okef-nav-grid", "schema_version": 2, "origin": [0, 0, 0]});
+    let grid = serde_json::json!({"meta": meta, "cells": cells});
+    sandbox.write("trail.json", grid.to_string());
+    let arguments = "--grid trail.json --from 3.5,1.5 --record trip.jsonl";
+    let mut terminal = Terminal::open(&sandbox, &Vec::from_iter(arguments.split(' ')));
+    terminal.sees("Learned").enter("speed 8");
+    terminal.enter("35, 7.5").sees("Arrived").press(CTRL_C);
+    terminal.ends();
+    assert!(sandbox.read("trip.jsonl").contains("\"learned\":[["));
+    sandbox.run_line("replay trip.jsonl --check").exits(0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_console_that_must_be_ended_by_force_still_gives_the_terminal_back() {
+    let sandbox = Sandbox::new();
+    let [_, (_, data)] = sandbox.env();
+    std::fs::create_dir_all(&data).unwrap();
+    let lock = std::fs::File::create(data.join(".places.json.lock")).unwrap();
+    lock.lock().unwrap();
+    let mut terminal = Terminal::open(&sandbox, &[]);
+    terminal
+        .sees("Ready")
+        .press("place add home")
+        .sees("add home");
+    terminal.press("\r").signal("TERM");
+    terminal.ends();
+}

@@ -1,4 +1,5 @@
 mod dijkstra;
+mod learned;
 mod queue;
 mod rides;
 mod walks;

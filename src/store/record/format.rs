@@ -11,7 +11,7 @@ use crate::files::{limits, printable};
 use crate::geo::is_coordinate;
 use crate::grid::Grid;
 use crate::nav::{Command, Trip};
-use crate::plan::{Map, Rack};
+use crate::plan::{LearnedCells, Map, Rack};
 
 pub(super) const FORMAT: &str = "gridpilot-recording";
 pub(super) const VERSION: u32 = 1;
@@ -79,6 +79,8 @@ pub(crate) struct StoredMap {
     pub(super) hash: String,
     path: Option<String>,
     racks: Arc<[Rack]>,
+    #[serde(default, skip_serializing_if = "LearnedCells::is_empty")]
+    learned: LearnedCells,
     npz_base64: Arc<str>,
 }
 
@@ -89,6 +91,7 @@ impl StoredMap {
             hash: map.grid.content_hash(),
             path: path.map(|path| path.to_string_lossy().into_owned()),
             racks: map.racks.clone(),
+            learned: map.learned.clone(),
             npz_base64: BASE64_STANDARD.encode(map.grid.to_npz()).into(),
         }
     }
@@ -103,7 +106,10 @@ impl StoredMap {
             Some(grid) => grid,
             None => self.unpack_grid()?.into(),
         };
-        Ok(Map::new(grid, self.racks.to_vec()))
+        Ok(Map {
+            learned: self.learned.clone(),
+            ..Map::new(grid, self.racks.to_vec())
+        })
     }
 
     fn unpack_grid(&self) -> Result<Grid, String> {
