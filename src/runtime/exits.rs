@@ -1,7 +1,7 @@
 //! The ways out that nobody asks the runtime for: signals, a closed console and panics.
 
 use std::io;
-use std::sync::{LazyLock, Once};
+use std::sync::{LazyLock, Once, OnceLock, mpsc};
 use std::time::Duration;
 
 use tokio::sync::watch;
@@ -12,6 +12,25 @@ const GRACE: Duration = Duration::from_secs(4);
 const INTERRUPTED: i32 = 130;
 
 static QUIT: LazyLock<watch::Sender<bool>> = LazyLock::new(|| watch::Sender::new(false));
+
+/// The terminal may be stalled, and must not hold up the end.
+const LAST_ACT_LASTS: Duration = Duration::from_millis(500);
+static LAST_ACT: OnceLock<fn()> = OnceLock::new();
+
+/// Has `act` run if the program is ended by force, when nothing is dropped.
+pub(crate) fn before_forced_exit(act: fn()) {
+    LAST_ACT.get_or_init(|| act);
+}
+
+fn force_exit() -> ! {
+    let (acting, done) = mpsc::channel::<()>();
+    let _ = std::thread::Builder::new().spawn(move || {
+        LAST_ACT.get().inspect(|act| act());
+        drop(acting);
+    });
+    let _ = done.recv_timeout(LAST_ACT_LASTS);
+    std::process::exit(INTERRUPTED)
+}
 
 /// From now on a signal or a panic releases every key first. Any panic hook set earlier runs after that.
 ///
@@ -50,7 +69,7 @@ fn watch_signals() -> io::Result<()> {
         crate::game::live::input::halt();
         QUIT.send_replace(true);
         tokio::time::sleep(GRACE).await;
-        std::process::exit(INTERRUPTED)
+        force_exit()
     };
     std::thread::Builder::new()
         .name("signals".into())

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::JoinHandle;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 use tokio::sync::{Notify, broadcast, mpsc, oneshot, watch};
@@ -20,6 +20,9 @@ use crate::plan::{Map, PathQueue};
 use crate::store::Realm;
 use crate::store::demo;
 use crate::store::maps::{Loaded, MapSource};
+
+/// A tick that takes this long at the end is left behind, with every key released.
+const HUNG_AFTER: Duration = Duration::from_secs(3);
 
 /// What to drive, and where.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -232,9 +235,17 @@ impl Drop for Runtime {
             return;
         };
         drop(running.end);
-        // A panic in either has been reported by its hook.
-        let _ = running.executor.block_on(running.ticking);
-        let _ = running.keeping.join();
+        // The executor's own timer may be on the thread that hangs.
+        let deadline = Instant::now() + HUNG_AFTER;
+        while !running.ticking.is_finished() && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        if running.ticking.is_finished() {
+            // A panic has been reported by its hook.
+            let _ = running.keeping.join();
+        } else {
+            crate::game::live::input::halt();
+        }
         running.executor.shutdown_background();
     }
 }

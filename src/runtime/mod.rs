@@ -21,7 +21,7 @@ mod tour;
 pub(crate) use chart::Chart;
 pub(crate) use command::{Choice, Command, Edit, SPEEDS};
 pub(crate) use event::{Concern, Event, PauseCause, Refusal, TripReport};
-pub(crate) use exits::guard_exits;
+pub(crate) use exits::{before_forced_exit, guard_exits};
 #[cfg(test)]
 pub(crate) use handle::FarSide;
 pub(crate) use handle::Handle;

@@ -43,6 +43,7 @@ impl Terminal {
             give_back();
             earlier(info);
         }));
+        crate::runtime::before_forced_exit(give_back);
         let this = Self(ratatui::Terminal::new(CrosstermBackend::new(stdout()))?);
         terminal::enable_raw_mode().context("cannot read keys from this terminal")?;
         TAKEN.store(true, Ordering::SeqCst);

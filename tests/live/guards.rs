@@ -128,6 +128,41 @@ fn the_watchdog_releases_the_keys_of_a_hung_tick() {
 }
 
 #[test]
+#[cfg(debug_assertions)]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn ctrl_c_leaves_a_console_whose_tick_has_hung() {
+    use std::io::{Read, Write};
+
+    let rig = Rig::new("10,5", "");
+    let plain = rig.command(crate::desk::BINARY);
+    let mut command = portable_pty::CommandBuilder::new(plain.get_program());
+    command.arg("--live");
+    command.cwd(plain.get_current_dir().unwrap());
+    command.env("GRIDPILOT_SABOTAGE", "hang");
+    for (name, value) in plain.get_envs() {
+        match value {
+            Some(value) => command.env(name, value),
+            None => command.env_remove(name),
+        }
+    }
+    let pty = portable_pty::native_pty_system()
+        .openpty(Default::default())
+        .unwrap();
+    let mut console = pty.slave.spawn_command(command).unwrap();
+    let mut screen = pty.master.try_clone_reader().unwrap();
+    screen.read_exact(&mut [0; 256]).unwrap();
+    std::thread::spawn(move || std::io::copy(&mut screen, &mut std::io::sink()));
+    let mut keys = pty.master.take_writer().unwrap();
+    write!(keys, "{},{}\r", FAR.x, FAR.z).unwrap();
+    rig.until_running();
+    assert_let_go(&rig);
+    keys.write_all(b"\x03").unwrap();
+    crate::desk::wait_until("the console to end", || {
+        console.try_wait().unwrap().is_some()
+    });
+}
+
+#[test]
 #[ignore = "needs Xvfb, openbox and xdotool"]
 fn the_next_run_releases_what_a_killed_one_left_down() {
     let (rig, mut trip) = running("");
