@@ -24,7 +24,7 @@ use tokio::sync::watch;
 use crate::config::Config;
 use crate::files::limits;
 use crate::plan::PathQueue;
-use crate::runtime::{Chart, Command, Handle, Runtime};
+use crate::runtime::{Chart, Handle, PilotCommand, Runtime};
 use reply::Problem;
 
 pub(crate) const DEFAULT_ADDRESS: &str = "127.0.0.1:7878";
@@ -108,16 +108,16 @@ pub(crate) fn start(
 }
 
 fn routes() -> Router<Arc<Services>> {
-    let order = |command: Command| {
+    let order = |command: PilotCommand| {
         post(move |services: WithServices| trips::order(services, command.clone()))
     };
     Router::new()
         .route("/v1/state", get(trips::state))
         .route("/v1/plan", post(trips::plan))
         .route("/v1/go", post(trips::go))
-        .route("/v1/pause", order(Command::Pause))
-        .route("/v1/resume", order(Command::Resume))
-        .route("/v1/stop", order(Command::Stop))
+        .route("/v1/pause", order(PilotCommand::Pause))
+        .route("/v1/resume", order(PilotCommand::Resume))
+        .route("/v1/stop", order(PilotCommand::Stop))
         .route("/v1/events", get(stream::events))
         .route("/v1/units", get(units::list))
         .route(

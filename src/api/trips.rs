@@ -12,7 +12,7 @@ use super::WithServices;
 use super::reply::{JsonBody, JsonReply, Problem, checked, done};
 use crate::geo::Point;
 use crate::nav::Status;
-use crate::runtime::{Command, Refusal, RoundProgress};
+use crate::runtime::{PilotCommand, Refusal, RoundProgress};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -73,11 +73,11 @@ fn round(round: &RoundProgress) -> Value {
 }
 
 pub(super) async fn go(services: WithServices, JsonBody(goal): JsonBody<Goal>) -> JsonReply {
-    order(services, Command::Go(checked("to", goal.to)?)).await
+    order(services, PilotCommand::Go(checked("to", goal.to)?)).await
 }
 
 /// Answers with the state once the command has acted.
-pub(super) async fn order(services: WithServices, command: Command) -> JsonReply {
+pub(super) async fn order(services: WithServices, command: PilotCommand) -> JsonReply {
     let ended = || {
         Problem::new(
             StatusCode::SERVICE_UNAVAILABLE,

@@ -8,7 +8,7 @@ use anyhow::bail;
 use super::launch::Launch;
 use crate::config::Config;
 use crate::game::trial::Scenario;
-use crate::runtime::{Command, Options};
+use crate::runtime::{Options, PilotCommand};
 use crate::ui;
 
 #[derive(clap::Args)]
@@ -50,12 +50,16 @@ pub(super) fn run(args: Args, mut config: anyhow::Result<Config>) -> anyhow::Res
 }
 
 /// Takes a scenario's settings, map and start, and gives the commands that set it going.
-fn stage(file: &Path, config: &mut Config, options: &mut Options) -> anyhow::Result<Vec<Command>> {
+fn stage(
+    file: &Path,
+    config: &mut Config,
+    options: &mut Options,
+) -> anyhow::Result<Vec<PilotCommand>> {
     let trial = Scenario::load(file)?.trial(config, options.seed)?;
     *config = trial.config;
     options.scenario_map = Some(trial.map);
     options.from = Some(trial.start);
     options.seed = trial.seed;
-    let faults = trial.faults.into_iter().map(Command::Inject);
-    Ok(faults.chain([Command::Go(trial.trip.goal)]).collect())
+    let faults = trial.faults.into_iter().map(PilotCommand::Inject);
+    Ok(faults.chain([PilotCommand::Go(trial.trip.goal)]).collect())
 }

@@ -33,14 +33,14 @@ pub(super) struct Args {
 }
 
 #[derive(Default, Serialize)]
-struct Report {
+struct DoctorReport {
     ok: bool,
     checks: Vec<Check>,
     measured: Option<Measurement>,
     saved_to: Option<String>,
 }
 
-impl Report {
+impl DoctorReport {
     fn add(&mut self, check: Check, context: &Invocation) -> io::Result<()> {
         let mark = match check.verdict {
             Grade::Ok => "ok",
@@ -70,7 +70,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
         "Looking at the game for up to {} s. Keep it in view, and stand still in the open world.",
         args.wait
     ));
-    let mut report = Report::default();
+    let mut report = DoctorReport::default();
     for check in doctor.examine(
         &args.map.source(&context.config),
         Duration::from_secs(args.wait),

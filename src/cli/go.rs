@@ -12,7 +12,7 @@ use crate::config::{Config, PoseMode};
 use crate::game::sim::{Preset, ScheduledFault, World, start_for};
 use crate::game::trial::{Onlookers, Scenario, Trial, Verdict};
 use crate::geo::Point;
-use crate::nav::{Event, Trip, TripResult};
+use crate::nav::{NavEvent, Trip, TripResult};
 use crate::plan::{InlineRoutes, Planner};
 use crate::runtime;
 use crate::store;
@@ -168,7 +168,7 @@ pub(super) fn report(verdict: &Verdict, context: &Invocation) -> io::Result<()> 
     );
     ending.time_s = verdict.time_s;
     ending.distance_m = truth.tally.distance_m;
-    if let (TripResult::Failed, Some(Event::NoRoute { failure })) =
+    if let (TripResult::Failed, Some(NavEvent::NoRoute { failure })) =
         (outcome.result, verdict.events.last())
     {
         ending.detail = Some(failure.message.clone());

@@ -7,7 +7,7 @@ use anyhow::Context;
 use crate::config::Config;
 use crate::geo::Point;
 use crate::nav::Reason;
-use crate::runtime::{Command, Event, Options, PauseCause, Runtime, TripReport};
+use crate::runtime::{Event, Options, PauseCause, PilotCommand, Runtime, TripReport};
 
 /// Goes to `goal`, logging what happens. It gives up if the game does not come to the front.
 ///
@@ -19,7 +19,7 @@ pub(super) fn go_live(
 ) -> anyhow::Result<(TripReport, Option<String>)> {
     let (runtime, mut events) = Runtime::start(config, options)?;
     let handle = runtime.handle();
-    handle.send(Command::Go(goal));
+    handle.send(PilotCommand::Go(goal));
     let mut patience = None;
     let report = loop {
         match runtime.next_event(&mut events, patience) {
@@ -36,7 +36,7 @@ pub(super) fn go_live(
             }
             None => {
                 let gave_up = !handle.snapshot().quitting;
-                handle.send(Command::Stop);
+                handle.send(PilotCommand::Stop);
                 let mut rest = std::iter::from_fn(|| runtime.next_event(&mut events, patience));
                 let report = rest.find_map(|event| match event {
                     Event::TripEnded(report) => Some(report),

@@ -26,18 +26,18 @@ pub(super) struct Args {
 }
 
 #[derive(Serialize)]
-struct Report {
+struct LocateReport {
     heading: Option<f64>,
     heading_score: Option<f64>,
     hud: HudReading,
-    position: Option<Position>,
+    position: Option<FoundPosition>,
     minimap: bool,
     #[serde(skip)]
     has_map: bool,
 }
 
 #[derive(Serialize)]
-struct Position {
+struct FoundPosition {
     x: Option<f64>,
     z: Option<f64>,
     u: f64,
@@ -72,12 +72,12 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
         let marked = screen::marked_up(&frame, config, &reading, map.as_ref());
         screen::save_picture(&marked, config, path)?;
     }
-    let report = Report::new(&reading, map.is_some());
+    let report = LocateReport::new(&reading, map.is_some());
     context.report(&report, &report)?;
     Ok(ExitCode::SUCCESS)
 }
 
-impl Report {
+impl LocateReport {
     fn new(reading: &Reading, has_map: bool) -> Self {
         let round = |value: f64| (value * 100.0).round() / 100.0;
         Self {
@@ -86,7 +86,7 @@ impl Report {
                 .map(|heading| round(heading.bearing.degrees()) % 360.0),
             heading_score: reading.heading.map(|heading| round(heading.score)),
             hud: reading.hud,
-            position: reading.fix.map(|fix| Position {
+            position: reading.fix.map(|fix| FoundPosition {
                 x: fix.position.map(|point| round(point.x)),
                 z: fix.position.map(|point| round(point.z)),
                 u: round(fix.u),
@@ -107,7 +107,7 @@ impl Report {
     }
 
     fn position_text(&self) -> String {
-        let Some(Position { x, z, u, v, score }) = self.position else {
+        let Some(FoundPosition { x, z, u, v, score }) = self.position else {
             return match (self.minimap, self.has_map) {
                 (false, _) => "unknown: no minimap",
                 (true, false) => "unknown: give --map-image",
@@ -123,7 +123,7 @@ impl Report {
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for LocateReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "heading       {}", self.heading_text())?;
         write!(f, "position      {}", self.position_text())?;

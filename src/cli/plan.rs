@@ -82,7 +82,7 @@ fn plan_one(
         Err(_) if context.json => String::new(),
         Err(no_route) => failure(planner, request, no_route),
     };
-    context.report(&Report::new(&result, took), text)?;
+    context.report(&PlanReport::new(&result, took), text)?;
     Ok(if result.is_ok() {
         ExitCode::SUCCESS
     } else {
@@ -121,7 +121,9 @@ fn plan_many(
             printed += 1;
             routes += usize::from(answer.result.is_ok());
             let mut line = match &answer.result {
-                result if context.json => serde_json::to_string(&Report::new(result, answer.took))?,
+                result if context.json => {
+                    serde_json::to_string(&PlanReport::new(result, answer.took))?
+                }
                 Ok(route) => format!("{printed}: {}", summary(route, answer.took)),
                 Err(no_route) => format!("{printed}: no route: {no_route}"),
             };
@@ -158,7 +160,7 @@ impl Write for ClearOf<'_> {
 /// A line of `plan --json`.
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Report<'a> {
+enum PlanReport<'a> {
     Found {
         ok: bool,
         #[serde(flatten)]
@@ -172,7 +174,7 @@ enum Report<'a> {
     },
 }
 
-impl<'a> Report<'a> {
+impl<'a> PlanReport<'a> {
     fn new(result: &'a Result<Route, NoRoute>, took: Duration) -> Self {
         match result {
             Ok(route) => Self::Found {

@@ -9,7 +9,7 @@ use super::launch::Launch;
 use super::{Invocation, MapArgs, NOT_DONE, output};
 use crate::config::Config;
 use crate::geo::Point;
-use crate::runtime::{Chart, Command, Concern, Event, order_round};
+use crate::runtime::{Chart, Concern, Event, PilotCommand, order_round};
 use crate::store::maps::{DEMO, MapSource};
 use crate::store::{Round, Store};
 
@@ -66,7 +66,9 @@ pub(super) fn run(args: RunArgs, context: &Invocation) -> anyhow::Result<ExitCod
     if let Some(access) = access {
         tracing::info!("{access}");
     }
-    runtime.handle().send(Command::StartRound { name, restart });
+    runtime
+        .handle()
+        .send(PilotCommand::StartRound { name, restart });
     while let Some(event) = runtime.next_event(&mut events, None) {
         match &event {
             Event::Warning {

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Invocation, NOT_DONE, output};
 use crate::files::printable;
-use crate::game::soak::{self, Report, Row, Venue};
+use crate::game::soak::{self, Row, SoakReport, Venue};
 use crate::game::trial::Onlookers;
 use crate::store::maps::MapSource;
 
@@ -106,7 +106,7 @@ fn all_trips(args: &Args, context: &Invocation) -> anyhow::Result<ExitCode> {
         "no trip of 30 to 600 m was found; give a larger grid or other rows"
     );
 
-    let report = Report::new(&samples);
+    let report = SoakReport::new(&samples);
     context.report(&report, &report)?;
     if let Some(trip) = report.failures.first() {
         let (map, row, seed) = (&trip.map, trip.row.name(), trip.seed);

@@ -1,7 +1,7 @@
 //! The one deliberate stop: waiting for the locator to re-anchor.
 
 use super::context::{Context, Outputs};
-use super::{CalibrationEnd, Event, Pose, SyncReason};
+use super::{CalibrationEnd, NavEvent, Pose, SyncReason};
 use crate::config::CalibrationPolicy;
 
 /// A `sync_checked` seen sooner than this after stopping is about the time before.
@@ -72,13 +72,13 @@ impl Calibrator {
         });
         self.began_at_m = Some(out.summary.distance_m);
         out.summary.calibrations[reason as usize] += 1;
-        out.events.push(Event::Calibrating { reason });
+        out.events.push(NavEvent::Calibrating { reason });
         out.progress.restart_window();
         true
     }
 
     /// Ends the wait if it is over. `pose` is this tick's, if it has a fresh one.
-    pub fn watch(&mut self, pose: Option<&Pose>, cx: &Context) -> Option<Event> {
+    pub fn watch(&mut self, pose: Option<&Pose>, cx: &Context) -> Option<NavEvent> {
         let (wait, now_s, config) = (self.wait?, cx.clock.now_s, &cx.config.calibration);
         let took_s = now_s - wait.began_s;
         let is_exact = config.policy == CalibrationPolicy::WhenNeeded && cx.estimator.is_absolute();
@@ -98,7 +98,7 @@ impl Calibrator {
             self.retry_at_s = now_s + config.retry_s;
         }
         (self.wait, self.last_end) = (None, Some(end));
-        Some(Event::Calibrated {
+        Some(NavEvent::Calibrated {
             reason: wait.reason,
             end,
             took_s,

@@ -6,7 +6,7 @@ use super::driver::Driver;
 use super::estimate::{Estimator, Outlook};
 use super::ground::Ground;
 use super::progress::Progress;
-use super::{Event, Hud, Pose, Reason, ReplanCause, Summary};
+use super::{Hud, NavEvent, Pose, Reason, ReplanCause, Summary};
 use crate::config::{Config, PoseSource};
 use crate::geo::{Point, Point3};
 use crate::plan::Map;
@@ -46,7 +46,7 @@ impl Context {
 /// What any handler may write: this tick's keys and events, and the trip's accounts.
 pub(super) struct Outputs {
     pub driver: Driver,
-    pub events: Vec<Event>,
+    pub events: Vec<NavEvent>,
     pub summary: Summary,
     pub progress: Progress,
 }

@@ -9,7 +9,7 @@ use crate::plan::{Link, NoRoute};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
-pub(crate) enum Event {
+pub(crate) enum NavEvent {
     Planned {
         length_m: f64,
         eta_s: f64,

@@ -34,7 +34,7 @@ mod zip;
 
 pub use controls::{Controls, Key, Keys};
 pub(crate) use event::{
-    Boarding, CalibrationEnd, Event, RecoveryStep, ReplanCause, RideResult, ZipPhase,
+    Boarding, CalibrationEnd, NavEvent, RecoveryStep, ReplanCause, RideResult, ZipPhase,
 };
 pub use navigator::Navigator;
 pub use observation::{Hud, Observation, Pose};

@@ -8,7 +8,7 @@ use crate::store::Area;
 
 /// An order. It acts at once; one that cannot is answered by `Event::Refused`.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Command {
+pub(crate) enum PilotCommand {
     /// Go to this point, in place of any trip or round under way.
     Go(Point),
     Pause,

@@ -76,7 +76,7 @@ pub(crate) enum Event {
         detail: String,
     },
     #[serde(untagged)]
-    Nav(nav::Event),
+    Nav(nav::NavEvent),
 }
 
 impl Event {

@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use tokio::sync::{broadcast, mpsc, oneshot, watch};
 
-use super::{Command, Event, Refusal, Snapshot};
+use super::{Event, PilotCommand, Refusal, Snapshot};
 
 /// Events kept for a reader that falls behind.
 const EVENT_BACKLOG: usize = 4096;
 
 /// A command, and where to say how it was taken.
-type Question = (Command, oneshot::Sender<Result<(), Refusal>>);
+type Question = (PilotCommand, oneshot::Sender<Result<(), Refusal>>);
 
 /// Commands in, events and snapshots out. It is cheap to clone, and needs no async context.
 #[derive(Clone)]
 pub(crate) struct Handle {
-    commands: mpsc::UnboundedSender<Command>,
+    commands: mpsc::UnboundedSender<PilotCommand>,
     questions: mpsc::UnboundedSender<Question>,
     events: Arc<broadcast::Receiver<Event>>,
     snapshots: watch::Receiver<Arc<Snapshot>>,
@@ -23,7 +23,7 @@ pub(crate) struct Handle {
 
 /// The far ends of a `Handle`: the runtime's, or a test's.
 pub(crate) struct FarSide {
-    pub commands: mpsc::UnboundedReceiver<Command>,
+    pub commands: mpsc::UnboundedReceiver<PilotCommand>,
     pub questions: mpsc::UnboundedReceiver<Question>,
     pub events: broadcast::Sender<Event>,
     pub snapshots: watch::Sender<Arc<Snapshot>>,
@@ -52,13 +52,13 @@ impl Handle {
         )
     }
 
-    pub fn send(&self, command: Command) {
+    pub fn send(&self, command: PilotCommand) {
         // Once the runtime has ended there is nothing left to command.
         let _ = self.commands.send(command);
     }
 
     /// Sends `command`, and waits until the snapshot shows it. `None` if the runtime has ended.
-    pub async fn ask(&self, command: Command) -> Option<Result<(), Refusal>> {
+    pub async fn ask(&self, command: PilotCommand) -> Option<Result<(), Refusal>> {
         let (answer, answered) = oneshot::channel();
         self.questions.send((command, answer)).ok()?;
         answered.await.ok()

@@ -19,7 +19,7 @@ mod task;
 mod tour;
 
 pub(crate) use chart::Chart;
-pub(crate) use command::{Choice, Command, Edit, SPEEDS};
+pub(crate) use command::{Choice, Edit, PilotCommand, SPEEDS};
 pub(crate) use event::{Concern, Event, PauseCause, Refusal, TripReport};
 pub(crate) use exits::{before_forced_exit, guard_exits};
 #[cfg(test)]

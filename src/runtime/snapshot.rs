@@ -95,7 +95,7 @@ impl Snapshot {
     }
 
     /// Takes in one tick of a navigator, running or replayed.
-    pub fn follow(&mut self, status: Status, events: &[nav::Event]) {
+    pub fn follow(&mut self, status: Status, events: &[nav::NavEvent]) {
         if let Some(position) = status.position {
             self.position = Some(position);
             extend_trail(&mut self.trail, position);
@@ -115,9 +115,12 @@ pub(super) fn extend_trail(trail: &mut Arc<VecDeque<Point>>, position: Point) {
     }
 }
 
-pub(super) fn note_calibrations(calibrations: &mut VecDeque<Calibration>, events: &[nav::Event]) {
+pub(super) fn note_calibrations(
+    calibrations: &mut VecDeque<Calibration>,
+    events: &[nav::NavEvent],
+) {
     for event in events {
-        if let &nav::Event::Calibrated {
+        if let &nav::NavEvent::Calibrated {
             reason,
             end,
             took_s,

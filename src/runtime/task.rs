@@ -10,7 +10,7 @@ use tokio::time::{Instant, sleep_until};
 use super::file_worker::{FileWorker, Job, Reply};
 use super::handle::FarSide;
 use super::pilot::Pilot;
-use super::{Chart, Command, Event};
+use super::{Chart, Event, PilotCommand};
 
 /// The most simulator ticks that are run between two looks at the commands.
 const BATCH_TICKS: usize = 32;
@@ -68,7 +68,7 @@ impl Task {
     fn keep_last_edits(&mut self) {
         self.far_side.commands.close();
         while let Ok(command) = self.far_side.commands.try_recv() {
-            if matches!(command, Command::Edit(_))
+            if matches!(command, PilotCommand::Edit(_))
                 && let Err(why) = self.pilot.command(command)
             {
                 self.pilot.events.push(Event::Refused { why });

@@ -139,11 +139,11 @@ impl Learner {
     }
 
     /// Takes in what a navigator on `grid` met on one tick.
-    pub fn note(&mut self, grid: &Grid, events: &[nav::Event]) {
+    pub fn note(&mut self, grid: &Grid, events: &[nav::NavEvent]) {
         for event in events {
             match event {
-                nav::Event::Recovering { .. } => self.has_backed_away = true,
-                nav::Event::ObstacleMet { at, cells } => {
+                nav::NavEvent::Recovering { .. } => self.has_backed_away = true,
+                nav::NavEvent::ObstacleMet { at, cells } => {
                     let cells = cells.iter().map(|&cell| grid.centre(cell));
                     self.meet(grid, *at, cells.collect());
                 }

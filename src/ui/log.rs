@@ -61,8 +61,8 @@ pub(super) fn event(lang: Lang, event: &Event) {
     }
 }
 
-pub(super) fn nav_event(lang: Lang, event: &nav::Event, prefix: &str) {
-    use nav::Event::*;
+pub(super) fn nav_event(lang: Lang, event: &nav::NavEvent, prefix: &str) {
+    use nav::NavEvent::*;
     let troubling = match event {
         Calibrated { end, .. } => *end == CalibrationEnd::TimedOut,
         Boarding { result, .. } => *result != nav::Boarding::Boarded,

@@ -21,7 +21,7 @@ use anyhow::Context;
 use tokio::sync::broadcast;
 
 use crate::config::Config;
-use crate::runtime::{Command, Event, Options, Runtime, guard_exits};
+use crate::runtime::{Event, Options, PilotCommand, Runtime, guard_exits};
 use crate::store::record::Recording;
 use crate::words::Lang;
 use console::Console;
@@ -42,7 +42,7 @@ pub(crate) fn has_terminal() -> bool {
 pub(crate) fn console(
     config: anyhow::Result<Config>,
     start: impl FnOnce(&Config) -> anyhow::Result<(Runtime, broadcast::Receiver<Event>)>,
-    opening: Vec<Command>,
+    opening: Vec<PilotCommand>,
 ) -> anyhow::Result<()> {
     log::capture()?;
     let settings = config.and_then(|config| Ok((View::new(&config, Scope::Console)?, config)));

@@ -3,17 +3,17 @@
 use std::fmt;
 
 use super::{Lang, Text, calibration_end, journey, reason, sync_reason};
-use crate::nav::{Boarding, CalibrationEnd, Event, RecoveryStep, ReplanCause, RideResult};
+use crate::nav::{Boarding, CalibrationEnd, NavEvent, RecoveryStep, ReplanCause, RideResult};
 
-impl fmt::Display for Event {
+impl fmt::Display for NavEvent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&nav_line(Lang::En, self))
     }
 }
 
-pub(crate) fn nav_line(lang: Lang, event: &Event) -> String {
+pub(crate) fn nav_line(lang: Lang, event: &NavEvent) -> String {
     match event {
-        Event::Planned {
+        NavEvent::Planned {
             length_m,
             eta_s,
             waypoints,
@@ -38,32 +38,32 @@ pub(crate) fn nav_line(lang: Lang, event: &Event) -> String {
             }
             line
         }
-        Event::NoRoute { failure } => {
+        NavEvent::NoRoute { failure } => {
             let why = reason(lang, failure.reason.into());
             tr!(lang, "No route: {failure}", "没有路线：{why}")
         }
-        Event::RideDeclined { saving_s } if *saving_s < 0.0 => tr!(
+        NavEvent::RideDeclined { saving_s } if *saving_s < 0.0 => tr!(
             lang,
             "Walking: the zip line would take {:.0} s longer",
             "改为步行：乘滑索要多花 {:.0} 秒",
             -saving_s
         ),
-        Event::RideDeclined { saving_s } => tr!(
+        NavEvent::RideDeclined { saving_s } => tr!(
             lang,
             "Walking: the zip line would save only {saving_s:.1} s",
             "改为步行：乘滑索只省 {saving_s:.1} 秒"
         ),
-        Event::Replanning { cause } => lang.pick(replanning(*cause)).to_owned(),
-        Event::Backtracking { to } => tr!(
+        NavEvent::Replanning { cause } => lang.pick(replanning(*cause)).to_owned(),
+        NavEvent::Backtracking { to } => tr!(
             lang,
             "Going back to known ground at {to}",
             "退回已知地面 {to}"
         ),
-        Event::Calibrating { reason } => {
+        NavEvent::Calibrating { reason } => {
             let why = sync_reason(lang, *reason);
             tr!(lang, "Stopping to calibrate: {why}", "停下校准：{why}")
         }
-        Event::Calibrated {
+        NavEvent::Calibrated {
             reason,
             end,
             took_s,
@@ -80,7 +80,7 @@ pub(crate) fn nav_line(lang: Lang, event: &Event) -> String {
                 "校准（{why}）{end}，用时 {took_s:.1} 秒"
             )
         }
-        Event::Recovering { step, attempt, of } => {
+        NavEvent::Recovering { step, attempt, of } => {
             let step = lang.pick(match step {
                 RecoveryStep::Back => Text("backing up", "后退"),
                 RecoveryStep::Sidestep => Text("stepping aside", "侧移"),
@@ -92,12 +92,12 @@ pub(crate) fn nav_line(lang: Lang, event: &Event) -> String {
                 "卡住了，尝试{step}（第 {attempt}/{of} 次）"
             )
         }
-        Event::ObstacleMet { at, .. } => tr!(
+        NavEvent::ObstacleMet { at, .. } => tr!(
             lang,
             "Met an unmapped obstacle at {at}",
             "在 {at} 遇到地图上没有的障碍"
         ),
-        Event::Boarding {
+        NavEvent::Boarding {
             rack,
             result,
             retry,
@@ -113,12 +113,12 @@ pub(crate) fn nav_line(lang: Lang, event: &Event) -> String {
             }
             line
         }
-        Event::RackGivenUp { rack } => tr!(
+        NavEvent::RackGivenUp { rack } => tr!(
             lang,
             "Giving up on boarding the rack at {rack}",
             "放弃登上滑索架 {rack}"
         ),
-        Event::Ride { from, to, result } => match result {
+        NavEvent::Ride { from, to, result } => match result {
             RideResult::Arrived => tr!(lang, "Rode to the rack at {to}", "已滑到滑索架 {to}"),
             RideResult::NotTriggered => tr!(
                 lang,
@@ -136,7 +136,7 @@ pub(crate) fn nav_line(lang: Lang, event: &Event) -> String {
                 "滑向 {to} 超时"
             ),
         },
-        Event::LinkBanned { link } => {
+        NavEvent::LinkBanned { link } => {
             let [a, b] = link.ends();
             tr!(
                 lang,

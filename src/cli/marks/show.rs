@@ -30,7 +30,7 @@ pub(in crate::cli) struct Args {
 
 /// One rack. What needs a grid is `None` without one.
 #[derive(Serialize)]
-struct Row {
+struct RackRow {
     map: String,
     position: Point3,
     reach_m: f64,
@@ -72,7 +72,7 @@ pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
     Ok(context.report(&value, text)?)
 }
 
-fn survey(args: &Args, marks: &Marks, config: &Config) -> anyhow::Result<Vec<Row>> {
+fn survey(args: &Args, marks: &Marks, config: &Config) -> anyhow::Result<Vec<RackRow>> {
     let source = MapSource::new(config, args.grid.clone(), Some(args.file.clone()));
     let mut rows = Vec::new();
     if args.map.is_none() && source.is_named() {
@@ -97,14 +97,14 @@ fn survey(args: &Args, marks: &Marks, config: &Config) -> anyhow::Result<Vec<Row
     Ok(rows)
 }
 
-fn add_rows(rows: &mut Vec<Row>, id: &str, map: Map, has_grid: bool, config: &Config) {
+fn add_rows(rows: &mut Vec<RackRow>, id: &str, map: Map, has_grid: bool, config: &Config) {
     let mut config = config.clone();
     config.zip.enabled = true;
     let (first, racks) = (rows.len(), map.racks.clone());
     for (rack, usage) in racks.iter().zip(Planner::new(map, &config).rack_uses()) {
         let mut links: Vec<usize> = usage.links.iter().map(|index| first + index).collect();
         links.sort_unstable();
-        rows.push(Row {
+        rows.push(RackRow {
             map: id.to_owned(),
             position: rack.position,
             reach_m: rack.reach_m,
@@ -130,7 +130,7 @@ fn why_not(usage: &RackUse) -> Option<String> {
     }
 }
 
-impl fmt::Display for Row {
+impl fmt::Display for RackRow {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,

@@ -180,7 +180,7 @@ impl Comparison {
 
 /// Everything that a soak found.
 #[derive(Debug, Serialize)]
-pub(crate) struct Report {
+pub(crate) struct SoakReport {
     pub rows: Vec<RowFigures>,
     pub drifting_against_baseline: Option<Comparison>,
     pub riding_against_walking: Option<Comparison>,
@@ -191,7 +191,7 @@ pub(crate) struct Report {
     pub slowest: Vec<Sample>,
 }
 
-impl Report {
+impl SoakReport {
     pub fn new(samples: &[Sample]) -> Self {
         let (mut rows, mut failures, mut slowest) = (Vec::new(), Vec::new(), Vec::new());
         for (row, mut trips) in grouped(samples.iter(), |sample| sample.row) {

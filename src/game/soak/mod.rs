@@ -8,7 +8,7 @@ mod table;
 mod tests;
 mod venue;
 
-pub(crate) use figures::{Report, Sample};
+pub(crate) use figures::{Sample, SoakReport};
 use serde::Serialize;
 pub(crate) use venue::Venue;
 

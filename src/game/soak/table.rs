@@ -2,13 +2,13 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::figures::{Comparison, Figures, Report, RowFigures, Sample};
+use super::figures::{Comparison, Figures, RowFigures, Sample, SoakReport};
 use crate::game::trial::json_name;
 
 /// Failures listed for each row. `--json` has them all.
 const LISTED: usize = 12;
 
-impl Display for Report {
+impl Display for SoakReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(
             f,
@@ -41,7 +41,7 @@ impl Display for Report {
     }
 }
 
-impl Report {
+impl SoakReport {
     fn details(&self, f: &mut Formatter<'_>, row: &RowFigures) -> fmt::Result {
         let all = &row.all;
         let stops = all.stops.iter().filter(|(_, count)| **count > 0);

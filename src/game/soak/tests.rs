@@ -42,7 +42,7 @@ fn two_hundred_random_trips_on_real_maps_arrive() {
             )
         })
         .collect();
-    let report = Report::new(&samples);
+    let report = SoakReport::new(&samples);
     assert_eq!(samples.len(), 200);
     assert!(report.failures.is_empty(), "{report}");
 }

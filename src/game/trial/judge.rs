@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::config::Config;
 use crate::game::sim::Truth;
 use crate::geo::Point;
-use crate::nav::{Command, Controls, Event, Key, Observation, Outcome, State, TripResult};
+use crate::nav::{Command, Controls, Key, NavEvent, Observation, Outcome, State, TripResult};
 
 /// An arrival may be this far outside the goal radius.
 const ARRIVAL_SLACK_M: f64 = 0.5;
@@ -75,9 +75,9 @@ impl<'a> Judge<'a> {
         }
     }
 
-    pub fn tick(&mut self, seen: &Observation, controls: &Controls, events: &[Event]) {
+    pub fn tick(&mut self, seen: &Observation, controls: &Controls, events: &[NavEvent]) {
         for event in events {
-            if let Event::Planned { length_m, .. } = event {
+            if let NavEvent::Planned { length_m, .. } = event {
                 self.longest_route_m = self.longest_route_m.max(*length_m);
             }
         }

@@ -19,7 +19,7 @@ use crate::config::Config;
 use crate::game::Game;
 use crate::game::sim::{Fault, Footing, ScheduledFault, SimGame, Truth};
 use crate::geo::Point;
-use crate::nav::{Command, Event, Navigator, Outcome, Reason, Status, Trip, TripResult};
+use crate::nav::{Command, NavEvent, Navigator, Outcome, Reason, Status, Trip, TripResult};
 use crate::plan::{InlineRoutes, Map, NoRoute, Planner, Request, Route, RouteSource};
 use crate::store::record::{RecordedNavigator, Recorder, StoredMap};
 
@@ -105,7 +105,7 @@ pub(crate) struct Verdict {
     pub truth: Truth,
     /// The navigator's side, at the end.
     pub status: Status,
-    pub events: Vec<Event>,
+    pub events: Vec<NavEvent>,
     pub violations: Vec<Violation>,
     /// Actions whose moment never came.
     pub actions_left: usize,
@@ -160,7 +160,7 @@ struct Run<'a> {
     surveyor: Surveyor<'a>,
     actions: &'a [Intervention],
     last_action_t: f64,
-    events: Vec<Event>,
+    events: Vec<NavEvent>,
 }
 
 impl<'a> Run<'a> {

@@ -5,7 +5,7 @@ use crate::nav::context::{Ask, Context, Outputs};
 use crate::nav::course::Course;
 use crate::nav::ground::Evidence;
 use crate::nav::legs::Legs;
-use crate::nav::{Event, Reason};
+use crate::nav::{NavEvent, Reason};
 use crate::plan::{NoRouteReason, Request, Route, RouteSource};
 
 /// Obstacles that took more sweeps than this to map are not doubted.
@@ -15,7 +15,7 @@ const SECOND_READING_S: f64 = 1.0;
 
 /// How far the search for a route has got.
 #[derive(Clone, Debug, Default)]
-enum Phase {
+enum PlanPhase {
     #[default]
     Unasked,
     Asked,
@@ -26,7 +26,7 @@ enum Phase {
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::nav) struct Planning {
-    phase: Phase,
+    phase: PlanPhase,
     /// Where a backtrack that is not in plain sight is going.
     pub backtrack_to: Option<Point>,
     /// Whether the obstacles met have once been forgotten, to see if they are still there.
@@ -36,7 +36,7 @@ pub(in crate::nav) struct Planning {
 
 impl Planning {
     pub fn interrupt(&mut self) {
-        self.phase = Phase::Unasked;
+        self.phase = PlanPhase::Unasked;
     }
 
     pub fn advance(
@@ -49,19 +49,19 @@ impl Planning {
         // Each answer that is turned down gives up some assumption, so this ends.
         loop {
             let start = legs.start(cx)?;
-            if matches!(self.phase, Phase::Unasked | Phase::WalkUnasked(_)) {
+            if matches!(self.phase, PlanPhase::Unasked | PlanPhase::WalkUnasked(_)) {
                 cx.ground.unmark(start);
                 routes.request(self.request(start, cx, legs));
                 self.phase = match std::mem::take(&mut self.phase) {
-                    Phase::WalkUnasked(ride) => Phase::WalkAsked(ride),
-                    _ => Phase::Asked,
+                    PlanPhase::WalkUnasked(ride) => PlanPhase::WalkAsked(ride),
+                    _ => PlanPhase::Asked,
                 };
             }
             let answer = routes.poll()?;
             let route = match (std::mem::take(&mut self.phase), answer) {
-                (Phase::WalkAsked(ride), walk) => ride_or_walk(ride, walk.ok(), cx, out),
+                (PlanPhase::WalkAsked(ride), walk) => ride_or_walk(ride, walk.ok(), cx, out),
                 (_, Ok(ride)) if legs.is_on_foot() && !ride.zip_chains.is_empty() => {
-                    self.phase = Phase::WalkUnasked(ride);
+                    self.phase = PlanPhase::WalkUnasked(ride);
                     continue;
                 }
                 (_, Ok(route)) => route,
@@ -69,7 +69,7 @@ impl Planning {
                 (_, Err(_)) if self.assume_less(cx, legs, out.progress.setbacks) => continue,
                 (_, Err(failure)) => {
                     let reason = blame(failure.reason, cx, legs);
-                    out.events.push(Event::NoRoute { failure });
+                    out.events.push(NavEvent::NoRoute { failure });
                     return Some(Ask::Finish(reason));
                 }
             };
@@ -82,7 +82,7 @@ impl Planning {
     pub fn request(&self, start: Point, cx: &Context, legs: &Legs) -> Request {
         let mut request = Request::new(start, self.backtrack_to.unwrap_or(cx.goal));
         request.walk_only =
-            self.backtrack_to.is_some() || matches!(self.phase, Phase::WalkUnasked(_));
+            self.backtrack_to.is_some() || matches!(self.phase, PlanPhase::WalkUnasked(_));
         for runner in legs.all() {
             runner.constrain(cx, &mut request);
         }
@@ -102,7 +102,7 @@ impl Planning {
         if covers_goal && cx.ground.forget(Evidence::Beside) {
             return None;
         }
-        out.events.push(Event::Planned {
+        out.events.push(NavEvent::Planned {
             length_m: route.length_m,
             eta_s: route.eta_s,
             waypoints: route.waypoints.len(),
@@ -148,7 +148,7 @@ fn ride_or_walk(ride: Route, walk: Option<Route>, cx: &Context, out: &mut Output
     if saving_s >= cx.config.ride.min_saving_s {
         return ride;
     }
-    out.events.push(Event::RideDeclined { saving_s });
+    out.events.push(NavEvent::RideDeclined { saving_s });
     walk
 }
 

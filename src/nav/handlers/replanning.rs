@@ -10,7 +10,7 @@ const MAX_BACKTRACK_M: f64 = 60.0;
 
 /// How far the answer to being off route has got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Phase {
+enum ReplanPhase {
     #[default]
     Following,
     Noticed,
@@ -19,7 +19,7 @@ enum Phase {
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::nav) struct Replanning {
-    phase: Phase,
+    phase: ReplanPhase,
     off_route_since_s: Option<f64>,
     /// Whether it is off route through no fault of the navigator's.
     was_carried_off: bool,
@@ -27,7 +27,7 @@ pub(in crate::nav) struct Replanning {
 
 impl Replanning {
     pub fn is_due(&self) -> bool {
-        self.phase != Phase::Following
+        self.phase != ReplanPhase::Following
     }
 
     pub fn is_carried_off(&self) -> bool {
@@ -35,7 +35,7 @@ impl Replanning {
     }
 
     pub fn interrupt(&mut self) {
-        (self.phase, self.off_route_since_s) = (Phase::Following, None);
+        (self.phase, self.off_route_since_s) = (ReplanPhase::Following, None);
     }
 
     pub fn watch(&mut self, is_off_route: bool, jumped: bool, cx: &Context) {
@@ -44,7 +44,7 @@ impl Replanning {
         self.off_route_since_s = is_off_route.then(|| self.off_route_since_s.unwrap_or(now_s));
         let is_long = |since_s| now_s - since_s >= cx.config.nav.off_route_s;
         if !self.is_due() && self.off_route_since_s.is_some_and(is_long) {
-            self.phase = Phase::Noticed;
+            self.phase = ReplanPhase::Noticed;
         }
     }
 
@@ -55,7 +55,7 @@ impl Replanning {
         calibrator: &mut Calibrator,
         out: &mut Outputs,
     ) -> Option<Ask> {
-        if self.phase == Phase::Noticed {
+        if self.phase == ReplanPhase::Noticed {
             out.progress.replans += 1;
             if out.progress.has_given_up(cx) {
                 return Some(Ask::GiveUp);
@@ -67,7 +67,7 @@ impl Replanning {
             {
                 return Some(Ask::Backtrack(at, known));
             }
-            self.phase = Phase::Calibrating;
+            self.phase = ReplanPhase::Calibrating;
             calibrator.begin(SyncReason::OffRoute, cx, out);
         }
         (!calibrator.is_busy()).then_some(Ask::PlanAgain(ReplanCause::OffRoute))

@@ -10,7 +10,7 @@ use crate::nav::ground::{Evidence, Ground};
 use crate::nav::progress::{Progress, is_by_known_obstacle};
 use crate::nav::recovery::{Recovery, Surroundings};
 use crate::nav::sweep::{Reach, Sweep, SweepEnd, contact_m};
-use crate::nav::{Event, Reason, ReplanCause};
+use crate::nav::{NavEvent, Reason, ReplanCause};
 
 /// How far an obstacle is first followed each way. Each later pair of sweeps goes twice as far...
 const FIRST_SWEEP_M: f64 = 22.0;
@@ -127,7 +127,7 @@ impl Unsticking {
         let favoured = [Way::Left, Way::Right][self.sidesteps as usize % 2];
         let recovery = Recovery::new(attempt, toward, favoured);
         let step = recovery.step;
-        out.events.push(Event::Recovering { step, attempt, of });
+        out.events.push(NavEvent::Recovering { step, attempt, of });
         recovery
     }
 
@@ -158,7 +158,7 @@ impl Unsticking {
             ground.mark(ahead, ahead, Evidence::Touched);
             ground.mark(touch - side, touch + side, Evidence::Beside);
         }
-        out.events.push(Event::ObstacleMet { at: touch, cells });
+        out.events.push(NavEvent::ObstacleMet { at: touch, cells });
         let reach = Reach {
             origin: *self.origin.get_or_insert(seen),
             limit_m: FIRST_SWEEP_M * f64::from(1 << (self.long_sweeps / 2).min(MAX_DOUBLINGS)),
@@ -182,7 +182,7 @@ impl Unsticking {
             cells.extend(news.into_iter().filter(|_| evidence == Evidence::Touched));
         }
         if !cells.is_empty() {
-            out.events.push(Event::ObstacleMet { at: seen, cells });
+            out.events.push(NavEvent::ObstacleMet { at: seen, cells });
         }
         let (frontier, along) = sweep.frontier();
         match end {

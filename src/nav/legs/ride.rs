@@ -5,7 +5,7 @@ use crate::geo::{Point, Point3};
 use crate::nav::context::{Ask, Context, Outputs};
 use crate::nav::course::Course;
 use crate::nav::zip::{Boarder, Ride, RideEnd, ZipMemory, is_beside, rack_at};
-use crate::nav::{Boarding, Event, Key, Reason, ReplanCause, State, Status, Trip, ZipPhase};
+use crate::nav::{Boarding, Key, NavEvent, Reason, ReplanCause, State, Status, Trip, ZipPhase};
 use crate::plan::{Leg, Request};
 
 /// The key to get down is pressed again if nothing has happened after this long.
@@ -25,7 +25,7 @@ const SHORTEST_REST_M: f64 = 1.0;
 
 /// What the character is doing with a zip line.
 #[derive(Clone, Debug, Default)]
-enum Phase {
+enum RidePhase {
     #[default]
     Off,
     Boarding(Boarder),
@@ -38,7 +38,7 @@ enum Phase {
 
 #[derive(Clone, Debug)]
 pub(in crate::nav) struct Rider {
-    phase: Phase,
+    phase: RidePhase,
     pub memory: ZipMemory,
     /// Since when the character has stood on a rack that is not yet identified.
     on_rack_since_s: Option<f64>,
@@ -62,9 +62,11 @@ impl Runner for Rider {
             return Some(Ask::Finish(Reason::TimeLimit));
         }
         match std::mem::take(&mut self.phase) {
-            Phase::Standing(rack) => self.phase = leave_rack(rack, cx, course),
-            Phase::Riding(ride) => return self.ride(ride, cx, out),
-            Phase::Dismounting(rack, pressed_s) => return self.dismount(rack, pressed_s, cx, out),
+            RidePhase::Standing(rack) => self.phase = leave_rack(rack, cx, course),
+            RidePhase::Riding(ride) => return self.ride(ride, cx, out),
+            RidePhase::Dismounting(rack, pressed_s) => {
+                return self.dismount(rack, pressed_s, cx, out);
+            }
             other => self.phase = other,
         }
         None
@@ -81,11 +83,11 @@ impl Runner for Rider {
     fn show(&self, cx: &Context, course: Option<&Course>, status: &mut Status) {
         // How many of the chain's racks are not behind, once the first has been left.
         let (phase, at, racks_left) = match &self.phase {
-            Phase::Off => return,
-            Phase::Boarding(boarder) => return status.zip_phase = Some(boarder.phase()),
-            Phase::Standing(rack) => (ZipPhase::Aiming, rack.ground(), None),
-            Phase::Dismounting(rack, _) => (ZipPhase::Dismounting, rack.ground(), Some(1)),
-            Phase::Riding(ride) => {
+            RidePhase::Off => return,
+            RidePhase::Boarding(boarder) => return status.zip_phase = Some(boarder.phase()),
+            RidePhase::Standing(rack) => (ZipPhase::Aiming, rack.ground(), None),
+            RidePhase::Dismounting(rack, _) => (ZipPhase::Dismounting, rack.ground(), Some(1)),
+            RidePhase::Riding(ride) => {
                 let (from, to) = (ride.racks()[0], ride.racks()[1]);
                 let ridden_m = ride.riding_s(cx.clock.now_s) * cx.config.movement.zip_speed;
                 let share = (ridden_m / from.distance(to).max(SHORTEST_HOP_M)).min(1.0);
@@ -110,9 +112,9 @@ impl Runner for Rider {
 
     fn needs_heading(&self, cx: &Context) -> bool {
         match &self.phase {
-            Phase::Boarding(boarder) => !boarder.is_committed(),
-            Phase::Riding(ride) => ride.needs_heading() && cx.hud.on_rack,
-            Phase::Off | Phase::Standing(_) | Phase::Dismounting(..) => false,
+            RidePhase::Boarding(boarder) => !boarder.is_committed(),
+            RidePhase::Riding(ride) => ride.needs_heading() && cx.hud.on_rack,
+            RidePhase::Off | RidePhase::Standing(_) | RidePhase::Dismounting(..) => false,
         }
     }
 
@@ -122,42 +124,42 @@ impl Runner for Rider {
 
     fn break_off(&mut self) -> bool {
         match &mut self.phase {
-            Phase::Riding(ride) => ride.cut_short(),
-            Phase::Boarding(boarder) if !boarder.is_committed() => self.abandon(),
+            RidePhase::Riding(ride) => ride.cut_short(),
+            RidePhase::Boarding(boarder) if !boarder.is_committed() => self.abandon(),
             _ => {}
         }
-        !matches!(self.phase, Phase::Riding(_))
+        !matches!(self.phase, RidePhase::Riding(_))
     }
 }
 
 impl Rider {
     pub fn new(trip: Trip) -> Self {
         Self {
-            phase: Phase::Off,
+            phase: RidePhase::Off,
             memory: ZipMemory::new(trip.banned_links, trip.learned.pitch_deg.unwrap_or(0.0)),
             on_rack_since_s: None,
         }
     }
 
     pub fn is_under_way(&self) -> bool {
-        !matches!(self.phase, Phase::Off)
+        !matches!(self.phase, RidePhase::Off)
     }
 
     pub fn abandon(&mut self) {
-        self.phase = Phase::Off;
+        self.phase = RidePhase::Off;
     }
 
     pub fn standing_on(&self) -> Option<Point3> {
         match self.phase {
-            Phase::Standing(rack) => Some(rack),
+            RidePhase::Standing(rack) => Some(rack),
             _ => None,
         }
     }
 
     pub fn is_boarding(&self, cx: &Context, course: Option<&Course>) -> bool {
         match self.phase {
-            Phase::Boarding(_) => true,
-            Phase::Off => cx.hud.world && course.and_then(|it| rack_in_reach(cx, it)).is_some(),
+            RidePhase::Boarding(_) => true,
+            RidePhase::Off => cx.hud.world && course.and_then(|it| rack_in_reach(cx, it)).is_some(),
             _ => false,
         }
     }
@@ -165,7 +167,7 @@ impl Rider {
     /// A trip can begin on a rack, and the player can get on or off one during a pause.
     pub fn notice_rack(&mut self, cx: &Context) -> Option<Ask> {
         self.phase = match self.phase {
-            Phase::Off if cx.hud.is_on_rack() => {
+            RidePhase::Off if cx.hud.is_on_rack() => {
                 let height_m = cx.pose.y.unwrap_or(0.0);
                 let located = cx
                     .pose
@@ -175,9 +177,9 @@ impl Rider {
                 // The feed may still be showing the way here.
                 let since_s = *self.on_rack_since_s.get_or_insert(cx.clock.now_s);
                 let is_overdue = cx.clock.now_s - since_s > cx.config.calibration.timeout_s;
-                Phase::Standing(rack_at(at, cx).or(is_overdue.then_some(at))?)
+                RidePhase::Standing(rack_at(at, cx).or(is_overdue.then_some(at))?)
             }
-            Phase::Standing(_) if cx.hud.world => Phase::Off,
+            RidePhase::Standing(_) if cx.hud.world => RidePhase::Off,
             _ => {
                 self.on_rack_since_s = None;
                 return None;
@@ -188,7 +190,7 @@ impl Rider {
 
     fn board(&mut self, cx: &Context, course: Option<&Course>, out: &mut Outputs) -> Option<Ask> {
         let mut boarder = match std::mem::take(&mut self.phase) {
-            Phase::Boarding(boarder) => boarder,
+            RidePhase::Boarding(boarder) => boarder,
             _ => Boarder::new(rack_in_reach(cx, course?)?, cx.clock.now_s),
         };
         let (rack, retry) = (boarder.rack, boarder.is_retry);
@@ -198,18 +200,18 @@ impl Rider {
         });
         let result = boarder.advance(cx, route.map(|it| it.bearing), &mut out.driver);
         if let Some(result) = result {
-            out.events.push(Event::Boarding {
+            out.events.push(NavEvent::Boarding {
                 rack,
                 result,
                 retry,
             });
         }
         self.phase = match result {
-            None => Phase::Boarding(boarder),
-            Some(Boarding::Boarded) => Phase::Standing(rack),
+            None => RidePhase::Boarding(boarder),
+            Some(Boarding::Boarded) => RidePhase::Standing(rack),
             Some(Boarding::NotBoarded) if !retry => {
                 boarder.retry(cx.clock.now_s);
-                Phase::Boarding(boarder)
+                RidePhase::Boarding(boarder)
             }
             Some(_) => return Some(self.give_up_on_rack(rack, out)),
         };
@@ -220,7 +222,7 @@ impl Rider {
         out.driver.set_walking(false);
         self.memory.unboardable.push(rack);
         self.memory.has_failed = true;
-        out.events.push(Event::RackGivenUp { rack });
+        out.events.push(NavEvent::RackGivenUp { rack });
         plan_round_failure(out)
     }
 
@@ -234,18 +236,18 @@ impl Rider {
         };
         out.summary.distance_m += from.distance(stands_at);
         let Some(end) = end else {
-            self.phase = Phase::Riding(ride);
+            self.phase = RidePhase::Riding(ride);
             return None;
         };
         Some(match end {
             RideEnd::Arrived(rack) => return self.dismount(rack, None, cx, out),
             RideEnd::Stranded(rack) => {
-                self.phase = Phase::Standing(rack);
+                self.phase = RidePhase::Standing(rack);
                 plan_round_failure(out)
             }
             RideEnd::Grounded if !ride.has_moved() => {
                 // The boarding was believed, but the character never left the ground.
-                out.events.push(Event::Boarding {
+                out.events.push(NavEvent::Boarding {
                     rack: from,
                     result: Boarding::NotBoarded,
                     retry: false,
@@ -275,7 +277,7 @@ impl Rider {
             out.driver.tap.insert(Key::Dismount);
             pressed_s = Some(now_s);
         }
-        self.phase = Phase::Dismounting(rack, pressed_s);
+        self.phase = RidePhase::Dismounting(rack, pressed_s);
         None
     }
 }
@@ -301,7 +303,7 @@ fn rack_in_reach(cx: &Context, course: &Course) -> Option<Point3> {
 }
 
 /// Rides on if the route does so from this rack, and otherwise gets down.
-fn leave_rack(rack: Point3, cx: &Context, course: Option<&Course>) -> Phase {
+fn leave_rack(rack: Point3, cx: &Context, course: Option<&Course>) -> RidePhase {
     // The planner may have taken an unlisted place for the rack beside it.
     let is_taken_for = |first: Point3| {
         cx.map.racks.iter().all(|it| it.position != rack)
@@ -310,9 +312,9 @@ fn leave_rack(rack: Point3, cx: &Context, course: Option<&Course>) -> Phase {
     };
     match course.and_then(chain) {
         Some(chain) if chain[0] == rack || is_taken_for(chain[0]) => {
-            Phase::Riding(Ride::new(chain.to_vec(), cx.clock.now_s))
+            RidePhase::Riding(Ride::new(chain.to_vec(), cx.clock.now_s))
         }
-        _ => Phase::Dismounting(rack, None),
+        _ => RidePhase::Dismounting(rack, None),
     }
 }
 

@@ -5,7 +5,7 @@ use crate::geo::Point;
 use crate::nav::context::Ask;
 use crate::nav::ground::Ground;
 use crate::nav::handlers::{Arriving, NarrowStop, Planning, surveying};
-use crate::nav::{Event, Reason, ReplanCause, State};
+use crate::nav::{NavEvent, Reason, ReplanCause, State};
 use crate::plan::{Map, RouteSource};
 
 impl Navigator {
@@ -142,7 +142,7 @@ impl Navigator {
 
     /// Straight back if `to` is in plain sight, and otherwise by a route.
     fn backtrack(&mut self, from: Point, to: Point) {
-        self.out.events.push(Event::Backtracking { to });
+        self.out.events.push(NavEvent::Backtracking { to });
         let course = self.course.take();
         self.drop_course();
         match course.filter(|_| self.cx.ground.in_sight(from, to)) {
@@ -156,7 +156,7 @@ impl Navigator {
 
     fn plan_again(&mut self, cause: ReplanCause) {
         self.out.summary.replans += 1;
-        self.out.events.push(Event::Replanning { cause });
+        self.out.events.push(NavEvent::Replanning { cause });
         self.drop_course();
     }
 

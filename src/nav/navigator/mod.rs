@@ -20,7 +20,7 @@ use super::handlers::{
 use super::legs::Legs;
 use super::progress::Progress;
 use super::{
-    Command, Controls, Event, Hud, Learned, Observation, Outcome, Pose, Reason, State, Status,
+    Command, Controls, Hud, Learned, NavEvent, Observation, Outcome, Pose, Reason, State, Status,
     Summary, Trip, TripResult,
 };
 use crate::config::Config;
@@ -176,7 +176,7 @@ impl Navigator {
     }
 
     /// What happened on the last tick.
-    pub(crate) fn events(&self) -> &[Event] {
+    pub(crate) fn events(&self) -> &[NavEvent] {
         &self.out.events
     }
 

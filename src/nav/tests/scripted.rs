@@ -2,7 +2,7 @@ use super::{config_with, field};
 use crate::geo::{Bearing, Point, Point3};
 use crate::grid::Grid;
 use crate::nav::{
-    CalibrationEnd, Command, Controls, Event, Key, Navigator, Observation, Pose, Reason,
+    CalibrationEnd, Command, Controls, Key, NavEvent, Navigator, Observation, Pose, Reason,
     RecoveryStep, State, SyncReason, Trip, TripResult,
 };
 use crate::plan::{InlineRoutes, Map, NoRoute, Planner, Request, Route, RouteSource};
@@ -18,7 +18,7 @@ struct Script {
     routes: InlineRoutes,
     pose: Pose,
     ticks: u32,
-    events: Vec<Event>,
+    events: Vec<NavEvent>,
 }
 
 impl Script {
@@ -66,8 +66,8 @@ impl Script {
     }
 
     fn calibration_ends(&self) -> Vec<CalibrationEnd> {
-        let end = |event: &Event| match event {
-            Event::Calibrated { end, .. } => Some(*end),
+        let end = |event: &NavEvent| match event {
+            NavEvent::Calibrated { end, .. } => Some(*end),
             _ => None,
         };
         self.events.iter().filter_map(end).collect()
@@ -193,8 +193,8 @@ fn a_character_that_never_moves_is_recovered_in_order_and_given_up() {
     let last = script.until(|controls| controls.outcome.is_some());
     assert_eq!(last.outcome.unwrap().result, TripResult::Failed);
     assert!(last.hold.is_empty() && last.t < 90.0);
-    let step = |event: &Event| match *event {
-        Event::Recovering { step, attempt, of } => Some((step, attempt, of)),
+    let step = |event: &NavEvent| match *event {
+        NavEvent::Recovering { step, attempt, of } => Some((step, attempt, of)),
         _ => None,
     };
     let steps: Vec<_> = script.events.iter().filter_map(step).take(3).collect();
@@ -212,7 +212,7 @@ fn a_character_that_never_moves_is_recovered_in_order_and_given_up() {
 fn attempts_past_the_list_repeat_its_last_step() {
     let mut script = Script::new(&["stuck.max_recoveries=5"]);
     script.until(|controls| controls.outcome.is_some());
-    let fifth = Event::Recovering {
+    let fifth = NavEvent::Recovering {
         step: RecoveryStep::Jump,
         attempt: 5,
         of: 5,

@@ -6,7 +6,7 @@ use super::{ZipMemory, rack_at};
 use crate::geo::Point3;
 use crate::nav::context::Context;
 use crate::nav::driver::Driver;
-use crate::nav::{Event, Key, RideResult, ZipPhase};
+use crate::nav::{Key, NavEvent, RideResult, ZipPhase};
 use crate::plan::Link;
 
 /// The world HUD must show for this long to mean that the character is on the ground.
@@ -125,7 +125,7 @@ impl Ride {
         cx: &Context,
         memory: &mut ZipMemory,
         driver: &mut Driver,
-        events: &mut Vec<Event>,
+        events: &mut Vec<NavEvent>,
     ) -> Option<RideEnd> {
         let (from, to) = (self.racks[0], self.racks[1]);
         let config = &cx.config.ride;
@@ -141,7 +141,7 @@ impl Ride {
             return Some(RideEnd::Grounded);
         }
         if elapsed_s > config.hop_timeout_s {
-            events.push(Event::Ride {
+            events.push(NavEvent::Ride {
                 from,
                 to,
                 result: RideResult::TimedOut,
@@ -241,14 +241,14 @@ impl Ride {
         stands_at: Point3,
         cx: &Context,
         memory: &mut ZipMemory,
-        events: &mut Vec<Event>,
+        events: &mut Vec<NavEvent>,
     ) -> Option<RideEnd> {
         let (from, to) = (self.racks[0], self.racks[1]);
         let link = Link::new(from, to);
         let aim = self.aim.take();
         (self.stage, self.since_s) = (HopStage::Aim { on_aim: 0 }, cx.clock.now_s);
         if stands_at == from {
-            events.push(Event::Ride {
+            events.push(NavEvent::Ride {
                 from,
                 to,
                 result: RideResult::NotTriggered,
@@ -259,14 +259,14 @@ impl Ride {
             }
             memory.dead.push(link);
             memory.has_failed = true;
-            events.push(Event::LinkBanned { link });
+            events.push(NavEvent::LinkBanned { link });
             return Some(RideEnd::Stranded(from));
         }
         self.has_moved = true;
         // The pitch that started a ride was about right, whatever the reckoning said.
         memory.pitch_deg -= aim.map_or(0.0, |aim| aim.pitch_offset_deg);
         if stands_at != to {
-            events.push(Event::Ride {
+            events.push(NavEvent::Ride {
                 from,
                 to,
                 result: RideResult::WrongRack,
@@ -274,7 +274,7 @@ impl Ride {
             memory.note_wrong_ride(link);
             return Some(RideEnd::Stranded(stands_at));
         }
-        events.push(Event::Ride {
+        events.push(NavEvent::Ride {
             from,
             to,
             result: RideResult::Arrived,

@@ -1,7 +1,7 @@
 //! The one thing that the pilot is doing.
 
 use super::previews::Previewing;
-use super::rounds::{Phase, RoundRun};
+use super::rounds::{RoundPhase, RoundRun};
 use super::running_trip::RunningTrip;
 use crate::runtime::PauseCause;
 
@@ -51,7 +51,7 @@ impl Activity {
         match self {
             Self::Trip(trip, _) => Some(trip),
             Self::Round(run, _) => match &mut run.phase {
-                Phase::Travelling(trip) => Some(trip),
+                RoundPhase::Travelling(trip) => Some(trip),
                 _ => None,
             },
             _ => None,
@@ -67,7 +67,7 @@ impl Activity {
 
     pub fn set_out(&mut self, trip: Box<RunningTrip>) {
         match self {
-            Self::Round(run, _) => run.phase = Phase::Travelling(trip),
+            Self::Round(run, _) => run.phase = RoundPhase::Travelling(trip),
             _ => *self = Self::Trip(trip, None),
         }
     }

@@ -22,7 +22,7 @@ use previews::{Advice, Asker};
 use sightings::Sightings;
 
 use super::file_worker::{Job, Reply};
-use super::{Chart, Choice, Command, Event, PauseCause, Refusal, SPEEDS, Snapshot};
+use super::{Chart, Choice, Event, PauseCause, PilotCommand, Refusal, SPEEDS, Snapshot};
 use crate::config::Config;
 use crate::game::sim::{Sim, SimGame};
 use crate::game::{Game, Interruption};
@@ -173,53 +173,53 @@ impl Pilot {
         }
     }
 
-    pub fn command(&mut self, command: Command) -> Result<(), Refusal> {
-        if !matches!(command, Command::Hover(_)) {
+    pub fn command(&mut self, command: PilotCommand) -> Result<(), Refusal> {
+        if !matches!(command, PilotCommand::Hover(_)) {
             self.clock.active_s = self.clock.now_s;
         }
         self.touch();
         match command {
-            Command::Go(goal) if !goal.is_valid() => return Err(Refusal::BadNumber),
-            Command::Go(goal) => self.go(goal, self.config.planner.allow_unknown),
-            Command::Pause | Command::Resume | Command::TogglePause
+            PilotCommand::Go(goal) if !goal.is_valid() => return Err(Refusal::BadNumber),
+            PilotCommand::Go(goal) => self.go(goal, self.config.planner.allow_unknown),
+            PilotCommand::Pause | PilotCommand::Resume | PilotCommand::TogglePause
                 if !self.activity.is_under_way() =>
             {
                 return Err(Refusal::NoTrip);
             }
-            Command::Pause => self.pause(PauseCause::Operator),
-            Command::Resume => self.resume(),
-            Command::TogglePause => self.toggle_pause(),
-            Command::Stop => self.stop(),
-            Command::PlanOnly(on) => {
+            PilotCommand::Pause => self.pause(PauseCause::Operator),
+            PilotCommand::Resume => self.resume(),
+            PilotCommand::TogglePause => self.toggle_pause(),
+            PilotCommand::Stop => self.stop(),
+            PilotCommand::PlanOnly(on) => {
                 self.config.nav.plan_only = on;
                 self.end_preview();
             }
-            Command::AllowUnknown(on) => self.config.planner.allow_unknown = on,
-            Command::Hover(goal) => self.hover(goal.filter(|goal| goal.is_valid())),
-            Command::Accept(choice) => self.accept(choice)?,
-            Command::Speed(speed) if speed.is_nan() => return Err(Refusal::BadNumber),
-            Command::Speed(speed) => {
+            PilotCommand::AllowUnknown(on) => self.config.planner.allow_unknown = on,
+            PilotCommand::Hover(goal) => self.hover(goal.filter(|goal| goal.is_valid())),
+            PilotCommand::Accept(choice) => self.accept(choice)?,
+            PilotCommand::Speed(speed) if speed.is_nan() => return Err(Refusal::BadNumber),
+            PilotCommand::Speed(speed) => {
                 self.player.sim()?;
                 self.speed = speed.clamp(*SPEEDS.start(), *SPEEDS.end());
             }
-            Command::Inject(fault) => {
+            PilotCommand::Inject(fault) => {
                 fault.check().map_err(|_| Refusal::BadNumber)?;
                 self.player.sim()?.schedule(fault);
             }
-            Command::Calm => self.player.sim()?.calm(),
-            Command::Conditions(conditions) => {
+            PilotCommand::Calm => self.player.sim()?.calm(),
+            PilotCommand::Conditions(conditions) => {
                 conditions.check_ranges().map_err(|_| Refusal::BadNumber)?;
                 self.config.simulator = *conditions;
                 self.player.sim()?.set_conditions(&self.config);
             }
-            Command::StartRound { name, restart } => self.load_round(name, restart),
-            Command::SkipStop => self.skip_stop()?,
-            Command::OrderRound(name) => self.send(Job::OrderRound {
+            PilotCommand::StartRound { name, restart } => self.load_round(name, restart),
+            PilotCommand::SkipStop => self.skip_stop()?,
+            PilotCommand::OrderRound(name) => self.send(Job::OrderRound {
                 name,
                 start: self.sightings.position,
                 allow_unknown: self.config.planner.allow_unknown,
             }),
-            Command::Edit(edit) => self.edit(edit),
+            PilotCommand::Edit(edit) => self.edit(edit),
         }
         Ok(())
     }

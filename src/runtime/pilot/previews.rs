@@ -184,12 +184,12 @@ impl Pilot {
                 let reason = failure.reason;
                 self.activity = Activity::Idle;
                 self.events
-                    .push(Event::Nav(nav::Event::NoRoute { failure }));
+                    .push(Event::Nav(nav::NavEvent::NoRoute { failure }));
                 self.report_preview(goal, reason.into(), None);
                 return self.ask_for_offer(request, reason, allow_unknown);
             }
         };
-        self.events.push(Event::Nav(nav::Event::Planned {
+        self.events.push(Event::Nav(nav::NavEvent::Planned {
             length_m: route.length_m,
             eta_s: route.eta_s,
             waypoints: route.waypoints.len(),

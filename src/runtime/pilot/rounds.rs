@@ -23,12 +23,12 @@ pub(super) struct RoundRun {
     round: Round,
     bookmark: Bookmark,
     stops: Arc<[RoundStop]>,
-    pub phase: Phase,
+    pub phase: RoundPhase,
     lap_s: f64,
     unsaved_s: f64,
 }
 
-pub(super) enum Phase {
+pub(super) enum RoundPhase {
     Leaving,
     Travelling(Box<RunningTrip>),
     /// The stop's key is still to be pressed.
@@ -53,15 +53,15 @@ impl RoundRun {
             looping: self.round.looping,
             laps: self.bookmark.laps,
             waiting_s: match self.phase {
-                Phase::Staying { left_s } => Some(left_s),
+                RoundPhase::Staying { left_s } => Some(left_s),
                 _ => None,
             },
         }
     }
 
     pub fn take_trip(&mut self) -> Option<Box<RunningTrip>> {
-        match std::mem::replace(&mut self.phase, Phase::Leaving) {
-            Phase::Travelling(trip) => return Some(trip),
+        match std::mem::replace(&mut self.phase, RoundPhase::Leaving) {
+            RoundPhase::Travelling(trip) => return Some(trip),
             other => self.phase = other,
         }
         None
@@ -125,7 +125,7 @@ impl Pilot {
             name,
             round,
             bookmark,
-            phase: Phase::Leaving,
+            phase: RoundPhase::Leaving,
             lap_s: SHORTEST_LAP_S,
             unsaved_s: 0.0,
         };
@@ -149,17 +149,17 @@ impl Pilot {
         let stop = run.stop();
         let (goal, radius_m, key, wait_s) = (stop.at(), stop.radius_m, stop.key, stop.wait_s);
         match run.phase {
-            Phase::Leaving if run.bookmark.next == 0 && run.lap_s < SHORTEST_LAP_S => {}
-            Phase::Leaving => {
+            RoundPhase::Leaving if run.bookmark.next == 0 && run.lap_s < SHORTEST_LAP_S => {}
+            RoundPhase::Leaving => {
                 if run.bookmark.next == 0 {
                     run.lap_s = 0.0;
                 }
                 self.start_trip(goal, radius_m, self.config.planner.allow_unknown);
             }
-            Phase::Travelling(_) if is_due => self.save_bookmark(),
-            Phase::Travelling(_) => {}
-            Phase::Arrived => {
-                run.phase = Phase::Staying {
+            RoundPhase::Travelling(_) if is_due => self.save_bookmark(),
+            RoundPhase::Travelling(_) => {}
+            RoundPhase::Arrived => {
+                run.phase = RoundPhase::Staying {
                     left_s: if key.is_some() {
                         wait_s.max(PRESS_S)
                     } else {
@@ -175,12 +175,12 @@ impl Pilot {
                     self.stop();
                 }
             }
-            Phase::Staying { left_s } if left_s > running_s => {
-                run.phase = Phase::Staying {
+            RoundPhase::Staying { left_s } if left_s > running_s => {
+                run.phase = RoundPhase::Staying {
                     left_s: left_s - running_s,
                 }
             }
-            Phase::Staying { .. } => self.leave_stop(None),
+            RoundPhase::Staying { .. } => self.leave_stop(None),
         }
     }
 
@@ -190,7 +190,7 @@ impl Pilot {
             return;
         };
         match outcome.reason {
-            _ if outcome.result == TripResult::Arrived => run.phase = Phase::Arrived,
+            _ if outcome.result == TripResult::Arrived => run.phase = RoundPhase::Arrived,
             // Every other stop would fail in the same way, so the round is kept for later.
             Reason::PoseTimeout
             | Reason::PositionUntrusted
@@ -203,9 +203,9 @@ impl Pilot {
 
     pub(super) fn skip_stop(&mut self) -> Result<(), Refusal> {
         match self.activity.round().ok_or(Refusal::NoRound)?.phase {
-            Phase::Travelling(_) => self.stop_trip(),
-            Phase::Leaving => self.leave_stop(Some(Reason::Stopped)),
-            Phase::Arrived | Phase::Staying { .. } => self.leave_stop(None),
+            RoundPhase::Travelling(_) => self.stop_trip(),
+            RoundPhase::Leaving => self.leave_stop(Some(Reason::Stopped)),
+            RoundPhase::Arrived | RoundPhase::Staying { .. } => self.leave_stop(None),
         }
         Ok(())
     }
@@ -231,7 +231,7 @@ impl Pilot {
             None => Event::StopVisited { index, name },
         });
         run.bookmark.next += 1;
-        run.phase = Phase::Leaving;
+        run.phase = RoundPhase::Leaving;
         if run.bookmark.next == run.round.stops.len() {
             let is_futile = run.bookmark.skipped.len() == run.round.stops.len();
             self.laps_left = self.laps_left.map(|laps| laps.saturating_sub(1));

@@ -30,7 +30,7 @@ pub(super) struct Sightings {
 
 impl Sightings {
     /// Takes in one tick of a trip, and says whether it is worth a redraw.
-    pub fn follow(&mut self, status: Status, events: &[nav::Event]) -> bool {
+    pub fn follow(&mut self, status: Status, events: &[nav::NavEvent]) -> bool {
         let stays_paused = status.paused && self.status.as_ref().is_some_and(|last| last.paused);
         let last_mark = self.trail.back().copied();
         if let Some(position) = status.position {

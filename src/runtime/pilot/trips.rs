@@ -164,10 +164,10 @@ impl Pilot {
         sent.is_ok()
     }
 
-    fn pass_on(&mut self, event: nav::Event) {
+    fn pass_on(&mut self, event: nav::NavEvent) {
         match event {
-            nav::Event::LinkBanned { link } => self.ban(link),
-            nav::Event::Planned { .. } if self.advice.zip_verdict.is_none() => {
+            nav::NavEvent::LinkBanned { link } => self.ban(link),
+            nav::NavEvent::Planned { .. } if self.advice.zip_verdict.is_none() => {
                 self.judge_trip_route()
             }
             _ => {}

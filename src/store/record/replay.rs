@@ -2,14 +2,14 @@
 
 use super::read::{Recording, Tick};
 use crate::config::Config;
-use crate::nav::{Controls, Event, Navigator, Status};
+use crate::nav::{Controls, NavEvent, Navigator, Status};
 use crate::plan::{InlineRoutes, Map, NoRoute, Planner, Request, Route, RouteSource};
 
 /// What today's navigator made of one recorded tick.
 #[derive(Clone, Debug)]
 pub(crate) struct Frame {
     pub status: Status,
-    pub events: Vec<Event>,
+    pub events: Vec<NavEvent>,
     pub controls: Controls,
     pub map: Map,
 }

@@ -98,7 +98,7 @@ impl Recorder {
         routes: &mut dyn RouteSource,
     ) -> Controls {
         #[derive(Serialize)]
-        struct Line<'a> {
+        struct TickLine<'a> {
             #[serde(flatten)]
             seen: &'a Observation,
             #[serde(flatten)]
@@ -118,7 +118,7 @@ impl Recorder {
             );
             self.out = Err(io::Error::other(problem));
         }
-        let line = Line {
+        let line = TickLine {
             seen,
             asides: watched.asides,
         };

@@ -26,7 +26,7 @@ use super::{log, theme};
 use crate::config::{Chord, Config};
 use crate::game::sim::{self};
 use crate::geo::Point;
-use crate::runtime::{Choice, Command, Edit, Event, Handle, SPEEDS, Snapshot};
+use crate::runtime::{Choice, Edit, Event, Handle, PilotCommand, SPEEDS, Snapshot};
 use crate::store::demo;
 use crate::words::{self, Text};
 use library::Library;
@@ -153,9 +153,9 @@ impl Console {
             Action::Complete => self.complete(),
             Action::Earlier => self.editor.earlier(),
             Action::Later => self.editor.later(),
-            Action::Pause => self.handle.send(Command::TogglePause),
+            Action::Pause => self.handle.send(PilotCommand::TogglePause),
             Action::Stop => {
-                self.handle.send(Command::Stop);
+                self.handle.send(PilotCommand::Stop);
                 self.editor.clear();
                 self.view.sheet = None;
                 self.put_tool_down();
@@ -163,13 +163,13 @@ impl Console {
             Action::PlanOnly => self.switch(Switch::PlanOnly, None),
             Action::Faster => self
                 .handle
-                .send(Command::Speed((speed * 2.0).min(*SPEEDS.end()))),
+                .send(PilotCommand::Speed((speed * 2.0).min(*SPEEDS.end()))),
             Action::Slower => self
                 .handle
-                .send(Command::Speed((speed / 2.0).max(*SPEEDS.start()))),
-            Action::GoNearest => self.handle.send(Command::Accept(Choice::Nearest)),
-            Action::CrossUnknown => self.handle.send(Command::Accept(Choice::AllowUnknown)),
-            Action::Undo => self.handle.send(Command::Edit(Edit::Undo)),
+                .send(PilotCommand::Speed((speed / 2.0).max(*SPEEDS.start()))),
+            Action::GoNearest => self.handle.send(PilotCommand::Accept(Choice::Nearest)),
+            Action::CrossUnknown => self.handle.send(PilotCommand::Accept(Choice::AllowUnknown)),
+            Action::Undo => self.handle.send(PilotCommand::Edit(Edit::Undo)),
             Action::Quit => self.quit = true,
             other => self.view.act(other, &self.snapshot),
         }

@@ -8,7 +8,7 @@ use super::pointer::HeldTool;
 use crate::config::Conditions;
 use crate::geo::Point;
 use crate::grid::Grid;
-use crate::runtime::{Area, Command, Edit, Refusal};
+use crate::runtime::{Area, Edit, PilotCommand, Refusal};
 use crate::ui::theme;
 use crate::ui::typed::{self, Errand, Order, Switch, Target, Weather};
 use crate::words;
@@ -27,7 +27,7 @@ impl Console {
         })?;
         match order {
             Order::Go(target) => {
-                self.handle.send(Command::Go(self.locate(&target)?));
+                self.handle.send(PilotCommand::Go(self.locate(&target)?));
                 self.frame_next_route = true;
             }
             Order::Look(target) => {
@@ -35,7 +35,9 @@ impl Console {
                 self.view.map.viewfinder.look_at(at);
             }
             Order::Send(command) => {
-                if matches!(command, Command::Inject(_) | Command::Calm) && !self.snapshot.live {
+                if matches!(command, PilotCommand::Inject(_) | PilotCommand::Calm)
+                    && !self.snapshot.live
+                {
                     tracing::info!("{}", words::orders::simulator(self.view.lang, line));
                 }
                 self.handle.send(command);
@@ -79,10 +81,10 @@ impl Console {
 
     pub(super) fn switch(&mut self, switch: Switch, on: Option<bool>) {
         match switch {
-            Switch::PlanOnly => self
-                .handle
-                .send(Command::PlanOnly(on.unwrap_or(!self.snapshot.plan_only))),
-            Switch::AllowUnknown => self.handle.send(Command::AllowUnknown(
+            Switch::PlanOnly => self.handle.send(PilotCommand::PlanOnly(
+                on.unwrap_or(!self.snapshot.plan_only),
+            )),
+            Switch::AllowUnknown => self.handle.send(PilotCommand::AllowUnknown(
                 on.unwrap_or(!self.snapshot.allow_unknown),
             )),
             Switch::ShowLearned => {
@@ -128,7 +130,7 @@ impl Console {
                 .pick(words::orders::NO_SUCH_KEEP_OUT)
                 .to_owned());
         }
-        self.handle.send(Command::Edit(Edit::RemoveKeepOut(
+        self.handle.send(PilotCommand::Edit(Edit::RemoveKeepOut(
             self.snapshot.keep_outs[number - 1],
         )));
         Ok(())
@@ -175,8 +177,9 @@ impl Console {
                 toml::to_string(&self.config.simulator).map_err(|error| error.to_string())?;
             self.show_page(words::orders::CONDITIONS, listed, theme::ACCENT);
         } else {
-            self.handle
-                .send(Command::Conditions(self.config.simulator.clone().into()));
+            self.handle.send(PilotCommand::Conditions(
+                self.config.simulator.clone().into(),
+            ));
             self.say(
                 self.view.lang.pick(words::orders::CONDITIONS_CHANGED),
                 theme::GOOD,

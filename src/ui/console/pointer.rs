@@ -5,7 +5,7 @@ use ratatui::layout::Position;
 
 use super::Console;
 use crate::geo::Point;
-use crate::runtime::{Area, Command, Edit};
+use crate::runtime::{Area, Edit, PilotCommand};
 use crate::ui::keys::Action;
 use crate::ui::typed::Tool;
 use crate::ui::view::View;
@@ -57,7 +57,7 @@ impl Console {
                 // The click may only have been meant to bring the terminal to the front.
                 self.editor.set(&goal.to_string());
             } else {
-                self.handle.send(Command::Go(goal));
+                self.handle.send(PilotCommand::Go(goal));
             }
         }
         if self.view.pointer.is_some() {
@@ -83,7 +83,7 @@ impl Console {
     pub(super) fn ask_for_hover(&mut self) {
         let wanted = self.view.pointer.filter(|_| self.in_hand.is_none());
         if std::mem::replace(&mut self.hovered, wanted) != wanted {
-            self.handle.send(Command::Hover(wanted));
+            self.handle.send(PilotCommand::Hover(wanted));
         }
     }
 
@@ -107,14 +107,14 @@ impl Console {
             if let Tool::Brush { terrain, radius_m } = in_hand.tool
                 && !centres.is_empty()
             {
-                self.handle.send(Command::Edit(Edit::Brush {
+                self.handle.send(PilotCommand::Edit(Edit::Brush {
                     centres,
                     radius_m,
                     terrain,
                 }));
             }
             if let Some(area) = self.view.map.draft {
-                self.handle.send(Command::Edit(Edit::AddKeepOut(area)));
+                self.handle.send(PilotCommand::Edit(Edit::AddKeepOut(area)));
                 self.put_tool_down();
             }
             return;

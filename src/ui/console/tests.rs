@@ -82,7 +82,7 @@ impl Rig {
         self.mouse(MouseEventKind::Up(MouseButton::Left), to.0, to.1);
     }
 
-    fn sent(&mut self) -> Vec<Command> {
+    fn sent(&mut self) -> Vec<PilotCommand> {
         std::iter::from_fn(|| self.ends.commands.try_recv().ok()).collect()
     }
 
@@ -265,10 +265,10 @@ fn space_pauses_only_on_an_empty_line_and_esc_always_stops() {
     assert_eq!(
         rig.sent(),
         [
-            Command::TogglePause,
-            Command::Go(goal),
-            Command::Stop,
-            Command::Stop
+            PilotCommand::TogglePause,
+            PilotCommand::Go(goal),
+            PilotCommand::Stop,
+            PilotCommand::Stop
         ]
     );
     assert!(rig.console.editor.is_empty() && rig.console.view.sheet.is_none());
@@ -280,7 +280,7 @@ fn a_paste_waits_for_enter() {
     rig.console.input(Input::Paste(" 12\r\n34\n".into()));
     assert_eq!(rig.sent(), []);
     rig.press(KeyCode::Enter);
-    assert_eq!(rig.sent(), [Command::Go(Point::new(12.0, 34.0))]);
+    assert_eq!(rig.sent(), [PilotCommand::Go(Point::new(12.0, 34.0))]);
 }
 
 #[test]
@@ -288,7 +288,7 @@ fn a_rebound_key_changes_the_handler_the_bar_and_the_help() {
     let mut rig = Rig::new(&["console_keys.pause=f5"]);
     rig.publish(mid_trip);
     rig.press(KeyCode::F(5));
-    assert_eq!(rig.sent(), [Command::TogglePause]);
+    assert_eq!(rig.sent(), [PilotCommand::TogglePause]);
     assert!(rig.screen(80, 24).contains("F5 pause"));
     rig.type_in("?");
     assert!(
@@ -306,7 +306,7 @@ fn a_click_goes_a_drag_pans_and_a_tool_draws() {
     rig.screen(80, 24);
     let ground = |rig: &Rig, x, y| rig.console.view.map.point_at((x, y).into()).unwrap();
     rig.drag((20, 5), (20, 5));
-    let [Command::Go(goal)] = rig.sent()[..] else {
+    let [PilotCommand::Go(goal)] = rig.sent()[..] else {
         panic!("a click sets one target")
     };
     assert_eq!(
@@ -325,11 +325,11 @@ fn a_click_goes_a_drag_pans_and_a_tool_draws() {
         from: ground(&rig, 10, 3),
         to: ground(&rig, 14, 6),
     };
-    assert_eq!(rig.sent(), [Command::Edit(Edit::AddKeepOut(area))]);
+    assert_eq!(rig.sent(), [PilotCommand::Edit(Edit::AddKeepOut(area))]);
 
     rig.type_in("brush blocked\n");
     rig.drag((10, 3), (14, 3));
-    let [Command::Edit(Edit::Brush { centres, .. })] = &rig.sent()[..] else {
+    let [PilotCommand::Edit(Edit::Brush { centres, .. })] = &rig.sent()[..] else {
         panic!("a stroke is one edit, so that one undo takes it back")
     };
     assert!(
@@ -348,7 +348,7 @@ fn live_a_click_only_fills_the_line() {
     rig.drag((20, 5), (20, 5));
     assert_eq!(rig.sent(), []);
     rig.press(KeyCode::Enter);
-    assert!(matches!(rig.sent()[..], [Command::Go(_)]));
+    assert!(matches!(rig.sent()[..], [PilotCommand::Go(_)]));
 }
 
 #[test]
@@ -359,10 +359,10 @@ fn hovering_asks_once_a_frame_and_an_idle_console_is_not_redrawn() {
         rig.mouse(MouseEventKind::Moved, column, 5);
     }
     assert!(!rig.console.refresh() && !rig.console.refresh());
-    assert!(matches!(rig.sent()[..], [Command::Hover(Some(_))]));
+    assert!(matches!(rig.sent()[..], [PilotCommand::Hover(Some(_))]));
     rig.mouse(MouseEventKind::Moved, 70, 5);
     rig.console.refresh();
-    assert_eq!(rig.sent(), [Command::Hover(None)]);
+    assert_eq!(rig.sent(), [PilotCommand::Hover(None)]);
 }
 
 #[test]
@@ -372,7 +372,7 @@ fn places_are_named_completed_and_gone_to() {
     rig.press(KeyCode::Tab);
     rig.type_in("\nround tower\n农场\nfram\n");
     let goals = [demo::START, Point::new(3.0, 4.0), Point::new(72.0, 84.0)];
-    assert_eq!(rig.sent(), goals.map(Command::Go));
+    assert_eq!(rig.sent(), goals.map(PilotCommand::Go));
     assert!(rig.screen(80, 24).contains("did you mean farm?"));
     rig.type_in("round add daily *\nround add daily farm\n");
     assert!(rig.screen(80, 24).contains("Stops in daily: 3"));

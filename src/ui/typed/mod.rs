@@ -15,7 +15,7 @@ use super::keys::Action;
 use crate::files::point::{PointError, parse_point, to_ascii_forms};
 use crate::geo::Point;
 use crate::grid::Terrain;
-use crate::runtime::Command;
+use crate::runtime::PilotCommand;
 use crate::words::{self, Lang, Text};
 use args::Args;
 
@@ -25,7 +25,7 @@ pub(super) enum Order {
     Go(Target),
     Look(Target),
     /// What the runtime takes as it is.
-    Send(Command),
+    Send(PilotCommand),
     /// What a key does too.
     Act(Action),
     /// `None` is the opposite of what it is now.

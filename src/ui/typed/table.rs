@@ -4,7 +4,7 @@ use super::args::Args;
 use super::{Errand, Mistake, Order, Spec, Switch, Tool, Weather};
 use crate::geo::Point;
 use crate::grid::Terrain;
-use crate::runtime::{Area, Command, Edit, SPEEDS};
+use crate::runtime::{Area, Edit, PilotCommand, SPEEDS};
 use crate::ui::keys::Action;
 use crate::words::{Lang, Text, commands, keys};
 
@@ -37,8 +37,8 @@ pub(in crate::ui) static TOPICS: [(Text, &[Spec]); 6] = [
 #[rustfmt::skip]
 const TRIPS: &[Spec] = &[
     spec("go", "TARGET", commands::GO, |args| Ok(Order::Go(args.target()?))),
-    spec("pause", "", commands::PAUSE, |_| Ok(Order::Send(Command::Pause))),
-    spec("resume", "", commands::RESUME, |_| Ok(Order::Send(Command::Resume))),
+    spec("pause", "", commands::PAUSE, |_| Ok(Order::Send(PilotCommand::Pause))),
+    spec("resume", "", commands::RESUME, |_| Ok(Order::Send(PilotCommand::Resume))),
     spec("stop", "", commands::STOP, |_| Ok(Order::Act(Action::Stop))),
     spec("plan", "[on|off]", commands::PLAN,
         |args| Ok(Order::Switch(Switch::PlanOnly, args.switch()?))),
@@ -63,10 +63,10 @@ const ROUNDS: &[Spec] = &[
     spec("round add", "ROUND [TARGET]", commands::ROUND_ADD,
         |args| Ok(Order::Library(Errand::AddStops { round: args.word()?.into(), stops: args.optional(Args::target)? }))),
     spec("round order", "ROUND", commands::ROUND_ORDER,
-        |args| Ok(Order::Send(Command::OrderRound(args.rest()?.into())))),
+        |args| Ok(Order::Send(PilotCommand::OrderRound(args.rest()?.into())))),
     spec("round run", "ROUND", commands::ROUND_RUN, |args| start_round(args, false)),
     spec("round restart", "ROUND", commands::ROUND_RESTART, |args| start_round(args, true)),
-    spec("round skip", "", commands::ROUND_SKIP, |_| Ok(Order::Send(Command::SkipStop))),
+    spec("round skip", "", commands::ROUND_SKIP, |_| Ok(Order::Send(PilotCommand::SkipStop))),
     spec("round loop", "ROUND [on|off]", commands::ROUND_LOOP,
         |args| Ok(Order::Library(Errand::Loop { round: args.word()?.into(), on: args.switch()? }))),
     spec("round show", "ROUND", commands::ROUND_SHOW,
@@ -94,7 +94,7 @@ const MAP: &[Spec] = &[
 #[rustfmt::skip]
 const SIMULATOR: &[Spec] = &[
     spec("speed", "TIMES", commands::SPEED,
-        |args| Ok(Order::Send(Command::Speed(args.number(*SPEEDS.start(), *SPEEDS.end())?)))),
+        |args| Ok(Order::Send(PilotCommand::Speed(args.number(*SPEEDS.start(), *SPEEDS.end())?)))),
     spec("obstacle", "[X,Z]", commands::OBSTACLE,
         |args| match args.optional(Args::point)? {
             Some(at) => fault(&format!("obstacle:from=[{},{}],radius_m=2", at.x, at.z)),
@@ -102,7 +102,7 @@ const SIMULATOR: &[Spec] = &[
         }),
     spec("shove", "", commands::SHOVE, |_| fault("shove")),
     spec("fault", "FAULT", commands::FAULT, |args| fault(args.rest()?)),
-    spec("calm", "", commands::CALM, |_| Ok(Order::Send(Command::Calm))),
+    spec("calm", "", commands::CALM, |_| Ok(Order::Send(PilotCommand::Calm))),
     spec("conditions", "[usual|random|SETTING]", commands::CONDITIONS, conditions),
 ];
 
@@ -117,7 +117,7 @@ const CONSOLE: &[Spec] = &[
 ];
 
 fn edit(edit: Edit) -> Order {
-    Order::Send(Command::Edit(edit))
+    Order::Send(PilotCommand::Edit(edit))
 }
 
 fn import(args: &mut Args) -> Result<Order, Mistake> {
@@ -131,7 +131,7 @@ fn import(args: &mut Args) -> Result<Order, Mistake> {
 
 fn start_round(args: &mut Args, restart: bool) -> Result<Order, Mistake> {
     let name = args.rest()?.to_owned();
-    Ok(Order::Send(Command::StartRound { name, restart }))
+    Ok(Order::Send(PilotCommand::StartRound { name, restart }))
 }
 
 fn rectangle(args: &mut Args) -> Result<Order, Mistake> {
@@ -178,7 +178,7 @@ fn brush(args: &mut Args) -> Result<Order, Mistake> {
 
 fn fault(text: &str) -> Result<Order, Mistake> {
     match text.parse() {
-        Ok(fault) => Ok(Order::Send(Command::Inject(fault))),
+        Ok(fault) => Ok(Order::Send(PilotCommand::Inject(fault))),
         Err(error) => Err(Mistake::Other(format!("{error}"))),
     }
 }

@@ -99,7 +99,7 @@ fn a_shape_with_no_numbers_is_left_to_the_mouse() {
     };
     assert_eq!(
         order("keep-out circle -1, 2 3"),
-        Order::Send(Command::Edit(Edit::AddKeepOut(area)))
+        Order::Send(PilotCommand::Edit(Edit::AddKeepOut(area)))
     );
     assert_eq!(order("keep-out circle"), Order::UseTool(Tool::Circle));
     let dab = Edit::Brush {
@@ -109,7 +109,7 @@ fn a_shape_with_no_numbers_is_left_to_the_mouse() {
     };
     assert_eq!(
         order("brush erase 3 at 4,5"),
-        Order::Send(Command::Edit(dab))
+        Order::Send(PilotCommand::Edit(dab))
     );
     assert_eq!(
         order("brush erase 3"),

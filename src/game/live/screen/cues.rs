@@ -53,7 +53,7 @@ impl fmt::Display for Cue {
 
 /// How a cue looks on the player's screen, in grey, at 1080p.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Rows", into = "Rows")]
+#[serde(try_from = "TemplateRows", into = "TemplateRows")]
 pub(crate) struct Template(pub(super) Plane);
 
 impl Template {
@@ -65,11 +65,11 @@ impl Template {
 
 /// A template in the file: each row in hexadecimal, a byte a pixel.
 #[derive(Serialize, Deserialize)]
-struct Rows {
+struct TemplateRows {
     rows: Vec<String>,
 }
 
-impl From<Template> for Rows {
+impl From<Template> for TemplateRows {
     fn from(Template(plane): Template) -> Self {
         let bytes: Vec<u8> = plane
             .values
@@ -81,10 +81,10 @@ impl From<Template> for Rows {
     }
 }
 
-impl TryFrom<Rows> for Template {
+impl TryFrom<TemplateRows> for Template {
     type Error = &'static str;
 
-    fn try_from(Rows { rows }: Rows) -> Result<Self, Self::Error> {
+    fn try_from(TemplateRows { rows }: TemplateRows) -> Result<Self, Self::Error> {
         let (width, height) = (rows.first().map_or(0, |row| row.len() / 2), rows.len());
         if !TEMPLATE_SIZES[0].contains(&width) || !TEMPLATE_SIZES[1].contains(&height) {
             return Err("a template is too small or too large");

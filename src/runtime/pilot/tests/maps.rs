@@ -15,7 +15,7 @@ fn band(west: f64, east: f64, north: f64) -> Area {
 }
 
 fn offer_for(rig: &mut Rig, goal: Point) -> Offer {
-    rig.send(Command::Go(goal));
+    rig.send(PilotCommand::Go(goal));
     rig.until(|event| match event {
         Event::Offer(offer) => Some(offer.clone()),
         _ => None,
@@ -31,15 +31,15 @@ fn a_keep_out_added_in_mid_trip_is_never_entered() {
     let home = Home::on_field();
     let mut rig = home.simulate();
     let area = band(45.0, 50.0, 30.0);
-    rig.send(Command::Go(EAST));
+    rig.send(PilotCommand::Go(EAST));
     rig.run_for(2.0);
-    rig.send(Command::Edit(Edit::AddKeepOut(area)));
+    rig.send(PilotCommand::Edit(Edit::AddKeepOut(area)));
     while rig.pilot.activity.trip().is_some() {
         rig.run_for(0.05);
         assert!(!area.contains(rig.position()));
     }
     assert!(rig.position().distance(EAST) < 2.5);
-    rig.send(Command::Edit(Edit::RemoveKeepOut(area)));
+    rig.send(PilotCommand::Edit(Edit::RemoveKeepOut(area)));
     assert_eq!(terrain(&rig, Point::new(47.0, 20.0)), Some(Terrain::Free));
 }
 
@@ -69,7 +69,7 @@ fn an_offer_names_what_is_in_the_way() {
     );
 
     let centre = Point::new(60.0, 20.0);
-    rig.send(Command::Edit(Edit::Brush {
+    rig.send(PilotCommand::Edit(Edit::Brush {
         centres: vec![centre],
         radius_m: 8.0,
         terrain: Some(Terrain::Blocked),
@@ -78,20 +78,21 @@ fn an_offer_names_what_is_in_the_way() {
         offer_for(&mut rig, centre).in_the_way,
         Obstruction::LearnedObstacle
     );
-    rig.send(Command::Edit(Edit::Undo));
+    rig.send(PilotCommand::Edit(Edit::Undo));
     assert_eq!(terrain(&rig, centre), Some(Terrain::Free));
 
-    rig.send(Command::Edit(Edit::AddKeepOut(band(30.0, 35.0, 41.0))));
+    rig.send(PilotCommand::Edit(Edit::AddKeepOut(band(30.0, 35.0, 41.0))));
     let offer = offer_for(&mut rig, EAST);
     assert_eq!(
         (offer.in_the_way, offer.nearest),
         (Obstruction::KeepOut, Some(Point::new(29.5, 20.5)))
     );
     assert_eq!(
-        rig.pilot.command(Command::Accept(Choice::AllowUnknown)),
+        rig.pilot
+            .command(PilotCommand::Accept(Choice::AllowUnknown)),
         Err(Refusal::NoOffer)
     );
-    rig.send(Command::Accept(Choice::Nearest));
+    rig.send(PilotCommand::Accept(Choice::Nearest));
     assert_eq!(rig.trip_end().outcome.reason, Reason::GoalReached);
     assert!(rig.pilot.snapshot().offer.is_none() && rig.position().x > 26.0);
 }
@@ -102,7 +103,7 @@ fn unknown_ground_once_crossed_is_free_in_the_simulator_alone() {
     let mut rig = home.simulate();
     let offer = offer_for(&mut rig, BEYOND_UNKNOWN);
     assert_eq!(offer.in_the_way, Obstruction::UnknownGround);
-    rig.send(Command::Accept(Choice::AllowUnknown));
+    rig.send(PilotCommand::Accept(Choice::AllowUnknown));
     assert_eq!(rig.trip_end().outcome.reason, Reason::GoalReached);
     assert!(!rig.pilot.snapshot().allow_unknown);
 
@@ -201,7 +202,7 @@ fn one_bump_blocks_nothing_and_a_second_does() {
             let cells = vec![crate::grid::Cell::new(row, 40)];
             learner.note(
                 &grid,
-                &[crate::nav::Event::ObstacleMet { at: START, cells }],
+                &[crate::nav::NavEvent::ObstacleMet { at: START, cells }],
             );
         }
         learner.take().unwrap().teach(&mut overlay, &grid);
@@ -249,13 +250,13 @@ fn the_grid_follows_the_map_id_in_mid_trip() {
             .sim
             .schedule(format!("map_change:map_id='{map_id}'").parse().unwrap())
     };
-    rig.send(Command::Go(EAST));
+    rig.send(PilotCommand::Go(EAST));
     rig.run_for(2.0);
     move_to("meadow");
     assert_eq!(rig.trip_end().outcome.reason, Reason::GoalReached);
     assert_eq!(rig.pilot.snapshot().map_name, "meadow");
 
-    rig.send(Command::Go(START));
+    rig.send(PilotCommand::Go(START));
     rig.run_for(2.0);
     move_to("nowhere");
     assert_eq!(rig.trip_end().outcome.reason, Reason::MapChanged);
@@ -266,9 +267,9 @@ fn a_dead_link_stays_banned_after_a_restart_until_it_is_cleared() {
     let home = Home::on_demo();
     let mut rig = home.simulate();
     rig.inject("dead_link");
-    rig.send(Command::Go(SIGHTS[1].at));
+    rig.send(PilotCommand::Go(SIGHTS[1].at));
     let link = rig.until(|event| match event {
-        Event::Nav(crate::nav::Event::LinkBanned { link }) => Some(*link),
+        Event::Nav(crate::nav::NavEvent::LinkBanned { link }) => Some(*link),
         _ => None,
     });
     let mut rig = home.simulate();
@@ -281,6 +282,6 @@ fn a_dead_link_stays_banned_after_a_restart_until_it_is_cleared() {
             .all()
             .is_empty()
     );
-    rig.send(Command::Edit(Edit::ClearBannedLinks));
+    rig.send(PilotCommand::Edit(Edit::ClearBannedLinks));
     assert!(rig.pilot.snapshot().banned_links.is_empty());
 }

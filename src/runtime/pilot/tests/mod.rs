@@ -185,7 +185,7 @@ struct Rig {
 }
 
 impl Rig {
-    fn send(&mut self, command: Command) {
+    fn send(&mut self, command: PilotCommand) {
         self.pilot.command(command).unwrap();
         self.settle();
     }
@@ -242,7 +242,7 @@ impl Rig {
 
     #[track_caller]
     fn arrive(&mut self, goal: Point) -> TripReport {
-        self.send(Command::Go(goal));
+        self.send(PilotCommand::Go(goal));
         let report = self.trip_end();
         assert_eq!(report.outcome.reason, Reason::GoalReached);
         report
@@ -271,7 +271,7 @@ impl Rig {
     }
 
     fn inject(&mut self, fault: &str) {
-        self.send(Command::Inject(fault.parse().unwrap()));
+        self.send(PilotCommand::Inject(fault.parse().unwrap()));
     }
 
     fn warnings(&self) -> Vec<Concern> {

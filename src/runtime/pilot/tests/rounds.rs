@@ -11,7 +11,7 @@ fn write_round(home: &Home, text: &str) {
 
 /// Gives the stop that it begins with.
 fn start(rig: &mut Rig, restart: bool) -> usize {
-    rig.send(Command::StartRound {
+    rig.send(PilotCommand::StartRound {
         name: "daily".into(),
         restart,
     });
@@ -49,9 +49,9 @@ fn each_stop_has_its_own_radius_key_and_wait_and_a_failed_one_is_skipped() {
     (0..2).for_each(|_| drop(rig.trip_end()));
     let arrived_s = rig.pilot.clock.now_s;
     rig.run_for(1.0);
-    rig.send(Command::Pause);
+    rig.send(PilotCommand::Pause);
     rig.run_for(10.0);
-    rig.send(Command::Resume);
+    rig.send(PilotCommand::Resume);
 
     let report = end(&mut rig);
     assert!(
@@ -104,13 +104,13 @@ fn a_stopped_round_resumes_unless_it_is_restarted_or_changed() {
     let mut rig = home.simulate();
     start(&mut rig, false);
     rig.run_for(0.5);
-    rig.send(Command::SkipStop);
-    rig.send(Command::Go(EAST));
+    rig.send(PilotCommand::SkipStop);
+    rig.send(PilotCommand::Go(EAST));
     let report = end(&mut rig);
     assert!(!report.finished && report.skipped.len() == 1);
     assert_eq!(start(&mut rig, false), 1);
     assert_eq!(start(&mut rig, true), 0);
-    rig.send(Command::SkipStop);
+    rig.send(PilotCommand::SkipStop);
     write_round(&home, &THREE_STOPS.replace("70", "71"));
     assert_eq!(start(&mut rig, false), 0);
 }
@@ -154,7 +154,7 @@ fn a_round_that_is_missing_empty_or_for_another_map_does_not_start() {
     ] {
         text.iter().for_each(|text| write_round(&home, text));
         let mut rig = home.simulate();
-        rig.send(Command::StartRound {
+        rig.send(PilotCommand::StartRound {
             name: "daily".into(),
             restart: false,
         });
@@ -171,7 +171,7 @@ fn ordering_goes_by_the_route_and_not_as_the_crow_flies() {
         from: Point::new(10.0, 0.0),
         to: Point::new(11.0, 36.0),
     };
-    rig.send(Command::Edit(Edit::AddKeepOut(wall)));
+    rig.send(PilotCommand::Edit(Edit::AddKeepOut(wall)));
     let file = Store::open(&home.config).round("daily");
     let ordered =
         crate::runtime::order_round(&file, &rig.pilot.chart, &home.config, Some(START), &|| {})

@@ -8,10 +8,10 @@ use crate::store::record::Recording;
 fn a_trip_is_paused_retargeted_and_recorded_exactly() {
     let home = Home::on_field();
     let mut rig = home.simulate();
-    rig.send(Command::Go(EAST));
+    rig.send(PilotCommand::Go(EAST));
     rig.run_for(3.0);
     assert!(!rig.truth().held.is_empty());
-    rig.send(Command::TogglePause);
+    rig.send(PilotCommand::TogglePause);
     assert!(rig.truth().held.is_empty(), "released before the next tick");
     rig.run_for(1.0);
     let paused_at = rig.position();
@@ -19,9 +19,9 @@ fn a_trip_is_paused_retargeted_and_recorded_exactly() {
     assert!(rig.position().distance(paused_at) < 0.05 && !rig.pilot.needs_ticks());
 
     let goal = Point::new(70.5, 35.5);
-    rig.send(Command::Go(goal));
+    rig.send(PilotCommand::Go(goal));
     rig.run_for(1.0);
-    rig.send(Command::Edit(Edit::AddKeepOut(Area::Circle {
+    rig.send(PilotCommand::Edit(Edit::AddKeepOut(Area::Circle {
         centre: Point::new(55.0, 30.0),
         radius_m: 4.0,
     })));
@@ -47,13 +47,13 @@ fn a_trip_is_paused_retargeted_and_recorded_exactly() {
 fn stop_acts_at_once_though_neither_the_keeper_nor_a_search_answers() {
     let home = Home::on_field();
     let mut rig = home.simulate();
-    rig.send(Command::Go(EAST));
+    rig.send(PilotCommand::Go(EAST));
     rig.run_for(1.0);
     (0..60).for_each(|_| rig.pilot.tick());
     assert!(rig.position().x > 20.0 && !rig.pilot.jobs.is_empty());
-    rig.pilot.command(Command::Go(START)).unwrap();
+    rig.pilot.command(PilotCommand::Go(START)).unwrap();
     rig.pilot.tick();
-    rig.pilot.command(Command::Stop).unwrap();
+    rig.pilot.command(PilotCommand::Stop).unwrap();
     assert!(rig.truth().held.is_empty());
     assert_eq!(
         rig.pilot.snapshot().reports[0].outcome.reason,
@@ -67,9 +67,10 @@ fn at_rest_nothing_changes_and_no_ticks_are_needed() {
     let mut rig = home.simulate();
     rig.run_for(SETTLE_S);
     assert!(!rig.pilot.needs_ticks());
-    assert_eq!(rig.pilot.command(Command::Pause), Err(Refusal::NoTrip));
+    assert_eq!(rig.pilot.command(PilotCommand::Pause), Err(Refusal::NoTrip));
     assert_eq!(
-        rig.pilot.command(Command::Go(Point::new(f64::NAN, 0.0))),
+        rig.pilot
+            .command(PilotCommand::Go(Point::new(f64::NAN, 0.0))),
         Err(Refusal::BadNumber)
     );
     rig.inject("shove:distance_m=4,bearing=90");
@@ -83,11 +84,11 @@ fn a_live_trip_waits_for_the_game_and_obeys_its_interruptions() {
     let home = Home::on_field();
     let (mut rig, window) = home.play("field");
     assert_eq!(
-        rig.pilot.command(Command::Speed(2.0)),
+        rig.pilot.command(PilotCommand::Speed(2.0)),
         Err(Refusal::SimulatorOnly)
     );
     window.desk().is_in_front = false;
-    rig.send(Command::Go(EAST));
+    rig.send(PilotCommand::Go(EAST));
     rig.run_for(60.0);
     assert_eq!(
         rig.pilot.snapshot().paused,
@@ -114,14 +115,14 @@ fn a_live_trip_waits_for_the_game_and_obeys_its_interruptions() {
 #[test]
 fn a_toggle_while_waiting_for_the_game_is_the_operators_pause() {
     let toggles: [fn(&mut Rig, &Window); 2] = [
-        |rig, _| rig.send(Command::TogglePause),
+        |rig, _| rig.send(PilotCommand::TogglePause),
         |_, window| window.desk().interruptions.push(Interruption::TogglePause),
     ];
     for toggle in toggles {
         let home = Home::on_field();
         let (mut rig, window) = home.play("field");
         window.desk().is_in_front = false;
-        rig.send(Command::Go(EAST));
+        rig.send(PilotCommand::Go(EAST));
         assert_eq!(
             rig.pilot.snapshot().paused,
             Some(PauseCause::WaitingForGame)
@@ -141,7 +142,7 @@ fn a_toggle_while_waiting_for_the_game_is_the_operators_pause() {
 fn failed_input_and_the_end_of_the_pilot_release_the_keys() {
     let home = Home::on_field();
     let (mut rig, window) = home.play("field");
-    rig.send(Command::Go(EAST));
+    rig.send(PilotCommand::Go(EAST));
     rig.run_for(2.0);
     window.desk().is_broken = true;
     rig.run_for(1.0);
@@ -149,7 +150,7 @@ fn failed_input_and_the_end_of_the_pilot_release_the_keys() {
     assert_eq!(rig.warnings(), [Concern::Input]);
 
     window.desk().is_broken = false;
-    rig.send(Command::Go(EAST));
+    rig.send(PilotCommand::Go(EAST));
     rig.run_for(2.0);
     assert!(!window.truth().held.is_empty());
     drop(rig);
@@ -160,17 +161,17 @@ fn failed_input_and_the_end_of_the_pilot_release_the_keys() {
 fn plan_only_moves_a_marker_and_not_the_character() {
     let home = Home::on_field();
     let mut rig = home.simulate();
-    rig.send(Command::PlanOnly(true));
-    rig.send(Command::Go(EAST));
+    rig.send(PilotCommand::PlanOnly(true));
+    rig.send(PilotCommand::Go(EAST));
     rig.run_for(0.05);
     rig.answer(|view| view.preview.clone());
     rig.run_for(2.0);
-    rig.send(Command::Pause);
+    rig.send(PilotCommand::Pause);
     rig.run_for(2.0);
     let marker = rig.pilot.snapshot().preview.clone().unwrap();
     assert!((marker.position.distance(marker.route.waypoints[0]) - 18.0).abs() < 0.1);
     assert_eq!(marker.path_ahead.last(), Some(&EAST));
-    rig.send(Command::Resume);
+    rig.send(PilotCommand::Resume);
     rig.run_for(6.0);
     assert!(rig.pilot.snapshot().preview.as_ref().unwrap().finished);
     assert_eq!(rig.trip_end().outcome.reason, Reason::PlanOnly);
@@ -181,13 +182,13 @@ fn plan_only_moves_a_marker_and_not_the_character() {
 fn the_newest_hover_wins() {
     let home = Home::on_field();
     let mut rig = home.simulate();
-    (10..=70).for_each(|x| rig.send(Command::Hover(Some(Point::new(x.into(), 9.0)))));
+    (10..=70).for_each(|x| rig.send(PilotCommand::Hover(Some(Point::new(x.into(), 9.0)))));
     let hover = rig.answer(|view| view.hover.clone());
     assert_eq!(
         hover.route.unwrap().waypoints.last(),
         Some(&Point::new(70.0, 9.0))
     );
-    rig.send(Command::Hover(None));
+    rig.send(PilotCommand::Hover(None));
     assert!(rig.pilot.snapshot().hover.is_none());
 }
 
@@ -195,7 +196,7 @@ fn the_newest_hover_wins() {
 fn it_says_why_it_rides_or_does_not() {
     let verdict = |home: &Home, goal| {
         let mut rig = home.simulate();
-        rig.send(Command::Go(goal));
+        rig.send(PilotCommand::Go(goal));
         rig.run_for(1.0);
         rig.answer(|view| view.zip_verdict)
     };
@@ -246,7 +247,7 @@ fn a_data_folder_that_cannot_be_written_gives_one_warning_and_no_stop() {
     std::fs::write(&home.config.data.dir, "a file in the folder's place").unwrap();
     let mut rig = home.simulate();
     for goal in [Point::new(20.0, 20.0), START] {
-        rig.send(Command::Go(goal));
+        rig.send(PilotCommand::Go(goal));
         rig.run_for(8.0);
         assert!(rig.position().distance(goal) < 2.5);
     }
