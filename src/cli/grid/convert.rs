@@ -51,7 +51,7 @@ pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
         args.read_picture()?
     } else {
         let grid = Grid::load(&args.input)?;
-        let meta = args.amend(grid.meta().clone())?;
+        let meta = args.amend(grid.meta().clone(), args.load_like()?)?;
         grid.with_meta(meta)?
     };
     write(&grid, &args.output)?;
@@ -59,12 +59,13 @@ pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
 }
 
 impl Args {
+    fn load_like(&self) -> anyhow::Result<Option<Grid>> {
+        Ok(self.like.as_ref().map(Grid::load).transpose()?)
+    }
+
     /// `meta` with whatever the command line says in its place.
-    fn amend(&self, meta: Meta) -> anyhow::Result<Meta> {
-        let mut meta = match &self.like {
-            Some(like) => Grid::load(like)?.meta().clone(),
-            None => meta,
-        };
+    fn amend(&self, meta: Meta, like: Option<Grid>) -> anyhow::Result<Meta> {
+        let mut meta = like.map_or(meta, |like| like.meta().clone());
         let file_name = self
             .output
             .file_name()
@@ -98,7 +99,12 @@ impl Args {
     fn read_picture(&self) -> anyhow::Result<Grid> {
         let image = open_picture(&self.input)?;
         let mut exported = exported_meta(&self.input)?;
-        self.check_size(&image, exported.as_mut().and_then(picture::take_size))?;
+        let exported_size = exported.as_mut().and_then(picture::take_size);
+        let like = self.load_like()?;
+        self.check_size(
+            &image,
+            like.as_ref().map(picture::size_of).or(exported_size),
+        )?;
         let placing_file = self.input.with_extension("json");
         let is_drawing = exported.is_some() || self.like.is_some();
         let placing = (!is_drawing && placing_file.exists())
@@ -125,10 +131,10 @@ impl Args {
                     origin: Point3::new(corner.x, 0.0, corner.z),
                     ..Meta::default()
                 };
-                self.by_brightness(&image, placing.pixels_per_metre, self.amend(meta)?)
+                self.by_brightness(&image, placing.pixels_per_metre, self.amend(meta, like)?)
             }
             None => {
-                let meta = self.amend(exported.unwrap_or_default())?;
+                let meta = self.amend(exported.unwrap_or_default(), like)?;
                 if self.brightness || self.threshold.is_some() {
                     return self.by_brightness(&image, meta.cell_size.recip(), meta);
                 }
@@ -138,11 +144,7 @@ impl Args {
     }
 
     /// A picture is placed by its south-west corner, so cropping or resizing it moves its walls.
-    fn check_size(&self, image: &RgbaImage, exported: Option<[u64; 2]>) -> anyhow::Result<()> {
-        let size = match &self.like {
-            Some(like) => Some(picture::size_of(&Grid::load(like)?)),
-            None => exported,
-        };
+    fn check_size(&self, image: &RgbaImage, size: Option<[u64; 2]>) -> anyhow::Result<()> {
         let (width, height) = image.dimensions();
         match size.filter(|_| self.origin.is_none()) {
             Some([cols, rows]) if [cols, rows] != [width, height].map(u64::from) => {
