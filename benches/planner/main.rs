@@ -1,7 +1,8 @@
 //! The planner beside the `pathfinding` and `grid_pathfinding` crates, on the same queries.
 //!
-//! `cargo bench --bench planner -- [--quick] [movingai] [endfield] [racks] [program]`
+//! `cargo bench --bench planner -- [--quick] [movingai] [endfield] [racks] [learning] [program]`
 
+mod learning;
 mod peers;
 mod program;
 mod timing;
@@ -38,6 +39,7 @@ fn main() {
         ("movingai", moving_ai as fn(bool)),
         ("endfield", endfield),
         ("racks", racks),
+        ("learning", learning::run),
         ("program", program::run),
     ];
     for (name, part) in parts {

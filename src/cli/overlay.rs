@@ -143,8 +143,7 @@ fn export(
         "nothing has been learned on {}; see --map and --simulator",
         loaded.name
     );
-    let mut grid = overlay.grown(&loaded.base.grid);
-    overlay.apply(&mut grid);
+    let grid = overlay.laid_over(&loaded.base.grid);
     super::grid::write(&grid, file)?;
     Ok(super::grid::describe(&grid, file, context)?)
 }

@@ -63,3 +63,13 @@ pub(crate) const RECORDING_LINE_BYTES: usize = 64 * MIB;
 pub(crate) const RECORDING_TICKS: usize = 500_000;
 /// Columns of a survey, which is several times what the mod keeps.
 pub(crate) const SURVEY_COLUMNS: usize = 1 << 21;
+
+/// Whether the system would give `bytes` more memory now. Asking first makes a shortage an error,
+/// where it would otherwise end the process.
+pub(crate) fn has_memory_for(bytes: usize) -> bool {
+    let mut probe = Vec::<u8>::new();
+    let is_given = probe.try_reserve_exact(bytes).is_ok();
+    // An allocation that nothing looks at may be optimised away.
+    std::hint::black_box(&probe);
+    is_given
+}

@@ -1,11 +1,14 @@
 //! The cells of a map and their frame in the world.
 
+use std::sync::Arc;
+
 use ndarray::{Array2, s};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::error::{GridError, refuse};
 use super::relief::NO_HEIGHT;
+use super::rows::Rows;
 use crate::files::limits;
 use crate::geo::{MAX_COORDINATE_M, Point, Point3};
 
@@ -72,12 +75,14 @@ impl Default for Meta {
 }
 
 /// A map of free, blocked and unknown cells. Everything outside it is impassable.
+///
+/// A clone shares the rows that neither copy has changed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Grid {
-    /// Row-major, and every value is a [`Terrain`].
-    pub(super) cells: Array2<u8>,
+    /// Every value is a [`Terrain`].
+    cells: Rows,
     /// The ground's height at each cell, if the map has heights. See `relief`.
-    pub(super) heights: Option<Array2<f32>>,
+    pub(super) heights: Option<Arc<Array2<f32>>>,
     pub(super) meta: Meta,
 }
 
@@ -109,11 +114,11 @@ impl Grid {
     /// ```
     pub fn new(rows: usize, cols: usize, cells: Vec<u8>, meta: Meta) -> Result<Self, GridError> {
         let (count, given) = (cell_count(rows as u64, cols as u64)?, cells.len());
-        let Ok(cells) = Array2::from_shape_vec((rows, cols), cells) else {
+        if given != count {
             refuse!("a grid of {rows} by {cols} needs {count} cells, not {given}");
-        };
+        }
         let grid = Self {
-            cells,
+            cells: Rows::new(cols, cells),
             heights: None,
             meta,
         };
@@ -142,22 +147,15 @@ impl Grid {
     }
 
     fn check_cells(&self) -> Result<(), GridError> {
-        // A maximum vectorises, which a search that can stop early does not.
-        let highest = self
-            .bytes()
-            .iter()
-            .fold(0, |highest, &cell| cell.max(highest));
-        if highest > Terrain::Blocked as u8 {
-            let index = self
-                .bytes()
-                .iter()
-                .take_while(|&&cell| cell != highest)
-                .count();
-            refuse!(
-                "the cell at row {}, column {} is not 0 (unknown), 1 (free) or 2 (blocked)",
-                index / self.cols(),
-                index % self.cols()
-            );
+        for (row, cells) in self.all_rows().enumerate() {
+            // A maximum vectorises, which a search that can stop early does not.
+            let highest = cells.iter().fold(0, |highest, &cell| cell.max(highest));
+            if highest > Terrain::Blocked as u8 {
+                let col = cells.iter().take_while(|&&cell| cell != highest).count();
+                refuse!(
+                    "the cell at row {row}, column {col} is not 0 (unknown), 1 (free) or 2 (blocked)"
+                );
+            }
         }
         Ok(())
     }
@@ -178,7 +176,7 @@ impl Grid {
             // Adding zero turns -0 into 0.
             hash.update((number + 0.0).to_le_bytes());
         }
-        hash.update(self.bytes());
+        self.all_rows().for_each(|row| hash.update(row));
         hash.update(self.height_bytes().unwrap_or_default());
         hex::encode(hash.finalize())
     }
@@ -186,27 +184,33 @@ impl Grid {
     /// A grid of one terrain throughout.
     pub(crate) fn filled(rows: usize, cols: usize, terrain: Terrain, meta: Meta) -> Self {
         Self {
-            cells: Array2::from_elem((rows, cols), terrain as u8),
+            cells: Rows::new(cols, vec![terrain as u8; rows * cols]),
             heights: None,
             meta,
         }
     }
 
-    /// A copy with unknown cells added to its south, west, north and east, if that is within the limits.
+    /// A copy with unknown cells added to its south, west, north and east, if there are any
+    /// and that is within the limits.
     pub(crate) fn padded(&self, [south, west, north, east]: [usize; 4]) -> Option<Self> {
         let (rows, cols) = (south + self.rows() + north, west + self.cols() + east);
-        cell_count(rows as u64, cols as u64).ok()?;
+        let count = cell_count(rows as u64, cols as u64).ok()?;
+        if count == self.cell_count() {
+            return None;
+        }
         let mut meta = self.meta.clone();
         meta.origin.x -= west as f64 * meta.cell_size;
         meta.origin.z -= south as f64 * meta.cell_size;
         let mut padded = Self::filled(rows, cols, Terrain::Unknown, meta);
         padded.check_frame().ok()?;
         let middle = s![south..rows - north, west..cols - east];
-        padded.cells.slice_mut(middle).assign(&self.cells);
+        for (row, cells) in (south..).zip(self.all_rows()) {
+            padded.row_mut(row)[west..cols - east].copy_from_slice(cells);
+        }
         padded.heights = self.heights.as_ref().map(|heights| {
             let mut all = Array2::from_elem((rows, cols), NO_HEIGHT);
             all.slice_mut(middle).assign(heights);
-            all
+            all.into()
         });
         Some(padded)
     }
@@ -234,12 +238,12 @@ impl Grid {
 
     /// How many cells there are along z.
     pub fn rows(&self) -> usize {
-        self.cells.nrows()
+        self.cells.shape().0
     }
 
     /// How many cells there are along x.
     pub fn cols(&self) -> usize {
-        self.cells.ncols()
+        self.cells.shape().1
     }
 
     /// The side of a cell, in metres.
@@ -250,11 +254,10 @@ impl Grid {
     /// What is at `cell`, or `None` outside the grid.
     #[inline]
     pub fn terrain(&self, cell: Cell) -> Option<Terrain> {
-        let index = (
-            usize::try_from(cell.row).ok()?,
-            usize::try_from(cell.col).ok()?,
-        );
-        Some(match self.cells.get(index)? {
+        let row = usize::try_from(cell.row)
+            .ok()
+            .filter(|&row| row < self.rows())?;
+        Some(match self.row(row).get(usize::try_from(cell.col).ok()?)? {
             0 => Terrain::Unknown,
             1 => Terrain::Free,
             _ => Terrain::Blocked,
@@ -263,8 +266,8 @@ impl Grid {
 
     /// Changes one cell. A cell outside the grid is left alone.
     pub fn set(&mut self, cell: Cell, terrain: Terrain) {
-        if self.terrain(cell).is_some() {
-            self.cells[(cell.row as usize, cell.col as usize)] = terrain as u8;
+        if self.terrain(cell).is_some_and(|old| old != terrain) {
+            self.row_mut(cell.row as usize)[cell.col as usize] = terrain as u8;
         }
     }
 
@@ -301,8 +304,50 @@ impl Grid {
         }
     }
 
-    /// Every cell's [`Terrain`] as a byte, row by row.
-    pub(crate) fn bytes(&self) -> &[u8] {
-        self.cells.as_slice().expect("a grid is row-major")
+    pub(crate) fn cell_count(&self) -> usize {
+        self.rows() * self.cols()
+    }
+
+    /// The [`Terrain`] of each cell of a row, as a byte.
+    #[inline]
+    pub(crate) fn row(&self, row: usize) -> &[u8] {
+        self.cells.row(row)
+    }
+
+    /// Every byte must stay a [`Terrain`].
+    pub(crate) fn row_mut(&mut self, row: usize) -> &mut [u8] {
+        self.cells.row_mut(row)
+    }
+
+    pub(crate) fn all_rows(&self) -> impl DoubleEndedIterator<Item = &[u8]> {
+        (0..self.rows()).map(|row| self.row(row))
+    }
+
+    pub(crate) fn cells_of(&self, terrain: Terrain) -> impl Iterator<Item = Cell> {
+        (0..).zip(self.all_rows()).flat_map(move |(row, cells)| {
+            let matches = (0..)
+                .zip(cells)
+                .filter(move |(_, cell)| **cell == terrain as u8);
+            matches.map(move |(col, _)| Cell::new(row, col))
+        })
+    }
+
+    /// Whether `other` differs in nothing but the terrain of its cells.
+    pub(crate) fn has_frame_of(&self, other: &Self) -> bool {
+        let shares_heights = match (&self.heights, &other.heights) {
+            (Some(ours), Some(theirs)) => Arc::ptr_eq(ours, theirs),
+            (ours, theirs) => ours.is_none() && theirs.is_none(),
+        };
+        shares_heights && self.cells.shape() == other.cells.shape() && self.meta == other.meta
+    }
+
+    /// The rows that differ in `other`, which has this frame. Those that are shared are not read.
+    pub(crate) fn changed_rows<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = usize> {
+        self.cells.changed(&other.cells)
+    }
+
+    #[cfg(test)]
+    pub(crate) fn bytes(&self) -> Vec<u8> {
+        self.all_rows().flatten().copied().collect()
     }
 }

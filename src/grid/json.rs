@@ -72,7 +72,7 @@ pub(super) fn read(text: &str) -> Result<Grid, GridError> {
 /// One row a line, so that it can be read and compared.
 pub(crate) fn write(grid: &Grid) -> Vec<u8> {
     let mut text = format!("{{\"meta\": {},\n\"cells\": [", grid.meta().to_json()).into_bytes();
-    for row in grid.bytes().chunks(grid.cols()) {
+    for row in grid.all_rows() {
         text.extend(b"\n[");
         text.extend(row.iter().flat_map(|cell| [b'0' + cell, b',']));
         text.pop();

@@ -11,6 +11,7 @@ mod npy;
 mod npz;
 pub(crate) mod picture;
 mod relief;
+mod rows;
 pub(crate) mod survey;
 
 pub use cells::{Cell, Grid, Meta, Terrain};

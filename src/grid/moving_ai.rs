@@ -71,7 +71,7 @@ fn read_header<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<(u64
 pub(crate) fn write(grid: &Grid) -> Vec<u8> {
     let (rows, cols) = (grid.rows(), grid.cols());
     let mut text = format!("type octile\nheight {rows}\nwidth {cols}\nmap\n").into_bytes();
-    for row in grid.bytes().chunks(cols) {
+    for row in grid.all_rows() {
         text.extend(row.iter().map(|&cell| b"@.@"[usize::from(cell)]));
         text.push(b'\n');
     }

@@ -59,6 +59,9 @@ impl<R: Read> Array<R> {
         if count as u64 * width as u64 > self.room {
             refuse!("cells claims {rows} by {cols} values, but the file is too short to hold them");
         }
+        // Cells in Fortran's order are copied once more.
+        let copies = 1 + usize::from(self.header.order() == Order::Fortran);
+        check_memory(copies * count)?;
         let mut cells = vec![0; count];
         if width == 1 {
             self.fill(&mut cells)?;
@@ -88,6 +91,7 @@ impl<R: Read> Array<R> {
         if (4 * rows * cols) as u64 > self.room {
             refuse!("the file is too short to hold heights");
         }
+        check_memory(8 * rows * cols)?;
         let mut bytes = vec![0; 4 * rows * cols];
         self.fill(&mut bytes)?;
         self.finish()?;
@@ -180,6 +184,19 @@ impl<R: Read> Array<R> {
             Err(error) => Err(damaged(self.name, &error)),
         }
     }
+}
+
+/// With what a planner needs before its search begins to check for itself.
+fn check_memory(bytes: usize) -> Result<(), GridError> {
+    let bytes = bytes + bytes / 4 + (16 << 20);
+    if !limits::has_memory_for(bytes) {
+        refuse!(
+            "there is not the {} MiB of free memory that it takes; \
+             close other programs, crop it or use larger cells",
+            bytes >> 20
+        );
+    }
+    Ok(())
 }
 
 fn damaged(name: &str, error: &io::Error) -> GridError {

@@ -66,7 +66,7 @@ fn write(grid: &Grid) -> io::Result<Vec<u8>> {
     archive.start_file("cells.npy", options)?;
     let shape = [grid.rows() as u64, grid.cols() as u64];
     write_header(&mut archive, "|u1", &shape)?;
-    archive.write_all(grid.bytes())?;
+    grid.all_rows().try_for_each(|row| archive.write_all(row))?;
 
     if let Some(heights) = grid.height_bytes() {
         archive.start_file("heights.npy", options)?;

@@ -33,7 +33,7 @@ pub(crate) fn take_size(meta: &mut Meta) -> Option<[u64; 2]> {
 
 /// A PNG with one pixel a cell, and the grid's `meta` inside it.
 pub(crate) fn to_png(grid: &Grid) -> Result<Vec<u8>, png::EncodingError> {
-    let rows = grid.bytes().chunks(grid.cols()).rev();
+    let rows = grid.all_rows().rev();
     let pixels: Vec<u8> = rows
         .flatten()
         .map(|&cell| GREYS[usize::from(cell)])

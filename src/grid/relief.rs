@@ -3,6 +3,8 @@
 //! Routes take no notice of heights. They tell the navigator when to jump, and the
 //! simulator what to stand on.
 
+use std::sync::Arc;
+
 use ndarray::Array2;
 use serde_json::Value;
 
@@ -52,9 +54,10 @@ impl Grid {
     /// A cell outside the grid is left alone.
     pub(crate) fn set_height(&mut self, cell: Cell, metres: f64) {
         if self.terrain(cell).is_some() {
-            let blank = || Array2::from_elem(self.cells.dim(), NO_HEIGHT);
-            self.heights.get_or_insert_with(blank)[(cell.row as usize, cell.col as usize)] =
-                metres as f32;
+            let shape = (self.rows(), self.cols());
+            let blank = || Array2::from_elem(shape, NO_HEIGHT).into();
+            let heights = Arc::make_mut(self.heights.get_or_insert_with(blank));
+            heights[(cell.row as usize, cell.col as usize)] = metres as f32;
         }
     }
 
@@ -83,8 +86,8 @@ impl Grid {
                 NO_HEIGHT
             }
         };
-        let heights = Array2::from_shape_vec(self.cells.dim(), heights).ok();
-        self.heights = heights.map(|heights| heights.mapv_into(tidy));
+        let heights = Array2::from_shape_vec((self.rows(), self.cols()), heights).ok();
+        self.heights = heights.map(|heights| heights.mapv_into(tidy).into());
         self.meta.other.shift_remove(HAS_HEIGHTS);
     }
 

@@ -48,7 +48,7 @@ fn with_field(name: &str, value: Value) -> Vec<u8> {
     let mut meta = sample().meta().to_json();
     meta[name] = value;
     npz(
-        &npy("|u1", false, "(2, 3)", sample().bytes()),
+        &npy("|u1", false, "(2, 3)", &sample().bytes()),
         &meta_npy(&meta),
     )
 }

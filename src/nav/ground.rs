@@ -6,15 +6,14 @@ use std::sync::Arc;
 use crate::config::Config;
 use crate::geo::Point;
 use crate::grid::{Cell, Grid, Terrain};
+use crate::plan::cells_touched;
 
 /// A body that is within this of a cell may or may not touch it.
 const GRAZE_M: f64 = 0.04;
 /// Bounds the work of a query on a grid of very small cells.
 const MAX_REACH_CELLS: f64 = 16.0;
-/// A line is sampled this finely, so that it can clip no more than a corner of a cell unseen.
-const SAMPLES_PER_CELL: f64 = 5.0;
 /// Bounds the work for a line of absurd length.
-const MAX_SAMPLES: f64 = 10_000.0;
+const MAX_LINE_CELLS: usize = 4000;
 
 /// How a cell came to be taken for an obstacle, the surest last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -137,16 +136,26 @@ impl Ground {
 
     /// Whether no wall lies between the two points, leaving aside one that `from` is in.
     pub fn in_sight(&self, from: Point, to: Point) -> bool {
-        let mut points = self.points_along(from, to - from).map(|(point, _)| point);
-        let own = self.grid.cell_at(from);
-        points.all(|point| self.grid.cell_at(point) == own || !self.is_wall_at(point))
+        (self.cells_along(from, to).skip(1)).all(|cell| !self.is_wall(cell))
     }
 
     /// How far the ground stays passable from `from` along the unit step `way`, up to `limit_m`.
     pub fn passable_run_m(&self, from: Point, way: Point, limit_m: f64) -> f64 {
-        self.points_along(from, way * limit_m)
-            .find(|&(point, run_m)| run_m > self.body_radius_m && !self.is_passable(point))
-            .map_or(limit_m, |(_, run_m)| run_m)
+        let own_m = self.body_radius_m.min(limit_m);
+        let cells = self.cells_along(from + way * own_m, from + way * limit_m);
+        let mut centres = cells.map(|cell| self.grid.centre(cell));
+        let Some(off) = centres
+            .find(|&at| !self.is_passable(at))
+            .map(|at| at - from)
+        else {
+            return limit_m;
+        };
+        // The line enters the cell once it has crossed both of its near edges.
+        let half = self.grid.cell_size() / 2.0;
+        let to_edge_m = |off: f64, pace: f64| (off * pace.signum() - half) / pace.abs();
+        (to_edge_m(off.x, way.x).max(to_edge_m(off.z, way.z)))
+            .max(own_m)
+            .min(limit_m)
     }
 
     pub fn obstacles(&self) -> impl Iterator<Item = Cell> {
@@ -172,12 +181,8 @@ impl Ground {
 
     /// Takes the cells from `from` to `to` for obstacles; returns those that are news.
     pub fn mark(&mut self, from: Point, to: Point, evidence: Evidence) -> Vec<Cell> {
-        let cells: Vec<Cell> = self
-            .points_along(from, to - from)
-            .map(|(point, _)| self.grid.cell_at(point))
-            .collect();
         let mut news = Vec::new();
-        for cell in cells {
+        for cell in self.cells_along(from, to) {
             let is_known = self
                 .obstacles
                 .get(&cell)
@@ -237,15 +242,27 @@ impl Ground {
             .flat_map(move |row| (low.col..=high.col).map(move |col| Cell::new(row, col)))
     }
 
-    /// Points along `step`, each with its distance from `from`.
-    fn points_along(&self, from: Point, step: Point) -> impl Iterator<Item = (Point, f64)> + use<> {
-        let length_m = step.length();
-        let count = (SAMPLES_PER_CELL * length_m / self.grid.cell_size())
-            .ceil()
-            .clamp(1.0, MAX_SAMPLES);
-        (0..=count as u32).map(move |index| {
-            let share = f64::from(index) / count;
-            (from + step * share, length_m * share)
-        })
+    fn cells_along(&self, from: Point, to: Point) -> impl Iterator<Item = Cell> + use<> {
+        cells_touched(&self.grid, from, to).take(MAX_LINE_CELLS)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_that_clips_a_corner_meets_the_wall_there() {
+        let grid = Grid::sketch(&["....", ".#..", "....", "...."]);
+        let ground = Ground::new(grid.into(), &Config::default());
+        let (from, to) = (Point::new(0.5, 1.49), Point::new(2.5, 3.49));
+        assert!(!ground.in_sight(from, to));
+        assert!(ground.in_sight(from + Point::new(0.0, 0.02), to + Point::new(0.0, 0.02)));
+        let run_m = |way| ground.passable_run_m(from, way, 2.0);
+        assert!((run_m((to - from).unit()) - 0.5_f64.sqrt()).abs() < 1e-9);
+        assert_eq!(
+            [run_m(Point::new(1.0, 0.0)), run_m(Point::new(0.0, 1.0))],
+            [0.5, 2.0]
+        );
     }
 }

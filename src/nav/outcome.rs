@@ -86,6 +86,8 @@ pub enum Reason {
     TimeLimit,
     /// The game's survey did not show the ground ahead in time.
     NoSurvey,
+    /// The system had no more memory for the search.
+    OutOfMemory,
 }
 
 impl From<NoRouteReason> for Reason {
@@ -96,6 +98,7 @@ impl From<NoRouteReason> for Reason {
             NoRouteReason::ExpansionCap => Self::ExpansionCap,
             NoRouteReason::StartBlocked => Self::StartBlocked,
             NoRouteReason::GoalBlocked => Self::GoalBlocked,
+            NoRouteReason::OutOfMemory => Self::OutOfMemory,
         }
     }
 }

@@ -63,4 +63,6 @@ pub enum Command {
     Stop,
     /// Go to this point instead.
     Retarget(Point),
+    /// Fail the trip, as the character is not on the map that it was given, and its own has no grid.
+    NoGrid,
 }

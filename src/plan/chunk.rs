@@ -106,8 +106,7 @@ impl HaloedChunk {
         let mut terrain = vec![OUTSIDE; self.side * self.side];
         for row in clip(self.corner.row, grid.rows()) {
             let first = self.index(Cell::new(row as i32, cols.start as i32));
-            terrain[first..][..cols.len()]
-                .copy_from_slice(&grid.bytes()[row * grid.cols()..][cols.clone()]);
+            terrain[first..][..cols.len()].copy_from_slice(&grid.row(row)[cols.clone()]);
         }
         terrain
     }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::amendments::Amendment;
 use super::regions::Nearby;
 use super::route::{NoRoute, NoRouteReason, Request};
 use super::scene::{CellOrRack, Scene};
@@ -85,38 +86,45 @@ fn choices(scene: &Scene, point: Point) -> Vec<Nearby> {
     if !point.is_valid() {
         return Vec::new();
     }
-    let (grid, regions) = (scene.grid(), &scene.layout.regions);
-    let (cell, learned) = (grid.cell_at(point), &scene.shared.map.learned);
-    let radius = scene.shared.config.planner.snap_radius;
-    let in_range = || regions.near(grid, point, radius);
+    let (shared, regions) = (scene.shared, &scene.layout.regions);
+    let cell = scene.grid().cell_at(point);
     let mut choices: Vec<_> = match regions.at(cell) {
-        None => in_range().collect(),
+        None => (regions.near(scene.grid(), point, shared.config.planner.snap_radius)).collect(),
         Some(region) => {
             let own = Nearby {
                 cell,
                 region,
                 distance_m: 0.0,
             };
-            if scene.shared.ground.allow_unknown || learned.beside(cell).is_none() {
+            let is_walked = shared.map.amendments.at(cell) == Some(Amendment::Walked);
+            if shared.ground.allow_unknown || !is_walked {
                 return vec![own];
             }
-            let unlearned = |near: Nearby| learned.beside(near.cell).unwrap_or([near.cell; 2]);
-            let squared = |a: i32, b: i32| (i128::from(a) - i128::from(b)).pow(2);
-            let others = in_range().flat_map(unlearned).filter_map(|other| {
-                let apart = squared(other.row, cell.row) + squared(other.col, cell.col);
-                Some(Nearby {
-                    cell: other,
-                    region: (regions.at(other)).filter(|_| apart <= i128::from(radius).pow(2))?,
-                    distance_m: grid.centre(other).distance(point),
-                })
-            });
-            others.chain([own]).collect()
+            unlearned_near(scene, point).chain([own]).collect()
         }
     };
     choices.sort_by(Nearby::order);
     let mut seen = HashSet::new();
     choices.retain(|near| seen.insert(near.region));
     choices
+}
+
+/// The cells in range of `point` that it could be moved to before any ground was walked.
+fn unlearned_near(scene: &Scene, point: Point) -> impl Iterator<Item = Nearby> {
+    let (grid, regions) = (scene.grid(), &scene.layout.regions);
+    let (own, radius) = (grid.cell_at(point), scene.shared.config.planner.snap_radius);
+    let amendments = &scene.shared.map.amendments;
+    let unlearned = |near: Nearby| (amendments.beside_walked(near.cell)).unwrap_or([near.cell; 2]);
+    let squared = |a: i32, b: i32| (i128::from(a) - i128::from(b)).pow(2);
+    let cells = regions.near(grid, point, radius).flat_map(unlearned);
+    cells.filter_map(move |cell| {
+        let apart = squared(cell.row, own.row) + squared(cell.col, own.col);
+        Some(Nearby {
+            cell,
+            region: (regions.at(cell)).filter(|_| apart <= i128::from(radius).pow(2))?,
+            distance_m: grid.centre(cell).distance(point),
+        })
+    })
 }
 
 fn end_at<T>(scene: &Scene, asked: Point, near: &Nearby, at: T) -> RouteEnd<T> {
@@ -137,6 +145,7 @@ fn blocked(scene: &Scene, reason: NoRouteReason, end: &str, point: Point) -> NoR
     let grid = scene.grid();
     let radius = scene.shared.config.planner.snap_radius;
     let none_near = format!("with no passable cell within {radius} cells");
+    let amendment = scene.shared.map.amendments.at(grid.cell_at(point));
     let message = match grid.terrain_at(point) {
         _ if !point.is_valid() => format!("the {end} is not a point that a map can have"),
         None => {
@@ -151,6 +160,14 @@ fn blocked(scene: &Scene, reason: NoRouteReason, end: &str, point: Point) -> NoR
         Some(Terrain::Unknown) if !scene.shared.ground.allow_unknown => format!(
             "the {end} ({point}) is on unknown ground, {none_near}; \
              set planner.allow_unknown = true to cross unknown ground"
+        ),
+        Some(_) if amendment == Some(Amendment::KeptOut) => format!(
+            "the {end} ({point}) is in a keep-out, {none_near}; \
+             choose a point outside it, or remove it: `gridpilot keep-out list` shows them"
+        ),
+        Some(_) if amendment == Some(Amendment::Closed) => format!(
+            "the {end} ({point}) is on ground that was painted as a wall, {none_near}; \
+             choose another point, or paint it free"
         ),
         Some(_) => format!(
             "the {end} ({point}) is on blocked ground, {none_near}; \

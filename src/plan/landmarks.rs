@@ -5,15 +5,21 @@
 //! half surcharge. Those are the same both ways, so one number serves whether
 //! the landmark lies behind the start or beyond the goal.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use super::costs::Cost;
-use super::ground::GroundView;
+use super::ground::{CostedGround, GroundView};
 use super::scene::Scene;
 use super::siting::TileSample;
-use super::tile::{CellTile, TILE_CELLS};
-use crate::grid::Cell;
+use super::tile::{CellTile, TILE, TILE_CELLS};
+use crate::grid::{Cell, Grid};
 
 /// Reading more than this many costs a search more than it saves.
 const LANDMARKS_A_SEARCH: usize = 10;
+
+/// In place of a tile's first sheet: its costs have changed since they were measured.
+const WORN: u32 = u32::MAX;
 
 /// One landmark's cost to each cell of a tile, in steps of [`LandmarkTable::unit`].
 #[derive(Clone, Copy)]
@@ -31,11 +37,28 @@ pub(super) struct Landmarks {
 /// The costs from each landmark, tile by tile.
 pub(super) struct LandmarkTable {
     /// For each tile with a passable cell, a sheet for each landmark.
-    sheets: Vec<LandmarkSheet>,
+    sheets: Arc<Vec<LandmarkSheet>>,
     /// By tile number, where its sheets begin.
     first_sheet: Vec<u32>,
     count: usize,
     unit: Cost,
+    /// For each landmark, the costs that count as one, and the sheet of every worn tile.
+    plateaus: Vec<Plateau>,
+    worn: Vec<LandmarkSheet>,
+}
+
+/// A range of costs from a landmark, in table units, over which it is taken not to rise.
+#[derive(Clone, Copy, Default)]
+struct Plateau {
+    low: u16,
+    high: u16,
+}
+
+impl Plateau {
+    #[inline]
+    fn level(self, units: u16) -> u16 {
+        units.min(self.low) + units.saturating_sub(self.high)
+    }
 }
 
 impl LandmarkTable {
@@ -45,16 +68,17 @@ impl LandmarkTable {
     /// Room for `count` landmarks in the tile of each sample; `None` if there is no memory.
     pub fn blank(scene: &Scene, samples: &[TileSample], count: usize) -> Option<Self> {
         let ground = scene.view.ground;
+        let mut sheets = Vec::new();
+        sheets.try_reserve_exact(samples.len() * count).ok()?;
+        sheets.resize(samples.len() * count, LandmarkSheet([0; TILE_CELLS]));
         let mut table = Self {
-            sheets: Vec::new(),
+            sheets: sheets.into(),
+            plateaus: vec![Plateau::default(); count],
+            worn: Vec::new(),
             first_sheet: vec![0; ground.tile_count()],
             count,
             unit: 1,
         };
-        table.sheets.try_reserve_exact(samples.len() * count).ok()?;
-        table
-            .sheets
-            .resize(samples.len() * count, LandmarkSheet([0; TILE_CELLS]));
         for (index, sample) in samples.iter().enumerate() {
             table.first_sheet[ground.tile_number(sample.cell)] = (index * count) as u32;
         }
@@ -73,14 +97,58 @@ impl LandmarkTable {
         landmark: usize,
         costs: impl Iterator<Item = (usize, Cost)>,
     ) {
-        let sheet = &mut self.sheets[sample * self.count + landmark].0;
+        let sheet = &mut Arc::make_mut(&mut self.sheets)[sample * self.count + landmark].0;
         sheet.fill(0);
         costs.for_each(|(spot, cost)| sheet[spot] = (cost / self.unit).min(u16::MAX.into()) as u16);
     }
 
+    /// This table, which was `measured_on` a grid, for one that differs within the `worn` tiles.
+    ///
+    /// Every cost that those tiles held is made the same. No step in them then changes a
+    /// landmark's cost, and no other step changes it by more than it did, so the bounds hold.
+    pub fn levelled(
+        &self,
+        ground: &CostedGround,
+        measured_on: &Grid,
+        worn: &BTreeSet<Cell>,
+    ) -> Self {
+        let mut first_sheet = self.first_sheet.clone();
+        let mut plateaus: Vec<Option<Plateau>> = vec![None; self.count];
+        for &corner in worn {
+            let number = ground.tile_number(corner);
+            first_sheet[number] = WORN;
+            let cell = |spot: usize| corner.offset((spot / TILE) as i32, (spot % TILE) as i32);
+            let was_passable =
+                |&spot: &usize| measured_on.is_passable(cell(spot), ground.allow_unknown);
+            for spot in (0..TILE_CELLS).filter(was_passable) {
+                for (plateau, sheet) in plateaus.iter_mut().zip(self.of_tile(number)) {
+                    // A cost was rounded down to its units.
+                    let (low, high) = (sheet.0[spot], sheet.0[spot].saturating_add(1));
+                    let old = plateau.get_or_insert(Plateau { low, high });
+                    (old.low, old.high) = (old.low.min(low), old.high.max(high));
+                }
+            }
+        }
+        let plateaus = Vec::from_iter(plateaus.into_iter().map(Option::unwrap_or_default));
+        Self {
+            sheets: Arc::clone(&self.sheets),
+            first_sheet,
+            worn: Vec::from_iter(
+                plateaus
+                    .iter()
+                    .map(|it| LandmarkSheet([it.low; TILE_CELLS])),
+            ),
+            plateaus,
+            ..*self
+        }
+    }
+
     #[inline]
     fn of_tile(&self, number: usize) -> &[LandmarkSheet] {
-        &self.sheets[self.first_sheet[number] as usize..][..self.count]
+        match self.first_sheet[number] {
+            WORN => &self.worn,
+            first => &self.sheets[first as usize..][..self.count],
+        }
     }
 
     /// Bounds on the cost of going to any of `ends` and then paying the cost given with it.
@@ -91,6 +159,7 @@ impl LandmarkTable {
         let mut spans: Vec<_> = (0..self.count)
             .map(|landmark| Span {
                 landmark,
+                plateau: self.plateaus[landmark],
                 near: u16::MAX,
                 far: 0,
             })
@@ -101,7 +170,7 @@ impl LandmarkTable {
                 .iter_mut()
                 .zip(self.of_tile(ground.tile_number(end.0)))
             {
-                let units = sheet.0[CellTile::spot(end.0)];
+                let units = span.plateau.level(sheet.0[CellTile::spot(end.0)]);
                 span.near = span.near.min(units.saturating_add(beyond));
                 span.far = span.far.max(units.saturating_sub(beyond));
             }
@@ -127,6 +196,7 @@ fn plain_surcharge(scene: &Scene, cell: Cell) -> Cost {
 #[derive(Clone, Copy)]
 struct Span {
     landmark: usize,
+    plateau: Plateau,
     near: u16,
     far: u16,
 }
@@ -135,6 +205,7 @@ impl Span {
     /// How far at least the ends are from a cell that is `units` from the landmark.
     #[inline]
     fn bound(self, units: u16) -> u16 {
+        let units = self.plateau.level(units);
         self.near
             .saturating_sub(units)
             .max(units.saturating_sub(self.far))
@@ -181,7 +252,8 @@ impl Sights<'_> {
             return;
         };
         let sheets = table.of_tile(scene.view.ground.tile_number(start));
-        let units = |span: &Span| sheets[span.landmark].0[CellTile::spot(start)];
+        let units =
+            |span: &Span| (span.plateau).level(sheets[span.landmark].0[CellTile::spot(start)]);
         self.spans
             .sort_by_key(|span| i32::from(units(span)) - i32::from(span.far));
         self.spans

@@ -2,14 +2,15 @@
 //!
 //! Each file uses only those before it:
 //!
-//! 1. What is asked and answered: `learned`, `racks`, `route`.
-//! 2. Cells and their costs: `segment`, `moves`, `costs`, `tile`, `chunk`, `ground`.
+//! 1. What is asked and answered: `amendments`, `racks`, `route`.
+//! 2. Cells and their costs: `segment`, `slits`, `moves`, `costs`, `tile`, `chunk`, `ground`.
 //! 3. What connects to what: `regions`, `lines`, `shared`, `scene`, `ends`.
 //! 4. The heuristic: `siting`, `landmarks`, `bounds`.
-//! 5. The search: `pages`, `frontier`, `search`, `preparation`.
+//! 5. The search: `pages`, `frontier`, `search`, `preparation`, `lineage`.
 //! 6. From cells to legs: `funnel`, `assemble`.
 //! 7. Ways to ask: `planner`, `survey`, `inline`, `queue`.
 
+mod amendments;
 mod assemble;
 mod bounds;
 mod chunk;
@@ -20,7 +21,7 @@ mod funnel;
 mod ground;
 mod inline;
 mod landmarks;
-mod learned;
+mod lineage;
 mod lines;
 mod moves;
 mod pages;
@@ -36,13 +37,14 @@ mod search;
 mod segment;
 mod shared;
 mod siting;
+mod slits;
 mod survey;
 #[cfg(test)]
 mod tests;
 mod tile;
 
+pub(crate) use amendments::{Amendment, Amendments};
 pub use inline::InlineRoutes;
-pub(crate) use learned::LearnedCells;
 pub(crate) use lines::Access;
 pub(crate) use parallel::in_parallel;
 pub use planner::Planner;

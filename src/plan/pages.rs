@@ -7,7 +7,8 @@ use super::bounds::{CostBounds, TileBounds};
 use super::costs::Cost;
 use super::moves::{CellMove, OFFSETS};
 use super::scene::Scene;
-use super::tile::{CellTile, FRINGE_DEPTH, TILE, TILE_CELLS};
+use super::tile::{CellTile, FRINGE_DEPTH, TILE, TILE_CELLS, corner_of};
+use crate::files::limits;
 use crate::grid::Cell;
 
 /// A cell of a page, or a rack.
@@ -179,6 +180,14 @@ impl NodePages {
         }
     }
 
+    /// Makes room for `pages` more. Says whether there is, with enough to spare for the chunks
+    /// and the frontier, which grow in step with the pages.
+    pub fn make_room(&mut self, pages: usize) -> bool {
+        self.used + pages <= self.pages.capacity()
+            || self.pages.try_reserve(pages).is_ok()
+                && limits::has_memory_for(self.pages.capacity() * size_of::<NodePage>() / 2)
+    }
+
     /// Gives back the memory of all but `cells` cells.
     pub fn trim(&mut self, cells: usize) {
         self.used = 0;
@@ -270,9 +279,4 @@ impl NodePages {
         self.page_mut(next).around[8 - side] = node.page() as u32;
         next
     }
-}
-
-fn corner_of(cell: Cell) -> Cell {
-    let floor = |index: i32| index & !(TILE as i32 - 1);
-    Cell::new(floor(cell.row), floor(cell.col))
 }

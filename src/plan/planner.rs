@@ -1,13 +1,15 @@
 //! The planner: one map and one set of costs, for any number of requests.
 
 use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 
+use super::amendments::Amendment;
 use super::assemble::assemble;
 use super::bounds::CostBounds;
 use super::ends::RouteEnds;
 use super::landmarks::Landmarks;
+use super::lineage::{Lineage, Measured, lock};
 use super::preparation::measure_landmarks;
 use super::racks::Map;
 use super::route::{NoRoute, NoRouteReason, Request, Route};
@@ -20,6 +22,8 @@ use crate::grid::Cell;
 
 /// Between searches, node storage is kept for this many cells.
 const CELLS_KEPT: usize = 1 << 20;
+/// On a larger grid, no search has tables measured for it: they take many times its own memory.
+const MOST_CELLS_TO_WAIT_FOR: usize = 1 << 24;
 
 /// Finds least-cost routes on one map.
 ///
@@ -28,30 +32,54 @@ const CELLS_KEPT: usize = 1 << 20;
 pub struct Planner(Arc<PlannerState>);
 
 struct PlannerState {
-    shared: SharedMap,
-    landmarks: OnceLock<Landmarks>,
-    preparing: AtomicBool,
-    spare_workspaces: Mutex<Vec<Workspace>>,
+    map: Map,
+    config: Config,
+    shared: OnceLock<SharedMap>,
+    /// Tables of these very cells.
+    measured: OnceLock<Arc<Measured>>,
+    /// Until then, those of an earlier planner of the lineage.
+    mended: OnceLock<Landmarks>,
+    /// For the map without its learned obstacles, if it has any.
+    doubting: OnceLock<Option<Planner>>,
+    lineage: Arc<Lineage>,
 }
 
 impl Planner {
     /// A planner that is ready at once. [`Self::prepare`] makes it quicker.
     pub fn new(map: Map, config: &Config) -> Self {
+        let planner = Self::in_lineage(map, config, Arc::default());
+        planner.shared();
+        planner
+    }
+
+    /// A planner for a later state of this map, with the same settings. It does no work until it
+    /// is asked something, and then makes what use it can of the tables that this one has.
+    pub(crate) fn updated(&self, map: Map) -> Self {
+        let is_kin = map.grid.has_frame_of(&self.map().grid) && map.racks == self.map().racks;
+        let lineage = is_kin.then(|| Arc::clone(&self.0.lineage));
+        Self::in_lineage(map, &self.0.config, lineage.unwrap_or_default())
+    }
+
+    fn in_lineage(map: Map, config: &Config, lineage: Arc<Lineage>) -> Self {
         Self(Arc::new(PlannerState {
-            shared: SharedMap::new(map, config),
-            landmarks: OnceLock::new(),
-            preparing: AtomicBool::new(false),
-            spare_workspaces: Mutex::default(),
+            map,
+            config: config.clone(),
+            shared: OnceLock::new(),
+            measured: OnceLock::new(),
+            mended: OnceLock::new(),
+            doubting: OnceLock::new(),
+            lineage,
         }))
     }
 
     pub(super) fn shared(&self) -> &SharedMap {
-        &self.0.shared
+        let state = &self.0;
+        (state.shared).get_or_init(|| SharedMap::new(state.map.clone(), &state.config))
     }
 
     /// The map that it plans on.
     pub fn map(&self) -> &Map {
-        &self.shared().map
+        &self.0.map
     }
 
     /// Builds the tables that make searches many times quicker, unless that is done.
@@ -59,22 +87,27 @@ impl Planner {
     /// Other threads can plan meanwhile. Routes are the same before and after,
     /// but for [`Route::expanded`].
     pub fn prepare(&self) {
-        self.0
-            .landmarks
-            .get_or_init(|| measure_landmarks(self.shared(), &|| true));
+        self.measure(&|| true);
     }
 
     /// Does [`Self::prepare`] on a thread of its own, which stops if the planner is dropped.
     pub fn prepare_in_background(&self) {
-        if self.0.preparing.swap(true, Ordering::Relaxed) {
+        let lineage = &self.0.lineage;
+        // Tables that were handed on serve until the searches have cost as much as a flood.
+        let is_due = lock(&lineage.newest).is_none()
+            || lineage.expanded_since.load(Relaxed) >= self.map().grid.cell_count() as u64;
+        if self.0.measured.get().is_some() || !is_due || lineage.is_preparing.swap(true, Relaxed) {
             return;
         }
-        let state = Arc::clone(&self.0);
+        let planner = self.clone();
         let prepare = move || {
-            let wanted = || Arc::strong_count(&state) > 1;
-            state
-                .landmarks
-                .get_or_init(|| measure_landmarks(&state.shared, &wanted));
+            let state = &planner.0;
+            let has_heir = || {
+                let own = matches!(state.doubting.get(), Some(Some(_)));
+                Arc::strong_count(&state.lineage) > 1 + usize::from(own)
+            };
+            planner.measure(&|| Arc::strong_count(state) > 1 || has_heir());
+            state.lineage.is_preparing.store(false, Relaxed);
         };
         if let Err(error) = std::thread::Builder::new()
             .name("prepare".into())
@@ -82,6 +115,33 @@ impl Planner {
         {
             tracing::warn!("planning will be slower, as a thread could not start: {error}");
         }
+    }
+
+    fn measure(&self, wanted: &dyn Fn() -> bool) {
+        self.0.measured.get_or_init(|| {
+            let landmarks = measure_landmarks(self.shared(), wanted);
+            let measured = Arc::new(Measured::new(landmarks, self.shared()));
+            *lock(&self.0.lineage.newest) = Some(Arc::clone(&measured));
+            self.0.lineage.expanded_since.store(0, Relaxed);
+            measured
+        });
+    }
+
+    fn own_landmarks(&self) -> Option<&Landmarks> {
+        Some(&self.0.measured.get()?.landmarks)
+    }
+
+    fn landmarks(&self) -> Option<&Landmarks> {
+        self.own_landmarks().or_else(|| {
+            let newest = lock(&self.0.lineage.newest).clone()?;
+            Some((self.0.mended).get_or_init(|| newest.mended_for(self.shared())))
+        })
+    }
+
+    /// What to ask when a learned obstacle, which is partly a guess, may be all that is in the way.
+    pub(super) fn doubting(&self) -> Option<&Self> {
+        let doubting = || Some(self.updated(self.map().doubted()?));
+        self.0.doubting.get_or_init(doubting).as_ref()
     }
 
     /// The least-cost route for `request`.
@@ -131,7 +191,14 @@ impl Planner {
         wanted: &dyn Fn() -> bool,
     ) -> Option<Result<Route, NoRoute>> {
         let scene = Scene::new(self.shared(), request);
-        let ends = match RouteEnds::find(&scene, request) {
+        let ends = RouteEnds::find(&scene, request);
+        let under_goal = self.map().amendments.at(scene.grid().cell_at(request.goal));
+        if (ends.is_err() || under_goal == Some(Amendment::Met))
+            && let Some(doubting) = self.doubting()
+        {
+            return doubting.plan_on_grid(request, wanted);
+        }
+        let ends = match ends {
             Ok(ends) => ends,
             Err(no_route) => return Some(Err(no_route)),
         };
@@ -146,6 +213,9 @@ impl Planner {
             };
             (attempts.best(), attempts.expanded)
         });
+        if self.0.measured.get().is_none() {
+            self.0.lineage.expanded_since.fetch_add(expanded, Relaxed);
+        }
         let cap = self.shared().config.planner.max_expand;
         match found {
             Ok((stretches, optimal)) => {
@@ -163,6 +233,13 @@ impl Planner {
                 Some(Ok(route))
             }
             Err(Halt::Cancelled) => None,
+            Err(Halt::Memory) => Some(Err(NoRoute {
+                reason: NoRouteReason::OutOfMemory,
+                message: format!(
+                    "a route exists, but memory ran out after {expanded} expansions; \
+                     close other programs, lower planner.max_expand, or use a smaller grid"
+                ),
+            })),
             Err(Halt::Cap) => Some(Err(NoRoute {
                 reason: NoRouteReason::ExpansionCap,
                 message: format!(
@@ -175,12 +252,7 @@ impl Planner {
 
     /// Lends node storage that an earlier search has left, if there is any.
     pub(super) fn with_workspace<T>(&self, work: impl FnOnce(&mut Workspace) -> T) -> T {
-        let spares = || {
-            self.0
-                .spare_workspaces
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
+        let spares = || lock(&self.0.lineage.spare_workspaces);
         let mut space = spares().pop().unwrap_or_default();
         let result = work(&mut space);
         space.pages.trim(CELLS_KEPT);
@@ -192,8 +264,8 @@ impl Planner {
 impl fmt::Debug for Planner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Planner")
-            .field("map", &self.shared().map.grid.meta().map_name)
-            .field("prepared", &self.0.landmarks.get().is_some())
+            .field("map", &self.map().grid.meta().map_name)
+            .field("prepared", &self.0.measured.get().is_some())
             .finish_non_exhaustive()
     }
 }
@@ -208,30 +280,32 @@ struct Attempts<'a> {
     expanded: u64,
 }
 
-impl<'a> Attempts<'a> {
+impl Attempts<'_> {
     /// A route, and whether it is the cheapest.
     fn best(&mut self) -> Result<(Vec<Stretch>, bool), Halt> {
-        let first = self.landmarks();
+        let (planner, holds) = (self.planner, self.scene.only_dearer);
+        let first = holds.then(|| planner.landmarks()).flatten();
         let mut exact = self.search::<{ mode::EXACT }>(first);
         // The answer must not depend on whether the landmarks were ready, so the
         // cap counts as passed only if it is passed both with and without them.
-        if exact == Err(Halt::Cap) && self.scene.only_dearer {
-            self.planner.prepare();
-            let other = self.landmarks().filter(|_| first.is_none());
-            exact = self.search::<{ mode::EXACT }>(other);
+        if exact == Err(Halt::Cap) && holds {
+            if self.scene.grid().cell_count() <= MOST_CELLS_TO_WAIT_FOR {
+                planner.prepare();
+            }
+            let is_tried = |other: Option<&Landmarks>| {
+                other.map(std::ptr::from_ref) == first.map(std::ptr::from_ref)
+            };
+            let own = planner.own_landmarks().map(Some);
+            for other in own.into_iter().chain([None]) {
+                if exact == Err(Halt::Cap) && !is_tried(other) {
+                    exact = self.search::<{ mode::EXACT }>(other);
+                }
+            }
         }
         match exact {
             Err(Halt::Cap) => Ok((self.search::<{ mode::WEIGHTED }>(None)?, false)),
             exact => Ok((exact?, true)),
         }
-    }
-
-    fn landmarks(&self) -> Option<&'a Landmarks> {
-        self.planner
-            .0
-            .landmarks
-            .get()
-            .filter(|_| self.scene.only_dearer)
     }
 
     fn search<const MODE: u8>(

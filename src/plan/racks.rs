@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::learned::LearnedCells;
+use super::amendments::Amendments;
 use crate::config::RangeRule;
 use crate::geo::Point3;
 use crate::grid::Grid;
@@ -76,7 +76,8 @@ pub struct Map {
     pub grid: Arc<Grid>,
     /// The player's racks.
     pub racks: Arc<[Rack]>,
-    pub(crate) learned: LearnedCells,
+    /// Where `grid` differs from its file.
+    pub(crate) amendments: Amendments,
 }
 
 impl Map {
@@ -85,7 +86,17 @@ impl Map {
         Self {
             grid: grid.into(),
             racks: racks.into(),
-            learned: LearnedCells::default(),
+            amendments: Amendments::default(),
         }
+    }
+
+    /// This map without the obstacles that were learned, if it has any.
+    pub(crate) fn doubted(&self) -> Option<Self> {
+        let amendments = self.amendments.doubted()?;
+        Some(Self {
+            grid: amendments.lay_over(&self.grid, Some((&self.amendments, &self.grid))),
+            racks: self.racks.clone(),
+            amendments,
+        })
     }
 }

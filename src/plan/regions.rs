@@ -83,7 +83,7 @@ impl Regions {
         mut add_row: impl FnMut(i32, &[u8], &mut Vec<CellRun>),
     ) -> Self {
         let (mut runs, mut row_starts) = (Vec::new(), vec![0]);
-        for (row, bytes) in (0..).zip(grid.bytes().chunks(grid.cols().max(1))) {
+        for (row, bytes) in (0..).zip(grid.all_rows()) {
             add_row(row, bytes, &mut runs);
             row_starts.push(runs.len());
         }

@@ -170,6 +170,8 @@ pub enum NoRouteReason {
     StartBlocked,
     /// The goal has no passable cell near it.
     GoalBlocked,
+    /// The system had no more memory for the search.
+    OutOfMemory,
 }
 
 /// Where a navigator gets its routes: searched on the spot, or on other threads.

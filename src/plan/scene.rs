@@ -60,10 +60,9 @@ impl<'a> Scene<'a> {
     fn on(shared: &'a SharedMap, base: &'a RegionLayout, request: &Request) -> Self {
         let map = &shared.map;
         let opened = request.opened.iter().map(|&cell| (cell, CellChange::Open));
-        let blocked = request
-            .obstacles
-            .iter()
-            .map(|&cell| (cell, CellChange::Block));
+        let slits = shared.slits.left_by(&map.grid, &request.obstacles);
+        let blocked = request.obstacles.iter().chain(&slits);
+        let blocked = blocked.map(|&cell| (cell, CellChange::Block));
         let mut changes: Vec<_> = opened
             .chain(blocked)
             .filter(|&(cell, _)| shared.ground.contains(cell))

@@ -59,6 +59,7 @@ pub(super) mod mode {
 pub(super) enum Halt {
     Cap,
     Cancelled,
+    Memory,
 }
 
 /// A cell of a route.
@@ -152,6 +153,9 @@ impl<'a, const MODE: u8> RouteSearch<'a, MODE> {
                     }
                     if !wanted() {
                         return Err(Halt::Cancelled);
+                    }
+                    if !self.space.pages.make_room(SLICE as usize) {
+                        return Err(Halt::Memory);
                     }
                     slice_end = (slice_end + SLICE).min(cap);
                 }

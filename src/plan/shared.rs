@@ -6,12 +6,15 @@ use super::ground::CostedGround;
 use super::lines::{RackFoot, RackLines};
 use super::racks::Map;
 use super::regions::Regions;
+use super::slits::Slits;
 use crate::config::Config;
 use crate::grid::Cell;
 
 /// A map with its costs, regions and zip lines.
 pub(super) struct SharedMap {
+    /// With its slits closed.
     pub map: Map,
+    pub slits: Slits,
     pub config: Config,
     pub ground: CostedGround,
     pub layout: RegionLayout,
@@ -24,7 +27,9 @@ pub(super) struct SharedMap {
 }
 
 impl SharedMap {
-    pub fn new(map: Map, config: &Config) -> Self {
+    pub fn new(mut map: Map, config: &Config) -> Self {
+        let slits = Slits::new(&map.grid, config);
+        map.grid = slits.close(&map.grid);
         let mut config = config.clone();
         // What a survey has not reached is seen before it is walked on.
         config.planner.allow_unknown |= map.grid.is_growing();
@@ -38,6 +43,7 @@ impl SharedMap {
             layout_with_unknown: OnceLock::new(),
             layout,
             lines,
+            slits,
             map,
         }
     }

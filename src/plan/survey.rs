@@ -1,6 +1,6 @@
 //! Questions about a map that need no route.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::bounds::CostBounds;
 use super::costs;
@@ -58,13 +58,15 @@ impl Planner {
     /// Whether `request` has a route, once its ends are snapped. It does no search.
     pub(crate) fn connects(&self, request: &Request) -> bool {
         RouteEnds::find(&Scene::new(self.shared(), request), request).is_ok()
+            || self.doubting().is_some_and(|it| it.connects(request))
     }
 
     /// The nearest point to the goal that can be reached; `None` if the start is blocked.
     pub(crate) fn nearest_reachable(&self, request: &Request) -> Option<NearestReachable> {
         let (scene, goal) = (Scene::new(self.shared(), request), request.goal);
         let grid = scene.grid();
-        let reach = scene.reach(ends::starts(&scene, request.start).ok()?[0].at);
+        let starts = ends::starts(&scene, request.start).ok()?;
+        let reach = HashSet::<_>::from_iter(starts.iter().flat_map(|start| scene.reach(start.at)));
         let cells = scene.layout.regions.near(grid, goal, u32::MAX);
         let reachable = cells.filter(|near| goal.is_valid() && reach.contains(&near.region));
         let nearest = reachable.min_by(Nearby::order)?;
@@ -102,6 +104,10 @@ impl Planner {
                     }
                 }
             });
+        }
+        if let Some(doubting) = found.contains(&None).then(|| self.doubting()).flatten() {
+            let doubtful = doubting.costs_to(&request, goals);
+            (found.iter_mut().zip(doubtful)).for_each(|(cost, other)| *cost = cost.or(other));
         }
         found
     }

@@ -99,6 +99,13 @@ impl CellTile {
     }
 }
 
+/// The first cell of the tile that holds `cell`.
+#[inline]
+pub(super) fn corner_of(cell: Cell) -> Cell {
+    let floor = |index: i32| index & !(TILE as i32 - 1);
+    Cell::new(floor(cell.row), floor(cell.col))
+}
+
 /// A bit for each cell whose byte passes `test`.
 #[inline(always)]
 fn bits(layer: &TileBytes, test: impl Fn(u8) -> bool) -> u64 {

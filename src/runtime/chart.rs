@@ -6,7 +6,7 @@ use crate::config::Config;
 use crate::files::quoted;
 use crate::geo::Point;
 use crate::grid::choose::without_storey;
-use crate::plan::{Planner, Request};
+use crate::plan::{Map, Planner, Request};
 use crate::store::Round;
 use crate::store::maps::Loaded;
 use crate::store::record::StoredMap;
@@ -27,22 +27,28 @@ impl Chart {
             Planner::new(loaded.map.clone(), &config)
         });
         Arc::new(Self {
-            stored: StoredMap::new(&loaded.name, loaded.path.as_deref(), &loaded.map),
+            stored: pack(&loaded),
             planners,
             loaded,
         })
     }
 
-    /// The chart for a fresh reading of the same map. It keeps the planners if no cell differs.
-    pub(super) fn updated(&self, mut loaded: Loaded, config: &Config) -> Arc<Self> {
-        if loaded.map.grid != self.loaded.map.grid {
-            return Self::new(loaded, config);
-        }
-        loaded.map = self.loaded.map.clone();
+    /// The chart for a fresh reading of the same map. It does no work for cells that are the same.
+    pub fn updated(&self, mut loaded: Loaded) -> Arc<Self> {
+        let (old, new) = (&self.loaded.map, &loaded.map);
+        let planners = if old.amendments == new.amendments && old.grid == new.grid {
+            loaded.map = old.clone();
+            self.planners.clone()
+        } else {
+            (self.planners.each_ref()).map(|planner| planner.updated(new.clone()))
+        };
         Arc::new(Self {
+            stored: match loaded.grown == self.loaded.grown {
+                true => self.stored.amended_to(&loaded.map),
+                false => pack(&loaded),
+            },
+            planners,
             loaded,
-            planners: self.planners.clone(),
-            stored: self.stored.clone(),
         })
     }
 
@@ -53,7 +59,7 @@ impl Chart {
         planner
     }
 
-    pub(super) fn unprepared_planner(&self, allow_unknown: bool) -> &Planner {
+    pub fn unprepared_planner(&self, allow_unknown: bool) -> &Planner {
         &self.planners[usize::from(allow_unknown)]
     }
 
@@ -93,6 +99,12 @@ impl Chart {
     pub(super) fn is_blank(&self) -> bool {
         let loaded = &self.loaded;
         let has_grid = loaded.path.is_some() || loaded.is_demo || loaded.base.grid.is_growing();
-        !has_grid && Arc::ptr_eq(&loaded.learned, &loaded.grown)
+        !has_grid && loaded.lessons.is_empty()
     }
+}
+
+/// Packs the grid without its amendments, which are all that changes as ground is walked.
+fn pack(loaded: &Loaded) -> StoredMap {
+    let plain = Map::new(loaded.grown.clone(), loaded.map.racks.to_vec());
+    StoredMap::new(&loaded.name, loaded.path.as_deref(), &plain).amended_to(&loaded.map)
 }

@@ -103,6 +103,11 @@ impl Snapshot {
         self.heading = status.heading.or(self.heading);
         self.trip = Some(status);
         note_calibrations(&mut self.calibrations, events);
+        for event in events {
+            if let nav::NavEvent::LinkBanned { link } = event {
+                self.banned_links = [&self.banned_links[..], &[*link]].concat().into();
+            }
+        }
     }
 }
 

@@ -126,19 +126,26 @@ impl Task {
         if !Arc::ptr_eq(&self.charts.borrow(), &pilot.chart) {
             self.charts.send_replace(pilot.chart.clone());
         }
-        // Nobody need be listening, and a file worker that has panicked is ending the program.
+        // Nobody need be listening.
         for event in pilot.events.drain(..) {
             let _ = far_side.events.send(event);
         }
-        for job in pilot.jobs.drain(..) {
+        self.send_jobs();
+    }
+
+    fn send_jobs(&mut self) {
+        // A file worker that has panicked is ending the program.
+        for job in self.pilot.jobs.drain(..) {
             let _ = self.jobs.send(job);
         }
     }
 }
 
-/// However the task ends, a panic included, the screen hears of it.
+/// However the task ends, a panic included, the recording is written out and the screen hears of it.
 impl Drop for Task {
     fn drop(&mut self) {
+        self.pilot.save_recording();
+        self.send_jobs();
         self.far_side.snapshots.send_modify(|snapshot| {
             let snapshot = Arc::make_mut(snapshot);
             (snapshot.quitting, snapshot.version) = (true, snapshot.version + 1);

@@ -1,13 +1,15 @@
 //! Ground that routes never enter.
 
 use std::fmt;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Document, at_most};
 use crate::files::limits;
 use crate::geo::{Point, is_coordinate};
-use crate::grid::{Cell, Grid, Terrain};
+use crate::grid::Grid;
+use crate::plan::{Amendment, Amendments};
 
 /// A piece of ground.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,22 +64,23 @@ impl Area {
         }
     }
 
-    /// Blocks every cell that it overlaps, however little.
-    fn block(self, grid: &mut Grid) {
+    /// The columns that it overlaps in each row, however little.
+    fn cells(self, grid: &Grid) -> impl Iterator<Item = (i32, Range<i32>)> {
         let (min, max) = self.bounds();
         let (origin, size) = (grid.meta().origin, grid.cell_size());
-        let overlapped = |low: f64, high: f64, count: usize| {
+        let overlapped = move |low: f64, high: f64, count: usize| {
             let first = (low / size).floor();
             let end = (high / size).ceil().max(first + 1.0);
             first.max(0.0) as i32..end.min(count as f64) as i32
         };
-        for row in overlapped(min.z - origin.z, max.z - origin.z, grid.rows()) {
+        overlapped(min.z - origin.z, max.z - origin.z, grid.rows()).map(move |row| {
             let south = origin.z + f64::from(row) * size;
             let (west, east) = self.span(south, south + size);
-            for col in overlapped(west - origin.x, east - origin.x, grid.cols()) {
-                grid.set(Cell::new(row, col), Terrain::Blocked);
-            }
-        }
+            (
+                row,
+                overlapped(west - origin.x, east - origin.x, grid.cols()),
+            )
+        })
     }
 
     fn is_valid(self) -> bool {
@@ -119,11 +122,11 @@ impl KeepOuts {
         self.areas.retain(|kept| *kept != area);
     }
 
-    /// Blocks every cell of `grid` that a keep-out overlaps.
-    pub(crate) fn apply(&self, grid: &mut Grid) {
-        for area in &self.areas {
-            area.block(grid);
-        }
+    /// Every cell of `grid` that a keep-out overlaps.
+    pub(crate) fn amendments(&self, grid: &Grid) -> Amendments {
+        let mut spans = Vec::from_iter(self.areas.iter().flat_map(|area| area.cells(grid)));
+        spans.sort_unstable_by_key(|(row, cols)| (*row, cols.start));
+        Amendments::of_spans((spans.into_iter()).map(|(row, cols)| (row, cols, Amendment::KeptOut)))
     }
 }
 

@@ -9,7 +9,7 @@ use crate::files::{FileError, printable};
 use crate::geo::Point;
 use crate::grid::survey;
 use crate::grid::{Grid, GridError, choose};
-use crate::plan::{LearnedCells, Link, Map, Rack};
+use crate::plan::{Amendments, Link, Map, Rack};
 use crate::store::demo;
 use crate::store::luanti::{ModReport, WorldFolder};
 use crate::store::marks::{self, Marks};
@@ -53,6 +53,10 @@ pub(crate) struct Loaded {
     pub grown: Arc<Grid>,
     /// The grid of `map` without the keep-outs.
     pub learned: Arc<Grid>,
+    /// What makes `learned` of `grown`.
+    pub lessons: Amendments,
+    /// The cells that `grown` adds on each side.
+    margins: [usize; 4],
     pub keep_outs: Vec<Area>,
     pub banned_links: Vec<Link>,
     /// Whose overlay and bans were used.
@@ -142,7 +146,7 @@ impl MapSource {
         if self.marks.is_some() {
             base.racks = self.racks(&name, false)?.into();
         }
-        self.finish(name, None, base, true)
+        self.finish(name, None, base, true, None)
     }
 
     /// The map that was named, or else the one in `grid.dir` for the `map_id` of a pose.
@@ -154,7 +158,7 @@ impl MapSource {
         let grid = Grid::load(&path)?;
         let name = name_of(&grid, &path);
         let racks = self.racks(&name, grid.meta().map_name.is_empty())?;
-        self.finish(name, Some(path), Map::new(grid, racks), false)
+        self.finish(name, Some(path), Map::new(grid, racks), false, None)
     }
 
     fn world_folder(&self) -> Result<WorldFolder, FileError> {
@@ -170,7 +174,7 @@ impl MapSource {
         let from = from.unwrap_or_else(|| survey::middle(&survey));
         let mut grid = survey::flatten(&survey, from, &self.config.body, &name);
         grid.set_growing(self.world == Realm::Game);
-        self.finish(name, None, Map::new(grid, Vec::new()), false)
+        self.finish(name, None, Map::new(grid, Vec::new()), false, None)
     }
 
     /// When the survey was last added to, if the grid is made from one.
@@ -198,12 +202,12 @@ impl MapSource {
             .load()?;
         let grid = overlay.blank_grid(&name, near);
         let racks = self.racks(&name, false)?;
-        self.finish(name, None, Map::new(grid, racks), false)
+        self.finish(name, None, Map::new(grid, racks), false, None)
     }
 
     /// A map that has no grid file, such as a scenario's.
     pub(crate) fn load_given(&self, map: Map) -> Result<Loaded, MapError> {
-        self.finish(map.grid.meta().map_name.clone(), None, map, false)
+        self.finish(map.grid.meta().map_name.clone(), None, map, false, None)
     }
 
     /// `old` with the user's data read again, and its grid too if that is growing.
@@ -216,15 +220,18 @@ impl MapSource {
             old.path.clone(),
             old.base.clone(),
             old.is_demo,
+            Some(old),
         )
     }
 
+    /// Lays the user's data on `base`. What is the same in the `last` reading of it is shared.
     fn finish(
         &self,
         name: String,
         path: Option<PathBuf>,
         base: Map,
         is_demo: bool,
+        last: Option<&Loaded>,
     ) -> Result<Loaded, MapError> {
         let store = Store::open(&self.config);
         let world = if is_demo {
@@ -235,25 +242,24 @@ impl MapSource {
         let overlay = store.overlay(&name, world).load()?;
         let keep_outs = store.keep_outs(&name).load()?;
         let banned_links = store.bans(&name, world).load()?.links(&base.racks).to_vec();
-        let (mut grown, mut learned) = (base.grid.clone(), base.grid.clone());
-        if !overlay.is_empty() {
-            learned = overlay.grown(&base.grid).into();
-            if learned.bytes().len() != grown.bytes().len() {
-                grown = learned.clone();
-            }
-            overlay.apply(Arc::make_mut(&mut learned));
-        }
-        let mut map = Map {
-            grid: learned.clone(),
-            learned: match overlay.is_empty() {
-                true => LearnedCells::default(),
-                false => LearnedCells::between(&grown, &learned),
-            },
-            ..base.clone()
+        let margins = overlay.margins(&base.grid);
+        let last = last.filter(|last| last.margins == margins);
+        let grown = match last {
+            Some(last) => last.grown.clone(),
+            None => (base.grid.padded(margins)).map_or_else(|| base.grid.clone(), Arc::new),
         };
-        if !keep_outs.areas.is_empty() {
-            keep_outs.apply(Arc::make_mut(&mut map.grid));
-        }
+        let lessons = overlay.amendments(&grown);
+        let learned = lessons.lay_over(&grown, last.map(|last| (&last.lessons, &last.learned)));
+        let amendments = lessons.under(&keep_outs.amendments(&grown));
+        let last = last.map(|last| (&last.map.amendments, &last.map.grid));
+        let map = Map {
+            grid: match amendments == lessons {
+                true => learned.clone(),
+                false => amendments.lay_over(&grown, last),
+            },
+            racks: base.racks.clone(),
+            amendments,
+        };
         Ok(Loaded {
             name,
             path,
@@ -261,6 +267,8 @@ impl MapSource {
             base,
             grown,
             learned,
+            lessons,
+            margins,
             keep_outs: keep_outs.areas,
             banned_links,
             world,

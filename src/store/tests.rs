@@ -31,9 +31,11 @@ fn at(x: f64, z: f64) -> Point {
 }
 
 fn learned(overlay: &Overlay, base: &Grid) -> Grid {
-    let mut grid = overlay.grown(base);
-    overlay.apply(&mut grid);
-    grid
+    Grid::clone(&overlay.laid_over(&base.clone().into()))
+}
+
+fn kept_out(keep_outs: &KeepOuts, base: Grid) -> Grid {
+    Grid::clone(&keep_outs.amendments(&base).lay_over(&base.into(), None))
 }
 
 #[test]
@@ -42,8 +44,10 @@ fn version_1_of_every_format_still_opens() {
     assert_eq!(places.find("map01", "源石-1").unwrap().at, at(12.5, -40.0));
     assert_eq!(places.find("map02", "HOME").unwrap().at, at(0.0, 1.0));
 
-    let mut grid = Grid::sketch(&["....", "...."]);
-    sample::<KeepOuts>("keep-outs-v1.json").apply(&mut grid);
+    let grid = kept_out(
+        &sample("keep-outs-v1.json"),
+        Grid::sketch(&["....", "...."]),
+    );
     assert_eq!(grid, Grid::sketch(&["##..", "...#"]));
 
     let (mut overlay, base) = (
@@ -124,8 +128,8 @@ fn no_point_of_a_keep_out_is_left_passable() {
                 radius_m: b.x.abs(),
             },
         ][case % 2];
-        let mut grid = Grid::filled(20, 20, Terrain::Free, meta.clone());
-        KeepOuts { areas: vec![area] }.apply(&mut grid);
+        let grid = Grid::filled(20, 20, Terrain::Free, meta.clone());
+        let grid = kept_out(&KeepOuts { areas: vec![area] }, grid);
         for point in (0..500).map(|_| at(metres(), metres())) {
             match grid.terrain_at(point) {
                 Some(Terrain::Free) => assert!(!area.contains(point), "{area} {point}"),

@@ -1,5 +1,6 @@
 //! The replay viewer: the console's panels over a recording, with play, step and seek.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::ensure;
@@ -13,6 +14,7 @@ use super::panels::{self, footer};
 use super::terminal::Screen;
 use super::view::{self, View};
 use super::{log, theme};
+use crate::plan::Link;
 use crate::runtime::{SPEEDS, Snapshot};
 use crate::store::record::{Frame, Recording};
 use crate::words;
@@ -27,6 +29,8 @@ pub(super) struct Viewer {
     /// How many frames are in `snapshot` and the log.
     shown: usize,
     snapshot: Snapshot,
+    /// The lines that were banned before the trip.
+    first_bans: Arc<[Link]>,
     clock_s: f64,
     /// When the clock was last moved on, while playing.
     playing: Option<Instant>,
@@ -71,6 +75,7 @@ impl Viewer {
         let mut viewer = Self {
             view,
             snapshot: Snapshot::new(recording.map.clone()),
+            first_bans: recording.trip.banned_links.as_slice().into(),
             frames,
             times_s,
             shown: 0,
@@ -114,6 +119,9 @@ impl Viewer {
             (self.snapshot.position, self.snapshot.heading) = (None, None);
             self.shown = 0;
             log::clear();
+        }
+        if self.shown == 0 {
+            self.snapshot.banned_links = self.first_bans.clone();
         }
         for (frame, at_s) in self
             .frames
@@ -241,5 +249,30 @@ impl Screen for Viewer {
 
     fn is_done(&self) -> bool {
         self.quit || *self.signalled.borrow()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geo::Point3;
+    use crate::nav::NavEvent;
+    use crate::ui::keys::Scope;
+
+    #[test]
+    fn lines_are_marked_as_banned_from_the_tick_on_which_they_were() {
+        let [before, during] =
+            [1.0, 2.0].map(|x| Link::new(Point3::default(), Point3::new(x, 0.0, 0.0)));
+        let mut recording = Recording::load("tests/formats/recording-1.jsonl".as_ref()).unwrap();
+        recording.trip.banned_links = vec![before];
+        let view = View::new(&Default::default(), Scope::Replay).unwrap();
+        let mut viewer = Viewer::new(view, &recording, watch::channel(false).1).unwrap();
+        viewer.frames[3]
+            .events
+            .push(NavEvent::LinkBanned { link: during });
+        viewer.show(3);
+        assert_eq!(*viewer.snapshot.banned_links, [before, during]);
+        viewer.show(2);
+        assert_eq!(*viewer.snapshot.banned_links, [before]);
     }
 }

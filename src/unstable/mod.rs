@@ -1,9 +1,11 @@
 //! What the benchmarks and fuzz targets need. It may change in any release.
 
 mod fuzzing;
+mod learning;
 
 pub use crate::files::queries::read as read_queries;
 pub use crate::game::live::puppet::{Puppet, PuppetState};
 pub use crate::game::live::screen::{lettering, position_reader};
 pub use crate::game::pose::feed::{FeedSample, parse as parse_feed};
 pub use crate::unstable::fuzzing::targets as fuzz;
+pub use crate::unstable::learning::Learning;

@@ -6,6 +6,7 @@ use crate::files::quoted;
 use crate::geo::Point;
 
 texts! {
+    WORKING => "Working…", "处理中…";
     NO_KEEP_OUTS =>
         "None yet. \"keep-out rect\" draws one.", "还没有禁区。输入“keep-out rect”可以画一个。";
     KEEP_OUTS => "Keep-outs", "禁区";

@@ -56,6 +56,10 @@ pub(crate) const fn reason(lang: Lang, reason: Reason) -> &'static str {
             "The search gave up before it found a route.",
             "搜索在找到路线之前达到了上限。",
         ),
+        Reason::OutOfMemory => Text(
+            "There was not enough memory to find a route.",
+            "内存不足，无法找到路线。",
+        ),
         Reason::StartBlocked => Text(
             "There is no passable ground near the character.",
             "角色附近没有可通行的地面。",
@@ -100,8 +104,9 @@ Reason::MapChanged => Text("Go back, or put that map's grid in grid.dir.", "请�
 Reason::Unreachable => Text("Pick another goal, or check the grid and the keep-outs.", "请换一个目标，或检查网格和禁区。"),
 Reason::UnknownForbidden => Text("Set planner.allow_unknown = true to cross it.", "设置 planner.allow_unknown = true 即可穿越。"),
 Reason::ExpansionCap => Text("Raise planner.max_expand.", "请调大 planner.max_expand。"),
-Reason::StartBlocked => Text("Check that this is the right grid, or walk onto known ground.", "请确认网格是否正确，或先走到已知地面上。"),
-Reason::GoalBlocked => Text("Check the coordinates, or raise planner.snap_radius.", "请检查坐标，或调大 planner.snap_radius。"),
+Reason::OutOfMemory => Text("Close other programs, or use a smaller grid.", "请关闭其他程序，或使用较小的网格。"),
+Reason::StartBlocked => Text("Walk onto known ground, out of any keep-out, or check that this is the right grid.", "请先走到禁区之外的已知地面上，或确认网格是否正确。"),
+Reason::GoalBlocked => Text("Check the coordinates, and that no keep-out covers them.", "请检查坐标，并确认它不在禁区内。"),
 Reason::WalledIn => Text("Clear the way in the game, or pick another goal.", "请在游戏中清除障碍，或换一个目标。"),
 Reason::Stuck => Text("Free it by hand, and check that the game takes input: `gridpilot doctor`.", "请手动脱困，并用 `gridpilot doctor` 确认游戏能收到输入。"),
 Reason::ReplanLimit => Text("Check that the grid fits this map, and the turn gain: `gridpilot doctor`.", "请确认网格与这张地图相符，并用 `gridpilot doctor` 检查转向增益。"),

@@ -301,7 +301,7 @@ fn standing_beside_a_trail_does_not_cut_the_character_off_from_it() {
     terminal.sees("Learned").enter("speed 8");
     terminal.enter("35, 7.5").sees("Arrived").press(CTRL_C);
     terminal.ends();
-    assert!(sandbox.read("trip.jsonl").contains("\"learned\":[["));
+    assert!(sandbox.read("trip.jsonl").contains("\"amendments\":[["));
     sandbox.run_line("replay trip.jsonl --check").exits(0);
 }
 
@@ -310,14 +310,15 @@ fn standing_beside_a_trail_does_not_cut_the_character_off_from_it() {
 fn a_console_that_must_be_ended_by_force_still_gives_the_terminal_back() {
     let sandbox = Sandbox::new();
     let [_, (_, data)] = sandbox.env();
-    std::fs::create_dir_all(&data).unwrap();
-    let lock = std::fs::File::create(data.join(".places.json.lock")).unwrap();
+    let learned = data.join("maps/demo/simulator");
+    std::fs::create_dir_all(&learned).unwrap();
+    let lock = std::fs::File::create(learned.join(".overlay.json.lock")).unwrap();
     lock.lock().unwrap();
     let mut terminal = Terminal::open(&sandbox, &[]);
     terminal
         .sees("Ready")
-        .press("place add home")
-        .sees("add home");
-    terminal.press("\r").signal("TERM");
+        .press("undo\rplace add home\r")
+        .sees("home is at");
+    terminal.signal("TERM");
     terminal.ends();
 }

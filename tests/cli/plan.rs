@@ -161,3 +161,28 @@ fn costs_match_the_moving_ai_scenarios() {
         }
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs ../shared"]
+fn a_shortage_of_memory_is_named() {
+    let (sandbox, grid) = (Sandbox::new(), shared("faults/wall66.grid.npz"));
+    for (kib, words) in [(90_000, "free memory"), (600_000, "out_of_memory")] {
+        let script = format!("ulimit -v {kib}; exec \"$@\" --from 3950,20 --to 4150,20 --json");
+        let mut shell = std::process::Command::new("sh");
+        shell.args([
+            "-c",
+            &script,
+            "sh",
+            env!("CARGO_BIN_EXE_gridpilot"),
+            "plan",
+            "--grid",
+        ]);
+        let output = shell.arg(&grid).envs(sandbox.env()).output().unwrap();
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(
+            output.status.code().is_some() && said.contains(words),
+            "{said}"
+        );
+    }
+}

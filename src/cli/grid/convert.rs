@@ -203,7 +203,7 @@ pub(in crate::cli) fn write(grid: &Grid, path: &Path) -> anyhow::Result<()> {
         "npz" => grid.save(path)?,
         "json" => files::write_atomic(path, json::write(grid))?,
         "map" => {
-            if grid.bytes().contains(&(Terrain::Unknown as u8)) {
+            if grid.cells_of(Terrain::Unknown).next().is_some() {
                 output::note("A .map has no unknown cells, so they are written as blocked");
             }
             if grid.meta().origin.ground() != Point::default() || grid.cell_size() != 1.0 {

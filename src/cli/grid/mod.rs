@@ -38,12 +38,7 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
 /// Reports on the `grid` that is in `file`.
 pub(super) fn describe(grid: &Grid, file: &Path, context: &Invocation) -> std::io::Result<()> {
     let (meta, rows, cols) = (grid.meta(), grid.rows(), grid.cols());
-    let count = |terrain: Terrain| {
-        grid.bytes()
-            .iter()
-            .filter(|&&cell| cell == terrain as u8)
-            .count()
-    };
+    let count = |terrain| grid.cells_of(terrain).count();
     let [free, blocked, unknown] = [Terrain::Free, Terrain::Blocked, Terrain::Unknown].map(count);
     let min = meta.origin.ground();
     let max = min + Point::new(cols as f64, rows as f64) * meta.cell_size;

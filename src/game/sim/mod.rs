@@ -26,7 +26,7 @@ pub(crate) use inject::FENCE_RADIUS_M;
 use random::{Random, Stream};
 pub(crate) use sensors::LateSample;
 use sensors::{Glimpse, Sensors};
-pub(crate) use start::{default_start, free_cells, start_for};
+pub(crate) use start::{default_start, start_for};
 use world::BodyShape;
 pub(crate) use world::{HiddenWalls, Obstacle, World};
 pub(crate) use zip::Footing;

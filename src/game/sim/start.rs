@@ -14,9 +14,9 @@ const CANDIDATES: usize = 2000;
 
 /// A roomy cell near the middle of the largest stretch of free ground.
 pub(crate) fn default_start(grid: &Grid) -> Option<Point> {
-    let mut seen = vec![false; grid.bytes().len()];
+    let mut seen = vec![false; grid.cell_count()];
     let mut largest = Vec::new();
-    for cell in free_cells(grid) {
+    for cell in grid.cells_of(Terrain::Free) {
         let region = flood(grid, cell, u32::MAX, &mut seen);
         if region.len() > largest.len() {
             largest = region;
@@ -39,19 +39,14 @@ pub(crate) fn start_for(grid: &Grid, goal: Point) -> Option<Point> {
     let distance = |cell: &Cell| grid.centre(*cell).distance(goal);
     let end = Some(grid.cell_at(goal))
         .filter(|&cell| grid.is_passable(cell, false))
-        .or_else(|| free_cells(grid).min_by(|a, b| distance(a).total_cmp(&distance(b))))?;
+        .or_else(|| {
+            grid.cells_of(Terrain::Free)
+                .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        })?;
     let steps = (TRIP_M / grid.cell_size()) as u32;
-    let region = flood(grid, end, steps, &mut vec![false; grid.bytes().len()]);
+    let region = flood(grid, end, steps, &mut vec![false; grid.cell_count()]);
     let outer_half = region.len().div_ceil(2);
     roomiest(grid, region.into_iter().rev().take(outer_half))
-}
-
-pub(crate) fn free_cells(grid: &Grid) -> impl Iterator<Item = Cell> {
-    let cols = grid.cols();
-    let cells = grid.bytes().iter().enumerate();
-    cells
-        .filter(|&(_, &terrain)| terrain == Terrain::Free as u8)
-        .map(move |(index, _)| Cell::new((index / cols) as i32, (index % cols) as i32))
 }
 
 /// The unseen free cells within `max_steps` of `from`, nearest first.

@@ -60,6 +60,8 @@ fn learn_by_going(trial: &mut Trial, venue: &Venue) {
     if let Some(findings) = learner.take() {
         let mut overlay = Overlay::default();
         findings.teach(&mut overlay, &trial.map.grid);
-        overlay.apply(Arc::make_mut(&mut trial.map.grid));
+        let map = &mut trial.map;
+        map.amendments = overlay.amendments(&map.grid);
+        map.grid = map.amendments.lay_over(&map.grid, None);
     }
 }

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::config::Config;
+use crate::game::sim::World;
 use crate::game::sim::random::{Random, Stream};
-use crate::game::sim::{World, free_cells};
 use crate::game::trial::Trial;
 use crate::geo::{Point, Point3};
 use crate::grid::{Cell, Grid, Terrain};
@@ -31,7 +31,7 @@ pub(crate) struct Venue {
 impl Venue {
     /// A map with no racks of its own is given some, if `rows` need them.
     pub fn new(name: &str, mut map: Map, config: &Config, rows: &[super::Row]) -> Self {
-        let free: Vec<Cell> = free_cells(&map.grid).collect();
+        let free: Vec<Cell> = map.grid.cells_of(Terrain::Free).collect();
         if map.racks.is_empty() && rows.iter().any(|row| row.has_zip_ends()) {
             map.racks = scatter_racks(&map.grid, &free).into();
         }
@@ -121,7 +121,7 @@ pub(super) fn free_point(
 /// rolling ground, and one in ten wherever it falls.
 fn scatter_racks(grid: &Grid, free: &[Cell]) -> Vec<Rack> {
     let mut random = Random::new(0, Stream::Scenery);
-    let area = grid.bytes().len() as f64 * grid.cell_size() * grid.cell_size();
+    let area = grid.cell_count() as f64 * grid.cell_size() * grid.cell_size();
     let wanted = ((area / AREA_PER_RACK) as usize).clamp(4, MAX_RACKS);
     let mut racks: Vec<Rack> = Vec::new();
     for _ in 0..wanted * 4 {

@@ -70,7 +70,7 @@ impl<'a> Judge<'a> {
         match command {
             Command::Pause => self.paused = true,
             Command::Resume => self.paused = false,
-            Command::Stop => self.stopped = true,
+            Command::Stop | Command::NoGrid => self.stopped = true,
             Command::Retarget(goal) => self.goal = goal,
         }
     }

@@ -2,7 +2,6 @@ use std::collections::HashSet;
 
 use super::*;
 use crate::config::Config;
-use crate::game::sim::free_cells;
 use crate::geo::Point;
 use crate::grid::{Cell, Grid, Terrain};
 use crate::plan::{Map, Planner, Request};
@@ -161,7 +160,7 @@ fn on_any_land_no_two_free_cells_that_touch_are_a_cliff_apart() {
             .collect()
         });
         let height = |cell: Cell| grid.height(cell).filter(|_| grid.is_passable(cell, false));
-        for cell in free_cells(&grid) {
+        for cell in grid.cells_of(Terrain::Free) {
             let own = height(cell).unwrap();
             heights.insert(own as i32);
             for other in

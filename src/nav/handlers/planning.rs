@@ -6,7 +6,7 @@ use crate::nav::course::Course;
 use crate::nav::ground::Evidence;
 use crate::nav::legs::Legs;
 use crate::nav::{NavEvent, Reason};
-use crate::plan::{NoRouteReason, Request, Route, RouteSource};
+use crate::plan::{Amendment, Leg, Map, NoRouteReason, Request, Route, RouteSource, cells_touched};
 
 /// Obstacles that took more sweeps than this to map are not doubted.
 const RECHECKED_SETBACKS: u32 = 6;
@@ -102,6 +102,13 @@ impl Planning {
         if covers_goal && cx.ground.forget(Evidence::Beside) {
             return None;
         }
+        if let Some(map) = crosses_learned_obstacle(&route, &cx.map)
+            .then(|| cx.map.doubted())
+            .flatten()
+        {
+            cx.ground.replace_grid(map.grid.clone());
+            cx.map = map;
+        }
         out.events.push(NavEvent::Planned {
             length_m: route.length_m,
             eta_s: route.eta_s,
@@ -150,6 +157,16 @@ fn ride_or_walk(ride: Route, walk: Option<Route>, cx: &Context, out: &mut Output
     }
     out.events.push(NavEvent::RideDeclined { saving_s });
     walk
+}
+
+/// Whether the planner found no way but through an obstacle that an earlier trip met.
+fn crosses_learned_obstacle(route: &Route, map: &Map) -> bool {
+    let is_met = |cell| map.amendments.at(cell) == Some(Amendment::Met);
+    let crosses = |ends: &[Point]| cells_touched(&map.grid, ends[0], ends[1]).any(is_met);
+    route.legs().iter().any(|leg| match leg {
+        Leg::Walk { waypoints, .. } => waypoints.windows(2).any(crosses),
+        Leg::Ride { .. } => false,
+    })
 }
 
 fn may_be_wild(start: Point, cx: &Context) -> bool {

@@ -136,6 +136,7 @@ impl Navigator {
             }
             Command::Resume => {}
             Command::Stop => self.ending = Some((Reason::Stopped, self.cx.clock.now_s)),
+            Command::NoGrid => self.finish(Reason::MapChanged),
             Command::Retarget(goal) => {
                 self.ending = self.ending.filter(|(reason, _)| *reason == Reason::Stopped);
                 self.retarget(goal);

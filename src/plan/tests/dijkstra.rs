@@ -234,6 +234,8 @@ fn random_grid(rng: &mut Rng) -> Grid {
 
 fn random_config(rng: &mut Rng) -> Config {
     let mut config = Config::default();
+    // It passes wherever a cell is free.
+    config.body.radius_m = 0.2;
     config.planner.allow_unknown = rng.bool();
     if rng.bool() {
         config.planner.risk_cost = pick(rng, &[1.0, 1.37, 5.0, 1000.0]);
@@ -278,6 +280,28 @@ fn add_setbacks(rng: &mut Rng, map: &Map, request: &mut Request) {
     request.walk_only = rng.u8(..4) == 0;
 }
 
+/// A planner on `map`, with the tables of one on which some cells were otherwise.
+fn heir_to_other_cells(seed: u64, map: &Map, config: &Config) -> Planner {
+    let (rng, mut grid) = (&mut Rng::with_seed(!seed), Grid::clone(&map.grid));
+    for _ in 0..rng.u8(1..3) {
+        let (first, (rows, cols)) = (random_cell(rng, &grid), pick(rng, &SIDES));
+        let terrain = pick(
+            rng,
+            &[
+                Terrain::Blocked,
+                Terrain::Blocked,
+                Terrain::Unknown,
+                Terrain::Free,
+            ],
+        );
+        (0..pick(rng, &[1, 8, 70]))
+            .for_each(|n| grid.set(first.offset(n * rows, n * cols), terrain));
+    }
+    let earlier = Planner::new(Map::new(grid, map.racks.to_vec()), config);
+    earlier.prepare();
+    earlier.updated(map.clone())
+}
+
 /// Plans on random maps, and gives how many routes were found and how many of them ride.
 fn check_random_maps(seeds: std::ops::Range<u64>, racks: bool, setbacks: bool) -> (u32, u32) {
     let (mut routes, mut rides) = (0, 0);
@@ -292,6 +316,7 @@ fn check_random_maps(seeds: std::ops::Range<u64>, racks: bool, setbacks: bool) -
         let map = Map::new(grid, racks);
         let [plain, prepared] = [(); 2].map(|()| Planner::new(map.clone(), &config));
         prepared.prepare();
+        let heir = heir_to_other_cells(seed, &map, &config);
         let mut request = Request::new(random_point(rng, &map.grid), Point::default());
         if setbacks {
             add_setbacks(rng, &map, &mut request);
@@ -307,13 +332,17 @@ fn check_random_maps(seeds: std::ops::Range<u64>, racks: bool, setbacks: bool) -
         for (&goal, bare_cost) in goals.iter().zip(plain.costs_to(&request, &goals)) {
             request.goal = goal;
             let least = costs[reference.index(map.grid.cell_at(goal))];
-            let [answer, again] = [&plain, &prepared].map(|planner| {
+            let [answer, again, inherited] = [&plain, &prepared, &heir].map(|planner| {
                 planner.plan(&request).map(|route| Route {
                     expanded: 0,
                     ..route
                 })
             });
             assert_eq!(answer, again, "seed {seed}: preparing changed the route");
+            assert_eq!(
+                answer, inherited,
+                "seed {seed}: old tables changed the route"
+            );
             assert_eq!(answer.is_ok(), least.is_finite(), "seed {seed}: {answer:?}");
             assert_eq!(answer.is_ok(), bare_cost.is_some(), "seed {seed}");
             let (Ok(route), Some(bare_cost)) = (answer, bare_cost) else {

@@ -1,10 +1,22 @@
 use super::*;
 use crate::grid::{Cell, Meta, Terrain};
 
+/// A planner on `after`, whose new free cells were walked and whose new walls were met.
 fn taught(before: &Grid, after: Grid, config: &Config) -> Planner {
-    let learned = LearnedCells::between(before, &after);
+    let mut cells = Vec::new();
+    for kind in [Amendment::Walked, Amendment::Met] {
+        let is_new = |cell: &Cell| before.terrain(*cell) != Some(kind.terrain());
+        cells.extend(
+            after
+                .cells_of(kind.terrain())
+                .filter(is_new)
+                .map(|cell| (cell, kind)),
+        );
+    }
+    cells.sort();
+    let amendments = Amendments::of_cells(cells);
     let map = Map::new(after, Vec::new());
-    Planner::new(Map { learned, ..map }, config)
+    Planner::new(Map { amendments, ..map }, config)
 }
 
 #[test]
@@ -22,7 +34,7 @@ fn an_end_on_a_learned_island_moves_only_if_it_must() {
 
 #[test]
 fn a_trail_that_is_all_learned_is_not_hopped_where_it_is_barred() {
-    let (before, after) = (Grid::sketch(&["?????"]), Grid::sketch(&["..#.."]));
+    let (before, after) = (Grid::sketch(&["??#??"]), Grid::sketch(&["..#.."]));
     let planner = taught(&before, after, &config(&[]));
     assert!(!planner.connects(&Request::new(at(1, 0), at(4, 0))));
 }
@@ -54,4 +66,86 @@ fn walking_never_takes_a_route_away() {
         }
     }
     assert!(routes > 500, "{routes}");
+}
+
+#[test]
+fn a_learned_obstacle_is_gone_round_and_gives_way_only_if_nothing_else_leads_there() {
+    let before = Grid::sketch(&["......."; 3]);
+    let across = Request::new(at(0, 0), at(6, 0));
+    let length_m = |rows: &[&str], request: &Request| {
+        let planner = taught(&before, Grid::sketch(rows), &config(&[]));
+        assert!(planner.connects(request));
+        assert!(planner.costs_to(request, &[request.goal])[0].is_some());
+        let route = planner.plan(request).unwrap();
+        assert_eq!(route.goal_snap_m, 0.0);
+        route.length_m
+    };
+    assert!(length_m(&["...#...", "...#...", "......."], &across) > 7.0);
+    assert_near(length_m(&["...#..."; 3], &across), 6.0);
+    assert_near(length_m(&["......#", ".......", "......."], &across), 6.0);
+}
+
+#[test]
+fn amendments_laid_over_others_make_what_they_would_make_of_the_base() {
+    use Amendment::{Forgotten, KeptOut, Met, Walked};
+    let mut random = fastrand::Rng::with_seed(1);
+    let cells = (0..120).map(|_| random.u8(..3)).collect();
+    let base = std::sync::Arc::new(Grid::new(10, 12, cells, Meta::default()).unwrap());
+    let all = || (0..120).map(|index| Cell::new(index / 12, index % 12));
+    let mut last = (Amendments::default(), base.clone());
+    for _ in 0..200 {
+        let mut some = |kinds: &[Amendment]| {
+            let kind = |cell| Some((cell, *kinds.get(random.usize(..4))?));
+            Amendments::of_cells(all().filter_map(kind))
+        };
+        let (lower, upper) = (some(&[Walked, Met, Forgotten]), some(&[KeptOut; 2]));
+        let both = lower.under(&upper);
+        assert!(both.fit(&base));
+        let grid = both.lay_over(&base, Some((&last.0, &last.1)));
+        for cell in all() {
+            let amendment = upper.at(cell).or(lower.at(cell));
+            assert_eq!(both.at(cell), amendment);
+            assert_eq!(
+                grid.terrain(cell),
+                amendment.map(Amendment::terrain).or(base.terrain(cell))
+            );
+        }
+        last = (both, grid);
+    }
+}
+
+#[test]
+fn an_end_in_a_keep_out_is_said_to_be() {
+    let amendments = Amendments::of_spans([(0, 2..30, Amendment::KeptOut)]);
+    let base = Grid::filled(1, 30, Terrain::Free, Meta::default()).into();
+    let map = Map::new(amendments.lay_over(&base, None), Vec::new());
+    let planner = Planner::new(Map { amendments, ..map }, &config(&[]));
+    for (from, to) in [(0, 29), (29, 0)] {
+        let message = planner
+            .plan(&Request::new(at(from, 0), at(to, 0)))
+            .unwrap_err()
+            .message;
+        assert!(
+            message.contains("in a keep-out") && !message.contains("snap_radius"),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn an_updated_planner_is_quick_with_the_tables_of_the_one_before() {
+    let mut grid = Grid::filled(200, 200, Terrain::Free, Meta::default());
+    (0..180).for_each(|row| grid.set(Cell::new(row, 100), Terrain::Blocked));
+    let first = Planner::new(Map::new(grid.clone(), Vec::new()), &config(&[]));
+    first.prepare();
+    grid.set(Cell::new(190, 10), Terrain::Blocked);
+    let map = Map::new(grid, Vec::new());
+    let [heir, stranger] =
+        [first.updated(map.clone()), Planner::new(map, &config(&[]))].map(|planner| {
+            planner
+                .plan(&Request::new(at(90, 5), at(110, 5)))
+                .unwrap()
+                .expanded
+        });
+    assert!(2 * heir < stranger, "{heir} and {stranger}");
 }

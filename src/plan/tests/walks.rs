@@ -228,3 +228,48 @@ fn the_nearest_reachable_point_is_on_the_start_s_side() {
         assert_eq!((nearest.point, nearest.gap_m), (point, gap_m));
     }
 }
+
+#[test]
+fn no_route_on_small_cells_goes_through_a_gap_narrower_than_the_body() {
+    use crate::grid::{Cell, Meta, Terrain};
+    for (cell_size, gap_cells, passes) in [
+        (0.5, 1, false),
+        (0.5, 2, true),
+        (0.25, 2, false),
+        (0.25, 3, true),
+        (0.1, 6, false),
+        (0.1, 7, true),
+        (1.0, 1, true),
+    ] {
+        let meta = Meta {
+            cell_size,
+            ..Meta::default()
+        };
+        let open = Grid::filled(40, 40, Terrain::Free, meta);
+        let request = Request::new(
+            open.centre(Cell::new(20, 2)),
+            open.centre(Cell::new(20, 37)),
+        );
+        // In the middle, and against the grid's edge.
+        for first in [18, 0] {
+            let rows = (0..40).filter(|row| !(first..first + gap_cells).contains(row));
+            let obstacles = Vec::from_iter(rows.map(|row| Cell::new(row, 20)));
+            let mut walled = open.clone();
+            obstacles
+                .iter()
+                .for_each(|&cell| walled.set(cell, Terrain::Blocked));
+            let met = Request {
+                obstacles,
+                ..request.clone()
+            };
+            for (grid, request) in [(walled, &request), (open.clone(), &met)] {
+                let planner = Planner::new(Map::new(grid, Vec::new()), &config(&[]));
+                assert_eq!(
+                    planner.plan(request).is_ok(),
+                    passes,
+                    "{gap_cells} of {cell_size}"
+                );
+            }
+        }
+    }
+}

@@ -38,7 +38,7 @@ impl FileWorker {
     fn refresh(&mut self) {
         self.stamps = self.read_stamps();
         let refreshed = self.source.refresh(&self.chart.loaded).map(|loaded| {
-            self.chart = self.chart.updated(loaded, &self.config);
+            self.chart = self.chart.updated(loaded);
             self.reply(Reply::Updated(self.chart.clone()));
         });
         self.after_chore(Chore::Refreshing, refreshed);
@@ -140,15 +140,7 @@ impl FileWorker {
         if saved.is_ok() {
             self.refresh();
             let [free, blocked] = [Terrain::Free, Terrain::Blocked].map(|terrain| {
-                let count = |chart: &Chart| {
-                    chart
-                        .loaded
-                        .learned
-                        .bytes()
-                        .iter()
-                        .filter(|&&cell| cell == terrain as u8)
-                        .count()
-                };
+                let count = |chart: &Chart| chart.loaded.lessons.count(terrain);
                 count(&self.chart).saturating_sub(count(&before))
             });
             if free + blocked > 0 {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Pilot;
 use crate::config::Config;
 use crate::geo::Point;
-use crate::nav::{Learned, Observation, Status};
+use crate::nav::{self, Learned, Observation, Status};
 use crate::plan::{Link, Request};
 use crate::runtime::file_worker::Job;
 use crate::runtime::{Chart, Edit, Event};
@@ -21,12 +21,19 @@ pub(super) struct Whereabouts {
     map_id: Option<String>,
     is_opening: bool,
     /// The map has no grid, so the chart is still that of another.
-    is_uncharted: bool,
+    pub is_uncharted: bool,
 }
 
 impl Whereabouts {
     pub fn is_known(&self) -> bool {
-        self.map_id.is_some() && !self.is_opening
+        self.map_id.is_some() && !self.is_opening && !self.is_uncharted
+    }
+
+    /// The operator may have mended the file since it failed to open.
+    pub fn seek_again(&mut self) {
+        if std::mem::take(&mut self.is_uncharted) {
+            self.map_id = None;
+        }
     }
 }
 
@@ -84,6 +91,13 @@ impl Pilot {
         self.whereabouts.is_uncharted = chart.is_none();
         if let Some(trip) = self.activity.trip() {
             trip.routes.is_charted = chart.is_some();
+            // A navigator that has not set out would take the old chart for this map's.
+            if chart.is_none() && !trip.has_set_out {
+                trip.navigator.command(nav::Command::NoGrid);
+            }
+        }
+        if chart.is_none() {
+            self.sightings.position = None;
         }
         let Some(chart) = chart.filter(|chart| !Arc::ptr_eq(chart, &self.chart)) else {
             return;

@@ -80,6 +80,7 @@ impl Pilot {
     }
 
     pub(super) fn start_preview(&mut self, goal: Point, allow_unknown: bool) {
+        self.whereabouts.seek_again();
         self.sightings.status = None;
         self.clock.active_s = self.clock.now_s;
         let previewing = Previewing {
@@ -130,6 +131,10 @@ impl Pilot {
                 let request = self.request(start, goal);
                 self.enter(Stage::Searching(request.clone()));
                 self.search(Asker::Preview, request, allow_unknown);
+            }
+            (Stage::AwaitingPosition, None) if self.whereabouts.is_uncharted => {
+                self.activity = Activity::Idle;
+                self.report_preview(goal, Reason::MapChanged, None);
             }
             (Stage::AwaitingPosition, None) if elapsed_s > self.config.nav.pose_timeout_s => {
                 self.activity = Activity::Idle;

@@ -62,7 +62,12 @@ impl Pilot {
     /// Between trips the player steers, and the character is only watched.
     pub(super) fn stand_by(&mut self, seen: &Observation) {
         self.learn_from(seen, None);
-        let Some(pose) = seen.pose.as_ref().filter(|pose| pose.anchor_set) else {
+        let is_charted = !self.whereabouts.is_uncharted;
+        let Some(pose) = seen
+            .pose
+            .as_ref()
+            .filter(|pose| pose.anchor_set && is_charted)
+        else {
             return;
         };
         let has_moved = |to: &Point| {

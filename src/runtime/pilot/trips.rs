@@ -32,6 +32,7 @@ impl Pilot {
     }
 
     pub(super) fn start_trip(&mut self, goal: Point, radius_m: Option<f64>, allow_unknown: bool) {
+        self.whereabouts.seek_again();
         let mut config = self.config.clone();
         config.nav.plan_only = false;
         config.nav.goal_radius_m = radius_m.unwrap_or(config.nav.goal_radius_m);
@@ -220,7 +221,7 @@ impl Pilot {
         });
     }
 
-    pub(super) fn save_recording(&mut self) {
+    pub fn save_recording(&mut self) {
         let Some(trip) = self.activity.trip() else {
             return;
         };

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::files::limits;
 use crate::grid::{Cell, Terrain};
+use crate::plan::Amendment;
 use crate::store::at_most;
 
 /// What the overlay says of one cell.
@@ -51,15 +52,21 @@ impl Note {
         }
     }
 
-    /// The terrain of a cell that is `base` in the grid. Only the brush can open a wall.
-    pub(super) fn over(self, base: Terrain) -> Terrain {
-        match self {
-            Self::Walked | Self::WalkedAndMetOnce if base == Terrain::Unknown => Terrain::Free,
-            Self::PaintedFree => Terrain::Free,
-            Self::Obstacle | Self::PaintedBlocked => Terrain::Blocked,
-            Self::PaintedUnknown => Terrain::Unknown,
-            _ => base,
-        }
+    /// What it makes of a cell that is `base` in the grid. Only the brush can open a wall.
+    pub(super) fn over(self, base: Terrain) -> Option<Amendment> {
+        let amendment = match self {
+            Self::Walked | Self::WalkedAndMetOnce | Self::PaintedFree
+                if base == Terrain::Unknown =>
+            {
+                Amendment::Walked
+            }
+            Self::PaintedFree => Amendment::Opened,
+            Self::Obstacle => Amendment::Met,
+            Self::PaintedBlocked => Amendment::Closed,
+            Self::PaintedUnknown => Amendment::Forgotten,
+            _ => return None,
+        };
+        (amendment.terrain() != base).then_some(amendment)
     }
 }
 

@@ -2,12 +2,16 @@
 
 mod layer;
 
+use std::cmp::Reverse;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Document, at_most};
 use crate::files::limits;
 use crate::geo::{Point, Point3};
 use crate::grid::{Cell, Grid, Meta, Terrain};
+use crate::plan::{Amendment, Amendments};
 use layer::{Layer, Note, Runs};
 
 /// How many changes can be undone.
@@ -192,13 +196,21 @@ impl Overlay {
         Grid::filled(side, side, Terrain::Unknown, meta)
     }
 
-    /// A copy of `base`, with unknown ground added wherever the overlay has free cells beyond it.
-    pub(crate) fn grown(&self, base: &Grid) -> Grid {
+    /// `base` with all that has been learned.
+    pub(crate) fn laid_over(&self, base: &Arc<Grid>) -> Arc<Grid> {
+        let grown = base
+            .padded(self.margins(base))
+            .map_or_else(|| base.clone(), Arc::new);
+        self.amendments(&grown).lay_over(&grown, None)
+    }
+
+    /// The unknown cells to add on each side of `base`, for it to hold all that is free.
+    pub(crate) fn margins(&self, base: &Grid) -> [usize; 4] {
         let (rows, cols) = (base.rows() as i32, base.cols() as i32);
         let mut beyond = [0; 4];
         for (centre, _) in self
             .notes()
-            .filter(|(_, note)| note.over(Terrain::Unknown) == Terrain::Free)
+            .filter(|(_, note)| note.over(Terrain::Unknown) == Some(Amendment::Walked))
         {
             let cell = base.cell_at(centre);
             let far = cell.offset(1 - rows, 1 - cols);
@@ -212,28 +224,31 @@ impl Overlay {
                 beyond = std::array::from_fn(|side| beyond[side].max(sides[side]));
             }
         }
-        let margins = beyond.map(|cells| (cells as usize).next_multiple_of(GROWTH_CELLS as usize));
-        base.padded(margins).unwrap_or_else(|| base.clone())
+        beyond.map(|cells| (cells as usize).next_multiple_of(GROWTH_CELLS as usize))
     }
 
-    /// Lays the overlay on `grid`. Call [`Self::grown`] first, or what lies outside is left out.
-    pub(crate) fn apply(&self, grid: &mut Grid) {
-        let Some(frame) = self.frame else { return };
+    /// What the overlay changes of `grid`. What lies outside it is left out.
+    pub(crate) fn amendments(&self, grid: &Grid) -> Amendments {
         // On a finer grid, one of our cells covers several.
-        let inset_m = ((frame.cell_size - grid.cell_size()) / 2.0).max(0.0);
+        let own_size = self.frame.map_or(0.0, |frame| frame.cell_size);
+        let inset_m = ((own_size - grid.cell_size()) / 2.0).max(0.0);
         let (rows, cols) = (grid.rows() as i32, grid.cols() as i32);
+        let mut cells = Vec::new();
         for (centre, note) in self.notes() {
             let inset = Point::new(inset_m, inset_m);
             let (first, last) = (grid.cell_at(centre - inset), grid.cell_at(centre + inset));
             for row in first.row.max(0)..=last.row.min(rows - 1) {
                 for col in first.col.max(0)..=last.col.min(cols - 1) {
                     let cell = Cell::new(row, col);
-                    if let Some(base) = grid.terrain(cell) {
-                        grid.set(cell, note.over(base));
-                    }
+                    let amendment = grid.terrain(cell).and_then(|base| note.over(base));
+                    cells.extend(amendment.map(|amendment| (cell, amendment)));
                 }
             }
         }
+        // On a coarser one, several of ours share a cell, and the most cautious holds.
+        cells.sort_unstable_by_key(|&(cell, amendment)| (cell, Reverse(amendment)));
+        cells.dedup_by_key(|(cell, _)| *cell);
+        Amendments::of_cells(cells)
     }
 
     fn notes(&self) -> impl Iterator<Item = (Point, Note)> {

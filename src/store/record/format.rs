@@ -11,10 +11,10 @@ use crate::files::{limits, printable};
 use crate::geo::is_coordinate;
 use crate::grid::Grid;
 use crate::nav::{Command, Trip};
-use crate::plan::{LearnedCells, Map, Rack};
+use crate::plan::{Amendments, Map, Rack};
 
 pub(super) const FORMAT: &str = "gridpilot-recording";
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 /// The settings that decide a trip. The others may hold paths and tokens.
 const SECTIONS: [&str; 10] = [
     "game",
@@ -79,8 +79,9 @@ pub(crate) struct StoredMap {
     pub(super) hash: String,
     path: Option<String>,
     racks: Arc<[Rack]>,
-    #[serde(default, skip_serializing_if = "LearnedCells::is_empty")]
-    learned: LearnedCells,
+    /// To be laid over the packed grid. Version 1 has none.
+    #[serde(default, skip_serializing_if = "Amendments::is_empty")]
+    amendments: Amendments,
     npz_base64: Arc<str>,
 }
 
@@ -91,28 +92,36 @@ impl StoredMap {
             hash: map.grid.content_hash(),
             path: path.map(|path| path.to_string_lossy().into_owned()),
             racks: map.racks.clone(),
-            learned: map.learned.clone(),
+            amendments: map.amendments.clone(),
             npz_base64: BASE64_STANDARD.encode(map.grid.to_npz()).into(),
         }
     }
 
-    /// `known` is the grid with this hash, if it has been unpacked before.
-    pub(super) fn unpack(&self, known: Option<Arc<Grid>>) -> Result<Map, String> {
+    /// For a `map` that is the packed grid with other amendments.
+    pub fn amended_to(&self, map: &Map) -> Self {
+        Self {
+            amendments: map.amendments.clone(),
+            ..self.clone()
+        }
+    }
+
+    /// `base` is the packed grid, and `last` the map that was last made of it.
+    pub(super) fn unpack(&self, base: &Arc<Grid>, last: &Map) -> Result<Map, String> {
         let is_sound = |rack: &Rack| rack.position.is_valid() && is_coordinate(rack.reach_m);
         if self.racks.len() > limits::RACKS || !self.racks.iter().all(is_sound) {
             return Err("its racks are too many, or lie beyond any map".into());
         }
-        let grid = match known {
-            Some(grid) => grid,
-            None => self.unpack_grid()?.into(),
-        };
+        if !self.amendments.fit(base) {
+            return Err("its learned cells overlap, or lie outside its grid".into());
+        }
         Ok(Map {
-            learned: self.learned.clone(),
-            ..Map::new(grid, self.racks.to_vec())
+            grid: (self.amendments).lay_over(base, Some((&last.amendments, &last.grid))),
+            racks: self.racks.clone(),
+            amendments: self.amendments.clone(),
         })
     }
 
-    fn unpack_grid(&self) -> Result<Grid, String> {
+    pub(super) fn unpack_grid(&self) -> Result<Grid, String> {
         let damaged = |cause: &dyn ToString| {
             format!(
                 "its grid {} is damaged: {}",

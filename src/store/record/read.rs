@@ -1,6 +1,7 @@
 //! Opens a recording, up to the cut if it has one.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
@@ -16,6 +17,9 @@ use crate::files::{FileError, limits, printable};
 use crate::grid::Grid;
 use crate::nav::{Command, Controls, Observation, Trip};
 use crate::plan::Map;
+
+/// The largest grid, with every row amended.
+const MOST_CELLS: usize = 2 * limits::GRID_CELLS;
 
 #[derive(Debug)]
 pub(crate) struct Recording {
@@ -49,6 +53,7 @@ impl Recording {
         let mut reader = RecordingReader {
             lines: Lines::new(input, limits::RECORDING_LINE_BYTES),
             grids: HashMap::new(),
+            cells: 0,
         };
         let header = reader.header()?;
         let map = reader.unpack(&header.grid)?;
@@ -84,8 +89,10 @@ impl Recording {
 
 struct RecordingReader<R> {
     lines: Lines<R>,
-    /// The grids unpacked so far, by hash.
-    grids: HashMap<String, Arc<Grid>>,
+    /// The grids unpacked so far, by hash, each with the last map that was made of it.
+    grids: HashMap<String, (Arc<Grid>, Map)>,
+    /// How many cells those and their amended rows hold.
+    cells: usize,
 }
 
 impl<R: BufRead> RecordingReader<R> {
@@ -102,9 +109,9 @@ impl<R: BufRead> RecordingReader<R> {
             .ok()
             .filter(|label: &Label| label.format == FORMAT);
         let version = label.ok_or(NOT_ONE)?.version;
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(format!(
-                "it is a version {version} recording, and this gridpilot reads version {VERSION}; get a newer gridpilot"
+                "it is a version {version} recording, and this gridpilot reads up to version {VERSION}; get a newer gridpilot"
             ));
         }
         let mut header: Header = parse(line).map_err(|problem| format!("its header: {problem}"))?;
@@ -152,13 +159,21 @@ impl<R: BufRead> RecordingReader<R> {
     }
 
     fn unpack(&mut self, stored: &StoredMap) -> Result<Map, String> {
-        let map = stored.unpack(self.grids.get(&stored.hash).cloned())?;
-        self.grids.insert(stored.hash.clone(), map.grid.clone());
-        let cells: usize = self.grids.values().map(|grid| grid.bytes().len()).sum();
-        if cells > limits::GRID_CELLS {
+        let (base, last) = match self.grids.entry(stored.hash.clone()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let base = Arc::new(stored.unpack_grid()?);
+                self.cells += base.cell_count();
+                new.insert((base.clone(), Map::new(base, Vec::new())))
+            }
+        };
+        let map = stored.unpack(base, last)?;
+        let is_copied = |row: &usize| !std::ptr::eq(map.grid.row(*row), last.grid.row(*row));
+        self.cells += (0..base.rows()).filter(is_copied).count() * base.cols();
+        *last = map.clone();
+        if self.cells > MOST_CELLS {
             return Err(format!(
-                "its grids have more than {} cells in all",
-                limits::GRID_CELLS
+                "its grids have more than {MOST_CELLS} cells in all"
             ));
         }
         Ok(map)

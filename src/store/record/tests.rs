@@ -95,10 +95,47 @@ fn a_recording_cut_anywhere_opens_up_to_the_cut() {
 }
 
 #[test]
+fn the_observation_that_causes_a_panic_is_the_last_line() {
+    struct Doomed;
+    impl RouteSource for Doomed {
+        fn request(&mut self, _: Request) {
+            panic!("on purpose");
+        }
+
+        fn poll(&mut self) -> Option<Result<Route, NoRoute>> {
+            None
+        }
+    }
+    let whole = Recording::read(recorded().as_bytes()).unwrap();
+    let (file, map) = (tempfile::NamedTempFile::new().unwrap(), &whole.map);
+    let stored = StoredMap::new("here", None, map);
+    let recorder = Recorder::new(
+        File::create(&file).unwrap(),
+        &whole.config,
+        &whole.trip,
+        stored,
+    );
+    let navigator = crate::nav::Navigator::new(map.clone(), &whole.config, whole.trip.clone());
+    let mut navigator = RecordedNavigator::new(navigator, Some(recorder));
+    let fatal = whole.ticks.iter().find(|tick| {
+        let tick = std::panic::AssertUnwindSafe(|| navigator.tick(&tick.seen, &mut Doomed));
+        std::panic::catch_unwind(tick).is_err()
+    });
+    let text = fs::read_to_string(&file).unwrap();
+    let last: crate::nav::Observation = serde_json::from_str(text.lines().last().unwrap()).unwrap();
+    assert_eq!(last, fatal.unwrap().seen);
+}
+
+#[test]
 fn damage_is_named() {
     let text = recorded();
     let cases = [
-        (r#""version":1"#, r#""version":2"#, "newer gridpilot"),
+        (r#""version":2"#, r#""version":3"#, "newer gridpilot"),
+        (
+            r#""npz_base64""#,
+            r#""amendments":[[0,5,61,"walked"]],"npz_base64""#,
+            "outside its grid",
+        ),
         ("gridpilot-recording", "other", "not a recording"),
         (r#""hash":""#, r#""hash":"0"#, "does not match its hash"),
         (r#""tick_ms":50"#, r#""tick_ms":0"#, "nav.tick_ms"),
@@ -132,6 +169,18 @@ fn a_version_1_recording_still_opens() {
         (Point::new(25.5, 5.5), 2)
     );
     assert!(recording.ticks.iter().any(|tick| !tick.commands.is_empty()));
+    assert_eq!(recording.replay().count(), recording.ticks.len());
+}
+
+#[test]
+fn a_version_2_recording_opens_with_its_amendments() {
+    let recording = Recording::load(Path::new("tests/formats/recording-2.jsonl")).unwrap();
+    let (map, cell) = (&recording.map, crate::grid::Cell::new(5, 12));
+    assert_eq!(
+        map.amendments.at(cell),
+        Some(crate::plan::Amendment::KeptOut)
+    );
+    assert_eq!(map.grid.terrain(cell), Some(Terrain::Blocked));
     assert_eq!(recording.replay().count(), recording.ticks.len());
 }
 

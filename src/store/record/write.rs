@@ -2,6 +2,7 @@
 
 use std::borrow::BorrowMut;
 use std::io::{self, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use serde::Serialize;
 
@@ -109,7 +110,7 @@ impl Recorder {
             asides: std::mem::take(&mut self.asides),
             polls: 0,
         };
-        let controls = navigator.tick(seen, &mut watched);
+        let controls = catch_unwind(AssertUnwindSafe(|| navigator.tick(seen, &mut watched)));
         self.ticks += 1;
         if self.ticks > limits::RECORDING_TICKS && self.out.is_ok() {
             let problem = format!(
@@ -122,6 +123,11 @@ impl Recorder {
             seen,
             asides: watched.asides,
         };
+        let controls = controls.unwrap_or_else(|panic| {
+            // The observation that caused it is the one most wanted.
+            self.write([serde_json::to_vec(&line)]);
+            resume_unwind(panic)
+        });
         self.write([serde_json::to_vec(&line), serde_json::to_vec(&controls)]);
         controls
     }

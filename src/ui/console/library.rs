@@ -22,6 +22,7 @@ pub(super) enum ErrandResult {
     List(Text, String),
 }
 
+#[derive(Clone)]
 pub(super) struct Library {
     store: Store,
     /// The id of the map in use.

@@ -1,5 +1,6 @@
 //! The console proper: keys and typed lines in, commands to the runtime out.
 
+mod chores;
 mod library;
 mod orders;
 mod pointer;
@@ -26,9 +27,11 @@ use super::{log, theme};
 use crate::config::{Chord, Config};
 use crate::game::sim::{self};
 use crate::geo::Point;
+use crate::nav::TripResult;
 use crate::runtime::{Choice, Edit, Event, Handle, PilotCommand, SPEEDS, Snapshot};
 use crate::store::demo;
 use crate::words::{self, Text};
+use chores::Chores;
 use library::Library;
 use pointer::HeldTool;
 
@@ -44,6 +47,7 @@ pub(super) struct Console {
     events: Receiver<Event>,
     snapshot: Arc<Snapshot>,
     library: Library,
+    chores: Chores,
     /// The settings, with the simulator's conditions as they now are.
     config: Config,
     in_hand: Option<HeldTool>,
@@ -64,6 +68,7 @@ impl Console {
             handle,
             events,
             library: Library::new(&config),
+            chores: Chores::default(),
             config,
             in_hand: None,
             hovered: None,
@@ -156,6 +161,7 @@ impl Console {
             Action::Pause => self.handle.send(PilotCommand::TogglePause),
             Action::Stop => {
                 self.handle.send(PilotCommand::Stop);
+                self.chores.waiting.clear();
                 self.editor.clear();
                 self.view.sheet = None;
                 self.put_tool_down();
@@ -179,10 +185,8 @@ impl Console {
         self.view.sheet = None;
         self.put_tool_down();
         let line = self.editor.take();
-        if !line.is_empty()
-            && let Err(problem) = self.carry_out(&line)
-        {
-            self.say(problem, theme::BAD);
+        if !line.is_empty() {
+            self.take_line(line);
         }
     }
 
@@ -213,6 +217,16 @@ impl Console {
             Event::Warning { .. } => self.say(words::event_line(lang, event), theme::BAD),
             Event::RoundEnded(_) | Event::RoundOrdered { .. } => {
                 self.say(words::event_line(lang, event), theme::STRONG)
+            }
+            // The panel has no room for a whole path.
+            Event::TripEnded(report) if report.outcome.result == TripResult::Failed => {
+                if let Some(path) = report
+                    .recording
+                    .as_ref()
+                    .filter(|_| self.snapshot.round.is_none())
+                {
+                    self.say(words::trip::recorded_in(lang, path), theme::FAINT);
+                }
             }
             // Framing each of a round's short legs would never let the eye rest.
             Event::RoundStarted { .. } => self.frame_next_route = false,
@@ -309,7 +323,7 @@ impl Screen for Console {
 
     fn refresh(&mut self) -> bool {
         self.ask_for_hover();
-        let mut changed = false;
+        let mut changed = self.finish_chore();
         loop {
             match self.events.try_recv() {
                 Ok(event) => self.hear(&event),

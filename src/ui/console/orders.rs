@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use super::Console;
+use super::chores::ChoreResult;
 use super::library::ErrandResult;
 use super::pointer::HeldTool;
 use crate::config::Conditions;
 use crate::geo::Point;
 use crate::grid::Grid;
 use crate::runtime::{Area, Edit, PilotCommand, Refusal};
+use crate::ui::keys::Action;
 use crate::ui::theme;
 use crate::ui::typed::{self, Errand, Order, Switch, Target, Weather};
 use crate::words;
@@ -16,8 +18,47 @@ use crate::words;
 const GRID_SUFFIX: &str = ".grid.npz";
 
 impl Console {
+    /// Lines are carried out in order, but nothing waits that stops the character.
+    pub(super) fn take_line(&mut self, line: String) {
+        let is_urgent = matches!(
+            typed::parse(&line, self.view.lang),
+            Ok(Order::Act(Action::Stop | Action::Quit) | Order::Send(PilotCommand::Pause))
+        );
+        if self.chores.is_busy() && !is_urgent {
+            self.chores.waiting.push_back(line);
+        } else if let Err(problem) = self.carry_out(&line) {
+            self.say(problem, theme::BAD);
+        }
+    }
+
+    /// Shows what a chore came to, and goes on with the lines behind it. Says whether one ended.
+    pub(super) fn finish_chore(&mut self) -> bool {
+        let Some(result) = self.chores.take_result() else {
+            return false;
+        };
+        self.notice = None;
+        match result {
+            Ok(ErrandResult::Done(words)) => self.say(words, theme::GOOD),
+            Ok(ErrandResult::List(title, body)) => self.show_page(title, body, theme::ACCENT),
+            Err(problem) => self.say(problem, theme::BAD),
+        }
+        self.reload_places();
+        for line in std::mem::take(&mut self.chores.waiting) {
+            self.take_line(line);
+        }
+        true
+    }
+
+    fn begin_chore(
+        &mut self,
+        chore: impl FnOnce() -> ChoreResult + Send + 'static,
+    ) -> Result<(), String> {
+        self.say(self.view.lang.pick(words::orders::WORKING), theme::FAINT);
+        self.chores.begin(chore)
+    }
+
     /// The error is for the operator.
-    pub(super) fn carry_out(&mut self, line: &str) -> Result<(), String> {
+    fn carry_out(&mut self, line: &str) -> Result<(), String> {
         // Another console, or the command line, may have added some.
         self.reload_places();
         let order = typed::parse(line, self.view.lang).or_else(|mistake| {
@@ -94,15 +135,10 @@ impl Console {
     }
 
     fn run_errand(&mut self, errand: Errand) -> Result<(), String> {
-        let reply = self
-            .library
-            .run(errand, self.snapshot.position, self.view.lang);
-        match reply.map_err(|error| error.to_string())? {
-            ErrandResult::Done(words) => self.say(words, theme::GOOD),
-            ErrandResult::List(title, body) => self.show_page(title, body, theme::ACCENT),
-        }
-        self.reload_places();
-        Ok(())
+        let (library, here, lang) = (self.library.clone(), self.snapshot.position, self.view.lang);
+        self.begin_chore(move || {
+            (library.run(errand, here, lang)).map_err(|error| error.to_string())
+        })
     }
 
     fn list_keep_outs(&mut self) {
@@ -152,9 +188,10 @@ impl Console {
         }
         let mut grid = Grid::clone(&self.snapshot.learned_grid);
         grid.set_growing(false);
-        grid.save(&path).map_err(|error| error.to_string())?;
-        self.say(words::orders::exported(lang, &name), theme::GOOD);
-        Ok(())
+        self.begin_chore(move || {
+            grid.save(&path).map_err(|error| error.to_string())?;
+            Ok(ErrandResult::Done(words::orders::exported(lang, &name)))
+        })
     }
 
     fn change_conditions(&mut self, weather: Weather) -> Result<(), String> {

@@ -56,8 +56,17 @@ impl Rig {
         self.console.input(Input::Key(code.into()));
     }
 
-    /// A line break is Enter.
+    /// Types `text`, and waits for what it has to write.
     fn type_in(&mut self, text: &str) {
+        self.type_ahead(text);
+        while self.console.chores.is_busy() {
+            self.console.finish_chore();
+            std::thread::yield_now();
+        }
+    }
+
+    /// A line break is Enter.
+    fn type_ahead(&mut self, text: &str) {
         for symbol in text.chars() {
             self.press(if symbol == '\n' {
                 KeyCode::Enter
@@ -376,4 +385,33 @@ fn places_are_named_completed_and_gone_to() {
     assert!(rig.screen(80, 24).contains("did you mean farm?"));
     rig.type_in("round add daily *\nround add daily farm\n");
     assert!(rig.screen(80, 24).contains("Stops in daily: 3"));
+}
+
+#[test]
+fn a_held_lock_holds_up_later_lines_but_never_a_stop() {
+    let mut rig = Rig::new(&[]);
+    let places = crate::store::Store::open(&rig.console.config).places();
+    let lock = crate::files::lock(places.path()).unwrap();
+    rig.type_ahead("place add home 3,4\nfarm\n");
+    rig.press(KeyCode::Esc);
+    rig.type_ahead("home\npause\n");
+    assert_eq!(rig.sent(), [PilotCommand::Stop, PilotCommand::Pause]);
+    drop(lock);
+    rig.type_in("");
+    assert_eq!(rig.sent(), [PilotCommand::Go(Point::new(3.0, 4.0))]);
+}
+
+#[test]
+fn a_failed_trip_shows_the_whole_path_of_its_recording() {
+    let mut rig = Rig::new(&[]);
+    let path = "/home/player/.local/share/gridpilot/recordings/trip-00042.jsonl";
+    rig.console
+        .hear(&Event::TripEnded(crate::runtime::TripReport {
+            goal: Point::default(),
+            outcome: Reason::Stuck.into(),
+            position: None,
+            summary: Box::default(),
+            recording: Some(path.into()),
+        }));
+    assert!(rig.screen(80, 24).contains(path));
 }

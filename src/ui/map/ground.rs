@@ -3,6 +3,7 @@
 //! A pixel shows the terrain that most of it has, unless it holds wall or free
 //! ground that no pixel round it would show.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -43,7 +44,7 @@ const FREE: u8 = 1 << Terrain::Free as u8;
 const WALL: u8 = 1 << Terrain::Blocked as u8;
 
 /// The pixels of one viewport, with a border of one. Those still in view are
-/// kept from frame to frame, so only a zoom or an edit reads many cells.
+/// kept from frame to frame, unless their rows change, so only a zoom reads many cells.
 pub(super) struct Picture {
     grid: Arc<Grid>,
     base: Arc<Grid>,
@@ -54,17 +55,21 @@ pub(super) struct Picture {
 impl Picture {
     pub fn new(grid: &Arc<Grid>, base: &Arc<Grid>, view: Viewport, last: Option<Self>) -> Self {
         let last = last.filter(|last| {
-            Arc::ptr_eq(&last.grid, grid)
+            last.grid.has_frame_of(grid)
                 && Arc::ptr_eq(&last.base, base)
                 && last.view.scale == view.scale
         });
+        let changed = last.iter().flat_map(|last| grid.changed_rows(&last.grid));
+        let changed = BTreeSet::from_iter(changed);
         let [left, top] = view.corner;
         let mut censuses = Vec::new();
         for down in -1..=2 * i64::from(view.area.height) {
+            let z = top - down;
+            let mut news = changed.range(cells_of(z, view.scale, grid.rows()));
+            let last = last.as_ref().filter(|_| news.next().is_none());
             for right in -1..=i64::from(view.area.width) {
-                let (x, z) = (left + right, top - down);
+                let x = left + right;
                 let kept = last
-                    .as_ref()
                     .and_then(|last| last.census(x - last.view.corner[0], last.view.corner[1] - z));
                 censuses.push(kept.unwrap_or_else(|| count(grid, base, x, z, view.scale)));
             }
@@ -123,19 +128,23 @@ impl Picture {
 
 fn count(grid: &Arc<Grid>, base: &Arc<Grid>, x: i64, z: i64, scale: f64) -> Census {
     let cols = cells_of(x, scale, grid.cols());
-    let (cells, base_cells) = (grid.bytes(), base.bytes());
-    let has_overlay = !Arc::ptr_eq(grid, base);
+    let has_overlay =
+        !Arc::ptr_eq(grid, base) && (grid.rows(), grid.cols()) == (base.rows(), base.cols());
     let mut counts = [0_u32; 4];
     let mut learned = 0;
     let rows = cells_of(z, scale, grid.rows());
     let middle = |span: &Range<usize>| span.start.midpoint(span.end) as i32;
     let height = grid.height(Cell::new(middle(&rows), middle(&cols)));
     for row in rows {
-        let run = row * grid.cols() + cols.start..row * grid.cols() + cols.end;
-        for &cell in &cells[run.clone()] {
+        let now = &grid.row(row)[cols.clone()];
+        for &cell in now {
             counts[usize::from(cell & 3)] += 1;
         }
-        let (now, before) = (&cells[run.clone()], base_cells.get(run).unwrap_or_default());
+        let before = if has_overlay {
+            &base.row(row)[cols.clone()]
+        } else {
+            now
+        };
         if has_overlay && now != before {
             let changed = now.iter().zip(before).filter(|(now, before)| now != before);
             learned |= changed.fold(0, |set, (&cell, _)| set | 1 << cell);

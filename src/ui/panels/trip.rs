@@ -212,14 +212,6 @@ impl<'a> Story<'a> {
         for line in text::pack(time_spent(lang, summary), self.width) {
             self.say(&line, theme::FAINT);
         }
-        let recording = self
-            .snapshot
-            .reports
-            .back()
-            .and_then(|report| report.recording.as_ref());
-        if let Some(path) = recording.filter(|_| outcome.result == TripResult::Failed) {
-            self.say(&words::trip::recorded_in(lang, path), theme::FAINT);
-        }
     }
 
     fn preview(&mut self, preview: &Preview) {

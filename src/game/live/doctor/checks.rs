@@ -281,11 +281,7 @@ pub(super) fn grid(maps: &MapSource, map_id: &str, pose: Option<&Pose>) -> Check
             "The ground here has not been surveyed. Try again in a moment, or look for the mod's errors in the game's debug.txt.",
         ),
         _ if grid.is_growing() => {
-            let cells = grid
-                .bytes()
-                .iter()
-                .filter(|&&cell| cell != Terrain::Unknown as u8)
-                .count();
+            let cells = grid.cell_count() - grid.cells_of(Terrain::Unknown).count();
             let area_m2 = cells as f64 * grid.cell_size().powi(2);
             found(
                 Grade::Ok,

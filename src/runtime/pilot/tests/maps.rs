@@ -206,8 +206,7 @@ fn one_bump_blocks_nothing_and_a_second_does() {
             );
         }
         learner.take().unwrap().teach(&mut overlay, &grid);
-        let mut learned = grid.clone();
-        overlay.apply(&mut learned);
+        let learned = overlay.laid_over(&grid.clone().into());
         let is_blocked =
             |&row: &i32| learned.terrain(crate::grid::Cell::new(row, 40)) == Some(Terrain::Blocked);
         (0..40).filter(is_blocked).collect::<Vec<_>>()
@@ -284,4 +283,54 @@ fn a_dead_link_stays_banned_after_a_restart_until_it_is_cleared() {
     );
     rig.send(PilotCommand::Edit(Edit::ClearBannedLinks));
     assert!(rig.pilot.snapshot().banned_links.is_empty());
+}
+
+#[test]
+fn no_trip_is_walked_by_the_walls_of_another_map_when_its_own_does_not_open() {
+    let home = Home::on_demo();
+    let overlay = Store::open(&home.config).overlay("map09", Realm::Game);
+    std::fs::create_dir_all(overlay.path().parent().unwrap()).unwrap();
+    std::fs::write(overlay.path(), "damaged").unwrap();
+    field()
+        .save(home.dir.path().join("map09_4.grid.npz"))
+        .unwrap();
+    let (mut rig, window) = home.play("map09");
+    assert_eq!(rig.pilot.snapshot().position, None);
+    rig.send(PilotCommand::Go(EAST));
+    assert_eq!(rig.trip_end().outcome.reason, Reason::MapChanged);
+    assert_eq!(window.truth().position.ground(), START);
+
+    std::fs::remove_file(overlay.path()).unwrap();
+    rig.arrive(EAST);
+}
+
+#[test]
+fn a_learned_fence_that_closes_the_only_way_is_tried_and_unlearned() {
+    let home = Home::on_field();
+    let fence = || (0..40).map(|row| Point::new(40.5, f64::from(row) + 0.5));
+    let overlay = Store::open(&home.config).overlay("field", Realm::Simulator);
+    for _ in 0..2 {
+        (overlay.change(|overlay| overlay.meet_obstacle(&field(), fence()))).unwrap();
+    }
+    let mut rig = home.simulate();
+    assert!(fence().all(|at| terrain(&rig, at) == Some(Terrain::Blocked)));
+    assert_eq!(rig.arrive(EAST).summary.recoveries, 0);
+    assert!(fence().any(|at| terrain(&rig, at) == Some(Terrain::Free)));
+}
+
+#[test]
+fn learning_copies_only_the_rows_that_it_changes() {
+    let home = Home::on_field();
+    let mut rig = home.simulate();
+    let mut paint = |z: f64| {
+        rig.send(PilotCommand::Edit(Edit::Brush {
+            centres: vec![Point::new(90.5, z)],
+            radius_m: 0.0,
+            terrain: Some(Terrain::Free),
+        }));
+        rig.pilot.snapshot().map.grid
+    };
+    let (before, after) = (paint(3.5), paint(7.5));
+    let copied = (0..40).filter(|&row| !std::ptr::eq(before.row(row), after.row(row)));
+    assert_eq!(Vec::from_iter(copied), [7]);
 }

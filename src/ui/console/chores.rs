@@ -1,0 +1,46 @@
+//! Typed lines that write files. They run on a thread, so that a held lock or a slow disk
+//! never holds up the stop key.
+
+use std::collections::VecDeque;
+use std::thread::{self, JoinHandle};
+
+use super::library::ErrandResult;
+
+/// The error is for the operator.
+pub(super) type ChoreResult = Result<ErrandResult, String>;
+
+#[derive(Default)]
+pub(super) struct Chores {
+    running: Option<JoinHandle<ChoreResult>>,
+    /// What was typed meanwhile, which may speak of what the chore makes.
+    pub waiting: VecDeque<String>,
+}
+
+impl Chores {
+    pub fn is_busy(&self) -> bool {
+        self.running.is_some()
+    }
+
+    pub fn begin(
+        &mut self,
+        chore: impl FnOnce() -> ChoreResult + Send + 'static,
+    ) -> Result<(), String> {
+        let thread = thread::Builder::new().name("chore".into()).spawn(chore);
+        self.running = Some(thread.map_err(|error| error.to_string())?);
+        Ok(())
+    }
+
+    pub fn take_result(&mut self) -> Option<ChoreResult> {
+        // A panic has been reported by its hook.
+        (self.running.take_if(|chore| chore.is_finished()))?
+            .join()
+            .ok()
+    }
+}
+
+/// What the operator asked to have saved is saved before the program ends.
+impl Drop for Chores {
+    fn drop(&mut self) {
+        let _ = self.running.take().map(JoinHandle::join);
+    }
+}
