@@ -7,10 +7,13 @@ use anyhow::anyhow;
 
 use super::trip::{RecordArg, exit_code};
 use super::{Invocation, MapArgs, NOT_DONE, output};
+use crate::config::Config;
 use crate::files::limits;
 use crate::geo::Point;
-use crate::nav::{Navigator, Observation, Trip};
+use crate::nav::{NavEvent, Navigator, Observation, Trip};
 use crate::plan::{InlineRoutes, Planner};
+use crate::store::Store;
+use crate::store::maps::Loaded;
 use crate::store::record::lines::{Lines, parse_observation};
 use crate::store::record::{RecordedNavigator, StoredMap};
 
@@ -35,7 +38,8 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
     let stored = || StoredMap::new(&loaded.name, loaded.path.as_deref(), &loaded.map);
     let recorder = args.record.start(config, &trip, stored)?;
     let mut planner = InlineRoutes::new(Planner::new(loaded.map.clone(), config));
-    let mut navigator = RecordedNavigator::new(Navigator::new(loaded.map, config, trip), recorder);
+    let mut navigator =
+        RecordedNavigator::new(Navigator::new(loaded.map.clone(), config, trip), recorder);
 
     let mut lines = Lines::new(io::stdin().lock(), limits::LINE_BYTES);
     let (mut last_t, mut outcome) = (None, None);
@@ -47,11 +51,24 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
         output::json(&controls)?;
         for event in navigator.get().events() {
             tracing::debug!("{:.2} {event}", seen.t);
+            if let NavEvent::Fell { at } = *event {
+                remember_fall(at, &loaded, config);
+            }
         }
         (last_t, outcome) = (Some(seen.t), controls.outcome);
     }
     args.record.finish(navigator.take_recorder())?;
     Ok(outcome.map_or(NOT_DONE.into(), exit_code))
+}
+
+/// It is saved at once, since the caller may end the program at any line.
+fn remember_fall(at: Point, map: &Loaded, config: &Config) {
+    let overlay = Store::open(config).overlay(&map.name, map.world);
+    if config.learning.enabled
+        && let Err(error) = overlay.change(|overlay| overlay.fall(&map.base.grid, [at]))
+    {
+        tracing::warn!("the fall will not be remembered: {error}");
+    }
 }
 
 fn next_observation(

@@ -107,8 +107,8 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
         .map(|cells| format!("Changed {}\n", output::counted(cells, "cell")))
         .unwrap_or_default();
     text += &format!(
-        "Cells of {map} {place}: {} walked, {} blocked by obstacles, {} met once, {} painted",
-        tally.walked, tally.obstacles, tally.met_once, tally.painted
+        "Cells of {map} {place}: {} walked, {} blocked by obstacles, {} met once, {} painted, {} fallen at",
+        tally.walked, tally.obstacles, tally.met_once, tally.painted, tally.falls
     );
     let value = json!({ "map": map, "simulator": world == Realm::Simulator, "changed": changed, "cells": tally });
     context.report(&value, text)?;

@@ -17,6 +17,12 @@ section! {
         view: Perspective = Perspective::ThirdPerson;
         /// "tap" starts a sprint that lasts until forward is released; or "hold", or "none".
         sprint: GaitKey = GaitKey::Tap;
+        /// A sprint that is tapped begins with a dash of about this length, in metres.
+        dash_m: f64 = 3.0, 0.0 => 20.0;
+        /// Two such sprints begin at least this long apart, in seconds.
+        sprint_gap_s: f64 = 1.5, 0.0 => 60.0;
+        /// The game may miss a movement key that is down for less than this, in seconds.
+        shortest_press_s: f64 = 0.08, 0.0 => 0.5;
         /// "tap" changes between walking and running; or "hold" to walk, or "none".
         walk: GaitKey = GaitKey::Tap;
         /// "screen" reads the minimap, helped by the feed. "feed" takes position and heading

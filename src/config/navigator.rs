@@ -33,7 +33,8 @@ section! {
         sprint_leg_m: f64 = 15.0, 0.0 => 1_000_000.0;
         /// A heading with a lower score is not used.
         min_heading_score: f64 = 0.6, 0.0 => 1.0;
-        /// A pose older than this, and than 2.5 ticks, is stale, in seconds.
+        /// A pose older than this, and than 2.5 ticks, is stale, in seconds. Poses that keep
+        /// coming are used up to 1 s late.
         stale_pose_s: f64 = 0.5, 0.05 => 60.0;
         /// A trip fails after this many times the route's running time...
         time_limit_factor: f64 = 6.0, 1.0 => 1000.0;

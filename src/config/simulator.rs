@@ -21,6 +21,12 @@ section! {
         speed_up_s: f64 = 0.2, 0.01 => 5.0;
         /// The slide after letting go at a run, in metres; it grows with the speed.
         slide_m: f64 = 0.5, 0.01 => 10.0;
+        /// The length of the dash that a tapped sprint begins with, in metres.
+        dash_m: f64 = 3.0, 0.0 => 20.0;
+        /// The sprint key does nothing for this long after a dash begins, in seconds.
+        dodge_cooldown_s: f64 = 1.0, 0.0 => 60.0;
+        /// Half of the movement presses that are shorter than this are missed, in seconds.
+        shortest_press_s: f64 = 0.08, 0.0 => 0.5;
         /// The true yaw of a mouse count, as a multiple of turn.degrees_per_count.
         yaw_gain: f64 = 1.0, 0.05 => 20.0;
         /// The true pitch of a mouse count, as a multiple of turn.pitch_degrees_per_count.

@@ -112,13 +112,9 @@ impl Climber {
         let support_m = ground.support_m(seen, feet_m + body.step_m);
         self.watch(feet_m, support_m);
         // With nothing under it, as in deep water, it must be let find its way out.
-        let (Some(_), Some(stride), Some(camera)) =
-            (support_m, driver.stride(), estimator.camera())
-        else {
+        let Some(way) = support_m.and(driver.way(estimator)) else {
             return;
         };
-        let turn_deg = f64::from(driver.mouse[0]) * estimator.degrees_per_count();
-        let way = camera.turned(turn_deg + stride.offset_deg).step();
         let ahead = cx.outlook().rest + way * FALL_AHEAD_M;
         let from_m = self.fall_from_m(feet_m, body.jump_m, cx.clock.now_s);
         let lands_m = ground.support_m(ahead, f64::INFINITY);

@@ -3,10 +3,14 @@
 use super::estimate::{Estimator, Gait, Stride};
 use super::{Key, Keys};
 use crate::config::{Config, GaitKey, GameConfig, TurnConfig};
-use crate::geo::Bearing;
+use crate::geo::{Bearing, Point};
 
 /// Smaller turns are noise, and would only make the picture tremble.
 const DEAD_BAND_DEG: f64 = 0.4;
+/// A release that is this share of the shortest press is noticed, and ends a sprint.
+const RELEASE_SHARE: f64 = 0.75;
+/// Times this close differ only by rounding.
+const SAME_MOMENT_S: f64 = 1e-6;
 
 /// A way to move, relative to the camera.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +57,13 @@ pub(super) struct Driver {
     verified: Option<Gait>,
     /// The gait of the last tick, if it moved.
     last_gait: Option<Gait>,
+    /// The time of this tick.
+    t: f64,
+    /// The movement key that was down on the last tick, and when it was pressed.
+    press: Option<(Way, f64)>,
+    /// When a sprint was last tapped, and when one was last let go of.
+    dodged_t: f64,
+    released_t: f64,
 }
 
 impl Driver {
@@ -68,10 +79,23 @@ impl Driver {
             walking: false,
             verified: None,
             last_gait: None,
+            t: 0.0,
+            press: None,
+            dodged_t: f64::NEG_INFINITY,
+            released_t: f64::NEG_INFINITY,
         }
     }
 
-    pub fn begin_tick(&mut self) {
+    pub fn begin_tick(&mut self, t: f64) {
+        let last_t = std::mem::replace(&mut self.t, t);
+        let held = self.press.filter(|&(way, _)| Some(way) == self.way);
+        self.press = held.or(self.way.map(|way| (way, last_t)));
+        if self.tap.contains(Key::Sprint) {
+            self.dodged_t = last_t;
+        }
+        if self.sprinting && self.way != Some(Way::Forward) {
+            self.released_t = last_t;
+        }
         self.is_jumping = false;
         self.last_gait = self.stride().map(|stride| stride.gait);
         self.sprinting &= self.way == Some(Way::Forward);
@@ -129,8 +153,14 @@ impl Driver {
             // Only releasing forward ends a sprint.
             return;
         }
+        if way == Way::Forward
+            && self.is_within(RELEASE_SHARE * self.game.shortest_press_s, self.released_t)
+        {
+            return;
+        }
         self.way = Some(way);
-        if gait == Gait::Sprint && way == Way::Forward && !self.sprinting && !toggled {
+        let may_dodge = !toggled && !self.is_within(self.game.sprint_gap_s, self.dodged_t);
+        if gait == Gait::Sprint && way == Way::Forward && !self.sprinting && may_dodge {
             self.tap.insert(Key::Sprint);
             self.sprinting = true;
         }
@@ -139,7 +169,47 @@ impl Driver {
     /// Undoes any movement asked for on this tick.
     pub fn halt(&mut self) {
         self.way = None;
+        self.sprinting &= !self.tap.contains(Key::Sprint);
         self.tap.remove(Key::Sprint);
+    }
+
+    /// Makes this tick's move no quicker than `gait`.
+    pub fn slow_to(&mut self, gait: Gait) {
+        if let Some(way) = self
+            .way
+            .filter(|_| self.stride().is_some_and(|it| it.gait > gait))
+        {
+            self.halt();
+            self.go(way, gait);
+        }
+    }
+
+    /// Keeps a movement key down that the game may not have noticed yet. Returns whether it did.
+    pub fn finish_press(&mut self) -> bool {
+        let is_brief = |&(way, since_t): &(Way, f64)| {
+            self.way != Some(way) && self.is_within(self.game.shortest_press_s, since_t)
+        };
+        let brief = self.press.filter(is_brief);
+        if let Some((way, _)) = brief {
+            self.halt();
+            self.way = Some(way);
+        }
+        brief.is_some()
+    }
+
+    fn is_within(&self, length_s: f64, since_t: f64) -> bool {
+        self.t - since_t < length_s - SAME_MOMENT_S
+    }
+
+    /// The way that this tick's keys and mouse go, as a unit step, if the camera has been found.
+    pub fn way(&self, estimator: &Estimator) -> Option<Point> {
+        let turn_deg = f64::from(self.mouse[0]) * estimator.degrees_per_count();
+        Some(
+            estimator
+                .camera()?
+                .turned(turn_deg + self.way?.offset_deg())
+                .step(),
+        )
     }
 
     /// Returns whether that took a key press.

@@ -48,6 +48,18 @@ pub(crate) enum NavEvent {
         at: Point,
         cells: Vec<Cell>,
     },
+    /// The character fell at about this place, and the game has put it back.
+    Fell {
+        at: Point,
+    },
+    /// The position has jumped, and the character stands until that is borne out.
+    PositionDoubted {
+        from: Point,
+        to: Point,
+    },
+    PosesLate {
+        age_s: f64,
+    },
     Boarding {
         rack: Point3,
         result: Boarding,
@@ -72,6 +84,7 @@ pub(crate) enum NavEvent {
 pub(crate) enum ReplanCause {
     OffRoute,
     Obstacle,
+    Fall,
     MapChanged,
     ZipLine,
 }

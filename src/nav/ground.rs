@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::config::Config;
 use crate::geo::Point;
 use crate::grid::{Cell, Grid, Terrain};
-use crate::plan::cells_touched;
+use crate::plan::{Map, cells_touched};
 
 /// A body that is within this of a cell may or may not touch it.
 const GRAZE_M: f64 = 0.04;
@@ -14,6 +14,11 @@ const GRAZE_M: f64 = 0.04;
 const MAX_REACH_CELLS: f64 = 16.0;
 /// Bounds the work for a line of absurd length.
 const MAX_LINE_CELLS: usize = 4000;
+
+/// A wall that has been touched is taken to go on this far.
+const SAME_WALL_M: f64 = 1.5;
+/// The ground this near to a fall counts as a brink.
+const HAZARD_M: f64 = 1.5;
 
 /// How a cell came to be taken for an obstacle, the surest last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,12 +41,20 @@ pub(super) struct Ground {
     obstacles: BTreeMap<Cell, Evidence>,
     /// Unknown cells that a way round an obstacle may use.
     opened: BTreeSet<Cell>,
+    /// Blocked cells that are known to be walls, and no drops.
+    solid: BTreeSet<Cell>,
+    /// Where the character has fallen on this trip, and on earlier ones.
+    pub falls: Vec<Point>,
+    hazards: Arc<[Point]>,
 }
 
 impl Ground {
-    pub fn new(grid: Arc<Grid>, config: &Config) -> Self {
+    pub fn new(map: &Map, config: &Config) -> Self {
         Self {
-            grid,
+            grid: map.grid.clone(),
+            solid: BTreeSet::new(),
+            falls: Vec::new(),
+            hazards: map.hazards.clone(),
             body_radius_m: config.body.radius_m,
             allow_unknown: config.planner.allow_unknown,
             obstacles: BTreeMap::new(),
@@ -54,7 +67,8 @@ impl Ground {
     }
 
     /// What was met stays where it is in the world, though the new grid may begin elsewhere.
-    pub fn replace_grid(&mut self, grid: Arc<Grid>) {
+    pub fn replace_map(&mut self, map: &Map) {
+        let grid = map.grid.clone();
         let moved = |cell: &Cell| grid.cell_at(self.grid.centre(*cell));
         self.obstacles = self
             .obstacles
@@ -62,7 +76,8 @@ impl Ground {
             .map(|(cell, &known)| (moved(cell), known))
             .collect();
         self.opened = self.opened.iter().map(moved).collect();
-        self.grid = grid;
+        self.solid = self.solid.iter().map(moved).collect();
+        (self.grid, self.hazards) = (grid, map.hazards.clone());
     }
 
     /// Whether the character would be stopped at `cell`. Unknown ground usually lets it by.
@@ -141,13 +156,53 @@ impl Ground {
 
     /// How far the ground stays passable from `from` along the unit step `way`, up to `limit_m`.
     pub fn passable_run_m(&self, from: Point, way: Point, limit_m: f64) -> f64 {
-        let own_m = self.body_radius_m.min(limit_m);
+        self.run_m(from, way, self.body_radius_m.min(limit_m), limit_m, |at| {
+            self.is_passable(at)
+        })
+    }
+
+    /// The same, up to what may be a drop: a blocked cell that has not been touched, or a hazard.
+    pub fn run_to_brink_m(&self, from: Point, way: Point, limit_m: f64) -> f64 {
+        // Heights tell a wall from a drop, and `Climber` goes by those.
+        if self.grid.has_heights() {
+            return limit_m;
+        }
+        let is_near_hazard = self.hazard_m(from) < limit_m + 2.0 * HAZARD_M;
+        self.run_m(from, way, 0.0, limit_m, |at| {
+            let cell = self.grid.cell_at(at);
+            (self.grid.is_passable(cell, true) || self.solid.contains(&cell))
+                && !(is_near_hazard && self.hazard_m(at) < HAZARD_M)
+        })
+    }
+
+    /// The distance to the nearest place where the character has ever fallen.
+    pub fn hazard_m(&self, point: Point) -> f64 {
+        let all = self.falls.iter().chain(self.hazards.iter());
+        all.map(|at| at.distance(point))
+            .fold(f64::INFINITY, f64::min)
+    }
+
+    /// Something at `point` has stopped the character. If that is a blocked cell, it is a wall.
+    pub fn touch_wall(&mut self, point: Point) {
+        let is_blocked = |cell: &Cell| !self.grid.is_passable(*cell, true);
+        if is_blocked(&self.grid.cell_at(point)) {
+            let wall = Vec::from_iter(self.cells_near(point, SAME_WALL_M).filter(is_blocked));
+            self.solid.extend(wall);
+        }
+    }
+
+    /// How far it is, past `own_m`, to the first cell whose centre is not `is_good`.
+    fn run_m(
+        &self,
+        from: Point,
+        way: Point,
+        own_m: f64,
+        limit_m: f64,
+        is_good: impl Fn(Point) -> bool,
+    ) -> f64 {
         let cells = self.cells_along(from + way * own_m, from + way * limit_m);
         let mut centres = cells.map(|cell| self.grid.centre(cell));
-        let Some(off) = centres
-            .find(|&at| !self.is_passable(at))
-            .map(|at| at - from)
-        else {
+        let Some(off) = centres.find(|&at| !is_good(at)).map(|at| at - from) else {
             return limit_m;
         };
         // The line enters the cell once it has crossed both of its near edges.
@@ -254,7 +309,7 @@ mod tests {
     #[test]
     fn a_line_that_clips_a_corner_meets_the_wall_there() {
         let grid = Grid::sketch(&["....", ".#..", "....", "...."]);
-        let ground = Ground::new(grid.into(), &Config::default());
+        let ground = Ground::new(&Map::new(grid, Vec::new()), &Config::default());
         let (from, to) = (Point::new(0.5, 1.49), Point::new(2.5, 3.49));
         assert!(!ground.in_sight(from, to));
         assert!(ground.in_sight(from + Point::new(0.0, 0.02), to + Point::new(0.0, 0.02)));

@@ -3,6 +3,7 @@
 //! It does no I/O and reads no clock, so the game, the simulator, the bridge
 //! and a replay all drive it alike.
 
+mod brinks;
 mod calibration;
 mod climbing;
 mod clock;
@@ -12,10 +13,12 @@ mod course;
 mod driver;
 mod estimate;
 mod event;
+mod falls;
 mod follower;
 mod gait;
 mod ground;
 mod handlers;
+mod heading_watch;
 mod legs;
 mod line;
 mod navigator;
@@ -30,6 +33,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 mod trip;
+mod vetting;
 mod zip;
 
 pub use controls::{Controls, Key, Keys};

@@ -88,6 +88,12 @@ pub enum Reason {
     NoSurvey,
     /// The system had no more memory for the search.
     OutOfMemory,
+    /// The character fell again and again, into water or over drops that the grid lacks.
+    KeptFalling,
+    /// Poses come, but too late to steer by.
+    PoseLate,
+    /// The heading does not follow turns.
+    HeadingFixed,
 }
 
 impl From<NoRouteReason> for Reason {

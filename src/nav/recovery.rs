@@ -1,5 +1,6 @@
 //! The moves that free a stuck character.
 
+use super::brinks::stopping_m;
 use super::driver::{Driver, Way};
 use super::estimate::{Estimator, Gait};
 use super::ground::Ground;
@@ -163,10 +164,17 @@ impl Recovery {
                     return None;
                 }
                 driver.tap.insert(Key::Jump);
+                let margin_m = stopping_m(Gait::Walk, around.tick_s, around.estimator);
+                let speed = around.estimator.speed(Gait::Run);
+                let way = self.toward.step();
+                let room_m =
+                    around
+                        .ground
+                        .run_to_brink_m(around.seen, way, speed * length_s + margin_m);
                 return Some(Doing {
                     way: Way::Forward,
                     gait: Gait::Run,
-                    until_s: around.now_s + length_s,
+                    until_s: around.now_s + (room_m - margin_m) / speed,
                 });
             }
         };

@@ -30,6 +30,8 @@ pub(crate) struct Status {
     pub zip_phase: Option<ZipPhase>,
     /// Cells taken for blocked on this trip.
     pub obstacles: Vec<Cell>,
+    /// Where the character has fallen on this trip.
+    pub falls: Vec<Point>,
     pub summary: Summary,
 }
 
@@ -52,6 +54,7 @@ pub(crate) struct Summary {
     pub planned_s: f64,
     pub replans: u32,
     pub recoveries: u32,
+    pub falls: u32,
     /// Indexed by `reason as usize`.
     pub calibrations: [u32; SyncReason::ALL.len()],
     pub rides: u32,

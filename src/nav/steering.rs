@@ -1,5 +1,6 @@
 //! Which way to go along the line, and how fast.
 
+use super::brinks::stopping_m;
 use super::context::Context;
 use super::estimate::{Estimator, Gait, Outlook, UNSURE_DEG};
 use super::follower::Follower;
@@ -59,7 +60,7 @@ const BLIND_ROOM_M: f64 = 2.0;
 /// A blind stretch is checked at these shares of its length; its start is where the body is.
 const BLIND_SHARES: [f64; 3] = [0.4, 0.7, 1.0];
 /// Only this share of the worst stray is allowed for, or the character would seldom run...
-const STRAY_SHARE: f64 = 0.4;
+const STRAY_SHARE: f64 = 0.7;
 /// ...and no more doubt than this, past which the angle overstates the stray.
 const MAX_DOUBT_DEG: f64 = 60.0;
 /// A blind stretch may leave the line by this much, which is soon made good...
@@ -82,6 +83,15 @@ const BEND_AHEAD_S: f64 = 0.1;
 const BEND_AHEAD_M: f64 = 1.5;
 /// The tightest place counts as having this much to spare, or no gait would do.
 const LEAST_SPARE_M: f64 = 0.2;
+
+/// A dash cannot be steered, so the line must stay this near to where it goes...
+const DASH_OFF_M: f64 = 1.0;
+/// ...and it may be this many times as long as the config says.
+const DASH_FACTOR: f64 = 1.35;
+/// With poses older than this, nothing that goes wrong is seen in time to stop a sprint.
+const SPRINT_AGE_S: f64 = 0.4;
+/// `BLIND_S` allows for a pose of this age.
+const USUAL_AGE_S: f64 = 0.25;
 
 /// What steering wants on this tick.
 #[derive(Clone, Copy, Debug)]
@@ -199,7 +209,10 @@ impl Steering<'_> {
             to_m - from_m
         };
         let game = &self.config.game;
-        let may_sprint = stretch_m > self.config.nav.sprint_leg_m && game.sprint != GaitKey::None;
+        let may_sprint = stretch_m > self.config.nav.sprint_leg_m
+            && game.sprint != GaitKey::None
+            && self.estimator.pose_age_s() <= SPRINT_AGE_S
+            && (present == Some(Gait::Sprint) || self.can_dash());
         let slowest = if game.walk == GaitKey::None {
             Gait::Run
         } else {
@@ -253,6 +266,41 @@ impl Steering<'_> {
             .max(LEAST_REACH_M)
     }
 
+    /// Whether the dash that begins a sprint would keep to the line, and end short of any drop.
+    fn can_dash(&self) -> bool {
+        let game = &self.config.game;
+        if game.sprint != GaitKey::Tap || game.dash_m == 0.0 {
+            return true;
+        }
+        let camera = self
+            .estimator
+            .camera()
+            .filter(|_| !self.estimator.is_camera_sure());
+        let (from, way) = (
+            self.outlook.position,
+            camera.unwrap_or(self.bearing(Gait::Sprint)).step(),
+        );
+        let length_m = DASH_FACTOR * game.dash_m + stopping_m(Gait::Run, 0.0, self.estimator);
+        let turn_deg = self
+            .estimator
+            .camera()
+            .map_or(0.0, |camera| camera.turn_to(way.bearing()).abs());
+        let doubt_deg = self.estimator.camera_doubt_deg() + self.estimator.gain_doubt() * turn_deg;
+        let is_clear = |degrees| {
+            let way = way.bearing().turned(degrees).step();
+            self.ground.run_to_brink_m(from, way, length_m) >= length_m
+        };
+        // A sure aim errs by no more than the margin allows for.
+        let spread_deg = if doubt_deg < UNSURE_DEG {
+            0.0
+        } else {
+            doubt_deg.min(MAX_DOUBT_DEG)
+        };
+        (from + way * game.dash_m).distance(self.line().at(self.lead_m + game.dash_m)) < DASH_OFF_M
+            && self.to_go_m() > length_m
+            && [0.0, -spread_deg, spread_deg].into_iter().all(is_clear)
+    }
+
     fn can_stop(&self, gait: Gait) -> bool {
         let speed = self.estimator.speed(gait);
         let error_m = speed * (0.5 * self.tick_s + STOP_ERROR_S + self.estimator.timing_doubt_s());
@@ -262,11 +310,13 @@ impl Steering<'_> {
 
     /// Whether there is room to be as far off as the camera may be, until the heading shows it.
     fn can_aim(&self, gait: Gait) -> bool {
-        let blind_m = self.estimator.speed(gait) * (BLIND_S + self.tick_s);
+        let late_s = (self.estimator.pose_age_s() - USUAL_AGE_S).max(0.0);
+        let blind_m = self.estimator.speed(gait) * (BLIND_S + late_s + self.tick_s);
         let Some(camera) = self.estimator.camera() else {
             // This step goes an unknown way, so it is not worth hurrying.
             return gait < Gait::Sprint
-                && self.ground.clearance_m(self.outlook.position, blind_m) >= blind_m;
+                && self.ground.clearance_m(self.outlook.position, blind_m) >= blind_m
+                && self.ground.hazard_m(self.outlook.position) >= blind_m;
         };
         let gain_doubt = self.estimator.gain_doubt();
         if self.estimator.is_camera_sure() && gain_doubt < SURE_GAIN_SHARE {

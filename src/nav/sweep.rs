@@ -5,6 +5,7 @@
 //! probing from a distance would step over.
 
 use super::Key;
+use super::brinks::stopping_m;
 use super::driver::Driver;
 use super::estimate::Gait;
 use super::ground::{Evidence, Ground};
@@ -61,6 +62,10 @@ const GAIN_M: f64 = 0.8;
 const SNAG_S: f64 = 0.7;
 /// ...but a step out is given this long to come back in.
 const RETURN_S: f64 = 0.3;
+/// A walk is given this long.
+const WALKING_SNAG_S: f64 = 1.5;
+/// However steep the lean, the body is taken to slide along at this share of its speed.
+const LEAST_SLIDE_SHARE: f64 = 0.5;
 /// The end of the ground is looked for this far ahead, to leave room to stop...
 const LOOKOUT_M: f64 = 1.0;
 /// ...and the way made in a tick and this long, as the pose is late.
@@ -113,6 +118,8 @@ pub(super) struct Sweep {
     snags: u32,
     is_ragged: bool,
     has_jumped: bool,
+    /// It walks near what may be a drop.
+    gait: Gait,
     step_out_until_s: f64,
 
     /// Points of the obstacle, in the order that they were touched.
@@ -156,6 +163,7 @@ impl Sweep {
             snags: 0,
             is_ragged: false,
             has_jumped: false,
+            gait: Gait::Run,
             step_out_until_s: now_s,
 
             touched: vec![at + into * contact_m(ground)],
@@ -200,12 +208,27 @@ impl Sweep {
         if [0.5, 1.0].iter().any(is_unknown) {
             return Some(SweepEnd::Cornered);
         }
+        let Some(gait) = self.safe_gait(push, around) else {
+            return Some(SweepEnd::Cornered);
+        };
+        self.gait = gait;
         // The last recovery step may have jumped too soon, or where the obstacle was tall.
         if around.estimator.is_blocked() && !std::mem::replace(&mut self.has_jumped, true) {
             driver.tap.insert(Key::Jump);
         }
-        driver.head(push.bearing(), Gait::Run, around.estimator);
+        driver.head(push.bearing(), gait, around.estimator);
         None
+    }
+
+    /// The quickest gait that can stop short of a brink, whether the obstacle holds or gives way.
+    fn safe_gait(&self, push: Point, around: &Surroundings) -> Option<Gait> {
+        let (estimator, ground) = (around.estimator, around.ground);
+        [Gait::Run, Gait::Walk].into_iter().find(|&gait| {
+            let length_m = stopping_m(gait, around.tick_s + estimator.blind_s(), estimator);
+            let slide_m = length_m * push.dot(self.along).max(LEAST_SLIDE_SHARE);
+            ground.run_to_brink_m(around.seen, push, length_m) >= length_m
+                && ground.run_to_brink_m(around.seen, self.along, slide_m) >= slide_m
+        })
     }
 
     fn push(&self, lean_deg: f64) -> Point {
@@ -229,7 +252,12 @@ impl Sweep {
         if gained.dot(self.along) > GAIN_M || gained.dot(self.into) > GAIN_M {
             (self.furthest, self.snags) = ((seen, now_s), 0);
         } else if now_s - self.furthest.1.max(self.step_out_until_s + RETURN_S)
-            > SNAG_S + around.tick_s
+            > around.tick_s
+                + if self.gait == Gait::Walk {
+                    WALKING_SNAG_S
+                } else {
+                    SNAG_S
+                }
         {
             self.snags += 1;
             let behind = seen - self.into * (STEP_OUT_M + STEP_OUT_SPARE_M);
@@ -238,7 +266,7 @@ impl Sweep {
                 return Some(SweepEnd::Cornered);
             }
             self.is_ragged = true;
-            self.step_out_until_s = now_s + STEP_OUT_M / around.estimator.speed(Gait::Run);
+            self.step_out_until_s = now_s + STEP_OUT_M / around.estimator.speed(self.gait);
             self.run_along(self.push(SNAG_TURN_DEG));
         }
         let lookout_m = LOOKOUT_M + around.estimator.speed(Gait::Run) * (LOOKOUT_S + around.tick_s);

@@ -7,7 +7,7 @@
 //! 3. What connects to what: `regions`, `lines`, `shared`, `scene`, `ends`.
 //! 4. The heuristic: `siting`, `landmarks`, `bounds`.
 //! 5. The search: `pages`, `frontier`, `search`, `preparation`, `lineage`.
-//! 6. From cells to legs: `funnel`, `assemble`.
+//! 6. From cells to legs: `funnel`, `assemble`, `hazards`.
 //! 7. Ways to ask: `planner`, `survey`, `inline`, `queue`.
 
 mod amendments;
@@ -19,6 +19,7 @@ mod ends;
 mod frontier;
 mod funnel;
 mod ground;
+mod hazards;
 mod inline;
 mod landmarks;
 mod lineage;

@@ -8,6 +8,7 @@ use super::amendments::Amendment;
 use super::assemble::assemble;
 use super::bounds::CostBounds;
 use super::ends::RouteEnds;
+use super::hazards::keep_clear;
 use super::landmarks::Landmarks;
 use super::lineage::{Lineage, Measured, lock};
 use super::preparation::measure_landmarks;
@@ -156,8 +157,10 @@ impl Planner {
         request: &Request,
         wanted: &dyn Fn() -> bool,
     ) -> Option<Result<Route, NoRoute>> {
+        let plan =
+            |request: &Request| keep_clear(self.map(), request, |it| self.plan_on_grid(it, wanted));
         let Some(rim) = self.rim_toward(request.goal) else {
-            return self.plan_on_grid(request, wanted);
+            return plan(request);
         };
         let to_rim = Request {
             goal: rim,
@@ -173,7 +176,7 @@ impl Planner {
                 ..route
             }
         };
-        Some(self.plan_on_grid(&to_rim, wanted)?.map(go_on))
+        Some(plan(&to_rim)?.map(go_on))
     }
 
     /// The point of a growing grid that is nearest to a `goal` beyond it.
@@ -193,7 +196,7 @@ impl Planner {
         let scene = Scene::new(self.shared(), request);
         let ends = RouteEnds::find(&scene, request);
         let under_goal = self.map().amendments.at(scene.grid().cell_at(request.goal));
-        if (ends.is_err() || under_goal == Some(Amendment::Met))
+        if (request.doubts_learned || ends.is_err() || under_goal == Some(Amendment::Met))
             && let Some(doubting) = self.doubting()
         {
             return doubting.plan_on_grid(request, wanted);

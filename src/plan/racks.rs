@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::amendments::Amendments;
 use crate::config::RangeRule;
-use crate::geo::Point3;
+use crate::geo::{Point, Point3};
 use crate::grid::Grid;
 
 /// One end of a zip line.
@@ -78,6 +78,8 @@ pub struct Map {
     pub racks: Arc<[Rack]>,
     /// Where `grid` differs from its file.
     pub(crate) amendments: Amendments,
+    /// Where the character has fallen on earlier trips.
+    pub(crate) hazards: Arc<[Point]>,
 }
 
 impl Map {
@@ -87,6 +89,7 @@ impl Map {
             grid: grid.into(),
             racks: racks.into(),
             amendments: Amendments::default(),
+            hazards: Arc::default(),
         }
     }
 
@@ -95,8 +98,8 @@ impl Map {
         let amendments = self.amendments.doubted()?;
         Some(Self {
             grid: amendments.lay_over(&self.grid, Some((&self.amendments, &self.grid))),
-            racks: self.racks.clone(),
             amendments,
+            ..self.clone()
         })
     }
 }

@@ -21,10 +21,14 @@ pub struct Request {
     pub(crate) obstacles: Vec<Cell>,
     /// Unknown cells that are passable for this request, at `risk_cost`.
     pub(crate) opened: Vec<Cell>,
+    /// Places to keep well clear of, besides those of the map.
+    pub(crate) hazards: Vec<Point>,
     /// Lines not to ride.
     pub(crate) banned_links: Vec<Link>,
     /// Racks not to board. They can still be ridden through and left.
     pub(crate) unboardable: Vec<Point3>,
+    /// Take the obstacles that earlier trips learned to be gone.
+    pub(crate) doubts_learned: bool,
     /// Board no rack.
     pub(crate) walk_only: bool,
 }
@@ -38,8 +42,10 @@ impl Request {
             on_rack: None,
             obstacles: Vec::new(),
             opened: Vec::new(),
+            hazards: Vec::new(),
             banned_links: Vec::new(),
             unboardable: Vec::new(),
+            doubts_learned: false,
             walk_only: false,
         }
     }

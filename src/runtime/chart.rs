@@ -36,7 +36,9 @@ impl Chart {
     /// The chart for a fresh reading of the same map. It does no work for cells that are the same.
     pub fn updated(&self, mut loaded: Loaded) -> Arc<Self> {
         let (old, new) = (&self.loaded.map, &loaded.map);
-        let planners = if old.amendments == new.amendments && old.grid == new.grid {
+        let planners = if (&old.amendments, &old.hazards, &old.grid)
+            == (&new.amendments, &new.hazards, &new.grid)
+        {
             loaded.map = old.clone();
             self.planners.clone()
         } else {

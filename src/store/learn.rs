@@ -35,11 +35,12 @@ pub(crate) struct Learner {
     findings: Findings,
 }
 
-/// Ground that was walked and obstacles that were met, in world terms.
+/// Ground that was walked, obstacles that were met and falls, in world terms.
 #[derive(Debug, Default)]
 pub(crate) struct Findings {
     walked: Vec<Point>,
     obstacles: Vec<MetObstacle>,
+    falls: Vec<Point>,
 }
 
 #[derive(Debug)]
@@ -113,7 +114,9 @@ impl Learner {
         }
         for cell in cells_touched(&map.learned, from, to) {
             // A wall in the user's grid outranks a position that is a little off.
-            let is_news = map.learned.terrain(cell) != Some(Terrain::Free)
+            let is_hazard = |&at: &Point| map.learned.cell_at(at) == cell;
+            let is_news = (map.learned.terrain(cell) != Some(Terrain::Free)
+                || map.map.hazards.iter().any(is_hazard))
                 && map.grown.terrain(cell) != Some(Terrain::Blocked);
             if is_news && self.walked.insert(cell) {
                 self.findings.walked.push(map.learned.centre(cell));
@@ -143,6 +146,7 @@ impl Learner {
         for event in events {
             match event {
                 nav::NavEvent::Recovering { .. } => self.has_backed_away = true,
+                nav::NavEvent::Fell { at } => self.findings.falls.push(*at),
                 nav::NavEvent::ObstacleMet { at, cells } => {
                     let cells = cells.iter().map(|&cell| grid.centre(cell));
                     self.meet(grid, *at, cells.collect());
@@ -186,7 +190,8 @@ impl Learner {
         self.walked.clear();
         self.has_backed_away = false;
         let findings = std::mem::take(&mut self.findings);
-        (!findings.walked.is_empty() || !findings.obstacles.is_empty()).then_some(findings)
+        (findings.walked.len() + findings.obstacles.len() + findings.falls.len() > 0)
+            .then_some(findings)
     }
 }
 
@@ -201,5 +206,6 @@ impl Findings {
             .filter(|obstacle| obstacle.is_repeated);
         overlay.meet_obstacle(grid, self.obstacles.iter().flat_map(cells));
         overlay.meet_obstacle(grid, repeated.flat_map(cells));
+        overlay.fall(grid, self.falls.iter().copied());
     }
 }

@@ -70,6 +70,9 @@ pub(super) fn nav_event(lang: Lang, event: &nav::NavEvent, prefix: &str) {
         NoRoute { .. }
         | Recovering { .. }
         | ObstacleMet { .. }
+        | Fell { .. }
+        | PositionDoubted { .. }
+        | PosesLate { .. }
         | RackGivenUp { .. }
         | LinkBanned { .. } => true,
         _ => false,

@@ -12,6 +12,7 @@ texts! {
     RACK => "zip rack", "滑索架";
     RIDE => "ride", "滑索段";
     OBSTACLE => "obstacle", "障碍";
+    HAZARD => "fell here", "坠落处";
     KEEP_OUT => "keep-out", "禁区";
     LEARNED_FREE => "learned free", "已学通行";
     LEARNED_WALL => "learned wall", "已学阻挡";

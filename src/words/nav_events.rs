@@ -97,6 +97,22 @@ pub(crate) fn nav_line(lang: Lang, event: &NavEvent) -> String {
             "Met an unmapped obstacle at {at}",
             "在 {at} 遇到地图上没有的障碍"
         ),
+        NavEvent::Fell { at } => tr!(
+            lang,
+            "Fell at {at}, and was put back",
+            "在 {at} 落水或坠落，已被送回"
+        ),
+        NavEvent::PositionDoubted { from, to } => tr!(
+            lang,
+            "The position jumped {:.0} m; standing until that is borne out",
+            "位置跳变了 {:.0} 米，先停下确认",
+            from.distance(*to)
+        ),
+        NavEvent::PosesLate { age_s } => tr!(
+            lang,
+            "Poses come {age_s:.1} s late: up to 1 s it goes slowly, and past that it stands",
+            "位姿延迟 {age_s:.1} 秒：1 秒以内减速行走，超过则停下"
+        ),
         NavEvent::Boarding {
             rack,
             result,
@@ -151,6 +167,7 @@ fn replanning(cause: ReplanCause) -> Text {
     match cause {
         ReplanCause::OffRoute => Text("Off the route; planning again", "偏离路线，重新规划"),
         ReplanCause::Obstacle => Text("Planning round an obstacle", "遇到障碍，重新规划"),
+        ReplanCause::Fall => Text("Planning well clear of that place", "重新规划，远离该处"),
         ReplanCause::MapChanged => Text(
             "The map has changed; planning again",
             "地图已变化，重新规划",

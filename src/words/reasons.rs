@@ -60,6 +60,18 @@ pub(crate) const fn reason(lang: Lang, reason: Reason) -> &'static str {
             "There was not enough memory to find a route.",
             "内存不足，无法找到路线。",
         ),
+        Reason::KeptFalling => Text(
+            "The character kept falling, into water or over drops that the grid lacks.",
+            "角色反复落水或坠落，网格上没有标出这些地方。",
+        ),
+        Reason::PoseLate => Text(
+            "Each pose is over a second old when it comes, which is too late to steer by.",
+            "每个位姿到达时都已过去一秒以上，无法据此转向。",
+        ),
+        Reason::HeadingFixed => Text(
+            "The heading does not follow turns: the minimap turns with the camera, or the mouse does not reach the game.",
+            "朝向不随转向变化：小地图在随镜头旋转，或游戏没有收到鼠标输入。",
+        ),
         Reason::StartBlocked => Text(
             "There is no passable ground near the character.",
             "角色附近没有可通行的地面。",
@@ -104,6 +116,9 @@ Reason::MapChanged => Text("Go back, or put that map's grid in grid.dir.", "请�
 Reason::Unreachable => Text("Pick another goal, or check the grid and the keep-outs.", "请换一个目标，或检查网格和禁区。"),
 Reason::UnknownForbidden => Text("Set planner.allow_unknown = true to cross it.", "设置 planner.allow_unknown = true 即可穿越。"),
 Reason::ExpansionCap => Text("Raise planner.max_expand.", "请调大 planner.max_expand。"),
+Reason::KeptFalling => Text("Walk across by hand once, or draw a keep-out over the water.", "请手动走过去一次，或在水面上画一个禁区。"),
+Reason::PoseLate => Text("Lower the game's resolution or close other programs; `gridpilot doctor` times the capture.", "请降低游戏分辨率或关闭其他程序；`gridpilot doctor` 可测量截图耗时。"),
+Reason::HeadingFixed => Text("Set the game's minimap to keep north up, and run `gridpilot doctor`.", "请把游戏的小地图设为固定朝北，再运行 `gridpilot doctor`。"),
 Reason::OutOfMemory => Text("Close other programs, or use a smaller grid.", "请关闭其他程序，或使用较小的网格。"),
 Reason::StartBlocked => Text("Walk onto known ground, out of any keep-out, or check that this is the right grid.", "请先走到禁区之外的已知地面上，或确认网格是否正确。"),
 Reason::GoalBlocked => Text("Check the coordinates, and that no keep-out covers them.", "请检查坐标，并确认它不在禁区内。"),

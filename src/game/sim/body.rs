@@ -11,6 +11,7 @@ const SWING_PER_STEP: f64 = 0.068;
 const JUMP_S: f64 = 0.7;
 /// The feet are too low to clear anything for this long at each end of a jump.
 const JUMP_LOW_S: f64 = 0.1;
+const DASH_S: f64 = 0.25;
 const SHOVE_S: f64 = 0.3;
 /// Games fall about twice as hard as the world does, in m/s².
 const GRAVITY: f64 = 19.6;
@@ -40,6 +41,8 @@ pub(super) struct Body {
     /// On a map with heights, while it is off the ground: its speed upward, and the height that it left.
     flight: Option<(f64, f64)>,
     pub deepest_fall_m: f64,
+    /// While it lasts, the keys have no say: its velocity, and the time left.
+    dash: Option<(Point, f64)>,
     shove_velocity: Point,
     shoved_for_s: f64,
 }
@@ -60,6 +63,27 @@ impl Body {
         }
         if self.airborne_for_s <= 0.0 {
             self.airborne_for_s = JUMP_S;
+        }
+    }
+
+    pub fn is_airborne(&self) -> bool {
+        self.airborne_for_s > 0.0
+    }
+
+    /// It goes the way of `keys`, or else the way that the body faces.
+    pub fn dash(&mut self, keys: Keys, yaw: Bearing, length_m: f64) {
+        let way = direction(keys, yaw).unwrap_or(self.heading).step();
+        self.dash = (length_m > 0.0).then(|| (way * (length_m / DASH_S), DASH_S));
+    }
+
+    /// Undoes the little that a press has moved it since it was as `before`.
+    pub fn take_back_move(&mut self, before: &Self) {
+        if before.velocity == Point::default()
+            && self.dash.is_none()
+            && self.position.distance(before.position) < 0.2
+        {
+            (self.position, self.heading, self.velocity) =
+                (before.position, before.heading, before.velocity);
         }
     }
 
@@ -93,6 +117,11 @@ impl Body {
     ) -> bool {
         self.drive(direction(keys, yaw), conditions);
         let mut velocity = self.velocity;
+        if let Some((dash, left_s)) = self.dash.take() {
+            self.dash = (left_s > 1.5 * STEP_S).then_some((dash, left_s - STEP_S));
+            (velocity, self.braking) = (dash, None);
+            self.velocity = dash.unit() * conditions.sprint_speed;
+        }
         if self.shoved_for_s > STEP_S / 2.0 {
             self.shoved_for_s -= STEP_S;
             velocity += self.shove_velocity;

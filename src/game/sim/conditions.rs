@@ -47,6 +47,7 @@ impl Conditions {
         keep_if_set!(feed_period_s, feed_lag_s, blind_rides, marks_at_corners);
         keep_if_set!(pose_period_s, mouse_limit_counts, mouse_loss_share);
         keep_if_set!(square_body, survey_m);
+        keep_if_set!(dash_m, dodge_cooldown_s, shortest_press_s);
         drawn
     }
 
@@ -81,6 +82,8 @@ impl Conditions {
             feed_period_s: random.between(usual.feed_period_s, 5.0),
             feed_lag_s: random.between(usual.feed_lag_s, 2.0),
             blind_rides: random.chance(0.5),
+            dash_m: random.between(2.0, 4.0),
+            dodge_cooldown_s: random.between(usual.dodge_cooldown_s, 1.45),
             ..usual
         }
     }

@@ -28,6 +28,17 @@ pub(crate) enum Fault {
     },
     /// This share of the unknown cells are really walls.
     UnknownWalls { share: Option<f64> },
+    /// Deep water between two opposite corners.
+    Water { from: Point, to: Point },
+    /// Blocked cells are drops.
+    Drops {},
+    /// For a while the locator is sure of a place this far from the true one.
+    FalseFix {
+        distance_m: Option<f64>,
+        seconds: Option<f64>,
+    },
+    /// The minimap turns with the camera, so the heading is measured from where that looks.
+    TurningMinimap {},
     /// There is no pose.
     DropOut { seconds: Option<f64> },
     /// The minimap cannot be tracked, so the position loses trust.
@@ -117,9 +128,12 @@ fn on_a_map<P: Into<[f64; N]>, const N: usize>(
 
 impl Fault {
     /// The kinds that need no key.
-    pub const KINDS: [&str; 13] = [
+    pub const KINDS: [&str; 16] = [
         "obstacle_ahead",
         "unknown_walls",
+        "drops",
+        "false_fix",
+        "turning_minimap",
         "drop_out",
         "lost_trust",
         "heading_lost",
@@ -152,6 +166,12 @@ impl Fault {
             | Self::LostTrust { seconds }
             | Self::HeadingLost { seconds }
             | Self::FeedOutage { seconds } => within("seconds", seconds, 0.0, 1e6),
+            Self::Water { from, to } => on_a_map([from, to]),
+            Self::Drops {} | Self::TurningMinimap {} => Ok(()),
+            Self::FalseFix {
+                distance_m,
+                seconds,
+            } => distance(distance_m).and(within("seconds", seconds, 0.0, 1e6)),
             Self::PositionJump { distance_m } => distance(distance_m),
             Self::Shove {
                 distance_m,

@@ -24,6 +24,7 @@ impl Sim {
     pub fn calm(&mut self) {
         self.scheduled.clear();
         self.world.clear();
+        self.minimap_turns = false;
         self.sensors.outages = Default::default();
         self.zip.mend();
     }
@@ -75,6 +76,9 @@ impl Sim {
                     spared: self.body.position,
                 });
             }
+            Fault::Water { from, to } => self.world.flood([from, to]),
+            Fault::Drops {} => self.world.has_drops = true,
+            Fault::TurningMinimap {} => self.minimap_turns = true,
             Fault::DropOut { seconds } => extend(&mut outages.pose_until, seconds.unwrap_or(2.0)),
             Fault::LostTrust { seconds } => {
                 extend(&mut outages.odometry_until, seconds.unwrap_or(0.5));
@@ -87,8 +91,17 @@ impl Sim {
                 extend(&mut outages.feed_until, seconds.unwrap_or(10.0))
             }
             Fault::PositionJump { distance_m } => {
-                self.sensors.jump =
-                    Some(self.random.bearing().step() * distance_m.unwrap_or(200.0));
+                let by = self.random.bearing().step() * distance_m.unwrap_or(200.0);
+                outages.misplaced = Some((by, now));
+            }
+            Fault::FalseFix {
+                distance_m,
+                seconds,
+            } => {
+                let until = now + seconds.unwrap_or(3.0);
+                // A wrong match is with ground that the map has.
+                let to = self.free_ground(distance_m.unwrap_or(25.0));
+                self.sensors.outages.misplaced = to.map(|to| (to - self.body.position, until));
             }
             Fault::Shove {
                 distance_m,
@@ -146,6 +159,7 @@ impl Sim {
         self.body
             .put(to, self.world.height_at(to).unwrap_or(self.body.height));
         self.zip.footing = Footing::Ground;
+        self.falling.forget_trail();
         self.scene += 1;
     }
 

@@ -5,9 +5,11 @@
 
 mod body;
 mod conditions;
+mod falling;
 mod fault;
 mod game;
 mod inject;
+mod keys;
 pub(crate) mod random;
 mod sensors;
 mod start;
@@ -20,9 +22,11 @@ use std::collections::VecDeque;
 
 use body::{Body, Camera};
 pub(crate) use conditions::Preset;
+use falling::Falling;
 pub(crate) use fault::{Fault, ScheduledFault};
 pub(crate) use game::SimGame;
 pub(crate) use inject::FENCE_RADIUS_M;
+use keys::KeyTimes;
 use random::{Random, Stream};
 pub(crate) use sensors::LateSample;
 use sensors::{Glimpse, Sensors};
@@ -88,6 +92,8 @@ pub(crate) struct Tally {
     /// Dismounts into a wall.
     pub bad_dismounts: u32,
     pub deepest_fall_m: f64,
+    /// Into water or over a drop.
+    pub falls: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -103,11 +109,14 @@ pub(crate) struct Sim {
     steps: u64,
     map_id: String,
     scene: u32,
+    minimap_turns: bool,
     world: World,
     body: Body,
     camera: Camera,
     zip: ZipLines,
     sensors: Sensors,
+    falling: Falling,
+    key_times: KeyTimes,
     scheduled: Vec<ScheduledFault>,
     /// Inputs on their way, each with the step that it acts on.
     inputs: VecDeque<(u64, InputEvent)>,
@@ -146,6 +155,7 @@ impl Sim {
             now_us: 0,
             steps: 0,
             scene: 0,
+            minimap_turns: false,
             world,
             body,
             camera,
@@ -154,6 +164,8 @@ impl Sim {
             zip: ZipLines::new(map.racks.clone(), config, seed),
             sensors: Sensors::new(0.0, sight, &map_id, config, seed),
             map_id,
+            falling: Falling::default(),
+            key_times: KeyTimes::default(),
             scheduled: Vec::new(),
             inputs: VecDeque::new(),
             sent: Keys::default(),
@@ -277,7 +289,11 @@ impl Sim {
     }
 
     fn sight(&self) -> Glimpse {
-        sight_of(&self.body, self.zip.footing, self.scene)
+        let mut sight = sight_of(&self.body, self.zip.footing, self.scene);
+        if self.minimap_turns {
+            sight.heading = sight.heading.turned(-self.camera.yaw.degrees());
+        }
+        sight
     }
 
     fn step(&mut self) {
@@ -286,8 +302,11 @@ impl Sim {
         }
         let before = self.sight().position;
         if self.zip.footing == Footing::Ground {
-            self.step_on_foot();
+            if !self.falling.holds(self.steps) {
+                self.step_on_foot();
+            }
         } else {
+            self.falling.forget_trail();
             self.zip.step(&mut self.body, self.camera, &self.world);
         }
         if self.game.view == Perspective::FirstPerson {
@@ -300,6 +319,9 @@ impl Sim {
             _ => before.ground().distance(sight.position.ground()),
         };
         self.sensors.watch(self.step_time(), sight, &self.map_id);
+        if sight.footing == Footing::Ground {
+            self.fall_if_in_peril(before.ground());
+        }
         self.inject_due_faults();
     }
 
@@ -342,7 +364,7 @@ impl Sim {
                 if self.game.walk == GaitKey::Hold {
                     self.body.walking = keys.contains(Key::WalkToggle);
                 }
-                self.body.sprinting &= keys.contains(Key::Forward);
+                self.change_moves(before);
                 for key in keys.iter().filter(|&key| !before.contains(key)) {
                     self.press(key);
                 }
@@ -358,9 +380,7 @@ impl Sim {
     fn press(&mut self, key: Key) {
         let on_foot = self.zip.footing == Footing::Ground;
         match key {
-            Key::Sprint if on_foot && self.game.sprint == GaitKey::Tap => {
-                self.body.sprinting = self.down.contains(Key::Forward)
-            }
+            Key::Sprint if on_foot && self.game.sprint == GaitKey::Tap => self.dodge(),
             Key::Jump if on_foot => self.body.jump(&self.world, self.jump_m),
             Key::WalkToggle if self.game.walk == GaitKey::Tap => self.body.walking ^= true,
             Key::Interact => self.zip.interact(self.sight().position),

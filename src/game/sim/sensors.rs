@@ -47,13 +47,13 @@ pub(super) struct Outages {
     pub odometry_until: f64,
     pub heading_until: f64,
     pub feed_until: f64,
+    /// What is added to each reading, up to the first at this time or after it.
+    pub misplaced: Option<(Point, f64)>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Sensors {
     pub outages: Outages,
-    /// Added to the next reading alone.
-    pub jump: Option<Point>,
     /// Set by a fault, so that even one between two frames is noticed.
     pub track_broken: bool,
     pub latest_feed: Option<LateSample>,
@@ -90,7 +90,6 @@ impl Sensors {
         }
         Self {
             outages: Outages::default(),
-            jump: None,
             track_broken: false,
             latest_feed: None,
             fusion,
@@ -165,7 +164,8 @@ impl Sensors {
         if !self.conditions.pose_stamped {
             pose.sample_t = Some(t);
         }
-        if let Some(jump) = self.jump.take() {
+        if let Some((jump, until)) = self.outages.misplaced {
+            self.outages.misplaced.take_if(|_| t >= until);
             pose.x = pose.x.map(|x| x + jump.x);
             pose.z = pose.z.map(|z| z + jump.z);
         }

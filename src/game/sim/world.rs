@@ -43,6 +43,10 @@ pub(crate) struct World {
     pub grid: Arc<Grid>,
     pub hidden_walls: Option<HiddenWalls>,
     pub shape: BodyShape,
+    /// Whether blocked cells are drops, which stop nothing.
+    pub has_drops: bool,
+    /// Deep water, each piece between two opposite corners.
+    waters: Vec<[Point; 2]>,
     obstacles: Vec<Obstacle>,
 }
 
@@ -77,6 +81,8 @@ impl World {
             grid,
             hidden_walls: None,
             shape: BodyShape::of(config),
+            has_drops: false,
+            waters: Vec::new(),
             obstacles: Vec::new(),
         }
     }
@@ -87,7 +93,8 @@ impl World {
 
     /// Takes away all that the grid lacks.
     pub fn clear(&mut self) {
-        self.hidden_walls = None;
+        (self.hidden_walls, self.has_drops) = (None, false);
+        self.waters.clear();
         self.obstacles.clear();
     }
 
@@ -96,6 +103,24 @@ impl World {
             self.obstacles.remove(0);
         }
         self.obstacles.push(obstacle);
+    }
+
+    pub fn flood(&mut self, corners: [Point; 2]) {
+        if !self.waters.contains(&corners) {
+            self.waters.push(corners);
+        }
+    }
+
+    /// Whether a body whose middle is at `point` falls.
+    pub fn swallows(&self, point: Point) -> bool {
+        let is_between = |value: f64, a: f64, b: f64| (a.min(b)..=a.max(b)).contains(&value);
+        self.is_drop(self.grid.cell_at(point))
+            || (self.waters.iter())
+                .any(|[a, b]| is_between(point.x, a.x, b.x) && is_between(point.z, a.z, b.z))
+    }
+
+    fn is_drop(&self, cell: Cell) -> bool {
+        self.has_drops && self.grid.terrain(cell) == Some(Terrain::Blocked)
     }
 
     pub fn is_wall(&self, cell: Cell) -> bool {
@@ -114,6 +139,7 @@ impl World {
     pub fn has_room_at(&self, point: Point) -> bool {
         self.deepest_overlap(point, self.reach_from(point), |_| true)
             .is_none()
+            && !self.swallows(point)
     }
 
     /// The nearest place to `point` where a body fits, if there is one close by.
@@ -205,7 +231,10 @@ impl World {
         for cell in self.cells_round(at) {
             // A blocked cell that has a height is a brink: nothing stops a body that walks over it.
             let height = self.grid.height(cell);
-            if height.map_or_else(|| self.is_wall(cell), |height| height > reach_m) {
+            if height.map_or_else(
+                || self.is_wall(cell) && !self.is_drop(cell),
+                |height| height > reach_m,
+            ) {
                 consider(self.overlap(cell, at));
             }
         }

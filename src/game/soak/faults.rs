@@ -12,6 +12,8 @@ use crate::plan::{Planner, Request, Route};
 const STRAY_CELLS: i32 = 2;
 /// Obstacles keep this far from the start and the goal.
 const END_CLEARANCE_M: f64 = 3.0;
+/// A way past water keeps this far from it.
+const BANK_M: f64 = 0.5;
 const OTHER_MAP: &str = "elsewhere";
 
 /// Gives `trial` one to three faults along `route`.
@@ -106,7 +108,7 @@ pub(super) fn along(route: &Route, mut metres: f64) -> Option<(Point, Point)> {
 /// wherever the character is teleported to.
 pub(super) fn leaves_a_way(trial: &Trial, planner: &Planner) -> bool {
     let mut world = World::new(trial.ground.grid.clone(), &trial.config);
-    let mut starts = vec![trial.start];
+    let (mut starts, mut flooded) = (vec![trial.start], Vec::new());
     for scheduled in &trial.faults {
         match scheduled.fault {
             Fault::Obstacle {
@@ -129,6 +131,12 @@ pub(super) fn leaves_a_way(trial: &Trial, planner: &Planner) -> bool {
                     spared: trial.start,
                 });
             }
+            Fault::Water { from, to } => {
+                let bank = Point::new(BANK_M, BANK_M);
+                let [low, high] = [from - bank, to + bank].map(|at| world.grid.cell_at(at));
+                let cells = |row| (low.col..=high.col).map(move |col| Cell::new(row, col));
+                flooded.extend((low.row..=high.row).flat_map(cells));
+            }
             Fault::Teleport { to, .. } => starts.extend(to),
             _ => {}
         }
@@ -138,12 +146,16 @@ pub(super) fn leaves_a_way(trial: &Trial, planner: &Planner) -> bool {
             .obstacles()
             .iter()
             .all(|it| it.distance(*end) > END_CLEARANCE_M)
+            && flooded
+                .iter()
+                .all(|&cell| world.grid.centre(cell).distance(*end) > END_CLEARANCE_M)
     };
     if !starts.iter().chain([&trial.trip.goal]).all(is_clear) {
         return false;
     }
     let mut request = Request {
         walk_only: true,
+        obstacles: flooded,
         ..Request::new(trial.start, trial.trip.goal)
     };
     for obstacle in world.obstacles().iter().filter(|obstacle| !obstacle.low) {

@@ -32,6 +32,7 @@ pub(crate) struct Sample {
     /// The route's length at the character's true sprint speed.
     pub ideal_s: f64,
     pub final_error_m: f64,
+    pub falls: u32,
     #[serde(skip)]
     tally: Tally,
     #[serde(skip)]
@@ -53,6 +54,7 @@ impl Sample {
             time_s: verdict.time_s,
             ideal_s: route_m / trial.config.simulator.sprint_speed,
             final_error_m: verdict.final_error_m,
+            falls: verdict.truth.tally.falls,
             tally: verdict.truth.tally,
             summary: verdict.status.summary.clone(),
         }
@@ -89,6 +91,7 @@ pub(crate) struct Figures {
     pub stops: BTreeMap<&'static str, u32>,
     pub replans: u32,
     pub recoveries: u32,
+    pub falls: u32,
     pub failures: BTreeMap<Reason, usize>,
     pub violations: BTreeMap<Violation, usize>,
 }
@@ -131,6 +134,7 @@ impl Figures {
                 .into(),
             replans: trips().map(|trip| trip.summary.replans).sum(),
             recoveries: trips().map(|trip| trip.summary.recoveries).sum(),
+            falls: trips().map(|trip| trip.falls).sum(),
             failures: counts(trips().filter(|trip| !trip.arrived).map(|trip| trip.reason)),
             violations: counts(trips().flat_map(|trip| trip.violations.iter().copied())),
         }

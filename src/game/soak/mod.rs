@@ -3,6 +3,7 @@
 mod faults;
 mod fence;
 mod figures;
+mod hazards;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -31,6 +32,8 @@ pub(crate) enum Row {
     Range,
     /// The same, with faults that leave a way through
     Faults,
+    /// Usual conditions, with water, drops, a false position or late poses
+    Hazards,
     /// As drifting, but taking every calibration stop and not steering ahead
     Baseline,
     /// Trips whose plan rides, in usual conditions
@@ -54,6 +57,7 @@ impl Row {
             Self::Drifting => "drifting",
             Self::Range => "range",
             Self::Faults => "faults",
+            Self::Hazards => "hazards",
             Self::Baseline => "baseline",
             Self::Zip => "zip",
             Self::ZipFaults => "zip-faults",
@@ -81,7 +85,9 @@ impl Row {
             }
             Self::Drifting | Self::Baseline => config.simulator.pose = PoseMode::Drifting,
             Self::Range | Self::Faults => config.simulator = base.simulator.drawn(seed),
-            Self::Zip | Self::ZipFaults | Self::ZipOnFoot => config.simulator.pose = either_pose,
+            Self::Hazards | Self::Zip | Self::ZipFaults | Self::ZipOnFoot => {
+                config.simulator.pose = either_pose
+            }
         }
         if self == Self::Baseline {
             config.calibration.policy = CalibrationPolicy::Always;
@@ -103,6 +109,7 @@ pub(crate) fn trial(venue: &Venue, row: Row, seed: u64) -> Option<(Trial, f64)> 
     let mut length_m = route.length_m;
     match row {
         Row::Faults => faults::draw(&mut trial, &route, &venue.planner),
+        Row::Hazards => hazards::draw(&mut trial, &route, &venue.planner),
         Row::ZipFaults => {
             let faults = [
                 Fault::MissedBoarding { share: Some(0.1) },

@@ -55,10 +55,11 @@ impl SoakReport {
         };
         writeln!(
             f,
-            "\n{}: {} replans, {} recoveries; stops: {stops}",
+            "\n{}: {} replans, {} recoveries, {} falls; stops: {stops}",
             row.row.name(),
             all.replans,
-            all.recoveries
+            all.recoveries,
+            all.falls
         )?;
         for (violation, count) in &all.violations {
             writeln!(f, "  BROKEN on {count}: {violation}")?;

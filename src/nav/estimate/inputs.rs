@@ -29,6 +29,8 @@ pub(super) struct Sent {
     /// All yaw counts sent so far.
     pub counts: f64,
     pub stride: Option<Stride>,
+    /// When the sprint began, during one.
+    pub sprint_t: Option<f64>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -39,6 +41,13 @@ pub(super) struct Inputs {
 impl Inputs {
     pub fn push(&mut self, t: f64, counts: i32, stride: Option<Stride>) {
         let counts = self.counts() + f64::from(counts);
+        let sprint = stride.filter(|stride| stride.gait == Gait::Sprint);
+        let sprint_t = sprint.map(|_| {
+            self.entries
+                .back()
+                .and_then(|last| last.sprint_t)
+                .unwrap_or(t)
+        });
         match self.entries.back_mut() {
             Some(last) if last.counts == counts && last.stride == stride => {}
             Some(last) if last.t >= t => {
@@ -46,9 +55,15 @@ impl Inputs {
                     t: last.t,
                     counts,
                     stride,
+                    sprint_t,
                 }
             }
-            _ => self.entries.push_back(Sent { t, counts, stride }),
+            _ => self.entries.push_back(Sent {
+                t,
+                counts,
+                stride,
+                sprint_t,
+            }),
         }
         while self.entries.get(1).is_some_and(|next| next.t < t - KEPT_S) {
             self.entries.pop_front();

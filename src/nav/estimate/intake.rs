@@ -14,6 +14,8 @@ use crate::nav::{Hud, Pose};
 const ARRIVAL_DOUBT_SHARE: f64 = 0.3;
 /// After a longer gap, its time is too vague to lay it against the track.
 const LONGEST_ARRIVAL_S: f64 = 0.6;
+/// A feed lags by more than this, so a track that is no further behind shows the sample's moment.
+const TRACK_BEHIND_S: f64 = 0.3;
 
 impl Estimator {
     /// Takes in a fresh pose at time `t`.
@@ -41,13 +43,15 @@ impl Estimator {
             self.find_camera_by_travel(ground);
         }
         if let (Some(position), Some(_), true) = (&mut self.position, raw, hud.world) {
-            if let Some((truth, timing_s)) = feed {
-                position.drift.observe(
-                    truth,
-                    t - timing_s / 2.0,
-                    timing_s * ARRIVAL_DOUBT_SHARE,
-                    &position.track,
-                );
+            self.early_feed.extend(feed.map(|(truth, timing_s)| {
+                (truth, t - timing_s / 2.0, timing_s * ARRIVAL_DOUBT_SHARE)
+            }));
+            let is_shown =
+                |(_, came_t, _): &mut (_, f64, _)| *came_t <= self.sample_t + TRACK_BEHIND_S;
+            while let Some((truth, came_t, doubt_s)) = self.early_feed.pop_front_if(is_shown) {
+                position
+                    .drift
+                    .observe(truth, came_t, doubt_s, &position.track);
             }
             if pose.sync_checked && !self.was_checked {
                 position.confirm(self.feed);

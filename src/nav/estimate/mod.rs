@@ -12,6 +12,8 @@ mod pace;
 mod position;
 mod track;
 
+use std::collections::VecDeque;
+
 use camera::CameraEstimate;
 pub(super) use camera::UNSURE_DEG;
 use drift::{KNOWN_LAG_S, UNTRIED_LAG_DOUBT_S, USUAL_LAG_S};
@@ -69,6 +71,8 @@ pub(super) struct Estimator {
     min_heading_score: f64,
     view: Perspective,
     feed: Option<HeldSample>,
+    /// Feed samples that the track has yet to catch up with: where, when, and the doubt in that.
+    early_feed: VecDeque<(Point, f64, f64)>,
     heading: Option<Bearing>,
     /// Since when the body has faced one way and moved another.
     crabbing_t: Option<f64>,
@@ -90,12 +94,13 @@ impl Estimator {
         Self {
             inputs: Inputs::default(),
             camera: CameraEstimate::new(config.turn.degrees_per_count, learned.degrees_per_count),
-            motion: Motion::new(&config.movement, &learned),
+            motion: Motion::new(config, &learned),
             position: None,
             inherited: learned,
             min_heading_score: config.nav.min_heading_score,
             view: config.game.view,
             feed: None,
+            early_feed: VecDeque::new(),
             heading: None,
             crabbing_t: None,
             headway: None,
@@ -122,6 +127,11 @@ impl Estimator {
         self.camera.lose();
     }
 
+    /// No more headings are coming for now.
+    pub fn end_camera_search(&mut self) {
+        self.camera.end_search();
+    }
+
     /// Positions on one map say nothing of those on the next.
     pub fn forget_position(&mut self) {
         self.inherited = Learned {
@@ -129,6 +139,7 @@ impl Estimator {
             ..self.learned()
         };
         (self.position, self.headway, self.stretch) = (None, None, None);
+        self.early_feed.clear();
     }
 
     /// The character is known to stand at `truth`.
@@ -141,6 +152,27 @@ impl Estimator {
     /// Where the character was when last seen.
     pub fn position(&self) -> Option<Point> {
         self.position.as_ref().map(PositionEstimate::at)
+    }
+
+    /// When that was.
+    pub fn seen_t(&self) -> f64 {
+        let latest = self.position.as_ref().map(|it| it.track.latest().t);
+        latest.unwrap_or(f64::NEG_INFINITY)
+    }
+
+    /// How old the last pose was when it was used.
+    pub fn pose_age_s(&self) -> f64 {
+        self.pose_t.map_or(0.0, |pose_t| pose_t - self.sample_t)
+    }
+
+    /// How long it is from what a pose shows until a key that answers it takes effect.
+    pub fn blind_s(&self) -> f64 {
+        self.pose_age_s() + self.motion.delay_s()
+    }
+
+    /// For how long the character may keep its speed past the forecast, once it is told to slow down.
+    pub fn stopping_s(&self) -> f64 {
+        self.motion.slide_s().max(2.0 * self.inertia_s()) + self.timing_doubt_s()
     }
 
     /// How far the position may have drifted along the unit step `axis`.

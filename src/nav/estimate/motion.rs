@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::camera::CameraEstimate;
 use super::inputs::{Gait, Inputs};
 use super::kalman::{Kalman, PLAUSIBLE_VARIANCES};
-use crate::config::MovementConfig;
+use crate::config::{Config, GaitKey};
 use crate::geo::Point;
 use crate::nav::Learned;
 
@@ -13,7 +13,14 @@ use crate::nav::Learned;
 const DELAY: usize = 3;
 const INERTIA: usize = 4;
 const SLIDE: usize = 5;
-const COUNT: usize = 6;
+/// What the dash that begins a sprint adds to the way, in metres.
+const DASH: usize = 6;
+const COUNT: usize = 7;
+/// It is taken to add that within this long.
+const DASH_S: f64 = 0.25;
+/// Most of a dash would have been run anyway. The first guess, and its doubt, are this share of it.
+const DASH_GAIN_SHARE: f64 = 0.2;
+const DASH_RANGE_M: RangeInclusive<f64> = -0.5..=8.0;
 /// Whatever was pressed longer ago than this no longer affects the velocity.
 const MEMORY_S: f64 = 0.9;
 
@@ -71,7 +78,14 @@ pub(super) struct Motion {
 }
 
 impl Motion {
-    pub fn new(config: &MovementConfig, learned: &Learned) -> Self {
+    pub fn new(config: &Config, learned: &Learned) -> Self {
+        let dashes = config.game.sprint == GaitKey::Tap;
+        let dash_m = if dashes {
+            DASH_GAIN_SHARE * config.game.dash_m
+        } else {
+            0.0
+        };
+        let config = &config.movement;
         let configured = [config.walk_speed, config.run_speed, config.sprint_speed];
         let starts = [
             (None, configured[0], SPEED_DOUBT_SHARE * configured[0]),
@@ -88,6 +102,7 @@ impl Motion {
             (learned.delay_s, USUAL_DELAY_S, DELAY_DOUBT_S),
             (learned.inertia_s, USUAL_INERTIA_S, INERTIA_DOUBT_S),
             (learned.slide_s, USUAL_SLIDE_S, SLIDE_DOUBT_S),
+            (None, dash_m, dash_m),
         ];
         let mean = starts.map(|(learned, guess, _)| learned.unwrap_or(guess));
         let deviations = starts.map(|(learned, _, doubt)| {
@@ -130,7 +145,9 @@ impl Motion {
 
     /// How far off the delay and inertia may be, together.
     pub fn timing_doubt_s(&self) -> f64 {
-        self.filter.variance(&[0.0, 0.0, 0.0, 1.0, 1.0, 0.0]).sqrt()
+        self.filter
+            .variance(&[0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0])
+            .sqrt()
     }
 
     /// The share by which the present speed may be off.
@@ -244,6 +261,7 @@ impl Motion {
         self.filter.confine(DELAY, DELAY_RANGE_S);
         self.filter.confine(INERTIA, INERTIA_RANGE_S);
         self.filter.confine(SLIDE, SLIDE_RANGE_S);
+        self.filter.confine(DASH, DASH_RANGE_M);
     }
 }
 
@@ -274,6 +292,10 @@ fn travel(
             let left = libm::exp(-length_s / lag_s);
             travel.step += asked * length_s + excess * (lag_s * (1.0 - left));
             travel.velocity = asked + excess * left;
+            if let Some(sprint_t) = sent.sprint_t {
+                let dashing_s = (sprint_t + DASH_S - sent.t).clamp(0.0, length_s);
+                travel.step += asked.unit() * (figures[DASH] * dashing_s / DASH_S);
+            }
         }
         travel
     };

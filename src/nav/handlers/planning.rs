@@ -12,6 +12,8 @@ use crate::plan::{Amendment, Leg, Map, NoRouteReason, Request, Route, RouteSourc
 const RECHECKED_SETBACKS: u32 = 6;
 /// A first reading that is off the map may be a wild one, so a second is given this long.
 const SECOND_READING_S: f64 = 1.0;
+/// A learned obstacle this near had a part in what went wrong.
+const BY_LEARNED_M: f64 = 2.0;
 
 /// How far the search for a route has got.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +34,8 @@ pub(in crate::nav) struct Planning {
     /// Whether the obstacles met have once been forgotten, to see if they are still there.
     has_rechecked: bool,
     has_planned: bool,
+    /// Whether the obstacles that earlier trips learned are taken to be gone.
+    doubts_learned: bool,
 }
 
 impl Planning {
@@ -83,6 +87,7 @@ impl Planning {
         let mut request = Request::new(start, self.backtrack_to.unwrap_or(cx.goal));
         request.walk_only =
             self.backtrack_to.is_some() || matches!(self.phase, PlanPhase::WalkUnasked(_));
+        request.doubts_learned = self.doubts_learned;
         for runner in legs.all() {
             runner.constrain(cx, &mut request);
         }
@@ -102,12 +107,8 @@ impl Planning {
         if covers_goal && cx.ground.forget(Evidence::Beside) {
             return None;
         }
-        if let Some(map) = crosses_learned_obstacle(&route, &cx.map)
-            .then(|| cx.map.doubted())
-            .flatten()
-        {
-            cx.ground.replace_grid(map.grid.clone());
-            cx.map = map;
+        if crosses_learned_obstacle(&route, &cx.map) {
+            self.doubt_learned(cx);
         }
         out.events.push(NavEvent::Planned {
             length_m: route.length_m,
@@ -125,6 +126,22 @@ impl Planning {
         let mut course = Course::new(route, seen.unwrap_or(start), cx);
         course.is_backtrack = self.backtrack_to.take().is_some();
         Some(Ask::SetOut(Box::new(course)))
+    }
+
+    /// Leaving the route beside a learned obstacle shows that it is not as it was learned.
+    pub fn review_learned(&mut self, at: Point, cx: &mut Context) {
+        let is_met =
+            |centre| cx.map.amendments.at(cx.map.grid.cell_at(centre)) == Some(Amendment::Met);
+        if cx.ground.walls_near(at, BY_LEARNED_M).any(is_met) {
+            self.doubt_learned(cx);
+        }
+    }
+
+    fn doubt_learned(&mut self, cx: &mut Context) {
+        if let Some(map) = cx.map.doubted() {
+            cx.ground.replace_map(&map);
+            (cx.map, self.doubts_learned) = (map, true);
+        }
     }
 
     /// Gives up the weakest assumption that may be in the way; returns whether there was one.

@@ -23,6 +23,8 @@ pub(in crate::nav) struct Replanning {
     off_route_since_s: Option<f64>,
     /// Whether it is off route through no fault of the navigator's.
     was_carried_off: bool,
+    /// Whether the character has already stood until its jump was borne out.
+    pub has_waited: bool,
 }
 
 impl Replanning {
@@ -42,7 +44,8 @@ impl Replanning {
         let now_s = cx.clock.now_s;
         self.was_carried_off = is_off_route && (self.was_carried_off || jumped);
         self.off_route_since_s = is_off_route.then(|| self.off_route_since_s.unwrap_or(now_s));
-        let is_long = |since_s| now_s - since_s >= cx.config.nav.off_route_s;
+        let has_waited = std::mem::take(&mut self.has_waited);
+        let is_long = |since_s| has_waited || now_s - since_s >= cx.config.nav.off_route_s;
         if !self.is_due() && self.off_route_since_s.is_some_and(is_long) {
             self.phase = ReplanPhase::Noticed;
         }

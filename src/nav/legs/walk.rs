@@ -52,6 +52,7 @@ impl Runner for Walker {
 
     fn constrain(&self, cx: &Context, request: &mut Request) {
         request.obstacles = cx.ground.obstacles().collect();
+        request.hazards.clone_from(&cx.ground.falls);
         request.opened = cx.ground.opened().collect();
     }
 

@@ -5,7 +5,8 @@ use crate::geo::Point;
 use crate::nav::context::Ask;
 use crate::nav::ground::Ground;
 use crate::nav::handlers::{Arriving, NarrowStop, Planning, surveying};
-use crate::nav::{NavEvent, Reason, ReplanCause, State};
+use crate::nav::progress::is_by_known_obstacle;
+use crate::nav::{NavEvent, Reason, ReplanCause, State, brinks};
 use crate::plan::{Map, RouteSource};
 
 impl Navigator {
@@ -47,7 +48,7 @@ impl Navigator {
             let Some(map) = self.map_watch.find_map(&self.cx, routes) else {
                 return self.map_watch.wait(&self.cx);
             };
-            self.cx.ground = Ground::new(map.grid.clone(), &self.cx.config);
+            self.cx.ground = Ground::new(&map, &self.cx.config);
             self.cx.map = map;
             self.cx.estimator.forget_position();
             self.legs.leave_map();
@@ -64,9 +65,13 @@ impl Navigator {
     /// Brings the place on the line, the progress and the steering up to date.
     pub(super) fn follow(&mut self) {
         let (cx, out, walk) = (&mut self.cx, &mut self.out, &mut self.legs.walk);
-        let Some(at) = cx.estimator.position().filter(|_| cx.pose.position_trusted) else {
+        let is_trusted = cx.pose.position_trusted && !self.jumps.is_in_doubt();
+        let Some(at) = cx.estimator.position().filter(|_| is_trusted) else {
             return;
         };
+        if !is_by_known_obstacle(cx) && !self.unsticking.is_under_way() {
+            brinks::feel(at, &cx.estimator, &mut cx.ground);
+        }
         cx.estimator.contact = self.unsticking.contact(cx, &out.progress, &walk.climber);
         self.unsticking.note_position(at, cx.estimator.noise_m());
         let jumped = walk.watch(at, cx, out);
@@ -84,6 +89,9 @@ impl Navigator {
         out.progress.observe(course.remaining_m(), &cx.config.stuck);
         let is_off =
             course.follower.is_off_route(&cx.config.nav) && !self.unsticking.is_under_way();
+        if is_off {
+            self.planning.review_learned(at, cx);
+        }
         self.replanning.watch(is_off, jumped, cx);
         course.steer(cx, out.driver.last_gait());
     }
@@ -91,6 +99,7 @@ impl Navigator {
     pub(super) fn retarget(&mut self, goal: Point) {
         self.cx.goal = goal;
         self.planning = Planning::default();
+        self.falls.places.clear();
         self.map_watch.seek_again();
         self.out.progress.begin_again(self.cx.clock.now_s);
         if self.legs.current_mut().break_off() {
@@ -108,7 +117,7 @@ impl Navigator {
 
     /// The same world with other cells, as after a keep-out is drawn. A ride goes on to its end.
     pub(crate) fn replace_map(&mut self, map: Map) {
-        self.cx.ground.replace_grid(map.grid.clone());
+        self.cx.ground.replace_map(&map);
         self.cx.map = map;
         let walks_on = self.cx.map.grid.is_growing() && self.legs.is_on_foot();
         let ask = match &self.course {
@@ -154,7 +163,7 @@ impl Navigator {
         }
     }
 
-    fn plan_again(&mut self, cause: ReplanCause) {
+    pub(super) fn plan_again(&mut self, cause: ReplanCause) {
         self.out.summary.replans += 1;
         self.out.events.push(NavEvent::Replanning { cause });
         self.drop_course();

@@ -4,6 +4,7 @@
 
 mod courses;
 mod states;
+mod watch;
 
 use std::sync::Arc;
 
@@ -13,12 +14,15 @@ use super::context::{Context, Outputs};
 use super::course::Course;
 use super::driver::Driver;
 use super::estimate::{Estimator, Gait};
+use super::falls::Falls;
 use super::ground::Ground;
 use super::handlers::{
     Arriving, Gates, MapWatch, NarrowStop, Planning, Replanning, Surveying, Unsticking,
 };
+use super::heading_watch::HeadingWatch;
 use super::legs::Legs;
 use super::progress::Progress;
+use super::vetting::{Freshness, JumpWatch};
 use super::{
     Command, Controls, Hud, Learned, NavEvent, Observation, Outcome, Pose, Reason, State, Status,
     Summary, Trip, TripResult,
@@ -28,8 +32,6 @@ use crate::plan::{Map, Route, RouteSource};
 
 /// How long the game is given to take the last key press of a trip.
 const LAST_PRESS_S: f64 = 0.25;
-/// However slow the ticks, a pose that has missed two of them is still fresh.
-const FRESH_TICKS: f64 = 2.5;
 
 /// Drives one trip, a tick at a time.
 pub struct Navigator {
@@ -39,6 +41,11 @@ pub struct Navigator {
     /// The last route, which stays on show while the next is planned.
     shown_route: Option<Arc<Route>>,
     legs: Legs,
+
+    freshness: Freshness,
+    falls: Falls,
+    jumps: JumpWatch,
+    heading_watch: HeadingWatch,
 
     gates: Gates,
     calibrator: Calibrator,
@@ -65,7 +72,7 @@ impl Navigator {
                 config: config.clone(),
                 goal: trip.goal,
                 clock: Clock::new(f64::from(config.nav.tick_ms) / 1000.0),
-                ground: Ground::new(map.grid.clone(), config),
+                ground: Ground::new(&map, config),
                 estimator: Estimator::new(config, trip.learned),
                 pose: Pose::default(),
                 hud: Hud::default(),
@@ -80,6 +87,10 @@ impl Navigator {
             course: None,
             shown_route: None,
             legs: Legs::new(trip),
+            freshness: Freshness::default(),
+            falls: Falls::default(),
+            jumps: JumpWatch::default(),
+            heading_watch: HeadingWatch::default(),
             gates: Gates::default(),
             calibrator: Calibrator::default(),
             map_watch: MapWatch::default(),
@@ -102,7 +113,7 @@ impl Navigator {
         if self.outcome.is_none() {
             self.keep_time(observation.t);
         }
-        self.out.driver.begin_tick();
+        self.out.driver.begin_tick(self.cx.clock.t);
         if self.outcome.is_none() {
             self.run(observation, routes);
             let (cx, driver) = (&mut self.cx, &self.out.driver);
@@ -151,13 +162,17 @@ impl Navigator {
             paused: self.paused,
             outcome: self.outcome,
             goal: cx.goal,
-            position_error_m: cx.estimator.doubt_m(),
+            position_error_m: match self.jumps.is_in_doubt() {
+                true => f64::from(f32::MAX),
+                false => cx.estimator.doubt_m(),
+            },
             heading: cx.estimator.heading(),
             route: self.shown_route.clone(),
             held: driver.hold(),
             sprinting: driver.stride().is_some_and(|it| it.gait == Gait::Sprint),
             sync_reason: self.calibrator.reason(),
             obstacles: cx.ground.obstacles().collect(),
+            falls: cx.ground.falls.clone(),
             summary: self.out.summary.clone(),
             ..Status::default()
         };
@@ -212,8 +227,9 @@ impl Navigator {
     }
 
     fn run(&mut self, observation: &Observation, routes: &mut dyn RouteSource) {
-        let seen = observation.pose.as_ref().filter(|pose| self.is_fresh(pose));
         let (cx, out) = (&mut self.cx, &mut self.out);
+        let is_fresh = |pose: &&Pose| self.freshness.admits(pose, cx, &mut out.events);
+        let seen = observation.pose.as_ref().filter(is_fresh);
         if let Some(pose) = seen {
             (cx.pose, cx.hud) = (pose.clone(), observation.hud);
             let travelled_m = cx.estimator.travelled_m();
@@ -221,6 +237,10 @@ impl Navigator {
             out.summary.distance_m += cx.estimator.travelled_m() - travelled_m;
             self.legs.walk.may_have_jumped |= cx.estimator.jumped();
         }
+        if self.ending.is_none() {
+            self.watch_pose(seen.is_some());
+        }
+        let (cx, out) = (&self.cx, &mut self.out);
         if self.paused && self.ending.is_none() {
             self.state = State::Wait;
             out.driver.set_walking(false);
@@ -236,19 +256,19 @@ impl Navigator {
         self.wind_up();
     }
 
-    fn is_fresh(&self, pose: &Pose) -> bool {
-        let Context { config, clock, .. } = &self.cx;
-        let stale_s = config.nav.stale_pose_s.max(FRESH_TICKS * clock.tick_s);
-        pose.sample_t
-            .is_none_or(|sample_t| clock.t - sample_t <= stale_s + 1e-9)
-    }
-
     /// Leaves the game as it was found, then announces the outcome.
     fn wind_up(&mut self) {
         let Some((reason, due_s)) = &mut self.ending else {
             return;
         };
         self.out.driver.halt();
+        if Outcome::from(*reason).result == TripResult::Arrived
+            && !self.paused
+            && self.cx.pose.position_trusted
+            && self.out.driver.finish_press()
+        {
+            return;
+        }
         if self.out.driver.set_walking(false) && *reason != Reason::Stopped {
             *due_s = self.cx.clock.now_s + LAST_PRESS_S;
         }

@@ -26,9 +26,9 @@ impl Navigator {
                 _ => state,
             };
         }
-        if self.cx.map.grid.has_heights() && self.legs.is_on_foot() {
-            let climber = &mut self.legs.walk.climber;
-            climber.guard_falls(&self.cx, &mut self.out.driver);
+        self.watch_move();
+        if self.cx.hud.world && self.cx.pose.position_trusted && self.cx.pose.anchor_set {
+            self.out.driver.finish_press();
         }
     }
 
@@ -40,7 +40,9 @@ impl Navigator {
         let on_foot = self.legs.is_on_foot();
         match () {
             () if on_foot && !(pose.anchor_set && pose.position().is_some()) => State::WaitAnchor,
-            () if on_foot && !pose.position_trusted => State::WaitTrust,
+            () if on_foot && (!pose.position_trusted || self.jumps.is_in_doubt()) => {
+                State::WaitTrust
+            }
             () if on_foot && !pose.odom_ok => State::WaitOdom,
             () if on_foot && (calibrating(SyncReason::SyncNeeded) || self.wants_sync()) => {
                 State::Calibrate
@@ -80,6 +82,13 @@ impl Navigator {
         let (cx, out, course) = (&mut self.cx, &mut self.out, self.course.as_mut());
         let (walk, calibrator) = (&mut self.legs.walk, &mut self.calibrator);
         match state {
+            State::WaitPose if self.freshness.is_too_late(cx) => {
+                let ask = self.gates.wait(state, cx, &out.progress);
+                ask.map(|_| Ask::Finish(Reason::PoseLate))
+            }
+            State::WaitTrust if cx.pose.position_trusted => {
+                self.gates.wait(state, cx, &out.progress)
+            }
             State::WaitPose | State::WaitAnchor | State::WaitOdom | State::WaitHeading => {
                 self.gates.wait(state, cx, &out.progress)
             }

@@ -1,5 +1,3 @@
-use std::sync::Arc;
-
 use super::field;
 use crate::config::Config;
 use crate::geo::Point;
@@ -30,7 +28,7 @@ fn a_line_keeps_its_ends_and_stays_out_of_walls() {
         let Ok(route) = planner.plan(&Request::new(start, goal)) else {
             continue;
         };
-        let ground = Ground::new(planner.map().grid.clone(), &Config::default());
+        let ground = Ground::new(planner.map(), &Config::default());
         let line = Line::new(&route.waypoints, &ground, true);
         assert_eq!((line.at(0.0), line.end()), (start, goal));
         assert!(line.length_m() < 1.1 * route.length_m, "seed {seed}");
@@ -47,7 +45,10 @@ fn a_line_keeps_its_ends_and_stays_out_of_walls() {
 fn a_doorway_taken_at_a_slant_is_crossed_in_its_middle() {
     let mut rows = vec!["..........."; 11];
     rows[5] = "#####.#####";
-    let ground = Ground::new(Arc::new(Grid::sketch(&rows)), &Config::default());
+    let ground = Ground::new(
+        &Map::new(Grid::sketch(&rows), Vec::new()),
+        &Config::default(),
+    );
     let corners = [(1.5, 1.5), (5.5, 4.5), (5.5, 5.5), (7.5, 9.5)].map(|(x, z)| Point::new(x, z));
     let line = Line::new(&corners, &ground, true);
     assert!(points(&line).all(|at| ground.clearance_m(at, 1.0) > 0.35));
@@ -56,7 +57,7 @@ fn a_doorway_taken_at_a_slant_is_crossed_in_its_middle() {
 #[test]
 fn the_far_side_of_a_hairpin_is_not_taken_for_the_near() {
     let grid = Grid::sketch(&["............", "###########.", "............"]);
-    let ground = Ground::new(Arc::new(grid), &Config::default());
+    let ground = Ground::new(&Map::new(grid, Vec::new()), &Config::default());
     let corners = [(0.5, 0.5), (11.5, 0.5), (11.5, 2.5), (0.5, 2.5)].map(|(x, z)| Point::new(x, z));
     let config = Config::default().nav;
     let mut follower = Follower::new(corners[0], &corners, &[], &ground, &config);

@@ -195,6 +195,8 @@ impl Pilot {
             Reason::PoseTimeout
             | Reason::PositionUntrusted
             | Reason::HeadingLost
+            | Reason::HeadingFixed
+            | Reason::PoseLate
             | Reason::NoSurvey
             | Reason::MapChanged => self.stop(),
             reason => self.leave_stop(Some(reason)),

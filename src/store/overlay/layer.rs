@@ -19,6 +19,8 @@ pub(super) enum Note {
     MetOnce,
     WalkedAndMetOnce,
     Obstacle,
+    /// The character fell here. Since version 2.
+    Fell,
     PaintedFree,
     PaintedBlocked,
     PaintedUnknown,
@@ -37,7 +39,7 @@ impl Note {
     /// An obstacle that has been walked through may be gone, but meeting it once more restores it.
     pub(super) fn after_walking(self) -> Self {
         match self {
-            Self::Nothing => Self::Walked,
+            Self::Nothing | Self::Fell => Self::Walked,
             Self::MetOnce | Self::Obstacle => Self::WalkedAndMetOnce,
             other => other,
         }
@@ -52,10 +54,18 @@ impl Note {
         }
     }
 
+    pub(super) fn after_falling(self) -> Self {
+        match self {
+            Self::PaintedFree | Self::PaintedBlocked | Self::PaintedUnknown => self,
+            _ => Self::Fell,
+        }
+    }
+
     /// What it makes of a cell that is `base` in the grid. Only the brush can open a wall.
     pub(super) fn over(self, base: Terrain) -> Option<Amendment> {
         let amendment = match self {
-            Self::Walked | Self::WalkedAndMetOnce | Self::PaintedFree
+            // A mistaken fall must not cut a trail that was walked.
+            Self::Walked | Self::WalkedAndMetOnce | Self::Fell | Self::PaintedFree
                 if base == Terrain::Unknown =>
             {
                 Amendment::Walked

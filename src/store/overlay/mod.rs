@@ -53,6 +53,7 @@ pub(crate) struct CellCounts {
     pub obstacles: usize,
     pub met_once: usize,
     pub painted: usize,
+    pub falls: usize,
 }
 
 impl CellFrame {
@@ -87,6 +88,7 @@ impl Overlay {
             walked: count(&[Note::Walked, Note::WalkedAndMetOnce]),
             obstacles: count(&[Note::Obstacle]),
             met_once: count(&[Note::MetOnce, Note::WalkedAndMetOnce]),
+            falls: count(&[Note::Fell]),
             painted: count(&[
                 Note::PaintedFree,
                 Note::PaintedBlocked,
@@ -111,6 +113,17 @@ impl Overlay {
     ) -> usize {
         let cells = self.cells_at(grid, points);
         self.change(cells, Note::after_meeting, false)
+    }
+
+    /// Notes that the character fell at each of `points`.
+    pub(crate) fn fall(&mut self, grid: &Grid, points: impl IntoIterator<Item = Point>) -> usize {
+        let cells = self.cells_at(grid, points);
+        self.change(cells, Note::after_falling, false)
+    }
+
+    pub(crate) fn falls(&self) -> Vec<Point> {
+        let falls = self.notes().filter(|&(_, note)| note == Note::Fell);
+        falls.map(|(at, _)| at).collect()
     }
 
     /// Paints a disc, which learning then leaves alone. `None` lets the grid show through again.
@@ -314,7 +327,7 @@ impl Overlay {
 }
 
 impl Document for Overlay {
-    const VERSION: u64 = 1;
+    const VERSION: u64 = 2;
 
     fn validate(&mut self) -> Result<(), String> {
         let is_sound = |frame: CellFrame| {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::Config;
 use crate::files::{limits, printable};
-use crate::geo::is_coordinate;
+use crate::geo::{Point, is_coordinate};
 use crate::grid::Grid;
 use crate::nav::{Command, Trip};
 use crate::plan::{Amendments, Map, Rack};
@@ -38,7 +38,7 @@ pub(super) struct Header {
     #[serde(serialize_with = "deciding_sections")]
     pub config: Config,
     /// The goal, where a reader looks for it; `trip` has it too.
-    pub goal: crate::geo::Point,
+    pub goal: Point,
     pub trip: Trip,
     pub grid: StoredMap,
 }
@@ -82,6 +82,8 @@ pub(crate) struct StoredMap {
     /// To be laid over the packed grid. Version 1 has none.
     #[serde(default, skip_serializing_if = "Amendments::is_empty")]
     amendments: Amendments,
+    #[serde(default, skip_serializing_if = "<[Point]>::is_empty")]
+    hazards: Arc<[Point]>,
     npz_base64: Arc<str>,
 }
 
@@ -93,6 +95,7 @@ impl StoredMap {
             path: path.map(|path| path.to_string_lossy().into_owned()),
             racks: map.racks.clone(),
             amendments: map.amendments.clone(),
+            hazards: map.hazards.clone(),
             npz_base64: BASE64_STANDARD.encode(map.grid.to_npz()).into(),
         }
     }
@@ -101,6 +104,7 @@ impl StoredMap {
     pub fn amended_to(&self, map: &Map) -> Self {
         Self {
             amendments: map.amendments.clone(),
+            hazards: map.hazards.clone(),
             ..self.clone()
         }
     }
@@ -111,13 +115,14 @@ impl StoredMap {
         if self.racks.len() > limits::RACKS || !self.racks.iter().all(is_sound) {
             return Err("its racks are too many, or lie beyond any map".into());
         }
-        if !self.amendments.fit(base) {
+        if !self.amendments.fit(base) || !self.hazards.iter().all(|at| at.is_valid()) {
             return Err("its learned cells overlap, or lie outside its grid".into());
         }
         Ok(Map {
             grid: (self.amendments).lay_over(base, Some((&last.amendments, &last.grid))),
             racks: self.racks.clone(),
             amendments: self.amendments.clone(),
+            hazards: self.hazards.clone(),
         })
     }
 

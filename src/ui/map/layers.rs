@@ -137,6 +137,10 @@ fn obstacles(canvas: &mut MapCanvas, snapshot: &Snapshot) {
     {
         canvas.mark(point, palette::OBSTACLE);
     }
+    let falls = snapshot.trip.iter().flat_map(|trip| &trip.falls);
+    for &point in falls.chain(snapshot.map.hazards.iter()) {
+        canvas.mark(point, palette::HAZARD);
+    }
 }
 
 fn goals(canvas: &mut MapCanvas, snapshot: &Snapshot) {

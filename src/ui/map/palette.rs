@@ -36,6 +36,7 @@ pub(super) const PLACE: Ink = ink('◆', 223);
 pub(super) const STOP: Ink = ink('◆', 120);
 pub(super) const STOP_DONE: Ink = ink('◆', 244);
 pub(super) const OBSTACLE: Ink = ink('×', 203);
+pub(super) const HAZARD: Ink = ink('≈', 39);
 pub(super) const KEEP_OUT: Ink = ink('╳', 124);
 pub(super) const KEEP_OUT_GROUND: Color = Color::Indexed(52);
 pub(super) const STROKE: Ink = ink('•', 231);
@@ -146,6 +147,7 @@ pub(in crate::ui) fn legend(theme: Theme) -> Vec<(char, Style, Text)> {
             legend::RIDE,
         ),
         mark(OBSTACLE, legend::OBSTACLE),
+        mark(HAZARD, legend::HAZARD),
         mark(KEEP_OUT, legend::KEEP_OUT),
         floor(Surface::Free, true, legend::LEARNED_FREE),
         floor(Surface::Wall, true, legend::LEARNED_WALL),

@@ -18,12 +18,15 @@ pub(crate) struct Expect {
     max_wall_contact_s: Option<f64>,
     max_on_unknown_s: Option<f64>,
     max_fall_m: Option<f64>,
+    max_falls: Option<u32>,
     max_replans: Option<u32>,
     max_recoveries: Option<u32>,
     min_rides: u32,
     max_rides: Option<u32>,
     /// Each of these kinds of event happens.
     events: Vec<String>,
+    /// None of these does.
+    no_events: Vec<String>,
 }
 
 impl Expect {
@@ -76,6 +79,11 @@ impl Expect {
             ),
             ("max_fall_m", self.max_fall_m, tally.deepest_fall_m),
             (
+                "max_falls",
+                self.max_falls.map(f64::from),
+                tally.falls.into(),
+            ),
+            (
                 "max_replans",
                 self.max_replans.map(f64::from),
                 summary.replans.into(),
@@ -110,6 +118,11 @@ impl Expect {
         for kind in &self.events {
             if !events.iter().any(|event| event["event"] == **kind) {
                 unmet.push(format!("there was no {kind} event"));
+            }
+        }
+        for kind in &self.no_events {
+            if events.iter().any(|event| event["event"] == **kind) {
+                unmet.push(format!("there was a {kind} event"));
             }
         }
         if verdict.actions_left > 0 {

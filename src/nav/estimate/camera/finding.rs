@@ -14,8 +14,20 @@ const SWUNG_DEG: f64 = 15.0;
 const SWING_BEGUN_S: f64 = 0.3;
 /// A heading that never steadies is taken as it is after this long.
 const LONGEST_SEARCH_S: f64 = 1.2;
+/// A search that is cut short after this long has seen most of the swing.
+const LEAST_SEARCH_S: f64 = 0.15;
+const CUT_SHORT_DEG: f64 = 10.0;
 
 impl CameraEstimate {
+    /// Makes do with the last heading, so that a step that ended in a fall is not taken again.
+    pub fn end_search(&mut self) {
+        if let [(began_t, _), .., (last_t, heading)] = self.search[..]
+            && last_t - began_t >= LEAST_SEARCH_S
+        {
+            self.find(heading, CUT_SHORT_DEG);
+        }
+    }
+
     /// Takes the heading for the camera's direction once it has stopped swinging.
     pub(super) fn look_for(&mut self, reading: &HeadingReading, reflected: &Reflected) {
         self.search.push((reading.input_t, reading.heading));

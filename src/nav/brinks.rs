@@ -1,0 +1,79 @@
+//! Caution near blocked cells, any of which may be a drop until it has been touched.
+
+use super::context::Context;
+use super::driver::Driver;
+use super::estimate::{Estimator, Gait};
+use super::ground::Ground;
+use super::progress::is_by_known_obstacle;
+use crate::geo::Point;
+
+/// A move is to end this far short of a brink...
+const MARGIN_M: f64 = 0.4;
+/// ...and this many times the doubt.
+const MARGIN_DOUBTS: f64 = 1.5;
+/// Within this distance of a place where the character has fallen, every step is watched.
+const WARY_M: f64 = 6.0;
+/// Travel further than this from the way asked for is a slide along something.
+const DEFLECTED_COSINE: f64 = 0.9;
+/// Losing this share of the way asked for is pushing against something...
+const HELD_SHARE: f64 = 0.5;
+/// ...which lies within this of the body's edge.
+const TOUCH_M: f64 = 0.2;
+
+/// How far the character goes on at `gait` if the keys come up on the next tick, with a margin.
+pub(super) fn stopping_m(gait: Gait, tick_s: f64, estimator: &Estimator) -> f64 {
+    estimator.speed(gait) * (tick_s + estimator.stopping_s())
+        + MARGIN_M
+        + MARGIN_DOUBTS * estimator.doubt_m()
+}
+
+/// Slows this tick's move to a gait that can stop short of a brink. A route that is followed
+/// freely keeps off them by itself, so this is for when something has turned the character aside.
+pub(super) fn slow_down(cx: &Context, is_unsticking: bool, driver: &mut Driver) {
+    let (estimator, ground) = (&cx.estimator, &cx.ground);
+    let (Some(stride), Some(way), Some(seen)) =
+        (driver.stride(), driver.way(estimator), estimator.position())
+    else {
+        return;
+    };
+    let headway = estimator
+        .headway()
+        .filter(|it| it.made.length() > 3.0 * estimator.noise_m());
+    let slide = headway.filter(|it| it.made.unit().dot(it.asked.unit()) < DEFLECTED_COSINE);
+    if !(is_unsticking
+        || slide.is_some()
+        || ground.hazard_m(seen) < WARY_M
+        || is_by_known_obstacle(cx))
+    {
+        return;
+    }
+    let ahead = cx.outlook().position;
+    let is_safe = |gait: &Gait| {
+        let stopping_m = stopping_m(*gait, cx.clock.tick_s, estimator);
+        let is_clear = |from, way, length_m| ground.run_to_brink_m(from, way, length_m) >= length_m;
+        is_clear(ahead, way, stopping_m)
+            && slide.is_none_or(|slide| {
+                let share = (slide.made.length() / slide.asked.length()).min(1.0);
+                is_clear(
+                    seen,
+                    slide.made.unit(),
+                    share * stopping_m + seen.distance(ahead),
+                )
+            })
+    };
+    let mut gaits = [Gait::Sprint, Gait::Run]
+        .into_iter()
+        .filter(|&gait| gait <= stride.gait);
+    driver.slow_to(gaits.find(is_safe).unwrap_or(Gait::Walk));
+}
+
+/// Notes a blocked cell that has held the character up as a wall.
+pub(super) fn feel(at: Point, estimator: &Estimator, ground: &mut Ground) {
+    let Some(headway) = estimator.headway().filter(|_| estimator.is_camera_sure()) else {
+        return;
+    };
+    let lost = headway.asked - headway.made;
+    if lost.length() > HELD_SHARE * headway.asked.length() {
+        ground.touch_wall(at + lost.unit() * (ground.body_radius_m + TOUCH_M));
+    }
+}

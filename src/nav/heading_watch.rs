@@ -1,0 +1,96 @@
+//! Noticing a heading that does not follow turns: the minimap turns too, or the mouse does nothing.
+
+use std::collections::VecDeque;
+
+use super::context::Context;
+use super::driver::Driver;
+use super::estimate::Contact;
+use crate::geo::{Bearing, Point};
+
+/// The heading is looked at after each stretch of going forward that is this long...
+const STRETCH_S: f64 = 0.3;
+const STRETCH_M: f64 = 1.0;
+/// ...unless it takes longer than this, when something is in the way.
+const LONGEST_STRETCH_S: f64 = 1.2;
+/// It is judged on this many looks.
+const LOOKS: usize = 20;
+/// No slide along a wall is this far from the way that the body faces, at this share of its speed.
+const ASTRAY_DEG: f64 = 60.0;
+const FREE_PACE_SHARE: f64 = 0.6;
+/// A heading is of no use if this many looks are astray. One at random makes twelve or so.
+const MOST_ASTRAY: usize = 10;
+/// It stands still if this many looks are within so many degrees of the last...
+const STILL_LOOKS: usize = 16;
+const STILL_DEG: f64 = 15.0;
+/// ...though this many turns of so many degrees were sent between them, and the middle half
+/// of the looks span this much turning.
+const TURNS: usize = 4;
+const TURN_DEG: f64 = 30.0;
+const TURNED_DEG: f64 = 120.0;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct HeadingWatch {
+    sent_deg: f64,
+    /// When and where the present stretch began, and the heading then.
+    stretch: Option<(f64, Point, Bearing)>,
+    looks: VecDeque<Look>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Look {
+    heading: Bearing,
+    sent_deg: f64,
+    is_astray: bool,
+}
+
+impl HeadingWatch {
+    /// Takes in a tick on foot, with its keys. Returns whether the heading is of no use.
+    pub fn is_fixed(&mut self, cx: &Context, driver: &Driver) -> bool {
+        let (estimator, now_s) = (&cx.estimator, cx.clock.now_s);
+        self.sent_deg += f64::from(driver.mouse[0]) * cx.config.turn.degrees_per_count;
+        let stride = driver
+            .stride()
+            .filter(|it| it.offset_deg == 0.0 && !estimator.jumped());
+        let (Some(stride), Some(at), Some(heading)) =
+            (stride, estimator.position(), estimator.heading())
+        else {
+            self.stretch = None;
+            return false;
+        };
+        self.stretch
+            .take_if(|(since_s, ..)| now_s - *since_s > LONGEST_STRETCH_S);
+        let (since_s, from, first) = *self.stretch.get_or_insert((now_s, at, heading));
+        if now_s - since_s < STRETCH_S || from.distance(at) < STRETCH_M {
+            return false;
+        }
+        self.stretch = Some((now_s, at, heading));
+        let is_free = from.distance(at)
+            > FREE_PACE_SHARE * estimator.speed(stride.gait) * (now_s - since_s)
+            && estimator.contact != Contact::Sought;
+        let is_off = |heading| from.bearing_to(at).turn_to(heading).abs() > ASTRAY_DEG;
+        self.looks.push_back(Look {
+            heading,
+            sent_deg: self.sent_deg,
+            is_astray: is_free && is_off(first) && is_off(heading),
+        });
+        self.looks.drain(..self.looks.len().saturating_sub(LOOKS));
+        self.looks.iter().filter(|look| look.is_astray).count() >= MOST_ASTRAY
+            || self.ignores_turns(heading)
+    }
+
+    fn ignores_turns(&self, heading: Bearing) -> bool {
+        let still = self
+            .looks
+            .iter()
+            .filter(|look| look.heading.turn_to(heading).abs() < STILL_DEG);
+        let mut sent = Vec::from_iter(still.map(|look| look.sent_deg));
+        let turns = sent
+            .windows(2)
+            .filter(|pair| (pair[1] - pair[0]).abs() > TURN_DEG)
+            .count();
+        sent.sort_by(f64::total_cmp);
+        sent.len() >= STILL_LOOKS
+            && turns >= TURNS
+            && sent[sent.len() * 3 / 4] - sent[sent.len() / 4] > TURNED_DEG
+    }
+}
