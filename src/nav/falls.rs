@@ -18,6 +18,8 @@ const TRAIL_STEP_M: f64 = 0.3;
 const WAY_M: f64 = 1.0;
 /// A shorter loss of the picture is a missed frame.
 const LEAST_BLANK_S: f64 = 0.3;
+/// The picture goes within this long of the last position, a frozen frame included.
+const LAST_SEEN_S: f64 = 0.7;
 /// It is back on its trail within this distance and twice the doubt.
 const ON_TRAIL_M: f64 = 1.5;
 /// It has been put back if it is this far behind where it was last seen, and three times the noise.
@@ -25,8 +27,10 @@ const PUT_BACK_M: f64 = 0.6;
 /// Coming back no further on, or this far short of where it should have slid to, is a bump,
 /// unless it happens there twice.
 const SHORT_M: f64 = 0.8;
-/// The water begins about this far past where the character was last seen.
-const BEYOND_M: f64 = 0.8;
+/// The water begins this share of the way from where it was last seen to where it should have
+/// stopped, and at least this far on.
+const BEYOND_SHARE: f64 = 0.5;
+const BEYOND_M: f64 = 0.3;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Falls {
@@ -55,6 +59,12 @@ impl Falls {
     pub fn watch(&mut self, has_picture: bool, was_moving: bool, cx: &Context) -> Option<Point> {
         let (at, t) = (cx.estimator.position()?, cx.clock.t);
         if !has_picture {
+            // What moved the character may have come before, as when a teleport cost the locator its trust.
+            if self.blank.is_none()
+                && cx.estimator.seen_t() < t - cx.estimator.pose_age_s() - LAST_SEEN_S
+            {
+                return None;
+            }
             let blank = self.blank.get_or_insert_with(|| Blank {
                 began_t: t,
                 last_t: t,
@@ -131,6 +141,6 @@ impl Falls {
         let was_short_here = |other: Point| other.distance(seen) < 2.0 * SAME_PLACE_M;
         let is_fall = put_back_m > PUT_BACK_M + 3.0 * cx.estimator.noise_m()
             || is_short && self.suspect.replace(seen).is_some_and(was_short_here);
-        is_fall.then(|| seen + way * BEYOND_M)
+        is_fall.then(|| seen + way * (BEYOND_SHARE * seen.distance(rest)).max(BEYOND_M))
     }
 }

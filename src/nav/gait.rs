@@ -16,6 +16,8 @@ const RUNNING_SHARE: f64 = 0.6;
 const HELD_UP_SHARE: f64 = 0.55;
 /// Up to this many times the walking speed is a walk, as the config's speed is a guess.
 const WALKING_FACTOR: f64 = 1.45;
+/// The latest moment is noisier than the whole pace, so it may be this much quicker still.
+const LATEST_FACTOR: f64 = 1.2;
 /// A sprint that is not this many times as quick as a run never began.
 const SPRINTING_FACTOR: f64 = 1.03;
 
@@ -40,7 +42,14 @@ impl GaitCheck {
         if believed != Gait::Walk && is_quick {
             driver.verify(believed);
         }
-        let is_slow = speed < WALKING_FACTOR * movement.walk_speed;
+        // A character that has just come clear of something is already quicker than its average.
+        let latest = cx
+            .estimator
+            .headway()
+            .map_or(0.0, |it| it.made.length() / it.asked.length());
+        let walking_speed = WALKING_FACTOR * movement.walk_speed;
+        let is_slow = speed < walking_speed
+            && latest * cx.estimator.speed(believed) < LATEST_FACTOR * walking_speed;
         let seen = match believed {
             _ if speed < HELD_UP_SHARE * movement.walk_speed => return,
             _ if is_slow && !driver.is_verified(believed) => Gait::Walk,

@@ -175,10 +175,14 @@ impl Ground {
         })
     }
 
-    /// The distance to the nearest place where the character has ever fallen.
+    /// Every place where the character has ever fallen.
+    pub fn hazards(&self) -> impl Iterator<Item = Point> {
+        self.falls.iter().chain(self.hazards.iter()).copied()
+    }
+
     pub fn hazard_m(&self, point: Point) -> f64 {
-        let all = self.falls.iter().chain(self.hazards.iter());
-        all.map(|at| at.distance(point))
+        self.hazards()
+            .map(|at| at.distance(point))
             .fold(f64::INFINITY, f64::min)
     }
 

@@ -9,9 +9,9 @@ use crate::geo::{Bearing, Point};
 
 /// The heading is looked at after each stretch of going forward that is this long...
 const STRETCH_S: f64 = 0.3;
-const STRETCH_M: f64 = 1.0;
-/// ...unless it takes longer than this, when something is in the way.
-const LONGEST_STRETCH_S: f64 = 1.2;
+/// ...and has covered this much ground, and so many times the noise for its direction to tell.
+const STRETCH_M: f64 = 0.25;
+const TELLING_NOISES: f64 = 3.0;
 /// It is judged on this many looks.
 const LOOKS: usize = 20;
 /// No slide along a wall is this far from the way that the body faces, at this share of its speed.
@@ -20,7 +20,7 @@ const FREE_PACE_SHARE: f64 = 0.6;
 /// A heading is of no use if this many looks are astray. One at random makes twelve or so.
 const MOST_ASTRAY: usize = 10;
 /// It stands still if this many looks are within so many degrees of the last...
-const STILL_LOOKS: usize = 16;
+const STILL_LOOKS: usize = 12;
 const STILL_DEG: f64 = 15.0;
 /// ...though this many turns of so many degrees were sent between them, and the middle half
 /// of the looks span this much turning.
@@ -57,8 +57,6 @@ impl HeadingWatch {
             self.stretch = None;
             return false;
         };
-        self.stretch
-            .take_if(|(since_s, ..)| now_s - *since_s > LONGEST_STRETCH_S);
         let (since_s, from, first) = *self.stretch.get_or_insert((now_s, at, heading));
         if now_s - since_s < STRETCH_S || from.distance(at) < STRETCH_M {
             return false;
@@ -66,6 +64,7 @@ impl HeadingWatch {
         self.stretch = Some((now_s, at, heading));
         let is_free = from.distance(at)
             > FREE_PACE_SHARE * estimator.speed(stride.gait) * (now_s - since_s)
+            && from.distance(at) > TELLING_NOISES * estimator.noise_m()
             && estimator.contact != Contact::Sought;
         let is_off = |heading| from.bearing_to(at).turn_to(heading).abs() > ASTRAY_DEG;
         self.looks.push_back(Look {

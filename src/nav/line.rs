@@ -218,6 +218,11 @@ fn relax(points: &mut [Point], ground: &Ground) {
         .map(|&at| {
             ground
                 .walls_near(at, WANTED_ROOM_M + WALL_SPARE_M)
+                .chain(
+                    ground
+                        .hazards()
+                        .filter(|hazard| hazard.distance(at) < AMPLE_ROOM_M),
+                )
                 .collect()
         })
         .collect();

@@ -60,9 +60,9 @@ const BLIND_ROOM_M: f64 = 2.0;
 /// A blind stretch is checked at these shares of its length; its start is where the body is.
 const BLIND_SHARES: [f64; 3] = [0.4, 0.7, 1.0];
 /// Only this share of the worst stray is allowed for, or the character would seldom run...
-const STRAY_SHARE: f64 = 0.7;
-/// ...and no more doubt than this, past which the angle overstates the stray.
-const MAX_DOUBT_DEG: f64 = 60.0;
+const STRAY_SHARE: f64 = 0.4;
+/// ...and with more doubt than this, the step may go any way at all.
+const LOST_DEG: f64 = 35.0;
 /// A blind stretch may leave the line by this much, which is soon made good...
 const BLIND_OFF_M: f64 = 3.0;
 /// ...but by only this much onto ground that routes may not use.
@@ -294,10 +294,10 @@ impl Steering<'_> {
         let spread_deg = if doubt_deg < UNSURE_DEG {
             0.0
         } else {
-            doubt_deg.min(MAX_DOUBT_DEG)
+            doubt_deg
         };
         (from + way * game.dash_m).distance(self.line().at(self.lead_m + game.dash_m)) < DASH_OFF_M
-            && self.to_go_m() > length_m
+            && self.to_go_m() > 2.0 * length_m
             && [0.0, -spread_deg, spread_deg].into_iter().all(is_clear)
     }
 
@@ -308,15 +308,20 @@ impl Steering<'_> {
         error_m <= self.slack_m || left_m > SLOW_DOWN_M + speed * (self.tick_s + SLOW_DOWN_S)
     }
 
+    /// For a step that goes an unknown way, and so is not worth hurrying.
+    fn has_room_all_round(&self, gait: Gait, length_m: f64) -> bool {
+        let from = self.outlook.position;
+        gait < Gait::Sprint
+            && self.ground.clearance_m(from, length_m) >= length_m
+            && self.ground.hazard_m(from) >= length_m
+    }
+
     /// Whether there is room to be as far off as the camera may be, until the heading shows it.
     fn can_aim(&self, gait: Gait) -> bool {
         let late_s = (self.estimator.pose_age_s() - USUAL_AGE_S).max(0.0);
         let blind_m = self.estimator.speed(gait) * (BLIND_S + late_s + self.tick_s);
         let Some(camera) = self.estimator.camera() else {
-            // This step goes an unknown way, so it is not worth hurrying.
-            return gait < Gait::Sprint
-                && self.ground.clearance_m(self.outlook.position, blind_m) >= blind_m
-                && self.ground.hazard_m(self.outlook.position) >= blind_m;
+            return self.has_room_all_round(gait, blind_m);
         };
         let gain_doubt = self.estimator.gain_doubt();
         if self.estimator.is_camera_sure() && gain_doubt < SURE_GAIN_SHARE {
@@ -332,9 +337,12 @@ impl Steering<'_> {
                 || gain_doubt * aim.turn_to(later).abs() < UNSURE_DEG
                 || self.line().room_m(self.lead_m..=self.lead_m + blind_m) > BLIND_ROOM_M;
         }
+        if doubt_deg > LOST_DEG {
+            return self.has_room_all_round(gait, blind_m) && self.to_go_m() > blind_m;
+        }
         let way = if is_held { camera } else { aim }.step();
         BLIND_SHARES.into_iter().all(|share| {
-            let stray_m = STRAY_SHARE * share * blind_m * doubt_deg.min(MAX_DOUBT_DEG).to_radians();
+            let stray_m = STRAY_SHARE * share * blind_m * doubt_deg.to_radians();
             let at = from + way * (share * blind_m);
             let off_m = at.distance(self.line().at(self.lead_m + share * blind_m));
             let most_m = if self.ground.is_passable(at) {

@@ -10,7 +10,7 @@ use crate::geo::Point;
 use crate::grid::{Cell, Grid};
 
 /// The last clears a pond from any point of its bank; the rest are for where room is short.
-const BERTHS_M: [f64; 5] = [1.2, 2.5, 5.0, 9.0, WIDEST_M];
+const BERTHS_M: [f64; 6] = [0.0, 1.2, 2.5, 5.0, 9.0, WIDEST_M];
 const WIDEST_M: f64 = 15.0;
 /// Each hazard is worth a route this much longer, and any detour at all where there were two falls.
 const WORTH_M: f64 = 100.0;
@@ -41,6 +41,16 @@ pub(super) fn keep_clear(
     };
     let all = [&request.hazards[..], &map.hazards].concat();
     let (mut request, direct_m) = (request.clone(), route.length_m);
+    for cells in spans_between(&map.grid, &all, &route)
+        .into_iter()
+        .take(MOST_SEARCHES)
+    {
+        let mut wary = request.clone();
+        wary.obstacles.extend(cells);
+        if let Some(other) = plan(&wary)?.ok().filter(|other| keeps_ends(other, &route)) {
+            (request, route) = (wary, other);
+        }
+    }
     // For each hazard, the berths that it has had; `None` once the next has been refused.
     let mut given = vec![Some(0); all.len()];
     for _ in 0..MOST_SEARCHES {
@@ -61,8 +71,7 @@ pub(super) fn keep_clear(
                 .filter(|&(other, &count)| other != index && count != Some(0))
                 .count();
         let is_worth_it = |other: &Route| {
-            other.start_snap_m <= route.start_snap_m + MOST_SNAP_M
-                && other.goal_snap_m <= route.goal_snap_m + MOST_SNAP_M
+            keeps_ends(other, &route)
                 && (falls > 1
                     || other.length_m <= route.length_m.max(direct_m + WORTH_M * met as f64))
         };
@@ -76,6 +85,26 @@ pub(super) fn keep_clear(
         }
     }
     Some(Ok(route))
+}
+
+fn keeps_ends(other: &Route, route: &Route) -> bool {
+    other.start_snap_m <= route.start_snap_m + MOST_SNAP_M
+        && other.goal_snap_m <= route.goal_snap_m + MOST_SNAP_M
+}
+
+/// The cells between each two falls by `route` that were likely into the same thing, the nearest first.
+fn spans_between(grid: &Grid, hazards: &[Point], route: &Route) -> Vec<Vec<Cell>> {
+    let by_route = hazards.iter().copied().filter(|&at| passes(route, at));
+    let near = Vec::from_iter(by_route.take(MOST_SEARCHES));
+    let pairs = (0..near.len()).flat_map(|last| (0..last).map(move |first| [first, last]));
+    let pairs = pairs.map(|pair| pair.map(|index| near[index]));
+    let span = |[a, b]: [Point; 2]| {
+        let is_between = |cell: &Cell| ![a, b].map(|end| grid.cell_at(end)).contains(cell);
+        Vec::from_iter(cells_touched(grid, a, b).filter(is_between))
+    };
+    let mut spans = Vec::from_iter(pairs.filter(|[a, b]| a.distance(*b) < WIDEST_M).map(span));
+    spans.sort_by_key(Vec::len);
+    spans
 }
 
 /// Whether `route` is walked within the widest berth of `hazard`.

@@ -116,7 +116,7 @@ Reason::MapChanged => Text("Go back, or put that map's grid in grid.dir.", "请�
 Reason::Unreachable => Text("Pick another goal, or check the grid and the keep-outs.", "请换一个目标，或检查网格和禁区。"),
 Reason::UnknownForbidden => Text("Set planner.allow_unknown = true to cross it.", "设置 planner.allow_unknown = true 即可穿越。"),
 Reason::ExpansionCap => Text("Raise planner.max_expand.", "请调大 planner.max_expand。"),
-Reason::KeptFalling => Text("Walk across by hand once, or draw a keep-out over the water.", "请手动走过去一次，或在水面上画一个禁区。"),
+Reason::KeptFalling => Text("Draw a keep-out over the water, or pick a goal on this side of it.", "请在水面上画一个禁区，或选择水这一侧的目标。"),
 Reason::PoseLate => Text("Lower the game's resolution or close other programs; `gridpilot doctor` times the capture.", "请降低游戏分辨率或关闭其他程序；`gridpilot doctor` 可测量截图耗时。"),
 Reason::HeadingFixed => Text("Set the game's minimap to keep north up, and run `gridpilot doctor`.", "请把游戏的小地图设为固定朝北，再运行 `gridpilot doctor`。"),
 Reason::OutOfMemory => Text("Close other programs, or use a smaller grid.", "请关闭其他程序，或使用较小的网格。"),

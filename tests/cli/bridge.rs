@@ -101,3 +101,36 @@ fn a_bad_line_is_refused_by_its_number() {
         assert_eq!(run.stdout.lines().count(), 1);
     }
 }
+
+#[test]
+fn a_fall_is_remembered_and_the_next_route_keeps_clear_of_it() {
+    let sandbox = crate::support::Sandbox::new();
+    let rows = format!("{}\n", ".".repeat(80)).repeat(60);
+    sandbox.write(
+        "field.map",
+        format!("type octile\nheight 60\nwidth 80\nmap\n{rows}"),
+    );
+    let line = |tick: u32| {
+        let pose = |x: f64| json!({"x": x, "z": 30, "heading": 90, "absolute": true});
+        let pose = match tick {
+            ..100 => pose(10.0 + 0.3 * f64::from(tick)),
+            100..140 => Value::Null,
+            _ => pose(31.0),
+        };
+        format!("{}\n", json!({"t": f64::from(tick) * 0.05, "pose": pose}))
+    };
+    let length_m = || {
+        let plan = sandbox.run_line("plan --grid field.map --from 10,30 --to 70,30 --json");
+        plan.json()["length_m"].as_f64().unwrap()
+    };
+    assert_eq!(length_m(), 60.0);
+    let input = File::open(sandbox.write("input", String::from_iter((0..150).map(line)))).unwrap();
+    let mut bridge = sandbox.command();
+    bridge.args(["bridge", "--grid", "field.map", "--to", "70,30"]);
+    bridge.stdin(input).output().unwrap();
+    assert!(length_m() > 66.0);
+    let shown = sandbox
+        .run_line("overlay show --grid field.map --json")
+        .json();
+    assert_eq!(shown["cells"]["falls"], 1);
+}

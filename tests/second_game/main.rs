@@ -93,7 +93,8 @@ fn draw_ends(planner: &Planner, random: &mut Rng) -> ([Point; 2], f64) {
     }
 }
 
-fn tour(file: &str, count: u64) {
+/// `most` bounds the median time over the ideal, in usual conditions and over the whole range.
+fn tour(file: &str, count: u64, most: [f64; 2]) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(file);
     let grid = Grid::load(&path).unwrap_or_else(|error| panic!("this test needs {file}: {error}"));
     let planner = Planner::new(Map::new(grid, Vec::new()), &Config::default());
@@ -121,6 +122,8 @@ fn tour(file: &str, count: u64) {
         println!(
             "{file} {row}: median {median:.3} x ideal, worst {worst:.1?}, touching {touching:.2}%, failed {failures:?}"
         );
+        let most = most[usize::from(row == "range")];
+        assert!(median <= most, "{file} {row}: {median:.3} times the ideal");
         let allowed = if row == "range" { count / 50 } else { 0 };
         assert!(
             failures.len() as u64 <= allowed,
@@ -131,20 +134,20 @@ fn tour(file: &str, count: u64) {
 
 #[test]
 fn arrives_on_the_demo_map() {
-    tour("grids/demo_4.grid.npz", trips(20));
+    tour("grids/demo_4.grid.npz", trips(20), [1.1, 1.3]);
 }
 
 #[test]
 #[ignore = "needs ../shared"]
 fn arrives_on_real_maps() {
-    for file in [
-        "endfield/grids/map02_4.grid.npz",
-        "endfield/trails/map01_4.grid.npz",
-        "movingai/16room_000.map",
-        "movingai/maze512-4-0.map",
-        "movingai/den520d.map",
+    for (file, most) in [
+        ("endfield/grids/map02_4.grid.npz", [1.15, 1.5]),
+        ("endfield/trails/map01_4.grid.npz", [1.05, 1.3]),
+        ("movingai/16room_000.map", [1.35, 1.9]),
+        ("movingai/maze512-4-0.map", [1.1, 1.6]),
+        ("movingai/den520d.map", [1.15, 1.45]),
     ] {
-        tour(&format!("../shared/data/{file}"), trips(8));
+        tour(&format!("../shared/data/{file}"), trips(8), most);
     }
 }
 
@@ -204,12 +207,11 @@ fn finds_the_gap_in_a_long_fence_within_a_minute() {
             ..Unmapped::default()
         }
     });
+    println!("{:.0?}", Vec::from_iter(endings.iter().map(|it| it.time_s)));
     for (seed, ending) in endings.iter().enumerate() {
         assert_eq!(ending.outcome.result, TripResult::Arrived, "seed {seed}");
-        // A slanting fence of square cells snags at every step, and can take longer.
-        let is_square = seed % 3 == 0;
         assert!(
-            ending.time_s < 60.0 || !is_square,
+            ending.time_s < 60.0,
             "seed {seed} took {:.0} s",
             ending.time_s
         );

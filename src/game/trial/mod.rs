@@ -5,6 +5,8 @@
 mod judge;
 mod scenario;
 mod surveyor;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 use std::io::{self, Write};

@@ -194,3 +194,44 @@ fn the_path_ahead_is_announced_three_waypoints_at_a_time() {
     assert!(waypoints.len() > 4);
     assert_eq!(announced, waypoints[1..]);
 }
+
+#[test]
+fn no_press_is_brief_and_no_dash_comes_too_soon_or_runs_at_a_blocked_cell() {
+    const MOVES: [Key; 4] = [Key::Forward, Key::Back, Key::Left, Key::Right];
+    let (map, mut dashes) = (Map::new(demo::map().grid, Vec::new()), 0);
+    for seed in 0..16 {
+        let goal = demo::SIGHTS[seed as usize % demo::SIGHTS.len()].at;
+        let mut run = Run::new(&map, [demo::START, goal], &Config::default(), seed);
+        run.sim.schedule("obstacle_ahead:at_m=25".parse().unwrap());
+        let (mut pressed_t, mut dashed_t) = ([None; 4], f64::MIN);
+        loop {
+            let controls = run.tick();
+            for (key, since) in MOVES.into_iter().zip(&mut pressed_t) {
+                if controls.hold.contains(key) {
+                    since.get_or_insert(controls.t);
+                } else if let Some(since_t) = since.take() {
+                    assert!(controls.t - since_t >= 0.08, "seed {seed}: {controls:?}");
+                }
+            }
+            if controls.tap.contains(Key::Sprint) {
+                assert!(controls.t - dashed_t > 1.499, "seed {seed}: {controls:?}");
+                let mut later = run.sim.clone();
+                later.advance(0.01);
+                let (from, way) = (
+                    later.truth().position.ground(),
+                    later.truth().camera.yaw.step(),
+                );
+                let mut cells = crate::plan::cells_touched(&map.grid, from, from + way * 3.0);
+                assert!(
+                    cells.all(|cell| map.grid.is_passable(cell, true)),
+                    "seed {seed}: {controls:?}"
+                );
+                (dashed_t, dashes) = (controls.t, dashes + 1);
+            }
+            if controls.outcome.is_some() {
+                break;
+            }
+        }
+    }
+    assert!(dashes > 30, "{dashes}");
+}

@@ -1,4 +1,5 @@
 mod dijkstra;
+mod hazards;
 mod learned;
 mod queue;
 mod rides;

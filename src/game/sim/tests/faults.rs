@@ -134,3 +134,38 @@ fn faults_are_read_back_as_written_and_nonsense_is_refused() {
         assert!(text.parse::<ScheduledFault>().is_err(), "{text}");
     }
 }
+
+#[test]
+fn water_and_drops_blank_the_pose_for_two_seconds_and_put_the_character_back() {
+    let mut grid = field();
+    (0..100).for_each(|row| grid.set(Cell::new(row, 70), Terrain::Blocked));
+    for fault in ["water:from=[70,0],to=[80,100]", "drops"] {
+        let ground = if fault == "drops" {
+            grid.clone()
+        } else {
+            field()
+        };
+        let mut sim = sim_on(ground, Vec::new(), &[], 1);
+        sim.fault(fault);
+        let mut seen = sim.play(&[Forward], &[], 4.0);
+        seen.extend(sim.play(&[], &[], 2.0));
+        let blank = seen.iter().filter(|seen| seen.pose.is_none()).count();
+        assert_near(blank as f64 * TICK_S, 2.0, 0.06);
+        assert_near(sim.at().x, 70.0 - 1.5 * 6.0, 0.1);
+        assert_eq!(
+            (sim.truth().tally.falls, sim.truth().tally.wall_contacts),
+            (1, 0)
+        );
+    }
+}
+
+#[test]
+fn a_false_fix_is_trusted_and_passes() {
+    let mut sim = sim(&["pose=absolute"]);
+    sim.fault("false_fix");
+    for (seconds, off_m) in [(2.9, 25.0), (0.3, 0.0)] {
+        let pose = sim.pose_after(&[], seconds);
+        assert!(pose.position_trusted);
+        assert_near(pose.position().unwrap().distance(START), off_m, 1.5);
+    }
+}

@@ -22,6 +22,37 @@ fn each_gait_has_its_speed_and_a_sprint_ends_with_forward() {
 }
 
 #[test]
+fn a_sprint_begins_with_a_dash_that_nothing_stops_and_then_cools_down() {
+    let mut sim = sim(&["input_delay_s=0"]);
+    sim.play(&[Forward], &[Sprint], TICK_S);
+    sim.play(&[], &[], 0.2);
+    assert_near(sim.at().distance(START), 3.0, 1e-6);
+    sim.play(&[], &[], 0.2);
+    for is_cool in [false, true] {
+        sim.play(&[Forward], &[Sprint], 0.6);
+        assert_eq!(sim.truth().sprinting, is_cool);
+    }
+}
+
+#[test]
+fn about_half_of_the_brief_presses_are_missed() {
+    for (press_s, missed_share) in [(0.05, 0.5), (0.1, 0.0)] {
+        let mut sim = sim(&[]);
+        let is_missed = |_: &u32| {
+            let from = sim.at();
+            sim.play(&[Forward], &[], press_s);
+            sim.play(&[], &[], 0.5);
+            sim.at() == from
+        };
+        assert_near(
+            (0..100).filter(is_missed).count() as f64 / 100.0,
+            missed_share,
+            0.15,
+        );
+    }
+}
+
+#[test]
 fn input_acts_late_and_the_body_gathers_speed_and_slides() {
     let slow = ["input_delay_s=0.15", "speed_up_s=0.4", "slide_m=1"];
     for (settings, delay_s, speed_up_s, slide_m) in
