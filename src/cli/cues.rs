@@ -83,6 +83,7 @@ fn open_all(paths: &[PathBuf]) -> Result<Vec<RgbaImage>, FileError> {
 
 fn learn(args: &LearnArgs, path: &Path, context: &Invocation) -> anyhow::Result<()> {
     let (with, without) = if args.with.is_empty() {
+        super::launch::warn_of_hotkeys(&context.config);
         live::cue_shots::photograph(args.cue, &context.config, output::note)?
     } else {
         (open_all(&args.with)?, open_all(&args.without)?)

@@ -7,12 +7,14 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::launch::hotkey_warnings;
 use super::{Invocation, MapArgs, NOT_DONE, output};
 use crate::config::dirs;
-use crate::config::{FILE_NAME, GaitKey, GameConfig};
+use crate::config::{Config, FILE_NAME, GaitKey, GameConfig};
 use crate::files::{printable, printable_lines};
 use crate::game::live::doctor::{self, Check, Doctor, Grade, Measurement, ROOM_M};
 use crate::runtime::guard_exits;
+use crate::words::{self, Lang};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -77,6 +79,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
     ) {
         report.add(check, context)?;
     }
+    report.add(hotkeys_check(&context.config), context)?;
     let has_position = report
         .checks
         .iter()
@@ -115,6 +118,22 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
     } else {
         ExitCode::from(NOT_DONE)
     })
+}
+
+fn hotkeys_check(config: &Config) -> Check {
+    let (verdict, message) = match &hotkey_warnings(config, Lang::En)[..] {
+        [] => {
+            let [pause, stop] = [config.input.pause_hotkey, config.input.stop_hotkey]
+                .map(|key| key.to_string().to_uppercase());
+            (Grade::Ok, words::trip::hotkeys(Lang::En, &pause, &stop))
+        }
+        warnings => (Grade::Warning, warnings.join(" ")),
+    };
+    Check {
+        name: "hotkeys",
+        verdict,
+        message,
+    }
 }
 
 fn measurement_check(

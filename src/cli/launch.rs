@@ -7,6 +7,7 @@ use tokio::sync::broadcast;
 use crate::api::{self, Endpoint};
 use crate::config::Config;
 use crate::runtime::{Event, Options, Runtime};
+use crate::words::{self, Lang};
 
 #[derive(Clone, Debug, clap::Args)]
 pub(super) struct Launch {
@@ -23,9 +24,33 @@ impl Launch {
         &self,
         config: &Config,
     ) -> anyhow::Result<(Runtime, broadcast::Receiver<Event>, Option<Endpoint>)> {
-        let (runtime, events) = Runtime::start(config, &self.options)?;
+        let (runtime, events) = start_runtime(config, &self.options)?;
         let serve = |address| runtime.host(|| api::start(address, config, &runtime));
         let access = self.listen.map(serve).transpose()?;
         Ok((runtime, events, access))
     }
+}
+
+pub(super) fn start_runtime(
+    config: &Config,
+    options: &Options,
+) -> anyhow::Result<(Runtime, broadcast::Receiver<Event>)> {
+    if options.live {
+        warn_of_hotkeys(config);
+    }
+    Runtime::start(config, options)
+}
+
+pub(super) fn warn_of_hotkeys(config: &Config) {
+    for warning in hotkey_warnings(config, Lang::chosen(config.console.language)) {
+        tracing::warn!("{warning}");
+    }
+}
+
+/// A sentence for each hotkey that the game uses too.
+pub(super) fn hotkey_warnings(config: &Config, lang: Lang) -> Vec<String> {
+    let in_use = config.input.hotkeys_in_use();
+    in_use
+        .map(|(name, key)| words::trip::hotkey_in_use(lang, name, &key.to_string().to_uppercase()))
+        .collect()
 }

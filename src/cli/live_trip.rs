@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use anyhow::Context;
 
+use super::launch::start_runtime;
 use crate::config::Config;
 use crate::geo::Point;
 use crate::nav::Reason;
-use crate::runtime::{Event, Options, PauseCause, PilotCommand, Runtime, TripReport};
+use crate::runtime::{Event, Options, PauseCause, PilotCommand, TripReport};
 
 /// Goes to `goal`, logging what happens. It gives up if the game does not come to the front.
 ///
@@ -17,7 +18,7 @@ pub(super) fn go_live(
     options: &Options,
     goal: Point,
 ) -> anyhow::Result<(TripReport, Option<String>)> {
-    let (runtime, mut events) = Runtime::start(config, options)?;
+    let (runtime, mut events) = start_runtime(config, options)?;
     let handle = runtime.handle();
     handle.send(PilotCommand::Go(goal));
     let mut patience = None;

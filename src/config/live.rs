@@ -52,9 +52,11 @@ section! {
         /// Get down from a rack.
         dismount: Button = Button::known("mouse_right");
         /// Pauses and resumes, whichever window is in front.
-        pause_hotkey: Button = Button::known("f6");
+        pause_hotkey: Button = Button::known("f10");
         /// Stops the trip, whichever window is in front.
         stop_hotkey: Button = Button::known("f12");
+        /// Keys that the game answers with a menu or the like. A hotkey among them is warned of.
+        game_keys: Vec<Button> = ["f1", "f4", "f5", "f6", "f7", "f8", "f9"].map(Button::known).into();
         /// How long a tap holds its key down, in milliseconds. It must outlast a frame of the game.
         tap_ms: u32 = 60, 10 => 500;
         /// Release every key if no tick comes for this long, in milliseconds.
@@ -76,6 +78,19 @@ section! {
         port: u16 = 3001, 1 => u16::MAX;
         /// The web sites that may connect.
         origins: Vec<String> = vec!["https://game.skland.com".into(), "https://game.skport.com".into()];
+    }
+}
+
+impl InputConfig {
+    /// The hotkeys that the game acts on too, each with the name of its setting.
+    pub(crate) fn hotkeys_in_use(&self) -> impl Iterator<Item = (&'static str, Button)> {
+        let hotkeys = [
+            ("input.pause_hotkey", self.pause_hotkey),
+            ("input.stop_hotkey", self.stop_hotkey),
+        ];
+        hotkeys
+            .into_iter()
+            .filter(|(_, key)| self.game_keys.contains(key))
     }
 }
 

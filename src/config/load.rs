@@ -100,6 +100,11 @@ impl Setting {
     pub fn name(&self) -> String {
         format!("{}.{}", self.section, self.key)
     }
+
+    /// What `sections` has for this key.
+    pub fn value_in<'a>(&self, sections: &'a Table) -> Option<&'a Value> {
+        sections.get(&self.section)?.get(&self.key)
+    }
 }
 
 /// The settings in a file, checked and as gridpilot would write them. `labels` are top-level keys.
@@ -170,7 +175,7 @@ impl Draft {
     }
 
     pub fn value_of(&self, setting: &Setting) -> Option<&Value> {
-        self.0.get(&setting.section)?.get(&setting.key)
+        setting.value_in(&self.0)
     }
 
     pub fn apply(&mut self, setting: &Setting) -> Result<(), String> {

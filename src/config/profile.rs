@@ -1,8 +1,9 @@
 //! A game's profile: the settings that are particular to it, laid under the user's own.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
-use toml::Value;
+use toml::{Table, Value};
 
 use super::Config;
 use super::game::DEFAULT_GAME;
@@ -14,6 +15,8 @@ const BUILT_IN: [(&str, &str); 2] = [
     (DEFAULT_GAME, include_str!("../../games/endfield.toml")),
     ("luanti", include_str!("../../games/luanti.toml")),
 ];
+/// What `config init` wrote in each release, which is every default of its day.
+const RELEASED_DEFAULTS: [&str; 1] = [include_str!("../../tests/formats/config-1.toml")];
 /// Profiles are passed round, so one has no say in where files are kept or secrets are sent.
 const NOT_OF_A_GAME: [&str; 6] = [
     "marks",
@@ -37,6 +40,8 @@ impl Config {
         game: Option<&str>,
         file: Option<&Path>,
     ) -> Result<Layered, ConfigError> {
+        // That game's profile is the defaults, to which no setting yields.
+        let game = game.filter(|game| !game.eq_ignore_ascii_case(DEFAULT_GAME));
         let profile = game.map(profile).transpose()?.unwrap_or_default();
         let own = file.map(|path| read_file(path, |text| settings_in(text, &[])));
         layer(&profile, &own.transpose()?.unwrap_or_default()).map_err(ConfigError)
@@ -87,7 +92,7 @@ fn profile(game: &str) -> Result<Vec<Setting>, ConfigError> {
 
 /// `name` is the game's, unless the profile gives one.
 fn parse(text: &str, name: &str) -> Result<Vec<Setting>, String> {
-    match files::from_toml::<toml::Table>(text)?.get("version") {
+    match files::from_toml::<Table>(text)?.get("version") {
         Some(Value::Integer(VERSION)) => {}
         Some(Value::Integer(version)) if *version > VERSION => {
             return Err(format!(
@@ -109,6 +114,16 @@ fn parse(text: &str, name: &str) -> Result<Vec<Setting>, String> {
     Ok([named].into_iter().chain(settings).collect())
 }
 
+fn was_default(setting: &Setting) -> bool {
+    static RELEASES: LazyLock<Vec<Table>> = LazyLock::new(|| {
+        let read = |text: &str| text.parse().expect("a test reads each release's file");
+        RELEASED_DEFAULTS.map(read).into()
+    });
+    RELEASES
+        .iter()
+        .any(|release| setting.value_in(release) == Some(&setting.value))
+}
+
 pub(super) fn layer(profile: &[Setting], own: &[Setting]) -> Result<Layered, String> {
     let defaults = Draft::of(&Config::default())?;
     let mut draft = defaults.clone();
@@ -122,8 +137,10 @@ pub(super) fn layer(profile: &[Setting], own: &[Setting]) -> Result<Layered, Str
     let mut notices = Vec::new();
     for setting in own.iter().filter(|setting| setting.game.is_none()) {
         let [default, theirs] = [&defaults, &profiled].map(|draft| draft.value_of(setting));
-        // `config init` spells out every default, and that is no wish to overrule a game.
-        if Some(&setting.value) == default {
+        // `config init` spells out every default, and that is no wish to overrule a game. One
+        // that has since changed still holds where the profile is silent.
+        let is_profiled = profile.iter().any(|it| it.name() == setting.name());
+        if Some(&setting.value) == default || (is_profiled && was_default(setting)) {
             continue;
         }
         draft.apply(setting)?;
@@ -218,10 +235,37 @@ mod tests {
     }
 
     #[test]
-    fn the_first_releases_config_file_opens_and_yields_to_a_profile() {
-        let own = include_str!("../../tests/formats/config-1.toml");
-        assert_eq!(layered("endfield", own).config.movement.sprint_speed, 9.0);
-        assert_eq!(layered("luanti", own).config, layered("luanti", "").config);
+    fn a_released_config_file_yields_to_a_profile_on_every_key_whatever_the_defaults_are_now() {
+        let today = settings_in(&Config::default().to_commented_toml().unwrap(), &[]).unwrap();
+        for own in RELEASED_DEFAULTS {
+            let own = settings_in(own, &[]).unwrap();
+            for profile in [&profile("luanti").unwrap(), &today] {
+                let Layered { config, notices } = layer(profile, &own).unwrap();
+                let got = Draft::of(&config).unwrap();
+                for setting in profile {
+                    assert_eq!(got.value_of(setting), Some(&setting.value), "{setting:?}");
+                }
+                assert!(notices.is_empty(), "{notices:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_former_default_holds_where_no_profile_speaks() {
+        let sample = |name| format!("{}/tests/formats/{name}", env!("CARGO_MANIFEST_DIR"));
+        let (file, other) = (sample("config-1.toml"), sample("profile-1.toml"));
+        for game in [None, Some("Endfield"), Some(&*other)] {
+            let kept = Config::for_game(game, Some(Path::new(&file))).unwrap();
+            assert_eq!(kept.config.input.pause_hotkey.to_string(), "f6", "{game:?}");
+        }
+    }
+
+    #[test]
+    fn no_built_in_game_uses_its_own_hotkeys() {
+        for (game, _) in BUILT_IN {
+            let input = layered(game, "").config.input;
+            assert_eq!(input.hotkeys_in_use().next(), None, "{game}");
+        }
     }
 
     #[test]

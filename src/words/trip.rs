@@ -29,6 +29,9 @@ sentences! {
     hotkeys(pause: &str, stop: &str) =>
         "In the game, {pause} pauses and {stop} stops.",
         "在游戏中按 {pause} 暂停，按 {stop} 停止。";
+    hotkey_in_use(setting: &str, key: &str) =>
+        "The game uses {key} too, so pressing it may open a menu. Set {setting} to a key that is not in input.game_keys.",
+        "游戏也使用 {key}，按下它可能会打开菜单。请把 {setting} 改为 input.game_keys 以外的键。";
     type_a_target(key: &str) =>
         "Type a target as X, Z and press {key}.", "输入目标坐标 X, Z，然后按 {key}。";
     and_press(key: &str) => " and press {key}.", " 然后按 {key}。";

@@ -37,3 +37,29 @@ fn a_misspelt_key_is_refused_with_the_nearest_name() {
     let run: Run = sandbox.run_line("doctor");
     run.refused(&["config.toml", "shfit", "\"shift\""]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_hotkey_that_the_game_uses_is_warned_of() {
+    let sandbox = Sandbox::new();
+    let said = |line: &str| {
+        let mut command = sandbox.command();
+        command.args(line.split(' ')).env_remove("DISPLAY");
+        Run::from(command.env("LANG", "C").output().unwrap()).stderr
+    };
+    let go = "go --live --to 1,2";
+    assert!(!said(go).contains("hotkey"));
+    sandbox.write("config.toml", include_str!("../formats/config-1.toml"));
+    for line in [go, "serve --live", "cues learn world"] {
+        let said = said(line);
+        assert!(
+            said.contains("uses F6") && said.contains("input.pause_hotkey"),
+            "{said}"
+        );
+    }
+    assert!(said(&format!("{go} --set console.language=zh")).contains("游戏也使用 F6"));
+    assert!(!said("go --to 36,-118").contains("hotkey"));
+    let luanti = format!("{go} --game luanti");
+    assert!(!said(&luanti).contains("hotkey"));
+    assert!(said(&format!("{luanti} --set input.stop_hotkey=f10")).contains("input.stop_hotkey"));
+}

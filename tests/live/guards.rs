@@ -45,7 +45,7 @@ fn losing_the_focus_pauses_and_sends_nothing_to_the_other_window() {
 
     rig.game_window("windowactivate --sync");
     assert_let_go(&rig);
-    rig.xdotool("key F6");
+    rig.xdotool("key F10");
     rig.until_running();
 }
 
@@ -83,9 +83,9 @@ fn controls_and_hotkeys_can_be_rebound() {
 #[ignore = "needs Xvfb, openbox and xdotool"]
 fn the_hotkeys_pause_resume_and_stop() {
     let (rig, mut trip) = running("");
-    rig.xdotool("key F6");
+    rig.xdotool("key F10");
     assert_let_go(&rig);
-    rig.xdotool("key F6");
+    rig.xdotool("key F10");
     rig.until_running();
     rig.xdotool("key F12");
     let (status, summary) = trip.finish();

@@ -82,13 +82,13 @@ fn a_cue_is_learnt_from_the_window_by_hotkey() {
     let rig = Rig::new("51,20", "");
     let mut lesson = rig.gridpilot("cues learn board-prompt");
     lesson.says("Two steps");
-    rig.xdotool("key F6");
+    rig.xdotool("key F10");
     lesson.says("Step 1 is done");
     rig.xdotool("keydown s");
     rig.until("a few steps", |truth| {
         truth.position.distance([52.5, 20.5].into()) > 5.0
     });
-    rig.xdotool("keyup s key F6");
+    rig.xdotool("keyup s key F10");
     let (status, report) = lesson.finish();
     assert!(status.success());
     // The prompt is painted around 916, 475.
