@@ -31,7 +31,12 @@ section! {
     ["marks"] pub(crate) struct MarksConfig {
         /// The marks to use when there is no --marks. If it is empty, those last fetched are used.
         file: String = String::new();
-        /// The server that `marks fetch` asks.
+        /// Whose marks to use, if the file has several accounts': an id that `marks show` lists.
+        /// If it is empty, the last in the file is used.
+        account: String = String::new();
+        /// Leave out racks that no power source reaches, on a map whose marks include any source.
+        need_power: bool = true;
+        /// The server that `marks fetch` asks. The global one is "https://zonai.skport.com".
         base_url: String = "https://zonai.skland.com".into();
         /// The roleId in the map page's requests.
         role_id: String = String::new();

@@ -84,7 +84,7 @@ impl RackLines {
             .filter(|&rack| racks[rack].position.is_valid())
             .collect();
         west_to_east.sort_by(|&a, &b| racks[a].position.x.total_cmp(&racks[b].position.x));
-        let longest_m = racks.iter().map(|rack| rack.reach_m).fold(0.0, f64::max);
+        let longest_m = racks.iter().map(Rack::axis_reach_m).fold(0.0, f64::max);
         let mut by_rack = vec![Vec::new(); racks.len()];
         for (rank, &a) in west_to_east.iter().enumerate() {
             let here = racks[a].position;

@@ -9,6 +9,10 @@ use crate::config::RangeRule;
 use crate::geo::{Point, Point3};
 use crate::grid::Grid;
 
+/// A mark in whole metres is a corner of its rack's 3 by 3 m base, and which corner is not said.
+/// So two racks may be this much nearer on each level axis than their marks, in metres.
+const CORNER_SLACK_M: f64 = 2.0;
+
 /// One end of a zip line.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -41,7 +45,21 @@ impl Rack {
             RangeRule::Larger => self.reach_m.max(other.reach_m),
             RangeRule::Both => self.reach_m.min(other.reach_m),
         };
-        same_level && self.position.distance(other.position) <= reach_m
+        same_level && self.least_span_m(other) <= reach_m
+    }
+
+    /// No rack that this one reaches is further off than this on any one axis.
+    pub(crate) fn axis_reach_m(&self) -> f64 {
+        self.reach_m + CORNER_SLACK_M
+    }
+
+    fn least_span_m(&self, other: &Self) -> f64 {
+        let (a, b) = (self.position, other.position);
+        if [a.x, a.z, b.x, b.z].iter().any(|it| it.fract() != 0.0) {
+            return a.distance(b);
+        }
+        let [x, z] = [a.x - b.x, a.z - b.z].map(|gap| (gap.abs() - CORNER_SLACK_M).max(0.0));
+        Point3::new(x, a.y - b.y, z).distance(Point3::default())
     }
 }
 
@@ -101,5 +119,51 @@ impl Map {
             amendments,
             ..self.clone()
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::Config;
+    use crate::grid::{Meta, Terrain};
+    use crate::plan::Planner;
+
+    fn rack([x, y, z]: [f64; 3]) -> Rack {
+        Rack::new(Point3::new(x, y, z), 80.0)
+    }
+
+    #[test]
+    fn only_marks_in_whole_metres_are_taken_for_corners() {
+        for (from, to, links) in [
+            ([0.0, 0.0, 0.0], [82.0, 0.0, 2.0], true),
+            ([0.0, 0.0, 0.0], [83.0, 0.0, 0.0], false),
+            ([0.0, 0.0, 0.0], [-50.0, 0.0, 66.0], true),
+            ([0.0, 0.0, 0.0], [-51.0, 0.0, 66.0], false),
+            ([0.0, 0.0, 0.0], [0.0, 81.0, 0.0], false),
+            ([0.5, 0.0, 0.0], [81.5, 0.0, 0.0], false),
+            ([0.5, 0.0, 0.0], [80.5, 0.0, 0.0], true),
+        ] {
+            for (a, b) in [(from, to), (to, from)] {
+                let found = rack(a).links_to(&rack(b), RangeRule::Larger);
+                assert_eq!(found, links, "{a:?} to {b:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_planner_has_every_link_between_corner_marks() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut metres = |most| f64::from(random.u8(..most));
+        let racks: Vec<Rack> = (0..150)
+            .map(|_| rack([metres(250), metres(10), metres(30)]))
+            .collect();
+        let grid = Grid::filled(30, 250, Terrain::Free, Meta::default());
+        let planner = Planner::new(Map::new(grid, racks.clone()), &Config::default());
+        for (a, usage) in planner.rack_uses().iter().enumerate() {
+            let is_linked = |&b: &usize| a != b && racks[a].links_to(&racks[b], RangeRule::Larger);
+            let expected: Vec<_> = (0..racks.len()).filter(is_linked).collect();
+            assert_eq!(usage.links, expected);
+        }
     }
 }

@@ -278,9 +278,7 @@ impl MapSource {
     }
 
     /// The racks in the marks that were named, or else in those last fetched for this map.
-    ///
-    /// `is_guess` says that `name` is only a file's name, as for a `.map`. If the marks know no
-    /// such map, their main one is then taken.
+    /// `is_guess` is as for [`Marks::map_for`].
     pub(crate) fn racks(&self, name: &str, is_guess: bool) -> Result<Vec<Rack>, FileError> {
         let fetched = marks::cache_file(&self.config, choose::without_storey(name));
         let Some(path) = self
@@ -290,16 +288,13 @@ impl MapSource {
         else {
             return Ok(Vec::new());
         };
-        let marks = Marks::load(path)?;
-        let map_id = match (
-            choose::without_storey(name),
-            self.config.grid.map_id.as_str(),
-        ) {
-            (id, _) if marks.by_map.contains_key(id) => id,
-            (_, "") if is_guess => marks.main_map(),
-            (id, "") => id,
-            (_, set) => choose::without_storey(set),
-        };
+        let marks = Marks::load(path, &self.config.marks)?;
+        if marks.accounts.len() > 1 && self.config.marks.account.is_empty() {
+            tracing::warn!(
+                "the marks are of several accounts, and only the last one's are used; set marks.account to one that `gridpilot marks show` lists"
+            );
+        }
+        let map_id = marks.map_for(name, is_guess, &self.config);
         let racks = marks.racks_on(map_id);
         if marks.list_missing {
             tracing::warn!("the marks have no saveMarks, so no zip line is used");

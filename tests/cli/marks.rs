@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::mpsc;
+use std::time::{Duration, SystemTime};
 
 use hmac::{Hmac, KeyInit, Mac};
 use md5::{Digest, Md5};
@@ -22,8 +23,30 @@ struct Server {
     requests: mpsc::Receiver<()>,
 }
 
+/// How a server's clock differs from this computer's, and where it shows that.
+#[derive(Clone, Copy)]
+enum Clock {
+    Same,
+    AheadInBody(u64),
+    BehindInHeader(u64),
+}
+
+impl Clock {
+    fn now(self) -> SystemTime {
+        match self {
+            Self::Same => SystemTime::now(),
+            Self::AheadInBody(s) => SystemTime::now() + Duration::from_secs(s),
+            Self::BehindInHeader(s) => SystemTime::now() - Duration::from_secs(s),
+        }
+    }
+}
+
 impl Server {
     fn start(answers: &[(u16, &'static str)]) -> Self {
+        Self::with_clock(answers, Clock::Same)
+    }
+
+    fn with_clock(answers: &[(u16, &'static str)], clock: Clock) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let port = listener.local_addr().unwrap().port();
         let (seen, requests) = mpsc::channel();
@@ -31,10 +54,23 @@ impl Server {
         std::thread::spawn(move || {
             let mut hanging = Vec::new();
             for mut stream in listener.incoming().flatten() {
-                let answer = if is_signed(&stream) {
-                    answers.next()
-                } else {
-                    Some((401, ""))
+                let signed_s = signed_at(&stream);
+                let now = clock.now().duration_since(SystemTime::UNIX_EPOCH);
+                let now_s = now.unwrap().as_secs();
+                let (late, date) = match clock {
+                    Clock::BehindInHeader(_) => (
+                        json!({"code": 10003}).to_string(),
+                        format!("Date: {}\r\n", httpdate::fmt_http_date(clock.now())),
+                    ),
+                    _ => (
+                        json!({"code": 10003, "timestamp": now_s.to_string()}).to_string(),
+                        String::new(),
+                    ),
+                };
+                let answer: Option<(u16, &str)> = match signed_s {
+                    Some(time_s) if time_s.abs_diff(now_s) < 30 => answers.next(),
+                    Some(_) => Some((401, &late)),
+                    None => Some((401, "")),
                 };
                 let _ = seen.send(());
                 let Some((status, body)) = answer else {
@@ -42,8 +78,9 @@ impl Server {
                     continue;
                 };
                 let length = body.len();
-                let head =
-                    format!("Connection: close\r\nLocation: /moved\r\nContent-Length: {length}");
+                let head = format!(
+                    "{date}Connection: close\r\nLocation: /moved\r\nContent-Length: {length}"
+                );
                 let _ = write!(stream, "HTTP/1.1 {status} -\r\n{head}\r\n\r\n{body}");
             }
         });
@@ -66,7 +103,8 @@ impl Server {
     }
 }
 
-fn is_signed(stream: &TcpStream) -> bool {
+/// The time of a request that is as the map page's would be.
+fn signed_at(stream: &TcpStream) -> Option<u64> {
     let mut lines = BufReader::new(stream).lines().map_while(Result::ok);
     let request = lines.next().unwrap_or_default();
     let headers: HashMap<String, String> = lines
@@ -88,10 +126,12 @@ fn is_signed(stream: &TcpStream) -> bool {
         .unwrap()
         .chain_update(message);
     let sign = hex::encode(Md5::digest(hex::encode(mac.finalize().into_bytes())));
-    request == format!("GET {path}?{query} HTTP/1.1")
-        && time.len() == 10
+    let is_right = request == format!("GET {path}?{query} HTTP/1.1")
+        && !header("origin").is_empty()
+        && header("referer") == format!("{}/", header("origin"))
         && ["sign", "cred", "did", "platform", "vname"].map(header)
-            == [&sign, CRED, DEVICE_ID, "3", "1.0.0"]
+            == [&sign, CRED, DEVICE_ID, "3", "1.0.0"];
+    time.parse().ok().filter(|_| is_right)
 }
 
 const ENV: [(&str, &str); 3] = [
@@ -157,6 +197,63 @@ fn fetched_marks_are_used_from_then_on() {
     let fetched = server.fetch(&sandbox, &ENV, "--json").exits(0).json();
     assert_eq!(fetched["maps"][0]["racks"], 4);
     plan().exits(0);
+}
+
+#[test]
+fn a_fetch_goes_by_the_servers_clock_once_it_has_been_refused() {
+    for clock in [Clock::AheadInBody(600), Clock::BehindInHeader(86_400)] {
+        let (sandbox, server) = (
+            Sandbox::new(),
+            Server::with_clock(&[(200, REPLY); 2], clock),
+        );
+        // The named server outranks --global.
+        let flags = "--map map01 --global --set marks.retries=0";
+        server.fetch(&sandbox, &ENV, flags).exits(0);
+        assert_eq!(server.requests.try_iter().count(), 3);
+        assert_eq!(sandbox.read("data/marks/map01.json"), REPLY);
+    }
+    let never = Server::start(&[(200, r#"{"code":10003,"timestamp":1}"#); 9]);
+    never.fetch(&Sandbox::new(), &ENV, "").refused(&["clock"]);
+    assert_eq!(never.requests.try_iter().count(), 2);
+}
+
+#[test]
+fn show_names_the_unpowered_racks_and_the_account_and_plan_does_without_them() {
+    let sandbox = with_river();
+    let mark = |id, x| json!({"template_id": id, "x": x, "y": 0, "z": 0});
+    let [rack, pole] = [
+        "5d53bdb714ba42c1e1a1b748b55b686f",
+        "5cc89ec3a2a9b4f00870c16936334bdf",
+    ];
+    let file = json!({"maps": [
+        {"map_id": "map01", "account_id": "one", "marks": [mark(pole, 60)]},
+        {"map_id": "map01", "account_id": "two", "marks": [mark(rack, 5), mark(rack, 65), mark(pole, 0)]},
+    ]});
+    sandbox.write("Ziplines.json", file.to_string());
+    let show = "marks show Ziplines.json --grid river.map";
+    let text = sandbox.run_line(show).exits(0).stdout;
+    for words in [
+        "(65.0, 0.0, 0.0); unpowered",
+        "1 unpowered, 0 on other maps",
+        "account two's",
+        "one, two",
+    ] {
+        assert!(text.contains(words), "{text}");
+    }
+    let shown = sandbox.run_line(&format!("{show} --json")).json();
+    assert_eq!(shown["skipped"]["unpowered"], 1);
+    assert_eq!(shown["unpowered"][0]["position"], json!([65.0, 0.0, 0.0]));
+
+    let plan = "plan --grid river.map --marks Ziplines.json --from 0.5,0.5 --to 69.5,0.5";
+    assert!(
+        sandbox
+            .run_line(plan)
+            .exits(1)
+            .stderr
+            .contains("marks.account")
+    );
+    let trusting = format!("{plan} --set marks.need_power=false --set marks.account=two");
+    assert_eq!(sandbox.run_line(&trusting).exits(0).stderr, "");
 }
 
 #[test]

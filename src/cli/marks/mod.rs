@@ -10,6 +10,7 @@ use serde_json::json;
 
 use super::map_args::WhichWorld;
 use super::{Invocation, output};
+use crate::config::MarksConfig;
 use crate::files;
 use crate::store::maps::MapSource;
 use crate::store::marks::{self, Credentials};
@@ -51,6 +52,9 @@ pub(super) struct FetchArgs {
     /// The serverId in the map page's requests [default: marks.server_id]
     #[arg(long, value_name = "ID")]
     server_id: Option<String>,
+    /// Ask the global server, not China's, unless marks.base_url names another
+    #[arg(long)]
+    global: bool,
 }
 
 pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<ExitCode> {
@@ -71,6 +75,9 @@ fn fetch(args: FetchArgs, context: &Invocation) -> anyhow::Result<()> {
     let mut settings = context.config.marks.clone();
     settings.role_id = args.role_id.unwrap_or(settings.role_id);
     settings.server_id = args.server_id.unwrap_or(settings.server_id);
+    if args.global && settings.base_url == MarksConfig::default().base_url {
+        settings.base_url = marks::GLOBAL_SERVER.into();
+    }
     ensure!(
         !settings.role_id.is_empty() && !settings.server_id.is_empty(),
         "give --role-id and --server-id, or set marks.role_id and marks.server_id; \
@@ -82,19 +89,21 @@ fn fetch(args: FetchArgs, context: &Invocation) -> anyhow::Result<()> {
         set => vec![set.to_owned()],
     };
     let (mut values, mut lines) = (Vec::new(), Vec::new());
+    let mut server = marks::Server::new(settings, credentials);
     for map in maps {
-        let (reply, marks) = marks::fetch(&settings, &credentials, &map).with_context(|| {
+        let (reply, marks) = server.fetch(&map).with_context(|| {
             format!("cannot fetch the marks of {map} (any fetched before are kept)")
         })?;
         let file = marks::cache_file(&context.config, &map);
         files::write_atomic(&file, reply)?;
         let racks = marks.racks_on(&map).len();
+        let unpowered = marks.unpowered_on(Some(&map)).len();
         lines.push(format!(
-            "{map}: {}, in {}",
+            "{map}: {} and {unpowered} unpowered, in {}",
             output::counted(racks, "rack"),
             file.display()
         ));
-        values.push(json!({ "map": map, "racks": racks, "file": file.to_string_lossy() }));
+        values.push(json!({ "map": map, "racks": racks, "unpowered": unpowered, "file": file.to_string_lossy() }));
     }
     Ok(context.report(&json!({ "maps": values }), lines.join("\n"))?)
 }

@@ -43,24 +43,48 @@ struct RackRow {
 }
 
 pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
-    let marks = Marks::load(&args.file)?;
-    let rows = survey(args, &marks, &context.config)?;
+    let marks = Marks::load(&args.file, &context.config.marks)?;
+    let (rows, only_map) = survey(args, &marks, &context.config)?;
+    let unpowered = marks.unpowered_on(only_map.as_deref());
     let links = rows.iter().map(|row| row.links.len()).sum::<usize>() / 2;
-    let (skipped, other_maps) = (marks.skipped, marks.rack_count().saturating_sub(rows.len()));
+    let listed = marks.rack_count() + marks.unpowered_on(None).len();
+    let other_maps = listed.saturating_sub(rows.len() + unpowered.len());
+    let skipped = marks.skipped;
 
     let mut text: String = (0..)
         .zip(&rows)
         .map(|(index, row)| format!("{index:4}  {row}\n"))
         .collect();
+    for (map, position) in &unpowered {
+        text += &format!("   -  {map} ({position}); unpowered, so left out\n");
+    }
     text += &format!(
         "{}, {}",
         output::counted(rows.len(), "rack"),
         output::counted(links, "link")
     );
     text += &format!(
-        "\nLeft out: {other_maps} on other maps, {} of other kinds, {} repeated, {} with bad coordinates, {} malformed",
-        skipped.other_kinds, skipped.duplicates, skipped.bad_coordinates, skipped.malformed
+        "\nLeft out: {} unpowered, {other_maps} on other maps, {} of other kinds, {} repeated, {} with bad coordinates, {} malformed",
+        unpowered.len(),
+        skipped.other_kinds,
+        skipped.duplicates,
+        skipped.bad_coordinates,
+        skipped.malformed
     );
+    if !unpowered.is_empty() {
+        text += "\nNo power source in the marks reaches the unpowered; if they do work, set marks.need_power = false";
+    }
+    if let Some(account) = marks
+        .account
+        .as_ref()
+        .filter(|_| skipped.other_accounts > 0)
+    {
+        let all = Vec::from_iter(marks.accounts.iter().map(String::as_str)).join(", ");
+        text += &format!(
+            "\nThese are account {account}'s, without {} of others; marks.account chooses from {all}",
+            output::counted(skipped.other_accounts, "mark")
+        );
+    }
     if marks.list_missing {
         text += "\nThe file has no saveMarks; save the reply while signed in, with a role chosen";
     } else if rows.first().is_some_and(|row| row.can_board.is_none()) {
@@ -68,17 +92,30 @@ pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
     }
     let mut skipped = json!(skipped);
     skipped["other_maps"] = json!(other_maps);
-    let value = json!({ "racks": rows, "link_count": links, "skipped": skipped, "list_missing": marks.list_missing });
+    skipped["unpowered"] = json!(unpowered.len());
+    let unpowered = unpowered.iter();
+    let unpowered = unpowered.map(|(map, position)| json!({ "map": map, "position": position }));
+    let value = json!({
+        "racks": rows, "link_count": links, "skipped": skipped, "list_missing": marks.list_missing,
+        "unpowered": Vec::from_iter(unpowered), "account": marks.account, "accounts": marks.accounts,
+    });
     Ok(context.report(&value, text)?)
 }
 
-fn survey(args: &Args, marks: &Marks, config: &Config) -> anyhow::Result<Vec<RackRow>> {
+/// The racks, and the id of their map if only one was asked for.
+fn survey(
+    args: &Args,
+    marks: &Marks,
+    config: &Config,
+) -> anyhow::Result<(Vec<RackRow>, Option<String>)> {
     let source = MapSource::new(config, args.grid.clone(), Some(args.file.clone()));
     let mut rows = Vec::new();
     if args.map.is_none() && source.is_named() {
         let loaded = source.load()?;
+        let is_guess = loaded.map.grid.meta().map_name.is_empty();
+        let map_id = marks.map_for(&loaded.name, is_guess, config).to_owned();
         add_rows(&mut rows, &loaded.name, loaded.map, true, config);
-        return Ok(rows);
+        return Ok((rows, Some(map_id)));
     }
     let no_ground = Arc::new(Grid::filled(1, 1, Terrain::Blocked, Meta::default()));
     let maps: Vec<(String, Vec<Rack>)> = match &args.map {
@@ -94,7 +131,7 @@ fn survey(args: &Args, marks: &Marks, config: &Config) -> anyhow::Result<Vec<Rac
             config,
         );
     }
-    Ok(rows)
+    Ok((rows, args.map.clone()))
 }
 
 fn add_rows(rows: &mut Vec<RackRow>, id: &str, map: Map, has_grid: bool, config: &Config) {

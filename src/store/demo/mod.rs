@@ -48,7 +48,10 @@ pub(crate) const SIGHTS: [Sight; 7] = [
 pub(crate) fn map() -> Map {
     static MAP: LazyLock<Map> = LazyLock::new(|| {
         let grid = Grid::from_bytes(include_bytes!("../../../grids/demo_4.grid.npz"));
-        let marks = Marks::parse(include_str!("../../../grids/demo.marks.json"));
+        let marks = Marks::parse(
+            include_str!("../../../grids/demo.marks.json"),
+            &Default::default(),
+        );
         let racks = marks.expect("a test reads these marks").racks_on("demo");
         Map::new(grid.expect("a test reads this grid"), racks)
     });

@@ -52,7 +52,9 @@ fn secret(path: &Path, key: &str, variable: &str) -> Result<String, FileError> {
         .trim()
         .trim_matches('"')
     {
-        "" => format!("there is no {key}; put {key} = \"...\" in this file, or set {variable}"),
+        "" => format!(
+            "there is no {key}; put {key} = \"...\" in this file, or set {variable}; docs/configuration.md says where it is found"
+        ),
         value if value.bytes().all(|byte| byte.is_ascii_graphic()) => return Ok(value.to_owned()),
         _ => {
             format!("{key}, here or in {variable}, has a space or an odd character; copy it again")

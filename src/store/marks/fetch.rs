@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use hmac::{Hmac, KeyInit, Mac};
 use md5::{Digest, Md5};
 use reqwest::blocking::Client;
-use reqwest::header::HeaderValue;
+use reqwest::header::{DATE, HeaderValue};
 use reqwest::{StatusCode, Url};
 use sha2::Sha256;
 
@@ -15,10 +15,13 @@ use super::{Credentials, Marks, explain_code, parse};
 use crate::config::MarksConfig;
 use crate::files::limits;
 
+pub(crate) const GLOBAL_SERVER: &str = "https://zonai.skport.com";
 const PATH: &str = "/web/v1/game/endfield/map/mark/list";
 const PLATFORM: &str = "3";
 const VERSION_NAME: &str = "1.0.0";
 const FIRST_RETRY_AFTER: Duration = Duration::from_millis(250);
+/// A refusal from a server whose clock is at least this far from ours is laid to that, in seconds.
+const CLOCK_SLACK_S: i64 = 2;
 
 /// Why no marks came.
 #[derive(Debug, thiserror::Error)]
@@ -32,23 +35,150 @@ pub(crate) enum FetchError {
 
 use FetchError::{Lasting, Passing};
 
-/// The reply for one map as it was sent, and the marks in it.
-pub(crate) fn fetch(
-    config: &MarksConfig,
-    credentials: &Credentials,
-    map_id: &str,
-) -> Result<(String, Marks), FetchError> {
-    let url = url_for(config, map_id)?;
-    let client = client_for(&url)?;
-    let timeout = Duration::from_secs_f64(config.timeout_s);
-    for retry in 0..config.retries {
-        match ask(&client, &url, credentials, timeout) {
-            Err(Passing(cause)) => tracing::warn!("{cause}; trying again"),
-            settled => return settled,
+/// The map server, and what has been learned of its clock.
+pub(crate) struct Server {
+    config: MarksConfig,
+    credentials: Credentials,
+    /// How far its clock is ahead of this computer's, in seconds. It refuses a request out of time.
+    ahead_s: i64,
+}
+
+struct Reply {
+    status: StatusCode,
+    body: String,
+    /// The server's time, in seconds since 1970, if it gave it.
+    time_s: Option<i64>,
+}
+
+impl Server {
+    pub(crate) fn new(config: MarksConfig, credentials: Credentials) -> Self {
+        Self {
+            config,
+            credentials,
+            ahead_s: 0,
         }
-        std::thread::sleep(FIRST_RETRY_AFTER * 2_u32.pow(retry.min(4)));
     }
-    ask(&client, &url, credentials, timeout)
+
+    /// The reply for one map as it was sent, and the marks in it.
+    pub(crate) fn fetch(&mut self, map_id: &str) -> Result<(String, Marks), FetchError> {
+        let url = url_for(&self.config, map_id)?;
+        let client = client_for(&url)?;
+        for retry in 0..self.config.retries {
+            match self.ask_in_time(&client, &url) {
+                Err(Passing(cause)) => tracing::warn!("{cause}; trying again"),
+                settled => return settled,
+            }
+            std::thread::sleep(FIRST_RETRY_AFTER * 2_u32.pow(retry.min(4)));
+        }
+        self.ask_in_time(&client, &url)
+    }
+
+    /// Asks, and once more by the server's clock if it refuses and that clock differs.
+    fn ask_in_time(&mut self, client: &Client, url: &Url) -> Result<(String, Marks), FetchError> {
+        let reply = self.ask(client, url)?;
+        let ahead_s = reply
+            .time_s
+            .map(|time_s| time_s - unix_s(SystemTime::now()));
+        match (self.interpret(reply), ahead_s) {
+            (Err(Lasting(_)), Some(ahead_s)) if (ahead_s - self.ahead_s).abs() >= CLOCK_SLACK_S => {
+                tracing::info!(
+                    "the server's clock differs by {ahead_s} s; asking again by its time"
+                );
+                self.ahead_s = ahead_s;
+                self.interpret(self.ask(client, url)?)
+            }
+            (settled, _) => settled,
+        }
+    }
+
+    fn ask(&self, client: &Client, url: &Url) -> Result<Reply, FetchError> {
+        let (credentials, page) = (&self.credentials, page_of(url));
+        let timeout = Duration::from_secs_f64(self.config.timeout_s);
+        let timestamp = (unix_s(SystemTime::now()) + self.ahead_s).to_string();
+        let mut request = client.get(url.clone()).timeout(timeout);
+        for (name, value) in [
+            ("cred", credentials.cred.as_str()),
+            ("platform", PLATFORM),
+            ("vName", VERSION_NAME),
+            ("timestamp", &timestamp),
+            ("dId", &credentials.device_id),
+            ("sign", &signature(url, &timestamp, credentials)),
+            ("Origin", &page),
+            ("Referer", &format!("{page}/")),
+        ] {
+            let mut value = HeaderValue::from_str(value)
+                .map_err(|_| Lasting(format!("{name} cannot be sent; copy it again")))?;
+            value.set_sensitive(true);
+            request = request.header(name, value);
+        }
+        let host = url.host_str().unwrap_or_default();
+        let response = request.send().map_err(|error| match error.is_timeout() {
+            true => Passing(format!(
+                "{host} did not answer within {timeout:?} (marks.timeout_s)"
+            )),
+            false => Passing(format!("cannot reach {host}: {}", root_cause(&error))),
+        })?;
+        let date = response.headers().get(DATE);
+        let date = date.and_then(|date| httpdate::parse_http_date(date.to_str().ok()?).ok());
+        let (status, mut body) = (response.status(), Vec::new());
+        let read = response
+            .take(limits::TEXT_FILE_BYTES as u64 + 1)
+            .read_to_end(&mut body);
+        read.map_err(|error| {
+            Passing(format!(
+                "the reply from {host} broke off: {}",
+                root_cause(&error)
+            ))
+        })?;
+        if body.len() > limits::TEXT_FILE_BYTES {
+            return Err(Lasting(format!(
+                "the reply is past the limit of {} bytes",
+                limits::TEXT_FILE_BYTES
+            )));
+        }
+        let body = String::from_utf8_lossy(&body).into_owned();
+        // The header may be a proxy's, and the body's time is the one that requests are judged by.
+        let time_s = parse::timestamp(&body).or(date.map(unix_s));
+        Ok(Reply {
+            status,
+            body,
+            time_s,
+        })
+    }
+
+    /// The server's own words are never shown, as they could repeat what was sent.
+    fn interpret(&self, Reply { status, body, .. }: Reply) -> Result<(String, Marks), FetchError> {
+        if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS {
+            return Err(Passing(format!("the server answered {status}")));
+        }
+        if let Some(code) = parse::error_code(&body) {
+            return Err(Lasting(explain_code(code)));
+        }
+        if !status.is_success() {
+            return Err(Lasting(format!(
+                "the server answered {status}; check marks.base_url and the credentials"
+            )));
+        }
+        match Marks::parse(&body, &self.config)
+            .map_err(|problem| Lasting(format!("the reply cannot be used: {problem}")))?
+        {
+            marks if marks.list_missing => Err(Lasting(
+                "the reply has no saved marks; check marks.role_id and marks.server_id".into(),
+            )),
+            marks => Ok((body, marks)),
+        }
+    }
+}
+
+fn unix_s(time: SystemTime) -> i64 {
+    let since = time.duration_since(SystemTime::UNIX_EPOCH);
+    since.unwrap_or_default().as_secs() as i64
+}
+
+/// The origin of the map page that goes with the server at `url`.
+fn page_of(url: &Url) -> String {
+    let origin = url.origin().ascii_serialization();
+    origin.replacen("://zonai.", "://game.", 1)
 }
 
 fn url_for(config: &MarksConfig, map_id: &str) -> Result<Url, FetchError> {
@@ -94,80 +224,6 @@ fn client_for(url: &Url) -> Result<Client, FetchError> {
         .map_err(|error| Lasting(format!("cannot set up HTTPS: {}", root_cause(&error))))
 }
 
-fn ask(
-    client: &Client,
-    url: &Url,
-    credentials: &Credentials,
-    timeout: Duration,
-) -> Result<(String, Marks), FetchError> {
-    let timestamp = SystemTime::UNIX_EPOCH
-        .elapsed()
-        .unwrap_or_default()
-        .as_secs()
-        .to_string();
-    let mut request = client.get(url.clone()).timeout(timeout);
-    for (name, value) in [
-        ("cred", credentials.cred.as_str()),
-        ("platform", PLATFORM),
-        ("vName", VERSION_NAME),
-        ("timestamp", &timestamp),
-        ("dId", &credentials.device_id),
-        ("sign", &signature(url, &timestamp, credentials)),
-    ] {
-        let mut value = HeaderValue::from_str(value)
-            .map_err(|_| Lasting(format!("{name} cannot be sent; copy it again")))?;
-        value.set_sensitive(true);
-        request = request.header(name, value);
-    }
-    let host = url.host_str().unwrap_or_default();
-    let response = request.send().map_err(|error| match error.is_timeout() {
-        true => Passing(format!(
-            "{host} did not answer within {timeout:?} (marks.timeout_s)"
-        )),
-        false => Passing(format!("cannot reach {host}: {}", root_cause(&error))),
-    })?;
-    let (status, mut body) = (response.status(), Vec::new());
-    let read = response
-        .take(limits::TEXT_FILE_BYTES as u64 + 1)
-        .read_to_end(&mut body);
-    read.map_err(|error| {
-        Passing(format!(
-            "the reply from {host} broke off: {}",
-            root_cause(&error)
-        ))
-    })?;
-    if body.len() > limits::TEXT_FILE_BYTES {
-        return Err(Lasting(format!(
-            "the reply is past the limit of {} bytes",
-            limits::TEXT_FILE_BYTES
-        )));
-    }
-    interpret(status, String::from_utf8_lossy(&body).into_owned())
-}
-
-/// The server's own words are never shown, as they could repeat what was sent.
-fn interpret(status: StatusCode, body: String) -> Result<(String, Marks), FetchError> {
-    if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS {
-        return Err(Passing(format!("the server answered {status}")));
-    }
-    if let Some(code) = parse::error_code(&body) {
-        return Err(Lasting(explain_code(code)));
-    }
-    if !status.is_success() {
-        return Err(Lasting(format!(
-            "the server answered {status}; check marks.base_url and the credentials"
-        )));
-    }
-    match Marks::parse(&body)
-        .map_err(|problem| Lasting(format!("the reply cannot be used: {problem}")))?
-    {
-        marks if marks.list_missing => Err(Lasting(
-            "the reply has no saved marks; check marks.role_id and marks.server_id".into(),
-        )),
-        marks => Ok((body, marks)),
-    }
-}
-
 fn signature(url: &Url, timestamp: &str, credentials: &Credentials) -> String {
     let headers = serde_json::json!({
         "platform": PLATFORM, "timestamp": timestamp, "dId": credentials.device_id, "vName": VERSION_NAME,
@@ -210,6 +266,13 @@ mod tests {
             signature(&url, "1700000000", &credentials),
             "06d768ea9dd6f1c57927c5ddc9628291"
         );
+    }
+
+    #[test]
+    fn each_server_is_asked_as_from_its_own_map_page() {
+        let pages = [&MarksConfig::default().base_url, GLOBAL_SERVER]
+            .map(|server| page_of(&server.parse().unwrap()));
+        assert_eq!(pages[..], crate::config::Config::default().feed.origins);
     }
 
     #[test]

@@ -5,8 +5,9 @@ use std::collections::{HashMap, HashSet};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::power::{self, Source, Supply};
 use super::{Marks, explain_code};
-use crate::config::RangeRule;
+use crate::config::{MarksConfig, RangeRule};
 use crate::files::json::{Raw, list, object, position, text};
 use crate::files::limits;
 use crate::plan::Rack;
@@ -25,6 +26,7 @@ const KINDS: [(&str, &[&str], f64); 2] = [
 struct MarksFile<'a> {
     #[serde(borrow)]
     code: Raw<'a>,
+    timestamp: Raw<'a>,
     data: Raw<'a>,
     maps: Raw<'a>,
 }
@@ -48,6 +50,7 @@ struct MarkTemplate<'a> {
 struct MapMarks<'a> {
     #[serde(borrow)]
     map_id: Raw<'a>,
+    account_id: Raw<'a>,
     marks: Raw<'a>,
 }
 
@@ -63,7 +66,7 @@ struct Mark<'a> {
 }
 
 impl Marks {
-    pub(crate) fn parse(json: &str) -> Result<Self, String> {
+    pub(crate) fn parse(json: &str, config: &MarksConfig) -> Result<Self, String> {
         const EXPECTED: &str = "it is not a saved mark-list reply or a Ziplines.json";
         let whole: &RawValue =
             serde_json::from_str(json).map_err(|error| format!("{EXPECTED}: {error}"))?;
@@ -71,7 +74,7 @@ impl Marks {
         let mut reader = MarksReader::default();
         match text(document.code).and_then(|code| code.parse().ok()) {
             Some(code) if code != 0 => return Err(explain_code(code)),
-            _ if document.maps.is_some() => reader.read_maps(document.maps),
+            _ if document.maps.is_some() => reader.read_maps(document.maps, &config.account)?,
             code => {
                 let data: ReplyData = object(document.data.unwrap_or(whole)).unwrap_or_default();
                 if code.is_none() && document.data.or(data.save_marks).is_none() {
@@ -81,15 +84,34 @@ impl Marks {
             }
         }
         check_size(&reader.marks)?;
+        if config.need_power {
+            reader.set_aside_unpowered();
+        }
         Ok(reader.marks)
+    }
+}
+
+/// What a template is, of the things that matter here.
+#[derive(Clone, Copy)]
+enum Kind {
+    Rack { reach_m: f64 },
+    Source { radius_m: f64 },
+}
+
+impl Kind {
+    fn of(id_or_name: &str) -> Option<Self> {
+        let rack = reach_of(id_or_name).map(|reach_m| Self::Rack { reach_m });
+        rack.or_else(|| power::radius_of(id_or_name).map(|radius_m| Self::Source { radius_m }))
     }
 }
 
 #[derive(Default)]
 struct MarksReader {
     marks: Marks,
-    /// The reach of each template that the file names as a rack.
-    reaches: HashMap<String, f64>,
+    /// The templates that the file gives a known name.
+    kinds: HashMap<String, Kind>,
+    /// The power sources of each map, by its id in lower case.
+    sources: HashMap<String, Vec<Source>>,
     seen: HashSet<(String, Option<String>, [i64; 3])>,
 }
 
@@ -97,11 +119,11 @@ impl MarksReader {
     fn read_reply(&mut self, data: &ReplyData<'_>) {
         let templates = list(data.mark_templates).into_iter().flatten();
         for template in templates.filter_map(object::<MarkTemplate>) {
-            if let (Some(id), Some(reach_m)) = (
+            if let (Some(id), Some(kind)) = (
                 text(template.id),
-                text(template.name).and_then(|name| reach_of(&name)),
+                text(template.name).and_then(|name| Kind::of(&name)),
             ) {
-                self.reaches.insert(id, reach_m);
+                self.kinds.insert(id, kind);
             }
         }
         let saved = list(data.save_marks);
@@ -111,19 +133,35 @@ impl MarksReader {
         }
     }
 
-    fn read_maps(&mut self, maps: Raw<'_>) {
-        let maps = list(maps);
-        self.marks.list_missing = maps.is_none();
-        for map in maps.into_iter().flatten() {
-            let Some(map) = object::<MapMarks>(map) else {
-                self.marks.skipped.malformed += 1;
+    /// Reads one account's marks alone. An entry that names none, beside some that do, may be anyone's.
+    fn read_maps(&mut self, maps: Raw<'_>, wanted: &str) -> Result<(), String> {
+        let entries = list(maps);
+        self.marks.list_missing = entries.is_none();
+        let entries = entries.unwrap_or_default();
+        let maps: Vec<MapMarks> = entries.iter().filter_map(|entry| object(entry)).collect();
+        self.marks.skipped.malformed += entries.len() - maps.len();
+
+        let mut accounts = maps.iter().filter_map(|map| text(map.account_id));
+        self.marks.accounts = accounts.clone().collect();
+        self.marks.account = match accounts.next_back() {
+            Some(_) if self.marks.accounts.contains(wanted) => Some(wanted.to_owned()),
+            Some(_) if !wanted.is_empty() => {
+                return Err("it has no marks of marks.account; clear that setting, and `gridpilot marks show` lists the accounts".into());
+            }
+            last => last,
+        };
+        for map in maps {
+            let marks = list(map.marks).unwrap_or_default();
+            if text(map.account_id) != self.marks.account {
+                self.marks.skipped.other_accounts += marks.len();
                 continue;
-            };
+            }
             let map_id = text(map.map_id).unwrap_or_default();
-            for mark in list(map.marks).into_iter().flatten() {
+            for mark in marks {
                 self.read_mark(mark, &map_id);
             }
         }
+        Ok(())
     }
 
     fn read_mark(&mut self, raw: &RawValue, enclosing_map: &str) {
@@ -132,18 +170,25 @@ impl MarksReader {
             return skipped.malformed += 1;
         };
         let template = text(mark.template_id).unwrap_or_default();
-        let Some(reach_m) = self
-            .reaches
-            .get(&template)
-            .copied()
-            .or_else(|| reach_of(&template))
-        else {
+        let named = self.kinds.get(&template).copied();
+        let Some(kind) = named.or_else(|| Kind::of(&template)) else {
             return skipped.other_kinds += 1;
         };
         let Some(position) = position(mark.pos.unwrap_or(raw)) else {
             return skipped.bad_coordinates += 1;
         };
         let map_id = text(mark.map_id).unwrap_or_else(|| enclosing_map.to_owned());
+        let reach_m = match kind {
+            Kind::Rack { reach_m } => reach_m,
+            Kind::Source { radius_m } => {
+                let sources = self.sources.entry(map_id.to_ascii_lowercase()).or_default();
+                sources.push(Source {
+                    at: position.ground(),
+                    radius_m,
+                });
+                return skipped.other_kinds += 1;
+            }
+        };
         let level_id = text(mark.level_id);
         let millimetres = <[f64; 3]>::from(position).map(|metres| (metres * 1000.0).round() as i64);
         if !self
@@ -159,12 +204,40 @@ impl MarksReader {
         };
         self.marks.by_map.entry(map_id).or_default().push(rack);
     }
+
+    fn set_aside_unpowered(&mut self) {
+        let supplies: HashMap<_, _> = (self.sources.drain())
+            .map(|(map_id, sources)| (map_id, Supply::new(sources)))
+            .collect();
+        for (map_id, racks) in &mut self.marks.by_map {
+            let theirs = [supplies.get(&map_id.to_ascii_lowercase()), supplies.get("")];
+            // A list with no source at all says nothing of power.
+            if theirs.iter().all(Option::is_none) {
+                continue;
+            }
+            let is_unpowered = |rack: &mut Rack| {
+                let at = rack.position.ground();
+                !theirs.iter().flatten().any(|supply| supply.reaches(at))
+            };
+            let unpowered: Vec<Rack> = racks.extract_if(.., is_unpowered).collect();
+            if !unpowered.is_empty() {
+                self.marks.unpowered.insert(map_id.clone(), unpowered);
+            }
+        }
+    }
 }
 
 /// The code of a reply that reports an error.
 pub(super) fn error_code(json: &str) -> Option<i64> {
     let document: MarksFile = serde_json::from_str(json).ok()?;
     text(document.code)?.parse().ok().filter(|&code| code != 0)
+}
+
+/// The server's time in a reply, in seconds since 1970.
+pub(super) fn timestamp(json: &str) -> Option<i64> {
+    let document: MarksFile = serde_json::from_str(json).ok()?;
+    let seconds: u32 = text(document.timestamp)?.parse().ok()?;
+    (seconds > 0).then_some(seconds.into())
 }
 
 /// Racks in a heap have a link for every pair, which would outgrow the memory of any planner.
@@ -181,7 +254,10 @@ fn check_size(marks: &Marks) -> Result<(), String> {
     }
     let mut racks: Vec<&Rack> = marks.by_map.values().flatten().collect();
     racks.sort_by(|a, b| a.position.x.total_cmp(&b.position.x));
-    let longest_m = racks.iter().map(|rack| rack.reach_m).fold(0.0, f64::max);
+    let longest_m = racks
+        .iter()
+        .map(|rack| rack.axis_reach_m())
+        .fold(0.0, f64::max);
     let mut links = racks.iter().enumerate().flat_map(|(index, rack)| {
         let east = racks[index + 1..].iter();
         let near = east.take_while(|other| other.position.x - rack.position.x <= longest_m);

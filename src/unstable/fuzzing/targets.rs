@@ -42,7 +42,8 @@ pub fn grid(bytes: &[u8]) -> bool {
 
 /// A mark-list reply or a `Ziplines.json`.
 pub fn marks(bytes: &[u8]) -> bool {
-    let Ok(marks) = files::decode(bytes).and_then(|text| Marks::parse(&text)) else {
+    let Ok(marks) = files::decode(bytes).and_then(|text| Marks::parse(&text, &Default::default()))
+    else {
         return false;
     };
     for (id, racks) in marks.by_map {
