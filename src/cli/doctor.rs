@@ -19,7 +19,7 @@ use crate::words::{self, Lang};
 #[derive(clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
-    map: MapArgs,
+    looking: Looking,
 
     /// Measure the turn gain and the speeds without asking. It moves the character
     #[arg(long)]
@@ -28,14 +28,33 @@ pub(super) struct Args {
     /// Measure, and write the result to the config file, without asking
     #[arg(long)]
     save: bool,
+}
+
+/// What the checks go by.
+#[derive(clap::Args)]
+pub(super) struct Looking {
+    #[command(flatten)]
+    map: MapArgs,
 
     /// How long to wait for the window, the minimap and the feed
     #[arg(long, value_name = "SECONDS", default_value_t = 10, value_parser = clap::value_parser!(u64).range(..=600))]
     wait: u64,
 }
 
+impl Looking {
+    pub fn examine(&self, doctor: &Doctor, config: &Config) -> Vec<Check> {
+        output::note(format!(
+            "Looking at the game for up to {} s. Keep it in view, and stand still in the open world.",
+            self.wait
+        ));
+        let mut checks = doctor.examine(&self.map.source(config), Duration::from_secs(self.wait));
+        checks.push(hotkeys_check(config));
+        checks
+    }
+}
+
 #[derive(Default, Serialize)]
-struct DoctorReport {
+pub(super) struct DoctorReport {
     ok: bool,
     checks: Vec<Check>,
     measured: Option<Measurement>,
@@ -43,43 +62,38 @@ struct DoctorReport {
 }
 
 impl DoctorReport {
-    fn add(&mut self, check: Check, context: &Invocation) -> io::Result<()> {
-        let mark = match check.verdict {
-            Grade::Ok => "ok",
-            Grade::Warning => "warning",
-            Grade::Failed => "FAILED",
-            Grade::Skipped => "-",
-        };
-        if !context.json {
-            let name = check.name.replace('_', " ");
-            output::line(format!(
-                "{mark:<8} {name:<12} {}",
-                printable_lines(&check.message)
-            ))?;
+    pub fn of(checks: Vec<Check>) -> Self {
+        Self {
+            ok: checks.iter().all(|check| check.verdict != Grade::Failed),
+            checks,
+            ..Self::default()
         }
-        self.checks.push(check);
-        self.ok = self
-            .checks
-            .iter()
-            .all(|check| check.verdict != Grade::Failed);
-        Ok(())
     }
+}
+
+fn show(check: &Check, context: &Invocation) -> io::Result<()> {
+    if context.json {
+        return Ok(());
+    }
+    let mark = match check.verdict {
+        Grade::Ok => "ok",
+        Grade::Warning => "warning",
+        Grade::Failed => "FAILED",
+        Grade::Skipped => "-",
+    };
+    let (name, message) = (
+        check.name.replace('_', " "),
+        printable_lines(&check.message),
+    );
+    output::line(format!("{mark:<8} {name:<12} {message}"))
 }
 
 pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
     let mut doctor = Doctor::open(&context.config)?;
-    output::note(format!(
-        "Looking at the game for up to {} s. Keep it in view, and stand still in the open world.",
-        args.wait
-    ));
-    let mut report = DoctorReport::default();
-    for check in doctor.examine(
-        &args.map.source(&context.config),
-        Duration::from_secs(args.wait),
-    ) {
-        report.add(check, context)?;
+    let mut report = DoctorReport::of(args.looking.examine(&doctor, &context.config));
+    for check in &report.checks {
+        show(check, context)?;
     }
-    report.add(hotkeys_check(&context.config), context)?;
     let has_position = report
         .checks
         .iter()
@@ -94,7 +108,10 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
         ));
         guard_exits();
         let result = doctor.measure();
-        report.add(measurement_check(&result, &context.config.game), context)?;
+        let check = measurement_check(&result, &context.config.game);
+        show(&check, context)?;
+        report.checks.push(check);
+        report.ok &= result.is_ok();
         report.measured = result.ok();
     }
     drop(doctor);

@@ -21,6 +21,7 @@ mod place;
 mod plan;
 mod plan_picture;
 mod replay;
+mod report;
 mod round;
 mod round_run;
 mod serve;
@@ -98,6 +99,8 @@ enum Command {
     Setup(setup::Args),
     /// Check the set-up for --live, and measure turning and speeds
     Doctor(doctor::Args),
+    /// Write a zip for a bug report: failed trips, doctor's results, the settings and a few frames
+    Report(report::Args),
     /// Name points, and import them
     #[command(subcommand)]
     Place(place::Command),
@@ -200,6 +203,7 @@ fn run(cli: Cli, overrides: &[String]) -> anyhow::Result<ExitCode> {
         Command::Cues(command) => cues::run(command, &context),
         Command::Setup(args) => setup::run(args, &context),
         Command::Doctor(args) => doctor::run(args, &context),
+        Command::Report(args) => report::run(args, &context),
         Command::Place(command) => place::run(command, &context),
         Command::Round(command) => round::run(command, &context),
         Command::KeepOut(command) => keep_out::run(command, &context),

@@ -15,7 +15,7 @@ section! {
 section! {
     /// The recordings that are made of every trip, in the data folder.
     ["recordings"] pub(crate) struct RecordingsConfig {
-        /// How many of the latest trips are kept.
+        /// How many trips are kept. The oldest go first, but one that failed only after all the others.
         keep: usize = 10, 1 => 10_000;
     }
 }

@@ -11,6 +11,7 @@ mod live;
 mod locate;
 mod marks;
 mod plan;
+mod report;
 mod round_run;
 mod soak;
 mod store;

@@ -99,3 +99,17 @@ fn a_cue_is_learnt_from_the_window_by_hotkey() {
         "{report}"
     );
 }
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn a_report_has_the_windows_frames_and_doctor_fails_a_picture_of_another_size() {
+    let rig = Rig::new("10,10", "");
+    let (status, report) = rig.gridpilot("report --wait 40").finish();
+    assert!(status.success());
+    assert_eq!(report["frames"].as_array().unwrap().len(), 3, "{report:#}");
+
+    let placing = r#"{"pixels_per_metre": 0.75, "origin_px": [1248, 288]}"#;
+    std::fs::write(rig.path("maps/yard.json"), placing).unwrap();
+    let (_, report) = rig.gridpilot("doctor --wait 40").finish();
+    assert_eq!(failures(&report), ["map_picture"], "{report:#}");
+}

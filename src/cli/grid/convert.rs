@@ -108,7 +108,7 @@ impl Args {
         let placing_file = self.input.with_extension("json");
         let is_drawing = exported.is_some() || self.like.is_some();
         let placing = (!is_drawing && placing_file.exists())
-            .then(|| Placing::read(&placing_file))
+            .then(|| Placing::read(&placing_file, image.dimensions().into()))
             .transpose()?;
         if !is_drawing
             && self.origin.is_none()

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::files::printable;
-use crate::game::live::screen::{MapPicture, Reader};
+use crate::files::{FileError, printable};
+use crate::game::live::screen::{MapPicture, Placing, Reader, open_picture};
 
 /// With no map id to go by, each picture is tried for this long, in seconds...
 const TRIAL_S: f64 = 3.0;
@@ -42,6 +42,20 @@ impl Atlas {
             current: None,
             keep_until_t: 0.0,
         }
+    }
+
+    /// What is wrong with each picture that cannot be read, or that its `.json` does not fit.
+    pub fn faults(&self) -> Vec<FileError> {
+        let check = |path: &PathBuf| {
+            let size_px = open_picture(path)?.dimensions().into();
+            Placing::read(&path.with_extension("json"), size_px)
+        };
+        let checked = self.pictures.iter().map(|(_, path)| check(path));
+        checked.filter_map(Result::err).collect()
+    }
+
+    pub fn file_of(&self, map_id: &str) -> Option<&Path> {
+        Some(&self.pictures[self.index_of(map_id)?].1)
     }
 
     pub fn current(&self) -> Option<&str> {
@@ -143,6 +157,17 @@ mod tests {
             atlas.equip(&mut reader, Some(named), 0.0);
             assert_eq!(atlas.current(), expected);
         }
+    }
+
+    #[test]
+    fn a_picture_of_another_size_than_its_placing_is_a_fault_and_is_not_used() {
+        let (mut atlas, mut reader, dir) = atlas_of(&["map01.png", "map02.png", "unplaced.png"]);
+        assert!(atlas.faults().is_empty());
+        let placing = r#"{"pixels_per_metre": 0.75, "origin_px": [1248, 288]}"#;
+        std::fs::write(dir.path().join("map02.json"), placing).unwrap();
+        assert!(matches!(&atlas.faults()[..], [one] if one.path().ends_with("map02.json")));
+        atlas.equip(&mut reader, Some("map02"), 0.0);
+        assert_eq!(atlas.current(), None);
     }
 
     #[test]

@@ -69,6 +69,11 @@ pub(crate) fn photograph(
     Ok((step(1)?, step(2)?))
 }
 
+/// A few frames of the game as it is now.
+pub(crate) fn photograph_now(config: &Config) -> anyhow::Result<Vec<RgbaImage>> {
+    frames(&mut Frames::open(&config.live)?).map_err(anyhow::Error::msg)
+}
+
 fn frames(source: &mut Frames) -> Result<Vec<RgbaImage>, super::Trouble> {
     let mut frames = Vec::new();
     for _ in 0..FRAMES {

@@ -5,7 +5,6 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::{Chore, FileWorker, Reply};
-use crate::config::dirs;
 use crate::files::FileError;
 use crate::store::record;
 
@@ -15,7 +14,7 @@ impl FileWorker {
         if !std::mem::take(&mut self.recordings).is_empty() && copy.is_none() {
             self.failing.remove(&Chore::Recording);
         }
-        let folder = dirs::data_dir(&self.config).join("recordings");
+        let folder = record::folder(&self.config);
         let kept = record::next_file(&folder, self.config.recordings.keep);
         let kept = kept.map_err(|error| FileError::io(&folder, "write in", &error));
         let copy = copy.map(|path| numbered(path, trip));

@@ -12,7 +12,7 @@ mod tests;
 mod write;
 
 pub(crate) use format::StoredMap;
-pub(crate) use keep::next_file;
+pub(crate) use keep::{folder, has_failed, kept_in, next_file, outcome_of};
 pub(crate) use read::Recording;
 pub(crate) use replay::Frame;
 pub(crate) use write::{RecordedNavigator, Recorder};

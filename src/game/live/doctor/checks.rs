@@ -17,6 +17,8 @@ use crate::store::maps::MapSource;
 
 /// A picture and the feed that differ by more than this, at rest, disagree. In metres.
 const AGREEMENT_M: f64 = 3.0;
+/// On the move the feed lags, but never by this much. In metres.
+const LAG_M: f64 = 150.0;
 /// The longest tick that the navigator is made for.
 const SLOW_FRAME: Duration = Duration::from_millis(200);
 
@@ -64,6 +66,8 @@ pub(super) struct Examination {
     pub elevated: Option<bool>,
     pub sight: ScreenState,
     pub feed: RelayHealth,
+    /// What is wrong with any map's picture, whether or not the character is on that map.
+    pub picture_faults: Vec<String>,
 }
 
 impl Examination {
@@ -172,6 +176,9 @@ impl Examination {
     }
 
     fn map_picture(&self, config: &Config) -> Finding {
+        if !self.picture_faults.is_empty() {
+            return found(Grade::Failed, self.picture_faults.join(". ") + ".");
+        }
         let dir = printable(&config.live.map_dir);
         let (Some(pose), fix) = (&self.sight.pose, self.sight.reading.fix) else {
             return found(Grade::Skipped, "It needs the minimap.");
@@ -193,7 +200,7 @@ impl Examination {
             );
         };
         match pose.ws_xyz.map(|fed| fed.ground() - at) {
-            Some(off) if pose.rest && off.length() > AGREEMENT_M => found(
+            Some(off) if off.length() > if pose.rest { AGREEMENT_M } else { LAG_M } => found(
                 Grade::Failed,
                 format!(
                     "{picture} is placed wrongly: the feed differs from it by x, z = {off} m. \
@@ -365,6 +372,7 @@ mod tests {
                 latest: Some((sample, Instant::now())),
                 refusal: None,
             }),
+            picture_faults: Vec::new(),
         }
     }
 
@@ -406,6 +414,17 @@ mod tests {
         let misplaced =
             |it: &mut Examination| it.sight.pose.as_mut().unwrap().ws_xyz = Some(Point3::default());
         assert_eq!(complaints(misplaced), "map_picture Failed");
+        for (off_m, expected) in [(20.0, ""), (1400.0, "map_picture Failed")] {
+            let on_the_move = |it: &mut Examination| {
+                let pose = it.sight.pose.as_mut().unwrap();
+                (pose.rest, pose.ws_xyz) = (false, Some(Point3::new(off_m, 0.0, 0.0)));
+            };
+            assert_eq!(complaints(on_the_move), expected);
+        }
+        assert_eq!(
+            complaints(|it| it.picture_faults = vec!["too large".into()]),
+            "map_picture Failed"
+        );
     }
 
     #[test]

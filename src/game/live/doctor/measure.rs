@@ -46,6 +46,10 @@ pub(crate) enum MeasureError {
     DidNotMove,
     #[error("The mouse did not turn the camera. Check that the game shows no cursor.")]
     DidNotTurn,
+    #[error(
+        "The camera turned left for a move to the right, so the mouse's axis is inverted. In the game's settings, turn inversion off for both axes. If it is off, lower the game's sensitivity."
+    )]
+    Inverted,
     #[error("Something was in the way. Try on level ground that is open for {ROOM_M} m all round.")]
     Blocked,
     #[error("The gait did not change. Check input.{0} against the game's settings.")]
@@ -110,8 +114,11 @@ impl Measurer<'_> {
         }
         let second = self.leg((walk == GaitKey::Hold).then_some((Key::WalkToggle, walk)))?;
         let first_turn_deg = first.heading.turn_to(second.heading);
-        if first_turn_deg < FIRST_TURN_DEG / 10.0 {
+        if first_turn_deg.abs() < FIRST_TURN_DEG / 10.0 {
             return Err(MeasureError::DidNotTurn);
+        }
+        if first_turn_deg < 0.0 {
+            return Err(MeasureError::Inverted);
         }
         let (walk_speed, run_speed) =
             (first.speed.min(second.speed), first.speed.max(second.speed));
@@ -348,6 +355,45 @@ mod tests {
             assert!(
                 errors.iter().all(|error| error.abs() < 0.3),
                 "{key:?}: {found:?}"
+            );
+        }
+    }
+
+    /// A game that takes each sideways move of the mouse as so many times itself.
+    struct Geared(SimGame, i32);
+
+    impl Game for Geared {
+        fn observe(&mut self) -> crate::nav::Observation {
+            self.0.observe()
+        }
+
+        fn apply(&mut self, controls: &Controls) -> anyhow::Result<()> {
+            let mut controls = controls.clone();
+            controls.mouse[0] *= self.1;
+            self.0.apply(&controls)
+        }
+
+        fn release_all(&mut self) {
+            self.0.release_all();
+        }
+    }
+
+    #[test]
+    fn an_inverted_mouse_is_told_from_one_that_does_nothing() {
+        for seed in 0..10 {
+            let mut config = Config::default();
+            config.simulator = config.simulator.drawn(seed);
+            config.simulator.position_noise_m = 0.05;
+            let results = [-1, 0].map(|gear| {
+                let mut game = Geared(game_in_square(70, &config, seed), gear);
+                measure(&mut game, &config, || ())
+            });
+            assert!(
+                matches!(
+                    results,
+                    [Err(MeasureError::Inverted), Err(MeasureError::DidNotTurn)]
+                ),
+                "seed {seed}: {results:?}"
             );
         }
     }

@@ -5,6 +5,7 @@ mod feed_checks;
 mod measure;
 mod save;
 
+use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -12,6 +13,7 @@ pub(crate) use checks::{Check, Grade};
 pub(crate) use measure::{MeasureError, Measurement, ROOM_M};
 pub(crate) use save::save;
 
+use super::atlas::Atlas;
 use super::screen_pose::ScreenPose;
 use super::{LiveGame, Senses};
 use crate::config::{Config, PoseSource};
@@ -28,6 +30,7 @@ pub(crate) struct Doctor {
     config: Config,
     /// Why the feed's port could not be opened.
     relay_error: Option<String>,
+    atlas: Atlas,
 }
 
 impl Doctor {
@@ -43,6 +46,7 @@ impl Doctor {
         };
         Ok(Self {
             game,
+            atlas: Atlas::in_dir(Path::new(&config.live.map_dir)),
             config,
             relay_error,
         })
@@ -52,7 +56,15 @@ impl Doctor {
     pub fn examine(&self, maps: &MapSource, patience: Duration) -> Vec<Check> {
         match &self.game.senses {
             Senses::Screen(screen) => {
-                let evidence = watch(patience, || self.evidence(screen), Examination::is_complete);
+                let evidence = Examination {
+                    picture_faults: self
+                        .atlas
+                        .faults()
+                        .iter()
+                        .map(ToString::to_string)
+                        .collect(),
+                    ..watch(patience, || self.evidence(screen), Examination::is_complete)
+                };
                 let mut checks = evidence.checks(&self.config);
                 checks.push(checks::grid(
                     maps,
@@ -93,12 +105,21 @@ impl Doctor {
             placement: window.placement(),
             elevated: window.desktop().is_elevated(),
             sight: screen.sight(),
+            picture_faults: Vec::new(),
             feed: match (&self.relay_error, screen.feed_status()) {
                 (Some(error), _) => RelayHealth::Broken(error.clone()),
                 (None, Some(status)) => RelayHealth::Listening(status),
                 (None, None) => RelayHealth::Off,
             },
         }
+    }
+
+    /// The file of the picture that the minimap is being matched against.
+    pub fn map_picture(&self) -> Option<PathBuf> {
+        let Senses::Screen(screen) = &self.game.senses else {
+            return None;
+        };
+        Some(self.atlas.file_of(&screen.sight().picture?)?.to_owned())
     }
 
     /// Walks the character out and back, once the game is in front.

@@ -43,6 +43,19 @@ pub(crate) fn save_picture(
     config: &ScreenConfig,
     path: &Path,
 ) -> Result<(), FileError> {
+    let format = match ImageFormat::from_path(path) {
+        Ok(ImageFormat::Jpeg) => ImageFormat::Jpeg,
+        _ => ImageFormat::Png,
+    };
+    let mut bytes = Cursor::new(Vec::new());
+    without_account_id(frame, config)
+        .write_to(&mut bytes, format)
+        .map_err(|error| FileError::new(path, error))?;
+    files::write_atomic(path, bytes.into_inner())
+}
+
+/// The frame as it may be kept or passed on.
+pub(crate) fn without_account_id(frame: &RgbaImage, config: &ScreenConfig) -> RgbImage {
     let mut frame = frame.clone();
     // Every place that the id could be, since how the HUD fits an odd window is a guess.
     let (area, whole) = (config.account_id_area, Rect::whole(&frame));
@@ -57,15 +70,7 @@ pub(crate) fn save_picture(
     for rect in [stretched, inside_bars].into_iter().chain(fitted) {
         fill(&mut frame, rect, Rgba([0, 0, 0, 255]));
     }
-    let format = match ImageFormat::from_path(path) {
-        Ok(ImageFormat::Jpeg) => ImageFormat::Jpeg,
-        _ => ImageFormat::Png,
-    };
-    let (opaque, mut bytes): (RgbImage, _) = (frame.convert(), Cursor::new(Vec::new()));
-    opaque
-        .write_to(&mut bytes, format)
-        .map_err(|error| FileError::new(path, error))?;
-    files::write_atomic(path, bytes.into_inner())
+    frame.convert()
 }
 
 /// The frame with each place that was read outlined, in green where something was

@@ -12,8 +12,8 @@ use image::codecs::jpeg::JpegEncoder;
 use image::imageops::FilterType;
 use image::{DynamicImage, Rgba, RgbaImage};
 
+use super::Placing;
 use super::lattice::Lattice;
-use super::map::Placing;
 use super::view::{colour, luma, sample};
 use super::{Cues, MapPicture, Reading, read_still};
 use crate::config::screen::ScreenConfig;
@@ -36,6 +36,7 @@ fn prepared(map: &Map) -> MapPicture {
         map_id: map.map_id.clone(),
         pixels_per_metre: map.pixels_per_metre,
         origin_px: Some(map.origin_px),
+        size_px: None,
     };
     MapPicture::new(&map.picture, placing).unwrap()
 }

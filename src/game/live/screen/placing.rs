@@ -1,0 +1,154 @@
+//! The `.json` that places a map picture in the world.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::files::{self, FileError, limits};
+use crate::geo::is_coordinate;
+
+const EXAMPLE: &str = r#"{"map_id": "map01", "pixels_per_metre": 0.703125, "origin_px": [720, 630], "size_px": [1440, 1350]}"#;
+
+/// A picture that players have, by which a placing with no `size_px` is checked.
+struct Known {
+    map_id: &'static str,
+    size_px: [u32; 2],
+    pixels_per_metre: f64,
+    origin_px: [f64; 2],
+    /// The origin in the larger picture that has replaced it, if one has.
+    later_origin_px: Option<[f64; 2]>,
+}
+
+const KNOWN: [Known; 2] = [
+    Known {
+        map_id: "map01",
+        size_px: [1440, 1350],
+        pixels_per_metre: 0.703125,
+        origin_px: [720.0, 630.0],
+        later_origin_px: None,
+    },
+    Known {
+        map_id: "map02",
+        size_px: [1344, 1824],
+        pixels_per_metre: 0.75,
+        origin_px: [1248.0, 288.0],
+        later_origin_px: Some([1536.0, 1344.0]),
+    },
+];
+
+/// An origin this near to a known one is that one, corrected by hand. In pixels.
+const SAME_ORIGIN_PX: f64 = 16.0;
+
+/// `u = origin_px[0] + x * pixels_per_metre`, and `v = origin_px[1] - z * pixels_per_metre`.
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct Placing {
+    #[serde(default)]
+    pub map_id: String,
+    pub pixels_per_metre: f64,
+    pub origin_px: Option<[f64; 2]>,
+    /// The size of the picture that this was measured on. One that grows can move its origin.
+    pub size_px: Option<[u32; 2]>,
+}
+
+impl Placing {
+    /// Reads the placing of a picture that is `size_px` wide and high.
+    pub fn read(path: &Path, size_px: [u32; 2]) -> Result<Self, FileError> {
+        let refuse = |problem: &str| {
+            let advice = format!("A map picture needs this file beside it, such as {EXAMPLE}");
+            FileError::new(path, format!("{problem}. {advice}"))
+        };
+        if !path.exists() {
+            return Err(refuse("there is no such file"));
+        }
+        let text = files::read_text(path, limits::CONFIG_BYTES)?;
+        let placing: Self = serde_json::from_str(&text)
+            .map_err(|error| refuse(&files::json::explain(&error, &text)))?;
+        if !(0.1..=32.0).contains(&placing.pixels_per_metre) {
+            return Err(refuse("pixels_per_metre must be from 0.1 to 32"));
+        }
+        if !placing.origin_px.into_iter().flatten().all(is_coordinate) {
+            return Err(refuse("origin_px is too far from the picture"));
+        }
+        match placing.misfit(size_px) {
+            Some(problem) => Err(FileError::new(path, problem)),
+            None => Ok(placing),
+        }
+    }
+
+    /// Why this cannot be the placing of a picture of `size_px`, and the way out.
+    fn misfit(&self, size_px: [u32; 2]) -> Option<String> {
+        let [width, height] = size_px;
+        let wrong = |[its_width, its_height]: [u32; 2]| {
+            format!(
+                "it places a picture of {its_width} by {its_height} pixels, and this one is {width} by {height}, so positions would be wrong"
+            )
+        };
+        if let Some(stated) = self.size_px {
+            let advice = "Place this picture afresh, as docs/screen.md says, and correct size_px";
+            return (stated != size_px).then(|| format!("{}. {advice}", wrong(stated)));
+        }
+        let vouch = format!(r#"If the origin is right as it is, add "size_px": {size_px:?}"#);
+        KNOWN.iter().find_map(|known| {
+            let has_origin = |origin: [f64; 2]| {
+                let is_near = |[u, v]: [f64; 2]| (u - origin[0]).hypot(v - origin[1]) <= SAME_ORIGIN_PX;
+                (self.pixels_per_metre / known.pixels_per_metre - 1.0).abs() < 0.01
+                    && self.origin_px.is_some_and(is_near)
+            };
+            let map_id = known.map_id;
+            if size_px != known.size_px && has_origin(known.origin_px) {
+                let advice = match known.later_origin_px {
+                    Some(later) => format!("For MaaEnd's later, larger {map_id}, origin_px is {later:?}"),
+                    None => "Place this picture afresh, as docs/screen.md says".into(),
+                };
+                Some(format!("{}. {advice}. {vouch}", wrong(known.size_px)))
+            } else if size_px == known.size_px && known.later_origin_px.is_some_and(has_origin) {
+                Some(format!(
+                    "it places MaaEnd's later, larger {map_id}, and this picture is the earlier one of {width} by {height} pixels, whose origin_px is {:?}. {vouch}",
+                    known.origin_px
+                ))
+            } else {
+                None
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_example_is_the_real_placing_of_the_map_that_it_names() {
+        let example: Placing = serde_json::from_str(EXAMPLE).unwrap();
+        // The picture's 1440 pixels span 2048 m.
+        assert_eq!(example.pixels_per_metre, 1440.0 / 2048.0);
+        assert!(include_str!("../../../../docs/formats.md").contains(EXAMPLE));
+    }
+
+    #[test]
+    fn a_picture_and_its_placing_must_be_of_the_same_age() {
+        let (earlier, later) = ([1344, 1824], [2016, 2976]);
+        for (origin_px, stated, size_px, advice) in [
+            ([1248.0, 288.0], None, earlier, None),
+            ([1248.0, 288.0], None, later, Some("[1536.0, 1344.0]")),
+            ([1249.5, 287.0], None, later, Some("[1536.0, 1344.0]")),
+            ([1536.0, 1344.0], None, later, None),
+            ([1536.0, 1344.0], None, earlier, Some("[1248.0, 288.0]")),
+            ([1248.0, 288.0], Some([900, 900]), [900, 900], None),
+            ([5.0, 5.0], None, later, None),
+            ([5.0, 5.0], Some(earlier), later, Some("correct size_px")),
+        ] {
+            let placing = Placing {
+                map_id: String::new(),
+                pixels_per_metre: 0.75,
+                origin_px: Some(origin_px),
+                size_px: stated,
+            };
+            match (placing.misfit(size_px), advice) {
+                (None, None) => {}
+                (Some(problem), Some(advice)) if problem.contains(advice) => {}
+                other => panic!("{placing:?} for {size_px:?}: {other:?}"),
+            }
+        }
+    }
+}
