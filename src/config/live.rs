@@ -56,7 +56,7 @@ section! {
         /// Stops the trip, whichever window is in front.
         stop_hotkey: Button = Button::known("f12");
         /// Keys that the game answers with a menu or the like. A hotkey among them is warned of.
-        game_keys: Vec<Button> = ["f1", "f4", "f5", "f6", "f7", "f8", "f9"].map(Button::known).into();
+        game_keys: Vec<Button> = ["f1", "f4", "f5", "f6", "f7", "f8", "f9", "esc", "b", "c", "h", "i", "j", "t", "y"].map(Button::known).into();
         /// How long a tap holds its key down, in milliseconds. It must outlast a frame of the game.
         tap_ms: u32 = 60, 10 => 500;
         /// Release every key if no tick comes for this long, in milliseconds.
