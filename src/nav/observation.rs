@@ -109,7 +109,7 @@ impl Pose {
     }
 
     /// The position, if the locator stands by it.
-    pub(super) fn trusted_position(&self) -> Option<Point> {
+    pub(crate) fn trusted_position(&self) -> Option<Point> {
         self.position()
             .filter(|_| self.anchor_set && self.position_trusted && self.odom_ok)
     }

@@ -4,7 +4,7 @@ use super::Runner;
 use crate::geo::{Point, Point3};
 use crate::nav::context::{Ask, Context, Outputs};
 use crate::nav::course::Course;
-use crate::nav::zip::{Boarder, Ride, RideEnd, ZipMemory, is_beside, rack_at};
+use crate::nav::zip::{Boarder, Ride, RideEnd, ZipMemory, is_beside, rack_underfoot};
 use crate::nav::{Boarding, Key, NavEvent, Reason, ReplanCause, State, Status, Trip, ZipPhase};
 use crate::plan::{Leg, Request};
 
@@ -42,6 +42,8 @@ pub(in crate::nav) struct Rider {
     pub memory: ZipMemory,
     /// Since when the character has stood on a rack that is not yet identified.
     on_rack_since_s: Option<f64>,
+    /// Where a line left the character, until the locator has found it again.
+    carried_to: Option<Point>,
 }
 
 impl Runner for Rider {
@@ -79,24 +81,20 @@ impl Runner for Rider {
         request.on_rack = self.standing_on();
     }
 
-    /// The locator cannot follow a ride, so this is where it should have got to.
     fn show(&self, cx: &Context, course: Option<&Course>, status: &mut Status) {
+        status.position = self.aloft(cx).or(self.carried_to).or(status.position);
         // How many of the chain's racks are not behind, once the first has been left.
-        let (phase, at, racks_left) = match &self.phase {
+        let (phase, racks_left) = match &self.phase {
             RidePhase::Off => return,
             RidePhase::Boarding(boarder) => return status.zip_phase = Some(boarder.phase()),
-            RidePhase::Standing(rack) => (ZipPhase::Aiming, rack.ground(), None),
-            RidePhase::Dismounting(rack, _) => (ZipPhase::Dismounting, rack.ground(), Some(1)),
-            RidePhase::Riding(ride) => {
-                let (from, to) = (ride.racks()[0], ride.racks()[1]);
-                let ridden_m = ride.riding_s(cx.clock.now_s) * cx.config.movement.zip_speed;
-                let share = (ridden_m / from.distance(to).max(SHORTEST_HOP_M)).min(1.0);
-                let at = from.ground().lerp(to.ground(), share);
-                (ride.phase(), at, Some(ride.racks().len()))
-            }
+            RidePhase::Standing(_) => (ZipPhase::Aiming, None),
+            RidePhase::Dismounting(..) => (ZipPhase::Dismounting, Some(1)),
+            RidePhase::Riding(ride) => (ride.phase(), Some(ride.racks().len())),
         };
-        (status.zip_phase, status.position) = (Some(phase), Some(at));
-        let Some(course) = course else { return };
+        status.zip_phase = Some(phase);
+        let Some((course, at)) = course.zip(status.position) else {
+            return;
+        };
         if racks_left.is_some() {
             status.next_waypoint = course.next_leg_waypoint().map_or(1, |first| first + 1);
         }
@@ -138,6 +136,7 @@ impl Rider {
             phase: RidePhase::Off,
             memory: ZipMemory::new(trip.banned_links, trip.learned.pitch_deg.unwrap_or(0.0)),
             on_rack_since_s: None,
+            carried_to: None,
         }
     }
 
@@ -146,7 +145,21 @@ impl Rider {
     }
 
     pub fn abandon(&mut self) {
-        self.phase = RidePhase::Off;
+        (self.phase, self.carried_to) = (RidePhase::Off, None);
+    }
+
+    /// The locator cannot follow a ride, so this is where it should have got to.
+    fn aloft(&self, cx: &Context) -> Option<Point> {
+        match &self.phase {
+            RidePhase::Off | RidePhase::Boarding(_) => None,
+            RidePhase::Standing(rack) | RidePhase::Dismounting(rack, _) => Some(rack.ground()),
+            RidePhase::Riding(ride) => {
+                let (from, to) = (ride.racks()[0], ride.racks()[1]);
+                let ridden_m = ride.riding_s(cx.clock.now_s) * cx.config.movement.zip_speed;
+                let share = (ridden_m / from.distance(to).max(SHORTEST_HOP_M)).min(1.0);
+                Some(from.ground().lerp(to.ground(), share))
+            }
+        }
     }
 
     pub fn standing_on(&self) -> Option<Point3> {
@@ -166,18 +179,12 @@ impl Rider {
 
     /// A trip can begin on a rack, and the player can get on or off one during a pause.
     pub fn notice_rack(&mut self, cx: &Context) -> Option<Ask> {
+        let is_lost = cx.pose.trusted_position().is_none();
+        self.carried_to = self.aloft(cx).or(self.carried_to.filter(|_| is_lost));
         self.phase = match self.phase {
             RidePhase::Off if cx.hud.is_on_rack() => {
-                let height_m = cx.pose.y.unwrap_or(0.0);
-                let located = cx
-                    .pose
-                    .position()
-                    .map(|at| Point3::new(at.x, height_m, at.z));
-                let at = cx.estimator.feed().map(|feed| feed.at).or(located)?;
-                // The feed may still be showing the way here.
                 let since_s = *self.on_rack_since_s.get_or_insert(cx.clock.now_s);
-                let is_overdue = cx.clock.now_s - since_s > cx.config.calibration.timeout_s;
-                RidePhase::Standing(rack_at(at, cx).or(is_overdue.then_some(at))?)
+                RidePhase::Standing(rack_underfoot(cx, cx.clock.now_s - since_s)?)
             }
             RidePhase::Standing(_) if cx.hud.world => RidePhase::Off,
             _ => {

@@ -3,9 +3,10 @@ use std::collections::HashSet;
 use super::{config_with, field};
 use crate::config::Config;
 use crate::game::sim::Sim;
-use crate::geo::Point;
+use crate::geo::{Point, Point3};
+use crate::grid::Grid;
 use crate::nav::{Command, Controls, Key, Navigator, Reason, State, Trip};
-use crate::plan::{InlineRoutes, Map, Planner};
+use crate::plan::{InlineRoutes, Map, Planner, Rack};
 use crate::store::demo;
 
 struct Run {
@@ -234,4 +235,30 @@ fn no_press_is_brief_and_no_dash_comes_too_soon_or_runs_at_a_blocked_cell() {
         }
     }
     assert!(dashes > 30, "{dashes}");
+}
+
+/// Two banks, and a line between them that is ridden in under 3 s.
+fn over_a_river(settings: &[&str], seed: u64) -> Run {
+    let row = [".".repeat(50), "#".repeat(30), ".".repeat(40)].concat();
+    let racks = [40.5, 90.5].map(|x| Rack::new(Point3::new(x, 0.0, 20.5), 80.0));
+    let map = Map::new(Grid::sketch(&[row.as_str(); 40]), Vec::from(racks));
+    let ends = [Point::new(20.5, 20.5), Point::new(105.5, 35.5)];
+    Run::new(&map, ends, &config_with(settings), seed)
+}
+
+#[test]
+fn a_trip_that_begins_as_a_ride_ends_is_not_misled_by_a_late_feed() {
+    let settings = ["simulator.feed_period_s=5", "simulator.feed_lag_s=2"];
+    for seed in 0..12 {
+        let mut run = over_a_river(&settings, seed);
+        while !(run.sim.truth().tally.rides == 1 && run.sim.truth().hud.on_rack) {
+            assert_eq!(run.tick().outcome, None);
+        }
+        run.navigator = over_a_river(&settings, seed).navigator;
+        while run.tick().outcome.is_none() {
+            let shown = run.navigator.status().position;
+            assert!(shown.is_none_or(|at| at.x > 80.0), "seed {seed}: {shown:?}");
+        }
+        assert_eq!(run.finish(), Reason::GoalReached);
+    }
 }

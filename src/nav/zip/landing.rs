@@ -1,7 +1,7 @@
 //! Telling which rack a ride ended on, from a feed that is seconds late.
 
 use super::{is_beside, rack_at};
-use crate::geo::Point3;
+use crate::geo::{Point, Point3};
 use crate::nav::context::Context;
 
 /// By this long after a landing, even the slowest feed shows it.
@@ -46,4 +46,16 @@ pub(super) fn landing(cx: &Context, from: Point3, to: Point3, landed_t: f64) -> 
         || after_landing_s > -slop_s && rack.is_some_and(is_on)
         || after_landing_s > -LAST_MOMENT_S && rack == Some(to) && is_alone(to);
     is_certain.then(|| rack.unwrap_or(feed.at))
+}
+
+/// Where the character stands, `waited_s` after it was found on a rack that it was not seen to
+/// reach. The feed and an untrusted position may both still show where the ride began.
+pub(in crate::nav) fn rack_underfoot(cx: &Context, waited_s: f64) -> Option<Point3> {
+    let raised = |at: Point| Point3::new(at.x, cx.pose.y.unwrap_or(0.0), at.z);
+    let located = cx.pose.trusted_position().map(raised);
+    let at = cx.estimator.feed().map(|feed| feed.at).or(located)?;
+    let is_overdue = waited_s >= FEED_CAUGHT_UP_S;
+    let is_borne_out = located.is_some_and(|located| is_beside(located, at, cx));
+    let rack = rack_at(at, cx).filter(|_| is_borne_out || is_overdue);
+    rack.or(is_overdue.then_some(at))
 }

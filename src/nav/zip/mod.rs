@@ -6,6 +6,7 @@ mod landing;
 mod riding;
 
 pub(super) use boarding::Boarder;
+pub(super) use landing::rack_underfoot;
 pub(super) use riding::{Ride, RideEnd};
 
 use super::context::Context;
@@ -62,7 +63,7 @@ impl ZipMemory {
 }
 
 /// The rack that someone at `point` stands on. Height tells floors apart.
-pub(super) fn rack_at(point: Point3, cx: &Context) -> Option<Point3> {
+fn rack_at(point: Point3, cx: &Context) -> Option<Point3> {
     let racks = cx.map.racks.iter().map(|rack| rack.position);
     racks
         .filter(|rack| rack.ground().distance(point.ground()) <= cx.config.ride.arrive_m)

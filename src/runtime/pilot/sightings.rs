@@ -75,7 +75,12 @@ impl Pilot {
                 .position
                 .is_none_or(|from| from.distance(*to) > IDLE_STEP_M)
         };
-        if let Some(position) = pose.position().filter(has_moved) {
+        // After a ride, an untrusted position is still that of the rack boarded.
+        let first = || {
+            pose.position()
+                .filter(|_| self.sightings.position.is_none())
+        };
+        if let Some(position) = pose.trusted_position().or_else(first).filter(has_moved) {
             self.sightings.move_to(position);
             self.touch();
         }

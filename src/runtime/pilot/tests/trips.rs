@@ -253,3 +253,40 @@ fn a_data_folder_that_cannot_be_written_gives_one_warning_and_no_stop() {
     }
     assert_eq!(rig.warnings(), [Concern::Recording]);
 }
+
+/// A locator that was blind on a ride goes on naming the rack boarded, and the feed is late.
+#[test]
+fn the_position_shown_never_leaps_away_from_the_character_after_a_ride() {
+    use PilotCommand::{Go, Stop};
+    let (forest, vault) = (SIGHTS[0].at, SIGHTS[6].at);
+    let mut home = Home::on_demo();
+    home.config.simulator.pose = PoseMode::Drifting;
+    for feed_period_s in [1.0, 5.0] {
+        home.config.simulator.feed_period_s = feed_period_s;
+        for after_s in [1.0, 6.5, 8.0] {
+            for orders in [vec![Go(vault)], vec![Stop], vec![Stop, Go(forest)]] {
+                let mut rig = home.simulate();
+                rig.send(Go(forest));
+                while rig.truth().tally.rides == 0 {
+                    assert!(rig.pilot.activity.is_under_way(), "the trip did not ride");
+                    rig.run_for(0.05);
+                }
+                rig.run_for(after_s);
+                let case = format!("{orders:?} {after_s} s into a ride");
+                let error_m = |rig: &mut Rig| {
+                    let shown = rig.pilot.snapshot().position.unwrap();
+                    shown.distance(rig.position())
+                };
+                let mut last_m = error_m(&mut rig);
+                orders.into_iter().for_each(|order| rig.send(order));
+                for _ in 0..500 {
+                    rig.run_for(0.05);
+                    let leap_m = error_m(&mut rig) - last_m;
+                    last_m += leap_m;
+                    assert!(leap_m < 5.0, "a leap of {leap_m:.0} m after {case}");
+                }
+                assert!(last_m < 10.0, "left {last_m:.0} m off after {case}");
+            }
+        }
+    }
+}
