@@ -123,7 +123,7 @@ section! {
     /// Boarding and riding zip lines.
     ["ride"] pub struct RideConfig {
         /// Walk instead if riding would save less than this, in seconds. Below 0, a ride may be that much slower.
-        min_saving_s: f64 = -2.0, -100_000.0 => 100_000.0;
+        min_saving_s: f64 = 2.0, -100_000.0 => 100_000.0;
         /// Slow to a walk this far from the rack, in metres.
         approach_m: f64 = 5.0, 0.5 => 100.0;
         /// Search for the prompt in short steps after this long without it, in seconds.
