@@ -14,7 +14,6 @@ use anyhow::ensure;
 use cpu_time::ThreadTime as WorkClock;
 use gridpilot::geo::{Bearing, Point};
 use gridpilot::grid::{Grid, Meta, Terrain};
-use gridpilot::nav::Hud;
 use gridpilot::unstable::position_reader;
 use paint::{Map, Painter, Scene};
 
@@ -67,12 +66,8 @@ fn main() -> anyhow::Result<()> {
 fn scene(tick: u32) -> Scene {
     let degrees = f64::from(tick) * 0.5;
     let (sin, cos) = degrees.to_radians().sin_cos();
-    let mut hud = Hud::default();
-    hud.board_prompt = tick > FRAMES / 2;
-    Scene {
-        position: Point::new(1000.0 + 50.0 * sin, 1000.0 + 50.0 * cos),
-        heading: Some(Bearing::new(degrees + 90.0)),
-        minimap: true,
-        hud,
-    }
+    let position = Point::new(1000.0 + 50.0 * sin, 1000.0 + 50.0 * cos);
+    let mut scene = Scene::at(position, Bearing::new(degrees + 90.0));
+    scene.hud.board_prompt = tick > FRAMES / 2;
+    scene
 }

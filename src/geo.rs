@@ -245,6 +245,15 @@ impl From<Bearing> for f64 {
     }
 }
 
+/// The height at `x` of the line through `knots`, whose x rises. It is level beyond their ends.
+pub(crate) fn interpolate(knots: &[[f64; 2]], x: f64) -> f64 {
+    let rise = |pair: &[[f64; 2]]| {
+        let ([from_x, from_y], [to_x, to_y]) = (pair[0], pair[1]);
+        (to_y - from_y) * ((x - from_x) / (to_x - from_x)).clamp(0.0, 1.0)
+    };
+    knots.first().map_or(0.0, |first| first[1]) + knots.windows(2).map(rise).sum::<f64>()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

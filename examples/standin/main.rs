@@ -61,17 +61,24 @@ struct Args {
     /// Change a simulator setting, as in simulator.yaw_gain=1.5
     #[arg(long)]
     set: Vec<String>,
+    /// One of the simulator's faults, as in power_pole
+    #[arg(long)]
+    fault: Vec<String>,
 }
 
 /// What the keyboard and mouse did, whichever window had the focus.
 enum Input {
     Key(Key, bool),
+    /// The key that frees the cursor.
+    Alt(bool),
     Mouse([i32; 2]),
 }
 
-/// The game's control on the key with this scan code.
-fn control_at(scan_code: u32) -> Option<Key> {
-    Some(match scan_code {
+/// What the key with this scan code going down or up is to the game.
+fn key_input(scan_code: u32, down: bool) -> Option<Input> {
+    let key = match scan_code {
+        0x38 => return Some(Input::Alt(down)),
+        0x01 => Key::CloseMenu,
         0x11 => Key::Forward,
         0x1F => Key::Back,
         0x1E => Key::Left,
@@ -82,7 +89,8 @@ fn control_at(scan_code: u32) -> Option<Key> {
         0x21 => Key::Interact,
         0x12 => Key::RideOn,
         _ => return None,
-    })
+    };
+    Some(Input::Key(key, down))
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -97,13 +105,23 @@ struct Game {
     puppet: Puppet,
     /// Kept through a loss of focus, so that only a real release clears a key.
     down: BTreeSet<Key>,
+    alt: bool,
     /// Presses and mouse moves that came while another window had the focus.
     strays: u32,
 }
 
 impl Game {
-    fn take(&mut self, input: Input, focused: bool) {
+    fn take(&mut self, input: Input, window: &Window) {
+        let focused = window.has_focus();
         match input {
+            Input::Alt(down) => self.alt = down,
+            Input::Mouse(_) if self.alt && focused => {}
+            Input::Key(Key::Click, true) if self.alt && focused => {
+                self.down.insert(Key::Click);
+                if let Some(pixel) = window.pointer() {
+                    self.puppet.click_at(pixel);
+                }
+            }
             Input::Key(key, false) => {
                 self.down.remove(&key);
                 self.puppet.set_key(key, false);
@@ -126,7 +144,7 @@ impl Game {
         } = self.puppet.state();
         let report = serde_json::json!({
             "position": position.ground(), "speed": speed, "walking": walking, "rides": rides,
-            "down": self.down, "strays": self.strays, "focused": focused,
+            "down": self.down, "alt": self.alt, "strays": self.strays, "focused": focused,
         });
         report.to_string()
     }
@@ -157,10 +175,11 @@ impl Screen {
             *self = Self::new(self.map.clone(), size);
         }
         let mut scene = Scene {
-            position: state.position.ground(),
-            heading: Some(state.heading),
-            minimap: showing == Showing::World,
+            minimap: state.minimap && showing == Showing::World,
             hud: state.hud,
+            board_row: state.board_row,
+            aimed: state.aimed,
+            ..Scene::at(state.position.ground(), state.heading)
         };
         scene.hud.world &= scene.minimap;
         match showing {
@@ -226,7 +245,8 @@ fn main() -> anyhow::Result<()> {
         [x, z] => Some(Point::new(x, z)),
         _ => anyhow::bail!("--from takes X,Z"),
     };
-    let puppet = Puppet::new(&config, args.grid, args.marks, start, args.seed)?;
+    let mut puppet = Puppet::new(&config, args.grid, args.marks, start, args.seed)?;
+    args.fault.iter().try_for_each(|it| puppet.fault(it))?;
     let map = match &args.map_image {
         Some(path) => Map::open(path)?,
         None => Map::from_grid(puppet.grid()),
@@ -240,6 +260,7 @@ fn main() -> anyhow::Result<()> {
         Game {
             puppet,
             down: BTreeSet::new(),
+            alt: false,
             strays: 0,
         },
         window,
@@ -256,17 +277,17 @@ fn play(mut game: Game, mut window: Window, mut screen: Screen, port: u16) -> an
         let now = Instant::now();
         game.puppet
             .advance((now - std::mem::replace(&mut last, now)).as_secs_f64());
-        let focused = window.has_focus();
-        inputs
-            .into_iter()
-            .for_each(|input| game.take(input, focused));
+        game.puppet.resize_window(window.size()[1]);
+        for input in inputs {
+            game.take(input, &window);
+        }
         if let (Some(feed), Some(sample)) = (&feed, game.puppet.new_feed_sample()) {
             feed.send(sample)?;
         }
         showing = orders.try_iter().last().unwrap_or(showing);
         screen.draw(&game.puppet.state(), showing, window.size());
         screen.show_in(&mut window)?;
-        let report = game.report(focused);
+        let report = game.report(window.has_focus());
         if report != reported {
             writeln!(std::io::stdout(), "{report}")?;
             reported = report;

@@ -123,14 +123,32 @@ pub struct Scene {
     pub heading: Option<Bearing>,
     pub minimap: bool,
     pub hud: Hud,
+    /// The middle of the prompt to board, if not in the list's first row.
+    pub board_row: Option<[u32; 2]>,
+    /// Whether the hint on a rack has its other text.
+    pub aimed: bool,
+}
+
+impl Scene {
+    /// On foot, with no prompt.
+    pub fn at(position: Point, heading: Bearing) -> Self {
+        Self {
+            position,
+            heading: Some(heading),
+            minimap: true,
+            hud: Hud::default(),
+            board_row: None,
+            aimed: false,
+        }
+    }
 }
 
 pub struct Painter {
     map: Map,
     backdrop: RgbaImage,
     canvas: Canvas,
-    /// The cues that are on the canvas now.
-    hud: Option<Hud>,
+    /// The scene whose cues are on the canvas now.
+    painted: Option<Scene>,
 }
 
 impl Painter {
@@ -148,14 +166,15 @@ impl Painter {
             map,
             backdrop,
             canvas: Canvas { frame, scale },
-            hud: None,
+            painted: None,
         }
     }
 
     pub fn paint(&mut self, scene: &Scene) -> &RgbaImage {
-        if self.hud.replace(scene.hud) != Some(scene.hud) {
+        let cues = |scene: Scene| (scene.hud, scene.board_row, scene.aimed);
+        if self.painted.replace(*scene).map(cues) != Some(cues(*scene)) {
             self.canvas.frame.copy_from_slice(&self.backdrop);
-            self.canvas.cues(scene.hud);
+            self.canvas.cues(scene);
         }
         let Self {
             map,
@@ -237,7 +256,8 @@ impl Canvas {
         });
     }
 
-    fn cues(&mut self, hud: Hud) {
+    fn cues(&mut self, scene: &Scene) {
+        let hud = scene.hud;
         let (width, height, scale) = (
             self.frame.width() as f32,
             self.frame.height() as f32,
@@ -249,11 +269,12 @@ impl Canvas {
             self.label("ESC", 14.0, [width - 61.0 * scale, 16.0 * scale]);
         }
         if hud.board_prompt {
-            self.label("登上滑索架", 24.0, from_middle(414.0, 172.0));
+            let row = scene.board_row.map(|row| row.map(|pixels| pixels as f32));
+            self.label("登上滑索架", 24.0, row.unwrap_or(from_middle(414.0, 172.0)));
         }
         if hud.on_rack {
             self.label(
-                "离开滑索架",
+                ["离开滑索架", "向目标移动"][usize::from(scene.aimed)],
                 22.0,
                 [width / 2.0 + 120.0 * scale, height - 44.0 * scale],
             );

@@ -19,7 +19,7 @@ use windows_sys::Win32::UI::Input::{
 };
 use windows_sys::Win32::UI::WindowsAndMessaging as user;
 
-use crate::{Input, control_at};
+use crate::{Input, key_input};
 
 pub struct Window {
     handle: HWND,
@@ -113,6 +113,15 @@ impl Window {
         unsafe { user::GetForegroundWindow() == self.handle }
     }
 
+    /// The pixel under the pointer.
+    pub fn pointer(&self) -> Option<[u32; 2]> {
+        let (mut at, client) = (POINT::default(), self.client());
+        // SAFETY: the pointer is to a live `POINT`.
+        unsafe { user::GetCursorPos(&raw mut at) };
+        let (x, y) = (at.x - client.left, at.y - client.top);
+        Some([x.try_into().ok()?, y.try_into().ok()?])
+    }
+
     /// What has come since the last call; `None` once the window is closed.
     pub fn inputs(&mut self) -> anyhow::Result<Option<Vec<Input>>> {
         let (mut inputs, mut message, client) = (Vec::new(), user::MSG::default(), self.client());
@@ -131,7 +140,10 @@ impl Window {
                     inputs.extend(raw_inputs(&message));
                 }
                 self.damaged |= message.message == user::WM_PAINT;
-                user::DispatchMessageW(&raw const message);
+                // Alt on its own would open the window's menu.
+                if message.message != user::WM_SYSKEYUP {
+                    user::DispatchMessageW(&raw const message);
+                }
             }
             Ok((user::IsWindow(self.handle) != 0).then_some(inputs))
         }
@@ -204,9 +216,7 @@ fn raw_inputs(message: &user::MSG) -> Vec<Input> {
     };
     if raw.header.dwType == RIM_TYPEKEYBOARD {
         let down = u32::from(key.Flags) & user::RI_KEY_BREAK == 0;
-        return Vec::from_iter(
-            control_at(key.MakeCode.into()).map(|control| Input::Key(control, down)),
-        );
+        return Vec::from_iter(key_input(key.MakeCode.into(), down));
     }
     let changes = [
         (

@@ -12,7 +12,7 @@ use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 use x11rb::{COPY_FROM_PARENT, CURRENT_TIME, NONE};
 
-use crate::{Input, control_at};
+use crate::{Input, key_input};
 
 const DEPTH: u8 = 24;
 
@@ -89,6 +89,12 @@ impl Window {
         self.focused
     }
 
+    /// The pixel under the pointer.
+    pub fn pointer(&self) -> Option<[u32; 2]> {
+        let at = self.connection.query_pointer(self.id).ok()?.reply().ok()?;
+        Some([at.win_x.try_into().ok()?, at.win_y.try_into().ok()?])
+    }
+
     /// What has come since the last call; `None` once the window is closed.
     pub fn inputs(&mut self) -> anyhow::Result<Option<Vec<Input>>> {
         self.follow_focus()?;
@@ -139,8 +145,8 @@ fn input_of(event: &Event) -> Option<Input> {
         _ => None,
     };
     Some(match event {
-        Event::XinputRawKeyPress(raw) => Input::Key(control_at(raw.detail - 8)?, true),
-        Event::XinputRawKeyRelease(raw) => Input::Key(control_at(raw.detail - 8)?, false),
+        Event::XinputRawKeyPress(raw) => key_input(raw.detail - 8, true)?,
+        Event::XinputRawKeyRelease(raw) => key_input(raw.detail - 8, false)?,
         Event::XinputRawButtonPress(raw) => Input::Key(button(raw.detail)?, true),
         Event::XinputRawButtonRelease(raw) => Input::Key(button(raw.detail)?, false),
         Event::XinputRawMotion(raw) => Input::Mouse(counts(raw)),

@@ -51,6 +51,10 @@ section! {
         ride_on: Button = Button::known("e");
         /// Get down from a rack.
         dismount: Button = Button::known("mouse_right");
+        /// Frees the cursor while it is held, to click on a prompt.
+        cursor: Button = Button::known("alt");
+        /// Close a menu that has opened by mistake.
+        close_menu: Button = Button::known("esc");
         /// Pauses and resumes, whichever window is in front.
         pause_hotkey: Button = Button::known("f10");
         /// Stops the trip, whichever window is in front.

@@ -62,7 +62,10 @@ section! {
     ["turn"] pub struct TurnConfig {
         /// Degrees of yaw for one mouse count. The navigator refines it as it goes.
         degrees_per_count: f64 = 0.084, 0.001 => 10.0;
-        /// Degrees of pitch for one mouse count.
+        /// The share of the way between its stops that a mouse count pitches the camera, times
+        /// the window's height in pixels.
+        pitch_track_px: f64 = 0.315, 0.01 => 10.0;
+        /// Degrees of pitch for one mouse count, in a game that does not tell that height.
         pitch_degrees_per_count: f64 = 0.03, 0.001 => 10.0;
         /// Move the mouse at most this many counts in a tick; 0 is no limit.
         max_counts: u32 = 0, 0 => 100_000;
@@ -128,6 +131,11 @@ section! {
         approach_m: f64 = 5.0, 0.5 => 100.0;
         /// Search for the prompt in short steps after this long without it, in seconds.
         prompt_timeout_s: f64 = 20.0, 0.5 => 600.0;
+        /// Board by a click on the rack's own prompt; false presses the key, which takes
+        /// whichever prompt is selected.
+        click_prompt: bool = true;
+        /// Before that click, let the list of prompts settle for this long, in seconds.
+        settle_s: f64 = 0.3, 0.0 => 10.0;
         /// Boarding has failed if the world HUD still shows after this long, in seconds.
         confirm_s: f64 = 1.5, 0.2 => 60.0;
         /// Back off for this long before another try, in seconds.
@@ -144,6 +152,10 @@ section! {
         hop_timeout_s: f64 = 60.0, 1.0 => 3600.0;
         /// Ban a link after this many misses in a row.
         max_misses: u32 = 5, 1 => 100;
+        /// Getting down carries the character about this far the way that it faces, in metres...
+        carry_m: f64 = 2.0, 0.0 => 20.0;
+        /// ...and the game then ignores keys for this long, in seconds.
+        keys_ignored_s: f64 = 0.4, 0.0 => 10.0;
     }
 }
 

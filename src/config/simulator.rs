@@ -29,10 +29,13 @@ section! {
         shortest_press_s: f64 = 0.08, 0.0 => 0.5;
         /// The true yaw of a mouse count, as a multiple of turn.degrees_per_count.
         yaw_gain: f64 = 1.0, 0.05 => 20.0;
-        /// The true pitch of a mouse count, as a multiple of turn.pitch_degrees_per_count.
+        /// The true pitch of a mouse count, as a multiple of what [turn] says.
         pitch_gain: f64 = 1.0, 0.05 => 20.0;
-        /// The camera stops this many degrees above and below the level.
-        pitch_limit_deg: f64 = 75.0, 20.0 => 90.0;
+        /// The camera goes no more than this many degrees above and below the level.
+        pitch_limit_deg: f64 = 85.0, 20.0 => 90.0;
+        /// The window's height, in pixels. 0 is a game that tells nothing of its window, and
+        /// pitches by the same angle for every count.
+        window_height: u32 = 1080, 0 => 8640;
         /// The game takes at most this many counts of one mouse move; 0 is no limit.
         mouse_limit_counts: u32 = 0, 0 => 100_000;
         /// The share of mouse moves that the game misses.
@@ -64,6 +67,10 @@ section! {
         feed_lag_s: f64 = 0.5, 0.0 => 60.0;
         /// Whether the minimap is hidden during a ride.
         blind_rides: bool = true;
+        /// The share of frames in which the on-rack hint is missed.
+        hint_miss_share: f64 = 0.15, 0.0 => 1.0;
+        /// How far getting down from a rack carries the character, in metres.
+        carry_m: f64 = 2.0, 0.0 => 20.0;
         /// Whether a rack's mark is a corner of its 3 m base, and not its middle.
         marks_at_corners: bool = false;
         /// Each tick is shorter or longer than nav.tick_ms by up to this share of it.

@@ -6,7 +6,7 @@ use super::driver::Driver;
 use super::estimate::{Estimator, Outlook};
 use super::ground::Ground;
 use super::progress::Progress;
-use super::{Hud, NavEvent, Pose, Reason, ReplanCause, Summary};
+use super::{Hud, NavEvent, Pose, Reason, ReplanCause, Summary, Window};
 use crate::config::{Config, PoseSource};
 use crate::geo::{Point, Point3};
 use crate::plan::Map;
@@ -19,9 +19,10 @@ pub(super) struct Context {
     pub clock: Clock,
     pub ground: Ground,
     pub estimator: Estimator,
-    /// The last fresh pose, and the cues that came with it.
+    /// The last fresh pose.
     pub pose: Pose,
     pub hud: Hud,
+    pub window: Window,
 }
 
 impl Context {
@@ -62,8 +63,10 @@ pub(super) enum Ask {
     PlanAgain(ReplanCause),
     /// Go back from the first point to known ground at the second.
     Backtrack(Point, Point),
-    /// A leg has put the character down here, to within so many metres.
-    Land(Point, f64),
+    /// The character stands here, to within so many metres.
+    Place(Point, f64),
+    /// A leg has put the character down, and the rest is planned from where it is.
+    Land,
     /// The character is walking, so it no longer waits for a survey.
     EndSurveyWait,
 }

@@ -21,6 +21,9 @@ pub struct Controls {
     pub tap: Keys,
     /// Mouse counts, +x right and +y down, applied first.
     pub mouse: [i32; 2],
+    /// A pixel of the window to click on, after the taps, with the cursor freed for the moment.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub click_at: Option<[u32; 2]>,
     /// How the trip ended. From then on nothing is held.
     pub outcome: Option<Outcome>,
     /// The next three waypoints, sent on setting out for waypoints 1, 4, 7 and so on.
@@ -55,10 +58,12 @@ pub enum Key {
     RideOn,
     /// Get down from a rack.
     Dismount,
+    /// Close a menu.
+    CloseMenu,
 }
 
 impl Key {
-    pub(crate) const ALL: [Self; 11] = [
+    pub(crate) const ALL: [Self; 12] = [
         Self::Forward,
         Self::Back,
         Self::Left,
@@ -70,6 +75,7 @@ impl Key {
         Self::Click,
         Self::RideOn,
         Self::Dismount,
+        Self::CloseMenu,
     ];
 
     const fn bit(self) -> u16 {

@@ -50,6 +50,7 @@ pub(super) struct Driver {
     pub is_jumping: bool,
     pub tap: Keys,
     pub mouse: [i32; 2],
+    pub click_at: Option<[u32; 2]>,
     way: Option<Way>,
     sprinting: bool,
     walking: bool,
@@ -74,6 +75,7 @@ impl Driver {
             is_jumping: false,
             tap: Keys::default(),
             mouse: [0, 0],
+            click_at: None,
             way: None,
             sprinting: false,
             walking: false,
@@ -96,7 +98,7 @@ impl Driver {
         if self.sprinting && self.way != Some(Way::Forward) {
             self.released_t = last_t;
         }
-        self.is_jumping = false;
+        (self.is_jumping, self.click_at) = (false, None);
         self.last_gait = self.stride().map(|stride| stride.gait);
         self.sprinting &= self.way == Some(Way::Forward);
         (self.way, self.tap, self.mouse) = (None, Keys::default(), [0, 0]);

@@ -65,6 +65,8 @@ pub(crate) enum NavEvent {
         result: Boarding,
         retry: bool,
     },
+    /// A try at boarding has hidden the whole HUD.
+    ClosingMenu,
     /// The rack is not boarded again on this trip.
     RackGivenUp {
         rack: Point3,

@@ -16,6 +16,10 @@ pub struct Observation {
     /// The cues on screen.
     #[serde(default, deserialize_with = "null_as_default")]
     pub hud: Hud,
+    /// What the game tells of its window, if anything.
+    #[serde(default, deserialize_with = "null_as_default")]
+    #[serde(skip_serializing_if = "Window::is_untold")]
+    pub window: Window,
 }
 
 impl Observation {
@@ -25,6 +29,7 @@ impl Observation {
             t,
             pose,
             hud: Hud::default(),
+            window: Window::default(),
         }
     }
 }
@@ -142,6 +147,31 @@ impl Default for Hud {
             board_prompt: false,
             on_rack: false,
         }
+    }
+}
+
+/// The game's client area, in pixels from its top left corner.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Window {
+    /// Its height, on which the camera's pitch for a mouse count depends.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub height: Option<u32>,
+    /// The middle of the prompt to board, while it shows. Only a game that gives this is sent
+    /// [`Controls::click_at`](super::Controls::click_at) and [`Key::CloseMenu`](super::Key::CloseMenu).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub board_row: Option<[u32; 2]>,
+}
+
+impl Window {
+    fn is_untold(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// The height, or the commonest one.
+    pub(super) fn height_px(self) -> f64 {
+        self.height.unwrap_or(1080).clamp(240, 8640).into()
     }
 }
 

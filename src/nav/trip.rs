@@ -46,8 +46,8 @@ pub(crate) struct Learned {
     pub feed_lag_s: Option<f64>,
     /// What to add to the locator's position while its `sync_seq` is this one.
     pub drift: Option<(u64, Point)>,
-    /// How far above the level the camera was left looking.
-    pub pitch_deg: Option<f64>,
+    /// The mouse counts that pitched the camera for a ride, as a multiple of those expected.
+    pub pitch_scale: Option<f64>,
 }
 
 /// An order from the operator. It takes effect on the next tick.

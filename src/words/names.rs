@@ -61,5 +61,6 @@ pub(crate) fn key(lang: Lang, key: Key) -> &'static str {
         Key::Click => Text("click", "左键"),
         Key::RideOn => Text("ride on", "连滑"),
         Key::Dismount => Text("dismount", "离开"),
+        Key::CloseMenu => Text("close menu", "关闭菜单"),
     })
 }

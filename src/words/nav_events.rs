@@ -129,6 +129,11 @@ pub(crate) fn nav_line(lang: Lang, event: &NavEvent) -> String {
             }
             line
         }
+        NavEvent::ClosingMenu => tr!(
+            lang,
+            "A menu has opened in place of boarding; closing it",
+            "没有登上滑索架，却打开了菜单，正在关闭"
+        ),
         NavEvent::RackGivenUp { rack } => tr!(
             lang,
             "Giving up on boarding the rack at {rack}",

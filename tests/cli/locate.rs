@@ -5,7 +5,6 @@ mod paint;
 
 use gridpilot::geo::{Bearing, Point};
 use gridpilot::grid::{Grid, Meta};
-use gridpilot::nav::Hud;
 use gridpilot::unstable::lettering;
 use image::{DynamicImage, RgbaImage, imageops};
 use serde_json::{Value, json};
@@ -21,12 +20,7 @@ fn sandbox() -> Sandbox {
         .save(&sandbox.path("map.png"))
         .unwrap();
     let mut painter = Painter::new(Map::open(&sandbox.path("map.png")).unwrap(), 1280, 720);
-    let scene = Scene {
-        position: Point::new(12.5, 20.0),
-        heading: Some(Bearing::new(271.5)),
-        minimap: true,
-        hud: Hud::default(),
-    };
+    let scene = Scene::at(Point::new(12.5, 20.0), Bearing::new(271.5));
     painter
         .paint(&scene)
         .save(sandbox.path("shot.png"))

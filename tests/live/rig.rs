@@ -22,6 +22,7 @@ pub struct Truth {
     pub walking: bool,
     pub rides: u32,
     pub down: Vec<String>,
+    pub alt: bool,
     pub strays: u32,
     pub focused: bool,
 }
@@ -99,7 +100,7 @@ impl Rig {
     #[track_caller]
     pub fn until_let_go(&self) -> Point {
         self.until("every key to be up", |truth| {
-            truth.down.is_empty() && truth.speed == 0.0
+            truth.down.is_empty() && !truth.alt && truth.speed == 0.0
         });
         self.truth().position
     }

@@ -52,3 +52,15 @@ fn it_arrives_by_a_real_map_picture_alone() {
     let goal = Point::new(28.0, 66.0);
     rig.assert_arrives(rig.go(goal, "--set feed.enabled=false"), goal);
 }
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn a_rack_beside_a_pole_is_boarded_by_its_own_row_and_a_stray_menu_is_closed() {
+    let rig = Rig::new("44,22", "--fault power_pole --fault stray_menu");
+    rig.game_window("windowmove 120 90");
+    let goal = Point::new(90.0, 36.0);
+    let trip = rig.go(goal, "--marks marks.json");
+    trip.says("A menu has opened");
+    rig.assert_arrives(trip, goal);
+    assert_eq!((rig.truth().rides, rig.truth().strays), (1, 0));
+}

@@ -38,7 +38,10 @@ pub(crate) fn photograph(
             "Stand by a zip rack so that the prompt to board it shows",
             "Walk away until that prompt has gone, best to where another prompt shows",
         ],
-        Cue::OnRack => ["Board a zip rack and stand on it", "Get down from the rack"],
+        Cue::OnRack => [
+            "Board a zip rack and stand on it (the hint has two texts: teach each in turn)",
+            "Get down from the rack",
+        ],
     };
     let key = ready.to_string().to_uppercase();
     say(format!(

@@ -32,7 +32,7 @@ use crate::config::{Config, PoseSource};
 use crate::game::live::desktop::GameWindow;
 use crate::game::live::input::Input;
 use crate::game::{Game, Interruption};
-use crate::nav::{Controls, Hud, Observation};
+use crate::nav::{Controls, Hud, Observation, Window};
 
 /// Connects to the desktop. The game's window may appear later.
 pub(crate) fn open(config: &Config) -> anyhow::Result<Box<dyn Game>> {
@@ -88,17 +88,18 @@ impl LiveGame {
 
 impl Game for LiveGame {
     fn observe(&mut self) -> Observation {
-        let (pose, hud) = match &self.senses {
+        let (pose, hud, window) = match &self.senses {
             Senses::Screen(screen) => {
                 let sight = screen.sight();
-                (sight.pose, sight.reading.hud.to_hud())
+                (sight.pose, sight.reading.hud.to_hud(), sight.reading.window)
             }
-            Senses::Feed(feed) => (feed.heard().pose, Hud::default()),
+            Senses::Feed(feed) => (feed.heard().pose, Hud::default(), Window::default()),
         };
         Observation {
             t: self.epoch.elapsed().as_secs_f64(),
             pose,
             hud,
+            window,
         }
     }
 
@@ -123,7 +124,8 @@ impl Game for LiveGame {
     }
 
     fn takes_input(&self) -> bool {
-        !self.window.lacks_rights() && self.window.is_in_front() && !self.window.shows_menu()
+        let shows_menu = self.window.shows_menu() && !self.input.is_clicking();
+        !self.window.lacks_rights() && self.window.is_in_front() && !shows_menu
     }
 
     fn trouble(&self) -> Option<String> {

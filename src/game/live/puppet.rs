@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::config::Config;
-use crate::game::sim::Sim;
+use crate::game::sim::{Footing, Sim};
 use crate::geo::{Bearing, Point, Point3};
 use crate::grid::Grid;
 use crate::nav::{Hud, Key};
@@ -23,7 +23,12 @@ pub struct Puppet {
 pub struct PuppetState {
     pub position: Point3,
     pub heading: Bearing,
+    /// The cues that can be read in this frame.
     pub hud: Hud,
+    pub board_row: Option<[u32; 2]>,
+    /// Whether the camera is aimed at a rack that can be ridden to.
+    pub aimed: bool,
+    pub minimap: bool,
     pub speed: f64,
     pub walking: bool,
     pub rides: u32,
@@ -58,16 +63,33 @@ impl Puppet {
         self.sim.move_mouse(counts);
     }
 
+    pub fn click_at(&mut self, pixel: [u32; 2]) {
+        self.sim.click_at(pixel);
+    }
+
+    pub fn resize_window(&mut self, height: u32) {
+        self.sim.resize_window(height);
+    }
+
+    /// Schedules a fault that is written as for `--fault`.
+    pub fn fault(&mut self, text: &str) -> anyhow::Result<()> {
+        self.sim.schedule(text.parse()?);
+        Ok(())
+    }
+
     pub fn advance(&mut self, seconds: f64) {
         self.sim.advance(seconds);
     }
 
     pub fn state(&self) -> PuppetState {
-        let truth = self.sim.truth();
+        let (truth, (hud, window, aimed)) = (self.sim.truth(), self.sim.screen());
         PuppetState {
             position: truth.position,
             heading: truth.heading,
-            hud: truth.hud,
+            hud,
+            board_row: window.board_row,
+            aimed,
+            minimap: !matches!(truth.footing, Footing::Riding { .. } | Footing::InMenu),
             speed: truth.speed,
             walking: truth.walking,
             rides: truth.tally.rides,

@@ -46,6 +46,7 @@ impl Conditions {
         );
         keep_if_set!(feed_period_s, feed_lag_s, blind_rides, marks_at_corners);
         keep_if_set!(pose_period_s, mouse_limit_counts, mouse_loss_share);
+        keep_if_set!(window_height, hint_miss_share, carry_m);
         keep_if_set!(square_body, survey_m);
         keep_if_set!(dash_m, dodge_cooldown_s, shortest_press_s);
         drawn
@@ -84,6 +85,9 @@ impl Conditions {
             blind_rides: random.chance(0.5),
             dash_m: random.between(2.0, 4.0),
             dodge_cooldown_s: random.between(usual.dodge_cooldown_s, 1.45),
+            window_height: [720, 1080, 1440, 2160][random.index(4)],
+            hint_miss_share: random.between(0.0, 0.4),
+            carry_m: random.between(1.0, 3.0),
             ..usual
         }
     }

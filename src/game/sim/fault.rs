@@ -65,6 +65,10 @@ pub(crate) enum Fault {
     MapChange { map_id: String, to: Option<Point> },
     /// The next try at boarding does nothing, or this share of them.
     MissedBoarding { share: Option<f64> },
+    /// The next try at boarding opens a menu, or this share of them.
+    StrayMenu { share: Option<f64> },
+    /// This share of the racks have a device beside them whose prompt is the selected one.
+    PowerPole { share: Option<f64> },
     /// A line cannot be ridden: the one `between` two racks, this share of all, or the next tried.
     DeadLink {
         between: Option<[Point3; 2]>,
@@ -128,7 +132,7 @@ fn on_a_map<P: Into<[f64; N]>, const N: usize>(
 
 impl Fault {
     /// The kinds that need no key.
-    pub const KINDS: [&str; 16] = [
+    pub const KINDS: [&str; 18] = [
         "obstacle_ahead",
         "unknown_walls",
         "drops",
@@ -143,6 +147,8 @@ impl Fault {
         "teleport",
         "turn_camera",
         "missed_boarding",
+        "stray_menu",
+        "power_pole",
         "dead_link",
         "wrong_rack",
     ];
@@ -162,6 +168,7 @@ impl Fault {
                 ..
             } => distance(distance_m).and(within("width_m", width_m, 0.0, 10_000.0)),
             Self::UnknownWalls { share } | Self::MissedBoarding { share } => part(share),
+            Self::StrayMenu { share } | Self::PowerPole { share } => part(share),
             Self::DropOut { seconds }
             | Self::LostTrust { seconds }
             | Self::HeadingLost { seconds }

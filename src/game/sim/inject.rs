@@ -124,6 +124,8 @@ impl Sim {
                 self.teleport(to.unwrap_or(self.body.position));
             }
             Fault::MissedBoarding { share } => self.zip.missed_boarding.arm(share),
+            Fault::StrayMenu { share } => self.zip.stray_menu.arm(share),
+            Fault::PowerPole { share } => self.zip.pole_share = share.unwrap_or(1.0),
             Fault::DeadLink { between, share } => {
                 let ends =
                     between.and_then(|[a, b]| Some([self.zip.nearest(a)?, self.zip.nearest(b)?]));

@@ -10,6 +10,8 @@ mod fault;
 mod game;
 mod inject;
 mod keys;
+mod pitch;
+mod prompts;
 pub(crate) mod random;
 mod sensors;
 mod start;
@@ -27,6 +29,7 @@ pub(crate) use fault::{Fault, ScheduledFault};
 pub(crate) use game::SimGame;
 pub(crate) use inject::FENCE_RADIUS_M;
 use keys::KeyTimes;
+use pitch::PitchDrive;
 use random::{Random, Stream};
 pub(crate) use sensors::LateSample;
 use sensors::{Glimpse, Sensors};
@@ -39,7 +42,7 @@ use zip::ZipLines;
 use crate::config::{Conditions, Config, GaitKey, GameConfig, Perspective};
 use crate::geo::{Bearing, Point, Point3};
 use crate::grid::Terrain;
-use crate::nav::{Controls, Hud, Key, Keys, Observation};
+use crate::nav::{Controls, Hud, Key, Keys, Observation, Window};
 use crate::plan::Map;
 
 const STEP_US: u64 = 5000;
@@ -48,8 +51,8 @@ const STEP_S: f64 = STEP_US as f64 / 1e6;
 const TAP_S: f64 = 0.03;
 /// Touches closer together than this are one contact.
 const CONTACT_GAP_S: f64 = 0.25;
-/// The camera starts within this many degrees of the level.
-const START_PITCH_DEG: f64 = 40.0;
+/// The time to free the cursor and bring it to a prompt.
+const POINTING_S: f64 = 0.2;
 
 fn steps_in(seconds: f64) -> u64 {
     (seconds / STEP_S).round() as u64
@@ -60,6 +63,7 @@ enum InputEvent {
     Mouse([i32; 2]),
     Hold(Keys),
     Tap(Key),
+    ClickAt([u32; 2]),
 }
 
 /// How things really stand. It is for judging and drawing, never for navigating.
@@ -101,8 +105,9 @@ pub(crate) struct Sim {
     conditions: Conditions,
     game: GameConfig,
     jump_m: f64,
-    /// Degrees of yaw and of pitch for one mouse count.
-    degrees_per_count: [f64; 2],
+    /// Degrees of yaw for one mouse count.
+    degrees_per_count: f64,
+    pitch: PitchDrive,
     seed: u64,
     random: Random,
     now_us: u64,
@@ -137,10 +142,10 @@ impl Sim {
         let world = World::new(map.grid.clone(), config);
         let mut body = Body::new(world.room_near(start).unwrap_or(start), random.bearing());
         body.height = world.height_at(body.position).unwrap_or_default();
-        let start_pitch = START_PITCH_DEG.min(conditions.pitch_limit_deg);
+        let pitch = PitchDrive::of(config);
         let camera = Camera {
             yaw: random.bearing(),
-            pitch: random.between(-start_pitch, start_pitch),
+            pitch: pitch.moved(random.between(-60.0, 90.0), 0, conditions.window_height),
         };
         if config.game.view == Perspective::FirstPerson {
             body.heading = camera.yaw;
@@ -149,6 +154,7 @@ impl Sim {
         let sight = sight_of(&body, Footing::Ground, 0);
         Self {
             degrees_per_count: degrees_per_count(config),
+            pitch,
             conditions,
             seed,
             random: Random::new(seed, Stream::Faults),
@@ -180,10 +186,17 @@ impl Sim {
     /// Goes on under `config.simulator`, with the locator freshly anchored.
     pub fn set_conditions(&mut self, config: &Config) {
         self.conditions = config.simulator.clone();
-        self.degrees_per_count = degrees_per_count(config);
+        (self.degrees_per_count, self.pitch) = (degrees_per_count(config), PitchDrive::of(config));
         self.sensors = Sensors::new(self.now(), self.sight(), &self.map_id, config, self.seed);
         self.world.shape = BodyShape::of(config);
-        self.zip.speed = self.conditions.zip_speed;
+        self.zip.conditions = self.conditions.clone();
+    }
+
+    pub fn resize_window(&mut self, height: u32) {
+        (
+            self.conditions.window_height,
+            self.zip.conditions.window_height,
+        ) = (height, height);
     }
 
     /// The simulated time, in seconds.
@@ -202,11 +215,24 @@ impl Sim {
     /// What the locator makes of the screen now.
     pub fn observe(&mut self) -> Observation {
         let sight = self.sensors.delayed_sight();
+        let seen_t = self.now() - self.conditions.pose_delay_s;
+        let (hud, window) = self.zip.shown(sight.footing, sight.position, seen_t);
+        let shows_minimap = sight.footing != Footing::InMenu;
         Observation {
             t: self.now(),
-            pose: self.sensors.read(self.now(), &self.map_id),
-            hud: self.zip.hud(sight.footing, sight.position),
+            pose: shows_minimap
+                .then(|| self.sensors.read(self.now(), &self.map_id))
+                .flatten(),
+            hud,
+            window,
         }
+    }
+
+    /// What is on the screen at this instant, and whether the camera is aimed at a rack.
+    pub fn screen(&self) -> (Hud, Window, bool) {
+        let (zip, at) = (&self.zip, self.sight().position);
+        let (hud, window) = zip.shown(zip.footing, at, self.now());
+        (hud, window, zip.is_aimed(self.camera))
     }
 
     /// Sends one tick's mouse counts, held keys and taps, in that order.
@@ -216,6 +242,14 @@ impl Sim {
         for key in controls.tap.iter() {
             self.send(InputEvent::Tap(key));
         }
+        if let Some(pixel) = controls.click_at {
+            self.send_after(POINTING_S, InputEvent::ClickAt(pixel));
+        }
+    }
+
+    /// Sends a click of a cursor that is already at `pixel`.
+    pub fn click_at(&mut self, pixel: [u32; 2]) {
+        self.send(InputEvent::ClickAt(pixel));
     }
 
     /// Sends one key going down or up.
@@ -280,7 +314,11 @@ impl Sim {
     }
 
     fn send(&mut self, input: InputEvent) {
-        let due = self.steps + steps_in(self.conditions.input_delay_s);
+        self.send_after(0.0, input);
+    }
+
+    fn send_after(&mut self, seconds: f64, input: InputEvent) {
+        let due = self.steps + steps_in(self.conditions.input_delay_s + seconds);
         self.inputs.push_back((due, input));
     }
 
@@ -332,6 +370,10 @@ impl Sim {
             self.tapped = Keys::default();
             self.down
         };
+        let takes_keys = self
+            .zip
+            .step_beside(self.sight().position, self.step_time());
+        let keys = if takes_keys { keys } else { Keys::default() };
         if self
             .body
             .step(keys, self.camera.yaw, &self.world, &self.conditions)
@@ -349,13 +391,13 @@ impl Sim {
     fn receive(&mut self, input: InputEvent) {
         match input {
             InputEvent::Mouse([right, down]) => {
-                let [yaw, pitch] = self.degrees_per_count;
-                let limit = self.conditions.pitch_limit_deg;
+                let (Camera { yaw, pitch }, height) = (self.camera, self.conditions.window_height);
                 self.camera = Camera {
-                    yaw: self.camera.yaw.turned(f64::from(right) * yaw),
-                    pitch: (self.camera.pitch - f64::from(down) * pitch).clamp(-limit, limit),
+                    yaw: yaw.turned(f64::from(right) * self.degrees_per_count),
+                    pitch: self.pitch.moved(pitch, down, height),
                 };
             }
+            InputEvent::ClickAt(pixel) => self.interact(Some(pixel)),
             InputEvent::Hold(keys) => {
                 let before = std::mem::replace(&mut self.down, keys);
                 if self.game.sprint == GaitKey::Hold {
@@ -377,13 +419,20 @@ impl Sim {
         }
     }
 
+    fn interact(&mut self, pixel: Option<[u32; 2]>) {
+        let at = self.sight().position;
+        self.zip.interact(at, self.step_time(), pixel);
+    }
+
     fn press(&mut self, key: Key) {
         let on_foot = self.zip.footing == Footing::Ground;
         match key {
+            Key::CloseMenu => self.zip.toggle_menu(),
+            _ if self.zip.is_deaf() => {}
             Key::Sprint if on_foot && self.game.sprint == GaitKey::Tap => self.dodge(),
             Key::Jump if on_foot => self.body.jump(&self.world, self.jump_m),
             Key::WalkToggle if self.game.walk == GaitKey::Tap => self.body.walking ^= true,
-            Key::Interact => self.zip.interact(self.sight().position),
+            Key::Interact => self.interact(None),
             Key::Click => self.zip.click(self.camera),
             Key::RideOn => self.zip.ride_on(self.camera),
             Key::Dismount => self.zip.dismount(),
@@ -392,11 +441,8 @@ impl Sim {
     }
 }
 
-fn degrees_per_count(config: &Config) -> [f64; 2] {
-    [
-        config.turn.degrees_per_count * config.simulator.yaw_gain,
-        config.turn.pitch_degrees_per_count * config.simulator.pitch_gain,
-    ]
+fn degrees_per_count(config: &Config) -> f64 {
+    config.turn.degrees_per_count * config.simulator.yaw_gain
 }
 
 fn sight_of(body: &Body, footing: Footing, scene: u32) -> Glimpse {

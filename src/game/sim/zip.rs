@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use super::STEP_S;
 use super::body::{Body, Camera};
+use super::prompts::{Prompt, PromptList};
 use super::random::{Random, Stream, fixed_share};
 use super::world::World;
-use crate::config::{Config, RangeRule};
+use crate::config::{Conditions, Config, RangeRule};
 use crate::geo::{Point, Point3};
-use crate::nav::Hud;
+use crate::nav::{Hud, Window};
 use crate::plan::Rack;
 
 const PROMPT_M: f64 = 2.5;
@@ -19,11 +20,16 @@ const HALF_BASE_M: f64 = 1.5;
 const CLIMB_S: f64 = 0.5;
 /// The on-rack hint shows this long after a ride has stopped.
 const HINT_DELAY_S: f64 = 0.3;
+/// The hint is seen or missed for this long at a time.
+const FRAME_S: f64 = 0.05;
+/// Keys do nothing for this long after getting down.
+const DEAF_S: f64 = 0.4;
 
 /// Where the character is, as far as racks go. Racks are named by their index.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Footing {
     Ground,
+    InMenu,
     Boarding { rack: usize, left_s: f64 },
     OnRack { rack: usize, rode_here: bool },
     Riding { to: usize },
@@ -58,6 +64,9 @@ impl Mishap {
 pub(super) struct ZipLines {
     pub footing: Footing,
     pub missed_boarding: Mishap,
+    pub stray_menu: Mishap,
+    /// The share of racks with another device whose prompt comes first.
+    pub pole_share: f64,
     pub wrong_rack: Mishap,
     /// Where the next wrong ride ends, if not at random.
     pub wrong_rack_at: Option<usize>,
@@ -71,7 +80,11 @@ pub(super) struct ZipLines {
     /// The middle of each rack's base.
     centres: Vec<Point3>,
     rule: RangeRule,
-    pub speed: f64,
+    pub conditions: Conditions,
+    /// When there was last no prompt.
+    unlisted_t: f64,
+    /// How much longer keys are ignored.
+    deaf_s: f64,
     seed: u64,
     random: Random,
 }
@@ -92,6 +105,8 @@ impl ZipLines {
         Self {
             footing: Footing::Ground,
             missed_boarding: Mishap::default(),
+            stray_menu: Mishap::default(),
+            pole_share: 0.0,
             wrong_rack: Mishap::default(),
             wrong_rack_at: None,
             dead_share: 0.0,
@@ -103,7 +118,9 @@ impl ZipLines {
             racks,
             centres,
             rule: config.zip.range_rule,
-            speed: config.simulator.zip_speed,
+            conditions: config.simulator.clone(),
+            unlisted_t: f64::NEG_INFINITY,
+            deaf_s: 0.0,
             seed,
             random,
         }
@@ -112,6 +129,7 @@ impl ZipLines {
     /// Ends every fault.
     pub fn mend(&mut self) {
         (self.missed_boarding, self.wrong_rack) = Default::default();
+        (self.stray_menu, self.pole_share) = Default::default();
         (self.wrong_rack_at, self.dead_share, self.kill_next_link) = Default::default();
         self.dead_links.clear();
         self.unpowered.clear();
@@ -144,16 +162,72 @@ impl ZipLines {
         }
     }
 
-    pub fn interact(&mut self, at: Point3) {
-        if self.footing == Footing::Ground
-            && let Some(rack) = self.prompt(at)
-            && !self.missed_boarding.strikes(&mut self.random)
-        {
-            self.footing = Footing::Boarding {
-                rack,
-                left_s: CLIMB_S,
-            };
+    /// What can be read on the screen at `t`, with the character at `at` on `footing`.
+    pub fn shown(&self, footing: Footing, at: Point3, t: f64) -> (Hud, Window) {
+        let (mut hud, height) = (self.hud(footing, at), self.conditions.window_height);
+        let luck = fixed_share(!self.seed, (t / FRAME_S).round() as u64, u64::MAX);
+        hud.on_rack &= luck >= self.conditions.hint_miss_share;
+        let list = (hud.board_prompt && height > 0).then(|| self.list(at, t));
+        let window = Window {
+            height: (height > 0).then_some(height),
+            board_row: list.flatten().map(|list| list.board_row(height)),
+        };
+        (hud, window)
+    }
+
+    fn list(&self, at: Point3, t: f64) -> Option<PromptList> {
+        self.prompt(at).map(|rack| PromptList {
+            rack,
+            has_pole: fixed_share(self.seed, rack as u64, u64::MAX) < self.pole_share,
+            age_s: t - self.unlisted_t,
+        })
+    }
+
+    /// One step on foot, at `at`; returns whether the game takes keys.
+    pub fn step_beside(&mut self, at: Point3, t: f64) -> bool {
+        // Looking through the racks at every step would slow every trip.
+        if t - self.unlisted_t >= FRAME_S && t % FRAME_S < STEP_S && self.prompt(at).is_none() {
+            self.unlisted_t = t;
         }
+        self.deaf_s -= STEP_S;
+        !self.is_deaf()
+    }
+
+    pub fn is_deaf(&self) -> bool {
+        self.deaf_s > 0.0 || self.footing == Footing::InMenu
+    }
+
+    /// Takes the prompt at `pixel`, or with none the selected one.
+    pub fn interact(&mut self, at: Point3, t: f64, pixel: Option<[u32; 2]>) {
+        let Some(list) = self.list(at, t).filter(|_| self.footing == Footing::Ground) else {
+            return;
+        };
+        let height = self.conditions.window_height;
+        self.footing = match pixel.map_or(Some(list.selected()), |pixel| list.at(pixel, height)) {
+            None => return,
+            Some(_) if self.missed_boarding.strikes(&mut self.random) => return,
+            Some(Prompt::Board) if !self.stray_menu.strikes(&mut self.random) => {
+                Footing::Boarding {
+                    rack: list.rack,
+                    left_s: CLIMB_S,
+                }
+            }
+            Some(_) => Footing::InMenu,
+        };
+    }
+
+    /// The key that closes a menu opens one if there is none.
+    pub fn toggle_menu(&mut self) {
+        self.footing = match self.footing {
+            Footing::Ground => Footing::InMenu,
+            Footing::InMenu => Footing::Ground,
+            other => other,
+        };
+    }
+
+    /// Whether a click would start a ride, were the line sound.
+    pub fn is_aimed(&self, camera: Camera) -> bool {
+        matches!(self.footing, Footing::OnRack { rack, .. } if self.aimed_at(rack, camera).is_some())
     }
 
     /// Rides on from a rack that was ridden to, as a click does.
@@ -202,6 +276,7 @@ impl ZipLines {
     pub fn step(&mut self, body: &mut Body, camera: Camera, world: &World) {
         match &mut self.footing {
             Footing::Ground => {}
+            Footing::InMenu => body.put(body.position, body.height),
             Footing::Boarding { left_s, .. }
             | Footing::Landing { left_s, .. }
             | Footing::Dismounting { left_s, .. }
@@ -225,7 +300,7 @@ impl ZipLines {
     fn glide(&mut self, to: usize, body: &mut Body) {
         let (here, end) = (body.position, self.centres[to]);
         let left_m = Point3::new(here.x, body.height, here.z).distance(end);
-        let share = (self.speed * STEP_S / left_m).min(1.0);
+        let share = (self.conditions.zip_speed * STEP_S / left_m).min(1.0);
         body.swing_to(here.bearing_to(end.ground()));
         body.put(
             here.lerp(end.ground(), share),
@@ -249,7 +324,8 @@ impl ZipLines {
             ground = world.room_near(ground).unwrap_or(ground);
         }
         body.put(ground, mark.y);
-        self.footing = Footing::Ground;
+        body.shove(body.heading.step() * self.conditions.carry_m);
+        (self.footing, self.deaf_s) = (Footing::Ground, DEAF_S);
     }
 
     fn is_linked(&self, a: usize, b: usize) -> bool {

@@ -38,7 +38,7 @@ pub(crate) enum Row {
     Baseline,
     /// Trips whose plan rides, in usual conditions
     Zip,
-    /// The same, with missed boardings, dead links and wrong racks
+    /// The same, with missed boardings, stray menus, dead links and wrong racks
     ZipFaults,
     /// The same trips on foot
     ZipOnFoot,
@@ -113,6 +113,8 @@ pub(crate) fn trial(venue: &Venue, row: Row, seed: u64) -> Option<(Trial, f64)> 
         Row::ZipFaults => {
             let faults = [
                 Fault::MissedBoarding { share: Some(0.1) },
+                Fault::StrayMenu { share: Some(0.05) },
+                Fault::PowerPole { share: Some(0.3) },
                 Fault::DeadLink {
                     between: None,
                     share: Some(0.1),

@@ -301,7 +301,7 @@ impl Estimator {
                 .then_some(lag_s)
                 .or(before.feed_lag_s),
             drift: self.position.as_ref().map(PositionEstimate::correction),
-            pitch_deg: before.pitch_deg,
+            pitch_scale: before.pitch_scale,
         }
     }
 }

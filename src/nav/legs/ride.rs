@@ -4,14 +4,12 @@ use super::Runner;
 use crate::geo::{Point, Point3};
 use crate::nav::context::{Ask, Context, Outputs};
 use crate::nav::course::Course;
-use crate::nav::zip::{Boarder, Ride, RideEnd, ZipMemory, is_beside, rack_underfoot};
-use crate::nav::{Boarding, Key, NavEvent, Reason, ReplanCause, State, Status, Trip, ZipPhase};
+use crate::nav::zip::{
+    Boarder, Dismounter, Ride, RideEnd, ZipMemory, is_beside, rack_underfoot, way_down,
+};
+use crate::nav::{Boarding, NavEvent, Reason, ReplanCause, State, Status, Trip, ZipPhase};
 use crate::plan::{Leg, Request};
 
-/// The key to get down is pressed again if nothing has happened after this long.
-const DISMOUNT_RETRY_S: f64 = 2.0;
-/// How far from its rack's mark a character that has just got down may stand.
-const DISMOUNT_DOUBT_M: f64 = 0.5;
 /// With a long delay, waiting to see the character at the rack would carry it past, so the
 /// approach also begins when it would slide to within this share of `ride.approach_m`.
 const SLIDE_SHARE: f64 = 0.4;
@@ -32,8 +30,7 @@ enum RidePhase {
     /// On this rack, waiting for a route from it.
     Standing(Point3),
     Riding(Ride),
-    /// Getting down from this rack; and when the key for that was last pressed.
-    Dismounting(Point3, Option<f64>),
+    Dismounting(Dismounter),
 }
 
 #[derive(Clone, Debug)]
@@ -66,9 +63,7 @@ impl Runner for Rider {
         match std::mem::take(&mut self.phase) {
             RidePhase::Standing(rack) => self.phase = leave_rack(rack, cx, course),
             RidePhase::Riding(ride) => return self.ride(ride, cx, out),
-            RidePhase::Dismounting(rack, pressed_s) => {
-                return self.dismount(rack, pressed_s, cx, out);
-            }
+            RidePhase::Dismounting(dismounter) => return self.dismount(dismounter, cx, out),
             other => self.phase = other,
         }
         None
@@ -134,7 +129,7 @@ impl Rider {
     pub fn new(trip: Trip) -> Self {
         Self {
             phase: RidePhase::Off,
-            memory: ZipMemory::new(trip.banned_links, trip.learned.pitch_deg.unwrap_or(0.0)),
+            memory: ZipMemory::new(trip.banned_links, trip.learned.pitch_scale),
             on_rack_since_s: None,
             carried_to: None,
         }
@@ -152,7 +147,8 @@ impl Rider {
     fn aloft(&self, cx: &Context) -> Option<Point> {
         match &self.phase {
             RidePhase::Off | RidePhase::Boarding(_) => None,
-            RidePhase::Standing(rack) | RidePhase::Dismounting(rack, _) => Some(rack.ground()),
+            RidePhase::Standing(rack) => Some(rack.ground()),
+            RidePhase::Dismounting(dismounter) => Some(dismounter.rack.ground()),
             RidePhase::Riding(ride) => {
                 let (from, to) = (ride.racks()[0], ride.racks()[1]);
                 let ridden_m = ride.riding_s(cx.clock.now_s) * cx.config.movement.zip_speed;
@@ -186,6 +182,8 @@ impl Rider {
                 let since_s = *self.on_rack_since_s.get_or_insert(cx.clock.now_s);
                 RidePhase::Standing(rack_underfoot(cx, cx.clock.now_s - since_s)?)
             }
+            // The hint is missed in some frames.
+            RidePhase::Off if !cx.hud.world => return None,
             RidePhase::Standing(_) if cx.hud.world => RidePhase::Off,
             _ => {
                 self.on_rack_since_s = None;
@@ -193,6 +191,15 @@ impl Rider {
             }
         };
         Some(Ask::DropCourse)
+    }
+
+    /// Closes a menu that a try at boarding has opened. It hides the minimap, so there is no pose.
+    pub fn close_menu(&mut self, cx: &Context, out: &mut Outputs) {
+        if let RidePhase::Boarding(boarder) = &mut self.phase
+            && boarder.close_menu(cx, &mut out.driver)
+        {
+            out.events.push(NavEvent::ClosingMenu);
+        }
     }
 
     fn board(&mut self, cx: &Context, course: Option<&Course>, out: &mut Outputs) -> Option<Ask> {
@@ -247,7 +254,10 @@ impl Rider {
             return None;
         };
         Some(match end {
-            RideEnd::Arrived(rack) => return self.dismount(rack, None, cx, out),
+            RideEnd::Arrived(rack) => {
+                let dismounter = Dismounter::new(rack, ride.way_down, cx.clock.now_s);
+                return self.dismount(dismounter, cx, out);
+            }
             RideEnd::Stranded(rack) => {
                 self.phase = RidePhase::Standing(rack);
                 plan_round_failure(out)
@@ -266,26 +276,12 @@ impl Rider {
         })
     }
 
-    fn dismount(
-        &mut self,
-        rack: Point3,
-        mut pressed_s: Option<f64>,
-        cx: &Context,
-        out: &mut Outputs,
-    ) -> Option<Ask> {
-        if cx.hud.world {
-            return Some(Ask::Land(rack.ground(), DISMOUNT_DOUBT_M));
+    fn dismount(&mut self, mut it: Dismounter, cx: &Context, out: &mut Outputs) -> Option<Ask> {
+        let ask = it.advance(cx, &mut out.driver);
+        if !matches!(ask, Some(Ask::Land | Ask::Finish(_))) {
+            self.phase = RidePhase::Dismounting(it);
         }
-        let (grid, now_s) = (cx.ground.grid(), cx.clock.now_s);
-        if cx.hud.on_rack && pressed_s.is_none_or(|at_s| now_s - at_s >= DISMOUNT_RETRY_S) {
-            if !grid.is_passable(grid.cell_at(rack.ground()), cx.config.planner.allow_unknown) {
-                return Some(Ask::Finish(Reason::ZipFailed));
-            }
-            out.driver.tap.insert(Key::Dismount);
-            pressed_s = Some(now_s);
-        }
-        self.phase = RidePhase::Dismounting(rack, pressed_s);
-        None
+        ask
     }
 }
 
@@ -317,11 +313,16 @@ fn leave_rack(rack: Point3, cx: &Context, course: Option<&Course>) -> RidePhase 
             && is_beside(first, rack, cx)
             && course.and_then(Course::next_leg_waypoint) == Some(0)
     };
-    match course.and_then(chain) {
-        Some(chain) if chain[0] == rack || is_taken_for(chain[0]) => {
-            RidePhase::Riding(Ride::new(chain.to_vec(), cx.clock.now_s))
+    let waypoints = course.map_or(&[][..], |course| &course.route.waypoints);
+    match course.and_then(|course| chain(course).zip(course.next_leg_waypoint())) {
+        Some((chain, board_at)) if chain[0] == rack || is_taken_for(chain[0]) => {
+            let way = way_down(chain[chain.len() - 1], &waypoints[board_at + 1..], cx);
+            RidePhase::Riding(Ride::new(chain.to_vec(), way, cx.clock.now_s))
         }
-        _ => RidePhase::Dismounting(rack, None),
+        _ => {
+            let way = way_down(rack, waypoints, cx);
+            RidePhase::Dismounting(Dismounter::new(rack, way, cx.clock.now_s))
+        }
     }
 }
 

@@ -31,8 +31,8 @@ impl Navigator {
             Ask::DropCourse => self.drop_course(),
             Ask::PlanAgain(cause) => self.plan_again(cause),
             Ask::Backtrack(from, to) => self.backtrack(from, to),
-            Ask::Land(at, doubt_m) => {
-                self.cx.estimator.place(at, doubt_m);
+            Ask::Place(at, doubt_m) => self.cx.estimator.place(at, doubt_m),
+            Ask::Land => {
                 self.legs.walk.last_known = None;
                 self.drop_course();
             }

@@ -25,7 +25,7 @@ use super::progress::Progress;
 use super::vetting::{Freshness, JumpWatch};
 use super::{
     Command, Controls, Hud, Learned, NavEvent, Observation, Outcome, Pose, Reason, State, Status,
-    Summary, Trip, TripResult,
+    Summary, Trip, TripResult, Window,
 };
 use crate::config::Config;
 use crate::plan::{Map, Route, RouteSource};
@@ -76,6 +76,7 @@ impl Navigator {
                 estimator: Estimator::new(config, trip.learned),
                 pose: Pose::default(),
                 hud: Hud::default(),
+                window: Window::default(),
                 map,
             },
             out: Outputs {
@@ -129,6 +130,7 @@ impl Navigator {
             hold: self.out.driver.hold(),
             tap: self.out.driver.tap,
             mouse: self.out.driver.mouse,
+            click_at: self.out.driver.click_at,
             outcome: self.outcome,
             path_ahead: course.map(Course::announce).unwrap_or_default(),
         }
@@ -198,7 +200,7 @@ impl Navigator {
 
     pub(crate) fn learned(&self) -> Learned {
         Learned {
-            pitch_deg: Some(self.legs.ride.memory.pitch_deg),
+            pitch_scale: self.legs.ride.memory.pitch_scale,
             ..self.cx.estimator.learned()
         }
     }
@@ -230,8 +232,9 @@ impl Navigator {
         let (cx, out) = (&mut self.cx, &mut self.out);
         let is_fresh = |pose: &&Pose| self.freshness.admits(pose, cx, &mut out.events);
         let seen = observation.pose.as_ref().filter(is_fresh);
+        (cx.hud, cx.window) = (observation.hud, observation.window);
         if let Some(pose) = seen {
-            (cx.pose, cx.hud) = (pose.clone(), observation.hud);
+            cx.pose = pose.clone();
             let travelled_m = cx.estimator.travelled_m();
             cx.estimator.observe(cx.clock.t, pose, cx.hud, &cx.ground);
             out.summary.distance_m += cx.estimator.travelled_m() - travelled_m;

@@ -89,7 +89,11 @@ impl Navigator {
             State::WaitTrust if cx.pose.position_trusted => {
                 self.gates.wait(state, cx, &out.progress)
             }
-            State::WaitPose | State::WaitAnchor | State::WaitOdom | State::WaitHeading => {
+            State::WaitPose => {
+                self.legs.ride.close_menu(cx, out);
+                self.gates.wait(state, cx, &out.progress)
+            }
+            State::WaitAnchor | State::WaitOdom | State::WaitHeading => {
                 self.gates.wait(state, cx, &out.progress)
             }
             State::WaitTrust => self.gates.wait_for_trust(cx, calibrator, out),

@@ -1,6 +1,7 @@
 //! The tick machine on scripted observations, and on the simulator.
 
 mod line;
+mod riding;
 mod scripted;
 mod simulated;
 

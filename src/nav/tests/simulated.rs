@@ -3,20 +3,19 @@ use std::collections::HashSet;
 use super::{config_with, field};
 use crate::config::Config;
 use crate::game::sim::Sim;
-use crate::geo::{Point, Point3};
-use crate::grid::Grid;
+use crate::geo::Point;
 use crate::nav::{Command, Controls, Key, Navigator, Reason, State, Trip};
-use crate::plan::{InlineRoutes, Map, Planner, Rack};
+use crate::plan::{InlineRoutes, Map, Planner};
 use crate::store::demo;
 
-struct Run {
-    sim: Sim,
-    navigator: Navigator,
+pub(super) struct Run {
+    pub sim: Sim,
+    pub navigator: Navigator,
     routes: InlineRoutes,
 }
 
 impl Run {
-    fn new(map: &Map, [start, goal]: [Point; 2], config: &Config, seed: u64) -> Self {
+    pub fn new(map: &Map, [start, goal]: [Point; 2], config: &Config, seed: u64) -> Self {
         Self {
             sim: Sim::new(map, start, config, seed),
             navigator: Navigator::new(map.clone(), config, Trip::to(goal)),
@@ -30,14 +29,14 @@ impl Run {
         Self::new(&Map::new(field(40, 440), Vec::new()), ends, config, seed)
     }
 
-    fn tick(&mut self) -> Controls {
+    pub fn tick(&mut self) -> Controls {
         let controls = self.navigator.tick(&self.sim.observe(), &mut self.routes);
         self.sim.apply(&controls);
         self.sim.advance(0.05);
         controls
     }
 
-    fn finish(&mut self) -> Reason {
+    pub fn finish(&mut self) -> Reason {
         (0..20_000)
             .find_map(|_| self.tick().outcome)
             .expect("the trip never ended")
@@ -235,30 +234,4 @@ fn no_press_is_brief_and_no_dash_comes_too_soon_or_runs_at_a_blocked_cell() {
         }
     }
     assert!(dashes > 30, "{dashes}");
-}
-
-/// Two banks, and a line between them that is ridden in under 3 s.
-fn over_a_river(settings: &[&str], seed: u64) -> Run {
-    let row = [".".repeat(50), "#".repeat(30), ".".repeat(40)].concat();
-    let racks = [40.5, 90.5].map(|x| Rack::new(Point3::new(x, 0.0, 20.5), 80.0));
-    let map = Map::new(Grid::sketch(&[row.as_str(); 40]), Vec::from(racks));
-    let ends = [Point::new(20.5, 20.5), Point::new(105.5, 35.5)];
-    Run::new(&map, ends, &config_with(settings), seed)
-}
-
-#[test]
-fn a_trip_that_begins_as_a_ride_ends_is_not_misled_by_a_late_feed() {
-    let settings = ["simulator.feed_period_s=5", "simulator.feed_lag_s=2"];
-    for seed in 0..12 {
-        let mut run = over_a_river(&settings, seed);
-        while !(run.sim.truth().tally.rides == 1 && run.sim.truth().hud.on_rack) {
-            assert_eq!(run.tick().outcome, None);
-        }
-        run.navigator = over_a_river(&settings, seed).navigator;
-        while run.tick().outcome.is_none() {
-            let shown = run.navigator.status().position;
-            assert!(shown.is_none_or(|at| at.x > 80.0), "seed {seed}: {shown:?}");
-        }
-        assert_eq!(run.finish(), Reason::GoalReached);
-    }
 }

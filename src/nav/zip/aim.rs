@@ -1,10 +1,9 @@
 //! Where to point the camera to ride one line.
 
+use super::pitch::Tilt;
 use crate::geo::{Bearing, Point3};
 use crate::nav::context::Context;
 
-/// Pitch cannot be read, so each miss tries another, until the likely range is covered.
-const PITCH_TRIES_DEG: [f64; 7] = [0.0, -22.0, 22.0, -44.0, 44.0, -11.0, 11.0];
 /// A rack this near the line of aim could take the click...
 const RIVAL_YAW_DEG: f64 = 5.0;
 /// ...with more allowed in pitch, which is only reckoned.
@@ -21,14 +20,11 @@ const DEAD_ON_PITCH_DEG: f64 = 2.0;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Aim {
     pub yaw: Bearing,
-    /// The pitch that would be right if the reckoning of it were.
-    pub pitch_deg: f64,
-    /// What this try adds, in case the reckoning is wrong.
-    pub pitch_offset_deg: f64,
+    pub tilt: Tilt,
 }
 
 impl Aim {
-    pub fn new(from: Point3, to: Point3, misses: u32, cx: &Context) -> Self {
+    pub fn new(from: Point3, to: Point3, misses: u32, scale: Option<f64>, cx: &Context) -> Self {
         let yaw = from.ground().bearing_to(to.ground());
         let pitch_deg = from.pitch_to(to);
         let reach_m = cx
@@ -56,10 +52,10 @@ impl Aim {
             let any = |sign: f64| rivals.iter().any(|rival| sign * off(rival) > least_deg);
             f64::from(any(-1.0)) - f64::from(any(1.0))
         };
+        let pitch_deg = pitch_deg + LEAN_PITCH_DEG * away(|rival| rival.1, DEAD_ON_PITCH_DEG);
         Self {
             yaw: yaw.turned(LEAN_YAW_DEG * away(|rival| rival.0, DEAD_ON_YAW_DEG)),
-            pitch_deg: pitch_deg + LEAN_PITCH_DEG * away(|rival| rival.1, DEAD_ON_PITCH_DEG),
-            pitch_offset_deg: PITCH_TRIES_DEG[misses as usize % PITCH_TRIES_DEG.len()],
+            tilt: Tilt::new(pitch_deg, misses, scale, cx),
         }
     }
 }

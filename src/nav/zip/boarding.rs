@@ -1,5 +1,6 @@
 //! Walking up to a rack and getting on.
 
+use super::lasted_s;
 use crate::geo::{Bearing, Point, Point3};
 use crate::nav::context::Context;
 use crate::nav::driver::{Driver, Way};
@@ -28,6 +29,12 @@ const SEARCH_RADIUS_M: f64 = 2.0;
 const SEARCH_PLACE_S: f64 = 1.5;
 /// This near to one is near enough to stand and look for the prompt.
 const AT_PLACE_M: f64 = 0.4;
+/// A row has moved if it is this share of the window's height from where it was...
+const ROW_MOVED_SHARE: f64 = 0.006;
+/// ...and has stopped if it has not for this long.
+const ROW_STILL_S: f64 = 0.09;
+/// A menu may lie on another, and a press during a drop-out may open one; more is no menu.
+const MENU_PRESSES: u32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum BoardingStage {
@@ -50,6 +57,11 @@ pub(in crate::nav) struct Boarder {
     since_s: f64,
     /// The least distance to the rack so far, and when that was.
     nearest: (f64, f64),
+    /// Where the rack's row last was in the list of prompts, and since when.
+    row: Option<([u32; 2], f64)>,
+    /// Since when the screen has shown nothing at all.
+    blank_since_s: Option<f64>,
+    menu_presses: u32,
 }
 
 impl Boarder {
@@ -60,6 +72,9 @@ impl Boarder {
             stage: BoardingStage::Approach,
             since_s: now_s,
             nearest: (f64::INFINITY, now_s),
+            row: None,
+            blank_since_s: None,
+            menu_presses: 0,
         }
     }
 
@@ -72,7 +87,7 @@ impl Boarder {
         }
     }
 
-    /// Whether the key to board has been pressed, so that the character may be on the rack.
+    /// Whether the prompt has been taken, so that the character may be on the rack.
     pub fn is_committed(&self) -> bool {
         self.stage == BoardingStage::Confirm
     }
@@ -95,6 +110,8 @@ impl Boarder {
         if cx.hud.is_on_rack() {
             return Some(Boarding::Boarded);
         }
+        self.blank_since_s = None;
+        let row = self.watch_row(cx);
         let config = &cx.config.ride;
         let elapsed_s = cx.clock.now_s - self.since_s;
         let at = whereabouts(cx);
@@ -140,7 +157,16 @@ impl Boarder {
                 }
             }
             BoardingStage::Reach => {
-                driver.tap.insert(Key::Interact);
+                let is_overdue = elapsed_s >= config.settle_s + config.confirm_s;
+                match row {
+                    Some((at, still_s))
+                        if elapsed_s >= config.settle_s && still_s >= ROW_STILL_S || is_overdue =>
+                    {
+                        driver.click_at = Some(at);
+                    }
+                    None if self.row.is_none() => driver.tap.insert(Key::Interact),
+                    _ => return is_overdue.then_some(Boarding::NotBoarded),
+                }
                 self.enter(BoardingStage::Confirm, cx);
             }
             BoardingStage::Confirm if cx.hud.world && elapsed_s >= config.confirm_s => {
@@ -152,6 +178,33 @@ impl Boarder {
             BoardingStage::Confirm => {}
         }
         None
+    }
+
+    /// For a tick with no pose: a menu hides the minimap and every cue, which a rack does not.
+    /// Returns whether it pressed the key, which a game that gives no row does not know.
+    pub fn close_menu(&mut self, cx: &Context, driver: &mut Driver) -> bool {
+        let is_blank = self.is_committed() && !cx.hud.world && !cx.hud.on_rack;
+        let is_due = lasted_s(&mut self.blank_since_s, is_blank, cx) >= cx.config.ride.confirm_s
+            && self.row.is_some()
+            && self.menu_presses < MENU_PRESSES;
+        if is_due {
+            driver.tap.insert(Key::CloseMenu);
+            (self.blank_since_s, self.menu_presses) = (None, self.menu_presses + 1);
+        }
+        is_due
+    }
+
+    /// The rack's row, if it shows and is to be clicked, and how long it has stood still.
+    fn watch_row(&mut self, cx: &Context) -> Option<([u32; 2], f64)> {
+        let is_wanted = cx.hud.board_prompt && cx.config.ride.click_prompt;
+        let at = cx.window.board_row.filter(|_| is_wanted)?;
+        let most_px = ROW_MOVED_SHARE * cx.window.height_px();
+        let is_near =
+            |was: [u32; 2], axis: usize| f64::from(was[axis].abs_diff(at[axis])) <= most_px;
+        self.row
+            .take_if(|(was, _)| !(is_near(*was, 0) && is_near(*was, 1)));
+        let (_, since_s) = *self.row.get_or_insert((at, cx.clock.now_s));
+        Some((at, cx.clock.now_s - since_s))
     }
 
     fn enter(&mut self, stage: BoardingStage, cx: &Context) {

@@ -2,10 +2,13 @@
 
 mod aim;
 mod boarding;
+mod dismounting;
 mod landing;
+mod pitch;
 mod riding;
 
 pub(super) use boarding::Boarder;
+pub(super) use dismounting::{Dismounter, way_down};
 pub(super) use landing::rack_underfoot;
 pub(super) use riding::{Ride, RideEnd};
 
@@ -24,18 +27,18 @@ pub(super) struct ZipMemory {
     /// Lines that keep ending on another rack.
     pub wayward: Vec<Link>,
     pub unboardable: Vec<Point3>,
-    /// The camera's pitch, reckoned from the counts sent, as it cannot be read.
-    pub pitch_deg: f64,
+    /// The multiple of the expected counts that last pitched the camera right.
+    pub pitch_scale: Option<f64>,
     wrong_rides: Vec<Link>,
     chances_used: u32,
     pub has_failed: bool,
 }
 
 impl ZipMemory {
-    pub fn new(dead: Vec<Link>, pitch_deg: f64) -> Self {
+    pub fn new(dead: Vec<Link>, pitch_scale: Option<f64>) -> Self {
         Self {
             dead,
-            pitch_deg,
+            pitch_scale,
             ..Self::default()
         }
     }
@@ -73,4 +76,10 @@ fn rack_at(point: Point3, cx: &Context) -> Option<Point3> {
 /// Whether some place counts as being at both, so that one could be taken for the other.
 pub(super) fn is_beside(a: Point3, b: Point3, cx: &Context) -> bool {
     a.ground().distance(b.ground()) <= 2.0 * cx.config.ride.arrive_m
+}
+
+/// How long something has held without a break, given that it `holds` now. `since_s` keeps count.
+fn lasted_s(since_s: &mut Option<f64>, holds: bool, cx: &Context) -> f64 {
+    *since_s = holds.then(|| since_s.unwrap_or(cx.clock.now_s));
+    since_s.map_or(0.0, |since_s| cx.clock.now_s - since_s)
 }

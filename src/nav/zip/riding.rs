@@ -2,8 +2,8 @@
 
 use super::aim::Aim;
 use super::landing::landing;
-use super::{ZipMemory, rack_at};
-use crate::geo::Point3;
+use super::{ZipMemory, lasted_s, rack_at};
+use crate::geo::{Bearing, Point3};
 use crate::nav::context::Context;
 use crate::nav::driver::Driver;
 use crate::nav::{Key, NavEvent, RideResult, ZipPhase};
@@ -15,8 +15,12 @@ const GROUNDED_S: f64 = 0.6;
 const AIM_PATIENCE_S: f64 = 5.0;
 /// A longer gap between ticks could hide the start of a ride.
 const UNSEEN_S: f64 = 0.5;
-/// Counts sent past the camera's limit would be lost, and spoil the reckoning of the pitch.
-const MAX_PITCH_DEG: f64 = 75.0;
+/// The hint is missed in some frames, so it has gone only after this long...
+const HINT_GONE_S: f64 = 0.5;
+/// ...and this many ticks.
+const HINT_GONE_TICKS: f64 = 5.0;
+/// After a click, this share of the hop's time is enough, or a short ride would pass for a flicker.
+const HINT_GONE_HOP_SHARE: f64 = 0.75;
 /// The turn still to make must be within the tolerance divided by this...
 const TURN_DIVISOR: f64 = 3.0;
 /// ...and the doubt within it divided by this, so that both together are well inside it.
@@ -56,12 +60,16 @@ enum HopStage {
 pub(in crate::nav) struct Ride {
     /// The rack last stood on, and those still to come.
     racks: Vec<Point3>,
+    /// The way to face on the last of them.
+    pub way_down: Bearing,
     stage: HopStage,
     /// When aiming began, or the click was sent.
     since_s: f64,
     aim: Option<Aim>,
     misses: u32,
     world_since_s: Option<f64>,
+    /// Since when neither the world's HUD nor the hint has shown.
+    blank_since_s: Option<f64>,
     /// Whether every moment since the click has been seen, and the time of the last.
     is_watched: bool,
     watched_t: f64,
@@ -72,14 +80,16 @@ pub(in crate::nav) struct Ride {
 
 impl Ride {
     /// A ride along `racks`, of which there are at least two, standing on the first.
-    pub fn new(racks: Vec<Point3>, now_s: f64) -> Self {
+    pub fn new(racks: Vec<Point3>, way_down: Bearing, now_s: f64) -> Self {
         Self {
             racks,
+            way_down,
             stage: HopStage::Aim { on_aim: 0 },
             since_s: now_s,
             aim: None,
             misses: 0,
             world_since_s: None,
+            blank_since_s: None,
             is_watched: false,
             watched_t: 0.0,
             has_moved: false,
@@ -130,14 +140,7 @@ impl Ride {
         let (from, to) = (self.racks[0], self.racks[1]);
         let config = &cx.config.ride;
         let elapsed_s = cx.clock.now_s - self.since_s;
-        self.world_since_s = cx
-            .hud
-            .world
-            .then(|| self.world_since_s.unwrap_or(cx.clock.now_s));
-        if self
-            .world_since_s
-            .is_some_and(|since_s| cx.clock.now_s - since_s >= GROUNDED_S)
-        {
+        if lasted_s(&mut self.world_since_s, cx.hud.world, cx) >= GROUNDED_S {
             return Some(RideEnd::Grounded);
         }
         if elapsed_s > config.hop_timeout_s {
@@ -148,10 +151,13 @@ impl Ride {
             });
             return Some(RideEnd::Lost);
         }
-        self.is_watched =
-            self.needs_heading() || self.is_watched && cx.clock.t - self.watched_t < UNSEEN_S;
+        let was_away = cx.clock.t - self.watched_t >= UNSEEN_S;
+        self.is_watched = self.needs_heading() || self.is_watched && !was_away;
         self.watched_t = cx.clock.t;
-        let is_off_rack = !cx.hud.on_rack && !cx.hud.world;
+        let is_blank = !cx.hud.on_rack && !cx.hud.world;
+        let blank_s = lasted_s(&mut self.blank_since_s, is_blank, cx);
+        let is_off_rack = blank_s >= HINT_GONE_S.max(HINT_GONE_TICKS * cx.clock.tick_s);
+        let hop_s = from.distance(to) / cx.config.movement.zip_speed;
         let stands_at = match self.stage {
             // A click that was taken for a miss can still start a ride.
             HopStage::Aim { .. } if self.misses > 0 && is_off_rack => {
@@ -160,6 +166,8 @@ impl Ride {
             }
             HopStage::Aim { .. } if self.cut_short => return Some(RideEnd::Stranded(from)),
             HopStage::Aim { on_aim } => {
+                // Someone else may have had the mouse.
+                self.aim.take_if(|_| was_away);
                 self.take_aim(on_aim, cx, memory, driver);
                 None
             }
@@ -169,6 +177,10 @@ impl Ride {
                 None
             }
             HopStage::Clicked { .. } | HopStage::Landed { .. } if is_off_rack => {
+                self.stage = HopStage::Moving;
+                None
+            }
+            HopStage::Clicked { .. } if blank_s > HINT_GONE_HOP_SHARE * hop_s => {
                 self.stage = HopStage::Moving;
                 None
             }
@@ -184,7 +196,7 @@ impl Ride {
             HopStage::Clicked { .. } => {
                 // The miss that bans a line waits for the feed's word as well.
                 let is_last = self.misses + 1 >= config.max_misses;
-                (!is_last && elapsed_s >= config.hint_timeout_s).then_some(from)
+                (!is_last && !is_blank && elapsed_s >= config.hint_timeout_s).then_some(from)
             }
             HopStage::Moving => {
                 if cx.hud.is_on_rack() {
@@ -193,9 +205,11 @@ impl Ride {
                 None
             }
             HopStage::Landed { t } => {
-                // The feed takes a while to name the rack, which is time to face the next.
-                if let Some(next) = self.racks.get(2).filter(|_| cx.estimator.is_camera_sure()) {
-                    driver.face(to.ground().bearing_to(next.ground()), &cx.estimator);
+                // The feed takes a while to name the rack, which is time to face the way on.
+                if cx.estimator.is_camera_sure() {
+                    let next = self.racks.get(2);
+                    let way = next.map(|next| to.ground().bearing_to(next.ground()));
+                    driver.face(way.unwrap_or(self.way_down), &cx.estimator);
                 }
                 landing(cx, from, to, t)
             }
@@ -203,17 +217,13 @@ impl Ride {
         self.conclude_hop(stands_at?, cx, memory, events)
     }
 
-    fn take_aim(&mut self, on_aim: u32, cx: &Context, memory: &mut ZipMemory, driver: &mut Driver) {
+    fn take_aim(&mut self, on_aim: u32, cx: &Context, memory: &ZipMemory, driver: &mut Driver) {
         let estimator = &cx.estimator;
         let (from, to) = (self.racks[0], self.racks[1]);
-        let aim = *self
+        let aim = self
             .aim
-            .get_or_insert_with(|| Aim::new(from, to, self.misses, cx));
-        let per_count_deg = cx.config.turn.pitch_degrees_per_count;
-        let pitch_deg = (aim.pitch_deg + aim.pitch_offset_deg).clamp(-MAX_PITCH_DEG, MAX_PITCH_DEG);
-        let counts_up = ((pitch_deg - memory.pitch_deg) / per_count_deg).round();
-        memory.pitch_deg += counts_up * per_count_deg;
-        driver.mouse[1] = -counts_up as i32;
+            .get_or_insert_with(|| Aim::new(from, to, self.misses, memory.pitch_scale, cx));
+        let is_pitched = aim.tilt.advance(cx, driver);
 
         let turn_deg = if estimator.is_camera_sure() {
             driver.face(aim.yaw, estimator)
@@ -229,6 +239,7 @@ impl Ride {
         let on_aim = if is_on_aim { on_aim + 1 } else { 0 };
         self.stage = HopStage::Aim { on_aim };
         if cx.hud.is_on_rack()
+            && is_pitched
             && (on_aim >= ON_AIM_TICKS || cx.clock.now_s - self.since_s > AIM_PATIENCE_S)
         {
             driver.tap.insert(Key::Click);
@@ -263,8 +274,6 @@ impl Ride {
             return Some(RideEnd::Stranded(from));
         }
         self.has_moved = true;
-        // The pitch that started a ride was about right, whatever the reckoning said.
-        memory.pitch_deg -= aim.map_or(0.0, |aim| aim.pitch_offset_deg);
         if stands_at != to {
             events.push(NavEvent::Ride {
                 from,
@@ -280,6 +289,7 @@ impl Ride {
             result: RideResult::Arrived,
         });
 
+        memory.pitch_scale = aim.map(|aim| aim.tilt.scale).or(memory.pitch_scale);
         self.misses = 0;
         if self.cut_short {
             return Some(RideEnd::Stranded(to));

@@ -11,6 +11,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use system::Window;
+#[cfg(windows)]
+pub(crate) use system::put_pointer;
 #[cfg(target_os = "linux")]
 pub(crate) use system::x11_keycode;
 pub(crate) use system::{Desktop, Hotkeys};
@@ -31,6 +33,16 @@ pub(crate) struct DesktopRect {
     pub top: i32,
     pub width: u32,
     pub height: u32,
+}
+
+impl DesktopRect {
+    /// Where on the desktop a pixel of this part is, if it has that pixel.
+    pub fn point_at(self, [x, y]: [u32; 2]) -> Option<[i32; 2]> {
+        (x < self.width && y < self.height).then_some([
+            self.left.saturating_add_unsigned(x),
+            self.top.saturating_add_unsigned(y),
+        ])
+    }
 }
 
 /// Where the game's window is now.

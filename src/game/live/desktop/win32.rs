@@ -24,7 +24,7 @@ use windows_sys::Win32::UI::Input::KeyboardAndMouse::{
 use windows_sys::Win32::UI::WindowsAndMessaging::{
     CURSOR_SHOWING, CURSORINFO, FindWindowExW, GA_ROOT, GetAncestor, GetClientRect, GetCursorInfo,
     GetCursorPos, GetForegroundWindow, GetWindowThreadProcessId, IsIconic, IsWindowVisible,
-    WindowFromPoint,
+    SetCursorPos, WindowFromPoint,
 };
 
 use super::{DesktopError, DesktopRect, Placement};
@@ -168,6 +168,14 @@ impl Desktop {
     /// Whether this process runs as administrator, if Windows will say.
     pub fn is_elevated(&self) -> Option<bool> {
         self.elevated
+    }
+}
+
+pub(crate) fn put_pointer([x, y]: [i32; 2]) -> Result<(), DesktopError> {
+    // SAFETY: the call has no precondition.
+    match unsafe { SetCursorPos(x, y) } {
+        0 => Err(DesktopError(std::io::Error::last_os_error().to_string())),
+        _ => Ok(()),
     }
 }
 

@@ -9,6 +9,8 @@ use crate::config::{Button, MouseButton};
 pub(super) trait Device {
     fn set(&mut self, button: Button, down: bool) -> Result<(), InputError>;
     fn move_mouse(&mut self, counts: [i32; 2]) -> Result<(), InputError>;
+    /// Puts the pointer on a point of the desktop.
+    fn point_at(&mut self, point: [i32; 2]) -> Result<(), InputError>;
 }
 
 pub(super) fn connect() -> Result<Enigo, InputError> {
@@ -44,6 +46,17 @@ impl Device for Enigo {
         // X11 carries a move in 16 bits, and no turn needs more.
         let [x, y] = counts.map(|count| count.clamp(i16::MIN.into(), i16::MAX.into()));
         Ok(Mouse::move_mouse(self, x, y, Coordinate::Rel)?)
+    }
+
+    /// On Windows, enigo's absolute moves reach only the main monitor.
+    #[cfg(windows)]
+    fn point_at(&mut self, point: [i32; 2]) -> Result<(), InputError> {
+        Ok(crate::game::live::desktop::put_pointer(point)?)
+    }
+
+    #[cfg(not(windows))]
+    fn point_at(&mut self, [x, y]: [i32; 2]) -> Result<(), InputError> {
+        Ok(Mouse::move_mouse(self, x, y, Coordinate::Abs)?)
     }
 }
 

@@ -3,6 +3,7 @@
 //! A thread of its own watches the focus, the hotkeys and the tick, so that
 //! keys come up even when the tick loop has hung.
 
+mod click;
 mod device;
 mod presser;
 
@@ -18,7 +19,7 @@ use presser::{InputReach, Presser};
 
 use crate::config::{Button, InputConfig};
 use crate::game::Interruption;
-use crate::game::live::desktop::{DesktopError, GameWindow, Hotkeys};
+use crate::game::live::desktop::{DesktopError, GameWindow, Hotkeys, Placement};
 use crate::nav::{Controls, Key};
 
 /// How often the guard looks while a key is down, and while none is.
@@ -63,12 +64,21 @@ impl InputConfig {
             Key::Click => self.click,
             Key::RideOn => self.ride_on,
             Key::Dismount => self.dismount,
+            Key::CloseMenu => self.close_menu,
         }
     }
 
-    /// A hotkey that gridpilot itself presses would stop its own trips.
+    /// Every button that gridpilot may press.
+    fn buttons(&self) -> impl Iterator<Item = Button> {
+        let bound = Key::ALL.into_iter().map(|key| self.button(key));
+        bound.chain([self.cursor, click::BUTTON])
+    }
+
+    /// A hotkey that gridpilot itself presses would stop its own trips. The key that closes a
+    /// menu may be one, as it is pressed only when something has gone wrong.
     fn check_hotkeys(&self) -> Result<(), InputError> {
-        let bound = Key::ALL.map(|key| self.button(key));
+        let mut bound: Vec<Button> = self.buttons().collect();
+        bound.remove(Key::CloseMenu as usize);
         let taken =
             |hotkey: &Button| bound.contains(hotkey) || self.pause_hotkey == self.stop_hotkey;
         match [self.pause_hotkey, self.stop_hotkey]
@@ -131,7 +141,18 @@ impl Input {
         } else {
             InputReach::Nothing
         };
+        if let Some(pixel) = controls.click_at
+            && let Placement::Shown { client, .. } = self.0.window.placement()
+            && let Some(point) = client.point_at(pixel)
+        {
+            state.presser.click_at(point);
+        }
         state.presser.apply(controls, reach, Instant::now())
+    }
+
+    /// Whether the cursor has been freed for a click, or is about to be.
+    pub fn is_clicking(&self) -> bool {
+        self.0.lock().presser.is_clicking()
     }
 
     pub fn release_all(&self) {
@@ -189,7 +210,7 @@ impl Guarded {
 
     /// Only these are released blindly, since a stray right-button release opens a menu.
     fn buttons_down(&self) -> Vec<Button> {
-        let bound = Key::ALL.into_iter().map(|key| self.config.button(key));
+        let bound = self.config.buttons();
         bound
             .filter(|&button| self.window.desktop().is_down(button))
             .collect()
@@ -283,7 +304,12 @@ mod tests {
     fn a_hotkey_cannot_be_a_game_control_or_the_other_hotkey() {
         let usual = InputConfig::default();
         assert!(usual.check_hotkeys().is_ok());
-        for stop_hotkey in [usual.jump, usual.pause_hotkey] {
+        let stops_on_esc = InputConfig {
+            stop_hotkey: usual.close_menu,
+            ..usual.clone()
+        };
+        assert!(stops_on_esc.check_hotkeys().is_ok());
+        for stop_hotkey in [usual.jump, usual.cursor, usual.pause_hotkey] {
             let config = InputConfig {
                 stop_hotkey,
                 ..usual.clone()

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
 
+use super::click::{self, Click, ClickStep};
 use super::device::Device;
 use super::{Button, InputError};
 use crate::config::InputConfig;
@@ -26,6 +27,8 @@ pub(super) struct Presser<D> {
     waiting_taps: VecDeque<Key>,
     /// The latest tap, and when its key is due up.
     tap: Option<(Button, Instant)>,
+    /// It overlaps no tap either: Alt with Esc or Space is a shortcut too.
+    click: Option<Click>,
     down: BTreeSet<Button>,
     last_tick: Option<Instant>,
 }
@@ -38,6 +41,7 @@ impl<D: Device> Presser<D> {
             hold: Keys::default(),
             waiting_taps: VecDeque::new(),
             tap: None,
+            click: None,
             down: BTreeSet::new(),
             last_tick: None,
         }
@@ -50,12 +54,25 @@ impl<D: Device> Presser<D> {
         now: Instant,
     ) -> Result<(), InputError> {
         self.last_tick = Some(now);
-        if reach != InputReach::Nothing && controls.mouse != [0, 0] {
+        if reach != InputReach::Nothing && controls.mouse != [0, 0] && self.click_step().is_none() {
             self.device.move_mouse(controls.mouse)?;
         }
         self.hold = controls.hold;
         controls.tap.iter().for_each(|key| self.queue_tap(key));
         self.advance(reach, now)
+    }
+
+    /// Clicks on this point of the desktop once the taps are done, unless a click is under way.
+    pub fn click_at(&mut self, point: [i32; 2]) {
+        self.click.get_or_insert(Click::at(point));
+    }
+
+    pub fn is_clicking(&self) -> bool {
+        self.click.is_some()
+    }
+
+    fn click_step(&self) -> Option<ClickStep> {
+        self.click?.step()
     }
 
     fn queue_tap(&mut self, key: Key) {
@@ -80,14 +97,10 @@ impl<D: Device> Presser<D> {
             .iter()
             .map(|key| self.config.button(key))
             .collect();
-        let tapped = self.tap_at(now);
+        let wanted = [held, self.briefly_down(now)?].concat();
         let unwanted = self.down.iter().copied();
-        self.release(
-            unwanted
-                .filter(|button| !held.contains(button) && Some(*button) != tapped)
-                .collect(),
-        )?;
-        for button in held.into_iter().chain(tapped) {
+        self.release(unwanted.filter(|it| !wanted.contains(it)).collect())?;
+        for button in wanted {
             let lands = reach == InputReach::Everything || matches!(button, Button::Key(_));
             // Noted first, so that a press which fails half way is still released.
             if lands && self.down.insert(button) {
@@ -97,9 +110,34 @@ impl<D: Device> Presser<D> {
         Ok(())
     }
 
+    /// The buttons that a tap or a click has down at `now`.
+    fn briefly_down(&mut self, now: Instant) -> Result<Vec<Button>, InputError> {
+        let (before, length) = (self.click_step(), self.tap_length());
+        if before.is_none()
+            && let Some(tapped) = self.tap_at(now)
+        {
+            return Ok(vec![tapped]);
+        }
+        self.click = self.click.and_then(|click| click.advanced(now, length));
+        let Some(click) = self.click else {
+            return Ok(Vec::new());
+        };
+        if click.step() == Some(ClickStep::Point) && before != click.step() {
+            // A click with the pointer elsewhere could do anything.
+            let pointed = self.device.point_at(click.point);
+            pointed.inspect_err(|_| self.click = None)?;
+        }
+        let pressed = (click.step() == Some(ClickStep::Press)).then_some(click::BUTTON);
+        Ok([self.config.cursor].into_iter().chain(pressed).collect())
+    }
+
+    fn tap_length(&self) -> Duration {
+        Duration::from_millis(self.config.tap_ms.into())
+    }
+
     /// The button that a tap has down at `now`.
     fn tap_at(&mut self, now: Instant) -> Option<Button> {
-        let length = Duration::from_millis(self.config.tap_ms.into());
+        let length = self.tap_length();
         if let Some((button, _)) = self.tap.filter(|&(_, up_at)| now < up_at) {
             return Some(button);
         }
@@ -126,7 +164,8 @@ impl<D: Device> Presser<D> {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.down.is_empty() && self.hold.is_empty() && self.waiting_taps.is_empty()
+        let has_orders = !self.hold.is_empty() || !self.waiting_taps.is_empty();
+        self.down.is_empty() && !has_orders && !self.is_clicking()
     }
 
     /// Releases the held keys. Taps run their course: a trip's last one restores the gait.
@@ -137,7 +176,7 @@ impl<D: Device> Presser<D> {
 
     /// A change of gait is owed until it can be sent: to lose one would leave the player walking.
     fn forget_orders(&mut self) {
-        self.hold = Keys::default();
+        (self.hold, self.click) = (Keys::default(), None);
         self.waiting_taps.retain(|&key| key == Key::WalkToggle);
     }
 

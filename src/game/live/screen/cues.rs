@@ -104,6 +104,9 @@ impl TryFrom<TemplateRows> for Template {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Cues {
     templates: BTreeMap<Cue, Template>,
+    /// The hint on a rack has two texts, so the lesson before its last is kept too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    on_rack_before: Option<Template>,
 }
 
 impl Document for Cues {
@@ -138,12 +141,16 @@ impl Cues {
 
     /// Stores a cue's template in the file, or with `None` removes it. Returns whether it had one.
     pub fn store(path: &Path, cue: Cue, template: Option<Template>) -> Result<bool, FileError> {
-        let old = Stored::<Self>::at(path.into()).change(|cues| match template {
-            Some(template) => cues.templates.insert(cue, template),
-            None => cues.templates.remove(&cue),
+        let had_one = Stored::<Self>::at(path.into()).change(|cues| {
+            let old = cues.templates.remove(&cue);
+            if cue == Cue::OnRack {
+                cues.on_rack_before = old.clone().filter(|_| template.is_some());
+            }
+            cues.templates.extend(template.map(|new| (cue, new)));
+            old.is_some()
         });
-        match old {
-            Ok(old) => Ok(old.is_some()),
+        match had_one {
+            Ok(had_one) => Ok(had_one),
             Err(StoreError::File(error)) => Err(error),
             Err(refusal) => Err(FileError::new(path, refusal)),
         }
@@ -151,5 +158,11 @@ impl Cues {
 
     pub fn template(&self, cue: Cue) -> Option<&Template> {
         self.templates.get(&cue)
+    }
+
+    /// Every template that stands for `cue`, the latest first.
+    pub(super) fn templates(&self, cue: Cue) -> impl Iterator<Item = &Template> {
+        let before = self.on_rack_before.as_ref().filter(|_| cue == Cue::OnRack);
+        self.template(cue).into_iter().chain(before)
     }
 }

@@ -59,37 +59,54 @@ impl HudReader {
         }
     }
 
-    pub fn read(&mut self, view: &Screenshot) -> HudReading {
+    /// The cues, and the pixel in the middle of the prompt to board.
+    pub fn read(&mut self, view: &Screenshot) -> (HudReading, Option<[u32; 2]>) {
         let in_full = self.frames == 0;
         self.frames = (self.frames + 1) % FULL_SEARCH_EVERY;
         let world = self.world.sees(view);
         // The hint is not expected while the Esc label shows.
         self.was_on_rack = (in_full || self.was_on_rack || !world) && self.on_rack.sees(view);
-        let prompt_left = if in_full {
+        let prompt = if in_full {
             self.prompt.find(view, 0.0)
         } else {
             self.prompt_column.find(view, self.column_left)
         };
-        if let Some(left) = prompt_left {
-            self.column_left = left - COLUMN_SLACK;
+        if let Some(found) = prompt {
+            self.column_left = found.left - COLUMN_SLACK;
         }
-        HudReading {
+        let reading = HudReading {
             world: Some(world),
-            board_prompt: Some(prompt_left.is_some()),
+            board_prompt: Some(prompt.is_some()),
             on_rack: Some(self.was_on_rack),
-        }
+        };
+        (reading, prompt.map(|it| it.middle.map(|at| at as u32)))
     }
 }
 
 /// What may stand for `cue`, in HUD pixels.
 fn templates(cue: Cue, cues: &Cues) -> Vec<Plane> {
-    match (cues.template(cue), cue) {
-        (Some(learnt), _) => vec![learnt.0.clone()],
-        (None, Cue::World) => written("ESC", &[14.0]),
-        (None, Cue::BoardPrompt) => written("登上滑索架", &[24.0]),
-        // "Leave the zip rack" is part of the hint. Its size is not known.
-        (None, Cue::OnRack) => written("离开滑索架", &[22.5, 20.0, 25.0, 18.0]),
+    // The hint's size is not known.
+    const HINT_EMS: [f32; 4] = [22.5, 20.0, 25.0, 18.0];
+    let mut planes: Vec<Plane> = cues.templates(cue).map(|it| it.0.clone()).collect();
+    match (planes.len(), cue) {
+        (0, Cue::World) => planes = written("ESC", &[14.0]),
+        (0, Cue::BoardPrompt) => planes = written("登上滑索架", &[24.0]),
+        // "Leave the zip rack" or "Move to the target". One lesson may be of either.
+        (0 | 1, Cue::OnRack) => {
+            planes.extend(written("离开滑索架", &HINT_EMS));
+            planes.extend(written("向目标移动", &HINT_EMS));
+        }
+        _ => {}
     }
+    planes
+}
+
+#[derive(Clone, Copy)]
+struct Found {
+    /// How far into its area the cue starts, in HUD pixels.
+    left: f64,
+    /// In the frame's pixels.
+    middle: [f64; 2],
 }
 
 /// Finds one cue.
@@ -140,8 +157,8 @@ impl Finder {
         self.find(view, 0.0).is_some()
     }
 
-    /// Searches from `indent` HUD pixels into the area, and says how far into it the cue starts.
-    fn find(&mut self, view: &Screenshot, indent: f64) -> Option<f64> {
+    /// Searches from `indent` HUD pixels into the area.
+    fn find(&mut self, view: &Screenshot, indent: f64) -> Option<Found> {
         let (area, scale) = (view.layout.rect(self.area), view.layout.scale);
         let step = self.rough_step;
         let lattice = Lattice::new(
@@ -153,17 +170,18 @@ impl Finder {
         let mut sweeps = self.scan.scores(&picture).zip(&self.templates);
         sweeps.find_map(|(scores, template)| {
             let mut scores = scores?;
-            let shows = |&[left, top]: &[f64; 2]| {
-                let x = area.left + (left + template.width as f64 / 2.0) * scale;
-                let y = area.top + (top + template.height as f64 / 2.0) * scale;
-                shows_near(view, template, [x, y])
+            let found_at = |left: f64, top: f64| Found {
+                left,
+                middle: [
+                    area.left + (left + template.width as f64 / 2.0) * scale,
+                    area.top + (top + template.height as f64 / 2.0) * scale,
+                ],
             };
-            let [left, _] = std::iter::repeat_with(|| scores.take_peak(2))
+            std::iter::repeat_with(|| scores.take_peak(2))
                 .take(CANDIDATES)
                 .take_while(|peak| peak.value >= MIN_ROUGH_SCORE)
-                .map(|peak| [indent + peak.x as f64 * step, peak.y as f64 * step])
-                .find(shows)?;
-            Some(left)
+                .map(|peak| found_at(indent + peak.x as f64 * step, peak.y as f64 * step))
+                .find(|found| shows_near(view, template, found.middle))
         })
     }
 }

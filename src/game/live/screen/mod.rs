@@ -33,7 +33,7 @@ pub(crate) use reader::{Reader, read_still};
 use serde::Serialize;
 
 use crate::geo::{Bearing, Point};
-use crate::nav::Hud;
+use crate::nav::{Hud, Window};
 
 /// What one frame shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -42,6 +42,7 @@ pub(crate) struct Reading {
     pub minimap: bool,
     pub heading: Option<Heading>,
     pub hud: HudReading,
+    pub window: Window,
     pub odometry: MinimapMove,
     pub fix: Option<Fix>,
 }

@@ -15,6 +15,7 @@ use super::{MinimapMove, Reading, arrow, fix};
 use crate::config::screen::ScreenConfig;
 use crate::files::FileError;
 use crate::geo::Point;
+use crate::nav::Window;
 
 /// The score at which an arrow is believed with no other sign of the HUD.
 pub(super) const SURE_ARROW: f64 = 0.75;
@@ -123,7 +124,7 @@ pub(crate) fn read_still(
 
 /// All that needs neither a map nor an earlier frame.
 fn first_look(view: &Screenshot, hud: &mut HudReader) -> (Reading, Ring) {
-    let (heading, hud, ring) = (arrow::read(view), hud.read(view), Ring::of(view));
+    let (heading, (hud, board_row), ring) = (arrow::read(view), hud.read(view), Ring::of(view));
     let has_hud = hud.world == Some(true) || hud.on_rack == Some(true);
     let heading = heading.filter(|heading| has_hud || heading.score >= SURE_ARROW);
     // The minimap's rim is no sign of it: dungeons draw the rim with nothing inside.
@@ -132,6 +133,10 @@ fn first_look(view: &Screenshot, hud: &mut HudReader) -> (Reading, Ring) {
         minimap,
         heading,
         hud,
+        window: Window {
+            height: Some(view.height()),
+            board_row,
+        },
         ..Reading::default()
     };
     (reading, ring)

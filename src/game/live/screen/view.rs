@@ -198,6 +198,10 @@ impl<'a> Screenshot<'a> {
         })
     }
 
+    pub fn height(&self) -> u32 {
+        self.frame.height()
+    }
+
     pub fn minimap_centre(&self) -> [f64; 2] {
         self.layout.minimap_centre(self.config)
     }

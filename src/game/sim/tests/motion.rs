@@ -80,7 +80,7 @@ fn the_mouse_turns_only_the_camera_and_the_body_follows_on_the_move() {
     let Truth {
         heading, camera, ..
     } = sim.truth();
-    assert_eq!((heading.degrees(), camera.pitch), (90.0, 75.0));
+    assert_eq!((heading.degrees(), camera.pitch), (90.0, 84.3));
     assert_near(camera.yaw.degrees(), 90.0 + 84.0 * 1.9, 1e-9);
     sim.play(&[Forward], &[], 0.1);
     assert!(sim.truth().heading.turn_to(camera.yaw) > 45.0);

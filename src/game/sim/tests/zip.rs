@@ -1,6 +1,6 @@
 use super::*;
 use crate::grid::Cell;
-use crate::nav::Key::{Click, Dismount, Forward, Interact};
+use crate::nav::Key::{Click, CloseMenu, Dismount, Forward, Interact};
 
 const EAST: Point3 = Point3::new(122.5, 0.0, 50.5);
 const NORTH: Point3 = Point3::new(50.5, 0.0, 90.5);
@@ -10,7 +10,8 @@ fn by_a_rack(short_m: f64) -> Sim {
     let mut grid = field();
     grid.set(Cell::new(90, 50), Terrain::Blocked);
     let racks = [Point3::new(START.x + short_m, 0.0, START.z), EAST, NORTH];
-    sim_on(grid, racks.map(|at| Rack::new(at, 80.0)).into(), &[], 1)
+    let racks = racks.map(|at| Rack::new(at, 80.0)).into();
+    sim_on(grid, racks, &["hint_miss_share=0"], 1)
 }
 
 fn hud_after(sim: &mut Sim, tap: Key, seconds: f64) -> [bool; 3] {
@@ -73,10 +74,12 @@ fn a_ride_hides_the_cues_and_ends_on_the_far_rack() {
     assert_eq!(hud_after(&mut sim, Dismount, 2.6), [false, false, true]);
     assert!(!sim.observe().pose.unwrap().position_trusted);
     assert_eq!(hud_after(&mut sim, Dismount, 1.0), [true, true, false]);
-    assert_eq!(
-        (sim.truth().position, sim.truth().tally.bad_dismounts),
-        (EAST, 0)
+    assert_near(
+        sim.at().distance(EAST.ground() + Point::new(2.0, 0.0)),
+        0.0,
+        0.01,
     );
+    assert_eq!(sim.truth().tally.bad_dismounts, 0);
 }
 
 #[test]
@@ -99,4 +102,72 @@ fn a_ride_can_end_on_a_wrong_rack_and_a_dismount_in_a_wall_is_counted() {
     assert_eq!(sim.truth().position, NORTH);
     sim.play(&[], &[Dismount], 1.0);
     assert_eq!(sim.truth().tally.bad_dismounts, 1);
+}
+
+#[test]
+fn pitch_runs_along_a_track_whose_length_is_by_the_windows_height() {
+    for height in [720, 2160] {
+        for (share, pitch) in [(0.188, 30.0), (0.434, 0.0), (0.77, -30.0), (1.3, -55.7)] {
+            let mut sim = sim(&[&format!("window_height={height}")]);
+            sim.move_mouse([0, -20_000]);
+            let half = (share / 2.0 * f64::from(height) / 0.315).round() as i32;
+            (0..2).for_each(|_| sim.move_mouse([0, half]));
+            sim.advance(0.1);
+            assert_near(sim.camera.pitch, pitch, 0.15);
+        }
+    }
+}
+
+#[test]
+fn the_key_takes_the_nearer_devices_row_and_a_click_the_row_under_it() {
+    let by_a_pole = || {
+        let mut sim = by_a_rack(1.0);
+        sim.fault("power_pole");
+        sim
+    };
+    let mut sim = by_a_pole();
+    assert_eq!(hud_after(&mut sim, Interact, 1.0), [false; 3]);
+    assert_eq!(sim.observe().pose, None);
+    assert_eq!(hud_after(&mut sim, CloseMenu, 1.0), [true, true, false]);
+
+    let [x, y] = sim.observe().window.board_row.unwrap();
+    for (pixel, hud) in [
+        ([x, y], [false, false, true]),
+        ([x, y - 62], [false; 3]),
+        ([x, y + 62], [false; 3]),
+        ([x - 400, y], [true, true, false]),
+    ] {
+        let mut sim = by_a_pole();
+        sim.click_at(pixel);
+        assert_eq!(hud_after(&mut sim, Key::Jump, 1.0), hud, "{pixel:?}");
+    }
+}
+
+#[test]
+fn the_list_of_prompts_moves_for_a_moment_after_it_appears() {
+    let seen = by_a_rack(4.0).play(&[Forward], &[], 1.0);
+    let rows = seen.iter().filter_map(|seen| seen.window.board_row);
+    let tops: Vec<u32> = rows.map(|[_, y]| y).collect();
+    assert!(tops[0] > 712 + 31 && tops[6] == 712, "{tops:?}");
+}
+
+#[test]
+fn the_hint_is_missed_in_some_frames() {
+    let mut sim = on_the_rack();
+    sim.zip.conditions = Conditions::default();
+    let seen = sim.play(&[], &[], 50.0);
+    let missed = seen.iter().filter(|seen| !seen.hud.on_rack).count();
+    assert_near(missed as f64 / seen.len() as f64, 0.15, 0.04);
+}
+
+#[test]
+fn getting_down_carries_the_character_and_keys_do_nothing_for_400_ms() {
+    let mut sim = on_the_rack();
+    sim.camera.yaw = Bearing::new(0.0);
+    sim.play(&[], &[], 1.0);
+    sim.play(&[Key::Right], &[Dismount], 0.8);
+    sim.play(&[Key::Right], &[Key::WalkToggle], 0.15);
+    assert_near(sim.at().distance(START + Point::new(0.0, 2.0)), 0.0, 0.01);
+    sim.play(&[Key::Right], &[], 0.3);
+    assert!(sim.at().x > START.x + 0.5 && !sim.truth().walking);
 }

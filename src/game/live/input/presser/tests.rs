@@ -21,6 +21,11 @@ impl Device for Log {
         self.sent.push(format!("{x},{y}"));
         Ok(())
     }
+
+    fn point_at(&mut self, [x, y]: [i32; 2]) -> Result<(), InputError> {
+        self.sent.push(format!("@{x},{y}"));
+        Ok(())
+    }
 }
 
 struct Rig {
@@ -79,6 +84,46 @@ fn the_mouse_goes_first_then_held_keys_then_taps() {
     assert_eq!(rig.tick(50, &[Key::Forward], &[], 0), "");
     assert_eq!(rig.wait_until(60), "-shift");
     assert_eq!(rig.tick(100, &[Key::Back], &[], 0), "-w +s");
+}
+
+#[test]
+fn a_click_frees_the_cursor_and_overlaps_no_tap_or_turn() {
+    let mut rig = rig();
+    rig.presser.click_at([-300, 40]);
+    assert_eq!(rig.tick(0, &[], &[Key::WalkToggle], 0), "+ctrl");
+    assert_eq!(rig.wait_until(100), "-ctrl +alt");
+    assert_eq!(rig.tick(110, &[], &[Key::CloseMenu], 25), "");
+    let steps = [1000, 1001, 2000, 3000, 4000, 4001].map(|ms| rig.wait_until(ms));
+    let expected = ["@-300,40", "", "+mouse_left", "-mouse_left", "-alt", "+esc"];
+    assert_eq!(steps, expected);
+}
+
+#[test]
+fn a_click_that_is_cut_short_at_any_step_leaves_nothing_down_and_does_not_go_on() {
+    for steps in 1..=4 {
+        for loses_focus in [false, true] {
+            let mut rig = rig();
+            rig.presser.click_at([5, 5]);
+            (0..steps).for_each(|step| drop(rig.wait_until(step * 1000)));
+            assert!(rig.presser.down.contains(&Button::known("alt")));
+            let now = rig.at(steps * 1000 - 999);
+            match loses_focus {
+                true => rig.presser.advance(InputReach::Nothing, now).unwrap(),
+                false => rig.presser.let_go(rig.reach, now).unwrap(),
+            }
+            assert!(rig.sent().contains("-alt") && rig.presser.is_idle());
+            assert_eq!(rig.wait_until(9000), "");
+        }
+    }
+}
+
+#[test]
+fn a_click_that_would_land_on_another_window_is_not_made() {
+    let mut rig = rig();
+    rig.reach = InputReach::KeysOnly;
+    rig.presser.click_at([5, 5]);
+    let steps = [0, 1000, 2000, 3000, 4000].map(|ms| rig.wait_until(ms));
+    assert_eq!(steps, ["+alt", "@5,5", "", "", "-alt"]);
 }
 
 #[test]

@@ -60,6 +60,32 @@ fn a_learnt_cue_is_read_elsewhere_in_the_list_and_at_another_size() {
 }
 
 #[test]
+fn the_last_two_lessons_of_the_hint_on_a_rack_are_both_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, config) = (Cues::path(folder.path()), ScreenConfig::default());
+    let hinting = |words: &str| {
+        let (mut frame, ink) = (prompting("", 466), lettering(words, 16.0));
+        imageops::replace(&mut frame, &DynamicImage::from(ink), 600, 680);
+        frame
+    };
+    let texts = ["SEC开SEC", "上CES登", "滑ECS架"];
+    for words in texts {
+        let without = [prompting("", 466)];
+        let learnt = learn(Cue::OnRack, &[hinting(words)], &without, None, &config).unwrap();
+        Cues::store(&path, Cue::OnRack, Some(learnt.template)).unwrap();
+    }
+    let cues = Cues::load(&path).unwrap();
+    let is_read = |words| {
+        read_still(&hinting(words), &config, &cues, None)
+            .hud
+            .on_rack
+    };
+    assert_eq!(texts.map(is_read), [false, true, true].map(Some));
+    Cues::store(&path, Cue::OnRack, None).unwrap();
+    assert_eq!(Cues::load(&path).unwrap(), Cues::default());
+}
+
+#[test]
 fn a_template_that_would_not_work_is_refused() {
     let failure = |with: &[RgbaImage], without: RgbaImage, place| {
         learn(

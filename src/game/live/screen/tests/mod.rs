@@ -42,12 +42,7 @@ fn prepared(map: &Map) -> MapPicture {
 }
 
 fn scene(x: f64, z: f64, heading: f64) -> Scene {
-    Scene {
-        position: Point::new(x, z),
-        heading: Some(Bearing::new(heading)),
-        minimap: true,
-        hud: Hud::default(),
-    }
+    Scene::at(Point::new(x, z), Bearing::new(heading))
 }
 
 fn hud(world: bool, board_prompt: bool, on_rack: bool) -> Hud {

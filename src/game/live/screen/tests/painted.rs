@@ -275,6 +275,25 @@ fn each_cue_is_read_in_the_frame_that_it_comes_and_goes() {
 }
 
 #[test]
+fn the_prompts_row_is_placed_and_both_texts_of_the_hint_are_read() {
+    for (height, row) in [(720, [916, 520]), (1440, [1832, 950])] {
+        let mut painter = Painter::new(world("here"), height * 16 / 9, height);
+        for aimed in [false, true] {
+            let frame = painter.paint(&Scene {
+                hud: hud(false, true, true),
+                board_row: Some(row),
+                aimed,
+                ..scene(80.0, 80.0, 0.0)
+            });
+            let Reading { hud, window, .. } = still(frame, None);
+            assert_eq!((hud.on_rack, window.height), (Some(true), Some(height)));
+            let [x, y] = window.board_row.unwrap();
+            assert!(x.abs_diff(row[0]).max(y.abs_diff(row[1])) <= 4, "{x}, {y}");
+        }
+    }
+}
+
+#[test]
 fn a_prompt_in_an_unusual_column_is_found_within_eight_frames_and_then_kept() {
     let (mut frame, mut reader) = (
         painter().paint(&scene(80.0, 80.0, 0.0)).clone(),

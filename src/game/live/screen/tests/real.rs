@@ -75,6 +75,10 @@ fn check_labels(wear: &[Wear]) {
             hud(label.minimap == 1, label.board_prompt == 1, false),
             "{case}"
         );
+        if let Some(row) = reading.window.board_row {
+            let [x, y] = row.map(|at| at * 1080 / frame.height());
+            assert!(x.abs_diff(1374).max(y.abs_diff(712)) <= 6, "{case}");
+        }
         assert_eq!(reading.heading.is_some(), label.heading.is_some(), "{case}");
         assert_eq!(reading.fix.is_some(), label.map.is_some(), "{case}");
         if let Some((read, labelled)) = reading.heading.zip(label.heading) {

@@ -1,0 +1,81 @@
+//! Pitching a camera that cannot be read: up to its stop, and down by a known way from there.
+
+use crate::geo::interpolate;
+use crate::nav::context::Context;
+use crate::nav::driver::Driver;
+
+/// Degrees above the level, and the share of the way down from the upper stop at which they lie.
+const TRACK: [[f64; 2]; 5] = [
+    [-55.7, 1.0],
+    [-30.0, 0.770],
+    [0.0, 0.434],
+    [30.0, 0.188],
+    [84.3, 0.0],
+];
+/// A camera that pitches evenly is taken to stop here. Most do so within a click's tolerance of it.
+const EVEN_STOP_DEG: f64 = 80.0;
+/// With the sensitivity unknown, one of these multiples of the counts is within that tolerance.
+const OTHER_SCALES: [f64; 4] = [0.71, 1.41, 0.5, 2.0];
+/// Two tries that differ by less than this factor would miss alike.
+const ALIKE_FACTOR: f64 = 1.15;
+/// The way up is this many tracks long, to reach the stop at a low sensitivity too.
+const OVERRUN_FACTOR: f64 = 3.0;
+/// Two moves within one frame would be added up before the stop had taken its share.
+const FRAME_S: f64 = 0.07;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tilt {
+    /// The counts down that this try takes, as a multiple of those expected.
+    pub scale: f64,
+    /// The counts still to send: up, and then down.
+    moves: [i32; 2],
+    ready_s: f64,
+}
+
+impl Tilt {
+    /// Each miss tries another sensitivity, the likeliest first. `learned` has worked before.
+    pub fn new(pitch_deg: f64, misses: u32, learned: Option<f64>, cx: &Context) -> Self {
+        let turn = &cx.config.turn;
+        let track_counts = cx.window.height_px() / turn.pitch_track_px;
+        let expected = (interpolate(&TRACK, pitch_deg) * track_counts).max(1.0);
+        let is_told = cx.window.height.is_some();
+        let even_counts = |degrees: f64| degrees.max(1.0) / turn.pitch_degrees_per_count;
+        let even = (!is_told).then(|| even_counts(EVEN_STOP_DEG - pitch_deg) / expected);
+        let models = || [1.0].into_iter().chain(even);
+        // A player who has changed the yaw's sensitivity may have changed both.
+        let yaw_gain = cx.estimator.degrees_per_count() / turn.degrees_per_count;
+        let mut scales: Vec<f64> = Vec::new();
+        for scale in (learned.into_iter().chain(models()))
+            .chain(models().map(|scale| scale / yaw_gain))
+            .chain(OTHER_SCALES)
+        {
+            let is_alike = |tried: &f64| (scale / tried).max(tried / scale) < ALIKE_FACTOR;
+            if !scales.iter().any(is_alike) {
+                scales.push(scale);
+            }
+        }
+        let scale = scales[misses as usize % scales.len()];
+        let whole = even.map_or(track_counts, |_| track_counts.max(even_counts(180.0)));
+        Self {
+            scale,
+            moves: [-OVERRUN_FACTOR * whole, scale * expected].map(|counts| counts.round() as i32),
+            ready_s: 0.0,
+        }
+    }
+
+    /// Moves the mouse as far as it may on this tick; returns whether the camera is there.
+    pub fn advance(&mut self, cx: &Context, driver: &mut Driver) -> bool {
+        if cx.clock.now_s < self.ready_s {
+            return false;
+        }
+        let Some(left) = self.moves.iter_mut().find(|counts| **counts != 0) else {
+            return true;
+        };
+        driver.mouse[1] = cx.config.turn.limited(*left);
+        *left -= driver.mouse[1];
+        if *left == 0 {
+            self.ready_s = cx.clock.now_s + FRAME_S;
+        }
+        false
+    }
+}
