@@ -6,6 +6,7 @@ mod learning;
 pub use crate::files::queries::read as read_queries;
 pub use crate::game::live::puppet::{Puppet, PuppetState};
 pub use crate::game::live::screen::{lettering, position_reader};
+pub use crate::game::live::window_reader;
 pub use crate::game::pose::feed::{FeedSample, parse as parse_feed};
 pub use crate::unstable::fuzzing::targets as fuzz;
 pub use crate::unstable::learning::Learning;

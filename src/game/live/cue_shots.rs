@@ -80,7 +80,7 @@ pub(crate) fn photograph_now(config: &Config) -> anyhow::Result<Vec<RgbaImage>> 
 fn frames(source: &mut Frames) -> Result<Vec<RgbaImage>, super::Trouble> {
     let mut frames = Vec::new();
     for _ in 0..FRAMES {
-        frames.extend(source.shoot(false)?.map(|shot| shot.image));
+        frames.push(source.shoot()?);
         thread::sleep(FRAME_GAP);
     }
     Ok(frames)

@@ -1,24 +1,26 @@
 //! Frames of the game, with the black and the frozen ones named.
 
-use std::hash::{DefaultHasher, Hasher};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use image::RgbaImage;
 
 use super::Trouble;
+use super::canvas::Canvas;
 use super::capture::{self, Capturer};
+use super::screen::{Reader, Region};
 use crate::config::LiveConfig;
 use crate::game::live::desktop::{GameWindow, Placement};
+use crate::geo::Point;
 
 /// A picture that stays the same for this long, while the character should be moving, is frozen.
 const FROZEN_AFTER: Duration = Duration::from_millis(1500);
 /// How long to bear with bad pictures before capturing another way.
 const PATIENCE: Duration = Duration::from_millis(500);
-/// No channel of a black frame is brighter.
-const BLACK_LEVEL: u8 = 8;
-/// One row in this many is looked at.
-const ROW_STEP: usize = 8;
+/// The character is in the middle, and moves even against a wall, where the minimap does not.
+/// So a square this share of the height is captured there, to tell a frozen picture by.
+const PULSE_SHARE: f64 = 0.06;
 
 const NO_CAPTURE: &str = "this build cannot capture the screen. On Linux, install the libraries \
     that docs/live.md lists and build it with `--features linux-capture`";
@@ -29,11 +31,7 @@ pub(crate) struct Frames {
     capturer: Capturer,
     judge: FrameJudge,
     bad_since: Option<Instant>,
-}
-
-pub(crate) struct Shot {
-    pub image: RgbaImage,
-    pub taken_at: Instant,
+    last_shown_at: Instant,
 }
 
 impl Frames {
@@ -45,6 +43,7 @@ impl Frames {
             capturer: Capturer::new(config.capture),
             judge: FrameJudge::default(),
             bad_since: None,
+            last_shown_at: Instant::now(),
         })
     }
 
@@ -52,45 +51,82 @@ impl Frames {
         &self.window
     }
 
-    /// The game's client area now. `None` if the character is `moving` and the game has drawn
+    /// The whole of the game's client area now.
+    pub fn shoot(&mut self) -> Result<RgbaImage, Trouble> {
+        let mut frame = RgbaImage::default();
+        self.renew(&mut frame, Vec::new(), false)?;
+        Ok(frame)
+    }
+
+    /// Captures `regions` of `frame` again, or all of it if the window is of another size, and
+    /// says when that was on screen. `None` if the character is `moving` and the game has drawn
     /// nothing new: to read the old frame again would say that it had stopped.
-    pub fn shoot(&mut self, moving: bool) -> Result<Option<Shot>, Trouble> {
+    pub fn renew(
+        &mut self,
+        frame: &mut RgbaImage,
+        mut regions: Vec<Region>,
+        moving: bool,
+    ) -> Result<Option<Instant>, Trouble> {
         let (id, client) = match self.window.placement() {
             Placement::Missing => return Err(Trouble::NoWindow(self.process.clone())),
             Placement::Minimised => return Err(Trouble::Minimised),
             Placement::Shown { id, client } => (id, client),
         };
-        let taken_at = Instant::now();
-        let image = self.capturer.grab(&self.window, id, client)?;
-        let verdict = self.judge.is_news(&image, moving, taken_at);
-        if verdict.is_ok() {
-            self.bad_since = None;
-        } else if taken_at - *self.bad_since.get_or_insert(taken_at) >= PATIENCE {
-            self.bad_since = None;
-            self.capturer.try_another_way();
+        let size = [client.width, client.height];
+        let is_resized = frame.dimensions() != size.into();
+        if is_resized {
+            (*frame, regions) = (RgbaImage::new(size[0], size[1]), vec![Region::whole(size)]);
+        } else {
+            regions.extend(Region::middle(size, PULSE_SHARE));
         }
-        Ok(verdict?.then_some(Shot { image, taken_at }))
+        let mut canvas = Canvas::on(frame);
+        let grabbed = self
+            .capturer
+            .grab(&self.window, (id, client), &regions, &mut canvas);
+        let now = Instant::now();
+        let verdict = grabbed.and_then(|shown_at| {
+            // The window's clock and the screen's may disagree by a little.
+            self.last_shown_at = self.last_shown_at.max(shown_at);
+            let verdict = self.judge.is_news(&canvas, moving, now);
+            if verdict.is_ok() {
+                self.bad_since = None;
+            } else if now - *self.bad_since.get_or_insert(now) >= PATIENCE {
+                self.bad_since = None;
+                self.capturer.try_another_way();
+            }
+            verdict
+        });
+        // The layout is found from a whole frame, so there must be a good one to build on.
+        if is_resized && verdict.is_err() {
+            *frame = RgbaImage::default();
+        }
+        Ok(verdict?.then_some(self.last_shown_at))
     }
+}
+
+/// [`position_reader`](super::screen::position_reader) on the game's window, for the benchmark.
+pub fn window_reader(map: &Path) -> anyhow::Result<impl FnMut(f64) -> Option<Point> + use<>> {
+    let (mut frames, mut frame) = (Frames::open(&LiveConfig::default())?, RgbaImage::default());
+    let mut reader = Reader::with_map(map)?;
+    Ok(move |t| {
+        let regions = reader.regions(&frame);
+        frames.renew(&mut frame, regions, false).ok()?;
+        reader.read(&frame, t).whole_fix()
+    })
 }
 
 #[derive(Default)]
 struct FrameJudge {
-    last_hash: u64,
     /// Since when the picture has stayed the same though it should have changed.
     stuck_since: Option<Instant>,
 }
 
 impl FrameJudge {
-    fn is_news(&mut self, image: &RgbaImage, moving: bool, now: Instant) -> Result<bool, Trouble> {
-        let row_bytes = (image.width() as usize * 4).max(1);
-        let rows = || image.as_raw().chunks(row_bytes).step_by(ROW_STEP);
-        let mut pixels = rows().flat_map(|row| row.chunks_exact(4));
-        if pixels.all(|pixel| pixel[..3].iter().all(|&channel| channel <= BLACK_LEVEL)) {
+    fn is_news(&mut self, canvas: &Canvas, moving: bool, now: Instant) -> Result<bool, Trouble> {
+        if !canvas.is_lit {
             return Err(Trouble::Black);
         }
-        let mut hasher = DefaultHasher::new();
-        rows().for_each(|row| hasher.write(row));
-        if std::mem::replace(&mut self.last_hash, hasher.finish()) != self.last_hash {
+        if canvas.has_changed {
             self.stuck_since = None;
             return Ok(true);
         }
@@ -106,30 +142,19 @@ impl FrameJudge {
 
 #[cfg(test)]
 mod tests {
-    use image::Rgba;
-
     use super::*;
-
-    fn grey(level: u8) -> RgbaImage {
-        RgbaImage::from_pixel(32, 18, Rgba([level, level, level, 255]))
-    }
-
-    #[test]
-    fn black_is_told_from_night() {
-        let (mut judge, now) = (FrameJudge::default(), Instant::now());
-        assert_eq!(judge.is_news(&grey(3), false, now), Err(Trouble::Black));
-        assert_eq!(
-            judge.is_news(&RgbaImage::new(0, 0), false, now),
-            Err(Trouble::Black)
-        );
-        assert_eq!(judge.is_news(&grey(20), false, now), Ok(true));
-    }
+    use crate::game::live::canvas::Channels;
 
     #[test]
     fn a_still_picture_is_frozen_only_if_it_should_have_moved() {
         let (mut judge, start) = (FrameJudge::default(), Instant::now());
-        let mut look =
-            |level, moving, s| judge.is_news(&grey(level), moving, start + Duration::from_secs(s));
+        let mut frame = RgbaImage::new(1, 1);
+        let mut look = |level: u8, moving, s| {
+            let mut canvas = Canvas::on(&mut frame);
+            canvas.put([0, 0], [&[level; 4][..]].into_iter(), Channels::Rgba);
+            judge.is_news(&canvas, moving, start + Duration::from_secs(s))
+        };
+        assert_eq!(look(3, false, 0), Err(Trouble::Black));
         assert_eq!(look(99, false, 0), Ok(true));
         assert_eq!(look(99, false, 10), Ok(true));
         assert_eq!(look(99, true, 11), Ok(false));

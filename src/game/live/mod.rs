@@ -3,6 +3,11 @@
 mod atlas;
 #[cfg_attr(
     not(any(windows, all(target_os = "linux", feature = "linux-capture"))),
+    allow(dead_code, reason = "with no capture, nothing is put on it")
+)]
+mod canvas;
+#[cfg_attr(
+    not(any(windows, all(target_os = "linux", feature = "linux-capture"))),
     path = "no_capture.rs"
 )]
 mod capture;
@@ -25,6 +30,7 @@ use std::time::Instant;
 
 use feed_pose::FeedPose;
 use frames::Frames;
+pub use frames::window_reader;
 use screen_pose::ScreenPose;
 use trouble::Trouble;
 

@@ -1,8 +1,10 @@
-//! Takes the place of `capture.rs` in a build without xcap.
+//! Takes the place of `capture` in a build without xcap.
 
-use image::RgbaImage;
+use std::time::Instant;
 
 use super::Trouble;
+use super::canvas::Canvas;
+use super::screen::Region;
 use crate::config::CaptureMethod;
 use crate::game::live::desktop::{DesktopRect, GameWindow};
 
@@ -17,7 +19,13 @@ impl Capturer {
 
     pub fn try_another_way(&mut self) {}
 
-    pub fn grab(&mut self, _: &GameWindow, _: u32, _: DesktopRect) -> Result<RgbaImage, Trouble> {
+    pub fn grab(
+        &mut self,
+        _: &GameWindow,
+        _: (u32, DesktopRect),
+        _: &[Region],
+        _: &mut Canvas,
+    ) -> Result<Instant, Trouble> {
         Err(Trouble::Capture("this build has no capture".into()))
     }
 }

@@ -5,9 +5,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use image::RgbaImage;
+
 use super::Trouble;
 use super::atlas::Atlas;
-use super::frames::{Frames, Shot};
+use super::frames::Frames;
 use super::locator::{Locator, trouble_with};
 use crate::config::Config;
 use crate::config::dirs::data_dir;
@@ -29,7 +31,7 @@ pub(super) struct ScreenState {
     pub pose: Option<Pose>,
     pub reading: Reading,
     pub trouble: Option<Trouble>,
-    /// How long the frame took to capture and read, if there was a good one.
+    /// How old the frame was once it was captured and read, if there was a good one.
     pub took: Option<Duration>,
     /// The map id of the picture that the frame was matched against.
     pub picture: Option<String>,
@@ -71,6 +73,7 @@ impl ScreenPose {
         });
         let watcher = ScreenWatcher {
             frames,
+            frame: RgbaImage::default(),
             reader: Reader::new(&config.screen, &cues),
             atlas: Atlas::in_dir(Path::new(&config.live.map_dir)),
             locator: Locator::new(config),
@@ -127,6 +130,7 @@ impl ScreenLink {
 
 struct ScreenWatcher {
     frames: Frames,
+    frame: RgbaImage,
     reader: Reader,
     atlas: Atlas,
     locator: Locator,
@@ -177,11 +181,10 @@ impl ScreenWatcher {
     fn look(&mut self, shared: &ScreenLink) {
         self.hear_feed(shared);
         let moving = shared.state().moving;
-        let sight = match self
-            .frames
-            .shoot(moving && self.frames.window().is_in_front())
-        {
-            Ok(shot) => shot.map(|shot| self.read(&shot)),
+        let moving = moving && self.frames.window().is_in_front();
+        let regions = self.reader.regions(&self.frame);
+        let sight = match self.frames.renew(&mut self.frame, regions, moving) {
+            Ok(shown_at) => shown_at.map(|shown_at| self.read(shown_at)),
             Err(trouble) => {
                 self.locator.note_blind();
                 Some(ScreenState::blind(trouble))
@@ -207,10 +210,10 @@ impl ScreenWatcher {
         }
     }
 
-    fn read(&mut self, shot: &Shot) -> ScreenState {
-        let t = self.seconds(shot.taken_at);
-        let reading = self.reader.read(&shot.image, t);
-        let took = shot.taken_at.elapsed();
+    fn read(&mut self, shown_at: Instant) -> ScreenState {
+        let t = self.seconds(shown_at);
+        let reading = self.reader.read(&self.frame, t);
+        let took = shown_at.elapsed();
         let picture = self.atlas.current().map(str::to_owned);
         let pose = self.locator.locate(&reading, picture.as_deref(), t);
         if reading.fix.is_some() {

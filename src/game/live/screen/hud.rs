@@ -10,7 +10,7 @@ use super::lattice::Lattice;
 use super::lettering::lettering;
 use super::plane::Plane;
 use super::scan::Scan;
-use super::view::{HUD_SIZE, Screenshot};
+use super::view::{HUD_SIZE, Layout, Rect, Screenshot};
 use crate::config::screen::{ScreenArea, ScreenConfig};
 
 /// The height of a template in the rough search, in samples.
@@ -57,6 +57,19 @@ impl HudReader {
             was_on_rack: false,
             frames: 0,
         }
+    }
+
+    /// Where the next frame will be searched.
+    pub fn rects(&self, layout: &Layout) -> [Rect; 3] {
+        let prompt = match self.frames {
+            0 => self.prompt.rect(layout, 0.0),
+            _ => self.prompt_column.rect(layout, self.column_left),
+        };
+        [
+            self.world.rect(layout, 0.0),
+            self.on_rack.rect(layout, 0.0),
+            prompt,
+        ]
     }
 
     /// The cues, and the pixel in the middle of the prompt to board.
@@ -155,6 +168,15 @@ impl Finder {
 
     pub fn sees(&mut self, view: &Screenshot) -> bool {
         self.find(view, 0.0).is_some()
+    }
+
+    fn rect(&self, layout: &Layout, indent: f64) -> Rect {
+        let area = layout.rect(self.area);
+        Rect {
+            left: area.left + indent * layout.scale,
+            width: self.rough_size[0] as f64 * self.rough_step * layout.scale,
+            ..area
+        }
     }
 
     /// Searches from `indent` HUD pixels into the area.

@@ -15,6 +15,7 @@ mod picture;
 mod placing;
 mod plane;
 mod reader;
+mod region;
 mod scan;
 #[cfg(test)]
 mod tests;
@@ -29,6 +30,7 @@ pub(crate) use picture::{marked_up, open_picture, save_picture, without_account_
 pub(crate) use placing::Placing;
 pub use reader::position_reader;
 pub(crate) use reader::{Reader, read_still};
+pub(crate) use region::Region;
 
 use serde::Serialize;
 
@@ -45,6 +47,14 @@ pub(crate) struct Reading {
     pub window: Window,
     pub odometry: MinimapMove,
     pub fix: Option<Fix>,
+}
+
+impl Reading {
+    /// The position, if the heading and the step were read too.
+    pub fn whole_fix(&self) -> Option<Point> {
+        let is_whole = self.heading.is_some() && matches!(self.odometry, MinimapMove::Step(_));
+        self.fix.filter(|_| is_whole)?.position
+    }
 }
 
 /// The way that the minimap's arrow points.

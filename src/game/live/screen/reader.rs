@@ -10,8 +10,8 @@ use super::hud::HudReader;
 use super::map::MapPicture;
 use super::odometry::{Odometer, Ring};
 use super::tracker::Tracker;
-use super::view::Screenshot;
-use super::{MinimapMove, Reading, arrow, fix};
+use super::view::{Layout, Screenshot, may_have_bars};
+use super::{MinimapMove, Reading, Region, arrow, fix};
 use crate::config::screen::ScreenConfig;
 use crate::files::FileError;
 use crate::geo::Point;
@@ -19,6 +19,10 @@ use crate::nav::Window;
 
 /// The score at which an arrow is believed with no other sign of the HUD.
 pub(super) const SURE_ARROW: f64 = 0.75;
+/// Smoothing and lining up read this far outside an area, in HUD pixels.
+const MARGIN: f64 = 16.0;
+/// Black bars can come and go, so a window with room for them is looked at whole this often.
+const WHOLE_EVERY: u32 = 40;
 
 /// Reads the game's frames in order. It never waits: a search of the whole map
 /// runs on another thread, and frames have no fix until it ends.
@@ -28,6 +32,7 @@ pub(crate) struct Reader {
     odometer: Odometer,
     tracker: Option<Tracker>,
     hint: Option<Point>,
+    frames: u32,
 }
 
 impl Reader {
@@ -38,7 +43,30 @@ impl Reader {
             odometer: Odometer::new(),
             tracker: None,
             hint: None,
+            frames: 0,
         }
+    }
+
+    /// One with the default settings, for the benchmarks.
+    pub fn with_map(map: &Path) -> Result<Self, FileError> {
+        let mut reader = Self::new(&ScreenConfig::default(), &Cues::default());
+        reader.set_map(Some(Arc::new(MapPicture::open(map)?)));
+        Ok(reader)
+    }
+
+    /// The parts of the next frame that will be read, the minimap first. The rest may be left as
+    /// it is in `last`.
+    pub fn regions(&self, last: &RgbaImage) -> Vec<Region> {
+        let size = last.dimensions().into();
+        if self.frames == WHOLE_EVERY - 1 && may_have_bars(last) {
+            return vec![Region::whole(size)];
+        }
+        let layout = Layout::of(last, self.config.hud_fit);
+        let rects = [layout.minimap(&self.config)]
+            .into_iter()
+            .chain(self.hud.rects(&layout));
+        let region = |rect| Region::around(rect, MARGIN * layout.scale, size);
+        rects.filter_map(region).collect()
     }
 
     /// Matches against this picture from now on, with no idea yet of where in it.
@@ -54,6 +82,7 @@ impl Reader {
     /// Reads the window's client area as it was at `t` seconds.
     pub fn read(&mut self, frame: &RgbaImage, t: f64) -> Reading {
         let hint = self.hint.take();
+        self.frames = (self.frames + 1) % WHOLE_EVERY;
         let Some(view) = Screenshot::new(frame, &self.config) else {
             return Reading::default();
         };
@@ -91,17 +120,8 @@ impl Reader {
 pub fn position_reader(
     map: &Path,
 ) -> Result<impl FnMut(&RgbaImage, f64) -> Option<Point> + use<>, FileError> {
-    let mut reader = Reader::new(&ScreenConfig::default(), &Cues::default());
-    reader.set_map(Some(Arc::new(MapPicture::open(map)?)));
-    Ok(move |frame: &RgbaImage, t| match reader.read(frame, t) {
-        Reading {
-            heading: Some(_),
-            odometry: MinimapMove::Step(_),
-            fix: Some(fix),
-            ..
-        } => fix.position,
-        _ => None,
-    })
+    let mut reader = Reader::with_map(map)?;
+    Ok(move |frame: &RgbaImage, t| reader.read(frame, t).whole_fix())
 }
 
 /// Reads one frame with nothing to go on, searching the whole of `map` before it returns.

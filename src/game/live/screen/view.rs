@@ -13,6 +13,8 @@ pub(super) const HUD_SIZE: [f64; 2] = [1920.0, 1080.0];
 const MIN_SCALE: f64 = 0.3;
 /// A frame whose white is darker than this is as good as black.
 const MIN_WHITE: f32 = 24.0;
+/// White is looked for this far from the minimap's centre, in HUD pixels.
+const WHITE_REACH: f64 = 140.0;
 
 /// A box in a frame, in the frame's pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,6 +78,12 @@ impl Layout {
         [self.start(0, x, x), self.start(1, y, y)]
     }
 
+    /// The ring, the arrow, and the icons around them that white is measured from.
+    pub fn minimap(&self, config: &ScreenConfig) -> Rect {
+        let reach = self.pixels(config.ring_outer).max(WHITE_REACH * self.scale);
+        Rect::square(self.minimap_centre(config), reach)
+    }
+
     /// A share of the width, in frame pixels.
     pub fn pixels(&self, share: f64) -> f64 {
         share * HUD_SIZE[0] * self.scale
@@ -110,6 +118,12 @@ impl Rect {
             height: frame.height().into(),
         }
     }
+}
+
+/// Whether the frame is not 16:9, to within the width of a bar that would be passed over.
+pub(super) fn may_have_bars(frame: &RgbaImage) -> bool {
+    let whole = Rect::whole(frame);
+    (whole.width * HUD_SIZE[1] / HUD_SIZE[0] - whole.height).abs() > 2.0
 }
 
 /// The 16:9 middle of the frame if all beside it is black, or else the whole frame.
@@ -228,7 +242,7 @@ impl<'a> Screenshot<'a> {
 /// The arrow and the icons around the minimap are white, and nothing is brighter.
 fn white_near(frame: &RgbaImage, [x, y]: [f64; 2], scale: f64) -> Option<[f32; 3]> {
     let span = |centre: f64, limit: u32| {
-        ((centre - 140.0 * scale) as u32..((centre + 140.0 * scale) as u32).min(limit))
+        ((centre - WHITE_REACH * scale) as u32..((centre + WHITE_REACH * scale) as u32).min(limit))
             .step_by((2.0 * scale).ceil() as usize)
     };
     let pixels = span(y, frame.height())

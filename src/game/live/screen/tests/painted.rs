@@ -474,3 +474,34 @@ fn the_account_id_is_blacked_out_in_a_window_of_any_shape() {
         assert_eq!(saved[(width / 2, height - 1)], Rgba([255; 4]));
     }
 }
+
+#[test]
+fn a_frame_of_which_only_the_regions_are_renewed_reads_as_the_whole_does() {
+    for (width, height) in [(1280, 720), (1720, 720), (1024, 768)] {
+        let mut painter = Painter::new(world("here"), width, height);
+        let (mut of_whole, mut of_parts) = (reader(None), reader(None));
+        let mut kept = RgbaImage::from_pixel(width, height, image::Rgba([200, 90, 255, 255]));
+        let (mut random, mut pixels) = (fastrand::Rng::with_seed(width.into()), 0);
+        for tick in 0..48 {
+            let t = f64::from(tick) * TICK_S;
+            let frame = painter.paint(&Scene {
+                hud: hud(random.bool(), random.bool(), random.bool()),
+                board_row: Some([
+                    width / 2 + 276,
+                    random.u32(height * 6 / 10..height * 8 / 10),
+                ]),
+                aimed: random.bool(),
+                ..scene(60.0 + 9.0 * t, 80.0, 100.0 * t)
+            });
+            for part in of_parts.regions(&kept) {
+                let fresh = imageops::crop_imm(frame, part.left, part.top, part.width, part.height);
+                imageops::replace(&mut kept, &*fresh, part.left.into(), part.top.into());
+                pixels += part.width * part.height;
+            }
+            let reading = of_whole.read(frame, t);
+            assert!(reading.heading.is_some());
+            assert_eq!(of_parts.read(&kept, t), reading, "{width}, tick {tick}");
+        }
+        assert!(pixels / 48 < width * height / 5, "{pixels} at {width}");
+    }
+}
