@@ -38,22 +38,28 @@ impl<'a> Canvas<'a> {
     ) {
         let width = self.frame.width().max(1) as usize;
         let lines = self.frame.as_chunks_mut().0.chunks_exact_mut(width);
-        let (mut changes, mut light) = (0, 0);
         for (line, row) in lines.skip(top as usize).zip(rows) {
             let line = line.get_mut(left as usize..).unwrap_or_default();
-            for (old, &new) in line.iter_mut().zip(row.as_chunks().0) {
-                let new = match channels {
-                    Channels::Rgba => u32::from_le_bytes(new),
-                    Channels::Bgra => u32::from_be_bytes(new) >> 8,
-                } | OPAQUE;
-                changes |= new ^ u32::from_le_bytes(*old);
-                light |= new;
-                *old = new.to_le_bytes();
-            }
+            let (changes, light) = match channels {
+                Channels::Rgba => copy_row(line, row, u32::from_le_bytes),
+                Channels::Bgra => copy_row(line, row, |bgra| u32::from_be_bytes(bgra) >> 8),
+            };
+            self.has_changed |= changes != 0;
+            self.is_lit |= light & LIT_BITS != 0;
         }
-        self.has_changed |= changes != 0;
-        self.is_lit |= light & LIT_BITS != 0;
     }
+}
+
+/// Returns the bits that changed in any pixel, and those that are set in any.
+fn copy_row(line: &mut [[u8; 4]], row: &[u8], rgba: impl Fn([u8; 4]) -> u32) -> (u32, u32) {
+    let (mut changes, mut light) = (0, 0);
+    for (old, &new) in line.iter_mut().zip(row.as_chunks().0) {
+        let new = rgba(new) | OPAQUE;
+        changes |= new ^ u32::from_le_bytes(*old);
+        light |= new;
+        *old = new.to_le_bytes();
+    }
+    (changes, light)
 }
 
 #[cfg(test)]

@@ -132,13 +132,23 @@ fn a_menu_that_opens_is_closed_with_one_press_and_boarding_is_tried_again() {
 }
 
 #[test]
+fn with_the_click_turned_off_the_key_is_pressed_and_its_menu_is_still_closed() {
+    let mut run = over_a_river(0.0, &["ride.click_prompt=false"], 0);
+    run.sim.schedule("stray_menu".parse().unwrap());
+    let (sent, _) = arrive(&mut run);
+    let keys = [Key::Interact, Key::CloseMenu].map(|key| taps(&sent, key));
+    assert_eq!((keys, clicks_on_prompts(&sent)), ([2, 1], 0));
+}
+
+#[test]
 fn a_hint_that_flickers_is_taken_for_no_ride_and_no_miss() {
     for seed in 0..12 {
         let settings = ["simulator.hint_miss_share=0.4", "simulator.pitch_gain=2"];
         let mut run = over_a_river(0.0, &settings, seed);
-        let mut misses = 0;
+        let (mut sent, mut misses) = (Vec::new(), 0);
         while run.sim.truth().tally.rides == 0 {
-            assert_eq!(run.tick().outcome, None);
+            sent.push(run.tick());
+            assert_eq!(run.navigator.status().outcome, None);
             let is_miss = |event: &&NavEvent| matches!(event, NavEvent::Ride { result, .. } if *result == RideResult::NotTriggered);
             misses += run.navigator.events().iter().filter(is_miss).count();
             assert!(
@@ -146,8 +156,8 @@ fn a_hint_that_flickers_is_taken_for_no_ride_and_no_miss() {
                 "seed {seed}"
             );
         }
-        // The third pitch tried is the first that can work.
-        assert!((2..=3).contains(&misses), "seed {seed}: {misses}");
+        assert!(misses >= 2, "the first two pitches are far too low");
+        assert_eq!(misses + 1, taps(&sent, Key::Click), "seed {seed}");
         arrive(&mut run);
     }
 }

@@ -24,7 +24,7 @@ pub(super) struct Aim {
 }
 
 impl Aim {
-    pub fn new(from: Point3, to: Point3, misses: u32, scale: Option<f64>, cx: &Context) -> Self {
+    pub fn new(from: Point3, to: Point3, missed: &[f64], scale: Option<f64>, cx: &Context) -> Self {
         let yaw = from.ground().bearing_to(to.ground());
         let pitch_deg = from.pitch_to(to);
         let reach_m = cx
@@ -55,7 +55,7 @@ impl Aim {
         let pitch_deg = pitch_deg + LEAN_PITCH_DEG * away(|rival| rival.1, DEAD_ON_PITCH_DEG);
         Self {
             yaw: yaw.turned(LEAN_YAW_DEG * away(|rival| rival.0, DEAD_ON_YAW_DEG)),
-            tilt: Tilt::new(pitch_deg, misses, scale, cx),
+            tilt: Tilt::new(pitch_deg, missed, scale, cx),
         }
     }
 }

@@ -159,12 +159,14 @@ impl Boarder {
             BoardingStage::Reach => {
                 let is_overdue = elapsed_s >= config.settle_s + config.confirm_s;
                 match row {
+                    _ if self.row.is_none() || !config.click_prompt => {
+                        driver.tap.insert(Key::Interact);
+                    }
                     Some((at, still_s))
                         if elapsed_s >= config.settle_s && still_s >= ROW_STILL_S || is_overdue =>
                     {
                         driver.click_at = Some(at);
                     }
-                    None if self.row.is_none() => driver.tap.insert(Key::Interact),
                     _ => return is_overdue.then_some(Boarding::NotBoarded),
                 }
                 self.enter(BoardingStage::Confirm, cx);
@@ -194,10 +196,9 @@ impl Boarder {
         is_due
     }
 
-    /// The rack's row, if it shows and is to be clicked, and how long it has stood still.
+    /// The rack's row, if it shows, and how long it has stood still.
     fn watch_row(&mut self, cx: &Context) -> Option<([u32; 2], f64)> {
-        let is_wanted = cx.hud.board_prompt && cx.config.ride.click_prompt;
-        let at = cx.window.board_row.filter(|_| is_wanted)?;
+        let at = cx.window.board_row.filter(|_| cx.hud.board_prompt)?;
         let most_px = ROW_MOVED_SHARE * cx.window.height_px();
         let is_near =
             |was: [u32; 2], axis: usize| f64::from(was[axis].abs_diff(at[axis])) <= most_px;

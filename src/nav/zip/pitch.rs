@@ -12,12 +12,14 @@ const TRACK: [[f64; 2]; 5] = [
     [30.0, 0.188],
     [84.3, 0.0],
 ];
-/// A camera that pitches evenly is taken to stop here. Most do so within a click's tolerance of it.
-const EVEN_STOP_DEG: f64 = 80.0;
+/// A camera that pitches evenly is first taken to stop here, within a click's tolerance of most...
+const EVEN_STOP_DEG: f64 = 75.0;
+/// ...and then here, which leaves some of that tolerance for an error of sensitivity.
+const OTHER_EVEN_STOPS_DEG: [f64; 2] = [65.0, 85.0];
 /// With the sensitivity unknown, one of these multiples of the counts is within that tolerance.
 const OTHER_SCALES: [f64; 4] = [0.71, 1.41, 0.5, 2.0];
 /// Two tries that differ by less than this factor would miss alike.
-const ALIKE_FACTOR: f64 = 1.15;
+const ALIKE_FACTOR: f64 = 1.12;
 /// The way up is this many tracks long, to reach the stop at a low sensitivity too.
 const OVERRUN_FACTOR: f64 = 3.0;
 /// Two moves within one frame would be added up before the stop had taken its share.
@@ -33,29 +35,31 @@ pub(super) struct Tilt {
 }
 
 impl Tilt {
-    /// Each miss tries another sensitivity, the likeliest first. `learned` has worked before.
-    pub fn new(pitch_deg: f64, misses: u32, learned: Option<f64>, cx: &Context) -> Self {
+    /// Tries the likeliest scale that has not `missed`. `learned` has worked before.
+    pub fn new(pitch_deg: f64, missed: &[f64], learned: Option<f64>, cx: &Context) -> Self {
         let turn = &cx.config.turn;
         let track_counts = cx.window.height_px() / turn.pitch_track_px;
         let expected = (interpolate(&TRACK, pitch_deg) * track_counts).max(1.0);
         let is_told = cx.window.height.is_some();
         let even_counts = |degrees: f64| degrees.max(1.0) / turn.pitch_degrees_per_count;
-        let even = (!is_told).then(|| even_counts(EVEN_STOP_DEG - pitch_deg) / expected);
-        let models = || [1.0].into_iter().chain(even);
+        let even = |stop_deg: f64| (!is_told).then(|| even_counts(stop_deg - pitch_deg) / expected);
         // A player who has changed the yaw's sensitivity may have changed both.
         let yaw_gain = cx.estimator.degrees_per_count() / turn.degrees_per_count;
-        let mut scales: Vec<f64> = Vec::new();
-        for scale in (learned.into_iter().chain(models()))
-            .chain(models().map(|scale| scale / yaw_gain))
+        let like_yaw = [Some(1.0)]
+            .into_iter()
+            .chain(OTHER_EVEN_STOPS_DEG.map(even));
+        let times_missed = |scale: &f64| {
+            let is_alike = |tried: &&f64| (scale / *tried).max(*tried / scale) < ALIKE_FACTOR;
+            missed.iter().filter(is_alike).count()
+        };
+        let scale = [learned, Some(1.0), even(EVEN_STOP_DEG)]
+            .into_iter()
+            .flatten()
+            .chain(like_yaw.flatten().map(|scale| scale / yaw_gain))
             .chain(OTHER_SCALES)
-        {
-            let is_alike = |tried: &f64| (scale / tried).max(tried / scale) < ALIKE_FACTOR;
-            if !scales.iter().any(is_alike) {
-                scales.push(scale);
-            }
-        }
-        let scale = scales[misses as usize % scales.len()];
-        let whole = even.map_or(track_counts, |_| track_counts.max(even_counts(180.0)));
+            .min_by_key(times_missed)
+            .unwrap_or(1.0);
+        let whole = track_counts.max(if is_told { 0.0 } else { even_counts(180.0) });
         Self {
             scale,
             moves: [-OVERRUN_FACTOR * whole, scale * expected].map(|counts| counts.round() as i32),

@@ -67,6 +67,8 @@ pub(in crate::nav) struct Ride {
     since_s: f64,
     aim: Option<Aim>,
     misses: u32,
+    /// The scales of pitch with which they were made.
+    missed: Vec<f64>,
     world_since_s: Option<f64>,
     /// Since when neither the world's HUD nor the hint has shown.
     blank_since_s: Option<f64>,
@@ -88,6 +90,7 @@ impl Ride {
             since_s: now_s,
             aim: None,
             misses: 0,
+            missed: Vec::new(),
             world_since_s: None,
             blank_since_s: None,
             is_watched: false,
@@ -222,7 +225,7 @@ impl Ride {
         let (from, to) = (self.racks[0], self.racks[1]);
         let aim = self
             .aim
-            .get_or_insert_with(|| Aim::new(from, to, self.misses, memory.pitch_scale, cx));
+            .get_or_insert_with(|| Aim::new(from, to, &self.missed, memory.pitch_scale, cx));
         let is_pitched = aim.tilt.advance(cx, driver);
 
         let turn_deg = if estimator.is_camera_sure() {
@@ -265,6 +268,7 @@ impl Ride {
                 result: RideResult::NotTriggered,
             });
             self.misses += 1;
+            self.missed.extend(aim.map(|aim| aim.tilt.scale));
             if self.misses < cx.config.ride.max_misses {
                 return None;
             }
@@ -290,7 +294,7 @@ impl Ride {
         });
 
         memory.pitch_scale = aim.map(|aim| aim.tilt.scale).or(memory.pitch_scale);
-        self.misses = 0;
+        (self.misses, self.missed) = Default::default();
         if self.cut_short {
             return Some(RideEnd::Stranded(to));
         }

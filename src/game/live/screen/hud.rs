@@ -40,6 +40,7 @@ pub(super) struct HudReader {
     /// Where the column is, in HUD pixels from the left of the prompt's area.
     column_left: f64,
     was_on_rack: bool,
+    was_in_world: bool,
     frames: u32,
 }
 
@@ -55,21 +56,23 @@ impl HudReader {
             prompt_column: Finder::strip(area, width, &words),
             column_left: (USUAL_PROMPT_X - area.left) * HUD_SIZE[0] - width / 2.0,
             was_on_rack: false,
+            was_in_world: false,
             frames: 0,
         }
     }
 
-    /// Where the next frame will be searched.
-    pub fn rects(&self, layout: &Layout) -> [Rect; 3] {
+    /// Where the next frame will be searched. The hint's area is left out on foot, so the hint
+    /// can be read a frame late.
+    pub fn rects(&self, layout: &Layout) -> impl Iterator<Item = Rect> + use<> {
         let prompt = match self.frames {
             0 => self.prompt.rect(layout, 0.0),
             _ => self.prompt_column.rect(layout, self.column_left),
         };
-        [
-            self.world.rect(layout, 0.0),
-            self.on_rack.rect(layout, 0.0),
-            prompt,
-        ]
+        let may_hint = self.frames == 0 || self.was_on_rack || !self.was_in_world;
+        let hint = may_hint.then(|| self.on_rack.rect(layout, 0.0));
+        [self.world.rect(layout, 0.0), prompt]
+            .into_iter()
+            .chain(hint)
     }
 
     /// The cues, and the pixel in the middle of the prompt to board.
@@ -77,6 +80,7 @@ impl HudReader {
         let in_full = self.frames == 0;
         self.frames = (self.frames + 1) % FULL_SEARCH_EVERY;
         let world = self.world.sees(view);
+        self.was_in_world = world;
         // The hint is not expected while the Esc label shows.
         self.was_on_rack = (in_full || self.was_on_rack || !world) && self.on_rack.sees(view);
         let prompt = if in_full {

@@ -20,7 +20,7 @@ use crate::nav::Window;
 /// The score at which an arrow is believed with no other sign of the HUD.
 pub(super) const SURE_ARROW: f64 = 0.75;
 /// Smoothing and lining up read this far outside an area, in HUD pixels.
-const MARGIN: f64 = 16.0;
+const MARGIN: f64 = 6.0;
 /// Black bars can come and go, so a window with room for them is looked at whole this often.
 const WHOLE_EVERY: u32 = 40;
 

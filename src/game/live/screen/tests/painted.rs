@@ -119,6 +119,7 @@ fn no_minimap_is_no_pose() {
             reading,
             Reading {
                 hud: reading.hud,
+                window: reading.window,
                 ..Reading::default()
             }
         );
@@ -482,10 +483,14 @@ fn a_frame_of_which_only_the_regions_are_renewed_reads_as_the_whole_does() {
         let (mut of_whole, mut of_parts) = (reader(None), reader(None));
         let mut kept = RgbaImage::from_pixel(width, height, image::Rgba([200, 90, 255, 255]));
         let (mut random, mut pixels) = (fastrand::Rng::with_seed(width.into()), 0);
+        let mut cues = Hud::default();
         for tick in 0..48 {
-            let t = f64::from(tick) * TICK_S;
+            let (t, was_on_foot) = (f64::from(tick) * TICK_S, cues.world);
+            // The hint may be read a frame after the Esc label goes.
+            cues = hud(random.u8(..4) > 0, random.bool(), false);
+            cues.on_rack = !was_on_foot && !cues.world && random.bool();
             let frame = painter.paint(&Scene {
-                hud: hud(random.bool(), random.bool(), random.bool()),
+                hud: cues,
                 board_row: Some([
                     width / 2 + 276,
                     random.u32(height * 6 / 10..height * 8 / 10),
@@ -502,6 +507,6 @@ fn a_frame_of_which_only_the_regions_are_renewed_reads_as_the_whole_does() {
             assert!(reading.heading.is_some());
             assert_eq!(of_parts.read(&kept, t), reading, "{width}, tick {tick}");
         }
-        assert!(pixels / 48 < width * height / 5, "{pixels} at {width}");
+        assert!(pixels / 48 < width * height / 6, "{pixels} at {width}");
     }
 }
