@@ -61,6 +61,7 @@ fn a_rack_beside_a_pole_is_boarded_by_its_own_row_and_a_stray_menu_is_closed() {
     let goal = Point::new(90.0, 36.0);
     let trip = rig.go(goal, "--marks marks.json");
     trip.says("A menu has opened");
+    trip.says("Rode to the rack");
     rig.assert_arrives(trip, goal);
     assert_eq!((rig.truth().rides, rig.truth().strays), (1, 0));
 }

@@ -139,6 +139,12 @@ impl Rider {
         !matches!(self.phase, RidePhase::Off)
     }
 
+    /// Whether a ride explains why there is no pose: it hides the minimap, and every cue.
+    pub fn is_in_flight(&self, cx: &Context) -> bool {
+        let is_blank = !cx.hud.world && !cx.hud.on_rack;
+        is_blank && matches!(&self.phase, RidePhase::Riding(ride) if ride.may_be_moving(cx))
+    }
+
     pub fn abandon(&mut self) {
         (self.phase, self.carried_to) = (RidePhase::Off, None);
     }

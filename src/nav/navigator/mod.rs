@@ -253,6 +253,7 @@ impl Navigator {
             out.events.extend(self.calibrator.watch(seen, cx));
             match seen {
                 Some(_) => self.decide(routes),
+                None if self.legs.ride.is_in_flight(cx) => self.enter(State::ZipLine, routes),
                 None => self.enter(State::WaitPose, routes),
             }
         }

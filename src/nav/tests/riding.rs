@@ -4,7 +4,7 @@ use super::config_with;
 use super::simulated::Run;
 use crate::geo::{Point, Point3};
 use crate::grid::Grid;
-use crate::nav::{Controls, Key, NavEvent, Reason, RideResult};
+use crate::nav::{Controls, Key, NavEvent, Reason, RideResult, State};
 use crate::plan::{Map, Rack};
 
 /// Two banks, and a line between them that rises by `rise_m` in 50 m.
@@ -178,5 +178,26 @@ fn it_gets_down_facing_its_walk_and_presses_nothing_until_keys_count() {
         }
         arrive(&mut run);
         assert_eq!(run.sim.truth().tally.wall_contacts, 0, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_ride_with_no_pose_is_still_a_ride_but_not_for_ever() {
+    for comes_back in [true, false] {
+        let mut run = over_a_river(0.0, &["simulator.hint_miss_share=0"], 2);
+        let (mut states, mut is_dark) = (Vec::new(), false);
+        while run.navigator.status().outcome.is_none() {
+            let mut seen = run.sim.observe();
+            is_dark = is_dark && !comes_back || !seen.hud.world && !seen.hud.on_rack;
+            if is_dark {
+                (seen.pose, seen.hud.on_rack) = (None, false);
+            }
+            states.push(run.show(&seen).state);
+            let shown = run.navigator.status().position.unwrap();
+            assert!(shown.distance(run.sim.truth().position.ground()) < 15.0);
+        }
+        let expected = [Reason::PoseTimeout, Reason::GoalReached][usize::from(comes_back)];
+        assert_eq!(run.finish(), expected);
+        assert_eq!(states.contains(&State::WaitPose), !comes_back);
     }
 }

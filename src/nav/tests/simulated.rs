@@ -4,7 +4,7 @@ use super::{config_with, field};
 use crate::config::Config;
 use crate::game::sim::Sim;
 use crate::geo::Point;
-use crate::nav::{Command, Controls, Key, Navigator, Reason, State, Trip};
+use crate::nav::{Command, Controls, Key, Navigator, Observation, Reason, State, Trip};
 use crate::plan::{InlineRoutes, Map, Planner};
 use crate::store::demo;
 
@@ -30,7 +30,12 @@ impl Run {
     }
 
     pub fn tick(&mut self) -> Controls {
-        let controls = self.navigator.tick(&self.sim.observe(), &mut self.routes);
+        let seen = self.sim.observe();
+        self.show(&seen)
+    }
+
+    pub fn show(&mut self, seen: &Observation) -> Controls {
+        let controls = self.navigator.tick(seen, &mut self.routes);
         self.sim.apply(&controls);
         self.sim.advance(0.05);
         controls

@@ -21,6 +21,9 @@ const HINT_GONE_S: f64 = 0.5;
 const HINT_GONE_TICKS: f64 = 5.0;
 /// After a click, this share of the hop's time is enough, or a short ride would pass for a flicker.
 const HINT_GONE_HOP_SHARE: f64 = 0.75;
+/// A hop is over within this many times its expected time, and so many seconds.
+const LONGEST_HOP_FACTOR: f64 = 2.0;
+const LONGEST_HOP_SPARE_S: f64 = 3.0;
 /// The turn still to make must be within the tolerance divided by this...
 const TURN_DIVISOR: f64 = 3.0;
 /// ...and the doubt within it divided by this, so that both together are well inside it.
@@ -112,6 +115,16 @@ impl Ride {
         matches!(self.stage, HopStage::Aim { .. })
     }
 
+    pub fn may_be_moving(&self, cx: &Context) -> bool {
+        let longest_s = LONGEST_HOP_FACTOR * self.hop_s(cx) + LONGEST_HOP_SPARE_S;
+        matches!(self.stage, HopStage::Clicked { .. } | HopStage::Moving)
+            && cx.clock.now_s - self.since_s < longest_s
+    }
+
+    fn hop_s(&self, cx: &Context) -> f64 {
+        self.racks[0].distance(self.racks[1]) / cx.config.movement.zip_speed
+    }
+
     pub fn has_moved(&self) -> bool {
         self.has_moved
     }
@@ -160,7 +173,6 @@ impl Ride {
         let is_blank = !cx.hud.on_rack && !cx.hud.world;
         let blank_s = lasted_s(&mut self.blank_since_s, is_blank, cx);
         let is_off_rack = blank_s >= HINT_GONE_S.max(HINT_GONE_TICKS * cx.clock.tick_s);
-        let hop_s = from.distance(to) / cx.config.movement.zip_speed;
         let stands_at = match self.stage {
             // A click that was taken for a miss can still start a ride.
             HopStage::Aim { .. } if self.misses > 0 && is_off_rack => {
@@ -183,7 +195,7 @@ impl Ride {
                 self.stage = HopStage::Moving;
                 None
             }
-            HopStage::Clicked { .. } if blank_s > HINT_GONE_HOP_SHARE * hop_s => {
+            HopStage::Clicked { .. } if blank_s > HINT_GONE_HOP_SHARE * self.hop_s(cx) => {
                 self.stage = HopStage::Moving;
                 None
             }

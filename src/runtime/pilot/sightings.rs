@@ -96,7 +96,10 @@ impl Pilot {
     }
 
     pub(super) fn watch_game(&mut self) {
-        let trouble = self.player.game().trouble();
+        // A ride hides the minimap and loses the position, and that is no trouble.
+        let rides = |it: &Status| it.state == nav::State::ZipLine && it.outcome.is_none();
+        let is_riding = self.sightings.status.as_ref().is_some_and(rides);
+        let trouble = self.player.game().trouble().filter(|_| !is_riding);
         let obstacles = self.player.sim().map_or(&[][..], |sim| sim.obstacles());
         let dropped = obstacles.iter().flat_map(|obstacle| {
             let steps = (2.0 * obstacle.from.distance(obstacle.to))
