@@ -26,6 +26,9 @@ const SIZE: [u16; 2] = [3840, 2160];
 const TICK_S: f64 = 0.05;
 const TICKS: u32 = 96;
 
+/// Captures and reads the frame of a moment, and gives the position.
+type Look<'a> = &'a mut dyn FnMut(f64) -> Option<Point>;
+
 fn main() -> anyhow::Result<()> {
     let grid = Grid::new(300, 300, vec![Terrain::Free as u8; 90_000], Meta::default())?;
     let (map, folder) = (Map::from_grid(&grid), tempfile::tempdir()?);
@@ -39,7 +42,7 @@ fn main() -> anyhow::Result<()> {
     let mut read = position_reader(&path)?;
     let mut whole = |t| read(&listed.capture_image().ok()?, t);
     let mut parts = window_reader(&path)?;
-    let mut ways: [(&str, &mut dyn FnMut(f64) -> Option<Point>, Vec<f64>); 2] = [
+    let mut ways: [(&str, Look, Vec<f64>); 2] = [
         ("the whole window", &mut whole, Vec::new()),
         ("what is read", &mut parts, Vec::new()),
     ];
