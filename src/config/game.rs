@@ -44,6 +44,8 @@ section! {
         jump_m: f64 = 1.2, 0.0 => 20.0;
         /// The longest fall that does no harm, in metres.
         drop_m: f64 = 30.0, 0.0 => 10_000.0;
+        /// The steepest slope that is walked up, in degrees. It is applied when a level is imported.
+        slope_deg: f64 = 45.0, 0.0 => 89.0;
     }
 }
 

@@ -9,6 +9,16 @@ pub(crate) const GRID_CELLS: usize = 1 << 27;
 pub(crate) const GRID_SIDE: usize = 1 << 20;
 /// A grid file that is read whole: `.map`, JSON or a picture.
 pub(crate) const GRID_FILE_BYTES: usize = 288 * MIB;
+/// Columns of a terrain, with floors or without.
+pub(crate) const TERRAIN_COLUMNS: usize = 1 << 30;
+/// Floors of a terrain.
+pub(crate) const TERRAIN_FLOORS: usize = 1 << 26;
+/// Columns that the faces of a level or a pack pass through, counted once for each face.
+pub(crate) const TERRAIN_PIECES: usize = 1 << 29;
+/// A Wavefront level or MaaEnd's pack, on disk and inflated.
+pub(crate) const MESH_FILE_BYTES: usize = 512 * MIB;
+/// Vertices or triangles in one of those.
+pub(crate) const MESH_RECORDS: usize = 1 << 24;
 /// The side of a cell.
 pub(crate) const CELL_SIZE_M: std::ops::RangeInclusive<f64> = 0.001..=1000.0;
 /// The header of a NumPy array.

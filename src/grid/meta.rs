@@ -8,11 +8,29 @@ use crate::files::json::explain;
 use crate::files::{limits, printable, quoted};
 use crate::geo::Point3;
 
-const MAGIC: &str = "okef-nav-grid";
-const SCHEMA_VERSION: u32 = 2;
+/// A kind of file that has a `meta`.
+pub(super) struct Format {
+    pub magic: &'static str,
+    pub version: u32,
+    pub noun: &'static str,
+}
+
+const GRID: Format = Format {
+    magic: "okef-nav-grid",
+    version: 2,
+    noun: "navigation grid",
+};
 
 impl Meta {
     pub(crate) fn from_json(text: &str) -> Result<Self, GridError> {
+        Self::read(text, &GRID)
+    }
+
+    pub(crate) fn to_json(&self) -> Value {
+        self.write(&GRID)
+    }
+
+    pub(super) fn read(text: &str, format: &Format) -> Result<Self, GridError> {
         if text.len() > limits::GRID_META_BYTES {
             refuse!(
                 "meta is past the limit of {} bytes",
@@ -24,7 +42,7 @@ impl Meta {
             Err(error) => refuse!("meta is not a JSON object: {}", explain(&error, text)),
         };
         let mut take = |name| fields.shift_remove(name).unwrap_or_default();
-        check_format(&take("magic"), &take("schema_version"))?;
+        check_format(&take("magic"), &take("schema_version"), format)?;
         Ok(Self {
             map_name: label("map_name", take("map_name"))?,
             zoom: label("zoom", take("zoom"))?,
@@ -34,10 +52,10 @@ impl Meta {
         })
     }
 
-    pub(crate) fn to_json(&self) -> Value {
+    pub(super) fn write(&self, format: &Format) -> Value {
         let mut fields = json!({
-            "magic": MAGIC,
-            "schema_version": SCHEMA_VERSION,
+            "magic": format.magic,
+            "schema_version": format.version,
             "map_name": self.map_name,
             "zoom": self.zoom,
             "origin": self.origin,
@@ -50,20 +68,25 @@ impl Meta {
     }
 }
 
-fn check_format(magic: &Value, version: &Value) -> Result<(), GridError> {
-    if magic != MAGIC {
+fn check_format(magic: &Value, version: &Value, format: &Format) -> Result<(), GridError> {
+    let Format {
+        magic: ours,
+        version: newest,
+        noun,
+    } = *format;
+    if magic != ours {
         refuse!(
-            "meta.magic is {}, not \"{MAGIC}\": this is not a navigation grid",
+            "meta.magic is {}, not \"{ours}\": this is not a {noun}",
             shown(magic)
         );
     }
     let advice = match version.as_f64() {
-        Some(version) if version == f64::from(SCHEMA_VERSION) => return Ok(()),
-        Some(version) if version > f64::from(SCHEMA_VERSION) => "update gridpilot",
-        _ => "export the grid again with a current tool",
+        Some(version) if version == f64::from(newest) => return Ok(()),
+        Some(version) if version > f64::from(newest) => "update gridpilot",
+        _ => "export it again with a current tool",
     };
     refuse!(
-        "meta.schema_version is {}, but only {SCHEMA_VERSION} can be read; {advice}",
+        "meta.schema_version is {}, but only {newest} can be read; {advice}",
         shown(version)
     )
 }

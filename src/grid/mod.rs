@@ -13,6 +13,7 @@ pub(crate) mod picture;
 mod relief;
 mod rows;
 pub(crate) mod survey;
+pub(crate) mod terrain;
 
 pub use cells::{Cell, Grid, Meta, Terrain};
 pub use error::GridError;

@@ -80,7 +80,7 @@ impl<R: Read> Array<R> {
     }
 
     /// A height for each cell, row by row.
-    pub(super) fn into_heights(mut self, rows: usize, cols: usize) -> Result<Vec<f32>, GridError> {
+    pub(super) fn into_heights(self, rows: usize, cols: usize) -> Result<Vec<f32>, GridError> {
         let is_plain = self.item.to_string() == "<f4" && self.header.order() == Order::C;
         if !is_plain || self.header.shape() != [rows as u64, cols as u64] {
             refuse!(
@@ -88,19 +88,39 @@ impl<R: Read> Array<R> {
                  save numpy.ascontiguousarray(heights, dtype='<f4')"
             );
         }
-        if (4 * rows * cols) as u64 > self.room {
-            refuse!("the file is too short to hold heights");
+        self.into_items(f32::from_le_bytes)
+    }
+
+    /// The values of a vector of at most `most` items of the type `item`.
+    pub(super) fn into_list<T, const N: usize>(
+        self,
+        item: &str,
+        most: usize,
+        value: fn([u8; N]) -> T,
+    ) -> Result<Vec<T>, GridError> {
+        let is_plain = self.item.to_string() == item && self.header.shape().len() == 1;
+        if !is_plain || self.header.len() > most as u64 {
+            refuse!(
+                "{} must be a vector of at most {most} values, of the type '{item}'",
+                self.name
+            );
         }
-        check_memory(8 * rows * cols)?;
-        let mut bytes = vec![0; 4 * rows * cols];
+        self.into_items(value)
+    }
+
+    fn into_items<T, const N: usize>(
+        mut self,
+        value: fn([u8; N]) -> T,
+    ) -> Result<Vec<T>, GridError> {
+        let size = N * self.header.len() as usize;
+        if size as u64 > self.room {
+            refuse!("the file is too short to hold {}", self.name);
+        }
+        check_memory(2 * size)?;
+        let mut bytes = vec![0; size];
         self.fill(&mut bytes)?;
         self.finish()?;
-        Ok(bytes
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&four| f32::from_le_bytes(four))
-            .collect())
+        Ok(bytes.as_chunks().0.iter().copied().map(value).collect())
     }
 
     /// The text in a unicode array, a bytes array or a vector of UTF-8.

@@ -4,6 +4,7 @@
 use std::io::{self, Cursor, Read, Seek, Write};
 
 use npyz::{DType, WriteOptions, WriterBuilder};
+use serde_json::Value;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
@@ -16,10 +17,10 @@ const MAX_DEFLATE_RATIO: u64 = 1032;
 
 /// Reads an archive that is `size` bytes long.
 pub(super) fn read(source: impl Read + Seek, size: u64) -> Result<Grid, GridError> {
-    let mut archive = match ZipArchive::new(source) {
-        Ok(archive) => archive,
-        Err(error) => refuse!("it is cut short or damaged ({error}); download or save it again"),
-    };
+    let mut archive = open(source)?;
+    if super::terrain::has_floors(&archive) {
+        refuse!("it is a terrain, and only `gridpilot grid info` takes one; give a .grid.npz");
+    }
     let meta = Meta::from_json(&member(&mut archive, "meta", size)?.into_text()?)?;
     let (rows, cols, cells) = member(&mut archive, "cells", size)?.into_cells()?;
     let mut grid = Grid::new(rows, cols, cells, meta)?;
@@ -31,7 +32,14 @@ pub(super) fn read(source: impl Read + Seek, size: u64) -> Result<Grid, GridErro
     Ok(grid)
 }
 
-fn member(
+pub(super) fn open<R: Read + Seek>(source: R) -> Result<ZipArchive<R>, GridError> {
+    match ZipArchive::new(source) {
+        Ok(archive) => Ok(archive),
+        Err(error) => refuse!("it is cut short or damaged ({error}); download or save it again"),
+    }
+}
+
+pub(super) fn member(
     archive: &mut ZipArchive<impl Read + Seek>,
     name: &'static str,
     archive_size: u64,
@@ -61,32 +69,40 @@ impl Grid {
 
 fn write(grid: &Grid) -> io::Result<Vec<u8>> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    let options = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Deflated);
-
-    archive.start_file("cells.npy", options)?;
     let shape = [grid.rows() as u64, grid.cols() as u64];
-    write_header(&mut archive, "|u1", &shape)?;
+    start_array(&mut archive, "cells", "|u1", &shape)?;
     grid.all_rows().try_for_each(|row| archive.write_all(row))?;
-
     if let Some(heights) = grid.height_bytes() {
-        archive.start_file("heights.npy", options)?;
-        write_header(&mut archive, "<f4", &shape)?;
+        start_array(&mut archive, "heights", "<f4", &shape)?;
         archive.write_all(&heights)?;
     }
-
-    let meta = grid.npz_meta().to_string();
-    let utf32: Vec<u8> = meta
-        .chars()
-        .flat_map(|c| u32::from(c).to_le_bytes())
-        .collect();
-    archive.start_file("meta.npy", options)?;
-    write_header(&mut archive, &format!("<U{}", utf32.len() / 4), &[])?;
-    archive.write_all(&utf32)?;
+    write_meta(&mut archive, &grid.npz_meta())?;
     Ok(archive.finish()?.into_inner())
 }
 
-fn write_header(out: impl Write, item: &str, shape: &[u64]) -> io::Result<()> {
+pub(super) fn write_meta(
+    archive: &mut ZipWriter<impl Write + Seek>,
+    meta: &Value,
+) -> io::Result<()> {
+    let utf32 = Vec::from_iter(
+        meta.to_string()
+            .chars()
+            .flat_map(|c| u32::from(c).to_le_bytes()),
+    );
+    start_array(archive, "meta", &format!("<U{}", utf32.len() / 4), &[])?;
+    archive.write_all(&utf32)
+}
+
+/// Begins a member, whose items are to be written next.
+pub(super) fn start_array(
+    archive: &mut ZipWriter<impl Write + Seek>,
+    name: &str,
+    item: &str,
+    shape: &[u64],
+) -> io::Result<()> {
+    let options = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Deflated);
+    archive.start_file(format!("{name}.npy"), options)?;
     let item = DType::Plain(item.parse().map_err(io::Error::other)?);
     let options = WriteOptions::new_header_only().dtype(item).shape(shape);
-    options.writer(out).write_header_only().map(drop)
+    options.writer(archive).write_header_only().map(drop)
 }

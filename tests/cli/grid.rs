@@ -25,7 +25,7 @@ fn import(sandbox: &Sandbox, arguments: &str) -> Grid {
     Grid::load(sandbox.path("out.grid.npz")).unwrap()
 }
 
-fn python(sandbox: &Sandbox, script: &str) {
+pub fn python(sandbox: &Sandbox, script: &str) {
     let python = if cfg!(windows) { "python" } else { "python3" };
     let output = Command::new(python)
         .args(["-c", script])

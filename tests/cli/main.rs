@@ -17,3 +17,4 @@ mod soak;
 mod store;
 mod support;
 mod terminal;
+mod terrain;

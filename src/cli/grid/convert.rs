@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, bail, ensure};
 use image::{ImageFormat, ImageReader, RgbaImage};
 
+use super::terrain::{self, Source};
 use crate::cli::{Invocation, output};
 use crate::files::{self, FileError, limits};
 use crate::game::live::screen::{Placing, open_picture};
@@ -13,10 +14,10 @@ use crate::grid::{Grid, Meta, Terrain, choose, json, moving_ai, picture};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// A .grid.npz, .map, .json, .png or .jpg
+    /// A .grid.npz, .map, .json, .png or .jpg; or an .obj, .nav or .nav.gz
     #[arg(value_name = "IN")]
     input: PathBuf,
-    /// A .grid.npz, .map, .json or .png
+    /// A .grid.npz, .map, .json or .png; or a .terrain.npz
     #[arg(value_name = "OUT")]
     output: PathBuf,
     /// Take the map id, zoom, origin and cell size from this grid
@@ -47,6 +48,24 @@ pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
         !files::is_same_file(&args.input, &args.output),
         "IN and OUT are the same file; write to another, so that nothing is lost"
     );
+    let is_for_terrain = args
+        .output
+        .to_string_lossy()
+        .to_lowercase()
+        .ends_with(".terrain.npz");
+    let source = Source::of(&args.input);
+    ensure!(
+        is_for_terrain == source.is_some(),
+        "an .obj, .nav or .nav.gz makes a terrain, and nothing else does; its name ends in .terrain.npz"
+    );
+    if let Some(source) = source {
+        return terrain::import(
+            source,
+            [&args.input, &args.output],
+            args.terrain_meta()?,
+            context,
+        );
+    }
     let grid = if is_png_or_jpeg(&args.input) {
         args.read_picture()?
     } else {
@@ -59,6 +78,21 @@ pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
 }
 
 impl Args {
+    fn terrain_meta(&self) -> anyhow::Result<Meta> {
+        ensure!(
+            self.like.is_none()
+                && self.origin.is_none()
+                && !self.brightness
+                && self.threshold.is_none(),
+            "a terrain lies where its source says; leave out --like, --origin, --brightness and --threshold"
+        );
+        let meta = Meta {
+            cell_size: terrain::CELL_SIZE_M,
+            ..Meta::default()
+        };
+        self.amend(meta, None)
+    }
+
     fn load_like(&self) -> anyhow::Result<Option<Grid>> {
         Ok(self.like.as_ref().map(Grid::load).transpose()?)
     }

@@ -1,6 +1,7 @@
 //! `grid`: inspects grids and converts them.
 
 mod convert;
+mod terrain;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -12,16 +13,18 @@ pub(super) use convert::write;
 use super::Invocation;
 use crate::files::printable;
 use crate::geo::Point;
+use crate::grid::terrain::is_terrain;
 use crate::grid::{Grid, Terrain};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     /// Print a grid's size, place in the world and contents
     Info {
-        /// A .grid.npz, a Moving AI .map or a JSON grid
+        /// A .grid.npz, a .terrain.npz, a Moving AI .map or a JSON grid
         file: PathBuf,
     },
-    /// Make a .grid.npz from a .map, JSON, an exported PNG or a picture of a map
+    /// Make a .grid.npz from a .map, JSON, an exported PNG or a picture of a map; or a .terrain.npz from
+    /// a Wavefront .obj or MaaEnd's .nav.gz
     Import(convert::Args),
     /// Write a grid as .map, .png or .json
     Export(convert::Args),
@@ -29,6 +32,7 @@ pub(super) enum Command {
 
 pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<ExitCode> {
     match command {
+        Command::Info { file } if is_terrain(&file) => terrain::describe(&file, context)?,
         Command::Info { file } => describe(&Grid::load(&file)?, &file, context)?,
         Command::Import(args) | Command::Export(args) => convert::run(&args, context)?,
     }

@@ -11,8 +11,9 @@ mod tests {
     /// Whether a target accepted its input.
     type FuzzTarget = fn(&[u8]) -> bool;
 
-    const TARGETS: [(&str, FuzzTarget); 8] = [
+    const TARGETS: [(&str, FuzzTarget); 9] = [
         ("grid", targets::grid),
+        ("terrain", targets::terrain),
         ("marks", targets::marks),
         ("feed", targets::feed),
         ("luanti", targets::luanti),

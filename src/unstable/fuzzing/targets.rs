@@ -11,6 +11,8 @@ use crate::files::{self, limits, queries};
 use crate::game::pose::feed;
 use crate::geo::Point;
 use crate::grid::survey::{self, Survey};
+use crate::grid::terrain::pack::Pack;
+use crate::grid::terrain::{FloorMap, obj};
 use crate::grid::{Grid, Meta, Terrain};
 use crate::nav::{Navigator, Trip};
 use crate::plan::{InlineRoutes, Map, Planner};
@@ -19,6 +21,38 @@ use crate::store::marks::Marks;
 use crate::store::record::Recording;
 use crate::store::record::lines::{Lines, parse_observation};
 use crate::store::{Round, places};
+
+/// MaaEnd's pack, a Wavefront level, or a terrain's own file.
+pub fn terrain(bytes: &[u8]) -> bool {
+    // Cells this large keep a mutant that spans the world from taking minutes.
+    let meta = || Meta {
+        cell_size: 500.0,
+        ..Meta::default()
+    };
+    let quietly = &|_, _| {};
+    let pack = Pack::read(bytes, quietly).and_then(|pack| {
+        let zone = pack.zone("map01")?.clone();
+        pack.floors(&zone, |[u, v]| Point::new(u, v) * 1000.0, meta(), quietly)
+    });
+    let level = obj::read(
+        &String::from_utf8_lossy(bytes),
+        meta(),
+        &Config::default().body,
+        quietly,
+    );
+    let read = |bytes: &[u8]| FloorMap::read(Cursor::new(bytes), bytes.len() as u64);
+    let results = [pack, level, read(bytes)];
+    for result in &results {
+        match result {
+            Ok(terrain) => assert_eq!(
+                &read(&terrain.to_npz()).expect("what we write can be read"),
+                terrain
+            ),
+            Err(error) => assert_printable(&error.to_string()),
+        }
+    }
+    results.iter().any(Result::is_ok)
+}
 
 /// A grid file of any format, and a bare array as each member of an archive.
 pub fn grid(bytes: &[u8]) -> bool {

@@ -51,6 +51,13 @@ pub(crate) struct Placing {
 }
 
 impl Placing {
+    /// The pixels a metre and the origin of MaaEnd's picture of `map_id` that has this size.
+    pub fn known(map_id: &str, size_px: [u32; 2]) -> Option<(f64, [f64; 2])> {
+        let known = KNOWN.iter().find(|known| known.map_id == map_id)?;
+        let origin_px = (size_px == known.size_px).then_some(known.origin_px);
+        Some((known.pixels_per_metre, origin_px.or(known.later_origin_px)?))
+    }
+
     /// Reads the placing of a picture that is `size_px` wide and high.
     pub fn read(path: &Path, size_px: [u32; 2]) -> Result<Self, FileError> {
         let refuse = |problem: &str| {

@@ -1,0 +1,208 @@
+//! `grid import` and `grid info`, for terrains.
+
+use std::path::Path;
+
+use anyhow::Context as _;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::cli::{Invocation, output};
+use crate::files::{self, FileError, limits, printable};
+use crate::game::live::screen::Placing;
+use crate::geo::Point;
+use crate::grid::Meta;
+use crate::grid::terrain::pack::{Pack, Zone};
+use crate::grid::terrain::{FloorMap, Surface, obj};
+use crate::store::Store;
+
+pub(super) const CELL_SIZE_M: f64 = 0.5;
+/// A place lies on a floor if there is ground this near, in metres.
+const ON_FLOOR_M: f64 = 1.5;
+/// Below this share of places on a floor, the pack was likely misread or misplaced.
+const LEAST_SHARE: f64 = 0.5;
+const FRAMES_FILE: &str = "zipline_frames.json";
+
+/// What a terrain can be made of.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Source {
+    Obj,
+    Pack,
+}
+
+impl Source {
+    pub fn of(path: &Path) -> Option<Self> {
+        let name = path.file_name()?.to_string_lossy().to_lowercase();
+        let ends = [
+            (".obj", Self::Obj),
+            (".nav", Self::Pack),
+            (".nav.gz", Self::Pack),
+        ];
+        Some(ends.into_iter().find(|(end, _)| name.ends_with(end))?.1)
+    }
+}
+
+/// `meta` gives the map's id and the cell size.
+pub(super) fn import(
+    source: Source,
+    [input, out]: [&Path; 2],
+    meta: Meta,
+    context: &Invocation,
+) -> anyhow::Result<()> {
+    let bar = ProgressBar::new(0)
+        .with_style(ProgressStyle::with_template("{msg} {wide_bar} {percent}%")?);
+    let stage = |name: &'static str| {
+        let bar = &bar;
+        move |done, all| {
+            bar.set_message(name);
+            bar.set_length(all);
+            bar.set_position(done);
+        }
+    };
+    let floors = stage("Making floors");
+    let terrain = match source {
+        Source::Obj => obj::load(input, meta, &context.config.body, &floors)?,
+        Source::Pack => {
+            let pack = Pack::load(input, &stage("Checking the pack"))?;
+            let zone = pack
+                .zone(&meta.map_name)
+                .map_err(|error| FileError::new(input, error))?
+                .clone();
+            let [a, b, c, d, e, f] = plane(input, &zone, &meta.map_name)?;
+            let in_world = |[u, v]: [f64; 2]| {
+                Point::new(e * (u - c) - b * (v - f), a * (v - f) - d * (u - c))
+                    * (a * e - b * d).recip()
+            };
+            (pack.floors(&zone, in_world, meta, &floors))
+                .map_err(|error| FileError::new(input, error))?
+        }
+    };
+    bar.finish_and_clear();
+    terrain.save(out)?;
+    let (mut value, mut text) = description(&terrain, out);
+    if source == Source::Pack {
+        text += &check_places(&terrain, &mut value, context)?;
+    }
+    Ok(context.report(&value, text)?)
+}
+
+pub(super) fn describe(file: &Path, context: &Invocation) -> anyhow::Result<()> {
+    let (value, text) = description(&FloorMap::load(file)?, file);
+    Ok(context.report(&value, text)?)
+}
+
+/// How the world lies in `zone`'s picture: u = a x + b z + c, and v = d x + e z + f.
+fn plane(pack: &Path, zone: &Zone, map_id: &str) -> anyhow::Result<[f64; 6]> {
+    #[derive(Deserialize)]
+    struct Frames {
+        frames: Vec<Frame>,
+    }
+    #[derive(Deserialize)]
+    struct Frame {
+        zone_name: String,
+        plane: [f64; 6],
+    }
+    let pack = std::path::absolute(pack)?;
+    let in_maaend = pack
+        .ancestors()
+        .nth(5)
+        .map(|top| top.join("data/MapNavigator").join(FRAMES_FILE));
+    let mut files = [Some(pack.with_file_name(FRAMES_FILE)), in_maaend]
+        .into_iter()
+        .flatten();
+    if let Some(path) = files.find(|path| path.is_file()) {
+        let text = files::read_text(&path, limits::CONFIG_BYTES)?;
+        let listed: Frames = serde_json::from_str(&text)
+            .map_err(|error| FileError::new(&path, files::json::explain(&error, &text)))?;
+        if let Some(frame) = listed
+            .frames
+            .iter()
+            .find(|frame| frame.zone_name == zone.name)
+        {
+            return Ok(frame.plane);
+        }
+    }
+    let known = Placing::known(map_id, zone.size_px.map(|pixels| pixels as u32));
+    let (scale, [u, v]) = known.with_context(|| {
+        format!("nothing says where {} lies in the world; put MaaEnd's data/MapNavigator/{FRAMES_FILE} beside the pack", zone.name)
+    })?;
+    Ok([scale, 0.0, u, 0.0, -scale, v])
+}
+
+/// Places come from elsewhere, so they show whether the pack was read and placed rightly.
+fn check_places(
+    terrain: &FloorMap,
+    value: &mut Value,
+    context: &Invocation,
+) -> anyhow::Result<String> {
+    let (places, map) = (
+        Store::open(&context.config).places().load()?,
+        &terrain.frame().meta.map_name,
+    );
+    let reach_m = ON_FLOOR_M.min(16.0 * terrain.frame().meta.cell_size);
+    let all = places.on(map).count();
+    let on_floor = places
+        .on(map)
+        .filter(|place| terrain.has_ground_near(place.at, reach_m))
+        .count();
+    value["places"] = json!({ "known": all, "on_a_floor": on_floor });
+    let share = on_floor as f64 / all as f64;
+    let places = output::counted(all, "known place");
+    Ok(match all {
+        0 => format!(
+            "\nNo place is known on {map}, so none could be checked against it; see `gridpilot place import`."
+        ),
+        _ if share < LEAST_SHARE => format!(
+            "\nOnly {:.0}% of {places} lie on a floor. Check that the pack and its {FRAMES_FILE} are of the same age.",
+            100.0 * share
+        ),
+        _ => format!("\n{:.0}% of {places} lie on a floor.", 100.0 * share),
+    })
+}
+
+fn description(terrain: &FloorMap, file: &Path) -> (Value, String) {
+    let (frame, floors) = (terrain.frame(), terrain.floors());
+    let (meta, rows, cols) = (&frame.meta, frame.rows, frame.cols);
+    let min = meta.origin.ground();
+    let max = min + Point::new(cols.into(), rows.into()) * meta.cell_size;
+    let heights = || floors.iter().map(|floor| floor.height);
+    let [low, high] =
+        [heights().reduce(f32::min), heights().reduce(f32::max)].map(Option::unwrap_or_default);
+    let count = |surface| {
+        floors
+            .iter()
+            .filter(|floor| floor.surface == surface)
+            .count()
+    };
+    let [ground, steep, water, forbidden] = Surface::ALL.map(count);
+    let storeys = floors
+        .chunk_by(|a, b| a.cell == b.cell)
+        .map(<[_]>::len)
+        .max()
+        .unwrap_or(0);
+    let (file, name) = (file.to_string_lossy(), &meta.map_name);
+    let lines = [
+        format!("file     {file}"),
+        format!("map      {}", if name.is_empty() { "(none)" } else { name }),
+        format!(
+            "size     {rows} rows by {cols} columns, cells of {} m",
+            meta.cell_size
+        ),
+        format!("x        {} to {}", min.x, max.x),
+        format!("y        {low:.1} to {high:.1}"),
+        format!("z        {} to {}", min.z, max.z),
+        format!(
+            "floors   {}, and at most {storeys} in a column",
+            floors.len()
+        ),
+        format!(
+            "         {ground} ground, {steep} steep, {water} deep water, {forbidden} forbidden"
+        ),
+    ];
+    let value = json!({
+        "file": file, "map_name": name, "rows": rows, "cols": cols, "cell_size": meta.cell_size,
+        "origin": meta.origin, "min": min, "max": max, "heights": [low, high], "floors": floors.len(),
+        "most_in_a_column": storeys, "ground": ground, "steep": steep, "deep_water": water, "forbidden": forbidden,
+    });
+    (value, lines.map(|line| printable(&line)).join("\n"))
+}

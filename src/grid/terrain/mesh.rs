@@ -1,0 +1,191 @@
+//! Triangles, and the walk over them that both ways of making floors share.
+
+use std::ops::Range;
+
+use super::{FloorMap, Frame, Surface, TerrainFloor, point};
+use crate::files::limits;
+use crate::geo::Point3;
+use crate::grid::Meta;
+use crate::grid::error::{GridError, refuse};
+
+/// Floors are made this many rows at a time, so that what they are made of is never all in memory.
+const BAND_ROWS: u32 = 32;
+/// A floor with less room above it is no use to any body, in metres.
+const LEAST_HEADROOM_M: f32 = 0.3;
+
+/// Is told how much of the work is done, and how much there is.
+pub(crate) type Progress<'a> = &'a dyn Fn(u64, u64);
+
+#[derive(Debug, Default)]
+pub(super) struct Mesh {
+    /// In metres, with y up.
+    pub vertices: Vec<[f32; 3]>,
+    pub triangles: Vec<([u32; 3], Surface)>,
+}
+
+/// What one triangle has in one column, from the height `low` to `high`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Piece {
+    pub cell: u32,
+    pub low: f32,
+    pub high: f32,
+    pub surface: Surface,
+}
+
+/// A way to turn triangles into floors.
+pub(super) trait Rasteriser {
+    /// Pieces with no more than this between them are one, in metres.
+    const JOIN_M: f32;
+
+    /// Gives `add` the row, the column and the heights of each piece of a triangle in `rows`.
+    /// The `corners` have x and z in cells.
+    fn cut(&self, corners: [Point3; 3], rows: Range<u32>, add: &mut dyn FnMut(u32, i64, [f64; 2]));
+
+    /// One piece for `below` and `above`, which begins no lower.
+    fn join(&self, below: Piece, above: Piece) -> Piece;
+}
+
+impl Mesh {
+    /// `meta` gives the name and the cell size.
+    pub fn floors<R: Rasteriser>(
+        &self,
+        meta: Meta,
+        how: &R,
+        progress: Progress,
+    ) -> Result<FloorMap, GridError> {
+        let frame = self.frame(meta)?;
+        let (origin, scale) = (frame.meta.origin, frame.meta.cell_size.recip());
+        let in_cells = |triangle: [u32; 3]| {
+            let corners = triangle.map(|index| point(self.vertices[index as usize]));
+            corners
+                .map(|at| Point3::new((at.x - origin.x) * scale, at.y, (at.z - origin.z) * scale))
+        };
+        let bands = self.bands(&frame, in_cells)?;
+        let (mut floors, mut pieces) = (Vec::new(), Vec::new());
+        for (band, triangles) in (0..).zip(&bands) {
+            let rows = band * BAND_ROWS..frame.rows.min((band + 1) * BAND_ROWS);
+            for &(triangle, surface) in triangles
+                .iter()
+                .map(|&index| &self.triangles[index as usize])
+            {
+                how.cut(
+                    in_cells(triangle),
+                    rows.clone(),
+                    &mut |row, col, [low, high]| {
+                        pieces.push(Piece {
+                            cell: row * frame.cols + col.clamp(0, i64::from(frame.cols) - 1) as u32,
+                            low: low as f32,
+                            high: high as f32,
+                            surface,
+                        });
+                    },
+                );
+                if pieces.len() + floors.len() > limits::TERRAIN_FLOORS {
+                    refuse!(
+                        "it has more than {} floors; crop it or raise --cell-size",
+                        limits::TERRAIN_FLOORS
+                    );
+                }
+            }
+            stack(&mut pieces, how, &mut floors);
+            progress(u64::from(band) + 1, bands.len() as u64);
+        }
+        if !floors.iter().any(|floor| floor.surface == Surface::Ground) {
+            refuse!("none of it can be stood on; check that y is up, and body.slope_deg");
+        }
+        FloorMap::new(frame, floors)
+    }
+
+    /// Cells lie at whole multiples of their size, so that two imports of one level agree.
+    fn frame(&self, mut meta: Meta) -> Result<Frame, GridError> {
+        if self.triangles.is_empty() {
+            refuse!("it has no faces; export the level's geometry");
+        }
+        let (mut low, mut high) = ([f64::MAX; 2], [f64::MIN; 2]);
+        for &index in self.triangles.iter().flat_map(|(corners, _)| corners) {
+            let Some(at) = self.vertices.get(index as usize).map(|&it| point(it)) else {
+                refuse!(
+                    "a face has vertex {}, and there are only {}",
+                    u64::from(index) + 1,
+                    self.vertices.len()
+                );
+            };
+            if !at.is_valid() {
+                refuse!(
+                    "vertex {} is not a point that a map can have",
+                    u64::from(index) + 1
+                );
+            }
+            low = [low[0].min(at.x), low[1].min(at.z)];
+            high = [high[0].max(at.x), high[1].max(at.z)];
+        }
+        let [low, high] =
+            [low, high].map(|ends| ends.map(|metres| (metres / meta.cell_size).floor()));
+        meta.origin = Point3::new(low[0] * meta.cell_size, 0.0, low[1] * meta.cell_size);
+        let [cols, rows] = [0, 1].map(|axis| (high[axis] - low[axis] + 1.0) as u64);
+        Frame::new(meta, rows, cols)
+    }
+
+    /// For each band of rows, the triangles that may reach it.
+    fn bands(
+        &self,
+        frame: &Frame,
+        in_cells: impl Fn([u32; 3]) -> [Point3; 3],
+    ) -> Result<Vec<Vec<u32>>, GridError> {
+        let mut bands = vec![Vec::new(); frame.rows.div_ceil(BAND_ROWS) as usize];
+        let mut work = 0.0;
+        for (index, &(triangle, _)) in (0..).zip(&self.triangles) {
+            let [a, b, c] = in_cells(triangle).map(Point3::ground);
+            work += (b - a).to_right().dot(c - a).abs() / 2.0
+                + a.distance(b)
+                + b.distance(c)
+                + c.distance(a);
+            if work > limits::TERRAIN_PIECES as f64 {
+                refuse!(
+                    "its faces cover more than {} cells in all; crop it or raise --cell-size",
+                    limits::TERRAIN_PIECES
+                );
+            }
+            let band = |row: f64| (row as u32).min(frame.rows - 1) as usize / BAND_ROWS as usize;
+            let (first, last) = (
+                band(a.z.min(b.z).min(c.z) - 1.0),
+                band(a.z.max(b.z).max(c.z) + 1.0),
+            );
+            bands[first..=last]
+                .iter_mut()
+                .for_each(|band| band.push(index));
+        }
+        Ok(bands)
+    }
+}
+
+/// Makes floors of the tops of `pieces`, and empties that.
+fn stack<R: Rasteriser>(pieces: &mut Vec<Piece>, how: &R, floors: &mut Vec<TerrainFloor>) {
+    pieces.sort_by(|a, b| a.cell.cmp(&b.cell).then(a.low.total_cmp(&b.low)));
+    pieces.dedup_by(|above, below| {
+        let is_one = above.cell == below.cell && above.low <= below.high + R::JOIN_M;
+        if is_one {
+            *below = how.join(*below, *above);
+        }
+        is_one
+    });
+    for (index, piece) in pieces.iter().enumerate() {
+        let above = pieces.get(index + 1).filter(|next| next.cell == piece.cell);
+        let ceiling = above.map_or(f32::INFINITY, |next| next.low);
+        if ceiling - piece.high >= LEAST_HEADROOM_M {
+            floors.push(TerrainFloor {
+                cell: piece.cell,
+                height: piece.high,
+                ceiling,
+                surface: piece.surface,
+            });
+        }
+    }
+    pieces.clear();
+}
+
+/// The cells along one axis that something from `low` to `high` is in. Touching one is not enough.
+pub(super) fn cells_within(low: f64, high: f64) -> Range<i64> {
+    let first = low.floor() as i64;
+    first..(high.ceil() as i64).max(first + 1)
+}

@@ -1,0 +1,194 @@
+//! MaaEnd's pack of walkable surfaces, `base.nav` or `base.nav.gz`.
+
+mod bytes;
+mod geometry;
+
+use std::io::Read;
+use std::path::Path;
+
+use bytes::{Bytes, damaged};
+use flate2::bufread::MultiGzDecoder;
+use geometry::Geometry;
+pub(crate) use geometry::Zone;
+
+use super::mesh::{Mesh, Progress};
+use super::sampling::Sampling;
+use super::{FloorMap, Surface};
+use crate::files::{self, limits, quoted};
+use crate::geo::Point;
+use crate::grid::Meta;
+use crate::grid::error::{GridError, refuse};
+
+const MAGIC: &[u8] = b"BNAV";
+const GZIP_MAGIC: &[u8] = &[0x1F, 0x8B];
+const REVISION: u16 = 5;
+/// A triangle can be walked on if its flags have any of these.
+const WALKABLE_FLAGS: u32 = 0x20CDD;
+const DEEP_WATER_AREA: u8 = 12;
+/// Its surfaces have cracks of up to twice this width, in metres.
+const CRACK_M: f64 = 0.03;
+
+/// A pack that has been read, and found to match its hash.
+pub(crate) struct Pack {
+    geometry: Geometry,
+    surfaces: Vec<Surface>,
+}
+
+impl Pack {
+    pub fn load(path: &Path, progress: Progress) -> Result<Self, GridError> {
+        let bytes = files::read_bytes(path, limits::MESH_FILE_BYTES).map_err(GridError::file)?;
+        Self::read(&bytes, progress).map_err(|error| error.in_file(path))
+    }
+
+    pub fn read(bytes: &[u8], progress: Progress) -> Result<Self, GridError> {
+        if !bytes.starts_with(GZIP_MAGIC) {
+            return Self::read_plain(Bytes(bytes), progress);
+        }
+        let (mut inflating, mut plain) = (MultiGzDecoder::new(bytes), Vec::new());
+        // The start says whether the rest is worth inflating.
+        for most in [MAGIC.len(), limits::MESH_FILE_BYTES] {
+            let read = inflating.by_ref().take(most as u64).read_to_end(&mut plain);
+            read.map_err(|error| damaged(&error.to_string()))?;
+            if !plain.starts_with(MAGIC) {
+                break;
+            }
+        }
+        if plain.len() > limits::MESH_FILE_BYTES {
+            refuse!(
+                "it inflates to more than {} MiB",
+                limits::MESH_FILE_BYTES >> 20
+            );
+        }
+        Self::read_plain(Bytes(&plain), progress)
+    }
+
+    fn read_plain(file: Bytes, progress: Progress) -> Result<Self, GridError> {
+        if file.0.starts_with(b"version https://git-lfs") {
+            refuse!(
+                "it is a Git LFS pointer, not the pack itself; take the file from an installed MaaEnd"
+            );
+        }
+        if !file.0.starts_with(MAGIC) {
+            refuse!(
+                "it is not MaaEnd's pack, which is resource/model/map/navmesh/base.nav.gz in its folder"
+            );
+        }
+        let mut head = file.from(4)?;
+        let revision = head.u16()?;
+        if revision != REVISION {
+            let older = if revision > REVISION {
+                "gridpilot"
+            } else {
+                "MaaEnd"
+            };
+            refuse!(
+                "it is a pack of revision {revision}, and only {REVISION} can be read; update {older}"
+            );
+        }
+        let (_, zones, _counts_and_unused) = (head.u16()?, head.u32()?, head.take(44)?);
+        let (hash, mut directory, sections) = (head.u64()?, file.from(head.u64()?)?, head.u32()?);
+        let (mut geometry, mut surfaces) = (None, None);
+        for _ in 0..sections {
+            let (tag, _, offset, size) = (
+                directory.array()?,
+                directory.u32()?,
+                directory.u64()?,
+                directory.u64()?,
+            );
+            match &tag {
+                b"BGEO" => geometry = Some(file.from(offset)?.take(size)?),
+                b"BSRF" => surfaces = Some(file.from(offset)?.take(size)?),
+                _ => {}
+            }
+        }
+        let geometry = Geometry::read(
+            geometry.ok_or_else(|| damaged("it has no geometry"))?,
+            zones,
+            progress,
+        )?;
+        if geometry.hash != hash {
+            return Err(damaged("it does not match its hash"));
+        }
+        let count = geometry.triangles.len();
+        Ok(Self {
+            surfaces: surfaces.map_or_else(
+                || Ok(vec![Surface::Ground; count]),
+                |it| read_surfaces(it, count),
+            )?,
+            geometry,
+        })
+    }
+
+    /// The zone that has the surfaces of the map `map_id`.
+    pub fn zone(&self, map_id: &str) -> Result<&Zone, GridError> {
+        let owners = || (self.geometry.zones.iter()).filter(|zone| !zone.triangles.is_empty());
+        let id_of = |zone: &Zone| {
+            zone.name
+                .strip_suffix("base")
+                .unwrap_or(&zone.name)
+                .to_owned()
+        };
+        if let Some(zone) = owners().find(|zone| zone.name == map_id || id_of(zone) == map_id) {
+            return Ok(zone);
+        }
+        let ids = Vec::from_iter(owners().take(20).map(id_of)).join(", ");
+        match map_id {
+            "" => refuse!("say with --map which of the pack's maps to take: {ids}"),
+            _ => refuse!(
+                "the pack has no map {}; --map chooses from {ids}",
+                quoted(map_id)
+            ),
+        }
+    }
+
+    /// The floors of `zone`, whose pixels `in_world` places. `meta` gives the name and the cell size.
+    pub fn floors(
+        self,
+        zone: &Zone,
+        in_world: impl Fn([f64; 2]) -> Point,
+        meta: Meta,
+        progress: Progress,
+    ) -> Result<FloorMap, GridError> {
+        let Geometry {
+            mut vertices,
+            triangles,
+            ..
+        } = self.geometry;
+        for vertex in &mut vertices {
+            let at = in_world([vertex[0].into(), vertex[1].into()]);
+            *vertex = [at.x as f32, vertex[2], at.z as f32];
+        }
+        let own = triangles
+            .into_iter()
+            .zip(self.surfaces)
+            .skip(zone.triangles.start);
+        let mesh = Mesh {
+            vertices,
+            triangles: own.take(zone.triangles.len()).collect(),
+        };
+        let crack = (CRACK_M / meta.cell_size).min(1.0);
+        mesh.floors(meta, &Sampling { crack }, progress)
+    }
+}
+
+fn read_surfaces(section: Bytes, count: usize) -> Result<Vec<Surface>, GridError> {
+    let mut records = section.from(4)?;
+    let (version, size, listed, _) = (
+        records.u16()?,
+        records.u16()?,
+        records.u32()?,
+        records.u32()?,
+    );
+    if (version, size, listed as usize) != (1, 8, count) {
+        return Err(damaged("its surfaces are not those of its triangles"));
+    }
+    let surface = |_| {
+        let ([area, ..], flags) = (records.array::<4>()?, records.u32()?);
+        Ok(match area {
+            _ if flags & WALKABLE_FLAGS != 0 => Surface::Ground,
+            DEEP_WATER_AREA => Surface::DeepWater,
+            _ => Surface::Forbidden,
+        })
+    };
+    (0..count).map(surface).collect()
+}

@@ -1,0 +1,101 @@
+//! Floors of a level's whole geometry: every face is solid in each column that it passes through.
+
+use std::ops::Range;
+
+use super::Surface;
+use super::mesh::{Piece, Rasteriser, cells_within};
+use crate::geo::Point3;
+
+pub(super) struct Solids {
+    /// Ground that is no further than this under the top of a solid makes that ground too.
+    pub step_m: f32,
+}
+
+/// A triangle with up to four sides cut off. Rounding can add a corner or two more.
+#[derive(Clone, Copy, Default)]
+struct Polygon {
+    corners: [Point3; 12],
+    count: usize,
+}
+
+impl Polygon {
+    fn push(&mut self, corner: Point3) {
+        if let Some(place) = self.corners.get_mut(self.count) {
+            (*place, self.count) = (corner, self.count + 1);
+        }
+    }
+
+    /// The part in which `depth` is not below 0.
+    fn keep(&self, depth: impl Fn(Point3) -> f64) -> Self {
+        let (mut kept, corners) = (Self::default(), &self.corners[..self.count]);
+        for (&a, &b) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+            let (here, next) = (depth(a), depth(b));
+            if here >= 0.0 {
+                kept.push(a);
+            }
+            if here * next < 0.0 {
+                let mix = |a: f64, b: f64| a + (b - a) * here / (here - next);
+                kept.push(Point3::new(mix(a.x, b.x), mix(a.y, b.y), mix(a.z, b.z)));
+            }
+        }
+        kept
+    }
+
+    /// The part in each of the cells along `axis` that it is in, and that are `wanted`.
+    fn slices(
+        self,
+        axis: fn(Point3) -> f64,
+        wanted: Range<i64>,
+    ) -> impl Iterator<Item = (i64, Self)> {
+        let [low, high] = self.span(axis);
+        let cells = cells_within(low, high);
+        let slices = (cells.start.max(wanted.start)..cells.end.min(wanted.end)).map(move |cell| {
+            let start = cell as f64;
+            (
+                cell,
+                self.keep(|at| axis(at) - start)
+                    .keep(|at| start + 1.0 - axis(at)),
+            )
+        });
+        slices.filter(|(_, slice)| slice.count > 0)
+    }
+
+    fn span(&self, axis: fn(Point3) -> f64) -> [f64; 2] {
+        let values = self.corners[..self.count].iter().map(|&at| axis(at));
+        values.fold([f64::MAX, f64::MIN], |[low, high], value| {
+            [low.min(value), high.max(value)]
+        })
+    }
+}
+
+impl Rasteriser for Solids {
+    const JOIN_M: f32 = 0.05;
+
+    fn cut(&self, corners: [Point3; 3], rows: Range<u32>, add: &mut dyn FnMut(u32, i64, [f64; 2])) {
+        let mut triangle = Polygon::default();
+        corners.into_iter().for_each(|corner| triangle.push(corner));
+        for (row, strip) in triangle.slices(|at| at.z, rows.start.into()..rows.end.into()) {
+            for (col, piece) in strip.slices(|at| at.x, i64::MIN..i64::MAX) {
+                add(row as u32, col, piece.span(|at| at.y));
+            }
+        }
+    }
+
+    fn join(&self, below: Piece, above: Piece) -> Piece {
+        let (lower, top) = if above.high >= below.high {
+            (below, above)
+        } else {
+            (above, below)
+        };
+        let is_level = top.high - lower.high <= self.step_m && lower.surface == Surface::Ground;
+        Piece {
+            low: below.low,
+            surface: if is_level {
+                Surface::Ground
+            } else {
+                top.surface
+            },
+            ..top
+        }
+    }
+}

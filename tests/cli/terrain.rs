@@ -1,0 +1,104 @@
+//! `grid import` and `grid info`, for terrains.
+
+use serde_json::json;
+
+use crate::grid::python;
+use crate::support::{Sandbox, shared};
+
+fn with_seeds() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "ramp.obj",
+        include_bytes!("../../fuzz/seeds/terrain/ramp.obj"),
+    );
+    sandbox.write(
+        "base.nav",
+        include_bytes!("../../fuzz/seeds/terrain/deck.nav"),
+    );
+    sandbox
+}
+
+#[test]
+fn a_level_is_imported_at_half_a_metre_and_described() {
+    let sandbox = with_seeds();
+    let made = sandbox
+        .run_line("grid import ramp.obj ramp.terrain.npz --json")
+        .exits(0)
+        .json();
+    assert_eq!(
+        [&made["cell_size"], &made["most_in_a_column"]],
+        [&json!(0.5), &json!(2)]
+    );
+    assert_eq!(
+        sandbox.run_line("grid info ramp.terrain.npz --json").json(),
+        made
+    );
+    sandbox
+        .run_line("grid import ramp.obj ramp.grid.npz")
+        .refused(&[".terrain.npz"]);
+}
+
+#[test]
+fn a_pack_is_placed_by_its_frames_and_checked_against_the_known_places() {
+    let sandbox = with_seeds();
+    let import = "grid import base.nav out.terrain.npz --json";
+    sandbox
+        .run_line(import)
+        .refused(&["base.nav", "--map", "map01"]);
+    sandbox.write("places.csv", "name,x,z\nyard,3,3\nfar,300,3\n");
+    sandbox
+        .run_line("place import places.csv --map map01")
+        .exits(0);
+    let made = || {
+        sandbox
+            .run_line(&format!("{import} --map map01"))
+            .exits(0)
+            .json()
+    };
+    assert_eq!(made()["places"], json!({"known": 2, "on_a_floor": 1}));
+
+    let frame = json!({"zone_name": "map01base", "plane": [0.703125, 0, 0, 0, -0.703125, 630]});
+    sandbox.write(
+        "zipline_frames.json",
+        json!({"frames": [frame]}).to_string(),
+    );
+    assert_eq!(made()["min"], json!([1024.0, 0.0]));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn files_that_we_did_not_write_are_imported() {
+    let sandbox = Sandbox::new();
+    let import = |file: &str| {
+        let mut command = sandbox.command();
+        command.args(["grid", "import"]).arg(shared(file));
+        let output = command
+            .args(["out.terrain.npz", "--map", "map01", "--json"])
+            .output();
+        crate::support::Run::from(output.unwrap()).exits(0).json()
+    };
+    let pack = import("maaend/sample.nav.gz");
+    assert_eq!(
+        [&pack["heights"], &pack["deep_water"]],
+        [&json!([100.0, 106.0]), &json!(20 * 100)]
+    );
+    assert!(import("recast/nav_test.obj")["most_in_a_column"].as_u64() > Some(2));
+    assert!(import("recast/undulating.obj")["ground"].as_u64() > Some(20_000));
+}
+
+#[test]
+#[ignore = "needs NumPy"]
+fn numpy_reads_a_terrain() {
+    let sandbox = with_seeds();
+    sandbox
+        .run_line("grid import ramp.obj out.terrain.npz")
+        .exits(0);
+    python(
+        &sandbox,
+        "import json, numpy as np
+z = np.load('out.terrain.npz', allow_pickle=False)
+meta = json.loads(str(z['meta']))
+assert (meta['magic'], meta['schema_version']) == ('gridpilot-terrain', 1)
+assert z['floor_heights'][z['floor_cells'] == 4 * meta['cols'] + 12].tolist() == [0, 3]",
+    );
+}
