@@ -18,7 +18,7 @@ pub(super) struct Format {
 const GRID: Format = Format {
     magic: "okef-nav-grid",
     version: 2,
-    noun: "navigation grid",
+    noun: "grid",
 };
 
 impl Meta {
@@ -76,14 +76,14 @@ fn check_format(magic: &Value, version: &Value, format: &Format) -> Result<(), G
     } = *format;
     if magic != ours {
         refuse!(
-            "meta.magic is {}, not \"{ours}\": this is not a {noun}",
+            "meta.magic is {}, not \"{ours}\": this is not a navigation {noun}",
             shown(magic)
         );
     }
     let advice = match version.as_f64() {
         Some(version) if version == f64::from(newest) => return Ok(()),
-        Some(version) if version > f64::from(newest) => "update gridpilot",
-        _ => "export it again with a current tool",
+        Some(version) if version > f64::from(newest) => "update gridpilot".into(),
+        _ => format!("export the {noun} again with a current tool"),
     };
     refuse!(
         "meta.schema_version is {}, but only {newest} can be read; {advice}",

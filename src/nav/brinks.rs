@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::driver::Driver;
-use super::estimate::{Estimator, Gait};
+use super::estimate::{Estimator, Gait, Headway};
 use super::ground::Ground;
 use super::progress::is_by_known_obstacle;
 use crate::geo::Point;
@@ -15,6 +15,8 @@ const MARGIN_DOUBTS: f64 = 1.5;
 const WARY_M: f64 = 6.0;
 /// Travel further than this from the way asked for is a slide along something.
 const DEFLECTED_COSINE: f64 = 0.9;
+/// A slide is longer than this many times the noise.
+const SLIDE_NOISES: f64 = 2.5;
 /// Losing this share of the way asked for is pushing against something...
 const HELD_SHARE: f64 = 0.5;
 /// ...which lies within this of the body's edge.
@@ -29,35 +31,39 @@ pub(super) fn stopping_m(gait: Gait, tick_s: f64, estimator: &Estimator) -> f64 
 
 /// Slows this tick's move to a gait that can stop short of a brink. A route that is followed
 /// freely keeps off them by itself, so this is for when something has turned the character aside.
-pub(super) fn slow_down(cx: &Context, is_unsticking: bool, driver: &mut Driver) {
+///
+/// Returns whether it has stopped the move, as something unmapped is leading it to the edge.
+pub(super) fn slow_down(cx: &Context, is_unsticking: bool, driver: &mut Driver) -> bool {
     let (estimator, ground) = (&cx.estimator, &cx.ground);
     let (Some(stride), Some(way), Some(seen)) =
         (driver.stride(), driver.way(estimator), estimator.position())
     else {
-        return;
+        return false;
     };
-    let headway = estimator
-        .headway()
-        .filter(|it| it.made.length() > 3.0 * estimator.noise_m());
-    let slide = headway.filter(|it| it.made.unit().dot(it.asked.unit()) < DEFLECTED_COSINE);
+    let is_sliding = |it: &Headway| {
+        it.made.length() > SLIDE_NOISES * estimator.noise_m()
+            && it.made.unit().dot(it.asked.unit()) < DEFLECTED_COSINE
+            && it.asked.dot(way) > 0.0
+    };
+    let slide = estimator.headway().filter(is_sliding);
     if !(is_unsticking
         || slide.is_some()
         || ground.hazard_m(seen) < WARY_M
         || is_by_known_obstacle(cx))
     {
-        return;
+        return false;
     }
     let ahead = cx.outlook().position;
-    let is_safe = |gait: &Gait| {
-        let stopping_m = stopping_m(*gait, cx.clock.tick_s, estimator);
-        let is_clear = |from, way, length_m| ground.run_to_brink_m(from, way, length_m) >= length_m;
-        is_clear(ahead, way, stopping_m)
+    let is_clear = |from, way, length_m| ground.run_to_brink_m(from, way, length_m) >= length_m;
+    let stopping_m = |gait| stopping_m(gait, cx.clock.tick_s, estimator);
+    let is_safe = |&gait: &Gait| {
+        is_clear(ahead, way, stopping_m(gait))
             && slide.is_none_or(|slide| {
                 let share = (slide.made.length() / slide.asked.length()).min(1.0);
                 is_clear(
                     seen,
                     slide.made.unit(),
-                    share * stopping_m + seen.distance(ahead),
+                    share * stopping_m(gait) + seen.distance(ahead),
                 )
             })
     };
@@ -65,6 +71,18 @@ pub(super) fn slow_down(cx: &Context, is_unsticking: bool, driver: &mut Driver) 
         .into_iter()
         .filter(|&gait| gait <= stride.gait);
     driver.slow_to(gaits.find(is_safe).unwrap_or(Gait::Walk));
+    let is_led_off = slide.is_some_and(|slide| {
+        let against =
+            seen + (slide.asked - slide.made).unit() * (ground.body_radius_m + 2.0 * TOUCH_M);
+        ground
+            .grid()
+            .is_passable(ground.grid().cell_at(against), true)
+            && !is_clear(seen, slide.made.unit(), stopping_m(Gait::Walk))
+    });
+    if is_led_off {
+        driver.halt();
+    }
+    is_led_off
 }
 
 /// Notes a blocked cell that has held the character up as a wall.

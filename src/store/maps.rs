@@ -298,7 +298,7 @@ impl MapSource {
         let racks = marks.racks_on(map_id);
         if marks.list_missing {
             tracing::warn!("the marks have no saveMarks, so no zip line is used");
-        } else if racks.is_empty() && marks.rack_count() > 0 {
+        } else if racks.is_empty() && marks.rack_count() > 0 && !map_id.is_empty() {
             tracing::warn!(
                 "none of the {} racks in the marks is on {map_id}; `gridpilot marks show` lists them",
                 marks.rack_count()

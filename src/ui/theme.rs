@@ -25,7 +25,7 @@ pub(super) const fn badge(style: Style) -> Style {
 }
 
 /// Every symbol that the console draws, and what stands for it in ASCII.
-const ASCII: [(&str, char); 19] = [
+const ASCII: [(&str, char); 20] = [
     ("╭╮╰╯├┤┬┴┼", '+'),
     ("─–", '-'),
     ("│", '|'),
@@ -41,6 +41,7 @@ const ASCII: [(&str, char); 19] = [
     ("∘", 'o'),
     ("◎●", '@'),
     ("◆", '$'),
+    ("≈", 'w'),
     ("╥", 'T'),
     ("×╳", 'x'),
     ("►›", '>'),

@@ -27,7 +27,11 @@ impl Navigator {
             };
         }
         self.watch_move();
-        if self.cx.hud.world && self.cx.pose.position_trusted && self.cx.pose.anchor_set {
+        if self.cx.hud.world
+            && !gates::is_gate(self.state)
+            && !self.map_watch.has_changed()
+            && self.cx.pose.position_trusted
+        {
             self.out.driver.finish_press();
         }
     }

@@ -44,9 +44,11 @@ impl Navigator {
             return;
         }
         let (cx, driver) = (&self.cx, &mut self.out.driver);
-        match cx.map.grid.has_heights() {
-            true => self.legs.walk.climber.guard_falls(cx, driver),
-            false => brinks::slow_down(cx, self.unsticking.is_under_way(), driver),
+        let is_unsticking = self.unsticking.is_under_way();
+        if cx.map.grid.has_heights() {
+            self.legs.walk.climber.guard_falls(cx, driver);
+        } else if brinks::slow_down(cx, is_unsticking, driver) && !is_unsticking {
+            self.out.progress.try_for(cx.config.stuck.window_s, true);
         }
         if self.heading_watch.is_fixed(cx, driver) {
             self.finish(Reason::HeadingFixed);

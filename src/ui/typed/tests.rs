@@ -136,7 +136,7 @@ fn tab_goes_as_far_as_the_choices_agree() {
         ("源", "源石-", 2),
         ("go 源石-2", "go 源石-2", 0),
         ("plan o", "plan o", 2),
-        ("fault drop", "fault drop_out", 0),
+        ("fault drop_", "fault drop_out", 0),
         ("conditions yaw", "conditions yaw_gain=", 0),
         ("place import Cargo.t", "place import Cargo.toml", 0),
         ("12, 3", "12, 3", 0),

@@ -50,7 +50,7 @@ fn stop_acts_at_once_though_neither_the_keeper_nor_a_search_answers() {
     rig.send(PilotCommand::Go(EAST));
     rig.run_for(1.0);
     (0..60).for_each(|_| rig.pilot.tick());
-    assert!(rig.position().x > 20.0 && !rig.pilot.jobs.is_empty());
+    assert!(rig.position().x > START.x + 5.0 && !rig.pilot.jobs.is_empty());
     rig.pilot.command(PilotCommand::Go(START)).unwrap();
     rig.pilot.tick();
     rig.pilot.command(PilotCommand::Stop).unwrap();
