@@ -171,6 +171,13 @@ impl Sweep {
         }
     }
 
+    /// Goes the other way, if this one is toward `barred`.
+    pub fn turn_from(&mut self, barred: Point) {
+        if self.along.dot(barred) > 0.0 {
+            self.along = self.along * -1.0;
+        }
+    }
+
     /// Where the obstacle was last touched, and the way that it runs on from there.
     pub fn frontier(&self) -> (Point, Point) {
         (self.contact + self.into * self.contact_m, self.along)

@@ -1,5 +1,5 @@
 use crate::go::two_rooms;
-use crate::support::Sandbox;
+use crate::support::{Run, Sandbox, shared};
 
 #[test]
 fn every_row_runs_and_breaks_no_invariant() {
@@ -71,4 +71,18 @@ fn a_false_arrival_is_exit_1() {
         .run_line(&format!("soak --rows drifting --trips 6 {misled}"))
         .exits(1);
     assert!(run.stdout.contains("had arrived, and had not"), "{run:?}");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_fence_that_cannot_be_followed_one_way_is_followed_the_other() {
+    for (map, seed) in [("16room_000", "352"), ("brc202d", "164")] {
+        let sandbox = Sandbox::new();
+        let mut command = sandbox.command();
+        command.args(["soak", "--rows", "faults", "--trips", "1", "--json"]);
+        command.args(["--seed", seed, "--grid"]);
+        command.arg(shared(&format!("data/movingai/{map}.map")));
+        let json = Run::from(command.output().unwrap()).exits(0).json();
+        assert_eq!(json["rows"][0]["arrived"], 1, "{map}");
+    }
 }

@@ -43,6 +43,8 @@ pub(in crate::nav) struct Unsticking {
     /// Sweeps that ended with the obstacle still going on.
     long_sweeps: u32,
     sidesteps: u32,
+    /// The way of the last sweep, if it was cornered before it had touched anything more.
+    barred: Option<Point>,
     /// Where the character stuck, and since when it has not left there.
     frozen: Option<(Point, f64)>,
 }
@@ -141,7 +143,7 @@ impl Unsticking {
         out: &mut Outputs,
     ) -> Option<Sweep> {
         if !is_by_known_obstacle(cx) {
-            (self.origin, self.long_sweeps) = (None, 0);
+            (self.origin, self.long_sweeps, self.barred) = (None, 0, None);
         }
         let (ground, now_s) = (&mut cx.ground, cx.clock.now_s);
         let (_, since_s) = *self.frozen.get_or_insert((seen, now_s));
@@ -164,7 +166,11 @@ impl Unsticking {
             limit_m: FIRST_SWEEP_M * f64::from(1 << (self.long_sweeps / 2).min(MAX_DOUBLINGS)),
         };
         let onward = seen.bearing_to(line_at(ONWARD_M)).step();
-        Some(Sweep::new(seen, into, onward, reach, now_s, ground))
+        let mut sweep = Sweep::new(seen, into, onward, reach, now_s, ground);
+        if let Some(barred) = self.barred {
+            sweep.turn_from(barred);
+        }
+        Some(sweep)
     }
 
     /// Puts what a sweep found on the map.
@@ -185,6 +191,7 @@ impl Unsticking {
             out.events.push(NavEvent::ObstacleMet { at: seen, cells });
         }
         let (frontier, along) = sweep.frontier();
+        self.barred = (end == SweepEnd::Cornered && sweep.found.is_empty()).then_some(along);
         match end {
             SweepEnd::Through => {}
             SweepEnd::Cornered => {
