@@ -166,7 +166,7 @@ fn costs_match_the_moving_ai_scenarios() {
 #[test]
 #[ignore = "needs ../shared"]
 fn a_shortage_of_memory_is_named() {
-    let (sandbox, grid) = (Sandbox::new(), shared("faults/wall66.grid.npz"));
+    let (sandbox, grid) = (Sandbox::new(), shared("data/faults/wall66.grid.npz"));
     for (kib, words) in [(90_000, "free memory"), (600_000, "out_of_memory")] {
         let script = format!("ulimit -v {kib}; exec \"$@\" --from 3950,20 --to 4150,20 --json");
         let mut shell = std::process::Command::new("sh");

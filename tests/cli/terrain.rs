@@ -77,13 +77,13 @@ fn files_that_we_did_not_write_are_imported() {
             .output();
         crate::support::Run::from(output.unwrap()).exits(0).json()
     };
-    let pack = import("maaend/sample.nav.gz");
+    let pack = import("data/maaend/sample.nav.gz");
     assert_eq!(
         [&pack["heights"], &pack["deep_water"]],
         [&json!([100.0, 106.0]), &json!(20 * 100)]
     );
-    assert!(import("recast/nav_test.obj")["most_in_a_column"].as_u64() > Some(2));
-    assert!(import("recast/undulating.obj")["ground"].as_u64() > Some(20_000));
+    assert!(import("data/recast/nav_test.obj")["most_in_a_column"].as_u64() > Some(2));
+    assert!(import("data/recast/undulating.obj")["ground"].as_u64() > Some(20_000));
 }
 
 #[test]
