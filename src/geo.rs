@@ -199,6 +199,73 @@ impl fmt::Display for Point3 {
     }
 }
 
+/// A place on the ground, with its height if that is known. In JSON it is `[x, z]` or `[x, y, z]`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<f64>", into = "Vec<f64>")]
+pub(crate) struct Spot {
+    pub at: Point,
+    pub y: Option<f64>,
+}
+
+impl Spot {
+    pub const fn new(at: Point, y: Option<f64>) -> Self {
+        Self { at, y }
+    }
+
+    pub fn point3(self) -> Option<Point3> {
+        Some(Point3::new(self.at.x, self.y?, self.at.z))
+    }
+
+    /// Whether the two heights are within `reach_m`, or either is not known.
+    pub fn is_level_with(self, y: Option<f64>, reach_m: f64) -> bool {
+        self.y.zip(y).is_none_or(|(a, b)| (a - b).abs() <= reach_m)
+    }
+
+    pub fn is_valid(self) -> bool {
+        self.at.is_valid() && self.y.is_none_or(is_coordinate)
+    }
+}
+
+impl From<Point> for Spot {
+    fn from(at: Point) -> Self {
+        Self::new(at, None)
+    }
+}
+
+impl From<Point3> for Spot {
+    fn from(point: Point3) -> Self {
+        Self::new(point.ground(), Some(point.y))
+    }
+}
+
+impl TryFrom<Vec<f64>> for Spot {
+    type Error = &'static str;
+
+    fn try_from(numbers: Vec<f64>) -> Result<Self, Self::Error> {
+        match numbers[..] {
+            [x, z] => Ok(Point::new(x, z).into()),
+            [x, y, z] => Ok(Point3::new(x, y, z).into()),
+            _ => Err("a point is [x, z] or [x, y, z]"),
+        }
+    }
+}
+
+impl From<Spot> for Vec<f64> {
+    fn from(spot: Spot) -> Self {
+        let numbers = [Some(spot.at.x), spot.y, Some(spot.at.z)];
+        numbers.into_iter().flatten().collect()
+    }
+}
+
+impl fmt::Display for Spot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.point3() {
+            Some(point) => point.fmt(f),
+            None => self.at.fmt(f),
+        }
+    }
+}
+
 /// A compass direction: 0 is north and degrees run clockwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "f64", into = "f64")]

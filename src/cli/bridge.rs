@@ -51,7 +51,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
         output::json(&controls)?;
         for event in navigator.get().events() {
             tracing::debug!("{:.2} {event}", seen.t);
-            if let NavEvent::Fell { at } = *event {
+            if let NavEvent::Fell { at, .. } = *event {
                 remember_fall(at, &loaded, config);
             }
         }

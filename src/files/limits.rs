@@ -9,8 +9,6 @@ pub(crate) const GRID_CELLS: usize = 1 << 27;
 pub(crate) const GRID_SIDE: usize = 1 << 20;
 /// A grid file that is read whole: `.map`, JSON or a picture.
 pub(crate) const GRID_FILE_BYTES: usize = 288 * MIB;
-/// Columns of a terrain, with floors or without.
-pub(crate) const TERRAIN_COLUMNS: usize = 1 << 30;
 /// Floors of a terrain.
 pub(crate) const TERRAIN_FLOORS: usize = 1 << 26;
 /// Columns that the faces of a level or a pack pass through, counted once for each face.

@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 use super::error::{GridError, refuse};
 use super::relief::NO_HEIGHT;
 use super::rows::Rows;
+use super::terrain::FloorMap;
 use crate::files::limits;
 use crate::geo::{MAX_COORDINATE_M, Point, Point3};
 
@@ -76,6 +77,7 @@ impl Default for Meta {
 
 /// A map of free, blocked and unknown cells. Everything outside it is impassable.
 ///
+/// A terrain is a grid that also has floors, any number to a cell.
 /// A clone shares the rows that neither copy has changed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Grid {
@@ -83,6 +85,7 @@ pub struct Grid {
     cells: Rows,
     /// The ground's height at each cell, if the map has heights. See `relief`.
     pub(super) heights: Option<Arc<Array2<f32>>>,
+    pub(super) floors: Option<Arc<FloorMap>>,
     pub(super) meta: Meta,
 }
 
@@ -120,6 +123,7 @@ impl Grid {
         let grid = Self {
             cells: Rows::new(cols, cells),
             heights: None,
+            floors: None,
             meta,
         };
         grid.check_frame()?;
@@ -178,6 +182,14 @@ impl Grid {
         }
         self.all_rows().for_each(|row| hash.update(row));
         hash.update(self.height_bytes().unwrap_or_default());
+        if let Some(floors) = &self.floors {
+            hash.update([floors.made_from() as u8]);
+            for (cell, floor) in floors.placed() {
+                let kind = u32::from_le_bytes([floor.surface as u8, floor.rise_cm, 0, 0]);
+                let words = [cell, floor.height.to_bits(), floor.ceiling.to_bits(), kind];
+                hash.update(words.map(u32::to_le_bytes).as_flattened());
+            }
+        }
         hex::encode(hash.finalize())
     }
 
@@ -186,16 +198,17 @@ impl Grid {
         Self {
             cells: Rows::new(cols, vec![terrain as u8; rows * cols]),
             heights: None,
+            floors: None,
             meta,
         }
     }
 
-    /// A copy with unknown cells added to its south, west, north and east, if there are any
-    /// and that is within the limits.
+    /// A copy with unknown cells added to its south, west, north and east, if there are any,
+    /// that is within the limits, and it is flat.
     pub(crate) fn padded(&self, [south, west, north, east]: [usize; 4]) -> Option<Self> {
         let (rows, cols) = (south + self.rows() + north, west + self.cols() + east);
         let count = cell_count(rows as u64, cols as u64).ok()?;
-        if count == self.cell_count() {
+        if count == self.cell_count() || self.floors.is_some() {
             return None;
         }
         let mut meta = self.meta.clone();
@@ -338,7 +351,10 @@ impl Grid {
             (Some(ours), Some(theirs)) => Arc::ptr_eq(ours, theirs),
             (ours, theirs) => ours.is_none() && theirs.is_none(),
         };
-        shares_heights && self.cells.shape() == other.cells.shape() && self.meta == other.meta
+        self.floors.as_ref().map(Arc::as_ptr) == other.floors.as_ref().map(Arc::as_ptr)
+            && shares_heights
+            && self.cells.shape() == other.cells.shape()
+            && self.meta == other.meta
     }
 
     /// The rows that differ in `other`, which has this frame. Those that are shared are not read.

@@ -19,7 +19,7 @@ const MAX_DEFLATE_RATIO: u64 = 1032;
 pub(super) fn read(source: impl Read + Seek, size: u64) -> Result<Grid, GridError> {
     let mut archive = open(source)?;
     if super::terrain::has_floors(&archive) {
-        refuse!("it is a terrain, and only `gridpilot grid info` takes one; give a .grid.npz");
+        return super::terrain::read(&mut archive, size);
     }
     let meta = Meta::from_json(&member(&mut archive, "meta", size)?.into_text()?)?;
     let (rows, cols, cells) = member(&mut archive, "cells", size)?.into_cells()?;
@@ -32,7 +32,7 @@ pub(super) fn read(source: impl Read + Seek, size: u64) -> Result<Grid, GridErro
     Ok(grid)
 }
 
-pub(super) fn open<R: Read + Seek>(source: R) -> Result<ZipArchive<R>, GridError> {
+fn open<R: Read + Seek>(source: R) -> Result<ZipArchive<R>, GridError> {
     match ZipArchive::new(source) {
         Ok(archive) => Ok(archive),
         Err(error) => refuse!("it is cut short or damaged ({error}); download or save it again"),
@@ -61,9 +61,13 @@ pub(super) fn member(
 }
 
 impl Grid {
-    /// The bytes of a `.grid.npz`. The same grid always gives the same bytes.
+    /// The bytes of a `.grid.npz`, or of a `.terrain.npz`. The same grid always gives the same bytes.
     pub fn to_npz(&self) -> Vec<u8> {
-        write(self).expect("writing to memory cannot fail")
+        match self.floors() {
+            Some(floors) => super::terrain::write(self, floors),
+            None => write(self),
+        }
+        .expect("writing to memory cannot fail")
     }
 }
 

@@ -16,6 +16,7 @@ pub(super) struct Context {
     pub config: Config,
     pub map: Map,
     pub goal: Point,
+    pub goal_y: Option<f64>,
     pub clock: Clock,
     pub ground: Ground,
     pub estimator: Estimator,

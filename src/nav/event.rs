@@ -47,10 +47,16 @@ pub(crate) enum NavEvent {
     ObstacleMet {
         at: Point,
         cells: Vec<Cell>,
+        /// On a terrain, the height of the floor in each.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        heights: Vec<f64>,
     },
     /// The character fell at about this place, and the game has put it back.
     Fell {
         at: Point,
+        /// On a terrain, the height of the floor that it fell from.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        y: Option<f64>,
     },
     /// The position has jumped, and the character stands until that is borne out.
     PositionDoubted {

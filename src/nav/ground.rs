@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::config::Config;
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 use crate::grid::{Cell, Grid, Terrain};
 use crate::plan::{Map, cells_touched};
 
@@ -44,8 +44,8 @@ pub(super) struct Ground {
     /// Blocked cells that are known to be walls, and no drops.
     solid: BTreeSet<Cell>,
     /// Where the character has fallen on this trip, and on earlier ones.
-    pub falls: Vec<Point>,
-    hazards: Arc<[Point]>,
+    pub falls: Vec<Spot>,
+    hazards: Arc<[Spot]>,
 }
 
 impl Ground {
@@ -177,7 +177,7 @@ impl Ground {
 
     /// Every place where the character has ever fallen.
     pub fn hazards(&self) -> impl Iterator<Item = Point> {
-        self.falls.iter().chain(self.hazards.iter()).copied()
+        self.falls.iter().chain(self.hazards.iter()).map(|it| it.at)
     }
 
     pub fn hazard_m(&self, point: Point) -> f64 {

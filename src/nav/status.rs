@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Keys, Outcome, State, SyncReason, ZipPhase};
-use crate::geo::{Bearing, Point};
+use crate::geo::{Bearing, Point, Spot};
 use crate::grid::Cell;
 use crate::plan::Route;
 
@@ -14,8 +14,11 @@ pub(crate) struct Status {
     pub paused: bool,
     pub outcome: Option<Outcome>,
     pub goal: Point,
+    pub goal_y: Option<f64>,
     /// The best estimate, with drift taken out.
     pub position: Option<Point>,
+    /// On a terrain, the height of the floor that the character is taken to be on.
+    pub floor_y: Option<f64>,
     /// How far `position` may be from the truth.
     pub position_error_m: f64,
     pub heading: Option<Bearing>,
@@ -28,10 +31,10 @@ pub(crate) struct Status {
     pub sprinting: bool,
     pub sync_reason: Option<SyncReason>,
     pub zip_phase: Option<ZipPhase>,
-    /// Cells taken for blocked on this trip.
-    pub obstacles: Vec<Cell>,
+    /// Cells taken for blocked on this trip, each with its floor's height on a terrain.
+    pub obstacles: Vec<(Cell, Option<f64>)>,
     /// Where the character has fallen on this trip.
-    pub falls: Vec<Point>,
+    pub falls: Vec<Spot>,
     pub summary: Summary,
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::geo::Point;
+use crate::geo::{Point, Point3, Spot};
 use crate::plan::Link;
 
 /// Where to go, and what earlier trips found out.
@@ -11,6 +11,12 @@ use crate::plan::Link;
 pub struct Trip {
     /// The goal as typed.
     pub goal: Point,
+    /// Its height, if that was given. It picks the floor, and a trip that ends far from it has not arrived.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub goal_y: Option<f64>,
+    /// The start's height, for while the pose gives none. With neither, it is on the highest floor.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start_y: Option<f64>,
     /// Lines that are known not to work.
     #[serde(default)]
     pub(crate) banned_links: Vec<Link>,
@@ -22,8 +28,18 @@ pub struct Trip {
 impl Trip {
     /// A trip to `goal` that knows nothing of earlier ones.
     pub fn to(goal: Point) -> Self {
+        Self::to_spot(goal.into())
+    }
+
+    pub(crate) fn goal_spot(&self) -> Spot {
+        Spot::new(self.goal, self.goal_y)
+    }
+
+    pub(crate) fn to_spot(goal: Spot) -> Self {
         Self {
-            goal,
+            goal: goal.at,
+            goal_y: goal.y,
+            start_y: None,
             banned_links: Vec::new(),
             learned: Learned::default(),
         }
@@ -65,4 +81,21 @@ pub enum Command {
     Retarget(Point),
     /// Fail the trip, as the character is not on the map that it was given, and its own has no grid.
     NoGrid,
+    /// Go to this point instead, at this height.
+    RetargetWithHeight(Point3),
+}
+
+impl Command {
+    pub(crate) fn retarget(goal: Spot) -> Self {
+        (goal.point3()).map_or(Self::Retarget(goal.at), Self::RetargetWithHeight)
+    }
+
+    /// The new goal, if it gives one.
+    pub(crate) fn goal(self) -> Option<Spot> {
+        match self {
+            Self::Retarget(goal) => Some(goal.into()),
+            Self::RetargetWithHeight(goal) => Some(goal.into()),
+            _ => None,
+        }
+    }
 }

@@ -28,6 +28,8 @@ pub(super) fn assemble(scene: &Scene, ends: &RouteEnds, stretches: &[Stretch]) -
         length_m: 0.0,
         eta_s: 0.0,
         waypoints: Vec::new(),
+        heights: Vec::new(),
+        leaps: Vec::new(),
         narrow_entries: Vec::new(),
         zip_chains: Vec::new(),
         start_snap_m: ends.start.moved_m,

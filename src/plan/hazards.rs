@@ -39,7 +39,7 @@ pub(super) fn keep_clear(
         Ok(route) if !(map.hazards.is_empty() && request.hazards.is_empty()) => route,
         answer => return Some(answer),
     };
-    let all = [&request.hazards[..], &map.hazards].concat();
+    let all = Vec::from_iter(request.hazards.iter().chain(&*map.hazards).map(|it| it.at));
     let (mut request, direct_m) = (request.clone(), route.length_m);
     for cells in spans_between(&map.grid, &all, &route)
         .into_iter()

@@ -2,7 +2,7 @@
 //!
 //! Each file uses only those before it:
 //!
-//! 1. What is asked and answered: `amendments`, `racks`, `route`.
+//! 1. What is asked and answered: `amendments`, `closures`, `racks`, `route`.
 //! 2. Cells and their costs: `segment`, `slits`, `moves`, `costs`, `tile`, `chunk`, `ground`.
 //! 3. What connects to what: `regions`, `lines`, `shared`, `scene`, `ends`.
 //! 4. The heuristic: `siting`, `landmarks`, `bounds`.
@@ -14,6 +14,7 @@ mod amendments;
 mod assemble;
 mod bounds;
 mod chunk;
+mod closures;
 mod costs;
 mod ends;
 mod frontier;
@@ -45,13 +46,14 @@ mod tests;
 mod tile;
 
 pub(crate) use amendments::{Amendment, Amendments};
+pub(crate) use closures::{Closure, Closures, SAME_FLOOR_M};
 pub use inline::InlineRoutes;
 pub(crate) use lines::Access;
 pub(crate) use parallel::in_parallel;
 pub use planner::Planner;
 pub(crate) use queue::{Answer, PathClient, PathQueue};
 pub use racks::{Link, Map, Rack};
-pub(crate) use route::Leg;
+pub(crate) use route::{Leap, LeapKind, Leg};
 pub use route::{NoRoute, NoRouteReason, Request, Route, RouteSource, ZipChain};
 pub(crate) use segment::cells_touched;
 pub(crate) use survey::RackUse;

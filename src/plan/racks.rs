@@ -5,8 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::amendments::Amendments;
+use super::closures::Closures;
 use crate::config::RangeRule;
-use crate::geo::{Point, Point3};
+use crate::geo::{Point3, Spot};
 use crate::grid::Grid;
 
 /// A mark in whole metres is a corner of its rack's 3 by 3 m base, and which corner is not said.
@@ -96,8 +97,10 @@ pub struct Map {
     pub racks: Arc<[Rack]>,
     /// Where `grid` differs from its file.
     pub(crate) amendments: Amendments,
+    /// On a terrain, the same for what holds only at some heights.
+    pub(crate) closures: Closures,
     /// Where the character has fallen on earlier trips.
-    pub(crate) hazards: Arc<[Point]>,
+    pub(crate) hazards: Arc<[Spot]>,
 }
 
 impl Map {
@@ -107,16 +110,22 @@ impl Map {
             grid: grid.into(),
             racks: racks.into(),
             amendments: Amendments::default(),
+            closures: Closures::default(),
             hazards: Arc::default(),
         }
     }
 
     /// This map without the obstacles that were learned, if it has any.
     pub(crate) fn doubted(&self) -> Option<Self> {
-        let amendments = self.amendments.doubted()?;
+        let (amendments, closures) = (self.amendments.doubted(), self.closures.doubted());
+        if amendments.is_none() && closures.is_none() {
+            return None;
+        }
+        let amendments = amendments.unwrap_or_else(|| self.amendments.clone());
         Some(Self {
             grid: amendments.lay_over(&self.grid, Some((&self.amendments, &self.grid))),
             amendments,
+            closures: closures.unwrap_or_else(|| self.closures.clone()),
             ..self.clone()
         })
     }

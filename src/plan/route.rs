@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Link, Map};
-use crate::geo::{Point, Point3};
+use super::{Closure, Link, Map};
+use crate::geo::{Point, Point3, Spot};
 use crate::grid::Cell;
 
 /// A question for the planner.
@@ -14,15 +14,21 @@ pub struct Request {
     pub start: Point,
     /// Where it should go.
     pub goal: Point,
+    /// On a terrain, the start is on the floor nearest to this height; with none, on the highest.
+    pub start_y: Option<f64>,
+    /// The same for the goal; with none, it is on the floor that is cheapest to reach.
+    pub goal_y: Option<f64>,
     /// The rack that it stands on. Riding on from there needs no boarding, and
     /// it can get down only if the rack is on a passable cell.
     pub(crate) on_rack: Option<Point3>,
     /// Cells that count as blocked, with a wall's margin, for this request.
     pub(crate) obstacles: Vec<Cell>,
+    /// The same for single floors of a terrain.
+    pub(crate) closures: Vec<Closure>,
     /// Unknown cells that are passable for this request, at `risk_cost`.
     pub(crate) opened: Vec<Cell>,
     /// Places to keep well clear of, besides those of the map.
-    pub(crate) hazards: Vec<Point>,
+    pub(crate) hazards: Vec<Spot>,
     /// Lines not to ride.
     pub(crate) banned_links: Vec<Link>,
     /// Racks not to board. They can still be ridden through and left.
@@ -39,7 +45,10 @@ impl Request {
         Self {
             start,
             goal,
+            start_y: None,
+            goal_y: None,
             on_rack: None,
+            closures: Vec::new(),
             obstacles: Vec::new(),
             opened: Vec::new(),
             hazards: Vec::new(),
@@ -47,6 +56,15 @@ impl Request {
             unboardable: Vec::new(),
             doubts_learned: false,
             walk_only: false,
+        }
+    }
+
+    pub(crate) fn between(start: impl Into<Spot>, goal: impl Into<Spot>) -> Self {
+        let (start, goal) = (start.into(), goal.into());
+        Self {
+            start_y: start.y,
+            goal_y: goal.y,
+            ..Self::new(start.at, goal.at)
         }
     }
 }
@@ -65,6 +83,12 @@ pub struct Route {
     pub eta_s: f64,
     /// The corners, from the start to the goal. There are at least two.
     pub waypoints: Vec<Point>,
+    /// On a terrain, the height of each waypoint.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub heights: Vec<f64>,
+    /// The jumps and drops, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) leaps: Vec<Leap>,
     /// The waypoints at which a passage one cell wide begins.
     pub narrow_entries: Vec<usize>,
     /// The legs that are ridden, in order.
@@ -138,6 +162,20 @@ impl Route {
         let racks = chain.racks.clone();
         Some(Leg::Ride { racks })
     }
+}
+
+/// A jump or a drop, from the waypoint `from` to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Leap {
+    pub from: usize,
+    pub kind: LeapKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum LeapKind {
+    Jump,
+    Drop,
 }
 
 /// One ride, from boarding to dismount.

@@ -11,7 +11,7 @@ use super::regions::Nearby;
 use super::route::Request;
 use super::scene::{CellOrRack, Scene};
 use super::search::{RouteSearch, mode};
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 use crate::grid::{Cell, Terrain};
 
 /// How one rack can be used.
@@ -78,13 +78,17 @@ impl Planner {
 
     /// The cost of the route from `request`'s start to each of `goals`, in place of its own
     /// goal; `None` where there is no route. One search serves them all.
-    pub(crate) fn costs_to(&self, request: &Request, goals: &[Point]) -> Vec<Option<f64>> {
+    pub(crate) fn costs_to(
+        &self,
+        request: &Request,
+        goals: &[impl Copy + Into<Spot>],
+    ) -> Vec<Option<f64>> {
         let scene = Scene::new(self.shared(), request);
         // A start on an impassable cell may snap differently for different goals.
         let mut by_start: BTreeMap<CellOrRack, Vec<(usize, Cell)>> = BTreeMap::new();
         let mut request = request.clone();
         for (index, &goal) in goals.iter().enumerate() {
-            request.goal = goal;
+            request.goal = goal.into().at;
             if let Ok(ends) = RouteEnds::find(&scene, &request) {
                 by_start
                     .entry(ends.start.at)

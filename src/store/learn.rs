@@ -114,7 +114,7 @@ impl Learner {
         }
         for cell in cells_touched(&map.learned, from, to) {
             // A wall in the user's grid outranks a position that is a little off.
-            let is_hazard = |&at: &Point| map.learned.cell_at(at) == cell;
+            let is_hazard = |it: &crate::geo::Spot| map.learned.cell_at(it.at) == cell;
             let is_news = (map.learned.terrain(cell) != Some(Terrain::Free)
                 || map.map.hazards.iter().any(is_hazard))
                 && map.grown.terrain(cell) != Some(Terrain::Blocked);
@@ -146,8 +146,8 @@ impl Learner {
         for event in events {
             match event {
                 nav::NavEvent::Recovering { .. } => self.has_backed_away = true,
-                nav::NavEvent::Fell { at } => self.findings.falls.push(*at),
-                nav::NavEvent::ObstacleMet { at, cells } => {
+                nav::NavEvent::Fell { at, .. } => self.findings.falls.push(*at),
+                nav::NavEvent::ObstacleMet { at, cells, .. } => {
                     let cells = cells.iter().map(|&cell| grid.centre(cell));
                     self.meet(grid, *at, cells.collect());
                 }

@@ -259,6 +259,7 @@ impl MapSource {
             },
             racks: base.racks.clone(),
             amendments,
+            closures: Default::default(),
             hazards: overlay.falls().into(),
         };
         Ok(Loaded {

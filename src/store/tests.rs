@@ -41,7 +41,7 @@ fn kept_out(keep_outs: &KeepOuts, base: Grid) -> Grid {
 #[test]
 fn version_2_of_the_overlay_still_opens_and_a_fall_is_forgotten_by_walking_there() {
     let mut overlay: Overlay = sample("overlay-v2.json");
-    assert_eq!(overlay.falls(), [at(2.5, 0.5)]);
+    assert_eq!(overlay.falls(), [at(2.5, 0.5).into()]);
     overlay.walk(&Grid::sketch(&["???"]), [at(2.2, 0.7)]);
     assert_eq!(overlay.falls(), []);
 }

@@ -97,7 +97,7 @@ pub(crate) fn nav_line(lang: Lang, event: &NavEvent) -> String {
             "Met an unmapped obstacle at {at}",
             "在 {at} 遇到地图上没有的障碍"
         ),
-        NavEvent::Fell { at } => tr!(
+        NavEvent::Fell { at, .. } => tr!(
             lang,
             "Fell at {at}, and was put back",
             "在 {at} 落水或坠落，已被送回"

@@ -13,7 +13,6 @@ pub(super) use convert::write;
 use super::Invocation;
 use crate::files::printable;
 use crate::geo::Point;
-use crate::grid::terrain::is_terrain;
 use crate::grid::{Grid, Terrain};
 
 #[derive(clap::Subcommand)]
@@ -32,7 +31,6 @@ pub(super) enum Command {
 
 pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<ExitCode> {
     match command {
-        Command::Info { file } if is_terrain(&file) => terrain::describe(&file, context)?,
         Command::Info { file } => describe(&Grid::load(&file)?, &file, context)?,
         Command::Import(args) | Command::Export(args) => convert::run(&args, context)?,
     }
@@ -41,6 +39,10 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
 
 /// Reports on the `grid` that is in `file`.
 pub(super) fn describe(grid: &Grid, file: &Path, context: &Invocation) -> std::io::Result<()> {
+    if let Some(floors) = grid.floors() {
+        let (value, text) = terrain::description(floors, file);
+        return context.report(&value, text);
+    }
     let (meta, rows, cols) = (grid.meta(), grid.rows(), grid.cols());
     let count = |terrain| grid.cells_of(terrain).count();
     let [free, blocked, unknown] = [Terrain::Free, Terrain::Blocked, Terrain::Unknown].map(count);

@@ -11,9 +11,9 @@ use crate::cli::{Invocation, output};
 use crate::files::{self, FileError, limits, printable};
 use crate::game::live::screen::Placing;
 use crate::geo::Point;
-use crate::grid::Meta;
 use crate::grid::terrain::pack::{Pack, Zone};
 use crate::grid::terrain::{FloorMap, Surface, obj};
+use crate::grid::{Cell, Grid, Meta, Terrain};
 use crate::store::Store;
 
 pub(super) const CELL_SIZE_M: f64 = 0.5;
@@ -79,15 +79,11 @@ pub(super) fn import(
     };
     bar.finish_and_clear();
     terrain.save(out)?;
-    let (mut value, mut text) = description(&terrain, out);
+    let floors = terrain.floors().context("the importer made no floors")?;
+    let (mut value, mut text) = description(floors, out);
     if source == Source::Pack {
         text += &check_places(&terrain, &mut value, context)?;
     }
-    Ok(context.report(&value, text)?)
-}
-
-pub(super) fn describe(file: &Path, context: &Invocation) -> anyhow::Result<()> {
-    let (value, text) = description(&FloorMap::load(file)?, file);
     Ok(context.report(&value, text)?)
 }
 
@@ -130,20 +126,16 @@ fn plane(pack: &Path, zone: &Zone, map_id: &str) -> anyhow::Result<[f64; 6]> {
 }
 
 /// Places come from elsewhere, so they show whether the pack was read and placed rightly.
-fn check_places(
-    terrain: &FloorMap,
-    value: &mut Value,
-    context: &Invocation,
-) -> anyhow::Result<String> {
+fn check_places(terrain: &Grid, value: &mut Value, context: &Invocation) -> anyhow::Result<String> {
     let (places, map) = (
         Store::open(&context.config).places().load()?,
-        &terrain.frame().meta.map_name,
+        &terrain.meta().map_name,
     );
-    let reach_m = ON_FLOOR_M.min(16.0 * terrain.frame().meta.cell_size);
+    let reach_m = ON_FLOOR_M.min(16.0 * terrain.meta().cell_size);
     let all = places.on(map).count();
     let on_floor = places
         .on(map)
-        .filter(|place| terrain.has_ground_near(place.at, reach_m))
+        .filter(|place| has_ground_near(terrain, place.at, reach_m))
         .count();
     value["places"] = json!({ "known": all, "on_a_floor": on_floor });
     let share = on_floor as f64 / all as f64;
@@ -160,11 +152,20 @@ fn check_places(
     })
 }
 
-fn description(terrain: &FloorMap, file: &Path) -> (Value, String) {
-    let (frame, floors) = (terrain.frame(), terrain.floors());
-    let (meta, rows, cols) = (&frame.meta, frame.rows, frame.cols);
+/// Whether there is ground, at any height, within `reach_m` of `point` along each axis.
+fn has_ground_near(terrain: &Grid, point: Point, reach_m: f64) -> bool {
+    let corner = Point::new(reach_m, reach_m);
+    let [low, high] = [point - corner, point + corner].map(|at| terrain.cell_at(at));
+    let mut cells = (low.row..=high.row)
+        .flat_map(|row| (low.col..=high.col).map(move |col| Cell::new(row, col)));
+    cells.any(|cell| terrain.terrain(cell) == Some(Terrain::Free))
+}
+
+pub(super) fn description(terrain: &FloorMap, file: &Path) -> (Value, String) {
+    let (frame, floors) = (terrain.plan(), terrain.all());
+    let (meta, rows, cols) = (frame.meta(), frame.rows(), frame.cols());
     let min = meta.origin.ground();
-    let max = min + Point::new(cols.into(), rows.into()) * meta.cell_size;
+    let max = min + Point::new(cols as f64, rows as f64) * meta.cell_size;
     let heights = || floors.iter().map(|floor| floor.height);
     let [low, high] =
         [heights().reduce(f32::min), heights().reduce(f32::max)].map(Option::unwrap_or_default);
@@ -174,10 +175,10 @@ fn description(terrain: &FloorMap, file: &Path) -> (Value, String) {
             .filter(|floor| floor.surface == surface)
             .count()
     };
-    let [ground, steep, water, forbidden] = Surface::ALL.map(count);
-    let storeys = floors
-        .chunk_by(|a, b| a.cell == b.cell)
-        .map(<[_]>::len)
+    let [ground, steep, water, forbidden, unknown] = Surface::ALL.map(count);
+    let free = frame.cells_of(Terrain::Free);
+    let storeys = free
+        .map(|cell| terrain.column(cell).len())
         .max()
         .unwrap_or(0);
     let (file, name) = (file.to_string_lossy(), &meta.map_name);
@@ -196,13 +197,14 @@ fn description(terrain: &FloorMap, file: &Path) -> (Value, String) {
             floors.len()
         ),
         format!(
-            "         {ground} ground, {steep} steep, {water} deep water, {forbidden} forbidden"
+            "         {ground} ground, {steep} steep, {water} deep water, {forbidden} forbidden, {unknown} unknown"
         ),
     ];
     let value = json!({
         "file": file, "map_name": name, "rows": rows, "cols": cols, "cell_size": meta.cell_size,
         "origin": meta.origin, "min": min, "max": max, "heights": [low, high], "floors": floors.len(),
         "most_in_a_column": storeys, "ground": ground, "steep": steep, "deep_water": water, "forbidden": forbidden,
+        "unknown": unknown,
     });
     (value, lines.map(|line| printable(&line)).join("\n"))
 }

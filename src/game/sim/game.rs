@@ -4,7 +4,7 @@ use super::Sim;
 use super::random::{Random, Stream};
 use crate::config::Config;
 use crate::game::Game;
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::nav::{Controls, Observation};
 use crate::plan::Map;
 
@@ -22,7 +22,7 @@ pub(crate) struct SimGame {
 }
 
 impl SimGame {
-    pub fn new(map: &Map, start: Point, config: &Config, seed: u64) -> Self {
+    pub fn new(map: &Map, start: impl Into<Spot>, config: &Config, seed: u64) -> Self {
         Self {
             sim: Sim::new(map, start, config, seed),
             tick_ms: config.nav.tick_ms.into(),

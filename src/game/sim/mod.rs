@@ -40,7 +40,7 @@ pub(crate) use zip::Footing;
 use zip::ZipLines;
 
 use crate::config::{Conditions, Config, GaitKey, GameConfig, Perspective};
-use crate::geo::{Bearing, Point, Point3};
+use crate::geo::{Bearing, Point3, Spot};
 use crate::grid::Terrain;
 use crate::nav::{Controls, Hud, Key, Keys, Observation, Window};
 use crate::plan::Map;
@@ -136,7 +136,8 @@ pub(crate) struct Sim {
 impl Sim {
     /// A character at rest at `start`, or beside it if that is in a wall, under
     /// `config.simulator`. Its body and its camera face ways that `seed` picks.
-    pub fn new(map: &Map, start: Point, config: &Config, seed: u64) -> Self {
+    pub fn new(map: &Map, start: impl Into<Spot>, config: &Config, seed: u64) -> Self {
+        let start = start.into().at;
         let conditions = config.simulator.clone();
         let mut random = Random::new(seed, Stream::Start);
         let world = World::new(map.grid.clone(), config);

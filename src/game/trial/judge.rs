@@ -72,6 +72,7 @@ impl<'a> Judge<'a> {
             Command::Resume => self.paused = false,
             Command::Stop | Command::NoGrid => self.stopped = true,
             Command::Retarget(goal) => self.goal = goal,
+            Command::RetargetWithHeight(goal) => self.goal = goal.ground(),
         }
     }
 

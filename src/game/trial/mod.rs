@@ -20,7 +20,7 @@ use surveyor::Surveyor;
 use crate::config::Config;
 use crate::game::Game;
 use crate::game::sim::{Fault, Footing, ScheduledFault, SimGame, Truth};
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 use crate::nav::{Command, NavEvent, Navigator, Outcome, Reason, Status, Trip, TripResult};
 use crate::plan::{InlineRoutes, Map, NoRoute, Planner, Request, Route, RouteSource};
 use crate::store::record::{RecordedNavigator, Recorder, StoredMap};
@@ -123,12 +123,22 @@ impl Verdict {
 
 impl Trial {
     /// A trip on a true map, with no faults and no operator.
-    pub fn new(map: Map, start: Point, goal: Point, config: Config, seed: u64) -> Self {
+    pub fn new(
+        map: Map,
+        start: impl Into<Spot>,
+        goal: impl Into<Spot>,
+        config: Config,
+        seed: u64,
+    ) -> Self {
+        let start: Spot = start.into();
         Self {
             ground: map.clone(),
             map,
-            start,
-            trip: Trip::to(goal),
+            start: start.at,
+            trip: Trip {
+                start_y: start.y,
+                ..Trip::to_spot(goal.into())
+            },
             config,
             seed,
             faults: Vec::new(),
@@ -167,7 +177,12 @@ struct Run<'a> {
 
 impl<'a> Run<'a> {
     fn new(trial: &'a Trial, recorder: Option<&'a mut Recorder>) -> Self {
-        let mut game = SimGame::new(&trial.ground, trial.start, &trial.config, trial.seed);
+        let mut game = SimGame::new(
+            &trial.ground,
+            Spot::new(trial.start, trial.trip.start_y),
+            &trial.config,
+            trial.seed,
+        );
         for fault in &trial.faults {
             game.sim.schedule(fault.clone());
         }

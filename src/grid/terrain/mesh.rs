@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::{FloorMap, Frame, Surface, TerrainFloor, point};
+use super::{MadeFrom, PlacedFloor, Surface, TerrainFloor, point};
 use crate::files::limits;
 use crate::geo::Point3;
-use crate::grid::Meta;
+use crate::grid::cells::cell_count;
 use crate::grid::error::{GridError, refuse};
+use crate::grid::{Grid, Meta};
 
 /// Floors are made this many rows at a time, so that what they are made of is never all in memory.
 const BAND_ROWS: u32 = 32;
@@ -30,12 +31,22 @@ pub(super) struct Piece {
     pub low: f32,
     pub high: f32,
     pub surface: Surface,
+    /// See [`TerrainFloor::rise_cm`].
+    pub rise_cm: u8,
+}
+
+/// Where a terrain's columns lie.
+struct Frame {
+    meta: Meta,
+    rows: u32,
+    cols: u32,
 }
 
 /// A way to turn triangles into floors.
 pub(super) trait Rasteriser {
     /// Pieces with no more than this between them are one, in metres.
     const JOIN_M: f32;
+    const MADE_FROM: MadeFrom;
 
     /// Gives `add` the row, the column and the heights of each piece of a triangle in `rows`.
     /// The `corners` have x and z in cells.
@@ -52,7 +63,7 @@ impl Mesh {
         meta: Meta,
         how: &R,
         progress: Progress,
-    ) -> Result<FloorMap, GridError> {
+    ) -> Result<Grid, GridError> {
         let frame = self.frame(meta)?;
         let (origin, scale) = (frame.meta.origin, frame.meta.cell_size.recip());
         let in_cells = |triangle: [u32; 3]| {
@@ -68,18 +79,21 @@ impl Mesh {
                 .iter()
                 .map(|&index| &self.triangles[index as usize])
             {
-                how.cut(
-                    in_cells(triangle),
-                    rows.clone(),
-                    &mut |row, col, [low, high]| {
-                        pieces.push(Piece {
-                            cell: row * frame.cols + col.clamp(0, i64::from(frame.cols) - 1) as u32,
-                            low: low as f32,
-                            high: high as f32,
-                            surface,
-                        });
-                    },
-                );
+                let corners = in_cells(triangle);
+                let rise_cm = if surface == Surface::Ground {
+                    rise_cm(corners)
+                } else {
+                    0
+                };
+                how.cut(corners, rows.clone(), &mut |row, col, [low, high]| {
+                    pieces.push(Piece {
+                        cell: row * frame.cols + col.clamp(0, i64::from(frame.cols) - 1) as u32,
+                        low: low as f32,
+                        high: high as f32,
+                        surface,
+                        rise_cm,
+                    });
+                });
                 if pieces.len() + floors.len() > limits::TERRAIN_FLOORS {
                     refuse!(
                         "it has more than {} floors; crop it or raise --cell-size",
@@ -90,16 +104,27 @@ impl Mesh {
             stack(&mut pieces, how, &mut floors);
             progress(u64::from(band) + 1, bands.len() as u64);
         }
-        if !floors.iter().any(|floor| floor.surface == Surface::Ground) {
+        if !floors
+            .iter()
+            .any(|(_, floor)| floor.surface == Surface::Ground)
+        {
             refuse!("none of it can be stood on; check that y is up, and body.slope_deg");
         }
-        FloorMap::new(frame, floors)
+        Grid::of_floors(
+            frame.meta,
+            [frame.rows, frame.cols].map(u64::from),
+            R::MADE_FROM,
+            &floors,
+        )
     }
 
     /// Cells lie at whole multiples of their size, so that two imports of one level agree.
     fn frame(&self, mut meta: Meta) -> Result<Frame, GridError> {
         if self.triangles.is_empty() {
             refuse!("it has no faces; export the level's geometry");
+        }
+        if !limits::CELL_SIZE_M.contains(&meta.cell_size) {
+            refuse!("the cell size must be from 0.001 to 1000 metres");
         }
         let (mut low, mut high) = ([f64::MAX; 2], [f64::MIN; 2]);
         for &index in self.triangles.iter().flat_map(|(corners, _)| corners) {
@@ -123,7 +148,12 @@ impl Mesh {
             [low, high].map(|ends| ends.map(|metres| (metres / meta.cell_size).floor()));
         meta.origin = Point3::new(low[0] * meta.cell_size, 0.0, low[1] * meta.cell_size);
         let [cols, rows] = [0, 1].map(|axis| (high[axis] - low[axis] + 1.0) as u64);
-        Frame::new(meta, rows, cols)
+        cell_count(rows, cols)?;
+        Ok(Frame {
+            meta,
+            rows: rows as u32,
+            cols: cols as u32,
+        })
     }
 
     /// For each band of rows, the triangles that may reach it.
@@ -159,8 +189,16 @@ impl Mesh {
     }
 }
 
+/// The most that a triangle rises across a cell, along a row or a column. `corners` have x and z in cells.
+fn rise_cm([a, b, c]: [Point3; 3]) -> u8 {
+    let (ab, ac) = (b.ground() - a.ground(), c.ground() - a.ground());
+    let steepest = (ac * (b.y - a.y) - ab * (c.y - a.y)) * (ab.x * ac.z - ab.z * ac.x).recip();
+    let span_m = a.y.max(b.y).max(c.y) - a.y.min(b.y).min(c.y);
+    (100.0 * steepest.x.abs().max(steepest.z.abs()).min(span_m)).round() as u8
+}
+
 /// Makes floors of the tops of `pieces`, and empties that.
-fn stack<R: Rasteriser>(pieces: &mut Vec<Piece>, how: &R, floors: &mut Vec<TerrainFloor>) {
+fn stack<R: Rasteriser>(pieces: &mut Vec<Piece>, how: &R, floors: &mut Vec<PlacedFloor>) {
     pieces.sort_by(|a, b| a.cell.cmp(&b.cell).then(a.low.total_cmp(&b.low)));
     pieces.dedup_by(|above, below| {
         let is_one = above.cell == below.cell && above.low <= below.high + R::JOIN_M;
@@ -173,12 +211,13 @@ fn stack<R: Rasteriser>(pieces: &mut Vec<Piece>, how: &R, floors: &mut Vec<Terra
         let above = pieces.get(index + 1).filter(|next| next.cell == piece.cell);
         let ceiling = above.map_or(f32::INFINITY, |next| next.low);
         if ceiling - piece.high >= LEAST_HEADROOM_M {
-            floors.push(TerrainFloor {
-                cell: piece.cell,
+            let floor = TerrainFloor {
                 height: piece.high,
                 ceiling,
                 surface: piece.surface,
-            });
+                rise_cm: piece.rise_cm,
+            };
+            floors.push((piece.cell, floor));
         }
     }
     pieces.clear();

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::mesh::{Mesh, Progress};
 use super::solids::Solids;
-use super::{FloorMap, Surface, point};
+use super::{Surface, point};
 use crate::config::BodyConfig;
 use crate::files::{self, limits, quoted};
-use crate::grid::Meta;
 use crate::grid::error::{GridError, refuse};
+use crate::grid::{Grid, Meta};
 
 /// `meta` gives the name and the cell size.
 pub(crate) fn load(
@@ -16,7 +16,7 @@ pub(crate) fn load(
     meta: Meta,
     body: &BodyConfig,
     progress: Progress,
-) -> Result<FloorMap, GridError> {
+) -> Result<Grid, GridError> {
     let text = files::read_text(path, limits::MESH_FILE_BYTES).map_err(GridError::file)?;
     read(&text, meta, body, progress).map_err(|error| error.in_file(path))
 }
@@ -26,7 +26,7 @@ pub(crate) fn read(
     meta: Meta,
     body: &BodyConfig,
     progress: Progress,
-) -> Result<FloorMap, GridError> {
+) -> Result<Grid, GridError> {
     let mut mesh = Mesh::default();
     let mut statement = String::new();
     for (number, line) in (1..).zip(text.lines()) {

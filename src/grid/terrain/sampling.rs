@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::MadeFrom;
 use super::mesh::{Piece, Rasteriser, cells_within};
 use crate::geo::Point3;
 
@@ -16,6 +17,7 @@ pub(super) struct Sampling {
 impl Rasteriser for Sampling {
     /// No body stands between two surfaces that are nearer.
     const JOIN_M: f32 = 0.5;
+    const MADE_FROM: MadeFrom = MadeFrom::Navmesh;
 
     fn cut(&self, corners: [Point3; 3], rows: Range<u32>, add: &mut dyn FnMut(u32, i64, [f64; 2])) {
         let [a, b, c] = corners;

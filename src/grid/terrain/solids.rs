@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Surface;
 use super::mesh::{Piece, Rasteriser, cells_within};
+use super::{MadeFrom, Surface};
 use crate::geo::Point3;
 
 pub(super) struct Solids {
@@ -70,6 +70,7 @@ impl Polygon {
 
 impl Rasteriser for Solids {
     const JOIN_M: f32 = 0.05;
+    const MADE_FROM: MadeFrom = MadeFrom::Level;
 
     fn cut(&self, corners: [Point3; 3], rows: Range<u32>, add: &mut dyn FnMut(u32, i64, [f64; 2])) {
         let mut triangle = Polygon::default();

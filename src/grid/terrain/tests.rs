@@ -1,5 +1,4 @@
 use std::fmt::Write;
-use std::io::Cursor;
 
 use super::pack::Pack;
 use super::*;
@@ -15,19 +14,19 @@ fn half_metre() -> Meta {
     }
 }
 
-fn level(text: &str) -> Result<FloorMap, GridError> {
+fn level(text: &str) -> Result<Grid, GridError> {
     obj::read(text, half_metre(), &Config::default().body, &|_, _| {})
 }
 
-fn unpacked(bytes: &[u8]) -> Result<FloorMap, GridError> {
+fn unpacked(bytes: &[u8]) -> Result<Grid, GridError> {
     let pack = Pack::read(bytes, &|_, _| {})?;
     let zone = pack.zone("map01")?.clone();
     let in_world = |[u, v]: [f64; 2]| Point::new(u - 720.0, 630.0 - v) * (1.0 / 0.703125);
     pack.floors(&zone, in_world, half_metre(), &|_, _| {})
 }
 
-fn column(terrain: &FloorMap, x: f64, z: f64) -> Vec<(f32, f32, Surface)> {
-    let floors = terrain.column(terrain.frame.cell_at(Point::new(x, z)));
+fn column(terrain: &Grid, x: f64, z: f64) -> Vec<(f32, f32, Surface)> {
+    let floors = terrain.column(terrain.cell_at(Point::new(x, z)));
     Vec::from_iter(floors.iter().map(|it| (it.height, it.ceiling, it.surface)))
 }
 
@@ -121,7 +120,7 @@ fn a_bad_level_is_refused_by_name() {
         ("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3", "y is up"),
         ("v 0 0 0\nv 9e5 0 0\nv 0 0 9e5\nf 1 2 3", "past the limit"),
         (
-            &format!("v 0 0 0\nv 9e3 0 0\nv 0 0 9e3\n{}", "f 1 2 3\n".repeat(9)),
+            &format!("v 0 0 0\nv 5e3 0 0\nv 0 0 5e3\n{}", "f 1 2 3\n".repeat(20)),
             "cover more than",
         ),
     ] {
@@ -139,14 +138,21 @@ fn a_pack_has_its_deck_and_water_and_no_crack() {
         [(10.0, 14.0, Ground), (14.0, sky, Ground)]
     );
     assert_eq!(column(&terrain, 10.0, 3.2), [(10.0, sky, DeepWater)]);
-    assert_eq!(terrain.floors.len(), 24 * 12 + 6 * 4);
+    assert_eq!(terrain.floors().unwrap().all().len(), 24 * 12 + 6 * 4);
 }
 
 #[test]
 fn a_pack_that_is_changed_or_cut_anywhere_is_refused_or_gives_the_same_shape() {
     let whole = unpacked(DECK).unwrap();
-    let shape =
-        |terrain: &FloorMap| Vec::from_iter(terrain.floors.iter().map(|it| (it.cell, it.height)));
+    let shape = |terrain: &Grid| {
+        Vec::from_iter(
+            terrain
+                .floors()
+                .unwrap()
+                .placed()
+                .map(|it| (it.0, it.1.height)),
+        )
+    };
     for index in 0..DECK.len() {
         assert!(unpacked(&DECK[..index]).is_err(), "cut at {index}");
         let mut changed = DECK.to_vec();
@@ -171,19 +177,16 @@ fn a_pack_that_is_changed_or_cut_anywhere_is_refused_or_gives_the_same_shape() {
 #[test]
 fn a_terrain_is_read_as_it_was_written_and_version_1_still_opens() {
     let terrain = level(RAMP).unwrap();
-    let bytes = terrain.to_npz();
-    assert_eq!(
-        FloorMap::read(Cursor::new(&bytes), bytes.len() as u64).unwrap(),
-        terrain
-    );
-    assert!(
-        crate::grid::Grid::from_bytes(&bytes)
-            .unwrap_err()
-            .to_string()
-            .contains("a terrain")
+    assert_eq!(Grid::from_bytes(&terrain.to_npz()).unwrap(), terrain);
+    let mut painted = terrain.clone();
+    painted.set(Cell::new(1, 1), Terrain::Blocked);
+    assert_eq!(Grid::from_bytes(&painted.to_npz()).unwrap(), painted);
+    assert_ne!(
+        terrain.content_hash(),
+        terrain.floors().unwrap().plan().content_hash()
     );
 
-    let sample = FloorMap::load("tests/formats/terrain-1.terrain.npz".as_ref()).unwrap();
+    let sample = Grid::load("tests/formats/terrain-1.terrain.npz").unwrap();
     let sky = f32::INFINITY;
     assert_eq!(
         column(&sample, -9.9, 20.1),
@@ -197,16 +200,17 @@ fn a_terrain_is_read_as_it_was_written_and_version_1_still_opens() {
 
 #[test]
 fn floors_that_overlap_or_lie_outside_are_refused() {
-    let FloorMap { frame, floors } = level(RAMP).unwrap();
-    let spoilers: [fn(&mut Vec<TerrainFloor>); 4] = [
+    let terrain = level(RAMP).unwrap();
+    let shape = [terrain.rows() as u64, terrain.cols() as u64];
+    let spoilers: [fn(&mut Vec<PlacedFloor>); 4] = [
         |floors| floors.swap(0, 1),
-        |floors| floors[1].cell = 0,
-        |floors| floors[3].height = f32::NAN,
-        |floors| floors.last_mut().unwrap().cell = u32::MAX,
+        |floors| floors[1].0 = 0,
+        |floors| floors[3].1.height = f32::NAN,
+        |floors| floors.last_mut().unwrap().0 = u32::MAX,
     ];
     for spoil in spoilers {
-        let mut floors = floors.clone();
+        let mut floors = Vec::from_iter(terrain.floors().unwrap().placed());
         spoil(&mut floors);
-        assert!(FloorMap::new(frame.clone(), floors).is_err());
+        assert!(Grid::of_floors(half_metre(), shape, MadeFrom::Level, &floors).is_err());
     }
 }

@@ -160,7 +160,11 @@ impl Unsticking {
             ground.mark(ahead, ahead, Evidence::Touched);
             ground.mark(touch - side, touch + side, Evidence::Beside);
         }
-        out.events.push(NavEvent::ObstacleMet { at: touch, cells });
+        out.events.push(NavEvent::ObstacleMet {
+            at: touch,
+            cells,
+            heights: Vec::new(),
+        });
         let reach = Reach {
             origin: *self.origin.get_or_insert(seen),
             limit_m: FIRST_SWEEP_M * f64::from(1 << (self.long_sweeps / 2).min(MAX_DOUBLINGS)),
@@ -188,7 +192,11 @@ impl Unsticking {
             cells.extend(news.into_iter().filter(|_| evidence == Evidence::Touched));
         }
         if !cells.is_empty() {
-            out.events.push(NavEvent::ObstacleMet { at: seen, cells });
+            out.events.push(NavEvent::ObstacleMet {
+                at: seen,
+                cells,
+                heights: Vec::new(),
+            });
         }
         let (frontier, along) = sweep.frontier();
         self.barred = (end == SweepEnd::Cornered && sweep.found.is_empty()).then_some(along);

@@ -1,7 +1,7 @@
 //! The life of a course, in which several handlers have a part: planned, followed and dropped.
 
 use super::Navigator;
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 use crate::nav::context::Ask;
 use crate::nav::ground::Ground;
 use crate::nav::handlers::{Arriving, NarrowStop, Planning, surveying};
@@ -96,8 +96,9 @@ impl Navigator {
         course.steer(cx, out.driver.last_gait());
     }
 
-    pub(super) fn retarget(&mut self, goal: Point) {
-        self.cx.goal = goal;
+    pub(super) fn retarget(&mut self, goal: Spot) {
+        self.ending = self.ending.filter(|(reason, _)| *reason == Reason::Stopped);
+        (self.cx.goal, self.cx.goal_y) = (goal.at, goal.y);
         self.planning = Planning::default();
         self.falls.places.clear();
         self.map_watch.seek_again();

@@ -71,6 +71,7 @@ impl Navigator {
             cx: Context {
                 config: config.clone(),
                 goal: trip.goal,
+                goal_y: trip.goal_y,
                 clock: Clock::new(f64::from(config.nav.tick_ms) / 1000.0),
                 ground: Ground::new(&map, config),
                 estimator: Estimator::new(config, trip.learned),
@@ -150,10 +151,8 @@ impl Navigator {
             Command::Resume => {}
             Command::Stop => self.ending = Some((Reason::Stopped, self.cx.clock.now_s)),
             Command::NoGrid => self.finish(Reason::MapChanged),
-            Command::Retarget(goal) => {
-                self.ending = self.ending.filter(|(reason, _)| *reason == Reason::Stopped);
-                self.retarget(goal);
-            }
+            Command::Retarget(goal) => self.retarget(goal.into()),
+            Command::RetargetWithHeight(goal) => self.retarget(goal.into()),
         }
     }
 
@@ -164,6 +163,7 @@ impl Navigator {
             paused: self.paused,
             outcome: self.outcome,
             goal: cx.goal,
+            goal_y: cx.goal_y,
             position_error_m: match self.jumps.is_in_doubt() {
                 true => f64::from(f32::MAX),
                 false => cx.estimator.doubt_m(),
@@ -173,7 +173,7 @@ impl Navigator {
             held: driver.hold(),
             sprinting: driver.stride().is_some_and(|it| it.gait == Gait::Sprint),
             sync_reason: self.calibrator.reason(),
-            obstacles: cx.ground.obstacles().collect(),
+            obstacles: cx.ground.obstacles().map(|cell| (cell, None)).collect(),
             falls: cx.ground.falls.clone(),
             summary: self.out.summary.clone(),
             ..Status::default()

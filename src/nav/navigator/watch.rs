@@ -22,10 +22,10 @@ impl Navigator {
             cx.estimator.end_camera_search();
         }
         if let Some(at) = self.falls.watch(has_picture, was_moving, cx) {
-            cx.ground.falls.push(at);
+            cx.ground.falls.push(at.into());
             self.out.summary.falls += 1;
             self.out.progress.setbacks += 1;
-            self.out.events.push(NavEvent::Fell { at });
+            self.out.events.push(NavEvent::Fell { at, y: None });
             // The wait was the game's doing, so nobody has touched the camera.
             (self.gates, self.jumps) = (Gates::default(), JumpWatch::default());
             self.legs.walk.last_known = None;

@@ -4,7 +4,7 @@ use crate::grid::{Cell, Meta, Terrain};
 /// How near the route across `grid` comes to `hazard`, and its length.
 fn berth_m(grid: &Grid, goal: Point, hazard: Point) -> (f64, f64) {
     let map = Map {
-        hazards: [hazard].into(),
+        hazards: [hazard.into()].into(),
         ..Map::new(grid.clone(), Vec::new())
     };
     let request = Request::new(Point::new(5.5, hazard.z), goal);

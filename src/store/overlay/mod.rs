@@ -121,9 +121,9 @@ impl Overlay {
         self.change(cells, Note::after_falling, false)
     }
 
-    pub(crate) fn falls(&self) -> Vec<Point> {
+    pub(crate) fn falls(&self) -> Vec<crate::geo::Spot> {
         let falls = self.notes().filter(|&(_, note)| note == Note::Fell);
-        falls.map(|(at, _)| at).collect()
+        falls.map(|(at, _)| at.into()).collect()
     }
 
     /// Paints a disc, which learning then leaves alone. `None` lets the grid show through again.

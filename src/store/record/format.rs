@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::Config;
 use crate::files::{limits, printable};
-use crate::geo::{Point, is_coordinate};
+use crate::geo::{Point, Spot, is_coordinate};
 use crate::grid::Grid;
 use crate::nav::{Command, Trip};
 use crate::plan::{Amendments, Map, Rack};
@@ -82,8 +82,8 @@ pub(crate) struct StoredMap {
     /// To be laid over the packed grid. Version 1 has none.
     #[serde(default, skip_serializing_if = "Amendments::is_empty")]
     amendments: Amendments,
-    #[serde(default, skip_serializing_if = "<[Point]>::is_empty")]
-    hazards: Arc<[Point]>,
+    #[serde(default, skip_serializing_if = "<[Spot]>::is_empty")]
+    hazards: Arc<[Spot]>,
     npz_base64: Arc<str>,
 }
 
@@ -122,6 +122,7 @@ impl StoredMap {
             grid: (self.amendments).lay_over(base, Some((&last.amendments, &last.grid))),
             racks: self.racks.clone(),
             amendments: self.amendments.clone(),
+            closures: Default::default(),
             hazards: self.hazards.clone(),
         })
     }

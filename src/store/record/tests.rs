@@ -180,7 +180,7 @@ fn a_version_2_recording_opens_with_its_amendments() {
         map.amendments.at(cell),
         Some(crate::plan::Amendment::KeptOut)
     );
-    assert_eq!(*map.hazards, [Point::new(27.5, 10.5)]);
+    assert_eq!(*map.hazards, [Point::new(27.5, 10.5).into()]);
     assert_eq!(map.grid.terrain(cell), Some(Terrain::Blocked));
     assert_eq!(recording.replay().count(), recording.ticks.len());
 }

@@ -136,6 +136,8 @@ fn mid_trip(snapshot: &mut Snapshot) {
         length_m: 233.0,
         eta_s: 28.0,
         waypoints: corners.map(|(x, z)| Point::new(x, z)).into(),
+        heights: Vec::new(),
+        leaps: Vec::new(),
         narrow_entries: Vec::new(),
         zip_chains: vec![ZipChain { board_at: 2, racks }],
         start_snap_m: 0.0,

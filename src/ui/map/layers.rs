@@ -129,7 +129,7 @@ fn legs(canvas: &mut MapCanvas, route: &Route, first: usize, position: Option<Po
 
 fn obstacles(canvas: &mut MapCanvas, snapshot: &Snapshot) {
     let met = snapshot.trip.iter().flat_map(|trip| &trip.obstacles);
-    let met = met.map(|&cell| snapshot.map.grid.centre(cell));
+    let met = met.map(|&(cell, _)| snapshot.map.grid.centre(cell));
     let in_the_way = snapshot.offer.as_ref().and_then(|offer| offer.at);
     for point in met
         .chain(snapshot.dropped.iter().copied())
@@ -138,7 +138,7 @@ fn obstacles(canvas: &mut MapCanvas, snapshot: &Snapshot) {
         canvas.mark(point, palette::OBSTACLE);
     }
     let falls = snapshot.trip.iter().flat_map(|trip| &trip.falls);
-    for &point in falls.chain(snapshot.map.hazards.iter()) {
+    for point in falls.chain(snapshot.map.hazards.iter()).map(|it| it.at) {
         canvas.mark(point, palette::HAZARD);
     }
 }

@@ -11,8 +11,8 @@ use crate::files::{self, limits, queries};
 use crate::game::pose::feed;
 use crate::geo::Point;
 use crate::grid::survey::{self, Survey};
+use crate::grid::terrain::obj;
 use crate::grid::terrain::pack::Pack;
-use crate::grid::terrain::{FloorMap, obj};
 use crate::grid::{Grid, Meta, Terrain};
 use crate::nav::{Navigator, Trip};
 use crate::plan::{InlineRoutes, Map, Planner};
@@ -40,7 +40,7 @@ pub fn terrain(bytes: &[u8]) -> bool {
         &Config::default().body,
         quietly,
     );
-    let read = |bytes: &[u8]| FloorMap::read(Cursor::new(bytes), bytes.len() as u64);
+    let read = Grid::from_bytes;
     let results = [pack, level, read(bytes)];
     for result in &results {
         match result {

@@ -6,6 +6,7 @@ mod senses;
 mod zip;
 
 use super::*;
+use crate::geo::Point;
 use crate::grid::{Grid, Meta};
 use crate::nav::Pose;
 use crate::plan::Rack;

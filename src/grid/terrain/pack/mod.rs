@@ -11,13 +11,13 @@ use flate2::bufread::MultiGzDecoder;
 use geometry::Geometry;
 pub(crate) use geometry::Zone;
 
+use super::Surface;
 use super::mesh::{Mesh, Progress};
 use super::sampling::Sampling;
-use super::{FloorMap, Surface};
 use crate::files::{self, limits, quoted};
 use crate::geo::Point;
-use crate::grid::Meta;
 use crate::grid::error::{GridError, refuse};
+use crate::grid::{Grid, Meta};
 
 const MAGIC: &[u8] = b"BNAV";
 const GZIP_MAGIC: &[u8] = &[0x1F, 0x8B];
@@ -148,7 +148,7 @@ impl Pack {
         in_world: impl Fn([f64; 2]) -> Point,
         meta: Meta,
         progress: Progress,
-    ) -> Result<FloorMap, GridError> {
+    ) -> Result<Grid, GridError> {
         let Geometry {
             mut vertices,
             triangles,

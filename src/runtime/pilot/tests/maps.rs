@@ -202,7 +202,11 @@ fn one_bump_blocks_nothing_and_a_second_does() {
             let cells = vec![crate::grid::Cell::new(row, 40)];
             learner.note(
                 &grid,
-                &[crate::nav::NavEvent::ObstacleMet { at: START, cells }],
+                &[crate::nav::NavEvent::ObstacleMet {
+                    at: START,
+                    cells,
+                    heights: Vec::new(),
+                }],
             );
         }
         learner.take().unwrap().teach(&mut overlay, &grid);
