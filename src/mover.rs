@@ -89,7 +89,7 @@ impl Mover {
         let mut speed = speeds.sprint_speed;
         for leg in route.legs() {
             match leg {
-                Leg::Walk { waypoints, .. } => {
+                Leg::Walk(crate::plan::Walk { waypoints, .. }) => {
                     // The way to its first point is the end of the leg before.
                     speed_to.push(std::mem::replace(&mut speed, speeds.sprint_speed));
                     points.extend(waypoints);

@@ -11,7 +11,7 @@ section! {
         allow_unknown: bool = false;
         /// The cost of an unknown cell, as a multiple of a free one.
         risk_cost: f64 = 5.0, 1.0 => 1000.0;
-        /// Routes try to stay this many cells from a wall.
+        /// Routes try to stay this many cells from a wall, and half as many again from a drop.
         margin: u32 = 3, 0 => 64;
         /// The cost of each cell of margin that is given up.
         wall_penalty: f64 = 1.0, 0.0 => 1000.0;
@@ -19,6 +19,10 @@ section! {
         frontier_margin: u32 = 2, 0 => 64;
         /// The cost of each cell of frontier margin that is given up.
         frontier_penalty: f64 = 1.0, 0.0 => 1000.0;
+        /// On a terrain, the cost of a jump, as metres of walking.
+        jump_cost_m: f64 = 3.0, 0.0 => 100_000.0;
+        /// On a terrain, the cost of each metre of a drop, as metres of walking.
+        drop_cost: f64 = 2.0, 0.0 => 1000.0;
         /// How far a straight leg may stray from the cells that it replaces, in metres.
         waypoint_tolerance: f64 = 2.0, 0.0 => 1000.0;
         /// How far an end on an impassable cell may be moved, in cells.

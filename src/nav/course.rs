@@ -54,10 +54,11 @@ impl Course {
     pub fn new(route: Route, start: Point, cx: &Context) -> Self {
         let mut legs = route.legs().into_iter();
         let (
-            Some(Leg::Walk {
+            Some(Leg::Walk(crate::plan::Walk {
                 waypoints,
                 narrow_entries,
-            }),
+                ..
+            })),
             next_leg,
         ) = (legs.next(), legs.next())
         else {

@@ -136,6 +136,25 @@ impl Amendments {
         Self(runs.into())
     }
 
+    pub(super) fn blocking(&self) -> impl Iterator<Item = (i32, Range<i32>, Amendment)> {
+        let runs = self
+            .0
+            .iter()
+            .filter(|run| run.3.terrain() == Terrain::Blocked);
+        runs.map(|&Run(row, start, end, kind)| (row, start..end, kind))
+    }
+
+    /// These without those that block.
+    pub(super) fn opening(&self) -> Self {
+        Self(
+            self.0
+                .iter()
+                .copied()
+                .filter(|run| run.3.terrain() != Terrain::Blocked)
+                .collect(),
+        )
+    }
+
     /// These with every obstacle that was only met taken to be gone, if there is one.
     pub(super) fn doubted(&self) -> Option<Self> {
         let doubt = |&run: &Run| match run {

@@ -4,14 +4,17 @@ use super::ends::RouteEnds;
 use super::funnel::Funnel;
 use super::scene::Scene;
 use super::search::{PathStep, Stretch};
-use super::{Leg, Route};
-use crate::geo::Point;
+use super::{Leg, Map, Route, Walk};
+use crate::config::Config;
+use crate::geo::{Point, Spot};
 use crate::grid::Cell;
 
 /// The time lost in starting and stopping a walk.
 const START_AND_STOP_S: f64 = 0.5;
 /// The time lost in slowing down for a passage one cell wide.
 const NARROW_ENTRY_S: f64 = 0.2;
+/// The time lost at a jump or a drop.
+const LEAP_S: f64 = 0.1;
 /// The time gained by rounding corners, for each radian turned.
 const ROUNDING_S: f64 = 0.03;
 /// However winding a walk is, rounding saves no more than this share of it.
@@ -21,8 +24,9 @@ const BOARDING_S: f64 = 2.8;
 /// The time taken to aim and set off on each hop.
 const HOP_S: f64 = 1.3;
 
-pub(super) fn assemble(scene: &Scene, ends: &RouteEnds, stretches: &[Stretch]) -> Route {
-    let mut route = Route {
+/// A route with no legs yet, whose ends were moved so far.
+pub(super) fn empty_route([start_snap_m, goal_snap_m]: [f64; 2]) -> Route {
+    Route {
         cost: 0.0,
         optimal: true,
         length_m: 0.0,
@@ -32,24 +36,34 @@ pub(super) fn assemble(scene: &Scene, ends: &RouteEnds, stretches: &[Stretch]) -
         leaps: Vec::new(),
         narrow_entries: Vec::new(),
         zip_chains: Vec::new(),
-        start_snap_m: ends.start.moved_m,
-        goal_snap_m: ends.goal.moved_m,
+        start_snap_m,
+        goal_snap_m,
         expanded: 0,
         notes: Vec::new(),
-    };
+    }
+}
+
+pub(super) fn assemble(scene: &Scene, ends: &RouteEnds, stretches: &[Stretch]) -> Route {
+    let mut route = empty_route([ends.start.moved_m, ends.goal.moved_m]);
+    let (map, config) = (&scene.shared.map, &scene.shared.config);
     let mut here = ends.start.point;
     for (index, stretch) in stretches.iter().enumerate() {
         here = match (stretch, stretches.get(index + 1)) {
-            (Stretch::Ride(racks), _) => add_ride(&mut route, scene, here, racks),
+            (Stretch::Ride(racks), _) => add_ride(&mut route, map, config, here.into(), racks),
             (Stretch::Walk(path), Some(Stretch::Ride(racks))) => {
                 let end = boarding_point(scene, racks[0], path[path.len() - 1].cell);
-                add_walk(&mut route, scene, path, here, end)
+                add_cells(&mut route, scene, path, here, end)
             }
-            (Stretch::Walk(path), _) => add_walk(&mut route, scene, path, here, ends.goal.point),
+            (Stretch::Walk(path), _) => add_cells(&mut route, scene, path, here, ends.goal.point),
         };
     }
+    finish(route)
+}
+
+pub(super) fn finish(mut route: Route) -> Route {
     if let [only] = route.waypoints[..] {
         route.waypoints.push(only);
+        route.heights.extend_from_within(..);
     }
     for (end, moved_m) in [("start", route.start_snap_m), ("goal", route.goal_snap_m)] {
         if moved_m > 0.0 {
@@ -69,7 +83,7 @@ fn boarding_point(scene: &Scene, rack: u32, cell: Cell) -> Point {
     }
 }
 
-fn add_walk(
+fn add_cells(
     route: &mut Route,
     scene: &Scene,
     path: &[PathStep],
@@ -83,27 +97,33 @@ fn add_walk(
             .map_or(0.0, |arrival| costs.unrounded(step.footing, arrival));
     }
     let funnel = Funnel::new(&scene.view, path, config);
-    let (mut waypoints, mut narrow_entries) = (Vec::new(), Vec::new());
+    let mut walk = Walk::default();
     for waypoint in funnel.waypoints(start, end) {
         if waypoint.is_narrow_entry {
-            narrow_entries.push(waypoints.len());
+            walk.narrow_entries.push(walk.waypoints.len());
         }
-        waypoints.push(waypoint.point);
+        walk.waypoints.push(waypoint.point);
     }
-    let walked_m: f64 = waypoints.windows(2).map(|it| it[0].distance(it[1])).sum();
+    add_walk(route, config, walk);
+    end
+}
+
+pub(super) fn add_walk(route: &mut Route, config: &Config, walk: Walk) {
+    let walked_m: f64 = walk
+        .waypoints
+        .windows(2)
+        .map(|it| it[0].distance(it[1]))
+        .sum();
     route.length_m += walked_m;
     if walked_m > 0.0 {
         let sprint_s = walked_m / config.movement.sprint_speed;
-        let entries = narrow_entries.len() as f64;
+        let entries = walk.narrow_entries.len() as f64;
         let rounding_s =
-            (ROUNDING_S * radians_turned(&waypoints)).min(sprint_s * MAX_ROUNDING_SHARE);
+            (ROUNDING_S * radians_turned(&walk.waypoints)).min(sprint_s * MAX_ROUNDING_SHARE);
         route.eta_s += sprint_s + START_AND_STOP_S + NARROW_ENTRY_S * entries - rounding_s;
+        route.eta_s += LEAP_S * walk.leaps.len() as f64;
     }
-    route.push(Leg::Walk {
-        waypoints,
-        narrow_entries,
-    });
-    end
+    route.push(Leg::Walk(walk));
 }
 
 fn radians_turned(points: &[Point]) -> f64 {
@@ -115,8 +135,13 @@ fn radians_turned(points: &[Point]) -> f64 {
 }
 
 /// Adds a ride from `start`, and gives where it lands. The next walk adds that waypoint.
-fn add_ride(route: &mut Route, scene: &Scene, start: Point, racks: &[u32]) -> Point {
-    let (config, map) = (&scene.shared.config, &scene.shared.map);
+pub(super) fn add_ride(
+    route: &mut Route,
+    map: &Map,
+    config: &Config,
+    start: Spot,
+    racks: &[u32],
+) -> Point {
     let racks: Vec<_> = racks
         .iter()
         .map(|&rack| map.racks[rack as usize].position)
@@ -129,10 +154,11 @@ fn add_ride(route: &mut Route, scene: &Scene, start: Point, racks: &[u32]) -> Po
     if route.waypoints.is_empty() {
         // The character is on the rack already.
         (first_hop_m, boarding_s) = (config.zip.hop_cost_m, 0.0);
-        route.push(Leg::Walk {
-            waypoints: vec![start],
-            narrow_entries: Vec::new(),
-        });
+        route.push(Leg::Walk(Walk {
+            waypoints: vec![start.at],
+            heights: Vec::from_iter(start.y),
+            ..Walk::default()
+        }));
     }
     let ridden_m: f64 = racks.windows(2).map(|hop| hop[0].distance(hop[1])).sum();
     let cost_m =

@@ -80,7 +80,7 @@ impl<'a> CostBounds<'a> {
                 .unwrap_or_default(),
             ..Self::none(scene)
         };
-        let share = match (scene.may_ride(), scene.only_dearer) {
+        let share = match (scene.limits.may_ride(), scene.only_dearer) {
             (false, _) => 1.0,
             (true, true) => scene.shared.least_ride_share,
             (true, false) => scene
@@ -91,7 +91,7 @@ impl<'a> CostBounds<'a> {
         // The heuristic is `share` times the octile distance, and its weight is the
         // greater of the risk cost and 1 / `share`.
         bounds.weight = Factor::at_most((scene.shared.config.planner.risk_cost * share).max(1.0));
-        if scene.may_ride() {
+        if scene.limits.may_ride() {
             bounds.riding = bounds.riding(scene, goal, share, landmarks);
         }
         bounds

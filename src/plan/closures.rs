@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::amendments::Amendment;
+use super::amendments::{Amendment, Amendments};
 use crate::geo::is_coordinate;
 use crate::grid::{Cell, Grid};
 
@@ -30,6 +30,13 @@ impl Closure {
             cols: cell.col..cell.col.saturating_add(1),
             heights: [height - SAME_FLOOR_M, height + SAME_FLOOR_M],
             kind,
+        }
+    }
+
+    pub(super) fn of_column(cell: Cell, kind: Amendment) -> Self {
+        Self {
+            heights: [f64::NEG_INFINITY, f64::INFINITY],
+            ..Self::of_floor(cell, 0.0, kind)
         }
     }
 
@@ -86,5 +93,15 @@ impl Closures {
     pub(super) fn doubted(&self) -> Option<Self> {
         let sure = Self::from_iter(self.iter().filter(|it| it.kind != Amendment::Met).cloned());
         (sure.0.len() < self.0.len()).then_some(sure)
+    }
+}
+impl Amendments {
+    /// Those that block, each as the closure of whole columns.
+    pub(super) fn closures(&self) -> impl Iterator<Item = Closure> {
+        let closure = |(row, cols, kind)| Closure {
+            cols,
+            ..Closure::of_column(Cell::new(row, 0), kind)
+        };
+        self.blocking().map(closure)
     }
 }

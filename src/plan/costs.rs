@@ -118,6 +118,11 @@ impl StepCosts {
         self.straight(into) + Cost::from(diagonal) * self.diagonal_extra(into)
     }
 
+    /// Whether a cell gives up all of the wall margin that one can.
+    pub fn is_beside_wall(&self, footing: CellFooting) -> bool {
+        footing.wall > 0 && footing.wall + 1 >= self.margin
+    }
+
     /// Whether a cell of wall margin, and one of frontier margin, costs more than
     /// stepping aside and back to avoid it.
     pub fn worth_avoiding(&self) -> (bool, bool) {

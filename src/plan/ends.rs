@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 
 use super::amendments::Amendment;
+use super::racks::Map;
 use super::regions::Nearby;
 use super::route::{NoRoute, NoRouteReason, Request};
 use super::scene::{CellOrRack, Scene};
+use crate::config::Config;
 use crate::geo::Point;
 use crate::grid::{Cell, Terrain};
 
@@ -28,15 +30,10 @@ pub(super) struct RouteEnds {
 impl RouteEnds {
     /// Of the pairs of ends that connect, the one that is moved least.
     pub fn find(scene: &Scene, request: &Request) -> Result<Self, NoRoute> {
-        let starts = starts(scene, request.start)?;
+        let starts = starts(scene, request)?;
         let goals = choices(scene, request.goal);
         let Some(nearest_goal) = goals.first() else {
-            return Err(blocked(
-                scene,
-                NoRouteReason::GoalBlocked,
-                "goal",
-                request.goal,
-            ));
+            return Err(scene_blocked(scene, NoRouteReason::GoalBlocked, request));
         };
         let pair = |start: RouteEnd<CellOrRack>, goal: &Nearby| Self {
             start,
@@ -59,9 +56,12 @@ impl RouteEnds {
     }
 }
 
-/// Where a route from `point` could begin, best first. There is at least one.
-pub(super) fn starts(scene: &Scene, point: Point) -> Result<Vec<RouteEnd<CellOrRack>>, NoRoute> {
-    if let Some(rack) = scene.start_rack {
+/// Where a route could begin, best first. There is at least one.
+pub(super) fn starts(
+    scene: &Scene,
+    request: &Request,
+) -> Result<Vec<RouteEnd<CellOrRack>>, NoRoute> {
+    if let Some(rack) = scene.limits.start_rack {
         let point = scene.shared.map.racks[rack as usize].position.ground();
         return Ok(vec![RouteEnd {
             at: CellOrRack::Rack(rack),
@@ -69,9 +69,10 @@ pub(super) fn starts(scene: &Scene, point: Point) -> Result<Vec<RouteEnd<CellOrR
             moved_m: 0.0,
         }]);
     }
+    let point = request.start;
     let choices = choices(scene, point);
     if choices.is_empty() {
-        return Err(blocked(scene, NoRouteReason::StartBlocked, "start", point));
+        return Err(scene_blocked(scene, NoRouteReason::StartBlocked, request));
     }
     Ok(choices
         .iter()
@@ -141,11 +142,26 @@ fn end_at<T>(scene: &Scene, asked: Point, near: &Nearby, at: T) -> RouteEnd<T> {
     }
 }
 
-fn blocked(scene: &Scene, reason: NoRouteReason, end: &str, point: Point) -> NoRoute {
-    let grid = scene.grid();
-    let radius = scene.shared.config.planner.snap_radius;
+fn scene_blocked(scene: &Scene, reason: NoRouteReason, request: &Request) -> NoRoute {
+    blocked(&scene.shared.map, &scene.shared.config, reason, request)
+}
+
+/// Why the end that `reason` names has no passable cell.
+pub(super) fn blocked(
+    map: &Map,
+    config: &Config,
+    reason: NoRouteReason,
+    request: &Request,
+) -> NoRoute {
+    let (end, point, y) = match reason {
+        NoRouteReason::StartBlocked => ("start", request.start, request.start_y),
+        _ => ("goal", request.goal, request.goal_y),
+    };
+    let (grid, cell) = (&map.grid, map.grid.cell_at(point));
+    let radius = config.planner.snap_radius;
     let none_near = format!("with no passable cell within {radius} cells");
-    let amendment = scene.shared.map.amendments.at(grid.cell_at(point));
+    let closure = || map.closures.at(cell, grid.ground_height(point, y)?);
+    let amendment = closure().or(map.amendments.at(cell));
     let message = match grid.terrain_at(point) {
         _ if !point.is_valid() => format!("the {end} is not a point that a map can have"),
         None => {
@@ -157,7 +173,7 @@ fn blocked(scene: &Scene, reason: NoRouteReason, end: &str, point: Point) -> NoR
                 low.x, high.x, low.z, high.z
             )
         }
-        Some(Terrain::Unknown) if !scene.shared.ground.allow_unknown => format!(
+        Some(Terrain::Unknown) if !config.planner.allow_unknown => format!(
             "the {end} ({point}) is on unknown ground, {none_near}; \
              set planner.allow_unknown = true to cross unknown ground"
         ),
@@ -179,7 +195,14 @@ fn blocked(scene: &Scene, reason: NoRouteReason, end: &str, point: Point) -> NoR
 
 /// Why nothing joins the two ends.
 fn apart(scene: &Scene, request: &Request) -> NoRoute {
-    if !scene.shared.ground.allow_unknown && unknown_joins(scene, request) {
+    unjoined(
+        !scene.shared.ground.allow_unknown && unknown_joins(scene, request),
+        request,
+    )
+}
+
+pub(super) fn unjoined(by_unknown_only: bool, request: &Request) -> NoRoute {
+    if by_unknown_only {
         return NoRoute {
             reason: NoRouteReason::UnknownForbidden,
             message: "only unknown ground connects the start and the goal; \
@@ -187,7 +210,7 @@ fn apart(scene: &Scene, request: &Request) -> NoRoute {
                 .into(),
         };
     }
-    let message = match scene.start_rack {
+    let message = match request.on_rack {
         Some(_) => "no line from this rack leads to ground that connects with the goal",
         None => {
             "nothing connects the start and the goal; choose a goal on this side of what is in the way"
@@ -203,7 +226,7 @@ fn apart(scene: &Scene, request: &Request) -> NoRoute {
 fn unknown_joins(scene: &Scene, request: &Request) -> bool {
     let lenient = Scene::allowing_unknown(scene.shared, request);
     let goals = choices(&lenient, request.goal);
-    starts(&lenient, request.start)
+    starts(&lenient, request)
         .unwrap_or_default()
         .iter()
         .any(|start| {

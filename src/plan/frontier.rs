@@ -4,13 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::costs::{CELL, Cost};
-use super::pages::Node;
 
 /// Nodes whose keys differ by less than this come out in the order in which they went in.
 const BUCKET_WIDTH: Cost = CELL / 4;
 const RING: u64 = u64::BITS as u64;
 
-pub(super) struct Frontier {
+pub(super) struct Frontier<Node> {
     ring: [Vec<Node>; RING as usize],
     /// A bit for each bucket of the ring that may hold nodes.
     occupied: u64,
@@ -23,7 +22,7 @@ pub(super) struct Frontier {
     taken: usize,
 }
 
-impl Default for Frontier {
+impl<Node> Default for Frontier<Node> {
     fn default() -> Self {
         Self {
             ring: std::array::from_fn(|_| Vec::new()),
@@ -36,7 +35,7 @@ impl Default for Frontier {
     }
 }
 
-impl Frontier {
+impl<Node: Copy + Ord> Frontier<Node> {
     /// Empties the list. Unless `keys_fall`, a key below the current bucket joins that bucket.
     pub fn reset(&mut self, keys_fall: bool) {
         self.ring.iter_mut().for_each(Vec::clear);
@@ -62,6 +61,14 @@ impl Frontier {
         let node = *self.ring[(self.current % RING) as usize].get(self.taken)?;
         self.taken += 1;
         Some(node)
+    }
+
+    /// Like [`Self::advance`], but stays at a bucket that still has nodes.
+    pub fn advance_if_empty(&mut self) -> Option<Cost> {
+        match self.taken < self.ring[(self.current % RING) as usize].len() {
+            true => Some(self.current * BUCKET_WIDTH),
+            false => self.advance(),
+        }
     }
 
     /// Moves on from an emptied bucket, and gives a key that no node left is below.

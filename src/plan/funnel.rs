@@ -1,41 +1,19 @@
 //! The funnel modifier: replaces runs of cells with straight legs.
 
-use super::costs::{self, CELL, CellFooting, Cost};
+use super::corners::{Corners, LegTally, Pace};
+use super::costs::CELL;
 use super::ground::{Cursor, GroundView};
-use super::moves::{CellMove, DIAGONALS};
+use super::moves::DIAGONALS;
 use super::search::PathStep;
 use super::segment::cells_touched;
 use crate::config::Config;
 use crate::geo::Point;
 use crate::grid::Cell;
 
-/// A leg may cost this many times the run that it replaces.
-const DEAREST_LEG: f64 = 1.25;
 /// A leg stays this much more than the body's radius from walls, in metres...
 const SPARE_M: f64 = 0.05;
 /// ...or this far in cells, which the cell path itself always does.
 const WIDEST_BODY: f64 = 0.45;
-
-/// A cell at which the path turns or must stop, with totals from the start of the path.
-#[derive(Clone, Copy)]
-struct Corner {
-    cell: Cell,
-    kind: CornerKind,
-    cost: Cost,
-    /// What the same steps would cost on open ground.
-    steps: Cost,
-    unknown: u32,
-    /// Cells entered that lie right beside a wall, within the margin.
-    beside_wall: u32,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum CornerKind {
-    Turn,
-    /// An end of the path, or the cell before a narrow entry.
-    Fixed,
-    NarrowEntry,
-}
 
 /// A corner of the finished route.
 pub(super) struct Waypoint {
@@ -45,7 +23,7 @@ pub(super) struct Waypoint {
 
 pub(super) struct Funnel<'a> {
     view: &'a GroundView<'a>,
-    corners: Vec<Corner>,
+    path: &'a [PathStep],
     /// How far a leg may stray from its run, in cells.
     tolerance: f64,
     /// In cells.
@@ -53,58 +31,26 @@ pub(super) struct Funnel<'a> {
 }
 
 impl<'a> Funnel<'a> {
-    pub fn new(view: &'a GroundView, path: &[PathStep], config: &Config) -> Self {
+    pub fn new(view: &'a GroundView, path: &'a [PathStep], config: &Config) -> Self {
         let cell_size = view.ground.grid.cell_size();
-        let mut funnel = Self {
+        Self {
             view,
-            corners: Vec::new(),
+            path,
             tolerance: config.planner.waypoint_tolerance / cell_size,
             body_radius: ((config.body.radius_m + SPARE_M) / cell_size).min(WIDEST_BODY),
-        };
-        funnel.find_corners(path);
-        funnel
+        }
     }
 
-    fn find_corners(&mut self, path: &[PathStep]) {
-        let cell = path[0].cell;
-        let mut last = Corner {
-            cell,
-            kind: CornerKind::Fixed,
-            cost: 0,
-            steps: 0,
-            unknown: 0,
-            beside_wall: 0,
-        };
-        let (mut last_step, mut was_narrow) = (None, self.is_narrow(&path[0]));
-        for next in &path[1..] {
-            let (cell, step, footing, narrow) =
-                (next.cell, next.arrival, next.footing, self.is_narrow(next));
-            let enters = narrow && !was_narrow;
-            if enters {
-                last.kind = CornerKind::Fixed;
-            }
-            if last.kind != CornerKind::Turn || step != last_step {
-                self.corners.push(last);
-            }
-            let diagonal = step.is_some_and(CellMove::is_diagonal);
-            last = Corner {
-                cell,
-                kind: if enters {
-                    CornerKind::NarrowEntry
-                } else {
-                    CornerKind::Turn
-                },
-                cost: last.cost + self.view.ground.costs.step(footing, diagonal),
-                steps: last.steps + costs::octile(1, diagonal.into()),
-                unknown: last.unknown + u32::from(footing.is_unknown()),
-                beside_wall: last.beside_wall + u32::from(self.is_beside_wall(footing)),
-            };
-            (last_step, was_narrow) = (step, narrow);
+    fn pace(&self, step: &PathStep) -> Pace {
+        let costs = &self.view.ground.costs;
+        Pace {
+            cell: step.cell,
+            cost: (step.arrival).map_or(0, |way| costs.step(step.footing, way.is_diagonal())),
+            is_unknown: step.footing.is_unknown(),
+            is_beside_wall: costs.is_beside_wall(step.footing),
+            is_narrow: self.is_narrow(step),
+            is_fixed: false,
         }
-        if last.kind == CornerKind::Turn {
-            last.kind = CornerKind::Fixed;
-        }
-        self.corners.push(last);
     }
 
     /// Whether the cell is free, with walls on two opposite sides.
@@ -114,19 +60,18 @@ impl<'a> Funnel<'a> {
         step.legal & DIAGONALS == 0 && !step.footing.is_unknown() && (walled(0, 1) || walled(1, 0))
     }
 
-    fn is_beside_wall(&self, footing: CellFooting) -> bool {
-        footing.wall > 0 && footing.wall + 1 == self.view.ground.costs.margin
-    }
-
     /// The corners of the route from `start`, in the path's first cell, to `end`, in its last.
     pub fn waypoints(&self, start: Point, end: Point) -> Vec<Waypoint> {
-        let kept = self.kept();
-        let mut waypoints: Vec<_> = (kept.iter().map(|&index| self.corners[index]))
-            .map(|corner| Waypoint {
-                point: self.view.ground.grid.centre(corner.cell),
-                is_narrow_entry: corner.kind == CornerKind::NarrowEntry,
-            })
-            .collect();
+        let paces = self.path.iter().map(|step| self.pace(step));
+        let survey = |from: usize, to: usize| self.survey(self.path[from].cell, self.path[to].cell);
+        let mut waypoints: Vec<_> = (Corners::new(paces, self.tolerance, survey)
+            .kept()
+            .into_iter())
+        .map(|(pace, is_narrow_entry)| Waypoint {
+            point: self.view.ground.grid.centre(self.path[pace].cell),
+            is_narrow_entry,
+        })
+        .collect();
         if waypoints.len() == 1 {
             let points = if start == end {
                 &[start][..]
@@ -176,77 +121,6 @@ impl<'a> Funnel<'a> {
         }
     }
 
-    /// The corners that stay.
-    fn kept(&self) -> Vec<usize> {
-        let mut kept = vec![0];
-        for fixed in (1..self.corners.len()).filter(|&i| self.corners[i].kind != CornerKind::Turn) {
-            while let Some(&from) = kept.last().filter(|&&from| from < fixed) {
-                let to = self.furthest(from, fixed);
-                // A leg may be possible although a shorter one from the same corner was not.
-                if let [.., before, _] = kept[..]
-                    && self.corners[from].kind == CornerKind::Turn
-                    && self.allows(before, to)
-                {
-                    kept.pop();
-                }
-                kept.push(to);
-            }
-        }
-        kept
-    }
-
-    /// A far corner up to `limit` that a leg from `from` can reach: by doubling, then halving.
-    fn furthest(&self, from: usize, limit: usize) -> usize {
-        let (mut good, mut bad, mut stride) = (from + 1, limit + 1, 1);
-        while good + 1 < bad {
-            let next = if bad > limit {
-                (good + stride).min(limit)
-            } else {
-                good.midpoint(bad)
-            };
-            if self.allows(from, next) {
-                (good, stride) = (next, stride * 2);
-            } else {
-                bad = next;
-            }
-        }
-        good
-    }
-
-    /// Whether a straight leg may replace the run between two corners.
-    fn allows(&self, from: usize, to: usize) -> bool {
-        let (a, b) = (self.corners[from], self.corners[to]);
-        let (rows, cols) = (b.cell.row - a.cell.row, b.cell.col - a.cell.col);
-        let run = b.cost - a.cost;
-        let steps = costs::octile(rows.unsigned_abs(), cols.unsigned_abs());
-        let near_run = self.stays_near(from, to);
-        // Open ground has many equally cheap runs. A leg far from the one that was
-        // found is still within half a cell of another, if its own cells cost no more.
-        if !near_run && (self.tolerance < 0.5 || b.steps - a.steps != steps) {
-            return false;
-        }
-        let Some(leg) = self.survey(a.cell, b.cell) else {
-            return false;
-        };
-
-        let length = Point::new(cols.into(), rows.into()).length();
-        let cost = length * costs::to_cells(leg.cost) / costs::to_cells(steps);
-        leg.unknown <= b.unknown - a.unknown
-            && leg.beside_wall <= b.beside_wall - a.beside_wall
-            && cost + costs::to_cells(leg.grazing) <= DEAREST_LEG * costs::to_cells(run)
-            && (near_run || (leg.cost <= run && leg.is_path))
-    }
-
-    /// Whether every corner between two is within the tolerance of the leg that joins them.
-    fn stays_near(&self, from: usize, to: usize) -> bool {
-        let point = |corner: &Corner| Point::new(corner.cell.col.into(), corner.cell.row.into());
-        let (a, b) = (point(&self.corners[from]), point(&self.corners[to]));
-        self.corners[from + 1..to].iter().map(point).all(|corner| {
-            let off = corner - corner.nearest_on(a, b);
-            off.dot(off) <= self.tolerance * self.tolerance + 1e-12
-        })
-    }
-
     /// What lies along the leg between two cells' centres, or `None` if it cannot be walked.
     ///
     /// It takes a step at a time along the longer axis. At each, the leg is in one
@@ -285,7 +159,7 @@ impl<'a> Funnel<'a> {
                 own = Some(cursor.footing(cell)).filter(|own| own.is_passable())?;
                 leg.cost += costs.step(own, diagonal);
                 leg.unknown += u32::from(own.is_unknown());
-                leg.beside_wall += u32::from(self.is_beside_wall(own));
+                leg.beside_wall += u32::from(costs.is_beside_wall(own));
                 leg.is_path &= !diagonal
                     || (cursor.footing(ahead).is_passable()
                         && cursor
@@ -315,17 +189,4 @@ impl<'a> Funnel<'a> {
         }
         Some(leg)
     }
-}
-
-/// What a leg passes over.
-#[derive(Default)]
-struct LegTally {
-    /// Of stepping through the cells nearest to it.
-    cost: Cost,
-    /// Whether those steps are all legal moves.
-    is_path: bool,
-    /// For the dearer cells that it clips on the way.
-    grazing: Cost,
-    unknown: u32,
-    beside_wall: u32,
 }

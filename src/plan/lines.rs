@@ -8,7 +8,7 @@ use crate::geo::Point3;
 use crate::grid::{Cell, Grid};
 
 /// A rack can be boarded from a cell this many cells away.
-const BOARDING_RADIUS: u32 = 8;
+pub(super) const BOARDING_RADIUS: u32 = 8;
 
 /// How a rack can be used from the ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,16 +7,19 @@
 //! 3. What connects to what: `regions`, `lines`, `shared`, `scene`, `ends`.
 //! 4. The heuristic: `siting`, `landmarks`, `bounds`.
 //! 5. The search: `pages`, `frontier`, `search`, `preparation`, `lineage`.
-//! 6. From cells to legs: `funnel`, `assemble`, `hazards`.
-//! 7. Ways to ask: `planner`, `survey`, `inline`, `queue`.
+//! 6. From cells to legs: `corners`, `funnel`, `assemble`, `hazards`.
+//! 7. All of that for a terrain: `floors`.
+//! 8. Ways to ask: `planner`, `survey`, `inline`, `queue`.
 
 mod amendments;
 mod assemble;
 mod bounds;
 mod chunk;
 mod closures;
+mod corners;
 mod costs;
 mod ends;
+mod floors;
 mod frontier;
 mod funnel;
 mod ground;
@@ -53,7 +56,7 @@ pub(crate) use parallel::in_parallel;
 pub use planner::Planner;
 pub(crate) use queue::{Answer, PathClient, PathQueue};
 pub use racks::{Link, Map, Rack};
-pub(crate) use route::{Leap, LeapKind, Leg};
+pub(crate) use route::{Leap, LeapKind, Leg, Walk};
 pub use route::{NoRoute, NoRouteReason, Request, Route, RouteSource, ZipChain};
 pub(crate) use segment::cells_touched;
 pub(crate) use survey::RackUse;

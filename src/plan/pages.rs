@@ -153,7 +153,7 @@ impl NodePages {
                 .feet
                 .iter()
                 .flatten()
-                .filter(|_| scene.may_ride());
+                .filter(|_| scene.limits.may_ride());
             let ends = ends.iter().copied().chain(feet.map(|foot| foot.cell));
             let reach = FRINGE_DEPTH as i32;
             let corners = |end: Cell| {
@@ -172,7 +172,7 @@ impl NodePages {
         self.used = 0;
         self.page_of.resize(ground.tile_count(), NO_PAGE);
         self.boarding.clear();
-        if scene.boards {
+        if scene.limits.boards {
             let feet = scene.layout.feet.iter().flatten();
             self.boarding
                 .extend(feet.map(|f| (ground.tile_number(f.cell), CellTile::spot(f.cell))));

@@ -8,6 +8,7 @@ use super::amendments::Amendment;
 use super::assemble::assemble;
 use super::bounds::CostBounds;
 use super::ends::RouteEnds;
+use super::floors::FloorPlanner;
 use super::hazards::keep_clear;
 use super::landmarks::Landmarks;
 use super::lineage::{Lineage, Measured, lock};
@@ -35,6 +36,8 @@ pub struct Planner(Arc<PlannerState>);
 struct PlannerState {
     map: Map,
     config: Config,
+    /// On a terrain this does the work, and of the fields below only `doubting` is used.
+    floors: Option<FloorPlanner>,
     shared: OnceLock<SharedMap>,
     /// Tables of these very cells.
     measured: OnceLock<Arc<Measured>>,
@@ -48,8 +51,10 @@ struct PlannerState {
 impl Planner {
     /// A planner that is ready at once. [`Self::prepare`] makes it quicker.
     pub fn new(map: Map, config: &Config) -> Self {
-        let planner = Self::in_lineage(map, config, Arc::default());
-        planner.shared();
+        let planner = Self::in_lineage(map, config, Arc::default(), None);
+        if planner.on_floors().is_none() {
+            planner.shared();
+        }
         planner
     }
 
@@ -58,11 +63,23 @@ impl Planner {
     pub(crate) fn updated(&self, map: Map) -> Self {
         let is_kin = map.grid.has_frame_of(&self.map().grid) && map.racks == self.map().racks;
         let lineage = is_kin.then(|| Arc::clone(&self.0.lineage));
-        Self::in_lineage(map, &self.0.config, lineage.unwrap_or_default())
+        Self::in_lineage(
+            map,
+            &self.0.config,
+            lineage.unwrap_or_default(),
+            self.on_floors(),
+        )
     }
 
-    fn in_lineage(map: Map, config: &Config, lineage: Arc<Lineage>) -> Self {
+    fn in_lineage(
+        map: Map,
+        config: &Config,
+        lineage: Arc<Lineage>,
+        earlier: Option<&FloorPlanner>,
+    ) -> Self {
         Self(Arc::new(PlannerState {
+            floors: (map.grid.floors())
+                .map(|floors| FloorPlanner::new(&map, floors, config, earlier)),
             map,
             config: config.clone(),
             shared: OnceLock::new(),
@@ -71,6 +88,10 @@ impl Planner {
             doubting: OnceLock::new(),
             lineage,
         }))
+    }
+
+    pub(super) fn on_floors(&self) -> Option<&FloorPlanner> {
+        self.0.floors.as_ref()
     }
 
     pub(super) fn shared(&self) -> &SharedMap {
@@ -88,11 +109,17 @@ impl Planner {
     /// Other threads can plan meanwhile. Routes are the same before and after,
     /// but for [`Route::expanded`].
     pub fn prepare(&self) {
-        self.measure(&|| true);
+        match self.on_floors() {
+            Some(floors) => floors.prepare(),
+            None => self.measure(&|| true),
+        }
     }
 
     /// Does [`Self::prepare`] on a thread of its own, which stops if the planner is dropped.
     pub fn prepare_in_background(&self) {
+        if let Some(floors) = self.on_floors() {
+            return floors.preparation().map_or((), in_background);
+        }
         let lineage = &self.0.lineage;
         // Tables that were handed on serve until the searches have cost as much as a flood.
         let is_due = lock(&lineage.newest).is_none()
@@ -110,12 +137,7 @@ impl Planner {
             planner.measure(&|| Arc::strong_count(state) > 1 || has_heir());
             state.lineage.is_preparing.store(false, Relaxed);
         };
-        if let Err(error) = std::thread::Builder::new()
-            .name("prepare".into())
-            .spawn(prepare)
-        {
-            tracing::warn!("planning will be slower, as a thread could not start: {error}");
-        }
+        in_background(prepare);
     }
 
     fn measure(&self, wanted: &dyn Fn() -> bool) {
@@ -169,8 +191,9 @@ impl Planner {
         let go_on = |mut route: Route| {
             let beyond_m = route.waypoints[route.waypoints.len() - 1].distance(request.goal);
             route.waypoints.push(request.goal);
+            route.heights.extend(route.heights.last().copied());
             route.length_m += beyond_m;
-            route.eta_s += beyond_m / self.shared().config.movement.sprint_speed;
+            route.eta_s += beyond_m / self.0.config.movement.sprint_speed;
             Route {
                 goal_snap_m: 0.0,
                 ..route
@@ -181,7 +204,7 @@ impl Planner {
 
     /// The point of a growing grid that is nearest to a `goal` beyond it.
     fn rim_toward(&self, goal: Point) -> Option<Point> {
-        let grid = &self.shared().map.grid;
+        let grid = &self.map().grid;
         let cell = grid.cell_at(goal);
         let within = |index: i32, count: usize| index.clamp(0, count as i32 - 1);
         let rim = Cell::new(within(cell.row, grid.rows()), within(cell.col, grid.cols()));
@@ -193,6 +216,9 @@ impl Planner {
         request: &Request,
         wanted: &dyn Fn() -> bool,
     ) -> Option<Result<Route, NoRoute>> {
+        if let Some(floors) = self.on_floors() {
+            return self.plan_on_floors(floors, request, wanted);
+        }
         let scene = Scene::new(self.shared(), request);
         let ends = RouteEnds::find(&scene, request);
         let under_goal = self.map().amendments.at(scene.grid().cell_at(request.goal));
@@ -235,21 +261,51 @@ impl Planner {
                 }
                 Some(Ok(route))
             }
-            Err(Halt::Cancelled) => None,
-            Err(Halt::Memory) => Some(Err(NoRoute {
+            Err(halt) => self.halted(halt, expanded).map(Err),
+        }
+    }
+
+    fn plan_on_floors(
+        &self,
+        floors: &FloorPlanner,
+        request: &Request,
+        wanted: &dyn Fn() -> bool,
+    ) -> Option<Result<Route, NoRoute>> {
+        let (map, cell) = (self.map(), self.map().grid.cell_at(request.goal));
+        let height = map.grid.ground_height(request.goal, request.goal_y);
+        let under_goal = (map.amendments.at(cell)).or_else(|| map.closures.at(cell, height?));
+        let doubts = request.doubts_learned || under_goal == Some(Amendment::Met);
+        if doubts && let Some(doubting) = self.doubting() {
+            return doubting.plan_on_grid(request, wanted);
+        }
+        match floors.plan(request, wanted) {
+            (Ok(Err(_)), _) if let Some(doubting) = self.doubting() => {
+                doubting.plan_on_grid(request, wanted)
+            }
+            (Ok(answer), _) => Some(answer),
+            (Err(halt), expanded) => self.halted(halt, expanded).map(Err),
+        }
+    }
+
+    /// `None` if the search was cancelled.
+    fn halted(&self, halt: Halt, expanded: u64) -> Option<NoRoute> {
+        let cap = self.0.config.planner.max_expand;
+        match halt {
+            Halt::Cancelled => None,
+            Halt::Memory => Some(NoRoute {
                 reason: NoRouteReason::OutOfMemory,
                 message: format!(
                     "a route exists, but memory ran out after {expanded} expansions; \
                      close other programs, lower planner.max_expand, or use a smaller grid"
                 ),
-            })),
-            Err(Halt::Cap) => Some(Err(NoRoute {
+            }),
+            Halt::Cap => Some(NoRoute {
                 reason: NoRouteReason::ExpansionCap,
                 message: format!(
                     "a route exists, but the search gave up after {cap} expansions; \
                      raise planner.max_expand"
                 ),
-            })),
+            }),
         }
     }
 
@@ -261,6 +317,13 @@ impl Planner {
         space.pages.trim(CELLS_KEPT);
         spares().push(space);
         result
+    }
+}
+
+fn in_background(prepare: impl FnOnce() + Send + 'static) {
+    let thread = std::thread::Builder::new().name("prepare".into());
+    if let Err(error) = thread.spawn(prepare) {
+        tracing::warn!("planning will be slower, as a thread could not start: {error}");
     }
 }
 

@@ -19,7 +19,7 @@ const BYTES: (usize, usize) = (64 << 20, 5 << 28);
 pub(super) fn measure_landmarks(shared: &SharedMap, wanted: &dyn Fn() -> bool) -> Landmarks {
     let mut scene = Scene::plain(shared);
     let samples = samples(&scene);
-    let rides = scene.boards && rides_stay_dear(&scene);
+    let rides = scene.limits.boards && rides_stay_dear(&scene);
     let grid = scene.grid();
     let budget = (grid.rows() * grid.cols() * BYTES_A_CELL).clamp(BYTES.0, BYTES.1);
     let bytes_each = samples.len().max(1) * LandmarkTable::SHEET_BYTES * (1 + usize::from(rides));
@@ -31,7 +31,7 @@ pub(super) fn measure_landmarks(shared: &SharedMap, wanted: &dyn Fn() -> bool) -
     let riding = rides
         .then(|| table(&scene, &joined_by_lines(&scene, &samples)))
         .flatten();
-    scene.boards = false;
+    scene.limits.boards = false;
     Landmarks {
         walking: table(&scene, &samples),
         riding,

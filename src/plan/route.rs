@@ -103,16 +103,25 @@ pub struct Route {
     pub notes: Vec<String>,
 }
 
+/// A part of a route that is on foot, with the jumps and drops that are made in passing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Walk {
+    /// There is at least one. The other fields go by these.
+    pub waypoints: Vec<Point>,
+    /// Empty on a flat grid.
+    pub heights: Vec<f64>,
+    pub narrow_entries: Vec<usize>,
+    pub leaps: Vec<Leap>,
+}
+
 /// A part of a route that is travelled in one way.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Leg {
-    /// `narrow_entries` index these `waypoints`, of which there is at least one.
-    Walk {
-        waypoints: Vec<Point>,
-        narrow_entries: Vec<usize>,
-    },
+    Walk(Walk),
     /// From the last waypoint of the walk before to the first of the walk after.
-    Ride { racks: Vec<Point3> },
+    Ride {
+        racks: Vec<Point3>,
+    },
 }
 
 // The public fields are the legs laid flat. Callers can edit and deserialize those,
@@ -122,13 +131,16 @@ impl Route {
     pub(super) fn push(&mut self, leg: Leg) {
         let first = self.waypoints.len();
         match leg {
-            Leg::Walk {
-                waypoints,
-                narrow_entries,
-            } => {
-                self.waypoints.extend(waypoints);
-                let entries = narrow_entries.iter().map(|entry| first + entry);
+            Leg::Walk(walk) => {
+                self.waypoints.extend(walk.waypoints);
+                self.heights.extend(walk.heights);
+                let entries = walk.narrow_entries.iter().map(|entry| first + entry);
                 self.narrow_entries.extend(entries);
+                let leaps = walk.leaps.iter().map(|&leap| Leap {
+                    from: first + leap.from,
+                    ..leap
+                });
+                self.leaps.extend(leaps);
             }
             Leg::Ride { racks } => self.zip_chains.push(ZipChain {
                 board_at: first - 1,
@@ -145,10 +157,21 @@ impl Route {
             if next.is_some() || last + 1 == self.waypoints.len() {
                 let entries = self.narrow_entries.iter();
                 let own = entries.filter(|entry| (first..=last).contains(entry));
-                legs.push(Leg::Walk {
+                let leaps = self
+                    .leaps
+                    .iter()
+                    .filter(|leap| (first..last).contains(&leap.from));
+                legs.push(Leg::Walk(Walk {
                     waypoints: self.waypoints[first..=last].to_vec(),
+                    heights: self.heights.get(first..=last).unwrap_or_default().to_vec(),
                     narrow_entries: own.map(|entry| entry - first).collect(),
-                });
+                    leaps: leaps
+                        .map(|&leap| Leap {
+                            from: leap.from - first,
+                            ..leap
+                        })
+                        .collect(),
+                }));
                 legs.extend(next);
                 first = last + 1;
             }
@@ -238,9 +261,12 @@ mod tests {
 
     #[test]
     fn legs_are_read_back_as_they_were_added() {
-        let walk = |metres: &[f64], narrow_entries: &[usize]| Leg::Walk {
-            waypoints: metres.iter().map(|&x| Point::new(x, 0.0)).collect(),
-            narrow_entries: narrow_entries.to_vec(),
+        let walk = |metres: &[f64], narrow_entries: &[usize]| {
+            Leg::Walk(Walk {
+                waypoints: metres.iter().map(|&x| Point::new(x, 0.0)).collect(),
+                narrow_entries: narrow_entries.to_vec(),
+                ..Walk::default()
+            })
         };
         let ride = |metres: [f64; 2]| Leg::Ride {
             racks: metres.map(|x| Point3::new(x, 0.0, 0.0)).to_vec(),

@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::chunk::CellChange;
 use super::ground::GroundView;
 use super::lines::{RackFoot, RackLine, nearest_rack};
-use super::racks::Rack;
+use super::racks::{Map, Rack};
 use super::regions::Region;
 use super::route::Request;
 use super::shared::{RegionLayout, SharedMap};
@@ -29,14 +29,62 @@ pub(super) struct Scene<'a> {
     pub shared: &'a SharedMap,
     pub view: GroundView<'a>,
     pub layout: Cow<'a, RegionLayout>,
+    pub limits: RideLimits,
+    /// Whether nothing is cheaper here than on the plain map, so that its landmarks hold.
+    pub only_dearer: bool,
+}
+
+/// Which racks and lines one request may use.
+pub(super) struct RideLimits {
     /// Whether racks may be boarded.
     pub boards: bool,
     /// The rack that the route starts on.
     pub start_rack: Option<u32>,
-    /// Whether nothing is cheaper here than on the plain map, so that its landmarks hold.
-    pub only_dearer: bool,
     banned: BTreeSet<(u32, u32)>,
     unboardable: BTreeSet<u32>,
+}
+
+impl RideLimits {
+    /// `rides` is whether there is a line, and leave to use it.
+    pub fn new(map: &Map, request: &Request, rides: bool) -> Self {
+        let named = |position: Point3| {
+            let here =
+                move |&(_, rack): &(u32, &Rack)| rack.position.distance(position) <= SAME_RACK_M;
+            (0..)
+                .zip(map.racks.iter())
+                .filter(here)
+                .map(|(index, _)| index)
+        };
+        let banned = request.banned_links.iter().flat_map(|link| {
+            let [a, b] = link.ends();
+            named(a).flat_map(move |a| named(b).map(move |b| (a.min(b), a.max(b))))
+        });
+        Self {
+            boards: rides && !request.walk_only,
+            start_rack: request
+                .on_rack
+                .and_then(|position| nearest_rack(&map.racks, position)),
+            banned: banned.collect(),
+            unboardable: request
+                .unboardable
+                .iter()
+                .flat_map(|&rack| named(rack))
+                .collect(),
+        }
+    }
+
+    /// Whether a route could have a ride in it.
+    pub fn may_ride(&self) -> bool {
+        self.boards || self.start_rack.is_some()
+    }
+
+    pub fn can_board(&self, rack: u32) -> bool {
+        self.boards && !self.unboardable.contains(&rack)
+    }
+
+    pub fn can_ride(&self, from: u32, to: u32) -> bool {
+        !self.banned.contains(&(from.min(to), from.max(to)))
+    }
 }
 
 impl<'a> Scene<'a> {
@@ -79,47 +127,17 @@ impl<'a> Scene<'a> {
         let feet_stay = changes.is_empty()
             || (layout.feet.iter().zip(&base.feet))
                 .all(|(now, was)| now.is_none() || cell(now) == cell(was));
-        let named = |position: Point3| {
-            let here =
-                move |&(_, rack): &(u32, &Rack)| rack.position.distance(position) <= SAME_RACK_M;
-            (0..)
-                .zip(map.racks.iter())
-                .filter(here)
-                .map(|(index, _)| index)
-        };
-        let banned = request.banned_links.iter().flat_map(|link| {
-            let [a, b] = link.ends();
-            named(a).flat_map(move |a| named(b).map(move |b| (a.min(b), a.max(b))))
-        });
         Self {
             shared,
             view: GroundView::new(&shared.ground, &changes),
             layout,
-            boards: shared.rides && !request.walk_only,
-            start_rack: request
-                .on_rack
-                .and_then(|position| nearest_rack(&map.racks, position)),
+            limits: RideLimits::new(map, request, shared.rides),
             only_dearer: feet_stay && (request.opened.is_empty() || shared.ground.allow_unknown),
-            banned: banned.collect(),
-            unboardable: request
-                .unboardable
-                .iter()
-                .flat_map(|&rack| named(rack))
-                .collect(),
         }
     }
 
     pub fn grid(&self) -> &'a Grid {
         &self.shared.map.grid
-    }
-
-    /// Whether a route could have a ride in it.
-    pub fn may_ride(&self) -> bool {
-        self.boards || self.start_rack.is_some()
-    }
-
-    pub fn can_board(&self, rack: u32) -> bool {
-        self.boards && !self.unboardable.contains(&rack)
     }
 
     /// Where a ride that ends at `rack` gets down, if it can.
@@ -129,11 +147,7 @@ impl<'a> Scene<'a> {
 
     /// The lines from `rack` that may be ridden.
     pub fn lines_from(&self, rack: u32) -> impl Iterator<Item = &RackLine> {
-        let allowed = move |line: &&RackLine| {
-            !self
-                .banned
-                .contains(&(rack.min(line.to), rack.max(line.to)))
-        };
+        let allowed = move |line: &&RackLine| self.limits.can_ride(rack, line.to);
         self.shared.lines.from(rack).iter().filter(allowed)
     }
 
@@ -172,7 +186,7 @@ impl<'a> Scene<'a> {
     fn boardable_in(&self, region: Region) -> impl Iterator<Item = u32> {
         let feet = (0..).zip(&self.layout.feet);
         feet.filter(move |&(rack, foot)| {
-            foot.is_some_and(|foot| foot.region == region) && self.can_board(rack)
+            foot.is_some_and(|foot| foot.region == region) && self.limits.can_board(rack)
         })
         .map(|(rack, _)| rack)
     }

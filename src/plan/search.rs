@@ -14,13 +14,13 @@ use super::tile::{CellTile, TILE_CELLS};
 use crate::grid::Cell;
 
 /// A search asks whether it is still wanted after each slice of this many expansions.
-const SLICE: u64 = 2048;
+pub(super) const SLICE: u64 = 2048;
 
 /// Node storage, kept from one search to the next.
 #[derive(Default)]
 pub(super) struct Workspace {
     pub pages: NodePages,
-    frontier: Frontier,
+    frontier: Frontier<Node>,
     racks: Vec<RackLabel>,
 }
 
@@ -111,7 +111,7 @@ impl<'a, const MODE: u8> RouteSearch<'a, MODE> {
         );
         space.frontier.reset(MODE == mode::WEIGHTED);
         space.racks.clear();
-        if scene.may_ride() {
+        if scene.limits.may_ride() {
             space
                 .racks
                 .resize(scene.layout.feet.len(), RackLabel::UNREACHED);
@@ -266,7 +266,7 @@ impl<'a, const MODE: u8> RouteSearch<'a, MODE> {
         for rack in scene
             .layout
             .racks_at(cell)
-            .filter(|&rack| scene.can_board(rack))
+            .filter(|&rack| scene.limits.can_board(rack))
         {
             for line in scene.lines_from(rack) {
                 let cost = cost + scene.shared.lines.boarding + line.cost - refund;

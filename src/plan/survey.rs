@@ -28,6 +28,8 @@ pub(crate) struct RackUse {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct NearestReachable {
     pub point: Point,
+    /// On a terrain, its floor's height.
+    pub y: Option<f64>,
     /// From there to the goal.
     pub gap_m: f64,
 }
@@ -35,6 +37,9 @@ pub(crate) struct NearestReachable {
 impl Planner {
     /// How each of the map's racks can be used, in their order.
     pub(crate) fn rack_uses(&self) -> Vec<RackUse> {
+        if let Some(floors) = self.on_floors() {
+            return floors.rack_uses();
+        }
         let shared = self.shared();
         let racks = (0..).zip(shared.map.racks.iter().zip(&shared.layout.feet));
         racks
@@ -55,23 +60,30 @@ impl Planner {
             .collect()
     }
 
-    /// Whether `request` has a route, once its ends are snapped. It does no search.
+    /// Whether `request` has a route, once its ends are snapped. On a flat grid it does no search.
     pub(crate) fn connects(&self, request: &Request) -> bool {
-        RouteEnds::find(&Scene::new(self.shared(), request), request).is_ok()
-            || self.doubting().is_some_and(|it| it.connects(request))
+        let connects = match self.on_floors() {
+            Some(floors) => floors.connects(request),
+            None => RouteEnds::find(&Scene::new(self.shared(), request), request).is_ok(),
+        };
+        connects || self.doubting().is_some_and(|it| it.connects(request))
     }
 
     /// The nearest point to the goal that can be reached; `None` if the start is blocked.
     pub(crate) fn nearest_reachable(&self, request: &Request) -> Option<NearestReachable> {
+        if let Some(floors) = self.on_floors() {
+            return floors.nearest_reachable(request);
+        }
         let (scene, goal) = (Scene::new(self.shared(), request), request.goal);
         let grid = scene.grid();
-        let starts = ends::starts(&scene, request.start).ok()?;
+        let starts = ends::starts(&scene, request).ok()?;
         let reach = HashSet::<_>::from_iter(starts.iter().flat_map(|start| scene.reach(start.at)));
         let cells = scene.layout.regions.near(grid, goal, u32::MAX);
         let reachable = cells.filter(|near| goal.is_valid() && reach.contains(&near.region));
         let nearest = reachable.min_by(Nearby::order)?;
         Some(NearestReachable {
             point: grid.centre(nearest.cell),
+            y: None,
             gap_m: nearest.distance_m,
         })
     }
@@ -83,12 +95,33 @@ impl Planner {
         request: &Request,
         goals: &[impl Copy + Into<Spot>],
     ) -> Vec<Option<f64>> {
+        let goals = Vec::from_iter(goals.iter().map(|&goal| goal.into()));
+        let mut found = match self.on_floors() {
+            Some(floors) => floors.costs_to(request, &goals),
+            None => self.costs_on_grid(request, &goals),
+        };
+        if let Some(doubting) = found.contains(&None).then(|| self.doubting()).flatten() {
+            let doubtful = doubting.costs_to(request, &goals);
+            (found.iter_mut().zip(doubtful)).for_each(|(cost, other)| *cost = cost.or(other));
+        }
+        found
+    }
+
+    /// The graph of a terrain, with no racks. See [`super::floors::FloorPlanner::adjacency`].
+    #[cfg(any(test, feature = "app"))]
+    pub(crate) fn adjacency(&self) -> impl Iterator<Item = (crate::geo::Point3, Vec<(u32, u64)>)> {
+        self.on_floors()
+            .into_iter()
+            .flat_map(|floors| floors.adjacency())
+    }
+
+    fn costs_on_grid(&self, request: &Request, goals: &[Spot]) -> Vec<Option<f64>> {
         let scene = Scene::new(self.shared(), request);
         // A start on an impassable cell may snap differently for different goals.
         let mut by_start: BTreeMap<CellOrRack, Vec<(usize, Cell)>> = BTreeMap::new();
         let mut request = request.clone();
         for (index, &goal) in goals.iter().enumerate() {
-            request.goal = goal.into().at;
+            request.goal = goal.at;
             if let Ok(ends) = RouteEnds::find(&scene, &request) {
                 by_start
                     .entry(ends.start.at)
@@ -108,10 +141,6 @@ impl Planner {
                     }
                 }
             });
-        }
-        if let Some(doubting) = found.contains(&None).then(|| self.doubting()).flatten() {
-            let doubtful = doubting.costs_to(&request, goals);
-            (found.iter_mut().zip(doubtful)).for_each(|(cost, other)| *cost = cost.or(other));
         }
         found
     }

@@ -1,5 +1,6 @@
 //! What the benchmarks and fuzz targets need. It may change in any release.
 
+mod floor_edges;
 mod fuzzing;
 mod learning;
 
@@ -8,5 +9,6 @@ pub use crate::game::live::puppet::{Puppet, PuppetState};
 pub use crate::game::live::screen::{lettering, position_reader};
 pub use crate::game::live::window_reader;
 pub use crate::game::pose::feed::{FeedSample, parse as parse_feed};
+pub use crate::unstable::floor_edges::FloorEdges;
 pub use crate::unstable::fuzzing::targets as fuzz;
 pub use crate::unstable::learning::Learning;

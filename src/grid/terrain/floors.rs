@@ -126,6 +126,8 @@ pub(crate) struct FloorMap {
     tiles_across: usize,
     /// For each tile, where it begins in `starts`. The empty ones share the first place.
     tiles: Vec<u32>,
+    /// The tiles that are not empty, in order.
+    occupied: Vec<u32>,
     /// The first floor of each column. The next entry is its end.
     starts: Vec<FloorId>,
     floors: Vec<TerrainFloor>,
@@ -138,6 +140,7 @@ impl FloorMap {
         let tiles_across = plan.cols().div_ceil(side);
         let mut map = Self {
             tiles: vec![0; tiles_across * plan.rows().div_ceil(side)],
+            occupied: Vec::new(),
             starts: Vec::new(),
             floors: Vec::new(),
             plan,
@@ -152,11 +155,11 @@ impl FloorMap {
             let tile = map.tile_of(cell);
             map.tiles[tile] = 1;
         }
-        let mut places = TILE_CELLS;
-        for tile in map.tiles.iter_mut().filter(|tile| **tile > 0) {
-            (*tile, places) = (places as u32, places + TILE_CELLS);
+        for (tile, place) in (0..).zip(&mut map.tiles).filter(|(_, place)| **place > 0) {
+            map.occupied.push(tile);
+            *place = (map.occupied.len() * TILE_CELLS) as u32;
         }
-        map.starts = vec![0; places + 1];
+        map.starts = vec![0; (map.occupied.len() + 1) * TILE_CELLS + 1];
         for (cell, column) in columns() {
             let place = map.place_of(cell);
             map.starts[place + 1] = column.len() as u32;
@@ -241,6 +244,13 @@ impl FloorMap {
     #[inline]
     pub fn first_id(&self, cell: Cell) -> FloorId {
         self.starts[self.place_of(cell)]
+    }
+
+    pub fn cell_of(&self, id: FloorId) -> Cell {
+        let place = self.starts.partition_point(|&start| start <= id) - 1;
+        let within = (place % TILE_CELLS) as i32;
+        let corner = self.tile_corner(self.occupied[place / TILE_CELLS - 1] as usize);
+        corner.offset(within / FLOOR_TILE, within % FLOOR_TILE)
     }
 
     pub fn tile_count(&self) -> usize {

@@ -181,7 +181,7 @@ fn crosses_learned_obstacle(route: &Route, map: &Map) -> bool {
     let is_met = |cell| map.amendments.at(cell) == Some(Amendment::Met);
     let crosses = |ends: &[Point]| cells_touched(&map.grid, ends[0], ends[1]).any(is_met);
     route.legs().iter().any(|leg| match leg {
-        Leg::Walk { waypoints, .. } => waypoints.windows(2).any(crosses),
+        Leg::Walk(walk) => walk.waypoints.windows(2).any(crosses),
         Leg::Ride { .. } => false,
     })
 }

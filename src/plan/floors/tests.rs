@@ -1,0 +1,435 @@
+use fastrand::Rng;
+use pathfinding::prelude::dijkstra_all;
+
+use crate::config::Config;
+use crate::geo::{Point, Point3};
+use crate::grid::terrain::{MadeFrom, Surface, TerrainFloor};
+use crate::grid::{Cell, Grid, Meta, Terrain};
+use crate::plan::{
+    Amendment, Closure, LeapKind, Map, NoRouteReason, Planner, Rack, Request, Route,
+};
+
+const SKY: f32 = f32::INFINITY;
+
+/// `column` gives the heights of the ground at a row and a column; slabs are 0.2 m thick.
+fn terrain(
+    side: u32,
+    size: f64,
+    made_from: MadeFrom,
+    mut column: impl FnMut(u32, u32) -> Vec<(f32, Surface)>,
+) -> Grid {
+    let mut floors = Vec::new();
+    for index in 0..side * side {
+        let own = column(index / side, index % side);
+        let ceilings = own.iter().skip(1).map(|above| above.0 - 0.2).chain([SKY]);
+        floors.extend(
+            own.iter()
+                .zip(ceilings)
+                .map(|(it, top)| (index, TerrainFloor::level(it.0, top, it.1))),
+        );
+    }
+    let meta = Meta {
+        cell_size: size,
+        ..Meta::default()
+    };
+    Grid::of_floors(meta, [side.into(); 2], made_from, &floors).unwrap()
+}
+
+fn ground(heights: &[f32]) -> Vec<(f32, Surface)> {
+    heights
+        .iter()
+        .map(|&height| (height, Surface::Ground))
+        .collect()
+}
+
+/// Terraces, ramps, decks, ponds and holes, in blocks of a few cells.
+fn random_terrain(random: &mut Rng, size: f64, made_from: MadeFrom) -> Grid {
+    let (side, block) = (random.u32(20..70), random.u32(2..7));
+    let blocks =
+        Vec::from_iter((0..(side / block + 1).pow(2)).map(|_| (random.u8(0..20), random.u8(0..6))));
+    terrain(side, size, made_from, |row, col| {
+        let (kind, level) = blocks[(row / block * (side / block + 1) + col / block) as usize];
+        let base = (col / 12) as f32 * 0.4;
+        match kind {
+            0 => Vec::new(),
+            1 => vec![(base - 1.0, Surface::DeepWater)],
+            2..5 => ground(&[base + 0.55 * f32::from(level)]),
+            5..9 => ground(&[base, base + 2.2 + 0.3 * f32::from(level % 2)]),
+            9..12 => ground(&[base + (row % block) as f32 * 0.45]),
+            _ => ground(&[base]),
+        }
+    })
+}
+
+fn no_margins() -> Config {
+    let mut config = Config::default();
+    (config.planner.margin, config.planner.frontier_margin) = (0, 0);
+    config
+}
+
+fn plan(
+    grid: &Grid,
+    config: &Config,
+    from: [f64; 3],
+    to: [f64; 3],
+) -> Result<Route, NoRouteReason> {
+    let request = Request::between(Point3::from(from), Point3::from(to));
+    let planner = Planner::new(Map::new(grid.clone(), Vec::new()), config);
+    planner.plan(&request).map_err(|failure| failure.reason)
+}
+
+fn kinds(route: &Route) -> Vec<LeapKind> {
+    route.leaps.iter().map(|leap| leap.kind).collect()
+}
+
+/// The rules for cells of a metre with no margins, written out again. A node is a cell and a floor's index.
+fn plain_moves(
+    grid: &Grid,
+    config: &Config,
+    (cell, index): (Cell, usize),
+) -> Vec<((Cell, usize), u64)> {
+    let body = &config.body;
+    let across = |(cell, index): (Cell, usize), (rows, cols)| {
+        let (own, next) = (grid.column(cell)[index], cell.offset(rows, cols));
+        let fits = |it: &TerrainFloor| {
+            it.surface == Surface::Ground
+                && it.ceiling.min(own.ceiling) - it.height.max(own.height) >= 1.799
+        };
+        let all = grid
+            .column(next)
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| fits(it));
+        Vec::from_iter(all.map(|(index, it)| ((next, index), f64::from(it.height - own.height))))
+    };
+    let walk = |from, way| {
+        across(from, way)
+            .into_iter()
+            .find(|it| it.1.abs() <= body.step_m + 0.002)
+            .map(|it| it.0)
+    };
+    let mut moves = Vec::new();
+    for way @ (rows, cols) in [(0, 1), (1, 0), (0, -1), (-1, 0)] {
+        let (node, left) = ((cell, index), (cols, -rows));
+        let corner =
+            [(way, left), (left, way)].map(|(first, second)| walk(walk(node, first)?, second));
+        moves.extend(
+            corner[0]
+                .filter(|_| corner[0] == corner[1])
+                .map(|to| (to, std::f64::consts::SQRT_2)),
+        );
+        let leap =
+            across(node, way)
+                .into_iter()
+                .rev()
+                .find_map(|(to, rise)| match rise > 0.0 {
+                    true => (rise <= body.jump_m + 0.002)
+                        .then_some((to, 1.0 + config.planner.jump_cost_m)),
+                    false => (-rise <= body.drop_m)
+                        .then_some((to, 1.0 - rise * config.planner.drop_cost)),
+                });
+        moves.extend(walk(node, way).map(|to| (to, 1.0)).or(leap));
+    }
+    moves
+        .into_iter()
+        .map(|(to, cost)| (to, (cost * 1e6) as u64))
+        .collect()
+}
+
+#[test]
+fn costs_are_those_of_a_plain_dijkstra_over_the_rules_written_out() {
+    let (mut routes, mut leaps, mut apart) = (0, 0, 0);
+    for seed in 0..25 {
+        let mut random = Rng::with_seed(seed);
+        let (grid, mut config) = (
+            random_terrain(&mut random, 1.0, MadeFrom::Columns),
+            no_margins(),
+        );
+        config.body.drop_m = [0.0, 2.0, 30.0][random.usize(..3)];
+        config.body.jump_m = [0.0, 1.2][random.usize(..2)];
+        let planner = Planner::new(Map::new(grid.clone(), Vec::new()), &config);
+        let floors = grid
+            .cells_of(Terrain::Free)
+            .flat_map(|cell| (0..grid.column(cell).len()).map(move |index| (cell, index)));
+        let floors = Vec::from_iter(floors);
+        let place = |(cell, index): (Cell, usize)| {
+            Point3::new(
+                grid.centre(cell).x,
+                grid.column(cell)[index].height_m(),
+                grid.centre(cell).z,
+            )
+        };
+        let start = floors[random.usize(..floors.len())];
+        let costs = dijkstra_all(&start, |&node| plain_moves(&grid, &config, node));
+        for goal in (0..20)
+            .map(|_| floors[random.usize(..floors.len())])
+            .filter(|&goal| goal != start)
+        {
+            match (
+                planner.plan(&Request::between(place(start), place(goal))),
+                costs.get(&goal),
+            ) {
+                (Ok(route), Some(&(_, cost))) => {
+                    assert!(
+                        (route.cost - cost as f64 / 1e6).abs() < 1e-3,
+                        "seed {seed}: {route:?}, not {cost}"
+                    );
+                    (routes, leaps) = (routes + 1, leaps + route.leaps.len());
+                }
+                (Err(_), None) => apart += 1,
+                (route, cost) => panic!("seed {seed}: {route:?}, not {cost:?}"),
+            }
+        }
+    }
+    assert!(
+        routes > 200 && leaps > 50 && apart > 20,
+        "{routes}, {leaps}, {apart}"
+    );
+}
+
+#[test]
+fn a_route_is_the_least_on_its_graph_and_the_same_before_and_after_preparing() {
+    let mut routes = 0;
+    for seed in 0..30 {
+        let mut random = Rng::with_seed(seed);
+        let made_from = [MadeFrom::Columns, MadeFrom::Level, MadeFrom::Navmesh][seed as usize % 3];
+        let size = [1.0, 0.5, 0.3][random.usize(..3)];
+        let grid = random_terrain(&mut random, size, made_from);
+        let mut config = if seed % 4 == 0 {
+            no_margins()
+        } else {
+            Config::default()
+        };
+        (config.zip.boarding_cost_m, config.zip.hop_cost_m) = (2.0, 1.0);
+        let span = grid.cols() as f64 * size;
+        let rack = |_| {
+            Rack::new(
+                Point3::new(random.f64() * span, 4.0 * random.f64(), random.f64() * span),
+                span / 2.0,
+            )
+        };
+        let mut map = Map::new(grid, (0..5).map(rack).collect());
+        let cell = |_| Cell::new(random.i32(0..20), random.i32(0..20));
+        let closed = Vec::from_iter(
+            (0..6)
+                .map(cell)
+                .map(|cell| Closure::of_floor(cell, 0.0, Amendment::KeptOut)),
+        );
+        let open = Planner::new(map.clone(), &config);
+        open.prepare();
+        map.closures = closed.into_iter().collect();
+        let (prepared, fresh) = (open.updated(map.clone()), Planner::new(map, &config));
+        let graph = Vec::from_iter(fresh.adjacency());
+        let nodes =
+            Vec::from_iter((0..graph.len() as u32).filter(|&id| !graph[id as usize].1.is_empty()));
+        let start = nodes[random.usize(..nodes.len())];
+        let costs = dijkstra_all(&start, |&id| graph[id as usize].1.clone());
+        for goal in (0..12)
+            .map(|_| nodes[random.usize(..nodes.len())])
+            .filter(|&goal| goal != start)
+        {
+            let mut request = Request::between(graph[start as usize].0, graph[goal as usize].0);
+            request.walk_only = goal % 2 == 0;
+            let [before, after] = [&fresh, &prepared].map(|it| {
+                it.plan(&request).map(|route| Route {
+                    expanded: 0,
+                    ..route
+                })
+            });
+            assert_eq!(before, after, "seed {seed}");
+            let walked = costs.get(&goal).map(|it| it.1 as f64 / 65536.0);
+            let cost = before.as_ref().ok().map(|route| route.cost);
+            assert_eq!(
+                fresh.costs_to(&request, &[graph[goal as usize].0]),
+                [cost],
+                "seed {seed}"
+            );
+            match request.walk_only {
+                true => assert_eq!(cost, walked, "seed {seed}"),
+                false => assert!(
+                    walked.is_none_or(|walked| cost.unwrap() <= walked),
+                    "seed {seed}"
+                ),
+            }
+            if let Ok(route) = before {
+                routes += 1;
+                assert_eq!(route.heights.len(), route.waypoints.len());
+                for leap in &route.leaps {
+                    let rise = route.heights[leap.from + 1] - route.heights[leap.from];
+                    assert!(
+                        rise.abs() > 0.5 && (rise > 0.0) == (leap.kind == LeapKind::Jump),
+                        "seed {seed}"
+                    );
+                }
+            }
+        }
+    }
+    assert!(routes > 150, "{routes}");
+}
+
+#[test]
+fn level_ground_costs_what_it_does_on_a_flat_grid() {
+    for seed in 0..12 {
+        let mut random = Rng::with_seed(seed);
+        let kinds = Vec::from_iter((0..200).map(|_| random.u8(0..7)));
+        let grid = terrain(40, 1.0, MadeFrom::Columns, |row, col| {
+            match kinds[(row / 3 * 14 + col / 3) as usize] {
+                0 => Vec::new(),
+                1 => vec![(0.0, Surface::Unknown)],
+                _ => ground(&[0.0]),
+            }
+        });
+        let mut config = Config::default();
+        config.planner.allow_unknown = seed % 2 == 0;
+        let flat = grid.floors().unwrap().plan().clone();
+        let free = Vec::from_iter(flat.cells_of(Terrain::Free));
+        let planners =
+            [&grid, &flat].map(|it| Planner::new(Map::new(it.clone(), Vec::new()), &config));
+        for _ in 0..20 {
+            let [from, to] = [(); 2].map(|()| flat.centre(free[random.usize(..free.len())]));
+            let mut request = Request::new(from, to);
+            request.obstacles = vec![free[random.usize(..free.len())]];
+            request
+                .obstacles
+                .retain(|&cell| ![from, to].contains(&flat.centre(cell)));
+            let cost = |planner: &Planner| {
+                planner
+                    .plan(&request)
+                    .map(|it| it.cost)
+                    .map_err(|it| it.reason)
+            };
+            match planners.each_ref().map(cost) {
+                [Ok(ours), Ok(theirs)] => assert!(
+                    (ours - theirs).abs() < 1e-3,
+                    "seed {seed}: {ours}, {theirs}"
+                ),
+                [ours, theirs] => assert_eq!(ours, theirs, "seed {seed}"),
+            }
+        }
+    }
+}
+
+/// A yard, with a deck 3 m up over its east end, and a ramp to that along the north side.
+fn yard(size: f64) -> Grid {
+    terrain(
+        (30.0 / size) as u32,
+        size,
+        MadeFrom::Columns,
+        |row, col| match [col, row].map(|index| (f64::from(index) * size) as f32) {
+            [x, _] if x >= 20.0 => ground(&[0.0, 3.0]),
+            [x, z] if x >= 10.0 && z >= 24.0 => ground(&[(x - 10.0) * 0.3]),
+            _ => ground(&[0.0]),
+        },
+    )
+}
+
+#[test]
+fn a_height_picks_the_floor_and_with_none_the_start_is_high_and_the_goal_cheap() {
+    let (grid, config) = (yard(0.5), Config::default());
+    let up = plan(&grid, &config, [25.0, 0.4, 5.0], [25.0, 50.0, 5.0]).unwrap();
+    assert_eq!([up.heights[0], *up.heights.last().unwrap()], [0.0, 3.0]);
+    assert!(up.length_m > 45.0, "{up:?}");
+    let down = plan(&grid, &config, [25.0, 3.0, 5.0], [25.0, 0.0, 5.0]).unwrap();
+    assert_eq!(
+        (kinds(&down), down.length_m < 14.0),
+        (vec![LeapKind::Drop], true)
+    );
+
+    let planner = Planner::new(Map::new(grid, Vec::new()), &config);
+    let heights = |x| {
+        planner
+            .plan(&Request::new(Point::new(x, 5.0), Point::new(25.0, 9.0)))
+            .unwrap()
+            .heights
+    };
+    assert!(heights(5.0).iter().all(|&height| height == 0.0));
+    assert!(heights(25.0).iter().all(|&height| height == 3.0));
+}
+
+#[test]
+fn a_ledge_is_jumped_and_dropped_only_within_the_bodys_limits() {
+    for size in [1.0, 0.5, 0.25] {
+        let ledge = |height| {
+            terrain(24, size, MadeFrom::Level, |_, col| {
+                ground(&[if col < 12 { 0.0 } else { height }])
+            })
+        };
+        let [low, high] = [4.0, 20.0].map(|col| [col * size, 0.0, 12.0 * size]);
+        let mut config = Config::default();
+        let leaps = |height, config: &Config, from, to| {
+            plan(&ledge(height), config, from, to).map(|it| kinds(&it))
+        };
+        assert_eq!(leaps(0.5, &config, low, high), Ok(vec![]));
+        assert_eq!(leaps(1.2, &config, low, high), Ok(vec![LeapKind::Jump]));
+        assert_eq!(
+            leaps(1.3, &config, low, high),
+            Err(NoRouteReason::Unreachable)
+        );
+        assert_eq!(leaps(30.0, &config, high, low), Ok(vec![LeapKind::Drop]));
+        assert_eq!(
+            leaps(31.0, &config, high, low),
+            Err(NoRouteReason::Unreachable)
+        );
+        (config.body.jump_m, config.body.drop_m) = (0.0, 0.0);
+        assert!(leaps(1.0, &config, low, high).is_err() && leaps(1.0, &config, high, low).is_err());
+    }
+}
+
+#[test]
+fn a_gap_must_be_as_wide_and_as_high_as_the_body() {
+    let door = |cells: u32, lintel: f32| {
+        let grid = terrain(30, 0.25, MadeFrom::Level, |row, col| match (col, row) {
+            (15, 10..) if row < 10 + cells => {
+                vec![(0.0, Surface::Ground), (lintel + 0.2, Surface::Steep)]
+            }
+            (15, _) => vec![(5.0, Surface::Steep)],
+            _ => ground(&[0.0]),
+        });
+        plan(&grid, &Config::default(), [1.0, 0.0, 3.0], [6.0, 0.0, 3.0]).is_ok()
+    };
+    assert_eq!(
+        [door(3, 1.8), door(2, 1.8), door(3, 1.7)],
+        [true, false, false]
+    );
+}
+
+#[test]
+fn a_route_keeps_further_from_a_drop_than_from_a_wall() {
+    let gap = |beyond: f32| {
+        let grid = terrain(60, 1.0, MadeFrom::Columns, |row, _| {
+            ground(&[if row < 10 { beyond } else { 0.0 }])
+        });
+        let route = plan(
+            &grid,
+            &Config::default(),
+            [1.5, 0.0, 10.5],
+            [58.5, 0.0, 10.5],
+        )
+        .unwrap();
+        route
+            .waypoints
+            .iter()
+            .map(|it| it.z - 10.0)
+            .fold(0.0, f64::max)
+    };
+    assert_eq!([gap(5.0), gap(-5.0)], [2.5, 4.5]);
+}
+
+#[test]
+fn a_rack_belongs_to_its_floor_and_a_closure_to_its_own() {
+    let mut config = no_margins();
+    (config.zip.boarding_cost_m, config.body.drop_m) = (1.0, 0.0);
+    let racks = [[2.5, 0.0, 2.5], [25.5, 3.0, 2.5]].map(|at| Rack::new(at.into(), 80.0));
+    let mut map = Map::new(yard(1.0), racks.into());
+    let route = |map: &Map, y| {
+        let request = Request::between(Point3::new(1.5, 0.0, 2.5), Point3::new(27.5, y, 2.5));
+        Planner::new(map.clone(), &config).plan(&request)
+    };
+    assert_eq!(
+        [3.0, 0.0].map(|y| route(&map, y).unwrap().zip_chains.len()),
+        [1, 0]
+    );
+    let across = |row| Closure::of_floor(Cell::new(row, 26), 3.0, Amendment::KeptOut);
+    map.closures = (0..30).map(across).collect();
+    assert_eq!([3.0, 0.0].map(|y| route(&map, y).is_ok()), [false, true]);
+}
