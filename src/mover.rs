@@ -3,11 +3,14 @@
 //! It reads no clock. Every call is given the time, in seconds on any clock that
 //! does not go back, and the position is exact at each instant.
 
+pub(crate) mod track;
+
 use serde::Serialize;
 
 use crate::config::MovementConfig;
-use crate::geo::Point;
-use crate::plan::{Leg, Route};
+use crate::geo::{Point, Spot};
+use crate::grid::Grid;
+use crate::plan::Route;
 
 /// How often a mover is meant to be advanced, in seconds.
 pub const STEP_S: f64 = 0.05;
@@ -38,8 +41,14 @@ pub enum MoverEvent {
         t: f64,
         /// Where it was.
         position: Point,
+        /// At what height, on a terrain.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        y: Option<f64>,
         /// The next three points, or all that are left.
         points: Vec<Point>,
+        /// The height of each, on a terrain.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        heights: Vec<f64>,
     },
     /// It came to the end of its move.
     #[non_exhaustive]
@@ -48,6 +57,9 @@ pub enum MoverEvent {
         t: f64,
         /// Where it is.
         position: Point,
+        /// At what height, on a terrain.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        y: Option<f64>,
     },
 }
 
@@ -56,20 +68,36 @@ pub enum MoverEvent {
 pub struct Mover {
     /// The points of the move, as given.
     points: Vec<Point>,
+    /// How each of them is come to.
+    approaches: Vec<Approach>,
     /// When it is done with each point, and where it then is. There is at least one.
-    stops: Vec<(f64, Point)>,
+    stops: Vec<(f64, Spot)>,
     /// How many stops have had their events given.
     announced: usize,
     /// Events of a cancelled move that have not been given yet.
     backlog: Vec<MoverEvent>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Approach {
+    /// The height at its end.
+    y: Option<f64>,
+    speed: f64,
+    /// Whether it keeps to the floor, as a ride or a leap does not.
+    is_walked: bool,
+}
+
 impl Mover {
     /// A unit at rest at `position`.
     pub fn new(position: Point) -> Self {
+        Self::on(position.into())
+    }
+
+    pub(crate) fn on(spot: Spot) -> Self {
         Self {
             points: Vec::new(),
-            stops: vec![(f64::NEG_INFINITY, position)],
+            approaches: Vec::new(),
+            stops: vec![(f64::NEG_INFINITY, spot)],
             announced: 1,
             backlog: Vec::new(),
         }
@@ -80,70 +108,86 @@ impl Mover {
     /// The first point stands for where the unit is, so it heads for the second.
     /// At a speed that is not above zero, it stays where it is.
     pub fn start(&mut self, now_s: f64, points: &[Point], speed: f64) {
-        self.set_off(now_s, points.to_vec(), |_| speed);
+        let approach = Approach {
+            y: None,
+            speed,
+            is_walked: true,
+        };
+        self.set_off(
+            now_s,
+            points.iter().map(|&point| (point, approach)).collect(),
+        );
     }
 
     /// Like [`Self::start`], along `route`: sprinting on foot, and from rack to rack on a ride.
     pub fn start_route(&mut self, now_s: f64, route: &Route, speeds: &MovementConfig) {
-        let (mut points, mut speed_to) = (Vec::new(), Vec::new());
-        let mut speed = speeds.sprint_speed;
-        for leg in route.legs() {
-            match leg {
-                Leg::Walk(crate::plan::Walk { waypoints, .. }) => {
-                    // The way to its first point is the end of the leg before.
-                    speed_to.push(std::mem::replace(&mut speed, speeds.sprint_speed));
-                    points.extend(waypoints);
-                }
-                Leg::Ride { racks } => {
-                    speed = speeds.zip_speed;
-                    let on_the_way = racks.iter().take(racks.len().saturating_sub(1));
-                    points.extend(on_the_way.skip(1).map(|rack| rack.ground()));
-                }
+        let mut way = Vec::new();
+        for (index, &waypoint) in route.waypoints.iter().enumerate() {
+            let ride = route.zip_chains.iter().find(|it| it.board_at + 1 == index);
+            let leaps = route.leaps.iter().any(|it| it.from + 1 == index);
+            let approach = Approach {
+                y: route.heights.get(index).copied(),
+                speed: ride.map_or(speeds.sprint_speed, |_| speeds.zip_speed),
+                is_walked: ride.is_none() && !leaps,
+            };
+            let racks = ride.map_or(&[][..], |ride| &ride.racks);
+            for rack in racks.iter().take(racks.len().saturating_sub(1)).skip(1) {
+                let y = approach.y.and(Some(rack.y));
+                way.push((rack.ground(), Approach { y, ..approach }));
             }
-            speed_to.resize(points.len(), speed);
+            way.push((waypoint, approach));
         }
-        self.set_off(now_s, points, |index| speed_to[index]);
+        self.set_off(now_s, way);
     }
 
-    fn set_off(&mut self, now_s: f64, points: Vec<Point>, speed_to: impl Fn(usize) -> f64) {
-        let (mut t, mut position) = (now_s, self.cancel(now_s));
-        for (index, &point) in points.iter().enumerate().skip(1) {
-            let (length_m, speed) = (position.distance(point), speed_to(index));
+    fn set_off(&mut self, now_s: f64, mut way: Vec<(Point, Approach)>) {
+        let start_y = way.first().and_then(|(_, approach)| approach.y);
+        let (mut t, mut spot) = (now_s, Spot::new(self.cancel(now_s), start_y));
+        self.stops = vec![(t, spot)];
+        for &(point, Approach { y, speed, .. }) in way.iter().skip(1) {
+            let length_m = spot.at.distance(point);
             if !(speed > 0.0 && (length_m / speed).is_finite()) {
                 break;
             }
             if length_m >= SHORTEST_MOVE_M {
-                (t, position) = (t + length_m / speed, point);
+                (t, spot.at) = (t + length_m / speed, point);
             }
-            self.stops.push((t, position));
+            spot.y = y;
+            self.stops.push((t, spot));
         }
-        self.points = points;
-        self.points.truncate(self.stops.len());
+        way.truncate(self.stops.len());
+        (self.points, self.approaches) = way.into_iter().unzip();
         self.announced = 0;
     }
 
     /// Ends the move, and gives the position at that instant, where the unit stays.
     pub fn cancel(&mut self, now_s: f64) -> Point {
-        let position = self.position(now_s);
-        self.backlog = self.advance(now_s);
-        self.points.clear();
-        self.stops = vec![(now_s, position)];
-        self.announced = 1;
-        position
+        let spot = Spot::new(self.position(now_s), self.height(now_s));
+        let backlog = self.advance(now_s);
+        *self = Self {
+            stops: vec![(now_s, spot)],
+            backlog,
+            ..Self::on(spot)
+        };
+        spot.at
     }
 
     /// What has happened up to `now_s` since the last call, in order.
     pub fn advance(&mut self, now_s: f64) -> Vec<MoverEvent> {
         let mut events = std::mem::take(&mut self.backlog);
-        while let Some(&(t, position)) = self.stops.get(self.announced).filter(|s| s.0 <= now_s) {
+        while let Some(&(t, spot)) = self.stops.get(self.announced).filter(|s| s.0 <= now_s) {
+            let Spot { at: position, y } = spot;
             self.announced += 1;
             if self.announced == self.stops.len() {
-                events.push(MoverEvent::Arrived { t, position });
+                events.push(MoverEvent::Arrived { t, position, y });
             } else if let Some(points) = path_ahead(&self.points, self.announced) {
+                let ahead = self.approaches[self.announced..][..points.len()].iter();
                 events.push(MoverEvent::PathAhead {
                     t,
                     position,
+                    y,
                     points: points.to_vec(),
+                    heights: ahead.filter_map(|approach| approach.y).collect(),
                 });
             }
         }
@@ -152,12 +196,41 @@ impl Mover {
 
     /// Where the unit is at `now_s`.
     pub fn position(&self, now_s: f64) -> Point {
+        let (from, onward) = self.stretch(now_s);
+        onward.map_or(from.at, |(next, share)| {
+            from.at.lerp(self.stops[next].1.at, share)
+        })
+    }
+
+    /// Its height at `now_s`, on a route that has heights. That is on the straight line between
+    /// two waypoints; [`Self::height_on`] follows the ground.
+    pub fn height(&self, now_s: f64) -> Option<f64> {
+        let (from, onward) = self.stretch(now_s);
+        let Some((next, share)) = onward else {
+            return from.y;
+        };
+        Some(from.y? + (self.stops[next].1.y? - from.y?) * share)
+    }
+
+    /// Like [`Self::height`], but on foot it is that of the floor of `terrain` that is walked on.
+    pub fn height_on(&self, terrain: &Grid, now_s: f64) -> Option<f64> {
+        match self.stretch(now_s) {
+            (from, Some((next, _))) if from.y.is_some() && self.approaches[next].is_walked => {
+                track::height_after(terrain, from, self.position(now_s))
+            }
+            _ => self.height(now_s),
+        }
+    }
+
+    /// The stop last left and, while it moves, the next one and the share of the way that is done.
+    fn stretch(&self, now_s: f64) -> (Spot, Option<(usize, f64)>) {
         let next = self.stops.partition_point(|&(t, _)| t <= now_s);
         let (left_s, from) = self.stops[next.saturating_sub(1)];
-        match self.stops.get(next) {
-            Some(&(due_s, to)) if next > 0 => from.lerp(to, (now_s - left_s) / (due_s - left_s)),
-            _ => from,
-        }
+        let due = self.stops.get(next).filter(|_| next > 0);
+        (
+            from,
+            due.map(|(due_s, _)| (next, (now_s - left_s) / (due_s - left_s))),
+        )
     }
 
     /// The seconds from `now_s` until it arrives; 0 at rest.
@@ -186,7 +259,9 @@ mod tests {
         let ahead = |t, x, points| MoverEvent::PathAhead {
             t,
             position: Point::new(x, 0.0),
+            y: None,
             points: east(points),
+            heights: Vec::new(),
         };
         let expected = [
             ahead(100.0, 0.0, &metres[1..4]),
@@ -195,6 +270,7 @@ mod tests {
             MoverEvent::Arrived {
                 t: 107.0,
                 position: Point::new(14.0, 0.0),
+                y: None,
             },
         ];
         assert_eq!(moving(&metres).advance(500.0), expected);
@@ -237,6 +313,28 @@ mod tests {
             mover.start(0.0, &east(&[0.0, x]), speed);
             assert_eq!(mover.position(9.0), Point::default());
         }
+    }
+
+    #[test]
+    fn a_height_keeps_to_the_floor_between_waypoints_and_is_announced() {
+        let route = serde_json::json!({
+            "cost": 0, "optimal": true, "length_m": 0, "eta_s": 0, "narrow_entries": [],
+            "start_snap_m": 0, "goal_snap_m": 0, "expanded": 0, "notes": [], "zip_chains": [],
+            "waypoints": [[0.5, 20.5], [29.5, 20.5], [30.5, 20.5]], "heights": [0, 4, 0],
+            "leaps": [{"from": 1, "kind": "drop"}],
+        });
+        let speeds = MovementConfig {
+            sprint_speed: 1.0,
+            ..Default::default()
+        };
+        let (mut mover, terrain) = (Mover::new(Point::new(0.5, 20.5)), crate::testing::bridge());
+        mover.start_route(0.0, &serde_json::from_value(route).unwrap(), &speeds);
+        assert_eq!(mover.height(14.5), Some(2.0));
+        let heights = [11.0, 29.5, 99.0].map(|t| mover.height_on(&terrain, t));
+        assert_eq!(heights, [4.0, 2.0, 0.0].map(Some));
+        let events = serde_json::json!(mover.advance(99.0));
+        assert_eq!(events[0]["heights"], serde_json::json!([4.0, 0.0]));
+        assert_eq!(events[1]["y"], 0.0);
     }
 
     #[test]

@@ -2,6 +2,45 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::geo::{Point, Spot};
+use crate::grid::terrain::{MadeFrom, Surface, TerrainFloor};
+use crate::grid::{Grid, Meta};
+
+/// The middle of the deck of [`bridge`], and the road under it.
+pub(crate) const DECK: Spot = Spot::new(Point::new(20.5, 20.5), Some(4.0));
+pub(crate) const ROAD: Spot = Spot::new(DECK.at, Some(0.0));
+
+/// A terrain of 40 by 40 m. Between z = 18 and 22 a ramp rises from x = 2 to a deck, which ends
+/// at x = 30. There is a pond at 0, 0, a steep patch at 39, 0, and a hill from z = 26 north.
+pub(crate) fn bridge() -> Grid {
+    let open = |height, surface| TerrainFloor::level(height, f32::INFINITY, surface);
+    let slope = |height| TerrainFloor {
+        rise_cm: 50,
+        ..open(height, Surface::Ground)
+    };
+    let column = |row: u32, col: u32| match (row, col) {
+        (18..22, 2..10) => vec![slope((col - 1) as f32 / 2.0)],
+        (18..22, 10..30) => vec![
+            TerrainFloor::level(0.0, 3.5, Surface::Ground),
+            open(4.0, Surface::Ground),
+        ],
+        (0..6, 0..6) => vec![open(0.0, Surface::DeepWater)],
+        (0..6, 34..) => vec![open(0.0, Surface::Steep)],
+        (26.., _) => vec![slope((row - 25) as f32 / 2.0)],
+        _ => vec![open(0.0, Surface::Ground)],
+    };
+    let floors = (0..1600).flat_map(|cell| {
+        column(cell / 40, cell % 40)
+            .into_iter()
+            .map(move |it| (cell, it))
+    });
+    let meta = Meta {
+        map_name: "bridge".into(),
+        ..Meta::default()
+    };
+    Grid::of_floors(meta, [40, 40], MadeFrom::Level, &Vec::from_iter(floors)).unwrap()
+}
+
 /// The file at `path` under `../shared`, which holds other people's maps and screenshots.
 pub(crate) fn shared(path: &str) -> PathBuf {
     let path = Path::new(env!("CARGO_MANIFEST_DIR"))

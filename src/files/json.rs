@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 
 use super::point::parse_coordinate;
 use super::{in_plain_words, limits, printable};
-use crate::geo::{Point, Point3};
+use crate::geo::{Point, Point3, Spot};
 
 /// A field that is left as text until it is wanted. `None` is null or missing.
 pub(crate) type Raw<'a> = Option<&'a RawValue>;
@@ -27,9 +27,9 @@ pub(crate) fn position(raw: &RawValue) -> Option<Point3> {
 }
 
 /// Like [`position`], but `y` is not needed.
-pub(crate) fn ground(raw: &RawValue) -> Option<Point> {
-    let Position { x, z, .. } = object(raw)?;
-    Some(Point::new(metres(x)?, metres(z)?))
+pub(crate) fn spot(raw: &RawValue) -> Option<Spot> {
+    let Position { x, y, z } = object(raw)?;
+    Some(Spot::new(Point::new(metres(x)?, metres(z)?), metres(y)))
 }
 
 fn metres(raw: Raw<'_>) -> Option<f64> {

@@ -1,7 +1,7 @@
 //! Reads a point as people type or paste it.
 
 use super::quoted;
-use crate::geo::{MAX_COORDINATE_M, Point, is_coordinate};
+use crate::geo::{MAX_COORDINATE_M, Point, Point3, Spot, is_coordinate};
 
 /// Why some text is not a point.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -19,7 +19,7 @@ pub(crate) enum PointError {
 }
 
 /// Reads `12 34`, `(12.5, -34)`, `x=12 z=34`, `12，34`, `12,5; 34` or `x, y, z`.
-pub(crate) fn parse_point(text: &str) -> Result<Point, PointError> {
+pub(crate) fn parse_point(text: &str) -> Result<Spot, PointError> {
     let mut text = to_ascii_forms(text).to_lowercase();
     text.retain(|c| !"\"'`".contains(c));
     let text = text.replace(['(', ')', '[', ']', '{', '}', '<', '>', '【', '】'], " ");
@@ -39,11 +39,11 @@ pub(crate) fn parse_point(text: &str) -> Result<Point, PointError> {
         .map(parse_coordinate)
         .collect::<Result<_, _>>()?;
     match numbers[..] {
-        [x, z] => Ok(Point::new(x, z)),
+        [x, z] => Ok(Point::new(x, z).into()),
         [_, _, _] if text.contains(' ') && tight_commas(&text).count() == 1 => {
             Err(PointError::AmbiguousComma)
         }
-        [x, _, z] => Ok(Point::new(x, z)),
+        [x, y, z] => Ok(Point3::new(x, y, z).into()),
         [_, _, _, _] if text.contains(' ') && tight_commas(&text).count() == 2 => {
             Err(PointError::AmbiguousComma)
         }
@@ -91,7 +91,7 @@ fn resolve_decimal_commas(text: &str) -> String {
     resolved
 }
 
-fn labelled(words: &[&str]) -> Result<Point, PointError> {
+fn labelled(words: &[&str]) -> Result<Spot, PointError> {
     let mut axes = [None; 3];
     for pair in words.chunks(2) {
         let (axis, number) = match pair {
@@ -105,7 +105,7 @@ fn labelled(words: &[&str]) -> Result<Point, PointError> {
         }
     }
     match axes {
-        [Some(x), _, Some(z)] => Ok(Point::new(x, z)),
+        [Some(x), y, Some(z)] => Ok(Spot::new(Point::new(x, z), y)),
         _ => Err(PointError::BadLabels),
     }
 }
@@ -130,7 +130,8 @@ mod tests {
             "12,5; -34",
             "+1.25e1,-34.",
         ] {
-            assert_eq!(parse_point(text), Ok(Point::new(12.5, -34.0)), "{text}");
+            let spot = Spot::new(Point::new(12.5, -34.0), text.contains('7').then_some(7.0));
+            assert_eq!(parse_point(text), Ok(spot), "{text}");
         }
     }
 

@@ -12,6 +12,12 @@ const COLUMNS: [(&str, &[&str]); 4] = [
     ("to_x", &["tox", "goalx", "endx", "x2", "gx"]),
     ("to_z", &["toz", "goalz", "endz", "z2", "gz"]),
 ];
+const HEIGHT_COLUMNS: [(&str, &[&str]); 2] = [
+    ("from_y", &["fromy", "starty", "y1", "sy"]),
+    ("to_y", &["toy", "goaly", "endy", "y2", "gy"]),
+];
+/// The cells of a row that has both heights and no header.
+const WITH_HEIGHTS: usize = 6;
 /// Bucket, map, width, height, start x and y, goal x and y, optimal length.
 const SCENARIO_CELLS: usize = 9;
 
@@ -20,6 +26,8 @@ const SCENARIO_CELLS: usize = 9;
 pub struct Query {
     pub from: Point,
     pub to: Point,
+    pub from_y: Option<f64>,
+    pub to_y: Option<f64>,
     /// The least length, where a `.scen` gives it.
     pub optimal: Option<f64>,
 }
@@ -35,11 +43,14 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Query>, String> {
     if table.rows.is_empty() {
         return Err("it is empty; a query is a row of from_x,from_z,to_x,to_z".into());
     }
-    let header = table.below_header(|row| Some((named_columns(row)?, row.cells.len())));
-    if let Some(((columns, width), rows)) = header {
+    let header = table.below_header(|row| {
+        let heights = HEIGHT_COLUMNS.map(|(_, names)| row.column(names));
+        Some((named_columns(row)?, heights, row.cells.len()))
+    });
+    if let Some(((columns, heights, width), rows)) = header {
         let read = |row: &TableRow| match row.cells.len() {
             cells if cells > width => Err(wrong_width(row, width)),
-            _ => query(&table, row, columns),
+            _ => query(&table, row, columns, heights),
         };
         return rows.into_iter().map(read).collect();
     }
@@ -57,9 +68,14 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Query>, String> {
     if first.cells.len() >= SCENARIO_CELLS {
         return rows.map(|row| scenario(&table, row)).collect();
     }
-    rows.map(|row| match row.cells.len() {
-        4 => query(&table, row, [0, 1, 2, 3]),
-        _ => Err(wrong_width(row, COLUMNS.len())),
+    // The first row decides, so that decimal commas in a later one are not taken for heights.
+    let (width, columns, heights) = match first.cells.len() {
+        WITH_HEIGHTS => (WITH_HEIGHTS, [0, 2, 3, 5], [Some(1), Some(4)]),
+        _ => (COLUMNS.len(), [0, 1, 2, 3], [None; 2]),
+    };
+    rows.map(|row| match row.cells.len() == width {
+        true => query(&table, row, columns, heights),
+        false => Err(wrong_width(row, width)),
     })
     .collect()
 }
@@ -71,18 +87,26 @@ fn named_columns(row: &TableRow) -> Option<[usize; 4]> {
 
 fn wrong_width(row: &TableRow, width: usize) -> String {
     format!(
-        "line {}: it has {} values, not {width}; a query is from_x,from_z,to_x,to_z, \
-         with semicolons between them if the numbers have decimal commas",
+        "line {}: it has {} values, not {width}; a query is from_x,from_z,to_x,to_z or \
+         from_x,from_y,from_z,to_x,to_y,to_z, with semicolons between them if the numbers have decimal commas",
         row.line,
         row.cells.len()
     )
 }
 
-fn query(table: &Table, row: &TableRow, columns: [usize; 4]) -> Result<Query, String> {
+fn query(
+    table: &Table,
+    row: &TableRow,
+    columns: [usize; 4],
+    heights: [Option<usize>; 2],
+) -> Result<Query, String> {
+    let height = |at: usize| table.optional_number(row, heights[at], HEIGHT_COLUMNS[at].0);
     let number = |at: usize| table.number(row, columns[at], COLUMNS[at].0);
     Ok(Query {
         from: Point::new(number(0)?, number(1)?),
         to: Point::new(number(2)?, number(3)?),
+        from_y: height(0)?,
+        to_y: height(1)?,
         optimal: None,
     })
 }
@@ -96,12 +120,13 @@ fn scenario(table: &Table, row: &TableRow) -> Result<Query, String> {
         ));
     }
     // Counted from the end, since the map's name may have spaces in it.
-    let corners = query(table, row, [5, 4, 3, 2].map(|back| count - back))?;
+    let corners = query(table, row, [5, 4, 3, 2].map(|back| count - back), [None; 2])?;
     let to_centre = Point::new(0.5, 0.5);
     Ok(Query {
         from: corners.from + to_centre,
         to: corners.to + to_centre,
         optimal: Some(table.number(row, count - 1, "the optimal length")?),
+        ..corners
     })
 }
 
@@ -134,6 +159,27 @@ mod tests {
     }
 
     #[test]
+    fn heights_are_read_where_they_are_given() {
+        for (text, to_y) in [
+            ("1,7,2,3,8,4", Some(8.0)),
+            (
+                "from_x,from_y,from_z,to_x,to_y,to_z,length_m\n1,7,2,3,8,4,",
+                Some(8.0),
+            ),
+            ("to_y,from_y,from_x,from_z,to_x,to_z\n,7,1,2,3,4", None),
+        ] {
+            let query = Query {
+                from: Point::new(1.0, 2.0),
+                to: Point::new(3.0, 4.0),
+                from_y: Some(7.0),
+                to_y,
+                optimal: None,
+            };
+            assert_eq!(parse(text), Ok(vec![query]), "{text}");
+        }
+    }
+
+    #[test]
     fn a_bad_row_is_never_skipped() {
         for (text, message) in [
             ("1,2,x,4\n1,2,3,4", "line 1: to_x is \"x\""),
@@ -141,6 +187,8 @@ mod tests {
             ("1O,2O,3O,4O\n1,2,3,4", "line 1: from_x"),
             ("?,?,?,?\n1,2,3,4", "line 1: from_x"),
             ("1,2,3,4\n1,2,3", "line 2: it has 3 values"),
+            ("1,2,3,4\n1,5,2,5,3,4", "line 2: it has 6 values"),
+            ("1,2,3,4,up,6", "line 1: to_y"),
             ("from_x,from_z,to_x,to_z\n1,5,2,5,3,5,4,5", "decimal commas"),
             ("version 1\n0\ta\t9\t9\t1\t2\t3\t4\t5\n0\ta\t9", "line 3"),
             ("\n", "it is empty"),

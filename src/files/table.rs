@@ -144,6 +144,19 @@ impl Table {
         };
         parse_coordinate(&plain).map_err(|_| wrong("but it must be a number within 10,000 km of 0"))
     }
+
+    /// Like [`Self::number`], for a column that may be missing or left empty.
+    pub(crate) fn optional_number(
+        &self,
+        row: &TableRow,
+        column: Option<usize>,
+        what: &str,
+    ) -> Result<Option<f64>, String> {
+        let filled = column.filter(|&column| !row.cell(column).is_empty());
+        filled
+            .map(|column| self.number(row, column, what))
+            .transpose()
+    }
 }
 
 fn check_size(text: &str, delimiter: u8) -> Result<(), String> {

@@ -4,15 +4,31 @@ use std::path::{Path, PathBuf};
 
 use crate::files::{FileError, quoted};
 
-const SUFFIX: &str = ".grid.npz";
+pub(crate) const GRID_SUFFIX: &str = ".grid.npz";
+pub(crate) const TERRAIN_SUFFIX: &str = ".terrain.npz";
 /// What stands between a map's id and the name of one of its storeys.
 const STOREY_MARK: &str = "__";
 
-/// The map, or `map__storey`, and the zoom in a name like `map01_4.grid.npz`.
+/// The map, or `map__storey`, and the zoom in a name like `map01_4.grid.npz`. A terrain's name,
+/// such as `map01.terrain.npz`, has no zoom.
 pub(crate) fn parse_name(file_name: &str) -> Option<(&str, &str)> {
-    let (stem, suffix) = file_name.split_at_checked(file_name.len().checked_sub(SUFFIX.len())?)?;
-    stem.rsplit_once('_')
-        .filter(|_| suffix.eq_ignore_ascii_case(SUFFIX))
+    match stem_of(file_name, TERRAIN_SUFFIX) {
+        Some(map) => Some((map, "")),
+        None => stem_of(file_name, GRID_SUFFIX)?.rsplit_once('_'),
+    }
+}
+
+fn map_of(file_name: &str) -> &str {
+    parse_name(file_name).map_or("", |(map, _)| without_storey(map))
+}
+
+pub(crate) fn names_terrain(file_name: &str) -> bool {
+    stem_of(file_name, TERRAIN_SUFFIX).is_some()
+}
+
+fn stem_of<'a>(file_name: &'a str, suffix: &str) -> Option<&'a str> {
+    let (stem, end) = file_name.split_at_checked(file_name.len().checked_sub(suffix.len())?)?;
+    end.eq_ignore_ascii_case(suffix).then_some(stem)
 }
 
 /// The game's id for `name`, which may be one storey of a map.
@@ -40,7 +56,8 @@ fn grid_names(dir: &Path) -> std::io::Result<Vec<String>> {
 
 /// The one grid in `dir` for `map_id` and `zoom`, of which an empty one matches any.
 ///
-/// A storey stands in for its map only where there is no grid of the whole map.
+/// A storey stands in for its map only where there is no grid of the whole map. A terrain
+/// serves every zoom, and is taken before the flat grids of its map.
 pub(crate) fn choose(dir: &Path, map_id: &str, zoom: &str) -> Result<PathBuf, FileError> {
     let names = grid_names(dir).map_err(|error| {
         FileError::new(
@@ -53,8 +70,9 @@ pub(crate) fn choose(dir: &Path, map_id: &str, zoom: &str) -> Result<PathBuf, Fi
             |wanted: &str, found: &str| wanted.is_empty() || wanted.eq_ignore_ascii_case(found);
         let all = names.iter().map(String::as_str);
         all.filter(|name| {
-            parse_name(name)
-                .is_some_and(|(map, level)| fits(map_id, map_of(map)) && fits(zoom, level))
+            parse_name(name).is_some_and(|(map, level)| {
+                fits(map_id, map_of(map)) && (names_terrain(name) || fits(zoom, level))
+            })
         })
         .collect()
     };
@@ -62,6 +80,11 @@ pub(crate) fn choose(dir: &Path, map_id: &str, zoom: &str) -> Result<PathBuf, Fi
     if found.is_empty() {
         found = matching(without_storey);
     }
+    let terrains = Vec::from_iter(found.iter().copied().filter(|name| names_terrain(name)));
+    found.retain(|name| {
+        let replaces = |terrain: &&str| map_of(terrain).eq_ignore_ascii_case(map_of(name));
+        names_terrain(name) || !terrains.iter().any(replaces)
+    });
     let any = |wanted: &str| {
         if wanted.is_empty() {
             "(any)".to_owned()
@@ -73,7 +96,9 @@ pub(crate) fn choose(dir: &Path, map_id: &str, zoom: &str) -> Result<PathBuf, Fi
     let problem = match found[..] {
         [only] => return Ok(dir.join(only)),
         [] if names.is_empty() => {
-            format!("there is no grid for {wanted}, nor any <map>_<zoom>{SUFFIX}")
+            format!(
+                "there is no grid for {wanted}, nor any <map>_<zoom>{GRID_SUFFIX} or <map>{TERRAIN_SUFFIX}"
+            )
         }
         [] => format!("there is no grid for {wanted} among {}", names.join(", ")),
         _ => format!("several grids match {wanted}: {}", found.join(", ")),
@@ -89,6 +114,24 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_terrain_is_taken_before_the_flat_grids_of_its_own_map() {
+        let dir = tempfile::tempdir().unwrap();
+        let put = |name| std::fs::write(dir.path().join(name), "").unwrap();
+        ["old_town_4.grid.npz", "old_town.terrain.npz"].map(put);
+        let terrain = Some(dir.path().join("old_town.terrain.npz"));
+        for (map, zoom) in [("old_town", "4"), ("OLD_TOWN", "5"), ("", "")] {
+            assert_eq!(choose(dir.path(), map, zoom).ok(), terrain);
+        }
+        put("map02_4.grid.npz");
+        assert!(choose(dir.path(), "", "").is_err());
+        assert!(
+            choose(dir.path(), "map02", "")
+                .unwrap()
+                .ends_with("map02_4.grid.npz")
+        );
+    }
+
+    #[test]
     fn one_match_is_chosen_and_anything_else_lists_the_candidates() {
         let dir = tempfile::tempdir().unwrap();
         for stem in [
@@ -98,7 +141,7 @@ mod tests {
             "map010_4",
             "map02__top_4",
         ] {
-            std::fs::write(dir.path().join(format!("{stem}{SUFFIX}")), "").unwrap();
+            std::fs::write(dir.path().join(format!("{stem}{GRID_SUFFIX}")), "").unwrap();
         }
         let pick = |map, zoom| choose(dir.path(), map, zoom).map_err(|error| error.to_string());
         for (map, zoom, stem) in [
@@ -109,7 +152,7 @@ mod tests {
         ] {
             assert_eq!(
                 pick(map, zoom),
-                Ok(dir.path().join(format!("{stem}{SUFFIX}")))
+                Ok(dir.path().join(format!("{stem}{GRID_SUFFIX}")))
             );
         }
         let several = pick("map01", "").unwrap_err();

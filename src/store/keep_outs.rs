@@ -9,7 +9,7 @@ use super::{Document, at_most};
 use crate::files::limits;
 use crate::geo::{Point, is_coordinate};
 use crate::grid::Grid;
-use crate::plan::{Amendment, Amendments};
+use crate::plan::{Amendment, Amendments, Closure, SAME_FLOOR_M};
 
 /// A piece of ground.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,7 +65,7 @@ impl Area {
     }
 
     /// The columns that it overlaps in each row, however little.
-    fn cells(self, grid: &Grid) -> impl Iterator<Item = (i32, Range<i32>)> {
+    pub(crate) fn cells(self, grid: &Grid) -> impl Iterator<Item = (i32, Range<i32>)> {
         let (min, max) = self.bounds();
         let (origin, size) = (grid.meta().origin, grid.cell_size());
         let overlapped = move |low: f64, high: f64, count: usize| {
@@ -104,40 +104,100 @@ impl fmt::Display for Area {
     }
 }
 
+/// An area, on every floor or on some.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct KeepOut {
+    #[serde(flatten)]
+    pub area: Area,
+    /// The lowest and the highest floor that it covers on a terrain. Since version 2.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heights: Option<[f64; 2]>,
+}
+
+impl KeepOut {
+    /// On the floors at `heights` and between them; with none, on every floor.
+    pub(crate) fn at_heights(area: Area, heights: impl IntoIterator<Item = f64>) -> Self {
+        let spans = (heights.into_iter()).map(|y| [y - SAME_FLOOR_M, y + SAME_FLOOR_M]);
+        let heights = spans.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        Self { area, heights }
+    }
+
+    /// Its heights, unless it covers whole cells of `grid`.
+    pub(crate) fn heights_on(self, grid: &Grid) -> Option<[f64; 2]> {
+        self.heights.filter(|_| grid.floors().is_some())
+    }
+}
+
+impl From<Area> for KeepOut {
+    fn from(area: Area) -> Self {
+        Self::at_heights(area, None)
+    }
+}
+
+impl fmt::Display for KeepOut {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.area.fmt(f)?;
+        (self.heights).map_or(Ok(()), |[low, high]| {
+            write!(f, ", at heights from {low:.1} to {high:.1}")
+        })
+    }
+}
+
 /// The keep-outs of one map, oldest first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct KeepOuts {
-    pub areas: Vec<Area>,
+    pub areas: Vec<KeepOut>,
 }
 
 impl KeepOuts {
-    pub(crate) fn add(&mut self, area: Area) {
+    pub(crate) fn add(&mut self, area: impl Into<KeepOut>) {
+        let area = area.into();
         if !self.areas.contains(&area) {
             self.areas.push(area);
         }
     }
 
     /// By value, since another console may have changed the numbering.
-    pub(crate) fn remove(&mut self, area: Area) {
+    pub(crate) fn remove(&mut self, area: KeepOut) {
         self.areas.retain(|kept| *kept != area);
     }
 
-    /// Every cell of `grid` that a keep-out overlaps.
+    /// Every cell of `grid` that a keep-out overlaps on every floor.
     pub(crate) fn amendments(&self, grid: &Grid) -> Amendments {
-        let mut spans = Vec::from_iter(self.areas.iter().flat_map(|area| area.cells(grid)));
+        let whole = self.areas.iter().filter(|it| it.heights_on(grid).is_none());
+        let mut spans = Vec::from_iter(whole.flat_map(|it| it.area.cells(grid)));
         spans.sort_unstable_by_key(|(row, cols)| (*row, cols.start));
         Amendments::of_spans((spans.into_iter()).map(|(row, cols)| (row, cols, Amendment::KeptOut)))
+    }
+
+    /// The floors of `grid` that the others cover.
+    pub(crate) fn closures(&self, grid: &Grid) -> impl Iterator<Item = Closure> {
+        let partial = (self.areas.iter()).filter_map(|it| Some((it.area, it.heights_on(grid)?)));
+        partial.flat_map(move |(area, heights)| {
+            let spans = area.cells(grid).filter(|(_, cols)| !cols.is_empty());
+            spans.map(move |(row, cols)| Closure {
+                row,
+                cols,
+                heights,
+                kind: Amendment::KeptOut,
+            })
+        })
     }
 }
 
 impl Document for KeepOuts {
-    const VERSION: u64 = 1;
+    const VERSION: u64 = 2;
 
     fn validate(&mut self) -> Result<(), String> {
-        if !self.areas.iter().all(|area| area.is_valid()) {
+        if !self.areas.iter().all(|it| it.area.is_valid()) {
             return Err(
                 "a keep-out needs coordinates within 10,000 km of 0, and a radius above 0".into(),
             );
+        }
+        let is_range =
+            |[low, high]: [f64; 2]| is_coordinate(low) && is_coordinate(high) && low < high;
+        if !self.areas.iter().filter_map(|it| it.heights).all(is_range) {
+            return Err("a keep-out's heights must be within 10,000 km of 0, and the first below the second".into());
         }
         at_most(self.areas.len(), limits::KEEP_OUTS, "keep-outs")
     }

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use crate::config::Config;
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 use crate::grid::{Cell, Grid, Terrain};
+use crate::mover::track::floors_along;
 use crate::nav::{self, Observation, Status, TripResult};
-use crate::plan::cells_touched;
+use crate::plan::{Amendment, SAME_FLOOR_M};
 use crate::store::Overlay;
 use crate::store::maps::Loaded;
 
@@ -17,6 +18,8 @@ const FASTEST_SPRINTS: f64 = 1.5;
 const STEP_SLACK_M: f64 = 1.0;
 /// Two meetings with cells this near to each other are with the same obstacle.
 const SAME_OBSTACLE_M: f64 = 4.0;
+/// And they may differ in height by this much more for each metre between them.
+const SAME_OBSTACLE_SLOPE: f64 = 0.25;
 /// A fence is presumed to go on for this many times the length that was felt, within limits.
 const PRESUMED_SHARE: f64 = 1.5;
 const PRESUMED_M: (f64, f64) = (4.0, 15.0);
@@ -29,8 +32,9 @@ pub(crate) struct Learner {
     top_speed: f64,
     stale_s: f64,
     /// The last reading, if it was trusted.
-    last: Option<(f64, Point)>,
-    walked: BTreeSet<Cell>,
+    last: Option<(f64, Spot)>,
+    /// Each with its floor's height in whole metres.
+    walked: BTreeSet<(Cell, Option<i32>)>,
     has_backed_away: bool,
     findings: Findings,
 }
@@ -38,14 +42,14 @@ pub(crate) struct Learner {
 /// Ground that was walked, obstacles that were met and falls, in world terms.
 #[derive(Debug, Default)]
 pub(crate) struct Findings {
-    walked: Vec<Point>,
+    walked: Vec<Spot>,
     obstacles: Vec<MetObstacle>,
-    falls: Vec<Point>,
+    falls: Vec<Spot>,
 }
 
 #[derive(Debug)]
 struct MetObstacle {
-    cells: Vec<Point>,
+    cells: Vec<Spot>,
     /// Where the character last touched it.
     left_at: Point,
     /// One bump may have been a passer-by. This was run into again.
@@ -54,35 +58,44 @@ struct MetObstacle {
 
 impl MetObstacle {
     /// The two nearest of its cells and `others`, if they are near enough to be one obstacle.
-    fn gap_to(&self, others: &[Point]) -> Option<(Point, Point)> {
+    fn gap_to(&self, others: &[Spot]) -> Option<(Spot, Spot)> {
+        let apart = |(a, b): &(Spot, Spot)| a.at.distance(b.at);
         let pairs = self
             .cells
             .iter()
             .flat_map(|&ours| others.iter().map(move |&theirs| (ours, theirs)));
         pairs
-            .filter(|(a, b)| a.distance(*b) <= SAME_OBSTACLE_M)
-            .min_by(|a, b| a.0.distance(a.1).total_cmp(&b.0.distance(b.1)))
+            .filter(|pair| apart(pair) <= SAME_OBSTACLE_M)
+            .filter(|pair| {
+                (pair.0).is_level_with(pair.1.y, SAME_FLOOR_M + SAME_OBSTACLE_SLOPE * apart(pair))
+            })
+            .min_by(|a, b| apart(a).total_cmp(&apart(b)))
     }
 
-    fn add_line(&mut self, grid: &Grid, from: Point, to: Point) {
-        let open = cells_touched(grid, from, to).take_while(|&cell| grid.is_passable(cell, true));
-        self.cells.extend(open.map(|cell| grid.centre(cell)));
+    fn add_line(&mut self, grid: &Grid, from: Spot, to: Point) {
+        let goes_on = |&(cell, y): &(Cell, Option<f64>)| {
+            grid.is_passable(cell, true) && y.is_some() == from.y.is_some()
+        };
+        let open = floors_along(grid, from, to).take_while(goes_on);
+        self.cells
+            .extend(open.map(|(cell, y)| Spot::new(grid.centre(cell), y)));
     }
 
     /// Only the end that the character went round is known to be an end. Left as it is,
     /// the other would look as good, and the next route would run into the rest of the fence.
     fn presume_far_end(&mut self, grid: &Grid) {
-        let by_distance = |a: &Point, b: &Point| {
-            a.distance(self.left_at)
-                .total_cmp(&b.distance(self.left_at))
+        let by_distance = |a: &Spot, b: &Spot| {
+            a.at.distance(self.left_at)
+                .total_cmp(&b.at.distance(self.left_at))
         };
         let cells = self.cells.iter().copied();
         if let (Some(near), Some(far)) =
             (cells.clone().min_by(by_distance), cells.max_by(by_distance))
-            && near.distance(far) >= SHORTEST_FENCE_M
+            && near.at.distance(far.at) >= SHORTEST_FENCE_M
         {
-            let length_m = (PRESUMED_SHARE * near.distance(far)).clamp(PRESUMED_M.0, PRESUMED_M.1);
-            self.add_line(grid, far, far + (far - near).unit() * length_m);
+            let length_m =
+                (PRESUMED_SHARE * near.at.distance(far.at)).clamp(PRESUMED_M.0, PRESUMED_M.1);
+            self.add_line(grid, far, far.at + (far.at - near.at).unit() * length_m);
         }
     }
 }
@@ -100,26 +113,33 @@ impl Learner {
         }
     }
 
-    /// Takes in one tick. `trip` is the navigator's view of it, unless the player is steering.
-    pub fn watch(&mut self, map: &Loaded, seen: &Observation, trip: Option<&Status>) {
-        let now = self.trusted_position(seen, trip).map(|at| (seen.t, at));
+    /// Takes in one tick. `trip` is the navigator's view of it, unless the player is steering,
+    /// and `floor_y` is the height of the character's floor on a terrain.
+    pub fn watch(
+        &mut self,
+        map: &Loaded,
+        seen: &Observation,
+        trip: Option<&Status>,
+        floor_y: Option<f64>,
+    ) {
+        // A walk on no known floor would count for all of them.
+        let knows_floor = floor_y.is_some() == map.learned.floors().is_some();
+        let now = self.trusted_position(seen, trip).filter(|_| knows_floor);
+        let now = now.map(|at| (seen.t, Spot::new(at, floor_y)));
         let (Some((then_s, from)), Some((now_s, to))) =
             (std::mem::replace(&mut self.last, now), now)
         else {
             return;
         };
         let gap_s = now_s - then_s;
-        if gap_s > LONGEST_GAP_S || from.distance(to) > self.top_speed * gap_s + STEP_SLACK_M {
+        if gap_s > LONGEST_GAP_S || from.at.distance(to.at) > self.top_speed * gap_s + STEP_SLACK_M
+        {
             return;
         }
-        for cell in cells_touched(&map.learned, from, to) {
-            // A wall in the user's grid outranks a position that is a little off.
-            let is_hazard = |it: &crate::geo::Spot| map.learned.cell_at(it.at) == cell;
-            let is_news = (map.learned.terrain(cell) != Some(Terrain::Free)
-                || map.map.hazards.iter().any(is_hazard))
-                && map.grown.terrain(cell) != Some(Terrain::Blocked);
-            if is_news && self.walked.insert(cell) {
-                self.findings.walked.push(map.learned.centre(cell));
+        for (cell, y) in floors_along(&map.learned, from, to.at) {
+            let spot = Spot::new(map.learned.centre(cell), y.or(to.y));
+            if is_news(map, cell, spot) && self.walked.insert((cell, spot.y.map(|y| y as i32))) {
+                self.findings.walked.push(spot);
             }
         }
     }
@@ -146,9 +166,12 @@ impl Learner {
         for event in events {
             match event {
                 nav::NavEvent::Recovering { .. } => self.has_backed_away = true,
-                nav::NavEvent::Fell { at, .. } => self.findings.falls.push(*at),
-                nav::NavEvent::ObstacleMet { at, cells, .. } => {
-                    let cells = cells.iter().map(|&cell| grid.centre(cell));
+                nav::NavEvent::Fell { at, y } => self.findings.falls.push(Spot::new(*at, *y)),
+                nav::NavEvent::ObstacleMet { at, cells, heights } => {
+                    let spot = |(index, &cell)| {
+                        Spot::new(grid.centre(cell), heights.get::<usize>(index).copied())
+                    };
+                    let cells = cells.iter().enumerate().map(spot);
                     self.meet(grid, *at, cells.collect());
                 }
                 _ => {}
@@ -156,11 +179,11 @@ impl Learner {
         }
     }
 
-    fn meet(&mut self, grid: &Grid, at: Point, cells: Vec<Point>) {
+    fn meet(&mut self, grid: &Grid, at: Point, cells: Vec<Spot>) {
         let is_repeated = std::mem::take(&mut self.has_backed_away);
         for known in &mut self.findings.obstacles {
             if let Some((from, to)) = known.gap_to(&cells) {
-                known.add_line(grid, from, to);
+                known.add_line(grid, from, to.at);
                 known.cells.extend(cells);
                 (known.left_at, known.is_repeated) = (at, true);
                 return;
@@ -193,6 +216,17 @@ impl Learner {
         (findings.walked.len() + findings.obstacles.len() + findings.falls.len() > 0)
             .then_some(findings)
     }
+}
+
+/// Whether the map would change for knowing that `spot`, in `cell`, was stood on.
+fn is_news(map: &Loaded, cell: Cell, spot: Spot) -> bool {
+    let is_hazard =
+        |it: &Spot| map.learned.cell_at(it.at) == cell && it.is_level_with(spot.y, SAME_FLOOR_M);
+    let is_doubted = map.learned.terrain(cell) != Some(Terrain::Free)
+        || spot.y.and_then(|y| map.map.closures.at(cell, y)) == Some(Amendment::Met)
+        || map.map.hazards.iter().any(is_hazard);
+    // A wall in the user's grid outranks a position that is a little off.
+    is_doubted && map.grown.terrain(cell) != Some(Terrain::Blocked)
 }
 
 impl Findings {

@@ -13,7 +13,7 @@ use crate::plan::{Amendments, Link, Map, Rack};
 use crate::store::demo;
 use crate::store::luanti::{ModReport, WorldFolder};
 use crate::store::marks::{self, Marks};
-use crate::store::{Area, Realm, Store};
+use crate::store::{KeepOut, Realm, Store};
 
 /// The id of the built-in map.
 pub(crate) const DEMO: &str = "demo";
@@ -57,7 +57,7 @@ pub(crate) struct Loaded {
     pub lessons: Amendments,
     /// The cells that `grown` adds on each side.
     margins: [usize; 4],
-    pub keep_outs: Vec<Area>,
+    pub keep_outs: Vec<KeepOut>,
     pub banned_links: Vec<Link>,
     /// Whose overlay and bans were used.
     pub world: Realm,
@@ -259,7 +259,7 @@ impl MapSource {
             },
             racks: base.racks.clone(),
             amendments,
-            closures: Default::default(),
+            closures: (overlay.closures(&grown).chain(keep_outs.closures(&grown))).collect(),
             hazards: overlay.falls().into(),
         };
         Ok(Loaded {

@@ -7,6 +7,7 @@
 mod bans;
 pub(crate) mod demo;
 mod document;
+pub(crate) mod export;
 mod keep_outs;
 pub(crate) mod learn;
 pub(crate) mod luanti;
@@ -21,7 +22,7 @@ use std::path::PathBuf;
 
 pub(crate) use bans::Bans;
 pub(crate) use document::{Document, Stored};
-pub(crate) use keep_outs::{Area, KeepOuts};
+pub(crate) use keep_outs::{Area, KeepOut, KeepOuts};
 pub(crate) use overlay::Overlay;
 pub(crate) use places::{Place, Places};
 pub(crate) use rounds::{Round, RoundFile, Stop};

@@ -9,13 +9,15 @@ use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
 use super::document::check_version;
 use super::{Place, StoreError, at_most, tidy_name, unknown};
 use crate::files::{self, FileError, file_stem_for, limits, printable, quoted};
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 use crate::nav::Key;
 
-const VERSION: u64 = 1;
+/// A round is marked as this only once a stop has a `y`, so that others stay fit to share.
+const VERSION: u64 = 2;
 const EXTENSION: &str = "toml";
 const NEW_FILE: &str = "\
 # A gridpilot round. Besides its name, x and z, a stop may have:
+#   y = 12.0           its height, which picks the floor
 #   radius_m = 3.0     how near counts as there
 #   key = \"interact\"   a control to press on arrival
 #   wait_s = 2.0       how long to stay
@@ -45,6 +47,8 @@ pub(crate) struct Stop {
     #[serde(default)]
     pub name: String,
     x: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    y: Option<f64>,
     z: f64,
     /// How near counts as there. `None` is `nav.goal_radius_m`.
     pub radius_m: Option<f64>,
@@ -56,10 +60,12 @@ pub(crate) struct Stop {
 }
 
 impl Stop {
-    pub(crate) fn new(name: &str, at: Point) -> Self {
+    pub(crate) fn new(name: &str, spot: impl Into<Spot>) -> Self {
+        let Spot { at, y } = spot.into();
         Self {
             name: tidy_name(name),
             x: at.x,
+            y,
             z: at.z,
             radius_m: None,
             wait_s: 0.0,
@@ -71,9 +77,13 @@ impl Stop {
         Point::new(self.x, self.z)
     }
 
+    pub(crate) fn spot(&self) -> Spot {
+        Spot::new(self.at(), self.y)
+    }
+
     fn check(&self) -> Result<(), &'static str> {
-        if !self.at().is_valid() {
-            Err("x and z must be within 10,000 km of 0")
+        if !self.spot().is_valid() {
+            Err("x, y and z must be within 10,000 km of 0")
         } else if self
             .radius_m
             .is_some_and(|radius_m| !(0.1..=1000.0).contains(&radius_m))
@@ -114,7 +124,7 @@ impl Round {
                     place.map, self.map
                 ));
             }
-            self.stops.push(Stop::new(&place.name, place.at));
+            self.stops.push(Stop::new(&place.name, place.spot()));
         }
         Ok(&mut self.stops[first..])
     }
@@ -149,7 +159,7 @@ impl Round {
         for (number, stop) in (1..).zip(&mut self.stops) {
             stop.name = Some(tidy_name(&stop.name))
                 .filter(|name| !name.is_empty())
-                .unwrap_or_else(|| stop.at().to_string());
+                .unwrap_or_else(|| stop.spot().to_string());
             stop.check()
                 .map_err(|problem| format!("stop {number}, {}: {problem}", quoted(&stop.name)))?;
         }
@@ -168,7 +178,14 @@ impl Round {
             .iter()
             .zip(old_tables.unwrap_or_default())
             .collect();
-        document.entry("version").or_insert(value(VERSION as i64));
+        let version = document.entry("version").or_insert(value(1));
+        if let Some(number) = version.as_value_mut()
+            && self.stops.iter().any(|stop| stop.y.is_some())
+        {
+            let comments = number.decor().clone();
+            *number = (VERSION as i64).into();
+            *number.decor_mut() = comments;
+        }
         if self.map != old.map {
             document["map"] = value(&self.map);
         }

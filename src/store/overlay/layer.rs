@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::files::limits;
+use crate::geo::is_coordinate;
 use crate::grid::{Cell, Terrain};
-use crate::plan::Amendment;
+use crate::plan::{Amendment, SAME_FLOOR_M};
 use crate::store::at_most;
 
 /// What the overlay says of one cell.
@@ -61,6 +62,11 @@ impl Note {
         }
     }
 
+    /// Why it closes the floor that it is about, if it does.
+    pub(super) fn closing(self) -> Option<Amendment> {
+        (self.over(Terrain::Free)).filter(|kind| kind.terrain() == Terrain::Blocked)
+    }
+
     /// What it makes of a cell that is `base` in the grid. Only the brush can open a wall.
     pub(super) fn over(self, base: Terrain) -> Option<Amendment> {
         let amendment = match self {
@@ -80,40 +86,98 @@ impl Note {
     }
 }
 
-/// Notes by cell. In a file they are [`Runs`].
+/// What a note is about: a whole cell, or one floor of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Site {
+    pub cell: Cell,
+    height_cm: Option<i32>,
+}
+
+impl Site {
+    pub(super) fn new(cell: Cell, y: Option<f64>) -> Self {
+        let height_cm = y.map(|y| (y * 100.0).round() as i32);
+        Self { cell, height_cm }
+    }
+
+    pub(super) fn y(self) -> Option<f64> {
+        self.height_cm.map(|cm| f64::from(cm) / 100.0)
+    }
+}
+
+/// Notes by site. In a file they are [`Runs`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Runs", into = "Runs")]
-pub(super) struct Layer(pub BTreeMap<Cell, Note>);
+pub(super) struct Layer(pub BTreeMap<Site, Note>);
 
-/// Cells side by side that have the same note, each as `[row, first column, length, note]`.
+impl Layer {
+    fn sites_in(&self, cell: Cell) -> impl Iterator<Item = Site> {
+        let onward = self.0.range(Site::new(cell, None)..).map(|(&site, _)| site);
+        onward.take_while(move |site| site.cell == cell)
+    }
+
+    /// The site that already has a note on the floor of `site`, or else `site`.
+    pub(super) fn same_floor(&self, site: Site) -> Site {
+        let is_level = |other: &Site| {
+            (site.y().zip(other.y())).is_some_and(|(a, b)| (a - b).abs() <= SAME_FLOOR_M)
+        };
+        self.sites_in(site.cell).find(is_level).unwrap_or(site)
+    }
+
+    /// That, and each noted site that shares ground with it, as a cell does with all its floors.
+    pub(super) fn overlapping(&self, site: Site) -> impl Iterator<Item = Site> {
+        let noted = self.sites_in(site.cell);
+        let others = noted.filter(move |other| site.y().is_some() != other.y().is_some());
+        others.chain([self.same_floor(site)])
+    }
+}
+
+/// A row, the first column, a length, the note and, if it is about one floor, that floor's height.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Run(
+    i32,
+    i32,
+    u16,
+    Note,
+    #[serde(default, skip_serializing_if = "Option::is_none")] Option<f64>,
+);
+
+/// Sites side by side that have the same note and height.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Runs(Vec<(i32, i32, u16, Note)>);
+pub(super) struct Runs(Vec<Run>);
 
 impl Runs {
     pub(super) fn cell_count(&self) -> usize {
         self.0.iter().map(|run| usize::from(run.2)).sum()
     }
 
-    pub(super) fn cells(&self) -> impl Iterator<Item = (Cell, Note)> {
-        self.0.iter().flat_map(|&(row, col, length, note)| {
-            (0..length).map(move |step| (Cell::new(row, col).offset(0, step.into()), note))
+    pub(super) fn sites(&self) -> impl Iterator<Item = (Site, Note)> {
+        self.0.iter().flat_map(|&Run(row, col, length, note, y)| {
+            let cells = (0..length).map(move |step| Cell::new(row, col).offset(0, step.into()));
+            cells.map(move |cell| (Site::new(cell, y), note))
         })
+    }
+
+    pub(super) fn check(&self) -> Result<(), String> {
+        if !self.0.iter().filter_map(|run| run.4).all(is_coordinate) {
+            return Err("a floor's height is not within 10,000 km of 0".into());
+        }
+        at_most(self.cell_count(), limits::OVERLAY_CELLS, "learned cells")
     }
 }
 
 impl From<Layer> for Runs {
     fn from(layer: Layer) -> Self {
-        let mut runs: Vec<(i32, i32, u16, Note)> = Vec::new();
-        for (cell, note) in layer.0 {
+        let mut runs: Vec<Run> = Vec::new();
+        for (site, note) in layer.0 {
             match runs.last_mut() {
-                Some((row, col, length, same))
-                    if *same == note
+                Some(Run(row, col, length, same, y))
+                    if (*same, *y) == (note, site.y())
                         && *length < u16::MAX
-                        && Cell::new(*row, *col).offset(0, (*length).into()) == cell =>
+                        && Cell::new(*row, *col).offset(0, (*length).into()) == site.cell =>
                 {
                     *length += 1;
                 }
-                _ => runs.push((cell.row, cell.col, 1, note)),
+                _ => runs.push(Run(site.cell.row, site.cell.col, 1, note, site.y())),
             }
         }
         Self(runs)
@@ -124,7 +188,7 @@ impl TryFrom<Runs> for Layer {
     type Error = String;
 
     fn try_from(runs: Runs) -> Result<Self, String> {
-        at_most(runs.cell_count(), limits::OVERLAY_CELLS, "learned cells")?;
-        Ok(Self(runs.cells().collect()))
+        runs.check()?;
+        Ok(Self(runs.sites().collect()))
     }
 }

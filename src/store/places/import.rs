@@ -9,7 +9,7 @@ use super::Place;
 use crate::files::point::parse_point;
 use crate::files::table::{Table, TableRow};
 use crate::files::{self, FileError, json, limits, quoted};
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 use crate::store::{at_most, tidy_name, unknown};
 
 /// Which of a file's places are wanted. The default is all of them.
@@ -20,7 +20,7 @@ pub(crate) struct Selection {
     /// Only these items. One that is no item's whole name may be any part of a name.
     pub items: Vec<String>,
     /// Nearest to this point first, and not in the file's order.
-    pub near: Option<Point>,
+    pub near: Option<Spot>,
     pub limit: Option<usize>,
 }
 
@@ -56,7 +56,11 @@ impl Selection {
             places = of_items(places, &self.items)?;
         }
         if let Some(near) = self.near {
-            places.sort_by(|a, b| near.distance(a.at).total_cmp(&near.distance(b.at)));
+            let distance = |place: &Place| {
+                let rise = near.y.zip(place.y).map_or(0.0, |(from, to)| to - from);
+                near.at.distance(place.at).hypot(rise)
+            };
+            places.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
         }
         places.truncate(self.limit.unwrap_or(usize::MAX));
         for place in places.iter_mut().filter(|place| place.map.is_empty()) {
@@ -136,7 +140,7 @@ fn from_summary(text: &str) -> Result<Vec<Place>, String> {
             at_most(places.len() + positions.len(), limits::PLACES, "places")?;
             let item = usable_name(item);
             for (number, position) in (1..).zip(positions) {
-                let at = json::ground(position).ok_or_else(|| {
+                let at = json::spot(position).ok_or_else(|| {
                     format!(
                         "position {number} of {} needs an x and a z within 10,000 km of 0",
                         quoted(&item)
@@ -159,6 +163,7 @@ struct Columns {
     name: Option<usize>,
     map: Option<usize>,
     x: usize,
+    y: Option<usize>,
     z: usize,
     width: usize,
 }
@@ -171,6 +176,7 @@ impl Columns {
             ]),
             map: row.column(&["map", "mapid", "地图", "地图id"]),
             x: row.column(&["x", "x坐标", "坐标x"])?,
+            y: row.column(&["y", "y坐标", "坐标y"]),
             z: row.column(&["z", "z坐标", "坐标z"])?,
             width: row.cells.len(),
         })
@@ -200,6 +206,7 @@ fn without_header(table: &Table) -> Result<(Columns, Vec<&TableRow>), String> {
             name: Some(0),
             map: None,
             x: 1,
+            y: (width == 4).then_some(2),
             z: width - 1,
             width,
         },
@@ -234,7 +241,7 @@ fn from_csv(text: &str) -> Result<Vec<Place>, String> {
         Ok(Place::new(
             &usable_name(text(columns.name)),
             text(columns.map),
-            at,
+            Spot::new(at, table.optional_number(row, columns.y, "y")?),
         ))
     };
     let mut places: Vec<Place> = rows.into_iter().map(place).collect::<Result<_, _>>()?;

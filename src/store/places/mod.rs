@@ -13,8 +13,9 @@ pub(crate) use import::{Selection, parse, read};
 use super::{Document, at_most, tidy_name, unknown};
 use crate::files::point::parse_point;
 use crate::files::{limits, quoted};
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 use crate::grid::choose::without_storey;
+use crate::plan::SAME_FLOOR_M;
 
 /// A named point.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,15 +25,24 @@ pub(crate) struct Place {
     #[serde(default)]
     pub map: String,
     pub at: Point,
+    /// Its height, if that is known. Since version 2.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub y: Option<f64>,
 }
 
 impl Place {
-    pub(crate) fn new(name: &str, map: &str, at: Point) -> Self {
+    pub(crate) fn new(name: &str, map: &str, spot: impl Into<Spot>) -> Self {
+        let Spot { at, y } = spot.into();
         Self {
             name: tidy_name(name),
             map: tidy_name(map),
             at,
+            y,
         }
+    }
+
+    pub(crate) fn spot(&self) -> Spot {
+        Spot::new(self.at, self.y)
     }
 
     /// Whether it is on `map`, or on the map that `map` is a storey of. Every place is on `""`.
@@ -112,7 +122,7 @@ impl Places {
     }
 
     /// Adds `place`. If its name was taken on its map, that place moves, and this is where it was.
-    pub(crate) fn set(&mut self, place: Place) -> Result<Option<Point>, String> {
+    pub(crate) fn set(&mut self, place: Place) -> Result<Option<Spot>, String> {
         if place.name.is_empty() || parse_point(&place.name).is_ok() {
             return Err(format!(
                 "{} cannot be a name: it is empty, or reads as a point",
@@ -121,7 +131,7 @@ impl Places {
         }
         let key = place.key();
         match self.places.iter_mut().find(|old| old.key() == key) {
-            Some(old) => return Ok(Some(std::mem::replace(old, place).at)),
+            Some(old) => return Ok(Some(std::mem::replace(old, place).spot())),
             None => self.places.push(place),
         }
         Ok(None)
@@ -136,22 +146,28 @@ impl Places {
     }
 
     /// Adds `incoming`, and moves nothing: a name that is taken by another point gets a number.
+    /// A place that had no height takes that of its newcomer.
     pub(crate) fn import(&mut self, incoming: Vec<Place>) -> Imported {
-        let mut taken: HashMap<_, _> = self
-            .places
-            .iter()
-            .map(|place| (place.key(), place.at))
-            .collect();
+        let mut taken: HashMap<_, usize> = self.places.iter().map(Place::key).zip(0..).collect();
         let mut last_number = HashMap::new();
         let mut imported = Imported::default();
         for mut place in incoming {
             let stem: String = place.name.chars().take(limits::NAME_CHARS - 10).collect();
             let number: &mut u32 = last_number.entry(place.key()).or_insert(1);
-            while taken.get(&place.key()).is_some_and(|&at| at != place.at) {
+            let spot = place.spot();
+            let is_elsewhere = |&index: &usize| {
+                let known = &self.places[index];
+                known.at != spot.at || !spot.is_level_with(known.y, SAME_FLOOR_M)
+            };
+            while taken.get(&place.key()).is_some_and(is_elsewhere) {
                 *number += 1;
                 place.name = format!("{stem}-{number}");
             }
-            if taken.insert(place.key(), place.at).is_none() {
+            let index = *taken.entry(place.key()).or_insert(self.places.len());
+            if let Some(known) = self.places.get_mut(index) {
+                known.y = known.y.or(place.y);
+                place.y = known.y;
+            } else {
                 self.places.push(place.clone());
                 imported.added += 1;
             }
@@ -162,13 +178,13 @@ impl Places {
 }
 
 impl Document for Places {
-    const VERSION: u64 = 1;
+    const VERSION: u64 = 2;
 
     fn validate(&mut self) -> Result<(), String> {
         at_most(self.places.len(), limits::PLACES, "places")?;
         for place in &mut self.places {
-            *place = Place::new(&place.name, &place.map, place.at);
-            if !place.at.is_valid() {
+            *place = Place::new(&place.name, &place.map, place.spot());
+            if !place.spot().is_valid() {
                 return Err(format!(
                     "{} is not within 10,000 km of 0",
                     quoted(&place.name)

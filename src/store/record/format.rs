@@ -6,12 +6,13 @@ use std::sync::Arc;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
+use super::terrain_file;
 use crate::config::Config;
 use crate::files::{limits, printable};
 use crate::geo::{Point, Spot, is_coordinate};
 use crate::grid::Grid;
 use crate::nav::{Command, Trip};
-use crate::plan::{Amendments, Map, Rack};
+use crate::plan::{Amendments, Closures, Map, Rack};
 
 pub(super) const FORMAT: &str = "gridpilot-recording";
 pub(super) const VERSION: u32 = 2;
@@ -76,6 +77,7 @@ pub(super) struct Asides {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct StoredMap {
     pub(super) name: String,
+    /// Of the packed grid's contents, or with none, of the file at `path`.
     pub(super) hash: String,
     path: Option<String>,
     racks: Arc<[Rack]>,
@@ -84,19 +86,33 @@ pub(crate) struct StoredMap {
     amendments: Amendments,
     #[serde(default, skip_serializing_if = "<[Spot]>::is_empty")]
     hazards: Arc<[Spot]>,
-    npz_base64: Arc<str>,
+    #[serde(default, skip_serializing_if = "Closures::is_empty")]
+    closures: Closures,
+    /// A large terrain is left in its file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    npz_base64: Option<Arc<str>>,
 }
 
 impl StoredMap {
     pub fn new(name: &str, path: Option<&Path>, map: &Map) -> Self {
+        let (path, hash, npz_base64) =
+            match path.and_then(|path| terrain_file::name(&map.grid, path)) {
+                Some((path, hash)) => (Some(path), hash, None),
+                None => (
+                    path.map(|path| path.to_string_lossy().into_owned()),
+                    map.grid.content_hash(),
+                    Some(BASE64_STANDARD.encode(map.grid.to_npz()).into()),
+                ),
+            };
         Self {
             name: name.to_owned(),
-            hash: map.grid.content_hash(),
-            path: path.map(|path| path.to_string_lossy().into_owned()),
+            hash,
+            path,
             racks: map.racks.clone(),
             amendments: map.amendments.clone(),
             hazards: map.hazards.clone(),
-            npz_base64: BASE64_STANDARD.encode(map.grid.to_npz()).into(),
+            closures: map.closures.clone(),
+            npz_base64,
         }
     }
 
@@ -105,6 +121,7 @@ impl StoredMap {
         Self {
             amendments: map.amendments.clone(),
             hazards: map.hazards.clone(),
+            closures: map.closures.clone(),
             ..self.clone()
         }
     }
@@ -115,19 +132,23 @@ impl StoredMap {
         if self.racks.len() > limits::RACKS || !self.racks.iter().all(is_sound) {
             return Err("its racks are too many, or lie beyond any map".into());
         }
-        if !self.amendments.fit(base) || !self.hazards.iter().all(|at| at.is_valid()) {
+        if !self.amendments.fit(base)
+            || !self.closures.fit(base)
+            || !self.hazards.iter().all(|at| at.is_valid())
+        {
             return Err("its learned cells overlap, or lie outside its grid".into());
         }
         Ok(Map {
             grid: (self.amendments).lay_over(base, Some((&last.amendments, &last.grid))),
             racks: self.racks.clone(),
             amendments: self.amendments.clone(),
-            closures: Default::default(),
+            closures: self.closures.clone(),
             hazards: self.hazards.clone(),
         })
     }
 
-    pub(super) fn unpack_grid(&self) -> Result<Grid, String> {
+    /// `folder` is the recording's own.
+    pub(super) fn unpack_grid(&self, folder: Option<&Path>) -> Result<Grid, String> {
         let damaged = |cause: &dyn ToString| {
             format!(
                 "its grid {} is damaged: {}",
@@ -135,8 +156,13 @@ impl StoredMap {
                 cause.to_string()
             )
         };
+        let packed = match (&self.npz_base64, &self.path) {
+            (Some(packed), _) => packed,
+            (None, Some(path)) => return terrain_file::open(path, &self.hash, folder),
+            (None, None) => return Err(damaged(&"it is neither packed nor named")),
+        };
         let bytes = BASE64_STANDARD
-            .decode(&*self.npz_base64)
+            .decode(&**packed)
             .map_err(|error| damaged(&error))?;
         let grid = Grid::from_bytes(&bytes).map_err(|error| damaged(&error))?;
         if grid.content_hash() != self.hash {

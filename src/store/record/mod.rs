@@ -1,12 +1,13 @@
 //! Recordings: one header line, then each tick's observation and controls as
 //! the two lines of the bridge. A recording carries its own map, so the one
-//! file replays anywhere.
+//! file replays anywhere; only a large terrain is left in its own file.
 
 mod format;
 mod keep;
 pub(crate) mod lines;
 mod read;
 mod replay;
+mod terrain_file;
 #[cfg(test)]
 mod tests;
 mod write;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -14,6 +14,7 @@ use super::format::{Asides, FORMAT, Header, StoredMap, VERSION};
 use super::lines::{Lines, check_observation, explain};
 use crate::config::Config;
 use crate::files::{FileError, limits, printable};
+use crate::geo::is_coordinate;
 use crate::grid::Grid;
 use crate::nav::{Command, Controls, Observation, Trip};
 use crate::plan::Map;
@@ -46,11 +47,17 @@ pub(crate) struct Tick {
 impl Recording {
     pub fn load(path: &Path) -> Result<Self, FileError> {
         let file = File::open(path).map_err(|error| FileError::io(path, "read", &error))?;
-        Self::read(BufReader::new(file)).map_err(|problem| FileError::new(path, problem))
+        Self::read_in(path.parent(), BufReader::new(file))
+            .map_err(|problem| FileError::new(path, problem))
     }
 
     pub fn read(input: impl BufRead) -> Result<Self, String> {
+        Self::read_in(None, input)
+    }
+
+    fn read_in(folder: Option<&Path>, input: impl BufRead) -> Result<Self, String> {
         let mut reader = RecordingReader {
+            folder: folder.map(Path::to_owned),
             lines: Lines::new(input, limits::RECORDING_LINE_BYTES),
             grids: HashMap::new(),
             cells: 0,
@@ -88,6 +95,8 @@ impl Recording {
 }
 
 struct RecordingReader<R> {
+    /// Where the recording is.
+    folder: Option<PathBuf>,
     lines: Lines<R>,
     /// The grids unpacked so far, by hash, each with the last map that was made of it.
     grids: HashMap<String, (Arc<Grid>, Map)>,
@@ -121,7 +130,8 @@ impl<R: BufRead> RecordingReader<R> {
             .map_err(|error| format!("its header: {error}"))?;
         header.trip.goal = header.goal;
         let mut rack_ends = header.trip.banned_links.iter().flat_map(|link| link.ends());
-        if !header.goal.is_valid()
+        if !header.trip.goal_spot().is_valid()
+            || !header.trip.start_y.is_none_or(is_coordinate)
             || !rack_ends.all(|end| end.is_valid())
             || !is_plausible(&header.trip)
         {
@@ -138,8 +148,7 @@ impl<R: BufRead> RecordingReader<R> {
         };
         let (seen, asides): (Observation, Asides) = (parse(line)?, parse(line)?);
         check_observation(&seen, last_t)?;
-        let is_nowhere =
-            |command: &Command| matches!(command, Command::Retarget(goal) if !goal.is_valid());
+        let is_nowhere = |command: &Command| command.goal().is_some_and(|goal| !goal.is_valid());
         if asides.commands.iter().any(is_nowhere) {
             return Err("its new goal lies beyond any map".into());
         }
@@ -162,7 +171,7 @@ impl<R: BufRead> RecordingReader<R> {
         let (base, last) = match self.grids.entry(stored.hash.clone()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
-                let base = Arc::new(stored.unpack_grid()?);
+                let base = Arc::new(stored.unpack_grid(self.folder.as_deref())?);
                 self.cells += base.cell_count();
                 new.insert((base.clone(), Map::new(base, Vec::new())))
             }

@@ -202,3 +202,72 @@ fn only_the_last_few_trips_are_kept() {
         ["mine.jsonl", "trip-00004.jsonl", "trip-00005.jsonl"]
     );
 }
+
+/// A recording of no ticks, on `map` as loaded from `file`.
+fn header_on(map: &Map, file: &Path, recording: &Path) {
+    let trip = crate::nav::Trip::to_spot(crate::testing::DECK);
+    let stored = StoredMap::new("here", Some(file), map);
+    let recorder = Recorder::new(
+        File::create(recording).unwrap(),
+        &Config::default(),
+        &trip,
+        stored,
+    );
+    recorder.finish().unwrap();
+}
+
+#[test]
+fn a_large_terrain_is_named_and_must_be_found_unchanged() {
+    use crate::grid::terrain::{MadeFrom, Surface, TerrainFloor};
+    let floors = [(0, TerrainFloor::level(2.0, 9.0, Surface::Ground))];
+    let terrain = Grid::of_floors(Meta::default(), [1100, 1000], MadeFrom::Level, &floors).unwrap();
+    let [maps, trips] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let (file, recording) = (
+        maps.path().join("a.terrain.npz"),
+        trips.path().join("trip.jsonl"),
+    );
+    terrain.save(&file).unwrap();
+    header_on(&Map::new(terrain.clone(), Vec::new()), &file, &recording);
+    assert!(
+        !fs::read_to_string(&recording)
+            .unwrap()
+            .contains("npz_base64")
+    );
+    let load = || Recording::load(&recording).map_err(|error| error.to_string());
+    assert!(*load().unwrap().map.grid == terrain);
+
+    let bytes = fs::read(&file).unwrap();
+    crate::testing::bridge().save(&file).unwrap();
+    assert!(
+        load()
+            .unwrap_err()
+            .contains("a.terrain.npz, which has changed")
+    );
+    fs::remove_file(&file).unwrap();
+    assert!(load().unwrap_err().contains("a.terrain.npz, which is gone"));
+    fs::write(trips.path().join("a.terrain.npz"), bytes).unwrap();
+    assert!(*load().unwrap().map.grid == terrain);
+}
+
+#[test]
+fn a_small_terrain_is_packed_with_its_closures_and_wild_heights_are_refused() {
+    use crate::plan::{Amendment, Closure};
+    let mut map = Map::new(crate::testing::bridge(), Vec::new());
+    let closure = Closure::of_floor(crate::grid::Cell::new(20, 21), 4.0, Amendment::Met);
+    map.closures = [closure].into_iter().collect();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    header_on(&map, Path::new("gone.terrain.npz"), file.path());
+    let text = fs::read_to_string(&file).unwrap();
+    let read = Recording::read(text.as_bytes()).unwrap();
+    assert_eq!((read.map.grid, read.map.closures), (map.grid, map.closures));
+    assert_eq!(read.trip.goal_y, Some(4.0));
+    for (good, bad) in [
+        (r#""goal_y":4.0"#, r#""goal_y":1e99"#),
+        (r#""row":20"#, r#""row":40"#),
+    ] {
+        assert!(
+            Recording::read(text.replace(good, bad).as_bytes()).is_err(),
+            "{bad}"
+        );
+    }
+}

@@ -45,6 +45,14 @@ impl<R: BorrowMut<Recorder>> RecordedNavigator<R> {
         }
     }
 
+    /// Says what the source of routes will give if it is asked for another map, so that a tick
+    /// need not pack that.
+    pub fn expect_map(&mut self, stored: &StoredMap) {
+        if let Some(recorder) = self.recorder.as_mut().map(R::borrow_mut) {
+            recorder.expected_map = Some(stored.clone());
+        }
+    }
+
     pub fn tick(&mut self, seen: &Observation, routes: &mut dyn RouteSource) -> Controls {
         match self.recorder.as_mut().map(R::borrow_mut) {
             Some(recorder) => recorder.tick(&mut self.navigator, seen, routes),
@@ -63,6 +71,7 @@ pub(crate) struct Recorder {
     /// The error that ended the recording, once one has.
     out: io::Result<Box<dyn Write + Send>>,
     asides: Asides,
+    expected_map: Option<StoredMap>,
     ticks: usize,
 }
 
@@ -76,6 +85,7 @@ impl Recorder {
         let mut recorder = Self {
             out: Ok(Box::new(out)),
             asides: Asides::default(),
+            expected_map: None,
             ticks: 0,
         };
         let header = Header {
@@ -108,6 +118,7 @@ impl Recorder {
         let mut watched = Watched {
             routes,
             asides: std::mem::take(&mut self.asides),
+            expected_map: self.expected_map.as_ref(),
             polls: 0,
         };
         let controls = catch_unwind(AssertUnwindSafe(|| navigator.tick(seen, &mut watched)));
@@ -158,6 +169,7 @@ impl Recorder {
 struct Watched<'a> {
     routes: &'a mut dyn RouteSource,
     asides: Asides,
+    expected_map: Option<&'a StoredMap>,
     polls: u32,
 }
 
@@ -175,7 +187,8 @@ impl RouteSource for Watched<'_> {
 
     fn switch_map(&mut self, map_id: &str) -> Option<Map> {
         let map = self.routes.switch_map(map_id)?;
-        self.asides.grid = Some(StoredMap::new(map_id, None, &map));
+        let packed = || StoredMap::new(map_id, None, &map);
+        self.asides.grid = Some(self.expected_map.cloned().unwrap_or_else(packed));
         Some(map)
     }
 }

@@ -140,7 +140,7 @@ pub fn typed(bytes: &[u8]) -> bool {
     assert!(
         files::point::parse_point(line)
             .ok()
-            .is_none_or(Point::is_valid)
+            .is_none_or(|spot| spot.is_valid())
     );
     crate::ui::read_typed_line(line);
     true

@@ -1,9 +1,11 @@
+mod heights;
+
 use std::fs;
 use std::path::Path;
 
 use super::places::Selection;
 use super::*;
-use crate::geo::{Point, Point3};
+use crate::geo::{Point, Point3, Spot};
 use crate::grid::{Cell, Grid, Meta, Terrain};
 use crate::nav::Key;
 use crate::plan::{Link, Rack};
@@ -90,7 +92,7 @@ fn a_newer_or_damaged_file_is_refused_and_left_alone() {
     let (dir, store) = temporary();
     let path = dir.path().join("places.json");
     for (text, cause) in [
-        (r#"{"version":2,"spots":{}}"#, "update gridpilot"),
+        (r#"{"version":3,"spots":{}}"#, "update gridpilot"),
         (r#"{"version":1,"places":[{"na"#, "damaged"),
         (
             r#"{"version":1,"places":[{"name":"a","at":[1e99,0]}]}"#,
@@ -137,7 +139,12 @@ fn no_point_of_a_keep_out_is_left_passable() {
             },
         ][case % 2];
         let grid = Grid::filled(20, 20, Terrain::Free, meta.clone());
-        let grid = kept_out(&KeepOuts { areas: vec![area] }, grid);
+        let grid = kept_out(
+            &KeepOuts {
+                areas: vec![area.into()],
+            },
+            grid,
+        );
         for point in (0..500).map(|_| at(metres(), metres())) {
             match grid.terrain_at(point) {
                 Some(Terrain::Free) => assert!(!area.contains(point), "{area} {point}"),
@@ -259,13 +266,14 @@ fn places_are_read_from_every_layout() {
         "源石,1.5,-2",
         "源石,1.5,99,-2",
         "name,x,z\n源石,1.5,-2\nTotal,1.5,-2",
-        "My spots\n\nZ;Y;X;Name;Map\n-2;0;1,5;源石;map01\n0;0;0;other;map02",
+        "My spots\n\nZ;Y;X;Name;Map\n-2;99;1,5;源石;map01\n0;0;0;other;map02",
         "名称\tx\tz\n源石\t1.5\t-2",
-        r#"{"map01": {"源石\n": [{"x": 1.5, "y": 0, "z": "-2"}]}, "map02": {"a": [{"x": 0, "z": 0}]}}"#,
+        r#"{"map01": {"源石\n": [{"x": 1.5, "y": 99, "z": "-2"}]}, "map02": {"a": [{"x": 0, "z": 0}]}}"#,
     ] {
+        let spot = Spot::new(at(1.5, -2.0), text.contains("99").then_some(99.0));
         assert_eq!(
             read_places(text, &selection),
-            Ok(vec![Place::new("源石", "map01", at(1.5, -2.0))]),
+            Ok(vec![Place::new("源石", "map01", spot)]),
             "{text}"
         );
     }
@@ -287,7 +295,7 @@ fn a_selection_filters_then_sorts_then_limits() {
     let text = "iron ore,0,0\nflower,9,9\ngold ore,10,10\ntin ore,7,7";
     let selection = Selection {
         items: vec!["ORE".into()],
-        near: Some(at(9.0, 9.0)),
+        near: Some(at(9.0, 9.0).into()),
         limit: Some(2),
         ..Selection::default()
     };
@@ -365,7 +373,7 @@ fn a_changed_round_keeps_its_comments() {
 #[test]
 fn a_bad_round_says_where() {
     for (text, cause) in [
-        ("version = 2\nlaps = 3", "update gridpilot"),
+        ("version = 3\nlaps = 3", "update gridpilot"),
         (
             "[[stop]]\nx = 1\nz = 2\nwait = 3",
             "line 4: unknown field `wait`",

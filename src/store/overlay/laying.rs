@@ -1,0 +1,81 @@
+//! What the overlay makes of a grid.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use super::layer::Note;
+use super::{GROWTH_CELLS, Overlay};
+use crate::geo::Point;
+use crate::grid::{Cell, Grid, Terrain};
+use crate::plan::{Amendment, Amendments, Closure};
+
+/// A grid grows at most this many cells on each side, so that one wild position costs little.
+const MAX_GROWTH_CELLS: i32 = 4096;
+
+impl Overlay {
+    /// `base` with all that has been learned of whole cells.
+    pub(crate) fn laid_over(&self, base: &Arc<Grid>) -> Arc<Grid> {
+        let grown = base
+            .padded(self.margins(base))
+            .map_or_else(|| base.clone(), Arc::new);
+        self.amendments(&grown).lay_over(&grown, None)
+    }
+
+    /// The unknown cells to add on each side of `base`, for it to hold all that is free.
+    pub(crate) fn margins(&self, base: &Grid) -> [usize; 4] {
+        let (rows, cols) = (base.rows() as i32, base.cols() as i32);
+        let mut beyond = [0; 4];
+        for (centre, _) in self
+            .notes()
+            .filter(|(_, note)| note.over(Terrain::Unknown) == Some(Amendment::Walked))
+        {
+            let cell = base.cell_at(centre.at);
+            let far = cell.offset(1 - rows, 1 - cols);
+            let sides = [
+                cell.row.saturating_neg(),
+                cell.col.saturating_neg(),
+                far.row,
+                far.col,
+            ];
+            if sides.iter().all(|&cells| cells <= MAX_GROWTH_CELLS) {
+                beyond = std::array::from_fn(|side| beyond[side].max(sides[side]));
+            }
+        }
+        beyond.map(|cells| (cells as usize).next_multiple_of(GROWTH_CELLS as usize))
+    }
+
+    /// What the overlay changes of whole cells of `grid`.
+    pub(crate) fn amendments(&self, grid: &Grid) -> Amendments {
+        let whole = (self.notes_on(grid)).filter(|(_, y, note)| y.and(note.closing()).is_none());
+        let amend =
+            |(cell, _, note): (Cell, _, Note)| Some((cell, note.over(grid.terrain(cell)?)?));
+        let mut cells = Vec::from_iter(whole.filter_map(amend));
+        // Where several notes share a cell, the most cautious holds.
+        cells.sort_unstable_by_key(|&(cell, amendment)| (cell, Reverse(amendment)));
+        cells.dedup_by_key(|(cell, _)| *cell);
+        Amendments::of_cells(cells)
+    }
+
+    /// The single floors of `grid` that it closes.
+    pub(crate) fn closures(&self, grid: &Grid) -> impl Iterator<Item = Closure> {
+        let notes = grid.floors().into_iter().flat_map(|_| self.notes_on(grid));
+        notes.filter_map(|(cell, y, note)| Some(Closure::of_floor(cell, y?, note.closing()?)))
+    }
+
+    /// The note on each cell of `grid`, with its floor's height if it has one and `grid` has floors.
+    fn notes_on(&self, grid: &Grid) -> impl Iterator<Item = (Cell, Option<f64>, Note)> {
+        // On a finer grid, one of our cells covers several.
+        let own_size = self.frame.map_or(0.0, |frame| frame.cell_size);
+        let inset_m = ((own_size - grid.cell_size()) / 2.0).max(0.0);
+        let inset = Point::new(inset_m, inset_m);
+        let (rows, cols) = (grid.rows() as i32, grid.cols() as i32);
+        self.notes().flat_map(move |(centre, note)| {
+            let [first, last] = [centre.at - inset, centre.at + inset].map(|at| grid.cell_at(at));
+            let y = centre.y.filter(|_| grid.floors().is_some());
+            (first.row.max(0)..=last.row.min(rows - 1)).flat_map(move |row| {
+                let cols = first.col.max(0)..=last.col.min(cols - 1);
+                cols.map(move |col| (Cell::new(row, col), y, note))
+            })
+        })
+    }
+}
