@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::files::{limits, printable};
-use crate::geo::Point;
+use crate::geo::Spot;
 
 pub(super) type JsonReply = Result<Json<Value>, Problem>;
 
@@ -54,7 +54,7 @@ pub(super) fn done(fields: Value) -> JsonReply {
 }
 
 /// The point in the field `name`, if a world can have it.
-pub(super) fn checked(name: &str, point: Point) -> Result<Point, Problem> {
+pub(super) fn checked(name: &str, point: Spot) -> Result<Spot, Problem> {
     let problem = || Problem::bad_request(format!("`{name}` must be within 10,000 km of 0"));
     point.is_valid().then_some(point).ok_or_else(problem)
 }
@@ -80,7 +80,7 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for JsonBody<T> {
         let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         serde_json::from_slice(text).map(Self).map_err(|error| {
             Problem::bad_request(format!(
-                "the body must be a JSON object, with points as [x, z]: {error}"
+                "the body must be a JSON object, with points as [x, z] or [x, y, z]: {error}"
             ))
         })
     }

@@ -10,21 +10,21 @@ use tokio::sync::Notify;
 
 use super::WithServices;
 use super::reply::{JsonBody, JsonReply, Problem, checked, done};
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::nav::Status;
-use crate::runtime::{PilotCommand, Refusal, RoundProgress};
+use crate::runtime::{Itinerary, LegSpan, PilotCommand, Refusal, RoundProgress};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Goal {
-    pub to: Point,
+    pub to: Spot,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct PlanQuery {
-    from: Option<Point>,
-    to: Point,
+    from: Option<Spot>,
+    to: Spot,
 }
 
 impl From<Refusal> for Problem {
@@ -39,6 +39,7 @@ pub(super) async fn state(services: WithServices) -> JsonReply {
         "live": view.live,
         "map": view.map_name,
         "position": view.position,
+        "y": view.y,
         "heading": view.heading,
         "paused": view.paused,
         "trip": view.trip.as_ref().filter(|trip| trip.outcome.is_none()).map(trip),
@@ -52,12 +53,15 @@ pub(super) async fn state(services: WithServices) -> JsonReply {
 fn trip(status: &Status) -> Value {
     json!({
         "goal": status.goal,
+        "goal_y": status.goal_y,
         "state": status.state,
         "sync_reason": status.sync_reason,
         "hold": status.held,
         "remaining_m": status.remaining_m,
         "remaining_s": status.remaining_s,
         "waypoints": status.route.as_ref().map(|route| &route.waypoints),
+        "heights": status.route.as_ref().map(|route| &route.heights).filter(|all| !all.is_empty()),
+        "legs": status.route.as_deref().map(LegSpan::all_of),
         "next_waypoint": status.next_waypoint,
     })
 }
@@ -95,7 +99,7 @@ pub(super) async fn plan(
     JsonBody(query): JsonBody<PlanQuery>,
 ) -> JsonReply {
     let view = services.runtime.snapshot();
-    let from = query.from.or(view.position).ok_or(Refusal::NoPosition)?;
+    let from = query.from.or(view.spot()).ok_or(Refusal::NoPosition)?;
     let answered = Arc::new(Notify::new());
     let waker = answered.clone();
     let mut client = services.queue.client().waking(move || waker.notify_one());
@@ -110,7 +114,7 @@ pub(super) async fn plan(
     };
     match answer.result {
         Ok(route) => {
-            let mut fields = json!(route);
+            let mut fields = json!(Itinerary::from(&route));
             fields["plan_ms"] = json!(answer.took.as_secs_f64() * 1e3);
             done(fields)
         }

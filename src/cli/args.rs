@@ -30,7 +30,7 @@ pub(super) fn parse() -> (Cli, Vec<String>) {
     (cli, overrides)
 }
 
-/// Lets every point start with a minus, and gives each level its own `--set`: of a global
+/// Lets every point and range start with a minus, and gives each level its own `--set`: of a global
 /// option's values, clap keeps only those after the last subcommand.
 fn with_common_rules(command: Command) -> Command {
     let set = Arg::new(SET)
@@ -41,7 +41,9 @@ fn with_common_rules(command: Command) -> Command {
         .help_heading(COMMON);
     command
         .mut_args(|arg| match arg.get_value_names() {
-            Some([name, ..]) if name == "X,Z" => arg.allow_hyphen_values(true),
+            Some([name, ..]) if name.contains(',') && !name.contains('=') => {
+                arg.allow_hyphen_values(true)
+            }
             _ => arg,
         })
         .arg(set)

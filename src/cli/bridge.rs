@@ -9,7 +9,7 @@ use super::trip::{RecordArg, exit_code};
 use super::{Invocation, MapArgs, NOT_DONE, output};
 use crate::config::Config;
 use crate::files::limits;
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::nav::{NavEvent, Navigator, Observation, Trip};
 use crate::plan::{InlineRoutes, Planner};
 use crate::store::Store;
@@ -20,8 +20,8 @@ use crate::store::record::{RecordedNavigator, StoredMap};
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The goal
-    #[arg(long, value_name = "X,Z", value_parser = super::point)]
-    to: Point,
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point)]
+    to: Spot,
     #[command(flatten)]
     map: MapArgs,
     #[command(flatten)]
@@ -33,7 +33,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
     let loaded = args.map.source(config).load_or_demo()?;
     let trip = Trip {
         banned_links: loaded.banned_links.clone(),
-        ..Trip::to(args.to)
+        ..Trip::to_spot(args.to)
     };
     let stored = || StoredMap::new(&loaded.name, loaded.path.as_deref(), &loaded.map);
     let recorder = args.record.start(config, &trip, stored)?;
@@ -51,8 +51,8 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
         output::json(&controls)?;
         for event in navigator.get().events() {
             tracing::debug!("{:.2} {event}", seen.t);
-            if let NavEvent::Fell { at, .. } = *event {
-                remember_fall(at, &loaded, config);
+            if let NavEvent::Fell { at, y } = *event {
+                remember_fall(Spot::new(at, y), &loaded, config);
             }
         }
         (last_t, outcome) = (Some(seen.t), controls.outcome);
@@ -62,7 +62,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
 }
 
 /// It is saved at once, since the caller may end the program at any line.
-fn remember_fall(at: Point, map: &Loaded, config: &Config) {
+fn remember_fall(at: Spot, map: &Loaded, config: &Config) {
     let overlay = Store::open(config).overlay(&map.name, map.world);
     if config.learning.enabled
         && let Err(error) = overlay.change(|overlay| overlay.fall(&map.base.grid, [at]))

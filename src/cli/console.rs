@@ -8,6 +8,7 @@ use anyhow::bail;
 use super::launch::Launch;
 use crate::config::Config;
 use crate::game::trial::Scenario;
+use crate::geo::Spot;
 use crate::runtime::{Options, PilotCommand};
 use crate::ui;
 
@@ -58,8 +59,10 @@ fn stage(
     let trial = Scenario::load(file)?.trial(config, options.seed)?;
     *config = trial.config;
     options.scenario_map = Some(trial.map);
-    options.from = Some(trial.start);
+    options.from = Some(Spot::new(trial.start, trial.trip.start_y));
     options.seed = trial.seed;
     let faults = trial.faults.into_iter().map(PilotCommand::Inject);
-    Ok(faults.chain([PilotCommand::Go(trial.trip.goal)]).collect())
+    Ok(faults
+        .chain([PilotCommand::Go(trial.trip.goal_spot())])
+        .collect())
 }

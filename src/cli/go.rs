@@ -11,7 +11,7 @@ use super::{Invocation, MapArgs, output};
 use crate::config::{Config, PoseMode};
 use crate::game::sim::{Preset, ScheduledFault, World, start_for};
 use crate::game::trial::{Onlookers, Scenario, Trial, Verdict};
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::nav::{NavEvent, Trip, TripResult};
 use crate::plan::{InlineRoutes, Planner};
 use crate::runtime;
@@ -24,8 +24,8 @@ const SIMULATOR: &str = "Simulator";
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The goal
-    #[arg(long, value_name = "X,Z", value_parser = super::point, required_unless_present = "scenario")]
-    to: Option<Point>,
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, required_unless_present = "scenario")]
+    to: Option<Spot>,
     #[command(flatten)]
     map: MapArgs,
     #[command(flatten)]
@@ -35,8 +35,8 @@ pub(super) struct Args {
     live: bool,
 
     /// The start [default: free ground a fair walk from the goal]
-    #[arg(long, value_name = "X,Z", value_parser = super::point, help_heading = SIMULATOR)]
-    from: Option<Point>,
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, help_heading = SIMULATOR)]
+    from: Option<Spot>,
     /// The same seed gives the same trip
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = SIMULATOR)]
     seed: u64,
@@ -114,7 +114,8 @@ fn run_live(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
         ..Default::default()
     };
     let (report, trouble) = super::live_trip::go_live(&context.config, &options, goal)?;
-    let mut ending = Ending::new(report.outcome, &report.summary, report.position, goal);
+    let mut ending = Ending::new(report.outcome, &report.summary, report.position, goal.at);
+    ending.y = report.y;
     ending.detail = trouble;
     context.report(&ending, &ending)?;
     Ok(exit_code(report.outcome))
@@ -133,19 +134,21 @@ fn trial_from_flags(
         .load_or_demo()?;
     let start = match args.from {
         Some(start) => start,
-        None if loaded.is_demo => demo::START,
-        None => start_for(&loaded.map.grid, goal)
-            .context("the grid has no free cell to start on; give --from X,Z")?,
+        None if loaded.is_demo => demo::START.into(),
+        None => start_for(&loaded.map.grid, goal.at)
+            .context("the grid has no free cell to start on; give --from X,Z")?
+            .into(),
     };
-    let room = World::new(loaded.base.grid.clone(), config).room_near(start);
-    if let Some(room) = room.filter(|room| args.from.is_none() || room.distance(start) > 0.5) {
+    let room = World::new(loaded.base.grid.clone(), config).room_near(start.at);
+    if let Some(room) = room.filter(|room| args.from.is_none() || room.distance(start.at) > 0.5) {
         output::note(format!("Starting at {room}."));
     }
     let trial = Trial {
         ground: loaded.base,
         trip: Trip {
             banned_links: loaded.banned_links,
-            ..Trip::to(goal)
+            start_y: start.y,
+            ..Trip::to_spot(goal)
         },
         ..Trial::new(loaded.map, start, goal, config.clone(), args.seed)
     };
@@ -166,6 +169,7 @@ pub(super) fn report(verdict: &Verdict, context: &Invocation) -> io::Result<()> 
         Some(truth.position.ground()),
         verdict.goal,
     );
+    ending.y = status.floor_y.and(Some(truth.position.y));
     ending.time_s = verdict.time_s;
     ending.distance_m = truth.tally.distance_m;
     if let (TripResult::Failed, Some(NavEvent::NoRoute { failure })) =

@@ -6,8 +6,9 @@ use serde_json::json;
 
 use super::map_args::WhichMap;
 use super::{Invocation, output};
-use crate::geo::Point;
-use crate::store::{Area, KeepOuts, Store};
+use crate::files::point::{parse_coordinate, to_ascii_forms};
+use crate::geo::Spot;
+use crate::store::{Area, KeepOut, KeepOuts, Store};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -36,24 +37,51 @@ pub(super) enum Command {
 #[derive(clap::Args)]
 pub(super) struct Shape {
     /// One corner of a rectangle
-    #[arg(long, value_name = "X,Z", value_parser = super::point)]
-    from: Option<Point>,
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point)]
+    from: Option<Spot>,
     /// The opposite corner
-    #[arg(long, value_name = "X,Z", value_parser = super::point)]
-    to: Option<Point>,
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point)]
+    to: Option<Spot>,
     /// The centre of a circle
-    #[arg(long, value_name = "X,Z", value_parser = super::point)]
-    at: Option<Point>,
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point)]
+    at: Option<Spot>,
     /// Its radius
     #[arg(long, value_name = "METRES")]
     radius: Option<f64>,
+    /// On a terrain, only the floors between these heights [default: within 1 m of the points' Y, or else all]
+    #[arg(long, value_name = "LOW,HIGH", value_parser = heights)]
+    heights: Option<[f64; 2]>,
+}
+
+fn heights(text: &str) -> anyhow::Result<[f64; 2]> {
+    let text = to_ascii_forms(text);
+    let numbers = text
+        .split(',')
+        .map(|word| parse_coordinate(word.trim()).ok());
+    match Vec::from_iter(numbers)[..] {
+        [Some(low), Some(high)] if low < high => Ok([low, high]),
+        _ => anyhow::bail!("give two heights, the lower first, such as 3,6.5"),
+    }
 }
 
 impl Shape {
+    fn keep_out(&self) -> Result<KeepOut, &'static str> {
+        let points = [self.from, self.to, self.at].into_iter().flatten();
+        let mut keep_out = KeepOut::at_heights(self.area()?, points.filter_map(|point| point.y));
+        keep_out.heights = self.heights.or(keep_out.heights);
+        Ok(keep_out)
+    }
+
     fn area(&self) -> Result<Area, &'static str> {
         match (self.from, self.to, self.at, self.radius) {
-            (Some(from), Some(to), None, None) => Ok(Area::Rect { from, to }),
-            (None, None, Some(centre), Some(radius_m)) => Ok(Area::Circle { centre, radius_m }),
+            (Some(from), Some(to), None, None) => Ok(Area::Rect {
+                from: from.at,
+                to: to.at,
+            }),
+            (None, None, Some(centre), Some(radius_m)) => Ok(Area::Circle {
+                centre: centre.at,
+                radius_m,
+            }),
             _ => Err(
                 "give --from X,Z --to X,Z for a rectangle, or --at X,Z --radius METRES for a circle",
             ),
@@ -68,7 +96,7 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
     match command {
         Command::List(_) => {}
         Command::Add { shape, .. } => {
-            let area = shape.area().map_err(anyhow::Error::msg)?;
+            let area = shape.keep_out().map_err(anyhow::Error::msg)?;
             stored.change(|keep_outs| keep_outs.add(area))?;
         }
         Command::Remove { number: None, .. } => {

@@ -6,7 +6,7 @@ use anyhow::Context;
 
 use super::launch::start_runtime;
 use crate::config::Config;
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::nav::Reason;
 use crate::runtime::{Event, Options, PauseCause, PilotCommand, TripReport};
 
@@ -16,7 +16,7 @@ use crate::runtime::{Event, Options, PauseCause, PilotCommand, TripReport};
 pub(super) fn go_live(
     config: &Config,
     options: &Options,
-    goal: Point,
+    goal: Spot,
 ) -> anyhow::Result<(TripReport, Option<String>)> {
     let (runtime, mut events) = start_runtime(config, options)?;
     let handle = runtime.handle();

@@ -10,7 +10,7 @@ use crate::store::maps::{self, MapError, MapSource};
 
 #[derive(Clone, Debug, clap::Args)]
 pub(crate) struct MapArgs {
-    /// The grid: a .grid.npz or a Moving AI .map
+    /// The grid: a .grid.npz, a .terrain.npz or a Moving AI .map
     #[arg(long, value_name = "FILE")]
     pub grid: Option<PathBuf>,
     /// Zip-line racks: a saved mark-list reply or a Ziplines.json

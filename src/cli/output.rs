@@ -61,3 +61,8 @@ pub(super) fn log_to_stderr() {
         .log_internal_errors(false);
     tracing_subscriber::registry().with(lines).with(ours).init();
 }
+
+/// What follows a name in a list, for a point that has a height.
+pub(super) fn height(y: Option<f64>) -> String {
+    y.map(|y| format!(" (y {y:.1})")).unwrap_or_default()
+}

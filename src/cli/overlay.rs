@@ -9,8 +9,9 @@ use serde_json::json;
 use super::map_args::WhichWorld;
 use super::{Invocation, output};
 use crate::files;
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 use crate::grid::Terrain;
+use crate::store::export::with_floors_closed;
 use crate::store::maps::{self, Loaded, MapError, MapSource};
 use crate::store::{Overlay, Realm, Store};
 
@@ -22,9 +23,9 @@ pub(super) enum Command {
     Brush {
         /// What the cells become
         paint: Paint,
-        /// The disc's centre
-        #[arg(long, value_name = "X,Z", value_parser = super::point)]
-        at: Point,
+        /// The disc's centre; on a terrain, Y picks one floor
+        #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point)]
+        at: Spot,
         /// Its radius; 0 is one cell
         #[arg(long, value_name = "METRES", default_value_t = 0.0)]
         radius: f64,
@@ -35,7 +36,7 @@ pub(super) enum Command {
     Undo(WhichWorld),
     /// Forget all that was learned and painted; this can be undone
     Clear(WhichWorld),
-    /// Write the grid and its overlay as a new .grid.npz
+    /// Write the grid and its overlay as a new .grid.npz or .terrain.npz
     Export {
         /// Where to write it
         file: PathBuf,
@@ -78,7 +79,7 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
         Command::Brush {
             paint, at, radius, ..
         } => {
-            let grid = load(&source, &map, at)?.base.grid;
+            let grid = load(&source, &map, at.at)?.base.grid;
             Some(stored.update(|overlay| overlay.brush(&grid, at, radius, paint.terrain()))?)
         }
         Command::Undo(_) => Some(stored.update(|overlay| {
@@ -143,7 +144,7 @@ fn export(
         "nothing has been learned on {}; see --map and --simulator",
         loaded.name
     );
-    let grid = overlay.laid_over(&loaded.base.grid);
-    super::grid::write(&grid, file)?;
+    let learned = overlay.laid_over(&loaded.base.grid);
+    let grid = super::grid::write(with_floors_closed(&learned, &loaded.map.closures)?, file)?;
     Ok(super::grid::describe(&grid, file, context)?)
 }

@@ -9,7 +9,7 @@ use super::map_args::WhichMap;
 use super::round::StopArgs;
 use super::{Invocation, output};
 use crate::files;
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::store::places::{self, Selection};
 use crate::store::{Place, Round, Store};
 
@@ -20,8 +20,8 @@ pub(super) enum Command {
         /// Any text that is not itself a point
         name: String,
         /// Where it is
-        #[arg(value_name = "X,Z", value_parser = super::point)]
-        at: Point,
+        #[arg(value_name = "X,[Y,]Z", value_parser = super::point)]
+        at: Spot,
         #[command(flatten)]
         map: WhichMap,
     },
@@ -47,7 +47,7 @@ pub(super) enum Command {
 
 #[derive(clap::Args)]
 pub(super) struct ImportArgs {
-    /// A CSV file with the columns name, x and z, or a summary.json
+    /// A CSV file with the columns name, x, z and perhaps y, or a summary.json
     file: PathBuf,
     #[command(flatten)]
     map: WhichMap,
@@ -55,8 +55,8 @@ pub(super) struct ImportArgs {
     #[arg(long = "item", value_name = "TEXT")]
     items: Vec<String>,
     /// Take the places nearest to this point first
-    #[arg(long, value_name = "X,Z", value_parser = super::point)]
-    near: Option<Point>,
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point)]
+    near: Option<Spot>,
     /// Take at most this many
     #[arg(long, value_name = "N")]
     limit: Option<std::num::NonZeroUsize>,
@@ -89,8 +89,11 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
                     &place.map
                 };
                 format!(
-                    "{map:8} {:9.1} {:9.1}  {}",
-                    place.at.x, place.at.z, place.name
+                    "{map:8} {:9.1} {:9.1}  {}{}",
+                    place.at.x,
+                    place.at.z,
+                    place.name,
+                    output::height(place.y)
                 )
             };
             let text = output::lines_or(

@@ -12,8 +12,9 @@ use serde::Serialize;
 
 use super::{Invocation, MapArgs, NOT_DONE, output, plan_picture};
 use crate::files::{queries, write_atomic};
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::plan::{NoRoute, PathQueue, Planner, Request, Route};
+use crate::runtime::{Itinerary, LegKind};
 
 /// How many queries may be queued or waiting for their turn to be printed.
 const QUERIES_IN_HAND: usize = 2048;
@@ -23,12 +24,12 @@ pub(super) struct Args {
     #[command(flatten)]
     map: MapArgs,
     /// The start, in world metres
-    #[arg(long, value_name = "X,Z", value_parser = super::point, required_unless_present = "queries")]
-    from: Option<Point>,
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, required_unless_present = "queries")]
+    from: Option<Spot>,
     /// The goal, in world metres
-    #[arg(long, value_name = "X,Z", value_parser = super::point, required_unless_present = "queries")]
-    to: Option<Point>,
-    /// Plan many: CSV rows of from_x,from_z,to_x,to_z, or a Moving AI .scen
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, required_unless_present = "queries")]
+    to: Option<Spot>,
+    /// Plan many: CSV rows of from_x,[from_y,]from_z,to_x,[to_y,]to_z, or a Moving AI .scen
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "png"])]
     queries: Option<PathBuf>,
     /// Draw the map and the route into this file
@@ -42,16 +43,21 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
         output::note("No --grid was given, so this is on the built-in demo map.");
     }
     let planner = Planner::new(loaded.map, &context.config);
-    let request = |from, to| Request {
+    let request = |from: Spot, to: Spot| Request {
         banned_links: loaded.banned_links.clone(),
-        ..Request::new(from, to)
+        ..Request::between(from, to)
     };
     match (args.queries, args.from.zip(args.to)) {
         (Some(path), _) => {
             let queries = queries::read(&path)?;
             plan_many(
                 &planner,
-                queries.iter().map(|query| request(query.from, query.to)),
+                queries.iter().map(|query| {
+                    request(
+                        Spot::new(query.from, query.from_y),
+                        Spot::new(query.to, query.to_y),
+                    )
+                }),
                 context,
             )
         }
@@ -164,7 +170,7 @@ enum PlanReport<'a> {
     Found {
         ok: bool,
         #[serde(flatten)]
-        route: &'a Route,
+        route: Itinerary,
         plan_ms: f64,
     },
     Failed {
@@ -179,7 +185,7 @@ impl<'a> PlanReport<'a> {
         match result {
             Ok(route) => Self::Found {
                 ok: true,
-                route,
+                route: route.into(),
                 plan_ms: took.as_nanos() as f64 / 1e6,
             },
             Err(no_route) => Self::Failed {
@@ -209,17 +215,18 @@ fn summary(route: &Route, took: Duration) -> String {
 
 /// The waypoints and the notes, a line each.
 fn steps(route: &Route) -> String {
-    let waypoints = route.waypoints.iter().enumerate().map(|(index, point)| {
-        let remark = match route
-            .zip_chains
-            .iter()
-            .find(|chain| chain.board_at == index)
-        {
-            Some(chain) => format!("  board, and ride over {} racks", chain.racks.len()),
-            None if route.narrow_entries.contains(&index) => "  narrow passage".into(),
-            None => String::new(),
+    let waypoints = route.waypoints.iter().enumerate().map(|(index, &point)| {
+        let height = |index: usize| route.heights.get(index).copied();
+        let rise_m = (height(index).zip(height(index + 1))).map_or(0.0, |(from, to)| to - from);
+        let ride = route.zip_chains.iter().find(|it| it.board_at == index);
+        let remark = match (ride, LegKind::leaving(route, index)) {
+            (Some(chain), _) => format!("  board, and ride over {} racks", chain.racks.len()),
+            (_, LegKind::Jump) => format!("  jump up {rise_m:.1} m"),
+            (_, LegKind::Drop) => format!("  drop {:.1} m", -rise_m),
+            _ if route.narrow_entries.contains(&index) => "  narrow passage".into(),
+            _ => String::new(),
         };
-        format!("{index:>4}  {point}{remark}")
+        format!("{index:>4}  {}{remark}", Spot::new(point, height(index)))
     });
     let notes = route.notes.iter().map(|note| format!("Note: {note}."));
     waypoints.chain(notes).collect::<Vec<_>>().join("\n")

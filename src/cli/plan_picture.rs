@@ -2,11 +2,12 @@
 
 use std::io::Cursor;
 
-use image::{ImageFormat, ImageResult, Rgb, RgbImage};
+use image::{ImageFormat, ImageResult, Pixel, Rgb, RgbImage};
 
 use crate::geo::Point;
+use crate::grid::terrain::Surface;
 use crate::grid::{Cell, Grid, Terrain};
-use crate::plan::{Planner, Request, Route};
+use crate::plan::{LeapKind, Planner, Request, Route};
 
 /// A small map is enlarged towards the first of these, and a large one shrunk to the second.
 const SIDE_PX: (f64, f64) = (1200.0, 4096.0);
@@ -14,6 +15,11 @@ const SIDE_PX: (f64, f64) = (1200.0, 4096.0);
 const FREE: Rgb<u8> = Rgb([244, 241, 232]);
 const UNKNOWN: Rgb<u8> = Rgb([165, 168, 174]);
 const BLOCKED: Rgb<u8> = Rgb([44, 47, 54]);
+/// A terrain's ground goes from this, at its lowest, to `FREE`.
+const LOW: Rgb<u8> = Rgb([150, 170, 135]);
+const WATER: Rgb<u8> = Rgb([150, 200, 230]);
+const JUMP: Rgb<u8> = Rgb([255, 220, 0]);
+const DROP: Rgb<u8> = Rgb([230, 0, 200]);
 const LINE: Rgb<u8> = Rgb([205, 180, 220]);
 const RACK: Rgb<u8> = Rgb([140, 70, 170]);
 const WALK: Rgb<u8> = Rgb([0, 114, 200]);
@@ -46,6 +52,38 @@ pub(super) fn draw(
     Ok(png.into_inner())
 }
 
+/// Of a terrain's ground.
+fn height_range(grid: &Grid) -> Option<[f64; 2]> {
+    let ground = grid
+        .floors()?
+        .all()
+        .iter()
+        .filter(|floor| floor.is_ground());
+    let spans = ground.map(|floor| [floor.height_m(); 2]);
+    spans.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+}
+
+/// A terrain is seen from above.
+fn colour_of(grid: &Grid, cell: Cell, heights: Option<[f64; 2]>) -> Rgb<u8> {
+    let is_water =
+        || (grid.column(cell).last()).is_some_and(|top| top.surface == Surface::DeepWater);
+    match (
+        grid.terrain(cell),
+        heights.zip(grid.ground_height(grid.centre(cell), None)),
+    ) {
+        (Some(Terrain::Free), Some(([low, high], y))) if low < high => {
+            let share = (y - low) / (high - low);
+            LOW.map2(&FREE, |from, to| {
+                from + (f64::from(to - from) * share) as u8
+            })
+        }
+        (Some(Terrain::Free), _) => FREE,
+        (Some(Terrain::Unknown), _) => UNKNOWN,
+        _ if is_water() => WATER,
+        _ => BLOCKED,
+    }
+}
+
 struct Canvas {
     image: RgbImage,
     south_west: Point,
@@ -62,11 +100,8 @@ impl Canvas {
         let pixels = |cells: usize| (cells as f64 * pixels_a_cell).ceil() as u32;
         let index = |pixel: u32| (f64::from(pixel) / pixels_a_cell) as i32;
         let height = pixels(grid.rows());
-        let colour = |u, v| match grid.terrain(Cell::new(index(height - 1 - v), index(u))) {
-            Some(Terrain::Free) => FREE,
-            Some(Terrain::Unknown) => UNKNOWN,
-            Some(Terrain::Blocked) | None => BLOCKED,
-        };
+        let heights = height_range(grid);
+        let colour = |u, v| colour_of(grid, Cell::new(index(height - 1 - v), index(u)), heights);
         Self {
             image: RgbImage::from_fn(pixels(grid.cols()), height, colour),
             south_west: grid.meta().origin.ground(),
@@ -89,6 +124,14 @@ impl Canvas {
                 None => self.line(leg[0], leg[1], 1, WALK),
             }
             self.disc(leg[1], 3, WALK);
+        }
+        for leap in &route.leaps {
+            let colour = match leap.kind {
+                LeapKind::Jump => JUMP,
+                LeapKind::Drop => DROP,
+            };
+            self.disc(route.waypoints[leap.from], 6, BLOCKED);
+            self.disc(route.waypoints[leap.from], 5, colour);
         }
     }
 

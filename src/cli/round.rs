@@ -7,7 +7,7 @@ use serde_json::json;
 use super::map_args::WhichMap;
 use super::{Invocation, output, round_run};
 use crate::files::point::parse_point;
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::nav::Key;
 use crate::store::{Place, Places, Round, RoundFile, Stop, Store};
 
@@ -50,12 +50,12 @@ pub(super) enum Command {
 pub(super) struct StopsArgs {
     /// The round's name, or the path of a .toml file
     round: String,
-    /// Places by name, or points as "(X,Z)"; a final * takes every name that starts that way
+    /// Places by name, or points as "(X,Z)" or "(X,Y,Z)"; a final * takes every name that starts that way
     #[arg(value_name = "PLACE", required_unless_present = "points")]
     places: Vec<String>,
     /// A stop at this point, after the places; may be repeated
-    #[arg(long = "at", value_name = "X,Z", value_parser = super::point)]
-    points: Vec<Point>,
+    #[arg(long = "at", value_name = "X,[Y,]Z", value_parser = super::point)]
+    points: Vec<Spot>,
     #[command(flatten)]
     stop: StopArgs,
 }
@@ -171,10 +171,11 @@ fn show(file: &RoundFile, context: &Invocation) -> anyhow::Result<()> {
     let mut text = format!("{}: {}", file.path.display(), summary(&round));
     for (number, stop) in (1..).zip(&round.stops) {
         text += &format!(
-            "\n{number:4} {:9.1} {:9.1}  {}",
+            "\n{number:4} {:9.1} {:9.1}  {}{}",
             stop.at().x,
             stop.at().z,
-            stop.name
+            stop.name,
+            output::height(stop.spot().y)
         );
         text.extend(
             stop.radius_m

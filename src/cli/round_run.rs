@@ -8,7 +8,7 @@ use indicatif::ProgressBar;
 use super::launch::Launch;
 use super::{Invocation, MapArgs, NOT_DONE, output};
 use crate::config::Config;
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::runtime::{Chart, Concern, Event, PilotCommand, order_round};
 use crate::store::maps::{DEMO, MapSource};
 use crate::store::{Round, Store};
@@ -32,8 +32,8 @@ pub(super) struct OrderArgs {
     /// The round's name, or a .toml file
     round: String,
     /// Where the round will be started from; without it, any stop may come first
-    #[arg(long, value_name = "X,Z", value_parser = super::point)]
-    from: Option<Point>,
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point)]
+    from: Option<Spot>,
     #[command(flatten)]
     map: MapArgs,
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::config::Config;
 use crate::files::FileError;
 use crate::game::trial::json_name;
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 use crate::nav::{Outcome, Reason, Summary, SyncReason, Trip, TripResult};
 use crate::store::record::{Recorder, StoredMap};
 use crate::words::{self, Lang, outcomes};
@@ -67,6 +67,9 @@ pub(super) struct Ending {
     calibrations: u32,
     rides: u32,
     position: Option<Point>,
+    /// On a terrain.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub y: Option<f64>,
     /// More on why it failed, such as the planner's words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
@@ -86,6 +89,7 @@ impl Ending {
             calibrations: summary.calibrations.iter().sum(),
             rides: summary.rides,
             position,
+            y: None,
             detail: None,
             summary: summary.clone(),
         }
@@ -134,6 +138,7 @@ impl fmt::Display for Ending {
             self.time_s, self.distance_m
         )?;
         if let Some((position, error_m)) = self.position.zip(self.final_error_m) {
+            let position = Spot::new(position, self.y);
             write!(f, ", at {position}, {error_m:.1} m from the goal")?;
         }
         write!(f, ".")?;

@@ -7,7 +7,7 @@ use super::SkippedStop;
 use crate::config::Config;
 use crate::config::dirs;
 use crate::files::printable;
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::store::{Document, Realm, Round, Stored};
 
 /// Past this many unfinished rounds, the one left longest is forgotten.
@@ -22,8 +22,8 @@ pub(super) struct Bookmark {
     pub laps: u64,
     /// On this lap.
     pub skipped: Vec<SkippedStop>,
-    /// Where the character was.
-    pub position: Option<Point>,
+    /// Where the character was. It has a height since version 2.
+    pub position: Option<Spot>,
 }
 
 impl Bookmark {
@@ -33,6 +33,9 @@ impl Bookmark {
         for stop in &round.stops {
             hash.update(stop.at().x.to_le_bytes());
             hash.update(stop.at().z.to_le_bytes());
+            if let Some(y) = stop.spot().y {
+                hash.update(y.to_le_bytes());
+            }
         }
         Self {
             round: hex::encode(hash.finalize()),
@@ -70,7 +73,7 @@ impl Unfinished {
 }
 
 impl Document for Unfinished {
-    const VERSION: u64 = 1;
+    const VERSION: u64 = 2;
 
     fn validate(&mut self) -> Result<(), String> {
         for bookmark in &mut self.rounds {

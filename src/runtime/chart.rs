@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::config::Config;
 use crate::files::quoted;
-use crate::geo::Point;
+use crate::geo::Spot;
+use crate::grid::Grid;
 use crate::grid::choose::without_storey;
 use crate::plan::{Map, Planner, Request};
 use crate::store::Round;
@@ -36,8 +37,9 @@ impl Chart {
     /// The chart for a fresh reading of the same map. It does no work for cells that are the same.
     pub fn updated(&self, mut loaded: Loaded) -> Arc<Self> {
         let (old, new) = (&self.loaded.map, &loaded.map);
-        let planners = if (&old.amendments, &old.hazards, &old.grid)
-            == (&new.amendments, &new.hazards, &new.grid)
+        let planners = if (&old.amendments, &old.closures, &old.hazards)
+            == (&new.amendments, &new.closures, &new.hazards)
+            && is_same_grid(&old.grid, &new.grid)
         {
             loaded.map = old.clone();
             self.planners.clone()
@@ -45,7 +47,7 @@ impl Chart {
             (self.planners.each_ref()).map(|planner| planner.updated(new.clone()))
         };
         Arc::new(Self {
-            stored: match loaded.grown == self.loaded.grown {
+            stored: match is_same_grid(&loaded.grown, &self.loaded.grown) {
                 true => self.stored.amended_to(&loaded.map),
                 false => pack(&loaded),
             },
@@ -66,10 +68,10 @@ impl Chart {
     }
 
     /// A request that rides no banned link.
-    pub fn request(&self, start: Point, goal: Point) -> Request {
+    pub fn request(&self, start: Spot, goal: Spot) -> Request {
         Request {
             banned_links: self.loaded.banned_links.clone(),
-            ..Request::new(start, goal)
+            ..Request::between(start, goal)
         }
     }
 
@@ -102,6 +104,14 @@ impl Chart {
         let loaded = &self.loaded;
         let has_grid = loaded.path.is_some() || loaded.is_demo || loaded.base.grid.is_growing();
         !has_grid && loaded.lessons.is_empty()
+    }
+}
+
+/// Equality, without reading the floors that the two share.
+fn is_same_grid(a: &Grid, b: &Grid) -> bool {
+    match a.has_frame_of(b) {
+        true => a.changed_rows(b).next().is_none(),
+        false => a == b,
     }
 }
 

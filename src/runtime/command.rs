@@ -2,15 +2,15 @@
 
 use crate::config::Conditions;
 use crate::game::sim::ScheduledFault;
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::grid::Terrain;
-use crate::store::Area;
+use crate::store::KeepOut;
 
 /// An order. It acts at once; one that cannot is answered by `Event::Refused`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum PilotCommand {
     /// Go to this point, in place of any trip or round under way.
-    Go(Point),
+    Go(Spot),
     Pause,
     Resume,
     TogglePause,
@@ -21,7 +21,7 @@ pub(crate) enum PilotCommand {
     /// Whether routes may cross unknown ground, from the next trip on.
     AllowUnknown(bool),
     /// Show the route to this point in `Snapshot::hover`. The newest request wins.
-    Hover(Option<Point>),
+    Hover(Option<Spot>),
     /// Take up `Snapshot::offer`.
     Accept(Choice),
     /// Simulated seconds in a real one, kept within `SPEEDS`.
@@ -58,11 +58,11 @@ pub(crate) enum Choice {
 /// A change to the map in use. It is stored, and a trip under way plans again.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Edit {
-    AddKeepOut(Area),
-    RemoveKeepOut(Area),
+    AddKeepOut(KeepOut),
+    RemoveKeepOut(KeepOut),
     /// Paints the overlay; `None` rubs it out, so that the grid shows through.
     Brush {
-        centres: Vec<Point>,
+        centres: Vec<Spot>,
         radius_m: f64,
         terrain: Option<Terrain>,
     },

@@ -15,9 +15,13 @@ use crate::nav::{self, Outcome, Reason, Summary};
 pub(crate) enum Event {
     TripStarted {
         goal: Point,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        goal_y: Option<f64>,
     },
     Retargeted {
         goal: Point,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        goal_y: Option<f64>,
     },
     Paused {
         cause: PauseCause,
@@ -149,10 +153,15 @@ pub(crate) enum Concern {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct TripReport {
     pub goal: Point,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub goal_y: Option<f64>,
     #[serde(flatten)]
     pub outcome: Outcome,
     /// Where it ended.
     pub position: Option<Point>,
+    /// The height of that floor, on a terrain.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub y: Option<f64>,
     #[serde(flatten, serialize_with = "in_brief")]
     pub summary: Box<Summary>,
     pub recording: Option<PathBuf>,

@@ -15,7 +15,7 @@ use super::{Chart, Event, Handle, guard_exits};
 use crate::config::Config;
 use crate::files::point::parse_point;
 use crate::game::sim::{self, SimGame};
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 use crate::plan::{Map, PathQueue};
 use crate::store::Realm;
 use crate::store::demo;
@@ -27,15 +27,15 @@ const HUNG_AFTER: Duration = Duration::from_secs(3);
 /// What to drive, and where.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub(crate) struct Options {
-    /// The grid: a .grid.npz or a Moving AI .map
+    /// The grid: a .grid.npz, a .terrain.npz or a Moving AI .map
     #[arg(long, value_name = "FILE")]
     pub grid: Option<PathBuf>,
     /// Zip-line racks: a saved mark-list reply or a Ziplines.json
     #[arg(long, value_name = "FILE")]
     pub marks: Option<PathBuf>,
     /// Where the simulated character starts
-    #[arg(long, value_name = "X,Z", value_parser = parse_point, conflicts_with = "live")]
-    pub from: Option<Point>,
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = parse_point, conflicts_with = "live")]
+    pub from: Option<Spot>,
     /// Drive the game, not the simulator
     #[arg(long)]
     pub live: bool,
@@ -92,11 +92,11 @@ impl Options {
         if self.live {
             return Ok(Player::Live(crate::game::live::open(config)?));
         }
-        let start = self.from.or(map.is_demo.then_some(demo::START));
-        let start = start.or_else(|| sim::default_start(&map.base.grid));
+        let start = self.from.or(map.is_demo.then_some(demo::START.into()));
+        let start = start.or_else(|| sim::default_start(&map.base.grid).map(Spot::from));
         let start = start.context("the grid has no free cell to start on; give --from X,Z")?;
         ensure!(
-            map.base.grid.terrain_at(start).is_some(),
+            map.base.grid.terrain_at(start.at).is_some(),
             "the start, {start}, is outside the grid; `gridpilot grid info` shows its extent"
         );
         Ok(Player::Simulated {

@@ -10,6 +10,7 @@ mod event;
 mod exits;
 mod file_worker;
 mod handle;
+mod itinerary;
 mod launch;
 mod offer;
 mod order;
@@ -25,6 +26,7 @@ pub(crate) use exits::{before_forced_exit, guard_exits};
 #[cfg(test)]
 pub(crate) use handle::FarSide;
 pub(crate) use handle::Handle;
+pub(crate) use itinerary::{Itinerary, LegKind, LegSpan};
 pub(crate) use launch::{Options, Runtime};
 pub(crate) use order::{Ordered, order_round};
 #[cfg(test)]
@@ -34,4 +36,4 @@ pub(crate) use snapshot::{
     Snapshot, ZipVerdict,
 };
 
-pub(crate) use crate::store::Area;
+pub(crate) use crate::store::{Area, KeepOut};

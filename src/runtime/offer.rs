@@ -3,7 +3,7 @@
 use super::{Chart, Obstruction, Offer};
 use crate::geo::Point;
 use crate::grid::{Cell, Terrain};
-use crate::plan::{NoRouteReason, Request, cells_touched};
+use crate::plan::{Amendment, NoRouteReason, Request, cells_touched};
 use crate::store::maps::Loaded;
 
 /// Works out the offer for `request`, which failed for `reason`. It may search.
@@ -23,22 +23,33 @@ pub(super) fn make(
         .and_then(Result::ok)
         .map(|route| route.length_m);
 
+    let closure = |cell: Cell| {
+        let floor = grid.ground_height(grid.centre(cell), request.goal_y.or(request.start_y))?;
+        chart.loaded.map.closures.at(cell, floor)
+    };
+    let obstruction = |cell: Cell| match closure(cell) {
+        Some(Amendment::KeptOut) => Obstruction::KeepOut,
+        Some(_) => Obstruction::LearnedObstacle,
+        None => obstruction(&chart.loaded, cell),
+    };
     let first_barred = |from: Point| {
-        cells_touched(grid, from, request.goal).find(|&cell| !grid.is_passable(cell, allow_unknown))
+        cells_touched(grid, from, request.goal)
+            .find(|&cell| !grid.is_passable(cell, allow_unknown) || closure(cell).is_some())
     };
     let barred = first_barred(nearest.unwrap_or(request.start));
     let in_the_way = match barred {
         _ if reason == NoRouteReason::UnknownForbidden => Obstruction::UnknownGround,
-        Some(cell) => obstruction(&chart.loaded, cell),
+        Some(cell) => obstruction(cell),
         None => Obstruction::Wall,
     };
     Offer {
         goal: request.goal,
+        goal_y: request.goal_y,
         reason,
         nearest,
         in_the_way,
         at: barred
-            .filter(|&cell| obstruction(&chart.loaded, cell) == in_the_way)
+            .filter(|&cell| obstruction(cell) == in_the_way)
             .map(|cell| grid.centre(cell)),
         through_unknown_m,
     }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Chart, tour};
 use crate::config::Config;
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::plan::in_parallel;
 use crate::store::{RoundFile, Stop, StoreError};
 
@@ -29,13 +29,13 @@ pub(crate) fn order_round(
     file: &RoundFile,
     chart: &Chart,
     config: &Config,
-    start: Option<Point>,
+    start: Option<Spot>,
     searched: &(dyn Fn() + Sync),
 ) -> Result<Ordered, StoreError> {
     let round = file.load()?;
     chart.check_round(&file.name, &round)?;
-    let points: Vec<Point> = round.stops.iter().map(Stop::at).collect();
-    let costs_from = |from: Point| -> Vec<f64> {
+    let points: Vec<Spot> = round.stops.iter().map(Stop::spot).collect();
+    let costs_from = |from: Spot| -> Vec<f64> {
         let planner = chart.unprepared_planner(config.planner.allow_unknown);
         let cell_size = planner.map().grid.cell_size();
         let costs = planner.costs_to(&chart.request(from, from), &points);

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Area, PauseCause, TripReport};
-use crate::geo::{Bearing, Point};
+use super::{KeepOut, PauseCause, TripReport};
+use crate::geo::{Bearing, Point, Spot};
 use crate::grid::Grid;
 use crate::nav::{self, CalibrationEnd, Reason, Status, SyncReason};
 use crate::plan::{Link, Map, NoRoute, NoRouteReason, Route};
@@ -28,10 +28,12 @@ pub(crate) struct Snapshot {
     pub learned_grid: Arc<Grid>,
     /// The user's grid, in the same frame. A cell is learned where `learned_grid` differs.
     pub base_grid: Arc<Grid>,
-    pub keep_outs: Arc<[Area]>,
+    pub keep_outs: Arc<[KeepOut]>,
     pub banned_links: Arc<[Link]>,
     /// Known between trips too.
     pub position: Option<Point>,
+    /// On a terrain, the height of the character's floor.
+    pub y: Option<f64>,
     pub heading: Option<Bearing>,
     /// Where the character has been, oldest first.
     pub trail: Arc<VecDeque<Point>>,
@@ -74,6 +76,7 @@ impl Snapshot {
             keep_outs: Arc::default(),
             banned_links: Arc::default(),
             position: None,
+            y: None,
             heading: None,
             trail: Arc::default(),
             trip: None,
@@ -94,12 +97,22 @@ impl Snapshot {
         }
     }
 
+    pub fn spot(&self) -> Option<Spot> {
+        Some(Spot::new(self.position?, self.y))
+    }
+
+    /// The goal of a trip to a stored place.
+    pub fn goal_at(&self, place: Spot) -> Spot {
+        goal_at(place, self.live, &self.map.grid)
+    }
+
     /// Takes in one tick of a navigator, running or replayed.
     pub fn follow(&mut self, status: Status, events: &[nav::NavEvent]) {
         if let Some(position) = status.position {
             self.position = Some(position);
             extend_trail(&mut self.trail, position);
         }
+        self.y = status.floor_y.or(self.y);
         self.heading = status.heading.or(self.heading);
         self.trip = Some(status);
         note_calibrations(&mut self.calibrations, events);
@@ -109,6 +122,12 @@ impl Snapshot {
             }
         }
     }
+}
+
+/// The simulator gives a flat grid no true heights, so there a place's own could never be reached.
+pub(super) fn goal_at(place: Spot, is_live: bool, grid: &Grid) -> Spot {
+    let has_heights = is_live || grid.floors().is_some();
+    Spot::new(place.at, place.y.filter(|_| has_heights))
 }
 
 pub(super) fn extend_trail(trail: &mut Arc<VecDeque<Point>>, position: Point) {
@@ -171,7 +190,7 @@ pub(crate) enum ZipVerdict {
 /// A route that is shown in plan-only mode, and a marker that moves along it.
 #[derive(Clone, Debug)]
 pub(crate) struct Preview {
-    pub goal: Point,
+    pub goal: Spot,
     pub route: Arc<Route>,
     pub position: Point,
     pub path_ahead: Vec<Point>,
@@ -188,6 +207,8 @@ pub(crate) struct Hover {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Offer {
     pub goal: Point,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub goal_y: Option<f64>,
     pub reason: NoRouteReason,
     /// The reachable point nearest to the goal, if the character can move at all.
     pub nearest: Option<Point>,
@@ -196,6 +217,12 @@ pub(crate) struct Offer {
     pub at: Option<Point>,
     /// The length of the route that allowing unknown ground would give, if it gives one.
     pub through_unknown_m: Option<f64>,
+}
+
+impl Offer {
+    pub fn goal_spot(&self) -> Spot {
+        Spot::new(self.goal, self.goal_y)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -224,10 +251,10 @@ pub(crate) struct RoundProgress {
     pub waiting_s: Option<f64>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct RoundStop {
     pub name: String,
-    pub at: Point,
+    pub at: Spot,
 }
 
 /// A round that has ended. The counts are of its last lap.

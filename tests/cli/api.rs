@@ -63,12 +63,12 @@ impl Server {
         (head[0][9..12].parse().unwrap(), reader)
     }
 
-    fn call(&self, request: &str, body: &str) -> (u16, Value) {
+    pub fn call(&self, request: &str, body: &str) -> (u16, Value) {
         let (status, reader) = self.open(request, &self.our_headers(), body);
         (status, lines(reader).next().unwrap())
     }
 
-    fn events(&self) -> impl Iterator<Item = Value> {
+    pub fn events(&self) -> impl Iterator<Item = Value> {
         let mut events = lines(self.open("GET /v1/events", &self.our_headers(), "").1);
         assert_eq!(events.next().unwrap()["event"], "connected");
         events.take_while(|event| event["event"] != "lagged")

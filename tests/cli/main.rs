@@ -7,6 +7,7 @@ mod console;
 mod games;
 mod go;
 mod grid;
+mod heights;
 mod live;
 mod locate;
 mod marks;

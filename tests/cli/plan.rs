@@ -33,7 +33,7 @@ fn a_route_has_every_field() {
         "ok": true, "cost": 8.0, "optimal": true, "length_m": 8.0, "eta_s": null,
         "waypoints": [[0.5, 1.5], [3.5, 1.5], [4.5, 1.5], [8.5, 1.5]], "narrow_entries": [2],
         "zip_chains": [], "start_snap_m": 0.0, "goal_snap_m": 0.0, "expanded": null,
-        "plan_ms": null, "notes": [],
+        "plan_ms": null, "notes": [], "legs": [{"kind": "walk", "from": 0, "to": 3}],
     });
     assert_eq!(route, expected);
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::config::MovementConfig;
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
+use crate::grid::Grid;
 use crate::mover::{Mover, MoverEvent};
 use crate::plan::{Answer, NoRoute, PathClient, Planner, Request};
 
@@ -19,9 +20,11 @@ pub(super) struct Crowd {
 
 struct Unit {
     mover: Mover,
+    /// What it was last put or sent on.
+    grid: Arc<Grid>,
     speeds: MovementConfig,
     state: UnitState,
-    goal: Option<Point>,
+    goal: Option<Spot>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -38,8 +41,12 @@ pub(super) struct UnitView {
     pub name: Arc<str>,
     pub t: f64,
     pub position: Point,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub y: Option<f64>,
     pub state: UnitState,
     pub goal: Option<Point>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub goal_y: Option<f64>,
     pub speed: f64,
     pub remaining_s: f64,
 }
@@ -51,12 +58,18 @@ pub(in crate::api) enum UnitEvent {
         unit: Arc<str>,
         t: f64,
         position: Point,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        y: Option<f64>,
         points: Vec<Point>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        heights: Vec<f64>,
     },
     UnitArrived {
         unit: Arc<str>,
         t: f64,
         position: Point,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        y: Option<f64>,
     },
     UnitNoRoute {
         unit: Arc<str>,
@@ -73,16 +86,25 @@ impl Unit {
                 MoverEvent::PathAhead {
                     t,
                     position,
+                    y,
                     points,
+                    heights,
                 } => UnitEvent::PathAhead {
                     unit,
                     t,
                     position,
+                    y,
                     points,
+                    heights,
                 },
-                MoverEvent::Arrived { t, position } => {
+                MoverEvent::Arrived { t, position, y } => {
                     (self.state, self.goal) = (UnitState::AtRest, None);
-                    UnitEvent::UnitArrived { unit, t, position }
+                    UnitEvent::UnitArrived {
+                        unit,
+                        t,
+                        position,
+                        y,
+                    }
                 }
             });
         }
@@ -94,7 +116,9 @@ impl Unit {
             t: now_s,
             position: self.mover.position(now_s),
             state: self.state,
-            goal: self.goal,
+            y: self.mover.height_on(&self.grid, now_s),
+            goal: self.goal.map(|goal| goal.at),
+            goal_y: self.goal.and_then(|goal| goal.y),
             speed: self.speeds.sprint_speed,
             remaining_s: self.mover.time_left_s(now_s),
         }
@@ -127,11 +151,15 @@ impl Crowd {
             .collect()
     }
 
-    /// Puts a unit at rest at `position`, in place of any of that name.
-    pub fn place(&mut self, name: &str, position: Point, speeds: MovementConfig) {
+    /// Puts a unit at rest on the floor nearest to `spot`, in place of any of that name.
+    pub fn place(&mut self, name: &str, spot: Spot, grid: Arc<Grid>, speeds: MovementConfig) {
         self.remove(name);
+        let y = grid
+            .floors()
+            .and(grid.ground_height(spot.at, spot.y).or(spot.y));
         let unit = Unit {
-            mover: Mover::new(position),
+            mover: Mover::on(Spot::new(spot.at, y)),
+            grid,
             speeds,
             state: UnitState::AtRest,
             goal: None,
@@ -145,19 +173,26 @@ impl Crowd {
     }
 
     /// Ends the unit's move or search, and gives its exact position.
-    pub fn halt(&mut self, name: &str, now_s: f64) -> Option<Point> {
+    pub fn halt(&mut self, name: &str, now_s: f64) -> Option<Spot> {
         let unit = self.units.get_mut(name)?;
         let name = name.into();
         self.searches.cancel(&name);
         unit.advance(&name, now_s, &mut self.events);
         (unit.state, unit.goal) = (UnitState::AtRest, None);
-        Some(unit.mover.cancel(now_s))
+        let y = unit.mover.height_on(&unit.grid, now_s);
+        let spot = Spot::new(unit.mover.position(now_s), y);
+        unit.mover = Mover::on(spot);
+        Some(spot)
     }
 
     /// Queues the search for a halted unit's next move.
     pub fn send(&mut self, name: &str, planner: &Planner, request: Request) {
         if let Some(unit) = self.units.get_mut(name) {
-            (unit.state, unit.goal) = (UnitState::Planning, Some(request.goal));
+            unit.grid = planner.map().grid.clone();
+            (unit.state, unit.goal) = (
+                UnitState::Planning,
+                Some(Spot::new(request.goal, request.goal_y)),
+            );
             self.searches.submit(name.into(), planner, request);
         }
     }
@@ -200,7 +235,6 @@ impl Crowd {
 mod tests {
     use super::*;
     use crate::config::Config;
-    use crate::grid::Grid;
     use crate::plan::{Map, PathQueue};
 
     fn corridor() -> (Crowd, Planner) {
@@ -212,7 +246,8 @@ mod tests {
     fn place(crowd: &mut Crowd, name: &str, sprint_speed: f64) {
         crowd.place(
             name,
-            Point::new(0.5, 0.5),
+            Point::new(0.5, 0.5).into(),
+            Grid::sketch(&["."]).into(),
             MovementConfig {
                 sprint_speed,
                 ..Default::default()
@@ -222,7 +257,7 @@ mod tests {
 
     fn send(crowd: &mut Crowd, planner: &Planner, name: &str, x: f64, now_s: f64) {
         let from = crowd.halt(name, now_s).unwrap();
-        crowd.send(name, planner, Request::new(from, Point::new(x, 0.5)));
+        crowd.send(name, planner, Request::between(from, Point::new(x, 0.5)));
     }
 
     fn await_routes(crowd: &mut Crowd, now_s: f64) {
@@ -233,7 +268,9 @@ mod tests {
 
     fn arrivals(crowd: &Crowd) -> Vec<(&str, f64, f64)> {
         let arrivals = crowd.events.iter().filter_map(|event| match event {
-            UnitEvent::UnitArrived { unit, t, position } => Some((&**unit, *t, position.x)),
+            UnitEvent::UnitArrived {
+                unit, t, position, ..
+            } => Some((&**unit, *t, position.x)),
             _ => None,
         });
         arrivals.collect()

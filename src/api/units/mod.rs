@@ -17,7 +17,7 @@ use super::reply::{JsonBody, JsonReply, Problem, checked, done};
 use super::trips::Goal;
 use crate::config::{Config, MovementConfig};
 use crate::files::{limits, printable, quoted};
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::mover::STEP_S;
 use crate::plan::PathQueue;
 use crowd::{Crowd, UnitEvent};
@@ -84,7 +84,7 @@ impl Host {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct UnitSetup {
-    at: Point,
+    at: Spot,
     speed: Option<f64>,
 }
 
@@ -133,6 +133,7 @@ pub(super) async fn place(
             SPEEDS.end()
         )));
     }
+    let grid = services.chart.borrow().loaded.map.grid.clone();
     let (mut crowd, now_s) = host.lock();
     if crowd.count() >= host.max_units && crowd.view(&name, now_s).is_none() {
         let message = "there are as many units as api.max_units allows; delete one, or raise it";
@@ -142,7 +143,7 @@ pub(super) async fn place(
             message,
         ));
     }
-    crowd.place(&name, checked("at", setup.at)?, speeds);
+    crowd.place(&name, checked("at", setup.at)?, grid, speeds);
     describe(&crowd, &name, now_s)
 }
 

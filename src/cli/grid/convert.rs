@@ -9,12 +9,13 @@ use super::terrain::{self, Source};
 use crate::cli::{Invocation, output};
 use crate::files::{self, FileError, limits};
 use crate::game::live::screen::{Placing, open_picture};
-use crate::geo::{Point, Point3};
+use crate::geo::{Point, Point3, Spot};
 use crate::grid::{Grid, Meta, Terrain, choose, json, moving_ai, picture};
+use crate::store::export::from_above;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// A .grid.npz, .map, .json, .png or .jpg; or an .obj, .nav or .nav.gz
+    /// A .grid.npz, .terrain.npz, .map, .json, .png or .jpg; or an .obj, .nav or .nav.gz
     #[arg(value_name = "IN")]
     input: PathBuf,
     /// A .grid.npz, .map, .json or .png; or a .terrain.npz
@@ -30,8 +31,8 @@ pub(in crate::cli) struct Args {
     #[arg(long)]
     zoom: Option<String>,
     /// The grid's south-west corner in the world
-    #[arg(long, value_name = "X,Z", value_parser = crate::cli::point)]
-    origin: Option<Point>,
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = crate::cli::point)]
+    origin: Option<Spot>,
     /// The side of a cell, in metres
     #[arg(long, value_name = "METRES")]
     cell_size: Option<f64>,
@@ -48,17 +49,11 @@ pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
         !files::is_same_file(&args.input, &args.output),
         "IN and OUT are the same file; write to another, so that nothing is lost"
     );
-    let is_for_terrain = args
-        .output
-        .to_string_lossy()
-        .to_lowercase()
-        .ends_with(".terrain.npz");
-    let source = Source::of(&args.input);
-    ensure!(
-        is_for_terrain == source.is_some(),
-        "an .obj, .nav or .nav.gz makes a terrain, and nothing else does; its name ends in .terrain.npz"
-    );
-    if let Some(source) = source {
+    if let Some(source) = Source::of(&args.input) {
+        ensure!(
+            choose::names_terrain(&args.output.to_string_lossy()),
+            "an .obj, .nav or .nav.gz makes a terrain, whose name ends in .terrain.npz"
+        );
         return terrain::import(
             source,
             [&args.input, &args.output],
@@ -73,7 +68,7 @@ pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
         let meta = args.amend(grid.meta().clone(), args.load_like()?)?;
         grid.with_meta(meta)?
     };
-    write(&grid, &args.output)?;
+    let grid = write(grid, &args.output)?;
     Ok(super::describe(&grid, &args.output, context)?)
 }
 
@@ -120,7 +115,7 @@ impl Args {
             }
         }
         if let Some(origin) = self.origin {
-            meta.origin = Point3::new(origin.x, meta.origin.y, origin.z);
+            meta.origin = Point3::new(origin.at.x, origin.y.unwrap_or(meta.origin.y), origin.at.z);
         }
         meta.cell_size = self.cell_size.unwrap_or(meta.cell_size);
         ensure!(
@@ -231,8 +226,29 @@ fn exported_meta(png: &Path) -> anyhow::Result<Option<Meta>> {
     Ok(Some(meta.map_err(|error| FileError::new(&beside, error))?))
 }
 
-/// Writes `grid` in the format that the end of `path` names.
-pub(in crate::cli) fn write(grid: &Grid, path: &Path) -> anyhow::Result<()> {
+/// Writes `grid` in the format that the end of `path` names, and gives it as it was written.
+pub(in crate::cli) fn write(grid: Grid, path: &Path) -> anyhow::Result<Grid> {
+    let grid = match (
+        grid.floors(),
+        choose::names_terrain(&path.to_string_lossy()),
+    ) {
+        (None, true) => bail!(
+            "{}: a flat grid has no floors to write in a .terrain.npz; only an .obj, .nav or .nav.gz makes one",
+            path.display()
+        ),
+        (Some(_), false) => {
+            output::note(
+                "Only a .terrain.npz keeps floors, so a cell is written as free if it has ground at any height",
+            );
+            from_above(&grid)?
+        }
+        _ => grid,
+    };
+    write_as_named(&grid, path)?;
+    Ok(grid)
+}
+
+fn write_as_named(grid: &Grid, path: &Path) -> anyhow::Result<()> {
     match extension(path).as_str() {
         "npz" => grid.save(path)?,
         "json" => files::write_atomic(path, json::write(grid))?,

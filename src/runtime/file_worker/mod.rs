@@ -17,7 +17,7 @@ use tokio::sync::mpsc::UnboundedSender;
 use super::bookmark::Bookmark;
 use super::{Chart, Concern, Edit, Event, Offer, offer};
 use crate::config::Config;
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 use crate::plan::{Link, NoRouteReason, Request};
 use crate::store::learn::Findings;
 use crate::store::maps::MapSource;
@@ -44,7 +44,7 @@ pub(super) enum Job {
     },
     OrderRound {
         name: String,
-        start: Option<Point>,
+        start: Option<Spot>,
         allow_unknown: bool,
     },
     SaveBookmark(Bookmark),

@@ -2,7 +2,7 @@
 
 use super::{Chore, FileWorker, LoadedRound, Reply};
 use crate::files::FileError;
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::runtime::bookmark::{Bookmark, Unfinished};
 use crate::runtime::{Concern, Event, order_round};
 use crate::store::StoreError;
@@ -32,7 +32,7 @@ impl FileWorker {
     }
 
     /// Ordering can take a minute, so it gets yet another thread.
-    pub(super) fn order(&mut self, name: &str, start: Option<Point>, allow_unknown: bool) {
+    pub(super) fn order(&mut self, name: &str, start: Option<Spot>, allow_unknown: bool) {
         if self
             .ordering
             .as_ref()

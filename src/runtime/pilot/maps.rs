@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Pilot;
 use crate::config::Config;
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 use crate::nav::{self, Learned, Observation, Status};
 use crate::plan::{Link, Request};
 use crate::runtime::file_worker::Job;
@@ -108,6 +108,7 @@ impl Pilot {
         }
         self.lessons.unsaved_bans.clear();
         (self.sightings.trail, self.sightings.position) = (Arc::default(), None);
+        self.sightings.footing = Default::default();
         (self.advice.offer, self.advice.hover, self.advice.preview) = (None, None, None);
         self.events.push(Event::MapSwitched {
             map_id: chart.loaded.name.clone(),
@@ -116,7 +117,8 @@ impl Pilot {
     }
 
     pub(super) fn map_updated(&mut self, chart: Arc<Chart>) {
-        let has_changed = !Arc::ptr_eq(&chart.loaded.map.grid, &self.chart.loaded.map.grid);
+        let (old, new) = (&self.chart.loaded.map, &chart.loaded.map);
+        let has_changed = !Arc::ptr_eq(&old.grid, &new.grid) || old.closures != new.closures;
         if let Some(trip) = self.activity.trip().filter(|_| has_changed) {
             trip.replace_map(&chart);
         }
@@ -129,6 +131,7 @@ impl Pilot {
 
     fn use_chart(&mut self, chart: Arc<Chart>) {
         if let Some(trip) = self.activity.trip() {
+            trip.navigator.expect_map(&chart.stored);
             trip.routes.chart = chart.clone();
         }
         self.lessons
@@ -145,10 +148,10 @@ impl Pilot {
         .concat()
     }
 
-    pub(super) fn request(&self, start: Point, goal: Point) -> Request {
+    pub(super) fn request(&self, start: Spot, goal: Spot) -> Request {
         Request {
             banned_links: self.banned_links(),
-            ..Request::new(start, goal)
+            ..Request::between(start, goal)
         }
     }
 
@@ -168,7 +171,10 @@ impl Pilot {
 
     pub(super) fn learn_from(&mut self, seen: &Observation, trip: Option<&Status>) {
         if self.can_learn() {
-            self.lessons.learner.watch(&self.chart.loaded, seen, trip);
+            let floor_y = trip.map_or(self.sightings.footing.y, |trip| trip.floor_y);
+            self.lessons
+                .learner
+                .watch(&self.chart.loaded, seen, trip, floor_y);
         }
     }
 

@@ -4,6 +4,7 @@
 //! and a snapshot come out.
 
 mod activity;
+mod footing;
 mod maps;
 mod previews;
 mod rounds;
@@ -110,7 +111,10 @@ impl Pilot {
         queue: PathQueue,
         wake: Wake,
     ) -> Self {
-        let position = player.sim().ok().map(|sim| sim.truth().position.ground());
+        let mut sightings = Sightings::default();
+        if let Ok(sim) = player.sim() {
+            sightings.put_at(&chart.loaded.map.grid, sim.truth().position.into());
+        }
         Self {
             version: 0,
             chart,
@@ -124,10 +128,7 @@ impl Pilot {
             activity: Activity::Idle,
             clock: Moments::default(),
             whereabouts: Whereabouts::default(),
-            sightings: Sightings {
-                position,
-                ..Sightings::default()
-            },
+            sightings,
             lessons: Lessons::new(config),
             advice: Advice::default(),
             trips: 0,
@@ -150,6 +151,7 @@ impl Pilot {
             keep_outs: loaded.keep_outs.as_slice().into(),
             banned_links: self.banned_links().into(),
             position: track.position,
+            y: track.spot().and_then(|spot| spot.y),
             heading: track.heading,
             trail: track.trail.clone(),
             trip: track.status.clone(),
@@ -216,7 +218,7 @@ impl Pilot {
             PilotCommand::SkipStop => self.skip_stop()?,
             PilotCommand::OrderRound(name) => self.send(Job::OrderRound {
                 name,
-                start: self.sightings.position,
+                start: self.sightings.spot(),
                 allow_unknown: self.config.planner.allow_unknown,
             }),
             PilotCommand::Edit(edit) => self.edit(edit),
@@ -265,7 +267,7 @@ impl Pilot {
                 if self
                     .advice
                     .offer_wanted
-                    .take_if(|goal| *goal == offer.goal)
+                    .take_if(|goal| *goal == offer.goal_spot())
                     .is_some()
                 {
                     self.advice.offer = Some(offer.clone());
@@ -328,8 +330,11 @@ impl Pilot {
     fn accept(&mut self, choice: Choice) -> Result<(), Refusal> {
         let offer = self.advice.offer.as_ref().ok_or(Refusal::NoOffer)?;
         let (goal, allow_unknown) = match choice {
-            Choice::Nearest => (offer.nearest, self.config.planner.allow_unknown),
-            Choice::AllowUnknown => (offer.through_unknown_m.map(|_| offer.goal), true),
+            Choice::Nearest => (
+                offer.nearest.map(Into::into),
+                self.config.planner.allow_unknown,
+            ),
+            Choice::AllowUnknown => (offer.through_unknown_m.map(|_| offer.goal_spot()), true),
         };
         self.go(goal.ok_or(Refusal::NoOffer)?, allow_unknown);
         Ok(())

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Activity, Pilot};
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::mover::{Mover, MoverEvent};
 use crate::nav::{self, Reason, Summary};
 use crate::plan::{NoRoute, Request, Route};
@@ -23,15 +23,15 @@ pub(super) struct Advice {
     pub zip_verdict: Option<ZipVerdict>,
     /// It stays on show after its marker has arrived.
     pub preview: Option<Preview>,
-    pub hovering: Option<Point>,
+    pub hovering: Option<Spot>,
     pub hover: Option<Hover>,
     /// The goal whose offer the file worker is working out.
-    pub offer_wanted: Option<Point>,
+    pub offer_wanted: Option<Spot>,
     pub offer: Option<Offer>,
 }
 
 pub(super) struct Previewing {
-    goal: Point,
+    goal: Spot,
     allow_unknown: bool,
     stage: Stage,
     /// The time spent in this stage, without pauses.
@@ -60,9 +60,9 @@ impl Pilot {
         }
     }
 
-    pub(super) fn hover(&mut self, goal: Option<Point>) {
+    pub(super) fn hover(&mut self, goal: Option<Spot>) {
         self.advice.hovering = goal;
-        if let (Some(start), Some(goal)) = (self.sightings.position, goal) {
+        if let (Some(start), Some(goal)) = (self.sightings.spot(), goal) {
             self.search(
                 Asker::Hover,
                 self.request(start, goal),
@@ -79,7 +79,7 @@ impl Pilot {
             .submit(asker, self.chart.planner(allow_unknown), request);
     }
 
-    pub(super) fn start_preview(&mut self, goal: Point, allow_unknown: bool) {
+    pub(super) fn start_preview(&mut self, goal: Spot, allow_unknown: bool) {
         self.whereabouts.seek_again();
         self.sightings.status = None;
         self.clock.active_s = self.clock.now_s;
@@ -124,7 +124,7 @@ impl Pilot {
         } = **previewing;
         let start = self
             .sightings
-            .position
+            .spot()
             .filter(|_| self.whereabouts.is_known());
         match (&mut previewing.stage, start) {
             (Stage::AwaitingPosition, Some(start)) => {
@@ -213,11 +213,13 @@ impl Pilot {
         });
     }
 
-    fn report_preview(&mut self, goal: Point, reason: Reason, route: Option<&Route>) {
+    fn report_preview(&mut self, goal: Spot, reason: Reason, route: Option<&Route>) {
         self.report(TripReport {
-            goal,
+            goal: goal.at,
+            goal_y: goal.y,
             outcome: reason.into(),
             position: self.sightings.position,
+            y: self.sightings.spot().and_then(|spot| spot.y),
             summary: Box::new(Summary {
                 planned_m: route.map_or(0.0, |route| route.length_m),
                 planned_s: route.map_or(0.0, |route| route.eta_s),

@@ -8,6 +8,7 @@ use crate::game::sim::SimGame;
 use crate::nav::{Controls, Outcome, Reason, TripResult};
 use crate::runtime::bookmark::Bookmark;
 use crate::runtime::file_worker::{Job, LoadedRound};
+use crate::runtime::snapshot::goal_at;
 use crate::runtime::{Concern, Event, Refusal, RoundProgress, RoundReport, RoundStop, SkippedStop};
 use crate::store::{Round, Stop};
 
@@ -108,7 +109,7 @@ impl Pilot {
         {
             **game = SimGame::new(&self.chart.loaded.base, position, &self.config, *seed);
             (self.clock.now_s, self.clock.saved_s) = (0.0, 0.0);
-            (self.sightings.trail, self.sightings.position) = (Default::default(), Some(position));
+            self.sightings.put_at(&self.chart.loaded.map.grid, position);
         }
         self.events.push(Event::RoundStarted {
             name: name.clone(),
@@ -117,7 +118,7 @@ impl Pilot {
         });
         let stops = round.stops.iter().map(|stop| RoundStop {
             name: stop.name.clone(),
-            at: stop.at(),
+            at: stop.spot(),
         });
         self.clock.active_s = self.clock.now_s;
         let run = RoundRun {
@@ -147,7 +148,12 @@ impl Pilot {
         run.unsaved_s += running_s;
         let is_due = run.unsaved_s > SAVE_EVERY_S * self.speed && self.jobs_out == 0;
         let stop = run.stop();
-        let (goal, radius_m, key, wait_s) = (stop.at(), stop.radius_m, stop.key, stop.wait_s);
+        let goal = goal_at(
+            stop.spot(),
+            self.player.is_live(),
+            &self.chart.loaded.map.grid,
+        );
+        let (radius_m, key, wait_s) = (stop.radius_m, stop.key, stop.wait_s);
         match run.phase {
             RoundPhase::Leaving if run.bookmark.next == 0 && run.lap_s < SHORTEST_LAP_S => {}
             RoundPhase::Leaving => {
@@ -255,7 +261,7 @@ impl Pilot {
 
     pub(super) fn end_round(&mut self, run: RoundRun, finished: bool) {
         let bookmark = Bookmark {
-            position: self.sightings.position,
+            position: self.sightings.spot(),
             ..run.bookmark
         };
         self.events.push(Event::RoundEnded(RoundReport {
@@ -276,7 +282,7 @@ impl Pilot {
             return;
         };
         run.unsaved_s = 0.0;
-        run.bookmark.position = self.sightings.position;
+        run.bookmark.position = self.sightings.spot();
         let bookmark = run.bookmark.clone();
         self.send(Job::SaveBookmark(bookmark));
     }

@@ -24,8 +24,10 @@ impl RunningTrip {
         let (tape, recorded) = mpsc::channel();
         let recorder = Recorder::new(Tape(tape), config, &trip, chart.stored.clone());
         let navigator = Navigator::new(chart.loaded.map.clone(), config, trip);
+        let mut navigator = RecordedNavigator::new(navigator, Some(recorder));
+        navigator.expect_map(&chart.stored);
         Self {
-            navigator: RecordedNavigator::new(navigator, Some(recorder)),
+            navigator,
             has_set_out: false,
             recording: None,
             routes: QueuedRoutes {

@@ -4,7 +4,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::Pilot;
-use crate::geo::{Bearing, Point};
+use super::footing::Footing;
+use crate::geo::{Bearing, Point, Spot, is_coordinate};
+use crate::grid::Grid;
 use crate::nav::{self, Observation, Status};
 use crate::runtime::snapshot::{Calibration, RECENT, extend_trail, note_calibrations, push_capped};
 use crate::runtime::{Event, TripReport};
@@ -18,6 +20,7 @@ const OBSTACLE_POINTS: f64 = 400.0;
 #[derive(Default)]
 pub(super) struct Sightings {
     pub position: Option<Point>,
+    pub footing: Footing,
     pub heading: Option<Bearing>,
     pub trail: Arc<VecDeque<Point>>,
     /// Of the trip under way, or the last one.
@@ -28,7 +31,22 @@ pub(super) struct Sightings {
     pub trouble: Option<String>,
 }
 
+/// The height that the pose gives, if a world can have it.
+pub(super) fn pose_y(seen: &Observation) -> Option<f64> {
+    seen.pose.as_ref()?.y.filter(|&y| is_coordinate(y))
+}
+
 impl Sightings {
+    pub fn spot(&self) -> Option<Spot> {
+        Some(Spot::new(self.position?, self.footing.y))
+    }
+
+    /// The simulated character has been put down on `spot`.
+    pub fn put_at(&mut self, grid: &Grid, spot: Spot) {
+        (self.trail, self.position) = (Arc::default(), Some(spot.at));
+        self.footing = Footing::on(grid, spot);
+    }
+
     /// Takes in one tick of a trip, and says whether it is worth a redraw.
     pub fn follow(&mut self, status: Status, events: &[nav::NavEvent]) -> bool {
         let stays_paused = status.paused && self.status.as_ref().is_some_and(|last| last.paused);
@@ -61,7 +79,11 @@ impl Pilot {
 
     /// Between trips the player steers, and the character is only watched.
     pub(super) fn stand_by(&mut self, seen: &Observation) {
+        self.sight(seen);
         self.learn_from(seen, None);
+    }
+
+    fn sight(&mut self, seen: &Observation) {
         let is_charted = !self.whereabouts.is_uncharted;
         let Some(pose) = seen
             .pose
@@ -80,8 +102,15 @@ impl Pilot {
             pose.position()
                 .filter(|_| self.sightings.position.is_none())
         };
+        let last = self.sightings.spot();
         if let Some(position) = pose.trusted_position().or_else(first).filter(has_moved) {
             self.sightings.move_to(position);
+        }
+        if let Some(at) = self.sightings.position {
+            let (grid, last) = (&self.chart.loaded.map.grid, last.map(|last| last.at));
+            self.sightings.footing.watch(grid, last, at, pose_y(seen));
+        }
+        if self.sightings.spot() != last {
             self.touch();
         }
         let shown = self.sightings.heading;

@@ -1,8 +1,9 @@
 //! Starting, pausing, driving and ending a trip.
 
 use super::running_trip::RunningTrip;
+use super::sightings::pose_y;
 use super::{Activity, Pilot, Player, client};
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::nav::{self, Controls, Observation, Outcome, Reason, Trip};
 use crate::plan::{NoRouteReason, Request};
 use crate::runtime::file_worker::Job;
@@ -12,13 +13,16 @@ use crate::runtime::{Concern, Event, PauseCause, TripReport};
 const STALLED_JOBS: usize = 1000;
 
 impl Pilot {
-    pub(super) fn go(&mut self, goal: Point, allow_unknown: bool) {
+    pub(super) fn go(&mut self, goal: Spot, allow_unknown: bool) {
         if let Activity::Trip(trip, _) = &mut self.activity
             && !self.config.nav.plan_only
             && trip.routes.allow_unknown == allow_unknown
         {
-            trip.navigator.command(nav::Command::Retarget(goal));
-            self.events.push(Event::Retargeted { goal });
+            trip.navigator.command(nav::Command::retarget(goal));
+            self.events.push(Event::Retargeted {
+                goal: goal.at,
+                goal_y: goal.y,
+            });
         } else {
             self.stop();
             if self.config.nav.plan_only {
@@ -31,7 +35,7 @@ impl Pilot {
         self.resume();
     }
 
-    pub(super) fn start_trip(&mut self, goal: Point, radius_m: Option<f64>, allow_unknown: bool) {
+    pub(super) fn start_trip(&mut self, goal: Spot, radius_m: Option<f64>, allow_unknown: bool) {
         self.whereabouts.seek_again();
         let mut config = self.config.clone();
         config.nav.plan_only = false;
@@ -40,7 +44,8 @@ impl Pilot {
         let trip = Trip {
             banned_links: self.banned_links(),
             learned: self.lessons.learned,
-            ..Trip::to(goal)
+            start_y: self.sightings.footing.start_y(),
+            ..Trip::to_spot(goal)
         };
         let trip = RunningTrip::new(&self.chart, &config, trip, client(&self.queue, &self.wake));
         if let Player::Simulated { is_placed, .. } = &mut self.player {
@@ -54,7 +59,10 @@ impl Pilot {
             trip: self.trips,
             copy: self.record_to.clone(),
         });
-        self.events.push(Event::TripStarted { goal });
+        self.events.push(Event::TripStarted {
+            goal: goal.at,
+            goal_y: goal.y,
+        });
     }
 
     pub(super) fn pause(&mut self, cause: PauseCause) {
@@ -138,6 +146,7 @@ impl Pilot {
         self.lessons
             .learner
             .note(&self.chart.loaded.map.grid, &events);
+        self.sightings.footing.follow(&status, pose_y(seen));
         if self.sightings.follow(status, &events) {
             self.touch();
         }
@@ -192,8 +201,10 @@ impl Pilot {
         self.save_findings();
         self.report(TripReport {
             goal: status.goal,
+            goal_y: status.goal_y,
             outcome,
             position: status.position,
+            y: status.floor_y,
             summary: Box::new(status.summary),
             recording: trip.recording,
         });
@@ -202,7 +213,8 @@ impl Pilot {
         }
         if let (Some(reason), Some(asked)) = (no_route_reason(outcome.reason), trip.routes.request)
         {
-            let request = self.request(asked.start, status.goal);
+            let start = Spot::new(asked.start, asked.start_y);
+            let request = self.request(start, Spot::new(status.goal, status.goal_y));
             self.ask_for_offer(request, reason, trip.routes.allow_unknown);
         }
     }
@@ -213,7 +225,7 @@ impl Pilot {
         reason: NoRouteReason,
         allow_unknown: bool,
     ) {
-        self.advice.offer_wanted = Some(request.goal);
+        self.advice.offer_wanted = Some(Spot::new(request.goal, request.goal_y));
         self.send(Job::MakeOffer {
             request,
             reason,

@@ -15,7 +15,7 @@ fn band(west: f64, east: f64, north: f64) -> Area {
 }
 
 fn offer_for(rig: &mut Rig, goal: Point) -> Offer {
-    rig.send(PilotCommand::Go(goal));
+    rig.send(PilotCommand::Go(goal.into()));
     rig.until(|event| match event {
         Event::Offer(offer) => Some(offer.clone()),
         _ => None,
@@ -31,15 +31,15 @@ fn a_keep_out_added_in_mid_trip_is_never_entered() {
     let home = Home::on_field();
     let mut rig = home.simulate();
     let area = band(45.0, 50.0, 30.0);
-    rig.send(PilotCommand::Go(EAST));
+    rig.send(PilotCommand::Go(EAST.into()));
     rig.run_for(2.0);
-    rig.send(PilotCommand::Edit(Edit::AddKeepOut(area)));
+    rig.send(PilotCommand::Edit(Edit::AddKeepOut(area.into())));
     while rig.pilot.activity.trip().is_some() {
         rig.run_for(0.05);
         assert!(!area.contains(rig.position()));
     }
     assert!(rig.position().distance(EAST) < 2.5);
-    rig.send(PilotCommand::Edit(Edit::RemoveKeepOut(area)));
+    rig.send(PilotCommand::Edit(Edit::RemoveKeepOut(area.into())));
     assert_eq!(terrain(&rig, Point::new(47.0, 20.0)), Some(Terrain::Free));
 }
 
@@ -70,7 +70,7 @@ fn an_offer_names_what_is_in_the_way() {
 
     let centre = Point::new(60.0, 20.0);
     rig.send(PilotCommand::Edit(Edit::Brush {
-        centres: vec![centre],
+        centres: vec![centre.into()],
         radius_m: 8.0,
         terrain: Some(Terrain::Blocked),
     }));
@@ -81,7 +81,9 @@ fn an_offer_names_what_is_in_the_way() {
     rig.send(PilotCommand::Edit(Edit::Undo));
     assert_eq!(terrain(&rig, centre), Some(Terrain::Free));
 
-    rig.send(PilotCommand::Edit(Edit::AddKeepOut(band(30.0, 35.0, 41.0))));
+    rig.send(PilotCommand::Edit(Edit::AddKeepOut(
+        band(30.0, 35.0, 41.0).into(),
+    )));
     let offer = offer_for(&mut rig, EAST);
     assert_eq!(
         (offer.in_the_way, offer.nearest),
@@ -111,7 +113,7 @@ fn unknown_ground_once_crossed_is_free_in_the_simulator_alone() {
         rig.pilot
             .chart
             .planner(false)
-            .connects(&rig.pilot.request(START, BEYOND_UNKNOWN))
+            .connects(&rig.pilot.request(START.into(), BEYOND_UNKNOWN.into()))
     };
     assert!(connects(home.simulate()));
     assert!(!connects(home.play("field").0));
@@ -174,7 +176,7 @@ fn nothing_is_learned_from_an_untrusted_pose() {
                 Some(crate::nav::Pose::new(at, 90.0.into())),
             );
             spoil(&mut seen);
-            learner.watch(&rig.pilot.chart.loaded, &seen, None);
+            learner.watch(&rig.pilot.chart.loaded, &seen, None, None);
         }
         learner.take().is_some()
     };
@@ -253,13 +255,13 @@ fn the_grid_follows_the_map_id_in_mid_trip() {
             .sim
             .schedule(format!("map_change:map_id='{map_id}'").parse().unwrap())
     };
-    rig.send(PilotCommand::Go(EAST));
+    rig.send(PilotCommand::Go(EAST.into()));
     rig.run_for(2.0);
     move_to("meadow");
     assert_eq!(rig.trip_end().outcome.reason, Reason::GoalReached);
     assert_eq!(rig.pilot.snapshot().map_name, "meadow");
 
-    rig.send(PilotCommand::Go(START));
+    rig.send(PilotCommand::Go(START.into()));
     rig.run_for(2.0);
     move_to("nowhere");
     assert_eq!(rig.trip_end().outcome.reason, Reason::MapChanged);
@@ -270,7 +272,7 @@ fn a_dead_link_stays_banned_after_a_restart_until_it_is_cleared() {
     let home = Home::on_demo();
     let mut rig = home.simulate();
     rig.inject("dead_link");
-    rig.send(PilotCommand::Go(SIGHTS[1].at));
+    rig.send(PilotCommand::Go(SIGHTS[1].at.into()));
     let link = rig.until(|event| match event {
         Event::Nav(crate::nav::NavEvent::LinkBanned { link }) => Some(*link),
         _ => None,
@@ -300,7 +302,7 @@ fn no_trip_is_walked_by_the_walls_of_another_map_when_its_own_does_not_open() {
         .unwrap();
     let (mut rig, window) = home.play("map09");
     assert_eq!(rig.pilot.snapshot().position, None);
-    rig.send(PilotCommand::Go(EAST));
+    rig.send(PilotCommand::Go(EAST.into()));
     assert_eq!(rig.trip_end().outcome.reason, Reason::MapChanged);
     assert_eq!(window.truth().position.ground(), START);
 
@@ -328,7 +330,7 @@ fn learning_copies_only_the_rows_that_it_changes() {
     let mut rig = home.simulate();
     let mut paint = |z: f64| {
         rig.send(PilotCommand::Edit(Edit::Brush {
-            centres: vec![Point::new(90.5, z)],
+            centres: vec![Point::new(90.5, z).into()],
             radius_m: 0.0,
             terrain: Some(Terrain::Free),
         }));

@@ -1,5 +1,6 @@
 //! The pilot and the file worker on a virtual clock, with the simulator as the game.
 
+mod heights;
 mod maps;
 mod rounds;
 mod trips;
@@ -242,7 +243,7 @@ impl Rig {
 
     #[track_caller]
     fn arrive(&mut self, goal: Point) -> TripReport {
-        self.send(PilotCommand::Go(goal));
+        self.send(PilotCommand::Go(goal.into()));
         let report = self.trip_end();
         assert_eq!(report.outcome.reason, Reason::GoalReached);
         report

@@ -105,7 +105,7 @@ fn a_stopped_round_resumes_unless_it_is_restarted_or_changed() {
     start(&mut rig, false);
     rig.run_for(0.5);
     rig.send(PilotCommand::SkipStop);
-    rig.send(PilotCommand::Go(EAST));
+    rig.send(PilotCommand::Go(EAST.into()));
     let report = end(&mut rig);
     assert!(!report.finished && report.skipped.len() == 1);
     assert_eq!(start(&mut rig, false), 1);
@@ -171,11 +171,16 @@ fn ordering_goes_by_the_route_and_not_as_the_crow_flies() {
         from: Point::new(10.0, 0.0),
         to: Point::new(11.0, 36.0),
     };
-    rig.send(PilotCommand::Edit(Edit::AddKeepOut(wall)));
+    rig.send(PilotCommand::Edit(Edit::AddKeepOut(wall.into())));
     let file = Store::open(&home.config).round("daily");
-    let ordered =
-        crate::runtime::order_round(&file, &rig.pilot.chart, &home.config, Some(START), &|| {})
-            .unwrap();
+    let ordered = crate::runtime::order_round(
+        &file,
+        &rig.pilot.chart,
+        &home.config,
+        Some(START.into()),
+        &|| {},
+    )
+    .unwrap();
     assert!(ordered.after_m < 0.7 * ordered.before_m);
     assert_eq!(file.load().unwrap().stops[0].at(), Point::new(5.0, 34.0));
 }
@@ -191,7 +196,19 @@ fn version_1_of_the_progress_file_still_opens() {
         .unwrap();
     assert_eq!(
         (bookmark.next, bookmark.laps, bookmark.position),
-        (2, 1, Some(EAST))
+        (2, 1, Some(EAST.into()))
     );
     assert_eq!(bookmark.skipped[0].reason, Reason::Stuck);
+}
+
+#[test]
+fn version_2_of_the_progress_file_has_the_floor_and_tells_floors_apart() {
+    let file: Stored<Unfinished> = Stored::at("tests/formats/round-progress-2.json".into());
+    let bookmark = file.load().unwrap().take("daily").unwrap();
+    assert_eq!(bookmark.position.unwrap().y, Some(4.0));
+    let named = |y| {
+        let round = crate::store::Round::parse(&format!("[[stop]]\nx = 1\nz = 2\ny = {y}"));
+        Bookmark::at_start_of("daily", &round.unwrap()).round
+    };
+    assert_ne!(named(0), named(4));
 }

@@ -8,7 +8,7 @@ use crate::store::record::Recording;
 fn a_trip_is_paused_retargeted_and_recorded_exactly() {
     let home = Home::on_field();
     let mut rig = home.simulate();
-    rig.send(PilotCommand::Go(EAST));
+    rig.send(PilotCommand::Go(EAST.into()));
     rig.run_for(3.0);
     assert!(!rig.truth().held.is_empty());
     rig.send(PilotCommand::TogglePause);
@@ -19,12 +19,15 @@ fn a_trip_is_paused_retargeted_and_recorded_exactly() {
     assert!(rig.position().distance(paused_at) < 0.05 && !rig.pilot.needs_ticks());
 
     let goal = Point::new(70.5, 35.5);
-    rig.send(PilotCommand::Go(goal));
+    rig.send(PilotCommand::Go(goal.into()));
     rig.run_for(1.0);
-    rig.send(PilotCommand::Edit(Edit::AddKeepOut(Area::Circle {
-        centre: Point::new(55.0, 30.0),
-        radius_m: 4.0,
-    })));
+    rig.send(PilotCommand::Edit(Edit::AddKeepOut(
+        Area::Circle {
+            centre: Point::new(55.0, 30.0),
+            radius_m: 4.0,
+        }
+        .into(),
+    )));
     let report = rig.trip_end();
     assert_eq!(
         (report.goal, report.outcome.reason),
@@ -47,11 +50,11 @@ fn a_trip_is_paused_retargeted_and_recorded_exactly() {
 fn stop_acts_at_once_though_neither_the_keeper_nor_a_search_answers() {
     let home = Home::on_field();
     let mut rig = home.simulate();
-    rig.send(PilotCommand::Go(EAST));
+    rig.send(PilotCommand::Go(EAST.into()));
     rig.run_for(1.0);
     (0..60).for_each(|_| rig.pilot.tick());
     assert!(rig.position().x > START.x + 5.0 && !rig.pilot.jobs.is_empty());
-    rig.pilot.command(PilotCommand::Go(START)).unwrap();
+    rig.pilot.command(PilotCommand::Go(START.into())).unwrap();
     rig.pilot.tick();
     rig.pilot.command(PilotCommand::Stop).unwrap();
     assert!(rig.truth().held.is_empty());
@@ -70,7 +73,7 @@ fn at_rest_nothing_changes_and_no_ticks_are_needed() {
     assert_eq!(rig.pilot.command(PilotCommand::Pause), Err(Refusal::NoTrip));
     assert_eq!(
         rig.pilot
-            .command(PilotCommand::Go(Point::new(f64::NAN, 0.0))),
+            .command(PilotCommand::Go(Point::new(f64::NAN, 0.0).into())),
         Err(Refusal::BadNumber)
     );
     rig.inject("shove:distance_m=4,bearing=90");
@@ -88,7 +91,7 @@ fn a_live_trip_waits_for_the_game_and_obeys_its_interruptions() {
         Err(Refusal::SimulatorOnly)
     );
     window.desk().is_in_front = false;
-    rig.send(PilotCommand::Go(EAST));
+    rig.send(PilotCommand::Go(EAST.into()));
     rig.run_for(60.0);
     assert_eq!(
         rig.pilot.snapshot().paused,
@@ -122,7 +125,7 @@ fn a_toggle_while_waiting_for_the_game_is_the_operators_pause() {
         let home = Home::on_field();
         let (mut rig, window) = home.play("field");
         window.desk().is_in_front = false;
-        rig.send(PilotCommand::Go(EAST));
+        rig.send(PilotCommand::Go(EAST.into()));
         assert_eq!(
             rig.pilot.snapshot().paused,
             Some(PauseCause::WaitingForGame)
@@ -142,7 +145,7 @@ fn a_toggle_while_waiting_for_the_game_is_the_operators_pause() {
 fn failed_input_and_the_end_of_the_pilot_release_the_keys() {
     let home = Home::on_field();
     let (mut rig, window) = home.play("field");
-    rig.send(PilotCommand::Go(EAST));
+    rig.send(PilotCommand::Go(EAST.into()));
     rig.run_for(2.0);
     window.desk().is_broken = true;
     rig.run_for(1.0);
@@ -150,7 +153,7 @@ fn failed_input_and_the_end_of_the_pilot_release_the_keys() {
     assert_eq!(rig.warnings(), [Concern::Input]);
 
     window.desk().is_broken = false;
-    rig.send(PilotCommand::Go(EAST));
+    rig.send(PilotCommand::Go(EAST.into()));
     rig.run_for(2.0);
     assert!(!window.truth().held.is_empty());
     drop(rig);
@@ -162,7 +165,7 @@ fn plan_only_moves_a_marker_and_not_the_character() {
     let home = Home::on_field();
     let mut rig = home.simulate();
     rig.send(PilotCommand::PlanOnly(true));
-    rig.send(PilotCommand::Go(EAST));
+    rig.send(PilotCommand::Go(EAST.into()));
     rig.run_for(0.05);
     rig.answer(|view| view.preview.clone());
     rig.run_for(2.0);
@@ -182,7 +185,7 @@ fn plan_only_moves_a_marker_and_not_the_character() {
 fn the_newest_hover_wins() {
     let home = Home::on_field();
     let mut rig = home.simulate();
-    (10..=70).for_each(|x| rig.send(PilotCommand::Hover(Some(Point::new(x.into(), 9.0)))));
+    (10..=70).for_each(|x| rig.send(PilotCommand::Hover(Some(Point::new(x.into(), 9.0).into()))));
     let hover = rig.answer(|view| view.hover.clone());
     assert_eq!(
         hover.route.unwrap().waypoints.last(),
@@ -202,17 +205,17 @@ fn it_says_why_it_rides_or_does_not() {
     };
     let mut home = Home::on_demo();
     let near = crate::store::demo::START + Point::new(8.0, 0.0);
-    assert_eq!(verdict(&home, near), ZipVerdict::WalkingIsQuicker);
-    assert_eq!(verdict(&home, SIGHTS[1].at), ZipVerdict::OnlyWay);
+    assert_eq!(verdict(&home, near.into()), ZipVerdict::WalkingIsQuicker);
+    assert_eq!(verdict(&home, SIGHTS[1].at.into()), ZipVerdict::OnlyWay);
     home.config.movement.zip_speed = 200.0;
     home.config.zip.cost_factor = 0.0;
-    let quick = verdict(&home, SIGHTS[0].at);
+    let quick = verdict(&home, SIGHTS[0].at.into());
     assert!(
         matches!(quick, ZipVerdict::Saves { seconds } if seconds > 1.0),
         "{quick:?}"
     );
     home.config.zip.enabled = false;
-    assert_eq!(verdict(&home, near), ZipVerdict::Disabled);
+    assert_eq!(verdict(&home, near.into()), ZipVerdict::Disabled);
 }
 
 #[test]
@@ -247,7 +250,7 @@ fn a_data_folder_that_cannot_be_written_gives_one_warning_and_no_stop() {
     std::fs::write(&home.config.data.dir, "a file in the folder's place").unwrap();
     let mut rig = home.simulate();
     for goal in [Point::new(20.0, 20.0), START] {
-        rig.send(PilotCommand::Go(goal));
+        rig.send(PilotCommand::Go(goal.into()));
         rig.run_for(8.0);
         assert!(rig.position().distance(goal) < 2.5);
     }
@@ -264,9 +267,13 @@ fn the_position_shown_never_leaps_away_from_the_character_after_a_ride() {
     for feed_period_s in [1.0, 5.0] {
         home.config.simulator.feed_period_s = feed_period_s;
         for after_s in [1.0, 6.5, 8.0] {
-            for orders in [vec![Go(vault)], vec![Stop], vec![Stop, Go(forest)]] {
+            for orders in [
+                vec![Go(vault.into())],
+                vec![Stop],
+                vec![Stop, Go(forest.into())],
+            ] {
                 let mut rig = home.simulate();
-                rig.send(Go(forest));
+                rig.send(Go(forest.into()));
                 while rig.truth().tally.rides == 0 {
                     assert!(rig.pilot.activity.is_under_way(), "the trip did not ride");
                     rig.run_for(0.05);
