@@ -47,7 +47,11 @@ section! {
         pan_left: Chords = Chords::of(&["shift+left", "alt+left"]);
         /// Look east.
         pan_right: Chords = Chords::of(&["shift+right", "alt+right"]);
-        /// Follow the character again.
+        /// On a terrain, show the floor above.
+        floor_up: Chords = Chords::of(&["ctrl+up", "alt+u"]);
+        /// On a terrain, show the floor below.
+        floor_down: Chords = Chords::of(&["ctrl+down", "alt+d"]);
+        /// Follow the character and its floor again.
         follow: Chords = Chords::of(&["ctrl+f"]);
         /// Show the whole map.
         overview: Chords = Chords::of(&["ctrl+o"]);

@@ -55,6 +55,8 @@ actions! {
     PanDown, pan_down, Both, key_bar::PAN, keys::PAN_DOWN;
     PanLeft, pan_left, Both, key_bar::PAN, keys::PAN_LEFT;
     PanRight, pan_right, Both, key_bar::PAN, keys::PAN_RIGHT;
+    FloorUp, floor_up, Both, key_bar::FLOOR, keys::FLOOR_UP;
+    FloorDown, floor_down, Both, key_bar::FLOOR, keys::FLOOR_DOWN;
     Follow, follow, Both, key_bar::FOLLOW, keys::FOLLOW;
     Overview, overview, Both, key_bar::WHOLE_MAP, keys::OVERVIEW;
     PlanOnly, plan_only, Console, key_bar::PLAN_ONLY, keys::PLAN_ONLY;
@@ -86,6 +88,7 @@ impl Keymap {
     pub fn new(keys: &ConsoleKeys, screen: Scope) -> anyhow::Result<Self> {
         let mut bindings = table(keys);
         bindings.retain(|binding| [Scope::Both, screen].contains(&binding.scope));
+        give_way(&mut bindings);
         for (index, binding) in bindings.iter().enumerate() {
             let vital = matches!(binding.action, Action::Submit | Action::Stop | Action::Quit);
             ensure!(
@@ -130,6 +133,22 @@ impl Keymap {
     }
 }
 
+/// A config from before there were floors may use their keys, and must still open.
+fn give_way(bindings: &mut [Binding]) {
+    let is_for_floors = |it: &Binding| matches!(it.action, Action::FloorUp | Action::FloorDown);
+    let others = bindings.iter().filter(|it| !is_for_floors(it));
+    let taken = Vec::from_iter(others.flat_map(|it| it.chords.clone()));
+    let defaults = table(&ConsoleKeys::default());
+    for binding in bindings.iter_mut().filter(|it| is_for_floors(it)) {
+        if defaults
+            .iter()
+            .any(|it| (it.action, &it.chords) == (binding.action, &binding.chords))
+        {
+            binding.chords.retain(|chord| !taken.contains(chord));
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use crossterm::event::KeyCode;
@@ -147,6 +166,13 @@ mod tests {
         assert_eq!(keys.action(space, false), Some(Action::Pause));
         assert_eq!(keys.action(space, true), None);
         assert_eq!(keys.action(esc, true), Some(Action::Stop));
+    }
+
+    #[test]
+    fn a_floor_key_gives_way_unless_it_was_chosen() {
+        let keys = keymap("pan_up = 'ctrl+up'").unwrap();
+        assert_eq!(keys.name(Action::FloorUp).as_deref(), Some("Alt+U"));
+        assert!(keymap("floor_up = 'f1'").is_err());
     }
 
     #[test]

@@ -117,6 +117,7 @@ impl Viewer {
             self.snapshot.trail = Default::default();
             self.snapshot.calibrations.clear();
             (self.snapshot.position, self.snapshot.heading) = (None, None);
+            self.snapshot.y = None;
             self.shown = 0;
             log::clear();
         }
@@ -241,6 +242,7 @@ impl Screen for Viewer {
             &[Quit],
             &[Slower, Faster],
             &[ZoomIn, ZoomOut],
+            &[FloorUp, FloorDown],
             &[Help],
         ];
         footer::key_bar(frame.buffer_mut(), bar, &self.view, keys);

@@ -25,7 +25,7 @@ pub(super) const fn badge(style: Style) -> Style {
 }
 
 /// Every symbol that the console draws, and what stands for it in ASCII.
-const ASCII: [(&str, char); 20] = [
+const ASCII: [(&str, char); 25] = [
     ("╭╮╰╯├┤┬┴┼", '+'),
     ("─–", '-'),
     ("│", '|'),
@@ -46,6 +46,11 @@ const ASCII: [(&str, char); 20] = [
     ("×╳", 'x'),
     ("►›", '>'),
     ("°", ' '),
+    ("▓", '\\'),
+    ("↑", 'j'),
+    ("↓", 'd'),
+    ("◦", ';'),
+    ("◇", 's'),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,7 +15,7 @@ use super::panels::trip::Story;
 use super::panels::{self, divider, heading, side, states};
 use super::theme::{self, Theme};
 use crate::config::Config;
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::plan::Route;
 use crate::runtime::Snapshot;
 use crate::words::{self, Lang};
@@ -31,7 +31,7 @@ pub(super) struct View {
     pub map: MapView,
     pub sheet: Option<Sheet>,
     /// The ground under the mouse pointer.
-    pub pointer: Option<Point>,
+    pub pointer: Option<Spot>,
     /// A target that works, for the first screen.
     pub example: Option<String>,
     /// The keys that pause and stop while the game is in front.
@@ -59,7 +59,7 @@ impl View {
             theme: Theme::chosen(&config.console),
             scope,
             keys: Keymap::new(&config.console_keys, scope)?,
-            map: MapView::new(config.zip.range_rule),
+            map: MapView::new(config),
             sheet: None,
             pointer: None,
             example: None,
@@ -156,7 +156,7 @@ impl View {
         };
         let title_width = story.title.width();
         divider(buffer, row(map.bottom()), story.title);
-        if let Some(at) = snapshot.position {
+        if let Some(at) = snapshot.spot() {
             panels::map::position(
                 buffer,
                 Rect {
@@ -216,7 +216,12 @@ impl View {
             Action::PanDown => self.map.pan(0.0, down),
             Action::PanLeft => self.map.pan(-across, 0.0),
             Action::PanRight => self.map.pan(across, 0.0),
-            Action::Follow => self.map.viewfinder.follow(snapshot.position),
+            Action::FloorUp => self.map.change_floor(true, snapshot),
+            Action::FloorDown => self.map.change_floor(false, snapshot),
+            Action::Follow => {
+                self.map.viewfinder.follow(snapshot.position);
+                self.map.chosen_y = None;
+            }
             Action::Overview => self.map.viewfinder.overview(&snapshot.map.grid),
             Action::Help => self.toggle(Content::Help),
             Action::Log => self.toggle(Content::Log(TuiWidgetState::new())),
@@ -241,12 +246,11 @@ impl View {
             MouseEventKind::ScrollDown => 1,
             _ => 0,
         };
-        self.pointer = self.map.point_at(at).filter(|_| self.sheet.is_none());
+        let point = self.map.point_at(at).filter(|_| self.sheet.is_none());
+        self.pointer = point.map(Spot::from);
         match (event.kind, &mut self.sheet) {
             (_, Some(sheet)) if wheel != 0 => sheet.scroll(3 * wheel),
-            _ if wheel != 0 && self.pointer.is_some() => {
-                self.map.viewfinder.zoom(wheel, self.pointer)
-            }
+            _ if wheel != 0 && self.pointer.is_some() => self.map.viewfinder.zoom(wheel, point),
             (MouseEventKind::Down(_), _) => self.grip = self.pointer.map(|_| (at, false)),
             (MouseEventKind::Drag(_), _) => {
                 let (from, _) = self.grip.filter(|&(from, _)| from != at)?;

@@ -39,7 +39,7 @@ texts! {
     BRUSH =>
         "Correct the learned map, there or by dragging", "修正已学地图：在指定坐标，或用鼠标涂抹";
     LEARNED => "Mark the cells that were learned", "标出已学到的格子";
-    EXPORT => "Save the learned map as a new .grid.npz", "把已学地图另存为 .grid.npz";
+    EXPORT => "Save the learned map as a new grid or terrain", "把已学地图另存为新的网格或地形文件";
     UNBAN => "Try the banned zip lines again", "解除所有滑索的禁用";
     SPEED => "Run so many times faster", "以指定倍速运行";
     OBSTACLE => "Drop a fence ahead, or a boulder there", "在前方放一道围栏，或在某处放一块巨石";

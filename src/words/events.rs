@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::{Lang, Text, advice, capitalised, duration, nav_line, obstruction, reason, refusal};
 use crate::files::quoted;
+use crate::geo::Spot;
 use crate::runtime::{Concern, Event, Offer, PauseCause, RoundReport, TripReport};
 
 impl fmt::Display for Event {
@@ -25,8 +26,15 @@ impl Event {
 
 pub(crate) fn event_line(lang: Lang, event: &Event) -> String {
     match event {
-        Event::TripStarted { goal } => tr!(lang, "Going to {goal}", "前往 {goal}"),
-        Event::Retargeted { goal } => tr!(lang, "Going to {goal} instead", "改为前往 {goal}"),
+        Event::TripStarted { goal, goal_y } => {
+            tr!(lang, "Going to {}", "前往 {}", Spot::new(*goal, *goal_y))
+        }
+        Event::Retargeted { goal, goal_y } => tr!(
+            lang,
+            "Going to {} instead",
+            "改为前往 {}",
+            Spot::new(*goal, *goal_y)
+        ),
         Event::Paused { cause } => lang.pick(paused(*cause)).to_owned(),
         Event::Resumed => tr!(lang, "Resumed", "继续"),
         Event::PathAhead { points } => {

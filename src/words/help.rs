@@ -6,7 +6,7 @@ texts! {
         "也可写成 12 -34、(12.5, -34)、x=12 z=-34 或 x, y, z";
     PLACE_NAME => "A place, in any language", "地点名称，可以是中文";
     CLICK => "Click", "单击";
-    CLICK_DOES => "Go there", "前往该处";
+    CLICK_DOES => "Go there, on the floor that is shown", "前往该处（所显示的楼层）";
     HOVER => "Hover", "悬停";
     HOVER_DOES => "Show the route there, and its time", "显示到该处的路线和用时";
     DRAG => "Drag", "拖动";

@@ -12,6 +12,7 @@ texts! {
     END => "end", "结尾";
     ZOOM => "zoom", "缩放";
     PAN => "pan", "平移";
+    FLOOR => "floor", "楼层";
     FOLLOW => "follow", "跟随";
     WHOLE_MAP => "whole map", "全图";
     PLAN_ONLY => "plan only", "仅规划";

@@ -17,5 +17,13 @@ texts! {
     LEARNED_FREE => "learned free", "已学通行";
     LEARNED_WALL => "learned wall", "已学阻挡";
     FINE_DETAIL => "fine detail", "细密地形";
+    JUMP => "jump", "跳上";
+    DROP => "drop", "跳下";
+    DEEP_WATER => "deep water", "深水";
+    STEEP => "steep", "陡坡";
+    FLOOR_ABOVE => "floor above", "上方有楼层";
+    FLOOR_BELOW => "floor below", "下方楼层";
+    HIDDEN_ROUTE => "hidden route", "其他层的路线";
+    HIDDEN_PLACE => "hidden place", "其他层的地点";
     OFF_THE_MAP => "off the map", "地图之外";
 }

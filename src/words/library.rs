@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Lang, Text};
 use crate::files::quoted;
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::store::demo::Sight;
 
 texts! {
@@ -22,9 +22,9 @@ texts! {
 }
 
 sentences! {
-    place_added(name: &str, at: Point) =>
+    place_added(name: &str, at: Spot) =>
         "{name} is at {at}. Type its name to go there.", "{name} 位于 {at}。输入名称即可前往。";
-    place_moved(name: &str, old: Point, at: Point) =>
+    place_moved(name: &str, old: Spot, at: Spot) =>
         "Moved {name} from {old} to {at}.", "已把 {name} 从 {old} 移到 {at}。";
     places_removed(count: usize) => "Places removed: {count}", "已删除 {count} 个地点";
     places_set_aside(count: usize, path: &Path) =>

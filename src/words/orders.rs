@@ -42,6 +42,7 @@ sentences! {
     circle(number: usize, centre: Point, radius_m: f64) =>
         "#{number}  circle of {radius_m:.1} m round {centre}",
         "#{number}  圆形，圆心 {centre}，半径 {radius_m:.1} 米";
+    heights(low: f64, high: f64) => ", at heights from {low:.1} to {high:.1}", "，高度 {low:.1} 到 {high:.1}";
     file_exists(name: &str) =>
         "{name} exists; choose another name.", "{name} 已存在，请换一个名字。";
     exported(name: &str) => "Saved the learned map as {name}", "已学地图已保存为 {name}";

@@ -26,6 +26,7 @@ sentences! {
     closes(key: &str) => "{key} closes", "{key} 关闭";
     more_lines(count: usize) => "{count} more lines", "还有 {count} 行";
     scale(metres: f64) => "1 char = {metres} m", "1 字符 = {metres} 米";
+    floor_shown(y: f64) => "floor at y {y:.1}", "楼层 y {y:.1}";
     follows(key: &str) => "{key} follows the character", "{key} 跟随角色";
     round(name: &str) => "Round {name}", "巡回 {name}";
     start_problem(problem: &str, quit: &str) =>

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Lang, Text, sync_reason};
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 use crate::nav::{State, Status, ZipPhase};
 
 texts! {
@@ -50,9 +50,9 @@ sentences! {
     last_stops(stops: &str) => "Last stops: {stops}", "最近校准：{stops}";
     covered(metres: f64, time: &str) =>
         "{metres:.0} m in {time}", "走了 {metres:.0} 米，用时 {time}";
-    ending_at(at: Point) => ", ending at {at}", "，停在 {at}";
+    ending_at(at: Spot) => ", ending at {at}", "，停在 {at}";
     recorded_in(path: &Path) => "Recorded in {}", "记录文件：{}", path.display();
-    preview_to(goal: Point, journey: &str) => "To {goal}: {journey}", "到 {goal}：{journey}";
+    preview_to(goal: Spot, journey: &str) => "To {goal}: {journey}", "到 {goal}：{journey}";
     nothing_walked(key: &str) =>
         "Nothing is walked. {key} turns plan-only off.", "不会行走。按 {key} 关闭仅规划。";
     in_the_way(what: &str) => "In the way: {what}", "挡路的是{what}";

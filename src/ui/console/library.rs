@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::config::Config;
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::runtime::Refusal;
 use crate::store::demo::{self, Sight};
 use crate::store::places::{self, Selection};
@@ -50,17 +50,17 @@ impl Library {
         let stored = self.store.places().load()?;
         let own = stored
             .on(&self.map)
-            .map(|place| (place.name.as_str(), place.at));
+            .map(|place| (place.name.as_str(), place.spot()));
         let sights = self
             .sights()
             .iter()
-            .map(|sight| (words::library::sight(lang, sight), sight.at));
+            .map(|sight| (words::library::sight(lang, sight), sight.at.into()));
         let sights = sights.filter(|(name, _)| stored.find(&self.map, name).is_err());
         Ok(own
             .chain(sights)
-            .map(|(name, at)| Landmark {
+            .map(|(name, spot)| Landmark {
                 name: name.to_owned(),
-                at,
+                spot,
             })
             .collect())
     }
@@ -75,19 +75,19 @@ impl Library {
         }
     }
 
-    pub fn find(&self, name: &str) -> Option<Point> {
+    pub fn find(&self, name: &str) -> Option<Spot> {
         let stored = self.store.places().load().ok();
-        let own = stored.and_then(|places| Some(places.find(&self.map, name).ok()?.at));
+        let own = stored.and_then(|places| Some(places.find(&self.map, name).ok()?.spot()));
         let is_called =
             |sight: &&Sight| sight.name.eq_ignore_ascii_case(name) || sight.chinese_name == name;
-        own.or_else(|| Some(self.sights().iter().find(is_called)?.at))
+        own.or_else(|| Some(self.sights().iter().find(is_called)?.at.into()))
     }
 
     /// `here` is where the character stands.
     pub fn run(
         &self,
         errand: Errand,
-        here: Option<Point>,
+        here: Option<Spot>,
         lang: Lang,
     ) -> Result<ErrandResult, StoreError> {
         let position = || here.ok_or_else(|| words::refusal(lang, Refusal::NoPosition));
@@ -112,7 +112,7 @@ impl Library {
                 let rows = self
                     .landmarks(lang)?
                     .into_iter()
-                    .map(|mark| row(&mark.name, mark.at));
+                    .map(|mark| row(&mark.name, mark.spot));
                 let none = words::library::NO_PLACES;
                 ErrandResult::List(words::library::PLACES, list(rows, lang.pick(none)))
             }
@@ -136,7 +136,7 @@ impl Library {
                 let stops = file.load()?.stops;
                 let rows = (1..)
                     .zip(&stops)
-                    .map(|(number, stop)| format!("{number:>3}  {}", row(&stop.name, stop.at())));
+                    .map(|(number, stop)| format!("{number:>3}  {}", row(&stop.name, stop.spot())));
                 let stops = list(rows, lang.pick(words::library::NO_STOPS));
                 ErrandResult::List(
                     words::library::ROUND,
@@ -162,7 +162,7 @@ impl Library {
         file: &Path,
         item: Option<String>,
         limit: Option<usize>,
-        here: Option<Point>,
+        here: Option<Spot>,
         lang: Lang,
     ) -> Result<ErrandResult, StoreError> {
         let selection = Selection {
@@ -224,7 +224,7 @@ impl Library {
     }
 }
 
-fn row(name: &str, at: Point) -> String {
+fn row(name: &str, at: Spot) -> String {
     format!("{} {at}", text::pad(name, NAME_COLUMNS))
 }
 

@@ -26,7 +26,7 @@ use super::view::{self, View};
 use super::{log, theme};
 use crate::config::{Chord, Config};
 use crate::game::sim::{self};
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 use crate::nav::TripResult;
 use crate::runtime::{Choice, Edit, Event, Handle, PilotCommand, SPEEDS, Snapshot};
 use crate::store::demo;
@@ -52,7 +52,7 @@ pub(super) struct Console {
     config: Config,
     in_hand: Option<HeldTool>,
     /// The point that the runtime was last asked to show a route to.
-    hovered: Option<Point>,
+    hovered: Option<Spot>,
     /// Whether the next route is to be brought into view.
     frame_next_route: bool,
     quit: bool,
@@ -102,6 +102,7 @@ impl Console {
     }
 
     fn enter_map(&mut self) {
+        self.view.map.chosen_y = None;
         self.library.map = self.snapshot.map_name.clone();
         self.reload_places();
     }
@@ -245,7 +246,7 @@ impl Console {
             self.view
                 .map
                 .viewfinder
-                .show_whole(at, round.stops.iter().map(|stop| stop.at));
+                .show_whole(at, round.stops.iter().map(|stop| stop.at.at));
         }
         if last.position.is_none() || last.map_name != self.snapshot.map_name {
             self.first_view();
@@ -281,9 +282,14 @@ impl Console {
                 .is_some_and(|trip| trip.outcome.is_none());
         match () {
             _ if !self.editor.is_empty() => &[&[Submit], &[Complete], &[Earlier], &[Stop]],
-            _ if busy && snapshot.live => {
-                &[&[Pause], &[Stop], &[ZoomIn, ZoomOut], &[Quit], &[Help]]
-            }
+            _ if busy && snapshot.live => &[
+                &[Pause],
+                &[Stop],
+                &[ZoomIn, ZoomOut],
+                &[Quit],
+                &[FloorUp, FloorDown],
+                &[Help],
+            ],
             _ if busy => &[
                 &[Pause],
                 &[Stop],
@@ -291,6 +297,7 @@ impl Console {
                 &[Slower, Faster],
                 &[Quit],
                 &[Overview],
+                &[FloorUp, FloorDown],
                 &[Log],
                 &[Help],
             ],
@@ -300,6 +307,7 @@ impl Console {
                 &[Quit],
                 &[Overview],
                 &[PlanOnly],
+                &[FloorUp, FloorDown],
                 &[Complete],
                 &[Help],
             ],

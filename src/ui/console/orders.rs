@@ -7,15 +7,14 @@ use super::chores::ChoreResult;
 use super::library::ErrandResult;
 use super::pointer::HeldTool;
 use crate::config::Conditions;
-use crate::geo::Point;
-use crate::grid::Grid;
-use crate::runtime::{Area, Edit, PilotCommand, Refusal};
+use crate::geo::Spot;
+use crate::grid::choose::{GRID_SUFFIX, TERRAIN_SUFFIX, names_terrain};
+use crate::runtime::{Area, Edit, KeepOut, PilotCommand, Refusal};
+use crate::store::export::{from_above, with_floors_closed};
 use crate::ui::keys::Action;
 use crate::ui::theme;
 use crate::ui::typed::{self, Errand, Order, Switch, Target, Weather};
 use crate::words;
-
-const GRID_SUFFIX: &str = ".grid.npz";
 
 impl Console {
     /// Lines are carried out in order, but nothing waits that stops the character.
@@ -63,8 +62,8 @@ impl Console {
         self.reload_places();
         let order = typed::parse(line, self.view.lang).or_else(|mistake| {
             // A place may be called "3rd gate" or "round tower".
-            let at = self.library.find(line).ok_or(mistake)?;
-            Ok::<_, String>(Order::Go(Target::Point(at)))
+            self.library.find(line).ok_or(mistake)?;
+            Ok::<_, String>(Order::Go(Target::Place(line.to_owned())))
         })?;
         match order {
             Order::Go(target) => {
@@ -72,8 +71,10 @@ impl Console {
                 self.frame_next_route = true;
             }
             Order::Look(target) => {
-                let at = self.locate(&target)?;
-                self.view.map.viewfinder.look_at(at);
+                let spot = self.locate(&target)?;
+                let map = &mut self.view.map;
+                map.viewfinder.look_at(spot.at);
+                map.chosen_y = self.snapshot.map.grid.floors().and(spot.y.or(map.chosen_y));
             }
             Order::Send(command) => {
                 if matches!(command, PilotCommand::Inject(_) | PilotCommand::Calm)
@@ -99,25 +100,28 @@ impl Console {
         Ok(())
     }
 
-    fn locate(&self, target: &Target) -> Result<Point, String> {
+    fn locate(&self, target: &Target) -> Result<Spot, String> {
         let name = match target {
             Target::Point(point) => return Ok(*point),
             Target::Place(name) => name,
         };
-        self.library.find(name).ok_or_else(|| {
-            let places = self
-                .view
-                .map
-                .landmarks
-                .iter()
-                .map(|mark| mark.name.as_str());
-            let known = places.chain(typed::commands().map(|spec| spec.name));
-            let lang = self.view.lang;
-            match nearest_name(name, known) {
-                Some(meant) => words::orders::did_you_mean(lang, name, meant),
-                None => words::orders::not_understood(lang, name),
-            }
-        })
+        let place = self.library.find(name);
+        place
+            .map(|spot| self.snapshot.goal_at(spot))
+            .ok_or_else(|| {
+                let places = self
+                    .view
+                    .map
+                    .landmarks
+                    .iter()
+                    .map(|mark| mark.name.as_str());
+                let known = places.chain(typed::commands().map(|spec| spec.name));
+                let lang = self.view.lang;
+                match nearest_name(name, known) {
+                    Some(meant) => words::orders::did_you_mean(lang, name, meant),
+                    None => words::orders::not_understood(lang, name),
+                }
+            })
     }
 
     pub(super) fn switch(&mut self, switch: Switch, on: Option<bool>) {
@@ -135,7 +139,7 @@ impl Console {
     }
 
     fn run_errand(&mut self, errand: Errand) -> Result<(), String> {
-        let (library, here, lang) = (self.library.clone(), self.snapshot.position, self.view.lang);
+        let (library, here, lang) = (self.library.clone(), self.snapshot.spot(), self.view.lang);
         self.begin_chore(move || {
             (library.run(errand, here, lang)).map_err(|error| error.to_string())
         })
@@ -143,11 +147,18 @@ impl Console {
 
     fn list_keep_outs(&mut self) {
         let lang = self.view.lang;
-        let row = |(number, area): (usize, &Area)| match area {
-            Area::Rect { from, to } => words::orders::rectangle(lang, number, *from, *to),
-            Area::Circle { centre, radius_m } => {
-                words::orders::circle(lang, number, *centre, *radius_m)
-            }
+        let row = |(number, kept): (usize, &KeepOut)| {
+            let mut row = match kept.area {
+                Area::Rect { from, to } => words::orders::rectangle(lang, number, from, to),
+                Area::Circle { centre, radius_m } => {
+                    words::orders::circle(lang, number, centre, radius_m)
+                }
+            };
+            row.extend(
+                kept.heights
+                    .map(|[low, high]| words::orders::heights(lang, low, high)),
+            );
+            row
         };
         let mut rows: Vec<String> = (1..).zip(self.snapshot.keep_outs.iter()).map(row).collect();
         if rows.is_empty() {
@@ -180,15 +191,23 @@ impl Console {
             .extension()
             .is_none_or(|extension| !extension.eq_ignore_ascii_case("npz"))
         {
-            path.as_mut_os_string().push(GRID_SUFFIX);
+            let floors = self.snapshot.map.grid.floors();
+            path.as_mut_os_string()
+                .push(floors.map_or(GRID_SUFFIX, |_| TERRAIN_SUFFIX));
         }
         let name = path.display().to_string();
         if path.exists() {
             return Err(words::orders::file_exists(lang, &name));
         }
-        let mut grid = Grid::clone(&self.snapshot.learned_grid);
-        grid.set_growing(false);
+        let snapshot = self.snapshot.clone();
         self.begin_chore(move || {
+            let grid = with_floors_closed(&snapshot.learned_grid, &snapshot.map.closures);
+            let grid = match names_terrain(&name) {
+                true => grid,
+                false => grid.and_then(|grid| from_above(&grid)),
+            };
+            let mut grid = grid.map_err(|error| error.to_string())?;
+            grid.set_growing(false);
             grid.save(&path).map_err(|error| error.to_string())?;
             Ok(ErrandResult::Done(words::orders::exported(lang, &name)))
         })

@@ -4,7 +4,7 @@ use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
 use super::Console;
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 use crate::runtime::{Area, Edit, PilotCommand};
 use crate::ui::keys::Action;
 use crate::ui::typed::Tool;
@@ -65,18 +65,18 @@ impl Console {
         }
     }
 
-    fn meant_by(&self, position: Position) -> Option<Point> {
-        let landmark = self
-            .view
-            .map
-            .landmark_at(position)
-            .map(|landmark| landmark.at);
-        let point = landmark.or_else(|| {
-            self.view
-                .map
-                .open_ground_at(position, &self.snapshot.map.grid)
+    fn meant_by(&self, position: Position) -> Option<Spot> {
+        let (map, grid) = (&self.view.map, &self.snapshot.map.grid);
+        let ground = map
+            .open_ground_at(position, grid)
+            .map(|point| map.spot(point, grid));
+        let landmark = map.landmark_at(position).map(|mark| mark.spot);
+        // A place on another floor is drawn faintly, and what is clicked is the floor in view.
+        let place = landmark.map(|spot| match spot.y.filter(|_| map.shows(spot, grid)) {
+            Some(_) => self.snapshot.goal_at(spot),
+            None => map.spot(spot.at, grid),
         });
-        point.filter(|point| point.is_valid())
+        place.or(ground).filter(|spot| spot.is_valid())
     }
 
     /// Once a frame, however fast the pointer moves.
@@ -97,13 +97,16 @@ impl Console {
         let Some(in_hand) = &mut self.in_hand else {
             return;
         };
-        self.view.pointer = self
+        let grid = &self.snapshot.map.grid;
+        let point = self
             .view
             .map
             .point_at(Position::new(event.column, event.row));
+        self.view.pointer = point.map(|point| self.view.map.spot(point, grid));
         if let MouseEventKind::Up(_) = event.kind {
             in_hand.anchor = None;
-            let centres = std::mem::take(&mut self.view.map.stroke);
+            let stroke = std::mem::take(&mut self.view.map.stroke).into_iter();
+            let centres = Vec::from_iter(stroke.map(|point| self.view.map.spot(point, grid)));
             if let Tool::Brush { terrain, radius_m } = in_hand.tool
                 && !centres.is_empty()
             {
@@ -114,12 +117,13 @@ impl Console {
                 }));
             }
             if let Some(area) = self.view.map.draft {
-                self.handle.send(PilotCommand::Edit(Edit::AddKeepOut(area)));
+                let kept = self.view.map.keep_out(area, grid);
+                self.handle.send(PilotCommand::Edit(Edit::AddKeepOut(kept)));
                 self.put_tool_down();
             }
             return;
         }
-        let Some(to) = self.view.pointer else { return };
+        let Some(to) = point else { return };
         let from = *in_hand.anchor.get_or_insert(to);
         let dragged = from != to;
         match in_hand.tool {

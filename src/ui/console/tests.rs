@@ -1,5 +1,7 @@
 //! The console against a runtime that the test plays itself.
 
+mod floors;
+
 use crossterm::event::{KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -180,6 +182,7 @@ fn mid_trip(snapshot: &mut Snapshot) {
 
 fn no_route(snapshot: &mut Snapshot) {
     snapshot.offer = Some(Offer {
+        goal_y: None,
         goal: Point::new(-60.0, 30.0),
         reason: NoRouteReason::UnknownForbidden,
         nearest: Some(Point::new(-70.0, 30.0)),
@@ -230,7 +233,7 @@ fn ascii_is_only_ascii() {
             centre: demo::START,
             radius_m: 20.0,
         };
-        rig.publish(|snapshot| (snapshot.keep_outs, snapshot.speed) = ([area].into(), 2.0));
+        rig.publish(|snapshot| (snapshot.keep_outs, snapshot.speed) = ([area.into()].into(), 2.0));
         let mut screens = rig.screen(160, 50);
         rig.publish(no_route);
         screens += &rig.screen(80, 24);
@@ -277,7 +280,7 @@ fn space_pauses_only_on_an_empty_line_and_esc_always_stops() {
         rig.sent(),
         [
             PilotCommand::TogglePause,
-            PilotCommand::Go(goal),
+            PilotCommand::Go(goal.into()),
             PilotCommand::Stop,
             PilotCommand::Stop
         ]
@@ -291,7 +294,10 @@ fn a_paste_waits_for_enter() {
     rig.console.input(Input::Paste(" 12\r\n34\n".into()));
     assert_eq!(rig.sent(), []);
     rig.press(KeyCode::Enter);
-    assert_eq!(rig.sent(), [PilotCommand::Go(Point::new(12.0, 34.0))]);
+    assert_eq!(
+        rig.sent(),
+        [PilotCommand::Go(Point::new(12.0, 34.0).into())]
+    );
 }
 
 #[test]
@@ -321,7 +327,7 @@ fn a_click_goes_a_drag_pans_and_a_tool_draws() {
         panic!("a click sets one target")
     };
     assert_eq!(
-        rig.console.view.map.viewport.unwrap().position_of(goal),
+        rig.console.view.map.viewport.unwrap().position_of(goal.at),
         Some((20, 5).into())
     );
 
@@ -336,7 +342,10 @@ fn a_click_goes_a_drag_pans_and_a_tool_draws() {
         from: ground(&rig, 10, 3),
         to: ground(&rig, 14, 6),
     };
-    assert_eq!(rig.sent(), [PilotCommand::Edit(Edit::AddKeepOut(area))]);
+    assert_eq!(
+        rig.sent(),
+        [PilotCommand::Edit(Edit::AddKeepOut(area.into()))]
+    );
 
     rig.type_in("brush blocked\n");
     rig.drag((10, 3), (14, 3));
@@ -346,9 +355,9 @@ fn a_click_goes_a_drag_pans_and_a_tool_draws() {
     assert!(
         centres
             .windows(2)
-            .all(|pair| pair[0].distance(pair[1]) < 2.001)
+            .all(|pair| pair[0].at.distance(pair[1].at) < 2.001)
     );
-    assert_eq!(centres.last(), Some(&ground(&rig, 14, 3)));
+    assert_eq!(centres.last().unwrap().at, ground(&rig, 14, 3));
 }
 
 #[test]
@@ -383,7 +392,7 @@ fn places_are_named_completed_and_gone_to() {
     rig.press(KeyCode::Tab);
     rig.type_in("\nround tower\n农场\nfram\n");
     let goals = [demo::START, Point::new(3.0, 4.0), Point::new(72.0, 84.0)];
-    assert_eq!(rig.sent(), goals.map(PilotCommand::Go));
+    assert_eq!(rig.sent(), goals.map(|at| PilotCommand::Go(at.into())));
     assert!(rig.screen(80, 24).contains("did you mean farm?"));
     rig.type_in("round add daily *\nround add daily farm\n");
     assert!(rig.screen(80, 24).contains("Stops in daily: 3"));
@@ -400,7 +409,7 @@ fn a_held_lock_holds_up_later_lines_but_never_a_stop() {
     assert_eq!(rig.sent(), [PilotCommand::Stop, PilotCommand::Pause]);
     drop(lock);
     rig.type_in("");
-    assert_eq!(rig.sent(), [PilotCommand::Go(Point::new(3.0, 4.0))]);
+    assert_eq!(rig.sent(), [PilotCommand::Go(Point::new(3.0, 4.0).into())]);
 }
 
 #[test]
@@ -412,6 +421,8 @@ fn a_failed_trip_shows_the_whole_path_of_its_recording() {
             goal: Point::default(),
             outcome: Reason::Stuck.into(),
             position: None,
+            goal_y: None,
+            y: None,
             summary: Box::default(),
             recording: Some(path.into()),
         }));

@@ -7,8 +7,10 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::relief::{Relief, Shade, Slice};
 use super::viewfinder::Viewport;
-use crate::grid::{Cell, Grid, Terrain};
+use crate::grid::terrain::MadeFrom;
+use crate::grid::{Grid, Terrain};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Surface {
@@ -18,6 +20,13 @@ pub(super) enum Surface {
     Wall,
     /// Walls and ways too close together to tell apart.
     Maze,
+    Water,
+    /// A slope that cannot be stood on, or the foot of a drop.
+    Steep,
+    /// Ground with another floor over it, or a floor well above the storey.
+    Above,
+    /// A floor well below the storey.
+    Below,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,8 +34,8 @@ pub(super) struct Pixel {
     pub ground: Surface,
     /// Whether any of that ground was learned, and is not in the user's own grid.
     pub learned: bool,
-    /// Its height in whole metres, on a map that has heights.
-    pub level: Option<i32>,
+    /// Of a terrain's ground.
+    pub shade: Option<Shade>,
 }
 
 /// What one pixel holds. Each set has a bit for each `Terrain`.
@@ -36,7 +45,7 @@ struct Census {
     /// The terrain that has more cells than any other, if one has.
     most: u8,
     learned: u8,
-    level: Option<i32>,
+    relief: Relief,
 }
 
 const UNKNOWN: u8 = 1 << Terrain::Unknown as u8;
@@ -49,11 +58,19 @@ pub(super) struct Picture {
     grid: Arc<Grid>,
     base: Arc<Grid>,
     view: Viewport,
+    /// On a terrain.
+    slice: Option<Slice>,
     censuses: Vec<Census>,
 }
 
 impl Picture {
-    pub fn new(grid: &Arc<Grid>, base: &Arc<Grid>, view: Viewport, last: Option<Self>) -> Self {
+    pub fn new(
+        grid: &Arc<Grid>,
+        base: &Arc<Grid>,
+        view: Viewport,
+        slice: Option<Slice>,
+        last: Option<Self>,
+    ) -> Self {
         let last = last.filter(|last| {
             last.grid.has_frame_of(grid)
                 && Arc::ptr_eq(&last.base, base)
@@ -61,6 +78,7 @@ impl Picture {
         });
         let changed = last.iter().flat_map(|last| grid.changed_rows(&last.grid));
         let changed = BTreeSet::from_iter(changed);
+        let is_same_slice = last.as_ref().is_some_and(|last| last.slice == slice);
         let [left, top] = view.corner;
         let mut censuses = Vec::new();
         for down in -1..=2 * i64::from(view.area.height) {
@@ -71,13 +89,19 @@ impl Picture {
                 let x = left + right;
                 let kept = last
                     .and_then(|last| last.census(x - last.view.corner[0], last.view.corner[1] - z));
-                censuses.push(kept.unwrap_or_else(|| count(grid, base, x, z, view.scale)));
+                let mut census = kept.unwrap_or_else(|| count(grid, base, x, z, view.scale));
+                if let Some(slice) = slice.as_ref().filter(|_| kept.is_none() || !is_same_slice) {
+                    let rows = cells_of(z, view.scale, grid.rows());
+                    census.relief = slice.read(grid, rows, cells_of(x, view.scale, grid.cols()));
+                }
+                censuses.push(census);
             }
         }
         Self {
             grid: grid.clone(),
             base: base.clone(),
             view,
+            slice,
             censuses,
         }
     }
@@ -118,10 +142,37 @@ impl Picture {
             Surface::Free => FREE,
             _ => 0,
         };
-        Pixel {
+        let plan = Pixel {
             ground,
             learned: own.learned & kind != 0,
-            level: own.level,
+            shade: None,
+        };
+        self.with_relief(plan, own.relief)
+    }
+
+    /// The `plan` of a terrain says only whether a column has ground at any height.
+    fn with_relief(&self, plan: Pixel, relief: Relief) -> Pixel {
+        let is_level = (self.grid.floors()).is_some_and(|it| it.made_from() == MadeFrom::Level);
+        let is_open = matches!(plan.ground, Surface::Free | Surface::Maze) && !relief.is_barred;
+        match (plan.ground, relief.ground, relief.barrier) {
+            (Surface::Outside | Surface::Unknown, ..) => plan,
+            (Surface::Wall, ..) if plan.learned => plan,
+            (Surface::Free, Some((ground, shade)), _) if is_open => Pixel {
+                ground,
+                shade: Some(shade),
+                ..plan
+            },
+            (.., Some((ground, learned))) if !is_open => Pixel {
+                ground,
+                learned,
+                shade: None,
+            },
+            // Where a level has no floor there is nothing at all.
+            (Surface::Wall, ..) if is_level => Pixel {
+                ground: Surface::Outside,
+                ..plan
+            },
+            _ => plan,
         }
     }
 }
@@ -132,10 +183,7 @@ fn count(grid: &Arc<Grid>, base: &Arc<Grid>, x: i64, z: i64, scale: f64) -> Cens
         !Arc::ptr_eq(grid, base) && (grid.rows(), grid.cols()) == (base.rows(), base.cols());
     let mut counts = [0_u32; 4];
     let mut learned = 0;
-    let rows = cells_of(z, scale, grid.rows());
-    let middle = |span: &Range<usize>| span.start.midpoint(span.end) as i32;
-    let height = grid.height(Cell::new(middle(&rows), middle(&cols)));
-    for row in rows {
+    for row in cells_of(z, scale, grid.rows()) {
         let now = &grid.row(row)[cols.clone()];
         for &cell in now {
             counts[usize::from(cell & 3)] += 1;
@@ -159,7 +207,7 @@ fn count(grid: &Arc<Grid>, base: &Arc<Grid>, x: i64, z: i64, scale: f64) -> Cens
         present: set(&|count| count > 0),
         most: if most.is_power_of_two() { most } else { 0 },
         learned,
-        level: height.map(|metres| metres.floor() as i32),
+        relief: Relief::default(),
     }
 }
 

@@ -1,11 +1,13 @@
 //! What lies on the ground, from the bottom up.
 
 use super::canvas::MapCanvas;
+use super::route::{self, corners};
+use super::storey::Shown;
 use super::{MapView, palette};
 use crate::config::RangeRule;
-use crate::geo::Point;
-use crate::plan::{Rack, Route};
-use crate::runtime::{Area, Snapshot};
+use crate::geo::{Point, Spot};
+use crate::plan::Rack;
+use crate::runtime::{Area, KeepOut, Snapshot};
 
 /// With more racks than this in view, their lines would hide the map.
 const MOST_LINKED_RACKS: usize = 80;
@@ -16,12 +18,16 @@ const MOST_LABELS: usize = 24;
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::ui) struct Landmark {
     pub name: String,
-    pub at: Point,
+    pub spot: Spot,
 }
 
 pub(super) fn draw(canvas: &mut MapCanvas, snapshot: &Snapshot, map: &MapView) {
-    for area in snapshot.keep_outs.iter().chain(&map.draft) {
-        keep_out(canvas, area);
+    let shown = Shown {
+        grid: &snapshot.map.grid,
+        storey: map.storey,
+    };
+    for kept in (snapshot.keep_outs.iter().copied()).chain(map.draft.map(KeepOut::from)) {
+        keep_out(canvas, shown, kept);
     }
     links(canvas, snapshot, map.range_rule);
     canvas.hairline(
@@ -31,29 +37,37 @@ pub(super) fn draw(canvas: &mut MapCanvas, snapshot: &Snapshot, map: &MapView) {
     if let Some(Ok(route)) = snapshot.hover.as_ref().map(|hover| &hover.route) {
         canvas.hairline(corners(route), palette::HOVER);
     }
-    route_ahead(canvas, snapshot);
+    route::draw(canvas, shown, snapshot);
     for rack in snapshot.map.racks.iter() {
-        canvas.mark(rack.position.ground(), palette::RACK);
+        shown.mark(canvas, rack.position, palette::RACK);
     }
-    obstacles(canvas, snapshot);
+    obstacles(canvas, shown, snapshot);
     for landmark in &map.landmarks {
-        canvas.mark(landmark.at, palette::PLACE);
+        shown.mark(canvas, landmark.spot, palette::PLACE);
     }
-    goals(canvas, snapshot);
+    goals(canvas, shown, snapshot);
     canvas.line(map.stroke.iter().copied(), palette::STROKE);
-    if let Some(position) = snapshot.position {
-        canvas.mark(position, palette::character(snapshot.heading, canvas.theme));
+    if let Some(spot) = snapshot.spot() {
+        shown.mark(
+            canvas,
+            spot,
+            palette::character(snapshot.heading, canvas.theme),
+        );
     }
     labels(canvas, snapshot, &map.landmarks);
 }
 
-fn keep_out(canvas: &mut MapCanvas, area: &Area) {
-    match *area {
-        Area::Rect { from, to } => canvas.hatch([from, to], |_| true),
+fn keep_out(canvas: &mut MapCanvas, shown: Shown, kept: KeepOut) {
+    let covers = |point| {
+        let y = shown.storey.and_then(|it| it.spot(shown.grid, point).y);
+        (y.zip(kept.heights)).is_none_or(|(y, [low, high])| (low..=high).contains(&y))
+    };
+    match kept.area {
+        Area::Rect { from, to } => canvas.hatch([from, to], covers),
         Area::Circle { centre, radius_m } => {
             let reach = Point::new(radius_m, radius_m);
             canvas.hatch([centre - reach, centre + reach], |point| {
-                point.distance(centre) <= radius_m
+                point.distance(centre) <= radius_m && covers(point)
             });
         }
     }
@@ -79,71 +93,21 @@ fn links(canvas: &mut MapCanvas, snapshot: &Snapshot, rule: RangeRule) {
     }
 }
 
-/// Every bend in `route`, the racks that it rides through included.
-pub(in crate::ui) fn corners(route: &Route) -> impl Iterator<Item = Point> {
-    route
-        .waypoints
-        .iter()
-        .enumerate()
-        .flat_map(|(index, &waypoint)| {
-            std::iter::once(waypoint).chain(ride_from(route, index).into_iter().flatten())
-        })
-}
-
-/// The racks of the ride that begins at waypoint `index`, if one does.
-fn ride_from(route: &Route, index: usize) -> Option<impl Iterator<Item = Point>> {
-    let chain = route
-        .zip_chains
-        .iter()
-        .find(|chain| chain.board_at == index)?;
-    Some(chain.racks.iter().map(|rack| rack.ground()))
-}
-
-fn route_ahead(canvas: &mut MapCanvas, snapshot: &Snapshot) {
-    if let Some(preview) = &snapshot.preview {
-        legs(canvas, &preview.route, 0, None);
-    } else if let Some(trip) = &snapshot.trip
-        && let (Some(route), None) = (&trip.route, trip.outcome)
-    {
-        legs(
-            canvas,
-            route,
-            trip.next_waypoint.saturating_sub(1),
-            trip.position,
-        );
-    }
-}
-
-/// Draws the legs from `first` on, leaving out the part of it that lies behind `position`.
-fn legs(canvas: &mut MapCanvas, route: &Route, first: usize, position: Option<Point>) {
-    for (index, leg) in route.waypoints.windows(2).enumerate().skip(first) {
-        match (ride_from(route, index), position.filter(|_| index == first)) {
-            (Some(racks), _) => canvas.cable(racks, palette::RIDE),
-            (None, Some(at)) => {
-                canvas.line([at.nearest_on(leg[0], leg[1]), leg[1]], palette::ROUTE)
-            }
-            (None, None) => canvas.line(leg.iter().copied(), palette::ROUTE),
-        }
-    }
-}
-
-fn obstacles(canvas: &mut MapCanvas, snapshot: &Snapshot) {
+fn obstacles(canvas: &mut MapCanvas, shown: Shown, snapshot: &Snapshot) {
     let met = snapshot.trip.iter().flat_map(|trip| &trip.obstacles);
-    let met = met.map(|&(cell, _)| snapshot.map.grid.centre(cell));
+    let met = met.map(|&(cell, y)| Spot::new(snapshot.map.grid.centre(cell), y));
     let in_the_way = snapshot.offer.as_ref().and_then(|offer| offer.at);
-    for point in met
-        .chain(snapshot.dropped.iter().copied())
-        .chain(in_the_way)
-    {
-        canvas.mark(point, palette::OBSTACLE);
+    let others = snapshot.dropped.iter().copied().chain(in_the_way);
+    for spot in met.chain(others.map(Spot::from)) {
+        shown.mark(canvas, spot, palette::OBSTACLE);
     }
     let falls = snapshot.trip.iter().flat_map(|trip| &trip.falls);
-    for point in falls.chain(snapshot.map.hazards.iter()).map(|it| it.at) {
-        canvas.mark(point, palette::HAZARD);
+    for &spot in falls.chain(snapshot.map.hazards.iter()) {
+        shown.mark(canvas, spot, palette::HAZARD);
     }
 }
 
-fn goals(canvas: &mut MapCanvas, snapshot: &Snapshot) {
+fn goals(canvas: &mut MapCanvas, shown: Shown, snapshot: &Snapshot) {
     if let Some(round) = &snapshot.round {
         for (index, stop) in round.stops.iter().enumerate() {
             let ink = match index {
@@ -151,31 +115,33 @@ fn goals(canvas: &mut MapCanvas, snapshot: &Snapshot) {
                 _ if index < round.current => palette::STOP_DONE,
                 _ => palette::STOP,
             };
-            canvas.mark(stop.at, ink);
+            shown.mark(canvas, stop.at, ink);
         }
     }
     if let Some(offer) = &snapshot.offer {
         if let Some(nearest) = offer.nearest {
             canvas.mark(nearest, palette::NEAREST);
         }
-        canvas.mark(offer.goal, palette::GOAL);
+        shown.mark(canvas, offer.goal_spot(), palette::GOAL);
     } else if let Some(preview) = &snapshot.preview {
         canvas.mark(preview.position, palette::PREVIEW);
-        canvas.mark(preview.goal, palette::GOAL);
+        shown.mark(canvas, preview.goal, palette::GOAL);
     } else if let Some(trip) = &snapshot.trip {
-        canvas.mark(trip.goal, palette::GOAL);
+        shown.mark(canvas, Spot::new(trip.goal, trip.goal_y), palette::GOAL);
     }
 }
 
 fn labels(canvas: &mut MapCanvas, snapshot: &Snapshot, landmarks: &[Landmark]) {
     let view = canvas.view;
-    let places = landmarks.iter().map(|mark| (mark.at, mark.name.clone()));
+    let places = landmarks
+        .iter()
+        .map(|mark| (mark.spot.at, mark.name.clone()));
     let places: Vec<_> = places
         .filter(|&(at, _)| view.position_of(at).is_some())
         .take(MOST_LABELS + 1)
         .collect();
-    for (number, area) in (1..).zip(snapshot.keep_outs.iter()) {
-        let centre = match *area {
+    for (number, kept) in (1..).zip(snapshot.keep_outs.iter()) {
+        let centre = match kept.area {
             Area::Rect { from, to } => from.lerp(to, 0.5),
             Area::Circle { centre, .. } => centre,
         };

@@ -4,6 +4,9 @@ mod canvas;
 mod ground;
 mod layers;
 mod palette;
+mod relief;
+mod route;
+mod storey;
 #[cfg(test)]
 mod tests;
 mod viewfinder;
@@ -11,20 +14,25 @@ mod viewfinder;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
-pub(super) use layers::{Landmark, corners};
+pub(super) use layers::Landmark;
 pub(super) use palette::legend;
+use relief::Slice;
+pub(super) use route::corners;
+use storey::Storey;
 pub(super) use viewfinder::extent;
 use viewfinder::{Viewfinder, Viewport};
 
 use super::theme::Theme;
-use crate::config::RangeRule;
-use crate::geo::Point;
+use crate::config::{Config, RangeRule};
+use crate::geo::{Point, Spot};
 use crate::grid::Grid;
-use crate::runtime::{Area, Snapshot};
+use crate::runtime::{Area, KeepOut, Snapshot};
 use canvas::MapCanvas;
 use ground::Picture;
 
 const CLICK_REACH_CELLS: i32 = 64;
+/// The storey follows the character in steps of this, so that a slope seldom redraws the ground.
+const STOREY_STEP_M: f64 = 0.5;
 
 pub(super) struct MapView {
     pub viewfinder: Viewfinder,
@@ -37,12 +45,17 @@ pub(super) struct MapView {
     pub hide_learned: bool,
     /// What the last frame showed.
     pub viewport: Option<Viewport>,
+    /// And which floors, on a terrain.
+    pub storey: Option<Storey>,
+    /// The height to show, in place of the character's.
+    pub chosen_y: Option<f64>,
     picture: Option<Picture>,
     range_rule: RangeRule,
+    headroom_m: f64,
 }
 
 impl MapView {
-    pub fn new(range_rule: RangeRule) -> Self {
+    pub fn new(config: &Config) -> Self {
         Self {
             viewfinder: Viewfinder::default(),
             landmarks: Vec::new(),
@@ -51,7 +64,11 @@ impl MapView {
             hide_learned: false,
             viewport: None,
             picture: None,
-            range_rule,
+            storey: None,
+            chosen_y: None,
+            range_rule: config.zip.range_rule,
+            // Heights are rounded.
+            headroom_m: config.body.height_m - 0.01,
         }
     }
 
@@ -67,12 +84,70 @@ impl MapView {
         };
 
         let view = self.viewfinder.aim(area, grid, snapshot.position);
-        let picture = Picture::new(grid, base, view, self.picture.take());
+        self.storey = self.storey_for(snapshot, view);
+        let slice = self.storey.map(|storey| Slice {
+            storey,
+            closures: snapshot.map.closures.clone(),
+            marks_learned: !self.hide_learned,
+        });
+        let picture = Picture::new(grid, base, view, slice, self.picture.take());
         let mut canvas = MapCanvas::new(buffer, view, theme);
         canvas.ground(&picture);
         layers::draw(&mut canvas, snapshot, self);
         self.picture = Some(picture);
         self.viewport = Some(view);
+    }
+
+    fn storey_for(&self, snapshot: &Snapshot, view: Viewport) -> Option<Storey> {
+        let grid = &snapshot.map.grid;
+        grid.floors()?;
+        let followed = snapshot
+            .y
+            .or_else(|| grid.ground_height(view.middle(), None));
+        let followed = followed.map(|y| (y / STOREY_STEP_M).round() * STOREY_STEP_M);
+        let last = self.storey.map(|storey| storey.y);
+        Some(Storey {
+            y: self
+                .chosen_y
+                .or(followed)
+                .or(last)
+                .unwrap_or(grid.meta().origin.y),
+            headroom_m: self.headroom_m,
+        })
+    }
+
+    /// Shows the next floor up or down, of the nearest column in view that has one.
+    pub fn change_floor(&mut self, upward: bool, snapshot: &Snapshot) {
+        let (Some(view), Some(mut storey)) = (self.viewport, self.storey) else {
+            return;
+        };
+        // Two presses may come within one frame.
+        storey.y = self.chosen_y.unwrap_or(storey.y);
+        let character = snapshot
+            .position
+            .filter(|&at| view.position_of(at).is_some());
+        let (grid, focus) = (&snapshot.map.grid, character.unwrap_or(view.middle()));
+        let points = view.area.positions().filter_map(|it| view.point_at(it));
+        let offers = points.chain([focus]).filter_map(|point| {
+            let y = storey.neighbours(grid, grid.cell_at(point))[usize::from(upward)]?;
+            Some((point.distance(focus), y))
+        });
+        let nearest = offers.min_by(|a, b| a.0.total_cmp(&b.0));
+        self.chosen_y = nearest.map(|(_, y)| y).or(self.chosen_y);
+    }
+
+    /// `point`, on the floor that is shown there.
+    pub fn spot(&self, point: Point, grid: &Grid) -> Spot {
+        (self.storey).map_or(point.into(), |storey| storey.spot(grid, point))
+    }
+
+    pub fn shows(&self, spot: Spot, grid: &Grid) -> bool {
+        self.storey.is_none_or(|storey| storey.shows(grid, spot))
+    }
+
+    /// The keep-out that drawing `area` makes.
+    pub fn keep_out(&self, area: Area, grid: &Grid) -> KeepOut {
+        (self.storey).map_or(area.into(), |storey| storey.keep_out(grid, area))
     }
 
     pub fn point_at(&self, position: Position) -> Option<Point> {
@@ -102,7 +177,7 @@ impl MapView {
         let view = self.viewport?;
         self.landmarks
             .iter()
-            .find(|mark| view.position_of(mark.at) == Some(position))
+            .find(|mark| view.position_of(mark.spot.at) == Some(position))
     }
 
     /// Moves the view by so many characters.

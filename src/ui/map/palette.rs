@@ -4,6 +4,7 @@
 use ratatui::style::{Color, Modifier, Style};
 
 use super::ground::{Pixel, Surface};
+use super::relief::Shade;
 use crate::geo::Bearing;
 use crate::ui::theme::Theme;
 use crate::words::{Text, legend};
@@ -22,6 +23,19 @@ const fn ink(symbol: char, color: u8) -> Ink {
     }
 }
 
+impl Ink {
+    /// For what is on another floor than the one shown.
+    pub fn dimmed(self) -> Self {
+        match self {
+            ROUTE => ink('◦', 30),
+            PLACE | STOP | STOP_DONE => ink('◇', 137),
+            _ => ink(self.symbol, 245),
+        }
+    }
+}
+
+pub(super) const JUMP: Ink = ink('↑', 220);
+pub(super) const DROP: Ink = ink('↓', 208);
 pub(super) const ROUTE: Ink = ink('•', 51);
 pub(super) const RIDE: Ink = ink('═', 213);
 pub(super) const TRAIL: Ink = ink('·', 179);
@@ -41,8 +55,10 @@ pub(super) const KEEP_OUT: Ink = ink('╳', 124);
 pub(super) const KEEP_OUT_GROUND: Color = Color::Indexed(52);
 pub(super) const STROKE: Ink = ink('•', 231);
 pub(super) const LABEL: Style = Style::new().fg(Color::Indexed(252)).bg(Color::Indexed(235));
-/// Free ground lightens with each metre of height, and then begins again, so hills show as contours.
-const CONTOURS: [u8; 6] = [236, 237, 238, 239, 240, 241];
+/// A terrain's ground darkens away from the storey, but stays lighter than what is unknown.
+const GROUND_SHADES: [u8; 3] = [239, 237, 236];
+const OTHER_FLOOR_SHADE: u8 = 235;
+const OVERHEAD: char = '`';
 const LEARNED_FREE: char = ',';
 const LEARNED_WALL: char = '&';
 
@@ -59,13 +75,21 @@ pub(super) fn character(heading: Option<Bearing>, theme: Theme) -> Ink {
     )
 }
 
+fn grey(shade: Shade) -> u8 {
+    GROUND_SHADES[usize::from(shade.remoteness)] + u8::from(shade.is_odd)
+}
+
 fn color(pixel: Pixel) -> Color {
     Color::Indexed(match (pixel.ground, pixel.learned) {
         (Surface::Outside, _) => 232,
         (Surface::Unknown, _) => 234,
-        (Surface::Free, false) => pixel.level.map_or(237, |level| {
-            CONTOURS[level.rem_euclid(CONTOURS.len() as i32) as usize]
-        }),
+        (Surface::Free, false) => pixel.shade.map_or(237, grey),
+        (Surface::Above | Surface::Below, _) => {
+            let on_storey = pixel.shade.filter(|shade| shade.remoteness == 0);
+            on_storey.map_or(OTHER_FLOOR_SHADE, grey)
+        }
+        (Surface::Water, _) => 24,
+        (Surface::Steep, _) => 95,
         (Surface::Free, true) => 22,
         (Surface::Maze, _) => 238,
         (Surface::Wall, false) => 60,
@@ -77,10 +101,14 @@ fn color(pixel: Pixel) -> Color {
 pub(super) fn ground(top: Pixel, bottom: Pixel, theme: Theme) -> (char, Style) {
     let openness = |pixel: Pixel| match pixel.ground {
         Surface::Wall => 0,
-        Surface::Outside => 1,
-        Surface::Unknown => 2,
-        Surface::Maze => 3,
-        Surface::Free => 4,
+        Surface::Steep => 1,
+        Surface::Outside => 2,
+        Surface::Water => 3,
+        Surface::Unknown => 4,
+        Surface::Maze => 5,
+        Surface::Below => 6,
+        Surface::Above => 7,
+        Surface::Free => 8,
     };
     let (open, closed, half) = if openness(top) > openness(bottom) {
         (top, bottom, '▄')
@@ -95,7 +123,12 @@ pub(super) fn ground(top: Pixel, bottom: Pixel, theme: Theme) -> (char, Style) {
         (Surface::Free, _) if learned => (LEARNED_FREE, style),
         (Surface::Wall, _) => ('█', style),
         (_, Surface::Wall) => (half, style),
+        (Surface::Above, Surface::Above) => (OVERHEAD, hatch(244)),
         _ if theme.color && theme.unicode && color(open) != color(closed) => (half, style),
+        (_, Surface::Steep) | (Surface::Steep, _) => ('▓', hatch(95)),
+        (Surface::Above, _) => (OVERHEAD, hatch(244)),
+        (Surface::Below, _) => ('-', hatch(239)),
+        (Surface::Water, _) => ('~', hatch(31)),
         (Surface::Free, _) => (' ', style),
         (Surface::Maze, _) => ('▒', hatch(60)),
         (Surface::Unknown, _) => ('░', hatch(235)),
@@ -104,12 +137,12 @@ pub(super) fn ground(top: Pixel, bottom: Pixel, theme: Theme) -> (char, Style) {
 }
 
 /// Each symbol as it is drawn, with what it means.
-pub(in crate::ui) fn legend(theme: Theme) -> Vec<(char, Style, Text)> {
+pub(in crate::ui) fn legend(theme: Theme, has_floors: bool) -> Vec<(char, Style, Text)> {
     let floor = |kind, learned, meaning| {
         let pixel = Pixel {
             ground: kind,
             learned,
-            level: None,
+            shade: None,
         };
         let (symbol, style) = ground(pixel, pixel, theme);
         (symbol, style, meaning)
@@ -122,7 +155,7 @@ pub(in crate::ui) fn legend(theme: Theme) -> Vec<(char, Style, Text)> {
             meaning,
         )
     };
-    vec![
+    let mut entries = vec![
         mark(
             character(Some(Bearing::default()), theme),
             legend::CHARACTER,
@@ -153,5 +186,18 @@ pub(in crate::ui) fn legend(theme: Theme) -> Vec<(char, Style, Text)> {
         floor(Surface::Wall, true, legend::LEARNED_WALL),
         floor(Surface::Maze, false, legend::FINE_DETAIL),
         floor(Surface::Outside, false, legend::OFF_THE_MAP),
-    ]
+    ];
+    if has_floors {
+        entries.extend([
+            mark(JUMP, legend::JUMP),
+            mark(DROP, legend::DROP),
+            floor(Surface::Water, false, legend::DEEP_WATER),
+            floor(Surface::Steep, false, legend::STEEP),
+            floor(Surface::Above, false, legend::FLOOR_ABOVE),
+            floor(Surface::Below, false, legend::FLOOR_BELOW),
+            mark(ROUTE.dimmed(), legend::HIDDEN_ROUTE),
+            mark(PLACE.dimmed(), legend::HIDDEN_PLACE),
+        ]);
+    }
+    entries
 }

@@ -28,7 +28,7 @@ fn shrink(grid: &Arc<Grid>, scale: usize) -> Vec<Vec<Surface>> {
         Point::new(96.0, 96.0),
         scale as f64,
     );
-    let picture = Picture::new(grid, grid, view, None);
+    let picture = Picture::new(grid, grid, view, None, None);
     let range = || 0..i64::from(pixels);
     range()
         .map(|down| {
@@ -81,7 +81,7 @@ fn a_painted_wall_marks_no_free_ground_as_learned() {
         }
     });
     let view = Viewport::new(Rect::new(0, 0, 48, 24), &base, Point::new(96.0, 96.0), 4.0);
-    let picture = Picture::new(&painted, &base, view, None);
+    let picture = Picture::new(&painted, &base, view, None, None);
     let learned: Vec<i64> = (0..48)
         .filter(|&right| picture.pixel(right, 9).learned)
         .collect();
@@ -113,8 +113,8 @@ fn pixels_kept_from_the_last_frame_are_those_that_would_be_counted_afresh() {
         let centre = Point::new(random.f64(), random.f64()) * 200.0;
         let view = Viewport::new(area, &grid, centre, [3.0, 3.0, 3.0, 0.5][random.usize(..4)]);
         let (kept, fresh) = (
-            Picture::new(&grid, &grid, view, last),
-            Picture::new(&grid, &grid, view, None),
+            Picture::new(&grid, &grid, view, None, last),
+            Picture::new(&grid, &grid, view, None, None),
         );
         for at in area.positions() {
             let (right, down) = (at.x.into(), i64::from(at.y) * 2 + 1);
@@ -140,7 +140,7 @@ fn a_square_is_twice_as_many_columns_as_rows_and_north_is_up() {
             Terrain::Free
         }
     });
-    let mut map = MapView::new(RangeRule::Larger);
+    let mut map = MapView::new(&Config::default());
     map.viewfinder.look_at(Point::new(100.0, 100.0));
     let buffer = draw(&mut map, &Snapshot::new(Map::new(grid, Vec::new())));
     let walls: Vec<_> = buffer
@@ -159,7 +159,7 @@ fn a_square_is_twice_as_many_columns_as_rows_and_north_is_up() {
 #[test]
 fn the_character_stays_in_view_until_the_operator_pans() {
     let mut snapshot = Snapshot::new(Map::new(grid(|_, _| Terrain::Free), Vec::new()));
-    let mut map = MapView::new(RangeRule::Larger);
+    let mut map = MapView::new(&Config::default());
     let mut in_view = |map: &mut MapView, at| {
         snapshot.position = Some(at);
         draw(map, &snapshot);
@@ -182,7 +182,7 @@ fn a_long_route_is_shown_whole_and_then_watched_closely_unless_the_operator_zoom
         map.draw(&mut Buffer::empty(area), area, &snapshot, MONO);
         map.viewport.unwrap().position_of(goal).is_some()
     };
-    let mut map = MapView::new(RangeRule::Larger);
+    let mut map = MapView::new(&Config::default());
     map.viewfinder.show_whole(start, [goal]);
     assert!(shows_goal(&mut map, 0.0) && shows_goal(&mut map, 15.0));
     assert!(!shows_goal(&mut map, 25.0));
@@ -199,7 +199,7 @@ fn a_click_on_a_thin_path_lands_on_it() {
             Terrain::Unknown
         }
     });
-    let mut map = MapView::new(RangeRule::Larger);
+    let mut map = MapView::new(&Config::default());
     map.viewfinder.overview(&grid);
     draw(&mut map, &Snapshot::new(Map::new(grid.clone(), Vec::new())));
     let click = map

@@ -257,6 +257,15 @@ impl Viewport {
         })
     }
 
+    pub(super) fn middle(&self) -> Point {
+        let [left, top] = self.corner.map(|pixel| pixel as f64);
+        let (across, down) = (
+            f64::from(self.area.width) / 2.0,
+            f64::from(self.area.height),
+        );
+        self.origin + Point::new(left + across, top + 1.0 - down) * self.pixel_m
+    }
+
     /// The step over the ground that matches one across the screen.
     pub fn step(&self, right: f64, down: f64) -> Point {
         Point::new(right, -2.0 * down) * self.pixel_m

@@ -58,7 +58,9 @@ pub(in crate::ui) fn key_bar(buffer: &mut Buffer, area: Rect, view: &View, group
         ];
         (!names.is_empty()).then(|| Line::from_iter(spans))
     };
-    let mut entries: Vec<Line> = groups.iter().filter_map(entry).collect();
+    let applies =
+        |group: &&&[Action]| view.map.storey.is_some() || !group.contains(&Action::FloorUp);
+    let mut entries: Vec<Line> = groups.iter().filter(applies).filter_map(entry).collect();
     while entries.len() > 1 && entries.iter().map(Line::width).sum::<usize>() > area.width.into() {
         entries.remove(entries.len() - 2);
     }

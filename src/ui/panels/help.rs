@@ -74,7 +74,7 @@ pub(in crate::ui) fn legend(view: &View, width: usize) -> Vec<Line<'static>> {
             Span::raw(format!(" {meaning}")),
         ]
     };
-    let entries = map::legend(view.theme);
+    let entries = map::legend(view.theme, view.map.storey.is_some());
     let rows = entries.chunks((width / LEGEND_COLUMNS).clamp(1, 4));
     rows.map(|row| row.iter().flat_map(entry).collect())
         .collect()

@@ -7,7 +7,7 @@ use ratatui::widgets::Widget;
 
 use super::{clear, heading};
 use crate::files::printable;
-use crate::geo::{Bearing, Point};
+use crate::geo::{Bearing, Spot};
 use crate::runtime::Snapshot;
 use crate::ui::keys::{Action, Scope};
 use crate::ui::view::View;
@@ -39,6 +39,11 @@ pub(in crate::ui) fn title(view: &View, snapshot: &Snapshot) -> Line<'static> {
     ] {
         spans.extend(on.then(|| heading(lang.pick(mode), theme::WARN)));
     }
+    let chosen = view
+        .map
+        .chosen_y
+        .map(|y| words::panels::floor_shown(lang, y));
+    spans.extend(chosen.map(|floor| heading(&floor, theme::WARN)));
     Line::from(spans)
 }
 
@@ -66,7 +71,7 @@ pub(in crate::ui) fn caption(buffer: &mut Buffer, map: Rect, view: &View, snapsh
     } else if let Some(key) = view
         .keys
         .name(Action::Follow)
-        .filter(|_| !view.map.viewfinder.following)
+        .filter(|_| !view.map.viewfinder.following || view.map.chosen_y.is_some())
     {
         words::panels::follows(lang, &key)
     } else {
@@ -88,7 +93,7 @@ pub(in crate::ui) fn caption(buffer: &mut Buffer, map: Rect, view: &View, snapsh
 pub(in crate::ui) fn position(
     buffer: &mut Buffer,
     rule: Rect,
-    at: Point,
+    at: Spot,
     facing: Option<Bearing>,
     title_width: usize,
 ) {

@@ -19,8 +19,12 @@ const SECTION_ROWS: u16 = 9;
 
 pub(in crate::ui) fn draw(buffer: &mut Buffer, area: Rect, view: &View, snapshot: &Snapshot) {
     let lang = view.lang;
+    let height = snapshot
+        .y
+        .map(|y| heading(&format!("y {y:.1}"), theme::ACCENT));
     frame()
         .title(heading(lang.pick(words::panels::STATE), theme::STRONG))
+        .title(Line::from_iter(height).right_aligned())
         .title_bottom(states::keys_held(lang, snapshot))
         .render(area, buffer);
     let inner = area.inner(Margin::new(1, 1));

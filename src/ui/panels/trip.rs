@@ -4,6 +4,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::{bar, heading};
+use crate::geo::Spot;
 use crate::nav::{Outcome, Reason, State, Status, Summary, TripResult};
 use crate::runtime::{Offer, PauseCause, Preview, RoundProgress, Snapshot, ZipVerdict};
 use crate::ui::keys::Action;
@@ -199,7 +200,7 @@ impl<'a> Story<'a> {
         let (metres, time) = (summary.distance_m, words::duration(lang, summary.time_s));
         let mut journey = words::trip::covered(lang, metres, &time);
         if let Some(at) = trip.position {
-            journey += &words::trip::ending_at(lang, at);
+            journey += &words::trip::ending_at(lang, Spot::new(at, trip.floor_y));
         }
         self.say(
             &journey,

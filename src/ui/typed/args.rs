@@ -2,7 +2,7 @@
 
 use super::{Mistake, Target};
 use crate::files::point::{PointError, parse_coordinate, parse_point, to_ascii_forms};
-use crate::geo::Point;
+use crate::geo::Spot;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Args<'a>(&'a str);
@@ -97,17 +97,16 @@ impl<'a> Args<'a> {
         Some(count)
     }
 
-    /// All that is left, as exactly `N` coordinates.
-    pub fn coordinates<const N: usize>(&mut self) -> Result<[f64; N], Mistake> {
+    /// All that is left, as coordinates.
+    pub fn coordinates(&mut self) -> Result<Vec<f64>, Mistake> {
         let text = to_ascii_forms(self.rest()?);
         let words = text
             .split([' ', ',', ';', '(', ')'])
             .filter(|word| !word.is_empty());
-        let numbers: Vec<f64> = words.map(parse_coordinate).collect::<Result<_, _>>()?;
-        numbers.try_into().map_err(|_| Mistake::Usage)
+        Ok(words.map(parse_coordinate).collect::<Result<_, _>>()?)
     }
 
-    pub fn point(&mut self) -> Result<Point, Mistake> {
+    pub fn point(&mut self) -> Result<Spot, Mistake> {
         Ok(parse_point(self.rest()?)?)
     }
 
@@ -116,7 +115,7 @@ impl<'a> Args<'a> {
     }
 
     /// `NAME`, `NAME X,Z` or `A LONGER NAME at X,Z`.
-    pub fn name_and_point(&mut self) -> Result<(String, Option<Point>), Mistake> {
+    pub fn name_and_point(&mut self) -> Result<(String, Option<Spot>), Mistake> {
         let mut after_first = *self;
         let first = after_first.word()?;
         let all = self.rest()?;

@@ -13,7 +13,7 @@ pub(super) use table::TOPICS;
 
 use super::keys::Action;
 use crate::files::point::{PointError, parse_point, to_ascii_forms};
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::grid::Terrain;
 use crate::runtime::PilotCommand;
 use crate::words::{self, Lang, Text};
@@ -42,7 +42,7 @@ pub(super) enum Order {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Target {
-    Point(Point),
+    Point(Spot),
     Place(String),
 }
 
@@ -58,7 +58,7 @@ pub(super) enum Switch {
 pub(super) enum Errand {
     AddPlace {
         name: String,
-        at: Option<Point>,
+        at: Option<Spot>,
     },
     RemovePlaces(String),
     ListPlaces,

@@ -2,9 +2,9 @@
 
 use super::args::Args;
 use super::{Errand, Mistake, Order, Spec, Switch, Tool, Weather};
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::grid::Terrain;
-use crate::runtime::{Area, Edit, PilotCommand, SPEEDS};
+use crate::runtime::{Area, Edit, KeepOut, PilotCommand, SPEEDS};
 use crate::ui::keys::Action;
 use crate::words::{Lang, Text, commands, keys};
 
@@ -97,7 +97,7 @@ const SIMULATOR: &[Spec] = &[
         |args| Ok(Order::Send(PilotCommand::Speed(args.number(*SPEEDS.start(), *SPEEDS.end())?)))),
     spec("obstacle", "[X,Z]", commands::OBSTACLE,
         |args| match args.optional(Args::point)? {
-            Some(at) => fault(&format!("obstacle:from=[{},{}],radius_m=2", at.x, at.z)),
+            Some(Spot { at, .. }) => fault(&format!("obstacle:from=[{},{}],radius_m=2", at.x, at.z)),
             None => fault("obstacle_ahead"),
         }),
     spec("shove", "", commands::SHOVE, |_| fault("shove")),
@@ -134,20 +134,36 @@ fn start_round(args: &mut Args, restart: bool) -> Result<Order, Mistake> {
     Ok(Order::Send(PilotCommand::StartRound { name, restart }))
 }
 
+fn spot(numbers: &[f64]) -> Result<Spot, Mistake> {
+    Spot::try_from(numbers.to_vec()).map_err(|_| Mistake::Usage)
+}
+
+fn keep_out(area: Area, heights: impl IntoIterator<Item = f64>) -> Order {
+    edit(Edit::AddKeepOut(KeepOut::at_heights(area, heights)))
+}
+
 fn rectangle(args: &mut Args) -> Result<Order, Mistake> {
-    let Some([x0, z0, x1, z1]) = args.optional(Args::coordinates)? else {
+    let Some(numbers) = args.optional(Args::coordinates)? else {
         return Ok(Order::UseTool(Tool::Rect));
     };
-    let (from, to) = (Point::new(x0, z0), Point::new(x1, z1));
-    Ok(edit(Edit::AddKeepOut(Area::Rect { from, to })))
+    // With five, there is no telling which corner has the height.
+    let (from, to) = match numbers.split_at(numbers.len() / 2) {
+        (from, to) if from.len() == to.len() => (spot(from)?, spot(to)?),
+        _ => return Err(Mistake::Usage),
+    };
+    let area = Area::Rect {
+        from: from.at,
+        to: to.at,
+    };
+    Ok(keep_out(area, from.y.into_iter().chain(to.y)))
 }
 
 fn circle(args: &mut Args) -> Result<Order, Mistake> {
-    match args.optional(Args::coordinates)? {
+    match args.optional(Args::coordinates)?.as_deref() {
         None => Ok(Order::UseTool(Tool::Circle)),
-        Some([x, z, radius_m]) if radius_m > 0.0 => {
-            let centre = Point::new(x, z);
-            Ok(edit(Edit::AddKeepOut(Area::Circle { centre, radius_m })))
+        Some(&[ref centre @ .., radius_m]) if radius_m > 0.0 => {
+            let Spot { at: centre, y } = spot(centre)?;
+            Ok(keep_out(Area::Circle { centre, radius_m }, y))
         }
         Some(_) => Err(Mistake::Usage),
     }

@@ -1,4 +1,5 @@
 use super::*;
+use crate::geo::{Point, Point3};
 use crate::runtime::{Area, Edit};
 
 fn order(line: &str) -> Order {
@@ -16,12 +17,11 @@ fn targets_are_taken_as_people_paste_them() {
         "(12.0, -34)",
         "x=12 z=-34",
         "12，-34",
-        "12, 7, -34",
         "GO 12,-34",
     ] {
         assert_eq!(
             order(line),
-            Order::Go(Target::Point(Point::new(12.0, -34.0))),
+            Order::Go(Target::Point(Point::new(12.0, -34.0).into())),
             "{line}"
         );
     }
@@ -58,7 +58,7 @@ fn a_slip_is_named() {
 
 #[test]
 fn a_place_takes_its_point_from_the_end_of_the_line() {
-    let here = Some(Point::new(1.0, -2.0));
+    let here = Some(Point::new(1.0, -2.0).into());
     for (line, name, at) in [
         ("place add old mill", "old mill", None),
         ("place add ore 3", "ore 3", None),
@@ -99,11 +99,11 @@ fn a_shape_with_no_numbers_is_left_to_the_mouse() {
     };
     assert_eq!(
         order("keep-out circle -1, 2 3"),
-        Order::Send(PilotCommand::Edit(Edit::AddKeepOut(area)))
+        Order::Send(PilotCommand::Edit(Edit::AddKeepOut(area.into())))
     );
     assert_eq!(order("keep-out circle"), Order::UseTool(Tool::Circle));
     let dab = Edit::Brush {
-        centres: vec![Point::new(4.0, 5.0)],
+        centres: vec![Point::new(4.0, 5.0).into()],
         radius_m: 3.0,
         terrain: None,
     };
@@ -118,6 +118,19 @@ fn a_shape_with_no_numbers_is_left_to_the_mouse() {
             radius_m: 3.0
         })
     );
+}
+
+#[test]
+fn a_height_is_kept_wherever_a_point_is_typed() {
+    let spot = Point3::new(12.0, 7.0, -34.0).into();
+    assert_eq!(order("12, 7, -34"), Order::Go(Target::Point(spot)));
+    let heights = |line| match order(line) {
+        Order::Send(PilotCommand::Edit(Edit::AddKeepOut(kept))) => kept.heights,
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(heights("keep-out circle 1,7,2 3"), Some([6.0, 8.0]));
+    assert_eq!(heights("keep-out rect 1,7,2 3,4,5"), Some([3.0, 8.0]));
+    assert!(parse("keep-out rect 1,7,2 3,5", Lang::En).is_err());
 }
 
 #[test]
