@@ -216,6 +216,12 @@ impl Spot {
         Some(Point3::new(self.at.x, self.y?, self.at.z))
     }
 
+    /// In a straight line, which is level unless both heights are known.
+    pub fn distance(self, other: Self) -> f64 {
+        let rise_m = self.y.zip(other.y).map_or(0.0, |(from, to)| to - from);
+        libm::hypot(self.at.distance(other.at), rise_m)
+    }
+
     /// Whether the two heights are within `reach_m`, or either is not known.
     pub fn is_level_with(self, y: Option<f64>, reach_m: f64) -> bool {
         self.y.zip(y).is_none_or(|(a, b)| (a - b).abs() <= reach_m)

@@ -239,7 +239,8 @@ fn failure(planner: &Planner, request: &Request, no_route: &NoRoute) -> String {
     let hint = nearest.map(|nearest| {
         format!(
             "\nThe nearest point that can be reached is {}, {:.1} m from the goal.",
-            nearest.point, nearest.gap_m
+            Spot::new(nearest.point, nearest.y),
+            nearest.gap_m
         )
     });
     format!("No route: {no_route}.{}", hint.unwrap_or_default())

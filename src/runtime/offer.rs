@@ -17,6 +17,7 @@ pub(super) fn make(
     let nearest = chart
         .unprepared_planner(allow_unknown)
         .nearest_reachable(request);
+    let nearest_y = nearest.and_then(|nearest| nearest.y);
     let nearest = nearest.map(|nearest| nearest.point);
     let through_unknown = (!allow_unknown).then(|| chart.unprepared_planner(true).plan(request));
     let through_unknown_m = through_unknown
@@ -47,6 +48,7 @@ pub(super) fn make(
         goal_y: request.goal_y,
         reason,
         nearest,
+        nearest_y,
         in_the_way,
         at: barred
             .filter(|&cell| obstruction(cell) == in_the_way)

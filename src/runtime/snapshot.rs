@@ -212,6 +212,8 @@ pub(crate) struct Offer {
     pub reason: NoRouteReason,
     /// The reachable point nearest to the goal, if the character can move at all.
     pub nearest: Option<Point>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nearest_y: Option<f64>,
     pub in_the_way: Obstruction,
     /// Where the obstruction begins.
     pub at: Option<Point>,
@@ -220,6 +222,10 @@ pub(crate) struct Offer {
 }
 
 impl Offer {
+    pub fn nearest_spot(&self) -> Option<Spot> {
+        Some(Spot::new(self.nearest?, self.nearest_y))
+    }
+
     pub fn goal_spot(&self) -> Spot {
         Spot::new(self.goal, self.goal_y)
     }

@@ -146,7 +146,7 @@ fn trip_ended(lang: Lang, report: &TripReport) -> String {
 fn offered(lang: Lang, offer: &Offer) -> String {
     let what = capitalised(obstruction(lang, offer.in_the_way));
     let mut choices = String::new();
-    if let Some(nearest) = offer.nearest {
+    if let Some(nearest) = offer.nearest_spot() {
         choices += &format!("; the nearest reachable point is {nearest}");
     }
     if let Some(length_m) = offer.through_unknown_m {

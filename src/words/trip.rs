@@ -60,7 +60,7 @@ sentences! {
     off_the_map(min: Point, max: Point) =>
         "It is off the map, which spans {min} to {max}",
         "目标在地图之外；地图范围是 {min} 到 {max}";
-    go_nearest(nearest: Point, short_m: f64) =>
+    go_nearest(nearest: Spot, short_m: f64) =>
         "go to {nearest}, {short_m:.0} m short", "前往最近点 {nearest}（差 {short_m:.0} 米）";
     cross_unknown(metres: f64) =>
         "cross unknown ground, {metres:.0} m in all", "穿越未知区域，全程 {metres:.0} 米";

@@ -330,10 +330,7 @@ impl Pilot {
     fn accept(&mut self, choice: Choice) -> Result<(), Refusal> {
         let offer = self.advice.offer.as_ref().ok_or(Refusal::NoOffer)?;
         let (goal, allow_unknown) = match choice {
-            Choice::Nearest => (
-                offer.nearest.map(Into::into),
-                self.config.planner.allow_unknown,
-            ),
+            Choice::Nearest => (offer.nearest_spot(), self.config.planner.allow_unknown),
             Choice::AllowUnknown => (offer.through_unknown_m.map(|_| offer.goal_spot()), true),
         };
         self.go(goal.ok_or(Refusal::NoOffer)?, allow_unknown);

@@ -56,10 +56,7 @@ impl Selection {
             places = of_items(places, &self.items)?;
         }
         if let Some(near) = self.near {
-            let distance = |place: &Place| {
-                let rise = near.y.zip(place.y).map_or(0.0, |(from, to)| to - from);
-                near.at.distance(place.at).hypot(rise)
-            };
+            let distance = |place: &Place| near.distance(place.spot());
             places.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
         }
         places.truncate(self.limit.unwrap_or(usize::MAX));

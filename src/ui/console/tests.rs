@@ -183,6 +183,7 @@ fn mid_trip(snapshot: &mut Snapshot) {
 fn no_route(snapshot: &mut Snapshot) {
     snapshot.offer = Some(Offer {
         goal_y: None,
+        nearest_y: None,
         goal: Point::new(-60.0, 30.0),
         reason: NoRouteReason::UnknownForbidden,
         nearest: Some(Point::new(-70.0, 30.0)),

@@ -119,8 +119,8 @@ fn goals(canvas: &mut MapCanvas, shown: Shown, snapshot: &Snapshot) {
         }
     }
     if let Some(offer) = &snapshot.offer {
-        if let Some(nearest) = offer.nearest {
-            canvas.mark(nearest, palette::NEAREST);
+        if let Some(nearest) = offer.nearest_spot() {
+            shown.mark(canvas, nearest, palette::NEAREST);
         }
         shown.mark(canvas, offer.goal_spot(), palette::GOAL);
     } else if let Some(preview) = &snapshot.preview {

@@ -246,8 +246,8 @@ impl<'a> Story<'a> {
             cause = words::trip::off_the_map(lang, min, max);
         }
         self.say(&cause, theme::PLAIN);
-        if let Some(nearest) = offer.nearest {
-            let short_m = nearest.distance(offer.goal);
+        if let Some(nearest) = offer.nearest_spot() {
+            let short_m = nearest.distance(offer.goal_spot());
             let words = words::trip::go_nearest(lang, nearest, short_m);
             self.choice(Action::GoNearest, "nearest", &words);
         }

@@ -86,6 +86,7 @@ fn a_preview_starts_on_the_characters_floor_and_is_planned_again_when_a_floor_is
         (offer.goal_y, offer.in_the_way),
         (DECK.y, Obstruction::KeepOut)
     );
+    assert!(offer.nearest_y.is_some());
 }
 
 #[test]
