@@ -72,6 +72,9 @@ pub struct Pose {
     pub absolute: bool,
     /// The feed's latest sample, which lags.
     pub ws_xyz: Option<Point3>,
+    /// The usual height of the storey whose picture matched, in metres: a hint at the floor.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub floor_y: Option<f64>,
 }
 
 impl Default for Pose {
@@ -93,6 +96,7 @@ impl Default for Pose {
             sync_needed: false,
             absolute: false,
             ws_xyz: None,
+            floor_y: None,
         }
     }
 }

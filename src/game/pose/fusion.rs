@@ -122,6 +122,7 @@ impl Fusion {
             sync_needed: self.unanchored_m >= self.config.sync_after_m,
             absolute,
             ws_xyz: self.feed,
+            floor_y: None,
         }
     }
 
