@@ -5,7 +5,7 @@ use gridpilot::grid::{Cell, Terrain};
 use gridpilot::plan::{Planner, Request};
 use gridpilot::unstable::Learning;
 
-use crate::timing::{Times, timed};
+use crate::common::{Times, timed};
 use crate::{judge, workloads};
 
 const SECONDS: i32 = 60;

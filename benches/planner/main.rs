@@ -2,17 +2,18 @@
 //!
 //! `cargo bench --bench planner -- [--quick] [movingai] [endfield] [racks] [learning] [program]`
 
+#[path = "../common/mod.rs"]
+mod common;
 mod learning;
 mod peers;
 mod program;
-mod timing;
 mod workloads;
 
 use gridpilot::config::Config;
 use gridpilot::plan::{Map, NoRoute, Planner, Request, Route};
 
+use common::{Times, judge, timed};
 use peers::{AStar, JumpPoints};
-use timing::{Times, timed};
 use workloads::Trip;
 
 const MOVING_AI: [&str; 8] = [
@@ -47,16 +48,6 @@ fn main() {
             part(quick);
         }
     }
-}
-
-/// Prints a figure beside its target.
-fn judge(what: &str, figure: f64, target: impl std::ops::RangeBounds<f64> + std::fmt::Debug) {
-    let verdict = if target.contains(&figure) {
-        "met"
-    } else {
-        "MISSED"
-    };
-    println!("=> {what}: {figure:.2} (target {target:?}: {verdict})");
 }
 
 /// gridpilot's answers to some trips, modifiers included.

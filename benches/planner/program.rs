@@ -9,7 +9,7 @@ use std::time::Instant;
 use gridpilot::config::Config;
 use gridpilot::plan::Map;
 
-use crate::judge;
+use crate::common::{judge, peak_resident_mb};
 use crate::workloads::{self, LARGE_CELLS, Trip};
 
 /// Makes this program print [`inflate_s`] for the file that follows.
@@ -161,10 +161,4 @@ fn batch(dir: &Path, settings: &[&str]) -> Batch {
         planning_s: done_s - ready_s,
         peak_mb,
     }
-}
-
-fn peak_resident_mb(process: u32) -> Option<f64> {
-    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let line = status.lines().find(|line| line.starts_with("VmHWM:"))?;
-    Some(line.split_whitespace().nth(1)?.parse::<f64>().ok()? * 1024.0 / 1e6)
 }

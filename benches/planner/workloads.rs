@@ -1,7 +1,5 @@
 //! The maps and the queries. Every random choice has a fixed seed.
 
-use std::path::{Path, PathBuf};
-
 use fastrand::Rng;
 use gridpilot::config::Config;
 use gridpilot::geo::{Point, Point3};
@@ -9,18 +7,12 @@ use gridpilot::grid::{Cell, Grid, Terrain};
 use gridpilot::plan::{Map, NoRoute, NoRouteReason, Planner, Rack, Request, Route};
 use gridpilot::unstable::read_queries;
 
+use crate::common::data;
+
 pub const LARGE_CELLS: usize = 5_200_000;
 const LONG_TRIP_M: f64 = 500.0;
 
 pub type Trip = (Point, Point);
-
-fn data(path: &str) -> PathBuf {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../shared/data")
-        .join(path);
-    assert!(path.exists(), "this benchmark needs {}", path.display());
-    path
-}
 
 fn load(path: &str) -> Map {
     Map::new(Grid::load(data(path)).expect("a grid"), Vec::new())
