@@ -1,7 +1,7 @@
 //! `gridpilot locate`: what one screenshot shows.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::ensure;
@@ -9,7 +9,8 @@ use serde::Serialize;
 
 use super::Invocation;
 use crate::config::dirs::data_dir;
-use crate::game::live::screen::{self, Cue, Cues, HudReading, MapPicture, Reading};
+use crate::files::{FileError, printable};
+use crate::game::live::screen::{self, Cue, Cues, HudReading, MapPicture, Reading, Tiers};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -43,6 +44,10 @@ struct FoundPosition {
     u: f64,
     v: f64,
     score: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tier: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    floor_y: Option<f64>,
 }
 
 pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
@@ -59,7 +64,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
     let map = args
         .map_image
         .as_deref()
-        .map(MapPicture::open)
+        .map(|path| open_map(path, context))
         .transpose()?;
     let cues = Cues::load(&Cues::path(data_dir(&context.config)))?;
     let reading = screen::read_still(&frame, config, &cues, map.as_ref());
@@ -72,13 +77,23 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
         let marked = screen::marked_up(&frame, config, &reading, map.as_ref());
         screen::save_picture(&marked, config, path)?;
     }
-    let report = LocateReport::new(&reading, map.is_some());
+    let report = LocateReport::new(&reading, map.as_ref());
     context.report(&report, &report)?;
     Ok(ExitCode::SUCCESS)
 }
 
+/// As in `live.map_dir`, a picture's name is its map's id.
+fn open_map(path: &Path, context: &Invocation) -> Result<MapPicture, FileError> {
+    let map_id = path.file_stem().unwrap_or_default().to_string_lossy();
+    let picture = MapPicture::open(path)?;
+    Ok(picture.with_tiers(Tiers::load(&Tiers::path(
+        data_dir(&context.config),
+        &map_id,
+    ))?))
+}
+
 impl LocateReport {
-    fn new(reading: &Reading, has_map: bool) -> Self {
+    fn new(reading: &Reading, map: Option<&MapPicture>) -> Self {
         let round = |value: f64| (value * 100.0).round() / 100.0;
         Self {
             heading: reading
@@ -92,9 +107,14 @@ impl LocateReport {
                 u: round(fix.u),
                 v: round(fix.v),
                 score: round(fix.score),
+                tier: fix
+                    .tier
+                    .zip(map)
+                    .map(|(index, map)| printable(&map.tier(index).name)),
+                floor_y: fix.floor_y.map(round),
             }),
             minimap: reading.minimap,
-            has_map,
+            has_map: map.is_some(),
         }
     }
 
@@ -107,7 +127,10 @@ impl LocateReport {
     }
 
     fn position_text(&self) -> String {
-        let Some(FoundPosition { x, z, u, v, score }) = self.position else {
+        let Some(FoundPosition {
+            x, z, u, v, score, ..
+        }) = self.position
+        else {
             return match (self.minimap, self.has_map) {
                 (false, _) => "unknown: no minimap",
                 (true, false) => "unknown: give --map-image",
@@ -127,6 +150,17 @@ impl fmt::Display for LocateReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "heading       {}", self.heading_text())?;
         write!(f, "position      {}", self.position_text())?;
+        if let Some(FoundPosition {
+            tier: Some(tier),
+            floor_y,
+            ..
+        }) = &self.position
+        {
+            write!(f, "\ntier          {tier}")?;
+            if let Some(y) = floor_y {
+                write!(f, ", usually at y = {y:.1}")?;
+            }
+        }
         for cue in Cue::ALL {
             let shows = match self.hud.shows(cue) {
                 Some(true) => "yes",

@@ -76,6 +76,59 @@ fn it_reports_the_heading_the_cues_and_the_position() {
 }
 
 #[test]
+fn a_pack_in_maaends_folder_brings_its_tiers_and_a_shot_is_found_in_one() {
+    let sandbox = sandbox();
+    let painted = |name: &str| {
+        let mut meta = Meta::default();
+        meta.map_name = name.into();
+        Map::from_grid(&Grid::new(40, 40, vec![1; 1600], meta).unwrap())
+    };
+    painted("surface").save(&sandbox.path("map01.png")).unwrap();
+    // The pack puts each tier where these pictures lie. The last is another map's.
+    for (file, texture) in [
+        ("ValleyIV/Lv001Tier114.png", ""),
+        ("ValleyIV/Lv002Tier007.png", "above"),
+        ("Wuling/Lv001Tier114.png", ""),
+    ] {
+        let path = sandbox.write(&format!("maa/resource/image/MapLocator/{file}"), "");
+        painted(texture).picture.save(path).unwrap();
+    }
+    let locate = "locate shot.png --map-image map01.png";
+    let position = || {
+        sandbox
+            .run_line(&format!("{locate} --json"))
+            .exits(0)
+            .json()["position"]
+            .take()
+    };
+    assert_eq!(position(), Value::Null);
+
+    for (pack, tiers) in [
+        ("maa/resource/model/map/navmesh/base.nav", json!(2)),
+        ("a-copy.nav", Value::Null),
+    ] {
+        sandbox.write(pack, include_bytes!("../../fuzz/seeds/terrain/tiers.nav"));
+        let import = format!("grid import {pack} out.terrain.npz --map map01 --json");
+        assert_eq!(sandbox.run_line(&import).exits(0).json()["tiers"], tiers);
+        let found = position();
+        assert_eq!(found["tier"], "ValleyIV_L1_114");
+        for (field, expected) in [("x", 12.5), ("z", 20.0), ("u", 69.375), ("floor_y", -8.5)] {
+            assert_near(&found[field], expected, 0.15);
+        }
+    }
+    let text = sandbox.run_line(locate).exits(0).stdout;
+    assert!(
+        text.contains("ValleyIV_L1_114, usually at y = -8.5"),
+        "{text}"
+    );
+    let stored: Value = serde_json::from_str(&sandbox.read("data/tiers/map01.json")).unwrap();
+    assert_eq!(stored["tiers"][1]["floor_y"], Value::Null);
+
+    sandbox.write("data/tiers/map01.json", "{");
+    sandbox.run_line(locate).refused(&["map01.json", "import"]);
+}
+
+#[test]
 fn what_cannot_be_read_is_null() {
     let sandbox = sandbox();
     RgbaImage::new(1, 1).save(sandbox.path("dot.png")).unwrap();

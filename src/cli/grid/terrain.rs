@@ -1,6 +1,6 @@
 //! `grid import` and `grid info`, for terrains.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context as _;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -8,8 +8,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::cli::{Invocation, output};
+use crate::config::dirs::data_dir;
 use crate::files::{self, FileError, limits, printable};
-use crate::game::live::screen::Placing;
+use crate::game::live::screen::{Placing, Tiers};
 use crate::geo::Point;
 use crate::grid::terrain::pack::{Pack, Zone};
 use crate::grid::terrain::{FloorMap, Surface, obj};
@@ -60,6 +61,7 @@ pub(super) fn import(
         }
     };
     let floors = stage("Making floors");
+    let mut tiers = None;
     let terrain = match source {
         Source::Obj => obj::load(input, meta, &context.config.body, &floors)?,
         Source::Pack => {
@@ -73,6 +75,8 @@ pub(super) fn import(
                 Point::new(e * (u - c) - b * (v - f), a * (v - f) - d * (u - c))
                     * (a * e - b * d).recip()
             };
+            tiers = maaend_of(input)
+                .and_then(|top| Tiers::in_maaend(&top, &pack.tiers(&zone), in_world));
             (pack.floors(&zone, in_world, meta, &floors))
                 .map_err(|error| FileError::new(input, error))?
         }
@@ -83,8 +87,36 @@ pub(super) fn import(
     let (mut value, mut text) = description(floors, out);
     if source == Source::Pack {
         text += &check_places(&terrain, &mut value, context)?;
+        text += &record_tiers(tiers, &terrain.meta().map_name, &mut value, context)?;
     }
     Ok(context.report(&value, text)?)
+}
+
+/// MaaEnd's folder, if `pack` is where MaaEnd keeps it.
+fn maaend_of(pack: &Path) -> Option<PathBuf> {
+    Some(std::path::absolute(pack).ok()?.ancestors().nth(5)?.into())
+}
+
+/// A pack that lies elsewhere has no pictures, and leaves the last record as it is.
+fn record_tiers(
+    tiers: Option<Tiers>,
+    map_id: &str,
+    value: &mut Value,
+    context: &Invocation,
+) -> Result<String, FileError> {
+    let count = tiers.as_ref().map(|found| found.tiers.len());
+    value["tiers"] = json!(count);
+    let Some((tiers, count)) = tiers.zip(count) else {
+        return Ok(
+            "\nFor a position underground, import the pack where it lies in MaaEnd's folder."
+                .into(),
+        );
+    };
+    tiers.save(&Tiers::path(data_dir(&context.config), map_id))?;
+    Ok(format!(
+        "\nFound {} of caves and storeys, for a position underground.",
+        output::counted(count, "picture")
+    ))
 }
 
 /// How the world lies in `zone`'s picture: u = a x + b z + c, and v = d x + e z + f.
@@ -98,11 +130,7 @@ fn plane(pack: &Path, zone: &Zone, map_id: &str) -> anyhow::Result<[f64; 6]> {
         zone_name: String,
         plane: [f64; 6],
     }
-    let pack = std::path::absolute(pack)?;
-    let in_maaend = pack
-        .ancestors()
-        .nth(5)
-        .map(|top| top.join("data/MapNavigator").join(FRAMES_FILE));
+    let in_maaend = maaend_of(pack).map(|top| top.join("data/MapNavigator").join(FRAMES_FILE));
     let mut files = [Some(pack.with_file_name(FRAMES_FILE)), in_maaend]
         .into_iter()
         .flatten();

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::config::Config;
+use crate::config::dirs::data_dir;
 use crate::files::{FileError, printable};
-use crate::game::live::screen::{MapPicture, Placing, Reader, open_picture};
+use crate::game::live::screen::{MapPicture, Placing, Reader, Tiers, open_picture};
 
 /// With no map id to go by, each picture is tried for this long, in seconds...
 const TRIAL_S: f64 = 3.0;
@@ -14,14 +16,20 @@ const LOYALTY_S: f64 = 15.0;
 pub(super) struct Atlas {
     /// Each picture's map id and file.
     pictures: Vec<(String, PathBuf)>,
+    /// Where the lists of tiers are.
+    data_dir: PathBuf,
     /// The map id of the picture that the reader has.
     current: Option<String>,
     keep_until_t: f64,
 }
 
 impl Atlas {
+    pub fn of(config: &Config) -> Self {
+        Self::in_dir(Path::new(&config.live.map_dir), data_dir(config))
+    }
+
     /// The pictures in `dir` that have a `.json` beside them. The folder need not exist.
-    pub fn in_dir(dir: &Path) -> Self {
+    fn in_dir(dir: &Path, data_dir: PathBuf) -> Self {
         let is_picture = |path: &PathBuf| {
             let extension = path.extension().unwrap_or_default();
             ["png", "jpg", "jpeg"]
@@ -39,19 +47,29 @@ impl Atlas {
         pictures.dedup_by(|a, b| a.0 == b.0);
         Self {
             pictures,
+            data_dir,
             current: None,
             keep_until_t: 0.0,
         }
     }
 
-    /// What is wrong with each picture that cannot be read, or that its `.json` does not fit.
+    /// What is wrong with each picture that cannot be read, or that its `.json` does not fit,
+    /// and with each list of tiers.
     pub fn faults(&self) -> Vec<FileError> {
-        let check = |path: &PathBuf| {
+        let check = |(map_id, path): &(String, PathBuf)| {
             let size_px = open_picture(path)?.dimensions().into();
-            Placing::read(&path.with_extension("json"), size_px)
+            Placing::read(&path.with_extension("json"), size_px)?;
+            self.tiers_of(map_id)
         };
-        let checked = self.pictures.iter().map(|(_, path)| check(path));
-        checked.filter_map(Result::err).collect()
+        self.pictures
+            .iter()
+            .map(check)
+            .filter_map(Result::err)
+            .collect()
+    }
+
+    fn tiers_of(&self, map_id: &str) -> Result<Tiers, FileError> {
+        Tiers::load(&Tiers::path(&self.data_dir, map_id))
     }
 
     pub fn file_of(&self, map_id: &str) -> Option<&Path> {
@@ -96,9 +114,13 @@ impl Atlas {
 
     /// A picture that is no use is dropped, so that it is complained of once.
     fn load(&mut self, index: usize) -> Option<MapPicture> {
-        let path = &self.pictures[index].1;
+        let (map_id, path) = &self.pictures[index];
         match MapPicture::open(path) {
-            Ok(picture) if picture.is_placed() => return Some(picture),
+            Ok(picture) if picture.is_placed() => {
+                let tiers = (self.tiers_of(map_id))
+                    .inspect_err(|error| tracing::warn!("A map's tiers are not used: {error}"));
+                return Some(picture.with_tiers(tiers.unwrap_or_default()));
+            }
             Ok(_) => tracing::warn!(
                 "{} is not used: its .json has no origin_px to place it in the world.",
                 printable(&path.to_string_lossy())
@@ -123,7 +145,6 @@ impl Atlas {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::config::Config;
     use crate::game::live::screen::Cues;
 
     fn atlas_of(files: &[&str]) -> (Atlas, Reader, tempfile::TempDir) {
@@ -143,7 +164,7 @@ mod tests {
         }
         picture.save(dir.path().join("a screenshot.png")).unwrap();
         let reader = Reader::new(&Config::default().screen, &Cues::default());
-        (Atlas::in_dir(dir.path()), reader, dir)
+        (Atlas::in_dir(dir.path(), dir.path().into()), reader, dir)
     }
 
     #[test]
@@ -168,6 +189,18 @@ mod tests {
         assert!(matches!(&atlas.faults()[..], [one] if one.path().ends_with("map02.json")));
         atlas.equip(&mut reader, Some("map02"), 0.0);
         assert_eq!(atlas.current(), None);
+    }
+
+    #[test]
+    fn a_picture_comes_with_its_maps_tiers_and_does_without_damaged_ones() {
+        let (mut atlas, _, dir) = atlas_of(&["map01.png"]);
+        let path = Tiers::path(dir.path(), "map01");
+        let sample = include_str!("../../../tests/formats/tiers-v1.json");
+        crate::files::write_atomic(&path, sample).unwrap();
+        assert_eq!(atlas.load(0).unwrap().tier(0).floor_y, Some(88.5));
+        std::fs::write(&path, sample.replace("-120.0", "1e9")).unwrap();
+        assert!(matches!(&atlas.faults()[..], [one] if one.path() == path));
+        assert!(atlas.load(0).is_some());
     }
 
     #[test]

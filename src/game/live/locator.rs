@@ -74,6 +74,7 @@ impl Locator {
         {
             picture.clone_into(&mut self.map_id);
         }
+        pose.floor_y = reading.fix.and_then(|fix| fix.floor_y);
         pose.map_id.clone_from(&self.map_id);
         if !self.is_fed(t) {
             (pose.ws_xyz, pose.y) = (None, None);
@@ -108,6 +109,8 @@ mod tests {
                 u: 0.0,
                 v: 0.0,
                 score: 0.8,
+                tier: None,
+                floor_y: None,
             }),
             ..Reading::default()
         }
@@ -139,6 +142,14 @@ mod tests {
             (unfed.map_id.as_str(), unfed.ws_xyz, unfed.x),
             ("map02", None, Some(3.0))
         );
+    }
+
+    #[test]
+    fn a_tiers_height_is_in_the_pose_only_while_its_picture_matches() {
+        let (mut locator, mut below) = (Locator::new(&Config::default()), found());
+        below.fix.as_mut().unwrap().floor_y = Some(-7.0);
+        let heights = [below, found()].map(|it| locator.locate(&it, None, 0.0).unwrap().floor_y);
+        assert_eq!(heights, [Some(-7.0), None]);
     }
 
     #[test]

@@ -1,6 +1,5 @@
 //! Captures and reads the screen on a thread of its own, so that no tick waits for a frame.
 
-use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -75,7 +74,7 @@ impl ScreenPose {
             frames,
             frame: RgbaImage::default(),
             reader: Reader::new(&config.screen, &cues),
-            atlas: Atlas::in_dir(Path::new(&config.live.map_dir)),
+            atlas: Atlas::of(config),
             locator: Locator::new(config),
             chosen_map_id: config.grid.map_id.clone(),
             tick: Duration::from_millis(config.nav.tick_ms.into()),
@@ -206,7 +205,7 @@ impl ScreenWatcher {
             && self.fed_at.replace(at) != Some(at)
         {
             self.locator.feed(&sample, self.seconds(at));
-            self.reader.hint(sample.position.ground());
+            self.reader.hint(sample.position);
         }
     }
 

@@ -356,6 +356,8 @@ mod tests {
                         ..HudReading::default()
                     },
                     fix: Some(Fix {
+                        tier: None,
+                        floor_y: None,
                         position: Some(here),
                         u: 0.0,
                         v: 0.0,

@@ -5,7 +5,7 @@ mod feed_checks;
 mod measure;
 mod save;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -46,7 +46,7 @@ impl Doctor {
         };
         Ok(Self {
             game,
-            atlas: Atlas::in_dir(Path::new(&config.live.map_dir)),
+            atlas: Atlas::of(&config),
             config,
             relay_error,
         })

@@ -4,17 +4,21 @@ use super::correlate::Correlator;
 use super::lattice::Lattice;
 use super::map::MapPicture;
 use super::plane::Plane;
+use super::probe::Probe;
+use super::tiers::best_fit;
 use super::view::Screenshot;
 use crate::config::screen::ScreenConfig;
 
 /// How far from where it is expected the minimap is looked for, in the map's working pixels.
-const TRACK_REACH: usize = 8;
+pub(super) const TRACK_REACH: usize = 8;
 /// The side of the tiles that a whole map is searched in.
 const SEARCH_TILE: usize = 512;
+/// The same for a tier, which is small.
+const TIER_TILE: usize = 256;
 /// In a search, the second best place may score this share of the best at most.
 const MAX_RIVAL_SHARE: f32 = 0.8;
 /// Shading broader than this is fog, or the scene behind the minimap.
-const DETAIL_SIGMA: f32 = 2.5;
+pub(super) const DETAIL_SIGMA: f32 = 2.5;
 /// Detail fainter than this counts for less.
 const FAINT: f32 = 0.03;
 
@@ -42,19 +46,48 @@ fn icons(grey: &Plane, whiteness: Plane) -> Plane {
     })
 }
 
+/// The detail of the surface or of a tier, from `corner` on in a map's working pixels.
+pub(super) struct Layer {
+    pub detail: Plane,
+    pub corner: [isize; 2],
+}
+
+impl Layer {
+    /// The scores with the middle of `patch` on each of `count` map pixels from `first` on.
+    pub fn scores(
+        &self,
+        patch: &Patch,
+        correlator: &mut Correlator,
+        first: [isize; 2],
+        count: [usize; 2],
+    ) -> Plane {
+        correlator.scores(&self.detail, self.corner_of(patch, first), count)
+    }
+
+    /// Where in this `patch` begins, when its middle is on the map's pixel `middle`.
+    pub fn corner_of(&self, patch: &Patch, middle: [isize; 2]) -> [isize; 2] {
+        [0, 1].map(|axis| middle[axis] - patch.detail.width as isize / 2 - self.corner[axis])
+    }
+}
+
 /// Where the character is in a map's working pixels, and how well the minimap fits there.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Match {
     pub at: [f64; 2],
     pub score: f64,
+    /// The tier whose picture it is, or `None` for the surface.
+    pub layer: Option<usize>,
+    /// Whether another layer fits as well, so that this says nothing of the floor.
+    pub is_tied: bool,
 }
 
 /// The minimap at a map's scale, without the arrow and the icons.
 pub(super) struct Patch {
+    pub grey: Plane,
     detail: Plane,
-    mask: Plane,
+    pub mask: Plane,
     /// Where the character is, from the middle of the middle pixel.
-    offset: [f64; 2],
+    pub offset: [f64; 2],
 }
 
 impl Patch {
@@ -78,63 +111,60 @@ impl Patch {
             f32::from(in_ring && icons.at(x, y) == 0.0)
         });
         Self {
-            detail: detail(grey),
+            detail: detail(grey.clone()),
+            grey,
             mask,
             offset,
         }
     }
 
     /// Whether enough is left for a score to mean something.
-    fn is_usable(&self) -> bool {
+    pub fn is_usable(&self) -> bool {
         self.mask.sum() > 0.15 * self.mask.values.len() as f32
     }
 
-    /// The scores with the middle pixel on each of `count` map pixels from `first` on.
-    fn scores(&self, map: &MapPicture, tile: usize, first: [isize; 2], count: [usize; 2]) -> Plane {
-        let corner = first.map(|at| at - self.detail.width as isize / 2);
-        Correlator::new(&self.detail, &self.mask, [tile; 2], FAINT).scores(
-            map.detail(),
-            corner,
-            count,
-        )
+    pub fn correlator(&self, tile: usize) -> Correlator {
+        Correlator::new(&self.detail, &self.mask, [tile; 2], FAINT)
     }
 
-    /// The one place in the whole map that fits, to the nearest pixel.
+    /// The one place in the whole map that fits, to the nearest pixel: on the surface, or else in a tier.
     pub fn search(&self, map: &MapPicture, config: &ScreenConfig) -> Option<[f64; 2]> {
         if !self.is_usable() {
             return None;
         }
-        let size = map.detail().size();
+        let two_best = |layer: &Layer, correlator: &mut _, (first, count): ([isize; 2], _)| {
+            let mut scores = layer.scores(self, correlator, first, count);
+            [(); 2].map(|()| {
+                let peak = scores.take_peak(TRACK_REACH);
+                (
+                    [first[0] + peak.x as isize, first[1] + peak.y as isize],
+                    peak.value,
+                )
+            })
+        };
+        let size = map.surface().detail.size();
         let tile = (size[0].max(size[1]) + self.detail.width).min(SEARCH_TILE);
-        let mut scores = self.scores(map, tile, [0, 0], size);
-        let best = scores.take_peak(TRACK_REACH);
-        let is_alone = scores.peak().value <= MAX_RIVAL_SHARE * best.value;
-        (is_alone && f64::from(best.value) >= config.min_search_score)
-            .then_some([best.x as f64 + 0.5, best.y as f64 + 0.5])
+        let mut peaks =
+            two_best(map.surface(), &mut self.correlator(tile), ([0; 2], size)).to_vec();
+        lone_peak(&peaks, config).or_else(|| {
+            let mut correlator = self.correlator(TIER_TILE.max(2 * self.detail.width));
+            for (drawn, extent) in map.drawn_tiers() {
+                peaks.extend(two_best(&drawn.layer, &mut correlator, extent));
+            }
+            lone_peak(&peaks, config)
+        })
     }
 }
 
-/// The best fit near `expected`, if it scores `min_score`.
-pub(super) fn track(
-    view: &Screenshot,
-    map: &MapPicture,
-    expected: [f64; 2],
-    min_score: f64,
-) -> Option<Match> {
-    if !map.holds(expected) {
-        return None;
-    }
-    let patch = Some(Patch::of(view, map, expected)).filter(Patch::is_usable)?;
-    let first = expected.map(|at| at.floor() as isize - TRACK_REACH as isize);
-    let tile = patch.detail.width + 2 * TRACK_REACH;
-    let scores = patch.scores(map, tile, first, [2 * TRACK_REACH + 1; 2]);
-    let peak = scores.peak();
-    let summit = scores.summit(peak)?;
-    let score = f64::from(peak.value).min(1.0);
-    (score >= min_score).then(|| Match {
-        at: [0, 1].map(|axis| first[axis] as f64 + summit[axis] + 0.5 + patch.offset[axis]),
-        score,
-    })
+/// The best of `peaks`, if it is good and none elsewhere rivals it.
+fn lone_peak(peaks: &[([isize; 2], f32)], config: &ScreenConfig) -> Option<[f64; 2]> {
+    let &(best_at, best) = peaks.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let is_rival = |&(at, score): &([isize; 2], f32)| {
+        score > MAX_RIVAL_SHARE * best
+            && (0..2).any(|axis| at[axis].abs_diff(best_at[axis]) > TRACK_REACH)
+    };
+    (!peaks.iter().any(is_rival) && f64::from(best) >= config.min_search_score)
+        .then(|| best_at.map(|at| at as f64 + 0.5))
 }
 
 /// Searches the whole map, then closes in on the answer.
@@ -145,6 +175,9 @@ pub(super) fn locate(view: &Screenshot, map: &MapPicture) -> Option<Match> {
 
 /// Tracks from `rough` a few times over, each time on a better lined-up patch.
 pub(super) fn settle(view: &Screenshot, map: &MapPicture, rough: [f64; 2]) -> Option<Match> {
-    let closer = |at| track(view, map, at, view.config.min_track_score);
+    let closer = |at| {
+        let mut probe = Probe::new(view, map, at, view.config.min_track_score)?;
+        best_fit(&mut probe, map, view.config, None, None)
+    };
     closer(closer(closer(rough)?.at)?.at)
 }

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use image::RgbaImage;
 
-use super::fix::{Match, detail};
+use super::fix::{Layer, Match, detail};
 use super::lattice::Lattice;
 use super::picture::open_picture;
 use super::plane::Plane;
+use super::tiers::{Drawn, Tier, TierPicture, Tiers};
 use super::view::{colour, luma, sample};
 use super::{Fix, Placing};
 use crate::files::{FileError, limits};
@@ -21,8 +22,11 @@ const NEAR_ENOUGH: std::ops::RangeInclusive<f64> = 0.65..=0.8;
 /// A map picture, prepared for matching.
 pub(crate) struct MapPicture {
     placing: Placing,
-    detail: Plane,
-    /// The picture's pixels to one of `detail`'s, which are called working pixels.
+    surface: Layer,
+    /// What the tiers are drawn over.
+    grey: Plane,
+    tiers: Vec<TierPicture>,
+    /// The picture's pixels to one of `surface`'s, which are called working pixels.
     step: f64,
 }
 
@@ -50,9 +54,24 @@ impl MapPicture {
         });
         Ok(Self {
             placing,
-            detail: detail(grey),
+            surface: Layer {
+                detail: detail(grey.clone()),
+                corner: [0; 2],
+            },
+            grey,
+            tiers: Vec::new(),
             step,
         })
+    }
+
+    /// With its map's tiers, unless it has no origin to place them by.
+    pub fn with_tiers(mut self, Tiers { tiers }: Tiers) -> Self {
+        let place = |tier: Tier| {
+            let [first, last] = [tier.north_west, tier.south_east].map(|at| self.working_pixel(at));
+            Some(TierPicture::new(tier, [first?, last?]))
+        };
+        self.tiers = tiers.into_iter().filter_map(place).collect();
+        self
     }
 
     /// Whether the picture has an origin, without which a fix has no world position.
@@ -60,8 +79,26 @@ impl MapPicture {
         self.placing.origin_px.is_some()
     }
 
-    pub(super) fn detail(&self) -> &Plane {
-        &self.detail
+    pub(super) fn surface(&self) -> &Layer {
+        &self.surface
+    }
+
+    pub(super) fn tier_count(&self) -> usize {
+        self.tiers.len()
+    }
+
+    pub fn tier(&self, index: usize) -> &Tier {
+        &self.tiers[index].tier
+    }
+
+    /// A tier's picture, if a character at `at` could be in it.
+    pub(super) fn tier_at(&self, index: usize, at: [f64; 2]) -> Option<&Drawn> {
+        self.tiers[index].drawn_at(&self.grey, at)
+    }
+
+    /// Each tier's picture, with its first pixel and its size.
+    pub(super) fn drawn_tiers(&self) -> impl Iterator<Item = (&Drawn, ([isize; 2], [usize; 2]))> {
+        (self.tiers.iter()).filter_map(|tier| Some((tier.drawn(&self.grey)?, tier.extent())))
     }
 
     /// Working pixels a metre.
@@ -70,7 +107,8 @@ impl MapPicture {
     }
 
     pub(super) fn holds(&self, at: [f64; 2]) -> bool {
-        (0..2).all(|axis| (0.0..self.detail.size()[axis] as f64).contains(&at[axis]))
+        (0..2).all(|axis| (0.0..self.grey.size()[axis] as f64).contains(&at[axis]))
+            || (0..self.tiers.len()).any(|index| self.tier_at(index, at).is_some())
     }
 
     /// The working pixel that is `step` metres on from `at`.
@@ -88,11 +126,14 @@ impl MapPicture {
         let [u, v] = found.at.map(|working| working * self.step);
         let metres = 1.0 / self.placing.pixels_per_metre;
         let place = |[left, top]: [f64; 2]| Point::new(u - left, top - v) * metres;
+        let tier = found.layer.filter(|_| !found.is_tied);
         Fix {
             position: self.placing.origin_px.map(place),
             u,
             v,
             score: found.score,
+            tier,
+            floor_y: tier.and_then(|index| self.tier(index).floor_y),
         }
     }
 }

@@ -14,11 +14,13 @@ mod odometry;
 mod picture;
 mod placing;
 mod plane;
+mod probe;
 mod reader;
 mod region;
 mod scan;
 #[cfg(test)]
 mod tests;
+mod tiers;
 mod tracker;
 mod view;
 
@@ -31,6 +33,7 @@ pub(crate) use placing::Placing;
 pub use reader::position_reader;
 pub(crate) use reader::{Reader, read_still};
 pub(crate) use region::Region;
+pub(crate) use tiers::Tiers;
 
 use serde::Serialize;
 
@@ -117,4 +120,8 @@ pub(crate) struct Fix {
     pub v: f64,
     /// The correlation there, up to 1.
     pub score: f64,
+    /// Which of the map's tiers the minimap shows, if it clearly shows one.
+    pub tier: Option<usize>,
+    /// That tier's usual height.
+    pub floor_y: Option<f64>,
 }

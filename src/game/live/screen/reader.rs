@@ -14,7 +14,7 @@ use super::view::{Layout, Screenshot, may_have_bars};
 use super::{MinimapMove, Reading, Region, arrow, fix};
 use crate::config::screen::ScreenConfig;
 use crate::files::FileError;
-use crate::geo::Point;
+use crate::geo::{Point, Point3};
 use crate::nav::Window;
 
 /// The score at which an arrow is believed with no other sign of the HUD.
@@ -31,7 +31,7 @@ pub(crate) struct Reader {
     hud: HudReader,
     odometer: Odometer,
     tracker: Option<Tracker>,
-    hint: Option<Point>,
+    hint: Option<Point3>,
     frames: u32,
 }
 
@@ -75,7 +75,7 @@ impl Reader {
     }
 
     /// Roughly where the character is. The next frame looks there if it is lost.
-    pub fn hint(&mut self, near: Point) {
+    pub fn hint(&mut self, near: Point3) {
         self.hint = Some(near);
     }
 

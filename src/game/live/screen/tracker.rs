@@ -4,21 +4,34 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use super::Fix;
-use super::fix::{Patch, track};
+use super::fix::{Match, Patch};
 use super::map::MapPicture;
+use super::probe::Probe;
+use super::tiers::best_fit;
 use super::view::Screenshot;
-use crate::geo::Point;
+use crate::geo::{Point, Point3};
 
 /// For this long after a fix the character is taken to be near it, in seconds.
 const MEMORY_S: f64 = 1.0;
 /// The pause after a search that found nothing, in seconds.
 const SEARCH_PAUSE_S: f64 = 1.0;
+/// The surface shows around a tier, so either can go on matching after the minimap has changed to
+/// the other. They are compared this often, in seconds...
+const COMPARE_EVERY_S: f64 = 0.5;
+/// ...and when the score falls below this share of the last.
+const STEADY_SHARE: f64 = 0.85;
+/// For this long the feed's height may tell two tiers apart, in seconds.
+const HEIGHT_LASTS_S: f64 = 5.0;
 
 pub(super) struct Tracker {
     map: Arc<MapPicture>,
     /// The last fix, moved on by odometry, in the map's working pixels.
     expected: Option<[f64; 2]>,
     fixed_t: Option<f64>,
+    last: Option<Match>,
+    compared_t: Option<f64>,
+    /// The last hint's time and height.
+    hinted: Option<(f64, f64)>,
     search: Option<Search>,
     searched_t: Option<f64>,
 }
@@ -40,6 +53,9 @@ impl Tracker {
             map,
             expected: None,
             fixed_t: None,
+            last: None,
+            compared_t: None,
+            hinted: None,
             search: None,
             searched_t: None,
         }
@@ -57,7 +73,8 @@ impl Tracker {
     }
 
     /// Looks where the character should be, where a search found it, and at `hint`.
-    pub fn follow(&mut self, view: &Screenshot, t: f64, hint: Option<Point>) -> Option<Fix> {
+    pub fn follow(&mut self, view: &Screenshot, t: f64, hint: Option<Point3>) -> Option<Fix> {
+        self.hinted = hint.map(|hint| (t, hint.y)).or(self.hinted);
         let (lenient, strict) = (view.config.min_track_score, view.config.min_search_score);
         let carried = if self.has_recent_fix(t) {
             lenient
@@ -67,14 +84,45 @@ impl Tracker {
         let leads = [
             (self.expected, carried),
             (self.search_result(t), lenient),
-            (hint.and_then(|hint| self.map.working_pixel(hint)), strict),
+            (
+                hint.and_then(|hint| self.map.working_pixel(hint.ground())),
+                strict,
+            ),
         ];
         let found = leads
             .into_iter()
-            .find_map(|(at, min_score)| track(view, &self.map, at?, min_score))?;
+            .find_map(|(at, min_score)| self.track(view, t, at?, min_score))?;
+        self.last = Some(found);
         self.expected = Some(found.at);
         self.fixed_t = Some(t);
         Some(self.map.fix(found))
+    }
+
+    /// Keeps to the last frame's layer while that is steady, so that most frames try only one.
+    fn track(&mut self, view: &Screenshot, t: f64, at: [f64; 2], min_score: f64) -> Option<Match> {
+        let mut probe = Probe::new(view, &self.map, at, min_score)?;
+        let last = self.last.filter(|_| self.has_recent_fix(t));
+        if let Some(last) = last.filter(|_| is_within(COMPARE_EVERY_S, self.compared_t, t))
+            && let Some(fit) = probe.fit(&self.map, last.layer)
+            && fit.score >= STEADY_SHARE * last.score
+        {
+            return Some(Match {
+                is_tied: last.is_tied,
+                ..fit
+            });
+        }
+        let hinted = self
+            .hinted
+            .filter(|&(at, _)| is_within(HEIGHT_LASTS_S, Some(at), t));
+        let found = best_fit(
+            &mut probe,
+            &self.map,
+            view.config,
+            last,
+            hinted.map(|(_, y)| y),
+        )?;
+        self.compared_t = Some(t);
+        Some(found)
     }
 
     /// Starts a search for this frame, unless one is running or has only just ended.

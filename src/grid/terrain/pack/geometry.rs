@@ -2,19 +2,44 @@
 
 use super::bytes::{Bytes, damaged};
 use crate::files::{limits, printable};
+use crate::geo::is_coordinate;
 use crate::grid::error::{GridError, refuse};
 use crate::grid::terrain::Progress;
 
 /// No number in a stream takes more bytes than this.
 const NUMBER_BYTES: usize = 10;
 const VERTEX_BYTES: usize = 12;
+const TIER_FLAG: u16 = 1;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Zone {
     pub name: String,
     /// The width and height of its picture, in which its vertices are pixels.
     pub size_px: [f32; 2],
+    pub(super) id: u32,
     pub(super) triangles: std::ops::Range<usize>,
+    pub(super) tier: Option<TierZone>,
+}
+
+/// A cave or a storey, which has a picture of its own and its owner's triangles.
+#[derive(Clone, Debug)]
+pub(crate) struct TierZone {
+    pub name: String,
+    /// Its usual height.
+    pub floor_y: Option<f64>,
+    pub(super) owner: u32,
+    /// The scale and the shift along u, and along v.
+    placing: [[f32; 2]; 2],
+}
+
+impl TierZone {
+    /// Where a pixel of its picture is in its owner's.
+    pub fn in_owner(&self, pixel: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| {
+            let [scale, shift] = self.placing[axis].map(f64::from);
+            scale * pixel[axis] + shift
+        })
+    }
 }
 
 pub(super) struct Geometry {
@@ -164,15 +189,23 @@ impl Geometry {
 
 fn read_zones(mut table: Bytes, count: u32, triangles: usize) -> Result<Vec<Zone>, GridError> {
     let zone = |_| {
-        let (_id_and_flags, name_length) = (table.u32()?, table.u32()?);
-        let (first, count, _parent) = (table.u32()? as usize, table.u32()? as usize, table.u32()?);
+        let (id, flags, name_length) = (table.u16()?, table.u16()?, table.u32()?);
+        let (first, count, owner) = (table.u32()? as usize, table.u32()? as usize, table.u32()?);
         let size_px = [table.f32()?, table.f32()?];
-        let _placing_of_a_tier = table.take(20)?;
+        let placing = [[table.f32()?, table.f32()?], [table.f32()?, table.f32()?]];
+        let floor_y = Some(table.f32()?.into()).filter(|&y| is_coordinate(y));
         let name = printable(&String::from_utf8_lossy(table.take(name_length.into())?.0));
         if count > 0 && first.saturating_add(count) > triangles {
             return Err(damaged("a zone has triangles that are not there"));
         }
         Ok(Zone {
+            tier: (flags & TIER_FLAG != 0).then(|| TierZone {
+                name: name.clone(),
+                floor_y,
+                owner,
+                placing,
+            }),
+            id: id.into(),
             name,
             size_px,
             triangles: first..first + count,

@@ -9,7 +9,7 @@ use std::path::Path;
 use bytes::{Bytes, damaged};
 use flate2::bufread::MultiGzDecoder;
 use geometry::Geometry;
-pub(crate) use geometry::Zone;
+pub(crate) use geometry::{TierZone, Zone};
 
 use super::Surface;
 use super::mesh::{Mesh, Progress};
@@ -139,6 +139,15 @@ impl Pack {
                 quoted(map_id)
             ),
         }
+    }
+
+    pub fn tiers(&self, owner: &Zone) -> Vec<TierZone> {
+        let tiers = self
+            .geometry
+            .zones
+            .iter()
+            .filter_map(|zone| zone.tier.clone());
+        tiers.filter(|tier| tier.owner == owner.id).collect()
     }
 
     /// The floors of `zone`, whose pixels `in_world` places. `meta` gives the name and the cell size.

@@ -5,6 +5,7 @@ mod learning;
 mod paint;
 mod painted;
 mod real;
+mod tiers;
 
 use std::io::Cursor;
 
@@ -17,7 +18,7 @@ use super::lattice::Lattice;
 use super::view::{colour, luma, sample};
 use super::{Cues, MapPicture, Reading, read_still};
 use crate::config::screen::ScreenConfig;
-use crate::geo::{Bearing, Point};
+use crate::geo::{Bearing, Point, Point3};
 use crate::grid::{Grid, Meta, Terrain};
 use crate::nav::Hud;
 use paint::{Map, Painter, Scene};

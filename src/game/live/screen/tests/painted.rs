@@ -8,7 +8,7 @@ use super::*;
 use crate::config::screen::HudFit;
 use crate::game::live::screen::{MinimapMove, Reader, lettering, open_picture, save_picture};
 
-const TICK_S: f64 = 0.05;
+pub(super) const TICK_S: f64 = 0.05;
 
 fn painter() -> Painter {
     Painter::new(world("here"), 1280, 720)
@@ -20,7 +20,7 @@ fn reader(map: Option<&Map>) -> Reader {
     reader
 }
 
-fn finish_search(reader: &Reader) {
+pub(super) fn finish_search(reader: &Reader) {
     while reader.is_searching() {
         std::thread::sleep(std::time::Duration::from_millis(2));
     }
@@ -424,12 +424,15 @@ fn a_good_hint_saves_the_search_and_a_bad_one_misleads_nobody() {
     let truth = scene(20.0, 20.0, 45.0);
     let frame = painter().paint(&truth).clone();
     let mut reader = reader(Some(&world("here")));
-    for bad in [Point::new(90.0, 20.0), Point::new(1e300, f64::NAN)] {
+    for bad in [
+        Point3::new(90.0, 0.0, 20.0),
+        Point3::new(1e300, 0.0, f64::NAN),
+    ] {
         let mut reader = self::reader(Some(&world("here")));
         reader.hint(bad);
         assert_eq!(reader.read(&frame, 0.0).fix, None);
     }
-    reader.hint(Point::new(25.0, 16.0));
+    reader.hint(Point3::new(25.0, 0.0, 16.0));
     assert_reads(&reader.read(&frame, 0.0), &truth, "hinted");
     let on_rack = Scene {
         heading: None,
