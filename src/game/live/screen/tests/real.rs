@@ -7,8 +7,9 @@ use serde::Deserialize;
 use super::*;
 use crate::game::live::screen::odometry::{Odometer, Ring};
 use crate::game::live::screen::reader::SURE_ARROW;
+use crate::game::live::screen::tiers::Tier;
 use crate::game::live::screen::view::Screenshot;
-use crate::game::live::screen::{Cue, MinimapMove, arrow, fix, learn, open_picture};
+use crate::game::live::screen::{Cue, MinimapMove, Tiers, arrow, fix, learn, open_picture};
 use crate::testing::shared;
 
 #[derive(Deserialize)]
@@ -335,5 +336,45 @@ fn cues_learnt_from_two_screenshots_read_all_the_others() {
             "{}",
             label.file
         );
+    }
+}
+
+/// No real tier is at hand, so each map's picture stands in for one, laid over either map.
+#[test]
+#[ignore = "needs ../shared"]
+fn in_the_games_own_art_a_tier_is_chosen_only_if_it_is_what_the_minimap_shows() {
+    let path = |id: &str| shared(&format!("data/endfield/maps/{id}.png"));
+    let tier = |id: &str| {
+        let size_px: [u32; 2] = open_picture(&path(id)).unwrap().dimensions().into();
+        let (scale, [u, v]) = Placing::known(id, size_px).unwrap();
+        let north_west = Point::new(-u, v) * scale.recip();
+        let span = Point::new(size_px[0].into(), -f64::from(size_px[1])) * scale.recip();
+        Tier {
+            name: id.into(),
+            picture: path(id),
+            size_px,
+            north_west,
+            south_east: north_west + span,
+            floor_y: None,
+        }
+    };
+    for (surface, below) in [("map01", "map02"), ("map02", "map01")] {
+        let tiers = Tiers {
+            tiers: vec![tier(below)],
+        };
+        let map = MapPicture::open(&path(surface)).unwrap().with_tiers(tiers);
+        for label in labels() {
+            let expected = [(surface, None), (below, Some(0))];
+            let expected = expected
+                .iter()
+                .find(|(id, _)| label.map.as_deref() == Some(id));
+            let fix = still(&screenshot(&label.file), Some(&map)).fix;
+            assert_eq!(
+                fix.map(|fix| fix.tier),
+                expected.map(|it| it.1),
+                "{} over {surface}",
+                label.file
+            );
+        }
     }
 }
