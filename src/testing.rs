@@ -41,6 +41,24 @@ pub(crate) fn bridge() -> Grid {
     Grid::of_floors(meta, [40, 40], MadeFrom::Level, &Vec::from_iter(floors)).unwrap()
 }
 
+/// A level of 40 by 6 m in half-metre cells, whose columns depend only on how far east they are.
+pub(crate) fn profile(made_from: MadeFrom, column: impl Fn(f32) -> Vec<TerrainFloor>) -> Grid {
+    let floors = (0..12 * 80).flat_map(|cell| {
+        let own = column((cell % 80) as f32 / 2.0);
+        own.into_iter().map(move |it| (cell, it))
+    });
+    let meta = Meta {
+        cell_size: 0.5,
+        ..Meta::default()
+    };
+    Grid::of_floors(meta, [12, 80], made_from, &Vec::from_iter(floors)).unwrap()
+}
+
+/// Ground under the sky.
+pub(crate) fn open_ground(height: f32) -> TerrainFloor {
+    TerrainFloor::level(height, f32::INFINITY, Surface::Ground)
+}
+
 /// The file at `path` under `../shared`, which holds other people's maps and screenshots.
 pub(crate) fn shared(path: &str) -> PathBuf {
     let path = Path::new(env!("CARGO_MANIFEST_DIR"))

@@ -139,8 +139,9 @@ fn trial_from_flags(
             .context("the grid has no free cell to start on; give --from X,Z")?
             .into(),
     };
-    let room = World::new(loaded.base.grid.clone(), config).room_near(start.at);
-    if let Some(room) = room.filter(|room| args.from.is_none() || room.distance(start.at) > 0.5) {
+    let room = World::new(loaded.base.grid.clone(), config).room_near(start);
+    if let Some(room) = room.filter(|room| args.from.is_none() || room.at.distance(start.at) > 0.5)
+    {
         output::note(format!("Starting at {room}."));
     }
     let trial = Trial {

@@ -9,6 +9,8 @@ section! {
     ["nav"] pub struct NavConfig {
         /// A trip has arrived within this distance of the goal, in metres.
         goal_radius_m: f64 = 2.0, 0.1 => 1000.0;
+        /// A goal with a height is reached only within this far above or below it, in metres.
+        goal_height_m: f64 = 4.0, 0.1 => 100_000.0;
         /// End the trip this far short of the goal, in metres; 0 is off.
         stop_distance_m: f64 = 0.0, 0.0 => 100_000.0;
         /// Fail after this long with no usable pose, in seconds.

@@ -73,7 +73,7 @@ pub(super) fn slow_down(cx: &Context, is_unsticking: bool, driver: &mut Driver) 
     driver.slow_to(gaits.find(is_safe).unwrap_or(Gait::Walk));
     let is_led_off = slide.is_some_and(|slide| {
         let against =
-            seen + (slide.asked - slide.made).unit() * (ground.body_radius_m + 2.0 * TOUCH_M);
+            seen + (slide.asked - slide.made).unit() * (ground.body.radius_m + 2.0 * TOUCH_M);
         ground
             .grid()
             .is_passable(ground.grid().cell_at(against), true)
@@ -92,6 +92,6 @@ pub(super) fn feel(at: Point, estimator: &Estimator, ground: &mut Ground) {
     };
     let lost = headway.asked - headway.made;
     if lost.length() > HELD_SHARE * headway.asked.length() {
-        ground.touch_wall(at + lost.unit() * (ground.body_radius_m + TOUCH_M));
+        ground.touch_wall(at + lost.unit() * (ground.body.radius_m + TOUCH_M));
     }
 }

@@ -8,7 +8,7 @@ use super::ground::Ground;
 use super::progress::Progress;
 use super::{Hud, NavEvent, Pose, Reason, ReplanCause, Summary, Window};
 use crate::config::{Config, PoseSource};
-use crate::geo::{Point, Point3};
+use crate::geo::{Point, Point3, Spot, is_coordinate};
 use crate::plan::Map;
 
 /// What is known on this tick. Handlers only read it, but for the two that mark the ground.
@@ -34,14 +34,16 @@ impl Context {
     /// The height of the feet, in a game whose pose gives it as promptly as the position.
     pub fn feet_m(&self) -> Option<f64> {
         let is_prompt = self.config.game.pose == PoseSource::Feed;
-        self.pose.y.filter(|_| is_prompt)
+        self.pose.y.filter(|&y| is_prompt && is_coordinate(y))
     }
 
-    /// The free ground that the character stands on, on a map with heights.
-    pub fn footing(&self) -> Option<Point> {
-        let seen = self.estimator.position()?;
-        let feet = Point3::new(seen.x, self.feet_m()?, seen.z);
-        self.map.grid.footing(feet, &self.config.body)
+    pub fn goal_spot(&self) -> Spot {
+        Spot::new(self.goal, self.goal_y)
+    }
+
+    /// `point`, which is near the character, with the height that it would come to there.
+    pub fn spot_of(&self, point: Point) -> Spot {
+        Spot::new(point, self.ground.stand_at(point).y())
     }
 }
 
@@ -68,6 +70,10 @@ pub(super) enum Ask {
     Place(Point, f64),
     /// A leg has put the character down, and the rest is planned from where it is.
     Land,
+    /// The same, after a leap to this place.
+    LandOn(Point3),
+    /// A leap to this place has failed, so the next route must go another way.
+    Shun(Point3),
     /// The character is walking, so it no longer waits for a survey.
     EndSurveyWait,
 }

@@ -20,6 +20,8 @@ const ARRIVAL_DOUBTS: f64 = 2.5;
 const ARRIVAL_SPARE_M: f64 = 0.1;
 /// A margin takes no more than this share of a radius, so that there is somewhere left to stop.
 pub(super) const MAX_MARGIN_SHARE: f64 = 0.5;
+/// A leap begins within this distance of its place.
+const TAKE_OFF_M: f64 = 0.4;
 /// After more misses than this, the very end is aimed for, at the slowest gait.
 const MISSES_WITH_SLACK: u32 = 1;
 
@@ -53,23 +55,18 @@ pub(super) struct Course {
 impl Course {
     pub fn new(route: Route, start: Point, cx: &Context) -> Self {
         let mut legs = route.legs().into_iter();
-        let (
-            Some(Leg::Walk(crate::plan::Walk {
-                waypoints,
-                narrow_entries,
-                ..
-            })),
-            next_leg,
-        ) = (legs.next(), legs.next())
-        else {
+        let (Some(Leg::Walk(first)), next_leg) = (legs.next(), legs.next()) else {
             unreachable!("a route begins with a walk");
         };
         let end = route.waypoints.len() - 1;
         // On a growing map, the last waypoint may lie past the edge.
         let leaves_map = cx.ground.grid().terrain_at(route.waypoints[end]).is_none();
-        let last = waypoints.len() - 1 - usize::from(leaves_map && next_leg.is_none());
-        let walk = &waypoints[..=last];
-        let walk_m: f64 = walk.windows(2).map(|ends| ends[0].distance(ends[1])).sum();
+        let last = first.waypoints.len() - 1 - usize::from(leaves_map && next_leg.is_none());
+        let walk = Vec::from_iter((0..=last).filter_map(|index| route.spot(index)));
+        let walk_m: f64 = walk
+            .windows(2)
+            .map(|ends| ends[0].at.distance(ends[1].at))
+            .sum();
         let walk_s = walk_m / cx.config.movement.sprint_speed;
         let (beyond_m, beyond_s) = match last == end {
             true => (0.0, 0.0),
@@ -77,7 +74,13 @@ impl Course {
         };
         Self {
             route: Arc::new(route),
-            follower: Follower::new(start, walk, &narrow_entries, &cx.ground, &cx.config.nav),
+            follower: Follower::new(
+                cx.spot_of(start),
+                &walk,
+                &first.narrow_entries,
+                &cx.ground,
+                &cx.config.nav,
+            ),
             is_backtrack: false,
             beyond_m,
             beyond_s,
@@ -94,6 +97,7 @@ impl Course {
     /// A straight walk back to `known`, with `route` still on show.
     pub fn backtrack(self, start: Point, known: Point, cx: &Context) -> Self {
         let beyond_m = self.remaining_m();
+        let [start, known] = [start, known].map(|point| cx.spot_of(point));
         Self {
             follower: Follower::new(start, &[start, known], &[], &cx.ground, &cx.config.nav),
             is_backtrack: true,
@@ -131,6 +135,7 @@ impl Course {
     pub fn slack_m(&self, cx: &Context) -> f64 {
         let spare_m = cx.config.nav.goal_radius_m - self.follower.line().end().distance(cx.goal);
         match () {
+            () if matches!(self.next_leg(), Some(Leg::Leap { .. })) => TAKE_OFF_M,
             () if !self.is_final() => cx.config.nav.waypoint_radius_m,
             () if spare_m > 0.0 => spare_m - arrival_margin_m(cx).min(spare_m * MAX_MARGIN_SHARE),
             () => NEAR_END_M,

@@ -95,6 +95,7 @@ pub(crate) enum ReplanCause {
     Fall,
     MapChanged,
     ZipLine,
+    OtherFloor,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -3,7 +3,7 @@
 use super::ground::Ground;
 use super::line::{Foot, Knot, Line};
 use crate::config::NavConfig;
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 
 /// How far ahead along the line a shortcut is looked for.
 const SHORTCUT_REACH_M: f64 = 25.0;
@@ -31,6 +31,8 @@ pub(super) struct Follower {
     foot: Foot,
     /// Whether a wall stands between the character and the line.
     is_cut_off: bool,
+    /// Whether the character is above or below the line, on another floor.
+    is_off_floor: bool,
     /// The route's index of the next waypoint; the line's corner is one more.
     next_waypoint: usize,
     /// The narrow entries not yet dealt with, by distance along the line, last first.
@@ -40,16 +42,16 @@ pub(super) struct Follower {
 impl Follower {
     /// Follows `waypoints` from `start`, which the first of them need not be at.
     pub fn new(
-        start: Point,
-        waypoints: &[Point],
+        start: Spot,
+        waypoints: &[Spot],
         narrow_entries: &[usize],
         ground: &Ground,
         config: &NavConfig,
     ) -> Self {
-        let mut corners: Vec<Point> = [start].iter().chain(waypoints).copied().collect();
+        let mut corners: Vec<Spot> = [start].iter().chain(waypoints).copied().collect();
         // An answer that took a few ticks begins where the character was, not where it is.
         if corners.len() > 2
-            && start.distance(corners[1]) < REJOIN_M
+            && start.at.distance(corners[1].at) < REJOIN_M
             && ground.is_passable(start)
             && ground.in_sight(start, corners[2])
         {
@@ -65,6 +67,7 @@ impl Follower {
             line,
             foot: Foot::default(),
             is_cut_off: false,
+            is_off_floor: false,
             next_waypoint: 1,
             narrow_entries_m,
         }
@@ -100,13 +103,18 @@ impl Follower {
             .line
             .knots(self.foot.along_m + UNDERFOOT_M..=self.line.length_m());
         let is_barred = |pair: &&[Knot]| {
-            !ground.is_passable(pair[1].at) || !ground.in_sight(pair[0].at, pair[1].at)
+            let (from, to) = (pair[0].spot(), pair[1].spot());
+            !ground.is_passable(to) || !ground.in_sight(from, to)
         };
         Some(ahead.windows(2).find(is_barred)?[0].along_m - self.foot.along_m)
     }
 
     pub fn is_off_route(&self, config: &NavConfig) -> bool {
-        self.is_cut_off || self.foot.off_m > config.off_route_m
+        self.is_cut_off || self.is_off_floor || self.foot.off_m > config.off_route_m
+    }
+
+    pub fn is_off_floor(&self) -> bool {
+        self.is_off_floor
     }
 
     /// Finds the character on the line. After a jump it may be anywhere along it.
@@ -118,13 +126,15 @@ impl Follower {
             (SEARCH_BACK_M, SEARCH_ON_M)
         };
         let range = from_m - back_m..=from_m + on_m;
-        let is_in_sight = |foot: Point| ground.in_sight(at, foot);
+        let is_in_sight = |foot: Spot| ground.in_sight(at, foot);
         let found = self.line.foot(at, range.clone(), is_in_sight);
         // An estimate just inside a wall sees nothing, yet the character is where it should be.
         let nearest = found
             .or_else(|| self.line.foot(at, range, |_| true))
             .unwrap_or(self.foot);
         self.is_cut_off = found.is_none() && nearest.off_m > CUT_OFF_M;
+        let is_level = |here| ground.is_level(here, self.line.spot(nearest.along_m));
+        self.is_off_floor = found.is_none() && !ground.here.is_none_or(is_level);
         self.foot = nearest;
 
         if nearest.off_m > config.shortcut_radius_m {
@@ -134,12 +144,12 @@ impl Follower {
                 .copied()
                 .unwrap_or(f64::INFINITY);
             let range = nearest.along_m..=(nearest.along_m + SHORTCUT_REACH_M).min(entry_m);
-            let is_near = |foot: Point| foot.distance(at) <= config.shortcut_radius_m;
+            let is_near = |foot: Spot| foot.at.distance(at) <= config.shortcut_radius_m;
             if let Some(later) = self
                 .line
                 .foot(at, range, |foot| is_near(foot) && is_in_sight(foot))
             {
-                (self.foot, self.is_cut_off) = (later, false);
+                (self.foot, self.is_cut_off, self.is_off_floor) = (later, false, false);
             }
         }
         while self

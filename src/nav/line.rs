@@ -7,7 +7,7 @@
 use std::ops::RangeInclusive;
 
 use super::ground::Ground;
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 
 /// Knots are this far apart, which is close enough to bend within a doorway.
 const SPACING_M: f64 = 0.5;
@@ -45,6 +45,8 @@ const MAX_FEET: usize = 24;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Knot {
     pub at: Point,
+    /// On a terrain, the height of its floor.
+    pub y: Option<f64>,
     /// The distance along the line.
     pub along_m: f64,
     /// The distance to the nearest wall.
@@ -53,6 +55,12 @@ pub(super) struct Knot {
     pub is_hemmed: bool,
     /// How far the line turns, in radians, over the few metres up to here.
     pub bend: f64,
+}
+
+impl Knot {
+    pub fn spot(&self) -> Spot {
+        Spot::new(self.at, self.y)
+    }
 }
 
 /// The place on the line that is nearest to some point.
@@ -72,17 +80,17 @@ pub(super) struct Line {
 
 impl Line {
     /// The line through `corners`, of which there is at least one.
-    pub fn new(corners: &[Point], ground: &Ground, relaxed: bool) -> Self {
-        let (mut points, corner_indexes) = subdivide(corners);
+    pub fn new(corners: &[Spot], ground: &Ground, relaxed: bool) -> Self {
+        let (mut spots, corner_indexes) = subdivide(corners, ground);
         if relaxed {
-            relax(&mut points, ground);
+            relax(&mut spots, ground);
         }
         let mut along_m = 0.0;
-        let knots: Vec<Knot> = (0..points.len())
+        let knots: Vec<Knot> = (0..spots.len())
             .map(|index| {
-                let at = points[index];
+                let spot @ Spot { at, y } = spots[index];
                 let point = |offset: isize| {
-                    points[index.saturating_add_signed(offset).min(points.len() - 1)]
+                    spots[index.saturating_add_signed(offset).min(spots.len() - 1)].at
                 };
                 along_m += point(-1).distance(at);
                 let (earlier, now) = (
@@ -91,11 +99,13 @@ impl Line {
                 );
                 let turn = earlier.bearing().turn_to(now.bearing()).abs().to_radians();
                 let side = (point(1) - point(-1)).unit().to_right() * HEMMED_M;
+                let is_passable = |point| ground.is_passable(ground.spot_after(spot, point));
                 Knot {
                     at,
+                    y,
                     along_m,
-                    room_m: ground.clearance_m(at, AMPLE_ROOM_M),
-                    is_hemmed: !(ground.is_passable(at + side) && ground.is_passable(at - side)),
+                    room_m: ground.clearance_m(spot, AMPLE_ROOM_M),
+                    is_hemmed: !(is_passable(at + side) && is_passable(at - side)),
                     bend: if earlier.length().min(now.length()) > 0.0 {
                         turn
                     } else {
@@ -131,6 +141,11 @@ impl Line {
         a.at.lerp(b.at, share.clamp(0.0, 1.0))
     }
 
+    /// The same, with the height of the floor there.
+    pub fn spot(&self, along_m: f64) -> Spot {
+        Spot::new(self.at(along_m), self.knots[self.segment(along_m)].y)
+    }
+
     /// The line's direction at `along_m`, as a unit step.
     pub fn way(&self, along_m: f64) -> Point {
         let along_m = along_m.min(self.length_m());
@@ -156,9 +171,9 @@ impl Line {
         &self,
         point: Point,
         range: RangeInclusive<f64>,
-        accept: impl Fn(Point) -> bool,
+        accept: impl Fn(Spot) -> bool,
     ) -> Option<Foot> {
-        let mut feet: Vec<(Foot, Point)> = self
+        let mut feet: Vec<(Foot, Spot)> = self
             .knots(range)
             .windows(2)
             .map(|pair| {
@@ -169,7 +184,7 @@ impl Line {
                         along_m,
                         off_m: at.distance(point),
                     },
-                    at,
+                    Spot::new(at, pair[0].y),
                 )
             })
             .collect();
@@ -191,64 +206,62 @@ impl Line {
 }
 
 /// Evenly spaced points through `corners`, and the index among them of each corner.
-fn subdivide(corners: &[Point]) -> (Vec<Point>, Vec<usize>) {
+fn subdivide(corners: &[Spot], ground: &Ground) -> (Vec<Spot>, Vec<usize>) {
     let length_m: f64 = corners
         .windows(2)
-        .map(|ends| ends[0].distance(ends[1]))
+        .map(|ends| ends[0].at.distance(ends[1].at))
         .sum();
     let spacing_m = SPACING_M.max(length_m / MAX_KNOTS);
-    let (mut points, mut indexes) = (vec![corners[0]], vec![0]);
+    let (mut spots, mut indexes) = (vec![corners[0]], vec![0]);
     for ends in corners.windows(2) {
-        let count = (ends[0].distance(ends[1]) / spacing_m).round().max(1.0);
-        if ends[0] != ends[1] {
-            points.extend((1..=count as u32).map(|i| ends[0].lerp(ends[1], f64::from(i) / count)));
+        let (from, to) = (ends[0].at, ends[1].at);
+        let count = (from.distance(to) / spacing_m).round().max(1.0);
+        for index in (1..=count as u32).filter(|_| from != to) {
+            let point = from.lerp(to, f64::from(index) / count);
+            spots.push(ground.spot_after(spots[spots.len() - 1], point));
         }
-        indexes.push(points.len() - 1);
+        let last = spots.len() - 1;
+        spots[last].y = ends[1].y.or(spots[last].y);
+        indexes.push(last);
     }
-    if points.len() == 1 {
-        points.push(corners[0]);
+    if spots.len() == 1 {
+        spots.push(corners[0]);
     }
-    (points, indexes)
+    (spots, indexes)
 }
 
-fn relax(points: &mut [Point], ground: &Ground) {
-    let route = points.to_vec();
-    let walls: Vec<Vec<Point>> = route
-        .iter()
-        .map(|&at| {
-            ground
-                .walls_near(at, WANTED_ROOM_M + WALL_SPARE_M)
-                .chain(
-                    ground
-                        .hazards()
-                        .filter(|hazard| hazard.distance(at) < AMPLE_ROOM_M),
-                )
-                .collect()
-        })
-        .collect();
+fn relax(spots: &mut [Spot], ground: &Ground) {
+    let route = spots.to_vec();
+    let walls_round = |&spot: &Spot| {
+        let is_near = move |hazard: &Point| hazard.distance(spot.at) < AMPLE_ROOM_M;
+        let edges = ground.edges_near(spot, WANTED_ROOM_M + WALL_SPARE_M);
+        Vec::from_iter(edges.chain(ground.hazards(spot).filter(is_near)))
+    };
+    let walls = Vec::from_iter(route.iter().map(walls_round));
     for round in 0..RELAX_ROUNDS {
         let tension = if round < RELAX_ROUNDS - EASED_ROUNDS {
             TENSION_SHARE
         } else {
             EASED_SHARE
         };
-        for index in 1..points.len() - 1 {
-            let (before, at, after) = (points[index - 1], points[index], points[index + 1]);
+        for index in 1..spots.len() - 1 {
+            let [before, at, after] = [index - 1, index, index + 1].map(|it| spots[it].at);
             let pulled = at.lerp(before.lerp(after, 0.5), tension);
             let right = (after - before).unit().to_right();
             let moved = pulled + right * push_m(pulled, right, &walls[index], ground);
-            let shift = moved - route[index];
-            if shift.dot(shift) < 1e-8 {
+            let shift = moved - route[index].at;
+            if shift.dot(shift) < 1e-8 || !ground.is_plain_walk(route[index], moved) {
                 continue;
             }
+            let moved = ground.spot_after(route[index], moved);
             let most_m = if ground.is_passable(moved) {
                 MAX_SHIFT_M
             } else {
                 MAX_STRAY_M
             };
-            let is_allowed = shift.length() <= most_m.max(at.distance(route[index]));
+            let is_allowed = shift.length() <= most_m.max(at.distance(route[index].at));
             if is_allowed && !ground.is_wall_at(moved) {
-                points[index] = moved;
+                spots[index] = moved;
             }
         }
     }
@@ -259,9 +272,9 @@ fn push_m(point: Point, right: Point, walls: &[Point], ground: &Ground) -> f64 {
     let mut pushes = [0.0_f64; 2];
     for &centre in walls {
         let away = point - ground.nearest_in_cell(centre, point);
-        let room_m = away.length() + ground.give_m(centre, point);
-        if room_m < WANTED_ROOM_M && away.length() > 0.0 {
-            let sideways = away.dot(right) / away.length();
+        let room_m = away.length();
+        if room_m < WANTED_ROOM_M && room_m > 0.0 {
+            let sideways = away.dot(right) / room_m;
             let push = sideways.abs() * (1.0 - room_m / WANTED_ROOM_M).powi(2);
             let side = &mut pushes[usize::from(sideways < 0.0)];
             *side = side.max(push);

@@ -14,6 +14,7 @@ mod driver;
 mod estimate;
 mod event;
 mod falls;
+mod floor_track;
 mod follower;
 mod gait;
 mod ground;

@@ -18,7 +18,7 @@ impl From<Reason> for Outcome {
     fn from(reason: Reason) -> Self {
         let result = match reason {
             Reason::GoalReached | Reason::StopDistance => TripResult::Arrived,
-            Reason::GoalSnapped => TripResult::Nearest,
+            Reason::GoalSnapped | Reason::OtherHeight => TripResult::Nearest,
             Reason::PlanOnly | Reason::Stopped => TripResult::Cancelled,
             _ => TripResult::Failed,
         };
@@ -94,6 +94,8 @@ pub enum Reason {
     PoseLate,
     /// The heading does not follow turns.
     HeadingFixed,
+    /// The character is at the goal on the map, but far above or below its height.
+    OtherHeight,
 }
 
 impl From<NoRouteReason> for Reason {

@@ -148,21 +148,12 @@ impl Steering<'_> {
     /// A square body is stopped dead by a corner that it overlaps by a finger's width.
     fn round_corners(&self, aim: Bearing) -> Bearing {
         let from = self.outlook.position;
-        let Some(level_m) = self.ground.height_at(from) else {
+        if self.ground.here.is_none() {
             return aim;
-        };
-        let reach_m = level_m + self.config.body.step_m;
+        }
         let is_clear = |way: &Bearing| {
             let to = from + way.step() * CORNER_AHEAD_M.min(self.to_go_m());
-            let its_m = self
-                .ground
-                .height_at(to)
-                .filter(|_| self.ground.is_passable(to));
-            its_m.is_some_and(|its_m| {
-                !self
-                    .ground
-                    .catches(to, reach_m.max(its_m + self.config.body.step_m))
-            })
+            self.ground.is_passable(to) && !self.ground.catches(to)
         };
         let mut ways = SWERVES_DEG.into_iter().map(|degrees| aim.turned(degrees));
         ways.find(is_clear).unwrap_or(aim)
@@ -350,7 +341,7 @@ impl Steering<'_> {
             } else {
                 BLIND_ASTRAY_M
             };
-            self.ground.clearance_m(at, WALL_SEARCH_M) > self.ground.body_radius_m + stray_m
+            self.ground.clearance_m(at, WALL_SEARCH_M) > self.ground.body.radius_m + stray_m
                 && off_m < most_m
         }) && self.to_go_m() > blind_m
     }
@@ -376,7 +367,7 @@ impl Steering<'_> {
             .iter()
             .all(|knot| {
                 speed * timing_s * knot.bend
-                    <= tolerance * (knot.room_m - self.ground.body_radius_m).max(LEAST_SPARE_M)
+                    <= tolerance * (knot.room_m - self.ground.body.radius_m).max(LEAST_SPARE_M)
             })
     }
 }

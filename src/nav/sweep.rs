@@ -83,7 +83,7 @@ const UNLIKELY_GAP_M: f64 = 2.6;
 
 /// The obstacle's cells lie this far from the middle of a body that touches it.
 pub(super) fn contact_m(ground: &Ground) -> f64 {
-    ground.body_radius_m + INSIDE_M
+    ground.body.radius_m + INSIDE_M
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -122,6 +122,11 @@ pub(crate) enum Leg {
     Ride {
         racks: Vec<Point3>,
     },
+    /// The same, for a jump or a drop that is too far to make in passing.
+    Leap {
+        kind: LeapKind,
+        ends: [Point3; 2],
+    },
 }
 
 // The public fields are the legs laid flat. Callers can edit and deserialize those,
@@ -145,6 +150,11 @@ impl Route {
             Leg::Ride { racks } => self.zip_chains.push(ZipChain {
                 board_at: first - 1,
                 racks,
+            }),
+            Leg::Leap { kind, .. } => self.leaps.push(Leap {
+                from: first - 1,
+                kind,
+                is_in_passing: false,
             }),
         }
     }
@@ -179,8 +189,20 @@ impl Route {
         legs
     }
 
+    /// The waypoint with this index, and on a terrain its height.
+    pub(crate) fn spot(&self, index: usize) -> Option<Spot> {
+        let height = self.heights.get(index).copied();
+        Some(Spot::new(*self.waypoints.get(index)?, height))
+    }
+
     /// The leg that leaves `waypoint`, unless the way on is walked.
     fn leg_from(&self, waypoint: usize) -> Option<Leg> {
+        let is_own = |leap: &&Leap| leap.from == waypoint && !leap.is_in_passing;
+        if let Some(&Leap { kind, .. }) = self.leaps.iter().find(is_own) {
+            let end = |index| self.spot(index)?.point3();
+            let ends = [end(waypoint)?, end(waypoint + 1)?];
+            return Some(Leg::Leap { kind, ends });
+        }
         let chain = self.zip_chains.iter().find(|it| it.board_at == waypoint)?;
         let racks = chain.racks.clone();
         Some(Leg::Ride { racks })
@@ -192,6 +214,8 @@ impl Route {
 pub(crate) struct Leap {
     pub from: usize,
     pub kind: LeapKind,
+    /// Whether it is a short hop that needs no stop, and may be crossed at any angle.
+    pub is_in_passing: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

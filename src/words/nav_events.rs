@@ -171,6 +171,7 @@ pub(crate) fn nav_line(lang: Lang, event: &NavEvent) -> String {
 fn replanning(cause: ReplanCause) -> Text {
     match cause {
         ReplanCause::OffRoute => Text("Off the route; planning again", "偏离路线，重新规划"),
+        ReplanCause::OtherFloor => Text("On another floor; planning again", "到了另一层，重新规划"),
         ReplanCause::Obstacle => Text("Planning round an obstacle", "遇到障碍，重新规划"),
         ReplanCause::Fall => Text("Planning well clear of that place", "重新规划，远离该处"),
         ReplanCause::MapChanged => Text(

@@ -1,9 +1,10 @@
 //! The character on foot, and the camera behind it.
 
 use super::STEP_S;
+use super::floors::{Feet, Support};
 use super::world::World;
 use crate::config::Conditions;
-use crate::geo::{Bearing, Point};
+use crate::geo::{Bearing, Point, Spot};
 use crate::nav::{Key, Keys};
 
 /// The share of what is left that the body turns in a step: all but 1.5% in 0.3 s.
@@ -19,6 +20,8 @@ const GRAVITY: f64 = 19.6;
 const AIR_STEP_M: f64 = 0.2;
 /// ...so a jump need rise only to this much under the highest step that it takes.
 const JUMP_SHORT_M: f64 = 0.12;
+/// How fast a body slides down what is too steep to stand on, in m/s.
+const SLIP_SPEED: f64 = 2.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Camera {
@@ -38,9 +41,11 @@ pub(super) struct Body {
     /// The slowing down of the slide under way, in m/s².
     braking: Option<f64>,
     airborne_for_s: f64,
-    /// On a map with heights, while it is off the ground: its speed upward, and the height that it left.
+    /// On a terrain, while it is off the ground: its speed upward, and the height that it left.
     flight: Option<(f64, f64)>,
     pub deepest_fall_m: f64,
+    /// Its velocity down a steep face.
+    slip: Point,
     /// While it lasts, the keys have no say: its velocity, and the time left.
     dash: Option<(Point, f64)>,
     shove_velocity: Point,
@@ -56,8 +61,17 @@ impl Body {
         }
     }
 
-    pub fn jump(&mut self, world: &World, jump_m: f64) {
-        if world.grid.has_heights() {
+    pub fn spot(&self) -> Spot {
+        Spot::new(self.position, Some(self.height))
+    }
+
+    pub fn is_in_flight(&self) -> bool {
+        self.flight.is_some()
+    }
+
+    pub fn jump(&mut self, world: &World) {
+        if world.grid.floors().is_some() {
+            let jump_m = world.shape.body.jump_m;
             let speed = (2.0 * GRAVITY * (jump_m - JUMP_SHORT_M).max(0.0)).sqrt();
             self.flight.get_or_insert((speed, self.height));
         }
@@ -129,30 +143,51 @@ impl Body {
         self.airborne_for_s = (self.airborne_for_s - STEP_S).max(0.0);
         let high = (JUMP_LOW_S..JUMP_S - JUMP_LOW_S).contains(&self.airborne_for_s);
 
-        let step = velocity * STEP_S;
+        let step = (velocity + self.slip) * STEP_S;
         let pieces = (step.length() / (world.shape.radius_m / 2.0)).ceil();
-        let reach_m = self.height + self.flight.map_or(world.shape.step_m, |_| AIR_STEP_M);
+        let feet = Feet {
+            height_m: self.height,
+            reach_m: self.height + self.flight.map_or(world.shape.body.step_m, |_| AIR_STEP_M),
+        };
         let mut touched = false;
         for _ in 0..pieces as u32 {
-            let slide = world.slide(self.position, step * (1.0 / pieces), reach_m, high);
+            let slide = world.slide(self.position, step * (1.0 / pieces), feet, high);
             self.position = slide.position;
             if let Some(normal) = slide.normal {
                 self.velocity += normal * (-self.velocity.dot(normal)).max(0.0);
                 touched = true;
             }
         }
-        if let Some(floor_m) = world.floor_under(self.position, reach_m) {
-            self.fall_to(floor_m);
-        }
+        self.fall_to(world.support(self.position, feet), world);
         touched
     }
 
-    fn fall_to(&mut self, floor_m: f64) {
+    /// With no `support`, the ground has no height of its own, and is where it was left.
+    fn fall_to(&mut self, support: Option<Support>, world: &World) {
+        let body = &world.shape.body;
         let (speed, left_m) = self.flight.unwrap_or((0.0, self.height));
-        let speed = speed - GRAVITY * STEP_S;
-        self.height = (self.height + speed * STEP_S).max(floor_m);
+        let floor_m = support.map_or(left_m.min(self.height), |it| it.floor.height_m());
+        let rise_m = support.map_or(0.0, |it| f64::from(it.floor.rise_cm) / 100.0);
+        let is_step_down = self.flight.is_none() && self.height - floor_m <= body.step_m + rise_m;
+        let highest_m = support.map_or(f64::INFINITY, |it| it.ceiling_m - body.height_m);
+        let mut speed = speed - GRAVITY * STEP_S;
+        if self.height + speed * STEP_S > highest_m {
+            speed = speed.min(0.0);
+        }
+        self.height = match is_step_down {
+            true => floor_m,
+            false => (self.height + speed * STEP_S).max(floor_m),
+        };
+        let was_in_flight = self.flight.is_some();
         self.flight = (self.height > floor_m || speed > 0.0).then_some((speed, left_m));
-        self.deepest_fall_m = self.deepest_fall_m.max(left_m - self.height);
+        let stands_on = support.filter(|_| self.flight.is_none());
+        if was_in_flight && stands_on.is_some_and(|it| !it.floor.surface.is_hazard()) {
+            self.deepest_fall_m = self.deepest_fall_m.max(left_m - self.height);
+        }
+        self.slip = stands_on
+            .and_then(|it| world.downhill(&it))
+            .unwrap_or_default()
+            * SLIP_SPEED;
     }
 
     fn drive(&mut self, direction: Option<Bearing>, conditions: &Conditions) {

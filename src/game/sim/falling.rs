@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Sim, steps_in};
-use crate::geo::Point;
+use crate::geo::Point3;
 
 const BLANK_S: f64 = 2.0;
 /// It is put back where it stood this long before.
@@ -14,7 +14,7 @@ const LOST_SHARE: f64 = 0.5;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Falling {
     /// Where it stood at each step on foot, oldest first.
-    stood: VecDeque<Point>,
+    stood: VecDeque<Point3>,
     /// The step until which the keys do nothing.
     held_until: u64,
 }
@@ -32,15 +32,15 @@ impl Falling {
 
 impl Sim {
     /// After each step on foot, which began at `from`.
-    pub(super) fn fall_if_in_peril(&mut self, from: Point) {
+    pub(super) fn fall_if_in_peril(&mut self, from: Point3) {
         let stood = &mut self.falling.stood;
-        if !self.world.swallows(from) {
+        if !self.body.is_in_flight() && !self.world.swallows(from.into()) {
             stood.push_back(from);
         }
         if stood.len() as u64 > steps_in(BACK_S) {
             stood.pop_front();
         }
-        let is_falling = !self.body.is_airborne() && self.world.swallows(self.body.position);
+        let is_falling = !self.body.is_airborne() && self.world.swallows(self.body.spot());
         let Some(&back) = stood.front().filter(|_| is_falling) else {
             return;
         };
@@ -48,7 +48,7 @@ impl Sim {
             stood: VecDeque::new(),
             held_until: self.steps + steps_in(BLANK_S),
         };
-        self.body.put(back, self.body.height);
+        self.body.put(back.ground(), back.y);
         self.tally.falls += 1;
         self.scene += u32::from(self.random.chance(LOST_SHARE));
         self.sensors.outages.pose_until = self

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::geo::{Bearing, Point, Point3, is_coordinate};
+use crate::geo::{Bearing, Point, Point3, Spot, is_coordinate};
 
 /// Something that goes wrong. What is left out is drawn from the seed, or has a default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,13 +56,13 @@ pub(crate) enum Fault {
     },
     /// The character is moved to `to`, or to free ground about `distance_m` away.
     Teleport {
-        to: Option<Point>,
+        to: Option<Spot>,
         distance_m: Option<f64>,
     },
     /// The camera is turned.
     TurnCamera { degrees: Option<f64> },
     /// The character is on the map `map_id`, which has the same ground.
-    MapChange { map_id: String, to: Option<Point> },
+    MapChange { map_id: String, to: Option<Spot> },
     /// The next try at boarding does nothing, or this share of them.
     MissedBoarding { share: Option<f64> },
     /// The next try at boarding opens a menu, or this share of them.
@@ -157,6 +157,8 @@ impl Fault {
     pub fn check(&self) -> Result<(), FaultError> {
         let distance = |metres| within("distance_m", metres, 0.0, 10_000.0);
         let part = |share| within("share", share, 0.0, 1.0);
+        let is_a_spot =
+            |to: Option<Spot>| on_a_map(to.map(|to| [to.at.x, to.y.unwrap_or(0.0), to.at.z]));
         match *self {
             Self::Obstacle {
                 from, to, radius_m, ..
@@ -189,9 +191,9 @@ impl Fault {
                 0.0,
                 360.0,
             )),
-            Self::Teleport { to, distance_m } => on_a_map(to).and(distance(distance_m)),
+            Self::Teleport { to, distance_m } => is_a_spot(to).and(distance(distance_m)),
             Self::TurnCamera { degrees } => within("degrees", degrees, -360.0, 360.0),
-            Self::MapChange { to, .. } => on_a_map(to),
+            Self::MapChange { to, .. } => is_a_spot(to),
             Self::DeadLink { between, share } => {
                 on_a_map(between.into_iter().flatten()).and(part(share))
             }

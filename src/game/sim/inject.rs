@@ -4,8 +4,7 @@ use super::Sim;
 use super::fault::{Fault, ScheduledFault};
 use super::world::{HiddenWalls, Obstacle};
 use super::zip::Footing;
-use crate::geo::Point;
-use crate::grid::Terrain;
+use crate::geo::Spot;
 
 pub(crate) const FENCE_RADIUS_M: f64 = 0.25;
 const POST_RADIUS_M: f64 = 1.0;
@@ -101,7 +100,7 @@ impl Sim {
                 let until = now + seconds.unwrap_or(3.0);
                 // A wrong match is with ground that the map has.
                 let to = self.free_ground(distance_m.unwrap_or(25.0));
-                self.sensors.outages.misplaced = to.map(|to| (to - self.body.position, until));
+                self.sensors.outages.misplaced = to.map(|to| (to.at - self.body.position, until));
             }
             Fault::Shove {
                 distance_m,
@@ -121,7 +120,7 @@ impl Sim {
             }
             Fault::MapChange { ref map_id, to } => {
                 map_id.clone_into(&mut self.map_id);
-                self.teleport(to.unwrap_or(self.body.position));
+                self.teleport(to.unwrap_or(self.body.spot()));
             }
             Fault::MissedBoarding { share } => self.zip.missed_boarding.arm(share),
             Fault::StrayMenu { share } => self.zip.stray_menu.arm(share),
@@ -156,23 +155,23 @@ impl Sim {
         });
     }
 
-    fn teleport(&mut self, to: Point) {
-        let to = self.world.room_near(to).unwrap_or(to);
+    fn teleport(&mut self, to: Spot) {
+        let place = self.world.room_near(to).unwrap_or(to);
         self.body
-            .put(to, self.world.height_at(to).unwrap_or(self.body.height));
+            .put(place.at, place.y.or(to.y).unwrap_or(self.body.height));
         self.zip.footing = Footing::Ground;
         self.falling.forget_trail();
         self.scene += 1;
     }
 
     /// A free cell about `distance_m` away, or nearer if there is none.
-    fn free_ground(&mut self, distance_m: f64) -> Option<Point> {
+    fn free_ground(&mut self, distance_m: f64) -> Option<Spot> {
         const TRIES: u32 = 2000;
         let grid = &self.world.grid;
         (0..TRIES)
             .map(|tried| distance_m * (1.0 - f64::from(tried) / f64::from(TRIES)))
             .map(|metres| self.body.position + self.random.bearing().step() * metres)
             .map(|point| grid.centre(grid.cell_at(point)))
-            .find(|&at| grid.terrain_at(at) == Some(Terrain::Free) && self.world.has_room_at(at))
+            .find_map(|at| self.world.free_places_at(at).pop())
     }
 }

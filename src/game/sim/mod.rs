@@ -7,6 +7,7 @@ mod body;
 mod conditions;
 mod falling;
 mod fault;
+mod floors;
 mod game;
 mod inject;
 mod keys;
@@ -104,7 +105,6 @@ pub(crate) struct Tally {
 pub(crate) struct Sim {
     conditions: Conditions,
     game: GameConfig,
-    jump_m: f64,
     /// Degrees of yaw for one mouse count.
     degrees_per_count: f64,
     pitch: PitchDrive,
@@ -137,12 +137,13 @@ impl Sim {
     /// A character at rest at `start`, or beside it if that is in a wall, under
     /// `config.simulator`. Its body and its camera face ways that `seed` picks.
     pub fn new(map: &Map, start: impl Into<Spot>, config: &Config, seed: u64) -> Self {
-        let start = start.into().at;
+        let start = start.into();
         let conditions = config.simulator.clone();
         let mut random = Random::new(seed, Stream::Start);
         let world = World::new(map.grid.clone(), config);
-        let mut body = Body::new(world.room_near(start).unwrap_or(start), random.bearing());
-        body.height = world.height_at(body.position).unwrap_or_default();
+        let place = world.room_near(start).unwrap_or(start);
+        let mut body = Body::new(place.at, random.bearing());
+        body.height = place.y.or(start.y).unwrap_or_default();
         let pitch = PitchDrive::of(config);
         let camera = Camera {
             yaw: random.bearing(),
@@ -167,8 +168,7 @@ impl Sim {
             body,
             camera,
             game: config.game.clone(),
-            jump_m: config.body.jump_m,
-            zip: ZipLines::new(map.racks.clone(), config, seed),
+            zip: ZipLines::new(map, config, seed),
             sensors: Sensors::new(0.0, sight, &map_id, config, seed),
             map_id,
             falling: Falling::default(),
@@ -189,7 +189,7 @@ impl Sim {
         self.conditions = config.simulator.clone();
         (self.degrees_per_count, self.pitch) = (degrees_per_count(config), PitchDrive::of(config));
         self.sensors = Sensors::new(self.now(), self.sight(), &self.map_id, config, self.seed);
-        self.world.shape = BodyShape::of(config);
+        self.world.shape = BodyShape::of(config, &self.world.grid);
         self.zip.conditions = self.conditions.clone();
     }
 
@@ -359,7 +359,7 @@ impl Sim {
         };
         self.sensors.watch(self.step_time(), sight, &self.map_id);
         if sight.footing == Footing::Ground {
-            self.fall_if_in_peril(before.ground());
+            self.fall_if_in_peril(before);
         }
         self.inject_due_faults();
     }
@@ -431,7 +431,7 @@ impl Sim {
             Key::CloseMenu => self.zip.toggle_menu(),
             _ if self.zip.is_deaf() => {}
             Key::Sprint if on_foot && self.game.sprint == GaitKey::Tap => self.dodge(),
-            Key::Jump if on_foot => self.body.jump(&self.world, self.jump_m),
+            Key::Jump if on_foot => self.body.jump(&self.world),
             Key::WalkToggle if self.game.walk == GaitKey::Tap => self.body.walking ^= true,
             Key::Interact => self.interact(None),
             Key::Click => self.zip.click(self.camera),

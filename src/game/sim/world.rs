@@ -2,13 +2,17 @@
 
 use std::sync::Arc;
 
+use super::floors::{Feet, Under};
 use super::random::fixed_share;
-use crate::config::Config;
-use crate::geo::Point;
+use crate::config::{BodyConfig, Config};
+use crate::geo::{Point, Spot};
+use crate::grid::terrain::{MadeFrom, TerrainFloor};
 use crate::grid::{Cell, Grid, Terrain};
 
 /// An overlap smaller than this is rounding.
-const TOUCH_M: f64 = 1e-6;
+pub(super) const TOUCH_M: f64 = 1e-6;
+/// A navmesh already stops a body's radius short of its walls, so only this much of it is left.
+const NAVMESH_RADIUS_M: f64 = 0.12;
 /// Obstacles beyond this many push out the oldest.
 const MAX_OBSTACLES: usize = 1000;
 
@@ -51,18 +55,23 @@ pub(crate) struct World {
 }
 
 /// The body, as walls and steps meet it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct BodyShape {
+    pub body: BodyConfig,
+    /// The radius that the grid's cells meet.
     pub radius_m: f64,
-    pub step_m: f64,
-    pub is_square: bool,
+    is_square: bool,
 }
 
 impl BodyShape {
-    pub fn of(config: &Config) -> Self {
+    pub fn of(config: &Config, grid: &Grid) -> Self {
+        let is_navmesh = (grid.floors()).is_some_and(|it| it.made_from() == MadeFrom::Navmesh);
         Self {
-            radius_m: config.body.radius_m,
-            step_m: config.body.step_m,
+            body: config.body.clone(),
+            radius_m: match is_navmesh {
+                true => config.body.radius_m.min(NAVMESH_RADIUS_M),
+                false => config.body.radius_m,
+            },
             is_square: config.simulator.square_body,
         }
     }
@@ -78,9 +87,9 @@ pub(super) struct Slide {
 impl World {
     pub fn new(grid: Arc<Grid>, config: &Config) -> Self {
         Self {
+            shape: BodyShape::of(config, &grid),
             grid,
             hidden_walls: None,
-            shape: BodyShape::of(config),
             has_drops: false,
             waters: Vec::new(),
             obstacles: Vec::new(),
@@ -111,16 +120,23 @@ impl World {
         }
     }
 
-    /// Whether a body whose middle is at `point` falls.
-    pub fn swallows(&self, point: Point) -> bool {
+    /// Whether a body whose middle is at `spot` is lost.
+    pub fn swallows(&self, spot: Spot) -> bool {
+        let point = spot.at;
         let is_between = |value: f64, a: f64, b: f64| (a.min(b)..=a.max(b)).contains(&value);
         self.is_drop(self.grid.cell_at(point))
             || (self.waters.iter())
                 .any(|[a, b]| is_between(point.x, a.x, b.x) && is_between(point.z, a.z, b.z))
+            || self.is_in_peril(point, self.feet_at(spot))
     }
 
-    fn is_drop(&self, cell: Cell) -> bool {
-        self.has_drops && self.grid.terrain(cell) == Some(Terrain::Blocked)
+    pub(super) fn is_drop(&self, cell: Cell) -> bool {
+        let is_floored = |column: &[TerrainFloor]| {
+            !column.is_empty() && !column.iter().any(TerrainFloor::is_ground)
+        };
+        self.has_drops
+            && self.grid.terrain(cell) == Some(Terrain::Blocked)
+            && !is_floored(self.grid.column(cell))
     }
 
     pub fn is_wall(&self, cell: Cell) -> bool {
@@ -135,58 +151,51 @@ impl World {
         }
     }
 
-    /// Whether a body at `point` is clear of every wall and obstacle.
-    pub fn has_room_at(&self, point: Point) -> bool {
-        self.deepest_overlap(point, self.reach_from(point), |_| true)
-            .is_none()
-            && !self.swallows(point)
+    /// Whether a body at `spot` is clear of every wall and obstacle.
+    pub fn has_room_at(&self, spot: impl Into<Spot>) -> bool {
+        let spot = spot.into();
+        let overlap = self.deepest_overlap(spot.at, self.feet_at(spot), |_| true);
+        overlap.is_none() && !self.swallows(spot)
     }
 
-    /// The nearest place to `point` where a body fits, if there is one close by.
-    pub fn room_near(&self, point: Point) -> Option<Point> {
+    /// The nearest place to `spot` where a body fits, if there is one close by.
+    /// On a terrain it has the height of the floor nearest to `spot`'s, or else of the highest.
+    pub fn room_near(&self, spot: Spot) -> Option<Spot> {
         const REACH_CELLS: i32 = 16;
-        let cell = self.grid.cell_at(point);
-        if !self.is_wall(cell)
-            && let Some(slide) = self.push_out(point, self.reach_from(point), |_| true)
-        {
-            return Some(slide.position);
+        /// A floor further than this from the height asked for is taken only if no other is near.
+        const MEANT_M: f64 = 2.0;
+        let cell = self.grid.cell_at(spot.at);
+        let own = Spot::new(spot.at, self.grid.ground_height(spot.at, spot.y).or(spot.y));
+        let pushed =
+            (!self.is_wall(cell)).then(|| self.push_out(spot.at, self.feet_at(own), |_| true));
+        let pushed = pushed
+            .flatten()
+            .map(|slide| Spot::new(slide.position, own.y));
+        if pushed.is_some() && spot.is_level_with(own.y, MEANT_M) {
+            return pushed;
         }
         let span = -REACH_CELLS..=REACH_CELLS;
         span.clone()
             .flat_map(|rows| span.clone().map(move |cols| cell.offset(rows, cols)))
-            .map(|cell| self.grid.centre(cell))
-            .filter(|&centre| self.has_room_at(centre))
-            .min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)))
+            .flat_map(|cell| self.places_at(self.grid.centre(cell)).into_iter().rev())
+            .chain(pushed)
+            .min_by(|a, b| a.distance(spot).total_cmp(&b.distance(spot)))
     }
 
-    /// The height of the ground under the middle of a body, on a map that has heights.
-    pub fn height_at(&self, point: Point) -> Option<f64> {
-        self.grid.height(self.grid.cell_at(point))
-    }
-
-    /// The highest ground that a body standing at `point` walks onto.
-    fn reach_from(&self, point: Point) -> f64 {
-        self.height_at(point)
-            .map_or(f64::INFINITY, |height| height + self.shape.step_m)
-    }
-
-    /// The highest ground, up to `reach_m`, that any part of a body at `at` is over.
-    pub(super) fn floor_under(&self, at: Point, reach_m: f64) -> Option<f64> {
-        let under = self
-            .cells_round(at)
-            .filter(|&cell| self.overlap(cell, at).1 > TOUCH_M);
-        let heights = under.filter_map(|cell| self.grid.height(cell));
-        heights.filter(|&height| height <= reach_m).reduce(f64::max)
+    /// A body stands on the highest floor that it is over, which on a slope is not its middle's.
+    fn feet_at(&self, spot: Spot) -> Feet {
+        let feet = self.standing(spot.y.unwrap_or_default());
+        let floor_m = self.support(spot.at, feet).map(|it| it.floor.height_m());
+        self.standing(feet.height_m.max(floor_m.unwrap_or(f64::NEG_INFINITY)))
     }
 
     /// Moves a body by `step`, which is shorter than its radius, along whatever is in the way.
-    /// Ground that is higher than `reach_m` is.
-    pub(super) fn slide(&self, from: Point, step: Point, reach_m: f64, airborne: bool) -> Slide {
+    pub(super) fn slide(&self, from: Point, step: Point, feet: Feet, airborne: bool) -> Slide {
         // A body that has come down on top of something walks off it freely.
         let stops = |obstacle: &Obstacle| {
-            !(airborne && obstacle.low) && obstacle.distance(from) > self.shape.radius_m - 1e-3
+            !(airborne && obstacle.low) && obstacle.distance(from) > self.shape.body.radius_m - 1e-3
         };
-        self.push_out(from + step, reach_m, stops).unwrap_or(Slide {
+        self.push_out(from + step, feet, stops).unwrap_or(Slide {
             position: from,
             normal: Some(step.unit() * -1.0),
         })
@@ -196,12 +205,12 @@ impl World {
     fn push_out(
         &self,
         mut position: Point,
-        reach_m: f64,
+        feet: Feet,
         stops: impl Fn(&Obstacle) -> bool,
     ) -> Option<Slide> {
         let mut pushed = None;
         for _ in 0..6 {
-            let Some((normal, depth)) = self.deepest_overlap(position, reach_m, &stops) else {
+            let Some((normal, depth)) = self.deepest_overlap(position, feet, &stops) else {
                 let normal = pushed.map(Point::unit);
                 return Some(Slide { position, normal });
             };
@@ -215,7 +224,7 @@ impl World {
     fn deepest_overlap(
         &self,
         at: Point,
-        reach_m: f64,
+        feet: Feet,
         stops: impl Fn(&Obstacle) -> bool,
     ) -> Option<(Point, f64)> {
         let mut deepest = None;
@@ -224,17 +233,13 @@ impl World {
                 deepest = Some((normal, depth));
             }
         };
-        let radius_m = self.shape.radius_m;
-        if self.grid.terrain_at(at).is_none() {
+        let radius_m = self.shape.body.radius_m;
+        let own = self.grid.cell_at(at);
+        if self.grid.terrain(own).is_none() && self.under(own, feet) == Under::Solid {
             consider(disc_overlap(at, at, radius_m));
         }
         for cell in self.cells_round(at) {
-            // A blocked cell that has a height is a brink: nothing stops a body that walks over it.
-            let height = self.grid.height(cell);
-            if height.map_or_else(
-                || self.is_wall(cell) && !self.is_drop(cell),
-                |height| height > reach_m,
-            ) {
+            if self.under(cell, feet) == Under::Solid {
                 consider(self.overlap(cell, at));
             }
         }
@@ -248,7 +253,7 @@ impl World {
     }
 
     /// The cells that a body at `at` may touch.
-    fn cells_round(&self, at: Point) -> impl Iterator<Item = Cell> + use<> {
+    pub(super) fn cells_round(&self, at: Point) -> impl Iterator<Item = Cell> + use<> {
         let corner = Point::new(self.shape.radius_m, self.shape.radius_m);
         let [low, high] = [at - corner, at + corner].map(|point| self.grid.cell_at(point));
         // One ring of cells round the grid is enough to keep a body in.
@@ -260,7 +265,7 @@ impl World {
     }
 
     /// The way out of `cell` for a body at `at`, and how far in it is.
-    fn overlap(&self, cell: Cell, at: Point) -> (Point, f64) {
+    pub(super) fn overlap(&self, cell: Cell, at: Point) -> (Point, f64) {
         if !self.shape.is_square {
             return disc_overlap(at, self.nearest_in(cell, at), self.shape.radius_m);
         }

@@ -8,11 +8,13 @@ use super::prompts::{Prompt, PromptList};
 use super::random::{Random, Stream, fixed_share};
 use super::world::World;
 use crate::config::{Conditions, Config, RangeRule};
-use crate::geo::{Point, Point3};
+use crate::geo::{Point3, Spot};
 use crate::nav::{Hud, Window};
-use crate::plan::Rack;
+use crate::plan::{Map, Rack};
 
 const PROMPT_M: f64 = 2.5;
+/// On a terrain, the prompt shows this far above and below the floor that the rack stands on.
+const PROMPT_HEIGHT_M: f64 = 2.5;
 const AIM_YAW_DEG: f64 = 4.0;
 const AIM_PITCH_DEG: f64 = 15.0;
 const HALF_BASE_M: f64 = 1.5;
@@ -79,6 +81,8 @@ pub(super) struct ZipLines {
     racks: Arc<[Rack]>,
     /// The middle of each rack's base.
     centres: Vec<Point3>,
+    /// On a terrain, the height of the floor that each stands on.
+    floors_m: Vec<Option<f64>>,
     rule: RangeRule,
     pub conditions: Conditions,
     /// When there was last no prompt.
@@ -90,7 +94,9 @@ pub(super) struct ZipLines {
 }
 
 impl ZipLines {
-    pub fn new(racks: Arc<[Rack]>, config: &Config, seed: u64) -> Self {
+    pub fn new(map: &Map, config: &Config, seed: u64) -> Self {
+        let racks = map.racks.clone();
+        let floor_m = |rack: &Rack| map.grid.rack_foot(rack.position).y;
         let mut random = Random::new(seed, Stream::Racks);
         let mut offset = || match config.simulator.marks_at_corners {
             false => 0.0,
@@ -115,6 +121,7 @@ impl ZipLines {
             unpowered: Vec::new(),
             rides: 0,
             bad_dismounts: 0,
+            floors_m: racks.iter().map(floor_m).collect(),
             racks,
             centres,
             rule: config.zip.range_rule,
@@ -146,6 +153,7 @@ impl ZipLines {
         let distance = |rack: &usize| self.centres[*rack].distance(at);
         (0..self.racks.len())
             .filter(|&rack| self.centres[rack].ground().distance(at.ground()) <= PROMPT_M)
+            .filter(|&rack| Spot::from(at).is_level_with(self.floors_m[rack], PROMPT_HEIGHT_M))
             .filter(|rack| !self.unpowered.contains(rack))
             .min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
@@ -317,13 +325,13 @@ impl ZipLines {
     /// A character that gets down inside a wall stays there.
     fn get_down(&mut self, rack: usize, body: &mut Body, world: &World) {
         let mark = self.racks[rack].position;
-        let mut ground: Point = mark.ground();
-        if world.is_wall(world.grid.cell_at(ground)) {
+        let mut ground = Spot::new(mark.ground(), self.floors_m[rack]);
+        if world.is_wall(world.grid.cell_at(ground.at)) {
             self.bad_dismounts += 1;
         } else {
             ground = world.room_near(ground).unwrap_or(ground);
         }
-        body.put(ground, mark.y);
+        body.put(ground.at, ground.y.unwrap_or(mark.y));
         body.shove(body.heading.step() * self.conditions.carry_m);
         (self.footing, self.deaf_s) = (Footing::Ground, DEAF_S);
     }

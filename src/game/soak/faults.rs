@@ -1,10 +1,10 @@
 //! Draws faults for a trip, and keeps only those that leave a way through.
 
-use super::venue::free_point;
+use super::venue::{free_point, is_direct};
 use crate::game::sim::random::{Random, Stream};
 use crate::game::sim::{FENCE_RADIUS_M, Fault, HiddenWalls, Obstacle, ScheduledFault, World};
 use crate::game::trial::Trial;
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 use crate::grid::{Cell, Terrain};
 use crate::plan::{Planner, Request, Route};
 
@@ -108,7 +108,7 @@ pub(super) fn along(route: &Route, mut metres: f64) -> Option<(Point, Point)> {
 /// wherever the character is teleported to.
 pub(super) fn leaves_a_way(trial: &Trial, planner: &Planner) -> bool {
     let mut world = World::new(trial.ground.grid.clone(), &trial.config);
-    let (mut starts, mut flooded) = (vec![trial.start], Vec::new());
+    let (mut starts, mut flooded) = (vec![trial.start_spot()], Vec::new());
     for scheduled in &trial.faults {
         match scheduled.fault {
             Fault::Obstacle {
@@ -141,22 +141,22 @@ pub(super) fn leaves_a_way(trial: &Trial, planner: &Planner) -> bool {
             _ => {}
         }
     }
-    let is_clear = |end: &Point| {
+    let is_clear = |end: &Spot| {
         world
             .obstacles()
             .iter()
-            .all(|it| it.distance(*end) > END_CLEARANCE_M)
+            .all(|it| it.distance(end.at) > END_CLEARANCE_M)
             && flooded
                 .iter()
-                .all(|&cell| world.grid.centre(cell).distance(*end) > END_CLEARANCE_M)
+                .all(|&cell| world.grid.centre(cell).distance(end.at) > END_CLEARANCE_M)
     };
-    if !starts.iter().chain([&trial.trip.goal]).all(is_clear) {
+    if !starts.iter().chain([&trial.trip.goal_spot()]).all(is_clear) {
         return false;
     }
     let mut request = Request {
         walk_only: true,
         obstacles: flooded,
-        ..Request::new(trial.start, trial.trip.goal)
+        ..Request::between(trial.start_spot(), trial.trip.goal_spot())
     };
     for obstacle in world.obstacles().iter().filter(|obstacle| !obstacle.low) {
         add_obstacle(&mut request, obstacle, &world);
@@ -165,8 +165,10 @@ pub(super) fn leaves_a_way(trial: &Trial, planner: &Planner) -> bool {
         .opened
         .retain(|cell| !request.obstacles.contains(cell));
     starts.into_iter().all(|start| {
-        request.start = start;
-        planner.plan(&request).is_ok()
+        (request.start, request.start_y) = (start.at, start.y);
+        planner
+            .plan(&request)
+            .is_ok_and(|route| is_direct(&route, start))
     })
 }
 
@@ -183,7 +185,8 @@ fn add_obstacle(request: &mut Request, obstacle: &Obstacle, world: &World) {
         if world.is_wall(cell) {
             continue;
         }
-        if obstacle.distance(grid.centre(cell)) < world.shape.radius_m + grid.cell_size() / 2.0 {
+        if obstacle.distance(grid.centre(cell)) < world.shape.body.radius_m + grid.cell_size() / 2.0
+        {
             request.obstacles.push(cell);
         } else if grid.terrain(cell) == Some(Terrain::Unknown)
             && square(cell, STRAY_CELLS).any(|near| grid.is_passable(near, false))

@@ -28,7 +28,10 @@ pub(super) fn set_up(trial: &mut Trial, row: Row, route: &Route, venue: &Venue) 
         let mut map = trial.map.clone();
         draw_in(Arc::make_mut(&mut map.grid), &fence);
         let planner = Planner::new(map.clone(), &trial.config);
-        Some((map, walk(&planner, trial.start, trial.trip.goal)?))
+        Some((
+            map,
+            walk(&planner, trial.start_spot(), trial.trip.goal_spot())?,
+        ))
     })?;
     match row {
         Row::FenceSecond => learn_by_going(trial, venue),

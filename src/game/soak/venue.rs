@@ -7,7 +7,7 @@ use crate::config::Config;
 use crate::game::sim::World;
 use crate::game::sim::random::{Random, Stream};
 use crate::game::trial::Trial;
-use crate::geo::{Point, Point3};
+use crate::geo::{Point, Point3, Spot};
 use crate::grid::{Cell, Grid, Terrain};
 use crate::plan::{InlineRoutes, Map, Planner, Rack, Request, Route};
 
@@ -56,7 +56,7 @@ impl Venue {
     }
 
     /// A start, a goal that can be walked to, and the route between them.
-    pub(super) fn draw_trip(&self, rides: bool, seed: u64) -> Option<(Point, Point, Route)> {
+    pub(super) fn draw_trip(&self, rides: bool, seed: u64) -> Option<(Spot, Spot, Route)> {
         let mut random = Random::new(seed, Stream::Trip);
         let world = World::new(self.map.grid.clone(), &self.config);
         let mut apart_m = random.between(*ROUTE_M.start(), *ROUTE_M.end());
@@ -81,31 +81,37 @@ impl Venue {
     }
 }
 
-fn route(planner: &Planner, start: Point, goal: Point, rides: bool) -> Option<Route> {
+fn route(planner: &Planner, start: Spot, goal: Spot, rides: bool) -> Option<Route> {
     let on_foot = walk(planner, start, goal)?;
     if !rides {
         return Some(on_foot);
     }
-    let route = planner.plan(&Request::new(start, goal)).ok()?;
+    let route = planner.plan(&Request::between(start, goal)).ok()?;
     (!route.zip_chains.is_empty() && on_foot.length_m <= MAX_WALK_M).then_some(route)
 }
 
-pub(super) fn walk(planner: &Planner, start: Point, goal: Point) -> Option<Route> {
+pub(super) fn walk(planner: &Planner, start: Spot, goal: Spot) -> Option<Route> {
     planner
         .plan(&Request {
             walk_only: true,
-            ..Request::new(start, goal)
+            ..Request::between(start, goal)
         })
         .ok()
+        .filter(|route| is_direct(route, start))
 }
 
-/// A point about `distance_m` from `from`, anywhere in a free cell that a body fits.
+/// On a terrain, a floor that a body fits on may be cut off, and the planner then moves that end.
+pub(super) fn is_direct(route: &Route, start: Spot) -> bool {
+    start.y.is_none() || route.start_snap_m + route.goal_snap_m == 0.0
+}
+
+/// A point about `distance_m` from `from`, anywhere in a free cell that a body fits, on any floor.
 pub(super) fn free_point(
     world: &World,
     from: Point,
     distance_m: f64,
     random: &mut Random,
-) -> Option<Point> {
+) -> Option<Spot> {
     let half_cell = world.grid.cell_size() / 2.0;
     (0..500).find_map(|_| {
         let within = Point::new(
@@ -113,7 +119,11 @@ pub(super) fn free_point(
             random.between(-half_cell, half_cell),
         );
         let at = from + random.bearing().step() * (distance_m * random.between(0.9, 1.1)) + within;
-        (world.grid.terrain_at(at) == Some(Terrain::Free) && world.has_room_at(at)).then_some(at)
+        match &world.free_places_at(at)[..] {
+            &[only] => Some(only),
+            [] => None,
+            places => random.pick(places).copied(),
+        }
     })
 }
 
@@ -138,10 +148,8 @@ fn scatter_racks(grid: &Grid, free: &[Cell]) -> Vec<Rack> {
             }
             let hill = 15.0 * libm::sin(at.x / 90.0) * libm::cos(at.z / 70.0);
             let reach_m = if random.chance(0.25) { 110.0 } else { 80.0 };
-            racks.push(Rack::new(
-                Point3::new(at.x, hill + random.between(0.0, 8.0), at.z),
-                reach_m,
-            ));
+            let y = grid.ground_height(at, None).unwrap_or(hill) + random.between(0.0, 8.0);
+            racks.push(Rack::new(Point3::new(at.x, y, at.z), reach_m));
             let anywhere = random.chance(0.1);
             let step = (0..200).find_map(|_| {
                 let step = venue.turned(random.between(-60.0, 60.0)).step()

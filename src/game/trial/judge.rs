@@ -6,11 +6,14 @@ use serde::Serialize;
 
 use crate::config::Config;
 use crate::game::sim::Truth;
-use crate::geo::Point;
+use crate::geo::Spot;
+use crate::grid::Grid;
 use crate::nav::{Command, Controls, Key, NavEvent, Observation, Outcome, State, TripResult};
 
 /// An arrival may be this far outside the goal radius.
 const ARRIVAL_SLACK_M: f64 = 0.5;
+/// On a slope, the feet are this much higher than the floor under the body's middle.
+const FEET_SLACK_M: f64 = 0.5;
 /// A trip has no end once it runs this long past twice the navigator's own limits.
 const PATIENCE_S: f64 = 1800.0;
 
@@ -27,6 +30,7 @@ pub(crate) enum Violation {
     DismountInWall,
     LeftWalking,
     HarmfulFall,
+    WrongFloor,
 }
 
 impl fmt::Display for Violation {
@@ -41,13 +45,15 @@ impl fmt::Display for Violation {
             Self::DismountInWall => "it dismounted on an impassable cell",
             Self::LeftWalking => "the gait was left on walk",
             Self::HarmfulFall => "it fell further than body.drop_m",
+            Self::WrongFloor => "it said that it had arrived, and was on another floor",
         })
     }
 }
 
 pub(super) struct Judge<'a> {
     config: &'a Config,
-    pub goal: Point,
+    grid: &'a Grid,
+    pub goal: Spot,
     paused: bool,
     stopped: bool,
     longest_route_m: f64,
@@ -55,9 +61,10 @@ pub(super) struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(config: &'a Config, goal: Point) -> Self {
+    pub fn new(config: &'a Config, grid: &'a Grid, goal: Spot) -> Self {
         Self {
             config,
+            grid,
             goal,
             paused: false,
             stopped: false,
@@ -71,9 +78,9 @@ impl<'a> Judge<'a> {
             Command::Pause => self.paused = true,
             Command::Resume => self.paused = false,
             Command::Stop | Command::NoGrid => self.stopped = true,
-            Command::Retarget(goal) => self.goal = goal,
-            Command::RetargetWithHeight(goal) => self.goal = goal.ground(),
+            Command::Retarget(_) | Command::RetargetWithHeight(_) => {}
         }
+        self.goal = command.goal().unwrap_or(self.goal);
     }
 
     pub fn tick(&mut self, seen: &Observation, controls: &Controls, events: &[NavEvent]) {
@@ -111,7 +118,16 @@ impl<'a> Judge<'a> {
     }
 
     pub fn error_m(&self, truth: &Truth) -> f64 {
-        truth.position.ground().distance(self.goal)
+        truth.position.ground().distance(self.goal.at)
+    }
+
+    /// Whether it is higher or lower than a slope from the goal's floor would leave it.
+    fn is_on_wrong_floor(&self, truth: &Truth) -> bool {
+        let Spot { at, y } = self.goal;
+        let floor_m = y.and_then(|y| self.grid.ground_height(at, Some(y)));
+        let body = &self.config.body;
+        let slope_m = self.error_m(truth) * libm::tan(body.slope_deg.to_radians());
+        !Spot::from(truth.position).is_level_with(floor_m, slope_m + body.step_m + FEET_SLACK_M)
     }
 
     /// An arrival has to be true both when it is claimed and after the slide.
@@ -122,6 +138,10 @@ impl<'a> Judge<'a> {
         self.note(
             Violation::FalseArrival,
             outcome.result == TripResult::Arrived && is_far,
+        );
+        self.note(
+            Violation::WrongFloor,
+            outcome.result == TripResult::Arrived && self.is_on_wrong_floor(at_rest),
         );
         self.note(Violation::DismountInWall, at_rest.tally.bad_dismounts > 0);
         self.note(Violation::LeftWalking, at_rest.walking);
@@ -150,8 +170,11 @@ mod tests {
     use super::*;
     use crate::game::sim::Sim;
     use crate::geo::Bearing;
+    use crate::geo::Point;
     use crate::nav::{Pose, Reason};
+    use crate::plan::Map;
     use crate::store::demo;
+    use crate::testing::{DECK, ROAD, bridge};
 
     #[test]
     fn each_misdeed_on_the_way_is_caught() {
@@ -160,8 +183,9 @@ mod tests {
             hold: vec![Key::Forward].into(),
             ..Controls::default()
         };
+        let map = demo::map();
         let judged = |command, t, position_trusted, outcome| {
-            let mut judge = Judge::new(&config, Point::default());
+            let mut judge = Judge::new(&config, &map.grid, Spot::default());
             let pose = Pose {
                 position_trusted,
                 ..Pose::new(Point::default(), Bearing::default())
@@ -199,11 +223,25 @@ mod tests {
     }
 
     #[test]
+    fn an_arrival_under_the_goal_is_on_the_wrong_floor() {
+        let (config, map) = (Config::default(), Map::new(bridge(), Vec::new()));
+        let judged = |at: Spot, goal: Spot| {
+            let truth = Sim::new(&map, at, &config, 0).truth();
+            Judge::new(&config, &map.grid, goal).finish(Reason::GoalReached.into(), &truth, &truth)
+        };
+        assert_eq!(judged(ROAD, DECK), [Violation::WrongFloor]);
+        assert_eq!(judged(DECK, DECK), []);
+        assert_eq!(judged(ROAD, DECK.at.into()), []);
+    }
+
+    #[test]
     fn the_end_is_judged_by_the_truth() {
         let config = Config::default();
-        let mut truth = Sim::new(&demo::map(), demo::START, &config, 0).truth();
+        let map = demo::map();
+        let mut truth = Sim::new(&map, demo::START, &config, 0).truth();
         let judged = |short_m, truth: &Truth| {
-            let judge = Judge::new(&config, demo::START + Point::new(0.0, short_m));
+            let goal = demo::START + Point::new(0.0, short_m);
+            let judge = Judge::new(&config, &map.grid, goal.into());
             judge.finish(Reason::GoalReached.into(), truth, truth)
         };
         assert_eq!(judged(2.4, &truth), []);

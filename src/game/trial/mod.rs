@@ -118,6 +118,7 @@ impl Verdict {
     pub fn arrived(&self) -> bool {
         self.outcome.result == TripResult::Arrived
             && !self.violations.contains(&Violation::FalseArrival)
+            && !self.violations.contains(&Violation::WrongFloor)
     }
 }
 
@@ -145,6 +146,10 @@ impl Trial {
             actions: Vec::new(),
             other_maps: Vec::new(),
         }
+    }
+
+    pub fn start_spot(&self) -> Spot {
+        Spot::new(self.start, self.trip.start_y)
     }
 
     /// Runs it to the end. The only error is the trace's.
@@ -177,12 +182,7 @@ struct Run<'a> {
 
 impl<'a> Run<'a> {
     fn new(trial: &'a Trial, recorder: Option<&'a mut Recorder>) -> Self {
-        let mut game = SimGame::new(
-            &trial.ground,
-            Spot::new(trial.start, trial.trip.start_y),
-            &trial.config,
-            trial.seed,
-        );
+        let mut game = SimGame::new(&trial.ground, trial.start_spot(), &trial.config, trial.seed);
         for fault in &trial.faults {
             game.sim.schedule(fault.clone());
         }
@@ -190,7 +190,7 @@ impl<'a> Run<'a> {
         Self {
             game,
             navigator: RecordedNavigator::new(navigator, recorder),
-            judge: Judge::new(&trial.config, trial.trip.goal),
+            judge: Judge::new(&trial.config, &trial.ground.grid, trial.trip.goal_spot()),
             surveyor: Surveyor::new(&trial.map, trial.config.simulator.survey_m),
             actions: &trial.actions,
             last_action_t: 0.0,
@@ -262,7 +262,7 @@ impl<'a> Run<'a> {
         Verdict {
             outcome,
             time_s,
-            goal: self.judge.goal,
+            goal: self.judge.goal.at,
             final_error_m: self.judge.error_m(&truth),
             violations: self.judge.finish(outcome, &at_end, &truth),
             truth,

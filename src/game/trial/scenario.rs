@@ -16,7 +16,7 @@ use super::{Intervention, Trial};
 use crate::config::Config;
 use crate::files::{self, FileError, limits};
 use crate::game::sim::{Preset, ScheduledFault};
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::nav::Command;
 
 const VERSION: u32 = 1;
@@ -32,8 +32,8 @@ pub(crate) struct Scenario {
     _version: u32,
     /// A built-in game, whose profile goes under the scenario's own settings.
     game: Option<String>,
-    start: Point,
-    goal: Point,
+    start: Spot,
+    goal: Spot,
     #[serde(default)]
     conditions: Preset,
     #[serde(default)]
@@ -90,16 +90,16 @@ impl Scenario {
             if let Some(fault) = &action.fault {
                 fault.check().map_err(|error| error.to_string())?;
             }
-            match action.command {
-                Some(Command::Retarget(goal)) => points.push(goal),
-                Some(command) => paused = command == Command::Pause,
+            match action.command.map(|command| (command, command.goal())) {
+                Some((_, Some(goal))) => points.push(goal),
+                Some((command, None)) => paused = command == Command::Pause,
                 None => {}
             }
         }
         if paused {
             return Err("it pauses for ever; add an action that resumes or stops".into());
         }
-        if !points.into_iter().all(Point::is_valid) {
+        if !points.into_iter().all(Spot::is_valid) {
             return Err("a start or a goal is not a point that a map can have".into());
         }
         self.expect.check()
@@ -120,7 +120,7 @@ impl Scenario {
                 set.map_err(|error| FileError::new(&self.path, error))?;
             }
         }
-        let map = self.map.build(&self.path, self.start, &config.body)?;
+        let map = self.map.build(&self.path, self.start.at, &config.body)?;
         Ok(Trial {
             faults: self.fault.clone(),
             actions: self.action.clone(),

@@ -49,6 +49,9 @@ pub(super) fn tick(
             .filter(|flag| flag.0)
             .flat_map(|flag| [" ", flag.1]),
     );
+    if let Some(floor_y) = status.floor_y {
+        line += &format!(" height {:.2} floor {floor_y:.2}", truth.position.y);
+    }
     if truth.footing != Footing::Ground {
         line += &format!(" {:.1?} pitch {:.0}", truth.footing, truth.camera.pitch);
     }

@@ -19,7 +19,7 @@ use std::sync::Arc;
 use super::cells::cell_count;
 use super::error::{GridError, refuse};
 use super::{Cell, Grid, Meta, Terrain};
-use crate::geo::{Point, Point3, is_coordinate};
+use crate::geo::{Point, Point3, Spot, is_coordinate};
 
 /// A floor and its cell: the row times the number of columns, plus the column.
 pub(crate) type PlacedFloor = (u32, TerrainFloor);
@@ -71,6 +71,22 @@ impl Grid {
     /// The floors of the column at `cell`, from the lowest. A flat grid has none.
     pub(crate) fn column(&self, cell: Cell) -> &[TerrainFloor] {
         self.floors().map_or(&[], |floors| floors.column(cell))
+    }
+
+    /// The highest floor at `cell` that feet which reach up to `reach_m` can get onto or pass over.
+    pub(crate) fn floor_under(&self, cell: Cell, reach_m: f64) -> Option<&TerrainFloor> {
+        self.column(cell).iter().rfind(|floor| match floor.surface {
+            Surface::Steep => floor.height_m() <= reach_m,
+            _ => f64::from(floor.foot()) <= reach_m,
+        })
+    }
+
+    /// Where a rack at `mark` stands, with its floor's height. A mark may be a little under that.
+    pub(crate) fn rack_foot(&self, mark: Point3) -> Spot {
+        const SUNK_M: f64 = 2.0;
+        let floor = self.floor_under(self.cell_at(mark.ground()), mark.y + SUNK_M);
+        let floor = floor.filter(|floor| f64::from(floor.ceiling) > mark.y);
+        Spot::new(mark.ground(), floor.map(TerrainFloor::height_m))
     }
 
     /// The height of the ground at `point` that is nearest to `y`, or else of the highest there.

@@ -1,10 +1,11 @@
 //! Deciding that the character is there, and being right about it.
 
 use super::calibrating::AFTER_FIX_M;
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 use crate::nav::calibration::Calibrator;
 use crate::nav::context::{Ask, Context, Outputs};
 use crate::nav::course::{Course, MAX_MARGIN_SHARE, NEAR_END_M, arrival_margin_m};
+use crate::nav::floor_track::ToldHeight;
 use crate::nav::progress::Progress;
 use crate::nav::{Reason, ReplanCause, SyncReason};
 
@@ -18,10 +19,18 @@ const FINEST_STOP_M: f64 = 0.1;
 const PATIENCE_M: f64 = 0.1;
 /// Sliding is slow by design, so only this share of its time counts toward being stuck.
 const COASTING_SHARE: f64 = 0.25;
+/// A height that is of this place comes within this long, from the slowest feed...
+const SAMPLE_WAIT_S: f64 = 7.5;
+/// ...and one that does not say where it is of is no older than this.
+const HEIGHT_WAIT_S: f64 = 3.0;
+/// The character could be on any floor that comes within this distance and twice the doubt.
+const NEAR_FLOOR_M: f64 = 0.8;
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::nav) struct Arriving {
     has_calibrated: bool,
+    /// Since when the character has stood at the end, to be told its height.
+    waiting_since_s: Option<f64>,
 }
 
 impl Arriving {
@@ -44,7 +53,7 @@ impl Arriving {
             return is_over.then_some(Ask::PlanAgain(ReplanCause::OffRoute));
         }
         if is_surely_at_goal(seen, cx, course) {
-            return Some(Ask::Finish(Reason::GoalReached));
+            return self.arrive(seen, cx);
         }
         if cx.estimator.doubt_m() > AFTER_FIX_M && !cx.estimator.is_absolute() {
             // Even a wait that times out lets the feed catch up, so the goal is worth one, back-off or not.
@@ -59,13 +68,55 @@ impl Arriving {
                 return None;
             }
         }
+        if seen.distance(cx.goal) <= cx.config.nav.goal_radius_m {
+            return self.arrive(seen, cx);
+        }
         Some(Ask::Finish(match () {
-            () if seen.distance(cx.goal) <= cx.config.nav.goal_radius_m => Reason::GoalReached,
             () if cx.ground.is_obstacle_at(cx.goal) => Reason::WalledIn,
             () if course.route.goal_snap_m > 0.0 => Reason::GoalSnapped,
             () => Reason::Stuck,
         }))
     }
+
+    /// The character is at the goal as the map shows it. Its height may yet say otherwise.
+    fn arrive(&mut self, seen: Point, cx: &Context) -> Option<Ask> {
+        let waited_s = cx.clock.now_s - *self.waiting_since_s.get_or_insert(cx.clock.now_s);
+        (waited_s >= height_wait_s(seen, cx)).then(|| match is_at_goal_height(seen, cx) {
+            true => Ask::Finish(Reason::GoalReached),
+            false => Ask::Finish(Reason::OtherHeight),
+        })
+    }
+}
+
+/// How long a newer height is worth waiting for: not at all if this one leaves nothing in doubt.
+fn height_wait_s(seen: Point, cx: &Context) -> f64 {
+    let Some(told) = ToldHeight::of(cx) else {
+        return 0.0;
+    };
+    let (ground, is_of_here) = (&cx.ground, told.is_of(seen, cx));
+    let is_borne_out = |y| is_of_here != Some(false) && told.fits([y; 2], cx);
+    let reach_m = NEAR_FLOOR_M + 2.0 * cx.estimator.doubt_m();
+    let is_floor_in_doubt = (ground.floor_y())
+        .is_some_and(|y| !is_borne_out(y) && ground.has_other_floor_near(seen, reach_m));
+    match is_of_here {
+        _ if !is_floor_in_doubt && (is_of_here == Some(true) || is_at_goal_height(seen, cx)) => 0.0,
+        Some(_) => SAMPLE_WAIT_S,
+        None => HEIGHT_WAIT_S,
+    }
+}
+
+/// Whether the character is near enough to the goal's height, and on a terrain on its floor.
+fn is_at_goal_height(seen: Point, cx: &Context) -> bool {
+    let (goal, ground) = (cx.goal_spot(), &cx.ground);
+    let (told, floor_y) = (ToldHeight::of(cx), ground.here.and_then(|it| it.sure_y()));
+    let is_of_here = |it: &ToldHeight| floor_y.is_none() || it.is_of(seen, cx) != Some(false);
+    let y = told.filter(is_of_here).map(|it| it.y).or(floor_y);
+    let seat = goal.y.and_then(|_| ground.seat(goal));
+    let goal_floor = Spot::new(goal.at, seat.and_then(|it| it.sure_y()));
+    goal.is_level_with(y, cx.config.nav.goal_height_m)
+        && (ground.here).is_none_or(|here| {
+            ground.is_level(here, goal_floor) || ground.in_sight(seen, goal_floor)
+        })
 }
 
 /// Lets a slide run out. One that ends here, and not in arrival, has missed.
@@ -88,8 +139,10 @@ pub(in crate::nav) fn is_within_stop_distance(cx: &Context) -> bool {
     let stop_m = cx.config.nav.stop_distance_m;
     // Drift must not turn a near miss into an arrival.
     let margin_m = cx.estimator.feed().map_or(0.0, |_| cx.estimator.doubt_m());
-    let is_within =
-        |at: Point| at.distance(cx.goal) + margin_m.min(stop_m * MAX_MARGIN_SHARE) <= stop_m;
+    let is_within = |at: Point| {
+        at.distance(cx.goal) + margin_m.min(stop_m * MAX_MARGIN_SHARE) <= stop_m
+            && is_at_goal_height(at, cx)
+    };
     stop_m > 0.0 && cx.estimator.position().is_some_and(is_within)
 }
 
@@ -100,8 +153,15 @@ fn is_surely_at_goal(seen: Point, cx: &Context, course: &Course) -> bool {
         return false;
     }
     let rest = cx.outlook().rest;
-    let distances_m = [seen, rest, rest + cx.estimator.overrun()].map(|at| at.distance(cx.goal));
-    distances_m.into_iter().fold(0.0, f64::max) + arrival_margin_m(cx) <= radius_m
+    let places = [seen, rest, rest + cx.estimator.overrun()];
+    let end = course.follower.line().end();
+    let is_there = |at: Point| {
+        at.distance(cx.goal) + arrival_margin_m(cx) <= radius_m && cx.ground.is_plain_walk(at, end)
+    };
+    places.into_iter().all(is_there)
+        && places
+            .into_iter()
+            .all(|at| cx.ground.stand_at(at).is_on_floor())
 }
 
 /// Whether the character has stopped as near to the end of the line as it is going to.
@@ -112,4 +172,5 @@ fn has_stopped_at_end(seen: Point, cx: &Context, course: &Course) -> bool {
         && cx.estimator.has_settled()
         && course.follower.remaining_m() < LAST_STRETCH_M
         && seen.distance(course.follower.line().end()) <= near_m
+        && (course.misses > 0 || cx.ground.is_plain_walk(seen, course.follower.line().end()))
 }

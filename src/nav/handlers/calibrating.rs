@@ -36,7 +36,7 @@ pub(in crate::nav) fn is_worth_a_stop(
     always_calibrates(cx)
         || calibrator.could_fix(cx, out)
             && knots.any(|knot| {
-                let spare_m = knot.room_m - cx.ground.body_radius_m;
+                let spare_m = knot.room_m - cx.ground.body.radius_m;
                 let most_m = (CLEARANCE_SHARE * spare_m).max(AFTER_FIX_M + LEAST_GAIN_M);
                 doubt_across_m(cx, line.way(knot.along_m)) > most_m
             })

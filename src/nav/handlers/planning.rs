@@ -84,7 +84,9 @@ impl Planning {
     }
 
     pub fn request(&self, start: Point, cx: &Context, legs: &Legs) -> Request {
-        let mut request = Request::new(start, self.backtrack_to.unwrap_or(cx.goal));
+        let goal = (self.backtrack_to).map_or(cx.goal_spot(), |known| cx.spot_of(known));
+        let mut request = Request::between(cx.spot_of(start), goal);
+        request.start_y = request.start_y.or(cx.map.grid.floors().and(cx.pose.y));
         request.walk_only =
             self.backtrack_to.is_some() || matches!(self.phase, PlanPhase::WalkUnasked(_));
         request.doubts_learned = self.doubts_learned;
@@ -182,7 +184,7 @@ fn crosses_learned_obstacle(route: &Route, map: &Map) -> bool {
     let crosses = |ends: &[Point]| cells_touched(&map.grid, ends[0], ends[1]).any(is_met);
     route.legs().iter().any(|leg| match leg {
         Leg::Walk(walk) => walk.waypoints.windows(2).any(crosses),
-        Leg::Ride { .. } => false,
+        Leg::Ride { .. } | Leg::Leap { .. } => false,
     })
 }
 

@@ -25,6 +25,7 @@ pub(in crate::nav) struct Replanning {
     was_carried_off: bool,
     /// Whether the character has already stood until its jump was borne out.
     pub has_waited: bool,
+    has_left_floor: bool,
 }
 
 impl Replanning {
@@ -38,6 +39,12 @@ impl Replanning {
 
     pub fn interrupt(&mut self) {
         (self.phase, self.off_route_since_s) = (ReplanPhase::Following, None);
+        self.has_left_floor = false;
+    }
+
+    /// There is no getting back to the line from another floor, so there is nothing to wait for.
+    pub fn leave_floor(&mut self) {
+        (self.has_left_floor, self.has_waited, self.was_carried_off) = (true, true, true);
     }
 
     pub fn watch(&mut self, is_off_route: bool, jumped: bool, cx: &Context) {
@@ -73,6 +80,9 @@ impl Replanning {
             self.phase = ReplanPhase::Calibrating;
             calibrator.begin(SyncReason::OffRoute, cx, out);
         }
-        (!calibrator.is_busy()).then_some(Ask::PlanAgain(ReplanCause::OffRoute))
+        (!calibrator.is_busy()).then_some(Ask::PlanAgain(match self.has_left_floor {
+            true => ReplanCause::OtherFloor,
+            false => ReplanCause::OffRoute,
+        }))
     }
 }

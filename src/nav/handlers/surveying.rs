@@ -5,6 +5,7 @@ use crate::grid::{Grid, Terrain};
 use crate::nav::Reason;
 use crate::nav::context::{Ask, Context};
 use crate::nav::course::Course;
+use crate::nav::floor_track::ToldHeight;
 use crate::plan::{NoRoute, Request, Route, RouteSource};
 
 /// The character goes on while a new route is found, if this much of the old one is clear.
@@ -73,7 +74,10 @@ impl Surveying {
             return false;
         };
         let is_early = |since_s| cx.clock.now_s - since_s < REDRAW_S;
-        let has_no_floor = cx.feet_m().is_some() && grid.has_heights() && cx.footing().is_none();
+        let is_afoot =
+            |told: ToldHeight| cx.ground.floor_y().is_some_and(|y| told.fits([y; 2], cx));
+        let told = grid.floors().and(cx.feet_m()).and(ToldHeight::of(cx));
+        let has_no_floor = !told.is_none_or(is_afoot);
         is_unseen(grid, at) || has_no_floor && self.waiting_since_s.is_none_or(is_early)
     }
 

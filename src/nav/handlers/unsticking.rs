@@ -6,7 +6,7 @@ use crate::nav::context::{Ask, Context, Outputs};
 use crate::nav::course::Course;
 use crate::nav::driver::Way;
 use crate::nav::estimate::Contact;
-use crate::nav::ground::{Evidence, Ground};
+use crate::nav::ground::{Evidence, Ground, Stand};
 use crate::nav::progress::{Progress, is_by_known_obstacle};
 use crate::nav::recovery::{Recovery, Surroundings};
 use crate::nav::sweep::{Reach, Sweep, SweepEnd, contact_m};
@@ -160,11 +160,7 @@ impl Unsticking {
             ground.mark(ahead, ahead, Evidence::Touched);
             ground.mark(touch - side, touch + side, Evidence::Beside);
         }
-        out.events.push(NavEvent::ObstacleMet {
-            at: touch,
-            cells,
-            heights: Vec::new(),
-        });
+        out.events.push(obstacle_met(touch, &cells));
         let reach = Reach {
             origin: *self.origin.get_or_insert(seen),
             limit_m: FIRST_SWEEP_M * f64::from(1 << (self.long_sweeps / 2).min(MAX_DOUBLINGS)),
@@ -192,11 +188,7 @@ impl Unsticking {
             cells.extend(news.into_iter().filter(|_| evidence == Evidence::Touched));
         }
         if !cells.is_empty() {
-            out.events.push(NavEvent::ObstacleMet {
-                at: seen,
-                cells,
-                heights: Vec::new(),
-            });
+            out.events.push(obstacle_met(seen, &cells));
         }
         let (frontier, along) = sweep.frontier();
         self.barred = (end == SweepEnd::Cornered && sweep.found.is_empty()).then_some(along);
@@ -218,5 +210,13 @@ impl Unsticking {
         }
         out.progress.setbacks += 1;
         out.progress.refund();
+    }
+}
+
+fn obstacle_met(at: Point, stands: &[Stand]) -> NavEvent {
+    NavEvent::ObstacleMet {
+        at,
+        cells: stands.iter().map(|stand| stand.cell).collect(),
+        heights: stands.iter().filter_map(Stand::y).collect(),
     }
 }

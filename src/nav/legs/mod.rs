@@ -1,8 +1,10 @@
 //! The kinds of leg that a route has, each run through one interface.
 
+mod leap;
 mod ride;
 mod walk;
 
+use leap::Leaper;
 use ride::Rider;
 use walk::Walker;
 
@@ -49,6 +51,7 @@ pub(super) trait Runner {
 /// A runner for each kind. The character is walking unless another kind is under way.
 pub(super) struct Legs {
     pub walk: Walker,
+    pub leap: Leaper,
     pub ride: Rider,
 }
 
@@ -56,12 +59,13 @@ impl Legs {
     pub fn new(trip: Trip) -> Self {
         Self {
             walk: Walker::default(),
+            leap: Leaper::default(),
             ride: Rider::new(trip),
         }
     }
 
-    pub fn all(&self) -> [&dyn Runner; 2] {
-        [&self.walk, &self.ride]
+    pub fn all(&self) -> [&dyn Runner; 3] {
+        [&self.walk, &self.leap, &self.ride]
     }
 
     pub fn is_on_foot(&self) -> bool {
@@ -71,6 +75,7 @@ impl Legs {
     pub fn current(&self) -> &dyn Runner {
         match () {
             () if self.ride.is_under_way() => &self.ride,
+            () if self.leap.is_under_way() => &self.leap,
             () => &self.walk,
         }
     }
@@ -78,6 +83,7 @@ impl Legs {
     pub fn current_mut(&mut self) -> &mut dyn Runner {
         match () {
             () if self.ride.is_under_way() => &mut self.ride,
+            () if self.leap.is_under_way() => &mut self.leap,
             () => &mut self.walk,
         }
     }
@@ -91,6 +97,7 @@ impl Legs {
     /// Places on one map say nothing of the next.
     pub fn leave_map(&mut self) {
         self.walk.last_known = None;
+        self.leap.abandon();
         self.ride.abandon();
     }
 }

@@ -164,6 +164,15 @@ impl Rider {
         }
     }
 
+    /// The rack that the character stands on or is getting down from.
+    pub fn rack(&self) -> Option<Point3> {
+        match &self.phase {
+            RidePhase::Dismounting(dismounter) => Some(dismounter.rack),
+            RidePhase::Riding(ride) => Some(ride.racks()[0]),
+            _ => self.standing_on(),
+        }
+    }
+
     pub fn standing_on(&self) -> Option<Point3> {
         match self.phase {
             RidePhase::Standing(rack) => Some(rack),

@@ -13,7 +13,7 @@ use crate::nav::gait::GaitCheck;
 use crate::nav::handlers::calibrating::is_worth_a_stop;
 use crate::nav::steering::Intent;
 use crate::nav::{State, Status, SyncReason};
-use crate::plan::Request;
+use crate::plan::{Amendment, Closure, Request};
 
 /// Known ground this near an estimate that is inside a wall is where the character really is.
 const NEAR_KNOWN_M: f64 = 2.0;
@@ -51,13 +51,18 @@ impl Runner for Walker {
     }
 
     fn constrain(&self, cx: &Context, request: &mut Request) {
-        request.obstacles = cx.ground.obstacles().collect();
+        for (cell, y) in cx.ground.obstacles() {
+            match y {
+                Some(y) => (request.closures).push(Closure::of_floor(cell, y, Amendment::Met)),
+                None => request.obstacles.push(cell),
+            }
+        }
         request.hazards.clone_from(&cx.ground.falls);
         request.opened = cx.ground.opened().collect();
     }
 
     fn show(&self, cx: &Context, course: Option<&Course>, status: &mut Status) {
-        status.position = cx.estimator.position();
+        (status.position, status.floor_y) = (cx.estimator.position(), cx.ground.floor_y());
         status.next_waypoint = course.map_or(1, |course| course.follower.next_waypoint());
         if let Some(course) = course {
             let walk_s = course.follower.remaining_m() / cx.estimator.speed(Gait::Sprint);
@@ -83,8 +88,13 @@ impl Walker {
     /// Where a route on foot would begin.
     pub fn start(&self, cx: &Context) -> Option<Point> {
         let seen = cx.estimator.position()?;
-        if let Some(footing) = cx.footing().filter(|&footing| footing != seen) {
-            return Some(footing);
+        // Its middle may be over a brink, or a wall, that is not of its floor.
+        if let Some(here) = cx
+            .ground
+            .here
+            .filter(|it| it.cell != cx.map.grid.cell_at(seen))
+        {
+            return Some(cx.map.grid.centre(here.cell));
         }
         let ahead = cx.outlook().rest;
         if cx.ground.is_passable(ahead) && cx.ground.in_sight(seen, ahead) {

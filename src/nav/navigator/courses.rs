@@ -3,7 +3,8 @@
 use super::Navigator;
 use crate::geo::{Point, Spot};
 use crate::nav::context::Ask;
-use crate::nav::ground::Ground;
+use crate::nav::floor_track::FloorTrack;
+use crate::nav::ground::{Evidence, Ground};
 use crate::nav::handlers::{Arriving, NarrowStop, Planning, surveying};
 use crate::nav::progress::is_by_known_obstacle;
 use crate::nav::{NavEvent, Reason, ReplanCause, State, brinks};
@@ -36,6 +37,15 @@ impl Navigator {
                 self.legs.walk.last_known = None;
                 self.drop_course();
             }
+            Ask::LandOn(at) => {
+                self.cx.ground.place(at.into());
+                self.grant(Some(Ask::Land));
+            }
+            Ask::Shun(at) => {
+                self.cx.ground.mark(at, at.ground(), Evidence::Touched);
+                self.out.progress.setbacks += 1;
+                self.plan_again(ReplanCause::Obstacle);
+            }
             Ask::EndSurveyWait => self.surveying.end_wait(),
         }
     }
@@ -50,6 +60,7 @@ impl Navigator {
             };
             self.cx.ground = Ground::new(&map, &self.cx.config);
             self.cx.map = map;
+            self.floor_track = FloorTrack::default();
             self.cx.estimator.forget_position();
             self.legs.leave_map();
             self.lose_bearings();
@@ -79,9 +90,18 @@ impl Navigator {
             return;
         };
         course.locate(at, jumped, cx);
+        let leap = &mut self.legs.leap;
         if jumped {
+            leap.abandon();
+        }
+        let has_left_floor = course.follower.is_off_floor() && !leap.is_under_way();
+        if jumped || has_left_floor {
             out.progress.rebase();
             self.unsticking.interrupt();
+        }
+        if has_left_floor {
+            walk.last_known = None;
+            self.replanning.leave_floor();
         }
         if !cx.estimator.is_camera_sure() {
             out.progress.excuse(course.remaining_m());
@@ -94,6 +114,9 @@ impl Navigator {
         }
         self.replanning.watch(is_off, jumped, cx);
         course.steer(cx, out.driver.last_gait());
+        if !self.unsticking.is_under_way() && !self.calibrator.is_busy() {
+            leap.notice(cx, course);
+        }
     }
 
     pub(super) fn retarget(&mut self, goal: Spot) {
@@ -130,7 +153,9 @@ impl Navigator {
 
     /// Changes to a route on the new map as soon as there is one, with no stop.
     pub(super) fn renew_route(&mut self, routes: &mut dyn RouteSource) {
-        let is_due = self.surveying.wants_route() && !self.unsticking.is_under_way();
+        let is_due = self.surveying.wants_route()
+            && !self.unsticking.is_under_way()
+            && !self.legs.leap.is_under_way();
         let Some(start) = is_due.then(|| self.legs.start(&self.cx)).flatten() else {
             return;
         };

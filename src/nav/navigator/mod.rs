@@ -15,6 +15,7 @@ use super::course::Course;
 use super::driver::Driver;
 use super::estimate::{Estimator, Gait};
 use super::falls::Falls;
+use super::floor_track::FloorTrack;
 use super::ground::Ground;
 use super::handlers::{
     Arriving, Gates, MapWatch, NarrowStop, Planning, Replanning, Surveying, Unsticking,
@@ -44,6 +45,7 @@ pub struct Navigator {
 
     freshness: Freshness,
     falls: Falls,
+    floor_track: FloorTrack,
     jumps: JumpWatch,
     heading_watch: HeadingWatch,
 
@@ -88,6 +90,7 @@ impl Navigator {
             },
             course: None,
             shown_route: None,
+            floor_track: FloorTrack::new(trip.start_y),
             legs: Legs::new(trip),
             freshness: Freshness::default(),
             falls: Falls::default(),
@@ -173,7 +176,7 @@ impl Navigator {
             held: driver.hold(),
             sprinting: driver.stride().is_some_and(|it| it.gait == Gait::Sprint),
             sync_reason: self.calibrator.reason(),
-            obstacles: cx.ground.obstacles().map(|cell| (cell, None)).collect(),
+            obstacles: cx.ground.obstacles().collect(),
             falls: cx.ground.falls.clone(),
             summary: self.out.summary.clone(),
             ..Status::default()
@@ -216,6 +219,7 @@ impl Navigator {
         self.out.driver.doubt_gait();
         self.out.progress.restart_window();
         self.unsticking.interrupt();
+        self.legs.leap.abandon();
         self.legs.walk.may_have_jumped = true;
     }
 
@@ -242,6 +246,7 @@ impl Navigator {
         }
         if self.ending.is_none() {
             self.watch_pose(seen.is_some());
+            self.watch_floor(seen.is_some());
         }
         let (cx, out) = (&self.cx, &mut self.out);
         if self.paused && self.ending.is_none() {

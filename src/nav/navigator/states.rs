@@ -57,6 +57,7 @@ impl Navigator {
             () if on_foot && arriving::is_within_stop_distance(cx) => State::StopReached,
             () if self.needs_plan() => State::Plan,
             () if self.is_boarding() => State::ZipLineApproach,
+            () if self.legs.leap.is_under_way() && cx.hud.world => State::Walk,
             () if on_foot && self.replanning.is_due() => State::Replan,
             () if self.legs.ride.is_under_way() => State::ZipLine,
             () if calibrating(SyncReason::WaypointInterval) || self.is_at_waypoint() => {
@@ -117,7 +118,9 @@ impl Navigator {
             State::Done => self.arriving.advance(cx, course?, calibrator, out),
             State::Stuck => self.unsticking.advance(cx, course?, out),
             State::NarrowCalibrate => self.narrow_stop.advance(cx, course?, calibrator, out),
-            State::Turn | State::Walk => walk.advance(state, cx, course.as_deref(), out),
+            State::Turn | State::Walk => {
+                (self.legs.current_mut()).advance(state, cx, course.as_deref(), out)
+            }
             State::Wait if !cx.hud.world => self.gates.wait(state, cx, &out.progress),
             State::Wait if surveying::is_at_frontier(cx, course.as_ref()?) => {
                 self.surveying.wait(cx)

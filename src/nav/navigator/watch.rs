@@ -1,6 +1,7 @@
 //! What is looked out for on every tick, whatever the state: falls, and a locator that is wrong.
 
 use super::Navigator;
+use crate::geo::Spot;
 use crate::nav::handlers::Gates;
 use crate::nav::vetting::JumpWatch;
 use crate::nav::{NavEvent, Reason, ReplanCause, brinks};
@@ -22,19 +23,34 @@ impl Navigator {
             cx.estimator.end_camera_search();
         }
         if let Some(at) = self.falls.watch(has_picture, was_moving, cx) {
-            cx.ground.falls.push(at.into());
+            let y = cx.ground.floor_y();
+            cx.ground.falls.push(Spot::new(at, y));
             self.out.summary.falls += 1;
             self.out.progress.setbacks += 1;
-            self.out.events.push(NavEvent::Fell { at, y: None });
+            self.out.events.push(NavEvent::Fell { at, y });
             // The wait was the game's doing, so nobody has touched the camera.
             (self.gates, self.jumps) = (Gates::default(), JumpWatch::default());
             self.legs.walk.last_known = None;
+            self.legs.leap.abandon();
             match self.falls.are_too_many() {
                 true => self.finish(Reason::KeptFalling),
                 false => self.plan_again(ReplanCause::Fall),
             }
         } else if is_fresh && self.jumps.watch(cx, &mut self.out.events) {
             self.replanning.has_waited = true;
+        }
+    }
+
+    /// After [`Self::watch_pose`], which says whether the position is to be believed.
+    pub(super) fn watch_floor(&mut self, is_fresh: bool) {
+        let cx = &mut self.cx;
+        let is_believed = is_fresh && !self.jumps.is_in_doubt() && !self.map_watch.has_changed();
+        let at = cx.pose.trusted_position().and(cx.estimator.position());
+        if let Some(rack) = self.legs.ride.rack() {
+            let foot = cx.map.grid.rack_foot(rack);
+            cx.ground.place(Spot::new(foot.at, foot.y.or(Some(rack.y))));
+        } else if let Some(at) = at.filter(|_| is_believed && cx.hud.world) {
+            self.floor_track.watch(at, cx);
         }
     }
 
@@ -45,9 +61,12 @@ impl Navigator {
         }
         let (cx, driver) = (&self.cx, &mut self.out.driver);
         let is_unsticking = self.unsticking.is_under_way();
-        if cx.map.grid.has_heights() {
-            self.legs.walk.climber.guard_falls(cx, driver);
-        } else if brinks::slow_down(cx, is_unsticking, driver) && !is_unsticking {
+        if let Some(feet_m) = cx.map.grid.floors().and(cx.feet_m()) {
+            self.legs.walk.climber.guard_falls(feet_m, cx, driver);
+        } else if !self.legs.leap.is_under_way()
+            && brinks::slow_down(cx, is_unsticking, driver)
+            && !is_unsticking
+        {
             self.out.progress.try_for(cx.config.stuck.window_s, true);
         }
         if self.heading_watch.is_fixed(cx, driver) {

@@ -29,7 +29,11 @@ fn a_line_keeps_its_ends_and_stays_out_of_walls() {
             continue;
         };
         let ground = Ground::new(planner.map(), &Config::default());
-        let line = Line::new(&route.waypoints, &ground, true);
+        let line = Line::new(
+            &Vec::from_iter(route.waypoints.iter().map(|&at| at.into())),
+            &ground,
+            true,
+        );
         assert_eq!((line.at(0.0), line.end()), (start, goal));
         assert!(line.length_m() < 1.1 * route.length_m, "seed {seed}");
         let room_m = points(&line)
@@ -49,7 +53,8 @@ fn a_doorway_taken_at_a_slant_is_crossed_in_its_middle() {
         &Map::new(Grid::sketch(&rows), Vec::new()),
         &Config::default(),
     );
-    let corners = [(1.5, 1.5), (5.5, 4.5), (5.5, 5.5), (7.5, 9.5)].map(|(x, z)| Point::new(x, z));
+    let corners =
+        [(1.5, 1.5), (5.5, 4.5), (5.5, 5.5), (7.5, 9.5)].map(|(x, z)| Point::new(x, z).into());
     let line = Line::new(&corners, &ground, true);
     assert!(points(&line).all(|at| ground.clearance_m(at, 1.0) > 0.35));
 }
@@ -58,7 +63,8 @@ fn a_doorway_taken_at_a_slant_is_crossed_in_its_middle() {
 fn the_far_side_of_a_hairpin_is_not_taken_for_the_near() {
     let grid = Grid::sketch(&["............", "###########.", "............"]);
     let ground = Ground::new(&Map::new(grid, Vec::new()), &Config::default());
-    let corners = [(0.5, 0.5), (11.5, 0.5), (11.5, 2.5), (0.5, 2.5)].map(|(x, z)| Point::new(x, z));
+    let corners =
+        [(0.5, 0.5), (11.5, 0.5), (11.5, 2.5), (0.5, 2.5)].map(|(x, z)| Point::new(x, z).into());
     let config = Config::default().nav;
     let mut follower = Follower::new(corners[0], &corners, &[], &ground, &config);
     for jumped in [false, true] {

@@ -1,5 +1,6 @@
 //! The tick machine on scripted observations, and on the simulator.
 
+mod floors;
 mod line;
 mod riding;
 mod scripted;

@@ -85,15 +85,16 @@ pub(in crate::nav) fn way_down(rack: Point3, walk: &[Point], cx: &Context) -> Be
     let ahead = walk.iter().find(|point| point.distance(at) > carry_m);
     let wanted = at.bearing_to(*ahead.or(walk.last()).unwrap_or(&cx.goal));
     let reach_m = CARRY_FACTOR * carry_m;
+    let foot = cx.map.grid.rack_foot(rack);
     let lack = |way: &Bearing| {
         let is_walled = |side_deg: &f64| {
             let end = at + way.turned(*side_deg).step() * reach_m;
-            !cx.ground.in_sight(at, end)
+            !cx.ground.in_sight(foot, end)
         };
         let walled = [-FACED_DEG, 0.0, FACED_DEG]
             .iter()
             .filter(|it| is_walled(it));
-        let known_m = cx.ground.passable_run_m(at, way.step(), carry_m);
+        let known_m = cx.ground.passable_run_m(foot, way.step(), carry_m);
         walled.count() as f64 * reach_m + carry_m - known_m
     };
     (0..=180)

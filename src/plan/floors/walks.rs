@@ -73,13 +73,20 @@ impl FloorGround {
                     Some(())
                 })),
             }
+            let own_edge = edges[pair[0].0].filter(|_| is_one_move);
+            let is_in_passing = own_edge.is_none_or(|edge| self.is_stride(from, &edge));
             for sides in crossings.windows(2).filter(|sides| sides[1].leap.is_some()) {
                 for (side, leap) in sides.iter().zip([None, sides[1].leap]) {
                     let at = match side.node {
                         node if node == from || node == to => point(node),
                         _ => point(from).lerp(point(to), side.shares[0].midpoint(side.shares[1])),
                     };
-                    add(&mut walk, at, self.height_m(side.node), leap);
+                    add(
+                        &mut walk,
+                        at,
+                        self.height_m(side.node),
+                        leap.map(|kind| (kind, is_in_passing)),
+                    );
                 }
             }
             if to != last || pair[1].1 || !self.is_direct(end, Some((from, to))) {
@@ -223,11 +230,12 @@ impl FloorGround {
 }
 
 /// Adds a waypoint, unless the walk is there already.
-fn add(walk: &mut Walk, point: Point, height_m: f64, leap: Option<LeapKind>) {
-    if let Some(kind) = leap {
+fn add(walk: &mut Walk, point: Point, height_m: f64, leap: Option<(LeapKind, bool)>) {
+    if let Some((kind, is_in_passing)) = leap {
         walk.leaps.push(Leap {
             from: walk.waypoints.len() - 1,
             kind,
+            is_in_passing,
         });
     } else if walk.waypoints.last() == Some(&point) {
         return;

@@ -1,6 +1,7 @@
 //! The simulator, measured against the figures that it is meant to model.
 
 mod faults;
+mod floors;
 mod motion;
 mod senses;
 mod zip;

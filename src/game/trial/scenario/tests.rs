@@ -1,5 +1,6 @@
 use super::*;
 use crate::game::trial::Onlookers;
+use crate::geo::Point;
 use crate::grid::Terrain;
 use crate::plan::{InlineRoutes, Planner};
 

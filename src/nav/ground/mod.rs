@@ -1,19 +1,19 @@
 //! The ground as this trip knows it: the grid, and the obstacles met on the way.
 
+mod stands;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::config::Config;
+pub(super) use stands::{Passage, Stand};
+
+use crate::config::{BodyConfig, Config};
 use crate::geo::{Point, Spot};
 use crate::grid::{Cell, Grid, Terrain};
-use crate::plan::{Map, cells_touched};
+use crate::plan::{Closures, Map};
 
-/// A body that is within this of a cell may or may not touch it.
-const GRAZE_M: f64 = 0.04;
 /// Bounds the work of a query on a grid of very small cells.
 const MAX_REACH_CELLS: f64 = 16.0;
-/// Bounds the work for a line of absurd length.
-const MAX_LINE_CELLS: usize = 4000;
 
 /// A wall that has been touched is taken to go on this far.
 const SAME_WALL_M: f64 = 1.5;
@@ -32,13 +32,22 @@ pub(super) enum Evidence {
     Touched,
 }
 
+/// A cell, and on a terrain the height of one of its floors, in centimetres.
+type FloorKey = (Cell, Option<i32>);
+
+fn key_of(stand: Stand) -> FloorKey {
+    (stand.cell, stand.y().map(|y| (y * 100.0).round() as i32))
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Ground {
     grid: Arc<Grid>,
-    /// The character is a disc of this radius.
-    pub body_radius_m: f64,
+    closures: Closures,
+    pub body: BodyConfig,
+    /// On a terrain, the floor that the character is taken to be on.
+    pub here: Option<Stand>,
     allow_unknown: bool,
-    obstacles: BTreeMap<Cell, Evidence>,
+    obstacles: BTreeMap<FloorKey, Evidence>,
     /// Unknown cells that a way round an obstacle may use.
     opened: BTreeSet<Cell>,
     /// Blocked cells that are known to be walls, and no drops.
@@ -55,7 +64,9 @@ impl Ground {
             solid: BTreeSet::new(),
             falls: Vec::new(),
             hazards: map.hazards.clone(),
-            body_radius_m: config.body.radius_m,
+            closures: map.closures.clone(),
+            body: config.body.clone(),
+            here: None,
             allow_unknown: config.planner.allow_unknown,
             obstacles: BTreeMap::new(),
             opened: BTreeSet::new(),
@@ -73,66 +84,66 @@ impl Ground {
         self.obstacles = self
             .obstacles
             .iter()
-            .map(|(cell, &known)| (moved(cell), known))
+            .map(|((cell, y), &known)| ((moved(cell), *y), known))
             .collect();
         self.opened = self.opened.iter().map(moved).collect();
         self.solid = self.solid.iter().map(moved).collect();
+        let here = (self.here).map(|it| Spot::new(self.grid.centre(it.cell), it.y()));
         (self.grid, self.hazards) = (grid, map.hazards.clone());
+        self.closures = map.closures.clone();
+        self.here = here.and_then(|spot| self.seat(spot));
     }
 
-    /// Whether the character would be stopped at `cell`. Unknown ground usually lets it by.
-    fn is_wall(&self, cell: Cell) -> bool {
-        !self.grid.is_passable(cell, true) || self.obstacles.contains_key(&cell)
+    /// The height of the character's floor.
+    pub fn floor_y(&self) -> Option<f64> {
+        self.here?.y()
     }
 
-    /// Whether a route may use the cell under `point`.
-    pub fn is_passable(&self, point: Point) -> bool {
-        let cell = self.grid.cell_at(point);
-        !self.is_wall(cell)
-            && (self.grid.is_passable(cell, self.allow_unknown) || self.opened.contains(&cell))
+    /// Whether the map bars `stand`, whatever the shape of the ground there.
+    fn is_shut(&self, stand: Stand) -> bool {
+        !self.grid.is_passable(stand.cell, true)
+            || (stand.y()).is_some_and(|y| self.closures.at(stand.cell, y).is_some())
     }
 
-    pub fn is_wall_at(&self, point: Point) -> bool {
-        self.is_wall(self.grid.cell_at(point))
+    /// Whether the character would be stopped at `stand`. Unknown ground usually lets it by.
+    fn is_wall(&self, stand: Stand) -> bool {
+        !stand.is_on_floor() || self.is_shut(stand) || self.obstacles.contains_key(&key_of(stand))
     }
 
+    fn is_open(&self, stand: Stand) -> bool {
+        !self.is_wall(stand)
+            && (self.grid.is_passable(stand.cell, self.allow_unknown)
+                || self.opened.contains(&stand.cell))
+    }
+
+    /// Whether a route may use the cell under `spot`.
+    pub fn is_passable(&self, spot: impl Into<Spot>) -> bool {
+        self.is_open(self.stand_at(spot))
+    }
+
+    pub fn is_wall_at(&self, spot: impl Into<Spot>) -> bool {
+        self.is_wall(self.stand_at(spot))
+    }
+
+    /// On any floor.
     pub fn is_obstacle_at(&self, point: Point) -> bool {
-        self.obstacles.contains_key(&self.grid.cell_at(point))
+        let cell = self.grid.cell_at(point);
+        let mut own = self.obstacles.range((cell, None)..=(cell, Some(i32::MAX)));
+        own.next().is_some()
     }
 
-    pub fn height_at(&self, point: Point) -> Option<f64> {
-        self.grid.height(self.grid.cell_at(point))
+    /// The centres of the wall cells within `reach_m` of `spot`.
+    pub fn walls_near(&self, spot: impl Into<Spot>, reach_m: f64) -> impl Iterator<Item = Point> {
+        let stands = self.stands_round(spot, reach_m).into_iter();
+        let walls = stands.filter(|&stand| self.is_wall(stand));
+        walls.map(|stand| self.grid.centre(stand.cell))
     }
 
-    /// The highest ground, up to `reach_m`, that any part of a body at `at` is over.
-    pub fn support_m(&self, at: Point, reach_m: f64) -> Option<f64> {
-        let under = self.cells_near(at, self.body_radius_m - GRAZE_M);
-        let heights = under.filter_map(|cell| self.grid.height(cell));
-        heights.filter(|&height| height <= reach_m).reduce(f64::max)
-    }
-
-    /// Whether a body at `at`, taken as a square, would touch a wall that rises above `reach_m`.
-    pub fn catches(&self, at: Point, reach_m: f64) -> bool {
-        let is_high = |cell| self.grid.height(cell).is_none_or(|height| height > reach_m);
-        self.cells_near(at, self.body_radius_m + GRAZE_M)
-            .any(|cell| self.is_wall(cell) && is_high(cell))
-    }
-
-    /// How much further off than it is the wall at `centre` may be taken to be, from `point`.
-    ///
-    /// A body can lean out over a brink, and cannot lean into a rock.
-    pub fn give_m(&self, centre: Point, point: Point) -> f64 {
-        match self.height_at(centre).zip(self.height_at(point)) {
-            Some((wall_m, own_m)) if wall_m <= own_m => self.body_radius_m,
-            _ => 0.0,
-        }
-    }
-
-    /// The centres of the wall cells within `reach_m` of `point`.
-    pub fn walls_near(&self, point: Point, reach_m: f64) -> impl Iterator<Item = Point> {
-        self.cells_near(point, reach_m)
-            .filter(|&cell| self.is_wall(cell))
-            .map(|cell| self.grid.centre(cell))
+    /// The same with every ledge, which is not to be strayed onto or off.
+    pub fn edges_near(&self, spot: Spot, reach_m: f64) -> impl Iterator<Item = Point> {
+        let stands = self.stands_round(spot, reach_m).into_iter();
+        let edges = stands.filter(|&it| self.is_wall(it) || it.passage == Passage::Hopped);
+        edges.map(|stand| self.grid.centre(stand.cell))
     }
 
     /// The point of the cell centred at `centre` that is nearest to `point`.
@@ -142,46 +153,55 @@ impl Ground {
         centre + Point::new(off.x.clamp(-half, half), off.z.clamp(-half, half))
     }
 
-    /// The distance from `point` to the nearest wall, up to `reach_m`.
-    pub fn clearance_m(&self, point: Point, reach_m: f64) -> f64 {
-        self.walls_near(point, reach_m)
-            .map(|centre| self.nearest_in_cell(centre, point).distance(point))
+    /// The distance from `spot` to the nearest wall, up to `reach_m`.
+    pub fn clearance_m(&self, spot: impl Into<Spot>, reach_m: f64) -> f64 {
+        let spot = spot.into();
+        self.walls_near(spot, reach_m)
+            .map(|centre| self.nearest_in_cell(centre, spot.at).distance(spot.at))
             .fold(reach_m, f64::min)
     }
 
-    /// Whether no wall lies between the two points, leaving aside one that `from` is in.
-    pub fn in_sight(&self, from: Point, to: Point) -> bool {
-        (self.cells_along(from, to).skip(1)).all(|cell| !self.is_wall(cell))
+    /// Whether no wall lies between the two, leaving aside one that `from` is in.
+    pub fn in_sight(&self, from: impl Into<Spot>, to: impl Into<Spot>) -> bool {
+        let (from, to) = (from.into(), to.into());
+        let mut stands = self.stands_along(from, to.at);
+        let first = stands.next();
+        let last = stands.try_fold(first, |_, it| (!self.is_wall(it)).then_some(Some(it)));
+        last.flatten().is_some_and(|last| self.is_level(last, to))
     }
 
     /// How far the ground stays passable from `from` along the unit step `way`, up to `limit_m`.
-    pub fn passable_run_m(&self, from: Point, way: Point, limit_m: f64) -> f64 {
-        self.run_m(from, way, self.body_radius_m.min(limit_m), limit_m, |at| {
-            self.is_passable(at)
-        })
+    pub fn passable_run_m(&self, from: impl Into<Spot>, way: Point, limit_m: f64) -> f64 {
+        let own_m = self.body.radius_m.min(limit_m);
+        self.run_m(from.into(), way, own_m, limit_m, |it| self.is_open(it))
     }
 
     /// The same, up to what may be a drop: a blocked cell that has not been touched, or a hazard.
     pub fn run_to_brink_m(&self, from: Point, way: Point, limit_m: f64) -> f64 {
-        // Heights tell a wall from a drop, and `Climber` goes by those.
-        if self.grid.has_heights() {
-            return limit_m;
-        }
         let is_near_hazard = self.hazard_m(from) < limit_m + 2.0 * HAZARD_M;
-        self.run_m(from, way, 0.0, limit_m, |at| {
-            let cell = self.grid.cell_at(at);
-            (self.grid.is_passable(cell, true) || self.solid.contains(&cell))
-                && !(is_near_hazard && self.hazard_m(at) < HAZARD_M)
+        self.run_m(from.into(), way, 0.0, limit_m, |stand| {
+            let is_safe = match stand.passage {
+                Passage::Wall => true,
+                Passage::Brink => false,
+                Passage::Walked | Passage::Hopped => !self.is_shut(stand),
+            };
+            (is_safe || self.solid.contains(&stand.cell))
+                && !(is_near_hazard && self.hazard_m(self.grid.centre(stand.cell)) < HAZARD_M)
         })
     }
 
-    /// Every place where the character has ever fallen.
-    pub fn hazards(&self) -> impl Iterator<Item = Point> {
-        self.falls.iter().chain(self.hazards.iter()).map(|it| it.at)
+    /// Every place where the character has ever fallen, but for those far above or below `spot`.
+    pub fn hazards(&self, spot: Spot) -> impl Iterator<Item = Point> {
+        let is_level = move |it: &&Spot| {
+            it.is_level_with(spot.y, self.body.height_m + it.at.distance(spot.at) / 2.0)
+        };
+        let all = self.falls.iter().chain(self.hazards.iter());
+        all.filter(is_level).map(|it| it.at)
     }
 
+    /// The distance from `point`, which is near the character, to a hazard.
     pub fn hazard_m(&self, point: Point) -> f64 {
-        self.hazards()
+        self.hazards(Spot::new(point, self.floor_y()))
             .map(|at| at.distance(point))
             .fold(f64::INFINITY, f64::min)
     }
@@ -195,20 +215,21 @@ impl Ground {
         }
     }
 
-    /// How far it is, past `own_m`, to the first cell whose centre is not `is_good`.
+    /// How far it is, past `own_m`, to the first cell that is not `is_good`.
     fn run_m(
         &self,
-        from: Point,
+        from: Spot,
         way: Point,
         own_m: f64,
         limit_m: f64,
-        is_good: impl Fn(Point) -> bool,
+        is_good: impl Fn(Stand) -> bool,
     ) -> f64 {
-        let cells = self.cells_along(from + way * own_m, from + way * limit_m);
-        let mut centres = cells.map(|cell| self.grid.centre(cell));
-        let Some(off) = centres.find(|&at| !is_good(at)).map(|at| at - from) else {
+        let first = Spot::new(from.at + way * own_m, from.y);
+        let mut stands = self.stands_along(first, from.at + way * limit_m);
+        let Some(bad) = stands.find(|&stand| !is_good(stand)) else {
             return limit_m;
         };
+        let off = self.grid.centre(bad.cell) - from.at;
         // The line enters the cell once it has crossed both of its near edges.
         let half = self.grid.cell_size() / 2.0;
         let to_edge_m = |off: f64, pace: f64| (off * pace.signum() - half) / pace.abs();
@@ -217,8 +238,10 @@ impl Ground {
             .min(limit_m)
     }
 
-    pub fn obstacles(&self) -> impl Iterator<Item = Cell> {
-        self.obstacles.keys().copied()
+    /// Each cell that is taken for one, and on a terrain the height of its floor.
+    pub fn obstacles(&self) -> impl Iterator<Item = (Cell, Option<f64>)> {
+        let in_metres = |&(cell, y): &FloorKey| (cell, y.map(|y| f64::from(y) / 100.0));
+        self.obstacles.keys().map(in_metres)
     }
 
     pub fn opened(&self) -> impl Iterator<Item = Cell> {
@@ -231,32 +254,31 @@ impl Ground {
 
     /// The centres of the obstacle cells that were touched within `reach_m` of `point`.
     pub fn touched_near(&self, point: Point, reach_m: f64) -> impl Iterator<Item = Point> {
-        self.obstacles
-            .iter()
+        let own = Spot::new(point, self.floor_y());
+        (self.obstacles().zip(self.obstacles.values()))
             .filter(|&(_, &evidence)| evidence == Evidence::Touched)
-            .map(|(&cell, _)| self.grid.centre(cell))
-            .filter(move |centre| centre.distance(point) <= reach_m)
+            .map(|((cell, y), _)| (self.grid.centre(cell), y))
+            .filter(move |&(centre, y)| {
+                let apart_m = centre.distance(point);
+                apart_m <= reach_m && own.is_level_with(y, self.body.height_m + apart_m / 2.0)
+            })
+            .map(|(centre, _)| centre)
     }
 
     /// Takes the cells from `from` to `to` for obstacles; returns those that are news.
-    pub fn mark(&mut self, from: Point, to: Point, evidence: Evidence) -> Vec<Cell> {
-        let mut news = Vec::new();
-        for cell in self.cells_along(from, to) {
-            let is_known = self
-                .obstacles
-                .get(&cell)
-                .is_some_and(|&known| known >= evidence);
-            if self.grid.is_passable(cell, true) && !is_known {
-                self.obstacles.insert(cell, evidence);
-                news.push(cell);
-            }
-        }
+    pub fn mark(&mut self, from: impl Into<Spot>, to: Point, evidence: Evidence) -> Vec<Stand> {
+        let is_news = |stand: &Stand| {
+            let known = self.obstacles.get(&key_of(*stand));
+            stand.is_on_floor() && !self.is_shut(*stand) && known.is_none_or(|&it| it < evidence)
+        };
+        let news = Vec::from_iter(self.stands_along(from, to).filter(is_news));
+        (self.obstacles).extend(news.iter().map(|&stand| (key_of(stand), evidence)));
         news
     }
 
     /// The character stands at `point`, so nothing else does.
     pub fn unmark(&mut self, point: Point) {
-        self.obstacles.remove(&self.grid.cell_at(point));
+        self.obstacles.remove(&key_of(self.stand_at(point)));
     }
 
     /// Drops the obstacles known no better than by `evidence`; returns whether there were any.
@@ -275,7 +297,7 @@ impl Ground {
         let is = |cell, terrain| self.grid.terrain(cell) == Some(terrain);
         let near: BTreeSet<Cell> = self
             .obstacles()
-            .flat_map(|cell| self.cells_near(self.grid.centre(cell), stray_m))
+            .flat_map(|(cell, _)| self.cells_near(self.grid.centre(cell), stray_m))
             .filter(|&cell| is(cell, Terrain::Unknown) && !self.opened.contains(&cell))
             .collect();
         let news: Vec<Cell> = near
@@ -299,10 +321,6 @@ impl Ground {
         );
         (low.row..=high.row)
             .flat_map(move |row| (low.col..=high.col).map(move |col| Cell::new(row, col)))
-    }
-
-    fn cells_along(&self, from: Point, to: Point) -> impl Iterator<Item = Cell> + use<> {
-        cells_touched(&self.grid, from, to).take(MAX_LINE_CELLS)
     }
 }
 

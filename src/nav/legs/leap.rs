@@ -1,0 +1,173 @@
+//! A leg that is one jump or drop: line up with it, go over, and wait to come down.
+
+use super::Runner;
+use crate::geo::{Point, Point3};
+use crate::nav::climbing::Climber;
+use crate::nav::context::{Ask, Context, Outputs};
+use crate::nav::course::Course;
+use crate::nav::estimate::Gait;
+use crate::nav::{State, Status};
+use crate::plan::{LeapKind, Leg, Request};
+
+/// It begins with this much of the walk left.
+const RUN_UP_M: f64 = 0.8;
+/// The aim is this far ahead on the leap's own line.
+const AIM_M: f64 = 1.0;
+/// Further off the aim than this, the character turns before it moves.
+const FACED_DEG: f64 = 30.0;
+/// It goes this far past the landing place, and the doubt, to be clear of the edge...
+const CLEAR_M: f64 = 0.2;
+/// ...counting no more doubt than this, as there may be little ground beyond.
+const MOST_DOUBT_M: f64 = 0.6;
+/// A character that is stopped this near to the landing place has met what lies behind it.
+const SHORT_M: f64 = 0.3;
+/// Feet that are within this of the landing's height are on it.
+const LANDED_M: f64 = 0.3;
+/// A run off a higher drop would carry the character far from where it is to land.
+const RUN_OFF_M: f64 = 2.0;
+/// Falls are timed as if this slow, in m/s², and most games' are quicker.
+const GRAVITY: f64 = 12.0;
+/// A leap that is not made in this much trying cannot be.
+const PATIENCE_S: f64 = 6.0;
+
+#[derive(Clone, Copy, Debug)]
+struct Flight {
+    kind: LeapKind,
+    from: Point3,
+    to: Point3,
+    tried_s: f64,
+    /// When the character was seen to be over the edge.
+    over_s: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(in crate::nav) struct Leaper {
+    flight: Option<Flight>,
+    climber: Climber,
+}
+
+impl Runner for Leaper {
+    fn advance(
+        &mut self,
+        _state: State,
+        cx: &Context,
+        _course: Option<&Course>,
+        out: &mut Outputs,
+    ) -> Option<Ask> {
+        let (flight, now_s) = (self.flight.as_mut()?, cx.clock.now_s);
+        if flight.is_over(cx) {
+            flight.over_s.get_or_insert(now_s);
+        }
+        let has_fallen = flight
+            .over_s
+            .is_some_and(|over_s| now_s - over_s >= flight.fall_s());
+        if has_fallen || flight.has_landed(cx) {
+            return Some(Ask::LandOn(self.flight.take()?.to));
+        }
+        if flight.over_s.is_some() {
+            return None;
+        }
+        flight.tried_s += cx.clock.elapsed_s;
+        if flight.tried_s > PATIENCE_S {
+            return Some(Ask::Shun(self.flight.take()?.to));
+        }
+        if flight.go(cx, out) && flight.kind == LeapKind::Jump {
+            out.driver.is_jumping = self.climber.press(true, now_s);
+        }
+        None
+    }
+
+    fn constrain(&self, _cx: &Context, _request: &mut Request) {}
+
+    fn show(&self, _cx: &Context, course: Option<&Course>, status: &mut Status) {
+        if let Some(first) = self.flight.and(course).and_then(Course::next_leg_waypoint) {
+            status.next_waypoint = first + 1;
+        }
+    }
+
+    fn can_plan(&self) -> bool {
+        false
+    }
+}
+
+impl Leaper {
+    pub fn is_under_way(&self) -> bool {
+        self.flight.is_some()
+    }
+
+    /// Begins the leap that ends the walk, once that is all but over.
+    pub fn notice(&mut self, cx: &Context, course: &Course) {
+        if let Some(&Leg::Leap {
+            kind,
+            ends: [from, to],
+        }) = course.next_leg()
+            && course.intent.is_some_and(|it| it.to_go_m <= RUN_UP_M)
+            && !course.follower.is_off_route(&cx.config.nav)
+        {
+            self.flight.get_or_insert(Flight {
+                kind,
+                from,
+                to,
+                tried_s: 0.0,
+                over_s: None,
+            });
+        }
+    }
+
+    pub fn abandon(&mut self) {
+        self.flight = None;
+    }
+}
+
+impl Flight {
+    fn way(&self) -> Point {
+        (self.to.ground() - self.from.ground()).unit()
+    }
+
+    /// How far `point` is beyond the landing place.
+    fn past_m(&self, point: Point) -> f64 {
+        (point - self.to.ground()).dot(self.way())
+    }
+
+    fn is_clear(&self, point: Point, cx: &Context) -> bool {
+        self.past_m(point) >= CLEAR_M + cx.estimator.doubt_m().min(MOST_DOUBT_M)
+    }
+
+    fn is_over(&self, cx: &Context) -> bool {
+        cx.estimator.position().is_some_and(|seen| {
+            self.is_clear(seen, cx) || self.past_m(seen) >= -SHORT_M && cx.estimator.is_blocked()
+        })
+    }
+
+    /// A game that tells the height at once leaves nothing to be timed.
+    fn has_landed(&self, cx: &Context) -> bool {
+        let is_level = |y: f64| (y - self.to.y).abs() <= LANDED_M;
+        cx.feet_m().is_some_and(is_level) && cx.ground.floor_y().is_some_and(is_level)
+    }
+
+    fn fall_s(&self) -> f64 {
+        (2.0 * (self.from.y - self.to.y).max(0.0) / GRAVITY).sqrt()
+    }
+
+    /// Returns whether the character is on its way over.
+    fn go(&self, cx: &Context, out: &mut Outputs) -> bool {
+        let (estimator, outlook) = (&cx.estimator, cx.outlook());
+        let aim = self.to.ground() + self.way() * (self.past_m(outlook.position) + AIM_M);
+        let bearing = outlook.position.bearing_to(aim);
+        let camera = estimator.camera().filter(|_| estimator.is_camera_sure());
+        if camera.is_some_and(|camera| camera.turn_to(bearing).abs() > FACED_DEG) {
+            out.driver.face(bearing, estimator);
+            return false;
+        }
+        let is_falling = cx
+            .feet_m()
+            .is_some_and(|y| y < self.from.y - cx.config.body.climb_m());
+        if is_falling || self.kind == LeapKind::Drop && self.is_clear(outlook.rest, cx) {
+            return false;
+        }
+        let is_high = self.from.y - self.to.y > RUN_OFF_M;
+        let gait = if is_high { Gait::Walk } else { Gait::Run };
+        out.driver.head(bearing, gait, estimator);
+        true
+    }
+}

@@ -1,0 +1,210 @@
+//! Trips on terrains, judged by the simulator's truth.
+
+use super::{config_with, field};
+use crate::config::Config;
+use crate::game::sim::{Fault, ScheduledFault, Sim};
+use crate::game::trial::{Onlookers, Trial, Verdict};
+use crate::geo::{Bearing, Point, Point3, Spot};
+use crate::grid::Grid;
+use crate::grid::terrain::{MadeFrom, Surface, TerrainFloor};
+use crate::nav::{NavEvent, Navigator, Observation, Pose, Reason, ReplanCause, Trip};
+use crate::plan::{InlineRoutes, Map, Planner};
+use crate::testing::{DECK, ROAD, bridge, open_ground, profile};
+
+const WEST: Spot = Spot::new(Point::new(3.0, 3.0), None);
+const EAST: Spot = Spot::new(Point::new(37.0, 3.0), None);
+
+fn trial(grid: Grid, [start, goal]: [Spot; 2], config: &Config, seed: u64) -> Trial {
+    Trial::new(
+        Map::new(grid, Vec::new()),
+        start,
+        goal,
+        config.clone(),
+        seed,
+    )
+}
+
+fn run(trial: &Trial) -> Verdict {
+    let mut routes = InlineRoutes::new(Planner::new(trial.map.clone(), &trial.config));
+    let verdict = trial.run(&mut routes, Onlookers::default()).unwrap();
+    assert_eq!(verdict.violations, [], "seed {}", trial.seed);
+    verdict
+}
+
+/// Odd seeds have conditions from the whole range.
+fn config_for(seed: u64) -> Config {
+    let mut config = Config::default();
+    if seed % 2 == 1 {
+        config.simulator = config.simulator.drawn(seed);
+    }
+    config
+}
+
+fn has_changed_floor(verdict: &Verdict) -> bool {
+    let cause = ReplanCause::OtherFloor;
+    verdict.events.contains(&NavEvent::Replanning { cause })
+}
+
+#[test]
+fn the_deck_and_the_road_under_it_are_two_places() {
+    for (seed, ends) in (0..12).zip(
+        [[ROAD, DECK], [ROAD, DECK], [DECK, ROAD]]
+            .into_iter()
+            .cycle(),
+    ) {
+        let verdict = run(&trial(bridge(), ends, &config_for(seed), seed));
+        assert!(verdict.arrived(), "seed {seed}: {:?}", verdict.outcome);
+        let heights = [Some(verdict.truth.position.y), verdict.status.floor_y];
+        assert_eq!(heights, [ends[1].y; 2], "seed {seed}");
+    }
+}
+
+#[test]
+fn a_stop_distance_does_not_end_a_trip_under_its_goal() {
+    let config = config_with(&["nav.stop_distance_m=6"]);
+    let verdict = run(&trial(bridge(), [ROAD, DECK], &config, 0));
+    assert_eq!(verdict.outcome.reason, Reason::StopDistance);
+    assert_eq!(verdict.truth.position.y, 4.0);
+}
+
+#[test]
+fn ledges_are_jumped_and_drops_are_taken_with_no_recovery() {
+    let steep = |height| vec![TerrainFloor::level(height, f32::INFINITY, Surface::Steep)];
+    let column = |made_from, x: f32| match x {
+        10.0 | 25.0 if made_from == MadeFrom::Level => steep(if x < 20.0 { 0.7 } else { -4.0 }),
+        10.0 | 25.0 if made_from == MadeFrom::Navmesh => Vec::new(),
+        ..10.0 => vec![open_ground(0.0)],
+        ..25.0 => vec![open_ground(1.1)],
+        _ => vec![open_ground(-11.0)],
+    };
+    for made_from in [MadeFrom::Columns, MadeFrom::Level, MadeFrom::Navmesh] {
+        for seed in 0..8 {
+            let grid = profile(made_from, |x| column(made_from, x));
+            let verdict = run(&trial(grid, [WEST, EAST], &config_for(seed), seed));
+            let (tally, summary) = (verdict.truth.tally, &verdict.status.summary);
+            assert!(
+                verdict.arrived(),
+                "{made_from:?} {seed}: {:?}",
+                verdict.outcome
+            );
+            assert_eq!(
+                (tally.falls, summary.recoveries),
+                (0, 0),
+                "{made_from:?} {seed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_shove_off_the_deck_is_followed_by_a_route_from_below() {
+    for seed in 0..6 {
+        let start = Spot::new(Point::new(11.0, 20.0), DECK.y);
+        let goal = Spot::new(Point::new(27.0, 20.0), DECK.y);
+        let mut trial = trial(bridge(), [start, goal], &config_for(seed), seed);
+        let shove = Fault::Shove {
+            distance_m: Some(4.5),
+            bearing: Some(Bearing::new(180.0)),
+        };
+        trial.faults.push(ScheduledFault::after(5.0, shove));
+        let verdict = run(&trial);
+        assert!(
+            verdict.arrived() && has_changed_floor(&verdict),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn a_change_of_floor_that_the_position_cannot_show_is_told_by_the_late_height() {
+    for seed in 0..6 {
+        let start = Spot::new(Point::new(12.0, 20.5), DECK.y);
+        let mut trial = trial(bridge(), [start, DECK], &config_for(seed), seed);
+        let through_the_deck = Fault::Teleport {
+            to: Some(Spot::new(Point::new(15.0, 20.5), ROAD.y)),
+            distance_m: None,
+        };
+        trial
+            .faults
+            .push(ScheduledFault::after(3.0, through_the_deck));
+        let verdict = run(&trial);
+        assert!(verdict.arrived(), "seed {seed}: {:?}", verdict.outcome);
+        assert_eq!(verdict.truth.position.y, 4.0);
+    }
+}
+
+#[test]
+fn an_obstacle_met_on_the_road_does_not_bar_the_deck() {
+    let ends = [12.0, 28.0].map(|x| Spot::new(Point::new(x, 20.0), ROAD.y));
+    let mut trial = trial(bridge(), ends, &Config::default(), 0);
+    let fence = Fault::Obstacle {
+        from: Point::new(20.0, 16.0),
+        to: Some(Point::new(20.0, 24.0)),
+        radius_m: None,
+        low: false,
+    };
+    trial.faults.push(fence.into());
+    let verdict = run(&trial);
+    let obstacles = &verdict.status.obstacles;
+    assert!(verdict.arrived() && !obstacles.is_empty());
+    assert!(obstacles.iter().all(|&(_, y)| y == ROAD.y));
+}
+
+#[test]
+fn a_goal_far_above_the_ground_is_not_arrived_at() {
+    let start = Point::new(5.5, 10.5).into();
+    for grid in [field(40, 40), bridge()] {
+        let reasons = [3.0, 50.0].map(|y| {
+            let goal = Point3::new(30.5, y, 10.5).into();
+            run(&trial(grid.clone(), [start, goal], &Config::default(), 0))
+                .outcome
+                .reason
+        });
+        assert_eq!(reasons, [Reason::GoalReached, Reason::OtherHeight]);
+    }
+}
+
+#[test]
+fn with_no_height_the_floor_is_the_trips_own_or_the_pictures_or_the_highest() {
+    let (map, config) = (Map::new(bridge(), Vec::new()), Config::default());
+    let floor_y = |start_y, floor_y| {
+        let trip = Trip {
+            start_y,
+            ..Trip::to(Point::new(35.0, 10.0))
+        };
+        let mut navigator = Navigator::new(map.clone(), &config, trip);
+        let mut routes = InlineRoutes::new(Planner::new(map.clone(), &config));
+        let pose = Pose {
+            floor_y,
+            ..Pose::new(DECK.at, Bearing::new(0.0))
+        };
+        navigator.tick(&Observation::new(0.0, Some(pose)), &mut routes);
+        navigator.status().floor_y
+    };
+    assert_eq!(floor_y(None, None), DECK.y);
+    assert_eq!(floor_y(ROAD.y, None), ROAD.y);
+    assert_eq!(floor_y(None, Some(-1.0)), ROAD.y);
+}
+
+#[test]
+fn continuity_alone_keeps_the_floor() {
+    let (map, config) = (Map::new(bridge(), Vec::new()), Config::default());
+    let start = Point::new(35.0, 10.0);
+    for goal in [DECK, ROAD] {
+        let mut sim = Sim::new(&map, start, &config, 0);
+        let mut navigator = Navigator::new(map.clone(), &config, Trip::to_spot(goal));
+        let mut routes = InlineRoutes::new(Planner::new(map.clone(), &config));
+        let outcome = (0..2000).find_map(|_| {
+            let mut seen = sim.observe();
+            seen.pose
+                .iter_mut()
+                .for_each(|it| (it.y, it.ws_xyz) = (None, None));
+            let controls = navigator.tick(&seen, &mut routes);
+            sim.apply(&controls);
+            sim.advance(0.05);
+            controls.outcome
+        });
+        assert_eq!(outcome, Some(Reason::GoalReached.into()));
+        assert_eq!(Some(sim.truth().position.y), goal.y);
+    }
+}
