@@ -117,7 +117,8 @@ mod tests {
     fn a_terrain_is_taken_before_the_flat_grids_of_its_own_map() {
         let dir = tempfile::tempdir().unwrap();
         let put = |name| std::fs::write(dir.path().join(name), "").unwrap();
-        ["old_town_4.grid.npz", "old_town.terrain.npz"].map(put);
+        put("old_town_4.grid.npz");
+        put("old_town.terrain.npz");
         let terrain = Some(dir.path().join("old_town.terrain.npz"));
         for (map, zoom) in [("old_town", "4"), ("OLD_TOWN", "5"), ("", "")] {
             assert_eq!(choose(dir.path(), map, zoom).ok(), terrain);

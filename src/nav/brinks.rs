@@ -29,6 +29,14 @@ pub(super) fn stopping_m(gait: Gait, tick_s: f64, estimator: &Estimator) -> f64 
         + MARGIN_DOUBTS * estimator.doubt_m()
 }
 
+/// Whether a walk along `way` could not stop short of a terrain's edge, or of where it has fallen.
+pub(super) fn is_ahead(way: Point, cx: &Context) -> bool {
+    let (ground, from) = (&cx.ground, cx.outlook().position);
+    let length_m = stopping_m(Gait::Walk, cx.clock.tick_s, &cx.estimator);
+    (ground.here.is_some() || ground.hazard_m(from) < WARY_M)
+        && ground.run_to_brink_m(from, way, length_m) < length_m
+}
+
 /// Slows this tick's move to a gait that can stop short of a brink. A route that is followed
 /// freely keeps off them by itself, so this is for when something has turned the character aside.
 ///

@@ -215,6 +215,7 @@ pub(crate) struct Leap {
     pub from: usize,
     pub kind: LeapKind,
     /// Whether it is a short hop that needs no stop, and may be crossed at any angle.
+    #[serde(default)]
     pub is_in_passing: bool,
 }
 

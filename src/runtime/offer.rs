@@ -3,7 +3,7 @@
 use super::{Chart, Obstruction, Offer};
 use crate::geo::Point;
 use crate::grid::{Cell, Terrain};
-use crate::plan::{Amendment, NoRouteReason, Request, cells_touched};
+use crate::plan::{Amendment, NoRouteReason, Planner, Request, cells_touched};
 use crate::store::maps::Loaded;
 
 /// Works out the offer for `request`, which failed for `reason`. It may search.
@@ -37,7 +37,15 @@ pub(super) fn make(
         cells_touched(grid, from, request.goal)
             .find(|&cell| !grid.is_passable(cell, allow_unknown) || closure(cell).is_some())
     };
-    let barred = first_barred(nearest.unwrap_or(request.start));
+    // On a terrain the nearest point may be right under the goal, and the cause far from both.
+    let barred = first_barred(nearest.unwrap_or(request.start)).or_else(|| {
+        let route = with_floors_open(chart.unprepared_planner(allow_unknown))?
+            .plan(request)
+            .ok()?;
+        let legs = route.waypoints.windows(2);
+        let mut cells = legs.flat_map(|ends| cells_touched(grid, ends[0], ends[1]));
+        cells.find(|&cell| closure(cell).is_some())
+    });
     let in_the_way = match barred {
         _ if reason == NoRouteReason::UnknownForbidden => Obstruction::UnknownGround,
         Some(cell) => obstruction(cell),
@@ -55,6 +63,13 @@ pub(super) fn make(
             .map(|cell| grid.centre(cell)),
         through_unknown_m,
     }
+}
+
+/// `None` if no floor is closed.
+fn with_floors_open(planner: &Planner) -> Option<Planner> {
+    let mut map = planner.map().clone();
+    let closures = std::mem::take(&mut map.closures);
+    (!closures.is_empty()).then(|| planner.updated(map))
 }
 
 /// Why the impassable `cell` is so.

@@ -177,9 +177,10 @@ impl Ground {
     }
 
     /// The same, up to what may be a drop: a blocked cell that has not been touched, or a hazard.
-    pub fn run_to_brink_m(&self, from: Point, way: Point, limit_m: f64) -> f64 {
-        let is_near_hazard = self.hazard_m(from) < limit_m + 2.0 * HAZARD_M;
-        self.run_m(from.into(), way, 0.0, limit_m, |stand| {
+    pub fn run_to_brink_m(&self, from: impl Into<Spot>, way: Point, limit_m: f64) -> f64 {
+        let from = from.into();
+        let is_near_hazard = self.hazard_m(from.at) < limit_m + 2.0 * HAZARD_M;
+        self.run_m(from, way, 0.0, limit_m, |stand| {
             let is_safe = match stand.passage {
                 Passage::Wall => true,
                 Passage::Brink => false,

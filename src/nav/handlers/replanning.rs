@@ -1,12 +1,14 @@
 //! Off the route: calibrate on known ground, going back to it first if need be.
 
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 use crate::nav::calibration::Calibrator;
 use crate::nav::context::{Ask, Context, Outputs};
 use crate::nav::{ReplanCause, SyncReason};
 
 /// Known ground further back than this is not worth going back to.
 const MAX_BACKTRACK_M: f64 = 60.0;
+/// Two slips that are this near each other have one cause.
+const SAME_SLIP_M: f64 = 2.0;
 
 /// How far the answer to being off route has got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,6 +28,8 @@ pub(in crate::nav) struct Replanning {
     /// Whether the character has already stood until its jump was borne out.
     pub has_waited: bool,
     has_left_floor: bool,
+    /// The places on its routes at which the character has come off their floors.
+    slips: Vec<Spot>,
 }
 
 impl Replanning {
@@ -43,8 +47,19 @@ impl Replanning {
     }
 
     /// There is no getting back to the line from another floor, so there is nothing to wait for.
-    pub fn leave_floor(&mut self) {
-        (self.has_left_floor, self.has_waited, self.was_carried_off) = (true, true, true);
+    ///
+    /// Returns whether the character has slipped off at this place, `on_line`, before.
+    pub fn leave_floor(&mut self, on_line: Spot) -> bool {
+        (self.has_waited, self.was_carried_off) = (true, true);
+        if std::mem::replace(&mut self.has_left_floor, true) {
+            return false;
+        }
+        let is_again = self
+            .slips
+            .iter()
+            .any(|it| it.distance(on_line) < SAME_SLIP_M);
+        self.slips.push(on_line);
+        is_again
     }
 
     pub fn watch(&mut self, is_off_route: bool, jumped: bool, cx: &Context) {

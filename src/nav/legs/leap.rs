@@ -2,6 +2,7 @@
 
 use super::Runner;
 use crate::geo::{Point, Point3};
+use crate::nav::brinks::stopping_m;
 use crate::nav::climbing::Climber;
 use crate::nav::context::{Ask, Context, Outputs};
 use crate::nav::course::Course;
@@ -71,7 +72,9 @@ impl Runner for Leaper {
         if flight.tried_s > PATIENCE_S {
             return Some(Ask::Shun(self.flight.take()?.to));
         }
-        if flight.go(cx, out) && flight.kind == LeapKind::Jump {
+        let is_short = |seen| flight.past_m(seen) < -SHORT_M || cx.estimator.is_blocked();
+        let is_below = cx.estimator.position().is_some_and(is_short);
+        if flight.go(cx, out) && flight.kind == LeapKind::Jump && is_below {
             out.driver.is_jumping = self.climber.press(true, now_s);
         }
         None
@@ -165,8 +168,12 @@ impl Flight {
         if is_falling || self.kind == LeapKind::Drop && self.is_clear(outlook.rest, cx) {
             return false;
         }
-        let is_high = self.from.y - self.to.y > RUN_OFF_M;
-        let gait = if is_high { Gait::Walk } else { Gait::Run };
+        let overrun_m = stopping_m(Gait::Run, cx.clock.tick_s + estimator.blind_s(), estimator);
+        let has_room = cx.ground.run_to_brink_m(self.to, self.way(), overrun_m) >= overrun_m;
+        let gait = match has_room && self.from.y - self.to.y <= RUN_OFF_M {
+            true => Gait::Run,
+            false => Gait::Walk,
+        };
         out.driver.head(bearing, gait, estimator);
         true
     }

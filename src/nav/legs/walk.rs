@@ -12,7 +12,7 @@ use crate::nav::estimate::Gait;
 use crate::nav::gait::GaitCheck;
 use crate::nav::handlers::calibrating::is_worth_a_stop;
 use crate::nav::steering::Intent;
-use crate::nav::{State, Status, SyncReason};
+use crate::nav::{State, Status, SyncReason, brinks};
 use crate::plan::{Amendment, Closure, Request};
 
 /// Known ground this near an estimate that is inside a wall is where the character really is.
@@ -139,6 +139,11 @@ impl Walker {
         };
         let error_deg = camera.turn_to(intent.bearing).abs();
         if !estimator.is_camera_sure() {
+            // Walking on would show where the camera points, but not if that is over an edge.
+            if error_deg > turn.moving_max_deg && brinks::is_ahead(camera.step(), cx) {
+                out.driver.face(intent.bearing, estimator);
+                return None;
+            }
             // In first person the heading shows what a turn came to with no step taken.
             let can_wait = cx.config.game.view == Perspective::FirstPerson;
             if can_wait

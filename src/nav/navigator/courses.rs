@@ -101,7 +101,10 @@ impl Navigator {
         }
         if has_left_floor {
             walk.last_known = None;
-            self.replanning.leave_floor();
+            let on_line = course.follower.line().spot(course.follower.along_m());
+            if self.replanning.leave_floor(on_line) {
+                cx.ground.mark(on_line, on_line.at, Evidence::Beside);
+            }
         }
         if !cx.estimator.is_camera_sure() {
             out.progress.excuse(course.remaining_m());
