@@ -54,7 +54,7 @@ impl Library {
         let sights = self
             .sights()
             .iter()
-            .map(|sight| (words::library::sight(lang, sight), sight.at.into()));
+            .map(|sight| (words::library::sight(lang, sight), sight.spot()));
         let sights = sights.filter(|(name, _)| stored.find(&self.map, name).is_err());
         Ok(own
             .chain(sights)
@@ -80,7 +80,7 @@ impl Library {
         let own = stored.and_then(|places| Some(places.find(&self.map, name).ok()?.spot()));
         let is_called =
             |sight: &&Sight| sight.name.eq_ignore_ascii_case(name) || sight.chinese_name == name;
-        own.or_else(|| Some(self.sights().iter().find(is_called)?.at.into()))
+        own.or_else(|| Some(self.sights().iter().find(is_called)?.spot()))
     }
 
     /// `here` is where the character stands.
@@ -214,7 +214,7 @@ impl Library {
             .iter()
             .filter(|sight| is_meant(sight.name) || is_meant(sight.chinese_name));
         let sights: Vec<_> = sights
-            .map(|sight| Place::new(words::library::sight(lang, sight), &self.map, sight.at))
+            .map(|sight| Place::new(words::library::sight(lang, sight), &self.map, sight.spot()))
             .collect();
         match stored {
             Err(_) if !sights.is_empty() => Ok(sights),

@@ -1,4 +1,4 @@
-//! Draws the demo map. `UPDATE_DEMO=1 cargo test --lib demo` writes it to `grids/`.
+//! Draws the demo map's ground. `UPDATE_DEMO=1 cargo test --lib demo` writes it to `grids/`.
 
 use serde_json::json;
 
@@ -159,10 +159,10 @@ impl Canvas {
     /// Puts a tree or a boulder down, unless it would crowd a rack or a sight.
     fn scatter(&mut self, at: Point, radius: f64) {
         let racks = RACKS.map(|[x, _, z, _]| Point::new(x, z));
-        let sights = super::SIGHTS.map(|sight| sight.at);
+        let on_ground = super::SIGHTS.iter().filter(|sight| sight.y.is_none());
         if racks
-            .iter()
-            .chain(&sights)
+            .into_iter()
+            .chain(on_ground.map(|sight| sight.at))
             .all(|spot| spot.distance(at) > radius + 6.0)
         {
             self.disc(Blocked, at, radius);

@@ -1,18 +1,28 @@
 mod generate;
+mod storeys;
 
 use super::*;
 use crate::config::Config;
-use crate::plan::{Access, Planner, Request};
+use crate::grid::Terrain;
+use crate::plan::{Access, LeapKind, Planner, Request};
+
+const FLAT_FILE: &str = "grids/demo_4.grid.npz";
 
 #[test]
 fn the_files_are_what_the_generator_draws() {
-    let grid = generate::grid();
+    let flat = generate::grid();
+    let grid = storeys::terrain(&flat);
     if std::env::var_os("UPDATE_DEMO").is_some() {
-        grid.save("grids/demo_4.grid.npz").unwrap();
+        flat.save(FLAT_FILE).unwrap();
+        grid.save("grids/demo.terrain.npz").unwrap();
         std::fs::write("grids/demo.marks.json", generate::marks()).unwrap();
     }
     let stale = "grids/ was out of date: run this test with UPDATE_DEMO=1, then again without";
     assert!(map().grid.content_hash() == grid.content_hash(), "{stale}");
+    assert!(
+        Grid::load(FLAT_FILE).unwrap().content_hash() == flat.content_hash(),
+        "{stale}"
+    );
     assert_eq!(*map().racks, generate::racks(), "{stale}");
 }
 
@@ -45,4 +55,65 @@ fn each_sight_shows_what_it_is_there_for() {
     );
     let chain = &route("island", false).unwrap().zip_chains[0];
     assert!(chain.racks.contains(&map().racks[in_the_river].position));
+}
+
+#[test]
+fn the_ground_and_its_routes_are_those_of_the_flat_grid() {
+    let (flat, terrain) = (Grid::load(FLAT_FILE).unwrap(), map().grid);
+    for kind in [Terrain::Free, Terrain::Unknown] {
+        let is_kept = |cell| {
+            terrain.terrain(cell) == Some(kind)
+                && terrain.ground_height(flat.centre(cell), Some(0.0)) == Some(0.0)
+        };
+        assert_eq!(flat.cells_of(kind).find(|&cell| !is_kept(cell)), None);
+    }
+    let planners = [Map::new(flat, map().racks.to_vec()), map()]
+        .map(|map| Planner::new(map, &Config::default()));
+    let [before, after] = planners.each_ref().map(|planner| {
+        Vec::from_iter(
+            planner
+                .rack_uses()
+                .into_iter()
+                .map(|it| (it.access, it.links)),
+        )
+    });
+    assert_eq!(before, after);
+
+    let on_ground = SIGHTS.iter().filter(|sight| sight.y.is_none());
+    let places = Vec::from_iter(on_ground.map(|sight| sight.at).chain([START]));
+    for (index, &start) in places.iter().enumerate() {
+        for (&goal, walk_only) in places[..index]
+            .iter()
+            .flat_map(|it| [(it, true), (it, false)])
+        {
+            let request = Request {
+                walk_only,
+                ..Request::new(start, goal)
+            };
+            let [before, after] = (planners.each_ref())
+                .map(|planner| planner.plan(&request).ok().map(|route| route.cost));
+            assert_eq!(before, after, "from {start} to {goal}");
+        }
+    }
+}
+
+#[test]
+fn the_bridge_the_tower_and_the_cave_are_over_or_under_other_ground() {
+    let planner = Planner::new(map(), &Config::default());
+    for (name, there, back) in [
+        ("bridge", None, Some(LeapKind::Drop)),
+        ("tower", Some(LeapKind::Jump), Some(LeapKind::Drop)),
+        ("cave", None, None),
+    ] {
+        let sight = SIGHTS.iter().find(|sight| sight.name == name).unwrap();
+        let ground = Spot::new(sight.at, Some(0.0));
+        for (from, to, leap) in [(ground, sight.spot(), there), (sight.spot(), ground, back)] {
+            let route = planner.plan(&Request::between(from, to)).unwrap();
+            let ends = [route.heights.first(), route.heights.last()];
+            assert_eq!(ends, [from.y.as_ref(), to.y.as_ref()], "{name}");
+            let leaps = Vec::from_iter(route.leaps.iter().map(|leap| leap.kind));
+            assert_eq!(leaps, Vec::from_iter(leap), "{name}");
+        }
+        assert!(planner.plan(&Request::between(START, sight.spot())).is_ok());
+    }
 }
