@@ -12,6 +12,7 @@
 ---@class NodeDefinition
 ---@field walkable boolean?
 ---@field drawtype string?
+---@field paramtype2 string?
 ---@field liquidtype string?
 ---@field damage_per_second number?
 ---@field groups table<string, integer>?
@@ -62,7 +63,7 @@ vector = {}
 ---@field get_dir_list fun(path: string, folders: boolean): string[]
 ---@field get_modpath fun(name: string): string
 ---@field get_name_from_content_id fun(id: integer): string
----@field get_node fun(at: Vector): {name: string}
+---@field get_node fun(at: Vector): {name: string, param2: integer}
 ---@field get_us_time fun(): number
 ---@field get_voxel_manip fun(): VoxelManip
 ---@field get_worldpath fun(): string

@@ -3,9 +3,13 @@
 local SIDE = 16
 -- What a floor is. These numbers are the file's.
 local GROUND, FOLIAGE, HARMFUL = 0, 1, 2
+-- A stair is stepped onto this far below its top.
+local STAIR_RISE = 0.5
 
 ---@class Material
 ---@field top number? how far up its node a solid reaches, from 0 to 1 or more
+---@field rise number how much of that is gained by walking across it
+---@field turns boolean whether it may lie on its side or upside down, with another top
 ---@field kind integer what a floor on it is
 ---@field liquid boolean
 ---@field harms boolean
@@ -32,8 +36,11 @@ local materials = setmetatable({}, {
 		local definition = minetest.registered_nodes[minetest.get_name_from_content_id(id)] or {}
 		local groups = definition.groups or {}
 		local harms = (definition.damage_per_second or 0) > 0
+		local top = definition.walkable ~= false and top_of(definition) or nil
 		known[id] = {
-			top = definition.walkable ~= false and top_of(definition) or nil,
+			top = top,
+			rise = groups.stair and STAIR_RISE or 0,
+			turns = (top ~= 1 or groups.stair ~= nil) and (definition.paramtype2 or ""):find("facedir") ~= nil,
 			kind = harms and HARMFUL or (groups.leaves or groups.tree) and FOLIAGE or GROUND,
 			liquid = (definition.liquidtype or "none") ~= "none",
 			harms = harms,
@@ -44,17 +51,26 @@ local materials = setmetatable({}, {
 
 local nodes = {}
 
----@param index integer of the column's lowest node
----@param stride integer from one node to the one above
+---@param at Vector of a node that turns
+---@return boolean
+local function is_upright(at)
+	return minetest.get_node(at).param2 % 32 < 4
+end
+
+---@param area VoxelArea
+---@param x integer
+---@param z integer
 ---@param bottom integer
 ---@param top integer
 ---@return string? json nil if part of the column is not loaded
-local function column(index, stride, bottom, top)
-	local floors, height, kind, depth = {}, nil, GROUND, 0
+local function column(area, x, z, bottom, top)
+	local index, stride = area:index(x, bottom, z), area.ystride
+	local floors, height, kind, depth, rise = {}, nil, GROUND, 0, 0
 	---@param ceiling number
 	local function close(ceiling)
 		if height and ceiling - height >= 1 then
-			floors[#floors + 1] = ("[%g,%g,%g,%d]"):format(height, ceiling - height, depth, kind)
+			floors[#floors + 1] = (rise > 0 and "[%g,%g,%g,%d,%g]" or "[%g,%g,%g,%d]")
+				:format(height, ceiling - height, depth, kind, rise)
 		end
 	end
 	for y = bottom, top do
@@ -65,7 +81,10 @@ local function column(index, stride, bottom, top)
 		local material = materials[id]
 		if material.top then
 			close(y - 0.5)
-			height, kind, depth = y - 0.5 + material.top, material.kind, 0
+			height, kind, depth, rise = y - 0.5 + material.top, material.kind, 0, material.rise
+			if material.turns and not is_upright(vector.new(x, y, z)) then
+				height, rise = math.max(height, y + 0.5), 0
+			end
 		elseif height and y - height < 3 then
 			kind = material.harms and HARMFUL or kind
 			depth = material.liquid and y + 0.5 - height or depth
@@ -86,13 +105,13 @@ return function(low, high)
 	local columns = {}
 	for z = low.z, low.z + SIDE - 1 do
 		for x = low.x, low.x + SIDE - 1 do
-			local floors = column(area:index(x, low.y, z), area.ystride, low.y, high.y)
+			local floors = column(area, x, z, low.y, high.y)
 			if not floors then
 				return nil
 			end
 			columns[#columns + 1] = floors
 		end
 	end
-	return ('{"version":1,"x":%d,"z":%d,"side":%d,"columns":[%s]}')
+	return ('{"version":2,"x":%d,"z":%d,"side":%d,"columns":[%s]}')
 		:format(low.x, low.z, SIDE, table.concat(columns, ","))
 end

@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use ndarray::{Array2, s};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::error::{GridError, refuse};
-use super::relief::NO_HEIGHT;
 use super::rows::Rows;
 use super::terrain::FloorMap;
 use crate::files::limits;
@@ -83,8 +81,6 @@ impl Default for Meta {
 pub struct Grid {
     /// Every value is a [`Terrain`].
     cells: Rows,
-    /// The ground's height at each cell, if the map has heights. See `relief`.
-    pub(super) heights: Option<Arc<Array2<f32>>>,
     pub(super) floors: Option<Arc<FloorMap>>,
     pub(super) meta: Meta,
 }
@@ -122,7 +118,6 @@ impl Grid {
         }
         let grid = Self {
             cells: Rows::new(cols, cells),
-            heights: None,
             floors: None,
             meta,
         };
@@ -164,7 +159,7 @@ impl Grid {
         Ok(())
     }
 
-    /// A SHA-256, in hex, of all that a route depends on: the cells, their heights and where they lie.
+    /// A SHA-256, in hex, of all that a route depends on: the cells, their floors and where they lie.
     pub fn content_hash(&self) -> String {
         let mut hash = Sha256::new();
         let Meta {
@@ -181,7 +176,6 @@ impl Grid {
             hash.update((number + 0.0).to_le_bytes());
         }
         self.all_rows().for_each(|row| hash.update(row));
-        hash.update(self.height_bytes().unwrap_or_default());
         if let Some(floors) = &self.floors {
             hash.update([floors.made_from() as u8]);
             for (cell, floor) in floors.placed() {
@@ -197,7 +191,6 @@ impl Grid {
     pub(crate) fn filled(rows: usize, cols: usize, terrain: Terrain, meta: Meta) -> Self {
         Self {
             cells: Rows::new(cols, vec![terrain as u8; rows * cols]),
-            heights: None,
             floors: None,
             meta,
         }
@@ -216,15 +209,9 @@ impl Grid {
         meta.origin.z -= south as f64 * meta.cell_size;
         let mut padded = Self::filled(rows, cols, Terrain::Unknown, meta);
         padded.check_frame().ok()?;
-        let middle = s![south..rows - north, west..cols - east];
         for (row, cells) in (south..).zip(self.all_rows()) {
             padded.row_mut(row)[west..cols - east].copy_from_slice(cells);
         }
-        padded.heights = self.heights.as_ref().map(|heights| {
-            let mut all = Array2::from_elem((rows, cols), NO_HEIGHT);
-            all.slice_mut(middle).assign(heights);
-            all.into()
-        });
         Some(padded)
     }
 
@@ -347,12 +334,7 @@ impl Grid {
 
     /// Whether `other` differs in nothing but the terrain of its cells.
     pub(crate) fn has_frame_of(&self, other: &Self) -> bool {
-        let shares_heights = match (&self.heights, &other.heights) {
-            (Some(ours), Some(theirs)) => Arc::ptr_eq(ours, theirs),
-            (ours, theirs) => ours.is_none() && theirs.is_none(),
-        };
         self.floors.as_ref().map(Arc::as_ptr) == other.floors.as_ref().map(Arc::as_ptr)
-            && shares_heights
             && self.cells.shape() == other.cells.shape()
             && self.meta == other.meta
     }

@@ -10,10 +10,10 @@ pub(crate) mod moving_ai;
 mod npy;
 mod npz;
 pub(crate) mod picture;
-mod relief;
 mod rows;
 pub(crate) mod survey;
 pub(crate) mod terrain;
+mod top_floor;
 
 pub use cells::{Cell, Grid, Meta, Terrain};
 pub use error::GridError;

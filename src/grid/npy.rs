@@ -79,21 +79,9 @@ impl<R: Read> Array<R> {
         Ok((rows, cols, cells))
     }
 
-    /// A height for each cell, row by row.
-    pub(super) fn into_heights(self, rows: usize, cols: usize) -> Result<Vec<f32>, GridError> {
-        let is_plain = self.item.to_string() == "<f4" && self.header.order() == Order::C;
-        if !is_plain || self.header.shape() != [rows as u64, cols as u64] {
-            refuse!(
-                "heights must have the shape of cells; \
-                 save numpy.ascontiguousarray(heights, dtype='<f4')"
-            );
-        }
-        self.into_items(f32::from_le_bytes)
-    }
-
     /// The values of a vector of at most `most` items of the type `item`.
     pub(super) fn into_list<T, const N: usize>(
-        self,
+        mut self,
         item: &str,
         most: usize,
         value: fn([u8; N]) -> T,
@@ -105,13 +93,6 @@ impl<R: Read> Array<R> {
                 self.name
             );
         }
-        self.into_items(value)
-    }
-
-    fn into_items<T, const N: usize>(
-        mut self,
-        value: fn([u8; N]) -> T,
-    ) -> Result<Vec<T>, GridError> {
         let size = N * self.header.len() as usize;
         if size as u64 > self.room {
             refuse!("the file is too short to hold {}", self.name);

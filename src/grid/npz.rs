@@ -1,5 +1,4 @@
-//! The `.grid.npz` format: a zip archive of two NumPy arrays, `cells` and `meta`, and
-//! perhaps a third, `heights`.
+//! The `.grid.npz` format: a zip archive of two NumPy arrays, `cells` and `meta`.
 
 use std::io::{self, Cursor, Read, Seek, Write};
 
@@ -23,13 +22,7 @@ pub(super) fn read(source: impl Read + Seek, size: u64) -> Result<Grid, GridErro
     }
     let meta = Meta::from_json(&member(&mut archive, "meta", size)?.into_text()?)?;
     let (rows, cols, cells) = member(&mut archive, "cells", size)?.into_cells()?;
-    let mut grid = Grid::new(rows, cols, cells, meta)?;
-    // Another tool's member of this name is none of our business unless the meta says so.
-    if grid.claims_heights() {
-        let heights = member(&mut archive, "heights", size)?.into_heights(rows, cols)?;
-        grid.set_heights(heights);
-    }
-    Ok(grid)
+    Grid::new(rows, cols, cells, meta)
 }
 
 fn open<R: Read + Seek>(source: R) -> Result<ZipArchive<R>, GridError> {
@@ -76,11 +69,7 @@ fn write(grid: &Grid) -> io::Result<Vec<u8>> {
     let shape = [grid.rows() as u64, grid.cols() as u64];
     start_array(&mut archive, "cells", "|u1", &shape)?;
     grid.all_rows().try_for_each(|row| archive.write_all(row))?;
-    if let Some(heights) = grid.height_bytes() {
-        start_array(&mut archive, "heights", "<f4", &shape)?;
-        archive.write_all(&heights)?;
-    }
-    write_meta(&mut archive, &grid.npz_meta())?;
+    write_meta(&mut archive, &grid.meta.to_json())?;
     Ok(archive.finish()?.into_inner())
 }
 

@@ -16,10 +16,9 @@ const MAX_REACH_CELLS: f64 = 16.0;
 pub(super) struct Slits(Vec<(i32, i32)>);
 
 impl Slits {
-    /// A grid of a metre or more says itself what can be passed. So does one with heights,
-    /// whose blocked cells may be brinks that a body leans out over.
+    /// A grid of a metre or more says itself what can be passed.
     pub fn new(grid: &Grid, config: &Config) -> Self {
-        let needed = match grid.cell_size() < 1.0 && !grid.has_heights() {
+        let needed = match grid.cell_size() < 1.0 {
             true => (2.0 * config.body.radius_m + SPARE_M) / grid.cell_size(),
             false => 0.0,
         };

@@ -7,11 +7,10 @@ use std::time::SystemTime;
 use crate::config::{Config, FeedSource};
 use crate::files::{FileError, printable};
 use crate::geo::Point;
-use crate::grid::survey;
 use crate::grid::{Grid, GridError, choose};
 use crate::plan::{Amendments, Link, Map, Rack};
 use crate::store::demo;
-use crate::store::luanti::{ModReport, WorldFolder};
+use crate::store::luanti::{Survey, WorldFolder};
 use crate::store::marks::{self, Marks};
 use crate::store::{KeepOut, Realm, Store};
 
@@ -57,6 +56,8 @@ pub(crate) struct Loaded {
     pub lessons: Amendments,
     /// The cells that `grown` adds on each side.
     margins: [usize; 4],
+    /// What `base` was made of, if it was surveyed.
+    survey: Survey,
     pub keep_outs: Vec<KeepOut>,
     pub banned_links: Vec<Link>,
     /// Whose overlay and bans were used.
@@ -152,7 +153,7 @@ impl MapSource {
     /// The map that was named, or else the one in `grid.dir` for the `map_id` of a pose.
     pub(crate) fn load_id(&self, map_id: &str) -> Result<Loaded, MapError> {
         if self.is_surveyed {
-            return self.load_survey();
+            return self.load_survey(&Survey::default());
         }
         let path = self.grid_file(map_id)?;
         let grid = Grid::load(&path)?;
@@ -165,29 +166,19 @@ impl MapSource {
         WorldFolder::find(&self.config.feed.world)
     }
 
-    /// The ground as the character would meet it from where it is now.
-    fn load_survey(&self) -> Result<Loaded, MapError> {
+    fn load_survey(&self, last: &Survey) -> Result<Loaded, MapError> {
         let folder = self.world_folder()?;
-        let (name, survey) = (folder.map_id(), folder.survey()?);
-        // What is wrong with the pose is for the game's side to say.
-        let from = folder.report().ok().and_then(ModReport::position);
-        let from = from.unwrap_or_else(|| survey::middle(&survey));
-        let mut grid = survey::flatten(&survey, from, &self.config.body, &name);
+        let survey = folder.survey(last)?;
+        let mut grid = folder.terrain(&survey, &self.config.body)?;
         grid.set_growing(self.world == Realm::Game);
-        self.finish(name, None, Map::new(grid, Vec::new()), false, None)
+        let map = Map::new(grid, Vec::new());
+        let loaded = self.finish(folder.map_id(), None, map, false, None)?;
+        Ok(Loaded { survey, ..loaded })
     }
 
     /// When the survey was last added to, if the grid is made from one.
     pub(crate) fn surveyed_at(&self) -> Option<SystemTime> {
         self.running_survey()?.surveyed_at()
-    }
-
-    /// Whether the character has left the floors that `grid` shows, as by a fall into a cave.
-    pub(crate) fn has_left_floors_of(&self, grid: &Grid) -> bool {
-        let at = self
-            .running_survey()
-            .and_then(|folder| folder.report().ok()?.position());
-        at.is_some_and(|at| grid.footing(at, &self.config.body).is_none())
     }
 
     fn running_survey(&self) -> Option<WorldFolder> {
@@ -213,7 +204,7 @@ impl MapSource {
     /// `old` with the user's data read again, and its grid too if that is growing.
     pub(crate) fn refresh(&self, old: &Loaded) -> Result<Loaded, MapError> {
         if self.running_survey().is_some() {
-            return self.load_survey();
+            return self.load_survey(&old.survey);
         }
         self.finish(
             old.name.clone(),
@@ -271,6 +262,7 @@ impl MapSource {
             learned,
             lessons,
             margins,
+            survey: Survey::default(),
             keep_outs: keep_outs.areas,
             banned_links,
             world,

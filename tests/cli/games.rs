@@ -113,3 +113,30 @@ fn a_world_is_found_by_its_name() {
             .is_file()
     );
 }
+
+#[test]
+fn a_worlds_survey_is_imported_as_a_terrain() {
+    let sandbox = Sandbox::new();
+    let write = |name: &str, text: &str| {
+        let path = sandbox.path("hills").join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    };
+    let import = |more: &str| sandbox.run_line(&format!("grid import hills {more}"));
+    write("notes.txt", "");
+    import("h.terrain.npz").refused(&["not a Luanti world"]);
+    write("world.mt", "");
+    import("h.terrain.npz").refused(&["it has no survey"]);
+    write(
+        "gridpilot/survey/-1_2.json",
+        include_str!("../formats/luanti-tile-2.json"),
+    );
+    import("h.grid.npz").refused(&["ends in .terrain.npz"]);
+    import("h.terrain.npz --cell-size 0.5").refused(&["leave out --cell-size"]);
+    import("h.terrain.npz").exits(0);
+    let info = sandbox.run_line("grid info h.terrain.npz --json").json();
+    assert_eq!(
+        ["map_name", "ground", "forbidden"].map(|field| &info[field]),
+        [&json!("luanti-hills"), &json!(4), &json!(1)]
+    );
+}

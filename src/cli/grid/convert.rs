@@ -15,7 +15,7 @@ use crate::store::export::from_above;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// A .grid.npz, .terrain.npz, .map, .json, .png or .jpg; or an .obj, .nav or .nav.gz
+    /// A .grid.npz, .terrain.npz, .map, .json, .png or .jpg; or an .obj, .nav, .nav.gz or Luanti world
     #[arg(value_name = "IN")]
     input: PathBuf,
     /// A .grid.npz, .map, .json or .png; or a .terrain.npz
@@ -52,12 +52,12 @@ pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
     if let Some(source) = Source::of(&args.input) {
         ensure!(
             choose::names_terrain(&args.output.to_string_lossy()),
-            "an .obj, .nav or .nav.gz makes a terrain, whose name ends in .terrain.npz"
+            "an .obj, .nav, .nav.gz or Luanti world makes a terrain, whose name ends in .terrain.npz"
         );
         return terrain::import(
             source,
             [&args.input, &args.output],
-            args.terrain_meta()?,
+            args.terrain_meta(source)?,
             context,
         );
     }
@@ -73,7 +73,7 @@ pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
 }
 
 impl Args {
-    fn terrain_meta(&self) -> anyhow::Result<Meta> {
+    fn terrain_meta(&self, source: Source) -> anyhow::Result<Meta> {
         ensure!(
             self.like.is_none()
                 && self.origin.is_none()
@@ -82,7 +82,7 @@ impl Args {
             "a terrain lies where its source says; leave out --like, --origin, --brightness and --threshold"
         );
         let meta = Meta {
-            cell_size: terrain::CELL_SIZE_M,
+            cell_size: source.usual_cell_size_m(),
             ..Meta::default()
         };
         self.amend(meta, None)
@@ -233,7 +233,7 @@ pub(in crate::cli) fn write(grid: Grid, path: &Path) -> anyhow::Result<Grid> {
         choose::names_terrain(&path.to_string_lossy()),
     ) {
         (None, true) => bail!(
-            "{}: a flat grid has no floors to write in a .terrain.npz; only an .obj, .nav or .nav.gz makes one",
+            "{}: a flat grid has no floors to write in a .terrain.npz; only an .obj, .nav, .nav.gz or Luanti world makes one",
             path.display()
         ),
         (Some(_), false) => {

@@ -23,7 +23,7 @@ pub(super) enum Command {
         file: PathBuf,
     },
     /// Make a .grid.npz from a .map, JSON, an exported PNG or a picture of a map; or a .terrain.npz from
-    /// a Wavefront .obj or MaaEnd's .nav.gz
+    /// a Wavefront .obj, MaaEnd's .nav.gz or the survey in a Luanti world's folder
     Import(convert::Args),
     /// Write a grid as .map, .png or .json
     Export(convert::Args),

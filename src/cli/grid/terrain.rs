@@ -16,8 +16,9 @@ use crate::grid::terrain::pack::{Pack, Zone};
 use crate::grid::terrain::{FloorMap, Surface, obj};
 use crate::grid::{Cell, Grid, Meta, Terrain};
 use crate::store::Store;
+use crate::store::luanti::{Survey, WorldFolder};
 
-pub(super) const CELL_SIZE_M: f64 = 0.5;
+const CELL_SIZE_M: f64 = 0.5;
 /// A place lies on a floor if there is ground this near, in metres.
 const ON_FLOOR_M: f64 = 1.5;
 /// Below this share of places on a floor, the pack was likely misread or misplaced.
@@ -29,10 +30,15 @@ const FRAMES_FILE: &str = "zipline_frames.json";
 pub(super) enum Source {
     Obj,
     Pack,
+    /// The survey in a Luanti world's folder.
+    World,
 }
 
 impl Source {
     pub fn of(path: &Path) -> Option<Self> {
+        if path.is_dir() {
+            return Some(Self::World);
+        }
         let name = path.file_name()?.to_string_lossy().to_lowercase();
         let ends = [
             (".obj", Self::Obj),
@@ -40,6 +46,13 @@ impl Source {
             (".nav.gz", Self::Pack),
         ];
         Some(ends.into_iter().find(|(end, _)| name.ends_with(end))?.1)
+    }
+
+    pub fn usual_cell_size_m(self) -> f64 {
+        match self {
+            Self::World => 1.0,
+            Self::Obj | Self::Pack => CELL_SIZE_M,
+        }
     }
 }
 
@@ -64,6 +77,7 @@ pub(super) fn import(
     let mut tiers = None;
     let terrain = match source {
         Source::Obj => obj::load(input, meta, &context.config.body, &floors)?,
+        Source::World => surveyed(input, meta, context)?,
         Source::Pack => {
             let pack = Pack::load(input, &stage("Checking the pack"))?;
             let zone = pack
@@ -90,6 +104,26 @@ pub(super) fn import(
         text += &record_tiers(tiers, &terrain.meta().map_name, &mut value, context)?;
     }
     Ok(context.report(&value, text)?)
+}
+
+fn surveyed(folder: &Path, asked: Meta, context: &Invocation) -> anyhow::Result<Grid> {
+    let world = WorldFolder::find(&folder.to_string_lossy())?;
+    let survey = world.survey(&Survey::default())?;
+    if survey.is_empty() {
+        let problem =
+            "it has no survey; run `gridpilot setup --luanti` on it, and open it in the game";
+        return Err(FileError::new(folder, problem).into());
+    }
+    let terrain = world.terrain(&survey, &context.config.body)?;
+    let mut meta = terrain.meta().clone();
+    anyhow::ensure!(
+        asked.cell_size == meta.cell_size,
+        "a survey's cells are the game's nodes; leave out --cell-size"
+    );
+    if !asked.map_name.is_empty() {
+        meta.map_name = asked.map_name;
+    }
+    Ok(terrain.with_meta(meta)?)
 }
 
 /// MaaEnd's folder, if `pack` is where MaaEnd keeps it.

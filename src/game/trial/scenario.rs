@@ -120,7 +120,7 @@ impl Scenario {
                 set.map_err(|error| FileError::new(&self.path, error))?;
             }
         }
-        let map = self.map.build(&self.path, self.start.at, &config.body)?;
+        let map = self.map.build(&self.path, &config.body)?;
         Ok(Trial {
             faults: self.fault.clone(),
             actions: self.action.clone(),

@@ -1,13 +1,13 @@
 //! Shows the navigator its map a little at a time, as a game's survey would.
 
 use crate::geo::Point;
+use crate::grid::survey::RIM;
+use crate::grid::terrain::{MadeFrom, Surface, TerrainFloor};
 use crate::grid::{Cell, Grid, Terrain};
 use crate::plan::Map;
 
 /// How often the map is drawn again, in seconds.
 const PERIOD_S: f64 = 2.0;
-/// The unknown cells round what has been seen.
-const RIM: i32 = 4;
 
 pub(super) struct Surveyor<'a> {
     whole: &'a Map,
@@ -27,7 +27,7 @@ impl<'a> Surveyor<'a> {
         }
     }
 
-    /// The map for a character at `at`, if it is time for one and there is more to show.
+    /// The terrain for a character at `at`, if it is time for one and there is more to show.
     pub fn look(&mut self, t: f64, at: Point) -> Option<Map> {
         if self.reach_m == 0.0 || t < self.next_t {
             return None;
@@ -61,20 +61,30 @@ impl<'a> Surveyor<'a> {
         meta.origin.x += f64::from(low.col - RIM) * meta.cell_size;
         meta.origin.z += f64::from(low.row - RIM) * meta.cell_size;
         let (rows, cols) = (high.row - low.row + 1, high.col - low.col + 1);
-        let mut grid = Grid::filled(
-            (rows + 2 * RIM) as usize,
-            (cols + 2 * RIM) as usize,
-            Terrain::Unknown,
-            meta,
-        );
-        for (row, col) in (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))) {
-            let (from, to) = (low.offset(row, col), Cell::new(row + RIM, col + RIM));
-            grid.set(to, whole.terrain(from).unwrap_or(Terrain::Blocked));
-            if let Some(height) = whole.height(from) {
-                grid.set_height(to, height);
-            }
-        }
+        let shape = [rows, cols].map(|side| (side + 2 * RIM) as usize);
+        let column = |cell: Cell| {
+            let (row, col) = (cell.row - RIM, cell.col - RIM);
+            let is_seen = (0..rows).contains(&row) && (0..cols).contains(&col);
+            is_seen.then(|| floors_at(whole, low.offset(row, col)))
+        };
+        let made_from = whole
+            .floors()
+            .map_or(MadeFrom::Columns, |it| it.made_from());
+        // The rim may take a map that is at the limits past them.
+        let mut grid = Grid::of_seen(meta, shape, made_from, 0.0, column).ok()?;
         grid.set_growing(true);
         Some(Map::new(grid, self.whole.racks.to_vec()))
+    }
+}
+
+/// A cell of a flat grid, or one that is painted over a terrain, is level at y = 0.
+fn floors_at(grid: &Grid, cell: Cell) -> Vec<TerrainFloor> {
+    let level = |surface| vec![TerrainFloor::level(0.0, f32::INFINITY, surface)];
+    let unpainted = grid.floors().and_then(|it| it.plan().terrain(cell));
+    match grid.terrain(cell) {
+        terrain if terrain == unpainted => grid.column(cell).to_vec(),
+        Some(Terrain::Free) => level(Surface::Ground),
+        Some(Terrain::Unknown) => level(Surface::Unknown),
+        _ => Vec::new(),
     }
 }

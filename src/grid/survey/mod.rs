@@ -1,14 +1,24 @@
-//! Ground as a game surveys it, with any number of floors to a column, and the flat grid made of it.
+//! Ground as a game surveys it, a tile at a time, and the terrain made of it.
 
-mod flatten;
 #[cfg(test)]
 mod tests;
+mod unseen;
 
-use std::collections::HashMap;
+use ndarray::Array2;
 
-pub(crate) use flatten::flatten;
-
+use super::terrain::{MadeFrom, Surface, TerrainFloor};
+use super::{Cell, Grid, GridError, Meta};
+use crate::config::BodyConfig;
 use crate::geo::Point3;
+
+/// The terrain holds the columns within this many of the character...
+const REACH: u32 = 288;
+/// ...and a rim of unknown ground, by which a route can leave for a goal beyond it.
+pub(crate) const RIM: i32 = 4;
+/// Water is waded up to this share of the body's height.
+const WADED_SHARE: f64 = 0.6;
+/// A survey looks only so far up, so a top floor with this much headroom is under the sky.
+const SKY_M: f64 = 32.0;
 
 /// A surface with open space above it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +27,8 @@ pub(crate) struct Floor {
     pub headroom_m: f64,
     /// The depth of the water on it.
     pub water_m: f64,
+    /// How much of its height is gained by walking across it, as on a stair.
+    pub rise_m: f64,
     pub kind: FloorKind,
 }
 
@@ -30,30 +42,106 @@ pub(crate) enum FloorKind {
 }
 
 impl Floor {
-    fn ceiling_m(self) -> f64 {
-        self.height_m + self.headroom_m
+    /// Dry and level ground under the sky.
+    pub const fn open(height_m: f64) -> Self {
+        Self {
+            height_m,
+            headroom_m: SKY_M,
+            water_m: 0.0,
+            rise_m: 0.0,
+            kind: FloorKind::Ground,
+        }
+    }
+
+    fn in_terrain(&self, above: Option<&Self>, body: &BodyConfig) -> TerrainFloor {
+        let ceiling_m = match above {
+            // The two are rounded apart, so they may overlap.
+            Some(above) => above.height_m.min(self.height_m + self.headroom_m),
+            None if self.headroom_m >= SKY_M => f64::INFINITY,
+            None => self.height_m + self.headroom_m,
+        };
+        TerrainFloor {
+            height: self.height_m as f32,
+            ceiling: ceiling_m as f32,
+            surface: match self.kind {
+                FloorKind::Harmful => Surface::Forbidden,
+                _ if self.water_m > WADED_SHARE * body.height_m => Surface::DeepWater,
+                _ => Surface::Ground,
+            },
+            rise_cm: (self.rise_m * 100.0).round() as u8,
+        }
     }
 }
 
 /// A column a metre square, by the x and z of its middle.
 pub(crate) type Column = [i32; 2];
 
-/// The floors of each column that has been seen, lowest first.
-pub(crate) type Survey = HashMap<Column, Vec<Floor>>;
+/// A rectangle of columns.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SurveyTile {
+    /// The south-west one.
+    pub corner: Column,
+    pub width: usize,
+    /// Row by row from the corner, each with its floors from the lowest.
+    pub columns: Vec<Vec<Floor>>,
+}
 
-/// A place on top of the ground near the middle of `survey`, for when nobody stands in it.
-pub(crate) fn middle(survey: &Survey) -> Point3 {
-    let count = survey.len().max(1) as i64;
-    let mean = [0, 1].map(|axis| survey.keys().map(|at| i64::from(at[axis])).sum::<i64>() / count);
-    let tops = survey.iter().filter_map(|(&column, floors)| {
-        let top = floors
-            .iter()
-            .rfind(|floor| floor.kind == FloorKind::Ground)?;
-        (top.water_m == 0.0).then_some((column, top.height_m))
-    });
-    let far = |[x, z]: Column| (i64::from(x) - mean[0]).abs() + (i64::from(z) - mean[1]).abs();
-    let nearest = tops.min_by_key(|&(column, _)| (far(column), column));
-    nearest.map_or(Point3::default(), |([x, z], y)| {
-        Point3::new(x.into(), y, z.into())
-    })
+impl SurveyTile {
+    fn placed(&self) -> impl Iterator<Item = (Column, &[Floor])> {
+        let [west, south] = self.corner;
+        let rows = (south..).zip(self.columns.chunks(self.width.max(1)));
+        rows.flat_map(move |(z, row)| (west..).zip(row).map(move |(x, it)| ([x, z], &it[..])))
+    }
+}
+
+/// The terrain round a character at `from`, or with none, round the middle of `tiles`.
+pub(crate) fn terrain(
+    tiles: &[&SurveyTile],
+    from: Option<Point3>,
+    body: &BodyConfig,
+    name: &str,
+) -> Result<Grid, GridError> {
+    let middle = from.map_or_else(
+        || middle_of(tiles),
+        |from| [from.x, from.z].map(|metres| metres.round() as i32),
+    );
+    let near = || {
+        let columns = tiles.iter().flat_map(|tile| tile.placed());
+        columns.filter(|(at, _)| (0..2).all(|axis| at[axis].abs_diff(middle[axis]) <= REACH))
+    };
+    let (mut low, mut high) = (middle, middle);
+    for (column, _) in near() {
+        low = [0, 1].map(|axis| low[axis].min(column[axis]));
+        high = [0, 1].map(|axis| high[axis].max(column[axis]));
+    }
+    let [west, south] = low.map(|edge| edge - RIM);
+    let shape = [1, 0].map(|axis| (high[axis] - low[axis] + 1 + 2 * RIM) as usize);
+    let mut seen = Array2::from_elem(shape, None);
+    for ([x, z], floors) in near() {
+        seen[[(z - south) as usize, (x - west) as usize]] = Some(floors);
+    }
+
+    let meta = Meta {
+        map_name: name.to_owned(),
+        origin: Point3::new(f64::from(west) - 0.5, 0.0, f64::from(south) - 0.5),
+        ..Meta::default()
+    };
+    let floors_at = |cell: Cell| seen[[cell.row as usize, cell.col as usize]];
+    let column = |cell: Cell| {
+        let floors: &[Floor] = floors_at(cell)?;
+        // Unknown ground is joined to the highest floor beside it, which must not be a treetop.
+        let is_edge = unseen::beside(cell).any(|other| floors_at(other).is_none());
+        let kept = (1..).zip(floors);
+        let kept = kept.filter(move |(_, floor)| !is_edge || floor.kind != FloorKind::Foliage);
+        Some(kept.map(move |(next, floor)| floor.in_terrain(floors.get(next), body)))
+    };
+    let level_m = from.map_or(0.0, |from| from.y);
+    Grid::of_seen(meta, shape, MadeFrom::Columns, level_m, column)
+}
+
+/// A tile's corner, so that some of the survey is near it however the tiles are strewn.
+fn middle_of(tiles: &[&SurveyTile]) -> Column {
+    let mut corners = Vec::from_iter(tiles.iter().map(|tile| tile.corner));
+    corners.sort_unstable();
+    corners.get(corners.len() / 2).copied().unwrap_or_default()
 }

@@ -1,195 +1,144 @@
-use std::collections::HashSet;
-
 use super::*;
 use crate::config::Config;
-use crate::geo::Point;
-use crate::grid::{Cell, Grid, Terrain};
-use crate::plan::{Map, Planner, Request};
+use crate::geo::{Point, Spot};
+use crate::plan::{LeapKind, Map, Planner, Request, Route};
 
-fn ground(height_m: f64) -> Floor {
+fn luanti() -> Config {
+    Config::default().with_built_in("luanti").unwrap()
+}
+
+/// Land `side` metres square, from 0, 0, with rock round it if it is `walled`.
+fn land(side: i32, walled: bool, floors: impl Fn(i32, i32) -> Vec<Floor>) -> Grid {
+    let span = -i32::from(walled)..side + i32::from(walled);
+    let columns = span.clone().flat_map(|z| span.clone().map(move |x| [x, z]));
+    let is_inside = |column: [i32; 2]| column.iter().all(|at| (0..side).contains(at));
+    let floors = |column @ [x, z]: [i32; 2]| is_inside(column).then(|| floors(x, z));
+    let tile = SurveyTile {
+        corner: [span.start; 2],
+        width: span.len(),
+        columns: columns.map(|it| floors(it).unwrap_or_default()).collect(),
+    };
+    terrain(&[&tile], None, &luanti().body, "land").unwrap()
+}
+
+fn roofed(height_m: f64, headroom_m: f64) -> Floor {
     Floor {
-        height_m,
-        headroom_m: 50.0,
-        water_m: 0.0,
-        kind: FloorKind::Ground,
+        headroom_m,
+        ..Floor::open(height_m)
     }
 }
 
-/// Land `side` metres square, from 0, 0. The character stands on the lowest floor there.
-fn flattened(side: i32, mut floors: impl FnMut(i32, i32) -> Vec<Floor>) -> Grid {
-    let columns = (0..side).flat_map(|x| (0..side).map(move |z| [x, z]));
-    let survey: Survey = columns.map(|[x, z]| ([x, z], floors(x, z))).collect();
-    let from = Point3::new(0.0, survey[&[0, 0]][0].height_m, 0.0);
-    flatten(&survey, from, &Config::default().body, "land")
+/// The route that ends right at `to`, if there is one.
+fn route(grid: &Grid, from: [f64; 3], to: [f64; 3]) -> Option<Route> {
+    let [from, to] = [from, to].map(|[x, y, z]| Spot::from(Point3::new(x, y, z)));
+    let planner = Planner::new(Map::new(grid.clone(), Vec::new()), &luanti());
+    let route = planner.plan(&Request::between(from, to)).ok();
+    route.filter(|route| route.goal_snap_m == 0.0)
 }
 
-fn joins(grid: &Grid, goal: Point) -> bool {
-    let planner = Planner::new(Map::new(grid.clone(), Vec::new()), &Config::default());
-    let route = planner.plan(&Request::new(Point::default(), goal));
-    route.is_ok_and(|route| route.goal_snap_m == 0.0)
+fn leaps(route: Route) -> Vec<LeapKind> {
+    route.leaps.iter().map(|leap| leap.kind).collect()
 }
 
 #[test]
 fn one_node_and_shallow_water_can_be_crossed_and_nothing_worse() {
-    let wet = |water_m: f64| Floor {
+    use LeapKind::{Drop, Jump};
+    let wet = |height_m, water_m| Floor {
         water_m,
-        ..ground(-water_m)
+        ..Floor::open(height_m)
     };
-    for (name, strip, is_crossed) in [
-        ("a step", ground(1.0), true),
-        ("a step with snow on it", ground(1.125), true),
-        ("a ditch", ground(-1.0), true),
-        ("a ford", wet(1.0), true),
-        ("a wall", ground(2.0), false),
-        ("a trench", ground(-2.0), false),
-        (
-            "a flooded passage",
-            Floor {
-                water_m: 2.0,
-                ..ground(0.0)
-            },
-            false,
-        ),
-        (
-            "lava",
-            Floor {
-                kind: FloorKind::Harmful,
-                ..ground(-1.0)
-            },
-            false,
-        ),
-        (
-            "a crawl",
-            Floor {
-                headroom_m: 1.0,
-                ..ground(0.0)
-            },
-            false,
-        ),
-        (
-            "a ditch under a low roof",
-            Floor {
-                headroom_m: 2.0,
-                ..ground(-1.0)
-            },
-            false,
-        ),
+    let lava = Floor {
+        kind: FloorKind::Harmful,
+        ..Floor::open(0.0)
+    };
+    for (name, strip, expected) in [
+        ("a slab", Floor::open(0.5), Some(vec![])),
+        ("a step", Floor::open(1.0), Some(vec![Jump, Drop])),
+        ("a snowy step", Floor::open(1.125), Some(vec![Jump, Drop])),
+        ("a ford", wet(-1.0, 1.0), Some(vec![Drop, Jump])),
+        ("a wall", Floor::open(2.0), None),
+        ("a trench", Floor::open(-2.0), None),
+        ("a flooded passage", wet(0.0, 2.0), None),
+        ("lava", lava, None),
+        ("a crawl", roofed(0.0, 1.0), None),
+        ("a ditch under a low roof", roofed(-1.0, 2.0), None),
     ] {
-        let grid = flattened(12, |x, _| {
-            vec![if (5..8).contains(&x) {
-                strip
-            } else {
-                ground(0.0)
-            }]
+        let grid = land(12, true, |x, _| match x {
+            5..8 => vec![strip],
+            _ => vec![Floor::open(0.0)],
         });
-        assert_eq!(joins(&grid, Point::new(10.0, 5.0)), is_crossed, "{name}");
+        let route = route(&grid, [0.0, 0.0, 5.0], [10.0, 0.0, 5.0]);
+        assert_eq!(route.map(leaps), expected, "{name}");
     }
 }
 
 #[test]
-fn the_open_ground_is_kept_over_a_tunnel_and_under_a_tree() {
-    let grid = flattened(30, |x, z| match (x, z) {
-        // A tunnel goes down from beside the character, and on under the field.
-        (1..=3, 0) => vec![ground(-f64::from(x))],
-        (4.., 0) => vec![
-            Floor {
-                headroom_m: 2.0,
-                ..ground(-3.0)
-            },
-            ground(0.0),
-        ],
-        (10..15, 10..15) => vec![
-            Floor {
-                headroom_m: 3.0,
-                ..ground(0.0)
-            },
-            Floor {
-                kind: FloorKind::Foliage,
-                ..ground(5.0)
-            },
-        ],
-        _ => vec![ground(0.0)],
-    });
-    for at in [Point::new(20.0, 0.0), Point::new(12.0, 12.0)] {
-        assert_eq!(grid.height(grid.cell_at(at)), Some(0.0));
-        assert!(joins(&grid, at));
-    }
-}
-
-#[test]
-fn ground_that_is_cut_off_is_a_wall_unless_unseen_ground_may_lead_to_it() {
-    let is_high = |x, z| x > 15 || (4..8).contains(&x) && (4..8).contains(&z);
-    let grid = flattened(20, |x, z| {
-        vec![ground(if is_high(x, z) { 5.0 } else { 0.0 })]
-    });
-    let terrain = |x| grid.terrain_at(Point::new(x, 6.0));
-    assert_eq!(
-        [6.0, 18.0, 21.0].map(terrain),
-        [Terrain::Blocked, Terrain::Free, Terrain::Unknown].map(Some)
-    );
-}
-
-#[test]
-fn at_a_brink_the_footing_is_the_ground_that_is_stood_on() {
-    let grid = flattened(10, |x, _| vec![ground(if x < 5 { 6.0 } else { 0.0 })]);
-    let footing = |y| {
-        grid.footing(Point3::new(4.7, y, 5.2), &Config::default().body)
-            .map(|at| at.x)
-    };
-    assert_eq!(
-        [6.0, 7.0, 3.0, 0.0].map(footing),
-        [Some(3.75), Some(3.75), None, Some(4.7)]
-    );
-}
-
-#[test]
-fn on_any_land_no_two_free_cells_that_touch_are_a_cliff_apart() {
-    let mut heights = HashSet::new();
-    for seed in 0..60 {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let grid = flattened(16, |x, z| {
-            let low = f64::from((x + z) / 3 + random.i32(0..=seed as i32 % 4));
-            let roof = random.bool().then(|| ground(low + 4.0));
-            let headroom_m = roof.map_or(50.0, |_| f64::from(random.i32(1..4)));
-            [Floor {
-                headroom_m,
-                ..ground(low)
-            }]
-            .into_iter()
-            .chain(roof)
-            .collect()
+fn no_route_falls_far_enough_to_cost_health() {
+    let is_dropped = |cliff_m: f64| {
+        let grid = land(10, true, |x, _| {
+            vec![Floor::open(if x < 5 { cliff_m } else { 0.0 })]
         });
-        let height = |cell: Cell| grid.height(cell).filter(|_| grid.is_passable(cell, false));
-        for cell in grid.cells_of(Terrain::Free) {
-            let own = height(cell).unwrap();
-            heights.insert(own as i32);
-            for other in
-                [(0, 1), (1, 0), (1, 1), (1, -1)].map(|(rows, cols)| cell.offset(rows, cols))
-            {
-                assert!(
-                    height(other).is_none_or(|its| (its - own).abs() <= 1.0),
-                    "seed {seed}: {cell:?}"
-                );
-            }
-        }
-        assert_eq!(Grid::from_bytes(&grid.to_npz()).unwrap(), grid);
-    }
-    assert!(heights.len() > 10);
+        route(&grid, [1.0, cliff_m, 5.0], [8.0, 0.0, 5.0]).is_some()
+    };
+    assert_eq!([3.125, 4.0].map(is_dropped), [true, false]);
 }
 
 #[test]
-fn a_route_on_a_growing_map_runs_on_to_a_goal_far_beyond_it() {
-    let mut grid = flattened(20, |_, _| vec![ground(0.0)]);
-    let request = Request::new(Point::new(5.0, 5.0), Point::new(5.0, 3005.0));
-    let plan = |grid: &Grid| {
-        Planner::new(Map::new(grid.clone(), Vec::new()), &Config::default()).plan(&request)
+fn stairs_are_walked_up_to_a_storey_and_whole_nodes_are_jumped() {
+    for (rise_m, jumps) in [(0.5, 0), (0.0, 4)] {
+        let grid = land(12, true, |x, z| match (x, z) {
+            (2..6, 0) => vec![Floor {
+                rise_m,
+                ..Floor::open(f64::from(x - 1))
+            }],
+            (6.., _) => vec![roofed(0.0, 3.0), Floor::open(4.0)],
+            _ => vec![Floor::open(0.0)],
+        });
+        let route = route(&grid, [9.0, 0.0, 6.0], [9.0, 4.0, 6.0]).unwrap();
+        assert_eq!(route.heights.last(), Some(&4.0));
+        assert_eq!(leaps(route), vec![LeapKind::Jump; jumps]);
+    }
+}
+
+#[test]
+fn a_tunnel_and_the_field_over_it_are_both_kept() {
+    let grid = land(30, true, |x, z| match (x, z) {
+        (1..=3, 0) => vec![Floor::open(-f64::from(x))],
+        (4.., 0) => vec![roofed(-3.0, 2.0), Floor::open(0.0)],
+        _ => vec![Floor::open(0.0)],
+    });
+    let column = grid.column(grid.cell_at(Point::new(20.0, 0.0)));
+    let spaces = Vec::from_iter(column.iter().map(|it| (it.height, it.ceiling)));
+    assert_eq!(spaces, [(-3.0, -1.0), (0.0, f32::INFINITY)]);
+    let out = route(&grid, [20.0, -3.0, 0.0], [20.0, 0.0, 0.0]).unwrap();
+    assert!(out.length_m > 30.0);
+    assert_eq!(Grid::from_bytes(&grid.to_npz()).unwrap(), grid);
+}
+
+#[test]
+fn unseen_ground_is_as_high_as_the_nearest_that_was_seen_or_as_the_character() {
+    let unknown_height = |grid: &Grid, x| match grid.column(grid.cell_at(Point::new(x, 3.0))) {
+        [floor] if floor.surface == Surface::Unknown => floor.height,
+        other => panic!("{other:?}"),
     };
-    assert!(plan(&grid).is_err());
+    let slope = land(10, false, |x, _| vec![Floor::open(x.into())]);
+    assert_eq!([-3.0, 12.0].map(|x| unknown_height(&slope, x)), [0.0, 9.0]);
+    let from = Some(Point3::new(50.0, 7.5, 3.0));
+    let nothing = terrain(&[], from, &luanti().body, "land").unwrap();
+    assert_eq!(unknown_height(&nothing, 50.0), 7.5);
+}
+
+#[test]
+fn a_route_on_a_growing_map_runs_on_under_trees_to_a_goal_far_beyond_it() {
+    let treetop = Floor {
+        kind: FloorKind::Foliage,
+        ..Floor::open(8.0)
+    };
+    let mut grid = land(20, false, |_, _| vec![roofed(0.0, 5.0), treetop]);
+    let plan = |grid: &Grid| route(grid, [5.0, 0.0, 5.0], [5.0, 30.0, 3005.0]);
+    assert!(plan(&grid).is_none());
     grid.set_growing(true);
     let route = plan(&grid).unwrap();
-    assert_eq!(
-        (route.waypoints.last(), route.goal_snap_m),
-        (Some(&request.goal), 0.0)
-    );
+    assert_eq!(route.waypoints.last(), Some(&Point::new(5.0, 3005.0)));
     assert!((route.length_m - 3000.0).abs() < 1.0);
 }

@@ -17,9 +17,7 @@ use crate::store::{Realm, StoreError};
 impl FileWorker {
     /// Takes in what another console, a command or the game's survey has changed of this map.
     pub fn look_for_changes(&mut self) {
-        if self.read_stamps() != self.stamps
-            || self.source.has_left_floors_of(&self.chart.loaded.base.grid)
-        {
+        if self.read_stamps() != self.stamps {
             self.refresh();
         }
     }

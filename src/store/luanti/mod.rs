@@ -1,12 +1,14 @@
 //! A Luanti world's folder: the mod that gridpilot puts there, and the files that the mod writes.
 
 mod reports;
+mod survey;
 #[cfg(test)]
 mod tests;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use reports::{ModReport, read_tile};
+pub(crate) use reports::ModReport;
+pub(crate) use survey::{Survey, read_tile};
 
 use crate::config::{Config, FeedSource};
 use crate::files::{self, FileError, did_you_mean, printable};

@@ -1,11 +1,25 @@
 use super::*;
 use crate::geo::{Bearing, Point};
-use crate::grid::Terrain;
-use crate::grid::survey::FloorKind;
+use crate::grid::terrain::Surface;
+use crate::grid::{Grid, Terrain};
 use crate::store::maps::MapSource;
 
 const POSE: &str = include_str!("../../../tests/formats/luanti-pose-1.json");
 const TILE: &str = include_str!("../../../tests/formats/luanti-tile-1.json");
+const TILE_2: &str = include_str!("../../../tests/formats/luanti-tile-2.json");
+
+/// The height, the surface and the rise of each floor at `x`, `z`.
+fn floors_at(grid: &Grid, x: f64, z: f64) -> Vec<(f32, Surface, u8)> {
+    let column = grid.column(grid.cell_at(Point::new(x, z))).iter();
+    column
+        .map(|it| (it.height, it.surface, it.rise_cm))
+        .collect()
+}
+
+fn terrain_of(world: &WorldFolder) -> Grid {
+    let survey = world.survey(&Survey::default()).unwrap();
+    world.terrain(&survey, &Config::default().body).unwrap()
+}
 
 fn world_with(files: &[(&str, &str)]) -> (WorldFolder, tempfile::TempDir) {
     let dir = tempfile::tempdir().unwrap();
@@ -32,17 +46,29 @@ fn the_first_version_of_the_mods_files_opens() {
             heading
         }
     );
-    let survey = world.survey().unwrap();
-    assert_eq!((survey.len(), survey[&[-15, 32]][1].height_m), (4, 5.625));
-    assert_eq!(survey[&[-16, 33]][1].kind, FloorKind::Foliage);
-    assert_eq!(survey[&[-15, 33]][0].kind, FloorKind::Harmful);
+    let grid = terrain_of(&world);
+    let east = [(-20.5, Surface::Ground, 0), (5.625, Surface::Ground, 0)];
+    assert_eq!(floors_at(&grid, -15.0, 32.0), east);
+    assert_eq!(
+        floors_at(&grid, -15.0, 33.0),
+        [(2.5, Surface::Forbidden, 0)]
+    );
+}
+
+#[test]
+fn the_second_version_of_a_tile_has_stairs() {
+    let (world, _dir) = world_with(&[("gridpilot/survey/-1_2.json", TILE_2)]);
+    let stair = floors_at(&terrain_of(&world), -15.0, 32.0)[1];
+    assert_eq!(stair, (5.5, Surface::Ground, 50));
 }
 
 #[test]
 fn a_damaged_or_newer_file_is_named_with_the_way_out() {
     for (text, cause) in [
         ("{", "EOF"),
-        (&TILE.replace("\"version\":1", "\"version\":2"), "version 2"),
+        (&TILE.replace("\"version\":1", "\"version\":3"), "version 3"),
+        (&TILE.replace("-20.5", "20.5"), "out of order"),
+        (&TILE.replace("4.5,60", "4.5,0"), "no headroom"),
         (
             &TILE.replace("\"side\":2", "\"side\":3"),
             "not a whole tile",
@@ -50,14 +76,14 @@ fn a_damaged_or_newer_file_is_named_with_the_way_out() {
         (&TILE.replace("-16", "2147483647"), "not a whole tile"),
     ] {
         let (world, _dir) = world_with(&[("gridpilot/survey/0_0.json", text)]);
-        let problem = world.survey().unwrap_err().to_string();
+        let problem = world.survey(&Survey::default()).unwrap_err().to_string();
         let is_told = ["0_0.json", cause, "setup --luanti"].map(|words| problem.contains(words));
         assert_eq!(is_told, [true; 3], "{problem}");
     }
 }
 
 #[test]
-fn the_map_follows_the_survey_and_the_floor_that_the_player_is_on() {
+fn the_map_follows_the_survey_and_reads_only_the_tiles_that_changed() {
     let (world, _dir) = world_with(&[("gridpilot/pose.json", POSE)]);
     let mut config = Config::default().with_built_in("luanti").unwrap();
     config.feed.world = world.path().display().to_string();
@@ -65,25 +91,21 @@ fn the_map_follows_the_survey_and_the_floor_that_the_player_is_on() {
         .set(&format!("data.dir={}", world.path().display()))
         .unwrap();
     let source = MapSource::new(&config, None, None);
-    let (east, write) = (Point::new(-15.2, 31.8), |name, text: &str| {
-        files::write_atomic(&world.path().join("gridpilot").join(name), text).unwrap();
-    });
-
     let empty = source.load().unwrap();
     assert_eq!(empty.name, "luanti-hills");
+    let east = Point::new(-15.0, 32.0);
     assert_eq!(empty.map.grid.terrain_at(east), Some(Terrain::Unknown));
-    write("survey/-1_2.json", TILE);
-    let height = |grid: &crate::grid::Grid| grid.height(grid.cell_at(east));
-    let above = source.refresh(&empty).unwrap();
-    assert_eq!(height(&above.map.grid), Some(5.625));
 
-    write(
-        "pose.json",
-        r#"{"version":1,"state":"playing","x":-15,"y":-20.5,"z":32,"heading":0}"#,
-    );
-    assert!(source.has_left_floors_of(&above.map.grid));
-    assert_eq!(
-        height(&source.refresh(&above).unwrap().map.grid),
-        Some(-20.5)
-    );
+    let (file, mut map) = (world.path().join("gridpilot/survey/-1_2.json"), empty);
+    for (text, written_s, top) in [(TILE, 1, 5.625), (TILE_2, 1, 5.625), (TILE_2, 2, 5.5)] {
+        files::write_atomic(&file, text).unwrap();
+        let written = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1000 * written_s);
+        let opened = std::fs::File::options().write(true).open(&file);
+        opened.unwrap().set_modified(written).unwrap();
+        map = source.refresh(&map).unwrap();
+        assert_eq!(floors_at(&map.map.grid, east.x, east.z)[1].0, top);
+    }
+    std::fs::remove_file(file).unwrap();
+    let forgotten = source.refresh(&map).unwrap().map.grid;
+    assert_eq!(forgotten.terrain_at(east), Some(Terrain::Unknown));
 }

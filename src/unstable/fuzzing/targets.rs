@@ -10,7 +10,7 @@ use crate::config::Config;
 use crate::files::{self, limits, queries};
 use crate::game::pose::feed;
 use crate::geo::Point;
-use crate::grid::survey::{self, Survey};
+use crate::grid::survey;
 use crate::grid::terrain::obj;
 use crate::grid::terrain::pack::Pack;
 use crate::grid::{Grid, Meta, Terrain};
@@ -90,14 +90,14 @@ pub fn marks(bytes: &[u8]) -> bool {
 
 /// A file of the Luanti mod's: the pose, or a tile of the survey.
 pub fn luanti(bytes: &[u8]) -> bool {
-    let mut land = Survey::new();
-    let is_tile = read_tile(bytes, &mut land).is_ok();
-    let report = ModReport::parse(bytes);
+    let (tile, report) = (read_tile(bytes), ModReport::parse(bytes));
     let from = report.clone().ok().and_then(ModReport::position);
-    let from = from.unwrap_or_else(|| survey::middle(&land));
-    let grid = survey::flatten(&land, from, &Config::default().body, "fuzz");
-    assert!(grid.terrain_at(from.ground()).is_some());
-    is_tile || report.is_ok()
+    let tiles = Vec::from_iter(&tile);
+    // Only ground at the very edge of any world is refused here.
+    if let Ok(grid) = survey::terrain(&tiles, from, &Config::default().body, "fuzz") {
+        assert!(from.is_none_or(|from| grid.terrain_at(from.ground()).is_some()));
+    }
+    tile.is_ok() || report.is_ok()
 }
 
 /// One message of the position feed.

@@ -6,8 +6,8 @@ use serde::Deserialize;
 
 use crate::config::BodyConfig;
 use crate::files::{FileError, limits};
-use crate::geo::{Point, Point3, is_coordinate};
-use crate::grid::survey::{Floor, FloorKind, Survey, flatten};
+use crate::geo::{Point3, is_coordinate};
+use crate::grid::survey::{self, Floor, SurveyTile};
 use crate::grid::{Cell, Grid, Meta, Terrain};
 use crate::plan::{Map, Rack};
 use crate::store::demo;
@@ -27,7 +27,7 @@ pub(super) struct MapSketch {
     size: Option<[usize; 2]>,
     /// North at the top: `.` is free, `?` unknown and `#` blocked.
     text: Option<String>,
-    /// Land to flatten as a survey is: a digit is a height in metres, `~` deep water and `#` rock.
+    /// A terrain, as a survey gives one: a digit is a height in metres, `~` deep water and `#` rock.
     heights: Option<String>,
     /// The metres that a character of `text` or `heights` stands for.
     scale: Option<usize>,
@@ -40,8 +40,7 @@ pub(super) struct MapSketch {
 }
 
 impl MapSketch {
-    /// `start` and `body` decide how `heights` are flattened.
-    pub fn build(&self, scenario: &Path, start: Point, body: &BodyConfig) -> anyhow::Result<Map> {
+    pub fn build(&self, scenario: &Path, body: &BodyConfig) -> anyhow::Result<Map> {
         let refuse = |problem: String| FileError::new(scenario, format!("[map]: {problem}"));
         let scale = self.scale.unwrap_or(1);
         let own = match (&self.grid, self.size, &self.text, &self.heights) {
@@ -51,7 +50,7 @@ impl MapSketch {
             }
             (None, Some([cols, rows]), None, None) => Some(blank(rows, cols).map_err(refuse)?),
             (None, None, Some(text), None) => Some(drawn(text, scale).map_err(refuse)?),
-            (None, None, None, Some(text)) => Some(land(text, scale, start, body).map_err(refuse)?),
+            (None, None, None, Some(text)) => Some(land(text, scale, body).map_err(refuse)?),
             _ => return Err(refuse("give only one of grid, size, text and heights".into()).into()),
         };
         let (mut grid, mut racks) = match own {
@@ -131,7 +130,7 @@ fn lines_of(text: &str) -> Result<(Vec<&[u8]>, usize), String> {
 }
 
 /// Columns are centred on whole metres, as a survey's are, with rock all round them.
-fn land(text: &str, scale: usize, start: Point, body: &BodyConfig) -> Result<Grid, String> {
+fn land(text: &str, scale: usize, body: &BodyConfig) -> Result<Grid, String> {
     let (lines, width) = lines_of(text)?;
     let [rows, cols] = [lines.len(), width].map(|count| count.saturating_mul(scale));
     if !(1..=MAX_LAND_SIDE).contains(&rows) || cols > MAX_LAND_SIDE {
@@ -139,32 +138,27 @@ fn land(text: &str, scale: usize, start: Point, body: &BodyConfig) -> Result<Gri
             "each side of heights must be from 1 to {MAX_LAND_SIDE} m"
         ));
     }
-    let mut survey = Survey::new();
-    let floor = |height_m, water_m| Floor {
-        height_m,
-        headroom_m: 100.0,
-        water_m,
-        kind: FloorKind::Ground,
-    };
-    for (x, z) in (-1..=cols as i32).flat_map(|x| (-1..=rows as i32).map(move |z| (x, z))) {
+    let mut columns = Vec::new();
+    for (x, z) in (-1..=rows as i32).flat_map(|z| (-1..=cols as i32).map(move |x| (x, z))) {
         let symbol = lines
             .get(z as usize / scale)
             .and_then(|line| line.get(x as usize / scale));
-        let floors = match symbol.unwrap_or(&b'#') {
-            digit @ b'0'..=b'9' => vec![floor(f64::from(digit - b'0'), 0.0)],
-            b'~' => vec![floor(-3.0, 3.0)],
-            b'#' => vec![floor(100.0, 100.0)],
+        columns.push(match symbol.unwrap_or(&b'#') {
+            digit @ b'0'..=b'9' => vec![Floor::open(f64::from(digit - b'0'))],
+            b'~' => vec![Floor {
+                water_m: 3.0,
+                ..Floor::open(-3.0)
+            }],
+            b'#' => Vec::new(),
             _ => return Err("draw heights with digits, ~ for deep water and # for rock".into()),
-        };
-        survey.insert([x, z], floors);
+        });
     }
-    let under = survey.get(&[start.x.round() as i32, start.z.round() as i32]);
-    let feet = Point3::new(
-        start.x,
-        under.map_or(0.0, |floors| floors[0].height_m),
-        start.z,
-    );
-    Ok(flatten(&survey, feet, body, "scenario"))
+    let tile = SurveyTile {
+        corner: [-1, -1],
+        width: cols + 2,
+        columns,
+    };
+    survey::terrain(&[&tile], None, body, "scenario").map_err(|error| error.to_string())
 }
 
 fn drawn(text: &str, scale: usize) -> Result<Grid, String> {

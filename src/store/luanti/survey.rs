@@ -1,0 +1,128 @@
+//! The survey's files, one for each tile.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use serde::Deserialize;
+
+use super::reports::{WAY_OUT, changed_at, read, versioned};
+use super::{ModReport, WorldFolder};
+use crate::config::BodyConfig;
+use crate::files::{FileError, limits};
+use crate::geo::is_coordinate;
+use crate::grid::Grid;
+use crate::grid::survey::{self, Floor, FloorKind, SurveyTile};
+
+/// Version 1 has no rises.
+const VERSION: u64 = 2;
+
+/// The tiles as they were last read, each with when its file was written.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Survey(BTreeMap<PathBuf, (Option<SystemTime>, Arc<SurveyTile>)>);
+
+impl Survey {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+#[derive(Deserialize)]
+struct TileFile {
+    x: i32,
+    z: i32,
+    side: u8,
+    /// Row by row from the south-west.
+    columns: Vec<Vec<FloorEntry>>,
+}
+
+/// Height, headroom, depth of water, kind and rise.
+#[derive(Deserialize)]
+struct FloorEntry(f64, f64, f64, u8, #[serde(default)] f64);
+
+impl From<FloorEntry> for Floor {
+    fn from(FloorEntry(height_m, headroom_m, water_m, kind, rise_m): FloorEntry) -> Self {
+        Self {
+            height_m,
+            headroom_m,
+            water_m,
+            rise_m,
+            kind: match kind {
+                0 => FloorKind::Ground,
+                1 => FloorKind::Foliage,
+                _ => FloorKind::Harmful,
+            },
+        }
+    }
+}
+
+pub(crate) fn read_tile(bytes: &[u8]) -> Result<SurveyTile, String> {
+    let file: TileFile = versioned(bytes, VERSION)?;
+    let heights = file.columns.iter().flatten().map(|floor| floor.0);
+    if file.columns.len() != usize::from(file.side).pow(2)
+        || !(heights.chain([file.x.into(), file.z.into()])).all(is_coordinate)
+    {
+        return Err(format!("it is not a whole tile of a world; {WAY_OUT}"));
+    }
+    // Compared as a terrain will hold them.
+    let is_sound = |floors: &Vec<FloorEntry>| {
+        floors.is_sorted_by(|a, b| (a.0 as f32) < b.0 as f32)
+            && floors.iter().all(|it| (it.0 as f32) < (it.0 + it.1) as f32)
+    };
+    if !file.columns.iter().all(is_sound) {
+        return Err(format!(
+            "a column's floors are out of order, or have no headroom; {WAY_OUT}"
+        ));
+    }
+    let floors = |entries: Vec<FloorEntry>| entries.into_iter().map(Floor::from).collect();
+    Ok(SurveyTile {
+        corner: [file.x, file.z],
+        width: file.side.into(),
+        columns: file.columns.into_iter().map(floors).collect(),
+    })
+}
+
+impl WorldFolder {
+    fn survey_folder(&self) -> PathBuf {
+        self.0.join("gridpilot").join("survey")
+    }
+
+    /// Each tile is renamed into place, which changes its folder.
+    pub fn surveyed_at(&self) -> Option<SystemTime> {
+        changed_at(&self.survey_folder())
+    }
+
+    /// Only the files that have changed since the `last` reading are read.
+    pub fn survey(&self, last: &Survey) -> Result<Survey, FileError> {
+        let entries = std::fs::read_dir(self.survey_folder()).into_iter();
+        let paths = entries.flatten().flatten().map(|entry| entry.path());
+        let is_tile = |path: &PathBuf| path.extension().is_some_and(|it| it == "json");
+        let (mut survey, mut columns) = (Survey::default(), 0);
+        for path in paths.filter(is_tile) {
+            let written = changed_at(&path);
+            let tile = match last.0.get(&path) {
+                Some((then @ Some(_), tile)) if *then == written => Some(Arc::clone(tile)),
+                _ => read(&path, read_tile)?.map(Arc::new),
+            };
+            let Some(tile) = tile else { continue };
+            columns += tile.columns.len();
+            if columns > limits::SURVEY_COLUMNS {
+                let most = limits::SURVEY_COLUMNS;
+                let problem = format!("it holds over {most} columns; {WAY_OUT}");
+                return Err(FileError::new(&self.survey_folder(), problem));
+            }
+            survey.0.insert(path, (written, tile));
+        }
+        Ok(survey)
+    }
+
+    /// The terrain that `survey` shows round the player.
+    pub fn terrain(&self, survey: &Survey, body: &BodyConfig) -> Result<Grid, FileError> {
+        // What is wrong with the pose is for the game's side to say.
+        let from = self.report().ok().and_then(ModReport::position);
+        let tiles = Vec::from_iter(survey.0.values().map(|(_, tile)| &**tile));
+        survey::terrain(&tiles, from, body, &self.map_id())
+            .map_err(|error| FileError::new(&self.survey_folder(), error))
+    }
+}
