@@ -9,10 +9,11 @@ use gridpilot::geo::Point;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, Process, wait_until};
+use crate::desk::{Desk, Process, wait_until, wait_within};
 
 /// Stock, but for a picture that is cheap to draw with no graphics card, and no use of the network.
 const SETTINGS: &str = "\
+autojump = false
 screen_w = 640
 screen_h = 360
 viewing_range = 30
@@ -27,11 +28,15 @@ contentdb_url =
 ";
 /// After a teleport the game's client needs this long to be sent the ground.
 const LANDING: Duration = Duration::from_secs(3);
+/// The judge may generate a good deal of ground before it finds a trip.
+const DRAWING: Duration = Duration::from_secs(300);
 
 /// The judge's record, as of the game's last step.
 #[derive(Clone, Copy, Debug, Deserialize)]
 pub struct Truth {
     pub position: Point,
+    /// Of the feet.
+    pub y: f64,
     pub speed: f64,
     pub pressed: bool,
     /// All the health that has been lost.
@@ -59,6 +64,7 @@ impl Game {
         fs::create_dir_all(&judge).unwrap();
         fs::write(judge.join("mod.conf"), include_str!("judge/mod.conf")).unwrap();
         fs::write(judge.join("init.lua"), include_str!("judge/init.lua")).unwrap();
+        fs::write(judge.join("sites.lua"), include_str!("judge/sites.lua")).unwrap();
         fs::write(desk.path("world/world.mt"), "gameid = minetest\n").unwrap();
         let settings = format!("{SETTINGS}fixed_map_seed = {seed}\n{more}\n");
         fs::write(desk.path("minetest.conf"), settings).unwrap();
@@ -124,7 +130,7 @@ impl Game {
         let _ = fs::remove_file(&answer);
         fs::write(&draft, order.to_string()).unwrap();
         fs::rename(draft, sent).unwrap();
-        wait_until("the judge's answer", || answer.exists());
+        wait_within(DRAWING, "the judge's answer", || answer.exists());
         serde_json::from_slice(&fs::read(answer).unwrap()).unwrap()
     }
 

@@ -7,4 +7,6 @@
 mod desk;
 mod game;
 mod guards;
+mod routes;
 mod trial;
+mod trips;

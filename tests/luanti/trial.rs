@@ -1,4 +1,4 @@
-//! Trips over untouched terrain, between ends that the game's own `find_path` joins.
+//! Trips over hills, into caves and up the stairs of houses, judged by the game.
 //!
 //! `LUANTI_SEEDS` lists the worlds and `LUANTI_TRIPS` is how many trips are made in each.
 //! `LUANTI_KEEP` names a folder for their recordings.
@@ -7,27 +7,15 @@ use std::env;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use gridpilot::geo::Point;
-use serde::Deserialize;
-use serde_json::json;
-
 use crate::game::Game;
+use crate::trips::{Kind, Trip, typed};
 
 const GOAL_RADIUS_M: f64 = 2.0;
+/// On a hillside the ground within that radius may be this much higher or lower. No storey is so near.
+const GOAL_HEIGHT_M: f64 = 2.5;
 const WALKING_SPEED: f64 = 4.0;
 /// A trip that takes longer has failed.
 const LONGEST: Duration = Duration::from_secs(150);
-
-#[derive(Deserialize)]
-struct Trip {
-    from: [f64; 3],
-    facing: f64,
-    to: Point,
-    /// The length of the game's own route, which never goes diagonally.
-    route_m: f64,
-    /// Whether that route goes through a gap one node high. The trip counts all the same.
-    crawls: bool,
-}
 
 struct Outcome {
     is_claimed: bool,
@@ -37,13 +25,16 @@ struct Outcome {
     paces: [f64; 2],
 }
 
-fn make(game: &Game, seed: u64, number: u32) -> Outcome {
-    let trip = game.order(json!({"order": "draw", "number": 1000 * seed + u64::from(number)}));
-    let trip: Trip = serde_json::from_value(trip).unwrap();
+fn make(game: &Game, seed: u64, number: usize) -> Outcome {
+    let kind = Kind::TURNS[number % Kind::TURNS.len()];
+    let trip = Trip::draw(game, kind, seed, number);
     game.put(trip.from, trip.facing);
     let before = game.truth();
     let began = Instant::now();
-    let mut run = game.go(trip.to, "--record trip.jsonl");
+    let mut run = game.gridpilot(&format!(
+        "go --live --to {} --record trip.jsonl",
+        typed(trip.to)
+    ));
     while run.is_running() && began.elapsed() < LONGEST {
         std::thread::sleep(Duration::from_millis(10));
     }
@@ -52,14 +43,17 @@ fn make(game: &Game, seed: u64, number: u32) -> Outcome {
         run.signal("TERM");
     }
     let (_, summary) = run.finish();
-    let error_m = game.until_let_go().distance(trip.to);
+    let error_m = game.until_let_go().distance(trip.to.ground());
+    let above_m = game.truth().y - trip.to.y;
     let harm = game.truth().harm - before.harm;
-    let straight_m = before.position.distance(trip.to);
+    let straight_m = before.position.distance(trip.to.ground());
     let paces = [trip.route_m, straight_m].map(|metres| time_s * WALKING_SPEED / metres);
     println!(
-        "world {seed}, trip {number}: {straight_m:.0} m apart, {:.0} m by find_path{}; {} {error_m:.1} m off after \
-         {time_s:.1} s, paces {paces:.2?}; {} recoveries, {} replans, {harm} health lost",
+        "world {seed}, trip {number}, {kind:?}: {straight_m:.0} m apart, {:.0} m and {:.0} m up by find_path{}; \
+         {} {error_m:.1} m off and {above_m:.1} m above after {time_s:.1} s, paces {paces:.2?}; \
+         {} recoveries, {} replans, {harm} health lost",
         trip.route_m,
+        trip.climb_m,
         if trip.crawls { ", which crawls" } else { "" },
         summary["reason"],
         summary["recoveries"],
@@ -73,7 +67,7 @@ fn make(game: &Game, seed: u64, number: u32) -> Outcome {
     assert_eq!(replay["ok"], true, "{replay}");
     Outcome {
         is_claimed: summary["result"] == "arrived",
-        is_there: error_m <= GOAL_RADIUS_M,
+        is_there: error_m <= GOAL_RADIUS_M && above_m.abs() <= GOAL_HEIGHT_M,
         harm,
         paces,
     }
@@ -83,7 +77,7 @@ fn make(game: &Game, seed: u64, number: u32) -> Outcome {
 #[ignore = "needs Luanti and Xvfb; run .ci/luanti"]
 fn trips_on_generated_terrain_arrive_soon_and_unharmed() {
     let setting = |name, usual: &str| env::var(name).unwrap_or_else(|_| usual.into());
-    let trips: u32 = setting("LUANTI_TRIPS", "3").parse().unwrap();
+    let trips: usize = setting("LUANTI_TRIPS", "3").parse().unwrap();
     let mut outcomes = Vec::new();
     for seed in setting("LUANTI_SEEDS", "1").split_whitespace() {
         let seed = seed.parse().unwrap();

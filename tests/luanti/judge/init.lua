@@ -6,6 +6,10 @@ local FOLDER = minetest.get_worldpath() .. "/judge"
 local SPREAD_M, STRAY_M = 400, 24
 local LOWEST, HIGHEST = -16, 111
 local SHORTEST_M, LONGEST_M = 30, 150
+-- The game's route over a hill jumps up at least this often.
+local HILL_JUMPS = 10
+
+local sites = dofile(minetest.get_modpath("judge") .. "/sites.lua")
 
 minetest.mkdir(FOLDER)
 local harm = 0
@@ -51,22 +55,47 @@ end
 ---a route that puts the head under water does not count.
 ---@param from Vector
 ---@param to Vector
----@return integer? length_m
----@return boolean? crawls whether it goes through a gap one node high, as no player can
-local function route_m(from, to)
-	local path, crawls = minetest.find_path(from, to, STRAY_M, 1, 1, "A*_noprefetch"), false
-	for _, at in ipairs(path or {}) do
-		if is_wet(vector.offset(at, 0, 1, 0)) then
+---@return {route_m: integer, climb_m: integer, crawls: boolean}? way it crawls if a gap is one node high
+local function way_between(from, to)
+	local path = minetest.find_path(from, to, STRAY_M, 1, 1, "A*_noprefetch")
+	if not path or #path - 1 > LONGEST_M * math.sqrt(2) then
+		return nil
+	end
+	local way = { route_m = #path - 1, climb_m = 0, crawls = false }
+	for index, at in ipairs(path) do
+		local head = vector.offset(at, 0, 1, 0)
+		if is_wet(head) then
 			return nil
 		end
-		crawls = crawls or node_at(vector.offset(at, 0, 1, 0)).walkable == true
+		way.crawls = way.crawls or node_at(head).walkable == true
+		way.climb_m = way.climb_m + math.max(at.y - (path[index - 1] or at).y, 0)
 	end
-	return path and #path - 1, crawls
+	return way
+end
+
+---A trip between these columns, if they are joined.
+---@param kind "open"|"hill"|"cave"|"house"
+---@param from Vector?
+---@param to Vector?
+---@return table?
+local function trip_between(kind, from, to)
+	local way = from and to and way_between(from, to)
+	local build = sites.builders[kind]
+	if from and to and way and build then
+		to = build(to)
+		way = way_between(from, to)
+	end
+	if not (from and to and way) or kind == "hill" and way.climb_m < HILL_JUMPS then
+		return nil
+	end
+	return { from = { from.x, from.y - 0.5, from.z }, to = { to.x, to.y - 0.5, to.z },
+		route_m = way.route_m, climb_m = way.climb_m, crawls = way.crawls }
 end
 
 ---Draws ends until a pair is joined.
+---@param kind "open"|"hill"|"cave"|"house"
 ---@param random Random
-local function draw_trip(random)
+local function draw_trip(kind, random)
 	local x, z = random:next(-SPREAD_M, SPREAD_M), random:next(-SPREAD_M, SPREAD_M)
 	local far, angle = random:next(SHORTEST_M + 1, LONGEST_M), math.rad(random:next(0, 359))
 	local to_x, to_z = x + math.floor(far * math.sin(angle)), z + math.floor(far * math.cos(angle))
@@ -76,24 +105,19 @@ local function draw_trip(random)
 		if left > 0 then
 			return
 		end
-		local from, to = surface(x, z), surface(to_x, to_z)
-		if not from or not to then
-			return draw_trip(random)
+		local trip = trip_between(kind, surface(x, z), surface(to_x, to_z))
+		if not trip then
+			return draw_trip(kind, random)
 		end
-		local length_m, crawls = route_m(from, to)
-		if length_m and length_m <= LONGEST_M * math.sqrt(2) then
-			write("answer.json", { from = { x, from.y - 0.5, z }, to = { to_x, to_z }, route_m = length_m,
-				crawls = crawls, facing = random:next(0, 359) })
-		else
-			draw_trip(random)
-		end
+		trip.facing = random:next(0, 359)
+		write("answer.json", trip)
 	end)
 end
 
 ---@type table<string, fun(player: Player, order: table): table?>
 local orders = {
 	draw = function(_, order)
-		draw_trip(PcgRandom(order.number))
+		draw_trip(order.kind, PcgRandom(order.number))
 	end,
 	put = function(player, order)
 		player:set_pos(vector.new(order.at[1], order.at[2], order.at[3]))
@@ -103,13 +127,7 @@ local orders = {
 		return { done = true }
 	end,
 	build = function(_, order)
-		for x = order.low[1], order.high[1] do
-			for y = order.low[2], order.high[2] do
-				for z = order.low[3], order.high[3] do
-					minetest.set_node(vector.new(x, y, z), { name = order.node })
-				end
-			end
-		end
+		sites.fill(vector.new(0, 0, 0), order.node, order.low, order.high)
 		return { done = true }
 	end,
 }
@@ -136,6 +154,7 @@ minetest.register_globalstep(function()
 	local at = player:get_pos()
 	write("truth.json", {
 		position = { at.x, at.z },
+		y = at.y,
 		speed = vector.length(player:get_velocity()),
 		pressed = player:get_player_control_bits() ~= 0,
 		harm = harm,
