@@ -12,6 +12,7 @@ mod live;
 mod locate;
 mod marks;
 mod plan;
+mod recast;
 mod report;
 mod round_run;
 mod soak;

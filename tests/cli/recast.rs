@@ -1,0 +1,73 @@
+//! Routes on Recast's levels, beside those that Detour found.
+
+use serde_json::Value;
+
+use crate::support::{Run, Sandbox, shared};
+
+/// The body that Detour had, with no margins.
+const CONFIG: &str = "[body]
+radius_m = 0.6
+height_m = 1.8
+step_m = 0.5
+slope_deg = 45.0
+jump_m = 0.0
+drop_m = 0.0
+[planner]
+margin = 0
+frontier_margin = 0
+";
+/// Detour's points lie on its own mesh, which keeps to the level only so well, in metres.
+const SAME_PLACE_M: f64 = 1.0;
+
+#[test]
+#[ignore = "needs ../shared"]
+fn just_the_pairs_that_detour_joins_are_joined_at_about_its_length() {
+    for level in ["nav_test", "undulating"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("config.toml", CONFIG);
+        let [obj, pairs] =
+            ["obj", "detour.csv"].map(|it| shared(&format!("data/recast/{level}.{it}")));
+        let run =
+            |command: &mut std::process::Command| Run::from(command.output().unwrap()).exits(0);
+        run(sandbox
+            .command()
+            .args(["grid", "import"])
+            .arg(obj)
+            .arg("level.terrain.npz"));
+        let plan = ["plan", "--json", "--grid", "level.terrain.npz", "--queries"];
+        let answers = run(sandbox.command().args(plan).arg(&pairs)).stdout;
+
+        let rows = std::fs::read_to_string(pairs).unwrap();
+        let mut ratios = Vec::new();
+        assert_eq!(answers.lines().count(), rows.lines().count() - 1);
+        for (row, answer) in rows.lines().skip(1).zip(answers.lines()) {
+            let numbers = Vec::from_iter(row.split(',').filter_map(|it| it.parse::<f64>().ok()));
+            let route: Value = serde_json::from_str(answer).unwrap();
+            let [_, from_y, _, _, to_y, _, detour_m] = numbers[..] else {
+                assert_eq!(route["ok"], false, "{level}: {row}: {route}");
+                continue;
+            };
+            assert_eq!(route["ok"], true, "{level}: {row}: {route}");
+            let number = |value: &Value| value.as_f64().unwrap();
+            let heights = route["heights"].as_array().unwrap();
+            let misses_m = [
+                number(&route["start_snap_m"]),
+                number(&route["goal_snap_m"]),
+                number(&heights[0]) - from_y,
+                number(&heights[heights.len() - 1]) - to_y,
+            ];
+            assert!(
+                misses_m.iter().all(|it| it.abs() <= SAME_PLACE_M),
+                "{level}: {row}: {route}"
+            );
+            ratios.push(number(&route["length_m"]) / detour_m);
+        }
+        ratios.sort_by(f64::total_cmp);
+        let median = ratios[ratios.len() / 2];
+        println!(
+            "{level}: {} pairs, at a median of {median:.3} times",
+            ratios.len()
+        );
+        assert!(median <= 1.05, "{level}: {median}");
+    }
+}
