@@ -13,7 +13,6 @@ pub(crate) mod picture;
 mod rows;
 pub(crate) mod survey;
 pub(crate) mod terrain;
-mod top_floor;
 
 pub use cells::{Cell, Grid, Meta, Terrain};
 pub use error::GridError;
