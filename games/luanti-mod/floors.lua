@@ -3,12 +3,10 @@
 local SIDE = 16
 -- What a floor is. These numbers are the file's.
 local GROUND, FOLIAGE, HARMFUL = 0, 1, 2
--- A stair is stepped onto this far below its top.
-local STAIR_RISE = 0.5
 
 ---@class Material
 ---@field top number? how far up its node a solid reaches, from 0 to 1 or more
----@field rise number how much of that is gained by walking across it
+---@field stair boolean
 ---@field turns boolean whether it may lie on its side or upside down, with another top
 ---@field kind integer what a floor on it is
 ---@field liquid boolean
@@ -39,7 +37,7 @@ local materials = setmetatable({}, {
 		local top = definition.walkable ~= false and top_of(definition) or nil
 		known[id] = {
 			top = top,
-			rise = groups.stair and STAIR_RISE or 0,
+			stair = groups.stair ~= nil,
 			turns = (top ~= 1 or groups.stair ~= nil) and (definition.paramtype2 or ""):find("facedir") ~= nil,
 			kind = harms and HARMFUL or (groups.leaves or groups.tree) and FOLIAGE or GROUND,
 			liquid = (definition.liquidtype or "none") ~= "none",
@@ -51,12 +49,6 @@ local materials = setmetatable({}, {
 
 local nodes = {}
 
----@param at Vector of a node that turns
----@return boolean
-local function is_upright(at)
-	return minetest.get_node(at).param2 % 32 < 4
-end
-
 ---@param area VoxelArea
 ---@param x integer
 ---@param z integer
@@ -65,12 +57,11 @@ end
 ---@return string? json nil if part of the column is not loaded
 local function column(area, x, z, bottom, top)
 	local index, stride = area:index(x, bottom, z), area.ystride
-	local floors, height, kind, depth, rise = {}, nil, GROUND, 0, 0
+	local floors, height, kind, depth, way_up = {}, nil, GROUND, 0, ""
 	---@param ceiling number
 	local function close(ceiling)
 		if height and ceiling - height >= 1 then
-			floors[#floors + 1] = (rise > 0 and "[%g,%g,%g,%d,%g]" or "[%g,%g,%g,%d]")
-				:format(height, ceiling - height, depth, kind, rise)
+			floors[#floors + 1] = ("[%g,%g,%g,%d%s]"):format(height, ceiling - height, depth, kind, way_up)
 		end
 	end
 	for y = bottom, top do
@@ -81,9 +72,13 @@ local function column(area, x, z, bottom, top)
 		local material = materials[id]
 		if material.top then
 			close(y - 0.5)
-			height, kind, depth, rise = y - 0.5 + material.top, material.kind, 0, material.rise
-			if material.turns and not is_upright(vector.new(x, y, z)) then
-				height, rise = math.max(height, y + 0.5), 0
+			height, kind, depth, way_up = y - 0.5 + material.top, material.kind, 0, ""
+			-- From 0 to 3 it is upright, and turned that many quarters clockwise.
+			local turn = material.turns and minetest.get_node(vector.new(x, y, z)).param2 % 32
+			if turn and turn > 3 then
+				height = math.max(height, y + 0.5)
+			elseif turn and material.stair then
+				way_up = "," .. turn
 			end
 		elseif height and y - height < 3 then
 			kind = material.harms and HARMFUL or kind

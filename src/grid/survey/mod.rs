@@ -1,5 +1,6 @@
 //! Ground as a game surveys it, a tile at a time, and the terrain made of it.
 
+mod stairs;
 #[cfg(test)]
 mod tests;
 mod unseen;
@@ -27,8 +28,8 @@ pub(crate) struct Floor {
     pub headroom_m: f64,
     /// The depth of the water on it.
     pub water_m: f64,
-    /// How much of its height is gained by walking across it, as on a stair.
-    pub rise_m: f64,
+    /// If it is a stair, the way that leads up it, in quarter turns clockwise from north.
+    pub stair_way: Option<u8>,
     pub kind: FloorKind,
 }
 
@@ -48,28 +49,24 @@ impl Floor {
             height_m,
             headroom_m: SKY_M,
             water_m: 0.0,
-            rise_m: 0.0,
+            stair_way: None,
             kind: FloorKind::Ground,
         }
     }
 
-    fn in_terrain(&self, above: Option<&Self>, body: &BodyConfig) -> TerrainFloor {
+    fn levelled(&self, above: Option<&Self>, body: &BodyConfig) -> TerrainFloor {
         let ceiling_m = match above {
             // The two are rounded apart, so they may overlap.
             Some(above) => above.height_m.min(self.height_m + self.headroom_m),
             None if self.headroom_m >= SKY_M => f64::INFINITY,
             None => self.height_m + self.headroom_m,
         };
-        TerrainFloor {
-            height: self.height_m as f32,
-            ceiling: ceiling_m as f32,
-            surface: match self.kind {
-                FloorKind::Harmful => Surface::Forbidden,
-                _ if self.water_m > WADED_SHARE * body.height_m => Surface::DeepWater,
-                _ => Surface::Ground,
-            },
-            rise_cm: (self.rise_m * 100.0).round() as u8,
-        }
+        let surface = match self.kind {
+            FloorKind::Harmful => Surface::Forbidden,
+            _ if self.water_m > WADED_SHARE * body.height_m => Surface::DeepWater,
+            _ => Surface::Ground,
+        };
+        TerrainFloor::level(self.height_m as f32, ceiling_m as f32, surface)
     }
 }
 
@@ -133,7 +130,11 @@ pub(crate) fn terrain(
         let is_edge = unseen::beside(cell).any(|other| floors_at(other).is_none());
         let kept = (1..).zip(floors);
         let kept = kept.filter(move |(_, floor)| !is_edge || floor.kind != FloorKind::Foliage);
-        Some(kept.map(move |(next, floor)| floor.in_terrain(floors.get(next), body)))
+        Some(kept.map(move |(next, floor)| {
+            let level = floor.levelled(floors.get(next), body);
+            let is_front = stairs::is_at_front(floor, cell, floors_at);
+            stairs::sloped(level, floor.stair_way.is_some(), is_front, body)
+        }))
     };
     let level_m = from.map_or(0.0, |from| from.y);
     Grid::of_seen(meta, shape, MadeFrom::Columns, level_m, column)

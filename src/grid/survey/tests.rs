@@ -84,19 +84,19 @@ fn no_route_falls_far_enough_to_cost_health() {
 }
 
 #[test]
-fn stairs_are_walked_up_to_a_storey_and_whole_nodes_are_jumped() {
-    for (rise_m, jumps) in [(0.5, 0), (0.0, 4)] {
+fn stairs_are_walked_up_from_their_front_and_jumped_from_any_other_side() {
+    for (stair_way, jumps) in [(Some(1), 0), (Some(0), 4), (Some(3), 4), (None, 4)] {
         let grid = land(12, true, |x, z| match (x, z) {
             (2..6, 0) => vec![Floor {
-                rise_m,
+                stair_way,
                 ..Floor::open(f64::from(x - 1))
             }],
             (6.., _) => vec![roofed(0.0, 3.0), Floor::open(4.0)],
             _ => vec![Floor::open(0.0)],
         });
-        let route = route(&grid, [9.0, 0.0, 6.0], [9.0, 4.0, 6.0]).unwrap();
+        let route = route(&grid, [0.0, 0.0, 0.0], [9.0, 4.0, 6.0]).unwrap();
         assert_eq!(route.heights.last(), Some(&4.0));
-        assert_eq!(leaps(route), vec![LeapKind::Jump; jumps]);
+        assert_eq!(leaps(route), vec![LeapKind::Jump; jumps], "{stair_way:?}");
     }
 }
 

@@ -15,7 +15,7 @@ use crate::geo::is_coordinate;
 use crate::grid::Grid;
 use crate::grid::survey::{self, Floor, FloorKind, SurveyTile};
 
-/// Version 1 has no rises.
+/// Version 1 has no stairs.
 const VERSION: u64 = 2;
 
 /// The tiles as they were last read, each with when its file was written.
@@ -37,17 +37,17 @@ struct TileFile {
     columns: Vec<Vec<FloorEntry>>,
 }
 
-/// Height, headroom, depth of water, kind and rise.
+/// Height, headroom, depth of water, kind, and the way up if it is a stair.
 #[derive(Deserialize)]
-struct FloorEntry(f64, f64, f64, u8, #[serde(default)] f64);
+struct FloorEntry(f64, f64, f64, u8, #[serde(default)] Option<u8>);
 
 impl From<FloorEntry> for Floor {
-    fn from(FloorEntry(height_m, headroom_m, water_m, kind, rise_m): FloorEntry) -> Self {
+    fn from(FloorEntry(height_m, headroom_m, water_m, kind, stair_way): FloorEntry) -> Self {
         Self {
             height_m,
             headroom_m,
             water_m,
-            rise_m,
+            stair_way,
             kind: match kind {
                 0 => FloorKind::Ground,
                 1 => FloorKind::Foliage,

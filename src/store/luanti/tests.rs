@@ -59,7 +59,7 @@ fn the_first_version_of_the_mods_files_opens() {
 fn the_second_version_of_a_tile_has_stairs() {
     let (world, _dir) = world_with(&[("gridpilot/survey/-1_2.json", TILE_2)]);
     let stair = floors_at(&terrain_of(&world), -15.0, 32.0)[1];
-    assert_eq!(stair, (5.5, Surface::Ground, 50));
+    assert_eq!(stair, (5.5, Surface::Ground, 45));
 }
 
 #[test]
