@@ -4,7 +4,7 @@ use super::brinks::stopping_m;
 use super::context::Context;
 use super::estimate::{Estimator, Gait, Outlook, UNSURE_DEG};
 use super::follower::Follower;
-use super::ground::Ground;
+use super::ground::{Ground, Passage};
 use super::line::{Knot, Line};
 use crate::config::{Config, GaitKey};
 use crate::geo::Bearing;
@@ -289,6 +289,7 @@ impl Steering<'_> {
         };
         (from + way * game.dash_m).distance(self.line().at(self.lead_m + game.dash_m)) < DASH_OFF_M
             && self.to_go_m() > 2.0 * length_m
+            && self.ground.is_plain_walk(from, from + way * length_m)
             && [0.0, -spread_deg, spread_deg].into_iter().all(is_clear)
     }
 
@@ -296,7 +297,19 @@ impl Steering<'_> {
         let speed = self.estimator.speed(gait);
         let error_m = speed * (0.5 * self.tick_s + STOP_ERROR_S + self.estimator.timing_doubt_s());
         let left_m = self.line().length_m() - self.lead_m;
-        error_m <= self.slack_m || left_m > SLOW_DOWN_M + speed * (self.tick_s + SLOW_DOWN_S)
+        let slow_down_m = SLOW_DOWN_M + speed * (self.tick_s + SLOW_DOWN_S);
+        let overrun_m = stopping_m(gait, self.tick_s, self.estimator);
+        (error_m <= self.slack_m || left_m > slow_down_m)
+            && (left_m > slow_down_m + overrun_m || self.can_overrun(overrun_m))
+    }
+
+    /// Whether going this far past the line's end would keep the character on a terrain's floor.
+    fn can_overrun(&self, length_m: f64) -> bool {
+        let (line, end_m) = (self.line(), self.line().length_m());
+        let end = line.spot(end_m);
+        let beyond = end.at + line.way(end_m) * length_m;
+        let mut stands = self.ground.stands_along(end, beyond);
+        (stands.find(|it| !it.is_on_floor())).is_none_or(|it| it.passage == Passage::Wall)
     }
 
     /// For a step that goes an unknown way, and so is not worth hurrying.

@@ -17,9 +17,14 @@ fn every_row_runs_and_breaks_no_invariant() {
             .unwrap()
             > 1.0
     );
-    // Only the trips that did ride are compared.
+}
+
+#[test]
+fn only_the_trips_that_did_ride_are_compared_with_walking() {
+    let line = "soak --rows zip,zip-on-foot --trips 12 --json";
+    let json = Sandbox::new().run_line(line).exits(0).json();
     let rides = json["riding_against_walking"]["trips"].as_u64().unwrap();
-    assert!((1..=4).contains(&rides));
+    assert!((1..12).contains(&rides));
 }
 
 #[test]

@@ -65,6 +65,7 @@ fn learn_by_going(trial: &mut Trial, venue: &Venue) {
         findings.teach(&mut overlay, &trial.map.grid);
         let map = &mut trial.map;
         map.amendments = overlay.amendments(&map.grid);
+        map.closures = overlay.closures(&map.grid).collect();
         map.grid = map.amendments.lay_over(&map.grid, None);
     }
 }

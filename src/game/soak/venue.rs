@@ -46,13 +46,16 @@ impl Venue {
         }
     }
 
-    /// The prepared planner, unless `trial` has changed the grid.
+    /// The prepared planner, unless `trial` has changed the map.
     pub fn routes(&self, trial: &Trial) -> InlineRoutes {
-        InlineRoutes::new(if Arc::ptr_eq(&trial.map.grid, &self.map.grid) {
-            self.planner.clone()
-        } else {
-            Planner::new(trial.map.clone(), &self.config)
-        })
+        let (own, its) = (&self.map, &trial.map);
+        InlineRoutes::new(
+            if Arc::ptr_eq(&its.grid, &own.grid) && its.closures == own.closures {
+                self.planner.clone()
+            } else {
+                Planner::new(trial.map.clone(), &self.config)
+            },
+        )
     }
 
     /// A start, a goal that can be walked to, and the route between them.

@@ -213,6 +213,12 @@ impl Estimator {
             .is_some_and(|position| position.track.has_history())
     }
 
+    /// The position, unless the last reading was of somewhere else.
+    pub fn undisputed_position(&self) -> Option<Point> {
+        let position = self.position.as_ref()?;
+        (!position.track.is_disputed()).then(|| position.at())
+    }
+
     /// Whether the last reading put the character somewhere that it did not walk to.
     pub fn jumped(&self) -> bool {
         self.jumped

@@ -86,6 +86,11 @@ impl Track {
         self.variance.sqrt()
     }
 
+    /// Whether the last reading was too far from the track to be taken in.
+    pub fn is_disputed(&self) -> bool {
+        self.doubted.is_some()
+    }
+
     pub fn has_history(&self) -> bool {
         self.samples.len() > 1
     }

@@ -7,7 +7,7 @@ use crate::nav::climbing::Climber;
 use crate::nav::context::{Ask, Context, Outputs};
 use crate::nav::course::Course;
 use crate::nav::estimate::Gait;
-use crate::nav::{State, Status};
+use crate::nav::{ReplanCause, State, Status};
 use crate::plan::{LeapKind, Leg, Request};
 
 /// It begins with this much of the walk left.
@@ -67,6 +67,10 @@ impl Runner for Leaper {
         }
         if flight.over_s.is_some() {
             return None;
+        }
+        if flight.is_elsewhere(cx) {
+            self.flight = None;
+            return Some(Ask::PlanAgain(ReplanCause::OtherFloor));
         }
         flight.tried_s += cx.clock.elapsed_s;
         if flight.tried_s > PATIENCE_S {
@@ -146,6 +150,16 @@ impl Flight {
     fn has_landed(&self, cx: &Context) -> bool {
         let is_level = |y: f64| (y - self.to.y).abs() <= LANDED_M;
         cx.feet_m().is_some_and(is_level) && cx.ground.floor_y().is_some_and(is_level)
+    }
+
+    /// Whether the character is on a floor that is neither end's.
+    fn is_elsewhere(&self, cx: &Context) -> bool {
+        let is_on = |here| {
+            [self.from, self.to]
+                .iter()
+                .any(|&end| cx.ground.is_level(here, end.into()))
+        };
+        !cx.ground.here.is_none_or(is_on)
     }
 
     fn fall_s(&self) -> f64 {

@@ -240,3 +240,17 @@ fn no_press_is_brief_and_no_dash_comes_too_soon_or_runs_at_a_blocked_cell() {
     }
     assert!(dashes > 30, "{dashes}");
 }
+
+#[test]
+fn a_reading_of_somewhere_else_is_no_ground_for_arriving() {
+    let goal = Point::new(50.5, 20.5);
+    let map = Map::new(field(40, 60), Vec::new());
+    let mut run = Run::new(&map, [goal; 2], &Config::default(), 0);
+    run.navigator.command(Command::Pause);
+    (0..20).for_each(|_| drop(run.tick()));
+    run.navigator.command(Command::Resume);
+    let mut seen = run.sim.observe();
+    seen.pose.as_mut().unwrap().x = Some(30.5);
+    assert_eq!(run.show(&seen).outcome, None);
+    assert_eq!(run.finish(), Reason::GoalReached);
+}
