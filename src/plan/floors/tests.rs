@@ -2,7 +2,7 @@ use fastrand::Rng;
 use pathfinding::prelude::dijkstra_all;
 
 use crate::config::Config;
-use crate::geo::{Point, Point3};
+use crate::geo::{Point, Point3, Spot};
 use crate::grid::terrain::{MadeFrom, Surface, TerrainFloor};
 use crate::grid::{Cell, Grid, Meta, Terrain};
 use crate::plan::{
@@ -432,4 +432,30 @@ fn a_rack_belongs_to_its_floor_and_a_closure_to_its_own() {
     let across = |row| Closure::of_floor(Cell::new(row, 26), 3.0, Amendment::KeptOut);
     map.closures = (0..30).map(across).collect();
     assert_eq!([3.0, 0.0].map(|y| route(&map, y).is_ok()), [false, true]);
+}
+
+#[test]
+fn a_hazard_bars_only_the_floor_that_it_is_on() {
+    // A hill, with a level cave right through it.
+    let grid = terrain(100, 1.0, MadeFrom::Columns, |_, col| {
+        ground(&[-4.0, 0.3 * col.min(99 - col) as f32])
+    });
+    let hazard = Point::new(50.5, 50.5);
+    let berths_m = |hazard_y| {
+        let map = Map {
+            hazards: [Spot::new(hazard, hazard_y)].into(),
+            ..Map::new(grid.clone(), Vec::new())
+        };
+        let planner = Planner::new(map, &Config::default());
+        [-4.0, 1.5].map(|y| {
+            let [from, to] = [5.5, 94.5].map(|x| Point3::new(x, y, hazard.z));
+            let route = planner.plan(&Request::between(from, to)).unwrap();
+            let legs = route.waypoints.windows(2);
+            let off = legs.map(|ends| hazard.distance(hazard.nearest_on(ends[0], ends[1])));
+            off.fold(15.0, f64::min).round()
+        })
+    };
+    assert_eq!(berths_m(Some(-3.2)), [15.0, 0.0]);
+    assert_eq!(berths_m(Some(13.0)), [0.0, 15.0]);
+    assert_eq!(berths_m(None), [15.0, 15.0]);
 }
