@@ -45,6 +45,10 @@ impl CellMove {
         }
     }
 
+    pub const fn reversed(self) -> Self {
+        Self(self.0 ^ 2)
+    }
+
     /// The cell from which this move leads to `cell`.
     pub fn before(self, cell: Cell) -> Cell {
         let (rows, cols) = OFFSETS[usize::from(self.0 & 7)];

@@ -26,7 +26,7 @@ pub(super) struct FloorEnd {
 impl FloorGround {
     /// The passable floors right at `spot`, from the highest; with a height, only the nearest.
     pub fn ends_at(&self, spot: Spot) -> Vec<FloorEnd> {
-        let holds = |node: &FloorNode| self.floors.floor(node.id).holds(&self.rules.body);
+        let holds = |node: &FloorNode| self.floor(*node).holds(&self.rules.body);
         let mut own = Vec::from_iter(self.nodes(self.grid.cell_at(spot.at)).rev().filter(holds));
         if let Some(y) = spot.y {
             let off_m = |node: &FloorNode| (self.height_m(*node) - y).abs();
@@ -85,7 +85,7 @@ impl FloorGround {
     fn room_by(&self, floor: FloorNode, point: Point) -> Option<FloorNode> {
         let body = &self.rules.body;
         let is_open = |node: &FloorNode| {
-            self.floors.floor(node.id).holds(body)
+            self.floor(*node).holds(body)
                 && self.grid.is_passable(node.cell, true)
                 && !self.is_closed(*node)
         };
@@ -97,12 +97,7 @@ impl FloorGround {
                     .iter()
                     .map(|&(rows, cols)| from.cell.offset(rows, cols));
                 for next in sides.flat_map(|cell| self.nodes(cell)).filter(is_open) {
-                    if self
-                        .floors
-                        .floor(from.id)
-                        .joins(self.floors.floor(next.id), body)
-                        && !reached.contains(&next)
-                    {
+                    if self.floor(from).joins(self.floor(next), body) && !reached.contains(&next) {
                         reached.push(next);
                     }
                 }
@@ -118,7 +113,7 @@ impl FloorGround {
     pub fn rack_foot(&self, position: Point3) -> Option<FloorEnd> {
         let at = position.ground();
         let is_under = |node: FloorNode| {
-            let floor = self.floors.floor(node.id);
+            let floor = self.floor(node);
             let last = self
                 .nodes(node.cell)
                 .rfind(|&it| self.height_m(it) <= position.y + MEANT_M);

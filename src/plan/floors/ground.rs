@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use super::graph::{Edge, FloorNode, Tread, edges_from};
+use super::graph::{Edge, FloorNode, NO_FLOORS, Sheet, Tread, each_of};
 use super::rules::Rules;
 use super::window::{PATCH, Patch, Setting};
-use crate::grid::terrain::FloorMap;
+use crate::grid::terrain::{FloorId, FloorMap, TerrainFloor};
 use crate::grid::{Cell, Grid};
 use crate::plan::moves::CellMove;
 use crate::plan::{Closure, Closures};
@@ -75,13 +75,15 @@ impl FloorGround {
         })
     }
 
+    #[inline]
     fn patch_of(&self, cell: Cell) -> usize {
         let side = PATCH as usize;
         cell.row as usize / side * self.grid.cols().div_ceil(side) + cell.col as usize / side
     }
 
     /// The one that holds `cell`, which is inside the terrain.
-    pub fn patch(&self, cell: Cell) -> &Patch {
+    #[inline]
+    fn patch(&self, cell: Cell) -> &Patch {
         let place = match &self.patches {
             Patches::All(all) => &all[self.patch_of(cell)],
             Patches::Over(under, own) => match own.get(&self.patch_of(cell)) {
@@ -89,24 +91,47 @@ impl FloorGround {
                 None => return under.patch(cell),
             },
         };
-        let setting = Setting {
-            rules: &self.rules,
-            floors: &self.floors,
-            grid: &self.grid,
-            closures: &self.closures,
-            opened: &self.opened,
-        };
-        let corner = Cell::new(cell.row / PATCH * PATCH, cell.col / PATCH * PATCH);
-        place.get_or_init(|| Patch::new(setting, corner).into())
+        place.get_or_init(|| {
+            let setting = Setting {
+                rules: &self.rules,
+                floors: &self.floors,
+                grid: &self.grid,
+                closures: &self.closures,
+                opened: &self.opened,
+            };
+            let corner = Cell::new(cell.row / PATCH * PATCH, cell.col / PATCH * PATCH);
+            Patch::new(setting, corner).into()
+        })
     }
 
-    pub fn tread(&self, node: FloorNode) -> Tread {
-        let first = self.floors.tile_ids(self.floors.tile_of(node.cell)).start;
-        self.patch(node.cell).treads(node.cell)[(node.id - first) as usize]
+    /// Those of the tile that holds `cell`, up to the highest that has a passable floor.
+    #[inline]
+    pub fn sheets(&self, cell: Cell) -> &[Sheet] {
+        self.patch(cell).sheets(cell)
+    }
+
+    #[inline]
+    pub fn sheet(&self, node: FloorNode) -> &Sheet {
+        self.sheets(node.cell)
+            .get(node.storey as usize)
+            .unwrap_or(&NO_FLOORS)
+    }
+
+    #[inline]
+    pub fn tread(&self, node: FloorNode) -> &Tread {
+        self.sheet(node).tread(node.spot())
+    }
+
+    pub fn id(&self, node: FloorNode) -> FloorId {
+        self.floors.first_id(node.cell) + node.storey
+    }
+
+    pub fn floor(&self, node: FloorNode) -> &TerrainFloor {
+        self.floors.floor(self.id(node))
     }
 
     pub fn height_m(&self, node: FloorNode) -> f64 {
-        self.floors.floor(node.id).height_m()
+        self.floor(node).height_m()
     }
 
     pub fn is_closed(&self, node: FloorNode) -> bool {
@@ -115,7 +140,7 @@ impl FloorGround {
 
     /// The floors of the column at `cell`, from the lowest.
     pub fn nodes(&self, cell: Cell) -> impl DoubleEndedIterator<Item = FloorNode> + use<> {
-        self.floors.ids(cell).map(move |id| FloorNode { id, cell })
+        (0..self.floors.ids(cell).len() as u32).map(move |storey| FloorNode { cell, storey })
     }
 
     pub fn is_passable(&self, node: FloorNode) -> bool {
@@ -124,29 +149,31 @@ impl FloorGround {
 
     /// Every move from `node`.
     pub fn edges(&self, node: FloorNode) -> impl Iterator<Item = Edge> {
-        let plain = node.plain_moves(self.tread(node).moves, &self.floors);
-        let others = edges_from(&self.patch(node.cell).edges, node.id).copied();
-        plain
-            .map(move |(way, to)| self.plain_edge(node, way, to))
-            .chain(others)
+        let plain = each_of(self.tread(node).moves).map(move |way| self.plain_edge(node, way));
+        plain.chain(self.sheet(node).edges_from(node.spot()).iter().copied())
     }
 
-    /// The move from `node` to the next column along a row or a column.
+    /// The move from `node` to the next column that way.
     pub fn edge_to(&self, node: FloorNode, way: CellMove) -> Option<Edge> {
-        let mut plain = node.plain_moves(self.tread(node).moves & 1 << way.0, &self.floors);
-        let others = || edges_from(&self.patch(node.cell).edges, node.id).copied();
-        (plain.next().map(|(way, to)| self.plain_edge(node, way, to)))
-            .or_else(|| others().find(|edge| way.before(edge.to.cell) == node.cell))
+        if self.tread(node).moves >> way.0 & 1 == 1 {
+            return Some(self.plain_edge(node, way));
+        }
+        let mut others = self.sheet(node).edges_from(node.spot()).iter();
+        others
+            .find(|edge| edge.to.cell == node.after(way).cell)
+            .copied()
     }
 
-    fn plain_edge(&self, from: FloorNode, way: CellMove, to: FloorNode) -> Edge {
+    fn plain_edge(&self, from: FloorNode, way: CellMove) -> Edge {
+        let to = from.after(way);
+        let cost = self
+            .rules
+            .costs
+            .step(self.tread(to).footing, way.is_diagonal());
         Edge {
-            from: from.id,
+            from,
             to,
-            cost: self
-                .rules
-                .costs
-                .step(self.tread(to).footing, way.is_diagonal()),
+            cost,
             leap: None,
         }
     }

@@ -1,28 +1,73 @@
 //! Tables that bound the cost between any two floors, and rule out many that nothing joins.
 //!
-//! Drops go one way, so each table holds the cost *to* its landmark.
+//! Drops go one way, so a table holds either the cost to its landmark or the cost from it. The
+//! first kind is weak for a goal in a dead end, and the second for a floor in one.
+//! Either is kept as a *level*: no way from one floor to another costs less than the fall in level.
 
-use super::graph::{Edge, FloorNode, Tread, edges_from};
+use super::floods::{FLOOD_UNIT, NO_WAY, Numbering, WholeGraph};
+use super::graph::{FloorNode, SPOTS};
 use super::ground::FloorGround;
 use super::rides::Rides;
-use super::window::square;
-use crate::grid::terrain::{FLOOR_TILE, FloorId};
-use crate::plan::costs::Cost;
-use crate::plan::frontier::Frontier;
+use crate::grid::Cell;
+use crate::plan::costs::{Cost, octile};
 
-const TABLES: usize = 16;
-/// Floods count in units of this many, rounded down at each step, so that they fit in 32 bits.
-const FLOOD_UNIT: Cost = 256;
+/// Each landmark has two: to it, and from it.
+const TABLES: usize = 20;
+/// On each sheet a search reads only this many tables: those that promise most there.
+const TABLES_READ: usize = 3;
 /// A part of the terrain has landmarks if it has one in so many of the samples.
 const LEAST_PART: usize = 50;
-const UNRANKED: u8 = u8::MAX;
+/// The mark of a floor that has no level, as no way joins it with the landmark.
+const CUT_OFF: u8 = u8::MAX;
+/// A goal's level that leaves a table no bound to give.
+const USELESS: i64 = i64::MAX / 2;
+/// A share is counted in these.
+const WHOLE_SHARE: Cost = 1 << 10;
 
-/// A node's cost to each landmark, rounded down and capped.
-pub(super) type Bearings = [u16; TABLES];
+/// How one table's marks on one sheet are read, in [`FLOOD_UNIT`]s. A floor's level is at least
+/// `base + mark × step`, and less than one step more.
+#[derive(Clone, Copy)]
+struct Scale {
+    base: u32,
+    step: u32,
+}
+
+/// The levels of one sheet's floors, in each table.
+#[derive(Clone)]
+struct SheetLevels {
+    scales: [Scale; TABLES],
+    marks: [[u8; SPOTS]; TABLES],
+}
+
+impl SheetLevels {
+    const EMPTY: Self = Self {
+        scales: [Scale { base: 0, step: 0 }; TABLES],
+        marks: [[0; SPOTS]; TABLES],
+    };
+
+    fn set(&mut self, table: usize, levels: &[u32; SPOTS]) {
+        let base = levels.iter().fold(NO_WAY, |least, &level| least.min(level));
+        let most = levels
+            .iter()
+            .filter(|&&level| level < NO_WAY)
+            .fold(base, |most, &level| most.max(level));
+        let step = (most - base) / u32::from(CUT_OFF) + 1;
+        self.scales[table] = Scale { base, step };
+        self.marks[table] = levels.map(|level| {
+            if level == NO_WAY {
+                CUT_OFF
+            } else {
+                ((level - base) / step) as u8
+            }
+        });
+    }
+}
 
 pub(super) struct FloorLandmarks {
-    bearings: Vec<Bearings>,
-    unit: Cost,
+    numbering: Numbering,
+    sheets: Vec<SheetLevels>,
+    /// For each of the racks' nodes, its levels as they are.
+    racks: Vec<[u32; TABLES]>,
     /// No edge leads to a node of a higher rank.
     ranks: Vec<u8>,
 }
@@ -32,199 +77,168 @@ impl FloorLandmarks {
     pub fn measure(ground: &FloorGround, rides: &Rides, wanted: &dyn Fn() -> bool) -> Option<Self> {
         let mut graph = WholeGraph::new(ground, rides, wanted)?;
         let (ranks, mut sites) = graph.rank();
-        let samples = std::mem::take(&mut graph.samples);
-        let part = |node: &FloorNode| ranks[node.id as usize];
-        sites.retain(|site| {
-            samples.iter().filter(|it| part(it) == part(site)).count() * LEAST_PART >= samples.len()
-        });
-        graph.reverse();
-        let (mut bearings, mut unit) = (vec![Bearings::default(); ranks.len()], 0);
-        let mut remoteness = vec![u32::MAX; samples.len()];
+        let samples = &std::mem::take(&mut graph.samples);
+        let part_size = |site: usize| {
+            samples
+                .iter()
+                .filter(|&&it| ranks[it] == ranks[site])
+                .count()
+        };
+        sites.retain(|&site| part_size(site) * LEAST_PART >= samples.len());
+        let mut sheets = vec![SheetLevels::EMPTY; graph.numbering.sheet_count()];
+        let mut racks = vec![[0; TABLES]; rides.nodes.len()];
+        let (mut remoteness, mut levels) = (vec![NO_WAY; samples.len()], Vec::new());
         for table in 0..TABLES {
-            let costs = wanted().then(|| graph.flood(&sites))?;
-            if table == 0 {
-                let finite = costs.iter().filter(|&&cost| cost < u32::MAX);
-                // Another landmark may lie somewhat further from its own remotest floor.
-                unit = finite
-                    .max()
-                    .map_or(0, |most| most / (u32::from(u16::MAX) * 4 / 5))
-                    + 1;
+            graph.reverse();
+            wanted().then(|| graph.flood(&sites, &mut levels))?;
+            if !graph.is_reversed {
+                for (least, &sample) in remoteness.iter_mut().zip(samples) {
+                    *least = levels[sample].min(*least);
+                }
+                // Each part of the terrain has its own landmark in a table: next, its remotest sample.
+                for site in &mut sites {
+                    let all = remoteness.iter().zip(samples);
+                    let own =
+                        all.filter(|&(&least, &it)| least < NO_WAY && ranks[it] == ranks[*site]);
+                    *site = own.max().map_or(*site, |(_, &sample)| sample);
+                }
+                let joined = levels.iter_mut().filter(|cost| **cost < NO_WAY);
+                joined.for_each(|cost| *cost = NO_WAY - 1 - *cost);
             }
-            for (own, cost) in bearings.iter_mut().zip(&costs) {
-                own[table] = (cost / unit).try_into().unwrap_or(u16::MAX);
+            let (on_sheets, on_racks) = levels.split_at(sheets.len() * SPOTS);
+            for (sheet, levels) in sheets.iter_mut().zip(on_sheets.as_chunks().0) {
+                sheet.set(table, levels);
             }
-            for (least, sample) in remoteness.iter_mut().zip(&samples) {
-                *least = costs[sample.id as usize].min(*least);
-            }
-            for site in &mut sites {
-                let all = remoteness.iter().zip(&samples);
-                let own = all.filter(|&(&least, it)| least < u32::MAX && part(it) == part(site));
-                *site = own.max().map_or(*site, |(_, &sample)| sample);
+            for (rack, &level) in racks.iter_mut().zip(on_racks) {
+                rack[table] = level;
             }
         }
         Some(Self {
-            bearings,
-            unit: Cost::from(unit) * FLOOD_UNIT,
+            numbering: graph.numbering,
+            sheets,
+            racks,
             ranks,
         })
     }
 
-    pub fn may_join(&self, from: FloorId, to: FloorId) -> bool {
-        self.ranks[to as usize] <= self.ranks[from as usize]
+    pub fn may_join(&self, from: FloorNode, to: FloorNode) -> bool {
+        self.ranks[self.numbering.number(to)] <= self.ranks[self.numbering.number(from)]
     }
 
-    /// What [`Self::bound`] needs for the nearest of `goals`.
-    pub fn toward(&self, goals: &[FloorId]) -> Bearings {
-        let most = |table| {
+    /// The level of the floor `node` is no higher.
+    fn most_level(&self, node: FloorNode, table: usize) -> i64 {
+        let sheet = &self.sheets[self.numbering.number(node) / SPOTS];
+        let Scale { base, step } = sheet.scales[table];
+        match sheet.marks[table][usize::from(node.spot())] {
+            CUT_OFF => USELESS,
+            mark => i64::from(base) + (i64::from(mark) + 1) * i64::from(step) - 1,
+        }
+    }
+}
+
+/// Costs that no way to the nearest of some goals is under.
+pub(super) struct GoalBounds<'a> {
+    landmarks: Option<&'a FloorLandmarks>,
+    /// For each table, a level that no goal's is over.
+    goal_level: [i64; TABLES],
+    /// Each goal's cell is within `spread` of this one.
+    cell: Cell,
+    spread: Cost,
+    /// What a walk over open ground is worth as a bound, in [`WHOLE_SHARE`]s.
+    share: Cost,
+}
+
+/// Some tables on one sheet, each with its bound at a mark of 0 and what a mark adds.
+pub(super) struct SheetBounds<'a>([(&'a [u8; SPOTS], i64, i64); TABLES_READ]);
+
+impl SheetBounds<'_> {
+    pub const NONE: Self = Self([(&[0; SPOTS], 0, 0); TABLES_READ]);
+}
+
+impl<'a> GoalBounds<'a> {
+    /// No way costs less than `share` of a walk over open ground. With no goals, every bound is 0.
+    pub fn new(landmarks: Option<&'a FloorLandmarks>, goals: &[FloorNode], share: f64) -> Self {
+        let cell = goals.first().map_or(Cell::new(0, 0), |goal| goal.cell);
+        let goal_level = |table| {
             goals
                 .iter()
-                .map(|&id| self.bearings[id as usize])
-                .map(|it: Bearings| it[table])
+                .filter_map(|&goal| Some(landmarks?.most_level(goal, table)))
                 .max()
         };
-        std::array::from_fn(|table: usize| most(table).unwrap_or(u16::MAX))
-    }
-
-    /// No way from `id` to the goal costs less.
-    #[inline(always)]
-    pub fn bound(&self, id: FloorId, goal: &Bearings) -> Cost {
-        let own = self.bearings[id as usize].iter();
-        let most = own
-            .zip(goal)
-            .map(|(own, goal)| own.saturating_sub(*goal))
-            .fold(0, u16::max);
-        Cost::from(most.saturating_sub(1)) * self.unit
-    }
-}
-
-/// The whole graph at once, for floods.
-struct WholeGraph<'a> {
-    ground: &'a FloorGround,
-    rides: &'a Rides,
-    treads: Vec<Tread>,
-    edges: Vec<Edge>,
-    /// The roomiest floor of each tile, in no order.
-    samples: Vec<FloorNode>,
-}
-
-impl<'a> WholeGraph<'a> {
-    fn new(ground: &'a FloorGround, rides: &'a Rides, wanted: &dyn Fn() -> bool) -> Option<Self> {
-        let floors = &ground.floors;
-        let mut treads = Vec::with_capacity(rides.node_count());
-        let (mut edges, mut samples) = (rides.edges.clone(), Vec::new());
-        for tile in (0..floors.tile_count()).filter(|&tile| !floors.tile_ids(tile).is_empty()) {
-            let corner = wanted().then(|| floors.tile_corner(tile))?;
-            let (patch, ids) = (ground.patch(corner), floors.tile_ids(tile));
-            treads.extend(patch.treads(corner));
-            edges.extend(patch.edges.iter().filter(|edge| ids.contains(&edge.from)));
-            let nodes = square(corner, FLOOR_TILE).flat_map(|cell| ground.nodes(cell));
-            let footing = |node: &FloorNode| -> Tread { treads[node.id as usize] };
-            let passable = nodes.filter(|node| footing(node).footing.is_passable());
-            samples.extend(passable.min_by_key(|node| footing(node).footing.wall));
+        Self {
+            landmarks: landmarks.filter(|_| !goals.is_empty()),
+            goal_level: std::array::from_fn(|table| goal_level(table).unwrap_or_default()),
+            cell,
+            spread: (goals.iter().map(|goal| apart(goal.cell, cell)).max()).unwrap_or(Cost::MAX),
+            share: (share * WHOLE_SHARE as f64) as Cost,
         }
-        treads.resize(rides.node_count(), Tread::NONE);
-        fastrand::Rng::with_seed(0).shuffle(&mut samples);
-        let mut graph = Self {
-            ground,
-            rides,
-            treads,
-            edges,
-            samples,
+    }
+
+    pub fn on_sheet(&self, corner: FloorNode) -> SheetBounds<'a> {
+        let Some((landmarks, sheet)) =
+            (self.landmarks).and_then(|it| Some((it, it.numbering.sheet(corner)?)))
+        else {
+            return SheetBounds::NONE;
         };
-        graph.index_edges();
-        Some(graph)
-    }
-
-    fn index_edges(&mut self) {
-        self.edges.sort_by_key(|edge| edge.from);
-        for edge in &self.edges {
-            self.treads[edge.from as usize].has_edges = true;
-        }
-    }
-
-    /// Plain moves go both ways already.
-    fn reverse(&mut self) {
-        for edge in &mut self.edges {
-            let id = std::mem::replace(&mut edge.from, edge.to.id);
-            let floor = || FloorNode {
-                id,
-                cell: self.ground.floors.cell_of(id),
-            };
-            edge.to = self.rides.node(id).unwrap_or_else(floor);
-        }
-        self.index_edges();
+        let SheetLevels { scales, marks } = &landmarks.sheets[sheet];
+        let least = |table: usize| i64::from(scales[table].base) - self.goal_level[table];
+        // Each is the bound at the middle mark, with the table's number in its last bits.
+        let mut promises: [i64; TABLES] = std::array::from_fn(|table| match scales[table].base {
+            NO_WAY => table as i64,
+            _ => {
+                let middle = least(table) + i64::from(scales[table].step) * i64::from(CUT_OFF / 2);
+                middle.max(0) << u8::BITS | table as i64
+            }
+        });
+        SheetBounds(std::array::from_fn(|_| {
+            let table = usize::from(promises.into_iter().fold(0, i64::max) as u8);
+            promises[table] = 0;
+            // As in `Sheet::warm`.
+            std::hint::black_box(
+                marks[table]
+                    .iter()
+                    .step_by(63)
+                    .fold(0, |all, mark| all | mark),
+            );
+            (&marks[table], least(table), scales[table].step.into())
+        }))
     }
 
     #[inline(always)]
-    fn edges(&self, id: FloorId) -> impl Iterator<Item = &Edge> {
-        edges_from(
-            if self.treads[id as usize].has_edges {
-                &self.edges
-            } else {
-                &[]
-            },
-            id,
-        )
+    pub fn at_spot(&self, corner: FloorNode, bounds: &SheetBounds, spot: u8) -> Cost {
+        let each = bounds
+            .0
+            .iter()
+            .map(|(marks, least, step)| match marks[usize::from(spot)] {
+                CUT_OFF => 0,
+                mark => least + step * i64::from(mark),
+            });
+        self.over_open_ground(corner.at_spot(spot).cell)
+            .max(each.fold(0, i64::max) as Cost * FLOOD_UNIT)
     }
 
-    /// Ranks each node by the first sample that reaches it. Also gives a far sample of each rank.
-    fn rank(&self) -> (Vec<u8>, Vec<FloorNode>) {
-        let (mut ranks, mut seeds) = (vec![UNRANKED; self.treads.len()], Vec::new());
-        for &seed in &self.samples {
-            let rank = seeds.len() as u8;
-            if ranks[seed.id as usize] != UNRANKED || rank == UNRANKED {
-                continue;
-            }
-            ranks[seed.id as usize] = rank;
-            let (mut due, mut last) = (std::collections::VecDeque::from([seed]), seed);
-            while let Some(node) = due.pop_front() {
-                let moves = self.treads[node.id as usize].moves;
-                let plain = node
-                    .plain_moves(moves, &self.ground.floors)
-                    .map(|(_, to)| to);
-                for to in plain.chain(self.edges(node.id).map(|edge| edge.to)) {
-                    if ranks[to.id as usize] == UNRANKED {
-                        ranks[to.id as usize] = rank;
-                        due.push_back(to);
-                    }
-                }
-                last = node;
-            }
-            seeds.push(last);
-        }
-        (ranks, seeds)
+    pub fn on_rack(&self, node: FloorNode) -> Cost {
+        let costs = self
+            .landmarks
+            .zip(Rides::index_of(node))
+            .map(|(it, index)| &it.racks[index as usize]);
+        let each = costs
+            .into_iter()
+            .flatten()
+            .zip(self.goal_level)
+            .filter(|(level, _)| **level < NO_WAY)
+            .map(|(&cost, goal_level)| i64::from(cost) - goal_level);
+        self.over_open_ground(node.cell)
+            .max(each.fold(0, i64::max) as Cost * FLOOD_UNIT)
     }
 
-    /// Once reversed: each node's cost to the nearest of `sites`.
-    fn flood(&self, sites: &[FloorNode]) -> Vec<u32> {
-        let (mut costs, mut frontier) = (vec![u32::MAX; self.treads.len()], Frontier::default());
-        for &site in sites {
-            costs[site.id as usize] = 0;
-            frontier.push(0, (site, 0));
-        }
-        while frontier.advance_if_empty().is_some() {
-            while let Some((node, cost)) = frontier.pop() {
-                if cost > costs[node.id as usize] {
-                    continue;
-                }
-                let tread = self.treads[node.id as usize];
-                let mut reach = |to: FloorNode, more: Cost| {
-                    let cost =
-                        (Cost::from(cost) + more / FLOOD_UNIT).min(Cost::from(u32::MAX - 1)) as u32;
-                    if cost < costs[to.id as usize] {
-                        costs[to.id as usize] = cost;
-                        frontier.push(Cost::from(cost) * FLOOD_UNIT, (to, cost));
-                    }
-                };
-                let steps = [false, true]
-                    .map(|diagonal| self.ground.rules.costs.step(tread.footing, diagonal));
-                for (way, to) in node.plain_moves(tread.moves, &self.ground.floors) {
-                    reach(to, steps[usize::from(way.is_diagonal())]);
-                }
-                self.edges(node.id)
-                    .for_each(|edge| reach(edge.to, edge.cost));
-            }
-        }
-        costs
+    #[inline(always)]
+    fn over_open_ground(&self, cell: Cell) -> Cost {
+        apart(cell, self.cell).saturating_sub(self.spread) * self.share / WHOLE_SHARE
     }
+}
+
+#[inline(always)]
+fn apart(a: Cell, b: Cell) -> Cost {
+    octile(a.row.abs_diff(b.row), a.col.abs_diff(b.col))
 }

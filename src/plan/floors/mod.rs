@@ -1,15 +1,20 @@
 //! Least-cost routes over a terrain's floors, with steps, jumps, drops and zip lines.
 //!
-//! Each file uses only those before it: `rules`, `graph`, `window`, `ground`, `ends`, `rides`,
-//! `landmarks`, `search`, `walks`.
+//! Each file uses only those before it: `rules`, `graph`, `pruning`, `window`, `ground`, `ends`,
+//! `rides`, `floods`, `landmarks`, `scene`, `sweep`, `pages`, `search`, `walks`.
 
 mod ends;
+mod floods;
 mod graph;
 mod ground;
 mod landmarks;
+mod pages;
+mod pruning;
 mod rides;
 mod rules;
+mod scene;
 mod search;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod walks;
@@ -24,7 +29,8 @@ use ground::FloorGround;
 use landmarks::FloorLandmarks;
 use rides::Rides;
 use rules::Rules;
-use search::{FloorScene, FloorSearch, FloorWorkspace};
+use scene::FloorScene;
+use search::{FloorSearch, FloorWorkspace};
 
 use super::assemble::{add_ride, add_walk, empty_route, finish};
 use super::costs::{Cost, to_cells};
@@ -49,6 +55,7 @@ struct OpenTerrain {
     rides: Rides,
     landmarks: OnceLock<Option<FloorLandmarks>>,
     is_preparing: AtomicBool,
+    has_unknown: OnceLock<bool>,
     spare_workspaces: Mutex<Vec<FloorWorkspace>>,
 }
 
@@ -62,8 +69,7 @@ pub(super) struct FloorPlanner {
 /// What the searches for one request came to.
 enum Found {
     Path([FloorEnd; 2], Vec<FloorNode>, Cost),
-    /// With the floor nearest to the goal that can be reached.
-    Apart(Option<FloorEnd>),
+    Apart,
     Blocked(NoRouteReason),
 }
 
@@ -89,6 +95,7 @@ impl FloorPlanner {
                     ground: ground.into(),
                     landmarks: OnceLock::new(),
                     is_preparing: AtomicBool::new(false),
+                    has_unknown: OnceLock::new(),
                     spare_workspaces: Mutex::default(),
                 })
             });
@@ -142,7 +149,7 @@ impl FloorPlanner {
                     ..self.assemble(scene, ends, &path)
                 }),
                 Found::Blocked(reason) => Err(blocked(&self.map, &self.config, reason, request)),
-                Found::Apart(_) => Err(unjoined(self.unknown_joins(request), request)),
+                Found::Apart => Err(unjoined(self.unknown_joins(request), request)),
             })
         });
         (answer, expanded)
@@ -155,7 +162,7 @@ impl FloorPlanner {
     pub fn nearest_reachable(&self, request: &Request) -> Option<NearestReachable> {
         let end = match self.find_freely(request)? {
             Found::Path([_, end], ..) => end,
-            Found::Apart(end) => end?,
+            Found::Apart => self.nearest_floor(request)?,
             Found::Blocked(_) => None?,
         };
         Some(NearestReachable {
@@ -184,6 +191,7 @@ impl FloorPlanner {
                 space,
                 start,
                 &[],
+                Some(&nodes(ends.iter().flatten())),
             );
             let is_done = search.run(&firsts, true, u64::MAX, &|| true).is_ok();
             let cost =
@@ -219,12 +227,15 @@ impl FloorPlanner {
     pub fn adjacency(&self) -> impl Iterator<Item = (Point3, Vec<(u32, Cost)>)> {
         let ground = &self.ground;
         (0..ground.floors.all().len() as u32).map(|id| {
+            let cell = ground.floors.cell_of(id);
             let node = FloorNode {
-                id,
-                cell: ground.floors.cell_of(id),
+                cell,
+                storey: id - ground.floors.first_id(cell),
             };
             let at = ground.rules.point_of(&ground.grid, node.cell);
-            let edges = ground.edges(node).map(|edge| (edge.to.id, edge.cost));
+            let edges = ground
+                .edges(node)
+                .map(|edge| (ground.id(edge.to), edge.cost));
             (
                 Point3::new(at.x, ground.height_m(node), at.z),
                 edges.collect(),
@@ -264,7 +275,8 @@ impl FloorPlanner {
         };
         let mut space = lock(&self.open.spare_workspaces).pop().unwrap_or_default();
         let result = work(scene, &mut space);
-        lock(&self.open.spare_workspaces).extend(space.is_worth_keeping().then_some(space));
+        space.pages.trim();
+        lock(&self.open.spare_workspaces).push(space);
         result
     }
 
@@ -322,40 +334,60 @@ impl FloorPlanner {
             (_, true) => return Ok(Found::Blocked(NoRouteReason::GoalBlocked)),
             _ => {}
         }
-        let mut nearest: Option<FloorEnd> = None;
+        let may_join = |start: &FloorEnd| {
+            goals
+                .iter()
+                .any(|goal| scene.may_join(start.node, goal.node))
+        };
+        let ends = nodes(goals.iter().chain(&starts[1..]));
         for _ in 0..MOST_STARTS {
-            let Some(&start) = starts.first() else { break };
+            let Some(&start) = starts.first().filter(|_| starts.iter().any(may_join)) else {
+                break;
+            };
             let firsts = first_choices(scene, start.node, &goals);
-            let mut search = FloorSearch::new(scene, space, start.node, &firsts);
+            let mut search = FloorSearch::new(scene, space, start.node, &firsts, Some(&ends));
             let outcome = search.run(&firsts, false, cap, wanted);
             *expanded += search.expanded;
             outcome?;
             if let Some((end, cost)) = best(&search, &goals) {
                 return Ok(Found::Path([start, end], search.path_to(end.node), cost));
             }
-            let reached = search
-                .reached()
-                .map(|node| scene.ground.moved_to(node, goal));
-            nearest = reached
-                .chain(nearest)
-                .min_by(|a, b| a.gap_m(goal).total_cmp(&b.gap_m(goal)));
             starts.retain(|start| search.cost_to(start.node).is_none());
         }
-        Ok(Found::Apart(nearest))
+        Ok(Found::Apart)
+    }
+
+    /// Of the floors that can be reached, the nearest to the goal.
+    fn nearest_floor(&self, request: &Request) -> Option<FloorEnd> {
+        let goal = Spot::new(request.goal, request.goal_y);
+        self.in_scene(request, |scene, space| {
+            let mut starts = self.starts(scene, request);
+            let nearest_from_next = |_| {
+                let mut search = FloorSearch::new(scene, space, starts.first()?.node, &[], None);
+                search.run(&[], false, u64::MAX, &|| true).ok()?;
+                starts.retain(|start| search.cost_to(start.node).is_none());
+                nearest_to(
+                    goal,
+                    search
+                        .reached()
+                        .map(|node| scene.ground.moved_to(node, goal)),
+                )
+            };
+            nearest_to(goal, (0..MOST_STARTS).filter_map(nearest_from_next))
+        })
     }
 
     fn unknown_joins(&self, request: &Request) -> bool {
+        let grid = &self.open.ground.grid;
         let has_unknown = || {
-            self.map
-                .grid
-                .cells_of(crate::grid::Terrain::Unknown)
+            grid.cells_of(crate::grid::Terrain::Unknown)
                 .next()
                 .is_some()
         };
         let mut config = self.config.clone();
         config.planner.allow_unknown = true;
         !self.ground.rules.allow_unknown
-            && has_unknown()
+            && *self.open.has_unknown.get_or_init(has_unknown)
             && (self.map.grid.floors())
                 .is_some_and(|floors| Self::new(&self.map, floors, &config, None).connects(request))
     }
@@ -367,7 +399,7 @@ impl FloorPlanner {
         path: &[FloorNode],
     ) -> Route {
         let (mut route, mut here) = (empty_route([start.moved_m, goal.moved_m]), start);
-        let rack = |node: &FloorNode| scene.rides.rack_of(node.id);
+        let rack = |node: &FloorNode| Rides::rack_of(*node);
         let foot = |node: &FloorNode| scene.rides.feet[rack(node)? as usize];
         let mut parts = path
             .chunk_by(|a, b| rack(a).is_some() == rack(b).is_some())
@@ -402,13 +434,22 @@ impl OpenTerrain {
     }
 }
 
+fn nodes<'a>(ends: impl Iterator<Item = &'a FloorEnd>) -> Vec<FloorNode> {
+    ends.map(|end| end.node).collect()
+}
+
+/// Ties go to the lowest node, whichever order a search met them in.
+fn nearest_to(goal: Spot, ends: impl Iterator<Item = FloorEnd>) -> Option<FloorEnd> {
+    let gaps = ends.map(|end| (end.gap_m(goal), end));
+    Some(
+        gaps.min_by(|(a_m, a), (b_m, b)| a_m.total_cmp(b_m).then(a.node.cmp(&b.node)))?
+            .1,
+    )
+}
+
 /// The goals to search for first: those that were not moved, or else the nearest that may be reached.
 fn first_choices(scene: FloorScene, start: FloorNode, goals: &[FloorEnd]) -> Vec<FloorNode> {
-    let may_join = |goal: &&FloorEnd| {
-        scene
-            .landmarks
-            .is_none_or(|it| it.may_join(start.id, goal.node.id))
-    };
+    let may_join = |goal: &&FloorEnd| scene.may_join(start, goal.node);
     let possible = goals.iter().filter(may_join).enumerate();
     let firsts = possible.take_while(|(index, goal)| *index == 0 || goal.moved_m == 0.0);
     firsts.map(|(_, goal)| goal.node).collect()

@@ -3,36 +3,36 @@
 //! Each rack has two nodes: one for having just got on it, and one for having ridden to it.
 
 use super::ends::FloorEnd;
-use super::graph::{Edge, FloorNode, edges_from};
+use super::graph::{Edge, FloorNode};
 use super::ground::FloorGround;
 use crate::config::ZipConfig;
-use crate::grid::terrain::FloorId;
 use crate::plan::Map;
 use crate::plan::costs::octile;
 use crate::plan::lines::RackLines;
 
+/// The storey of the first of the racks' nodes.
+const FIRST_STOREY: u32 = 1 << 31;
+
 pub(super) struct Rides {
     pub feet: Vec<Option<FloorEnd>>,
-    /// In order: boardings, and then hops and dismounts.
+    /// Boardings, hops and dismounts, in order.
     pub edges: Vec<Edge>,
     /// The least that any hop costs, as a share of walking it over open ground; at most 1.
     pub least_share: f64,
     pub lines: RackLines,
-    nodes: Vec<FloorNode>,
-    first_id: FloorId,
+    pub nodes: Vec<FloorNode>,
+    /// The corners of the sheets that have a foot, in order.
+    sheets: Vec<FloorNode>,
 }
 
 impl Rides {
     pub fn new(map: &Map, ground: &FloorGround, config: &ZipConfig) -> Self {
-        let (lines, first_id) = (
-            RackLines::new(map, config),
-            ground.floors.all().len() as FloorId,
-        );
+        let lines = RackLines::new(map, config);
         let feet = Vec::from_iter(map.racks.iter().map(|rack| ground.rack_foot(rack.position)));
         let nodes = Vec::from_iter((0..2 * feet.len()).map(|index| {
             let own = map.grid.cell_at(map.racks[index / 2].position.ground());
             FloorNode {
-                id: first_id + index as FloorId,
+                storey: FIRST_STOREY + index as u32,
                 cell: feet[index / 2].map_or(own, |foot| foot.node.cell),
             }
         }));
@@ -44,7 +44,7 @@ impl Rides {
             );
             least_share = least_share.min(cost as f64 / walk as f64);
             edges.push(Edge {
-                from: from.id,
+                from,
                 to,
                 cost,
                 leap: None,
@@ -54,8 +54,9 @@ impl Rides {
             let (boarded, ridden) = (nodes[2 * rack], nodes[2 * rack + 1]);
             for line in lines.from(rack as u32) {
                 let to = nodes[2 * line.to as usize + 1];
-                add(boarded, to, line.cost + lines.boarding);
-                add(ridden, to, line.cost + lines.hop);
+                // No hop is quite free, or the way back from the goal could go round in a circle.
+                add(boarded, to, (line.cost + lines.boarding).max(1));
+                add(ridden, to, (line.cost + lines.hop).max(1));
             }
             if let Some(foot) = foot.filter(|_| config.enabled) {
                 add(foot.node, boarded, 0);
@@ -65,36 +66,39 @@ impl Rides {
             }
         }
         edges.sort_by_key(|edge| edge.from);
+        let mut sheets = Vec::from_iter(feet.iter().flatten().map(|foot| foot.node.at_spot(0)));
+        sheets.sort_unstable();
         Self {
             feet,
             edges,
             least_share,
             lines,
             nodes,
-            first_id,
+            sheets,
         }
     }
 
-    /// How many nodes there are, the floors' included.
-    pub fn node_count(&self) -> usize {
-        self.first_id as usize + self.nodes.len()
-    }
-
-    /// The rack that a node is on, unless it is a floor.
+    /// Where `node` is in [`Self::nodes`], unless it is a floor.
     #[inline]
-    pub fn rack_of(&self, id: FloorId) -> Option<u32> {
-        Some(id.checked_sub(self.first_id)? / 2)
+    pub fn index_of(node: FloorNode) -> Option<u32> {
+        node.storey.checked_sub(FIRST_STOREY)
     }
 
-    pub fn node(&self, id: FloorId) -> Option<FloorNode> {
-        Some(self.nodes[id.checked_sub(self.first_id)? as usize])
+    /// The rack that `node` is on, unless it is a floor.
+    pub fn rack_of(node: FloorNode) -> Option<u32> {
+        Some(Self::index_of(node)? / 2)
     }
 
     pub fn on_top_of(&self, rack: u32) -> FloorNode {
         self.nodes[2 * rack as usize + 1]
     }
 
-    pub fn from(&self, id: FloorId) -> impl Iterator<Item = &Edge> {
-        edges_from(&self.edges, id)
+    pub fn from(&self, node: FloorNode) -> impl Iterator<Item = &Edge> {
+        let onward = &self.edges[self.edges.partition_point(|edge| edge.from < node)..];
+        onward.iter().take_while(move |edge| edge.from == node)
+    }
+
+    pub fn is_boarded_from(&self, sheet_corner: FloorNode) -> bool {
+        self.sheets.binary_search(&sheet_corner).is_ok()
     }
 }

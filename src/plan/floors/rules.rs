@@ -67,7 +67,7 @@ impl Rules {
     /// How far beyond a floor another can bear on its cost and its moves, in cells.
     pub fn halo(&self) -> i32 {
         let margin = self.drop_margin.max(self.costs.frontier_margin);
-        i32::from(margin).max(self.leap_cells + 1) + self.width / 2
+        i32::from(margin.max(2)) + self.leap_cells - 1 + self.width / 2
     }
 
     /// Where the body's middle is when a route is at `cell`.

@@ -1,145 +1,70 @@
-//! A* over floors and racks.
+//! A* over sheets and racks. A sheet waits under the least key of its floors, and is swept whole.
 //!
 //! It goes on until nothing open could tie with the goal, and of two equal ways into a node it
 //! keeps the same whichever came first. So any true lower bound leads it to the same route.
 
-use super::graph::{Edge, FloorNode, Tread, edges_from};
-use super::ground::FloorGround;
-use super::landmarks::{Bearings, FloorLandmarks};
-use super::rides::Rides;
-use super::window::square;
-use crate::grid::Cell;
-use crate::grid::terrain::{FLOOR_TILE, FloorId};
-use crate::plan::costs::{CellFooting, Cost, octile};
+use super::graph::{FloorNode, Tread, each_of};
+use super::landmarks::GoalBounds;
+use super::pages::{FloorPages, PageStore, Slot};
+use super::scene::FloorScene;
+use super::sweep::Sweep;
+use crate::plan::costs::{Cost, StepCosts};
 use crate::plan::frontier::Frontier;
 use crate::plan::moves::CellMoves;
-use crate::plan::scene::RideLimits;
+use crate::plan::pages::NodeLabel;
 use crate::plan::search::{Halt, SLICE};
 
-/// A label is a cost, and under it these many bits for the way in: a move, or [`BY_EDGE`].
-const WAY_BITS: u32 = 4;
-const BY_EDGE: u8 = 8;
-const NO_NODE: FloorId = FloorId::MAX;
-/// A share is counted in these.
-const WHOLE_SHARE: Cost = 1 << 10;
-/// Between searches, storage is kept if no more than this many tiles have been used.
-const TILES_KEPT: usize = 1 << 13;
-
-/// What is known of a node. It is a tuple because the system then gives it zeroed, and only
-/// as it is used: the label, and the node before with the node's [`Tread`] and whether it is open.
-type Record = (u64, FloorId, [u8; 4]);
-const HAS_EDGES: u8 = 1;
-const IS_OPEN: u8 = 2;
-
-fn unreached(tread: Tread) -> Record {
-    let flags = u8::from(tread.has_edges) * HAS_EDGES;
-    (
-        u64::MAX,
-        NO_NODE,
-        [tread.footing.wall, tread.footing.ground, tread.moves, flags],
-    )
-}
+/// A label has room for more, so that steps can still be added to this.
+const MOST_COST: Cost = 1 << 58;
+/// Keys are divided by this, since a sweep is coarse too.
+const KEY_UNIT: Cost = 8;
 
 /// Node storage, kept from one search to the next.
 #[derive(Default)]
 pub(super) struct FloorWorkspace {
-    records: Vec<Record>,
-    /// For each tile, the last search that used it.
-    used_by: Vec<u32>,
-    searches: u32,
-    tiles_used: usize,
-    frontier: Frontier<FloorNode>,
-}
-
-impl FloorWorkspace {
-    pub fn is_worth_keeping(&self) -> bool {
-        self.tiles_used <= TILES_KEPT && self.searches < u32::MAX / 2
-    }
-}
-
-/// The graph as one request sees it.
-#[derive(Clone, Copy)]
-pub(super) struct FloorScene<'a> {
-    pub ground: &'a FloorGround,
-    pub rides: &'a Rides,
-    pub limits: &'a RideLimits,
-    pub landmarks: Option<&'a FloorLandmarks>,
-}
-
-impl FloorScene<'_> {
-    /// The boardings, hops and dismounts that may be made from a node.
-    pub fn ride_edges(&self, id: FloorId) -> impl Iterator<Item = &Edge> {
-        self.rides.from(id).filter(move |edge| {
-            match [id, edge.to.id].map(|id| self.rides.rack_of(id)) {
-                [Some(from), Some(to)] => self.limits.can_ride(from, to),
-                [None, Some(rack)] => self.limits.can_board(rack),
-                _ => self.ground.is_passable(edge.to),
-            }
-        })
-    }
+    pub pages: PageStore,
+    frontier: Frontier<Slot>,
 }
 
 pub(super) struct FloorSearch<'a> {
     scene: FloorScene<'a>,
-    space: &'a mut FloorWorkspace,
-    /// Each goal's cell is within `goal_spread` of this one.
-    goal_cell: Cell,
-    goal_spread: Cost,
-    bearings: Bearings,
-    /// What a walk over open ground is worth as a bound, in [`WHOLE_SHARE`]s.
-    share: Cost,
+    costs: &'a StepCosts,
+    pages: FloorPages<'a>,
+    frontier: &'a mut Frontier<Slot>,
+    /// Each edge that was as good a way to its end as any before it: the end, its cost, the start.
+    edges_taken: Vec<(Slot, Cost, Option<FloorNode>)>,
+    exits: Vec<(u8, CellMoves)>,
     pub expanded: u64,
 }
 
 impl<'a> FloorSearch<'a> {
     /// A search from `start` that is drawn toward `goals`, if there are any.
+    /// Only `ends` can be asked about afterwards; with `None`, any floor can.
     pub fn new(
         scene: FloorScene<'a>,
         space: &'a mut FloorWorkspace,
         start: FloorNode,
         goals: &[FloorNode],
+        ends: Option<&[FloorNode]>,
     ) -> Self {
-        let (floors, rides) = (&scene.ground.floors, scene.rides);
-        if space.records.is_empty() {
-            space.records = vec![Record::default(); rides.node_count()];
-            space.used_by = vec![0; floors.tile_count()];
-        }
-        space.searches += 1;
         space.frontier.reset(false);
-        space.records[floors.all().len()..].fill(unreached(Tread {
-            has_edges: true,
-            ..Tread::NONE
-        }));
-        let goal_cell = goals.first().map_or(start.cell, |goal| goal.cell);
-        let ids = Vec::from_iter(goals.iter().map(|goal| goal.id));
+        let share = if scene.limits.may_ride() {
+            scene.rides.least_share
+        } else {
+            1.0
+        };
+        let bounds = GoalBounds::new(scene.landmarks, goals, share);
         let mut search = Self {
-            goal_cell,
-            goal_spread: goals
-                .iter()
-                .map(|goal| apart(goal.cell, goal_cell))
-                .max()
-                .unwrap_or(0),
-            bearings: scene
-                .landmarks
-                .map_or_else(Default::default, |it| it.toward(&ids)),
-            share: match () {
-                () if goals.is_empty() => 0,
-                () if scene.limits.may_ride() => (rides.least_share * WHOLE_SHARE as f64) as Cost,
-                () => WHOLE_SHARE,
-            },
             scene,
-            space,
+            costs: &scene.ground.rules.costs,
+            pages: FloorPages::new(scene, bounds, ends, &mut space.pages),
+            frontier: &mut space.frontier,
+            edges_taken: Vec::new(),
+            exits: Vec::new(),
             expanded: 0,
         };
-        search.follow(
-            &Edge {
-                from: NO_NODE,
-                to: start,
-                cost: 0,
-                leap: None,
-            },
-            0,
-        );
+        let slot = search.pages.load(start);
+        search.land(slot, 0, None);
         search
     }
 
@@ -151,10 +76,10 @@ impl<'a> FloorSearch<'a> {
         cap: u64,
         wanted: &dyn Fn() -> bool,
     ) -> Result<(), Halt> {
+        let goals = Vec::from_iter(goals.iter().map(|&goal| self.pages.load(goal)));
         let mut next_look = 0;
-        while let Some(least) = self.space.frontier.advance_if_empty() {
-            let is_settled =
-                |goal: &FloorNode| self.cost_to(*goal).is_some_and(|cost| cost < least);
+        while let Some(least) = self.frontier.advance_if_empty() {
+            let is_settled = |&goal: &Slot| self.label(goal).cost() / KEY_UNIT < least;
             if if all {
                 goals.iter().all(is_settled)
             } else {
@@ -162,14 +87,14 @@ impl<'a> FloorSearch<'a> {
             } {
                 break;
             }
-            while let Some(node) = self.space.frontier.pop() {
-                self.expand(node);
+            while let Some(slot) = self.frontier.pop() {
+                self.expand(slot);
                 if self.expanded > next_look {
                     if self.expanded > cap {
                         return Err(Halt::Cap);
                     }
                     next_look = wanted()
-                        .then_some(cap.min(next_look + SLICE))
+                        .then_some(cap.min(self.expanded + SLICE))
                         .ok_or(Halt::Cancelled)?;
                 }
             }
@@ -177,141 +102,145 @@ impl<'a> FloorSearch<'a> {
         Ok(())
     }
 
-    #[inline(always)]
-    fn expand(&mut self, node: FloorNode) {
-        let (label, _, [_, _, moves, flags]) = &mut self.space.records[node.id as usize];
-        if *flags & IS_OPEN == 0 {
-            return;
-        }
-        *flags &= !IS_OPEN;
-        self.expanded += 1;
-        let (cost, moves, flags): (Cost, CellMoves, u8) = (*label >> WAY_BITS, *moves, *flags);
-        let scene = self.scene;
-        let is_inner = |index: i32| (1..FLOOR_TILE - 1).contains(&(index % FLOOR_TILE));
-        let is_inner = is_inner(node.cell.row) && is_inner(node.cell.col);
-        for (way, to) in node.plain_moves(moves, &scene.ground.floors) {
-            if !is_inner {
-                self.enter_tile(to.cell);
+    fn expand(&mut self, slot: Slot) {
+        if self.pages.is_rack(slot) {
+            let label = self.pages.label_mut(slot);
+            if std::mem::replace(label, label.expanded()).is_pending() {
+                self.expanded += 1;
+                self.ride_from(slot);
             }
-            let [wall, ground, ..] = self.space.records[to.id as usize].2;
-            let step = scene
-                .ground
-                .rules
-                .costs
-                .step(CellFooting { wall, ground }, way.is_diagonal());
-            self.reach(to, cost + step, way.0, node.id);
-        }
-        if flags & HAS_EDGES != 0 {
-            self.expand_edges(node, cost);
-        }
-    }
-
-    #[inline(never)]
-    fn expand_edges(&mut self, node: FloorNode, cost: Cost) {
-        let scene = self.scene;
-        if scene.rides.rack_of(node.id).is_none() {
-            edges_from(&scene.ground.patch(node.cell).edges, node.id)
-                .for_each(|edge| self.follow(edge, cost));
-        }
-        scene
-            .ride_edges(node.id)
-            .for_each(|edge| self.follow(edge, cost));
-    }
-
-    fn follow(&mut self, edge: &Edge, cost: Cost) {
-        if self.scene.rides.rack_of(edge.to.id).is_none() {
-            self.enter_tile(edge.to.cell);
-        }
-        self.reach(
-            edge.to,
-            cost.saturating_add(edge.cost)
-                .min(u64::MAX >> (WAY_BITS + 1)),
-            BY_EDGE,
-            edge.from,
-        );
-    }
-
-    #[inline(always)]
-    fn reach(&mut self, node: FloorNode, cost: Cost, way: u8, from: FloorId) {
-        let label = cost << WAY_BITS | u64::from(way);
-        let record = &mut self.space.records[node.id as usize];
-        if (label, from) >= (record.0, record.1) {
             return;
         }
-        let is_cheaper = cost < record.0 >> WAY_BITS;
-        (record.0, record.1) = (label, from);
-        if is_cheaper {
-            record.2[3] |= IS_OPEN;
-            let walk = apart(node.cell, self.goal_cell).saturating_sub(self.goal_spread)
-                * self.share
-                / WHOLE_SHARE;
-            let by_landmarks =
-                (self.scene.landmarks).map_or(0, |it| it.bound(node.id, &self.bearings));
-            self.space
-                .frontier
-                .push(cost + walk.max(by_landmarks), node);
+        let page = &mut self.pages.pages[slot.page()];
+        if std::mem::replace(&mut page.key, Cost::MAX) == Cost::MAX {
+            return;
+        }
+        let (sheet, has_end, mut exits) =
+            (page.sheet, page.has_end, std::mem::take(&mut self.exits));
+        let labels = &mut self.pages.labels[slot.page()];
+        let sweep = Sweep {
+            sheet,
+            labels,
+            costs: self.costs,
+            has_end,
+            exits: &mut exits,
+        };
+        let (expanded, with_edges) = sweep.run(std::mem::take(&mut page.due));
+        self.expanded += expanded;
+        for (spot, ways) in exits.drain(..) {
+            self.leave(slot.at_spot(spot), ways);
+        }
+        self.exits = exits;
+        with_edges.for_each(|spot| {
+            let slot = slot.at_spot(spot);
+            for edge in sheet.edges_from(spot) {
+                let to = self.pages.load(edge.to);
+                self.land(to, self.label(slot).cost() + edge.cost, Some(edge.from));
+            }
+            if has_end {
+                self.ride_from(slot);
+            }
+        });
+    }
+
+    /// Makes plain moves from `from` onto other sheets.
+    #[inline(always)]
+    fn leave(&mut self, from: Slot, ways: CellMoves) {
+        let cost = self.label(from).cost();
+        for way in each_of(ways) {
+            let slot = self.pages.neighbour(from, way);
+            let page = &self.pages.pages[slot.page()];
+            let tread = page.sheet.tread(slot.spot());
+            if page.has_end || !tread.has(Tread::IS_FRINGE) {
+                let cost = cost + self.costs.step(tread.footing, way.is_diagonal());
+                self.offer_floor(slot, NodeLabel::new(cost, Some(way)));
+            }
+        }
+    }
+
+    fn ride_from(&mut self, slot: Slot) {
+        let (scene, cost) = (self.scene, self.label(slot).cost());
+        for edge in scene.ride_edges(self.pages.node(slot)) {
+            let to = self.pages.load(edge.to);
+            self.land(to, cost + edge.cost, Some(edge.from));
+        }
+    }
+
+    /// Comes to `slot` by an edge, or begins there.
+    #[inline]
+    fn land(&mut self, slot: Slot, cost: Cost, from: Option<FloorNode>) {
+        let (label, old) = (NodeLabel::new(cost.min(MOST_COST), None), self.label(slot));
+        if label.expanded() > old {
+            return;
+        }
+        self.edges_taken.push((slot, label.cost(), from));
+        if !self.pages.is_rack(slot) {
+            self.offer_floor(slot, label);
+        } else if label < old {
+            *self.pages.label_mut(slot) = label;
+            let left = self.pages.goal().on_rack(self.pages.node(slot));
+            self.frontier.push((label.cost() + left) / KEY_UNIT, slot);
         }
     }
 
     #[inline(always)]
-    fn enter_tile(&mut self, cell: Cell) {
-        let tile = self.scene.ground.floors.tile_of(cell);
-        if self.space.used_by[tile] != self.space.searches {
-            self.clear_tile(tile, cell);
+    fn offer_floor(&mut self, slot: Slot, label: NodeLabel) {
+        if label >= self.label(slot) {
+            return;
+        }
+        *self.pages.label_mut(slot) = label;
+        let page = &self.pages.pages[slot.page()];
+        let left = self
+            .pages
+            .goal()
+            .at_spot(page.corner, &page.bounds, slot.spot());
+        let (page, key) = (
+            &mut self.pages.pages[slot.page()],
+            (label.cost() + left) / KEY_UNIT,
+        );
+        page.due.insert(slot.spot());
+        if key < page.key {
+            page.key = key;
+            self.frontier.push(key, slot);
         }
     }
 
-    #[inline(never)]
-    fn clear_tile(&mut self, tile: usize, cell: Cell) {
-        let (FloorScene { ground, rides, .. }, space) = (self.scene, &mut *self.space);
-        space.tiles_used += usize::from(space.used_by[tile] == 0);
-        space.used_by[tile] = space.searches;
-        let ids = ground.floors.tile_ids(tile);
-        let records = &mut space.records[ids.start as usize..ids.end as usize];
-        for (record, &tread) in records.iter_mut().zip(ground.patch(cell).treads(cell)) {
-            *record = unreached(tread);
-        }
-        let boardings = &rides.edges[rides.edges.partition_point(|edge| edge.from < ids.start)..];
-        for edge in boardings.iter().take_while(|edge| edge.from < ids.end) {
-            space.records[edge.from as usize].2[3] |= HAS_EDGES;
-        }
+    #[inline(always)]
+    fn label(&self, slot: Slot) -> NodeLabel {
+        self.pages.labels[slot.page()][usize::from(slot.spot())]
     }
 
     pub fn cost_to(&self, node: FloorNode) -> Option<Cost> {
-        let is_current = self.scene.rides.rack_of(node.id).is_some()
-            || self.space.used_by[self.scene.ground.floors.tile_of(node.cell)]
-                == self.space.searches;
-        let label = is_current.then(|| self.space.records[node.id as usize].0)?;
-        (label < u64::MAX).then_some(label >> WAY_BITS)
+        let label = self.label(self.pages.find(node)?);
+        (label != NodeLabel::UNREACHED).then(|| label.cost())
     }
 
-    /// Every floor that has been reached.
     pub fn reached(&self) -> impl Iterator<Item = FloorNode> {
-        let (ground, space) = (self.scene.ground, &*self.space);
-        let tiles = (0..space.used_by.len()).filter(|&tile| space.used_by[tile] == space.searches);
-        let cells = tiles.flat_map(|tile| square(ground.floors.tile_corner(tile), FLOOR_TILE));
-        (cells.flat_map(|cell| ground.nodes(cell))).filter(|&node| self.cost_to(node).is_some())
+        self.pages.reached()
+    }
+
+    /// Where the best edge into `slot` is from, once those taken are in order.
+    fn edge_into(&self, slot: Slot) -> Option<FloorNode> {
+        self.edges_taken[self.edges_taken.partition_point(|taken| taken.0 < slot)].2
     }
 
     /// The nodes from the start to `goal`, which has been reached.
-    pub fn path_to(&self, goal: FloorNode) -> Vec<FloorNode> {
-        let before = |node: &FloorNode| {
-            let (label, id, _) = self.space.records[node.id as usize];
-            let cell = match (label % (1 << WAY_BITS)) as u8 {
-                _ if id == NO_NODE => return None,
-                BY_EDGE => (self.scene.rides.node(id))
-                    .map_or_else(|| self.scene.ground.floors.cell_of(id), |it| it.cell),
-                way => crate::plan::moves::CellMove(way).before(node.cell),
+    pub fn path_to(&mut self, goal: FloorNode) -> Vec<FloorNode> {
+        let mut taken = std::mem::take(&mut self.edges_taken);
+        taken.retain(|&(slot, cost, _)| {
+            self.label(slot).expanded() == NodeLabel::new(cost, None).expanded()
+        });
+        taken.sort_unstable();
+        self.edges_taken = taken;
+        let (mut path, mut next) = (Vec::new(), self.pages.find(goal));
+        while let Some(slot) = next {
+            path.push(self.pages.node(slot));
+            next = match self.label(slot).arrival() {
+                Some(way) => Some(self.pages.neighbour(slot, way.reversed())),
+                None => self.edge_into(slot).and_then(|node| self.pages.find(node)),
             };
-            Some(FloorNode { id, cell })
-        };
-        let mut path = Vec::from_iter(std::iter::successors(Some(goal), before));
+        }
         path.reverse();
         path
     }
-}
-
-#[inline(always)]
-fn apart(a: Cell, b: Cell) -> Cost {
-    octile(a.row.abs_diff(b.row), a.col.abs_diff(b.col))
 }

@@ -459,3 +459,93 @@ fn a_hazard_bars_only_the_floor_that_it_is_on() {
     assert_eq!(berths_m(Some(13.0)), [0.0, 15.0]);
     assert_eq!(berths_m(None), [15.0, 15.0]);
 }
+
+/// Rocks, ponds, pits, decks and unknown patches on open ground, where a search leaves out most.
+fn strewn_terrain(random: &mut Rng, made_from: MadeFrom) -> Grid {
+    let blot = |_| {
+        (
+            [(); 2].map(|()| random.u32(0..80)),
+            random.u32(1..40),
+            random.u8(0..7),
+        )
+    };
+    let blots = Vec::from_iter((0..30).map(blot));
+    terrain(80, 1.0, made_from, |row, col| {
+        let covers = |([its_row, its_col], size, _): &&([u32; 2], u32, u8)| {
+            row.abs_diff(*its_row).pow(2) + col.abs_diff(*its_col).pow(2) < *size
+        };
+        match blots.iter().find(covers).map(|blot| blot.2) {
+            Some(0 | 1) => Vec::new(),
+            Some(2) => vec![(-1.0, Surface::DeepWater)],
+            Some(3) => ground(&[-1.0]),
+            Some(4) => ground(&[-4.0, 0.0]),
+            Some(5) => vec![(0.0, Surface::Unknown)],
+            Some(_) => ground(&[2.0]),
+            None => ground(&[0.0]),
+        }
+    })
+}
+
+#[test]
+fn what_a_search_leaves_out_changes_no_cost_whatever_the_margins() {
+    let mut routes = 0;
+    for seed in 0..24 {
+        let mut random = Rng::with_seed(seed);
+        let made_from = [MadeFrom::Columns, MadeFrom::Level, MadeFrom::Navmesh][seed as usize % 3];
+        let (grid, mut config) = (strewn_terrain(&mut random, made_from), Config::default());
+        (config.planner.margin, config.planner.frontier_margin) =
+            (random.u32(0..6), random.u32(0..4));
+        config.planner.wall_penalty = [0.3, 1.0, 1.0, 4.0][random.usize(..4)];
+        (config.planner.allow_unknown, config.planner.jump_cost_m) = (random.bool(), 0.5);
+        let map = Map::new(grid, Vec::new());
+        let [fresh, prepared] = [(); 2].map(|()| Planner::new(map.clone(), &config));
+        prepared.prepare();
+        let graph = Vec::from_iter(fresh.adjacency());
+        let nodes = Vec::from_iter((0..graph.len()).filter(|&id| !graph[id].1.is_empty()));
+        let start = nodes[random.usize(..nodes.len())];
+        let costs = dijkstra_all(&(start as u32), |&id| graph[id as usize].1.clone());
+        for goal in (0..60)
+            .map(|_| nodes[random.usize(..nodes.len())])
+            .filter(|&goal| goal != start)
+        {
+            let request = Request::between(graph[start].0, graph[goal].0);
+            let [before, after] = [&fresh, &prepared].map(|it| {
+                it.plan(&request)
+                    .map(|route| (route.cost, route.waypoints))
+                    .ok()
+            });
+            assert_eq!(before, after, "seed {seed}");
+            let least = costs.get(&(goal as u32)).map(|it| it.1 as f64 / 65536.0);
+            assert_eq!(after.map(|it| it.0), least, "seed {seed}");
+            routes += usize::from(least.is_some());
+        }
+    }
+    assert!(routes > 1000, "{routes}");
+}
+
+#[test]
+fn the_nearest_floor_to_a_goal_out_of_reach_is_right_by_the_wall() {
+    let grid = terrain(40, 1.0, MadeFrom::Columns, |_, col| {
+        ground(&[if col < 25 { 0.0 } else { 5.0 }])
+    });
+    let planner = Planner::new(Map::new(grid, Vec::new()), &Config::default());
+    let request = Request::new(Point::new(2.5, 8.5), Point::new(30.5, 24.5));
+    assert_eq!(
+        planner.nearest_reachable(&request).unwrap().point,
+        Point::new(24.5, 24.5)
+    );
+}
+
+#[test]
+fn rides_that_cost_nothing_still_give_a_route() {
+    let mut config = no_margins();
+    (
+        config.zip.cost_factor,
+        config.zip.boarding_cost_m,
+        config.zip.hop_cost_m,
+    ) = (0.0, 0.0, 0.0);
+    let racks = [26.5, 18.5, 10.5, 2.5].map(|x| Rack::new(Point3::new(x, 0.0, 2.5), 9.0));
+    let planner = Planner::new(Map::new(yard(1.0), racks.into()), &config);
+    let request = Request::between(Point3::new(27.5, 0.0, 2.5), Point3::new(1.5, 0.0, 2.5));
+    assert!(planner.plan(&request).unwrap().cost < 2.001);
+}

@@ -1,22 +1,24 @@
 //! Turns a run of floors into a walk: straight legs, with heights, jumps and drops.
 
 use super::ends::FloorEnd;
-use super::graph::{Edge, FloorNode};
+use super::graph::{Edge, FloorNode, OWN_TILE, Tread, step_from};
 use super::ground::FloorGround;
 use crate::geo::Point;
 use crate::grid::{Cell, Terrain};
 use crate::plan::corners::{Corners, LegTally, Pace};
-use crate::plan::costs::{CELL, octile};
-use crate::plan::moves::{CellMove, OFFSETS};
+use crate::plan::costs::{CELL, CellFooting, octile};
+use crate::plan::moves::{CellMove, CellMoves, OFFSETS};
 use crate::plan::route::Walk;
 use crate::plan::{Leap, LeapKind};
 
 /// A leg that is over a cell for less than this many steps is not counted as in it.
 const GRAZE_STEPS: f64 = 0.01;
+const OPEN_GROUND: CellFooting = CellFooting { wall: 0, ground: 0 };
 
 /// A floor that a straight leg passes over, and the shares of the leg at which it enters and leaves.
 struct Crossing {
     node: FloorNode,
+    tread: Tread,
     leap: Option<LeapKind>,
     shares: [f64; 2],
 }
@@ -28,7 +30,14 @@ fn in_cells(cell: Cell) -> Point {
 impl FloorGround {
     /// The walk over `path`, from `start` to `end`. A leg may stray from it by `tolerance_m`.
     pub fn walk(&self, path: &[FloorNode], [start, end]: [FloorEnd; 2], tolerance_m: f64) -> Walk {
-        let edge = |pair: &[FloorNode]| self.edges(pair[0]).find(|edge| edge.to == pair[1]);
+        let edge = |pair: &[FloorNode]| {
+            let way = (0..8)
+                .map(CellMove)
+                .find(|&way| pair[0].after(way) == pair[1]);
+            (way.and_then(|way| self.edge_to(pair[0], way))
+                .filter(|edge| edge.to == pair[1]))
+            .or_else(|| self.edges(pair[0]).find(|edge| edge.to == pair[1]))
+        };
         let edges = Vec::from_iter(path.windows(2).map(edge));
         let arrivals = [None].into_iter().chain(edges.iter().copied());
         let paces = path
@@ -36,13 +45,15 @@ impl FloorGround {
             .zip(arrivals)
             .enumerate()
             .map(|(index, (&node, arrival))| {
-                let footing = self.tread(node).footing;
+                let &Tread { footing, moves, .. } = self.tread(node);
                 Pace {
                     cell: node.cell,
                     cost: arrival.map_or(0, |edge| edge.cost),
                     is_unknown: footing.is_unknown(),
                     is_beside_wall: self.rules.costs.is_beside_wall(footing),
-                    is_narrow: !footing.is_unknown() && self.is_narrow(node),
+                    is_narrow: moves != CellMoves::MAX
+                        && !footing.is_unknown()
+                        && self.is_narrow(node),
                     is_fixed: arrival.is_some_and(|edge| !self.is_stride(path[index - 1], &edge)),
                 }
             });
@@ -64,12 +75,16 @@ impl FloorGround {
                 Some(edge) => crossings.extend([(from, None, 0.0), (to, edge.leap, 1.0)].map(
                     |(node, leap, share)| Crossing {
                         node,
+                        tread: *self.tread(node),
                         leap,
                         shares: [share; 2],
                     },
                 )),
                 None => drop(self.trace(from, to, |crossing| {
-                    crossings.push(crossing);
+                    // Only the floors on the two sides of a leap are wanted.
+                    if crossing.leap.is_some() || crossing.tread.has(Tread::HAS_EDGES) {
+                        crossings.push(crossing);
+                    }
                     Some(())
                 })),
             }
@@ -102,10 +117,12 @@ impl FloorGround {
 
     /// Whether the leg between two nodes can go to `end` in place of the second, which `end` is by.
     fn is_direct(&self, end: FloorEnd, leg: Option<(FloorNode, FloorNode)>) -> bool {
-        let is_open =
-            |node| self.edges(node).filter(|edge| edge.leap.is_none()).count() == OFFSETS.len();
+        let is_open = |it: Crossing| {
+            let walked = || self.edges(it.node).filter(|edge| edge.leap.is_none());
+            it.tread.moves == CellMoves::MAX || walked().count() == OFFSETS.len()
+        };
         let is_clear = |(from, to)| {
-            self.trace(to, from, |it| is_open(it.node).then_some(()))
+            self.trace(to, from, |it| is_open(it).then_some(()))
                 .is_some()
         };
         leg.is_none_or(|leg| {
@@ -118,8 +135,8 @@ impl FloorGround {
         let is_next = from.cell.row.abs_diff(edge.to.cell.row)
             + from.cell.col.abs_diff(edge.to.cell.col)
             == 1;
-        let fall_m = self.height_m(from) - self.height_m(edge.to);
-        edge.leap.is_none() || is_next && fall_m <= self.rules.body.climb_m()
+        let fall_m = || self.height_m(from) - self.height_m(edge.to);
+        edge.leap.is_none() || is_next && fall_m() <= self.rules.body.climb_m()
     }
 
     fn stride(&self, from: FloorNode, way: usize) -> Option<Edge> {
@@ -149,22 +166,34 @@ impl FloorGround {
     ) -> Option<()> {
         let (rows, cols) = (to.cell.row - from.cell.row, to.cell.col - from.cell.col);
         let ways = [if cols > 0 { 0 } else { 2 }, if rows > 0 { 1 } else { 3 }];
-        let (counts, mut taken) = ([cols, rows].map(|it| f64::from(it.abs())), [0.0; 2]);
-        let (mut node, mut leap, mut entered) = (from, None, 0.0);
+        let (counts, mut taken) = ([cols, rows].map(|it| i64::from(it.abs())), [0; 2]);
+        let (mut node, mut sheet, mut leap, mut entered) = (from, self.sheet(from), None, 0.0);
         loop {
-            let exits = [0, 1].map(|axis| (taken[axis] + 0.5) / counts[axis]);
-            let axis = usize::from(exits[1] < exits[0]);
+            let axis = usize::from((2 * taken[1] + 1) * counts[0] < (2 * taken[0] + 1) * counts[1]);
+            let (tread, way) = (*sheet.tread(node.spot()), CellMove(ways[axis]));
+            let left = (taken[axis] as f64 + 0.5) / counts[axis] as f64;
             visit(Crossing {
                 node,
+                tread,
                 leap,
-                shares: [entered, exits[axis].min(1.0)],
+                shares: [entered, left.min(1.0)],
             })?;
             if node.cell == to.cell {
                 return (node == to).then_some(());
             }
-            let edge = self.stride(node, ways[axis])?;
-            (node, leap, entered) = (edge.to, edge.leap, exits[axis]);
-            taken[axis] += 1.0;
+            let is_plain = tread.moves >> way.0 & 1 == 1;
+            let stays = is_plain && step_from(node.spot(), way).0 == OWN_TILE;
+            (node, leap) = match is_plain {
+                true => (node.after(way), None),
+                false => self
+                    .stride(node, way.0.into())
+                    .map(|edge| (edge.to, edge.leap))?,
+            };
+            if !stays {
+                sheet = self.sheet(node);
+            }
+            entered = left;
+            taken[axis] += 1;
         }
     }
 
@@ -173,33 +202,43 @@ impl FloorGround {
         let (costs, line) = (&self.rules.costs, in_cells(to.cell) - in_cells(from.cell));
         let (steps, length, way) = (line.x.abs().max(line.z.abs()), line.length(), line.unit());
         let (mut dearer, mut unknown, mut beside_wall, mut last) = (0.0, 0.0, 0.0, from);
-        self.trace(from, to, |Crossing { node, leap, shares }| {
-            for side in 0..4 {
-                let (rows, cols) = OFFSETS[4 + side];
-                let corner = in_cells(node.cell) + Point::new(cols.into(), rows.into()) * 0.5
-                    - in_cells(from.cell);
-                let off = corner.dot(way.to_right()).abs();
-                if off < self.rules.clearance && (0.0..=length).contains(&corner.dot(way)) {
-                    self.is_rounded(node, side, off == 0.0).then_some(())?;
+        self.trace(
+            from,
+            to,
+            |Crossing {
+                 node,
+                 tread,
+                 leap,
+                 shares,
+             }| {
+                let (before, footing) = (std::mem::replace(&mut last, node), tread.footing);
+                if tread.moves == CellMoves::MAX && footing == OPEN_GROUND && leap.is_none() {
+                    return Some(());
                 }
-            }
-            // The first floor is not paid for, and the last is paid for in full.
-            let own = match () {
-                () if node == from => 0.0,
-                () if node == to => 1.0,
-                () => steps * (shares[1] - shares[0]),
-            };
-            let footing = self.tread(node).footing;
-            dearer += own * (costs.straight(footing) - CELL) as f64;
-            unknown += own * f64::from(footing.is_unknown());
-            beside_wall += own * f64::from(costs.is_beside_wall(footing));
-            let [before, after] =
-                [std::mem::replace(&mut last, node), node].map(|it| self.floors.floor(it.id));
-            dearer += leap
-                .and(self.rules.leap(before, after))
-                .map_or(0.0, |(_, cost)| cost as f64);
-            Some(())
-        })?;
+                for side in 0..4 {
+                    let (rows, cols) = OFFSETS[4 + side];
+                    let corner = in_cells(node.cell) + Point::new(cols.into(), rows.into()) * 0.5
+                        - in_cells(from.cell);
+                    let off = corner.dot(way.to_right()).abs();
+                    if off < self.rules.clearance && (0.0..=length).contains(&corner.dot(way)) {
+                        self.is_rounded(node, side, off == 0.0).then_some(())?;
+                    }
+                }
+                // The first floor is not paid for, and the last is paid for in full.
+                let own = match () {
+                    () if node == from => 0.0,
+                    () if node == to => 1.0,
+                    () => steps * (shares[1] - shares[0]),
+                };
+                dearer += own * (costs.straight(footing) - CELL) as f64;
+                unknown += own * f64::from(footing.is_unknown());
+                beside_wall += own * f64::from(costs.is_beside_wall(footing));
+                dearer += leap
+                    .and_then(|_| self.rules.leap(self.floor(before), self.floor(node)))
+                    .map_or(0.0, |(_, cost)| cost as f64);
+                Some(())
+            },
+        )?;
         let count = |steps: f64| (steps - GRAZE_STEPS).ceil() as u32;
         Some(LegTally {
             cost: octile(line.z.abs() as u32, line.x.abs() as u32) + dearer as u64,

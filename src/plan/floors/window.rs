@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use super::graph::{Edge, FloorNode, Tread};
+use super::graph::{Edge, FloorNode, SPOTS, Sheet, Tread};
+use super::pruning::prune;
 use super::rules::Rules;
-use crate::grid::terrain::{FLOOR_TILE, FloorId, FloorMap, MadeFrom, Surface, TerrainFloor};
+use crate::grid::terrain::{FLOOR_TILE, FloorMap, MadeFrom, Surface, TerrainFloor};
 use crate::grid::{Cell, Grid, Terrain};
 use crate::plan::Closures;
 use crate::plan::costs::{CELL, CellFooting, Cost};
-use crate::plan::moves::OFFSETS;
+use crate::plan::moves::{CellMoves, MIXED_GROUND, OFFSETS};
 
 /// The side of the square that is worked out at a time, in cells.
 pub(super) const PATCH: i32 = 2 * FLOOR_TILE;
@@ -25,47 +26,27 @@ pub(super) struct Setting<'a> {
     pub opened: &'a [Cell],
 }
 
-/// The graph within one square.
-#[derive(Default)]
-pub(super) struct Patch {
-    /// For each of its tiles, in the order of the floors' numbers.
-    treads: [Vec<Tread>; 4],
-    /// In order.
-    pub edges: Vec<Edge>,
-}
+/// The graph within one square: the sheets of each of its tiles.
+pub(super) struct Patch([Vec<Sheet>; 4]);
 
 impl Patch {
-    fn quarter(cell: Cell) -> usize {
-        (cell.row / FLOOR_TILE % 2 * 2 + cell.col / FLOOR_TILE % 2) as usize
-    }
-
-    /// Those of the tile that holds `cell`.
-    pub fn treads(&self, cell: Cell) -> &[Tread] {
-        &self.treads[Self::quarter(cell)]
-    }
-
     pub fn new(setting: Setting, corner: Cell) -> Self {
         let mut window = Window::new(setting, corner);
         window.link();
         window.spread_margins();
         window.make_room();
-        let mut patch = Self::default();
-        for cell in square(corner, PATCH).filter(|&cell| setting.floors.contains(cell)) {
-            let (ids, treads) = (
-                setting.floors.ids(cell),
-                &mut patch.treads[Self::quarter(cell)],
-            );
-            let first = treads.len();
-            treads.resize(first + ids.len(), Tread::NONE);
-            for index in window.column(cell) {
-                let storey = window.stands[index].storey as usize;
-                treads[first + storey] = window.tread(index, &mut patch.edges);
-            }
-        }
-        patch.treads.iter_mut().for_each(Vec::shrink_to_fit);
-        patch.edges.sort_by_key(|edge| edge.from);
-        patch.edges.shrink_to_fit();
-        patch
+        Self(
+            [0, 1, 2, 3].map(|tile| {
+                window.sheets(corner.offset(tile / 2 * FLOOR_TILE, tile % 2 * FLOOR_TILE))
+            }),
+        )
+    }
+
+    /// Those of the tile that holds `cell`.
+    #[inline]
+    pub fn sheets(&self, cell: Cell) -> &[Sheet] {
+        let half = |index: i32| usize::from(index & FLOOR_TILE != 0);
+        &self.0[half(cell.row) * 2 + half(cell.col)]
     }
 }
 
@@ -84,8 +65,6 @@ fn beside(cell: Cell, way: usize, steps: i32) -> Cell {
 /// A floor that the body can stand on.
 struct Stand {
     node: FloorNode,
-    /// How many floors of its column are under it.
-    storey: u32,
     floor: TerrainFloor,
     /// The stand that is walked to on each side, whether or not it is closed.
     links: [u32; 4],
@@ -118,13 +97,12 @@ impl<'a> Window<'a> {
         let (mut starts, mut stands) = (Vec::with_capacity(cells + 1), Vec::with_capacity(cells));
         for cell in square(corner, side) {
             starts.push(stands.len() as u32);
-            for (storey, id) in (0..).zip(floors.ids(cell)) {
-                let (floor, terrain) = (*floors.floor(id), grid.terrain(cell));
+            for (storey, &floor) in (0..).zip(floors.column(cell)) {
+                let terrain = grid.terrain(cell);
                 if floor.holds(&rules.body) && terrain != Some(Terrain::Blocked) {
                     let is_unknown = terrain == Some(Terrain::Unknown);
                     stands.push(Stand {
-                        node: FloorNode { id, cell },
-                        storey,
+                        node: FloorNode { cell, storey },
                         floor,
                         links: [NO_LINK; 4],
                         footing: CellFooting {
@@ -327,46 +305,94 @@ impl<'a> Window<'a> {
         }
     }
 
-    fn tread(&self, index: usize, edges: &mut Vec<Edge>) -> Tread {
-        let (stand, known) = (&self.stands[index], edges.len());
+    fn sheets(&self, corner: Cell) -> Vec<Sheet> {
+        let (mut sheets, mut drafts) = (Vec::new(), Vec::new());
+        for index in square(corner, FLOOR_TILE).flat_map(|cell| self.column(cell)) {
+            let Stand { node, footing, .. } = &self.stands[index];
+            if footing.is_passable() {
+                let (storey, spot) = (node.storey as usize, usize::from(node.spot()));
+                if storey >= sheets.len() {
+                    sheets.reserve_exact(storey + 1 - sheets.len());
+                    sheets.resize(storey + 1, Sheet::EMPTY);
+                    drafts.resize(storey + 1, ([0; SPOTS], Vec::new()));
+                }
+                let (cheaper, edges) = &mut drafts[storey];
+                (sheets[storey].treads[spot], cheaper[spot]) = self.tread(index, edges);
+            }
+        }
+        for (sheet, (cheaper, edges)) in sheets.iter_mut().zip(&drafts) {
+            sheet.set_edges(edges);
+            prune(sheet, cheaper);
+        }
+        sheets
+    }
+
+    /// That of a passable stand, and its sides that are worth stepping aside to.
+    fn tread(&self, index: usize, edges: &mut Vec<Edge>) -> (Tread, CellMoves) {
+        let (stand, known, costs) = (&self.stands[index], edges.len(), &self.setting.rules.costs);
+        let (own, (for_wall, for_frontier)) = (stand.footing, costs.worth_avoiding());
         let is_open = |&other: &usize| self.stands[other].footing.is_passable();
-        let mut moves = 0;
-        for way in (0..8).filter(|_| is_open(&index)) {
+        let (mut moves, mut dearer, mut cheaper) = (0, 0, 0);
+        for way in 0..8 {
             let to = match way {
                 0..4 => self.linked(index, way).filter(is_open),
                 _ => {
                     (self.round(index, way).filter(|all| all.iter().all(is_open))).map(|all| all[2])
                 }
             };
-            match to.map(|to| &self.stands[to]) {
-                Some(to) if to.storey == stand.storey => moves |= 1 << way,
-                Some(to) => edges.push(Edge {
-                    from: stand.node.id,
+            let Some(to) = to.map(|to| &self.stands[to]) else {
+                edges.extend((way < 4).then(|| self.leap(stand, way)).flatten());
+                continue;
+            };
+            let its = to.footing;
+            if to.node.storey == stand.node.storey {
+                moves |= 1 << way;
+            } else {
+                let cost = costs.step(its, way >= 4);
+                edges.push(Edge {
+                    from: stand.node,
                     to: to.node,
-                    cost: self.setting.rules.costs.step(to.footing, way >= 4),
+                    cost,
                     leap: None,
-                }),
-                None if way < 4 => edges.extend(self.leap(stand, way)),
-                None => {}
+                });
+            }
+            // An edge loses the ties that a plain move would win, so no turn is ruled out by one.
+            if to.node.storey != stand.node.storey || its.is_unknown() != own.is_unknown() {
+                dearer = MIXED_GROUND;
+            } else if way < 4 && (its.wall > own.wall || its.ground > own.ground) {
+                dearer |= 1 << way;
+            } else if way < 4
+                && (for_wall && its.wall < own.wall || for_frontier && its.ground < own.ground)
+            {
+                cheaper |= u8::from(!own.is_unknown()) << way;
             }
         }
-        Tread {
-            footing: stand.footing,
-            moves,
-            has_edges: edges.len() > known,
-        }
+        let flags = if edges.len() > known {
+            Tread::HAS_EDGES
+        } else {
+            0
+        };
+        (
+            Tread {
+                footing: own,
+                moves,
+                useful: moves,
+                dearer,
+                flags,
+            },
+            cheaper,
+        )
     }
 
     /// The nearest jump or drop from `stand`, straight along a row or a column.
     fn leap(&self, stand: &Stand, way: usize) -> Option<Edge> {
         let rules = self.setting.rules;
-        let from: FloorId = stand.node.id;
         (1..=rules.leap_cells).find_map(|steps| {
             let column = &self.stands[self.column(beside(stand.node.cell, way, steps))];
             column.iter().rev().find_map(|to| {
                 let (kind, extra) = rules.leap(&stand.floor, &to.floor)?;
                 (to.footing.is_passable() && self.is_clear(stand, to)).then(|| Edge {
-                    from,
+                    from: stand.node,
                     to: to.node,
                     cost: rules.costs.straight(to.footing) + (steps - 1) as Cost * CELL + extra,
                     leap: Some(kind),
