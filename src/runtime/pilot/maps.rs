@@ -108,7 +108,7 @@ impl Pilot {
         }
         self.lessons.unsaved_bans.clear();
         (self.sightings.trail, self.sightings.position) = (Arc::default(), None);
-        self.sightings.footing = Default::default();
+        self.sightings.last_floor = Default::default();
         (self.advice.offer, self.advice.hover, self.advice.preview) = (None, None, None);
         self.events.push(Event::MapSwitched {
             map_id: chart.loaded.name.clone(),
@@ -171,7 +171,7 @@ impl Pilot {
 
     pub(super) fn learn_from(&mut self, seen: &Observation, trip: Option<&Status>) {
         if self.can_learn() {
-            let floor_y = trip.map_or(self.sightings.footing.y, |trip| trip.floor_y);
+            let floor_y = trip.map_or(self.sightings.last_floor.y, |trip| trip.floor_y);
             self.lessons
                 .learner
                 .watch(&self.chart.loaded, seen, trip, floor_y);

@@ -4,7 +4,7 @@
 //! and a snapshot come out.
 
 mod activity;
-mod footing;
+mod last_floor;
 mod maps;
 mod previews;
 mod rounds;

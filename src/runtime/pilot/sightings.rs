@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::Pilot;
-use super::footing::Footing;
+use super::last_floor::LastFloor;
 use crate::geo::{Bearing, Point, Spot, is_coordinate};
 use crate::grid::Grid;
 use crate::nav::{self, Observation, Status};
@@ -20,7 +20,7 @@ const OBSTACLE_POINTS: f64 = 400.0;
 #[derive(Default)]
 pub(super) struct Sightings {
     pub position: Option<Point>,
-    pub footing: Footing,
+    pub last_floor: LastFloor,
     pub heading: Option<Bearing>,
     pub trail: Arc<VecDeque<Point>>,
     /// Of the trip under way, or the last one.
@@ -38,13 +38,13 @@ pub(super) fn pose_y(seen: &Observation) -> Option<f64> {
 
 impl Sightings {
     pub fn spot(&self) -> Option<Spot> {
-        Some(Spot::new(self.position?, self.footing.y))
+        Some(Spot::new(self.position?, self.last_floor.y))
     }
 
     /// The simulated character has been put down on `spot`.
     pub fn put_at(&mut self, grid: &Grid, spot: Spot) {
         (self.trail, self.position) = (Arc::default(), Some(spot.at));
-        self.footing = Footing::on(grid, spot);
+        self.last_floor = LastFloor::on(grid, spot);
     }
 
     /// Takes in one tick of a trip, and says whether it is worth a redraw.
@@ -108,7 +108,9 @@ impl Pilot {
         }
         if let Some(at) = self.sightings.position {
             let (grid, last) = (&self.chart.loaded.map.grid, last.map(|last| last.at));
-            self.sightings.footing.watch(grid, last, at, pose_y(seen));
+            self.sightings
+                .last_floor
+                .watch(grid, last, at, pose_y(seen));
         }
         if self.sightings.spot() != last {
             self.touch();

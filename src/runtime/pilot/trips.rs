@@ -44,7 +44,7 @@ impl Pilot {
         let trip = Trip {
             banned_links: self.banned_links(),
             learned: self.lessons.learned,
-            start_y: self.sightings.footing.start_y(),
+            start_y: self.sightings.last_floor.start_y(),
             ..Trip::to_spot(goal)
         };
         let trip = RunningTrip::new(&self.chart, &config, trip, client(&self.queue, &self.wake));
@@ -146,7 +146,7 @@ impl Pilot {
         self.lessons
             .learner
             .note(&self.chart.loaded.map.grid, &events);
-        self.sightings.footing.follow(&status, pose_y(seen));
+        self.sightings.last_floor.follow(&status, pose_y(seen));
         if self.sightings.follow(status, &events) {
             self.touch();
         }

@@ -7,7 +7,10 @@ use crate::files::to_csv_cell;
 pub(crate) fn to_csv<'a>(places: impl IntoIterator<Item = &'a Place>) -> String {
     let places = Vec::from_iter(places);
     let has_heights = places.iter().any(|place| place.y.is_some());
-    let last_cell = |text: String| has_heights.then(|| format!(",{text}")).unwrap_or_default();
+    let last_cell = |text: String| match has_heights {
+        true => format!(",{text}"),
+        false => String::new(),
+    };
     let row = |Place { name, map, at, y }: &Place| {
         let (name, map) = (to_csv_cell(name), to_csv_cell(map));
         let y = last_cell(y.map(|y| y.to_string()).unwrap_or_default());

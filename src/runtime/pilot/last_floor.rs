@@ -14,7 +14,7 @@ const LONGEST_STEP_M: f64 = 20.0;
 const UNDERFOOT_M: f64 = 2.0;
 
 #[derive(Default)]
-pub(super) struct Footing {
+pub(super) struct LastFloor {
     /// The height of its floor. There is none on a flat grid.
     pub y: Option<f64>,
     /// The pose's last height. It comes late, so it counts only when it changes.
@@ -23,7 +23,7 @@ pub(super) struct Footing {
     left_on: Option<Spot>,
 }
 
-impl Footing {
+impl LastFloor {
     pub fn on(grid: &Grid, spot: Spot) -> Self {
         let floor = grid.ground_height(spot.at, spot.y);
         let floor = floor.filter(|_| spot.is_level_with(floor, UNDERFOOT_M));
@@ -69,28 +69,28 @@ mod tests {
     #[test]
     fn a_player_is_followed_up_a_ramp_and_a_new_height_in_the_pose_corrects_that() {
         let (grid, foot) = (bridge(), Point::new(0.5, 20.5));
-        let mut footing = Footing::default();
-        footing.watch(&grid, None, foot, ROAD.y);
-        footing.watch(&grid, Some(foot), DECK.at, ROAD.y);
-        assert_eq!(footing.y, DECK.y);
-        footing.watch(&grid, Some(DECK.at), DECK.at, Some(0.3));
-        assert_eq!(footing.y, ROAD.y);
-        footing.watch(&Grid::sketch(&["."]), None, foot, DECK.y);
-        assert_eq!(footing.y, None);
+        let mut last_floor = LastFloor::default();
+        last_floor.watch(&grid, None, foot, ROAD.y);
+        last_floor.watch(&grid, Some(foot), DECK.at, ROAD.y);
+        assert_eq!(last_floor.y, DECK.y);
+        last_floor.watch(&grid, Some(DECK.at), DECK.at, Some(0.3));
+        assert_eq!(last_floor.y, ROAD.y);
+        last_floor.watch(&Grid::sketch(&["."]), None, foot, DECK.y);
+        assert_eq!(last_floor.y, None);
     }
 
     #[test]
     fn a_trip_starts_on_the_floor_of_the_last_until_the_character_moves() {
-        let (grid, mut footing) = (bridge(), Footing::default());
+        let (grid, mut last_floor) = (bridge(), LastFloor::default());
         let ended = Status {
             position: Some(ROAD.at),
             floor_y: ROAD.y,
             ..Status::default()
         };
-        footing.follow(&ended, None);
-        footing.watch(&grid, Some(ROAD.at), ROAD.at, DECK.y);
-        assert_eq!(footing.start_y(), ROAD.y);
-        footing.watch(&grid, Some(ROAD.at), Point::new(23.0, 20.5), DECK.y);
-        assert_eq!(footing.start_y(), DECK.y);
+        last_floor.follow(&ended, None);
+        last_floor.watch(&grid, Some(ROAD.at), ROAD.at, DECK.y);
+        assert_eq!(last_floor.start_y(), ROAD.y);
+        last_floor.watch(&grid, Some(ROAD.at), Point::new(23.0, 20.5), DECK.y);
+        assert_eq!(last_floor.start_y(), DECK.y);
     }
 }
