@@ -79,7 +79,10 @@ pub(super) fn slow_down(cx: &Context, is_unsticking: bool, driver: &mut Driver) 
         .into_iter()
         .filter(|&gait| gait <= stride.gait);
     driver.slow_to(gaits.find(is_safe).unwrap_or(Gait::Walk));
-    let is_led_off = slide.is_some_and(|slide| {
+    // Once it is seen past the edge of its floor, there is nothing left to stop short of.
+    let is_over =
+        (ground.here).is_some_and(|it| ground.gap_m(it.cell, seen) > ground.body.radius_m);
+    let is_led_off = slide.filter(|_| !is_over).is_some_and(|slide| {
         let against =
             seen + (slide.asked - slide.made).unit() * (ground.body.radius_m + 2.0 * TOUCH_M);
         ground

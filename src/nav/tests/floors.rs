@@ -26,7 +26,14 @@ fn trial(grid: Grid, [start, goal]: [Spot; 2], config: &Config, seed: u64) -> Tr
 
 fn run(trial: &Trial) -> Verdict {
     let mut routes = InlineRoutes::new(Planner::new(trial.map.clone(), &trial.config));
-    let verdict = trial.run(&mut routes, Onlookers::default()).unwrap();
+    let mut trace = Vec::new();
+    let onlookers = Onlookers {
+        recorder: None,
+        trace: Some(&mut trace),
+    };
+    let verdict = trial.run(&mut routes, onlookers).unwrap();
+    // Shown only if the test fails.
+    println!("{}", String::from_utf8_lossy(&trace));
     assert_eq!(verdict.violations, [], "seed {}", trial.seed);
     verdict
 }
@@ -111,9 +118,9 @@ fn a_shove_off_the_deck_is_followed_by_a_route_from_below() {
         let verdict = run(&trial);
         assert!(
             verdict.arrived() && has_changed_floor(&verdict),
-            "seed {seed}: {:?}",
-            verdict.events
+            "seed {seed}"
         );
+        assert_eq!(verdict.status.obstacles, [], "seed {seed}");
     }
 }
 
