@@ -376,6 +376,19 @@ fn a_ledge_is_jumped_and_dropped_only_within_the_bodys_limits() {
 }
 
 #[test]
+fn a_jump_does_not_clear_a_lip_that_is_higher_than_the_body_jumps() {
+    let crosses = |lip| {
+        let grid = terrain(24, 0.5, MadeFrom::Level, |_, col| match col {
+            ..12 => ground(&[0.0]),
+            12 => ground(&[lip]),
+            _ => ground(&[1.1]),
+        });
+        plan(&grid, &Config::default(), [2.0, 0.0, 6.0], [10.0, 1.1, 6.0]).is_ok()
+    };
+    assert_eq!([1.2, 1.5].map(crosses), [true, false]);
+}
+
+#[test]
 fn a_gap_must_be_as_wide_and_as_high_as_the_body() {
     let door = |cells: u32, lintel: f32| {
         let grid = terrain(30, 0.25, MadeFrom::Level, |row, col| match (col, row) {

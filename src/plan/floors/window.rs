@@ -401,8 +401,8 @@ impl<'a> Window<'a> {
         })
     }
 
-    /// Whether the body can cross from one to the other at the height of the higher, over
-    /// nothing worse than either, and be over each at its own end.
+    /// Whether the body can cross from `a` to `b` at the height of the higher, over nothing
+    /// worse than either or beyond its jump, and be over each at its own end.
     fn is_clear(&self, a: &Stand, b: &Stand) -> bool {
         let Setting {
             rules,
@@ -420,6 +420,7 @@ impl<'a> Window<'a> {
                 (floor.surface == Surface::Steep
                     || floor.surface == Surface::Ground && grid.is_passable(cell, false))
                     && floor.height >= least
+                    && floor.foot() <= a.floor.height + rules.body.climb_m() as f32
                     && !self.is_closed(cell, floor)
             }
             None => rules.made_from == MadeFrom::Navmesh && floors.ids(cell).is_empty(),
