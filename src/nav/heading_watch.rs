@@ -27,6 +27,8 @@ const STILL_DEG: f64 = 15.0;
 const TURNS: usize = 4;
 const TURN_DEG: f64 = 30.0;
 const TURNED_DEG: f64 = 120.0;
+/// Travel within this many degrees of a heading bears it out.
+const BORNE_OUT_DEG: f64 = 25.0;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct HeadingWatch {
@@ -41,6 +43,7 @@ struct Look {
     heading: Bearing,
     sent_deg: f64,
     is_astray: bool,
+    is_borne_out: bool,
 }
 
 impl HeadingWatch {
@@ -66,11 +69,12 @@ impl HeadingWatch {
             > FREE_PACE_SHARE * estimator.speed(stride.gait) * (now_s - since_s)
             && from.distance(at) > TELLING_NOISES * estimator.noise_m()
             && estimator.contact != Contact::Sought;
-        let is_off = |heading| from.bearing_to(at).turn_to(heading).abs() > ASTRAY_DEG;
+        let off_deg = [first, heading].map(|it| from.bearing_to(at).turn_to(it).abs());
         self.looks.push_back(Look {
             heading,
             sent_deg: self.sent_deg,
-            is_astray: is_free && is_off(first) && is_off(heading),
+            is_astray: is_free && off_deg.iter().all(|&it| it > ASTRAY_DEG),
+            is_borne_out: is_free && off_deg.iter().any(|&it| it < BORNE_OUT_DEG),
         });
         self.looks.drain(..self.looks.len().saturating_sub(LOOKS));
         self.looks.iter().filter(|look| look.is_astray).count() >= MOST_ASTRAY
@@ -78,10 +82,13 @@ impl HeadingWatch {
     }
 
     fn ignores_turns(&self, heading: Bearing) -> bool {
-        let still = self
-            .looks
-            .iter()
-            .filter(|look| look.heading.turn_to(heading).abs() < STILL_DEG);
+        let apart_deg = |look: &Look| look.heading.turn_to(heading).abs();
+        // A camera that has gone full circle leaves the heading where it was, but not on the way.
+        let is_elsewhere = |look| apart_deg(look) > ASTRAY_DEG;
+        if (self.looks.iter()).any(|look| look.is_borne_out && is_elsewhere(look)) {
+            return false;
+        }
+        let still = self.looks.iter().filter(|it| apart_deg(it) < STILL_DEG);
         let mut sent = Vec::from_iter(still.map(|look| look.sent_deg));
         let turns = sent
             .windows(2)

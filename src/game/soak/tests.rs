@@ -94,3 +94,16 @@ fn a_fence_leaves_a_way_only_if_there_is_one() {
     assert!(leaves_a_way(&unknown, &[fence]));
     assert!(!leaves_a_way(&unknown, &[fence, "unknown_walls:share=1"]));
 }
+
+#[test]
+fn a_character_that_circles_by_a_fence_is_not_said_to_have_a_fixed_heading() {
+    let samples = run(
+        &venue("demo", demo::map()),
+        &[Row::Faults],
+        [1069, 1585, 1600].into_iter(),
+        1,
+        || (),
+    );
+    let report = SoakReport::new(&samples);
+    assert!(samples.len() == 3 && report.failures.is_empty(), "{report}");
+}
