@@ -65,7 +65,9 @@ impl Inputs {
                 sprint_t,
             }),
         }
-        while self.entries.get(1).is_some_and(|next| next.t < t - KEPT_S) {
+        // Counted from the last change, so that the move before a gap in the poses outlasts the gap.
+        let oldest_t = self.entries.back().map_or(t, |last| last.t) - KEPT_S;
+        while self.entries.get(1).is_some_and(|next| next.t < oldest_t) {
             self.entries.pop_front();
         }
     }

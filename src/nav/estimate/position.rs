@@ -14,6 +14,10 @@ const ABSOLUTE_DRIFT_M: f64 = 0.02;
 /// A greater correction counts as a jump, since what was being steered for no longer holds.
 const JUMP_M: f64 = 2.0;
 
+/// Odometry that shows nothing of a move this long, after a gap this long, has lost that move.
+const LOST_MOVE_M: f64 = 1.0;
+const GAP_S: f64 = 1.0;
+
 /// Points closer than this cannot be told apart through the noise of the feed and the track.
 const SAME_SPOT_M: f64 = 0.3;
 /// A sample that repeats cannot be told from an old one, so this much rest clears it.
@@ -101,6 +105,13 @@ impl PositionEstimate {
         let became_absolute = pose.absolute && !self.absolute;
         (self.sync_seq, self.absolute) = (pose.sync_seq, pose.absolute);
 
+        let asked_m = expected.step.length();
+        if t - last.t > GAP_S
+            && asked_m > LOST_MOVE_M
+            && last.raw.distance(raw - self.shift) < SAME_SPOT_M
+        {
+            self.drift.reset(self.drift.offset(), asked_m);
+        }
         if std::mem::take(&mut self.adrift) {
             self.track.restart(t, raw - self.shift);
             if anchored || pose.absolute {

@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use super::{config_with, field};
 use crate::config::Config;
-use crate::game::sim::Sim;
+use crate::game::sim::{Fault, Sim};
 use crate::geo::Point;
 use crate::nav::{Command, Controls, Key, Navigator, Observation, Reason, State, Trip};
 use crate::plan::{InlineRoutes, Map, Planner};
@@ -253,4 +253,20 @@ fn a_reading_of_somewhere_else_is_no_ground_for_arriving() {
     seen.pose.as_mut().unwrap().x = Some(30.5);
     assert_eq!(run.show(&seen).outcome, None);
     assert_eq!(run.finish(), Reason::GoalReached);
+}
+
+#[test]
+fn a_move_that_odometry_lost_in_a_drop_out_is_no_ground_for_arriving() {
+    for seed in 0..8 {
+        let config = config_with(&["simulator.pose=drifting", "simulator.feed_period_s=6"]);
+        let ends = [Point::new(10.5, 20.5), Point::new(50.5, 20.5)];
+        let mut run = Run::new(&Map::new(field(40, 70), Vec::new()), ends, &config, seed);
+        while run.sim.truth().position.x < 35.0 {
+            run.tick();
+        }
+        run.sim.inject(&Fault::DropOut { seconds: Some(5.5) });
+        assert_eq!(run.finish(), Reason::GoalReached);
+        let error_m = run.sim.truth().position.ground().distance(ends[1]);
+        assert!(error_m <= config.nav.goal_radius_m, "{seed}: {error_m}");
+    }
 }
