@@ -23,7 +23,7 @@ const MOST_ASTRAY: usize = 10;
 const STILL_LOOKS: usize = 12;
 const STILL_DEG: f64 = 15.0;
 /// ...though this many turns of so many degrees were sent between them, and the middle half
-/// of the looks span this much turning.
+/// of the looks span this much turning, leaving out the widest gap, which may be a full circle.
 const TURNS: usize = 4;
 const TURN_DEG: f64 = 30.0;
 const TURNED_DEG: f64 = 120.0;
@@ -95,8 +95,11 @@ impl HeadingWatch {
             .filter(|pair| (pair[1] - pair[0]).abs() > TURN_DEG)
             .count();
         sent.sort_by(f64::total_cmp);
-        sent.len() >= STILL_LOOKS
-            && turns >= TURNS
-            && sent[sent.len() * 3 / 4] - sent[sent.len() / 4] > TURNED_DEG
+        if sent.len() < STILL_LOOKS || turns < TURNS {
+            return false;
+        }
+        let middle = &sent[sent.len() / 4..=sent.len() * 3 / 4];
+        let gaps = middle.windows(2).map(|pair| pair[1] - pair[0]);
+        gaps.clone().sum::<f64>() - gaps.fold(0.0, f64::max) > TURNED_DEG
     }
 }

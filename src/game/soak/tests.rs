@@ -100,10 +100,10 @@ fn a_character_that_circles_by_a_fence_is_not_said_to_have_a_fixed_heading() {
     let samples = run(
         &venue("demo", demo::map()),
         &[Row::Faults],
-        [1069, 1585, 1600].into_iter(),
+        [1069, 1585, 1600, 5546, 6353].into_iter(),
         1,
         || (),
     );
     let report = SoakReport::new(&samples);
-    assert!(samples.len() == 3 && report.failures.is_empty(), "{report}");
+    assert!(samples.len() == 5 && report.failures.is_empty(), "{report}");
 }
