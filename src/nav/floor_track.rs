@@ -19,6 +19,8 @@ const TRAIL_STEP_M: f64 = 0.25;
 const NEWS_S: f64 = 3.0;
 /// A sample is of a place on the trail within this distance and twice the doubt.
 const SAME_PLACE_M: f64 = 1.5;
+/// Of those places, it is not of one that is this much and twice the doubt further than the nearest.
+const NEARER_M: f64 = 0.5;
 /// Feet on a floor may be this far from its height, and a jump's worth more above it.
 const FEET_M: f64 = 0.7;
 
@@ -118,8 +120,16 @@ impl FloorTrack {
     /// If the told height fits no place that it could be of, walks the trail again from its floor.
     fn heed(&mut self, cx: &mut Context) -> Option<()> {
         let (told, since_t) = self.told?;
+        let at = told.at.unwrap_or(self.trail.back()?.at);
+        let off_m = |index: &usize| self.trail[*index].at.distance(at);
+        let first = (0..self.trail.len())
+            .rev()
+            .min_by(|a, b| off_m(a).total_cmp(&off_m(b)))?;
+        let near_m = off_m(&first) + NEARER_M + 2.0 * cx.estimator.doubt_m();
         let is_possible = |visit: &&Visit| match told.is_of(visit.at, cx) {
-            Some(is_near) => is_near && cx.clock.t - since_t < NEWS_S,
+            Some(is_of) => {
+                is_of && visit.at.distance(at) <= near_m && cx.clock.t - since_t < NEWS_S
+            }
             None => visit.t > since_t - NEWS_S,
         };
         let heights = self.trail.iter().filter(is_possible).map(|it| [it.y; 2]);
@@ -127,13 +137,8 @@ impl FloorTrack {
         if told.fits(span, cx) {
             return None;
         }
-        let at = told.at.unwrap_or(self.trail.back()?.at);
         let seat = cx.ground.seat(Spot::new(at, Some(told.y)));
         let mut here = seat.filter(|it| it.y().is_some_and(|y| (y - told.y).abs() <= FEET_M))?;
-        let off_m = |index: &usize| self.trail[*index].at.distance(at);
-        let first = (0..self.trail.len())
-            .rev()
-            .min_by(|a, b| off_m(a).total_cmp(&off_m(b)))?;
         self.trail.drain(..first);
         for visit in &mut self.trail {
             here = walk_on(here, visit.at, cx);

@@ -1,6 +1,8 @@
-//! Routes on Recast's levels, beside those that Detour found.
+//! Trips on Recast's levels, and routes beside those that Detour found.
 
-use serde_json::Value;
+use std::process::Command;
+
+use serde_json::{Value, json};
 
 use crate::support::{Run, Sandbox, shared};
 
@@ -19,21 +21,41 @@ frontier_margin = 0
 /// Detour's points lie on its own mesh, which keeps to the level only so well, in metres.
 const SAME_PLACE_M: f64 = 1.0;
 
+fn run(command: &mut Command) -> Run {
+    Run::from(command.output().unwrap()).exits(0)
+}
+
+fn import(sandbox: &Sandbox, level: &str) {
+    let obj = shared(&format!("data/recast/{level}.obj"));
+    let mut command = sandbox.command();
+    run(command
+        .args(["grid", "import"])
+        .arg(obj)
+        .arg("level.terrain.npz"));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn trips_arrive_on_the_right_floor() {
+    // Among them are a drop that is not made, and a lip that is too high to jump.
+    for (level, seed) in [("nav_test", 6230), ("undulating", 1360)] {
+        let sandbox = Sandbox::new();
+        import(&sandbox, level);
+        let soak =
+            "soak --grid level.terrain.npz --rows absolute,drifting,faults --trips 20 --json";
+        let report = sandbox.run_line(&format!("{soak} --seed {seed}")).exits(0);
+        assert_eq!(report.json()["failures"], json!([]), "{level}");
+    }
+}
+
 #[test]
 #[ignore = "needs ../shared"]
 fn just_the_pairs_that_detour_joins_are_joined_at_about_its_length() {
     for level in ["nav_test", "undulating"] {
         let sandbox = Sandbox::new();
         sandbox.write("config.toml", CONFIG);
-        let [obj, pairs] =
-            ["obj", "detour.csv"].map(|it| shared(&format!("data/recast/{level}.{it}")));
-        let run =
-            |command: &mut std::process::Command| Run::from(command.output().unwrap()).exits(0);
-        run(sandbox
-            .command()
-            .args(["grid", "import"])
-            .arg(obj)
-            .arg("level.terrain.npz"));
+        import(&sandbox, level);
+        let pairs = shared(&format!("data/recast/{level}.detour.csv"));
         let plan = ["plan", "--json", "--grid", "level.terrain.npz", "--queries"];
         let answers = run(sandbox.command().args(plan).arg(&pairs)).stdout;
 

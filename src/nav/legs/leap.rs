@@ -137,7 +137,12 @@ impl Flight {
     }
 
     fn is_clear(&self, point: Point, cx: &Context) -> bool {
-        self.past_m(point) >= CLEAR_M + cx.estimator.doubt_m().min(MOST_DOUBT_M)
+        let body = &cx.config.body;
+        // Over the landing place, part of the body may still rest on the floor that it is leaving.
+        let support_m = cx.ground.support_m(self.to.ground(), self.from.y);
+        let is_held_up = support_m.is_some_and(|y| y > self.to.y + body.step_m);
+        let overhang_m = if is_held_up { body.radius_m } else { 0.0 };
+        self.past_m(point) >= CLEAR_M + overhang_m + cx.estimator.doubt_m().min(MOST_DOUBT_M)
     }
 
     fn is_over(&self, cx: &Context) -> bool {
