@@ -68,7 +68,6 @@ pub(super) struct FloorLandmarks {
     sheets: Vec<SheetLevels>,
     /// For each of the racks' nodes, its levels as they are.
     racks: Vec<[u32; TABLES]>,
-    /// No edge leads to a node of a higher rank.
     ranks: Vec<u8>,
 }
 
@@ -121,8 +120,9 @@ impl FloorLandmarks {
         })
     }
 
-    pub fn may_join(&self, from: FloorNode, to: FloorNode) -> bool {
-        self.ranks[self.numbering.number(to)] <= self.ranks[self.numbering.number(from)]
+    /// No way leads to a node of a higher rank.
+    pub fn rank(&self, node: FloorNode) -> u8 {
+        self.ranks[self.numbering.number(node)]
     }
 
     /// The level of the floor `node` is no higher.

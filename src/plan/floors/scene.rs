@@ -28,6 +28,10 @@ impl FloorScene<'_> {
 
     /// `false` only if there is no route.
     pub fn may_join(&self, from: FloorNode, to: FloorNode) -> bool {
-        self.landmarks.is_none_or(|it| it.may_join(from, to))
+        self.rank(to) <= self.rank(from)
+    }
+
+    pub fn rank(&self, node: FloorNode) -> u8 {
+        self.landmarks.map_or(0, |it| it.rank(node))
     }
 }

@@ -34,6 +34,8 @@ pub(super) struct FloorSearch<'a> {
     /// Each edge that was as good a way to its end as any before it: the end, its cost, the start.
     edges_taken: Vec<(Slot, Cost, Option<FloorNode>)>,
     exits: Vec<(u8, CellMoves)>,
+    /// From a lower rank there is no way back up to any end.
+    least_rank: u8,
     pub expanded: u64,
 }
 
@@ -61,6 +63,8 @@ impl<'a> FloorSearch<'a> {
             frontier: &mut space.frontier,
             edges_taken: Vec::new(),
             exits: Vec::new(),
+            least_rank: (ends.and_then(|ends| ends.iter().map(|&end| scene.rank(end)).min()))
+                .unwrap_or(0),
             expanded: 0,
         };
         let slot = search.pages.load(start);
@@ -134,6 +138,9 @@ impl<'a> FloorSearch<'a> {
         with_edges.for_each(|spot| {
             let slot = slot.at_spot(spot);
             for edge in sheet.edges_from(spot) {
+                if self.least_rank > 0 && self.scene.rank(edge.to) < self.least_rank {
+                    continue;
+                }
                 let to = self.pages.load(edge.to);
                 self.land(to, self.label(slot).cost() + edge.cost, Some(edge.from));
             }
