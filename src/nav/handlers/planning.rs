@@ -1,6 +1,7 @@
 //! Asking for a route, and what to try when there is none.
 
-use crate::geo::Point;
+use super::surveying::unseen_by_goal;
+use crate::geo::{Point, Spot};
 use crate::nav::context::{Ask, Context, Outputs};
 use crate::nav::course::Course;
 use crate::nav::ground::Evidence;
@@ -31,6 +32,8 @@ pub(in crate::nav) struct Planning {
     phase: PlanPhase,
     /// Where a backtrack that is not in plain sight is going.
     pub backtrack_to: Option<Point>,
+    /// Unseen ground that this one route is to lead to, as no known way leads to the goal beside it.
+    lookout: Option<Point>,
     /// Whether the obstacles met have once been forgotten, to see if they are still there.
     has_rechecked: bool,
     has_planned: bool,
@@ -40,7 +43,7 @@ pub(in crate::nav) struct Planning {
 
 impl Planning {
     pub fn interrupt(&mut self) {
-        self.phase = PlanPhase::Unasked;
+        (self.phase, self.lookout) = (PlanPhase::Unasked, None);
     }
 
     pub fn advance(
@@ -71,6 +74,7 @@ impl Planning {
                 (_, Ok(route)) => route,
                 (_, Err(_)) if legs.is_on_foot() && may_be_wild(start, cx) => return None,
                 (_, Err(_)) if self.assume_less(cx, legs, out.progress.setbacks) => continue,
+                (_, Err(failure)) if self.look_further(failure.reason, cx) => continue,
                 (_, Err(failure)) => {
                     let reason = blame(failure.reason, cx, legs);
                     out.events.push(NavEvent::NoRoute { failure });
@@ -84,7 +88,9 @@ impl Planning {
     }
 
     pub fn request(&self, start: Point, cx: &Context, legs: &Legs) -> Request {
-        let goal = (self.backtrack_to).map_or(cx.goal_spot(), |known| cx.spot_of(known));
+        let goal = (self.backtrack_to.map(|known| cx.spot_of(known)))
+            .or(self.lookout.map(|at| Spot::new(at, None)))
+            .unwrap_or(cx.goal_spot());
         let mut request = Request::between(cx.spot_of(start), goal);
         request.start_y = request.start_y.or(cx.map.grid.floors().and(cx.pose.y));
         request.walk_only =
@@ -126,6 +132,7 @@ impl Planning {
         out.progress.set_out(route.eta_s.max(running_s));
         let seen = cx.estimator.position().filter(|_| legs.is_on_foot());
         let mut course = Course::new(route, seen.unwrap_or(start), cx);
+        self.lookout = None;
         course.is_backtrack = self.backtrack_to.take().is_some();
         Some(Ask::SetOut(Box::new(course)))
     }
@@ -144,6 +151,15 @@ impl Planning {
             cx.ground.replace_map(&map);
             (cx.map, self.doubts_learned) = (map, true);
         }
+    }
+
+    /// Turns to unseen ground that may hide a way; returns whether there is some, not yet tried.
+    fn look_further(&mut self, reason: NoRouteReason, cx: &Context) -> bool {
+        if reason != NoRouteReason::Unreachable || self.lookout.is_some() {
+            return false;
+        }
+        self.lookout = unseen_by_goal(cx);
+        self.lookout.is_some()
     }
 
     /// Gives up the weakest assumption that may be in the way; returns whether there was one.

@@ -14,6 +14,8 @@ const CLEAR_AHEAD_M: f64 = 6.0;
 const UNSEEN_AHEAD_M: f64 = 2.5;
 /// How long a map is given to be drawn again for a character that is on none of its floors.
 const REDRAW_S: f64 = 2.0;
+/// The way in to a cave or a house is looked for within this many cells of a goal inside it.
+const WAY_IN_CELLS: i32 = 48;
 /// Each new map brings a new route, so one is told of only if its length changes by this share...
 const NEWS_SHARE: f64 = 0.1;
 /// ...and this much more.
@@ -39,7 +41,8 @@ impl Surveying {
     /// Judges `course` against a map that has just grown.
     pub fn review(&mut self, cx: &Context, course: &Course) -> Option<Ask> {
         match course.follower.clear_ahead_m(&cx.ground) {
-            None if course.is_final() || course.is_backtrack => {}
+            None if course.is_final() && ends_at_goal(&course.route, cx) || course.is_backtrack => {
+            }
             Some(clear_m) if clear_m < CLEAR_AHEAD_M => return Some(Ask::DropCourse),
             _ => self.renewal = Renewal::Wanted,
         }
@@ -101,6 +104,25 @@ pub(in crate::nav) fn is_at_frontier(cx: &Context, course: &Course) -> bool {
 /// Whether `route` is worth telling of, in place of one that had `old_m` left.
 pub(in crate::nav) fn is_news(route: &Route, old_m: f64) -> bool {
     (route.length_m - old_m).abs() > NEWS_SHARE * old_m + NEWS_M
+}
+
+/// The nearest unseen ground to the goal. It joins only the top floor, yet may hide the way to another.
+pub(in crate::nav) fn unseen_by_goal(cx: &Context) -> Option<Point> {
+    let grid = &cx.map.grid;
+    grid.floors().filter(|_| grid.is_growing())?;
+    let (goal, reach) = (grid.cell_at(cx.goal), -WAY_IN_CELLS..=WAY_IN_CELLS);
+    let row_of = |rows| (reach.clone()).map(move |cols| grid.centre(goal.offset(rows, cols)));
+    let unseen = (reach.clone().flat_map(row_of)).filter(|&at| is_unseen(grid, at));
+    unseen.min_by(|a, b| a.distance(cx.goal).total_cmp(&b.distance(cx.goal)))
+}
+
+/// A route that stops short, or on another floor, may be bettered on a new map.
+fn ends_at_goal(route: &Route, cx: &Context) -> bool {
+    let (goal, nav) = (cx.goal_spot(), &cx.config.nav);
+    route.spot(route.waypoints.len() - 1).is_some_and(|end| {
+        end.at.distance(goal.at) <= nav.goal_radius_m
+            && goal.is_level_with(end.y, nav.goal_height_m)
+    })
 }
 
 fn is_unseen(grid: &Grid, at: Point) -> bool {

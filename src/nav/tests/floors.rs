@@ -232,3 +232,19 @@ fn a_goal_at_the_edge_of_the_world_is_not_overrun() {
         assert!(!verdict.events.iter().any(is_at_end), "seed {seed}");
     }
 }
+
+#[test]
+fn a_cave_whose_mouth_is_not_yet_surveyed_is_not_unreachable() {
+    let cave = TerrainFloor::level(-4.0, -1.0, Surface::Ground);
+    let goal = Spot::new(Point::new(18.0, 3.0), Some(-4.0));
+    for (roof_ends_x, reason) in [(32.0, Reason::GoalReached), (40.0, Reason::Unreachable)] {
+        let grid = profile(MadeFrom::Columns, |x| match x {
+            ..16.0 => vec![open_ground(0.0)],
+            _ if x < roof_ends_x => vec![cave, open_ground(0.0)],
+            _ => vec![open_ground(-4.0)],
+        });
+        let config = config_with(&["simulator.survey_m=20"]);
+        let verdict = run(&trial(grid, [WEST, goal], &config, 0));
+        assert_eq!(verdict.outcome.reason, reason);
+    }
+}
