@@ -69,12 +69,17 @@ pub(super) struct FloorLandmarks {
     /// For each of the racks' nodes, its levels as they are.
     racks: Vec<[u32; TABLES]>,
     ranks: Vec<u8>,
+    /// The same with every move reversed. Two parts that nothing joins are apart in one of the two.
+    ranks_back: Vec<u8>,
 }
 
 impl FloorLandmarks {
     /// `None` once they are not `wanted`.
     pub fn measure(ground: &FloorGround, rides: &Rides, wanted: &dyn Fn() -> bool) -> Option<Self> {
         let mut graph = WholeGraph::new(ground, rides, wanted)?;
+        graph.reverse();
+        let (ranks_back, _) = graph.rank();
+        graph.reverse();
         let (ranks, mut sites) = graph.rank();
         let samples = &std::mem::take(&mut graph.samples);
         let part_size = |site: usize| {
@@ -117,7 +122,13 @@ impl FloorLandmarks {
             sheets,
             racks,
             ranks,
+            ranks_back,
         })
+    }
+
+    pub fn may_join(&self, from: FloorNode, to: FloorNode) -> bool {
+        let [from, to] = [from, to].map(|node| self.numbering.number(node));
+        self.ranks[to] <= self.ranks[from] && self.ranks_back[from] <= self.ranks_back[to]
     }
 
     /// No way leads to a node of a higher rank.

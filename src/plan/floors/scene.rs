@@ -28,7 +28,7 @@ impl FloorScene<'_> {
 
     /// `false` only if there is no route.
     pub fn may_join(&self, from: FloorNode, to: FloorNode) -> bool {
-        self.rank(to) <= self.rank(from)
+        self.landmarks.is_none_or(|it| it.may_join(from, to))
     }
 
     pub fn rank(&self, node: FloorNode) -> u8 {

@@ -562,3 +562,29 @@ fn rides_that_cost_nothing_still_give_a_route() {
     let request = Request::between(Point3::new(27.5, 0.0, 2.5), Point3::new(1.5, 0.0, 2.5));
     assert!(planner.plan(&request).unwrap().cost < 2.001);
 }
+
+#[test]
+fn once_prepared_no_large_part_is_searched_for_a_goal_that_it_does_not_lead_to() {
+    // Two towers that are dropped from onto a plain, and an island.
+    let grid = terrain(160, 1.0, MadeFrom::Columns, |row, col| match (row, col) {
+        (_, 110..112) => Vec::new(),
+        (..16 | 144.., ..16) => ground(&[4.0]),
+        _ => ground(&[0.0]),
+    });
+    let mut config = Config::default();
+    config.planner.max_expand = 1000;
+    let planner = Planner::new(Map::new(grid, Vec::new()), &config);
+    planner.prepare();
+    let [tower, other, plain, island] =
+        [(8.0, 8.0), (8.0, 152.0), (60.0, 80.0), (140.0, 80.0)].map(|(x, z)| Point::new(x, z));
+    for [a, b] in [[tower, other], [plain, island], [tower, island]] {
+        for (from, to) in [(a, b), (b, a)] {
+            let failure = planner.plan(&Request::new(from, to)).unwrap_err();
+            assert_eq!(
+                failure.reason,
+                NoRouteReason::Unreachable,
+                "{from:?} {to:?}"
+            );
+        }
+    }
+}
