@@ -170,7 +170,7 @@ enum PlanReport<'a> {
     Found {
         ok: bool,
         #[serde(flatten)]
-        route: Itinerary,
+        route: Box<Itinerary>,
         plan_ms: f64,
     },
     Failed {
@@ -185,7 +185,7 @@ impl<'a> PlanReport<'a> {
         match result {
             Ok(route) => Self::Found {
                 ok: true,
-                route: route.into(),
+                route: Box::new(route.into()),
                 plan_ms: took.as_nanos() as f64 / 1e6,
             },
             Err(no_route) => Self::Failed {
