@@ -1,8 +1,8 @@
 //! What a second of walking new ground costs, on a large map and on one ten times as large.
 
 use gridpilot::config::Config;
-use gridpilot::grid::{Cell, Terrain};
-use gridpilot::plan::{Planner, Request};
+use gridpilot::grid::{Cell, Grid, Terrain};
+use gridpilot::plan::{Map, Planner, Request};
 use gridpilot::unstable::Learning;
 
 use crate::common::{Times, timed};
@@ -22,12 +22,32 @@ pub fn run(quick: bool) {
     judge("an update at ten times the cells", large / small, ..3.0);
 }
 
+/// `grid` with a way of unknown cells that leads north from its free ground, which is walled all round.
+fn with_way_out(grid: &Grid) -> (Map, Vec<Cell>) {
+    let (rows, cols) = (grid.rows() as i32, grid.cols() as i32);
+    let all = || (0..rows).flat_map(|row| (0..cols).map(move |col| Cell::new(row, col)));
+    let north = |from: Cell| {
+        (1..=SECONDS * CELLS_A_SECOND).map(move |by| Cell::new(from.row + by, from.col))
+    };
+    let is_free = |cell| grid.terrain(cell).map(|it| it == Terrain::Free);
+    let leads_out = |&from: &Cell| {
+        is_free(from) == Some(true) && north(from).all(|it| is_free(it) == Some(false))
+    };
+    let way = Vec::from_iter(north(all().find(leads_out).expect("an edge")));
+    let mut bytes = Vec::from_iter(all().map(|cell| grid.terrain(cell).expect("inside") as u8));
+    for cell in &way {
+        bytes[(cell.row * cols + cell.col) as usize] = Terrain::Unknown as u8;
+    }
+    let grid = Grid::new(grid.rows(), grid.cols(), bytes, grid.meta().clone()).expect("a grid");
+    (Map::new(grid, Vec::new()), way)
+}
+
 fn update_s(cells: usize, quick: bool) -> f64 {
     let data = tempfile::tempdir().expect("a folder");
     let mut config = Config::default();
     let setting = format!("data.dir='{}'", data.path().display());
     config.set(&setting).expect("a folder's name");
-    let map = workloads::enlarged(cells);
+    let (map, way) = with_way_out(&workloads::enlarged(cells).grid);
     let (mut learning, afresh_s) = timed(|| Learning::new(map.clone(), &config).expect("a chart"));
     learning.planner().prepare();
     let trips = workloads::long_trips(&map, &config, if quick { 10 } else { 50 });
@@ -37,26 +57,16 @@ fn update_s(cells: usize, quick: bool) -> f64 {
     };
     let before_s = search_s(learning.planner());
 
-    // From the edge of the known ground, out into the unknown.
-    let (grid, length) = (&map.grid, SECONDS * CELLS_A_SECOND);
-    let north = |cell: Cell, rows: i32| Cell::new(cell.row + rows, cell.col);
-    let leads_out = |&cell: &Cell| {
-        grid.terrain(cell) == Some(Terrain::Free)
-            && (1..=length).all(|rows| grid.terrain(north(cell, rows)) == Some(Terrain::Unknown))
-    };
-    let all = (0..grid.rows() as i32)
-        .flat_map(|row| (0..grid.cols() as i32).map(move |col| Cell::new(row, col)));
-    let edge = all.into_iter().find(leads_out).expect("unknown ground");
-    let walk = Vec::from_iter((1..=length).map(|rows| grid.centre(north(edge, rows))));
+    let walk = Vec::from_iter(way.iter().map(|&cell| map.grid.centre(cell)));
     let (_, all_s) = timed(|| {
         for second in walk.chunks(CELLS_A_SECOND as usize) {
             learning.walk(second).expect("a saved overlay");
         }
     });
     let learned = learning.planner().map();
-    assert_eq!(
-        learned.grid.terrain(north(edge, length)),
-        Some(Terrain::Free)
+    assert!(
+        way.iter()
+            .all(|&cell| learned.grid.terrain(cell) == Some(Terrain::Free))
     );
     let update_s = all_s / f64::from(SECONDS);
     println!(
