@@ -20,6 +20,22 @@ pub(crate) fn data_dir(config: &Config) -> PathBuf {
     }
 }
 
+/// The folder for what `setup` has taken in from other tools.
+pub(crate) fn setup_dir(config: &Config) -> PathBuf {
+    data_dir(config).join("setup")
+}
+
+/// The folders of grids: the user's own, and behind it the one that `setup` fills.
+pub(crate) fn grid_dirs(config: &Config) -> [PathBuf; 2] {
+    [(&config.grid.dir).into(), setup_dir(config).join("grids")]
+}
+
+/// The folders of map pictures, likewise.
+pub(crate) fn picture_dirs(config: &Config) -> [PathBuf; 2] {
+    let taken_in = setup_dir(config).join("pictures");
+    [(&config.live.map_dir).into(), taken_in]
+}
+
 fn user_dir(variable: &str, pick: fn(ProjectDirs) -> PathBuf) -> PathBuf {
     if cfg!(test) {
         // Unit tests must never see the files of whoever runs them.

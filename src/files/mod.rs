@@ -1,6 +1,7 @@
 //! Reading what people hand us, and writing so that nothing is lost.
 
 mod encoding;
+mod folder;
 pub(crate) mod json;
 pub(crate) mod limits;
 mod names;
@@ -15,6 +16,7 @@ use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub(crate) use folder::entries;
 pub(crate) use names::{
     did_you_mean, file_stem_for, from_csv_text, name_for_stem, printable, printable_lines, quoted,
     to_csv_cell,

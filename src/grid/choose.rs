@@ -44,6 +44,20 @@ pub(crate) fn has_any(dir: &Path, map_id: &str) -> bool {
         .any(|map| map.eq_ignore_ascii_case(map_id))
 }
 
+/// Which folder to look in for `map_id`, or for any map if that is empty: `own`, unless it has
+/// no such grid and `spare` has.
+pub(crate) fn folder_for([own, spare]: [PathBuf; 2], map_id: &str) -> PathBuf {
+    let holds = |dir: &Path| match map_id {
+        "" => grid_names(dir).is_ok_and(|names| !names.is_empty()),
+        _ => has_any(dir, map_id),
+    };
+    if !holds(&own) && holds(&spare) {
+        spare
+    } else {
+        own
+    }
+}
+
 fn grid_names(dir: &Path) -> std::io::Result<Vec<String>> {
     let mut names: Vec<String> = dir
         .read_dir()?

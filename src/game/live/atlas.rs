@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::config::Config;
-use crate::config::dirs::data_dir;
-use crate::files::{FileError, printable};
+use crate::config::dirs::{data_dir, picture_dirs};
+use crate::files::{FileError, entries, printable};
 use crate::game::live::screen::{MapPicture, Placing, Reader, Tiers, open_picture};
 
 /// With no map id to go by, each picture is tried for this long, in seconds...
@@ -25,11 +25,12 @@ pub(super) struct Atlas {
 
 impl Atlas {
     pub fn of(config: &Config) -> Self {
-        Self::in_dir(Path::new(&config.live.map_dir), data_dir(config))
+        Self::in_dirs(&picture_dirs(config), data_dir(config))
     }
 
-    /// The pictures in `dir` that have a `.json` beside them. The folder need not exist.
-    fn in_dir(dir: &Path, data_dir: PathBuf) -> Self {
+    /// The pictures that have a `.json` beside them, each from the first of `dirs` that has its
+    /// map. The folders need not exist.
+    fn in_dirs(dirs: &[PathBuf], data_dir: PathBuf) -> Self {
         let is_picture = |path: &PathBuf| {
             let extension = path.extension().unwrap_or_default();
             ["png", "jpg", "jpeg"]
@@ -37,14 +38,12 @@ impl Atlas {
                 .any(|known| extension.eq_ignore_ascii_case(known))
                 && path.with_extension("json").is_file()
         };
-        let mut pictures: Vec<_> = std::fs::read_dir(dir)
-            .into_iter()
-            .flatten()
-            .filter_map(|entry| entry.ok().map(|entry| entry.path()).filter(is_picture))
+        let mut pictures: Vec<_> = (dirs.iter().flat_map(entries))
+            .filter(is_picture)
             .filter_map(|path| Some((printable(path.file_stem()?.to_str()?), path)))
             .collect();
-        pictures.sort();
-        pictures.dedup_by(|a, b| a.0 == b.0);
+        pictures.sort_by_key(|(map_id, _)| map_id.to_ascii_lowercase());
+        pictures.dedup_by(|a, b| a.0.eq_ignore_ascii_case(&b.0));
         Self {
             pictures,
             data_dir,
@@ -164,7 +163,21 @@ mod tests {
         }
         picture.save(dir.path().join("a screenshot.png")).unwrap();
         let reader = Reader::new(&Config::default().screen, &Cues::default());
-        (Atlas::in_dir(dir.path(), dir.path().into()), reader, dir)
+        (
+            Atlas::in_dirs(&[dir.path().into()], dir.path().into()),
+            reader,
+            dir,
+        )
+    }
+
+    #[test]
+    fn the_first_folder_that_has_a_map_gives_its_picture() {
+        let (.., own) = atlas_of(&["MAP02.png"]);
+        let (.., spare) = atlas_of(&["map01.png", "map02.png"]);
+        let atlas = Atlas::in_dirs(&[own.path().into(), spare.path().into()], PathBuf::new());
+        let folders = ["map01", "map02"].map(|map| atlas.file_of(map).unwrap().parent().unwrap());
+        assert_eq!(folders, [spare.path(), own.path()]);
+        assert_eq!(atlas.pictures.len(), 2);
     }
 
     #[test]

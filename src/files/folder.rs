@@ -1,0 +1,11 @@
+//! Looks through folders.
+
+use std::path::{Path, PathBuf};
+
+/// What is in `folder`, in order of name. One that cannot be read holds nothing.
+pub(crate) fn entries(folder: impl AsRef<Path>) -> Vec<PathBuf> {
+    let listed = folder.as_ref().read_dir().into_iter().flatten().flatten();
+    let mut paths = Vec::from_iter(listed.map(|entry| entry.path()));
+    paths.sort();
+    paths
+}
