@@ -12,6 +12,7 @@ use crate::files::limits;
 use crate::geo::Spot;
 use crate::nav::{NavEvent, Navigator, Observation, Trip};
 use crate::plan::{InlineRoutes, Planner};
+use crate::runtime::run_teleport_command;
 use crate::store::Store;
 use crate::store::maps::Loaded;
 use crate::store::record::lines::{Lines, parse_observation};
@@ -51,8 +52,12 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
         output::json(&controls)?;
         for event in navigator.get().events() {
             tracing::debug!("{:.2} {event}", seen.t);
-            if let NavEvent::Fell { at, y } = *event {
-                remember_fall(Spot::new(at, y), &loaded, config);
+            match event {
+                NavEvent::Fell { at, y } => remember_fall(Spot::new(*at, *y), &loaded, config),
+                NavEvent::TeleportWanted(to) => {
+                    run_teleport_command(config, &loaded.name, to, |it| tracing::warn!("{it}"));
+                }
+                _ => {}
             }
         }
         (last_t, outcome) = (Some(seen.t), controls.outcome);

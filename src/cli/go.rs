@@ -41,7 +41,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = SIMULATOR)]
     seed: u64,
     /// Take the map, the trip and its faults from a scenario file
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["to", "from", "grid", "marks"], help_heading = SIMULATOR)]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["to", "from", "grid", "map_id", "marks", "teleports"], help_heading = SIMULATOR)]
     scenario: Option<PathBuf>,
     /// Speeds, delays and noise; --set simulator.KEY=VALUE fixes one
     #[arg(long, value_enum, default_value_t, help_heading = SIMULATOR)]
@@ -108,7 +108,9 @@ fn run_live(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
     let goal = args.to.context("give the goal as --to X,Z")?;
     let options = runtime::Options {
         grid: args.map.grid,
+        map_id: args.map.map_id,
         marks: args.map.marks,
+        teleports: args.map.teleports,
         record: args.record.record,
         live: true,
         ..Default::default()

@@ -1,5 +1,6 @@
 //! One trip in the game, with no console.
 
+use std::io::{IsTerminal, Write, stderr};
 use std::time::Duration;
 
 use anyhow::Context;
@@ -7,7 +8,7 @@ use anyhow::Context;
 use super::launch::start_runtime;
 use crate::config::Config;
 use crate::geo::Spot;
-use crate::nav::Reason;
+use crate::nav::{NavEvent, Reason};
 use crate::runtime::{Event, Options, PauseCause, PilotCommand, TripReport};
 
 /// Goes to `goal`, logging what happens. It gives up if the game does not come to the front.
@@ -29,11 +30,19 @@ pub(super) fn go_live(
                 patience = match event {
                     Event::Paused {
                         cause: PauseCause::WaitingForGame,
-                    } => Some(Duration::from_secs_f64(config.nav.pose_timeout_s)),
+                    } if handle
+                        .snapshot()
+                        .trip
+                        .as_ref()
+                        .is_none_or(|it| it.teleport.is_none()) =>
+                    {
+                        Some(Duration::from_secs_f64(config.nav.pose_timeout_s))
+                    }
                     Event::Paused { .. } | Event::Resumed => None,
                     _ => patience,
                 };
                 event.log();
+                ring_for(&event);
             }
             None => {
                 let gave_up = !handle.snapshot().quitting;
@@ -59,4 +68,12 @@ pub(super) fn go_live(
         report,
         handle.snapshot().trouble.clone().filter(|_| is_blind),
     ))
+}
+
+/// Rings the terminal's bell if `event` needs the player, who is looking at the game.
+pub(super) fn ring_for(event: &Event) {
+    if matches!(event, Event::Nav(NavEvent::TeleportWanted(_))) && stderr().is_terminal() {
+        // The event has been told in words too.
+        let _ = stderr().write_all(b"\x07");
+    }
 }

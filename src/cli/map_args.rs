@@ -13,14 +13,22 @@ pub(crate) struct MapArgs {
     /// The grid: a .grid.npz, a .terrain.npz or a Moving AI .map
     #[arg(long, value_name = "FILE")]
     pub grid: Option<PathBuf>,
+    /// The map's id, such as map01, in place of --grid
+    #[arg(long = "map", value_name = "ID", conflicts_with = "grid")]
+    pub map_id: Option<String>,
     /// Zip-line racks: a saved mark-list reply or a Ziplines.json
     #[arg(long, value_name = "FILE")]
     pub marks: Option<PathBuf>,
+    /// Teleport points: a places CSV or a summary.json
+    #[arg(long, value_name = "FILE")]
+    pub teleports: Option<PathBuf>,
 }
 
 impl MapArgs {
     pub(crate) fn source(&self, config: &Config) -> MapSource {
         MapSource::new(config, self.grid.clone(), self.marks.clone())
+            .of_map(self.map_id.as_deref())
+            .with_teleports(self.teleports.clone())
     }
 }
 
@@ -55,12 +63,7 @@ impl WhichMap {
 
     /// Where the grid of the map called `id` is to be found.
     pub(super) fn source(&self, config: &Config, id: &str) -> MapSource {
-        let mut config = config.clone();
-        if self.map.is_some() {
-            config.grid.file.clear();
-            config.grid.map_id = if id == maps::DEMO { "" } else { id }.to_owned();
-        }
-        MapSource::new(&config, self.grid.clone(), None)
+        MapSource::new(config, self.grid.clone(), None).of_map(self.map.as_ref().map(|_| id))
     }
 }
 

@@ -221,6 +221,9 @@ fn steps(route: &Route) -> String {
         let ride = route.zip_chains.iter().find(|it| it.board_at == index);
         let remark = match (ride, LegKind::leaving(route, index)) {
             (Some(chain), _) => format!("  board, and ride over {} racks", chain.racks.len()),
+            _ if let (0, Some(to)) = (index, &route.teleport) => {
+                format!("  teleport to {}", to.name)
+            }
             (_, LegKind::Jump) => format!("  jump up {rise_m:.1} m"),
             (_, LegKind::Drop) => format!("  drop {:.1} m", -rise_m),
             _ if route.narrow_entries.contains(&index) => "  narrow passage".into(),

@@ -6,10 +6,13 @@ use anyhow::bail;
 use indicatif::ProgressBar;
 
 use super::launch::Launch;
+use super::live_trip::ring_for;
 use super::{Invocation, MapArgs, NOT_DONE, output};
 use crate::config::Config;
 use crate::geo::Spot;
-use crate::runtime::{Chart, Concern, Event, PilotCommand, order_round};
+use crate::nav::NavEvent;
+use crate::plan::Map;
+use crate::runtime::{Chart, Concern, Event, Options, PilotCommand, order_round};
 use crate::store::maps::{DEMO, MapSource};
 use crate::store::{Round, Store};
 
@@ -47,6 +50,23 @@ fn config_for(round: &Round, config: &Config, source: &MapSource) -> Config {
     config
 }
 
+/// Readies the simulator for `round`. One that is drawn needs no grid, and begins where it is drawn from.
+fn rehearsal(round: &Round, config: &Config, options: &mut Options) -> anyhow::Result<Config> {
+    let source = options.source(config);
+    let has_grid = source.is_named()
+        || round.map == DEMO
+        || !round.map.is_empty() && source.has_grid_for(&round.map);
+    options.speed.get_or_insert(f64::INFINITY);
+    if round.is_drawn() {
+        options.usual_start = round.first_spot();
+        if !has_grid {
+            options.scenario_map = Some(Map::new(round.blank_grid(options.from)?, Vec::new()));
+            return Ok(config.clone());
+        }
+    }
+    Ok(config_for(round, config, &source))
+}
+
 pub(super) fn run(args: RunArgs, context: &Invocation) -> anyhow::Result<ExitCode> {
     let RunArgs {
         round: name,
@@ -58,9 +78,9 @@ pub(super) fn run(args: RunArgs, context: &Invocation) -> anyhow::Result<ExitCod
     let round = Store::open(&context.config).round(&name).load()?;
     let mut config = context.config.clone();
     if !options.live {
-        config = config_for(&round, &config, &options.source(&config));
-        options.speed.get_or_insert(f64::INFINITY);
+        config = rehearsal(&round, &config, options)?;
     }
+    let is_live = options.live;
     options.laps = laps;
     let (runtime, mut events, access) = launch.start(&config)?;
     if let Some(access) = access {
@@ -80,13 +100,19 @@ pub(super) fn run(args: RunArgs, context: &Invocation) -> anyhow::Result<ExitCod
                 let is_whole = report.finished && report.skipped.is_empty();
                 return Ok(ExitCode::from(if is_whole { 0 } else { NOT_DONE }));
             }
+            Event::Nav(NavEvent::TeleportWanted(_)) if is_live => {
+                context.report(&event, &event)?;
+                ring_for(&event);
+            }
             Event::RoundStarted { .. }
+            | Event::Nav(NavEvent::TeleportWanted(_) | NavEvent::Teleported(_))
             | Event::StopVisited { .. }
             | Event::StopSkipped { .. }
             | Event::RoundLapped { .. } => {
                 context.report(&event, &event)?;
             }
-            Event::TripEnded(report) if report.outcome.reason.advice().is_some() => event.log(),
+            // Why a stop is skipped is told with it, but not why the whole round is interrupted.
+            Event::TripEnded(report) if report.outcome.reason.ends_a_round() => event.log(),
             Event::Warning { .. } | Event::Paused { .. } | Event::Resumed => event.log(),
             _ => tracing::debug!("{event}"),
         }
@@ -100,7 +126,7 @@ pub(super) fn order(args: OrderArgs, context: &Invocation) -> anyhow::Result<Exi
     let round = file.load()?;
     let config = config_for(&round, &context.config, &args.map.source(&context.config));
     let chart = Chart::new(args.map.source(&config).load_or_demo()?, &config);
-    let bar = ProgressBar::new(round.stops.len() as u64);
+    let bar = ProgressBar::new(round.stops.len() as u64 + u64::from(args.from.is_some()));
     let ordered = order_round(&file, &chart, &config, args.from, &|| bar.inc(1));
     bar.finish_and_clear();
     let ordered = ordered?;

@@ -59,6 +59,10 @@ section! {
         pause_hotkey: Button = Button::known("f10");
         /// Stops the trip, whichever window is in front.
         stop_hotkey: Button = Button::known("f12");
+        /// Begins to record a round as you play, and ends it. The game must be in front.
+        record_hotkey: Button = Button::known("f11");
+        /// Marks a stop of the round that is being recorded.
+        mark_hotkey: Button = Button::known("f3");
         /// Keys that the game answers with a menu or the like. A hotkey among them is warned of.
         game_keys: Vec<Button> = ["f1", "f4", "f5", "f6", "f7", "f8", "f9", "esc", "b", "c", "h", "i", "j", "t", "y"].map(Button::known).into();
         /// How long a tap holds its key down, in milliseconds. It must outlast a frame of the game.
@@ -91,6 +95,8 @@ impl InputConfig {
         let hotkeys = [
             ("input.pause_hotkey", self.pause_hotkey),
             ("input.stop_hotkey", self.stop_hotkey),
+            ("input.record_hotkey", self.record_hotkey),
+            ("input.mark_hotkey", self.mark_hotkey),
         ];
         hotkeys
             .into_iter()

@@ -29,6 +29,7 @@ pub use navigator::{
     CalibrationConfig, CalibrationPolicy, MovementConfig, NavConfig, RideConfig, StuckConfig,
     TurnConfig,
 };
+pub(crate) use planner::{MOST_REACH_M, TeleportConfig};
 pub use planner::{PlannerConfig, RangeRule, ZipConfig};
 pub(crate) use simulator::{Conditions, FusionConfig, PoseMode};
 
@@ -47,6 +48,8 @@ schema::sections! {
     pub planner: PlannerConfig,
     /// Planning over zip lines.
     pub zip: ZipConfig,
+    /// Teleporting.
+    pub(crate) teleport: TeleportConfig,
     /// Following a route.
     pub nav: NavConfig,
     /// How the character moves.

@@ -4,11 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use super::schema::section;
 
+pub(crate) const MOST_REACH_M: f64 = 500.0;
+
 section! {
     /// What a route costs, and how it is searched for. Costs are in cells.
     ["planner"] pub struct PlannerConfig {
         /// Whether routes may cross unknown cells.
         allow_unknown: bool = false;
+        /// A route that may not can still cross this many metres of them at each end.
+        end_reach_m: f64 = 0.0, 0.0 => MOST_REACH_M;
         /// The cost of an unknown cell, as a multiple of a free one.
         risk_cost: f64 = 5.0, 1.0 => 1000.0;
         /// Routes try to stay this many cells from a wall, and half as many again from a drop.
@@ -47,6 +51,23 @@ section! {
         hop_cost_m: f64 = 10.0, 0.0 => 100_000.0;
         /// Two racks link within the "larger" of their reaches, or within "both".
         range_rule: RangeRule = RangeRule::Larger;
+    }
+}
+
+section! {
+    /// Beginning a route with a teleport, which you or your command make in the game.
+    ["teleport"] pub(crate) struct TeleportConfig {
+        /// Whether routes may begin with one.
+        enabled: bool = true;
+        /// What one costs, as metres of walking.
+        cost_m: f64 = 150.0, 0.0 => 100_000.0;
+        /// The character has got there once it is this near to the point, in metres.
+        radius_m: f64 = 25.0, 1.0 => 1000.0;
+        /// How long to wait for that, in seconds.
+        timeout_s: f64 = 600.0, 1.0 => 86_400.0;
+        /// A program to run for each, and its arguments, in which {name}, {map}, {x}, {y} and {z}
+        /// stand for the point's. No shell reads them.
+        command: Vec<String> = Vec::new();
     }
 }
 

@@ -17,8 +17,9 @@ const BUILT_IN: [(&str, &str); 2] = [
 ];
 /// What `config init` wrote in each release, which is every default of its day.
 const RELEASED_DEFAULTS: [&str; 1] = [include_str!("../../tests/formats/config-1.toml")];
-/// Profiles are passed round, so one has no say in where files are kept or secrets are sent.
-const NOT_OF_A_GAME: [&str; 6] = [
+/// Profiles are passed round, so one has no say in where files are kept, secrets are sent or what is run.
+const NOT_OF_A_GAME: [&str; 7] = [
+    "teleport",
     "marks",
     "data",
     "api",

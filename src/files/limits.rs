@@ -55,6 +55,10 @@ pub(crate) const API_BODY_BYTES: usize = 16 * KIB;
 pub(crate) const API_CONNECTIONS: usize = 256;
 /// Places on all maps together.
 pub(crate) const PLACES: usize = 200_000;
+/// Teleport points on all maps together.
+pub(crate) const TELEPORTS: usize = 2_000;
+/// The length of all that is drawn in one round, in metres.
+pub(crate) const DRAWN_M: usize = 200_000;
 /// Keep-outs on one map.
 pub(crate) const KEEP_OUTS: usize = 1_000;
 /// Learned and painted cells on one map.
@@ -63,6 +67,8 @@ pub(crate) const OVERLAY_CELLS: usize = 4_000_000;
 pub(crate) const BRUSH_RADIUS_CELLS: u32 = 256;
 /// Stops in one round.
 pub(crate) const STOPS: usize = 2_000;
+/// Presses of its key at one stop.
+pub(crate) const PRESSES: u32 = 100;
 /// Characters in the name of a place, a stop or a map.
 pub(crate) const NAME_CHARS: usize = 100;
 /// One line of a recording, which may hold a packed grid.

@@ -40,6 +40,10 @@ pub(crate) enum Interruption {
     TogglePause,
     /// The stop hotkey.
     Stop,
+    /// The hotkey that begins and ends the recording of a round.
+    ToggleRecording,
+    /// The hotkey that gives that round a stop.
+    MarkStop,
     /// Another window came to the front; every key has been released.
     FocusLost,
 }

@@ -196,6 +196,16 @@ impl Grid {
         }
     }
 
+    /// The same, for a shape that may be past the limits.
+    pub(crate) fn try_filled(
+        [rows, cols]: [u64; 2],
+        terrain: Terrain,
+        meta: Meta,
+    ) -> Result<Self, GridError> {
+        cell_count(rows, cols)?;
+        Self::filled(rows as usize, cols as usize, terrain, Meta::default()).with_meta(meta)
+    }
+
     /// A copy with unknown cells added to its south, west, north and east, if there are any,
     /// that is within the limits, and it is flat.
     pub(crate) fn padded(&self, [south, west, north, east]: [usize; 4]) -> Option<Self> {

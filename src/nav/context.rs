@@ -72,6 +72,8 @@ pub(super) enum Ask {
     Land,
     /// The same, after a leap to this place.
     LandOn(Point3),
+    /// A teleport has put the character down at this height. A cause says that it is at the wrong place.
+    Reappear(Option<f64>, Option<ReplanCause>),
     /// A leap to this place has failed, so the next route must go another way.
     Shun(Point3),
     /// The character is walking, so it no longer waits for a survey.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Outcome, State, SyncReason};
 use crate::geo::Point;
+use crate::plan::Teleport;
 
 /// One tick's output. In JSON it is a line out of `gridpilot bridge`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,6 +25,9 @@ pub struct Controls {
     /// A pixel of the window to click on, after the taps, with the cursor freed for the moment.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub click_at: Option<[u32; 2]>,
+    /// Where the character is to be teleported to, for as long as it waits for that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) teleport: Option<Teleport>,
     /// How the trip ended. From then on nothing is held.
     pub outcome: Option<Outcome>,
     /// The next three waypoints, sent on setting out for waypoints 1, 4, 7 and so on.

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::SyncReason;
 use crate::geo::{Point, Point3};
 use crate::grid::Cell;
-use crate::plan::{Link, NoRoute};
+use crate::plan::{Link, NoRoute, Teleport};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
@@ -85,6 +85,9 @@ pub(crate) enum NavEvent {
     LinkBanned {
         link: Link,
     },
+    /// Every key is up until somebody has teleported the character there.
+    TeleportWanted(Teleport),
+    Teleported(Teleport),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

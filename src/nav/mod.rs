@@ -35,6 +35,7 @@ mod sweep;
 mod tests;
 mod trip;
 mod vetting;
+mod way_left;
 mod zip;
 
 pub use controls::{Controls, Key, Keys};

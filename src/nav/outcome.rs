@@ -96,6 +96,8 @@ pub enum Reason {
     HeadingFixed,
     /// The character is at the goal on the map, but far above or below its height.
     OtherHeight,
+    /// The route begins with a teleport, and none was made in time.
+    NotTeleported,
 }
 
 impl From<NoRouteReason> for Reason {

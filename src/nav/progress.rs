@@ -91,6 +91,11 @@ impl Progress {
         self.is_out_of_time(cx) || self.replans > cx.config.nav.max_replans
     }
 
+    /// Time that is not the navigator's to save does not count toward the limit.
+    pub fn allow(&mut self, length_s: f64) {
+        self.began_s += length_s;
+    }
+
     pub fn refund(&mut self) {
         (self.replans, self.recoveries) = (0, 0);
     }

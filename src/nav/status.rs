@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Keys, Outcome, State, SyncReason, ZipPhase};
 use crate::geo::{Bearing, Point, Spot};
 use crate::grid::Cell;
-use crate::plan::Route;
+use crate::plan::{Route, Teleport};
 
 /// The trip as of the last tick.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +31,8 @@ pub(crate) struct Status {
     pub sprinting: bool,
     pub sync_reason: Option<SyncReason>,
     pub zip_phase: Option<ZipPhase>,
+    /// Where the character waits to be teleported to.
+    pub teleport: Option<Teleport>,
     /// Cells taken for blocked on this trip, each with its floor's height on a terrain.
     pub obstacles: Vec<(Cell, Option<f64>)>,
     /// Where the character has fallen on this trip.

@@ -17,6 +17,9 @@ pub struct Trip {
     /// The start's height, for while the pose gives none. With neither, it is on the highest floor.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start_y: Option<f64>,
+    /// Stretches to follow as drawn on the way.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) via: Vec<Vec<Spot>>,
     /// Lines that are known not to work.
     #[serde(default)]
     pub(crate) banned_links: Vec<Link>,
@@ -40,6 +43,7 @@ impl Trip {
             goal: goal.at,
             goal_y: goal.y,
             start_y: None,
+            via: Vec::new(),
             banned_links: Vec::new(),
             learned: Learned::default(),
         }

@@ -4,7 +4,7 @@ use super::ends::RouteEnds;
 use super::funnel::Funnel;
 use super::scene::Scene;
 use super::search::{PathStep, Stretch};
-use super::{Leg, Map, Route, Walk};
+use super::{Leg, Map, Request, Route, Teleport, Walk};
 use crate::config::Config;
 use crate::geo::{Point, Spot};
 use crate::grid::Cell;
@@ -36,6 +36,8 @@ pub(super) fn empty_route([start_snap_m, goal_snap_m]: [f64; 2]) -> Route {
         leaps: Vec::new(),
         narrow_entries: Vec::new(),
         zip_chains: Vec::new(),
+        teleport: None,
+        via_at: Vec::new(),
         start_snap_m,
         goal_snap_m,
         expanded: 0,
@@ -65,13 +67,92 @@ pub(super) fn finish(mut route: Route) -> Route {
         route.waypoints.push(only);
         route.heights.extend_from_within(..);
     }
-    for (end, moved_m) in [("start", route.start_snap_m), ("goal", route.goal_snap_m)] {
+    route
+}
+
+/// Says so first among its notes, if an end of a whole route was moved.
+pub(super) fn note_moved_ends(mut route: Route) -> Route {
+    for (end, moved_m) in [("goal", route.goal_snap_m), ("start", route.start_snap_m)] {
         if moved_m > 0.0 {
-            route.notes.push(format!(
-                "the {end} was moved {moved_m:.1} m to a passable cell"
-            ));
+            let note = format!("the {end} was moved {moved_m:.1} m to a passable cell");
+            route.notes.insert(0, note);
         }
     }
+    route
+}
+
+/// The walk through `points` of a flat grid, at the cost of open ground.
+pub(super) fn walk_through(points: &[Point], map: &Map, config: &Config) -> Route {
+    let mut route = empty_route([0.0; 2]);
+    let walk = Walk {
+        waypoints: points.to_vec(),
+        ..Walk::default()
+    };
+    add_walk(&mut route, config, walk);
+    route.cost = route.length_m / map.grid.cell_size();
+    finish(route)
+}
+
+/// Adds `next`, which begins where `route` ends, so that there is no stop between the two.
+pub(super) fn append(route: &mut Route, next: Route) {
+    let stands_still = |it: &Route| it.length_m == 0.0 && it.legs().len() == 1;
+    route.goal_snap_m = next.goal_snap_m;
+    route.optimal &= next.optimal;
+    route.expanded += next.expanded;
+    if stands_still(&next) {
+        return;
+    }
+    let gap_m = route.end().at.distance(next.waypoints[0]);
+    let kept = match () {
+        () if stands_still(route) => usize::from(gap_m > 0.0),
+        () => route.waypoints.len() - usize::from(gap_m == 0.0),
+    };
+    route.waypoints.truncate(kept);
+    route.heights.truncate(kept);
+    if route.length_m > 0.0 {
+        route.eta_s -= START_AND_STOP_S;
+    }
+    route.cost += next.cost;
+    route.length_m += gap_m + next.length_m;
+    route.eta_s += next.eta_s;
+    next.legs().into_iter().for_each(|leg| route.push(leg));
+    let is_news = |note: &String| !route.notes.contains(note);
+    let notes = Vec::from_iter(next.notes.into_iter().filter(is_news));
+    route.notes.extend(notes);
+}
+
+/// `onward`, which begins at `to`, after a teleport there from the start of `request`.
+pub(super) fn teleported(
+    request: &Request,
+    to: &Teleport,
+    onward: Route,
+    map: &Map,
+    config: &Config,
+) -> Route {
+    let landing_y = onward.heights.first().copied();
+    let start_y = (request.start_y).or(map.grid.ground_height(request.start, None));
+    let mut route = Route {
+        cost: onward.cost + config.teleport.cost_m / map.grid.cell_size(),
+        optimal: onward.optimal,
+        length_m: onward.length_m,
+        eta_s: onward.eta_s + config.teleport.cost_m / config.movement.sprint_speed,
+        expanded: onward.expanded,
+        notes: onward.notes.clone(),
+        ..empty_route([onward.start_snap_m, onward.goal_snap_m])
+    };
+    route.push(Leg::Walk(Walk {
+        waypoints: vec![request.start],
+        heights: Vec::from_iter(landing_y.map(|y| start_y.unwrap_or(y))),
+        ..Walk::default()
+    }));
+    let y = (to.position.y)
+        .or(landing_y)
+        .unwrap_or(map.grid.meta().origin.y);
+    route.push(Leg::Teleport(Teleport {
+        name: to.name.clone(),
+        position: Spot::new(to.position.at, Some(y)),
+    }));
+    onward.legs().into_iter().for_each(|leg| route.push(leg));
     route
 }
 

@@ -83,7 +83,7 @@ pub(super) fn starts(
 /// The cell under `point` if it is passable; else the nearest cell of each region in range.
 ///
 /// A learned cell may be an island, so an end on one keeps the choices that it had without it.
-fn choices(scene: &Scene, point: Point) -> Vec<Nearby> {
+pub(super) fn choices(scene: &Scene, point: Point) -> Vec<Nearby> {
     if !point.is_valid() {
         return Vec::new();
     }
@@ -175,7 +175,7 @@ pub(super) fn blocked(
         }
         Some(Terrain::Unknown) if !config.planner.allow_unknown => format!(
             "the {end} ({point}) is on unknown ground, {none_near}; \
-             set planner.allow_unknown = true to cross unknown ground"
+             raise planner.end_reach_m to reach it, or set planner.allow_unknown = true"
         ),
         Some(_) if amendment == Some(Amendment::KeptOut) => format!(
             "the {end} ({point}) is in a keep-out, {none_near}; \

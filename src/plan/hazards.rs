@@ -7,7 +7,7 @@
 use super::amendments::Amendment;
 use super::closures::{Closure, SAME_FLOOR_M};
 use super::racks::Map;
-use super::route::{NoRoute, Request, Route};
+use super::route::{Leg, Planned, Request, Route};
 use super::segment::cells_touched;
 use crate::geo::{Point, Spot};
 use crate::grid::{Cell, Grid};
@@ -33,15 +33,13 @@ const PAST_EDGE_M: f64 = 2.0;
 
 /// A cell to keep off, and on a terrain the height of the one floor there that is meant.
 type Shunned = (Cell, Option<f64>);
-/// `None` is a search that was cancelled.
-type Answer = Option<Result<Route, NoRoute>>;
 
 /// What `plan` answers once each hazard near its route has a berth.
 pub(super) fn keep_clear(
     map: &Map,
     request: &Request,
-    plan: impl Fn(&Request) -> Answer,
-) -> Answer {
+    plan: impl Fn(&Request) -> Planned,
+) -> Planned {
     let mut route = match plan(request)? {
         Ok(route) if !(map.hazards.is_empty() && request.hazards.is_empty()) => route,
         answer => return Some(answer),
@@ -184,13 +182,18 @@ fn shunned_for(grid: &Grid, hazard: Spot, cell: Cell) -> Option<Shunned> {
 
 /// Whether `route` is walked within the widest berth of `hazard`.
 fn passes(grid: &Grid, route: &Route, hazard: Spot) -> bool {
-    let is_ridden = |index| route.zip_chains.iter().any(|chain| chain.board_at == index);
+    let is_carried = |index| {
+        matches!(
+            route.leg_from(index),
+            Some(Leg::Ride { .. } | Leg::Teleport(_))
+        )
+    };
     (route.waypoints.windows(2).enumerate()).any(|(index, ends)| {
         let at = hazard.at.nearest_on(ends[0], ends[1]);
         // A leg follows its floor, which may be far from the line between its ends' heights.
         let nearest = || Spot::new(at, floor_at(grid, waypoint(route, index), at));
         hazard.at.distance(at) < WIDEST_M
-            && !is_ridden(index)
+            && !is_carried(index)
             && is_within(grid, hazard, nearest(), WIDEST_M)
     })
 }

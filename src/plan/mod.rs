@@ -9,7 +9,8 @@
 //! 5. The search: `pages`, `frontier`, `search`, `preparation`, `lineage`.
 //! 6. From cells to legs: `corners`, `funnel`, `assemble`, `hazards`.
 //! 7. All of that for a terrain: `floors`.
-//! 8. Ways to ask: `planner`, `survey`, `inline`, `queue`.
+//! 8. Ways to ask: `planner`, `survey`, `table`, `inline`, `queue`. The planner makes one route of
+//!    several searches in `via`, `teleporting` and `reach`, which uses `crossing`.
 
 mod amendments;
 mod assemble;
@@ -18,6 +19,7 @@ mod chunk;
 mod closures;
 mod corners;
 mod costs;
+mod crossing;
 mod ends;
 mod floors;
 mod frontier;
@@ -35,6 +37,7 @@ mod planner;
 mod preparation;
 mod queue;
 mod racks;
+mod reach;
 mod regions;
 mod route;
 mod scene;
@@ -44,9 +47,12 @@ mod shared;
 mod siting;
 mod slits;
 mod survey;
+mod table;
+mod teleporting;
 #[cfg(test)]
 mod tests;
 mod tile;
+mod via;
 
 pub(crate) use amendments::{Amendment, Amendments};
 pub(crate) use closures::{Closure, Closures, SAME_FLOOR_M};
@@ -55,8 +61,9 @@ pub(crate) use lines::Access;
 pub(crate) use parallel::in_parallel;
 pub use planner::Planner;
 pub(crate) use queue::{Answer, PathClient, PathQueue};
+pub(crate) use racks::Teleport;
 pub use racks::{Link, Map, Rack};
-pub(crate) use route::{Leap, LeapKind, Leg, Walk};
+pub(crate) use route::{Leap, LeapKind, Leg, Via, Walk};
 pub use route::{NoRoute, NoRouteReason, Request, Route, RouteSource, ZipChain};
 pub(crate) use segment::cells_touched;
 pub(crate) use survey::RackUse;

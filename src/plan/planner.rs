@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use super::amendments::Amendment;
-use super::assemble::assemble;
+use super::assemble::{assemble, note_moved_ends};
 use super::bounds::CostBounds;
 use super::ends::RouteEnds;
 use super::floors::FloorPlanner;
@@ -14,7 +14,7 @@ use super::landmarks::Landmarks;
 use super::lineage::{Lineage, Measured, lock};
 use super::preparation::measure_landmarks;
 use super::racks::Map;
-use super::route::{NoRoute, NoRouteReason, Request, Route};
+use super::route::{NoRoute, NoRouteReason, Planned, Request, Route};
 use super::scene::{CellOrRack, Scene};
 use super::search::{Halt, RouteSearch, Stretch, Workspace, mode};
 use super::shared::SharedMap;
@@ -88,6 +88,10 @@ impl Planner {
             doubting: OnceLock::new(),
             lineage,
         }))
+    }
+
+    pub(super) fn config(&self) -> &Config {
+        &self.0.config
     }
 
     pub(super) fn on_floors(&self) -> Option<&FloorPlanner> {
@@ -174,13 +178,11 @@ impl Planner {
     }
 
     /// Like [`Self::plan`], but gives `None` after the first slice at which it is not `wanted`.
-    pub(super) fn plan_while(
-        &self,
-        request: &Request,
-        wanted: &dyn Fn() -> bool,
-    ) -> Option<Result<Route, NoRoute>> {
-        let plan =
-            |request: &Request| keep_clear(self.map(), request, |it| self.plan_on_grid(it, wanted));
+    pub(super) fn plan_while(&self, request: &Request, wanted: &dyn Fn() -> bool) -> Planned {
+        let plan = |request: &Request| {
+            let answer = keep_clear(self.map(), request, |it| self.plan_via(it, wanted))?;
+            Some(answer.map(note_moved_ends))
+        };
         let Some(rim) = self.rim_toward(request.goal) else {
             return plan(request);
         };
@@ -211,11 +213,7 @@ impl Planner {
         (rim != cell && grid.is_growing() && goal.is_valid()).then(|| grid.centre(rim))
     }
 
-    fn plan_on_grid(
-        &self,
-        request: &Request,
-        wanted: &dyn Fn() -> bool,
-    ) -> Option<Result<Route, NoRoute>> {
+    pub(super) fn plan_on_grid(&self, request: &Request, wanted: &dyn Fn() -> bool) -> Planned {
         if let Some(floors) = self.on_floors() {
             return self.plan_on_floors(floors, request, wanted);
         }
@@ -270,7 +268,7 @@ impl Planner {
         floors: &FloorPlanner,
         request: &Request,
         wanted: &dyn Fn() -> bool,
-    ) -> Option<Result<Route, NoRoute>> {
+    ) -> Planned {
         let (map, cell) = (self.map(), self.map().grid.cell_at(request.goal));
         let height = map.grid.ground_height(request.goal, request.goal_y);
         let under_goal = (map.amendments.at(cell)).or_else(|| map.closures.at(cell, height?));

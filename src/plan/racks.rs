@@ -1,4 +1,4 @@
-//! Zip-line racks, and the map that they stand on.
+//! Zip-line racks, teleport points, and the map that they stand on.
 
 use std::sync::Arc;
 
@@ -87,6 +87,14 @@ impl PartialEq for Link {
     }
 }
 
+/// A point that the player can teleport to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Teleport {
+    pub name: String,
+    /// In a route it always has a height.
+    pub position: Spot,
+}
+
 /// A grid and the racks on it. It is cheap to clone.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -101,6 +109,8 @@ pub struct Map {
     pub(crate) closures: Closures,
     /// Where the character has fallen on earlier trips.
     pub(crate) hazards: Arc<[Spot]>,
+    /// Those that are not locked.
+    pub(crate) teleports: Arc<[Teleport]>,
 }
 
 impl Map {
@@ -112,6 +122,7 @@ impl Map {
             amendments: Amendments::default(),
             closures: Closures::default(),
             hazards: Arc::default(),
+            teleports: Arc::default(),
         }
     }
 

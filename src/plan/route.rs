@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Closure, Link, Map};
+use super::{Closure, Link, Map, Teleport};
 use crate::geo::{Point, Point3, Spot};
 use crate::grid::Cell;
 
@@ -37,6 +37,30 @@ pub struct Request {
     pub(crate) doubts_learned: bool,
     /// Board no rack.
     pub(crate) walk_only: bool,
+    pub(crate) may_teleport: bool,
+    /// In place of `planner.end_reach_m`.
+    pub(crate) reach_m: Option<f64>,
+    /// Points to pass through, in order. One that cannot be got to is left out.
+    pub(crate) via: Vec<Via>,
+}
+
+/// A point that a route is to pass through.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Via {
+    pub spot: Spot,
+    /// Whether the straight line from the point before has been walked.
+    pub is_drawn: bool,
+}
+
+impl Via {
+    /// The points of drawn `stretches`.
+    pub fn along(stretches: &[Vec<Spot>]) -> Vec<Self> {
+        let points = stretches.iter().flat_map(|it| it.iter().enumerate());
+        Vec::from_iter(points.map(|(index, &spot)| Self {
+            spot,
+            is_drawn: index > 0,
+        }))
+    }
 }
 
 impl Request {
@@ -56,6 +80,24 @@ impl Request {
             unboardable: Vec::new(),
             doubts_learned: false,
             walk_only: false,
+            may_teleport: true,
+            reach_m: None,
+            via: Vec::new(),
+        }
+    }
+
+    pub(crate) fn ends(&self) -> [Spot; 2] {
+        [
+            Spot::new(self.start, self.start_y),
+            Spot::new(self.goal, self.goal_y),
+        ]
+    }
+
+    pub(crate) fn starting_at(&self, start: Spot) -> Self {
+        Self {
+            start: start.at,
+            start_y: start.y,
+            ..self.clone()
         }
     }
 
@@ -93,6 +135,12 @@ pub struct Route {
     pub narrow_entries: Vec<usize>,
     /// The legs that are ridden, in order.
     pub zip_chains: Vec<ZipChain>,
+    /// Where the leg from the first waypoint to the second is teleported to, if it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) teleport: Option<Teleport>,
+    /// For each of the request's `via`, the waypoint at which it is passed or left out.
+    #[serde(skip)]
+    pub(crate) via_at: Vec<usize>,
     /// How far the start was moved to reach a passable cell, in metres.
     pub start_snap_m: f64,
     /// How far the goal was moved to reach a passable cell, in metres.
@@ -127,6 +175,8 @@ pub(crate) enum Leg {
         kind: LeapKind,
         ends: [Point3; 2],
     },
+    /// The same, after a first walk of one point.
+    Teleport(Teleport),
 }
 
 // The public fields are the legs laid flat. Callers can edit and deserialize those,
@@ -156,6 +206,7 @@ impl Route {
                 kind,
                 is_in_passing: false,
             }),
+            Leg::Teleport(to) => self.teleport = Some(to),
         }
     }
 
@@ -195,8 +246,16 @@ impl Route {
         Some(Spot::new(*self.waypoints.get(index)?, height))
     }
 
+    pub(crate) fn end(&self) -> Spot {
+        let last = self.waypoints.len() - 1;
+        Spot::new(self.waypoints[last], self.heights.get(last).copied())
+    }
+
     /// The leg that leaves `waypoint`, unless the way on is walked.
-    fn leg_from(&self, waypoint: usize) -> Option<Leg> {
+    pub(super) fn leg_from(&self, waypoint: usize) -> Option<Leg> {
+        if let (0, Some(to)) = (waypoint, &self.teleport) {
+            return Some(Leg::Teleport(to.clone()));
+        }
         let is_own = |leap: &&Leap| leap.from == waypoint && !leap.is_in_passing;
         if let Some(&Leap { kind, .. }) = self.leaps.iter().find(is_own) {
             let end = |index| self.spot(index)?.point3();
@@ -235,6 +294,9 @@ pub struct ZipChain {
     /// The racks on the way. There are at least two.
     pub racks: Vec<Point3>,
 }
+
+/// What a search came to; `None` if it was cancelled.
+pub(super) type Planned = Option<Result<Route, NoRoute>>;
 
 /// Why there is no route.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]

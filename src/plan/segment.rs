@@ -1,10 +1,12 @@
-//! The cells that a straight line passes over.
+//! The cells that a straight line passes over, and those of a disc.
 
 use crate::geo::Point;
 use crate::grid::{Cell, Grid};
 
 /// A line this near to a cell touches it, in cells. It covers rounding.
 const GRAZE: f64 = 1e-9;
+/// Bounds the work for a disc on a grid of very small cells.
+pub(super) const MOST_RADIUS_CELLS: f64 = 600.0;
 
 /// Every cell that the segment from `a` to `b` touches, in order from `a`.
 ///
@@ -39,6 +41,19 @@ pub(crate) fn cells_touched(grid: &Grid, a: Point, b: Point) -> impl Iterator<It
         };
         between(from, to).map(move |row| Cell::new(row, col))
     })
+}
+
+/// The cells whose centres are within `radius_m` of `middle`, those outside the grid included.
+pub(super) fn cells_within(
+    grid: &Grid,
+    middle: Point,
+    radius_m: f64,
+) -> impl Iterator<Item = Cell> {
+    let reach = (radius_m / grid.cell_size()).ceil().min(MOST_RADIUS_CELLS) as i32;
+    let own = grid.cell_at(middle);
+    (-reach..=reach)
+        .flat_map(move |rows| (-reach..=reach).map(move |cols| own.offset(rows, cols)))
+        .filter(move |&cell| grid.centre(cell).distance(middle) <= radius_m)
 }
 
 /// From `first` to `last`, both included, upwards or downwards.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::SkippedStop;
+use super::{Remedy, SkippedStop};
 use crate::config::Config;
 use crate::config::dirs;
 use crate::files::printable;
@@ -85,6 +85,9 @@ impl Document for Unfinished {
             }
             for stop in &mut bookmark.skipped {
                 stop.name = printable(&stop.name);
+                if let Some(Remedy::UnlockTeleport { name }) = &mut stop.remedy {
+                    *name = printable(name);
+                }
             }
         }
         Ok(())

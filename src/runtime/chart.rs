@@ -6,10 +6,9 @@ use crate::config::Config;
 use crate::files::quoted;
 use crate::geo::Spot;
 use crate::grid::Grid;
-use crate::grid::choose::without_storey;
-use crate::plan::{Map, Planner, Request};
+use crate::plan::{Map, Planner, Request, Via};
 use crate::store::Round;
-use crate::store::maps::Loaded;
+use crate::store::maps::{Loaded, is_same_map};
 use crate::store::record::StoredMap;
 
 /// It never changes: an edit makes a new one, off the tick.
@@ -39,6 +38,7 @@ impl Chart {
         let (old, new) = (&self.loaded.map, &loaded.map);
         let planners = if (&old.amendments, &old.closures, &old.hazards)
             == (&new.amendments, &new.closures, &new.hazards)
+            && old.teleports == new.teleports
             && is_same_grid(&old.grid, &new.grid)
         {
             loaded.map = old.clone();
@@ -75,10 +75,19 @@ impl Chart {
         }
     }
 
+    /// The same for the way from `start` to the stop of `round` with this index.
+    pub fn request_to_stop(&self, round: &Round, index: usize, start: Spot) -> Request {
+        let stop = &round.stops[index];
+        Request {
+            reach_m: round.reach_m,
+            via: Via::along(&stop.via),
+            ..self.request(start, stop.spot())
+        }
+    }
+
     /// Whether this can be the map that a pose or a round calls `map_id`. An empty name fits any.
     pub(super) fn is_of(&self, map_id: &str) -> bool {
-        let same = |name| without_storey(name).eq_ignore_ascii_case(without_storey(map_id));
-        map_id.is_empty() || same(&self.loaded.name)
+        is_same_map(&self.loaded.name, map_id)
     }
 
     /// Like [`Self::is_of`], but a grid that does not say what it shows may show any map.

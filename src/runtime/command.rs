@@ -4,13 +4,19 @@ use crate::config::Conditions;
 use crate::game::sim::ScheduledFault;
 use crate::geo::Spot;
 use crate::grid::Terrain;
-use crate::store::KeepOut;
+use crate::store::{KeepOut, Place};
 
 /// An order. It acts at once; one that cannot is answered by `Event::Refused`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum PilotCommand {
     /// Go to this point, in place of any trip or round under way.
     Go(Spot),
+    /// The same, in place of `nav.goal_radius_m` and `planner.end_reach_m`.
+    GoWithin {
+        goal: Spot,
+        radius_m: Option<f64>,
+        reach_m: Option<f64>,
+    },
     Pause,
     Resume,
     TogglePause,
@@ -39,6 +45,12 @@ pub(crate) enum PilotCommand {
     },
     /// Give up on the round's current stop.
     SkipStop,
+    /// Run the stops that the last round skipped, each with its remedy if that is only a setting.
+    RetrySkipped,
+    /// Begin to record a round, under this name or a new one; or end the recording and save it.
+    ToggleRecording(Option<String>),
+    /// Give the round that is being recorded a stop where the character is.
+    MarkStop,
     /// Put the stored round's stops in the cheapest order from here, and save it.
     OrderRound(String),
     Edit(Edit),
@@ -69,4 +81,8 @@ pub(crate) enum Edit {
     /// Takes back the last change to the overlay.
     Undo,
     ClearBannedLinks,
+    LockTeleport {
+        point: Place,
+        locked: bool,
+    },
 }

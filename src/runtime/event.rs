@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::{Offer, Ordered, RoundReport};
+use super::{Offer, Ordered, RoundReport, SkippedStop};
 use crate::files::printable_lines;
 use crate::geo::Point;
-use crate::nav::{self, Outcome, Reason, Summary};
+use crate::nav::{self, Outcome, Summary};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
@@ -54,16 +54,22 @@ pub(crate) enum Event {
         index: usize,
         name: String,
     },
-    StopSkipped {
-        index: usize,
-        name: String,
-        reason: Reason,
-    },
+    StopSkipped(SkippedStop),
     /// A looping round starts again, having finished this many laps.
     RoundLapped {
         laps: u64,
     },
     RoundEnded(RoundReport),
+    RoundRecordingStarted,
+    StopMarked {
+        index: usize,
+        at: Point,
+    },
+    /// With no stops, nothing was saved.
+    RoundRecorded {
+        name: String,
+        stops: usize,
+    },
     /// Costs are in metres of walking, over the stops that can be reached.
     RoundOrdered {
         name: String,
@@ -132,6 +138,8 @@ pub(crate) enum Refusal {
     SimulatorOnly,
     /// A number is not finite, or is out of range.
     BadNumber,
+    NothingSkipped,
+    NotRecording,
 }
 
 /// What a warning is about.
@@ -147,6 +155,8 @@ pub(crate) enum Concern {
     Round,
     /// Keys could not be sent, so the trip was stopped.
     Input,
+    /// `teleport.command` failed. The wait goes on.
+    Teleport,
 }
 
 /// A finished trip.

@@ -27,6 +27,7 @@ pub(crate) enum LegKind {
     Jump,
     Drop,
     Ride,
+    Teleport,
 }
 
 impl From<&Route> for Itinerary {
@@ -45,6 +46,7 @@ impl LegKind {
         match leap.map(|leap| leap.kind) {
             Some(LeapKind::Jump) => Self::Jump,
             Some(LeapKind::Drop) => Self::Drop,
+            None if waypoint == 0 && route.teleport.is_some() => Self::Teleport,
             None if route.zip_chains.iter().any(|it| it.board_at == waypoint) => Self::Ride,
             None => Self::Walk,
         }

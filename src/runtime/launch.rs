@@ -30,9 +30,15 @@ pub(crate) struct Options {
     /// The grid: a .grid.npz, a .terrain.npz or a Moving AI .map
     #[arg(long, value_name = "FILE")]
     pub grid: Option<PathBuf>,
+    /// The map's id, such as map01, in place of --grid
+    #[arg(long = "map", value_name = "ID", conflicts_with = "grid")]
+    pub map_id: Option<String>,
     /// Zip-line racks: a saved mark-list reply or a Ziplines.json
     #[arg(long, value_name = "FILE")]
     pub marks: Option<PathBuf>,
+    /// Teleport points: a places CSV or a summary.json
+    #[arg(long, value_name = "FILE")]
+    pub teleports: Option<PathBuf>,
     /// Where the simulated character starts
     #[arg(long, value_name = "X,[Y,]Z", value_parser = parse_point, conflicts_with = "live")]
     pub from: Option<Spot>,
@@ -54,6 +60,9 @@ pub(crate) struct Options {
     /// A scenario's map, in place of any grid.
     #[arg(skip)]
     pub scenario_map: Option<Map>,
+    /// Where the simulated character starts if nothing else says.
+    #[arg(skip)]
+    pub usual_start: Option<Spot>,
 }
 
 fn parse_speed(text: &str) -> Result<f64, &'static str> {
@@ -74,7 +83,10 @@ impl Options {
     }
 
     pub fn source(&self, config: &Config) -> MapSource {
-        MapSource::new(config, self.grid.clone(), self.marks.clone()).in_world(self.world())
+        MapSource::new(config, self.grid.clone(), self.marks.clone())
+            .of_map(self.map_id.as_deref())
+            .with_teleports(self.teleports.clone())
+            .in_world(self.world())
     }
 
     /// The game's map is blank until a pose names it, unless the user has.
@@ -92,7 +104,10 @@ impl Options {
         if self.live {
             return Ok(Player::Live(crate::game::live::open(config)?));
         }
-        let start = self.from.or(map.is_demo.then_some(demo::START.into()));
+        let start = self
+            .from
+            .or(self.usual_start)
+            .or(map.is_demo.then_some(demo::START.into()));
         let start = start.or_else(|| sim::default_start(&map.base.grid).map(Spot::from));
         let start = start.context("the grid has no free cell to start on; give --from X,Z")?;
         ensure!(

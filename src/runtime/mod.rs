@@ -15,8 +15,11 @@ mod launch;
 mod offer;
 mod order;
 mod pilot;
+mod remedy;
 mod snapshot;
+mod tape;
 mod task;
+mod teleport_command;
 mod tour;
 
 pub(crate) use chart::Chart;
@@ -29,11 +32,13 @@ pub(crate) use handle::Handle;
 pub(crate) use itinerary::{Itinerary, LegKind, LegSpan};
 pub(crate) use launch::{Options, Runtime};
 pub(crate) use order::{Ordered, order_round};
+pub(crate) use remedy::Remedy;
 #[cfg(test)]
 pub(crate) use snapshot::Calibration;
 pub(crate) use snapshot::{
     Hover, Obstruction, Offer, Preview, RoundProgress, RoundReport, RoundStop, SkippedStop,
     Snapshot, ZipVerdict,
 };
+pub(crate) use teleport_command::run_teleport_command;
 
 pub(crate) use crate::store::{Area, KeepOut};

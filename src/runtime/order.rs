@@ -5,8 +5,9 @@ use serde::Serialize;
 
 use super::{Chart, tour};
 use crate::config::Config;
+use crate::files::FileError;
 use crate::geo::Spot;
-use crate::plan::in_parallel;
+use crate::plan::Request;
 use crate::store::{RoundFile, Stop, StoreError};
 
 /// What a leg with no route costs, in metres: more than any round of real ones.
@@ -24,7 +25,7 @@ pub(crate) struct Ordered {
 
 /// Orders the round in `file` for a character at `start`, or anywhere, and saves it.
 ///
-/// `searched` is called from any thread, once for each stop.
+/// `searched` is called from any thread, once for each stop and for `start`.
 pub(crate) fn order_round(
     file: &RoundFile,
     chart: &Chart,
@@ -34,20 +35,25 @@ pub(crate) fn order_round(
 ) -> Result<Ordered, StoreError> {
     let round = file.load()?;
     chart.check_round(&file.name, &round)?;
+    if round.is_drawn() {
+        let problem = "its stops follow a way that was recorded, so their order is fixed; remove the via lines to order it";
+        return Err(FileError::new(&file.path, problem).into());
+    }
     let points: Vec<Spot> = round.stops.iter().map(Stop::spot).collect();
-    let costs_from = |from: Spot| -> Vec<f64> {
-        let planner = chart.unprepared_planner(config.planner.allow_unknown);
-        let cell_size = planner.map().grid.cell_size();
-        let costs = planner.costs_to(&chart.request(from, from), &points);
-        let in_metres = |cost: Option<f64>| cost.map_or(NO_WAY_M, |cells| cells * cell_size);
-        costs.into_iter().map(in_metres).collect()
+    let starts = Vec::from_iter(points.iter().copied().chain(start));
+    let planner = chart.unprepared_planner(config.planner.allow_unknown);
+    let terms = Request {
+        reach_m: round.reach_m,
+        ..chart.request(Spot::default(), Spot::default())
     };
-    let between = in_parallel(points.iter(), config.planner.workers, |&from| {
-        let costs = costs_from(from);
-        searched();
-        costs
-    });
-    let plan = arrange(&between, start.map(costs_from), round.looping);
+    let cell_size = planner.map().grid.cell_size();
+    let in_metres = |cost: Option<f64>| cost.map_or(NO_WAY_M, |cells| cells * cell_size);
+    let table = planner
+        .cost_table(&terms, [&starts, &points], searched)
+        .into_iter();
+    let mut between = Vec::from_iter(table.map(|row| row.into_iter().map(in_metres).collect()));
+    let from_start = start.and_then(|_| between.pop());
+    let plan = arrange(&between, from_start, round.looping);
     file.update(|now| {
         if now.stops != round.stops {
             return Err("the round was edited while it was being ordered; order it again".into());

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{KeepOut, PauseCause, TripReport};
+use super::{KeepOut, PauseCause, Remedy, TripReport};
 use crate::geo::{Bearing, Point, Spot};
 use crate::grid::Grid;
 use crate::nav::{self, CalibrationEnd, Reason, Status, SyncReason};
 use crate::plan::{Link, Map, NoRoute, NoRouteReason, Route};
+use crate::store::{Round, TeleportPoint};
 
 const TRAIL_POINTS: usize = 2000;
 const TRAIL_STEP_M: f64 = 0.5;
@@ -30,6 +31,8 @@ pub(crate) struct Snapshot {
     pub base_grid: Arc<Grid>,
     pub keep_outs: Arc<[KeepOut]>,
     pub banned_links: Arc<[Link]>,
+    /// Those that are locked too.
+    pub teleports: Arc<[TeleportPoint]>,
     /// Known between trips too.
     pub position: Option<Point>,
     /// On a terrain, the height of the character's floor.
@@ -51,6 +54,8 @@ pub(crate) struct Snapshot {
     pub hover: Option<Hover>,
     pub offer: Option<Offer>,
     pub round: Option<RoundProgress>,
+    /// While a round is being recorded, how many stops it has.
+    pub stops_recorded: Option<usize>,
     pub plan_only: bool,
     pub allow_unknown: bool,
     /// Simulated seconds in a real one; 1 when live.
@@ -75,6 +80,7 @@ impl Snapshot {
             map,
             keep_outs: Arc::default(),
             banned_links: Arc::default(),
+            teleports: Arc::default(),
             position: None,
             y: None,
             heading: None,
@@ -88,6 +94,7 @@ impl Snapshot {
             hover: None,
             offer: None,
             round: None,
+            stops_recorded: None,
             plan_only: false,
             allow_unknown: false,
             speed: 1.0,
@@ -245,6 +252,8 @@ pub(crate) enum Obstruction {
 #[derive(Clone, Debug)]
 pub(crate) struct RoundProgress {
     pub name: String,
+    /// As it is being run, so on a retry it has only the stops that were skipped.
+    pub round: Arc<Round>,
     pub stops: Arc<[RoundStop]>,
     /// The index of the stop being made for, or waited at.
     pub current: usize,
@@ -278,4 +287,9 @@ pub(crate) struct SkippedStop {
     pub index: usize,
     pub name: String,
     pub reason: Reason,
+    /// How near to it the character came, or a route can.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub missed_by_m: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remedy: Option<Remedy>,
 }

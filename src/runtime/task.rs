@@ -10,7 +10,7 @@ use tokio::time::{Instant, sleep_until};
 use super::file_worker::{FileWorker, Job, Reply};
 use super::handle::FarSide;
 use super::pilot::Pilot;
-use super::{Chart, Event, PilotCommand};
+use super::{Chart, PilotCommand};
 
 /// The most simulator ticks that are run between two looks at the commands.
 const BATCH_TICKS: usize = 32;
@@ -40,11 +40,7 @@ impl Task {
                 _ = quit.wait_for(|&quit| quit) => break,
                 // Ahead of the channels, so that no flood of commands can hold up a tick.
                 () = sleep_until(due), if is_ticking && self.is_paced() => due = self.catch_up(due),
-                Some(command) = self.far_side.commands.recv() => {
-                    if let Err(why) = self.pilot.command(command) {
-                        self.pilot.events.push(Event::Refused { why });
-                    }
-                }
+                Some(command) = self.far_side.commands.recv() => self.pilot.obey(command),
                 Some((command, answer)) = self.far_side.questions.recv() => {
                     let result = self.pilot.command(command);
                     self.publish();
@@ -68,10 +64,8 @@ impl Task {
     fn keep_last_edits(&mut self) {
         self.far_side.commands.close();
         while let Ok(command) = self.far_side.commands.try_recv() {
-            if matches!(command, PilotCommand::Edit(_))
-                && let Err(why) = self.pilot.command(command)
-            {
-                self.pilot.events.push(Event::Refused { why });
+            if matches!(command, PilotCommand::Edit(_)) {
+                self.pilot.obey(command);
             }
         }
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use crate::config::{Config, FeedSource};
+use crate::config::{Config, FeedSource, dirs};
 use crate::files::{FileError, printable};
 use crate::geo::Point;
 use crate::grid::{Grid, GridError, choose};
@@ -12,7 +12,7 @@ use crate::plan::{Amendments, Link, Map, Rack};
 use crate::store::demo;
 use crate::store::luanti::{Survey, WorldFolder};
 use crate::store::marks::{self, Marks};
-use crate::store::{KeepOut, Realm, Store};
+use crate::store::{KeepOut, Place, Realm, Round, Store, TeleportPoint, teleports};
 
 /// The id of the built-in map.
 pub(crate) const DEMO: &str = "demo";
@@ -32,6 +32,9 @@ pub(crate) struct MapSource {
     config: Config,
     grid: Option<PathBuf>,
     marks: Option<PathBuf>,
+    teleports: Option<PathBuf>,
+    /// The round being run, whose drawn ground and landings are part of its map.
+    pub round: Option<Arc<Round>>,
     /// Whether the grid is made from the survey in `feed.world`.
     is_surveyed: bool,
     world: Realm,
@@ -60,6 +63,10 @@ pub(crate) struct Loaded {
     survey: Survey,
     pub keep_outs: Vec<KeepOut>,
     pub banned_links: Vec<Link>,
+    /// Those that are locked too.
+    pub teleports: Arc<[TeleportPoint]>,
+    /// What the file named for them held.
+    given_teleports: Option<Arc<[Place]>>,
     /// Whose overlay and bans were used.
     pub world: Realm,
     pub is_demo: bool,
@@ -74,6 +81,8 @@ impl MapSource {
             is_surveyed: has_survey && grid.is_none(),
             grid: grid.or_else(|| named(&config.grid.file)),
             marks: marks.or_else(|| named(&config.marks.file)),
+            teleports: None,
+            round: None,
             config: config.clone(),
             world: Realm::Game,
         }
@@ -82,6 +91,20 @@ impl MapSource {
     /// Uses what was learned in `world`, which is the game unless this is called.
     pub(crate) fn in_world(self, world: Realm) -> Self {
         Self { world, ..self }
+    }
+
+    /// Uses the grid of the map with this id, if there is one, in place of any that the settings name.
+    pub(crate) fn of_map(mut self, id: Option<&str>) -> Self {
+        if let Some(id) = id {
+            self.grid = None;
+            self.config.grid.map_id = if id == DEMO { "" } else { id }.to_owned();
+        }
+        self
+    }
+
+    /// Takes the teleport points from this file, if there is one, in place of the stored ones.
+    pub(crate) fn with_teleports(self, teleports: Option<PathBuf>) -> Self {
+        Self { teleports, ..self }
     }
 
     /// Forgets the grid that was named, for when the character has left its map.
@@ -114,9 +137,11 @@ impl MapSource {
 
     /// Whether any file is meant as the grid of `map_id`, though it may be broken or one of several.
     pub(crate) fn has_grid_for(&self, map_id: &str) -> bool {
-        self.is_surveyed
-            || self.grid.is_some()
-            || choose::has_any(Path::new(&self.config.grid.dir), map_id)
+        self.is_surveyed || self.grid.is_some() || choose::has_any(&self.grid_dir(map_id), map_id)
+    }
+
+    fn grid_dir(&self, map_id: &str) -> PathBuf {
+        choose::folder_for(dirs::grid_dirs(&self.config), map_id)
     }
 
     fn grid_file(&self, map_id: &str) -> Result<PathBuf, FileError> {
@@ -128,7 +153,7 @@ impl MapSource {
         };
         match &self.grid {
             Some(path) => Ok(path.clone()),
-            None => choose::choose(Path::new(&settings.dir), map_id, &settings.zoom),
+            None => choose::choose(&self.grid_dir(map_id), map_id, &settings.zoom),
         }
     }
 
@@ -230,10 +255,22 @@ impl MapSource {
         } else {
             self.world
         };
-        let overlay = store.overlay(&name, world).load()?;
+        let mut overlay = store.overlay(&name, world).load()?;
+        let round = (self.round.as_deref()).filter(|round| is_same_map(&name, &round.map));
+        let drawn = round.filter(|it| it.is_drawn() && base.grid.floors().is_none());
+        if let Some(round) = drawn {
+            overlay.underlay(&base.grid, round.drawn_lines());
+        }
+        let given_teleports = match (last, &self.teleports) {
+            (Some(last), _) => last.given_teleports.clone(),
+            (None, Some(path)) => Some(read_teleports(path, &name)?.into()),
+            (None, None) => None,
+        };
+        let teleports =
+            (store.teleports().load()?).in_use(&name, given_teleports.as_deref(), round);
         let keep_outs = store.keep_outs(&name).load()?;
         let banned_links = store.bans(&name, world).load()?.links(&base.racks).to_vec();
-        let margins = overlay.margins(&base.grid);
+        let margins = overlay.margins(&base.grid, drawn.into_iter().flat_map(Round::extent));
         let last = last.filter(|last| last.margins == margins);
         let grown = match last {
             Some(last) => last.grown.clone(),
@@ -252,6 +289,10 @@ impl MapSource {
             amendments,
             closures: (overlay.closures(&grown).chain(keep_outs.closures(&grown))).collect(),
             hazards: overlay.falls().into(),
+            teleports: teleports
+                .iter()
+                .filter_map(TeleportPoint::if_unlocked)
+                .collect(),
         };
         Ok(Loaded {
             name,
@@ -265,6 +306,8 @@ impl MapSource {
             survey: Survey::default(),
             keep_outs: keep_outs.areas,
             banned_links,
+            teleports: teleports.into(),
+            given_teleports,
             world,
             is_demo,
         })
@@ -299,6 +342,24 @@ impl MapSource {
         }
         Ok(racks)
     }
+}
+
+fn read_teleports(path: &Path, map: &str) -> Result<Vec<Place>, FileError> {
+    let points = teleports::read(path, map)?;
+    if points.is_empty() && !map.is_empty() {
+        tracing::warn!(
+            "none of the teleport points in {} is on {map}",
+            path.display()
+        );
+    }
+    Ok(points)
+}
+
+/// Whether the map called `name` can be the one that a pose or a round calls `map_id`.
+/// An empty id fits any.
+pub(crate) fn is_same_map(name: &str, map_id: &str) -> bool {
+    let [name, map_id] = [name, map_id].map(choose::without_storey);
+    map_id.is_empty() || name.eq_ignore_ascii_case(map_id)
 }
 
 /// A grid's own name for its map, unless its file's name adds a storey or it has none.

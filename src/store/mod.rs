@@ -7,16 +7,19 @@
 mod bans;
 pub(crate) mod demo;
 mod document;
+mod drawn;
 pub(crate) mod export;
 mod keep_outs;
 pub(crate) mod learn;
 pub(crate) mod luanti;
+pub(crate) mod maaend;
 pub(crate) mod maps;
 pub(crate) mod marks;
 mod overlay;
 pub(crate) mod places;
 pub(crate) mod record;
 mod rounds;
+pub(crate) mod teleports;
 
 use std::path::PathBuf;
 
@@ -26,6 +29,7 @@ pub(crate) use keep_outs::{Area, KeepOut, KeepOuts};
 pub(crate) use overlay::Overlay;
 pub(crate) use places::{Place, Places};
 pub(crate) use rounds::{Round, RoundFile, Stop};
+pub(crate) use teleports::{TeleportPoint, Teleports};
 
 use crate::config::Config;
 use crate::config::dirs;
@@ -88,6 +92,14 @@ impl Store {
             }
             Ok((removed.len(), backup))
         })
+    }
+
+    pub(crate) fn teleports(&self) -> Stored<Teleports> {
+        Stored::at(self.dir.join("teleports.json"))
+    }
+
+    pub(crate) fn frames(&self) -> Stored<maaend::Frames> {
+        Stored::at(self.dir.join("maaend-frames.json"))
     }
 
     pub(crate) fn keep_outs(&self, map: &str) -> Stored<KeepOuts> {

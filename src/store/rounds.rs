@@ -1,28 +1,24 @@
 //! Rounds: lists of stops, in TOML files that people edit and share.
 
+mod text;
+
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
 
 use super::document::check_version;
 use super::{Place, StoreError, at_most, tidy_name, unknown};
+use crate::config::MOST_REACH_M;
 use crate::files::{self, FileError, file_stem_for, limits, printable, quoted};
 use crate::geo::{Point, Spot};
 use crate::nav::Key;
 
-/// A round is marked as this only once a stop has a `y`, so that others stay fit to share.
+/// A round is marked as this only once it says what version 1 cannot, so that others stay fit to share.
 const VERSION: u64 = 2;
 const EXTENSION: &str = "toml";
-const NEW_FILE: &str = "\
-# A gridpilot round. Besides its name, x and z, a stop may have:
-#   y = 12.0           its height, which picks the floor
-#   radius_m = 3.0     how near counts as there
-#   key = \"interact\"   a control to press on arrival
-#   wait_s = 2.0       how long to stay
-version = 1
-";
+/// Most items lie this near to a trail, in metres.
+const USUAL_REACH_M: f64 = 30.0;
 
 /// A list of stops to visit in order.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -36,6 +32,9 @@ pub(crate) struct Round {
     /// Whether it starts again after the last stop.
     #[serde(rename = "loop")]
     pub looping: bool,
+    /// In place of `planner.end_reach_m`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reach_m: Option<f64>,
     #[serde(rename(deserialize = "stop"))]
     pub stops: Vec<Stop>,
 }
@@ -57,6 +56,18 @@ pub(crate) struct Stop {
     pub wait_s: f64,
     /// What to press on arrival.
     pub key: Option<Key>,
+    #[serde(default = "once")]
+    pub presses: u32,
+    /// Where a teleport lands, for routes to begin with if walking there is no good.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub teleport: Option<Spot>,
+    /// Stretches on the way here, each followed as drawn. What lies between them is planned.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub via: Vec<Vec<Spot>>,
+}
+
+fn once() -> u32 {
+    1
 }
 
 impl Stop {
@@ -70,6 +81,9 @@ impl Stop {
             radius_m: None,
             wait_s: 0.0,
             key: None,
+            presses: once(),
+            teleport: None,
+            via: Vec::new(),
         }
     }
 
@@ -81,8 +95,14 @@ impl Stop {
         Spot::new(self.at(), self.y)
     }
 
+    /// Every place that it names, in the order of the way here.
+    pub(crate) fn spots(&self) -> impl Iterator<Item = Spot> {
+        let via = self.via.iter().flatten().copied();
+        self.teleport.into_iter().chain(via).chain([self.spot()])
+    }
+
     fn check(&self) -> Result<(), &'static str> {
-        if !self.spot().is_valid() {
+        if !self.spots().all(Spot::is_valid) {
             Err("x, y and z must be within 10,000 km of 0")
         } else if self
             .radius_m
@@ -91,25 +111,29 @@ impl Stop {
             Err("radius_m must be from 0.1 to 1000")
         } else if !(0.0..=86_400.0).contains(&self.wait_s) {
             Err("wait_s must be from 0 to 86400")
+        } else if !(1..=limits::PRESSES).contains(&self.presses) {
+            Err("presses must be from 1 to 100")
         } else {
             Ok(())
         }
     }
-
-    fn to_table(&self) -> Result<Table, String> {
-        let text = toml::to_string(self).map_err(|error| error.to_string())?;
-        let mut table = text
-            .parse::<DocumentMut>()
-            .map_err(|error| error.to_string())?
-            .into_table();
-        if self.wait_s == 0.0 {
-            table.remove("wait_s");
-        }
-        Ok(table)
-    }
 }
 
 impl Round {
+    /// What every round that gridpilot makes begins as.
+    pub(crate) fn made() -> Self {
+        Self {
+            reach_m: Some(USUAL_REACH_M),
+            ..Self::default()
+        }
+    }
+
+    /// The straight lines that its stretches are made of.
+    pub(crate) fn drawn_lines(&self) -> impl Iterator<Item = [Point; 2]> {
+        let stretches = self.stops.iter().flat_map(|stop| &stop.via);
+        stretches.flat_map(|stretch| stretch.windows(2).map(|ends| [ends[0].at, ends[1].at]))
+    }
+
     /// Adds a stop at each of `places`, which must all be on the round's map.
     pub(crate) fn add_places(&mut self, places: &[Place]) -> Result<&mut [Stop], String> {
         let first = self.stops.len();
@@ -127,6 +151,32 @@ impl Round {
             self.stops.push(Stop::new(&place.name, place.spot()));
         }
         Ok(&mut self.stops[first..])
+    }
+
+    /// The indices of the stops that `which` names: a number from 1, a range such as `3-7`,
+    /// a name, or with a final `*` every name that starts that way.
+    pub(crate) fn select(&self, which: &str) -> Result<Vec<usize>, String> {
+        let count = self.stops.len();
+        let (first, last) = which.split_once('-').unwrap_or((which, which));
+        if let (Ok(first), Ok(last)) = (first.parse::<usize>(), last.parse::<usize>()) {
+            if !(1 <= first && first <= last && last <= count) {
+                return Err(format!(
+                    "there is no stop {which}; they are numbered from 1 to {count}"
+                ));
+            }
+            return Ok((first - 1..last).collect());
+        }
+        let wanted = tidy_name(which).to_lowercase();
+        let is_named = |&index: &usize| {
+            let name = self.stops[index].name.to_lowercase();
+            name == wanted
+                || (wanted.strip_suffix('*')).is_some_and(|start| name.starts_with(start))
+        };
+        let found = Vec::from_iter((0..count).filter(is_named));
+        if found.is_empty() {
+            return Err(unknown("stop", which, self.stops.iter().map(|it| &it.name)));
+        }
+        Ok(found)
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
@@ -156,6 +206,9 @@ impl Round {
     fn validate(&mut self) -> Result<(), String> {
         at_most(self.stops.len(), limits::STOPS, "stops")?;
         self.map = tidy_name(&self.map);
+        if (self.reach_m).is_some_and(|reach_m| !(0.0..=MOST_REACH_M).contains(&reach_m)) {
+            return Err(format!("reach_m must be from 0 to {MOST_REACH_M}"));
+        }
         for (number, stop) in (1..).zip(&mut self.stops) {
             stop.name = Some(tidy_name(&stop.name))
                 .filter(|name| !name.is_empty())
@@ -163,46 +216,8 @@ impl Round {
             stop.check()
                 .map_err(|problem| format!("stop {number}, {}: {problem}", quoted(&stop.name)))?;
         }
-        Ok(())
-    }
-
-    /// This round as a file, keeping the comments and layout of `old_text` for all that is unchanged.
-    fn rewrite(&self, old_text: &str) -> Result<String, String> {
-        let old = Self::parse(old_text)?;
-        let mut document: DocumentMut = old_text.parse().map_err(|error| format!("{error}"))?;
-        let old_tables = document
-            .remove("stop")
-            .and_then(|stops| stops.into_array_of_tables().ok());
-        let mut unused: Vec<(&Stop, Table)> = old
-            .stops
-            .iter()
-            .zip(old_tables.unwrap_or_default())
-            .collect();
-        let version = document.entry("version").or_insert(value(1));
-        if let Some(number) = version.as_value_mut()
-            && self.stops.iter().any(|stop| stop.y.is_some())
-        {
-            let comments = number.decor().clone();
-            *number = (VERSION as i64).into();
-            *number.decor_mut() = comments;
-        }
-        if self.map != old.map {
-            document["map"] = value(&self.map);
-        }
-        if self.looping != old.looping || !document.contains_key("loop") {
-            document["loop"] = value(self.looping);
-        }
-        let mut tables = ArrayOfTables::new();
-        for (position, stop) in (1..).zip(&self.stops) {
-            let mut table = match unused.iter().position(|(old, _)| *old == stop) {
-                Some(index) => unused.remove(index).1,
-                None => stop.to_table()?,
-            };
-            table.set_position(Some(position));
-            tables.push(table);
-        }
-        document["stop"] = Item::ArrayOfTables(tables);
-        Ok(document.to_string())
+        let drawn_m: f64 = self.drawn_lines().map(|[a, b]| a.distance(b)).sum();
+        at_most(drawn_m as usize, limits::DRAWN_M, "metres of via")
     }
 }
 
@@ -240,13 +255,18 @@ impl RoundFile {
 
     /// Writes a new round. One that exists is replaced only if `replace` is true.
     pub(crate) fn create(&self, round: Round, replace: bool) -> Result<(), StoreError> {
+        self.create_as(&round.into_text("")?, replace)
+    }
+
+    /// The same, for a round that is text already.
+    pub(crate) fn create_as(&self, text: &str, replace: bool) -> Result<(), StoreError> {
         let _lock = files::lock(&self.path)?;
         if self.path.exists() && !replace {
             return Err(self
                 .error("this round exists; add stops to it, remove it, or use another name")
                 .into());
         }
-        self.write(round, NEW_FILE)
+        Ok(files::write_atomic(&self.path, text)?)
     }
 
     /// Applies `change` to the round as it is now, and saves it unless `change` fails.
@@ -259,7 +279,7 @@ impl RoundFile {
         let text = self.text()?;
         let mut round = Round::parse(&text).map_err(|problem| self.error(problem))?;
         let result = change(&mut round)?;
-        self.write(round, &text)?;
+        files::write_atomic(&self.path, round.rewrite(&text)?)?;
         Ok(result)
     }
 
@@ -268,13 +288,6 @@ impl RoundFile {
         let _lock = files::lock(&self.path)?;
         Ok(std::fs::remove_file(&self.path)
             .map_err(|error| FileError::io(&self.path, "remove", &error))?)
-    }
-
-    fn write(&self, mut round: Round, old_text: &str) -> Result<(), StoreError> {
-        round.validate()?;
-        let text = round.rewrite(old_text)?;
-        at_most(text.len(), limits::CONFIG_BYTES, "bytes")?;
-        Ok(files::write_atomic(&self.path, text)?)
     }
 
     fn text(&self) -> Result<String, StoreError> {

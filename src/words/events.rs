@@ -5,7 +5,9 @@ use std::fmt;
 use super::{Lang, Text, advice, capitalised, duration, nav_line, obstruction, reason, refusal};
 use crate::files::quoted;
 use crate::geo::Spot;
-use crate::runtime::{Concern, Event, Offer, PauseCause, RoundReport, TripReport};
+use crate::runtime::{
+    Concern, Event, Offer, PauseCause, Remedy, RoundReport, SkippedStop, TripReport,
+};
 
 impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -64,16 +66,33 @@ pub(crate) fn event_line(lang: Lang, event: &Event) -> String {
             "已到访第 {} 站 {name}",
             index + 1
         ),
-        Event::StopSkipped {
-            index,
-            name,
-            reason: why,
-        } => tr!(
+        Event::StopSkipped(stop) => tr!(
             lang,
-            "Stop {}, {name}: skipped. {}",
-            "已跳过第 {} 站 {name}：{}",
-            index + 1,
-            reason(lang, *why)
+            "Stop {}, {}: skipped. {}",
+            "已跳过第 {} 站 {}：{}",
+            stop.index + 1,
+            stop.name,
+            why_skipped(lang, stop)
+        ),
+        Event::RoundRecordingStarted => tr!(lang, "Recording a round", "开始录制巡回"),
+        Event::StopMarked { index, at } => {
+            tr!(
+                lang,
+                "Marked stop {} at {at}",
+                "已在 {at} 标记第 {} 站",
+                index + 1
+            )
+        }
+        Event::RoundRecorded { stops: 0, .. } => tr!(
+            lang,
+            "The recording has no stop and no way, so nothing was saved",
+            "录制中没有站点也没有路线，未保存"
+        ),
+        Event::RoundRecorded { name, stops } => tr!(
+            lang,
+            "Recorded the round {}, of {stops} stops",
+            "已录制巡回 {}，共 {stops} 站",
+            quoted(name)
         ),
         Event::RoundLapped { laps } => tr!(lang, "Lap {laps} is done", "第 {laps} 圈完成"),
         Event::RoundEnded(report) => round_ended(lang, report),
@@ -107,6 +126,7 @@ pub(crate) fn event_line(lang: Lang, event: &Event) -> String {
             Concern::Recording => tr!(lang, "Warning: {detail}", "无法记录行程：{detail}"),
             Concern::Loading => tr!(lang, "Warning: {detail}", "无法读取：{detail}"),
             Concern::Round => tr!(lang, "Warning: {detail}", "无法执行巡回：{detail}"),
+            Concern::Teleport => tr!(lang, "Warning: {detail}", "传送命令失败：{detail}"),
             Concern::Input => tr!(
                 lang,
                 "Warning: {detail}",
@@ -184,7 +204,7 @@ fn round_ended(lang: Lang, report: &RoundReport) -> String {
         "巡回 {name} {end}：到访 {visited} 站，跳过 {skipped} 站"
     );
     for stop in &report.skipped {
-        let (number, name, why) = (stop.index + 1, &stop.name, reason(lang, stop.reason));
+        let (number, name, why) = (stop.index + 1, &stop.name, why_skipped(lang, stop));
         lines += &tr!(
             lang,
             "\n  stop {number}, {name}: {why}",
@@ -192,4 +212,52 @@ fn round_ended(lang: Lang, report: &RoundReport) -> String {
         );
     }
     lines
+}
+
+fn why_skipped(lang: Lang, stop: &SkippedStop) -> String {
+    let mut why = reason(lang, stop.reason).to_owned();
+    if let Some(metres) = stop.missed_by_m {
+        why += &tr!(lang, " Missed by {metres:.0} m.", "差 {metres:.0} 米。");
+    }
+    let advice = || advice(lang, stop.reason).map(str::to_owned);
+    match stop
+        .remedy
+        .as_ref()
+        .map(|it| remedy(lang, it))
+        .or_else(advice)
+    {
+        Some(help) => tr!(lang, "{why} {help}", "{why}{help}"),
+        None => why,
+    }
+}
+
+/// What to change, as a sentence.
+pub(crate) fn remedy(lang: Lang, remedy: &Remedy) -> String {
+    match remedy {
+        Remedy::RemoveKeepOut => tr!(
+            lang,
+            "Remove the keep-out that is in the way.",
+            "请删除挡路的禁区。"
+        ),
+        Remedy::UnlockTeleport { name } => tr!(
+            lang,
+            "Unlock the teleport point {name}.",
+            "请解锁传送点 {name}。"
+        ),
+        Remedy::Reach { reach_m } => tr!(
+            lang,
+            "Set the round's reach_m to {reach_m}.",
+            "请把巡回的 reach_m 设为 {reach_m}。"
+        ),
+        Remedy::AllowUnknown => tr!(
+            lang,
+            "Set planner.allow_unknown = true.",
+            "请设置 planner.allow_unknown = true。"
+        ),
+        Remedy::Radius { radius_m } => tr!(
+            lang,
+            "Set the stop's radius_m to {radius_m}.",
+            "请把该站的 radius_m 设为 {radius_m}。"
+        ),
+    }
 }

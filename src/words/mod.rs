@@ -53,7 +53,7 @@ pub(crate) mod trip;
 
 pub(crate) use amounts::{duration, journey};
 #[cfg(feature = "app")]
-pub(crate) use events::event_line;
+pub(crate) use events::{event_line, remedy};
 pub(crate) use names::{calibration_end, key, state, sync_reason};
 pub(crate) use nav_events::nav_line;
 #[cfg(feature = "app")]

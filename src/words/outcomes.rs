@@ -64,6 +64,11 @@ fn refusal_phrase(why: Refusal) -> Text {
     match why {
         Refusal::NoTrip => Text("no trip is under way", "当前没有行程"),
         Refusal::NoRound => Text("no round is under way", "当前没有巡回"),
+        Refusal::NothingSkipped => Text(
+            "The last round skipped no stop.",
+            "上一次巡回没有跳过任何站。",
+        ),
+        Refusal::NotRecording => Text("No round is being recorded.", "当前没有在录制巡回。"),
         Refusal::NoOffer => Text(
             "that is only for a goal with no route, when it is offered",
             "只有在目标没有路线并给出该选项时才能使用",

@@ -68,6 +68,10 @@ pub(crate) const fn reason(lang: Lang, reason: Reason) -> &'static str {
             "The character is above or below the goal, and not at its height.",
             "角色位于目标的上方或下方，不在目标的高度。",
         ),
+        Reason::NotTeleported => Text(
+            "The route begins with a teleport, and none was made in time.",
+            "路线要先传送，但一直没有完成传送。",
+        ),
         Reason::PoseLate => Text(
             "Each pose is over a second old when it comes, which is too late to steer by.",
             "每个位姿到达时都已过去一秒以上，无法据此转向。",
@@ -113,6 +117,7 @@ pub(crate) const fn advice(lang: Lang, reason: Reason) -> Option<&'static str> {
 Reason::GoalReached | Reason::StopDistance | Reason::Stopped => return None,
 Reason::GoalSnapped => Text("Pick a point on free ground, or raise nav.goal_radius_m.", "请选择可通行地面上的点，或调大 nav.goal_radius_m。"),
 Reason::OtherHeight => Text("Use a terrain that has that floor, or leave the height out of the goal.", "请使用包含那一层的地形，或在目标中省略高度。"),
+Reason::NotTeleported => Text("Teleport when asked, or mark that point as locked: `gridpilot teleport lock`.", "请在提示时传送，或用 `gridpilot teleport lock` 把该点标为未解锁。"),
 Reason::PlanOnly => Text("Turn nav.plan_only off to walk it.", "关闭 nav.plan_only 即可行走。"),
 Reason::PoseTimeout => Text("Bring the game to the front with no menu open, and run `gridpilot doctor`.", "请把游戏切到前台并关闭菜单，再运行 `gridpilot doctor`。"),
 Reason::PositionUntrusted => Text("Check that the position feed is running, or set a map picture; `gridpilot doctor` tests both.", "请确认位置数据源正在运行，或设置地图图片；`gridpilot doctor` 可检查这两项。"),

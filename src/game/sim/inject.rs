@@ -8,6 +8,10 @@ use crate::geo::Spot;
 
 pub(crate) const FENCE_RADIUS_M: f64 = 0.25;
 const POST_RADIUS_M: f64 = 1.0;
+/// A player's teleport hides the world for this long, and moves the character halfway through.
+const LOADING_S: f64 = 6.0;
+/// A player who is still asked after this long teleports again.
+const ASKED_AGAIN_S: f64 = 20.0;
 
 impl Sim {
     /// Makes a fault happen when its moment comes.
@@ -152,6 +156,27 @@ impl Sim {
             to: middle + half,
             radius_m: FENCE_RADIUS_M,
             low,
+        });
+    }
+
+    /// Does what a player does who is asked to teleport.
+    pub(super) fn play_teleport(&mut self, to: Spot) {
+        let now = self.now();
+        if (self.teleporting).is_some_and(|(last, t)| last == to && now < t + ASKED_AGAIN_S) {
+            return;
+        }
+        self.teleporting = Some((to, now));
+        self.inject(&Fault::DropOut {
+            seconds: Some(LOADING_S),
+        });
+        self.schedule(ScheduledFault {
+            at_s: Some(now + LOADING_S / 2.0),
+            at_m: None,
+            every_s: None,
+            fault: Fault::Teleport {
+                to: Some(to),
+                distance_m: None,
+            },
         });
     }
 

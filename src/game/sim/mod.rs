@@ -123,6 +123,8 @@ pub(crate) struct Sim {
     falling: Falling,
     key_times: KeyTimes,
     scheduled: Vec<ScheduledFault>,
+    /// The last teleport that was asked for, and when.
+    teleporting: Option<(Spot, f64)>,
     /// Inputs on their way, each with the step that it acts on.
     inputs: VecDeque<(u64, InputEvent)>,
     sent: Keys,
@@ -174,6 +176,7 @@ impl Sim {
             falling: Falling::default(),
             key_times: KeyTimes::default(),
             scheduled: Vec::new(),
+            teleporting: None,
             inputs: VecDeque::new(),
             sent: Keys::default(),
             down: Keys::default(),
@@ -245,6 +248,9 @@ impl Sim {
         }
         if let Some(pixel) = controls.click_at {
             self.send_after(POINTING_S, InputEvent::ClickAt(pixel));
+        }
+        if let Some(to) = &controls.teleport {
+            self.play_teleport(to.position);
         }
     }
 

@@ -10,7 +10,7 @@ pub(super) use stands::{Passage, Stand};
 use crate::config::{BodyConfig, Config};
 use crate::geo::{Point, Spot};
 use crate::grid::{Cell, Grid, Terrain};
-use crate::plan::{Closures, Map};
+use crate::plan::{Closures, Leg, Map, Route, cells_touched};
 
 /// Bounds the work of a query on a grid of very small cells.
 const MAX_REACH_CELLS: f64 = 16.0;
@@ -19,6 +19,8 @@ const MAX_REACH_CELLS: f64 = 16.0;
 const SAME_WALL_M: f64 = 1.5;
 /// The ground this near to a fall counts as a brink.
 const HAZARD_M: f64 = 1.5;
+/// A way over unknown ground is this wide on each side.
+const BESIDE_REACH_M: f64 = 1.5;
 
 /// How a cell came to be taken for an obstacle, the surest last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,6 +52,8 @@ pub(super) struct Ground {
     obstacles: BTreeMap<FloorKey, Evidence>,
     /// Unknown cells that a way round an obstacle may use.
     opened: BTreeSet<Cell>,
+    /// Unknown cells that the route crosses at its ends, and those beside them.
+    reached: BTreeSet<Cell>,
     /// Blocked cells that are known to be walls, and no drops.
     solid: BTreeSet<Cell>,
     /// Where the character has fallen on this trip, and on earlier ones.
@@ -70,6 +74,7 @@ impl Ground {
             allow_unknown: config.planner.allow_unknown,
             obstacles: BTreeMap::new(),
             opened: BTreeSet::new(),
+            reached: BTreeSet::new(),
         }
     }
 
@@ -87,6 +92,7 @@ impl Ground {
             .map(|((cell, y), &known)| ((moved(cell), *y), known))
             .collect();
         self.opened = self.opened.iter().map(moved).collect();
+        self.reached = self.reached.iter().map(moved).collect();
         self.solid = self.solid.iter().map(moved).collect();
         let here = (self.here).map(|it| Spot::new(self.grid.centre(it.cell), it.y()));
         (self.grid, self.hazards) = (grid, map.hazards.clone());
@@ -113,7 +119,8 @@ impl Ground {
     fn is_open(&self, stand: Stand) -> bool {
         !self.is_wall(stand)
             && (self.grid.is_passable(stand.cell, self.allow_unknown)
-                || self.opened.contains(&stand.cell))
+                || self.opened.contains(&stand.cell)
+                || self.reached.contains(&stand.cell))
     }
 
     /// Whether a route may use the cell under `spot`.
@@ -247,6 +254,22 @@ impl Ground {
 
     pub fn opened(&self) -> impl Iterator<Item = Cell> {
         self.opened.iter().copied()
+    }
+
+    /// Takes the unknown ground that `route` is walked over to be passable, until the next route.
+    pub fn reach_along(&mut self, route: &Route) {
+        self.reached.clear();
+        for leg in route.legs() {
+            let Leg::Walk(walk) = leg else { continue };
+            for ends in walk.waypoints.windows(2) {
+                for cell in cells_touched(&self.grid, ends[0], ends[1]) {
+                    if self.grid.terrain(cell) == Some(Terrain::Unknown) {
+                        let beside = self.cells_near(self.grid.centre(cell), BESIDE_REACH_M);
+                        self.reached.extend(beside);
+                    }
+                }
+            }
+        }
     }
 
     pub fn has_obstacles(&self) -> bool {

@@ -6,6 +6,7 @@ use crate::nav::context::{Ask, Context, Outputs};
 use crate::nav::course::Course;
 use crate::nav::ground::Evidence;
 use crate::nav::legs::Legs;
+use crate::nav::way_left::WayLeft;
 use crate::nav::{NavEvent, Reason};
 use crate::plan::{Amendment, Leg, Map, NoRouteReason, Request, Route, RouteSource, cells_touched};
 
@@ -30,6 +31,7 @@ enum PlanPhase {
 #[derive(Clone, Debug, Default)]
 pub(in crate::nav) struct Planning {
     phase: PlanPhase,
+    pub way_left: WayLeft,
     /// Where a backtrack that is not in plain sight is going.
     pub backtrack_to: Option<Point>,
     /// Unseen ground that this one route is to lead to, as no known way leads to the goal beside it.
@@ -42,6 +44,13 @@ pub(in crate::nav) struct Planning {
 }
 
 impl Planning {
+    pub fn by_way_of(stretches: &[Vec<Spot>]) -> Self {
+        Self {
+            way_left: WayLeft::new(stretches),
+            ..Self::default()
+        }
+    }
+
     pub fn interrupt(&mut self) {
         (self.phase, self.lookout) = (PlanPhase::Unasked, None);
     }
@@ -96,6 +105,11 @@ impl Planning {
         request.walk_only =
             self.backtrack_to.is_some() || matches!(self.phase, PlanPhase::WalkUnasked(_));
         request.doubts_learned = self.doubts_learned;
+        request.reach_m = Some(cx.config.planner.end_reach_m);
+        request.may_teleport = self.backtrack_to.is_none();
+        if self.backtrack_to.is_none() {
+            request.via = self.way_left.from(start);
+        }
         for runner in legs.all() {
             runner.constrain(cx, &mut request);
         }
@@ -130,6 +144,9 @@ impl Planning {
         }
         let running_s = route.length_m / cx.config.movement.run_speed;
         out.progress.set_out(route.eta_s.max(running_s));
+        if cx.config.planner.end_reach_m > 0.0 {
+            cx.ground.reach_along(&route);
+        }
         let seen = cx.estimator.position().filter(|_| legs.is_on_foot());
         let mut course = Course::new(route, seen.unwrap_or(start), cx);
         self.lookout = None;
@@ -200,7 +217,7 @@ fn crosses_learned_obstacle(route: &Route, map: &Map) -> bool {
     let crosses = |ends: &[Point]| cells_touched(&map.grid, ends[0], ends[1]).any(is_met);
     route.legs().iter().any(|leg| match leg {
         Leg::Walk(walk) => walk.waypoints.windows(2).any(crosses),
-        Leg::Ride { .. } | Leg::Leap { .. } => false,
+        Leg::Ride { .. } | Leg::Leap { .. } | Leg::Teleport(_) => false,
     })
 }
 

@@ -2,10 +2,12 @@
 
 mod leap;
 mod ride;
+mod teleport;
 mod walk;
 
 use leap::Leaper;
 use ride::Rider;
+use teleport::Teleporter;
 use walk::Walker;
 
 use super::context::{Ask, Context, Outputs};
@@ -53,6 +55,7 @@ pub(super) struct Legs {
     pub walk: Walker,
     pub leap: Leaper,
     pub ride: Rider,
+    pub teleport: Teleporter,
 }
 
 impl Legs {
@@ -61,19 +64,21 @@ impl Legs {
             walk: Walker::default(),
             leap: Leaper::default(),
             ride: Rider::new(trip),
+            teleport: Teleporter::default(),
         }
     }
 
-    pub fn all(&self) -> [&dyn Runner; 3] {
-        [&self.walk, &self.leap, &self.ride]
+    pub fn all(&self) -> [&dyn Runner; 4] {
+        [&self.walk, &self.leap, &self.ride, &self.teleport]
     }
 
     pub fn is_on_foot(&self) -> bool {
-        !self.ride.is_under_way()
+        !self.ride.is_under_way() && !self.teleport.is_under_way()
     }
 
     pub fn current(&self) -> &dyn Runner {
         match () {
+            () if self.teleport.is_under_way() => &self.teleport,
             () if self.ride.is_under_way() => &self.ride,
             () if self.leap.is_under_way() => &self.leap,
             () => &self.walk,
@@ -82,6 +87,7 @@ impl Legs {
 
     pub fn current_mut(&mut self) -> &mut dyn Runner {
         match () {
+            () if self.teleport.is_under_way() => &mut self.teleport,
             () if self.ride.is_under_way() => &mut self.ride,
             () if self.leap.is_under_way() => &mut self.leap,
             () => &mut self.walk,

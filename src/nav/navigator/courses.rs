@@ -6,9 +6,10 @@ use crate::nav::context::Ask;
 use crate::nav::floor_track::FloorTrack;
 use crate::nav::ground::{Evidence, Ground};
 use crate::nav::handlers::{Arriving, NarrowStop, Planning, surveying};
+use crate::nav::legs::Runner;
 use crate::nav::progress::is_by_known_obstacle;
 use crate::nav::{NavEvent, Reason, ReplanCause, State, brinks};
-use crate::plan::{Map, RouteSource};
+use crate::plan::{Leg, Map, RouteSource};
 
 impl Navigator {
     pub(super) fn grant(&mut self, ask: Option<Ask>) {
@@ -24,10 +25,13 @@ impl Navigator {
             }
             Ask::SetOut(course) => {
                 self.shown_route = Some(course.route.clone());
-                self.course = Some(*course);
                 if self.cx.config.nav.plan_only {
                     self.finish(Reason::PlanOnly);
+                } else if let Some(Leg::Teleport(to)) = course.next_leg() {
+                    let from = course.route.waypoints[0];
+                    self.legs.teleport.begin(to, from, &self.cx, &mut self.out);
                 }
+                self.course = Some(*course);
             }
             Ask::DropCourse => self.drop_course(),
             Ask::PlanAgain(cause) => self.plan_again(cause),
@@ -40,6 +44,13 @@ impl Navigator {
             Ask::LandOn(at) => {
                 self.cx.ground.place(at.into());
                 self.grant(Some(Ask::Land));
+            }
+            Ask::Reappear(y, astray) => {
+                (self.cx.ground.here, self.floor_track) = (None, FloorTrack::new(y));
+                self.watch_floor(true);
+                self.lose_bearings();
+                self.grant(Some(Ask::Land));
+                self.grant(astray.map(Ask::PlanAgain));
             }
             Ask::Shun(at) => {
                 self.cx.ground.mark(at, at.ground(), Evidence::Touched);
@@ -75,8 +86,14 @@ impl Navigator {
 
     /// Brings the place on the line, the progress and the steering up to date.
     pub(super) fn follow(&mut self) {
+        if let Some(course) = &self.course {
+            let is_on_next_leg = !self.legs.is_on_foot() || self.legs.leap.is_under_way();
+            self.planning.way_left.follow(course, is_on_next_leg);
+        }
         let (cx, out, walk) = (&mut self.cx, &mut self.out, &mut self.legs.walk);
-        let is_trusted = cx.pose.position_trusted && !self.jumps.is_in_doubt();
+        let is_trusted = cx.pose.position_trusted
+            && !self.jumps.is_in_doubt()
+            && !self.legs.teleport.is_under_way();
         let Some(at) = cx.estimator.position().filter(|_| is_trusted) else {
             return;
         };
@@ -129,6 +146,7 @@ impl Navigator {
         self.falls.places.clear();
         self.map_watch.seek_again();
         self.out.progress.begin_again(self.cx.clock.now_s);
+        self.legs.teleport.break_off();
         if self.legs.current_mut().break_off() {
             self.drop_course();
         }
@@ -146,6 +164,9 @@ impl Navigator {
     pub(crate) fn replace_map(&mut self, map: Map) {
         self.cx.ground.replace_map(&map);
         self.cx.map = map;
+        if self.legs.teleport.review(&self.cx) {
+            return self.drop_course();
+        }
         let walks_on = self.cx.map.grid.is_growing() && self.legs.is_on_foot();
         let ask = match &self.course {
             Some(course) if walks_on => self.surveying.review(&self.cx, course),

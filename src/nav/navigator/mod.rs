@@ -91,6 +91,7 @@ impl Navigator {
             course: None,
             shown_route: None,
             floor_track: FloorTrack::new(trip.start_y),
+            planning: Planning::by_way_of(&trip.via),
             legs: Legs::new(trip),
             freshness: Freshness::default(),
             falls: Falls::default(),
@@ -99,7 +100,6 @@ impl Navigator {
             gates: Gates::default(),
             calibrator: Calibrator::default(),
             map_watch: MapWatch::default(),
-            planning: Planning::default(),
             surveying: Surveying::default(),
             replanning: Replanning::default(),
             arriving: Arriving::default(),
@@ -135,6 +135,7 @@ impl Navigator {
             tap: self.out.driver.tap,
             mouse: self.out.driver.mouse,
             click_at: self.out.driver.click_at,
+            teleport: self.legs.teleport.awaited().filter(|_| is_live).cloned(),
             outcome: self.outcome,
             path_ahead: course.map(Course::announce).unwrap_or_default(),
         }
@@ -185,7 +186,7 @@ impl Navigator {
             runner.show(cx, self.course.as_ref(), &mut status);
         }
         if let Some(outcome) = self.outcome {
-            (status.sync_reason, status.zip_phase) = (None, None);
+            (status.sync_reason, status.zip_phase, status.teleport) = (None, None, None);
             if outcome.result == TripResult::Failed {
                 status.state = State::Failed;
             }
@@ -257,6 +258,7 @@ impl Navigator {
         if self.ending.is_none() {
             out.events.extend(self.calibrator.watch(seen, cx));
             match seen {
+                _ if self.legs.teleport.is_under_way() => self.enter(State::Wait, routes),
                 Some(_) => self.decide(routes),
                 None if self.legs.ride.is_in_flight(cx) => self.enter(State::ZipLine, routes),
                 None => self.enter(State::WaitPose, routes),

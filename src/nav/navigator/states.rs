@@ -43,6 +43,7 @@ impl Navigator {
         // Boarding and riding go by the feed and the HUD, not by the locator's position.
         let on_foot = self.legs.is_on_foot();
         match () {
+            () if self.legs.teleport.is_under_way() => State::Wait,
             () if on_foot && !(pose.anchor_set && pose.position().is_some()) => State::WaitAnchor,
             () if on_foot && (!pose.position_trusted || self.jumps.is_in_doubt()) => {
                 State::WaitTrust
@@ -120,6 +121,9 @@ impl Navigator {
             State::NarrowCalibrate => self.narrow_stop.advance(cx, course?, calibrator, out),
             State::Turn | State::Walk => {
                 (self.legs.current_mut()).advance(state, cx, course.as_deref(), out)
+            }
+            State::Wait if self.legs.teleport.is_under_way() => {
+                self.legs.teleport.advance(state, cx, None, out)
             }
             State::Wait if !cx.hud.world => self.gates.wait(state, cx, &out.progress),
             State::Wait if surveying::is_at_frontier(cx, course.as_ref()?) => {

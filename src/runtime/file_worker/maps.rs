@@ -22,18 +22,19 @@ impl FileWorker {
         }
     }
 
-    pub(super) fn read_stamps(&self) -> [Option<SystemTime>; 4] {
+    pub(super) fn read_stamps(&self) -> [Option<SystemTime>; 5] {
         let (name, world) = (&self.chart.loaded.name, self.chart.loaded.world);
         let stamp = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
         [
             stamp(self.store.keep_outs(name).path()),
             stamp(self.store.overlay(name, world).path()),
             stamp(self.store.bans(name, world).path()),
+            stamp(self.store.teleports().path()),
             self.source.surveyed_at(),
         ]
     }
 
-    fn refresh(&mut self) {
+    pub(super) fn refresh(&mut self) {
         self.stamps = self.read_stamps();
         let refreshed = self.source.refresh(&self.chart.loaded).map(|loaded| {
             self.chart = self.chart.updated(loaded);
@@ -107,6 +108,10 @@ impl FileWorker {
             Edit::ClearBannedLinks => self.store.bans(&map.name, map.world).update(|bans| {
                 bans.clear();
                 Ok(true)
+            }),
+            Edit::LockTeleport { ref point, locked } => self.store.teleports().change(|points| {
+                points.lock(point, locked);
+                true
             }),
             Edit::RemoveKeepOut(area) => self.store.keep_outs(&map.name).update(|keep_outs| {
                 keep_outs.remove(area);

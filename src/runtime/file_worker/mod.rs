@@ -15,13 +15,14 @@ use std::time::SystemTime;
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::bookmark::Bookmark;
-use super::{Chart, Concern, Edit, Event, Offer, offer};
+use super::remedy::Shortfall;
+use super::{Chart, Concern, Edit, Event, Offer, Remedy, offer, run_teleport_command};
 use crate::config::Config;
 use crate::geo::{Point, Spot};
-use crate::plan::{Link, NoRouteReason, Request};
+use crate::plan::{Link, NoRouteReason, Request, Teleport};
 use crate::store::learn::Findings;
 use crate::store::maps::MapSource;
-use crate::store::{Realm, Round, Store};
+use crate::store::{Realm, Round, RoundFile, Store};
 
 /// Jobs are done in order, on the chart that the jobs before them have left.
 pub(super) enum Job {
@@ -47,6 +48,19 @@ pub(super) enum Job {
         start: Option<Spot>,
         allow_unknown: bool,
     },
+    /// Take the last round's own ground off the map.
+    LeaveRound,
+    Examine {
+        trip: u64,
+        shortfall: Shortfall,
+    },
+    /// Save the round that is being recorded, as far as it has got.
+    SaveTape {
+        name: Option<String>,
+        round: Round,
+        is_whole: bool,
+    },
+    Teleport(Teleport),
     SaveBookmark(Bookmark),
     ForgetBookmark(String),
     /// Begin the recording of this trip, and a copy of it if a file is named.
@@ -64,6 +78,11 @@ pub(super) enum Reply {
     Updated(Arc<Chart>),
     Offer(Offer),
     Round(Option<Box<LoadedRound>>),
+    Examined {
+        trip: u64,
+        missed_by_m: f64,
+        remedy: Option<Remedy>,
+    },
     Recording {
         trip: u64,
         path: PathBuf,
@@ -75,7 +94,9 @@ pub(super) enum Reply {
 
 pub(super) struct LoadedRound {
     pub name: String,
-    pub round: Round,
+    /// The name or the path that it was asked for by.
+    pub asked: String,
+    pub round: Arc<Round>,
     pub bookmark: Bookmark,
 }
 
@@ -100,9 +121,11 @@ pub(super) struct FileWorker {
     first_id: Option<String>,
     chart: Arc<Chart>,
     /// When the chart's files were last changed, as of reading them.
-    stamps: [Option<SystemTime>; 4],
+    stamps: [Option<SystemTime>; 5],
     recordings: Vec<(PathBuf, File)>,
     ordering: Option<JoinHandle<()>>,
+    /// The file of the round that is being recorded, once it has one.
+    tape: Option<RoundFile>,
     failing: HashSet<Chore>,
     replies: UnboundedSender<Reply>,
 }
@@ -124,9 +147,10 @@ impl FileWorker {
             first_id: None,
             source,
             chart,
-            stamps: [None; 4],
+            stamps: [None; 5],
             recordings: Vec::new(),
             ordering: None,
+            tape: None,
             failing: HashSet::new(),
             replies,
         };
@@ -158,7 +182,29 @@ impl FileWorker {
             Job::LoadRound { name, restart } => {
                 let loaded = self.load_round(&name, restart);
                 let loaded = loaded.map_err(|error| self.warn(Concern::Round, error));
+                self.lay_round(loaded.as_ref().ok().map(|it| it.round.clone()));
                 self.reply(Reply::Round(loaded.ok().map(Box::new)));
+            }
+            Job::LeaveRound => self.lay_round(None),
+            Job::Examine { trip, shortfall } => {
+                let (missed_by_m, remedy) = shortfall.examine(&self.chart);
+                self.reply(Reply::Examined {
+                    trip,
+                    missed_by_m,
+                    remedy,
+                });
+            }
+            Job::SaveTape {
+                name,
+                round,
+                is_whole,
+            } => self.save_tape(name, round, is_whole),
+            Job::Teleport(to) => {
+                let replies = self.replies.clone();
+                let warn = move |problem| {
+                    drop(replies.send(Reply::Event(Event::warning(Concern::Teleport, problem))));
+                };
+                run_teleport_command(&self.config, &self.chart.loaded.name, &to, warn);
             }
             Job::OrderRound {
                 name,

@@ -1,11 +1,16 @@
-//! Loading and ordering a round, and keeping its bookmark.
+//! Loading, ordering and saving a round, and keeping its bookmark.
+
+use std::sync::Arc;
 
 use super::{Chore, FileWorker, LoadedRound, Reply};
-use crate::files::FileError;
+use crate::files::{FileError, limits};
 use crate::geo::Spot;
 use crate::runtime::bookmark::{Bookmark, Unfinished};
 use crate::runtime::{Concern, Event, order_round};
-use crate::store::StoreError;
+use crate::store::{Round, RoundFile, Stop, StoreError};
+
+/// A recorded stop is named for a place that is this near.
+const AT_PLACE_M: f64 = 3.0;
 
 impl FileWorker {
     pub(super) fn load_round(&self, name: &str, restart: bool) -> Result<LoadedRound, StoreError> {
@@ -26,9 +31,60 @@ impl FileWorker {
             .unwrap_or(fresh);
         Ok(LoadedRound {
             name: file.name,
-            round,
+            asked: name.to_owned(),
+            round: round.into(),
             bookmark,
         })
+    }
+
+    /// Makes what `round` draws, and where it lands, part of the map in place of the last one's.
+    pub(super) fn lay_round(&mut self, round: Option<Arc<Round>>) {
+        let adds = |stop: &Stop| stop.teleport.is_some() || !stop.via.is_empty();
+        let round = round.filter(|round| round.stops.iter().any(adds));
+        if self.source.round != round {
+            self.source.round = round;
+            self.refresh();
+        }
+    }
+
+    pub(super) fn save_tape(&mut self, name: Option<String>, mut round: Round, is_whole: bool) {
+        let is_ours = self.tape.is_some();
+        let file = self.tape.take().unwrap_or_else(|| self.unused_round(name));
+        let places = self.store.places().load().unwrap_or_default();
+        for stop in &mut round.stops {
+            let gap_m = |at: Spot| at.distance(stop.spot());
+            let near = places
+                .on(&round.map)
+                .filter(|it| gap_m(it.spot()) <= AT_PLACE_M);
+            let nearest = near.min_by(|a, b| gap_m(a.spot()).total_cmp(&gap_m(b.spot())));
+            stop.name = nearest.map(|it| it.name.clone()).unwrap_or_default();
+        }
+        let stops = round.stops.len();
+        let saved = (stops > 0).then(|| file.create(round, is_ours));
+        match saved.transpose() {
+            Ok(_) if is_whole => self.reply(Reply::Event(Event::RoundRecorded {
+                name: file.name,
+                stops,
+            })),
+            Ok(_) => self.tape = Some(file),
+            Err(error) => {
+                self.warn(Concern::Saving, error);
+                self.tape = Some(file).filter(|_| is_ours && !is_whole);
+            }
+        }
+    }
+
+    /// The file for a round of this name, with a number if it is taken.
+    fn unused_round(&self, name: Option<String>) -> RoundFile {
+        // A long name is cut, and must not lose its number.
+        let stem = name.as_deref().unwrap_or("recorded").chars();
+        let stem: String = stem.take(limits::NAME_CHARS - 10).collect();
+        let first = name.into_iter();
+        let numbered = (1 + first.len()..).map(|number| format!("{stem}-{number}"));
+        let mut files = first.chain(numbered).map(|name| self.store.round(&name));
+        files
+            .find(|file| !file.path.exists())
+            .expect("the numbers do not run out")
     }
 
     /// Ordering can take a minute, so it gets yet another thread.

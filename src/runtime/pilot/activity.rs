@@ -3,7 +3,7 @@
 use super::previews::Previewing;
 use super::rounds::{RoundPhase, RoundRun};
 use super::running_trip::RunningTrip;
-use crate::runtime::PauseCause;
+use crate::runtime::{PauseCause, SkippedStop};
 
 /// Why an activity is held, if it is.
 type Pause = Option<PauseCause>;
@@ -12,8 +12,8 @@ type Pause = Option<PauseCause>;
 pub(super) enum Activity {
     #[default]
     Idle,
-    /// The file worker is loading the round that is to be run.
-    AwaitingRound,
+    /// The file worker is loading the round that is to be run: all of it, or these stops again.
+    AwaitingRound(Vec<SkippedStop>),
     Trip(Box<RunningTrip>, Pause),
     Round(Box<RoundRun>, Pause),
     Preview(Box<Previewing>, Pause),

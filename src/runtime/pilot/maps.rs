@@ -106,6 +106,7 @@ impl Pilot {
         if let Some(trip) = self.activity.trip().filter(|trip| !trip.has_set_out) {
             trip.replace_map(&chart);
         }
+        self.end_tape();
         self.lessons.unsaved_bans.clear();
         (self.sightings.trail, self.sightings.position) = (Arc::default(), None);
         self.sightings.last_floor = Default::default();
@@ -118,7 +119,9 @@ impl Pilot {
 
     pub(super) fn map_updated(&mut self, chart: Arc<Chart>) {
         let (old, new) = (&self.chart.loaded.map, &chart.loaded.map);
-        let has_changed = !Arc::ptr_eq(&old.grid, &new.grid) || old.closures != new.closures;
+        let has_changed = !Arc::ptr_eq(&old.grid, &new.grid)
+            || old.closures != new.closures
+            || old.teleports != new.teleports;
         if let Some(trip) = self.activity.trip().filter(|_| has_changed) {
             trip.replace_map(&chart);
         }

@@ -10,6 +10,7 @@ mod previews;
 mod rounds;
 mod running_trip;
 mod sightings;
+mod taping;
 #[cfg(test)]
 mod tests;
 mod trips;
@@ -20,10 +21,14 @@ use std::sync::Arc;
 use activity::Activity;
 use maps::{Lessons, Whereabouts};
 use previews::{Advice, Asker};
+use running_trip::Terms;
 use sightings::Sightings;
 
 use super::file_worker::{Job, Reply};
-use super::{Chart, Choice, Event, PauseCause, PilotCommand, Refusal, SPEEDS, Snapshot};
+use super::tape::Tape;
+use super::{
+    Chart, Choice, Event, PauseCause, PilotCommand, Refusal, RoundReport, SPEEDS, Snapshot,
+};
 use crate::config::Config;
 use crate::game::sim::{Sim, SimGame};
 use crate::game::{Game, Interruption};
@@ -96,6 +101,10 @@ pub(super) struct Pilot {
     sightings: Sightings,
     lessons: Lessons,
     advice: Advice,
+    /// The round that is being recorded.
+    tape: Option<Tape>,
+    /// How the last round ended, and what it was asked for by.
+    last_round: Option<(String, RoundReport)>,
     trips: u64,
     jobs_out: usize,
     queue: PathQueue,
@@ -131,6 +140,8 @@ impl Pilot {
             sightings,
             lessons: Lessons::new(config),
             advice: Advice::default(),
+            tape: None,
+            last_round: None,
             trips: 0,
             jobs_out: 0,
             searches: client(&queue, &wake),
@@ -150,6 +161,7 @@ impl Pilot {
             base_grid: loaded.grown.clone(),
             keep_outs: loaded.keep_outs.as_slice().into(),
             banned_links: self.banned_links().into(),
+            teleports: loaded.teleports.clone(),
             position: track.position,
             y: track.spot().and_then(|spot| spot.y),
             heading: track.heading,
@@ -166,6 +178,7 @@ impl Pilot {
                 Activity::Round(run, _) => Some(run.progress()),
                 _ => None,
             },
+            stops_recorded: self.tape.as_ref().map(|tape| tape.round.stops.len()),
             plan_only: self.config.nav.plan_only,
             allow_unknown: self.config.planner.allow_unknown,
             speed: self.speed,
@@ -182,7 +195,22 @@ impl Pilot {
         self.touch();
         match command {
             PilotCommand::Go(goal) if !goal.is_valid() => return Err(Refusal::BadNumber),
-            PilotCommand::Go(goal) => self.go(goal, self.config.planner.allow_unknown),
+            PilotCommand::Go(goal) => self.go(goal, self.usual_terms()),
+            PilotCommand::GoWithin {
+                goal,
+                radius_m,
+                reach_m,
+            } => {
+                let terms = Terms {
+                    radius_m,
+                    reach_m,
+                    ..self.usual_terms()
+                };
+                if !goal.is_valid() || terms.over(&self.config).check_ranges().is_err() {
+                    return Err(Refusal::BadNumber);
+                }
+                self.go(goal, terms);
+            }
             PilotCommand::Pause | PilotCommand::Resume | PilotCommand::TogglePause
                 if !self.activity.is_under_way() =>
             {
@@ -214,8 +242,13 @@ impl Pilot {
                 self.config.simulator = *conditions;
                 self.player.sim()?.set_conditions(&self.config);
             }
-            PilotCommand::StartRound { name, restart } => self.load_round(name, restart),
+            PilotCommand::StartRound { name, restart } => {
+                self.load_round(name, restart, Vec::new())
+            }
             PilotCommand::SkipStop => self.skip_stop()?,
+            PilotCommand::RetrySkipped => self.retry_skipped()?,
+            PilotCommand::ToggleRecording(name) => self.toggle_tape(name)?,
+            PilotCommand::MarkStop => self.mark_stop()?,
             PilotCommand::OrderRound(name) => self.send(Job::OrderRound {
                 name,
                 start: self.sightings.spot(),
@@ -224,6 +257,13 @@ impl Pilot {
             PilotCommand::Edit(edit) => self.edit(edit),
         }
         Ok(())
+    }
+
+    /// Like [`Self::command`], but a refusal is an event.
+    pub fn obey(&mut self, command: PilotCommand) {
+        if let Err(why) = self.command(command) {
+            self.events.push(Event::Refused { why });
+        }
     }
 
     pub fn tick(&mut self) {
@@ -247,6 +287,7 @@ impl Pilot {
         } else {
             self.stand_by(&seen);
         }
+        self.follow_tape(&seen);
         self.advance_round(running_s);
         self.advance_preview(running_s);
         self.save_now_and_then();
@@ -275,6 +316,14 @@ impl Pilot {
                 }
             }
             Reply::Round(loaded) => self.start_round(loaded),
+            Reply::Examined {
+                trip,
+                missed_by_m,
+                remedy,
+            } if trip == self.trips => {
+                self.stop_examined(missed_by_m, remedy);
+            }
+            Reply::Examined { .. } => {}
             Reply::Event(event) => self.events.push(event),
         }
         self.touch();
@@ -283,6 +332,7 @@ impl Pilot {
     /// Ends whatever is under way, with every key up, and sends off what is still unsaved.
     pub fn shut_down(&mut self) {
         self.stop();
+        self.end_tape();
         self.save_findings();
         self.activity = Activity::ShutDown;
         self.touch();
@@ -315,8 +365,12 @@ impl Pilot {
     fn interrupt(&mut self, interruption: Interruption) {
         match interruption {
             Interruption::Stop => self.stop(),
+            Interruption::ToggleRecording => self.obey(PilotCommand::ToggleRecording(None)),
+            Interruption::MarkStop => self.obey(PilotCommand::MarkStop),
             _ if !self.activity.is_under_way() => {}
             Interruption::TogglePause => self.toggle_pause(),
+            // Whoever makes a teleport may well look at another window first.
+            Interruption::FocusLost if self.awaits_teleport() => {}
             Interruption::FocusLost
                 if self.activity.paused().is_none() && self.activity.needs_input() =>
             {
@@ -327,13 +381,21 @@ impl Pilot {
         self.touch();
     }
 
+    fn awaits_teleport(&self) -> bool {
+        (self.sightings.status.as_ref()).is_some_and(|trip| trip.teleport.is_some())
+    }
+
     fn accept(&mut self, choice: Choice) -> Result<(), Refusal> {
         let offer = self.advice.offer.as_ref().ok_or(Refusal::NoOffer)?;
         let (goal, allow_unknown) = match choice {
             Choice::Nearest => (offer.nearest_spot(), self.config.planner.allow_unknown),
             Choice::AllowUnknown => (offer.through_unknown_m.map(|_| offer.goal_spot()), true),
         };
-        self.go(goal.ok_or(Refusal::NoOffer)?, allow_unknown);
+        let terms = Terms {
+            allow_unknown,
+            ..Terms::default()
+        };
+        self.go(goal.ok_or(Refusal::NoOffer)?, terms);
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::running_trip::Terms;
 use super::{Activity, Pilot};
 use crate::geo::Spot;
 use crate::mover::{Mover, MoverEvent};
@@ -32,7 +33,7 @@ pub(super) struct Advice {
 
 pub(super) struct Previewing {
     goal: Spot,
-    allow_unknown: bool,
+    terms: Terms,
     stage: Stage,
     /// The time spent in this stage, without pauses.
     elapsed_s: f64,
@@ -79,13 +80,13 @@ impl Pilot {
             .submit(asker, self.chart.planner(allow_unknown), request);
     }
 
-    pub(super) fn start_preview(&mut self, goal: Spot, allow_unknown: bool) {
+    pub(super) fn start_preview(&mut self, goal: Spot, terms: Terms) {
         self.whereabouts.seek_again();
         self.sightings.status = None;
         self.clock.active_s = self.clock.now_s;
         let previewing = Previewing {
             goal,
-            allow_unknown,
+            terms,
             stage: Stage::AwaitingPosition,
             elapsed_s: 0.0,
         };
@@ -94,13 +95,13 @@ impl Pilot {
 
     /// Plans the preview that is on show again, as the map has changed under it.
     pub(super) fn preview_again(&mut self) {
-        let (goal, allow_unknown) = match (&self.activity, &self.advice.preview) {
-            (Activity::Preview(running, _), _) => (running.goal, running.allow_unknown),
-            (_, Some(finished)) => (finished.goal, self.config.planner.allow_unknown),
+        let (goal, terms) = match (&self.activity, &self.advice.preview) {
+            (Activity::Preview(running, _), _) => (running.goal, running.terms),
+            (_, Some(finished)) => (finished.goal, self.usual_terms()),
             _ => return,
         };
         self.end_preview();
-        self.start_preview(goal, allow_unknown);
+        self.start_preview(goal, terms);
     }
 
     pub(super) fn end_preview(&mut self) {
@@ -118,7 +119,7 @@ impl Pilot {
         previewing.elapsed_s += running_s;
         let Previewing {
             goal,
-            allow_unknown,
+            terms,
             elapsed_s,
             ..
         } = **previewing;
@@ -128,9 +129,12 @@ impl Pilot {
             .filter(|_| self.whereabouts.is_known());
         match (&mut previewing.stage, start) {
             (Stage::AwaitingPosition, Some(start)) => {
-                let request = self.request(start, goal);
+                let request = Request {
+                    reach_m: terms.reach_m,
+                    ..self.request(start, goal)
+                };
                 self.enter(Stage::Searching(request.clone()));
-                self.search(Asker::Preview, request, allow_unknown);
+                self.search(Asker::Preview, request, terms.allow_unknown);
             }
             (Stage::AwaitingPosition, None) if self.whereabouts.is_uncharted => {
                 self.activity = Activity::Idle;
@@ -181,8 +185,11 @@ impl Pilot {
         let Stage::Searching(request) = &previewing.stage else {
             return;
         };
-        let (request, goal, allow_unknown) =
-            (request.clone(), previewing.goal, previewing.allow_unknown);
+        let (request, goal, allow_unknown) = (
+            request.clone(),
+            previewing.goal,
+            previewing.terms.allow_unknown,
+        );
         let route = match answer {
             Ok(route) => Arc::new(route),
             Err(failure) => {

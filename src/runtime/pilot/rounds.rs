@@ -2,26 +2,35 @@
 
 use std::sync::Arc;
 
-use super::running_trip::RunningTrip;
+use super::running_trip::{RunningTrip, Terms};
 use super::{Activity, Pilot, Player};
 use crate::game::sim::SimGame;
 use crate::nav::{Controls, Outcome, Reason, TripResult};
 use crate::runtime::bookmark::Bookmark;
 use crate::runtime::file_worker::{Job, LoadedRound};
+use crate::runtime::remedy::Shortfall;
 use crate::runtime::snapshot::goal_at;
-use crate::runtime::{Concern, Event, Refusal, RoundProgress, RoundReport, RoundStop, SkippedStop};
+use crate::runtime::{
+    Concern, Event, Refusal, Remedy, RoundProgress, RoundReport, RoundStop, SkippedStop,
+};
 use crate::store::{Round, Stop};
 
 /// How often the character's position is saved between stops, in real seconds.
 const SAVE_EVERY_S: f64 = 2.0;
 /// After a key press the game gets at least this long to act on it.
 const PRESS_S: f64 = 0.3;
+/// Before the next, it gets this long, in which an item is picked up.
+const NEXT_PRESS_S: f64 = 0.8;
 /// A loop whose stops are all underfoot does not go round more often than this.
 const SHORTEST_LAP_S: f64 = 1.0;
 
 pub(super) struct RoundRun {
     name: String,
-    round: Round,
+    /// The name or the path that it was asked for by.
+    asked: String,
+    round: Arc<Round>,
+    /// On a retry, what would help with each stop.
+    remedies: Vec<Option<Remedy>>,
     bookmark: Bookmark,
     stops: Arc<[RoundStop]>,
     pub phase: RoundPhase,
@@ -32,17 +41,37 @@ pub(super) struct RoundRun {
 pub(super) enum RoundPhase {
     Leaving,
     Travelling(Box<RunningTrip>),
-    /// The stop's key is still to be pressed.
-    Arrived,
+    /// The stop's key is to be pressed so many more times, the first after this long.
     Staying {
+        presses: u32,
         left_s: f64,
     },
+    /// The file worker is finding out what would have helped.
+    Missed(Reason),
+}
+
+impl Reason {
+    /// Whether every other stop would fail in the same way, so that the round is kept for later.
+    pub(crate) fn ends_a_round(self) -> bool {
+        matches!(
+            self,
+            Self::PoseTimeout
+                | Self::PositionUntrusted
+                | Self::HeadingLost
+                | Self::HeadingFixed
+                | Self::PoseLate
+                | Self::NoSurvey
+                | Self::NotTeleported
+                | Self::MapChanged
+        )
+    }
 }
 
 impl RoundRun {
     pub fn progress(&self) -> RoundProgress {
         RoundProgress {
             name: self.name.clone(),
+            round: self.round.clone(),
             stops: self.stops.clone(),
             current: self.bookmark.next,
             skipped: self
@@ -54,7 +83,7 @@ impl RoundRun {
             looping: self.round.looping,
             laps: self.bookmark.laps,
             waiting_s: match self.phase {
-                RoundPhase::Staying { left_s } => Some(left_s),
+                RoundPhase::Staying { left_s, .. } => Some(left_s),
                 _ => None,
             },
         }
@@ -71,28 +100,62 @@ impl RoundRun {
     fn stop(&self) -> &Stop {
         &self.round.stops[self.bookmark.next]
     }
+
+    fn terms(&self, allow_unknown: bool) -> Terms {
+        let mut terms = Terms {
+            radius_m: self.stop().radius_m,
+            reach_m: self.round.reach_m,
+            allow_unknown,
+        };
+        match self.remedies.get(self.bookmark.next) {
+            Some(&Some(Remedy::Radius { radius_m })) => terms.radius_m = Some(radius_m),
+            Some(Some(Remedy::AllowUnknown)) => terms.allow_unknown = true,
+            _ => {}
+        }
+        terms
+    }
 }
 
 impl Pilot {
-    pub(super) fn load_round(&mut self, name: String, restart: bool) {
+    pub(super) fn load_round(&mut self, name: String, restart: bool, only: Vec<SkippedStop>) {
         if self.config.nav.plan_only {
             let problem = "a round cannot be run in plan-only mode; turn that off first";
             return self.events.push(Event::warning(Concern::Round, problem));
         }
         self.stop();
-        self.activity = Activity::AwaitingRound;
+        self.activity = Activity::AwaitingRound(only);
         self.send(Job::LoadRound { name, restart });
     }
 
+    pub(super) fn retry_skipped(&mut self) -> Result<(), Refusal> {
+        let last = self
+            .last_round
+            .clone()
+            .filter(|it| !it.1.skipped.is_empty());
+        let (asked, report) = last.ok_or(Refusal::NothingSkipped)?;
+        self.load_round(asked, true, report.skipped);
+        Ok(())
+    }
+
     pub(super) fn start_round(&mut self, loaded: Option<Box<LoadedRound>>) {
-        let (Some(loaded), Activity::AwaitingRound) = (loaded, &self.activity) else {
+        let (Some(loaded), Activity::AwaitingRound(only)) = (loaded, &self.activity) else {
             return;
         };
         let LoadedRound {
             name,
-            round,
-            bookmark,
+            asked,
+            mut round,
+            mut bookmark,
         } = *loaded;
+        let remedies = Vec::from_iter(only.iter().map(|it| it.remedy.clone()));
+        if !only.is_empty() {
+            let Some(again) = skipped_part(&round, only) else {
+                let problem = "the round has changed since it was run; run it again";
+                return self.events.push(Event::warning(Concern::Round, problem));
+            };
+            bookmark = Bookmark::at_start_of(&format!("{name} again"), &again);
+            round = again.into();
+        }
         // In the game the map may not be known yet; it is checked again at each stop.
         if (!self.player.is_live() || self.whereabouts.is_known())
             && let Err(problem) = self.chart.check_round(&name, &round)
@@ -124,7 +187,9 @@ impl Pilot {
         let run = RoundRun {
             stops: stops.collect(),
             name,
+            asked,
             round,
+            remedies,
             bookmark,
             phase: RoundPhase::Leaving,
             lap_s: SHORTEST_LAP_S,
@@ -153,23 +218,30 @@ impl Pilot {
             self.player.is_live(),
             &self.chart.loaded.map.grid,
         );
-        let (radius_m, key, wait_s) = (stop.radius_m, stop.key, stop.wait_s);
+        let (key, wait_s) = (stop.key, stop.wait_s);
         match run.phase {
             RoundPhase::Leaving if run.bookmark.next == 0 && run.lap_s < SHORTEST_LAP_S => {}
             RoundPhase::Leaving => {
                 if run.bookmark.next == 0 {
                     run.lap_s = 0.0;
                 }
-                self.start_trip(goal, radius_m, self.config.planner.allow_unknown);
+                let via = run.stop().via.clone();
+                let terms = run.terms(self.config.planner.allow_unknown);
+                self.start_trip(goal, via, terms);
             }
             RoundPhase::Travelling(_) if is_due => self.save_bookmark(),
-            RoundPhase::Travelling(_) => {}
-            RoundPhase::Arrived => {
+            RoundPhase::Travelling(_) | RoundPhase::Missed(_) => {}
+            RoundPhase::Staying { ref mut left_s, .. } if *left_s > running_s => {
+                *left_s -= running_s
+            }
+            RoundPhase::Staying { presses: 0, .. } => self.leave_stop(None),
+            RoundPhase::Staying { presses, .. } => {
                 run.phase = RoundPhase::Staying {
-                    left_s: if key.is_some() {
-                        wait_s.max(PRESS_S)
+                    presses: presses - 1,
+                    left_s: if presses > 1 {
+                        NEXT_PRESS_S
                     } else {
-                        wait_s
+                        wait_s.max(PRESS_S)
                     },
                 };
                 let tap = key.into_iter().collect();
@@ -181,60 +253,77 @@ impl Pilot {
                     self.stop();
                 }
             }
-            RoundPhase::Staying { left_s } if left_s > running_s => {
-                run.phase = RoundPhase::Staying {
-                    left_s: left_s - running_s,
-                }
-            }
-            RoundPhase::Staying { .. } => self.leave_stop(None),
         }
     }
 
     /// The trip to the current stop has ended.
-    pub(super) fn reach_stop(&mut self, outcome: Outcome) {
+    pub(super) fn reach_stop(&mut self, outcome: Outcome, terms: Terms) {
         let Some(run) = self.activity.round() else {
             return;
         };
         match outcome.reason {
-            _ if outcome.result == TripResult::Arrived => run.phase = RoundPhase::Arrived,
-            // Every other stop would fail in the same way, so the round is kept for later.
-            Reason::PoseTimeout
-            | Reason::PositionUntrusted
-            | Reason::HeadingLost
-            | Reason::HeadingFixed
-            | Reason::PoseLate
-            | Reason::NoSurvey
-            | Reason::MapChanged => self.stop(),
-            reason => self.leave_stop(Some(reason)),
+            _ if outcome.result == TripResult::Arrived => {
+                let stop = run.stop();
+                run.phase = RoundPhase::Staying {
+                    presses: stop.key.map_or(0, |_| stop.presses),
+                    left_s: stop.key.map_or(stop.wait_s, |_| 0.0),
+                };
+            }
+            reason if reason.ends_a_round() => self.stop(),
+            reason
+                if let Some(here) = self.sightings.spot().filter(|_| reason != Reason::Stopped) =>
+            {
+                run.phase = RoundPhase::Missed(reason);
+                let shortfall = Shortfall {
+                    request: (self.chart).request_to_stop(&run.round, run.bookmark.next, here),
+                    reason,
+                    radius_m: terms.over(&self.config).nav.goal_radius_m,
+                    allow_unknown: terms.allow_unknown,
+                };
+                let trip = self.trips;
+                self.send(Job::Examine { trip, shortfall });
+            }
+            reason => self.leave_stop(Some((reason, None, None))),
+        }
+    }
+
+    pub(super) fn stop_examined(&mut self, missed_by_m: f64, remedy: Option<Remedy>) {
+        if let Some(&mut RoundRun {
+            phase: RoundPhase::Missed(reason),
+            ..
+        }) = self.activity.round()
+        {
+            self.leave_stop(Some((reason, Some(missed_by_m), remedy)));
         }
     }
 
     pub(super) fn skip_stop(&mut self) -> Result<(), Refusal> {
         match self.activity.round().ok_or(Refusal::NoRound)?.phase {
             RoundPhase::Travelling(_) => self.stop_trip(),
-            RoundPhase::Leaving => self.leave_stop(Some(Reason::Stopped)),
-            RoundPhase::Arrived | RoundPhase::Staying { .. } => self.leave_stop(None),
+            RoundPhase::Leaving => self.leave_stop(Some((Reason::Stopped, None, None))),
+            RoundPhase::Missed(reason) => self.leave_stop(Some((reason, None, None))),
+            RoundPhase::Staying { .. } => self.leave_stop(None),
         }
         Ok(())
     }
 
-    fn leave_stop(&mut self, failure: Option<Reason>) {
+    /// `miss` is why the stop is skipped, by how much it was missed and what would help.
+    fn leave_stop(&mut self, miss: Option<(Reason, Option<f64>, Option<Remedy>)>) {
         let Some(run) = self.activity.round() else {
             return;
         };
         let (index, name) = (run.bookmark.next, run.stop().name.clone());
-        self.events.push(match failure {
-            Some(reason) => {
-                run.bookmark.skipped.push(SkippedStop {
-                    index,
-                    name: name.clone(),
-                    reason,
-                });
-                Event::StopSkipped {
+        self.events.push(match miss {
+            Some((reason, missed_by_m, remedy)) => {
+                let stop = SkippedStop {
                     index,
                     name,
                     reason,
-                }
+                    missed_by_m,
+                    remedy,
+                };
+                run.bookmark.skipped.push(stop.clone());
+                Event::StopSkipped(stop)
             }
             None => Event::StopVisited { index, name },
         });
@@ -264,12 +353,15 @@ impl Pilot {
             position: self.sightings.spot(),
             ..run.bookmark
         };
-        self.events.push(Event::RoundEnded(RoundReport {
+        let report = RoundReport {
             name: run.name,
             finished,
             visited: bookmark.next - bookmark.skipped.len(),
             skipped: bookmark.skipped.clone(),
-        }));
+        };
+        self.events.push(Event::RoundEnded(report.clone()));
+        self.last_round = Some((run.asked, report));
+        self.send(Job::LeaveRound);
         self.send(if finished {
             Job::ForgetBookmark(bookmark.round)
         } else {
@@ -286,4 +378,27 @@ impl Pilot {
         let bookmark = run.bookmark.clone();
         self.send(Job::SaveBookmark(bookmark));
     }
+}
+
+/// A round of the `skipped` stops of `round`, with all the reach that their remedies ask for,
+/// since the way back from a stop needs as much as the way there. `None` if one is gone.
+fn skipped_part(round: &Round, skipped: &[SkippedStop]) -> Option<Round> {
+    let stop = |it: &SkippedStop| {
+        let at_index = round.stops.get(it.index).into_iter();
+        at_index
+            .chain(&round.stops)
+            .find(|stop| stop.name == it.name)
+    };
+    let reaches = skipped.iter().filter_map(|it| match it.remedy {
+        Some(Remedy::Reach { reach_m }) => Some(reach_m),
+        _ => None,
+    });
+    let mut part = round.clone();
+    part.stops = skipped
+        .iter()
+        .map(|it| stop(it).cloned())
+        .collect::<Option<_>>()?;
+    part.reach_m = reaches.chain(round.reach_m).reduce(f64::max);
+    part.looping = false;
+    Some(part)
 }

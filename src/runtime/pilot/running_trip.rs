@@ -10,7 +10,26 @@ use crate::plan::{Map, NoRoute, PathClient, Request, Route, RouteSource};
 use crate::runtime::Chart;
 use crate::store::record::{RecordedNavigator, Recorder};
 
+/// What one trip has in place of the settings.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Terms {
+    pub radius_m: Option<f64>,
+    pub reach_m: Option<f64>,
+    pub allow_unknown: bool,
+}
+
+impl Terms {
+    pub fn over(self, config: &Config) -> Config {
+        let mut config = config.clone();
+        config.nav.goal_radius_m = self.radius_m.unwrap_or(config.nav.goal_radius_m);
+        config.planner.end_reach_m = self.reach_m.unwrap_or(config.planner.end_reach_m);
+        config.planner.allow_unknown = self.allow_unknown;
+        config
+    }
+}
+
 pub(super) struct RunningTrip {
+    pub terms: Terms,
     pub navigator: RecordedNavigator,
     /// Whether the navigator has had a pose, and so knows which map it is on.
     pub has_set_out: bool,
@@ -20,13 +39,20 @@ pub(super) struct RunningTrip {
 }
 
 impl RunningTrip {
-    pub fn new(chart: &Arc<Chart>, config: &Config, trip: Trip, searches: PathClient<()>) -> Self {
+    pub fn new(
+        chart: &Arc<Chart>,
+        config: &Config,
+        terms: Terms,
+        trip: Trip,
+        searches: PathClient<()>,
+    ) -> Self {
         let (tape, recorded) = mpsc::channel();
         let recorder = Recorder::new(Tape(tape), config, &trip, chart.stored.clone());
         let navigator = Navigator::new(chart.loaded.map.clone(), config, trip);
         let mut navigator = RecordedNavigator::new(navigator, Some(recorder));
         navigator.expect_map(&chart.stored);
         Self {
+            terms,
             navigator,
             has_set_out: false,
             recording: None,

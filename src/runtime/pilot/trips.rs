@@ -1,6 +1,6 @@
 //! Starting, pausing, driving and ending a trip.
 
-use super::running_trip::RunningTrip;
+use super::running_trip::{RunningTrip, Terms};
 use super::sightings::pose_y;
 use super::{Activity, Pilot, Player, client};
 use crate::geo::Spot;
@@ -13,10 +13,17 @@ use crate::runtime::{Concern, Event, PauseCause, TripReport};
 const STALLED_JOBS: usize = 1000;
 
 impl Pilot {
-    pub(super) fn go(&mut self, goal: Spot, allow_unknown: bool) {
+    pub(super) fn usual_terms(&self) -> Terms {
+        Terms {
+            allow_unknown: self.config.planner.allow_unknown,
+            ..Terms::default()
+        }
+    }
+
+    pub(super) fn go(&mut self, goal: Spot, terms: Terms) {
         if let Activity::Trip(trip, _) = &mut self.activity
             && !self.config.nav.plan_only
-            && trip.routes.allow_unknown == allow_unknown
+            && trip.terms == terms
         {
             trip.navigator.command(nav::Command::retarget(goal));
             self.events.push(Event::Retargeted {
@@ -26,28 +33,33 @@ impl Pilot {
         } else {
             self.stop();
             if self.config.nav.plan_only {
-                self.start_preview(goal, allow_unknown);
+                self.start_preview(goal, terms);
             } else {
-                self.start_trip(goal, None, allow_unknown);
+                self.start_trip(goal, Vec::new(), terms);
             }
         }
         self.forget_verdict();
         self.resume();
     }
 
-    pub(super) fn start_trip(&mut self, goal: Spot, radius_m: Option<f64>, allow_unknown: bool) {
+    pub(super) fn start_trip(&mut self, goal: Spot, via: Vec<Vec<Spot>>, terms: Terms) {
         self.whereabouts.seek_again();
-        let mut config = self.config.clone();
+        let mut config = terms.over(&self.config);
         config.nav.plan_only = false;
-        config.nav.goal_radius_m = radius_m.unwrap_or(config.nav.goal_radius_m);
-        config.planner.allow_unknown = allow_unknown;
         let trip = Trip {
+            via,
             banned_links: self.banned_links(),
             learned: self.lessons.learned,
             start_y: self.sightings.last_floor.start_y(),
             ..Trip::to_spot(goal)
         };
-        let trip = RunningTrip::new(&self.chart, &config, trip, client(&self.queue, &self.wake));
+        let trip = RunningTrip::new(
+            &self.chart,
+            &config,
+            terms,
+            trip,
+            client(&self.queue, &self.wake),
+        );
         if let Player::Simulated { is_placed, .. } = &mut self.player {
             *is_placed = true;
         }
@@ -177,6 +189,9 @@ impl Pilot {
     fn pass_on(&mut self, event: nav::NavEvent) {
         match event {
             nav::NavEvent::LinkBanned { link } => self.ban(link),
+            nav::NavEvent::TeleportWanted(ref to) if self.player.is_live() => {
+                self.send(Job::Teleport(to.clone()));
+            }
             nav::NavEvent::Planned { .. } if self.advice.zip_verdict.is_none() => {
                 self.judge_trip_route()
             }
@@ -209,12 +224,15 @@ impl Pilot {
             recording: trip.recording,
         });
         if self.activity.round().is_some() {
-            return self.reach_stop(outcome);
+            return self.reach_stop(outcome, trip.terms);
         }
         if let (Some(reason), Some(asked)) = (no_route_reason(outcome.reason), trip.routes.request)
         {
             let start = Spot::new(asked.start, asked.start_y);
-            let request = self.request(start, Spot::new(status.goal, status.goal_y));
+            let request = Request {
+                reach_m: trip.terms.reach_m,
+                ..self.request(start, Spot::new(status.goal, status.goal_y))
+            };
             self.ask_for_offer(request, reason, trip.routes.allow_unknown);
         }
     }

@@ -3,33 +3,58 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::layer::Note;
+use super::layer::{Note, Site};
 use super::{GROWTH_CELLS, Overlay};
+use crate::files::limits;
 use crate::geo::Point;
 use crate::grid::{Cell, Grid, Terrain};
-use crate::plan::{Amendment, Amendments, Closure};
+use crate::plan::{Amendment, Amendments, Closure, cells_touched};
 
 /// A grid grows at most this many cells on each side, so that one wild position costs little.
 const MAX_GROWTH_CELLS: i32 = 4096;
+/// A drawn line is this wide on each side, as far as that is no more than so many cells.
+const BESIDE_LINE_M: f64 = 1.0;
+const MOST_BESIDE_CELLS: f64 = 3.0;
 
 impl Overlay {
+    /// Counts `lines` as walkable, walls and all, wherever nothing else has been learned.
+    /// It is for a copy that is not saved.
+    pub(crate) fn underlay(&mut self, grid: &Grid, lines: impl Iterator<Item = [Point; 2]>) {
+        let width = (BESIDE_LINE_M / grid.cell_size()).min(MOST_BESIDE_CELLS) as i32;
+        let on_lines = lines.flat_map(|[from, to]| cells_touched(grid, from, to));
+        let offsets =
+            move || (-width..=width).flat_map(move |a| (-width..=width).map(move |b| (a, b)));
+        let cells = on_lines.flat_map(|cell| offsets().map(move |it| (cell, it)));
+        let frame = self.frame_for(grid);
+        for (cell, (rows, cols)) in cells.take(limits::OVERLAY_CELLS) {
+            let site = Site::new(frame.cell_at(grid.centre(cell.offset(rows, cols))), None);
+            let note = self.cells.0.entry(site).or_insert(Note::Walked);
+            if (rows, cols) == (0, 0) && matches!(note, Note::Walked | Note::MetOnce) {
+                *note = Note::PaintedFree;
+            }
+        }
+    }
+
     /// `base` with all that has been learned of whole cells.
     pub(crate) fn laid_over(&self, base: &Arc<Grid>) -> Arc<Grid> {
         let grown = base
-            .padded(self.margins(base))
+            .padded(self.margins(base, []))
             .map_or_else(|| base.clone(), Arc::new);
         self.amendments(&grown).lay_over(&grown, None)
     }
 
-    /// The unknown cells to add on each side of `base`, for it to hold all that is free.
-    pub(crate) fn margins(&self, base: &Grid) -> [usize; 4] {
+    /// The unknown cells to add on each side of `base`, for it to hold all that is free, and `points`.
+    pub(crate) fn margins(
+        &self,
+        base: &Grid,
+        points: impl IntoIterator<Item = Point>,
+    ) -> [usize; 4] {
         let (rows, cols) = (base.rows() as i32, base.cols() as i32);
         let mut beyond = [0; 4];
-        for (centre, _) in self
-            .notes()
-            .filter(|(_, note)| note.over(Terrain::Unknown) == Some(Amendment::Walked))
-        {
-            let cell = base.cell_at(centre.at);
+        let free = (self.notes())
+            .filter(|(_, note)| note.over(Terrain::Unknown) == Some(Amendment::Walked));
+        for point in free.map(|(centre, _)| centre.at).chain(points) {
+            let cell = base.cell_at(point);
             let far = cell.offset(1 - rows, 1 - cols);
             let sides = [
                 cell.row.saturating_neg(),

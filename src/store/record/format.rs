@@ -12,16 +12,17 @@ use crate::files::{limits, printable};
 use crate::geo::{Point, Spot, is_coordinate};
 use crate::grid::Grid;
 use crate::nav::{Command, Trip};
-use crate::plan::{Amendments, Closures, Map, Rack};
+use crate::plan::{Amendments, Closures, Map, Rack, Teleport};
 
 pub(super) const FORMAT: &str = "gridpilot-recording";
 pub(super) const VERSION: u32 = 2;
 /// The settings that decide a trip. The others may hold paths and tokens.
-const SECTIONS: [&str; 10] = [
+const SECTIONS: [&str; 11] = [
     "game",
     "body",
     "planner",
     "zip",
+    "teleport",
     "nav",
     "movement",
     "turn",
@@ -48,6 +49,8 @@ fn deciding_sections<S: serde::Serializer>(
     config: &Config,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
+    let mut config = config.clone();
+    config.teleport.command.clear();
     let mut value = serde_json::to_value(config).map_err(serde::ser::Error::custom)?;
     if let Some(sections) = value.as_object_mut() {
         sections.retain(|name, _| SECTIONS.contains(&name.as_str()));
@@ -88,6 +91,8 @@ pub(crate) struct StoredMap {
     hazards: Arc<[Spot]>,
     #[serde(default, skip_serializing_if = "Closures::is_empty")]
     closures: Closures,
+    #[serde(default, skip_serializing_if = "<[Teleport]>::is_empty")]
+    teleports: Arc<[Teleport]>,
     /// A large terrain is left in its file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     npz_base64: Option<Arc<str>>,
@@ -112,6 +117,7 @@ impl StoredMap {
             amendments: map.amendments.clone(),
             hazards: map.hazards.clone(),
             closures: map.closures.clone(),
+            teleports: map.teleports.clone(),
             npz_base64,
         }
     }
@@ -122,6 +128,7 @@ impl StoredMap {
             amendments: map.amendments.clone(),
             hazards: map.hazards.clone(),
             closures: map.closures.clone(),
+            teleports: map.teleports.clone(),
             ..self.clone()
         }
     }
@@ -131,6 +138,10 @@ impl StoredMap {
         let is_sound = |rack: &Rack| rack.position.is_valid() && is_coordinate(rack.reach_m);
         if self.racks.len() > limits::RACKS || !self.racks.iter().all(is_sound) {
             return Err("its racks are too many, or lie beyond any map".into());
+        }
+        let is_sound = |it: &Teleport| it.position.is_valid() && printable(&it.name) == it.name;
+        if self.teleports.len() > limits::TELEPORTS || !self.teleports.iter().all(is_sound) {
+            return Err("its teleport points are too many, or are damaged".into());
         }
         if !self.amendments.fit(base)
             || !self.closures.fit(base)
@@ -144,6 +155,7 @@ impl StoredMap {
             amendments: self.amendments.clone(),
             closures: self.closures.clone(),
             hazards: self.hazards.clone(),
+            teleports: self.teleports.clone(),
         })
     }
 

@@ -132,6 +132,7 @@ impl<R: BufRead> RecordingReader<R> {
         let mut rack_ends = header.trip.banned_links.iter().flat_map(|link| link.ends());
         if !header.trip.goal_spot().is_valid()
             || !header.trip.start_y.is_none_or(is_coordinate)
+            || !header.trip.via.iter().flatten().all(|it| it.is_valid())
             || !rack_ends.all(|end| end.is_valid())
             || !is_plausible(&header.trip)
         {

@@ -142,6 +142,8 @@ fn mid_trip(snapshot: &mut Snapshot) {
         leaps: Vec::new(),
         narrow_entries: Vec::new(),
         zip_chains: vec![ZipChain { board_at: 2, racks }],
+        teleport: None,
+        via_at: Vec::new(),
         start_snap_m: 0.0,
         goal_snap_m: 0.0,
         expanded: 0,

@@ -58,7 +58,7 @@ impl Desktop {
 }
 
 impl Hotkeys {
-    pub fn listen(_: [Button; 2]) -> Result<Self, DesktopError> {
+    pub fn listen(_: impl Into<Vec<Button>>) -> Result<Self, DesktopError> {
         unsupported()
     }
 

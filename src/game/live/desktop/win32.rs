@@ -241,19 +241,22 @@ fn key_state(button: Button) -> i16 {
     unsafe { GetAsyncKeyState(virtual_key.into()) }
 }
 
-/// Hears two buttons whichever window has the focus, without taking them from it.
+/// Hears buttons whichever window has the focus, without taking them from it.
 ///
 /// It polls, because `RegisterHotKey` does not fire while Shift or Ctrl is being
 /// tapped, and a game that reads raw input can turn such hotkeys off.
 pub(crate) struct Hotkeys {
     /// Each button, and whether it was down at the last look.
-    watched: [(Button, bool); 2],
+    watched: std::collections::BTreeMap<Button, bool>,
 }
 
 impl Hotkeys {
-    pub fn listen(watched: [Button; 2]) -> Result<Self, DesktopError> {
+    pub fn listen(watched: impl Into<Vec<Button>>) -> Result<Self, DesktopError> {
+        let watched = watched.into().into_iter();
         Ok(Self {
-            watched: watched.map(|button| (button, key_state(button) < 0)),
+            watched: watched
+                .map(|button| (button, key_state(button) < 0))
+                .collect(),
         })
     }
 

@@ -164,15 +164,15 @@ fn button_number(button: MouseButton) -> u32 {
     }
 }
 
-/// Hears two buttons whichever window has the focus, without taking them from it.
+/// Hears buttons whichever window has the focus, without taking them from it.
 pub(crate) struct Hotkeys {
     desktop: Desktop,
-    watched: [Button; 2],
+    watched: Vec<Button>,
 }
 
 impl Hotkeys {
-    pub fn listen(watched: [Button; 2]) -> Result<Self, DesktopError> {
-        let desktop = Desktop::connect()?;
+    pub fn listen(watched: impl Into<Vec<Button>>) -> Result<Self, DesktopError> {
+        let (desktop, watched) = (Desktop::connect()?, watched.into());
         Self::select_presses(&desktop).map_err(unreachable_display)?;
         Ok(Self { desktop, watched })
     }
@@ -196,7 +196,8 @@ impl Hotkeys {
         events
             .filter_map(|event| {
                 self.watched
-                    .into_iter()
+                    .iter()
+                    .copied()
                     .find(|&button| presses(&event, button))
             })
             .collect()

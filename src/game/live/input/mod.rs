@@ -74,6 +74,17 @@ impl InputConfig {
         bound.chain([self.cursor, click::BUTTON])
     }
 
+    /// What a press of `hotkey` asks for. Those for recording yield to any other use of their keys.
+    fn asked_by(&self, hotkey: Button) -> Option<Interruption> {
+        match () {
+            () if hotkey == self.stop_hotkey => Some(Interruption::Stop),
+            () if hotkey == self.pause_hotkey => Some(Interruption::TogglePause),
+            () if self.buttons().any(|bound| bound == hotkey) => None,
+            () if hotkey == self.record_hotkey => Some(Interruption::ToggleRecording),
+            () => Some(Interruption::MarkStop),
+        }
+    }
+
     /// A hotkey that gridpilot itself presses would stop its own trips. The key that closes a
     /// menu may be one, as it is pressed only when something has gone wrong.
     fn check_hotkeys(&self) -> Result<(), InputError> {
@@ -110,7 +121,12 @@ impl Input {
     /// Takes up the keyboard and mouse, and releases whatever a killed run left down.
     pub fn open(config: &InputConfig, window: Arc<GameWindow>) -> Result<Self, InputError> {
         config.check_hotkeys()?;
-        let hotkeys = Hotkeys::listen([config.pause_hotkey, config.stop_hotkey])?;
+        let hotkeys = Hotkeys::listen([
+            config.pause_hotkey,
+            config.stop_hotkey,
+            config.record_hotkey,
+            config.mark_hotkey,
+        ])?;
         let shared = Arc::new(Guarded {
             window,
             config: config.clone(),
@@ -219,13 +235,13 @@ impl Guarded {
     /// One look by the guard. Returns whether the next can wait.
     fn watch(&self, pressed: &[Button]) -> bool {
         let mut state = self.lock();
-        for &hotkey in pressed {
-            let stops = hotkey == self.config.stop_hotkey;
-            state.interrupt(if stops {
-                Interruption::Stop
-            } else {
-                Interruption::TogglePause
-            });
+        for asked in pressed.iter().filter_map(|&it| self.config.asked_by(it)) {
+            // In another program, the keys for recording mean something else.
+            if matches!(asked, Interruption::Stop | Interruption::TogglePause)
+                || self.window.is_in_front()
+            {
+                state.interrupt(asked);
+            }
         }
         if state.presser.is_idle() {
             return true;
@@ -299,6 +315,24 @@ pub(crate) fn halt() {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_config_that_already_uses_the_keys_for_recording_keeps_its_meaning() {
+        let usual = InputConfig::default();
+        let (record, mark) = (usual.record_hotkey, usual.mark_hotkey);
+        let asked = [Interruption::ToggleRecording, Interruption::MarkStop].map(Some);
+        assert_eq!([record, mark].map(|it| usual.asked_by(it)), asked);
+        let older = InputConfig {
+            stop_hotkey: record,
+            jump: mark,
+            ..usual
+        };
+        assert!(older.check_hotkeys().is_ok());
+        assert_eq!(
+            [record, mark].map(|it| older.asked_by(it)),
+            [Some(Interruption::Stop), None]
+        );
+    }
 
     #[test]
     fn a_hotkey_cannot_be_a_game_control_or_the_other_hotkey() {
