@@ -58,6 +58,17 @@ pub(crate) fn text(raw: Raw<'_>) -> Option<String> {
     (!text.is_empty()).then(|| printable(&text))
 }
 
+/// Reads JSON that may have comments and trailing commas.
+#[cfg(feature = "app")]
+pub(crate) fn with_comments<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, String> {
+    let mut json = text.as_bytes().to_vec();
+    // What cannot be stripped is refused below, with its line.
+    if json_strip_comments::strip_slice(&mut json).is_err() {
+        json = text.into();
+    }
+    serde_json::from_slice(&json).map_err(|error| explain(&error, &json))
+}
+
 /// What is wrong with `json`, in plain words.
 pub(crate) fn explain(error: &serde_json::Error, json: impl AsRef<[u8]>) -> String {
     let mut lines = json.as_ref().split(|&byte| byte == b'\n');

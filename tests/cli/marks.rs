@@ -328,3 +328,82 @@ fn bans_are_listed_until_they_lapse_or_are_cleared() {
     assert_eq!(bans("--clear")["cleared"], 1);
     assert_eq!(bans("")["banned_links"], json!([]));
 }
+
+fn racks_in_use(sandbox: &Sandbox) -> serde_json::Value {
+    let shown = sandbox.run_line("marks show --map map01 --json").json();
+    let racks = shown["racks"].as_array().unwrap().iter();
+    racks
+        .map(|it| json!([it["position"][0], it["reach_m"]]))
+        .collect()
+}
+
+#[test]
+fn a_rack_added_by_hand_outlives_new_marks_and_is_ridden() {
+    let sandbox = Sandbox::new();
+    let sample = include_str!("../formats/added-marks-v1.json");
+    sandbox.write("data/marks/map01.added.json", sample);
+    let marks = |line: &str| sandbox.run_line(&format!("marks {line} --map map01"));
+    marks("add -50.5,3").refused(&["height"]);
+    marks("add -50.5,3,7 --long").exits(0);
+    marks("remove 80,-4").refused(&["nearest is at (90.5"]);
+    marks("remove 90,-4").exits(0);
+    assert_eq!(
+        racks_in_use(&sandbox),
+        json!([[10.5, 80.0], [-50.5, 110.0]])
+    );
+
+    let template = "5d53bdb714ba42c1e1a1b748b55b686f";
+    let mark = |x| json!({"templateId": template, "pos": {"x": x, "y": 2, "z": -4}});
+    let reply = json!({"data": {"saveMarks": [mark(11.0), mark(300.0)]}});
+    sandbox.write("data/marks/map01.json", reply.to_string());
+    let merged = json!([[11.0, 80.0], [300.0, 80.0], [-50.5, 110.0]]);
+    assert_eq!(racks_in_use(&sandbox), merged);
+
+    let row = format!("{0}@{0}\n", ".".repeat(40));
+    sandbox.write(
+        "cut.map",
+        format!("type octile\nheight 9\nwidth 81\nmap\n{}", row.repeat(9)),
+    );
+    let plan = || sandbox.run_line("plan --grid cut.map --from 2,4 --to 78,4");
+    plan().exits(1);
+    for at in ["5.5,0,4.5", "75.5,0,4.5"] {
+        sandbox
+            .run(["marks", "add", at, "--grid", "cut.map"])
+            .exits(0);
+    }
+    plan().exits(0);
+}
+
+#[test]
+fn marks_are_read_from_a_table_as_people_save_it() {
+    let chinese = "我的滑索\r\n类型;X坐标;Y坐标;Z坐标\r\n滑索架;1,5;2;3\r\n长距滑索架;20;2;3\r\n滑索架;500;2;3\r\n供电桩;5;2;3\r\n";
+    for bytes in [
+        encoding_rs::GBK.encode(chinese).0.into(),
+        b"\xef\xbb\xbfz,y,x,kind,reach_m\n3,2,1.5,,\n3,2,20,short,110\n".to_vec(),
+        "north tower,1.5,2,3\n长距滑索架,20,2,3\n".into(),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("racks.csv", bytes);
+        let shown = sandbox.run_line("marks show racks.csv --json").json();
+        assert_eq!(shown["link_count"], 1, "{shown}");
+        for _ in 0..2 {
+            sandbox
+                .run_line("marks import racks.csv --map map01")
+                .exits(0);
+        }
+        assert_eq!(racks_in_use(&sandbox), json!([[1.5, 80.0], [20.0, 110.0]]));
+    }
+    let sandbox = Sandbox::new();
+    for (text, words) in [
+        ("name,x,z\na,1,2\nb,3,4", "columns x, y and z"),
+        ("x,y,z\n1,2,3\n4,,6", "line 3: y"),
+        ("x,y,z,kind\n1,2,3,tall", "short, long"),
+        ("x,y,z,reach\n1,2,3,0", "line 2: reach_m"),
+        ("", "columns x, y and z"),
+    ] {
+        sandbox.write("bad.csv", text);
+        sandbox
+            .run_line("marks import bad.csv")
+            .refused(&["bad.csv", words]);
+    }
+}

@@ -1,5 +1,6 @@
 //! `marks`: the player's zip-line racks.
 
+mod edit;
 mod show;
 
 use std::path::PathBuf;
@@ -28,6 +29,12 @@ pub(super) enum Command {
     Fetch(FetchArgs),
     /// List racks and their links, and with a grid, how each can be used
     Show(show::Args),
+    /// Add a rack by hand; it stays when the marks are got again
+    Add(edit::AddArgs),
+    /// Remove a rack that was added by hand
+    Remove(edit::RemoveArgs),
+    /// Add the racks of a file, as if by hand
+    Import(edit::ImportArgs),
     /// List the links that were banned for not working
     Bans {
         /// Lift every ban
@@ -61,6 +68,9 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
     match command {
         Command::Fetch(args) => fetch(args, context)?,
         Command::Show(args) => show::run(&args, context)?,
+        Command::Add(args) => edit::add(args, context)?,
+        Command::Remove(args) => edit::remove(args, context)?,
+        Command::Import(args) => edit::import(args, context)?,
         Command::Bans {
             clear,
             marks,

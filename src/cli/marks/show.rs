@@ -1,25 +1,26 @@
 //! `marks show`: racks, their links, and which can be boarded or left.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::json;
 
+use super::GAME_MAPS;
 use crate::cli::{Invocation, output};
 use crate::config::Config;
 use crate::files::printable;
 use crate::geo::Point3;
 use crate::grid::{Grid, Meta, Terrain};
 use crate::plan::{Access, Map, Planner, Rack, RackUse};
-use crate::store::maps::MapSource;
-use crate::store::marks::Marks;
+use crate::store::maps::{DEMO, MapSource};
+use crate::store::marks::{Added, Marks};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// A saved mark-list reply or a Ziplines.json
-    file: PathBuf,
+    /// A saved mark-list reply, a Ziplines.json or a CSV file [default: the racks in use]
+    file: Option<PathBuf>,
     /// Judge the racks by this grid
     #[arg(long, value_name = "FILE")]
     grid: Option<PathBuf>,
@@ -43,7 +44,10 @@ struct RackRow {
 }
 
 pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
-    let marks = Marks::load(&args.file, &context.config.marks)?;
+    let marks = match &args.file {
+        Some(file) => Marks::load(file, &context.config.marks)?,
+        None => in_use(args, &context.config)?,
+    };
     let (rows, only_map) = survey(args, &marks, &context.config)?;
     let unpowered = marks.unpowered_on(only_map.as_deref());
     let links = rows.iter().map(|row| row.links.len()).sum::<usize>() / 2;
@@ -102,13 +106,37 @@ pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
     Ok(context.report(&value, text)?)
 }
 
+/// The marks that trips use on the game's maps, on the demo map, and on the one asked for.
+fn in_use(args: &Args, config: &Config) -> anyhow::Result<Marks> {
+    let named = Some(Path::new(&config.marks.file)).filter(|_| !config.marks.file.is_empty());
+    let mut all = Marks::default();
+    for map in GAME_MAPS
+        .into_iter()
+        .chain([DEMO])
+        .chain(args.map.as_deref())
+    {
+        let mut marks = match named {
+            Some(file) => Marks::load(file, &config.marks)?,
+            None => Marks::stored(config, map)?.unwrap_or_default(),
+        };
+        let racks = Added::file(config, map).load()?.after(marks.racks_on(map));
+        all.by_map.insert(map.into(), racks);
+        all.unpowered.extend(marks.unpowered.remove_entry(map));
+        if marks.account.is_some() {
+            (all.account, all.accounts) = (marks.account, marks.accounts);
+            all.skipped.other_accounts = marks.skipped.other_accounts;
+        }
+    }
+    Ok(all)
+}
+
 /// The racks, and the id of their map if only one was asked for.
 fn survey(
     args: &Args,
     marks: &Marks,
     config: &Config,
 ) -> anyhow::Result<(Vec<RackRow>, Option<String>)> {
-    let source = MapSource::new(config, args.grid.clone(), Some(args.file.clone()));
+    let source = MapSource::new(config, args.grid.clone(), args.file.clone());
     let mut rows = Vec::new();
     if args.map.is_none() && source.is_named() {
         let loaded = source.load()?;

@@ -1,15 +1,18 @@
 //! The player's zip-line racks, from the game's list of map marks.
 
+mod added;
 mod credentials;
 mod fetch;
 mod parse;
 mod power;
+mod table;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+pub(crate) use added::Added;
 pub(crate) use credentials::Credentials;
 pub(crate) use fetch::{GLOBAL_SERVER, Server};
 
@@ -19,6 +22,9 @@ use crate::files::{self, FileError, limits};
 use crate::geo::Point3;
 use crate::grid::choose::without_storey;
 use crate::plan::Rack;
+
+/// How far a short and a long rack reach, in metres.
+pub(crate) const REACH_M: [f64; 2] = [80.0, 110.0];
 
 /// The racks in a file of marks, and a count of the marks that were not used.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -47,10 +53,27 @@ pub(crate) struct Skipped {
 }
 
 impl Marks {
-    /// Reads a saved mark-list reply or a `Ziplines.json`.
+    /// Reads a saved mark-list reply, a `Ziplines.json` or a table.
     pub(crate) fn load(path: &Path, config: &MarksConfig) -> Result<Self, FileError> {
         let text = files::read_text(path, limits::TEXT_FILE_BYTES)?;
-        Self::parse(&text, config).map_err(|problem| FileError::new(path, problem))
+        Self::read(&text, config).map_err(|problem| FileError::new(path, problem))
+    }
+
+    pub(crate) fn read(text: &str, config: &MarksConfig) -> Result<Self, String> {
+        if text.trim_start().starts_with(['{', '[', '<']) {
+            Self::parse(text, config)
+        } else {
+            table::parse(text, config)
+        }
+    }
+
+    /// Those that were last fetched for `map_id`, or else those that `setup` took in.
+    pub(crate) fn stored(config: &Config, map_id: &str) -> Result<Option<Self>, FileError> {
+        let fetched = cache_file(config, without_storey(map_id));
+        if fetched.is_file() {
+            return Self::load(&fetched, &config.marks).map(Some);
+        }
+        super::setup::marks(config, without_storey(map_id))
     }
 
     /// The racks of `map_id`, with any that name no map.
@@ -97,6 +120,46 @@ impl Marks {
 
     pub(crate) fn rack_count(&self) -> usize {
         self.by_map.values().map(Vec::len).sum()
+    }
+}
+
+/// The racks of the grid called `name`: those in the file that is `named`, or else the stored
+/// ones, and then those added by hand. `is_guess` is as for [`Marks::map_for`].
+pub(crate) fn racks_in_use(
+    config: &Config,
+    named: Option<&Path>,
+    name: &str,
+    is_guess: bool,
+) -> Result<Vec<Rack>, FileError> {
+    let marks = match named {
+        Some(path) => Marks::load(path, &config.marks)?,
+        None => Marks::stored(config, name)?.unwrap_or_default(),
+    };
+    if marks.accounts.len() > 1 && config.marks.account.is_empty() {
+        tracing::warn!(
+            "the marks are of several accounts, and only the last one's are used; set marks.account to one that `gridpilot marks show` lists"
+        );
+    }
+    let map_id = marks.map_for(name, is_guess, config);
+    let racks = marks.racks_on(map_id);
+    if marks.list_missing {
+        tracing::warn!("the marks have no saveMarks, so no zip line is used");
+    } else if named.is_some() && racks.is_empty() && marks.rack_count() > 0 && !map_id.is_empty() {
+        tracing::warn!(
+            "none of the {} racks in the marks is on {map_id}; `gridpilot marks show` lists them",
+            marks.rack_count()
+        );
+    }
+    Ok(Added::file(config, name).load()?.after(racks))
+}
+
+fn check_rack(rack: &Rack) -> Result<(), &'static str> {
+    if !rack.position.is_valid() {
+        Err("x, y and z must be within 10,000 km of 0")
+    } else if !(1.0..=1000.0).contains(&rack.reach_m) {
+        Err("reach_m must be from 1 to 1000")
+    } else {
+        Ok(())
     }
 }
 

@@ -6,19 +6,20 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::power::{self, Source, Supply};
-use super::{Marks, explain_code};
+use super::{Marks, REACH_M, explain_code};
 use crate::config::{MarksConfig, RangeRule};
 use crate::files::json::{Raw, list, object, position, text};
 use crate::files::limits;
+use crate::geo::Point3;
 use crate::plan::Rack;
 
 /// Each kind of rack: its template's id, its names, and its reach in metres.
 const KINDS: [(&str, &[&str], f64); 2] = [
-    ("5d53bdb714ba42c1e1a1b748b55b686f", &["滑索架"], 80.0),
+    ("5d53bdb714ba42c1e1a1b748b55b686f", &["滑索架"], REACH_M[0]),
     (
         "0f45150a59b97bd0de9a4eed7a0fbf23",
         &["长距滑索架", "長距滑索架"],
-        110.0,
+        REACH_M[1],
     ),
 ];
 
@@ -83,30 +84,26 @@ impl Marks {
                 reader.read_reply(&data);
             }
         }
-        check_size(&reader.marks)?;
-        if config.need_power {
-            reader.set_aside_unpowered();
-        }
-        Ok(reader.marks)
+        reader.finish(config)
     }
 }
 
 /// What a template is, of the things that matter here.
 #[derive(Clone, Copy)]
-enum Kind {
+pub(super) enum Kind {
     Rack { reach_m: f64 },
     Source { radius_m: f64 },
 }
 
 impl Kind {
-    fn of(id_or_name: &str) -> Option<Self> {
+    pub fn of(id_or_name: &str) -> Option<Self> {
         let rack = reach_of(id_or_name).map(|reach_m| Self::Rack { reach_m });
         rack.or_else(|| power::radius_of(id_or_name).map(|radius_m| Self::Source { radius_m }))
     }
 }
 
 #[derive(Default)]
-struct MarksReader {
+pub(super) struct MarksReader {
     marks: Marks,
     /// The templates that the file gives a known name.
     kinds: HashMap<String, Kind>,
@@ -178,6 +175,11 @@ impl MarksReader {
             return skipped.bad_coordinates += 1;
         };
         let map_id = text(mark.map_id).unwrap_or_else(|| enclosing_map.to_owned());
+        self.add(kind, position, map_id, text(mark.level_id));
+    }
+
+    pub fn add(&mut self, kind: Kind, position: Point3, map_id: String, level_id: Option<String>) {
+        let skipped = &mut self.marks.skipped;
         let reach_m = match kind {
             Kind::Rack { reach_m } => reach_m,
             Kind::Source { radius_m } => {
@@ -189,7 +191,6 @@ impl MarksReader {
                 return skipped.other_kinds += 1;
             }
         };
-        let level_id = text(mark.level_id);
         let millimetres = <[f64; 3]>::from(position).map(|metres| (metres * 1000.0).round() as i64);
         if !self
             .seen
@@ -203,6 +204,14 @@ impl MarksReader {
             level_id,
         };
         self.marks.by_map.entry(map_id).or_default().push(rack);
+    }
+
+    pub fn finish(mut self, config: &MarksConfig) -> Result<Marks, String> {
+        check_size(self.marks.by_map.values().flatten().collect())?;
+        if config.need_power {
+            self.set_aside_unpowered();
+        }
+        Ok(self.marks)
     }
 
     fn set_aside_unpowered(&mut self) {
@@ -241,8 +250,8 @@ pub(super) fn timestamp(json: &str) -> Option<i64> {
 }
 
 /// Racks in a heap have a link for every pair, which would outgrow the memory of any planner.
-fn check_size(marks: &Marks) -> Result<(), String> {
-    let count = marks.rack_count();
+pub(super) fn check_size(mut racks: Vec<&Rack>) -> Result<(), String> {
+    let count = racks.len();
     if count > limits::RACKS {
         return Err(format!(
             "{count} racks is past the limit of {}",
@@ -252,7 +261,6 @@ fn check_size(marks: &Marks) -> Result<(), String> {
     if count * count / 2 <= limits::LINKS {
         return Ok(());
     }
-    let mut racks: Vec<&Rack> = marks.by_map.values().flatten().collect();
     racks.sort_by(|a, b| a.position.x.total_cmp(&b.position.x));
     let longest_m = racks
         .iter()

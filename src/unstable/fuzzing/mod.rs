@@ -11,10 +11,11 @@ mod tests {
     /// Whether a target accepted its input.
     type FuzzTarget = fn(&[u8]) -> bool;
 
-    const TARGETS: [(&str, FuzzTarget); 9] = [
+    const TARGETS: [(&str, FuzzTarget); 10] = [
         ("grid", targets::grid),
         ("terrain", targets::terrain),
         ("marks", targets::marks),
+        ("route", targets::route),
         ("feed", targets::feed),
         ("luanti", targets::luanti),
         ("bridge", targets::bridge),

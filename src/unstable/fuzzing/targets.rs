@@ -17,6 +17,7 @@ use crate::grid::{Grid, Meta, Terrain};
 use crate::nav::{Navigator, Trip};
 use crate::plan::{InlineRoutes, Map, Planner};
 use crate::store::luanti::{ModReport, read_tile};
+use crate::store::maaend::{Origin, RouteReader};
 use crate::store::marks::Marks;
 use crate::store::record::Recording;
 use crate::store::record::lines::{Lines, parse_observation};
@@ -74,9 +75,9 @@ pub fn grid(bytes: &[u8]) -> bool {
     results.iter().any(Result::is_ok)
 }
 
-/// A mark-list reply or a `Ziplines.json`.
+/// A mark-list reply, a `Ziplines.json` or a table.
 pub fn marks(bytes: &[u8]) -> bool {
-    let Ok(marks) = files::decode(bytes).and_then(|text| Marks::parse(&text, &Default::default()))
+    let Ok(marks) = files::decode(bytes).and_then(|text| Marks::read(&text, &Default::default()))
     else {
         return false;
     };
@@ -85,6 +86,18 @@ pub fn marks(bytes: &[u8]) -> bool {
         assert!(racks.iter().all(|rack| rack.position.is_valid()));
         Planner::new(Map::new(field(), racks), &Config::default()).rack_uses();
     }
+    true
+}
+
+/// One of MaaEnd's routes.
+pub fn route(bytes: &[u8]) -> bool {
+    let read = |text: &str| RouteReader::default().parse(text, Origin::Unknown);
+    let Ok(Some(route)) = files::decode(bytes).and_then(|text| read(&text)) else {
+        return false;
+    };
+    assert_printable(&route.text);
+    let mut spots = route.round.stops.iter().flat_map(|stop| stop.spots());
+    assert!(spots.all(|spot| spot.is_valid()));
     true
 }
 

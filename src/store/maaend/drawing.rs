@@ -1,0 +1,244 @@
+//! Lays a route's steps in the world, as stops and the stretches that lead to them.
+
+use std::collections::HashSet;
+
+use super::RouteReader;
+use super::frames::Frame;
+use super::pipeline::{Press, Step, Waypoint};
+use crate::files::{limits, quoted};
+use crate::geo::{Point, Spot};
+use crate::store::{Place, Round, Stop, at_most};
+
+/// Things to gather grow a metre or two apart.
+const GATHER_RADIUS_M: f64 = 1.0;
+/// MaaEnd's box may miss the very point that a teleport lands on, by up to this.
+const AREA_SLACK_M: f64 = 10.0;
+/// A box that is farther than this from the last point was not walked to.
+const TELEPORTED_M: f64 = 30.0;
+const LONGEST_WAIT_S: f64 = 600.0;
+
+/// The box that the character is expected in.
+#[derive(Clone, Copy)]
+struct Area([Spot; 2]);
+
+impl Area {
+    fn middle(self) -> Spot {
+        Spot::new(self.0[0].at.lerp(self.0[1].at, 0.5), self.0[0].y)
+    }
+
+    fn is_within(self, slack_m: f64, of: Point) -> bool {
+        let half_m = self.0[0].at.distance(self.0[1].at) / 2.0;
+        self.middle().at.distance(of) <= half_m + slack_m
+    }
+}
+
+pub(super) struct Drawing<'a> {
+    reader: &'a RouteReader,
+    map: &'a str,
+    frame: Option<Frame>,
+    round: Round,
+    notes: Vec<String>,
+    /// The way from the last stop, to be the next one's.
+    via: Vec<Vec<Spot>>,
+    teleport: Option<Spot>,
+    /// Where the character is, unless it has been teleported since.
+    last: Option<Spot>,
+    /// Whether the line from `last` to the next point can be walked.
+    is_drawn: bool,
+    /// A teleport that no point has followed yet, and where it is said to land.
+    landing: Option<Option<Area>>,
+}
+
+impl<'a> Drawing<'a> {
+    pub fn new(reader: &'a RouteReader, map: &'a str, frame: Option<Frame>) -> Self {
+        let mut round = Round::made();
+        round.map = map.into();
+        Self {
+            reader,
+            map,
+            frame,
+            round,
+            notes: Vec::new(),
+            via: Vec::new(),
+            teleport: None,
+            last: None,
+            is_drawn: false,
+            landing: None,
+        }
+    }
+
+    /// The round, and the notes on it.
+    pub fn of(mut self, steps: &[Step]) -> Result<(Round, Vec<String>), String> {
+        let mut is_planned = false;
+        for step in steps {
+            match step {
+                Step::Teleport => self.leave_for(self.landing.flatten()),
+                Step::Area { picture, corners } => self.expect_in(picture, *corners),
+                Step::Go(point) => self.go(point, is_planned),
+                Step::Gap => self.is_drawn = false,
+                Step::Wait(seconds) => {
+                    if let Some(stop) = self.stop_here() {
+                        stop.wait_s = (stop.wait_s + seconds).min(LONGEST_WAIT_S);
+                    }
+                }
+                Step::Undone(action) => self.notes.push(undone(action, self.last)),
+                Step::Note(note) => self.notes.push(note.clone()),
+            }
+            is_planned = *step == Step::Gap;
+            at_most(self.round.stops.len(), limits::STOPS, "stops")?;
+        }
+        self.stop_here();
+        if self.landing.is_some() {
+            self.notes
+                .push("a teleport after the last stop is left out".into());
+        }
+        let mut told = HashSet::new();
+        self.notes.retain(|note| told.insert(note.clone()));
+        Ok((self.round, self.notes))
+    }
+
+    fn in_world(&self, picture: &str, pixel: [f64; 2]) -> Option<Spot> {
+        let frames = &self.reader.frames;
+        let spot = frames.in_world(picture, pixel, self.frame);
+        spot.filter(|_| frames.map_of(picture) == Some(self.map))
+    }
+
+    fn leave_for(&mut self, area: Option<Area>) {
+        self.stop_here();
+        (self.last, self.landing) = (None, Some(area));
+    }
+
+    /// A box is a teleport's landing, or else only a check on the way.
+    fn expect_in(&mut self, picture: &str, corners: [[f64; 2]; 2]) {
+        let [first, second] = corners.map(|corner| self.in_world(picture, corner));
+        let area = first.zip(second).map(|corners| Area(corners.into()));
+        match (self.last, area) {
+            (Some(last), Some(area)) if area.is_within(TELEPORTED_M, last.at) => {}
+            (Some(_), None) => {}
+            _ => self.leave_for(area),
+        }
+    }
+
+    /// Where a teleport lands: the known point in its box, or else the nearest thing to it.
+    fn land(&mut self, area: Option<Area>, first: Option<Spot>) -> Option<Spot> {
+        let about = area.or(first.map(|first| Area([first; 2])));
+        let Some(about) = about else {
+            let note = "a teleport is left out, as nothing says where it lands";
+            self.notes.push(note.into());
+            return None;
+        };
+        let is_near = |at| about.is_within(AREA_SLACK_M, at);
+        let points = self.reader.teleports.iter();
+        let points = points.filter(|point| point.is_on(self.map) && is_near(point.at));
+        let known = nearest(points.map(|point| point.spot()), about.middle());
+        if known.is_none() && area.is_none() {
+            self.notes.push(format!(
+                "a teleport is taken to land where the walk after it begins, at ({})",
+                about.middle()
+            ));
+        }
+        let landing = known.or(first.filter(|first| is_near(first.at)));
+        Some(rounded(landing.unwrap_or(about.middle())))
+    }
+
+    fn go(&mut self, point: &Waypoint, is_planned: bool) {
+        let Some(mut spot) = self.in_world(&point.picture, point.pixel).map(rounded) else {
+            self.is_drawn = false;
+            let picture = quoted(&point.picture);
+            let note = match self.reader.frames.map_of(&point.picture) {
+                Some(map) if map != self.map => {
+                    format!("its points on {map} are left out, as a round is on one map")
+                }
+                _ => format!(
+                    "its points in the picture {picture} are left out, as setup has not placed that"
+                ),
+            };
+            return self.notes.push(note);
+        };
+        if let Some(area) = self.landing.take() {
+            self.teleport = self.land(area, Some(spot).filter(|_| !is_planned));
+        }
+        spot.y = point.deck_y.or(spot.y);
+        match self.last {
+            Some(last) if last.at == spot.at && point.deck_y.is_none() => spot = last,
+            Some(last) if self.is_drawn => match self.via.last_mut() {
+                Some(stretch) => stretch.push(spot),
+                None => self.via.push(vec![last, spot]),
+            },
+            _ => self.via.push(vec![spot]),
+        }
+        (self.last, self.is_drawn) = (Some(spot), true);
+        if let Some(press) = point.press {
+            self.gather(spot, press);
+        }
+    }
+
+    fn gather(&mut self, spot: Spot, Press { key, times }: Press) {
+        let is_again = self.via.is_empty();
+        match self.round.stops.last_mut() {
+            Some(stop)
+                if is_again && stop.key == Some(key) && stop.presses + times <= limits::PRESSES =>
+            {
+                stop.presses += times;
+            }
+            _ => {
+                let (name, spot) = self.item_at(spot);
+                let stop = self.add_stop(&name, spot);
+                (stop.key, stop.presses) = (Some(key), times);
+                stop.radius_m = Some(GATHER_RADIUS_M);
+            }
+        }
+    }
+
+    /// The name of what is gathered. A known item's height is truer than its tier's usual one.
+    fn item_at(&self, spot: Spot) -> (String, Spot) {
+        let items = self.reader.items_at(self.map, spot.at);
+        let distance = |place: &Place| place.spot().distance(spot);
+        match items.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
+            Some(item) => (
+                item.name.clone(),
+                Spot::new(spot.at, spot.y.map(|y| item.y.unwrap_or(y))),
+            ),
+            None => (String::new(), spot),
+        }
+    }
+
+    /// The stop where the character is, which is made if it has walked on from the last.
+    fn stop_here(&mut self) -> Option<&mut Stop> {
+        let last = self.last?;
+        if self.via.is_empty() {
+            return self.round.stops.last_mut();
+        }
+        Some(self.add_stop("", last))
+    }
+
+    fn add_stop(&mut self, name: &str, spot: Spot) -> &mut Stop {
+        let mut stop = Stop::new(name, spot);
+        self.via.pop_if(|stretch| stretch.len() == 1);
+        (stop.via, stop.teleport) = (std::mem::take(&mut self.via), self.teleport.take());
+        self.round.stops.push_mut(stop)
+    }
+}
+
+fn undone(action: &str, at: Option<Spot>) -> String {
+    match (action, at.map(|spot| spot.at)) {
+        ("JUMP", Some(at)) => format!(
+            "the jump at ({at}) is left to gridpilot, which jumps where a terrain says so, or when it is stuck"
+        ),
+        (_, Some(at)) => format!("{} at ({at}) is not done", quoted(action)),
+        (_, None) => format!("{} is not done", quoted(action)),
+    }
+}
+
+fn nearest(spots: impl Iterator<Item = Spot>, to: Spot) -> Option<Spot> {
+    spots.min_by(|a, b| a.distance(to).total_cmp(&b.distance(to)))
+}
+
+/// To the centimetre, so that the file is fit to read.
+fn rounded(spot: Spot) -> Spot {
+    let round = |metres: f64| (metres * 100.0).round() / 100.0;
+    Spot::new(
+        Point::new(round(spot.at.x), round(spot.at.z)),
+        spot.y.map(round),
+    )
+}

@@ -1,0 +1,133 @@
+//! MaaEnd's routes, read as rounds.
+
+mod drawing;
+mod frames;
+mod origin;
+mod pipeline;
+
+use std::path::{Path, PathBuf};
+
+pub(crate) use frames::Frames;
+pub(crate) use origin::{KNOWN_PICTURES, Origin};
+
+use super::{Place, Round, RoundFile, Store, StoreError};
+use crate::files::{self, FileError, limits, printable};
+use crate::geo::Point;
+use drawing::Drawing;
+use pipeline::{Pipeline, Waypoint};
+
+/// A stop this near to a known place, on the level, gathers it.
+const ON_ITEM_M: f64 = 2.5;
+/// MaaEnd sorts its routes by region, one folder deep.
+const FOLDER_DEPTH: usize = 4;
+
+/// A round that was made of a route.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Route {
+    pub round: Round,
+    /// What the route does and the round does not, and whatever had to be assumed.
+    pub notes: Vec<String>,
+    /// Whether the whole may lie in the wrong place. A note says why.
+    pub is_in_doubt: bool,
+    /// The round's file, with the notes as comments.
+    pub text: String,
+}
+
+impl Route {
+    pub(crate) fn save(&self, file: &RoundFile, replace: bool) -> Result<(), StoreError> {
+        file.create_as(&self.text, replace)
+    }
+}
+
+/// What is known of the world, by which a route's pixels are placed.
+#[derive(Default)]
+pub(crate) struct RouteReader {
+    frames: Frames,
+    places: Vec<Place>,
+    teleports: Vec<Place>,
+}
+
+impl RouteReader {
+    pub(crate) fn new(store: &Store) -> Result<Self, FileError> {
+        let teleports = store.teleports().load()?;
+        Ok(Self {
+            frames: store.frames().load()?,
+            places: store.places().load()?.on("").cloned().collect(),
+            teleports: teleports.on("").into_iter().map(|it| it.place).collect(),
+        })
+    }
+
+    /// `None` if the file is a pipeline with no walk in it.
+    pub(crate) fn read(&self, path: &Path, origin: Origin) -> Result<Option<Route>, FileError> {
+        let text = files::read_text(path, limits::CONFIG_BYTES)?;
+        self.parse(&text, origin)
+            .map_err(|problem| FileError::new(path, problem))
+    }
+
+    pub(crate) fn parse(&self, json: &str, origin: Origin) -> Result<Option<Route>, String> {
+        let pipeline = Pipeline::parse(json)?;
+        let Some(first) = pipeline.waypoints().next() else {
+            return Ok(None);
+        };
+        let map_of = |point: &Waypoint| self.frames.map_of(&point.picture);
+        let Some(map) = pipeline.waypoints().find_map(map_of) else {
+            return Err(unplaced(&first.picture));
+        };
+        let settled = origin::settle(self, &pipeline, map, origin)?;
+        let (round, notes) = Drawing::new(self, map, settled.frame).of(&pipeline.steps)?;
+        if round.stops.is_empty() {
+            return Err(unplaced(&first.picture));
+        }
+        let notes = Vec::from_iter(settled.note.into_iter().chain(notes));
+        let comments = notes
+            .iter()
+            .map(|note| format!("# - {}\n", printable(note)));
+        let heading = match notes.len() {
+            0 => "# Made of a MaaEnd route.\n",
+            _ => "# Made of a MaaEnd route, with these notes:\n",
+        };
+        let text = round.into_text(&format!("{heading}{}", String::from_iter(comments)))?;
+        Ok(Some(Route {
+            round: Round::parse(&text)?,
+            notes,
+            is_in_doubt: settled.is_in_doubt,
+            text,
+        }))
+    }
+
+    /// The known places that a stop at `at` could gather.
+    fn items_at<'a>(&'a self, map: &'a str, at: Point) -> impl Iterator<Item = &'a Place> {
+        let places = self.places.iter();
+        places.filter(move |place| place.at.distance(at) <= ON_ITEM_M && place.is_on(map))
+    }
+}
+
+fn unplaced(picture: &str) -> String {
+    if picture.is_empty() {
+        return "it does not say which map it is on; begin its path with a ZONE".into();
+    }
+    format!(
+        "nothing says where the picture {} lies in the world; run `gridpilot setup` on MaaEnd's folder first",
+        files::quoted(picture)
+    )
+}
+
+/// Every file under `folder` that may be a route, in order.
+pub(crate) fn route_files(folder: &Path) -> Vec<PathBuf> {
+    let is_json = |path: &PathBuf| {
+        let end = path.extension().unwrap_or_default();
+        end.eq_ignore_ascii_case("json") || end.eq_ignore_ascii_case("jsonc")
+    };
+    let (mut folders, mut found) = (vec![folder.to_owned()], Vec::new());
+    for _ in 0..FOLDER_DEPTH {
+        let paths = folders.into_iter().flat_map(files::entries);
+        let others: Vec<PathBuf>;
+        (folders, others) = paths.partition(|path| path.is_dir());
+        found.extend(others.into_iter().filter(is_json));
+    }
+    found.sort();
+    found
+}
+
+#[cfg(test)]
+mod tests;

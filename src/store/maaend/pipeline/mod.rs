@@ -1,0 +1,183 @@
+//! Reads a route's nodes, in the order that MaaEnd runs them, as steps in its own pixels.
+
+mod node;
+mod path;
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::{Map, Value};
+
+use super::frames::whole_of;
+use crate::files::{json, quoted};
+use node::Node;
+pub(super) use path::{Press, Waypoint};
+
+/// The nodes in MaaEnd's other files that a route calls on begin with these.
+const TELEPORTS: &str = "SceneEnterWorld";
+const GATHERS: [(&str, Press); 2] = [
+    ("AutoCollectClick", Press::COLLECT),
+    ("AutoCollectDig", Press::DIG),
+];
+/// A shorter delay only paces MaaEnd's own looks at the screen.
+const LEAST_WAIT_S: f64 = 1.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Step {
+    Teleport,
+    /// The character should now be between these corners.
+    Area {
+        picture: String,
+        corners: [[f64; 2]; 2],
+    },
+    Go(Waypoint),
+    /// The way from here to the next point is not drawn.
+    Gap,
+    Wait(f64),
+    /// An action that gridpilot does not do, where the last step ended.
+    Undone(String),
+    Note(String),
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Pipeline {
+    pub steps: Vec<Step>,
+    /// Whether it is from before paths could say where to gather.
+    pub is_old: bool,
+    /// The picture of a point that names none.
+    picture: String,
+    /// The steps at which a walk ends exactly.
+    exact_ends: Vec<usize>,
+    walks: usize,
+}
+
+impl Pipeline {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let nodes: Map<String, Value> = json::with_comments(text)
+            .map_err(|problem| format!("it is not one of MaaEnd's routes: {problem}"))?;
+        let nodes = Vec::from_iter(nodes.iter().map(|(name, fields)| Node { name, fields }));
+        let mut pipeline = Self {
+            is_old: true,
+            ..Self::default()
+        };
+        pipeline.run(&nodes)?;
+        if pipeline.is_old {
+            for &end in &pipeline.exact_ends {
+                if let Step::Go(point) = &mut pipeline.steps[end] {
+                    point.press.get_or_insert(Press::COLLECT);
+                }
+            }
+        }
+        Ok(pipeline)
+    }
+
+    pub fn waypoints(&self) -> impl Iterator<Item = &Waypoint> {
+        self.steps.iter().filter_map(|step| match step {
+            Step::Go(point) => Some(point),
+            _ => None,
+        })
+    }
+
+    /// Goes from each node that none leads to, and takes every branch in turn.
+    fn run(&mut self, nodes: &[Node]) -> Result<(), String> {
+        let by_name: HashMap<_, _> = nodes.iter().map(|node| (node.name, node)).collect();
+        let led_to: HashSet<&str> = nodes.iter().flat_map(|node| node.mentions()).collect();
+        let mut starts = Vec::from_iter(nodes.iter().filter(|it| !led_to.contains(it.name)));
+        if starts.is_empty() {
+            starts.extend(nodes.first());
+        }
+        let mut seen = HashSet::new();
+        for start in starts {
+            // Each node to come; and if it is one of several, how many walks came before the choice.
+            let mut to_come = vec![(start, None)];
+            let mut branch = None;
+            while let Some((node, choice)) = to_come.pop() {
+                if !seen.insert(node.name) {
+                    continue;
+                }
+                if choice.is_some_and(|walks| walks != self.walks) {
+                    branch = Some(node.name);
+                }
+                if let Some(name) = branch.take_if(|_| node.is_walk()) {
+                    self.steps.push(Step::Gap);
+                    self.note(format!(
+                        "MaaEnd chooses whether to take the branch {}; the round takes it after the other",
+                        quoted(name)
+                    ));
+                }
+                self.read(node, |name| by_name.contains_key(name))?;
+                let choice = Some(self.walks);
+                let calls = node.calls().map(|name| (name, None));
+                let next = node.next().map(|name| (name, choice));
+                let anchors = node.anchors().map(|name| (name, None));
+                let after = calls.chain(next).chain(anchors).collect::<Vec<_>>();
+                let after = after.into_iter().rev();
+                to_come.extend(after.filter_map(|(name, it)| Some((*by_name.get(name)?, it))));
+            }
+        }
+        for node in nodes {
+            if node.is_walk() && !seen.contains(node.name) {
+                self.note(format!(
+                    "the walk {} is left out, as MaaEnd takes it only when something goes wrong",
+                    quoted(node.name)
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, node: &Node, is_here: impl Fn(&str) -> bool) -> Result<(), String> {
+        if let Some((picture, corners)) = node.area() {
+            self.picture = whole_of(picture);
+            let picture = picture.to_owned();
+            self.steps.push(Step::Area { picture, corners });
+        }
+        self.wait(node.delay_s("pre_delay"));
+        match node.action() {
+            _ if node.is_walk() => self.read_walk(node)?,
+            _ if node.presses_interact() => self.press(Press::COLLECT),
+            "" | "DoNothing" | "SubTask" => {}
+            action => self.steps.push(Step::Undone(action.into())),
+        }
+        self.wait(node.delay_s("post_delay"));
+        if (node.calls().chain(node.listed("next"))).any(|name| name.starts_with(TELEPORTS)) {
+            self.steps.push(Step::Teleport);
+        }
+        for name in node.calls().chain(node.next()) {
+            match GATHERS.iter().find(|(start, _)| name.starts_with(start)) {
+                _ if is_here(name) || name.starts_with(TELEPORTS) => {}
+                Some(&(_, press)) => self.press(press),
+                None => self.steps.push(Step::Undone(name.into())),
+            }
+        }
+        Ok(())
+    }
+
+    /// Presses where the last walk ended.
+    fn press(&mut self, press: Press) {
+        let last = self.steps.iter_mut().rev().find_map(|step| match step {
+            Step::Go(point) => Some(point),
+            _ => None,
+        });
+        match last {
+            Some(point) if point.press.is_none() => point.press = Some(press),
+            Some(point) => {
+                let again = Waypoint {
+                    press: Some(press),
+                    ..point.clone()
+                };
+                self.steps.push(Step::Go(again));
+            }
+            None => self.note("a key press before the first walk is left out".into()),
+        }
+    }
+
+    fn wait(&mut self, seconds: f64) {
+        if seconds >= LEAST_WAIT_S {
+            self.steps.push(Step::Wait(seconds));
+        }
+    }
+
+    fn note(&mut self, note: String) {
+        self.steps.push(Step::Note(note));
+    }
+}
