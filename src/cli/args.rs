@@ -1,10 +1,13 @@
 //! The parts of the command line that clap's derive cannot express.
 
+use std::ffi::OsString;
+
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches};
 
 use super::Cli;
+use crate::config::Config;
 
 /// The heading in `--help` for what every command takes.
 pub(super) const COMMON: &str = "Options for every command";
@@ -15,19 +18,55 @@ pub(super) fn command() -> Command {
     with_common_rules(Cli::command())
 }
 
-/// This process's arguments and every `--set` among them, in order. Exits on bad usage.
-pub(super) fn parse() -> (Cli, Vec<String>) {
+/// This process's arguments.
+pub(super) struct Parsed {
+    pub cli: Cli,
+    /// Every `--set`, in order.
+    pub overrides: Vec<String>,
+    /// Whether `--live` is among them.
+    pub is_live: bool,
+}
+
+/// Exits on bad usage.
+pub(super) fn parse() -> Parsed {
     let mut command = command();
     let matches = command.get_matches_mut();
     if let Some(problem) = misplaced_option(&command, &matches) {
         command.error(ErrorKind::ArgumentConflict, problem).exit();
     }
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let overrides = std::iter::successors(Some(&matches), |level| Some(level.subcommand()?.1))
+    let mut levels = std::iter::successors(Some(&matches), |level| Some(level.subcommand()?.1));
+    let overrides = (levels.clone())
         .flat_map(|level| level.get_many::<String>(SET).into_iter().flatten())
         .cloned()
         .collect();
-    (cli, overrides)
+    Parsed {
+        cli,
+        overrides,
+        is_live: levels.any(|level| matches!(level.try_get_one("live"), Ok(Some(true)))),
+    }
+}
+
+/// The values of `option` in arguments that have not been parsed, and may not be right.
+pub(super) fn values_of(option: &str, args: &[OsString]) -> impl Iterator<Item = String> {
+    (0..args.len()).filter_map(
+        move |index| match args[index].to_str()?.strip_prefix(option)? {
+            "" => Some(args.get(index + 1)?.to_string_lossy().into_owned()),
+            joined => joined.strip_prefix('=').map(str::to_owned),
+        },
+    )
+}
+
+/// As much of the settings as such arguments give, for what is said before they are parsed.
+pub(super) fn early_settings(args: &[OsString]) -> Config {
+    let named = values_of("--config", args).last().map(Into::into);
+    let layered = Config::for_game(None, named.or_else(Config::find_file).as_deref());
+    let mut config = layered.map(|it| it.config).unwrap_or_default();
+    for assignment in values_of("--set", args) {
+        // What is wrong is said once they are.
+        let _ = config.set(&assignment);
+    }
+    config
 }
 
 /// Lets every point and range start with a minus, and gives each level its own `--set`: of a global

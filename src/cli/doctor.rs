@@ -1,12 +1,15 @@
 //! `doctor`: checks the set-up for `--live`.
 
-use std::io::{self, IsTerminal};
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use clap::{Args as _, FromArgMatches};
 use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
 
+use super::ask::Asker;
 use super::launch::hotkey_warnings;
 use super::{Invocation, MapArgs, NOT_DONE, output};
 use crate::config::dirs;
@@ -28,6 +31,14 @@ pub(super) struct Args {
     /// Measure, and write the result to the config file, without asking
     #[arg(long)]
     save: bool,
+}
+
+impl Args {
+    /// As when none is given.
+    pub fn usual() -> Result<Self, clap::Error> {
+        let command = Self::augment_args(clap::Command::new("doctor"));
+        Self::from_arg_matches(&command.try_get_matches_from(["doctor"])?)
+    }
 }
 
 /// What the checks go by.
@@ -81,15 +92,32 @@ fn show(check: &Check, context: &Invocation) -> io::Result<()> {
         Grade::Failed => "FAILED",
         Grade::Skipped => "-",
     };
-    let (name, message) = (
-        check.name.replace('_', " "),
-        printable_lines(&check.message),
-    );
-    output::line(format!("{mark:<8} {name:<12} {message}"))
+    let message = printable_lines(&check.message);
+    output::line(row(mark, &check.name.replace('_', " "), &message))
+}
+
+/// One line of a table of findings, in columns whatever the language.
+pub(super) fn row(mark: &str, name: &str, message: &str) -> String {
+    let gap = |text: &str, width: usize| " ".repeat(width.saturating_sub(text.width()));
+    format!("{mark}{} {name}{} {message}", gap(mark, 8), gap(name, 12))
 }
 
 pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
-    let mut doctor = Doctor::open(&context.config)?;
+    let asker = Asker::new(context.lang(), !context.json);
+    let report = consult(Doctor::open(&context.config)?, &args, asker, context)?;
+    if context.json {
+        output::json(&report)?;
+    }
+    Ok(ExitCode::from(if report.ok { 0 } else { NOT_DONE }))
+}
+
+/// Shows the checks, and then measures and saves if that is wanted.
+pub(super) fn consult(
+    mut doctor: Doctor,
+    args: &Args,
+    asker: Asker,
+    context: &Invocation,
+) -> anyhow::Result<DoctorReport> {
     let mut report = DoctorReport::of(args.looking.examine(&doctor, &context.config));
     for check in &report.checks {
         show(check, context)?;
@@ -101,7 +129,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
     let offer = format!(
         "Measure turning and speeds? The character will run about, and needs {ROOM_M} m of open ground."
     );
-    if args.measure || args.save || (has_position && agrees(&offer, context)) {
+    if args.measure || args.save || (has_position && asker.agrees(offer, false)) {
         output::note(format!(
             "Bring the game to the front and let go of the mouse. {} stops it.",
             context.config.input.stop_hotkey.to_string().to_uppercase()
@@ -119,7 +147,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
     let path = config_path(context);
     let shown_path = printable(&path.to_string_lossy());
     if let Some(measured) = &report.measured {
-        if args.save || agrees(&format!("Save these in {shown_path}?"), context) {
+        if args.save || asker.agrees(format!("Save these in {shown_path}?"), false) {
             doctor::save(&path, &context.config.game.name, measured)?;
             output::note(format!("Saved in {shown_path}."));
             report.saved_to = Some(path.to_string_lossy().into_owned());
@@ -127,14 +155,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
             output::note("Not saved. `gridpilot doctor --save` measures and saves.");
         }
     }
-    if context.json {
-        output::json(&report)?;
-    }
-    Ok(if report.ok {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::from(NOT_DONE)
-    })
+    Ok(report)
 }
 
 fn hotkeys_check(config: &Config) -> Check {
@@ -186,15 +207,4 @@ fn config_path(context: &Invocation) -> PathBuf {
         .config_file
         .clone()
         .unwrap_or_else(|| dirs::config_dir().join(FILE_NAME))
-}
-
-/// Asks a person, if there is one to ask.
-fn agrees(question: &str, context: &Invocation) -> bool {
-    if context.json || !io::stdin().is_terminal() {
-        return false;
-    }
-    output::note(format!("{question} [y/N]"));
-    let mut answer = String::new();
-    io::stdin().read_line(&mut answer).is_ok()
-        && ["y", "yes", "是"].contains(&answer.trim().to_lowercase().as_str())
 }

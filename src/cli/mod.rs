@@ -1,6 +1,7 @@
 //! The command line, one file a command.
 
 mod args;
+mod ask;
 mod bridge;
 mod completions;
 mod config;
@@ -20,14 +21,18 @@ mod overlay;
 mod place;
 mod plan;
 mod plan_picture;
+mod progress;
 mod replay;
 mod report;
 mod round;
+mod round_import;
 mod round_run;
 mod serve;
 mod setup;
 mod soak;
+mod teleport;
 mod trip;
+mod window;
 
 use std::fmt::Display;
 use std::io;
@@ -40,6 +45,8 @@ use serde::Serialize;
 use crate::config::{Config, FeedSource};
 use crate::files::point::parse_point as point;
 use crate::files::printable_lines;
+use crate::words::Lang;
+use ask::Asker;
 use map_args::MapArgs;
 
 /// The exit code for "no route" and "did not arrive".
@@ -95,7 +102,7 @@ enum Command {
     /// Teach how the HUD's cues look on your screen
     #[command(subcommand)]
     Cues(cues::Command),
-    /// Get a game ready: put gridpilot's mod in a Luanti world
+    /// Get ready for the game: take in MaaEnd's and ok-end-field's maps, items and routes
     Setup(setup::Args),
     /// Check the set-up for --live, and measure turning and speeds
     Doctor(doctor::Args),
@@ -107,6 +114,9 @@ enum Command {
     /// Make and run lists of stops
     #[command(subcommand)]
     Round(round::Command),
+    /// List, add and lock the points that routes may teleport to
+    #[command(subcommand)]
+    Teleport(teleport::Command),
     /// Mark ground that routes never enter
     #[command(subcommand)]
     KeepOut(keep_out::Command),
@@ -137,6 +147,14 @@ pub(crate) struct Invocation {
 }
 
 impl Invocation {
+    /// The language of what is said. JSON is for programs, and is always in English.
+    pub(crate) fn lang(&self) -> Lang {
+        match self.json {
+            true => Lang::En,
+            false => Lang::chosen(self.config.console.language),
+        }
+    }
+
     /// Prints a command's result: `value` with `--json`, and `text` without.
     pub(crate) fn report(&self, value: &impl Serialize, text: impl Display) -> io::Result<()> {
         if self.json {
@@ -149,8 +167,11 @@ impl Invocation {
 
 /// Runs the command on this process's command line.
 pub fn main() -> ExitCode {
-    let (cli, overrides) = args::parse();
-    match run(cli, &overrides) {
+    let given = Vec::from_iter(std::env::args_os().skip(1));
+    if let Some(args) = window::own(&given) {
+        return window::attend(args, &args::early_settings(args));
+    }
+    match run(args::parse()) {
         Ok(code) => code,
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
@@ -179,21 +200,33 @@ fn load_config(cli: &Cli, file: Option<&Path>, overrides: &[String]) -> anyhow::
     Ok(config)
 }
 
-fn run(cli: Cli, overrides: &[String]) -> anyhow::Result<ExitCode> {
+fn run(parsed: args::Parsed) -> anyhow::Result<ExitCode> {
+    let cli = parsed.cli;
     let config_file = match &cli.command {
         // This is how a broken config file is replaced, so it must not need one.
         Some(Command::Config(config::Command::Init { .. })) => None,
         _ => cli.config.clone().or_else(Config::find_file),
     };
-    let config = load_config(&cli, config_file.as_deref(), overrides);
-    let Some(command) = cli.command else {
-        return console::run(cli.console, config);
-    };
-    let context = Invocation {
-        config: config?,
+    let config = load_config(&cli, config_file.as_deref(), &parsed.overrides);
+    let context = config.map(|config| Invocation {
+        config,
         config_file,
         json: cli.json,
+    });
+    if let Ok(context) = &context
+        && (parsed.is_live || matches!(cli.command, Some(Command::Doctor(_))))
+        && window::offer_rights(
+            context,
+            Asker::new(context.lang(), !context.json),
+            std::env::args_os().skip(1),
+        )?
+    {
+        return Ok(ExitCode::SUCCESS);
+    }
+    let Some(command) = cli.command else {
+        return console::run(cli.console, context.map(|context| context.config));
     };
+    let context = context?;
     if !matches!(&command, Command::Replay(args) if !args.check) {
         output::log_to_stderr();
     }
@@ -206,6 +239,7 @@ fn run(cli: Cli, overrides: &[String]) -> anyhow::Result<ExitCode> {
         Command::Report(args) => report::run(args, &context),
         Command::Place(command) => place::run(command, &context),
         Command::Round(command) => round::run(command, &context),
+        Command::Teleport(command) => teleport::run(command, &context),
         Command::KeepOut(command) => keep_out::run(command, &context),
         Command::Overlay(command) => overlay::run(command, &context),
         Command::Grid(command) => grid::run(command, &context),

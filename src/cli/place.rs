@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::map_args::WhichMap;
-use super::round::StopArgs;
+use super::round::{ReachArg, StopArgs};
 use super::{Invocation, output};
 use crate::files;
 use crate::geo::Spot;
@@ -63,6 +63,8 @@ pub(super) struct ImportArgs {
     /// Also make a round of them, with this name
     #[arg(long, value_name = "NAME")]
     round: Option<String>,
+    #[command(flatten)]
+    reach: ReachArg,
     #[command(flatten, next_help_heading = "For each stop of the round")]
     stop: StopArgs,
 }
@@ -140,7 +142,8 @@ fn import(args: ImportArgs, store: &Store, context: &Invocation) -> anyhow::Resu
     let imported = store.places().update(|places| {
         let imported = places.import(found);
         if let Some(name) = &args.round {
-            let mut round = Round::default();
+            let mut round = Round::made();
+            args.reach.apply(&mut round);
             args.stop.apply(round.add_places(&imported.places)?);
             store
                 .round(name)

@@ -22,6 +22,11 @@ fn map_of(file_name: &str) -> &str {
     parse_name(file_name).map_or("", |(map, _)| without_storey(map))
 }
 
+/// The map that the file at `path` is named as a grid or a terrain of.
+pub(crate) fn map_of_file(path: &Path) -> Option<&str> {
+    Some(map_of(path.file_name()?.to_str()?)).filter(|map| !map.is_empty())
+}
+
 pub(crate) fn names_terrain(file_name: &str) -> bool {
     stem_of(file_name, TERRAIN_SUFFIX).is_some()
 }
@@ -76,7 +81,7 @@ pub(crate) fn choose(dir: &Path, map_id: &str, zoom: &str) -> Result<PathBuf, Fi
     let names = grid_names(dir).map_err(|error| {
         FileError::new(
             dir,
-            format!("cannot look for grids here: {error}; use --grid, or set grid.dir"),
+            format!("cannot look for grids here: {error}; use --grid, set grid.dir, or run `gridpilot setup`"),
         )
     })?;
     let matching = |map_of: fn(&str) -> &str| -> Vec<&str> {
@@ -119,7 +124,7 @@ pub(crate) fn choose(dir: &Path, map_id: &str, zoom: &str) -> Result<PathBuf, Fi
     };
     Err(FileError::new(
         dir,
-        format!("{problem}; use --grid, or set grid.map_id and grid.zoom"),
+        format!("{problem}; use --map or --grid, or set grid.map_id and grid.zoom"),
     ))
 }
 

@@ -19,6 +19,7 @@ mod overlay;
 pub(crate) mod places;
 pub(crate) mod record;
 mod rounds;
+pub(crate) mod setup;
 pub(crate) mod teleports;
 
 use std::path::PathBuf;

@@ -47,6 +47,8 @@ pub(crate) mod outcomes;
 pub(crate) mod panels;
 mod reasons;
 pub(crate) mod replay;
+#[cfg(feature = "app")]
+pub(crate) mod setup;
 #[cfg(test)]
 mod tests;
 pub(crate) mod trip;

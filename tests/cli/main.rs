@@ -15,6 +15,7 @@ mod plan;
 mod recast;
 mod report;
 mod round_run;
+mod setup;
 mod soak;
 mod store;
 mod support;

@@ -3,26 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Context as _;
-use indicatif::{ProgressBar, ProgressStyle};
-use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::cli::{Invocation, output};
+use crate::cli::{Invocation, output, progress};
 use crate::config::dirs::data_dir;
-use crate::files::{self, FileError, limits, printable};
-use crate::game::live::screen::{Placing, Tiers};
+use crate::files::{FileError, printable};
+use crate::game::live::screen::{Projection, Projections, Tiers};
 use crate::geo::Point;
-use crate::grid::terrain::pack::{Pack, Zone};
+use crate::grid::terrain::pack::{CELL_SIZE_M, LEAST_SHARE_ON_A_FLOOR, Pack, Zone};
 use crate::grid::terrain::{FloorMap, Surface, obj};
-use crate::grid::{Cell, Grid, Meta, Terrain};
+use crate::grid::{Grid, Meta, Terrain};
 use crate::store::Store;
 use crate::store::luanti::{Survey, WorldFolder};
+use crate::words::{Lang, setup as words};
 
-const CELL_SIZE_M: f64 = 0.5;
-/// A place lies on a floor if there is ground this near, in metres.
-const ON_FLOOR_M: f64 = 1.5;
-/// Below this share of places on a floor, the pack was likely misread or misplaced.
-const LEAST_SHARE: f64 = 0.5;
 const FRAMES_FILE: &str = "zipline_frames.json";
 
 /// What a terrain can be made of.
@@ -63,39 +57,28 @@ pub(super) fn import(
     meta: Meta,
     context: &Invocation,
 ) -> anyhow::Result<()> {
-    let bar = ProgressBar::new(0)
-        .with_style(ProgressStyle::with_template("{msg} {wide_bar} {percent}%")?);
-    let stage = |name: &'static str| {
-        let bar = &bar;
-        move |done, all| {
-            bar.set_message(name);
-            bar.set_length(all);
-            bar.set_position(done);
-        }
-    };
-    let floors = stage("Making floors");
+    let floors = || progress::bar(context.lang().pick(words::MAKING_FLOORS));
     let mut tiers = None;
     let terrain = match source {
-        Source::Obj => obj::load(input, meta, &context.config.body, &floors)?,
+        Source::Obj => obj::load(input, meta, &context.config.body, &floors())?,
         Source::World => surveyed(input, meta, context)?,
         Source::Pack => {
-            let pack = Pack::load(input, &stage("Checking the pack"))?;
+            let pack = Pack::load(
+                input,
+                &progress::bar(context.lang().pick(words::READING_PACK)),
+            )?;
             let zone = pack
                 .zone(&meta.map_name)
                 .map_err(|error| FileError::new(input, error))?
                 .clone();
-            let [a, b, c, d, e, f] = plane(input, &zone, &meta.map_name)?;
-            let in_world = |[u, v]: [f64; 2]| {
-                Point::new(e * (u - c) - b * (v - f), a * (v - f) - d * (u - c))
-                    * (a * e - b * d).recip()
-            };
+            let projection = projection(input, &zone, &meta.map_name, context.lang())?;
+            let in_world = |pixel| projection.in_world(pixel);
             tiers = maaend_of(input)
                 .and_then(|top| Tiers::in_maaend(&top, &pack.tiers(&zone), in_world));
-            (pack.floors(&zone, in_world, meta, &floors))
+            (pack.floors(&zone, in_world, meta, &floors()))
                 .map_err(|error| FileError::new(input, error))?
         }
     };
-    bar.finish_and_clear();
     terrain.save(out)?;
     let floors = terrain.floors().context("the importer made no floors")?;
     let (mut value, mut text) = description(floors, out);
@@ -153,38 +136,22 @@ fn record_tiers(
     ))
 }
 
-/// How the world lies in `zone`'s picture: u = a x + b z + c, and v = d x + e z + f.
-fn plane(pack: &Path, zone: &Zone, map_id: &str) -> anyhow::Result<[f64; 6]> {
-    #[derive(Deserialize)]
-    struct Frames {
-        frames: Vec<Frame>,
-    }
-    #[derive(Deserialize)]
-    struct Frame {
-        zone_name: String,
-        plane: [f64; 6],
-    }
+/// How the world lies in `zone`'s picture.
+fn projection(pack: &Path, zone: &Zone, map_id: &str, lang: Lang) -> anyhow::Result<Projection> {
     let in_maaend = maaend_of(pack).map(|top| top.join("data/MapNavigator").join(FRAMES_FILE));
     let mut files = [Some(pack.with_file_name(FRAMES_FILE)), in_maaend]
         .into_iter()
         .flatten();
-    if let Some(path) = files.find(|path| path.is_file()) {
-        let text = files::read_text(&path, limits::CONFIG_BYTES)?;
-        let listed: Frames = serde_json::from_str(&text)
-            .map_err(|error| FileError::new(&path, files::json::explain(&error, &text)))?;
-        if let Some(frame) = listed
-            .frames
-            .iter()
-            .find(|frame| frame.zone_name == zone.name)
-        {
-            return Ok(frame.plane);
-        }
-    }
-    let known = Placing::known(map_id, zone.size_px.map(|pixels| pixels as u32));
-    let (scale, [u, v]) = known.with_context(|| {
+    let listed = files.find(|path| path.is_file());
+    let listed = listed.as_deref().map(Projections::read).transpose()?;
+    let placed = (listed.unwrap_or_default()).of(map_id, zone.size_px.map(|pixels| pixels as u32));
+    let (projection, basis) = placed.with_context(|| {
         format!("nothing says where {} lies in the world; put MaaEnd's data/MapNavigator/{FRAMES_FILE} beside the pack", zone.name)
     })?;
-    Ok([scale, 0.0, u, 0.0, -scale, v])
+    if let Some(doubt) = words::doubt(basis) {
+        tracing::warn!("{map_id}: {}", lang.pick(doubt));
+    }
+    Ok(projection)
 }
 
 /// Places come from elsewhere, so they show whether the pack was read and placed rightly.
@@ -193,12 +160,8 @@ fn check_places(terrain: &Grid, value: &mut Value, context: &Invocation) -> anyh
         Store::open(&context.config).places().load()?,
         &terrain.meta().map_name,
     );
-    let reach_m = ON_FLOOR_M.min(16.0 * terrain.meta().cell_size);
     let all = places.on(map).count();
-    let on_floor = places
-        .on(map)
-        .filter(|place| has_ground_near(terrain, place.at, reach_m))
-        .count();
+    let on_floor = terrain.count_on_a_floor(places.on(map).map(|place| place.at));
     value["places"] = json!({ "known": all, "on_a_floor": on_floor });
     let share = on_floor as f64 / all as f64;
     let places = output::counted(all, "known place");
@@ -206,21 +169,12 @@ fn check_places(terrain: &Grid, value: &mut Value, context: &Invocation) -> anyh
         0 => format!(
             "\nNo place is known on {map}, so none could be checked against it; see `gridpilot place import`."
         ),
-        _ if share < LEAST_SHARE => format!(
+        _ if share < LEAST_SHARE_ON_A_FLOOR => format!(
             "\nOnly {:.0}% of {places} lie on a floor. Check that the pack and its {FRAMES_FILE} are of the same age.",
             100.0 * share
         ),
         _ => format!("\n{:.0}% of {places} lie on a floor.", 100.0 * share),
     })
-}
-
-/// Whether there is ground, at any height, within `reach_m` of `point` along each axis.
-fn has_ground_near(terrain: &Grid, point: Point, reach_m: f64) -> bool {
-    let corner = Point::new(reach_m, reach_m);
-    let [low, high] = [point - corner, point + corner].map(|at| terrain.cell_at(at));
-    let mut cells = (low.row..=high.row)
-        .flat_map(|row| (low.col..=high.col).map(move |col| Cell::new(row, col)));
-    cells.any(|cell| terrain.terrain(cell) == Some(Terrain::Free))
 }
 
 pub(super) fn description(terrain: &FloorMap, file: &Path) -> (Value, String) {

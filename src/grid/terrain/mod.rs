@@ -21,6 +21,9 @@ use super::error::{GridError, refuse};
 use super::{Cell, Grid, Meta, Terrain};
 use crate::geo::{Point, Point3, Spot, is_coordinate};
 
+/// A place lies on a floor if there is ground this near, in metres.
+const ON_FLOOR_M: f64 = 1.5;
+
 /// A floor and its cell: the row times the number of columns, plus the column.
 pub(crate) type PlacedFloor = (u32, TerrainFloor);
 
@@ -87,6 +90,19 @@ impl Grid {
         let floor = self.floor_under(self.cell_at(mark.ground()), mark.y + SUNK_M);
         let floor = floor.filter(|floor| f64::from(floor.ceiling) > mark.y);
         Spot::new(mark.ground(), floor.map(TerrainFloor::height_m))
+    }
+
+    /// How many of `points` have ground, at any height, about a stride away or less.
+    pub(crate) fn count_on_a_floor(&self, points: impl Iterator<Item = Point>) -> usize {
+        let reach_m = ON_FLOOR_M.min(16.0 * self.meta().cell_size);
+        let corner = Point::new(reach_m, reach_m);
+        let has_ground_near = |&point: &Point| {
+            let [low, high] = [point - corner, point + corner].map(|at| self.cell_at(at));
+            let mut cells = (low.row..=high.row)
+                .flat_map(|row| (low.col..=high.col).map(move |col| Cell::new(row, col)));
+            cells.any(|cell| self.terrain(cell) == Some(Terrain::Free))
+        };
+        points.filter(has_ground_near).count()
     }
 
     /// The height of the ground at `point` that is nearest to `y`, or else of the highest there.

@@ -103,7 +103,7 @@ fn of_items(places: Vec<Place>, items: &[String]) -> Result<Vec<Place>, String> 
 }
 
 /// A place's name without its number.
-fn item_of(name: &str) -> &str {
+pub(crate) fn item_of(name: &str) -> &str {
     let numbered = name
         .rsplit_once('-')
         .filter(|(_, number)| number.parse::<u32>().is_ok());

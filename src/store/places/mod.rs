@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use export::to_csv;
-pub(crate) use import::{Selection, parse, read};
+pub(crate) use import::{Selection, item_of, parse, read};
 
 use super::{Document, at_most, tidy_name, unknown};
 use crate::files::point::parse_point;
@@ -52,7 +52,7 @@ impl Place {
     }
 
     /// No two places share this.
-    fn key(&self) -> (String, String) {
+    pub(super) fn key(&self) -> (String, String) {
         (self.map.to_lowercase(), self.name.to_lowercase())
     }
 }
@@ -140,9 +140,13 @@ impl Places {
     /// Removes the places that [`Self::select`] finds, and gives them.
     pub(super) fn remove(&mut self, map: &str, pattern: &str) -> Result<Vec<Place>, String> {
         let removed = self.select(map, pattern)?;
-        let keys: HashSet<_> = removed.iter().map(Place::key).collect();
-        self.places.retain(|place| !keys.contains(&place.key()));
+        self.forget(&removed);
         Ok(removed)
+    }
+
+    pub(super) fn forget(&mut self, places: &[Place]) {
+        let keys: HashSet<_> = places.iter().map(Place::key).collect();
+        self.places.retain(|place| !keys.contains(&place.key()));
     }
 
     /// Adds `incoming`, and moves nothing: a name that is taken by another point gets a number.

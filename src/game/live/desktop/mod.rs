@@ -58,6 +58,11 @@ pub(crate) enum Placement {
     },
 }
 
+/// Whether the game, once it runs, would ignore this process's input for want of rights.
+pub(crate) fn lacks_rights(config: &LiveConfig) -> bool {
+    GameWindow::connect(config).is_ok_and(|window| window.lacks_rights())
+}
+
 /// The game's window, which may close and open again.
 pub(crate) struct GameWindow {
     desktop: Desktop,

@@ -14,6 +14,7 @@ pub(crate) use measure::{MeasureError, Measurement, ROOM_M};
 pub(crate) use save::save;
 
 use super::atlas::Atlas;
+use super::desktop::Placement;
 use super::screen_pose::ScreenPose;
 use super::{LiveGame, Senses};
 use crate::config::{Config, PoseSource};
@@ -50,6 +51,10 @@ impl Doctor {
             config,
             relay_error,
         })
+    }
+
+    pub fn sees_window(&self) -> bool {
+        self.game.window.placement() != Placement::Missing
     }
 
     /// Watches the game until all is well or `patience` has run out, and says how things stand.

@@ -6,35 +6,9 @@ use serde::Deserialize;
 
 use crate::files::{self, FileError, limits};
 use crate::geo::is_coordinate;
+use crate::store::maaend::KNOWN_PICTURES;
 
 const EXAMPLE: &str = r#"{"map_id": "map01", "pixels_per_metre": 0.703125, "origin_px": [720, 630], "size_px": [1440, 1350]}"#;
-
-/// A picture that players have, by which a placing with no `size_px` is checked.
-struct Known {
-    map_id: &'static str,
-    size_px: [u32; 2],
-    pixels_per_metre: f64,
-    origin_px: [f64; 2],
-    /// The origin in the larger picture that has replaced it, if one has.
-    later_origin_px: Option<[f64; 2]>,
-}
-
-const KNOWN: [Known; 2] = [
-    Known {
-        map_id: "map01",
-        size_px: [1440, 1350],
-        pixels_per_metre: 0.703125,
-        origin_px: [720.0, 630.0],
-        later_origin_px: None,
-    },
-    Known {
-        map_id: "map02",
-        size_px: [1344, 1824],
-        pixels_per_metre: 0.75,
-        origin_px: [1248.0, 288.0],
-        later_origin_px: Some([1536.0, 1344.0]),
-    },
-];
 
 /// An origin this near to a known one is that one, corrected by hand. In pixels.
 const SAME_ORIGIN_PX: f64 = 16.0;
@@ -53,7 +27,7 @@ pub(crate) struct Placing {
 impl Placing {
     /// The pixels a metre and the origin of MaaEnd's picture of `map_id` that has this size.
     pub fn known(map_id: &str, size_px: [u32; 2]) -> Option<(f64, [f64; 2])> {
-        let known = KNOWN.iter().find(|known| known.map_id == map_id)?;
+        let known = KNOWN_PICTURES.iter().find(|known| known.map_id == map_id)?;
         let origin_px = (size_px == known.size_px).then_some(known.origin_px);
         Some((known.pixels_per_metre, origin_px.or(known.later_origin_px)?))
     }
@@ -95,7 +69,7 @@ impl Placing {
             return (stated != size_px).then(|| format!("{}. {advice}", wrong(stated)));
         }
         let vouch = format!(r#"If the origin is right as it is, add "size_px": {size_px:?}"#);
-        KNOWN.iter().find_map(|known| {
+        KNOWN_PICTURES.iter().find_map(|known| {
             let has_origin = |origin: [f64; 2]| {
                 let is_near = |[u, v]: [f64; 2]| (u - origin[0]).hypot(v - origin[1]) <= SAME_ORIGIN_PX;
                 (self.pixels_per_metre / known.pixels_per_metre - 1.0).abs() < 0.01

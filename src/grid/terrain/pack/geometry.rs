@@ -1,5 +1,7 @@
 //! A pack's `BGEO` section: its zones, vertices, triangles and links, and their hash.
 
+use serde::{Deserialize, Serialize};
+
 use super::bytes::{Bytes, damaged};
 use crate::files::{limits, printable};
 use crate::geo::is_coordinate;
@@ -22,7 +24,7 @@ pub(crate) struct Zone {
 }
 
 /// A cave or a storey, which has a picture of its own and its owner's triangles.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TierZone {
     pub name: String,
     /// Its usual height.
@@ -194,6 +196,9 @@ fn read_zones(mut table: Bytes, count: u32, triangles: usize) -> Result<Vec<Zone
         let size_px = [table.f32()?, table.f32()?];
         let placing = [[table.f32()?, table.f32()?], [table.f32()?, table.f32()?]];
         let floor_y = Some(table.f32()?.into()).filter(|&y| is_coordinate(y));
+        if !placing.as_flattened().iter().all(|it| it.is_finite()) {
+            return Err(damaged("a zone lies nowhere"));
+        }
         let name = printable(&String::from_utf8_lossy(table.take(name_length.into())?.0));
         if count > 0 && first.saturating_add(count) > triangles {
             return Err(damaged("a zone has triangles that are not there"));

@@ -19,6 +19,11 @@ use crate::geo::Point;
 use crate::grid::error::{GridError, refuse};
 use crate::grid::{Grid, Meta};
 
+/// The side of a column, unless the user gives another. In metres.
+pub(crate) const CELL_SIZE_M: f64 = 0.5;
+/// Below this share of known places on a floor, a pack was likely misread or misplaced.
+pub(crate) const LEAST_SHARE_ON_A_FLOOR: f64 = 0.5;
+
 const MAGIC: &[u8] = b"BNAV";
 const GZIP_MAGIC: &[u8] = &[0x1F, 0x8B];
 const REVISION: u16 = 5;
@@ -152,28 +157,20 @@ impl Pack {
 
     /// The floors of `zone`, whose pixels `in_world` places. `meta` gives the name and the cell size.
     pub fn floors(
-        self,
+        &self,
         zone: &Zone,
         in_world: impl Fn([f64; 2]) -> Point,
         meta: Meta,
         progress: Progress,
     ) -> Result<Grid, GridError> {
-        let Geometry {
-            mut vertices,
-            triangles,
-            ..
-        } = self.geometry;
-        for vertex in &mut vertices {
-            let at = in_world([vertex[0].into(), vertex[1].into()]);
-            *vertex = [at.x as f32, vertex[2], at.z as f32];
-        }
-        let own = triangles
-            .into_iter()
-            .zip(self.surfaces)
-            .skip(zone.triangles.start);
+        let placed = |&[u, v, y]: &[f32; 3]| {
+            let at = in_world([u.into(), v.into()]);
+            [at.x as f32, y, at.z as f32]
+        };
+        let with_surface = |index: usize| (self.geometry.triangles[index], self.surfaces[index]);
         let mesh = Mesh {
-            vertices,
-            triangles: own.take(zone.triangles.len()).collect(),
+            vertices: self.geometry.vertices.iter().map(placed).collect(),
+            triangles: zone.triangles.clone().map(with_surface).collect(),
         };
         let crack = (CRACK_M / meta.cell_size).min(1.0);
         mesh.floors(meta, &Sampling { crack }, progress)

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Tier, Tiers};
+use crate::files::entries;
 use crate::game::live::screen::open_picture;
 use crate::geo::Point;
 use crate::grid::terrain::pack::TierZone;
@@ -34,15 +35,15 @@ impl Tiers {
             };
             Some(tier).filter(Tier::is_placed)
         };
-        let mut tiers = Vec::from_iter(entries(pictures).flat_map(entries).filter_map(tier));
+        let mut tiers = Vec::from_iter(
+            entries(pictures)
+                .into_iter()
+                .flat_map(entries)
+                .filter_map(tier),
+        );
         tiers.sort_by(|a, b| a.name.cmp(&b.name));
         Some(Self { tiers })
     }
-}
-
-fn entries(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    entries.map(|entry| entry.path())
 }
 
 /// `ValleyIV/Lv001Tier114.png` is of the zone `ValleyIV_L1_114`. Any other tier's is named as its file.

@@ -1,0 +1,138 @@
+//! `gridpilot setup`: gets a game ready to be driven.
+
+mod folders;
+mod intake;
+mod lists;
+mod luanti;
+mod pictures;
+mod rounds;
+mod terrain;
+
+use std::process::ExitCode;
+
+use anyhow::ensure;
+use serde_json::json;
+
+use super::ask::Asker;
+use super::doctor::{self, DoctorReport};
+use super::{Invocation, NOT_DONE, output, window};
+use crate::config::FeedSource;
+use crate::config::dirs::setup_dir;
+use crate::files;
+use crate::game::live::doctor::Doctor;
+use crate::store::setup::Tool;
+use crate::words::setup as words;
+use intake::{Intake, Verdict};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// MaaEnd's folder; without this, it is remembered, looked for or asked for
+    #[arg(long, value_name = "DIR")]
+    maaend: Option<String>,
+    /// ok-end-field's folder, likewise
+    #[arg(long, value_name = "DIR")]
+    ok_end_field: Option<String>,
+    /// Whose zip lines to use, if MaaEnd has seen several accounts
+    #[arg(long, value_name = "ID")]
+    account: Option<String>,
+    /// Bring back the rounds, places and teleport points that you have removed
+    #[arg(long)]
+    restore: bool,
+    /// Do not look for a folder that is neither given nor remembered
+    #[arg(long)]
+    no_search: bool,
+    /// Ask nothing, even in a terminal
+    #[arg(long)]
+    no_input: bool,
+    /// Do not end with doctor
+    #[arg(long)]
+    no_doctor: bool,
+    /// Put gridpilot's mod in this Luanti world: its folder, or its name
+    #[arg(long, value_name = "WORLD", conflicts_with_all = ["maaend", "ok_end_field", "account", "restore"])]
+    luanti: Option<String>,
+}
+
+pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
+    if let Some(world) = &args.luanti {
+        return luanti::run(world, context);
+    }
+    let (config, lang) = (&context.config, context.lang());
+    let is_luanti = config.feed.source == FeedSource::Luanti;
+    ensure!(!is_luanti, lang.pick(words::NAME_THE_WORLD));
+    let given = [
+        folders::given(Tool::MaaEnd, args.maaend.as_deref(), lang)?,
+        folders::given(Tool::OkEndField, args.ok_end_field.as_deref(), lang)?,
+    ];
+    let asker = Asker::new(lang, !context.json && !args.no_input);
+    let _only_run = files::lock(&setup_dir(config).join("run"))?;
+    let mut intake = Intake::new(context, asker, args.restore)?;
+    intake.tell(lang.pick(words::OPENING));
+
+    let [maaend, ok_end_field] = intake.settle_folders(given, !args.no_search);
+    let mut rounds = Vec::new();
+    // The items come first: terrains and routes are checked against them.
+    if let Some(top) = &ok_end_field {
+        intake.take_grids(top);
+        intake.take_items(top);
+    }
+    if let Some(top) = &maaend {
+        let listed = intake.read_frames(top);
+        let pictures = intake.take_pictures(top, &listed);
+        intake.take_pack(top, &listed);
+        intake.choose_ground();
+        let is_of_one_age = intake.place_frames(top, &listed, &pictures);
+        intake.take_marks(top, args.account.as_deref());
+        rounds = intake.take_routes(top, is_of_one_age);
+    } else {
+        intake.choose_ground();
+    }
+    intake.note_own_files();
+    intake.save()?;
+
+    let has_any = maaend.is_some() || ok_end_field.is_some();
+    let is_whole = has_any && !intake.has(Verdict::Failed);
+    intake.tell("");
+    intake.tell(match rounds::example(&rounds) {
+        _ if !has_any => lang.pick(words::NOTHING_FOUND).into(),
+        Some(name) => words::run_a_round(lang, &argument(name)),
+        None => lang.pick(words::OPEN_THE_CONSOLE).into(),
+    });
+    if has_any && !is_whole {
+        intake.tell(lang.pick(words::SOME_FAILED));
+    }
+    let examined = match has_any && !args.no_doctor {
+        true => examine(&intake, context)?,
+        false => None,
+    };
+    if context.json {
+        output::json(&json!({
+            "ok": is_whole, "maaend": maaend, "ok_end_field": ok_end_field,
+            "findings": intake.findings, "rounds": rounds, "doctor": examined,
+        }))?;
+    }
+    Ok(ExitCode::from(if is_whole { 0 } else { NOT_DONE }))
+}
+
+/// Runs `doctor`, if there is a game to look at. What it finds is no failure of the set-up.
+fn examine(intake: &Intake, context: &Invocation) -> anyhow::Result<Option<DoctorReport>> {
+    intake.tell("");
+    if window::offer_rights(context, intake.asker, ["doctor".into()])? {
+        return Ok(None);
+    }
+    match Doctor::open(&context.config) {
+        Ok(doctor) if doctor.sees_window() => {
+            let usual = doctor::Args::usual()?;
+            return doctor::consult(doctor, &usual, intake.asker, context).map(Some);
+        }
+        Ok(_) => intake.tell(intake.lang.pick(words::NO_GAME)),
+        Err(error) => intake.tell(words::no_doctor(intake.lang, &format!("{error:#}"))),
+    }
+    Ok(None)
+}
+
+/// `text` as it would be typed in a command.
+fn argument(text: &str) -> String {
+    let is_plain = |it: char| it.is_alphanumeric() || "/\\:._-".contains(it);
+    let quote = if text.chars().all(is_plain) { "" } else { "\"" };
+    format!("{quote}{text}{quote}")
+}
