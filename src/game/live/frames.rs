@@ -23,7 +23,7 @@ const PATIENCE: Duration = Duration::from_millis(500);
 const PULSE_SHARE: f64 = 0.06;
 
 const NO_CAPTURE: &str = "this build cannot capture the screen. On Linux, install the libraries \
-    that docs/live.md lists and build it with `--features linux-capture`";
+    that docs/stand-in.md lists and build it with `--features linux-capture`";
 
 pub(crate) struct Frames {
     window: Arc<GameWindow>,

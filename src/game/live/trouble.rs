@@ -37,8 +37,8 @@ pub(crate) enum Trouble {
     #[error("Looking for the minimap in the map pictures. If this lasts, run `gridpilot doctor`.")]
     Searching,
     #[error(
-        "There is no position yet. Open the official map page with the relay userscript, or put this \
-         map's picture in live.map_dir."
+        "There is no position yet. Run `gridpilot setup` for the map pictures, or open the official map \
+         page with the relay userscript."
     )]
     NoPositionSource,
     #[error("A menu is open in the game. Close it.")]

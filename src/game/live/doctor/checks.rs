@@ -187,7 +187,7 @@ impl Examination {
             return found(
                 Grade::Warning,
                 format!(
-                    "There is none for this map in \"{dir}\". With one, the position does not drift: see docs/live.md."
+                    "There is none for this map, from setup or in \"{dir}\". With one, the position does not drift: run `gridpilot setup`."
                 ),
             );
         };
