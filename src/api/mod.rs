@@ -1,7 +1,8 @@
-//! The control API: HTTP on loopback, behind a token. `docs/api.md` describes it.
+//! The control API: HTTP on loopback, behind a token. `docs/api.md` and `docs/openapi.json` describe it.
 
 mod connections;
 mod guard;
+mod library;
 mod reply;
 mod stream;
 mod token;
@@ -16,7 +17,7 @@ use std::sync::Arc;
 use anyhow::{Context, ensure};
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
-use axum::http::StatusCode;
+use axum::http::{StatusCode, header};
 use axum::routing::{get, post, put};
 use serde::Serialize;
 use tokio::sync::watch;
@@ -25,9 +26,11 @@ use crate::config::Config;
 use crate::files::limits;
 use crate::plan::PathQueue;
 use crate::runtime::{Chart, Handle, PilotCommand, Runtime};
+use crate::store::Store;
 use reply::Problem;
 
 pub(crate) const DEFAULT_ADDRESS: &str = "127.0.0.1:7878";
+const DESCRIPTION: &str = include_str!("../../docs/openapi.json");
 
 /// What a client needs to know.
 #[derive(Clone, Debug, Serialize)]
@@ -53,6 +56,7 @@ struct Services {
     chart: watch::Receiver<Arc<Chart>>,
     queue: PathQueue,
     units: units::Host,
+    store: Store,
 }
 
 type WithServices = axum::extract::State<Arc<Services>>;
@@ -93,6 +97,7 @@ pub(crate) fn start(
         runtime: runtime.handle().clone(),
         chart: runtime.chart_in_use.clone(),
         queue: runtime.queue.clone(),
+        store: Store::open(config),
     });
     let stepped = services.clone();
     tokio::spawn(async move { stepped.units.run().await });
@@ -111,26 +116,37 @@ fn routes() -> Router<Arc<Services>> {
     let order = |command: PilotCommand| {
         post(move |services: WithServices| trips::order(services, command.clone()))
     };
-    Router::new()
-        .route("/v1/state", get(trips::state))
-        .route("/v1/plan", post(trips::plan))
-        .route("/v1/go", post(trips::go))
-        .route("/v1/pause", order(PilotCommand::Pause))
-        .route("/v1/resume", order(PilotCommand::Resume))
-        .route("/v1/stop", order(PilotCommand::Stop))
-        .route("/v1/events", get(stream::events))
-        .route("/v1/units", get(units::list))
-        .route(
+    let description = async || ([(header::CONTENT_TYPE, "application/json")], DESCRIPTION);
+    let routes = [
+        ("/v1/openapi.json", get(description)),
+        ("/v1/state", get(trips::state)),
+        ("/v1/plan", post(trips::plan)),
+        ("/v1/go", post(trips::go)),
+        ("/v1/pause", order(PilotCommand::Pause)),
+        ("/v1/resume", order(PilotCommand::Resume)),
+        ("/v1/stop", order(PilotCommand::Stop)),
+        ("/v1/skip", order(PilotCommand::SkipStop)),
+        ("/v1/events", get(stream::events)),
+        ("/v1/places", get(library::places)),
+        ("/v1/rounds", get(library::rounds)),
+        ("/v1/rounds/{name}", get(library::round)),
+        ("/v1/rounds/{name}/run", post(library::run)),
+        ("/v1/units", get(units::list)),
+        (
             "/v1/units/{name}",
             put(units::place).get(units::show).delete(units::remove),
-        )
-        .route("/v1/units/{name}/move", post(units::send))
-        .route("/v1/units/{name}/stop", post(units::halt))
-        .fallback(async || {
-            let message =
-                "no such path; they are /v1/state, plan, go, pause, resume, stop, events and units";
-            Problem::new(StatusCode::NOT_FOUND, "not_found", message)
+        ),
+        ("/v1/units/{name}/move", post(units::send)),
+        ("/v1/units/{name}/stop", post(units::halt)),
+    ];
+    let paths = routes.each_ref().map(|(path, _)| *path).join(", ");
+    let message = format!("no such path; they are {paths}");
+    let routes = routes.into_iter();
+    routes
+        .fold(Router::new(), |all, (path, methods)| {
+            all.route(path, methods)
         })
+        .fallback(async move || Problem::new(StatusCode::NOT_FOUND, "not_found", message))
         .method_not_allowed_fallback(async || {
             let message = "this path takes another method; the Allow header names it";
             Problem::new(StatusCode::METHOD_NOT_ALLOWED, "wrong_method", message)

@@ -1,11 +1,13 @@
 //! Request bodies and refusals, both in JSON.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 use axum::Json;
 use axum::body::Bytes;
-use axum::extract::{FromRequest, Request};
+use axum::extract::{FromRequest, FromRequestParts, Path, Request};
 use axum::http::StatusCode;
+use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -35,6 +37,14 @@ impl Problem {
     pub fn bad_request(message: impl Display) -> Self {
         Self::new(StatusCode::BAD_REQUEST, "bad_request", message)
     }
+
+    pub fn quitting() -> Self {
+        Self::new(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "quitting",
+            "gridpilot is ending",
+        )
+    }
 }
 
 impl IntoResponse for Problem {
@@ -59,7 +69,34 @@ pub(super) fn checked(name: &str, point: Spot) -> Result<Spot, Problem> {
     point.is_valid().then_some(point).ok_or_else(problem)
 }
 
-/// A JSON body, whatever its content type says, so that a plain `curl -d` works.
+/// The number in the field `name`, unless it is given and outside `range`.
+pub(super) fn within(
+    name: &str,
+    number: Option<f64>,
+    range: RangeInclusive<f64>,
+) -> Result<Option<f64>, Problem> {
+    if number.is_none_or(|number| range.contains(&number)) {
+        return Ok(number);
+    }
+    let (least, most) = range.into_inner();
+    Err(Problem::bad_request(format!(
+        "`{name}` must be from {least} to {most}"
+    )))
+}
+
+/// The name in a path.
+pub(super) struct Name(pub String);
+
+impl<S: Send + Sync> FromRequestParts<S> for Name {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
+        let name = Path::from_request_parts(parts, state).await;
+        name.map(|name| Self(name.0)).map_err(Problem::bad_request)
+    }
+}
+
+/// A JSON body, whatever its content type says, so that a plain `curl -d` works. None is `{}`.
 pub(super) struct JsonBody<T>(pub T);
 
 impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for JsonBody<T> {
@@ -78,6 +115,7 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for JsonBody<T> {
                     _ => Problem::bad_request(error),
                 })?;
         let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let text = if text.is_empty() { b"{}" } else { text };
         serde_json::from_slice(text).map(Self).map_err(|error| {
             Problem::bad_request(format!(
                 "the body must be a JSON object, with points as [x, z] or [x, y, z]: {error}"

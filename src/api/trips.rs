@@ -1,5 +1,6 @@
 //! The character: its state, its routes and its orders.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use axum::Json;
@@ -9,15 +10,21 @@ use serde_json::{Value, json};
 use tokio::sync::Notify;
 
 use super::WithServices;
-use super::reply::{JsonBody, JsonReply, Problem, checked, done};
+use super::reply::{JsonBody, JsonReply, Problem, checked, done, within};
+use crate::config::MOST_REACH_M;
 use crate::geo::Spot;
 use crate::nav::Status;
 use crate::runtime::{Itinerary, LegSpan, PilotCommand, Refusal, RoundProgress};
 
+const RADII_M: RangeInclusive<f64> = 0.1..=1000.0;
+const REACHES_M: RangeInclusive<f64> = 0.0..=MOST_REACH_M;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Goal {
-    pub to: Spot,
+    to: Spot,
+    radius_m: Option<f64>,
+    reach_m: Option<f64>,
 }
 
 #[derive(Deserialize)]
@@ -25,6 +32,7 @@ pub(super) struct Goal {
 pub(super) struct PlanQuery {
     from: Option<Spot>,
     to: Spot,
+    reach_m: Option<f64>,
 }
 
 impl From<Refusal> for Problem {
@@ -35,6 +43,7 @@ impl From<Refusal> for Problem {
 
 pub(super) async fn state(services: WithServices) -> JsonReply {
     let view = services.runtime.snapshot();
+    let under_way = view.trip.as_ref().filter(|trip| trip.outcome.is_none());
     done(json!({
         "live": view.live,
         "map": view.map_name,
@@ -42,7 +51,8 @@ pub(super) async fn state(services: WithServices) -> JsonReply {
         "y": view.y,
         "heading": view.heading,
         "paused": view.paused,
-        "trip": view.trip.as_ref().filter(|trip| trip.outcome.is_none()).map(trip),
+        "trip": under_way.map(trip),
+        "teleport": under_way.and_then(|trip| trip.teleport.as_ref()),
         "last_trip": view.reports.back(),
         "round": view.round.as_ref().map(round),
         "offer": view.offer,
@@ -71,26 +81,32 @@ fn round(round: &RoundProgress) -> Value {
         "name": round.name,
         "stops": round.stops.len(),
         "current": round.current,
+        "stop": round.stops.get(round.current).map(|stop| &stop.name),
+        "waiting_s": round.waiting_s,
         "skipped": round.skipped,
+        "loop": round.looping,
         "laps": round.laps,
     })
 }
 
 pub(super) async fn go(services: WithServices, JsonBody(goal): JsonBody<Goal>) -> JsonReply {
-    order(services, PilotCommand::Go(checked("to", goal.to)?)).await
+    let command = PilotCommand::GoWithin {
+        goal: checked("to", goal.to)?,
+        radius_m: within("radius_m", goal.radius_m, RADII_M)?,
+        reach_m: within("reach_m", goal.reach_m, REACHES_M)?,
+    };
+    order(services, command).await
 }
 
 /// Answers with the state once the command has acted.
 pub(super) async fn order(services: WithServices, command: PilotCommand) -> JsonReply {
-    let ended = || {
-        Problem::new(
-            StatusCode::SERVICE_UNAVAILABLE,
-            "quitting",
-            "gridpilot is ending",
-        )
-    };
-    services.runtime.ask(command).await.ok_or_else(ended)??;
+    ask(&services, command).await?;
     state(services).await
+}
+
+pub(super) async fn ask(services: &WithServices, command: PilotCommand) -> Result<(), Problem> {
+    let answer = services.runtime.ask(command).await;
+    Ok(answer.ok_or_else(Problem::quitting)??)
 }
 
 /// A client that hangs up cancels its search.
@@ -104,7 +120,8 @@ pub(super) async fn plan(
     let waker = answered.clone();
     let mut client = services.queue.client().waking(move || waker.notify_one());
     let chart = services.chart.borrow().clone();
-    let request = chart.request(checked("from", from)?, checked("to", query.to)?);
+    let mut request = chart.request(checked("from", from)?, checked("to", query.to)?);
+    request.reach_m = within("reach_m", query.reach_m, REACHES_M)?;
     client.submit((), chart.planner(view.allow_unknown), request);
     let answer = loop {
         answered.notified().await;

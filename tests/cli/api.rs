@@ -39,7 +39,7 @@ impl Server {
         }
     }
 
-    fn our_headers(&self) -> String {
+    pub fn our_headers(&self) -> String {
         format!(
             "Host: localhost\r\nAuthorization: Bearer {}\r\n",
             self.token
@@ -64,7 +64,11 @@ impl Server {
     }
 
     pub fn call(&self, request: &str, body: &str) -> (u16, Value) {
-        let (status, reader) = self.open(request, &self.our_headers(), body);
+        self.call_as(request, &self.our_headers(), body)
+    }
+
+    pub fn call_as(&self, request: &str, headers: &str, body: &str) -> (u16, Value) {
+        let (status, reader) = self.open(request, headers, body);
         (status, lines(reader).next().unwrap())
     }
 

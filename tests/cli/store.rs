@@ -137,7 +137,7 @@ fn a_round_is_made_from_places_and_is_not_replaced_by_accident() {
         (&made["map"], &made["loop"]),
         (&json!("map01"), &json!(true))
     );
-    let last = json!({"name": "camp", "x": -5.0, "z": -6.0, "radius_m": null, "wait_s": 2.0, "key": "interact"});
+    let last = json!({"name": "camp", "x": -5.0, "z": -6.0, "radius_m": null, "wait_s": 2.0, "key": "interact", "presses": 1});
     assert_eq!(made["stops"][2], last);
     sandbox.run_line("round new 每日 camp").refused(&["exists"]);
     sandbox

@@ -5,7 +5,6 @@ mod crowd;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use axum::extract::Path;
 use axum::http::StatusCode;
 use serde::Deserialize;
 use serde_json::json;
@@ -13,8 +12,7 @@ use tokio::sync::{Notify, broadcast};
 use tokio::time::MissedTickBehavior;
 
 use super::WithServices;
-use super::reply::{JsonBody, JsonReply, Problem, checked, done};
-use super::trips::Goal;
+use super::reply::{JsonBody, JsonReply, Name, Problem, checked, done, within};
 use crate::config::{Config, MovementConfig};
 use crate::files::{limits, printable, quoted};
 use crate::geo::Spot;
@@ -88,6 +86,12 @@ pub(super) struct UnitSetup {
     speed: Option<f64>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Goal {
+    to: Spot,
+}
+
 fn no_such_unit(name: &str) -> Problem {
     let message = format!("there is no unit called {}; PUT makes one", quoted(name));
     Problem::new(StatusCode::NOT_FOUND, "no_such_unit", message)
@@ -107,14 +111,14 @@ pub(super) async fn list(services: WithServices) -> JsonReply {
     done(json!({"units": units}))
 }
 
-pub(super) async fn show(services: WithServices, Path(name): Path<String>) -> JsonReply {
+pub(super) async fn show(services: WithServices, Name(name): Name) -> JsonReply {
     let (crowd, now_s) = services.units.lock();
     describe(&crowd, &name, now_s)
 }
 
 pub(super) async fn place(
     services: WithServices,
-    Path(name): Path<String>,
+    Name(name): Name,
     JsonBody(setup): JsonBody<UnitSetup>,
 ) -> JsonReply {
     let host = &services.units;
@@ -125,14 +129,7 @@ pub(super) async fn place(
         )));
     }
     let mut speeds = host.speeds.clone();
-    speeds.sprint_speed = setup.speed.unwrap_or(speeds.sprint_speed);
-    if !SPEEDS.contains(&speeds.sprint_speed) {
-        return Err(Problem::bad_request(format!(
-            "`speed` must be from {} to {}",
-            SPEEDS.start(),
-            SPEEDS.end()
-        )));
-    }
+    speeds.sprint_speed = within("speed", setup.speed, SPEEDS)?.unwrap_or(speeds.sprint_speed);
     let grid = services.chart.borrow().loaded.map.grid.clone();
     let (mut crowd, now_s) = host.lock();
     if crowd.count() >= host.max_units && crowd.view(&name, now_s).is_none() {
@@ -147,7 +144,7 @@ pub(super) async fn place(
     describe(&crowd, &name, now_s)
 }
 
-pub(super) async fn remove(services: WithServices, Path(name): Path<String>) -> JsonReply {
+pub(super) async fn remove(services: WithServices, Name(name): Name) -> JsonReply {
     if !services.units.lock().0.remove(&name) {
         return Err(no_such_unit(&name));
     }
@@ -156,7 +153,7 @@ pub(super) async fn remove(services: WithServices, Path(name): Path<String>) -> 
 
 pub(super) async fn send(
     services: WithServices,
-    Path(name): Path<String>,
+    Name(name): Name,
     JsonBody(goal): JsonBody<Goal>,
 ) -> JsonReply {
     let goal = checked("to", goal.to)?;
@@ -166,12 +163,15 @@ pub(super) async fn send(
     let position = crowd
         .halt(&name, now_s)
         .ok_or_else(|| no_such_unit(&name))?;
-    crowd.send(&name, planner, chart.request(position, goal));
+    let mut request = chart.request(position, goal);
+    // The teleport points are the player's.
+    request.may_teleport = false;
+    crowd.send(&name, planner, request);
     services.units.stirred.notify_one();
     describe(&crowd, &name, now_s)
 }
 
-pub(super) async fn halt(services: WithServices, Path(name): Path<String>) -> JsonReply {
+pub(super) async fn halt(services: WithServices, Name(name): Name) -> JsonReply {
     let (mut crowd, now_s) = services.units.lock();
     crowd.halt(&name, now_s);
     describe(&crowd, &name, now_s)
