@@ -125,10 +125,15 @@ impl Mover {
         for (index, &waypoint) in route.waypoints.iter().enumerate() {
             let ride = route.zip_chains.iter().find(|it| it.board_at + 1 == index);
             let leaps = route.leaps.iter().any(|it| it.from + 1 == index);
+            let teleports = index == 1 && route.teleport.is_some();
             let approach = Approach {
                 y: route.heights.get(index).copied(),
-                speed: ride.map_or(speeds.sprint_speed, |_| speeds.zip_speed),
-                is_walked: ride.is_none() && !leaps,
+                speed: match ride {
+                    _ if teleports => f64::INFINITY,
+                    Some(_) => speeds.zip_speed,
+                    None => speeds.sprint_speed,
+                },
+                is_walked: ride.is_none() && !leaps && !teleports,
             };
             let racks = ride.map_or(&[][..], |ride| &ride.racks);
             for rack in racks.iter().take(racks.len().saturating_sub(1)).skip(1) {

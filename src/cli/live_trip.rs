@@ -70,9 +70,16 @@ pub(super) fn go_live(
     ))
 }
 
-/// Rings the terminal's bell if `event` needs the player, who is looking at the game.
+/// Rings the terminal's bell if `event` is for the player, who is looking at the game.
 pub(super) fn ring_for(event: &Event) {
-    if matches!(event, Event::Nav(NavEvent::TeleportWanted(_))) && stderr().is_terminal() {
+    let is_for_player = matches!(
+        event,
+        Event::Nav(NavEvent::TeleportWanted(_))
+            | Event::RoundRecordingStarted
+            | Event::StopMarked { .. }
+            | Event::RoundRecorded { .. }
+    );
+    if is_for_player && stderr().is_terminal() {
         // The event has been told in words too.
         let _ = stderr().write_all(b"\x07");
     }

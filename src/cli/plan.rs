@@ -40,7 +40,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
     let loaded = args.map.source(&context.config).load_or_demo()?;
     if loaded.is_demo {
-        output::note("No --grid was given, so this is on the built-in demo map.");
+        output::note("No --grid or --map was given, so this is on the built-in demo map.");
     }
     let planner = Planner::new(loaded.map, &context.config);
     let request = |from: Spot, to: Spot| Request {

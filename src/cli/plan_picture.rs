@@ -121,6 +121,7 @@ impl Canvas {
                         self.line(hop[0].ground(), hop[1].ground(), 2, RIDE);
                     }
                 }
+                None if index == 0 && route.teleport.is_some() => self.disc(leg[1], 6, RIDE),
                 None => self.line(leg[0], leg[1], 1, WALK),
             }
             self.disc(leg[1], 3, WALK);

@@ -17,6 +17,7 @@ pub(super) fn run(mut launch: Launch, context: &Invocation) -> anyhow::Result<Ex
     context.report(access, format!("{access}. Ctrl-C ends it."))?;
     while let Some(event) = runtime.next_event(&mut events, None) {
         event.log();
+        super::live_trip::ring_for(&event);
     }
     Ok(ExitCode::SUCCESS)
 }

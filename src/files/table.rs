@@ -205,7 +205,8 @@ fn split(text: &str, delimiter: u8) -> Result<Vec<TableRow>, String> {
     Ok(rows)
 }
 
-/// The first delimiter that most lines of numbers have. A comma ranks low, as it may be a decimal mark.
+/// The delimiter that sets a heading `x` apart; else the first that most lines of numbers have.
+/// A comma ranks low, as it may be a decimal mark.
 fn guess_delimiter(text: &str) -> u8 {
     let has_digits =
         |line: &&str| line.contains(|c: char| c.is_numeric()) && !line.starts_with('#');
@@ -229,6 +230,17 @@ fn guess_delimiter(text: &str) -> u8 {
             .count()
     };
     let marks = *b"\t;|,";
+    let heads_x = |&mark: &u8| {
+        let lines = text
+            .lines()
+            .take(SAMPLE_LINES)
+            .filter(|line| !has_digits(line));
+        let mut headings = lines.flat_map(|line| line.split(char::from(mark)));
+        score(&mark) > 0 && headings.any(|it| it.trim().eq_ignore_ascii_case("x"))
+    };
+    if let Some(mark) = marks.into_iter().find(heads_x) {
+        return mark;
+    }
     let best = marks.iter().map(score).max().unwrap_or_default();
     match marks
         .into_iter()

@@ -21,7 +21,7 @@ const WANTED_ROOM_M: f64 = 1.5;
 pub(super) const AMPLE_ROOM_M: f64 = 2.5;
 /// The line keeps this near the route, which is what the planner has vouched for...
 const MAX_SHIFT_M: f64 = 1.2;
-/// ...and this near on ground that routes may not use.
+/// ...and this near on ground that routes may not use, or to a way that was drawn.
 const MAX_STRAY_M: f64 = 0.45;
 /// Each round pulls a knot this share of the way to between its neighbours.
 const TENSION_SHARE: f64 = 0.5;
@@ -105,7 +105,8 @@ impl Line {
                     y,
                     along_m,
                     room_m: ground.clearance_m(spot, AMPLE_ROOM_M),
-                    is_hemmed: !(is_passable(at + side) && is_passable(at - side)),
+                    is_hemmed: ground.is_drawn
+                        || !(is_passable(at + side) && is_passable(at - side)),
                     bend: if earlier.length().min(now.length()) > 0.0 {
                         turn
                     } else {
@@ -254,7 +255,7 @@ fn relax(spots: &mut [Spot], ground: &Ground) {
                 continue;
             }
             let moved = ground.spot_after(route[index], moved);
-            let most_m = if ground.is_passable(moved) {
+            let most_m = if ground.is_passable(moved) && !ground.is_drawn {
                 MAX_SHIFT_M
             } else {
                 MAX_STRAY_M

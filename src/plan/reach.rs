@@ -112,11 +112,19 @@ impl Fringe {
             a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1))
         });
         let direct = self.footing.zip(goal.footing).and_then(|(from, to)| {
+            // An end on known ground has no reach of its own to lend.
+            let is_known = |at| scene.layout.regions.at(scene.grid().cell_at(at)).is_some();
+            let allowed_m = reach_m
+                * if is_known(from.0) || is_known(to.0) {
+                    1.0
+                } else {
+                    2.0
+                };
             let most_m = match best.as_ref().map(price) {
                 Some((moved_m, unknown_m)) if moved_m <= from.1 + to.1 => {
-                    unknown_m - scene.grid().cell_size()
+                    allowed_m.min(unknown_m - scene.grid().cell_size())
                 }
-                _ => 2.0 * reach_m,
+                _ => allowed_m,
             };
             let is_near = most_m > 0.0 && from.0.distance(to.0) <= 2.0 * reach_m;
             let flood = is_near.then(|| Flood::new(scene, request, [from.0, to.0], reach_m))?;

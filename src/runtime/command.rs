@@ -54,6 +54,8 @@ pub(crate) enum PilotCommand {
     /// Put the stored round's stops in the cheapest order from here, and save it.
     OrderRound(String),
     Edit(Edit),
+    /// Put the simulator on the grid in this file, or on the built-in map.
+    OpenMap(Option<std::path::PathBuf>),
 }
 
 /// The simulator speeds that can be asked for.

@@ -87,8 +87,16 @@ fn arrange(between: &[Vec<f64>], from_start: Option<Vec<f64>>, looping: bool) ->
     let from_within = from_start
         .as_ref()
         .or(between.iter().rev().max_by_key(reach));
-    let (stops, cut_off): (Vec<usize>, Vec<usize>) = (0..between.len())
-        .partition(|&stop| from_within.is_some_and(|costs| costs[stop] < NO_WAY_M));
+    // A stop that is far from any trail may be within reach of another stop.
+    let (mut is_reached, mut pending) = (vec![false; between.len()], Vec::from_iter(from_within));
+    while let Some(costs) = pending.pop() {
+        for stop in (0..between.len()).filter(|&stop| costs[stop] < NO_WAY_M) {
+            pending
+                .extend((!std::mem::replace(&mut is_reached[stop], true)).then(|| &between[stop]));
+        }
+    }
+    let (stops, cut_off): (Vec<usize>, Vec<usize>) =
+        (0..between.len()).partition(|&stop| is_reached[stop]);
     let way_in = |stop: usize| from_start.as_ref().map_or(0.0, |costs| costs[stop]);
 
     // A round that is run once is a tour through the start, with a free way back to it.

@@ -11,7 +11,7 @@ use crate::grid::{Grid, GridError, choose};
 use crate::plan::{Amendments, Link, Map, Rack};
 use crate::store::demo;
 use crate::store::luanti::{Survey, WorldFolder};
-use crate::store::marks::{self, Marks};
+use crate::store::marks;
 use crate::store::{KeepOut, Place, Realm, Round, Store, TeleportPoint, teleports};
 
 /// The id of the built-in map.
@@ -117,6 +117,16 @@ impl MapSource {
         source
     }
 
+    /// This grid in place of any that was named; with none, the built-in map.
+    pub(crate) fn of_grid(&self, grid: Option<PathBuf>) -> Self {
+        Self {
+            grid,
+            is_surveyed: false,
+            round: None,
+            ..self.unnamed()
+        }
+    }
+
     /// Whether the user has said which grid to use, by file, map id or world.
     pub(crate) fn is_named(&self) -> bool {
         self.is_surveyed || self.grid.is_some() || !self.config.grid.map_id.is_empty()
@@ -169,9 +179,11 @@ impl MapSource {
         }
         let mut base = demo::map();
         let name = DEMO.to_owned();
-        if self.marks.is_some() {
-            base.racks = self.racks(&name, false)?.into();
-        }
+        let added = marks::Added::file(&self.config, DEMO);
+        base.racks = match self.marks {
+            Some(_) => self.racks(&name, false)?.into(),
+            None => added.load()?.after(base.racks.to_vec()).into(),
+        };
         self.finish(name, None, base, true, None)
     }
 
@@ -314,33 +326,9 @@ impl MapSource {
     }
 
     /// The racks in the marks that were named, or else in those last fetched for this map.
-    /// `is_guess` is as for [`Marks::map_for`].
+    /// `is_guess` is as for [`marks::Marks::map_for`].
     pub(crate) fn racks(&self, name: &str, is_guess: bool) -> Result<Vec<Rack>, FileError> {
-        let fetched = marks::cache_file(&self.config, choose::without_storey(name));
-        let Some(path) = self
-            .marks
-            .as_ref()
-            .or(fetched.is_file().then_some(&fetched))
-        else {
-            return Ok(Vec::new());
-        };
-        let marks = Marks::load(path, &self.config.marks)?;
-        if marks.accounts.len() > 1 && self.config.marks.account.is_empty() {
-            tracing::warn!(
-                "the marks are of several accounts, and only the last one's are used; set marks.account to one that `gridpilot marks show` lists"
-            );
-        }
-        let map_id = marks.map_for(name, is_guess, &self.config);
-        let racks = marks.racks_on(map_id);
-        if marks.list_missing {
-            tracing::warn!("the marks have no saveMarks, so no zip line is used");
-        } else if racks.is_empty() && marks.rack_count() > 0 && !map_id.is_empty() {
-            tracing::warn!(
-                "none of the {} racks in the marks is on {map_id}; `gridpilot marks show` lists them",
-                marks.rack_count()
-            );
-        }
-        Ok(racks)
+        marks::racks_in_use(&self.config, self.marks.as_deref(), name, is_guess)
     }
 }
 

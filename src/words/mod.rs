@@ -30,7 +30,9 @@ macro_rules! sentences {
 }
 
 mod amounts;
+mod catalogue;
 pub(crate) mod commands;
+pub(crate) mod doctor;
 #[cfg(feature = "app")]
 mod events;
 pub(crate) mod help;
@@ -39,6 +41,7 @@ pub(crate) mod keys;
 pub(crate) mod legend;
 #[cfg(feature = "app")]
 pub(crate) mod library;
+pub(crate) mod lists;
 mod names;
 mod nav_events;
 pub(crate) mod orders;
@@ -47,16 +50,20 @@ pub(crate) mod outcomes;
 pub(crate) mod panels;
 mod reasons;
 pub(crate) mod replay;
+pub(crate) mod round;
 #[cfg(feature = "app")]
 pub(crate) mod setup;
 #[cfg(test)]
 mod tests;
 pub(crate) mod trip;
 
-pub(crate) use amounts::{duration, journey};
+pub(crate) use amounts::{distance, duration, journey, rough_time};
+pub(crate) use catalogue::translated;
+#[cfg(feature = "app")]
+pub(crate) use catalogue::usage;
 #[cfg(feature = "app")]
 pub(crate) use events::{event_line, remedy};
-pub(crate) use names::{calibration_end, key, state, sync_reason};
+pub(crate) use names::{calibration_end, code, key, state, state_phrase, sync_reason};
 pub(crate) use nav_events::nav_line;
 #[cfg(feature = "app")]
 pub(crate) use outcomes::{obstruction, refusal, result, zip_verdict};

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::{Lang, Text, capitalised, duration};
-use crate::nav::TripResult;
+use super::{Lang, Text, capitalised, code, duration};
+use crate::nav::{Reason, TripResult};
 use crate::runtime::{Obstruction, Refusal, ZipVerdict};
 
 // Where a trip's time went.
@@ -23,6 +23,11 @@ pub(crate) fn result(lang: Lang, result: TripResult) -> &'static str {
         TripResult::Failed => Text("Failed", "失败"),
         TripResult::Cancelled => Text("Cancelled", "已停止"),
     })
+}
+
+/// Why a trip ended badly, after the code that the troubleshooting page goes by.
+pub(crate) fn coded(lang: Lang, reason: Reason) -> String {
+    format!("[{}] {}", code(reason), super::reason(lang, reason))
 }
 
 pub(crate) fn zip_verdict(lang: Lang, verdict: ZipVerdict) -> String {
@@ -64,11 +69,10 @@ fn refusal_phrase(why: Refusal) -> Text {
     match why {
         Refusal::NoTrip => Text("no trip is under way", "当前没有行程"),
         Refusal::NoRound => Text("no round is under way", "当前没有巡回"),
-        Refusal::NothingSkipped => Text(
-            "The last round skipped no stop.",
-            "上一次巡回没有跳过任何站。",
-        ),
-        Refusal::NotRecording => Text("No round is being recorded.", "当前没有在录制巡回。"),
+        Refusal::NothingSkipped => {
+            Text("the last round skipped no stop", "上一次巡回没有跳过任何站")
+        }
+        Refusal::NotRecording => Text("no round is being recorded", "当前没有在录制巡回"),
         Refusal::NoOffer => Text(
             "that is only for a goal with no route, when it is offered",
             "只有在目标没有路线并给出该选项时才能使用",

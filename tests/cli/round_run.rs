@@ -122,7 +122,7 @@ fn a_days_gathering_survives_a_kill_and_then_curl_drives_a_trip() {
     let sandbox = Sandbox::new();
     for (from, to) in [
         ("summary.json", "summary.json"),
-        ("grids/map01_4.grid.npz", "grids/map01_4.grid.npz"),
+        ("trails/map01_4.grid.npz", "grids/map01_4.grid.npz"),
     ] {
         sandbox.write(
             to,
@@ -146,30 +146,15 @@ fn a_days_gathering_survives_a_kill_and_then_curl_drives_a_trip() {
     );
     let (first_stop, report) = finish(&sandbox, "daily");
     assert!((10..30).contains(&first_stop), "{first_stop}");
-    let skipped = report["skipped"].as_array().unwrap();
-    assert_eq!(report["visited"], 30 - skipped.len());
-    // The grid is a rough one, so a few spots are off its free ground.
-    let is_off_the_grid = |stop: &Value| {
-        [
-            "goal_snapped",
-            "goal_blocked",
-            "unreachable",
-            "unknown_forbidden",
-        ]
-        .iter()
-        .any(|reason| stop["reason"] == *reason)
-    };
-    assert!(
-        skipped.len() <= 5 && skipped.iter().all(is_off_the_grid),
-        "{report}"
-    );
+    // Three are more than 30 m from any trail, and are reached from the stops beside them.
+    assert_eq!(report["visited"], 30, "{report}");
 
     let server = Server::start(
         &sandbox,
         "--grid grids/map01_4.grid.npz --from -180,-135 --speed 16",
     );
     let script = examples("api.md").remove(0)
-        + r#"api go -d '{"to": [-169, -131]}'; until api state | grep '"trip":null'; do sleep 0.2; done"#;
+        + r#"api go -d '{"to": [-175, -140]}'; until api state | grep '"trip":null'; do sleep 0.2; done"#;
     let mut shell = std::process::Command::new("timeout");
     shell.args(["60", "sh", "-c", &script]);
     shell

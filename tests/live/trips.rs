@@ -65,3 +65,43 @@ fn a_rack_beside_a_pole_is_boarded_by_its_own_row_and_a_stray_menu_is_closed() {
     rig.assert_arrives(trip, goal);
     assert_eq!((rig.truth().rides, rig.truth().strays), (1, 0));
 }
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn a_round_is_recorded_by_playing_and_then_run_with_no_grid() {
+    let rig = Rig::new("30,70", "");
+    let mut recorder = rig.gridpilot("serve --live --listen 127.0.0.1:0");
+    recorder.says("Now on the map");
+    crate::desk::wait_until("the recording to begin", || {
+        rig.xdotool("key F11 sleep 1");
+        recorder.stderr().contains("Recording a round")
+    });
+    let mut stops = Vec::new();
+    for key in ["w", "d"] {
+        let from = rig.truth().position;
+        rig.xdotool(&format!("keydown {key}"));
+        rig.until("a few steps", |truth| truth.position.distance(from) > 8.0);
+        rig.xdotool(&format!("keyup {key}"));
+        stops.push(rig.until_let_go());
+        rig.xdotool("sleep 1 key F3");
+        recorder.says(&format!("Marked stop {}", stops.len()));
+    }
+    rig.xdotool("key F11");
+    recorder.says("Recorded the round");
+    recorder.signal("TERM");
+    recorder.finish();
+
+    std::fs::rename(
+        rig.path("data/rounds/recorded-1.toml"),
+        rig.path("mine.toml"),
+    )
+    .unwrap();
+    (["data", "grids"].iter()).for_each(|it| std::fs::remove_dir_all(rig.path(it)).unwrap());
+    let mut round = rig.gridpilot("round run mine.toml --live");
+    rig.until("the first stop", |truth| {
+        truth.position.distance(stops[0]) < 3.0
+    });
+
+    assert!(round.finish().0.success(), "{}", round.stderr());
+    assert!(rig.until_let_go().distance(stops[1]) < 3.0);
+}

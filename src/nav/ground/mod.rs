@@ -48,6 +48,8 @@ pub(super) struct Ground {
     pub body: BodyConfig,
     /// On a terrain, the floor that the character is taken to be on.
     pub here: Option<Stand>,
+    /// The route follows a way that a player walked, whose bends may be round what the map lacks.
+    pub is_drawn: bool,
     allow_unknown: bool,
     obstacles: BTreeMap<FloorKey, Evidence>,
     /// Unknown cells that a way round an obstacle may use.
@@ -71,6 +73,7 @@ impl Ground {
             closures: map.closures.clone(),
             body: config.body.clone(),
             here: None,
+            is_drawn: false,
             allow_unknown: config.planner.allow_unknown,
             obstacles: BTreeMap::new(),
             opened: BTreeSet::new(),

@@ -14,6 +14,8 @@ use crate::plan::{Amendment, Leg, Map, NoRouteReason, Request, Route, RouteSourc
 const RECHECKED_SETBACKS: u32 = 6;
 /// A first reading that is off the map may be a wild one, so a second is given this long.
 const SECOND_READING_S: f64 = 1.0;
+/// A way round what was met or undergone on unknown ground may be this many times the reach.
+const DETOUR_REACHES: f64 = 1.5;
 /// A learned obstacle this near had a part in what went wrong.
 const BY_LEARNED_M: f64 = 2.0;
 
@@ -39,6 +41,8 @@ pub(in crate::nav) struct Planning {
     /// Whether the obstacles met have once been forgotten, to see if they are still there.
     has_rechecked: bool,
     has_planned: bool,
+    /// Whether the first route has failed, and its reach is too short for another.
+    may_detour: bool,
     /// Whether the obstacles that earlier trips learned are taken to be gone.
     doubts_learned: bool,
 }
@@ -105,7 +109,8 @@ impl Planning {
         request.walk_only =
             self.backtrack_to.is_some() || matches!(self.phase, PlanPhase::WalkUnasked(_));
         request.doubts_learned = self.doubts_learned;
-        request.reach_m = Some(cx.config.planner.end_reach_m);
+        let reaches = if self.may_detour { DETOUR_REACHES } else { 1.0 };
+        request.reach_m = Some(reaches * cx.config.planner.end_reach_m);
         request.may_teleport = self.backtrack_to.is_none();
         if self.backtrack_to.is_none() {
             request.via = self.way_left.from(start);
@@ -144,6 +149,7 @@ impl Planning {
         }
         let running_s = route.length_m / cx.config.movement.run_speed;
         out.progress.set_out(route.eta_s.max(running_s));
+        cx.ground.is_drawn = !route.via_at.is_empty();
         if cx.config.planner.end_reach_m > 0.0 {
             cx.ground.reach_along(&route);
         }
@@ -181,11 +187,13 @@ impl Planning {
 
     /// Gives up the weakest assumption that may be in the way; returns whether there was one.
     fn assume_less(&mut self, cx: &mut Context, legs: &mut Legs, setbacks: u32) -> bool {
+        let had_reach = self.has_planned && cx.config.planner.end_reach_m > 0.0;
         let ground = &mut cx.ground;
         let had_obstacles = ground.has_obstacles();
         // A touch or two may be a mistake, or something that has since moved; a long wall is neither.
         let is_worth_rechecking = !self.has_rechecked && setbacks <= RECHECKED_SETBACKS;
         let has_yielded = self.backtrack_to.take().is_some()
+            || had_reach && !std::mem::replace(&mut self.may_detour, true)
             || ground.forget(Evidence::Extended)
             || ground.forget(Evidence::Beside)
             || ground.open_round_obstacles(cx.config.stuck.stray_m)

@@ -5,6 +5,7 @@ mod line;
 mod riding;
 mod scripted;
 mod simulated;
+mod teleports;
 
 use crate::config::Config;
 use crate::grid::{Grid, Meta, Terrain};

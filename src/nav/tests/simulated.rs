@@ -11,7 +11,7 @@ use crate::store::demo;
 pub(super) struct Run {
     pub sim: Sim,
     pub navigator: Navigator,
-    routes: InlineRoutes,
+    pub routes: InlineRoutes,
 }
 
 impl Run {

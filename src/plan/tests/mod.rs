@@ -1,4 +1,5 @@
 mod dijkstra;
+mod ends;
 mod hazards;
 mod learned;
 mod queue;

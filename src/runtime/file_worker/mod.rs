@@ -3,6 +3,7 @@
 mod maps;
 mod recordings;
 mod rounds;
+mod switching;
 
 use std::collections::HashSet;
 use std::fmt::Display;
@@ -31,6 +32,8 @@ pub(super) enum Job {
         map_id: String,
         near: Point,
     },
+    /// Change to the grid that the operator has chosen.
+    SwitchMap(Option<PathBuf>),
     Edit(Edit),
     Learn(Findings),
     Ban(Link),
@@ -74,6 +77,8 @@ pub(super) enum Job {
 pub(super) enum Reply {
     /// The answer to `Job::OpenMap`: `None` if the map has no grid.
     Opened(Option<Arc<Chart>>),
+    /// The answer to `Job::SwitchMap`: the chart and where to stand on it, if it could be opened.
+    Switched(Option<(Arc<Chart>, Point)>),
     /// The same map, changed.
     Updated(Arc<Chart>),
     Offer(Offer),
@@ -164,6 +169,7 @@ impl FileWorker {
     pub fn run(&mut self, job: Job) {
         match job {
             Job::OpenMap { map_id, near } => self.open_map(&map_id, near),
+            Job::SwitchMap(grid) => self.switch_map(grid),
             Job::Edit(edit) => self.edit(&edit),
             Job::Learn(findings) => self.learn(&findings),
             Job::Ban(link) => self.ban(link),

@@ -25,6 +25,13 @@ pub(super) struct Whereabouts {
 }
 
 impl Whereabouts {
+    pub fn opening() -> Self {
+        Self {
+            is_opening: true,
+            ..Self::default()
+        }
+    }
+
     pub fn is_known(&self) -> bool {
         self.map_id.is_some() && !self.is_opening && !self.is_uncharted
     }

@@ -10,6 +10,7 @@ mod previews;
 mod rounds;
 mod running_trip;
 mod sightings;
+mod switching;
 mod taping;
 #[cfg(test)]
 mod tests;
@@ -254,6 +255,7 @@ impl Pilot {
                 start: self.sightings.spot(),
                 allow_unknown: self.config.planner.allow_unknown,
             }),
+            PilotCommand::OpenMap(grid) => self.switch_map(grid)?,
             PilotCommand::Edit(edit) => self.edit(edit),
         }
         Ok(())
@@ -303,6 +305,7 @@ impl Pilot {
                 }
             }
             Reply::Opened(chart) => self.map_opened(chart),
+            Reply::Switched(switched) => self.map_switched(switched),
             Reply::Updated(chart) => self.map_updated(chart),
             Reply::Offer(offer) => {
                 if self

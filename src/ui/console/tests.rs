@@ -1,17 +1,22 @@
 //! The console against a runtime that the test plays itself.
 
 mod floors;
+mod lists;
+mod rounds;
 
-use crossterm::event::{KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use unicode_width::UnicodeWidthStr;
 
 use super::*;
-use crate::geo::{Bearing, Point3};
+use crate::geo::{Bearing, Point, Point3};
 use crate::nav::{CalibrationEnd, Key, Reason, State, Status, SyncReason};
 use crate::plan::{NoRouteReason, Route, ZipChain};
-use crate::runtime::{Area, Calibration, FarSide, Obstruction, Offer, ZipVerdict};
+use crate::runtime::{
+    Area, Calibration, Edit, FarSide, Obstruction, Offer, PilotCommand, ZipVerdict,
+};
+use crate::store::demo;
 use crate::ui::keys::Scope;
 use crate::ui::theme::Theme;
 
@@ -56,6 +61,21 @@ impl Rig {
 
     fn press(&mut self, code: KeyCode) {
         self.console.input(Input::Key(code.into()));
+    }
+
+    fn ctrl(&mut self, code: KeyCode) {
+        self.console
+            .input(Input::Key(KeyEvent::new(code, KeyModifiers::CONTROL)));
+    }
+
+    /// Fails unless the screen, at 80 by 24, has each of `words`.
+    #[track_caller]
+    fn shows(&mut self, words: &[&str]) {
+        self.console.refresh();
+        let screen = self.screen(80, 24);
+        for words in words {
+            assert!(screen.contains(words), "{words}:\n{screen}");
+        }
     }
 
     /// Types `text`, and waits for what it has to write.
@@ -240,7 +260,10 @@ fn ascii_is_only_ascii() {
         let mut screens = rig.screen(160, 50);
         rig.publish(no_route);
         screens += &rig.screen(80, 24);
-        rig.type_in("help\n");
+        rig.publish(rounds::mid_round);
+        rig.type_in("/");
+        screens += &rig.screen(160, 50);
+        rig.type_in("/help\n");
         screens += &rig.screen(100, 140);
         assert_eq!(screens.replace(|c: char| c.is_ascii(), ""), "");
     }
@@ -255,6 +278,7 @@ fn any_size_of_terminal_can_be_drawn_on() {
         "help\n",
         "log\n",
         "place list\n",
+        "没有的\n",
         "一个很长很长的错误的名字\n",
         "家家家家",
     ] {
@@ -272,23 +296,75 @@ fn any_size_of_terminal_can_be_drawn_on() {
 }
 
 #[test]
-fn space_pauses_only_on_an_empty_line_and_esc_always_stops() {
+fn space_pauses_only_on_an_empty_line() {
     let mut rig = Rig::new(&[]);
-    rig.type_in(" -12 -34\n?");
-    rig.press(KeyCode::Esc);
-    rig.type_in("5");
-    rig.press(KeyCode::Esc);
-    let goal = Point::new(-12.0, -34.0);
-    assert_eq!(
-        rig.sent(),
-        [
-            PilotCommand::TogglePause,
-            PilotCommand::Go(goal.into()),
-            PilotCommand::Stop,
-            PilotCommand::Stop
-        ]
-    );
-    assert!(rig.console.editor.is_empty() && rig.console.view.sheet.is_none());
+    rig.type_in(" -12 -34\n");
+    let goal = PilotCommand::Go(Point::new(-12.0, -34.0).into());
+    assert_eq!(rig.sent(), [PilotCommand::TogglePause, goal]);
+}
+
+#[test]
+fn esc_closes_one_thing_at_a_time_and_the_stop_hotkey_always_stops() {
+    for (typed, open) in [
+        ("", 0),
+        ("?", 1),
+        ("log\n", 1),
+        ("12, 3", 1),
+        ("/far", 1),
+        ("/?", 2),
+        ("brush free\n5", 2),
+        ("replay tests/formats/recording-1.jsonl\n", 1),
+    ] {
+        let mut rig = Rig::new(&[]);
+        rig.publish(mid_trip);
+        rig.type_in(typed);
+        rig.press(KeyCode::F(12));
+        assert_eq!(rig.sent(), [PilotCommand::Stop], "{typed}");
+        (0..open).for_each(|_| rig.press(KeyCode::Esc));
+        assert_eq!(rig.sent(), [], "{typed}");
+        rig.shows(&["Esc stop"]);
+        rig.press(KeyCode::Esc);
+        assert_eq!(rig.sent(), [PilotCommand::Stop], "{typed}");
+    }
+}
+
+#[test]
+fn the_state_table_folds_to_this_trip_and_unfolds_by_a_key() {
+    let mut rig = Rig::new(&[]);
+    rig.publish(mid_trip);
+    let listed = |screen: &str| {
+        let is_listed = |state: &&State| screen.contains(&format!(" {} ", state.name()));
+        State::ALL.iter().filter(is_listed).count()
+    };
+    assert_eq!(listed(&rig.screen(80, 24)), 3);
+    assert_eq!(listed(&rig.screen(120, 35)), 19);
+    rig.shows(&["Following the route", "✓ sync_needed", "narrow_entry"]);
+    rig.ctrl(KeyCode::Char('t'));
+    assert_eq!(listed(&rig.screen(80, 24)), 19);
+    rig.shows(&["sync_needed"]);
+    for state in State::ALL {
+        rig.publish(|snapshot| snapshot.trip.as_mut().unwrap().state = state);
+        rig.shows(&[words::state_phrase(words::Lang::En, state)]);
+    }
+}
+
+#[test]
+fn every_code_of_a_failure_is_in_the_troubleshooting_page() {
+    let error = serde_json::from_str::<Reason>("\"\"")
+        .unwrap_err()
+        .to_string();
+    let codes = Vec::from_iter(error.split('`').skip(3).step_by(2));
+    assert!(codes.contains(&"stuck"), "{error}");
+    let page = include_str!("../../../docs/troubleshooting.md");
+    for code in codes {
+        let reason: Reason = serde_json::from_value(code.into()).unwrap();
+        let is_failure = reason.advice().is_some() && reason != Reason::PlanOnly;
+        assert_eq!(
+            page.contains(&format!("| `{code}` |")),
+            is_failure,
+            "{code}"
+        );
+    }
 }
 
 #[test]

@@ -5,12 +5,12 @@ use crate::store::{Store, Stored};
 
 const THREE_STOPS: &str = "stop = [{x = 30, z = 10}, {x = 70, z = 30}, {x = 20, z = 30}]";
 
-fn write_round(home: &Home, text: &str) {
+pub(super) fn write_round(home: &Home, text: &str) {
     crate::files::write_atomic(&Store::open(&home.config).round("daily").path, text).unwrap();
 }
 
 /// Gives the stop that it begins with.
-fn start(rig: &mut Rig, restart: bool) -> usize {
+pub(super) fn start(rig: &mut Rig, restart: bool) -> usize {
     rig.send(PilotCommand::StartRound {
         name: "daily".into(),
         restart,
@@ -28,7 +28,7 @@ fn visit(rig: &mut Rig) -> usize {
     })
 }
 
-fn end(rig: &mut Rig) -> RoundReport {
+pub(super) fn end(rig: &mut Rig) -> RoundReport {
     rig.until(|event| match event {
         Event::RoundEnded(report) => Some(report.clone()),
         _ => None,
