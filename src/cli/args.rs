@@ -6,7 +6,7 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches};
 
-use super::Cli;
+use super::{Cli, output, usage};
 use crate::config::Config;
 
 /// The heading in `--help` for what every command takes.
@@ -29,12 +29,14 @@ pub(super) struct Parsed {
 
 /// Exits on bad usage.
 pub(super) fn parse() -> Parsed {
-    let mut command = command();
-    let matches = command.get_matches_mut();
+    let lang = output::lang();
+    let mut command = usage::prepared(command(), lang);
+    let matches = command.try_get_matches_from_mut(std::env::args_os());
+    let matches = matches.unwrap_or_else(|error| usage::exit(&error, lang));
     if let Some(problem) = misplaced_option(&command, &matches) {
-        command.error(ErrorKind::ArgumentConflict, problem).exit();
+        usage::exit(&command.error(ErrorKind::ArgumentConflict, problem), lang);
     }
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| usage::exit(&error, lang));
     let mut levels = std::iter::successors(Some(&matches), |level| Some(level.subcommand()?.1));
     let overrides = (levels.clone())
         .flat_map(|level| level.get_many::<String>(SET).into_iter().flatten())

@@ -5,18 +5,16 @@ use std::io::{self, BufRead, IsTerminal, Write};
 
 use super::output;
 use crate::files::printable_lines;
-use crate::words::{Lang, setup as words};
+use crate::words::{setup as words, translated};
 
 #[derive(Clone, Copy)]
 pub(super) struct Asker {
-    pub lang: Lang,
     is_heard: bool,
 }
 
 impl Asker {
-    pub fn new(lang: Lang, may_ask: bool) -> Self {
+    pub fn new(may_ask: bool) -> Self {
         Self {
-            lang,
             is_heard: may_ask && io::stdin().is_terminal() && io::stderr().is_terminal(),
         }
     }
@@ -39,6 +37,7 @@ impl Asker {
 
     /// Enter alone gives the `usual` answer, and nobody there says no.
     pub fn agrees(self, question: impl Display, usual: bool) -> bool {
+        let question = translated(output::lang(), &question.to_string());
         let choices = if usual { "[Y/n]" } else { "[y/N]" };
         match self.answer(format_args!("{question} {choices}")) {
             Some(answer) if answer.is_empty() => usual,

@@ -53,13 +53,13 @@ pub(super) struct Looking {
 }
 
 impl Looking {
-    pub fn examine(&self, doctor: &Doctor, config: &Config) -> Vec<Check> {
+    pub fn examine(&self, doctor: &Doctor, config: &Config, lang: Lang) -> Vec<Check> {
         output::note(format!(
             "Looking at the game for up to {} s. Keep it in view, and stand still in the open world.",
             self.wait
         ));
         let mut checks = doctor.examine(&self.map.source(config), Duration::from_secs(self.wait));
-        checks.push(hotkeys_check(config));
+        checks.push(hotkeys_check(config, lang));
         checks
     }
 }
@@ -86,14 +86,16 @@ fn show(check: &Check, context: &Invocation) -> io::Result<()> {
     if context.json {
         return Ok(());
     }
+    let lang = output::lang();
     let mark = match check.verdict {
-        Grade::Ok => "ok",
-        Grade::Warning => "warning",
-        Grade::Failed => "FAILED",
+        Grade::Ok => lang.pick(words::setup::OK),
+        Grade::Warning => lang.pick(words::setup::WARNING),
+        Grade::Failed => lang.pick(words::setup::FAILED),
         Grade::Skipped => "-",
     };
-    let message = printable_lines(&check.message);
-    output::line(row(mark, &check.name.replace('_', " "), &message))
+    let name = words::doctor::check_name(lang, check.name);
+    let message = words::translated(lang, &printable_lines(&check.message));
+    output::verbatim(row(mark, name, &message))
 }
 
 /// One line of a table of findings, in columns whatever the language.
@@ -103,7 +105,7 @@ pub(super) fn row(mark: &str, name: &str, message: &str) -> String {
 }
 
 pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
-    let asker = Asker::new(context.lang(), !context.json);
+    let asker = Asker::new(!context.json);
     let report = consult(Doctor::open(&context.config)?, &args, asker, context)?;
     if context.json {
         output::json(&report)?;
@@ -118,7 +120,11 @@ pub(super) fn consult(
     asker: Asker,
     context: &Invocation,
 ) -> anyhow::Result<DoctorReport> {
-    let mut report = DoctorReport::of(args.looking.examine(&doctor, &context.config));
+    let mut report = DoctorReport::of(args.looking.examine(
+        &doctor,
+        &context.config,
+        output::lang(),
+    ));
     for check in &report.checks {
         show(check, context)?;
     }
@@ -158,12 +164,12 @@ pub(super) fn consult(
     Ok(report)
 }
 
-fn hotkeys_check(config: &Config) -> Check {
-    let (verdict, message) = match &hotkey_warnings(config, Lang::En)[..] {
+fn hotkeys_check(config: &Config, lang: Lang) -> Check {
+    let (verdict, message) = match &hotkey_warnings(config, lang)[..] {
         [] => {
             let [pause, stop] = [config.input.pause_hotkey, config.input.stop_hotkey]
                 .map(|key| key.to_string().to_uppercase());
-            (Grade::Ok, words::trip::hotkeys(Lang::En, &pause, &stop))
+            (Grade::Ok, words::trip::hotkeys(lang, &pause, &stop))
         }
         warnings => (Grade::Warning, warnings.join(" ")),
     };

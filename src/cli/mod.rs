@@ -32,6 +32,7 @@ mod setup;
 mod soak;
 mod teleport;
 mod trip;
+mod usage;
 mod window;
 
 use std::fmt::Display;
@@ -147,14 +148,6 @@ pub(crate) struct Invocation {
 }
 
 impl Invocation {
-    /// The language of what is said. JSON is for programs, and is always in English.
-    pub(crate) fn lang(&self) -> Lang {
-        match self.json {
-            true => Lang::En,
-            false => Lang::chosen(self.config.console.language),
-        }
-    }
-
     /// Prints a command's result: `value` with `--json`, and `text` without.
     pub(crate) fn report(&self, value: &impl Serialize, text: impl Display) -> io::Result<()> {
         if self.json {
@@ -168,8 +161,12 @@ impl Invocation {
 /// Runs the command on this process's command line.
 pub fn main() -> ExitCode {
     let given = Vec::from_iter(std::env::args_os().skip(1));
+    let early = args::early_settings(&given);
+    if !given.iter().any(|arg| arg == "--json") {
+        output::speak(Lang::chosen(early.console.language));
+    }
     if let Some(args) = window::own(&given) {
-        return window::attend(args, &args::early_settings(args));
+        return window::attend(args, &early);
     }
     match run(args::parse()) {
         Ok(code) => code,
@@ -217,7 +214,7 @@ fn run(parsed: args::Parsed) -> anyhow::Result<ExitCode> {
         && (parsed.is_live || matches!(cli.command, Some(Command::Doctor(_))))
         && window::offer_rights(
             context,
-            Asker::new(context.lang(), !context.json),
+            Asker::new(!context.json),
             std::env::args_os().skip(1),
         )?
     {

@@ -1,6 +1,5 @@
 //! What `setup` says and asks, and the window that a double-click opens.
 
-use std::fmt::Display;
 use std::path::Path;
 
 use super::{Lang, Text};
@@ -166,8 +165,8 @@ sentences! {
     fits(map: &str, share: f64) =>
         "{map}: {:.0}% of its items lie on a floor.", "{map}：{:.0}% 的物品位于地面上。", 100.0 * share;
     misfits(map: &str, share: f64) =>
-        "{map}: only {:.0}% of its items lie on a floor, so it may be misplaced. Install MaaEnd afresh.",
-        "{map}：只有 {:.0}% 的物品位于地面上，地形位置可能有误。建议重新安装 MaaEnd。", 100.0 * share;
+        "{map}: only {:.0}% of its items lie on a floor, so it is misplaced or older than their list. Install the latest MaaEnd afresh.",
+        "{map}：只有 {:.0}% 的物品位于地面上，地形可能位置有误，或比物品列表旧。建议重新安装最新版 MaaEnd。", 100.0 * share;
     set_aside(map: &str, share: f64, file: &Path) =>
         "{map}: only {:.0}% of its items lie on a floor, so ok-end-field's grid is used. To use the terrain anyway, give --grid \"{}\".",
         "{map}：只有 {:.0}% 的物品位于地面上，因此改用 ok-end-field 的网格。若仍要使用该地形，请加 --grid \"{}\"。",
@@ -175,6 +174,10 @@ sentences! {
     rounds(count: usize, new: usize, updated: usize) =>
         "{count} from MaaEnd's routes: {new} new, {updated} updated.",
         "来自 MaaEnd 路线的共 {count} 个：新增 {new}，更新 {updated}。";
+    left_out(error: &str) => "Left out {error}", "已跳过 {error}";
+    note(round: &str, note: &str) => "{round}: {note}", "{round}：{note}";
+    no_doctor(error: &str) =>
+        "doctor cannot look for the game here: {error}", "doctor 无法在这里查找游戏：{error}";
     run_a_round(name: &str) =>
         "`gridpilot round list` shows the rounds. To gather one, run: gridpilot round run {name} --live",
         "`gridpilot round list` 可列出所有巡回。开始采集请运行：gridpilot round run {name} --live";
@@ -241,28 +244,6 @@ pub(crate) fn listing(lang: Lang, heading: Text, names: &[&str]) -> String {
     let heading = lang.pick(heading);
     let names = names.join(lang.pick(Text(", ", "、")));
     tr!(lang, "{heading}: {names}.", "{heading}：{names}。")
-}
-
-/// An error or a note from below, which is written in English.
-pub(crate) fn cause(_lang: Lang, cause: &impl Display) -> String {
-    cause.to_string()
-}
-
-pub(crate) fn left_out(lang: Lang, error: &impl Display) -> String {
-    tr!(lang, "Left out {}", "已跳过 {}", cause(lang, error))
-}
-
-pub(crate) fn note(lang: Lang, round: &str, note: &impl Display) -> String {
-    tr!(lang, "{round}: {}", "{round}：{}", cause(lang, note))
-}
-
-pub(crate) fn no_doctor(lang: Lang, error: &impl Display) -> String {
-    tr!(
-        lang,
-        "doctor cannot look for the game here: {}",
-        "doctor 无法在这里查找游戏：{}",
-        cause(lang, error)
-    )
 }
 
 pub(crate) fn is_yes(answer: &str) -> bool {

@@ -63,3 +63,16 @@ fn a_hotkey_that_the_game_uses_is_warned_of() {
     assert!(!said(&luanti).contains("hotkey"));
     assert!(said(&format!("{luanti} --set input.stop_hotkey=f10")).contains("input.stop_hotkey"));
 }
+
+#[test]
+fn help_and_usage_errors_follow_the_language() {
+    let sandbox = Sandbox::new();
+    sandbox.write("config.toml", "[console]\nlanguage = \"zh\"\n");
+    let help = sandbox.run_line("doctor --help").exits(0).stdout;
+    for part in ["用法：", "选项：", "--wait <SECONDS>", "[默认：10]"] {
+        assert!(help.contains(part), "no {part} in {help}");
+    }
+    (sandbox.run_line("doctor --wiat 1")).refused(&["错误：无法识别的参数 '--wiat'", "'--wait'"]);
+    let english = sandbox.run_line("doctor --help --set console.language=en");
+    assert!(english.stdout.contains("Usage:"));
+}

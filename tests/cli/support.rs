@@ -54,6 +54,8 @@ impl Sandbox {
             }
         }
         command.current_dir(self.dir()).envs(self.env());
+        // What it says follows the desktop's language.
+        command.env("LC_ALL", "C").env_remove("LANGUAGE");
         command
     }
 

@@ -15,7 +15,7 @@ use crate::grid::terrain::{FloorMap, Surface, obj};
 use crate::grid::{Grid, Meta, Terrain};
 use crate::store::Store;
 use crate::store::luanti::{Survey, WorldFolder};
-use crate::words::{Lang, setup as words};
+use crate::words::setup as words;
 
 const FRAMES_FILE: &str = "zipline_frames.json";
 
@@ -57,7 +57,7 @@ pub(super) fn import(
     meta: Meta,
     context: &Invocation,
 ) -> anyhow::Result<()> {
-    let floors = || progress::bar(context.lang().pick(words::MAKING_FLOORS));
+    let floors = || progress::bar(output::lang().pick(words::MAKING_FLOORS));
     let mut tiers = None;
     let terrain = match source {
         Source::Obj => obj::load(input, meta, &context.config.body, &floors())?,
@@ -65,13 +65,13 @@ pub(super) fn import(
         Source::Pack => {
             let pack = Pack::load(
                 input,
-                &progress::bar(context.lang().pick(words::READING_PACK)),
+                &progress::bar(output::lang().pick(words::READING_PACK)),
             )?;
             let zone = pack
                 .zone(&meta.map_name)
                 .map_err(|error| FileError::new(input, error))?
                 .clone();
-            let projection = projection(input, &zone, &meta.map_name, context.lang())?;
+            let projection = projection(input, &zone, &meta.map_name)?;
             let in_world = |pixel| projection.in_world(pixel);
             tiers = maaend_of(input)
                 .and_then(|top| Tiers::in_maaend(&top, &pack.tiers(&zone), in_world));
@@ -137,7 +137,7 @@ fn record_tiers(
 }
 
 /// How the world lies in `zone`'s picture.
-fn projection(pack: &Path, zone: &Zone, map_id: &str, lang: Lang) -> anyhow::Result<Projection> {
+fn projection(pack: &Path, zone: &Zone, map_id: &str) -> anyhow::Result<Projection> {
     let in_maaend = maaend_of(pack).map(|top| top.join("data/MapNavigator").join(FRAMES_FILE));
     let mut files = [Some(pack.with_file_name(FRAMES_FILE)), in_maaend]
         .into_iter()
@@ -149,7 +149,7 @@ fn projection(pack: &Path, zone: &Zone, map_id: &str, lang: Lang) -> anyhow::Res
         format!("nothing says where {} lies in the world; put MaaEnd's data/MapNavigator/{FRAMES_FILE} beside the pack", zone.name)
     })?;
     if let Some(doubt) = words::doubt(basis) {
-        tracing::warn!("{map_id}: {}", lang.pick(doubt));
+        tracing::warn!("{map_id}: {}", output::lang().pick(doubt));
     }
     Ok(projection)
 }

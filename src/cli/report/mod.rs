@@ -23,6 +23,7 @@ use crate::game::live::doctor::{Check, Doctor, Grade};
 use crate::game::live::screen::{self, Cues};
 use crate::nav::{Outcome, Reason};
 use crate::store::record;
+use crate::words::Lang;
 use scrub::Scrubber;
 
 const FORMAT: &str = "gridpilot-report";
@@ -118,7 +119,10 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
 /// `doctor`'s checks, and the map picture in use. That it cannot start is itself worth reporting.
 fn examine(looking: &Looking, config: &Config) -> (Vec<Check>, Option<PathBuf>) {
     match Doctor::open(config) {
-        Ok(doctor) => (looking.examine(&doctor, config), doctor.map_picture()),
+        Ok(doctor) => (
+            looking.examine(&doctor, config, Lang::En),
+            doctor.map_picture(),
+        ),
         Err(error) => {
             let check = Check {
                 name: "start",

@@ -12,7 +12,7 @@ use crate::files::{self, FileError, limits, printable_lines};
 use crate::store::setup::Setup;
 use crate::store::{Store, StoreError};
 use crate::words::setup as words;
-use crate::words::{Lang, Text};
+use crate::words::{Lang, Text, translated};
 
 /// What a finding is about: its name in JSON, and for people.
 pub(super) type Subject = (&'static str, Text);
@@ -51,7 +51,7 @@ impl<'a> Intake<'a> {
     pub fn new(context: &'a Invocation, asker: Asker, restores: bool) -> Result<Self, FileError> {
         Ok(Self {
             config: &context.config,
-            lang: context.lang(),
+            lang: output::lang(),
             asker,
             store: Store::open(&context.config),
             record: Setup::file(&context.config).load()?,
@@ -68,7 +68,7 @@ impl<'a> Intake<'a> {
     /// A reader that has gone away is no reason to leave the work half done.
     pub fn tell(&self, text: impl Display) {
         if !self.is_quiet {
-            let _ = output::line(printable_lines(&text.to_string()));
+            let _ = output::verbatim(printable_lines(&text.to_string()));
         }
     }
 
@@ -93,9 +93,14 @@ impl<'a> Intake<'a> {
         self.say(subject, Verdict::Missing, self.lang.pick(message));
     }
 
+    /// An error or a note from below, which is written in English.
+    pub fn in_words(&self, english: impl Display) -> String {
+        translated(self.lang, &english.to_string())
+    }
+
     /// Lists an error, so that the rest can go on.
     pub fn passed<T>(&mut self, subject: Subject, result: Result<T, impl Display>) -> Option<T> {
-        let say = |error| self.say(subject, Verdict::Failed, words::cause(self.lang, &error));
+        let say = |error| self.say(subject, Verdict::Failed, self.in_words(error));
         result.map_err(say).ok()
     }
 

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use crate::cli::Invocation;
+use crate::cli::{Invocation, output};
 use crate::store::luanti::WorldFolder;
 use crate::words::setup as words;
 
@@ -14,7 +14,7 @@ pub(super) fn run(name: &str, context: &Invocation) -> anyhow::Result<ExitCode> 
     let folder = world.mod_folder().display().to_string();
     context.report(
         &json!({ "mod_dir": folder, "map_id": world.map_id() }),
-        words::mod_installed(context.lang(), &folder, &super::argument(name)),
+        words::mod_installed(output::lang(), &folder, &super::argument(name)),
     )?;
     Ok(ExitCode::SUCCESS)
 }

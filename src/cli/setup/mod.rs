@@ -56,14 +56,14 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
     if let Some(world) = &args.luanti {
         return luanti::run(world, context);
     }
-    let (config, lang) = (&context.config, context.lang());
+    let (config, lang) = (&context.config, output::lang());
     let is_luanti = config.feed.source == FeedSource::Luanti;
     ensure!(!is_luanti, lang.pick(words::NAME_THE_WORLD));
     let given = [
         folders::given(Tool::MaaEnd, args.maaend.as_deref(), lang)?,
         folders::given(Tool::OkEndField, args.ok_end_field.as_deref(), lang)?,
     ];
-    let asker = Asker::new(lang, !context.json && !args.no_input);
+    let asker = Asker::new(!context.json && !args.no_input);
     let _only_run = files::lock(&setup_dir(config).join("run"))?;
     let mut intake = Intake::new(context, asker, args.restore)?;
     intake.tell(lang.pick(words::OPENING));
@@ -125,7 +125,10 @@ fn examine(intake: &Intake, context: &Invocation) -> anyhow::Result<Option<Docto
             return doctor::consult(doctor, &usual, intake.asker, context).map(Some);
         }
         Ok(_) => intake.tell(intake.lang.pick(words::NO_GAME)),
-        Err(error) => intake.tell(words::no_doctor(intake.lang, &format!("{error:#}"))),
+        Err(error) => intake.tell(words::no_doctor(
+            intake.lang,
+            &intake.in_words(format!("{error:#}")),
+        )),
     }
     Ok(None)
 }

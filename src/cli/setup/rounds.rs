@@ -48,7 +48,11 @@ impl Intake<'_> {
                 Ok(Some(route)) => route,
                 Ok(None) => continue,
                 Err(error) => {
-                    self.say(ROUNDS, Verdict::Warning, words::left_out(self.lang, &error));
+                    self.say(
+                        ROUNDS,
+                        Verdict::Warning,
+                        words::left_out(self.lang, &self.in_words(error)),
+                    );
                     continue;
                 }
             };
@@ -131,7 +135,7 @@ impl Intake<'_> {
                     self.say(
                         ROUNDS,
                         Verdict::Warning,
-                        words::note(lang, &round.name, note),
+                        words::note(lang, &round.name, &self.in_words(note)),
                     );
                 }
             } else if round.state == Fate::Unchanged {

@@ -114,7 +114,7 @@ impl Intake<'_> {
     }
 
     /// Items come from elsewhere, so they show whether a pack was read and placed rightly.
-    /// A terrain that misses most of them gives way to its map's flat grid.
+    /// A terrain that misses most of them gives way to a flat grid that misses fewer.
     pub(super) fn choose_ground(&mut self) {
         for map in Vec::from_iter(self.record.terrains.keys().cloned()) {
             let chosen = self.check_terrain(&map);
@@ -137,11 +137,16 @@ impl Intake<'_> {
         made.checked = Some((list, on_floor));
         let share = on_floor as f64 / items.len() as f64;
         let [_, grids] = grid_dirs(self.config);
-        let is_flat = |path: &PathBuf| *path != file && choose::map_of_file(path) == Some(map);
+        let does_better = |path: &PathBuf| {
+            let reaches_more = |grid: Grid| grid.count_on_a_floor(items.iter().copied()) > on_floor;
+            *path != file
+                && choose::map_of_file(path) == Some(map)
+                && Grid::load(path).is_ok_and(reaches_more)
+        };
         let [used, unused] = self.terrain_files(map);
         let (verdict, message, place) = if share >= pack::LEAST_SHARE_ON_A_FLOOR {
             (Verdict::Ok, words::fits(self.lang, map, share), used)
-        } else if entries(grids).iter().any(is_flat) {
+        } else if entries(grids).iter().any(does_better) {
             let message = words::set_aside(self.lang, map, share, &unused);
             (Verdict::Warning, message, unused)
         } else {

@@ -17,7 +17,7 @@ use crate::config::Config;
 use crate::config::dirs::data_dir;
 use crate::game::live::lacks_rights;
 use crate::store::setup::Setup;
-use crate::words::{Lang, Text, setup as words};
+use crate::words::{Text, setup as words};
 
 /// As the first argument, it says that the window is the program's own.
 const FLAG: &str = "--own-window";
@@ -57,8 +57,7 @@ fn own_if(args: &[OsString], is_alone: bool) -> Option<&[OsString]> {
 
 /// Runs `args` and waits to be dismissed. With none, it offers the menu.
 pub(super) fn attend(args: &[OsString], config: &Config) -> ExitCode {
-    let lang = Lang::chosen(config.console.language);
-    let asker = Asker::new(lang, true);
+    let (lang, asker) = (output::lang(), Asker::new(true));
     if !args.is_empty() {
         let code = run_again(args);
         asker.answer(lang.pick(words::PRESS_ENTER));
@@ -96,12 +95,12 @@ pub(super) fn offer_rights(
     args: impl IntoIterator<Item = OsString>,
 ) -> io::Result<bool> {
     let is_needed = asker.is_heard() && cfg!(windows) && lacks_rights(&context.config.live);
-    if !is_needed || !asker.agrees(asker.lang.pick(words::RESTART), true) {
+    if !is_needed || !asker.agrees(output::lang().pick(words::RESTART), true) {
         return Ok(false);
     }
     let args = restart_arguments(context, args.into_iter().collect())?;
     let restarted = system::restart_as_administrator(&command_line(&args)).is_ok();
-    output::note(asker.lang.pick(match restarted {
+    output::note(output::lang().pick(match restarted {
         true => words::RESTARTED,
         false => words::NOT_RESTARTED,
     }));

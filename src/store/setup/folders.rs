@@ -90,14 +90,15 @@ impl Tool {
     /// The tool's folder, given it, anything inside it, or the folder that it was unpacked into.
     pub fn folder_at(self, path: &Path) -> Option<PathBuf> {
         let path = std::path::absolute(path).ok().filter(|it| it.exists())?;
-        let above = || path.ancestors().take(DEEPEST);
-        let Some(nearest) = above().find(|top| self.is_in(top)) else {
+        let mut above = path.ancestors().take(DEEPEST);
+        let Some(nearest) = above.find(|top| self.is_in(top)) else {
             let inside = entries(&path).into_iter().filter(|top| self.is_in(top));
             let [only] = Vec::from_iter(inside).try_into().ok()?;
             return Some(only);
         };
         let starts_at = |top: &&Path| self.starts().iter().any(|it| top.join(it) == nearest);
-        Some(above().filter(starts_at).last()?.components().collect())
+        let top = nearest.ancestors().filter(starts_at).last()?;
+        Some(top.components().collect())
     }
 }
 

@@ -275,14 +275,15 @@ fn one_bad_file_is_named_and_stops_nothing_else() {
 }
 
 #[test]
-fn a_terrain_that_misses_the_items_gives_way_to_the_grid_until_they_agree() {
+fn a_terrain_that_misses_the_items_gives_way_only_to_a_grid_that_has_them() {
     let sandbox = with_both();
-    for (ore, is_used) in [([40.0, 50.0], false), ([3.0, 7.0], true)] {
+    let (on_grid, on_neither, on_both) = ([40.0, 50.0], [400.0, 500.0], [3.0, 7.0]);
+    for (ore, is_used) in [(on_grid, false), (on_neither, true), (on_both, true)] {
         sandbox.write(&format!("ok/{SUMMARY}"), summary(&ore, &[5.0]));
         let report = setup(&sandbox, BOTH).exits(0).json();
         assert_eq!(
             complaints(&report).contains(&"terrain warning".into()),
-            !is_used
+            ore != on_both
         );
         let plan = answer(&sandbox, "plan --map map01 --from 2,2 --to 7,3");
         assert_eq!(plan["heights"][0].is_number(), is_used);
@@ -325,5 +326,5 @@ fn folders_are_found_unasked_and_no_game_is_no_failure() {
     ] {
         assert!(said.contains(part), "no {part} in {said}");
     }
-    assert!(!said.contains("失败"), "{said}");
+    assert!(!said.contains("失败") && !said.contains(" the "), "{said}");
 }
