@@ -13,6 +13,6 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut args::command(), "gridpilot", &mut script);
-    output::line(String::from_utf8(script)?.trim_end())?;
+    output::verbatim(String::from_utf8(script)?.trim_end())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::ensure;
 use serde_json::json;
 
-use super::Invocation;
+use super::{Invocation, output};
 use crate::config::dirs;
 use crate::config::{Config, FILE_NAME};
 use crate::files::{self};
@@ -44,11 +44,10 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
             files::write_atomic(&file, Config::default().to_commented_toml()?)?;
             context.report(&json!({ "file": shown }), format!("Wrote {shown}"))?;
         }
+        Command::Show if context.json => output::json(&context.config)?,
         Command::Show => {
-            context.report(
-                &context.config,
-                context.config.to_commented_toml()?.trim_end(),
-            )?;
+            let settings = context.config.to_commented_toml()?;
+            output::verbatim(files::printable_lines(settings.trim_end()))?;
         }
         Command::Path => {
             let used = context

@@ -130,7 +130,7 @@ impl<'a> Drawing<'a> {
         let is_near = |at| about.is_within(AREA_SLACK_M, at);
         let points = self.reader.teleports.iter();
         let points = points.filter(|point| point.is_on(self.map) && is_near(point.at));
-        let known = nearest(points.map(|point| point.spot()), about.middle());
+        let known = nearest(points, about.middle()).map(Place::spot);
         if known.is_none() && area.is_none() {
             self.notes.push(format!(
                 "a teleport is taken to land where the walk after it begins, at ({})",
@@ -192,9 +192,7 @@ impl<'a> Drawing<'a> {
 
     /// The name of what is gathered. A known item's height is truer than its tier's usual one.
     fn item_at(&self, spot: Spot) -> (String, Spot) {
-        let items = self.reader.items_at(self.map, spot.at);
-        let distance = |place: &Place| place.spot().distance(spot);
-        match items.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
+        match nearest(self.reader.items_at(self.map, spot.at), spot) {
             Some(item) => (
                 item.name.clone(),
                 Spot::new(spot.at, spot.y.map(|y| item.y.unwrap_or(y))),
@@ -230,8 +228,8 @@ fn undone(action: &str, at: Option<Spot>) -> String {
     }
 }
 
-fn nearest(spots: impl Iterator<Item = Spot>, to: Spot) -> Option<Spot> {
-    spots.min_by(|a, b| a.distance(to).total_cmp(&b.distance(to)))
+fn nearest<'a>(places: impl Iterator<Item = &'a Place>, to: Spot) -> Option<&'a Place> {
+    places.min_by(|a, b| to.distance(a.spot()).total_cmp(&to.distance(b.spot())))
 }
 
 /// To the centimetre, so that the file is fit to read.
