@@ -41,7 +41,7 @@ pub(super) fn go_live(
                     Event::Paused { .. } | Event::Resumed => None,
                     _ => patience,
                 };
-                event.log();
+                event.log(super::output::lang());
                 ring_for(&event);
             }
             None => {

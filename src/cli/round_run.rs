@@ -15,6 +15,7 @@ use crate::plan::Map;
 use crate::runtime::{Chart, Concern, Event, Options, PilotCommand, order_round};
 use crate::store::maps::{DEMO, MapSource};
 use crate::store::{Round, Store};
+use crate::words::event_line;
 
 #[derive(clap::Args)]
 pub(super) struct RunArgs {
@@ -89,6 +90,7 @@ pub(super) fn run(args: RunArgs, context: &Invocation) -> anyhow::Result<ExitCod
     runtime
         .handle()
         .send(PilotCommand::StartRound { name, restart });
+    let tell = |event: &Event| context.report(event, event_line(output::lang(), event));
     while let Some(event) = runtime.next_event(&mut events, None) {
         match &event {
             Event::Warning {
@@ -96,12 +98,12 @@ pub(super) fn run(args: RunArgs, context: &Invocation) -> anyhow::Result<ExitCod
                 detail,
             } => bail!("{detail}"),
             Event::RoundEnded(report) => {
-                context.report(&event, &event)?;
+                tell(&event)?;
                 let is_whole = report.finished && report.skipped.is_empty();
                 return Ok(ExitCode::from(if is_whole { 0 } else { NOT_DONE }));
             }
             Event::Nav(NavEvent::TeleportWanted(_)) if is_live => {
-                context.report(&event, &event)?;
+                tell(&event)?;
                 ring_for(&event);
             }
             Event::RoundStarted { .. }
@@ -109,11 +111,15 @@ pub(super) fn run(args: RunArgs, context: &Invocation) -> anyhow::Result<ExitCod
             | Event::StopVisited { .. }
             | Event::StopSkipped { .. }
             | Event::RoundLapped { .. } => {
-                context.report(&event, &event)?;
+                tell(&event)?;
             }
             // Why a stop is skipped is told with it, but not why the whole round is interrupted.
-            Event::TripEnded(report) if report.outcome.reason.ends_a_round() => event.log(),
-            Event::Warning { .. } | Event::Paused { .. } | Event::Resumed => event.log(),
+            Event::TripEnded(report) if report.outcome.reason.ends_a_round() => {
+                event.log(output::lang())
+            }
+            Event::Warning { .. } | Event::Paused { .. } | Event::Resumed => {
+                event.log(output::lang())
+            }
             _ => tracing::debug!("{event}"),
         }
     }
@@ -130,6 +136,7 @@ pub(super) fn order(args: OrderArgs, context: &Invocation) -> anyhow::Result<Exi
     let ordered = order_round(&file, &chart, &config, args.from, &|| bar.inc(1));
     bar.finish_and_clear();
     let ordered = ordered?;
-    context.report(&ordered, Event::from(ordered.clone()))?;
+    let line = event_line(output::lang(), &ordered.clone().into());
+    context.report(&ordered, line)?;
     Ok(ExitCode::SUCCESS)
 }

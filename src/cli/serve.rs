@@ -16,7 +16,7 @@ pub(super) fn run(mut launch: Launch, context: &Invocation) -> anyhow::Result<Ex
     let access = access.as_ref().context("the API did not start")?;
     context.report(access, format!("{access}. Ctrl-C ends it."))?;
     while let Some(event) = runtime.next_event(&mut events, None) {
-        event.log();
+        event.log(super::output::lang());
         super::live_trip::ring_for(&event);
     }
     Ok(ExitCode::SUCCESS)

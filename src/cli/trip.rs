@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
 
+use super::output::lang;
 use crate::config::Config;
 use crate::files::FileError;
 use crate::game::trial::json_name;
@@ -113,7 +115,9 @@ impl Ending {
             (outcomes::WAITING, summary.waiting_s),
         ];
         for (name, seconds) in times {
-            write!(f, "\n  {:<12} {seconds:.1} s", Lang::En.pick(name))?;
+            let name = lang().pick(name);
+            let name = format!("{name}{:1$}", "", 12_usize.saturating_sub(name.width()));
+            write!(f, "\n  {name} {seconds:.1} s")?;
         }
         write!(
             f,
@@ -122,7 +126,11 @@ impl Ending {
         )?;
         let stops = SyncReason::ALL.into_iter().zip(summary.calibrations);
         for (reason, count) in stops.filter(|&(_, count)| count > 0) {
-            write!(f, ", {count} for {}", reason.name())?;
+            let name = match lang() {
+                Lang::En => reason.name(),
+                lang => words::sync_reason(lang, reason),
+            };
+            write!(f, ", {count} for {name}")?;
         }
         Ok(())
     }
@@ -131,7 +139,7 @@ impl Ending {
 impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Outcome { result, reason } = self.outcome;
-        let verb = words::result(Lang::En, result);
+        let verb = words::result(lang(), result);
         write!(
             f,
             "{verb} after {:.1} s and {:.0} m",
@@ -142,8 +150,11 @@ impl fmt::Display for Ending {
             write!(f, ", at {position}, {error_m:.1} m from the goal")?;
         }
         write!(f, ".")?;
-        if let Some(advice) = reason.advice() {
-            let why = self.detail.as_deref().unwrap_or(reason.message());
+        if let Some(advice) = words::advice(lang(), reason) {
+            let why = self
+                .detail
+                .as_deref()
+                .unwrap_or(words::reason(lang(), reason));
             write!(
                 f,
                 "\n  why ({}): {why}\n  try: {advice}",

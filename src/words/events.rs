@@ -16,12 +16,12 @@ impl fmt::Display for Event {
 }
 
 impl Event {
-    /// Writes this to the log in English, but for `path_ahead`, which is for programs.
-    pub fn log(&self) {
+    /// Writes this to the log, but for `path_ahead`, which is for programs.
+    pub fn log(&self, lang: Lang) {
         match self {
             Self::PathAhead { .. } => {}
             Self::Warning { detail, .. } => tracing::warn!("{detail}"),
-            event => tracing::info!("{event}"),
+            event => tracing::info!("{}", event_line(lang, event)),
         }
     }
 }
@@ -121,18 +121,21 @@ pub(crate) fn event_line(lang: Lang, event: &Event) -> String {
             let sentence = refusal(lang, *why);
             tr!(lang, "{why}", "{sentence}")
         }
-        Event::Warning { about, detail } => match about {
-            Concern::Saving => tr!(lang, "Warning: {detail}", "无法保存：{detail}"),
-            Concern::Recording => tr!(lang, "Warning: {detail}", "无法记录行程：{detail}"),
-            Concern::Loading => tr!(lang, "Warning: {detail}", "无法读取：{detail}"),
-            Concern::Round => tr!(lang, "Warning: {detail}", "无法执行巡回：{detail}"),
-            Concern::Teleport => tr!(lang, "Warning: {detail}", "传送命令失败：{detail}"),
-            Concern::Input => tr!(
-                lang,
-                "Warning: {detail}",
-                "无法发送输入，行程已停止：{detail}"
-            ),
-        },
+        Event::Warning { about, detail } => {
+            let detail = super::translated(lang, detail);
+            match about {
+                Concern::Saving => tr!(lang, "Warning: {detail}", "无法保存：{detail}"),
+                Concern::Recording => tr!(lang, "Warning: {detail}", "无法记录行程：{detail}"),
+                Concern::Loading => tr!(lang, "Warning: {detail}", "无法读取：{detail}"),
+                Concern::Round => tr!(lang, "Warning: {detail}", "无法执行巡回：{detail}"),
+                Concern::Teleport => tr!(lang, "Warning: {detail}", "传送命令失败：{detail}"),
+                Concern::Input => tr!(
+                    lang,
+                    "Warning: {detail}",
+                    "无法发送输入，行程已停止：{detail}"
+                ),
+            }
+        }
         Event::Nav(event) => nav_line(lang, event),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Lang, Text, calibration_end, journey, reason, sync_reason};
+use super::{Lang, Text, calibration_end, journey, sync_reason};
 use crate::nav::{Boarding, CalibrationEnd, NavEvent, RecoveryStep, ReplanCause, RideResult};
 
 impl fmt::Display for NavEvent {
@@ -39,8 +39,8 @@ pub(crate) fn nav_line(lang: Lang, event: &NavEvent) -> String {
             line
         }
         NavEvent::NoRoute { failure } => {
-            let why = reason(lang, failure.reason.into());
-            tr!(lang, "No route: {failure}", "没有路线：{why}")
+            let why = super::translated(lang, &failure.message);
+            tr!(lang, "No route: {why}", "没有路线：{why}")
         }
         NavEvent::RideDeclined { saving_s } if *saving_s < 0.0 => tr!(
             lang,

@@ -1,41 +1,33 @@
-//! Running a round: one trip for each stop, with its progress saved on the way.
+//! Beginning and ending a round, and saving its progress.
 
 use std::sync::Arc;
 
 use super::running_trip::{RunningTrip, Terms};
 use super::{Activity, Pilot, Player};
 use crate::game::sim::SimGame;
-use crate::nav::{Controls, Outcome, Reason, TripResult};
+use crate::nav::Reason;
 use crate::runtime::bookmark::Bookmark;
 use crate::runtime::file_worker::{Job, LoadedRound};
-use crate::runtime::remedy::Shortfall;
-use crate::runtime::snapshot::goal_at;
 use crate::runtime::{
     Concern, Event, Refusal, Remedy, RoundProgress, RoundReport, RoundStop, SkippedStop,
 };
 use crate::store::{Round, Stop};
 
-/// How often the character's position is saved between stops, in real seconds.
-const SAVE_EVERY_S: f64 = 2.0;
-/// After a key press the game gets at least this long to act on it.
-const PRESS_S: f64 = 0.3;
-/// Before the next, it gets this long, in which an item is picked up.
-const NEXT_PRESS_S: f64 = 0.8;
 /// A loop whose stops are all underfoot does not go round more often than this.
-const SHORTEST_LAP_S: f64 = 1.0;
+pub(super) const SHORTEST_LAP_S: f64 = 1.0;
 
 pub(super) struct RoundRun {
-    name: String,
+    pub name: String,
     /// The name or the path that it was asked for by.
     asked: String,
-    round: Arc<Round>,
+    pub round: Arc<Round>,
     /// On a retry, what would help with each stop.
     remedies: Vec<Option<Remedy>>,
-    bookmark: Bookmark,
+    pub bookmark: Bookmark,
     stops: Arc<[RoundStop]>,
     pub phase: RoundPhase,
-    lap_s: f64,
-    unsaved_s: f64,
+    pub lap_s: f64,
+    pub unsaved_s: f64,
 }
 
 pub(super) enum RoundPhase {
@@ -48,23 +40,6 @@ pub(super) enum RoundPhase {
     },
     /// The file worker is finding out what would have helped.
     Missed(Reason),
-}
-
-impl Reason {
-    /// Whether every other stop would fail in the same way, so that the round is kept for later.
-    pub(crate) fn ends_a_round(self) -> bool {
-        matches!(
-            self,
-            Self::PoseTimeout
-                | Self::PositionUntrusted
-                | Self::HeadingLost
-                | Self::HeadingFixed
-                | Self::PoseLate
-                | Self::NoSurvey
-                | Self::NotTeleported
-                | Self::MapChanged
-        )
-    }
 }
 
 impl RoundRun {
@@ -97,11 +72,11 @@ impl RoundRun {
         None
     }
 
-    fn stop(&self) -> &Stop {
+    pub fn stop(&self) -> &Stop {
         &self.round.stops[self.bookmark.next]
     }
 
-    fn terms(&self, allow_unknown: bool) -> Terms {
+    pub fn terms(&self, allow_unknown: bool) -> Terms {
         let mut terms = Terms {
             radius_m: self.stop().radius_m,
             reach_m: self.round.reach_m,
@@ -199,155 +174,6 @@ impl Pilot {
         self.save_bookmark();
     }
 
-    pub(super) fn advance_round(&mut self, running_s: f64) {
-        let Activity::Round(run, None) = &mut self.activity else {
-            return;
-        };
-        if self.whereabouts.is_known()
-            && let Err(problem) = self.chart.check_round(&run.name, &run.round)
-        {
-            self.events.push(Event::warning(Concern::Round, problem));
-            return self.stop();
-        }
-        run.lap_s += running_s;
-        run.unsaved_s += running_s;
-        let is_due = run.unsaved_s > SAVE_EVERY_S * self.speed && self.jobs_out == 0;
-        let stop = run.stop();
-        let goal = goal_at(
-            stop.spot(),
-            self.player.is_live(),
-            &self.chart.loaded.map.grid,
-        );
-        let (key, wait_s) = (stop.key, stop.wait_s);
-        match run.phase {
-            RoundPhase::Leaving if run.bookmark.next == 0 && run.lap_s < SHORTEST_LAP_S => {}
-            RoundPhase::Leaving => {
-                if run.bookmark.next == 0 {
-                    run.lap_s = 0.0;
-                }
-                let via = run.stop().via.clone();
-                let terms = run.terms(self.config.planner.allow_unknown);
-                self.start_trip(goal, via, terms);
-            }
-            RoundPhase::Travelling(_) if is_due => self.save_bookmark(),
-            RoundPhase::Travelling(_) | RoundPhase::Missed(_) => {}
-            RoundPhase::Staying { ref mut left_s, .. } if *left_s > running_s => {
-                *left_s -= running_s
-            }
-            RoundPhase::Staying { presses: 0, .. } => self.leave_stop(None),
-            RoundPhase::Staying { presses, .. } => {
-                run.phase = RoundPhase::Staying {
-                    presses: presses - 1,
-                    left_s: if presses > 1 {
-                        NEXT_PRESS_S
-                    } else {
-                        wait_s.max(PRESS_S)
-                    },
-                };
-                let tap = key.into_iter().collect();
-                if !self.press(&Controls {
-                    t: self.clock.now_s,
-                    tap,
-                    ..Controls::default()
-                }) {
-                    self.stop();
-                }
-            }
-        }
-    }
-
-    /// The trip to the current stop has ended.
-    pub(super) fn reach_stop(&mut self, outcome: Outcome, terms: Terms) {
-        let Some(run) = self.activity.round() else {
-            return;
-        };
-        match outcome.reason {
-            _ if outcome.result == TripResult::Arrived => {
-                let stop = run.stop();
-                run.phase = RoundPhase::Staying {
-                    presses: stop.key.map_or(0, |_| stop.presses),
-                    left_s: stop.key.map_or(stop.wait_s, |_| 0.0),
-                };
-            }
-            reason if reason.ends_a_round() => self.stop(),
-            reason
-                if let Some(here) = self.sightings.spot().filter(|_| reason != Reason::Stopped) =>
-            {
-                run.phase = RoundPhase::Missed(reason);
-                let shortfall = Shortfall {
-                    request: (self.chart).request_to_stop(&run.round, run.bookmark.next, here),
-                    reason,
-                    radius_m: terms.over(&self.config).nav.goal_radius_m,
-                    allow_unknown: terms.allow_unknown,
-                };
-                let trip = self.trips;
-                self.send(Job::Examine { trip, shortfall });
-            }
-            reason => self.leave_stop(Some((reason, None, None))),
-        }
-    }
-
-    pub(super) fn stop_examined(&mut self, missed_by_m: f64, remedy: Option<Remedy>) {
-        if let Some(&mut RoundRun {
-            phase: RoundPhase::Missed(reason),
-            ..
-        }) = self.activity.round()
-        {
-            self.leave_stop(Some((reason, Some(missed_by_m), remedy)));
-        }
-    }
-
-    pub(super) fn skip_stop(&mut self) -> Result<(), Refusal> {
-        match self.activity.round().ok_or(Refusal::NoRound)?.phase {
-            RoundPhase::Travelling(_) => self.stop_trip(),
-            RoundPhase::Leaving => self.leave_stop(Some((Reason::Stopped, None, None))),
-            RoundPhase::Missed(reason) => self.leave_stop(Some((reason, None, None))),
-            RoundPhase::Staying { .. } => self.leave_stop(None),
-        }
-        Ok(())
-    }
-
-    /// `miss` is why the stop is skipped, by how much it was missed and what would help.
-    fn leave_stop(&mut self, miss: Option<(Reason, Option<f64>, Option<Remedy>)>) {
-        let Some(run) = self.activity.round() else {
-            return;
-        };
-        let (index, name) = (run.bookmark.next, run.stop().name.clone());
-        self.events.push(match miss {
-            Some((reason, missed_by_m, remedy)) => {
-                let stop = SkippedStop {
-                    index,
-                    name,
-                    reason,
-                    missed_by_m,
-                    remedy,
-                };
-                run.bookmark.skipped.push(stop.clone());
-                Event::StopSkipped(stop)
-            }
-            None => Event::StopVisited { index, name },
-        });
-        run.bookmark.next += 1;
-        run.phase = RoundPhase::Leaving;
-        if run.bookmark.next == run.round.stops.len() {
-            let is_futile = run.bookmark.skipped.len() == run.round.stops.len();
-            self.laps_left = self.laps_left.map(|laps| laps.saturating_sub(1));
-            if !run.round.looping || is_futile || self.laps_left == Some(0) {
-                if let Some(run) = self.activity.take_round() {
-                    self.end_round(*run, true);
-                }
-                return;
-            }
-            run.bookmark.next = 0;
-            run.bookmark.skipped.clear();
-            run.bookmark.laps = run.bookmark.laps.saturating_add(1);
-            self.events.push(Event::RoundLapped {
-                laps: run.bookmark.laps,
-            });
-        }
-        self.save_bookmark();
-    }
-
     pub(super) fn end_round(&mut self, run: RoundRun, finished: bool) {
         let bookmark = Bookmark {
             position: self.sightings.spot(),
@@ -369,7 +195,7 @@ impl Pilot {
         });
     }
 
-    fn save_bookmark(&mut self) {
+    pub(super) fn save_bookmark(&mut self) {
         let Some(run) = self.activity.round() else {
             return;
         };

@@ -19,8 +19,13 @@ const MOST_BESIDE_CELLS: f64 = 3.0;
 impl Overlay {
     /// Counts `lines` as walkable, walls and all, wherever nothing else has been learned.
     /// It is for a copy that is not saved.
+    ///
+    /// A terrain gets only those with an end that it has no floor for: the floors that they add
+    /// have no true height, and beside a cliff would join its top to its foot.
     pub(crate) fn underlay(&mut self, grid: &Grid, lines: impl Iterator<Item = [Point; 2]>) {
         let width = (BESIDE_LINE_M / grid.cell_size()).min(MOST_BESIDE_CELLS) as i32;
+        let is_flat = grid.floors().is_none();
+        let lines = lines.filter(|&ends| is_flat || grid.count_on_a_floor(ends.into_iter()) < 2);
         let on_lines = lines.flat_map(|[from, to]| cells_touched(grid, from, to));
         let offsets =
             move || (-width..=width).flat_map(move |a| (-width..=width).map(move |b| (a, b)));
@@ -29,7 +34,9 @@ impl Overlay {
         for (cell, (rows, cols)) in cells.take(limits::OVERLAY_CELLS) {
             let site = Site::new(frame.cell_at(grid.centre(cell.offset(rows, cols))), None);
             let note = self.cells.0.entry(site).or_insert(Note::Walked);
-            if (rows, cols) == (0, 0) && matches!(note, Note::Walked | Note::MetOnce) {
+            // On a terrain, a route needs the body's whole width.
+            let opens_walls = (rows, cols) == (0, 0) || !is_flat;
+            if opens_walls && matches!(note, Note::Walked | Note::MetOnce) {
                 *note = Note::PaintedFree;
             }
         }

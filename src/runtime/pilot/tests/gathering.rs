@@ -2,9 +2,12 @@
 
 use super::rounds::{end, start, write_round};
 use super::*;
+use crate::grid::Meta;
+use crate::grid::terrain::MadeFrom;
 use crate::nav::NavEvent;
 use crate::runtime::{Area, KeepOut, Remedy};
 use crate::store::{Place, Store};
+use crate::testing::open_ground;
 
 const BEYOND: Point = Point::new(110.5, 20.5);
 
@@ -157,4 +160,27 @@ fn a_round_recorded_by_hotkey_runs_whole_where_there_is_no_grid_and_nothing_is_k
             .any(|it| it.distance(corner) < 4.0)
     );
     assert!(window.desk().taps.contains(&Key::Interact));
+}
+
+#[test]
+fn a_drawn_way_leads_over_what_a_terrain_lacks() {
+    let mut home = Home::on_demo();
+    let has_floor = |cell: &u32| !(60..90).contains(&(cell % 160));
+    let floors = (0..80 * 160)
+        .filter(has_floor)
+        .map(|cell| (cell, open_ground(0.0)));
+    let meta = Meta {
+        cell_size: 0.5,
+        ..Meta::default()
+    };
+    let terrain = Grid::of_floors(meta, [80, 160], MadeFrom::Level, &Vec::from_iter(floors));
+    let path = home.dir.path().join("field.terrain.npz");
+    terrain.unwrap().save(&path).unwrap();
+    home.options.grid = Some(path);
+    for (via, visited) in [("[]", 0), ("[[[20, 20], [38, 25], [55, 20]]]", 1)] {
+        write_round(&home, &format!("stop = [{{x = 70, z = 20, via = {via}}}]"));
+        let mut rig = home.play("field").0;
+        start(&mut rig, true);
+        assert_eq!(end(&mut rig).visited, visited);
+    }
 }

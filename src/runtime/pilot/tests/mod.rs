@@ -13,12 +13,13 @@ use tokio::sync::mpsc;
 
 use super::*;
 use crate::config::PoseMode;
+use crate::game::Interruption;
 use crate::game::sim::Truth;
 use crate::geo::Point;
 use crate::grid::Grid;
 use crate::nav::{Controls, Key, Observation, Reason};
 use crate::runtime::file_worker::FileWorker;
-use crate::runtime::{Concern, Edit, Options, TripReport};
+use crate::runtime::{Choice, Concern, Edit, Options, PauseCause, PilotCommand, TripReport};
 use crate::store::maps::MapSource;
 
 const START: Point = Point::new(5.5, 20.5);

@@ -1,5 +1,7 @@
 //! Turns `--grid`, `--marks` and the settings into the map that routes are planned on.
 
+mod laying;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -12,7 +14,7 @@ use crate::plan::{Amendments, Link, Map, Rack};
 use crate::store::demo;
 use crate::store::luanti::{Survey, WorldFolder};
 use crate::store::marks;
-use crate::store::{KeepOut, Place, Realm, Round, Store, TeleportPoint, teleports};
+use crate::store::{KeepOut, Place, Realm, Round, Store, TeleportPoint};
 
 /// The id of the built-in map.
 pub(crate) const DEMO: &str = "demo";
@@ -252,95 +254,11 @@ impl MapSource {
         )
     }
 
-    /// Lays the user's data on `base`. What is the same in the `last` reading of it is shared.
-    fn finish(
-        &self,
-        name: String,
-        path: Option<PathBuf>,
-        base: Map,
-        is_demo: bool,
-        last: Option<&Loaded>,
-    ) -> Result<Loaded, MapError> {
-        let store = Store::open(&self.config);
-        let world = if is_demo {
-            Realm::Simulator
-        } else {
-            self.world
-        };
-        let mut overlay = store.overlay(&name, world).load()?;
-        let round = (self.round.as_deref()).filter(|round| is_same_map(&name, &round.map));
-        let drawn = round.filter(|it| it.is_drawn() && base.grid.floors().is_none());
-        if let Some(round) = drawn {
-            overlay.underlay(&base.grid, round.drawn_lines());
-        }
-        let given_teleports = match (last, &self.teleports) {
-            (Some(last), _) => last.given_teleports.clone(),
-            (None, Some(path)) => Some(read_teleports(path, &name)?.into()),
-            (None, None) => None,
-        };
-        let teleports =
-            (store.teleports().load()?).in_use(&name, given_teleports.as_deref(), round);
-        let keep_outs = store.keep_outs(&name).load()?;
-        let banned_links = store.bans(&name, world).load()?.links(&base.racks).to_vec();
-        let margins = overlay.margins(&base.grid, drawn.into_iter().flat_map(Round::extent));
-        let last = last.filter(|last| last.margins == margins);
-        let grown = match last {
-            Some(last) => last.grown.clone(),
-            None => (base.grid.padded(margins)).map_or_else(|| base.grid.clone(), Arc::new),
-        };
-        let lessons = overlay.amendments(&grown);
-        let learned = lessons.lay_over(&grown, last.map(|last| (&last.lessons, &last.learned)));
-        let amendments = lessons.under(&keep_outs.amendments(&grown));
-        let last = last.map(|last| (&last.map.amendments, &last.map.grid));
-        let map = Map {
-            grid: match amendments == lessons {
-                true => learned.clone(),
-                false => amendments.lay_over(&grown, last),
-            },
-            racks: base.racks.clone(),
-            amendments,
-            closures: (overlay.closures(&grown).chain(keep_outs.closures(&grown))).collect(),
-            hazards: overlay.falls().into(),
-            teleports: teleports
-                .iter()
-                .filter_map(TeleportPoint::if_unlocked)
-                .collect(),
-        };
-        Ok(Loaded {
-            name,
-            path,
-            map,
-            base,
-            grown,
-            learned,
-            lessons,
-            margins,
-            survey: Survey::default(),
-            keep_outs: keep_outs.areas,
-            banned_links,
-            teleports: teleports.into(),
-            given_teleports,
-            world,
-            is_demo,
-        })
-    }
-
     /// The racks in the marks that were named, or else in those last fetched for this map.
     /// `is_guess` is as for [`marks::Marks::map_for`].
     pub(crate) fn racks(&self, name: &str, is_guess: bool) -> Result<Vec<Rack>, FileError> {
         marks::racks_in_use(&self.config, self.marks.as_deref(), name, is_guess)
     }
-}
-
-fn read_teleports(path: &Path, map: &str) -> Result<Vec<Place>, FileError> {
-    let points = teleports::read(path, map)?;
-    if points.is_empty() && !map.is_empty() {
-        tracing::warn!(
-            "none of the teleport points in {} is on {map}",
-            path.display()
-        );
-    }
-    Ok(points)
 }
 
 /// Whether the map called `name` can be the one that a pose or a round calls `map_id`.

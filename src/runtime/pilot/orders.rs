@@ -1,0 +1,125 @@
+//! What the operator asks for, by a command or by a hotkey.
+
+use super::Pilot;
+use super::running_trip::Terms;
+use crate::game::Interruption;
+use crate::runtime::file_worker::Job;
+use crate::runtime::{Choice, Event, PauseCause, PilotCommand, Refusal, SPEEDS};
+
+impl Pilot {
+    pub fn command(&mut self, command: PilotCommand) -> Result<(), Refusal> {
+        if !matches!(command, PilotCommand::Hover(_)) {
+            self.clock.active_s = self.clock.now_s;
+        }
+        self.touch();
+        match command {
+            PilotCommand::Go(goal) if !goal.is_valid() => return Err(Refusal::BadNumber),
+            PilotCommand::Go(goal) => self.go(goal, self.usual_terms()),
+            PilotCommand::GoWithin {
+                goal,
+                radius_m,
+                reach_m,
+            } => {
+                let terms = Terms {
+                    radius_m,
+                    reach_m,
+                    ..self.usual_terms()
+                };
+                if !goal.is_valid() || terms.over(&self.config).check_ranges().is_err() {
+                    return Err(Refusal::BadNumber);
+                }
+                self.go(goal, terms);
+            }
+            PilotCommand::Pause | PilotCommand::Resume | PilotCommand::TogglePause
+                if !self.activity.is_under_way() =>
+            {
+                return Err(Refusal::NoTrip);
+            }
+            PilotCommand::Pause => self.pause(PauseCause::Operator),
+            PilotCommand::Resume => self.resume(),
+            PilotCommand::TogglePause => self.toggle_pause(),
+            PilotCommand::Stop => self.stop(),
+            PilotCommand::PlanOnly(on) => {
+                self.config.nav.plan_only = on;
+                self.end_preview();
+            }
+            PilotCommand::AllowUnknown(on) => self.config.planner.allow_unknown = on,
+            PilotCommand::Hover(goal) => self.hover(goal.filter(|goal| goal.is_valid())),
+            PilotCommand::Accept(choice) => self.accept(choice)?,
+            PilotCommand::Speed(speed) if speed.is_nan() => return Err(Refusal::BadNumber),
+            PilotCommand::Speed(speed) => {
+                self.player.sim()?;
+                self.speed = speed.clamp(*SPEEDS.start(), *SPEEDS.end());
+            }
+            PilotCommand::Inject(fault) => {
+                fault.check().map_err(|_| Refusal::BadNumber)?;
+                self.player.sim()?.schedule(fault);
+            }
+            PilotCommand::Calm => self.player.sim()?.calm(),
+            PilotCommand::Conditions(conditions) => {
+                conditions.check_ranges().map_err(|_| Refusal::BadNumber)?;
+                self.config.simulator = *conditions;
+                self.player.sim()?.set_conditions(&self.config);
+            }
+            PilotCommand::StartRound { name, restart } => {
+                self.load_round(name, restart, Vec::new())
+            }
+            PilotCommand::SkipStop => self.skip_stop()?,
+            PilotCommand::RetrySkipped => self.retry_skipped()?,
+            PilotCommand::ToggleRecording(name) => self.toggle_tape(name)?,
+            PilotCommand::MarkStop => self.mark_stop()?,
+            PilotCommand::OrderRound(name) => self.send(Job::OrderRound {
+                name,
+                start: self.sightings.spot(),
+                allow_unknown: self.config.planner.allow_unknown,
+            }),
+            PilotCommand::OpenMap(grid) => self.switch_map(grid)?,
+            PilotCommand::Edit(edit) => self.edit(edit),
+        }
+        Ok(())
+    }
+
+    /// Like [`Self::command`], but a refusal is an event.
+    pub fn obey(&mut self, command: PilotCommand) {
+        if let Err(why) = self.command(command) {
+            self.events.push(Event::Refused { why });
+        }
+    }
+
+    pub(super) fn interrupt(&mut self, interruption: Interruption) {
+        match interruption {
+            Interruption::Stop => self.stop(),
+            Interruption::ToggleRecording => self.obey(PilotCommand::ToggleRecording(None)),
+            Interruption::MarkStop => self.obey(PilotCommand::MarkStop),
+            _ if !self.activity.is_under_way() => {}
+            Interruption::TogglePause => self.toggle_pause(),
+            // Whoever makes a teleport may well look at another window first.
+            Interruption::FocusLost if self.awaits_teleport() => {}
+            Interruption::FocusLost
+                if self.activity.paused().is_none() && self.activity.needs_input() =>
+            {
+                self.pause(PauseCause::FocusLost);
+            }
+            Interruption::FocusLost => {}
+        }
+        self.touch();
+    }
+
+    fn awaits_teleport(&self) -> bool {
+        (self.sightings.status.as_ref()).is_some_and(|trip| trip.teleport.is_some())
+    }
+
+    fn accept(&mut self, choice: Choice) -> Result<(), Refusal> {
+        let offer = self.advice.offer.as_ref().ok_or(Refusal::NoOffer)?;
+        let (goal, allow_unknown) = match choice {
+            Choice::Nearest => (offer.nearest_spot(), self.config.planner.allow_unknown),
+            Choice::AllowUnknown => (offer.through_unknown_m.map(|_| offer.goal_spot()), true),
+        };
+        let terms = Terms {
+            allow_unknown,
+            ..Terms::default()
+        };
+        self.go(goal.ok_or(Refusal::NoOffer)?, terms);
+        Ok(())
+    }
+}

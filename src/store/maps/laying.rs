@@ -1,0 +1,96 @@
+//! Lays what the user keeps, and what a round brings, on a grid.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Loaded, MapError, MapSource, is_same_map};
+use crate::files::FileError;
+use crate::plan::Map;
+use crate::store::luanti::Survey;
+use crate::store::{Place, Realm, Round, Store, TeleportPoint, teleports};
+
+impl MapSource {
+    /// Lays the user's data on `base`. What is the same in the `last` reading of it is shared.
+    pub(super) fn finish(
+        &self,
+        name: String,
+        path: Option<PathBuf>,
+        base: Map,
+        is_demo: bool,
+        last: Option<&Loaded>,
+    ) -> Result<Loaded, MapError> {
+        let store = Store::open(&self.config);
+        let world = if is_demo {
+            Realm::Simulator
+        } else {
+            self.world
+        };
+        let mut overlay = store.overlay(&name, world).load()?;
+        let round = (self.round.as_deref()).filter(|round| is_same_map(&name, &round.map));
+        let drawn = round.filter(|it| it.is_drawn());
+        if let Some(round) = drawn {
+            overlay.underlay(&base.grid, round.drawn_lines());
+        }
+        let given_teleports = match (last, &self.teleports) {
+            (Some(last), _) => last.given_teleports.clone(),
+            (None, Some(path)) => Some(read_teleports(path, &name)?.into()),
+            (None, None) => None,
+        };
+        let teleports =
+            (store.teleports().load()?).in_use(&name, given_teleports.as_deref(), round);
+        let keep_outs = store.keep_outs(&name).load()?;
+        let banned_links = store.bans(&name, world).load()?.links(&base.racks).to_vec();
+        let margins = overlay.margins(&base.grid, drawn.into_iter().flat_map(Round::extent));
+        let last = last.filter(|last| last.margins == margins);
+        let grown = match last {
+            Some(last) => last.grown.clone(),
+            None => (base.grid.padded(margins)).map_or_else(|| base.grid.clone(), Arc::new),
+        };
+        let lessons = overlay.amendments(&grown);
+        let learned = lessons.lay_over(&grown, last.map(|last| (&last.lessons, &last.learned)));
+        let amendments = lessons.under(&keep_outs.amendments(&grown));
+        let last = last.map(|last| (&last.map.amendments, &last.map.grid));
+        let map = Map {
+            grid: match amendments == lessons {
+                true => learned.clone(),
+                false => amendments.lay_over(&grown, last),
+            },
+            racks: base.racks.clone(),
+            amendments,
+            closures: (overlay.closures(&grown).chain(keep_outs.closures(&grown))).collect(),
+            hazards: overlay.falls().into(),
+            teleports: teleports
+                .iter()
+                .filter_map(TeleportPoint::if_unlocked)
+                .collect(),
+        };
+        Ok(Loaded {
+            name,
+            path,
+            map,
+            base,
+            grown,
+            learned,
+            lessons,
+            margins,
+            survey: Survey::default(),
+            keep_outs: keep_outs.areas,
+            banned_links,
+            teleports: teleports.into(),
+            given_teleports,
+            world,
+            is_demo,
+        })
+    }
+}
+
+fn read_teleports(path: &Path, map: &str) -> Result<Vec<Place>, FileError> {
+    let points = teleports::read(path, map)?;
+    if points.is_empty() && !map.is_empty() {
+        tracing::warn!(
+            "none of the teleport points in {} is on {map}",
+            path.display()
+        );
+    }
+    Ok(points)
+}
