@@ -25,6 +25,8 @@ section! {
     ["console_keys"] pub(crate) struct ConsoleKeys {
         /// Go to the typed target, or run the typed command.
         submit: Chords = Chords::of(&["enter"]);
+        /// Open or close the lists of places, rounds, maps and more.
+        lists: Chords = Chords::of(&["/", "f2", "、"]);
         /// Complete a command or a name.
         complete: Chords = Chords::of(&["tab"]);
         /// The line typed before this one.
@@ -33,7 +35,7 @@ section! {
         later: Chords = Chords::of(&["down"]);
         /// Pause or resume.
         pause: Chords = Chords::of(&["space"]);
-        /// Stop, release every key and close whatever is open.
+        /// Close what is open; with nothing open, stop and release every key.
         stop: Chords = Chords::of(&["esc"]);
         /// Show more detail.
         zoom_in: Chords = Chords::of(&["pgup", "+", "="]);
@@ -65,14 +67,20 @@ section! {
         go_nearest: Chords = Chords::of(&["ctrl+n"]);
         /// With no route: cross unknown ground on this trip.
         cross_unknown: Chords = Chords::of(&["ctrl+x"]);
+        /// After a round: go back for the stops that were skipped.
+        retry: Chords = Chords::of(&["ctrl+r"]);
         /// Take back the last change to the learned map.
         undo: Chords = Chords::of(&["ctrl+z"]);
+        /// Fold or unfold the state table.
+        states: Chords = Chords::of(&["ctrl+t"]);
         /// Open or close the whole log.
         log: Chords = Chords::of(&["ctrl+l"]);
         /// Open or close the help.
         help: Chords = Chords::of(&["?", "f1", "？"]);
         /// Release every key and leave.
         quit: Chords = Chords::of(&["ctrl+c", "ctrl+q"]);
+        /// In a replay: the next problem.
+        next_problem: Chords = Chords::of(&["tab"]);
         /// In a replay: one tick back.
         step_back: Chords = Chords::of(&["left"]);
         /// In a replay: one tick on.

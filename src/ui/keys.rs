@@ -6,7 +6,7 @@ use crossterm::event::KeyEvent;
 
 use super::chord::chord_of;
 use crate::config::{Chord, ConsoleKeys};
-use crate::words::{Text, key_bar, keys};
+use crate::words::{Lang, Text, key_bar, keys};
 
 /// The screen on which an action exists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,9 +40,11 @@ actions! {
     Submit, submit, Console, key_bar::GO, keys::SUBMIT;
     Pause, pause, Both, key_bar::PAUSE, keys::PAUSE;
     Stop, stop, Both, key_bar::STOP, keys::STOP;
+    Lists, lists, Console, key_bar::LISTS, keys::LISTS;
     Complete, complete, Console, key_bar::COMPLETE, keys::COMPLETE;
     Earlier, earlier, Console, key_bar::HISTORY, keys::EARLIER;
     Later, later, Console, key_bar::HISTORY, keys::LATER;
+    NextProblem, next_problem, Replay, key_bar::NEXT_PROBLEM, keys::NEXT_PROBLEM;
     StepBack, step_back, Replay, key_bar::STEP, keys::STEP_BACK;
     StepOn, step_on, Replay, key_bar::STEP, keys::STEP_ON;
     SeekBack, seek_back, Replay, key_bar::SEEK, keys::SEEK_BACK;
@@ -64,7 +66,9 @@ actions! {
     Faster, faster, Both, key_bar::SPEED, keys::FASTER;
     GoNearest, go_nearest, Console, key_bar::NEAREST, keys::GO_NEAREST;
     CrossUnknown, cross_unknown, Console, key_bar::CROSS, keys::CROSS_UNKNOWN;
+    Retry, retry, Console, key_bar::RETRY, keys::RETRY;
     Undo, undo, Console, key_bar::UNDO, keys::UNDO;
+    States, states, Both, key_bar::STATES, keys::STATES;
     Log, log, Both, key_bar::LOG, keys::LOG;
     Help, help, Both, key_bar::HELP, keys::HELP;
     Quit, quit, Both, key_bar::QUIT, keys::QUIT;
@@ -85,7 +89,7 @@ pub(super) struct Binding {
 pub(super) struct Keymap(Vec<Binding>);
 
 impl Keymap {
-    pub fn new(keys: &ConsoleKeys, screen: Scope) -> anyhow::Result<Self> {
+    pub fn new(keys: &ConsoleKeys, screen: Scope, lang: Lang) -> anyhow::Result<Self> {
         let mut bindings = table(keys);
         bindings.retain(|binding| [Scope::Both, screen].contains(&binding.scope));
         give_way(&mut bindings);
@@ -93,16 +97,12 @@ impl Keymap {
             let vital = matches!(binding.action, Action::Submit | Action::Stop | Action::Quit);
             ensure!(
                 !vital || binding.chords.iter().any(|chord| chord.typed().is_none()),
-                "console_keys.{} needs a key that works while typing, such as \"f5\" or \"ctrl+g\"",
-                binding.setting
+                keys::needs_a_key(lang, binding.setting)
             );
             for other in &bindings[..index] {
                 if let Some(chord) = binding.chords.iter().find(|c| other.chords.contains(c)) {
-                    bail!(
-                        "console_keys.{} and console_keys.{} both use {chord}; give one of them another key",
-                        other.setting,
-                        binding.setting
-                    );
+                    let key = chord.to_string();
+                    bail!(keys::clash(lang, other.setting, binding.setting, &key));
                 }
             }
         }
@@ -127,19 +127,20 @@ impl Keymap {
         self.0.iter().find(|binding| binding.action == action)
     }
 
-    /// The first key for `action`, as it is shown.
-    pub fn name(&self, action: Action) -> Option<String> {
-        Some(self.binding(action)?.chords.first()?.to_string())
+    pub fn first_key(&self, action: Action) -> Option<Chord> {
+        self.binding(action)?.chords.first().copied()
     }
 }
 
-/// A config from before there were floors may use their keys, and must still open.
+/// A config from before an action was added may use its key, and must still open.
 fn give_way(bindings: &mut [Binding]) {
-    let is_for_floors = |it: &Binding| matches!(it.action, Action::FloorUp | Action::FloorDown);
-    let others = bindings.iter().filter(|it| !is_for_floors(it));
+    use Action::*;
+    let later = [FloorUp, FloorDown, Lists, States, Retry, NextProblem];
+    let is_later = |it: &Binding| later.contains(&it.action);
+    let others = bindings.iter().filter(|it| !is_later(it));
     let taken = Vec::from_iter(others.flat_map(|it| it.chords.clone()));
     let defaults = table(&ConsoleKeys::default());
-    for binding in bindings.iter_mut().filter(|it| is_for_floors(it)) {
+    for binding in bindings.iter_mut().filter(|it| is_later(it)) {
         if defaults
             .iter()
             .any(|it| (it.action, &it.chords) == (binding.action, &binding.chords))
@@ -156,7 +157,7 @@ mod tests {
     use super::*;
 
     fn keymap(toml: &str) -> anyhow::Result<Keymap> {
-        Keymap::new(&toml::from_str(toml)?, Scope::Console)
+        Keymap::new(&toml::from_str(toml)?, Scope::Console, Lang::En)
     }
 
     #[test]
@@ -169,9 +170,10 @@ mod tests {
     }
 
     #[test]
-    fn a_floor_key_gives_way_unless_it_was_chosen() {
+    fn a_later_key_gives_way_unless_it_was_chosen() {
         let keys = keymap("pan_up = 'ctrl+up'").unwrap();
-        assert_eq!(keys.name(Action::FloorUp).as_deref(), Some("Alt+U"));
+        assert_eq!(keys.first_key(Action::FloorUp), "alt+u".parse().ok());
+        assert!(keymap("pause = ['f2', 'ctrl+r', 'ctrl+t']").is_ok());
         assert!(keymap("floor_up = 'f1'").is_err());
     }
 

@@ -7,10 +7,8 @@ use tracing::level_filters::LevelFilter;
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 use tui_logger::{ExtLogRecord, LogFormatter, TuiLoggerWidget, TuiTracingSubscriberLayer};
 
-use super::keys::Scope;
+use super::news::Entry;
 use super::{text, theme};
-use crate::nav::{self, CalibrationEnd, Reason, RideResult, TripResult};
-use crate::runtime::Event;
 use crate::words::{self, Lang};
 
 const KEPT_LINES: usize = 2000;
@@ -38,65 +36,29 @@ pub(super) fn refresh() -> bool {
     written
 }
 
-pub(super) fn clear() {
-    tui_logger::move_events();
-    tui_logger::set_buffer_depth(KEPT_LINES);
-}
-
-pub(super) fn event(lang: Lang, event: &Event) {
-    let troubling = match event {
-        Event::Nav(event) => return nav_event(lang, event, ""),
-        Event::PathAhead { .. } | Event::Refused { .. } => return,
-        Event::TripEnded(report) if report.outcome.reason == Reason::PlanOnly => return,
-        Event::TripEnded(report) => report.outcome.result == TripResult::Failed,
-        Event::RoundEnded(report) => !report.skipped.is_empty(),
-        Event::StopSkipped { .. } | Event::Warning { .. } => true,
-        _ => false,
-    };
-    write(&words::event_line(lang, event), troubling);
-    if let Event::TripEnded(report) = event
-        && let Some(path) = report.recording.as_ref().filter(|_| troubling)
-    {
-        write(&words::trip::recorded_in(lang, path), false);
+pub(super) fn write(Entry { words, is_trouble }: &Entry) {
+    if *is_trouble {
+        tracing::warn!("{words}");
+    } else {
+        tracing::info!("{words}");
     }
 }
 
-pub(super) fn nav_event(lang: Lang, event: &nav::NavEvent, prefix: &str) {
-    use nav::NavEvent::*;
-    let troubling = match event {
-        Calibrated { end, .. } => *end == CalibrationEnd::TimedOut,
-        Boarding { result, .. } => *result != nav::Boarding::Boarded,
-        Ride { result, .. } => *result != RideResult::Arrived,
-        NoRoute { .. }
-        | Recovering { .. }
-        | ObstacleMet { .. }
-        | Fell { .. }
-        | PositionDoubted { .. }
-        | PosesLate { .. }
-        | RackGivenUp { .. }
-        | LinkBanned { .. } => true,
-        _ => false,
-    };
-    let line = words::nav_line(lang, event);
-    write(&format!("{prefix}{line}"), troubling);
+pub(super) fn widget(lang: Lang) -> TuiLoggerWidget<'static> {
+    TuiLoggerWidget::default().formatter(Box::new(Wrapped(lang)))
 }
 
-fn write(line: &str, troubling: bool) {
-    if troubling {
-        tracing::warn!("{line}");
-    } else {
-        tracing::info!("{line}");
-    }
-}
-
-/// A replay's lines carry the trip's own time, and not the clock's.
-pub(super) fn widget(scope: Scope) -> TuiLoggerWidget<'static> {
-    let margin = if scope == Scope::Replay {
-        0
-    } else {
-        CLOCK_COLUMNS
+/// A replay's log, which is kept apart from the console's.
+pub(super) fn lines(entries: &[Entry], width: usize) -> Vec<Line<'static>> {
+    let wrap = |entry: &Entry| {
+        let style = if entry.is_trouble {
+            theme::WARN
+        } else {
+            theme::PLAIN
+        };
+        text::wrap_styled(&entry.words, width, style)
     };
-    TuiLoggerWidget::default().formatter(Box::new(Wrapped { margin }))
+    entries.iter().flat_map(wrap).collect()
 }
 
 struct NoteWriting;
@@ -108,9 +70,7 @@ impl<S: tracing::Subscriber> Layer<S> for NoteWriting {
 }
 
 /// Wraps by columns; tui-logger's own formatter counts characters, and so cuts Chinese off.
-struct Wrapped {
-    margin: usize,
-}
+struct Wrapped(Lang);
 
 impl LogFormatter for Wrapped {
     fn min_width(&self) -> u16 {
@@ -123,18 +83,17 @@ impl LogFormatter for Wrapped {
             tui_logger::LevelFilter::Warn => theme::WARN,
             _ => theme::PLAIN,
         };
-        let mut clock =
-            (self.margin > 0).then(|| record.timestamp.strftime("%H:%M:%S ").to_string());
+        let mut clock = Some(record.timestamp.strftime("%H:%M:%S ").to_string());
         // The widget needs a line for every record, even an empty one.
-        let message = format!("{}\n", record.msg().trim());
+        let message = format!("{}\n", words::translated(self.0, record.msg().trim()));
         let line = |words| {
-            let margin = clock.take().unwrap_or_else(|| " ".repeat(self.margin));
+            let margin = clock.take().unwrap_or_else(|| " ".repeat(CLOCK_COLUMNS));
             Line::from(vec![
                 Span::styled(margin, theme::FAINT),
                 Span::styled(words, style),
             ])
         };
-        let lines = text::wrap(&message, width.saturating_sub(self.margin));
+        let lines = text::wrap(&message, width.saturating_sub(CLOCK_COLUMNS));
         lines.into_iter().map(line).collect()
     }
 }

@@ -3,11 +3,16 @@
 mod chord;
 mod console;
 mod editor;
+mod forecast;
 mod incoming;
 mod keys;
+mod layout;
 mod log;
 mod map;
+mod news;
 mod panels;
+mod picker;
+mod remedies;
 mod replay;
 mod terminal;
 mod text;
@@ -66,8 +71,11 @@ pub(crate) fn console(
         }
     };
     let mut console = Console::new(view, config, runtime.handle().clone(), events);
+    console.charts = Some(runtime.chart_in_use.clone());
     if let Some(problem) = &problem {
         console.show_problem(&format!("{problem:#}"));
+    } else if opening.is_empty() {
+        console.offer_maps();
     } else {
         for command in opening {
             runtime.handle().send(command);
@@ -85,13 +93,13 @@ pub(crate) fn replay(config: &Config, recording: &Recording) -> anyhow::Result<(
     log::capture()?;
     let view = View::new(config, Scope::Replay)?;
     let mut terminal = Terminal::take(config.console.mouse)?;
-    let mut viewer = Viewer::new(view, recording, guard_exits())?;
+    let mut viewer = Viewer::new(view, recording, Some(guard_exits()))?;
     terminal.run(&mut viewer)
 }
 
 /// Reads, completes and hints at `line` as the target line would. For fuzzing.
 pub(crate) fn read_typed_line(line: &str) {
     let _ = typed::parse(line, Lang::Zh);
-    typed::complete(line, &typed::Names::default());
-    typed::hint(line);
+    typed::complete(line, &typed::Names::default(), Lang::Zh);
+    typed::hint(line, Lang::Zh);
 }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use crossterm::event::{self, Event};
+use crossterm::style::Print;
 use crossterm::{cursor, execute, terminal};
 use ratatui::backend::CrosstermBackend;
 use ratatui::{DefaultTerminal, Frame};
@@ -19,6 +20,7 @@ const FRAME: Duration = Duration::from_millis(33);
 /// How often to look for news once nothing has happened for `SETTLED`.
 const IDLE_POLL: Duration = Duration::from_millis(150);
 const SETTLED: Duration = Duration::from_secs(1);
+const BELL: char = '\x07';
 
 static TAKEN: AtomicBool = AtomicBool::new(false);
 static MOUSE_TAKEN: AtomicBool = AtomicBool::new(false);
@@ -30,6 +32,10 @@ pub(super) trait Screen {
     fn refresh(&mut self) -> bool;
     fn draw(&mut self, frame: &mut Frame);
     fn is_done(&self) -> bool;
+    /// Whether the operator is to be called, once for each time.
+    fn take_bell(&mut self) -> bool {
+        false
+    }
 }
 
 /// The terminal in raw mode, until this is dropped or any thread panics.
@@ -75,6 +81,10 @@ impl Terminal {
                     .draw(|frame| screen.draw(frame))
                     .context("cannot draw on the terminal")?;
                 last_change = Instant::now();
+            }
+            if screen.take_bell() {
+                // The screen says the same.
+                let _ = execute!(stdout(), Print(BELL));
             }
             let next_frame = Instant::now() + FRAME;
             let mut wait = if last_change.elapsed() < SETTLED {

@@ -25,10 +25,12 @@ pub(super) const fn badge(style: Style) -> Style {
 }
 
 /// Every symbol that the console draws, and what stands for it in ASCII.
-const ASCII: [(&str, char); 25] = [
-    ("╭╮╰╯├┤┬┴┼", '+'),
+const ASCII: [(&str, char); 27] = [
+    ("╭╮╰╯├┤┬┴┼✓", '+'),
     ("─–", '-'),
-    ("│", '|'),
+    ("│¦", '|'),
+    ("¤", 'P'),
+    ("ø", 'p'),
     ("█", '#'),
     ("━═", '='),
     ("▀", '"'),
@@ -43,7 +45,7 @@ const ASCII: [(&str, char); 25] = [
     ("◆", '$'),
     ("≈", 'w'),
     ("╥", 'T'),
-    ("×╳", 'x'),
+    ("×╳✗", 'x'),
     ("►›", '>'),
     ("°", ' '),
     ("▓", '\\'),

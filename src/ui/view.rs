@@ -1,23 +1,21 @@
-//! What the console and the replay viewer share: the layout, and looking round the map.
+//! What the console and the replay viewer share: what is open, and looking round the map.
 
 use crossterm::event::{KeyCode, KeyEvent, MouseEvent, MouseEventKind};
-use ratatui::buffer::Buffer;
-use ratatui::layout::{Margin, Position, Rect};
-use ratatui::text::Text;
-use ratatui::widgets::Widget;
+use ratatui::layout::Position;
 use tui_logger::TuiWidgetState;
 
+use super::forecast::Forecast;
 use super::keys::{Action, Keymap, Scope};
-use super::log;
 use super::map::{self, MapView};
+use super::news::Entry;
 use super::panels::sheet::{Content, Sheet};
-use super::panels::trip::Story;
-use super::panels::{self, divider, heading, side, states};
-use super::theme::{self, Theme};
+use super::picker::Picker;
+use super::theme::Theme;
 use crate::config::Config;
 use crate::geo::Spot;
 use crate::plan::Route;
-use crate::runtime::Snapshot;
+use crate::runtime::{RoundReport, Snapshot};
+use crate::words::commands::Wording;
 use crate::words::{self, Lang};
 
 /// A key pans by this share of the panel.
@@ -30,156 +28,80 @@ pub(super) struct View {
     pub keys: Keymap,
     pub map: MapView,
     pub sheet: Option<Sheet>,
+    pub picker: Option<Picker>,
+    /// A round that has ended, until it is closed or something else begins.
+    pub summary: Option<RoundReport>,
+    pub forecast: Forecast,
+    /// Whether the state table is folded where it would be whole, or whole where it would be folded.
+    pub states_flipped: bool,
+    /// A replay's lines, shown in place of the program's log.
+    pub own_log: Option<Vec<Entry>>,
     /// The ground under the mouse pointer.
     pub pointer: Option<Spot>,
     /// A target that works, for the first screen.
     pub example: Option<String>,
-    /// The keys that pause and stop while the game is in front.
-    pub hotkeys: [String; 2],
+    pub hotkeys: Hotkeys,
     /// Where the button went down or was last dragged to, and whether it has been dragged.
     grip: Option<(Position, bool)>,
 }
 
-/// The panels, and the two rows under them.
-pub(super) fn split(screen: Rect) -> [Rect; 3] {
-    let bar = u16::from(screen.height > 3);
-    let line = screen.height.min(1);
-    let body = screen.height - bar - line;
-    [(0, body), (body, line), (body + line, bar)].map(|(down, height)| Rect {
-        y: screen.y + down,
-        height,
-        ..screen
-    })
+/// The names of the keys that work while the game is in front.
+pub(super) struct Hotkeys {
+    pub pause: String,
+    pub stop: String,
+    pub record: String,
+    pub mark: String,
+}
+
+pub(super) fn is_under_way(snapshot: &Snapshot) -> bool {
+    let trip = snapshot.trip.as_ref();
+    snapshot.round.is_some() || trip.is_some_and(|trip| trip.outcome.is_none())
 }
 
 impl View {
     pub fn new(config: &Config, scope: Scope) -> anyhow::Result<Self> {
+        let (lang, input) = (Lang::chosen(config.console.language), &config.input);
+        let [pause, stop, record, mark] = [
+            input.pause_hotkey,
+            input.stop_hotkey,
+            input.record_hotkey,
+            input.mark_hotkey,
+        ]
+        .map(|key| key.to_string().to_uppercase());
         Ok(Self {
-            lang: Lang::chosen(config.console.language),
+            lang,
             theme: Theme::chosen(&config.console),
             scope,
-            keys: Keymap::new(&config.console_keys, scope)?,
+            keys: Keymap::new(&config.console_keys, scope, lang)?,
             map: MapView::new(config),
             sheet: None,
+            picker: None,
+            summary: None,
+            forecast: Forecast::default(),
+            states_flipped: false,
+            own_log: (scope == Scope::Replay).then(Vec::new),
             pointer: None,
             example: None,
-            hotkeys: [config.input.pause_hotkey, config.input.stop_hotkey]
-                .map(|key| key.to_string().to_uppercase()),
+            hotkeys: Hotkeys {
+                pause,
+                stop,
+                record,
+                mark,
+            },
             grip: None,
         })
     }
 
-    pub fn draw(&mut self, buffer: &mut Buffer, body: Rect, snapshot: &Snapshot) {
-        let side_width = match body.width {
-            0..64 => 0,
-            64..96 => states::COLUMNS as u16 + 2,
-            96..130 => 32,
-            _ => 40,
-        };
-        let main = Rect {
-            width: body.width - side_width,
-            ..body
-        };
-        if main.width < 12 || main.height < 7 {
-            self.map.viewport = None;
-            let story = Story::new(self, snapshot, body.width.into(), true);
-            Text::from_iter([story.title.into()].into_iter().chain(story.lines))
-                .render(body, buffer);
-        } else {
-            self.draw_main(
-                buffer,
-                main,
-                snapshot,
-                side_width == 0 || body.height < side::TALL,
-            );
-            if side_width > 0 {
-                side::draw(
-                    buffer,
-                    Rect {
-                        x: main.right(),
-                        width: side_width,
-                        ..body
-                    },
-                    self,
-                    snapshot,
-                );
-            }
-        }
-        if let Some(mut sheet) = self.sheet.take() {
-            sheet.draw(buffer, body, self);
-            self.sheet = Some(sheet);
-        }
+    /// The first key for `action`, as it is shown.
+    pub fn key(&self, action: Action) -> Option<String> {
+        let chord = self.keys.first_key(action)?;
+        Some(words::keys::called(self.lang, &chord.to_string()))
     }
 
-    /// The map, the trip and the log in one frame. The last two share a fixed
-    /// height, so that the map stays still whatever there is to say.
-    fn draw_main(
-        &mut self,
-        buffer: &mut Buffer,
-        area: Rect,
-        snapshot: &Snapshot,
-        calibrations: bool,
-    ) {
-        let inner = area.inner(Margin::new(1, 1));
-        let text_area = inner.inner(Margin::new(1, 0));
-        let text_rows = (inner.height * 3 / 10).clamp(6, 11).min(inner.height / 2);
-        let map = Rect {
-            height: inner.height - text_rows - 1,
-            ..inner
-        };
-        let title = panels::map::title(self, snapshot);
-        let title_width = title.width();
-        panels::frame().title(title).render(area, buffer);
-        self.map.draw(buffer, map, snapshot, self.theme);
-        panels::map::scale(
-            buffer,
-            Rect {
-                y: area.y,
-                height: 1,
-                ..inner
-            },
-            self,
-            title_width,
-        );
-        panels::map::caption(buffer, map, self, snapshot);
-
-        let story = Story::new(self, snapshot, text_area.width.into(), calibrations);
-        let row = |y| Rect {
-            y,
-            height: 1,
-            ..area
-        };
-        let rows = |y, height| Rect {
-            y,
-            height,
-            ..text_area
-        };
-        let title_width = story.title.width();
-        divider(buffer, row(map.bottom()), story.title);
-        if let Some(at) = snapshot.spot() {
-            panels::map::position(
-                buffer,
-                Rect {
-                    y: map.bottom(),
-                    height: 1,
-                    ..inner
-                },
-                at,
-                snapshot.heading,
-                title_width,
-            );
-        }
-        let top = map.bottom() + 1;
-        let told = story.lines.len().max(3).min(text_rows.into()) as u16;
-        Text::from(story.lines).render(rows(top, told), buffer);
-        if text_rows >= told + 2 {
-            divider(
-                buffer,
-                row(top + told),
-                heading(self.lang.pick(words::panels::LOG), theme::FAINT),
-            );
-            log::widget(self.scope).render(rows(top + told + 1, text_rows - told - 1), buffer);
-        }
+    /// The same, or the `command` to type if it has no key.
+    pub fn key_or(&self, action: Action, command: Wording) -> String {
+        let name = self.lang.pick(command.name);
+        (self.key(action)).unwrap_or_else(|| words::panels::quoted_command(self.lang, name))
     }
 
     pub fn show_route(&mut self, route: &Route) {
@@ -205,24 +127,32 @@ impl View {
 
     /// Carries out an action that changes only what is shown.
     pub fn act(&mut self, action: Action, snapshot: &Snapshot) {
-        let size = self.map.viewport.map(|view| view.area).unwrap_or_default();
+        let (map, snapshot) = match &mut self.picker {
+            Some(picker) => (
+                &mut picker.map,
+                picker.elsewhere.as_ref().unwrap_or(snapshot),
+            ),
+            None => (&mut self.map, snapshot),
+        };
+        let size = map.viewport.map(|view| view.area).unwrap_or_default();
         let [across, down] =
             [size.width, size.height].map(|length| (f64::from(length) * PAN_SHARE).ceil());
-        let fixed = snapshot.position.filter(|_| self.map.viewfinder.following);
+        let fixed = snapshot.position.filter(|_| map.viewfinder.following);
         match action {
-            Action::ZoomIn => self.map.viewfinder.zoom(-1, fixed),
-            Action::ZoomOut => self.map.viewfinder.zoom(1, fixed),
-            Action::PanUp => self.map.pan(0.0, -down),
-            Action::PanDown => self.map.pan(0.0, down),
-            Action::PanLeft => self.map.pan(-across, 0.0),
-            Action::PanRight => self.map.pan(across, 0.0),
-            Action::FloorUp => self.map.change_floor(true, snapshot),
-            Action::FloorDown => self.map.change_floor(false, snapshot),
+            Action::ZoomIn => map.viewfinder.zoom(-1, fixed),
+            Action::ZoomOut => map.viewfinder.zoom(1, fixed),
+            Action::PanUp => map.pan(0.0, -down),
+            Action::PanDown => map.pan(0.0, down),
+            Action::PanLeft => map.pan(-across, 0.0),
+            Action::PanRight => map.pan(across, 0.0),
+            Action::FloorUp => map.change_floor(true, snapshot),
+            Action::FloorDown => map.change_floor(false, snapshot),
             Action::Follow => {
-                self.map.viewfinder.follow(snapshot.position);
-                self.map.chosen_y = None;
+                map.viewfinder.follow(snapshot.position);
+                map.chosen_y = None;
             }
-            Action::Overview => self.map.viewfinder.overview(&snapshot.map.grid),
+            Action::Overview => map.viewfinder.overview(&snapshot.map.grid),
+            Action::States => self.states_flipped ^= true,
             Action::Help => self.toggle(Content::Help),
             Action::Log => self.toggle(Content::Log(TuiWidgetState::new())),
             _ => {}

@@ -26,3 +26,21 @@ pub(crate) fn journey(lang: Lang, metres: f64, seconds: f64) -> String {
         "{metres:.0} 米，约 {time}"
     )
 }
+
+/// A length for a list: `84 m`, `1.2 km`.
+pub(crate) fn distance(lang: Lang, metres: f64) -> String {
+    match metres < 999.5 {
+        true => tr!(lang, "{metres:.0} m", "{metres:.0} 米"),
+        false => tr!(lang, "{:.1} km", "{:.1} 公里", metres / 1000.0),
+    }
+}
+
+/// A time in its largest unit alone: `41 s`, `3 min`, `2 h`.
+pub(crate) fn rough_time(lang: Lang, seconds: f64) -> String {
+    match seconds.round() as u64 {
+        0..100 => duration(lang, seconds),
+        100..6000 => tr!(lang, "{:.0} min", "{:.0} 分钟", seconds / 60.0),
+        6000..172_800 => tr!(lang, "{:.0} h", "{:.0} 小时", seconds / 3600.0),
+        _ => tr!(lang, "{:.0} days", "{:.0} 天", seconds / 86_400.0),
+    }
+}

@@ -1,4 +1,33 @@
-//! What each typed command does, for the help.
+//! The typed commands: how each is written, and what it does.
+
+use super::{Lang, Text};
+
+/// One command. Its two names have as many words as each other, and so have its arguments.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wording {
+    pub name: Text,
+    pub arguments: Text,
+    pub help: Text,
+}
+
+impl Wording {
+    pub fn usage(self, lang: Lang) -> String {
+        let usage = format!("{} {}", lang.pick(self.name), lang.pick(self.arguments));
+        usage.trim_end().to_owned()
+    }
+}
+
+/// A [`Wording`] for each row: the name, arguments and help in English, and then in Chinese.
+macro_rules! wordings {
+    ($($command:ident => $name:literal $arguments:literal $help:literal,
+        $zh_name:literal $zh_arguments:literal $zh_help:literal;)+) => {
+        $(pub(crate) const $command: Wording = Wording {
+            name: Text($name, $zh_name),
+            arguments: Text($arguments, $zh_arguments),
+            help: Text($help, $zh_help),
+        };)+
+    };
+}
 
 texts! {
     TOPIC_TRIPS => "Commands: trips", "命令：行程";
@@ -7,47 +36,148 @@ texts! {
     TOPIC_MAP => "Commands: the map", "命令：地图";
     TOPIC_SIMULATOR => "Commands: the simulator", "命令：模拟器";
     TOPIC_CONSOLE => "Commands: the console", "命令：控制台";
-    GO => "Go to a point or a place", "前往某个坐标或地点";
-    PAUSE => "Release every key and wait", "松开所有按键并等待";
-    RESUME => "Go on", "继续";
-    STOP => "End the trip or round", "结束行程或巡回";
-    PLAN => "Only show routes; walk none", "只显示路线，不行走";
-    UNKNOWN => "Let routes cross unknown ground", "允许路线穿过未知区域";
-    CROSS => "With no route: cross unknown ground once", "没有路线时：本次穿越未知区域";
-    PLACE_ADD => "Name a point, or where you stand", "为某个坐标或当前位置命名";
-    PLACE_IMPORT =>
-        "Read a CSV or summary.json; keep the nearest COUNT",
-        "导入 CSV 或 summary.json，可只取最近的 COUNT 个";
-    PLACE_LIST => "The places on this map", "列出本地图的地点";
-    PLACE_REMOVE =>
-        "Forget a place; ore* is all that begin so", "删除地点；ore* 表示所有以 ore 开头的";
-    ROUND_ADD =>
-        "Add a stop, making the round; * is every place",
-        "添加一站（巡回不存在则新建）；* 表示全部地点";
-    ROUND_ORDER => "Put its stops in the quickest order", "按最省路程的顺序排列各站";
-    ROUND_RUN => "Run it, from where it was interrupted", "开始巡回，或从中断处继续";
-    ROUND_RESTART => "Run it from its first stop", "从第一站重新开始";
-    ROUND_SKIP => "Give up on the current stop", "跳过当前这一站";
-    ROUND_LOOP => "Start again after the last stop", "走完最后一站后再从头开始";
-    ROUND_SHOW => "Its stops, and its file", "显示各站及其文件";
-    ROUND_LIST => "The stored rounds", "列出已保存的巡回";
-    ROUND_REMOVE => "Delete it", "删除巡回";
-    KEEP_OUT_RECT => "Keep routes out; with no corners, drag it", "矩形禁区；不写坐标则用鼠标拖出";
-    KEEP_OUT_CIRCLE => "The same, round a point", "圆形禁区；不写坐标则用鼠标拖出";
-    KEEP_OUT_LIST => "The keep-outs, by number", "按编号列出禁区";
-    KEEP_OUT_REMOVE => "Remove that one, or the newest", "删除该禁区，默认删除最新的";
-    BRUSH =>
-        "Correct the learned map, there or by dragging", "修正已学地图：在指定坐标，或用鼠标涂抹";
-    LEARNED => "Mark the cells that were learned", "标出已学到的格子";
-    EXPORT => "Save the learned map as a new grid or terrain", "把已学地图另存为新的网格或地形文件";
-    UNBAN => "Try the banned zip lines again", "解除所有滑索的禁用";
-    SPEED => "Run so many times faster", "以指定倍速运行";
-    OBSTACLE => "Drop a fence ahead, or a boulder there", "在前方放一道围栏，或在某处放一块巨石";
-    SHOVE => "Push the character", "推角色一把";
-    FAULT => "Such as drop_out, or shove:every_s=20", "例如 drop_out 或 shove:every_s=20";
-    CALM => "End every fault, and clear the obstacles", "结束所有故障并清除障碍";
-    CONDITIONS =>
-        "Show or change them, as in yaw_gain=1.9", "查看或修改模拟条件，例如 yaw_gain=1.9";
-    LOOK => "Move the view there", "把视图移到该处";
-    LANGUAGE => "English or Chinese", "切换英文或中文";
+}
+
+// The fixed words among the arguments.
+texts! {
+    ON => "on", "开";
+    OFF => "off", "关";
+    AT => "at", "在";
+    FREE => "free", "通行";
+    BLOCKED => "blocked", "阻挡";
+    ERASE => "erase", "擦除";
+    USUAL => "usual", "常规";
+    RANDOM => "random", "随机";
+    ENGLISH => "en", "英文";
+    CHINESE => "zh", "中文";
+    KEY => "key", "按键";
+    PRESSES => "presses", "次数";
+    WAIT => "wait", "等待";
+    RADIUS => "radius", "半径";
+    NONE => "none", "无";
+}
+
+wordings! {
+    GO => "go" "TARGET" "Go to a point or a place",
+        "前往" "目标" "前往某个坐标或地点";
+    PAUSE => "pause" "" "Release every key and wait",
+        "暂停" "" "松开所有按键并等待";
+    RESUME => "resume" "" "Go on",
+        "继续" "" "继续行程或巡回";
+    STOP => "stop" "" "End the trip or round",
+        "停止" "" "结束行程或巡回";
+    PLAN => "plan" "[on|off]" "Only show routes; walk none",
+        "仅规划" "[开|关]" "只显示路线，不行走";
+    UNKNOWN => "unknown" "[on|off]" "Let routes cross unknown ground",
+        "未知区域" "[开|关]" "允许路线穿过未知区域";
+    NEAREST => "nearest" "" "With no route: go as near as can be",
+        "最近点" "" "没有路线时：前往最近的可达点";
+    CROSS => "cross" "" "With no route: cross unknown ground once",
+        "穿越" "" "没有路线时：本次穿越未知区域";
+
+    PLACE_ADD => "place add" "NAME [at X,Z]" "Name a point, or where you stand",
+        "地点 添加" "名称 [在 X,Z]" "为某个坐标或当前位置命名";
+    PLACE_IMPORT => "place import" "FILE [ITEM] [COUNT]" "Read a CSV or summary.json; keep the nearest COUNT",
+        "地点 导入" "文件 [物品] [个数]" "导入 CSV 或 summary.json，可只取最近的几个";
+    PLACE_LIST => "place list" "" "The places on this map",
+        "地点 列表" "" "列出本地图的地点";
+    PLACE_REMOVE => "place remove" "PLACE" "Forget a place; ore* is all that begin so",
+        "地点 删除" "地点" "删除地点；“矿*”表示所有以“矿”开头的";
+    TELEPORT_LIST => "teleport list" "" "The teleport points on this map",
+        "传送点 列表" "" "列出本地图的传送点";
+    TELEPORT_LOCK => "teleport lock" "POINT" "Use it in no route",
+        "传送点 锁定" "传送点" "路线不再使用它";
+    TELEPORT_UNLOCK => "teleport unlock" "POINT" "Let routes use it again",
+        "传送点 解锁" "传送点" "让路线重新使用它";
+
+    ROUND_ADD => "round add" "ROUND [TARGET]" "Add a stop, making the round; * is every place",
+        "巡回 添加" "巡回 [目标]" "添加一站（巡回不存在则新建）；* 表示全部地点";
+    ROUND_SET => "round set" "ROUND STOPS key=|presses=|wait=|radius=" "What to do there; STOPS is 3, 3-7, a name, or * for all",
+        "巡回 设置" "巡回 站号 按键=|次数=|等待=|半径=" "设置到站后的动作；站号可写 3、3-7 或名称，* 表示全部";
+    ROUND_REACH => "round reach" "ROUND METRES" "How much unknown ground to cross beside a stop",
+        "巡回 探索" "巡回 米数" "在每一站附近最多穿越多少米未知区域";
+    ROUND_LOOP => "round loop" "ROUND [on|off]" "Start again after the last stop",
+        "巡回 循环" "巡回 [开|关]" "走完最后一站后再从头开始";
+    ROUND_ORDER => "round order" "ROUND" "Put its stops in the quickest order",
+        "巡回 排序" "巡回" "按最省路程的顺序排列各站";
+    ROUND_RUN => "round run" "ROUND" "Run it, from where it was interrupted",
+        "巡回 开始" "巡回" "开始巡回，或从中断处继续";
+    ROUND_RESTART => "round restart" "ROUND" "Run it from its first stop",
+        "巡回 重新开始" "巡回" "从第一站重新开始";
+    ROUND_SKIP => "round skip" "" "Give up on the current stop",
+        "巡回 跳过" "" "跳过当前这一站";
+    ROUND_RETRY => "round retry" "" "Go back for the stops that were skipped",
+        "巡回 重试" "" "重新前往跳过的各站";
+    ROUND_RECORD => "round record" "[NAME]" "Start or end recording a round by playing",
+        "巡回 录制" "[名称]" "开始或结束边玩边录制巡回";
+    ROUND_MARK => "round mark" "" "While recording: make this spot a stop",
+        "巡回 标记" "" "录制时：把当前位置记为一站";
+    ROUND_SHOW => "round show" "ROUND" "Its stops",
+        "巡回 查看" "巡回" "列出它的各站";
+    ROUND_LIST => "round list" "" "The stored rounds",
+        "巡回 列表" "" "列出已保存的巡回";
+    ROUND_REMOVE => "round remove" "ROUND" "Delete it",
+        "巡回 删除" "巡回" "删除巡回";
+
+    MAP_LIST => "map list" "" "The maps that have a grid",
+        "地图 列表" "" "列出有网格的地图";
+    MAP_OPEN => "map open" "MAP" "Put the simulator on that map, or on a grid file",
+        "地图 打开" "地图" "让模拟器换到该地图或网格文件";
+    KEEP_OUT_RECT => "keep-out rect" "[X,Z X,Z]" "Keep routes out; with no corners, drag it",
+        "禁区 矩形" "[X,Z X,Z]" "矩形禁区；不写坐标则用鼠标拖出";
+    KEEP_OUT_CIRCLE => "keep-out circle" "[X,Z RADIUS]" "The same, round a point",
+        "禁区 圆形" "[X,Z 半径]" "圆形禁区；不写坐标则用鼠标拖出";
+    KEEP_OUT_LIST => "keep-out list" "" "The keep-outs, by number",
+        "禁区 列表" "" "按编号列出禁区";
+    KEEP_OUT_REMOVE => "keep-out remove" "[NUMBER]" "Remove that one, or the newest",
+        "禁区 删除" "[编号]" "删除该禁区，默认删除最新的";
+    BRUSH => "brush" "free|blocked|erase [RADIUS] [at X,Z]" "Correct the learned map, there or by dragging",
+        "笔刷" "通行|阻挡|擦除 [半径] [在 X,Z]" "修正已学地图：在指定坐标，或用鼠标涂抹";
+    UNDO => "undo" "" "Undo a change to the learned map",
+        "撤销" "" "撤销对已学地图的修改";
+    LEARNED => "learned" "[on|off]" "Mark the cells that were learned",
+        "已学" "[开|关]" "标出已学到的格子";
+    EXPORT => "export" "FILE" "Save the learned map as a new grid or terrain",
+        "导出" "文件" "把已学地图另存为新的网格或地形文件";
+    UNBAN => "unban" "" "Try the banned zip lines again",
+        "解禁" "" "解除所有滑索的禁用";
+
+    SPEED => "speed" "TIMES" "Run so many times faster",
+        "速度" "倍数" "以指定倍速运行";
+    OBSTACLE => "obstacle" "[X,Z]" "Drop a fence ahead, or a boulder there",
+        "障碍" "[X,Z]" "在前方放一道围栏，或在某处放一块巨石";
+    SHOVE => "shove" "" "Push the character",
+        "推开" "" "推角色一把";
+    FAULT => "fault" "FAULT" "Such as drop_out, or shove:every_s=20",
+        "故障" "故障名" "例如 drop_out 或 shove:every_s=20";
+    CALM => "calm" "" "End every fault, and clear the obstacles",
+        "恢复正常" "" "结束所有故障并清除障碍";
+    CONDITIONS => "conditions" "[usual|random|SETTING]" "Show or change them, as in yaw_gain=1.9",
+        "模拟条件" "[常规|随机|设置项]" "查看或修改模拟条件，例如 yaw_gain=1.9";
+
+    LOOK => "look" "TARGET" "Move the view there",
+        "查看" "目标" "把视图移到该处";
+    REPLAY => "replay" "[FILE]" "Watch the last trip again, or that recording",
+        "回放" "[文件]" "回放上一次行程，或指定的记录文件";
+    REPLAY_LIST => "replay list" "" "The trips that were recorded",
+        "回放 列表" "" "列出已记录的行程";
+    LANGUAGE => "language" "en|zh" "English or Chinese",
+        "语言" "英文|中文" "切换英文或中文";
+    STATES => "states" "" "Fold or unfold the state table",
+        "状态" "" "折叠或展开状态表";
+    LOG => "log" "" "The whole log",
+        "日志" "" "完整日志";
+    HELP => "help" "" "This help",
+        "帮助" "" "本帮助";
+    QUIT => "quit" "" "Release every key and leave",
+        "退出" "" "松开所有按键并退出";
+}
+
+/// The line that gives `command` these `arguments`, each in quotes if it needs them.
+pub(crate) fn line(lang: Lang, command: Wording, arguments: &[&str]) -> String {
+    let written = arguments.iter().map(|word| match word.contains(' ') {
+        true => format!(" \"{word}\""),
+        false => format!(" {word}"),
+    });
+    lang.pick(command.name).to_owned() + &String::from_iter(written)
 }

@@ -4,6 +4,8 @@ texts! {
     POINT_FORMS =>
         "Also 12 -34, (12.5, -34), x=12 z=-34 and x, y, z",
         "也可写成 12 -34、(12.5, -34)、x=12 z=-34 或 x, y, z";
+    NAME => "NAME", "名称";
+    POINT => "12, -34", "12, -34";
     PLACE_NAME => "A place, in any language", "地点名称，可以是中文";
     CLICK => "Click", "单击";
     CLICK_DOES => "Go there, on the floor that is shown", "前往该处（所显示的楼层）";
@@ -16,5 +18,6 @@ texts! {
     TARGETS => "Targets", "目标";
     KEYS => "Keys", "按键";
     MOUSE => "Mouse", "鼠标";
+    ON_THE_TIMELINE => "On the timeline", "时间轴";
     ON_THE_MAP => "On the map", "图例";
 }

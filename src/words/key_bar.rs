@@ -20,6 +20,12 @@ texts! {
     NEAREST => "nearest", "最近点";
     CROSS => "cross", "穿越";
     UNDO => "undo", "撤销";
+    CLOSE => "close", "关闭";
+    CLEAR => "clear", "清空";
+    LISTS => "lists", "列表";
+    STATES => "states", "状态";
+    RETRY => "retry", "重试";
+    NEXT_PROBLEM => "next problem", "下个问题";
     LOG => "log", "日志";
     HELP => "help", "帮助";
     QUIT => "quit", "退出";

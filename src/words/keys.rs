@@ -1,9 +1,16 @@
 //! What each key does, for the help.
 
+use super::{Lang, Text};
+
 texts! {
     SUBMIT => "Go to the target, or run the command", "前往目标，或执行命令";
     PAUSE => "Pause or resume", "暂停或继续";
-    STOP => "Stop, and close whatever is open", "停止，并关闭打开的窗口";
+    STOP => "Close what is open; with nothing open, stop", "关闭打开的内容；没有打开的内容时停止";
+    LISTS => "Places, rounds, maps and other lists", "地点、巡回、地图等列表";
+    STATES => "Fold or unfold the state table", "折叠或展开状态表";
+    RETRY => "After a round: go back for the skipped stops", "巡回结束后：重新前往跳过的各站";
+    NEXT_PROBLEM => "The next problem", "跳到下一个问题";
+    STOP_HOTKEY => "Stop, whatever is open", "无论打开了什么，立即停止";
     COMPLETE => "Complete a command or a name", "补全命令或名称";
     EARLIER => "The line typed before", "上一条输入";
     LATER => "The line typed after", "下一条输入";
@@ -32,4 +39,29 @@ texts! {
     LOG => "The whole log", "完整日志";
     HELP => "This help", "本帮助";
     QUIT => "Release every key and leave", "松开所有按键并退出";
+}
+
+/// The keys that have no English on their caps.
+const UNLETTERED: [Text; 5] = [
+    Text("Space", "空格"),
+    Text("Up", "上"),
+    Text("Down", "下"),
+    Text("Left", "左"),
+    Text("Right", "右"),
+];
+
+/// A key as a player calls it, from a name such as `Shift+Up`.
+pub(crate) fn called(lang: Lang, chord: &str) -> String {
+    let (modifiers, key) = chord.split_at(chord.rfind('+').map_or(0, |plus| plus + 1));
+    let known = UNLETTERED.iter().find(|name| name.0 == key);
+    format!("{modifiers}{}", known.map_or(key, |&name| lang.pick(name)))
+}
+
+sentences! {
+    needs_a_key(setting: &str) =>
+        "console_keys.{setting} needs a key that works while typing, such as \"f5\" or \"ctrl+g\"",
+        "console_keys.{setting} 需要一个输入时也能用的键，例如 \"f5\" 或 \"ctrl+g\"";
+    clash(first: &str, second: &str, key: &str) =>
+        "console_keys.{first} and console_keys.{second} both use {key}; give one of them another key",
+        "console_keys.{first} 和 console_keys.{second} 都使用 {key}；请为其中一个换一个键";
 }

@@ -9,6 +9,10 @@ texts! {
     BLOCKED => "blocked", "阻挡";
     UNKNOWN => "unknown", "未知";
     PLACE => "place", "地点";
+    CROWD => "7 places", "7 个地点";
+    TELEPORT => "teleport", "传送点";
+    LOCKED_TELEPORT => "locked point", "未解锁传送点";
+    TELEPORT_LEG => "teleport leg", "传送段";
     RACK => "zip rack", "滑索架";
     RIDE => "ride", "滑索段";
     OBSTACLE => "obstacle", "障碍";

@@ -28,6 +28,37 @@ pub(crate) fn state(lang: Lang, state: State) -> &'static str {
     lang.pick(Text(state.name(), chinese))
 }
 
+/// What `state` is, in plain words that fit the narrowest side panel.
+pub(crate) fn state_phrase(lang: Lang, state: State) -> &'static str {
+    lang.pick(match state {
+        State::WaitPose => Text("Finding the character", "正在寻找角色的位置"),
+        State::WaitAnchor => Text("Placing it in the world", "正在对上世界坐标"),
+        State::WaitTrust => Text("Unsure of the position", "还不能确定位置"),
+        State::WaitOdom => Text("Tracking the minimap", "正在跟踪小地图"),
+        State::Calibrate => Text("Checking the position", "停下核对位置"),
+        State::WaitHeading => Text("Reading the arrow", "正在读取箭头朝向"),
+        State::StopReached => Text("Near enough to stop", "已足够接近目标"),
+        State::Plan => Text("Looking for a route", "正在寻找路线"),
+        State::ZipLineApproach => Text("Walking up to a rack", "正在走近滑索架"),
+        State::Replan => Text("Looking for another way", "正在另找一条路"),
+        State::ZipLine => Text("Taking the zip line", "正在乘滑索"),
+        State::WaypointArrived => Text("Passing a waypoint", "正在经过路点"),
+        State::Done => Text("At the end of the route", "已走完路线"),
+        State::Stuck => Text("Trying to work free", "正在尝试脱困"),
+        State::NarrowCalibrate => Text("Lining up for a gap", "进窄道前核对位置"),
+        State::Turn => Text("Turning to face the way", "正在转向前进方向"),
+        State::Walk => Text("Following the route", "正沿路线前进"),
+        State::Wait => Text("Standing still", "原地等待"),
+        State::Failed => Text("Gave up", "已放弃"),
+    })
+}
+
+/// What a state, a key or a reason is called in JSON, in files and in the manual.
+pub(crate) fn code(of: impl serde::Serialize) -> String {
+    let value = serde_json::to_value(of).unwrap_or_default();
+    value.as_str().unwrap_or_default().to_owned()
+}
+
 pub(crate) fn sync_reason(lang: Lang, reason: SyncReason) -> &'static str {
     let chinese = match reason {
         SyncReason::Trust => "位置不可信",

@@ -3,19 +3,17 @@
 use super::Lang;
 use crate::files::point::PointError;
 use crate::files::quoted;
-use crate::geo::Point;
 
 texts! {
     WORKING => "Working…", "处理中…";
-    NO_KEEP_OUTS =>
-        "None yet. \"keep-out rect\" draws one.", "还没有禁区。输入“keep-out rect”可以画一个。";
-    KEEP_OUTS => "Keep-outs", "禁区";
     NO_SUCH_KEEP_OUT =>
         "There is no such keep-out; \"keep-out list\" shows them.",
-        "没有这个禁区；输入“keep-out list”查看。";
+        "没有这个禁区；输入“禁区 列表”查看。";
+    MAP_FOLLOWS_CHARACTER =>
+        "In the game, the map is the one that the character is on.", "实机模式下，地图跟随角色所在的位置。";
     CONDITIONS => "Conditions", "模拟条件";
     CONDITIONS_CHANGED =>
-        "Changed. \"conditions\" lists them all.", "已修改。输入“conditions”查看全部。";
+        "Changed. \"conditions\" lists them all.", "已修改。输入“模拟条件”查看全部。";
 }
 
 sentences! {
@@ -37,12 +35,16 @@ sentences! {
     not_understood(name: &str) =>
         "{} is no point, place or command; type X, Z, such as 12, -34",
         "{} 不是坐标、地点或命令；请输入 X, Z，例如 12, -34", quoted(name);
-    rectangle(number: usize, from: Point, to: Point) =>
-        "#{number}  rectangle from {from} to {to}", "#{number}  矩形，从 {from} 到 {to}";
-    circle(number: usize, centre: Point, radius_m: f64) =>
-        "#{number}  circle of {radius_m:.1} m round {centre}",
-        "#{number}  圆形，圆心 {centre}，半径 {radius_m:.1} 米";
-    heights(low: f64, high: f64) => ", at heights from {low:.1} to {high:.1}", "，高度 {low:.1} 到 {high:.1}";
+    no_such_map(name: &str) =>
+        "{} is no map or grid file; \"map list\" shows the maps.",
+        "{} 不是地图或网格文件；输入“地图 列表”查看。", quoted(name);
+    no_such_teleport(name: &str) =>
+        "{} is no teleport point here; \"teleport list\" shows them.",
+        "本地图没有传送点 {}；输入“传送点 列表”查看。", quoted(name);
+    teleports_locked(count: usize) => "Teleport points locked: {count}", "已锁定 {count} 个传送点";
+    teleports_unlocked(count: usize) => "Teleport points unlocked: {count}", "已解锁 {count} 个传送点";
+    no_such_key(word: &str, keys: &str) =>
+        "{} is no control; choose from: {keys}", "{} 不是游戏操作；可选：{keys}", quoted(word);
     file_exists(name: &str) =>
         "{name} exists; choose another name.", "{name} 已存在，请换一个名字。";
     exported(name: &str) => "Saved the learned map as {name}", "已学地图已保存为 {name}";

@@ -4,7 +4,7 @@ texts! {
     PROMPT => " go› ", " 前往› ";
     HELP => "Help", "帮助";
     LOG => "Log", "日志";
-    SCROLL_KEYS => "Up/Down/PgUp/PgDn scroll", "Up/Down/PgUp/PgDn 滚动";
+    SCROLL_KEYS => "Up/Down/PgUp/PgDn scroll", "上/下/PgUp/PgDn 滚动";
     NO_KEY_HELD => "no key held", "未按任何键";
     KEYS_HELD => "keys: ", "按键：";
     REPLAY => "REPLAY", "回放";
@@ -16,8 +16,9 @@ texts! {
     STATE => "State", "状态";
     CALIBRATION => "Calibration", "校准";
     LEGEND => "Legend", "图例";
-    NOW => "now", "进行中";
-    NO_STOP_YET => " No stop needed yet", " 还不需要停下校准";
+    FASTEST => "max", "最快";
+    NO_TRIP_YET => "No trip yet", "还没有行程";
+    NO_STOP_YET => "  No stop needed yet", "  还不需要停下校准";
     COULD_NOT_START => "Could not start as asked", "无法按要求启动";
     PROMPT_HINT => "X, Z, a place or a command", "坐标 X, Z、地点或命令";
 }
@@ -28,7 +29,8 @@ sentences! {
     scale(metres: f64) => "1 char = {metres} m", "1 字符 = {metres} 米";
     floor_shown(y: f64) => "floor at y {y:.1}", "楼层 y {y:.1}";
     follows(key: &str) => "{key} follows the character", "{key} 跟随角色";
-    round(name: &str) => "Round {name}", "巡回 {name}";
+    unfolds(key: &str, count: usize) => "{key} shows all {count}", "{key} 显示全部 {count} 个";
+    quoted_command(name: &str) => "\"{name}\"", "“{name}”";
     start_problem(problem: &str, quit: &str) =>
         "{problem}\n\nPress {quit} to leave, put it right and start again. Meanwhile this is the simulator on the demo map, with nothing sent to the game.",
         "{problem}\n\n按 {quit} 退出，改正后重新启动。目前运行的是演示地图上的模拟器，不会向游戏发送任何输入。";

@@ -21,8 +21,11 @@ texts! {
     CALIBRATING => "Calibrating", "校准中";
     STUCK => "Stuck", "卡住了";
     WAITING => "Waiting", "等待中";
+    TELEPORT => "Teleport", "传送";
+    AWAITING_TELEPORT => "Waiting for a teleport", "正在等待传送";
     PREVIEW => "Preview", "预览";
     NO_ROUTE => "No route", "没有路线";
+    REPLAY_HINT => "\"replay\" shows the trip again.", "输入“回放”可重看这次行程。";
 }
 
 sentences! {
@@ -34,20 +37,22 @@ sentences! {
         "游戏也使用 {key}，按下它可能会打开菜单。请把 {setting} 改为 input.game_keys 以外的键。";
     type_a_target(key: &str) =>
         "Type a target as X, Z and press {key}.", "输入目标坐标 X, Z，然后按 {key}。";
+    lists_hint(key: &str) =>
+        "{key} lists the places, rounds and maps.", "按 {key} 列出地点、巡回和地图。";
+    teleport_to(name: &str) => "Teleport to {name}", "请传送到 {name}";
+    teleport_how(at: Point) =>
+        "Open the game's map and teleport to the point at {at}. The trip then goes on by itself.",
+        "请打开游戏地图，传送到位于 {at} 的传送点，之后行程会自动继续。";
     and_press(key: &str) => " and press {key}.", " 然后按 {key}。";
     released(key: &str) =>
         "Every key is released. {key} resumes.", "所有按键已松开。按 {key} 继续。";
     focus_lost(key: &str, hotkey: &str) =>
         "The game lost the focus. {key} here, or {hotkey} in the game, resumes.",
         "游戏失去了焦点。在这里按 {key}，或在游戏中按 {hotkey} 继续。";
-    round_stop(name: &str, number: usize, count: usize) =>
-        "{name}: stop {number} of {count}", "{name}：第 {number}/{count} 站";
-    lap(number: u64) => ", lap {number}", "，第 {number} 圈";
-    waiting_for(time: &str) => ", waiting {time}", "，等待 {time}";
     progress(done_m: f64, total_m: f64, left: &str) =>
         " {done_m:.0} m of {total_m:.0} m · {left} left",
         " {done_m:.0}/{total_m:.0} 米 · 还需 {left}";
-    last_stops(stops: &str) => "Last stops: {stops}", "最近校准：{stops}";
+    last_stops(stops: &str) => "Calibrations: {stops}", "最近校准：{stops}";
     covered(metres: f64, time: &str) =>
         "{metres:.0} m in {time}", "走了 {metres:.0} 米，用时 {time}";
     ending_at(at: Spot) => ", ending at {at}", "，停在 {at}";

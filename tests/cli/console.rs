@@ -53,12 +53,13 @@ fn a_new_target_replaces_the_old_and_esc_stops() {
 }
 
 #[test]
-fn one_esc_stops_a_trip_after_a_long_unbracketed_paste() {
+fn a_long_unbracketed_paste_does_not_hold_up_esc() {
     let sandbox = Sandbox::new();
     let terminal = Terminal::open(&sandbox, &[]);
     terminal.sees("Ready").enter("forest").sees("keys: forward");
     terminal.press(&format!("{}\x15the end", "x".repeat(2500)));
-    terminal.sees("the end").press(ESC).sees("Cancelled");
+    terminal.sees("the end").press(ESC).sees("Esc stop");
+    terminal.press(ESC).sees("Cancelled");
 }
 
 #[test]
@@ -74,7 +75,7 @@ fn a_mistyped_target_and_an_unreachable_goal_are_explained() {
         .enter("speed 8")
         .enter("75, 6")
         .sees("No route")
-        .sees("Nothing connects")
+        .sees("[unreachable] Nothing connects")
         .sees("► FAILED")
         .sees("Ctrl+N go to 19.5");
     terminal.press("\x0e").sees("Arrived");
@@ -216,6 +217,7 @@ fn a_recording_plays_steps_and_seeks() {
         .sees("Playing")
         .press(" ")
         .sees("Held");
+    terminal.press("\t").sees("Nothing went wrong");
     terminal.press("\x1b[F").sees("Arrived");
     terminal.press("\x1b[H").sees("tick 1 ");
     assert!(!terminal.screen().contents().contains("Arrived"));
@@ -223,6 +225,65 @@ fn a_recording_plays_steps_and_seeks() {
     terminal.press("\x1b[A").sees(" 5.10 of");
     terminal.press("q");
     assert_eq!(terminal.ends(), 0);
+}
+
+#[test]
+fn the_last_trip_is_replayed_inside_the_console_and_a_key_finds_its_problem() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "fence.toml",
+        include_str!("../scenarios/fence-gap-left.toml"),
+    );
+    let terminal = Terminal::open(&sandbox, &["--scenario", "fence.toml", "--speed", "16"]);
+    terminal.sees("Arrived");
+    terminal.enter("replay list").sees("trip-00001");
+    terminal.enter("").sees("REPLAY").sees("✗");
+    terminal.press("\t").sees("Held").sees("► STUCK");
+    terminal.press(ESC).sees("SIMULATOR").sees("Arrived · ");
+}
+
+#[test]
+fn the_maps_beside_it_are_offered_and_opened_and_a_broken_one_changes_nothing() {
+    let sandbox = Sandbox::new();
+    two_rooms(&sandbox);
+    std::fs::create_dir(sandbox.path("grids")).unwrap();
+    let import = "grid import rooms.map grids/rooms_4.grid.npz";
+    sandbox.run_line(import).exits(0);
+    sandbox.write("grids/wreck_4.grid.npz", "PK this is no grid");
+    let terminal = Terminal::open(&sandbox, &[]);
+    terminal.sees("► rooms").sees("wreck").enter("");
+    terminal.sees("Now on the map rooms").enter("speed 16");
+    terminal.enter("map open wreck").sees("wreck_4.grid.npz");
+    let target = suggested_target(&terminal);
+    terminal.enter(&target).sees("Arrived").sees(" rooms ");
+    terminal.enter("地图 打开 demo").sees("Now on the map demo");
+    terminal.enter("farm").sees("ending at 7");
+}
+
+#[test]
+fn a_round_is_recorded_by_typed_commands_and_its_time_is_forecast() {
+    let sandbox = Sandbox::new();
+    let terminal = Terminal::open(&sandbox, &[]);
+    terminal
+        .sees("Ready")
+        .enter("round record walk")
+        .sees("REC 0");
+    terminal.enter("speed 16").enter("farm").sees("Arrived");
+    terminal.enter("round mark").sees("REC 1");
+    terminal
+        .enter("round record")
+        .sees("Recorded the round \"walk\"");
+    terminal
+        .enter("round add walk forest")
+        .sees("Stops in walk: 2");
+    terminal
+        .enter("round set walk 1 wait=3000")
+        .sees("wait 3000 s");
+    terminal
+        .enter("round run walk")
+        .sees("At the stop")
+        .sees(" min left");
+    terminal.enter("round skip").sees("2 visited, 0 skipped");
 }
 
 #[test]

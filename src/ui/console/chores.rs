@@ -1,13 +1,18 @@
-//! Typed lines that write files. They run on a thread, so that a held lock or a slow disk
-//! never holds up the stop key.
+//! Typed lines that write files or read large ones. They run on a thread, so that a held lock or a
+//! slow disk never holds up the stop key.
 
 use std::collections::VecDeque;
 use std::thread::{self, JoinHandle};
 
-use super::library::ErrandResult;
+use crate::ui::replay::Viewer;
+
+pub(super) enum Fruit {
+    Words(String),
+    Replay(Box<Viewer>),
+}
 
 /// The error is for the operator.
-pub(super) type ChoreResult = Result<ErrandResult, String>;
+pub(super) type ChoreResult = Result<Fruit, String>;
 
 #[derive(Default)]
 pub(super) struct Chores {

@@ -7,24 +7,14 @@ use crate::geo::Spot;
 use crate::runtime::Refusal;
 use crate::store::demo::{self, Sight};
 use crate::store::places::{self, Selection};
-use crate::store::{Place, Round, Store, StoreError};
+use crate::store::{Place, Round, Stop, Store, StoreError};
 use crate::ui::map::Landmark;
-use crate::ui::text;
-use crate::ui::typed::{Errand, Names, Target};
-use crate::words::{self, Lang, Text};
-
-const NAME_COLUMNS: usize = 32;
-/// A longer list is left to the command line.
-const MOST_ROWS: usize = 2000;
-
-pub(super) enum ErrandResult {
-    Done(String),
-    List(Text, String),
-}
+use crate::ui::typed::{self, Errand, StopChange, Target};
+use crate::words::{self, Lang, lists};
 
 #[derive(Clone)]
 pub(super) struct Library {
-    store: Store,
+    pub store: Store,
     /// The id of the map in use.
     pub map: String,
 }
@@ -65,16 +55,6 @@ impl Library {
             .collect())
     }
 
-    pub fn names(&self, landmarks: &[Landmark]) -> Names {
-        Names {
-            places: landmarks
-                .iter()
-                .map(|landmark| landmark.name.clone())
-                .collect(),
-            rounds: self.store.round_names(),
-        }
-    }
-
     pub fn find(&self, name: &str) -> Option<Spot> {
         let stored = self.store.places().load().ok();
         let own = stored.and_then(|places| Some(places.find(&self.map, name).ok()?.spot()));
@@ -83,38 +63,28 @@ impl Library {
         own.or_else(|| Some(self.sights().iter().find(is_called)?.spot()))
     }
 
-    /// `here` is where the character stands.
+    /// Says what came of `errand`. `here` is where the character stands.
     pub fn run(
         &self,
         errand: Errand,
         here: Option<Spot>,
         lang: Lang,
-    ) -> Result<ErrandResult, StoreError> {
+    ) -> Result<String, StoreError> {
         let position = || here.ok_or_else(|| words::refusal(lang, Refusal::NoPosition));
         Ok(match errand {
             Errand::AddPlace { name, at } => {
                 let at = at.map_or_else(position, Ok)?;
                 let place = Place::new(&name, &self.map, at);
-                ErrandResult::Done(
-                    match self.store.places().update(|places| places.set(place))? {
-                        None => words::library::place_added(lang, &name, at),
-                        Some(old) => words::library::place_moved(lang, &name, old, at),
-                    },
-                )
+                match self.store.places().update(|places| places.set(place))? {
+                    None => words::library::place_added(lang, &name, at),
+                    Some(old) => words::library::place_moved(lang, &name, old, at),
+                }
             }
             Errand::RemovePlaces(pattern) => {
-                ErrandResult::Done(match self.store.remove_places(&self.map, &pattern)? {
+                match self.store.remove_places(&self.map, &pattern)? {
                     (count, None) => words::library::places_removed(lang, count),
                     (count, Some(path)) => words::library::places_set_aside(lang, count, &path),
-                })
-            }
-            Errand::ListPlaces => {
-                let rows = self
-                    .landmarks(lang)?
-                    .into_iter()
-                    .map(|mark| row(&mark.name, mark.spot));
-                let none = words::library::NO_PLACES;
-                ErrandResult::List(words::library::PLACES, list(rows, lang.pick(none)))
+                }
             }
             Errand::Import { file, item, limit } => self.import(&file, item, limit, here, lang)?,
             Errand::AddStops { round, stops } => {
@@ -126,33 +96,22 @@ impl Library {
                     round.looping = on.unwrap_or(!round.looping);
                     Ok(round.looping)
                 })?;
-                ErrandResult::Done(match looping {
+                match looping {
                     true => words::library::will_loop(lang, &round),
                     false => words::library::will_run_once(lang, &round),
-                })
+                }
             }
-            Errand::ShowRound(name) => {
-                let file = self.store.round(&name);
-                let stops = file.load()?.stops;
-                let rows = (1..)
-                    .zip(&stops)
-                    .map(|(number, stop)| format!("{number:>3}  {}", row(&stop.name, stop.spot())));
-                let stops = list(rows, lang.pick(words::library::NO_STOPS));
-                ErrandResult::List(
-                    words::library::ROUND,
-                    format!("{}\n\n{stops}", file.path.display()),
-                )
+            Errand::SetStops { round, change } => self.set_stops(&round, &change, lang)?,
+            Errand::Reach { round, metres } => {
+                self.store.round(&round).update(|round| {
+                    round.reach_m = Some(metres);
+                    Ok(())
+                })?;
+                words::library::reach_set(lang, &round, metres)
             }
             Errand::RemoveRound(name) => {
                 self.store.round(&name).remove()?;
-                ErrandResult::Done(words::library::round_removed(lang, &name))
-            }
-            Errand::ListRounds => {
-                let none = words::library::NO_ROUNDS;
-                ErrandResult::List(
-                    words::library::ROUNDS,
-                    list(self.store.round_names().into_iter(), lang.pick(none)),
-                )
+                words::library::round_removed(lang, &name)
             }
         })
     }
@@ -164,7 +123,7 @@ impl Library {
         limit: Option<usize>,
         here: Option<Spot>,
         lang: Lang,
-    ) -> Result<ErrandResult, StoreError> {
+    ) -> Result<String, StoreError> {
         let selection = Selection {
             map: self.map.clone(),
             items: Vec::from_iter(item),
@@ -177,32 +136,34 @@ impl Library {
             .places()
             .update(|places| Ok(places.import(found)))?;
         let (count, added) = (imported.places.len(), imported.added);
-        Ok(ErrandResult::Done(words::library::imported(
-            lang, count, added,
-        )))
+        Ok(words::library::imported(lang, count, added))
     }
 
-    fn add_stops(
-        &self,
-        name: &str,
-        target: &Target,
-        lang: Lang,
-    ) -> Result<ErrandResult, StoreError> {
+    fn add_stops(&self, name: &str, target: &Target, lang: Lang) -> Result<String, StoreError> {
         let stops = match target {
             Target::Point(at) => vec![Place::new(&at.to_string(), &self.map, *at)],
             Target::Place(pattern) => self.select(pattern, lang)?,
         };
         let file = self.store.round(name);
         if !file.path.exists() {
-            file.create(Round::default(), false)?;
+            file.create(Round::made(), false)?;
         }
         let count = file.update(|round| {
             round.add_places(&stops)?;
             Ok(round.stops.len())
         })?;
-        Ok(ErrandResult::Done(words::library::stops_added(
-            lang, name, count,
-        )))
+        Ok(words::library::stops_added(lang, name, count))
+    }
+
+    fn set_stops(&self, name: &str, change: &StopChange, lang: Lang) -> Result<String, StoreError> {
+        self.store.round(name).update(|round| {
+            let (changed, mut now) = (round.select(&change.which)?, String::new());
+            for &index in &changed {
+                change.apply(&mut round.stops[index]);
+                now = doings(lang, &round.stops[index]).join(" · ");
+            }
+            Ok(words::library::stops_set(lang, name, changed.len(), &now))
+        })
     }
 
     /// The stored places that `pattern` names or, if it names none, the map's own.
@@ -218,22 +179,23 @@ impl Library {
             .collect();
         match stored {
             Err(_) if !sights.is_empty() => Ok(sights),
-            Err(error) => Err(words::library::no_such_place(lang, pattern, &error).into()),
+            Err(error) => Err(error.into()),
             Ok(stored) => Ok(stored),
         }
     }
 }
 
-fn row(name: &str, at: Spot) -> String {
-    format!("{} {at}", text::pad(name, NAME_COLUMNS))
-}
-
-fn list(mut rows: impl Iterator<Item = String>, if_empty: &str) -> String {
-    let mut shown: Vec<String> = rows.by_ref().take(MOST_ROWS).collect();
-    shown.extend(rows.next().map(|_| "…".to_owned()));
-    if shown.is_empty() {
-        if_empty.to_owned()
-    } else {
-        shown.join("\n")
+/// What is done at `stop`, part by part.
+pub(super) fn doings(lang: Lang, stop: &Stop) -> Vec<String> {
+    let key = stop.key.map(|key| match stop.presses {
+        1 => typed::key_name(lang, key),
+        presses => format!("{} ×{presses}", typed::key_name(lang, key)),
+    });
+    let wait = (stop.wait_s > 0.0).then(|| lists::wait(lang, stop.wait_s));
+    let radius = stop.radius_m.map(|metres| lists::radius(lang, metres));
+    let parts = Vec::from_iter([key, wait, radius].into_iter().flatten());
+    match parts.is_empty() {
+        true => vec![lang.pick(lists::ONLY_PASSED).to_owned()],
+        false => parts,
     }
 }

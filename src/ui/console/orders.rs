@@ -1,19 +1,21 @@
 //! Carrying out a typed line.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::Console;
-use super::chores::ChoreResult;
-use super::library::ErrandResult;
+use super::chores::{ChoreResult, Fruit};
 use super::pointer::HeldTool;
+use super::{Console, atlas};
 use crate::config::Conditions;
 use crate::geo::Spot;
 use crate::grid::choose::{GRID_SUFFIX, TERRAIN_SUFFIX, names_terrain};
-use crate::runtime::{Area, Edit, KeepOut, PilotCommand, Refusal};
+use crate::runtime::{Edit, PilotCommand, Refusal};
 use crate::store::export::{from_above, with_floors_closed};
-use crate::ui::keys::Action;
+use crate::store::record::Recording;
+use crate::ui::keys::{Action, Scope};
+use crate::ui::replay::Viewer;
 use crate::ui::theme;
 use crate::ui::typed::{self, Errand, Order, Switch, Target, Weather};
+use crate::ui::view::View;
 use crate::words;
 
 impl Console {
@@ -21,12 +23,13 @@ impl Console {
     pub(super) fn take_line(&mut self, line: String) {
         let is_urgent = matches!(
             typed::parse(&line, self.view.lang),
-            Ok(Order::Act(Action::Stop | Action::Quit) | Order::Send(PilotCommand::Pause))
+            Ok(Order::Stop | Order::Act(Action::Quit) | Order::Send(PilotCommand::Pause))
         );
         if self.chores.is_busy() && !is_urgent {
             self.chores.waiting.push_back(line);
-        } else if let Err(problem) = self.carry_out(&line) {
-            self.say(problem, theme::BAD);
+        } else {
+            let done = self.carry_out(&line);
+            self.complain(done);
         }
     }
 
@@ -37,8 +40,8 @@ impl Console {
         };
         self.notice = None;
         match result {
-            Ok(ErrandResult::Done(words)) => self.say(words, theme::GOOD),
-            Ok(ErrandResult::List(title, body)) => self.show_page(title, body, theme::ACCENT),
+            Ok(Fruit::Words(words)) => self.say(words, theme::GOOD),
+            Ok(Fruit::Replay(viewer)) => self.replay = Some(viewer),
             Err(problem) => self.say(problem, theme::BAD),
         }
         self.reload_places();
@@ -60,15 +63,28 @@ impl Console {
     fn carry_out(&mut self, line: &str) -> Result<(), String> {
         // Another console, or the command line, may have added some.
         self.reload_places();
-        let order = typed::parse(line, self.view.lang).or_else(|mistake| {
+        let order = match typed::parse(line, self.view.lang) {
+            Ok(order) if !typed::is_run_together(line) => order,
             // A place may be called "3rd gate" or "round tower".
-            self.library.find(line).ok_or(mistake)?;
-            Ok::<_, String>(Order::Go(Target::Place(line.to_owned())))
-        })?;
+            _ if self.library.find(line).is_some() => Order::Go(Target::Place(line.to_owned())),
+            other => other?,
+        };
+        let is_trouble = matches!(
+            order,
+            Order::Send(PilotCommand::Inject(_) | PilotCommand::Calm)
+        );
+        if is_trouble && !self.snapshot.live {
+            tracing::info!("{}", words::orders::simulator(self.view.lang, line));
+        }
+        self.obey(order)
+    }
+
+    pub(super) fn obey(&mut self, order: Order) -> Result<(), String> {
         match order {
             Order::Go(target) => {
                 self.handle.send(PilotCommand::Go(self.locate(&target)?));
                 self.frame_next_route = true;
+                self.close_summary();
             }
             Order::Look(target) => {
                 let spot = self.locate(&target)?;
@@ -76,14 +92,8 @@ impl Console {
                 map.viewfinder.look_at(spot.at);
                 map.chosen_y = self.snapshot.map.grid.floors().and(spot.y.or(map.chosen_y));
             }
-            Order::Send(command) => {
-                if matches!(command, PilotCommand::Inject(_) | PilotCommand::Calm)
-                    && !self.snapshot.live
-                {
-                    tracing::info!("{}", words::orders::simulator(self.view.lang, line));
-                }
-                self.handle.send(command);
-            }
+            Order::Stop => self.stop(),
+            Order::Send(command) => self.handle.send(command),
             Order::Act(action) => self.act(action),
             Order::Switch(switch, on) => self.switch(switch, on),
             Order::Language(lang) => {
@@ -92,7 +102,10 @@ impl Console {
             }
             Order::Library(errand) => self.run_errand(errand)?,
             Order::UseTool(tool) => self.in_hand = Some(HeldTool::new(tool)),
-            Order::ListKeepOuts => self.list_keep_outs(),
+            Order::List(listing) => self.open_list(listing)?,
+            Order::OpenMap(name) => self.open_map(&name)?,
+            Order::Replay(path) => self.open_replay(path)?,
+            Order::LockTeleport(name, locked) => self.lock_teleports(&name, locked)?,
             Order::RemoveKeepOut(number) => self.remove_keep_out(number)?,
             Order::Export(path) => self.export(&path)?,
             Order::Conditions(weather) => self.change_conditions(weather)?,
@@ -115,9 +128,9 @@ impl Console {
                     .landmarks
                     .iter()
                     .map(|mark| mark.name.as_str());
-                let known = places.chain(typed::commands().map(|spec| spec.name));
+                let known = places.chain(typed::command_names());
                 let lang = self.view.lang;
-                match nearest_name(name, known) {
+                match typed::nearest_name(name, known) {
                     Some(meant) => words::orders::did_you_mean(lang, name, meant),
                     None => words::orders::not_understood(lang, name),
                 }
@@ -141,30 +154,51 @@ impl Console {
     fn run_errand(&mut self, errand: Errand) -> Result<(), String> {
         let (library, here, lang) = (self.library.clone(), self.snapshot.spot(), self.view.lang);
         self.begin_chore(move || {
-            (library.run(errand, here, lang)).map_err(|error| error.to_string())
+            (library.run(errand, here, lang).map(Fruit::Words)).map_err(|error| error.to_string())
         })
     }
 
-    fn list_keep_outs(&mut self) {
+    fn open_map(&mut self, name: &str) -> Result<(), String> {
         let lang = self.view.lang;
-        let row = |(number, kept): (usize, &KeepOut)| {
-            let mut row = match kept.area {
-                Area::Rect { from, to } => words::orders::rectangle(lang, number, from, to),
-                Area::Circle { centre, radius_m } => {
-                    words::orders::circle(lang, number, centre, radius_m)
-                }
-            };
-            row.extend(
-                kept.heights
-                    .map(|[low, high]| words::orders::heights(lang, low, high)),
-            );
-            row
-        };
-        let mut rows: Vec<String> = (1..).zip(self.snapshot.keep_outs.iter()).map(row).collect();
-        if rows.is_empty() {
-            rows.push(lang.pick(words::orders::NO_KEEP_OUTS).to_owned());
+        if self.snapshot.live {
+            return Err(lang.pick(words::orders::MAP_FOLLOWS_CHARACTER).to_owned());
         }
-        self.show_page(words::orders::KEEP_OUTS, rows.join("\n"), theme::ACCENT);
+        let map = atlas::find(&self.config, name)
+            .ok_or_else(|| words::orders::no_such_map(lang, name))?;
+        self.handle.send(PilotCommand::OpenMap(map.path));
+        Ok(())
+    }
+
+    fn open_replay(&mut self, path: Option<PathBuf>) -> Result<(), String> {
+        let none = self.view.lang.pick(words::lists::NO_RECORDINGS);
+        let path = path.or_else(|| self.recordings().next()).ok_or(none)?;
+        let mut view = View::new(&self.config, Scope::Replay).map_err(|error| error.to_string())?;
+        (view.lang, view.theme) = (self.view.lang, self.view.theme);
+        self.begin_chore(move || {
+            let recording = Recording::load(&path).map_err(|error| error.to_string())?;
+            let viewer = Viewer::new(view, &recording, None).map_err(|error| error.to_string())?;
+            Ok(Fruit::Replay(viewer.into()))
+        })
+    }
+
+    /// A final `*` stands for any ending, as for places.
+    fn lock_teleports(&mut self, pattern: &str, locked: bool) -> Result<(), String> {
+        let (lang, wanted) = (self.view.lang, pattern.to_lowercase());
+        let is_meant = |name: String| {
+            name == wanted || (wanted.strip_suffix('*')).is_some_and(|it| name.starts_with(it))
+        };
+        let points = self.snapshot.teleports.iter().map(|it| it.place.clone());
+        let points = Vec::from_iter(points.filter(|it| is_meant(it.name.to_lowercase())));
+        let words = match (points.len(), locked) {
+            (0, _) => return Err(words::orders::no_such_teleport(lang, pattern)),
+            (count, true) => words::orders::teleports_locked(lang, count),
+            (count, false) => words::orders::teleports_unlocked(lang, count),
+        };
+        for point in points {
+            (self.handle).send(PilotCommand::Edit(Edit::LockTeleport { point, locked }));
+        }
+        self.say(words, theme::GOOD);
+        Ok(())
     }
 
     fn remove_keep_out(&mut self, number: Option<usize>) -> Result<(), String> {
@@ -209,7 +243,7 @@ impl Console {
             let mut grid = grid.map_err(|error| error.to_string())?;
             grid.set_growing(false);
             grid.save(&path).map_err(|error| error.to_string())?;
-            Ok(ErrandResult::Done(words::orders::exported(lang, &name)))
+            Ok(Fruit::Words(words::orders::exported(lang, &name)))
         })
     }
 
@@ -243,27 +277,4 @@ impl Console {
         }
         Ok(())
     }
-}
-
-/// The one of `known` that `typed` is a slip for, if any is that near.
-fn nearest_name<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = typed.to_lowercase();
-    let likeness = |name: &str| {
-        let name = name.to_lowercase();
-        let as_long: String = typed
-            .split(' ')
-            .take(name.split(' ').count())
-            .collect::<Vec<_>>()
-            .join(" ");
-        if name.starts_with(&typed) {
-            1.0
-        } else {
-            strsim::normalized_damerau_levenshtein(&as_long, &name)
-        }
-    };
-    let near = known
-        .map(|name| (likeness(name), name))
-        .filter(|&(likeness, _)| likeness >= 0.6);
-    near.max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, name)| name)
 }

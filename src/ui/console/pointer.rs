@@ -27,7 +27,7 @@ impl HeldTool {
     }
 
     pub fn instructions(&self, view: &View) -> String {
-        let key = view.keys.name(Action::Submit).unwrap_or_default();
+        let key = view.key(Action::Stop).unwrap_or_default();
         match self.tool {
             Tool::Rect => words::orders::drag_rectangle(view.lang, &key),
             Tool::Circle => words::orders::drag_circle(view.lang, &key),
@@ -39,6 +39,9 @@ impl HeldTool {
 impl Console {
     pub(super) fn mouse(&mut self, event: MouseEvent) {
         use MouseEventKind::{Down, Drag, Up};
+        if self.view.picker.is_some() && self.view.sheet.is_none() {
+            return self.mouse_in_list(event);
+        }
         let is_left = matches!(
             event.kind,
             Down(MouseButton::Left) | Drag(MouseButton::Left) | Up(MouseButton::Left)

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Position;
-use ratatui::style::Modifier;
+use ratatui::layout::{Position, Rect};
+use ratatui::style::{Modifier, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::ground::Picture;
 use super::palette::{self, Ink};
-use super::viewfinder::Viewport;
+use super::viewport::Viewport;
 use crate::geo::Point;
 use crate::ui::text;
 use crate::ui::theme::Theme;
@@ -87,6 +87,14 @@ impl<'a> MapCanvas<'a> {
         }
     }
 
+    /// The same with gaps, for a way that is not travelled over the ground.
+    pub fn dashes(&mut self, ends: [Point; 2], ink: Ink) {
+        let area = self.view.area;
+        for [x, y] in self.trace(ends, [1, 1]).into_iter().step_by(2) {
+            self.put(Position::new(area.x + x as u16, area.y + y as u16), ink);
+        }
+    }
+
     /// A hairline two dots thick where there are dots, and else a line of `ink`'s symbol.
     pub fn cable(&mut self, points: impl IntoIterator<Item = Point>, ink: Ink) {
         if !self.has_dots() {
@@ -157,22 +165,34 @@ impl<'a> MapCanvas<'a> {
 
     /// Writes `name` beside `point`, if there is room on either side.
     pub fn label(&mut self, point: Point, name: &str) {
-        let Some(at) = self.view.position_of(point) else {
-            return;
-        };
         let name = format!(" {} ", text::clip(name, LABEL_COLUMNS));
-        let width = name.width() as u16;
-        let cells = |x: u16| (x..x.saturating_add(width)).map(move |x| Position::new(x, at.y));
-        let is_clear =
-            |&x: &u16| cells(x).all(|p| self.view.area.contains(p) && !self.taken.contains(&p));
-        let starts = [at.x.checked_add(1), at.x.checked_sub(width)];
-        let Some(x) = starts.into_iter().flatten().find(is_clear) else {
-            return;
-        };
+        let starts = [1, -(name.width() as i16)];
+        self.write(point, &name, &starts, palette::LABEL);
+    }
 
-        self.buffer.set_string(x, at.y, &name, palette::LABEL);
+    /// Writes `count` at `point`, or as near as keeps it apart from other counts.
+    pub fn count(&mut self, point: Point, count: usize) {
+        let digits = count.to_string();
+        let middle = -(digits.len() as i16 / 2);
+        let starts = [0, 1, -1, 2, -2, 3, -3].map(|shift| middle + shift);
+        if let Some(written) = self.write(point, &digits, &starts, palette::CROWD) {
+            let sides = [written.x.saturating_sub(1), written.right()];
+            self.taken
+                .extend(sides.map(|x| Position::new(x, written.y)));
+        }
+    }
 
-        self.taken.extend(cells(x));
+    /// Writes `words` at the first of `starts`, in columns from `point`, where they cover no mark.
+    fn write(&mut self, point: Point, words: &str, starts: &[i16], style: Style) -> Option<Rect> {
+        let at = self.view.position_of(point)?;
+        let is_clear = |cell| self.view.area.contains(cell) && !self.taken.contains(&cell);
+        let room = (starts.iter())
+            .filter_map(|&start| at.x.checked_add_signed(start))
+            .map(|x| Rect::new(x, at.y, words.width() as u16, 1))
+            .find(|room| room.positions().all(is_clear))?;
+        self.buffer.set_string(room.x, room.y, words, style);
+        self.taken.extend(room.positions());
+        Some(room)
     }
 }
 

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::relief::{Relief, Shade, Slice};
-use super::viewfinder::Viewport;
+use super::viewport::Viewport;
 use crate::grid::terrain::MadeFrom;
 use crate::grid::{Grid, Terrain};
 
@@ -47,6 +47,9 @@ struct Census {
     learned: u8,
     relief: Relief,
 }
+
+/// Up to this many cells a pixel, a trail through unknown ground has no gap where it narrows.
+const TRAIL_SCALE: f64 = 8.0;
 
 const UNKNOWN: u8 = 1 << Terrain::Unknown as u8;
 const FREE: u8 = 1 << Terrain::Free as u8;
@@ -133,6 +136,9 @@ impl Picture {
         let ground = match shown {
             None => Surface::Outside,
             Some(_) if thin != 0 && all_round & (WALL | FREE) == WALL | FREE => Surface::Maze,
+            Some(UNKNOWN) if own.present == UNKNOWN | FREE && self.view.scale <= TRAIL_SCALE => {
+                Surface::Free
+            }
             Some(UNKNOWN) => Surface::Unknown,
             Some(set) if set & WALL != 0 => Surface::Wall,
             Some(_) => Surface::Free,
@@ -213,6 +219,6 @@ fn count(grid: &Arc<Grid>, base: &Arc<Grid>, x: i64, z: i64, scale: f64) -> Cens
 
 /// The cells along one axis that a pixel covers, of the `len` that there are.
 fn cells_of(pixel: i64, scale: f64, len: usize) -> Range<usize> {
-    let first = (pixel as f64 * scale).floor();
-    (first as usize).min(len)..((first + scale.max(1.0)) as usize).min(len)
+    let [first, next] = [pixel, pixel + 1].map(|pixel| (pixel as f64 * scale).floor());
+    (first as usize).min(len)..(next.max(first + 1.0) as usize).min(len)
 }

@@ -3,23 +3,16 @@
 use super::canvas::MapCanvas;
 use super::route::{self, corners};
 use super::storey::Shown;
-use super::{MapView, palette};
+use super::{MapView, palette, places};
 use crate::config::RangeRule;
 use crate::geo::{Point, Spot};
 use crate::plan::Rack;
-use crate::runtime::{Area, KeepOut, Snapshot};
+use crate::runtime::{Area, KeepOut, RoundProgress, Snapshot};
 
 /// With more racks than this in view, their lines would hide the map.
 const MOST_LINKED_RACKS: usize = 80;
-/// With more names than this in view, none is written.
-const MOST_LABELS: usize = 24;
-
-/// A named point.
-#[derive(Clone, Debug, PartialEq)]
-pub(in crate::ui) struct Landmark {
-    pub name: String,
-    pub spot: Spot,
-}
+/// A longer step of the trail was a teleport or a ride, and is not drawn.
+const LONGEST_STEP_M: f64 = 20.0;
 
 pub(super) fn draw(canvas: &mut MapCanvas, snapshot: &Snapshot, map: &MapView) {
     let shown = Shown {
@@ -30,22 +23,23 @@ pub(super) fn draw(canvas: &mut MapCanvas, snapshot: &Snapshot, map: &MapView) {
         keep_out(canvas, shown, kept);
     }
     links(canvas, snapshot, map.range_rule);
-    canvas.hairline(
-        snapshot.trail.iter().copied().chain(snapshot.position),
-        palette::TRAIL,
-    );
+    let trail = Vec::from_iter(snapshot.trail.iter().copied().chain(snapshot.position));
+    for walked in trail.chunk_by(|from, to| from.distance(*to) < LONGEST_STEP_M) {
+        canvas.hairline(walked.iter().copied(), palette::TRAIL);
+    }
     if let Some(Ok(route)) = snapshot.hover.as_ref().map(|hover| &hover.route) {
-        canvas.hairline(corners(route), palette::HOVER);
+        let on_the_ground = corners(route).skip(route.teleport.iter().len());
+        canvas.hairline(on_the_ground, palette::HOVER);
     }
     route::draw(canvas, shown, snapshot);
     for rack in snapshot.map.racks.iter() {
         shown.mark(canvas, rack.position, palette::RACK);
     }
     obstacles(canvas, shown, snapshot);
-    for landmark in &map.landmarks {
-        shown.mark(canvas, landmark.spot, palette::PLACE);
-    }
-    goals(canvas, shown, snapshot);
+    teleports(canvas, shown, snapshot);
+    let round = map.round(snapshot);
+    let named = places::draw(canvas, shown, map, round.is_some());
+    goals(canvas, shown, snapshot, round);
     canvas.line(map.stroke.iter().copied(), palette::STROKE);
     if let Some(spot) = snapshot.spot() {
         shown.mark(
@@ -54,7 +48,17 @@ pub(super) fn draw(canvas: &mut MapCanvas, snapshot: &Snapshot, map: &MapView) {
             palette::character(snapshot.heading, canvas.theme),
         );
     }
-    labels(canvas, snapshot, &map.landmarks);
+    if let Some(to) = snapshot
+        .trip
+        .as_ref()
+        .and_then(|trip| trip.teleport.as_ref())
+    {
+        canvas.label(to.position.at, &to.name);
+    }
+    number_keep_outs(canvas, snapshot);
+    for place in named {
+        canvas.label(place.spot.at, &place.name);
+    }
 }
 
 fn keep_out(canvas: &mut MapCanvas, shown: Shown, kept: KeepOut) {
@@ -93,6 +97,15 @@ fn links(canvas: &mut MapCanvas, snapshot: &Snapshot, rule: RangeRule) {
     }
 }
 
+fn teleports(canvas: &mut MapCanvas, shown: Shown, snapshot: &Snapshot) {
+    for point in snapshot.teleports.iter().filter(|point| point.locked) {
+        shown.mark(canvas, point.place.spot(), palette::LOCKED_TELEPORT);
+    }
+    for point in snapshot.map.teleports.iter() {
+        shown.mark(canvas, point.position, palette::TELEPORT);
+    }
+}
+
 fn obstacles(canvas: &mut MapCanvas, shown: Shown, snapshot: &Snapshot) {
     let met = snapshot.trip.iter().flat_map(|trip| &trip.obstacles);
     let met = met.map(|&(cell, y)| Spot::new(snapshot.map.grid.centre(cell), y));
@@ -107,11 +120,11 @@ fn obstacles(canvas: &mut MapCanvas, shown: Shown, snapshot: &Snapshot) {
     }
 }
 
-fn goals(canvas: &mut MapCanvas, shown: Shown, snapshot: &Snapshot) {
-    if let Some(round) = &snapshot.round {
+fn goals(canvas: &mut MapCanvas, shown: Shown, snapshot: &Snapshot, round: Option<&RoundProgress>) {
+    if let Some(round) = round {
         for (index, stop) in round.stops.iter().enumerate() {
             let ink = match index {
-                _ if round.skipped.contains(&index) => palette::OBSTACLE,
+                _ if round.skipped.contains(&index) => palette::STOP_SKIPPED,
                 _ if index < round.current => palette::STOP_DONE,
                 _ => palette::STOP,
             };
@@ -131,25 +144,12 @@ fn goals(canvas: &mut MapCanvas, shown: Shown, snapshot: &Snapshot) {
     }
 }
 
-fn labels(canvas: &mut MapCanvas, snapshot: &Snapshot, landmarks: &[Landmark]) {
-    let view = canvas.view;
-    let places = landmarks
-        .iter()
-        .map(|mark| (mark.spot.at, mark.name.clone()));
-    let places: Vec<_> = places
-        .filter(|&(at, _)| view.position_of(at).is_some())
-        .take(MOST_LABELS + 1)
-        .collect();
+fn number_keep_outs(canvas: &mut MapCanvas, snapshot: &Snapshot) {
     for (number, kept) in (1..).zip(snapshot.keep_outs.iter()) {
         let centre = match kept.area {
             Area::Rect { from, to } => from.lerp(to, 0.5),
             Area::Circle { centre, .. } => centre,
         };
         canvas.label(centre, &format!("#{number}"));
-    }
-    if places.len() <= MOST_LABELS {
-        for (at, name) in places {
-            canvas.label(at, &name);
-        }
     }
 }

@@ -4,29 +4,32 @@ mod canvas;
 mod ground;
 mod layers;
 mod palette;
+mod places;
 mod relief;
 mod route;
 mod storey;
 #[cfg(test)]
 mod tests;
 mod viewfinder;
+mod viewport;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
-pub(super) use layers::Landmark;
 pub(super) use palette::legend;
+pub(super) use places::{Landmark, Showing};
 use relief::Slice;
 pub(super) use route::corners;
 use storey::Storey;
+use viewfinder::Viewfinder;
 pub(super) use viewfinder::extent;
-use viewfinder::{Viewfinder, Viewport};
+pub(super) use viewport::Viewport;
 
 use super::theme::Theme;
 use crate::config::{Config, RangeRule};
 use crate::geo::{Point, Spot};
 use crate::grid::Grid;
-use crate::runtime::{Area, KeepOut, Snapshot};
+use crate::runtime::{Area, KeepOut, RoundProgress, Snapshot};
 use canvas::MapCanvas;
 use ground::Picture;
 
@@ -37,6 +40,9 @@ const STOREY_STEP_M: f64 = 0.5;
 pub(super) struct MapView {
     pub viewfinder: Viewfinder,
     pub landmarks: Vec<Landmark>,
+    pub showing: Showing,
+    /// A round that is over, whose stops are still shown.
+    pub ended_round: Option<RoundProgress>,
     /// A keep-out that is being drawn.
     pub draft: Option<Area>,
     /// A brush stroke that is being drawn.
@@ -59,6 +65,8 @@ impl MapView {
         Self {
             viewfinder: Viewfinder::default(),
             landmarks: Vec::new(),
+            showing: Showing::All,
+            ended_round: None,
             draft: None,
             stroke: Vec::new(),
             hide_learned: false,
@@ -96,6 +104,17 @@ impl MapView {
         layers::draw(&mut canvas, snapshot, self);
         self.picture = Some(picture);
         self.viewport = Some(view);
+    }
+
+    /// Whether the view keeps to the character and its floor.
+    pub fn is_following(&self) -> bool {
+        self.viewfinder.following && !self.viewfinder.is_fitted() && self.chosen_y.is_none()
+    }
+
+    /// The round whose stops are drawn.
+    pub fn round<'a>(&'a self, snapshot: &'a Snapshot) -> Option<&'a RoundProgress> {
+        let round = snapshot.round.as_ref().or(self.ended_round.as_ref());
+        round.filter(|_| self.showing == Showing::All)
     }
 
     fn storey_for(&self, snapshot: &Snapshot, view: Viewport) -> Option<Storey> {

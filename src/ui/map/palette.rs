@@ -27,9 +27,9 @@ impl Ink {
     /// For what is on another floor than the one shown.
     pub fn dimmed(self) -> Self {
         match self {
-            ROUTE => ink('◦', 30),
-            PLACE | STOP | STOP_DONE => ink('◇', 137),
-            _ => ink(self.symbol, 245),
+            ROUTE => ink('◦', 44),
+            PLACE | PICKED | STOP => ink('◇', 180),
+            _ => ink(self.symbol, 250),
         }
     }
 }
@@ -38,26 +38,34 @@ pub(super) const JUMP: Ink = ink('↑', 220);
 pub(super) const DROP: Ink = ink('↓', 208);
 pub(super) const ROUTE: Ink = ink('•', 51);
 pub(super) const RIDE: Ink = ink('═', 213);
-pub(super) const TRAIL: Ink = ink('·', 179);
+pub(super) const TRAIL: Ink = ink('·', 222);
 pub(super) const HOVER: Ink = ink('∘', 231);
-pub(super) const LINK: Ink = ink('\'', 133);
-pub(super) const BANNED: Ink = ink('!', 160);
-pub(super) const RACK: Ink = ink('╥', 177);
+pub(super) const LINK: Ink = ink('\'', 176);
+pub(super) const BANNED: Ink = ink('!', 203);
+pub(super) const RACK: Ink = ink('╥', 219);
+pub(super) const TELEPORT: Ink = ink('¤', 117);
+pub(super) const LOCKED_TELEPORT: Ink = ink('ø', 248);
+pub(super) const TELEPORT_LEG: Ink = ink('¦', 117);
 pub(super) const GOAL: Ink = ink('◎', 120);
 pub(super) const NEAREST: Ink = ink('∘', 120);
 pub(super) const PREVIEW: Ink = ink('●', 231);
 pub(super) const PLACE: Ink = ink('◆', 223);
-pub(super) const STOP: Ink = ink('◆', 120);
-pub(super) const STOP_DONE: Ink = ink('◆', 244);
-pub(super) const OBSTACLE: Ink = ink('×', 203);
-pub(super) const HAZARD: Ink = ink('≈', 39);
+pub(super) const PICKED: Ink = ink('◆', 51);
+pub(super) const STOP: Ink = ink('◆', 231);
+pub(super) const STOP_DONE: Ink = ink('✓', 120);
+pub(super) const STOP_SKIPPED: Ink = ink('✗', 210);
+pub(super) const OBSTACLE: Ink = ink('×', 210);
+pub(super) const HAZARD: Ink = ink('≈', 117);
 pub(super) const KEEP_OUT: Ink = ink('╳', 124);
 pub(super) const KEEP_OUT_GROUND: Color = Color::Indexed(52);
 pub(super) const STROKE: Ink = ink('•', 231);
 pub(super) const LABEL: Style = Style::new().fg(Color::Indexed(252)).bg(Color::Indexed(235));
-/// A terrain's ground darkens away from the storey, but stays lighter than what is unknown.
-const GROUND_SHADES: [u8; 3] = [239, 237, 236];
-const OTHER_FLOOR_SHADE: u8 = 235;
+pub(super) const CROWD: Style = Style::new().fg(Color::Indexed(223));
+/// What can be walked on is the brightest ground, and dark enough for a mark to show on it.
+const FREE_SHADE: u8 = 242;
+/// A terrain's ground darkens away from the storey, but stays lighter than a wall.
+const GROUND_SHADES: [u8; 3] = [FREE_SHADE, 240, 239];
+const OTHER_FLOOR_SHADE: u8 = 238;
 const OVERHEAD: char = '`';
 const LEARNED_FREE: char = ',';
 const LEARNED_WALL: char = '&';
@@ -82,18 +90,18 @@ fn grey(shade: Shade) -> u8 {
 fn color(pixel: Pixel) -> Color {
     Color::Indexed(match (pixel.ground, pixel.learned) {
         (Surface::Outside, _) => 232,
-        (Surface::Unknown, _) => 234,
-        (Surface::Free, false) => pixel.shade.map_or(237, grey),
+        (Surface::Unknown, _) => 233,
+        (Surface::Free, false) => pixel.shade.map_or(FREE_SHADE, grey),
         (Surface::Above | Surface::Below, _) => {
             let on_storey = pixel.shade.filter(|shade| shade.remoteness == 0);
             on_storey.map_or(OTHER_FLOOR_SHADE, grey)
         }
         (Surface::Water, _) => 24,
-        (Surface::Steep, _) => 95,
-        (Surface::Free, true) => 22,
-        (Surface::Maze, _) => 238,
-        (Surface::Wall, false) => 60,
-        (Surface::Wall, true) => 130,
+        (Surface::Steep, _) => 58,
+        (Surface::Free, true) => 65,
+        (Surface::Maze, _) => 240,
+        (Surface::Wall, false) => 236,
+        (Surface::Wall, true) => 94,
     })
 }
 
@@ -123,15 +131,15 @@ pub(super) fn ground(top: Pixel, bottom: Pixel, theme: Theme) -> (char, Style) {
         (Surface::Free, _) if learned => (LEARNED_FREE, style),
         (Surface::Wall, _) => ('█', style),
         (_, Surface::Wall) => (half, style),
-        (Surface::Above, Surface::Above) => (OVERHEAD, hatch(244)),
+        (Surface::Above, Surface::Above) => (OVERHEAD, hatch(248)),
         _ if theme.color && theme.unicode && color(open) != color(closed) => (half, style),
-        (_, Surface::Steep) | (Surface::Steep, _) => ('▓', hatch(95)),
-        (Surface::Above, _) => (OVERHEAD, hatch(244)),
-        (Surface::Below, _) => ('-', hatch(239)),
+        (_, Surface::Steep) | (Surface::Steep, _) => ('▓', hatch(58)),
+        (Surface::Above, _) => (OVERHEAD, hatch(248)),
+        (Surface::Below, _) => ('-', hatch(243)),
         (Surface::Water, _) => ('~', hatch(31)),
         (Surface::Free, _) => (' ', style),
-        (Surface::Maze, _) => ('▒', hatch(60)),
-        (Surface::Unknown, _) => ('░', hatch(235)),
+        (Surface::Maze, _) => ('▒', hatch(236)),
+        (Surface::Unknown, _) => ('░', hatch(234)),
         (Surface::Outside, _) => ('╱', hatch(233)),
     }
 }
@@ -167,6 +175,7 @@ pub(in crate::ui) fn legend(theme: Theme, has_floors: bool) -> Vec<(char, Style,
         floor(Surface::Wall, false, legend::BLOCKED),
         floor(Surface::Unknown, false, legend::UNKNOWN),
         mark(PLACE, legend::PLACE),
+        ('7', free.1.patch(CROWD), legend::CROWD),
         mark(RACK, legend::RACK),
         mark(
             if theme.color && theme.unicode {
@@ -179,6 +188,9 @@ pub(in crate::ui) fn legend(theme: Theme, has_floors: bool) -> Vec<(char, Style,
             },
             legend::RIDE,
         ),
+        mark(TELEPORT, legend::TELEPORT),
+        mark(LOCKED_TELEPORT, legend::LOCKED_TELEPORT),
+        mark(TELEPORT_LEG, legend::TELEPORT_LEG),
         mark(OBSTACLE, legend::OBSTACLE),
         mark(HAZARD, legend::HAZARD),
         mark(KEEP_OUT, legend::KEEP_OUT),
@@ -200,4 +212,51 @@ pub(in crate::ui) fn legend(theme: Theme, has_floors: bool) -> Vec<(char, Style,
         ]);
     }
     entries
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Of one of xterm's 256 colours, from 16 up.
+    fn brightness(color: Color) -> f64 {
+        let Color::Indexed(index) = color else {
+            panic!("{color}")
+        };
+        let level = |step: u8| f64::from([0_u8, 95, 135, 175, 215, 255][usize::from(step % 6)]);
+        match index - 16 {
+            grey @ 216.. => f64::from(8 + 10 * (grey - 216)),
+            cube => 0.21 * level(cube / 36) + 0.72 * level(cube / 6) + 0.07 * level(cube),
+        }
+    }
+
+    #[test]
+    fn walkable_ground_is_the_brightest_and_marks_are_brighter_still() {
+        use Surface::*;
+        let of = |ground, learned| {
+            let shade = None;
+            brightness(color(Pixel {
+                ground,
+                learned,
+                shade,
+            }))
+        };
+        let free = of(Free, false).min(of(Free, true));
+        for other in [Outside, Unknown, Wall, Maze, Water, Steep, Above, Below] {
+            assert!(of(other, false).max(of(other, true)) < free, "{other:?}");
+        }
+        assert!(free > 2.0 * of(Unknown, false).max(of(Wall, false)));
+        for ink in [
+            ROUTE,
+            RIDE,
+            TRAIL,
+            GOAL,
+            PLACE,
+            STOP,
+            STOP_SKIPPED,
+            OBSTACLE,
+        ] {
+            assert!(brightness(ink.color) > free + 50.0, "{ink:?}");
+        }
+    }
 }

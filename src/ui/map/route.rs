@@ -1,4 +1,4 @@
-//! The route ahead: its walks, rides, jumps and drops.
+//! The route ahead: its walks, rides, teleport, jumps and drops.
 
 use super::canvas::MapCanvas;
 use super::palette::{self, Ink};
@@ -59,6 +59,9 @@ fn legs(
         let from = position.filter(|_| index == first);
         let from = from.map_or(leg[0], |at| at.nearest_on(leg[0], leg[1]));
         match ride_from(route, index) {
+            _ if index == 0 && route.teleport.is_some() => {
+                canvas.dashes([leg[0], leg[1]], palette::TELEPORT_LEG)
+            }
             Some(racks) => stretches.push((racks.collect(), palette::RIDE)),
             None => {
                 let from = Spot::new(from, height_after(shown.grid, corner(index), from));

@@ -71,6 +71,19 @@ fn a_line_one_cell_wide_is_unbroken_at_every_zoom() {
 }
 
 #[test]
+fn a_trail_of_changing_width_has_no_gap() {
+    let trail = grid(|row, col| match (48..49 + row / 3 % 2 * 2).contains(&col) {
+        true => Terrain::Free,
+        false => Terrain::Unknown,
+    });
+    assert!(
+        shrink(&trail, 3)
+            .iter()
+            .all(|row| row.contains(&Surface::Free))
+    );
+}
+
+#[test]
 fn a_painted_wall_marks_no_free_ground_as_learned() {
     let base = grid(|_, _| Terrain::Free);
     let painted = grid(|_, col| {
@@ -200,7 +213,7 @@ fn a_click_on_a_thin_path_lands_on_it() {
         }
     });
     let mut map = MapView::new(&Config::default());
-    map.viewfinder.overview(&grid);
+    map.viewfinder.zoom(3, None);
     draw(&mut map, &Snapshot::new(Map::new(grid.clone(), Vec::new())));
     let click = map
         .viewport
@@ -209,4 +222,62 @@ fn a_click_on_a_thin_path_lands_on_it() {
         .unwrap();
     assert_ne!(map.point_at(click).unwrap().x, 48.5);
     assert_eq!(map.open_ground_at(click, &grid).unwrap().x, 48.5);
+}
+
+fn symbols(buffer: &Buffer) -> String {
+    buffer.content.iter().map(|cell| cell.symbol()).collect()
+}
+
+#[test]
+fn the_whole_map_fills_any_panel_and_loses_no_corner() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..40 {
+        let (rows, cols) = (20..random.i32(60..190), 30..random.i32(70..190));
+        let grid = grid(
+            |row, col| match rows.contains(&row) && cols.contains(&col) {
+                true => Terrain::Free,
+                false => Terrain::Unknown,
+            },
+        );
+        let mut map = MapView::new(&Config::default());
+        map.viewfinder.overview(&grid);
+        let area = Rect::new(0, 0, random.u16(40..160), random.u16(20..45));
+        let view = map.viewfinder.aim(area, &grid, None);
+        let [from, to] = [(rows.start, cols.start), (rows.end - 1, cols.end - 1)]
+            .map(|(row, col)| view.position_of(grid.centre(Cell::new(row, col))).unwrap());
+        let across = f64::from(to.x - from.x + 1) / f64::from(area.width);
+        let down = f64::from(from.y - to.y + 1) / f64::from(area.height);
+        assert!(across.max(down) > 0.8, "{across} by {down} of {area}");
+    }
+}
+
+#[test]
+fn one_step_from_the_whole_map_zooms_the_way_that_was_asked() {
+    let grid = grid(|_, _| Terrain::Free);
+    let scale_after = |steps| {
+        let (mut map, area) = (MapView::new(&Config::default()), Rect::new(0, 0, 90, 30));
+        map.viewfinder.overview(&grid);
+        assert!((3.1..3.9).contains(&map.viewfinder.aim(area, &grid, None).scale));
+        map.viewfinder.zoom(steps, None);
+        map.viewfinder.aim(area, &grid, None).scale
+    };
+    assert_eq!([-1, 1].map(scale_after), [3.0, 4.0]);
+}
+
+#[test]
+fn a_crowd_of_places_is_counted_and_leaves_the_ground_in_view() {
+    let grid = grid(|_, _| Terrain::Free);
+    let mut map = MapView::new(&Config::default());
+    let mut random = fastrand::Rng::with_seed(4);
+    let place = |_| Landmark {
+        name: "ore".into(),
+        spot: (Point::new(random.f64(), random.f64()) * 140.0 + Point::new(26.0, 26.0)).into(),
+    };
+    map.landmarks = (0..2000).map(place).collect();
+    map.viewfinder.overview(&grid);
+    let drawn = symbols(&draw(&mut map, &Snapshot::new(Map::new(grid, Vec::new()))));
+    let counts = drawn.split(|symbol: char| !symbol.is_ascii_digit());
+    let counted: usize = counts.filter_map(|count| count.parse::<usize>().ok()).sum();
+    assert_eq!(counted + drawn.matches('◆').count(), 2000);
+    assert!(drawn.matches(char::is_alphanumeric).count() < 50 * 24 / 20);
 }

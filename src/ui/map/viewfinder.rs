@@ -1,25 +1,24 @@
 //! Which ground the map panel shows.
-//!
-//! A character on screen is two square pixels, one above the other. Pixels are
-//! fixed to the grid, so that the picture slides but never shimmers.
 
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::Rect;
 
+use super::viewport::Viewport;
 use crate::geo::Point;
-use crate::grid::Grid;
+use crate::grid::{Cell, Grid, Terrain};
 
 /// Cells along the side of a pixel, at each zoom.
 const SCALES: [f64; 24] = [
     0.125, 0.25, 0.5, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0, 12.0, 16.0, 20.0, 24.0, 32.0, 48.0,
     64.0, 96.0, 128.0, 256.0, 512.0, 1024.0, 4096.0,
 ];
-const ONE_TO_ONE: usize = 3;
 /// Framing a route zooms in no further than this.
-const CLOSEST_FRAMING: usize = 2;
+const CLOSEST_FRAMING: f64 = 0.5;
 /// Further out than this, a character's walk is too small to watch.
-const WIDEST_WATCHING: usize = 6;
-/// The zoom that the view closes in to.
-const WATCHING: usize = 5;
+const WIDEST_WATCHING: f64 = 4.0;
+/// The scale that the view closes in to.
+const WATCHING: f64 = 3.0;
+/// What is fitted to the panel leaves this many pixels over, as the view moves by whole characters.
+const SPARE_PIXELS: Point = Point::new(2.0, 3.0);
 /// A route is shown whole until the character has gone this far along it.
 const SETTING_OUT_M: f64 = 20.0;
 /// The share of the panel that a framed route fills.
@@ -59,6 +58,30 @@ impl Extent {
         Self { min, max }
     }
 
+    /// `grid` without its margin of unknown or blocked ground.
+    fn trimmed(grid: &Grid) -> Self {
+        let margin = grid.row(0)[0];
+        let counts = |&cell: &u8| cell != margin || cell == Terrain::Free as u8;
+        let ends = (0..).zip(grid.all_rows()).flat_map(|(row, cells)| {
+            let first = cells.iter().position(counts);
+            let cols = first.into_iter().chain(cells.iter().rposition(counts));
+            cols.map(move |col| Cell::new(row, col as i32))
+        });
+        let mut ends = ends.map(|cell| grid.centre(cell));
+        match ends.next() {
+            Some(first) => Self::around(first, ends).grown(2.0 * grid.cell_size()),
+            None => Self::of(grid),
+        }
+    }
+
+    fn grown(self, by_m: f64) -> Self {
+        let margin = Point::new(by_m, by_m);
+        Self {
+            min: self.min - margin,
+            max: self.max + margin,
+        }
+    }
+
     fn centre(self) -> Point {
         self.min.lerp(self.max, 0.5)
     }
@@ -78,22 +101,26 @@ enum Framing {
 #[derive(Clone, Debug)]
 pub(in crate::ui) struct Viewfinder {
     centre: Point,
-    zoom: usize,
+    /// Cells along the side of a pixel.
+    scale: f64,
     /// Whether the character is kept in view.
     pub following: bool,
     framing: Framing,
     /// Ground to fit into the panel, once its size is known.
-    to_frame: Option<(Extent, f64)>,
+    to_frame: Option<Extent>,
+    /// Ground that fills the panel, whatever its size, until the operator moves the view.
+    fitted: Option<Extent>,
 }
 
 impl Default for Viewfinder {
     fn default() -> Self {
         Self {
             centre: Point::default(),
-            zoom: ONE_TO_ONE,
+            scale: 1.0,
             following: true,
             framing: Framing::Close,
             to_frame: None,
+            fitted: None,
         }
     }
 }
@@ -112,24 +139,36 @@ impl Viewfinder {
     fn suggest(&mut self, framing: Framing, bounds: Extent) {
         if self.following && self.framing != Framing::Operator {
             self.framing = framing;
-            self.to_frame = Some((bounds, FRAMED_SHARE));
+            self.to_frame = Some(bounds);
         }
     }
 
     pub fn overview(&mut self, grid: &Grid) {
-        self.to_frame = Some((Extent::of(grid), 1.0));
+        (self.to_frame, self.fitted) = (None, Some(Extent::trimmed(grid)));
         self.framing = Framing::Operator;
+    }
+
+    /// Fills the panel with `points`, and `margin_m` of the ground round them.
+    pub fn fit(&mut self, points: impl IntoIterator<Item = Point>, margin_m: f64) {
+        let mut points = points.into_iter();
+        let bounds = points.next().map(|first| Extent::around(first, points));
+        self.fitted = bounds.map(|bounds| bounds.grown(margin_m));
+        self.framing = Framing::Operator;
+    }
+
+    pub fn is_fitted(&self) -> bool {
+        self.fitted.is_some()
     }
 
     pub fn look_at(&mut self, point: Point) {
         self.centre = point;
         self.following = false;
-        self.to_frame = None;
+        (self.to_frame, self.fitted) = (None, None);
     }
 
     pub fn follow(&mut self, position: Option<Point>) {
         self.centre = position.unwrap_or(self.centre);
-        self.following = true;
+        (self.following, self.fitted) = (true, None);
         self.framing = Framing::Close;
     }
 
@@ -139,11 +178,15 @@ impl Viewfinder {
 
     /// Zooms out by `steps`, or in if negative, with `fixed` staying where it is on screen.
     pub fn zoom(&mut self, steps: isize, fixed: Option<Point>) {
-        let zoom = self.zoom.saturating_add_signed(steps).min(SCALES.len() - 1);
+        // A fitted view lies between two of the scales, and one step reaches either.
+        let finer = SCALES.partition_point(|&scale| scale < self.scale);
+        let is_between = SCALES.get(finer) != Some(&self.scale);
+        let zoom = finer.saturating_add_signed(steps - isize::from(is_between && steps > 0));
+        let scale = SCALES[zoom.min(SCALES.len() - 1)];
         if let Some(fixed) = fixed {
-            self.centre = fixed.lerp(self.centre, SCALES[zoom] / SCALES[self.zoom]);
+            self.centre = fixed.lerp(self.centre, scale / self.scale);
         }
-        self.zoom = zoom;
+        (self.scale, self.fitted) = (scale, None);
         self.framing = Framing::Operator;
     }
 
@@ -154,32 +197,36 @@ impl Viewfinder {
             Framing::Whole(start) => start.distance(at) > SETTING_OUT_M,
             Framing::Close => true,
         };
-        if character.is_some_and(is_due) && self.zoom > WIDEST_WATCHING {
-            (self.zoom, self.framing) = (WATCHING, Framing::Close);
+        if character.is_some_and(is_due) && self.scale > WIDEST_WATCHING {
+            (self.scale, self.framing) = (WATCHING, Framing::Close);
         }
     }
 
     /// Settles on what to show in `area` this frame.
     pub fn aim(&mut self, area: Rect, grid: &Grid, character: Option<Point>) -> Viewport {
         let pixels = Point::new(area.width.into(), 2.0 * f64::from(area.height));
-        let span = |zoom: usize| pixels * (SCALES[zoom] * grid.cell_size());
-        let fitting = |bounds: Extent, share: f64| {
-            let size = bounds.max - bounds.min;
-            let fits =
-                |&zoom: &usize| size.x <= span(zoom).x * share && size.z <= span(zoom).z * share;
-            (CLOSEST_FRAMING..SCALES.len())
-                .find(fits)
-                .unwrap_or(SCALES.len() - 1)
+        let filling = |bounds: Extent, room: Point| {
+            let cells = (bounds.max - bounds.min) * (1.0 / grid.cell_size());
+            let scale = (cells.x / room.x.max(1.0)).max(cells.z / room.z.max(1.0));
+            scale.clamp(SCALES[0], SCALES[SCALES.len() - 1])
         };
-        if let Some((bounds, share)) = self.to_frame.take() {
-            self.zoom = fitting(bounds, share).min(fitting(Extent::of(grid), 1.0));
+        if let Some(bounds) = self.fitted {
+            (self.centre, self.scale) = (bounds.centre(), filling(bounds, pixels - SPARE_PIXELS));
+            return Viewport::new(area, grid, self.centre, self.scale);
+        }
+        let fitting = |bounds: Extent, share: f64| {
+            let least = filling(bounds, pixels * share).max(CLOSEST_FRAMING);
+            SCALES[SCALES.partition_point(|&scale| scale < least)]
+        };
+        let map = Extent::of(grid);
+        if let Some(bounds) = self.to_frame.take() {
+            self.scale = fitting(bounds, FRAMED_SHARE).min(fitting(map, 1.0));
             self.centre = bounds.centre();
         }
         let character = character.filter(|_| self.following);
         self.close_in(character);
-        let map = Extent::of(grid);
-        self.zoom = self.zoom.min(fitting(map, 1.0).max(ONE_TO_ONE));
-        let half = span(self.zoom) * 0.5;
+        self.scale = self.scale.min(fitting(map, 1.0).max(1.0));
+        let half = pixels * (self.scale * grid.cell_size() / 2.0);
         if let Some(at) = character {
             let share = if let Framing::Whole(_) = self.framing {
                 FRAMED_SHARE
@@ -192,7 +239,7 @@ impl Viewfinder {
         let shown = Extent::around(map.min, [map.max].into_iter().chain(character));
         let slack = (shown.max - shown.min) * 0.5 - half;
         self.centre = within(self.centre, shown.centre(), slack);
-        Viewport::new(area, grid, self.centre, SCALES[self.zoom])
+        Viewport::new(area, grid, self.centre, self.scale)
     }
 }
 
@@ -201,73 +248,4 @@ fn within(point: Point, anchor: Point, reach: Point) -> Point {
     let clamp = |offset: f64, reach: f64| offset.min(reach.max(0.0)).max(-reach.max(0.0));
     let offset = point - anchor;
     anchor + Point::new(clamp(offset.x, reach.x), clamp(offset.z, reach.z))
-}
-
-/// The ground shown in one frame.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::ui) struct Viewport {
-    pub area: Rect,
-    /// Cells along the side of a pixel.
-    pub(super) scale: f64,
-    /// The pixel at the top left, counted east and north from the grid's origin.
-    pub(super) corner: [i64; 2],
-    pub pixel_m: f64,
-    origin: Point,
-}
-
-impl Viewport {
-    pub(super) fn new(area: Rect, grid: &Grid, centre: Point, scale: f64) -> Self {
-        let origin = grid.meta().origin.ground();
-        let pixel_m = scale * grid.cell_size();
-        let middle = (centre - origin) * (1.0 / pixel_m);
-        let left = (middle.x - f64::from(area.width) / 2.0).round();
-        // An odd top keeps the same two pixels in one character as the map slides.
-        let top = ((middle.z + f64::from(area.height)) / 2.0).round() * 2.0 - 1.0;
-        Self {
-            area,
-            scale,
-            corner: [left, top].map(|pixel| i64::from(pixel as i32)),
-            pixel_m,
-            origin,
-        }
-    }
-
-    /// Where `point` is, in characters right and down from the panel's corner.
-    pub(super) fn project(&self, point: Point) -> [f64; 2] {
-        let pixel = (point - self.origin) * (1.0 / self.pixel_m);
-        let [left, top] = self.corner.map(|pixel| pixel as f64);
-        [pixel.x - left, (top + 1.0 - pixel.z) / 2.0]
-    }
-
-    /// The character that shows `point`, if it is in view.
-    pub fn position_of(&self, point: Point) -> Option<Position> {
-        let [x, y] = self.project(point);
-        let inside = (0.0..self.area.width.into()).contains(&x)
-            && (0.0..self.area.height.into()).contains(&y);
-        inside.then(|| Position::new(self.area.x + x as u16, self.area.y + y as u16))
-    }
-
-    /// The ground in the middle of the character at `position`, if that is in the panel.
-    pub fn point_at(&self, position: Position) -> Option<Point> {
-        self.area.contains(position).then(|| {
-            let [left, top] = self.corner.map(|pixel| pixel as f64);
-            let x = left + f64::from(position.x - self.area.x) + 0.5;
-            let z = top - 2.0 * f64::from(position.y - self.area.y);
-            self.origin + Point::new(x, z) * self.pixel_m
-        })
-    }
-
-    pub(super) fn middle(&self) -> Point {
-        let [left, top] = self.corner.map(|pixel| pixel as f64);
-        let (across, down) = (
-            f64::from(self.area.width) / 2.0,
-            f64::from(self.area.height),
-        );
-        self.origin + Point::new(left + across, top + 1.0 - down) * self.pixel_m
-    }
-
-    /// The step over the ground that matches one across the screen.
-    pub fn step(&self, right: f64, down: f64) -> Point {
-        Point::new(right, -2.0 * down) * self.pixel_m
-    }
 }

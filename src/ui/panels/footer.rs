@@ -12,7 +12,7 @@ use crate::ui::editor::Editor;
 use crate::ui::keys::Action;
 use crate::ui::view::View;
 use crate::ui::{text, theme};
-use crate::words;
+use crate::words::{Lang, Text as Words};
 
 /// A reply to the operator, shown until the next key.
 #[derive(Clone, Debug)]
@@ -21,18 +21,18 @@ pub(in crate::ui) struct Notice {
     pub style: Style,
 }
 
-/// The target line, with `hint` faintly after what is typed.
+/// A key as it is shown, and a word for what it does.
+pub(in crate::ui) type Hint = (String, Words);
+
+/// The line that is typed on, with `hint` faintly after what is there.
 pub(in crate::ui) fn prompt(
     frame: &mut Frame,
     area: Rect,
-    view: &View,
+    prompt: &str,
     editor: &Editor,
     hint: &str,
 ) {
-    let prompt = Span::styled(
-        view.lang.pick(words::panels::PROMPT),
-        theme::ACCENT.patch(theme::STRONG),
-    );
+    let prompt = Span::styled(prompt, theme::ACCENT.patch(theme::STRONG));
     let (typed, cursor) = editor.window(usize::from(area.width).saturating_sub(prompt.width()));
     let x = (prompt.width() + cursor).min(usize::from(area.width.saturating_sub(1)));
     frame.set_cursor_position((area.x + x as u16, area.y));
@@ -44,23 +44,27 @@ pub(in crate::ui) fn prompt(
     frame.render_widget(line, area);
 }
 
-/// As many of `groups` as fit, from the first on. The last is always shown.
-pub(in crate::ui) fn key_bar(buffer: &mut Buffer, area: Rect, view: &View, groups: &[&[Action]]) {
-    let entry = |group: &&[Action]| {
-        let names: Vec<_> = group
-            .iter()
-            .filter_map(|&action| view.keys.name(action))
-            .collect();
-        let word = view.lang.pick(view.keys.binding(*group.first()?)?.word);
-        let spans = [
-            Span::raw(format!(" {}", names.join("/"))),
-            Span::styled(format!(" {word} "), theme::FAINT),
-        ];
-        (!names.is_empty()).then(|| Line::from_iter(spans))
+/// A hint for each of `groups` that has a key, and applies to this map.
+pub(in crate::ui) fn hints(view: &View, groups: &[&[Action]]) -> Vec<Hint> {
+    let hint = |group: &&[Action]| {
+        let names = Vec::from_iter(group.iter().filter_map(|&action| view.key(action)));
+        let word = view.keys.binding(*group.first()?)?.word;
+        (!names.is_empty()).then(|| (names.join("/"), word))
     };
     let applies =
         |group: &&&[Action]| view.map.storey.is_some() || !group.contains(&Action::FloorUp);
-    let mut entries: Vec<Line> = groups.iter().filter(applies).filter_map(entry).collect();
+    groups.iter().filter(applies).filter_map(hint).collect()
+}
+
+/// As many of `hints` as fit, from the first on. The last is always shown.
+pub(in crate::ui) fn key_bar(buffer: &mut Buffer, area: Rect, lang: Lang, hints: Vec<Hint>) {
+    let entry = |(key, word): Hint| {
+        Line::from(vec![
+            Span::styled(format!(" {key}"), theme::ACCENT),
+            Span::styled(format!(" {} ", lang.pick(word)), theme::FAINT),
+        ])
+    };
+    let mut entries = Vec::from_iter(hints.into_iter().map(entry));
     while entries.len() > 1 && entries.iter().map(Line::width).sum::<usize>() > area.width.into() {
         entries.remove(entries.len() - 2);
     }
@@ -70,11 +74,16 @@ pub(in crate::ui) fn key_bar(buffer: &mut Buffer, area: Rect, view: &View, group
 /// Draws `notice` on the key bar's `row` if it fits, and else in a box at the foot of `body`.
 pub(in crate::ui) fn notice(buffer: &mut Buffer, row: Rect, body: Rect, notice: &Notice) {
     let width = usize::from(body.width.saturating_sub(4));
-    let lines = text::wrap_styled(&notice.words, width, notice.style);
-    if lines.len() <= 1 || body.height < 3 {
+    let on_row = text::wrap_styled(
+        &notice.words,
+        row.width.saturating_sub(2).into(),
+        notice.style,
+    );
+    if on_row.len() <= 1 || body.height < 3 {
         clear(buffer, row);
-        return Text::from(lines).render(row.inner(Margin::new(1, 0)), buffer);
+        return Text::from(on_row).render(row.inner(Margin::new(1, 0)), buffer);
     }
+    let lines = text::wrap_styled(&notice.words, width, notice.style);
     let height = (lines.len() + 2).min(body.height.into()) as u16;
     let area = Rect {
         y: body.bottom() - height,

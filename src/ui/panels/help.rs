@@ -4,6 +4,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use crate::ui::keys::Scope;
+use crate::ui::replay::timeline;
 use crate::ui::view::View;
 use crate::ui::{map, text, theme, typed};
 use crate::words::{self, Lang, Text};
@@ -12,9 +13,9 @@ const LEGEND_COLUMNS: usize = 17;
 const KEY_COLUMNS: usize = 24;
 const COMMAND_COLUMNS: usize = 34;
 
-const TARGETS: [(&str, Text); 2] = [
-    ("12, -34", words::help::POINT_FORMS),
-    ("NAME", words::help::PLACE_NAME),
+const TARGETS: [(Text, Text); 2] = [
+    (words::help::POINT, words::help::POINT_FORMS),
+    (words::help::NAME, words::help::PLACE_NAME),
 ];
 
 const MOUSE: [(Text, Text); 4] = [
@@ -34,7 +35,7 @@ pub(in crate::ui) fn lines(view: &View, width: usize) -> Vec<Line<'static>> {
     if console {
         page.section(words::help::TARGETS);
         for (example, meaning) in TARGETS {
-            page.row(example, KEY_COLUMNS, meaning);
+            page.row(view.lang.pick(example), KEY_COLUMNS, meaning);
         }
     }
     page.section(words::help::KEYS);
@@ -43,12 +44,22 @@ pub(in crate::ui) fn lines(view: &View, width: usize) -> Vec<Line<'static>> {
             .chords
             .iter()
             .map(ToString::to_string)
-            .filter(|name| name.is_ascii());
+            .filter(|name| name.is_ascii())
+            .map(|name| words::keys::called(view.lang, &name));
         page.row(
             &shown.collect::<Vec<_>>().join("  "),
             KEY_COLUMNS,
             binding.help,
         );
+    }
+    if console {
+        page.row(&view.hotkeys.stop, KEY_COLUMNS, words::keys::STOP_HOTKEY);
+    } else {
+        page.section(words::help::ON_THE_TIMELINE);
+        for mark in timeline::Mark::ALL {
+            let (symbol, _, meaning) = mark.looks();
+            page.row(symbol, KEY_COLUMNS, meaning);
+        }
     }
     page.section(words::help::MOUSE);
     for (gesture, meaning) in &MOUSE[if console { 0 } else { 2 }..] {
@@ -57,7 +68,8 @@ pub(in crate::ui) fn lines(view: &View, width: usize) -> Vec<Line<'static>> {
     for (topic, commands) in typed::TOPICS.iter().filter(|_| console) {
         page.section(*topic);
         for command in *commands {
-            page.row(&command.usage(), COMMAND_COLUMNS, command.help);
+            let wording = command.wording;
+            page.row(&wording.usage(view.lang), COMMAND_COLUMNS, wording.help);
         }
     }
     page.section(words::help::ON_THE_MAP);

@@ -1,7 +1,7 @@
 //! What is written round and over the map: its name, the modes, the scale and the pointer's route.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
@@ -10,9 +10,10 @@ use crate::files::printable;
 use crate::geo::{Bearing, Spot};
 use crate::runtime::Snapshot;
 use crate::ui::keys::{Action, Scope};
+use crate::ui::map::Viewport;
 use crate::ui::view::View;
 use crate::ui::{text, theme};
-use crate::words;
+use crate::words::{self, Lang};
 
 /// The columns kept for the trip panel's title, so that the position does not come and go.
 const TITLE_COLUMNS: usize = 20;
@@ -26,13 +27,15 @@ pub(in crate::ui) fn title(view: &View, snapshot: &Snapshot) -> Line<'static> {
     };
     let mut source = lang.pick(source).to_owned();
     if snapshot.speed.is_infinite() {
-        source += " ×max";
+        source += &format!(" ×{}", lang.pick(words::panels::FASTEST));
     } else if snapshot.speed != 1.0 {
         source += &format!(" ×{}", snapshot.speed);
     }
     let name = text::clip(&printable(&snapshot.map_name), 16);
     let mut spans = vec![heading(&name, theme::STRONG), heading(&source, style)];
     spans.retain(|span| !span.content.trim().is_empty());
+    let recording = (snapshot.stops_recorded).map(|stops| words::round::recording(lang, stops));
+    spans.extend(recording.map(|words| heading(&words, theme::badge(theme::BAD))));
     for (on, mode) in [
         (snapshot.plan_only, words::panels::PLAN_ONLY),
         (snapshot.allow_unknown, words::panels::UNKNOWN_ALLOWED),
@@ -48,15 +51,44 @@ pub(in crate::ui) fn title(view: &View, snapshot: &Snapshot) -> Line<'static> {
 }
 
 /// The scale, at the right of the top border, if `title` leaves room for it.
-pub(in crate::ui) fn scale(buffer: &mut Buffer, border: Rect, view: &View, title_width: usize) {
-    let Some(viewport) = view.map.viewport else {
-        return;
-    };
-    let metres = (viewport.pixel_m * 1000.0).round() / 1000.0;
-    let scale = heading(&words::panels::scale(view.lang, metres), theme::FAINT);
+pub(in crate::ui) fn scale(
+    buffer: &mut Buffer,
+    border: Rect,
+    lang: Lang,
+    viewport: Viewport,
+    title_width: usize,
+) {
+    let steps = if viewport.pixel_m < 1.0 { 1000.0 } else { 10.0 };
+    let metres = (viewport.pixel_m * steps).round() / steps;
+    let scale = heading(&words::panels::scale(lang, metres), theme::FAINT);
     if title_width + scale.width() <= usize::from(border.width) {
         Line::from(scale).right_aligned().render(border, buffer);
     }
+}
+
+/// Over the map while a teleport is awaited, to be read at a glance. Gives what is left of `map`.
+pub(in crate::ui) fn banner(
+    buffer: &mut Buffer,
+    map: Rect,
+    lang: Lang,
+    snapshot: &Snapshot,
+) -> Rect {
+    let Some(to) = snapshot
+        .trip
+        .as_ref()
+        .and_then(|trip| trip.teleport.as_ref())
+    else {
+        return map;
+    };
+    let height = if map.height > 8 { 3 } else { 1 };
+    let [area, rest] = map.layout(&Layout::vertical([
+        Constraint::Length(height),
+        Constraint::Fill(1),
+    ]));
+    buffer.set_style(area, theme::badge(theme::WARN));
+    let words = Line::from(words::trip::teleport_to(lang, &printable(&to.name)));
+    (words.centered()).render(area.centered_vertically(Constraint::Length(1)), buffer);
+    rest
 }
 
 /// One line over the foot of the map, about the pointer or how to follow again.
@@ -69,9 +101,8 @@ pub(in crate::ui) fn caption(buffer: &mut Buffer, map: Rect, view: &View, snapsh
         });
         route.map_or(point.to_string(), |route| format!("{point} · {route}"))
     } else if let Some(key) = view
-        .keys
-        .name(Action::Follow)
-        .filter(|_| !view.map.viewfinder.following || view.map.chosen_y.is_some())
+        .key(Action::Follow)
+        .filter(|_| !view.map.is_following())
     {
         words::panels::follows(lang, &key)
     } else {

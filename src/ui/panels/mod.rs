@@ -1,15 +1,18 @@
 //! The parts of the screen, one file a panel. Each draws from a snapshot and changes nothing.
 
+mod calibrations;
 pub(super) mod footer;
 pub(super) mod help;
 pub(super) mod map;
+pub(super) mod picker;
 pub(super) mod sheet;
 pub(super) mod side;
 pub(super) mod states;
+mod stops;
 pub(super) mod trip;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
@@ -30,11 +33,13 @@ pub(super) fn heading(text: &str, style: Style) -> Span<'static> {
 }
 
 /// A rule across a frame, on the row `area`, with `title` in it.
-pub(super) fn divider(buffer: &mut Buffer, area: Rect, title: Span) {
-    let rule = "─".repeat(usize::from(area.width).saturating_sub(title.width() + 2));
-    let [left, right] =
-        ["├".to_owned(), format!("{rule}┤")].map(|part| Span::styled(part, theme::FRAME));
-    Line::from(vec![left, title, right]).render(area, buffer);
+pub(super) fn divider<'a>(buffer: &mut Buffer, area: Rect, title: impl Into<Line<'a>>) {
+    let rule = format!(
+        "├{}┤",
+        "─".repeat(usize::from(area.width).saturating_sub(2))
+    );
+    Span::styled(rule, theme::FRAME).render(area, buffer);
+    title.into().render(area.inner(Margin::new(1, 0)), buffer);
 }
 
 /// Blanks `area`, and any wide character that reaches into it from the left.

@@ -67,14 +67,18 @@ impl Sheet {
                 theme::ACCENT,
                 help::lines(view, width),
             ),
-            Content::Log(_) => (lang.pick(words::panels::LOG), theme::ACCENT, Vec::new()),
+            Content::Log(_) => (
+                lang.pick(words::panels::LOG),
+                theme::ACCENT,
+                (view.own_log.as_ref()).map_or(Vec::new(), |own| log::lines(own, width)),
+            ),
             Content::Page { title, body, style } => (
                 title.as_str(),
                 *style,
                 text::wrap_styled(body, width, theme::PLAIN),
             ),
         };
-        let is_log = matches!(self.content, Content::Log(_));
+        let is_log = matches!(self.content, Content::Log(_)) && view.own_log.is_none();
         if !is_log {
             area = area.centered_vertically(Constraint::Max(
                 (lines.len() + 2).min(u16::MAX.into()) as u16,
@@ -87,9 +91,7 @@ impl Sheet {
         if hidden > 0 || is_log {
             hints.push(lang.pick(words::panels::SCROLL_KEYS).to_owned());
         }
-        let closer = [Action::Submit, Action::Stop]
-            .into_iter()
-            .find_map(|action| view.keys.name(action));
+        let closer = view.key(Action::Stop);
         hints.extend(closer.map(|key| words::panels::closes(lang, &key)));
         let mut block = frame()
             .border_style(style)
@@ -102,7 +104,7 @@ impl Sheet {
         }
         clear(buffer, area);
         match &self.content {
-            Content::Log(state) => log::widget(view.scope)
+            Content::Log(state) if is_log => log::widget(lang)
                 .state(state)
                 .render(block.inner(area), buffer),
             _ => {

@@ -1,24 +1,56 @@
-//! The column beside the map: the states and, as room allows, calibrations, the round and a legend.
+//! The column beside the map: the states, the calibrations, and the round or else a legend.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
-use ratatui::text::{Line, Span, Text};
+use ratatui::text::{Line, Text};
 use ratatui::widgets::Widget;
 
-use super::{divider, frame, heading, help, states};
+use super::{calibrations, divider, frame, heading, help, states, stops};
 use crate::files::printable;
-use crate::nav::{CalibrationEnd, State};
-use crate::runtime::{RoundProgress, RoundStop, Snapshot};
+use crate::nav::{State, SyncReason};
+use crate::runtime::Snapshot;
 use crate::ui::view::View;
 use crate::ui::{text, theme};
-use crate::words::{self, Lang};
+use crate::words;
 
-/// The height from which there is room under the states.
-pub(in crate::ui) const TALL: u16 = State::ALL.len() as u16 + 6;
-const SECTION_ROWS: u16 = 9;
+const STATES: usize = State::ALL.len();
+const REASONS: usize = SyncReason::ALL.len();
+const FEWEST_REASONS: usize = 2;
+/// The whole state table leaves a round at least this many rows.
+const ROUND_ROWS: usize = 14;
+
+/// The rows of each part, its rule aside. They do not change during a trip, so nothing jumps.
+pub(in crate::ui) struct Shares {
+    is_folded: bool,
+    states: usize,
+    pub calibrations: usize,
+}
+
+impl Shares {
+    pub fn new(area: Rect, view: &View, snapshot: &Snapshot) -> Self {
+        let has_round = view.map.round(snapshot).is_some();
+        // Two borders, the phrase, and the rule over the calibrations.
+        let rows = usize::from(area.height).saturating_sub(4);
+        let wanted = STATES + FEWEST_REASONS + if has_round { ROUND_ROWS } else { 0 };
+        let is_folded = (rows < wanted) != view.states_flipped;
+        let states = match () {
+            _ if !is_folded => STATES.min(rows + 1),
+            _ if snapshot.trip.is_none() => 1,
+            _ if has_round => (rows * 2 / 5).min(9),
+            _ => rows.saturating_sub(REASONS).max(rows / 2).min(12),
+        };
+        let left = rows.saturating_sub(states);
+        let is_tight = has_round && left < REASONS + ROUND_ROWS;
+        Self {
+            is_folded,
+            states,
+            calibrations: left.min(if is_tight { FEWEST_REASONS } else { REASONS }),
+        }
+    }
+}
 
 pub(in crate::ui) fn draw(buffer: &mut Buffer, area: Rect, view: &View, snapshot: &Snapshot) {
-    let lang = view.lang;
+    let (lang, trip) = (view.lang, snapshot.trip.as_ref());
     let height = snapshot
         .y
         .map(|y| heading(&format!("y {y:.1}"), theme::ACCENT));
@@ -27,115 +59,61 @@ pub(in crate::ui) fn draw(buffer: &mut Buffer, area: Rect, view: &View, snapshot
         .title(Line::from_iter(height).right_aligned())
         .title_bottom(states::keys_held(lang, snapshot))
         .render(area, buffer);
-    let inner = area.inner(Margin::new(1, 1));
-    let width = usize::from(inner.width);
-    let table = states::lines(lang, snapshot.trip.as_ref(), width, inner.height.into());
-    Text::from(table).render(inner, buffer);
-    if area.height < TALL {
-        return;
+    let mut column = Column {
+        buffer,
+        left: area.inner(Margin::new(1, 1)),
+    };
+    let (width, shares) = (column.left.width.into(), Shares::new(area, view, snapshot));
+    column.fill(1, vec![states::phrase(lang, snapshot)]);
+    let table = match shares.is_folded {
+        true => states::folded(view, trip, width, shares.states),
+        false => states::whole(lang, trip, width, shares.states),
+    };
+    column.fill(shares.states, table);
+    if shares.calibrations > 0 {
+        column.rule(lang.pick(words::panels::CALIBRATION));
+        let reasons = calibrations::lines(lang, snapshot, width, shares.calibrations);
+        column.fill(shares.calibrations, reasons);
     }
-    let mut sections = vec![(
-        lang.pick(words::panels::CALIBRATION).to_owned(),
-        calibrations(lang, snapshot, width),
-    )];
-    match &snapshot.round {
-        Some(round) => sections.push((
-            text::clip(
-                &words::panels::round(lang, &printable(&round.name)),
-                width.saturating_sub(2),
-            ),
-            stops(round),
-        )),
-        None => sections.push((
-            lang.pick(words::panels::LEGEND).to_owned(),
-            help::legend(view, width),
-        )),
-    }
-    let mut y = inner.y + State::ALL.len() as u16;
-    for (title, lines) in sections {
-        if y + 3 > inner.bottom() {
-            break;
+    let rows = usize::from(column.left.height).saturating_sub(1);
+    match view.map.round(snapshot) {
+        _ if rows < 2 => {}
+        Some(round) => {
+            column.rule(&words::round::title(lang, &printable(&round.name)));
+            column.fill(rows, stops::lines(view, snapshot, round, width, rows));
         }
-        divider(
-            buffer,
-            Rect {
-                y,
-                height: 1,
-                ..area
-            },
-            heading(&title, theme::STRONG),
-        );
-        let height = inner.bottom() - y - 1;
-        Text::from(lines).render(
-            Rect {
-                y: y + 1,
-                height,
-                ..inner
-            },
-            buffer,
-        );
-        y += SECTION_ROWS + 1;
+        None => {
+            column.rule(lang.pick(words::panels::LEGEND));
+            column.fill(rows, help::legend(view, width));
+        }
     }
 }
 
-/// The calibration under way, then those before it, newest first.
-fn calibrations(lang: Lang, snapshot: &Snapshot, width: usize) -> Vec<Line<'static>> {
-    let row = |reason, end: String, style| {
-        let room = width.saturating_sub(Span::raw(&end).width() + 3);
-        let reason = text::pad(words::sync_reason(lang, reason), room);
-        Line::from(vec![
-            Span::raw(format!(" {reason} ")),
-            Span::styled(end, style),
-        ])
-    };
-    let now = snapshot.trip.as_ref().and_then(|trip| trip.sync_reason);
-    let mut lines = Vec::from_iter(now.map(|reason| {
-        row(
-            reason,
-            lang.pick(words::panels::NOW).to_owned(),
-            theme::badge(theme::WARN),
-        )
-    }));
-    lines.extend(snapshot.calibrations.iter().rev().map(|done| {
-        let end = format!(
-            "{} {}",
-            words::calibration_end(lang, done.end),
-            text::brief_time(done.took_s)
-        );
-        let style = if done.end == CalibrationEnd::TimedOut {
-            theme::BAD
-        } else {
-            theme::GOOD
-        };
-        row(done.reason, end, style)
-    }));
-    if lines.is_empty() {
-        lines.push(Line::styled(
-            lang.pick(words::panels::NO_STOP_YET),
-            theme::FAINT,
-        ));
-    }
-    lines
+/// The inside of the frame, filled from the top.
+struct Column<'a> {
+    buffer: &'a mut Buffer,
+    left: Rect,
 }
 
-/// The stops from just before the current one.
-fn stops(round: &RoundProgress) -> Vec<Line<'static>> {
-    let stops = round
-        .stops
-        .iter()
-        .enumerate()
-        .skip(round.current.saturating_sub(2));
-    let row = |(index, stop): (usize, &RoundStop)| {
-        let (marker, style) = match index {
-            _ if round.skipped.contains(&index) => ('×', theme::BAD),
-            _ if index < round.current => ('·', theme::FAINT),
-            _ if index == round.current => ('►', theme::ACCENT),
-            _ => (' ', theme::PLAIN),
+impl Column<'_> {
+    fn take(&mut self, rows: usize) -> Rect {
+        let height = rows.min(self.left.height.into()) as u16;
+        let taken = Rect {
+            height,
+            ..self.left
         };
-        Line::styled(
-            format!("{marker} {:>3} {}", index + 1, printable(&stop.name)),
-            style,
-        )
-    };
-    stops.take(100).map(row).collect()
+        (self.left.y, self.left.height) = (taken.bottom(), self.left.height - height);
+        taken
+    }
+
+    fn fill(&mut self, rows: usize, lines: Vec<Line>) {
+        Text::from(lines).render(self.take(rows), self.buffer);
+    }
+
+    fn rule(&mut self, title: &str) {
+        let row = self.take(1);
+        let title = text::clip(title, usize::from(row.width).saturating_sub(2));
+        let across = Rect::new(row.x - 1, row.y, row.width + 2, row.height);
+        divider(self.buffer, across, heading(&title, theme::STRONG));
+    }
 }

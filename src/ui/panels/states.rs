@@ -1,10 +1,13 @@
 //! The nineteen states, the one in force, and the time spent in each.
 
+use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::{bar, heading};
 use crate::nav::{Key, State, Status};
 use crate::runtime::Snapshot;
+use crate::ui::keys::Action;
+use crate::ui::view::View;
 use crate::ui::{text, theme};
 use crate::words::{self, Lang};
 
@@ -12,8 +15,21 @@ const NAME_COLUMNS: usize = 17;
 /// A marker, a name and a time.
 pub(in crate::ui) const COLUMNS: usize = 2 + NAME_COLUMNS + 6;
 
-/// The table in at most `height` lines, scrolled so that the state in force shows.
-pub(in crate::ui) fn lines(
+/// The state in force, in plain words.
+pub(super) fn phrase(lang: Lang, snapshot: &Snapshot) -> Line<'static> {
+    let (words, style) = match &snapshot.trip {
+        _ if snapshot.paused.is_some() => (lang.pick(words::trip::PAUSED), theme::WARN),
+        Some(trip) if trip.teleport.is_some() => {
+            (lang.pick(words::trip::AWAITING_TELEPORT), theme::WARN)
+        }
+        Some(trip) => (words::state_phrase(lang, trip.state), tone(trip.state)),
+        None => (lang.pick(words::panels::NO_TRIP_YET), theme::PLAIN),
+    };
+    Line::styled(format!(" {words}"), style.patch(theme::STRONG))
+}
+
+/// All of them in at most `height` lines, scrolled so that the state in force shows.
+pub(super) fn whole(
     lang: Lang,
     trip: Option<&Status>,
     width: usize,
@@ -29,16 +45,43 @@ pub(in crate::ui) fn lines(
         .collect()
 }
 
-fn row(lang: Lang, state: State, trip: Option<&Status>, width: usize) -> Line<'static> {
-    let summary = trip.map(|trip| &trip.summary);
-    let seconds = summary.map_or(0.0, |summary| summary.state_time_s[state as usize]);
-    let tone = match state {
+/// Those that this trip has been in, or as many of the longest as fit, and the key for the rest.
+pub(super) fn folded(
+    view: &View,
+    trip: Option<&Status>,
+    width: usize,
+    height: usize,
+) -> Vec<Line<'static>> {
+    let weight = |state: State| match trip {
+        Some(trip) if trip.state == state => f64::INFINITY,
+        Some(trip) => trip.summary.state_time_s[state as usize],
+        None => 0.0,
+    };
+    let mut states = Vec::from_iter(State::ALL.into_iter().filter(|&it| weight(it) > 0.0));
+    states.sort_by(|&a, &b| weight(b).total_cmp(&weight(a)));
+    states.truncate(height.saturating_sub(1).max(1));
+    states.sort_by_key(|&state| state as usize);
+    let key = view.key_or(Action::States, words::commands::STATES);
+    let hint = words::panels::unfolds(view.lang, &key, State::ALL.len());
+    let rows = (states.into_iter()).map(|state| row(view.lang, state, trip, width));
+    rows.chain([Line::styled(format!("  {hint}"), theme::FAINT)])
+        .collect()
+}
+
+fn tone(state: State) -> Style {
+    match state {
         State::Stuck | State::Failed => theme::BAD,
         State::Done | State::StopReached => theme::GOOD,
         State::ZipLine | State::ZipLineApproach => theme::RIDE,
         State::Walk | State::Turn | State::WaypointArrived | State::Plan => theme::ACCENT,
         _ => theme::WARN,
-    };
+    }
+}
+
+fn row(lang: Lang, state: State, trip: Option<&Status>, width: usize) -> Line<'static> {
+    let summary = trip.map(|trip| &trip.summary);
+    let seconds = summary.map_or(0.0, |summary| summary.state_time_s[state as usize]);
+    let tone = tone(state);
     let (marker, style) = match trip {
         Some(trip) if trip.state == state => ('►', theme::badge(tone)),
         _ if seconds > 0.0 => (' ', theme::PLAIN),
@@ -59,7 +102,7 @@ fn row(lang: Lang, state: State, trip: Option<&Status>, width: usize) -> Line<'s
 }
 
 /// The keys that are down, for the panel's border.
-pub(in crate::ui) fn keys_held(lang: Lang, snapshot: &Snapshot) -> Line<'static> {
+pub(super) fn keys_held(lang: Lang, snapshot: &Snapshot) -> Line<'static> {
     let mut keys = Default::default();
     if let Some(trip) = snapshot.trip.as_ref().filter(|trip| trip.outcome.is_none()) {
         keys = trip.held;

@@ -3,6 +3,11 @@
 use super::{Mistake, Target};
 use crate::files::point::{PointError, parse_coordinate, parse_point, to_ascii_forms};
 use crate::geo::Spot;
+use crate::words::commands::{AT, OFF, ON};
+use crate::words::{Lang, Text};
+
+/// Each opening quote, with its closing one.
+const QUOTES: [(char, char); 3] = [('"', '"'), ('\'', '\''), ('“', '”')];
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Args<'a>(&'a str);
@@ -27,36 +32,40 @@ impl<'a> Args<'a> {
 
     /// One word, or several in quotes. A backslash is an ordinary character, as in a Windows path.
     pub fn word(&mut self) -> Result<&'a str, Mistake> {
-        let (word, rest) = match self.0.chars().next().ok_or(Mistake::Usage)? {
-            quote @ ('"' | '\'') => self.0[1..].split_once(quote).unwrap_or((&self.0[1..], "")),
-            _ => self
-                .0
-                .split_once(char::is_whitespace)
-                .unwrap_or((self.0, "")),
-        };
+        let quoted = QUOTES.iter().find_map(|&(opening, closing)| {
+            let inside = self.0.strip_prefix(opening)?;
+            Some(inside.split_once(closing).unwrap_or((inside, "")))
+        });
+        let bare = self.0.split_once(char::is_whitespace);
+        let (word, rest) = quoted.or(bare).unwrap_or((self.0, ""));
         *self = Self::new(rest);
         Some(word)
             .filter(|word| !word.is_empty())
             .ok_or(Mistake::Usage)
     }
 
-    /// Takes the next word if it is `keyword`, in any letter case.
-    pub fn keyword(&mut self, keyword: &str) -> bool {
+    /// Takes the next word if it is `keyword`, in either language.
+    pub fn keyword(&mut self, keyword: Text) -> bool {
+        self.either(Lang::En.pick(keyword), Lang::Zh.pick(keyword))
+    }
+
+    /// Takes `english` in any letter case, or `chinese`, which needs no space after it.
+    pub fn either(&mut self, english: &str, chinese: &str) -> bool {
         let mut after = *self;
-        let found = after
-            .word()
-            .is_ok_and(|word| word.eq_ignore_ascii_case(keyword));
-        if found {
-            *self = after;
+        if let Some(rest) = self.0.strip_prefix(chinese) {
+            after = Self::new(rest);
+        } else if !(after.word()).is_ok_and(|word| word.eq_ignore_ascii_case(english)) {
+            return false;
         }
-        found
+        *self = after;
+        true
     }
 
     /// All that is left, without any quotes round it.
     pub fn rest(&mut self) -> Result<&'a str, Mistake> {
         let rest = std::mem::take(&mut self.0)
             .trim_end()
-            .trim_matches(['"', '\'']);
+            .trim_matches(['"', '\'', '“', '”']);
         Some(rest)
             .filter(|rest| !rest.is_empty())
             .ok_or(Mistake::Usage)
@@ -70,13 +79,13 @@ impl<'a> Args<'a> {
         (!self.is_empty()).then(|| take(self)).transpose()
     }
 
-    pub fn one_of<T: Clone>(&mut self, choices: &[(&str, T)]) -> Result<T, Mistake> {
-        let chosen = choices.iter().find(|(name, _)| self.keyword(name));
+    pub fn one_of<T: Clone>(&mut self, choices: &[(Text, T)]) -> Result<T, Mistake> {
+        let chosen = choices.iter().find(|(name, _)| self.keyword(*name));
         chosen.map(|(_, value)| value.clone()).ok_or(Mistake::Usage)
     }
 
     pub fn switch(&mut self) -> Result<Option<bool>, Mistake> {
-        self.optional(|args| args.one_of(&[("on", true), ("off", false)]))
+        self.optional(|args| args.one_of(&[(ON, true), (OFF, false)]))
     }
 
     pub fn number(&mut self, min: f64, max: f64) -> Result<f64, Mistake> {
@@ -119,11 +128,12 @@ impl<'a> Args<'a> {
         let mut after_first = *self;
         let first = after_first.word()?;
         let all = self.rest()?;
-        after_first.keyword("at");
+        after_first.keyword(AT);
         if let Ok(at) = after_first.point() {
             return Ok((first.to_owned(), Some(at)));
         }
-        match all.rsplit_once(" at ") {
+        let split = |lang: Lang| all.rsplit_once(&format!(" {} ", lang.pick(AT)));
+        match split(Lang::En).or_else(|| split(Lang::Zh)) {
             Some((name, at)) if at.contains(|c: char| c.is_ascii_digit()) => {
                 Ok((name.trim_matches('"').to_owned(), Some(parse_point(at)?)))
             }

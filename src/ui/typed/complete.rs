@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use super::{command_of, commands};
+use super::{command_of, commands, key_name};
 use crate::config::Conditions;
 use crate::game::sim::Fault;
+use crate::nav::Key;
+use crate::words::Lang;
 
 /// A folder is read only this far.
 const MOST_FILES: usize = 2000;
@@ -14,6 +16,8 @@ const MOST_FILES: usize = 2000;
 pub(in crate::ui) struct Names {
     pub places: Vec<String>,
     pub rounds: Vec<String>,
+    pub teleports: Vec<String>,
+    pub maps: Vec<String>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -24,8 +28,8 @@ pub(in crate::ui) struct Completion {
     pub choices: Vec<String>,
 }
 
-pub(in crate::ui) fn complete(line: &str, names: &Names) -> Completion {
-    let (partial, mut choices) = choices(line, names);
+pub(in crate::ui) fn complete(line: &str, names: &Names, lang: Lang) -> Completion {
+    let (partial, mut choices) = choices(line, names, lang);
     let wanted = partial.to_lowercase();
     choices.retain(|choice| choice.to_lowercase().starts_with(&wanted));
     choices.sort();
@@ -48,49 +52,72 @@ pub(in crate::ui) fn complete(line: &str, names: &Names) -> Completion {
 }
 
 /// What the command on `line` still takes.
-pub(in crate::ui) fn hint(line: &str) -> &'static str {
-    match command_of(line) {
-        Some((spec, args)) if args.is_empty() && line.ends_with(' ') => spec.arguments,
-        _ => "",
+pub(in crate::ui) fn hint(line: &str, lang: Lang) -> String {
+    let Some((spec, mut args)) = command_of(line).filter(|_| line.ends_with(' ')) else {
+        return String::new();
+    };
+    let slots = lang.pick(spec.wording.arguments).split(' ');
+    // Past an optional argument or a point, there is no telling which are still to come.
+    let is_one_word = |slot: &str| !slot.contains(['[', ']', '=']);
+    let left = slots.skip_while(|slot| is_one_word(slot) && args.word().is_ok());
+    let left = Vec::from_iter(left).join(" ");
+    if args.is_empty() { left } else { String::new() }
+}
+
+/// The language of what has been typed, or `usual` before anything has.
+pub(super) fn written_in(typed: &str, usual: Lang) -> Lang {
+    match typed {
+        "" => usual,
+        _ if typed.is_ascii() => Lang::En,
+        _ => Lang::Zh,
     }
 }
 
 /// The end of `line` that is still being typed, and all that could stand there.
-fn choices<'a>(line: &'a str, names: &Names) -> (&'a str, Vec<String>) {
+fn choices<'a>(line: &'a str, names: &Names, lang: Lang) -> (&'a str, Vec<String>) {
     let Some((spec, mut args)) =
         command_of(line).filter(|(_, args)| !args.is_empty() || line.ends_with(' '))
     else {
         let line = line.trim_start();
-        let words = commands().map(|spec| match spec.name.split_once(' ') {
-            Some((family, _)) if !line.contains(' ') => format!("{family} "),
-            _ if spec.arguments.is_empty() => spec.name.to_owned(),
-            _ => format!("{} ", spec.name),
+        let lang = written_in(line, lang);
+        let words = commands().map(|spec| {
+            let name = lang.pick(spec.wording.name);
+            match name.split_once(' ') {
+                Some((family, _)) if !line.contains(' ') => format!("{family} "),
+                _ if lang.pick(spec.wording.arguments).is_empty() => name.to_owned(),
+                _ => format!("{name} "),
+            }
         });
         return (line, words.chain(names.places.iter().cloned()).collect());
     };
-    let mut slots = spec.arguments.split(' ').peekable();
-    while let Some(slot) = slots.next() {
-        let partial = args.left();
+    let slots = |lang: Lang| lang.pick(spec.wording.arguments).split(' ');
+    let mut slots = slots(Lang::En).zip(slots(Lang::Zh)).peekable();
+    while let Some((english, chinese)) = slots.next() {
+        let mut partial = args.left().trim_start_matches('"');
         let is_finished = args.word().is_ok() && (!args.is_empty() || partial.ends_with(' '));
         // The last takes the rest of the line, spaces and all.
-        if !is_finished || slots.peek().is_none() {
-            let partial = partial.trim_start_matches('"');
-            let options = slot.trim_matches(['[', ']']).split('|');
-            return (
-                partial,
-                options
-                    .flat_map(|option| fillers(option, partial, names))
-                    .collect(),
-            );
+        if is_finished && slots.peek().is_some() {
+            continue;
         }
+        if english.contains('=') {
+            partial = partial.rsplit(' ').next().unwrap_or(partial);
+        }
+        let options = |slot: &'static str| slot.trim_matches(['[', ']']).split('|');
+        let options = options(english).zip(options(chinese));
+        let filled = options.flat_map(|option| fillers(option, partial, names, lang));
+        return (partial, filled.collect());
     }
     ("", Vec::new())
 }
 
-fn fillers(slot: &str, partial: &str, names: &Names) -> Vec<String> {
-    match slot {
+fn fillers(slot: (&str, &str), partial: &str, names: &Names, lang: Lang) -> Vec<String> {
+    let lang = written_in(partial, lang);
+    let word = if lang == Lang::En { slot.0 } else { slot.1 };
+    match slot.0 {
         "TARGET" | "PLACE" => names.places.clone(),
         "ROUND" => names.rounds.clone(),
+        "POINT" => names.teleports.clone(),
+        "MAP" => names.maps.clone(),
         "FAULT" => Fault::KINDS.iter().map(ToString::to_string).collect(),
         "SETTING" => Conditions::DOC
             .keys
@@ -98,7 +125,10 @@ fn fillers(slot: &str, partial: &str, names: &Names) -> Vec<String> {
             .map(|key| format!("{}=", key.name))
             .collect(),
         "FILE" => files(partial),
-        word if word.starts_with(char::is_lowercase) => vec![word.to_owned()],
+        "key=" if partial.starts_with(word) => {
+            Vec::from(Key::ALL.map(|key| format!("{word}{}", key_name(lang, key))))
+        }
+        english if english.starts_with(char::is_lowercase) => vec![word.to_owned()],
         _ => Vec::new(),
     }
 }

@@ -2,6 +2,7 @@
 
 mod args;
 mod complete;
+mod stops;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -9,14 +10,18 @@ mod tests;
 use std::path::PathBuf;
 
 pub(super) use complete::{Names, complete, hint};
+pub(super) use stops::{StopChange, key_name};
 pub(super) use table::TOPICS;
 
 use super::keys::Action;
+use super::picker::Listing;
 use crate::files::point::{PointError, parse_point, to_ascii_forms};
 use crate::geo::Spot;
 use crate::grid::Terrain;
+use crate::nav::Key;
 use crate::runtime::PilotCommand;
-use crate::words::{self, Lang, Text};
+use crate::words::commands::Wording;
+use crate::words::{self, Lang};
 use args::Args;
 
 /// What a line asks for.
@@ -24,6 +29,7 @@ use args::Args;
 pub(super) enum Order {
     Go(Target),
     Look(Target),
+    Stop,
     /// What the runtime takes as it is.
     Send(PilotCommand),
     /// What a key does too.
@@ -33,7 +39,12 @@ pub(super) enum Order {
     Language(Lang),
     Library(Errand),
     UseTool(Tool),
-    ListKeepOuts,
+    List(Listing),
+    /// A map's id, or a grid's file.
+    OpenMap(String),
+    /// `None` is the last trip.
+    Replay(Option<PathBuf>),
+    LockTeleport(String, bool),
     /// Counted from 1; `None` is the newest.
     RemoveKeepOut(Option<usize>),
     Export(PathBuf),
@@ -61,7 +72,6 @@ pub(super) enum Errand {
         at: Option<Spot>,
     },
     RemovePlaces(String),
-    ListPlaces,
     Import {
         file: PathBuf,
         item: Option<String>,
@@ -75,9 +85,15 @@ pub(super) enum Errand {
         round: String,
         on: Option<bool>,
     },
-    ShowRound(String),
+    SetStops {
+        round: String,
+        change: StopChange,
+    },
+    Reach {
+        round: String,
+        metres: f64,
+    },
     RemoveRound(String),
-    ListRounds,
 }
 
 /// What dragging on the map does, in place of moving it.
@@ -113,6 +129,7 @@ pub(super) enum Mistake {
         min: f64,
         max: f64,
     },
+    NoSuchKey(String),
     /// Another module's own words.
     Other(String),
 }
@@ -123,37 +140,44 @@ impl From<PointError> for Mistake {
     }
 }
 
-/// One typed command.
+/// One typed command. Tab completes the capitalised arguments that it knows.
 pub(super) struct Spec {
-    pub name: &'static str,
-    /// What follows the name. Tab completes the capitalised words that it knows.
-    arguments: &'static str,
-    pub help: Text,
+    pub wording: Wording,
     parse: fn(&mut Args) -> Result<Order, Mistake>,
 }
 
 impl Spec {
-    pub fn usage(&self) -> String {
-        format!("{} {}", self.name, self.arguments)
-            .trim_end()
-            .to_owned()
+    /// Each word of its name, in English and in Chinese.
+    fn name_words(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let words = |lang: Lang| lang.pick(self.wording.name).split(' ');
+        words(Lang::En).zip(words(Lang::Zh))
     }
 }
 
-pub(super) fn commands() -> impl Iterator<Item = &'static Spec> {
+fn commands() -> impl Iterator<Item = &'static Spec> {
     TOPICS.iter().flat_map(|(_, commands)| *commands)
+}
+
+/// Every command's name and first word, in both languages.
+pub(super) fn command_names<'a>() -> impl Iterator<Item = &'a str> {
+    let names =
+        commands().flat_map(|it| [Lang::En, Lang::Zh].map(|lang| lang.pick(it.wording.name)));
+    names.flat_map(|name| [name.split(' ').next().unwrap_or(name), name])
 }
 
 /// The command that `line` begins with, and what follows its name.
 fn command_of(line: &str) -> Option<(&'static Spec, Args<'_>)> {
     let matching = commands().filter_map(|spec| {
         let mut args = Args::new(line);
-        spec.name
-            .split(' ')
-            .all(|word| args.keyword(word))
-            .then_some((spec, args))
+        let is_named = (spec.name_words()).all(|(english, chinese)| args.either(english, chinese));
+        is_named.then_some((spec, args))
     });
-    matching.max_by_key(|(spec, _)| spec.name.len())
+    matching.min_by_key(|(_, args)| args.left().len())
+}
+
+/// Whether `line` is one word that only begins with a command, as a Chinese name may.
+pub(super) fn is_run_together(line: &str) -> bool {
+    !line.contains(char::is_whitespace) && command_of(line).is_some_and(|it| !it.1.is_empty())
 }
 
 /// Reads a line. The error says what is wrong and how to write it.
@@ -164,31 +188,59 @@ pub(super) fn parse(line: &str, lang: Lang) -> Result<Order, String> {
     let order = (spec.parse)(&mut args).and_then(|order| args.end().map(|()| order));
     order.map_err(|mistake| match mistake {
         Mistake::Point(error) => words::orders::point_error(lang, &error),
-        Mistake::Usage => words::orders::usage(lang, &spec.usage()),
+        Mistake::Usage => words::orders::usage(lang, &spec.wording.usage(lang)),
         Mistake::Range { word, min, max } => words::orders::out_of_range(lang, &word, min, max),
+        Mistake::NoSuchKey(word) => {
+            let keys = Key::ALL.map(|key| key_name(lang, key));
+            words::orders::no_such_key(lang, &word, &keys.join(", "))
+        }
         Mistake::Other(words) => words,
     })
 }
 
 fn without_command(line: &str, lang: Lang) -> Result<Order, String> {
-    let first = line
-        .split_whitespace()
-        .next()
-        .unwrap_or_default()
-        .to_lowercase();
     if ["q", "exit"].contains(&line.trim()) {
         return Ok(Order::Act(Action::Quit));
     }
-    let family: Vec<_> = commands()
-        .filter_map(|spec| spec.name.strip_prefix(&first)?.strip_prefix(' '))
-        .collect();
-    if !family.is_empty() {
-        return Err(words::orders::one_of(lang, &first, &family.join(", ")));
-    }
-    let target = Args::new(line).target();
-    target
-        .map(Order::Go)
-        .map_err(|error| words::orders::point_error(lang, &error))
+    let is_of_family = |spec: &&Spec| {
+        let first = spec.name_words().next();
+        first.is_some_and(|(english, chinese)| Args::new(line).either(english, chinese))
+    };
+    let written_in = complete::written_in(line.split(' ').next().unwrap_or_default(), lang);
+    let family = commands().filter(is_of_family);
+    let family = Vec::from_iter(family.map(|spec| written_in.pick(spec.wording.name)));
+    let Some((first, _)) = family.first().and_then(|name| name.split_once(' ')) else {
+        let target = Args::new(line).target();
+        return (target.map(Order::Go)).map_err(|error| words::orders::point_error(lang, &error));
+    };
+    let seconds = Vec::from_iter(family.iter().map(|name| &name[first.len() + 1..]));
+    let second = line.trim_start().get(first.len()..).unwrap_or_default();
+    Err(match nearest_name(second.trim(), seconds.iter().copied()) {
+        Some(meant) => words::orders::did_you_mean(lang, line, &format!("{first} {meant}")),
+        None => words::orders::one_of(lang, first, &seconds.join(", ")),
+    })
+}
+
+/// The one of `known` that `typed` begins with a slip for, if any is that near.
+pub(super) fn nearest_name<'a>(
+    typed: &str,
+    known: impl Iterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    let likeness = |name: &str| {
+        let name = name.to_lowercase();
+        let as_long = Vec::from_iter(typed.split(' ').take(name.split(' ').count())).join(" ");
+        match name.starts_with(&typed) {
+            true => 1.0,
+            false => strsim::normalized_damerau_levenshtein(&as_long, &name),
+        }
+    };
+    // A Chinese word is often two characters, so one slip is half of it.
+    let least = if typed.is_ascii() { 0.6 } else { 0.5 };
+    let near = known.map(|name| (likeness(name), name));
+    let near = near.filter(|&(likeness, _)| likeness >= least && !typed.is_empty());
+    near.min_by(|a, b| b.0.total_cmp(&a.0))
+        .map(|(_, name)| name)
 }
 
 impl Target {
@@ -204,7 +256,7 @@ impl Target {
             Err(error) if numbers.starts_with(|c: char| c.is_ascii_digit()) || text.is_empty() => {
                 Err(error)
             }
-            Err(_) => Ok(Self::Place(text.trim_matches('"').to_owned())),
+            Err(_) => Ok(Self::Place(text.trim_matches(['"', '“', '”']).to_owned())),
         }
     }
 }

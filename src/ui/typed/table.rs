@@ -1,119 +1,118 @@
 //! The one table of typed commands, which feeds the parser, Tab and the help.
 
 use super::args::Args;
-use super::{Errand, Mistake, Order, Spec, Switch, Tool, Weather};
+use super::{Errand, Mistake, Order, Spec, Switch, Tool, Weather, stops};
+use crate::config::MOST_REACH_M;
 use crate::geo::Spot;
 use crate::grid::Terrain;
 use crate::runtime::{Area, Edit, KeepOut, PilotCommand, SPEEDS};
 use crate::ui::keys::Action;
-use crate::words::{Lang, Text, commands, keys};
+use crate::ui::picker::Listing;
+use crate::words::commands::*;
+use crate::words::{Lang, Text};
 
 const BRUSH_RADIUS_M: f64 = 2.0;
 const LARGEST_BRUSH_M: f64 = 100.0;
 
-const fn spec(
-    name: &'static str,
-    arguments: &'static str,
-    help: Text,
-    parse: fn(&mut Args) -> Result<Order, Mistake>,
-) -> Spec {
-    Spec {
-        name,
-        arguments,
-        help,
-        parse,
-    }
+const fn spec(wording: Wording, parse: fn(&mut Args) -> Result<Order, Mistake>) -> Spec {
+    Spec { wording, parse }
 }
 
 pub(in crate::ui) static TOPICS: [(Text, &[Spec]); 6] = [
-    (commands::TOPIC_TRIPS, TRIPS),
-    (commands::TOPIC_PLACES, PLACES),
-    (commands::TOPIC_ROUNDS, ROUNDS),
-    (commands::TOPIC_MAP, MAP),
-    (commands::TOPIC_SIMULATOR, SIMULATOR),
-    (commands::TOPIC_CONSOLE, CONSOLE),
+    (TOPIC_TRIPS, TRIPS),
+    (TOPIC_PLACES, PLACES),
+    (TOPIC_ROUNDS, ROUNDS),
+    (TOPIC_MAP, MAP),
+    (TOPIC_SIMULATOR, SIMULATOR),
+    (TOPIC_CONSOLE, CONSOLE),
 ];
 
 #[rustfmt::skip]
 const TRIPS: &[Spec] = &[
-    spec("go", "TARGET", commands::GO, |args| Ok(Order::Go(args.target()?))),
-    spec("pause", "", commands::PAUSE, |_| Ok(Order::Send(PilotCommand::Pause))),
-    spec("resume", "", commands::RESUME, |_| Ok(Order::Send(PilotCommand::Resume))),
-    spec("stop", "", commands::STOP, |_| Ok(Order::Act(Action::Stop))),
-    spec("plan", "[on|off]", commands::PLAN,
-        |args| Ok(Order::Switch(Switch::PlanOnly, args.switch()?))),
-    spec("unknown", "[on|off]", commands::UNKNOWN,
-        |args| Ok(Order::Switch(Switch::AllowUnknown, args.switch()?))),
-    spec("nearest", "", keys::GO_NEAREST, |_| Ok(Order::Act(Action::GoNearest))),
-    spec("cross", "", commands::CROSS, |_| Ok(Order::Act(Action::CrossUnknown))),
+    spec(GO, |args| Ok(Order::Go(args.target()?))),
+    spec(PAUSE, |_| Ok(Order::Send(PilotCommand::Pause))),
+    spec(RESUME, |_| Ok(Order::Send(PilotCommand::Resume))),
+    spec(STOP, |_| Ok(Order::Stop)),
+    spec(PLAN, |args| Ok(Order::Switch(Switch::PlanOnly, args.switch()?))),
+    spec(UNKNOWN, |args| Ok(Order::Switch(Switch::AllowUnknown, args.switch()?))),
+    spec(NEAREST, |_| Ok(Order::Act(Action::GoNearest))),
+    spec(CROSS, |_| Ok(Order::Act(Action::CrossUnknown))),
 ];
 
 #[rustfmt::skip]
 const PLACES: &[Spec] = &[
-    spec("place add", "NAME [at X,Z]", commands::PLACE_ADD,
+    spec(PLACE_ADD,
         |args| args.name_and_point().map(|(name, at)| Order::Library(Errand::AddPlace { name, at }))),
-    spec("place import", "FILE [ITEM] [COUNT]", commands::PLACE_IMPORT, import),
-    spec("place list", "", commands::PLACE_LIST, |_| Ok(Order::Library(Errand::ListPlaces))),
-    spec("place remove", "PLACE", commands::PLACE_REMOVE,
-        |args| Ok(Order::Library(Errand::RemovePlaces(args.rest()?.into())))),
+    spec(PLACE_IMPORT, import),
+    spec(PLACE_LIST, |_| Ok(Order::List(Listing::Places))),
+    spec(PLACE_REMOVE, |args| Ok(Order::Library(Errand::RemovePlaces(args.rest()?.into())))),
+    spec(TELEPORT_LIST, |_| Ok(Order::List(Listing::Teleports))),
+    spec(TELEPORT_LOCK, |args| Ok(Order::LockTeleport(args.rest()?.into(), true))),
+    spec(TELEPORT_UNLOCK, |args| Ok(Order::LockTeleport(args.rest()?.into(), false))),
 ];
 
 #[rustfmt::skip]
 const ROUNDS: &[Spec] = &[
-    spec("round add", "ROUND [TARGET]", commands::ROUND_ADD,
+    spec(ROUND_ADD,
         |args| Ok(Order::Library(Errand::AddStops { round: args.word()?.into(), stops: args.optional(Args::target)? }))),
-    spec("round order", "ROUND", commands::ROUND_ORDER,
-        |args| Ok(Order::Send(PilotCommand::OrderRound(args.rest()?.into())))),
-    spec("round run", "ROUND", commands::ROUND_RUN, |args| start_round(args, false)),
-    spec("round restart", "ROUND", commands::ROUND_RESTART, |args| start_round(args, true)),
-    spec("round skip", "", commands::ROUND_SKIP, |_| Ok(Order::Send(PilotCommand::SkipStop))),
-    spec("round loop", "ROUND [on|off]", commands::ROUND_LOOP,
+    spec(ROUND_SET,
+        |args| Ok(Order::Library(Errand::SetStops { round: args.word()?.into(), change: stops::change(args)? }))),
+    spec(ROUND_REACH,
+        |args| Ok(Order::Library(Errand::Reach { round: args.word()?.into(), metres: args.number(0.0, MOST_REACH_M)? }))),
+    spec(ROUND_LOOP,
         |args| Ok(Order::Library(Errand::Loop { round: args.word()?.into(), on: args.switch()? }))),
-    spec("round show", "ROUND", commands::ROUND_SHOW,
-        |args| Ok(Order::Library(Errand::ShowRound(args.rest()?.into())))),
-    spec("round list", "", commands::ROUND_LIST, |_| Ok(Order::Library(Errand::ListRounds))),
-    spec("round remove", "ROUND", commands::ROUND_REMOVE,
-        |args| Ok(Order::Library(Errand::RemoveRound(args.rest()?.into())))),
+    spec(ROUND_ORDER, |args| Ok(Order::Send(PilotCommand::OrderRound(args.rest()?.into())))),
+    spec(ROUND_RUN, |args| start_round(args, false)),
+    spec(ROUND_RESTART, |args| start_round(args, true)),
+    spec(ROUND_SKIP, |_| Ok(Order::Send(PilotCommand::SkipStop))),
+    spec(ROUND_RETRY, |_| Ok(Order::Act(Action::Retry))),
+    spec(ROUND_RECORD,
+        |args| Ok(Order::Send(PilotCommand::ToggleRecording(args.optional(Args::rest)?.map(str::to_owned))))),
+    spec(ROUND_MARK, |_| Ok(Order::Send(PilotCommand::MarkStop))),
+    spec(ROUND_SHOW, |args| Ok(Order::List(Listing::Stops(args.rest()?.into())))),
+    spec(ROUND_LIST, |_| Ok(Order::List(Listing::Rounds))),
+    spec(ROUND_REMOVE, |args| Ok(Order::Library(Errand::RemoveRound(args.rest()?.into())))),
 ];
 
 #[rustfmt::skip]
 const MAP: &[Spec] = &[
-    spec("keep-out rect", "[X,Z X,Z]", commands::KEEP_OUT_RECT, rectangle),
-    spec("keep-out circle", "[X,Z RADIUS]", commands::KEEP_OUT_CIRCLE, circle),
-    spec("keep-out list", "", commands::KEEP_OUT_LIST, |_| Ok(Order::ListKeepOuts)),
-    spec("keep-out remove", "[NUMBER]", commands::KEEP_OUT_REMOVE,
-        |args| Ok(Order::RemoveKeepOut(args.count()))),
-    spec("brush", "free|blocked|erase [RADIUS] [at X,Z]", commands::BRUSH, brush),
-    spec("undo", "", keys::UNDO, |_| Ok(Order::Act(Action::Undo))),
-    spec("learned", "[on|off]", commands::LEARNED,
-        |args| Ok(Order::Switch(Switch::ShowLearned, args.switch()?))),
-    spec("export", "FILE", commands::EXPORT, |args| Ok(Order::Export(args.rest()?.into()))),
-    spec("unban", "", commands::UNBAN, |_| Ok(edit(Edit::ClearBannedLinks))),
+    spec(MAP_LIST, |_| Ok(Order::List(Listing::Maps))),
+    spec(MAP_OPEN, |args| Ok(Order::OpenMap(args.rest()?.into()))),
+    spec(KEEP_OUT_RECT, rectangle),
+    spec(KEEP_OUT_CIRCLE, circle),
+    spec(KEEP_OUT_LIST, |_| Ok(Order::List(Listing::KeepOuts))),
+    spec(KEEP_OUT_REMOVE, |args| Ok(Order::RemoveKeepOut(args.count()))),
+    spec(BRUSH, brush),
+    spec(UNDO, |_| Ok(Order::Act(Action::Undo))),
+    spec(LEARNED, |args| Ok(Order::Switch(Switch::ShowLearned, args.switch()?))),
+    spec(EXPORT, |args| Ok(Order::Export(args.rest()?.into()))),
+    spec(UNBAN, |_| Ok(edit(Edit::ClearBannedLinks))),
 ];
 
 #[rustfmt::skip]
 const SIMULATOR: &[Spec] = &[
-    spec("speed", "TIMES", commands::SPEED,
-        |args| Ok(Order::Send(PilotCommand::Speed(args.number(*SPEEDS.start(), *SPEEDS.end())?)))),
-    spec("obstacle", "[X,Z]", commands::OBSTACLE,
+    spec(SPEED, |args| Ok(Order::Send(PilotCommand::Speed(args.number(*SPEEDS.start(), *SPEEDS.end())?)))),
+    spec(OBSTACLE,
         |args| match args.optional(Args::point)? {
             Some(Spot { at, .. }) => fault(&format!("obstacle:from=[{},{}],radius_m=2", at.x, at.z)),
             None => fault("obstacle_ahead"),
         }),
-    spec("shove", "", commands::SHOVE, |_| fault("shove")),
-    spec("fault", "FAULT", commands::FAULT, |args| fault(args.rest()?)),
-    spec("calm", "", commands::CALM, |_| Ok(Order::Send(PilotCommand::Calm))),
-    spec("conditions", "[usual|random|SETTING]", commands::CONDITIONS, conditions),
+    spec(SHOVE, |_| fault("shove")),
+    spec(FAULT, |args| fault(args.rest()?)),
+    spec(CALM, |_| Ok(Order::Send(PilotCommand::Calm))),
+    spec(CONDITIONS, conditions),
 ];
 
 #[rustfmt::skip]
 const CONSOLE: &[Spec] = &[
-    spec("look", "TARGET", commands::LOOK, |args| Ok(Order::Look(args.target()?))),
-    spec("language", "en|zh", commands::LANGUAGE,
-        |args| args.one_of(&[("en", Lang::En), ("zh", Lang::Zh)]).map(Order::Language)),
-    spec("log", "", keys::LOG, |_| Ok(Order::Act(Action::Log))),
-    spec("help", "", keys::HELP, |_| Ok(Order::Act(Action::Help))),
-    spec("quit", "", keys::QUIT, |_| Ok(Order::Act(Action::Quit))),
+    spec(LOOK, |args| Ok(Order::Look(args.target()?))),
+    spec(REPLAY, |args| Ok(Order::Replay(args.optional(Args::rest)?.map(Into::into)))),
+    spec(REPLAY_LIST, |_| Ok(Order::List(Listing::Recordings))),
+    spec(LANGUAGE, |args| args.one_of(&[(ENGLISH, Lang::En), (CHINESE, Lang::Zh)]).map(Order::Language)),
+    spec(STATES, |_| Ok(Order::Act(Action::States))),
+    spec(LOG, |_| Ok(Order::Act(Action::Log))),
+    spec(HELP, |_| Ok(Order::Act(Action::Help))),
+    spec(QUIT, |_| Ok(Order::Act(Action::Quit))),
 ];
 
 fn edit(edit: Edit) -> Order {
@@ -171,15 +170,15 @@ fn circle(args: &mut Args) -> Result<Order, Mistake> {
 
 fn brush(args: &mut Args) -> Result<Order, Mistake> {
     let terrain = args.one_of(&[
-        ("free", Some(Terrain::Free)),
-        ("blocked", Some(Terrain::Blocked)),
-        ("erase", None),
+        (FREE, Some(Terrain::Free)),
+        (BLOCKED, Some(Terrain::Blocked)),
+        (ERASE, None),
     ])?;
-    let mut placed = args.keyword("at");
+    let mut placed = args.keyword(AT);
     let mut radius_m = BRUSH_RADIUS_M;
     if !placed && !args.is_empty() {
         radius_m = args.number(0.1, LARGEST_BRUSH_M)?;
-        placed = args.keyword("at");
+        placed = args.keyword(AT);
     }
     if !placed {
         return Ok(Order::UseTool(Tool::Brush { terrain, radius_m }));
@@ -200,8 +199,8 @@ fn fault(text: &str) -> Result<Order, Mistake> {
 }
 
 fn conditions(args: &mut Args) -> Result<Order, Mistake> {
-    let named = args
-        .optional(|args| args.one_of(&[("usual", Weather::Usual), ("random", Weather::Random)]));
+    let named =
+        args.optional(|args| args.one_of(&[(USUAL, Weather::Usual), (RANDOM, Weather::Random)]));
     Ok(Order::Conditions(match named {
         Ok(weather) => weather.unwrap_or(Weather::Show),
         Err(_) => Weather::Set(args.rest()?.to_owned()),

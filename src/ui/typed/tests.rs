@@ -45,7 +45,13 @@ fn a_slip_is_named() {
         ("speed nan", "not a number from 0.25 to 64"),
         ("speed", "Write it as: speed TIMES"),
         ("pause now", "Write it as: pause"),
-        ("round", "one of: add, order"),
+        ("round", "one of: add, set"),
+        ("round rnu daily", "did you mean round run?"),
+        ("巡回 开使 daily", "did you mean 巡回 开始?"),
+        ("round set daily 3", "Write it as: round set"),
+        ("round set daily 3 presses=1.5", "Write it as: round set"),
+        ("round set daily 3 key=f", "choose from: forward, back"),
+        ("round set daily * radius=0", "not a number from 0.1"),
         ("keep-out rect 1,2 3", "Write it as: keep-out rect"),
         ("keep-out circle 1,2 -3", "Write it as: keep-out circle"),
         ("keep-out remove 0", "Write it as: keep-out remove"),
@@ -53,7 +59,7 @@ fn a_slip_is_named() {
     ] {
         assert!(mistake(line).contains(words), "{line}: {}", mistake(line));
     }
-    assert_eq!(parse("speed", Lang::Zh).unwrap_err(), "用法：speed TIMES");
+    assert_eq!(parse("speed", Lang::Zh).unwrap_err(), "用法：速度 倍数");
 }
 
 #[test]
@@ -138,10 +144,19 @@ fn tab_goes_as_far_as_the_choices_agree() {
     let names = Names {
         places: ["Old Mill", "源石-1", "源石-2"].map(String::from).into(),
         rounds: vec!["daily".into()],
+        ..Names::default()
     };
     for (line, completed, choices) in [
         ("ro", "round ", 0),
-        ("round re", "round re", 2),
+        ("round re", "round re", 5),
+        ("巡", "巡回 ", 0),
+        ("巡回 开", "巡回 开始 ", 0),
+        ("笔刷 阻", "笔刷 阻挡", 0),
+        (
+            "round set daily * wait=1 key=in",
+            "round set daily * wait=1 key=interact",
+            0,
+        ),
         ("round ru", "round run ", 0),
         ("round run ", "round run daily", 0),
         ("round add daily old m", "round add daily Old Mill", 0),
@@ -154,7 +169,7 @@ fn tab_goes_as_far_as_the_choices_agree() {
         ("place import Cargo.t", "place import Cargo.toml", 0),
         ("12, 3", "12, 3", 0),
     ] {
-        let completion = complete(line, &names);
+        let completion = complete(line, &names, Lang::En);
         assert_eq!(
             (completion.line.as_str(), completion.choices.len()),
             (completed, choices)
@@ -174,7 +189,11 @@ fn no_line_panics() {
             let tail: String = (0..random.usize(..7))
                 .map(|_| pieces[random.usize(..pieces.len())])
                 .collect();
-            crate::ui::read_typed_line(&format!("{} {tail}", spec.name));
+            for lang in [Lang::En, Lang::Zh] {
+                let name = lang.pick(spec.wording.name);
+                crate::ui::read_typed_line(&format!("{name} {tail}"));
+                crate::ui::read_typed_line(&format!("{}{tail}", name.split(' ').next().unwrap()));
+            }
             crate::ui::read_typed_line(&tail);
         }
     }
@@ -184,10 +203,62 @@ fn no_line_panics() {
 fn the_manual_lists_every_command() {
     let manual = include_str!("../../../docs/console.md").replace("\\|", "|");
     for spec in commands() {
-        assert!(
-            manual.contains(&format!("`{}`", spec.usage())),
-            "{}",
-            spec.usage()
-        );
+        let chinese = Lang::Zh.pick(spec.wording.name);
+        let row = format!("| `{}` | `{chinese}` |", spec.wording.usage(Lang::En));
+        assert!(manual.contains(&row), "{row}");
     }
+}
+
+#[test]
+fn every_command_has_a_chinese_name_of_its_own() {
+    for spec in commands() {
+        let Wording {
+            name, arguments, ..
+        } = spec.wording;
+        let chinese = Lang::Zh.pick(name);
+        assert!(
+            !chinese.contains(|it: char| it.is_ascii_alphabetic()),
+            "{chinese}"
+        );
+        for line in [chinese, &chinese.replace(' ', ""), Lang::En.pick(name)] {
+            let (found, args) = command_of(line).expect(line);
+            assert!(std::ptr::eq(found, spec) && args.is_empty(), "{line}");
+        }
+        let shape = |lang: Lang| lang.pick(arguments).replace(|it| !" |[]=".contains(it), "");
+        assert_eq!(shape(Lang::En), shape(Lang::Zh), "{chinese}");
+    }
+}
+
+#[test]
+fn a_line_in_chinese_means_what_it_does_in_english() {
+    for (chinese, english) in [
+        ("前往农场", "go 农场"),
+        ("速度８", "speed 8"),
+        ("巡回开始“每日 采集”", "round run \"每日 采集\""),
+        ("巡回\u{3000}循环 每日 关", "round loop 每日 off"),
+        ("地点 添加 老 磨坊 在 1，2", "place add 老 磨坊 at 1,2"),
+        ("笔刷 阻挡 3 在 4,5", "brush blocked 3 at 4,5"),
+        ("语言 英文", "language en"),
+        (
+            "巡回 设置 每日 2-4 按键＝交互，次数3 半径 无",
+            "round set 每日 2-4 key=interact presses=3 radius=none",
+        ),
+    ] {
+        assert_eq!(order(chinese), order(english));
+    }
+}
+
+#[test]
+fn the_hint_is_what_is_still_to_come() {
+    let hints = [
+        "round reach ",
+        "round reach daily ",
+        "round reach daily 3 ",
+        "round reach",
+    ];
+    assert_eq!(
+        hints.map(|line| hint(line, Lang::En)),
+        ["ROUND METRES", "METRES", "", ""]
+    );
+    assert_eq!(hint("速度 ", Lang::Zh), "倍数");
 }

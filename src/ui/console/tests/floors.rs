@@ -23,11 +23,6 @@ impl Rig {
         self.screen(140, 60)
     }
 
-    fn ctrl(&mut self, code: KeyCode) {
-        self.console
-            .input(Input::Key(KeyEvent::new(code, KeyModifiers::CONTROL)));
-    }
-
     fn place_of(&self, point: Point) -> (u16, u16) {
         self.console
             .view

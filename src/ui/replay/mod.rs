@@ -1,5 +1,7 @@
 //! The replay viewer: the console's panels over a recording, with play, step and seek.
 
+pub(super) mod timeline;
+
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -10,14 +12,16 @@ use ratatui::text::{Line, Span};
 use tokio::sync::watch;
 
 use super::keys::Action;
-use super::panels::{self, footer};
+use super::news::{self, Entry, Weight};
+use super::panels::footer::{self, Notice};
 use super::terminal::Screen;
-use super::view::{self, View};
-use super::{log, theme};
+use super::view::View;
+use super::{layout, panels, theme};
 use crate::plan::Link;
 use crate::runtime::{SPEEDS, Snapshot};
 use crate::store::record::{Frame, Recording};
 use crate::words;
+use timeline::Timeline;
 
 const SEEK_S: f64 = 5.0;
 
@@ -36,22 +40,23 @@ pub(super) struct Viewer {
     playing: Option<Instant>,
     /// What the operator should know about the recording itself.
     caveat: Option<String>,
-    timeline: Rect,
+    notice: Option<Notice>,
+    timeline: Timeline,
+    /// Where the timeline was last drawn.
+    track: Rect,
     quit: bool,
-    signalled: watch::Receiver<bool>,
+    /// `None` inside the console, which heeds the signals and which Esc goes back to.
+    signalled: Option<watch::Receiver<bool>>,
 }
 
 impl Viewer {
     pub fn new(
         mut view: View,
         recording: &Recording,
-        signalled: watch::Receiver<bool>,
+        signalled: Option<watch::Receiver<bool>>,
     ) -> anyhow::Result<Self> {
         let frames: Vec<Frame> = recording.replay().collect();
-        ensure!(
-            !frames.is_empty(),
-            "the recording ends before its first tick, so there is nothing to show"
-        );
+        ensure!(!frames.is_empty(), view.lang.pick(words::replay::EMPTY));
         let start_s = recording.ticks[0].seen.t;
         let times_s: Vec<f64> = recording
             .ticks
@@ -76,13 +81,15 @@ impl Viewer {
             view,
             snapshot: Snapshot::new(recording.map.clone()),
             first_bans: recording.trip.banned_links.as_slice().into(),
+            timeline: Timeline::new(&frames, &times_s),
             frames,
             times_s,
             shown: 0,
             clock_s: 0.0,
             playing: Some(Instant::now()),
             caveat,
-            timeline: Rect::default(),
+            notice: None,
+            track: Rect::default(),
             quit: false,
             signalled,
         };
@@ -99,6 +106,19 @@ impl Viewer {
         self.clock_s = time_s.min(self.length_s()).max(0.0);
         let reached = self.times_s.partition_point(|&at_s| at_s <= self.clock_s);
         self.show(reached.saturating_sub(1));
+    }
+
+    fn seek_problem(&mut self) {
+        let Some(at_s) = self.timeline.next_problem(self.clock_s) else {
+            let words = self.view.lang.pick(words::replay::NO_PROBLEM).to_owned();
+            self.notice = Some(Notice {
+                words,
+                style: theme::GOOD,
+            });
+            return;
+        };
+        self.playing = None;
+        self.seek(at_s);
     }
 
     fn step(&mut self, ticks: isize) {
@@ -119,7 +139,7 @@ impl Viewer {
             (self.snapshot.position, self.snapshot.heading) = (None, None);
             self.snapshot.y = None;
             self.shown = 0;
-            log::clear();
+            self.view.own_log = Some(Vec::new());
         }
         if self.shown == 0 {
             self.snapshot.banned_links = self.first_bans.clone();
@@ -132,9 +152,16 @@ impl Viewer {
             .skip(self.shown)
         {
             self.snapshot.follow(frame.status.clone(), &frame.events);
-            for event in &frame.events {
-                log::nav_event(self.view.lang, event, &format!("{at_s:.1}s "));
-            }
+            let lang = self.view.lang;
+            let entry = |event| {
+                let weight = news::weight(event);
+                (weight != Weight::Passing).then(|| Entry {
+                    words: words::replay::moment(lang, *at_s) + &words::nav_line(lang, event),
+                    is_trouble: weight == Weight::Trouble,
+                })
+            };
+            let log = self.view.own_log.get_or_insert_default();
+            log.extend(frame.events.iter().filter_map(entry));
         }
         self.shown = index + 1;
         let map = &self.frames[index].map;
@@ -152,7 +179,9 @@ impl Viewer {
                 }
                 self.playing = Some(Instant::now());
             }
-            Action::Stop => (self.playing, self.view.sheet) = (None, None),
+            Action::Stop if self.view.sheet.take().is_some() => {}
+            Action::Stop => (self.playing, self.quit) = (None, self.signalled.is_none()),
+            Action::NextProblem => self.seek_problem(),
             Action::StepBack => self.step(-1),
             Action::StepOn => self.step(1),
             Action::SeekBack => self.seek(self.clock_s - SEEK_S),
@@ -173,13 +202,9 @@ impl Viewer {
             event.kind,
             MouseEventKind::Down(MouseButton::Left) | MouseEventKind::Drag(MouseButton::Left)
         );
-        if pressed
-            && self
-                .timeline
-                .contains(Position::new(event.column, event.row))
-        {
-            let share = f64::from(event.column - self.timeline.x)
-                / f64::from(self.timeline.width.max(2) - 1);
+        if pressed && self.track.contains(Position::new(event.column, event.row)) {
+            let share =
+                f64::from(event.column - self.track.x) / f64::from(self.track.width.max(2) - 1);
             self.seek(share * self.length_s());
         } else {
             self.view.mouse(event);
@@ -197,18 +222,21 @@ impl Viewer {
         let caveat = Span::styled(self.caveat.clone().unwrap_or_default(), theme::WARN);
         let width = usize::from(row.width)
             .saturating_sub(state.width() + clock.width() + caveat.width() + 1);
-        self.timeline = Rect {
+        self.track = Rect {
             x: row.x + state.width() as u16,
             width: width as u16,
             ..row
         };
-        let [played, ahead] = panels::bar(at_s / length_s, width, theme::RIDE);
-        frame.render_widget(Line::from(vec![state, played, ahead, clock, caveat]), row);
+        let mut line = Line::from(state);
+        line.extend(self.timeline.spans(at_s, width));
+        line.extend([clock, caveat]);
+        frame.render_widget(line, row);
     }
 }
 
 impl Screen for Viewer {
     fn input(&mut self, input: Input) {
+        self.notice.take_if(|_| input.is_key());
         match input {
             Input::Key(key) if self.view.scroll_sheet(key) => {}
             Input::Key(key) => match self.view.keys.action(key, false) {
@@ -232,25 +260,34 @@ impl Screen for Viewer {
 
     fn draw(&mut self, frame: &mut ratatui::Frame) {
         use Action::*;
-        let [body, line, bar] = view::split(frame.area());
+        let [body, line, bar] = layout::split(frame.area());
         self.view.draw(frame.buffer_mut(), body, &self.snapshot);
         self.draw_timeline(frame, line);
         let keys: &[&[Action]] = &[
             &[Pause],
+            &[NextProblem],
             &[StepBack, StepOn],
             &[SeekBack, SeekOn],
-            &[Quit],
             &[Slower, Faster],
             &[ZoomIn, ZoomOut],
             &[FloorUp, FloorDown],
             &[Help],
         ];
-        footer::key_bar(frame.buffer_mut(), bar, &self.view, keys);
+        let mut hints = footer::hints(&self.view, keys);
+        let (action, word) = match self.signalled {
+            Some(_) => (Quit, words::key_bar::QUIT),
+            None => (Stop, words::key_bar::CLOSE),
+        };
+        hints.splice(..0, self.view.key(action).map(|key| (key, word)));
+        footer::key_bar(frame.buffer_mut(), bar, self.view.lang, hints);
+        if let Some(notice) = &self.notice {
+            footer::notice(frame.buffer_mut(), bar, body, notice);
+        }
         self.view.theme.finish(frame.buffer_mut());
     }
 
     fn is_done(&self) -> bool {
-        self.quit || *self.signalled.borrow()
+        self.quit || self.signalled.as_ref().is_some_and(|it| *it.borrow())
     }
 }
 
@@ -268,7 +305,7 @@ mod tests {
         let mut recording = Recording::load("tests/formats/recording-1.jsonl".as_ref()).unwrap();
         recording.trip.banned_links = vec![before];
         let view = View::new(&Default::default(), Scope::Replay).unwrap();
-        let mut viewer = Viewer::new(view, &recording, watch::channel(false).1).unwrap();
+        let mut viewer = Viewer::new(view, &recording, None).unwrap();
         viewer.frames[3]
             .events
             .push(NavEvent::LinkBanned { link: during });

@@ -1,16 +1,18 @@
 //! What is happening and why, in plain words; and how the last trip went.
 
+mod endings;
+
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::{bar, heading};
-use crate::geo::Spot;
-use crate::nav::{Outcome, Reason, State, Status, Summary, TripResult};
-use crate::runtime::{Offer, PauseCause, Preview, RoundProgress, Snapshot, ZipVerdict};
+use crate::nav::{Reason, State, Status};
+use crate::runtime::{PauseCause, Preview, RoundProgress, Snapshot, ZipVerdict};
 use crate::ui::keys::Action;
 use crate::ui::view::View;
-use crate::ui::{map, text, theme};
-use crate::words::{self, Lang, Text, outcomes};
+use crate::ui::{text, theme};
+use crate::words::commands::{self, Wording};
+use crate::words::{self, Lang, Text};
 
 /// The panel's title and lines, the most important first.
 pub(in crate::ui) struct Story<'a> {
@@ -34,24 +36,39 @@ impl<'a> Story<'a> {
             width,
         };
         if let Some(trouble) = &snapshot.trouble {
-            story.say(trouble, theme::WARN);
+            story.say(&words::translated(view.lang, trouble), theme::WARN);
+        }
+        if snapshot.stops_recorded.is_some() {
+            story.recording();
         }
         if let Some(round) = &snapshot.round {
             story.round(round);
         }
-        match (&snapshot.offer, &snapshot.preview, &snapshot.trip) {
-            (Some(offer), ..) => story.offer(offer),
-            (_, Some(preview), _) => story.preview(preview),
+        match (
+            &view.summary,
+            &snapshot.offer,
+            &snapshot.preview,
+            &snapshot.trip,
+        ) {
+            (Some(report), ..) => story.round_ended(report),
+            (_, Some(offer), ..) => story.offer(offer),
+            (.., Some(preview), _) => story.preview(preview),
             (.., Some(trip)) => match trip.outcome {
-                None => story.under_way(trip, calibrations),
+                None => story.under_way(trip),
+                Some(_) if snapshot.round.is_some() => {}
                 Some(outcome) if outcome.reason == Reason::PlanOnly => story.welcome(),
                 Some(outcome) => story.ended(trip, outcome),
             },
+            _ if snapshot.round.is_some() => {}
             _ => story.welcome(),
         }
+        if calibrations {
+            story.recent_calibrations();
+        }
         if snapshot.live {
-            let [pause, stop] = &view.hotkeys;
-            story.say(&words::trip::hotkeys(view.lang, pause, stop), theme::FAINT);
+            let keys = &view.hotkeys;
+            let words = words::trip::hotkeys(view.lang, &keys.pause, &keys.stop);
+            story.say(&words, theme::FAINT);
         }
         if let Some(cause) = snapshot.paused {
             story.paused(cause);
@@ -71,7 +88,7 @@ impl<'a> Story<'a> {
     fn welcome(&mut self) {
         let lang = self.lang;
         self.entitle(words::trip::READY, theme::GOOD);
-        let key = self.view.keys.name(Action::Submit).unwrap_or_default();
+        let key = self.view.key(Action::Submit).unwrap_or_default();
         let Some(example) = self.view.example.as_deref() else {
             return self.say(&words::trip::type_a_target(lang, &key), theme::STRONG);
         };
@@ -81,34 +98,48 @@ impl<'a> Story<'a> {
             Span::styled(words::trip::and_press(lang, &key), theme::STRONG),
         ]));
         self.say(lang.pick(words::trip::ANY_POINT), theme::FAINT);
+        if let Some(key) = self.view.key(Action::Lists) {
+            self.say(&words::trip::lists_hint(lang, &key), theme::FAINT);
+        }
     }
 
     fn paused(&mut self, cause: PauseCause) {
         let lang = self.lang;
-        let key = self
-            .view
-            .keys
-            .name(Action::Pause)
-            .unwrap_or_else(|| "\"resume\"".to_owned());
+        let key = self.view.key_or(Action::Pause, commands::RESUME);
         self.entitle(words::trip::PAUSED, theme::WARN);
         let words = match cause {
             PauseCause::Operator => words::trip::released(lang, &key),
-            PauseCause::FocusLost => words::trip::focus_lost(lang, &key, &self.view.hotkeys[0]),
+            PauseCause::FocusLost => words::trip::focus_lost(lang, &key, &self.view.hotkeys.pause),
             PauseCause::WaitingForGame => lang.pick(words::trip::BRING_TO_FRONT).to_owned(),
         };
         self.lines
             .splice(..0, text::wrap_styled(&words, self.width, theme::WARN));
     }
 
+    fn recording(&mut self) {
+        let (lang, keys) = (self.lang, &self.view.hotkeys);
+        let typed = |command: Wording| words::panels::quoted_command(lang, lang.pick(command.name));
+        let (mark, end) = match self.snapshot.live {
+            true => (keys.mark.clone(), keys.record.clone()),
+            false => (typed(commands::ROUND_MARK), typed(commands::ROUND_RECORD)),
+        };
+        self.say(
+            &words::round::recording_keys(lang, &mark, &end),
+            theme::WARN,
+        );
+    }
+
     fn round(&mut self, round: &RoundProgress) {
         let lang = self.lang;
+        self.entitle(words::trip::ON_THE_WAY, theme::ACCENT);
         let (name, number, count) = (&round.name, round.current + 1, round.stops.len());
-        let mut words = words::trip::round_stop(lang, name, number, count);
+        let mut words = words::round::stop_of(lang, name, number, count);
         if round.looping {
-            words += &words::trip::lap(lang, round.laps + 1);
+            words += &words::round::lap(lang, round.laps + 1);
         }
         if let Some(seconds) = round.waiting_s {
-            words += &words::trip::waiting_for(lang, &words::duration(lang, seconds));
+            self.entitle(words::round::AT_THE_STOP, theme::GOOD);
+            words += &words::round::waiting_for(lang, &words::duration(lang, seconds));
         }
         if let Some(stop) = round.stops.get(round.current) {
             words += &format!(" · {}", stop.name);
@@ -116,8 +147,15 @@ impl<'a> Story<'a> {
         self.say(&text::clip(&words, self.width), theme::GOOD);
     }
 
-    fn under_way(&mut self, trip: &Status, calibrations: bool) {
+    fn under_way(&mut self, trip: &Status) {
         let lang = self.lang;
+        if let Some(to) = &trip.teleport {
+            self.entitle(words::trip::TELEPORT, theme::WARN);
+            return self.say(
+                &words::trip::teleport_how(lang, to.position.at),
+                theme::STRONG,
+            );
+        }
         let (title, style) = match trip.state {
             State::Walk | State::Turn | State::WaypointArrived | State::Wait | State::Done => {
                 (words::trip::ON_THE_WAY, theme::ACCENT)
@@ -142,9 +180,6 @@ impl<'a> Story<'a> {
             self.say(&words::trip::doing(lang, trip), theme::PLAIN);
         }
         self.zip_verdict();
-        if calibrations {
-            self.recent_calibrations();
-        }
     }
 
     fn progress(&mut self, share: f64, style: Style, figures: &str) {
@@ -184,37 +219,6 @@ impl<'a> Story<'a> {
         }
     }
 
-    fn ended(&mut self, trip: &Status, outcome: Outcome) {
-        let (lang, summary) = (self.lang, &trip.summary);
-        let style = match outcome.result {
-            TripResult::Arrived => theme::GOOD,
-            TripResult::Failed => theme::BAD,
-            _ => theme::WARN,
-        };
-        self.title = heading(words::result(lang, outcome.result), theme::badge(style));
-        let advice = words::advice(lang, outcome.reason);
-        if let Some(advice) = advice {
-            self.say(words::reason(lang, outcome.reason), style);
-            self.say(advice, theme::PLAIN);
-        }
-        let (metres, time) = (summary.distance_m, words::duration(lang, summary.time_s));
-        let mut journey = words::trip::covered(lang, metres, &time);
-        if let Some(at) = trip.position {
-            journey += &words::trip::ending_at(lang, Spot::new(at, trip.floor_y));
-        }
-        self.say(
-            &journey,
-            if advice.is_some() {
-                theme::FAINT
-            } else {
-                theme::PLAIN
-            },
-        );
-        for line in text::pack(time_spent(lang, summary), self.width) {
-            self.say(&line, theme::FAINT);
-        }
-    }
-
     fn preview(&mut self, preview: &Preview) {
         let (lang, route) = (self.lang, &preview.route);
         self.entitle(words::trip::PREVIEW, theme::WARN);
@@ -224,66 +228,7 @@ impl<'a> Story<'a> {
             theme::PLAIN,
         );
         self.zip_verdict();
-        let key = self
-            .view
-            .keys
-            .name(Action::PlanOnly)
-            .unwrap_or_else(|| "\"plan off\"".to_owned());
+        let key = self.view.key_or(Action::PlanOnly, commands::PLAN);
         self.say(&words::trip::nothing_walked(lang, &key), theme::FAINT);
     }
-
-    fn offer(&mut self, offer: &Offer) {
-        let lang = self.lang;
-        self.entitle(words::trip::NO_ROUTE, theme::BAD);
-        self.say(words::reason(lang, offer.reason.into()), theme::BAD);
-        let mut cause = words::trip::in_the_way(lang, words::obstruction(lang, offer.in_the_way));
-        if let Some(at) = offer.at {
-            cause += &words::trip::located(lang, at);
-        }
-        let grid = &self.snapshot.map.grid;
-        if grid.terrain_at(offer.goal).is_none() && !grid.is_growing() {
-            let (min, max) = map::extent(grid);
-            cause = words::trip::off_the_map(lang, min, max);
-        }
-        self.say(&cause, theme::PLAIN);
-        if let Some(nearest) = offer.nearest_spot() {
-            let short_m = nearest.distance(offer.goal_spot());
-            let words = words::trip::go_nearest(lang, nearest, short_m);
-            self.choice(Action::GoNearest, "nearest", &words);
-        }
-        if let Some(metres) = offer.through_unknown_m {
-            let words = words::trip::cross_unknown(lang, metres);
-            self.choice(Action::CrossUnknown, "cross", &words);
-        }
-        if let Some(advice) = words::advice(lang, offer.reason.into()) {
-            self.say(advice, theme::FAINT);
-        }
-    }
-
-    fn choice(&mut self, action: Action, command: &str, words: &str) {
-        let key = self
-            .view
-            .keys
-            .name(action)
-            .unwrap_or_else(|| format!("\"{command}\""));
-        let key = Span::styled(key, theme::ACCENT.patch(theme::STRONG));
-        self.lines
-            .push(Line::from(vec![key, Span::raw(format!(" {words}"))]));
-    }
-}
-
-/// Where a trip's time went, leaving out what took none.
-fn time_spent(lang: Lang, summary: &Summary) -> Vec<String> {
-    let parts = [
-        (outcomes::WALKING, summary.walking_s),
-        (outcomes::TURNING, summary.turning_s),
-        (outcomes::RIDING, summary.riding_s),
-        (outcomes::CALIBRATING, summary.calibrating_s),
-        (outcomes::STUCK, summary.stuck_s),
-        (outcomes::WAITING, summary.waiting_s),
-    ];
-    let spent = parts.into_iter().filter(|&(_, seconds)| seconds >= 0.05);
-    let worded =
-        spent.map(|(name, seconds)| format!("{} {}", lang.pick(name), text::brief_time(seconds)));
-    worded.collect()
 }

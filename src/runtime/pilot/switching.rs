@@ -1,0 +1,47 @@
+//! Putting the simulator on another map.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::maps::Whereabouts;
+use super::sightings::Sightings;
+use super::{Pilot, Player};
+use crate::game::sim::SimGame;
+use crate::geo::Point;
+use crate::runtime::file_worker::Job;
+use crate::runtime::{Chart, Refusal};
+
+impl Pilot {
+    pub(super) fn switch_map(&mut self, grid: Option<PathBuf>) -> Result<(), Refusal> {
+        self.player.sim()?;
+        self.stop();
+        self.end_tape();
+        self.save_findings();
+        self.whereabouts = Whereabouts::opening();
+        self.send(Job::SwitchMap(grid));
+        Ok(())
+    }
+
+    pub(super) fn map_switched(&mut self, switched: Option<(Arc<Chart>, Point)>) {
+        let Some((chart, start)) = switched else {
+            return self.map_opened(Some(self.chart.clone()));
+        };
+        // A trip that was begun meanwhile goes by the old game's clock.
+        if self.activity.trip().is_some() {
+            self.stop();
+        }
+        if let Player::Simulated {
+            game,
+            seed,
+            is_placed,
+        } = &mut self.player
+        {
+            **game = SimGame::new(&chart.loaded.base, start, &self.config, *seed);
+            *is_placed = false;
+        }
+        (self.clock, self.last_round) = (Default::default(), None);
+        self.map_opened(Some(chart));
+        self.sightings = Sightings::default();
+        (self.sightings).put_at(&self.chart.loaded.map.grid, start.into());
+    }
+}

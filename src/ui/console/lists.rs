@@ -1,0 +1,310 @@
+//! The rows of each list, and what the keys do to them.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use crossterm::event::KeyCode::{Delete, Enter, Tab};
+
+use super::{Console, atlas, library};
+use crate::geo::{Point, Spot};
+use crate::runtime::{Area, Edit, KeepOut, PilotCommand, SkippedStop};
+use crate::store::maps::is_same_map;
+use crate::store::places::item_of;
+use crate::store::{Round, Stop, TeleportPoint, record};
+use crate::ui::map::Landmark;
+use crate::ui::picker::{Listing, Row, Scene};
+use crate::ui::typed::{Order, Target};
+use crate::ui::{remedies, theme};
+use crate::words::commands::{self, line};
+use crate::words::{self, lists, outcomes};
+
+fn landmark(name: &str, spot: Spot) -> Landmark {
+    let name = name.to_owned();
+    Landmark { name, spot }
+}
+
+fn look_at(spot: impl Into<Spot>) -> Order {
+    Order::Look(Target::Point(spot.into()))
+}
+
+impl Console {
+    pub(super) fn rows(&self, listing: &Listing) -> Result<Vec<Row>, String> {
+        Ok(match listing {
+            Listing::Places => self.items(),
+            Listing::Item(item) => {
+                let places = self.nearest_first().into_iter();
+                let members = places.filter(|place| item_of(&place.name) == item);
+                members.map(|place| self.place_row(place)).collect()
+            }
+            Listing::Rounds => {
+                let names = self.library.store.round_names();
+                names.iter().map(|name| self.round_row(name)).collect()
+            }
+            Listing::Stops(name) => self.stops(name)?,
+            Listing::Skipped => self.skipped(),
+            Listing::Teleports => {
+                let points = self.snapshot.teleports.iter();
+                points.map(|point| self.teleport_row(point)).collect()
+            }
+            Listing::KeepOuts => {
+                let numbered = (1..).zip(self.snapshot.keep_outs.iter());
+                (numbered.map(|(number, kept)| self.keep_out_row(number, kept))).collect()
+            }
+            Listing::Maps => (atlas::maps(&self.config).into_iter())
+                .map(|map| self.map_row(map))
+                .collect(),
+            Listing::Recordings => {
+                (self.recordings().map(|path| self.recording_row(path))).collect()
+            }
+        })
+    }
+
+    fn gap_m(&self, spot: Spot) -> Option<f64> {
+        Some(self.snapshot.position?.distance(spot.at))
+    }
+
+    /// How far `spot` is, or where it is while the character's own place is not known.
+    fn whereabouts(&self, spot: Spot) -> String {
+        let distance = |metres| words::distance(self.view.lang, metres);
+        self.gap_m(spot).map_or_else(|| spot.to_string(), distance)
+    }
+
+    fn nearest_first(&self) -> Vec<&Landmark> {
+        let mut places = Vec::from_iter(&self.view.map.landmarks);
+        places.sort_by_key(|place| self.gap_m(place.spot).map(|metres| metres as u64));
+        places
+    }
+
+    /// A row for each item, with those of its places behind it for the filter to find.
+    fn items(&self) -> Vec<Row> {
+        let (lang, places) = (self.view.lang, self.nearest_first());
+        let mut items: BTreeMap<&str, Vec<Landmark>> = BTreeMap::new();
+        for &place in &places {
+            let members = items.entry(item_of(&place.name)).or_default();
+            members.push(place.clone());
+        }
+        let mut rows = Vec::new();
+        for place in places {
+            let item = item_of(&place.name);
+            let members = &items[item];
+            if members.len() > 1 && members[0] == *place {
+                let detail = lists::several(lang, members.len(), &self.whereabouts(place.spot));
+                let round = format!("{} {item}-*", line(lang, commands::ROUND_ADD, &[item]));
+                let row = Row::new(item, detail, Scene::Places(members.clone()))
+                    .does(Enter, lists::OPEN, Order::List(Listing::Item(item.into())))
+                    .drafts(Tab, lists::MAKE_A_ROUND, round);
+                rows.push(row);
+            }
+            rows.push(Row {
+                is_member: members.len() > 1,
+                ..self.place_row(place)
+            });
+        }
+        rows
+    }
+
+    fn place_row(&self, place: &Landmark) -> Row {
+        let Landmark { name, spot } = place;
+        let removal = line(self.view.lang, commands::PLACE_REMOVE, &[name]);
+        Row::new(
+            name,
+            self.whereabouts(*spot),
+            Scene::Places(vec![place.clone()]),
+        )
+        .does(Enter, lists::GO, Order::Go(Target::Place(name.clone())))
+        .does(Tab, lists::LOOK, look_at(*spot))
+        .drafts(Delete, lists::REMOVE, removal)
+    }
+
+    /// Those of `stops` that can be shown, which is none if `round` is on another map.
+    fn on_this_map(&self, round: &Round, stops: &[Stop]) -> Vec<Landmark> {
+        let is_here = is_same_map(&self.snapshot.map_name, &round.map);
+        let stops = stops.iter().filter(|_| is_here);
+        stops
+            .map(|stop| landmark(&stop.name, stop.spot()))
+            .collect()
+    }
+
+    fn round_row(&self, name: &str) -> Row {
+        let lang = self.view.lang;
+        let removal = line(lang, commands::ROUND_REMOVE, &[name]);
+        let round = match self.library.store.round(name).load() {
+            Ok(round) => round,
+            Err(error) => {
+                let row = Row {
+                    style: theme::BAD,
+                    note: words::translated(lang, &error.to_string()),
+                    ..Row::new(name, lang.pick(lists::UNREADABLE), Scene::Tour(Vec::new()))
+                };
+                return row.drafts(Delete, lists::REMOVE, removal);
+            }
+        };
+        let parts = [
+            Some(lists::stops(lang, round.stops.len())),
+            Some(round.map.clone()).filter(|map| !map.is_empty()),
+            round.looping.then(|| lang.pick(lists::LOOPS).to_owned()),
+            round.reach_m.map(|metres| lists::reach(lang, metres)),
+        ];
+        let detail = Vec::from_iter(parts.into_iter().flatten()).join(" · ");
+        let row = Row::new(
+            name,
+            detail,
+            Scene::Tour(self.on_this_map(&round, &round.stops)),
+        );
+        let row = if self.snapshot.live || is_same_map(&self.snapshot.map_name, &round.map) {
+            let (name, restart) = (name.to_owned(), false);
+            row.does(
+                Enter,
+                lists::RUN,
+                Order::Send(PilotCommand::StartRound { name, restart }),
+            )
+        } else {
+            row.does(Enter, lists::OPEN_ITS_MAP, Order::OpenMap(round.map))
+        };
+        row.does(Tab, lists::STOPS, Order::List(Listing::Stops(name.into())))
+            .drafts(Delete, lists::REMOVE, removal)
+    }
+
+    fn stops(&self, name: &str) -> Result<Vec<Row>, String> {
+        let lang = self.view.lang;
+        let round = (self.library.store.round(name).load()).map_err(|error| error.to_string())?;
+        let row = |(number, stop): (usize, &Stop)| {
+            let scene = Scene::Places(self.on_this_map(&round, std::slice::from_ref(stop)));
+            let setting = line(lang, commands::ROUND_SET, &[name, &number.to_string(), ""]);
+            let label = format!("{number:>2} {}", stop.name);
+            Row::new(label, library::doings(lang, stop).join(" · "), scene)
+                .drafts(Enter, lists::SET, setting)
+                .does(Tab, lists::LOOK, look_at(stop.spot()))
+        };
+        Ok((1..).zip(&round.stops).map(row).collect())
+    }
+
+    fn skipped(&self) -> Vec<Row> {
+        let (lang, Some(report)) = (self.view.lang, &self.view.summary) else {
+            return Vec::new();
+        };
+        let row = |stop: &SkippedStop| {
+            let round = self.view.map.ended_round.as_ref();
+            let spot = round.and_then(|round| Some(round.stops.get(stop.index)?.at));
+            let missed = stop
+                .missed_by_m
+                .map(|metres| words::round::short_by(lang, metres));
+            let detail = Vec::from_iter(missed.into_iter().chain([words::code(stop.reason)]));
+            let scene = Scene::Places(Vec::from_iter(spot.map(|spot| landmark(&stop.name, spot))));
+            let mut row = Row::new(&stop.name, detail.join(" · "), scene);
+            row.note = match &stop.remedy {
+                Some(remedy) => words::remedy(lang, remedy),
+                None => outcomes::coded(lang, stop.reason),
+            };
+            if let Some(line) = remedies::command(lang, &report.name, stop) {
+                row = row.drafts(Enter, lists::PUT_RIGHT, line);
+            }
+            (spot.into_iter()).fold(row, |row, spot| row.does(Tab, lists::LOOK, look_at(spot)))
+        };
+        report.skipped.iter().map(row).collect()
+    }
+
+    fn teleport_row(&self, TeleportPoint { place, locked }: &TeleportPoint) -> Row {
+        let mut detail = self.whereabouts(place.spot());
+        let (mut style, mut verb) = (theme::PLAIN, lists::LOCK);
+        if *locked {
+            detail += &format!(" · {}", self.view.lang.pick(lists::LOCKED));
+            (style, verb) = (theme::FAINT, lists::UNLOCK);
+        }
+        let (point, locked) = (place.clone(), !locked);
+        let scene = Scene::Places(vec![landmark(&place.name, place.spot())]);
+        Row {
+            style,
+            ..Row::new(&place.name, detail, scene)
+        }
+        .does(
+            Enter,
+            verb,
+            Order::Send(PilotCommand::Edit(Edit::LockTeleport { point, locked })),
+        )
+        .does(Tab, lists::LOOK, look_at(place.spot()))
+    }
+
+    fn keep_out_row(&self, number: usize, kept: &KeepOut) -> Row {
+        let lang = self.view.lang;
+        let (label, [from, to]) = match kept.area {
+            Area::Rect { from, to } => {
+                let size = to - from;
+                (
+                    lists::rectangle(lang, number, size.x.abs(), size.z.abs()),
+                    [from, to],
+                )
+            }
+            Area::Circle { centre, radius_m } => {
+                let reach = Point::new(radius_m, radius_m);
+                (
+                    lists::circle(lang, number, radius_m),
+                    [centre - reach, centre + reach],
+                )
+            }
+        };
+        let centre = from.lerp(to, 0.5);
+        let heights = kept
+            .heights
+            .map(|[low, high]| lists::heights(lang, low, high));
+        let detail = Vec::from_iter([centre.to_string()].into_iter().chain(heights)).join(" · ");
+        let removal = line(lang, commands::KEEP_OUT_REMOVE, &[&number.to_string()]);
+        Row::new(label, detail, Scene::Ground([from, to]))
+            .does(Enter, lists::LOOK, look_at(centre))
+            .drafts(Delete, lists::REMOVE, removal)
+    }
+
+    fn map_row(&self, map: atlas::MapFile) -> Row {
+        let lang = self.view.lang;
+        let (name, detail) = match &map.path {
+            Some(path) => (path.display().to_string(), path.display().to_string()),
+            None => (map.id.clone(), lang.pick(lists::BUILT_IN).to_owned()),
+        };
+        let detail = match map.id == self.snapshot.map_name {
+            true => format!("{} · {detail}", lang.pick(lists::IN_USE)),
+            false => detail,
+        };
+        Row::new(map.id, detail, Scene::Grid(map.path)).does(
+            Enter,
+            lists::OPEN,
+            Order::OpenMap(name),
+        )
+    }
+
+    /// Newest first.
+    pub(super) fn recordings(&self) -> impl Iterator<Item = PathBuf> {
+        let kept = record::kept_in(&record::folder(&self.config)).unwrap_or_default();
+        kept.into_iter().rev().map(|(_, path)| path)
+    }
+
+    fn recording_row(&self, path: PathBuf) -> Row {
+        let (lang, outcome) = (self.view.lang, record::outcome_of(&path));
+        let mut detail = match outcome {
+            Some(it) if words::advice(lang, it.reason).is_some() => {
+                format!(
+                    "{} [{}]",
+                    words::result(lang, it.result),
+                    words::code(it.reason)
+                )
+            }
+            Some(it) => words::result(lang, it.result).to_owned(),
+            None => lang.pick(lists::UNFINISHED).to_owned(),
+        };
+        let written = path.metadata().and_then(|file| file.modified()).ok();
+        if let Some(age) = written.and_then(|at| at.elapsed().ok()) {
+            let age = words::rough_time(lang, age.as_secs_f64());
+            detail += &format!(" · {}", lists::ago(lang, &age));
+        }
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let style = if record::has_failed(outcome) {
+            theme::BAD
+        } else {
+            theme::PLAIN
+        };
+        Row {
+            style,
+            ..Row::new(name, detail, Scene::Recording(path.clone()))
+        }
+        .does(Enter, lists::PLAY, Order::Replay(Some(path)))
+    }
+}

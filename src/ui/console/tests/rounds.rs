@@ -1,0 +1,183 @@
+//! A round in the side panel, its summary, its settings, and what calls for the player.
+
+use super::*;
+use crate::nav::NavEvent;
+use crate::plan::Teleport;
+use crate::runtime::{Remedy, RoundReport, RoundStop, SkippedStop};
+use crate::store::{Round, Stop};
+
+pub(super) fn mid_round(snapshot: &mut Snapshot) {
+    mid_trip(snapshot);
+    let mut round = Round::made();
+    let spot = |number| demo::START + Point::new(10.0 * f64::from(number), 8.0);
+    round.stops = Vec::from_iter((1..=12).map(|it| Stop::new(&format!("ore-{it}"), spot(it))));
+    let stops = round.stops.iter().map(|stop| RoundStop {
+        name: stop.name.clone(),
+        at: stop.spot(),
+    });
+    snapshot.round = Some(RoundProgress {
+        name: "daily".into(),
+        stops: stops.collect(),
+        round: round.into(),
+        current: 3,
+        skipped: vec![1],
+        looping: false,
+        laps: 0,
+        waiting_s: None,
+    });
+}
+
+impl Rig {
+    fn end_round(&mut self) {
+        self.publish(mid_round);
+        self.publish(|snapshot| {
+            snapshot.round = None;
+            let trip = snapshot.trip.as_mut().unwrap();
+            (trip.state, trip.outcome) = (State::Done, Some(Reason::GoalReached.into()));
+        });
+        let stop = |index: usize, reason, remedy| SkippedStop {
+            index,
+            name: format!("ore-{}", index + 1),
+            reason,
+            missed_by_m: Some(42.0),
+            remedy,
+        };
+        let reach = Some(Remedy::Reach { reach_m: 45.0 });
+        let mut skipped = vec![stop(0, Reason::Stuck, None)];
+        skipped.extend([1, 5, 6].map(|index| stop(index, Reason::GoalBlocked, reach.clone())));
+        self.console.hear(&Event::RoundEnded(RoundReport {
+            name: "daily".into(),
+            finished: true,
+            visited: 8,
+            skipped,
+        }));
+    }
+}
+
+#[test]
+fn a_round_is_listed_beside_the_states_and_the_calibrations() {
+    let mut rig = Rig::new(&[]);
+    rig.publish(mid_round);
+    rig.shows(&[
+        "► WALK",
+        "✓ sync_needed",
+        "✗  2 ore-2",
+        "✓  3 ore-3",
+        "►  4 ore-4",
+        "197 m",
+    ]);
+    insta::assert_snapshot!("round", rig.screen(80, 24));
+}
+
+#[test]
+fn the_summary_is_grouped_by_reason_and_leads_to_each_remedy() {
+    let mut rig = Rig::new(&[]);
+    rig.end_round();
+    rig.shows(&[
+        "✗ 3 [goal_blocked]",
+        "42 m short",
+        "across unknown ground",
+        "✗ 1 [stuck]",
+    ]);
+    insta::assert_snapshot!("summary", rig.screen(80, 24));
+    rig.ctrl(KeyCode::Char('r'));
+    assert_eq!(rig.sent(), [PilotCommand::RetrySkipped]);
+    rig.type_in("round add daily farm\n/ore-7\n\n");
+    let round = rig.console.library.store.round("daily").load().unwrap();
+    assert_eq!(round.reach_m, Some(45.0));
+    rig.press(KeyCode::Esc);
+    assert!(rig.sent().is_empty() && !rig.screen(80, 24).contains("skipped"));
+}
+
+#[test]
+fn every_remedy_is_a_line_that_can_be_typed() {
+    let name = "old gate".to_owned();
+    for remedy in [
+        Remedy::RemoveKeepOut,
+        Remedy::UnlockTeleport { name },
+        Remedy::Reach { reach_m: 45.0 },
+        Remedy::AllowUnknown,
+        Remedy::Radius { radius_m: 7.0 },
+    ] {
+        let stop = SkippedStop {
+            index: 0,
+            name: "1.0, 2.0".into(),
+            reason: Reason::GoalSnapped,
+            missed_by_m: None,
+            remedy: Some(remedy),
+        };
+        let [english, chinese] = [words::Lang::En, words::Lang::Zh].map(|lang| {
+            let line = crate::ui::remedies::command(lang, "my day", &stop).unwrap();
+            typed::parse(&line, lang).expect(&line)
+        });
+        assert!(english == chinese && !matches!(english, typed::Order::Go(_)));
+    }
+}
+
+#[test]
+fn stops_are_set_by_number_or_name_in_a_round_that_has_the_usual_reach() {
+    let mut rig = Rig::new(&[]);
+    rig.type_in("round add day farm\nround add day maze\nround add day cave\n");
+    rig.type_in(
+        "round set day 2-3 key=interact presses=3 wait=2\n巡回设置 day cave 按键=无 半径=4\n",
+    );
+    rig.type_in("round set day 3-4 wait=9\n");
+    rig.shows(&["no stop 3-4"]);
+    let round = rig.console.library.store.round("day").load().unwrap();
+    let set = (round.stops.iter()).map(|it| (it.key, it.presses, it.wait_s, it.radius_m));
+    let expected = [
+        (None, 1, 0.0, None),
+        (Some(Key::Interact), 3, 2.0, None),
+        (None, 3, 2.0, Some(4.0)),
+    ];
+    assert_eq!(
+        (Vec::from_iter(set), round.reach_m),
+        (expected.into(), Some(30.0))
+    );
+    rig.type_in("round show day\n");
+    rig.shows(&["interact ×3 · wait 2 s"]);
+}
+
+#[test]
+fn an_awaited_teleport_is_named_over_the_map_and_rings_once() {
+    let mut rig = Rig::new(&[]);
+    let to = Teleport {
+        name: "North gate".into(),
+        position: Point::new(-90.0, 0.0).into(),
+    };
+    rig.publish(mid_trip);
+    rig.publish(|snapshot| {
+        let trip = snapshot.trip.as_mut().unwrap();
+        Arc::make_mut(trip.route.as_mut().unwrap()).teleport = Some(to.clone());
+        trip.teleport = Some(to.clone());
+    });
+    assert!(!rig.console.take_bell());
+    rig.console.hear(&Event::Nav(NavEvent::TeleportWanted(to)));
+    assert!(rig.console.take_bell() && !rig.console.take_bell());
+    rig.shows(&["Teleport to North gate", "Waiting for a teleport", "¦"]);
+    rig.type_in("/");
+    rig.shows(&["Teleport to North gate"]);
+}
+
+#[test]
+fn in_chinese_only_keys_codes_and_the_users_own_names_are_in_latin_letters() {
+    let mut rig = Rig::new(&["console.language=zh"]);
+    let mut screens = rig.screen(200, 55);
+    rig.publish(mid_round);
+    rig.publish(|snapshot| (snapshot.stops_recorded, snapshot.speed) = (Some(2), f64::INFINITY));
+    screens += &rig.screen(200, 55);
+    rig.end_round();
+    screens += &rig.screen(200, 55);
+    rig.type_in("/");
+    for _ in 0..7 {
+        screens += &rig.screen(200, 55);
+        rig.press(KeyCode::Right);
+    }
+    rig.type_in("/?");
+    screens += &rig.screen(200, 160);
+    let allowed = "Enter Esc Tab Ctrl Alt Shift PgUp PgDn Delete CSV demo daily ore stuck \
+        goal_blocked reach_m gridpilot setup summary json drop_out shove every_s yaw_gain";
+    let latin = screens.split(|it: char| !it.is_ascii_alphabetic() && it != '_');
+    let strays = latin.filter(|word| word.len() > 1 && !allowed.split(' ').any(|it| it == *word));
+    assert_eq!(Vec::from_iter(strays), [""; 0]);
+}

@@ -1,0 +1,253 @@
+//! A list to choose from: what is typed filters it, and the map shows the row in hand.
+
+use std::path::PathBuf;
+
+use crossterm::event::{KeyCode, KeyEvent};
+use ratatui::layout::{Position, Rect};
+use ratatui::style::Style;
+
+use super::editor::Editor;
+use super::map::{Landmark, MapView};
+use super::theme;
+use super::typed::Order;
+use crate::geo::Point;
+use crate::runtime::Snapshot;
+use crate::words::{Lang, Text, lists};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Listing {
+    Places,
+    Rounds,
+    Teleports,
+    KeepOuts,
+    Maps,
+    Recordings,
+    /// The stops that the last round did not visit.
+    Skipped,
+    /// The places of one item.
+    Item(String),
+    /// The stops of one round.
+    Stops(String),
+}
+
+impl Listing {
+    pub fn title(&self, lang: Lang) -> &str {
+        lang.pick(match self {
+            Self::Places => lists::PLACES,
+            Self::Rounds => lists::ROUNDS,
+            Self::Teleports => lists::TELEPORTS,
+            Self::KeepOuts => lists::KEEP_OUTS,
+            Self::Maps => lists::MAPS,
+            Self::Recordings => lists::RECORDINGS,
+            Self::Skipped => lists::SKIPPED,
+            Self::Item(name) | Self::Stops(name) => return name,
+        })
+    }
+
+    pub fn if_empty(&self) -> Text {
+        match self {
+            Self::Places | Self::Item(_) | Self::Maps => lists::NO_PLACES,
+            Self::Rounds => lists::NO_ROUNDS,
+            Self::Teleports => lists::NO_TELEPORTS,
+            Self::KeepOuts => lists::NO_KEEP_OUTS,
+            Self::Recordings => lists::NO_RECORDINGS,
+            Self::Skipped => lists::NONE_SKIPPED,
+            Self::Stops(_) => lists::NO_STOPS,
+        }
+    }
+}
+
+/// What the map shows of a row.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Scene {
+    Places(Vec<Landmark>),
+    /// Places that are visited in this order.
+    Tour(Vec<Landmark>),
+    /// The ground between these corners.
+    Ground([Point; 2]),
+    /// Another map; `None` is the built-in one.
+    Grid(Option<PathBuf>),
+    Recording(PathBuf),
+}
+
+/// What a key does to a row.
+#[derive(Clone, Debug)]
+pub(super) struct Deed {
+    pub key: KeyCode,
+    pub verb: Text,
+    pub effect: Effect,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Effect {
+    Order(Order),
+    /// A command that is put on the target line, to be finished or thought over.
+    Draft(String),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Row {
+    pub label: String,
+    pub detail: String,
+    pub style: Style,
+    /// What is said under the list while this row is in hand.
+    pub note: String,
+    pub scene: Scene,
+    pub deeds: Vec<Deed>,
+    /// One of a group's, listed only if the filter matches nothing else.
+    pub is_member: bool,
+}
+
+impl Row {
+    pub fn new(label: impl Into<String>, detail: impl Into<String>, scene: Scene) -> Self {
+        Self {
+            label: label.into(),
+            detail: detail.into(),
+            style: theme::PLAIN,
+            note: String::new(),
+            scene,
+            deeds: Vec::new(),
+            is_member: false,
+        }
+    }
+
+    pub fn does(self, key: KeyCode, verb: Text, order: Order) -> Self {
+        self.with(key, verb, Effect::Order(order))
+    }
+
+    pub fn drafts(self, key: KeyCode, verb: Text, line: String) -> Self {
+        self.with(key, verb, Effect::Draft(line))
+    }
+
+    fn with(mut self, key: KeyCode, verb: Text, effect: Effect) -> Self {
+        self.deeds.push(Deed { key, verb, effect });
+        self
+    }
+}
+
+/// One list, as far as it has been filtered and scrolled.
+pub(super) struct List {
+    pub listing: Listing,
+    pub filter: Editor,
+    rows: Vec<Row>,
+    /// The indexes of the rows that the filter leaves.
+    matches: Vec<usize>,
+    /// An index into `matches`.
+    pub cursor: usize,
+    /// The first of `matches` in view.
+    pub top: usize,
+}
+
+impl List {
+    pub fn new(listing: Listing, rows: Vec<Row>) -> Self {
+        let mut list = Self {
+            listing,
+            filter: Editor::default(),
+            rows: Vec::new(),
+            matches: Vec::new(),
+            cursor: 0,
+            top: 0,
+        };
+        list.refill(rows);
+        list
+    }
+
+    pub fn refill(&mut self, rows: Vec<Row>) {
+        self.rows = rows;
+        self.sift();
+    }
+
+    fn sift(&mut self) {
+        let filter = self.filter.text().to_lowercase();
+        let is_match = |row: &Row| {
+            let words = format!("{} {}", row.label, row.detail).to_lowercase();
+            filter.split_whitespace().all(|word| words.contains(word))
+        };
+        let mut matches =
+            Vec::from_iter((0..self.rows.len()).filter(|&it| is_match(&self.rows[it])));
+        if matches.iter().any(|&index| !self.rows[index].is_member) {
+            matches.retain(|&index| !self.rows[index].is_member);
+        }
+        self.matches = matches;
+        self.step(0);
+    }
+
+    /// Types into the filter.
+    pub fn retype(&mut self, edit: impl FnOnce(&mut Editor)) {
+        let before = self.filter.text();
+        edit(&mut self.filter);
+        if self.filter.text() != before {
+            self.cursor = 0;
+            self.sift();
+        }
+    }
+
+    pub fn step(&mut self, rows: isize) {
+        let last = self.matches.len().saturating_sub(1);
+        self.cursor = self.cursor.saturating_add_signed(rows).min(last);
+    }
+
+    pub fn shown(&self) -> impl ExactSizeIterator<Item = &Row> {
+        self.matches.iter().map(|&index| &self.rows[index])
+    }
+
+    pub fn in_hand(&self) -> Option<&Row> {
+        self.shown().nth(self.cursor)
+    }
+}
+
+pub(super) struct Picker {
+    pub list: List,
+    /// The list that this one was opened from.
+    pub parent: Option<List>,
+    /// The lists that Left and Right go through.
+    pub tabs: Vec<Listing>,
+    /// Its own, so that the operator's view is as it was afterwards.
+    pub map: MapView,
+    /// What `map` is set up for.
+    pub scene: Option<Scene>,
+    /// Drawn in place of the map in use.
+    pub elsewhere: Option<Snapshot>,
+    /// Where the rows were last drawn.
+    pub rows_area: Rect,
+}
+
+impl Picker {
+    /// The index in `tabs` of this list, or of the one that it belongs under.
+    pub fn tab(&self) -> usize {
+        let listing = match &self.list.listing {
+            Listing::Item(_) => &Listing::Places,
+            Listing::Stops(_) => &Listing::Rounds,
+            other => other,
+        };
+        self.tabs.iter().position(|it| it == listing).unwrap_or(0)
+    }
+
+    pub fn tab_beside(&self, step: isize) -> Listing {
+        let index = (self.tab() as isize + step).rem_euclid(self.tabs.len() as isize);
+        self.tabs[index as usize].clone()
+    }
+
+    /// Moves through the rows if `key` is one that does, and says whether it was.
+    pub fn scroll(&mut self, key: KeyEvent) -> bool {
+        let page = self.rows_area.height.max(1) as isize;
+        self.list.step(match key.code {
+            KeyCode::Up => -1,
+            KeyCode::Down => 1,
+            KeyCode::PageUp => -page,
+            KeyCode::PageDown => page,
+            KeyCode::Home => isize::MIN,
+            KeyCode::End => isize::MAX,
+            _ => return false,
+        });
+        true
+    }
+
+    /// Takes the row at `position` in hand.
+    pub fn click(&mut self, position: Position) {
+        if self.rows_area.contains(position) {
+            self.list.cursor = self.list.top + usize::from(position.y - self.rows_area.y);
+            self.list.step(0);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! `round set`: which stops, and what to do at them.
+
+use super::Mistake;
+use super::args::Args;
+use crate::files::point::to_ascii_forms;
+use crate::nav::Key;
+use crate::store::Stop;
+use crate::words::commands::{KEY, NONE, PRESSES, RADIUS, WAIT};
+use crate::words::{self, Lang};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::ui) struct StopChange {
+    /// As `Round::select` takes it.
+    pub which: String,
+    settings: Vec<Setting>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Setting {
+    Key(Option<Key>),
+    Presses(u32),
+    Wait(f64),
+    Radius(Option<f64>),
+}
+
+impl StopChange {
+    pub fn apply(&self, stop: &mut Stop) {
+        for &setting in &self.settings {
+            match setting {
+                Setting::Key(key) => stop.key = key,
+                Setting::Presses(presses) => stop.presses = presses,
+                Setting::Wait(seconds) => stop.wait_s = seconds,
+                Setting::Radius(metres) => stop.radius_m = metres,
+            }
+        }
+    }
+}
+
+pub(super) fn change(args: &mut Args) -> Result<StopChange, Mistake> {
+    let which = args.word()?.to_owned();
+    let text = to_ascii_forms(args.rest()?).replace(['=', ','], " ");
+    let mut args = Args::new(&text);
+    let mut settings = vec![setting(&mut args)?];
+    while !args.is_empty() {
+        settings.push(setting(&mut args)?);
+    }
+    Ok(StopChange { which, settings })
+}
+
+fn setting(args: &mut Args) -> Result<Setting, Mistake> {
+    Ok(if args.keyword(KEY) {
+        Setting::Key(unless_none(args, key)?)
+    } else if args.keyword(PRESSES) {
+        let presses = args.number(1.0, 100.0)?;
+        (presses.fract() == 0.0)
+            .then_some(Setting::Presses(presses as u32))
+            .ok_or(Mistake::Usage)?
+    } else if args.keyword(WAIT) {
+        Setting::Wait(args.number(0.0, 86_400.0)?)
+    } else if args.keyword(RADIUS) {
+        Setting::Radius(unless_none(args, |args| args.number(0.1, 1000.0))?)
+    } else {
+        return Err(Mistake::Usage);
+    })
+}
+
+fn unless_none<T>(
+    args: &mut Args,
+    read: fn(&mut Args) -> Result<T, Mistake>,
+) -> Result<Option<T>, Mistake> {
+    (!args.keyword(NONE)).then(|| read(args)).transpose()
+}
+
+fn key(args: &mut Args) -> Result<Key, Mistake> {
+    let word = args.word()?;
+    let is_called = |&key: &Key| {
+        [Lang::En, Lang::Zh]
+            .map(|lang| key_name(lang, key))
+            .contains(&word.to_lowercase())
+    };
+    (Key::ALL.into_iter().find(is_called)).ok_or_else(|| Mistake::NoSuchKey(word.to_owned()))
+}
+
+/// In English, as a round's file has it.
+pub(in crate::ui) fn key_name(lang: Lang, key: Key) -> String {
+    match lang {
+        Lang::En => words::code(key),
+        Lang::Zh => words::key(lang, key).to_owned(),
+    }
+}
