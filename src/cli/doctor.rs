@@ -7,11 +7,10 @@ use std::time::Duration;
 
 use clap::{Args as _, FromArgMatches};
 use serde::Serialize;
-use unicode_width::UnicodeWidthStr;
 
 use super::ask::Asker;
 use super::launch::hotkey_warnings;
-use super::{Invocation, MapArgs, NOT_DONE, output};
+use super::{Invocation, MapArgs, NOT_DONE, output, wrap};
 use crate::config::dirs;
 use crate::config::{Config, FILE_NAME, GaitKey, GameConfig};
 use crate::files::{printable, printable_lines};
@@ -95,13 +94,7 @@ fn show(check: &Check, context: &Invocation) -> io::Result<()> {
     };
     let name = words::doctor::check_name(lang, check.name);
     let message = words::translated(lang, &printable_lines(&check.message));
-    output::verbatim(row(mark, name, &message))
-}
-
-/// One line of a table of findings, in columns whatever the language.
-pub(super) fn row(mark: &str, name: &str, message: &str) -> String {
-    let gap = |text: &str, width: usize| " ".repeat(width.saturating_sub(text.width()));
-    format!("{mark}{} {name}{} {message}", gap(mark, 8), gap(name, 12))
+    output::verbatim(wrap::finding(mark, name, &message))
 }
 
 pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {

@@ -34,6 +34,7 @@ mod teleport;
 mod trip;
 mod usage;
 mod window;
+mod wrap;
 
 use std::fmt::Display;
 use std::io;

@@ -1,18 +1,13 @@
 //! Shows clap's help and usage errors in the user's language.
 
-use std::io::IsTerminal;
-
 use clap::builder::styling::Style;
 use clap::error::{Error, ErrorKind};
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::output;
+use super::{output, wrap};
 use crate::words::{Lang, usage};
 
 /// As clap's, where there is no terminal to ask.
 const USUAL_COLUMNS: usize = 100;
-/// With less room than this beside a flag, a text is left for the terminal to wrap.
-const LEAST_COLUMNS: usize = 20;
 
 /// `command`, laid out as [`exit`] needs it.
 pub(super) fn prepared(command: clap::Command, lang: Lang) -> clap::Command {
@@ -24,10 +19,7 @@ pub(super) fn prepared(command: clap::Command, lang: Lang) -> clap::Command {
 
 pub(super) fn exit(error: &Error, lang: Lang) -> ! {
     let text = error.render().to_string();
-    let size = crossterm::terminal::size()
-        .ok()
-        .filter(|_| std::io::stdout().is_terminal());
-    let columns = size.map_or(USUAL_COLUMNS, |(columns, _)| columns.into());
+    let columns = wrap::columns().unwrap_or(USUAL_COLUMNS);
     match error.kind() {
         _ if lang == Lang::En => error.exit(),
         ErrorKind::DisplayVersion => error.exit(),
@@ -49,35 +41,16 @@ fn help(english: &str, columns: usize, heading: Style) -> String {
         Some((_, text)) if line.ends_with(':') && !line.starts_with(' ') => {
             format!("{heading}{text}{heading:#}")
         }
-        Some((lead, text)) => wrapped(lead, &text, columns),
+        Some((lead, text)) => wrap::hanging(lead, &text, columns),
         None => line.into(),
     };
     Vec::from_iter(english.lines().map(line)).join("\n")
 }
 
-/// `text` after `lead`, and under itself. It breaks at a space, or before a Chinese character.
-fn wrapped(mut lead: String, mut text: &str, columns: usize) -> String {
-    let indent = lead.width();
-    let room = columns.saturating_sub(indent + 1);
-    while room >= LEAST_COLUMNS && text.width() > room {
-        let breaks = text
-            .char_indices()
-            .skip(1)
-            .filter(|&(_, it)| it == ' ' || (it.is_alphabetic() && it.width() == Some(2)));
-        let Some((at, _)) = breaks
-            .take_while(|&(at, _)| text[..at].width() <= room)
-            .last()
-        else {
-            break;
-        };
-        lead += &format!("{}\n{:indent$}", text[..at].trim_end(), "");
-        text = text[at..].trim_start();
-    }
-    lead + text
-}
-
 #[cfg(test)]
 mod tests {
+    use unicode_width::UnicodeWidthStr;
+
     use super::*;
     use crate::cli::args;
 

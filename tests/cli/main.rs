@@ -2,6 +2,7 @@
 
 mod api;
 mod bridge;
+mod chinese;
 mod config;
 mod console;
 mod games;

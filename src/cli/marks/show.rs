@@ -67,7 +67,7 @@ pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
         output::counted(rows.len(), "rack"),
         output::counted(links, "link")
     );
-    text += &format!(
+    let left_out = format!(
         "\nLeft out: {} unpowered, {other_maps} on other maps, {} of other kinds, {} repeated, {} with bad coordinates, {} malformed",
         unpowered.len(),
         skipped.other_kinds,
@@ -75,6 +75,8 @@ pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
         skipped.bad_coordinates,
         skipped.malformed
     );
+    // These are counts of one file.
+    text.extend(args.file.is_some().then_some(left_out));
     if !unpowered.is_empty() {
         text += "\nNo power source in the marks reaches the unpowered; if they do work, set marks.need_power = false";
     }
@@ -100,7 +102,8 @@ pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
     let unpowered = unpowered.iter();
     let unpowered = unpowered.map(|(map, position)| json!({ "map": map, "position": position }));
     let value = json!({
-        "racks": rows, "link_count": links, "skipped": skipped, "list_missing": marks.list_missing,
+        "racks": rows, "link_count": links, "skipped": args.file.is_some().then_some(skipped),
+        "list_missing": marks.list_missing,
         "unpowered": Vec::from_iter(unpowered), "account": marks.account, "accounts": marks.accounts,
     });
     Ok(context.report(&value, text)?)

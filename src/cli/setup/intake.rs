@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::cli::ask::Asker;
-use crate::cli::{Invocation, doctor, output};
+use crate::cli::{Invocation, output, wrap};
 use crate::config::Config;
 use crate::files::{self, FileError, limits, printable_lines};
 use crate::store::setup::Setup;
@@ -81,7 +81,7 @@ impl<'a> Intake<'a> {
         };
         let [mark, label] = [mark, label].map(|text| self.lang.pick(text));
         let message = message.to_string();
-        self.tell(doctor::row(mark, label, &message));
+        self.tell(wrap::finding(mark, label, &message));
         self.findings.push(Finding {
             name,
             verdict,

@@ -120,16 +120,15 @@ impl Intake<'_> {
         is_of_one_age
     }
 
+    /// Finding none leaves an earlier list as it is.
     fn keep_tiers(&mut self, map: &str, tiers: Tiers, in_pack: usize) {
-        let count = tiers.tiers.len();
+        let found = words::tiers(self.lang, map, tiers.tiers.len(), in_pack);
+        if tiers.tiers.is_empty() {
+            return self.say(TIERS, Verdict::Missing, found);
+        }
         let saved = tiers.save(&Tiers::path(data_dir(self.config), map));
         if self.passed(TIERS, saved).is_some() {
-            let verdict = if count > 0 {
-                Verdict::Ok
-            } else {
-                Verdict::Missing
-            };
-            self.say(TIERS, verdict, words::tiers(self.lang, map, count, in_pack));
+            self.say(TIERS, Verdict::Ok, found);
         }
     }
 }

@@ -1,0 +1,56 @@
+//! What commands say when the language is Chinese.
+
+use crate::support::{Run, Sandbox};
+
+fn in_chinese(sandbox: &Sandbox, line: &str) -> Run {
+    sandbox.run_line(&format!("{line} --set console.language=zh"))
+}
+
+#[test]
+fn no_english_word_is_left_but_names_and_what_is_to_be_typed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("坏.toml", "[planner]\nmargin = \"三\"");
+    sandbox.write("坏.csv", "标题\n甲,1,2\n乙,3,?");
+    sandbox.write("路线.json", include_str!("../../fuzz/seeds/route/new.json"));
+    for (line, code) in [
+        ("place list --config 坏.toml", 2),
+        ("place import 坏.csv", 2),
+        ("round new 甲 --at -120,0 --at 168,-102 --presses 2", 0),
+        ("round show 乙", 2),
+        ("round run 甲", 1),
+        ("round order 甲", 0),
+        ("round import 路线.json", 0),
+        ("go --to 168,-102", 1),
+        ("plan --from -136,0 --to 9000,0", 1),
+        ("plan --from -136,0 --to 36,-118", 0),
+        ("marks show", 0),
+    ] {
+        let run = in_chinese(&sandbox, line).exits(code);
+        let said = format!("{}{}", run.stdout, run.stderr);
+        let words = said.split(|it: char| !it.is_ascii_alphabetic());
+        let english = "error warn info the is it no not of to and in on at stop stops line round";
+        let left = words.filter(|word| english.split(' ').any(|it| it.eq_ignore_ascii_case(word)));
+        assert!(!said.is_ascii() && left.count() == 0, "{line}:\n{said}");
+    }
+}
+
+#[test]
+fn what_programs_read_is_the_same_in_either_language() {
+    let sandbox = Sandbox::new();
+    for line in [
+        "plan --from -136,0 --to 9000,0 --json",
+        "round show none --json",
+    ] {
+        let (chinese, english) = (in_chinese(&sandbox, line), sandbox.run_line(line));
+        assert_eq!(
+            (chinese.stdout, chinese.stderr),
+            (english.stdout, english.stderr)
+        );
+    }
+    let settings = in_chinese(&sandbox, "config show").stdout;
+    let english = sandbox.run_line("config show").stdout;
+    assert_eq!(
+        settings.replace("language = \"zh\"", "language = \"auto\""),
+        english
+    );
+}
