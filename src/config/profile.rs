@@ -16,7 +16,10 @@ const BUILT_IN: [(&str, &str); 2] = [
     ("luanti", include_str!("../../games/luanti.toml")),
 ];
 /// What `config init` wrote in each release, which is every default of its day.
-const RELEASED_DEFAULTS: [&str; 1] = [include_str!("../../tests/formats/config-1.toml")];
+const RELEASED_DEFAULTS: [&str; 2] = [
+    include_str!("../../tests/formats/config-1.toml"),
+    include_str!("../../tests/formats/config-2.toml"),
+];
 /// Profiles are passed round, so one has no say in where files are kept, secrets are sent or what is run.
 const NOT_OF_A_GAME: [&str; 7] = [
     "teleport",

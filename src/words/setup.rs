@@ -179,8 +179,8 @@ sentences! {
     no_doctor(error: &str) =>
         "doctor cannot look for the game here: {error}", "doctor 无法在这里查找游戏：{error}";
     run_a_round(name: &str) =>
-        "`gridpilot round list` shows the rounds. To gather one, run: gridpilot round run {name} --live",
-        "`gridpilot round list` 可列出所有巡回。开始采集请运行：gridpilot round run {name} --live";
+        "`gridpilot round list` shows the rounds. To gather one, run:\n\n    gridpilot round run {name} --live",
+        "`gridpilot round list` 可列出所有巡回。开始采集请运行：\n\n    gridpilot round run {name} --live";
     mod_installed(folder: &str, world: &str) =>
         "Put the mod in {folder}.\n\
          It reports your position and the ground round you. It changes nothing, and serves single player only.\n\

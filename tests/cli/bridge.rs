@@ -1,6 +1,6 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
-use std::process::Stdio;
+use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
@@ -21,26 +21,32 @@ fn piped(input: impl AsRef<[u8]>) -> Run {
         .into()
 }
 
+/// The running bridge, and what gives it a line and reads its answer.
+pub fn in_lockstep(mut command: Command) -> (Child, impl FnMut(Value) -> Value) {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    let mut output = BufReader::new(child.stdout.take().unwrap()).lines();
+    let answer = move |line| {
+        writeln!(input, "{line}").unwrap();
+        serde_json::from_str(&output.next().unwrap().unwrap()).unwrap()
+    };
+    (child, answer)
+}
+
 /// A game with no inertia or delay and speeds of its own, which owes nothing to our simulator.
 #[test]
 fn another_simulator_drives_it_in_lockstep_and_the_recording_checks() {
     let sandbox = two_rooms();
     let mut command = sandbox.command();
     command.args(BRIDGE).args(["--record", "trip.jsonl"]);
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let mut input = child.stdin.take().unwrap();
-    let mut output = BufReader::new(child.stdout.take().unwrap()).lines();
+    let (mut child, mut answer) = in_lockstep(command);
 
     let (mut x, mut z, mut camera, mut heading) = (5.0, 5.0, 60.0_f64, 300.0);
     let last = (0..1000).find_map(|tick| {
         let t = f64::from(tick) * 0.08;
         let pose = json!({"x": x, "z": z, "heading": heading, "absolute": true, "extra": 1});
-        writeln!(input, "{}", json!({"t": t, "pose": pose})).unwrap();
-        let out: Value = serde_json::from_str(&output.next().unwrap().unwrap()).unwrap();
+        let out = answer(json!({"t": t, "pose": pose}));
         assert_eq!(out["t"], t);
         camera += out["mouse"][0].as_i64().unwrap() as f64 * 0.07;
         if out["hold"].as_array().unwrap().contains(&"forward".into()) {

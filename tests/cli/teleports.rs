@@ -1,8 +1,5 @@
 //! `--teleports`, reach and drawn rounds, as programs and players meet them.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::Stdio;
-
 use serde_json::{Value, json};
 
 use crate::support::{Sandbox, shared};
@@ -52,17 +49,10 @@ fn the_bridge_names_the_point_runs_the_command_with_no_shell_and_goes_on_from_th
     let mut command = sandbox.command();
     command.args(format!("bridge {ISLANDS} --to 72,21 --record trip.jsonl").split(' '));
     command.args(["--set", "teleport.command=['touch', 'asked {name} {x}']"]);
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let mut input = child.stdin.take().unwrap();
-    let mut output = BufReader::new(child.stdout.take().unwrap()).lines();
+    let (mut child, mut answer) = crate::bridge::in_lockstep(command);
     let mut tick = |t: u32, x: Option<f64>| -> Value {
         let pose = x.map(|x| json!({"x": x, "z": 20.5, "heading": 0, "absolute": true}));
-        writeln!(input, "{}", json!({"t": f64::from(t) / 10.0, "pose": pose})).unwrap();
-        serde_json::from_str(&output.next().unwrap().unwrap()).unwrap()
+        answer(json!({"t": f64::from(t) / 10.0, "pose": pose}))
     };
     let asked = json!({"name": "$(touch run); gate", "position": [70.5, 3.0, 20.5]});
     for t in 0..900 {

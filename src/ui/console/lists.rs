@@ -71,7 +71,8 @@ impl Console {
 
     fn nearest_first(&self) -> Vec<&Landmark> {
         let mut places = Vec::from_iter(&self.view.map.landmarks);
-        places.sort_by_key(|place| self.gap_m(place.spot).map(|metres| metres as u64));
+        let gap_m = |place: &Landmark| self.gap_m(place.spot).unwrap_or_default();
+        places.sort_by(|a, b| gap_m(a).total_cmp(&gap_m(b)));
         places
     }
 

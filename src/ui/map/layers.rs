@@ -130,6 +130,10 @@ fn goals(canvas: &mut MapCanvas, shown: Shown, snapshot: &Snapshot, round: Optio
             };
             shown.mark(canvas, stop.at, ink);
         }
+        // The last goal would hide how its stop came out.
+        if snapshot.round.is_none() {
+            return;
+        }
     }
     if let Some(offer) = &snapshot.offer {
         if let Some(nearest) = offer.nearest_spot() {

@@ -90,6 +90,16 @@ fn the_summary_is_grouped_by_reason_and_leads_to_each_remedy() {
 }
 
 #[test]
+fn the_last_goal_does_not_hide_how_its_stop_came_out() {
+    let mut rig = Rig::new(&[]);
+    rig.end_round();
+    let before = rig.screen(80, 24);
+    let last = rig.console.last_round.as_ref().unwrap().stops[6].at;
+    rig.publish(|snapshot| snapshot.trip.as_mut().unwrap().goal = last.at);
+    assert_eq!(rig.screen(80, 24), before);
+}
+
+#[test]
 fn every_remedy_is_a_line_that_can_be_typed() {
     let name = "old gate".to_owned();
     for remedy in [
