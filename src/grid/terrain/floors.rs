@@ -58,6 +58,8 @@ pub(crate) enum MadeFrom {
 
 /// A surface in one column, and the open space above it. Heights are in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// Ten bytes in place of twelve, and a terrain has millions.
+#[repr(C, packed(2))]
 pub(crate) struct TerrainFloor {
     /// Of its highest point.
     pub height: f32,

@@ -40,7 +40,7 @@ pub fn terrain(flat: &Grid) -> Grid {
 
     let mut placed = Vec::new();
     for (cell, mut floors) in site.columns {
-        floors.sort_by(|a, b| a.height.total_cmp(&b.height));
+        floors.sort_by(|a, b| f64::total_cmp(&a.height_m(), &b.height_m()));
         for above in 1..floors.len() {
             let underside = floors[above].height - THICKNESS_M;
             floors[above - 1].ceiling = floors[above - 1].ceiling.min(underside);
