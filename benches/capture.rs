@@ -38,9 +38,9 @@ fn main() -> anyhow::Result<()> {
     let mut window = Window::open()?;
     window.show(painter.paint(&scene(0)))?;
 
-    let listed = xcap::Window::all()?.pop().context("xcap lists no window")?;
+    let (id, (connection, _)) = (window.id, x11rb::connect(None)?);
     let mut read = position_reader(&path)?;
-    let mut whole = |t| read(&listed.capture_image().ok()?, t);
+    let mut whole = |t| read(&capture_whole(&connection, id).ok()?, t);
     let mut parts = window_reader(&path)?;
     let mut ways: [(&str, Look, Vec<f64>); 2] = [
         ("the whole window", &mut whole, Vec::new()),
@@ -75,6 +75,17 @@ fn main() -> anyhow::Result<()> {
     });
     println!("mean against the whole window: {:.3}", parts_ms / whole_ms);
     Ok(())
+}
+
+fn capture_whole(connection: &RustConnection, id: u32) -> anyhow::Result<RgbaImage> {
+    let [width, height] = SIZE;
+    let request = connection.get_image(ImageFormat::Z_PIXMAP, id, 0, 0, width, height, u32::MAX)?;
+    let mut pixels = request.reply()?.data;
+    for pixel in pixels.as_chunks_mut().0 {
+        let [blue, green, red, _] = *pixel;
+        *pixel = [red, green, blue, u8::MAX];
+    }
+    RgbaImage::from_raw(width.into(), height.into(), pixels).context("too few pixels came")
 }
 
 /// A sprint, with the board prompt showing half of the time.

@@ -5,16 +5,11 @@ use crate::support::{Run, Sandbox};
 #[test]
 #[cfg(target_os = "linux")]
 fn with_no_screen_to_capture_each_live_command_says_what_it_needs() {
-    let needs = if cfg!(feature = "linux-capture") {
-        "DISPLAY"
-    } else {
-        "--features linux-capture"
-    };
     for line in ["go --live --to 1,2", "doctor", "cues learn world"] {
         let sandbox = Sandbox::new();
         let mut command = sandbox.command();
         command.args(line.split(' ')).env_remove("DISPLAY");
-        Run::from(command.output().unwrap()).refused(&[needs]);
+        Run::from(command.output().unwrap()).refused(&["DISPLAY"]);
     }
 }
 

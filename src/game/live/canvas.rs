@@ -9,6 +9,7 @@ const OPAQUE: u32 = 0xFF00_0000;
 /// The order of a captured pixel's bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Channels {
+    #[cfg_attr(not(windows), allow(dead_code, reason = "X11 gives the other"))]
     Rgba,
     Bgra,
 }

@@ -8,7 +8,7 @@ use image::RgbaImage;
 
 use super::Trouble;
 use super::canvas::Canvas;
-use super::capture::{self, Capturer};
+use super::capture::Capturer;
 use super::screen::{Reader, Region};
 use crate::config::LiveConfig;
 use crate::game::live::desktop::{GameWindow, Placement};
@@ -22,9 +22,6 @@ const PATIENCE: Duration = Duration::from_millis(500);
 /// So a square this share of the height is captured there, to tell a frozen picture by.
 const PULSE_SHARE: f64 = 0.06;
 
-const NO_CAPTURE: &str = "this build cannot capture the screen. On Linux, install the libraries \
-    that docs/stand-in.md lists and build it with `--features linux-capture`";
-
 pub(crate) struct Frames {
     window: Arc<GameWindow>,
     process: String,
@@ -36,7 +33,6 @@ pub(crate) struct Frames {
 
 impl Frames {
     pub fn open(config: &LiveConfig) -> anyhow::Result<Self> {
-        anyhow::ensure!(capture::BUILT_IN, NO_CAPTURE);
         Ok(Self {
             window: Arc::new(GameWindow::connect(config)?),
             process: config.process_name(),

@@ -2,14 +2,11 @@
 
 mod atlas;
 #[cfg_attr(
-    not(any(windows, all(target_os = "linux", feature = "linux-capture"))),
+    not(any(windows, target_os = "linux")),
     allow(dead_code, reason = "with no capture, nothing is put on it")
 )]
 mod canvas;
-#[cfg_attr(
-    not(any(windows, all(target_os = "linux", feature = "linux-capture"))),
-    path = "no_capture.rs"
-)]
+#[cfg_attr(not(any(windows, target_os = "linux")), path = "no_capture.rs")]
 mod capture;
 pub(crate) mod cue_shots;
 mod desktop;

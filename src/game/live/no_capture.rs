@@ -1,4 +1,4 @@
-//! Takes the place of `capture` in a build without xcap.
+//! Takes the place of `capture` on a system whose desktop cannot be reached.
 
 use std::time::Instant;
 
@@ -7,8 +7,6 @@ use super::canvas::Canvas;
 use super::screen::Region;
 use crate::config::CaptureMethod;
 use crate::game::live::desktop::{DesktopRect, GameWindow};
-
-pub(super) const BUILT_IN: bool = false;
 
 pub(super) struct Capturer;
 

@@ -8,7 +8,7 @@ pub(crate) enum Trouble {
     Minimised,
     #[error("The game is not in front. Click on its window.")]
     NotInFront,
-    #[cfg(any(windows, all(target_os = "linux", feature = "linux-capture")))]
+    #[cfg(any(windows, target_os = "linux"))]
     #[error("Another window covers the game. Bring the game to the front.")]
     Covered,
     #[error(

@@ -1,6 +1,8 @@
 //! Parts of the game's client area: from its window where that works, and else from the screen.
 
 mod monitor;
+#[cfg(windows)]
+mod screens;
 #[cfg_attr(windows, path = "wgc.rs")]
 #[cfg_attr(not(windows), path = "x11.rs")]
 mod window;
@@ -8,6 +10,10 @@ mod window;
 use std::time::{Duration, Instant};
 
 use monitor::ScreenCopier;
+#[cfg(windows)]
+use screens::Screen;
+#[cfg(not(windows))]
+use window::Screen;
 use window::WindowFeed;
 
 use super::Trouble;
@@ -15,8 +21,6 @@ use super::canvas::Canvas;
 use super::screen::Region;
 use crate::config::CaptureMethod;
 use crate::game::live::desktop::{DesktopRect, GameWindow};
-
-pub(super) const BUILT_IN: bool = true;
 
 /// A window that will not give its picture is asked again only this often.
 const RETRY_INTERVAL: Duration = Duration::from_millis(500);
@@ -71,7 +75,10 @@ impl Capturer {
             let grabbed = match way {
                 CaptureMethod::Window => self.ask_window(id, client, regions, canvas),
                 _ if is_covered() => Err(Trouble::Covered),
-                _ => self.copier.grab(client, regions, canvas),
+                _ => {
+                    let copied = self.copier.grab(client, regions, canvas);
+                    copied.map_err(|error| Trouble::Capture(error.to_string()))
+                }
             };
             match grabbed {
                 Ok(shown_at) => return Ok(shown_at),

@@ -1,23 +1,16 @@
-//! Copies of the screen where the game is, through xcap.
+//! Copies of the screen where the game is.
 
 use std::time::{Duration, Instant};
 
-use image::imageops;
-use xcap::{Monitor, XCapError};
+use anyhow::ensure;
 
-use crate::game::live::Trouble;
-use crate::game::live::canvas::{Canvas, Channels};
+use super::Screen;
+use crate::game::live::canvas::Canvas;
 use crate::game::live::desktop::DesktopRect;
 use crate::game::live::screen::Region;
 
 /// Each way of copying is timed this often before the quicker is kept.
 const TRIALS: u32 = 3;
-
-impl From<XCapError> for Trouble {
-    fn from(error: XCapError) -> Self {
-        Self::Capture(error.to_string())
-    }
-}
 
 #[derive(Default)]
 pub(super) struct ScreenCopier {
@@ -31,23 +24,23 @@ impl ScreenCopier {
         client: DesktopRect,
         regions: &[Region],
         canvas: &mut Canvas,
-    ) -> Result<Instant, Trouble> {
+    ) -> anyhow::Result<Instant> {
         let size = [client.width, client.height];
         if std::mem::replace(&mut self.size, size) != size {
             self.race = Race::default();
         }
         let whole = [Region::whole(size)];
         let in_one = regions.contains(&whole[0]) || self.race.favours_one_copy();
-        let with_area = |monitor| Ok::<_, XCapError>((area_of(&monitor)?, monitor));
-        let monitors: Result<Vec<_>, _> = Monitor::all()?.into_iter().map(with_area).collect();
-        let monitors = monitors?;
-        if monitors.iter().all(|it| overlap(it.0, client).is_none()) {
-            return Err(XCapError::new("it is on no monitor").into());
-        }
+        let screens = Screen::all()?;
+        let is_shown = screens.iter().any(|it| overlap(it.area, client).is_some());
+        ensure!(is_shown, "it is on no monitor");
         let shown_at = Instant::now();
         for &region in if in_one { &whole } else { regions } {
-            for (screen, monitor) in &monitors {
-                copy(monitor, *screen, client, region, canvas)?;
+            for screen in &screens {
+                if let Some(part) = overlap(screen.area, on_desktop(region, client)) {
+                    let corner = within(part, client);
+                    screen.copy(within(part, screen.area), [corner.left, corner.top], canvas)?;
+                }
             }
         }
         self.race.note(in_one, shown_at.elapsed());
@@ -75,33 +68,6 @@ impl Race {
     }
 }
 
-/// Copies as much of `region` as lies on `monitor`, which shows `screen`.
-fn copy(
-    monitor: &Monitor,
-    screen: DesktopRect,
-    client: DesktopRect,
-    region: Region,
-    canvas: &mut Canvas,
-) -> Result<(), XCapError> {
-    let Some(part) = overlap(screen, on_desktop(region, client)) else {
-        return Ok(());
-    };
-    let inset = |outer: DesktopRect| [part.left.abs_diff(outer.left), part.top.abs_diff(outer.top)];
-    let ([x, y], width, height) = (inset(screen), part.width, part.height);
-    // On a scaled X11 display, xcap checks a region against the wrong size.
-    let picture = monitor.capture_region(x, y, width, height).or_else(|_| {
-        let whole = monitor.capture_image()?;
-        Ok::<_, XCapError>(imageops::crop_imm(&whole, x, y, width, height).to_image())
-    })?;
-    let row_bytes = picture.width().max(1) as usize * 4;
-    canvas.put(
-        inset(client),
-        picture.chunks_exact(row_bytes),
-        Channels::Rgba,
-    );
-    Ok(())
-}
-
 fn on_desktop(region: Region, client: DesktopRect) -> DesktopRect {
     DesktopRect {
         left: client.left.saturating_add_unsigned(region.left),
@@ -111,19 +77,13 @@ fn on_desktop(region: Region, client: DesktopRect) -> DesktopRect {
     }
 }
 
-/// In physical pixels, which xcap gives on Windows but scales under X11.
-fn area_of(monitor: &Monitor) -> Result<DesktopRect, XCapError> {
-    let scale = if cfg!(windows) {
-        1.0
-    } else {
-        f64::from(monitor.scale_factor()?)
-    };
-    Ok(DesktopRect {
-        left: (f64::from(monitor.x()?) * scale) as i32,
-        top: (f64::from(monitor.y()?) * scale) as i32,
-        width: (f64::from(monitor.width()?) * scale) as u32,
-        height: (f64::from(monitor.height()?) * scale) as u32,
-    })
+fn within(part: DesktopRect, outer: DesktopRect) -> Region {
+    Region {
+        left: part.left.abs_diff(outer.left),
+        top: part.top.abs_diff(outer.top),
+        width: part.width,
+        height: part.height,
+    }
 }
 
 fn overlap(a: DesktopRect, b: DesktopRect) -> Option<DesktopRect> {
@@ -169,6 +129,15 @@ mod tests {
             Some(area(0, 20, 200, 80))
         );
         assert_eq!(overlap(area(200, 0, 1920, 1080), window), None);
+    }
+
+    #[test]
+    fn a_part_is_placed_on_its_monitor_and_in_its_window() {
+        let (screen, window) = (area(-1920, 0, 1920, 1080), area(-100, -30, 300, 200));
+        let part = overlap(screen, window).unwrap();
+        let corner = |it: Region| [it.left, it.top];
+        assert_eq!(corner(within(part, screen)), [1820, 0]);
+        assert_eq!(corner(within(part, window)), [0, 30]);
     }
 
     #[test]

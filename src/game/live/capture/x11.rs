@@ -1,4 +1,4 @@
-//! Parts of one window under X11, asked for all at once.
+//! Parts of one window under X11, asked for all at once. The screen is the root window.
 
 use std::time::Instant;
 
@@ -22,8 +22,6 @@ pub(super) struct WindowFeed {
 impl WindowFeed {
     pub fn open(id: u32, _: DesktopRect) -> anyhow::Result<Self> {
         let (connection, _) = x11rb::connect(None)?;
-        let order = connection.setup().image_byte_order;
-        ensure!(order == ImageOrder::LSB_FIRST, "the display is big-endian");
         Ok(Self { connection, id })
     }
 
@@ -38,28 +36,67 @@ impl WindowFeed {
         canvas: &mut Canvas,
     ) -> anyhow::Result<Instant> {
         let shown_at = Instant::now();
-        let ask = |region: &Region| -> anyhow::Result<_> {
-            Ok(self.connection.get_image(
+        let in_place = |&region: &Region| (region, [region.left, region.top]);
+        self.copy(regions.iter().map(in_place), canvas)?;
+        Ok(shown_at)
+    }
+
+    /// Lays each part of the window down from its own corner of `canvas`.
+    fn copy(
+        &self,
+        parts: impl IntoIterator<Item = (Region, [u32; 2])>,
+        canvas: &mut Canvas,
+    ) -> anyhow::Result<()> {
+        let order = self.connection.setup().image_byte_order;
+        ensure!(order == ImageOrder::LSB_FIRST, "the display is big-endian");
+        let ask = |(part, corner): (Region, [u32; 2])| -> anyhow::Result<_> {
+            let request = self.connection.get_image(
                 ImageFormat::Z_PIXMAP,
                 self.id,
-                region.left.try_into()?,
-                region.top.try_into()?,
-                region.width.try_into()?,
-                region.height.try_into()?,
+                part.left.try_into()?,
+                part.top.try_into()?,
+                part.width.try_into()?,
+                part.height.try_into()?,
                 u32::MAX,
-            )?)
+            )?;
+            Ok((part, corner, request))
         };
-        let requests: anyhow::Result<Vec<_>> = regions.iter().map(ask).collect();
-        for (region, request) in regions.iter().zip(requests?) {
-            let (picture, row_bytes) = (request.reply()?, region.width as usize * 4);
+        let requests: anyhow::Result<Vec<_>> = parts.into_iter().map(ask).collect();
+        for (part, corner, request) in requests? {
+            let (picture, row_bytes) = (request.reply()?, part.width as usize * 4);
             ensure!(
                 matches!(picture.depth, 24 | 32)
-                    && picture.data.len() == row_bytes * region.height as usize,
+                    && picture.data.len() == row_bytes * part.height as usize,
                 "its colours are not of 8 bits"
             );
-            let rows = picture.data.chunks_exact(row_bytes);
-            canvas.put([region.left, region.top], rows, Channels::Bgra);
+            canvas.put(corner, picture.data.chunks_exact(row_bytes), Channels::Bgra);
         }
-        Ok(shown_at)
+        Ok(())
+    }
+}
+
+pub(super) struct Screen {
+    root: WindowFeed,
+    pub area: DesktopRect,
+}
+
+impl Screen {
+    /// There is one, which spans the monitors.
+    pub fn all() -> anyhow::Result<Vec<Self>> {
+        let (connection, number) = x11rb::connect(None)?;
+        let screen = &connection.setup().roots[number];
+        let area = DesktopRect {
+            left: 0,
+            top: 0,
+            width: screen.width_in_pixels.into(),
+            height: screen.height_in_pixels.into(),
+        };
+        let id = screen.root;
+        let root = WindowFeed { connection, id };
+        Ok(vec![Self { root, area }])
+    }
+
+    pub fn copy(&self, part: Region, corner: [u32; 2], canvas: &mut Canvas) -> anyhow::Result<()> {
+        self.root.copy([(part, corner)], canvas)
     }
 }
