@@ -2,7 +2,8 @@
 
 use std::io::IsTerminal;
 
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use textwrap::{Options, WordSplitter};
+use unicode_width::UnicodeWidthStr;
 
 /// With less room than this beside what leads it, a text is left for the terminal to wrap.
 const LEAST_COLUMNS: usize = 20;
@@ -22,23 +23,20 @@ pub(super) fn finding(mark: &str, name: &str, message: &str) -> String {
     hanging(lead, message, columns().unwrap_or(usize::MAX))
 }
 
-/// `text` after `lead`, and under itself. It breaks at a space, or before a Chinese character.
-pub(super) fn hanging(mut lead: String, mut text: &str, columns: usize) -> String {
+/// `text` after `lead`, and under itself.
+pub(super) fn hanging(lead: String, text: &str, columns: usize) -> String {
     let indent = lead.width();
-    let room = columns.saturating_sub(indent + 1);
-    while room >= LEAST_COLUMNS && text.width() > room {
-        let breaks = text
-            .char_indices()
-            .skip(1)
-            .filter(|&(_, it)| it == ' ' || (it.is_alphabetic() && it.width() == Some(2)));
-        let Some((at, _)) = breaks
-            .take_while(|&(at, _)| text[..at].width() <= room)
-            .last()
-        else {
-            break;
-        };
-        lead += &format!("{}\n{:indent$}", text[..at].trim_end(), "");
-        text = text[at..].trim_start();
-    }
-    lead + text
+    let lines = filled(text, columns.saturating_sub(indent + 1));
+    lead + &lines.replace('\n', &format!("\n{:indent$}", ""))
+}
+
+/// `text` in lines of `room` columns. No word is cut, so that a flag can be copied.
+pub(super) fn filled(text: &str, room: usize) -> String {
+    let room = if room < LEAST_COLUMNS {
+        usize::MAX
+    } else {
+        room
+    };
+    let options = Options::new(room).word_splitter(WordSplitter::NoHyphenation);
+    textwrap::fill(text, options.break_words(false))
 }

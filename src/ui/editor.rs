@@ -2,20 +2,17 @@
 
 use std::collections::VecDeque;
 
-use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-
-use super::chord::chord_of;
-use super::text::columns;
-use crate::config::Chord;
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
+use tui_input::backend::crossterm::to_input_request;
+use tui_input::{Input, InputRequest};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 const MAX_CHARACTERS: usize = 1000;
 const HISTORY_LINES: usize = 200;
 
 #[derive(Debug, Default)]
 pub(super) struct Editor {
-    before: String,
-    /// What follows the cursor.
-    after: String,
+    line: Input,
     /// Newest first.
     history: VecDeque<String>,
     /// The line of history being shown.
@@ -26,60 +23,45 @@ pub(super) struct Editor {
 
 impl Editor {
     pub fn text(&self) -> String {
-        format!("{}{}", self.before, self.after)
+        self.line.to_string()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.before.is_empty() && self.after.is_empty()
+        self.line.value().is_empty()
     }
 
     pub fn set(&mut self, text: &str) {
-        self.before.clear();
-        self.after.clear();
+        self.line.reset();
         self.insert(text);
     }
 
     pub fn clear(&mut self) {
-        self.set("");
+        self.line.reset();
         self.recalled = None;
     }
 
     /// Types or pastes `text`. Line breaks become spaces, so a paste never runs by itself.
     pub fn insert(&mut self, text: &str) {
-        let room = MAX_CHARACTERS.saturating_sub(self.text().chars().count());
+        let room = MAX_CHARACTERS.saturating_sub(self.line.value().chars().count());
         let spaced = text
             .chars()
             .map(|c| if c.is_whitespace() { ' ' } else { c });
-        self.before
-            .extend(spaced.filter(|&c| columns(c) > 0).take(room));
+        for symbol in spaced.filter(|c| c.width() > Some(0)).take(room) {
+            self.line.handle(InputRequest::InsertChar(symbol));
+        }
     }
 
     pub fn edit(&mut self, key: KeyEvent) {
-        if let Some(symbol) = chord_of(key).and_then(Chord::typed) {
-            return self.insert(symbol.encode_utf8(&mut [0; 4]));
-        }
-        match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
-            (KeyCode::Char('w'), true) | (KeyCode::Backspace, true) => {
-                let words = self.before.trim_end();
-                self.before
-                    .truncate(words.rfind(' ').map_or(0, |space| space + 1));
-            }
-            (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => drop(self.before.pop()),
-            (KeyCode::Delete, _) if !self.after.is_empty() => drop(self.after.remove(0)),
-            (KeyCode::Left, _) => {
-                if let Some(symbol) = self.before.pop() {
-                    self.after.insert(0, symbol);
-                }
-            }
-            (KeyCode::Right, _) if !self.after.is_empty() => self.before.push(self.after.remove(0)),
-            (KeyCode::Home, _) | (KeyCode::Char('a'), true) => {
-                self.after = self.text();
-                self.before.clear();
-            }
-            (KeyCode::End, _) | (KeyCode::Char('e'), true) => self.set(&self.text()),
-            (KeyCode::Char('u'), true) => self.before.clear(),
-            (KeyCode::Char('k'), true) => self.after.clear(),
-            _ => {}
+        let request = match (key.code, key.modifiers) {
+            (KeyCode::Backspace, KeyModifiers::CONTROL) => Some(InputRequest::DeletePrevWord),
+            (KeyCode::Backspace, KeyModifiers::SHIFT) => Some(InputRequest::DeletePrevChar),
+            _ => to_input_request(&Event::Key(key)),
+        };
+        match request {
+            Some(InputRequest::InsertChar(symbol)) => self.insert(&symbol.to_string()),
+            // It would pass the limit on the line's length.
+            Some(InputRequest::Yank) | None => {}
+            Some(request) => drop(self.line.handle(request)),
         }
     }
 
@@ -115,15 +97,12 @@ impl Editor {
     }
 
     /// The text from as far back as lets the cursor show in `width` columns, and the cursor's column.
-    pub fn window(&self, width: usize) -> (String, usize) {
-        let (mut start, mut cursor) = (self.before.len(), 0);
-        for (index, symbol) in self.before.char_indices().rev() {
-            if cursor + columns(symbol) >= width {
-                break;
-            }
-            (start, cursor) = (index, cursor + columns(symbol));
-        }
-        (format!("{}{}", &self.before[start..], self.after), cursor)
+    pub fn visible(&self, width: usize) -> (&str, usize) {
+        let (text, hidden) = (self.line.value(), self.line.visual_scroll(width.max(1) - 1));
+        let mut starts = text.char_indices().map(|(index, _)| index);
+        let start = starts.find(|&index| text[..index].width() >= hidden);
+        let shown = start.map_or("", |start| &text[start..]);
+        (shown, self.line.visual_cursor() - hidden)
     }
 }
 
@@ -143,9 +122,9 @@ mod tests {
         ] {
             line.edit(code.into());
         }
-        assert_eq!(line.window(20), ("去磨1".to_owned(), 4));
-        assert_eq!(line.window(4), ("磨1".to_owned(), 2));
-        assert_eq!(line.window(0), ("1".to_owned(), 0));
+        assert_eq!(line.visible(20), ("去磨1", 4));
+        assert_eq!(line.visible(4), ("磨1", 2));
+        assert_eq!(line.visible(0), ("1", 0));
     }
 
     #[test]

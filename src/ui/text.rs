@@ -2,14 +2,8 @@
 
 use ratatui::style::Style;
 use ratatui::text::Line;
+use textwrap::{Options, WordSplitter};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
-
-/// Chinese punctuation that must not begin a line.
-const CLOSING: &str = "，。；：、！？）」";
-
-pub(super) fn columns(symbol: char) -> usize {
-    symbol.width().unwrap_or(0)
-}
 
 /// `text` cut to `width` columns, ending in an ellipsis if any is lost.
 pub(super) fn clip(text: &str, width: usize) -> String {
@@ -18,7 +12,7 @@ pub(super) fn clip(text: &str, width: usize) -> String {
     }
     let mut used = 0;
     let fits = |&symbol: &char| {
-        used += columns(symbol);
+        used += symbol.width().unwrap_or(0);
         used < width
     };
     let kept = text.chars().take_while(fits);
@@ -34,20 +28,16 @@ pub(super) fn pad(text: &str, width: usize) -> String {
 
 /// `text` as lines of at most `width` columns, without its control characters.
 pub(super) fn wrap(text: &str, width: usize) -> Vec<String> {
-    let mut lines = Vec::new();
-    for paragraph in text.lines() {
-        let clean: String = paragraph.chars().filter(|c| !c.is_control()).collect();
-        let mut rest = clean.trim_end();
-        loop {
-            let (line, after) = rest.split_at(line_end(rest, width));
-            lines.push(line.trim_end().to_owned());
-            rest = after.trim_start();
-            if rest.is_empty() {
-                break;
-            }
-        }
-    }
-    lines
+    let options = Options::new(width).word_splitter(WordSplitter::NoHyphenation);
+    let wrapped = |paragraph: &str| {
+        let clean = paragraph.replace(char::is_control, "");
+        Vec::from_iter(
+            textwrap::wrap(&clean, &options)
+                .into_iter()
+                .map(String::from),
+        )
+    };
+    text.lines().flat_map(wrapped).collect()
 }
 
 pub(super) fn wrap_styled(text: &str, width: usize, style: Style) -> Vec<Line<'static>> {
@@ -67,23 +57,6 @@ pub(super) fn pack(parts: impl IntoIterator<Item = String>, width: usize) -> Vec
         }
     }
     lines
-}
-
-/// Where the first line ends: at a space or by a wide character, else in mid-word.
-fn line_end(text: &str, width: usize) -> usize {
-    let (mut used, mut last_break, mut after_wide) = (0, None, false);
-    for (index, symbol) in text.char_indices() {
-        let wide = columns(symbol) == 2;
-        if index > 0 && (symbol == ' ' || wide || after_wide) && !CLOSING.contains(symbol) {
-            last_break = Some(index);
-        }
-        used += columns(symbol);
-        if used > width && index > 0 {
-            return last_break.unwrap_or(index);
-        }
-        after_wide = wide;
-    }
-    text.len()
 }
 
 /// A time in at most five columns up to 99 hours: `4.2s`, `41s`, `3m07s`, `2h05`.

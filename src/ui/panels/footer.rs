@@ -33,7 +33,7 @@ pub(in crate::ui) fn prompt(
     hint: &str,
 ) {
     let prompt = Span::styled(prompt, theme::ACCENT.patch(theme::STRONG));
-    let (typed, cursor) = editor.window(usize::from(area.width).saturating_sub(prompt.width()));
+    let (typed, cursor) = editor.visible(usize::from(area.width).saturating_sub(prompt.width()));
     let x = (prompt.width() + cursor).min(usize::from(area.width.saturating_sub(1)));
     frame.set_cursor_position((area.x + x as u16, area.y));
     let line = Line::from(vec![
