@@ -44,6 +44,7 @@ pub mod mover;
 pub mod nav;
 #[warn(missing_docs)]
 pub mod plan;
+mod say;
 mod words;
 
 #[cfg(feature = "app")]

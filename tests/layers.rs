@@ -4,8 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A file is of the longest of these that its path begins with.
-const LAYERS: [&str; 24] = [
+const LAYERS: [&str; 25] = [
     "geo",
+    "say",
     "files",
     "config",
     "grid",

@@ -29,12 +29,53 @@ macro_rules! sentences {
     };
 }
 
+/// `format!`, where each of the names and each further argument may be any [`facts::Fact`].
+macro_rules! filled {
+    ($lang:expr, [$($name:ident)*], $text:literal $(, $argument:expr)*) => {{
+        $(let $name = $crate::words::facts::InLang($name, $lang);)*
+        format!($text $(, $crate::words::facts::InLang(&$argument, $lang))*)
+    }};
+}
+
+/// What each variant of an enum says: `says! { Fault: Short { by } => "{by} m short", "差 {by} 米"; }`.
+/// A variant that is left out is an error, and a field that one language leaves out is a warning.
+macro_rules! says {
+    ($kind:ty: $($variant:ident $({ $($field:ident),* })? $(($($item:ident),*))?
+        => $en:literal, $zh:literal $(, $argument:expr)*;)+) => {
+        impl $crate::say::Say for $kind {
+            #[allow(clippy::useless_format)]
+            fn say(&self, lang: $crate::say::Lang) -> String {
+                match (self, lang) {$(
+                    (Self::$variant $({ $($field,)* .. })? $(($($item),*))?, $crate::say::Lang::En) => {
+                        filled!(lang, [$($($field)*)? $($($item)*)?], $en $(, $argument)*)
+                    }
+                    (Self::$variant $({ $($field,)* .. })? $(($($item),*))?, $crate::say::Lang::Zh) => {
+                        filled!(lang, [$($($field)*)? $($($item)*)?], $zh $(, $argument)*)
+                    }
+                )+}
+            }
+        }
+    };
+}
+
+/// Gives types that can be said a `Display`, in English, for programs.
+macro_rules! display_in_english {
+    ($($kind:ty),+) => {
+        $(impl std::fmt::Display for $kind {
+            fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                out.write_str(&$crate::say::Say::say(self, $crate::say::Lang::En))
+            }
+        })+
+    };
+}
+
 mod amounts;
 mod catalogue;
 pub(crate) mod commands;
 pub(crate) mod doctor;
 #[cfg(feature = "app")]
 mod events;
+mod facts;
 pub(crate) mod help;
 pub(crate) mod key_bar;
 pub(crate) mod keys;
@@ -70,16 +111,18 @@ pub(crate) use outcomes::{obstruction, refusal, result, zip_verdict};
 pub(crate) use reasons::{advice, reason};
 
 use crate::config::Language;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Lang {
-    En,
-    Zh,
-}
+pub(crate) use crate::say::Lang;
+use crate::say::Say;
 
 /// A fixed text, in English and in Chinese.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Text(&'static str, &'static str);
+
+impl Say for Text {
+    fn say(&self, lang: Lang) -> String {
+        lang.pick(*self).into()
+    }
+}
 
 impl Lang {
     #[cfg(feature = "app")]
