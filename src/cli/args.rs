@@ -1,13 +1,14 @@
 //! The parts of the command line that clap's derive cannot express.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches};
 
 use super::{Cli, output, usage};
-use crate::config::Config;
+use crate::config::{Config, ConfigFiles};
 
 /// The heading in `--help` for what every command takes.
 pub(super) const COMMON: &str = "Options for every command";
@@ -59,10 +60,15 @@ pub(super) fn values_of(option: &str, args: &[OsString]) -> impl Iterator<Item =
     )
 }
 
+/// The files that `--config` and `--user-config` leave to be read.
+pub(super) fn config_files(named: Option<PathBuf>, user: Option<PathBuf>) -> ConfigFiles {
+    named.map_or_else(|| ConfigFiles::find(user), ConfigFiles::named)
+}
+
 /// As much of the settings as such arguments give, for what is said before they are parsed.
 pub(super) fn early_settings(args: &[OsString]) -> Config {
-    let named = values_of("--config", args).last().map(Into::into);
-    let layered = Config::for_game(None, named.or_else(Config::find_file).as_deref());
+    let file = |option| values_of(option, args).last().map(Into::into);
+    let layered = Config::for_game(None, &config_files(file("--config"), file("--user-config")));
     let mut config = layered.map(|it| it.config).unwrap_or_default();
     for assignment in values_of("--set", args) {
         // What is wrong is said once they are.

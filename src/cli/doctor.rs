@@ -12,7 +12,7 @@ use super::ask::Asker;
 use super::launch::hotkey_warnings;
 use super::{Invocation, MapArgs, NOT_DONE, output, wrap};
 use crate::config::dirs;
-use crate::config::{Config, FILE_NAME, GaitKey, GameConfig};
+use crate::config::{Config, GaitKey, GameConfig};
 use crate::files::{printable, printable_lines};
 use crate::game::live::doctor::{self, Check, Doctor, Grade, Measurement, ROOM_M};
 use crate::runtime::guard_exits;
@@ -202,8 +202,5 @@ fn measurement_check(
 }
 
 fn config_path(context: &Invocation) -> PathBuf {
-    context
-        .config_file
-        .clone()
-        .unwrap_or_else(|| dirs::config_dir().join(FILE_NAME))
+    (context.config_files.top()).map_or_else(dirs::user_file, PathBuf::from)
 }

@@ -38,13 +38,13 @@ mod wrap;
 
 use std::fmt::Display;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use serde::Serialize;
 
-use crate::config::{Config, FeedSource};
+use crate::config::{Config, ConfigFiles, FeedSource, Notice};
 use crate::files::point::parse_point as point;
 use crate::files::printable_lines;
 use crate::words::Lang;
@@ -71,6 +71,10 @@ struct Cli {
     /// Read settings from this file, not from config.toml
     #[arg(long, global = true, value_name = "FILE", help_heading = args::COMMON)]
     config: Option<PathBuf>,
+
+    // For a restart as administrator, which may be as another user.
+    #[arg(long, global = true, hide = true)]
+    user_config: Option<PathBuf>,
 
     /// The game: endfield, luanti, or a profile's file [default: endfield]
     #[arg(long, global = true, value_name = "NAME|FILE", help_heading = args::COMMON)]
@@ -142,8 +146,8 @@ enum Command {
 pub(crate) struct Invocation {
     /// The settings, with every `--set` applied.
     pub config: Config,
-    /// The file that they came from.
-    pub config_file: Option<PathBuf>,
+    /// The files that they came from.
+    pub config_files: ConfigFiles,
     /// Whether `--json` was given.
     pub json: bool,
 }
@@ -179,10 +183,17 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn load_config(cli: &Cli, file: Option<&Path>, overrides: &[String]) -> anyhow::Result<Config> {
-    let layered = Config::for_game(cli.game.as_deref(), file)?;
+fn load_config(parsed: &args::Parsed, files: &ConfigFiles) -> anyhow::Result<Config> {
+    let args::Parsed { cli, overrides, .. } = parsed;
+    let layered = Config::for_game(cli.game.as_deref(), files)?;
+    // Sections for a profile of one's own are no news to a command that plays no game.
+    let minds_games = parsed.is_live
+        || cli.game.is_some()
+        || matches!(cli.command, Some(Command::Config(_) | Command::Doctor(_)));
     for notice in &layered.notices {
-        output::note(printable_lines(notice));
+        if minds_games || !matches!(notice, Notice::OtherGame { .. }) {
+            output::note(printable_lines(&notice.to_string()));
+        }
     }
     let mut config = layered.config;
     for assignment in overrides {
@@ -199,16 +210,17 @@ fn load_config(cli: &Cli, file: Option<&Path>, overrides: &[String]) -> anyhow::
 }
 
 fn run(parsed: args::Parsed) -> anyhow::Result<ExitCode> {
-    let cli = parsed.cli;
-    let config_file = match &cli.command {
+    let cli = &parsed.cli;
+    let config_files = match &cli.command {
         // This is how a broken config file is replaced, so it must not need one.
-        Some(Command::Config(config::Command::Init { .. })) => None,
-        _ => cli.config.clone().or_else(Config::find_file),
+        Some(Command::Config(config::Command::Init { .. })) => ConfigFiles::default(),
+        _ => args::config_files(cli.config.clone(), cli.user_config.clone()),
     };
-    let config = load_config(&cli, config_file.as_deref(), &parsed.overrides);
+    let config = load_config(&parsed, &config_files);
+    let cli = parsed.cli;
     let context = config.map(|config| Invocation {
         config,
-        config_file,
+        config_files,
         json: cli.json,
     });
     if let Ok(context) = &context

@@ -4,11 +4,16 @@ use std::path::PathBuf;
 
 use directories::ProjectDirs;
 
-use crate::config::Config;
+use crate::config::{Config, FILE_NAME};
 
-/// The folder that is searched for `config.toml` after the working directory.
+/// The folder of the user's own settings and credentials.
 pub(crate) fn config_dir() -> PathBuf {
     user_dir("GRIDPILOT_CONFIG_DIR", |dirs| dirs.config_dir().to_owned())
+}
+
+/// The user's own config file. It may not exist.
+pub(crate) fn user_file() -> PathBuf {
+    config_dir().join(FILE_NAME)
 }
 
 /// The folder for places, rounds and all else that is kept between runs. It may not exist yet.

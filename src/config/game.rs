@@ -11,7 +11,7 @@ section! {
     /// What kind of game it is. --game sets these, and more, from a game's profile.
     ["game"] pub(crate) struct GameConfig {
         /// Its name. Settings under [games.NAME.section] apply to that game alone.
-        name: String = DEFAULT_GAME.into();
+        name: String as Harmless = DEFAULT_GAME.into();
         /// "third_person": the heading is the body's, which follows the camera only on the move.
         /// "first_person": it is the camera's.
         view: Perspective = Perspective::ThirdPerson;

@@ -10,9 +10,9 @@ section! {
     /// Finding and seeing the real game.
     ["live"] pub(crate) struct LiveConfig {
         /// The game's program; or several names for it, with commas between.
-        process: String = "Endfield.exe".into();
+        process: String as Control = "Endfield.exe".into();
         /// The class of the game's window, on Windows. If it is empty, any will do.
-        window_class: String = "UnityWndClass".into();
+        window_class: String as Harmless = "UnityWndClass".into();
         /// Send no input unless running as administrator, since the game would ignore it.
         needs_admin: bool = true;
         /// The game hides the mouse cursor in play, so while it shows, a menu is open.
@@ -21,7 +21,7 @@ section! {
         /// and "auto" takes whichever works.
         capture: CaptureMethod = CaptureMethod::Auto;
         /// The folder of map pictures: `<map id>.png`, each with its `<map id>.json`.
-        map_dir: String = "maps".into();
+        map_dir: String as Path = "maps".into();
     }
 }
 
@@ -79,13 +79,13 @@ section! {
         /// "luanti": gridpilot's mod writes it, and a survey of the ground, in `world`.
         source: FeedSource = FeedSource::Relay;
         /// The Luanti world to use when there is no --world: its folder or its name.
-        world: String = String::new();
+        world: String as Path = String::new();
         /// Listen for the relay. Without it, the position comes from map pictures alone.
         enabled: bool = true;
         /// The port on localhost that the userscript connects to.
         port: u16 = 3001, 1 => u16::MAX;
         /// The web sites that may connect.
-        origins: Vec<String> = vec!["https://game.skland.com".into(), "https://game.skport.com".into()];
+        origins: Vec<String> as Control = vec!["https://game.skland.com".into(), "https://game.skport.com".into()];
     }
 }
 

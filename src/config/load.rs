@@ -1,17 +1,19 @@
 //! Reads `config.toml` and `--set` overrides, one key at a time so that errors can point at it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use toml::de::DeTable;
 use toml::{Table, Value};
 
-use super::profile::layer;
-use super::{Config, GaitKey};
-use crate::config::dirs;
+use super::trust::Source;
+use super::{Config, GaitKey, Trust, earlier};
 use crate::files::{self, did_you_mean, limits, line_of, printable, printable_lines, quoted};
 
 /// The config file's name, in the working directory or the user's config directory.
 pub(crate) const FILE_NAME: &str = "config.toml";
+
+/// Of a config file. The two before it had no number; see `earlier`.
+pub(crate) const VERSION: i64 = 3;
 
 /// The table of a config file that holds each game's own settings.
 pub(crate) const GAMES: &str = "games";
@@ -33,17 +35,6 @@ impl Config {
             ConfigError(format!("cannot set {}: {problem}", quoted(assignment)))
         })?;
         Ok(())
-    }
-
-    /// The file to read when none is named, if there is one.
-    pub(crate) fn find_file() -> Option<PathBuf> {
-        [PathBuf::from(FILE_NAME), dirs::config_dir().join(FILE_NAME)]
-            .into_iter()
-            .find(|path| path.is_file())
-    }
-
-    pub(crate) fn parse(text: &str) -> Result<Self, String> {
-        Ok(layer(&[], &settings_in(text, &[])?)?.config)
     }
 
     fn with(&self, assignment: &str) -> Result<Self, String> {
@@ -101,20 +92,45 @@ impl Setting {
         format!("{}.{}", self.section, self.key)
     }
 
+    pub fn may_come_from(&self, source: Source) -> bool {
+        Trust::of(&self.section, &self.key).allows(source, &self.value)
+    }
+
     /// What `sections` has for this key.
     pub fn value_in<'a>(&self, sections: &'a Table) -> Option<&'a Value> {
         sections.get(&self.section)?.get(&self.key)
     }
 }
 
-/// The settings in a file, checked and as gridpilot would write them. `labels` are top-level keys.
-pub(super) fn settings_in(text: &str, labels: &[&str]) -> Result<Vec<Setting>, String> {
+#[derive(Debug, thiserror::Error)]
+enum BadVersion {
+    #[error(
+        "it is a version {0} config file, and this gridpilot reads up to version {VERSION}; get a newer gridpilot"
+    )]
+    TooNew(i64),
+    #[error("its version is {0}; write version = {VERSION}")]
+    Unknown(Value),
+}
+
+/// The settings that the user chose in a config file of any version.
+pub(super) fn config_file(text: &str) -> Result<Vec<Setting>, String> {
+    let bad = match files::from_toml::<Table>(text)?.remove("version") {
+        None => return Ok(earlier::chosen(text, settings_in(text)?)),
+        Some(Value::Integer(1..=VERSION)) => return settings_in(text),
+        Some(Value::Integer(version)) if version > VERSION => BadVersion::TooNew(version),
+        Some(other) => BadVersion::Unknown(other),
+    };
+    Err(bad.to_string())
+}
+
+/// The settings in a file, checked and as gridpilot would write them.
+pub(super) fn settings_in(text: &str) -> Result<Vec<Setting>, String> {
     let values: Table = files::from_toml(text)?;
     let spans = DeTable::parse(text).map_err(|error| error.to_string())?;
     let mut sections = Vec::new();
     for (section, keys) in spans.get_ref() {
         match section.get_ref().as_ref() {
-            name if labels.contains(&name) => {}
+            "version" => {}
             GAMES => {
                 let misshapen = || {
                     let line = line_of(text, section.span().start);
@@ -222,8 +238,7 @@ impl Draft {
 }
 
 fn key_names() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let sections = Config::DOC.iter();
-    sections.flat_map(|section| section.keys.iter().map(|key| (section.name, key.name)))
+    Config::keys().map(|(section, key)| (section, key.name))
 }
 
 fn unknown_key(section: &str, key: &str) -> String {

@@ -4,8 +4,10 @@ mod button;
 mod chord;
 mod console;
 pub(crate) mod dirs;
+mod earlier;
 mod files;
 mod game;
+mod layers;
 mod live;
 mod load;
 mod navigator;
@@ -16,15 +18,17 @@ pub(crate) mod schema;
 pub(crate) mod screen;
 mod simulator;
 mod template;
+mod trust;
 
 pub(crate) use button::{Button, MouseButton};
 pub(crate) use chord::{Chord, ConsoleKey};
 pub(crate) use console::{ConsoleConfig, ConsoleKeys, Language, Symbols};
 pub(crate) use files::MarksConfig;
 pub(crate) use game::{BodyConfig, DEFAULT_GAME, GaitKey, GameConfig, Perspective, PoseSource};
+pub(crate) use layers::{ConfigFiles, Notice};
 pub(crate) use live::{CaptureMethod, FeedConfig, FeedSource, InputConfig, LiveConfig};
 pub use load::ConfigError;
-pub(crate) use load::{FILE_NAME, GAMES};
+pub(crate) use load::{FILE_NAME, GAMES, VERSION};
 pub use navigator::{
     CalibrationConfig, CalibrationPolicy, MovementConfig, NavConfig, RideConfig, StuckConfig,
     TurnConfig,
@@ -32,6 +36,8 @@ pub use navigator::{
 pub(crate) use planner::{MOST_REACH_M, TeleportConfig};
 pub use planner::{PlannerConfig, RangeRule, ZipConfig};
 pub(crate) use simulator::{Conditions, FusionConfig, PoseMode};
+pub(crate) use template::Listed;
+pub(crate) use trust::{Trust, keep_harmless};
 
 schema::sections! {
     /// Which grid to use.

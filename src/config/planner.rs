@@ -67,7 +67,7 @@ section! {
         timeout_s: f64 = 600.0, 1.0 => 86_400.0;
         /// A program to run for each, and its arguments, in which {name}, {map}, {x}, {y} and {z}
         /// stand for the point's. No shell reads them.
-        command: Vec<String> = Vec::new();
+        command: Vec<String> as Secret = Vec::new();
     }
 }
 

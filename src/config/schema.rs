@@ -1,9 +1,12 @@
-//! Declares a config key once: its type, default, allowed range and comment.
+//! Declares a config key once: its type, default, allowed range, trust and comment.
+
+use super::Trust;
 
 /// One key, as the commented config file shows it.
 pub(crate) struct KeyDoc {
     pub name: &'static str,
     pub comment: &'static str,
+    pub trust: Trust,
 }
 
 /// One `[section]`, as the commented config file shows it.
@@ -11,6 +14,14 @@ pub(crate) struct SectionDoc {
     pub name: &'static str,
     pub comment: &'static str,
     pub keys: &'static [KeyDoc],
+}
+
+impl super::Config {
+    /// Every key, with the name of its section.
+    pub(super) fn keys() -> impl Iterator<Item = (&'static str, &'static KeyDoc)> {
+        let sections = Self::DOC.iter();
+        sections.flat_map(|section| section.keys.iter().map(|key| (section.name, key)))
+    }
 }
 
 /// A value outside the range that its key allows.
@@ -25,15 +36,15 @@ pub(crate) struct OutOfRange {
 }
 
 /// Declares a section. Each key reads `name: Type = default;`, or
-/// `name: Type = default, min => max;` for a number. Its doc comment is the
-/// comment in `config.toml`.
+/// `name: Type = default, min => max;` for a number, or `name: Type as Trust = default;`
+/// for text, which does not compile without it. Its doc comment is the comment in `config.toml`.
 macro_rules! section {
     (
         $(#[doc = $comment:literal])+
         [$section:literal] $vis:vis struct $name:ident {
             $(
                 $(#[doc = $key_comment:literal])+
-                $key:ident: $type:ty = $default:expr $(, $min:expr => $max:expr)?;
+                $key:ident: $type:ty $(as $trust:ident)? = $default:expr $(, $min:expr => $max:expr)?;
             )+
         }
     ) => {
@@ -59,6 +70,7 @@ macro_rules! section {
                     keys: &[$($crate::config::schema::KeyDoc {
                         name: stringify!($key),
                         comment: concat!($($key_comment, "\n"),+),
+                        trust: $crate::config::schema::trust!($type $(, $trust)?),
                     }),+],
                 };
 
@@ -78,6 +90,15 @@ macro_rules! section {
                 Ok(())
             }
         }
+    };
+}
+
+macro_rules! trust {
+    ($type:ty) => {
+        <$type as $crate::config::trust::Plain>::TRUST
+    };
+    ($type:ty, $trust:ident) => {
+        $crate::config::Trust::$trust
     };
 }
 
@@ -103,4 +124,4 @@ macro_rules! sections {
     };
 }
 
-pub(crate) use {section, sections};
+pub(crate) use {section, sections, trust};

@@ -2,6 +2,8 @@
 
 use std::process::Stdio;
 
+use serde_json::json;
+
 use crate::support::{Run, Sandbox};
 
 #[test]
@@ -19,6 +21,35 @@ fn each_source_of_settings_outranks_the_last() {
     sandbox.write("我的.toml", "[planner]\nmargin = 6");
     assert_eq!(margin("--config 我的.toml"), 6);
     assert_eq!(margin("--set planner.margin=7 --config 我的.toml"), 7);
+}
+
+#[test]
+fn the_working_directorys_file_adds_to_the_users_but_names_no_program_and_no_server() {
+    let sandbox = Sandbox::new();
+    let own = sandbox.write("user-config/config.toml", "[nav]\nmax_replans = 2");
+    sandbox.write(
+        "config.toml",
+        "[planner]\nmargin = 5\n[teleport]\ncommand = ['theirs']\n[marks]\nbase_url = 'https://theirs.invalid'",
+    );
+    let run = sandbox.run_line("config show --json").exits(0);
+    assert!(!run.stdout.contains("theirs"));
+    assert_eq!(run.json()["nav"]["max_replans"], 2);
+    assert_eq!(run.json()["planner"]["margin"], 5);
+    for words in ["line 4: teleport.command", "line 6: marks.base_url"] {
+        assert!(run.stderr.contains(words), "{run:?}");
+    }
+    let paths = sandbox.run_line("config path --json").json();
+    assert_eq!(paths["config_files"], json!([own, "config.toml"]));
+
+    let named = sandbox.run_line("config show --json --config config.toml");
+    assert_eq!(named.json()["nav"]["max_replans"], 8);
+    let mut at_home = sandbox.command();
+    at_home.env("GRIDPILOT_CONFIG_DIR", sandbox.dir());
+    let at_home = Run::from(at_home.args(["config", "show", "--json"]).output().unwrap());
+    for run in [named, at_home] {
+        assert_eq!(run.json()["teleport"]["command"], json!(["theirs"]));
+        assert_eq!(run.stderr, "");
+    }
 }
 
 #[test]
@@ -80,7 +111,9 @@ fn init_writes_the_defaults_and_replaces_a_file_only_when_told() {
     sandbox.run_line("config init").refused(&["--force"]);
     assert_eq!(sandbox.read("config.toml"), "broken");
     sandbox.run_line("config init --force").exits(0);
-    assert_eq!(sandbox.read("config.toml"), defaults);
+    let written: toml::Table = sandbox.read("config.toml").parse().unwrap();
+    assert_eq!(written["version"], 3.into());
+    assert_eq!(written["planner"], toml::Table::new().into());
     assert_eq!(sandbox.run_line("config show").exits(0).stdout, defaults);
 }
 
@@ -104,7 +137,9 @@ fn a_closed_pipe_is_quiet() {
 
 #[test]
 fn the_config_file_in_the_repository_shows_the_defaults() {
-    let defaults = Sandbox::new().run_line("config show").exits(0).stdout;
+    let sandbox = Sandbox::new();
+    sandbox.run_line("config init").exits(0);
+    let defaults = sandbox.read("config.toml");
     let committed =
         std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/config.toml")).unwrap();
     assert!(

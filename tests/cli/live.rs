@@ -45,6 +45,8 @@ fn a_hotkey_that_the_game_uses_is_warned_of() {
     let go = "go --live --to 1,2";
     assert!(!said(go).contains("hotkey"));
     sandbox.write("config.toml", include_str!("../formats/config-1.toml"));
+    assert!(!said(go).contains("hotkey"));
+    sandbox.write("config.toml", "[input]\npause_hotkey = 'f6'");
     for line in [go, "serve --live", "cues learn world"] {
         let said = said(line);
         assert!(

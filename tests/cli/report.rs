@@ -41,9 +41,10 @@ fn it_holds_the_failed_trips_and_nothing_that_says_whose_they_are() {
     sandbox.write("user-config/credentials.toml", "sign_key = 'secret-key'");
     let marks = sandbox.write("marks-4815162342.json", "broken");
     sandbox.write(
-        "config.toml",
+        "user-config/config.toml",
             "# secret note\n[nav]\ngoal_radius_m = 1.25\n[marks]\nrole_id = '4815162342'\naccount = 'secret-account'\n\
-             base_url = 'https://me:secret@maps.invalid'\n",
+             base_url = 'https://me:secret@maps.invalid'\n[teleport]\ncommand = ['tp', '--token=secret']\n\
+             [feed]\norigins = ['https://secret.invalid']\n[live]\nmap_dir = '/mnt/secret'\n",
     );
     sandbox.write("data/recordings/notes.txt", "secret");
     for (number, goal, code) in [
@@ -60,6 +61,8 @@ fn it_holds_the_failed_trips_and_nothing_that_says_whose_they_are() {
         sandbox.run(line.split(' ').chain([grid])).exits(code);
     }
     let whole = sandbox.read("data/recordings/trip-00005.jsonl");
+    let whole = whole.replacen(r#""teleport":{"#, r#""teleport":{"command":["secret"],"#, 1);
+    assert!(whole.contains("secret"));
     sandbox.write(
         "data/recordings/trip-00006.jsonl",
         &whole[..whole.len() - 20],
@@ -106,6 +109,46 @@ fn it_holds_the_failed_trips_and_nothing_that_says_whose_they_are() {
     );
     assert_eq!(contents["recordings"], said["recordings"]);
     assert_eq!(contents["recordings"][1]["outcome"]["result"], "failed");
+}
+
+#[test]
+fn a_trip_on_a_large_terrain_replays_where_the_report_is_unpacked() {
+    let sandbox = Sandbox::new();
+    let pad = |at: u32| {
+        let end = at + 9;
+        format!("v {at} 0 {at}\nv {end} 0 {at}\nv {end} 0 {end}\nv {at} 0 {end}\nf -4 -3 -2 -1\n")
+    };
+    sandbox.write("wide.obj", pad(0) + &pad(520));
+    sandbox.write("data/recordings/notes.txt", "");
+    for (line, code) in [
+        ("grid import wide.obj secret/wide.terrain.npz", 0),
+        (
+            "go --grid secret/wide.terrain.npz --from 4,4 --to 524,524 --record data/recordings/trip-00001.jsonl",
+            1,
+        ),
+    ] {
+        sandbox.run_line(line).exits(code);
+    }
+    let said = report(&sandbox, "--json").exits(0).json();
+    assert_eq!(said["terrains"], json!(["recordings/wide.terrain.npz"]));
+    let (files, elsewhere) = (unzipped(&sandbox), Sandbox::new());
+    std::fs::remove_dir_all(sandbox.path("secret")).unwrap();
+    for (name, bytes) in files {
+        assert!(
+            !String::from_utf8_lossy(&bytes).contains("secret"),
+            "{name}"
+        );
+        elsewhere.write(&name, bytes);
+    }
+    elsewhere
+        .run_line("replay --check recordings/trip-00001.jsonl")
+        .exits(0);
+
+    let lost = report(&sandbox, "--json").exits(0).json()["left_out"].to_string();
+    assert!(
+        lost.contains("terrain wide.terrain.npz, which is gone"),
+        "{lost}"
+    );
 }
 
 #[test]

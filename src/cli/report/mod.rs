@@ -3,26 +3,27 @@
 mod scrub;
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Cursor, Write};
+use std::io::{self, BufRead, BufReader, Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::ensure;
 use image::{ImageFormat, RgbaImage, imageops};
 use serde::Serialize;
+use zip::CompressionMethod::Stored;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::doctor::{DoctorReport, Looking};
 use super::{Invocation, output};
 use crate::config::dirs::data_dir;
-use crate::config::{Config, PoseSource};
+use crate::config::{Config, Listed, PoseSource};
 use crate::files::{self, FileError};
 use crate::game::live::cue_shots;
 use crate::game::live::doctor::{Check, Doctor, Grade};
 use crate::game::live::screen::{self, Cues};
 use crate::nav::{Outcome, Reason};
-use crate::store::record;
+use crate::store::record::{self, NamedTerrain};
 use crate::words::Lang;
 use scrub::Scrubber;
 
@@ -54,6 +55,8 @@ struct Contents {
     written_by: &'static str,
     system: String,
     recordings: Vec<RecordedTrip>,
+    /// Those that the recordings are too small to hold.
+    terrains: Vec<String>,
     frames: Vec<String>,
     left_out: Vec<String>,
 }
@@ -69,6 +72,7 @@ struct Bundle {
     zip: ZipWriter<Cursor<Vec<u8>>>,
     scrubber: Scrubber,
     contents: Contents,
+    terrains: Vec<NamedTerrain>,
 }
 
 pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
@@ -80,9 +84,12 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
     );
     let screenshots = args.screenshots.iter().map(|it| screen::open_picture(it));
     let mut frames = screenshots.collect::<Result<Vec<_>, _>>()?;
-    let mut bundle = Bundle::new(config);
+    let mut bundle = Bundle::new(config)?;
 
-    let (checks, picture) = examine(&args.looking, config);
+    let (mut checks, picture) = examine(&args.looking, config);
+    for check in &mut checks {
+        check.message = bundle.scrubber.text(&check.message);
+    }
     bundle.add_json("doctor.json", &DoctorReport::of(checks))?;
     if config.game.pose == PoseSource::Screen {
         match cue_shots::photograph_now(config) {
@@ -91,10 +98,12 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
         }
     }
     bundle.add_frames(&frames, picture.as_deref(), config)?;
-    for (path, outcome) in trips_to_show(&record::folder(config)) {
+    let folder = record::folder(config);
+    for (path, outcome) in trips_to_show(&folder) {
         bundle.add_recording(&path, outcome)?;
     }
-    let settings = bundle.scrubber.settings(config).to_commented_toml()?;
+    bundle.add_terrains(&folder)?;
+    let settings = config.to_commented_toml(Listed::Harmless)?;
     bundle.add("config.toml", settings.as_bytes())?;
     let mut contents = serde_json::to_value(&bundle.contents)?;
     bundle.add_json("report.json", &contents)?;
@@ -105,6 +114,9 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
         output::counted(bundle.contents.recordings.len(), "recording"),
         output::counted(frames.len(), "frame")
     );
+    for terrain in &bundle.contents.terrains {
+        text += &format!("\nIt also holds {terrain}, which a replay needs.");
+    }
     for what in &bundle.contents.left_out {
         text += &format!("\nLeft out. {what}");
     }
@@ -149,24 +161,27 @@ fn trips_to_show(folder: &Path) -> impl Iterator<Item = (PathBuf, Option<Outcome
 }
 
 impl Bundle {
-    fn new(config: &Config) -> Self {
-        Self {
+    fn new(config: &Config) -> anyhow::Result<Self> {
+        Ok(Self {
             zip: ZipWriter::new(Cursor::default()),
-            scrubber: Scrubber::new(config),
+            scrubber: Scrubber::new(config)?,
+            terrains: Vec::new(),
             contents: Contents {
                 format: FORMAT,
                 version: VERSION,
                 written_by: env!("CARGO_PKG_VERSION"),
                 system: [std::env::consts::OS, std::env::consts::ARCH].join(" "),
                 recordings: Vec::new(),
+                terrains: Vec::new(),
                 frames: Vec::new(),
                 left_out: Vec::new(),
             },
-        }
+        })
     }
 
     fn leave_out(&mut self, what: &str, why: impl std::fmt::Display) {
-        self.contents.left_out.push(format!("{what}: {why:#}"));
+        let note = self.scrubber.text(&format!("{what}: {why:#}"));
+        self.contents.left_out.push(note);
     }
 
     fn add(&mut self, name: &str, bytes: &[u8]) -> anyhow::Result<()> {
@@ -175,8 +190,7 @@ impl Bundle {
     }
 
     fn add_json(&mut self, name: &str, value: &impl Serialize) -> anyhow::Result<()> {
-        let mut value = serde_json::to_value(value)?;
-        self.scrubber.json(&mut value);
+        let value = serde_json::to_value(value)?;
         self.add(name, format!("{value:#}\n").as_bytes())
     }
 
@@ -219,7 +233,8 @@ impl Bundle {
         let file = format!("recordings/{}", name.display());
         self.add(&file, &[])?;
         for line in input.split(b'\n') {
-            let Some(line) = scrub::recorded_line(&line.map_err(unreadable)?) else {
+            let line = line.map_err(unreadable)?;
+            let Some(line) = record::shareable_line(&line, &mut self.terrains) else {
                 break;
             };
             self.zip.write_all(line.as_bytes())?;
@@ -227,6 +242,24 @@ impl Bundle {
         self.contents
             .recordings
             .push(RecordedTrip { file, outcome });
+        Ok(())
+    }
+
+    /// `folder` is that of the recordings.
+    fn add_terrains(&mut self, folder: &Path) -> anyhow::Result<()> {
+        for terrain in std::mem::take(&mut self.terrains) {
+            let file = format!("recordings/{}", terrain.name);
+            match terrain.find(Some(folder)) {
+                Ok(path) => {
+                    // It is a zip already.
+                    let stored = SimpleFileOptions::default().compression_method(Stored);
+                    self.zip.start_file(&file, stored)?;
+                    io::copy(&mut File::open(path)?, &mut self.zip)?;
+                    self.contents.terrains.push(file);
+                }
+                Err(lost) => self.leave_out(&file, lost),
+            }
+        }
         Ok(())
     }
 }

@@ -114,9 +114,9 @@ fn restart_arguments(context: &Invocation, args: Vec<OsString>) -> io::Result<Ve
     let mut all = [FLAG, "--set", &format!("data.dir={folder}")]
         .map(OsString::from)
         .to_vec();
-    let is_named = super::args::values_of("--config", &args).next().is_some();
-    if let Some(file) = context.config_file.as_ref().filter(|_| !is_named) {
-        all.extend(["--config".into(), std::path::absolute(file)?.into()]);
+    // Not as `--config`, which would leave out the working directory's file.
+    if let Some(file) = &context.config_files.user {
+        all.extend(["--user-config".into(), std::path::absolute(file)?.into()]);
     }
     all.extend(args);
     Ok(all)
@@ -162,11 +162,14 @@ mod tests {
     }
 
     #[test]
-    fn a_restart_keeps_the_data_folder_and_names_the_config_file_once() {
+    fn a_restart_keeps_the_data_folder_and_trusts_only_the_users_config_file() {
         let dir = tempfile::tempdir().unwrap();
         let mut context = Invocation {
             config: Config::default(),
-            config_file: Some(dir.path().join("config.toml")),
+            config_files: crate::config::ConfigFiles {
+                user: Some(dir.path().join("own.toml")),
+                folder: Some("config.toml".into()),
+            },
             json: false,
         };
         context.config.data.dir = dir.path().join("it's \"数据\"").display().to_string();
@@ -176,7 +179,8 @@ mod tests {
             let mut config = Config::default();
             config.set(&values("--set")[0]).unwrap();
             assert_eq!(config.data.dir, context.config.data.dir);
-            assert_eq!(values("--config").len(), 1);
+            assert_eq!(values("--config").len(), given.len() - 1);
+            assert!(values("--user-config")[0].ends_with("own.toml"));
             assert!(own_if(&all, false).unwrap().ends_with(&args(given)));
         }
     }

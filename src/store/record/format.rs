@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
 use super::terrain_file;
-use crate::config::Config;
+use crate::config::{Config, keep_harmless};
 use crate::files::{limits, printable};
 use crate::geo::{Point, Spot, is_coordinate};
 use crate::grid::Grid;
@@ -16,7 +16,7 @@ use crate::plan::{Amendments, Closures, Map, Rack, Teleport};
 
 pub(super) const FORMAT: &str = "gridpilot-recording";
 pub(super) const VERSION: u32 = 2;
-/// The settings that decide a trip. The others may hold paths and tokens.
+/// The settings that decide a trip.
 const SECTIONS: [&str; 11] = [
     "game",
     "body",
@@ -49,12 +49,11 @@ fn deciding_sections<S: serde::Serializer>(
     config: &Config,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    let mut config = config.clone();
-    config.teleport.command.clear();
     let mut value = serde_json::to_value(config).map_err(serde::ser::Error::custom)?;
     if let Some(sections) = value.as_object_mut() {
         sections.retain(|name, _| SECTIONS.contains(&name.as_str()));
     }
+    keep_harmless(&mut value);
     value.serialize(serializer)
 }
 
@@ -170,7 +169,11 @@ impl StoredMap {
         };
         let packed = match (&self.npz_base64, &self.path) {
             (Some(packed), _) => packed,
-            (None, Some(path)) => return terrain_file::open(path, &self.hash, folder),
+            (None, Some(path)) => {
+                let file = terrain_file::find(path, &self.hash, folder);
+                let file = file.map_err(|lost| lost.to_string())?;
+                return Grid::load(&file).map_err(|error| error.to_string());
+            }
             (None, None) => return Err(damaged(&"it is neither packed nor named")),
         };
         let bytes = BASE64_STANDARD

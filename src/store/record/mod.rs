@@ -7,6 +7,7 @@ mod keep;
 pub(crate) mod lines;
 mod read;
 mod replay;
+mod share;
 mod terrain_file;
 #[cfg(test)]
 mod tests;
@@ -16,4 +17,5 @@ pub(crate) use format::StoredMap;
 pub(crate) use keep::{folder, has_failed, kept_in, next_file, outcome_of};
 pub(crate) use read::Recording;
 pub(crate) use replay::Frame;
+pub(crate) use share::{NamedTerrain, shareable_line};
 pub(crate) use write::{RecordedNavigator, Recorder};

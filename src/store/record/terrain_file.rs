@@ -21,25 +21,44 @@ pub(super) fn name(grid: &Grid, path: &Path) -> Option<(String, String)> {
     Some((path.to_str()?.to_owned(), hash_of(&path)?))
 }
 
-/// The terrain at `path`, or else the one of that name in `folder`, whichever has this `hash`.
-pub(super) fn open(path: &str, hash: &str, folder: Option<&Path>) -> Result<Grid, String> {
-    // The recording may be from another system.
-    let file_name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-    let beside = folder.map(|folder| folder.join(file_name));
-    let mut problem = "is gone or cannot be read";
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "it was recorded on the terrain {}, which {fate}; put that file back as it was, there or beside the recording",
+    printable(path)
+)]
+pub(crate) struct LostTerrain {
+    pub(super) path: String,
+    pub(super) fate: Fate,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Fate {
+    #[error("is gone or cannot be read")]
+    Gone,
+    #[error("has changed since")]
+    Changed,
+}
+
+/// The end of `path`, which may be from another system.
+pub(super) fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// The file at `path`, or else the one of that name in `folder`, whichever has this `hash`.
+pub(super) fn find(path: &str, hash: &str, folder: Option<&Path>) -> Result<PathBuf, LostTerrain> {
+    let beside = folder.map(|folder| folder.join(file_name(path)));
+    let mut fate = Fate::Gone;
     for file in [PathBuf::from(path)].into_iter().chain(beside) {
         match hash_of(&file) {
-            Some(found) if found == hash => {
-                return Grid::load(&file).map_err(|error| error.to_string());
-            }
-            Some(_) => problem = "has changed since",
+            Some(found) if found == hash => return Ok(file),
+            Some(_) => fate = Fate::Changed,
             None => {}
         }
     }
-    Err(format!(
-        "it was recorded on the terrain {}, which {problem}; put that file back as it was, there or beside the recording",
-        printable(path)
-    ))
+    Err(LostTerrain {
+        path: path.to_owned(),
+        fate,
+    })
 }
 
 /// Only of a plain file, since a pipe or a device may never end.

@@ -5,7 +5,7 @@ use std::path::Path;
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
 use super::Measurement;
-use crate::config::{DEFAULT_GAME, GAMES};
+use crate::config::{DEFAULT_GAME, GAMES, VERSION};
 use crate::files::{self, FileError, limits};
 
 /// The file is made if it is not there. Any `game` but the default has sections of its own.
@@ -14,7 +14,7 @@ pub(crate) fn save(path: &Path, game: &str, measurement: &Measurement) -> Result
     let old = if path.exists() {
         files::read_text(path, limits::CONFIG_BYTES)?
     } else {
-        String::new()
+        format!("version = {VERSION}\n")
     };
     let new = edited(&old, game, measurement).map_err(|problem| FileError::new(path, problem))?;
     files::write_atomic(path, new)
@@ -58,7 +58,7 @@ fn edited(text: &str, game: &str, measurement: &Measurement) -> Result<String, S
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::config::Config;
+    use crate::config::{Config, ConfigFiles};
 
     const MEASURED: Measurement = Measurement {
         degrees_per_count: 0.071,
@@ -85,7 +85,7 @@ mod tests {
         let path = dir.path().join("config.toml");
         save(&path, "luanti", &MEASURED).unwrap();
         let speed = |game| {
-            Config::for_game(game, Some(&path))
+            Config::for_game(game, &ConfigFiles::named(&path))
                 .unwrap()
                 .config
                 .movement

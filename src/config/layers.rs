@@ -1,0 +1,234 @@
+//! Lays the config files over a game's profile, and that over the defaults.
+
+use std::path::{Path, PathBuf};
+
+use toml::Value;
+
+use super::game::DEFAULT_GAME;
+use super::load::{ConfigError, Draft, FILE_NAME, Setting, config_file, read_file};
+use super::profile::{built_in_names, profile};
+use super::trust::Source;
+use super::{Config, dirs};
+use crate::files::is_same_file;
+
+/// A game's name that is this few slips from a known one is taken to be misspelt.
+const MOST_SLIPS: usize = 2;
+
+/// The config files that are read. Each exists, or was named.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct ConfigFiles {
+    /// The one in the user's config directory, or the one that stands in for both.
+    pub user: Option<PathBuf>,
+    /// The working directory's.
+    pub folder: Option<PathBuf>,
+}
+
+impl ConfigFiles {
+    pub fn named(file: impl Into<PathBuf>) -> Self {
+        Self {
+            user: Some(file.into()),
+            folder: None,
+        }
+    }
+
+    /// `user` is the user's file, if that is not in its usual place.
+    pub fn find(user: Option<PathBuf>) -> Self {
+        let user = user.unwrap_or_else(dirs::user_file);
+        let folder = PathBuf::from(FILE_NAME);
+        Self {
+            folder: (folder.is_file() && !is_same_file(&folder, &user)).then_some(folder),
+            user: user.is_file().then_some(user),
+        }
+    }
+
+    /// The one that has the last word.
+    pub fn top(&self) -> Option<&Path> {
+        self.folder.as_deref().or(self.user.as_deref())
+    }
+}
+
+/// The settings of one config file.
+struct Layer {
+    file: PathBuf,
+    source: Source,
+    settings: Vec<Setting>,
+}
+
+/// The settings for one game, and what the user should know of how they came about.
+pub(crate) struct Layered {
+    pub config: Config,
+    pub notices: Vec<Notice>,
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub(crate) enum Notice {
+    #[error(
+        "The config file sets {name} to {value}, over the {profiled} of {game}'s profile. If that is \
+         meant for {DEFAULT_GAME} alone, move it under [games.{DEFAULT_GAME}.{section}]."
+    )]
+    OverProfile {
+        section: String,
+        name: String,
+        value: Value,
+        profiled: Value,
+        game: String,
+    },
+    #[error(
+        "{file}: line {line}: {name} is ignored, since a file in the working directory may be anyone's. \
+         If it is yours, move that line to {own_file}, or name the file with --config."
+    )]
+    NotTrusted {
+        file: PathBuf,
+        line: usize,
+        name: String,
+        own_file: PathBuf,
+    },
+    #[error(
+        "{file}: line {line}: no built-in game is called {game}, so [games.{game}] applies only with a profile of that name."
+    )]
+    OtherGame {
+        file: PathBuf,
+        line: usize,
+        game: String,
+    },
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("line {line}: unknown game [games.{game}]; did you mean {meant}?")]
+struct MisspeltGame {
+    line: usize,
+    game: String,
+    meant: String,
+}
+
+impl Config {
+    /// The defaults; then the profile of `game`, which is a built-in name or a file; then each of
+    /// the `files`, in which what is for that game alone comes last.
+    pub(crate) fn for_game(
+        game: Option<&str>,
+        files: &ConfigFiles,
+    ) -> Result<Layered, ConfigError> {
+        let profile = profile(game.unwrap_or(DEFAULT_GAME))?;
+        let game = name_in(&profile);
+        let mut layers = Vec::new();
+        for (file, source) in [(&files.user, Source::User), (&files.folder, Source::Folder)] {
+            let Some(file) = file.clone() else { continue };
+            let settings = read_file(&file, |text| settings_for(game, text))?;
+            layers.push(Layer {
+                file,
+                source,
+                settings,
+            });
+        }
+        layer(&profile, &layers).map_err(ConfigError)
+    }
+
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
+        let only = Layer {
+            file: PathBuf::new(),
+            source: Source::User,
+            settings: settings_for(DEFAULT_GAME, text)?,
+        };
+        Ok(layer(&[], &[only])?.config)
+    }
+}
+
+fn name_in(profile: &[Setting]) -> &str {
+    let named = profile.iter().rfind(|it| it.name() == "game.name");
+    named
+        .and_then(|it| it.value.as_str())
+        .unwrap_or(DEFAULT_GAME)
+}
+
+fn is_known(name: &str, in_use: &str) -> bool {
+    let mut known = built_in_names().chain([in_use]);
+    known.any(|it| it.eq_ignore_ascii_case(name))
+}
+
+/// The settings in a config file, when `game` is the one in use.
+fn settings_for(game: &str, text: &str) -> Result<Vec<Setting>, String> {
+    let settings = config_file(text)?;
+    for setting in &settings {
+        let Some(name) = setting.game.as_ref().filter(|it| !is_known(it, game)) else {
+            continue;
+        };
+        let typed = name.to_lowercase();
+        let is_meant = |known: &&str| {
+            let known = known.to_lowercase();
+            // A profile of one's own may well be called `luanti2`.
+            let ending = typed.strip_prefix(&known);
+            ending.is_none_or(|it| it.starts_with(char::is_alphabetic))
+                && known.len() > 2 * MOST_SLIPS
+                && strsim::damerau_levenshtein(&typed, &known) <= MOST_SLIPS
+        };
+        if let Some(meant) = built_in_names().chain([game]).find(is_meant) {
+            let misspelt = MisspeltGame {
+                line: setting.line,
+                game: name.clone(),
+                meant: meant.to_owned(),
+            };
+            return Err(misspelt.to_string());
+        }
+    }
+    Ok(settings)
+}
+
+fn layer(profile: &[Setting], layers: &[Layer]) -> Result<Layered, String> {
+    let defaults = Draft::of(&Config::default())?;
+    let mut draft = defaults.clone();
+    profile.iter().try_for_each(|it| draft.apply(it))?;
+    let (profiled, game) = (draft.clone(), name_in(profile));
+    let is_for_game = |it: &&Setting| (it.game.iter()).any(|it| it.eq_ignore_ascii_case(game));
+
+    let (mut notices, mut applied) = (Vec::new(), Vec::<&Setting>::new());
+    for layer in layers {
+        let for_all = layer.settings.iter().filter(|it| it.game.is_none());
+        for setting in for_all.chain(layer.settings.iter().filter(is_for_game)) {
+            if setting.may_come_from(layer.source) {
+                draft.apply(setting)?;
+                applied.retain(|it| it.name() != setting.name());
+                applied.push(setting);
+            } else if draft.value_of(setting) != Some(&setting.value) {
+                notices.push(Notice::NotTrusted {
+                    file: layer.file.clone(),
+                    line: setting.line,
+                    name: setting.name(),
+                    own_file: dirs::user_file(),
+                });
+            }
+        }
+        notices.extend(other_games(layer, game));
+    }
+    for setting in applied.into_iter().filter(|it| it.game.is_none()) {
+        let is_contradicted =
+            |&it: &&Value| Some(it) != defaults.value_of(setting) && *it != setting.value;
+        if let Some(profiled) = profiled.value_of(setting).filter(is_contradicted) {
+            notices.push(Notice::OverProfile {
+                section: setting.section.clone(),
+                name: setting.name(),
+                value: setting.value.clone(),
+                profiled: profiled.clone(),
+                game: game.to_owned(),
+            });
+        }
+    }
+    Ok(Layered {
+        config: draft.finish()?,
+        notices,
+    })
+}
+
+fn other_games(layer: &Layer, in_use: &str) -> impl Iterator<Item = Notice> {
+    let each_game = layer.settings.chunk_by(|a, b| a.game == b.game);
+    each_game.filter_map(move |settings| {
+        let game = settings[0].game.clone()?;
+        (!is_known(&game, in_use)).then(|| Notice::OtherGame {
+            file: layer.file.clone(),
+            line: settings[0].line,
+            game,
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests;
