@@ -110,7 +110,7 @@ pub(super) async fn run(
     Name(name): Name,
     JsonBody(RunOptions { restart }): JsonBody<RunOptions>,
 ) -> JsonReply {
-    // A damaged round is refused before the trip under way is stopped for it.
+    // A damaged round has a reason of its own.
     let check = move |store: &Store| {
         let file = stored(store, &name)?;
         Ok(file.load().map(|_| file.name)?)

@@ -17,7 +17,7 @@ use tokio::sync::mpsc::UnboundedSender;
 
 use super::bookmark::Bookmark;
 use super::remedy::Shortfall;
-use super::{Chart, Concern, Edit, Event, Offer, Remedy, offer, run_teleport_command};
+use super::{Chart, Concern, Edit, Event, Offer, Remedy, SkippedStop, offer, run_teleport_command};
 use crate::config::Config;
 use crate::geo::{Point, Spot};
 use crate::plan::{Link, NoRouteReason, Request, Teleport};
@@ -42,6 +42,8 @@ pub(super) enum Job {
         reason: NoRouteReason,
         allow_unknown: bool,
     },
+    /// Find out whether the order's file is sound, and change nothing.
+    Vet(Vetting),
     LoadRound {
         name: String,
         restart: bool,
@@ -82,6 +84,8 @@ pub(super) enum Reply {
     /// The same map, changed.
     Updated(Arc<Chart>),
     Offer(Offer),
+    /// The file is sound. With the round, if that is what it holds.
+    Vetted(Vetting, Option<Arc<Round>>),
     Round(Option<Box<LoadedRound>>),
     Examined {
         trip: u64,
@@ -95,6 +99,23 @@ pub(super) enum Reply {
     Event(Event),
     /// One job is over.
     Done,
+}
+
+/// An order that would end what is under way, and so waits until it is known to be good.
+pub(super) struct Vetting {
+    /// `Pilot::overrulings` when it was given.
+    pub overrulings: u64,
+    pub change: Change,
+}
+
+pub(super) enum Change {
+    /// Run this round: all of it, or `only` these stops again.
+    Round {
+        name: String,
+        restart: bool,
+        only: Vec<SkippedStop>,
+    },
+    Map(Option<PathBuf>),
 }
 
 pub(super) struct LoadedRound {
@@ -185,6 +206,7 @@ impl FileWorker {
                     allow_unknown,
                 )));
             }
+            Job::Vet(vetting) => self.vet(vetting),
             Job::LoadRound { name, restart } => {
                 let loaded = self.load_round(&name, restart);
                 let loaded = loaded.map_err(|error| self.warn(Concern::Round, error));
@@ -223,6 +245,20 @@ impl FileWorker {
             Job::Record(bytes) => self.record(&bytes),
         }
         self.reply(Reply::Done);
+    }
+
+    fn vet(&self, vetting: Vetting) {
+        let found = match &vetting.change {
+            Change::Round { name, restart, .. } => (self.load_round(name, *restart))
+                .map(|loaded| Some(loaded.round))
+                .map_err(|error| self.warn(Concern::Round, error)),
+            Change::Map(grid) => (self.read_chosen(grid.clone()))
+                .map(|_| None)
+                .map_err(|error| self.warn(Concern::Loading, error)),
+        };
+        if let Ok(round) = found {
+            self.reply(Reply::Vetted(vetting, round));
+        }
     }
 
     fn reply(&self, reply: Reply) {

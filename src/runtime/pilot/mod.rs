@@ -4,6 +4,7 @@
 //! and a snapshot come out.
 
 mod activity;
+mod changes;
 mod last_floor;
 mod maps;
 mod orders;
@@ -106,6 +107,8 @@ pub(super) struct Pilot {
     /// How the last round ended, and what it was asked for by.
     last_round: Option<(String, RoundReport)>,
     trips: u64,
+    /// How often the operator has said to stop or to go, which drops any order that is being vetted.
+    overrulings: u64,
     jobs_out: usize,
     queue: PathQueue,
     searches: PathClient<Asker>,
@@ -143,6 +146,7 @@ impl Pilot {
             tape: None,
             last_round: None,
             trips: 0,
+            overrulings: 0,
             jobs_out: 0,
             searches: client(&queue, &wake),
             queue,
@@ -238,6 +242,7 @@ impl Pilot {
                     self.events.push(Event::Offer(offer));
                 }
             }
+            Reply::Vetted(vetting, round) => self.vetted(vetting, round),
             Reply::Round(loaded) => self.start_round(loaded),
             Reply::Examined {
                 trip,
@@ -254,7 +259,7 @@ impl Pilot {
 
     /// Ends whatever is under way, with every key up, and sends off what is still unsaved.
     pub fn shut_down(&mut self) {
-        self.stop();
+        self.halt();
         self.end_tape();
         self.save_findings();
         self.activity = Activity::ShutDown;

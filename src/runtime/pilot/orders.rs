@@ -3,7 +3,8 @@
 use super::Pilot;
 use super::running_trip::Terms;
 use crate::game::Interruption;
-use crate::runtime::file_worker::Job;
+use crate::geo::Spot;
+use crate::runtime::file_worker::{Change, Job};
 use crate::runtime::{Choice, Event, PauseCause, PilotCommand, Refusal, SPEEDS};
 
 impl Pilot {
@@ -14,7 +15,7 @@ impl Pilot {
         self.touch();
         match command {
             PilotCommand::Go(goal) if !goal.is_valid() => return Err(Refusal::BadNumber),
-            PilotCommand::Go(goal) => self.go(goal, self.usual_terms()),
+            PilotCommand::Go(goal) => self.head_for(goal, self.usual_terms()),
             PilotCommand::GoWithin {
                 goal,
                 radius_m,
@@ -28,7 +29,7 @@ impl Pilot {
                 if !goal.is_valid() || terms.over(&self.config).check_ranges().is_err() {
                     return Err(Refusal::BadNumber);
                 }
-                self.go(goal, terms);
+                self.head_for(goal, terms);
             }
             PilotCommand::Pause | PilotCommand::Resume | PilotCommand::TogglePause
                 if !self.activity.is_under_way() =>
@@ -38,7 +39,7 @@ impl Pilot {
             PilotCommand::Pause => self.pause(PauseCause::Operator),
             PilotCommand::Resume => self.resume(),
             PilotCommand::TogglePause => self.toggle_pause(),
-            PilotCommand::Stop => self.stop(),
+            PilotCommand::Stop => self.halt(),
             PilotCommand::PlanOnly(on) => {
                 self.config.nav.plan_only = on;
                 self.end_preview();
@@ -58,6 +59,7 @@ impl Pilot {
             PilotCommand::Calm => self.player.sim()?.calm(),
             PilotCommand::Conditions(conditions) => {
                 conditions.check_ranges().map_err(|_| Refusal::BadNumber)?;
+                self.player.sim()?;
                 self.config.simulator = *conditions;
                 self.player.sim()?.set_conditions(&self.config);
             }
@@ -73,7 +75,10 @@ impl Pilot {
                 start: self.sightings.spot(),
                 allow_unknown: self.config.planner.allow_unknown,
             }),
-            PilotCommand::OpenMap(grid) => self.switch_map(grid)?,
+            PilotCommand::OpenMap(grid) => {
+                self.player.sim()?;
+                self.ask_for(Change::Map(grid));
+            }
             PilotCommand::Edit(edit) => self.edit(edit),
         }
         Ok(())
@@ -88,7 +93,7 @@ impl Pilot {
 
     pub(super) fn interrupt(&mut self, interruption: Interruption) {
         match interruption {
-            Interruption::Stop => self.stop(),
+            Interruption::Stop => self.halt(),
             Interruption::ToggleRecording => self.obey(PilotCommand::ToggleRecording(None)),
             Interruption::MarkStop => self.obey(PilotCommand::MarkStop),
             _ if !self.activity.is_under_way() => {}
@@ -105,6 +110,16 @@ impl Pilot {
         self.touch();
     }
 
+    pub(super) fn halt(&mut self) {
+        self.overrulings += 1;
+        self.stop();
+    }
+
+    fn head_for(&mut self, goal: Spot, terms: Terms) {
+        self.overrulings += 1;
+        self.go(goal, terms);
+    }
+
     fn awaits_teleport(&self) -> bool {
         (self.sightings.status.as_ref()).is_some_and(|trip| trip.teleport.is_some())
     }
@@ -119,7 +134,7 @@ impl Pilot {
             allow_unknown,
             ..Terms::default()
         };
-        self.go(goal.ok_or(Refusal::NoOffer)?, terms);
+        self.head_for(goal.ok_or(Refusal::NoOffer)?, terms);
         Ok(())
     }
 }

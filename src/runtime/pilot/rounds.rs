@@ -7,7 +7,7 @@ use super::{Activity, Pilot, Player};
 use crate::game::sim::SimGame;
 use crate::nav::Reason;
 use crate::runtime::bookmark::Bookmark;
-use crate::runtime::file_worker::{Job, LoadedRound};
+use crate::runtime::file_worker::{Change, Job, LoadedRound};
 use crate::runtime::{
     Concern, Event, Refusal, Remedy, RoundProgress, RoundReport, RoundStop, SkippedStop,
 };
@@ -97,9 +97,29 @@ impl Pilot {
             let problem = "a round cannot be run in plan-only mode; turn that off first";
             return self.events.push(Event::warning(Concern::Round, problem));
         }
-        self.stop();
-        self.activity = Activity::AwaitingRound(only);
-        self.send(Job::LoadRound { name, restart });
+        self.ask_for(Change::Round {
+            name,
+            restart,
+            only,
+        });
+    }
+
+    /// All of `round`, or `only` these stops of it, if it can be run here.
+    pub(super) fn part_to_run(
+        &self,
+        name: &str,
+        round: Arc<Round>,
+        only: &[SkippedStop],
+    ) -> Result<Arc<Round>, String> {
+        // In the game the map may not be known yet; it is checked again at each stop.
+        if !self.player.is_live() || self.whereabouts.is_known() {
+            self.chart.check_round(name, &round)?;
+        }
+        if only.is_empty() {
+            return Ok(round);
+        }
+        let changed = "the round has changed since it was run; run it again";
+        Ok(skipped_part(&round, only).ok_or(changed)?.into())
     }
 
     pub(super) fn retry_skipped(&mut self) -> Result<(), Refusal> {
@@ -119,23 +139,16 @@ impl Pilot {
         let LoadedRound {
             name,
             asked,
-            mut round,
+            round,
             mut bookmark,
         } = *loaded;
         let remedies = Vec::from_iter(only.iter().map(|it| it.remedy.clone()));
+        let round = match self.part_to_run(&name, round, only) {
+            Ok(round) => round,
+            Err(problem) => return self.events.push(Event::warning(Concern::Round, problem)),
+        };
         if !only.is_empty() {
-            let Some(again) = skipped_part(&round, only) else {
-                let problem = "the round has changed since it was run; run it again";
-                return self.events.push(Event::warning(Concern::Round, problem));
-            };
-            bookmark = Bookmark::at_start_of(&format!("{name} again"), &again);
-            round = again.into();
-        }
-        // In the game the map may not be known yet; it is checked again at each stop.
-        if (!self.player.is_live() || self.whereabouts.is_known())
-            && let Err(problem) = self.chart.check_round(&name, &round)
-        {
-            return self.events.push(Event::warning(Concern::Round, problem));
+            bookmark = Bookmark::at_start_of(&format!("{name} again"), &round);
         }
         self.stop();
         if let Player::Simulated {

@@ -8,18 +8,15 @@ use super::sightings::Sightings;
 use super::{Pilot, Player};
 use crate::game::sim::SimGame;
 use crate::geo::Point;
+use crate::runtime::Chart;
 use crate::runtime::file_worker::Job;
-use crate::runtime::{Chart, Refusal};
 
 impl Pilot {
-    pub(super) fn switch_map(&mut self, grid: Option<PathBuf>) -> Result<(), Refusal> {
-        self.player.sim()?;
-        self.stop();
+    pub(super) fn switch_map(&mut self, grid: Option<PathBuf>) {
         self.end_tape();
         self.save_findings();
         self.whereabouts = Whereabouts::opening();
         self.send(Job::SwitchMap(grid));
-        Ok(())
     }
 
     pub(super) fn map_switched(&mut self, switched: Option<(Arc<Chart>, Point)>) {

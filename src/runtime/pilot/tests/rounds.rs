@@ -163,6 +163,55 @@ fn a_round_that_is_missing_empty_or_for_another_map_does_not_start() {
 }
 
 #[test]
+fn a_refused_order_leaves_the_running_round_alone() {
+    let home = Home::on_field();
+    write_round(&home, THREE_STOPS);
+    let mut rig = home.simulate();
+    start(&mut rig, false);
+    rig.run_for(1.0);
+    let other = Store::open(&home.config).round("other");
+    let run_other = PilotCommand::StartRound {
+        name: other.name.clone(),
+        restart: false,
+    };
+    let mut refuse = |command| {
+        rig.pilot.events.clear();
+        rig.send(command);
+        assert!(
+            matches!(rig.pilot.events[..], [Event::Warning { .. }]),
+            "{:?}",
+            rig.pilot.events
+        );
+    };
+    refuse(run_other.clone());
+    for text in [
+        "broken",
+        "loop = true",
+        &format!("map = 'map02'\n{THREE_STOPS}"),
+    ] {
+        crate::files::write_atomic(&other.path, text).unwrap();
+        refuse(run_other.clone());
+    }
+    refuse(PilotCommand::OpenMap(Some(other.path)));
+    let report = end(&mut rig);
+    assert!(report.finished && report.visited == 3);
+}
+
+#[test]
+fn a_stop_overtakes_a_round_that_is_still_being_read() {
+    let home = Home::on_field();
+    write_round(&home, THREE_STOPS);
+    let mut rig = home.simulate();
+    rig.send(PilotCommand::Go(EAST.into()));
+    rig.pilot.obey(PilotCommand::StartRound {
+        name: "daily".into(),
+        restart: false,
+    });
+    rig.send(PilotCommand::Stop);
+    assert!(rig.pilot.snapshot().round.is_none());
+}
+
+#[test]
 fn ordering_goes_by_the_route_and_not_as_the_crow_flies() {
     let home = Home::on_field();
     write_round(&home, "stop = [{x = 16, z = 20}, {x = 5, z = 34}]");
