@@ -4,12 +4,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::ensure;
 use serde::Serialize;
 
 use super::Invocation;
 use crate::config::dirs::data_dir;
 use crate::files::{FileError, printable};
+use crate::files::{check_output, is_drawing};
 use crate::game::live::screen::{self, Cue, Cues, HudReading, MapPicture, Reading, Tiers};
 
 #[derive(clap::Args)]
@@ -52,13 +52,9 @@ struct FoundPosition {
 
 pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
     let config = &context.config.screen;
-    let output = args.png.as_ref().and_then(|path| path.canonicalize().ok());
-    for input in args.map_image.iter().chain([&args.screenshot]) {
-        ensure!(
-            output.is_none() || output != input.canonicalize().ok(),
-            "--png would overwrite {}; give it another name",
-            input.display()
-        );
+    if let Some(png) = &args.png {
+        let inputs = args.map_image.iter().chain([&args.screenshot]);
+        check_output(png, inputs.map(PathBuf::as_path), is_drawing)?;
     }
     let frame = screen::open_picture(&args.screenshot)?;
     let map = args

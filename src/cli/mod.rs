@@ -211,6 +211,11 @@ fn load_config(parsed: &args::Parsed, files: &ConfigFiles) -> anyhow::Result<Con
 
 fn run(parsed: args::Parsed) -> anyhow::Result<ExitCode> {
     let cli = &parsed.cli;
+    // What takes over the terminal has a log of its own.
+    let is_shown = |it: &Command| matches!(it, Command::Replay(args) if !args.check);
+    if !cli.command.as_ref().is_none_or(is_shown) {
+        output::log_to_stderr();
+    }
     let config_files = match &cli.command {
         // This is how a broken config file is replaced, so it must not need one.
         Some(Command::Config(config::Command::Init { .. })) => ConfigFiles::default(),
@@ -237,9 +242,6 @@ fn run(parsed: args::Parsed) -> anyhow::Result<ExitCode> {
         return console::run(cli.console, context.map(|context| context.config));
     };
     let context = context?;
-    if !matches!(&command, Command::Replay(args) if !args.check) {
-        output::log_to_stderr();
-    }
     match command {
         Command::Plan(args) => plan::run(args, &context),
         Command::Locate(args) => locate::run(args, &context),

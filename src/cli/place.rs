@@ -118,6 +118,9 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
         Command::Export { file, map } => {
             let places = store.places().load()?;
             let places: Vec<&Place> = places.on(&id(&map)?).collect();
+            let header = places::to_csv([]);
+            let is_export = |head: &[u8]| head.starts_with(header.trim_end().as_bytes());
+            files::check_output(&file, [], is_export)?;
             files::write_atomic(&file, places::to_csv(places.iter().copied()))?;
             let text = format!(
                 "Wrote {} to {}",

@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::{Invocation, MapArgs, NOT_DONE, output, plan_picture};
-use crate::files::{queries, write_atomic};
+use crate::files::{check_output, is_drawing, queries, write_atomic};
 use crate::geo::Spot;
 use crate::plan::{NoRoute, PathQueue, Planner, Request, Route};
 use crate::runtime::{Itinerary, LegKind};
@@ -38,6 +38,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
+    if let Some(png) = &args.png {
+        check_output(png, [], is_drawing)?;
+    }
     let loaded = args.map.source(&context.config).load_or_demo()?;
     if loaded.is_demo {
         output::note("No --grid or --map was given, so this is on the built-in demo map.");

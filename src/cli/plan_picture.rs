@@ -1,7 +1,5 @@
 //! The picture of `plan --png`: the whole map, north up, with its racks and one route.
 
-use std::io::Cursor;
-
 use image::{ImageFormat, ImageResult, Pixel, Rgb, RgbImage};
 
 use crate::geo::Point;
@@ -47,9 +45,7 @@ pub(super) fn draw(
     }
     canvas.disc(request.start, 6, START);
     canvas.disc(request.goal, 6, GOAL);
-    let mut png = Cursor::new(Vec::new());
-    canvas.image.write_to(&mut png, ImageFormat::Png)?;
-    Ok(png.into_inner())
+    crate::files::encode_drawing(&canvas.image, ImageFormat::Png)
 }
 
 /// Of a terrain's ground.

@@ -118,9 +118,11 @@ fn metres(text: &str) -> Result<OrNone<f64>, &'static str> {
 }
 
 fn key(name: &str) -> Result<OrNone<Key>, String> {
-    serde_json::from_value(json!(Some(name).filter(|&name| name != "none")))
-        .map(OrNone)
-        .map_err(|error| crate::files::in_plain_words(&error.to_string()))
+    serde_json::from_value(json!(
+        Some(name.to_lowercase()).filter(|name| name != "none")
+    ))
+    .map(OrNone)
+    .map_err(|error| crate::files::in_plain_words(&error.to_string()))
 }
 
 impl StopArgs {

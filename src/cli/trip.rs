@@ -1,8 +1,7 @@
 //! What the commands that run one trip share: `--record`, the summary and the exit code.
 
 use std::fmt;
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use serde::Serialize;
@@ -14,7 +13,7 @@ use crate::files::FileError;
 use crate::game::trial::json_name;
 use crate::geo::{Point, Spot};
 use crate::nav::{Outcome, Reason, Summary, SyncReason, Trip, TripResult};
-use crate::store::record::{Recorder, StoredMap};
+use crate::store::record::{Recorder, StoredMap, create_file};
 use crate::words::{self, Lang, outcomes};
 
 #[derive(clap::Args)]
@@ -31,9 +30,7 @@ impl RecordArg {
         trip: &Trip,
         map: impl FnOnce() -> StoredMap,
     ) -> Result<Option<Recorder>, FileError> {
-        let create =
-            |path: &Path| File::create(path).map_err(|error| FileError::io(path, "write", &error));
-        let file = self.record.as_deref().map(create).transpose()?;
+        let file = self.record.as_deref().map(create_file).transpose()?;
         Ok(file.map(|file| Recorder::new(file, config, trip, map())))
     }
 

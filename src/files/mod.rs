@@ -5,6 +5,7 @@ mod folder;
 pub(crate) mod json;
 pub(crate) mod limits;
 mod names;
+mod output;
 pub(crate) mod point;
 pub(crate) mod queries;
 mod read;
@@ -18,9 +19,10 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use folder::entries;
 pub(crate) use names::{
-    did_you_mean, file_stem_for, from_csv_text, name_for_stem, printable, printable_lines, quoted,
-    to_csv_cell,
+    did_you_mean, file_stem_as_typed, file_stem_for, from_csv_text, name_for_stem, printable,
+    printable_lines, quoted, to_csv_cell,
 };
+pub(crate) use output::{check_output, encode_drawing, is_drawing};
 pub(crate) use read::{decode, line_of, read_bytes, read_text};
 pub(crate) use toml_text::{from_toml, in_plain_words};
 pub(crate) use write::{is_same_file, lock, write_atomic};

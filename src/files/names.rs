@@ -71,11 +71,17 @@ pub(crate) fn from_csv_text(cell: &str) -> &str {
         .unwrap_or(cell)
 }
 
-/// A file name, without its extension, that stands for `name` alone and is safe on any system.
+/// A file name, without its extension, that stands for `name` in any letter case, and for no other.
 pub(crate) fn file_stem_for(name: &str) -> String {
-    let name = name.to_lowercase();
+    file_stem_as_typed(&name.to_lowercase())
+}
+
+/// A stem that is safe on any system, with the capitals of `name`. Windows ignores those, so look
+/// for a file that differs only in them before making one.
+pub(crate) fn file_stem_as_typed(name: &str) -> String {
     let is_device = matches!(
-        name.trim_end_matches(|c: char| c.is_ascii_digit()),
+        name.to_lowercase()
+            .trim_end_matches(|c: char| c.is_ascii_digit()),
         "con" | "prn" | "aux" | "nul" | "com" | "lpt"
     );
     let mut stem = String::new();
@@ -87,7 +93,7 @@ pub(crate) fn file_stem_for(name: &str) -> String {
         }
     }
     if stem.len() > 120 {
-        let hash = Sha256::digest(&stem);
+        let hash = Sha256::digest(stem.to_lowercase());
         stem.truncate(stem.floor_char_boundary(100));
         stem += &hex::encode(&hash[..8]);
     }
@@ -97,7 +103,7 @@ pub(crate) fn file_stem_for(name: &str) -> String {
     stem
 }
 
-/// The name that [`file_stem_for`] gave `stem` to, in lower case; or else `stem` itself.
+/// The name that [`file_stem_as_typed`] gave `stem` to; or else `stem` itself.
 pub(crate) fn name_for_stem(stem: &str) -> String {
     let mut parts = stem.split('%');
     let mut name = parts.next().unwrap_or_default().to_owned();
@@ -105,7 +111,7 @@ pub(crate) fn name_for_stem(stem: &str) -> String {
         name.extend(u32::from_str_radix(code, 16).ok().and_then(char::from_u32));
         name.extend(parts.next());
     }
-    if file_stem_for(&name) == stem {
+    if file_stem_as_typed(&name) == stem {
         name
     } else {
         stem.to_owned()
@@ -141,8 +147,17 @@ mod tests {
 
     #[test]
     fn a_stem_gives_back_its_name_and_a_strangers_file_keeps_its_own() {
-        for name in ["矿点（东）", "../a", "com1", "100%", "%41%", "a "] {
-            assert_eq!(name_for_stem(&file_stem_for(name)), name);
+        for name in [
+            "矿点（东）",
+            "../a",
+            "com1",
+            "100%",
+            "%41%",
+            "a ",
+            "Ore (East)",
+            "NUL",
+        ] {
+            assert_eq!(name_for_stem(&file_stem_as_typed(name)), name);
         }
         for stem in ["Daily", "50% done", "%41%", "a.b"] {
             assert_eq!(name_for_stem(stem), stem);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::table::{Table, TableRow};
+use super::table::{Header, Table, TableRow};
 use super::{FileError, limits, read_text};
 use crate::geo::Point;
 
@@ -13,8 +13,14 @@ const COLUMNS: [(&str, &[&str]); 4] = [
     ("to_z", &["toz", "goalz", "endz", "z2", "gz"]),
 ];
 const HEIGHT_COLUMNS: [(&str, &[&str]); 2] = [
-    ("from_y", &["fromy", "starty", "y1", "sy"]),
-    ("to_y", &["toy", "goaly", "endy", "y2", "gy"]),
+    (
+        "from_y",
+        &["fromy", "starty", "y1", "sy", "fromheight", "startheight"],
+    ),
+    (
+        "to_y",
+        &["toy", "goaly", "endy", "y2", "gy", "toheight", "goalheight"],
+    ),
 ];
 /// The cells of a row that has both heights and no header.
 const WITH_HEIGHTS: usize = 6;
@@ -43,9 +49,9 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Query>, String> {
     if table.rows.is_empty() {
         return Err("it is empty; a query is a row of from_x,from_z,to_x,to_z".into());
     }
-    let header = table.below_header(|row| {
-        let heights = HEIGHT_COLUMNS.map(|(_, names)| row.column(names));
-        Some((named_columns(row)?, heights, row.cells.len()))
+    let header = table.below_header(|header| {
+        let heights = HEIGHT_COLUMNS.map(|(_, names)| header.column(names));
+        Some((named_columns(header)?, heights, header.width()))
     });
     if let Some(((columns, heights, width), rows)) = header {
         let read = |row: &TableRow| match row.cells.len() {
@@ -80,8 +86,8 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Query>, String> {
     .collect()
 }
 
-fn named_columns(row: &TableRow) -> Option<[usize; 4]> {
-    let [a, b, c, d] = COLUMNS.map(|(_, names)| row.column(names));
+fn named_columns(header: &mut Header) -> Option<[usize; 4]> {
+    let [a, b, c, d] = COLUMNS.map(|(_, names)| header.column(names));
     Some([a?, b?, c?, d?])
 }
 

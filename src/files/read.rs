@@ -5,9 +5,22 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::encoding::{self, Guess};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 use super::limits::{KIB, MIB};
-use super::{FileError, printable, quoted};
+use super::{FileError, encoding, printable, quoted};
+
+/// A code page can only be guessed, so the user is shown what came of it.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{}: it is not Unicode, so it is read as {}, which gives {}; if that looks wrong, save it as UTF-8",
+    printable(&path.to_string_lossy()), encoding.name(), quoted(example)
+)]
+struct NotUnicode<'a> {
+    path: &'a Path,
+    encoding: &'static Encoding,
+    example: &'a str,
+}
 
 /// All of the file at `path`, if it has at most `limit` bytes.
 pub(crate) fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, FileError> {
@@ -41,16 +54,19 @@ pub(crate) fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, FileError
 /// The text of the file at `path`, if it has at most `limit` bytes. See [`decode`].
 pub(crate) fn read_text(path: &Path, limit: usize) -> Result<String, FileError> {
     let bytes = read_bytes(path, limit)?;
-    let guess = encoding::guess(&bytes);
-    let text = decode_as(&bytes, &guess).map_err(|problem| FileError::new(path, problem))?;
-    let example = || text.lines().find(|line| !line.is_ascii());
-    if let Some((rival, example)) = guess.rival.and_then(|rival| Some((rival, example()?))) {
+    let (encoding, mark) = encoding::of(&bytes);
+    let text = decode_as(&bytes[mark..], encoding).map_err(|it| FileError::new(path, it))?;
+    // One word, since a line may hold a secret.
+    let mut words = text.split(|it: char| it.is_ascii() && !it.is_ascii_alphabetic());
+    let is_code_page = ![UTF_8, UTF_16LE, UTF_16BE].contains(&encoding);
+    if is_code_page && let Some(example) = words.find(|word| !word.is_ascii()) {
         tracing::warn!(
-            "{}: it is read as {}, which gives {}, but it may be {}; if that looks wrong, save it as UTF-8",
-            printable(&path.to_string_lossy()),
-            guess.encoding.name(),
-            quoted(example),
-            rival.name()
+            "{}",
+            NotUnicode {
+                path,
+                encoding,
+                example
+            }
         );
     }
     Ok(text.into_owned())
@@ -58,13 +74,13 @@ pub(crate) fn read_text(path: &Path, limit: usize) -> Result<String, FileError> 
 
 /// Text in whichever encoding it was saved, with no byte-order mark and `\n` line ends.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
-    decode_as(bytes, &encoding::guess(bytes))
+    let (encoding, mark) = encoding::of(bytes);
+    decode_as(&bytes[mark..], encoding)
 }
 
-fn decode_as<'a>(bytes: &'a [u8], guess: &Guess) -> Result<Cow<'a, str>, String> {
-    let Guess { encoding, mark, .. } = *guess;
+fn decode_as<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Result<Cow<'a, str>, String> {
     let text = encoding
-        .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
+        .decode_without_bom_handling_and_without_replacement(bytes)
         .filter(|text| !text.contains('\0'))
         .ok_or(if bytes.starts_with(b"PK\x03\x04") {
             "it is a zip archive or an Excel workbook, not text; save it as CSV or plain text"

@@ -7,15 +7,48 @@ use super::{limits, quoted};
 
 /// How many lines are looked at to find the delimiter.
 const SAMPLE_LINES: usize = 200;
+/// No more columns than this are named as unused, since a damaged file may have any number.
+const MOST_COLUMNS_TOLD: usize = 50;
+
+/// Part of a table that is not read. The user is always told.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum LeftOut<'a> {
+    #[error("line {}, {}, has no numbers, so it is taken for a heading and left out", .0.line, .0.shown())]
+    Heading(&'a TableRow),
+    #[error("line {}, {}, is above the header, so it is left out", .0.line, .0.shown())]
+    AboveHeader(&'a TableRow),
+    #[error("line {}, {}, begins with #, so it and any like it are left out as comments", .0.line, .0.shown())]
+    Comment(&'a TableRow),
+    #[error("line {}, {}, holds the sums of the rows above it, so it is left out", .0.line, .0.shown())]
+    Total(&'a TableRow),
+    #[error("column {}, {}, is not used", .index + 1, quoted(.heading))]
+    Column { index: usize, heading: &'a str },
+}
+
+impl LeftOut<'_> {
+    pub(crate) fn tell(self) {
+        tracing::warn!("{self}");
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "line {line}: a quote is not closed, so it takes in the rows below; close it, or write it twice inside quotes"
+)]
+struct OpenQuote {
+    line: usize,
+}
 
 /// The rows of a file that hold anything.
 pub(crate) struct Table {
     pub rows: Vec<TableRow>,
+    comments: Vec<TableRow>,
     /// The decimal mark, if the file leaves no doubt of it.
     decimal_mark: Option<char>,
 }
 
 /// One row, with each cell trimmed and no empty cells at its end.
+#[derive(Debug)]
 pub(crate) struct TableRow {
     pub line: usize,
     pub cells: Vec<Box<str>>,
@@ -27,24 +60,13 @@ impl TableRow {
         self.cells.get(column).map_or("", |cell| cell)
     }
 
-    /// The first column whose heading is one of `names`, whatever its case, punctuation or unit.
-    pub(crate) fn column(&self, names: &[&str]) -> Option<usize> {
-        self.cells.iter().position(|cell| {
-            let heading = to_ascii_forms(cell).to_lowercase();
-            let mut heading = heading
-                .split(['(', '['])
-                .next()
-                .unwrap_or_default()
-                .to_owned();
-            heading.retain(char::is_alphanumeric);
-            names.contains(&heading.as_str())
-        })
+    fn shown(&self) -> String {
+        quoted(&self.cells.join(", "))
     }
 
-    /// Whether it is blank, a comment, or the fence round a table pasted from Markdown.
-    fn is_filler(&self) -> bool {
+    /// Whether it is a comment, or the fence round a table pasted from Markdown.
+    fn is_comment(&self) -> bool {
         match (self.cell(0), self.cells.len()) {
-            (_, 0) => true,
             (only, 1) => only.starts_with('#') || only.starts_with("```"),
             // A name such as "#1" is data.
             (first, _) => first == "#" || first.starts_with("# "),
@@ -52,8 +74,55 @@ impl TableRow {
     }
 
     fn has_numbers(&self) -> bool {
-        let is_number = |cell: &str| digits(cell).replace([',', '.'], "").parse::<f64>().is_ok();
         self.cells.iter().any(|cell| is_number(cell))
+    }
+}
+
+/// A row that may be the header, and which of its columns have been asked for.
+pub(crate) struct Header {
+    /// Without their case, punctuation and units.
+    headings: Vec<String>,
+    used: Vec<usize>,
+}
+
+impl Header {
+    fn of(row: &TableRow) -> Self {
+        let plain = |cell: &str| {
+            let heading = to_ascii_forms(cell).to_lowercase();
+            let name = heading.split(['(', '[']).next().unwrap_or_default();
+            name.chars().filter(|it| it.is_alphanumeric()).collect()
+        };
+        Self {
+            headings: row.cells.iter().map(|cell| plain(cell)).collect(),
+            used: Vec::new(),
+        }
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        self.headings.len()
+    }
+
+    /// The column with the first of `names` that is a heading.
+    pub(crate) fn column(&mut self, names: &[&str]) -> Option<usize> {
+        let headed = |name: &&str| self.headings.iter().position(|it| it == name);
+        let column = names.iter().find_map(headed);
+        self.used.extend(column);
+        column
+    }
+
+    /// The column of the coordinate `x`, `y` or `z`.
+    pub(crate) fn axis(&mut self, axis: &str) -> Option<usize> {
+        let heights = [
+            "height",
+            "elevation",
+            "altitude",
+            "高度",
+            "高程",
+            "海拔",
+            "高",
+        ];
+        (self.column(&[axis, &format!("{axis}坐标"), &format!("坐标{axis}")]))
+            .or_else(|| self.column(if axis == "y" { &heights } else { &[] }))
     }
 }
 
@@ -66,7 +135,14 @@ impl Table {
             _ => Cow::Borrowed(text),
         };
         check_size(&text, delimiter)?;
-        let rows = split(&text, delimiter)?;
+        let (comments, rows): (Vec<_>, Vec<_>) =
+            (split(&text, delimiter)?.into_iter()).partition(TableRow::is_comment);
+        let is_like_data = |row: &&TableRow| {
+            delimiter != b' ' && has_a_point(row.cells.iter().map(|cell| &**cell))
+        };
+        if let Some(row) = comments.iter().find(is_like_data) {
+            LeftOut::Comment(row).tell();
+        }
         let uses = |mark| {
             let mut cells = rows.iter().flat_map(|row| &row.cells);
             cells.any(|cell| cell.contains(mark) && sure_decimal_mark(&digits(cell)) == Some(mark))
@@ -76,24 +152,50 @@ impl Table {
             (_, true) => Some('.'),
             (false, false) => None,
         };
-        Ok(Self { rows, decimal_mark })
+        Ok(Self {
+            rows,
+            comments,
+            decimal_mark,
+        })
+    }
+
+    /// Whether a row near the top has a heading for each of `axes`.
+    pub(crate) fn has_axes(&self, axes: &[&str]) -> bool {
+        let mut headers = self.rows.iter().take(SAMPLE_LINES).map(Header::of);
+        headers.any(|mut header| axes.iter().all(|axis| header.axis(axis).is_some()))
     }
 
     /// What `read` makes of the first row that it takes for a header, and the data below that.
+    /// What is left out is told, but for a title.
     pub(crate) fn below_header<T>(
         &self,
-        read: impl Fn(&TableRow) -> Option<T>,
+        read: impl Fn(&mut Header) -> Option<T>,
     ) -> Option<(T, Vec<&TableRow>)> {
-        let mut rows = self.rows.iter();
-        let (header, found) = rows
-            .by_ref()
-            .take(SAMPLE_LINES)
-            .find_map(|row| Some((row, read(row)?)))?;
+        // NumPy writes its header as a comment, and a column of row numbers is often headed `#`.
+        let first = self.rows.first()?;
+        let fits = |it: &&TableRow| it.line < first.line && it.cells.len() == first.cells.len();
+        let commented = self.comments.iter().rev().find(fits);
+        let mut candidates = self.rows.iter().take(SAMPLE_LINES).chain(commented);
+        let (top, header, found) = candidates.find_map(|row| {
+            let mut header = Header::of(row);
+            read(&mut header).map(|found| (row, header, found))
+        })?;
+        let (above, below) = self
+            .rows
+            .split_at(self.rows.partition_point(|it| it.line < top.line));
+        for row in above.iter().filter(|row| row.cells.len() > 1) {
+            LeftOut::AboveHeader(row).tell();
+        }
         // Files that were joined repeat the header.
-        Some((
-            found,
-            rows.filter(|row| row.cells != header.cells).collect(),
-        ))
+        let rows = Vec::from_iter(below.iter().filter(|row| row.cells != top.cells));
+        let unused = (0..header.width()).filter(|index| !header.used.contains(index));
+        for index in unused.take(MOST_COLUMNS_TOLD) {
+            if rows.iter().any(|row| !row.cell(index).is_empty()) {
+                let heading = top.cell(index);
+                LeftOut::Column { index, heading }.tell();
+            }
+        }
+        Some((found, rows))
     }
 
     /// The data, good or bad, of a table with no known header. What is left out above it is told.
@@ -109,11 +211,7 @@ impl Table {
         };
         let titles = rows.iter().take_while(is_title).count();
         for row in rows.drain(..titles).filter(|_| first_numbers.is_some()) {
-            tracing::warn!(
-                "line {}, {}, has no numbers, so it is taken for a heading and left out",
-                row.line,
-                quoted(&row.cells.join(", "))
-            );
+            LeftOut::Heading(row).tell();
         }
         rows
     }
@@ -197,9 +295,12 @@ fn split(text: &str, delimiter: u8) -> Result<Vec<TableRow>, String> {
                 .iter()
                 .take_while(|&&byte| byte == b'\n')
                 .count();
-        let row = TableRow { line, cells };
-        if !row.is_filler() {
-            rows.push(row);
+        let mut inner_lines = record.iter().flat_map(|cell| cell.lines().skip(1));
+        if inner_lines.any(|it| has_a_point(it.split(char::from(delimiter)))) {
+            return Err(OpenQuote { line }.to_string());
+        }
+        if !cells.is_empty() {
+            rows.push(TableRow { line, cells });
         }
     }
     Ok(rows)
@@ -250,6 +351,15 @@ fn guess_delimiter(text: &str) -> u8 {
         None if score(&b' ') > 0 => b' ',
         None => b',',
     }
+}
+
+fn is_number(cell: &str) -> bool {
+    digits(cell).replace([',', '.'], "").parse::<f64>().is_ok()
+}
+
+/// Whether these could be the cells of a row of data.
+fn has_a_point<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+    cells.filter(|cell| is_number(cell)).count() >= 2
 }
 
 /// A cell without what a spreadsheet puts around and between the digits of a number.

@@ -143,6 +143,9 @@ impl Runtime {
         config: &Config,
         options: &Options,
     ) -> anyhow::Result<(Self, broadcast::Receiver<Event>)> {
+        if let Some(file) = &options.record {
+            crate::store::record::check_file(file)?;
+        }
         let quit = guard_exits();
         let source = options.source(config);
         let chart = Chart::new(options.first_map(&source)?, config);

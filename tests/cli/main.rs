@@ -13,6 +13,7 @@ mod live;
 mod locate;
 mod marks;
 mod openapi;
+mod outputs;
 mod plan;
 mod recast;
 mod report;

@@ -176,10 +176,12 @@ fn a_screenshot_is_marked_and_loses_its_account_id_at_any_size() {
 }
 
 #[test]
-fn it_replaces_only_a_zip_and_writes_nothing_after_bad_input() {
+fn it_replaces_only_a_report_and_writes_nothing_after_bad_input() {
     let sandbox = Sandbox::new();
     sandbox.write("notes.txt", "mine");
     report(&sandbox, "notes.txt").refused(&["notes.txt", "another name"]);
+    sandbox.write("photos.zip", "PK\x03\x04");
+    report(&sandbox, "photos.zip").refused(&["photos.zip", "another name"]);
     report(&sandbox, "--screenshot notes.txt").refused(&["notes.txt", "picture"]);
     assert_eq!(sandbox.read("notes.txt"), "mine");
     assert!(!sandbox.path("gridpilot-report.zip").exists());

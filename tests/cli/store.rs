@@ -177,6 +177,15 @@ fn what_an_import_guesses_or_leaves_out_is_told() {
     for words in ["read as windows-1252", "line 1, \"home, here, there\""] {
         assert!(run.stderr.contains(words), "{run:?}");
     }
+    sandbox.write(
+        "c.csv",
+        "old,5,6\nname,x,z,depth,spare\n# 2,7,8\na,1,2,9\nb,3,4,9\nTotal,4,6",
+    );
+    let told = sandbox.run_line("place import c.csv").exits(0).stderr;
+    for words in ["line 1, ", "line 3, ", "line 6, ", "column 4, \"depth\""] {
+        assert!(told.contains(words), "{told}");
+    }
+    assert_eq!(told.lines().count(), 4, "{told}");
     sandbox.write("b.csv", "home,1O,2O\nmine,1,2\n");
     sandbox
         .run_line("place import b.csv")

@@ -7,7 +7,6 @@ use std::io::{self, BufRead, BufReader, Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::ensure;
 use image::{ImageFormat, RgbaImage, imageops};
 use serde::Serialize;
 use zip::CompressionMethod::Stored;
@@ -29,6 +28,9 @@ use scrub::Scrubber;
 
 const FORMAT: &str = "gridpilot-report";
 const VERSION: u32 = 1;
+/// The first file of every report, and the byte at which a zip names that.
+const DOCTOR: &str = "doctor.json";
+const FIRST_NAME_AT: usize = 30;
 /// With this many trips, and frames no wider than this, the zip can be attached to a bug report.
 const TRIPS: usize = 3;
 const FRAME_WIDTH_PX: u32 = 1920;
@@ -77,11 +79,10 @@ struct Bundle {
 
 pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
     let (config, shown) = (&context.config, args.file.display());
-    let extension = args.file.extension().unwrap_or_default();
-    ensure!(
-        extension.eq_ignore_ascii_case("zip") || !args.file.is_file(),
-        "{shown} exists and is not a .zip; give the report another name"
-    );
+    files::check_output(&args.file, [], |head| {
+        let first_name = head.get(FIRST_NAME_AT..).unwrap_or_default();
+        first_name.starts_with(DOCTOR.as_bytes())
+    })?;
     let screenshots = args.screenshots.iter().map(|it| screen::open_picture(it));
     let mut frames = screenshots.collect::<Result<Vec<_>, _>>()?;
     let mut bundle = Bundle::new(config)?;
@@ -90,7 +91,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
     for check in &mut checks {
         check.message = bundle.scrubber.text(&check.message);
     }
-    bundle.add_json("doctor.json", &DoctorReport::of(checks))?;
+    bundle.add_json(DOCTOR, &DoctorReport::of(checks))?;
     if config.game.pose == PoseSource::Screen {
         match cue_shots::photograph_now(config) {
             Ok(taken) => frames.extend(taken),

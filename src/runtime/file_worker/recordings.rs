@@ -1,6 +1,5 @@
 //! Writing each trip's recording, and its copy.
 
-use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -18,10 +17,7 @@ impl FileWorker {
         let kept = record::next_file(&folder, self.config.recordings.keep);
         let kept = kept.map_err(|error| FileError::io(&folder, "write in", &error));
         let copy = copy.map(|path| numbered(path, trip));
-        let copy = copy.map(|path| match File::create(&path) {
-            Ok(file) => Ok((path, file)),
-            Err(error) => Err(FileError::io(&path, "write", &error)),
-        });
+        let copy = copy.map(|path| record::create_file(&path).map(|file| (path, file)));
         for opened in [kept].into_iter().chain(copy) {
             match opened {
                 Ok(recording) => self.recordings.push(recording),

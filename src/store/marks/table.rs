@@ -4,7 +4,7 @@ use super::parse::{Kind, MarksReader};
 use super::{Marks, REACH_M, check_rack};
 use crate::config::MarksConfig;
 use crate::files::quoted;
-use crate::files::table::{Table, TableRow};
+use crate::files::table::{Header, Table, TableRow};
 use crate::geo::Point3;
 use crate::plan::Rack;
 use crate::store::tidy_name;
@@ -24,16 +24,15 @@ struct Columns {
 }
 
 impl Columns {
-    fn named_in(row: &TableRow) -> Option<Self> {
-        let axis = |it: &str| row.column(&[it, &format!("{it}坐标"), &format!("坐标{it}")]);
+    fn named_in(header: &mut Header) -> Option<Self> {
         Some(Self {
-            position: [axis("x")?, axis("y")?, axis("z")?],
-            name: row.column(&["name", "名称", "名字"]),
-            kind: row.column(&["kind", "type", "templateid", "类型", "种类"]),
-            reach: row.column(&["reach", "reachm", "range", "距离", "射程"]),
-            map: row.column(&["map", "mapid", "地图", "地图id"]),
-            level: row.column(&["level", "levelid"]),
-            width: row.cells.len(),
+            position: [header.axis("x")?, header.axis("y")?, header.axis("z")?],
+            name: header.column(&["name", "名称", "名字"]),
+            kind: header.column(&["kind", "type", "templateid", "类型", "种类"]),
+            reach: header.column(&["reach", "reachm", "range", "距离", "射程"]),
+            map: header.column(&["map", "mapid", "地图", "地图id"]),
+            level: header.column(&["level", "levelid"]),
+            width: header.width(),
         })
     }
 
@@ -57,7 +56,7 @@ pub(super) fn parse(text: &str, config: &MarksConfig) -> Result<Marks, String> {
         None => {
             let rows = Table::below_titles(table.rows.iter());
             let columns = rows.first().and_then(|row| Columns::guessed(&table, row));
-            let has_header = table.below_header(|row| row.column(&["x"])).is_some();
+            let has_header = table.has_axes(&["x"]);
             (columns.filter(|_| !has_header).ok_or(EXPECTED)?, rows)
         }
     };

@@ -7,10 +7,13 @@ use serde_json::value::RawValue;
 
 use super::Place;
 use crate::files::point::parse_point;
-use crate::files::table::{Table, TableRow};
+use crate::files::table::{Header, LeftOut, Table, TableRow};
 use crate::files::{self, FileError, json, limits, quoted};
 use crate::geo::{Point, Spot};
 use crate::store::{at_most, tidy_name, unknown};
+
+/// A spreadsheet's sum may differ this much from that of the rounded numbers that it saves.
+const ROUNDING_M: f64 = 1.0;
 
 /// Which of a file's places are wanted. The default is all of them.
 #[derive(Clone, Debug, Default)]
@@ -166,26 +169,23 @@ struct Columns {
 }
 
 impl Columns {
-    fn named_in(row: &TableRow) -> Option<Self> {
+    fn named_in(header: &mut Header) -> Option<Self> {
         Some(Self {
-            name: row.column(&[
-                "name", "place", "item", "label", "名称", "名字", "地点", "物品",
+            name: header.column(&[
+                "name", "名称", "名字", "place", "地点", "item", "物品", "label",
             ]),
-            map: row.column(&["map", "mapid", "地图", "地图id"]),
-            x: row.column(&["x", "x坐标", "坐标x"])?,
-            y: row.column(&["y", "y坐标", "坐标y"]),
-            z: row.column(&["z", "z坐标", "坐标z"])?,
-            width: row.cells.len(),
+            map: header.column(&["map", "mapid", "地图", "地图id"]),
+            x: header.axis("x")?,
+            y: header.axis("y"),
+            z: header.axis("z")?,
+            width: header.width(),
         })
     }
 }
 
 /// With no header, a row is `name,x,z` or `name,x,y,z`.
 fn without_header(table: &Table) -> Result<(Columns, Vec<&TableRow>), String> {
-    if table
-        .below_header(|row| row.column(&["x"]).and(row.column(&["y"])))
-        .is_some()
-    {
+    if table.has_axes(&["x", "y"]) {
         return Err("it has no column z; in the game y is the height, and z runs north".into());
     }
     let rows = Table::below_titles(table.rows.iter());
@@ -241,26 +241,36 @@ fn from_csv(text: &str) -> Result<Vec<Place>, String> {
             Spot::new(at, table.optional_number(row, columns.y, "y")?),
         ))
     };
-    let mut places: Vec<Place> = rows.into_iter().map(place).collect::<Result<_, _>>()?;
+    let mut places: Vec<Place> = rows.iter().copied().map(place).collect::<Result<_, _>>()?;
     if places
         .split_last()
         .is_some_and(|(last, rest)| is_total(last, rest))
     {
         places.pop();
+        LeftOut::Total(rows[places.len()]).tell();
     }
     Ok(places)
 }
 
 /// Whether `last` is only the row of sums that a spreadsheet adds below a table.
 fn is_total(last: &Place, rest: &[Place]) -> bool {
-    let sum = rest
-        .iter()
-        .fold(Point::default(), |sum, place| sum + place.at);
-    let name = last.name.to_lowercase();
-    ["total", "sum", "合计", "总计", "汇总"]
-        .iter()
-        .any(|word| name.contains(word))
-        && sum.distance(last.at) < 1.0
+    let sum = (rest.iter()).fold(Point::default(), |sum, place| sum + place.at);
+    let heights_m: f64 = rest.iter().filter_map(|place| place.y).sum();
+    let mut name = last.name.to_lowercase();
+    name.retain(char::is_alphanumeric);
+    [
+        "total",
+        "totals",
+        "grandtotal",
+        "sum",
+        "合计",
+        "总计",
+        "汇总",
+    ]
+    .contains(&&*name)
+        && !rest.is_empty()
+        && sum.distance(last.at) < ROUNDING_M
+        && last.y.is_none_or(|y| (y - heights_m).abs() < ROUNDING_M)
 }
 
 /// A name that can be typed as a target without being taken for a point.

@@ -18,4 +18,4 @@ pub(crate) use keep::{folder, has_failed, kept_in, next_file, outcome_of};
 pub(crate) use read::Recording;
 pub(crate) use replay::Frame;
 pub(crate) use share::{NamedTerrain, shareable_line};
-pub(crate) use write::{RecordedNavigator, Recorder};
+pub(crate) use write::{RecordedNavigator, Recorder, check_file, create_file};

@@ -1,16 +1,30 @@
 //! Writes a recording as the trip goes, so that a crash loses one tick at most.
 
 use std::borrow::BorrowMut;
+use std::fs::File;
 use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::path::Path;
 
 use serde::Serialize;
 
 use super::format::{Asides, FORMAT, Header, StoredMap, VERSION};
 use crate::config::Config;
-use crate::files::limits;
+use crate::files::{self, FileError, limits};
 use crate::nav::{Command, Controls, Navigator, Observation, Trip};
 use crate::plan::{Map, NoRoute, Request, Route, RouteSource};
+
+/// Refuses a file that holds anything but a recording, as every input of a trip does.
+pub(crate) fn check_file(path: &Path) -> Result<(), FileError> {
+    let start = format!(r#"{{"format":"{FORMAT}""#);
+    files::check_output(path, [], |head| head.starts_with(start.as_bytes()))
+}
+
+/// Opens the file that the user has named for a recording.
+pub(crate) fn create_file(path: &Path) -> Result<File, FileError> {
+    check_file(path)?;
+    File::create(path).map_err(|error| FileError::io(path, "write", &error))
+}
 
 /// A navigator and its recorder, if it has one, so that nothing reaches it unrecorded.
 pub(crate) struct RecordedNavigator<R = Recorder> {

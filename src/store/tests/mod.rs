@@ -267,6 +267,11 @@ fn places_are_read_from_every_layout() {
         "源石,1.5,99,-2",
         "name,x,z\n源石,1.5,-2\nTotal,1.5,-2",
         "My spots\n\nZ;Y;X;Name;Map\n-2;99;1,5;源石;map01\n0;0;0;other;map02",
+        "名称,X,高度,Z\n源石,1.5,99,-2",
+        "Item,Name,X,Height (m),Z\nore,源石,1.5,99,-2",
+        "# name,z,x\n源石,-2,1.5",
+        "#,name,x,z\n1,源石,1.5,-2",
+        "name,x,z,note\n源石,1.5,-2,\"two\nlines, 1 quoted\"",
         "名称\tx\tz\n源石\t1.5\t-2",
         r#"{"map01": {"源石\n": [{"x": 1.5, "y": 99, "z": "-2"}]}, "map02": {"a": [{"x": 0, "z": 0}]}}"#,
     ] {
@@ -283,10 +288,26 @@ fn places_are_read_from_every_layout() {
         ("name,x,y\na,1,2", "no column z"),
         ("a,1,2\nb,1,2,3", "line 2"),
         ("1,2,3", "header"),
+        ("name,x,z,note\na,1,2,\"far\nb,3,4,", "line 2: a quote"),
         ("name,x,z,map\na,1,2,map1", "did you mean map1?"),
     ] {
         let error = read_places(text, &selection).unwrap_err();
         assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_place_is_no_row_of_sums_for_its_name_or_its_position_alone() {
+    for (rows, count) in [
+        ("camp,10,0,20\nSummit,10,60,20", 2),
+        ("camp,10,0,20\nSummit,10,0,20", 2),
+        ("camp,10,0,20\nSum,10,60,20", 2),
+        ("camp,10,0,20\nTotal,5,0,5", 2),
+        ("Total,0,0,0", 1),
+        ("a,1,2,3\nb,1,2,3\nGrand total:,2,4,6", 2),
+    ] {
+        let places = places::parse(&format!("name,x,y,z\n{rows}")).unwrap();
+        assert_eq!(places.len(), count, "{rows}");
     }
 }
 

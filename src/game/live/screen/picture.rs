@@ -43,15 +43,9 @@ pub(crate) fn save_picture(
     config: &ScreenConfig,
     path: &Path,
 ) -> Result<(), FileError> {
-    let format = match ImageFormat::from_path(path) {
-        Ok(ImageFormat::Jpeg) => ImageFormat::Jpeg,
-        _ => ImageFormat::Png,
-    };
-    let mut bytes = Cursor::new(Vec::new());
-    without_account_id(frame, config)
-        .write_to(&mut bytes, format)
-        .map_err(|error| FileError::new(path, error))?;
-    files::write_atomic(path, bytes.into_inner())
+    let format = ImageFormat::from_path(path).unwrap_or(ImageFormat::Png);
+    let bytes = files::encode_drawing(&without_account_id(frame, config), format);
+    files::write_atomic(path, bytes.map_err(|error| FileError::new(path, error))?)
 }
 
 /// The frame as it may be kept or passed on.
