@@ -108,7 +108,7 @@ impl Config {
         game: Option<&str>,
         files: &ConfigFiles,
     ) -> Result<Layered, ConfigError> {
-        let profile = profile(game.unwrap_or(DEFAULT_GAME))?;
+        let profile = game.map(profile).transpose()?.unwrap_or_default();
         let game = name_in(&profile);
         let mut layers = Vec::new();
         for (file, source) in [(&files.user, Source::User), (&files.folder, Source::Folder)] {

@@ -207,6 +207,7 @@ impl Draft {
         let Setting { section, key, .. } = setting;
         let value = match (self.value_of(setting), setting.value.clone()) {
             (None, _) => return Err(unknown_key(section, key)),
+            (Some(present), value) if *present == value => return Ok(value),
             (Some(Value::String(_)), Value::Integer(number)) => number.to_string().into(),
             (Some(Value::Integer(_)), Value::Float(number)) if number as i64 as f64 == number => {
                 Value::Integer(number as i64)
