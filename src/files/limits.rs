@@ -17,6 +17,8 @@ pub(crate) const TERRAIN_PIECES: usize = 1 << 29;
 pub(crate) const MESH_FILE_BYTES: usize = 512 * MIB;
 /// Vertices or triangles in one of those.
 pub(crate) const MESH_RECORDS: usize = 1 << 24;
+/// The squares of the numbers of corners of a level's faces, summed: the work of cutting them up.
+pub(crate) const MESH_CORNER_PAIRS: u64 = 1 << 28;
 /// The side of a cell.
 pub(crate) const CELL_SIZE_M: std::ops::RangeInclusive<f64> = 0.001..=1000.0;
 /// The header of a NumPy array.

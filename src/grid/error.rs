@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
+use super::terrain::MeshError;
 use crate::files::{FileError, printable_lines};
 
 /// Why a grid cannot be made, read or written. It displays the cause and the way out.
@@ -15,7 +16,15 @@ enum Kind {
     #[error("{}", printable_lines(.0))]
     Invalid(String),
     #[error(transparent)]
+    Mesh(MeshError),
+    #[error(transparent)]
     File(FileError),
+}
+
+impl From<MeshError> for GridError {
+    fn from(error: MeshError) -> Self {
+        Self(Kind::Mesh(error))
+    }
 }
 
 impl GridError {
@@ -31,6 +40,7 @@ impl GridError {
     pub(super) fn in_file(self, path: &Path) -> Self {
         match self.0 {
             Kind::Invalid(problem) => Self::file(FileError::new(path, problem)),
+            Kind::Mesh(problem) => Self::file(FileError::new(path, problem)),
             Kind::File(_) => self,
         }
     }

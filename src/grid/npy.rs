@@ -188,7 +188,7 @@ impl<R: Read> Array<R> {
 }
 
 /// With what a planner needs before its search begins to check for itself.
-fn check_memory(bytes: usize) -> Result<(), GridError> {
+pub(super) fn check_memory(bytes: usize) -> Result<(), GridError> {
     let bytes = bytes + bytes / 4 + (16 << 20);
     if !limits::has_memory_for(bytes) {
         refuse!(

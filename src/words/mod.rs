@@ -76,6 +76,8 @@ pub(crate) mod doctor;
 #[cfg(feature = "app")]
 mod events;
 mod facts;
+#[cfg(feature = "app")]
+pub(crate) mod grid;
 pub(crate) mod help;
 pub(crate) mod key_bar;
 pub(crate) mod keys;

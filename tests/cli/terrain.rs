@@ -39,6 +39,27 @@ fn a_level_is_imported_at_half_a_metre_and_described() {
 }
 
 #[test]
+fn a_level_is_turned_upright_and_scaled_as_its_refusal_says() {
+    let sandbox = with_seeds();
+    sandbox.write(
+        "cad.obj",
+        "v 0 0 100\nv 2000 0 100\nv 2000 1000 100\nv 0 1000 100\nf 1 2 3 4\n",
+    );
+    let import = |rest: &str| sandbox.run_line(&format!("grid import {rest}"));
+    import("cad.obj out.terrain.npz").refused(&["cad.obj", "--up z", "--scale 0.01"]);
+    let made = import("cad.obj out.terrain.npz --up Z --scale 0.01 --json");
+    let made = made.exits(0).json();
+    assert_eq!(
+        [&made["min"], &made["heights"], &made["ground"]],
+        [&json!([0.0, -10.0]), &json!([1.0, 1.0]), &json!(800)]
+    );
+    for scale in ["0", "-1", "nan", "inf"] {
+        import(&format!("cad.obj out.terrain.npz --scale {scale}")).refused(&["above 0"]);
+    }
+    import("base.nav out.terrain.npz --up z").refused(&["only an .obj"]);
+}
+
+#[test]
 fn a_pack_is_placed_by_its_frames_and_checked_against_the_known_places() {
     let sandbox = with_seeds();
     let import = "grid import base.nav out.terrain.npz --json";

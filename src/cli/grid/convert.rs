@@ -10,8 +10,10 @@ use crate::cli::{Invocation, output};
 use crate::files::{self, FileError, limits};
 use crate::game::live::screen::{Placing, open_picture};
 use crate::geo::{Point, Point3, Spot};
+use crate::grid::terrain::obj::{Axes, Up};
 use crate::grid::{Grid, Meta, Terrain, choose, json, moving_ai, picture};
 use crate::store::export::from_above;
+use crate::words::grid as words;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -36,6 +38,12 @@ pub(in crate::cli) struct Args {
     /// The side of a cell, in metres
     #[arg(long, value_name = "METRES")]
     cell_size: Option<f64>,
+    /// The axis that points up in an .obj
+    #[arg(long, value_name = "AXIS", ignore_case = true)]
+    up: Option<Up>,
+    /// The length of an .obj's unit, in metres: 0.01 for centimetres
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
+    scale: Option<f64>,
     /// Read IN as a picture of a map: bright is free, dark blocked and transparent unknown
     #[arg(long)]
     brightness: bool,
@@ -49,7 +57,9 @@ pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
         !files::is_same_file(&args.input, &args.output),
         "IN and OUT are the same file; write to another, so that nothing is lost"
     );
-    if let Some(source) = Source::of(&args.input) {
+    let source = Source::of(&args.input);
+    let axes = args.axes(source)?;
+    if let Some(source) = source {
         ensure!(
             choose::names_terrain(&args.output.to_string_lossy()),
             "an .obj, .nav, .nav.gz or Luanti world makes a terrain, whose name ends in .terrain.npz"
@@ -58,6 +68,7 @@ pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
             source,
             [&args.input, &args.output],
             args.terrain_meta(source)?,
+            axes,
             context,
         );
     }
@@ -73,6 +84,22 @@ pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
 }
 
 impl Args {
+    fn axes(&self, source: Option<Source>) -> anyhow::Result<Axes> {
+        let axes = Axes {
+            up: self.up,
+            metres_per_unit: self.scale,
+        };
+        ensure!(
+            source == Some(Source::Obj) || axes == Axes::default(),
+            output::lang().pick(words::AXES_OF_A_LEVEL)
+        );
+        ensure!(
+            self.scale.is_none_or(|it| it > 0.0 && it.is_finite()),
+            output::lang().pick(words::BAD_SCALE)
+        );
+        Ok(axes)
+    }
+
     fn terrain_meta(&self, source: Source) -> anyhow::Result<Meta> {
         ensure!(
             self.like.is_none()

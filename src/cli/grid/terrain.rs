@@ -55,12 +55,13 @@ pub(super) fn import(
     source: Source,
     [input, out]: [&Path; 2],
     meta: Meta,
+    axes: obj::Axes,
     context: &Invocation,
 ) -> anyhow::Result<()> {
     let floors = || progress::bar(output::lang().pick(words::MAKING_FLOORS));
     let mut tiers = None;
     let terrain = match source {
-        Source::Obj => obj::load(input, meta, &context.config.body, &floors())?,
+        Source::Obj => obj::load(input, axes, meta, &context.config.body, &floors())?,
         Source::World => surveyed(input, meta, context)?,
         Source::Pack => {
             let pack = Pack::load(

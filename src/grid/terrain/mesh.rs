@@ -2,15 +2,18 @@
 
 use std::ops::Range;
 
-use super::{MadeFrom, PlacedFloor, Surface, TerrainFloor, point};
+use super::{MadeFrom, MeshError, PlacedFloor, Surface, TerrainFloor, point};
 use crate::files::limits;
 use crate::geo::Point3;
 use crate::grid::cells::cell_count;
 use crate::grid::error::{GridError, refuse};
+use crate::grid::npy::check_memory;
 use crate::grid::{Grid, Meta};
 
 /// Floors are made this many rows at a time, so that what they are made of is never all in memory.
 const BAND_ROWS: u32 = 32;
+/// The most memory that a floor takes while its terrain is made and written.
+const FLOOR_BYTES: usize = 48;
 /// A floor with less room above it is no use to any body, in metres.
 const LEAST_HEADROOM_M: f32 = 0.3;
 
@@ -42,6 +45,20 @@ struct Frame {
     cols: u32,
 }
 
+impl Frame {
+    /// With x and z in cells.
+    fn in_cells(&self, corners: [Point3; 3]) -> [Point3; 3] {
+        let (origin, scale) = (self.meta.origin, self.meta.cell_size.recip());
+        corners.map(|at| Point3::new((at.x - origin.x) * scale, at.y, (at.z - origin.z) * scale))
+    }
+}
+
+/// Some rows of a terrain, and the triangles that may reach them.
+struct Band {
+    rows: Range<u32>,
+    triangles: Vec<u32>,
+}
+
 /// A way to turn triangles into floors.
 pub(super) trait Rasteriser {
     /// Pieces with no more than this between them are one, in metres.
@@ -65,50 +82,21 @@ impl Mesh {
         progress: Progress,
     ) -> Result<Grid, GridError> {
         let frame = self.frame(meta)?;
-        let (origin, scale) = (frame.meta.origin, frame.meta.cell_size.recip());
-        let in_cells = |triangle: [u32; 3]| {
-            let corners = triangle.map(|index| point(self.vertices[index as usize]));
-            corners
-                .map(|at| Point3::new((at.x - origin.x) * scale, at.y, (at.z - origin.z) * scale))
-        };
-        let bands = self.bands(&frame, in_cells)?;
-        let (mut floors, mut pieces) = (Vec::new(), Vec::new());
-        for (band, triangles) in (0..).zip(&bands) {
-            let rows = band * BAND_ROWS..frame.rows.min((band + 1) * BAND_ROWS);
-            for &(triangle, surface) in triangles
-                .iter()
-                .map(|&index| &self.triangles[index as usize])
-            {
-                let corners = in_cells(triangle);
-                let rise_cm = if surface == Surface::Ground {
-                    rise_cm(corners)
-                } else {
-                    0
-                };
-                how.cut(corners, rows.clone(), &mut |row, col, [low, high]| {
-                    pieces.push(Piece {
-                        cell: row * frame.cols + col.clamp(0, i64::from(frame.cols) - 1) as u32,
-                        low: low as f32,
-                        high: high as f32,
-                        surface,
-                        rise_cm,
-                    });
-                });
-                if pieces.len() + floors.len() > limits::TERRAIN_FLOORS {
-                    refuse!(
-                        "it has more than {} floors; crop it or raise --cell-size",
-                        limits::TERRAIN_FLOORS
-                    );
-                }
-            }
-            stack(&mut pieces, how, &mut floors);
-            progress(u64::from(band) + 1, bands.len() as u64);
+        let bands = self.bands(&frame)?;
+        let expected = self.expected_floors(&frame, &bands, how)?;
+        check_memory(expected * FLOOR_BYTES + frame.rows as usize * frame.cols as usize)?;
+        let mut floors = Vec::with_capacity(expected);
+        for (done, Band { rows, triangles }) in (1..).zip(&bands) {
+            let room = limits::TERRAIN_FLOORS - floors.len();
+            let pieces = self.pieces(&frame, triangles, rows.clone(), how, room)?;
+            stack(pieces, how, &mut floors);
+            progress(done, bands.len() as u64);
         }
         if !floors
             .iter()
             .any(|(_, floor)| floor.surface == Surface::Ground)
         {
-            refuse!("none of it can be stood on; check that y is up, and body.slope_deg");
+            return Err(MeshError::NoGround.into());
         }
         Grid::of_floors(
             frame.meta,
@@ -118,29 +106,93 @@ impl Mesh {
         )
     }
 
+    /// The vertex that a face names, if it is there and a map can have it.
+    pub fn vertex(&self, index: u32) -> Result<Point3, GridError> {
+        let number = u64::from(index) + 1;
+        let Some(at) = self.vertices.get(index as usize).map(|&it| point(it)) else {
+            refuse!(
+                "a face has vertex {number}, and there are only {}",
+                self.vertices.len()
+            );
+        };
+        if !at.is_valid() {
+            refuse!("vertex {number} is not a point that a map can have");
+        }
+        Ok(at)
+    }
+
+    pub fn corners(&self, triangle: [u32; 3]) -> [Point3; 3] {
+        triangle.map(|index| point(self.vertices[index as usize]))
+    }
+
+    /// Goes by one row of each band, so that too many are refused before they are made.
+    fn expected_floors(
+        &self,
+        frame: &Frame,
+        bands: &[Band],
+        how: &impl Rasteriser,
+    ) -> Result<usize, GridError> {
+        let (mut expected, mut most_pieces) = (0, 0);
+        for (index, Band { rows, triangles }) in bands.iter().enumerate() {
+            // Not the same row of each, or a level's own grid could fall in step with it.
+            let row = rows.start + (index % rows.len()) as u32;
+            let room = (limits::TERRAIN_FLOORS - expected) / rows.len();
+            let pieces = self.pieces(frame, triangles, row..row + 1, how, room)?;
+            most_pieces = most_pieces.max(pieces.len() * rows.len());
+            let mut floors = Vec::new();
+            stack(pieces, how, &mut floors);
+            expected += floors.len() * rows.len();
+        }
+        // Their list may have doubled, and sorting it takes half as much again.
+        check_memory(3 * most_pieces * size_of::<Piece>())?;
+        Ok(expected)
+    }
+
+    /// What `triangles` have in `rows`, if that is no more than there is `room` for.
+    fn pieces(
+        &self,
+        frame: &Frame,
+        triangles: &[u32],
+        rows: Range<u32>,
+        how: &impl Rasteriser,
+        room: usize,
+    ) -> Result<Vec<Piece>, MeshError> {
+        let mut pieces = Vec::new();
+        for &index in triangles {
+            let (triangle, surface) = self.triangles[index as usize];
+            let corners = frame.in_cells(self.corners(triangle));
+            let rise_cm = if surface == Surface::Ground {
+                rise_cm(corners)
+            } else {
+                0
+            };
+            how.cut(corners, rows.clone(), &mut |row, col, [low, high]| {
+                pieces.push(Piece {
+                    cell: row * frame.cols + col.clamp(0, i64::from(frame.cols) - 1) as u32,
+                    low: low as f32,
+                    high: high as f32,
+                    surface,
+                    rise_cm,
+                });
+            });
+            if pieces.len() > room {
+                return Err(MeshError::TooManyFloors);
+            }
+        }
+        Ok(pieces)
+    }
+
     /// Cells lie at whole multiples of their size, so that two imports of one level agree.
     fn frame(&self, mut meta: Meta) -> Result<Frame, GridError> {
         if self.triangles.is_empty() {
-            refuse!("it has no faces; export the level's geometry");
+            return Err(MeshError::NoFaces.into());
         }
         if !limits::CELL_SIZE_M.contains(&meta.cell_size) {
             refuse!("the cell size must be from 0.001 to 1000 metres");
         }
         let (mut low, mut high) = ([f64::MAX; 2], [f64::MIN; 2]);
         for &index in self.triangles.iter().flat_map(|(corners, _)| corners) {
-            let Some(at) = self.vertices.get(index as usize).map(|&it| point(it)) else {
-                refuse!(
-                    "a face has vertex {}, and there are only {}",
-                    u64::from(index) + 1,
-                    self.vertices.len()
-                );
-            };
-            if !at.is_valid() {
-                refuse!(
-                    "vertex {} is not a point that a map can have",
-                    u64::from(index) + 1
-                );
-            }
+            let at = self.vertex(index)?;
             low = [low[0].min(at.x), low[1].min(at.z)];
             high = [high[0].max(at.x), high[1].max(at.z)];
         }
@@ -156,16 +208,15 @@ impl Mesh {
         })
     }
 
-    /// For each band of rows, the triangles that may reach it.
-    fn bands(
-        &self,
-        frame: &Frame,
-        in_cells: impl Fn([u32; 3]) -> [Point3; 3],
-    ) -> Result<Vec<Vec<u32>>, GridError> {
-        let mut bands = vec![Vec::new(); frame.rows.div_ceil(BAND_ROWS) as usize];
+    fn bands(&self, frame: &Frame) -> Result<Vec<Band>, GridError> {
+        let empty = |first: u32| Band {
+            rows: first..frame.rows.min(first + BAND_ROWS),
+            triangles: Vec::new(),
+        };
+        let mut bands = Vec::from_iter((0..frame.rows).step_by(BAND_ROWS as usize).map(empty));
         let mut work = 0.0;
         for (index, &(triangle, _)) in (0..).zip(&self.triangles) {
-            let [a, b, c] = in_cells(triangle).map(Point3::ground);
+            let [a, b, c] = frame.in_cells(self.corners(triangle)).map(Point3::ground);
             work += (b - a).to_right().dot(c - a).abs() / 2.0
                 + a.distance(b)
                 + b.distance(c)
@@ -183,7 +234,7 @@ impl Mesh {
             );
             bands[first..=last]
                 .iter_mut()
-                .for_each(|band| band.push(index));
+                .for_each(|band| band.triangles.push(index));
         }
         Ok(bands)
     }
@@ -197,8 +248,8 @@ fn rise_cm([a, b, c]: [Point3; 3]) -> u8 {
     (100.0 * steepest.x.abs().max(steepest.z.abs()).min(span_m)).round() as u8
 }
 
-/// Makes floors of the tops of `pieces`, and empties that.
-fn stack<R: Rasteriser>(pieces: &mut Vec<Piece>, how: &R, floors: &mut Vec<PlacedFloor>) {
+/// Makes floors of the tops of `pieces`.
+fn stack<R: Rasteriser>(mut pieces: Vec<Piece>, how: &R, floors: &mut Vec<PlacedFloor>) {
     pieces.sort_by(|a, b| a.cell.cmp(&b.cell).then(a.low.total_cmp(&b.low)));
     pieces.dedup_by(|above, below| {
         let is_one = above.cell == below.cell && above.low <= below.high + R::JOIN_M;
@@ -220,7 +271,6 @@ fn stack<R: Rasteriser>(pieces: &mut Vec<Piece>, how: &R, floors: &mut Vec<Place
             floors.push((piece.cell, floor));
         }
     }
-    pieces.clear();
 }
 
 /// The cells along one axis that something from `low` to `high` is in. Touching one is not enough.

@@ -1,15 +1,19 @@
 //! Terrains: grids whose columns hold any number of floors, and the surfaces that they are made of.
 
+mod error;
+mod faces;
 mod file;
 mod floors;
 mod mesh;
 pub(crate) mod obj;
 pub(crate) mod pack;
 mod sampling;
+mod shape;
 mod solids;
 #[cfg(test)]
 mod tests;
 
+pub(super) use error::MeshError;
 pub(super) use file::{has_floors, read, write};
 pub(crate) use floors::{FLOOR_TILE, FloorId, FloorMap, MadeFrom, Surface, TerrainFloor};
 pub(crate) use mesh::Progress;

@@ -1,100 +1,180 @@
-//! A level from a Wavefront `.obj`: axes as they stand, y up, and faces of either winding.
+//! A level from a Wavefront `.obj`: its vertices, and its faces of any shape and either winding.
 
 use std::path::Path;
 
+use super::error::{MeshError, UnitDoubt};
 use super::mesh::{Mesh, Progress};
+use super::shape::Shape;
 use super::solids::Solids;
-use super::{Surface, point};
+use super::{Surface, faces};
 use crate::config::BodyConfig;
 use crate::files::{self, limits, quoted};
 use crate::grid::error::{GridError, refuse};
 use crate::grid::{Grid, Meta};
 
+/// The axis that points up in a file.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "app", derive(clap::ValueEnum))]
+pub(crate) enum Up {
+    Y,
+    Z,
+}
+
+/// What the user says of a file. Where that is nothing, y is up and the unit is the metre, and
+/// a level that does not look so is refused.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Axes {
+    pub up: Option<Up>,
+    pub metres_per_unit: Option<f64>,
+}
+
+impl Axes {
+    fn in_world(self, vertex: [f64; 3]) -> [f32; 3] {
+        let [x, y, z] = vertex.map(|part| (part * self.metres_per_unit.unwrap_or(1.0)) as f32);
+        match self.up {
+            // A quarter turn, since swapping the two would mirror it. And `-y` could be minus zero.
+            Some(Up::Z) => [x, z, 0.0 - y],
+            _ => [x, y, z],
+        }
+    }
+}
+
 /// `meta` gives the name and the cell size.
 pub(crate) fn load(
     path: &Path,
+    axes: Axes,
     meta: Meta,
     body: &BodyConfig,
     progress: Progress,
 ) -> Result<Grid, GridError> {
     let text = files::read_text(path, limits::MESH_FILE_BYTES).map_err(GridError::file)?;
-    read(&text, meta, body, progress).map_err(|error| error.in_file(path))
+    read(&text, axes, meta, body, progress).map_err(|error| error.in_file(path))
 }
 
 pub(crate) fn read(
     text: &str,
+    axes: Axes,
     meta: Meta,
     body: &BodyConfig,
     progress: Progress,
 ) -> Result<Grid, GridError> {
-    let mut mesh = Mesh::default();
-    let mut statement = String::new();
-    for (number, line) in (1..).zip(text.lines()) {
-        let line = line.split('#').next().unwrap_or_default().trim_end();
-        statement += line;
-        if line.ends_with('\\') {
-            statement.pop();
-            statement.push(' ');
-            continue;
-        }
-        if let Err(problem) = add(&statement, &mut mesh) {
-            refuse!("line {number}: {problem}; export the level again as a Wavefront .obj");
-        }
-        statement.clear();
+    let mesh = Level::parse(text, axes)?.into_mesh(body)?;
+    let shape = Shape::of(&mesh);
+    let doubt_if = |is_odd: bool| {
+        let width_m = shape.width_m();
+        (is_odd && axes.metres_per_unit.is_none()).then_some(UnitDoubt { width_m })
+    };
+    let with_doubt = |error: GridError| match doubt_if(shape.is_vast()) {
+        Some(doubt) => MeshError::AndUnitDoubt(error.into(), doubt).into(),
+        None => error,
+    };
+    if axes.up.is_none() && shape.looks_z_up() {
+        return Err(with_doubt(MeshError::LooksZUp.into()));
     }
-    // A face may name a vertex that comes after it, so slopes are judged last.
-    let least_rise = libm::cos(body.slope_deg.to_radians()) - 1e-6;
-    for (corners, surface) in &mut mesh.triangles {
-        let vertices = corners.map(|index| mesh.vertices.get(index as usize).map(|&it| point(it)));
-        if let [Some(a), Some(b), Some(c)] = vertices {
-            let [u, v] = [b, c].map(|to| [to.x - a.x, to.y - a.y, to.z - a.z]);
-            let normal = [1, 2, 0].map(|i| u[i] * v[(i + 1) % 3] - u[(i + 1) % 3] * v[i]);
-            let size = normal.iter().map(|part| part * part).sum::<f64>().sqrt();
-            if size > 0.0 && normal[1].abs() >= least_rise * size {
-                *surface = Surface::Ground;
-            }
-        }
+    if let Some(doubt) = doubt_if(shape.looks_in_centimetres()) {
+        return Err(MeshError::LooksInCentimetres(doubt).into());
     }
     let solids = Solids {
         step_m: body.step_m as f32,
     };
-    mesh.floors(meta, &solids, progress)
+    let terrain = mesh.floors(meta, &solids, progress).map_err(with_doubt)?;
+    if let Some(doubt) = doubt_if(shape.may_be_in_centimetres()) {
+        tracing::warn!("{doubt}");
+    }
+    Ok(terrain)
 }
 
-/// Takes in one statement. All but vertices and faces are of no concern here.
-fn add(statement: &str, mesh: &mut Mesh) -> Result<(), String> {
-    let mut words = statement.split_whitespace();
-    match words.next() {
-        Some("v") => {
-            let mut vertex = [0.0; 3];
-            for coordinate in &mut vertex {
-                let word = words.next().ok_or("a vertex needs three numbers")?;
-                // Some exporters write the decimal comma of their language.
-                let number = word.parse().or_else(|_| word.replace(',', ".").parse());
-                *coordinate = number.map_err(|_| format!("{} is not a number", quoted(word)))?;
+/// A face may name a vertex that comes after it, so faces are kept whole until all are read.
+#[derive(Default)]
+struct Level {
+    mesh: Mesh,
+    /// The corners of one face after another, and how many each has.
+    corners: Vec<u32>,
+    counts: Vec<usize>,
+}
+
+impl Level {
+    fn parse(text: &str, axes: Axes) -> Result<Self, GridError> {
+        let (mut level, mut statement) = (Self::default(), String::new());
+        for (number, line) in (1..).zip(text.lines()) {
+            let line = line.split('#').next().unwrap_or_default().trim_end();
+            statement += line;
+            if line.ends_with('\\') {
+                statement.pop();
+                statement.push(' ');
+                continue;
             }
-            mesh.vertices.push(vertex);
-        }
-        Some("f") => {
-            let index = |word| index_of(word, mesh.vertices.len());
-            let corners = words.map(index).collect::<Result<Vec<u32>, _>>()?;
-            if corners.len() < 3 {
-                return Err("a face needs three vertices".into());
+            if let Err(problem) = level.add(&statement, axes) {
+                refuse!("line {number}: {problem}; export the level again as a Wavefront .obj");
             }
-            let fan = corners[1..]
-                .windows(2)
-                .map(|far| ([corners[0], far[0], far[1]], Surface::Steep));
-            mesh.triangles.extend(fan);
+            statement.clear();
         }
-        _ => {}
+        Ok(level)
     }
-    if mesh.vertices.len().max(mesh.triangles.len()) > limits::MESH_RECORDS {
-        return Err(format!(
-            "it has more than {} vertices or triangles",
-            limits::MESH_RECORDS
-        ));
+
+    /// Takes in one statement. All but vertices and faces are of no concern here.
+    fn add(&mut self, statement: &str, axes: Axes) -> Result<(), String> {
+        let (mut words, vertices) = (statement.split_whitespace(), &mut self.mesh.vertices);
+        match words.next() {
+            Some("v") => {
+                let mut vertex = [0.0; 3];
+                for coordinate in &mut vertex {
+                    let word = words.next().ok_or("a vertex needs three numbers")?;
+                    // Some exporters write the decimal comma of their language.
+                    let number = word.parse().or_else(|_| word.replace(',', ".").parse());
+                    *coordinate =
+                        number.map_err(|_| format!("{} is not a number", quoted(word)))?;
+                }
+                vertices.push(axes.in_world(vertex));
+            }
+            Some("f") => {
+                let index = |word| index_of(word, vertices.len());
+                let corners = words.map(index).collect::<Result<Vec<u32>, _>>()?;
+                // Some exporters write loose points and edges as faces.
+                if corners.len() >= 3 {
+                    self.counts.push(corners.len());
+                    self.corners.extend(corners);
+                }
+            }
+            _ => {}
+        }
+        let triangles = self.corners.len() - 2 * self.counts.len();
+        if vertices.len().max(triangles) > limits::MESH_RECORDS {
+            return Err(format!(
+                "it has more than {} vertices or triangles",
+                limits::MESH_RECORDS
+            ));
+        }
+        Ok(())
     }
-    Ok(())
+
+    fn into_mesh(self, body: &BodyConfig) -> Result<Mesh, GridError> {
+        let pairs = self.counts.iter().map(|&count| (count as u64).pow(2));
+        if pairs.sum::<u64>() > limits::MESH_CORNER_PAIRS {
+            let most = self.counts.into_iter().max().unwrap_or(0);
+            return Err(MeshError::TooManyCorners { most }.into());
+        }
+        let least_rise = libm::cos(body.slope_deg.to_radians()) - 1e-6;
+        let (mut mesh, mut rest) = (self.mesh, &self.corners[..]);
+        for count in self.counts {
+            let face;
+            (face, rest) = rest.split_at(count);
+            let corners = face.iter().map(|&index| mesh.vertex(index));
+            for triangle in faces::triangles(&corners.collect::<Result<Vec<_>, _>>()?) {
+                let triangle = triangle.map(|corner| face[corner]);
+                let normal = faces::normal(mesh.corners(triangle));
+                let surface = match normal[1].abs() >= least_rise * faces::length(normal) {
+                    true => Surface::Ground,
+                    false => Surface::Steep,
+                };
+                mesh.triangles.push((triangle, surface));
+            }
+        }
+        match mesh.triangles.is_empty() {
+            true => Err(MeshError::NoFaces.into()),
+            false => Ok(mesh),
+        }
+    }
 }
 
 /// Indices count from 1, or back from the last vertex so far.

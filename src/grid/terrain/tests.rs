@@ -1,5 +1,6 @@
 use std::fmt::Write;
 
+use super::obj::{Axes, Up};
 use super::pack::Pack;
 use super::*;
 use crate::config::Config;
@@ -15,7 +16,144 @@ fn half_metre() -> Meta {
 }
 
 fn level(text: &str) -> Result<Grid, GridError> {
-    obj::read(text, half_metre(), &Config::default().body, &|_, _| {})
+    level_in(text, None, None)
+}
+
+fn level_in(text: &str, up: Option<Up>, metres_per_unit: Option<f64>) -> Result<Grid, GridError> {
+    let axes = Axes {
+        up,
+        metres_per_unit,
+    };
+    obj::read(
+        text,
+        axes,
+        half_metre(),
+        &Config::default().body,
+        &|_, _| {},
+    )
+}
+
+fn face(corners: &[[f64; 3]]) -> String {
+    let vertices = corners.iter().map(|[x, y, z]| format!("v {x} {y} {z}\n"));
+    let indices = (1..=corners.len()).rev().map(|back| format!(" -{back}"));
+    format!(
+        "{}f{}\n",
+        String::from_iter(vertices),
+        String::from_iter(indices)
+    )
+}
+
+/// Four walls with no roof, and a floor at each of `storeys`. Each corner is written as `written`.
+fn building([x, top, z]: [f64; 3], storeys: &[f64], written: fn([f64; 3]) -> [f64; 3]) -> String {
+    let plan = [[0.0, 0.0], [x, 0.0], [x, z], [0.0, z]];
+    let floors = storeys.iter().map(|&y| plan.map(|[x, z]| [x, y, z]));
+    let walls = (0..4).map(|side| {
+        let [a, b] = [plan[side], plan[(side + 1) % 4]];
+        [(a, 0.0), (b, 0.0), (b, top), (a, top)].map(|([x, z], y)| [x, y, z])
+    });
+    floors
+        .chain(walls)
+        .map(|it| face(&it.map(written)))
+        .collect()
+}
+
+#[test]
+fn a_concave_face_gains_no_floor_and_loses_no_door() {
+    let notched = [
+        [0, 0],
+        [3, 0],
+        [3, 3],
+        [5, 3],
+        [5, 0],
+        [8, 0],
+        [8, 4],
+        [0, 4],
+    ];
+    let mut notched = notched.map(|corner| corner.map(f64::from));
+    let yard = face(&[[0., 0., 0.], [8., 0., 0.], [8., 0., 8.], [0., 0., 8.]]);
+    for turn in 0..16 {
+        notched.rotate_left(1);
+        if turn == 8 {
+            notched.reverse();
+        }
+        let deck = level(&face(&notched.map(|[x, z]| [x, 0.0, z]))).unwrap();
+        assert_eq!(deck.floors().unwrap().all().len(), 4 * (32 - 6), "{turn}");
+        let wall = level(&(yard.clone() + &face(&notched.map(|[x, y]| [x, y, 4.2])))).unwrap();
+        assert_eq!(column(&wall, 4.2, 4.2)[0], (0.0, 3.0, Surface::Ground));
+        assert_eq!(column(&wall, 2.2, 4.2)[0].0, 4.0);
+    }
+}
+
+#[test]
+fn points_lines_and_faces_with_no_area_change_nothing() {
+    let loose = "v 0 1 0\nv 2 1 2\nv 40 1 40\np -1\nl -1 -2\nf\nf -1\nf -1 -2\nf -1 -1 -2\nf -1 -2 -3 -2 -1";
+    assert_eq!(
+        level(&format!("{RAMP}\n{loose}")).unwrap(),
+        level(RAMP).unwrap()
+    );
+}
+
+#[test]
+fn a_level_on_its_side_or_in_centimetres_is_refused_with_the_flag_that_mends_it() {
+    type Written = fn([f64; 3]) -> [f64; 3];
+    let ways: [(Written, _, _); 3] = [
+        (|[x, y, z]| [x, -z, y], Some(Up::Z), None),
+        (|at| at.map(|it| 100.0 * it), None, Some(0.01)),
+        (
+            |[x, y, z]| [x, -z, y].map(|it| 100.0 * it),
+            Some(Up::Z),
+            Some(0.01),
+        ),
+    ];
+    for (size, storeys) in [
+        ([12.0, 3.0, 9.0], &[0.0][..]),
+        ([30.0, 4.0, 24.0], &[0.0, 4.0]),
+    ] {
+        let upright = level(&building(size, storeys, |at| at)).unwrap();
+        for (written, up, scale) in ways {
+            let text = building(size, storeys, written);
+            let problem = level(&text).unwrap_err().to_string();
+            let named = ["--up z", "--scale 0.01"].map(|flag| problem.contains(flag));
+            assert_eq!(named, [up.is_some(), scale.is_some()], "{problem}");
+            assert_eq!(level_in(&text, up, scale).unwrap(), upright);
+        }
+    }
+}
+
+#[test]
+fn a_tall_or_narrow_level_is_not_doubted_and_the_users_word_settles_any_other() {
+    for (size, storeys) in [
+        ([10.0, 40.0, 10.0], &[0.0, 20.0, 40.0][..]),
+        ([100.0, 20.0, 4.0], &[0.0]),
+        ([10.0, 12.0, 3.0], &[0.0, 3.0, 6.0, 9.0]),
+        ([30.0, 4.0, 0.9], &[0.0, 4.0]),
+        ([400.0, 30.0, 8.0], &[0.0]),
+    ] {
+        level(&building(size, storeys, |at| at)).unwrap();
+    }
+    let slot = building([400.0, 120.0, 2.0], &[0.0], |at| at);
+    assert!(level_in(&slot, Some(Up::Y), None).is_err());
+    assert!(level_in(&slot, None, Some(1.0)).is_err());
+    level_in(&slot, Some(Up::Y), Some(1.0)).unwrap();
+}
+
+#[test]
+fn too_many_floors_are_refused_before_any_is_made() {
+    let plain = |side: f64, y| face(&[[0., y, 0.], [side, y, 0.], [side, y, side], [0., y, side]]);
+    let storeys = (0..30).map(|storey| plain(900.0, f64::from(storey)));
+    let made = &|_, _| panic!("floors are being made");
+    for (text, words) in [
+        (plain(5000.0, 0.0), "--scale 0.01"),
+        (storeys.collect(), "floors; crop it"),
+    ] {
+        let body = Config::default().body;
+        let problem = obj::read(&text, Axes::default(), half_metre(), &body, made).unwrap_err();
+        assert!(problem.to_string().contains(words), "{problem}");
+    }
+    let pack = Pack::read(DECK, &|_, _| {}).unwrap();
+    let vast = |[u, v]: [f64; 2]| Point::new(u * 600.0, v * 1200.0);
+    let problem = pack.floors(pack.zone("map01").unwrap(), vast, half_metre(), made);
+    assert!(problem.unwrap_err().to_string().contains("floors; crop it"));
 }
 
 fn unpacked(bytes: &[u8]) -> Result<Grid, GridError> {
@@ -117,7 +255,8 @@ fn a_bad_level_is_refused_by_name() {
         ("v 0 0 0\nf 1 1 0", "names no vertex"),
         ("v 0 0 0\nf 1 1 9", "vertex 9, and there are only 1"),
         ("v 0 0 nan\nf 1 1 1", "not a point"),
-        ("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3", "y is up"),
+        ("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3", "--up z"),
+        (&format!("v 0 0 0\nf{}", " 1".repeat(20_000)), "up to 20000"),
         ("v 0 0 0\nv 9e5 0 0\nv 0 0 9e5\nf 1 2 3", "past the limit"),
         (
             &format!("v 0 0 0\nv 5e3 0 0\nv 0 0 5e3\n{}", "f 1 2 3\n".repeat(20)),

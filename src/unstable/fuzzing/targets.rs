@@ -37,6 +37,7 @@ pub fn terrain(bytes: &[u8]) -> bool {
     });
     let level = obj::read(
         &String::from_utf8_lossy(bytes),
+        obj::Axes::default(),
         meta(),
         &Config::default().body,
         quietly,

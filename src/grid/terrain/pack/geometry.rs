@@ -6,11 +6,14 @@ use super::bytes::{Bytes, damaged};
 use crate::files::{limits, printable};
 use crate::geo::is_coordinate;
 use crate::grid::error::{GridError, refuse};
+use crate::grid::npy::check_memory;
 use crate::grid::terrain::Progress;
 
 /// No number in a stream takes more bytes than this.
 const NUMBER_BYTES: usize = 10;
 const VERTEX_BYTES: usize = 12;
+/// What a vertex or a triangle takes in memory, here and in the mesh that is made of it.
+const RECORD_BYTES: usize = 40;
 const TIER_FLAG: u16 = 1;
 
 #[derive(Clone, Debug)]
@@ -74,6 +77,7 @@ impl Geometry {
                 limits::MESH_RECORDS
             );
         }
+        check_memory((counts[0] + counts[1]) * RECORD_BYTES)?;
         let mut geometry = Self {
             zones: read_zones(table, zones, counts[1])?,
             vertices: Vec::new(),
