@@ -33,6 +33,7 @@
 ---@class VoxelManip
 ---@field read_from_map fun(self: VoxelManip, low: Vector, high: Vector): Vector, Vector
 ---@field get_data fun(self: VoxelManip, into: integer[])
+---@field close fun(self: VoxelManip)?
 
 ---@class VoxelArea
 ---@field new fun(self: VoxelArea, edges: {MinEdge: Vector, MaxEdge: Vector}): VoxelArea

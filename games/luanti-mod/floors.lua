@@ -97,6 +97,10 @@ return function(low, high)
 	local first, last = reader:read_from_map(low, high)
 	local area = VoxelArea:new({ MinEdge = first, MaxEdge = last })
 	reader:get_data(nodes)
+	-- From 5.13 its memory is given back at once, and need not wait for Lua's collector.
+	if reader.close then
+		reader:close()
+	end
 	local columns = {}
 	for z = low.z, low.z + SIDE - 1 do
 		for x = low.x, low.x + SIDE - 1 do

@@ -7,11 +7,29 @@ local HEARTBEAT_S = 0.2
 
 local last_place, silent_s = "", 0
 
+---Puts a whole file in place, as `safe_file_write` does. Later versions of that wait for the disk.
+---@param path string
+---@param text string
+---@return boolean written
+local function replace(path, text)
+	local draft = path .. ".new"
+	local file = io.open(draft, "wb")
+	if not file then
+		return false
+	end
+	local is_written = file:write(text)
+	if not (file:close() and is_written) then
+		return false
+	end
+	-- Windows does not rename onto a file.
+	return (os.rename(draft, path) or os.remove(path) and os.rename(draft, path)) == true
+end
+
 ---@param state "playing"|"dead"|"closed"|"multiplayer"
 ---@param place string? the position's and heading's JSON fields
 local function report(state, place)
 	local text = ('{"version":1,"state":"%s"%s}'):format(state, place or "")
-	minetest.safe_file_write(FOLDER .. "/pose.json", text)
+	replace(FOLDER .. "/pose.json", text)
 end
 
 minetest.mkdir(FOLDER)
@@ -22,9 +40,9 @@ if not minetest.is_singleplayer() then
 end
 report("closed")
 
----@type fun(folder: string): fun(position: Vector)
+---@type fun(folder: string, replace: Replace): fun(position: Vector)
 local open_survey = dofile(minetest.get_modpath("gridpilot") .. "/survey.lua")
-local survey_round = open_survey(FOLDER .. "/survey")
+local survey_round = open_survey(FOLDER .. "/survey", replace)
 
 minetest.register_globalstep(function(step_s)
 	local player = minetest.get_connected_players()[1]

@@ -12,6 +12,8 @@ local WATCHED_REACH, WATCH_US = 2, 3e6
 local BUDGET_US = 6000
 local MOST_LOADING = 4
 
+---@alias Replace fun(path: string, text: string): boolean
+
 ---@class Tile
 ---@field x integer
 ---@field z integer
@@ -62,7 +64,8 @@ end
 ---@param tile Tile
 ---@param level integer
 ---@param folder string
-local function read(tile, level, folder)
+---@param replace Replace
+local function read(tile, level, folder, replace)
 	local low = vector.new(tile.x * SIDE, (level - REACH_UP) * SIDE, tile.z * SIDE)
 	local high = vector.offset(low, SIDE - 1, (2 * REACH_UP + 1) * SIDE - 1, SIDE - 1)
 	local text = read_floors(low, high)
@@ -70,7 +73,7 @@ local function read(tile, level, folder)
 		return load_ground(tile, low, high)
 	end
 	local digest = minetest.sha1(text)
-	if digest == tile.digest or minetest.safe_file_write(folder .. "/" .. name_of(tile.x, tile.z), text) then
+	if digest == tile.digest or replace(folder .. "/" .. name_of(tile.x, tile.z), text) then
 		tile.level, tile.read_us, tile.digest = level, minetest.get_us_time(), digest
 	end
 end
@@ -94,8 +97,9 @@ minetest.register_on_generated(function(low, high)
 end)
 
 ---@param folder string
+---@param replace Replace
 ---@return fun(position: Vector) survey_round call it each step
-return function(folder)
+return function(folder, replace)
 	minetest.mkdir(folder)
 	for _, name in ipairs(minetest.get_dir_list(folder, false)) do
 		os.remove(folder .. "/" .. name)
@@ -119,7 +123,7 @@ return function(folder)
 			local is_due = not tile.level or math.abs(tile.level - level) > 1
 				or offset.far <= WATCHED_REACH and began_us - tile.read_us > WATCH_US
 			if is_due and not tile.loading then
-				read(tile, level, folder)
+				read(tile, level, folder, replace)
 			end
 		end
 	end

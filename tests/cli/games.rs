@@ -112,6 +112,15 @@ fn a_world_is_found_by_its_name() {
             .path(".minetest/worlds/hills/worldmods/gridpilot/mod.conf")
             .is_file()
     );
+
+    let played = ".var/app/org.luanti.luanti/.minetest/worlds/hills";
+    sandbox.write(&format!("{played}/world.mt"), "");
+    sandbox.write(&format!("{played}/env_meta.txt"), "");
+    sandbox.write(".minetest/worlds/hills/env_meta.txt", "");
+    let left = std::fs::File::open(sandbox.path(".minetest/worlds/hills/env_meta.txt"));
+    left.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    setup("hills").exits(0);
+    assert!(sandbox.path(played).join("worldmods/gridpilot").is_dir());
 }
 
 #[test]

@@ -56,10 +56,12 @@ impl WorldFolder {
     pub fn find(named: &str) -> Result<Self, FileError> {
         let path = Path::new(named);
         let own = Self::users_own();
+        // A player who has moved to the Flatpak has two of each. The game saves this file in play.
         let by_name = own
             .iter()
             .map(|world| world.0.as_path())
-            .filter(|it| it.file_name() == Some(named.as_ref()));
+            .filter(|it| it.file_name() == Some(named.as_ref()))
+            .max_by_key(|it| reports::changed_at(&it.join("env_meta.txt")));
         if let Some(found) = [path]
             .into_iter()
             .chain(by_name)

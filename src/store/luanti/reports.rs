@@ -64,12 +64,14 @@ pub(super) fn versioned<T: DeserializeOwned>(bytes: &[u8], newest: u64) -> Resul
     serde_json::from_slice(bytes).map_err(damaged)
 }
 
-/// `None` if there is no such file, as when the mod has just removed it.
+/// `None` if there is no such file, as when the mod has just removed it. A blank one is
+/// none too: the mod does not wait for the disk, so a power cut can leave one.
 pub(super) fn read<T>(
     path: &Path,
     parse: impl FnOnce(&[u8]) -> Result<T, String>,
 ) -> Result<Option<T>, FileError> {
     match files::read_bytes(path, limits::LINE_BYTES) {
+        Ok(bytes) if bytes.iter().all(|&byte| byte == 0) => Ok(None),
         Ok(bytes) => parse(&bytes)
             .map(Some)
             .map_err(|problem| FileError::new(path, problem)),

@@ -83,6 +83,27 @@ fn a_damaged_or_newer_file_is_named_with_the_way_out() {
 }
 
 #[test]
+fn a_file_that_a_power_cut_left_blank_is_no_file_and_part_of_a_pose_is_no_pose() {
+    for blank in ["", "\0\0\0"] {
+        let (world, _dir) = world_with(&[
+            ("gridpilot/pose.json", blank),
+            ("gridpilot/survey/0_0.json", blank),
+        ]);
+        assert_eq!(world.report().unwrap(), ModReport::Closed);
+        assert!(world.survey(&Survey::default()).unwrap().is_empty());
+    }
+    for end in 0..POSE.trim_end().len() {
+        assert!(ModReport::parse(&POSE.as_bytes()[..end]).is_err(), "{end}");
+    }
+}
+
+#[test]
+fn the_flatpaks_program_is_the_games() {
+    let config = Config::default().with_built_in("luanti").unwrap();
+    assert!(config.live.is_process("luanti.bin"));
+}
+
+#[test]
 fn the_map_follows_the_survey_and_reads_only_the_tiles_that_changed() {
     let (world, _dir) = world_with(&[("gridpilot/pose.json", POSE)]);
     let mut config = Config::default().with_built_in("luanti").unwrap();
