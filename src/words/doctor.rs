@@ -1,4 +1,4 @@
-//! The names of `doctor`'s checks. What they find is in the catalogue.
+//! The names of `doctor`'s checks. Most of what they find is in the catalogue.
 
 use super::{Lang, Text};
 
@@ -8,6 +8,7 @@ pub(crate) fn check_name(lang: Lang, name: &'static str) -> &'static str {
         "window" => Text(name, "窗口"),
         "privileges" => Text(name, "权限"),
         "capture" => Text(name, "截图"),
+        "hdr" => Text("HDR", "HDR 显示"),
         "minimap" => Text(name, "小地图"),
         "feed" => Text(name, "位置数据源"),
         "map_picture" => Text("map picture", "地图图片"),

@@ -156,11 +156,14 @@ struct ModFeed {
 
 impl ModFeed {
     fn latest(&mut self) -> Result<Option<FedPose>, Trouble> {
-        // On Windows the file is gone for a moment while it is replaced.
-        let written_at = self.world.reported_at().or(self.written_at);
-        if std::mem::replace(&mut self.written_at, written_at) != written_at {
-            self.came_at = Some(Instant::now());
-            self.report = self.world.report().map_err(|error| error.to_string());
+        let written_at = self.world.reported_at();
+        if written_at.is_some() && written_at != self.written_at {
+            let (came_at, report) = (Instant::now(), self.world.report());
+            // On Windows the file is gone for a moment while it is replaced. The next look has it.
+            if self.world.reported_at() == written_at {
+                (self.written_at, self.came_at) = (written_at, Some(came_at));
+                self.report = report.map_err(|error| error.to_string());
+            }
         }
         let shown = || printable(&self.world.path().to_string_lossy());
         match &self.report {
@@ -206,7 +209,7 @@ impl FeedWatcher {
             .is_some_and(|since| since.elapsed() >= MENU_AFTER);
         let trouble = match (latest, self.placement.0, fresh) {
             (Err(trouble @ Trouble::NoMod(_)), ..) => Some(trouble),
-            (_, Placement::Missing, _) => Some(Trouble::NoWindow(self.process.clone())),
+            (_, Placement::Missing, _) => Some(Trouble::no_window(self.process.clone())),
             (_, Placement::Minimised, _) => Some(Trouble::Minimised),
             (Err(trouble), ..) => Some(trouble),
             (.., None) => self.silence(is_in_menu),
@@ -240,5 +243,43 @@ impl FeedWatcher {
             Feed::Luanti(feed) if self.window.is_in_front() => Trouble::StalePose(file(feed)),
             Feed::Luanti(_) => Trouble::PausedBehind,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_pose_file_that_is_removed_and_replaced_gives_only_whole_poses() {
+        let dir = tempfile::tempdir().unwrap();
+        crate::files::write_atomic(&dir.path().join("world.mt"), "").unwrap();
+        let mut config = Config::default().with_built_in("luanti").unwrap();
+        config.feed.world = dir.path().display().to_string();
+        let world = WorldFolder::find(&config.feed.world).unwrap();
+        world.install_mod().unwrap();
+        let (file, draft) = (world.pose_file(), dir.path().join("draft"));
+        fs::create_dir(file.parent().unwrap()).unwrap();
+        let write = move |step: u32| {
+            let place = format!(r#""x":{step},"y":0,"z":{step},"heading":0"#);
+            let text = format!(r#"{{"version":1,"state":"playing",{place}}}"#);
+            fs::write(&draft, text).unwrap();
+            let written = SystemTime::UNIX_EPOCH + Duration::from_secs(step.into());
+            let opened = fs::File::options().write(true).open(&draft);
+            opened.unwrap().set_modified(written).unwrap();
+            let _ = fs::remove_file(&file);
+            fs::rename(&draft, &file).unwrap();
+        };
+        write(0);
+        let mut feed = Feed::open(&config).unwrap();
+        let mut position = || feed.latest().unwrap().unwrap().position;
+        let writer = thread::spawn(move || (1..=2000).for_each(write));
+        while !writer.is_finished() {
+            let at = position();
+            assert_eq!(at.x, at.z);
+        }
+        assert_eq!(position().x, 2000.0);
     }
 }

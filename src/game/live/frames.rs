@@ -64,7 +64,7 @@ impl Frames {
         moving: bool,
     ) -> Result<Option<Instant>, Trouble> {
         let (id, client) = match self.window.placement() {
-            Placement::Missing => return Err(Trouble::NoWindow(self.process.clone())),
+            Placement::Missing => return Err(Trouble::no_window(self.process.clone())),
             Placement::Minimised => return Err(Trouble::Minimised),
             Placement::Shown { id, client } => (id, client),
         };

@@ -25,7 +25,7 @@ mod trouble;
 use std::sync::Arc;
 use std::time::Instant;
 
-pub(crate) use desktop::lacks_rights;
+pub(crate) use desktop::{is_running, lacks_rights};
 use feed_pose::FeedPose;
 use frames::Frames;
 pub use frames::window_reader;

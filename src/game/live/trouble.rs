@@ -4,6 +4,11 @@
 pub(crate) enum Trouble {
     #[error("The window of {0} is not open. Start the game, or set live.process.")]
     NoWindow(String),
+    #[error(
+        "The window of {0} is not open, or is on Wayland, where it cannot be driven. Start the game \
+         with SDL_VIDEODRIVER=x11, or a Flatpak with `flatpak run --nosocket=wayland --socket=x11`."
+    )]
+    NoX11Window(String),
     #[error("The game is minimised. Bring it to the front.")]
     Minimised,
     #[error("The game is not in front. Click on its window.")]
@@ -28,6 +33,11 @@ pub(crate) enum Trouble {
          and run it in a window or borderless."
     )]
     Frozen,
+    #[error(
+        "HDR is on, which washes out the game's picture. Turn it off in Windows' display \
+         settings, or with Win+Alt+B."
+    )]
+    Hdr,
     #[error("No picture has come from the game for a while. Check that it is responding.")]
     NoFrames,
     #[error("No minimap shows. Close any menu, map or dialogue.")]
@@ -72,4 +82,16 @@ pub(crate) enum Trouble {
     FeedRefused(String),
     #[error("The feed gives no heading. Send \"heading\" beside x, y and z.")]
     NoHeading,
+}
+
+impl Trouble {
+    /// The window of `process` was not found.
+    pub fn no_window(process: String) -> Self {
+        match std::env::var_os("WAYLAND_DISPLAY") {
+            Some(name) if cfg!(target_os = "linux") && !name.is_empty() => {
+                Self::NoX11Window(process)
+            }
+            _ => Self::NoWindow(process),
+        }
+    }
 }

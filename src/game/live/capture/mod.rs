@@ -1,15 +1,19 @@
 //! Parts of the game's client area: from its window where that works, and else from the screen.
 
+#[cfg(any(windows, test))]
+mod frame;
 mod monitor;
+mod refusals;
 #[cfg(windows)]
 mod screens;
 #[cfg_attr(windows, path = "wgc.rs")]
 #[cfg_attr(not(windows), path = "x11.rs")]
 mod window;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use monitor::ScreenCopier;
+use refusals::Refusals;
 #[cfg(windows)]
 use screens::Screen;
 #[cfg(not(windows))]
@@ -22,15 +26,12 @@ use super::screen::Region;
 use crate::config::CaptureMethod;
 use crate::game::live::desktop::{DesktopRect, GameWindow};
 
-/// A window that will not give its picture is asked again only this often.
-const RETRY_INTERVAL: Duration = Duration::from_millis(500);
-
 pub(super) struct Capturer {
     setting: CaptureMethod,
     /// Whether `auto` has given up on asking the window, for now.
     fallen_back: bool,
     feed: Option<(u32, WindowFeed)>,
-    refusal: Option<(Instant, Trouble)>,
+    refusals: Refusals,
     copier: ScreenCopier,
 }
 
@@ -40,7 +41,7 @@ impl Capturer {
             setting,
             fallen_back: false,
             feed: None,
-            refusal: None,
+            refusals: Refusals::default(),
             copier: ScreenCopier::default(),
         }
     }
@@ -62,9 +63,10 @@ impl Capturer {
         // Another program's window must not be read, or saved, as the game's.
         let is_covered =
             || !game.is_in_front() && !probe_points(client).all(|point| game.shows_at(point));
+        let subject = (id, [client.width, client.height]);
         let ways: &[CaptureMethod] = match self.setting {
             CaptureMethod::Auto if !window::SEES_THROUGH && is_covered() => &[],
-            CaptureMethod::Auto if self.fallen_back => {
+            CaptureMethod::Auto if self.fallen_back || self.refusals.are_lasting(subject) => {
                 &[CaptureMethod::Monitor, CaptureMethod::Window]
             }
             CaptureMethod::Auto => &[CaptureMethod::Window, CaptureMethod::Monitor],
@@ -97,10 +99,9 @@ impl Capturer {
         regions: &[Region],
         canvas: &mut Canvas,
     ) -> Result<Instant, Trouble> {
-        if let Some((at, trouble)) = &self.refusal
-            && at.elapsed() < RETRY_INTERVAL
-        {
-            return Err(trouble.clone());
+        let subject = (id, [client.width, client.height]);
+        if let Some(trouble) = self.refusals.standing(subject, Instant::now()) {
+            return Err(trouble);
         }
         let mut ask = || -> anyhow::Result<Instant> {
             let kept = self
@@ -112,11 +113,10 @@ impl Capturer {
             self.feed = Some((id, feed));
             Ok(shown_at)
         };
-        ask().map_err(|error| {
-            let trouble = Trouble::Capture(error.to_string());
-            self.refusal = Some((Instant::now(), trouble.clone()));
-            trouble
-        })
+        let answer = ask().map_err(|error| Trouble::Capture(error.to_string()));
+        self.refusals
+            .note(subject, answer.as_ref().err(), Instant::now());
+        answer
     }
 }
 

@@ -32,12 +32,12 @@ impl ScreenCopier {
         let whole = [Region::whole(size)];
         let in_one = regions.contains(&whole[0]) || self.race.favours_one_copy();
         let screens = Screen::all()?;
-        let is_shown = screens.iter().any(|it| overlap(it.area, client).is_some());
+        let is_shown = screens.iter().any(|it| it.area.overlap(client).is_some());
         ensure!(is_shown, "it is on no monitor");
         let shown_at = Instant::now();
         for &region in if in_one { &whole } else { regions } {
             for screen in &screens {
-                if let Some(part) = overlap(screen.area, on_desktop(region, client)) {
+                if let Some(part) = screen.area.overlap(on_desktop(region, client)) {
                     let corner = within(part, client);
                     screen.copy(within(part, screen.area), [corner.left, corner.top], canvas)?;
                 }
@@ -86,24 +86,6 @@ fn within(part: DesktopRect, outer: DesktopRect) -> Region {
     }
 }
 
-fn overlap(a: DesktopRect, b: DesktopRect) -> Option<DesktopRect> {
-    let (left, top) = (a.left.max(b.left), a.top.max(b.top));
-    let right = a
-        .left
-        .saturating_add_unsigned(a.width)
-        .min(b.left.saturating_add_unsigned(b.width));
-    let bottom = a
-        .top
-        .saturating_add_unsigned(a.height)
-        .min(b.top.saturating_add_unsigned(b.height));
-    (left < right && top < bottom).then(|| DesktopRect {
-        left,
-        top,
-        width: right.abs_diff(left),
-        height: bottom.abs_diff(top),
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -121,20 +103,20 @@ mod tests {
     fn a_window_can_lie_across_a_monitor_left_of_the_main_one() {
         let window = area(-100, 20, 300, 200);
         assert_eq!(
-            overlap(area(-1920, 0, 1920, 1080), window),
+            area(-1920, 0, 1920, 1080).overlap(window),
             Some(area(-100, 20, 100, 200))
         );
         assert_eq!(
-            overlap(area(0, 0, 1920, 100), window),
+            area(0, 0, 1920, 100).overlap(window),
             Some(area(0, 20, 200, 80))
         );
-        assert_eq!(overlap(area(200, 0, 1920, 1080), window), None);
+        assert_eq!(area(200, 0, 1920, 1080).overlap(window), None);
     }
 
     #[test]
     fn a_part_is_placed_on_its_monitor_and_in_its_window() {
         let (screen, window) = (area(-1920, 0, 1920, 1080), area(-100, -30, 300, 200));
-        let part = overlap(screen, window).unwrap();
+        let part = screen.overlap(window).unwrap();
         let corner = |it: Region| [it.left, it.top];
         assert_eq!(corner(within(part, screen)), [1820, 0]);
         assert_eq!(corner(within(part, window)), [0, 30]);

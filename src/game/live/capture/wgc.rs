@@ -29,6 +29,7 @@ use windows::Win32::System::WinRT::Direct3D11::{
 use windows::Win32::System::WinRT::Graphics::Capture::IGraphicsCaptureItemInterop;
 use windows::core::{IInspectable, Interface, factory};
 
+use super::frame::client_corner;
 use crate::game::live::canvas::{Canvas, Channels};
 use crate::game::live::desktop::DesktopRect;
 use crate::game::live::screen::Region;
@@ -167,11 +168,7 @@ impl WindowFeed {
         let waited = arrival.wait_timeout_while(latest, FIRST_FRAME, |frame| frame.is_none());
         let (latest, _) = waited.unwrap_or_else(PoisonError::into_inner);
         let Frame(frame) = latest.as_ref().context("it sends no picture")?;
-        ensure!(
-            frame.ContentSize()? == self.pool_size,
-            "it has been resized"
-        );
-        let [left, top] = self.corner(client)?;
+        let [left, top] = self.corner(client, frame.ContentSize()?)?;
         let access: IDirect3DDxgiInterfaceAccess = frame.Surface()?.cast()?;
         // SAFETY: the call has no precondition.
         let texture: d3d::ID3D11Texture2D = unsafe { access.GetInterface() }?;
@@ -199,29 +196,14 @@ impl WindowFeed {
     }
 
     /// Where the client area begins in a frame, which has the title bar too.
-    fn corner(&self, client: DesktopRect) -> anyhow::Result<[u32; 2]> {
+    fn corner(&self, client: DesktopRect, drawn: SizeInt32) -> anyhow::Result<[u32; 2]> {
         let mut outline = RECT::default();
         let (out, size) = ((&raw mut outline).cast(), size_of::<RECT>() as u32);
         // SAFETY: any handle is allowed, and the buffer is a live `RECT` whose size is given.
         unsafe { DwmGetWindowAttribute(handle(self.id), DWMWA_EXTENDED_FRAME_BOUNDS, out, size) }?;
-        let inset = |inner: i32, outer: i32, length: u32, most: i32| {
-            let inset = u32::try_from(inner.checked_sub(outer)?).ok()?;
-            (inset.checked_add(length)? <= most.try_into().ok()?).then_some(inset)
-        };
-        let left = inset(
-            client.left,
-            outline.left,
-            client.width,
-            self.pool_size.Width,
-        );
-        let top = inset(
-            client.top,
-            outline.top,
-            client.height,
-            self.pool_size.Height,
-        );
-        let corner = left.zip(top).context("its picture is smaller than it is")?;
-        Ok(corner.into())
+        let [drawn, buffer] = [drawn, self.pool_size].map(|size| [size.Width, size.Height]);
+        client_corner(client, [outline.left, outline.top], drawn, buffer)
+            .context("its picture is smaller than it is")
     }
 }
 

@@ -1,7 +1,9 @@
 //! The game's window among the others: where it is, and whether it is in front.
 //!
-//! Each system's module offers the same `Desktop`, `Window` and `Hotkeys`.
+//! Each system's module offers the same `Desktop`, `Window`, `Hotkeys` and `is_running`.
 
+#[cfg(windows)]
+mod hdr;
 #[cfg_attr(windows, path = "win32.rs")]
 #[cfg_attr(target_os = "linux", path = "x11.rs")]
 #[cfg_attr(not(any(windows, target_os = "linux")), path = "unsupported.rs")]
@@ -10,12 +12,14 @@ mod system;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+#[cfg(windows)]
+pub(crate) use hdr::hdr_monitors;
 use system::Window;
 #[cfg(windows)]
 pub(crate) use system::put_pointer;
 #[cfg(target_os = "linux")]
 pub(crate) use system::x11_keycode;
-pub(crate) use system::{Desktop, Hotkeys};
+pub(crate) use system::{Desktop, Hotkeys, is_running};
 
 use crate::config::LiveConfig;
 
@@ -36,6 +40,24 @@ pub(crate) struct DesktopRect {
 }
 
 impl DesktopRect {
+    pub fn overlap(self, other: Self) -> Option<Self> {
+        let (left, top) = (self.left.max(other.left), self.top.max(other.top));
+        let right = self
+            .left
+            .saturating_add_unsigned(self.width)
+            .min(other.left.saturating_add_unsigned(other.width));
+        let bottom = self
+            .top
+            .saturating_add_unsigned(self.height)
+            .min(other.top.saturating_add_unsigned(other.height));
+        (left < right && top < bottom).then(|| Self {
+            left,
+            top,
+            width: right.abs_diff(left),
+            height: bottom.abs_diff(top),
+        })
+    }
+
     /// Where on the desktop a pixel of this part is, if it has that pixel.
     pub fn point_at(self, [x, y]: [u32; 2]) -> Option<[i32; 2]> {
         (x < self.width && y < self.height).then_some([
@@ -56,6 +78,11 @@ pub(crate) enum Placement {
         /// The window without its frame and title bar.
         client: DesktopRect,
     },
+}
+
+#[cfg(not(windows))]
+pub(crate) fn hdr_monitors() -> Vec<DesktopRect> {
+    Vec::new()
 }
 
 /// Whether the game, once it runs, would ignore this process's input for want of rights.

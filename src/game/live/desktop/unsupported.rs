@@ -15,6 +15,10 @@ fn unsupported<T>() -> Result<T, DesktopError> {
     Err(DesktopError("only Windows and X11 are supported".into()))
 }
 
+pub(crate) fn is_running(_: &str) -> bool {
+    false
+}
+
 impl Desktop {
     pub(super) fn connect() -> Result<Self, DesktopError> {
         unsupported()

@@ -98,7 +98,7 @@ impl Desktop {
             .map(Window::of)
             .filter(|window| window.is_visible())
             .find(|window| {
-                program_name(window.process_id).is_some_and(|name| config.is_process(&name))
+                processes().any(|(id, name)| id == window.process_id && config.is_process(&name))
             })
     }
 
@@ -201,27 +201,34 @@ fn read_elevation() -> Option<bool> {
     (read != 0).then_some(elevation.TokenIsElevated != 0)
 }
 
-/// The file name of a process's program, from the system's list of processes.
-fn program_name(process_id: u32) -> Option<String> {
+pub(crate) fn is_running(program: &str) -> bool {
+    processes().any(|(_, name)| name.eq_ignore_ascii_case(program))
+}
+
+/// The id of each process, and the file name of its program, from the system's list.
+fn processes() -> impl Iterator<Item = (u32, String)> {
     // SAFETY: the call has no precondition.
     let list = unsafe { CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0) };
-    if list == INVALID_HANDLE_VALUE {
-        return None;
-    }
     // SAFETY: the call above opened this handle, and nothing else owns it.
-    let list = unsafe { OwnedHandle::from_raw_handle(list) };
-    let mut entry = PROCESSENTRY32W {
-        dwSize: size_of::<PROCESSENTRY32W>() as u32,
-        ..Default::default()
-    };
-    // SAFETY: the handle is open, and `entry` is live with its size filled in.
-    let mut listed = unsafe { Process32FirstW(list.as_raw_handle(), &raw mut entry) } != 0;
-    while listed && entry.th32ProcessID != process_id {
-        // SAFETY: as above.
-        listed = unsafe { Process32NextW(list.as_raw_handle(), &raw mut entry) } != 0;
-    }
-    let name = entry.szExeFile.split(|&unit| unit == 0).next()?;
-    listed.then(|| String::from_utf16_lossy(name))
+    let list =
+        (list != INVALID_HANDLE_VALUE).then(|| unsafe { OwnedHandle::from_raw_handle(list) });
+    let mut is_first = true;
+    std::iter::from_fn(move || {
+        let list = list.as_ref()?.as_raw_handle();
+        let mut entry = PROCESSENTRY32W {
+            dwSize: size_of::<PROCESSENTRY32W>() as u32,
+            ..Default::default()
+        };
+        // SAFETY: the handle is open, and `entry` is live with its size filled in.
+        let listed = unsafe {
+            match std::mem::take(&mut is_first) {
+                true => Process32FirstW(list, &raw mut entry),
+                false => Process32NextW(list, &raw mut entry),
+            }
+        };
+        let name = entry.szExeFile.split(|&unit| unit == 0).next()?;
+        (listed != 0).then(|| (entry.th32ProcessID, String::from_utf16_lossy(name)))
+    })
 }
 
 /// Negative while the button is down. The lowest bit says that it was pressed since last asked.

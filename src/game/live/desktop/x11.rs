@@ -154,6 +154,13 @@ impl Desktop {
     }
 }
 
+/// Whether any process has this name, as one under Wine has its program's.
+pub(crate) fn is_running(program: &str) -> bool {
+    let processes = std::fs::read_dir("/proc").into_iter().flatten().flatten();
+    let mut names = processes.flat_map(|it| std::fs::read_to_string(it.path().join("comm")));
+    names.any(|name| name.trim_end().eq_ignore_ascii_case(program))
+}
+
 fn button_number(button: MouseButton) -> u32 {
     match button {
         MouseButton::Left => 1,
@@ -232,6 +239,13 @@ pub(crate) fn x11_keycode(scan_code: u16) -> u8 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_running_program_is_known_by_its_name_in_any_case() {
+        let own = std::fs::read_to_string("/proc/self/comm").unwrap();
+        assert!(is_running(&own.trim_end().to_uppercase()));
+        assert!(!is_running("no such program"));
+    }
 
     #[test]
     fn extended_keys_have_their_own_x11_numbers() {

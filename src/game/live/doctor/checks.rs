@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::config::{Config, PoseSource};
 use crate::files::printable;
 use crate::game::live::Trouble;
-use crate::game::live::desktop::Placement;
+use crate::game::live::desktop::{DesktopRect, Placement};
 use crate::game::live::screen_pose::ScreenState;
 use crate::game::pose::relay::FeedStatus;
 use crate::grid::Terrain;
@@ -64,6 +64,7 @@ pub(super) enum RelayHealth {
 pub(super) struct Examination {
     pub placement: Placement,
     pub elevated: Option<bool>,
+    pub hdr_monitors: Vec<DesktopRect>,
     pub sight: ScreenState,
     pub feed: RelayHealth,
     /// What is wrong with any map's picture, whether or not the character is on that map.
@@ -80,7 +81,7 @@ impl Examination {
     }
 
     pub fn checks(&self, config: &Config) -> Vec<Check> {
-        vec![
+        let mut checks = vec![
             check("window", window(self.placement, config)),
             check("privileges", privileges(self.elevated, config)),
             check("capture", self.capture()),
@@ -88,7 +89,21 @@ impl Examination {
             check("feed", self.feed(config)),
             check("map_picture", self.map_picture(config)),
             check("position", self.position()),
-        ]
+        ];
+        if self.is_in_hdr() {
+            checks.push(check("hdr", found(Grade::Warning, Trouble::Hdr)));
+        }
+        checks
+    }
+
+    /// A window that does not show may yet come up on any monitor.
+    fn is_in_hdr(&self) -> bool {
+        self.hdr_monitors
+            .iter()
+            .any(|monitor| match self.placement {
+                Placement::Shown { client, .. } => monitor.overlap(client).is_some(),
+                Placement::Missing | Placement::Minimised => true,
+            })
     }
 
     fn capture(&self) -> Finding {
@@ -243,7 +258,7 @@ impl Examination {
 pub(super) fn window(placement: Placement, config: &Config) -> Finding {
     let process = config.live.process_name();
     let client = match placement {
-        Placement::Missing => return found(Grade::Failed, Trouble::NoWindow(process)),
+        Placement::Missing => return found(Grade::Failed, Trouble::no_window(process)),
         Placement::Minimised => return found(Grade::Failed, Trouble::Minimised),
         Placement::Shown { client, .. } => client,
     };
@@ -316,7 +331,6 @@ mod tests {
     use std::time::Instant;
 
     use super::*;
-    use crate::game::live::desktop::DesktopRect;
     use crate::game::live::screen::{Fix, Heading, HudReading, Reading};
     use crate::game::pose::feed::FeedSample;
     use crate::geo::{Bearing, Point, Point3};
@@ -339,6 +353,7 @@ mod tests {
                 },
             },
             elevated: Some(true),
+            hdr_monitors: Vec::new(),
             sight: ScreenState {
                 pose: Some(Pose {
                     ws_xyz: Some(fed),
@@ -427,6 +442,19 @@ mod tests {
             complaints(|it| it.picture_faults = vec!["too large".into()]),
             "map_picture Failed"
         );
+    }
+
+    #[test]
+    fn hdr_is_named_if_it_is_on_where_the_game_is() {
+        for (left, expected) in [(0, "hdr Warning"), (1920, "")] {
+            let monitor = DesktopRect {
+                left,
+                top: 0,
+                width: 2560,
+                height: 1440,
+            };
+            assert_eq!(complaints(|it| it.hdr_monitors = vec![monitor]), expected);
+        }
     }
 
     #[test]

@@ -33,7 +33,7 @@ fn installed(world: &WorldFolder) -> Finding {
 fn feed(heard: &Heard) -> Finding {
     match (&heard.trouble, heard.current_pose()) {
         (Some(Trouble::NoMod(_)), _) => found(Grade::Skipped, "It needs the mod."),
-        (Some(Trouble::NoWindow(_) | Trouble::Minimised), _) => {
+        (Some(Trouble::NoWindow(_) | Trouble::NoX11Window(_) | Trouble::Minimised), _) => {
             found(Grade::Skipped, "It needs the window.")
         }
         (Some(Trouble::MenuOpen), _) => found(Grade::Warning, Trouble::MenuOpen),

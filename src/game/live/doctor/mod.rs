@@ -14,7 +14,7 @@ pub(crate) use measure::{MeasureError, Measurement, ROOM_M};
 pub(crate) use save::save;
 
 use super::atlas::Atlas;
-use super::desktop::Placement;
+use super::desktop::{Placement, hdr_monitors};
 use super::screen_pose::ScreenPose;
 use super::{LiveGame, Senses};
 use crate::config::{Config, PoseSource};
@@ -68,6 +68,7 @@ impl Doctor {
                         .iter()
                         .map(ToString::to_string)
                         .collect(),
+                    hdr_monitors: hdr_monitors(),
                     ..watch(patience, || self.evidence(screen), Examination::is_complete)
                 };
                 let mut checks = evidence.checks(&self.config);
@@ -109,6 +110,7 @@ impl Doctor {
         Examination {
             placement: window.placement(),
             elevated: window.desktop().is_elevated(),
+            hdr_monitors: Vec::new(),
             sight: screen.sight(),
             picture_faults: Vec::new(),
             feed: match (&self.relay_error, screen.feed_status()) {
