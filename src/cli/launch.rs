@@ -5,9 +5,14 @@ use std::net::SocketAddr;
 use tokio::sync::broadcast;
 
 use crate::api::{self, Endpoint};
-use crate::config::Config;
+use crate::config::{Button, Config};
+use crate::game::live::is_running;
 use crate::runtime::{Event, Options, Runtime};
 use crate::words::{self, Lang};
+
+const MAAEND_PROGRAM: &str = "MaaEnd.exe";
+/// They start and stop it, whichever window is in front.
+const MAAEND_HOTKEYS: [&str; 2] = ["F10", "F11"];
 
 #[derive(Clone, Debug, clap::Args)]
 pub(super) struct Launch {
@@ -47,10 +52,32 @@ pub(super) fn warn_of_hotkeys(config: &Config) {
     }
 }
 
-/// A sentence for each hotkey that the game uses too.
+/// A sentence for each hotkey that the game, or a running MaaEnd, uses too.
 pub(super) fn hotkey_warnings(config: &Config, lang: Lang) -> Vec<String> {
-    let in_use = config.input.hotkeys_in_use();
-    in_use
-        .map(|(name, key)| words::trip::hotkey_in_use(lang, name, &key.to_string().to_uppercase()))
-        .collect()
+    clashes(config, is_running(MAAEND_PROGRAM), lang)
+}
+
+fn clashes(config: &Config, has_maaend: bool, lang: Lang) -> Vec<String> {
+    let shown = |(name, key): (_, Button)| (name, key.to_string().to_uppercase());
+    let with_game = (config.input.hotkeys_in_use().map(shown))
+        .map(|(name, key)| words::trip::hotkey_in_use(lang, name, &key));
+    let with_maaend = (config.input.hotkeys().map(shown).into_iter())
+        .filter(|(_, key)| has_maaend && MAAEND_HOTKEYS.contains(&key.as_str()))
+        .map(|(name, key)| words::doctor::hotkey_of_maaend(lang, name, &key));
+    with_game.chain(with_maaend).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_running_maaend_is_named_for_each_hotkey_that_it_shares() {
+        let mut config = Config::default();
+        assert!(clashes(&config, false, Lang::En).is_empty());
+        assert_eq!(clashes(&config, true, Lang::En).len(), 2);
+        config.set("input.pause_hotkey=home").unwrap();
+        let said = clashes(&config, true, Lang::En).concat();
+        assert!(said.contains("MaaEnd is running, and F11") && !said.contains("F10"));
+    }
 }

@@ -90,17 +90,20 @@ section! {
 }
 
 impl InputConfig {
-    /// The hotkeys that the game acts on too, each with the name of its setting.
-    pub(crate) fn hotkeys_in_use(&self) -> impl Iterator<Item = (&'static str, Button)> {
-        let hotkeys = [
+    /// Each with the name of its setting.
+    pub(crate) fn hotkeys(&self) -> [(&'static str, Button); 4] {
+        [
             ("input.pause_hotkey", self.pause_hotkey),
             ("input.stop_hotkey", self.stop_hotkey),
             ("input.record_hotkey", self.record_hotkey),
             ("input.mark_hotkey", self.mark_hotkey),
-        ];
-        hotkeys
-            .into_iter()
-            .filter(|(_, key)| self.game_keys.contains(key))
+        ]
+    }
+
+    /// The hotkeys that the game acts on too.
+    pub(crate) fn hotkeys_in_use(&self) -> impl Iterator<Item = (&'static str, Button)> {
+        let hotkeys = self.hotkeys().into_iter();
+        hotkeys.filter(|(_, key)| self.game_keys.contains(key))
     }
 }
 

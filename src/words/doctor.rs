@@ -2,6 +2,12 @@
 
 use super::{Lang, Text};
 
+sentences! {
+    hotkey_of_maaend(setting: &str, key: &str) =>
+        "MaaEnd is running, and {key} is its hotkey too. Close it, turn its global hotkeys off, or change {setting}.",
+        "MaaEnd 正在运行，{key} 也是它的热键。请关闭它或它的全局热键，或修改 {setting}。";
+}
+
 /// `name` is the check's in JSON.
 pub(crate) fn check_name(lang: Lang, name: &'static str) -> &'static str {
     lang.pick(match name {

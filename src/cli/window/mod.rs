@@ -36,6 +36,8 @@ mod system {
         false
     }
 
+    pub(super) fn outlive_interrupts() {}
+
     pub(super) fn restart_as_administrator(_: &str) -> std::io::Result<()> {
         Err(std::io::ErrorKind::Unsupported.into())
     }
@@ -57,6 +59,7 @@ fn own_if(args: &[OsString], is_alone: bool) -> Option<&[OsString]> {
 
 /// Runs `args` and waits to be dismissed. With none, it offers the menu.
 pub(super) fn attend(args: &[OsString], config: &Config) -> ExitCode {
+    system::outlive_interrupts();
     let (lang, asker) = (output::lang(), Asker::new(true));
     if !args.is_empty() {
         let code = run_again(args);

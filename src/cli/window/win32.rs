@@ -7,7 +7,9 @@ use std::io::{self, IsTerminal};
 use std::os::windows::ffi::OsStrExt;
 use std::{env, ptr};
 
-use windows_sys::Win32::System::Console::GetConsoleProcessList;
+use windows_sys::Win32::System::Console::{
+    CTRL_BREAK_EVENT, CTRL_C_EVENT, GetConsoleProcessList, SetConsoleCtrlHandler,
+};
 use windows_sys::Win32::UI::Shell::ShellExecuteW;
 use windows_sys::Win32::UI::WindowsAndMessaging::SW_SHOWNORMAL;
 
@@ -20,6 +22,16 @@ pub(super) fn is_alone_in_window() -> bool {
     // SAFETY: the pointer is to as many ids as the count says.
     let count = unsafe { GetConsoleProcessList(ids.as_mut_ptr(), ids.len() as u32) };
     count == 1 && io::stdin().is_terminal()
+}
+
+/// Ctrl+C is meant for the child, but reaches every process in the window.
+pub(super) fn outlive_interrupts() {
+    // With no handler Windows would ignore it too, but the child would inherit that.
+    extern "system" fn handles(event: u32) -> i32 {
+        matches!(event, CTRL_C_EVENT | CTRL_BREAK_EVENT).into()
+    }
+    // SAFETY: the handler lasts as long as the program, and touches nothing.
+    unsafe { SetConsoleCtrlHandler(Some(handles), 1) };
 }
 
 /// It fails if the user declines Windows' own prompt.
