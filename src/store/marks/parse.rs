@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::power::{self, Source, Supply};
+use super::power::{self, Cover, Source, Supply};
 use super::{Marks, REACH_M, explain_code};
 use crate::config::{MarksConfig, RangeRule};
 use crate::files::json::{Raw, list, object, position, text};
@@ -92,13 +92,13 @@ impl Marks {
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
     Rack { reach_m: f64 },
-    Source { radius_m: f64 },
+    Source(Cover),
 }
 
 impl Kind {
     pub fn of(id_or_name: &str) -> Option<Self> {
         let rack = reach_of(id_or_name).map(|reach_m| Self::Rack { reach_m });
-        rack.or_else(|| power::radius_of(id_or_name).map(|radius_m| Self::Source { radius_m }))
+        rack.or_else(|| power::cover_of(id_or_name).map(Self::Source))
     }
 }
 
@@ -182,11 +182,11 @@ impl MarksReader {
         let skipped = &mut self.marks.skipped;
         let reach_m = match kind {
             Kind::Rack { reach_m } => reach_m,
-            Kind::Source { radius_m } => {
+            Kind::Source(cover) => {
                 let sources = self.sources.entry(map_id.to_ascii_lowercase()).or_default();
                 sources.push(Source {
                     at: position.ground(),
-                    radius_m,
+                    cover,
                 });
                 return skipped.other_kinds += 1;
             }

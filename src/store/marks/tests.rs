@@ -111,8 +111,8 @@ fn a_rack_needs_a_source_in_level_reach_on_a_map_that_lists_any() {
     let marks = reply(vec![
         mark(SHORT, "map01", at(30.0, 50.0, 0.0)),
         mark(SHORT, "map01", at(-31.0, 0.0, 0.0)),
-        mark(SHORT, "map01", at(104.0, 0.0, 0.0)),
-        mark(SHORT, "map01", at(105.0, 0.0, 0.0)),
+        mark(SHORT, "map01", at(106.0, 0.0, -6.0)),
+        mark(SHORT, "map01", at(107.0, 0.0, 0.0)),
         mark(POLE, "map01", at(0.0, 0.0, 0.0)),
         mark("relay", "map01", at(100.0, 0.0, 0.0)),
         mark(SHORT, "map02", at(500.0, 0.0, 0.0)),
@@ -120,8 +120,8 @@ fn a_rack_needs_a_source_in_level_reach_on_a_map_that_lists_any() {
         mark(POLE, "base01", at(99.0, 0.0, 0.0)),
     ])
     .unwrap();
-    assert_eq!(xs(&marks.racks_on("map01")), [30.0, 104.0]);
-    assert_eq!(xs(&marks.unpowered["map01"]), [-31.0, 105.0]);
+    assert_eq!(xs(&marks.racks_on("map01")), [30.0, 106.0]);
+    assert_eq!(xs(&marks.unpowered["map01"]), [-31.0, 107.0]);
     assert_eq!(xs(&marks.racks_on("map02")), [500.0]);
     assert_eq!(marks.racks_on("base01"), []);
 }
@@ -138,9 +138,9 @@ fn power_is_as_a_look_at_every_source_finds_it() {
         Vec::from_iter(spots.iter().map(|&[x, z]| mark(kind, "m", at(x, 0.0, z))))
     });
     let has_power = |[x, z]: [f64; 2]| {
-        let within =
-            |spots: &[[f64; 2]], m| spots.iter().any(|it| (it[0] - x).hypot(it[1] - z) <= m);
-        within(&poles, 30.0) || within(&relays, 4.5)
+        let by_pole = |it: &[f64; 2]| (it[0] - x).hypot(it[1] - z) <= 30.0;
+        let by_relay = |it: &[f64; 2]| (it[0] - x).abs() <= 6.0 && (it[1] - z).abs() <= 6.0;
+        poles.iter().any(by_pole) || relays.iter().any(by_relay)
     };
     let expected = Vec::from_iter(racks.iter().filter(|&&it| has_power(it)).map(|it| it[0]));
     assert_eq!(xs(&reply(all.concat()).unwrap().racks_on("m")), expected);
