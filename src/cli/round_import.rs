@@ -8,7 +8,8 @@ use serde_json::json;
 use super::{Invocation, round};
 use crate::files::{self, FileError, limits};
 use crate::store::maaend::{Origin, RouteReader};
-use crate::store::{Round, Stop, Store};
+use crate::store::maps::MapSource;
+use crate::store::{Round, Store};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -48,7 +49,9 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<()> {
             "it has no MapNavigateAction or MapTrackerMove with a path, so it is not a route";
         let route = route.and_then(|route| route.ok_or(none.into()));
         let route = route.map_err(in_file)?;
-        (route.text, route.notes, route.is_in_doubt)
+        let notes = Vec::from_iter(route.notes.iter().map(ToString::to_string));
+        let is_in_doubt = route.is_in_doubt();
+        (route.text, notes, is_in_doubt)
     } else {
         ensure!(
             args.origin.is_none(),
@@ -63,28 +66,13 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<()> {
     file.create_as(&text, args.force)?;
 
     let (mut value, mut text) = round::described(&file, &round);
-    text.extend(notes.iter().map(|note| format!("\nNote: {note}")));
-    let gap_m = longest_gap_m(&round);
-    if gap_m > 2.0 * round.reach_m.unwrap_or_default() {
-        text += &format!(
-            "\nUp to {gap_m:.0} m at a time is not drawn, so the round needs a grid or a terrain"
-        );
-    }
+    let has_grid = MapSource::new(&context.config, None, None).has_grid_for(&round.map);
+    let of_ground = round.lack_of_ground(|_| has_grid);
+    let said = notes
+        .iter()
+        .cloned()
+        .chain(of_ground.map(|it| it.to_string()));
+    text.extend(said.map(|note| format!("\nNote: {note}")));
     (value["notes"], value["frame_in_doubt"]) = (json!(notes), json!(is_in_doubt));
     Ok(context.report(&value, text)?)
-}
-
-/// The longest way that is left to the planner, as the crow flies.
-fn longest_gap_m(round: &Round) -> f64 {
-    let (mut last, mut longest_m) = (None, 0.0_f64);
-    for stop @ Stop { via, teleport, .. } in &round.stops {
-        last = teleport.or(last);
-        for stretch in via.iter().chain([&vec![stop.spot()]]) {
-            if let Some((from, to)) = last.zip(stretch.first()) {
-                longest_m = longest_m.max(from.at.distance(to.at));
-            }
-            last = stretch.last().copied().or(last);
-        }
-    }
-    longest_m
 }

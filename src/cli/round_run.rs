@@ -11,8 +11,7 @@ use super::{Invocation, MapArgs, NOT_DONE, output};
 use crate::config::Config;
 use crate::geo::Spot;
 use crate::nav::NavEvent;
-use crate::plan::Map;
-use crate::runtime::{Chart, Concern, Event, Options, PilotCommand, order_round};
+use crate::runtime::{Chart, Concern, Event, PilotCommand, order_round};
 use crate::store::maps::{DEMO, MapSource};
 use crate::store::{Round, Store};
 use crate::words::event_line;
@@ -51,23 +50,6 @@ fn config_for(round: &Round, config: &Config, source: &MapSource) -> Config {
     config
 }
 
-/// Readies the simulator for `round`. One that is drawn needs no grid, and begins where it is drawn from.
-fn rehearsal(round: &Round, config: &Config, options: &mut Options) -> anyhow::Result<Config> {
-    let source = options.source(config);
-    let has_grid = source.is_named()
-        || round.map == DEMO
-        || !round.map.is_empty() && source.has_grid_for(&round.map);
-    options.speed.get_or_insert(f64::INFINITY);
-    if round.is_drawn() {
-        options.usual_start = round.first_spot();
-        if !has_grid {
-            options.scenario_map = Some(Map::new(round.blank_grid(options.from)?, Vec::new()));
-            return Ok(config.clone());
-        }
-    }
-    Ok(config_for(round, config, &source))
-}
-
 pub(super) fn run(args: RunArgs, context: &Invocation) -> anyhow::Result<ExitCode> {
     let RunArgs {
         round: name,
@@ -79,7 +61,9 @@ pub(super) fn run(args: RunArgs, context: &Invocation) -> anyhow::Result<ExitCod
     let round = Store::open(&context.config).round(&name).load()?;
     let mut config = context.config.clone();
     if !options.live {
-        config = rehearsal(&round, &config, options)?;
+        config = config_for(&round, &config, &options.source(&config));
+        options.speed.get_or_insert(f64::INFINITY);
+        options.round = Some(round);
     }
     let is_live = options.live;
     options.laps = laps;

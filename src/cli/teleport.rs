@@ -55,7 +55,7 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
     let (value, text) = match &command {
         Command::List(map) => {
             let points = stored.load()?.on(&any_or(map)?);
-            let none = "No teleport points; see `gridpilot setup` and `gridpilot teleport add`";
+            let none = "No teleport points; `gridpilot setup` takes them from ok-end-field, and `gridpilot teleport add` adds one";
             let text = output::lines_or(points.iter().map(line), none);
             (json!({ "teleports": points }), text)
         }

@@ -17,9 +17,9 @@ use crate::files::point::parse_point;
 use crate::game::sim::{self, SimGame};
 use crate::geo::{Point, Spot};
 use crate::plan::{Map, PathQueue};
-use crate::store::Realm;
 use crate::store::demo;
 use crate::store::maps::{Loaded, MapSource};
+use crate::store::{Realm, Round};
 
 /// A tick that takes this long at the end is left behind, with every key released.
 const HUNG_AFTER: Duration = Duration::from_secs(3);
@@ -60,9 +60,9 @@ pub(crate) struct Options {
     /// A scenario's map, in place of any grid.
     #[arg(skip)]
     pub scenario_map: Option<Map>,
-    /// Where the simulated character starts if nothing else says.
+    /// The round that the simulator is started for.
     #[arg(skip)]
-    pub usual_start: Option<Spot>,
+    pub round: Option<Round>,
 }
 
 fn parse_speed(text: &str) -> Result<f64, &'static str> {
@@ -93,6 +93,8 @@ impl Options {
     pub(super) fn first_map(&self, source: &MapSource) -> anyhow::Result<Loaded> {
         Ok(if let Some(map) = &self.scenario_map {
             source.load_given(map.clone())?
+        } else if let Some(round) = &self.round {
+            source.load_for(round, self.from)?
         } else if self.live && !source.is_named() {
             source.load_blank("", Point::default())?
         } else {
@@ -106,7 +108,7 @@ impl Options {
         }
         let start = self
             .from
-            .or(self.usual_start)
+            .or(self.round.as_ref().and_then(Round::drawn_start))
             .or(map.is_demo.then_some(demo::START.into()));
         let start = start.or_else(|| sim::default_start(&map.base.grid).map(Spot::from));
         let start = start.context("the grid has no free cell to start on; give --from X,Z")?;

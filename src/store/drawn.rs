@@ -17,6 +17,11 @@ impl Round {
         self.stops.first()?.spots().next()
     }
 
+    /// Where a simulated character begins it, if it is drawn.
+    pub(crate) fn drawn_start(&self) -> Option<Spot> {
+        self.first_spot().filter(|_| self.is_drawn())
+    }
+
     /// The lowest and the highest corner of the ground that it needs, unless it has no stops.
     pub(super) fn extent(&self) -> impl Iterator<Item = Point> + use<> {
         corners(self.stops.iter().flat_map(Stop::spots))

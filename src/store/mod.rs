@@ -29,7 +29,7 @@ pub(crate) use document::{Document, Stored};
 pub(crate) use keep_outs::{Area, KeepOut, KeepOuts};
 pub(crate) use overlay::Overlay;
 pub(crate) use places::{Place, Places};
-pub(crate) use rounds::{Round, RoundFile, Stop};
+pub(crate) use rounds::{Lack, Round, RoundFile, Stop};
 pub(crate) use teleports::{TeleportPoint, Teleports};
 
 use crate::config::Config;

@@ -1,11 +1,14 @@
 //! Rounds: lists of stops, in TOML files that people edit and share.
 
+mod lack;
 mod text;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+
+pub(crate) use lack::Lack;
 
 use super::document::check_version;
 use super::{Place, StoreError, at_most, tidy_name, unknown};
@@ -14,8 +17,8 @@ use crate::files::{self, FileError, file_stem_for, limits, printable, quoted};
 use crate::geo::{Point, Spot};
 use crate::nav::Key;
 
-/// A round is marked as this only once it says what version 1 cannot, so that others stay fit to share.
-const VERSION: u64 = 2;
+/// A round is marked with the first version that can say all of it, so that it stays fit to share.
+const VERSION: u64 = 3;
 const EXTENSION: &str = "toml";
 /// Most items lie this near to a trail, in metres.
 const USUAL_REACH_M: f64 = 30.0;
@@ -35,6 +38,9 @@ pub(crate) struct Round {
     /// In place of `planner.end_reach_m`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reach_m: Option<f64>,
+    /// What it lacks of the route that it was made of, which is said whenever it is run.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lacks: Vec<Lack>,
     #[serde(rename(deserialize = "stop"))]
     pub stops: Vec<Stop>,
 }

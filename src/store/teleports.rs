@@ -10,7 +10,7 @@ use crate::files::{self, FileError, limits};
 use crate::plan::Teleport;
 
 /// What ok-end-field's `summary.json` calls a teleport point.
-const ITEM: &str = "协议传送点";
+pub(super) const ITEM: &str = "协议传送点";
 /// Two lists that give a point within this distance mean the same one.
 const SAME_POINT_M: f64 = 1.0;
 /// A round's landing this near to a point is that point's.
@@ -27,7 +27,7 @@ pub(crate) struct TeleportPoint {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Teleports {
     #[serde(flatten)]
-    points: Places,
+    pub(super) points: Places,
     /// A lock goes by the place, so it holds in any list, whatever the point is called there.
     #[serde(default)]
     locked: Vec<Place>,
@@ -116,7 +116,7 @@ impl Teleports {
 }
 
 impl Document for Teleports {
-    const VERSION: u64 = 1;
+    const VERSION: u64 = 2;
 
     fn validate(&mut self) -> Result<(), String> {
         let count = self.points.on("").count().max(self.locked.len());

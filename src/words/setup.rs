@@ -32,8 +32,8 @@ texts! {
         "name the world, as in: gridpilot setup --luanti WORLD",
         "请指定世界，例如：gridpilot setup --luanti 世界名";
     NO_GRIDS =>
-        "ok-end-field has none in assets/nav. Update it, and run setup again.",
-        "ok-end-field 的 assets/nav 中没有网格。请更新它，再运行一次 setup。";
+        "This ok-end-field has none in assets/nav-grid-data, as it is an old one. Update it, and run setup again.",
+        "这份 ok-end-field 版本较旧，assets/nav-grid-data 中没有网格。请更新它，再运行一次 setup。";
     NO_ITEMS =>
         "ok-end-field has no assets/items/map/summary.json, which lists the items and teleport points. Update it, and run setup again.",
         "ok-end-field 缺少记录物品和传送点的 assets/items/map/summary.json。请更新它，再运行一次 setup。";
@@ -68,6 +68,9 @@ texts! {
     OPEN_THE_CONSOLE =>
         "To drive the game, run: gridpilot --live",
         "要操控游戏，请运行：gridpilot --live";
+    NO_ROUND_IS_READY =>
+        "No round can be walked yet; the lines above say what is missing. To walk to a point, run: gridpilot --live",
+        "目前还没有能走通的巡回，缺少的内容见上文。要走到某个坐标，请运行：gridpilot --live";
     SOME_FAILED =>
         "Some files could not be used. All the rest was taken in.",
         "有些文件无法使用，其余内容均已导入。";
@@ -117,6 +120,8 @@ sentences! {
     folder_gone(path: &Path) =>
         "It is no longer in {}. What was taken in from there stays.",
         "它已不在 {}。之前导入的内容仍然保留。", path.display();
+    retired(file: &Path) =>
+        "What the tool no longer has is moved to {}.", "该工具已不再包含的内容已移到 {}。", file.display();
     grid(name: &str, free: usize) => "{name}, with {free} free cells.", "{name}，可通行 {free} 格。";
     items(count: usize, changes: Changes) =>
         "{count} listed, as places: {} new, {} gone.",

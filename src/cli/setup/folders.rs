@@ -12,13 +12,11 @@ use crate::words::Lang;
 use crate::words::setup as words;
 
 /// The folder that the user has named, or why it will not do.
-pub(super) fn given(tool: Tool, text: Option<&str>, lang: Lang) -> anyhow::Result<Option<PathBuf>> {
-    let Some(path) = text.map(pasted_path) else {
-        return Ok(None);
-    };
+fn given(tool: Tool, text: &str, lang: Lang) -> anyhow::Result<PathBuf> {
+    let path = pasted_path(text);
     let shown = printable(&path.to_string_lossy());
     let problem = match tool.folder_at(&path) {
-        Some(top) if top.to_str().is_some() => return Ok(Some(top)),
+        Some(top) if top.to_str().is_some() => return Ok(top),
         Some(_) => words::not_unicode(lang, &shown),
         None if path.exists() => words::not_its_folder(lang, &shown, tool),
         None => words::no_such_folder(lang, &shown),
@@ -37,15 +35,21 @@ impl Intake<'_> {
     /// Each as it was given, or else remembered, found or asked for.
     pub(super) fn settle_folders(
         &mut self,
-        given: [Option<PathBuf>; 2],
+        named: [Option<&str>; 2],
         searches: bool,
     ) -> [Option<PathBuf>; 2] {
-        let known = given.iter().flatten().chain(self.record.folders.values());
+        let given = [(Tool::MaaEnd, named[0]), (Tool::OkEndField, named[1])]
+            .map(|(tool, text)| (tool, text.map(|text| given(tool, text, self.lang))));
+        let good = given
+            .iter()
+            .filter_map(|(_, it)| it.as_ref()?.as_ref().ok());
+        let known = good.chain(self.record.folders.values());
         let beside = known.filter_map(|top| Some(Haunt(top.parent()?.into(), 1)));
         let haunts = Vec::from_iter(beside.chain(usual_haunts()).filter(|_| searches));
-        let [maaend, ok_end_field] = given;
-        [(Tool::MaaEnd, maaend), (Tool::OkEndField, ok_end_field)]
-            .map(|(tool, given)| self.settle(tool, given, &haunts))
+        given.map(|(tool, given)| {
+            let given = self.passed(subject(tool), given.transpose())?;
+            self.settle(tool, given, &haunts)
+        })
     }
 
     fn settle(&mut self, tool: Tool, given: Option<PathBuf>, haunts: &[Haunt]) -> Option<PathBuf> {
@@ -59,7 +63,6 @@ impl Intake<'_> {
             return None;
         };
         self.say(subject, Verdict::Ok, top.display());
-        self.record.folders.insert(tool, top.clone());
         Some(top)
     }
 
@@ -95,8 +98,8 @@ impl Intake<'_> {
             if let Some(chosen) = ask::chosen(&answer, found) {
                 return Some(chosen.clone());
             }
-            match given(tool, Some(&answer), self.lang) {
-                Ok(top) => return top,
+            match given(tool, &answer, self.lang) {
+                Ok(top) => return Some(top),
                 Err(problem) => output::note(problem),
             }
         }

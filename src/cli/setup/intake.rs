@@ -1,15 +1,16 @@
 //! One run of `setup`: what it has found, said as it goes.
 
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use crate::cli::ask::Asker;
 use crate::cli::{Invocation, output, wrap};
 use crate::config::Config;
+use crate::config::dirs::setup_dir;
 use crate::files::{self, FileError, limits, printable_lines};
-use crate::store::setup::Setup;
+use crate::store::setup::{Setup, Tool};
 use crate::store::{Store, StoreError};
 use crate::words::setup as words;
 use crate::words::{Lang, Text, translated};
@@ -61,6 +62,16 @@ impl<'a> Intake<'a> {
         })
     }
 
+    /// Takes up the record as it is now that no other run can change it, and notes the folders.
+    pub fn begin(&mut self, folders: [(Tool, &Option<PathBuf>); 2]) -> Result<(), StoreError> {
+        self.record = Setup::file(self.config).load()?;
+        let found = folders.into_iter();
+        let found = found.filter_map(|(tool, top)| Some((tool, top.clone()?)));
+        self.record.folders.extend(found);
+        self.save()
+    }
+
+    /// Called before any step that a later run must know of, should this one be cut short.
     pub fn save(&self) -> Result<(), StoreError> {
         Setup::file(self.config).change(|stored| stored.clone_from(&self.record))
     }
@@ -104,9 +115,31 @@ impl<'a> Intake<'a> {
         result.map_err(say).ok()
     }
 
-    pub fn has(&self, verdict: Verdict) -> bool {
-        self.findings.iter().any(|it| it.verdict == verdict)
+    /// What has been said to have failed, a line each.
+    pub fn failures(&self) -> String {
+        let failed = self.findings.iter();
+        let failed = failed.filter(|it| it.verdict == Verdict::Failed);
+        Vec::from_iter(failed.map(|it| it.message.as_str())).join("\n")
     }
+
+    /// Where what is no longer in use is kept.
+    pub fn unused_dir(&self) -> PathBuf {
+        setup_dir(self.config).join("unused")
+    }
+
+    /// Takes a file out of use, as the tool no longer has what it was made of.
+    pub fn retire(&mut self, subject: Subject, file: &Path) -> Option<()> {
+        let kept = self.unused_dir().join(file.file_name()?);
+        self.passed(subject, relocate(file, &kept))?;
+        self.say(subject, Verdict::Ok, words::retired(self.lang, &kept));
+        Some(())
+    }
+}
+
+pub(super) fn relocate(from: &Path, to: &Path) -> Result<(), FileError> {
+    let folder = to.parent().map_or(Ok(()), std::fs::create_dir_all);
+    let moved = folder.and_then(|()| std::fs::rename(from, to));
+    moved.map_err(|error| FileError::io(to, "write", &error))
 }
 
 /// Writes `bytes` unless the file holds them already.

@@ -11,8 +11,8 @@ use crate::files::{FileError, entries};
 use crate::grid::{Grid, Terrain, choose};
 use crate::store::marks::Marks;
 use crate::store::places::{self, Selection};
-use crate::store::setup::{self, PICTURES, Tool, refresh_places, refresh_teleports};
-use crate::store::teleports;
+use crate::store::setup::{self, PICTURES, Refresh, Tool};
+use crate::store::{Place, teleports};
 use crate::words::setup as words;
 
 const GRIDS: Subject = ("grids", words::GRIDS);
@@ -24,10 +24,21 @@ const OWN: Subject = ("own_files", words::OWN_FILES);
 impl Intake<'_> {
     pub(super) fn take_grids(&mut self, top: &Path) {
         let [_, kept] = grid_dirs(self.config);
-        let mut paths = (Tool::OkEndField.find(top, Tool::GRIDS)).map_or_else(Vec::new, entries);
-        paths.retain(|path| choose::map_of_file(path).is_some());
-        if paths.is_empty() {
-            self.lack(GRIDS, words::NO_GRIDS);
+        let grids_in = |folder: &Path| {
+            let mut paths = entries(folder);
+            paths.retain(|path| choose::map_of_file(path).is_some());
+            paths
+        };
+        let folders = Tool::GRIDS.iter();
+        let folders = folders.filter_map(|it| Tool::OkEndField.find(top, it));
+        let Some(paths) = folders.map(|it| grids_in(&it)).find(|it| !it.is_empty()) else {
+            return self.lack(GRIDS, words::NO_GRIDS);
+        };
+        for old in grids_in(&kept) {
+            let is_terrain = choose::names_terrain(&old.to_string_lossy());
+            if !is_terrain && !paths.iter().any(|it| it.file_name() == old.file_name()) {
+                self.retire(GRIDS, &old);
+            }
         }
         for path in paths {
             let name = path.file_name().unwrap_or_default();
@@ -48,27 +59,47 @@ impl Intake<'_> {
         let Some(items) = self.passed(ITEMS, places::read(&path, &Selection::default())) else {
             return;
         };
-        // What is recorded changes only once the store has.
-        let (count, mut taken) = (items.len(), self.record.places.clone());
-        let file = self.store.places();
-        let restore = self.restores || !file.path().exists();
-        let changes = file.change(|stored| refresh_places(stored, &mut taken, items, restore));
-        if let Some(changes) = self.passed(ITEMS, changes) {
-            self.record.places = taken;
-            self.say(ITEMS, Verdict::Ok, words::items(self.lang, count, changes));
+        let points = teleports::read(&path, "").unwrap_or_default();
+        // Both lists are on record meanwhile, since a run that is cut short may have stored either.
+        setup::include(&mut self.record.listed_items, &items);
+        setup::include(&mut self.record.listed_teleports, &points);
+        if self.passed(ITEMS, self.save()).is_some() {
+            self.store_items(items);
+            self.store_teleports(points);
+            self.passed(ITEMS, self.save());
         }
+    }
 
-        let Ok(points) = teleports::read(&path, "") else {
-            return self.lack(TELEPORTS, words::NO_TELEPORTS);
+    fn store_items(&mut self, listed: Vec<Place>) {
+        let file = self.store.places();
+        let refresh = Refresh {
+            listed: &listed,
+            earlier: &self.record.listed_items,
+            unrecorded: &self.record.places,
+            restores: self.restores || !file.path().exists(),
         };
-        let (count, mut taken) = (points.len(), self.record.teleports.clone());
+        if let Some(changes) = self.passed(ITEMS, file.change(|it| refresh.places(it))) {
+            let found = words::items(self.lang, listed.len(), changes);
+            self.say(ITEMS, Verdict::Ok, found);
+            (self.record.listed_items, self.record.places) = (listed, Vec::new());
+        }
+    }
+
+    fn store_teleports(&mut self, listed: Vec<Place>) {
+        if listed.is_empty() {
+            return self.lack(TELEPORTS, words::NO_TELEPORTS);
+        }
         let file = self.store.teleports();
-        let restore = self.restores || !file.path().exists();
-        let changes = file.update(|stored| refresh_teleports(stored, &mut taken, points, restore));
-        if let Some(changes) = self.passed(TELEPORTS, changes) {
-            self.record.teleports = taken;
-            let found = words::teleports(self.lang, count, changes);
+        let refresh = Refresh {
+            listed: &listed,
+            earlier: &self.record.listed_teleports,
+            unrecorded: &self.record.teleports,
+            restores: self.restores || !file.path().exists(),
+        };
+        if let Some(changes) = self.passed(TELEPORTS, file.change(|it| refresh.teleports(it))) {
+            let found = words::teleports(self.lang, listed.len(), changes);
             self.say(TELEPORTS, Verdict::Ok, found);
+            (self.record.listed_teleports, self.record.teleports) = (listed, Vec::new());
         }
     }
 
@@ -110,6 +141,7 @@ impl Intake<'_> {
             self.say(MARKS, Verdict::Warning, outranked);
         }
         self.record.account = chosen;
+        self.passed(MARKS, self.save());
     }
 
     fn marks_of(&self, path: &Path, account: &str) -> Result<Marks, FileError> {

@@ -5,6 +5,7 @@ mod intake;
 mod lists;
 mod luanti;
 mod pictures;
+mod readiness;
 mod rounds;
 mod terrain;
 
@@ -22,7 +23,7 @@ use crate::files;
 use crate::game::live::doctor::Doctor;
 use crate::store::setup::Tool;
 use crate::words::setup as words;
-use intake::{Intake, Verdict};
+use intake::Intake;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -59,16 +60,17 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
     let (config, lang) = (&context.config, output::lang());
     let is_luanti = config.feed.source == FeedSource::Luanti;
     ensure!(!is_luanti, lang.pick(words::NAME_THE_WORLD));
-    let given = [
-        folders::given(Tool::MaaEnd, args.maaend.as_deref(), lang)?,
-        folders::given(Tool::OkEndField, args.ok_end_field.as_deref(), lang)?,
-    ];
     let asker = Asker::new(!context.json && !args.no_input);
-    let _only_run = files::lock(&setup_dir(config).join("run"))?;
     let mut intake = Intake::new(context, asker, args.restore)?;
     intake.tell(lang.pick(words::OPENING));
+    let named = [args.maaend.as_deref(), args.ok_end_field.as_deref()];
+    let [maaend, ok_end_field] = intake.settle_folders(named, !args.no_search);
+    let has_any = maaend.is_some() || ok_end_field.is_some();
+    let refusals = intake.failures();
+    ensure!(has_any || refusals.is_empty(), refusals);
 
-    let [maaend, ok_end_field] = intake.settle_folders(given, !args.no_search);
+    let _only_run = files::lock(&setup_dir(config).join("run"))?;
+    intake.begin([(Tool::MaaEnd, &maaend), (Tool::OkEndField, &ok_end_field)])?;
     let mut rounds = Vec::new();
     // The items come first: terrains and routes are checked against them.
     if let Some(top) = &ok_end_field {
@@ -80,21 +82,21 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
         let pictures = intake.take_pictures(top, &listed);
         intake.take_pack(top, &listed);
         intake.choose_ground();
-        let is_of_one_age = intake.place_frames(top, &listed, &pictures);
+        intake.place_frames(top, &listed, &pictures);
         intake.take_marks(top, args.account.as_deref());
-        rounds = intake.take_routes(top, is_of_one_age);
+        rounds = intake.take_routes(top);
     } else {
         intake.choose_ground();
     }
     intake.note_own_files();
     intake.save()?;
 
-    let has_any = maaend.is_some() || ok_end_field.is_some();
-    let is_whole = has_any && !intake.has(Verdict::Failed);
+    let is_whole = has_any && intake.failures().is_empty();
     intake.tell("");
-    intake.tell(match rounds::example(&rounds) {
+    intake.tell(match intake.example(&rounds) {
         _ if !has_any => lang.pick(words::NOTHING_FOUND).into(),
         Some(name) => words::run_a_round(lang, &argument(name)),
+        None if !rounds.is_empty() => lang.pick(words::NO_ROUND_IS_READY).into(),
         None => lang.pick(words::OPEN_THE_CONSOLE).into(),
     });
     if has_any && !is_whole {
@@ -110,6 +112,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
             "findings": intake.findings, "rounds": rounds, "doctor": examined,
         }))?;
     }
+    ensure!(refusals.is_empty(), refusals);
     Ok(ExitCode::from(if is_whole { 0 } else { NOT_DONE }))
 }
 

@@ -79,10 +79,9 @@ impl Intake<'_> {
         self.say(subject, Verdict::Warning, message);
     }
 
-    /// Stores what routes and tiers are placed by. Says whether all of it is of one age, as the
-    /// routes beside it can then be taken to be.
-    pub(super) fn place_frames(&mut self, top: &Path, listed: &Projections, sizes: &Sizes) -> bool {
-        let (mut frames, mut is_of_one_age) = (Frames::default(), true);
+    /// Stores what routes and tiers are placed by.
+    pub(super) fn place_frames(&mut self, top: &Path, listed: &Projections, sizes: &Sizes) {
+        let mut frames = Frames::default();
         // In a git checkout, this is `assets`.
         let resources = Tool::MaaEnd.find(top, "resource");
         let start = resources.as_deref().and_then(Path::parent).unwrap_or(top);
@@ -94,10 +93,8 @@ impl Intake<'_> {
             if let Some((picture, pack)) = picture_px.zip(pack_px).filter(|(a, b)| a != b) {
                 let differ = words::pack_of_other_age(self.lang, map, picture, pack);
                 self.say(FRAMES, Verdict::Warning, differ);
-                is_of_one_age = false;
             }
             let placed = of_picture.or(of_pack);
-            is_of_one_age &= placed.is_none_or(|(_, basis)| basis == Basis::Sure);
             let projection = placed.map(|(it, _)| it).or(listed.listed(map));
             if let Some((scale, origin_px)) = projection.and_then(|it| it.scale_and_origin()) {
                 frames.place_map(map, scale, origin_px);
@@ -117,7 +114,6 @@ impl Intake<'_> {
         }
         self.passed(FRAMES, frames.place_trackers(start));
         self.passed(FRAMES, self.store.frames().change(|it| *it = frames));
-        is_of_one_age
     }
 
     /// Finding none leaves an earlier list as it is.

@@ -3,75 +3,101 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::intake::{Intake, Subject, Verdict};
-use crate::files::{self, limits, printable};
-use crate::store::StoreError;
-use crate::store::maaend::{Origin, Route, RouteReader, route_files};
+use crate::files::{self, FileError, limits, printable};
+use crate::store::maaend::{Note, Route, RouteReader, route_files};
 use crate::store::setup::{Fate, Tool, fingerprint};
+use crate::store::{Lack, RoundFile, StoreError};
 use crate::words::setup as words;
 
-const ROUNDS: Subject = ("rounds", words::ROUNDS);
+pub(super) const ROUNDS: Subject = ("rounds", words::ROUNDS);
 
 #[derive(Serialize)]
 pub(super) struct TakenRound {
-    name: String,
+    pub name: String,
     map: String,
     stops: usize,
     state: Fate,
     in_doubt: bool,
-    notes: Vec<String>,
+    #[serde(serialize_with = "as_sentences")]
+    pub notes: Vec<Note>,
+    /// Of the round as it is stored, with the grids at hand.
+    pub lacks: Vec<Lack>,
 }
 
-/// A round to try first: one that is there, and that has the least to be said against it.
-pub(super) fn example(rounds: &[TakenRound]) -> Option<&str> {
-    let there = rounds.iter().filter(|it| it.state != Fate::Removed);
-    Some(&there.min_by_key(|it| (it.in_doubt, it.notes.len()))?.name)
+fn as_sentences<S: Serializer>(notes: &[Note], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(notes.iter().map(Note::to_string))
 }
 
 impl Intake<'_> {
-    pub(super) fn take_routes(&mut self, top: &Path, is_of_one_age: bool) -> Vec<TakenRound> {
-        let folder = Tool::MaaEnd.find(top, Tool::ROUTES);
-        let paths = folder.as_deref().map(route_files).unwrap_or_default();
-        let Some(reader) = self.passed(ROUNDS, RouteReader::new(&self.store)) else {
+    pub(super) fn take_routes(&mut self, top: &Path) -> Vec<TakenRound> {
+        let files_in = |folder| {
+            let folder = Tool::MaaEnd.find(top, folder);
+            folder.as_deref().map(route_files).unwrap_or_default()
+        };
+        let Some(mut reader) = self.passed(ROUNDS, RouteReader::new(&self.store)) else {
             return Vec::new();
         };
-        let origin = if is_of_one_age {
-            Origin::OfSetup
-        } else {
-            Origin::Unknown
-        };
-        let (mut taken, mut names) = (Vec::new(), HashSet::new());
-        for path in &paths {
-            let route = match reader.read(path, origin) {
-                Ok(Some(route)) => route,
-                Ok(None) => continue,
-                Err(error) => {
-                    self.say(
-                        ROUNDS,
-                        Verdict::Warning,
-                        words::left_out(self.lang, &self.in_words(error)),
-                    );
-                    continue;
-                }
+        reader.note_anchors(&files_in(Tool::SCENES));
+        if let Some((key, fresh)) = self.record.writing.take()
+            && stored(&self.store.round(&key)).is_ok_and(|it| it.as_ref() == Some(&fresh))
+        {
+            self.record.rounds.insert(key, fresh);
+        }
+        let (mut routes, mut names) = (Vec::new(), HashSet::new());
+        for path in &files_in(Tool::ROUTES) {
+            let Some(route) = reader.read(path).transpose() else {
+                continue;
             };
             let stem = printable(&path.file_stem().unwrap_or_default().to_string_lossy());
             let numbered = (2..).map(|number| format!("{stem}-{number}"));
             let mut choices = [stem.clone()].into_iter().chain(numbered);
             let name = (choices.find(|name| names.insert(name.to_lowercase()))).unwrap_or_default();
+            match route {
+                Ok(route) => routes.push((name, route)),
+                Err(error) => {
+                    let left_out = words::left_out(self.lang, &self.in_words(error));
+                    self.say(ROUNDS, Verdict::Warning, left_out);
+                }
+            }
+        }
+        if !routes.is_empty() {
+            self.retire_rounds(&names);
+        }
+        let mut taken = Vec::new();
+        for (name, route) in routes {
             let state = self.keep_round(&name, &route);
             taken.extend(self.passed(ROUNDS, state).map(|state| TakenRound {
                 name,
+                in_doubt: route.is_in_doubt(),
                 map: route.round.map,
                 stops: route.round.stops.len(),
                 state,
-                in_doubt: route.is_in_doubt,
                 notes: route.notes,
+                lacks: Vec::new(),
             }));
         }
+        self.passed(ROUNDS, self.save());
         self.say_of(&taken);
+        self.find_lacks(&mut taken);
         taken
+    }
+
+    /// A round goes with its route, unless the user has edited it.
+    fn retire_rounds(&mut self, routes: &HashSet<String>) {
+        for (key, written) in self.record.rounds.clone() {
+            let file = self.store.round(&key);
+            if !routes.contains(&key) && stored(&file).is_ok_and(|it| it == Some(written)) {
+                // Were it still on record once gone, it would pass for one that the user removed.
+                self.record.writing = self.record.rounds.remove_entry(&key);
+                if self.passed(ROUNDS, self.save()).is_some() {
+                    self.retire(ROUNDS, &file.path);
+                }
+            }
+        }
+        self.record.writing = None;
     }
 
     fn keep_round(&mut self, name: &str, route: &Route) -> Result<Fate, StoreError> {
@@ -80,9 +106,7 @@ impl Intake<'_> {
         if !file.path.exists() && files::file_stem_for(name) == key {
             file.path.set_file_name(format!("{name}.toml"));
         }
-        let read = || files::read_bytes(&file.path, limits::CONFIG_BYTES);
-        let stored = file.path.exists().then(read).transpose()?;
-        let stored = stored.map(|bytes| fingerprint(&[&bytes]));
+        let stored = stored(&file)?;
         let fresh = fingerprint(&[route.text.as_bytes()]);
         let written = self.record.rounds.get(&key).map(String::as_str);
         let fate = match Fate::of(written, stored.as_deref(), &fresh) {
@@ -90,7 +114,12 @@ impl Intake<'_> {
             fate => fate,
         };
         match fate {
-            Fate::New | Fate::Updated => route.save(&file, fate == Fate::Updated)?,
+            Fate::New | Fate::Updated => {
+                self.record.writing = Some((key.clone(), fresh.clone()));
+                self.save()?;
+                route.save(&file, fate == Fate::Updated)?;
+                self.record.writing = None;
+            }
             Fate::Unchanged => {}
             _ => return Ok(fate),
         }
@@ -126,28 +155,29 @@ impl Intake<'_> {
                 self.say(ROUNDS, verdict, words::listing(lang, text, &names));
             }
         }
-        // Notes are said when a round is written, and a doubt until it is settled.
+        // Notes are said when a round is written. What it lacks is said each time, with the rest.
         let mut noted = Vec::new();
-        for round in taken.iter().filter(|it| !it.notes.is_empty()) {
-            let is_written = matches!(round.state, Fate::New | Fate::Updated);
-            if is_written || (round.in_doubt && round.state == Fate::Unchanged) {
-                for note in &round.notes {
-                    self.say(
-                        ROUNDS,
-                        Verdict::Warning,
-                        words::note(lang, &round.name, &self.in_words(note)),
-                    );
+        for round in taken {
+            let mut notes = round.notes.iter().filter(|it| it.lack().is_none());
+            if matches!(round.state, Fate::New | Fate::Updated) {
+                for note in notes {
+                    let note = words::note(lang, &round.name, &self.in_words(note));
+                    self.say(ROUNDS, Verdict::Warning, note);
                 }
-            } else if round.state == Fate::Unchanged {
+            } else if round.state == Fate::Unchanged && notes.next().is_some() {
                 noted.push(round.name.as_str());
             }
         }
         if !noted.is_empty() {
-            self.say(
-                ROUNDS,
-                Verdict::Ok,
-                words::listing(lang, words::NOTED, &noted),
-            );
+            let listing = words::listing(lang, words::NOTED, &noted);
+            self.say(ROUNDS, Verdict::Ok, listing);
         }
     }
+}
+
+/// The fingerprint of a round's file, if it has one.
+fn stored(file: &RoundFile) -> Result<Option<String>, FileError> {
+    let read = || files::read_bytes(&file.path, limits::CONFIG_BYTES);
+    let bytes = file.path.exists().then(read).transpose()?;
+    Ok(bytes.map(|bytes| fingerprint(&[&bytes])))
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::intake::{Intake, Subject, Verdict};
+use super::intake::{Intake, Subject, Verdict, relocate};
 use crate::cli::progress;
-use crate::config::dirs::{grid_dirs, setup_dir};
+use crate::config::dirs::grid_dirs;
 use crate::files::{self, FileError, entries, limits};
 use crate::game::live::screen::{Basis, Projections};
 use crate::grid::choose::{self, TERRAIN_SUFFIX};
@@ -21,7 +21,7 @@ impl Intake<'_> {
     fn terrain_files(&self, map: &str) -> [PathBuf; 2] {
         let [_, used] = grid_dirs(self.config);
         let name = files::file_stem_for(map) + TERRAIN_SUFFIX;
-        [used, setup_dir(self.config).join("unused")].map(|folder| folder.join(&name))
+        [used, self.unused_dir()].map(|folder| folder.join(&name))
     }
 
     fn terrain_file(&self, map: &str) -> Option<PathBuf> {
@@ -48,6 +48,12 @@ impl Intake<'_> {
             let Some(pack) = self.passed(TERRAIN, pack) else {
                 return;
             };
+            // Until all are made, the record vouches for none of the files.
+            self.record.pack.clear();
+            (self.record.terrains.values_mut()).for_each(|made| made.checked = None);
+            if self.passed(TERRAIN, self.save()).is_none() {
+                return;
+            }
             for &map in &maps {
                 let made = self.make_terrain(&pack, &path, map, listed);
                 failed.extend(self.passed(TERRAIN, made).is_none().then_some(map));
@@ -101,8 +107,9 @@ impl Intake<'_> {
             &progress::bar(&message),
         );
         let terrain = terrain.map_err(|error| FileError::new(path, error))?;
-        let [used, _] = self.terrain_files(map);
-        terrain.save(self.terrain_file(map).unwrap_or(used))?;
+        // A new one is not used until it has been checked.
+        let [_, unused] = self.terrain_files(map);
+        terrain.save(self.terrain_file(map).unwrap_or(unused))?;
         let made = MadeTerrain {
             size_px,
             tiers: pack.tiers(zone),
@@ -123,12 +130,15 @@ impl Intake<'_> {
     }
 
     fn check_terrain(&mut self, map: &str) -> anyhow::Result<()> {
-        let items = self.record.places.iter().filter(|place| place.map == map);
+        let items = self.record.listed_items.iter().filter(|it| it.map == map);
         let items = Vec::from_iter(items.map(|place| place.at));
-        let file = self.terrain_file(map).filter(|_| !items.is_empty());
+        let (file, [used, unused]) = (self.terrain_file(map), self.terrain_files(map));
         let Some((file, made)) = file.zip(self.record.terrains.get_mut(map)) else {
             return Ok(());
         };
+        if items.is_empty() {
+            return Ok(relocate(&file, &used)?);
+        }
         let list = fingerprint(&[&serde_json::to_vec(&items)?]);
         let on_floor = match made.checked.as_ref().filter(|(last, _)| *last == list) {
             Some(&(_, count)) => count,
@@ -143,7 +153,6 @@ impl Intake<'_> {
                 && choose::map_of_file(path) == Some(map)
                 && Grid::load(path).is_ok_and(reaches_more)
         };
-        let [used, unused] = self.terrain_files(map);
         let (verdict, message, place) = if share >= pack::LEAST_SHARE_ON_A_FLOOR {
             (Verdict::Ok, words::fits(self.lang, map, share), used)
         } else if entries(grids).iter().any(does_better) {
@@ -156,11 +165,7 @@ impl Intake<'_> {
                 used,
             )
         };
-        if place != file {
-            let folder = place.parent().map_or(Ok(()), std::fs::create_dir_all);
-            let moved = folder.and_then(|()| std::fs::rename(&file, &place));
-            moved.map_err(|error| FileError::io(&place, "write", &error))?;
-        }
+        relocate(&file, &place)?;
         self.say(TERRAIN, verdict, message);
         Ok(())
     }

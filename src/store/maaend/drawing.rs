@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::RouteReader;
 use super::frames::Frame;
 use super::pipeline::{Press, Step, Waypoint};
-use crate::files::{limits, quoted};
+use super::{Note, RouteReader, nearest_by};
+use crate::files::limits;
 use crate::geo::{Point, Spot};
-use crate::store::{Place, Round, Stop, at_most};
+use crate::store::{Lack, Place, Round, Stop, at_most};
 
 /// Things to gather grow a metre or two apart.
 const GATHER_RADIUS_M: f64 = 1.0;
@@ -37,7 +37,7 @@ pub(super) struct Drawing<'a> {
     map: &'a str,
     frame: Option<Frame>,
     round: Round,
-    notes: Vec<String>,
+    notes: Vec<Note>,
     /// The way from the last stop, to be the next one's.
     via: Vec<Vec<Spot>>,
     teleport: Option<Spot>,
@@ -68,7 +68,7 @@ impl<'a> Drawing<'a> {
     }
 
     /// The round, and the notes on it.
-    pub fn of(mut self, steps: &[Step]) -> Result<(Round, Vec<String>), String> {
+    pub fn of(mut self, steps: &[Step]) -> Result<(Round, Vec<Note>), String> {
         let mut is_planned = false;
         for step in steps {
             match step {
@@ -81,6 +81,10 @@ impl<'a> Drawing<'a> {
                         stop.wait_s = (stop.wait_s + seconds).min(LONGEST_WAIT_S);
                     }
                 }
+                Step::Lift => {
+                    self.is_drawn = false;
+                    self.notes.push(Note::Lack(Lack::Lift));
+                }
                 Step::Undone(action) => self.notes.push(undone(action, self.last)),
                 Step::Note(note) => self.notes.push(note.clone()),
             }
@@ -89,11 +93,10 @@ impl<'a> Drawing<'a> {
         }
         self.stop_here();
         if self.landing.is_some() {
-            self.notes
-                .push("a teleport after the last stop is left out".into());
+            self.notes.push(Note::LateTeleport);
         }
         let mut told = HashSet::new();
-        self.notes.retain(|note| told.insert(note.clone()));
+        self.notes.retain(|note| told.insert(note.to_string()));
         Ok((self.round, self.notes))
     }
 
@@ -123,8 +126,7 @@ impl<'a> Drawing<'a> {
     fn land(&mut self, area: Option<Area>, first: Option<Spot>) -> Option<Spot> {
         let about = area.or(first.map(|first| Area([first; 2])));
         let Some(about) = about else {
-            let note = "a teleport is left out, as nothing says where it lands";
-            self.notes.push(note.into());
+            self.notes.push(Note::NoLanding);
             return None;
         };
         let is_near = |at| about.is_within(AREA_SLACK_M, at);
@@ -132,10 +134,7 @@ impl<'a> Drawing<'a> {
         let points = points.filter(|point| point.is_on(self.map) && is_near(point.at));
         let known = nearest(points, about.middle()).map(Place::spot);
         if known.is_none() && area.is_none() {
-            self.notes.push(format!(
-                "a teleport is taken to land where the walk after it begins, at ({})",
-                about.middle()
-            ));
+            self.notes.push(Note::AssumedLanding(about.middle()));
         }
         let landing = known.or(first.filter(|first| is_near(first.at)));
         Some(rounded(landing.unwrap_or(about.middle())))
@@ -144,14 +143,10 @@ impl<'a> Drawing<'a> {
     fn go(&mut self, point: &Waypoint, is_planned: bool) {
         let Some(mut spot) = self.in_world(&point.picture, point.pixel).map(rounded) else {
             self.is_drawn = false;
-            let picture = quoted(&point.picture);
-            let note = match self.reader.frames.map_of(&point.picture) {
-                Some(map) if map != self.map => {
-                    format!("its points on {map} are left out, as a round is on one map")
-                }
-                _ => format!(
-                    "its points in the picture {picture} are left out, as setup has not placed that"
-                ),
+            let name = point.picture.clone();
+            let note = match self.reader.frames.map_of(&name) {
+                Some(map) if map != self.map => Note::OtherMap(map.into()),
+                _ => Note::Lack(Lack::Picture { name }),
             };
             return self.notes.push(note);
         };
@@ -218,18 +213,16 @@ impl<'a> Drawing<'a> {
     }
 }
 
-fn undone(action: &str, at: Option<Spot>) -> String {
+fn undone(action: &str, at: Option<Spot>) -> Note {
     match (action, at.map(|spot| spot.at)) {
-        ("JUMP", Some(at)) => format!(
-            "the jump at ({at}) is left to gridpilot, which jumps where a terrain says so, or when it is stuck"
-        ),
-        (_, Some(at)) => format!("{} at ({at}) is not done", quoted(action)),
-        (_, None) => format!("{} is not done", quoted(action)),
+        ("JUMP", Some(at)) => Note::Jump(at),
+        (_, Some(at)) => Note::UndoneAt(action.into(), at),
+        (_, None) => Note::Undone(action.into()),
     }
 }
 
 fn nearest<'a>(places: impl Iterator<Item = &'a Place>, to: Spot) -> Option<&'a Place> {
-    places.min_by(|a, b| to.distance(a.spot()).total_cmp(&to.distance(b.spot())))
+    nearest_by(places, |it| to.distance(it.spot()))
 }
 
 /// To the centimetre, so that the file is fit to read.

@@ -1,16 +1,20 @@
 //! MaaEnd's routes, read as rounds.
 
 mod drawing;
+mod evidence;
 mod frames;
+mod note;
 mod origin;
 mod pipeline;
 
 use std::path::{Path, PathBuf};
 
 pub(crate) use frames::Frames;
+pub(crate) use note::Note;
 pub(crate) use origin::{KNOWN_PICTURES, Origin};
 
-use super::{Place, Round, RoundFile, Store, StoreError};
+use super::places::item_of;
+use super::{Lack, Place, Round, RoundFile, Store, StoreError};
 use crate::files::{self, FileError, limits, printable};
 use crate::geo::Point;
 use drawing::Drawing;
@@ -26,14 +30,17 @@ const FOLDER_DEPTH: usize = 4;
 pub(crate) struct Route {
     pub round: Round,
     /// What the route does and the round does not, and whatever had to be assumed.
-    pub notes: Vec<String>,
-    /// Whether the whole may lie in the wrong place. A note says why.
-    pub is_in_doubt: bool,
+    pub notes: Vec<Note>,
     /// The round's file, with the notes as comments.
     pub text: String,
 }
 
 impl Route {
+    /// Whether the whole may lie in the wrong place. A note says why.
+    pub(crate) fn is_in_doubt(&self) -> bool {
+        self.notes.iter().any(Note::is_doubt)
+    }
+
     pub(crate) fn save(&self, file: &RoundFile, replace: bool) -> Result<(), StoreError> {
         file.create_as(&self.text, replace)
     }
@@ -44,28 +51,48 @@ impl Route {
 pub(crate) struct RouteReader {
     frames: Frames,
     places: Vec<Place>,
+    /// The places that the user has removed, which still show where a route lies.
+    removed: Vec<Place>,
     teleports: Vec<Place>,
+    /// The teleport points of MaaEnd's map screen, which are less exact.
+    anchors: Vec<Place>,
 }
 
 impl RouteReader {
     pub(crate) fn new(store: &Store) -> Result<Self, FileError> {
-        let teleports = store.teleports().load()?;
+        let (places, teleports) = (store.places().load()?, store.teleports().load()?);
         Ok(Self {
             frames: store.frames().load()?,
-            places: store.places().load()?.on("").cloned().collect(),
+            places: places.on("").cloned().collect(),
+            removed: places.removed,
+            anchors: Vec::new(),
             teleports: teleports.on("").into_iter().map(|it| it.place).collect(),
         })
     }
 
+    /// Takes note of the teleport points in the pipelines at `paths`, which are as old as the
+    /// pictures that `setup` placed. They only bear out an origin, so a bad file is passed over.
+    pub(crate) fn note_anchors(&mut self, paths: &[PathBuf]) {
+        for path in paths {
+            let text = files::read_text(path, limits::CONFIG_BYTES).unwrap_or_default();
+            let in_world = |(picture, pixel): (String, [f64; 2])| {
+                let map = self.frames.map_of(&picture)?;
+                Some(Place::new("", map, self.frames.frame(map)?.in_world(pixel)))
+            };
+            (self.anchors).extend(pipeline::anchors(&text).into_iter().filter_map(in_world));
+        }
+    }
+
     /// `None` if the file is a pipeline with no walk in it.
-    pub(crate) fn read(&self, path: &Path, origin: Origin) -> Result<Option<Route>, FileError> {
+    pub(crate) fn read(&self, path: &Path) -> Result<Option<Route>, FileError> {
         let text = files::read_text(path, limits::CONFIG_BYTES)?;
-        self.parse(&text, origin)
+        self.parse(&text, Origin::Unknown)
             .map_err(|problem| FileError::new(path, problem))
     }
 
     pub(crate) fn parse(&self, json: &str, origin: Origin) -> Result<Option<Route>, String> {
-        let pipeline = Pipeline::parse(json)?;
+        let items = self.places.iter().chain(&self.removed);
+        let pipeline = Pipeline::parse(json, items.map(|it| item_of(&it.name)).collect())?;
         let Some(first) = pipeline.waypoints().next() else {
             return Ok(None);
         };
@@ -73,15 +100,16 @@ impl RouteReader {
         let Some(map) = pipeline.waypoints().find_map(map_of) else {
             return Err(unplaced(&first.picture));
         };
-        let settled = origin::settle(self, &pipeline, map, origin)?;
-        let (round, notes) = Drawing::new(self, map, settled.frame).of(&pipeline.steps)?;
+        let settled = origin::settle(self, &pipeline, map, origin).map_err(|it| it.to_string())?;
+        let (mut round, notes) = Drawing::new(self, map, settled.frame).of(&pipeline.steps)?;
         if round.stops.is_empty() {
             return Err(unplaced(&first.picture));
         }
         let notes = Vec::from_iter(settled.note.into_iter().chain(notes));
+        round.lacks = notes.iter().filter_map(Note::lack).cloned().collect();
         let comments = notes
             .iter()
-            .map(|note| format!("# - {}\n", printable(note)));
+            .map(|note| format!("# - {}\n", printable(&note.to_string())));
         let heading = match notes.len() {
             0 => "# Made of a MaaEnd route.\n",
             _ => "# Made of a MaaEnd route, with these notes:\n",
@@ -90,7 +118,6 @@ impl RouteReader {
         Ok(Some(Route {
             round: Round::parse(&text)?,
             notes,
-            is_in_doubt: settled.is_in_doubt,
             text,
         }))
     }
@@ -106,10 +133,12 @@ fn unplaced(picture: &str) -> String {
     if picture.is_empty() {
         return "it does not say which map it is on; begin its path with a ZONE".into();
     }
-    format!(
-        "nothing says where the picture {} lies in the world; run `gridpilot setup` on MaaEnd's folder first",
-        files::quoted(picture)
-    )
+    let name = picture.into();
+    Lack::Picture { name }.to_string()
+}
+
+fn nearest_by<T>(all: impl Iterator<Item = T>, distance: impl Fn(&T) -> f64) -> Option<T> {
+    all.min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }
 
 /// Every file under `folder` that may be a route, in order.

@@ -1,19 +1,22 @@
-//! Which origin a route's pixels count from. A route does not say, and `map02` has had two.
+//! Which origin a route's pixels count from. A route does not say, and `map02`'s keeps moving.
 
-use super::RouteReader;
+use super::evidence::{Evidence, Landmark};
 use super::frames::{Frame, is_whole};
-use super::pipeline::Pipeline;
+use super::pipeline::{Pipeline, Step, Waypoint};
+use super::{Note, RouteReader};
+use crate::store::places::item_of;
+use crate::store::{Lack, teleports};
 
-/// More stops than this tell no more.
-const TELLING_STOPS: usize = 50;
+/// A teleport lands this near to the middle of its route's box.
+const LANDING_M: f64 = 20.0;
+/// A walk's next point is this near, though it be in another picture.
+const NEXT_POINT_M: f64 = 30.0;
 
 /// What the caller knows of the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Origin {
     /// The user has given its pixel.
     Given([f64; 2]),
-    /// The route lies in the folder whose pictures `setup` placed.
-    OfSetup,
     Unknown,
 }
 
@@ -47,8 +50,23 @@ pub(crate) const KNOWN_PICTURES: [KnownPicture; 2] = [
 #[derive(Default)]
 pub(super) struct Settled {
     pub frame: Option<Frame>,
-    pub note: Option<String>,
-    pub is_in_doubt: bool,
+    pub note: Option<Note>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{0}'s origin has moved, and nothing says which this route counts from; give --origin {1} for MaaEnd's picture of spring 2026, or take in ok-end-field's items first, with `gridpilot setup`"
+)]
+pub(super) struct NoOrigin(&'static str, Pixel);
+
+/// As `--origin` takes it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pixel(pub [f64; 2]);
+
+impl std::fmt::Display for Pixel {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{},{}", self.0[0], self.0[1])
+    }
 }
 
 pub(super) fn settle(
@@ -56,100 +74,146 @@ pub(super) fn settle(
     pipeline: &Pipeline,
     map: &str,
     origin: Origin,
-) -> Result<Settled, String> {
+) -> Result<Settled, NoOrigin> {
     let found = reader.frames.frame(map);
-    let on_whole = pipeline.waypoints().filter(|point| {
-        is_whole(&point.picture) && reader.frames.map_of(&point.picture) == Some(map)
-    });
-    let on_whole = Vec::from_iter(on_whole);
+    let on_whole = pipeline.waypoints();
+    let on_whole = Vec::from_iter(on_whole.filter(|it| reader.is_whole_of(map, &it.picture)));
     let known = KNOWN_PICTURES.iter().find(|known| known.map_id == map);
     let Some(known) = known.filter(|_| !on_whole.is_empty()) else {
         return Ok(Settled {
             frame: found,
-            ..Settled::default()
+            note: None,
         });
     };
-    let frame = |origin_px| Frame {
-        pixels_per_metre: found.map_or(known.pixels_per_metre, |it| it.pixels_per_metre),
-        origin_px,
-    };
-    let settled = |origin_px, note, is_in_doubt| {
-        Ok(Settled {
-            frame: Some(frame(origin_px)),
-            note,
-            is_in_doubt,
-        })
-    };
+    let pixels_per_metre = found.map_or(known.pixels_per_metre, |it| it.pixels_per_metre);
     let found = found.map(|frame| frame.origin_px);
-    let (earlier, later) = (known.origin_px, known.later_origin_px);
-
-    let stops = on_whole.iter().filter(|point| point.press.is_some());
-    let mut stops = Vec::from_iter(stops.map(|point| point.pixel));
-    stops.dedup();
-    stops.truncate(TELLING_STOPS);
-    let fits_items = |&origin_px: &[f64; 2]| {
-        let is_on_item = |&&pixel: &&[f64; 2]| {
-            let at = frame(origin_px).in_world(pixel);
-            reader.items_at(map, at).next().is_some()
-        };
-        2 * stops.iter().filter(is_on_item).count() > stops.len()
-    };
+    let evidence = reader.evidence(pipeline, map, &on_whole, pixels_per_metre);
+    let guess = known.guess(found, pipeline.is_old, &on_whole);
     let given = match origin {
         Origin::Given(origin_px) => Some(origin_px),
-        Origin::OfSetup | Origin::Unknown => None,
+        Origin::Unknown => None,
     };
-    let candidates = [given, found, later, Some(earlier)];
-    let by_items = candidates.into_iter().flatten().find(fits_items);
-    let [width, height] = known.size_px.map(f64::from);
-    let is_beyond_earlier = on_whole
-        .iter()
-        .any(|point| point.pixel[0] > width || point.pixel[1] > height);
+    let former = [Some(known.origin_px), known.later_origin_px, found];
+    let best = evidence.best(
+        given.or(guess).unwrap_or(known.origin_px),
+        &Vec::from_iter(former.into_iter().flatten()),
+    );
+    let misses = |origin_px| evidence.has_item_list() && evidence.misses_items(origin_px);
+    let best = Some(best).filter(|it| it.is_likely() && !misses(it.origin_px));
+    let sure = best.filter(|it| it.is_sure()).map(|it| it.origin_px);
+    let doubt = |origin_px| Some(Note::Lack(Lack::Origin { origin_px }));
 
-    match (given, by_items, found, later) {
-        (Some(given), Some(better), ..) if better != given => {
-            let (asked, better) = (shown(given), shown(better));
-            let note = format!(
-                "with the origin {asked} its stops miss the known items, and with --origin {better} they lie on them"
-            );
-            settled(given, Some(note), true)
+    let (origin_px, note) = match (given, sure) {
+        (Some(given), Some(sure)) if !evidence.is_same(given, sure) => {
+            (given, Some(Note::BetterOrigin(Pixel(given), Pixel(sure))))
         }
-        (Some(given), ..) => settled(given, None, false),
-        (_, _, found, None) => settled(found.unwrap_or(earlier), None, false),
-        (_, Some(best), found, _) => {
-            let note = format!(
-                "{map} has had two origins; {} is taken, as it puts the stops on known items",
-                shown(best)
-            );
-            settled(best, Some(note).filter(|_| found != Some(best)), false)
+        (Some(given), _) => (given, doubt(given).filter(|_| misses(given))),
+        (None, Some(sure)) => {
+            let is_moved = !evidence.is_same(sure, found.unwrap_or(known.origin_px));
+            (sure, is_moved.then_some(Note::OwnOrigin(Pixel(sure))))
         }
-        (_, _, Some(found), _) if is_beyond_earlier && found != earlier => {
-            settled(found, None, false)
+        (None, None) => {
+            let borne_out = best.filter(|it| !evidence.misses_items(it.origin_px));
+            let taken = (borne_out.map(|it| it.origin_px).or(guess))
+                .ok_or(NoOrigin(known.map_id, Pixel(known.origin_px)))?;
+            let has_never_moved = known.later_origin_px.is_none() && Some(taken) == guess;
+            (
+                taken,
+                doubt(taken).filter(|_| !has_never_moved || misses(taken)),
+            )
         }
-        (.., Some(later)) if is_beyond_earlier => {
-            let note = format!(
-                "{map} has had two origins; {} is taken, as the route leaves the earlier picture",
-                shown(later)
-            );
-            settled(later, Some(note), false)
+    };
+    let frame = Some(Frame {
+        pixels_per_metre,
+        origin_px,
+    });
+    Ok(Settled { frame, note })
+}
+
+impl KnownPicture {
+    /// The likeliest origin of a route with these points, by the files alone. `setup` has `found` one.
+    fn guess(
+        &self,
+        found: Option<[f64; 2]>,
+        is_old: bool,
+        points: &[&Waypoint],
+    ) -> Option<[f64; 2]> {
+        let Some(later) = self.later_origin_px else {
+            return found.or(Some(self.origin_px));
+        };
+        let [width, height] = self.size_px.map(f64::from);
+        let is_beyond = |point: &&Waypoint| point.pixel[0] > width || point.pixel[1] > height;
+        match points.iter().any(is_beyond) {
+            true => found.filter(|&it| it != self.origin_px).or(Some(later)),
+            false => found.map(|found| if is_old { self.origin_px } else { found }),
         }
-        (_, _, Some(found), Some(later)) => {
-            let is_as_old = found == earlier || !pipeline.is_old;
-            let is_in_doubt = !(origin == Origin::OfSetup && is_as_old);
-            let note = format!(
-                "{map} has had two origins, and this route may be of either; {} is taken, which setup found. If its stops are in the wrong place, import it with --origin {}",
-                shown(found),
-                shown(if found == earlier { later } else { earlier })
-            );
-            settled(found, Some(note).filter(|_| is_in_doubt), is_in_doubt)
-        }
-        (_, _, None, Some(later)) => Err(format!(
-            "{map} has had two origins, and nothing says which this route counts from; give --origin {} for MaaEnd's picture of spring 2026, or --origin {} for the later one",
-            shown(earlier),
-            shown(later)
-        )),
     }
 }
 
-fn shown([u, v]: [f64; 2]) -> String {
-    format!("{u},{v}")
+impl RouteReader {
+    fn is_whole_of(&self, map: &str, picture: &str) -> bool {
+        is_whole(picture) && self.frames.map_of(picture) == Some(map)
+    }
+
+    fn evidence(
+        &self,
+        pipeline: &Pipeline,
+        map: &str,
+        on_whole: &[&Waypoint],
+        pixels_per_metre: f64,
+    ) -> Evidence {
+        let stops = on_whole.iter().filter(|point| point.press.is_some());
+        let mut stops = Vec::from_iter(stops.map(|point| point.pixel));
+        stops.dedup();
+        let items = self.places.iter().chain(&self.removed);
+        let items = items.filter(|it| it.is_on(map)).map(|it| it.at);
+        let landmarks = [self.landing(pipeline, map), self.crossing(pipeline, map)];
+        let landmarks = landmarks.into_iter().flatten().collect();
+        Evidence::new(pixels_per_metre, &stops, items.collect(), landmarks)
+    }
+
+    /// The box that a route begins in holds a teleport point.
+    fn landing(&self, pipeline: &Pipeline, map: &str) -> Option<Landmark> {
+        let mut steps = pipeline.steps.iter();
+        match steps.find(|step| matches!(step, Step::Area { .. } | Step::Go(_)))? {
+            Step::Area { picture, corners } if self.is_whole_of(map, picture) => {
+                // Lists of the same points would each count as more of them.
+                let listed = self
+                    .places
+                    .iter()
+                    .filter(|it| item_of(&it.name) == teleports::ITEM);
+                let lists = [
+                    Vec::from_iter(&self.teleports),
+                    listed.collect(),
+                    Vec::from_iter(&self.anchors),
+                ];
+                let points = lists.into_iter().max_by_key(Vec::len)?.into_iter();
+                Some(Landmark {
+                    pixel: [0, 1].map(|axis| corners[0][axis].midpoint(corners[1][axis])),
+                    near: points.filter(|it| it.is_on(map)).map(|it| it.at).collect(),
+                    within_m: LANDING_M,
+                })
+            }
+            _ => None,
+        }
+    }
+
+    /// A cave's picture is placed already, and so is the point from which a route goes into it.
+    fn crossing(&self, pipeline: &Pipeline, map: &str) -> Option<Landmark> {
+        let steps = pipeline.steps.iter();
+        let steps = steps.filter(|it| matches!(it, Step::Go(_) | Step::Gap | Step::Teleport));
+        Vec::from_iter(steps).windows(2).find_map(|pair| {
+            let [Step::Go(a), Step::Go(b)] = pair else {
+                return None;
+            };
+            [(a, b), (b, a)].into_iter().find_map(|(whole, part)| {
+                let placed = self.frames.in_world(&part.picture, part.pixel, None)?;
+                self.is_whole_of(map, &whole.picture).then(|| Landmark {
+                    pixel: whole.pixel,
+                    near: vec![placed.at],
+                    within_m: NEXT_POINT_M,
+                })
+            })
+        })
+    }
 }

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use crate::config::{Config, FeedSource, dirs};
 use crate::files::{FileError, printable};
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 use crate::grid::{Grid, GridError, choose};
 use crate::plan::{Amendments, Link, Map, Rack};
 use crate::store::demo;
@@ -238,6 +238,32 @@ impl MapSource {
     /// A map that has no grid file, such as a scenario's.
     pub(crate) fn load_given(&self, map: Map) -> Result<Loaded, MapError> {
         self.finish(map.grid.meta().map_name.clone(), None, map, false, None)
+    }
+
+    /// The map of `round` in place of any that was named, with what the round draws.
+    pub(crate) fn of_round(&self, round: Arc<Round>) -> Self {
+        let source = self.of_grid(None).of_map(Some(&round.map));
+        Self {
+            round: Some(round),
+            ..source
+        }
+    }
+
+    /// What to simulate `round` on, from `start` or else from where it begins. One that is drawn
+    /// needs no grid, and does without one that ends short of there.
+    pub(crate) fn load_for(&self, round: &Round, start: Option<Spot>) -> Result<Loaded, MapError> {
+        if !round.is_drawn() || self.is_surveyed || self.grid.is_some() || round.map == DEMO {
+            return self.load_or_demo();
+        }
+        if self.is_named() && self.has_grid_for(&self.config.grid.map_id) {
+            let loaded = self.load()?;
+            let start = start.or(round.first_spot());
+            if start.is_some_and(|it| loaded.base.grid.terrain_at(it.at).is_some()) {
+                return Ok(loaded);
+            }
+        }
+        let racks = self.racks(&round.map, false)?;
+        self.load_given(Map::new(round.blank_grid(start)?, racks))
     }
 
     /// `old` with the user's data read again, and its grid too if that is growing.

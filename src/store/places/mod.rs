@@ -61,6 +61,10 @@ impl Place {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Places {
     places: Vec<Place>,
+    /// What the user has removed or moved away, oldest first, so that `setup` leaves it out.
+    /// Since version 3.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) removed: Vec<Place>,
 }
 
 /// What an import did.
@@ -131,16 +135,22 @@ impl Places {
         }
         let key = place.key();
         match self.places.iter_mut().find(|old| old.key() == key) {
-            Some(old) => return Ok(Some(std::mem::replace(old, place).spot())),
-            None => self.places.push(place),
+            Some(old) => {
+                let old = std::mem::replace(old, place);
+                Ok(Some(self.removed.push_mut(old).spot()))
+            }
+            None => {
+                self.places.push(place);
+                Ok(None)
+            }
         }
-        Ok(None)
     }
 
     /// Removes the places that [`Self::select`] finds, and gives them.
     pub(super) fn remove(&mut self, map: &str, pattern: &str) -> Result<Vec<Place>, String> {
         let removed = self.select(map, pattern)?;
         self.forget(&removed);
+        self.removed.extend_from_slice(&removed);
         Ok(removed)
     }
 
@@ -182,10 +192,12 @@ impl Places {
 }
 
 impl Document for Places {
-    const VERSION: u64 = 2;
+    const VERSION: u64 = 3;
 
     fn validate(&mut self) -> Result<(), String> {
         at_most(self.places.len(), limits::PLACES, "places")?;
+        let excess = self.removed.len().saturating_sub(limits::PLACES);
+        self.removed.drain(..excess);
         for place in &mut self.places {
             *place = Place::new(&place.name, &place.map, place.spot());
             if !place.spot().is_valid() {

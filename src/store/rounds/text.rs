@@ -79,8 +79,10 @@ impl Round {
             .remove("stop")
             .and_then(|stops| stops.into_array_of_tables().ok());
         document.entry("version").or_insert(value(1));
-        if self.reach_m.is_some() || self.stops.iter().any(Stop::needs_version_2) {
+        if !self.lacks.is_empty() {
             set(&mut document, "version", value(VERSION as i64));
+        } else if self.reach_m.is_some() || self.stops.iter().any(Stop::needs_version_2) {
+            set(&mut document, "version", value(2));
         }
         if self.map != old.map {
             set(&mut document, "map", value(&self.map));
@@ -92,6 +94,11 @@ impl Round {
             _ if self.reach_m == old.reach_m => {}
             Some(reach_m) => set(&mut document, "reach_m", value(reach_m)),
             None => drop(document.remove("reach_m")),
+        }
+        if self.lacks != old.lacks {
+            let lacks = toml::Value::try_from(&self.lacks).map_err(|error| error.to_string())?;
+            let lacks = lacks.to_string().parse::<Item>();
+            document["lacks"] = lacks.map_err(|error| error.to_string())?;
         }
         let unused = old.stops.iter().zip(old_tables.unwrap_or_default());
         document["stop"] = Item::ArrayOfTables(self.tables(unused.collect())?);

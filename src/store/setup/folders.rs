@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::files::entries;
+use crate::files::{entries, limits, read_text};
 
 /// Each map's picture, under MaaEnd's folder.
 pub(crate) const PICTURES: [(&str, &str); 2] = [
@@ -31,7 +31,9 @@ impl Tool {
     pub const FRAMES: &str = "data/MapNavigator/zipline_frames.json";
     pub const ROUTES: &str = "resource/pipeline/AutoCollect";
     pub const MARKS: &str = "debug/record/Ziplines.json";
-    pub const GRIDS: &str = "assets/nav";
+    pub const SCENES: &str = "resource/pipeline/SceneManager";
+    /// Where they are, and where they were.
+    pub const GRIDS: [&str; 2] = ["assets/nav-grid-data", "assets/nav"];
     pub const ITEMS: &str = "assets/items/map/summary.json";
 
     pub fn name(self) -> &'static str {
@@ -60,14 +62,23 @@ impl Tool {
                 Self::ROUTES,
                 Self::MARKS,
             ],
-            Self::OkEndField => &["ok-ef.exe", Self::GRIDS, Self::ITEMS],
+            Self::OkEndField => &[
+                "ok-ef.exe",
+                "data/apps/ok-ef",
+                Self::GRIDS[0],
+                Self::GRIDS[1],
+                Self::ITEMS,
+            ],
         }
     }
 
     /// Whether a folder's name suggests this tool, as `MaaEnd-win-x86_64` does.
     pub(super) fn is_named_by(self, folder: &Path) -> bool {
-        let name = folder.file_name().unwrap_or_default().to_string_lossy();
-        let name = name.to_lowercase().replace(['-', '_', ' '], "");
+        self.is_named_in(&folder.file_name().unwrap_or_default().to_string_lossy())
+    }
+
+    fn is_named_in(self, text: &str) -> bool {
+        let name = text.to_lowercase().replace(['-', '_', ' '], "");
         match self {
             Self::MaaEnd => name.contains("maaend"),
             Self::OkEndField => name.contains("okef") || name.contains("okendfield"),
@@ -85,6 +96,20 @@ impl Tool {
 
     pub fn is_in(self, top: &Path) -> bool {
         (self.signs().iter()).any(|sign| self.find(top, sign).is_some())
+            || self == Self::OkEndField && self.is_early_checkout(top)
+    }
+
+    /// One from before the grids and the items is laid out as any other tool of its family, so only
+    /// a name tells: the folder's, or the one in its own files.
+    fn is_early_checkout(self, top: &Path) -> bool {
+        let read = |path| read_text(&top.join(path), limits::CONFIG_BYTES).unwrap_or_default();
+        let own = ["pyappify.yml", "src/config.py", "main.py"];
+        own.iter().any(|path| self.is_named_in(&read(path)))
+            || self.is_named_by(top)
+                && own
+                    .iter()
+                    .chain(&["assets"])
+                    .any(|it| top.join(it).exists())
     }
 
     /// The tool's folder, given it, anything inside it, or the folder that it was unpacked into.
@@ -141,6 +166,22 @@ mod tests {
             }
             assert_eq!(tool.find(&top, file), Some(whole));
             assert_eq!(tool.folder_at(&top.join("mistyped")), None);
+        }
+    }
+
+    #[test]
+    fn an_early_ok_end_field_is_known_by_name_and_its_sister_tools_are_not() {
+        for (top, file, text, is_it) in [
+            ("ok-end-field-master", "main.py", "", true),
+            ("tool", "pyappify.yml", "name: \"ok-ef\"", true),
+            ("tool", "data/apps/ok-ef/working/main.py", "", true),
+            ("tool", "pyappify.yml", "name: \"ok-ww\"", false),
+            ("ok-ef notes", "a.txt", "", false),
+        ] {
+            let dir = tempfile::tempdir().unwrap();
+            let top = dir.path().join(top);
+            write_atomic(&top.join(file), text).unwrap();
+            assert_eq!(Tool::OkEndField.is_in(&top), is_it, "{top:?} {text}");
         }
     }
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 pub(crate) use folders::{PICTURES, Tool, pasted_path};
-pub(crate) use refresh::{Changes, Fate, refresh_places, refresh_teleports};
+pub(crate) use refresh::{Changes, Fate, Refresh, include};
 pub(crate) use search::{Haunt, usual_haunts};
 
 use super::marks::Marks;
@@ -34,8 +34,15 @@ pub(crate) struct Setup {
     pub terrains: BTreeMap<String, MadeTerrain>,
     /// The [`fingerprint`] of each round's file as it was written, by name.
     pub rounds: BTreeMap<String, String>,
-    /// As they were stored, whatever the user has done to them since.
+    /// The name and the fingerprint of a round that was about to be written, and may have been.
+    pub writing: Option<(String, String)>,
+    /// What ok-end-field lists; while that is being stored, what it used to list too.
+    pub listed_items: Vec<Place>,
+    pub listed_teleports: Vec<Place>,
+    /// Version 1's: what had been stored. Emptied once those that the user has removed are recorded.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub places: Vec<Place>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub teleports: Vec<Place>,
 }
 
@@ -51,7 +58,13 @@ pub(crate) struct MadeTerrain {
 }
 
 impl Document for Setup {
-    const VERSION: u64 = 1;
+    const VERSION: u64 = 2;
+
+    fn validate(&mut self) -> Result<(), String> {
+        include(&mut self.listed_items, &self.places);
+        include(&mut self.listed_teleports, &self.teleports);
+        Ok(())
+    }
 }
 
 impl Setup {
@@ -105,7 +118,15 @@ mod tests {
         let terrain = &setup.terrains["map01"];
         assert_eq!(terrain.tiers[0].in_owner([10.0, 20.0]), [105.0, 210.0]);
         assert_eq!(terrain.checked.as_ref().unwrap().1, 1);
-        let counts = [&setup.places, &setup.teleports].map(Vec::len);
+        let counts = [&setup.listed_items, &setup.listed_teleports].map(Vec::len);
         assert_eq!((setup.rounds.len(), counts), (1, [2, 1]));
+    }
+
+    #[test]
+    fn version_2_opens() {
+        let sample = Stored::at("tests/formats/setup-v2.json".into());
+        let setup: Setup = sample.load().unwrap();
+        assert_eq!(setup.writing.unwrap().0, "ore2");
+        assert_eq!((setup.listed_items.len(), setup.places.len()), (1, 0));
     }
 }

@@ -92,7 +92,7 @@ fn a_newer_or_damaged_file_is_refused_and_left_alone() {
     let (dir, store) = temporary();
     let path = dir.path().join("places.json");
     for (text, cause) in [
-        (r#"{"version":3,"spots":{}}"#, "update gridpilot"),
+        (r#"{"version":4,"spots":{}}"#, "update gridpilot"),
         (r#"{"version":1,"places":[{"na"#, "damaged"),
         (
             r#"{"version":1,"places":[{"name":"a","at":[1e99,0]}]}"#,
@@ -394,7 +394,7 @@ fn a_changed_round_keeps_its_comments() {
 #[test]
 fn a_bad_round_says_where() {
     for (text, cause) in [
-        ("version = 3\nlaps = 3", "update gridpilot"),
+        ("version = 4\nlaps = 3", "update gridpilot"),
         (
             "[[stop]]\nx = 1\nz = 2\nwait = 3",
             "line 4: unknown field `wait`",

@@ -1,12 +1,14 @@
 //! `setup`, on made-up folders of MaaEnd and ok-end-field.
 
 mod guided;
+mod order;
 mod real;
 mod refresh;
 
-use std::collections::BTreeMap;
-use std::io::Cursor;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{BufRead, BufReader, Cursor};
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 use std::time::SystemTime;
 
 use gridpilot::grid::{Grid, Meta, Terrain};
@@ -165,7 +167,12 @@ fn all_is_taken_in_from_each_layout_and_used_from_any_folder() {
         let report = setup(&sandbox, "--maaend \"maa\" --ok-end-field ok")
             .exits(0)
             .json();
-        assert_eq!(complaints(&report), ["terrain missing"], "{report:#}");
+        assert_eq!(
+            complaints(&report),
+            ["terrain missing", "rounds warning"],
+            "{report:#}"
+        );
+        assert_eq!(report["rounds"][1]["lacks"][0]["kind"], "origin");
         assert_eq!(theirs(), before);
 
         let placing = stored(&sandbox, "setup/pictures/map02.json");
@@ -235,7 +242,8 @@ fn a_picture_and_its_routes_take_the_frame_of_their_own_age() {
         assert_eq!(first_stop(&sandbox, "Rice1"), expected);
         let warned = ["pictures warning", "rounds warning"];
         let warned = warned.map(|it| complaints(&report).contains(&it.into()));
-        assert_eq!(warned, [is_in_doubt; 2], "{report:#}");
+        // Nothing here bears out the route's origin.
+        assert_eq!(warned, [is_in_doubt, true], "{report:#}");
     }
 }
 
@@ -303,6 +311,53 @@ fn a_wrong_folder_is_refused_and_none_says_how_to_get_one() {
         ["maaend missing", "ok_end_field missing"]
     );
     assert!(run.stdout.contains("github.com/MaaEnd/MaaEnd"));
+}
+
+#[test]
+fn one_bad_folder_never_costs_the_other() {
+    let sandbox = with_both();
+    sandbox.write("notes/a.txt", "");
+    let run = setup(&sandbox, "--maaend maa --ok-end-field notes").refused(&["notes"]);
+    assert_eq!(run.json()["rounds"].as_array().unwrap().len(), 2);
+    setup(&sandbox, "--maaend nowhere --ok-end-field ok").refused(&["nowhere"]);
+    assert_eq!(stored(&sandbox, "places.json")["places"][0]["map"], "map01");
+
+    sandbox.write("old/pyappify.yml", "name: ok-ef");
+    let report = setup(&sandbox, "--ok-end-field old").exits(0).json();
+    assert_eq!(complaints(&report)[..2], ["grids missing", "items missing"]);
+    save_grid(&sandbox, "old/assets/nav/map02_4.grid.npz", "map02", 9);
+    save_grid(
+        &sandbox,
+        "old/assets/nav-grid-data/map02_4.grid.npz",
+        "map02",
+        200,
+    );
+    setup(&sandbox, "").exits(0);
+    answer(&sandbox, "plan --map map02 --from 2,2 --to 150,150");
+}
+
+#[test]
+fn only_a_round_that_can_be_walked_is_recommended() {
+    let sandbox = Sandbox::new();
+    let landing = json!({"zone_id": "ValleyIV_Base", "target": [720, 620, 10, 10]});
+    let path = json!([{"action": "NAVMESH", "target": [790, 560]}, [792, 560, "COLLECT"]]);
+    let nodes = json!({
+        "A": {"custom_recognition": "MapLocateAssertLocation", "custom_recognition_param": landing, "next": "B"},
+        "B": {"custom_action": "MapNavigateAction", "custom_action_param": {"path": path}},
+    });
+    sandbox.write(&format!("maa/{ROUTES}/Far.json"), nodes.to_string());
+    let said = |flags: &str| {
+        let line = format!("setup --no-search --no-doctor --maaend maa {flags}");
+        let said = sandbox.run_line(&line).exits(0).stdout;
+        Vec::from_iter(said.split_whitespace()).join(" ")
+    };
+    let without = said("");
+    assert!(
+        !without.contains("round run") && without.contains("Far: part of its way"),
+        "{without}"
+    );
+    save_grid(&sandbox, "ok/assets/nav/map01_4.grid.npz", "map01", 200);
+    assert!(said("--ok-end-field ok").contains("round run Far"));
 }
 
 #[test]

@@ -2,13 +2,15 @@
 
 mod node;
 mod path;
+mod prompt;
 
 use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value};
 
+use super::Note;
 use super::frames::whole_of;
-use crate::files::{json, quoted};
+use crate::files::json;
 use node::Node;
 pub(super) use path::{Press, Waypoint};
 
@@ -18,6 +20,8 @@ const GATHERS: [(&str, Press); 2] = [
     ("AutoCollectClick", Press::COLLECT),
     ("AutoCollectDig", Press::DIG),
 ];
+/// Takes a row of the prompt list with the mouse.
+const ALT_CLICK: &str = "AutoAltClickAction";
 /// A shorter delay only paces MaaEnd's own looks at the screen.
 const LEAST_WAIT_S: f64 = 1.0;
 
@@ -32,10 +36,12 @@ pub(super) enum Step {
     Go(Waypoint),
     /// The way from here to the next point is not drawn.
     Gap,
+    /// A rope lift is boarded where the last step ended.
+    Lift,
     Wait(f64),
     /// An action that gridpilot does not do, where the last step ended.
     Undone(String),
-    Note(String),
+    Note(Note),
 }
 
 #[derive(Debug, Default)]
@@ -48,15 +54,18 @@ pub(super) struct Pipeline {
     /// The steps at which a walk ends exactly.
     exact_ends: Vec<usize>,
     walks: usize,
+    /// The names of the known items.
+    items: HashSet<String>,
 }
 
 impl Pipeline {
-    pub fn parse(text: &str) -> Result<Self, String> {
+    pub fn parse(text: &str, items: HashSet<&str>) -> Result<Self, String> {
         let nodes: Map<String, Value> = json::with_comments(text)
             .map_err(|problem| format!("it is not one of MaaEnd's routes: {problem}"))?;
         let nodes = Vec::from_iter(nodes.iter().map(|(name, fields)| Node { name, fields }));
         let mut pipeline = Self {
             is_old: true,
+            items: items.into_iter().map(str::to_owned).collect(),
             ..Self::default()
         };
         pipeline.run(&nodes)?;
@@ -99,10 +108,7 @@ impl Pipeline {
                 }
                 if let Some(name) = branch.take_if(|_| node.is_walk()) {
                     self.steps.push(Step::Gap);
-                    self.note(format!(
-                        "MaaEnd chooses whether to take the branch {}; the round takes it after the other",
-                        quoted(name)
-                    ));
+                    self.note(Note::Branch(name.into()));
                 }
                 self.read(node, |name| by_name.contains_key(name))?;
                 let choice = Some(self.walks);
@@ -116,10 +122,7 @@ impl Pipeline {
         }
         for node in nodes {
             if node.is_walk() && !seen.contains(node.name) {
-                self.note(format!(
-                    "the walk {} is left out, as MaaEnd takes it only when something goes wrong",
-                    quoted(node.name)
-                ));
+                self.note(Note::Rescue(node.name.into()));
             }
         }
         Ok(())
@@ -134,7 +137,8 @@ impl Pipeline {
         self.wait(node.delay_s("pre_delay"));
         match node.action() {
             _ if node.is_walk() => self.read_walk(node)?,
-            _ if node.presses_interact() => self.press(Press::COLLECT),
+            _ if node.presses_interact() => self.take_prompt(node.expected_text()),
+            ALT_CLICK if !node.expected_text().is_null() => self.take_prompt(node.expected_text()),
             "" | "DoNothing" | "SubTask" => {}
             action => self.steps.push(Step::Undone(action.into())),
         }
@@ -167,7 +171,7 @@ impl Pipeline {
                 };
                 self.steps.push(Step::Go(again));
             }
-            None => self.note("a key press before the first walk is left out".into()),
+            None => self.note(Note::EarlyPress),
         }
     }
 
@@ -177,7 +181,15 @@ impl Pipeline {
         }
     }
 
-    fn note(&mut self, note: String) {
+    fn note(&mut self, note: Note) {
         self.steps.push(Step::Note(note));
     }
+}
+
+/// The picture and the pixel of each teleport point that the nodes in `text` seek on the map screen.
+pub(super) fn anchors(text: &str) -> Vec<(String, [f64; 2])> {
+    let nodes: Map<String, Value> = json::with_comments(text).unwrap_or_default();
+    let nodes = nodes.iter().map(|(name, fields)| Node { name, fields });
+    let sought = nodes.filter_map(|node| node.sought_on_map());
+    sought.map(|(zone, pixel)| (zone.into(), pixel)).collect()
 }

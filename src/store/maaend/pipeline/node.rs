@@ -48,6 +48,18 @@ impl<'a> Node<'a> {
         self.action() == "ClickKey" && matches!(keys, [key] if *key == INTERACT_CODE)
     }
 
+    /// The texts that it looks for on the screen.
+    pub fn expected_text(&self) -> &'a Value {
+        self.field("recognition", "expected")
+    }
+
+    /// The region and the pixel that it looks for on the map screen.
+    pub fn sought_on_map(&self) -> Option<(&'a str, [f64; 2])> {
+        let parameters = self.field("recognition", "custom_recognition_param");
+        let pixel = serde::Deserialize::deserialize(&parameters["at"]).ok()?;
+        Some((parameters["zone"].as_str()?, pixel))
+    }
+
     pub fn delay_s(&self, name: &str) -> f64 {
         self.fields[name].as_f64().unwrap_or(0.0) / 1000.0
     }

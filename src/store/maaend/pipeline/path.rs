@@ -10,6 +10,8 @@ use crate::store::maaend::frames::whole_of;
 
 /// After one of these the game moves the character, so the line to the next point is no walk.
 const CARRIES: [&str; 3] = ["PORTAL", "TRANSFER", "JUMP_PAD"];
+/// These do nothing at their point. gridpilot chooses its own gait.
+const PLAIN: [&str; 4] = ["ZONE", "NAVMESH", "RUN", "SPRINT"];
 
 /// What is pressed to gather one thing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,21 +76,17 @@ impl Pipeline {
             _ => {}
         }
         for (number, element) in (1..).zip(path) {
-            let element = Element(element);
-            let at = self.read_element(&element).map_err(|()| {
+            let (element, is_last) = (Element(element), number == path.len());
+            self.read_element(&element, is_last).map_err(|()| {
                 let name = quoted(node.name);
                 format!("point {number} of the walk {name} needs two numbers, u and v")
             })?;
-            if number == path.len() && element.flags().any(|flag| *flag == true) {
-                self.exact_ends.extend(at);
-            }
         }
         self.picture = whole_of(&self.picture);
         Ok(())
     }
 
-    /// Gives the step at which the element's point is gone to, if it has one.
-    fn read_element(&mut self, element: &Element) -> Result<Option<usize>, ()> {
+    fn read_element(&mut self, element: &Element, is_last: bool) -> Result<(), ()> {
         let actions = element.flags().filter_map(Value::as_str);
         let actions = Vec::from_iter(actions.map(str::to_uppercase));
         let has = |action: &str| actions.iter().any(|it| it == action);
@@ -104,7 +102,7 @@ impl Pipeline {
         if has("NAVMESH") {
             self.steps.push(Step::Gap);
         }
-        let at = pixel.map(|pixel| {
+        if let Some(pixel) = pixel {
             let picture = match element.field(["target_tier", "targetTier"]).as_str() {
                 Some(tier) if !tier.is_empty() => tier.into(),
                 _ if has("NAVMESH") => whole_of(&self.picture),
@@ -116,21 +114,24 @@ impl Pipeline {
                 deck_y: element.field(["target_deck_y", "targetDeckY"]).as_f64(),
                 press: None,
             }));
-            self.steps.len() - 1
-        });
+            let is_exact = element.flags().any(|flag| *flag == true);
+            if is_last && is_exact && actions.iter().all(|it| PLAIN.contains(&it.as_str())) {
+                self.exact_ends.push(self.steps.len() - 1);
+            }
+        }
         self.is_old &= !(has("COLLECT") || has("DIG"));
         for action in &actions {
             match action.as_str() {
-                "COLLECT" | "INTERACT" => self.press(Press::COLLECT),
+                "COLLECT" => self.press(Press::COLLECT),
+                "INTERACT" => self.take_prompt(element.field(["interact_text", "interactText"])),
                 "DIG" => self.press(Press::DIG),
-                // gridpilot chooses its own gait.
-                "ZONE" | "NAVMESH" | "RUN" | "SPRINT" => {}
+                action if PLAIN.contains(&action) => {}
                 action => self.steps.push(Step::Undone(action.into())),
             }
         }
         if CARRIES.into_iter().any(has) {
             self.steps.push(Step::Gap);
         }
-        Ok(at)
+        Ok(())
     }
 }

@@ -6,8 +6,10 @@ use crate::geo::{Point3, Spot};
 use crate::nav::Key;
 use crate::store::{Stop, Stored};
 
-const NEW: &str = include_str!("../../../fuzz/seeds/route/new.json");
-const OLD: &str = include_str!("../../../fuzz/seeds/route/old.json");
+mod origins;
+
+const NEW: &str = include_str!("../../../../fuzz/seeds/route/new.json");
+const OLD: &str = include_str!("../../../../fuzz/seeds/route/old.json");
 
 fn walk(zone: &str, path: Value) -> Value {
     let mut elements = vec![json!({"action": "ZONE", "zone_id": zone})];
@@ -50,7 +52,11 @@ fn each<T>(route: &Route, of: impl Fn(&Stop) -> T) -> Vec<T> {
 }
 
 fn has_note(route: &Route, words: &str) -> bool {
-    route.notes.iter().any(|note| note.contains(words)) && route.text.contains(words)
+    route
+        .notes
+        .iter()
+        .any(|note| note.to_string().contains(words))
+        && route.text.contains(words)
 }
 
 #[test]
@@ -221,134 +227,55 @@ fn a_tracked_picture_is_placed_through_the_zone_that_it_lies_on() {
 }
 
 #[test]
-fn the_origin_of_map02_is_never_guessed_in_silence() {
-    const EARLIER: [f64; 2] = [1248.0, 288.0];
-    const LATER: [f64; 2] = [1536.0, 1344.0];
-    use Origin::{Given, OfSetup, Unknown};
-    // The stop's v and action, the origin that setup found and that an item bears out, and
-    // what is said; then the origin taken, whether there is a note, and whether it is a doubt.
-    for (v, action, found, item, origin, expected) in [
-        (600, json!(true), None, None, Unknown, None),
+fn a_lift_or_any_prompt_that_does_not_gather_is_no_stop_to_gather_at() {
+    let prompt = |text| json!({"action": "INTERACT", "target": [5, 0], "strict": true, "interact_text": text});
+    let seeing = |text, mut node: Value| {
+        node["recognition"] = json!({"type": "OCR", "param": {"expected": [text]}});
+        node
+    };
+    let alt_click = || json!({"custom_action": "AutoAltClickAction"});
+    let (exact, nothing) = (|| json!([5, 0, true]), || json!({}));
+    for (last, node, words) in [
         (
-            600,
-            json!(true),
-            None,
-            None,
-            Given(EARLIER),
-            Some((EARLIER, false, false)),
+            prompt(json!(["使用", "(?i)Interact"])),
+            nothing(),
+            Some("rope lift"),
         ),
         (
-            600,
-            json!(true),
-            None,
-            Some(EARLIER),
-            Given(LATER),
-            Some((LATER, true, true)),
+            prompt(json!("(?i)^interact$")),
+            nothing(),
+            Some("rope lift"),
         ),
+        (exact(), seeing("使用", alt_click()), Some("rope lift")),
         (
-            600,
-            json!(true),
-            None,
-            Some(EARLIER),
-            Unknown,
-            Some((EARLIER, true, false)),
+            exact(),
+            seeing("使用", json!({"action": "ClickKey", "key": 70})),
+            Some("rope lift"),
         ),
-        (
-            600,
-            json!(true),
-            Some(LATER),
-            Some(EARLIER),
-            OfSetup,
-            Some((EARLIER, true, false)),
-        ),
-        (
-            600,
-            json!(true),
-            Some(LATER),
-            Some(LATER),
-            Unknown,
-            Some((LATER, false, false)),
-        ),
-        (
-            600,
-            json!(true),
-            Some(LATER),
-            None,
-            OfSetup,
-            Some((LATER, true, true)),
-        ),
-        (
-            600,
-            json!(true),
-            Some(EARLIER),
-            None,
-            OfSetup,
-            Some((EARLIER, false, false)),
-        ),
-        (
-            600,
-            json!("COLLECT"),
-            Some(LATER),
-            None,
-            OfSetup,
-            Some((LATER, false, false)),
-        ),
-        (
-            600,
-            json!("COLLECT"),
-            Some(LATER),
-            None,
-            Unknown,
-            Some((LATER, true, true)),
-        ),
-        (
-            2100,
-            json!(true),
-            None,
-            None,
-            Unknown,
-            Some((LATER, true, false)),
-        ),
-        (
-            2100,
-            json!(true),
-            Some(EARLIER),
-            None,
-            OfSetup,
-            Some((LATER, true, false)),
-        ),
-        (
-            2100,
-            json!(true),
-            Some(LATER),
-            None,
-            Unknown,
-            Some((LATER, false, false)),
-        ),
+        (prompt(json!("开启")), nothing(), Some("开启")),
+        (json!([5, 0, "PORTAL", true]), nothing(), Some("PORTAL")),
+        (prompt(json!("moss")), nothing(), None),
+        (json!([5, 0, "INTERACT"]), nothing(), None),
+        (exact(), seeing("采集", alt_click()), None),
     ] {
-        let at = |[u0, v0]: [f64; 2]| Point::new((600.0 - u0) / 0.75, (v0 - f64::from(v)) / 0.75);
-        let mut reader = RouteReader::default();
-        if let Some(found) = found {
-            reader.frames.place_map("map02", 0.75, found);
-        }
-        reader
-            .places
-            .extend(item.map(|it| Place::new("leaf", "map02", at(it))));
-        let nodes = json!({"A": walk("Wuling_Base", json!([[600, v, action]]))});
-        let got = reader.parse(&nodes.to_string(), origin).map(Option::unwrap);
-        let case = format!("{v} {action} {found:?} {item:?} {origin:?}: {got:?}");
-        match expected {
-            None => assert!(got.unwrap_err().contains("--origin 1248,288")),
-            Some((taken, is_noted, is_in_doubt)) => {
-                let route = got.unwrap();
-                let told = (
-                    route.round.stops[0].at(),
-                    !route.notes.is_empty(),
-                    route.is_in_doubt,
-                );
-                assert_eq!(told, (at(taken), is_noted, is_in_doubt), "{case}");
-            }
-        }
+        let nodes = json!({
+            "A": then(walk("ValleyIV_Base", json!([[0, 0], last])), json!("B")),
+            "B": then(node, json!("C")),
+            "C": walk("ValleyIV_Base", json!([[7, 0], [9, 0, true]])),
+        });
+        let mut reader = plain();
+        (reader.places).push(Place::new("moss-2", "map01", Point::new(9.0, 0.0)));
+        let route = read(&reader, nodes);
+        let gathers_at = each(&route, |it| it.key.map(|_| it.at().x));
+        let expected = [5.0, 9.0].into_iter().skip(words.is_some().into());
+        assert_eq!(gathers_at, Vec::from_iter(expected.map(Some)), "{route:?}");
+        assert!(
+            words.is_none_or(|words| has_note(&route, words)),
+            "{route:?}"
+        );
+        let is_lift = words == Some("rope lift");
+        assert_eq!(route.round.lacks.contains(&Lack::Lift), is_lift);
+        assert!(!is_lift || route.round.drawn_lines().all(|[from, _]| from.x != 5.0));
     }
 }
 
@@ -376,7 +303,7 @@ fn what_is_no_route_says_why() {
             "point 2",
         ),
         (on("ValleyIV_Base", json!([[1e300, 2]])), "10,000 km"),
-        (on("ValleyIV_L1_7", json!([[1, 2]])), "gridpilot setup"),
+        (on("ValleyIV_L1_7", json!([[1, 2]])), "latest release"),
         (on("", json!([[1, 2]])), "which map"),
     ] {
         let problem = parse(&text).unwrap_err();

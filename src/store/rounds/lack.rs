@@ -1,0 +1,101 @@
+//! What stands between a round and all that it is meant to do, and the way out.
+
+use serde::{Deserialize, Serialize};
+
+use super::Round;
+use crate::files::quoted;
+use crate::geo::Point;
+use crate::grid::Grid;
+use crate::store::setup::PICTURES;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum Lack {
+    #[error(
+        "its route takes a rope lift, which gridpilot cannot ride yet; a stop beyond it that has no way on foot is skipped, so gather that by hand"
+    )]
+    Lift,
+    #[error(
+        "its points in the picture {} are left out, as no navigation pack has placed that; install MaaEnd's latest release, which has the pack, and run `gridpilot setup` on it",
+        quoted(name)
+    )]
+    Picture { name: String },
+    #[error(
+        "where it lies is in doubt, as too few known items bear out the origin {},{}; install the latest ok-end-field, which lists them, and run `gridpilot setup`, or import the route with --origin U,V",
+        origin_px[0], origin_px[1]
+    )]
+    Origin { origin_px: [f64; 2] },
+    /// This depends on the grids at hand, and so is found afresh and not stored.
+    #[error(
+        "part of its way is not drawn, and no grid or terrain of {map} covers that; install MaaEnd's latest release for its navigation pack, or ok-end-field's for its grids, and run `gridpilot setup`"
+    )]
+    Ground { map: String },
+}
+
+impl Round {
+    /// What has left it with nothing to gather, so that to run it would only seem to succeed.
+    pub(crate) fn fatal_lack(&self) -> Option<&Lack> {
+        let gathers = self.stops.iter().any(|stop| stop.key.is_some());
+        let mut lacks = self.lacks.iter();
+        lacks.find(|lack| !gathers && matches!(lack, Lack::Picture { .. }))
+    }
+
+    /// What is stored, and the ground if `grid`, which is its map's, is too little or none.
+    pub(crate) fn all_lacks(&self, grid: Option<&Grid>) -> Vec<Lack> {
+        let of_ground =
+            self.lack_of_ground(|at| grid.is_some_and(|it| it.terrain_at(at).is_some()));
+        self.lacks.iter().cloned().chain(of_ground).collect()
+    }
+
+    /// Whether a way that is left to the planner, and is beyond its reach, ends off the ground.
+    pub(crate) fn lack_of_ground(&self, is_covered: impl Fn(Point) -> bool) -> Option<Lack> {
+        let longest_m = 2.0 * self.reach_m.unwrap_or_default();
+        let is_open = |&[from, to]: &[Point; 2]| {
+            from.distance(to) > longest_m && !(is_covered(from) && is_covered(to))
+        };
+        // The way out is known for Endfield's maps alone.
+        let map = PICTURES.iter().find(|(map, _)| *map == self.map)?.0.into();
+        (self.gaps().iter().any(is_open)).then_some(Lack::Ground { map })
+    }
+
+    /// The ends of each way that is left to the planner.
+    fn gaps(&self) -> Vec<[Point; 2]> {
+        let (mut last, mut gaps) = (None, Vec::new());
+        for stop in &self.stops {
+            last = stop.teleport.or(last);
+            for stretch in stop.via.iter().chain([&vec![stop.spot()]]) {
+                gaps.extend(last.zip(stretch.first()).map(|(from, to)| [from.at, to.at]));
+                last = stretch.last().copied().or(last);
+            }
+        }
+        gaps
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn version_3_opens_and_keeps_its_lacks_when_written_anew() {
+        let round = Round::parse(include_str!("../../../tests/formats/round-v3.toml")).unwrap();
+        assert_eq!(round.lacks.len(), 3);
+        assert_eq!(round.fatal_lack(), Some(&round.lacks[1]));
+        let text = round.clone().into_text("").unwrap();
+        assert!(text.contains("version = 3"), "{text}");
+        assert_eq!(Round::parse(&text).unwrap(), round);
+    }
+
+    #[test]
+    fn ground_is_lacking_only_where_a_long_way_is_neither_drawn_nor_covered() {
+        let lacks = |way: &str, edge_x: f64| {
+            let text = format!("map = 'map01'\nreach_m = 30\n[[stop]]\nx = 99\nz = 0\n{way}");
+            let round = Round::parse(&text).unwrap();
+            round.lack_of_ground(|at| at.x < edge_x).is_some()
+        };
+        assert!(lacks("teleport = [0, 0]", 50.0));
+        assert!(!lacks("teleport = [0, 0]", 100.0));
+        assert!(!lacks("teleport = [40, 0]", 0.0));
+        assert!(!lacks("teleport = [0, 0]\nvia = [[[0, 0], [99, 0]]]", 0.0));
+    }
+}
