@@ -239,15 +239,11 @@ fn steps(route: &Route) -> String {
 }
 
 fn failure(planner: &Planner, request: &Request, no_route: &NoRoute) -> String {
-    let nearest = planner
-        .nearest_reachable(request)
-        .filter(|_| !planner.connects(request));
+    let nearest = (planner.nearest_reachable(request, &|| true))
+        .filter(|_| planner.outline(request, &|| true).is_none());
     let hint = nearest.map(|nearest| {
-        format!(
-            "\nThe nearest point that can be reached is {}, {:.1} m from the goal.",
-            Spot::new(nearest.point, nearest.y),
-            nearest.gap_m
-        )
+        let gap_m = nearest.distance(request.ends()[1]);
+        format!("\nThe nearest point that can be reached is {nearest}, {gap_m:.1} m from the goal.")
     });
     format!("No route: {no_route}.{}", hint.unwrap_or_default())
 }

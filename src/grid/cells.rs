@@ -25,7 +25,9 @@ pub enum Terrain {
 }
 
 /// A cell's index. It may lie outside the grid. In JSON it is `{"row", "col"}`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[non_exhaustive]
 pub struct Cell {
     /// Rows run along +z.

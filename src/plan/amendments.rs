@@ -106,12 +106,6 @@ impl Amendments {
         self.run_at(cell).map(|run| run.3)
     }
 
-    /// The cells just west and east of the run that `cell` is in, if it was walked.
-    pub(super) fn beside_walked(&self, cell: Cell) -> Option<[Cell; 2]> {
-        let run = self.run_at(cell).filter(|run| run.3 == Amendment::Walked)?;
-        Some([run.1 - 1, run.2].map(|col| Cell::new(run.0, col)))
-    }
-
     /// How many cells are made `terrain`.
     pub fn count(&self, terrain: Terrain) -> usize {
         let runs = self.0.iter().filter(|run| run.3.terrain() == terrain);

@@ -89,6 +89,13 @@ impl Closures {
         over.map(|it| it.kind).max()
     }
 
+    /// Whether a keep-out covers `cell` at any height from `low` to `high`.
+    pub(super) fn keeps_out(&self, cell: Cell, [low, high]: [f64; 2]) -> bool {
+        let meets = |it: &Closure| it.heights[0] <= high && low <= it.heights[1];
+        let mut own = self.in_row(cell.row).iter();
+        own.any(|it| it.kind == Amendment::KeptOut && it.cols.contains(&cell.col) && meets(it))
+    }
+
     /// These with every obstacle that was only met taken to be gone, if there is one.
     pub(super) fn doubted(&self) -> Option<Self> {
         let sure = Self::from_iter(self.iter().filter(|it| it.kind != Amendment::Met).cloned());

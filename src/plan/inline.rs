@@ -1,7 +1,8 @@
 //! A route source that searches on the spot.
 
 use super::planner::Planner;
-use super::route::{NoRoute, Request, Route, RouteSource};
+use super::request::Request;
+use super::route::{NoRoute, Route, RouteSource};
 
 /// Searches on the caller's thread, so the answer is there at the first poll.
 #[derive(Debug)]

@@ -1,69 +1,47 @@
-//! Least-cost routes over a grid and its zip lines.
+//! Least-cost routes over a grid or a terrain, and its zip lines.
 //!
-//! Each file uses only those before it:
+//! Each part uses only those before it:
 //!
-//! 1. What is asked and answered: `amendments`, `closures`, `racks`, `route`.
-//! 2. Cells and their costs: `segment`, `slits`, `moves`, `costs`, `tile`, `chunk`, `ground`.
-//! 3. What connects to what: `regions`, `lines`, `shared`, `scene`, `ends`.
-//! 4. The heuristic: `siting`, `landmarks`, `bounds`.
-//! 5. The search: `pages`, `frontier`, `search`, `preparation`, `lineage`.
-//! 6. From cells to legs: `corners`, `funnel`, `assemble`, `hazards`.
-//! 7. All of that for a terrain: `floors`.
-//! 8. Ways to ask: `planner`, `survey`, `table`, `inline`, `queue`. The planner makes one route of
-//!    several searches in `via`, `teleporting` and `reach`, which uses `crossing`.
+//! 1. What is asked and answered: `segment`, `amendments`, `closures`, `map`, `request`, `route`, `failure`.
+//! 2. `search`, which is what the planner asks of either kind of ground, and the `modifiers`.
+//! 3. The two searches: `flat` and `floors`.
+//! 4. Where a route may begin and end: `ends`.
+//! 5. Ways to ask: `planner`, `table`, `inline`, `queue`.
 
 mod amendments;
-mod assemble;
-mod bounds;
-mod chunk;
 mod closures;
-mod corners;
-mod costs;
-mod crossing;
 mod ends;
+mod failure;
+mod flat;
 mod floors;
-mod frontier;
-mod funnel;
-mod ground;
-mod hazards;
 mod inline;
-mod landmarks;
-mod lineage;
-mod lines;
-mod moves;
-mod pages;
+mod map;
+mod modifiers;
 mod parallel;
 mod planner;
-mod preparation;
 mod queue;
-mod racks;
-mod reach;
-mod regions;
+mod request;
 mod route;
-mod scene;
 mod search;
 mod segment;
-mod shared;
-mod siting;
-mod slits;
-mod survey;
 mod table;
-mod teleporting;
 #[cfg(test)]
 mod tests;
-mod tile;
-mod via;
 
 pub(crate) use amendments::{Amendment, Amendments};
 pub(crate) use closures::{Closure, Closures, SAME_FLOOR_M};
 pub use inline::InlineRoutes;
-pub(crate) use lines::Access;
+pub(crate) use map::Teleport;
+pub use map::{Link, Map, Rack};
 pub(crate) use parallel::in_parallel;
 pub use planner::Planner;
-pub(crate) use queue::{Answer, PathClient, PathQueue};
-pub(crate) use racks::Teleport;
-pub use racks::{Link, Map, Rack};
-pub(crate) use route::{Leap, LeapKind, Leg, Via, Walk};
-pub use route::{NoRoute, NoRouteReason, Request, Route, RouteSource, ZipChain};
+pub(crate) use planner::RackUse;
+pub(crate) use queue::{Answer, Claim, PathClient, PathQueue, Ticket};
+pub use request::Request;
+pub(crate) use request::Via;
+pub(crate) use route::{Leap, LeapKind, Leg};
+pub use route::{NoRoute, NoRouteReason, Route, RouteSource, ZipChain};
+pub(crate) use search::Wanted;
+pub(crate) use search::lines::Access;
 pub(crate) use segment::cells_touched;
-pub(crate) use survey::RackUse;
+pub(crate) use table::cost_table;

@@ -1,31 +1,31 @@
 //! The planner: one map and one set of costs, for any number of requests.
 
+use std::cell::LazyCell;
 use std::fmt;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use super::amendments::Amendment;
-use super::assemble::{assemble, note_moved_ends};
-use super::bounds::CostBounds;
-use super::ends::RouteEnds;
-use super::floors::FloorPlanner;
-use super::hazards::keep_clear;
-use super::landmarks::Landmarks;
-use super::lineage::{Lineage, Measured, lock};
-use super::preparation::measure_landmarks;
-use super::racks::Map;
-use super::route::{NoRoute, NoRouteReason, Planned, Request, Route};
-use super::scene::{CellOrRack, Scene};
-use super::search::{Halt, RouteSearch, Stretch, Workspace, mode};
-use super::shared::SharedMap;
+use super::ends::{Choices, Ends};
+use super::failure;
+use super::flat::FlatSearch;
+use super::floors::FloorSearch;
+use super::map::Map;
+use super::modifiers::assemble::{note_moved_ends, walk_through};
+use super::modifiers::{hazards, teleport, via};
+use super::request::Request;
+use super::route::{Failure, NoRoute, NoRouteReason, Planned, Route};
+use super::search::lines::{Access, RackLines};
+use super::search::{End, Guide, Halt, Search, View, Wanted};
 use crate::config::Config;
-use crate::geo::Point;
-use crate::grid::Cell;
+use crate::geo::{Point, Spot};
+use crate::grid::{Cell, Terrain};
 
-/// Between searches, node storage is kept for this many cells.
-const CELLS_KEPT: usize = 1 << 20;
-/// On a larger grid, no search has tables measured for it: they take many times its own memory.
+/// On a larger flat grid, no search has tables measured for it: they take many times its own memory.
 const MOST_CELLS_TO_WAIT_FOR: usize = 1 << 24;
+/// How often a search that waits for its tables asks whether it is still wanted.
+const WAITING_LOOKS_EVERY: Duration = Duration::from_millis(5);
 
 /// Finds least-cost routes on one map.
 ///
@@ -36,71 +36,49 @@ pub struct Planner(Arc<PlannerState>);
 struct PlannerState {
     map: Map,
     config: Config,
-    /// On a terrain this does the work, and of the fields below only `doubting` is used.
-    floors: Option<FloorPlanner>,
-    shared: OnceLock<SharedMap>,
-    /// Tables of these very cells.
-    measured: OnceLock<Arc<Measured>>,
-    /// Until then, those of an earlier planner of the lineage.
-    mended: OnceLock<Landmarks>,
-    /// For the map without its learned obstacles, if it has any.
-    doubting: OnceLock<Option<Planner>>,
-    lineage: Arc<Lineage>,
+    search: Arc<dyn Search>,
+    without_learned: OnceLock<Option<Planner>>,
+    with_unknown: OnceLock<Option<Planner>>,
+}
+
+/// How one rack can be used.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct RackUse {
+    pub access: Access,
+    /// What it stands on, which is why it may not be left; `None` is outside the grid.
+    pub stands_on: Option<Terrain>,
+    /// The racks that it has a line to, as indices of [`Map::racks`].
+    pub links: Vec<usize>,
 }
 
 impl Planner {
     /// A planner that is ready at once. [`Self::prepare`] makes it quicker.
     pub fn new(map: Map, config: &Config) -> Self {
-        let planner = Self::in_lineage(map, config, Arc::default(), None);
-        if planner.on_floors().is_none() {
-            planner.shared();
-        }
+        let planner = Self::with_search(map, config, None);
+        // The first search is not to pay for this.
+        planner.0.search.map();
         planner
     }
 
     /// A planner for a later state of this map, with the same settings. It does no work until it
     /// is asked something, and then makes what use it can of the tables that this one has.
     pub(crate) fn updated(&self, map: Map) -> Self {
-        let is_kin = map.grid.has_frame_of(&self.map().grid) && map.racks == self.map().racks;
-        let lineage = is_kin.then(|| Arc::clone(&self.0.lineage));
-        Self::in_lineage(
-            map,
-            &self.0.config,
-            lineage.unwrap_or_default(),
-            self.on_floors(),
-        )
+        let search = self.0.search.updated(&map);
+        Self::with_search(map, self.config(), search)
     }
 
-    fn in_lineage(
-        map: Map,
-        config: &Config,
-        lineage: Arc<Lineage>,
-        earlier: Option<&FloorPlanner>,
-    ) -> Self {
+    fn with_search(map: Map, config: &Config, search: Option<Arc<dyn Search>>) -> Self {
+        let search = search.unwrap_or_else(|| match FloorSearch::new(&map, config, None) {
+            Some(floors) => Arc::new(floors),
+            None => Arc::new(FlatSearch::new(&map, config)),
+        });
         Self(Arc::new(PlannerState {
-            floors: (map.grid.floors())
-                .map(|floors| FloorPlanner::new(&map, floors, config, earlier)),
             map,
             config: config.clone(),
-            shared: OnceLock::new(),
-            measured: OnceLock::new(),
-            mended: OnceLock::new(),
-            doubting: OnceLock::new(),
-            lineage,
+            search,
+            without_learned: OnceLock::new(),
+            with_unknown: OnceLock::new(),
         }))
-    }
-
-    pub(super) fn config(&self) -> &Config {
-        &self.0.config
-    }
-
-    pub(super) fn on_floors(&self) -> Option<&FloorPlanner> {
-        self.0.floors.as_ref()
-    }
-
-    pub(super) fn shared(&self) -> &SharedMap {
-        let state = &self.0;
-        (state.shared).get_or_init(|| SharedMap::new(state.map.clone(), &state.config))
     }
 
     /// The map that it plans on.
@@ -108,67 +86,57 @@ impl Planner {
         &self.0.map
     }
 
+    pub(super) fn config(&self) -> &Config {
+        &self.0.config
+    }
+
+    pub(super) fn ends(&self, request: &Request) -> Ends<'_> {
+        Ends::new(&*self.0.search, self.config(), request)
+    }
+
     /// Builds the tables that make searches many times quicker, unless that is done.
     ///
     /// Other threads can plan meanwhile. Routes are the same before and after,
     /// but for [`Route::expanded`].
     pub fn prepare(&self) {
-        match self.on_floors() {
-            Some(floors) => floors.prepare(),
-            None => self.measure(&|| true),
-        }
+        self.0.search.prepare();
     }
 
     /// Does [`Self::prepare`] on a thread of its own, which stops if the planner is dropped.
     pub fn prepare_in_background(&self) {
-        if let Some(floors) = self.on_floors() {
-            return floors.preparation().map_or((), in_background);
+        if let Some(preparation) = Arc::clone(&self.0.search).preparation() {
+            in_background(preparation);
         }
-        let lineage = &self.0.lineage;
-        // Tables that were handed on serve until the searches have cost as much as a flood.
-        let is_due = lock(&lineage.newest).is_none()
-            || lineage.expanded_since.load(Relaxed) >= self.map().grid.cell_count() as u64;
-        if self.0.measured.get().is_some() || !is_due || lineage.is_preparing.swap(true, Relaxed) {
-            return;
-        }
-        let planner = self.clone();
-        let prepare = move || {
-            let state = &planner.0;
-            let has_heir = || {
-                let own = matches!(state.doubting.get(), Some(Some(_)));
-                Arc::strong_count(&state.lineage) > 1 + usize::from(own)
-            };
-            planner.measure(&|| Arc::strong_count(state) > 1 || has_heir());
-            state.lineage.is_preparing.store(false, Relaxed);
-        };
-        in_background(prepare);
     }
 
-    fn measure(&self, wanted: &dyn Fn() -> bool) {
-        self.0.measured.get_or_init(|| {
-            let landmarks = measure_landmarks(self.shared(), wanted);
-            let measured = Arc::new(Measured::new(landmarks, self.shared()));
-            *lock(&self.0.lineage.newest) = Some(Arc::clone(&measured));
-            self.0.lineage.expanded_since.store(0, Relaxed);
-            measured
+    /// Like [`Self::prepare`], but waits only while that is `wanted`.
+    fn prepare_while(&self, wanted: Wanted) -> Result<(), Halt> {
+        let ((working, done), search) = (mpsc::channel::<()>(), Arc::clone(&self.0.search));
+        in_background(move || {
+            search.prepare();
+            drop(working);
         });
-    }
-
-    fn own_landmarks(&self) -> Option<&Landmarks> {
-        Some(&self.0.measured.get()?.landmarks)
-    }
-
-    fn landmarks(&self) -> Option<&Landmarks> {
-        self.own_landmarks().or_else(|| {
-            let newest = lock(&self.0.lineage.newest).clone()?;
-            Some((self.0.mended).get_or_init(|| newest.mended_for(self.shared())))
-        })
+        while done.recv_timeout(WAITING_LOOKS_EVERY) == Err(RecvTimeoutError::Timeout) {
+            wanted().then_some(()).ok_or(Halt::Cancelled)?;
+        }
+        Ok(())
     }
 
     /// What to ask when a learned obstacle, which is partly a guess, may be all that is in the way.
-    pub(super) fn doubting(&self) -> Option<&Self> {
-        let doubting = || Some(self.updated(self.map().doubted()?));
-        self.0.doubting.get_or_init(doubting).as_ref()
+    pub(super) fn without_learned(&self) -> Option<&Self> {
+        let make = || Some(self.updated(self.map().doubted()?));
+        self.0.without_learned.get_or_init(make).as_ref()
+    }
+
+    /// What to ask whether unknown ground is all that is in the way, unless it cannot be.
+    fn with_unknown(&self) -> Option<&Self> {
+        let make = || {
+            let (grid, mut config) = (&self.map().grid, self.config().clone());
+            let was_allowed = std::mem::replace(&mut config.planner.allow_unknown, true);
+            (!was_allowed && !grid.is_growing() && self.map().has_unknown())
+                .then(|| Self::with_search(self.map().clone(), &config, None))
+        };
+        self.0.with_unknown.get_or_init(make).as_ref()
     }
 
     /// The least-cost route for `request`.
@@ -177,144 +145,218 @@ impl Planner {
             .expect("the search is always wanted")
     }
 
-    /// Like [`Self::plan`], but gives `None` after the first slice at which it is not `wanted`.
-    pub(super) fn plan_while(&self, request: &Request, wanted: &dyn Fn() -> bool) -> Planned {
-        let plan = |request: &Request| {
-            let answer = keep_clear(self.map(), request, |it| self.plan_via(it, wanted))?;
-            Some(answer.map(note_moved_ends))
-        };
-        let Some(rim) = self.rim_toward(request.goal) else {
-            return plan(request);
-        };
-        let to_rim = Request {
-            goal: rim,
+    /// Like [`Self::plan`], but gives `None` as soon as the answer is not `wanted`.
+    pub(crate) fn plan_while(
+        &self,
+        request: &Request,
+        wanted: Wanted,
+    ) -> Option<Result<Route, NoRoute>> {
+        let (map, config) = (self.map(), self.config());
+        Some(Err(match self.attempt(request, wanted)? {
+            Ok(route) => return Some(Ok(route)),
+            Err(Failure::StartBlocked(start)) => {
+                let request = request.starting_at(start);
+                failure::blocked(map, config, NoRouteReason::StartBlocked, &request)
+            }
+            Err(Failure::GoalBlocked) => {
+                let request = self.to_rim(request).unwrap_or_else(|| request.clone());
+                failure::blocked(map, config, NoRouteReason::GoalBlocked, &request)
+            }
+            Err(Failure::Apart(start)) => {
+                let on_foot = Request {
+                    via: Vec::new(),
+                    may_teleport: false,
+                    ..request.starting_at(start)
+                };
+                let route = (self.with_unknown()).and_then(|it| it.outline(&on_foot, wanted));
+                wanted().then(|| failure::unjoined(route.is_some(), request))?
+            }
+            Err(Failure::Cap) => failure::capped(config.planner.max_expand),
+            Err(Failure::Memory { expanded }) => failure::out_of_memory(expanded),
+        }))
+    }
+
+    /// The ends and the teleport of the route for `request`, if it has one, with no true way
+    /// between them. On a flat grid it takes no search.
+    pub(crate) fn outline(&self, request: &Request, wanted: Wanted) -> Option<Route> {
+        let request = Request {
+            wants_ends_only: true,
             ..request.clone()
         };
-        let go_on = |mut route: Route| {
-            let beyond_m = route.waypoints[route.waypoints.len() - 1].distance(request.goal);
-            route.waypoints.push(request.goal);
-            route.heights.extend(route.heights.last().copied());
-            route.length_m += beyond_m;
-            route.eta_s += beyond_m / self.0.config.movement.sprint_speed;
-            Route {
-                goal_snap_m: 0.0,
-                ..route
-            }
-        };
-        Some(plan(&to_rim)?.map(go_on))
+        self.attempt(&request, wanted)?.ok()
     }
 
-    /// The point of a growing grid that is nearest to a `goal` beyond it.
-    fn rim_toward(&self, goal: Point) -> Option<Point> {
+    /// The nearest place to the goal that can be reached; `None` if the start is blocked.
+    pub(crate) fn nearest_reachable(&self, request: &Request, wanted: Wanted) -> Option<Spot> {
+        let (ends, [start, goal]) = (self.ends(request), request.ends());
+        let (starts, goals) = (ends.start(start).near, ends.goal(goal).near);
+        goal.is_valid()
+            .then(|| ends.view.nearest([&starts, &goals], goal, wanted))?
+    }
+
+    /// How each of the map's racks can be used, in their order.
+    pub(crate) fn rack_uses(&self) -> Vec<RackUse> {
+        let (map, search) = (self.map(), &self.0.search);
+        let lines = RackLines::new(map, &self.config().zip);
+        let racks = (0..).zip(map.racks.iter().zip(search.rack_access()));
+        Vec::from_iter(racks.map(|(index, (rack, access))| RackUse {
+            access,
+            stands_on: search.map().grid.terrain_at(rack.position.ground()),
+            links: lines.from(index).iter().map(|it| it.to as usize).collect(),
+        }))
+    }
+
+    /// The graph of a terrain, with no racks. See [`FloorSearch::adjacency`].
+    #[cfg(any(test, feature = "app"))]
+    pub(crate) fn adjacency(&self) -> impl Iterator<Item = (crate::geo::Point3, Vec<(u32, u64)>)> {
+        let floors = FloorSearch::new(self.map(), self.config(), None);
+        floors.into_iter().flat_map(FloorSearch::adjacency)
+    }
+
+    /// The modifiers in turn, the outermost first.
+    fn attempt(&self, request: &Request, wanted: Wanted) -> Planned {
+        let (map, config, to_rim) = (self.map(), self.config(), self.to_rim(request));
+        let answer = hazards::keep_clear(map, to_rim.as_ref().unwrap_or(request), |request| {
+            via::pass_through(map, config, request, |part| self.plan_part(part, wanted))
+        });
+        Some(answer?.map(note_moved_ends).map(|route| match to_rim {
+            Some(_) => self.past_rim(route, request.goal),
+            None => route,
+        }))
+    }
+
+    /// For a goal beyond a growing grid, the request to the nearest point of that.
+    fn to_rim(&self, request: &Request) -> Option<Request> {
         let grid = &self.map().grid;
-        let cell = grid.cell_at(goal);
+        let cell = grid.cell_at(request.goal);
         let within = |index: i32, count: usize| index.clamp(0, count as i32 - 1);
         let rim = Cell::new(within(cell.row, grid.rows()), within(cell.col, grid.cols()));
-        (rim != cell && grid.is_growing() && goal.is_valid()).then(|| grid.centre(rim))
+        (rim != cell && grid.is_growing() && request.goal.is_valid()).then(|| Request {
+            goal: grid.centre(rim),
+            ..request.clone()
+        })
     }
 
-    pub(super) fn plan_on_grid(&self, request: &Request, wanted: &dyn Fn() -> bool) -> Planned {
-        if let Some(floors) = self.on_floors() {
-            return self.plan_on_floors(floors, request, wanted);
-        }
-        let scene = Scene::new(self.shared(), request);
-        let ends = RouteEnds::find(&scene, request);
-        let under_goal = self.map().amendments.at(scene.grid().cell_at(request.goal));
-        if (request.doubts_learned || ends.is_err() || under_goal == Some(Amendment::Met))
-            && let Some(doubting) = self.doubting()
-        {
-            return doubting.plan_on_grid(request, wanted);
-        }
-        let ends = match ends {
-            Ok(ends) => ends,
-            Err(no_route) => return Some(Err(no_route)),
+    fn past_rim(&self, mut route: Route, goal: Point) -> Route {
+        let beyond_m = route.end().at.distance(goal);
+        route.waypoints.push(goal);
+        route.heights.extend(route.heights.last().copied());
+        route.length_m += beyond_m;
+        route.eta_s += beyond_m / self.config().movement.sprint_speed;
+        route.goal_snap_m = 0.0;
+        route
+    }
+
+    /// The route to one goal, from the start or a teleport. Learned obstacles give way if they
+    /// cover the goal, or if nothing else leads there.
+    fn plan_part(&self, request: &Request, wanted: Wanted) -> Planned {
+        let goal = request.ends()[1];
+        let is_covered = self.map().amendment_under(goal) == Some(Amendment::Met);
+        let first = (request.doubts_learned || is_covered).then(|| self.without_learned());
+        let first = ToGoal::new(first.flatten().unwrap_or(self), request);
+        let second = LazyCell::new(|| Some(ToGoal::new(first.planner.without_learned()?, request)));
+        let plan_from = |start| match first.plan_from(start, wanted)? {
+            Err(Failure::StartBlocked(_) | Failure::GoalBlocked | Failure::Apart(_))
+                if let Some(second) = &*second =>
+            {
+                second.plan_from(start, wanted)
+            }
+            answer => Some(answer),
         };
-        let (found, expanded) = self.with_workspace(|space| {
-            let mut attempts = Attempts {
-                planner: self,
-                scene: &scene,
-                ends,
-                space,
-                wanted,
-                expanded: 0,
-            };
-            (attempts.best(), attempts.expanded)
-        });
-        if self.0.measured.get().is_none() {
-            self.0.lineage.expanded_since.fetch_add(expanded, Relaxed);
-        }
-        let cap = self.shared().config.planner.max_expand;
-        match found {
-            Ok((stretches, optimal)) => {
-                let mut route = Route {
-                    optimal,
-                    expanded,
-                    ..assemble(&scene, &ends, &stretches)
-                };
-                if !optimal {
-                    route.notes.push(format!(
-                        "the exact search passed planner.max_expand ({cap}), so this route is \
-                         from a weighted search and may not be the cheapest"
-                    ));
-                }
-                Some(Ok(route))
-            }
-            Err(halt) => self.halted(halt, expanded).map(Err),
-        }
+        let least_snap_m = first.goal.least_moved_m();
+        teleport::best_beginning(self.map(), self.config(), request, least_snap_m, plan_from)
     }
 
-    fn plan_on_floors(
+    /// The answer must not depend on whether the tables were ready, so the cap counts as passed
+    /// only if it is passed both with and without them.
+    fn search(
         &self,
-        floors: &FloorPlanner,
-        request: &Request,
-        wanted: &dyn Fn() -> bool,
-    ) -> Planned {
-        let (map, cell) = (self.map(), self.map().grid.cell_at(request.goal));
-        let height = map.grid.ground_height(request.goal, request.goal_y);
-        let under_goal = (map.amendments.at(cell)).or_else(|| map.closures.at(cell, height?));
-        let doubts = request.doubts_learned || under_goal == Some(Amendment::Met);
-        if doubts && let Some(doubting) = self.doubting() {
-            return doubting.plan_on_grid(request, wanted);
+        view: &dyn View,
+        ends: [&[End]; 2],
+        wanted: Wanted,
+        expanded: &mut u64,
+    ) -> Result<Option<([End; 2], Route)>, Halt> {
+        let (was_prepared, had_tables) = (self.0.search.is_prepared(), view.has_tables());
+        let mut run = |guide| view.route(ends, guide, wanted, expanded);
+        let is_capped = |found: &Result<_, Halt>| matches!(found, Err(Halt::Cap));
+        let mut found = run(if had_tables {
+            Guide::Tables
+        } else {
+            Guide::Distance
+        });
+        let grid = &self.map().grid;
+        let may_wait = grid.floors().is_some() || grid.cell_count() <= MOST_CELLS_TO_WAIT_FOR;
+        if is_capped(&found) && !was_prepared && may_wait {
+            self.prepare_while(wanted)?;
+            found = if view.has_tables() {
+                run(Guide::Tables)
+            } else {
+                found
+            };
         }
-        match floors.plan(request, wanted) {
-            (Ok(Err(_)), _) if let Some(doubting) = self.doubting() => {
-                doubting.plan_on_grid(request, wanted)
+        if is_capped(&found) && had_tables {
+            found = run(Guide::Distance);
+        }
+        if !is_capped(&found) {
+            return found;
+        }
+        let cap = self.config().planner.max_expand;
+        Ok(run(Guide::Weighted)?.map(|(ends, mut route)| {
+            route.optimal = false;
+            route.notes.push(format!(
+                "the exact search passed planner.max_expand ({cap}), so this route is \
+                 from a weighted search and may not be the cheapest"
+            ));
+            (ends, route)
+        }))
+    }
+}
+
+/// What the routes from many starts to one goal share.
+struct ToGoal<'a> {
+    planner: &'a Planner,
+    ends: Ends<'a>,
+    goal: Choices,
+    wants_ends_only: bool,
+}
+
+impl<'a> ToGoal<'a> {
+    fn new(planner: &'a Planner, request: &Request) -> Self {
+        let ends = planner.ends(request);
+        Self {
+            planner,
+            goal: ends.goal(request.ends()[1]),
+            ends,
+            wants_ends_only: request.wants_ends_only,
+        }
+    }
+
+    fn plan_from(&self, start: Spot, wanted: Wanted) -> Planned {
+        let Self {
+            planner,
+            ends,
+            goal,
+            ..
+        } = self;
+        let start = wanted().then(|| ends.start(start))?;
+        let ([starts, goals], mut expanded) = (ends.candidates(&start, goal), 0);
+        let sketch = |pair: [End; 2]| {
+            let spots = pair.map(|end| end.spot);
+            (pair, walk_through(&spots, planner.map(), planner.config()))
+        };
+        let found = match self.wants_ends_only {
+            true => (ends.view.pair([&starts, &goals], wanted)).map(|pair| pair.map(sketch)),
+            false => planner.search(&*ends.view, [&starts, &goals], wanted, &mut expanded),
+        };
+        Some(match found {
+            Ok(found) => {
+                let found = found.map(|(pair, route)| (pair, Route { expanded, ..route }));
+                ends.join([&start, goal], found)
             }
-            (Ok(answer), _) => Some(answer),
-            (Err(halt), expanded) => self.halted(halt, expanded).map(Err),
-        }
-    }
-
-    /// `None` if the search was cancelled.
-    fn halted(&self, halt: Halt, expanded: u64) -> Option<NoRoute> {
-        let cap = self.0.config.planner.max_expand;
-        match halt {
-            Halt::Cancelled => None,
-            Halt::Memory => Some(NoRoute {
-                reason: NoRouteReason::OutOfMemory,
-                message: format!(
-                    "a route exists, but memory ran out after {expanded} expansions; \
-                     close other programs, lower planner.max_expand, or use a smaller grid"
-                ),
-            }),
-            Halt::Cap => Some(NoRoute {
-                reason: NoRouteReason::ExpansionCap,
-                message: format!(
-                    "a route exists, but the search gave up after {cap} expansions; \
-                     raise planner.max_expand"
-                ),
-            }),
-        }
-    }
-
-    /// Lends node storage that an earlier search has left, if there is any.
-    pub(super) fn with_workspace<T>(&self, work: impl FnOnce(&mut Workspace) -> T) -> T {
-        let spares = || lock(&self.0.lineage.spare_workspaces);
-        let mut space = spares().pop().unwrap_or_default();
-        let result = work(&mut space);
-        space.pages.trim(CELLS_KEPT);
-        spares().push(space);
-        result
+            Err(Halt::Cancelled) => None?,
+            Err(Halt::Cap) => Err(Failure::Cap),
+            Err(Halt::Memory) => Err(Failure::Memory { expanded }),
+        })
     }
 }
 
@@ -329,65 +371,7 @@ impl fmt::Debug for Planner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Planner")
             .field("map", &self.map().grid.meta().map_name)
-            .field("prepared", &self.0.measured.get().is_some())
+            .field("prepared", &self.0.search.is_prepared())
             .finish_non_exhaustive()
-    }
-}
-
-/// The searches for one request.
-struct Attempts<'a> {
-    planner: &'a Planner,
-    scene: &'a Scene<'a>,
-    ends: RouteEnds,
-    space: &'a mut Workspace,
-    wanted: &'a dyn Fn() -> bool,
-    expanded: u64,
-}
-
-impl Attempts<'_> {
-    /// A route, and whether it is the cheapest.
-    fn best(&mut self) -> Result<(Vec<Stretch>, bool), Halt> {
-        let (planner, holds) = (self.planner, self.scene.only_dearer);
-        let first = holds.then(|| planner.landmarks()).flatten();
-        let mut exact = self.search::<{ mode::EXACT }>(first);
-        // The answer must not depend on whether the landmarks were ready, so the
-        // cap counts as passed only if it is passed both with and without them.
-        if exact == Err(Halt::Cap) && holds {
-            if self.scene.grid().cell_count() <= MOST_CELLS_TO_WAIT_FOR {
-                planner.prepare();
-            }
-            let is_tried = |other: Option<&Landmarks>| {
-                other.map(std::ptr::from_ref) == first.map(std::ptr::from_ref)
-            };
-            let own = planner.own_landmarks().map(Some);
-            for other in own.into_iter().chain([None]) {
-                if exact == Err(Halt::Cap) && !is_tried(other) {
-                    exact = self.search::<{ mode::EXACT }>(other);
-                }
-            }
-        }
-        match exact {
-            Err(Halt::Cap) => Ok((self.search::<{ mode::WEIGHTED }>(None)?, false)),
-            exact => Ok((exact?, true)),
-        }
-    }
-
-    fn search<const MODE: u8>(
-        &mut self,
-        landmarks: Option<&Landmarks>,
-    ) -> Result<Vec<Stretch>, Halt> {
-        let (start, goal) = (self.ends.start.at, self.ends.goal.at);
-        let mut bounds = CostBounds::new(self.scene, goal, landmarks);
-        if let CellOrRack::Cell(cell) = start {
-            bounds = bounds.seen_from(self.scene, cell);
-        }
-        let mut search =
-            RouteSearch::<MODE>::new(self.scene, &bounds, self.space, &[start], &[goal]);
-        let outcome = search.run(self.scene.shared.config.planner.max_expand, self.wanted);
-        self.expanded += search.expanded;
-        outcome?;
-        Ok(search
-            .route_to(goal)
-            .expect("the ends were found to connect"))
     }
 }

@@ -4,12 +4,12 @@ use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 use std::io;
 use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak, mpsc};
 use std::time::{Duration, Instant};
 
 use super::planner::Planner;
-use super::route::{NoRoute, Request, Route};
+use super::request::Request;
+use super::route::{NoRoute, Route};
 
 /// Threads that search. Clones share them, and they end when the last clone is dropped.
 #[derive(Clone)]
@@ -30,7 +30,7 @@ struct BacklogState {
 }
 
 struct QueuedSearch {
-    wanted: Arc<AtomicBool>,
+    ticket: Ticket,
     run: Box<dyn FnOnce() + Send>,
 }
 
@@ -74,7 +74,7 @@ impl Backlog {
         let jobs = &mut self.lock().jobs;
         // Cancelled jobs make room before the queue grows, so a restless mover cannot fill it.
         if jobs.len() == jobs.capacity() {
-            jobs.retain(|job| job.wanted.load(Ordering::Relaxed));
+            jobs.retain(|job| job.ticket.is_wanted());
             jobs.reserve(jobs.len());
         }
         jobs.push_back(job);
@@ -86,7 +86,7 @@ impl Backlog {
         let mut state = self.lock();
         while !state.closed {
             match state.jobs.pop_front() {
-                Some(job) if job.wanted.load(Ordering::Relaxed) => return Some(job),
+                Some(job) if job.ticket.is_wanted() => return Some(job),
                 Some(_) => {}
                 None => {
                     state = self
@@ -116,17 +116,32 @@ pub(crate) struct Answer<K> {
     pub took: Duration,
 }
 
-/// Keeps a request wanted until it is dropped.
-struct Claim(Arc<AtomicBool>);
+/// Keeps some work wanted until it is dropped.
+#[derive(Debug)]
+pub(crate) struct Claim {
+    _held: Arc<()>,
+}
 
-impl Drop for Claim {
-    fn drop(&mut self) {
-        self.0.store(false, Ordering::Relaxed);
+/// Goes with the work, and says whether its [`Claim`] is still held.
+#[derive(Clone, Debug)]
+pub(crate) struct Ticket(Weak<()>);
+
+impl Claim {
+    pub fn new() -> (Self, Ticket) {
+        let held = Arc::new(());
+        let ticket = Ticket(Arc::downgrade(&held));
+        (Self { _held: held }, ticket)
+    }
+}
+
+impl Ticket {
+    pub fn is_wanted(&self) -> bool {
+        self.0.strong_count() > 0
     }
 }
 
 /// An answer, and whether it is still wanted.
-type Returned<K> = (Answer<K>, Arc<AtomicBool>);
+type Returned<K> = (Answer<K>, Ticket);
 
 /// Sends requests to a [`PathQueue`] and takes their answers. Dropping it cancels them all.
 pub(crate) struct PathClient<K> {
@@ -148,27 +163,27 @@ impl<K: Clone + Eq + Hash + Send + 'static> PathClient<K> {
 
     /// Queues a search, and cancels the one that `mover` had.
     pub fn submit(&mut self, mover: K, planner: &Planner, request: Request) {
-        let wanted = Arc::new(AtomicBool::new(true));
-        self.pending
-            .insert(mover.clone(), Claim(Arc::clone(&wanted)));
-        let (planner, sender, flag) = (planner.clone(), self.sender.clone(), Arc::clone(&wanted));
+        let (claim, ticket) = Claim::new();
+        self.pending.insert(mover.clone(), claim);
+        let (planner, sender, own) = (planner.clone(), self.sender.clone(), ticket.clone());
         let wake = Arc::clone(&self.wake);
         let run = Box::new(move || {
             let began = Instant::now();
-            if let Some(result) = planner.plan_while(&request, &|| flag.load(Ordering::Relaxed)) {
+            if let Some(result) = planner.plan_while(&request, &|| own.is_wanted()) {
+                let took = began.elapsed();
                 // The client may have gone, and then nobody wants the answer.
                 let _ = sender.send((
                     Answer {
                         mover,
                         result,
-                        took: began.elapsed(),
+                        took,
                     },
-                    flag,
+                    own,
                 ));
                 wake();
             }
         });
-        self.queue.0.0.add(QueuedSearch { wanted, run });
+        self.queue.0.0.add(QueuedSearch { ticket, run });
     }
 
     /// Cancels `mover`'s search. Its answer will not be given.
@@ -191,8 +206,8 @@ impl<K: Clone + Eq + Hash + Send + 'static> PathClient<K> {
         receive: impl Fn(&mpsc::Receiver<Returned<K>>) -> Option<Returned<K>>,
     ) -> Option<Answer<K>> {
         while !self.pending.is_empty() {
-            let (answer, wanted) = receive(&self.answers)?;
-            if wanted.load(Ordering::Relaxed) {
+            let (answer, ticket) = receive(&self.answers)?;
+            if ticket.is_wanted() {
                 self.pending.remove(&answer.mover);
                 return Some(answer);
             }

@@ -1,115 +1,10 @@
-//! What the planner is asked, and what it answers.
+//! What the planner answers.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Closure, Link, Map, Teleport};
+use super::map::{Map, Teleport};
+use super::request::Request;
 use crate::geo::{Point, Point3, Spot};
-use crate::grid::Cell;
-
-/// A question for the planner.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Request {
-    /// Where the character is.
-    pub start: Point,
-    /// Where it should go.
-    pub goal: Point,
-    /// On a terrain, the start is on the floor nearest to this height; with none, on the highest.
-    pub start_y: Option<f64>,
-    /// The same for the goal; with none, it is on the floor that is cheapest to reach.
-    pub goal_y: Option<f64>,
-    /// The rack that it stands on. Riding on from there needs no boarding, and
-    /// it can get down only if the rack is on a passable cell.
-    pub(crate) on_rack: Option<Point3>,
-    /// Cells that count as blocked, with a wall's margin, for this request.
-    pub(crate) obstacles: Vec<Cell>,
-    /// The same for single floors of a terrain.
-    pub(crate) closures: Vec<Closure>,
-    /// Unknown cells that are passable for this request, at `risk_cost`.
-    pub(crate) opened: Vec<Cell>,
-    /// Places to keep well clear of, besides those of the map.
-    pub(crate) hazards: Vec<Spot>,
-    /// Lines not to ride.
-    pub(crate) banned_links: Vec<Link>,
-    /// Racks not to board. They can still be ridden through and left.
-    pub(crate) unboardable: Vec<Point3>,
-    /// Take the obstacles that earlier trips learned to be gone.
-    pub(crate) doubts_learned: bool,
-    /// Board no rack.
-    pub(crate) walk_only: bool,
-    pub(crate) may_teleport: bool,
-    /// In place of `planner.end_reach_m`.
-    pub(crate) reach_m: Option<f64>,
-    /// Points to pass through, in order. One that cannot be got to is left out.
-    pub(crate) via: Vec<Via>,
-}
-
-/// A point that a route is to pass through.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Via {
-    pub spot: Spot,
-    /// Whether the straight line from the point before has been walked.
-    pub is_drawn: bool,
-}
-
-impl Via {
-    /// The points of drawn `stretches`.
-    pub fn along(stretches: &[Vec<Spot>]) -> Vec<Self> {
-        let points = stretches.iter().flat_map(|it| it.iter().enumerate());
-        Vec::from_iter(points.map(|(index, &spot)| Self {
-            spot,
-            is_drawn: index > 0,
-        }))
-    }
-}
-
-impl Request {
-    /// Asks for the cheapest route from `start` to `goal`.
-    pub fn new(start: Point, goal: Point) -> Self {
-        Self {
-            start,
-            goal,
-            start_y: None,
-            goal_y: None,
-            on_rack: None,
-            closures: Vec::new(),
-            obstacles: Vec::new(),
-            opened: Vec::new(),
-            hazards: Vec::new(),
-            banned_links: Vec::new(),
-            unboardable: Vec::new(),
-            doubts_learned: false,
-            walk_only: false,
-            may_teleport: true,
-            reach_m: None,
-            via: Vec::new(),
-        }
-    }
-
-    pub(crate) fn ends(&self) -> [Spot; 2] {
-        [
-            Spot::new(self.start, self.start_y),
-            Spot::new(self.goal, self.goal_y),
-        ]
-    }
-
-    pub(crate) fn starting_at(&self, start: Spot) -> Self {
-        Self {
-            start: start.at,
-            start_y: start.y,
-            ..self.clone()
-        }
-    }
-
-    pub(crate) fn between(start: impl Into<Spot>, goal: impl Into<Spot>) -> Self {
-        let (start, goal) = (start.into(), goal.into());
-        Self {
-            start_y: start.y,
-            goal_y: goal.y,
-            ..Self::new(start.at, goal.at)
-        }
-    }
-}
 
 /// A way from a start to a goal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -296,7 +191,21 @@ pub struct ZipChain {
 }
 
 /// What a search came to; `None` if it was cancelled.
-pub(super) type Planned = Option<Result<Route, NoRoute>>;
+pub(super) type Planned = Option<Result<Route, Failure>>;
+
+/// Why one of the many searches that a request may take gave no route. Finding out more can
+/// take another search, so only the failure that is answered with is made a [`NoRoute`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Failure {
+    StartBlocked(Spot),
+    GoalBlocked,
+    /// Nothing leads from this start to the goal.
+    Apart(Spot),
+    Cap,
+    Memory {
+        expanded: u64,
+    },
+}
 
 /// Why there is no route.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]

@@ -1,81 +1,63 @@
 //! What it costs to get from each of many places to each of many others.
 
+use std::sync::LazyLock;
+
+use super::modifiers::teleport;
 use super::parallel::in_parallel;
 use super::planner::Planner;
-use super::reach::{Fringe, Joining};
-use super::route::Request;
-use super::scene::Scene;
-use crate::geo::{Point, Spot};
+use super::request::Request;
+use crate::geo::Spot;
 
-impl Planner {
-    /// For each of `starts`, the cost to each of `goals` on the terms of `request`, with its reach
-    /// and a teleport; `None` where there is no route. `searched` is called once for each start.
-    pub(crate) fn cost_table(
-        &self,
-        request: &Request,
-        [starts, goals]: [&[Spot]; 2],
-        searched: &(dyn Fn() + Sync),
-    ) -> Vec<Vec<Option<f64>>> {
-        let workers = self.config().planner.workers;
-        let reach_m = self.reach_m(request).filter(|_| self.on_floors().is_none());
-        let fringes = reach_m.map(|reach_m| {
-            let scene = Scene::new(self.shared(), request);
-            let fringe = |goal: &Spot| Fringe::of(&scene, request, goal.at, reach_m);
-            (Vec::from_iter(goals.iter().map(fringe)), reach_m)
-        });
-        let costs_from = |start: Spot| match &fringes {
-            Some((fringes, reach_m)) => {
-                self.costs_reaching(&request.starting_at(start), fringes, *reach_m)
-            }
-            None => self.costs_to(&request.starting_at(start), goals),
-        };
-        let points = self.teleports(request).iter();
-        let teleporting = in_parallel(points, workers, |point| costs_from(point.position));
-        in_parallel(starts.iter(), workers, |&start| {
-            let mut costs = costs_from(start);
-            for (index, cost) in costs.iter_mut().enumerate() {
-                let onward = teleporting.iter().filter_map(|costs| costs[index]);
-                let others = onward.map(|onward| self.teleport_cost() + onward);
-                *cost = others.chain(*cost).reduce(f64::min);
-            }
-            searched();
-            costs
-        })
-    }
-
-    fn costs_reaching(
-        &self,
-        request: &Request,
-        goals: &[Fringe],
-        reach_m: f64,
-    ) -> Vec<Option<f64>> {
-        let scene = Scene::new(self.shared(), request);
-        let start = Fringe::of_start(&scene, request, reach_m);
-        let mut costs = vec![None; goals.len()];
-        // One search serves all the goals that are made for by the same gate.
-        let mut by_gate: Vec<(Point, Vec<(usize, Point)>)> = Vec::new();
-        for (index, goal) in goals.iter().enumerate() {
-            match start.join(goal, &scene, request, reach_m) {
-                None => {}
-                Some(Joining::Direct(crossing, _)) => costs[index] = Some(self.cost_of(&crossing)),
-                Some(Joining::Gates([from, to])) => {
-                    costs[index] = Some(self.cost_of(&from.crossing) + self.cost_of(&to.crossing));
-                    match by_gate.iter_mut().find(|(gate, _)| *gate == from.gate()) {
-                        Some((_, goals)) => goals.push((index, to.gate())),
-                        None => by_gate.push((from.gate(), vec![(index, to.gate())])),
-                    }
-                }
-            }
-        }
-        for (gate, goals) in by_gate {
-            let (indexes, gates): (Vec<_>, Vec<_>) = goals.into_iter().unzip();
-            let between = self.costs_to(&request.starting_at(gate.into()), &gates);
-            for (index, between) in indexes.into_iter().zip(between) {
-                costs[index] = costs[index]
-                    .zip(between)
-                    .map(|(ends, between)| ends + between);
-            }
+/// For each of `starts`, the cost to each of `goals` by the rules of `request`, with its reach
+/// and a teleport; `None` where there is no route. `searched` is called once for each start.
+pub(crate) fn cost_table(
+    planner: &Planner,
+    request: &Request,
+    [starts, goals]: [&[Spot]; 2],
+    searched: &(dyn Fn() + Sync),
+) -> Vec<Vec<Option<f64>>> {
+    let (map, config) = (planner.map(), planner.config());
+    let first = costs_to(planner, request, goals);
+    let second = LazyLock::new(|| Some(costs_to(planner.without_learned()?, request, goals)));
+    let costs_from = |start: Spot| {
+        let mut costs = first(start);
+        if costs.contains(&None)
+            && let Some(second) = &*second
+        {
+            (costs.iter_mut().zip(second(start))).for_each(|(cost, other)| *cost = cost.or(other));
         }
         costs
+    };
+    let (points, workers) = (
+        teleport::usable(map, config, request),
+        config.planner.workers,
+    );
+    let teleporting = in_parallel(points.iter(), workers, |point| costs_from(point.position));
+    in_parallel(starts.iter(), workers, |&start| {
+        let mut costs = costs_from(start);
+        for (index, cost) in costs.iter_mut().enumerate() {
+            let onward = teleporting.iter().filter_map(|costs| costs[index]);
+            let teleported = onward.map(|cost| cost + teleport::cost(map, config));
+            *cost = teleported.chain(*cost).reduce(f64::min);
+        }
+        searched();
+        costs
+    })
+}
+
+/// What gives the costs from any start to all of `goals`, by one search.
+fn costs_to<'a>(
+    planner: &'a Planner,
+    request: &'a Request,
+    goals: &[Spot],
+) -> impl Fn(Spot) -> Vec<Option<f64>> + Send + Sync + use<'a> {
+    let ends = planner.ends(request);
+    let goals = Vec::from_iter(goals.iter().map(|&goal| ends.goal(goal)));
+    let places = Vec::from_iter(goals.iter().map(|goal| ends.with_gates(goal)));
+    move |start| {
+        let ends = planner.ends(request);
+        let start = ends.start(start);
+        let found = ends.view.costs(&ends.with_gates(&start), &places);
+        Vec::from_iter((goals.iter().zip(found)).map(|(goal, it)| ends.cost([&start, goal], it)))
     }
 }

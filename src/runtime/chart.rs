@@ -6,7 +6,7 @@ use crate::config::Config;
 use crate::files::quoted;
 use crate::geo::Spot;
 use crate::grid::Grid;
-use crate::plan::{Map, Planner, Request, Via};
+use crate::plan::{Planner, Request, Via};
 use crate::store::Round;
 use crate::store::maps::{Loaded, is_same_map};
 use crate::store::record::StoredMap;
@@ -27,7 +27,7 @@ impl Chart {
             Planner::new(loaded.map.clone(), &config)
         });
         Arc::new(Self {
-            stored: pack(&loaded),
+            stored: StoredMap::new(&loaded.name, loaded.path.as_deref(), &loaded.map),
             planners,
             loaded,
         })
@@ -49,7 +49,7 @@ impl Chart {
         Arc::new(Self {
             stored: match is_same_grid(&loaded.grown, &self.loaded.grown) {
                 true => self.stored.amended_to(&loaded.map),
-                false => pack(&loaded),
+                false => StoredMap::new(&loaded.name, loaded.path.as_deref(), &loaded.map),
             },
             planners,
             loaded,
@@ -122,10 +122,4 @@ fn is_same_grid(a: &Grid, b: &Grid) -> bool {
         true => a.changed_rows(b).next().is_none(),
         false => a == b,
     }
-}
-
-/// Packs the grid without its amendments, which are all that changes as ground is walked.
-fn pack(loaded: &Loaded) -> StoredMap {
-    let plain = Map::new(loaded.grown.clone(), loaded.map.racks.to_vec());
-    StoredMap::new(&loaded.name, loaded.path.as_deref(), &plain).amended_to(&loaded.map)
 }

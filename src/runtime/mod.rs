@@ -32,11 +32,10 @@ pub(crate) use handle::Handle;
 pub(crate) use itinerary::{Itinerary, LegKind, LegSpan};
 pub(crate) use launch::{Options, Runtime};
 pub(crate) use order::{Ordered, order_round};
-pub(crate) use remedy::Remedy;
 #[cfg(test)]
 pub(crate) use snapshot::Calibration;
 pub(crate) use snapshot::{
-    Hover, Obstruction, Offer, Preview, RoundProgress, RoundReport, RoundStop, SkippedStop,
+    Hover, Obstruction, Offer, Preview, Remedy, RoundProgress, RoundReport, RoundStop, SkippedStop,
     Snapshot, ZipVerdict,
 };
 pub(crate) use teleport_command::run_teleport_command;

@@ -3,26 +3,29 @@
 use super::{Chart, Obstruction, Offer};
 use crate::geo::Point;
 use crate::grid::{Cell, Terrain};
-use crate::plan::{Amendment, NoRouteReason, Planner, Request, cells_touched};
+use crate::plan::{Amendment, NoRouteReason, Planner, Request, Wanted, cells_touched};
 use crate::store::maps::Loaded;
 
-/// Works out the offer for `request`, which failed for `reason`. It may search.
+/// Works out the offer for `request`, which failed for `reason`. It may search, for as long
+/// as that is `wanted`.
 pub(super) fn make(
     chart: &Chart,
     request: &Request,
     reason: NoRouteReason,
     allow_unknown: bool,
+    wanted: Wanted,
 ) -> Offer {
     let grid = &chart.loaded.map.grid;
     let nearest = chart
         .unprepared_planner(allow_unknown)
-        .nearest_reachable(request);
+        .nearest_reachable(request, wanted);
     let nearest_y = nearest.and_then(|nearest| nearest.y);
-    let nearest = nearest.map(|nearest| nearest.point);
-    let through_unknown = (!allow_unknown).then(|| chart.unprepared_planner(true).plan(request));
+    let nearest = nearest.map(|nearest| nearest.at);
+    let through_unknown =
+        (!allow_unknown).then(|| chart.unprepared_planner(true).plan_while(request, wanted));
     let through_unknown_m = through_unknown
-        .and_then(Result::ok)
-        .map(|route| route.length_m);
+        .flatten()
+        .and_then(|it| Some(it.ok()?.length_m));
 
     let closure = |cell: Cell| {
         let floor = grid.ground_height(grid.centre(cell), request.goal_y.or(request.start_y))?;
@@ -40,7 +43,7 @@ pub(super) fn make(
     // On a terrain the nearest point may be right under the goal, and the cause far from both.
     let barred = first_barred(nearest.unwrap_or(request.start)).or_else(|| {
         let route = with_floors_open(chart.unprepared_planner(allow_unknown))?
-            .plan(request)
+            .plan_while(request, wanted)?
             .ok()?;
         let legs = route.waypoints.windows(2);
         let mut cells = legs.flat_map(|ends| cells_touched(grid, ends[0], ends[1]));

@@ -7,7 +7,7 @@ use super::{Chart, tour};
 use crate::config::Config;
 use crate::files::FileError;
 use crate::geo::Spot;
-use crate::plan::Request;
+use crate::plan::{Request, cost_table};
 use crate::store::{RoundFile, Stop, StoreError};
 
 /// What a leg with no route costs, in metres: more than any round of real ones.
@@ -48,9 +48,7 @@ pub(crate) fn order_round(
     };
     let cell_size = planner.map().grid.cell_size();
     let in_metres = |cost: Option<f64>| cost.map_or(NO_WAY_M, |cells| cells * cell_size);
-    let table = planner
-        .cost_table(&terms, [&starts, &points], searched)
-        .into_iter();
+    let table = cost_table(planner, &terms, [&starts, &points], searched).into_iter();
     let mut between = Vec::from_iter(table.map(|row| row.into_iter().map(in_metres).collect()));
     let from_start = start.and_then(|_| between.pop());
     let plan = arrange(&between, from_start, round.looping);

@@ -1,41 +1,32 @@
 //! By how much a stop was missed, and the one change that would bring it within reach.
+//!
+//! A remedy is something that gets the character there. Asking less of it, as by a wider
+//! radius, would only count a miss as a visit.
 
-use serde::{Deserialize, Serialize};
-
-use super::Chart;
+use super::{Chart, Remedy};
+use crate::config::Config;
 use crate::nav::Reason;
-use crate::plan::{Amendment, Map, Planner, Request};
+use crate::plan::{Amendment, Map, Planner, Request, Route, Teleport, Wanted};
 
 /// The reaches that are worth suggesting are the multiples of this, up to so many of them.
 const REACH_STEP_M: f64 = 5.0;
 const REACH_STEPS: u32 = 20;
-/// A radius is suggested with this much to spare, for the character's own errors.
-const RADIUS_SPARE_M: f64 = 1.0;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub(crate) enum Remedy {
-    RemoveKeepOut,
-    UnlockTeleport { name: String },
-    Reach { reach_m: f64 },
-    AllowUnknown,
-    Radius { radius_m: f64 },
-}
 
 /// A trip to a stop that has ended short of it.
 pub(super) struct Shortfall {
     /// From where the character now is.
     pub request: Request,
     pub reason: Reason,
-    pub radius_m: f64,
-    pub allow_unknown: bool,
+    /// As the trip had it.
+    pub config: Box<Config>,
 }
 
 impl Shortfall {
     /// The distance by which the stop is missed, and a remedy that has been found to give a route.
-    pub fn examine(&self, chart: &Chart) -> (f64, Option<Remedy>) {
+    /// Once they are not `wanted`, it ends at once with answers that mean nothing.
+    pub fn examine(&self, chart: &Chart, wanted: Wanted) -> (f64, Option<Remedy>) {
         use Reason::{GoalBlocked, GoalSnapped, StartBlocked, UnknownForbidden, Unreachable};
-        let [start, goal] = self.request.ends();
+        let (request, [start, goal]) = (&self.request, self.request.ends());
         let of_the_map = [
             GoalSnapped,
             GoalBlocked,
@@ -46,72 +37,78 @@ impl Shortfall {
         if !of_the_map.contains(&self.reason) {
             return (start.distance(goal), None);
         }
-        let planner = chart.unprepared_planner(self.allow_unknown);
-        let snap_m = planner.plan(&self.request).ok().map(|it| it.goal_snap_m);
+        let planner = chart.unprepared_planner(self.config.planner.allow_unknown);
+        let outline = planner.outline(request, wanted);
         // A goal that is only just within its radius can be missed with nothing amiss on the map.
-        if snap_m.is_some_and(|snap_m| snap_m <= self.radius_m) {
-            let remedy = (self.reason == GoalSnapped).then(|| radius_for(start.distance(goal)));
-            return (start.distance(goal), remedy);
+        if outline.as_ref().is_some_and(|it| self.arrives(it)) {
+            return (start.distance(goal), None);
         }
-        let gap_m = || Some(planner.nearest_reachable(&self.request)?.gap_m);
-        let missed_m = snap_m.or_else(gap_m).unwrap_or(start.distance(goal));
-        let is_unknown_enough = || self.arrives(chart.unprepared_planner(true), &self.request);
-        let remedy = (self.keep_out(chart, planner))
-            .or_else(|| self.locked_teleport(chart, planner))
-            .or_else(|| self.reach(planner))
-            .or_else(|| is_unknown_enough().then_some(Remedy::AllowUnknown))
-            .or(snap_m.map(radius_for));
-        (missed_m, remedy)
-    }
-
-    fn arrives(&self, planner: &Planner, request: &Request) -> bool {
-        (planner.plan(request)).is_ok_and(|route| route.goal_snap_m <= self.radius_m)
-    }
-
-    fn keep_out(&self, chart: &Chart, planner: &Planner) -> Option<Remedy> {
-        let loaded = Some(&chart.loaded).filter(|it| !it.keep_outs.is_empty())?;
-        let closures = loaded.map.closures.iter().cloned();
-        let without = Map {
-            grid: loaded.learned.clone(),
-            amendments: loaded.lessons.clone(),
-            closures: closures
-                .filter(|it| it.kind != Amendment::KeptOut)
-                .collect(),
-            ..loaded.map.clone()
+        let nearest = || planner.nearest_reachable(request, wanted);
+        let end = outline.map(|it| it.end()).or_else(nearest);
+        let attempt = |planner: &Planner, request: &Request| {
+            (planner.outline(request, wanted)).filter(|it| self.arrives(it))
         };
-        (self.arrives(&planner.updated(without), &self.request)).then_some(Remedy::RemoveKeepOut)
-    }
-
-    fn locked_teleport(&self, chart: &Chart, planner: &Planner) -> Option<Remedy> {
-        let locked = chart.loaded.teleports.iter().filter(|it| it.locked);
-        let mut places = Vec::from_iter(locked.map(|it| &it.place));
-        places.sort_by_key(|it| it.at.distance(self.request.goal) as u64);
-        let place = places.into_iter().find(|place| {
-            let request = Request {
-                may_teleport: false,
-                ..self.request.starting_at(place.spot())
-            };
-            self.arrives(planner, &request)
-        })?;
-        let name = place.name.clone();
-        Some(Remedy::UnlockTeleport { name })
-    }
-
-    fn reach(&self, planner: &Planner) -> Option<Remedy> {
-        let is_enough = |&reach_m: &f64| {
-            let request = Request {
-                reach_m: Some(reach_m),
-                ..self.request.clone()
-            };
-            self.arrives(planner, &request)
+        let attempt_on = |map| attempt(&planner.updated(map), request);
+        let keep_out = || attempt_on(without_keep_outs(chart)?).map(|_| Remedy::RemoveKeepOut);
+        let teleport = || {
+            let name = attempt_on(with_locked_points(chart)?)?.teleport?.name;
+            Some(Remedy::UnlockTeleport { name })
         };
-        let reaches = Vec::from_iter((1..=REACH_STEPS).map(|it| f64::from(it) * REACH_STEP_M));
-        let &reach_m = reaches.get(reaches.partition_point(|it| !is_enough(it)))?;
-        Some(Remedy::Reach { reach_m })
+        let across_unknown = || {
+            let is_open = planner.map().has_unknown() && !self.config.planner.allow_unknown;
+            is_open.then(|| attempt(chart.unprepared_planner(true), request))??;
+            let reach_m = least_reach_m(|reach_m| {
+                let reach_m = Some(reach_m);
+                attempt(
+                    planner,
+                    &Request {
+                        reach_m,
+                        ..request.clone()
+                    },
+                )
+                .is_some()
+            });
+            Some(reach_m.map_or(Remedy::AllowUnknown, |reach_m| Remedy::Reach { reach_m }))
+        };
+        let remedy = keep_out().or_else(teleport).or_else(across_unknown);
+        (end.unwrap_or(start).distance(goal), remedy)
+    }
+
+    fn arrives(&self, route: &Route) -> bool {
+        let (end, goal, nav) = (route.end(), self.request.ends()[1], &self.config.nav);
+        route.goal_snap_m <= nav.goal_radius_m && end.is_level_with(goal.y, nav.goal_height_m)
     }
 }
 
-fn radius_for(missed_m: f64) -> Remedy {
-    let radius_m = (missed_m + RADIUS_SPARE_M).ceil();
-    Remedy::Radius { radius_m }
+/// `None` if it has none.
+fn without_keep_outs(chart: &Chart) -> Option<Map> {
+    let loaded = Some(&chart.loaded).filter(|it| !it.keep_outs.is_empty())?;
+    let closures = loaded.map.closures.iter().cloned();
+    Some(Map {
+        grid: loaded.learned.clone(),
+        amendments: loaded.lessons.clone(),
+        closures: closures
+            .filter(|it| it.kind != Amendment::KeptOut)
+            .collect(),
+        ..loaded.map.clone()
+    })
+}
+
+/// The map with its locked teleport points in place of the others; `None` if it has none.
+fn with_locked_points(chart: &Chart) -> Option<Map> {
+    let locked = chart.loaded.teleports.iter().filter(|it| it.locked);
+    let teleports = Vec::from_iter(locked.map(|it| Teleport {
+        name: it.place.name.clone(),
+        position: it.place.spot(),
+    }));
+    (!teleports.is_empty()).then(|| Map {
+        teleports: teleports.into(),
+        ..chart.loaded.map.clone()
+    })
+}
+
+fn least_reach_m(is_enough: impl Fn(f64) -> bool) -> Option<f64> {
+    let reaches = Vec::from_iter((1..=REACH_STEPS).map(|it| f64::from(it) * REACH_STEP_M));
+    let least = reaches.partition_point(|&reach_m| !is_enough(reach_m));
+    reaches.get(least).copied()
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{KeepOut, PauseCause, Remedy, TripReport};
+use super::{KeepOut, PauseCause, TripReport};
 use crate::geo::{Bearing, Point, Spot};
 use crate::grid::Grid;
 use crate::nav::{self, CalibrationEnd, Reason, Status, SyncReason};
@@ -291,5 +291,21 @@ pub(crate) struct SkippedStop {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub missed_by_m: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "current_remedy")]
     pub remedy: Option<Remedy>,
+}
+
+/// The one change that would give a skipped stop a route.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(crate) enum Remedy {
+    RemoveKeepOut,
+    UnlockTeleport { name: String },
+    Reach { reach_m: f64 },
+    AllowUnknown,
+}
+
+/// Progress that an earlier release stored may suggest a wider radius, which is no remedy.
+fn current_remedy<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Remedy>, D::Error> {
+    Ok(Remedy::deserialize(serde_json::Value::deserialize(from)?).ok())
 }

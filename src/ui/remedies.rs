@@ -13,11 +13,6 @@ pub(super) fn command(lang: Lang, round: &str, stop: &SkippedStop) -> Option<Str
             line(lang, commands::ROUND_REACH, &[round, &reach_m.to_string()])
         }
         Remedy::AllowUnknown => line(lang, commands::UNKNOWN, &[lang.pick(commands::ON)]),
-        // By name, since a retry numbers the stops afresh.
-        Remedy::Radius { radius_m } => {
-            let setting = format!("{}={radius_m}", lang.pick(commands::RADIUS));
-            line(lang, commands::ROUND_SET, &[round, &stop.name, &setting])
-        }
     })
 }
 

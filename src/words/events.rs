@@ -244,8 +244,8 @@ pub(crate) fn remedy(lang: Lang, remedy: &Remedy) -> String {
         ),
         Remedy::UnlockTeleport { name } => tr!(
             lang,
-            "Unlock the teleport point {name}.",
-            "请解锁传送点 {name}。"
+            "Unlock the teleport point {name} in the game, and then with `teleport unlock`.",
+            "请先在游戏中解锁传送点 {name}，再用 `teleport unlock` 标记。"
         ),
         Remedy::Reach { reach_m } => tr!(
             lang,
@@ -256,11 +256,6 @@ pub(crate) fn remedy(lang: Lang, remedy: &Remedy) -> String {
             lang,
             "Set planner.allow_unknown = true.",
             "请设置 planner.allow_unknown = true。"
-        ),
-        Remedy::Radius { radius_m } => tr!(
-            lang,
-            "Set the stop's radius_m to {radius_m}.",
-            "请把该站的 radius_m 设为 {radius_m}。"
         ),
     }
 }

@@ -115,8 +115,8 @@ pub(crate) const fn reason(lang: Lang, reason: Reason) -> &'static str {
 pub(crate) const fn advice(lang: Lang, reason: Reason) -> Option<&'static str> {
     Some(lang.pick(match reason {
 Reason::GoalReached | Reason::StopDistance | Reason::Stopped => return None,
-Reason::GoalSnapped => Text("Pick a point on free ground, or raise nav.goal_radius_m.", "请选择可通行地面上的点，或调大 nav.goal_radius_m。"),
-Reason::OtherHeight => Text("Use a terrain that has that floor, or leave the height out of the goal.", "请使用包含那一层的地形，或在目标中省略高度。"),
+Reason::GoalSnapped => Text("Check the coordinates and the keep-outs; beside a trail, raise planner.end_reach_m.", "请检查坐标和禁区；若目标在小路旁，请调大 planner.end_reach_m。"),
+Reason::OtherHeight => Text("Check the goal's height, or use a terrain that has that floor.", "请检查目标的高度，或使用包含那一层的地形。"),
 Reason::NotTeleported => Text("Teleport when asked, or mark that point as locked: `gridpilot teleport lock`.", "请在提示时传送，或用 `gridpilot teleport lock` 把该点标为未解锁。"),
 Reason::PlanOnly => Text("Turn nav.plan_only off to walk it.", "关闭 nav.plan_only 即可行走。"),
 Reason::PoseTimeout => Text("Bring the game to the front with no menu open, and run `gridpilot doctor`.", "请把游戏切到前台并关闭菜单，再运行 `gridpilot doctor`。"),

@@ -44,10 +44,11 @@ impl Teleporter {
         });
     }
 
-    /// Calls the wait off if its point has left the map, as when it is locked; says whether it has.
+    /// Calls the wait off if its point has left the map, as when it is locked or kept out;
+    /// says whether it has.
     pub fn review(&mut self, cx: &Context) -> bool {
         let is_gone = |wait: &mut Wait| {
-            let mut points = cx.map.teleports.iter();
+            let mut points = cx.map.open_teleports();
             !points.any(|it| it.position.at == wait.to.position.at)
         };
         self.wait.take_if(is_gone).is_some()

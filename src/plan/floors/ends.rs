@@ -2,30 +2,27 @@
 
 use super::graph::FloorNode;
 use super::ground::FloorGround;
-use super::window::square;
+use super::patch::square;
 use crate::geo::{Point, Point3, Spot};
 use crate::grid::Cell;
-use crate::plan::lines::BOARDING_RADIUS;
-use crate::plan::moves::OFFSETS;
+use crate::plan::search::End;
+use crate::plan::search::lines::BOARDING_RADIUS;
+use crate::plan::search::moves::OFFSETS;
 
 /// A floor that is within this of a height is the one that was meant, in metres...
 const MEANT_M: f64 = 2.0;
 /// ...even if it ends this far to one side, as at the edge of a bridge.
 const BESIDE_M: f64 = 2.0;
 
-/// Where a route could begin or end.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct FloorEnd {
-    pub node: FloorNode,
-    /// As asked for, unless it was moved.
-    pub point: Point,
-    pub height_m: f64,
-    pub moved_m: f64,
+impl From<&End> for FloorNode {
+    fn from(&End { cell, storey, .. }: &End) -> Self {
+        Self { cell, storey }
+    }
 }
 
 impl FloorGround {
     /// The passable floors right at `spot`, from the highest; with a height, only the nearest.
-    pub fn ends_at(&self, spot: Spot) -> Vec<FloorEnd> {
+    pub fn ends_at(&self, spot: Spot) -> Vec<End> {
         let holds = |node: &FloorNode| self.floor(*node).holds(&self.rules.body);
         let mut own = Vec::from_iter(self.nodes(self.grid.cell_at(spot.at)).rev().filter(holds));
         if let Some(y) = spot.y {
@@ -38,15 +35,17 @@ impl FloorGround {
                     || !self
                         .ends_near(spot, radius)
                         .iter()
-                        .any(|end| off_m(&end.node) <= MEANT_M)
+                        .any(|end| off_m(&end.into()) <= MEANT_M)
             });
         }
         let end = |floor: FloorNode| {
-            Some(FloorEnd {
-                node: self.room_by(floor, spot.at)?,
-                point: spot.at,
-                height_m: self.height_m(floor),
-                moved_m: 0.0,
+            let FloorNode { cell, storey } = self.room_by(floor, spot.at)?;
+            let spot = Spot::new(spot.at, Some(self.height_m(floor)));
+            Some(End {
+                cell,
+                storey,
+                spot,
+                ..End::default()
             })
         };
         own.into_iter()
@@ -56,7 +55,7 @@ impl FloorGround {
     }
 
     /// The passable floors within `radius` cells of `spot`, the best first.
-    pub fn ends_near(&self, spot: Spot, radius: u32) -> Vec<FloorEnd> {
+    pub fn ends_near(&self, spot: Spot, radius: u32) -> Vec<End> {
         let (middle, reach) = (self.rules.cell_of(&self.grid, spot.at), radius as i32);
         let squared = |a: i32, b: i32| (i128::from(a) - i128::from(b)).pow(2);
         let is_near = |cell: &Cell| {
@@ -66,18 +65,19 @@ impl FloorGround {
         let nodes = cells.flat_map(|cell| self.nodes(cell).rev());
         let passable = nodes.filter(|&node| spot.is_valid() && self.is_passable(node));
         let mut ends = Vec::from_iter(passable.map(|node| self.moved_to(node, spot)));
-        ends.sort_by(|a, b| a.gap_m(spot).total_cmp(&b.gap_m(spot)));
+        ends.sort_by(|a, b| gap_m(a, spot).total_cmp(&gap_m(b, spot)));
         ends
     }
 
-    pub fn moved_to(&self, node: FloorNode, spot: Spot) -> FloorEnd {
+    pub fn moved_to(&self, node: FloorNode, spot: Spot) -> End {
         let point = self.rules.point_of(&self.grid, node.cell);
-        FloorEnd {
-            node,
-            point,
-            height_m: self.height_m(node),
+        End {
+            cell: node.cell,
+            storey: node.storey,
+            spot: Spot::new(point, Some(self.height_m(node))),
             // Never 0, which is an end that was not moved.
             moved_m: point.distance(spot.at).max(f64::EPSILON),
+            ..End::default()
         }
     }
 
@@ -110,7 +110,7 @@ impl FloorGround {
 
     /// Where the rack at `position` is boarded from: the floor that it stands on or over, or one
     /// that is level with that and near.
-    pub fn rack_foot(&self, position: Point3) -> Option<FloorEnd> {
+    pub fn rack_foot(&self, position: Point3) -> Option<End> {
         let at = position.ground();
         let is_under = |node: FloorNode| {
             let floor = self.floor(node);
@@ -126,9 +126,9 @@ impl FloorGround {
             at,
             Some(under.map_or(position.y, |node| self.height_m(node))),
         );
-        let is_level = |end: &FloorEnd| match under {
-            Some(_) => spot.is_level_with(Some(end.height_m), MEANT_M),
-            None => is_under(end.node),
+        let is_level = |end: &End| match under {
+            Some(_) => spot.is_level_with(end.spot.y, MEANT_M),
+            None => is_under(end.into()),
         };
         let own = self.ends_at(spot).into_iter().find(is_level);
         own.or_else(|| {
@@ -139,10 +139,7 @@ impl FloorGround {
     }
 }
 
-impl FloorEnd {
-    /// The distance to `spot`, by height too if it has one.
-    pub fn gap_m(&self, spot: Spot) -> f64 {
-        self.moved_m
-            .hypot(spot.y.map_or(0.0, |y| y - self.height_m))
-    }
+/// The distance from an `end` that was moved from `spot`, by height too if that has one.
+pub(super) fn gap_m(end: &End, spot: Spot) -> f64 {
+    (end.moved_m).hypot(spot.y.zip(end.spot.y).map_or(0.0, |(from, to)| from - to))
 }

@@ -6,9 +6,9 @@ use super::graph::{FloorNode, SPOTS, Sheet, Tread, each_of, moves_within, step_f
 use super::ground::FloorGround;
 use super::rides::Rides;
 use crate::grid::terrain::FLOOR_TILE;
-use crate::plan::costs::{Cost, StepCosts};
-use crate::plan::frontier::Frontier;
-use crate::plan::moves::{CellMove, CellMoves};
+use crate::plan::search::costs::{Cost, StepCosts};
+use crate::plan::search::frontier::Frontier;
+use crate::plan::search::moves::{CellMove, CellMoves};
 
 /// Floods count in units of this many, rounded down at each step, so that they fit in 32 bits.
 pub(super) const FLOOD_UNIT: Cost = 256;

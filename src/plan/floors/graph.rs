@@ -3,8 +3,8 @@
 use crate::grid::Cell;
 use crate::grid::terrain::FLOOR_TILE;
 use crate::plan::LeapKind;
-use crate::plan::costs::{CellFooting, Cost};
-use crate::plan::moves::{CellMove, CellMoves, OFFSETS};
+use crate::plan::search::costs::{CellFooting, Cost};
+use crate::plan::search::moves::{CellMove, CellMoves, OFFSETS};
 
 /// The places of a sheet, row by row. A byte numbers them.
 pub(super) const SPOTS: usize = (FLOOR_TILE * FLOOR_TILE) as usize;
@@ -118,7 +118,7 @@ pub(super) struct Tread {
     pub moves: CellMoves,
     /// Those of them that a least-cost walk can make, unless it ends on this sheet.
     pub useful: CellMoves,
-    /// The sides that cost more than it does, as [`crate::plan::moves::after`] takes them.
+    /// The sides that cost more than it does, as [`crate::plan::search::moves::after`] takes them.
     pub dearer: CellMoves,
     /// The constants below, and a bit for each straight move after which the only way on is
     /// the same move, to another floor of this sheet.

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use super::graph::{Edge, FloorNode, NO_FLOORS, Sheet, Tread, each_of};
+use super::patch::{PATCH, Patch, Setting};
 use super::rules::Rules;
-use super::window::{PATCH, Patch, Setting};
 use crate::grid::terrain::{FloorId, FloorMap, TerrainFloor};
 use crate::grid::{Cell, Grid};
-use crate::plan::moves::CellMove;
+use crate::plan::search::moves::CellMove;
 use crate::plan::{Closure, Closures};
 
 pub(super) struct FloorGround {

@@ -9,7 +9,7 @@ use super::graph::{FloorNode, SPOTS};
 use super::ground::FloorGround;
 use super::rides::Rides;
 use crate::grid::Cell;
-use crate::plan::costs::{Cost, octile};
+use crate::plan::search::costs::{Cost, octile};
 
 /// Each landmark has two: to it, and from it.
 const TABLES: usize = 20;

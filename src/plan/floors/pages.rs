@@ -2,12 +2,12 @@
 
 use super::graph::{FloorNode, NO_FLOORS, OWN_TILE, SPOTS, Sheet, step_from};
 use super::landmarks::{GoalBounds, SheetBounds};
+use super::request_graph::RequestGraph;
 use super::rides::Rides;
-use super::scene::FloorScene;
 use super::sweep::{SheetLabels, Spots};
-use crate::plan::costs::Cost;
-use crate::plan::moves::CellMove;
-use crate::plan::pages::NodeLabel;
+use crate::plan::search::costs::Cost;
+use crate::plan::search::label::NodeLabel;
+use crate::plan::search::moves::CellMove;
 
 const NO_PAGE: u32 = u32::MAX;
 /// Between searches, storage is kept for this many.
@@ -70,7 +70,7 @@ pub(super) struct FloorPage<'a> {
 }
 
 pub(super) struct FloorPages<'a> {
-    scene: FloorScene<'a>,
+    graph: RequestGraph<'a>,
     goal: GoalBounds<'a>,
     /// The corners of the sheets on which a walk may end, in order; `None` for all of them.
     ends: Option<Vec<FloorNode>>,
@@ -81,7 +81,7 @@ pub(super) struct FloorPages<'a> {
 
 impl<'a> FloorPages<'a> {
     pub fn new(
-        scene: FloorScene<'a>,
+        graph: RequestGraph<'a>,
         goal: GoalBounds<'a>,
         ends: Option<&[FloorNode]>,
         PageStore { labels, newest }: &'a mut PageStore,
@@ -89,16 +89,16 @@ impl<'a> FloorPages<'a> {
         let mut ends = ends.map(|ends| Vec::from_iter(ends.iter().map(|end| end.at_spot(0))));
         ends.iter_mut().for_each(|ends| ends.sort_unstable());
         labels.clear();
-        newest.resize(scene.ground.floors.tile_count(), NO_PAGE);
+        newest.resize(graph.ground.floors.tile_count(), NO_PAGE);
         let mut pages = Self {
-            scene,
+            graph,
             goal,
             ends,
             pages: Vec::new(),
             labels,
             newest,
         };
-        for &node in scene.rides.nodes.iter().step_by(SPOTS) {
+        for &node in graph.rides.nodes.iter().step_by(SPOTS) {
             pages.add(node, &NO_FLOORS, SheetBounds::NONE, true, NO_PAGE);
         }
         pages
@@ -115,16 +115,16 @@ impl<'a> FloorPages<'a> {
 
     #[inline(always)]
     pub fn is_rack(&self, slot: Slot) -> bool {
-        (slot.0 as usize) < self.scene.rides.nodes.len()
+        (slot.0 as usize) < self.graph.rides.nodes.len()
     }
 
     pub fn node(&self, slot: Slot) -> FloorNode {
-        let rack = self.scene.rides.nodes.get(slot.0 as usize).copied();
+        let rack = self.graph.rides.nodes.get(slot.0 as usize).copied();
         rack.unwrap_or_else(|| self.pages[slot.page()].corner.at_spot(slot.spot()))
     }
 
     fn newest_of(&self, corner: FloorNode) -> u32 {
-        let page = self.newest[self.scene.ground.floors.tile_of(corner.cell)];
+        let page = self.newest[self.graph.ground.floors.tile_of(corner.cell)];
         let is_own =
             |it: &FloorPage| it.corner.cell == corner.cell && Rides::index_of(it.corner).is_none();
         if self.pages.get(page as usize).is_some_and(is_own) {
@@ -156,13 +156,13 @@ impl<'a> FloorPages<'a> {
 
     #[inline(never)]
     fn load_anew(&mut self, node: FloorNode) -> Slot {
-        let (corner, scene) = (node.at_spot(0), self.scene);
+        let (corner, graph) = (node.at_spot(0), self.graph);
         let has_end = self
             .ends
             .as_ref()
             .is_none_or(|ends| ends.binary_search(&corner).is_ok())
-            || scene.limits.may_ride() && scene.rides.is_boarded_from(corner);
-        let sheet = scene.ground.sheet(corner);
+            || graph.limits.may_ride() && graph.rides.is_boarded_from(corner);
+        let sheet = graph.ground.sheet(corner);
         sheet.warm();
         let page = self.add(
             corner,
@@ -171,7 +171,7 @@ impl<'a> FloorPages<'a> {
             has_end,
             self.newest_of(corner),
         );
-        self.newest[scene.ground.floors.tile_of(corner.cell)] = page;
+        self.newest[graph.ground.floors.tile_of(corner.cell)] = page;
         Slot::new(page, node.spot())
     }
 

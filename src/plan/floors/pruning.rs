@@ -1,7 +1,7 @@
 //! Marks what a search of a sheet can leave out, by the rules of [`moves`].
 
 use super::graph::{OWN_TILE, SPOTS, Sheet, Tread, each_of, step_from};
-use crate::plan::moves::{self, CellMoves, DIAGONALS, MIXED_GROUND};
+use crate::plan::search::moves::{self, CellMoves, DIAGONALS, MIXED_GROUND};
 
 /// `cheaper` has, for each spot, the sides that are worth stepping aside to.
 pub(super) fn prune(sheet: &mut Sheet, cheaper: &[CellMoves; SPOTS]) {

@@ -2,19 +2,19 @@
 //!
 //! Each rack has two nodes: one for having just got on it, and one for having ridden to it.
 
-use super::ends::FloorEnd;
 use super::graph::{Edge, FloorNode};
 use super::ground::FloorGround;
 use crate::config::ZipConfig;
-use crate::plan::Map;
-use crate::plan::costs::octile;
-use crate::plan::lines::RackLines;
+use crate::plan::map::Map;
+use crate::plan::search::End;
+use crate::plan::search::costs::octile;
+use crate::plan::search::lines::RackLines;
 
 /// The storey of the first of the racks' nodes.
 const FIRST_STOREY: u32 = 1 << 31;
 
 pub(super) struct Rides {
-    pub feet: Vec<Option<FloorEnd>>,
+    pub feet: Vec<Option<End>>,
     /// Boardings, hops and dismounts, in order.
     pub edges: Vec<Edge>,
     /// The least that any hop costs, as a share of walking it over open ground; at most 1.
@@ -33,7 +33,7 @@ impl Rides {
             let own = map.grid.cell_at(map.racks[index / 2].position.ground());
             FloorNode {
                 storey: FIRST_STOREY + index as u32,
-                cell: feet[index / 2].map_or(own, |foot| foot.node.cell),
+                cell: feet[index / 2].map_or(own, |foot| foot.cell),
             }
         }));
         let (mut edges, mut least_share) = (Vec::new(), 1.0_f64);
@@ -59,14 +59,18 @@ impl Rides {
                 add(ridden, to, (line.cost + lines.hop).max(1));
             }
             if let Some(foot) = foot.filter(|_| config.enabled) {
-                add(foot.node, boarded, 0);
+                add((&foot).into(), boarded, 0);
             }
-            if let Some(foot) = foot.filter(|foot| foot.moved_m == 0.0) {
-                add(ridden, foot.node, 0);
+            if let Some(foot) = foot.filter(End::is_exact) {
+                add(ridden, (&foot).into(), 0);
             }
         }
         edges.sort_by_key(|edge| edge.from);
-        let mut sheets = Vec::from_iter(feet.iter().flatten().map(|foot| foot.node.at_spot(0)));
+        let mut sheets = Vec::from_iter(
+            feet.iter()
+                .flatten()
+                .map(|foot| FloorNode::from(foot).at_spot(0)),
+        );
         sheets.sort_unstable();
         Self {
             feet,

@@ -5,7 +5,7 @@ use crate::geo::Point;
 use crate::grid::terrain::{MadeFrom, TerrainFloor};
 use crate::grid::{Cell, Grid};
 use crate::plan::LeapKind;
-use crate::plan::costs::{self, Cost, StepCosts};
+use crate::plan::search::costs::{self, Cost, StepCosts};
 
 /// A gap must be this much wider than the body, in metres.
 const SPARE_M: f64 = 0.05;

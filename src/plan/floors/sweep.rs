@@ -1,9 +1,9 @@
 //! Carries a search across one sheet, whose data then stays in the processor's nearest cache.
 
 use super::graph::{SPOTS, Sheet, Tread, each_of, moves_within, stride};
-use crate::plan::costs::{Cost, StepCosts};
-use crate::plan::moves::{self, CellMove, CellMoves};
-use crate::plan::pages::NodeLabel;
+use crate::plan::search::costs::{Cost, StepCosts};
+use crate::plan::search::label::NodeLabel;
+use crate::plan::search::moves::{self, CellMove, CellMoves};
 
 pub(super) type SheetLabels = [NodeLabel; SPOTS];
 
@@ -28,7 +28,7 @@ impl Spots {
     }
 }
 
-pub(super) struct Sweep<'a> {
+pub(super) struct SheetSweep<'a> {
     pub sheet: &'a Sheet,
     pub labels: &'a mut SheetLabels,
     pub costs: &'a StepCosts,
@@ -38,7 +38,7 @@ pub(super) struct Sweep<'a> {
     pub exits: &'a mut Vec<(u8, CellMoves)>,
 }
 
-impl Sweep<'_> {
+impl SheetSweep<'_> {
     /// Expands the spots that are `due`, and all that they improve. Gives how many that came
     /// to, and those of them that may have edges or rides.
     pub fn run(mut self, mut due: Spots) -> (u64, Spots) {

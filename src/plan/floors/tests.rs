@@ -544,7 +544,7 @@ fn the_nearest_floor_to_a_goal_out_of_reach_is_right_by_the_wall() {
     let planner = Planner::new(Map::new(grid, Vec::new()), &Config::default());
     let request = Request::new(Point::new(2.5, 8.5), Point::new(30.5, 24.5));
     assert_eq!(
-        planner.nearest_reachable(&request).unwrap().point,
+        planner.nearest_reachable(&request, &|| true).unwrap().at,
         Point::new(24.5, 24.5)
     );
 }

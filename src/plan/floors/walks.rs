@@ -1,14 +1,13 @@
 //! Turns a run of floors into a walk: straight legs, with heights, jumps and drops.
 
-use super::ends::FloorEnd;
 use super::graph::{Edge, FloorNode, OWN_TILE, Tread, step_from};
 use super::ground::FloorGround;
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 use crate::grid::{Cell, Terrain};
-use crate::plan::corners::{Corners, LegTally, Pace};
-use crate::plan::costs::{CELL, CellFooting, octile};
-use crate::plan::moves::{CellMove, CellMoves, OFFSETS};
+use crate::plan::modifiers::corners::{Corners, LegTally, Pace};
 use crate::plan::route::Walk;
+use crate::plan::search::costs::{CELL, CellFooting, octile};
+use crate::plan::search::moves::{CellMove, CellMoves, OFFSETS};
 use crate::plan::{Leap, LeapKind};
 
 /// A leg that is over a cell for less than this many steps is not counted as in it.
@@ -16,7 +15,7 @@ const GRAZE_STEPS: f64 = 0.01;
 const OPEN_GROUND: CellFooting = CellFooting { wall: 0, ground: 0 };
 
 /// A floor that a straight leg passes over, and the shares of the leg at which it enters and leaves.
-struct Crossing {
+struct FloorPassed {
     node: FloorNode,
     tread: Tread,
     leap: Option<LeapKind>,
@@ -29,7 +28,7 @@ fn in_cells(cell: Cell) -> Point {
 
 impl FloorGround {
     /// The walk over `path`, from `start` to `end`. A leg may stray from it by `tolerance_m`.
-    pub fn walk(&self, path: &[FloorNode], [start, end]: [FloorEnd; 2], tolerance_m: f64) -> Walk {
+    pub fn walk(&self, path: &[FloorNode], [start, end]: [Spot; 2], tolerance_m: f64) -> Walk {
         let edge = |pair: &[FloorNode]| {
             let way = (0..8)
                 .map(CellMove)
@@ -63,7 +62,7 @@ impl FloorGround {
         let mut walk = Walk::default();
         let point = |node: FloorNode| self.rules.point_of(&self.grid, node.cell);
         let last = path[path.len() - 1];
-        add(&mut walk, start.point, start.height_m, None);
+        add(&mut walk, start.at, start.y.unwrap_or_default(), None);
         if !self.is_direct(start, kept.get(1).map(|next| (path[next.0], path[0]))) {
             add(&mut walk, point(path[0]), self.height_m(path[0]), None);
         }
@@ -73,7 +72,7 @@ impl FloorGround {
             let mut crossings = Vec::new();
             match edges[pair[0].0].filter(|_| is_one_move) {
                 Some(edge) => crossings.extend([(from, None, 0.0), (to, edge.leap, 1.0)].map(
-                    |(node, leap, share)| Crossing {
+                    |(node, leap, share)| FloorPassed {
                         node,
                         tread: *self.tread(node),
                         leap,
@@ -111,13 +110,13 @@ impl FloorGround {
                 walk.narrow_entries.push(walk.waypoints.len() - 1);
             }
         }
-        add(&mut walk, end.point, end.height_m, None);
+        add(&mut walk, end.at, end.y.unwrap_or_default(), None);
         walk
     }
 
     /// Whether the leg between two nodes can go to `end` in place of the second, which `end` is by.
-    fn is_direct(&self, end: FloorEnd, leg: Option<(FloorNode, FloorNode)>) -> bool {
-        let is_open = |it: Crossing| {
+    fn is_direct(&self, end: Spot, leg: Option<(FloorNode, FloorNode)>) -> bool {
+        let is_open = |it: FloorPassed| {
             let walked = || self.edges(it.node).filter(|edge| edge.leap.is_none());
             it.tread.moves == CellMoves::MAX || walked().count() == OFFSETS.len()
         };
@@ -125,9 +124,7 @@ impl FloorGround {
             self.trace(to, from, |it| is_open(it).then_some(()))
                 .is_some()
         };
-        leg.is_none_or(|leg| {
-            self.rules.cell_of(&self.grid, end.point) == leg.1.cell && is_clear(leg)
-        })
+        leg.is_none_or(|leg| self.rules.cell_of(&self.grid, end.at) == leg.1.cell && is_clear(leg))
     }
 
     /// Whether a move can be made in passing, on a leg that crosses it at any angle.
@@ -162,7 +159,7 @@ impl FloorGround {
         &self,
         from: FloorNode,
         to: FloorNode,
-        mut visit: impl FnMut(Crossing) -> Option<()>,
+        mut visit: impl FnMut(FloorPassed) -> Option<()>,
     ) -> Option<()> {
         let (rows, cols) = (to.cell.row - from.cell.row, to.cell.col - from.cell.col);
         let ways = [if cols > 0 { 0 } else { 2 }, if rows > 0 { 1 } else { 3 }];
@@ -172,7 +169,7 @@ impl FloorGround {
             let axis = usize::from((2 * taken[1] + 1) * counts[0] < (2 * taken[0] + 1) * counts[1]);
             let (tread, way) = (*sheet.tread(node.spot()), CellMove(ways[axis]));
             let left = (taken[axis] as f64 + 0.5) / counts[axis] as f64;
-            visit(Crossing {
+            visit(FloorPassed {
                 node,
                 tread,
                 leap,
@@ -205,7 +202,7 @@ impl FloorGround {
         self.trace(
             from,
             to,
-            |Crossing {
+            |FloorPassed {
                  node,
                  tread,
                  leap,

@@ -117,7 +117,8 @@ fn amendments_laid_over_others_make_what_they_would_make_of_the_base() {
 #[test]
 fn an_end_in_a_keep_out_is_said_to_be() {
     let amendments = Amendments::of_spans([(0, 2..30, Amendment::KeptOut)]);
-    let base = Grid::filled(1, 30, Terrain::Free, Meta::default()).into();
+    // It lies on a wall, so there is no way out of it.
+    let base = Grid::sketch(&[&format!("..{}", "#".repeat(28))]).into();
     let map = Map::new(amendments.lay_over(&base, None), Vec::new());
     let planner = Planner::new(Map { amendments, ..map }, &config(&[]));
     for (from, to) in [(0, 29), (29, 0)] {

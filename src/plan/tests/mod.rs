@@ -1,6 +1,7 @@
 mod dijkstra;
 mod ends;
 mod hazards;
+mod keep_outs;
 mod learned;
 mod queue;
 mod rides;
@@ -8,7 +9,7 @@ mod walks;
 
 use super::*;
 use crate::config::Config;
-use crate::geo::Point;
+use crate::geo::{Point, Spot};
 use crate::grid::Grid;
 
 /// The defaults, with `settings` written as for `--set`.
@@ -22,6 +23,21 @@ fn config(settings: &[&str]) -> Config {
 
 fn planner(rows: &[&str], settings: &[&str]) -> Planner {
     Planner::new(Map::new(Grid::sketch(rows), Vec::new()), &config(settings))
+}
+
+impl Planner {
+    pub(crate) fn connects(&self, request: &Request) -> bool {
+        self.outline(request, &|| true).is_some()
+    }
+
+    pub(super) fn costs_to(
+        &self,
+        request: &Request,
+        goals: &[impl Copy + Into<Spot>],
+    ) -> Vec<Option<f64>> {
+        let goals = Vec::from_iter(goals.iter().map(|&goal| goal.into()));
+        cost_table(self, request, [&request.ends()[..1], &goals], &|| {}).remove(0)
+    }
 }
 
 /// The middle of a cell of a sketch.

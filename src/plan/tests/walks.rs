@@ -114,8 +114,8 @@ fn an_end_snaps_to_a_cell_that_connects() {
         (route.waypoints.last(), route.goal_snap_m),
         (Some(&at(2, 0)), 4.0)
     );
-    let route = plan(&planner, at(3, 0), at(7, 0));
-    assert_eq!((route.waypoints[0], route.start_snap_m), (at(7, 0), 4.0));
+    let route = plan(&planner, at(6, 0), at(7, 0));
+    assert_eq!((route.waypoints[0], route.start_snap_m), (at(7, 0), 1.0));
     let route = plan(&planner, at(-3, 0), at(2, 0));
     assert_eq!(
         (route.waypoints[0], route.start_snap_m, route.goal_snap_m),
@@ -223,9 +223,9 @@ fn the_nearest_reachable_point_is_on_the_start_s_side() {
     let planner = planner(&["...##???.."], &[]);
     for (goal, point, gap_m) in [(at(9, 0), at(2, 0), 7.0), (at(-100, 0), at(0, 0), 100.0)] {
         let nearest = planner
-            .nearest_reachable(&Request::new(at(1, 0), goal))
+            .nearest_reachable(&Request::new(at(1, 0), goal), &|| true)
             .unwrap();
-        assert_eq!((nearest.point, nearest.gap_m), (point, gap_m));
+        assert_eq!((nearest.at, nearest.at.distance(goal)), (point, gap_m));
     }
 }
 

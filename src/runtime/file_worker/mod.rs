@@ -20,7 +20,7 @@ use super::remedy::Shortfall;
 use super::{Chart, Concern, Edit, Event, Offer, Remedy, SkippedStop, offer, run_teleport_command};
 use crate::config::Config;
 use crate::geo::{Point, Spot};
-use crate::plan::{Link, NoRouteReason, Request, Teleport};
+use crate::plan::{Link, NoRouteReason, Request, Teleport, Ticket};
 use crate::store::learn::Findings;
 use crate::store::maps::MapSource;
 use crate::store::{Realm, Round, RoundFile, Store};
@@ -38,6 +38,7 @@ pub(super) enum Job {
     Learn(Findings),
     Ban(Link),
     MakeOffer {
+        ticket: Ticket,
         request: Request,
         reason: NoRouteReason,
         allow_unknown: bool,
@@ -56,7 +57,7 @@ pub(super) enum Job {
     /// Take the last round's own ground off the map.
     LeaveRound,
     Examine {
-        trip: u64,
+        ticket: Ticket,
         shortfall: Shortfall,
     },
     /// Save the round that is being recorded, as far as it has got.
@@ -83,12 +84,12 @@ pub(super) enum Reply {
     Switched(Option<(Arc<Chart>, Point)>),
     /// The same map, changed.
     Updated(Arc<Chart>),
-    Offer(Offer),
+    Offer(Ticket, Offer),
     /// The file is sound. With the round, if that is what it holds.
     Vetted(Vetting, Option<Arc<Round>>),
     Round(Option<Box<LoadedRound>>),
     Examined {
-        trip: u64,
+        ticket: Ticket,
         missed_by_m: f64,
         remedy: Option<Remedy>,
     },
@@ -195,16 +196,14 @@ impl FileWorker {
             Job::Learn(findings) => self.learn(&findings),
             Job::Ban(link) => self.ban(link),
             Job::MakeOffer {
+                ticket,
                 request,
                 reason,
                 allow_unknown,
             } => {
-                self.reply(Reply::Offer(offer::make(
-                    &self.chart,
-                    &request,
-                    reason,
-                    allow_unknown,
-                )));
+                let wanted = &|| ticket.is_wanted();
+                let offer = offer::make(&self.chart, &request, reason, allow_unknown, wanted);
+                self.reply(Reply::Offer(ticket, offer));
             }
             Job::Vet(vetting) => self.vet(vetting),
             Job::LoadRound { name, restart } => {
@@ -214,10 +213,10 @@ impl FileWorker {
                 self.reply(Reply::Round(loaded.ok().map(Box::new)));
             }
             Job::LeaveRound => self.lay_round(None),
-            Job::Examine { trip, shortfall } => {
-                let (missed_by_m, remedy) = shortfall.examine(&self.chart);
+            Job::Examine { ticket, shortfall } => {
+                let (missed_by_m, remedy) = shortfall.examine(&self.chart, &|| ticket.is_wanted());
                 self.reply(Reply::Examined {
-                    trip,
+                    ticket,
                     missed_by_m,
                     remedy,
                 });

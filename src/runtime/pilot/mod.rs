@@ -231,27 +231,20 @@ impl Pilot {
             Reply::Opened(chart) => self.map_opened(chart),
             Reply::Switched(switched) => self.map_switched(switched),
             Reply::Updated(chart) => self.map_updated(chart),
-            Reply::Offer(offer) => {
-                if self
-                    .advice
-                    .offer_wanted
-                    .take_if(|goal| *goal == offer.goal_spot())
-                    .is_some()
-                {
-                    self.advice.offer = Some(offer.clone());
-                    self.events.push(Event::Offer(offer));
-                }
+            Reply::Offer(ticket, offer) if ticket.is_wanted() => {
+                (self.advice.offer, self.advice.offer_wanted) = (Some(offer.clone()), None);
+                self.events.push(Event::Offer(offer));
             }
             Reply::Vetted(vetting, round) => self.vetted(vetting, round),
             Reply::Round(loaded) => self.start_round(loaded),
             Reply::Examined {
-                trip,
+                ticket,
                 missed_by_m,
                 remedy,
-            } if trip == self.trips => {
+            } if ticket.is_wanted() => {
                 self.stop_examined(missed_by_m, remedy);
             }
-            Reply::Examined { .. } => {}
+            Reply::Offer(..) | Reply::Examined { .. } => {}
             Reply::Event(event) => self.events.push(event),
         }
         self.touch();

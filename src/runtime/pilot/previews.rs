@@ -7,7 +7,7 @@ use super::{Activity, Pilot};
 use crate::geo::Spot;
 use crate::mover::{Mover, MoverEvent};
 use crate::nav::{self, Reason, Summary};
-use crate::plan::{NoRoute, Request, Route};
+use crate::plan::{Claim, NoRoute, Request, Route};
 use crate::runtime::{Event, Hover, Offer, Preview, TripReport, ZipVerdict};
 
 /// Each has one search at most, and its newest request wins.
@@ -26,8 +26,8 @@ pub(super) struct Advice {
     pub preview: Option<Preview>,
     pub hovering: Option<Spot>,
     pub hover: Option<Hover>,
-    /// The goal whose offer the file worker is working out.
-    pub offer_wanted: Option<Spot>,
+    /// Held while the file worker is working out an offer.
+    pub offer_wanted: Option<Claim>,
     pub offer: Option<Offer>,
 }
 

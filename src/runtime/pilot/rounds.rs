@@ -6,6 +6,7 @@ use super::running_trip::{RunningTrip, Terms};
 use super::{Activity, Pilot, Player};
 use crate::game::sim::SimGame;
 use crate::nav::Reason;
+use crate::plan::Claim;
 use crate::runtime::bookmark::Bookmark;
 use crate::runtime::file_worker::{Change, Job, LoadedRound};
 use crate::runtime::{
@@ -39,7 +40,10 @@ pub(super) enum RoundPhase {
         left_s: f64,
     },
     /// The file worker is finding out what would have helped.
-    Missed(Reason),
+    Missed {
+        reason: Reason,
+        _examination: Claim,
+    },
 }
 
 impl RoundRun {
@@ -77,17 +81,12 @@ impl RoundRun {
     }
 
     pub fn terms(&self, allow_unknown: bool) -> Terms {
-        let mut terms = Terms {
+        let remedy = self.remedies.get(self.bookmark.next);
+        Terms {
             radius_m: self.stop().radius_m,
             reach_m: self.round.reach_m,
-            allow_unknown,
-        };
-        match self.remedies.get(self.bookmark.next) {
-            Some(&Some(Remedy::Radius { radius_m })) => terms.radius_m = Some(radius_m),
-            Some(Some(Remedy::AllowUnknown)) => terms.allow_unknown = true,
-            _ => {}
+            allow_unknown: allow_unknown || remedy == Some(&Some(Remedy::AllowUnknown)),
         }
-        terms
     }
 }
 

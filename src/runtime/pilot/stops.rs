@@ -4,6 +4,7 @@ use super::rounds::{RoundPhase, RoundRun, SHORTEST_LAP_S};
 use super::running_trip::Terms;
 use super::{Activity, Pilot};
 use crate::nav::{Controls, Outcome, Reason, TripResult};
+use crate::plan::Claim;
 use crate::runtime::file_worker::Job;
 use crate::runtime::remedy::Shortfall;
 use crate::runtime::snapshot::goal_at;
@@ -65,7 +66,7 @@ impl Pilot {
                 self.start_trip(goal, via, terms);
             }
             RoundPhase::Travelling(_) if is_due => self.save_bookmark(),
-            RoundPhase::Travelling(_) | RoundPhase::Missed(_) => {}
+            RoundPhase::Travelling(_) | RoundPhase::Missed { .. } => {}
             RoundPhase::Staying { ref mut left_s, .. } if *left_s > running_s => {
                 *left_s -= running_s
             }
@@ -108,15 +109,17 @@ impl Pilot {
             reason
                 if let Some(here) = self.sightings.spot().filter(|_| reason != Reason::Stopped) =>
             {
-                run.phase = RoundPhase::Missed(reason);
+                let (claim, ticket) = Claim::new();
+                run.phase = RoundPhase::Missed {
+                    reason,
+                    _examination: claim,
+                };
                 let shortfall = Shortfall {
                     request: (self.chart).request_to_stop(&run.round, run.bookmark.next, here),
                     reason,
-                    radius_m: terms.over(&self.config).nav.goal_radius_m,
-                    allow_unknown: terms.allow_unknown,
+                    config: Box::new(terms.over(&self.config)),
                 };
-                let trip = self.trips;
-                self.send(Job::Examine { trip, shortfall });
+                self.send(Job::Examine { ticket, shortfall });
             }
             reason => self.leave_stop(Some((reason, None, None))),
         }
@@ -124,7 +127,7 @@ impl Pilot {
 
     pub(super) fn stop_examined(&mut self, missed_by_m: f64, remedy: Option<Remedy>) {
         if let Some(&mut RoundRun {
-            phase: RoundPhase::Missed(reason),
+            phase: RoundPhase::Missed { reason, .. },
             ..
         }) = self.activity.round()
         {
@@ -136,7 +139,7 @@ impl Pilot {
         match self.activity.round().ok_or(Refusal::NoRound)?.phase {
             RoundPhase::Travelling(_) => self.stop_trip(),
             RoundPhase::Leaving => self.leave_stop(Some((Reason::Stopped, None, None))),
-            RoundPhase::Missed(reason) => self.leave_stop(Some((reason, None, None))),
+            RoundPhase::Missed { reason, .. } => self.leave_stop(Some((reason, None, None))),
             RoundPhase::Staying { .. } => self.leave_stop(None),
         }
         Ok(())

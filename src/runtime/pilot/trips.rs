@@ -5,7 +5,7 @@ use super::sightings::pose_y;
 use super::{Activity, Pilot, Player, client};
 use crate::geo::Spot;
 use crate::nav::{self, Controls, Observation, Outcome, Reason, Trip};
-use crate::plan::{NoRouteReason, Request};
+use crate::plan::{Claim, NoRouteReason, Request};
 use crate::runtime::file_worker::Job;
 use crate::runtime::{Concern, Event, PauseCause, TripReport};
 
@@ -243,8 +243,10 @@ impl Pilot {
         reason: NoRouteReason,
         allow_unknown: bool,
     ) {
-        self.advice.offer_wanted = Some(Spot::new(request.goal, request.goal_y));
+        let (claim, ticket) = Claim::new();
+        self.advice.offer_wanted = Some(claim);
         self.send(Job::MakeOffer {
+            ticket,
             request,
             reason,
             allow_unknown,

@@ -55,6 +55,7 @@ impl MapSource {
                 true => learned.clone(),
                 false => amendments.lay_over(&grown, last),
             },
+            base: grown.clone(),
             racks: base.racks.clone(),
             amendments,
             closures: (overlay.closures(&grown).chain(keep_outs.closures(&grown))).collect(),

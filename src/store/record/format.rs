@@ -100,12 +100,12 @@ pub(crate) struct StoredMap {
 impl StoredMap {
     pub fn new(name: &str, path: Option<&Path>, map: &Map) -> Self {
         let (path, hash, npz_base64) =
-            match path.and_then(|path| terrain_file::name(&map.grid, path)) {
+            match path.and_then(|path| terrain_file::name(&map.base, path)) {
                 Some((path, hash)) => (Some(path), hash, None),
                 None => (
                     path.map(|path| path.to_string_lossy().into_owned()),
-                    map.grid.content_hash(),
-                    Some(BASE64_STANDARD.encode(map.grid.to_npz()).into()),
+                    map.base.content_hash(),
+                    Some(BASE64_STANDARD.encode(map.base.to_npz()).into()),
                 ),
             };
         Self {
@@ -150,6 +150,7 @@ impl StoredMap {
         }
         Ok(Map {
             grid: (self.amendments).lay_over(base, Some((&last.amendments, &last.grid))),
+            base: base.clone(),
             racks: self.racks.clone(),
             amendments: self.amendments.clone(),
             closures: self.closures.clone(),

@@ -62,6 +62,52 @@ fn a_skipped_stop_says_what_would_help_and_a_retry_does_that() {
 }
 
 #[test]
+fn a_stop_in_a_wall_has_no_remedy_and_stays_skipped() {
+    let home = Home::on_field();
+    write_round(&home, "stop = [{x = 132, z = 20}]");
+    add_gate(&home, false);
+    let mut rig = home.simulate();
+    start(&mut rig, false);
+    let skipped = end(&mut rig).skipped.remove(0);
+    assert_eq!(
+        (skipped.reason, skipped.remedy),
+        (Reason::GoalSnapped, None)
+    );
+    rig.send(PilotCommand::RetrySkipped);
+    assert_eq!(end(&mut rig).visited, 0);
+}
+
+#[test]
+fn progress_that_suggests_a_wider_radius_opens_without_that() {
+    let stop = |remedy: &str| {
+        let text =
+            format!(r#"{{"index": 0, "name": "a", "reason": "goal_snapped", "remedy": {remedy}}}"#);
+        serde_json::from_str::<crate::runtime::SkippedStop>(&text)
+            .unwrap()
+            .remedy
+    };
+    assert_eq!(stop(r#"{"kind": "radius", "radius_m": 13.0}"#), None);
+    let reach = stop(r#"{"kind": "reach", "reach_m": 45.0}"#);
+    assert_eq!(reach, Some(Remedy::Reach { reach_m: 45.0 }));
+}
+
+#[test]
+fn a_locked_point_in_a_keep_out_is_no_remedy() {
+    let home = Home::on_field();
+    write_round(&home, "stop = [{x = 115, z = 30}]");
+    add_gate(&home, true);
+    let mut rig = home.simulate();
+    let area = Area::Circle {
+        centre: BEYOND,
+        radius_m: 2.0,
+    };
+    rig.send(PilotCommand::Edit(Edit::AddKeepOut(KeepOut::from(area))));
+    start(&mut rig, false);
+    let remedy = end(&mut rig).skipped.remove(0).remedy;
+    assert!(matches!(remedy, Some(Remedy::Reach { .. })), "{remedy:?}");
+}
+
+#[test]
 fn a_locked_point_is_not_used_and_is_named_as_the_way() {
     let home = Home::on_field();
     write_round(&home, "stop = [{x = 115, z = 30}]");

@@ -107,7 +107,6 @@ fn every_remedy_is_a_line_that_can_be_typed() {
         Remedy::UnlockTeleport { name },
         Remedy::Reach { reach_m: 45.0 },
         Remedy::AllowUnknown,
-        Remedy::Radius { radius_m: 7.0 },
     ] {
         let stop = SkippedStop {
             index: 0,

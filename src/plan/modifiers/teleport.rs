@@ -1,0 +1,78 @@
+//! Beginning a route with a teleport, where that is cheaper or gets nearer.
+
+use super::assemble::teleported;
+use crate::config::Config;
+use crate::geo::Spot;
+use crate::plan::map::{Map, Teleport};
+use crate::plan::request::Request;
+use crate::plan::route::{Planned, Route};
+
+/// Ending this much nearer to the goal is worth any cost, in metres.
+const NEARER_M: f64 = 2.0;
+
+/// The points that `request` may begin by.
+pub(in crate::plan) fn usable<'a>(
+    map: &'a Map,
+    config: &Config,
+    request: &Request,
+) -> Vec<&'a Teleport> {
+    let may = config.teleport.enabled && request.may_teleport && request.on_rack.is_none();
+    map.open_teleports().filter(|_| may).collect()
+}
+
+/// In cells.
+pub(in crate::plan) fn cost(map: &Map, config: &Config) -> f64 {
+    config.teleport.cost_m / map.grid.cell_size()
+}
+
+/// The best of the routes that `plan_from` gives from the start of `request` and from each point.
+/// None can end nearer to the goal than `least_snap_m`, which is `None` if none can end at all.
+pub(in crate::plan) fn best_beginning(
+    map: &Map,
+    config: &Config,
+    request: &Request,
+    least_snap_m: Option<f64>,
+    plan_from: impl Fn(Spot) -> Planned,
+) -> Planned {
+    let mut best = plan_from(request.ends()[0])?;
+    let least_snap_m = match (&best, least_snap_m) {
+        (_, None) => return Some(best),
+        (Ok(route), _) if route.goal_snap_m <= NEARER_M => 0.0,
+        (_, Some(least_snap_m)) => least_snap_m,
+    };
+    let mut points = usable(map, config, request);
+    let gap_m = |point: &Teleport| point.position.at.distance(request.goal);
+    points.sort_by(|a, b| gap_m(a).total_cmp(&gap_m(b)));
+    for point in points {
+        let is_unbeatable = |it: &Route| {
+            it.goal_snap_m <= least_snap_m + NEARER_M
+                && (request.wants_ends_only || it.cost <= least_cost(map, config, gap_m(point)))
+        };
+        if best.as_ref().is_ok_and(is_unbeatable) {
+            break;
+        }
+        let Ok(onward) = plan_from(point.position)? else {
+            continue;
+        };
+        let route = teleported(request, point, onward, map, config);
+        if !best.as_ref().is_ok_and(|best| !is_better(&route, best)) {
+            best = Ok(route);
+        }
+    }
+    Some(best)
+}
+
+/// No route that teleports to within `gap_m` of its goal costs less, however its ends are moved.
+fn least_cost(map: &Map, config: &Config, gap_m: f64) -> f64 {
+    let cells = gap_m / map.grid.cell_size() - 2.0 * f64::from(config.planner.snap_radius + 1);
+    let share = match config.zip.enabled && !map.racks.is_empty() {
+        true => config.zip.cost_factor.min(1.0),
+        false => 1.0,
+    };
+    cost(map, config) + share * cells.max(0.0)
+}
+
+fn is_better(route: &Route, other: &Route) -> bool {
+    route.goal_snap_m + NEARER_M < other.goal_snap_m
+        || route.goal_snap_m <= other.goal_snap_m && route.cost < other.cost
+}
