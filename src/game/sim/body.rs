@@ -136,6 +136,7 @@ impl Body {
             (velocity, self.braking) = (dash, None);
             self.velocity = dash.unit() * conditions.sprint_speed;
         }
+        velocity = velocity * world.speed_share_at(self.position);
         if self.shoved_for_s > STEP_S / 2.0 {
             self.shoved_for_s -= STEP_S;
             velocity += self.shove_velocity;

@@ -30,6 +30,12 @@ pub(crate) enum Fault {
     UnknownWalls { share: Option<f64> },
     /// Deep water between two opposite corners.
     Water { from: Point, to: Point },
+    /// Between two opposite corners, the character makes only this share of its speed.
+    SlowGround {
+        from: Point,
+        to: Point,
+        share: Option<f64>,
+    },
     /// Blocked cells are drops.
     Drops {},
     /// For a while the locator is sure of a place this far from the true one.
@@ -39,6 +45,8 @@ pub(crate) enum Fault {
     },
     /// The minimap turns with the camera, so the heading is measured from where that looks.
     TurningMinimap {},
+    /// The game stands still, and the last pose is given again.
+    Freeze { seconds: Option<f64> },
     /// There is no pose.
     DropOut { seconds: Option<f64> },
     /// The minimap cannot be tracked, so the position loses trust.
@@ -132,12 +140,13 @@ fn on_a_map<P: Into<[f64; N]>, const N: usize>(
 
 impl Fault {
     /// The kinds that need no key.
-    pub const KINDS: [&str; 18] = [
+    pub const KINDS: [&str; 19] = [
         "obstacle_ahead",
         "unknown_walls",
         "drops",
         "false_fix",
         "turning_minimap",
+        "freeze",
         "drop_out",
         "lost_trust",
         "heading_lost",
@@ -171,11 +180,13 @@ impl Fault {
             } => distance(distance_m).and(within("width_m", width_m, 0.0, 10_000.0)),
             Self::UnknownWalls { share } | Self::MissedBoarding { share } => part(share),
             Self::StrayMenu { share } | Self::PowerPole { share } => part(share),
-            Self::DropOut { seconds }
+            Self::Freeze { seconds }
+            | Self::DropOut { seconds }
             | Self::LostTrust { seconds }
             | Self::HeadingLost { seconds }
             | Self::FeedOutage { seconds } => within("seconds", seconds, 0.0, 1e6),
             Self::Water { from, to } => on_a_map([from, to]),
+            Self::SlowGround { from, to, share } => on_a_map([from, to]).and(part(share)),
             Self::Drops {} | Self::TurningMinimap {} => Ok(()),
             Self::FalseFix {
                 distance_m,

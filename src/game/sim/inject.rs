@@ -80,8 +80,12 @@ impl Sim {
                 });
             }
             Fault::Water { from, to } => self.world.flood([from, to]),
+            Fault::SlowGround { from, to, share } => {
+                self.world.slow_down([from, to], share.unwrap_or(0.25));
+            }
             Fault::Drops {} => self.world.has_drops = true,
             Fault::TurningMinimap {} => self.minimap_turns = true,
+            Fault::Freeze { seconds } => extend(&mut outages.frozen_until, seconds.unwrap_or(1.0)),
             Fault::DropOut { seconds } => extend(&mut outages.pose_until, seconds.unwrap_or(2.0)),
             Fault::LostTrust { seconds } => {
                 extend(&mut outages.odometry_until, seconds.unwrap_or(0.5));

@@ -346,13 +346,15 @@ impl Sim {
             self.receive(input);
         }
         let before = self.sight().position;
-        if self.zip.footing == Footing::Ground {
-            if !self.falling.holds(self.steps) {
-                self.step_on_foot();
+        let is_frozen = self.step_time() < self.sensors.outages.frozen_until;
+        match self.zip.footing {
+            _ if is_frozen => {}
+            Footing::Ground if self.falling.holds(self.steps) => {}
+            Footing::Ground => self.step_on_foot(),
+            _ => {
+                self.falling.forget_trail();
+                self.zip.step(&mut self.body, self.camera, &self.world);
             }
-        } else {
-            self.falling.forget_trail();
-            self.zip.step(&mut self.body, self.camera, &self.world);
         }
         if self.game.view == Perspective::FirstPerson {
             self.body.heading = self.camera.yaw;
@@ -364,7 +366,7 @@ impl Sim {
             _ => before.ground().distance(sight.position.ground()),
         };
         self.sensors.watch(self.step_time(), sight, &self.map_id);
-        if sight.footing == Footing::Ground {
+        if sight.footing == Footing::Ground && !is_frozen {
             self.fall_if_in_peril(before);
         }
         self.inject_due_faults();

@@ -43,6 +43,7 @@ pub(crate) struct LateSample {
 /// When each outage ends.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Outages {
+    pub frozen_until: f64,
     pub pose_until: f64,
     pub odometry_until: f64,
     pub heading_until: f64,
@@ -138,7 +139,7 @@ impl Sensors {
         if let Some((pose, _)) = self
             .standing_pose
             .as_ref()
-            .filter(|(_, until)| t < until - 1e-9)
+            .filter(|(_, until)| t < until - 1e-9 || t < self.outages.frozen_until)
         {
             return Some(pose.clone());
         }
@@ -172,8 +173,7 @@ impl Sensors {
         if self.source == PoseSource::Feed {
             (pose.y, pose.ws_xyz) = (Some(sight.position.y), None);
         }
-        let period_s = self.conditions.pose_period_s;
-        self.standing_pose = (period_s > 0.0).then(|| (pose.clone(), t + period_s));
+        self.standing_pose = Some((pose.clone(), t + self.conditions.pose_period_s));
         Some(pose)
     }
 

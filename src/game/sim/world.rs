@@ -51,6 +51,8 @@ pub(crate) struct World {
     pub has_drops: bool,
     /// Deep water, each piece between two opposite corners.
     waters: Vec<[Point; 2]>,
+    /// Likewise, each with the share of its speed that a body makes there.
+    slow_grounds: Vec<([Point; 2], f64)>,
     obstacles: Vec<Obstacle>,
 }
 
@@ -92,6 +94,7 @@ impl World {
             hidden_walls: None,
             has_drops: false,
             waters: Vec::new(),
+            slow_grounds: Vec::new(),
             obstacles: Vec::new(),
         }
     }
@@ -104,6 +107,7 @@ impl World {
     pub fn clear(&mut self) {
         (self.hidden_walls, self.has_drops) = (None, false);
         self.waters.clear();
+        self.slow_grounds.clear();
         self.obstacles.clear();
     }
 
@@ -120,13 +124,21 @@ impl World {
         }
     }
 
+    pub fn slow_down(&mut self, corners: [Point; 2], share: f64) {
+        self.slow_grounds.retain(|&(other, _)| other != corners);
+        self.slow_grounds.push((corners, share));
+    }
+
+    pub(super) fn speed_share_at(&self, point: Point) -> f64 {
+        let under = (self.slow_grounds.iter()).filter(|&&(corners, _)| is_between(corners, point));
+        under.map(|&(_, share)| share).fold(1.0, f64::min)
+    }
+
     /// Whether a body whose middle is at `spot` is lost.
     pub fn swallows(&self, spot: Spot) -> bool {
         let point = spot.at;
-        let is_between = |value: f64, a: f64, b: f64| (a.min(b)..=a.max(b)).contains(&value);
         self.is_drop(self.grid.cell_at(point))
-            || (self.waters.iter())
-                .any(|[a, b]| is_between(point.x, a.x, b.x) && is_between(point.z, a.z, b.z))
+            || self.waters.iter().any(|&water| is_between(water, point))
             || self.is_in_peril(point, self.feet_at(spot))
     }
 
@@ -285,6 +297,11 @@ impl World {
             to.z.clamp(centre.z - half, centre.z + half),
         )
     }
+}
+
+fn is_between([a, b]: [Point; 2], point: Point) -> bool {
+    (a.x.min(b.x)..=a.x.max(b.x)).contains(&point.x)
+        && (a.z.min(b.z)..=a.z.max(b.z)).contains(&point.z)
 }
 
 fn disc_overlap(centre: Point, nearest: Point, radius_m: f64) -> (Point, f64) {

@@ -169,3 +169,16 @@ fn a_false_fix_is_trusted_and_passes() {
         assert_near(pose.position().unwrap().distance(START), off_m, 1.5);
     }
 }
+
+#[test]
+fn a_freeze_holds_the_character_and_its_pose_and_slow_ground_slows_it() {
+    let mut sim = sim(&[]);
+    let last = sim.pose_after(&[Forward], 1.0);
+    let at = sim.at();
+    sim.fault("freeze");
+    let seen = sim.play(&[Forward], &[], 0.9);
+    assert!(seen.iter().all(|it| it.pose.as_ref() == Some(&last)) && sim.at() == at);
+    sim.fault("slow_ground:from=[0,0],to=[100,100]");
+    sim.play(&[Forward], &[], 2.1);
+    assert_near(sim.at().distance(at), 2.0 * 6.0 / 4.0, 0.1);
+}
