@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::driver::Driver;
 use super::estimate::{Estimator, Gait, Headway};
-use super::ground::Ground;
+use super::ground::{Ground, Passage};
 use super::progress::is_by_known_obstacle;
 use crate::geo::Point;
 
@@ -21,6 +21,8 @@ const SLIDE_NOISES: f64 = 2.5;
 const HELD_SHARE: f64 = 0.5;
 /// ...which lies within this of the body's edge.
 const TOUCH_M: f64 = 0.2;
+/// A heading has swung and steadied after this long on the move.
+const HEADING_SHOWN_S: f64 = 0.5;
 
 /// How far the character goes on at `gait` if the keys come up on the next tick, with a margin.
 pub(super) fn stopping_m(gait: Gait, tick_s: f64, estimator: &Estimator) -> f64 {
@@ -35,6 +37,14 @@ pub(super) fn is_ahead(way: Point, cx: &Context) -> bool {
     let length_m = stopping_m(Gait::Walk, cx.clock.tick_s, &cx.estimator);
     (ground.here.is_some() || ground.hazard_m(from) < WARY_M)
         && ground.run_to_brink_m(from, way, length_m) < length_m
+}
+
+/// Whether a walk that goes any way at all could be over a terrain's edge before a pose shows it.
+pub(super) fn is_within_blind_walk(cx: &Context) -> bool {
+    let (estimator, ground) = (&cx.estimator, &cx.ground);
+    let length_m = stopping_m(Gait::Walk, estimator.blind_s() + HEADING_SHOWN_S, estimator);
+    let round = ground.stands_round(cx.outlook().position, length_m);
+    round.iter().any(|it| it.passage == Passage::Brink)
 }
 
 /// Slows this tick's move to a gait that can stop short of a brink. A route that is followed

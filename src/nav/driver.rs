@@ -56,6 +56,8 @@ pub(super) struct Driver {
     walking: bool,
     /// The slowest gait at which the speed has shown that the walk toggle is off.
     verified: Option<Gait>,
+    /// The walk toggle is taken to have been on, on no more evidence than a slow pace.
+    is_toggle_on_trial: bool,
     /// The gait of the last tick, if it moved.
     last_gait: Option<Gait>,
     /// The time of this tick.
@@ -80,6 +82,7 @@ impl Driver {
             sprinting: false,
             walking: false,
             verified: None,
+            is_toggle_on_trial: false,
             last_gait: None,
             t: 0.0,
             press: None,
@@ -144,6 +147,11 @@ impl Driver {
 
     /// Moves `way`, at `gait` as soon as the keys allow.
     pub fn go(&mut self, way: Way, gait: Gait) {
+        // A sprint may be as quick with the toggle on as with it off.
+        let gait = match self.is_toggle_on_trial {
+            true => gait.min(Gait::Run),
+            false => gait,
+        };
         let toggled = self.set_walking(gait == Gait::Walk);
         if self.game.sprint != GaitKey::Tap {
             self.sprinting =
@@ -228,6 +236,28 @@ impl Driver {
             self.tap.insert(Key::WalkToggle);
         }
         true
+    }
+
+    /// Leaves the walk toggle off or, where that is in doubt, as it was found.
+    /// Returns whether that took a key press.
+    pub fn restore_gait(&mut self) -> bool {
+        self.end_toggle_trial(false);
+        self.set_walking(false);
+        self.tap.contains(Key::WalkToggle)
+    }
+
+    /// Takes the walk toggle to have been on all along, until the pace shows whether it was.
+    pub fn begin_toggle_trial(&mut self) {
+        self.correct_gait(Gait::Walk);
+        self.is_toggle_on_trial = self.game.walk == GaitKey::Tap;
+    }
+
+    pub fn is_toggle_on_trial(&self) -> bool {
+        self.is_toggle_on_trial
+    }
+
+    pub fn end_toggle_trial(&mut self, was_on: bool) {
+        self.walking ^= std::mem::take(&mut self.is_toggle_on_trial) && !was_on;
     }
 
     /// Whether the character has been seen to go quickly at `gait` or a slower one.

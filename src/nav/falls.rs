@@ -1,6 +1,7 @@
 //! Noticing a fall: the picture goes, and the character comes back on ground that it had just left.
 //!
 //! After a mere drop-out it is further on, and a teleport or a shove leaves the picture alone.
+//! After a freeze it is where it was, and then gets on.
 
 use std::collections::VecDeque;
 
@@ -24,9 +25,12 @@ const LAST_SEEN_S: f64 = 0.7;
 const ON_TRAIL_M: f64 = 1.5;
 /// It has been put back if it is this far behind where it was last seen, and three times the noise.
 const PUT_BACK_M: f64 = 0.6;
-/// Coming back no further on, or this far short of where it should have slid to, is a bump,
-/// unless it happens there twice.
+/// Coming back no further on, or this far short of where it should have slid to, is a bump or
+/// a freeze, unless it comes back so this many times running...
 const SHORT_M: f64 = 0.8;
+const SHORT_RETURNS: u32 = 3;
+/// ...and gains less than this in all.
+const GAINED_M: f64 = 0.3;
 /// The water begins this share of the way from where it was last seen to where it should have
 /// stopped, and at least this far on.
 const BEYOND_SHARE: f64 = 0.5;
@@ -38,8 +42,8 @@ pub(super) struct Falls {
     pub places: Vec<Point>,
     trail: VecDeque<(f64, Point)>,
     blank: Option<Blank>,
-    /// Where the picture last went and the character came back no further on.
-    suspect: Option<Point>,
+    /// Where the character has come back no further on, and how many times running.
+    suspect: Option<(Point, u32)>,
 }
 
 /// A time with no picture of the world.
@@ -52,13 +56,23 @@ struct Blank {
     rest: Point,
     /// The way that it faced, if it was on the move with nothing holding it up.
     pressed: Option<Point>,
+    /// Whether the picture went altogether, and did not merely stand still.
+    has_gone: bool,
+}
+
+/// What a tick shows of the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Picture {
+    Fresh,
+    Frozen,
+    Gone,
 }
 
 impl Falls {
     /// Takes in a tick on foot. Returns the place of a fall, on the tick that shows it.
-    pub fn watch(&mut self, has_picture: bool, was_moving: bool, cx: &Context) -> Option<Point> {
+    pub fn watch(&mut self, picture: Picture, was_moving: bool, cx: &Context) -> Option<Point> {
         let (at, t) = (cx.estimator.position()?, cx.clock.t);
-        if !has_picture {
+        if picture != Picture::Fresh {
             // What moved the character may have come before, as when a teleport cost the locator its trust.
             if self.blank.is_none()
                 && cx.estimator.seen_t() < t - cx.estimator.pose_age_s() - LAST_SEEN_S
@@ -72,8 +86,10 @@ impl Falls {
                 rest: cx.outlook().rest,
                 pressed: (cx.estimator.heading().map(Bearing::step))
                     .filter(|_| was_moving && !cx.estimator.is_blocked()),
+                has_gone: false,
             });
             blank.last_t = t;
+            blank.has_gone |= picture == Picture::Gone;
             return None;
         }
         if self
@@ -136,11 +152,21 @@ impl Falls {
         let from = trail().find(|point| point.distance(seen) >= WAY_M);
         let way = from.map(|from| (seen - from).unit()).or(blank.pressed)?;
         let put_back_m = at.distance(at.nearest_on(seen, rest)) - off_trail_m;
-        let is_short = blank.pressed.is_some()
+        let is_short = blank.has_gone
+            && blank.pressed.is_some()
             && (at - seen).dot(way) < ((rest - seen).dot(way) - SHORT_M).max(0.0);
-        let was_short_here = |other: Point| other.distance(seen) < 2.0 * SAME_PLACE_M;
         let is_fall = put_back_m > PUT_BACK_M + 3.0 * cx.estimator.noise_m()
-            || is_short && self.suspect.replace(seen).is_some_and(was_short_here);
+            || is_short && self.keeps_returning(at, way);
         is_fall.then(|| seen + way * (BEYOND_SHARE * seen.distance(rest)).max(BEYOND_M))
+    }
+
+    /// Takes in a return to `at`, going `way`, that was not behind where the picture went.
+    fn keeps_returning(&mut self, at: Point, way: Point) -> bool {
+        let is_here = |&(first, _): &(Point, u32)| {
+            first.distance(at) < SAME_PLACE_M && (at - first).dot(way) < GAINED_M
+        };
+        let (first, returns) = self.suspect.filter(is_here).unwrap_or((at, 0));
+        self.suspect = Some((first, returns + 1));
+        returns + 1 >= SHORT_RETURNS
     }
 }

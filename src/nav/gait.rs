@@ -1,6 +1,7 @@
 //! Checks the gait against the speed: the walk toggle may have been left on, or a tap missed.
 
 use super::context::{Context, Outputs};
+use super::driver::Driver;
 use super::estimate::Gait;
 use crate::geo::Point;
 
@@ -20,15 +21,25 @@ const WALKING_FACTOR: f64 = 1.45;
 const LATEST_FACTOR: f64 = 1.2;
 /// A sprint that is not this many times as quick as a run never began.
 const SPRINTING_FACTOR: f64 = 1.03;
+/// The walk toggle changes the pace by more than this many times...
+const TOGGLED_FACTOR: f64 = 1.7;
+/// ...and a tap that has shown no such change in this long is taken back.
+const TRIAL_S: f64 = 5.0;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct GaitCheck {
     corrected_s: f64,
+    /// The pace that put the walk toggle on trial.
+    suspect_speed: f64,
 }
 
 impl GaitCheck {
     pub fn run(&mut self, at: Point, cx: &Context, out: &mut Outputs) {
-        if cx.clock.now_s - self.corrected_s < CORRECTION_GAP_S && self.corrected_s > 0.0 {
+        let since_s = cx.clock.now_s - self.corrected_s;
+        if out.driver.is_toggle_on_trial() {
+            return self.judge_toggle(since_s, cx, &mut out.driver);
+        }
+        if since_s < CORRECTION_GAP_S && self.corrected_s > 0.0 {
             return;
         }
         let Some((believed, speed)) = cx.estimator.steady_pace() else {
@@ -50,16 +61,37 @@ impl GaitCheck {
         let walking_speed = WALKING_FACTOR * movement.walk_speed;
         let is_slow = speed < walking_speed
             && latest * cx.estimator.speed(believed) < LATEST_FACTOR * walking_speed;
-        let seen = match believed {
+        match believed {
             _ if speed < HELD_UP_SHARE * movement.walk_speed => return,
-            _ if is_slow && !driver.is_verified(believed) => Gait::Walk,
-            Gait::Walk if is_quick => Gait::Run,
-            Gait::Sprint if speed < SPRINTING_FACTOR * cx.estimator.speed(Gait::Run) => Gait::Run,
+            Gait::Walk if is_quick => driver.correct_gait(Gait::Run),
+            Gait::Walk => return,
+            _ if is_slow && !driver.is_verified(believed) => {
+                driver.begin_toggle_trial();
+                self.suspect_speed = speed;
+            }
+            Gait::Sprint if speed < SPRINTING_FACTOR * cx.estimator.speed(Gait::Run) => {
+                driver.correct_gait(Gait::Run);
+            }
+            _ => return,
+        }
+        self.corrected_s = cx.clock.now_s;
+    }
+
+    /// Slow ground looks like walking too. A tap that ends a walk makes the character quicker, and
+    /// one that begins a walk makes it slower still.
+    fn judge_toggle(&mut self, since_s: f64, cx: &Context, driver: &mut Driver) {
+        let pace = cx.estimator.steady_pace();
+        let factor = pace.map(|(gait, speed)| (gait, speed / self.suspect_speed));
+        let was_on = match factor {
+            Some((Gait::Run, factor)) if factor > TOGGLED_FACTOR => true,
+            Some((Gait::Run, factor)) if factor < 1.0 / TOGGLED_FACTOR => {
+                driver.verify(Gait::Run);
+                false
+            }
+            _ if since_s > TRIAL_S => false,
             _ => return,
         };
-        if seen != believed {
-            driver.correct_gait(seen);
-            self.corrected_s = cx.clock.now_s;
-        }
+        driver.end_toggle_trial(was_on);
+        self.corrected_s = cx.clock.now_s;
     }
 }

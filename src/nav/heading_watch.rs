@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::context::Context;
 use super::driver::Driver;
-use super::estimate::Contact;
+use super::estimate::{Contact, Stride};
 use crate::geo::{Bearing, Point};
 
 /// The heading is looked at after each stretch of going forward that is this long...
@@ -27,12 +27,17 @@ const STILL_DEG: f64 = 15.0;
 const TURNS: usize = 4;
 const TURN_DEG: f64 = 30.0;
 const TURNED_DEG: f64 = 120.0;
+/// It has moved if this many are elsewhere, which is more than wild readings and swings make.
+const MOVED_LOOKS: usize = 4;
 /// Travel within this many degrees of a heading bears it out.
 const BORNE_OUT_DEG: f64 = 25.0;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct HeadingWatch {
     sent_deg: f64,
+    /// When the last large turn was sent.
+    turned_s: Option<f64>,
+    last_stride: Option<(Stride, f64)>,
     /// When and where the present stretch began, and the heading then.
     stretch: Option<(f64, Point, Bearing)>,
     looks: VecDeque<Look>,
@@ -42,6 +47,8 @@ pub(super) struct HeadingWatch {
 struct Look {
     heading: Bearing,
     sent_deg: f64,
+    /// Whether every large turn had had time to show.
+    is_current: bool,
     is_astray: bool,
     is_borne_out: bool,
 }
@@ -50,9 +57,15 @@ impl HeadingWatch {
     /// Takes in a tick on foot, with its keys. Returns whether the heading is of no use.
     pub fn is_fixed(&mut self, cx: &Context, driver: &Driver) -> bool {
         let (estimator, now_s) = (&cx.estimator, cx.clock.now_s);
-        self.sent_deg += f64::from(driver.mouse[0]) * cx.config.turn.degrees_per_count;
-        let stride = driver
-            .stride()
+        let turn_deg = f64::from(driver.mouse[0]) * cx.config.turn.degrees_per_count;
+        self.sent_deg += turn_deg;
+        self.turned_s = (turn_deg.abs() > TURN_DEG)
+            .then_some(now_s)
+            .or(self.turned_s);
+        // The pose goes on showing a move for a while after its key is up.
+        let shown = (self.last_stride).filter(|&(_, then_s)| now_s - then_s < estimator.blind_s());
+        self.last_stride = driver.stride().map(|it| (it, now_s)).or(shown);
+        let stride = (self.last_stride.map(|(it, _)| it))
             .filter(|it| it.offset_deg == 0.0 && !estimator.jumped());
         let (Some(stride), Some(at), Some(heading)) =
             (stride, estimator.position(), estimator.heading())
@@ -73,6 +86,8 @@ impl HeadingWatch {
         self.looks.push_back(Look {
             heading,
             sent_deg: self.sent_deg,
+            is_current: (self.turned_s)
+                .is_none_or(|then_s| now_s - then_s > estimator.blind_s() + STRETCH_S),
             is_astray: is_free && off_deg.iter().all(|&it| it > ASTRAY_DEG),
             is_borne_out: is_free && off_deg.iter().any(|&it| it < BORNE_OUT_DEG),
         });
@@ -85,10 +100,14 @@ impl HeadingWatch {
         let apart_deg = |look: &Look| look.heading.turn_to(heading).abs();
         // A camera that has gone full circle leaves the heading where it was, but not on the way.
         let is_elsewhere = |look| apart_deg(look) > ASTRAY_DEG;
-        if (self.looks.iter()).any(|look| look.is_borne_out && is_elsewhere(look)) {
+        let elsewhere = self.looks.iter().filter(|&look| is_elsewhere(look));
+        if elsewhere.clone().any(|look| look.is_borne_out) || elsewhere.count() >= MOVED_LOOKS {
             return false;
         }
-        let still = self.looks.iter().filter(|it| apart_deg(it) < STILL_DEG);
+        let still = self
+            .looks
+            .iter()
+            .filter(|it| it.is_current && apart_deg(it) < STILL_DEG);
         let mut sent = Vec::from_iter(still.map(|look| look.sent_deg));
         let turns = sent
             .windows(2)

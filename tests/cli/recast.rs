@@ -26,7 +26,8 @@ fn run(command: &mut Command) -> Run {
 }
 
 fn import(sandbox: &Sandbox, level: &str) {
-    let obj = shared(&format!("data/recast/{level}.obj"));
+    let folder = if level == "town" { "faults" } else { "recast" };
+    let obj = shared(&format!("data/{folder}/{level}.obj"));
     let mut command = sandbox.command();
     run(command
         .args(["grid", "import"])
@@ -45,6 +46,24 @@ fn trips_arrive_on_the_right_floor() {
             "soak --grid level.terrain.npz --rows absolute,drifting,faults --trips 20 --json";
         let report = sandbox.run_line(&format!("{soak} --seed {seed}")).exits(0);
         assert_eq!(report.json()["failures"], json!([]), "{level}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn trips_that_once_ended_falsely_arrive() {
+    let town = [("range", 40495), ("faults", 40142), ("range", 41317)];
+    let nav_test = [("hazards", 7_700_055), ("range", 40002), ("faults", 9013)];
+    for (level, trips) in [("town", town), ("nav_test", nav_test)] {
+        let sandbox = Sandbox::new();
+        import(&sandbox, level);
+        for (row, seed) in trips {
+            let soak = format!("soak --grid level.terrain.npz --rows {row} --seed {seed}");
+            let report = sandbox
+                .run_line(&format!("{soak} --trips 1 --json"))
+                .exits(0);
+            assert_eq!(report.json()["failures"], json!([]), "{soak}");
+        }
     }
 }
 

@@ -103,8 +103,19 @@ const FIRST_STEP_CLEARANCE_M: f64 = 0.6;
 const FIRST_STEP_SEARCH_M: f64 = 1.0;
 /// The doubt that noise leaves in the bearing of so short a step.
 const FIRST_STEP_DOUBT_DEG: f64 = 6.0;
+/// The doubt in a yaw taken from one heading, after a step that may have been cut short.
+const AFTER_STEP_DOUBT_DEG: f64 = 10.0;
 
 impl Estimator {
+    /// A step may be over, or have ended in a fall, before a late pose has shown any of it.
+    pub(super) fn find_camera_after_step(&mut self) {
+        let shown_t = self.sample_t - self.motion.delay_s() - self.timing_doubt_s();
+        let is_due = self.camera().is_none() && self.first_step.is_over_by(shown_t);
+        if let Some(heading) = self.heading.filter(|_| is_due) {
+            self.camera.find(heading, AFTER_STEP_DOUBT_DEG);
+        }
+    }
+
     /// A clean track shows the way that forward goes before the body has swung to it.
     pub(super) fn find_camera_by_travel(&mut self, ground: &Ground) {
         let Some(position) = self

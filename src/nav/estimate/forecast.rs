@@ -66,6 +66,11 @@ impl Estimator {
             && (self.seen_speed() < SETTLED_M_PER_S || is_idle_since(shown_t - SETTLE_LONGEST_S))
     }
 
+    /// The same, with nothing else moving it either.
+    pub fn is_seen_at_rest(&self) -> bool {
+        self.has_settled() && self.seen_speed() < SETTLED_M_PER_S
+    }
+
     /// How far past its forecast resting place the character may yet slide.
     pub fn overrun(&self) -> Point {
         let late_s = OVERRUN_S + OVERRUN_DEVIATIONS * self.timing_doubt_s().max(KNOWN_TIMING_S);

@@ -41,6 +41,7 @@ impl Estimator {
             }
             self.observe_heading(hud, ground);
             self.find_camera_by_travel(ground);
+            self.find_camera_after_step();
         }
         if let (Some(position), Some(_), true) = (&mut self.position, raw, hud.world) {
             self.early_feed.extend(feed.map(|(truth, timing_s)| {

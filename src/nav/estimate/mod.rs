@@ -3,6 +3,7 @@
 mod camera;
 mod drift;
 mod facing;
+mod first_step;
 mod forecast;
 mod inputs;
 mod intake;
@@ -17,6 +18,7 @@ use std::collections::VecDeque;
 use camera::CameraEstimate;
 pub(super) use camera::UNSURE_DEG;
 use drift::{KNOWN_LAG_S, UNTRIED_LAG_DOUBT_S, USUAL_LAG_S};
+use first_step::FirstStep;
 use inputs::Inputs;
 pub(super) use inputs::{Gait, Stride};
 use motion::Motion;
@@ -35,6 +37,8 @@ const TELLING_NOISES: f64 = 6.0;
 const LEARNED_SHARE: f64 = 0.05;
 /// With less doubt than this, the timing has been measured and is no longer a guess.
 const KNOWN_TIMING_S: f64 = 0.035;
+/// Readings over this long place the character about as well as any number would.
+const CORROBORATED_S: f64 = 0.5;
 
 /// Where the character will be once the inputs already sent have taken effect.
 #[derive(Clone, Copy, Debug, Default)]
@@ -65,6 +69,7 @@ pub(super) enum Contact {
 pub(super) struct Estimator {
     inputs: Inputs,
     camera: CameraEstimate,
+    first_step: FirstStep,
     motion: Motion,
     position: Option<PositionEstimate>,
     inherited: Learned,
@@ -94,6 +99,7 @@ impl Estimator {
         Self {
             inputs: Inputs::default(),
             camera: CameraEstimate::new(config.turn.degrees_per_count, learned.degrees_per_count),
+            first_step: FirstStep::default(),
             motion: Motion::new(config, &learned),
             position: None,
             inherited: learned,
@@ -119,12 +125,14 @@ impl Estimator {
     pub fn sent(&mut self, t: f64, counts: i32, stride: Option<Stride>) {
         self.inputs.push(t, counts, stride);
         self.camera.turn(counts);
+        self.first_step.note(t, counts, stride);
         self.gait = stride.map_or(self.gait, |stride| stride.gait);
     }
 
     /// Someone else may have had the keys and the mouse.
     pub fn lose_camera(&mut self) {
         self.camera.lose();
+        self.first_step = FirstStep::default();
     }
 
     /// No more headings are coming for now.
@@ -206,11 +214,11 @@ impl Estimator {
             .is_some_and(|position| position.absolute)
     }
 
-    /// Whether more than one reading stands behind the position.
+    /// Whether enough readings to outweigh a stray one stand behind the position.
     pub fn is_corroborated(&self) -> bool {
         self.position
             .as_ref()
-            .is_some_and(|position| position.track.has_history())
+            .is_some_and(|position| position.track.unbroken_s() >= CORROBORATED_S)
     }
 
     /// The position, unless the last reading was of somewhere else.
@@ -254,6 +262,11 @@ impl Estimator {
     /// Where the camera points, once that has been found.
     pub fn camera(&self) -> Option<Bearing> {
         self.camera.yaw()
+    }
+
+    /// Whether the heading is going to show where the camera points, with no more walking.
+    pub fn has_stepped_enough(&self, t: f64) -> bool {
+        self.camera().is_none() && self.first_step.is_long_enough(t)
     }
 
     /// False until the heading has shown what the last large turn came to.

@@ -91,8 +91,9 @@ impl Track {
         self.doubted.is_some()
     }
 
-    pub fn has_history(&self) -> bool {
-        self.samples.len() > 1
+    /// For how long readings have agreed with each other.
+    pub fn unbroken_s(&self) -> f64 {
+        self.latest().t - self.unbroken_t
     }
 
     /// Whether the track cannot say where the character was at `t`: it was unseen then, or has jumped since.

@@ -5,7 +5,9 @@ use crate::geo::{Point, Spot};
 use crate::nav::calibration::Calibrator;
 use crate::nav::context::{Ask, Context, Outputs};
 use crate::nav::course::{Course, MAX_MARGIN_SHARE, NEAR_END_M, arrival_margin_m};
+use crate::nav::estimate::HeldSample;
 use crate::nav::floor_track::ToldHeight;
+use crate::nav::ground::Passage;
 use crate::nav::progress::Progress;
 use crate::nav::{Reason, ReplanCause, SyncReason};
 
@@ -25,12 +27,16 @@ const SAMPLE_WAIT_S: f64 = 7.5;
 const HEIGHT_WAIT_S: f64 = 3.0;
 /// The character could be on any floor that comes within this distance and twice the doubt.
 const NEAR_FLOOR_M: f64 = 0.8;
+/// An edge this near to the goal may have been gone over in stopping.
+const OVERRUN_M: f64 = 4.0;
+/// The character has stood still for about this long when it is first seen at rest.
+const STOPPED_S: f64 = 0.3;
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::nav) struct Arriving {
     has_calibrated: bool,
     /// Since when the character has stood at the end, to be told its height.
-    waiting_since_s: Option<f64>,
+    resting_since_t: Option<f64>,
 }
 
 impl Arriving {
@@ -43,7 +49,7 @@ impl Arriving {
     pub fn advance(
         &mut self,
         cx: &Context,
-        course: &Course,
+        course: &mut Course,
         calibrator: &mut Calibrator,
         out: &mut Outputs,
     ) -> Option<Ask> {
@@ -53,8 +59,12 @@ impl Arriving {
                 || !calibrator.begin(SyncReason::BacktrackDone, cx, out);
             return is_over.then_some(Ask::PlanAgain(ReplanCause::OffRoute));
         }
+        if !cx.estimator.is_seen_at_rest() {
+            course.is_coasting = true;
+            return self.wait_for_rest(cx, out);
+        }
         if is_surely_at_goal(seen, cx, course) {
-            return self.arrive(seen, cx);
+            return self.arrive(seen, Reason::GoalReached, cx);
         }
         if cx.estimator.doubt_m() > AFTER_FIX_M && !cx.estimator.is_absolute() {
             // Even a wait that times out lets the feed catch up, so the goal is worth one, back-off or not.
@@ -70,7 +80,7 @@ impl Arriving {
             }
         }
         if seen.distance(cx.goal) <= cx.config.nav.goal_radius_m {
-            return self.arrive(seen, cx);
+            return self.arrive(seen, Reason::GoalReached, cx);
         }
         Some(Ask::Finish(match () {
             () if cx.ground.is_obstacle_at(cx.goal) => Reason::WalledIn,
@@ -79,23 +89,41 @@ impl Arriving {
         }))
     }
 
-    /// The character is at the goal as the map shows it. Its height may yet say otherwise.
-    fn arrive(&mut self, seen: Point, cx: &Context) -> Option<Ask> {
-        let waited_s = cx.clock.now_s - *self.waiting_since_s.get_or_insert(cx.clock.now_s);
-        (waited_s >= height_wait_s(seen, cx)).then(|| match is_at_goal_height(seen, cx) {
-            true => Ask::Finish(Reason::GoalReached),
+    /// Within the stop distance.
+    pub fn stop(&mut self, cx: &Context, out: &mut Outputs) -> Option<Ask> {
+        match cx.estimator.is_seen_at_rest() {
+            true => self.arrive(cx.estimator.position()?, Reason::StopDistance, cx),
+            false => self.wait_for_rest(cx, out),
+        }
+    }
+
+    /// Only a pose shows where the character stays: this stop may be longer than any forecast.
+    fn wait_for_rest(&mut self, cx: &Context, out: &mut Outputs) -> Option<Ask> {
+        self.resting_since_t = None;
+        out.driver.restore_gait();
+        (out.progress.is_out_of_time(cx)).then_some(Ask::Finish(Reason::TimeLimit))
+    }
+
+    /// The character rests at the goal as the map shows it. Its height may yet say otherwise.
+    fn arrive(&mut self, seen: Point, reason: Reason, cx: &Context) -> Option<Ask> {
+        let since_t = *self.resting_since_t.get_or_insert(cx.clock.t);
+        let has_waited = cx.clock.t - since_t >= height_wait_s(seen, since_t, cx);
+        has_waited.then(|| match is_at_goal_height(seen, cx) {
+            true => Ask::Finish(reason),
             false => Ask::Finish(Reason::OtherHeight),
         })
     }
 }
 
 /// How long a newer height is worth waiting for: not at all if this one leaves nothing in doubt.
-fn height_wait_s(seen: Point, cx: &Context) -> f64 {
+fn height_wait_s(seen: Point, rest_t: f64, cx: &Context) -> f64 {
     let Some(told) = ToldHeight::of(cx) else {
         return 0.0;
     };
     let (ground, is_of_here) = (&cx.ground, told.is_of(seen, cx));
-    let is_borne_out = |y| is_of_here != Some(false) && told.fits([y; 2], cx);
+    let is_borne_out = |y| {
+        is_of_here != Some(false) && told.fits([y; 2], cx) && !may_have_dropped(seen, rest_t, cx)
+    };
     let reach_m = NEAR_FLOOR_M + 2.0 * cx.estimator.doubt_m();
     let is_floor_in_doubt = (ground.floor_y())
         .is_some_and(|y| !is_borne_out(y) && ground.has_other_floor_near(seen, reach_m));
@@ -104,6 +132,17 @@ fn height_wait_s(seen: Point, cx: &Context) -> f64 {
         Some(_) => SAMPLE_WAIT_S,
         None => HEIGHT_WAIT_S,
     }
+}
+
+/// Whether the character, at rest since `rest_t`, may have gone over an edge after its height was
+/// taken. It can run past the goal, drop, and come back underneath, all between two samples.
+fn may_have_dropped(seen: Point, rest_t: f64, cx: &Context) -> bool {
+    let (lag_s, lag_doubt_s) = cx.estimator.feed_lag_s();
+    let is_of_rest = |feed: HeldSample| feed.arrived_t - lag_s - lag_doubt_s >= rest_t - STOPPED_S;
+    cx.feet_m().is_none()
+        && cx.estimator.travelled_m() > 0.0
+        && !cx.estimator.feed().is_some_and(is_of_rest)
+        && (cx.ground.stands_round(seen, OVERRUN_M).iter()).any(|it| it.passage == Passage::Brink)
 }
 
 /// Whether the character is near enough to the goal's height, and on a terrain on its floor.
@@ -147,7 +186,7 @@ pub(in crate::nav) fn is_within_stop_distance(cx: &Context) -> bool {
     stop_m > 0.0 && cx.estimator.undisputed_position().is_some_and(is_within)
 }
 
-/// Whether the character is inside the goal's radius, and will stay there, beyond doubt.
+/// Whether the character is inside the goal's radius, and should stay there, for all the doubt.
 fn is_surely_at_goal(seen: Point, cx: &Context, course: &Course) -> bool {
     let radius_m = cx.config.nav.goal_radius_m;
     if !course.is_final() || course.follower.remaining_m() > radius_m + LAST_STRETCH_M {

@@ -12,8 +12,8 @@ use crate::plan::{Amendment, Leg, Map, NoRouteReason, Request, Route, RouteSourc
 
 /// Obstacles that took more sweeps than this to map are not doubted.
 const RECHECKED_SETBACKS: u32 = 6;
-/// A first reading that is off the map may be a wild one, so a second is given this long.
-const SECOND_READING_S: f64 = 1.0;
+/// A reading may be off by this many times the doubt, and so on the wrong side of a wall.
+const STRAY_DOUBTS: f64 = 4.0;
 /// A way round what was met or undergone on unknown ground may be this many times the reach.
 const DETOUR_REACHES: f64 = 1.5;
 /// A learned obstacle this near had a part in what went wrong.
@@ -25,6 +25,8 @@ enum PlanPhase {
     #[default]
     Unasked,
     Asked,
+    /// There is no route from where the first readings put the character, so more are awaited.
+    StartInDoubt,
     /// The answer rides, and is held while the way on foot is planned for comparison.
     WalkUnasked(Route),
     WalkAsked(Route),
@@ -66,6 +68,11 @@ impl Planning {
         out: &mut Outputs,
         routes: &mut dyn RouteSource,
     ) -> Option<Ask> {
+        if matches!(self.phase, PlanPhase::StartInDoubt) {
+            let seen = (cx.estimator.position()).filter(|_| cx.estimator.is_corroborated())?;
+            cx.ground.place(Spot::new(seen, cx.ground.floor_y()));
+            self.phase = PlanPhase::Unasked;
+        }
         // Each answer that is turned down gives up some assumption, so this ends.
         loop {
             let start = legs.start(cx)?;
@@ -85,7 +92,10 @@ impl Planning {
                     continue;
                 }
                 (_, Ok(route)) => route,
-                (_, Err(_)) if legs.is_on_foot() && may_be_wild(start, cx) => return None,
+                (_, Err(_)) if legs.is_on_foot() && may_be_misplaced(start, cx) => {
+                    self.phase = PlanPhase::StartInDoubt;
+                    return None;
+                }
                 (_, Err(_)) if self.assume_less(cx, legs, out.progress.setbacks) => continue,
                 (_, Err(failure)) if self.look_further(failure.reason, cx) => continue,
                 (_, Err(failure)) => {
@@ -229,10 +239,10 @@ fn crosses_learned_obstacle(route: &Route, map: &Map) -> bool {
     })
 }
 
-fn may_be_wild(start: Point, cx: &Context) -> bool {
+fn may_be_misplaced(start: Point, cx: &Context) -> bool {
+    let stray_m = STRAY_DOUBTS * cx.estimator.doubt_m();
     !cx.estimator.is_corroborated()
-        && !cx.ground.is_passable(start)
-        && cx.clock.now_s < SECOND_READING_S
+        && (!cx.ground.is_passable(start) || cx.ground.clearance_m(start, stray_m) < stray_m)
 }
 
 /// Why a trip with no route fails: what happened on the way may be the real cause.

@@ -110,8 +110,10 @@ impl Leaper {
         }) = course.next_leg()
             && course.intent.is_some_and(|it| it.to_go_m <= RUN_UP_M)
             && !course.follower.is_off_route(&cx.config.nav)
+            && self.flight.is_none()
         {
-            self.flight.get_or_insert(Flight {
+            self.climber = Climber::default();
+            self.flight = Some(Flight {
                 kind,
                 from,
                 to,
@@ -188,7 +190,10 @@ impl Flight {
             return false;
         }
         let overrun_m = stopping_m(Gait::Run, cx.clock.tick_s + estimator.blind_s(), estimator);
-        let has_room = cx.ground.run_to_brink_m(self.to, self.way(), overrun_m) >= overrun_m;
+        // A run would carry it past a goal on top of a crate or a wall, and down the other side.
+        let has_room = cx.ground.run_to_brink_m(self.to, self.way(), overrun_m) >= overrun_m
+            && (cx.goal.distance(self.to.ground()) > overrun_m
+                || (cx.ground).is_plain_walk(self.to, self.to.ground() + self.way() * overrun_m));
         let gait = match has_room && self.from.y - self.to.y <= RUN_OFF_M {
             true => Gait::Run,
             false => Gait::Walk,

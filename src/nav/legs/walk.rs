@@ -173,6 +173,9 @@ impl Walker {
     }
 
     fn walk(&mut self, intent: Intent, cx: &Context, out: &mut Outputs) -> Option<Ask> {
+        if cx.estimator.has_stepped_enough(cx.clock.t) && brinks::is_within_blind_walk(cx) {
+            return None;
+        }
         let (driver, progress) = (&mut out.driver, &mut out.progress);
         if cx.config.nav.steer_ahead || intent.is_off_course(cx) {
             driver.head(intent.bearing, intent.gait, &cx.estimator);

@@ -246,13 +246,13 @@ impl Navigator {
             self.legs.walk.may_have_jumped |= cx.estimator.jumped();
         }
         if self.ending.is_none() {
-            self.watch_pose(seen.is_some());
+            self.watch_pose(observation.pose.is_some(), seen.is_some());
             self.watch_floor(seen.is_some());
         }
         let (cx, out) = (&self.cx, &mut self.out);
         if self.paused && self.ending.is_none() {
             self.state = State::Wait;
-            out.driver.set_walking(false);
+            out.driver.restore_gait();
             return;
         }
         if self.ending.is_none() {
@@ -273,14 +273,7 @@ impl Navigator {
             return;
         };
         self.out.driver.halt();
-        if Outcome::from(*reason).result == TripResult::Arrived
-            && !self.paused
-            && self.cx.pose.position_trusted
-            && self.out.driver.finish_press()
-        {
-            return;
-        }
-        if self.out.driver.set_walking(false) && *reason != Reason::Stopped {
+        if self.out.driver.restore_gait() && *reason != Reason::Stopped {
             *due_s = self.cx.clock.now_s + LAST_PRESS_S;
         }
         if self.cx.clock.now_s >= *due_s || self.paused {

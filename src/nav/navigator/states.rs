@@ -107,7 +107,7 @@ impl Navigator {
                 calibrator.begin(SyncReason::SyncNeeded, cx, out);
                 None
             }
-            State::StopReached => Some(Ask::Finish(Reason::StopDistance)),
+            State::StopReached => self.arriving.stop(cx, out),
             State::Plan => self.plan(routes),
             State::ZipLineApproach | State::ZipLine => {
                 self.legs.ride.advance(state, cx, course.as_deref(), out)

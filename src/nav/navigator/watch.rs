@@ -2,27 +2,30 @@
 
 use super::Navigator;
 use crate::geo::Spot;
+use crate::nav::falls::Picture;
 use crate::nav::handlers::Gates;
 use crate::nav::vetting::JumpWatch;
 use crate::nav::{NavEvent, Reason, ReplanCause, brinks};
 
 impl Navigator {
-    /// Before the state is decided. `is_fresh` is whether this tick has a pose.
-    pub(super) fn watch_pose(&mut self, is_fresh: bool) {
+    /// Before the state is decided. `is_fresh` is whether this tick's pose, if it `has_pose`, is new enough.
+    pub(super) fn watch_pose(&mut self, has_pose: bool, is_fresh: bool) {
         if self.paused || !self.legs.is_on_foot() || self.map_watch.has_changed() {
             self.falls.look_away();
             self.jumps = JumpWatch::default();
             return;
         }
         let cx = &mut self.cx;
-        let (has_picture, was_moving) = (
-            is_fresh && cx.hud.world,
-            self.out.driver.last_gait().is_some(),
-        );
-        if !has_picture {
+        let picture = match has_pose && cx.hud.world {
+            true if is_fresh => Picture::Fresh,
+            true => Picture::Frozen,
+            false => Picture::Gone,
+        };
+        let was_moving = self.out.driver.last_gait().is_some();
+        if picture != Picture::Fresh {
             cx.estimator.end_camera_search();
         }
-        if let Some(at) = self.falls.watch(has_picture, was_moving, cx) {
+        if let Some(at) = self.falls.watch(picture, was_moving, cx) {
             let y = cx.ground.floor_y();
             cx.ground.falls.push(Spot::new(at, y));
             self.out.summary.falls += 1;

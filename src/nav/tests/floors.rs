@@ -248,3 +248,69 @@ fn a_cave_whose_mouth_is_not_yet_surveyed_is_not_unreachable() {
         assert_eq!(verdict.outcome.reason, reason);
     }
 }
+
+#[test]
+fn a_goal_on_top_of_a_crate_is_not_run_past() {
+    let face = vec![TerrainFloor::level(0.7, f32::INFINITY, Surface::Steep)];
+    let column = |x| match x {
+        20.0 | 23.0 => face.clone(),
+        20.0..23.0 => vec![open_ground(1.0)],
+        _ => vec![open_ground(0.0)],
+    };
+    let settings = [
+        "simulator.run_speed=7",
+        "simulator.input_delay_s=0.15",
+        "simulator.pose_delay_s=0.2",
+        "simulator.pose_stamped=false",
+    ];
+    for seed in 0..12 {
+        let ends = [WEST, Point3::new(21.0, 1.0, 3.0).into()];
+        let grid = profile(MadeFrom::Level, column);
+        let verdict = run(&trial(grid, ends, &config_with(&settings), seed));
+        assert!(verdict.arrived(), "seed {seed}: {:?}", verdict.outcome);
+        assert!(verdict.truth.tally.distance_m < 30.0, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_drop_that_only_a_new_height_can_show_is_waited_for() {
+    let (map, config) = (Map::new(bridge(), Vec::new()), Config::default());
+    let mut sim = Sim::new(&map, Spot::new(Point::new(12.0, 20.5), DECK.y), &config, 0);
+    let trip = Trip {
+        start_y: DECK.y,
+        ..Trip::to_spot(DECK)
+    };
+    let mut navigator = Navigator::new(map.clone(), &config, trip);
+    let mut routes = InlineRoutes::new(Planner::new(map.clone(), &config));
+    // The feed's last word is of the deck, on the way in. Two seconds later it tells of the road.
+    let mut passed_t = None;
+    while !(navigator.events().iter()).any(|it| matches!(it, NavEvent::Replanning { .. })) {
+        let (mut seen, at) = (sim.observe(), sim.truth().position);
+        if at.x > DECK.at.x - 2.0 {
+            let y = match seen.t - *passed_t.get_or_insert(seen.t) {
+                ..2.0 => 4.0,
+                _ => 0.0,
+            };
+            let pose = seen.pose.as_mut().unwrap();
+            (pose.y, pose.ws_xyz) = (Some(y), Some(Point3::new(20.0, y, 20.5)));
+        }
+        let controls = navigator.tick(&seen, &mut routes);
+        assert_eq!(controls.outcome, None);
+        sim.apply(&controls);
+        sim.advance(0.05);
+    }
+    assert_eq!(navigator.status().floor_y, ROAD.y);
+}
+
+#[test]
+fn the_first_step_does_not_go_over_the_edge_however_late_the_poses() {
+    let column = |x| Vec::from_iter((x >= 2.0).then(|| open_ground(0.0)));
+    for seed in 0..24 {
+        let late = format!("simulator.pose_delay_s={}", 0.3 + 0.2 * (seed % 4) as f64);
+        let ends = [Point::new(2.4, 3.0), Point::new(12.0, 3.0)].map(Spot::from);
+        let grid = profile(MadeFrom::Level, column);
+        let verdict = run(&trial(grid, ends, &config_with(&[&late]), seed));
+        assert!(verdict.arrived(), "seed {seed}: {:?}", verdict.outcome);
+        assert_eq!(verdict.truth.tally.falls, 0, "seed {seed}");
+    }
+}

@@ -297,3 +297,31 @@ fn time_paused_does_not_count() {
     assert!(script.tick().hold.contains(Key::Forward));
     assert!(script.navigator.status().summary.time_s < 0.2);
 }
+
+#[test]
+fn a_first_reading_on_the_wrong_side_of_a_wall_does_not_make_the_goal_unreachable() {
+    let grid = Grid::sketch(&["..#........."; 5]);
+    for (x, reason) in [(3.2, None), (1.9, Some(Reason::Unreachable))] {
+        let mut script = Script::on(grid.clone(), Point::new(10.5, 2.5), &[]);
+        script.pose.absolute = true;
+        script.put(Point::new(1.9, 2.5));
+        assert_eq!(script.tick().outcome, None);
+        script.put(Point::new(x, 2.5));
+        let next = script.until(|it| it.outcome.is_some() || !it.hold.is_empty());
+        assert_eq!(next.outcome, reason.map(Into::into));
+        assert!(next.t < 1.0);
+    }
+}
+
+#[test]
+fn a_return_to_the_very_edge_is_a_fall_only_if_no_ground_is_gained() {
+    for (gain_m, has_fallen) in [(0.0, true), (0.2, false)] {
+        let mut script = Script::new(&[]);
+        for tick in 0..4 * 46 {
+            let (tries, step) = (f64::from(tick / 46), f64::from(tick % 46));
+            script.put(START + Point::new(0.0, gain_m * tries + 0.05 * step));
+            script.show((step < 6.0).then(|| script.pose.clone()));
+        }
+        assert_eq!(script.navigator.status().summary.falls > 0, has_fallen);
+    }
+}

@@ -116,6 +116,26 @@ fn a_gait_left_on_walk_is_put_right() {
 }
 
 #[test]
+fn slow_ground_leaves_the_walk_toggle_off_whenever_the_trip_is_stopped_or_paused() {
+    let config = config_with(&["nav.sprint_leg_m=1000"]);
+    let mut has_walked = false;
+    for (ticks, command) in (20..200)
+        .step_by(7)
+        .zip([Command::Stop, Command::Pause].iter().cycle())
+    {
+        let mut run = Run::across_a_field(&config, ticks);
+        run.sim
+            .schedule("slow_ground:from=[0,0],to=[99,40]".parse().unwrap());
+        (0..ticks).for_each(|_| drop(run.tick()));
+        has_walked |= run.sim.truth().walking;
+        run.navigator.command(*command);
+        (0..5).for_each(|_| drop(run.tick()));
+        assert!(!run.sim.truth().walking, "{command:?} at tick {ticks}");
+    }
+    assert!(has_walked);
+}
+
+#[test]
 fn stop_and_pause_release_everything_at_once_in_every_state() {
     let island = demo::SIGHTS
         .iter()
