@@ -198,6 +198,10 @@ impl Draft {
         let value = self.checked(setting)?;
         if let Some(Value::Table(keys)) = self.0.get_mut(&setting.section) {
             keys.insert(setting.key.clone(), value);
+            // A gain that was measured or typed is for the window as it is.
+            if setting.name() == "turn.degrees_per_count" {
+                keys.insert("gain_follows_window".into(), false.into());
+            }
         }
         Ok(())
     }

@@ -64,6 +64,9 @@ section! {
     ["turn"] pub struct TurnConfig {
         /// Degrees of yaw for one mouse count. The navigator refines it as it goes.
         degrees_per_count: f64 = 0.084, 0.001 => 10.0;
+        /// That figure is for a window 1920 pixels wide, and the game turns further in a narrower one.
+        /// Setting degrees_per_count turns this off.
+        gain_follows_window: bool = true;
         /// The share of the way between its stops that a mouse count pitches the camera, times
         /// the window's height in pixels.
         pitch_track_px: f64 = 0.315, 0.01 => 10.0;
@@ -81,6 +84,15 @@ section! {
 }
 
 impl TurnConfig {
+    /// The first guess at the degrees of yaw for a count, in a window of this width.
+    pub(crate) fn first_gain(&self, window_width_px: Option<u32>) -> f64 {
+        const USUAL_WIDTH_PX: f64 = 1920.0;
+        let width_px = window_width_px.filter(|_| self.gain_follows_window);
+        // A game that is starting may show a tiny window.
+        let narrowing = width_px.map_or(1.0, |it| USUAL_WIDTH_PX / f64::from(it.clamp(640, 7680)));
+        self.degrees_per_count * narrowing
+    }
+
     /// As much of a mouse move as may be sent in one tick.
     pub(crate) fn limited(&self, counts: i32) -> i32 {
         match i32::try_from(self.max_counts) {

@@ -28,6 +28,11 @@ pub(crate) trait Game: Send {
         true
     }
 
+    /// The width of the game's window, in pixels, if it has shown one.
+    fn window_width(&self) -> Option<u32> {
+        None
+    }
+
     /// Why there is no pose or no input, and what to do, for the operator.
     fn trouble(&self) -> Option<String> {
         None

@@ -80,6 +80,26 @@ fn whatever_is_written_by_hand_is_obeyed() {
 }
 
 #[test]
+fn the_first_gain_follows_the_windows_width_unless_one_is_given() {
+    for (game, own, width, gain) in [
+        ("endfield", "", Some(1280), 0.126),
+        ("endfield", "", Some(3840), 0.042),
+        ("endfield", "", None, 0.084),
+        ("endfield", WRITTEN[1], Some(3840), 0.042),
+        (
+            "endfield",
+            "[turn]\ndegrees_per_count = 0.084",
+            Some(3840),
+            0.084,
+        ),
+        ("luanti", "", Some(960), 0.2),
+    ] {
+        let got = layered(game, own).config.turn.first_gain(width);
+        assert!((got - gain).abs() < 1e-9, "{game}, {width:?}: {got}");
+    }
+}
+
+#[test]
 fn each_default_in_a_new_file_can_be_taken_out_of_its_comment() {
     let written = Config::default().to_commented_toml(Listed::None).unwrap();
     let settings = config_file(&written.replace("\n# ", "\n")).unwrap();

@@ -132,6 +132,10 @@ impl Game for LiveGame {
         !self.window.lacks_rights() && self.window.is_in_front() && !shows_menu
     }
 
+    fn window_width(&self) -> Option<u32> {
+        self.window.last_width()
+    }
+
     fn trouble(&self) -> Option<String> {
         let sensed = match &self.senses {
             Senses::Screen(screen) => screen.sight().trouble,

@@ -101,6 +101,7 @@ pub(crate) struct GameWindow {
 struct Found {
     window: Option<Window>,
     searched_at: Option<Instant>,
+    width: Option<u32>,
 }
 
 impl GameWindow {
@@ -127,15 +128,22 @@ impl GameWindow {
                 .searched_at
                 .is_none_or(|at| at.elapsed() > SEARCH_INTERVAL)
         {
-            found = Found {
-                window: self.desktop.find(&self.config),
-                searched_at: Some(Instant::now()),
-            };
+            found.window = self.desktop.find(&self.config);
+            found.searched_at = Some(Instant::now());
+        }
+        let placement = found
+            .window
+            .map_or(Placement::Missing, |window| self.desktop.placement(window));
+        if let Placement::Shown { client, .. } = placement {
+            found.width = Some(client.width);
         }
         *self.found() = found;
-        found
-            .window
-            .map_or(Placement::Missing, |window| self.desktop.placement(window))
+        placement
+    }
+
+    /// The width of the client area when it last showed.
+    pub fn last_width(&self) -> Option<u32> {
+        self.found().width
     }
 
     /// Whether keys would go to the game.

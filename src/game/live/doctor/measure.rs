@@ -107,7 +107,8 @@ impl Measurer<'_> {
         let GameConfig { walk, sprint, .. } = self.config.game;
         let first = self.leg(None)?;
 
-        let first_counts = (FIRST_TURN_DEG / self.config.turn.degrees_per_count).round();
+        let first_gain = self.config.turn.first_gain(self.game.window_width());
+        let first_counts = (FIRST_TURN_DEG / first_gain).round();
         self.turn(first_counts as i32)?;
         if walk == GaitKey::Tap {
             self.toggle_gait()?;
