@@ -1,5 +1,6 @@
 //! Finds the grid for a map id and a zoom level among the files of a folder.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use crate::files::{FileError, quoted};
@@ -78,12 +79,10 @@ fn grid_names(dir: &Path) -> std::io::Result<Vec<String>> {
 /// A storey stands in for its map only where there is no grid of the whole map. A terrain
 /// serves every zoom, and is taken before the flat grids of its map.
 pub(crate) fn choose(dir: &Path, map_id: &str, zoom: &str) -> Result<PathBuf, FileError> {
-    let names = grid_names(dir).map_err(|error| {
-        FileError::new(
-            dir,
-            format!("cannot look for grids here: {error}; use --grid, set grid.dir, or run `gridpilot setup`"),
-        )
-    })?;
+    let names = match grid_names(dir) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+        names => names.map_err(|error| FileError::io(dir, "read", &error))?,
+    };
     let matching = |map_of: fn(&str) -> &str| -> Vec<&str> {
         let fits =
             |wanted: &str, found: &str| wanted.is_empty() || wanted.eq_ignore_ascii_case(found);
@@ -114,10 +113,9 @@ pub(crate) fn choose(dir: &Path, map_id: &str, zoom: &str) -> Result<PathBuf, Fi
     let wanted = format!("map {} at zoom {}", any(map_id), any(zoom));
     let problem = match found[..] {
         [only] => return Ok(dir.join(only)),
-        [] if names.is_empty() => {
-            format!(
-                "there is no grid for {wanted}, nor any <map>_<zoom>{GRID_SUFFIX} or <map>{TERRAIN_SUFFIX}"
-            )
+        [] if names.is_empty() => return Err(FileError::new(dir, NoGrid::AtAll(any(map_id)))),
+        [] if !map_id.is_empty() && !has_any(dir, map_id) => {
+            return Err(FileError::new(dir, NoGrid::Among(any(map_id), names)));
         }
         [] => format!("there is no grid for {wanted} among {}", names.join(", ")),
         _ => format!("several grids match {wanted}: {}", found.join(", ")),
@@ -126,6 +124,17 @@ pub(crate) fn choose(dir: &Path, map_id: &str, zoom: &str) -> Result<PathBuf, Fi
         dir,
         format!("{problem}; use --map or --grid, or set grid.map_id and grid.zoom"),
     ))
+}
+
+/// A map has no grid at any zoom.
+#[derive(Debug, thiserror::Error)]
+enum NoGrid {
+    #[error(
+        "there is no grid or terrain of map {0}; name one with --grid, or install MaaEnd's latest release for its navigation pack, or ok-end-field's for its grids, and run `gridpilot setup`"
+    )]
+    AtAll(String),
+    #[error("here are only {}, so {}", .1.join(", "), Self::AtAll(.0.clone()))]
+    Among(String, Vec<String>),
 }
 
 #[cfg(test)]
@@ -180,6 +189,8 @@ mod tests {
             several.contains(": map01_4.grid.npz, map01_5.grid.npz;"),
             "{several}"
         );
+        let absent = choose(&dir.path().join("absent"), "map01", "").unwrap_err();
+        assert!(absent.to_string().contains("latest release"), "{absent}");
         let none = pick("base01", "4").unwrap_err();
         assert!(
             none.contains("no grid") && none.contains("map010_4"),

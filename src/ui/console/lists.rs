@@ -152,7 +152,9 @@ impl Console {
             detail,
             Scene::Tour(self.on_this_map(&round, &round.stops)),
         );
-        let row = if self.snapshot.live || is_same_map(&self.snapshot.map_name, &round.map) {
+        let is_here = self.snapshot.live || is_same_map(&self.snapshot.map_name, &round.map);
+        // One that is drawn brings its own ground.
+        let row = if is_here || atlas::find(&self.config, &round.map).is_none() {
             let (name, restart) = (name.to_owned(), false);
             row.does(
                 Enter,

@@ -202,7 +202,7 @@ impl Examination {
             return found(
                 Grade::Warning,
                 format!(
-                    "There is none for this map, from setup or in \"{dir}\". With one, the position does not drift: run `gridpilot setup`."
+                    "There is none for this map, from setup or in \"{dir}\". With one, the position does not drift: install MaaEnd's latest release, and run `gridpilot setup`."
                 ),
             );
         };
