@@ -153,6 +153,8 @@ pub(crate) enum Concern {
     Loading,
     /// A round could not be started or ordered.
     Round,
+    /// What a round that is about to run lacks, and how to get it.
+    Lack,
     /// Keys could not be sent, so the trip was stopped.
     Input,
     /// `teleport.command` failed. The wait goes on.

@@ -127,6 +127,11 @@ pub(crate) fn event_line(lang: Lang, event: &Event) -> String {
                 Concern::Saving => tr!(lang, "Warning: {detail}", "无法保存：{detail}"),
                 Concern::Recording => tr!(lang, "Warning: {detail}", "无法记录行程：{detail}"),
                 Concern::Loading => tr!(lang, "Warning: {detail}", "无法读取：{detail}"),
+                Concern::Lack => tr!(
+                    lang,
+                    "Note on this round: {detail}",
+                    "关于这个巡回：{detail}"
+                ),
                 Concern::Round => tr!(lang, "Warning: {detail}", "无法执行巡回：{detail}"),
                 Concern::Teleport => tr!(lang, "Warning: {detail}", "传送命令失败：{detail}"),
                 Concern::Input => tr!(

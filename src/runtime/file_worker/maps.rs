@@ -54,6 +54,10 @@ impl FileWorker {
             }
             return self.reply(Reply::Opened(Some(self.chart.clone())));
         }
+        // It may have no file to be read from again.
+        if self.world == Realm::Simulator && self.chart.loaded.name == map_id {
+            return self.reply(Reply::Opened(Some(self.chart.clone())));
+        }
         let is_named = |name: &String| {
             without_storey(name) == map_id || self.first_id.as_deref() == Some(map_id)
         };

@@ -80,12 +80,12 @@ pub(super) enum Job {
 pub(super) enum Reply {
     /// The answer to `Job::OpenMap`: `None` if the map has no grid.
     Opened(Option<Arc<Chart>>),
-    /// The answer to `Job::SwitchMap`: the chart and where to stand on it, if it could be opened.
-    Switched(Option<(Arc<Chart>, Point)>),
+    /// For `Job::SwitchMap`, or a round elsewhere: the chart and where to stand on it, if it could be opened.
+    Switched(Option<(Arc<Chart>, Spot)>),
     /// The same map, changed.
     Updated(Arc<Chart>),
     Offer(Ticket, Offer),
-    /// The file is sound. With the round, if that is what it holds.
+    /// The file is sound. With the round, if it holds one that is to be run on this map.
     Vetted(Vetting, Option<Arc<Round>>),
     Round(Option<Box<LoadedRound>>),
     Examined {
@@ -144,6 +144,8 @@ pub(super) struct FileWorker {
     source: MapSource,
     /// The name of the grid that the user named, if there is one.
     named_map: Option<String>,
+    /// Whether the simulator goes to each round's own map, as it does unless the user named one.
+    follows_rounds: bool,
     /// The first id that a pose gave, which stands for that grid whatever it is.
     first_id: Option<String>,
     chart: Arc<Chart>,
@@ -171,6 +173,7 @@ impl FileWorker {
             world,
             named_map: (source.is_named() || world == Realm::Simulator)
                 .then(|| chart.loaded.name.clone()),
+            follows_rounds: world == Realm::Simulator && !source.is_named(),
             first_id: None,
             source,
             chart,
@@ -207,7 +210,7 @@ impl FileWorker {
             }
             Job::Vet(vetting) => self.vet(vetting),
             Job::LoadRound { name, restart } => {
-                let loaded = self.load_round(&name, restart);
+                let loaded = self.open_round(&name, restart);
                 let loaded = loaded.map_err(|error| self.warn(Concern::Round, error));
                 self.lay_round(loaded.as_ref().ok().map(|it| it.round.clone()));
                 self.reply(Reply::Round(loaded.ok().map(Box::new)));
@@ -248,9 +251,9 @@ impl FileWorker {
 
     fn vet(&self, vetting: Vetting) {
         let found = match &vetting.change {
-            Change::Round { name, restart, .. } => (self.load_round(name, *restart))
-                .map(|loaded| Some(loaded.round))
-                .map_err(|error| self.warn(Concern::Round, error)),
+            Change::Round { name, restart, .. } => {
+                (self.vet_round(name, *restart)).map_err(|error| self.warn(Concern::Round, error))
+            }
             Change::Map(grid) => (self.read_chosen(grid.clone()))
                 .map(|_| None)
                 .map_err(|error| self.warn(Concern::Loading, error)),

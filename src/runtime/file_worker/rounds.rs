@@ -13,11 +13,47 @@ use crate::store::{Round, RoundFile, Stop, StoreError};
 const AT_PLACE_M: f64 = 3.0;
 
 impl FileWorker {
-    pub(super) fn load_round(&self, name: &str, restart: bool) -> Result<LoadedRound, StoreError> {
+    /// Loads a round and opens its map, and says what it lacks.
+    pub(super) fn open_round(&mut self, name: &str, restart: bool) -> anyhow::Result<LoadedRound> {
+        let loaded = self.load_round(name, restart)?;
+        if let Some(stage) = self.stage_for(&loaded.round)? {
+            let start = self.move_to(stage);
+            self.reply(Reply::Switched(Some((self.chart.clone(), start))));
+        }
+        let (round, map) = (&loaded.round, &self.chart.loaded);
+        let lacks = match self.chart.is_of(&round.map) {
+            true => round.all_lacks(map.path.is_some().then_some(&*map.base.grid)),
+            // In the game, the map may not be known yet.
+            false if self.source.has_grid_for(&round.map) => round.lacks.clone(),
+            false => round.all_lacks(None),
+        };
+        for lack in lacks {
+            self.warn(Concern::Lack, lack);
+        }
+        Ok(loaded)
+    }
+
+    /// Changes nothing. Gives the round, unless it would take the simulator to another map.
+    pub(super) fn vet_round(
+        &self,
+        name: &str,
+        restart: bool,
+    ) -> anyhow::Result<Option<Arc<Round>>> {
+        let round = self.load_round(name, restart)?.round;
+        Ok(self.stage_for(&round)?.is_none().then_some(round))
+    }
+
+    fn load_round(&self, name: &str, restart: bool) -> Result<LoadedRound, StoreError> {
         let file = self.store.round(name);
         let round = file.load()?;
         if round.stops.is_empty() {
             return Err(FileError::new(&file.path, "it has no stops; add some first").into());
+        }
+        if let Some(fatal) = round.fatal_lack() {
+            for lack in round.lacks.iter().filter(|&it| it != fatal) {
+                self.warn(Concern::Lack, lack);
+            }
+            return Err(FileError::new(&file.path, fatal).into());
         }
         let fresh = Bookmark::at_start_of(&file.name, &round);
         let unfinished = Unfinished::file(&self.config, self.world).load();

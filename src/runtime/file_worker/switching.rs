@@ -1,44 +1,74 @@
-//! Opening the grid that the operator has chosen for the simulator.
+//! Putting the simulator on the grid that the operator has chosen, or on a round's own.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Context;
 
 use super::{FileWorker, Reply};
 use crate::game::sim;
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::runtime::{Chart, Concern};
-use crate::store::demo;
 use crate::store::maps::{Loaded, MapSource};
+use crate::store::{Round, demo};
+
+/// A map that has been read, and where to stand on it.
+pub(super) struct Stage {
+    source: MapSource,
+    loaded: Loaded,
+    start: Spot,
+}
+
+impl Stage {
+    fn new(source: MapSource, loaded: Loaded, start: Option<Spot>) -> anyhow::Result<Self> {
+        let start = (start.or(loaded.is_demo.then_some(demo::START.into())))
+            .or_else(|| sim::default_start(&loaded.base.grid).map(Spot::from))
+            .context("the grid has no free cell to start on")?;
+        Ok(Self {
+            source,
+            loaded,
+            start,
+        })
+    }
+}
 
 impl FileWorker {
     pub(super) fn switch_map(&mut self, grid: Option<PathBuf>) {
         // The next pose stands for the chart that this leaves, whichever that is.
         self.first_id = None;
-        let start = (self.load_chosen(grid)).map_err(|error| self.warn(Concern::Loading, error));
-        let switched = start.ok().map(|start| (self.chart.clone(), start));
-        self.reply(Reply::Switched(switched));
+        let stage = (self.read_chosen(grid)).map_err(|error| self.warn(Concern::Loading, error));
+        let start = stage.ok().map(|stage| self.move_to(stage));
+        self.reply(Reply::Switched(start.map(|it| (self.chart.clone(), it))));
     }
 
-    /// With the start on it.
-    pub(super) fn read_chosen(
-        &self,
-        grid: Option<PathBuf>,
-    ) -> anyhow::Result<(MapSource, Loaded, Point)> {
+    pub(super) fn read_chosen(&self, grid: Option<PathBuf>) -> anyhow::Result<Stage> {
         let source = self.source.of_grid(grid);
         let loaded = source.load_or_demo()?;
-        let start = (loaded.is_demo.then_some(demo::START))
-            .or_else(|| sim::default_start(&loaded.base.grid))
-            .context("the grid has no free cell to start on")?;
-        Ok((source, loaded, start))
+        Stage::new(source, loaded, None)
     }
 
-    /// Gives the start. Nothing is changed if it fails.
-    fn load_chosen(&mut self, grid: Option<PathBuf>) -> anyhow::Result<Point> {
-        let (source, loaded, start) = self.read_chosen(grid)?;
-        self.named_map = Some(loaded.name.clone());
-        (self.source, self.chart) = (source, Chart::new(loaded, &self.config));
+    /// Where `round run` would simulate `round`, unless the map in use serves.
+    pub(super) fn stage_for(&self, round: &Arc<Round>) -> anyhow::Result<Option<Stage>> {
+        let map = &self.chart.loaded;
+        let is_outside = |spot: Spot| map.base.grid.terrain_at(spot.at).is_none();
+        let is_another_rounds = map.path.is_none() && !map.is_demo && !round.map.is_empty();
+        let mut spots = round.stops.iter().flat_map(|stop| stop.spots());
+        let is_elsewhere = !self.chart.is_of(&round.map)
+            || round.drawn_start().is_some_and(is_outside)
+            || is_another_rounds && spots.any(is_outside);
+        if !(self.follows_rounds && is_elsewhere) {
+            return Ok(None);
+        }
+        let source = self.source.of_round(round.clone());
+        let loaded = source.load_for(round, None)?;
+        Stage::new(source, loaded, round.drawn_start()).map(Some)
+    }
+
+    /// Gives the start.
+    pub(super) fn move_to(&mut self, stage: Stage) -> Spot {
+        (self.named_map, self.first_id) = (Some(stage.loaded.name.clone()), None);
+        (self.source, self.chart) = (stage.source, Chart::new(stage.loaded, &self.config));
         self.stamps = self.read_stamps();
-        Ok(start)
+        stage.start
     }
 }

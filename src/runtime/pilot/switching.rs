@@ -7,7 +7,7 @@ use super::maps::Whereabouts;
 use super::sightings::Sightings;
 use super::{Pilot, Player};
 use crate::game::sim::SimGame;
-use crate::geo::Point;
+use crate::geo::Spot;
 use crate::runtime::Chart;
 use crate::runtime::file_worker::Job;
 
@@ -19,7 +19,7 @@ impl Pilot {
         self.send(Job::SwitchMap(grid));
     }
 
-    pub(super) fn map_switched(&mut self, switched: Option<(Arc<Chart>, Point)>) {
+    pub(super) fn map_switched(&mut self, switched: Option<(Arc<Chart>, Spot)>) {
         let Some((chart, start)) = switched else {
             return self.map_opened(Some(self.chart.clone()));
         };
@@ -37,8 +37,11 @@ impl Pilot {
             *is_placed = false;
         }
         (self.clock, self.last_round) = (Default::default(), None);
+        // A round may have brought this about, and what was seen meanwhile is of the old map.
+        self.whereabouts = Whereabouts::opening();
+        self.lessons.learner.take();
         self.map_opened(Some(chart));
         self.sightings = Sightings::default();
-        (self.sightings).put_at(&self.chart.loaded.map.grid, start.into());
+        (self.sightings).put_at(&self.chart.loaded.map.grid, start);
     }
 }

@@ -261,3 +261,42 @@ fn version_2_of_the_progress_file_has_the_floor_and_tells_floors_apart() {
     };
     assert_ne!(named(0), named(4));
 }
+
+#[test]
+fn the_simulator_goes_to_each_rounds_own_map_and_first_says_what_it_lacks() {
+    let home = Home::on_demo();
+    field()
+        .save(home.dir.path().join("field_4.grid.npz"))
+        .unwrap();
+    let drawn = |map: &str, x: i32| {
+        format!("map = '{map}'\nstop = [{{x = {x}, z = 30, via = [[[{x}, 0], [{x}, 30]]]}}]")
+    };
+    let on_field = format!("map = 'field'\n{THREE_STOPS}");
+    let mut rig = home.simulate();
+    for text in [
+        drawn("map02", 900),
+        drawn("map02", -900),
+        on_field,
+        drawn("field", 500),
+        drawn("", 5000),
+    ] {
+        write_round(&home, &text);
+        start(&mut rig, true);
+        let report = end(&mut rig);
+        assert!(
+            report.finished && report.skipped.is_empty(),
+            "{text}: {report:?}"
+        );
+    }
+    write_round(
+        &home,
+        &format!("lacks = [{{kind = 'lift'}}]\n{}", drawn("map01", 0)),
+    );
+    let (name, restart) = ("daily".into(), true);
+    rig.send(PilotCommand::StartRound { name, restart });
+    let said = rig.until(|event| match event {
+        Event::Warning { about, detail } => Some((*about, detail.contains("rope lift"))),
+        _ => None,
+    });
+    assert_eq!((said, end(&mut rig).visited), ((Concern::Lack, true), 1));
+}
