@@ -28,6 +28,8 @@ const ANYWHERE: f64 = -20.0;
 const UNSEEN: f64 = -1.2;
 /// They gain this for each stop, which is what chance alone earns it in a patch of other items.
 const BY_CHANCE: f64 = 1.0;
+/// A lone stop is on some item too often to be believed, so it is held to as much as these.
+const FEWEST_STOPS: usize = 3;
 /// For a stop right on an item, falling to nothing at [`ON_ITEM_M`].
 const ON_ITEM: f64 = 5.0;
 /// For the first, besides: the rest find items more easily, as those grow in patches.
@@ -135,10 +137,9 @@ impl Evidence {
         let heaviest = origins.iter().max_by(|a, b| a.1.total_cmp(&b.1));
         let &(origin_px, weight) = heaviest.expect("the likeliest is among them");
         let rivals = origins.iter().filter(|it| !self.is_same(it.0, origin_px));
-        let telling = if self.has_item_list() {
-            self.stops.len()
-        } else {
-            0
+        let telling = match self.has_item_list() && !self.stops.is_empty() {
+            true => self.stops.len().max(FEWEST_STOPS),
+            false => 0,
         };
         let rivals = rivals
             .map(|it| it.1)
