@@ -131,14 +131,7 @@ fn export(
     file: &Path,
     context: &Invocation,
 ) -> anyhow::Result<()> {
-    ensure!(
-        !loaded
-            .path
-            .as_ref()
-            .is_some_and(|grid| files::is_same_file(grid, file)),
-        "{} is the grid itself, which is never changed; export to another file",
-        file.display()
-    );
+    super::grid::check_output(file, loaded.path.as_deref().as_slice())?;
     ensure!(
         !overlay.is_empty(),
         "nothing has been learned on {}; see --map and --simulator",

@@ -27,6 +27,11 @@ fn a_command_replaces_its_own_output_and_no_other_file() {
         ("locate shot.png --png", "marked.png"),
         ("locate shot.png --png", "marked.jpg"),
         ("place export", "places.csv"),
+        ("grid export field.map", "out.grid.npz"),
+        ("grid export field.map", "out.map"),
+        ("grid export field.map", "out.json"),
+        ("grid export field.map", "out.png"),
+        ("overlay export --map demo", "learned.terrain.npz"),
     ] {
         let line = format!("{command} {file}");
         for theirs in [&photo[..], b"{\"notes\": \"mine\"}\n", b"PK\x03\x04"] {
@@ -50,6 +55,8 @@ fn no_command_writes_over_its_input() {
     for command in [
         &*format!("go {TRIP} --record"),
         "bridge --grid field.map --to 1,1 --record",
+        "grid import shot.png --like field.map",
+        "overlay export --grid field.map",
         "round run r.toml --grid field.map --record",
         &format!("plan {TRIP} --png"),
     ] {

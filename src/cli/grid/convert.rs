@@ -53,10 +53,8 @@ pub(in crate::cli) struct Args {
 }
 
 pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
-    ensure!(
-        !files::is_same_file(&args.input, &args.output),
-        "IN and OUT are the same file; write to another, so that nothing is lost"
-    );
+    let inputs = args.like.iter().chain([&args.input]);
+    check_output(&args.output, &Vec::from_iter(inputs.map(PathBuf::as_path)))?;
     let source = Source::of(&args.input);
     let axes = args.axes(source)?;
     if let Some(source) = source {
@@ -251,6 +249,21 @@ fn exported_meta(png: &Path) -> anyhow::Result<Option<Meta>> {
     }
     let meta = Meta::from_json(&files::read_text(&beside, limits::GRID_META_BYTES)?);
     Ok(Some(meta.map_err(|error| FileError::new(&beside, error))?))
+}
+
+/// Refuses a `path` where [`write`] would replace one of `inputs`, or anything but a grid.
+pub(in crate::cli) fn check_output(path: &Path, inputs: &[&Path]) -> Result<(), FileError> {
+    let inputs = inputs.iter().copied();
+    if extension(path) != "png" {
+        return files::check_output(path, inputs, |_| Grid::load(path).is_ok());
+    }
+    // A paint program drops the `meta`, and what was painted is not to be lost.
+    let bytes = || files::read_bytes(path, limits::PICTURE_FILE_BYTES).unwrap_or_default();
+    files::check_output(path, inputs.clone(), |_| {
+        picture::embedded_meta(&bytes()).is_some()
+    })?;
+    let has_meta = |_: &[u8]| exported_meta(path).is_ok();
+    files::check_output(&meta_file(path), inputs, has_meta)
 }
 
 /// Writes `grid` in the format that the end of `path` names, and gives it as it was written.

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-pub(super) use convert::write;
+pub(super) use convert::{check_output, write};
 
 use super::Invocation;
 use crate::files::printable;
