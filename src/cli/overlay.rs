@@ -8,7 +8,6 @@ use serde_json::json;
 
 use super::map_args::WhichWorld;
 use super::{Invocation, output};
-use crate::files;
 use crate::geo::{Point, Spot};
 use crate::grid::Terrain;
 use crate::store::export::with_floors_closed;

@@ -6,14 +6,15 @@ mod text;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::de::IntoDeserializer;
+use serde::{Deserialize, Deserializer, Serialize};
 
 pub(crate) use lack::Lack;
 
 use super::document::check_version;
 use super::{Place, StoreError, at_most, tidy_name, unknown};
 use crate::config::MOST_REACH_M;
-use crate::files::{self, FileError, file_stem_for, limits, printable, quoted};
+use crate::files::{self, FileError, file_stem_as_typed, file_stem_for, limits, printable, quoted};
 use crate::geo::{Point, Spot};
 use crate::nav::Key;
 
@@ -61,6 +62,7 @@ pub(crate) struct Stop {
     #[serde(default)]
     pub wait_s: f64,
     /// What to press on arrival.
+    #[serde(default, deserialize_with = "key_in_any_case")]
     pub key: Option<Key>,
     #[serde(default = "once")]
     pub presses: u32,
@@ -70,6 +72,11 @@ pub(crate) struct Stop {
     /// Stretches on the way here, each followed as drawn. What lies between them is planned.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub via: Vec<Vec<Spot>>,
+}
+
+fn key_in_any_case<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Key>, D::Error> {
+    let key = |name: String| Key::deserialize(name.trim().to_lowercase().into_deserializer());
+    Option::deserialize(from)?.map(key).transpose()
 }
 
 fn once() -> u32 {
@@ -232,7 +239,13 @@ impl Round {
 pub(crate) struct RoundFile {
     pub name: String,
     pub path: PathBuf,
+    /// Whether it is in the data folder, where every such file is a round.
+    is_stored: bool,
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("it is not a round, so it is left as it is")]
+struct NotARound;
 
 impl RoundFile {
     pub(super) fn find(dir: &Path, name_or_path: &str) -> Self {
@@ -240,19 +253,32 @@ impl RoundFile {
             return Self {
                 name,
                 path: name_or_path.into(),
+                is_stored: false,
             };
         }
         let name = tidy_name(name_or_path);
         // A file that was copied in may have any letter case, and any punctuation.
-        let is_it = |found: &str| found.to_lowercase() == name.to_lowercase();
-        let existing = files_in(dir).find(|(found, path)| {
-            is_it(found) || is_it(&path.file_stem().unwrap_or_default().to_string_lossy())
-        });
-        let path = existing.map_or_else(
-            || dir.join(format!("{}.{EXTENSION}", file_stem_for(&name))),
-            |(_, path)| path,
-        );
-        Self { name, path }
+        let (lower, stem) = (name.to_lowercase(), file_stem_for(&name));
+        let is_it = |(found, path): &(String, PathBuf)| {
+            let own_stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            found.to_lowercase() == lower || [&lower, &stem].contains(&&own_stem.to_lowercase())
+        };
+        let existing = files_in(dir)
+            .filter(is_it)
+            .max_by_key(|(found, _)| *found == name);
+        let (name, path) = match existing {
+            Some((found, path)) if found.to_lowercase() == lower => (found, path),
+            Some((_, path)) => (name, path),
+            None => {
+                let path = dir.join(format!("{}.{EXTENSION}", file_stem_as_typed(&name)));
+                (name, path)
+            }
+        };
+        Self {
+            name,
+            path,
+            is_stored: true,
+        }
     }
 
     pub(crate) fn load(&self) -> Result<Round, StoreError> {
@@ -272,6 +298,7 @@ impl RoundFile {
                 .error("this round exists; add stops to it, remove it, or use another name")
                 .into());
         }
+        self.must_be_a_round()?;
         Ok(files::write_atomic(&self.path, text)?)
     }
 
@@ -291,6 +318,7 @@ impl RoundFile {
 
     pub(crate) fn remove(&self) -> Result<(), StoreError> {
         self.must_exist()?;
+        self.must_be_a_round()?;
         let _lock = files::lock(&self.path)?;
         Ok(std::fs::remove_file(&self.path)
             .map_err(|error| FileError::io(&self.path, "remove", &error))?)
@@ -307,6 +335,15 @@ impl RoundFile {
         }
         let folder = self.path.parent().unwrap_or(&self.path);
         Err(unknown("round", &self.name, names_in(folder)))
+    }
+
+    /// One that is damaged will do, and so will none.
+    fn must_be_a_round(&self) -> Result<(), StoreError> {
+        let is_round = |text: String| text.contains("[[stop]]") || Round::parse(&text).is_ok();
+        if self.is_stored || !self.path.exists() || is_round(self.text()?) {
+            return Ok(());
+        }
+        Err(self.error(NotARound).into())
     }
 
     fn error(&self, problem: impl Display) -> FileError {

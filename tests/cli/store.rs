@@ -52,7 +52,7 @@ fn the_overlay_changes_routes_but_never_the_grid() {
     sandbox.run_line(PLAN).exits(1);
     sandbox
         .run_line("overlay export yard.map --grid yard.map")
-        .refused(&["never changed"]);
+        .refused(&["same file as an input"]);
     let exported = sandbox.run_line("overlay export new.grid.npz --grid yard.map --json");
     assert_eq!(exported.exits(0).json()["blocked"], 5);
     sandbox.run_line("overlay undo --map yard").exits(0);
@@ -222,5 +222,36 @@ fn a_round_is_listed_by_its_name_and_not_by_its_files() {
     assert!(listed.contains("矿点（东）"), "{listed}");
     for name in ["矿点（东）", "矿点%ff08%东%ff09%"] {
         sandbox.run(["round", "show", name]).exits(0);
+    }
+}
+
+#[test]
+fn a_round_keeps_its_capitals_and_its_name_and_keys_are_taken_in_any_case() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "data/rounds/old%21%.toml",
+        "[[stop]]\nx = 1\nz = 2\nkey = 'INTERACT'",
+    );
+    sandbox.write("a.csv", "camp,1,2");
+    sandbox
+        .run_line("place import a.csv --round Ore(East) --key Jump")
+        .exits(0);
+    sandbox
+        .run_line("round new ORE(east) camp")
+        .refused(&["exists"]);
+    let listed = sandbox.run_line("round list").exits(0).stdout;
+    assert!(
+        listed.contains("Ore(East)") && listed.contains("old!"),
+        "{listed}"
+    );
+    for (typed, name, key) in [
+        ("ore(EAST)", "Ore(East)", "jump"),
+        ("Old!", "old!", "interact"),
+    ] {
+        let shown = sandbox
+            .run(["round", "show", typed, "--json"])
+            .exits(0)
+            .json();
+        assert_eq!([&shown["name"], &shown["stops"][0]["key"]], [name, key]);
     }
 }

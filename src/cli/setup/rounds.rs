@@ -101,11 +101,7 @@ impl Intake<'_> {
     }
 
     fn keep_round(&mut self, name: &str, route: &Route) -> Result<Fate, StoreError> {
-        let (mut file, key) = (self.store.round(name), name.to_lowercase());
-        // MaaEnd's names are hard to read without their capitals.
-        if !file.path.exists() && files::file_stem_for(name) == key {
-            file.path.set_file_name(format!("{name}.toml"));
-        }
+        let (file, key) = (self.store.round(name), name.to_lowercase());
         let stored = stored(&file)?;
         let fresh = fingerprint(&[route.text.as_bytes()]);
         let written = self.record.rounds.get(&key).map(String::as_str);
