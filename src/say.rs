@@ -82,13 +82,35 @@ impl PartialEq for Problem {
     }
 }
 
+/// For libraries that pass a text on, as serde and clap do.
 impl fmt::Display for Problem {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.say(Lang::En))
+        out.write_str(&self.say(Lang::spoken()))
     }
 }
 
 impl std::error::Error for Problem {}
+
+/// A failure, and the one that brought it about.
+#[derive(Debug)]
+pub(crate) struct Caused {
+    pub failure: Problem,
+    pub cause: Problem,
+}
+
+pub(crate) trait Context<T> {
+    /// Makes an error the cause of `failure`.
+    fn context(self, failure: impl Into<Problem>) -> Result<T, Problem>;
+}
+
+impl<T, E: Into<Problem>> Context<T> for Result<T, E> {
+    fn context(self, failure: impl Into<Problem>) -> Result<T, Problem> {
+        self.map_err(|cause| {
+            let (failure, cause) = (failure.into(), cause.into());
+            Caused { failure, cause }.into()
+        })
+    }
+}
 
 /// Returns from the function with this failure.
 macro_rules! fail {

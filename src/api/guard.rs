@@ -11,7 +11,7 @@ use axum::middleware::Next;
 use axum::response::Response;
 use sha2::{Digest, Sha256};
 
-use super::Problem;
+use super::Rejected;
 
 /// Stopping must work however busy the API is.
 const NEVER_LIMITED: [&str; 2] = ["/v1/stop", "/v1/pause"];
@@ -52,12 +52,12 @@ impl Guard {
         }
     }
 
-    fn admit(&self, headers: &HeaderMap, path: &str) -> Result<(), Problem> {
+    fn admit(&self, headers: &HeaderMap, path: &str) -> Result<(), Rejected> {
         let text = |name| headers.get(name).and_then(|value| value.to_str().ok());
         // A page sends its Origin, and one whose name has been pointed here sends that name as Host.
         if headers.contains_key(header::ORIGIN) || !text(header::HOST).is_some_and(is_loopback) {
             let message = "web pages may not use this API: send no Origin, and a Host of localhost or 127.0.0.1";
-            return Err(Problem::new(StatusCode::FORBIDDEN, "forbidden", message));
+            return Err(Rejected::new(StatusCode::FORBIDDEN, "forbidden", message));
         }
         let credentials = text(header::AUTHORIZATION).and_then(|value| value.split_once(' '));
         let is_ours = |(scheme, token): (&str, &str)| {
@@ -66,7 +66,7 @@ impl Guard {
         };
         if !credentials.is_some_and(is_ours) {
             let message = "send `Authorization: Bearer TOKEN`, with the token from the file api-token in the data folder";
-            return Err(Problem::new(
+            return Err(Rejected::new(
                 StatusCode::UNAUTHORIZED,
                 "unauthorized",
                 message,
@@ -78,7 +78,7 @@ impl Guard {
             .unwrap_or_else(PoisonError::into_inner);
         if !NEVER_LIMITED.contains(&path) && !allowance.take(Instant::now()) {
             let message = "too many requests; slow down, or raise api.requests_per_second";
-            return Err(Problem::new(
+            return Err(Rejected::new(
                 StatusCode::TOO_MANY_REQUESTS,
                 "rate_limited",
                 message,
@@ -92,7 +92,7 @@ pub(super) async fn check(
     State(guard): State<Arc<Guard>>,
     request: Request,
     next: Next,
-) -> Result<Response, Problem> {
+) -> Result<Response, Rejected> {
     guard.admit(request.headers(), request.uri().path())?;
     Ok(next.run(request).await)
 }

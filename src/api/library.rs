@@ -9,11 +9,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::broadcast::error::RecvError;
 
-use super::reply::{JsonBody, JsonReply, Name, Problem, done};
+use super::reply::{JsonBody, JsonReply, Name, Rejected, done};
 use super::{WithServices, trips};
 use crate::files::quoted;
 use crate::runtime::{Concern, Event, PilotCommand};
-use crate::store::{RoundFile, Store, StoreError};
+use crate::say::{Lang, Problem};
+use crate::store::{RoundFile, Store};
 
 /// A round that another order has overtaken never starts, and nothing says so.
 const START_PATIENCE: Duration = Duration::from_secs(10);
@@ -31,20 +32,20 @@ pub(super) struct RunOptions {
     restart: bool,
 }
 
-impl From<StoreError> for Problem {
-    fn from(error: StoreError) -> Self {
-        Self::new(StatusCode::CONFLICT, "bad_file", error)
+impl From<Problem> for Rejected {
+    fn from(error: Problem) -> Self {
+        Self::new(StatusCode::CONFLICT, "bad_file", error.say(Lang::En))
     }
 }
 
 /// Reads files on a thread that no tick waits for.
 async fn with_store<T: Send + 'static>(
     services: &WithServices,
-    read: impl FnOnce(&Store) -> Result<T, Problem> + Send + 'static,
-) -> Result<T, Problem> {
+    read: impl FnOnce(&Store) -> Result<T, Rejected> + Send + 'static,
+) -> Result<T, Rejected> {
     let store = services.store.clone();
     let task = tokio::task::spawn_blocking(move || read(&store));
-    task.await.map_err(|_| Problem::quitting())?
+    task.await.map_err(|_| Rejected::quitting())?
 }
 
 /// The rounds in the data folder, less any whose name would be taken for the path of another file.
@@ -56,14 +57,14 @@ fn listed(store: &Store) -> impl Iterator<Item = RoundFile> {
 }
 
 /// A caller's name is only compared, and never made a path of.
-fn stored(store: &Store, name: &str) -> Result<RoundFile, Problem> {
+fn stored(store: &Store, name: &str) -> Result<RoundFile, Rejected> {
     let file = listed(store).find(|file| file.name.to_lowercase() == name.to_lowercase());
     file.ok_or_else(|| {
         let message = format!(
             "there is no round called {}; /v1/rounds lists them",
             quoted(name)
         );
-        Problem::new(StatusCode::NOT_FOUND, "no_such_round", message)
+        Rejected::new(StatusCode::NOT_FOUND, "no_such_round", message)
     })
 }
 
@@ -71,10 +72,10 @@ pub(super) async fn places(
     services: WithServices,
     query: Result<Query<OnMap>, QueryRejection>,
 ) -> JsonReply {
-    let asked = query.map_err(Problem::bad_request)?.0.map;
+    let asked = query.map_err(Rejected::bad_request)?.0.map;
     let map = asked.unwrap_or_else(|| services.runtime.snapshot().map_name.clone());
     let list = move |store: &Store| {
-        let places = store.places().load().map_err(StoreError::from)?;
+        let places = store.places().load().map_err(Problem::from)?;
         done(json!({"places": Vec::from_iter(places.on(&map))}))
     };
     with_store(&services, list).await
@@ -86,7 +87,7 @@ pub(super) async fn rounds(services: WithServices) -> JsonReply {
             (Ok(it), name) => {
                 json!({"name": name, "map": it.map, "loop": it.looping, "stops": it.stops.len()})
             }
-            (Err(error), name) => json!({"name": name, "error": error.to_string()}),
+            (Err(error), name) => json!({"name": name, "error": error}),
         };
         let rows: Value = listed(store).map(row).collect();
         done(json!({"rounds": rows}))
@@ -125,7 +126,13 @@ pub(super) async fn run(
                 Ok(Event::Warning {
                     about: Concern::Round,
                     detail,
-                }) => return Err(Problem::new(StatusCode::CONFLICT, "cannot_run", detail)),
+                }) => {
+                    return Err(Rejected::new(
+                        StatusCode::CONFLICT,
+                        "cannot_run",
+                        detail.say(Lang::En),
+                    ));
+                }
                 _ => {}
             }
         }

@@ -9,12 +9,10 @@ mod token;
 mod trips;
 mod units;
 
-use std::fmt;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, ensure};
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::http::{StatusCode, header};
@@ -26,8 +24,10 @@ use crate::config::Config;
 use crate::files::limits;
 use crate::plan::PathQueue;
 use crate::runtime::{Chart, Handle, PilotCommand, Runtime};
+use crate::say::{Context, Lang, Problem, Say, ensure};
 use crate::store::Store;
-use reply::Problem;
+use crate::words::runtime as words;
+use reply::Rejected;
 
 pub(crate) const DEFAULT_ADDRESS: &str = "127.0.0.1:7878";
 const DESCRIPTION: &str = include_str!("../../docs/openapi.json");
@@ -40,13 +40,10 @@ pub(crate) struct Endpoint {
     pub token_file: Option<PathBuf>,
 }
 
-impl fmt::Display for Endpoint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "The API is at {}, with the token in ", self.url)?;
-        match &self.token_file {
-            Some(path) => path.display().fmt(f),
-            None => f.write_str(token::VARIABLE),
-        }
+impl Say for Endpoint {
+    fn say(&self, lang: Lang) -> String {
+        let token = self.token_file.as_deref();
+        words::api_is_at(lang, &self.url, token.unwrap_or(token::VARIABLE.as_ref()))
     }
 }
 
@@ -62,19 +59,13 @@ struct Services {
 type WithServices = axum::extract::State<Arc<Services>>;
 
 /// Reads `PORT` or `ADDRESS:PORT`, and refuses any address but loopback.
-pub(crate) fn parse_address(text: &str) -> anyhow::Result<SocketAddr> {
+pub(crate) fn parse_address(text: &str) -> Result<SocketAddr, Problem> {
     let port = text.strip_prefix("localhost:").unwrap_or(text);
     let address = match port.parse() {
         Ok(port) => SocketAddr::from((Ipv4Addr::LOCALHOST, port)),
-        Err(_) => text
-            .parse()
-            .ok()
-            .context("give a port, or an address such as 127.0.0.1:7878")?,
+        Err(_) => text.parse().or(Err(words::NOT_AN_ADDRESS))?,
     };
-    ensure!(
-        address.ip().is_loopback(),
-        "the API listens on loopback only; use 127.0.0.1 or [::1]"
-    );
+    ensure!(address.ip().is_loopback(), words::NOT_LOOPBACK);
     Ok(address)
 }
 
@@ -83,12 +74,9 @@ pub(crate) fn start(
     address: SocketAddr,
     config: &Config,
     runtime: &Runtime,
-) -> anyhow::Result<Endpoint> {
-    let listener = connections::CappedListener::bind(address).with_context(|| {
-        format!(
-            "cannot listen on {address}; if another program has that port, give --listen another"
-        )
-    })?;
+) -> Result<Endpoint, Problem> {
+    let listener =
+        connections::CappedListener::bind(address).context(words::cannot_listen(address))?;
     let url = format!("http://{}", axum::serve::Listener::local_addr(&listener)?);
     let (token, token_file) = token::find_or_make(config)?;
     let guard = guard::Guard::new(&token, config.api.requests_per_second);
@@ -146,10 +134,10 @@ fn routes() -> Router<Arc<Services>> {
         .fold(Router::new(), |all, (path, methods)| {
             all.route(path, methods)
         })
-        .fallback(async move || Problem::new(StatusCode::NOT_FOUND, "not_found", message))
+        .fallback(async move || Rejected::new(StatusCode::NOT_FOUND, "not_found", message))
         .method_not_allowed_fallback(async || {
             let message = "this path takes another method; the Allow header names it";
-            Problem::new(StatusCode::METHOD_NOT_ALLOWED, "wrong_method", message)
+            Rejected::new(StatusCode::METHOD_NOT_ALLOWED, "wrong_method", message)
         })
 }
 

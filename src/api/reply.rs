@@ -15,17 +15,17 @@ use serde_json::{Value, json};
 use crate::files::{limits, printable};
 use crate::geo::Spot;
 
-pub(super) type JsonReply = Result<Json<Value>, Problem>;
+pub(super) type JsonReply = Result<Json<Value>, Rejected>;
 
 /// A request that was not carried out.
 #[derive(Debug)]
-pub(super) struct Problem {
+pub(super) struct Rejected {
     status: StatusCode,
     reason: Value,
     message: String,
 }
 
-impl Problem {
+impl Rejected {
     pub fn new(status: StatusCode, reason: impl Into<Value>, message: impl Display) -> Self {
         Self {
             status,
@@ -47,7 +47,7 @@ impl Problem {
     }
 }
 
-impl IntoResponse for Problem {
+impl IntoResponse for Rejected {
     fn into_response(self) -> Response {
         let body = json!({"ok": false, "reason": self.reason, "message": self.message});
         (self.status, Json(body)).into_response()
@@ -64,8 +64,8 @@ pub(super) fn done(fields: Value) -> JsonReply {
 }
 
 /// The point in the field `name`, if a world can have it.
-pub(super) fn checked(name: &str, point: Spot) -> Result<Spot, Problem> {
-    let problem = || Problem::bad_request(format!("`{name}` must be within 10,000 km of 0"));
+pub(super) fn checked(name: &str, point: Spot) -> Result<Spot, Rejected> {
+    let problem = || Rejected::bad_request(format!("`{name}` must be within 10,000 km of 0"));
     point.is_valid().then_some(point).ok_or_else(problem)
 }
 
@@ -74,12 +74,12 @@ pub(super) fn within(
     name: &str,
     number: Option<f64>,
     range: RangeInclusive<f64>,
-) -> Result<Option<f64>, Problem> {
+) -> Result<Option<f64>, Rejected> {
     if number.is_none_or(|number| range.contains(&number)) {
         return Ok(number);
     }
     let (least, most) = range.into_inner();
-    Err(Problem::bad_request(format!(
+    Err(Rejected::bad_request(format!(
         "`{name}` must be from {least} to {most}"
     )))
 }
@@ -88,11 +88,11 @@ pub(super) fn within(
 pub(super) struct Name(pub String);
 
 impl<S: Send + Sync> FromRequestParts<S> for Name {
-    type Rejection = Problem;
+    type Rejection = Rejected;
 
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Rejected> {
         let name = Path::from_request_parts(parts, state).await;
-        name.map(|name| Self(name.0)).map_err(Problem::bad_request)
+        name.map(|name| Self(name.0)).map_err(Rejected::bad_request)
     }
 }
 
@@ -100,24 +100,24 @@ impl<S: Send + Sync> FromRequestParts<S> for Name {
 pub(super) struct JsonBody<T>(pub T);
 
 impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for JsonBody<T> {
-    type Rejection = Problem;
+    type Rejection = Rejected;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
+    async fn from_request(request: Request, state: &S) -> Result<Self, Rejected> {
         let bytes =
             Bytes::from_request(request, state)
                 .await
                 .map_err(|error| match error.status() {
-                    status @ StatusCode::PAYLOAD_TOO_LARGE => Problem::new(
+                    status @ StatusCode::PAYLOAD_TOO_LARGE => Rejected::new(
                         status,
                         "too_large",
                         format!("a body may have {} bytes", limits::API_BODY_BYTES),
                     ),
-                    _ => Problem::bad_request(error),
+                    _ => Rejected::bad_request(error),
                 })?;
         let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         let text = if text.is_empty() { b"{}" } else { text };
         serde_json::from_slice(text).map(Self).map_err(|error| {
-            Problem::bad_request(format!(
+            Rejected::bad_request(format!(
                 "the body must be a JSON object, with points as [x, z] or [x, y, z]: {error}"
             ))
         })

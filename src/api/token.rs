@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
-
 use crate::config::Config;
 use crate::config::dirs;
-use crate::files::{self, FileError, limits};
+use crate::files::{self, Access, FileError, limits};
+use crate::say::{Context, Problem};
+use crate::words::runtime as words;
 
 pub(super) const VARIABLE: &str = "GRIDPILOT_API_TOKEN";
 /// The file holds the token alone, for `cat`, so the token carries the version.
@@ -15,29 +15,29 @@ const PREFIX: &str = "gp1_";
 const SHORTEST: usize = 16;
 
 /// The token from the environment, or else from its file, which is made at first use.
-pub(super) fn find_or_make(config: &Config) -> anyhow::Result<(String, Option<PathBuf>)> {
+pub(super) fn find_or_make(config: &Config) -> Result<(String, Option<PathBuf>), Problem> {
     if let Some(token) = std::env::var_os(VARIABLE).filter(|token| !token.is_empty()) {
-        return Ok((checked(&token.to_string_lossy()).context(VARIABLE)?, None));
+        let token = checked(&token.to_string_lossy());
+        return Ok((
+            token.ok_or_else(|| words::bad_token_in_variable(VARIABLE, SHORTEST))?,
+            None,
+        ));
     }
     let path = dirs::data_dir(config).join("api-token");
     if !path.exists() {
         make(&path)
-            .map_err(|error| FileError::io(&path, "write", &error))
-            .with_context(|| format!("the API needs a token, in {VARIABLE} or in a file"))?;
+            .map_err(|error| FileError::io(&path, Access::Write, error))
+            .context(words::needs_a_token(VARIABLE))?;
     }
-    let token = checked(&files::read_text(&path, limits::API_BODY_BYTES)?).map_err(|problem| {
-        FileError::new(&path, format!("{problem}; delete it to get a new one"))
-    })?;
+    let token = checked(&files::read_text(&path, limits::API_BODY_BYTES)?)
+        .ok_or_else(|| words::bad_token_in_file(&path, SHORTEST))?;
     Ok((token, Some(path)))
 }
 
-fn checked(text: &str) -> anyhow::Result<String> {
+fn checked(text: &str) -> Option<String> {
     let token = text.trim();
-    ensure!(
-        token.len() >= SHORTEST && token.bytes().all(|byte| byte.is_ascii_graphic()),
-        "a token is at least {SHORTEST} ASCII characters, with no spaces"
-    );
-    Ok(token.to_owned())
+    let is_sound = token.len() >= SHORTEST && token.bytes().all(|byte| byte.is_ascii_graphic());
+    is_sound.then(|| token.to_owned())
 }
 
 fn make(path: &Path) -> io::Result<()> {

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use tokio::sync::Notify;
 
 use super::WithServices;
-use super::reply::{JsonBody, JsonReply, Problem, checked, done, within};
+use super::reply::{JsonBody, JsonReply, Rejected, checked, done, within};
 use crate::config::MOST_REACH_M;
 use crate::geo::Spot;
 use crate::nav::Status;
@@ -35,7 +35,7 @@ pub(super) struct PlanQuery {
     reach_m: Option<f64>,
 }
 
-impl From<Refusal> for Problem {
+impl From<Refusal> for Rejected {
     fn from(why: Refusal) -> Self {
         Self::new(StatusCode::CONFLICT, json!(why), why)
     }
@@ -104,9 +104,9 @@ pub(super) async fn order(services: WithServices, command: PilotCommand) -> Json
     state(services).await
 }
 
-pub(super) async fn ask(services: &WithServices, command: PilotCommand) -> Result<(), Problem> {
+pub(super) async fn ask(services: &WithServices, command: PilotCommand) -> Result<(), Rejected> {
     let answer = services.runtime.ask(command).await;
-    Ok(answer.ok_or_else(Problem::quitting)??)
+    Ok(answer.ok_or_else(Rejected::quitting)??)
 }
 
 /// A client that hangs up cancels its search.

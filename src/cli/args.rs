@@ -3,15 +3,14 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches};
 
-use super::{Cli, output, usage};
+use super::{Cli, usage};
 use crate::config::{Config, ConfigFiles};
+use crate::say::{Lang, Problem};
+use crate::words::{command_line as words, usage::COMMON_OPTIONS};
 
-/// The heading in `--help` for what every command takes.
-pub(super) const COMMON: &str = "Options for every command";
 const SET: &str = "set";
 
 /// The whole command line's definition.
@@ -30,14 +29,14 @@ pub(super) struct Parsed {
 
 /// Exits on bad usage.
 pub(super) fn parse() -> Parsed {
-    let lang = output::lang();
-    let mut command = usage::prepared(command(), lang);
+    let mut command = usage::prepared(command());
     let matches = command.try_get_matches_from_mut(std::env::args_os());
-    let matches = matches.unwrap_or_else(|error| usage::exit(&error, lang));
+    let matches = matches.unwrap_or_else(|error| usage::exit(&error));
     if let Some(problem) = misplaced_option(&command, &matches) {
-        usage::exit(&command.error(ErrorKind::ArgumentConflict, problem), lang);
+        super::output::note(words::error(Lang::spoken(), &problem));
+        std::process::exit(super::BAD_INPUT.into());
     }
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| usage::exit(&error, lang));
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| usage::exit(&error));
     let mut levels = std::iter::successors(Some(&matches), |level| Some(level.subcommand()?.1));
     let overrides = (levels.clone())
         .flat_map(|level| level.get_many::<String>(SET).into_iter().flatten())
@@ -84,8 +83,8 @@ fn with_common_rules(command: Command) -> Command {
         .long(SET)
         .value_name("SECTION.KEY=VALUE")
         .action(ArgAction::Append)
-        .help("Override one setting; may be repeated")
-        .help_heading(COMMON);
+        .help(crate::words::command_help::SET)
+        .help_heading(usage::heading(COMMON_OPTIONS));
     command
         .mut_args(|arg| match arg.get_value_names() {
             Some([name, ..]) if name.contains(',') && !name.contains('=') => {
@@ -98,7 +97,7 @@ fn with_common_rules(command: Command) -> Command {
 }
 
 /// One of the console's options before a command would be ignored in silence.
-fn misplaced_option(command: &Command, matches: &ArgMatches) -> Option<String> {
+fn misplaced_option(command: &Command, matches: &ArgMatches) -> Option<Problem> {
     let name = matches.subcommand_name()?;
     let option = command
         .get_arguments()
@@ -107,10 +106,7 @@ fn misplaced_option(command: &Command, matches: &ArgMatches) -> Option<String> {
         .find(|arg| {
             matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine)
         })?;
-    Some(format!(
-        "put --{} after the command, as in: gridpilot {name} --{0}",
-        option.get_long()?
-    ))
+    Some(words::misplaced_option(option.get_long()?, name))
 }
 
 #[cfg(test)]
@@ -118,5 +114,20 @@ mod tests {
     #[test]
     fn the_definition_is_consistent() {
         super::command().debug_assert();
+    }
+
+    /// A doc comment would give help in English alone.
+    #[test]
+    fn all_help_comes_from_words() {
+        let english = include_str!("../words/command_help.rs").replace("\\\"", "\"");
+        let mut commands = vec![super::command()];
+        while let Some(command) = commands.pop() {
+            let shown = command.get_arguments().filter(|arg| !arg.is_hide_set());
+            let abouts = command.get_subcommands().map(|it| it.get_about());
+            for text in shown.map(|arg| arg.get_help()).chain(abouts).flatten() {
+                assert!(english.contains(&format!("\"{text}\"")), "{text}");
+            }
+            commands.extend(command.get_subcommands().cloned());
+        }
     }
 }

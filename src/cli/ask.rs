@@ -5,7 +5,7 @@ use std::io::{self, BufRead, IsTerminal, Write};
 
 use super::output;
 use crate::files::printable_lines;
-use crate::words::{setup as words, translated};
+use crate::words::setup as words;
 
 #[derive(Clone, Copy)]
 pub(super) struct Asker {
@@ -37,7 +37,6 @@ impl Asker {
 
     /// Enter alone gives the `usual` answer, and nobody there says no.
     pub fn agrees(self, question: impl Display, usual: bool) -> bool {
-        let question = translated(output::lang(), &question.to_string());
         let choices = if usual { "[Y/n]" } else { "[y/N]" };
         match self.answer(format_args!("{question} {choices}")) {
             Some(answer) if answer.is_empty() => usual,

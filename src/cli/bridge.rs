@@ -3,8 +3,6 @@
 use std::io;
 use std::process::ExitCode;
 
-use anyhow::anyhow;
-
 use super::trip::{RecordArg, exit_code};
 use super::{Invocation, MapArgs, NOT_DONE, output};
 use crate::config::Config;
@@ -13,15 +11,17 @@ use crate::geo::Spot;
 use crate::nav::{NavEvent, Navigator, Observation, Trip};
 use crate::plan::{InlineRoutes, Planner};
 use crate::runtime::run_teleport_command;
+use crate::say::{self, Lang, Problem};
 use crate::store::Store;
 use crate::store::maps::Loaded;
 use crate::store::record::lines::{Lines, parse_observation};
 use crate::store::record::{RecordedNavigator, StoredMap};
+use crate::words::command_help as help;
+use crate::words::one_trip as words;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The goal
-    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point)]
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, help = help::GOAL)]
     to: Spot,
     #[command(flatten)]
     map: MapArgs,
@@ -29,7 +29,7 @@ pub(super) struct Args {
     record: RecordArg,
 }
 
-pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem> {
     let config = &context.config;
     let loaded = args.map.source(config).load_or_demo()?;
     let trip = Trip {
@@ -55,7 +55,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
             match event {
                 NavEvent::Fell { at, y } => remember_fall(Spot::new(*at, *y), &loaded, config),
                 NavEvent::TeleportWanted(to) => {
-                    run_teleport_command(config, &loaded.name, to, |it| tracing::warn!("{it}"));
+                    run_teleport_command(config, &loaded.name, to, say::warn);
                 }
                 _ => {}
             }
@@ -72,16 +72,16 @@ fn remember_fall(at: Spot, map: &Loaded, config: &Config) {
     if config.learning.enabled
         && let Err(error) = overlay.change(|overlay| overlay.fall(&map.base.grid, [at]))
     {
-        tracing::warn!("the fall will not be remembered: {error}");
+        tracing::warn!("{}", words::fall_forgotten(Lang::spoken(), error));
     }
 }
 
 fn next_observation(
     lines: &mut Lines<impl io::BufRead>,
     last_t: Option<f64>,
-) -> anyhow::Result<Option<Observation>> {
+) -> Result<Option<Observation>, Problem> {
     let parsed = lines
         .next_line()
         .and_then(|line| line.map(|line| parse_observation(line, last_t)).transpose());
-    parsed.map_err(|problem| anyhow!("standard input, {}", lines.blame(&problem)))
+    parsed.map_err(|problem| words::in_standard_input(lines.blame(problem)))
 }

@@ -3,16 +3,18 @@
 use std::process::ExitCode;
 
 use super::{args, output};
+use crate::say::Problem;
+use crate::words::command_help as help;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The shell
+    #[arg(help = help::COMPLETIONS_SHELL)]
     shell: clap_complete::Shell,
 }
 
-pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: Args) -> Result<ExitCode, Problem> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut args::command(), "gridpilot", &mut script);
-    output::verbatim(String::from_utf8(script)?.trim_end())?;
+    output::line(String::from_utf8(script)?.trim_end())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -3,51 +3,47 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::ensure;
 use serde_json::json;
 
 use super::{Invocation, output};
 use crate::config::dirs;
 use crate::config::{Config, FILE_NAME, Listed};
 use crate::files::{self};
+use crate::say::{Lang, Problem, ensure};
+use crate::words::command_help as help;
+use crate::words::command_line as words;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
-    /// Write a config file that has every key, its default and a comment
+    #[command(about = help::CONFIG_INIT)]
     Init {
-        /// Where to write it
-        #[arg(default_value = FILE_NAME)]
+        #[arg(default_value = FILE_NAME, help = help::CONFIG_INIT_FILE)]
         file: PathBuf,
-        /// Write it in the user's config directory
-        #[arg(long, conflicts_with = "file")]
+        #[arg(long, conflicts_with = "file", help = help::CONFIG_INIT_USER)]
         user: bool,
-        /// Replace the file if it exists
-        #[arg(long)]
+        #[arg(long, help = help::CONFIG_INIT_FORCE)]
         force: bool,
     },
-    /// Print the settings in effect
+    #[command(about = help::CONFIG_SHOW)]
     Show,
-    /// Print where settings and data are kept
+    #[command(about = help::CONFIG_PATH)]
     Path,
 }
 
-pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<ExitCode> {
-    let user_file = dirs::user_file();
+pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Problem> {
+    let (user_file, lang) = (dirs::user_file(), Lang::spoken());
     match command {
         Command::Init { file, user, force } => {
             let file = if user { user_file } else { file };
             let shown = file.display().to_string();
-            ensure!(
-                force || !file.exists(),
-                "{shown} exists; add --force to replace it"
-            );
+            ensure!(force || !file.exists(), words::exists(&file));
             files::write_atomic(&file, Config::default().to_commented_toml(Listed::None)?)?;
-            context.report(&json!({ "file": shown }), format!("Wrote {shown}"))?;
+            context.report(&json!({ "file": shown }), words::wrote(lang, &file))?;
         }
         Command::Show if context.json => output::json(&context.config)?,
         Command::Show => {
             let settings = context.config.to_commented_toml(Listed::All)?;
-            output::verbatim(files::printable_lines(settings.trim_end()))?;
+            output::line(files::printable_lines(settings.trim_end()))?;
         }
         Command::Path => {
             let shown = |file: &Path| file.display().to_string();
@@ -55,10 +51,10 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
             let used = [&files.user, &files.folder].into_iter().flatten();
             let used = Vec::from_iter(used.map(|file| shown(file)));
             let (user, data) = (shown(&user_file), shown(&dirs::data_dir(&context.config)));
-            let line = |file: &str| format!("config in use  {file}");
-            let none = line("none: the defaults");
+            let line = |file: &str| words::config_in_use(lang, file);
+            let none = line(lang.pick(words::NO_CONFIG));
             let in_use = output::lines_or(used.iter().map(|it| line(it)), &none);
-            let text = format!("{in_use}\nuser config    {user}\ndata           {data}");
+            let text = in_use + "\n" + &words::config_places(lang, &user, &data);
             let value = json!({
                 "config_file": files.top().map(shown),
                 "config_files": used,

@@ -11,64 +11,60 @@ use crate::config::dirs::data_dir;
 use crate::files::FileError;
 use crate::game::live;
 use crate::game::live::screen::{self, Cue, Cues};
+use crate::say::{Lang, Problem};
+use crate::words::command_help as help;
+use crate::words::locate as words;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
-    /// Learn a cue from the game's window, step by step, or from screenshots
+    #[command(about = help::CUES_LEARN)]
     Learn(LearnArgs),
-    /// Show which cues have been learnt
+    #[command(about = help::CUES_LIST)]
     List,
-    /// Go back to a cue's built-in lettering
+    #[command(about = help::CUES_FORGET)]
     Forget {
-        /// The cue to forget
+        #[arg(value_parser = super::usage::choice(help::cue), help = help::CUES_FORGET_CUE)]
         cue: Cue,
     },
 }
 
 #[derive(clap::Args)]
 pub(super) struct LearnArgs {
-    /// The cue to learn
+    #[arg(value_parser = super::usage::choice(help::cue), help = help::CUES_LEARN_CUE)]
     cue: Cue,
 
-    /// A screenshot that shows the cue; repeat it to check against more
-    #[arg(long, value_name = "FILE", requires = "without")]
+    #[arg(long, value_name = "FILE", requires = "without", help = help::CUES_LEARN_WITH)]
     with: Vec<PathBuf>,
 
-    /// A screenshot that does not show it; repeat it to check against more
-    #[arg(long, value_name = "FILE", requires = "with")]
+    #[arg(long, value_name = "FILE", requires = "with", help = help::CUES_LEARN_WITHOUT)]
     without: Vec<PathBuf>,
 
-    /// Where the cue is in the first screenshot, in pixels, if it is not found by itself
-    #[arg(long = "box", value_name = "LEFT,TOP,WIDTH,HEIGHT", value_parser = parse_box)]
+    #[arg(long = "box", value_name = "LEFT,TOP,WIDTH,HEIGHT", value_parser = parse_box, help = help::CUES_LEARN_PLACE)]
     place: Option<[u32; 4]>,
 }
 
-fn parse_box(text: &str) -> Result<[u32; 4], &'static str> {
+fn parse_box(text: &str) -> Result<[u32; 4], Problem> {
     let numbers: Option<Vec<u32>> = text
         .split(',')
         .map(|word| word.trim().parse().ok())
         .collect();
     numbers
         .and_then(|numbers| numbers.try_into().ok())
-        .ok_or("give four whole numbers, such as 1310,698,126,28")
+        .ok_or(words::BAD_BOX.into())
 }
 
-pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<ExitCode> {
+pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Problem> {
     let path = Cues::path(data_dir(&context.config));
     match command {
         Command::Learn(args) => learn(&args, &path, context)?,
         Command::List => list(&Cues::load(&path)?, context)?,
         Command::Forget { cue } => {
             let forgotten = Cues::store(&path, cue, None)?;
-            let text = if forgotten {
-                "is forgotten"
-            } else {
-                "had not been learnt"
+            let text = match forgotten {
+                true => words::forgotten(Lang::spoken(), cue),
+                false => words::not_learnt(Lang::spoken(), cue),
             };
-            context.report(
-                &json!({"cue": cue, "forgotten": forgotten}),
-                format!("{cue} {text}"),
-            )?;
+            context.report(&json!({"cue": cue, "forgotten": forgotten}), text)?;
         }
     }
     Ok(ExitCode::SUCCESS)
@@ -81,7 +77,7 @@ fn open_all(paths: &[PathBuf]) -> Result<Vec<RgbaImage>, FileError> {
         .collect()
 }
 
-fn learn(args: &LearnArgs, path: &Path, context: &Invocation) -> anyhow::Result<()> {
+fn learn(args: &LearnArgs, path: &Path, context: &Invocation) -> Result<(), Problem> {
     let (with, without) = if args.with.is_empty() {
         super::launch::warn_of_hotkeys(&context.config);
         live::cue_shots::photograph(args.cue, &context.config, output::note)?
@@ -96,22 +92,16 @@ fn learn(args: &LearnArgs, path: &Path, context: &Invocation) -> anyhow::Result<
         &context.config.screen,
     )?;
     Cues::store(path, args.cue, Some(learnt.template))?;
-    let [left, top, width, height] = learnt.place;
-    let text = format!(
-        "Learnt {} from the box {left},{top},{width},{height}, and saved it in {}",
-        args.cue,
-        path.display()
-    );
+    let text = words::learnt(Lang::spoken(), args.cue, learnt.place, path);
     Ok(context.report(&json!({"cue": args.cue, "box": learnt.place}), text)?)
 }
 
 fn list(cues: &Cues, context: &Invocation) -> std::io::Result<()> {
     let rows = Cue::ALL.map(|cue| json!({"cue": cue, "learnt": cues.template(cue).is_some()}));
-    let lines = Cue::ALL.map(
-        |cue| match cues.template(cue).map(|template| template.size()) {
-            Some([width, height]) => format!("{cue:<14}learnt, {width} by {height} pixels"),
-            None => format!("{cue:<14}built-in lettering"),
-        },
-    );
+    let lang = Lang::spoken();
+    let lines = Cue::ALL.map(|cue| match cues.template(cue).map(|it| it.size()) {
+        Some([width, height]) => format!("{cue:<14}{}", words::learnt_size(lang, width, height)),
+        None => format!("{cue:<14}{}", lang.pick(words::BUILT_IN)),
+    });
     context.report(&rows, lines.join("\n"))
 }

@@ -13,22 +13,22 @@ use super::launch::hotkey_warnings;
 use super::{Invocation, MapArgs, NOT_DONE, output, wrap};
 use crate::config::dirs;
 use crate::config::{Config, GaitKey, GameConfig};
-use crate::files::{printable, printable_lines};
+use crate::files::printable_lines;
 use crate::game::live::doctor::{self, Check, Doctor, Grade, Measurement, ROOM_M};
 use crate::runtime::guard_exits;
-use crate::words::{self, Lang};
+use crate::say::{Lang, Problem};
+use crate::words::command_help as help;
+use crate::words::{self, doctor as said};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
     looking: Looking,
 
-    /// Measure the turn gain and the speeds without asking. It moves the character
-    #[arg(long)]
+    #[arg(long, help = help::DOCTOR_MEASURE)]
     measure: bool,
 
-    /// Measure, and write the result to the config file, without asking
-    #[arg(long)]
+    #[arg(long, help = help::DOCTOR_SAVE)]
     save: bool,
 }
 
@@ -46,19 +46,15 @@ pub(super) struct Looking {
     #[command(flatten)]
     map: MapArgs,
 
-    /// How long to wait for the window, the minimap and the feed
-    #[arg(long, value_name = "SECONDS", default_value_t = 10, value_parser = clap::value_parser!(u64).range(..=600))]
+    #[arg(long, value_name = "SECONDS", default_value_t = 10, value_parser = super::usage::whole::<u64>(0..=600), help = help::DOCTOR_WAIT)]
     wait: u64,
 }
 
 impl Looking {
-    pub fn examine(&self, doctor: &Doctor, config: &Config, lang: Lang) -> Vec<Check> {
-        output::note(format!(
-            "Looking at the game for up to {} s. Keep it in view, and stand still in the open world.",
-            self.wait
-        ));
+    pub fn examine(&self, doctor: &Doctor, config: &Config) -> Vec<Check> {
+        output::note(said::looking(Lang::spoken(), self.wait));
         let mut checks = doctor.examine(&self.map.source(config), Duration::from_secs(self.wait));
-        checks.push(hotkeys_check(config, lang));
+        checks.push(hotkeys_check(config));
         checks
     }
 }
@@ -85,19 +81,19 @@ fn show(check: &Check, context: &Invocation) -> io::Result<()> {
     if context.json {
         return Ok(());
     }
-    let lang = output::lang();
+    let lang = Lang::spoken();
     let mark = match check.verdict {
         Grade::Ok => lang.pick(words::setup::OK),
         Grade::Warning => lang.pick(words::setup::WARNING),
         Grade::Failed => lang.pick(words::setup::FAILED),
         Grade::Skipped => "-",
     };
-    let name = words::doctor::check_name(lang, check.name);
-    let message = words::translated(lang, &printable_lines(&check.message));
-    output::verbatim(wrap::finding(mark, name, &message))
+    let name = said::check_name(lang, check.name);
+    let message = printable_lines(&check.message.say(lang));
+    output::line(wrap::finding(mark, name, &message))
 }
 
-pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem> {
     let asker = Asker::new(!context.json);
     let report = consult(Doctor::open(&context.config)?, &args, asker, context)?;
     if context.json {
@@ -112,12 +108,9 @@ pub(super) fn consult(
     args: &Args,
     asker: Asker,
     context: &Invocation,
-) -> anyhow::Result<DoctorReport> {
-    let mut report = DoctorReport::of(args.looking.examine(
-        &doctor,
-        &context.config,
-        output::lang(),
-    ));
+) -> Result<DoctorReport, Problem> {
+    let mut report = DoctorReport::of(args.looking.examine(&doctor, &context.config));
+    let lang = Lang::spoken();
     for check in &report.checks {
         show(check, context)?;
     }
@@ -125,16 +118,12 @@ pub(super) fn consult(
         .checks
         .iter()
         .any(|check| check.name == "position" && check.verdict == Grade::Ok);
-    let offer = format!(
-        "Measure turning and speeds? The character will run about, and needs {ROOM_M} m of open ground."
-    );
+    let offer = said::offer_to_measure(lang, ROOM_M);
     if args.measure || args.save || (has_position && asker.agrees(offer, false)) {
-        output::note(format!(
-            "Bring the game to the front and let go of the mouse. {} stops it.",
-            context.config.input.stop_hotkey.to_string().to_uppercase()
-        ));
+        let stop = context.config.input.stop_hotkey.to_string().to_uppercase();
+        output::note(said::measuring(lang, &stop));
         guard_exits();
-        let result = doctor.measure();
+        let result = doctor.measure().map_err(Problem::from);
         let check = measurement_check(&result, &context.config.game);
         show(&check, context)?;
         report.checks.push(check);
@@ -144,27 +133,31 @@ pub(super) fn consult(
     drop(doctor);
 
     let path = config_path(context);
-    let shown_path = printable(&path.to_string_lossy());
+
     if let Some(measured) = &report.measured {
-        if args.save || asker.agrees(format!("Save these in {shown_path}?"), false) {
+        if args.save || asker.agrees(said::offer_to_save(lang, &path), false) {
             doctor::save(&path, &context.config.game.name, measured)?;
-            output::note(format!("Saved in {shown_path}."));
+            output::note(said::saved(lang, &path));
             report.saved_to = Some(path.to_string_lossy().into_owned());
         } else {
-            output::note("Not saved. `gridpilot doctor --save` measures and saves.");
+            output::note(lang.pick(said::NOT_SAVED));
         }
     }
     Ok(report)
 }
 
-fn hotkeys_check(config: &Config, lang: Lang) -> Check {
-    let (verdict, message) = match &hotkey_warnings(config, lang)[..] {
-        [] => {
-            let [pause, stop] = [config.input.pause_hotkey, config.input.stop_hotkey]
-                .map(|key| key.to_string().to_uppercase());
-            (Grade::Ok, words::trip::hotkeys(lang, &pause, &stop))
-        }
-        warnings => (Grade::Warning, warnings.join(" ")),
+fn hotkeys_check(config: &Config) -> Check {
+    let [pause, stop] = [config.input.pause_hotkey, config.input.stop_hotkey]
+        .map(|key| key.to_string().to_uppercase());
+    let (verdict, message) = match hotkey_warnings(config, Lang::En).is_empty() {
+        true => (
+            Grade::Ok,
+            words::in_both(|lang| words::trip::hotkeys(lang, &pause, &stop)),
+        ),
+        false => (
+            Grade::Warning,
+            words::in_both(|lang| hotkey_warnings(config, lang).join(" ")),
+        ),
     };
     Check {
         name: "hotkeys",
@@ -173,26 +166,22 @@ fn hotkeys_check(config: &Config, lang: Lang) -> Check {
     }
 }
 
-fn measurement_check(
-    result: &Result<Measurement, doctor::MeasureError>,
-    game: &GameConfig,
-) -> Check {
+fn measurement_check(result: &Result<Measurement, Problem>, game: &GameConfig) -> Check {
     let (verdict, message) = match result {
         Ok(found) if [game.walk, game.sprint] == [GaitKey::None; 2] => (
             Grade::Ok,
-            format!(
-                "{} degrees a count; moves at {} m/s.",
-                found.degrees_per_count, found.run_speed
-            ),
+            said::one_speed(found.degrees_per_count, found.run_speed),
         ),
         Ok(found) => (
             Grade::Ok,
-            format!(
-                "{} degrees a count; walks at {}, runs at {} and sprints at {} m/s.",
-                found.degrees_per_count, found.walk_speed, found.run_speed, found.sprint_speed
+            said::speeds(
+                found.degrees_per_count,
+                found.walk_speed,
+                found.run_speed,
+                found.sprint_speed,
             ),
         ),
-        Err(error) => (Grade::Failed, error.to_string()),
+        Err(error) => (Grade::Failed, error.clone()),
     };
     Check {
         name: "measurement",

@@ -4,9 +4,8 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context as _;
-
 use super::trip::{Ending, RecordArg, exit_code};
+use super::usage::{choice, heading, whole};
 use super::{Invocation, MapArgs, output};
 use crate::config::{Config, PoseMode};
 use crate::game::sim::{Preset, ScheduledFault, World, start_for};
@@ -15,52 +14,44 @@ use crate::geo::Spot;
 use crate::nav::{NavEvent, Trip, TripResult};
 use crate::plan::{InlineRoutes, Planner};
 use crate::runtime;
+use crate::say::{Lang, Problem};
 use crate::store;
 use crate::store::demo;
 use crate::store::record::StoredMap;
-
-const SIMULATOR: &str = "Simulator";
+use crate::words::command_help as help;
+use crate::words::one_trip as words;
+use crate::words::usage::SIMULATOR_OPTIONS;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The goal
-    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, required_unless_present = "scenario")]
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, required_unless_present = "scenario", help = help::GOAL)]
     to: Option<Spot>,
     #[command(flatten)]
     map: MapArgs,
     #[command(flatten)]
     record: RecordArg,
-    /// Drive the game, not the simulator
-    #[arg(long, conflicts_with_all = ["from", "seed", "scenario", "conditions", "pose", "tick_ms", "fault", "trace"])]
+    #[arg(long, conflicts_with_all = ["from", "seed", "scenario", "conditions", "pose", "tick_ms", "fault", "trace"], help = help::GO_LIVE)]
     live: bool,
 
-    /// The start [default: free ground a fair walk from the goal]
-    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, help_heading = SIMULATOR)]
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, help_heading = heading(SIMULATOR_OPTIONS), help = help::GO_FROM)]
     from: Option<Spot>,
-    /// The same seed gives the same trip
-    #[arg(long, value_name = "N", default_value_t = 0, help_heading = SIMULATOR)]
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = heading(SIMULATOR_OPTIONS), help = help::GO_SEED)]
     seed: u64,
-    /// Take the map, the trip and its faults from a scenario file
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["to", "from", "grid", "map_id", "marks", "teleports"], help_heading = SIMULATOR)]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["to", "from", "grid", "map_id", "marks", "teleports"], help_heading = heading(SIMULATOR_OPTIONS), help = help::GO_SCENARIO)]
     scenario: Option<PathBuf>,
-    /// Speeds, delays and noise; --set simulator.KEY=VALUE fixes one
-    #[arg(long, value_enum, default_value_t, help_heading = SIMULATOR)]
+    #[arg(long, default_value = "usual", value_parser = choice(help::preset), help_heading = heading(SIMULATOR_OPTIONS), help = help::GO_CONDITIONS)]
     conditions: Preset,
-    /// Where the position comes from
-    #[arg(long, value_enum, help_heading = SIMULATOR)]
+    #[arg(long, value_parser = choice(help::pose_mode), help_heading = heading(SIMULATOR_OPTIONS), help = help::GO_POSE)]
     pose: Option<PoseMode>,
-    /// The time between ticks
-    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u32).range(10..=200), help_heading = SIMULATOR)]
+    #[arg(long, value_name = "MS", value_parser = whole::<u32>(10..=200), help_heading = heading(SIMULATOR_OPTIONS), help = help::GO_TICK_MS)]
     tick_ms: Option<u32>,
-    /// Make something go wrong, such as shove:at_s=5,distance_m=3; repeats
-    #[arg(long, value_name = "KIND[:KEY=VALUE,…]", help_heading = SIMULATOR)]
+    #[arg(long, value_name = "KIND[:KEY=VALUE,…]", help_heading = heading(SIMULATOR_OPTIONS), help = help::GO_FAULT)]
     fault: Vec<ScheduledFault>,
-    /// Print the truth and the controls at each tick, on standard error
-    #[arg(long, help_heading = SIMULATOR)]
+    #[arg(long, help_heading = heading(SIMULATOR_OPTIONS), help = help::GO_TRACE)]
     trace: bool,
 }
 
-pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem> {
     if args.live {
         return run_live(args, context);
     }
@@ -95,7 +86,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
 
     let unmet = scenario.map_or(Vec::new(), |scenario| scenario.expect.unmet(&verdict));
     for problem in &unmet {
-        output::note(format!("Not as the scenario expects: {problem}"));
+        output::note(words::unexpected(Lang::spoken(), problem));
     }
     Ok(if unmet.is_empty() {
         exit_code(verdict.outcome)
@@ -104,22 +95,18 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
     })
 }
 
-fn run_live(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
-    let goal = args.to.context("give the goal as --to X,Z")?;
+fn run_live(args: Args, context: &Invocation) -> Result<ExitCode, Problem> {
+    let goal = args.to.ok_or(words::NO_GOAL)?;
     let options = runtime::Options {
-        grid: args.map.grid,
-        map_id: args.map.map_id,
-        marks: args.map.marks,
-        teleports: args.map.teleports,
         record: args.record.record,
         live: true,
-        ..Default::default()
+        ..runtime::Options::new(args.map.source(&context.config))
     };
     let (report, trouble) = super::live_trip::go_live(&context.config, &options, goal)?;
     let mut ending = Ending::new(report.outcome, &report.summary, report.position, goal.at);
     ending.y = report.y;
     ending.detail = trouble;
-    context.report(&ending, &ending)?;
+    context.report(&ending, ending.text())?;
     Ok(exit_code(report.outcome))
 }
 
@@ -127,8 +114,8 @@ fn run_live(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
 fn trial_from_flags(
     args: &Args,
     config: &Config,
-) -> anyhow::Result<(Trial, String, Option<PathBuf>)> {
-    let goal = args.to.context("give the goal as --to X,Z")?;
+) -> Result<(Trial, String, Option<PathBuf>), Problem> {
+    let goal = args.to.ok_or(words::NO_GOAL)?;
     let loaded = args
         .map
         .source(config)
@@ -138,13 +125,13 @@ fn trial_from_flags(
         Some(start) => start,
         None if loaded.is_demo => demo::START.into(),
         None => start_for(&loaded.map.grid, goal.at)
-            .context("the grid has no free cell to start on; give --from X,Z")?
+            .ok_or(words::NO_START)?
             .into(),
     };
     let room = World::new(loaded.base.grid.clone(), config).room_near(start);
     if let Some(room) = room.filter(|room| args.from.is_none() || room.at.distance(start.at) > 0.5)
     {
-        output::note(format!("Starting at {room}."));
+        output::note(words::starting_at(Lang::spoken(), room));
     }
     let trial = Trial {
         ground: loaded.base,
@@ -178,10 +165,10 @@ pub(super) fn report(verdict: &Verdict, context: &Invocation) -> io::Result<()> 
     if let (TripResult::Failed, Some(NavEvent::NoRoute { failure })) =
         (outcome.result, verdict.events.last())
     {
-        ending.detail = Some(failure.message.clone());
+        ending.detail = Some(crate::words::in_both(|_| failure.message.clone()));
     }
     for violation in &verdict.violations {
-        output::note(format!("Broken invariant: {violation}."));
+        output::note(words::broken_invariant(Lang::spoken(), *violation));
     }
-    context.report(&ending, &ending)
+    context.report(&ending, ending.text())
 }

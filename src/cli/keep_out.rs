@@ -4,30 +4,31 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
+use super::Invocation;
 use super::map_args::WhichMap;
-use super::{Invocation, output};
 use crate::files::point::{parse_coordinate, to_ascii_forms};
 use crate::geo::Spot;
+use crate::say::{Lang, Problem, Say};
 use crate::store::{Area, KeepOut, KeepOuts, Store};
+use crate::words::command_help as help;
+use crate::words::store_commands as words;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
-    /// Add a rectangle (--from and --to) or a circle (--at and --radius)
+    #[command(about = help::KEEP_OUT_ADD)]
     Add {
         #[command(flatten)]
         shape: Shape,
         #[command(flatten)]
         map: WhichMap,
     },
-    /// List the keep-outs of a map
+    #[command(about = help::KEEP_OUT_LIST)]
     List(WhichMap),
-    /// Remove one, by its number in the list
+    #[command(about = help::KEEP_OUT_REMOVE)]
     Remove {
-        /// The keep-out
-        #[arg(required_unless_present = "all")]
+        #[arg(required_unless_present = "all", help = help::KEEP_OUT_REMOVE_NUMBER)]
         number: Option<usize>,
-        /// Remove every one on the map
-        #[arg(long, conflicts_with = "number")]
+        #[arg(long, conflicts_with = "number", help = help::KEEP_OUT_REMOVE_ALL)]
         all: bool,
         #[command(flatten)]
         map: WhichMap,
@@ -36,43 +37,38 @@ pub(super) enum Command {
 
 #[derive(clap::Args)]
 pub(super) struct Shape {
-    /// One corner of a rectangle
-    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point)]
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, help = help::KEEP_OUT_SHAPE_FROM)]
     from: Option<Spot>,
-    /// The opposite corner
-    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point)]
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, help = help::KEEP_OUT_SHAPE_TO)]
     to: Option<Spot>,
-    /// The centre of a circle
-    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point)]
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, help = help::KEEP_OUT_SHAPE_AT)]
     at: Option<Spot>,
-    /// Its radius
-    #[arg(long, value_name = "METRES")]
+    #[arg(long, value_name = "METRES", help = help::KEEP_OUT_SHAPE_RADIUS)]
     radius: Option<f64>,
-    /// On a terrain, only the floors between these heights [default: within 1 m of the points' Y, or else all]
-    #[arg(long, value_name = "LOW,HIGH", value_parser = heights)]
+    #[arg(long, value_name = "LOW,HIGH", value_parser = heights, help = help::KEEP_OUT_SHAPE_HEIGHTS)]
     heights: Option<[f64; 2]>,
 }
 
-fn heights(text: &str) -> anyhow::Result<[f64; 2]> {
+fn heights(text: &str) -> Result<[f64; 2], Problem> {
     let text = to_ascii_forms(text);
     let numbers = text
         .split(',')
         .map(|word| parse_coordinate(word.trim()).ok());
     match Vec::from_iter(numbers)[..] {
         [Some(low), Some(high)] if low < high => Ok([low, high]),
-        _ => anyhow::bail!("give two heights, the lower first, such as 3,6.5"),
+        _ => Err(words::NOT_HEIGHTS.into()),
     }
 }
 
 impl Shape {
-    fn keep_out(&self) -> Result<KeepOut, &'static str> {
+    fn keep_out(&self) -> Result<KeepOut, Problem> {
         let points = [self.from, self.to, self.at].into_iter().flatten();
         let mut keep_out = KeepOut::at_heights(self.area()?, points.filter_map(|point| point.y));
         keep_out.heights = self.heights.or(keep_out.heights);
         Ok(keep_out)
     }
 
-    fn area(&self) -> Result<Area, &'static str> {
+    fn area(&self) -> Result<Area, Problem> {
         match (self.from, self.to, self.at, self.radius) {
             (Some(from), Some(to), None, None) => Ok(Area::Rect {
                 from: from.at,
@@ -82,21 +78,19 @@ impl Shape {
                 centre: centre.at,
                 radius_m,
             }),
-            _ => Err(
-                "give --from X,Z --to X,Z for a rectangle, or --at X,Z --radius METRES for a circle",
-            ),
+            _ => Err(words::NOT_A_SHAPE.into()),
         }
     }
 }
 
-pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<ExitCode> {
+pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Problem> {
     let (Command::Add { map, .. } | Command::List(map) | Command::Remove { map, .. }) = &command;
     let map = map.id(&context.config)?;
     let stored = Store::open(&context.config).keep_outs(&map);
     match command {
         Command::List(_) => {}
         Command::Add { shape, .. } => {
-            let area = shape.keep_out().map_err(anyhow::Error::msg)?;
+            let area = shape.keep_out()?;
             stored.change(|keep_outs| keep_outs.add(area))?;
         }
         Command::Remove { number: None, .. } => {
@@ -107,19 +101,18 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
             ..
         } => stored.update(|keep_outs| {
             let area = keep_outs.areas.get(number.wrapping_sub(1));
-            let area = *area.ok_or(format!(
-                "{map} has no keep-out {number}; `gridpilot keep-out list` numbers them"
-            ))?;
+            let area = *area.ok_or_else(|| words::no_such_keep_out(&map, number))?;
             keep_outs.remove(area);
             Ok(())
         })?,
     }
     let KeepOuts { areas } = stored.load()?;
-    let mut text = format!("{} on {map}", output::counted(areas.len(), "keep-out"));
+    let lang = Lang::spoken();
+    let mut text = words::keep_outs(lang, areas.len(), &map);
     text.extend(
         (1..)
             .zip(&areas)
-            .map(|(number, area)| format!("\n{number:4}  {area}")),
+            .map(|(number, area)| format!("\n{number:4}  {}", area.say(lang))),
     );
     context.report(&json!({ "map": map, "keep_outs": areas }), text)?;
     Ok(ExitCode::SUCCESS)

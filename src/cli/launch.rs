@@ -1,13 +1,17 @@
 //! Starts the runtime, and the control API on it if that is asked for.
 
 use std::net::SocketAddr;
+use std::path::PathBuf;
 
 use tokio::sync::broadcast;
 
 use crate::api::{self, Endpoint};
 use crate::config::{Button, Config};
 use crate::game::live::is_running;
-use crate::runtime::{Event, Options, Runtime};
+use crate::geo::Spot;
+use crate::runtime::{Event, Options, Runtime, SPEEDS};
+use crate::say::Problem;
+use crate::words::command_help as help;
 use crate::words::{self, Lang};
 
 const MAAEND_PROGRAM: &str = "MaaEnd.exe";
@@ -17,19 +21,48 @@ const MAAEND_HOTKEYS: [&str; 2] = ["F10", "F11"];
 #[derive(Clone, Debug, clap::Args)]
 pub(super) struct Launch {
     #[command(flatten)]
-    pub options: Options,
-    /// Serve the control API on this loopback address or port [default: 127.0.0.1:7878]
-    #[arg(long, value_name = "ADDRESS", value_parser = api::parse_address, num_args = 0..=1, default_missing_value = api::DEFAULT_ADDRESS)]
+    pub map: super::MapArgs,
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, conflicts_with = "live", help = help::LAUNCH_FROM)]
+    from: Option<Spot>,
+    #[arg(long, help = help::GO_LIVE)]
+    pub live: bool,
+    #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "live", help = help::LAUNCH_SEED)]
+    pub seed: u64,
+    #[arg(long, value_name = "N", value_parser = speed, conflicts_with = "live", help = help::LAUNCH_SPEED)]
+    speed: Option<f64>,
+    #[arg(long, value_name = "FILE", help = help::LAUNCH_RECORD)]
+    record: Option<PathBuf>,
+    #[arg(long, value_name = "ADDRESS", value_parser = api::parse_address, num_args = 0..=1, default_missing_value = api::DEFAULT_ADDRESS, help = help::LAUNCH_LISTEN)]
     pub listen: Option<SocketAddr>,
 }
 
+fn speed(text: &str) -> Result<f64, Problem> {
+    match text.parse() {
+        Ok(speed) if SPEEDS.contains(&speed) => Ok(speed),
+        _ if text == "max" => Ok(f64::INFINITY),
+        _ => Err(words::runtime::NOT_A_SPEED.into()),
+    }
+}
+
 impl Launch {
+    pub fn options(&self, config: &Config) -> Options {
+        Options {
+            from: self.from,
+            live: self.live,
+            seed: self.seed,
+            speed: self.speed,
+            record: self.record.clone(),
+            ..Options::new(self.map.source(config))
+        }
+    }
+
     /// The receiver has every event from the first.
     pub fn start(
         &self,
         config: &Config,
-    ) -> anyhow::Result<(Runtime, broadcast::Receiver<Event>, Option<Endpoint>)> {
-        let (runtime, events) = start_runtime(config, &self.options)?;
+        options: &Options,
+    ) -> Result<(Runtime, broadcast::Receiver<Event>, Option<Endpoint>), Problem> {
+        let (runtime, events) = start_runtime(config, options)?;
         let serve = |address| runtime.host(|| api::start(address, config, &runtime));
         let access = self.listen.map(serve).transpose()?;
         Ok((runtime, events, access))
@@ -39,7 +72,7 @@ impl Launch {
 pub(super) fn start_runtime(
     config: &Config,
     options: &Options,
-) -> anyhow::Result<(Runtime, broadcast::Receiver<Event>)> {
+) -> Result<(Runtime, broadcast::Receiver<Event>), Problem> {
     if options.live {
         warn_of_hotkeys(config);
     }

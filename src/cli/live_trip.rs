@@ -3,13 +3,13 @@
 use std::io::{IsTerminal, Write, stderr};
 use std::time::Duration;
 
-use anyhow::Context;
-
 use super::launch::start_runtime;
 use crate::config::Config;
 use crate::geo::Spot;
 use crate::nav::{NavEvent, Reason};
 use crate::runtime::{Event, Options, PauseCause, PilotCommand, TripReport};
+use crate::say::{Lang, Problem};
+use crate::words::one_trip as words;
 
 /// Goes to `goal`, logging what happens. It gives up if the game does not come to the front.
 ///
@@ -18,7 +18,7 @@ pub(super) fn go_live(
     config: &Config,
     options: &Options,
     goal: Spot,
-) -> anyhow::Result<(TripReport, Option<String>)> {
+) -> Result<(TripReport, Option<Problem>), Problem> {
     let (runtime, mut events) = start_runtime(config, options)?;
     let handle = runtime.handle();
     handle.send(PilotCommand::Go(goal));
@@ -41,7 +41,7 @@ pub(super) fn go_live(
                     Event::Paused { .. } | Event::Resumed => None,
                     _ => patience,
                 };
-                event.log(super::output::lang());
+                event.log(Lang::spoken());
                 ring_for(&event);
             }
             None => {
@@ -52,7 +52,7 @@ pub(super) fn go_live(
                     Event::TripEnded(report) => Some(report),
                     _ => None,
                 });
-                let mut report = report.context("the trip was cut short")?;
+                let mut report = report.ok_or(words::CUT_SHORT)?;
                 if gave_up {
                     report.outcome = Reason::PoseTimeout.into();
                 }

@@ -1,6 +1,5 @@
 //! `gridpilot locate`: what one screenshot shows.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -11,18 +10,19 @@ use crate::config::dirs::data_dir;
 use crate::files::{FileError, printable};
 use crate::files::{check_output, is_drawing};
 use crate::game::live::screen::{self, Cue, Cues, HudReading, MapPicture, Reading, Tiers};
+use crate::say::{Lang, Problem};
+use crate::words::command_help as help;
+use crate::words::locate as words;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A PNG or JPEG of the game's window, without its frame
+    #[arg(help = help::LOCATE_SCREENSHOT)]
     screenshot: PathBuf,
 
-    /// Find the minimap in this picture of the whole map, which has a .json beside it
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help = help::LOCATE_MAP_IMAGE)]
     map_image: Option<PathBuf>,
 
-    /// Save the screenshot with what was read marked on it, and the account id blacked out
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help = help::LOCATE_PNG)]
     png: Option<PathBuf>,
 }
 
@@ -50,7 +50,7 @@ struct FoundPosition {
     floor_y: Option<f64>,
 }
 
-pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem> {
     let config = &context.config.screen;
     if let Some(png) = &args.png {
         let inputs = args.map_image.iter().chain([&args.screenshot]);
@@ -74,7 +74,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
         screen::save_picture(&marked, config, path)?;
     }
     let report = LocateReport::new(&reading, map.as_ref());
-    context.report(&report, &report)?;
+    context.report(&report, report.text(Lang::spoken()))?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -114,57 +114,52 @@ impl LocateReport {
         }
     }
 
-    fn heading_text(&self) -> String {
+    fn heading_text(&self, lang: Lang) -> String {
         match self.heading.zip(self.heading_score) {
-            Some((degrees, score)) => format!("{degrees:.1}° (score {score:.2})"),
-            None if self.minimap => "unknown: the arrow is covered".into(),
-            None => "unknown: no minimap".into(),
+            Some((degrees, score)) => words::bearing(lang, degrees, score),
+            None if self.minimap => lang.pick(words::ARROW_COVERED).into(),
+            None => lang.pick(words::NO_MINIMAP).into(),
         }
     }
 
-    fn position_text(&self) -> String {
+    fn position_text(&self, lang: Lang) -> String {
         let Some(FoundPosition {
             x, z, u, v, score, ..
         }) = self.position
         else {
-            return match (self.minimap, self.has_map) {
-                (false, _) => "unknown: no minimap",
-                (true, false) => "unknown: give --map-image",
-                (true, true) => "unknown: the minimap matches no one place in the map picture",
-            }
-            .into();
+            let why = match (self.minimap, self.has_map) {
+                (false, _) => words::NO_MINIMAP,
+                (true, false) => words::NO_MAP_IMAGE,
+                (true, true) => words::NO_MATCH,
+            };
+            return lang.pick(why).into();
         };
-        let pixel = format!("pixel {u:.1}, {v:.1} (score {score:.2})");
+        let pixel = words::pixel(lang, u, v, score);
         match x.zip(z) {
-            Some((x, z)) => format!("{x:.1}, {z:.1}, at {pixel}"),
-            None => format!("{pixel}; for metres, add origin_px to the picture's .json"),
+            Some((x, z)) => words::in_metres(lang, x, z, pixel),
+            None => words::in_pixels(lang, pixel),
         }
     }
-}
 
-impl fmt::Display for LocateReport {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "heading       {}", self.heading_text())?;
-        write!(f, "position      {}", self.position_text())?;
+    fn text(&self, lang: Lang) -> String {
+        let mut text = words::pose(lang, self.heading_text(lang), self.position_text(lang));
         if let Some(FoundPosition {
             tier: Some(tier),
             floor_y,
             ..
         }) = &self.position
         {
-            write!(f, "\ntier          {tier}")?;
-            if let Some(y) = floor_y {
-                write!(f, ", usually at y = {y:.1}")?;
-            }
+            text += &words::tier(lang, tier);
+            text.extend(floor_y.map(|y| words::usual_height(lang, y)));
         }
         for cue in Cue::ALL {
             let shows = match self.hud.shows(cue) {
-                Some(true) => "yes",
-                Some(false) => "no",
-                None => "unknown: the picture is too small or too dark",
+                Some(true) => words::YES,
+                Some(false) => words::NO,
+                None => words::TOO_FAINT,
             };
-            write!(f, "\n{cue:<14}{shows}")?;
+            text += &format!("\n{cue:<14}{}", lang.pick(shows));
         }
-        Ok(())
+        text
     }
 }

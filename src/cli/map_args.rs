@@ -5,22 +5,20 @@ use std::path::PathBuf;
 use crate::config::Config;
 use crate::files::printable;
 use crate::grid::{Grid, GridError};
+use crate::say::Problem;
 use crate::store::Realm;
-use crate::store::maps::{self, MapError, MapSource};
+use crate::store::maps::{self, MapSource};
+use crate::words::command_help as help;
 
 #[derive(Clone, Debug, clap::Args)]
 pub(crate) struct MapArgs {
-    /// The grid: a .grid.npz, a .terrain.npz or a Moving AI .map
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help = help::GRID)]
     pub grid: Option<PathBuf>,
-    /// The map's id, such as map01, in place of --grid
-    #[arg(long = "map", value_name = "ID", conflicts_with = "grid")]
+    #[arg(long = "map", value_name = "ID", conflicts_with = "grid", help = help::MAP_ID)]
     pub map_id: Option<String>,
-    /// Zip-line racks: a saved mark-list reply or a Ziplines.json
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help = help::MARKS)]
     pub marks: Option<PathBuf>,
-    /// Teleport points: a places CSV or a summary.json
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help = help::TELEPORTS)]
     pub teleports: Option<PathBuf>,
 }
 
@@ -35,11 +33,9 @@ impl MapArgs {
 /// Which map some stored data belongs to.
 #[derive(Clone, Debug, clap::Args)]
 pub(super) struct WhichMap {
-    /// The map's id, such as map01 or demo
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", help = help::MAP)]
     map: Option<String>,
-    /// The map of this grid
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help = help::GRID_OF_MAP)]
     grid: Option<PathBuf>,
 }
 
@@ -54,7 +50,7 @@ impl WhichMap {
     }
 
     /// The id of the map that the options name, or else of the one that the console would open.
-    pub(super) fn id(&self, config: &Config) -> Result<String, MapError> {
+    pub(super) fn id(&self, config: &Config) -> Result<String, Problem> {
         match self.named()? {
             Some(id) => Ok(id),
             None => Ok(MapSource::new(config, None, None).name()?),
@@ -72,13 +68,12 @@ impl WhichMap {
 pub(super) struct WhichWorld {
     #[command(flatten)]
     pub map: WhichMap,
-    /// What was learned on the simulator, not in the game
-    #[arg(long)]
+    #[arg(long, help = help::SIMULATOR)]
     simulator: bool,
 }
 
 impl WhichWorld {
-    pub(super) fn resolve(&self, config: &Config) -> Result<(String, Realm), MapError> {
+    pub(super) fn resolve(&self, config: &Config) -> Result<(String, Realm), Problem> {
         let id = self.map.id(config)?;
         let simulated = self.simulator || id == maps::DEMO;
         Ok((

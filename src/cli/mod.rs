@@ -45,9 +45,13 @@ use clap::{Parser, Subcommand};
 use serde::Serialize;
 
 use crate::config::{Config, ConfigFiles, FeedSource, Notice};
-use crate::files::point::parse_point as point;
+use crate::files::point::parse_point;
 use crate::files::printable_lines;
-use crate::words::Lang;
+use crate::geo::Spot;
+use crate::say::{Lang, Problem, Say, ensure};
+use crate::words::command_help as help;
+use crate::words::command_line as words;
+use crate::words::usage::COMMON_OPTIONS;
 use ask::Asker;
 use map_args::MapArgs;
 
@@ -56,11 +60,8 @@ const NOT_DONE: u8 = 1;
 /// The exit code for bad input or usage.
 const BAD_INPUT: u8 = 2;
 
-/// Walks a game character to the coordinates you type.
-///
-/// With no command it opens the console, on the simulator.
 #[derive(Parser)]
-#[command(name = "gridpilot", version)]
+#[command(name = "gridpilot", version, about = help::ABOUT, after_long_help = help::ABOUT_MORE)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -68,77 +69,64 @@ struct Cli {
     #[command(flatten)]
     console: console::Args,
 
-    /// Read settings from this file, not from config.toml
-    #[arg(long, global = true, value_name = "FILE", help_heading = args::COMMON)]
+    #[arg(long, global = true, value_name = "FILE", help_heading = usage::heading(COMMON_OPTIONS), help = help::CONFIG)]
     config: Option<PathBuf>,
 
     // For a restart as administrator, which may be as another user.
     #[arg(long, global = true, hide = true)]
     user_config: Option<PathBuf>,
 
-    /// The game: endfield, luanti, or a profile's file [default: endfield]
-    #[arg(long, global = true, value_name = "NAME|FILE", help_heading = args::COMMON)]
+    #[arg(long, global = true, value_name = "NAME|FILE", help_heading = usage::heading(COMMON_OPTIONS), help = help::GAME)]
     game: Option<String>,
 
-    /// With --game luanti: the world's folder, or its name
-    #[arg(long, global = true, value_name = "WORLD", help_heading = args::COMMON)]
+    #[arg(long, global = true, value_name = "WORLD", help_heading = usage::heading(COMMON_OPTIONS), help = help::WORLD)]
     world: Option<String>,
 
-    /// Put JSON on standard output, and nothing else
-    #[arg(long, global = true, help_heading = args::COMMON)]
+    #[arg(long, global = true, help_heading = usage::heading(COMMON_OPTIONS), help = help::JSON)]
     json: bool,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    /// Plan a route, or a file of them
+    #[command(about = help::PLAN_COMMAND)]
     Plan(plan::Args),
-    /// Make one trip, with no console
+    #[command(about = help::GO_COMMAND)]
     Go(go::Args),
-    /// Run the navigator on standard input and output, as JSON Lines
+    #[command(about = help::BRIDGE_COMMAND)]
     Bridge(bridge::Args),
-    /// Watch a recorded trip, or check that it comes out the same
+    #[command(about = help::REPLAY_COMMAND)]
     Replay(replay::Args),
-    /// Serve the control API, with no console
+    #[command(about = help::SERVE_COMMAND)]
     Serve(launch::Launch),
-    /// Make thousands of simulated trips, and report how they went
+    #[command(about = help::SOAK_COMMAND)]
     Soak(soak::Args),
-    /// Read the heading, the HUD's cues and the position from a screenshot
+    #[command(about = help::LOCATE_COMMAND)]
     Locate(locate::Args),
-    /// Teach how the HUD's cues look on your screen
-    #[command(subcommand)]
+    #[command(subcommand, about = help::CUES_COMMAND)]
     Cues(cues::Command),
-    /// Get ready for the game: take in MaaEnd's and ok-end-field's maps, items and routes
+    #[command(about = help::SETUP_COMMAND)]
     Setup(setup::Args),
-    /// Check the set-up for --live, and measure turning and speeds
+    #[command(about = help::DOCTOR_COMMAND)]
     Doctor(doctor::Args),
-    /// Write a zip for a bug report: failed trips, doctor's results, the settings and a few frames
+    #[command(about = help::REPORT_COMMAND)]
     Report(report::Args),
-    /// Name points, and import them
-    #[command(subcommand)]
+    #[command(subcommand, about = help::PLACE_COMMAND)]
     Place(place::Command),
-    /// Make and run lists of stops
-    #[command(subcommand)]
+    #[command(subcommand, about = help::ROUND_COMMAND)]
     Round(round::Command),
-    /// List, add and lock the points that routes may teleport to
-    #[command(subcommand)]
+    #[command(subcommand, about = help::TELEPORT_COMMAND)]
     Teleport(teleport::Command),
-    /// Mark ground that routes never enter
-    #[command(subcommand)]
+    #[command(subcommand, about = help::KEEP_OUT_COMMAND)]
     KeepOut(keep_out::Command),
-    /// See, correct and export what has been learned about a map
-    #[command(subcommand)]
+    #[command(subcommand, about = help::OVERLAY_COMMAND)]
     Overlay(overlay::Command),
-    /// Inspect and convert grids
-    #[command(subcommand)]
+    #[command(subcommand, about = help::GRID_COMMAND)]
     Grid(grid::Command),
-    /// Get and list zip-line racks
-    #[command(subcommand)]
+    #[command(subcommand, about = help::MARKS_COMMAND)]
     Marks(marks::Command),
-    /// Write or show the settings
-    #[command(subcommand)]
+    #[command(subcommand, about = help::CONFIG_COMMAND)]
     Config(config::Command),
-    /// Print a completion script for a shell
+    #[command(about = help::COMPLETIONS_COMMAND)]
     Completions(completions::Args),
 }
 
@@ -168,7 +156,7 @@ pub fn main() -> ExitCode {
     let given = Vec::from_iter(std::env::args_os().skip(1));
     let early = args::early_settings(&given);
     if !given.iter().any(|arg| arg == "--json") {
-        output::speak(Lang::chosen(early.console.language));
+        Lang::chosen(early.console.language).speak();
     }
     if let Some(args) = window::own(&given) {
         return window::attend(args, &early);
@@ -177,13 +165,17 @@ pub fn main() -> ExitCode {
         Ok(code) => code,
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            output::note(printable_lines(&format!("error: {error:#}")));
+            output::note(words::error(Lang::spoken(), &error));
             ExitCode::from(BAD_INPUT)
         }
     }
 }
 
-fn load_config(parsed: &args::Parsed, files: &ConfigFiles) -> anyhow::Result<Config> {
+fn point(text: &str) -> Result<Spot, Problem> {
+    Ok(parse_point(text)?)
+}
+
+fn load_config(parsed: &args::Parsed, files: &ConfigFiles) -> Result<Config, Problem> {
     let args::Parsed { cli, overrides, .. } = parsed;
     let layered = Config::for_game(cli.game.as_deref(), files)?;
     // Sections for a profile of one's own are no news to a command that plays no game.
@@ -192,7 +184,7 @@ fn load_config(parsed: &args::Parsed, files: &ConfigFiles) -> anyhow::Result<Con
         || matches!(cli.command, Some(Command::Config(_) | Command::Doctor(_)));
     for notice in &layered.notices {
         if minds_games || !matches!(notice, Notice::OtherGame { .. }) {
-            output::note(printable_lines(&notice.to_string()));
+            output::note(notice.say(Lang::spoken()));
         }
     }
     let mut config = layered.config;
@@ -200,16 +192,16 @@ fn load_config(parsed: &args::Parsed, files: &ConfigFiles) -> anyhow::Result<Con
         config.set(assignment)?;
     }
     if let Some(world) = &cli.world {
-        anyhow::ensure!(
+        ensure!(
             config.feed.source == FeedSource::Luanti,
-            "--world names a Luanti world; add --game luanti"
+            words::WORLD_NEEDS_LUANTI
         );
         config.feed.world.clone_from(world);
     }
     Ok(config)
 }
 
-fn run(parsed: args::Parsed) -> anyhow::Result<ExitCode> {
+fn run(parsed: args::Parsed) -> Result<ExitCode, Problem> {
     let cli = &parsed.cli;
     // What takes over the terminal has a log of its own.
     let is_shown = |it: &Command| matches!(it, Command::Replay(args) if !args.check);

@@ -3,41 +3,42 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::ensure;
 use serde_json::json;
 
+use super::Invocation;
 use super::map_args::WhichWorld;
-use super::{Invocation, output};
 use crate::geo::{Point, Spot};
 use crate::grid::Terrain;
+use crate::say::{Lang, Problem, ensure};
 use crate::store::export::with_floors_closed;
-use crate::store::maps::{self, Loaded, MapError, MapSource};
+use crate::store::maps::{self, Loaded, MapSource};
 use crate::store::{Overlay, Realm, Store};
+use crate::words::command_help as help;
+use crate::words::facts::Counted;
+use crate::words::grid as words;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
-    /// Count what has been learned and painted
+    #[command(about = help::OVERLAY_SHOW)]
     Show(WhichWorld),
-    /// Paint a disc of cells
+    #[command(about = help::OVERLAY_BRUSH)]
     Brush {
-        /// What the cells become
+        #[arg(help = help::OVERLAY_BRUSH_PAINT)]
         paint: Paint,
-        /// The disc's centre; on a terrain, Y picks one floor
-        #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point)]
+        #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, help = help::OVERLAY_BRUSH_AT)]
         at: Spot,
-        /// Its radius; 0 is one cell
-        #[arg(long, value_name = "METRES", default_value_t = 0.0)]
+        #[arg(long, value_name = "METRES", default_value_t = 0.0, help = help::OVERLAY_BRUSH_RADIUS)]
         radius: f64,
         #[command(flatten)]
         world: WhichWorld,
     },
-    /// Take back the last change
+    #[command(about = help::OVERLAY_UNDO)]
     Undo(WhichWorld),
-    /// Forget all that was learned and painted; this can be undone
+    #[command(about = help::OVERLAY_CLEAR)]
     Clear(WhichWorld),
-    /// Write the grid and its overlay as a new .grid.npz or .terrain.npz
+    #[command(about = help::OVERLAY_EXPORT)]
     Export {
-        /// Where to write it
+        #[arg(help = help::CONFIG_INIT_FILE)]
         file: PathBuf,
         #[command(flatten)]
         world: WhichWorld,
@@ -49,7 +50,7 @@ pub(super) enum Paint {
     Free,
     Blocked,
     Unknown,
-    /// Let the grid show through again
+    #[value(help = help::PAINT_ERASE)]
     Erase,
 }
 
@@ -64,7 +65,7 @@ impl Paint {
     }
 }
 
-pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<ExitCode> {
+pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Problem> {
     let (Command::Show(which)
     | Command::Undo(which)
     | Command::Clear(which)
@@ -81,11 +82,9 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
             let grid = load(&source, &map, at.at)?.base.grid;
             Some(stored.update(|overlay| overlay.brush(&grid, at, radius, paint.terrain()))?)
         }
-        Command::Undo(_) => Some(stored.update(|overlay| {
-            overlay
-                .undo()
-                .ok_or(format!("there is nothing to undo on {map}"))
-        })?),
+        Command::Undo(_) => Some(
+            stored.update(|overlay| overlay.undo().ok_or_else(|| words::nothing_to_undo(&map)))?,
+        ),
         Command::Clear(_) => Some(stored.change(Overlay::clear)?),
         Command::Export { file, .. } => {
             export(
@@ -98,25 +97,25 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
         }
     };
     let tally = stored.load()?.tally();
-    let place = if world == Realm::Game {
-        "in the game"
-    } else {
-        "on the simulator"
-    };
+    let lang = Lang::spoken();
     let mut text = changed
-        .map(|cells| format!("Changed {}\n", output::counted(cells, "cell")))
+        .map(|cells| words::changed(lang, Counted(cells, words::CELL)) + "\n")
         .unwrap_or_default();
-    text += &format!(
-        "Cells of {map} {place}: {} walked, {} blocked by obstacles, {} met once, {} painted, {} fallen at",
-        tally.walked, tally.obstacles, tally.met_once, tally.painted, tally.falls
-    );
+    let cells = [
+        tally.walked,
+        tally.obstacles,
+        tally.met_once,
+        tally.painted,
+        tally.falls,
+    ];
+    text += &words::tally(lang, &map, world, cells);
     let value = json!({ "map": map, "simulator": world == Realm::Simulator, "changed": changed, "cells": tally });
     context.report(&value, text)?;
     Ok(ExitCode::SUCCESS)
 }
 
 /// The map called `id`, which may have no grid.
-fn load(source: &MapSource, id: &str, near: Point) -> Result<Loaded, MapError> {
+fn load(source: &MapSource, id: &str, near: Point) -> Result<Loaded, Problem> {
     if id == maps::DEMO || source.has_grid_for(id) {
         source.load_or_demo()
     } else {
@@ -129,13 +128,10 @@ fn export(
     overlay: &Overlay,
     file: &Path,
     context: &Invocation,
-) -> anyhow::Result<()> {
+) -> Result<(), Problem> {
     super::grid::check_output(file, loaded.path.as_deref().as_slice())?;
-    ensure!(
-        !overlay.is_empty(),
-        "nothing has been learned on {}; see --map and --simulator",
-        loaded.name
-    );
+
+    ensure!(!overlay.is_empty(), words::nothing_learned(&loaded.name));
     let learned = overlay.laid_over(&loaded.base.grid);
     let grid = super::grid::write(with_floors_closed(&learned, &loaded.map.closures)?, file)?;
     Ok(super::grid::describe(&grid, file, context)?)

@@ -10,35 +10,38 @@ use super::round::{ReachArg, StopArgs};
 use super::{Invocation, output};
 use crate::files;
 use crate::geo::Spot;
+use crate::say::{Lang, Problem};
 use crate::store::places::{self, Selection};
 use crate::store::{Place, Round, Store};
+use crate::words::command_help as help;
+use crate::words::facts::Counted;
+use crate::words::store_commands as words;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
-    /// Name a point, or move the place of that name; with no map it is on every map
+    #[command(about = help::PLACE_ADD)]
     Add {
-        /// Any text that is not itself a point
+        #[arg(help = help::PLACE_ADD_NAME)]
         name: String,
-        /// Where it is
-        #[arg(value_name = "X,[Y,]Z", value_parser = super::point)]
+        #[arg(value_name = "X,[Y,]Z", value_parser = super::point, help = help::PLACE_ADD_AT)]
         at: Spot,
         #[command(flatten)]
         map: WhichMap,
     },
-    /// List the places
+    #[command(about = help::PLACE_LIST)]
     List(WhichMap),
-    /// Forget a place, or with a final * all whose names start that way
+    #[command(about = help::PLACE_REMOVE)]
     Remove {
-        /// The place
+        #[arg(help = help::PLACE_REMOVE_NAME)]
         name: String,
         #[command(flatten)]
         map: WhichMap,
     },
-    /// Add places from a CSV file or from ok-end-field's summary.json
+    #[command(about = help::PLACE_IMPORT)]
     Import(ImportArgs),
-    /// Write the places as CSV
+    #[command(about = help::PLACE_EXPORT)]
     Export {
-        /// Where to write them
+        #[arg(help = help::PLACE_EXPORT_FILE)]
         file: PathBuf,
         #[command(flatten)]
         map: WhichMap,
@@ -47,37 +50,34 @@ pub(super) enum Command {
 
 #[derive(clap::Args)]
 pub(super) struct ImportArgs {
-    /// A CSV file with the columns name, x, z and perhaps y, or a summary.json
+    #[arg(help = help::PLACE_IMPORT_FILE)]
     file: PathBuf,
     #[command(flatten)]
     map: WhichMap,
-    /// Only this item, or failing that, names that contain it; may be repeated
-    #[arg(long = "item", value_name = "TEXT")]
+    #[arg(long = "item", value_name = "TEXT", help = help::PLACE_IMPORT_ITEMS)]
     items: Vec<String>,
-    /// Take the places nearest to this point first
-    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point)]
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, help = help::PLACE_IMPORT_NEAR)]
     near: Option<Spot>,
-    /// Take at most this many
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help = help::PLACE_IMPORT_LIMIT)]
     limit: Option<std::num::NonZeroUsize>,
-    /// Also make a round of them, with this name
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help = help::PLACE_IMPORT_ROUND)]
     round: Option<String>,
     #[command(flatten)]
     reach: ReachArg,
-    #[command(flatten, next_help_heading = "For each stop of the round")]
+    #[command(flatten, next_help_heading = super::usage::heading(crate::words::usage::STOP_OPTIONS))]
     stop: StopArgs,
 }
 
-pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<ExitCode> {
+pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Problem> {
     let store = Store::open(&context.config);
+    let lang = Lang::spoken();
     let id = |map: &WhichMap| map.named().map(Option::unwrap_or_default);
     match command {
         Command::Add { name, at, map } => {
             let place = Place::new(&name, &id(&map)?, at);
             let text = match store.places().update(|places| places.set(place.clone()))? {
-                Some(old) => format!("Moved {} from {old} to {at}", place.name),
-                None => format!("Added {} at {at}", place.name),
+                Some(old) => words::place_moved(lang, &place.name, old, at),
+                None => words::place_added(lang, &place.name, at),
             };
             context.report(&place, text)?;
         }
@@ -86,7 +86,7 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
             let places: Vec<&Place> = places.on(&id(&map)?).collect();
             let line = |place: &&Place| {
                 let map = if place.map.is_empty() {
-                    "any map"
+                    lang.pick(words::ANY_MAP)
                 } else {
                     &place.map
                 };
@@ -98,19 +98,13 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
                     output::height(place.y)
                 )
             };
-            let text = output::lines_or(
-                places.iter().map(line),
-                "No places; see `gridpilot place add` and `place import`",
-            );
+            let text = output::lines_or(places.iter().map(line), lang.pick(words::NO_PLACES));
             context.report(&json!({ "places": places }), text)?;
         }
         Command::Remove { name, map } => {
             let (count, backup) = store.remove_places(&id(&map)?, &name)?;
-            let mut text = format!("Removed {}", output::counted(count, "place"));
-            if let Some(path) = &backup {
-                let path = path.display();
-                text += &format!("\nTo bring them back: gridpilot place import \"{path}\"");
-            }
+            let mut text = words::removed(lang, Counted(count, words::PLACE));
+            text.extend(backup.iter().map(|path| words::bring_back(lang, path)));
             let backup = backup.as_deref().map(Path::to_string_lossy);
             context.report(&json!({ "removed": count, "backup": backup }), text)?;
         }
@@ -122,18 +116,14 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
             let is_export = |head: &[u8]| head.starts_with(header.trim_end().as_bytes());
             files::check_output(&file, [], is_export)?;
             files::write_atomic(&file, places::to_csv(places.iter().copied()))?;
-            let text = format!(
-                "Wrote {} to {}",
-                output::counted(places.len(), "place"),
-                file.display()
-            );
+            let text = words::exported(lang, Counted(places.len(), words::PLACE), &file);
             context.report(&json!({ "exported": places.len() }), text)?;
         }
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn import(args: ImportArgs, store: &Store, context: &Invocation) -> anyhow::Result<()> {
+fn import(args: ImportArgs, store: &Store, context: &Invocation) -> Result<(), Problem> {
     let selection = Selection {
         map: args.map.named()?.unwrap_or_default(),
         items: args.items,
@@ -148,21 +138,18 @@ fn import(args: ImportArgs, store: &Store, context: &Invocation) -> anyhow::Resu
             let mut round = Round::made();
             args.reach.apply(&mut round);
             args.stop.apply(round.add_places(&imported.places)?);
-            store
-                .round(name)
-                .create(round, false)
-                .map_err(|error| error.to_string())?;
+            store.round(name).create(round, false)?;
         }
         Ok(imported)
     })?;
     let known = imported.places.len() - imported.added;
-    let mut text = format!("Added {}", output::counted(imported.added, "place"));
-    if known > 0 {
-        text += &format!("; {known} already known");
-    }
-    if let Some(name) = &args.round {
-        text += &format!("\nWrote the round {}", store.round(name).path.display());
-    }
+    let lang = Lang::spoken();
+    let mut text = words::added(lang, Counted(imported.added, words::PLACE));
+    text.extend((known > 0).then(|| words::already_known(lang, known)));
+    text.extend(
+        args.round
+            .map(|name| words::round_written(lang, &store.round(&name).path)),
+    );
     let value =
         json!({ "added": imported.added, "already_known": known, "places": imported.places });
     Ok(context.report(&value, text)?)

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::Context as _;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
@@ -15,6 +14,9 @@ use crate::files::{check_output, is_drawing, queries, write_atomic};
 use crate::geo::Spot;
 use crate::plan::{NoRoute, PathQueue, Planner, Request, Route};
 use crate::runtime::{Itinerary, LegKind};
+use crate::say::{Context, Lang, Problem, fail};
+use crate::words::command_help as help;
+use crate::words::command_line as words;
 
 /// How many queries may be queued or waiting for their turn to be printed.
 const QUERIES_IN_HAND: usize = 2048;
@@ -23,27 +25,23 @@ const QUERIES_IN_HAND: usize = 2048;
 pub(super) struct Args {
     #[command(flatten)]
     map: MapArgs,
-    /// The start, in world metres
-    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, required_unless_present = "queries")]
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, required_unless_present = "queries", help = help::PLAN_FROM)]
     from: Option<Spot>,
-    /// The goal, in world metres
-    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, required_unless_present = "queries")]
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, required_unless_present = "queries", help = help::PLAN_TO)]
     to: Option<Spot>,
-    /// Plan many: CSV rows of from_x,[from_y,]from_z,to_x,[to_y,]to_z, or a Moving AI .scen
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "png"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "png"], help = help::PLAN_QUERIES)]
     queries: Option<PathBuf>,
-    /// Draw the map and the route into this file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help = help::PLAN_PNG)]
     png: Option<PathBuf>,
 }
 
-pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem> {
     if let Some(png) = &args.png {
         check_output(png, [], is_drawing)?;
     }
     let loaded = args.map.source(&context.config).load_or_demo()?;
     if loaded.is_demo {
-        output::note("No --grid or --map was given, so this is on the built-in demo map.");
+        output::note(Lang::spoken().pick(words::ON_THE_DEMO));
     }
     let planner = Planner::new(loaded.map, &context.config);
     let request = |from: Spot, to: Spot| Request {
@@ -67,7 +65,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
         (None, Some((from, to))) => {
             plan_one(&planner, &request(from, to), args.png.as_deref(), context)
         }
-        (None, None) => anyhow::bail!("give --from and --to, or --queries"),
+        (None, None) => fail!(words::NO_ENDS),
     }
 }
 
@@ -76,7 +74,7 @@ fn plan_one(
     request: &Request,
     png: Option<&Path>,
     context: &Invocation,
-) -> anyhow::Result<ExitCode> {
+) -> Result<ExitCode, Problem> {
     let began = Instant::now();
     let result = planner.plan(request);
     let took = began.elapsed();
@@ -103,21 +101,19 @@ fn plan_many(
     planner: &Planner,
     requests: impl ExactSizeIterator<Item = Request>,
     context: &Invocation,
-) -> anyhow::Result<ExitCode> {
-    let total = requests.len();
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left")?;
+) -> Result<ExitCode, Problem> {
+    let (total, lang) = (requests.len(), Lang::spoken());
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta}")?;
     let bar = ProgressBar::new(total as u64)
         .with_style(style)
-        .with_message("Preparing");
+        .with_message(lang.pick(words::PREPARING));
     bar.tick();
     planner.prepare();
-    bar.set_message("Planning");
+    bar.set_message(lang.pick(words::PLANNING));
     bar.reset_eta();
 
     let queue = PathQueue::new(context.config.planner.workers);
-    let mut client = queue
-        .context("cannot start the search threads; lower planner.workers")?
-        .client();
+    let mut client = queue.context(words::NO_THREADS)?.client();
     let mut requests = requests.enumerate();
     let mut out = BufWriter::with_capacity(1 << 16, ClearOf(&bar));
     let (mut early, mut printed, mut routes) = (BTreeMap::new(), 0, 0);
@@ -134,7 +130,10 @@ fn plan_many(
                     serde_json::to_string(&PlanReport::new(result, answer.took))?
                 }
                 Ok(route) => format!("{printed}: {}", summary(route, answer.took)),
-                Err(no_route) => format!("{printed}: no route: {no_route}"),
+                Err(no_route) => format!(
+                    "{printed}: {}",
+                    words::query_without_route(lang, &no_route.to_string())
+                ),
             };
             line.push('\n');
             out.write_all(line.as_bytes())?;
@@ -147,7 +146,7 @@ fn plan_many(
     out.flush()?;
     bar.finish_and_clear();
     if !context.json {
-        output::note(format!("{routes} of {total} queries have a route."));
+        output::note(words::queries_with_routes(lang, routes, total));
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -200,50 +199,38 @@ impl<'a> PlanReport<'a> {
 }
 
 fn summary(route: &Route, took: Duration) -> String {
-    format!(
-        "{:.1} m in about {:.0} s, cost {:.2}{} ({} waypoints, {} expanded, {:.2} ms)",
-        route.length_m,
-        route.eta_s,
-        route.cost,
-        if route.optimal {
-            ""
-        } else {
-            ", perhaps not the least"
-        },
-        route.waypoints.len(),
-        route.expanded,
-        took.as_secs_f64() * 1e3,
-    )
+    words::route_summary(Lang::spoken(), route, took.as_secs_f64() * 1e3)
 }
 
 /// The waypoints and the notes, a line each.
 fn steps(route: &Route) -> String {
+    let lang = Lang::spoken();
     let waypoints = route.waypoints.iter().enumerate().map(|(index, &point)| {
         let height = |index: usize| route.heights.get(index).copied();
         let rise_m = (height(index).zip(height(index + 1))).map_or(0.0, |(from, to)| to - from);
         let ride = route.zip_chains.iter().find(|it| it.board_at == index);
         let remark = match (ride, LegKind::leaving(route, index)) {
-            (Some(chain), _) => format!("  board, and ride over {} racks", chain.racks.len()),
-            _ if let (0, Some(to)) = (index, &route.teleport) => {
-                format!("  teleport to {}", to.name)
-            }
-            (_, LegKind::Jump) => format!("  jump up {rise_m:.1} m"),
-            (_, LegKind::Drop) => format!("  drop {:.1} m", -rise_m),
-            _ if route.narrow_entries.contains(&index) => "  narrow passage".into(),
+            (Some(chain), _) => words::ride(lang, chain.racks.len()),
+            _ if let (0, Some(to)) = (index, &route.teleport) => words::teleport(lang, &to.name),
+            (_, LegKind::Jump) => words::jump(lang, rise_m),
+            (_, LegKind::Drop) => words::drop(lang, -rise_m),
+            _ if route.narrow_entries.contains(&index) => lang.pick(words::NARROW_PASSAGE).into(),
             _ => String::new(),
         };
-        format!("{index:>4}  {}{remark}", Spot::new(point, height(index)))
+        let line = format!("{index:>4}  {}  {remark}", Spot::new(point, height(index)));
+        line.trim_end().to_owned()
     });
-    let notes = route.notes.iter().map(|note| format!("Note: {note}."));
+    let notes = route.notes.iter().map(|note| words::note(lang, note));
     waypoints.chain(notes).collect::<Vec<_>>().join("\n")
 }
 
 fn failure(planner: &Planner, request: &Request, no_route: &NoRoute) -> String {
     let nearest = (planner.nearest_reachable(request, &|| true))
         .filter(|_| planner.outline(request, &|| true).is_none());
-    let hint = nearest.map(|nearest| {
-        let gap_m = nearest.distance(request.ends()[1]);
-        format!("\nThe nearest point that can be reached is {nearest}, {gap_m:.1} m from the goal.")
-    });
-    format!("No route: {no_route}.{}", hint.unwrap_or_default())
+    let lang = Lang::spoken();
+    let hint = nearest.map(|it| words::nearest_reachable(lang, it, it.distance(request.ends()[1])));
+    let lines = [words::no_route(lang, &no_route.to_string())]
+        .into_iter()
+        .chain(hint);
+    Vec::from_iter(lines).join("\n")
 }

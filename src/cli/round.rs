@@ -9,58 +9,58 @@ use super::{Invocation, output, round_import, round_run};
 use crate::files::point::parse_point;
 use crate::geo::Spot;
 use crate::nav::Key;
+use crate::say::{Lang, Problem};
 use crate::store::{Place, Places, Round, RoundFile, Stop, Store};
+use crate::words::command_help as help;
+use crate::words::facts::Counted;
+use crate::words::store_commands as words;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
-    /// Make a round from places and points
+    #[command(about = help::ROUND_NEW)]
     New {
         #[command(flatten)]
         stops: StopsArgs,
         #[command(flatten)]
         map: WhichMap,
-        /// Start again after the last stop
-        #[arg(long = "loop")]
+        #[arg(long = "loop", help = help::ROUND_NEW_LOOPING)]
         looping: bool,
         #[command(flatten)]
         reach: ReachArg,
-        /// Replace the round if it exists
-        #[arg(long)]
+        #[arg(long, help = help::ROUND_NEW_FORCE)]
         force: bool,
     },
-    /// Add stops to the end of a round
+    #[command(about = help::ROUND_ADD)]
     Add(StopsArgs),
-    /// Make a round of a MaaEnd route, or take in a shared one
+    #[command(about = help::ROUND_IMPORT)]
     Import(round_import::Args),
-    /// Change what is done at a round's stops, or its reach
+    #[command(about = help::ROUND_SET)]
     Set(SetArgs),
-    /// Put the stops in the order of least route cost
+    #[command(about = help::ROUND_ORDER)]
     Order(round_run::OrderArgs),
-    /// Visit the stops, going on from where an interrupted run left off
+    #[command(about = help::ROUND_RUN)]
     Run(Box<round_run::RunArgs>),
-    /// List the stored rounds
+    #[command(about = help::ROUND_LIST)]
     List,
-    /// Check a round and print its stops
+    #[command(about = help::ROUND_SHOW)]
     Show {
-        /// Its name, or the path of a .toml file
+        #[arg(help = help::ROUND_NAME)]
         round: String,
     },
-    /// Delete a round
+    #[command(about = help::ROUND_REMOVE)]
     Remove {
-        /// Its name, or the path of a .toml file
+        #[arg(help = help::ROUND_NAME)]
         round: String,
     },
 }
 
 #[derive(clap::Args)]
 pub(super) struct StopsArgs {
-    /// The round's name, or the path of a .toml file
+    #[arg(help = help::ROUND_STOPS)]
     round: String,
-    /// Places by name, or points as "(X,Z)" or "(X,Y,Z)"; a final * takes every name that starts that way
-    #[arg(value_name = "PLACE", required_unless_present = "points")]
+    #[arg(value_name = "PLACE", required_unless_present = "points", help = help::ROUND_STOPS_PLACES)]
     places: Vec<String>,
-    /// A stop at this point, after the places; may be repeated
-    #[arg(long = "at", value_name = "X,[Y,]Z", value_parser = super::point)]
+    #[arg(long = "at", value_name = "X,[Y,]Z", value_parser = super::point, help = help::ROUND_STOPS_POINTS)]
     points: Vec<Spot>,
     #[command(flatten)]
     stop: StopArgs,
@@ -70,10 +70,9 @@ pub(super) struct StopsArgs {
 #[command(group = clap::ArgGroup::new("change").required(true).multiple(true)
     .args(["radius", "wait", "key", "presses", "reach"]))]
 pub(super) struct SetArgs {
-    /// The round's name, or the path of a .toml file
+    #[arg(help = help::ROUND_STOPS)]
     round: String,
-    /// Stops by number, as 3 or 3-7, or by name, perhaps with a final * [default: all]
-    #[arg(value_name = "STOP")]
+    #[arg(value_name = "STOP", help = help::ROUND_SET_STOPS)]
     stops: Vec<String>,
     #[command(flatten)]
     stop: StopArgs,
@@ -84,24 +83,19 @@ pub(super) struct SetArgs {
 /// What happens at each of some stops. What is not given stays as it is.
 #[derive(clap::Args)]
 pub(super) struct StopArgs {
-    /// How near counts as there; none is nav.goal_radius_m
-    #[arg(long, value_name = "METRES", value_parser = metres)]
+    #[arg(long, value_name = "METRES", value_parser = metres, help = help::ROUND_STOP_RADIUS)]
     radius: Option<OrNone<f64>>,
-    /// How long to stay
-    #[arg(long, value_name = "SECONDS")]
+    #[arg(long, value_name = "SECONDS", help = help::ROUND_STOP_WAIT)]
     wait: Option<f64>,
-    /// A control to press on arrival, such as interact or jump, or none
-    #[arg(long, value_parser = key)]
+    #[arg(long, value_parser = key, help = help::ROUND_STOP_KEY)]
     key: Option<OrNone<Key>>,
-    /// How often to press it; with no key, interact is pressed
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", help = help::ROUND_STOP_PRESSES)]
     presses: Option<u32>,
 }
 
 #[derive(clap::Args)]
 pub(super) struct ReachArg {
-    /// How much unknown ground a trip may cross at each end; a new round has 30, and none is planner.end_reach_m
-    #[arg(long, value_name = "METRES", value_parser = metres)]
+    #[arg(long, value_name = "METRES", value_parser = metres, help = help::ROUND_REACH)]
     reach: Option<OrNone<f64>>,
 }
 
@@ -109,20 +103,17 @@ pub(super) struct ReachArg {
 #[derive(Clone, Copy)]
 struct OrNone<T>(Option<T>);
 
-fn metres(text: &str) -> Result<OrNone<f64>, &'static str> {
+fn metres(text: &str) -> Result<OrNone<f64>, Problem> {
     match text.parse() {
         Ok(metres) => Ok(OrNone(Some(metres))),
         Err(_) if text == "none" => Ok(OrNone(None)),
-        Err(_) => Err("give a number of metres, or none"),
+        Err(_) => Err(words::NOT_METRES.into()),
     }
 }
 
-fn key(name: &str) -> Result<OrNone<Key>, String> {
-    serde_json::from_value(json!(
-        Some(name.to_lowercase()).filter(|name| name != "none")
-    ))
-    .map(OrNone)
-    .map_err(|error| crate::files::in_plain_words(&error.to_string()))
+fn key(name: &str) -> Result<OrNone<Key>, Problem> {
+    let name = Some(name.to_lowercase()).filter(|name| name != "none");
+    Ok(OrNone(serde_json::from_value(json!(name))?))
 }
 
 impl StopArgs {
@@ -147,7 +138,7 @@ impl ReachArg {
 }
 
 impl SetArgs {
-    fn apply(&self, round: &mut Round) -> Result<(), String> {
+    fn apply(&self, round: &mut Round) -> Result<(), Problem> {
         self.reach.apply(round);
         if self.stops.is_empty() {
             self.stop.apply(&mut round.stops);
@@ -162,7 +153,7 @@ impl SetArgs {
 }
 
 impl StopsArgs {
-    fn add_to(&self, round: &mut Round, known: &Places) -> Result<(), String> {
+    fn add_to(&self, round: &mut Round, known: &Places) -> Result<(), Problem> {
         let unnamed = |at| Place::new("", "", at);
         let mut places = Vec::new();
         for pattern in &self.places {
@@ -177,8 +168,9 @@ impl StopsArgs {
     }
 }
 
-pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<ExitCode> {
+pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Problem> {
     let store = Store::open(&context.config);
+    let lang = Lang::spoken();
     match command {
         Command::New {
             stops,
@@ -190,9 +182,7 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
             let mut round = Round::made();
             reach.apply(&mut round);
             (round.map, round.looping) = (map.named()?.unwrap_or_default(), looping);
-            stops
-                .add_to(&mut round, &store.places().load()?)
-                .map_err(anyhow::Error::msg)?;
+            stops.add_to(&mut round, &store.places().load()?)?;
             let file = store.round(&stops.round);
             file.create(round, force)?;
             show(&file, context)?;
@@ -213,13 +203,10 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
         Command::List => {
             let names = store.round_names();
             let line = |name: &String| match store.round(name).load() {
-                Ok(round) => format!("{name}: {}", summary(&round)),
-                Err(error) => format!("{name}: {error}"),
+                Ok(round) => summary(name, &round),
+                Err(error) => words::unreadable(lang, name, error),
             };
-            let text = output::lines_or(
-                names.iter().map(line),
-                "No rounds; see `gridpilot round new`",
-            );
+            let text = output::lines_or(names.iter().map(line), lang.pick(words::NO_ROUNDS));
             context.report(&json!({ "rounds": names }), text)?;
         }
         Command::Show { round } => show(&store.round(&round), context)?,
@@ -228,42 +215,50 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
             file.remove()?;
             context.report(
                 &json!({ "removed": file.name }),
-                format!("Removed {}", file.path.display()),
+                words::round_removed(lang, &file.path),
             )?;
         }
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn summary(round: &Round) -> String {
+fn summary(name: &str, round: &Round) -> String {
+    let lang = Lang::spoken();
     let map = if round.map.is_empty() {
-        "any map"
+        lang.pick(words::ANY_MAP)
     } else {
         &round.map
     };
-    let stops = output::counted(round.stops.len(), "stop");
-    if round.looping {
-        format!("{stops} on {map}, looping")
+    let laps = if round.looping {
+        words::LOOPING
     } else {
-        format!("{stops} on {map}, once")
-    }
+        words::ONCE
+    };
+    words::round(
+        lang,
+        name,
+        Counted(round.stops.len(), words::STOP),
+        map,
+        laps,
+    )
 }
 
-fn show(file: &RoundFile, context: &Invocation) -> anyhow::Result<()> {
+fn show(file: &RoundFile, context: &Invocation) -> Result<(), Problem> {
     let (value, text) = described(file, &file.load()?);
     Ok(context.report(&value, text)?)
 }
 
 pub(super) fn described(file: &RoundFile, round: &Round) -> (Value, String) {
-    let mut text = format!("{}: {}", file.path.display(), summary(round));
-    text.extend(round.reach_m.map(|reach_m| format!("; reach {reach_m} m")));
+    let lang = Lang::spoken();
+    let mut text = summary(&file.path.to_string_lossy(), round);
+    text.extend(round.reach_m.map(|reach_m| words::reach(lang, reach_m)));
     for (number, stop) in (1..).zip(&round.stops) {
         let (at, height) = (stop.at(), output::height(stop.spot().y));
         text += &format!(
             "\n{number:4} {:9.1} {:9.1}  {}{height}",
             at.x, at.z, stop.name
         );
-        text.extend(details(stop).into_iter().flatten());
+        text.extend(details(lang, stop).into_iter().flatten());
     }
     let mut value = json!(round);
     value["name"] = json!(file.name);
@@ -271,17 +266,17 @@ pub(super) fn described(file: &RoundFile, round: &Round) -> (Value, String) {
     (value, text)
 }
 
-fn details(stop: &Stop) -> [Option<String>; 5] {
+fn details(lang: Lang, stop: &Stop) -> [Option<String>; 5] {
     let lines = stop.via.iter().flat_map(|stretch| stretch.windows(2));
     let drawn_m: f64 = lines.map(|ends| ends[0].at.distance(ends[1].at)).sum();
     [
-        stop.teleport.map(|to| format!("; teleport to ({to})")),
-        (drawn_m >= 0.5).then(|| format!("; {drawn_m:.0} m drawn")),
-        (stop.radius_m).map(|radius_m| format!("; within {radius_m} m")),
+        stop.teleport.map(|to| words::teleport_to(lang, to)),
+        (drawn_m >= 0.5).then(|| words::drawn(lang, drawn_m)),
+        (stop.radius_m).map(|radius_m| words::within(lang, radius_m)),
         stop.key.map(|key| match stop.presses {
-            1 => format!("; press {}", json!(key)),
-            presses => format!("; press {} {presses} times", json!(key)),
+            1 => words::press(lang, &json!(key).to_string()),
+            presses => words::press_times(lang, &json!(key).to_string(), presses),
         }),
-        (stop.wait_s > 0.0).then(|| format!("; wait {} s", stop.wait_s)),
+        (stop.wait_s > 0.0).then(|| words::wait(lang, stop.wait_s)),
     ]
 }

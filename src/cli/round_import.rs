@@ -2,77 +2,71 @@
 
 use std::path::PathBuf;
 
-use anyhow::ensure;
 use serde_json::json;
 
 use super::{Invocation, round};
 use crate::files::{self, FileError, limits};
-use crate::store::maaend::{Origin, RouteReader};
+use crate::runtime::RoundFault;
+use crate::say::{Lang, Problem, Say, ensure};
+use crate::store::maaend::{Note, Origin, RouteReader};
 use crate::store::maps::MapSource;
 use crate::store::{Round, Store};
+use crate::words::command_help as help;
+use crate::words::store_commands as words;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// One of MaaEnd's routes, or a round's .toml file
+    #[arg(help = help::ROUND_IMPORT_FILE)]
     file: PathBuf,
-    /// What to call the round [default: the file's name]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help = help::ROUND_IMPORT_NAME)]
     name: Option<String>,
-    /// The pixel of the world's origin in the route's picture, where setup has not found it
-    #[arg(long, value_name = "U,V", value_parser = pixel)]
+    #[arg(long, value_name = "U,V", value_parser = pixel, help = help::ROUND_IMPORT_ORIGIN)]
     origin: Option<[f64; 2]>,
-    /// Replace the round if it exists
-    #[arg(long)]
+    #[arg(long, help = help::ROUND_NEW_FORCE)]
     force: bool,
 }
 
-fn pixel(text: &str) -> Result<[f64; 2], &'static str> {
+fn pixel(text: &str) -> Result<[f64; 2], Problem> {
     match super::point(text) {
         Ok(spot) if spot.y.is_none() => Ok([spot.at.x, spot.at.z]),
-        _ => Err("a pixel is two numbers, U,V, such as 1248,288"),
+        _ => Err(words::NOT_A_PIXEL.into()),
     }
 }
 
-pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<()> {
+pub(super) fn run(args: Args, context: &Invocation) -> Result<(), Problem> {
     let store = Store::open(&context.config);
     let stem = args.file.file_stem().unwrap_or_default().to_string_lossy();
     let file = store.round(args.name.as_deref().unwrap_or(&stem));
-    ensure!(!file.name.is_empty(), "give the round a name, with --name");
+    ensure!(!file.name.is_empty(), words::NAME_THE_ROUND);
     let text = files::read_text(&args.file, limits::CONFIG_BYTES)?;
-    let in_file = |problem| FileError::new(&args.file, problem);
+    let in_file = |problem: Problem| FileError::new(&args.file, problem);
 
     // No TOML begins as JSON or its comments do.
     let (text, notes, is_in_doubt) = if text.trim_start().starts_with(['{', '/']) {
         let origin = args.origin.map_or(Origin::Unknown, Origin::Given);
         let route = RouteReader::new(&store)?.parse(&text, origin);
-        let none =
-            "it has no MapNavigateAction or MapTrackerMove with a path, so it is not a route";
-        let route = route.and_then(|route| route.ok_or(none.into()));
+
+        let route = route.and_then(|route| route.ok_or(words::NO_WALK.into()));
         let route = route.map_err(in_file)?;
-        let notes = Vec::from_iter(route.notes.iter().map(ToString::to_string));
+
         let is_in_doubt = route.is_in_doubt();
-        (route.text, notes, is_in_doubt)
+        (route.text, route.notes, is_in_doubt)
     } else {
-        ensure!(
-            args.origin.is_none(),
-            "--origin is for MaaEnd's routes; a round is in metres already"
-        );
+        ensure!(args.origin.is_none(), words::NEEDLESS_ORIGIN);
         (text, Vec::new(), false)
     };
     let round = Round::parse(&text).map_err(in_file)?;
-    if round.stops.is_empty() {
-        return Err(in_file("it has no stops; add some first".into()).into());
-    }
+    ensure!(!round.stops.is_empty(), in_file(RoundFault::NoStops.into()));
     file.create_as(&text, args.force)?;
 
     let (mut value, mut text) = round::described(&file, &round);
     let has_grid = MapSource::new(&context.config, None, None).has_grid_for(&round.map);
     let of_ground = round.lack_of_ground(|_| has_grid);
-    let said = notes
-        .iter()
-        .cloned()
-        .chain(of_ground.map(|it| it.to_string()));
-    text.extend(said.map(|note| format!("\nNote: {note}")));
-    (value["notes"], value["frame_in_doubt"]) = (json!(notes), json!(is_in_doubt));
+    let lang = Lang::spoken();
+    for note in notes.iter().chain(&of_ground.map(Note::Lack)) {
+        text += &words::note(lang, &note.say(lang));
+    }
+    value["notes"] = notes.iter().map(|note| note.say(Lang::En)).collect();
+    value["frame_in_doubt"] = json!(is_in_doubt);
     Ok(context.report(&value, text)?)
 }

@@ -2,7 +2,6 @@
 
 use std::process::ExitCode;
 
-use anyhow::bail;
 use indicatif::ProgressBar;
 
 use super::launch::Launch;
@@ -12,19 +11,19 @@ use crate::config::Config;
 use crate::geo::Spot;
 use crate::nav::NavEvent;
 use crate::runtime::{Chart, Concern, Event, PilotCommand, order_round};
+use crate::say::{self, Lang, Problem};
 use crate::store::maps::{DEMO, MapSource};
 use crate::store::{Round, Store};
-use crate::words::event_line;
+use crate::words::command_help as help;
+use crate::words::{event_line, store_commands as words};
 
 #[derive(clap::Args)]
 pub(super) struct RunArgs {
-    /// The round's name, or a .toml file
+    #[arg(help = help::ROUND_RUN_NAME)]
     round: String,
-    /// Begin at the first stop, even if the last run was interrupted
-    #[arg(long)]
+    #[arg(long, help = help::ROUND_RUN_RESTART)]
     restart: bool,
-    /// End a looping round once it has done this many more laps
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = super::usage::whole::<u64>(1..=u32::MAX.into()), help = help::ROUND_RUN_LAPS)]
     laps: Option<u64>,
     #[command(flatten)]
     launch: Launch,
@@ -32,10 +31,9 @@ pub(super) struct RunArgs {
 
 #[derive(clap::Args)]
 pub(super) struct OrderArgs {
-    /// The round's name, or a .toml file
+    #[arg(help = help::ROUND_RUN_NAME)]
     round: String,
-    /// Where the round will be started from; without it, any stop may come first
-    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point)]
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, help = help::ROUND_ORDER_FROM)]
     from: Option<Spot>,
     #[command(flatten)]
     map: MapArgs,
@@ -50,43 +48,43 @@ fn config_for(round: &Round, config: &Config, source: &MapSource) -> Config {
     config
 }
 
-pub(super) fn run(args: RunArgs, context: &Invocation) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: RunArgs, context: &Invocation) -> Result<ExitCode, Problem> {
     let RunArgs {
         round: name,
         restart,
         laps,
-        mut launch,
+        launch,
     } = args;
-    let options = &mut launch.options;
+
     let round = Store::open(&context.config).round(&name).load()?;
-    let mut config = context.config.clone();
-    if !options.live {
-        config = config_for(&round, &config, &options.source(&config));
+    let config = match launch.live {
+        true => context.config.clone(),
+        false => config_for(&round, &context.config, &launch.map.source(&context.config)),
+    };
+    let mut options = launch.options(&config);
+    options.laps = laps;
+    if !launch.live {
         options.speed.get_or_insert(f64::INFINITY);
         options.round = Some(round);
     }
-    let is_live = options.live;
-    options.laps = laps;
-    let (runtime, mut events, access) = launch.start(&config)?;
-    if let Some(access) = access {
-        tracing::info!("{access}");
-    }
+    let (runtime, mut events, access) = launch.start(&config, &options)?;
+    access.into_iter().for_each(say::inform);
     runtime
         .handle()
         .send(PilotCommand::StartRound { name, restart });
-    let tell = |event: &Event| context.report(event, event_line(output::lang(), event));
+    let tell = |event: &Event| context.report(event, event_line(Lang::spoken(), event));
     while let Some(event) = runtime.next_event(&mut events, None) {
         match &event {
             Event::Warning {
                 about: Concern::Round,
                 detail,
-            } => bail!("{detail}"),
+            } => return Err(detail.clone()),
             Event::RoundEnded(report) => {
                 tell(&event)?;
                 let is_whole = report.finished && report.skipped.is_empty();
                 return Ok(ExitCode::from(if is_whole { 0 } else { NOT_DONE }));
             }
-            Event::Nav(NavEvent::TeleportWanted(_)) if is_live => {
+            Event::Nav(NavEvent::TeleportWanted(_)) if launch.live => {
                 tell(&event)?;
                 ring_for(&event);
             }
@@ -99,19 +97,19 @@ pub(super) fn run(args: RunArgs, context: &Invocation) -> anyhow::Result<ExitCod
             }
             // Why a stop is skipped is told with it, but not why the whole round is interrupted.
             Event::TripEnded(report) if report.outcome.reason.ends_a_round() => {
-                event.log(output::lang())
+                event.log(Lang::spoken())
             }
             Event::Warning { .. } | Event::Paused { .. } | Event::Resumed => {
-                event.log(output::lang())
+                event.log(Lang::spoken())
             }
             _ => tracing::debug!("{event}"),
         }
     }
-    output::note("Interrupted before the round began");
+    output::note(Lang::spoken().pick(words::NEVER_BEGAN));
     Ok(ExitCode::from(NOT_DONE))
 }
 
-pub(super) fn order(args: OrderArgs, context: &Invocation) -> anyhow::Result<ExitCode> {
+pub(super) fn order(args: OrderArgs, context: &Invocation) -> Result<ExitCode, Problem> {
     let file = Store::open(&context.config).round(&args.round);
     let round = file.load()?;
     let config = config_for(&round, &context.config, &args.map.source(&context.config));
@@ -120,7 +118,7 @@ pub(super) fn order(args: OrderArgs, context: &Invocation) -> anyhow::Result<Exi
     let ordered = order_round(&file, &chart, &config, args.from, &|| bar.inc(1));
     bar.finish_and_clear();
     let ordered = ordered?;
-    let line = event_line(output::lang(), &ordered.clone().into());
+    let line = event_line(Lang::spoken(), &ordered.clone().into());
     context.report(&ordered, line)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -4,50 +4,44 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context as _, ensure};
-use clap::{ValueEnum, value_parser};
+use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::usage::{choice, whole};
 use super::{Invocation, NOT_DONE, output};
 use crate::files::printable;
 use crate::game::soak::{self, Row, SoakReport, Venue};
 use crate::game::trial::Onlookers;
+use crate::say::{Problem, ensure};
 use crate::store::maps::MapSource;
+use crate::words::command_help as help;
+use crate::words::simulator as words;
 
 const MAX_TRIPS: u64 = 100_000;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Grids to share the trips among; "demo" is the built-in map [default: demo]
-    #[arg(long, value_name = "FILE", num_args = 1..)]
+    #[arg(long, value_name = "FILE", num_args = 1.., help = help::SOAK_GRID)]
     grid: Vec<PathBuf>,
-    /// Zip-line racks; a map with none is given some
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help = help::SOAK_MARKS)]
     marks: Option<PathBuf>,
-    /// Trips in each row
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..=MAX_TRIPS))]
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = whole::<u64>(1..=MAX_TRIPS), help = help::SOAK_TRIPS)]
     trips: u64,
-    /// The rows to run [default: all]
-    #[arg(long, value_enum, value_delimiter = ',')]
+    #[arg(long, value_parser = choice(help::row), value_delimiter = ',', help = help::SOAK_ROWS)]
     rows: Vec<Row>,
-    /// The first trip's seed; the rest count up from it
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 0, help = help::SOAK_SEED)]
     seed: u32,
-    /// Run just the trip with this seed, on one grid and in one row
-    #[arg(long, value_name = "SEED", conflicts_with_all = ["trips", "seed"])]
+    #[arg(long, value_name = "SEED", conflicts_with_all = ["trips", "seed"], help = help::SOAK_ONLY)]
     only: Option<u64>,
-    /// With --only: print the truth and the controls at each tick, on standard error
-    #[arg(long, requires = "only")]
+    #[arg(long, requires = "only", help = help::SOAK_TRACE)]
     trace: bool,
-    /// With --only: record the trip to this file
-    #[arg(long, value_name = "FILE", requires = "only")]
+    #[arg(long, value_name = "FILE", requires = "only", help = help::SOAK_RECORD)]
     record: Option<PathBuf>,
-    /// Threads to run on [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    #[arg(long, value_name = "N", value_parser = whole::<u16>(1..=256), help = help::SOAK_THREADS)]
     threads: Option<u16>,
 }
 
-pub(super) fn run(mut args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
+pub(super) fn run(mut args: Args, context: &Invocation) -> Result<ExitCode, Problem> {
     if args.grid.is_empty() {
         args.grid.push("demo".into());
     }
@@ -63,7 +57,7 @@ pub(super) fn run(mut args: Args, context: &Invocation) -> anyhow::Result<ExitCo
 }
 
 /// Every grid is read before any trip, so that a bad one shows at once.
-fn maps(args: &Args, context: &Invocation) -> anyhow::Result<Vec<(String, crate::plan::Map)>> {
+fn maps(args: &Args, context: &Invocation) -> Result<Vec<(String, crate::plan::Map)>, Problem> {
     let mut config = context.config.clone();
     config.grid = Default::default();
     let load = |path: &PathBuf| {
@@ -74,7 +68,7 @@ fn maps(args: &Args, context: &Invocation) -> anyhow::Result<Vec<(String, crate:
     args.grid.iter().map(load).collect()
 }
 
-fn all_trips(args: &Args, context: &Invocation) -> anyhow::Result<ExitCode> {
+fn all_trips(args: &Args, context: &Invocation) -> Result<ExitCode, Problem> {
     let maps = maps(args, context)?;
     let threads = args.threads.map_or(0, usize::from);
     let progress = ProgressBar::new(args.trips * args.rows.len() as u64).with_style(
@@ -101,10 +95,7 @@ fn all_trips(args: &Args, context: &Invocation) -> anyhow::Result<ExitCode> {
         samples.extend(found);
     }
     progress.finish_and_clear();
-    ensure!(
-        !samples.is_empty(),
-        "no trip of 30 to 600 m was found; give a larger grid or other rows"
-    );
+    ensure!(!samples.is_empty(), words::NO_TRIPS);
 
     let report = SoakReport::new(&samples);
     context.report(&report, &report)?;
@@ -121,15 +112,15 @@ fn all_trips(args: &Args, context: &Invocation) -> anyhow::Result<ExitCode> {
     })
 }
 
-fn one_trip(args: &Args, seed: u64, context: &Invocation) -> anyhow::Result<ExitCode> {
+fn one_trip(args: &Args, seed: u64, context: &Invocation) -> Result<ExitCode, Problem> {
     ensure!(
         args.grid.len() == 1 && args.rows.len() == 1,
-        "--only needs the trip's one --grid and its one row in --rows"
+        words::ONLY_NEEDS_ONE
     );
     let (name, map) = maps(args, context)?.remove(0);
     let venue = Venue::new(&name, map, &context.config, &args.rows);
     let (trial, route_m) =
-        soak::trial(&venue, args.rows[0], seed).context("this seed has no trip on this map")?;
+        soak::trial(&venue, args.rows[0], seed).ok_or(words::NO_TRIP_FOR_SEED)?;
     output::note(format!(
         "From {} to {}, {route_m:.0} m.",
         trial.start, trial.trip.goal

@@ -3,78 +3,79 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::ensure;
 use serde_json::json;
 
 use super::map_args::WhichMap;
 use super::{Invocation, output};
 use crate::files::FileError;
 use crate::geo::Spot;
+use crate::say::{Lang, Problem, ensure};
 use crate::store::{Place, Store, TeleportPoint, teleports};
+use crate::words::command_help as help;
+use crate::words::facts::Counted;
+use crate::words::store_commands as words;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
-    /// List the teleport points
+    #[command(about = help::TELEPORT_LIST)]
     List(WhichMap),
-    /// Add a teleport point
+    #[command(about = help::TELEPORT_ADD)]
     Add {
-        /// What to call it when a trip waits for it
+        #[arg(help = help::TELEPORT_ADD_NAME)]
         name: String,
-        /// Where it lands
-        #[arg(value_name = "X,[Y,]Z", value_parser = super::point)]
+        #[arg(value_name = "X,[Y,]Z", value_parser = super::point, help = help::TELEPORT_ADD_AT)]
         at: Spot,
         #[command(flatten)]
         map: WhichMap,
     },
-    /// Add the points of a CSV file or of ok-end-field's summary.json
+    #[command(about = help::TELEPORT_IMPORT)]
     Import {
-        /// A CSV file with the columns name, x, z and perhaps y, or a summary.json
+        #[arg(help = help::PLACE_IMPORT_FILE)]
         file: PathBuf,
         #[command(flatten)]
         map: WhichMap,
     },
-    /// Keep routes from a point that you have yet to unlock in the game
+    #[command(about = help::TELEPORT_LOCK)]
     Lock(Named),
-    /// Let routes use a point again
+    #[command(about = help::TELEPORT_UNLOCK)]
     Unlock(Named),
-    /// Forget a point
+    #[command(about = help::TELEPORT_REMOVE)]
     Remove(Named),
 }
 
 #[derive(clap::Args)]
 pub(super) struct Named {
-    /// The point; a final * takes every name that starts that way
+    #[arg(help = help::TELEPORT_NAME)]
     name: String,
     #[command(flatten)]
     map: WhichMap,
 }
 
-pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<ExitCode> {
+pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Problem> {
     let stored = Store::open(&context.config).teleports();
+    let lang = Lang::spoken();
+    let counted = |count| Counted(count, words::TELEPORT);
     let any_or = |map: &WhichMap| map.named().map(Option::unwrap_or_default);
     let (value, text) = match &command {
         Command::List(map) => {
             let points = stored.load()?.on(&any_or(map)?);
-            let none = "No teleport points; `gridpilot setup` takes them from ok-end-field, and `gridpilot teleport add` adds one";
-            let text = output::lines_or(points.iter().map(line), none);
+            let text = output::lines_or(points.iter().map(line), lang.pick(words::NO_TELEPORTS));
             (json!({ "teleports": points }), text)
         }
         Command::Add { name, at, map } => {
             let point = Place::new(name, &map.id(&context.config)?, *at);
-            ensure!(!point.name.is_empty(), "give the point a name");
+            ensure!(!point.name.is_empty(), words::NAME_THE_POINT);
             let added = stored.change(|all| all.import(vec![point]))?.places.pop();
-            let Some(point) = added else {
-                anyhow::bail!("there is a teleport point at ({at}) already");
-            };
-            let text = format!("Added {} at ({at}) on {}", point.name, point.map);
+            let point = added.ok_or_else(|| words::teleport_exists(*at))?;
+            let text = words::teleport_added(lang, &point.name, *at, &point.map);
             (json!(point), text)
         }
         Command::Import { file, map } => {
             let mut points = teleports::read(file, &any_or(map)?)?;
-            if points.is_empty() {
-                let problem = "none of its teleport points is on that map";
-                return Err(FileError::new(file, problem).into());
-            }
+            ensure!(
+                !points.is_empty(),
+                FileError::new(file, words::NONE_ON_THAT_MAP)
+            );
             if points.iter().any(|point| point.map.is_empty()) {
                 let id = map.id(&context.config)?;
                 let unnamed = points.iter_mut().filter(|point| point.map.is_empty());
@@ -83,7 +84,7 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
             let listed = points.len();
             let added = stored.change(|all| all.import(points))?.added;
             let known = listed - added;
-            let text = format!("Added {}; {known} already known", counted(added));
+            let text = words::added(lang, counted(added)) + &words::already_known(lang, known);
             (json!({ "added": added, "already_known": known }), text)
         }
         Command::Lock(Named { name, map }) => {
@@ -91,7 +92,7 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
             let count = stored.update(|all| all.set_locked(&map, name, true))?.len();
             (
                 json!({ "locked": count }),
-                format!("Locked {}", counted(count)),
+                words::locked(lang, counted(count)),
             )
         }
         Command::Unlock(Named { name, map }) => {
@@ -101,7 +102,7 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
                 .len();
             (
                 json!({ "unlocked": count }),
-                format!("Unlocked {}", counted(count)),
+                words::unlocked(lang, counted(count)),
             )
         }
         Command::Remove(Named { name, map }) => {
@@ -109,7 +110,7 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
             let count = stored.update(|all| all.remove(&map, name))?.len();
             (
                 json!({ "removed": count }),
-                format!("Removed {}", counted(count)),
+                words::removed(lang, counted(count)),
             )
         }
     };
@@ -117,12 +118,12 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
     Ok(ExitCode::SUCCESS)
 }
 
-fn counted(count: usize) -> String {
-    output::counted(count, "teleport point")
-}
-
 fn line(TeleportPoint { place, locked }: &TeleportPoint) -> String {
     let (map, at, height) = (&place.map, place.at, output::height(place.y));
     let line = format!("{map:8} {:9.1} {:9.1}  {}{height}", at.x, at.z, place.name);
-    if *locked { line + "; locked" } else { line }
+    if *locked {
+        line + Lang::spoken().pick(words::LOCKED)
+    } else {
+        line
+    }
 }

@@ -1,25 +1,24 @@
 //! What the commands that run one trip share: `--record`, the summary and the exit code.
 
-use std::fmt;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use super::output::lang;
 use crate::config::Config;
-use crate::files::FileError;
+use crate::files::{Access, FileError};
 use crate::game::trial::json_name;
 use crate::geo::{Point, Spot};
 use crate::nav::{Outcome, Reason, Summary, SyncReason, Trip, TripResult};
+use crate::say::{Lang, Problem};
 use crate::store::record::{Recorder, StoredMap, create_file};
-use crate::words::{self, Lang, outcomes};
+use crate::words::command_help as help;
+use crate::words::{self, one_trip, outcomes};
 
 #[derive(clap::Args)]
 pub(super) struct RecordArg {
-    /// Record the trip to this file, for `gridpilot replay`
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help = help::RECORD)]
     pub record: Option<PathBuf>,
 }
 
@@ -40,7 +39,7 @@ impl RecordArg {
         };
         recorder
             .finish()
-            .map_err(|error| FileError::io(path, "write", &error))
+            .map_err(|error| FileError::io(path, Access::Write, error))
     }
 }
 
@@ -71,7 +70,7 @@ pub(super) struct Ending {
     pub y: Option<f64>,
     /// More on why it failed, such as the planner's words.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub detail: Option<String>,
+    pub detail: Option<Problem>,
     #[serde(skip)]
     summary: Summary,
 }
@@ -94,14 +93,31 @@ impl Ending {
         }
     }
 
-    fn write_times(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let summary = &self.summary;
+    pub fn text(&self) -> String {
+        let (lang, summary) = (Lang::spoken(), &self.summary);
+        let Outcome { result, reason } = self.outcome;
+        let verb = words::result(lang, result);
+        let place = (self.position.zip(self.final_error_m))
+            .map(|(at, error_m)| one_trip::ended_at(lang, Spot::new(at, self.y), error_m));
+        let mut lines = vec![one_trip::ended(
+            lang,
+            verb,
+            self.time_s,
+            self.distance_m,
+            place,
+        )];
+        if let Some(advice) = words::advice(lang, reason) {
+            let detail = self.detail.as_ref().map(|detail| detail.say(lang));
+            let why = detail.as_deref().unwrap_or(words::reason(lang, reason));
+            lines.push(one_trip::why(lang, &json_name(&reason), why));
+            lines.push(one_trip::advice(lang, advice));
+        }
         if summary.planned_m > 0.0 {
-            write!(
-                f,
-                "\n  planned      {:.0} m in {:.1} s",
-                summary.planned_m, summary.planned_s
-            )?;
+            lines.push(one_trip::planned(
+                lang,
+                summary.planned_m,
+                summary.planned_s,
+            ));
         }
         let times = [
             (outcomes::WALKING, summary.walking_s),
@@ -112,52 +128,26 @@ impl Ending {
             (outcomes::WAITING, summary.waiting_s),
         ];
         for (name, seconds) in times {
-            let name = lang().pick(name);
+            let name = lang.pick(name);
             let name = format!("{name}{:1$}", "", 12_usize.saturating_sub(name.width()));
-            write!(f, "\n  {name} {seconds:.1} s")?;
+            lines.push(one_trip::time_spent(lang, &name, seconds));
         }
-        write!(
-            f,
-            "\n  replans {}, recoveries {}, rides {}, calibrations {}",
-            self.replans, self.recoveries, self.rides, self.calibrations
-        )?;
+        lines.push(one_trip::counts(
+            lang,
+            self.replans,
+            self.recoveries,
+            self.rides,
+            self.calibrations,
+        ));
+        let mut text = lines.join("\n  ");
         let stops = SyncReason::ALL.into_iter().zip(summary.calibrations);
         for (reason, count) in stops.filter(|&(_, count)| count > 0) {
-            let name = match lang() {
+            let name = match lang {
                 Lang::En => reason.name(),
-                lang => words::sync_reason(lang, reason),
+                Lang::Zh => words::sync_reason(lang, reason),
             };
-            write!(f, ", {count} for {name}")?;
+            text += &one_trip::calibrations_for(lang, count, name);
         }
-        Ok(())
-    }
-}
-
-impl fmt::Display for Ending {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Outcome { result, reason } = self.outcome;
-        let verb = words::result(lang(), result);
-        write!(
-            f,
-            "{verb} after {:.1} s and {:.0} m",
-            self.time_s, self.distance_m
-        )?;
-        if let Some((position, error_m)) = self.position.zip(self.final_error_m) {
-            let position = Spot::new(position, self.y);
-            write!(f, ", at {position}, {error_m:.1} m from the goal")?;
-        }
-        write!(f, ".")?;
-        if let Some(advice) = words::advice(lang(), reason) {
-            let why = self
-                .detail
-                .as_deref()
-                .unwrap_or(words::reason(lang(), reason));
-            write!(
-                f,
-                "\n  why ({}): {why}\n  try: {advice}",
-                json_name(&reason)
-            )?;
-        }
-        self.write_times(f)
+        text
     }
 }

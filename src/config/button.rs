@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::ConfigFault;
+use crate::say::Problem;
 use serde::{Deserialize, Serialize};
 
 /// A key or a mouse button. In the config file it is a name.
@@ -67,17 +69,10 @@ impl Button {
     }
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("no key is called {name:?}; the nearest name is {nearest:?}")]
-pub(crate) struct UnknownButton {
-    name: String,
-    nearest: &'static str,
-}
-
 impl TryFrom<String> for Button {
-    type Error = UnknownButton;
+    type Error = Problem;
 
-    fn try_from(name: String) -> Result<Self, UnknownButton> {
+    fn try_from(name: String) -> Result<Self, Problem> {
         Self::named(name.trim()).ok_or_else(|| {
             let name: String = name.chars().take(40).collect();
             let lower_case = name.to_lowercase();
@@ -85,7 +80,7 @@ impl TryFrom<String> for Button {
                 .map(|(known, _)| known)
                 .min_by_key(|known| strsim::damerau_levenshtein(known, &lower_case))
                 .unwrap_or_default();
-            UnknownButton { name, nearest }
+            ConfigFault::UnknownButton { name, nearest }.into()
         })
     }
 }
@@ -136,7 +131,9 @@ mod tests {
 
     #[test]
     fn a_wrong_name_gets_the_nearest() {
-        let error = Button::try_from("Shfit".to_owned()).unwrap_err();
-        assert_eq!(error.nearest, "shift");
+        let error = Button::try_from("Shfit".to_owned())
+            .unwrap_err()
+            .to_string();
+        assert!(error.ends_with("nearest name is \"shift\""), "{error}");
     }
 }

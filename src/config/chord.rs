@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::ConfigFault;
+use crate::say::Problem;
 use serde::{Deserialize, Serialize};
 
 /// A key of the terminal that can be bound.
@@ -66,9 +68,9 @@ impl Chord {
 }
 
 impl FromStr for Chord {
-    type Err = String;
+    type Err = Problem;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Problem> {
         let lower = text.to_lowercase();
         let mut rest = lower.as_str();
         let mut modifiers = Modifiers::default();
@@ -80,14 +82,12 @@ impl FromStr for Chord {
             modifiers[modifier] = true;
             rest = after;
         }
-        let code = key_code(rest).ok_or_else(|| {
-            format!("{text:?} is not a key; write one like \"f5\", \"ctrl+g\", \"pgup\" or \"?\"")
-        })?;
+        let code = key_code(rest).ok_or_else(|| ConfigFault::NotAChord(text.into()))?;
         let chord = Self::new(code, modifiers);
         match chord.typed() {
-            Some(symbol) if symbol.is_alphanumeric() || "-.([".contains(symbol) => Err(format!(
-                "{text:?} can begin a target, so it must stay typeable; add \"ctrl+\" or \"alt+\""
-            )),
+            Some(symbol) if symbol.is_alphanumeric() || "-.([".contains(symbol) => {
+                Err(ConfigFault::TypeableChord(text.into()).into())
+            }
             _ => Ok(chord),
         }
     }
@@ -149,9 +149,9 @@ impl Chords {
 }
 
 impl TryFrom<ChordNames> for Chords {
-    type Error = String;
+    type Error = Problem;
 
-    fn try_from(names: ChordNames) -> Result<Self, String> {
+    fn try_from(names: ChordNames) -> Result<Self, Problem> {
         let names = match names {
             ChordNames::One(name) => vec![name],
             ChordNames::Many(names) => names,
@@ -192,10 +192,20 @@ mod tests {
     #[test]
     fn keys_that_begin_a_target_cannot_be_bound() {
         for name in ["q", "-", "7", "(", "shift+a", "家"] {
-            assert!(name.parse::<Chord>().unwrap_err().contains("typeable"));
+            assert!(
+                name.parse::<Chord>()
+                    .unwrap_err()
+                    .to_string()
+                    .contains("typeable")
+            );
         }
         for name in ["", "f99", "ctrl+", "hyper+x"] {
-            assert!(name.parse::<Chord>().unwrap_err().contains("not a key"));
+            assert!(
+                name.parse::<Chord>()
+                    .unwrap_err()
+                    .to_string()
+                    .contains("not a key")
+            );
         }
     }
 }

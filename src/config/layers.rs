@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use toml::Value;
 
 use super::game::DEFAULT_GAME;
-use super::load::{ConfigError, Draft, FILE_NAME, Setting, config_file, read_file};
+use super::load::{Draft, FILE_NAME, Setting, config_file, read_file};
 use super::profile::{built_in_names, profile};
 use super::trust::Source;
-use super::{Config, dirs};
-use crate::files::is_same_file;
+use super::{Config, ConfigError, ConfigFault, dirs};
+use crate::files::{at_line, is_same_file};
+use crate::say::{Problem, fail};
 
 /// A game's name that is this few slips from a known one is taken to be misspelt.
 const MOST_SLIPS: usize = 2;
@@ -60,12 +61,8 @@ pub(crate) struct Layered {
     pub notices: Vec<Notice>,
 }
 
-#[derive(Debug, PartialEq, thiserror::Error)]
+#[derive(Debug, PartialEq)]
 pub(crate) enum Notice {
-    #[error(
-        "The config file sets {name} to {value}, over the {profiled} of {game}'s profile. If that is \
-         meant for {DEFAULT_GAME} alone, move it under [games.{DEFAULT_GAME}.{section}]."
-    )]
     OverProfile {
         section: String,
         name: String,
@@ -73,32 +70,17 @@ pub(crate) enum Notice {
         profiled: Value,
         game: String,
     },
-    #[error(
-        "{file}: line {line}: {name} is ignored, since a file in the working directory may be anyone's. \
-         If it is yours, move that line to {own_file}, or name the file with --config."
-    )]
     NotTrusted {
         file: PathBuf,
         line: usize,
         name: String,
         own_file: PathBuf,
     },
-    #[error(
-        "{file}: line {line}: no built-in game is called {game}, so [games.{game}] applies only with a profile of that name."
-    )]
     OtherGame {
         file: PathBuf,
         line: usize,
         game: String,
     },
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("line {line}: unknown game [games.{game}]; did you mean {meant}?")]
-struct MisspeltGame {
-    line: usize,
-    game: String,
-    meant: String,
 }
 
 impl Config {
@@ -123,7 +105,7 @@ impl Config {
         layer(&profile, &layers).map_err(ConfigError)
     }
 
-    pub(crate) fn parse(text: &str) -> Result<Self, String> {
+    pub(crate) fn parse(text: &str) -> Result<Self, Problem> {
         let only = Layer {
             file: PathBuf::new(),
             source: Source::User,
@@ -146,7 +128,7 @@ fn is_known(name: &str, in_use: &str) -> bool {
 }
 
 /// The settings in a config file, when `game` is the one in use.
-fn settings_for(game: &str, text: &str) -> Result<Vec<Setting>, String> {
+fn settings_for(game: &str, text: &str) -> Result<Vec<Setting>, Problem> {
     let settings = config_file(text)?;
     for setting in &settings {
         let Some(name) = setting.game.as_ref().filter(|it| !is_known(it, game)) else {
@@ -162,18 +144,17 @@ fn settings_for(game: &str, text: &str) -> Result<Vec<Setting>, String> {
                 && strsim::damerau_levenshtein(&typed, &known) <= MOST_SLIPS
         };
         if let Some(meant) = built_in_names().chain([game]).find(is_meant) {
-            let misspelt = MisspeltGame {
-                line: setting.line,
-                game: name.clone(),
-                meant: meant.to_owned(),
-            };
-            return Err(misspelt.to_string());
+            let (game, meant) = (name.clone(), meant.to_owned());
+            fail!(at_line(
+                setting.line,
+                ConfigFault::MisspeltGame { game, meant }
+            ));
         }
     }
     Ok(settings)
 }
 
-fn layer(profile: &[Setting], layers: &[Layer]) -> Result<Layered, String> {
+fn layer(profile: &[Setting], layers: &[Layer]) -> Result<Layered, Problem> {
     let defaults = Draft::of(&Config::default())?;
     let mut draft = defaults.clone();
     profile.iter().try_for_each(|it| draft.apply(it))?;

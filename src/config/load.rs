@@ -6,8 +6,11 @@ use toml::de::DeTable;
 use toml::{Table, Value};
 
 use super::trust::Source;
-use super::{Config, GaitKey, Trust, earlier};
-use crate::files::{self, did_you_mean, limits, line_of, printable, printable_lines, quoted};
+use super::{Config, ConfigError, ConfigFault, GaitKey, Trust, earlier};
+use crate::files::{
+    self, FileError, FileFault, ParserMessage, at_line, did_you_mean, limits, line_of,
+};
+use crate::say::{Problem, fail};
 
 /// The config file's name, in the working directory or the user's config directory.
 pub(crate) const FILE_NAME: &str = "config.toml";
@@ -18,11 +21,6 @@ pub(crate) const VERSION: i64 = 3;
 /// The table of a config file that holds each game's own settings.
 pub(crate) const GAMES: &str = "games";
 
-/// A setting that cannot be used: where it is, why, and the way out.
-#[derive(Debug, thiserror::Error)]
-#[error("{}", printable_lines(.0))]
-pub struct ConfigError(pub(super) String);
-
 impl Config {
     /// Reads a config file. Keys that it leaves out keep their defaults.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ConfigError> {
@@ -31,16 +29,17 @@ impl Config {
 
     /// Changes one key, given as `section.key=value`. On an error nothing changes.
     pub fn set(&mut self, assignment: &str) -> Result<(), ConfigError> {
-        *self = self.with(assignment).map_err(|problem| {
-            ConfigError(format!("cannot set {}: {problem}", quoted(assignment)))
+        *self = self.with(assignment).map_err(|cause| {
+            let assignment = assignment.into();
+            ConfigError(ConfigFault::CannotSet { assignment, cause }.into())
         })?;
         Ok(())
     }
 
-    fn with(&self, assignment: &str) -> Result<Self, String> {
+    fn with(&self, assignment: &str) -> Result<Self, Problem> {
         let (name, text) = assignment
             .split_once('=')
-            .ok_or("write it as section.key=value, such as planner.margin=2")?;
+            .ok_or(ConfigFault::NotAnAssignment)?;
         let (name, text) = (name.trim(), text.trim());
         let (section, key) = name.split_once('.').ok_or_else(|| unknown_key("", name))?;
         let mut draft = Draft::of(self)?;
@@ -59,11 +58,11 @@ impl Config {
 
 pub(super) fn read_file<T>(
     path: &Path,
-    parse: impl Fn(&str) -> Result<T, String>,
+    parse: impl Fn(&str) -> Result<T, Problem>,
 ) -> Result<T, ConfigError> {
-    let text = files::read_text(path, limits::CONFIG_BYTES)
-        .map_err(|error| ConfigError(error.to_string()))?;
-    parse(&text).map_err(|problem| ConfigError(format!("{}: {problem}", path.display())))
+    let text = files::read_text(path, limits::CONFIG_BYTES);
+    text.and_then(|text| parse(&text).map_err(|problem| FileError::new(path, problem)))
+        .map_err(|error| ConfigError(error.into()))
 }
 
 /// One key and its value.
@@ -102,39 +101,33 @@ impl Setting {
     }
 }
 
-#[derive(Debug, thiserror::Error)]
-enum BadVersion {
-    #[error(
-        "it is a version {0} config file, and this gridpilot reads up to version {VERSION}; get a newer gridpilot"
-    )]
-    TooNew(i64),
-    #[error("its version is {0}; write version = {VERSION}")]
-    Unknown(Value),
-}
-
 /// The settings that the user chose in a config file of any version.
-pub(super) fn config_file(text: &str) -> Result<Vec<Setting>, String> {
-    let bad = match files::from_toml::<Table>(text)?.remove("version") {
-        None => return Ok(earlier::chosen(text, settings_in(text)?)),
-        Some(Value::Integer(1..=VERSION)) => return settings_in(text),
-        Some(Value::Integer(version)) if version > VERSION => BadVersion::TooNew(version),
-        Some(other) => BadVersion::Unknown(other),
-    };
-    Err(bad.to_string())
+pub(super) fn config_file(text: &str) -> Result<Vec<Setting>, Problem> {
+    match files::from_toml::<Table>(text)?.remove("version") {
+        None => Ok(earlier::chosen(text, settings_in(text)?)),
+        Some(Value::Integer(1..=VERSION)) => settings_in(text),
+        Some(Value::Integer(version)) if version > VERSION => fail!(FileFault::NewerVersion {
+            found: version as u64,
+            readable: VERSION as u64
+        }),
+        Some(other) => fail!(ConfigFault::BadVersion(other)),
+    }
 }
 
 /// The settings in a file, checked and as gridpilot would write them.
-pub(super) fn settings_in(text: &str) -> Result<Vec<Setting>, String> {
+pub(super) fn settings_in(text: &str) -> Result<Vec<Setting>, Problem> {
     let values: Table = files::from_toml(text)?;
-    let spans = DeTable::parse(text).map_err(|error| error.to_string())?;
+    let spans = DeTable::parse(text).map_err(parser_message)?;
     let mut sections = Vec::new();
     for (section, keys) in spans.get_ref() {
         match section.get_ref().as_ref() {
             "version" => {}
             GAMES => {
                 let misshapen = || {
-                    let line = line_of(text, section.span().start);
-                    format!("line {line}: write a game's own settings under [{GAMES}.NAME.section]")
+                    at_line(
+                        line_of(text, section.span().start),
+                        ConfigFault::MisshapenGames,
+                    )
                 };
                 for (game, own) in keys.get_ref().as_table().ok_or_else(misshapen)? {
                     let game = game.get_ref().as_ref();
@@ -148,7 +141,6 @@ pub(super) fn settings_in(text: &str) -> Result<Vec<Setting>, String> {
         }
     }
 
-    let at = |line, problem| format!("line {line}: {problem}");
     let defaults = Draft::of(&Config::default())?;
     let mut settings = Vec::new();
     for (game, section, keys, values) in sections {
@@ -158,7 +150,7 @@ pub(super) fn settings_in(text: &str) -> Result<Vec<Setting>, String> {
         );
         let keys = keys.get_ref().as_table();
         for key in keys
-            .ok_or_else(|| at(line, outside_a_section(name)))?
+            .ok_or_else(|| at_line(line, outside_a_section(name)))?
             .keys()
         {
             let mut setting = Setting {
@@ -168,12 +160,12 @@ pub(super) fn settings_in(text: &str) -> Result<Vec<Setting>, String> {
             };
             setting.value = defaults
                 .checked(&setting)
-                .map_err(|it| at(setting.line, it))?;
+                .map_err(|it| at_line(setting.line, it))?;
             settings.push(setting);
         }
         if !defaults.0.contains_key(name) {
-            let known = did_you_mean(name, defaults.0.keys());
-            return Err(at(line, format!("unknown section {}{known}", quoted(name))));
+            let (name, nearest) = (name.into(), did_you_mean(name, defaults.0.keys()));
+            fail!(at_line(line, ConfigFault::UnknownSection { name, nearest }));
         }
     }
     Ok(settings)
@@ -184,17 +176,15 @@ pub(super) fn settings_in(text: &str) -> Result<Vec<Setting>, String> {
 pub(super) struct Draft(Table);
 
 impl Draft {
-    pub fn of(config: &Config) -> Result<Self, String> {
-        Table::try_from(config)
-            .map(Self)
-            .map_err(|error| error.to_string())
+    pub fn of(config: &Config) -> Result<Self, Problem> {
+        Ok(Self(Table::try_from(config)?))
     }
 
     pub fn value_of(&self, setting: &Setting) -> Option<&Value> {
         setting.value_in(&self.0)
     }
 
-    pub fn apply(&mut self, setting: &Setting) -> Result<(), String> {
+    pub fn apply(&mut self, setting: &Setting) -> Result<(), Problem> {
         let value = self.checked(setting)?;
         if let Some(Value::Table(keys)) = self.0.get_mut(&setting.section) {
             keys.insert(setting.key.clone(), value);
@@ -207,32 +197,44 @@ impl Draft {
     }
 
     /// The setting's value in its one spelling, if its key can have it.
-    fn checked(&self, setting: &Setting) -> Result<Value, String> {
+    fn checked(&self, setting: &Setting) -> Result<Value, Problem> {
         let Setting { section, key, .. } = setting;
-        let value = match (self.value_of(setting), setting.value.clone()) {
-            (None, _) => return Err(unknown_key(section, key)),
-            (Some(present), value) if *present == value => return Ok(value),
-            (Some(Value::String(_)), Value::Integer(number)) => number.to_string().into(),
-            (Some(Value::Integer(_)), Value::Float(number)) if number as i64 as f64 == number => {
+
+        let default = self
+            .value_of(setting)
+            .ok_or_else(|| unknown_key(section, key))?;
+        let value = match (default, setting.value.clone()) {
+            (present, value) if *present == value => return Ok(value),
+            (Value::String(_), Value::Integer(number)) => number.to_string().into(),
+            (Value::Integer(_), Value::Float(number)) if number as i64 as f64 == number => {
                 Value::Integer(number as i64)
             }
             (_, value) => value,
         };
-        let entry = Table::from_iter([(key.clone(), value)]);
+        let entry = Table::from_iter([(key.clone(), value.clone())]);
         let alone = Table::from_iter([(section.clone(), entry.into())]);
-        let config: Config = alone.try_into().map_err(|error: toml::de::Error| {
-            format!(
-                "{section}.{key}: {}",
-                files::in_plain_words(error.message())
-            )
+        let config: Config = alone.try_into().map_err(|error| {
+            let (key, default) = (setting.name(), default.clone());
+            // A console key is one name or a list of them.
+            match value.same_type(&default) || (value.is_str() && section == "console_keys") {
+                true => ConfigFault::BadValue {
+                    key,
+                    cause: parser_message(error).into(),
+                },
+                false => ConfigFault::WrongType {
+                    key,
+                    value,
+                    default,
+                },
+            }
         })?;
-        config.check_ranges().map_err(|error| error.to_string())?;
+        config.check_ranges()?;
         Ok(Self::of(&config)?.0[section][key].clone())
     }
 
-    pub fn finish(self) -> Result<Config, String> {
-        let mut config: Config = self.0.try_into().map_err(|error| format!("{error}"))?;
-        config.check_ranges().map_err(|error| error.to_string())?;
+    pub fn finish(self) -> Result<Config, Problem> {
+        let mut config: Config = self.0.try_into().map_err(parser_message)?;
+        config.check_ranges()?;
         // Times are reckoned at the sprint speed, as the quickest that there is.
         if config.game.sprint == GaitKey::None {
             config.movement.sprint_speed = config.movement.run_speed;
@@ -246,7 +248,11 @@ fn key_names() -> impl Iterator<Item = (&'static str, &'static str)> {
     Config::keys().map(|(section, key)| (section, key.name))
 }
 
-fn unknown_key(section: &str, key: &str) -> String {
+fn parser_message(error: toml::de::Error) -> ParserMessage {
+    ParserMessage(error.message().into())
+}
+
+fn unknown_key(section: &str, key: &str) -> Problem {
     let typed = format!("{section}.{key}");
     let typed = typed.trim_start_matches('.');
     // The right key in the wrong section is a likelier slip than any misspelling.
@@ -254,21 +260,15 @@ fn unknown_key(section: &str, key: &str) -> String {
     let candidates = key_names()
         .filter(|(_, name)| !misplaced || *name == key)
         .map(|(section, key)| format!("{section}.{key}"));
-    format!(
-        "unknown key {}{}",
-        quoted(typed),
-        did_you_mean(typed, candidates)
-    )
+    let (key, nearest) = (typed.into(), did_you_mean(typed, candidates));
+    ConfigFault::UnknownKey { key, nearest }.into()
 }
 
-fn outside_a_section(name: &str) -> String {
+fn outside_a_section(name: &str) -> ConfigFault {
     if Config::DOC.iter().any(|section| section.name == name) {
-        format!("{name} is a section; write [{name}] on a line of its own, with its keys below")
+        ConfigFault::SectionAsKey(name.into())
     } else {
-        format!(
-            "{} is above the first [section]: {}",
-            printable(name),
-            unknown_key("", name)
-        )
+        let (name, cause) = (name.into(), unknown_key("", name));
+        ConfigFault::AboveSections { name, cause }
     }
 }

@@ -5,6 +5,7 @@ mod chord;
 mod console;
 pub(crate) mod dirs;
 mod earlier;
+mod fault;
 mod files;
 mod game;
 mod layers;
@@ -23,11 +24,12 @@ mod trust;
 pub(crate) use button::{Button, MouseButton};
 pub(crate) use chord::{Chord, ConsoleKey};
 pub(crate) use console::{ConsoleConfig, ConsoleKeys, Language, Symbols};
+pub use fault::ConfigError;
+pub(crate) use fault::ConfigFault;
 pub(crate) use files::MarksConfig;
 pub(crate) use game::{BodyConfig, DEFAULT_GAME, GaitKey, GameConfig, Perspective, PoseSource};
 pub(crate) use layers::{ConfigFiles, Notice};
 pub(crate) use live::{CaptureMethod, FeedConfig, FeedSource, InputConfig, LiveConfig};
-pub use load::ConfigError;
 pub(crate) use load::{FILE_NAME, GAMES, VERSION};
 pub use navigator::{
     CalibrationConfig, CalibrationPolicy, MovementConfig, NavConfig, RideConfig, StuckConfig,

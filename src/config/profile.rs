@@ -4,11 +4,12 @@ use std::path::Path;
 
 use toml::{Table, Value};
 
-use super::Config;
 use super::game::DEFAULT_GAME;
-use super::load::{ConfigError, Draft, Setting, read_file, settings_in};
+use super::load::{Draft, Setting, read_file, settings_in};
 use super::trust::Source;
-use crate::files::{self, did_you_mean, printable, quoted};
+use super::{Config, ConfigError, ConfigFault};
+use crate::files::{self, FileFault, at_line, did_you_mean, printable};
+use crate::say::{Problem, fail};
 
 const VERSION: i64 = 1;
 const BUILT_IN: [(&str, &str); 2] = [
@@ -28,13 +29,10 @@ const NOT_OF_A_GAME: [&str; 7] = [
 
 impl Config {
     /// These settings, with a built-in game's profile over them.
-    pub(crate) fn with_built_in(&self, game: &str) -> Result<Self, String> {
-        let unknown = || {
-            format!(
-                "{} is not a built-in game{}",
-                quoted(game),
-                did_you_mean(game, built_in_names())
-            )
+    pub(crate) fn with_built_in(&self, game: &str) -> Result<Self, Problem> {
+        let unknown = || ConfigFault::NotBuiltIn {
+            game: game.into(),
+            nearest: did_you_mean(game, built_in_names()),
         };
         let mut draft = Draft::of(self)?;
         built_in(game)
@@ -62,28 +60,26 @@ pub(super) fn profile(game: &str) -> Result<Vec<Setting>, ConfigError> {
     }
     let path = Path::new(game);
     if !path.exists() && path.extension().is_none() {
-        let names = Vec::from_iter(built_in_names());
-        return Err(ConfigError(format!(
-            "--game takes {} or a profile's file, and {} is none of them{}",
-            names.join(", "),
-            quoted(game),
-            did_you_mean(game, names)
-        )));
+        let fault = ConfigFault::NoSuchGame {
+            game: game.into(),
+            built_in: built_in_names().collect(),
+            nearest: did_you_mean(game, built_in_names()),
+        };
+        return Err(ConfigError(fault.into()));
     }
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     read_file(path, |text| parse(text, &printable(&stem)))
 }
 
 /// `name` is the game's, unless the profile gives one.
-fn parse(text: &str, name: &str) -> Result<Vec<Setting>, String> {
+fn parse(text: &str, name: &str) -> Result<Vec<Setting>, Problem> {
     match files::from_toml::<Table>(text)?.get("version") {
         Some(Value::Integer(VERSION)) => {}
         Some(Value::Integer(version)) if *version > VERSION => {
-            return Err(format!(
-                "it is a version {version} profile, and this gridpilot reads version {VERSION}; get a newer gridpilot"
-            ));
+            let (found, readable) = (*version as u64, VERSION as u64);
+            fail!(FileFault::NewerVersion { found, readable });
         }
-        _ => return Err(format!("a game's profile begins with version = {VERSION}")),
+        _ => fail!(ConfigFault::ProfileWithoutVersion { version: VERSION }),
     }
     let settings = settings_in(text)?;
     let is_foreign = |it: &&Setting| {
@@ -92,10 +88,9 @@ fn parse(text: &str, name: &str) -> Result<Vec<Setting>, String> {
             || !it.may_come_from(Source::Profile)
     };
     if let Some(foreign) = settings.iter().find(is_foreign) {
-        return Err(format!(
-            "line {}: {} has no place in a game's profile; move it to your config file",
+        fail!(at_line(
             foreign.line,
-            foreign.name()
+            ConfigFault::NotForAProfile(foreign.name())
         ));
     }
     let named = Setting::new("game", "name", name.into());
@@ -120,7 +115,7 @@ mod tests {
                 "line 3: marks.base_url has no place",
             ),
         ] {
-            let problem = parse(text, "mine").unwrap_err();
+            let problem = parse(text, "mine").unwrap_err().to_string();
             assert!(problem.contains(words), "{problem}");
         }
         let problem = profile("luanty").unwrap_err().to_string();

@@ -24,17 +24,6 @@ impl super::Config {
     }
 }
 
-/// A value outside the range that its key allows.
-#[derive(Debug, thiserror::Error)]
-#[error("{section}.{key} is {value}, but it must be from {min} to {max}")]
-pub(crate) struct OutOfRange {
-    pub section: &'static str,
-    pub key: &'static str,
-    pub value: String,
-    pub min: String,
-    pub max: String,
-}
-
 /// Declares a section. Each key reads `name: Type = default;`, or
 /// `name: Type = default, min => max;` for a number, or `name: Type as Trust = default;`
 /// for text, which does not compile without it. Its doc comment is the comment in `config.toml`.
@@ -74,11 +63,11 @@ macro_rules! section {
                     }),+],
                 };
 
-            pub(crate) fn check_ranges(&self) -> Result<(), $crate::config::schema::OutOfRange> {
+            pub(crate) fn check_ranges(&self) -> Result<(), $crate::config::ConfigFault> {
                 $($(
                     let (min, max): ($type, $type) = ($min, $max);
                     if !(min..=max).contains(&self.$key) {
-                        return Err($crate::config::schema::OutOfRange {
+                        return Err($crate::config::ConfigFault::OutOfRange {
                             section: $section,
                             key: stringify!($key),
                             value: self.$key.to_string(),
@@ -116,7 +105,7 @@ macro_rules! sections {
         impl Config {
             pub(crate) const DOC: &[$crate::config::schema::SectionDoc] = &[$(<$type>::DOC),+];
 
-            pub(crate) fn check_ranges(&self) -> Result<(), $crate::config::schema::OutOfRange> {
+            pub(crate) fn check_ranges(&self) -> Result<(), $crate::config::ConfigFault> {
                 $(self.$field.check_ranges()?;)+
                 Ok(())
             }

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::ConfigFault;
 use super::schema::section;
+use crate::say::Problem;
 
 section! {
     /// Reading the screen. Places and sizes are shares of a 16:9 window's width
@@ -81,14 +83,14 @@ impl ScreenArea {
 }
 
 impl TryFrom<[f64; 4]> for ScreenArea {
-    type Error = &'static str;
+    type Error = Problem;
 
     fn try_from([left, top, right, bottom]: [f64; 4]) -> Result<Self, Self::Error> {
         let is_span = |from: f64, to: f64| 0.0 <= from && from + 0.005 <= to && to <= 1.0;
         if is_span(left, right) && is_span(top, bottom) {
             Ok(Self::new(left, top, right, bottom))
         } else {
-            Err("an area is left, top, right, bottom: each from 0 to 1, and at least 0.005 apart")
+            Err(ConfigFault::BadArea.into())
         }
     }
 }

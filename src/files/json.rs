@@ -4,8 +4,9 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::point::parse_coordinate;
-use super::{in_plain_words, limits, printable};
+use super::{FileFault, limits, printable};
 use crate::geo::{Point, Point3, Spot};
+use crate::say::Problem;
 
 /// A field that is left as text until it is wanted. `None` is null or missing.
 pub(crate) type Raw<'a> = Option<&'a RawValue>;
@@ -60,25 +61,28 @@ pub(crate) fn text(raw: Raw<'_>) -> Option<String> {
 
 /// Reads JSON that may have comments and trailing commas.
 #[cfg(feature = "app")]
-pub(crate) fn with_comments<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, String> {
+pub(crate) fn with_comments<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, Problem> {
     let mut json = text.as_bytes().to_vec();
     // What cannot be stripped is refused below, with its line.
     if json_strip_comments::strip_slice(&mut json).is_err() {
         json = text.into();
     }
-    serde_json::from_slice(&json).map_err(|error| explain(&error, &json))
+    serde_json::from_slice(&json).map_err(|error| explain(error, &json))
 }
 
 /// What is wrong with `json`, in plain words.
-pub(crate) fn explain(error: &serde_json::Error, json: impl AsRef<[u8]>) -> String {
+pub(crate) fn explain(error: serde_json::Error, json: impl AsRef<[u8]>) -> Problem {
     let mut lines = json.as_ref().split(|&byte| byte == b'\n');
     let line = lines.nth(error.line().saturating_sub(1));
     let rest = line.and_then(|line| line.get(error.column().saturating_sub(1)..));
     let is_there = |word: &&str| rest.is_some_and(|rest| rest.starts_with(word.as_bytes()));
-    let problem = in_plain_words(&error.to_string());
+
     match ["NaN", "Infinity"].into_iter().find(is_there) {
-        Some(word) if error.is_syntax() => format!("{problem}, as JSON has no {word}"),
-        _ => problem,
+        Some(word) if error.is_syntax() => {
+            let cause = error.into();
+            FileFault::NotInJson { cause, word }.into()
+        }
+        _ => error.into(),
     }
 }
 
@@ -96,7 +100,7 @@ mod tests {
             ("", None),
         ] {
             let error = serde_json::from_str::<serde_json::Value>(json).unwrap_err();
-            let words = explain(&error, json);
+            let words = explain(error, json).to_string();
             let found = ["NaN", "Infinity"]
                 .into_iter()
                 .find(|it| words.contains(it));

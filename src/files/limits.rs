@@ -1,7 +1,7 @@
 //! Limits on everything that is read from outside. `docs/formats.md` lists them.
 
-pub(super) const KIB: usize = 1 << 10;
-pub(super) const MIB: usize = 1 << 20;
+pub(crate) const KIB: usize = 1 << 10;
+pub(crate) const MIB: usize = 1 << 20;
 
 /// Cells in a grid.
 pub(crate) const GRID_CELLS: usize = 1 << 27;

@@ -27,11 +27,14 @@ pub(crate) fn quoted(text: &str) -> String {
     }
 }
 
-/// "; did you mean …?" with the nearest of `known`, or nothing if there are none.
+/// The known name that is most like one that was typed. It is said as "; did you mean …?".
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Nearest(pub String);
+
 pub(crate) fn did_you_mean<S: AsRef<str>>(
     typed: &str,
     known: impl IntoIterator<Item = S>,
-) -> String {
+) -> Option<Nearest> {
     let typed = typed.chars().take(200).collect::<String>().to_lowercase();
     let likeness = |name: &str| {
         let name = name.to_lowercase();
@@ -41,8 +44,7 @@ pub(crate) fn did_you_mean<S: AsRef<str>>(
         .into_iter()
         .map(|name| (likeness(name.as_ref()), name))
         .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, name)| format!("; did you mean {}?", printable(name.as_ref())))
-        .unwrap_or_default()
+        .map(|(_, name)| Nearest(printable(name.as_ref())))
 }
 
 /// What makes a spreadsheet run a cell as a formula, and the mark that stops it.

@@ -1,20 +1,14 @@
 //! Reads a point as people type or paste it.
 
-use super::quoted;
-use crate::geo::{MAX_COORDINATE_M, Point, Point3, Spot, is_coordinate};
+use crate::geo::{Point, Point3, Spot, is_coordinate};
 
 /// Why some text is not a point.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum PointError {
-    #[error("{} is not a number; write a point as X,Z, such as 12.5,-40", quoted(.0))]
     NotANumber(String),
-    #[error("{} is out of range; a coordinate is within {MAX_COORDINATE_M} m of 0", quoted(.0))]
     OutOfRange(String),
-    #[error("a point is two numbers, X,Z (or three, X,Y,Z), but this has {0}")]
     WrongCount(usize),
-    #[error("label x and z once each, as in x=12 z=34; y is the height")]
     BadLabels,
-    #[error("a comma here could be a decimal mark; write 12.5, 34 or 12,5; 34")]
     AmbiguousComma,
 }
 

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::table::{Header, Table, TableRow};
-use super::{FileError, limits, read_text};
+use super::table::{Header, Table, TableFault, TableRow};
+use super::{FileError, at_line, limits, read_text};
 use crate::geo::Point;
+use crate::say::{Problem, ensure, fail};
 
 const COLUMNS: [(&str, &[&str]); 4] = [
     ("from_x", &["fromx", "startx", "x1", "sx"]),
@@ -44,11 +45,9 @@ pub fn read(path: &Path) -> Result<Vec<Query>, FileError> {
         .map_err(|problem| FileError::new(path, problem))
 }
 
-pub(crate) fn parse(text: &str) -> Result<Vec<Query>, String> {
+pub(crate) fn parse(text: &str) -> Result<Vec<Query>, Problem> {
     let table = Table::parse(text)?;
-    if table.rows.is_empty() {
-        return Err("it is empty; a query is a row of from_x,from_z,to_x,to_z".into());
-    }
+    ensure!(!table.rows.is_empty(), TableFault::NoQueries);
     let header = table.below_header(|header| {
         let heights = HEIGHT_COLUMNS.map(|(_, names)| header.column(names));
         Some((named_columns(header)?, heights, header.width()))
@@ -91,13 +90,9 @@ fn named_columns(header: &mut Header) -> Option<[usize; 4]> {
     Some([a?, b?, c?, d?])
 }
 
-fn wrong_width(row: &TableRow, width: usize) -> String {
-    format!(
-        "line {}: it has {} values, not {width}; a query is from_x,from_z,to_x,to_z or \
-         from_x,from_y,from_z,to_x,to_y,to_z, with semicolons between them if the numbers have decimal commas",
-        row.line,
-        row.cells.len()
-    )
+fn wrong_width(row: &TableRow, wanted: usize) -> Problem {
+    let found = row.cells.len();
+    at_line(row.line, TableFault::QueryWidth { found, wanted })
 }
 
 fn query(
@@ -105,7 +100,7 @@ fn query(
     row: &TableRow,
     columns: [usize; 4],
     heights: [Option<usize>; 2],
-) -> Result<Query, String> {
+) -> Result<Query, Problem> {
     let height = |at: usize| table.optional_number(row, heights[at], HEIGHT_COLUMNS[at].0);
     let number = |at: usize| table.number(row, columns[at], COLUMNS[at].0);
     Ok(Query {
@@ -117,12 +112,13 @@ fn query(
     })
 }
 
-fn scenario(table: &Table, row: &TableRow) -> Result<Query, String> {
+fn scenario(table: &Table, row: &TableRow) -> Result<Query, Problem> {
     let count = row.cells.len();
     if count < SCENARIO_CELLS {
-        return Err(format!(
-            "line {}: it has {count} values, but a .scen row has {SCENARIO_CELLS}",
-            row.line
+        let (found, wanted) = (count, SCENARIO_CELLS);
+        fail!(at_line(
+            row.line,
+            TableFault::ScenarioWidth { found, wanted }
         ));
     }
     // Counted from the end, since the map's name may have spaces in it.
@@ -131,7 +127,7 @@ fn scenario(table: &Table, row: &TableRow) -> Result<Query, String> {
     Ok(Query {
         from: corners.from + to_centre,
         to: corners.to + to_centre,
-        optimal: Some(table.number(row, count - 1, "the optimal length")?),
+        optimal: Some(table.number(row, count - 1, "optimal")?),
         ..corners
     })
 }
@@ -200,7 +196,7 @@ mod tests {
             ("\n", "it is empty"),
             ("hello", "a query is"),
         ] {
-            let error = parse(text).unwrap_err();
+            let error = parse(text).unwrap_err().to_string();
             assert!(error.contains(message), "{error}");
         }
     }

@@ -7,35 +7,16 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::limits::{KIB, MIB};
-use super::{FileError, encoding, printable, quoted};
-
-/// A code page can only be guessed, so the user is shown what came of it.
-#[derive(Debug, thiserror::Error)]
-#[error(
-    "{}: it is not Unicode, so it is read as {}, which gives {}; if that looks wrong, save it as UTF-8",
-    printable(&path.to_string_lossy()), encoding.name(), quoted(example)
-)]
-struct NotUnicode<'a> {
-    path: &'a Path,
-    encoding: &'static Encoding,
-    example: &'a str,
-}
+use super::{Access, FileError, FileFault, encoding};
+use crate::say;
 
 /// All of the file at `path`, if it has at most `limit` bytes.
 pub(crate) fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, FileError> {
     if path.is_dir() {
-        return Err(FileError::new(path, "this is a folder; name a file"));
+        return Err(FileError::new(path, FileFault::IsFolder));
     }
-    let failed = |error| FileError::io(path, "read", &error);
-    let too_large = || {
-        let limit = match limit {
-            MIB.. => format!("{} MiB", limit / MIB),
-            KIB.. => format!("{} KiB", limit / KIB),
-            _ => format!("{limit} B"),
-        };
-        FileError::new(path, format!("it is larger than the limit of {limit}"))
-    };
+    let failed = |error| FileError::io(path, Access::Read, error);
+    let too_large = || FileError::new(path, FileFault::TooLarge { limit });
     let file = File::open(path).map_err(failed)?;
     let size = file.metadata().map_err(failed)?.len();
     if size > limit as u64 {
@@ -60,32 +41,29 @@ pub(crate) fn read_text(path: &Path, limit: usize) -> Result<String, FileError> 
     let mut words = text.split(|it: char| it.is_ascii() && !it.is_ascii_alphabetic());
     let is_code_page = ![UTF_8, UTF_16LE, UTF_16BE].contains(&encoding);
     if is_code_page && let Some(example) = words.find(|word| !word.is_ascii()) {
-        tracing::warn!(
-            "{}",
-            NotUnicode {
-                path,
-                encoding,
-                example
-            }
-        );
+        let (encoding, example) = (encoding.name(), example.to_owned());
+        say::warn(FileError::new(
+            path,
+            FileFault::NotUnicode { encoding, example },
+        ));
     }
     Ok(text.into_owned())
 }
 
 /// Text in whichever encoding it was saved, with no byte-order mark and `\n` line ends.
-pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, FileFault> {
     let (encoding, mark) = encoding::of(bytes);
     decode_as(&bytes[mark..], encoding)
 }
 
-fn decode_as<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Result<Cow<'a, str>, String> {
+fn decode_as<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Result<Cow<'a, str>, FileFault> {
     let text = encoding
         .decode_without_bom_handling_and_without_replacement(bytes)
         .filter(|text| !text.contains('\0'))
         .ok_or(if bytes.starts_with(b"PK\x03\x04") {
-            "it is a zip archive or an Excel workbook, not text; save it as CSV or plain text"
+            FileFault::IsArchive
         } else {
-            "it is not text in a known encoding; save it as UTF-8"
+            FileFault::NotText
         })?;
     if !text.contains(['\r', '\u{feff}', '\u{1a}']) {
         return Ok(text);
@@ -139,11 +117,8 @@ mod tests {
 
     #[test]
     fn a_workbook_is_named_as_one() {
-        assert!(
-            decode(b"PK\x03\x04\x14\0\0\0")
-                .unwrap_err()
-                .contains("Excel")
-        );
+        let read = decode(b"PK\x03\x04\x14\0\0\0");
+        assert!(matches!(read, Err(FileFault::IsArchive)));
     }
 
     #[test]

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::point::{parse_coordinate, to_ascii_forms};
-use super::{limits, quoted};
+use super::{at_line, limits};
+use crate::say::{self, Problem, ensure, fail};
 
 /// How many lines are looked at to find the delimiter.
 const SAMPLE_LINES: usize = 200;
@@ -11,32 +12,24 @@ const SAMPLE_LINES: usize = 200;
 const MOST_COLUMNS_TOLD: usize = 50;
 
 /// Part of a table that is not read. The user is always told.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum LeftOut<'a> {
-    #[error("line {}, {}, has no numbers, so it is taken for a heading and left out", .0.line, .0.shown())]
-    Heading(&'a TableRow),
-    #[error("line {}, {}, is above the header, so it is left out", .0.line, .0.shown())]
-    AboveHeader(&'a TableRow),
-    #[error("line {}, {}, begins with #, so it and any like it are left out as comments", .0.line, .0.shown())]
-    Comment(&'a TableRow),
-    #[error("line {}, {}, holds the sums of the rows above it, so it is left out", .0.line, .0.shown())]
-    Total(&'a TableRow),
-    #[error("column {}, {}, is not used", .index + 1, quoted(.heading))]
-    Column { index: usize, heading: &'a str },
+#[derive(Debug)]
+pub(crate) enum LeftOut {
+    Heading(TableRow),
+    AboveHeader(TableRow),
+    Comment(TableRow),
+    Total(TableRow),
+    Column { number: usize, heading: String },
 }
 
-impl LeftOut<'_> {
-    pub(crate) fn tell(self) {
-        tracing::warn!("{self}");
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error(
-    "line {line}: a quote is not closed, so it takes in the rows below; close it, or write it twice inside quotes"
-)]
-struct OpenQuote {
-    line: usize,
+#[derive(Debug)]
+pub(crate) enum TableFault {
+    TooLarge,
+    OpenQuote,
+    AmbiguousNumber { column: &'static str, cell: String },
+    NotACoordinate { column: &'static str, cell: String },
+    NoQueries,
+    QueryWidth { found: usize, wanted: usize },
+    ScenarioWidth { found: usize, wanted: usize },
 }
 
 /// The rows of a file that hold anything.
@@ -48,7 +41,7 @@ pub(crate) struct Table {
 }
 
 /// One row, with each cell trimmed and no empty cells at its end.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct TableRow {
     pub line: usize,
     pub cells: Vec<Box<str>>,
@@ -58,10 +51,6 @@ impl TableRow {
     /// The cell in `column`, which is empty if the row is shorter.
     pub(crate) fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell)
-    }
-
-    fn shown(&self) -> String {
-        quoted(&self.cells.join(", "))
     }
 
     /// Whether it is a comment, or the fence round a table pasted from Markdown.
@@ -128,7 +117,7 @@ impl Header {
 
 impl Table {
     /// Splits `text` at its commas, semicolons, tabs, bars or spaces.
-    pub(crate) fn parse(text: &str) -> Result<Self, String> {
+    pub(crate) fn parse(text: &str) -> Result<Self, Problem> {
         let delimiter = guess_delimiter(text);
         let text = match delimiter {
             b',' if !text.contains(',') => Cow::Owned(text.replace('，', ",")),
@@ -141,7 +130,7 @@ impl Table {
             delimiter != b' ' && has_a_point(row.cells.iter().map(|cell| &**cell))
         };
         if let Some(row) = comments.iter().find(is_like_data) {
-            LeftOut::Comment(row).tell();
+            say::warn(LeftOut::Comment(row.clone()));
         }
         let uses = |mark| {
             let mut cells = rows.iter().flat_map(|row| &row.cells);
@@ -184,15 +173,15 @@ impl Table {
             .rows
             .split_at(self.rows.partition_point(|it| it.line < top.line));
         for row in above.iter().filter(|row| row.cells.len() > 1) {
-            LeftOut::AboveHeader(row).tell();
+            say::warn(LeftOut::AboveHeader(row.clone()));
         }
         // Files that were joined repeat the header.
         let rows = Vec::from_iter(below.iter().filter(|row| row.cells != top.cells));
         let unused = (0..header.width()).filter(|index| !header.used.contains(index));
         for index in unused.take(MOST_COLUMNS_TOLD) {
             if rows.iter().any(|row| !row.cell(index).is_empty()) {
-                let heading = top.cell(index);
-                LeftOut::Column { index, heading }.tell();
+                let (number, heading) = (index + 1, top.cell(index).to_owned());
+                say::warn(LeftOut::Column { number, heading });
             }
         }
         Some((found, rows))
@@ -211,24 +200,30 @@ impl Table {
         };
         let titles = rows.iter().take_while(is_title).count();
         for row in rows.drain(..titles).filter(|_| first_numbers.is_some()) {
-            LeftOut::Heading(row).tell();
+            say::warn(LeftOut::Heading(row.clone()));
         }
         rows
     }
 
     /// The coordinate in one cell. `what` names the column in an error.
-    pub(crate) fn number(&self, row: &TableRow, column: usize, what: &str) -> Result<f64, String> {
+    pub(crate) fn number(
+        &self,
+        row: &TableRow,
+        column: usize,
+        what: &'static str,
+    ) -> Result<f64, Problem> {
         let cell = row.cell(column);
-        let wrong =
-            |problem: &str| format!("line {}: {what} is {}, {problem}", row.line, quoted(cell));
+
         let text = digits(cell);
         let mark = match sure_decimal_mark(&text) {
             Some(mark) => mark,
             None if text.contains('.') && self.decimal_mark != Some(',') => '.',
             None if text.contains(',') && self.decimal_mark == Some(',') => ',',
             None if is_grouped(&text, ',') || is_grouped(&text, '.') => {
-                return Err(wrong(
-                    "which could be thousands or a decimal; drop the thousands mark, or add a fourth decimal",
+                let (column, cell) = (what, cell.into());
+                fail!(at_line(
+                    row.line,
+                    TableFault::AmbiguousNumber { column, cell }
                 ));
             }
             None => '.',
@@ -240,7 +235,10 @@ impl Table {
         } else {
             text.replace(mark, ".")
         };
-        parse_coordinate(&plain).map_err(|_| wrong("but it must be a number within 10,000 km of 0"))
+        parse_coordinate(&plain).map_err(|_| {
+            let (column, cell) = (what, cell.into());
+            at_line(row.line, TableFault::NotACoordinate { column, cell })
+        })
     }
 
     /// Like [`Self::number`], for a column that may be missing or left empty.
@@ -248,8 +246,8 @@ impl Table {
         &self,
         row: &TableRow,
         column: Option<usize>,
-        what: &str,
-    ) -> Result<Option<f64>, String> {
+        what: &'static str,
+    ) -> Result<Option<f64>, Problem> {
         let filled = column.filter(|&column| !row.cell(column).is_empty());
         filled
             .map(|column| self.number(row, column, what))
@@ -257,18 +255,14 @@ impl Table {
     }
 }
 
-fn check_size(text: &str, delimiter: u8) -> Result<(), String> {
+fn check_size(text: &str, delimiter: u8) -> Result<(), Problem> {
     let count = |mark: u8| text.bytes().filter(|&byte| byte == mark).count();
-    let (rows, cells) = (limits::TABLE_ROWS, limits::TABLE_CELLS);
-    if count(b'\n') > rows || count(delimiter) > cells {
-        return Err(format!(
-            "it is past the limit of {rows} rows and {cells} cells; split it"
-        ));
-    }
+    let fits = count(b'\n') <= limits::TABLE_ROWS && count(delimiter) <= limits::TABLE_CELLS;
+    ensure!(fits, TableFault::TooLarge);
     Ok(())
 }
 
-fn split(text: &str, delimiter: u8) -> Result<Vec<TableRow>, String> {
+fn split(text: &str, delimiter: u8) -> Result<Vec<TableRow>, Problem> {
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
@@ -276,10 +270,7 @@ fn split(text: &str, delimiter: u8) -> Result<Vec<TableRow>, String> {
         .from_reader(text.as_bytes());
     let mut rows = Vec::new();
     let mut record = csv::StringRecord::new();
-    while reader
-        .read_record(&mut record)
-        .map_err(|error| error.to_string())?
-    {
+    while reader.read_record(&mut record)? {
         let cells = record.iter().map(str::trim);
         let mut cells: Vec<Box<str>> = cells
             .filter(|cell| delimiter != b' ' || !cell.is_empty())
@@ -297,7 +288,7 @@ fn split(text: &str, delimiter: u8) -> Result<Vec<TableRow>, String> {
                 .count();
         let mut inner_lines = record.iter().flat_map(|cell| cell.lines().skip(1));
         if inner_lines.any(|it| has_a_point(it.split(char::from(delimiter)))) {
-            return Err(OpenQuote { line }.to_string());
+            fail!(at_line(line, TableFault::OpenQuote));
         }
         if !cells.is_empty() {
             rows.push(TableRow { line, cells });
@@ -402,7 +393,7 @@ fn sure_decimal_mark(text: &str) -> Option<char> {
 mod tests {
     use super::*;
 
-    fn numbers(text: &str) -> Result<Vec<f64>, String> {
+    fn numbers(text: &str) -> Result<Vec<f64>, Problem> {
         let table = Table::parse(text)?;
         let row = table.rows.last().unwrap();
         (0..row.cells.len())
@@ -435,6 +426,7 @@ mod tests {
             assert!(
                 numbers(text)
                     .unwrap_err()
+                    .to_string()
                     .contains("thousands or a decimal"),
                 "{text}"
             );
@@ -444,7 +436,9 @@ mod tests {
     #[test]
     fn an_error_names_the_line_even_after_blank_ones() {
         for bad in ["nan", "inf", "1e99", "", "1.2.3", "1 2"] {
-            let error = numbers(&format!("1,2\n\n\n{bad},2")).unwrap_err();
+            let error = numbers(&format!("1,2\n\n\n{bad},2"))
+                .unwrap_err()
+                .to_string();
             assert!(error.starts_with("line 4: x is"), "{error}");
         }
     }

@@ -2,51 +2,25 @@
 
 use serde::de::DeserializeOwned;
 
-use super::{line_of, printable, quoted};
+use super::{FileFault, ParserMessage, TomlSlip, at_line, line_of};
+use crate::say::{Problem, fail};
 
 /// Parses `text`. An error names the line.
-pub(crate) fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+pub(crate) fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, Problem> {
     for (number, line) in (1..).zip(text.lines()) {
-        if let Some(fixed) = requote_windows_path(line) {
-            return Err(format!(
-                "line {number}: a backslash in double quotes starts an escape; \
-                 put the path in single quotes: {}",
-                printable(&fixed)
-            ));
+        if let Some(corrected) = requote_windows_path(line) {
+            fail!(at_line(number, FileFault::BackslashInPath { corrected }));
         }
     }
     toml::from_str(text).map_err(|error| {
-        let problem = in_plain_words(error.message());
+        let cause = ParserMessage(error.message().into());
         let Some(span) = error.span() else {
-            return problem;
+            return cause.into();
         };
         let number = line_of(text, span.start);
         let line = text.lines().nth(number - 1).unwrap_or_default().trim();
-        format!(
-            "line {number}: {problem}, in {}{}",
-            quoted(line),
-            advice(line)
-        )
-    })
-}
-
-/// One of serde's messages, with no Rust in it.
-pub(crate) fn in_plain_words(message: &str) -> String {
-    [
-        ("expected f64", "expected a number"),
-        ("expected u8", "expected a small whole number"),
-        ("expected value at", "expected a value at"),
-        ("expected u32", "expected a whole number, 0 or more"),
-        ("expected u16", "expected a whole number from 0 to 65535"),
-        ("expected u64", "expected a whole number, 0 or more"),
-        ("expected usize", "expected a whole number, 0 or more"),
-        ("expected a boolean", "expected true or false"),
-        ("unknown variant", "unknown value"),
-        ("floating point", "number"),
-    ]
-    .iter()
-    .fold(message.to_owned(), |text, (rust, plain)| {
-        text.replace(rust, plain)
+        let (text, slip) = (line.to_owned(), slip(line));
+        at_line(number, FileFault::Toml { cause, text, slip })
     })
 }
 
@@ -70,19 +44,19 @@ fn requote_windows_path(line: &str) -> Option<String> {
     (has_single && is_path && !key.contains('#')).then(|| format!("{} = '{path}'", key.trim()))
 }
 
-fn advice(line: &str) -> &'static str {
+fn slip(line: &str) -> Option<TomlSlip> {
     let code = line.split('#').next().unwrap_or_default();
     let value = code.split_once('=').map_or("", |(_, value)| value.trim());
     if code.contains([
         '“', '”', '‘', '’', '＝', '，', '【', '】', '\u{a0}', '\u{3000}',
     ]) {
-        "; retype its quotes, spaces and punctuation in plain ASCII"
+        Some(TomlSlip::WidePunctuation)
     } else if value.contains(',') && value.replacen(',', ".", 1).parse::<f64>().is_ok() {
-        "; write a number with a decimal point and no comma"
+        Some(TomlSlip::DecimalComma)
     } else if value.contains('\\') && !value.starts_with('\'') {
-        "; put a Windows path in single quotes"
+        Some(TomlSlip::Backslash)
     } else {
-        ""
+        None
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::FileError;
+use super::{Access, FileError, FileFault};
 
 const LOCK_PATIENCE: Duration = Duration::from_secs(30);
 /// A draft is named this, and then so many letters and digits.
@@ -16,7 +16,7 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(120);
 
 /// Replaces the file at `path`, making its folder if need be. On failure the old file is intact.
 pub(crate) fn write_atomic(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), FileError> {
-    replace(path, bytes.as_ref()).map_err(|error| FileError::io(path, "write", &error))
+    replace(path, bytes.as_ref()).map_err(|error| FileError::io(path, Access::Write, error))
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -84,7 +84,7 @@ pub(crate) struct Lock {
 ///
 /// Readers need none, since a write is atomic.
 pub(crate) fn lock(path: &Path) -> Result<Lock, FileError> {
-    let failed = |error| FileError::io(path, "write", &error);
+    let failed = |error| FileError::io(path, Access::Write, error);
     // The file itself is replaced by each write, so it cannot carry the lock.
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let folder = make_folder_for(path).map_err(failed)?;
@@ -100,8 +100,7 @@ pub(crate) fn lock(path: &Path) -> Result<Lock, FileError> {
             Ok(()) => return Ok(Lock { _file: file }),
             Err(TryLockError::Error(error)) => return Err(failed(error)),
             Err(TryLockError::WouldBlock) if start.elapsed() > LOCK_PATIENCE => {
-                let problem = "another gridpilot keeps it locked; close that one and try again";
-                return Err(FileError::new(path, problem));
+                return Err(FileError::new(path, FileFault::Locked));
             }
             Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(2)),
         }

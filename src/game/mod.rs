@@ -7,13 +7,14 @@ pub(crate) mod soak;
 pub(crate) mod trial;
 
 use crate::nav::{Controls, Observation};
+use crate::say::Problem;
 
 pub(crate) trait Game: Send {
     /// What the game shows now. The game owns the clock in `Observation::t`.
     fn observe(&mut self) -> Observation;
 
     /// Applies one tick's mouse counts and keys.
-    fn apply(&mut self, controls: &Controls) -> anyhow::Result<()>;
+    fn apply(&mut self, controls: &Controls) -> Result<(), Problem>;
 
     /// Lets go of every key at once.
     fn release_all(&mut self);
@@ -34,7 +35,7 @@ pub(crate) trait Game: Send {
     }
 
     /// Why there is no pose or no input, and what to do, for the operator.
-    fn trouble(&self) -> Option<String> {
+    fn trouble(&self) -> Option<Problem> {
         None
     }
 }

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::error::{GridError, refuse};
+use super::fault::{CellFault, GridError};
 use super::rows::Rows;
 use super::terrain::FloorMap;
 use crate::files::limits;
-use crate::geo::{MAX_COORDINATE_M, Point, Point3};
+use crate::geo::{Point, Point3};
+use crate::say::fail;
 
 /// What is known of a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -90,15 +91,10 @@ pub struct Grid {
 /// The number of cells in a grid of this shape, if there may be such a grid.
 pub(super) fn cell_count(rows: u64, cols: u64) -> Result<usize, GridError> {
     if rows == 0 || cols == 0 {
-        refuse!("the grid has no cells: it is {rows} by {cols}");
+        fail!(CellFault::NoCells { rows, cols });
     }
     if rows.max(cols) > limits::GRID_SIDE as u64 || rows * cols > limits::GRID_CELLS as u64 {
-        refuse!(
-            "a grid of {rows} by {cols} cells is past the limit of {} cells, {} a side; \
-             crop it or use larger cells",
-            limits::GRID_CELLS,
-            limits::GRID_SIDE
-        );
+        fail!(CellFault::TooMany { rows, cols });
     }
     Ok((rows * cols) as usize)
 }
@@ -116,7 +112,7 @@ impl Grid {
     pub fn new(rows: usize, cols: usize, cells: Vec<u8>, meta: Meta) -> Result<Self, GridError> {
         let (count, given) = (cell_count(rows as u64, cols as u64)?, cells.len());
         if given != count {
-            refuse!("a grid of {rows} by {cols} needs {count} cells, not {given}");
+            fail!(CellFault::WrongCount { rows, cols, given });
         }
         let grid = Self {
             cells: Rows::new(cols, cells),
@@ -138,11 +134,11 @@ impl Grid {
     fn check_frame(&self) -> Result<(), GridError> {
         let size = self.cell_size();
         if !limits::CELL_SIZE_M.contains(&size) {
-            refuse!("cell_size is {size:?}, but it must be from 0.001 to 1000 metres");
+            fail!(CellFault::BadSize(size));
         }
         let span = Point::new(self.cols() as f64, self.rows() as f64) * size;
         if !self.meta.origin.is_valid() || !(self.meta.origin.ground() + span).is_valid() {
-            refuse!("origin and cell_size must keep the grid within {MAX_COORDINATE_M} m of 0");
+            fail!(CellFault::OutOfRange);
         }
         Ok(())
     }
@@ -153,9 +149,7 @@ impl Grid {
             let highest = cells.iter().fold(0, |highest, &cell| cell.max(highest));
             if highest > Terrain::Blocked as u8 {
                 let col = cells.iter().take_while(|&&cell| cell != highest).count();
-                refuse!(
-                    "the cell at row {row}, column {col} is not 0 (unknown), 1 (free) or 2 (blocked)"
-                );
+                fail!(CellFault::BadValue { row, col });
             }
         }
         Ok(())

@@ -3,7 +3,8 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use crate::files::{FileError, quoted};
+use super::fault::{ChoiceFault, Wanted};
+use crate::files::{Access, FileError};
 
 pub(crate) const GRID_SUFFIX: &str = ".grid.npz";
 pub(crate) const TERRAIN_SUFFIX: &str = ".terrain.npz";
@@ -81,7 +82,7 @@ fn grid_names(dir: &Path) -> std::io::Result<Vec<String>> {
 pub(crate) fn choose(dir: &Path, map_id: &str, zoom: &str) -> Result<PathBuf, FileError> {
     let names = match grid_names(dir) {
         Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
-        names => names.map_err(|error| FileError::io(dir, "read", &error))?,
+        names => names.map_err(|error| FileError::io(dir, Access::Read, error))?,
     };
     let matching = |map_of: fn(&str) -> &str| -> Vec<&str> {
         let fits =
@@ -103,38 +104,21 @@ pub(crate) fn choose(dir: &Path, map_id: &str, zoom: &str) -> Result<PathBuf, Fi
         let replaces = |terrain: &&str| map_of(terrain).eq_ignore_ascii_case(map_of(name));
         names_terrain(name) || !terrains.iter().any(replaces)
     });
-    let any = |wanted: &str| {
-        if wanted.is_empty() {
-            "(any)".to_owned()
-        } else {
-            quoted(wanted)
-        }
-    };
-    let wanted = format!("map {} at zoom {}", any(map_id), any(zoom));
-    let problem = match found[..] {
+    let wanted = Wanted([map_id, zoom].map(str::to_owned));
+    let fault = match found[..] {
         [only] => return Ok(dir.join(only)),
-        [] if names.is_empty() => return Err(FileError::new(dir, NoGrid::AtAll(any(map_id)))),
+        [] if names.is_empty() => ChoiceFault::NoGrid(map_id.into()),
         [] if !map_id.is_empty() && !has_any(dir, map_id) => {
-            return Err(FileError::new(dir, NoGrid::Among(any(map_id), names)));
+            let map = map_id.into();
+            ChoiceFault::OnlyOthers { map, names }
         }
-        [] => format!("there is no grid for {wanted} among {}", names.join(", ")),
-        _ => format!("several grids match {wanted}: {}", found.join(", ")),
+        [] => ChoiceFault::NoneAmong { wanted, names },
+        _ => {
+            let names = found.into_iter().map(str::to_owned).collect();
+            ChoiceFault::Several { wanted, names }
+        }
     };
-    Err(FileError::new(
-        dir,
-        format!("{problem}; use --map or --grid, or set grid.map_id and grid.zoom"),
-    ))
-}
-
-/// A map has no grid at any zoom.
-#[derive(Debug, thiserror::Error)]
-enum NoGrid {
-    #[error(
-        "there is no grid or terrain of map {0}; name one with --grid, or install MaaEnd's latest release for its navigation pack, or ok-end-field's for its grids, and run `gridpilot setup`"
-    )]
-    AtAll(String),
-    #[error("here are only {}, so {}", .1.join(", "), Self::AtAll(.0.clone()))]
-    Among(String, Vec<String>),
+    Err(FileError::new(dir, fault))
 }
 
 #[cfg(test)]

@@ -6,9 +6,10 @@ use std::path::Path;
 
 use image::ImageFormat;
 
-use super::error::{GridError, refuse};
+use super::fault::{FormatFault, GridError};
 use super::{Grid, json, moving_ai, npz};
 use crate::files::{self, limits};
+use crate::say::fail;
 
 const ZIP_MAGIC: &[u8] = b"PK";
 
@@ -18,10 +19,7 @@ impl Grid {
         let path = path.as_ref();
         let grid = match open_archive(path) {
             Some((archive, size)) => npz::read(archive, size),
-            None => {
-                let bytes = files::read_bytes(path, limits::GRID_FILE_BYTES);
-                Self::from_bytes(&bytes.map_err(GridError::file)?)
-            }
+            None => Self::from_bytes(&files::read_bytes(path, limits::GRID_FILE_BYTES)?),
         };
         grid.map_err(|error| error.in_file(path))
     }
@@ -32,33 +30,26 @@ impl Grid {
             return npz::read(Cursor::new(bytes), bytes.len() as u64);
         }
         if bytes.starts_with(b"\x93NUMPY") {
-            refuse!("it is one NumPy array; a grid is numpy.savez(file, cells=..., meta=...)");
+            fail!(FormatFault::OneArray);
         }
         match image::guess_format(bytes)
             .ok()
             .filter(|_| !bytes.is_ascii() || bytes.contains(&0))
         {
             Some(ImageFormat::Png | ImageFormat::Jpeg) => {
-                refuse!("it is a picture; make a grid of it with `gridpilot grid import`")
+                fail!(FormatFault::Picture)
             }
-            Some(format) => refuse!(
-                "it is a {} picture; save it as PNG, and make a grid of that with \
-                 `gridpilot grid import`",
-                format!("{format:?}").to_uppercase()
-            ),
+            Some(format) => fail!(FormatFault::OtherPicture(format)),
             None => {}
         }
         let Ok(text) = files::decode(bytes) else {
-            refuse!("it is not a .grid.npz, a .map or a JSON grid; download or save it again");
+            fail!(FormatFault::UnknownBytes);
         };
         match text.trim_start() {
-            "" => refuse!("it is empty; download or save it again"),
-            start if start.starts_with("version https://git-lfs") => refuse!(
-                "it is a Git LFS pointer, not the grid itself, as happens when a repository is \
-                 downloaded as a zip; run `git lfs pull` in a clone, or download this file alone"
-            ),
+            "" => fail!(FormatFault::Empty),
+            start if start.starts_with("version https://git-lfs") => fail!(FormatFault::LfsPointer),
             start if start.starts_with('<') => {
-                refuse!("it is a web page, not a grid; download the raw file")
+                fail!(FormatFault::WebPage)
             }
             start if start.starts_with('{') || start.trim_end().ends_with("]}") => {
                 json::read(&text)
@@ -69,7 +60,7 @@ impl Grid {
 
     /// Writes a `.grid.npz`. If that fails, any old file at `path` is intact.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), GridError> {
-        files::write_atomic(path.as_ref(), self.to_npz()).map_err(GridError::file)
+        Ok(files::write_atomic(path.as_ref(), self.to_npz())?)
     }
 }
 

@@ -2,13 +2,14 @@
 
 use std::fmt;
 
-use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
+use serde::de::{Deserialize, Deserializer, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::cells::cell_count;
-use super::error::{GridError, refuse};
+use super::fault::{FormatFault, GridError};
 use super::{Grid, Meta};
 use crate::files::json::explain;
+use crate::say::ensure;
 
 #[derive(serde::Deserialize)]
 struct JsonGrid<'a> {
@@ -23,6 +24,22 @@ struct Rows {
     rows: usize,
     cols: usize,
     cells: Vec<u8>,
+    /// Kept here, since serde would make a text of it.
+    fault: Option<GridError>,
+}
+
+impl Rows {
+    fn add(&mut self, cells: Vec<u8>) -> Result<(), GridError> {
+        let (row, length, cols) = (self.rows, cells.len(), self.cols);
+        ensure!(
+            row == 0 || length == cols,
+            FormatFault::UnevenRow { row, length, cols }
+        );
+        (self.rows, self.cols) = (row + 1, length);
+        cell_count(self.rows as u64, self.cols as u64)?;
+        self.cells.extend(cells);
+        Ok(())
+    }
 }
 
 impl<'de> Deserialize<'de> for Rows {
@@ -35,32 +52,21 @@ impl<'de> Visitor<'de> for Rows {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list of rows, each a list of 0, 1 and 2")
+        f.write_str("[[0, 1, 2], ...]")
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut rows: A) -> Result<Self, A::Error> {
         while let Some(row) = rows.next_element::<Vec<u8>>()? {
-            if self.rows > 0 && row.len() != self.cols {
-                let (number, length, cols) = (self.rows, row.len(), self.cols);
-                let problem = format!("row {number} has {length} cells, but row 0 has {cols}");
-                return Err(de::Error::custom(problem));
-            }
-            (self.rows, self.cols) = (self.rows + 1, row.len());
-            cell_count(self.rows as u64, self.cols as u64).map_err(de::Error::custom)?;
-            self.cells.extend(row);
+            self.fault = self.fault.take().or_else(|| self.add(row).err());
         }
         Ok(self)
     }
 }
 
 pub(super) fn read(text: &str) -> Result<Grid, GridError> {
-    let JsonGrid { meta, cells } = match serde_json::from_str(text) {
-        Ok(document) => document,
-        Err(error) => refuse!(
-            "it is not a JSON grid with \"meta\" and \"cells\": {}",
-            explain(&error, text)
-        ),
-    };
+    let JsonGrid { meta, cells } =
+        serde_json::from_str(text).map_err(|error| FormatFault::NotJson(explain(error, text)))?;
+    cells.fault.map_or(Ok(()), Err)?;
     Grid::new(
         cells.rows,
         cells.cols,

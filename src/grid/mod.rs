@@ -2,7 +2,7 @@
 
 mod cells;
 pub(crate) mod choose;
-mod error;
+pub(crate) mod fault;
 mod file;
 pub(crate) mod json;
 mod meta;
@@ -15,7 +15,7 @@ pub(crate) mod survey;
 pub(crate) mod terrain;
 
 pub use cells::{Cell, Grid, Meta, Terrain};
-pub use error::GridError;
+pub use fault::GridError;
 
 #[cfg(test)]
 mod tests;

@@ -1,8 +1,10 @@
 //! The Moving AI `.map` format: a short header, then one character a cell.
 
 use super::cells::cell_count;
-use super::error::{GridError, refuse};
+use super::fault::{FormatFault, GridError};
 use super::{Grid, Meta, Terrain};
+use crate::files::at_line;
+use crate::say::fail;
 
 /// A title may stand above the header, but not a whole other file.
 const HEADER_LINES: usize = 50;
@@ -20,10 +22,10 @@ pub(super) fn read(text: &str) -> Result<Grid, GridError> {
             continue;
         }
         if cells.len() == count {
-            refuse!("line {number}: there are more rows than the height of {rows} in the header");
+            fail!(at_line(number, FormatFault::ExtraRows { rows }));
         }
         if !(drawn..=length).contains(&cols) {
-            refuse!("line {number}: the row has {drawn} cells, but the header's width is {cols}");
+            fail!(at_line(number, FormatFault::WrongWidth { drawn, cols }));
         }
         cells.extend(line.chars().take(cols).map(|symbol| match symbol {
             '.' | 'G' | 'S' => Terrain::Free as u8,
@@ -31,10 +33,8 @@ pub(super) fn read(text: &str) -> Result<Grid, GridError> {
         }));
     }
     if cells.len() < count {
-        refuse!(
-            "it is cut short: it has {} of the {rows} rows in its header",
-            cells.len() / cols
-        );
+        let found = cells.len() / cols;
+        fail!(FormatFault::MissingRows { found, rows });
     }
     Grid::new(rows, cols, cells, Meta::default())
 }
@@ -50,7 +50,7 @@ fn read_header<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<(u64
             None if is("map") => match height.zip(width) {
                 Some(sides) => return Ok(sides),
                 None => {
-                    refuse!("line {number}: \"height N\" and \"width N\" must come before \"map\"")
+                    fail!(at_line(number, FormatFault::MapBeforeSides))
                 }
             },
             value if is("height") => (&mut height, value),
@@ -59,12 +59,10 @@ fn read_header<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<(u64
         };
         *side = value.and_then(|value| value.parse().ok());
         if side.is_none() {
-            refuse!("line {number}: {word} must be a whole number of cells, within the limit");
+            fail!(at_line(number, FormatFault::BadSide(word.into())));
         }
     }
-    refuse!(
-        "it is not a .grid.npz, a JSON grid, or a .map with \"height\", \"width\" and \"map\" lines"
-    )
+    fail!(FormatFault::UnknownText)
 }
 
 /// The format has no unknown cells, so they are written as blocked.

@@ -7,7 +7,7 @@ use serde_json::Value;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::error::{GridError, refuse};
+use super::fault::{ArrayFault, FormatFault, GridError};
 use super::npy::Array;
 use super::{Grid, Meta};
 
@@ -16,7 +16,7 @@ const MAX_DEFLATE_RATIO: u64 = 1032;
 
 /// Reads an archive that is `size` bytes long.
 pub(super) fn read(source: impl Read + Seek, size: u64) -> Result<Grid, GridError> {
-    let mut archive = open(source)?;
+    let mut archive = ZipArchive::new(source).map_err(FormatFault::DamagedArchive)?;
     if super::terrain::has_floors(&archive) {
         return super::terrain::read(&mut archive, size);
     }
@@ -25,28 +25,15 @@ pub(super) fn read(source: impl Read + Seek, size: u64) -> Result<Grid, GridErro
     Grid::new(rows, cols, cells, meta)
 }
 
-fn open<R: Read + Seek>(source: R) -> Result<ZipArchive<R>, GridError> {
-    match ZipArchive::new(source) {
-        Ok(archive) => Ok(archive),
-        Err(error) => refuse!("it is cut short or damaged ({error}); download or save it again"),
-    }
-}
-
 pub(super) fn member(
     archive: &mut ZipArchive<impl Read + Seek>,
     name: &'static str,
     archive_size: u64,
 ) -> Result<Array<impl Read>, GridError> {
     let index = archive.index_for_name(&format!("{name}.npy"));
-    let Some(index) = index.or_else(|| archive.index_for_name(name)) else {
-        refuse!("it has no member named {name}; a grid is numpy.savez(file, cells=..., meta=...)");
-    };
-    let member = match archive.by_index(index) {
-        Ok(member) => member,
-        Err(error) => {
-            refuse!("{name} cannot be opened ({error}); save it with numpy.savez_compressed")
-        }
-    };
+    let index = index.or_else(|| archive.index_for_name(name));
+    let member = archive.by_index(index.ok_or(ArrayFault::Missing(name))?);
+    let member = member.map_err(|error| ArrayFault::CannotOpen { name, error })?;
     let room = member
         .size()
         .min(archive_size.saturating_mul(MAX_DEFLATE_RATIO));

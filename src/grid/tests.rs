@@ -114,7 +114,7 @@ fn bad_cells_are_refused_by_cause() {
 fn bad_meta_is_refused_by_field() {
     for (name, value, cause) in [
         ("magic", json!("other"), "not a navigation grid"),
-        ("schema_version", json!(3), "update gridpilot"),
+        ("schema_version", json!(3), "get a newer gridpilot"),
         ("schema_version", json!(1), "export the grid again"),
         ("origin", json!([1, 2]), "three numbers"),
         ("origin", json!([1e300, 0, 0]), "keep the grid within"),

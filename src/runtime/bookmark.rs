@@ -3,11 +3,13 @@
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::RoundFault;
 use super::{Remedy, SkippedStop};
 use crate::config::Config;
 use crate::config::dirs;
 use crate::files::printable;
 use crate::geo::Spot;
+use crate::say::Problem;
 use crate::store::{Document, Realm, Round, Stored};
 
 /// Past this many unfinished rounds, the one left longest is forgotten.
@@ -75,13 +77,13 @@ impl Unfinished {
 impl Document for Unfinished {
     const VERSION: u64 = 2;
 
-    fn validate(&mut self) -> Result<(), String> {
+    fn validate(&mut self) -> Result<(), Problem> {
         for bookmark in &mut self.rounds {
             if bookmark.position.is_some_and(|at| !at.is_valid()) {
-                return Err("a position is out of range".into());
+                return Err(RoundFault::BookmarkOutOfRange.into());
             }
             if bookmark.skipped.len() > bookmark.next {
-                return Err("a round has skipped more stops than it has passed".into());
+                return Err(RoundFault::BookmarkSkipsTooMany.into());
             }
             for stop in &mut bookmark.skipped {
                 stop.name = printable(&stop.name);

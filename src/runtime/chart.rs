@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::config::Config;
-use crate::files::quoted;
+
+use super::RoundFault;
 use crate::geo::Spot;
 use crate::grid::Grid;
 use crate::plan::{Planner, Request, Via};
@@ -96,16 +97,15 @@ impl Chart {
     }
 
     /// Refuses a round that is for another map.
-    pub(super) fn check_round(&self, name: &str, round: &Round) -> Result<(), String> {
+    pub(super) fn check_round(&self, name: &str, round: &Round) -> Result<(), RoundFault> {
         if self.is_of(&round.map) {
             return Ok(());
         }
-        Err(format!(
-            "the round {} is on {}, but the map in use is {}; go there, or name its grid with --grid",
-            quoted(name),
-            round.map,
-            self.loaded.name
-        ))
+        Err(RoundFault::OnOtherMap {
+            name: name.into(),
+            map: round.map.clone(),
+            in_use: self.loaded.name.clone(),
+        })
     }
 
     /// Whether it has no grid, and nothing has been learned of it either.

@@ -1,14 +1,14 @@
 //! What the runtime tells the console and the API.
 
-use std::fmt::Display;
 use std::path::PathBuf;
 
 use serde::Serialize;
 
 use super::{Offer, Ordered, RoundReport, SkippedStop};
-use crate::files::printable_lines;
+
 use crate::geo::Point;
 use crate::nav::{self, Outcome, Summary};
+use crate::say::Problem;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
@@ -80,20 +80,20 @@ pub(crate) enum Event {
     Refused {
         why: Refusal,
     },
-    /// Something failed. `detail` names the file and the cause, in English.
+    /// Something failed. `detail` names the file and the cause.
     Warning {
         about: Concern,
-        detail: String,
+        detail: Problem,
     },
     #[serde(untagged)]
     Nav(nav::NavEvent),
 }
 
 impl Event {
-    pub(super) fn warning(about: Concern, error: impl Display) -> Self {
+    pub(super) fn warning(about: Concern, error: impl Into<Problem>) -> Self {
         Self::Warning {
             about,
-            detail: printable_lines(&error.to_string()),
+            detail: error.into(),
         }
     }
 }

@@ -49,7 +49,7 @@ pub(crate) fn guard_exits() -> watch::Receiver<bool> {
             earlier(panic);
         }));
         if let Err(error) = watch_signals() {
-            tracing::warn!("a signal may leave a key down, as it cannot be caught: {error}");
+            crate::say::warn(super::RuntimeFault::SignalsUncaught(error));
         }
     });
     QUIT.subscribe()

@@ -5,18 +5,18 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
 use tokio::sync::{Notify, broadcast, mpsc, oneshot, watch};
 
 use super::file_worker::FileWorker;
 use super::pilot::{Pilot, Player};
 use super::task::{self, Task};
-use super::{Chart, Event, Handle, guard_exits};
+use super::{Chart, Event, Handle, RuntimeFault, guard_exits};
 use crate::config::Config;
-use crate::files::point::parse_point;
+
 use crate::game::sim::{self, SimGame};
 use crate::geo::{Point, Spot};
 use crate::plan::{Map, PathQueue};
+use crate::say::{Problem, ensure};
 use crate::store::demo;
 use crate::store::maps::{Loaded, MapSource};
 use crate::store::{Realm, Round};
@@ -25,55 +25,40 @@ use crate::store::{Realm, Round};
 const HUNG_AFTER: Duration = Duration::from_secs(3);
 
 /// What to drive, and where.
-#[derive(Clone, Debug, Default, clap::Args)]
 pub(crate) struct Options {
-    /// The grid: a .grid.npz, a .terrain.npz or a Moving AI .map
-    #[arg(long, value_name = "FILE")]
-    pub grid: Option<PathBuf>,
-    /// The map's id, such as map01, in place of --grid
-    #[arg(long = "map", value_name = "ID", conflicts_with = "grid")]
-    pub map_id: Option<String>,
-    /// Zip-line racks: a saved mark-list reply or a Ziplines.json
-    #[arg(long, value_name = "FILE")]
-    pub marks: Option<PathBuf>,
-    /// Teleport points: a places CSV or a summary.json
-    #[arg(long, value_name = "FILE")]
-    pub teleports: Option<PathBuf>,
-    /// Where the simulated character starts
-    #[arg(long, value_name = "X,[Y,]Z", value_parser = parse_point, conflicts_with = "live")]
+    pub source: MapSource,
+    /// Where the simulated character starts.
     pub from: Option<Spot>,
-    /// Drive the game, not the simulator
-    #[arg(long)]
     pub live: bool,
-    /// The seed of the simulator's noise
-    #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "live")]
     pub seed: u64,
-    /// Simulated seconds in a real one, from 0.25 to 64, or "max"
-    #[arg(long, value_name = "N", value_parser = parse_speed, conflicts_with = "live")]
+    /// Simulated seconds in a real one.
     pub speed: Option<f64>,
-    /// Record the first trip in this file, and later ones beside it
-    #[arg(long, value_name = "FILE")]
+    /// The first trip is recorded in this file, and later ones beside it.
     pub record: Option<PathBuf>,
     /// How many laps a looping round is run for, if not for ever.
-    #[arg(skip)]
     pub laps: Option<u64>,
     /// A scenario's map, in place of any grid.
-    #[arg(skip)]
     pub scenario_map: Option<Map>,
     /// The round that the simulator is started for.
-    #[arg(skip)]
     pub round: Option<Round>,
 }
 
-fn parse_speed(text: &str) -> Result<f64, &'static str> {
-    match text.parse() {
-        Ok(speed) if super::SPEEDS.contains(&speed) => Ok(speed),
-        _ if text == "max" => Ok(f64::INFINITY),
-        _ => Err("give a number from 0.25 to 64, or max"),
-    }
-}
-
 impl Options {
+    /// The simulator, on the map of `source`.
+    pub fn new(source: MapSource) -> Self {
+        Self {
+            source,
+            from: None,
+            live: false,
+            seed: 0,
+            speed: None,
+            record: None,
+            laps: None,
+            scenario_map: None,
+            round: None,
+        }
+    }
+
     pub(super) fn world(&self) -> Realm {
         if self.live {
             Realm::Game
@@ -82,15 +67,12 @@ impl Options {
         }
     }
 
-    pub fn source(&self, config: &Config) -> MapSource {
-        MapSource::new(config, self.grid.clone(), self.marks.clone())
-            .of_map(self.map_id.as_deref())
-            .with_teleports(self.teleports.clone())
-            .in_world(self.world())
+    pub(super) fn source(&self) -> MapSource {
+        self.source.clone().in_world(self.world())
     }
 
     /// The game's map is blank until a pose names it, unless the user has.
-    pub(super) fn first_map(&self, source: &MapSource) -> anyhow::Result<Loaded> {
+    pub(super) fn first_map(&self, source: &MapSource) -> Result<Loaded, Problem> {
         Ok(if let Some(map) = &self.scenario_map {
             source.load_given(map.clone())?
         } else if let Some(round) = &self.round {
@@ -102,7 +84,7 @@ impl Options {
         })
     }
 
-    fn player(&self, config: &Config, map: &Loaded) -> anyhow::Result<Player> {
+    fn player(&self, config: &Config, map: &Loaded) -> Result<Player, Problem> {
         if self.live {
             return Ok(Player::Live(crate::game::live::open(config)?));
         }
@@ -111,10 +93,10 @@ impl Options {
             .or(self.round.as_ref().and_then(Round::drawn_start))
             .or(map.is_demo.then_some(demo::START.into()));
         let start = start.or_else(|| sim::default_start(&map.base.grid).map(Spot::from));
-        let start = start.context("the grid has no free cell to start on; give --from X,Z")?;
+        let start = start.ok_or(RuntimeFault::NoFreeStart)?;
         ensure!(
             map.base.grid.terrain_at(start.at).is_some(),
-            "the start, {start}, is outside the grid; `gridpilot grid info` shows its extent"
+            RuntimeFault::StartOffGrid(start)
         );
         Ok(Player::Simulated {
             game: Box::new(SimGame::new(&map.base, start, config, self.seed)),
@@ -144,12 +126,12 @@ impl Runtime {
     pub fn start(
         config: &Config,
         options: &Options,
-    ) -> anyhow::Result<(Self, broadcast::Receiver<Event>)> {
+    ) -> Result<(Self, broadcast::Receiver<Event>), Problem> {
         if let Some(file) = &options.record {
             crate::store::record::check_file(file)?;
         }
         let quit = guard_exits();
-        let source = options.source(config);
+        let source = options.source();
         let chart = Chart::new(options.first_map(&source)?, config);
         let player = options.player(config, &chart.loaded)?;
         // Its tables are then being built while the operator types.

@@ -8,6 +8,7 @@ mod chart;
 mod command;
 mod event;
 mod exits;
+mod fault;
 mod file_worker;
 mod handle;
 mod itinerary;
@@ -26,6 +27,7 @@ pub(crate) use chart::Chart;
 pub(crate) use command::{Choice, Edit, PilotCommand, SPEEDS};
 pub(crate) use event::{Concern, Event, PauseCause, Refusal, TripReport};
 pub(crate) use exits::{before_forced_exit, guard_exits};
+pub(crate) use fault::{RoundFault, RuntimeFault};
 #[cfg(test)]
 pub(crate) use handle::FarSide;
 pub(crate) use handle::Handle;

@@ -3,12 +3,14 @@
 use ndarray::Array2;
 use serde::Serialize;
 
+use super::RoundFault;
 use super::{Chart, tour};
 use crate::config::Config;
 use crate::files::FileError;
 use crate::geo::Spot;
 use crate::plan::{Request, cost_table};
-use crate::store::{RoundFile, Stop, StoreError};
+use crate::say::Problem;
+use crate::store::{RoundFile, Stop};
 
 /// What a leg with no route costs, in metres: more than any round of real ones.
 const NO_WAY_M: f64 = 1e8;
@@ -32,12 +34,11 @@ pub(crate) fn order_round(
     config: &Config,
     start: Option<Spot>,
     searched: &(dyn Fn() + Sync),
-) -> Result<Ordered, StoreError> {
+) -> Result<Ordered, Problem> {
     let round = file.load()?;
     chart.check_round(&file.name, &round)?;
     if round.is_drawn() {
-        let problem = "its stops follow a way that was recorded, so their order is fixed; remove the via lines to order it";
-        return Err(FileError::new(&file.path, problem).into());
+        return Err(FileError::new(&file.path, RoundFault::OrderIsDrawn).into());
     }
     let points: Vec<Spot> = round.stops.iter().map(Stop::spot).collect();
     let starts = Vec::from_iter(points.iter().copied().chain(start));
@@ -54,7 +55,7 @@ pub(crate) fn order_round(
     let plan = arrange(&between, from_start, round.looping);
     file.update(|now| {
         if now.stops != round.stops {
-            return Err("the round was edited while it was being ordered; order it again".into());
+            return Err(RoundFault::ChangedWhileOrdered.into());
         }
         now.stops = plan
             .order

@@ -10,6 +10,7 @@ use crate::geo::{Bearing, Point, Spot};
 use crate::grid::Grid;
 use crate::nav::{self, CalibrationEnd, Reason, Status, SyncReason};
 use crate::plan::{Link, Map, NoRoute, NoRouteReason, Route};
+use crate::say::Problem;
 use crate::store::{Round, TeleportPoint};
 
 const TRAIL_POINTS: usize = 2000;
@@ -63,7 +64,7 @@ pub(crate) struct Snapshot {
     /// Points along the obstacles that the operator has dropped in the simulator.
     pub dropped: Vec<Point>,
     /// Why the game gives no pose or takes no input, and what to do.
-    pub trouble: Option<String>,
+    pub trouble: Option<Problem>,
     /// A signal has come and the keys are released: the program should end.
     pub quitting: bool,
 }

@@ -3,7 +3,8 @@
 use std::process::{Command, Stdio};
 
 use crate::config::Config;
-use crate::files::quoted;
+
+use super::RuntimeFault;
 use crate::plan::Teleport;
 
 /// Starts `teleport.command`, if there is one, and does not wait for it. `failed` hears if it fails.
@@ -11,7 +12,7 @@ pub(crate) fn run_teleport_command(
     config: &Config,
     map: &str,
     to: &Teleport,
-    failed: impl FnOnce(String) + Send + 'static,
+    failed: impl FnOnce(RuntimeFault) + Send + 'static,
 ) {
     let Some((program, arguments)) = config.teleport.command.split_first() else {
         return;
@@ -23,15 +24,11 @@ pub(crate) fn run_teleport_command(
         .stdout(Stdio::null())
         .stderr(Stdio::null())
         .spawn();
-    let program = quoted(program);
+    let program = program.clone();
     std::thread::spawn(move || match child.and_then(|mut child| child.wait()) {
         Ok(status) if status.success() => {}
-        Ok(status) => failed(format!(
-            "teleport.command, {program}, ended with {status}; teleport by hand"
-        )),
-        Err(error) => failed(format!(
-            "teleport.command, {program}, cannot be run: {error}; teleport by hand, and give the program and each argument as a string of its own"
-        )),
+        Ok(status) => failed(RuntimeFault::TeleportEnded { program, status }),
+        Err(error) => failed(RuntimeFault::TeleportNotRun { program, error }),
     });
 }
 

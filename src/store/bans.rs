@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Document, at_most};
+use super::{Document, Limited, StoreFault, at_most};
 use crate::files::limits;
 use crate::plan::{Link, Rack};
+use crate::say::{Problem, ensure};
 
 /// The banned links of one map. They lapse when its racks change, as the player may have mended them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -51,16 +52,10 @@ impl Bans {
 impl Document for Bans {
     const VERSION: u64 = 1;
 
-    fn validate(&mut self) -> Result<(), String> {
-        if !self
-            .links
-            .iter()
-            .flat_map(|link| link.ends())
-            .all(|end| end.is_valid())
-        {
-            return Err("a link's end is out of range".into());
-        }
-        at_most(self.links.len(), limits::RACKS, "banned links")
+    fn validate(&mut self) -> Result<(), Problem> {
+        let mut ends = self.links.iter().flat_map(|link| link.ends());
+        ensure!(ends.all(|end| end.is_valid()), StoreFault::LinkOutOfRange);
+        at_most(self.links.len(), limits::RACKS, Limited::BannedLinks)
     }
 }
 

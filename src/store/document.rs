@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::StoreError;
-use crate::files::{self, FileError, limits};
+use super::{Limited, StoreFault};
+use crate::files::{self, FileError, FileFault, limits};
+use crate::say::{Problem, ensure};
 
 /// The contents of a stored file. A file that does not exist holds the default.
 pub(crate) trait Document: Default + Serialize + DeserializeOwned {
@@ -17,18 +18,13 @@ pub(crate) trait Document: Default + Serialize + DeserializeOwned {
     const IS_INDENTED: bool = false;
 
     /// Checks what the types cannot, after each read and before each write.
-    fn validate(&mut self) -> Result<(), String> {
+    fn validate(&mut self) -> Result<(), Problem> {
         Ok(())
     }
 
     /// What to say of a file that cannot be understood.
-    fn damaged(cause: String) -> String {
-        format!("it is damaged: {cause}; repair it, or move it away to start afresh")
-    }
-
-    /// Refuses a file from a later gridpilot.
-    fn check_version(found: u64) -> Result<(), String> {
-        check_version(found, Self::VERSION)
+    fn damaged(cause: Problem) -> Problem {
+        StoreFault::Damaged(cause).into()
     }
 }
 
@@ -72,15 +68,15 @@ impl<T: Document> Stored<T> {
     }
 
     /// Like [`Self::update`], for a change that cannot fail.
-    pub(crate) fn change<R>(&self, change: impl FnOnce(&mut T) -> R) -> Result<R, StoreError> {
+    pub(crate) fn change<R>(&self, change: impl FnOnce(&mut T) -> R) -> Result<R, Problem> {
         self.update(|contents| Ok(change(contents)))
     }
 
     /// Applies `change` to the file as it is now, and saves it unless `change` fails.
     pub(crate) fn update<R>(
         &self,
-        change: impl FnOnce(&mut T) -> Result<R, String>,
-    ) -> Result<R, StoreError> {
+        change: impl FnOnce(&mut T) -> Result<R, Problem>,
+    ) -> Result<R, Problem> {
         let _lock = files::lock(&self.path)?;
         let mut contents = self.load()?;
         let result = change(&mut contents)?;
@@ -94,27 +90,26 @@ impl<T: Document> Stored<T> {
         } else {
             serde_json::to_string(&versioned)
         };
-        let text = text.map_err(|error| error.to_string())?;
-        super::at_most(text.len() + 1, T::MAX_BYTES, "bytes")?;
+        let text = text?;
+        super::at_most(text.len() + 1, T::MAX_BYTES, Limited::Bytes)?;
         files::write_atomic(&self.path, text + "\n")?;
         Ok(result)
     }
 }
 
-fn parse<T: Document>(text: &str) -> Result<T, String> {
-    let unreadable = |error: serde_json::Error| T::damaged(files::json::explain(&error, text));
+fn parse<T: Document>(text: &str) -> Result<T, Problem> {
+    let unreadable = |error: serde_json::Error| T::damaged(files::json::explain(error, text));
     let Version { version } = serde_json::from_str(text).map_err(unreadable)?;
-    T::check_version(version)?;
+    check_version(version, T::VERSION)?;
     let mut contents: T = serde_json::from_str(text).map_err(unreadable)?;
     contents.validate().map_err(T::damaged)?;
     Ok(contents)
 }
 
-pub(super) fn check_version(found: u64, newest: u64) -> Result<(), String> {
-    if found > newest {
-        return Err(format!(
-            "it is version {found}, but this gridpilot reads only up to version {newest}; update gridpilot"
-        ));
-    }
+pub(super) fn check_version(found: u64, readable: u64) -> Result<(), Problem> {
+    ensure!(
+        found <= readable,
+        FileFault::NewerVersion { found, readable }
+    );
     Ok(())
 }

@@ -1,15 +1,15 @@
 //! Ground that routes never enter.
 
-use std::fmt;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Document, at_most};
+use super::{Document, Limited, StoreFault, at_most};
 use crate::files::limits;
 use crate::geo::{Point, is_coordinate};
 use crate::grid::Grid;
 use crate::plan::{Amendment, Amendments, Closure, SAME_FLOOR_M};
+use crate::say::{Problem, ensure};
 
 /// A piece of ground.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -93,17 +93,6 @@ impl Area {
     }
 }
 
-impl fmt::Display for Area {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Rect { from, to } => write!(f, "rectangle from ({from}) to ({to})"),
-            Self::Circle { centre, radius_m } => {
-                write!(f, "circle of radius {radius_m:.1} m at ({centre})")
-            }
-        }
-    }
-}
-
 /// An area, on every floor or on some.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct KeepOut {
@@ -131,15 +120,6 @@ impl KeepOut {
 impl From<Area> for KeepOut {
     fn from(area: Area) -> Self {
         Self::at_heights(area, None)
-    }
-}
-
-impl fmt::Display for KeepOut {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.area.fmt(f)?;
-        (self.heights).map_or(Ok(()), |[low, high]| {
-            write!(f, ", at heights from {low:.1} to {high:.1}")
-        })
     }
 }
 
@@ -188,17 +168,17 @@ impl KeepOuts {
 impl Document for KeepOuts {
     const VERSION: u64 = 2;
 
-    fn validate(&mut self) -> Result<(), String> {
-        if !self.areas.iter().all(|it| it.area.is_valid()) {
-            return Err(
-                "a keep-out needs coordinates within 10,000 km of 0, and a radius above 0".into(),
-            );
-        }
+    fn validate(&mut self) -> Result<(), Problem> {
+        ensure!(
+            self.areas.iter().all(|it| it.area.is_valid()),
+            StoreFault::BadKeepOutArea
+        );
         let is_range =
             |[low, high]: [f64; 2]| is_coordinate(low) && is_coordinate(high) && low < high;
-        if !self.areas.iter().filter_map(|it| it.heights).all(is_range) {
-            return Err("a keep-out's heights must be within 10,000 km of 0, and the first below the second".into());
-        }
-        at_most(self.areas.len(), limits::KEEP_OUTS, "keep-outs")
+        ensure!(
+            self.areas.iter().filter_map(|it| it.heights).all(is_range),
+            StoreFault::BadKeepOutHeights
+        );
+        at_most(self.areas.len(), limits::KEEP_OUTS, Limited::KeepOuts)
     }
 }

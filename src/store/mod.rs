@@ -9,6 +9,7 @@ pub(crate) mod demo;
 mod document;
 mod drawn;
 pub(crate) mod export;
+mod fault;
 mod keep_outs;
 pub(crate) mod learn;
 pub(crate) mod luanti;
@@ -26,30 +27,18 @@ use std::path::PathBuf;
 
 pub(crate) use bans::Bans;
 pub(crate) use document::{Document, Stored};
+pub(crate) use fault::{Limited, Named, StoreFault};
+use fault::{at_most, in_range, unknown};
 pub(crate) use keep_outs::{Area, KeepOut, KeepOuts};
 pub(crate) use overlay::Overlay;
 pub(crate) use places::{Place, Places};
-pub(crate) use rounds::{Lack, Round, RoundFile, Stop};
+pub(crate) use rounds::{Lack, Round, RoundFile, RoundFileFault, Stop};
 pub(crate) use teleports::{TeleportPoint, Teleports};
 
 use crate::config::Config;
 use crate::config::dirs;
-use crate::files::{FileError, did_you_mean, file_stem_for, limits, printable, quoted};
-
-/// Why the store cannot do what was asked.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum StoreError {
-    #[error(transparent)]
-    File(#[from] FileError),
-    #[error("{0}")]
-    Refused(String),
-}
-
-impl From<String> for StoreError {
-    fn from(problem: String) -> Self {
-        Self::Refused(problem)
-    }
-}
+use crate::files::{file_stem_for, limits, printable};
+use crate::say::Problem;
 
 /// Where something was learned. What the simulator teaches must never reach the game's map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,15 +70,14 @@ impl Store {
         &self,
         map: &str,
         pattern: &str,
-    ) -> Result<(usize, Option<PathBuf>), StoreError> {
+    ) -> Result<(usize, Option<PathBuf>), Problem> {
         self.places().update(|places| {
             let removed = places.remove(map, pattern)?;
             let numbered = |number: u32| self.dir.join(format!("removed-places-{number}.csv"));
             let unused = (1..u32::MAX).map(numbered).find(|path| !path.exists());
             let backup = unused.filter(|_| removed.len() > 1);
             if let Some(path) = &backup {
-                crate::files::write_atomic(path, places::to_csv(&removed))
-                    .map_err(|error| error.to_string())?;
+                crate::files::write_atomic(path, places::to_csv(&removed))?;
             }
             Ok((removed.len(), backup))
         })
@@ -144,22 +132,6 @@ fn tidy_name(name: &str) -> String {
         .collect::<Vec<_>>()
         .join(" ");
     name.chars().take(limits::NAME_CHARS).collect()
-}
-
-/// Says that there is no `kind` called `name`, and which was probably meant.
-fn unknown<S: AsRef<str>>(kind: &str, name: &str, known: impl IntoIterator<Item = S>) -> String {
-    format!(
-        "there is no {kind} called {}{}",
-        quoted(name),
-        did_you_mean(name, known)
-    )
-}
-
-fn at_most(count: usize, limit: usize, what: &str) -> Result<(), String> {
-    if count > limit {
-        return Err(format!("{count} {what} is past the limit of {limit}"));
-    }
-    Ok(())
 }
 
 #[cfg(test)]

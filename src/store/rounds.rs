@@ -3,7 +3,6 @@
 mod lack;
 mod text;
 
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use serde::de::IntoDeserializer;
@@ -12,17 +11,28 @@ use serde::{Deserialize, Deserializer, Serialize};
 pub(crate) use lack::Lack;
 
 use super::document::check_version;
-use super::{Place, StoreError, at_most, tidy_name, unknown};
+use super::{Limited, Named, Place, StoreFault, at_most, in_range, tidy_name, unknown};
 use crate::config::MOST_REACH_M;
-use crate::files::{self, FileError, file_stem_as_typed, file_stem_for, limits, printable, quoted};
+use crate::files::{self, Access, FileError, file_stem_as_typed, file_stem_for, limits, printable};
 use crate::geo::{Point, Spot};
 use crate::nav::Key;
+use crate::say::{Context, Problem, ensure, fail};
 
 /// A round is marked with the first version that can say all of it, so that it stays fit to share.
 const VERSION: u64 = 3;
 const EXTENSION: &str = "toml";
 /// Most items lie this near to a trail, in metres.
 const USUAL_REACH_M: f64 = 30.0;
+
+#[derive(Debug)]
+pub(crate) enum RoundFileFault {
+    NotARound,
+    Empty,
+    Exists,
+    PlaceOnOtherMap { place: Place, map: String },
+    NoSuchStop { which: String, count: usize },
+    BadStop { number: usize, name: String },
+}
 
 /// A list of stops to visit in order.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -114,21 +124,16 @@ impl Stop {
         self.teleport.into_iter().chain(via).chain([self.spot()])
     }
 
-    fn check(&self) -> Result<(), &'static str> {
-        if !self.spots().all(Spot::is_valid) {
-            Err("x, y and z must be within 10,000 km of 0")
-        } else if self
-            .radius_m
-            .is_some_and(|radius_m| !(0.1..=1000.0).contains(&radius_m))
-        {
-            Err("radius_m must be from 0.1 to 1000")
-        } else if !(0.0..=86_400.0).contains(&self.wait_s) {
-            Err("wait_s must be from 0 to 86400")
-        } else if !(1..=limits::PRESSES).contains(&self.presses) {
-            Err("presses must be from 1 to 100")
-        } else {
-            Ok(())
+    fn check(&self) -> Result<(), Problem> {
+        ensure!(
+            self.spots().all(Spot::is_valid),
+            StoreFault::PositionOutOfRange
+        );
+        if let Some(radius_m) = self.radius_m {
+            in_range("radius_m", radius_m, 0.1, 1000.0)?;
         }
+        in_range("wait_s", self.wait_s, 0.0, 86_400.0)?;
+        in_range("presses", self.presses.into(), 1.0, limits::PRESSES.into())
     }
 }
 
@@ -148,18 +153,15 @@ impl Round {
     }
 
     /// Adds a stop at each of `places`, which must all be on the round's map.
-    pub(crate) fn add_places(&mut self, places: &[Place]) -> Result<&mut [Stop], String> {
+    pub(crate) fn add_places(&mut self, places: &[Place]) -> Result<&mut [Stop], Problem> {
         let first = self.stops.len();
         for place in places {
             if self.map.is_empty() {
                 self.map.clone_from(&place.map);
             }
             if !place.is_on(&self.map) {
-                let name = quoted(&place.name);
-                return Err(format!(
-                    "{name} is on {}, but the round is on {}; choose one map",
-                    place.map, self.map
-                ));
+                let (place, map) = (place.clone(), self.map.clone());
+                fail!(RoundFileFault::PlaceOnOtherMap { place, map });
             }
             self.stops.push(Stop::new(&place.name, place.spot()));
         }
@@ -168,14 +170,13 @@ impl Round {
 
     /// The indices of the stops that `which` names: a number from 1, a range such as `3-7`,
     /// a name, or with a final `*` every name that starts that way.
-    pub(crate) fn select(&self, which: &str) -> Result<Vec<usize>, String> {
+    pub(crate) fn select(&self, which: &str) -> Result<Vec<usize>, Problem> {
         let count = self.stops.len();
         let (first, last) = which.split_once('-').unwrap_or((which, which));
         if let (Ok(first), Ok(last)) = (first.parse::<usize>(), last.parse::<usize>()) {
             if !(1 <= first && first <= last && last <= count) {
-                return Err(format!(
-                    "there is no stop {which}; they are numbered from 1 to {count}"
-                ));
+                let which = which.into();
+                fail!(RoundFileFault::NoSuchStop { which, count });
             }
             return Ok((first - 1..last).collect());
         }
@@ -187,21 +188,21 @@ impl Round {
         };
         let found = Vec::from_iter((0..count).filter(is_named));
         if found.is_empty() {
-            return Err(unknown("stop", which, self.stops.iter().map(|it| &it.name)));
+            return Err(unknown(
+                Named::Stop,
+                which,
+                self.stops.iter().map(|it| &it.name),
+            ));
         }
         Ok(found)
     }
 
-    pub(crate) fn parse(text: &str) -> Result<Self, String> {
+    pub(crate) fn parse(text: &str) -> Result<Self, Problem> {
         #[derive(Deserialize)]
         struct Version {
             version: Option<u64>,
         }
-        if text.trim().is_empty() {
-            return Err(
-                "it is empty; a round is a list of [[stop]] tables, each with an x and a z".into(),
-            );
-        }
+        ensure!(!text.trim().is_empty(), RoundFileFault::Empty);
         check_version(
             files::from_toml::<Version>(text)?
                 .version
@@ -216,21 +217,20 @@ impl Round {
         Ok(round)
     }
 
-    fn validate(&mut self) -> Result<(), String> {
-        at_most(self.stops.len(), limits::STOPS, "stops")?;
+    fn validate(&mut self) -> Result<(), Problem> {
+        at_most(self.stops.len(), limits::STOPS, Limited::Stops)?;
         self.map = tidy_name(&self.map);
-        if (self.reach_m).is_some_and(|reach_m| !(0.0..=MOST_REACH_M).contains(&reach_m)) {
-            return Err(format!("reach_m must be from 0 to {MOST_REACH_M}"));
-        }
+        in_range("reach_m", self.reach_m.unwrap_or(0.0), 0.0, MOST_REACH_M)?;
         for (number, stop) in (1..).zip(&mut self.stops) {
             stop.name = Some(tidy_name(&stop.name))
                 .filter(|name| !name.is_empty())
                 .unwrap_or_else(|| stop.spot().to_string());
+            let name = stop.name.clone();
             stop.check()
-                .map_err(|problem| format!("stop {number}, {}: {problem}", quoted(&stop.name)))?;
+                .context(RoundFileFault::BadStop { number, name })?;
         }
         let drawn_m: f64 = self.drawn_lines().map(|[a, b]| a.distance(b)).sum();
-        at_most(drawn_m as usize, limits::DRAWN_M, "metres of via")
+        at_most(drawn_m as usize, limits::DRAWN_M, Limited::DrawnMetres)
     }
 }
 
@@ -242,10 +242,6 @@ pub(crate) struct RoundFile {
     /// Whether it is in the data folder, where every such file is a round.
     is_stored: bool,
 }
-
-#[derive(Debug, thiserror::Error)]
-#[error("it is not a round, so it is left as it is")]
-struct NotARound;
 
 impl RoundFile {
     pub(super) fn find(dir: &Path, name_or_path: &str) -> Self {
@@ -281,23 +277,22 @@ impl RoundFile {
         }
     }
 
-    pub(crate) fn load(&self) -> Result<Round, StoreError> {
+    pub(crate) fn load(&self) -> Result<Round, Problem> {
         Ok(Round::parse(&self.text()?).map_err(|problem| self.error(problem))?)
     }
 
     /// Writes a new round. One that exists is replaced only if `replace` is true.
-    pub(crate) fn create(&self, round: Round, replace: bool) -> Result<(), StoreError> {
+    pub(crate) fn create(&self, round: Round, replace: bool) -> Result<(), Problem> {
         self.create_as(&round.into_text("")?, replace)
     }
 
     /// The same, for a round that is text already.
-    pub(crate) fn create_as(&self, text: &str, replace: bool) -> Result<(), StoreError> {
+    pub(crate) fn create_as(&self, text: &str, replace: bool) -> Result<(), Problem> {
         let _lock = files::lock(&self.path)?;
-        if self.path.exists() && !replace {
-            return Err(self
-                .error("this round exists; add stops to it, remove it, or use another name")
-                .into());
-        }
+        ensure!(
+            replace || !self.path.exists(),
+            self.error(RoundFileFault::Exists)
+        );
         self.must_be_a_round()?;
         Ok(files::write_atomic(&self.path, text)?)
     }
@@ -305,8 +300,8 @@ impl RoundFile {
     /// Applies `change` to the round as it is now, and saves it unless `change` fails.
     pub(crate) fn update<R>(
         &self,
-        change: impl FnOnce(&mut Round) -> Result<R, String>,
-    ) -> Result<R, StoreError> {
+        change: impl FnOnce(&mut Round) -> Result<R, Problem>,
+    ) -> Result<R, Problem> {
         self.must_exist()?;
         let _lock = files::lock(&self.path)?;
         let text = self.text()?;
@@ -316,37 +311,37 @@ impl RoundFile {
         Ok(result)
     }
 
-    pub(crate) fn remove(&self) -> Result<(), StoreError> {
+    pub(crate) fn remove(&self) -> Result<(), Problem> {
         self.must_exist()?;
         self.must_be_a_round()?;
         let _lock = files::lock(&self.path)?;
         Ok(std::fs::remove_file(&self.path)
-            .map_err(|error| FileError::io(&self.path, "remove", &error))?)
+            .map_err(|error| FileError::io(&self.path, Access::Remove, error))?)
     }
 
-    fn text(&self) -> Result<String, StoreError> {
+    fn text(&self) -> Result<String, Problem> {
         self.must_exist()?;
         Ok(files::read_text(&self.path, limits::CONFIG_BYTES)?)
     }
 
-    fn must_exist(&self) -> Result<(), String> {
+    fn must_exist(&self) -> Result<(), Problem> {
         if self.path.exists() {
             return Ok(());
         }
         let folder = self.path.parent().unwrap_or(&self.path);
-        Err(unknown("round", &self.name, names_in(folder)))
+        Err(unknown(Named::Round, &self.name, names_in(folder)))
     }
 
     /// One that is damaged will do, and so will none.
-    fn must_be_a_round(&self) -> Result<(), StoreError> {
+    fn must_be_a_round(&self) -> Result<(), Problem> {
         let is_round = |text: String| text.contains("[[stop]]") || Round::parse(&text).is_ok();
         if self.is_stored || !self.path.exists() || is_round(self.text()?) {
             return Ok(());
         }
-        Err(self.error(NotARound).into())
+        Err(self.error(RoundFileFault::NotARound).into())
     }
 
-    fn error(&self, problem: impl Display) -> FileError {
+    fn error(&self, problem: impl Into<Problem>) -> FileError {
         FileError::new(&self.path, problem)
     }
 }

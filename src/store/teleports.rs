@@ -4,13 +4,14 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::places::{self, Imported};
-use super::{Document, Place, Places, Round};
+use super::places::{self, Imported, PlaceFault};
+use super::{Document, Limited, Place, Places, Round};
 use crate::files::{self, FileError, limits};
 use crate::plan::Teleport;
+use crate::say::{Problem, ensure};
 
 /// What ok-end-field's `summary.json` calls a teleport point.
-pub(super) const ITEM: &str = "协议传送点";
+pub(crate) const ITEM: &str = "协议传送点";
 /// Two lists that give a point within this distance mean the same one.
 const SAME_POINT_M: f64 = 1.0;
 /// A round's landing this near to a point is that point's.
@@ -97,7 +98,7 @@ impl Teleports {
         map: &str,
         pattern: &str,
         locked: bool,
-    ) -> Result<Vec<Place>, String> {
+    ) -> Result<Vec<Place>, Problem> {
         let named = self.points.select(map, pattern)?;
         named.iter().for_each(|place| self.lock(place, locked));
         Ok(named)
@@ -109,7 +110,7 @@ impl Teleports {
         self.locked.extend(locked.then(|| place.clone()));
     }
 
-    pub(crate) fn remove(&mut self, map: &str, pattern: &str) -> Result<Vec<Place>, String> {
+    pub(crate) fn remove(&mut self, map: &str, pattern: &str) -> Result<Vec<Place>, Problem> {
         self.set_locked(map, pattern, false)?;
         self.points.remove(map, pattern)
     }
@@ -118,9 +119,9 @@ impl Teleports {
 impl Document for Teleports {
     const VERSION: u64 = 2;
 
-    fn validate(&mut self) -> Result<(), String> {
+    fn validate(&mut self) -> Result<(), Problem> {
         let count = self.points.on("").count().max(self.locked.len());
-        super::at_most(count, limits::TELEPORTS, "teleport points")?;
+        super::at_most(count, limits::TELEPORTS, Limited::Teleports)?;
         self.points.validate()
     }
 }
@@ -131,19 +132,15 @@ pub(crate) fn read(path: &Path, map: &str) -> Result<Vec<Place>, FileError> {
     parse(&text, map).map_err(|problem| FileError::new(path, problem))
 }
 
-fn parse(text: &str, map: &str) -> Result<Vec<Place>, String> {
+fn parse(text: &str, map: &str) -> Result<Vec<Place>, Problem> {
     let mut points = places::parse(text)?;
     if text.trim_start().starts_with('{') {
         let is_teleport = |name: &str| name.split('-').next() == Some(ITEM);
         points.retain(|place| is_teleport(&place.name));
     }
-    if points.is_empty() {
-        return Err(format!(
-            "it has no teleport points; give a CSV file with the columns name, x and z, or a summary.json that lists {ITEM}"
-        ));
-    }
+    ensure!(!points.is_empty(), PlaceFault::NoTeleports);
     points.retain(|place| place.is_on(map));
-    super::at_most(points.len(), limits::TELEPORTS, "teleport points")?;
+    super::at_most(points.len(), limits::TELEPORTS, Limited::Teleports)?;
     Ok(points)
 }
 
@@ -182,7 +179,7 @@ mod tests {
         assert_eq!(xs(summary, ""), [1.0, 7.0]);
         assert_eq!(xs("name,x,z\ngate,1,2\ninn,3,4", "map01"), [1.0, 3.0]);
         let none = parse(r#"{"map01": {"荞花": [{"x": 4, "z": 6}]}}"#, "");
-        assert!(none.unwrap_err().contains("no teleport points"));
+        assert!(none.unwrap_err().to_string().contains("no teleport points"));
     }
 
     #[test]

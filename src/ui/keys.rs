@@ -1,12 +1,11 @@
 //! The one table of keys, which feeds the handler, the key bar and the help.
 
-use anyhow::{bail, ensure};
-
 use crossterm::event::KeyEvent;
 
 use super::chord::chord_of;
 use crate::config::{Chord, ConsoleKeys};
-use crate::words::{Lang, Text, key_bar, keys};
+use crate::say::{Problem, ensure, fail};
+use crate::words::{Text, key_bar, keys};
 
 /// The screen on which an action exists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,7 +88,7 @@ pub(super) struct Binding {
 pub(super) struct Keymap(Vec<Binding>);
 
 impl Keymap {
-    pub fn new(keys: &ConsoleKeys, screen: Scope, lang: Lang) -> anyhow::Result<Self> {
+    pub fn new(keys: &ConsoleKeys, screen: Scope) -> Result<Self, Problem> {
         let mut bindings = table(keys);
         bindings.retain(|binding| [Scope::Both, screen].contains(&binding.scope));
         give_way(&mut bindings);
@@ -97,12 +96,12 @@ impl Keymap {
             let vital = matches!(binding.action, Action::Submit | Action::Stop | Action::Quit);
             ensure!(
                 !vital || binding.chords.iter().any(|chord| chord.typed().is_none()),
-                keys::needs_a_key(lang, binding.setting)
+                keys::needs_a_key(binding.setting)
             );
             for other in &bindings[..index] {
                 if let Some(chord) = binding.chords.iter().find(|c| other.chords.contains(c)) {
                     let key = chord.to_string();
-                    bail!(keys::clash(lang, other.setting, binding.setting, &key));
+                    fail!(keys::clash(other.setting, binding.setting, &key));
                 }
             }
         }
@@ -156,8 +155,8 @@ mod tests {
 
     use super::*;
 
-    fn keymap(toml: &str) -> anyhow::Result<Keymap> {
-        Keymap::new(&toml::from_str(toml)?, Scope::Console, Lang::En)
+    fn keymap(toml: &str) -> Result<Keymap, Problem> {
+        Keymap::new(&crate::files::from_toml(toml)?, Scope::Console)
     }
 
     #[test]

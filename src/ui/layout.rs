@@ -167,7 +167,7 @@ impl View {
 
     fn draw_log(&self, buffer: &mut Buffer, area: Rect) {
         let Some(entries) = &self.own_log else {
-            return log::widget(self.lang).render(area, buffer);
+            return log::widget().render(area, buffer);
         };
         let newest = |count: usize| count.saturating_sub(area.height.into());
         let mut lines = log::lines(&entries[newest(entries.len())..], area.width.into());

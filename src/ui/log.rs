@@ -9,7 +9,8 @@ use tui_logger::{ExtLogRecord, LogFormatter, TuiLoggerWidget, TuiTracingSubscrib
 
 use super::news::Entry;
 use super::{text, theme};
-use crate::words::{self, Lang};
+
+use crate::say::Problem;
 
 const KEPT_LINES: usize = 2000;
 const CLOCK_COLUMNS: usize = "00:00:00 ".len();
@@ -17,7 +18,7 @@ const CLOCK_COLUMNS: usize = "00:00:00 ".len();
 static WRITTEN: AtomicBool = AtomicBool::new(false);
 
 /// From now on nothing is logged to standard error, where it would spoil the screen.
-pub(super) fn capture() -> anyhow::Result<()> {
+pub(super) fn capture() -> Result<(), Problem> {
     // Not `init_logger`: its thread wakes a hundred times a second, and `refresh` does its work.
     tui_logger::set_buffer_depth(KEPT_LINES);
     let subscriber = tracing_subscriber::registry()
@@ -44,8 +45,8 @@ pub(super) fn write(Entry { words, is_trouble }: &Entry) {
     }
 }
 
-pub(super) fn widget(lang: Lang) -> TuiLoggerWidget<'static> {
-    TuiLoggerWidget::default().formatter(Box::new(Wrapped(lang)))
+pub(super) fn widget() -> TuiLoggerWidget<'static> {
+    TuiLoggerWidget::default().formatter(Box::new(Wrapped))
 }
 
 /// A replay's log, which is kept apart from the console's.
@@ -70,7 +71,7 @@ impl<S: tracing::Subscriber> Layer<S> for NoteWriting {
 }
 
 /// Wraps by columns; tui-logger's own formatter counts characters, and so cuts Chinese off.
-struct Wrapped(Lang);
+struct Wrapped;
 
 impl LogFormatter for Wrapped {
     fn min_width(&self) -> u16 {
@@ -85,7 +86,7 @@ impl LogFormatter for Wrapped {
         };
         let mut clock = Some(record.timestamp.strftime("%H:%M:%S ").to_string());
         // The widget needs a line for every record, even an empty one.
-        let message = format!("{}\n", words::translated(self.0, record.msg().trim()));
+        let message = format!("{}\n", record.msg().trim());
         let line = |words| {
             let margin = clock.take().unwrap_or_else(|| " ".repeat(CLOCK_COLUMNS));
             Line::from(vec![

@@ -22,11 +22,12 @@ mod view;
 
 use std::io::{IsTerminal, stdin, stdout};
 
-use anyhow::Context;
 use tokio::sync::broadcast;
 
 use crate::config::Config;
 use crate::runtime::{Event, Options, PilotCommand, Runtime, guard_exits};
+use crate::say::{Context, Problem};
+use crate::store::maps::MapSource;
 use crate::store::record::Recording;
 use crate::words::Lang;
 use console::Console;
@@ -45,10 +46,10 @@ pub(crate) fn has_terminal() -> bool {
 /// If the settings or the map are broken it opens all the same, to say so, on
 /// the demo map: never on the live game.
 pub(crate) fn console(
-    config: anyhow::Result<Config>,
-    start: impl FnOnce(&Config) -> anyhow::Result<(Runtime, broadcast::Receiver<Event>)>,
+    config: Result<Config, Problem>,
+    start: impl FnOnce(&Config) -> Result<(Runtime, broadcast::Receiver<Event>), Problem>,
     opening: Vec<PilotCommand>,
-) -> anyhow::Result<()> {
+) -> Result<(), Problem> {
     log::capture()?;
     let settings = config.and_then(|config| Ok((View::new(&config, Scope::Console)?, config)));
     let (view, mut config, problem) = match settings {
@@ -66,14 +67,14 @@ pub(crate) fn console(
         Err(problem) => {
             config.grid = Default::default();
             config.marks = Default::default();
-            let demo = Runtime::start(&config, &Options::default());
-            (demo.with_context(|| format!("{problem:#}"))?, Some(problem))
+            let demo = Runtime::start(&config, &Options::new(MapSource::new(&config, None, None)));
+            (demo.context(problem.clone())?, Some(problem))
         }
     };
     let mut console = Console::new(view, config, runtime.handle().clone(), events);
     console.charts = Some(runtime.chart_in_use.clone());
     if let Some(problem) = &problem {
-        console.show_problem(&format!("{problem:#}"));
+        console.show_problem(problem);
     } else if opening.is_empty() {
         console.offer_maps();
     } else {
@@ -89,7 +90,7 @@ pub(crate) fn console(
 }
 
 /// Shows a recording until the operator leaves.
-pub(crate) fn replay(config: &Config, recording: &Recording) -> anyhow::Result<()> {
+pub(crate) fn replay(config: &Config, recording: &Recording) -> Result<(), Problem> {
     log::capture()?;
     let view = View::new(config, Scope::Replay)?;
     let mut terminal = Terminal::take(config.console.mouse)?;

@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, bail};
 use crossterm::event::{self, Event};
 use crossterm::style::Print;
 use crossterm::{cursor, execute, terminal};
@@ -14,6 +13,8 @@ use ratatui::backend::CrosstermBackend;
 use ratatui::{DefaultTerminal, Frame};
 
 use super::{incoming, log};
+use crate::say::{Context, Lang, Problem, ensure, fail};
+use crate::words::runtime as words;
 
 /// The least time between two frames, however fast input comes.
 const FRAME: Duration = Duration::from_millis(33);
@@ -31,6 +32,8 @@ pub(super) trait Screen {
     /// Takes in whatever has happened, and says whether the picture has changed.
     fn refresh(&mut self) -> bool;
     fn draw(&mut self, frame: &mut Frame);
+    /// The log follows it.
+    fn lang(&self) -> Lang;
     fn is_done(&self) -> bool;
     /// Whether the operator is to be called, once for each time.
     fn take_bell(&mut self) -> bool {
@@ -43,7 +46,7 @@ pub(super) struct Terminal(DefaultTerminal);
 
 impl Terminal {
     /// Call this before starting a runtime, whose panic hook must run first to release the keys.
-    pub fn take(mouse: bool) -> anyhow::Result<Self> {
+    pub fn take(mouse: bool) -> Result<Self, Problem> {
         let earlier = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
             give_back();
@@ -51,7 +54,7 @@ impl Terminal {
         }));
         crate::runtime::before_forced_exit(give_back);
         let this = Self(ratatui::Terminal::new(CrosstermBackend::new(stdout()))?);
-        terminal::enable_raw_mode().context("cannot read keys from this terminal")?;
+        terminal::enable_raw_mode().context(words::CANNOT_READ_TERMINAL)?;
         TAKEN.store(true, Ordering::SeqCst);
         execute!(stdout(), terminal::EnterAlternateScreen)?;
         // The old Windows console has no bracketed paste, and the console works without either.
@@ -62,24 +65,23 @@ impl Terminal {
     }
 
     /// Runs `screen` until it is done, drawing only when something has changed.
-    pub fn run(&mut self, screen: &mut impl Screen) -> anyhow::Result<()> {
+    pub fn run(&mut self, screen: &mut impl Screen) -> Result<(), Problem> {
         let input = incoming::read()?;
         let mut last_change = Instant::now();
         let mut changed = true;
         loop {
+            screen.lang().speak();
             changed |= screen.refresh();
             changed |= log::refresh();
 
-            if !TAKEN.load(Ordering::SeqCst) {
-                bail!("the console stopped after an internal error; every key is released");
-            }
+            ensure!(TAKEN.load(Ordering::SeqCst), words::CONSOLE_PANICKED);
             if screen.is_done() {
                 return Ok(());
             }
             if std::mem::take(&mut changed) {
                 self.0
                     .draw(|frame| screen.draw(frame))
-                    .context("cannot draw on the terminal")?;
+                    .context(words::CANNOT_DRAW)?;
                 last_change = Instant::now();
             }
             if screen.take_bell() {
@@ -94,9 +96,9 @@ impl Terminal {
             };
             while !wait.is_zero() && !screen.is_done() {
                 match input.recv_timeout(wait) {
-                    Ok(event) => screen.input(event.context("cannot read from the terminal")?),
+                    Ok(event) => screen.input(event.context(words::CANNOT_READ_TERMINAL)?),
                     Err(RecvTimeoutError::Timeout) => break,
-                    Err(RecvTimeoutError::Disconnected) => bail!("the terminal has closed"),
+                    Err(RecvTimeoutError::Disconnected) => fail!(words::TERMINAL_CLOSED),
                 }
                 changed = true;
                 wait = next_frame.saturating_duration_since(Instant::now());
@@ -142,6 +144,10 @@ mod tests {
         }
 
         fn draw(&mut self, _: &mut Frame) {}
+
+        fn lang(&self) -> Lang {
+            Lang::En
+        }
 
         fn is_done(&self) -> bool {
             false

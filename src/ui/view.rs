@@ -15,6 +15,7 @@ use crate::config::Config;
 use crate::geo::Spot;
 use crate::plan::Route;
 use crate::runtime::{RoundReport, Snapshot};
+use crate::say::Problem;
 use crate::words::commands::Wording;
 use crate::words::{self, Lang};
 
@@ -59,7 +60,7 @@ pub(super) fn is_under_way(snapshot: &Snapshot) -> bool {
 }
 
 impl View {
-    pub fn new(config: &Config, scope: Scope) -> anyhow::Result<Self> {
+    pub fn new(config: &Config, scope: Scope) -> Result<Self, Problem> {
         let (lang, input) = (Lang::chosen(config.console.language), &config.input);
         let [pause, stop, record, mark] = [
             input.pause_hotkey,
@@ -72,7 +73,7 @@ impl View {
             lang,
             theme: Theme::chosen(&config.console),
             scope,
-            keys: Keymap::new(&config.console_keys, scope, lang)?,
+            keys: Keymap::new(&config.console_keys, scope)?,
             map: MapView::new(config),
             sheet: None,
             picker: None,

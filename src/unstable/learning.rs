@@ -1,5 +1,6 @@
 //! What the console does each second while new ground is walked, for a benchmark to time.
 
+use std::error::Error;
 use std::sync::Arc;
 
 use crate::config::Config;
@@ -17,7 +18,7 @@ pub struct Learning {
 
 impl Learning {
     /// What is learned of `map` is kept in `config`'s data folder.
-    pub fn new(map: Map, config: &Config) -> anyhow::Result<Self> {
+    pub fn new(map: Map, config: &Config) -> Result<Self, Box<dyn Error>> {
         let source = MapSource::new(config, None, None);
         Ok(Self {
             chart: Chart::new(source.load_given(map)?, config),
@@ -27,7 +28,7 @@ impl Learning {
     }
 
     /// Saves that `points` were walked, and brings the map, its planners and its packed form up to date.
-    pub fn walk(&mut self, points: &[Point]) -> anyhow::Result<()> {
+    pub fn walk(&mut self, points: &[Point]) -> Result<(), Box<dyn Error>> {
         let old = &self.chart.loaded;
         let overlay = Store::open(&self.config).overlay(&old.name, old.world);
         overlay.change(|overlay| overlay.walk(&old.base.grid, points.iter().copied()))?;

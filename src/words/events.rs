@@ -20,7 +20,7 @@ impl Event {
     pub fn log(&self, lang: Lang) {
         match self {
             Self::PathAhead { .. } => {}
-            Self::Warning { detail, .. } => tracing::warn!("{detail}"),
+            Self::Warning { detail, .. } => tracing::warn!("{}", detail.say(lang)),
             event => tracing::info!("{}", event_line(lang, event)),
         }
     }
@@ -122,7 +122,7 @@ pub(crate) fn event_line(lang: Lang, event: &Event) -> String {
             tr!(lang, "{why}", "{sentence}")
         }
         Event::Warning { about, detail } => {
-            let detail = super::translated(lang, detail);
+            let detail = detail.say(lang);
             match about {
                 Concern::Saving => tr!(lang, "Warning: {detail}", "无法保存：{detail}"),
                 Concern::Recording => tr!(lang, "Warning: {detail}", "无法记录行程：{detail}"),

@@ -4,8 +4,9 @@ use std::fmt::{self, Display, Formatter};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use crate::files::printable;
-use crate::geo::{Point, Spot};
+use super::Text;
+use crate::files::{printable, printable_lines};
+use crate::geo::{Point, Point3, Spot};
 use crate::say::{Lang, Problem, Say};
 
 pub(crate) trait Fact {
@@ -26,6 +27,13 @@ impl<T: ?Sized> Deref for InLang<'_, T> {
 
     fn deref(&self) -> &T {
         self.0
+    }
+}
+
+/// A sentence may hand one of its own facts on.
+impl<T: Fact> Fact for InLang<'_, T> {
+    fn fill(&self, lang: Lang, hole: &mut Formatter<'_>) -> fmt::Result {
+        self.0.fill(lang, hole)
     }
 }
 
@@ -66,8 +74,27 @@ macro_rules! same_in_both {
     };
 }
 
-same_in_both!(it => it, for u8, u16, u32, u64, usize, i32, i64, f32, f64, Point, Spot);
-same_in_both!(it => it, for std::net::SocketAddr);
+same_in_both!(it => it, for u8, u16, u32, u64, usize, i32, i64, f32, f64, Point, Point3, Spot);
+same_in_both!(it => it, for std::net::SocketAddr, std::process::ExitStatus);
 // Users' text stays text.
-same_in_both!(it => printable(it), for String, &str);
+same_in_both!(it => printable_lines(it), for String, &str, &String);
+same_in_both!(it => printable(&it.to_string()), for toml::Value);
 same_in_both!(it => printable(&it.to_string_lossy()), for PathBuf, &Path);
+
+impl Fact for &Problem {
+    fn fill(&self, lang: Lang, hole: &mut Formatter<'_>) -> fmt::Result {
+        Problem::fill(self, lang, hole)
+    }
+}
+
+/// "1 stop" or "2 stops"; in Chinese the noun has its measure word, as in "个地点".
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Counted(pub usize, pub Text);
+
+impl Say for Counted {
+    fn say(&self, lang: Lang) -> String {
+        let (Self(count, noun), is_plural) = (self, lang == Lang::En && self.0 != 1);
+        let ending = if is_plural { "s" } else { "" };
+        format!("{count} {}{ending}", lang.pick(*noun))
+    }
+}

@@ -57,7 +57,8 @@ pub(crate) fn called(lang: Lang, chord: &str) -> String {
     format!("{modifiers}{}", known.map_or(key, |&name| lang.pick(name)))
 }
 
-sentences! {
+#[cfg(feature = "app")]
+failures! {
     needs_a_key(setting: &str) =>
         "console_keys.{setting} needs a key that works while typing, such as \"f5\" or \"ctrl+g\"",
         "console_keys.{setting} 需要一个输入时也能用的键，例如 \"f5\" 或 \"ctrl+g\"";

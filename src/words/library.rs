@@ -14,7 +14,7 @@ sentences! {
     places_removed(count: usize) => "Places removed: {count}", "已删除 {count} 个地点";
     places_set_aside(count: usize, path: &Path) =>
         "Places removed: {count}. To bring them back: place import \"{}\"",
-        "已删除 {count} 个地点。如需恢复：地点 导入 \"{}\"", path.display();
+        "已删除 {count} 个地点。如需恢复：地点 导入 \"{}\"", path;
     will_loop(round: &str) => "{round} will loop.", "{round} 将循环执行。";
     will_run_once(round: &str) => "{round} will run once.", "{round} 只执行一遍。";
     stops_set(round: &str, count: usize, stop: &str) =>

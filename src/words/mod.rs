@@ -3,12 +3,20 @@
 //!
 //! The macros and the fields of [`Text`] are private, so no sentence can be written elsewhere.
 
+/// `format!`, where each of the names and each further argument may be any [`facts::Fact`].
+macro_rules! filled {
+    ($lang:expr, [$($name:expr => $bound:ident),*], $text:literal $(, $argument:expr)*) => {{
+        $(let $bound = $crate::words::facts::InLang($name, $lang);)*
+        format!($text $(, $crate::words::facts::InLang(&$argument, $lang))*)
+    }};
+}
+
 /// `format!` in the language in use: `tr!(lang, "{n} stops", "{n} 站")`.
 macro_rules! tr {
-    ($lang:expr, $en:literal, $zh:literal $(, $argument:expr)* $(,)?) => {
+    ($lang:expr, $([$($name:expr => $bound:ident),*],)? $en:literal, $zh:literal $(, $argument:expr)* $(,)?) => {
         match $lang {
-            $crate::words::Lang::En => format!($en $(, $argument)*),
-            $crate::words::Lang::Zh => format!($zh $(, $argument)*),
+            $crate::say::Lang::En => filled!($lang, [$($($name => $bound),*)?], $en $(, $argument)*),
+            $crate::say::Lang::Zh => filled!($lang, [$($($name => $bound),*)?], $zh $(, $argument)*),
         }
     };
 }
@@ -24,35 +32,33 @@ macro_rules! texts {
 macro_rules! sentences {
     ($($name:ident($($input:ident: $kind:ty),+) => $en:literal, $zh:literal $(, $argument:expr)*;)+) => {
         $(pub(crate) fn $name(lang: $crate::words::Lang, $($input: $kind),+) -> String {
-            tr!(lang, $en, $zh $(, $argument)*)
+            tr!(lang, [$(&$input => $input),+], $en, $zh $(, $argument)*)
         })+
     };
 }
 
-/// `format!`, where each of the names and each further argument may be any [`facts::Fact`].
-macro_rules! filled {
-    ($lang:expr, [$($name:ident)*], $text:literal $(, $argument:expr)*) => {{
-        $(let $name = $crate::words::facts::InLang($name, $lang);)*
-        format!($text $(, $crate::words::facts::InLang(&$argument, $lang))*)
-    }};
+/// The same for failures of the layers above this one, which give a `Problem` and take no language.
+#[cfg(feature = "app")]
+macro_rules! failures {
+    ($($name:ident($($input:ident: $kind:ty),+) => $en:literal, $zh:literal $(, $argument:expr)*;)+) => {
+        $(pub(crate) fn $name($($input: $kind),+) -> $crate::say::Problem {
+            $crate::words::in_both(|lang| tr!(lang, [$(&$input => $input),+], $en, $zh $(, $argument)*))
+        })+
+    };
 }
 
 /// What each variant of an enum says: `says! { Fault: Short { by } => "{by} m short", "差 {by} 米"; }`.
-/// A variant that is left out is an error, and a field that one language leaves out is a warning.
+/// The compiler refuses a variant that is left out, and warns of a field that one language leaves out.
 macro_rules! says {
     ($kind:ty: $($variant:ident $({ $($field:ident),* })? $(($($item:ident),*))?
         => $en:literal, $zh:literal $(, $argument:expr)*;)+) => {
         impl $crate::say::Say for $kind {
-            #[allow(clippy::useless_format)]
             fn say(&self, lang: $crate::say::Lang) -> String {
-                match (self, lang) {$(
-                    (Self::$variant $({ $($field,)* .. })? $(($($item),*))?, $crate::say::Lang::En) => {
-                        filled!(lang, [$($($field)*)? $($($item)*)?], $en $(, $argument)*)
-                    }
-                    (Self::$variant $({ $($field,)* .. })? $(($($item),*))?, $crate::say::Lang::Zh) => {
-                        filled!(lang, [$($($field)*)? $($($item)*)?], $zh $(, $argument)*)
-                    }
-                )+}
+                match self {
+                    $(Self::$variant $({ $($field,)* .. })? $(($($item),*))? => tr!(
+                        lang, [$($($field => $field),*)? $($($item => $item),*)?], $en, $zh $(, $argument)*
+                    ),)+
+                }
             }
         }
     };
@@ -70,40 +76,73 @@ macro_rules! display_in_english {
 }
 
 mod amounts;
-mod catalogue;
+
+#[cfg(feature = "app")]
+pub(crate) mod command_help;
+#[cfg(feature = "app")]
+pub(crate) mod command_line;
 pub(crate) mod commands;
+mod config;
+#[cfg(feature = "app")]
 pub(crate) mod doctor;
 #[cfg(feature = "app")]
 mod events;
-mod facts;
+pub(crate) mod facts;
+mod files;
 #[cfg(feature = "app")]
 pub(crate) mod grid;
+pub(crate) mod grid_faults;
 pub(crate) mod help;
 pub(crate) mod key_bar;
 pub(crate) mod keys;
 pub(crate) mod legend;
+mod libraries;
 #[cfg(feature = "app")]
 pub(crate) mod library;
 pub(crate) mod lists;
+#[cfg(feature = "app")]
+pub(crate) mod live;
+#[cfg(feature = "app")]
+pub(crate) mod locate;
+#[cfg(feature = "app")]
+pub(crate) mod luanti;
+#[cfg(feature = "app")]
+pub(crate) mod maaend;
+#[cfg(feature = "app")]
+pub(crate) mod marks;
 mod names;
 mod nav_events;
+#[cfg(feature = "app")]
+pub(crate) mod one_trip;
 pub(crate) mod orders;
 #[cfg(feature = "app")]
 pub(crate) mod outcomes;
 pub(crate) mod panels;
 mod reasons;
+#[cfg(feature = "app")]
+pub(crate) mod recordings;
 pub(crate) mod replay;
 pub(crate) mod round;
 #[cfg(feature = "app")]
+pub(crate) mod runtime;
+#[cfg(feature = "app")]
+pub(crate) mod screen;
+#[cfg(feature = "app")]
 pub(crate) mod setup;
+#[cfg(feature = "app")]
+pub(crate) mod simulator;
+#[cfg(feature = "app")]
+pub(crate) mod store;
+#[cfg(feature = "app")]
+pub(crate) mod store_commands;
 #[cfg(test)]
 mod tests;
 pub(crate) mod trip;
+#[cfg(feature = "app")]
+pub(crate) mod usage;
 
 pub(crate) use amounts::{distance, duration, journey, rough_time};
-pub(crate) use catalogue::translated;
-#[cfg(feature = "app")]
-pub(crate) use catalogue::usage;
+
 #[cfg(feature = "app")]
 pub(crate) use events::{event_line, remedy};
 pub(crate) use names::{calibration_end, code, key, state, state_phrase, sync_reason};
@@ -119,6 +158,26 @@ use crate::say::Say;
 /// A fixed text, in English and in Chinese.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Text(&'static str, &'static str);
+
+/// A failure of a layer above this one, which has no need to tell it from others.
+#[cfg(feature = "app")]
+pub(crate) fn in_both(say: impl Fn(Lang) -> String) -> crate::say::Problem {
+    Worded(say(Lang::En), say(Lang::Zh)).into()
+}
+
+#[cfg(feature = "app")]
+#[derive(Debug)]
+struct Worded(String, String);
+
+#[cfg(feature = "app")]
+impl Say for Worded {
+    fn say(&self, lang: Lang) -> String {
+        match lang {
+            Lang::En => self.0.clone(),
+            Lang::Zh => self.1.clone(),
+        }
+    }
+}
 
 impl Say for Text {
     fn say(&self, lang: Lang) -> String {

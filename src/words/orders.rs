@@ -1,7 +1,5 @@
 //! Answers to a typed line: what is wrong with it, or what it did.
 
-use super::Lang;
-use crate::files::point::PointError;
 use crate::files::quoted;
 
 texts! {
@@ -18,10 +16,6 @@ texts! {
 
 sentences! {
     usage(usage: &str) => "Write it as: {usage}", "用法：{usage}";
-    out_of_range(word: &str, min: f64, max: f64) =>
-        "{} is not a number from {min} to {max}", "{} 不是 {min} 到 {max} 之间的数", quoted(word);
-    one_of(first: &str, choices: &str) =>
-        "After \"{first}\" comes one of: {choices}", "“{first}”后面应是：{choices}";
     drag_rectangle(key: &str) =>
         "Drag from corner to corner; {key} cancels", "从一角拖到对角；按 {key} 取消";
     drag_circle(key: &str) =>
@@ -29,44 +23,30 @@ sentences! {
     drag_brush(key: &str) =>
         "Click or drag to paint; {key} ends", "单击或拖动进行涂抹；按 {key} 结束";
     simulator(line: &str) => "Simulator: {line}", "模拟器：{line}";
-    did_you_mean(name: &str, meant: &str) =>
-        "{} is no point, place or command; did you mean {meant}?",
-        "{} 不是坐标、地点或命令；是想输入 {meant} 吗？", quoted(name);
-    not_understood(name: &str) =>
-        "{} is no point, place or command; type X, Z, such as 12, -34",
-        "{} 不是坐标、地点或命令；请输入 X, Z，例如 12, -34", quoted(name);
-    no_such_map(name: &str) =>
-        "{} is no map or grid file; \"map list\" shows the maps.",
-        "{} 不是地图或网格文件；输入“地图 列表”查看。", quoted(name);
-    no_such_teleport(name: &str) =>
-        "{} is no teleport point here; \"teleport list\" shows them.",
-        "本地图没有传送点 {}；输入“传送点 列表”查看。", quoted(name);
     teleports_locked(count: usize) => "Teleport points locked: {count}", "已锁定 {count} 个传送点";
     teleports_unlocked(count: usize) => "Teleport points unlocked: {count}", "已解锁 {count} 个传送点";
     no_such_key(word: &str, keys: &str) =>
-        "{} is no control; choose from: {keys}", "{} 不是游戏操作；可选：{keys}", quoted(word);
-    file_exists(name: &str) =>
-        "{name} exists; choose another name.", "{name} 已存在，请换一个名字。";
+        "{} is no control; choose from: {keys}", "{} 不是游戏操作；可选：{keys}", quoted(&word);
     exported(name: &str) => "Saved the learned map as {name}", "已学地图已保存为 {name}";
 }
 
-/// The English is the error's own, which files and the command line share.
-pub(crate) fn point_error(lang: Lang, error: &PointError) -> String {
-    if lang == Lang::En {
-        return error.to_string();
-    }
-    match error {
-        PointError::NotANumber(word) => format!(
-            "{} 不是数字；请按 X,Z 输入坐标，例如 12.5,-40",
-            quoted(word)
-        ),
-        PointError::OutOfRange(word) => format!("{} 超出了坐标范围", quoted(word)),
-        PointError::WrongCount(count) => {
-            format!("坐标应是两个数 X,Z（或三个数 X,Y,Z），这里有 {count} 个")
-        }
-        PointError::BadLabels => "x 和 z 应各写一次，例如 x=12 z=34；y 是高度".to_owned(),
-        PointError::AmbiguousComma => {
-            "这里的逗号可能是小数点；请写成 12.5, 34 或 12,5; 34".to_owned()
-        }
-    }
+failures! {
+    out_of_range(word: &str, min: f64, max: f64) =>
+        "{} is not a number from {min} to {max}", "{} 不是 {min} 到 {max} 之间的数", quoted(&word);
+    one_of(first: &str, choices: &str) =>
+        "After \"{first}\" comes one of: {choices}", "“{first}”后面应是：{choices}";
+    did_you_mean(name: &str, meant: &str) =>
+        "{} is no point, place or command; did you mean {meant}?",
+        "{} 不是坐标、地点或命令；是想输入 {meant} 吗？", quoted(&name);
+    not_understood(name: &str) =>
+        "{} is no point, place or command; type X, Z, such as 12, -34",
+        "{} 不是坐标、地点或命令；请输入 X, Z，例如 12, -34", quoted(&name);
+    no_such_map(name: &str) =>
+        "{} is no map or grid file; \"map list\" shows the maps.",
+        "{} 不是地图或网格文件；输入“地图 列表”查看。", quoted(&name);
+    no_such_teleport(name: &str) =>
+        "{} is no teleport point here; \"teleport list\" shows them.",
+        "本地图没有传送点 {}；输入“传送点 列表”查看。", quoted(&name);
+    file_exists(name: &str) =>
+        "{name} exists; choose another name.", "{name} 已存在，请换一个名字。";
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use super::{Lang, Text, capitalised, code, duration};
 use crate::nav::{Reason, TripResult};
 use crate::runtime::{Obstruction, Refusal, ZipVerdict};
+use crate::say::Say;
 
 // Where a trip's time went.
 texts! {
@@ -97,6 +98,12 @@ pub(crate) fn refusal(lang: Lang, why: Refusal) -> String {
             "{phrase}，请先输入目标。"
         ),
         _ => tr!(lang, "{phrase}.", "{phrase}。"),
+    }
+}
+
+impl Say for Refusal {
+    fn say(&self, lang: Lang) -> String {
+        refusal(lang, *self)
     }
 }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Lang, Text};
 use crate::game::live::screen::Basis;
+use crate::say::Problem;
 use crate::store::setup::{Changes, Tool};
 
 texts! {
@@ -31,6 +32,8 @@ texts! {
     NAME_THE_WORLD =>
         "name the world, as in: gridpilot setup --luanti WORLD",
         "请指定世界，例如：gridpilot setup --luanti 世界名";
+    NO_SUCH_FOLDER => "there is no such folder; check the path", "没有这个文件夹，请检查路径";
+    NOT_UNICODE => "its name is not Unicode text; rename the folder", "名称不是有效的 Unicode 文本，请给文件夹改名";
     NO_GRIDS =>
         "This ok-end-field has none in assets/nav-grid-data, as it is an old one. Update it, and run setup again.",
         "这份 ok-end-field 版本较旧，assets/nav-grid-data 中没有网格。请更新它，再运行一次 setup。";
@@ -100,28 +103,20 @@ sentences! {
     menu(rows: &str) =>
         "\nType a number, or press Enter to close.{rows}", "\n请输入序号，或直接按回车键关闭。{rows}";
     joined(first: &str, second: &str) => "{first} {second}", "{first}{second}";
-    no_such_folder(path: &str) =>
-        "{path}: there is no such folder; check the path", "{path}：没有这个文件夹，请检查路径";
-    not_unicode(path: &str) =>
-        "{path}: its name is not Unicode text; rename the folder",
-        "{path}：名称不是有效的 Unicode 文本，请给文件夹改名";
-    not_its_folder(path: &str, tool: Tool) =>
-        "{path}: this is not {}'s folder; give the one that has {} in it, or a git checkout",
-        "{path}：这不是 {} 的文件夹；请给出含有 {} 的文件夹，或它的 git 仓库", tool.name(), program(tool);
     where_is(tool: Tool) =>
         "Where is {}? Paste the path of the folder that has {} in it, or press Enter to do without.",
-        "{} 在哪里？请粘贴含有 {} 的文件夹路径；没有的话直接按回车键。", tool.name(), program(tool);
+        "{} 在哪里？请粘贴含有 {} 的文件夹路径；没有的话直接按回车键。", tool.name(), program(*tool);
     which_folder(tool: &str, rows: &str) =>
         "Which {tool} do you use? Type a number or paste a path. Enter takes the first.{rows}",
         "你用的是哪个 {tool}？请输入序号或粘贴路径，直接回车则选第一个。{rows}";
     another_folder(path: &Path, tool: Tool) =>
         "There is an older one in {}. {} chooses it.",
-        "{} 中还有一个较旧的，可用 {} 指定。", path.display(), flag(tool);
+        "{} 中还有一个较旧的，可用 {} 指定。", path, flag(*tool);
     folder_gone(path: &Path) =>
         "It is no longer in {}. What was taken in from there stays.",
-        "它已不在 {}。之前导入的内容仍然保留。", path.display();
+        "它已不在 {}。之前导入的内容仍然保留。", path;
     retired(file: &Path) =>
-        "What the tool no longer has is moved to {}.", "该工具已不再包含的内容已移到 {}。", file.display();
+        "What the tool no longer has is moved to {}.", "该工具已不再包含的内容已移到 {}。", file;
     grid(name: &str, free: usize) => "{name}, with {free} free cells.", "{name}，可通行 {free} 格。";
     items(count: usize, changes: Changes) =>
         "{count} listed, as places: {} new, {} gone.",
@@ -134,9 +129,6 @@ sentences! {
     whose(used: &str, all: &str) =>
         "They are those of account {used} alone. --account chooses from {all}.",
         "只使用账号 {used} 的滑索。可用 --account 从 {all} 中选择。";
-    no_such_account(wanted: &str, all: &str) =>
-        "MaaEnd has no marks of account {wanted}. Give --account, or set marks.account to, one of {all}.",
-        "MaaEnd 没有账号 {wanted} 的标记。请把 --account 或 marks.account 设为 {all} 之一。";
     account_is_set(asked: &str, set: &str) =>
         "marks.account is {set}, and trips go by that. Clear it to use {asked}.",
         "marks.account 为 {set}，行程以它为准。清空该设置才会使用 {asked}。";
@@ -145,13 +137,10 @@ sentences! {
         "MaaEnd 记录了多个账号的滑索。你玩的是哪一个？请输入序号。{rows}";
     account_row(account: &str, racks: usize) => "{account} (racks: {racks})", "{account}（{racks} 个滑索架）";
     own_first(map: &str, folder: &Path) =>
-        "For {map}, what you have in \"{}\" comes first.", "{map} 优先使用你在“{}”中的文件。", folder.display();
+        "For {map}, what you have in \"{}\" comes first.", "{map} 优先使用你在“{}”中的文件。", folder;
     no_picture(map: &str, path: &str) =>
         "{map}: MaaEnd has no {path}, so a position there needs the feed. Update MaaEnd, and run setup again.",
         "{map}：MaaEnd 缺少 {path}，在该地图上只能靠位置数据源定位。请更新 MaaEnd，再运行一次 setup。";
-    unplaced(map: &str, path: &Path) =>
-        "{}: nothing says where this {map} lies in the world, north up. Update MaaEnd, and run setup again.",
-        "{}：无法确定这份 {map} 在世界中的位置和朝向。请更新 MaaEnd，再运行一次 setup。", path.display();
     picture(map: &str, size: [u32; 2], origin: [f64; 2]) =>
         "{map}, {} by {} pixels, with the origin at {},{}.",
         "{map}，{} × {} 像素，原点在 {},{}。", size[0], size[1], origin[0], origin[1];
@@ -168,20 +157,20 @@ sentences! {
         "The pack has no {map}. Update MaaEnd, and run setup again.",
         "导航包中没有 {map}。请更新 MaaEnd，再运行一次 setup。";
     fits(map: &str, share: f64) =>
-        "{map}: {:.0}% of its items lie on a floor.", "{map}：{:.0}% 的物品位于地面上。", 100.0 * share;
+        "{map}: {:.0}% of its items lie on a floor.", "{map}：{:.0}% 的物品位于地面上。", 100.0 * *share;
     misfits(map: &str, share: f64) =>
         "{map}: only {:.0}% of its items lie on a floor, so it is misplaced or older than their list. Install the latest MaaEnd afresh.",
-        "{map}：只有 {:.0}% 的物品位于地面上，地形可能位置有误，或比物品列表旧。建议重新安装最新版 MaaEnd。", 100.0 * share;
+        "{map}：只有 {:.0}% 的物品位于地面上，地形可能位置有误，或比物品列表旧。建议重新安装最新版 MaaEnd。", 100.0 * *share;
     set_aside(map: &str, share: f64, file: &Path) =>
         "{map}: only {:.0}% of its items lie on a floor, so ok-end-field's grid is used. To use the terrain anyway, give --grid \"{}\".",
         "{map}：只有 {:.0}% 的物品位于地面上，因此改用 ok-end-field 的网格。若仍要使用该地形，请加 --grid \"{}\"。",
-        100.0 * share, file.display();
+        100.0 * *share, file;
     rounds(count: usize, new: usize, updated: usize) =>
         "{count} from MaaEnd's routes: {new} new, {updated} updated.",
         "来自 MaaEnd 路线的共 {count} 个：新增 {new}，更新 {updated}。";
-    left_out(error: &str) => "Left out {error}", "已跳过 {error}";
+    left_out(error: Problem) => "Left out {error}", "已跳过 {error}";
     note(round: &str, note: &str) => "{round}: {note}", "{round}：{note}";
-    no_doctor(error: &str) =>
+    no_doctor(error: Problem) =>
         "doctor cannot look for the game here: {error}", "doctor 无法在这里查找游戏：{error}";
     run_a_round(name: &str) =>
         "`gridpilot round list` shows the rounds. To gather one, run:\n\n    gridpilot round run {name} --live",
@@ -195,6 +184,19 @@ sentences! {
          它只报告你的位置和周围的地面，不做任何改动，且仅用于单人游戏。\n\
          请打开该世界（或退出后重新打开），然后运行：\n  \
          gridpilot --live --game luanti --world {world}";
+}
+
+failures! {
+    both(first: Problem, second: Problem) => "{first}\n{second}", "{first}\n{second}";
+    not_its_folder(path: &Path, tool: Tool) =>
+        "{path}: this is not {}'s folder; give the one that has {} in it, or a git checkout",
+        "{path}：这不是 {} 的文件夹；请给出含有 {} 的文件夹，或它的 git 仓库", tool.name(), program(*tool);
+    no_such_account(wanted: &str, all: &str) =>
+        "MaaEnd has no marks of account {wanted}. Give --account, or set marks.account to, one of {all}.",
+        "MaaEnd 没有账号 {wanted} 的标记。请把 --account 或 marks.account 设为 {all} 之一。";
+    unplaced(map: &str, path: &Path) =>
+        "{path}: nothing says where this {map} lies in the world, north up. Update MaaEnd, and run setup again.",
+        "{path}：无法确定这份 {map} 在世界中的位置和朝向。请更新 MaaEnd，再运行一次 setup。";
 }
 
 fn program(tool: Tool) -> &'static str {

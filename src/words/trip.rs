@@ -56,7 +56,7 @@ sentences! {
     covered(metres: f64, time: &str) =>
         "{metres:.0} m in {time}", "走了 {metres:.0} 米，用时 {time}";
     ending_at(at: Spot) => ", ending at {at}", "，停在 {at}";
-    recorded_in(path: &Path) => "Recorded in {}", "记录文件：{}", path.display();
+    recorded_in(path: &Path) => "Recorded in {path}", "记录文件：{path}";
     preview_to(goal: Spot, journey: &str) => "To {goal}: {journey}", "到 {goal}：{journey}";
     nothing_walked(key: &str) =>
         "Nothing is walked. {key} turns plan-only off.", "不会行走。按 {key} 关闭仅规划。";

@@ -35,6 +35,43 @@ fn no_english_word_is_left_but_names_and_what_is_to_be_typed() {
 }
 
 #[test]
+fn a_name_that_reads_as_one_of_our_sentences_is_reported_as_it_is() {
+    for name in [
+        "narrow passage",
+        "any map",
+        "locked",
+        "2 stops",
+        "wait 3 s",
+        "Added 1 place",
+        "it has no stops; add some first",
+        "there is no {kind} called {}",
+    ] {
+        let sandbox = Sandbox::new();
+        for (line, code) in [
+            ("place add NAME -130,0", 0),
+            ("place add NAME -120,0", 0),
+            ("place list", 0),
+            ("round new 甲 NAME", 0),
+            ("round show 甲", 0),
+            ("round run 甲 --from -136,0", 0),
+            ("round set 甲 NAME --presses 0", 2),
+            ("place remove 乙", 2),
+            ("teleport add NAME -120,0 --map demo", 0),
+            ("teleport list", 0),
+            ("round show NAME", 2),
+        ] {
+            let words = line.split(' ').map(|word| word.replace("NAME", name));
+            let options = ["--set", "console.language=zh"].map(String::from);
+            let run = sandbox.run(words.chain(options)).exits(code);
+            let said = format!("{}{}", run.stdout, run.stderr);
+            // A row of a list need have no word of ours.
+            let is_chinese = line.ends_with("list") || !said.replace(['甲', '乙'], "").is_ascii();
+            assert!(said.contains(name) && is_chinese, "{name}: {line}:\n{said}");
+        }
+    }
+}
+
+#[test]
 fn what_programs_read_is_the_same_in_either_language() {
     let sandbox = Sandbox::new();
     for line in [

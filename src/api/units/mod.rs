@@ -12,7 +12,7 @@ use tokio::sync::{Notify, broadcast};
 use tokio::time::MissedTickBehavior;
 
 use super::WithServices;
-use super::reply::{JsonBody, JsonReply, Name, Problem, checked, done, within};
+use super::reply::{JsonBody, JsonReply, Name, Rejected, checked, done, within};
 use crate::config::{Config, MovementConfig};
 use crate::files::{limits, printable, quoted};
 use crate::geo::Spot;
@@ -92,9 +92,9 @@ pub(super) struct Goal {
     to: Spot,
 }
 
-fn no_such_unit(name: &str) -> Problem {
+fn no_such_unit(name: &str) -> Rejected {
     let message = format!("there is no unit called {}; PUT makes one", quoted(name));
-    Problem::new(StatusCode::NOT_FOUND, "no_such_unit", message)
+    Rejected::new(StatusCode::NOT_FOUND, "no_such_unit", message)
 }
 
 fn describe(crowd: &Crowd, name: &str, now_s: f64) -> JsonReply {
@@ -123,7 +123,7 @@ pub(super) async fn place(
 ) -> JsonReply {
     let host = &services.units;
     if name.chars().count() > limits::NAME_CHARS || printable(&name) != name {
-        return Err(Problem::bad_request(format!(
+        return Err(Rejected::bad_request(format!(
             "a name is at most {} printable characters",
             limits::NAME_CHARS
         )));
@@ -134,7 +134,7 @@ pub(super) async fn place(
     let (mut crowd, now_s) = host.lock();
     if crowd.count() >= host.max_units && crowd.view(&name, now_s).is_none() {
         let message = "there are as many units as api.max_units allows; delete one, or raise it";
-        return Err(Problem::new(
+        return Err(Rejected::new(
             StatusCode::CONFLICT,
             "too_many_units",
             message,

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, bail, ensure};
 use image::{ImageFormat, ImageReader, RgbaImage};
 
 use super::terrain::{self, Source};
@@ -12,47 +11,38 @@ use crate::game::live::screen::{Placing, open_picture};
 use crate::geo::{Point, Point3, Spot};
 use crate::grid::terrain::obj::{Axes, Up};
 use crate::grid::{Grid, Meta, Terrain, choose, json, moving_ai, picture};
+use crate::say::{Lang, Problem, ensure, fail};
 use crate::store::export::from_above;
+use crate::words::command_help as help;
 use crate::words::grid as words;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// A .grid.npz, .terrain.npz, .map, .json, .png or .jpg; or an .obj, .nav, .nav.gz or Luanti world
-    #[arg(value_name = "IN")]
+    #[arg(value_name = "IN", help = help::GRID_INPUT)]
     input: PathBuf,
-    /// A .grid.npz, .map, .json or .png; or a .terrain.npz
-    #[arg(value_name = "OUT")]
+    #[arg(value_name = "OUT", help = help::GRID_OUTPUT)]
     output: PathBuf,
-    /// Take the map id, zoom, origin and cell size from this grid
-    #[arg(long, value_name = "GRID")]
+    #[arg(long, value_name = "GRID", help = help::GRID_LIKE)]
     like: Option<PathBuf>,
-    /// The map's id, such as map01
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", help = help::GRID_MAP)]
     map: Option<String>,
-    /// The zoom level
-    #[arg(long)]
+    #[arg(long, help = help::GRID_ZOOM)]
     zoom: Option<String>,
-    /// The grid's south-west corner in the world
-    #[arg(long, value_name = "X,[Y,]Z", value_parser = crate::cli::point)]
+    #[arg(long, value_name = "X,[Y,]Z", value_parser = crate::cli::point, help = help::GRID_ORIGIN)]
     origin: Option<Spot>,
-    /// The side of a cell, in metres
-    #[arg(long, value_name = "METRES")]
+    #[arg(long, value_name = "METRES", help = help::GRID_CELL_SIZE)]
     cell_size: Option<f64>,
-    /// The axis that points up in an .obj
-    #[arg(long, value_name = "AXIS", ignore_case = true)]
+    #[arg(long, value_name = "AXIS", ignore_case = true, help = help::GRID_UP)]
     up: Option<Up>,
-    /// The length of an .obj's unit, in metres: 0.01 for centimetres
-    #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true, help = help::GRID_SCALE)]
     scale: Option<f64>,
-    /// Read IN as a picture of a map: bright is free, dark blocked and transparent unknown
-    #[arg(long)]
+    #[arg(long, help = help::GRID_BRIGHTNESS)]
     brightness: bool,
-    /// Like --brightness, with this as the least brightness that is free
-    #[arg(long, value_name = "0-255")]
+    #[arg(long, value_name = "0-255", help = help::GRID_THRESHOLD)]
     threshold: Option<u8>,
 }
 
-pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
+pub(super) fn run(args: &Args, context: &Invocation) -> Result<(), Problem> {
     let inputs = args.like.iter().chain([&args.input]);
     check_output(&args.output, &Vec::from_iter(inputs.map(PathBuf::as_path)))?;
     let source = Source::of(&args.input);
@@ -60,7 +50,7 @@ pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
     if let Some(source) = source {
         ensure!(
             choose::names_terrain(&args.output.to_string_lossy()),
-            "an .obj, .nav, .nav.gz or Luanti world makes a terrain, whose name ends in .terrain.npz"
+            words::MAKES_TERRAIN
         );
         return terrain::import(
             source,
@@ -82,29 +72,29 @@ pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
 }
 
 impl Args {
-    fn axes(&self, source: Option<Source>) -> anyhow::Result<Axes> {
+    fn axes(&self, source: Option<Source>) -> Result<Axes, Problem> {
         let axes = Axes {
             up: self.up,
             metres_per_unit: self.scale,
         };
         ensure!(
             source == Some(Source::Obj) || axes == Axes::default(),
-            output::lang().pick(words::AXES_OF_A_LEVEL)
+            words::AXES_OF_A_LEVEL
         );
         ensure!(
             self.scale.is_none_or(|it| it > 0.0 && it.is_finite()),
-            output::lang().pick(words::BAD_SCALE)
+            words::BAD_SCALE
         );
         Ok(axes)
     }
 
-    fn terrain_meta(&self, source: Source) -> anyhow::Result<Meta> {
+    fn terrain_meta(&self, source: Source) -> Result<Meta, Problem> {
         ensure!(
             self.like.is_none()
                 && self.origin.is_none()
                 && !self.brightness
                 && self.threshold.is_none(),
-            "a terrain lies where its source says; leave out --like, --origin, --brightness and --threshold"
+            words::PLACED_BY_SOURCE
         );
         let meta = Meta {
             cell_size: source.usual_cell_size_m(),
@@ -113,12 +103,12 @@ impl Args {
         self.amend(meta, None)
     }
 
-    fn load_like(&self) -> anyhow::Result<Option<Grid>> {
+    fn load_like(&self) -> Result<Option<Grid>, Problem> {
         Ok(self.like.as_ref().map(Grid::load).transpose()?)
     }
 
     /// `meta` with whatever the command line says in its place.
-    fn amend(&self, meta: Meta, like: Option<Grid>) -> anyhow::Result<Meta> {
+    fn amend(&self, meta: Meta, like: Option<Grid>) -> Result<Meta, Problem> {
         let mut meta = like.map_or(meta, |like| like.meta().clone());
         let file_name = self
             .output
@@ -145,12 +135,12 @@ impl Args {
         meta.cell_size = self.cell_size.unwrap_or(meta.cell_size);
         ensure!(
             limits::CELL_SIZE_M.contains(&meta.cell_size),
-            "--cell-size must be from 0.001 to 1000 metres"
+            words::BAD_CELL_SIZE
         );
         Ok(meta)
     }
 
-    fn read_picture(&self) -> anyhow::Result<Grid> {
+    fn read_picture(&self) -> Result<Grid, Problem> {
         let image = open_picture(&self.input)?;
         let mut exported = exported_meta(&self.input)?;
         let exported_size = exported.as_mut().and_then(picture::take_size);
@@ -170,9 +160,7 @@ impl Args {
                 .as_ref()
                 .is_none_or(|placing| placing.origin_px.is_none())
         {
-            output::note(
-                "Nothing says where this picture lies, so its south-west corner is at 0,0; see --origin and --like",
-            );
+            output::note(Lang::spoken().pick(words::UNPLACED_PICTURE));
         }
         match placing {
             Some(placing) => {
@@ -198,16 +186,14 @@ impl Args {
     }
 
     /// A picture is placed by its south-west corner, so cropping or resizing it moves its walls.
-    fn check_size(&self, image: &RgbaImage, size: Option<[u64; 2]>) -> anyhow::Result<()> {
+    fn check_size(&self, image: &RgbaImage, size: Option<[u64; 2]>) -> Result<(), Problem> {
         let (width, height) = image.dimensions();
         match size.filter(|_| self.origin.is_none()) {
             Some([cols, rows]) if [cols, rows] != [width, height].map(u64::from) => {
-                let problem = format!(
-                    "it is {width} by {height} pixels, but its grid is {cols} by {rows} cells, so \
-                     it was cropped or resized; export it again, or give its south-west corner \
-                     with --origin, and --cell-size if it was resized"
-                );
-                Err(FileError::new(&self.input, problem).into())
+                fail!(FileError::new(
+                    &self.input,
+                    words::resized(width, height, cols, rows)
+                ))
             }
             _ => Ok(()),
         }
@@ -218,13 +204,11 @@ impl Args {
         image: &RgbaImage,
         pixels_per_metre: f64,
         meta: Meta,
-    ) -> anyhow::Result<Grid> {
+    ) -> Result<Grid, Problem> {
         let threshold = self
             .threshold
             .unwrap_or_else(|| picture::best_threshold(image));
-        output::note(format!(
-            "Brightness {threshold} and up is free; --threshold changes that"
-        ));
+        output::note(words::threshold(Lang::spoken(), threshold));
         Ok(picture::from_brightness(
             image,
             pixels_per_metre,
@@ -239,7 +223,7 @@ fn meta_file(png: &Path) -> PathBuf {
     png.with_added_extension("json")
 }
 
-fn exported_meta(png: &Path) -> anyhow::Result<Option<Meta>> {
+fn exported_meta(png: &Path) -> Result<Option<Meta>, Problem> {
     let beside = meta_file(png);
     if !beside.exists() {
         return Ok(picture::embedded_meta(&files::read_bytes(
@@ -267,19 +251,14 @@ pub(in crate::cli) fn check_output(path: &Path, inputs: &[&Path]) -> Result<(), 
 }
 
 /// Writes `grid` in the format that the end of `path` names, and gives it as it was written.
-pub(in crate::cli) fn write(grid: Grid, path: &Path) -> anyhow::Result<Grid> {
+pub(in crate::cli) fn write(grid: Grid, path: &Path) -> Result<Grid, Problem> {
     let grid = match (
         grid.floors(),
         choose::names_terrain(&path.to_string_lossy()),
     ) {
-        (None, true) => bail!(
-            "{}: a flat grid has no floors to write in a .terrain.npz; only an .obj, .nav, .nav.gz or Luanti world makes one",
-            path.display()
-        ),
+        (None, true) => fail!(FileError::new(path, words::NO_FLOORS)),
         (Some(_), false) => {
-            output::note(
-                "Only a .terrain.npz keeps floors, so a cell is written as free if it has ground at any height",
-            );
+            output::note(Lang::spoken().pick(words::FLOORS_LOST));
             from_above(&grid)?
         }
         _ => grid,
@@ -288,32 +267,27 @@ pub(in crate::cli) fn write(grid: Grid, path: &Path) -> anyhow::Result<Grid> {
     Ok(grid)
 }
 
-fn write_as_named(grid: &Grid, path: &Path) -> anyhow::Result<()> {
+fn write_as_named(grid: &Grid, path: &Path) -> Result<(), Problem> {
     match extension(path).as_str() {
         "npz" => grid.save(path)?,
         "json" => files::write_atomic(path, json::write(grid))?,
         "map" => {
             if grid.cells_of(Terrain::Unknown).next().is_some() {
-                output::note("A .map has no unknown cells, so they are written as blocked");
+                output::note(Lang::spoken().pick(words::UNKNOWN_LOST));
             }
             if grid.meta().origin.ground() != Point::default() || grid.cell_size() != 1.0 {
-                output::note(
-                    "A .map has no origin or cell size; give --like when you import it again",
-                );
+                output::note(Lang::spoken().pick(words::ORIGIN_LOST));
             }
             files::write_atomic(path, moving_ai::write(grid))?;
         }
         "png" => {
-            files::write_atomic(path, picture::to_png(grid).context("cannot draw the grid")?)?;
+            files::write_atomic(path, picture::to_png(grid).map_err(words::cannot_draw)?)?;
             files::write_atomic(
                 &meta_file(path),
                 format!("{:#}\n", picture::meta_with_size(grid)),
             )?;
         }
-        _ => bail!(
-            "{}: end its name with .grid.npz, .map, .png or .json",
-            path.display()
-        ),
+        _ => fail!(FileError::new(path, words::UNKNOWN_ENDING)),
     }
     Ok(())
 }

@@ -14,22 +14,24 @@ use super::Invocation;
 use crate::files::printable;
 use crate::geo::Point;
 use crate::grid::{Grid, Terrain};
+use crate::say::{Lang, Problem};
+use crate::words::command_help as help;
+use crate::words::grid as words;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
-    /// Print a grid's size, place in the world and contents
+    #[command(about = help::GRID_INFO)]
     Info {
-        /// A .grid.npz, a .terrain.npz, a Moving AI .map or a JSON grid
+        #[arg(help = help::GRID_INFO_FILE)]
         file: PathBuf,
     },
-    /// Make a .grid.npz from a .map, JSON, an exported PNG or a picture of a map; or a .terrain.npz from
-    /// a Wavefront .obj, MaaEnd's .nav.gz or the survey in a Luanti world's folder
+    #[command(about = help::GRID_IMPORT)]
     Import(convert::Args),
-    /// Write a grid as .map, .png or .json
+    #[command(about = help::GRID_EXPORT)]
     Export(convert::Args),
 }
 
-pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<ExitCode> {
+pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Problem> {
     match command {
         Command::Info { file } => describe(&Grid::load(&file)?, &file, context)?,
         Command::Import(args) | Command::Export(args) => convert::run(&args, context)?,
@@ -48,53 +50,24 @@ pub(super) fn describe(grid: &Grid, file: &Path, context: &Invocation) -> std::i
     let [free, blocked, unknown] = [Terrain::Free, Terrain::Blocked, Terrain::Unknown].map(count);
     let min = meta.origin.ground();
     let max = min + Point::new(cols as f64, rows as f64) * meta.cell_size;
-    let (file, hash) = (file.to_string_lossy(), grid.content_hash());
+    let hash = grid.content_hash();
     let share = |count: usize| {
         format!(
             "{count} ({:.1}%)",
             100.0 * count as f64 / (rows * cols) as f64
         )
     };
-    let or_none = |text: &str| {
-        if text.is_empty() {
-            "(none)".to_owned()
-        } else {
-            text.to_owned()
-        }
-    };
-    let known = [
-        ("file", file.to_string()),
-        ("map", or_none(&meta.map_name)),
-        ("zoom", or_none(&meta.zoom)),
-        (
-            "size",
-            format!(
-                "{rows} rows by {cols} columns, cells of {} m",
-                meta.cell_size
-            ),
-        ),
-        ("x", format!("{} to {}", min.x, max.x)),
-        ("z", format!("{} to {}", min.z, max.z)),
-        ("free", share(free)),
-        ("blocked", share(blocked)),
-        ("unknown", share(unknown)),
-        ("hash", hash.clone()),
-    ];
+    let shares = [free, blocked, unknown].map(share);
+    let known = words::grid_info(Lang::spoken(), file, grid, [min, max], shares, &hash);
     let other = meta.other.iter().map(|(name, value)| {
-        (
-            name.as_str(),
-            value
-                .as_str()
-                .map_or_else(|| value.to_string(), str::to_owned),
-        )
+        let value = value
+            .as_str()
+            .map_or_else(|| value.to_string(), str::to_owned);
+        printable(&format!("{name:8} {value}"))
     });
-    let lines: Vec<_> = known
-        .into_iter()
-        .chain(other)
-        .map(|(name, value)| printable(&format!("{name:8} {value}")))
-        .collect();
+    let lines = Vec::from_iter([known].into_iter().chain(other));
     let value = json!({
-        "file": file, "map_name": meta.map_name, "zoom": meta.zoom, "rows": rows, "cols": cols,
+        "file": file.to_string_lossy(), "map_name": meta.map_name, "zoom": meta.zoom, "rows": rows, "cols": cols,
         "cell_size": meta.cell_size, "origin": meta.origin, "min": min, "max": max,
         "free": free, "blocked": blocked, "unknown": unknown, "hash": hash, "meta": meta.to_json(),
     });

@@ -2,20 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Context as _;
 use serde_json::{Value, json};
 
-use crate::cli::{Invocation, output, progress};
+use crate::cli::{Invocation, progress};
 use crate::config::dirs::data_dir;
-use crate::files::{FileError, printable};
+use crate::files::FileError;
 use crate::game::live::screen::{Projection, Projections, Tiers};
 use crate::geo::Point;
 use crate::grid::terrain::pack::{CELL_SIZE_M, LEAST_SHARE_ON_A_FLOOR, Pack, Zone};
 use crate::grid::terrain::{FloorMap, Surface, obj};
 use crate::grid::{Grid, Meta, Terrain};
+use crate::say::{Lang, Problem, ensure};
 use crate::store::Store;
 use crate::store::luanti::{Survey, WorldFolder};
-use crate::words::setup as words;
+use crate::words::facts::Counted;
+use crate::words::{grid as words, setup};
 
 const FRAMES_FILE: &str = "zipline_frames.json";
 
@@ -57,8 +58,8 @@ pub(super) fn import(
     meta: Meta,
     axes: obj::Axes,
     context: &Invocation,
-) -> anyhow::Result<()> {
-    let floors = || progress::bar(output::lang().pick(words::MAKING_FLOORS));
+) -> Result<(), Problem> {
+    let floors = || progress::bar(Lang::spoken().pick(setup::MAKING_FLOORS));
     let mut tiers = None;
     let terrain = match source {
         Source::Obj => obj::load(input, axes, meta, &context.config.body, &floors())?,
@@ -66,7 +67,7 @@ pub(super) fn import(
         Source::Pack => {
             let pack = Pack::load(
                 input,
-                &progress::bar(output::lang().pick(words::READING_PACK)),
+                &progress::bar(Lang::spoken().pick(setup::READING_PACK)),
             )?;
             let zone = pack
                 .zone(&meta.map_name)
@@ -81,29 +82,23 @@ pub(super) fn import(
         }
     };
     terrain.save(out)?;
-    let floors = terrain.floors().context("the importer made no floors")?;
+    let floors = terrain.floors().ok_or(words::MADE_NO_FLOORS)?;
     let (mut value, mut text) = description(floors, out);
     if source == Source::Pack {
-        text += &check_places(&terrain, &mut value, context)?;
-        text += &record_tiers(tiers, &terrain.meta().map_name, &mut value, context)?;
+        let places = check_places(&terrain, &mut value, context)?;
+        let tiers = record_tiers(tiers, &terrain.meta().map_name, &mut value, context)?;
+        text = [text, places, tiers].join("\n");
     }
     Ok(context.report(&value, text)?)
 }
 
-fn surveyed(folder: &Path, asked: Meta, context: &Invocation) -> anyhow::Result<Grid> {
+fn surveyed(folder: &Path, asked: Meta, context: &Invocation) -> Result<Grid, Problem> {
     let world = WorldFolder::find(&folder.to_string_lossy())?;
     let survey = world.survey(&Survey::default())?;
-    if survey.is_empty() {
-        let problem =
-            "it has no survey; run `gridpilot setup --luanti` on it, and open it in the game";
-        return Err(FileError::new(folder, problem).into());
-    }
+    ensure!(!survey.is_empty(), FileError::new(folder, words::NO_SURVEY));
     let terrain = world.terrain(&survey, &context.config.body)?;
     let mut meta = terrain.meta().clone();
-    anyhow::ensure!(
-        asked.cell_size == meta.cell_size,
-        "a survey's cells are the game's nodes; leave out --cell-size"
-    );
+    ensure!(asked.cell_size == meta.cell_size, words::CELLS_ARE_NODES);
     if !asked.map_name.is_empty() {
         meta.map_name = asked.map_name;
     }
@@ -121,24 +116,21 @@ fn record_tiers(
     map_id: &str,
     value: &mut Value,
     context: &Invocation,
-) -> Result<String, FileError> {
+) -> Result<String, Problem> {
     let count = tiers.as_ref().map(|found| found.tiers.len());
     value["tiers"] = json!(count);
     let Some((tiers, count)) = tiers.zip(count) else {
-        return Ok(
-            "\nFor a position underground, import the pack where it lies in MaaEnd's folder."
-                .into(),
-        );
+        return Ok(Lang::spoken().pick(words::NO_TIERS).into());
     };
     tiers.save(&Tiers::path(data_dir(&context.config), map_id))?;
-    Ok(format!(
-        "\nFound {} of caves and storeys, for a position underground.",
-        output::counted(count, "picture")
+    Ok(words::found_tiers(
+        Lang::spoken(),
+        Counted(count, words::PICTURE),
     ))
 }
 
 /// How the world lies in `zone`'s picture.
-fn projection(pack: &Path, zone: &Zone, map_id: &str) -> anyhow::Result<Projection> {
+fn projection(pack: &Path, zone: &Zone, map_id: &str) -> Result<Projection, Problem> {
     let in_maaend = maaend_of(pack).map(|top| top.join("data/MapNavigator").join(FRAMES_FILE));
     let mut files = [Some(pack.with_file_name(FRAMES_FILE)), in_maaend]
         .into_iter()
@@ -146,17 +138,20 @@ fn projection(pack: &Path, zone: &Zone, map_id: &str) -> anyhow::Result<Projecti
     let listed = files.find(|path| path.is_file());
     let listed = listed.as_deref().map(Projections::read).transpose()?;
     let placed = (listed.unwrap_or_default()).of(map_id, zone.size_px.map(|pixels| pixels as u32));
-    let (projection, basis) = placed.with_context(|| {
-        format!("nothing says where {} lies in the world; put MaaEnd's data/MapNavigator/{FRAMES_FILE} beside the pack", zone.name)
-    })?;
-    if let Some(doubt) = words::doubt(basis) {
-        tracing::warn!("{map_id}: {}", output::lang().pick(doubt));
+    let (projection, basis) =
+        placed.ok_or_else(|| words::unplaced_zone(&zone.name, FRAMES_FILE))?;
+    if let Some(doubt) = setup::doubt(basis) {
+        tracing::warn!("{}", words::doubt_of(Lang::spoken(), map_id, doubt));
     }
     Ok(projection)
 }
 
 /// Places come from elsewhere, so they show whether the pack was read and placed rightly.
-fn check_places(terrain: &Grid, value: &mut Value, context: &Invocation) -> anyhow::Result<String> {
+fn check_places(
+    terrain: &Grid,
+    value: &mut Value,
+    context: &Invocation,
+) -> Result<String, Problem> {
     let (places, map) = (
         Store::open(&context.config).places().load()?,
         &terrain.meta().map_name,
@@ -165,16 +160,13 @@ fn check_places(terrain: &Grid, value: &mut Value, context: &Invocation) -> anyh
     let on_floor = terrain.count_on_a_floor(places.on(map).map(|place| place.at));
     value["places"] = json!({ "known": all, "on_a_floor": on_floor });
     let share = on_floor as f64 / all as f64;
-    let places = output::counted(all, "known place");
+    let (lang, places) = (Lang::spoken(), Counted(all, words::KNOWN_PLACE));
     Ok(match all {
-        0 => format!(
-            "\nNo place is known on {map}, so none could be checked against it; see `gridpilot place import`."
-        ),
-        _ if share < LEAST_SHARE_ON_A_FLOOR => format!(
-            "\nOnly {:.0}% of {places} lie on a floor. Check that the pack and its {FRAMES_FILE} are of the same age.",
-            100.0 * share
-        ),
-        _ => format!("\n{:.0}% of {places} lie on a floor.", 100.0 * share),
+        0 => words::no_places(lang, map),
+        _ if share < LEAST_SHARE_ON_A_FLOOR => {
+            words::few_on_a_floor(lang, 100.0 * share, places, FRAMES_FILE)
+        }
+        _ => words::on_a_floor(lang, 100.0 * share, places),
     })
 }
 
@@ -192,36 +184,26 @@ pub(super) fn description(terrain: &FloorMap, file: &Path) -> (Value, String) {
             .filter(|floor| floor.surface == surface)
             .count()
     };
-    let [ground, steep, water, forbidden, unknown] = Surface::ALL.map(count);
+    let counts @ [ground, steep, water, forbidden, unknown] = Surface::ALL.map(count);
     let free = frame.cells_of(Terrain::Free);
     let storeys = free
         .map(|cell| terrain.column(cell).len())
         .max()
         .unwrap_or(0);
-    let (file, name) = (file.to_string_lossy(), &meta.map_name);
-    let lines = [
-        format!("file     {file}"),
-        format!("map      {}", if name.is_empty() { "(none)" } else { name }),
-        format!(
-            "size     {rows} rows by {cols} columns, cells of {} m",
-            meta.cell_size
-        ),
-        format!("x        {} to {}", min.x, max.x),
-        format!("y        {low:.1} to {high:.1}"),
-        format!("z        {} to {}", min.z, max.z),
-        format!(
-            "floors   {}, and at most {storeys} in a column",
-            floors.len()
-        ),
-        format!(
-            "         {ground} ground, {steep} steep, {water} deep water, {forbidden} forbidden, {unknown} unknown"
-        ),
-    ];
+    let text = words::terrain_info(
+        Lang::spoken(),
+        file,
+        frame,
+        [min, max],
+        [low, high],
+        storeys,
+        counts,
+    );
     let value = json!({
-        "file": file, "map_name": name, "rows": rows, "cols": cols, "cell_size": meta.cell_size,
+        "file": file.to_string_lossy(), "map_name": meta.map_name, "rows": rows, "cols": cols, "cell_size": meta.cell_size,
         "origin": meta.origin, "min": min, "max": max, "heights": [low, high], "floors": floors.len(),
         "most_in_a_column": storeys, "ground": ground, "steep": steep, "deep_water": water, "forbidden": forbidden,
         "unknown": unknown,
     });
-    (value, lines.map(|line| printable(&line)).join("\n"))
+    (value, text)
 }

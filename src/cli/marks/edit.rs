@@ -3,24 +3,24 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::Context as _;
 use serde_json::json;
 
+use crate::cli::Invocation;
 use crate::cli::map_args::WhichMap;
-use crate::cli::{Invocation, output};
 use crate::files::FileError;
 use crate::geo::Spot;
 use crate::grid::choose::without_storey;
 use crate::plan::Rack;
+use crate::say::{Lang, Problem, ensure};
 use crate::store::marks::{Added, Marks, REACH_M};
+use crate::words::command_help as help;
+use crate::words::marks as words;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct AddArgs {
-    /// Where it stands, with its height
-    #[arg(value_name = "X,Y,Z", value_parser = crate::cli::point)]
+    #[arg(value_name = "X,Y,Z", value_parser = crate::cli::point, help = help::MARKS_ADD_AT)]
     at: Spot,
-    /// It is a long-range rack
-    #[arg(long)]
+    #[arg(long, help = help::MARKS_LONG)]
     long: bool,
     #[command(flatten)]
     map: WhichMap,
@@ -28,8 +28,7 @@ pub(in crate::cli) struct AddArgs {
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct RemoveArgs {
-    /// Where it stands
-    #[arg(value_name = "X,[Y,]Z", value_parser = crate::cli::point)]
+    #[arg(value_name = "X,[Y,]Z", value_parser = crate::cli::point, help = help::MARKS_REMOVE_AT)]
     at: Spot,
     #[command(flatten)]
     map: WhichMap,
@@ -37,35 +36,35 @@ pub(in crate::cli) struct RemoveArgs {
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct ImportArgs {
-    /// A CSV file with the columns x, y and z, a saved mark-list reply or a Ziplines.json
+    #[arg(help = help::MARKS_IMPORT_FILE)]
     file: PathBuf,
     #[command(flatten)]
     map: WhichMap,
 }
 
-pub(super) fn add(args: AddArgs, context: &Invocation) -> anyhow::Result<()> {
-    let position =
-        (args.at.point3()).context("a rack needs its height, to be aimed at; give it as X,Y,Z")?;
+pub(super) fn add(args: AddArgs, context: &Invocation) -> Result<(), Problem> {
+    let position = args.at.point3().ok_or(words::NO_HEIGHT)?;
     let map = args.map.id(&context.config)?;
     let rack = Rack::new(position, REACH_M[usize::from(args.long)]);
     let is_new = Added::file(&context.config, &map).change(|added| added.add(rack.clone()))?;
-    let text = if is_new {
-        format!("Added a rack at ({position}) on {map}")
+    let say = if is_new {
+        words::added
     } else {
-        format!("Replaced the rack at ({position}) on {map}")
+        words::replaced
     };
+    let text = say(Lang::spoken(), position, &map);
     let value = json!({ "map": map, "rack": rack, "added": usize::from(is_new) });
     Ok(context.report(&value, text)?)
 }
 
-pub(super) fn remove(args: RemoveArgs, context: &Invocation) -> anyhow::Result<()> {
+pub(super) fn remove(args: RemoveArgs, context: &Invocation) -> Result<(), Problem> {
     let map = args.map.id(&context.config)?;
     let rack = Added::file(&context.config, &map).update(|added| added.remove(args.at))?;
-    let text = format!("Removed the rack at ({}) on {map}", rack.position);
+    let text = words::removed(Lang::spoken(), rack.position, &map);
     Ok(context.report(&json!({ "map": map, "removed": rack }), text)?)
 }
 
-pub(super) fn import(args: ImportArgs, context: &Invocation) -> anyhow::Result<()> {
+pub(super) fn import(args: ImportArgs, context: &Invocation) -> Result<(), Problem> {
     let config = &context.config;
     let marks = Marks::load(&args.file, &config.marks)?;
     let mut by_map = match args.map.named()? {
@@ -75,18 +74,21 @@ pub(super) fn import(args: ImportArgs, context: &Invocation) -> anyhow::Result<(
     if let Some(unnamed) = by_map.remove("") {
         (by_map.entry(args.map.id(config)?).or_default()).extend(unnamed);
     }
-    if by_map.values().all(Vec::is_empty) {
-        let problem = "it has no rack to add; `gridpilot marks show` says what it holds";
-        return Err(FileError::new(&args.file, problem).into());
-    }
+    ensure!(
+        !by_map.values().all(Vec::is_empty),
+        FileError::new(&args.file, words::NOTHING_TO_ADD)
+    );
     let (mut values, mut lines) = (Vec::new(), Vec::new());
     for (map, racks) in by_map {
         let add_all = |to: &mut Added| racks.iter().filter(|&it| to.add(it.clone())).count();
         let added = Added::file(config, &map).change(add_all)?;
         let (known, unpowered) = (racks.len() - added, marks.unpowered_on(Some(&map)).len());
-        lines.push(format!(
-            "{map}: added {}; {known} already known, and {unpowered} unpowered",
-            output::counted(added, "rack")
+        lines.push(words::imported(
+            Lang::spoken(),
+            &map,
+            added,
+            known,
+            unpowered,
         ));
         values.push(
             json!({ "map": map, "added": added, "already_known": known, "unpowered": unpowered }),

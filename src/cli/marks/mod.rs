@@ -6,42 +6,39 @@ mod show;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context as _, ensure};
 use serde_json::json;
 
+use super::Invocation;
 use super::map_args::WhichWorld;
-use super::{Invocation, output};
 use crate::config::MarksConfig;
 use crate::files;
+use crate::say::{Context, Lang, Problem, ensure};
 use crate::store::maps::MapSource;
 use crate::store::marks::{self, Credentials};
 use crate::store::{Bans, Store};
+use crate::words::command_help as help;
+use crate::words::marks as words;
 
 /// The maps that the game has.
 const GAME_MAPS: [&str; 3] = ["map01", "map02", "base01"];
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
-    /// Download your racks from the official map, and keep them for later runs
-    ///
-    /// The credentials come from GRIDPILOT_CRED, GRIDPILOT_SIGN_KEY and GRIDPILOT_DEVICE_ID, or
-    /// from credentials.toml in the user's config directory.
+    #[command(about = help::MARKS_FETCH, after_long_help = help::MARKS_FETCH_MORE)]
     Fetch(FetchArgs),
-    /// List racks and their links, and with a grid, how each can be used
+    #[command(about = help::MARKS_SHOW)]
     Show(show::Args),
-    /// Add a rack by hand; it stays when the marks are got again
+    #[command(about = help::MARKS_ADD)]
     Add(edit::AddArgs),
-    /// Remove a rack that was added by hand
+    #[command(about = help::MARKS_REMOVE)]
     Remove(edit::RemoveArgs),
-    /// Add the racks of a file, as if by hand
+    #[command(about = help::MARKS_IMPORT)]
     Import(edit::ImportArgs),
-    /// List the links that were banned for not working
+    #[command(about = help::MARKS_BANS)]
     Bans {
-        /// Lift every ban
-        #[arg(long)]
+        #[arg(long, help = help::MARKS_BANS_CLEAR)]
         clear: bool,
-        /// The marks to judge by, as a ban lapses when they change
-        #[arg(long, value_name = "FILE")]
+        #[arg(long, value_name = "FILE", help = help::MARKS_BANS_MARKS)]
         marks: Option<PathBuf>,
         #[command(flatten)]
         world: WhichWorld,
@@ -50,21 +47,17 @@ pub(super) enum Command {
 
 #[derive(clap::Args)]
 pub(super) struct FetchArgs {
-    /// The map; may be repeated [default: grid.map_id, or else every map]
-    #[arg(long = "map", value_name = "ID")]
+    #[arg(long = "map", value_name = "ID", help = help::MARKS_FETCH_MAPS)]
     maps: Vec<String>,
-    /// The roleId in the map page's requests [default: marks.role_id]
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", help = help::MARKS_FETCH_ROLE_ID)]
     role_id: Option<String>,
-    /// The serverId in the map page's requests [default: marks.server_id]
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", help = help::MARKS_FETCH_SERVER_ID)]
     server_id: Option<String>,
-    /// Ask the global server, not China's, unless marks.base_url names another
-    #[arg(long)]
+    #[arg(long, help = help::MARKS_FETCH_GLOBAL)]
     global: bool,
 }
 
-pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<ExitCode> {
+pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Problem> {
     match command {
         Command::Fetch(args) => fetch(args, context)?,
         Command::Show(args) => show::run(&args, context)?,
@@ -80,7 +73,7 @@ pub(super) fn run(command: Command, context: &Invocation) -> anyhow::Result<Exit
     Ok(ExitCode::SUCCESS)
 }
 
-fn fetch(args: FetchArgs, context: &Invocation) -> anyhow::Result<()> {
+fn fetch(args: FetchArgs, context: &Invocation) -> Result<(), Problem> {
     let credentials = Credentials::find(&context.config)?;
     let mut settings = context.config.marks.clone();
     settings.role_id = args.role_id.unwrap_or(settings.role_id);
@@ -90,8 +83,7 @@ fn fetch(args: FetchArgs, context: &Invocation) -> anyhow::Result<()> {
     }
     ensure!(
         !settings.role_id.is_empty() && !settings.server_id.is_empty(),
-        "give --role-id and --server-id, or set marks.role_id and marks.server_id; \
-         they are in the map page's request for mark/list"
+        words::NO_IDS
     );
     let maps = match crate::grid::choose::without_storey(&context.config.grid.map_id) {
         _ if !args.maps.is_empty() => args.maps,
@@ -101,17 +93,17 @@ fn fetch(args: FetchArgs, context: &Invocation) -> anyhow::Result<()> {
     let (mut values, mut lines) = (Vec::new(), Vec::new());
     let mut server = marks::Server::new(settings, credentials);
     for map in maps {
-        let (reply, marks) = server.fetch(&map).with_context(|| {
-            format!("cannot fetch the marks of {map} (any fetched before are kept)")
-        })?;
+        let (reply, marks) = server.fetch(&map).context(words::cannot_fetch(&map))?;
         let file = marks::cache_file(&context.config, &map);
         files::write_atomic(&file, reply)?;
         let racks = marks.racks_on(&map).len();
         let unpowered = marks.unpowered_on(Some(&map)).len();
-        lines.push(format!(
-            "{map}: {} and {unpowered} unpowered, in {}",
-            output::counted(racks, "rack"),
-            file.display()
+        lines.push(words::fetched(
+            Lang::spoken(),
+            &map,
+            racks,
+            unpowered,
+            &file,
         ));
         values.push(json!({ "map": map, "racks": racks, "unpowered": unpowered, "file": file.to_string_lossy() }));
     }
@@ -123,12 +115,13 @@ fn bans(
     marks: Option<PathBuf>,
     clear: bool,
     context: &Invocation,
-) -> anyhow::Result<()> {
+) -> Result<(), Problem> {
     let (map, world) = which.resolve(&context.config)?;
     let stored = Store::open(&context.config).bans(&map, world);
+    let lang = Lang::spoken();
     if clear {
         let count = stored.change(Bans::clear)?;
-        let text = format!("Lifted {} on {map}", output::counted(count, "ban"));
+        let text = words::bans_lifted(lang, count, &map);
         return Ok(context.report(&json!({ "map": map, "cleared": count }), text)?);
     }
     let bans = stored.load()?;
@@ -140,13 +133,9 @@ fn bans(
         bans.links(&racks)
     };
     let lapsed = bans.all().len() - links.len();
-    let mut text = format!("{} on {map}", output::counted(links.len(), "banned link"));
-    text.extend((lapsed > 0).then(|| format!("; {lapsed} lapsed when the marks changed")));
-    text.extend(
-        links
-            .iter()
-            .map(|link| format!("\n  ({}) to ({})", link.ends()[0], link.ends()[1])),
-    );
+    let mut text = words::bans(lang, links.len(), &map);
+    text.extend((lapsed > 0).then(|| words::lapsed(lang, lapsed)));
+    text.extend(links.iter().map(|link| words::link(lang, link.ends())));
     Ok(context.report(
         &json!({ "map": map, "banned_links": links, "lapsed": lapsed }),
         text,

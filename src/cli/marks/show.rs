@@ -1,6 +1,5 @@
 //! `marks show`: racks, their links, and which can be boarded or left.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,24 +7,25 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::GAME_MAPS;
-use crate::cli::{Invocation, output};
+use crate::cli::Invocation;
 use crate::config::Config;
 use crate::files::printable;
 use crate::geo::Point3;
 use crate::grid::{Grid, Meta, Terrain};
 use crate::plan::{Access, Map, Planner, Rack, RackUse};
+use crate::say::{Lang, Problem, Say};
 use crate::store::maps::{DEMO, MapSource};
 use crate::store::marks::{Added, Marks};
+use crate::words::command_help as help;
+use crate::words::marks as words;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// A saved mark-list reply, a Ziplines.json or a CSV file [default: the racks in use]
+    #[arg(help = help::MARKS_SHOW_FILE)]
     file: Option<PathBuf>,
-    /// Judge the racks by this grid
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help = help::MARKS_GRID)]
     grid: Option<PathBuf>,
-    /// Only the racks of this map
-    #[arg(long, value_name = "ID", conflicts_with = "grid")]
+    #[arg(long, value_name = "ID", conflicts_with = "grid", help = help::MARKS_MAP)]
     map: Option<String>,
 }
 
@@ -40,10 +40,10 @@ struct RackRow {
     links: Vec<usize>,
     can_board: Option<bool>,
     can_leave: Option<bool>,
-    why_not: Option<String>,
+    why_not: Option<Problem>,
 }
 
-pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
+pub(super) fn run(args: &Args, context: &Invocation) -> Result<(), Problem> {
     let marks = match &args.file {
         Some(file) => Marks::load(file, &context.config.marks)?,
         None => in_use(args, &context.config)?,
@@ -55,46 +55,32 @@ pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
     let other_maps = listed.saturating_sub(rows.len() + unpowered.len());
     let skipped = marks.skipped;
 
-    let mut text: String = (0..)
-        .zip(&rows)
-        .map(|(index, row)| format!("{index:4}  {row}\n"))
-        .collect();
-    for (map, position) in &unpowered {
-        text += &format!("   -  {map} ({position}); unpowered, so left out\n");
-    }
-    text += &format!(
-        "{}, {}",
-        output::counted(rows.len(), "rack"),
-        output::counted(links, "link")
+    let lang = Lang::spoken();
+    let numbered = |(index, row): (usize, &RackRow)| format!("{index:4}  {}", row.line(lang));
+    let mut lines = Vec::from_iter(rows.iter().enumerate().map(numbered));
+    lines.extend(
+        unpowered
+            .iter()
+            .map(|&(map, at)| words::unpowered(lang, map, at)),
     );
-    let left_out = format!(
-        "\nLeft out: {} unpowered, {other_maps} on other maps, {} of other kinds, {} repeated, {} with bad coordinates, {} malformed",
-        unpowered.len(),
-        skipped.other_kinds,
-        skipped.duplicates,
-        skipped.bad_coordinates,
-        skipped.malformed
-    );
+    lines.push(words::totals(lang, rows.len(), links));
     // These are counts of one file.
-    text.extend(args.file.is_some().then_some(left_out));
-    if !unpowered.is_empty() {
-        text += "\nNo power source in the marks reaches the unpowered; if they do work, set marks.need_power = false";
+    if args.file.is_some() {
+        lines.push(words::left_out(lang, unpowered.len(), other_maps, skipped));
     }
-    if let Some(account) = marks
-        .account
-        .as_ref()
-        .filter(|_| skipped.other_accounts > 0)
+    if !unpowered.is_empty() {
+        lines.push(words::NO_POWER.say(lang));
+    }
+    if let Some(account) = &marks.account
+        && skipped.other_accounts > 0
     {
-        let all = Vec::from_iter(marks.accounts.iter().map(String::as_str)).join(", ");
-        text += &format!(
-            "\nThese are account {account}'s, without {} of others; marks.account chooses from {all}",
-            output::counted(skipped.other_accounts, "mark")
-        );
+        let all = marks.accounts.iter().collect();
+        lines.push(words::whose(lang, account, skipped.other_accounts, all));
     }
     if marks.list_missing {
-        text += "\nThe file has no saveMarks; save the reply while signed in, with a role chosen";
+        lines.push(words::NO_LIST.say(lang));
     } else if rows.first().is_some_and(|row| row.can_board.is_none()) {
-        text += "\nGive --grid to see which racks can be boarded and left";
+        lines.push(words::GIVE_A_GRID.say(lang));
     }
     let mut skipped = json!(skipped);
     skipped["other_maps"] = json!(other_maps);
@@ -106,11 +92,11 @@ pub(super) fn run(args: &Args, context: &Invocation) -> anyhow::Result<()> {
         "list_missing": marks.list_missing,
         "unpowered": Vec::from_iter(unpowered), "account": marks.account, "accounts": marks.accounts,
     });
-    Ok(context.report(&value, text)?)
+    Ok(context.report(&value, lines.join("\n"))?)
 }
 
 /// The marks that trips use on the game's maps, on the demo map, and on the one asked for.
-fn in_use(args: &Args, config: &Config) -> anyhow::Result<Marks> {
+fn in_use(args: &Args, config: &Config) -> Result<Marks, Problem> {
     let named = Some(Path::new(&config.marks.file)).filter(|_| !config.marks.file.is_empty());
     let mut all = Marks::default();
     for map in GAME_MAPS
@@ -138,7 +124,7 @@ fn survey(
     args: &Args,
     marks: &Marks,
     config: &Config,
-) -> anyhow::Result<(Vec<RackRow>, Option<String>)> {
+) -> Result<(Vec<RackRow>, Option<String>), Problem> {
     let source = MapSource::new(config, args.grid.clone(), args.file.clone());
     let mut rows = Vec::new();
     if args.map.is_none() && source.is_named() {
@@ -185,38 +171,32 @@ fn add_rows(rows: &mut Vec<RackRow>, id: &str, map: Map, has_grid: bool, config:
     }
 }
 
-fn why_not(usage: &RackUse) -> Option<String> {
+fn why_not(usage: &RackUse) -> Option<Problem> {
     let ground = match usage.stands_on {
-        None => "it is outside the grid",
-        Some(Terrain::Unknown) => "it is on an unknown cell (see planner.allow_unknown)",
-        Some(_) => "it is on a blocked cell",
+        None => words::OFF_THE_GRID,
+        Some(Terrain::Unknown) => words::ON_UNKNOWN,
+        Some(_) => words::ON_BLOCKED,
     };
     match usage.access {
         Access::BoardAndLeave => None,
-        Access::BoardOnly => Some(ground.to_owned()),
-        Access::RideThrough => Some(format!("{ground}, with no passable cell near it")),
+        Access::BoardOnly => Some(ground.into()),
+        Access::RideThrough => Some(words::no_cell_near(ground)),
     }
 }
 
-impl fmt::Display for RackRow {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{} ({}), reach {} m",
-            self.map, self.position, self.reach_m
-        )?;
-        if let Some(level) = &self.level_id {
-            write!(f, ", level {level}")?;
-        }
-        match &self.links[..] {
-            [] => write!(f, "; no links")?,
-            links => write!(f, "; links to {links:?}")?,
-        }
-        match (self.can_board, &self.why_not) {
-            (None, _) => Ok(()),
-            (Some(_), None) => write!(f, "; board and leave"),
-            (Some(true), Some(why)) => write!(f, "; board only: {why}"),
-            (Some(false), Some(why)) => write!(f, "; ride through only: {why}"),
+impl RackRow {
+    fn line(&self, lang: Lang) -> String {
+        let mut line = words::rack(lang, &self.map, self.position, self.reach_m);
+        line.extend(self.level_id.iter().map(|id| words::level(lang, id)));
+        line += &match &self.links[..] {
+            [] => words::NO_LINKS.say(lang),
+            links => words::links_to(lang, links.into()),
+        };
+        line + &match (self.can_board, &self.why_not) {
+            (None, _) => String::new(),
+            (Some(_), None) => words::BOARD_AND_LEAVE.say(lang),
+            (Some(true), Some(why)) => words::board_only(lang, why),
+            (Some(false), Some(why)) => words::ride_through(lang, why),
         }
     }
 }

@@ -13,17 +13,20 @@ use zip::CompressionMethod::Stored;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use super::Invocation;
 use super::doctor::{DoctorReport, Looking};
-use super::{Invocation, output};
 use crate::config::dirs::data_dir;
 use crate::config::{Config, Listed, PoseSource};
-use crate::files::{self, FileError};
+use crate::files::{self, Access, FileError};
 use crate::game::live::cue_shots;
 use crate::game::live::doctor::{Check, Doctor, Grade};
 use crate::game::live::screen::{self, Cues};
 use crate::nav::{Outcome, Reason};
+use crate::say::{Caused, Lang, Problem};
 use crate::store::record::{self, NamedTerrain};
-use crate::words::Lang;
+use crate::words::command_help as help;
+use crate::words::facts::Counted;
+use crate::words::{in_both, recordings as words};
 use scrub::Scrubber;
 
 const FORMAT: &str = "gridpilot-report";
@@ -37,12 +40,10 @@ const FRAME_WIDTH_PX: u32 = 1920;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Where to write it
-    #[arg(default_value = "gridpilot-report.zip")]
+    #[arg(default_value = "gridpilot-report.zip", help = help::CONFIG_INIT_FILE)]
     file: PathBuf,
 
-    /// Add a screenshot of the game's window, without its frame; may be repeated
-    #[arg(long = "screenshot", value_name = "FILE")]
+    #[arg(long = "screenshot", value_name = "FILE", help = help::REPORT_SCREENSHOTS)]
     screenshots: Vec<PathBuf>,
 
     #[command(flatten)]
@@ -75,10 +76,12 @@ struct Bundle {
     scrubber: Scrubber,
     contents: Contents,
     terrains: Vec<NamedTerrain>,
+    /// What `contents` lacks, in the language in use.
+    left_out: Vec<String>,
 }
 
-pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
-    let (config, shown) = (&context.config, args.file.display());
+pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem> {
+    let (config, lang) = (&context.config, Lang::spoken());
     files::check_output(&args.file, [], |head| {
         let first_name = head.get(FIRST_NAME_AT..).unwrap_or_default();
         first_name.starts_with(DOCTOR.as_bytes())
@@ -89,13 +92,13 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
 
     let (mut checks, picture) = examine(&args.looking, config);
     for check in &mut checks {
-        check.message = bundle.scrubber.text(&check.message);
+        check.message = in_both(|lang| bundle.scrubber.text(&check.message.say(lang)));
     }
     bundle.add_json(DOCTOR, &DoctorReport::of(checks))?;
     if config.game.pose == PoseSource::Screen {
         match cue_shots::photograph_now(config) {
             Ok(taken) => frames.extend(taken),
-            Err(error) => bundle.leave_out("The game's frames", error),
+            Err(error) => bundle.leave_out(words::GAME_FRAMES, error),
         }
     }
     bundle.add_frames(&frames, picture.as_deref(), config)?;
@@ -110,37 +113,43 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
     bundle.add_json("report.json", &contents)?;
     files::write_atomic(&args.file, bundle.zip.finish()?.into_inner())?;
 
-    let mut text = format!(
-        "Wrote {shown}: doctor's results, the settings, {} and {}.",
-        output::counted(bundle.contents.recordings.len(), "recording"),
-        output::counted(frames.len(), "frame")
+    let recordings = Counted(bundle.contents.recordings.len(), words::RECORDING);
+    let mut lines = vec![words::wrote_report(
+        lang,
+        &args.file,
+        recordings,
+        Counted(frames.len(), words::FRAME),
+    )];
+    lines.extend(
+        bundle
+            .contents
+            .terrains
+            .iter()
+            .map(|it| words::also_holds(lang, it)),
     );
-    for terrain in &bundle.contents.terrains {
-        text += &format!("\nIt also holds {terrain}, which a replay needs.");
-    }
-    for what in &bundle.contents.left_out {
-        text += &format!("\nLeft out. {what}");
-    }
+    lines.extend(
+        bundle
+            .left_out
+            .into_iter()
+            .map(|it| words::left_out(lang, it)),
+    );
     if !frames.is_empty() {
-        text += "\nThe account id is blacked out, but look at the frames for names or chat before you share it.";
+        lines.push(lang.pick(words::LOOK_AT_FRAMES).into());
     }
-    contents["file"] = shown.to_string().into();
-    context.report(&contents, text)?;
+    contents["file"] = args.file.to_string_lossy().into();
+    context.report(&contents, lines.join("\n"))?;
     Ok(ExitCode::SUCCESS)
 }
 
 /// `doctor`'s checks, and the map picture in use. That it cannot start is itself worth reporting.
 fn examine(looking: &Looking, config: &Config) -> (Vec<Check>, Option<PathBuf>) {
     match Doctor::open(config) {
-        Ok(doctor) => (
-            looking.examine(&doctor, config, Lang::En),
-            doctor.map_picture(),
-        ),
+        Ok(doctor) => (looking.examine(&doctor, config), doctor.map_picture()),
         Err(error) => {
             let check = Check {
                 name: "start",
                 verdict: Grade::Failed,
-                message: format!("{error:#}"),
+                message: error,
             };
             (vec![check], None)
         }
@@ -162,10 +171,11 @@ fn trips_to_show(folder: &Path) -> impl Iterator<Item = (PathBuf, Option<Outcome
 }
 
 impl Bundle {
-    fn new(config: &Config) -> anyhow::Result<Self> {
+    fn new(config: &Config) -> Result<Self, Problem> {
         Ok(Self {
             zip: ZipWriter::new(Cursor::default()),
             scrubber: Scrubber::new(config)?,
+            left_out: Vec::new(),
             terrains: Vec::new(),
             contents: Contents {
                 format: FORMAT,
@@ -180,17 +190,20 @@ impl Bundle {
         })
     }
 
-    fn leave_out(&mut self, what: &str, why: impl std::fmt::Display) {
-        let note = self.scrubber.text(&format!("{what}: {why:#}"));
-        self.contents.left_out.push(note);
+    fn leave_out(&mut self, what: impl Into<Problem>, why: impl Into<Problem>) {
+        let (failure, cause) = (what.into(), why.into());
+        let note = Problem::from(Caused { failure, cause });
+        let scrubbed = |lang| self.scrubber.text(&note.say(lang));
+        self.contents.left_out.push(scrubbed(Lang::En));
+        self.left_out.push(scrubbed(Lang::spoken()));
     }
 
-    fn add(&mut self, name: &str, bytes: &[u8]) -> anyhow::Result<()> {
+    fn add(&mut self, name: &str, bytes: &[u8]) -> Result<(), Problem> {
         self.zip.start_file(name, SimpleFileOptions::default())?;
         Ok(self.zip.write_all(bytes)?)
     }
 
-    fn add_json(&mut self, name: &str, value: &impl Serialize) -> anyhow::Result<()> {
+    fn add_json(&mut self, name: &str, value: &impl Serialize) -> Result<(), Problem> {
         let value = serde_json::to_value(value)?;
         self.add(name, format!("{value:#}\n").as_bytes())
     }
@@ -200,7 +213,7 @@ impl Bundle {
         frames: &[RgbaImage],
         picture: Option<&Path>,
         config: &Config,
-    ) -> anyhow::Result<()> {
+    ) -> Result<(), Problem> {
         // A file here that is broken has failed one of `doctor`'s checks.
         let cues = Cues::load(&Cues::path(data_dir(config))).unwrap_or_default();
         let map = picture.and_then(|path| screen::MapPicture::open(path).ok());
@@ -221,12 +234,12 @@ impl Bundle {
         Ok(())
     }
 
-    fn add_recording(&mut self, path: &Path, outcome: Option<Outcome>) -> anyhow::Result<()> {
-        let unreadable = |error| FileError::io(path, "read", &error);
+    fn add_recording(&mut self, path: &Path, outcome: Option<Outcome>) -> Result<(), Problem> {
+        let unreadable = |error| FileError::io(path, Access::Read, error);
         let input = match File::open(path) {
             Ok(file) => BufReader::new(file),
             Err(error) => {
-                self.leave_out("A recording", unreadable(error));
+                self.leave_out(words::A_RECORDING, unreadable(error));
                 return Ok(());
             }
         };
@@ -247,7 +260,7 @@ impl Bundle {
     }
 
     /// `folder` is that of the recordings.
-    fn add_terrains(&mut self, folder: &Path) -> anyhow::Result<()> {
+    fn add_terrains(&mut self, folder: &Path) -> Result<(), Problem> {
         for terrain in std::mem::take(&mut self.terrains) {
             let file = format!("recordings/{}", terrain.name);
             match terrain.find(Some(folder)) {
@@ -258,7 +271,7 @@ impl Bundle {
                     io::copy(&mut File::open(path)?, &mut self.zip)?;
                     self.contents.terrains.push(file);
                 }
-                Err(lost) => self.leave_out(&file, lost),
+                Err(lost) => self.leave_out(in_both(|_| file.clone()), lost),
             }
         }
         Ok(())

@@ -2,26 +2,22 @@
 
 use std::path::PathBuf;
 
-use anyhow::anyhow;
-
 use super::intake::{Intake, Subject, Verdict};
 use crate::cli::{ask, output};
-use crate::files::printable;
+use crate::files::FileError;
+use crate::say::Problem;
 use crate::store::setup::{Haunt, Tool, pasted_path, usual_haunts};
-use crate::words::Lang;
 use crate::words::setup as words;
 
 /// The folder that the user has named, or why it will not do.
-fn given(tool: Tool, text: &str, lang: Lang) -> anyhow::Result<PathBuf> {
+fn given(tool: Tool, text: &str) -> Result<PathBuf, Problem> {
     let path = pasted_path(text);
-    let shown = printable(&path.to_string_lossy());
-    let problem = match tool.folder_at(&path) {
-        Some(top) if top.to_str().is_some() => return Ok(top),
-        Some(_) => words::not_unicode(lang, &shown),
-        None if path.exists() => words::not_its_folder(lang, &shown, tool),
-        None => words::no_such_folder(lang, &shown),
-    };
-    Err(anyhow!(problem))
+    match tool.folder_at(&path) {
+        Some(top) if top.to_str().is_some() => Ok(top),
+        Some(_) => Err(FileError::new(&path, words::NOT_UNICODE).into()),
+        None if path.exists() => Err(words::not_its_folder(&path, tool)),
+        None => Err(FileError::new(&path, words::NO_SUCH_FOLDER).into()),
+    }
 }
 
 fn subject(tool: Tool) -> Subject {
@@ -39,7 +35,7 @@ impl Intake<'_> {
         searches: bool,
     ) -> [Option<PathBuf>; 2] {
         let given = [(Tool::MaaEnd, named[0]), (Tool::OkEndField, named[1])]
-            .map(|(tool, text)| (tool, text.map(|text| given(tool, text, self.lang))));
+            .map(|(tool, text)| (tool, text.map(|text| given(tool, text))));
         let good = given
             .iter()
             .filter_map(|(_, it)| it.as_ref()?.as_ref().ok());
@@ -98,7 +94,7 @@ impl Intake<'_> {
             if let Some(chosen) = ask::chosen(&answer, found) {
                 return Some(chosen.clone());
             }
-            match given(tool, &answer, self.lang) {
+            match given(tool, &answer) {
                 Ok(top) => return Some(top),
                 Err(problem) => output::note(problem),
             }

@@ -9,11 +9,12 @@ use crate::cli::ask::Asker;
 use crate::cli::{Invocation, output, wrap};
 use crate::config::Config;
 use crate::config::dirs::setup_dir;
-use crate::files::{self, FileError, limits, printable_lines};
+use crate::files::{self, Access, FileError, limits, printable_lines};
+use crate::say::{Lang, Problem};
+use crate::store::Store;
 use crate::store::setup::{Setup, Tool};
-use crate::store::{Store, StoreError};
+use crate::words::Text;
 use crate::words::setup as words;
-use crate::words::{Lang, Text, translated};
 
 /// What a finding is about: its name in JSON, and for people.
 pub(super) type Subject = (&'static str, Text);
@@ -45,6 +46,7 @@ pub(super) struct Intake<'a> {
     /// Whether to bring back what the user has removed.
     pub restores: bool,
     pub findings: Vec<Finding>,
+    pub failures: Vec<Problem>,
     is_quiet: bool,
 }
 
@@ -52,18 +54,19 @@ impl<'a> Intake<'a> {
     pub fn new(context: &'a Invocation, asker: Asker, restores: bool) -> Result<Self, FileError> {
         Ok(Self {
             config: &context.config,
-            lang: output::lang(),
+            lang: Lang::spoken(),
             asker,
             store: Store::open(&context.config),
             record: Setup::file(&context.config).load()?,
             restores,
             findings: Vec::new(),
+            failures: Vec::new(),
             is_quiet: context.json,
         })
     }
 
     /// Takes up the record as it is now that no other run can change it, and notes the folders.
-    pub fn begin(&mut self, folders: [(Tool, &Option<PathBuf>); 2]) -> Result<(), StoreError> {
+    pub fn begin(&mut self, folders: [(Tool, &Option<PathBuf>); 2]) -> Result<(), Problem> {
         self.record = Setup::file(self.config).load()?;
         let found = folders.into_iter();
         let found = found.filter_map(|(tool, top)| Some((tool, top.clone()?)));
@@ -72,14 +75,14 @@ impl<'a> Intake<'a> {
     }
 
     /// Called before any step that a later run must know of, should this one be cut short.
-    pub fn save(&self) -> Result<(), StoreError> {
+    pub fn save(&self) -> Result<(), Problem> {
         Setup::file(self.config).change(|stored| stored.clone_from(&self.record))
     }
 
     /// A reader that has gone away is no reason to leave the work half done.
     pub fn tell(&self, text: impl Display) {
         if !self.is_quiet {
-            let _ = output::verbatim(printable_lines(&text.to_string()));
+            let _ = output::line(printable_lines(&text.to_string()));
         }
     }
 
@@ -104,22 +107,20 @@ impl<'a> Intake<'a> {
         self.say(subject, Verdict::Missing, self.lang.pick(message));
     }
 
-    /// An error or a note from below, which is written in English.
-    pub fn in_words(&self, english: impl Display) -> String {
-        translated(self.lang, &english.to_string())
-    }
-
     /// Lists an error, so that the rest can go on.
-    pub fn passed<T>(&mut self, subject: Subject, result: Result<T, impl Display>) -> Option<T> {
-        let say = |error| self.say(subject, Verdict::Failed, self.in_words(error));
-        result.map_err(say).ok()
+    pub fn passed<T>(
+        &mut self,
+        subject: Subject,
+        result: Result<T, impl Into<Problem>>,
+    ) -> Option<T> {
+        result
+            .map_err(|error| self.fail(subject, error.into()))
+            .ok()
     }
 
-    /// What has been said to have failed, a line each.
-    pub fn failures(&self) -> String {
-        let failed = self.findings.iter();
-        let failed = failed.filter(|it| it.verdict == Verdict::Failed);
-        Vec::from_iter(failed.map(|it| it.message.as_str())).join("\n")
+    pub fn fail(&mut self, subject: Subject, problem: Problem) {
+        self.say(subject, Verdict::Failed, problem.say(self.lang));
+        self.failures.push(problem);
     }
 
     /// Where what is no longer in use is kept.
@@ -139,7 +140,7 @@ impl<'a> Intake<'a> {
 pub(super) fn relocate(from: &Path, to: &Path) -> Result<(), FileError> {
     let folder = to.parent().map_or(Ok(()), std::fs::create_dir_all);
     let moved = folder.and_then(|()| std::fs::rename(from, to));
-    moved.map_err(|error| FileError::io(to, "write", &error))
+    moved.map_err(|error| FileError::io(to, Access::Write, error))
 }
 
 /// Writes `bytes` unless the file holds them already.

@@ -116,8 +116,7 @@ impl Intake<'_> {
             && !accounts.is_empty()
             && !accounts.contains(wanted)
         {
-            let problem = words::no_such_account(self.lang, wanted, &listed);
-            return self.say(MARKS, Verdict::Failed, problem);
+            return self.fail(MARKS, words::no_such_account(wanted, &listed));
         }
         let chosen = account.or(set).map(str::to_owned);
         let chosen = chosen.or_else(|| self.choose_account(&path, &accounts));

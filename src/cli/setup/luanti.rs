@@ -4,17 +4,18 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use crate::cli::{Invocation, output};
+use crate::cli::Invocation;
+use crate::say::{Lang, Problem};
 use crate::store::luanti::WorldFolder;
 use crate::words::setup as words;
 
-pub(super) fn run(name: &str, context: &Invocation) -> anyhow::Result<ExitCode> {
+pub(super) fn run(name: &str, context: &Invocation) -> Result<ExitCode, Problem> {
     let world = WorldFolder::find(name)?;
     world.install_mod()?;
     let folder = world.mod_folder().display().to_string();
     context.report(
         &json!({ "mod_dir": folder, "map_id": world.map_id() }),
-        words::mod_installed(output::lang(), &folder, &super::argument(name)),
+        words::mod_installed(Lang::spoken(), &folder, &super::argument(name)),
     )?;
     Ok(ExitCode::SUCCESS)
 }

@@ -11,7 +11,6 @@ mod terrain;
 
 use std::process::ExitCode;
 
-use anyhow::ensure;
 use serde_json::json;
 
 use super::ask::Asker;
@@ -21,53 +20,49 @@ use crate::config::FeedSource;
 use crate::config::dirs::setup_dir;
 use crate::files;
 use crate::game::live::doctor::Doctor;
+use crate::say::{Lang, Problem, ensure};
 use crate::store::setup::Tool;
+use crate::words::command_help as help;
 use crate::words::setup as words;
 use intake::Intake;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// MaaEnd's folder; without this, it is remembered, looked for or asked for
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", help = help::SETUP_MAAEND)]
     maaend: Option<String>,
-    /// ok-end-field's folder, likewise
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", help = help::SETUP_OK_END_FIELD)]
     ok_end_field: Option<String>,
-    /// Whose zip lines to use, if MaaEnd has seen several accounts
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", help = help::SETUP_ACCOUNT)]
     account: Option<String>,
-    /// Bring back the rounds, places and teleport points that you have removed
-    #[arg(long)]
+    #[arg(long, help = help::SETUP_RESTORE)]
     restore: bool,
-    /// Do not look for a folder that is neither given nor remembered
-    #[arg(long)]
+    #[arg(long, help = help::SETUP_NO_SEARCH)]
     no_search: bool,
-    /// Ask nothing, even in a terminal
-    #[arg(long)]
+    #[arg(long, help = help::SETUP_NO_INPUT)]
     no_input: bool,
-    /// Do not end with doctor
-    #[arg(long)]
+    #[arg(long, help = help::SETUP_NO_DOCTOR)]
     no_doctor: bool,
-    /// Put gridpilot's mod in this Luanti world: its folder, or its name
-    #[arg(long, value_name = "WORLD", conflicts_with_all = ["maaend", "ok_end_field", "account", "restore"])]
+    #[arg(long, value_name = "WORLD", conflicts_with_all = ["maaend", "ok_end_field", "account", "restore"], help = help::SETUP_LUANTI)]
     luanti: Option<String>,
 }
 
-pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> {
+pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem> {
     if let Some(world) = &args.luanti {
         return luanti::run(world, context);
     }
-    let (config, lang) = (&context.config, output::lang());
+    let (config, lang) = (&context.config, Lang::spoken());
     let is_luanti = config.feed.source == FeedSource::Luanti;
-    ensure!(!is_luanti, lang.pick(words::NAME_THE_WORLD));
+    ensure!(!is_luanti, words::NAME_THE_WORLD);
     let asker = Asker::new(!context.json && !args.no_input);
     let mut intake = Intake::new(context, asker, args.restore)?;
     intake.tell(lang.pick(words::OPENING));
     let named = [args.maaend.as_deref(), args.ok_end_field.as_deref()];
     let [maaend, ok_end_field] = intake.settle_folders(named, !args.no_search);
     let has_any = maaend.is_some() || ok_end_field.is_some();
-    let refusals = intake.failures();
-    ensure!(has_any || refusals.is_empty(), refusals);
+    let refusal = intake.failures.iter().cloned().reduce(words::both);
+    if !has_any && let Some(refusal) = refusal {
+        return Err(refusal);
+    }
 
     let _only_run = files::lock(&setup_dir(config).join("run"))?;
     intake.begin([(Tool::MaaEnd, &maaend), (Tool::OkEndField, &ok_end_field)])?;
@@ -91,7 +86,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
     intake.note_own_files();
     intake.save()?;
 
-    let is_whole = has_any && intake.failures().is_empty();
+    let is_whole = has_any && intake.failures.is_empty();
     intake.tell("");
     intake.tell(match intake.example(&rounds) {
         _ if !has_any => lang.pick(words::NOTHING_FOUND).into(),
@@ -112,12 +107,11 @@ pub(super) fn run(args: Args, context: &Invocation) -> anyhow::Result<ExitCode> 
             "findings": intake.findings, "rounds": rounds, "doctor": examined,
         }))?;
     }
-    ensure!(refusals.is_empty(), refusals);
-    Ok(ExitCode::from(if is_whole { 0 } else { NOT_DONE }))
+    refusal.map_or(Ok(ExitCode::from(if is_whole { 0 } else { NOT_DONE })), Err)
 }
 
 /// Runs `doctor`, if there is a game to look at. What it finds is no failure of the set-up.
-fn examine(intake: &Intake, context: &Invocation) -> anyhow::Result<Option<DoctorReport>> {
+fn examine(intake: &Intake, context: &Invocation) -> Result<Option<DoctorReport>, Problem> {
     intake.tell("");
     if window::offer_rights(context, intake.asker, ["doctor".into()])? {
         return Ok(None);
@@ -128,10 +122,7 @@ fn examine(intake: &Intake, context: &Invocation) -> anyhow::Result<Option<Docto
             return doctor::consult(doctor, &usual, intake.asker, context).map(Some);
         }
         Ok(_) => intake.tell(intake.lang.pick(words::NO_GAME)),
-        Err(error) => intake.tell(words::no_doctor(
-            intake.lang,
-            &intake.in_words(format!("{error:#}")),
-        )),
+        Err(error) => intake.tell(words::no_doctor(intake.lang, error)),
     }
     Ok(None)
 }

@@ -54,10 +54,8 @@ impl Intake<'_> {
             .into();
         let placed = listed.of(map, size_px);
         let placed = placed.and_then(|(it, basis)| Some((it.scale_and_origin()?, basis)));
-        let ((scale, origin_px), basis) = self.passed(
-            PICTURE,
-            placed.ok_or_else(|| words::unplaced(lang, map, &path)),
-        )?;
+        let ((scale, origin_px), basis) =
+            self.passed(PICTURE, placed.ok_or_else(|| words::unplaced(map, &path)))?;
         let placing = json!({
             "map_id": map, "pixels_per_metre": scale, "origin_px": origin_px, "size_px": size_px,
         });

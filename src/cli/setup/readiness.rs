@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::intake::{Intake, Verdict};
 use super::rounds::{ROUNDS, TakenRound};
 use crate::runtime::Chart;
+use crate::say::Say;
 use crate::store::maps::MapSource;
 use crate::store::{Lack, Round};
 use crate::words::setup as words;
@@ -36,7 +37,7 @@ impl Intake<'_> {
             }
         }
         for (lack, names) in lacking {
-            let said = words::note(self.lang, &names.join(", "), &self.in_words(lack));
+            let said = words::note(self.lang, &names.join(", "), &lack.say(self.lang));
             self.say(ROUNDS, Verdict::Warning, said);
         }
     }

@@ -7,9 +7,10 @@ use serde::{Serialize, Serializer};
 
 use super::intake::{Intake, Subject, Verdict};
 use crate::files::{self, FileError, limits, printable};
+use crate::say::{Lang, Problem, Say};
 use crate::store::maaend::{Note, Route, RouteReader, route_files};
 use crate::store::setup::{Fate, Tool, fingerprint};
-use crate::store::{Lack, RoundFile, StoreError};
+use crate::store::{Lack, RoundFile};
 use crate::words::setup as words;
 
 pub(super) const ROUNDS: Subject = ("rounds", words::ROUNDS);
@@ -28,7 +29,7 @@ pub(super) struct TakenRound {
 }
 
 fn as_sentences<S: Serializer>(notes: &[Note], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(notes.iter().map(Note::to_string))
+    serializer.collect_seq(notes.iter().map(|note| note.say(Lang::En)))
 }
 
 impl Intake<'_> {
@@ -58,7 +59,7 @@ impl Intake<'_> {
             match route {
                 Ok(route) => routes.push((name, route)),
                 Err(error) => {
-                    let left_out = words::left_out(self.lang, &self.in_words(error));
+                    let left_out = words::left_out(self.lang, error.into());
                     self.say(ROUNDS, Verdict::Warning, left_out);
                 }
             }
@@ -100,7 +101,7 @@ impl Intake<'_> {
         self.record.writing = None;
     }
 
-    fn keep_round(&mut self, name: &str, route: &Route) -> Result<Fate, StoreError> {
+    fn keep_round(&mut self, name: &str, route: &Route) -> Result<Fate, Problem> {
         let (file, key) = (self.store.round(name), name.to_lowercase());
         let stored = stored(&file)?;
         let fresh = fingerprint(&[route.text.as_bytes()]);
@@ -157,7 +158,7 @@ impl Intake<'_> {
             let mut notes = round.notes.iter().filter(|it| it.lack().is_none());
             if matches!(round.state, Fate::New | Fate::Updated) {
                 for note in notes {
-                    let note = words::note(lang, &round.name, &self.in_words(note));
+                    let note = words::note(lang, &round.name, &note.say(lang));
                     self.say(ROUNDS, Verdict::Warning, note);
                 }
             } else if round.state == Fate::Unchanged && notes.next().is_some() {

@@ -11,6 +11,7 @@ use crate::game::live::screen::{Basis, Projections};
 use crate::grid::choose::{self, TERRAIN_SUFFIX};
 use crate::grid::terrain::pack::{self, Pack};
 use crate::grid::{Grid, Meta};
+use crate::say::Problem;
 use crate::store::setup::{MadeTerrain, PICTURES, Tool, fingerprint};
 use crate::words::setup as words;
 
@@ -85,14 +86,14 @@ impl Intake<'_> {
         path: &Path,
         map: &str,
         listed: &Projections,
-    ) -> anyhow::Result<()> {
+    ) -> Result<(), Problem> {
         let Ok(zone) = pack.zone(map) else {
             let is_kept = self.terrain_file(map).is_some();
             self.record.terrains.retain(|it, _| it != map || is_kept);
             return Ok(());
         };
         let size_px = zone.size_px.map(|pixels| pixels as u32);
-        let unplaced = || anyhow::anyhow!(words::unplaced(self.lang, map, path));
+        let unplaced = || words::unplaced(map, path);
         let (projection, _) = listed.of(map, size_px).ok_or_else(unplaced)?;
         let meta = Meta {
             map_name: map.into(),
@@ -129,7 +130,7 @@ impl Intake<'_> {
         }
     }
 
-    fn check_terrain(&mut self, map: &str) -> anyhow::Result<()> {
+    fn check_terrain(&mut self, map: &str) -> Result<(), Problem> {
         let items = self.record.listed_items.iter().filter(|it| it.map == map);
         let items = Vec::from_iter(items.map(|place| place.at));
         let (file, [used, unused]) = (self.terrain_file(map), self.terrain_files(map));

@@ -16,6 +16,7 @@ use super::{BAD_INPUT, Invocation, output};
 use crate::config::Config;
 use crate::config::dirs::data_dir;
 use crate::game::live::lacks_rights;
+use crate::say::{Lang, Say};
 use crate::store::setup::Setup;
 use crate::words::{Text, setup as words};
 
@@ -60,7 +61,7 @@ fn own_if(args: &[OsString], is_alone: bool) -> Option<&[OsString]> {
 /// Runs `args` and waits to be dismissed. With none, it offers the menu.
 pub(super) fn attend(args: &[OsString], config: &Config) -> ExitCode {
     system::outlive_interrupts();
-    let (lang, asker) = (output::lang(), Asker::new(true));
+    let (lang, asker) = (Lang::spoken(), Asker::new(true));
     if !args.is_empty() {
         let code = run_again(args);
         asker.answer(lang.pick(words::PRESS_ENTER));
@@ -85,7 +86,7 @@ pub(super) fn attend(args: &[OsString], config: &Config) -> ExitCode {
 /// Gives the exit code.
 fn run_again(args: &[impl AsRef<std::ffi::OsStr>]) -> u8 {
     let ended = std::env::current_exe().and_then(|this| Command::new(this).args(args).status());
-    let ended = ended.inspect_err(|error| output::note(error));
+    let ended = ended.inspect_err(|error| output::note(error.say(Lang::spoken())));
     let code = ended.ok().and_then(|status| status.code()?.try_into().ok());
     code.unwrap_or(BAD_INPUT)
 }
@@ -98,12 +99,12 @@ pub(super) fn offer_rights(
     args: impl IntoIterator<Item = OsString>,
 ) -> io::Result<bool> {
     let is_needed = asker.is_heard() && cfg!(windows) && lacks_rights(&context.config.live);
-    if !is_needed || !asker.agrees(output::lang().pick(words::RESTART), true) {
+    if !is_needed || !asker.agrees(Lang::spoken().pick(words::RESTART), true) {
         return Ok(false);
     }
     let args = restart_arguments(context, args.into_iter().collect())?;
     let restarted = system::restart_as_administrator(&command_line(&args)).is_ok();
-    output::note(output::lang().pick(match restarted {
+    output::note(Lang::spoken().pick(match restarted {
         true => words::RESTARTED,
         false => words::NOT_RESTARTED,
     }));

@@ -3,6 +3,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::config::earlier::WRITTEN;
 use crate::config::{GaitKey, Listed, Perspective, Trust};
+use crate::say::{Lang, Say};
 
 fn try_layered(game: &str, user: &str, folder: &str) -> Result<Layered, ConfigError> {
     let dir = tempfile::tempdir().unwrap();
@@ -112,7 +113,10 @@ fn a_version_that_is_too_new_or_no_number_is_refused() {
         ("version = 4\n[new]", "newer gridpilot"),
         ("version = '3'", "version = 3"),
     ] {
-        assert!(Config::parse(text).unwrap_err().contains(words), "{text}");
+        assert!(
+            Config::parse(text).unwrap_err().to_string().contains(words),
+            "{text}"
+        );
     }
 }
 
@@ -124,7 +128,7 @@ fn a_change_outranks_the_profile_with_a_notice_and_a_games_own_section_outranks_
         (config.turn.degrees_per_count, config.nav.goal_radius_m),
         (0.07, 1.0)
     );
-    assert!(matches!(&notices[..], [one] if one.to_string().contains("[games.endfield.turn]")));
+    assert!(matches!(&notices[..], [one] if one.say(Lang::En).contains("[games.endfield.turn]")));
 
     let own = format!("{own}[games.Luanti.turn]\ndegrees_per_count = 0.084\n");
     let Layered { config, notices } = layered("luanti", &own);

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use crate::config::Config;
 use crate::config::dirs::{data_dir, picture_dirs};
 use crate::files::{FileError, entries, printable};
-use crate::game::live::screen::{MapPicture, Placing, Reader, Tiers, open_picture};
+use crate::game::live::screen::{MapPicture, Placing, Reader, ScreenFault, Tiers, open_picture};
+use crate::say;
 
 /// With no map id to go by, each picture is tried for this long, in seconds...
 const TRIAL_S: f64 = 3.0;
@@ -117,14 +118,11 @@ impl Atlas {
         match MapPicture::open(path) {
             Ok(picture) if picture.is_placed() => {
                 let tiers = (self.tiers_of(map_id))
-                    .inspect_err(|error| tracing::warn!("A map's tiers are not used: {error}"));
+                    .map_err(|error| say::warn(ScreenFault::TiersUnused(error)));
                 return Some(picture.with_tiers(tiers.unwrap_or_default()));
             }
-            Ok(_) => tracing::warn!(
-                "{} is not used: its .json has no origin_px to place it in the world.",
-                printable(&path.to_string_lossy())
-            ),
-            Err(error) => tracing::warn!("A map picture is not used: {error}"),
+            Ok(_) => say::warn(ScreenFault::Unplaced(path.clone())),
+            Err(error) => say::warn(ScreenFault::PictureUnused(error)),
         }
         self.pictures.remove(index);
         None

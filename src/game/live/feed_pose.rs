@@ -6,15 +6,14 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
-use anyhow::{Context, ensure};
-
-use super::Trouble;
+use super::{FeedFault, Trouble};
 use crate::config::{Config, FeedSource};
-use crate::files::printable;
+
 use crate::game::live::desktop::{GameWindow, Placement};
 use crate::game::pose::relay::Relay;
 use crate::geo::{Bearing, Point3};
 use crate::nav::Pose;
+use crate::say::{Problem, ensure};
 use crate::store::luanti::{ModReport, WorldFolder};
 
 /// A sample is dated by when it is found, so this bounds the error in its time.
@@ -49,7 +48,7 @@ pub(super) struct FeedPose(Arc<Mutex<Heard>>);
 
 impl FeedPose {
     /// Sample times are seconds since `epoch`.
-    pub fn open(window: Arc<GameWindow>, config: &Config, epoch: Instant) -> anyhow::Result<Self> {
+    pub fn open(window: Arc<GameWindow>, config: &Config, epoch: Instant) -> Result<Self, Problem> {
         let mut listener = FeedWatcher {
             feed: Feed::open(config)?,
             placement: (window.placement(), Instant::now()),
@@ -98,30 +97,21 @@ enum Feed {
 }
 
 impl Feed {
-    fn open(config: &Config) -> anyhow::Result<Self> {
-        ensure!(
-            config.feed.enabled,
-            "this game's pose comes from its feed alone, so feed.enabled must be on"
-        );
+    fn open(config: &Config) -> Result<Self, Problem> {
+        ensure!(config.feed.enabled, FeedFault::Off);
         if config.feed.source == FeedSource::Relay {
             return Ok(Self::Relay(Relay::listen(&config.feed)?, config.feed.port));
         }
-        let world = WorldFolder::named_in(config)?.with_context(|| {
-            let names: Vec<_> = WorldFolder::users_own()
-                .iter()
-                .map(WorldFolder::name)
-                .collect();
-            let choice = if names.is_empty() {
-                "its folder".to_owned()
-            } else {
-                format!("its folder, or one of: {}", names.join(", "))
-            };
-            format!("say which world is being played with --world: {choice}")
+        let world = WorldFolder::named_in(config)?.ok_or_else(|| {
+            match Vec::from_iter(WorldFolder::users_own().iter().map(WorldFolder::name)) {
+                names if names.is_empty() => FeedFault::NoWorld,
+                names => FeedFault::WhichWorld(names),
+            }
         })?;
         Ok(Self::Luanti(ModFeed {
             map_id: world.map_id(),
             written_at: world.reported_at(),
-            report: world.report().map_err(|error| error.to_string()),
+            report: world.report().map_err(Problem::from),
             came_at: None,
             world,
         }))
@@ -150,7 +140,7 @@ struct ModFeed {
     world: WorldFolder,
     map_id: String,
     written_at: Option<SystemTime>,
-    report: Result<ModReport, String>,
+    report: Result<ModReport, Problem>,
     came_at: Option<Instant>,
 }
 
@@ -162,14 +152,14 @@ impl ModFeed {
             // On Windows the file is gone for a moment while it is replaced. The next look has it.
             if self.world.reported_at() == written_at {
                 (self.written_at, self.came_at) = (written_at, Some(came_at));
-                self.report = report.map_err(|error| error.to_string());
+                self.report = report.map_err(Problem::from);
             }
         }
-        let shown = || printable(&self.world.path().to_string_lossy());
+        let folder = || self.world.path().to_owned();
         match &self.report {
-            _ if !is_recent(self.came_at) && !self.world.has_mod() => Err(Trouble::NoMod(shown())),
+            _ if !is_recent(self.came_at) && !self.world.has_mod() => Err(Trouble::NoMod(folder())),
             Err(problem) => Err(Trouble::BadReport(problem.clone())),
-            Ok(ModReport::Closed) => Err(Trouble::WorldNotOpen(shown())),
+            Ok(ModReport::Closed) => Err(Trouble::WorldNotOpen(folder())),
             Ok(ModReport::Multiplayer) => Err(Trouble::Multiplayer),
             Ok(ModReport::Dead) => Err(Trouble::Dead),
             &Ok(ModReport::Playing { x, y, z, heading }) => Ok(Some(FedPose {
@@ -235,12 +225,13 @@ impl FeedWatcher {
 
     /// Why a game whose window is there says nothing.
     fn silence(&self, is_in_menu: bool) -> Option<Trouble> {
-        let file = |feed: &ModFeed| printable(&feed.world.pose_file().to_string_lossy());
         Some(match &self.feed {
             _ if self.epoch.elapsed() < SILENCE => return None,
             _ if is_in_menu => Trouble::Paused,
             Feed::Relay(_, port) => Trouble::FeedSilent(*port),
-            Feed::Luanti(feed) if self.window.is_in_front() => Trouble::StalePose(file(feed)),
+            Feed::Luanti(feed) if self.window.is_in_front() => {
+                Trouble::StalePose(feed.world.pose_file())
+            }
             Feed::Luanti(_) => Trouble::PausedBehind,
         })
     }

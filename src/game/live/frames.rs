@@ -1,5 +1,6 @@
 //! Frames of the game, with the black and the frozen ones named.
 
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -13,6 +14,7 @@ use super::screen::{Reader, Region};
 use crate::config::LiveConfig;
 use crate::game::live::desktop::{GameWindow, Placement};
 use crate::geo::Point;
+use crate::say::Problem;
 
 /// A picture that stays the same for this long, while the character should be moving, is frozen.
 const FROZEN_AFTER: Duration = Duration::from_millis(1500);
@@ -32,7 +34,7 @@ pub(crate) struct Frames {
 }
 
 impl Frames {
-    pub fn open(config: &LiveConfig) -> anyhow::Result<Self> {
+    pub fn open(config: &LiveConfig) -> Result<Self, Problem> {
         Ok(Self {
             window: Arc::new(GameWindow::connect(config)?),
             process: config.process_name(),
@@ -101,9 +103,10 @@ impl Frames {
 }
 
 /// [`position_reader`](super::screen::position_reader) on the game's window, for the benchmark.
-pub fn window_reader(map: &Path) -> anyhow::Result<impl FnMut(f64) -> Option<Point> + use<>> {
-    let (mut frames, mut frame) = (Frames::open(&LiveConfig::default())?, RgbaImage::default());
-    let mut reader = Reader::with_map(map)?;
+pub fn window_reader(map: &Path) -> io::Result<impl FnMut(f64) -> Option<Point> + use<>> {
+    let mut frames = Frames::open(&LiveConfig::default()).map_err(io::Error::other)?;
+    let mut reader = Reader::with_map(map).map_err(io::Error::other)?;
+    let mut frame = RgbaImage::default();
     Ok(move |t| {
         let regions = reader.regions(&frame);
         frames.renew(&mut frame, regions, false).ok()?;

@@ -25,21 +25,22 @@ mod trouble;
 use std::sync::Arc;
 use std::time::Instant;
 
-pub(crate) use desktop::{is_running, lacks_rights};
+pub(crate) use desktop::{DesktopError, is_running, lacks_rights};
 use feed_pose::FeedPose;
 use frames::Frames;
 pub use frames::window_reader;
 use screen_pose::ScreenPose;
-use trouble::Trouble;
+pub(crate) use trouble::{CaptureFault, FeedFault, Trouble};
 
 use crate::config::{Config, PoseSource};
 use crate::game::live::desktop::GameWindow;
 use crate::game::live::input::Input;
 use crate::game::{Game, Interruption};
 use crate::nav::{Controls, Hud, Observation, Window};
+use crate::say::Problem;
 
 /// Connects to the desktop. The game's window may appear later.
-pub(crate) fn open(config: &Config) -> anyhow::Result<Box<dyn Game>> {
+pub(crate) fn open(config: &Config) -> Result<Box<dyn Game>, Problem> {
     Ok(Box::new(LiveGame::open(config)?))
 }
 
@@ -60,7 +61,7 @@ enum Senses {
 }
 
 impl LiveGame {
-    fn open(config: &Config) -> anyhow::Result<Self> {
+    fn open(config: &Config) -> Result<Self, Problem> {
         let epoch = Instant::now();
         // If the port is taken, another run may be holding keys on purpose: leave them be.
         let (window, senses) = match config.game.pose {
@@ -107,13 +108,13 @@ impl Game for LiveGame {
         }
     }
 
-    fn apply(&mut self, controls: &Controls) -> anyhow::Result<()> {
+    fn apply(&mut self, controls: &Controls) -> Result<(), Problem> {
         #[cfg(debug_assertions)]
         self.sabotage.strike(controls);
         if let Senses::Screen(screen) = &self.senses {
             screen.attend(!controls.hold.is_empty());
         }
-        Ok(self.input.apply(controls)?)
+        self.input.apply(controls)
     }
 
     fn release_all(&mut self) {
@@ -136,7 +137,7 @@ impl Game for LiveGame {
         self.window.last_width()
     }
 
-    fn trouble(&self) -> Option<String> {
+    fn trouble(&self) -> Option<Problem> {
         let sensed = match &self.senses {
             Senses::Screen(screen) => screen.sight().trouble,
             Senses::Feed(feed) => feed.heard().trouble,
@@ -150,6 +151,6 @@ impl Game for LiveGame {
             None if self.window.is_in_front() => return None,
             None => Trouble::NotInFront,
         };
-        Some(trouble.to_string())
+        Some(trouble.into())
     }
 }

@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
-use super::Trouble;
 use super::canvas::Canvas;
 use super::screen::Region;
+use super::{CaptureFault, Trouble};
 use crate::config::CaptureMethod;
 use crate::game::live::desktop::{DesktopRect, GameWindow};
 
@@ -24,6 +24,6 @@ impl Capturer {
         _: &[Region],
         _: &mut Canvas,
     ) -> Result<Instant, Trouble> {
-        Err(Trouble::Capture("this build has no capture".into()))
+        Err(Trouble::Capture(CaptureFault::Unsupported.into()))
     }
 }

@@ -1,5 +1,6 @@
 //! The simulator, as the stand-in game in `examples/standin` drives it.
 
+use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -42,8 +43,11 @@ impl Puppet {
         marks: Option<PathBuf>,
         start: Option<Point>,
         seed: u64,
-    ) -> anyhow::Result<Self> {
-        let map = MapSource::new(config, grid, marks).load_or_demo()?.base;
+    ) -> io::Result<Self> {
+        let map = MapSource::new(config, grid, marks)
+            .load_or_demo()
+            .map_err(io::Error::other)?
+            .base;
         Ok(Self {
             sim: Sim::new(&map, start.unwrap_or(demo::START), config, seed),
             grid: map.grid,
@@ -72,8 +76,8 @@ impl Puppet {
     }
 
     /// Schedules a fault that is written as for `--fault`.
-    pub fn fault(&mut self, text: &str) -> anyhow::Result<()> {
-        self.sim.schedule(text.parse()?);
+    pub fn fault(&mut self, text: &str) -> io::Result<()> {
+        self.sim.schedule(text.parse().map_err(io::Error::other)?);
         Ok(())
     }
 

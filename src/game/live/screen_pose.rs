@@ -15,6 +15,7 @@ use crate::config::dirs::data_dir;
 use crate::game::live::screen::{Cues, Reader, Reading};
 use crate::game::pose::relay::{FeedStatus, Relay};
 use crate::nav::Pose;
+use crate::say::Problem;
 
 /// The time between frames when no trip is running: with the game in front, and behind.
 const PLAYING_PERIOD: Duration = Duration::from_millis(100);
@@ -52,7 +53,7 @@ struct Latest {
 
 impl ScreenPose {
     /// Sample times are seconds since `epoch`.
-    pub fn open(frames: Frames, config: &Config, epoch: Instant) -> anyhow::Result<Self> {
+    pub fn open(frames: Frames, config: &Config, epoch: Instant) -> Result<Self, Problem> {
         let cues = Cues::load(&Cues::path(data_dir(config)))?;
         let relay = config
             .feed

@@ -20,22 +20,23 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
 use super::feed::{self, FeedSample};
 use crate::config::FeedConfig;
-use crate::files::{limits, quoted};
+use crate::files::limits;
+use crate::say;
 
 const HANDSHAKE_TIME: Duration = Duration::from_secs(5);
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 pub(crate) enum RelayError {
-    #[error(
-        "port {0} is taken, so the position feed cannot come in. Close the other gridpilot or map \
-         tool that has it, or go by map pictures alone with --set feed.enabled=false"
-    )]
     PortTaken(u16),
-    #[error(
-        "cannot listen for the position feed on port {0}: {1}. Set feed.port, and the userscript's \
-         port, to another"
-    )]
     Listen(u16, io::Error),
+    TurnedAway(ClientFault),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum ClientFault {
+    TooManyMessages,
+    MessageTooLarge,
+    ForeignOrigin(String),
 }
 
 /// How the feed is doing.
@@ -45,7 +46,7 @@ pub(crate) struct FeedStatus {
     /// The latest sample, and when it came.
     pub latest: Option<(FeedSample, Instant)>,
     /// Why the latest client to be turned away was.
-    pub refusal: Option<String>,
+    pub refusal: Option<ClientFault>,
 }
 
 /// The running server. Dropping it frees the port.
@@ -112,9 +113,9 @@ impl RelayState {
     }
 
     /// The userscript tries again every few seconds, so a refusal is logged only once.
-    fn refuse(&self, why: String) {
+    fn refuse(&self, why: ClientFault) {
         if self.status().refusal.replace(why.clone()).is_none() {
-            tracing::warn!("The position feed turned a client away: {why}.");
+            say::warn(RelayError::TurnedAway(why));
         }
     }
 }
@@ -169,8 +170,7 @@ async fn serve(stream: TcpStream, shared: Arc<RelayState>) {
     while let Some(message) = socket.next().await {
         let now = Instant::now();
         if !rate.allows(now) {
-            let limit = limits::FEED_MESSAGES_PER_S;
-            return shared.refuse(format!("it sent over {limit} messages a second"));
+            return shared.refuse(ClientFault::TooManyMessages);
         }
         match message {
             Ok(Message::Text(text)) => {
@@ -180,8 +180,7 @@ async fn serve(stream: TcpStream, shared: Arc<RelayState>) {
             }
             Ok(_) => {}
             Err(tokio_tungstenite::tungstenite::Error::Capacity(_)) => {
-                let limit = limits::FEED_MESSAGE_BYTES;
-                return shared.refuse(format!("it sent a message of over {limit} bytes"));
+                return shared.refuse(ClientFault::MessageTooLarge);
             }
             Err(_) => return,
         }
@@ -201,10 +200,7 @@ impl Callback for OriginCheck<'_> {
         if self.0.origins.iter().any(allows) {
             return Ok(response);
         }
-        self.0.refuse(format!(
-            "its origin, {}, is not in feed.origins",
-            quoted(origin)
-        ));
+        self.0.refuse(ClientFault::ForeignOrigin(origin.into()));
         let mut refusal = ErrorResponse::new(None);
         *refusal.status_mut() = StatusCode::FORBIDDEN;
         Err(refusal)

@@ -5,7 +5,9 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::files::ParserMessage;
 use crate::geo::{Bearing, Point, Point3, Spot, is_coordinate};
+use crate::say::Problem;
 
 /// Something that goes wrong. What is left out is drawn from the seed, or has a default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -104,18 +106,15 @@ pub(crate) struct ScheduledFault {
     pub fault: Fault,
 }
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 pub(crate) enum FaultError {
-    #[error("{0}; write a fault as KIND or KIND:KEY=VALUE,… such as shove:at_s=5,distance_m=3")]
-    Syntax(String),
-    #[error("a fault's {key} is {value}, but it must be from {min} to {max}")]
+    Syntax(ParserMessage),
     OutOfRange {
         key: &'static str,
         value: f64,
         min: f64,
         max: f64,
     },
-    #[error("a fault has a coordinate that is not a finite number of a size that a map can have")]
     BadPoint,
 }
 
@@ -263,10 +262,12 @@ impl fmt::Display for ScheduledFault {
 
 /// Reads `KIND` or `KIND:KEY=VALUE,…`, with values as in TOML.
 impl FromStr for ScheduledFault {
-    type Err = FaultError;
+    type Err = Problem;
 
-    fn from_str(text: &str) -> Result<Self, FaultError> {
-        let syntax = |error: toml::de::Error| FaultError::Syntax(error.message().trim().to_owned());
+    fn from_str(text: &str) -> Result<Self, Problem> {
+        let syntax = |error: toml::de::Error| {
+            FaultError::Syntax(ParserMessage(error.message().trim().into()))
+        };
         let (kind, keys) = text.split_once(':').unwrap_or((text, ""));
         let keys: toml::Value = format!("{{{keys}}}").parse().map_err(syntax)?;
         let mut table: toml::Table = keys.try_into().map_err(syntax)?;

@@ -7,6 +7,7 @@ use crate::game::Game;
 use crate::geo::Spot;
 use crate::nav::{Controls, Observation};
 use crate::plan::Map;
+use crate::say::Problem;
 
 /// The shortest and longest tick, however uneven they are.
 const TICK_RANGE_MS: (f64, f64) = (10.0, 200.0);
@@ -44,7 +45,7 @@ impl Game for SimGame {
         self.sim.observe()
     }
 
-    fn apply(&mut self, controls: &Controls) -> anyhow::Result<()> {
+    fn apply(&mut self, controls: &Controls) -> Result<(), Problem> {
         self.sim.apply(controls);
         Ok(())
     }

@@ -26,7 +26,7 @@ use std::collections::VecDeque;
 use body::{Body, Camera};
 pub(crate) use conditions::Preset;
 use falling::Falling;
-pub(crate) use fault::{Fault, ScheduledFault};
+pub(crate) use fault::{Fault, FaultError, ScheduledFault};
 pub(crate) use game::SimGame;
 pub(crate) use inject::FENCE_RADIUS_M;
 use keys::KeyTimes;

@@ -1,7 +1,5 @@
 //! What must hold on every trip, whatever goes wrong.
 
-use std::fmt;
-
 use serde::Serialize;
 
 use crate::config::Config;
@@ -31,23 +29,6 @@ pub(crate) enum Violation {
     LeftWalking,
     HarmfulFall,
     WrongFloor,
-}
-
-impl fmt::Display for Violation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::HeldWhilePaused => "a key was held while paused",
-            Self::HeldAfterEnd => "a key was held after the end",
-            Self::StopIgnored => "stop did not act within a tick",
-            Self::ForwardUntrusted => "it went forward with no trusted pose",
-            Self::NoEnd => "the trip did not end",
-            Self::FalseArrival => "it said that it had arrived, and had not",
-            Self::DismountInWall => "it dismounted on an impassable cell",
-            Self::LeftWalking => "the gait was left on walk",
-            Self::HarmfulFall => "it fell further than body.drop_m",
-            Self::WrongFloor => "it said that it had arrived, and was on another floor",
-        })
-    }
 }
 
 pub(super) struct Judge<'a> {

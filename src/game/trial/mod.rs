@@ -13,7 +13,7 @@ use std::io::{self, Write};
 
 use judge::Judge;
 pub(crate) use judge::Violation;
-pub(crate) use scenario::Scenario;
+pub(crate) use scenario::{Scenario, ScenarioFault};
 use serde::Deserialize;
 use surveyor::Surveyor;
 

@@ -14,14 +14,42 @@ use serde::Deserialize;
 
 use super::{Intervention, Trial};
 use crate::config::Config;
-use crate::files::{self, FileError, limits};
+use crate::files::{self, FileError, FileFault, limits};
 use crate::game::sim::{Preset, ScheduledFault};
 use crate::geo::Spot;
 use crate::nav::Command;
+use crate::say::{Problem, ensure};
 
-const VERSION: u32 = 1;
+const VERSION: u64 = 1;
 /// The longest wait before an action.
 const MAX_WAIT_S: f64 = 600.0;
+
+#[derive(Debug)]
+pub(crate) enum ScenarioFault {
+    LongWait {
+        most_s: f64,
+    },
+    PausedForEver,
+    BadPoint,
+    BadLimit,
+    InMap(Problem),
+    SeveralMaps,
+    BadRacks {
+        most: usize,
+    },
+    TooManyRectangles {
+        most: usize,
+    },
+    NotARectangle(Vec<f64>),
+    BadSize {
+        cols: usize,
+        rows: usize,
+        most: usize,
+    },
+    RaggedLines,
+    BadHeight,
+    BadSymbol,
+}
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -29,7 +57,7 @@ pub(crate) struct Scenario {
     #[serde(skip)]
     path: PathBuf,
     #[serde(rename = "version")]
-    _version: u32,
+    _version: u64,
     /// A built-in game, whose profile goes under the scenario's own settings.
     game: Option<String>,
     start: Spot,
@@ -60,35 +88,34 @@ impl Scenario {
         })
     }
 
-    fn parse(text: &str) -> Result<Self, String> {
+    fn parse(text: &str) -> Result<Self, Problem> {
         #[derive(Deserialize)]
         struct Versioned {
-            version: u32,
+            version: u64,
         }
         let Versioned { version } = files::from_toml(text)?;
-        if version != VERSION {
-            return Err(format!(
-                "it is a version {version} scenario, and this gridpilot reads version {VERSION}; get a newer gridpilot"
-            ));
-        }
+        let (found, readable) = (version, VERSION);
+        ensure!(
+            found == readable,
+            FileFault::NewerVersion { found, readable }
+        );
         let scenario: Self = files::from_toml(text)?;
         scenario.check()?;
         Ok(scenario)
     }
 
-    fn check(&self) -> Result<(), String> {
+    fn check(&self) -> Result<(), Problem> {
         let (mut points, mut paused) = (vec![self.start, self.goal], false);
         for fault in &self.fault {
-            fault.check().map_err(|error| error.to_string())?;
+            fault.check()?;
         }
         for action in &self.action {
-            if !(0.0..=MAX_WAIT_S).contains(&action.after_s) {
-                return Err(format!(
-                    "an action's after_s must be from 0 to {MAX_WAIT_S}"
-                ));
-            }
+            ensure!(
+                (0.0..=MAX_WAIT_S).contains(&action.after_s),
+                ScenarioFault::LongWait { most_s: MAX_WAIT_S }
+            );
             if let Some(fault) = &action.fault {
-                fault.check().map_err(|error| error.to_string())?;
+                fault.check()?;
             }
             match action.command.map(|command| (command, command.goal())) {
                 Some((_, Some(goal))) => points.push(goal),
@@ -96,17 +123,16 @@ impl Scenario {
                 None => {}
             }
         }
-        if paused {
-            return Err("it pauses for ever; add an action that resumes or stops".into());
-        }
-        if !points.into_iter().all(Spot::is_valid) {
-            return Err("a start or a goal is not a point that a map can have".into());
-        }
+        ensure!(!paused, ScenarioFault::PausedForEver);
+        ensure!(
+            points.into_iter().all(Spot::is_valid),
+            ScenarioFault::BadPoint
+        );
         self.expect.check()
     }
 
     /// The trip for one seed. The scenario's own settings go on top of `config`.
-    pub fn trial(&self, config: &Config, seed: u64) -> anyhow::Result<Trial> {
+    pub fn trial(&self, config: &Config, seed: u64) -> Result<Trial, Problem> {
         let mut config = config.clone();
         if let Some(game) = &self.game {
             config = config
@@ -120,7 +146,8 @@ impl Scenario {
                 set.map_err(|error| FileError::new(&self.path, error))?;
             }
         }
-        let map = self.map.build(&self.path, &config.body)?;
+        let map = (self.map.build(&self.path, &config.body))
+            .map_err(|cause| FileError::new(&self.path, ScenarioFault::InMap(cause)))?;
         Ok(Trial {
             faults: self.fault.clone(),
             actions: self.action.clone(),

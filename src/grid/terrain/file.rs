@@ -7,15 +7,16 @@ use zip::{ZipArchive, ZipWriter};
 
 use super::{FloorMap, PlacedFloor, Surface, TerrainFloor};
 use crate::files::limits;
-use crate::grid::error::{GridError, refuse};
+use crate::grid::fault::{ArrayFault, CellFault, FileKind, GridError, MetaFault};
 use crate::grid::meta::Format;
 use crate::grid::npz::{member, start_array, write_meta};
 use crate::grid::{Grid, Meta};
+use crate::say::fail;
 
 const FORMAT: Format = Format {
     magic: "gridpilot-terrain",
     version: 1,
-    noun: "terrain",
+    kind: FileKind::Terrain,
 };
 /// No grid has a member of this name.
 const SURFACES: &str = "floor_surfaces";
@@ -41,16 +42,16 @@ pub(in crate::grid) fn read(
         ["rows", "cols", "made_from"].map(|name| meta.other.shift_remove(name));
     let [Some(rows), Some(cols)] = [rows, cols].map(|it| it.as_ref().and_then(Value::as_u64))
     else {
-        refuse!("meta.rows and meta.cols must be whole numbers");
+        fail!(MetaFault::BadShape);
     };
     let Ok(made_from) = made_from.map_or(Ok(Default::default()), serde_json::from_value) else {
-        refuse!("meta.made_from must be \"columns\", \"level\" or \"navmesh\"");
+        fail!(MetaFault::BadMadeFrom);
     };
     let mut grid = Grid::of_floors(meta, [rows, cols], made_from, &read_floors(archive, size)?)?;
     if has(archive, CELLS) {
         let (rows, cols, cells) = member(archive, CELLS, size)?.into_cells()?;
         if (rows, cols) != (grid.rows(), grid.cols()) {
-            refuse!("cells must have meta.rows rows and meta.cols columns");
+            fail!(ArrayFault::NotShapeOfMeta);
         }
         let floors = grid.floors.take();
         grid = Grid::new(rows, cols, cells, grid.meta)?;
@@ -76,12 +77,12 @@ fn read_floors(
         false => vec![0; most],
     };
     if [cells.len(), heights.len(), ceilings.len(), rises.len()] != [most; 4] {
-        refuse!("its arrays of floors must be of one length");
+        fail!(ArrayFault::UnevenFloors);
     }
     let mut floors = Vec::with_capacity(most);
     for (index, &code) in surfaces.iter().enumerate() {
         let Some(&surface) = Surface::ALL.get(usize::from(code)) else {
-            refuse!("the surface of floor {index} is {code}, but it must be from 0 to 4");
+            fail!(CellFault::BadSurface { index, code });
         };
         let floor = TerrainFloor {
             height: heights[index],

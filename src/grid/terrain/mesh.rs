@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use super::{MadeFrom, MeshError, PlacedFloor, Surface, TerrainFloor, point};
+use super::{MadeFrom, PlacedFloor, Surface, TerrainFloor, point};
 use crate::files::limits;
 use crate::geo::Point3;
 use crate::grid::cells::cell_count;
-use crate::grid::error::{GridError, refuse};
+use crate::grid::fault::{GridError, MeshFault};
 use crate::grid::npy::check_memory;
 use crate::grid::{Grid, Meta};
+use crate::say::fail;
 
 /// Floors are made this many rows at a time, so that what they are made of is never all in memory.
 const BAND_ROWS: u32 = 32;
@@ -96,7 +97,7 @@ impl Mesh {
             .iter()
             .any(|(_, floor)| floor.surface == Surface::Ground)
         {
-            return Err(MeshError::NoGround.into());
+            fail!(MeshFault::NoGround);
         }
         Grid::of_floors(
             frame.meta,
@@ -108,15 +109,12 @@ impl Mesh {
 
     /// The vertex that a face names, if it is there and a map can have it.
     pub fn vertex(&self, index: u32) -> Result<Point3, GridError> {
-        let number = u64::from(index) + 1;
+        let (number, count) = (u64::from(index) + 1, self.vertices.len());
         let Some(at) = self.vertices.get(index as usize).map(|&it| point(it)) else {
-            refuse!(
-                "a face has vertex {number}, and there are only {}",
-                self.vertices.len()
-            );
+            fail!(MeshFault::MissingVertex { number, count });
         };
         if !at.is_valid() {
-            refuse!("vertex {number} is not a point that a map can have");
+            fail!(MeshFault::BadVertex(number));
         }
         Ok(at)
     }
@@ -156,7 +154,7 @@ impl Mesh {
         rows: Range<u32>,
         how: &impl Rasteriser,
         room: usize,
-    ) -> Result<Vec<Piece>, MeshError> {
+    ) -> Result<Vec<Piece>, MeshFault> {
         let mut pieces = Vec::new();
         for &index in triangles {
             let (triangle, surface) = self.triangles[index as usize];
@@ -176,7 +174,7 @@ impl Mesh {
                 });
             });
             if pieces.len() > room {
-                return Err(MeshError::TooManyFloors);
+                return Err(MeshFault::TooManyFloors);
             }
         }
         Ok(pieces)
@@ -185,10 +183,10 @@ impl Mesh {
     /// Cells lie at whole multiples of their size, so that two imports of one level agree.
     fn frame(&self, mut meta: Meta) -> Result<Frame, GridError> {
         if self.triangles.is_empty() {
-            return Err(MeshError::NoFaces.into());
+            fail!(MeshFault::NoFaces);
         }
         if !limits::CELL_SIZE_M.contains(&meta.cell_size) {
-            refuse!("the cell size must be from 0.001 to 1000 metres");
+            fail!(MeshFault::BadCellSize);
         }
         let (mut low, mut high) = ([f64::MAX; 2], [f64::MIN; 2]);
         for &index in self.triangles.iter().flat_map(|(corners, _)| corners) {
@@ -222,10 +220,7 @@ impl Mesh {
                 + b.distance(c)
                 + c.distance(a);
             if work > limits::TERRAIN_PIECES as f64 {
-                refuse!(
-                    "its faces cover more than {} cells in all; crop it or raise --cell-size",
-                    limits::TERRAIN_PIECES
-                );
+                fail!(MeshFault::TooManyPieces);
             }
             let band = |row: f64| (row as u32).min(frame.rows - 1) as usize / BAND_ROWS as usize;
             let (first, last) = (

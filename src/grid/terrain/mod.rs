@@ -1,6 +1,5 @@
 //! Terrains: grids whose columns hold any number of floors, and the surfaces that they are made of.
 
-mod error;
 mod faces;
 mod file;
 mod floors;
@@ -13,7 +12,6 @@ mod solids;
 #[cfg(test)]
 mod tests;
 
-pub(super) use error::MeshError;
 pub(super) use file::{has_floors, read, write};
 pub(crate) use floors::{FLOOR_TILE, FloorId, FloorMap, MadeFrom, Surface, TerrainFloor};
 pub(crate) use mesh::Progress;
@@ -21,9 +19,10 @@ pub(crate) use mesh::Progress;
 use std::sync::Arc;
 
 use super::cells::cell_count;
-use super::error::{GridError, refuse};
+use super::fault::{CellFault, GridError};
 use super::{Cell, Grid, Meta, Terrain};
 use crate::geo::{Point, Point3, Spot, is_coordinate};
+use crate::say::fail;
 
 /// A place lies on a floor if there is ground this near, in metres.
 const ON_FLOOR_M: f64 = 1.5;
@@ -48,14 +47,12 @@ impl Grid {
                 && floor.ceiling > floor.height
         };
         if let Some(index) = floors.iter().position(|floor| !is_sound(floor)) {
-            refuse!("floor {index} lies outside the terrain, or has no height or no room above it");
+            fail!(CellFault::UnsoundFloor(index));
         }
         let is_in_order =
             |pair: &[PlacedFloor]| (pair[0].0, pair[0].1.ceiling) <= (pair[1].0, pair[1].1.height);
         if let Some(index) = floors.windows(2).position(|pair| !is_in_order(pair)) {
-            refuse!(
-                "floor {index} is out of order, or reaches into the next; sort them by cell and height"
-            );
+            fail!(CellFault::FloorOutOfOrder(index));
         }
         let mut cells = vec![Terrain::Blocked as u8; count];
         for (cell, floor) in floors {

@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use super::error::{MeshError, UnitDoubt};
 use super::mesh::{Mesh, Progress};
 use super::shape::Shape;
 use super::solids::Solids;
 use super::{Surface, faces};
 use crate::config::BodyConfig;
-use crate::files::{self, limits, quoted};
-use crate::grid::error::{GridError, refuse};
+use crate::files::{self, at_line, limits};
+use crate::grid::fault::{GridError, MeshFault};
 use crate::grid::{Grid, Meta};
+use crate::say::{self, ensure, fail};
 
 /// The axis that points up in a file.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,7 +47,7 @@ pub(crate) fn load(
     body: &BodyConfig,
     progress: Progress,
 ) -> Result<Grid, GridError> {
-    let text = files::read_text(path, limits::MESH_FILE_BYTES).map_err(GridError::file)?;
+    let text = files::read_text(path, limits::MESH_FILE_BYTES)?;
     read(&text, axes, meta, body, progress).map_err(|error| error.in_file(path))
 }
 
@@ -62,24 +62,29 @@ pub(crate) fn read(
     let shape = Shape::of(&mesh);
     let doubt_if = |is_odd: bool| {
         let width_m = shape.width_m();
-        (is_odd && axes.metres_per_unit.is_none()).then_some(UnitDoubt { width_m })
+        (is_odd && axes.metres_per_unit.is_none())
+            .then_some(MeshFault::LooksInCentimetres { width_m })
     };
     let with_doubt = |error: GridError| match doubt_if(shape.is_vast()) {
-        Some(doubt) => MeshError::AndUnitDoubt(error.into(), doubt).into(),
+        Some(doubt) => MeshFault::AndUnitDoubt {
+            problem: error.0,
+            doubt: doubt.into(),
+        }
+        .into(),
         None => error,
     };
     if axes.up.is_none() && shape.looks_z_up() {
-        return Err(with_doubt(MeshError::LooksZUp.into()));
+        return Err(with_doubt(MeshFault::LooksZUp.into()));
     }
     if let Some(doubt) = doubt_if(shape.looks_in_centimetres()) {
-        return Err(MeshError::LooksInCentimetres(doubt).into());
+        fail!(doubt);
     }
     let solids = Solids {
         step_m: body.step_m as f32,
     };
     let terrain = mesh.floors(meta, &solids, progress).map_err(with_doubt)?;
     if let Some(doubt) = doubt_if(shape.may_be_in_centimetres()) {
-        tracing::warn!("{doubt}");
+        say::warn(doubt);
     }
     Ok(terrain)
 }
@@ -104,8 +109,8 @@ impl Level {
                 statement.push(' ');
                 continue;
             }
-            if let Err(problem) = level.add(&statement, axes) {
-                refuse!("line {number}: {problem}; export the level again as a Wavefront .obj");
+            if let Err(fault) = level.add(&statement, axes) {
+                fail!(at_line(number, MeshFault::BadStatement(fault.into())));
             }
             statement.clear();
         }
@@ -113,17 +118,16 @@ impl Level {
     }
 
     /// Takes in one statement. All but vertices and faces are of no concern here.
-    fn add(&mut self, statement: &str, axes: Axes) -> Result<(), String> {
+    fn add(&mut self, statement: &str, axes: Axes) -> Result<(), MeshFault> {
         let (mut words, vertices) = (statement.split_whitespace(), &mut self.mesh.vertices);
         match words.next() {
             Some("v") => {
                 let mut vertex = [0.0; 3];
                 for coordinate in &mut vertex {
-                    let word = words.next().ok_or("a vertex needs three numbers")?;
+                    let word = words.next().ok_or(MeshFault::ShortVertex)?;
                     // Some exporters write the decimal comma of their language.
                     let number = word.parse().or_else(|_| word.replace(',', ".").parse());
-                    *coordinate =
-                        number.map_err(|_| format!("{} is not a number", quoted(word)))?;
+                    *coordinate = number.map_err(|_| MeshFault::NotANumber(word.into()))?;
                 }
                 vertices.push(axes.in_world(vertex));
             }
@@ -139,12 +143,10 @@ impl Level {
             _ => {}
         }
         let triangles = self.corners.len() - 2 * self.counts.len();
-        if vertices.len().max(triangles) > limits::MESH_RECORDS {
-            return Err(format!(
-                "it has more than {} vertices or triangles",
-                limits::MESH_RECORDS
-            ));
-        }
+        ensure!(
+            vertices.len().max(triangles) <= limits::MESH_RECORDS,
+            MeshFault::TooManyRecords
+        );
         Ok(())
     }
 
@@ -152,7 +154,7 @@ impl Level {
         let pairs = self.counts.iter().map(|&count| (count as u64).pow(2));
         if pairs.sum::<u64>() > limits::MESH_CORNER_PAIRS {
             let most = self.counts.into_iter().max().unwrap_or(0);
-            return Err(MeshError::TooManyCorners { most }.into());
+            fail!(MeshFault::TooManyCorners { most });
         }
         let least_rise = libm::cos(body.slope_deg.to_radians()) - 1e-6;
         let (mut mesh, mut rest) = (self.mesh, &self.corners[..]);
@@ -171,14 +173,14 @@ impl Level {
             }
         }
         match mesh.triangles.is_empty() {
-            true => Err(MeshError::NoFaces.into()),
+            true => Err(MeshFault::NoFaces.into()),
             false => Ok(mesh),
         }
     }
 }
 
 /// Indices count from 1, or back from the last vertex so far.
-fn index_of(word: &str, vertices: usize) -> Result<u32, String> {
+fn index_of(word: &str, vertices: usize) -> Result<u32, MeshFault> {
     let number = word
         .split('/')
         .next()
@@ -187,5 +189,5 @@ fn index_of(word: &str, vertices: usize) -> Result<u32, String> {
         ..0 => u32::try_from(vertices as i64 + number).ok(),
         _ => u32::try_from(number - 1).ok(),
     });
-    index.ok_or_else(|| format!("{} names no vertex", quoted(word)))
+    index.ok_or_else(|| MeshFault::NotAnIndex(word.into()))
 }

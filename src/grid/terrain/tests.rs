@@ -309,7 +309,7 @@ fn a_pack_that_is_changed_or_cut_anywhere_is_refused_or_gives_the_same_shape() {
         unpacked(&newer)
             .unwrap_err()
             .to_string()
-            .contains("revision 6")
+            .contains("version 6, and this gridpilot reads up to version 5")
     );
 }
 

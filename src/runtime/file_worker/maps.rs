@@ -4,15 +4,17 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use super::{Chore, FileWorker, Reply};
-use crate::files::quoted;
+
 use crate::geo::Point;
 use crate::grid::Terrain;
 use crate::grid::choose::without_storey;
 use crate::plan::{Amendment, Link};
+use crate::runtime::RuntimeFault;
 use crate::runtime::{Chart, Concern, Edit, Event, Refusal};
+use crate::say::Problem;
+use crate::store::Realm;
 use crate::store::learn::Findings;
-use crate::store::maps::{Loaded, MapError};
-use crate::store::{Realm, StoreError};
+use crate::store::maps::Loaded;
 
 impl FileWorker {
     /// Takes in what another console, a command or the game's survey has changed of this map.
@@ -47,9 +49,10 @@ impl FileWorker {
         if self.named_map.is_some() && self.first_id.as_deref().is_none_or(str::is_empty) {
             self.first_id = Some(map_id.to_owned());
             if self.world == Realm::Game && !self.chart.may_show(map_id) {
-                let (id, name) = (quoted(map_id), &self.chart.loaded.name);
-                let problem =
-                    format!("the character is on {id}, but the grid is of {name}; check --grid");
+                let problem = RuntimeFault::GridOfOtherMap {
+                    character_on: map_id.into(),
+                    grid_of: self.chart.loaded.name.clone(),
+                };
                 self.warn(Concern::Loading, problem);
             }
             return self.reply(Reply::Opened(Some(self.chart.clone())));
@@ -79,19 +82,16 @@ impl FileWorker {
     }
 
     /// A player with no grid starts one by walking about. The simulator has nothing to walk on.
-    fn start_blank(&self, error: MapError, map_id: &str, near: Point) -> Result<Loaded, MapError> {
+    fn start_blank(&self, error: Problem, map_id: &str, near: Point) -> Result<Loaded, Problem> {
         if self.world == Realm::Simulator {
             return Err(error);
         }
-        self.warn(
-            Concern::Loading,
-            format!("{error}. Until then, only ground that has been walked is known"),
-        );
+        self.warn(Concern::Loading, RuntimeFault::WalkedGroundOnly(error));
         self.source.load_blank(map_id, near)
     }
 
     /// Says whether there was anything to do.
-    fn store_edit(&self, edit: &Edit) -> Result<bool, StoreError> {
+    fn store_edit(&self, edit: &Edit) -> Result<bool, Problem> {
         let map = &self.chart.loaded;
         let overlay = self.store.overlay(&map.name, map.world);
         match *edit {

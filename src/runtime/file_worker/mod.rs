@@ -6,7 +6,7 @@ mod rounds;
 mod switching;
 
 use std::collections::HashSet;
-use std::fmt::Display;
+
 use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -21,6 +21,7 @@ use super::{Chart, Concern, Edit, Event, Offer, Remedy, SkippedStop, offer, run_
 use crate::config::Config;
 use crate::geo::{Point, Spot};
 use crate::plan::{Link, NoRouteReason, Request, Teleport, Ticket};
+use crate::say::Problem;
 use crate::store::learn::Findings;
 use crate::store::maps::MapSource;
 use crate::store::{Realm, Round, RoundFile, Store};
@@ -268,11 +269,11 @@ impl FileWorker {
         let _ = self.replies.send(reply);
     }
 
-    fn warn(&self, about: Concern, error: impl Display) {
+    fn warn(&self, about: Concern, error: impl Into<Problem>) {
         self.reply(Reply::Event(Event::warning(about, error)));
     }
 
-    fn after_chore(&mut self, chore: Chore, result: Result<(), impl Display>) {
+    fn after_chore(&mut self, chore: Chore, result: Result<(), impl Into<Problem>>) {
         let about = match chore {
             Chore::Recording => Concern::Recording,
             Chore::Refreshing => Concern::Loading,

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::{Chore, FileWorker, Reply};
-use crate::files::FileError;
+use crate::files::{Access, FileError};
 use crate::store::record;
 
 impl FileWorker {
@@ -15,7 +15,7 @@ impl FileWorker {
         }
         let folder = record::folder(&self.config);
         let kept = record::next_file(&folder, self.config.recordings.keep);
-        let kept = kept.map_err(|error| FileError::io(&folder, "write in", &error));
+        let kept = kept.map_err(|error| FileError::io(&folder, Access::WriteIn, error));
         let copy = copy.map(|path| numbered(path, trip));
         let copy = copy.map(|path| record::create_file(&path).map(|file| (path, file)));
         for opened in [kept].into_iter().chain(copy) {
@@ -37,7 +37,7 @@ impl FileWorker {
         self.recordings.retain_mut(|(path, file)| {
             let written = file.write_all(bytes);
             written
-                .map_err(|error| failure = Some(FileError::io(path, "write", &error)))
+                .map_err(|error| failure = Some(FileError::io(path, Access::Write, error)))
                 .is_ok()
         });
         if let Some(failure) = failure {

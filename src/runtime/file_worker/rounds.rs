@@ -6,15 +6,16 @@ use super::{Chore, FileWorker, LoadedRound, Reply};
 use crate::files::{FileError, limits};
 use crate::geo::Spot;
 use crate::runtime::bookmark::{Bookmark, Unfinished};
-use crate::runtime::{Concern, Event, order_round};
-use crate::store::{Round, RoundFile, Stop, StoreError};
+use crate::runtime::{Concern, Event, RoundFault, order_round};
+use crate::say::Problem;
+use crate::store::{Round, RoundFile, Stop};
 
 /// A recorded stop is named for a place that is this near.
 const AT_PLACE_M: f64 = 3.0;
 
 impl FileWorker {
     /// Loads a round and opens its map, and says what it lacks.
-    pub(super) fn open_round(&mut self, name: &str, restart: bool) -> anyhow::Result<LoadedRound> {
+    pub(super) fn open_round(&mut self, name: &str, restart: bool) -> Result<LoadedRound, Problem> {
         let loaded = self.load_round(name, restart)?;
         if let Some(stage) = self.stage_for(&loaded.round)? {
             let start = self.move_to(stage);
@@ -38,22 +39,22 @@ impl FileWorker {
         &self,
         name: &str,
         restart: bool,
-    ) -> anyhow::Result<Option<Arc<Round>>> {
+    ) -> Result<Option<Arc<Round>>, Problem> {
         let round = self.load_round(name, restart)?.round;
         Ok(self.stage_for(&round)?.is_none().then_some(round))
     }
 
-    fn load_round(&self, name: &str, restart: bool) -> Result<LoadedRound, StoreError> {
+    fn load_round(&self, name: &str, restart: bool) -> Result<LoadedRound, Problem> {
         let file = self.store.round(name);
         let round = file.load()?;
         if round.stops.is_empty() {
-            return Err(FileError::new(&file.path, "it has no stops; add some first").into());
+            return Err(FileError::new(&file.path, RoundFault::NoStops).into());
         }
         if let Some(fatal) = round.fatal_lack() {
             for lack in round.lacks.iter().filter(|&it| it != fatal) {
-                self.warn(Concern::Lack, lack);
+                self.warn(Concern::Lack, lack.clone());
             }
-            return Err(FileError::new(&file.path, fatal).into());
+            return Err(FileError::new(&file.path, fatal.clone()).into());
         }
         let fresh = Bookmark::at_start_of(&file.name, &round);
         let unfinished = Unfinished::file(&self.config, self.world).load();
@@ -130,10 +131,7 @@ impl FileWorker {
             .as_ref()
             .is_some_and(|thread| !thread.is_finished())
         {
-            return self.warn(
-                Concern::Round,
-                "a round is being ordered already; wait for it",
-            );
+            return self.warn(Concern::Round, RoundFault::BeingOrdered);
         }
         let (file, chart, replies) = (
             self.store.round(name),

@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Context;
-
 use super::{FileWorker, Reply};
 use crate::game::sim;
 use crate::geo::Spot;
-use crate::runtime::{Chart, Concern};
+use crate::runtime::{Chart, Concern, RuntimeFault};
+use crate::say::Problem;
 use crate::store::maps::{Loaded, MapSource};
 use crate::store::{Round, demo};
 
@@ -20,10 +19,10 @@ pub(super) struct Stage {
 }
 
 impl Stage {
-    fn new(source: MapSource, loaded: Loaded, start: Option<Spot>) -> anyhow::Result<Self> {
+    fn new(source: MapSource, loaded: Loaded, start: Option<Spot>) -> Result<Self, Problem> {
         let start = (start.or(loaded.is_demo.then_some(demo::START.into())))
             .or_else(|| sim::default_start(&loaded.base.grid).map(Spot::from))
-            .context("the grid has no free cell to start on")?;
+            .ok_or(RuntimeFault::NoFreeStart)?;
         Ok(Self {
             source,
             loaded,
@@ -41,14 +40,14 @@ impl FileWorker {
         self.reply(Reply::Switched(start.map(|it| (self.chart.clone(), it))));
     }
 
-    pub(super) fn read_chosen(&self, grid: Option<PathBuf>) -> anyhow::Result<Stage> {
+    pub(super) fn read_chosen(&self, grid: Option<PathBuf>) -> Result<Stage, Problem> {
         let source = self.source.of_grid(grid);
         let loaded = source.load_or_demo()?;
         Stage::new(source, loaded, None)
     }
 
     /// Where `round run` would simulate `round`, unless the map in use serves.
-    pub(super) fn stage_for(&self, round: &Arc<Round>) -> anyhow::Result<Option<Stage>> {
+    pub(super) fn stage_for(&self, round: &Arc<Round>) -> Result<Option<Stage>, Problem> {
         let map = &self.chart.loaded;
         let is_outside = |spot: Spot| map.base.grid.terrain_at(spot.at).is_none();
         let is_another_rounds = map.path.is_none() && !map.is_demo && !round.map.is_empty();

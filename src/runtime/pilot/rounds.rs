@@ -7,11 +7,13 @@ use super::{Activity, Pilot, Player};
 use crate::game::sim::SimGame;
 use crate::nav::Reason;
 use crate::plan::Claim;
+use crate::runtime::RoundFault;
 use crate::runtime::bookmark::Bookmark;
 use crate::runtime::file_worker::{Change, Job, LoadedRound};
 use crate::runtime::{
     Concern, Event, Refusal, Remedy, RoundProgress, RoundReport, RoundStop, SkippedStop,
 };
+use crate::say::Problem;
 use crate::store::{Round, Stop};
 
 /// A loop whose stops are all underfoot does not go round more often than this.
@@ -93,8 +95,9 @@ impl RoundRun {
 impl Pilot {
     pub(super) fn load_round(&mut self, name: String, restart: bool, only: Vec<SkippedStop>) {
         if self.config.nav.plan_only {
-            let problem = "a round cannot be run in plan-only mode; turn that off first";
-            return self.events.push(Event::warning(Concern::Round, problem));
+            return self
+                .events
+                .push(Event::warning(Concern::Round, RoundFault::PlanOnly));
         }
         self.ask_for(Change::Round {
             name,
@@ -109,7 +112,7 @@ impl Pilot {
         name: &str,
         round: Arc<Round>,
         only: &[SkippedStop],
-    ) -> Result<Arc<Round>, String> {
+    ) -> Result<Arc<Round>, Problem> {
         // In the game the map may not be known yet; it is checked again at each stop.
         if !self.player.is_live() || self.whereabouts.is_known() {
             self.chart.check_round(name, &round)?;
@@ -117,8 +120,10 @@ impl Pilot {
         if only.is_empty() {
             return Ok(round);
         }
-        let changed = "the round has changed since it was run; run it again";
-        Ok(skipped_part(&round, only).ok_or(changed)?.into())
+
+        Ok(skipped_part(&round, only)
+            .ok_or(RoundFault::ChangedSinceRun)?
+            .into())
     }
 
     pub(super) fn retry_skipped(&mut self) -> Result<(), Refusal> {

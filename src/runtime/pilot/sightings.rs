@@ -10,6 +10,7 @@ use crate::grid::Grid;
 use crate::nav::{self, Observation, Status};
 use crate::runtime::snapshot::{Calibration, RECENT, extend_trail, note_calibrations, push_capped};
 use crate::runtime::{Event, TripReport};
+use crate::say::Problem;
 
 /// An idle character is drawn again once it has moved or turned more than a reading's noise.
 const IDLE_STEP_M: f64 = 0.4;
@@ -28,7 +29,7 @@ pub(super) struct Sightings {
     pub calibrations: VecDeque<Calibration>,
     pub reports: VecDeque<Arc<TripReport>>,
     pub dropped: Vec<Point>,
-    pub trouble: Option<String>,
+    pub trouble: Option<Problem>,
 }
 
 /// The height that the pose gives, if a world can have it.

@@ -6,6 +6,7 @@ use super::{Activity, Pilot, Player, client};
 use crate::geo::Spot;
 use crate::nav::{self, Controls, Observation, Outcome, Reason, Trip};
 use crate::plan::{Claim, NoRouteReason, Request};
+use crate::runtime::RuntimeFault;
 use crate::runtime::file_worker::Job;
 use crate::runtime::{Concern, Event, PauseCause, TripReport};
 
@@ -46,6 +47,7 @@ impl Pilot {
         self.whereabouts.seek_again();
         let mut config = terms.over(&self.config);
         config.nav.plan_only = false;
+        config.turn.degrees_per_count = config.turn.first_gain(self.player.game().window_width());
         let trip = Trip {
             via,
             banned_links: self.banned_links(),
@@ -181,7 +183,7 @@ impl Pilot {
         // A trip that is ending has nothing more to lose, and the cause has been told.
         if let (Err(error), None) = (&sent, controls.outcome) {
             self.events
-                .push(Event::warning(Concern::Input, format!("{error:#}")));
+                .push(Event::warning(Concern::Input, error.clone()));
         }
         sent.is_ok()
     }
@@ -262,9 +264,8 @@ impl Pilot {
             return;
         }
         if self.jobs_out > STALLED_JOBS && trip.end_recording().is_ok() {
-            let problem = "the disk does not keep up, so the rest of this trip is not recorded";
             self.events
-                .push(Event::warning(Concern::Recording, problem));
+                .push(Event::warning(Concern::Recording, RuntimeFault::SlowDisk));
         } else {
             self.send(Job::Record(bytes));
         }

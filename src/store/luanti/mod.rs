@@ -11,7 +11,8 @@ pub(crate) use reports::ModReport;
 pub(crate) use survey::{Survey, read_tile};
 
 use crate::config::{Config, FeedSource};
-use crate::files::{self, FileError, did_you_mean, printable};
+use crate::files::{self, FileError, Nearest, did_you_mean, printable};
+use crate::say::Problem;
 
 const MOD_FILES: [(&str, &str); 4] = [
     (
@@ -42,6 +43,19 @@ const WORLD_FOLDERS: [&str; 6] = [
     "AppData/Roaming/Luanti/worlds",
 ];
 
+#[derive(Debug)]
+pub(crate) enum WorldFault {
+    NotAWorld {
+        exists: bool,
+        nearest: Option<Nearest>,
+    },
+    Unreadable(Problem),
+    OutOfRange,
+    PartialTile,
+    UnsoundFloors,
+    TooManyColumns,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct WorldFolder(PathBuf);
 
@@ -69,17 +83,13 @@ impl WorldFolder {
         {
             return Ok(Self(found.to_owned()));
         }
-        let problem = if path.exists() {
-            "it has no world.mt"
-        } else {
-            "there is no such folder"
-        };
+        let (exists, nearest) = (
+            path.exists(),
+            did_you_mean(named, own.iter().map(Self::name)),
+        );
         Err(FileError::new(
             path,
-            format!(
-                "{problem}, so it is not a Luanti world. Make one in the game, and give its folder or its name{}",
-                did_you_mean(named, own.iter().map(Self::name))
-            ),
+            WorldFault::NotAWorld { exists, nearest },
         ))
     }
 

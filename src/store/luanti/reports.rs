@@ -6,12 +6,11 @@ use std::time::SystemTime;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::WorldFolder;
-use crate::files::{self, FileError, limits};
+use super::{WorldFault, WorldFolder};
+use crate::files::{self, FileError, FileFault, limits};
 use crate::geo::{Bearing, Point3};
 
 const VERSION: u64 = 1;
-pub(super) const WAY_OUT: &str = "run `gridpilot setup --luanti` on this world, and open it again";
 
 /// What the mod last said.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -31,10 +30,10 @@ pub(crate) enum ModReport {
 }
 
 impl ModReport {
-    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+    pub fn parse(bytes: &[u8]) -> Result<Self, WorldFault> {
         match versioned(bytes, VERSION)? {
             Self::Playing { x, y, z, .. } if !Point3::new(x, y, z).is_valid() => {
-                Err(format!("its position is beyond any world; {WAY_OUT}"))
+                Err(WorldFault::OutOfRange)
             }
             report => Ok(report),
         }
@@ -48,17 +47,17 @@ impl ModReport {
     }
 }
 
-pub(super) fn versioned<T: DeserializeOwned>(bytes: &[u8], newest: u64) -> Result<T, String> {
+pub(super) fn versioned<T: DeserializeOwned>(bytes: &[u8], newest: u64) -> Result<T, WorldFault> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u64,
     }
-    let damaged =
-        |error: serde_json::Error| format!("{}; {WAY_OUT}", files::json::explain(&error, bytes));
+    let damaged = |error| WorldFault::Unreadable(files::json::explain(error, bytes));
     let Versioned { version } = serde_json::from_slice(bytes).map_err(damaged)?;
     if !(1..=newest).contains(&version) {
-        return Err(format!(
-            "it is of version {version}, and this gridpilot reads up to version {newest}; {WAY_OUT}"
+        let (found, readable) = (version, newest);
+        return Err(WorldFault::Unreadable(
+            FileFault::NewerVersion { found, readable }.into(),
         ));
     }
     serde_json::from_slice(bytes).map_err(damaged)
@@ -68,7 +67,7 @@ pub(super) fn versioned<T: DeserializeOwned>(bytes: &[u8], newest: u64) -> Resul
 /// none too: the mod does not wait for the disk, so a power cut can leave one.
 pub(super) fn read<T>(
     path: &Path,
-    parse: impl FnOnce(&[u8]) -> Result<T, String>,
+    parse: impl FnOnce(&[u8]) -> Result<T, WorldFault>,
 ) -> Result<Option<T>, FileError> {
     match files::read_bytes(path, limits::LINE_BYTES) {
         Ok(bytes) if bytes.iter().all(|&byte| byte == 0) => Ok(None),

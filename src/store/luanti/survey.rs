@@ -7,8 +7,8 @@ use std::time::SystemTime;
 
 use serde::Deserialize;
 
-use super::reports::{WAY_OUT, changed_at, read, versioned};
-use super::{ModReport, WorldFolder};
+use super::reports::{changed_at, read, versioned};
+use super::{ModReport, WorldFault, WorldFolder};
 use crate::config::BodyConfig;
 use crate::files::{FileError, limits};
 use crate::geo::is_coordinate;
@@ -57,13 +57,13 @@ impl From<FloorEntry> for Floor {
     }
 }
 
-pub(crate) fn read_tile(bytes: &[u8]) -> Result<SurveyTile, String> {
+pub(crate) fn read_tile(bytes: &[u8]) -> Result<SurveyTile, WorldFault> {
     let file: TileFile = versioned(bytes, VERSION)?;
     let heights = file.columns.iter().flatten().map(|floor| floor.0);
     if file.columns.len() != usize::from(file.side).pow(2)
         || !(heights.chain([file.x.into(), file.z.into()])).all(is_coordinate)
     {
-        return Err(format!("it is not a whole tile of a world; {WAY_OUT}"));
+        return Err(WorldFault::PartialTile);
     }
     // Compared as a terrain will hold them.
     let is_sound = |floors: &Vec<FloorEntry>| {
@@ -71,9 +71,7 @@ pub(crate) fn read_tile(bytes: &[u8]) -> Result<SurveyTile, String> {
             && floors.iter().all(|it| (it.0 as f32) < (it.0 + it.1) as f32)
     };
     if !file.columns.iter().all(is_sound) {
-        return Err(format!(
-            "a column's floors are out of order, or have no headroom; {WAY_OUT}"
-        ));
+        return Err(WorldFault::UnsoundFloors);
     }
     let floors = |entries: Vec<FloorEntry>| entries.into_iter().map(Floor::from).collect();
     Ok(SurveyTile {
@@ -108,9 +106,10 @@ impl WorldFolder {
             let Some(tile) = tile else { continue };
             columns += tile.columns.len();
             if columns > limits::SURVEY_COLUMNS {
-                let most = limits::SURVEY_COLUMNS;
-                let problem = format!("it holds over {most} columns; {WAY_OUT}");
-                return Err(FileError::new(&self.survey_folder(), problem));
+                return Err(FileError::new(
+                    &self.survey_folder(),
+                    WorldFault::TooManyColumns,
+                ));
             }
             survey.0.insert(path, (written, tile));
         }

@@ -7,7 +7,8 @@ use super::pipeline::{Press, Step, Waypoint};
 use super::{Note, RouteReader, nearest_by};
 use crate::files::limits;
 use crate::geo::{Point, Spot};
-use crate::store::{Lack, Place, Round, Stop, at_most};
+use crate::say::{Lang, Problem, Say};
+use crate::store::{Lack, Limited, Place, Round, Stop, at_most};
 
 /// Things to gather grow a metre or two apart.
 const GATHER_RADIUS_M: f64 = 1.0;
@@ -68,7 +69,7 @@ impl<'a> Drawing<'a> {
     }
 
     /// The round, and the notes on it.
-    pub fn of(mut self, steps: &[Step]) -> Result<(Round, Vec<Note>), String> {
+    pub fn of(mut self, steps: &[Step]) -> Result<(Round, Vec<Note>), Problem> {
         let mut is_planned = false;
         for step in steps {
             match step {
@@ -89,14 +90,14 @@ impl<'a> Drawing<'a> {
                 Step::Note(note) => self.notes.push(note.clone()),
             }
             is_planned = *step == Step::Gap;
-            at_most(self.round.stops.len(), limits::STOPS, "stops")?;
+            at_most(self.round.stops.len(), limits::STOPS, Limited::Stops)?;
         }
         self.stop_here();
         if self.landing.is_some() {
             self.notes.push(Note::LateTeleport);
         }
         let mut told = HashSet::new();
-        self.notes.retain(|note| told.insert(note.to_string()));
+        self.notes.retain(|note| told.insert(note.say(Lang::En)));
         Ok((self.round, self.notes))
     }
 

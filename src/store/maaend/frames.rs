@@ -5,9 +5,11 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::files::{self, FileError, json, limits, quoted};
+use super::RouteFault;
+use crate::files::{self, FileError, json, limits};
 use crate::geo::{Point, Spot};
-use crate::store::{Document, tidy_name};
+use crate::say::Problem;
+use crate::store::{Document, StoreFault, tidy_name};
 
 const TRANSFORMS: &str = "resource/image/MapLocator/maptracker_coordinate_transforms.json";
 /// The name that MaaEnd's zones of each map begin with.
@@ -168,18 +170,18 @@ impl Document for Frames {
     const VERSION: u64 = 1;
     const IS_INDENTED: bool = true;
 
-    fn validate(&mut self) -> Result<(), String> {
+    fn validate(&mut self) -> Result<(), Problem> {
         let maps = self.maps.iter();
         let maps = maps.map(|(name, frame)| (name, frame.in_world([0.0; 2]).is_valid()));
         let parts = self.parts.iter();
         let mut all = maps.chain(parts.map(|(name, part)| (name, part.is_placed())));
         match all.find(|(_, is_placed)| !is_placed) {
-            Some((name, _)) => Err(format!("{} is not within 10,000 km of 0", quoted(name))),
+            Some((name, _)) => Err(StoreFault::BeyondAnyMap(name.clone()).into()),
             None => Ok(()),
         }
     }
 
-    fn damaged(cause: String) -> String {
-        format!("it is damaged: {cause}; delete it and run `gridpilot setup` again")
+    fn damaged(cause: Problem) -> Problem {
+        RouteFault::DamagedFrames(cause).into()
     }
 }

@@ -10,13 +10,14 @@ mod pipeline;
 use std::path::{Path, PathBuf};
 
 pub(crate) use frames::Frames;
-pub(crate) use note::Note;
-pub(crate) use origin::{KNOWN_PICTURES, Origin};
+pub(crate) use note::{Note, RouteFault};
+pub(crate) use origin::{KNOWN_PICTURES, Origin, Pixel};
 
 use super::places::item_of;
-use super::{Lack, Place, Round, RoundFile, Store, StoreError};
+use super::{Lack, Place, Round, RoundFile, Store};
 use crate::files::{self, FileError, limits, printable};
 use crate::geo::Point;
+use crate::say::{Lang, Problem, Say};
 use drawing::Drawing;
 use pipeline::{Pipeline, Waypoint};
 
@@ -41,7 +42,7 @@ impl Route {
         self.notes.iter().any(Note::is_doubt)
     }
 
-    pub(crate) fn save(&self, file: &RoundFile, replace: bool) -> Result<(), StoreError> {
+    pub(crate) fn save(&self, file: &RoundFile, replace: bool) -> Result<(), Problem> {
         file.create_as(&self.text, replace)
     }
 }
@@ -90,7 +91,7 @@ impl RouteReader {
             .map_err(|problem| FileError::new(path, problem))
     }
 
-    pub(crate) fn parse(&self, json: &str, origin: Origin) -> Result<Option<Route>, String> {
+    pub(crate) fn parse(&self, json: &str, origin: Origin) -> Result<Option<Route>, Problem> {
         let items = self.places.iter().chain(&self.removed);
         let pipeline = Pipeline::parse(json, items.map(|it| item_of(&it.name)).collect())?;
         let Some(first) = pipeline.waypoints().next() else {
@@ -100,7 +101,7 @@ impl RouteReader {
         let Some(map) = pipeline.waypoints().find_map(map_of) else {
             return Err(unplaced(&first.picture));
         };
-        let settled = origin::settle(self, &pipeline, map, origin).map_err(|it| it.to_string())?;
+        let settled = origin::settle(self, &pipeline, map, origin)?;
         let (mut round, notes) = Drawing::new(self, map, settled.frame).of(&pipeline.steps)?;
         if round.stops.is_empty() {
             return Err(unplaced(&first.picture));
@@ -109,7 +110,7 @@ impl RouteReader {
         round.lacks = notes.iter().filter_map(Note::lack).cloned().collect();
         let comments = notes
             .iter()
-            .map(|note| format!("# - {}\n", printable(&note.to_string())));
+            .map(|note| format!("# - {}\n", printable(&note.say(Lang::En))));
         let heading = match notes.len() {
             0 => "# Made of a MaaEnd route.\n",
             _ => "# Made of a MaaEnd route, with these notes:\n",
@@ -129,12 +130,11 @@ impl RouteReader {
     }
 }
 
-fn unplaced(picture: &str) -> String {
-    if picture.is_empty() {
-        return "it does not say which map it is on; begin its path with a ZONE".into();
+fn unplaced(picture: &str) -> Problem {
+    match picture {
+        "" => RouteFault::NoMap.into(),
+        name => Lack::Picture { name: name.into() }.into(),
     }
-    let name = picture.into();
-    Lack::Picture { name }.to_string()
 }
 
 fn nearest_by<T>(all: impl Iterator<Item = T>, distance: impl Fn(&T) -> f64) -> Option<T> {

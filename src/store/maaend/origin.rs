@@ -3,7 +3,7 @@
 use super::evidence::{Evidence, Landmark};
 use super::frames::{Frame, is_whole};
 use super::pipeline::{Pipeline, Step, Waypoint};
-use super::{Note, RouteReader};
+use super::{Note, RouteFault, RouteReader};
 use crate::store::places::item_of;
 use crate::store::{Lack, teleports};
 
@@ -53,28 +53,16 @@ pub(super) struct Settled {
     pub note: Option<Note>,
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error(
-    "{0}'s origin has moved, and nothing says which this route counts from; give --origin {1} for MaaEnd's picture of spring 2026, or take in ok-end-field's items first, with `gridpilot setup`"
-)]
-pub(super) struct NoOrigin(&'static str, Pixel);
-
 /// As `--origin` takes it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Pixel(pub [f64; 2]);
-
-impl std::fmt::Display for Pixel {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "{},{}", self.0[0], self.0[1])
-    }
-}
 
 pub(super) fn settle(
     reader: &RouteReader,
     pipeline: &Pipeline,
     map: &str,
     origin: Origin,
-) -> Result<Settled, NoOrigin> {
+) -> Result<Settled, RouteFault> {
     let found = reader.frames.frame(map);
     let on_whole = pipeline.waypoints();
     let on_whole = Vec::from_iter(on_whole.filter(|it| reader.is_whole_of(map, &it.picture)));
@@ -115,7 +103,7 @@ pub(super) fn settle(
         (None, None) => {
             let borne_out = best.filter(|it| !evidence.misses_items(it.origin_px));
             let taken = (borne_out.map(|it| it.origin_px).or(guess))
-                .ok_or(NoOrigin(known.map_id, Pixel(known.origin_px)))?;
+                .ok_or(RouteFault::NoOrigin(known.map_id, Pixel(known.origin_px)))?;
             let has_never_moved = known.later_origin_px.is_none() && Some(taken) == guess;
             (
                 taken,

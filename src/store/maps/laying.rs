@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Loaded, MapError, MapSource, is_same_map};
+use super::{Loaded, MapSource, is_same_map};
 use crate::files::FileError;
 use crate::plan::Map;
+use crate::say::{self, Problem};
 use crate::store::luanti::Survey;
 use crate::store::{Place, Realm, Round, Store, TeleportPoint, teleports};
 
@@ -18,7 +19,7 @@ impl MapSource {
         base: Map,
         is_demo: bool,
         last: Option<&Loaded>,
-    ) -> Result<Loaded, MapError> {
+    ) -> Result<Loaded, Problem> {
         let store = Store::open(&self.config);
         let world = if is_demo {
             Realm::Simulator
@@ -85,13 +86,16 @@ impl MapSource {
     }
 }
 
+pub(crate) struct NoTeleportsOnMap {
+    pub file: std::path::PathBuf,
+    pub map: String,
+}
+
 fn read_teleports(path: &Path, map: &str) -> Result<Vec<Place>, FileError> {
     let points = teleports::read(path, map)?;
     if points.is_empty() && !map.is_empty() {
-        tracing::warn!(
-            "none of the teleport points in {} is on {map}",
-            path.display()
-        );
+        let (file, map) = (path.into(), map.into());
+        say::warn(NoTeleportsOnMap { file, map });
     }
     Ok(points)
 }

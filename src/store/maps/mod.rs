@@ -9,24 +9,17 @@ use std::time::SystemTime;
 use crate::config::{Config, FeedSource, dirs};
 use crate::files::{FileError, printable};
 use crate::geo::{Point, Spot};
-use crate::grid::{Grid, GridError, choose};
+use crate::grid::{Grid, choose};
 use crate::plan::{Amendments, Link, Map, Rack};
+use crate::say::Problem;
 use crate::store::demo;
 use crate::store::luanti::{Survey, WorldFolder};
 use crate::store::marks;
 use crate::store::{KeepOut, Place, Realm, Round, Store, TeleportPoint};
+pub(crate) use laying::NoTeleportsOnMap;
 
 /// The id of the built-in map.
 pub(crate) const DEMO: &str = "demo";
-
-/// Why there is no map.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum MapError {
-    #[error(transparent)]
-    Grid(#[from] GridError),
-    #[error(transparent)]
-    File(#[from] FileError),
-}
 
 /// Where maps come from.
 #[derive(Clone, Debug)]
@@ -135,7 +128,7 @@ impl MapSource {
     }
 
     /// The id of the map that [`Self::load_or_demo`] gives, even if it has no grid yet.
-    pub(crate) fn name(&self) -> Result<String, MapError> {
+    pub(crate) fn name(&self) -> Result<String, Problem> {
         match self.config.grid.map_id.as_str() {
             _ if self.is_surveyed => Ok(self.world_folder()?.map_id()),
             _ if !self.is_named() => Ok(DEMO.to_owned()),
@@ -170,12 +163,12 @@ impl MapSource {
     }
 
     /// The map that was named, or else the only one in `grid.dir`.
-    pub(crate) fn load(&self) -> Result<Loaded, MapError> {
+    pub(crate) fn load(&self) -> Result<Loaded, Problem> {
         self.load_id("")
     }
 
     /// The map that was named, or else the built-in one.
-    pub(crate) fn load_or_demo(&self) -> Result<Loaded, MapError> {
+    pub(crate) fn load_or_demo(&self) -> Result<Loaded, Problem> {
         if self.is_named() {
             return self.load();
         }
@@ -190,7 +183,7 @@ impl MapSource {
     }
 
     /// The map that was named, or else the one in `grid.dir` for the `map_id` of a pose.
-    pub(crate) fn load_id(&self, map_id: &str) -> Result<Loaded, MapError> {
+    pub(crate) fn load_id(&self, map_id: &str) -> Result<Loaded, Problem> {
         if self.is_surveyed {
             return self.load_survey(&Survey::default());
         }
@@ -205,7 +198,7 @@ impl MapSource {
         WorldFolder::find(&self.config.feed.world)
     }
 
-    fn load_survey(&self, last: &Survey) -> Result<Loaded, MapError> {
+    fn load_survey(&self, last: &Survey) -> Result<Loaded, Problem> {
         let folder = self.world_folder()?;
         let survey = folder.survey(last)?;
         let mut grid = folder.terrain(&survey, &self.config.body)?;
@@ -225,7 +218,7 @@ impl MapSource {
     }
 
     /// For a map that has no grid: what has been learned of it, or unknown ground around `near`.
-    pub(crate) fn load_blank(&self, map_id: &str, near: Point) -> Result<Loaded, MapError> {
+    pub(crate) fn load_blank(&self, map_id: &str, near: Point) -> Result<Loaded, Problem> {
         let name = printable(map_id);
         let overlay = Store::open(&self.config)
             .overlay(&name, self.world)
@@ -236,7 +229,7 @@ impl MapSource {
     }
 
     /// A map that has no grid file, such as a scenario's.
-    pub(crate) fn load_given(&self, map: Map) -> Result<Loaded, MapError> {
+    pub(crate) fn load_given(&self, map: Map) -> Result<Loaded, Problem> {
         self.finish(map.grid.meta().map_name.clone(), None, map, false, None)
     }
 
@@ -251,7 +244,7 @@ impl MapSource {
 
     /// What to simulate `round` on, from `start` or else from where it begins. One that is drawn
     /// needs no grid, and does without one that ends short of there.
-    pub(crate) fn load_for(&self, round: &Round, start: Option<Spot>) -> Result<Loaded, MapError> {
+    pub(crate) fn load_for(&self, round: &Round, start: Option<Spot>) -> Result<Loaded, Problem> {
         if !round.is_drawn() || self.is_surveyed || self.grid.is_some() || round.map == DEMO {
             return self.load_or_demo();
         }
@@ -267,7 +260,7 @@ impl MapSource {
     }
 
     /// `old` with the user's data read again, and its grid too if that is growing.
-    pub(crate) fn refresh(&self, old: &Loaded) -> Result<Loaded, MapError> {
+    pub(crate) fn refresh(&self, old: &Loaded) -> Result<Loaded, Problem> {
         if self.running_survey().is_some() {
             return self.load_survey(&old.survey);
         }

@@ -2,12 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::MarksFault;
 use super::parse::check_size;
 use crate::config::{Config, dirs};
 use crate::files::file_stem_for;
 use crate::geo::Spot;
 use crate::grid::choose::without_storey;
 use crate::plan::Rack;
+use crate::say::{Problem, fail};
 use crate::store::{Document, Stored};
 
 /// A rack's base is 3 m square, so two marks this near are of one rack.
@@ -41,16 +43,16 @@ impl Added {
     }
 
     /// Removes the rack that stands at `spot`.
-    pub(crate) fn remove(&mut self, spot: Spot) -> Result<Rack, String> {
+    pub(crate) fn remove(&mut self, spot: Spot) -> Result<Rack, Problem> {
         let distance = |index: &usize| spot.distance(self.racks[*index].position.into());
         let nearest = (0..self.racks.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
         match nearest {
             Some(index) if is_at(&self.racks[index], spot) => Ok(self.racks.remove(index)),
-            Some(index) => Err(format!(
-                "no rack that you added is at ({spot}); the nearest is at ({})",
-                self.racks[index].position
-            )),
-            None => Err("you have added no rack on this map; one from the game's marks goes when they are got again".into()),
+            Some(index) => fail!(MarksFault::NotAddedThere {
+                spot,
+                nearest: self.racks[index].position
+            }),
+            None => fail!(MarksFault::NoneAdded),
         }
     }
 
@@ -66,7 +68,7 @@ impl Added {
 impl Document for Added {
     const VERSION: u64 = 1;
 
-    fn validate(&mut self) -> Result<(), String> {
+    fn validate(&mut self) -> Result<(), Problem> {
         for rack in &self.racks {
             super::check_rack(rack)?;
         }

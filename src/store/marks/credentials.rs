@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::CredentialFault;
 use crate::config::Config;
 use crate::config::dirs;
-use crate::files::{self, FileError, limits, line_of};
+use crate::files::{self, FileError, at_line, limits, line_of};
 
 /// Each secret's key in the file, and its environment variable.
 const NAMES: [(&str, &str); 3] = [
@@ -36,7 +37,7 @@ impl Credentials {
     }
 }
 
-fn secret(path: &Path, key: &str, variable: &str) -> Result<String, FileError> {
+fn secret(path: &Path, key: &'static str, variable: &'static str) -> Result<String, FileError> {
     let value = match std::env::var(variable) {
         Ok(value) if !value.trim().is_empty() => Some(value),
         _ if path.exists() => read_private(path)?
@@ -52,13 +53,9 @@ fn secret(path: &Path, key: &str, variable: &str) -> Result<String, FileError> {
         .trim()
         .trim_matches('"')
     {
-        "" => format!(
-            "there is no {key}; put {key} = \"...\" in this file, or set {variable}; docs/configuration.md says where it is found"
-        ),
+        "" => CredentialFault::Missing { key, variable },
         value if value.bytes().all(|byte| byte.is_ascii_graphic()) => return Ok(value.to_owned()),
-        _ => {
-            format!("{key}, here or in {variable}, has a space or an odd character; copy it again")
-        }
+        _ => CredentialFault::OddCharacter { key, variable },
     };
     Err(FileError::new(path, problem))
 }
@@ -72,16 +69,13 @@ fn read_private(path: &Path) -> Result<toml::Table, FileError> {
             .metadata()
             .is_ok_and(|file| file.permissions().mode() & 0o077 != 0)
         {
-            return Err(FileError::new(
-                path,
-                "other users can read it; run `chmod 600` on it",
-            ));
+            return Err(FileError::new(path, CredentialFault::ReadableByOthers));
         }
     }
     let text = files::read_text(path, limits::CONFIG_BYTES)?;
     // The parser's own message could quote a secret.
     text.parse().map_err(|error: toml::de::Error| {
         let line = line_of(&text, error.span().map_or(0, |span| span.start));
-        FileError::new(path, format!("line {line}: write it as key = \"value\""))
+        FileError::new(path, at_line(line, CredentialFault::NotAnAssignment))
     })
 }

@@ -11,9 +11,10 @@ use reqwest::header::{DATE, HeaderValue};
 use reqwest::{StatusCode, Url};
 use sha2::Sha256;
 
-use super::{Credentials, Marks, explain_code, parse};
+use super::{Credentials, FetchFault, Marks, parse};
 use crate::config::MarksConfig;
 use crate::files::limits;
+use crate::say::{self, ensure};
 
 pub(crate) const GLOBAL_SERVER: &str = "https://zonai.skport.com";
 const PATH: &str = "/web/v1/game/endfield/map/mark/list";
@@ -22,18 +23,6 @@ const VERSION_NAME: &str = "1.0.0";
 const FIRST_RETRY_AFTER: Duration = Duration::from_millis(250);
 /// A refusal from a server whose clock is at least this far from ours is laid to that, in seconds.
 const CLOCK_SLACK_S: i64 = 2;
-
-/// Why no marks came.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum FetchError {
-    /// Another try might work.
-    #[error("{0}")]
-    Passing(String),
-    #[error("{0}")]
-    Lasting(String),
-}
-
-use FetchError::{Lasting, Passing};
 
 /// The map server, and what has been learned of its clock.
 pub(crate) struct Server {
@@ -60,12 +49,12 @@ impl Server {
     }
 
     /// The reply for one map as it was sent, and the marks in it.
-    pub(crate) fn fetch(&mut self, map_id: &str) -> Result<(String, Marks), FetchError> {
+    pub(crate) fn fetch(&mut self, map_id: &str) -> Result<(String, Marks), FetchFault> {
         let url = url_for(&self.config, map_id)?;
         let client = client_for(&url)?;
         for retry in 0..self.config.retries {
             match self.ask_in_time(&client, &url) {
-                Err(Passing(cause)) => tracing::warn!("{cause}; trying again"),
+                Err(fault) if fault.may_pass() => say::warn(FetchFault::TryingAgain(fault.into())),
                 settled => return settled,
             }
             std::thread::sleep(FIRST_RETRY_AFTER * 2_u32.pow(retry.min(4)));
@@ -74,16 +63,16 @@ impl Server {
     }
 
     /// Asks, and once more by the server's clock if it refuses and that clock differs.
-    fn ask_in_time(&mut self, client: &Client, url: &Url) -> Result<(String, Marks), FetchError> {
+    fn ask_in_time(&mut self, client: &Client, url: &Url) -> Result<(String, Marks), FetchFault> {
         let reply = self.ask(client, url)?;
         let ahead_s = reply
             .time_s
             .map(|time_s| time_s - unix_s(SystemTime::now()));
         match (self.interpret(reply), ahead_s) {
-            (Err(Lasting(_)), Some(ahead_s)) if (ahead_s - self.ahead_s).abs() >= CLOCK_SLACK_S => {
-                tracing::info!(
-                    "the server's clock differs by {ahead_s} s; asking again by its time"
-                );
+            (Err(fault), Some(ahead_s))
+                if !fault.may_pass() && (ahead_s - self.ahead_s).abs() >= CLOCK_SLACK_S =>
+            {
+                say::inform(FetchFault::ClockDiffers { ahead_s });
                 self.ahead_s = ahead_s;
                 self.interpret(self.ask(client, url)?)
             }
@@ -91,7 +80,7 @@ impl Server {
         }
     }
 
-    fn ask(&self, client: &Client, url: &Url) -> Result<Reply, FetchError> {
+    fn ask(&self, client: &Client, url: &Url) -> Result<Reply, FetchFault> {
         let (credentials, page) = (&self.credentials, page_of(url));
         let timeout = Duration::from_secs_f64(self.config.timeout_s);
         let timestamp = (unix_s(SystemTime::now()) + self.ahead_s).to_string();
@@ -106,17 +95,21 @@ impl Server {
             ("Origin", &page),
             ("Referer", &format!("{page}/")),
         ] {
-            let mut value = HeaderValue::from_str(value)
-                .map_err(|_| Lasting(format!("{name} cannot be sent; copy it again")))?;
+            let mut value =
+                HeaderValue::from_str(value).map_err(|_| FetchFault::BadHeader(name))?;
             value.set_sensitive(true);
             request = request.header(name, value);
         }
-        let host = url.host_str().unwrap_or_default();
+        let host = || url.host_str().unwrap_or_default().into();
         let response = request.send().map_err(|error| match error.is_timeout() {
-            true => Passing(format!(
-                "{host} did not answer within {timeout:?} (marks.timeout_s)"
-            )),
-            false => Passing(format!("cannot reach {host}: {}", root_cause(&error))),
+            true => FetchFault::TimedOut {
+                host: host(),
+                timeout,
+            },
+            false => FetchFault::Unreachable {
+                host: host(),
+                cause: root_cause(&error),
+            },
         })?;
         let date = response.headers().get(DATE);
         let date = date.and_then(|date| httpdate::parse_http_date(date.to_str().ok()?).ok());
@@ -124,18 +117,11 @@ impl Server {
         let read = response
             .take(limits::TEXT_FILE_BYTES as u64 + 1)
             .read_to_end(&mut body);
-        read.map_err(|error| {
-            Passing(format!(
-                "the reply from {host} broke off: {}",
-                root_cause(&error)
-            ))
+        read.map_err(|error| FetchFault::BrokeOff {
+            host: host(),
+            cause: root_cause(&error),
         })?;
-        if body.len() > limits::TEXT_FILE_BYTES {
-            return Err(Lasting(format!(
-                "the reply is past the limit of {} bytes",
-                limits::TEXT_FILE_BYTES
-            )));
-        }
+        ensure!(body.len() <= limits::TEXT_FILE_BYTES, FetchFault::TooLarge);
         let body = String::from_utf8_lossy(&body).into_owned();
         // The header may be a proxy's, and the body's time is the one that requests are judged by.
         let time_s = parse::timestamp(&body).or(date.map(unix_s));
@@ -147,26 +133,17 @@ impl Server {
     }
 
     /// The server's own words are never shown, as they could repeat what was sent.
-    fn interpret(&self, Reply { status, body, .. }: Reply) -> Result<(String, Marks), FetchError> {
+    fn interpret(&self, Reply { status, body, .. }: Reply) -> Result<(String, Marks), FetchFault> {
         if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS {
-            return Err(Passing(format!("the server answered {status}")));
+            return Err(FetchFault::Busy(status));
         }
         if let Some(code) = parse::error_code(&body) {
-            return Err(Lasting(explain_code(code)));
+            return Err(FetchFault::of_code(code));
         }
-        if !status.is_success() {
-            return Err(Lasting(format!(
-                "the server answered {status}; check marks.base_url and the credentials"
-            )));
-        }
-        match Marks::parse(&body, &self.config)
-            .map_err(|problem| Lasting(format!("the reply cannot be used: {problem}")))?
-        {
-            marks if marks.list_missing => Err(Lasting(
-                "the reply has no saved marks; check marks.role_id and marks.server_id".into(),
-            )),
-            marks => Ok((body, marks)),
-        }
+        ensure!(status.is_success(), FetchFault::Refused(status));
+        let marks = Marks::parse(&body, &self.config).map_err(FetchFault::Unusable)?;
+        ensure!(!marks.list_missing, FetchFault::NoSavedMarks);
+        Ok((body, marks))
     }
 }
 
@@ -181,11 +158,11 @@ fn page_of(url: &Url) -> String {
     origin.replacen("://zonai.", "://game.", 1)
 }
 
-fn url_for(config: &MarksConfig, map_id: &str) -> Result<Url, FetchError> {
+fn url_for(config: &MarksConfig, map_id: &str) -> Result<Url, FetchFault> {
     let mut url = Url::parse(&format!("{}{PATH}", config.base_url.trim_end_matches('/')))
-        .map_err(|error| Lasting(format!("marks.base_url is not a URL: {error}")))?;
+        .map_err(|error| FetchFault::NotAUrl(root_cause(&error)))?;
     if url.scheme() != "https" && !(url.scheme() == "http" && is_local(&url)) {
-        return Err(Lasting("marks.base_url must start with https://, or the credentials would be sent in the clear".into()));
+        return Err(FetchFault::NotHttps);
     }
     url.query_pairs_mut()
         .append_pair("mapId", map_id)
@@ -202,7 +179,7 @@ fn is_local(url: &Url) -> bool {
             .is_ok_and(|address: IpAddr| address.is_loopback())
 }
 
-fn client_for(url: &Url) -> Result<Client, FetchError> {
+fn client_for(url: &Url) -> Result<Client, FetchFault> {
     #[expect(
         deprecated,
         reason = "ring has no post-quantum exchange, but builds with only a C compiler"
@@ -221,7 +198,7 @@ fn client_for(url: &Url) -> Result<Client, FetchError> {
     }
     builder
         .build()
-        .map_err(|error| Lasting(format!("cannot set up HTTPS: {}", root_cause(&error))))
+        .map_err(|error| FetchFault::NoTls(root_cause(&error)))
 }
 
 fn signature(url: &Url, timestamp: &str, credentials: &Credentials) -> String {

@@ -2,6 +2,7 @@
 
 mod added;
 mod credentials;
+mod fault;
 mod fetch;
 mod parse;
 mod power;
@@ -14,6 +15,7 @@ use serde::Serialize;
 
 pub(crate) use added::Added;
 pub(crate) use credentials::Credentials;
+pub(crate) use fault::{CredentialFault, FetchFault, MarksFault};
 pub(crate) use fetch::{GLOBAL_SERVER, Server};
 
 use crate::config::dirs;
@@ -22,6 +24,8 @@ use crate::files::{self, FileError, limits};
 use crate::geo::Point3;
 use crate::grid::choose::without_storey;
 use crate::plan::Rack;
+use crate::say::{self, Problem, ensure};
+use crate::store::{StoreFault, in_range};
 
 /// How far a short and a long rack reach, in metres.
 pub(crate) const REACH_M: [f64; 2] = [80.0, 110.0];
@@ -59,7 +63,7 @@ impl Marks {
         Self::read(&text, config).map_err(|problem| FileError::new(path, problem))
     }
 
-    pub(crate) fn read(text: &str, config: &MarksConfig) -> Result<Self, String> {
+    pub(crate) fn read(text: &str, config: &MarksConfig) -> Result<Self, Problem> {
         if text.trim_start().starts_with(['{', '[', '<']) {
             Self::parse(text, config)
         } else {
@@ -136,31 +140,22 @@ pub(crate) fn racks_in_use(
         None => Marks::stored(config, name)?.unwrap_or_default(),
     };
     if marks.accounts.len() > 1 && config.marks.account.is_empty() {
-        tracing::warn!(
-            "the marks are of several accounts, and only the last one's are used; set marks.account to one that `gridpilot marks show` lists"
-        );
+        say::warn(MarksFault::SeveralAccounts);
     }
     let map_id = marks.map_for(name, is_guess, config);
     let racks = marks.racks_on(map_id);
     if marks.list_missing {
-        tracing::warn!("the marks have no saveMarks, so no zip line is used");
+        say::warn(MarksFault::ListMissing);
     } else if named.is_some() && racks.is_empty() && marks.rack_count() > 0 && !map_id.is_empty() {
-        tracing::warn!(
-            "none of the {} racks in the marks is on {map_id}; `gridpilot marks show` lists them",
-            marks.rack_count()
-        );
+        let (count, map) = (marks.rack_count(), map_id.into());
+        say::warn(MarksFault::NoneOnMap { count, map });
     }
     Ok(Added::file(config, name).load()?.after(racks))
 }
 
-fn check_rack(rack: &Rack) -> Result<(), &'static str> {
-    if !rack.position.is_valid() {
-        Err("x, y and z must be within 10,000 km of 0")
-    } else if !(1.0..=1000.0).contains(&rack.reach_m) {
-        Err("reach_m must be from 1 to 1000")
-    } else {
-        Ok(())
-    }
+fn check_rack(rack: &Rack) -> Result<(), Problem> {
+    ensure!(rack.position.is_valid(), StoreFault::PositionOutOfRange);
+    in_range("reach_m", rack.reach_m, 1.0, 1000.0)
 }
 
 /// Whether a mark that names the map `named`, or none, counts on `map_id`.
@@ -172,16 +167,6 @@ fn is_on(named: &str, map_id: &str) -> bool {
 pub(crate) fn cache_file(config: &Config, map_id: &str) -> PathBuf {
     let name = format!("{}.json", files::file_stem_for(map_id));
     dirs::data_dir(config).join("marks").join(name)
-}
-
-/// What a reply's error `code` means for the player.
-fn explain_code(code: i64) -> String {
-    match code {
-        10001 => "the server did not accept the device id (code 10001); copy dId from your browser again".into(),
-        10002 => "the sign-in has expired (code 10002); sign in on the map page, and copy cred and the signing key again".into(),
-        10003 => "the server did not accept the request's time (code 10003); set this computer's clock".into(),
-        _ => format!("the server answered with error code {code}; check the credentials, the role and server ids, and whether the account needs --global"),
-    }
 }
 
 #[cfg(test)]

@@ -6,12 +6,14 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::power::{self, Cover, Source, Supply};
-use super::{Marks, REACH_M, explain_code};
+use super::{FetchFault, Marks, MarksFault, REACH_M};
 use crate::config::{MarksConfig, RangeRule};
 use crate::files::json::{Raw, list, object, position, text};
 use crate::files::limits;
 use crate::geo::Point3;
 use crate::plan::Rack;
+use crate::say::{Context, Problem, ensure, fail};
+use crate::store::{Limited, at_most};
 
 /// Each kind of rack: its template's id, its names, and its reach in metres.
 const KINDS: [(&str, &[&str], f64); 2] = [
@@ -67,19 +69,17 @@ struct Mark<'a> {
 }
 
 impl Marks {
-    pub(crate) fn parse(json: &str, config: &MarksConfig) -> Result<Self, String> {
-        const EXPECTED: &str = "it is not a saved mark-list reply or a Ziplines.json";
-        let whole: &RawValue =
-            serde_json::from_str(json).map_err(|error| format!("{EXPECTED}: {error}"))?;
-        let document: MarksFile = object(whole).ok_or(EXPECTED)?;
+    pub(crate) fn parse(json: &str, config: &MarksConfig) -> Result<Self, Problem> {
+        let whole: &RawValue = serde_json::from_str(json).context(MarksFault::NotAReply)?;
+        let document: MarksFile = object(whole).ok_or(MarksFault::NotAReply)?;
         let mut reader = MarksReader::default();
         match text(document.code).and_then(|code| code.parse().ok()) {
-            Some(code) if code != 0 => return Err(explain_code(code)),
+            Some(code) if code != 0 => fail!(FetchFault::of_code(code)),
             _ if document.maps.is_some() => reader.read_maps(document.maps, &config.account)?,
             code => {
                 let data: ReplyData = object(document.data.unwrap_or(whole)).unwrap_or_default();
                 if code.is_none() && document.data.or(data.save_marks).is_none() {
-                    return Err(format!("{EXPECTED}: it has no \"data\" and no \"maps\""));
+                    return Err(MarksFault::NoData).context(MarksFault::NotAReply);
                 }
                 reader.read_reply(&data);
             }
@@ -131,7 +131,7 @@ impl MarksReader {
     }
 
     /// Reads one account's marks alone. An entry that names none, beside some that do, may be anyone's.
-    fn read_maps(&mut self, maps: Raw<'_>, wanted: &str) -> Result<(), String> {
+    fn read_maps(&mut self, maps: Raw<'_>, wanted: &str) -> Result<(), Problem> {
         let entries = list(maps);
         self.marks.list_missing = entries.is_none();
         let entries = entries.unwrap_or_default();
@@ -142,9 +142,7 @@ impl MarksReader {
         self.marks.accounts = accounts.clone().collect();
         self.marks.account = match accounts.next_back() {
             Some(_) if self.marks.accounts.contains(wanted) => Some(wanted.to_owned()),
-            Some(_) if !wanted.is_empty() => {
-                return Err("it has no marks of marks.account; clear that setting, and `gridpilot marks show` lists the accounts".into());
-            }
+            Some(_) if !wanted.is_empty() => fail!(MarksFault::NoSuchAccount),
             last => last,
         };
         for map in maps {
@@ -206,7 +204,7 @@ impl MarksReader {
         self.marks.by_map.entry(map_id).or_default().push(rack);
     }
 
-    pub fn finish(mut self, config: &MarksConfig) -> Result<Marks, String> {
+    pub fn finish(mut self, config: &MarksConfig) -> Result<Marks, Problem> {
         check_size(self.marks.by_map.values().flatten().collect())?;
         if config.need_power {
             self.set_aside_unpowered();
@@ -250,14 +248,9 @@ pub(super) fn timestamp(json: &str) -> Option<i64> {
 }
 
 /// Racks in a heap have a link for every pair, which would outgrow the memory of any planner.
-pub(super) fn check_size(mut racks: Vec<&Rack>) -> Result<(), String> {
+pub(super) fn check_size(mut racks: Vec<&Rack>) -> Result<(), Problem> {
     let count = racks.len();
-    if count > limits::RACKS {
-        return Err(format!(
-            "{count} racks is past the limit of {}",
-            limits::RACKS
-        ));
-    }
+    at_most(count, limits::RACKS, Limited::Racks)?;
     if count * count / 2 <= limits::LINKS {
         return Ok(());
     }
@@ -271,13 +264,8 @@ pub(super) fn check_size(mut racks: Vec<&Rack>) -> Result<(), String> {
         let near = east.take_while(|other| other.position.x - rack.position.x <= longest_m);
         near.filter(|other| rack.links_to(other, RangeRule::Larger))
     });
-    match links.nth(limits::LINKS) {
-        Some(_) => Err(format!(
-            "its racks are so close together that they pass the limit of {} links",
-            limits::LINKS
-        )),
-        None => Ok(()),
-    }
+    ensure!(links.nth(limits::LINKS).is_none(), MarksFault::TooManyLinks);
+    Ok(())
 }
 
 fn reach_of(id_or_name: &str) -> Option<f64> {

@@ -1,16 +1,14 @@
 //! Reads marks from a CSV file.
 
 use super::parse::{Kind, MarksReader};
-use super::{Marks, REACH_M, check_rack};
+use super::{Marks, MarksFault, REACH_M, check_rack};
 use crate::config::MarksConfig;
-use crate::files::quoted;
+use crate::files::at_line;
 use crate::files::table::{Header, Table, TableRow};
 use crate::geo::Point3;
 use crate::plan::Rack;
+use crate::say::Problem;
 use crate::store::tidy_name;
-
-const EXPECTED: &str =
-    "it is not a saved mark-list reply, a Ziplines.json, or a table with the columns x, y and z";
 
 #[derive(Default)]
 struct Columns {
@@ -49,7 +47,7 @@ impl Columns {
     }
 }
 
-pub(super) fn parse(text: &str, config: &MarksConfig) -> Result<Marks, String> {
+pub(super) fn parse(text: &str, config: &MarksConfig) -> Result<Marks, Problem> {
     let table = Table::parse(text)?;
     let (columns, rows) = match table.below_header(Columns::named_in) {
         Some(found) => found,
@@ -57,16 +55,19 @@ pub(super) fn parse(text: &str, config: &MarksConfig) -> Result<Marks, String> {
             let rows = Table::below_titles(table.rows.iter());
             let columns = rows.first().and_then(|row| Columns::guessed(&table, row));
             let has_header = table.has_axes(&["x"]);
-            (columns.filter(|_| !has_header).ok_or(EXPECTED)?, rows)
+            (
+                columns
+                    .filter(|_| !has_header)
+                    .ok_or(MarksFault::NotATable)?,
+                rows,
+            )
         }
     };
     let mut reader = MarksReader::default();
     for row in rows {
         let (line, count, width) = (row.line, row.cells.len(), columns.width);
         if count > width {
-            return Err(format!(
-                "line {line}: it has {count} values, not {width}; put quotes round any value that has a comma in it"
-            ));
+            return Err(at_line(line, MarksFault::RowTooWide { count, width }));
         }
         let text = |column: Option<usize>| tidy_name(column.map_or("", |it| row.cell(it)));
         let [x, y, z] = columns.position;
@@ -81,19 +82,17 @@ pub(super) fn parse(text: &str, config: &MarksConfig) -> Result<Marks, String> {
             "long" => Some(Kind::Rack {
                 reach_m: REACH_M[1],
             }),
-            other => Some(Kind::of(other).ok_or_else(|| {
-                format!(
-                    "line {line}: the kind is {}, but it must be short, long, or the game's name for a rack or a power source",
-                    quoted(other)
-                )
-            })?),
+            other => Some(
+                Kind::of(other)
+                    .ok_or_else(|| at_line(line, MarksFault::UnknownKind(other.into())))?,
+            ),
         };
         let kind = match (kind, table.optional_number(row, columns.reach, "reach_m")?) {
             (Some(kind @ Kind::Source { .. }), _) | (Some(kind), None) => kind,
             (_, reach_m) => {
                 let reach_m = reach_m.unwrap_or(REACH_M[0]);
                 check_rack(&Rack::new(position, reach_m))
-                    .map_err(|problem| format!("line {line}: {problem}"))?;
+                    .map_err(|problem| at_line(line, problem))?;
                 Kind::Rack { reach_m }
             }
         };

@@ -5,7 +5,7 @@ use super::*;
 const SHORT: &str = "5d53bdb714ba42c1e1a1b748b55b686f";
 const POLE: &str = "5cc89ec3a2a9b4f00870c16936334bdf";
 
-fn parse(text: &str) -> Result<Marks, String> {
+fn parse(text: &str) -> Result<Marks, Problem> {
     Marks::parse(text, &MarksConfig::default())
 }
 
@@ -13,7 +13,7 @@ fn mark(template: &str, map: &str, pos: Value) -> Value {
     json!({"templateId": template, "mapId": map, "levelId": "", "pos": pos})
 }
 
-fn reply(marks: Vec<Value>) -> Result<Marks, String> {
+fn reply(marks: Vec<Value>) -> Result<Marks, Problem> {
     let templates = json!([{"id": 7, "name": "长距滑索架"}, {"id": "chest", "name": "宝箱"}, null, {"id": "relay", "name": "中继器"}]);
     parse(&json!({"code": 0, "data": {"markTemplates": templates, "saveMarks": marks}}).to_string())
 }
@@ -75,7 +75,10 @@ fn a_missing_list_is_no_error_but_another_kind_of_file_is() {
         (r#"{"data":"#, "line 1"),
         (&"[".repeat(100_000), "not a saved mark-list"),
     ] {
-        assert!(parse(text).unwrap_err().contains(cause), "{cause}");
+        assert!(
+            parse(text).unwrap_err().to_string().contains(cause),
+            "{cause}"
+        );
     }
 }
 
@@ -90,10 +93,11 @@ fn too_many_racks_or_links_are_refused() {
         )
     };
     assert_eq!(row(3000, 50.0).unwrap().rack_count(), 3000);
-    assert!(row(3000, 0.01).unwrap_err().contains("links"));
+    assert!(row(3000, 0.01).unwrap_err().to_string().contains("links"));
     assert!(
         row(limits::RACKS + 1, 50.0)
             .unwrap_err()
+            .to_string()
             .contains("racks is past the limit")
     );
 }
@@ -166,7 +170,12 @@ fn two_accounts_marks_are_never_merged() {
     assert_eq!(read(&file, ""), Ok(vec![2.0]));
     assert_eq!(read(&file, "a"), Ok(vec![1.0]));
     assert_eq!(read(&file, "7"), Ok(vec![]));
-    assert!(read(&file, "c").unwrap_err().contains("marks.account"));
+    assert!(
+        read(&file, "c")
+            .unwrap_err()
+            .to_string()
+            .contains("marks.account")
+    );
     let unlabelled = json!({"maps": [entry(Value::Null, SHORT, 3.0)]});
     assert_eq!(read(&unlabelled, "a"), Ok(vec![3.0]));
 }

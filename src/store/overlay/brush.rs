@@ -6,6 +6,8 @@ use crate::files::limits;
 use crate::geo::Spot;
 use crate::grid::{Cell, Grid, Terrain};
 use crate::plan::SAME_FLOOR_M;
+use crate::say::{Problem, fail};
+use crate::store::fault::StoreFault;
 
 impl Overlay {
     /// Paints a disc, which learning then leaves alone. `None` lets the grid show through again.
@@ -15,7 +17,7 @@ impl Overlay {
         centre: impl Into<Spot>,
         radius_m: f64,
         terrain: Option<Terrain>,
-    ) -> Result<usize, String> {
+    ) -> Result<usize, Problem> {
         self.stroke(grid, &[centre.into()], radius_m, terrain)
     }
 
@@ -28,14 +30,12 @@ impl Overlay {
         centres: &[Spot],
         radius_m: f64,
         terrain: Option<Terrain>,
-    ) -> Result<usize, String> {
+    ) -> Result<usize, Problem> {
         let frame = self.frame_for(grid);
         let widest_m = f64::from(limits::BRUSH_RADIUS_CELLS) * frame.cell_size;
         if !centres.iter().all(|centre| centre.is_valid()) || !(0.0..=widest_m).contains(&radius_m)
         {
-            return Err(format!(
-                "a brush needs a point on the map, and a radius from 0 to {widest_m} m"
-            ));
+            fail!(StoreFault::BadBrush { widest_m });
         }
         let reach = (radius_m / frame.cell_size).ceil() as i32;
         let mut sites = Vec::new();

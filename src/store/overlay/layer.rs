@@ -8,7 +8,9 @@ use crate::files::limits;
 use crate::geo::is_coordinate;
 use crate::grid::{Cell, Terrain};
 use crate::plan::{Amendment, SAME_FLOOR_M};
-use crate::store::at_most;
+use crate::say::{Problem, fail};
+use crate::store::fault::StoreFault;
+use crate::store::{Limited, at_most};
 
 /// What the overlay says of one cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -157,11 +159,15 @@ impl Runs {
         })
     }
 
-    pub(super) fn check(&self) -> Result<(), String> {
+    pub(super) fn check(&self) -> Result<(), Problem> {
         if !self.0.iter().filter_map(|run| run.4).all(is_coordinate) {
-            return Err("a floor's height is not within 10,000 km of 0".into());
+            fail!(StoreFault::OverlayHeight);
         }
-        at_most(self.cell_count(), limits::OVERLAY_CELLS, "learned cells")
+        at_most(
+            self.cell_count(),
+            limits::OVERLAY_CELLS,
+            Limited::LearnedCells,
+        )
     }
 }
 
@@ -185,9 +191,9 @@ impl From<Layer> for Runs {
 }
 
 impl TryFrom<Runs> for Layer {
-    type Error = String;
+    type Error = Problem;
 
-    fn try_from(runs: Runs) -> Result<Self, String> {
+    fn try_from(runs: Runs) -> Result<Self, Problem> {
         runs.check()?;
         Ok(Self(runs.sites().collect()))
     }

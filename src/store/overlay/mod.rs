@@ -6,10 +6,12 @@ mod laying;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Document, at_most};
+use super::{Document, Limited, at_most};
 use crate::files::limits;
 use crate::geo::{Point, Point3, Spot};
 use crate::grid::{Cell, Grid, Meta, Terrain};
+use crate::say::{Problem, fail};
+use crate::store::fault::StoreFault;
 use layer::{Layer, Note, Runs, Site};
 
 /// How many changes can be undone.
@@ -238,14 +240,18 @@ impl Overlay {
 impl Document for Overlay {
     const VERSION: u64 = 2;
 
-    fn validate(&mut self) -> Result<(), String> {
+    fn validate(&mut self) -> Result<(), Problem> {
         let is_sound = |frame: CellFrame| {
             frame.origin.is_valid() && limits::CELL_SIZE_M.contains(&frame.cell_size)
         };
         if !self.frame.map_or(self.is_empty(), is_sound) {
-            return Err("its frame is missing or out of range".into());
+            fail!(StoreFault::OverlayFrame);
         }
         self.undo.iter().try_for_each(|step| step.before.check())?;
-        at_most(self.cells.0.len(), limits::OVERLAY_CELLS, "learned cells")
+        at_most(
+            self.cells.0.len(),
+            limits::OVERLAY_CELLS,
+            Limited::LearnedCells,
+        )
     }
 }

@@ -5,12 +5,13 @@ use std::path::Path;
 
 use serde_json::value::RawValue;
 
-use super::Place;
+use super::{Place, PlaceFault};
 use crate::files::point::parse_point;
 use crate::files::table::{Header, LeftOut, Table, TableRow};
-use crate::files::{self, FileError, json, limits, quoted};
+use crate::files::{self, FileError, at_line, json, limits};
 use crate::geo::{Point, Spot};
-use crate::store::{at_most, tidy_name, unknown};
+use crate::say::{self, Context, Problem, ensure, fail};
+use crate::store::{Limited, Named, at_most, tidy_name, unknown};
 
 /// A spreadsheet's sum may differ this much from that of the rounded numbers that it saves.
 const ROUNDING_M: f64 = 1.0;
@@ -34,7 +35,7 @@ pub(crate) fn read(path: &Path, selection: &Selection) -> Result<Vec<Place>, Fil
     places.map_err(|problem| FileError::new(path, problem))
 }
 
-pub(crate) fn parse(text: &str) -> Result<Vec<Place>, String> {
+pub(crate) fn parse(text: &str) -> Result<Vec<Place>, Problem> {
     if text.trim_start().starts_with('{') || text.trim_end().ends_with('}') {
         from_summary(text)
     } else {
@@ -43,13 +44,11 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Place>, String> {
 }
 
 impl Selection {
-    fn pick(&self, mut places: Vec<Place>) -> Result<Vec<Place>, String> {
-        if places.is_empty() {
-            return Err("it has no places; a CSV file needs the columns name, x and z".into());
-        }
+    fn pick(&self, mut places: Vec<Place>) -> Result<Vec<Place>, Problem> {
+        ensure!(!places.is_empty(), PlaceFault::NoPlaces);
         if !places.iter().any(|place| place.is_on(&self.map)) {
             return Err(unknown(
-                "map",
+                Named::Map,
                 &self.map,
                 places.iter().map(|place| &place.map),
             ));
@@ -71,7 +70,7 @@ impl Selection {
 }
 
 /// A whole name wins, or 储藏箱I could not be had without 储藏箱II.
-fn of_items(places: Vec<Place>, items: &[String]) -> Result<Vec<Place>, String> {
+fn of_items(places: Vec<Place>, items: &[String]) -> Result<Vec<Place>, Problem> {
     let names: Vec<String> = places
         .iter()
         .map(|place| place.name.to_lowercase())
@@ -88,11 +87,8 @@ fn of_items(places: Vec<Place>, items: &[String]) -> Result<Vec<Place>, String> 
             }
         };
         if !names.iter().any(matches) {
-            return Err(format!(
-                "no name has {} in it; the commonest are {}",
-                quoted(&item),
-                commonest(&places)
-            ));
+            let commonest = commonest(&places);
+            fail!(PlaceFault::NoSuchItem { item, commonest });
         }
         for (wanted, name) in wanted.iter_mut().zip(&names) {
             *wanted |= matches(name);
@@ -129,22 +125,22 @@ fn commonest(places: &[Place]) -> String {
 }
 
 /// An item with several positions gives `item-1`, `item-2` and so on, in the file's order.
-fn from_summary(text: &str) -> Result<Vec<Place>, String> {
-    let maps: BTreeMap<String, BTreeMap<String, Vec<&RawValue>>> = serde_json::from_str(text)
-        .map_err(|error| {
-            format!("it is not a summary.json of maps, items and positions: {error}")
-        })?;
+fn from_summary(text: &str) -> Result<Vec<Place>, Problem> {
+    let maps: BTreeMap<String, BTreeMap<String, Vec<&RawValue>>> =
+        serde_json::from_str(text).context(PlaceFault::NotASummary)?;
     let mut places = Vec::new();
     for (map, items) in &maps {
         for (item, positions) in items {
-            at_most(places.len() + positions.len(), limits::PLACES, "places")?;
+            at_most(
+                places.len() + positions.len(),
+                limits::PLACES,
+                Limited::Places,
+            )?;
             let item = usable_name(item);
             for (number, position) in (1..).zip(positions) {
-                let at = json::spot(position).ok_or_else(|| {
-                    format!(
-                        "position {number} of {} needs an x and a z within 10,000 km of 0",
-                        quoted(&item)
-                    )
+                let at = json::spot(position).ok_or_else(|| PlaceFault::BadPosition {
+                    item: item.clone(),
+                    number,
                 })?;
                 let name = if positions.len() == 1 {
                     item.clone()
@@ -184,20 +180,12 @@ impl Columns {
 }
 
 /// With no header, a row is `name,x,z` or `name,x,y,z`.
-fn without_header(table: &Table) -> Result<(Columns, Vec<&TableRow>), String> {
-    if table.has_axes(&["x", "y"]) {
-        return Err("it has no column z; in the game y is the height, and z runs north".into());
-    }
+fn without_header(table: &Table) -> Result<(Columns, Vec<&TableRow>), Problem> {
+    ensure!(!table.has_axes(&["x", "y"]), PlaceFault::NoColumnZ);
     let rows = Table::below_titles(table.rows.iter());
     let width = rows.first().map_or(0, |row| row.cells.len()).clamp(3, 4);
-    if rows
-        .first()
-        .is_some_and(|row| table.number(row, 0, "").is_ok())
-    {
-        return Err(
-            "its rows do not start with a name, so it needs a header, such as x,y,z".into(),
-        );
-    }
+    let is_unnamed = |row: &&TableRow| table.number(row, 0, "").is_ok();
+    ensure!(!rows.first().is_some_and(is_unnamed), PlaceFault::NoHeader);
     Ok((
         Columns {
             name: Some(0),
@@ -211,22 +199,17 @@ fn without_header(table: &Table) -> Result<(Columns, Vec<&TableRow>), String> {
     ))
 }
 
-fn from_csv(text: &str) -> Result<Vec<Place>, String> {
+fn from_csv(text: &str) -> Result<Vec<Place>, Problem> {
     let table = Table::parse(text)?;
     let (columns, rows) = match table.below_header(Columns::named_in) {
         Some(found) => found,
         None => without_header(&table)?,
     };
-    at_most(rows.len(), limits::PLACES, "places")?;
+    at_most(rows.len(), limits::PLACES, Limited::Places)?;
     let place = |row: &TableRow| {
-        if row.cells.len() > columns.width {
-            return Err(format!(
-                "line {}: it has {} values, not {}; give the file a header such as name,x,z, \
-                 and put quotes round any value that has a comma in it",
-                row.line,
-                row.cells.len(),
-                columns.width
-            ));
+        let (count, width) = (row.cells.len(), columns.width);
+        if count > width {
+            return Err(at_line(row.line, PlaceFault::RowTooWide { count, width }));
         }
         let text = |column: Option<usize>| {
             column.map_or("", |column| files::from_csv_text(row.cell(column)))
@@ -247,7 +230,7 @@ fn from_csv(text: &str) -> Result<Vec<Place>, String> {
         .is_some_and(|(last, rest)| is_total(last, rest))
     {
         places.pop();
-        LeftOut::Total(rows[places.len()]).tell();
+        say::warn(LeftOut::Total(rows[places.len()].clone()));
     }
     Ok(places)
 }

@@ -10,12 +10,27 @@ use serde::{Deserialize, Serialize};
 pub(crate) use export::to_csv;
 pub(crate) use import::{Selection, item_of, parse, read};
 
-use super::{Document, at_most, tidy_name, unknown};
+use super::{Document, Limited, Named, StoreFault, at_most, tidy_name, unknown};
+use crate::files::limits;
 use crate::files::point::parse_point;
-use crate::files::{limits, quoted};
 use crate::geo::{Point, Spot};
 use crate::grid::choose::without_storey;
 use crate::plan::SAME_FLOOR_M;
+use crate::say::{Problem, ensure, fail};
+
+#[derive(Debug)]
+pub(crate) enum PlaceFault {
+    OnSeveralMaps(String),
+    BadName(String),
+    NoPlaces,
+    NoTeleports,
+    NoSuchItem { item: String, commonest: String },
+    NotASummary,
+    BadPosition { item: String, number: usize },
+    NoColumnZ,
+    NoHeader,
+    RowTooWide { count: usize, width: usize },
+}
 
 /// A named point.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,7 +97,7 @@ impl Places {
     }
 
     /// The place on `map` with this name, in any letter case. The error suggests the nearest.
-    pub(crate) fn find(&self, map: &str, name: &str) -> Result<&Place, String> {
+    pub(crate) fn find(&self, map: &str, name: &str) -> Result<&Place, Problem> {
         let wanted = tidy_name(name).to_lowercase();
         let named: Vec<&Place> = self
             .on(map)
@@ -94,19 +109,16 @@ impl Places {
         match (own, &named[..]) {
             (Some(place), _) | (None, [place]) => Ok(place),
             (None, []) => Err(unknown(
-                "place",
+                Named::Place,
                 name,
                 self.on(map).map(|place| &place.name),
             )),
-            (None, _) => Err(format!(
-                "several maps have a place called {}; say which map",
-                quoted(name)
-            )),
+            (None, _) => Err(PlaceFault::OnSeveralMaps(name.into()).into()),
         }
     }
 
     /// The places that `pattern` names: one, or with a final `*`, all whose names start that way.
-    pub(crate) fn select(&self, map: &str, pattern: &str) -> Result<Vec<Place>, String> {
+    pub(crate) fn select(&self, map: &str, pattern: &str) -> Result<Vec<Place>, Problem> {
         let none = match self.find(map, pattern) {
             Ok(place) => return Ok(vec![place.clone()]),
             Err(none) => none,
@@ -126,12 +138,9 @@ impl Places {
     }
 
     /// Adds `place`. If its name was taken on its map, that place moves, and this is where it was.
-    pub(crate) fn set(&mut self, place: Place) -> Result<Option<Spot>, String> {
+    pub(crate) fn set(&mut self, place: Place) -> Result<Option<Spot>, Problem> {
         if place.name.is_empty() || parse_point(&place.name).is_ok() {
-            return Err(format!(
-                "{} cannot be a name: it is empty, or reads as a point",
-                quoted(&place.name)
-            ));
+            fail!(PlaceFault::BadName(place.name));
         }
         let key = place.key();
         match self.places.iter_mut().find(|old| old.key() == key) {
@@ -147,7 +156,7 @@ impl Places {
     }
 
     /// Removes the places that [`Self::select`] finds, and gives them.
-    pub(super) fn remove(&mut self, map: &str, pattern: &str) -> Result<Vec<Place>, String> {
+    pub(super) fn remove(&mut self, map: &str, pattern: &str) -> Result<Vec<Place>, Problem> {
         let removed = self.select(map, pattern)?;
         self.forget(&removed);
         self.removed.extend_from_slice(&removed);
@@ -194,18 +203,16 @@ impl Places {
 impl Document for Places {
     const VERSION: u64 = 3;
 
-    fn validate(&mut self) -> Result<(), String> {
-        at_most(self.places.len(), limits::PLACES, "places")?;
+    fn validate(&mut self) -> Result<(), Problem> {
+        at_most(self.places.len(), limits::PLACES, Limited::Places)?;
         let excess = self.removed.len().saturating_sub(limits::PLACES);
         self.removed.drain(..excess);
         for place in &mut self.places {
             *place = Place::new(&place.name, &place.map, place.spot());
-            if !place.spot().is_valid() {
-                return Err(format!(
-                    "{} is not within 10,000 km of 0",
-                    quoted(&place.name)
-                ));
-            }
+            ensure!(
+                place.spot().is_valid(),
+                StoreFault::BeyondAnyMap(place.name.clone())
+            );
         }
         Ok(())
     }

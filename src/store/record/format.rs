@@ -6,6 +6,7 @@ use std::sync::Arc;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
+use super::fault::RecordingFault;
 use super::terrain_file;
 use crate::config::{Config, keep_harmless};
 use crate::files::{limits, printable};
@@ -13,6 +14,7 @@ use crate::geo::{Point, Spot, is_coordinate};
 use crate::grid::Grid;
 use crate::nav::{Command, Trip};
 use crate::plan::{Amendments, Closures, Map, Rack, Teleport};
+use crate::say::{Problem, fail};
 
 pub(super) const FORMAT: &str = "gridpilot-recording";
 pub(super) const VERSION: u32 = 2;
@@ -133,20 +135,20 @@ impl StoredMap {
     }
 
     /// `base` is the packed grid, and `last` the map that was last made of it.
-    pub(super) fn unpack(&self, base: &Arc<Grid>, last: &Map) -> Result<Map, String> {
+    pub(super) fn unpack(&self, base: &Arc<Grid>, last: &Map) -> Result<Map, Problem> {
         let is_sound = |rack: &Rack| rack.position.is_valid() && is_coordinate(rack.reach_m);
         if self.racks.len() > limits::RACKS || !self.racks.iter().all(is_sound) {
-            return Err("its racks are too many, or lie beyond any map".into());
+            fail!(RecordingFault::BadRacks);
         }
         let is_sound = |it: &Teleport| it.position.is_valid() && printable(&it.name) == it.name;
         if self.teleports.len() > limits::TELEPORTS || !self.teleports.iter().all(is_sound) {
-            return Err("its teleport points are too many, or are damaged".into());
+            fail!(RecordingFault::BadTeleports);
         }
         if !self.amendments.fit(base)
             || !self.closures.fit(base)
             || !self.hazards.iter().all(|at| at.is_valid())
         {
-            return Err("its learned cells overlap, or lie outside its grid".into());
+            fail!(RecordingFault::BadLearnedCells);
         }
         Ok(Map {
             grid: (self.amendments).lay_over(base, Some((&last.amendments, &last.grid))),
@@ -160,29 +162,25 @@ impl StoredMap {
     }
 
     /// `folder` is the recording's own.
-    pub(super) fn unpack_grid(&self, folder: Option<&Path>) -> Result<Grid, String> {
-        let damaged = |cause: &dyn ToString| {
-            format!(
-                "its grid {} is damaged: {}",
-                printable(&self.name),
-                cause.to_string()
-            )
+    pub(super) fn unpack_grid(&self, folder: Option<&Path>) -> Result<Grid, Problem> {
+        let damaged = |cause: Problem| {
+            let name = printable(&self.name);
+            RecordingFault::DamagedGrid { name, cause }
         };
         let packed = match (&self.npz_base64, &self.path) {
             (Some(packed), _) => packed,
             (None, Some(path)) => {
-                let file = terrain_file::find(path, &self.hash, folder);
-                let file = file.map_err(|lost| lost.to_string())?;
-                return Grid::load(&file).map_err(|error| error.to_string());
+                let file = terrain_file::find(path, &self.hash, folder, path)?;
+                return Ok(Grid::load(&file)?);
             }
-            (None, None) => return Err(damaged(&"it is neither packed nor named")),
+            (None, None) => fail!(damaged(RecordingFault::NoGrid.into())),
         };
         let bytes = BASE64_STANDARD
             .decode(&**packed)
-            .map_err(|error| damaged(&error))?;
-        let grid = Grid::from_bytes(&bytes).map_err(|error| damaged(&error))?;
+            .map_err(|error| damaged(error.into()))?;
+        let grid = Grid::from_bytes(&bytes).map_err(|error| damaged(error.into()))?;
         if grid.content_hash() != self.hash {
-            return Err(damaged(&"it does not match its hash"));
+            fail!(damaged(RecordingFault::WrongHash.into()));
         }
         Ok(grid)
     }

@@ -4,9 +4,11 @@ use std::io::{BufRead, Read};
 
 use serde_json::Value;
 
-use crate::files::json;
+use super::fault::{InOneLine, LineFault};
+use crate::files::{at_line, json};
 use crate::geo::{MAX_COORDINATE_M, is_coordinate};
 use crate::nav::Observation;
+use crate::say::{Problem, ensure, fail};
 
 /// The largest time accepted, in seconds. Unix time fits.
 const MAX_TIME_S: f64 = 1e11;
@@ -30,17 +32,17 @@ impl<R: BufRead> Lines<R> {
     }
 
     /// The next line that is not blank, or `None` at the end.
-    pub fn next_line(&mut self) -> Result<Option<&[u8]>, String> {
+    pub fn next_line(&mut self) -> Result<Option<&[u8]>, Problem> {
         loop {
             self.line.clear();
             self.number += 1;
             let read = (&mut self.input)
                 .take(self.limit as u64 + 1)
                 .read_until(b'\n', &mut self.line);
-            match read.map_err(|error| format!("cannot read it: {error}"))? {
+            match read.map_err(LineFault::Unreadable)? {
                 0 => return Ok(None),
                 length if length > self.limit => {
-                    return Err(format!("it is longer than {} MiB", self.limit >> 20));
+                    fail!(LineFault::TooLong { limit: self.limit });
                 }
                 _ if self.text().is_empty() => {}
                 _ => return Ok(Some(self.text())),
@@ -54,8 +56,8 @@ impl<R: BufRead> Lines<R> {
     }
 
     /// `problem`, as that of the last line.
-    pub fn blame(&self, problem: &str) -> String {
-        format!("line {}: {problem}", self.number)
+    pub fn blame(&self, problem: Problem) -> Problem {
+        at_line(self.number, problem)
     }
 
     fn text(&self) -> &[u8] {
@@ -66,24 +68,20 @@ impl<R: BufRead> Lines<R> {
     }
 }
 
-/// One of serde_json's errors, for a line whose number is given elsewhere.
-pub(super) fn explain(error: &serde_json::Error, line: &[u8]) -> String {
-    json::explain(error, line).replace(" at line 1 column ", " at column ")
+pub(super) fn explain(error: serde_json::Error, line: &[u8]) -> InOneLine {
+    InOneLine(json::explain(error, line))
 }
 
 /// A line into the bridge. A field that is null is as one left out.
-pub(crate) fn parse_observation(line: &[u8], last_t: Option<f64>) -> Result<Observation, String> {
-    const SHAPE: &str = r#"send one object a line, in UTF-8, such as {"t": 0.05, "pose": null}"#;
-    let mut value: Value = serde_json::from_slice(line)
-        .map_err(|error| format!("{}; {SHAPE}", explain(&error, line)))?;
-    if !value.is_object() {
-        return Err(format!("it is not an object; {SHAPE}"));
-    }
+pub(crate) fn parse_observation(line: &[u8], last_t: Option<f64>) -> Result<Observation, Problem> {
+    let mut value: Value =
+        serde_json::from_slice(line).map_err(|error| LineFault::NotJson(explain(error, line)))?;
+    ensure!(value.is_object(), LineFault::NotAnObject);
     for part in ["pose", "hud"] {
         match value.get_mut(part) {
             Some(Value::Object(fields)) => fields.retain(|_, field| !field.is_null()),
             Some(Value::Null) | None => {}
-            Some(_) => return Err(format!("{part} must be an object or null")),
+            Some(_) => fail!(LineFault::PartNotAnObject(part)),
         }
     }
     // A bearing forgets its whole turns, so this cannot wait.
@@ -92,18 +90,15 @@ pub(crate) fn parse_observation(line: &[u8], last_t: Option<f64>) -> Result<Obse
         value["pose"]["heading"].as_f64(),
         MAX_COORDINATE_M,
     )?;
-    let seen = serde_json::from_value(value).map_err(|error| explain(&error, line))?;
+    let seen = serde_json::from_value(value).map_err(|error| explain(error, line))?;
     check_observation(&seen, last_t)?;
     Ok(seen)
 }
 
-pub(super) fn check_observation(seen: &Observation, last_t: Option<f64>) -> Result<(), String> {
+pub(super) fn check_observation(seen: &Observation, last_t: Option<f64>) -> Result<(), Problem> {
     bounded("t", Some(seen.t), MAX_TIME_S)?;
-    if let Some(last_t) = last_t.filter(|&last_t| seen.t < last_t) {
-        return Err(format!(
-            "t goes back from {last_t} to {}; the clock must never fall",
-            seen.t
-        ));
+    if let Some(from) = last_t.filter(|&last_t| seen.t < last_t) {
+        fail!(LineFault::TimeFalls { from, to: seen.t });
     }
     let Some(pose) = &seen.pose else {
         return Ok(());
@@ -124,11 +119,11 @@ pub(super) fn check_observation(seen: &Observation, last_t: Option<f64>) -> Resu
     .try_for_each(|(name, value)| bounded(name, value, MAX_COORDINATE_M))
 }
 
-fn bounded(name: &str, value: Option<f64>, limit: f64) -> Result<(), String> {
+fn bounded(name: &'static str, value: Option<f64>, limit: f64) -> Result<(), Problem> {
     match value {
-        Some(value) if !(-limit..=limit).contains(&value) => Err(format!(
-            "{name} is {value:e}, but it must be within ±{limit:e}"
-        )),
+        Some(value) if !(-limit..=limit).contains(&value) => {
+            fail!(LineFault::OutOfRange { name, value, limit })
+        }
         _ => Ok(()),
     }
 }

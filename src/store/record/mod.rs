@@ -2,6 +2,7 @@
 //! the two lines of the bridge. A recording carries its own map, so the one
 //! file replays anywhere; only a large terrain is left in its own file.
 
+pub(crate) mod fault;
 mod format;
 mod keep;
 pub(crate) mod lines;

@@ -10,14 +10,16 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use super::fault::RecordingFault;
 use super::format::{Asides, FORMAT, Header, StoredMap, VERSION};
 use super::lines::{Lines, check_observation, explain};
 use crate::config::Config;
-use crate::files::{FileError, limits, printable};
+use crate::files::{Access, FileError, FileFault, limits, printable};
 use crate::geo::is_coordinate;
 use crate::grid::Grid;
 use crate::nav::{Command, Controls, Observation, Trip};
 use crate::plan::Map;
+use crate::say::{Problem, fail};
 
 /// The largest grid, with every row amended.
 const MOST_CELLS: usize = 2 * limits::GRID_CELLS;
@@ -46,16 +48,16 @@ pub(crate) struct Tick {
 
 impl Recording {
     pub fn load(path: &Path) -> Result<Self, FileError> {
-        let file = File::open(path).map_err(|error| FileError::io(path, "read", &error))?;
+        let file = File::open(path).map_err(|error| FileError::io(path, Access::Read, error))?;
         Self::read_in(path.parent(), BufReader::new(file))
             .map_err(|problem| FileError::new(path, problem))
     }
 
-    pub fn read(input: impl BufRead) -> Result<Self, String> {
+    pub fn read(input: impl BufRead) -> Result<Self, Problem> {
         Self::read_in(None, input)
     }
 
-    fn read_in(folder: Option<&Path>, input: impl BufRead) -> Result<Self, String> {
+    fn read_in(folder: Option<&Path>, input: impl BufRead) -> Result<Self, Problem> {
         let mut reader = RecordingReader {
             folder: folder.map(Path::to_owned),
             lines: Lines::new(input, limits::RECORDING_LINE_BYTES),
@@ -68,14 +70,11 @@ impl Recording {
         loop {
             match reader.tick(ticks.last().map(|tick| tick.seen.t)) {
                 Ok(Some(_)) if ticks.len() == limits::RECORDING_TICKS => {
-                    return Err(format!(
-                        "it has more than {} ticks",
-                        limits::RECORDING_TICKS
-                    ));
+                    fail!(RecordingFault::TooManyTicks);
                 }
                 Ok(Some(tick)) => ticks.push(tick),
                 Err(problem) if !reader.lines.was_cut() => {
-                    return Err(reader.lines.blame(&problem));
+                    return Err(reader.lines.blame(problem));
                 }
                 Ok(None) | Err(_) => break,
             }
@@ -105,29 +104,27 @@ struct RecordingReader<R> {
 }
 
 impl<R: BufRead> RecordingReader<R> {
-    fn header(&mut self) -> Result<Header, String> {
+    fn header(&mut self) -> Result<Header, Problem> {
         #[derive(Deserialize)]
         struct Label {
             format: String,
             version: u32,
         }
-        const NOT_ONE: &str =
-            "it is not a recording, or is cut off in its first line; make one with --record";
-        let line = self.lines.next_line()?.ok_or(NOT_ONE)?;
+
+        let line = self.lines.next_line()?.ok_or(RecordingFault::NotOne)?;
         let label = parse(line)
             .ok()
             .filter(|label: &Label| label.format == FORMAT);
-        let version = label.ok_or(NOT_ONE)?.version;
+        let version = label.ok_or(RecordingFault::NotOne)?.version;
         if !(1..=VERSION).contains(&version) {
-            return Err(format!(
-                "it is a version {version} recording, and this gridpilot reads up to version {VERSION}; get a newer gridpilot"
-            ));
+            let (found, readable) = (version.into(), VERSION.into());
+            fail!(FileFault::NewerVersion { found, readable });
         }
-        let mut header: Header = parse(line).map_err(|problem| format!("its header: {problem}"))?;
+        let mut header: Header = parse(line).map_err(RecordingFault::InHeader)?;
         header
             .config
             .check_ranges()
-            .map_err(|error| format!("its header: {error}"))?;
+            .map_err(|error| RecordingFault::InHeader(error.into()))?;
         header.trip.goal = header.goal;
         let mut rack_ends = header.trip.banned_links.iter().flat_map(|link| link.ends());
         if !header.trip.goal_spot().is_valid()
@@ -136,14 +133,12 @@ impl<R: BufRead> RecordingReader<R> {
             || !rack_ends.all(|end| end.is_valid())
             || !is_plausible(&header.trip)
         {
-            return Err(
-                "its header has a goal, a rack or a measurement that no trip can have".into(),
-            );
+            fail!(RecordingFault::ImplausibleTrip);
         }
         Ok(header)
     }
 
-    fn tick(&mut self, last_t: Option<f64>) -> Result<Option<Tick>, String> {
+    fn tick(&mut self, last_t: Option<f64>) -> Result<Option<Tick>, Problem> {
         let Some(line) = self.lines.next_line()? else {
             return Ok(None);
         };
@@ -151,7 +146,7 @@ impl<R: BufRead> RecordingReader<R> {
         check_observation(&seen, last_t)?;
         let is_nowhere = |command: &Command| command.goal().is_some_and(|goal| !goal.is_valid());
         if asides.commands.iter().any(is_nowhere) {
-            return Err("its new goal lies beyond any map".into());
+            fail!(RecordingFault::GoalOutOfRange);
         }
         let mut unpack = |grid: Option<StoredMap>| grid.map(|grid| self.unpack(&grid)).transpose();
         let (replaced_map, new_map) = (unpack(asides.replaced_grid)?, unpack(asides.grid)?);
@@ -168,7 +163,7 @@ impl<R: BufRead> RecordingReader<R> {
         }))
     }
 
-    fn unpack(&mut self, stored: &StoredMap) -> Result<Map, String> {
+    fn unpack(&mut self, stored: &StoredMap) -> Result<Map, Problem> {
         let (base, last) = match self.grids.entry(stored.hash.clone()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
@@ -182,9 +177,7 @@ impl<R: BufRead> RecordingReader<R> {
         self.cells += (0..base.rows()).filter(is_copied).count() * base.cols();
         *last = map.clone();
         if self.cells > MOST_CELLS {
-            return Err(format!(
-                "its grids have more than {MOST_CELLS} cells in all"
-            ));
+            fail!(RecordingFault::TooManyCells { most: MOST_CELLS });
         }
         Ok(map)
     }
@@ -202,6 +195,6 @@ fn is_plausible(trip: &Trip) -> bool {
         .all(|value| value.abs() <= 1000.0)
 }
 
-fn parse<T: DeserializeOwned>(line: &[u8]) -> Result<T, String> {
-    serde_json::from_slice(line).map_err(|error| explain(&error, line))
+fn parse<T: DeserializeOwned>(line: &[u8]) -> Result<T, Problem> {
+    serde_json::from_slice(line).map_err(|error| explain(error, line).into())
 }

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::terrain_file::{self, LostTerrain};
+use super::fault::RecordingFault;
+use super::terrain_file;
 use crate::config::keep_harmless;
 
 /// A terrain that must lie beside a recording that is passed on.
@@ -17,12 +18,8 @@ pub(crate) struct NamedTerrain {
 
 impl NamedTerrain {
     /// Its file. `folder` is the recording's own. The error names no folder.
-    pub fn find(&self, folder: Option<&Path>) -> Result<PathBuf, LostTerrain> {
-        let found = terrain_file::find(&self.path, &self.hash, folder);
-        found.map_err(|lost| LostTerrain {
-            path: self.name.clone(),
-            ..lost
-        })
+    pub fn find(&self, folder: Option<&Path>) -> Result<PathBuf, RecordingFault> {
+        terrain_file::find(&self.path, &self.hash, folder, &self.name)
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
+use super::fault::RecordingFault;
 use crate::files::printable;
 use crate::grid::Grid;
 
@@ -21,44 +22,29 @@ pub(super) fn name(grid: &Grid, path: &Path) -> Option<(String, String)> {
     Some((path.to_str()?.to_owned(), hash_of(&path)?))
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error(
-    "it was recorded on the terrain {}, which {fate}; put that file back as it was, there or beside the recording",
-    printable(path)
-)]
-pub(crate) struct LostTerrain {
-    pub(super) path: String,
-    pub(super) fate: Fate,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Fate {
-    #[error("is gone or cannot be read")]
-    Gone,
-    #[error("has changed since")]
-    Changed,
-}
-
 /// The end of `path`, which may be from another system.
 pub(super) fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 /// The file at `path`, or else the one of that name in `folder`, whichever has this `hash`.
-pub(super) fn find(path: &str, hash: &str, folder: Option<&Path>) -> Result<PathBuf, LostTerrain> {
+/// A fault calls it `shown_as`.
+pub(super) fn find(
+    path: &str,
+    hash: &str,
+    folder: Option<&Path>,
+    shown_as: &str,
+) -> Result<PathBuf, RecordingFault> {
     let beside = folder.map(|folder| folder.join(file_name(path)));
-    let mut fate = Fate::Gone;
+    let mut fault = RecordingFault::TerrainGone(printable(shown_as));
     for file in [PathBuf::from(path)].into_iter().chain(beside) {
         match hash_of(&file) {
             Some(found) if found == hash => return Ok(file),
-            Some(_) => fate = Fate::Changed,
+            Some(_) => fault = RecordingFault::TerrainChanged(printable(shown_as)),
             None => {}
         }
     }
-    Err(LostTerrain {
-        path: path.to_owned(),
-        fate,
-    })
+    Err(fault)
 }
 
 /// Only of a plain file, since a pipe or a device may never end.

@@ -149,7 +149,7 @@ fn damage_is_named() {
     ];
     for (good, bad, words) in cases {
         let problem = Recording::read(text.replacen(good, bad, 1).as_bytes()).unwrap_err();
-        assert!(problem.contains(words), "{bad}: {problem}");
+        assert!(problem.to_string().contains(words), "{bad}: {problem}");
     }
 }
 

@@ -8,11 +8,13 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::fault::RecordingFault;
 use super::format::{Asides, FORMAT, Header, StoredMap, VERSION};
 use crate::config::Config;
-use crate::files::{self, FileError, limits};
+use crate::files::{self, Access, FileError, limits};
 use crate::nav::{Command, Controls, Navigator, Observation, Trip};
 use crate::plan::{Map, NoRoute, Request, Route, RouteSource};
+use crate::say::Problem;
 
 /// Refuses a file that holds anything but a recording, as every input of a trip does.
 pub(crate) fn check_file(path: &Path) -> Result<(), FileError> {
@@ -23,7 +25,7 @@ pub(crate) fn check_file(path: &Path) -> Result<(), FileError> {
 /// Opens the file that the user has named for a recording.
 pub(crate) fn create_file(path: &Path) -> Result<File, FileError> {
     check_file(path)?;
-    File::create(path).map_err(|error| FileError::io(path, "write", &error))
+    File::create(path).map_err(|error| FileError::io(path, Access::Write, error))
 }
 
 /// A navigator and its recorder, if it has one, so that nothing reaches it unrecorded.
@@ -138,11 +140,7 @@ impl Recorder {
         let controls = catch_unwind(AssertUnwindSafe(|| navigator.tick(seen, &mut watched)));
         self.ticks += 1;
         if self.ticks > limits::RECORDING_TICKS && self.out.is_ok() {
-            let problem = format!(
-                "a recording holds at most {} ticks",
-                limits::RECORDING_TICKS
-            );
-            self.out = Err(io::Error::other(problem));
+            self.out = Err(io::Error::other(Problem::from(RecordingFault::Full)));
         }
         let line = TickLine {
             seen,

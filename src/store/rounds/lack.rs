@@ -3,33 +3,24 @@
 use serde::{Deserialize, Serialize};
 
 use super::Round;
-use crate::files::quoted;
 use crate::geo::Point;
 use crate::grid::Grid;
 use crate::store::setup::PICTURES;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Lack {
-    #[error(
-        "its route takes a rope lift, which gridpilot cannot ride yet; a stop beyond it that has no way on foot is skipped, so gather that by hand"
-    )]
     Lift,
-    #[error(
-        "its points in the picture {} are left out, as no navigation pack has placed that; install MaaEnd's latest release, which has the pack, and run `gridpilot setup` on it",
-        quoted(name)
-    )]
-    Picture { name: String },
-    #[error(
-        "where it lies is in doubt, as too few known items bear out the origin {},{}; install the latest ok-end-field, which lists them, and run `gridpilot setup`, or import the route with --origin U,V",
-        origin_px[0], origin_px[1]
-    )]
-    Origin { origin_px: [f64; 2] },
+    Picture {
+        name: String,
+    },
+    Origin {
+        origin_px: [f64; 2],
+    },
     /// This depends on the grids at hand, and so is found afresh and not stored.
-    #[error(
-        "part of its way is not drawn, and no grid or terrain of {map} covers that; install MaaEnd's latest release for its navigation pack, or ok-end-field's for its grids, and run `gridpilot setup`"
-    )]
-    Ground { map: String },
+    Ground {
+        map: String,
+    },
 }
 
 impl Round {

@@ -4,7 +4,8 @@ use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
 
 use super::{Round, Stop, VERSION, once};
 use crate::files::limits;
-use crate::store::at_most;
+use crate::say::Problem;
+use crate::store::{Limited, at_most};
 
 const NEW_FILE: &str = "\
 # A gridpilot round. Besides its name, x and z, a stop may have:
@@ -21,12 +22,9 @@ impl Stop {
         self.y.is_some() || self.presses != once() || self.spots().count() > 1
     }
 
-    fn to_table(&self) -> Result<Table, String> {
-        let text = toml::to_string(self).map_err(|error| error.to_string())?;
-        let mut table = text
-            .parse::<DocumentMut>()
-            .map_err(|error| error.to_string())?
-            .into_table();
+    fn to_table(&self) -> Result<Table, Problem> {
+        let text = toml::to_string(self)?;
+        let mut table = text.parse::<DocumentMut>()?.into_table();
         if self.wait_s == 0.0 {
             table.remove("wait_s");
         }
@@ -43,7 +41,7 @@ impl Stop {
     }
 
     /// Makes the `table` that says `old` say this stop, and touches only what differs.
-    fn amend(&self, old: &Self, mut table: Table) -> Result<Table, String> {
+    fn amend(&self, old: &Self, mut table: Table) -> Result<Table, Problem> {
         let (old, new) = (old.to_table()?, self.to_table()?);
         table.retain(|key, _| new.contains_key(key) || !old.contains_key(key));
         for (key, item) in &new {
@@ -66,15 +64,15 @@ fn set(table: &mut Table, key: &str, mut item: Item) {
 
 impl Round {
     /// This round as a new file that begins with `comments`.
-    pub(crate) fn into_text(self, comments: &str) -> Result<String, String> {
+    pub(crate) fn into_text(self, comments: &str) -> Result<String, Problem> {
         self.rewrite(&format!("{comments}{NEW_FILE}"))
     }
 
     /// This round as a file, keeping the comments and layout of `old_text` for all that is unchanged.
-    pub(super) fn rewrite(mut self, old_text: &str) -> Result<String, String> {
+    pub(super) fn rewrite(mut self, old_text: &str) -> Result<String, Problem> {
         self.validate()?;
         let old = Self::parse(old_text)?;
-        let mut document: DocumentMut = old_text.parse().map_err(|error| format!("{error}"))?;
+        let mut document: DocumentMut = old_text.parse()?;
         let old_tables = document
             .remove("stop")
             .and_then(|stops| stops.into_array_of_tables().ok());
@@ -96,19 +94,18 @@ impl Round {
             None => drop(document.remove("reach_m")),
         }
         if self.lacks != old.lacks {
-            let lacks = toml::Value::try_from(&self.lacks).map_err(|error| error.to_string())?;
-            let lacks = lacks.to_string().parse::<Item>();
-            document["lacks"] = lacks.map_err(|error| error.to_string())?;
+            let lacks = toml::Value::try_from(&self.lacks)?;
+            document["lacks"] = lacks.to_string().parse::<Item>()?;
         }
         let unused = old.stops.iter().zip(old_tables.unwrap_or_default());
         document["stop"] = Item::ArrayOfTables(self.tables(unused.collect())?);
         let text = document.to_string();
-        at_most(text.len(), limits::CONFIG_BYTES, "bytes")?;
+        at_most(text.len(), limits::CONFIG_BYTES, Limited::Bytes)?;
         Ok(text)
     }
 
     /// Each stop takes the table of one that was the same, or else of one in the same place.
-    fn tables(&self, mut unused: Vec<(&Stop, Table)>) -> Result<ArrayOfTables, String> {
+    fn tables(&self, mut unused: Vec<(&Stop, Table)>) -> Result<ArrayOfTables, Problem> {
         let mut take = |is_it: &dyn Fn(&Stop) -> bool| {
             let index = unused.iter().position(|(old, _)| is_it(old))?;
             Some(unused.remove(index))

@@ -20,6 +20,7 @@ use crate::config::Config;
 use crate::config::dirs::setup_dir;
 use crate::files::FileError;
 use crate::grid::terrain::pack::TierZone;
+use crate::say::Problem;
 
 /// What a later run needs, to do no work twice and to tell the user's changes from the tools'.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -60,7 +61,7 @@ pub(crate) struct MadeTerrain {
 impl Document for Setup {
     const VERSION: u64 = 2;
 
-    fn validate(&mut self) -> Result<(), String> {
+    fn validate(&mut self) -> Result<(), Problem> {
         include(&mut self.listed_items, &self.places);
         include(&mut self.listed_teleports, &self.teleports);
         Ok(())

@@ -92,7 +92,7 @@ fn a_newer_or_damaged_file_is_refused_and_left_alone() {
     let (dir, store) = temporary();
     let path = dir.path().join("places.json");
     for (text, cause) in [
-        (r#"{"version":4,"spots":{}}"#, "update gridpilot"),
+        (r#"{"version":4,"spots":{}}"#, "get a newer gridpilot"),
         (r#"{"version":1,"places":[{"na"#, "damaged"),
         (
             r#"{"version":1,"places":[{"name":"a","at":[1e99,0]}]}"#,
@@ -147,7 +147,7 @@ fn no_point_of_a_keep_out_is_left_passable() {
         );
         for point in (0..500).map(|_| at(metres(), metres())) {
             match grid.terrain_at(point) {
-                Some(Terrain::Free) => assert!(!area.contains(point), "{area} {point}"),
+                Some(Terrain::Free) => assert!(!area.contains(point), "{area:?} {point}"),
                 Some(_) if case % 2 == 1 => assert!(a.distance(point) < b.x.abs() + 1.0),
                 _ => {}
             }
@@ -358,6 +358,7 @@ fn an_import_moves_nothing_and_can_be_repeated() {
         places
             .find("a", "oer-3")
             .unwrap_err()
+            .to_string()
             .contains("did you mean ore-3?")
     );
     assert!(places.set(Place::new("12 34", "a", at(0.0, 0.0))).is_err());
@@ -394,7 +395,7 @@ fn a_changed_round_keeps_its_comments() {
 #[test]
 fn a_bad_round_says_where() {
     for (text, cause) in [
-        ("version = 4\nlaps = 3", "update gridpilot"),
+        ("version = 4\nlaps = 3", "get a newer gridpilot"),
         (
             "[[stop]]\nx = 1\nz = 2\nwait = 3",
             "line 4: unknown field `wait`",
@@ -408,7 +409,7 @@ fn a_bad_round_says_where() {
             "past the limit",
         ),
     ] {
-        let error = Round::parse(text).unwrap_err();
+        let error = Round::parse(text).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
 }

@@ -4,6 +4,7 @@
 use std::collections::VecDeque;
 use std::thread::{self, JoinHandle};
 
+use crate::say::Problem;
 use crate::ui::replay::Viewer;
 
 pub(super) enum Fruit {
@@ -11,8 +12,7 @@ pub(super) enum Fruit {
     Replay(Box<Viewer>),
 }
 
-/// The error is for the operator.
-pub(super) type ChoreResult = Result<Fruit, String>;
+pub(super) type ChoreResult = Result<Fruit, Problem>;
 
 #[derive(Default)]
 pub(super) struct Chores {
@@ -29,9 +29,9 @@ impl Chores {
     pub fn begin(
         &mut self,
         chore: impl FnOnce() -> ChoreResult + Send + 'static,
-    ) -> Result<(), String> {
+    ) -> Result<(), Problem> {
         let thread = thread::Builder::new().name("chore".into()).spawn(chore);
-        self.running = Some(thread.map_err(|error| error.to_string())?);
+        self.running = Some(thread?);
         Ok(())
     }
 

@@ -42,7 +42,7 @@ impl Console {
         } else {
             match self.key_in_list(key) {
                 Ok(left) => action = left,
-                Err(problem) => return self.say(problem, theme::BAD),
+                Err(problem) => return self.complain(Err(problem)),
             }
         }
         if let Some(action) = action {

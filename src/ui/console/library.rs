@@ -5,9 +5,10 @@ use std::path::Path;
 use crate::config::Config;
 use crate::geo::Spot;
 use crate::runtime::Refusal;
+use crate::say::Problem;
 use crate::store::demo::{self, Sight};
 use crate::store::places::{self, Selection};
-use crate::store::{Place, Round, Stop, Store, StoreError};
+use crate::store::{Place, Round, Stop, Store};
 use crate::ui::map::Landmark;
 use crate::ui::typed::{self, Errand, StopChange, Target};
 use crate::words::{self, Lang, lists};
@@ -36,7 +37,7 @@ impl Library {
         }
     }
 
-    pub fn landmarks(&self, lang: Lang) -> Result<Vec<Landmark>, StoreError> {
+    pub fn landmarks(&self, lang: Lang) -> Result<Vec<Landmark>, Problem> {
         let stored = self.store.places().load()?;
         let own = stored
             .on(&self.map)
@@ -64,13 +65,8 @@ impl Library {
     }
 
     /// Says what came of `errand`. `here` is where the character stands.
-    pub fn run(
-        &self,
-        errand: Errand,
-        here: Option<Spot>,
-        lang: Lang,
-    ) -> Result<String, StoreError> {
-        let position = || here.ok_or_else(|| words::refusal(lang, Refusal::NoPosition));
+    pub fn run(&self, errand: Errand, here: Option<Spot>, lang: Lang) -> Result<String, Problem> {
+        let position = || here.ok_or(Refusal::NoPosition);
         Ok(match errand {
             Errand::AddPlace { name, at } => {
                 let at = at.map_or_else(position, Ok)?;
@@ -123,7 +119,7 @@ impl Library {
         limit: Option<usize>,
         here: Option<Spot>,
         lang: Lang,
-    ) -> Result<String, StoreError> {
+    ) -> Result<String, Problem> {
         let selection = Selection {
             map: self.map.clone(),
             items: Vec::from_iter(item),
@@ -139,7 +135,7 @@ impl Library {
         Ok(words::library::imported(lang, count, added))
     }
 
-    fn add_stops(&self, name: &str, target: &Target, lang: Lang) -> Result<String, StoreError> {
+    fn add_stops(&self, name: &str, target: &Target, lang: Lang) -> Result<String, Problem> {
         let stops = match target {
             Target::Point(at) => vec![Place::new(&at.to_string(), &self.map, *at)],
             Target::Place(pattern) => self.select(pattern, lang)?,
@@ -155,7 +151,7 @@ impl Library {
         Ok(words::library::stops_added(lang, name, count))
     }
 
-    fn set_stops(&self, name: &str, change: &StopChange, lang: Lang) -> Result<String, StoreError> {
+    fn set_stops(&self, name: &str, change: &StopChange, lang: Lang) -> Result<String, Problem> {
         self.store.round(name).update(|round| {
             let (changed, mut now) = (round.select(&change.which)?, String::new());
             for &index in &changed {
@@ -167,7 +163,7 @@ impl Library {
     }
 
     /// The stored places that `pattern` names or, if it names none, the map's own.
-    fn select(&self, pattern: &str, lang: Lang) -> Result<Vec<Place>, StoreError> {
+    fn select(&self, pattern: &str, lang: Lang) -> Result<Vec<Place>, Problem> {
         let stored = self.store.places().load()?.select(&self.map, pattern);
         let is_meant = |name: &str| pattern == "*" || name.eq_ignore_ascii_case(pattern);
         let sights = self
@@ -179,8 +175,7 @@ impl Library {
             .collect();
         match stored {
             Err(_) if !sights.is_empty() => Ok(sights),
-            Err(error) => Err(error.into()),
-            Ok(stored) => Ok(stored),
+            stored => stored,
         }
     }
 }

@@ -8,6 +8,7 @@ use crossterm::event::KeyCode::{Delete, Enter, Tab};
 use super::{Console, atlas, library};
 use crate::geo::{Point, Spot};
 use crate::runtime::{Area, Edit, KeepOut, PilotCommand, SkippedStop};
+use crate::say::Problem;
 use crate::store::maps::is_same_map;
 use crate::store::places::item_of;
 use crate::store::{Round, Stop, TeleportPoint, record};
@@ -28,7 +29,7 @@ fn look_at(spot: impl Into<Spot>) -> Order {
 }
 
 impl Console {
-    pub(super) fn rows(&self, listing: &Listing) -> Result<Vec<Row>, String> {
+    pub(super) fn rows(&self, listing: &Listing) -> Result<Vec<Row>, Problem> {
         Ok(match listing {
             Listing::Places => self.items(),
             Listing::Item(item) => {
@@ -134,7 +135,7 @@ impl Console {
             Err(error) => {
                 let row = Row {
                     style: theme::BAD,
-                    note: words::translated(lang, &error.to_string()),
+                    note: error.say(lang),
                     ..Row::new(name, lang.pick(lists::UNREADABLE), Scene::Tour(Vec::new()))
                 };
                 return row.drafts(Delete, lists::REMOVE, removal);
@@ -168,9 +169,9 @@ impl Console {
             .drafts(Delete, lists::REMOVE, removal)
     }
 
-    fn stops(&self, name: &str) -> Result<Vec<Row>, String> {
+    fn stops(&self, name: &str) -> Result<Vec<Row>, Problem> {
         let lang = self.view.lang;
-        let round = (self.library.store.round(name).load()).map_err(|error| error.to_string())?;
+        let round = self.library.store.round(name).load()?;
         let row = |(number, stop): (usize, &Stop)| {
             let scene = Scene::Places(self.on_this_map(&round, std::slice::from_ref(stop)));
             let setting = line(lang, commands::ROUND_SET, &[name, &number.to_string(), ""]);

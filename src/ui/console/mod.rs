@@ -33,8 +33,9 @@ use super::{layout, theme, typed};
 use crate::config::Config;
 use crate::geo::Spot;
 use crate::runtime::{Chart, Event, Handle, RoundProgress, Snapshot};
+use crate::say::Problem;
 use crate::store::maps::DEMO;
-use crate::words::{self, Text};
+use crate::words::{self, Lang, Text};
 use chores::Chores;
 use library::Library;
 use picking::Glimpse;
@@ -96,11 +97,12 @@ impl Console {
     }
 
     /// Says why the console is not on the map or settings that were asked for.
-    pub fn show_problem(&mut self, problem: &str) {
+    pub fn show_problem(&mut self, problem: &Problem) {
         let lang = self.view.lang;
         let quit = self.view.key(Action::Quit).unwrap_or_default();
+        let problem = problem.say(lang);
         tracing::error!("{problem}");
-        let body = words::panels::start_problem(lang, &words::translated(lang, problem), &quit);
+        let body = words::panels::start_problem(lang, &problem, &quit);
         self.show_page(words::panels::COULD_NOT_START, body, theme::BAD);
     }
 
@@ -122,21 +124,21 @@ impl Console {
 
     fn say(&mut self, words: impl Into<String>, style: Style) {
         self.notice = Some(Notice {
-            words: words::translated(self.view.lang, &words.into()),
+            words: words.into(),
             style,
         });
     }
 
-    fn complain(&mut self, result: Result<(), String>) {
+    fn complain(&mut self, result: Result<(), Problem>) {
         if let Err(problem) = result {
-            self.say(problem, theme::BAD);
+            self.say(problem.say(self.view.lang), theme::BAD);
         }
     }
 
     fn reload_places(&mut self) {
         match self.library.landmarks(self.view.lang) {
             Ok(landmarks) => self.view.map.landmarks = landmarks,
-            Err(error) => self.say(error.to_string(), theme::BAD),
+            Err(error) => self.complain(Err(error)),
         }
     }
 }
@@ -199,6 +201,10 @@ impl Screen for Console {
             footer::notice(buffer, bar, layout::columns(body)[0], notice);
         }
         self.view.theme.finish(buffer);
+    }
+
+    fn lang(&self) -> Lang {
+        self.view.lang
     }
 
     fn is_done(&self) -> bool {

@@ -9,6 +9,7 @@ use crate::config::Conditions;
 use crate::geo::Spot;
 use crate::grid::choose::{GRID_SUFFIX, TERRAIN_SUFFIX, names_terrain};
 use crate::runtime::{Edit, PilotCommand, Refusal};
+use crate::say::Problem;
 use crate::store::export::{from_above, with_floors_closed};
 use crate::store::record::Recording;
 use crate::ui::keys::{Action, Scope};
@@ -42,7 +43,7 @@ impl Console {
         match result {
             Ok(Fruit::Words(words)) => self.say(words, theme::GOOD),
             Ok(Fruit::Replay(viewer)) => self.replay = Some(viewer),
-            Err(problem) => self.say(problem, theme::BAD),
+            Err(problem) => self.complain(Err(problem)),
         }
         self.reload_places();
         for line in std::mem::take(&mut self.chores.waiting) {
@@ -54,13 +55,13 @@ impl Console {
     fn begin_chore(
         &mut self,
         chore: impl FnOnce() -> ChoreResult + Send + 'static,
-    ) -> Result<(), String> {
+    ) -> Result<(), Problem> {
         self.say(self.view.lang.pick(words::orders::WORKING), theme::FAINT);
         self.chores.begin(chore)
     }
 
     /// The error is for the operator.
-    fn carry_out(&mut self, line: &str) -> Result<(), String> {
+    fn carry_out(&mut self, line: &str) -> Result<(), Problem> {
         // Another console, or the command line, may have added some.
         self.reload_places();
         let order = match typed::parse(line, self.view.lang) {
@@ -79,7 +80,7 @@ impl Console {
         self.obey(order)
     }
 
-    pub(super) fn obey(&mut self, order: Order) -> Result<(), String> {
+    pub(super) fn obey(&mut self, order: Order) -> Result<(), Problem> {
         match order {
             Order::Go(target) => {
                 self.handle.send(PilotCommand::Go(self.locate(&target)?));
@@ -113,7 +114,7 @@ impl Console {
         Ok(())
     }
 
-    fn locate(&self, target: &Target) -> Result<Spot, String> {
+    fn locate(&self, target: &Target) -> Result<Spot, Problem> {
         let name = match target {
             Target::Point(point) => return Ok(*point),
             Target::Place(name) => name,
@@ -129,10 +130,9 @@ impl Console {
                     .iter()
                     .map(|mark| mark.name.as_str());
                 let known = places.chain(typed::command_names());
-                let lang = self.view.lang;
                 match typed::nearest_name(name, known) {
-                    Some(meant) => words::orders::did_you_mean(lang, name, meant),
-                    None => words::orders::not_understood(lang, name),
+                    Some(meant) => words::orders::did_you_mean(name, meant),
+                    None => words::orders::not_understood(name),
                 }
             })
     }
@@ -151,38 +151,36 @@ impl Console {
         }
     }
 
-    fn run_errand(&mut self, errand: Errand) -> Result<(), String> {
+    fn run_errand(&mut self, errand: Errand) -> Result<(), Problem> {
         let (library, here, lang) = (self.library.clone(), self.snapshot.spot(), self.view.lang);
-        self.begin_chore(move || {
-            (library.run(errand, here, lang).map(Fruit::Words)).map_err(|error| error.to_string())
-        })
+        self.begin_chore(move || library.run(errand, here, lang).map(Fruit::Words))
     }
 
-    fn open_map(&mut self, name: &str) -> Result<(), String> {
-        let lang = self.view.lang;
+    fn open_map(&mut self, name: &str) -> Result<(), Problem> {
         if self.snapshot.live {
-            return Err(lang.pick(words::orders::MAP_FOLLOWS_CHARACTER).to_owned());
+            return Err(words::orders::MAP_FOLLOWS_CHARACTER.into());
         }
-        let map = atlas::find(&self.config, name)
-            .ok_or_else(|| words::orders::no_such_map(lang, name))?;
+        let map =
+            atlas::find(&self.config, name).ok_or_else(|| words::orders::no_such_map(name))?;
         self.handle.send(PilotCommand::OpenMap(map.path));
         Ok(())
     }
 
-    fn open_replay(&mut self, path: Option<PathBuf>) -> Result<(), String> {
-        let none = self.view.lang.pick(words::lists::NO_RECORDINGS);
-        let path = path.or_else(|| self.recordings().next()).ok_or(none)?;
-        let mut view = View::new(&self.config, Scope::Replay).map_err(|error| error.to_string())?;
+    fn open_replay(&mut self, path: Option<PathBuf>) -> Result<(), Problem> {
+        let path = path
+            .or_else(|| self.recordings().next())
+            .ok_or(words::lists::NO_RECORDINGS)?;
+        let mut view = View::new(&self.config, Scope::Replay)?;
         (view.lang, view.theme) = (self.view.lang, self.view.theme);
         self.begin_chore(move || {
-            let recording = Recording::load(&path).map_err(|error| error.to_string())?;
-            let viewer = Viewer::new(view, &recording, None).map_err(|error| error.to_string())?;
+            let recording = Recording::load(&path)?;
+            let viewer = Viewer::new(view, &recording, None)?;
             Ok(Fruit::Replay(viewer.into()))
         })
     }
 
     /// A final `*` stands for any ending, as for places.
-    fn lock_teleports(&mut self, pattern: &str, locked: bool) -> Result<(), String> {
+    fn lock_teleports(&mut self, pattern: &str, locked: bool) -> Result<(), Problem> {
         let (lang, wanted) = (self.view.lang, pattern.to_lowercase());
         let is_meant = |name: String| {
             name == wanted || (wanted.strip_suffix('*')).is_some_and(|it| name.starts_with(it))
@@ -190,7 +188,7 @@ impl Console {
         let points = self.snapshot.teleports.iter().map(|it| it.place.clone());
         let points = Vec::from_iter(points.filter(|it| is_meant(it.name.to_lowercase())));
         let words = match (points.len(), locked) {
-            (0, _) => return Err(words::orders::no_such_teleport(lang, pattern)),
+            (0, _) => return Err(words::orders::no_such_teleport(pattern)),
             (count, true) => words::orders::teleports_locked(lang, count),
             (count, false) => words::orders::teleports_unlocked(lang, count),
         };
@@ -201,15 +199,11 @@ impl Console {
         Ok(())
     }
 
-    fn remove_keep_out(&mut self, number: Option<usize>) -> Result<(), String> {
+    fn remove_keep_out(&mut self, number: Option<usize>) -> Result<(), Problem> {
         let count = self.snapshot.keep_outs.len();
         let number = number.unwrap_or(count);
         if !(1..=count).contains(&number) {
-            return Err(self
-                .view
-                .lang
-                .pick(words::orders::NO_SUCH_KEEP_OUT)
-                .to_owned());
+            return Err(words::orders::NO_SUCH_KEEP_OUT.into());
         }
         self.handle.send(PilotCommand::Edit(Edit::RemoveKeepOut(
             self.snapshot.keep_outs[number - 1],
@@ -218,7 +212,7 @@ impl Console {
     }
 
     /// Never over a file that exists, which might be the user's own grid.
-    fn export(&mut self, path: &Path) -> Result<(), String> {
+    fn export(&mut self, path: &Path) -> Result<(), Problem> {
         let lang = self.view.lang;
         let mut path = path.to_owned();
         if path
@@ -231,7 +225,7 @@ impl Console {
         }
         let name = path.display().to_string();
         if path.exists() {
-            return Err(words::orders::file_exists(lang, &name));
+            return Err(words::orders::file_exists(&name));
         }
         let snapshot = self.snapshot.clone();
         self.begin_chore(move || {
@@ -240,16 +234,16 @@ impl Console {
                 true => grid,
                 false => grid.and_then(|grid| from_above(&grid)),
             };
-            let mut grid = grid.map_err(|error| error.to_string())?;
+            let mut grid = grid?;
             grid.set_growing(false);
-            grid.save(&path).map_err(|error| error.to_string())?;
+            grid.save(&path)?;
             Ok(Fruit::Words(words::orders::exported(lang, &name)))
         })
     }
 
-    fn change_conditions(&mut self, weather: Weather) -> Result<(), String> {
+    fn change_conditions(&mut self, weather: Weather) -> Result<(), Problem> {
         if self.snapshot.live {
-            return Err(words::refusal(self.view.lang, Refusal::SimulatorOnly));
+            return Err(Refusal::SimulatorOnly.into());
         }
         match &weather {
             Weather::Show => {}
@@ -257,14 +251,10 @@ impl Console {
             Weather::Random => {
                 self.config.simulator = self.config.simulator.drawn(fastrand::u64(..))
             }
-            Weather::Set(setting) => self
-                .config
-                .set(&format!("simulator.{setting}"))
-                .map_err(|error| error.to_string())?,
+            Weather::Set(setting) => self.config.set(&format!("simulator.{setting}"))?,
         }
         if weather == Weather::Show {
-            let listed =
-                toml::to_string(&self.config.simulator).map_err(|error| error.to_string())?;
+            let listed = toml::to_string(&self.config.simulator)?;
             self.show_page(words::orders::CONDITIONS, listed, theme::ACCENT);
         } else {
             self.handle.send(PilotCommand::Conditions(

@@ -18,7 +18,8 @@ use crate::ui::keys::Action;
 use crate::ui::map::{MapView, Showing};
 use crate::ui::panels::footer::Hint;
 use crate::ui::picker::{Effect, List, Listing, Picker, Scene};
-use crate::ui::theme;
+
+use crate::say::Problem;
 use crate::ui::typed::Order;
 use crate::words::{self, key_bar, lists};
 
@@ -26,10 +27,10 @@ use crate::words::{self, key_bar, lists};
 const MARGIN_M: f64 = 25.0;
 
 /// The reading of a row's own map. There is one at a time, however fast the rows go by.
-pub(super) type Glimpse = (Scene, JoinHandle<Result<Snapshot, String>>);
+pub(super) type Glimpse = (Scene, JoinHandle<Result<Snapshot, Problem>>);
 
 impl Console {
-    pub(super) fn open_list(&mut self, listing: Listing) -> Result<(), String> {
+    pub(super) fn open_list(&mut self, listing: Listing) -> Result<(), Problem> {
         self.reload_places();
         let list = List::new(listing.clone(), self.rows(&listing)?);
         let is_under = matches!(listing, Listing::Item(_) | Listing::Stops(_));
@@ -75,7 +76,7 @@ impl Console {
     }
 
     /// Gives back a key that means the same whether or not a list is open.
-    pub(super) fn key_in_list(&mut self, key: KeyEvent) -> Result<Option<Action>, String> {
+    pub(super) fn key_in_list(&mut self, key: KeyEvent) -> Result<Option<Action>, Problem> {
         let Some(picker) = &mut self.view.picker else {
             return Ok(None);
         };
@@ -109,7 +110,7 @@ impl Console {
         Ok(None)
     }
 
-    fn take_effect(&mut self, effect: Effect) -> Result<(), String> {
+    fn take_effect(&mut self, effect: Effect) -> Result<(), Problem> {
         // One edit is often followed by another.
         let stays = matches!(
             effect,
@@ -197,7 +198,7 @@ impl Console {
         }
         (picker.scene, picker.map, picker.elsewhere) = (scene.cloned(), map, elsewhere);
         if let Some(problem) = problem {
-            self.say(problem, theme::BAD);
+            self.complain(Err(problem));
         }
         true
     }
@@ -206,11 +207,11 @@ impl Console {
 fn begin_glimpse(scene: &Scene) -> Option<Glimpse> {
     let wanted = scene.clone();
     let thread = thread::Builder::new().name("glimpse".into());
-    let read = move || read_map(&wanted).map_err(|error| error.to_string());
+    let read = move || read_map(&wanted);
     Some((scene.clone(), thread.spawn(read).ok()?))
 }
 
-fn read_map(scene: &Scene) -> anyhow::Result<Snapshot> {
+fn read_map(scene: &Scene) -> Result<Snapshot, Problem> {
     let (map, map_name, trail) = match scene {
         Scene::Recording(path) => {
             let recording = Recording::load(path)?;

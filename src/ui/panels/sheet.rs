@@ -104,9 +104,9 @@ impl Sheet {
         }
         clear(buffer, area);
         match &self.content {
-            Content::Log(state) if is_log => log::widget(lang)
-                .state(state)
-                .render(block.inner(area), buffer),
+            Content::Log(state) if is_log => {
+                log::widget().state(state).render(block.inner(area), buffer)
+            }
             _ => {
                 Text::from_iter(lines.into_iter().skip(self.top)).render(block.inner(area), buffer)
             }

@@ -5,7 +5,6 @@ pub(super) mod timeline;
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::ensure;
 use crossterm::event::{Event as Input, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::{Position, Rect};
 use ratatui::text::{Line, Span};
@@ -19,6 +18,7 @@ use super::view::View;
 use super::{layout, panels, theme};
 use crate::plan::Link;
 use crate::runtime::{SPEEDS, Snapshot};
+use crate::say::{Problem, ensure};
 use crate::store::record::{Frame, Recording};
 use crate::words;
 use timeline::Timeline;
@@ -54,9 +54,9 @@ impl Viewer {
         mut view: View,
         recording: &Recording,
         signalled: Option<watch::Receiver<bool>>,
-    ) -> anyhow::Result<Self> {
+    ) -> Result<Self, Problem> {
         let frames: Vec<Frame> = recording.replay().collect();
-        ensure!(!frames.is_empty(), view.lang.pick(words::replay::EMPTY));
+        ensure!(!frames.is_empty(), words::replay::EMPTY);
         let start_s = recording.ticks[0].seen.t;
         let times_s: Vec<f64> = recording
             .ticks
@@ -284,6 +284,10 @@ impl Screen for Viewer {
             footer::notice(frame.buffer_mut(), bar, body, notice);
         }
         self.view.theme.finish(frame.buffer_mut());
+    }
+
+    fn lang(&self) -> words::Lang {
+        self.view.lang
     }
 
     fn is_done(&self) -> bool {

@@ -20,6 +20,7 @@ use crate::geo::Spot;
 use crate::grid::Terrain;
 use crate::nav::Key;
 use crate::runtime::PilotCommand;
+use crate::say::Problem;
 use crate::words::commands::Wording;
 use crate::words::{self, Lang};
 use args::Args;
@@ -131,7 +132,7 @@ pub(super) enum Mistake {
     },
     NoSuchKey(String),
     /// Another module's own words.
-    Other(String),
+    Other(Problem),
 }
 
 impl From<PointError> for Mistake {
@@ -181,24 +182,26 @@ pub(super) fn is_run_together(line: &str) -> bool {
 }
 
 /// Reads a line. The error says what is wrong and how to write it.
-pub(super) fn parse(line: &str, lang: Lang) -> Result<Order, String> {
+pub(super) fn parse(line: &str, lang: Lang) -> Result<Order, Problem> {
     let Some((spec, mut args)) = command_of(line) else {
         return without_command(line, lang);
     };
     let order = (spec.parse)(&mut args).and_then(|order| args.end().map(|()| order));
     order.map_err(|mistake| match mistake {
-        Mistake::Point(error) => words::orders::point_error(lang, &error),
-        Mistake::Usage => words::orders::usage(lang, &spec.wording.usage(lang)),
-        Mistake::Range { word, min, max } => words::orders::out_of_range(lang, &word, min, max),
-        Mistake::NoSuchKey(word) => {
+        Mistake::Point(error) => error.into(),
+        Mistake::Usage => {
+            words::in_both(|lang| words::orders::usage(lang, &spec.wording.usage(lang)))
+        }
+        Mistake::Range { word, min, max } => words::orders::out_of_range(&word, min, max),
+        Mistake::NoSuchKey(word) => words::in_both(|lang| {
             let keys = Key::ALL.map(|key| key_name(lang, key));
             words::orders::no_such_key(lang, &word, &keys.join(", "))
-        }
-        Mistake::Other(words) => words,
+        }),
+        Mistake::Other(problem) => problem,
     })
 }
 
-fn without_command(line: &str, lang: Lang) -> Result<Order, String> {
+fn without_command(line: &str, lang: Lang) -> Result<Order, Problem> {
     if ["q", "exit"].contains(&line.trim()) {
         return Ok(Order::Act(Action::Quit));
     }
@@ -210,14 +213,13 @@ fn without_command(line: &str, lang: Lang) -> Result<Order, String> {
     let family = commands().filter(is_of_family);
     let family = Vec::from_iter(family.map(|spec| written_in.pick(spec.wording.name)));
     let Some((first, _)) = family.first().and_then(|name| name.split_once(' ')) else {
-        let target = Args::new(line).target();
-        return (target.map(Order::Go)).map_err(|error| words::orders::point_error(lang, &error));
+        return Ok(Order::Go(Args::new(line).target()?));
     };
     let seconds = Vec::from_iter(family.iter().map(|name| &name[first.len() + 1..]));
     let second = line.trim_start().get(first.len()..).unwrap_or_default();
     Err(match nearest_name(second.trim(), seconds.iter().copied()) {
-        Some(meant) => words::orders::did_you_mean(lang, line, &format!("{first} {meant}")),
-        None => words::orders::one_of(lang, first, &seconds.join(", ")),
+        Some(meant) => words::orders::did_you_mean(line, &format!("{first} {meant}")),
+        None => words::orders::one_of(first, &seconds.join(", ")),
     })
 }
 

@@ -194,7 +194,7 @@ fn brush(args: &mut Args) -> Result<Order, Mistake> {
 fn fault(text: &str) -> Result<Order, Mistake> {
     match text.parse() {
         Ok(fault) => Ok(Order::Send(PilotCommand::Inject(fault))),
-        Err(error) => Err(Mistake::Other(format!("{error}"))),
+        Err(error) => Err(Mistake::Other(error)),
     }
 }
 

@@ -7,7 +7,7 @@ fn order(line: &str) -> Order {
 }
 
 fn mistake(line: &str) -> String {
-    parse(line, Lang::En).expect_err(line)
+    parse(line, Lang::En).expect_err(line).say(Lang::En)
 }
 
 #[test]
@@ -59,7 +59,10 @@ fn a_slip_is_named() {
     ] {
         assert!(mistake(line).contains(words), "{line}: {}", mistake(line));
     }
-    assert_eq!(parse("speed", Lang::Zh).unwrap_err(), "用法：速度 倍数");
+    assert_eq!(
+        parse("speed", Lang::Zh).unwrap_err().say(Lang::Zh),
+        "用法：速度 倍数"
+    );
 }
 
 #[test]

@@ -78,7 +78,7 @@ pub fn grid(bytes: &[u8]) -> bool {
 
 /// A mark-list reply, a `Ziplines.json` or a table.
 pub fn marks(bytes: &[u8]) -> bool {
-    let Ok(marks) = files::decode(bytes).and_then(|text| Marks::read(&text, &Default::default()))
+    let Ok(Ok(marks)) = files::decode(bytes).map(|text| Marks::read(&text, &Default::default()))
     else {
         return false;
     };
@@ -93,7 +93,7 @@ pub fn marks(bytes: &[u8]) -> bool {
 /// One of MaaEnd's routes.
 pub fn route(bytes: &[u8]) -> bool {
     let read = |text: &str| RouteReader::default().parse(text, Origin::Unknown);
-    let Ok(Some(route)) = files::decode(bytes).and_then(|text| read(&text)) else {
+    let Ok(Ok(Some(route))) = files::decode(bytes).map(|text| read(&text)) else {
         return false;
     };
     assert_printable(&route.text);
@@ -105,7 +105,7 @@ pub fn route(bytes: &[u8]) -> bool {
 /// A file of the Luanti mod's: the pose, or a tile of the survey.
 pub fn luanti(bytes: &[u8]) -> bool {
     let (tile, report) = (read_tile(bytes), ModReport::parse(bytes));
-    let from = report.clone().ok().and_then(ModReport::position);
+    let from = report.as_ref().ok().and_then(|it| it.position());
     let tiles = Vec::from_iter(&tile);
     // Only ground at the very edge of any world is refused here.
     if let Ok(grid) = survey::terrain(&tiles, from, &Config::default().body, "fuzz") {

@@ -25,6 +25,7 @@ use super::canvas::Canvas;
 use super::screen::Region;
 use crate::config::CaptureMethod;
 use crate::game::live::desktop::{DesktopRect, GameWindow};
+use crate::say::Problem;
 
 pub(super) struct Capturer {
     setting: CaptureMethod,
@@ -79,7 +80,7 @@ impl Capturer {
                 _ if is_covered() => Err(Trouble::Covered),
                 _ => {
                     let copied = self.copier.grab(client, regions, canvas);
-                    copied.map_err(|error| Trouble::Capture(error.to_string()))
+                    copied.map_err(Trouble::Capture)
                 }
             };
             match grabbed {
@@ -103,7 +104,7 @@ impl Capturer {
         if let Some(trouble) = self.refusals.standing(subject, Instant::now()) {
             return Err(trouble);
         }
-        let mut ask = || -> anyhow::Result<Instant> {
+        let mut ask = || -> Result<Instant, Problem> {
             let kept = self
                 .feed
                 .take()
@@ -113,7 +114,7 @@ impl Capturer {
             self.feed = Some((id, feed));
             Ok(shown_at)
         };
-        let answer = ask().map_err(|error| Trouble::Capture(error.to_string()));
+        let answer = ask().map_err(Trouble::Capture);
         self.refusals
             .note(subject, answer.as_ref().err(), Instant::now());
         answer

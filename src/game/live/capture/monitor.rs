@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::ensure;
-
 use super::Screen;
+use crate::game::live::CaptureFault;
 use crate::game::live::canvas::Canvas;
 use crate::game::live::desktop::DesktopRect;
 use crate::game::live::screen::Region;
+use crate::say::{Problem, ensure};
 
 /// Each way of copying is timed this often before the quicker is kept.
 const TRIALS: u32 = 3;
@@ -24,7 +24,7 @@ impl ScreenCopier {
         client: DesktopRect,
         regions: &[Region],
         canvas: &mut Canvas,
-    ) -> anyhow::Result<Instant> {
+    ) -> Result<Instant, Problem> {
         let size = [client.width, client.height];
         if std::mem::replace(&mut self.size, size) != size {
             self.race = Race::default();
@@ -33,7 +33,7 @@ impl ScreenCopier {
         let in_one = regions.contains(&whole[0]) || self.race.favours_one_copy();
         let screens = Screen::all()?;
         let is_shown = screens.iter().any(|it| it.area.overlap(client).is_some());
-        ensure!(is_shown, "it is on no monitor");
+        ensure!(is_shown, CaptureFault::OnNoMonitor);
         let shown_at = Instant::now();
         for &region in if in_one { &whole } else { regions } {
             for screen in &screens {

@@ -5,6 +5,7 @@ use xcap::Monitor;
 use crate::game::live::canvas::{Canvas, Channels};
 use crate::game::live::desktop::DesktopRect;
 use crate::game::live::screen::Region;
+use crate::say::Problem;
 
 pub(super) struct Screen {
     monitor: Monitor,
@@ -12,7 +13,7 @@ pub(super) struct Screen {
 }
 
 impl Screen {
-    pub fn all() -> anyhow::Result<Vec<Self>> {
+    pub fn all() -> Result<Vec<Self>, Problem> {
         let with_area = |monitor: Monitor| {
             let area = DesktopRect {
                 left: monitor.x()?,
@@ -25,7 +26,7 @@ impl Screen {
         Monitor::all()?.into_iter().map(with_area).collect()
     }
 
-    pub fn copy(&self, part: Region, corner: [u32; 2], canvas: &mut Canvas) -> anyhow::Result<()> {
+    pub fn copy(&self, part: Region, corner: [u32; 2], canvas: &mut Canvas) -> Result<(), Problem> {
         let monitor = &self.monitor;
         let picture = monitor.capture_region(part.left, part.top, part.width, part.height)?;
         let row_bytes = picture.width().max(1) as usize * 4;

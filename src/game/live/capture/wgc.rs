@@ -9,7 +9,6 @@
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
 use windows::Foundation::TypedEventHandler;
 use windows::Graphics::Capture::{
     Direct3D11CaptureFrame, Direct3D11CaptureFramePool, GraphicsCaptureItem, GraphicsCaptureSession,
@@ -30,9 +29,11 @@ use windows::Win32::System::WinRT::Graphics::Capture::IGraphicsCaptureItemIntero
 use windows::core::{IInspectable, Interface, factory};
 
 use super::frame::client_corner;
+use crate::game::live::CaptureFault;
 use crate::game::live::canvas::{Canvas, Channels};
 use crate::game::live::desktop::DesktopRect;
 use crate::game::live::screen::Region;
+use crate::say::{Problem, ensure};
 
 /// The picture is the window's own, whatever covers it.
 pub(super) const SEES_THROUGH: bool = true;
@@ -66,10 +67,10 @@ pub(super) struct WindowFeed {
 }
 
 impl WindowFeed {
-    pub fn open(id: u32, client: DesktopRect) -> anyhow::Result<Self> {
+    pub fn open(id: u32, client: DesktopRect) -> Result<Self, Problem> {
         ensure!(
             GraphicsCaptureSession::IsSupported().unwrap_or(false),
-            "this Windows has no graphics capture"
+            CaptureFault::NoGraphicsCapture
         );
         let interop = factory::<GraphicsCaptureItem, IGraphicsCaptureItemInterop>()?;
         // SAFETY: a handle that is no window's gives an error.
@@ -129,7 +130,7 @@ impl WindowFeed {
         client: DesktopRect,
         regions: &[Region],
         canvas: &mut Canvas,
-    ) -> anyhow::Result<Instant> {
+    ) -> Result<Instant, Problem> {
         let time = self.copy_to_staging(client, regions)?;
         // With no new frame, the last is still what the window shows.
         let is_new = std::mem::replace(&mut self.read_time, time) != time;
@@ -162,12 +163,12 @@ impl WindowFeed {
     }
 
     /// Returns the time at which the frame that was copied went to the screen.
-    fn copy_to_staging(&self, client: DesktopRect, regions: &[Region]) -> anyhow::Result<i64> {
+    fn copy_to_staging(&self, client: DesktopRect, regions: &[Region]) -> Result<i64, Problem> {
         let (latest, arrival) = &*self.latest;
         let latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
         let waited = arrival.wait_timeout_while(latest, FIRST_FRAME, |frame| frame.is_none());
         let (latest, _) = waited.unwrap_or_else(PoisonError::into_inner);
-        let Frame(frame) = latest.as_ref().context("it sends no picture")?;
+        let Frame(frame) = latest.as_ref().ok_or(CaptureFault::NoPicture)?;
         let [left, top] = self.corner(client, frame.ContentSize()?)?;
         let access: IDirect3DDxgiInterfaceAccess = frame.Surface()?.cast()?;
         // SAFETY: the call has no precondition.
@@ -196,14 +197,14 @@ impl WindowFeed {
     }
 
     /// Where the client area begins in a frame, which has the title bar too.
-    fn corner(&self, client: DesktopRect, drawn: SizeInt32) -> anyhow::Result<[u32; 2]> {
+    fn corner(&self, client: DesktopRect, drawn: SizeInt32) -> Result<[u32; 2], Problem> {
         let mut outline = RECT::default();
         let (out, size) = ((&raw mut outline).cast(), size_of::<RECT>() as u32);
         // SAFETY: any handle is allowed, and the buffer is a live `RECT` whose size is given.
         unsafe { DwmGetWindowAttribute(handle(self.id), DWMWA_EXTENDED_FRAME_BOUNDS, out, size) }?;
         let [drawn, buffer] = [drawn, self.pool_size].map(|size| [size.Width, size.Height]);
         client_corner(client, [outline.left, outline.top], drawn, buffer)
-            .context("its picture is smaller than it is")
+            .ok_or_else(|| CaptureFault::PictureTooSmall.into())
     }
 }
 
@@ -219,7 +220,7 @@ fn handle(id: u32) -> HWND {
     HWND(std::ptr::without_provenance_mut(id as i32 as usize))
 }
 
-fn graphics_card() -> anyhow::Result<(d3d::ID3D11Device, d3d::ID3D11DeviceContext)> {
+fn graphics_card() -> Result<(d3d::ID3D11Device, d3d::ID3D11DeviceContext), Problem> {
     let (mut device, mut context) = (None, None);
     // SAFETY: both pointers are to live values of the right type.
     unsafe {
@@ -235,7 +236,7 @@ fn graphics_card() -> anyhow::Result<(d3d::ID3D11Device, d3d::ID3D11DeviceContex
             Some(&raw mut context),
         )
     }?;
-    let (device, context) = device.zip(context).context("there is no graphics card")?;
+    let (device, context) = device.zip(context).ok_or(CaptureFault::NoGraphicsCard)?;
     let guard: d3d::ID3D11Multithread = context.cast()?;
     // The pool uses the device on a thread of its own.
     // SAFETY: the call has no precondition.
@@ -246,7 +247,7 @@ fn graphics_card() -> anyhow::Result<(d3d::ID3D11Device, d3d::ID3D11DeviceContex
 fn staging_texture(
     device: &d3d::ID3D11Device,
     client: DesktopRect,
-) -> anyhow::Result<d3d::ID3D11Texture2D> {
+) -> Result<d3d::ID3D11Texture2D, Problem> {
     let description = d3d::D3D11_TEXTURE2D_DESC {
         Width: client.width,
         Height: client.height,
@@ -264,7 +265,7 @@ fn staging_texture(
     let mut texture = None;
     // SAFETY: both pointers are to live values of the right type.
     unsafe { device.CreateTexture2D(&raw const description, None, Some(&raw mut texture)) }?;
-    texture.context("the graphics card has no room")
+    Ok(texture.ok_or(CaptureFault::GraphicsCardFull)?)
 }
 
 /// How long ago a frame was shown. Its time is the performance counter's, in tenths of a microsecond.

@@ -2,14 +2,15 @@
 
 use std::time::Instant;
 
-use anyhow::ensure;
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{ConnectionExt as _, ImageFormat, ImageOrder};
 use x11rb::rust_connection::RustConnection;
 
+use crate::game::live::CaptureFault;
 use crate::game::live::canvas::{Canvas, Channels};
 use crate::game::live::desktop::DesktopRect;
 use crate::game::live::screen::Region;
+use crate::say::{Problem, ensure};
 
 /// With no compositor, what covers a window is in its picture.
 pub(super) const SEES_THROUGH: bool = false;
@@ -20,7 +21,7 @@ pub(super) struct WindowFeed {
 }
 
 impl WindowFeed {
-    pub fn open(id: u32, _: DesktopRect) -> anyhow::Result<Self> {
+    pub fn open(id: u32, _: DesktopRect) -> Result<Self, Problem> {
         let (connection, _) = x11rb::connect(None)?;
         Ok(Self { connection, id })
     }
@@ -34,7 +35,7 @@ impl WindowFeed {
         _: DesktopRect,
         regions: &[Region],
         canvas: &mut Canvas,
-    ) -> anyhow::Result<Instant> {
+    ) -> Result<Instant, Problem> {
         let shown_at = Instant::now();
         let in_place = |&region: &Region| (region, [region.left, region.top]);
         self.copy(regions.iter().map(in_place), canvas)?;
@@ -46,10 +47,10 @@ impl WindowFeed {
         &self,
         parts: impl IntoIterator<Item = (Region, [u32; 2])>,
         canvas: &mut Canvas,
-    ) -> anyhow::Result<()> {
+    ) -> Result<(), Problem> {
         let order = self.connection.setup().image_byte_order;
-        ensure!(order == ImageOrder::LSB_FIRST, "the display is big-endian");
-        let ask = |(part, corner): (Region, [u32; 2])| -> anyhow::Result<_> {
+        ensure!(order == ImageOrder::LSB_FIRST, CaptureFault::BigEndian);
+        let ask = |(part, corner): (Region, [u32; 2])| -> Result<_, Problem> {
             let request = self.connection.get_image(
                 ImageFormat::Z_PIXMAP,
                 self.id,
@@ -61,13 +62,13 @@ impl WindowFeed {
             )?;
             Ok((part, corner, request))
         };
-        let requests: anyhow::Result<Vec<_>> = parts.into_iter().map(ask).collect();
+        let requests: Result<Vec<_>, Problem> = parts.into_iter().map(ask).collect();
         for (part, corner, request) in requests? {
             let (picture, row_bytes) = (request.reply()?, part.width as usize * 4);
             ensure!(
                 matches!(picture.depth, 24 | 32)
                     && picture.data.len() == row_bytes * part.height as usize,
-                "its colours are not of 8 bits"
+                CaptureFault::NotEightBits
             );
             canvas.put(corner, picture.data.chunks_exact(row_bytes), Channels::Bgra);
         }
@@ -82,7 +83,7 @@ pub(super) struct Screen {
 
 impl Screen {
     /// There is one, which spans the monitors.
-    pub fn all() -> anyhow::Result<Vec<Self>> {
+    pub fn all() -> Result<Vec<Self>, Problem> {
         let (connection, number) = x11rb::connect(None)?;
         let screen = &connection.setup().roots[number];
         let area = DesktopRect {
@@ -96,7 +97,7 @@ impl Screen {
         Ok(vec![Self { root, area }])
     }
 
-    pub fn copy(&self, part: Region, corner: [u32; 2], canvas: &mut Canvas) -> anyhow::Result<()> {
+    pub fn copy(&self, part: Region, corner: [u32; 2], canvas: &mut Canvas) -> Result<(), Problem> {
         self.root.copy([(part, corner)], canvas)
     }
 }

@@ -1,6 +1,6 @@
 //! The game's window among the others: where it is, and whether it is in front.
 //!
-//! Each system's module offers the same `Desktop`, `Window`, `Hotkeys` and `is_running`.
+//! Each system's module offers the same `Desktop`, `WindowHandle`, `Hotkeys` and `is_running`.
 
 #[cfg(windows)]
 mod hdr;
@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 #[cfg(windows)]
 pub(crate) use hdr::hdr_monitors;
-use system::Window;
+use system::WindowHandle;
 #[cfg(windows)]
 pub(crate) use system::put_pointer;
 #[cfg(target_os = "linux")]
@@ -22,13 +22,18 @@ pub(crate) use system::x11_keycode;
 pub(crate) use system::{Desktop, Hotkeys, is_running};
 
 use crate::config::LiveConfig;
+use crate::say::Problem;
 
 /// How often to look through every window while the game's is missing.
 const SEARCH_INTERVAL: Duration = Duration::from_millis(500);
 
-#[derive(Debug, thiserror::Error)]
-#[error("cannot reach the desktop: {0}")]
-pub(crate) struct DesktopError(String);
+#[derive(Debug)]
+#[allow(dead_code, reason = "each system has its own")]
+pub(crate) enum DesktopError {
+    System(std::io::Error),
+    NoDisplay(Problem),
+    Unsupported,
+}
 
 /// A part of the desktop, in physical pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,7 +104,7 @@ pub(crate) struct GameWindow {
 
 #[derive(Clone, Copy, Default)]
 struct Found {
-    window: Option<Window>,
+    window: Option<WindowHandle>,
     searched_at: Option<Instant>,
     width: Option<u32>,
 }
@@ -175,7 +180,7 @@ impl GameWindow {
         self.config.needs_admin && self.desktop.is_elevated() == Some(false)
     }
 
-    fn window(&self) -> Option<Window> {
+    fn window(&self) -> Option<WindowHandle> {
         self.found().window
     }
 

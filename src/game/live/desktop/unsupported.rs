@@ -5,15 +5,11 @@ use crate::config::Button;
 use crate::config::LiveConfig;
 
 #[derive(Clone, Copy)]
-pub(super) enum Window {}
+pub(super) enum WindowHandle {}
 
 pub(crate) enum Desktop {}
 
 pub(crate) enum Hotkeys {}
-
-fn unsupported<T>() -> Result<T, DesktopError> {
-    Err(DesktopError("only Windows and X11 are supported".into()))
-}
 
 pub(crate) fn is_running(_: &str) -> bool {
     false
@@ -21,22 +17,22 @@ pub(crate) fn is_running(_: &str) -> bool {
 
 impl Desktop {
     pub(super) fn connect() -> Result<Self, DesktopError> {
-        unsupported()
+        Err(DesktopError::Unsupported)
     }
 
-    pub(super) fn find(&self, _: &LiveConfig) -> Option<Window> {
+    pub(super) fn find(&self, _: &LiveConfig) -> Option<WindowHandle> {
         match *self {}
     }
 
-    pub(super) fn still_shows(&self, _: Window, _: &LiveConfig) -> bool {
+    pub(super) fn still_shows(&self, _: WindowHandle, _: &LiveConfig) -> bool {
         match *self {}
     }
 
-    pub(super) fn placement(&self, _: Window) -> Placement {
+    pub(super) fn placement(&self, _: WindowHandle) -> Placement {
         match *self {}
     }
 
-    pub(super) fn has_focus(&self, _: Window) -> bool {
+    pub(super) fn has_focus(&self, _: WindowHandle) -> bool {
         match *self {}
     }
 
@@ -48,7 +44,7 @@ impl Desktop {
         match *self {}
     }
 
-    pub(super) fn shows_at(&self, _: Window, _: [i32; 2]) -> bool {
+    pub(super) fn shows_at(&self, _: WindowHandle, _: [i32; 2]) -> bool {
         match *self {}
     }
 
@@ -63,7 +59,7 @@ impl Desktop {
 
 impl Hotkeys {
     pub fn listen(_: impl Into<Vec<Button>>) -> Result<Self, DesktopError> {
-        unsupported()
+        Err(DesktopError::Unsupported)
     }
 
     pub fn pressed(&mut self) -> Vec<Button> {

@@ -36,12 +36,12 @@ const MAX_WINDOWS: usize = 1000;
 
 /// A window and its process, since Windows uses a closed window's handle again.
 #[derive(Clone, Copy)]
-pub(super) struct Window {
+pub(super) struct WindowHandle {
     handle: usize,
     process_id: u32,
 }
 
-impl Window {
+impl WindowHandle {
     fn hwnd(self) -> HWND {
         ptr::without_provenance_mut(self.handle)
     }
@@ -81,7 +81,7 @@ impl Desktop {
     }
 
     /// Every Unity game has the same window class, so the process must match too.
-    pub(super) fn find(&self, config: &LiveConfig) -> Option<Window> {
+    pub(super) fn find(&self, config: &LiveConfig) -> Option<WindowHandle> {
         let class: Vec<u16> = config.window_class.encode_utf16().chain([0]).collect();
         let class = if class.len() > 1 {
             class.as_ptr()
@@ -95,18 +95,18 @@ impl Desktop {
         };
         std::iter::successors(next(&ptr::null_mut()), next)
             .take(MAX_WINDOWS)
-            .map(Window::of)
+            .map(WindowHandle::of)
             .filter(|window| window.is_visible())
             .find(|window| {
                 processes().any(|(id, name)| id == window.process_id && config.is_process(&name))
             })
     }
 
-    pub(super) fn still_shows(&self, window: Window, _: &LiveConfig) -> bool {
+    pub(super) fn still_shows(&self, window: WindowHandle, _: &LiveConfig) -> bool {
         window.is(window.hwnd()) && window.is_visible()
     }
 
-    pub(super) fn placement(&self, window: Window) -> Placement {
+    pub(super) fn placement(&self, window: WindowHandle) -> Placement {
         let (hwnd, mut size, mut corner) = (window.hwnd(), RECT::default(), POINT::default());
         // SAFETY: any handle is allowed, and both pointers are to live values of the right type.
         let (minimised, measured) = unsafe {
@@ -134,7 +134,7 @@ impl Desktop {
         }
     }
 
-    pub(super) fn has_focus(&self, window: Window) -> bool {
+    pub(super) fn has_focus(&self, window: WindowHandle) -> bool {
         // SAFETY: neither call has a precondition.
         unsafe { window.is(GetForegroundWindow()) && IsIconic(window.hwnd()) == 0 }
     }
@@ -156,7 +156,7 @@ impl Desktop {
         is_read && cursor.flags & CURSOR_SHOWING != 0 && !cursor.hCursor.is_null()
     }
 
-    pub(super) fn shows_at(&self, window: Window, [x, y]: [i32; 2]) -> bool {
+    pub(super) fn shows_at(&self, window: WindowHandle, [x, y]: [i32; 2]) -> bool {
         // SAFETY: neither call has a precondition, and `GetAncestor` takes null.
         window.is(unsafe { GetAncestor(WindowFromPoint(POINT { x, y }), GA_ROOT) })
     }
@@ -174,7 +174,7 @@ impl Desktop {
 pub(crate) fn put_pointer([x, y]: [i32; 2]) -> Result<(), DesktopError> {
     // SAFETY: the call has no precondition.
     match unsafe { SetCursorPos(x, y) } {
-        0 => Err(DesktopError(std::io::Error::last_os_error().to_string())),
+        0 => Err(DesktopError::System(std::io::Error::last_os_error())),
         _ => Ok(()),
     }
 }

@@ -1,7 +1,5 @@
 //! The desktop under X11. A request that fails means that its window has gone.
 
-use std::error::Error;
-
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xfixes::ConnectionExt as _;
@@ -12,27 +10,22 @@ use x11rb::rust_connection::RustConnection;
 use super::{DesktopError, DesktopRect, Placement};
 use crate::config::LiveConfig;
 use crate::config::{Button, MouseButton};
+use crate::say::Problem;
 
-pub(super) type Window = u32;
+pub(super) type WindowHandle = u32;
 
 pub(crate) struct Desktop {
     connection: RustConnection,
-    root: Window,
+    root: WindowHandle,
     client_list: Atom,
-}
-
-fn unreachable_display(error: Box<dyn Error>) -> DesktopError {
-    DesktopError(format!(
-        "{error}; on Linux, DISPLAY must name an X11 display"
-    ))
 }
 
 impl Desktop {
     pub(super) fn connect() -> Result<Self, DesktopError> {
-        Self::try_connect().map_err(unreachable_display)
+        Self::try_connect().map_err(DesktopError::NoDisplay)
     }
 
-    fn try_connect() -> Result<Self, Box<dyn Error>> {
+    fn try_connect() -> Result<Self, Problem> {
         let (connection, screen) = x11rb::connect(None)?;
         let root = connection.setup().roots[screen].root;
         let client_list = connection
@@ -50,14 +43,14 @@ impl Desktop {
         })
     }
 
-    fn property(&self, window: Window, name: Atom) -> Option<GetPropertyReply> {
+    fn property(&self, window: WindowHandle, name: Atom) -> Option<GetPropertyReply> {
         let request = self
             .connection
             .get_property(false, window, name, AtomEnum::ANY, 0, 4096);
         request.ok()?.reply().ok()
     }
 
-    pub(super) fn find(&self, config: &LiveConfig) -> Option<Window> {
+    pub(super) fn find(&self, config: &LiveConfig) -> Option<WindowHandle> {
         let windows = self.property(self.root, self.client_list)?;
         windows
             .value32()?
@@ -65,7 +58,7 @@ impl Desktop {
     }
 
     /// Wine puts a program's name in its windows' `WM_CLASS`.
-    pub(super) fn still_shows(&self, window: Window, config: &LiveConfig) -> bool {
+    pub(super) fn still_shows(&self, window: WindowHandle, config: &LiveConfig) -> bool {
         self.property(window, AtomEnum::WM_CLASS.into())
             .is_some_and(|class| {
                 String::from_utf8_lossy(&class.value)
@@ -74,11 +67,11 @@ impl Desktop {
             })
     }
 
-    pub(super) fn placement(&self, window: Window) -> Placement {
+    pub(super) fn placement(&self, window: WindowHandle) -> Placement {
         self.measure(window).unwrap_or(Placement::Missing)
     }
 
-    fn measure(&self, window: Window) -> Result<Placement, Box<dyn Error>> {
+    fn measure(&self, window: WindowHandle) -> Result<Placement, Problem> {
         let attributes = self.connection.get_window_attributes(window)?;
         let size = self.connection.get_geometry(window)?;
         let corner = self
@@ -97,7 +90,7 @@ impl Desktop {
         Ok(Placement::Shown { id: window, client })
     }
 
-    pub(super) fn has_focus(&self, window: Window) -> bool {
+    pub(super) fn has_focus(&self, window: WindowHandle) -> bool {
         let focus = || Some(self.connection.get_input_focus().ok()?.reply().ok()?.focus);
         focus() == Some(window)
     }
@@ -118,8 +111,8 @@ impl Desktop {
         image().is_some_and(|image| image.cursor_image.iter().any(|argb| argb >> 24 != 0))
     }
 
-    pub(super) fn shows_at(&self, window: Window, [x, y]: [i32; 2]) -> bool {
-        let child_there = |&parent: &Window| {
+    pub(super) fn shows_at(&self, window: WindowHandle, [x, y]: [i32; 2]) -> bool {
+        let child_there = |&parent: &WindowHandle| {
             let (x, y) = (x.try_into().ok()?, y.try_into().ok()?);
             let request = self
                 .connection
@@ -133,7 +126,7 @@ impl Desktop {
         self.query(button).unwrap_or(false)
     }
 
-    fn query(&self, button: Button) -> Result<bool, Box<dyn Error>> {
+    fn query(&self, button: Button) -> Result<bool, Problem> {
         Ok(match button {
             Button::Key(scan_code) => {
                 let keycode = usize::from(x11_keycode(scan_code));
@@ -180,12 +173,12 @@ pub(crate) struct Hotkeys {
 impl Hotkeys {
     pub fn listen(watched: impl Into<Vec<Button>>) -> Result<Self, DesktopError> {
         let (desktop, watched) = (Desktop::connect()?, watched.into());
-        Self::select_presses(&desktop).map_err(unreachable_display)?;
+        Self::select_presses(&desktop).map_err(DesktopError::NoDisplay)?;
         Ok(Self { desktop, watched })
     }
 
     /// From version 2.1, raw events arrive during another program's grab too. They do not repeat.
-    fn select_presses(desktop: &Desktop) -> Result<(), Box<dyn Error>> {
+    fn select_presses(desktop: &Desktop) -> Result<(), Problem> {
         desktop.connection.xinput_xi_query_version(2, 2)?.reply()?;
         let presses = xinput::EventMask {
             deviceid: xinput::Device::ALL_MASTER.into(),

@@ -1,18 +1,19 @@
 //! Turns what was seen of the game into one line a check.
 
-use std::fmt::Display;
 use std::time::Duration;
 
 use serde::Serialize;
 
+use super::{Faults, Remark};
 use crate::config::{Config, PoseSource};
-use crate::files::printable;
+
 use crate::game::live::Trouble;
 use crate::game::live::desktop::{DesktopRect, Placement};
 use crate::game::live::screen_pose::ScreenState;
 use crate::game::pose::relay::FeedStatus;
 use crate::grid::Terrain;
 use crate::nav::Pose;
+use crate::say::Problem;
 use crate::store::maps::MapSource;
 
 /// A picture and the feed that differ by more than this, at rest, disagree. In metres.
@@ -27,7 +28,7 @@ pub(crate) struct Check {
     pub name: &'static str,
     pub verdict: Grade,
     /// What was found and, unless all is well, what to do.
-    pub message: String,
+    pub message: Problem,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -41,10 +42,10 @@ pub(crate) enum Grade {
     Skipped,
 }
 
-pub(super) type Finding = (Grade, String);
+pub(super) type Finding = (Grade, Problem);
 
-pub(super) fn found(verdict: Grade, message: impl Display) -> Finding {
-    (verdict, message.to_string())
+pub(super) fn found(verdict: Grade, message: impl Into<Problem>) -> Finding {
+    (verdict, message.into())
 }
 
 pub(super) fn check(name: &'static str, (verdict, message): Finding) -> Check {
@@ -57,7 +58,7 @@ pub(super) fn check(name: &'static str, (verdict, message): Finding) -> Check {
 
 pub(super) enum RelayHealth {
     Off,
-    Broken(String),
+    Broken(Problem),
     Listening(FeedStatus),
 }
 
@@ -68,7 +69,7 @@ pub(super) struct Examination {
     pub sight: ScreenState,
     pub feed: RelayHealth,
     /// What is wrong with any map's picture, whether or not the character is on that map.
-    pub picture_faults: Vec<String>,
+    pub picture_faults: Vec<Problem>,
 }
 
 impl Examination {
@@ -109,23 +110,21 @@ impl Examination {
     fn capture(&self) -> Finding {
         match (self.placement, self.sight.took, &self.sight.trouble) {
             (Placement::Missing | Placement::Minimised, ..) => {
-                found(Grade::Skipped, "It needs the window.")
+                found(Grade::Skipped, Remark::NeedsWindow)
             }
             (_, Some(took), _) => {
-                let speed = format!("A frame takes {} ms to capture and read.", took.as_millis());
+                let speed = Remark::FrameTime {
+                    ms: took.as_millis() as u64,
+                };
                 if took > SLOW_FRAME {
-                    found(
-                        Grade::Warning,
-                        format!("{speed} That is slow to steer by: make the window smaller."),
-                    )
+                    found(Grade::Warning, Remark::SlowFrames(speed.into()))
                 } else {
                     found(Grade::Ok, speed)
                 }
             }
-            (_, None, trouble) => found(
-                Grade::Failed,
-                trouble.as_ref().unwrap_or(&Trouble::NoFrames),
-            ),
+            (_, None, trouble) => {
+                found(Grade::Failed, trouble.clone().unwrap_or(Trouble::NoFrames))
+            }
         }
     }
 
@@ -135,49 +134,41 @@ impl Examination {
             .heading
             .filter(|heading| heading.score >= config.nav.min_heading_score)
         {
-            _ if self.sight.took.is_none() => found(Grade::Skipped, "It needs capture."),
+            _ if self.sight.took.is_none() => found(Grade::Skipped, Remark::NeedsCapture),
             _ if !reading.minimap => found(Grade::Failed, Trouble::NoMinimap),
-            None => found(
-                Grade::Failed,
-                "The arrow cannot be read. Step away from any marker that covers it.",
-            ),
-            Some(_) if !reading.hud.to_hud().world && !reading.hud.to_hud().on_rack => found(
-                Grade::Warning,
-                "The arrow is read, but not the open world's HUD, which zip lines need. \
-                 Teach it with `gridpilot cues learn world`.",
-            ),
+            None => found(Grade::Failed, Remark::NoArrow),
+            Some(_) if !reading.hud.to_hud().world && !reading.hud.to_hud().on_rack => {
+                found(Grade::Warning, Remark::NoWorldHud)
+            }
             Some(heading) => found(
                 Grade::Ok,
-                format!(
-                    "Heading {:.0}, with a score of {:.2}.",
-                    heading.bearing.degrees(),
-                    heading.score
-                ),
+                Remark::Heading {
+                    degrees: heading.bearing.degrees(),
+                    score: heading.score,
+                },
             ),
         }
     }
 
     fn feed(&self, config: &Config) -> Finding {
         let status = match &self.feed {
-            RelayHealth::Off => return found(Grade::Skipped, "feed.enabled is off."),
+            RelayHealth::Off => return found(Grade::Skipped, Remark::FeedOff),
             RelayHealth::Broken(error) => {
-                return found(Grade::Failed, format!("It cannot start: {error}."));
+                return found(Grade::Failed, Remark::FeedBroken(error.clone()));
             }
             RelayHealth::Listening(status) => status,
         };
         let problem = match (&status.latest, &status.refusal) {
             (Some((sample, at)), _) => {
                 let age_s = at.elapsed().as_secs_f64();
-                return found(Grade::Ok, format!("{} at {}, {age_s:.1} s ago.", sample.map_id, sample.position));
+                let (map_id, at) = (sample.map_id.clone(), sample.position);
+                return found(Grade::Ok, Remark::Fed { map_id, at, age_s });
             }
-            _ if status.clients > 0 => {
-                "The userscript is connected but sends no position. Turn on position sync on the map page.".into()
-            }
-            (None, Some(why)) => format!("A client was turned away: {why}."),
-            (None, None) => format!(
-                "Nothing has connected to port {}. Open the official map page with the relay userscript.",
-                config.feed.port
-            ),
+            _ if status.clients > 0 => Remark::UserscriptSilent,
+            (None, Some(why)) => Remark::TurnedAway(why.clone()),
+            (None, None) => Remark::NoClient {
+                port: config.feed.port,
+            },
         };
         let does_without = self.sight.reading.fix.is_some();
         found(
@@ -192,49 +183,37 @@ impl Examination {
 
     fn map_picture(&self, config: &Config) -> Finding {
         if !self.picture_faults.is_empty() {
-            return found(Grade::Failed, self.picture_faults.join(". ") + ".");
+            return found(Grade::Failed, Faults(self.picture_faults.clone()));
         }
-        let dir = printable(&config.live.map_dir);
+
         let (Some(pose), fix) = (&self.sight.pose, self.sight.reading.fix) else {
-            return found(Grade::Skipped, "It needs the minimap.");
+            return found(Grade::Skipped, Remark::NeedsMinimap);
         };
-        let Some(picture) = &self.sight.picture else {
+        let Some(picture) = self.sight.picture.clone() else {
             return found(
                 Grade::Warning,
-                format!(
-                    "There is none for this map, from setup or in \"{dir}\". With one, the position does not drift: install MaaEnd's latest release, and run `gridpilot setup`."
-                ),
+                Remark::NoPicture {
+                    dir: config.live.map_dir.clone(),
+                },
             );
         };
         let Some((at, score)) = fix.and_then(|fix| Some((fix.position?, fix.score))) else {
-            return found(
-                Grade::Warning,
-                format!(
-                    "The minimap was not found in {picture}. Try in the open, or get a newer picture."
-                ),
-            );
+            return found(Grade::Warning, Remark::NotInPicture(picture));
         };
         match pose.ws_xyz.map(|fed| fed.ground() - at) {
-            Some(off) if off.length() > if pose.rest { AGREEMENT_M } else { LAG_M } => found(
-                Grade::Failed,
-                format!(
-                    "{picture} is placed wrongly: the feed differs from it by x, z = {off} m. \
-                     If the character was standing still, correct origin_px in its .json."
-                ),
-            ),
-            _ => found(
-                Grade::Ok,
-                format!("Found in {picture}, with a score of {score:.2}."),
-            ),
+            Some(off) if off.length() > if pose.rest { AGREEMENT_M } else { LAG_M } => {
+                found(Grade::Failed, Remark::Misplaced { picture, off })
+            }
+            _ => found(Grade::Ok, Remark::InPicture { picture, score }),
         }
     }
 
     fn position(&self) -> Finding {
         let Some(pose) = &self.sight.pose else {
-            return found(Grade::Skipped, "It needs the minimap.");
+            return found(Grade::Skipped, Remark::NeedsMinimap);
         };
         match (pose.position(), &self.sight.trouble) {
-            (Some(at), None) => found(Grade::Ok, format!("{at}.")),
+            (Some(at), None) => found(Grade::Ok, Remark::Position(at)),
             (_, Some(Trouble::Unanchored)) => found(Grade::Failed, Trouble::Unanchored),
             _ => found(Grade::Failed, Trouble::NoPositionSource),
         }
@@ -262,65 +241,58 @@ pub(super) fn window(placement: Placement, config: &Config) -> Finding {
         Placement::Minimised => return found(Grade::Failed, Trouble::Minimised),
         Placement::Shown { client, .. } => client,
     };
-    let size = format!("{process}, {} by {} pixels.", client.width, client.height);
+    let size = Remark::WindowSize {
+        process,
+        width: client.width,
+        height: client.height,
+    };
     let shape = f64::from(client.width) / f64::from(client.height);
     let is_odd = client.height < 720 || (shape - 16.0 / 9.0).abs() > 0.02;
     if is_odd && config.game.pose == PoseSource::Screen {
-        let advice = "The screen is read best at 16:9, from 1280 by 720 up.";
-        return found(Grade::Warning, format!("{size} {advice}"));
+        return found(Grade::Warning, Remark::OddWindow(size.into()));
     }
     found(Grade::Ok, size)
 }
 
 pub(super) fn privileges(elevated: Option<bool>, config: &Config) -> Finding {
     match elevated {
-        Some(true) => found(Grade::Ok, "Running as administrator."),
+        Some(true) => found(Grade::Ok, Remark::Administrator),
         Some(false) if config.live.needs_admin => found(Grade::Failed, Trouble::NotAdmin),
-        Some(false) => found(Grade::Skipped, "live.needs_admin is off."),
-        None => found(Grade::Skipped, "This system does not say."),
+        Some(false) => found(Grade::Skipped, Remark::RightsNotNeeded),
+        None => found(Grade::Skipped, Remark::RightsUnknown),
     }
 }
 
 pub(super) fn grid(maps: &MapSource, map_id: &str, pose: Option<&Pose>) -> Check {
     if map_id.is_empty() && !maps.is_named() {
-        return check(
-            "grid",
-            found(Grade::Skipped, "It needs the map's id, or --grid."),
-        );
+        return check("grid", found(Grade::Skipped, Remark::NeedsMapId));
     }
     let loaded = match maps.load_id(map_id) {
         Ok(loaded) => loaded,
         Err(error) => return check("grid", found(Grade::Failed, error)),
     };
-    let (name, grid) = (printable(&loaded.name), &loaded.map.grid);
+    let (name, grid) = (loaded.name.clone(), &loaded.map.grid);
     let finding = match pose
         .and_then(Pose::position)
         .map(|here| grid.terrain_at(here))
     {
-        None if grid.is_growing() => found(Grade::Skipped, "The survey needs the position."),
-        Some(None | Some(Terrain::Unknown)) if grid.is_growing() => found(
-            Grade::Failed,
-            "The ground here has not been surveyed. Try again in a moment, or look for the mod's errors in the game's debug.txt.",
-        ),
+        None if grid.is_growing() => found(Grade::Skipped, Remark::SurveyNeedsPosition),
+        Some(None | Some(Terrain::Unknown)) if grid.is_growing() => {
+            found(Grade::Failed, Remark::NotSurveyed)
+        }
         _ if grid.is_growing() => {
             let cells = grid.cell_count() - grid.cells_of(Terrain::Unknown).count();
             let area_m2 = cells as f64 * grid.cell_size().powi(2);
-            found(
-                Grade::Ok,
-                format!("{name}, with {area_m2:.0} square metres surveyed."),
-            )
+            found(Grade::Ok, Remark::Surveyed { name, area_m2 })
         }
-        Some(None) => found(
-            Grade::Failed,
-            format!("The character is outside {name}. Use this map's own grid."),
-        ),
-        Some(Some(Terrain::Blocked)) => found(
-            Grade::Warning,
-            format!("The character is in a wall of {name}. Check that the grid is this map's."),
-        ),
+        Some(None) => found(Grade::Failed, Remark::OutsideGrid(name)),
+        Some(Some(Terrain::Blocked)) => found(Grade::Warning, Remark::InWall(name)),
         _ => found(
             Grade::Ok,
-            format!("{name}, with {} zip racks.", loaded.map.racks.len()),
+            Remark::Grid {
+                name,
+                racks: loaded.map.racks.len(),
+            },
         ),
     };
     check("grid", finding)
@@ -331,7 +303,7 @@ mod tests {
     use std::time::Instant;
 
     use super::*;
-    use crate::game::live::screen::{Fix, Heading, HudReading, Reading};
+    use crate::game::live::screen::{Fix, Heading, HudReading, Reading, ScreenFault};
     use crate::game::pose::feed::FeedSample;
     use crate::geo::{Bearing, Point, Point3};
 
@@ -439,7 +411,7 @@ mod tests {
             assert_eq!(complaints(on_the_move), expected);
         }
         assert_eq!(
-            complaints(|it| it.picture_faults = vec!["too large".into()]),
+            complaints(|it| it.picture_faults = vec![ScreenFault::TooMuchGround.into()]),
             "map_picture Failed"
         );
     }

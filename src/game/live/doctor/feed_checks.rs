@@ -1,5 +1,6 @@
 //! The checks for a game whose pose comes from its feed alone.
 
+use super::Remark;
 use super::checks::{Check, Finding, Grade, check, found};
 use crate::game::live::Trouble;
 use crate::game::live::feed_pose::Heard;
@@ -15,34 +16,26 @@ pub(super) fn checks(heard: &Heard, world: Option<&WorldFolder>) -> Vec<Check> {
 }
 
 fn installed(world: &WorldFolder) -> Finding {
-    let shown = world.path().display().to_string();
+    let folder = world.path().to_owned();
     if !world.has_mod() {
-        found(Grade::Failed, Trouble::NoMod(shown))
+        found(Grade::Failed, Trouble::NoMod(folder))
     } else if world.has_current_mod() {
-        found(Grade::Ok, format!("Installed in {shown}."))
+        found(Grade::Ok, Remark::ModInstalled(folder))
     } else {
-        let advice =
-            format!("Run `gridpilot setup --luanti \"{shown}\"`, and open the world again.");
-        found(
-            Grade::Warning,
-            format!("It is not this gridpilot's. {advice}"),
-        )
+        found(Grade::Warning, Remark::OtherMod(folder))
     }
 }
 
 fn feed(heard: &Heard) -> Finding {
     match (&heard.trouble, heard.current_pose()) {
-        (Some(Trouble::NoMod(_)), _) => found(Grade::Skipped, "It needs the mod."),
+        (Some(Trouble::NoMod(_)), _) => found(Grade::Skipped, Remark::NeedsMod),
         (Some(Trouble::NoWindow(_) | Trouble::NoX11Window(_) | Trouble::Minimised), _) => {
-            found(Grade::Skipped, "It needs the window.")
+            found(Grade::Skipped, Remark::NeedsWindow)
         }
         (Some(Trouble::MenuOpen), _) => found(Grade::Warning, Trouble::MenuOpen),
-        (Some(trouble), _) => found(Grade::Failed, trouble),
-        (None, Some(_)) => found(Grade::Ok, "Poses are coming."),
-        (None, None) => found(
-            Grade::Failed,
-            "No pose has come yet. Give --wait more time.",
-        ),
+        (Some(trouble), _) => found(Grade::Failed, trouble.clone()),
+        (None, Some(_)) => found(Grade::Ok, Remark::PosesComing),
+        (None, None) => found(Grade::Failed, Remark::NoPoseYet),
     }
 }
 
@@ -53,8 +46,11 @@ fn position(heard: &Heard) -> Finding {
     {
         Some((at, heading)) => found(
             Grade::Ok,
-            format!("{at}, heading {:.0}.", heading.degrees()),
+            Remark::Pose {
+                at,
+                degrees: heading.degrees(),
+            },
         ),
-        None => found(Grade::Skipped, "It needs the feed."),
+        None => found(Grade::Skipped, Remark::NeedsFeed),
     }
 }

@@ -6,6 +6,7 @@ use crate::config::{Config, GaitKey, GameConfig};
 use crate::game::Game;
 use crate::geo::{Bearing, Point};
 use crate::nav::{Controls, Key};
+use crate::say::Problem;
 
 /// The open ground that the character needs all round, in metres.
 pub(crate) const ROOM_M: f64 = 20.0;
@@ -32,30 +33,20 @@ pub(crate) struct Measurement {
     pub sprint_speed: f64,
 }
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 pub(crate) enum MeasureError {
-    #[error("The game was not ready within {WAIT_S} s. {0}")]
-    NotReady(String),
-    #[error("It was interrupted. Keep the game in front until the character has come back.")]
+    NotReady {
+        wait_s: f64,
+        trouble: Option<Problem>,
+    },
     Interrupted,
-    #[error(
-        "Too few frames were read on the way. Try somewhere with a clear minimap, and with the computer less busy."
-    )]
     LostSight,
-    #[error("The character did not move. Check input.forward, and that the game takes input.")]
     DidNotMove,
-    #[error("The mouse did not turn the camera. Check that the game shows no cursor.")]
     DidNotTurn,
-    #[error(
-        "The camera turned left for a move to the right, so the mouse's axis is inverted. In the game's settings, turn inversion off for both axes. If it is off, lower the game's sensitivity."
-    )]
     Inverted,
-    #[error("Something was in the way. Try on level ground that is open for {ROOM_M} m all round.")]
     Blocked,
-    #[error("The gait did not change. Check input.{0} against the game's settings.")]
     SameGait(&'static str),
-    #[error("{0}")]
-    Input(anyhow::Error),
+    Input(Problem),
 }
 
 /// `wait` lets one tick go by.
@@ -151,9 +142,10 @@ impl Measurer<'_> {
         let deadline = self.t + WAIT_S;
         while self.look().is_none() || !self.game.takes_input() {
             if self.t > deadline {
-                return Err(MeasureError::NotReady(
-                    self.game.trouble().unwrap_or_default(),
-                ));
+                return Err(MeasureError::NotReady {
+                    wait_s: WAIT_S,
+                    trouble: self.game.trouble(),
+                });
             }
         }
         self.rest()
@@ -317,7 +309,7 @@ mod tests {
             game.sim.set_key(Key::WalkToggle, starts_walking);
 
             let found = measure(&mut game, &config, || ())
-                .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+                .unwrap_or_else(|error| panic!("seed {seed}: {error:?}"));
             for (measured, actual, tolerance) in [
                 (
                     found.degrees_per_count,
@@ -368,7 +360,7 @@ mod tests {
             self.0.observe()
         }
 
-        fn apply(&mut self, controls: &Controls) -> anyhow::Result<()> {
+        fn apply(&mut self, controls: &Controls) -> Result<(), Problem> {
             let mut controls = controls.clone();
             controls.mouse[0] *= self.1;
             self.0.apply(&controls)

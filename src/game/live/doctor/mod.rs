@@ -3,6 +3,7 @@
 mod checks;
 mod feed_checks;
 mod measure;
+mod remark;
 mod save;
 
 use std::path::PathBuf;
@@ -11,7 +12,8 @@ use std::time::{Duration, Instant};
 
 pub(crate) use checks::{Check, Grade};
 pub(crate) use measure::{MeasureError, Measurement, ROOM_M};
-pub(crate) use save::save;
+pub(crate) use remark::{Faults, Remark};
+pub(crate) use save::{SaveFault, save};
 
 use super::atlas::Atlas;
 use super::desktop::{Placement, hdr_monitors};
@@ -20,6 +22,7 @@ use super::{LiveGame, Senses};
 use crate::config::{Config, PoseSource};
 use crate::game::Game;
 use crate::game::pose::relay::RelayError;
+use crate::say::Problem;
 use crate::store::luanti::WorldFolder;
 use crate::store::maps::MapSource;
 use checks::{Examination, RelayHealth, check};
@@ -30,18 +33,21 @@ pub(crate) struct Doctor {
     game: LiveGame,
     config: Config,
     /// Why the feed's port could not be opened.
-    relay_error: Option<String>,
+    relay_error: Option<Problem>,
     atlas: Atlas,
 }
 
 impl Doctor {
     /// A feed that cannot start is one failed check, and no reason to skip the others.
-    pub fn open(config: &Config) -> anyhow::Result<Self> {
+    pub fn open(config: &Config) -> Result<Self, Problem> {
         let mut config = config.clone();
         let (game, relay_error) = match LiveGame::open(&config) {
-            Err(error) if error.is::<RelayError>() && config.game.pose == PoseSource::Screen => {
+            Err(error)
+                if error.as_a::<RelayError>().is_some()
+                    && config.game.pose == PoseSource::Screen =>
+            {
                 config.feed.enabled = false;
-                (LiveGame::open(&config)?, Some(error.to_string()))
+                (LiveGame::open(&config)?, Some(error))
             }
             opened => (opened?, None),
         };
@@ -62,12 +68,7 @@ impl Doctor {
         match &self.game.senses {
             Senses::Screen(screen) => {
                 let evidence = Examination {
-                    picture_faults: self
-                        .atlas
-                        .faults()
-                        .iter()
-                        .map(ToString::to_string)
-                        .collect(),
+                    picture_faults: self.atlas.faults().into_iter().map(Problem::from).collect(),
                     hdr_monitors: hdr_monitors(),
                     ..watch(patience, || self.evidence(screen), Examination::is_complete)
                 };

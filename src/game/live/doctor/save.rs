@@ -2,11 +2,18 @@
 
 use std::path::Path;
 
-use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{DocumentMut, Item, Table, TableLike, TomlError, Value};
 
 use super::Measurement;
 use crate::config::{DEFAULT_GAME, GAMES, VERSION};
-use crate::files::{self, FileError, limits};
+use crate::files::{self, FileError, ParserMessage, limits};
+use crate::say::{Context, Problem};
+
+#[derive(Debug)]
+pub(crate) enum SaveFault {
+    NotSaved,
+    NotASection(String),
+}
 
 /// The file is made if it is not there. Any `game` but the default has sections of its own.
 pub(crate) fn save(path: &Path, game: &str, measurement: &Measurement) -> Result<(), FileError> {
@@ -20,8 +27,10 @@ pub(crate) fn save(path: &Path, game: &str, measurement: &Measurement) -> Result
     files::write_atomic(path, new)
 }
 
-fn edited(text: &str, game: &str, measurement: &Measurement) -> Result<String, String> {
-    let mut document: DocumentMut = text.parse().map_err(|error| format!("{error}"))?;
+fn edited(text: &str, game: &str, measurement: &Measurement) -> Result<String, Problem> {
+    let mut document: DocumentMut = text
+        .parse()
+        .map_err(|error: TomlError| ParserMessage(error.to_string()))?;
     for (section, key, number) in [
         ("turn", "degrees_per_count", measurement.degrees_per_count),
         ("movement", "walk_speed", measurement.walk_speed),
@@ -32,7 +41,7 @@ fn edited(text: &str, game: &str, measurement: &Measurement) -> Result<String, S
         let assignment = format!("{section}.{key}={number:?}");
         crate::config::Config::default()
             .set(&assignment)
-            .map_err(|error| format!("not saved: {error}"))?;
+            .context(SaveFault::NotSaved)?;
         let mut table: &mut dyn TableLike = document.as_table_mut();
         let own = [GAMES, game].into_iter().filter(|_| game != DEFAULT_GAME);
         for name in own.chain([section]) {
@@ -41,7 +50,7 @@ fn edited(text: &str, game: &str, measurement: &Measurement) -> Result<String, S
             let inner = table.entry(name).or_insert(Item::Table(new));
             table = inner
                 .as_table_like_mut()
-                .ok_or(format!("{name} must be a section"))?;
+                .ok_or_else(|| SaveFault::NotASection(name.into()))?;
         }
         match table.get_mut(key).and_then(Item::as_value_mut) {
             Some(value) => {

@@ -19,8 +19,9 @@ use presser::{InputReach, Presser};
 
 use crate::config::{Button, InputConfig};
 use crate::game::Interruption;
-use crate::game::live::desktop::{DesktopError, GameWindow, Hotkeys, Placement};
+use crate::game::live::desktop::{GameWindow, Hotkeys, Placement};
 use crate::nav::{Controls, Key};
+use crate::say::{self, Problem, ensure};
 
 /// How often the guard looks while a key is down, and while none is.
 const BUSY_POLL: Duration = Duration::from_millis(5);
@@ -32,22 +33,16 @@ const MAX_INTERRUPTIONS: usize = 64;
 static OPEN: Mutex<Weak<Guarded>> = Mutex::new(Weak::new());
 static HALTED: AtomicBool = AtomicBool::new(false);
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 pub(crate) enum InputError {
-    #[error("cannot reach the keyboard and mouse: {0}")]
-    Connect(#[from] enigo::NewConError),
-    #[error("the system refused input ({0}); run `gridpilot doctor`")]
-    Refused(#[from] enigo::InputError),
-    #[error(transparent)]
-    Desktop(#[from] DesktopError),
-    #[error("cannot start the input guard: {0}")]
-    Thread(#[from] std::io::Error),
-    #[error(
-        "\"{0}\" is a hotkey and is also bound to something else in [input]; choose another key"
-    )]
+    Connect(enigo::NewConError),
+    Refused(enigo::InputError),
+
+    NoGuard(std::io::Error),
     HotkeyTaken(Button),
-    #[error("input has been shut off, because gridpilot is closing")]
     Halted,
+    KeyMayBeDown(Problem),
+    Stalled,
 }
 
 impl InputConfig {
@@ -119,7 +114,7 @@ struct KeyState {
 
 impl Input {
     /// Takes up the keyboard and mouse, and releases whatever a killed run left down.
-    pub fn open(config: &InputConfig, window: Arc<GameWindow>) -> Result<Self, InputError> {
+    pub fn open(config: &InputConfig, window: Arc<GameWindow>) -> Result<Self, Problem> {
         config.check_hotkeys()?;
         let hotkeys = Hotkeys::listen([
             config.pause_hotkey,
@@ -141,15 +136,14 @@ impl Input {
         let watched = Arc::downgrade(&shared);
         thread::Builder::new()
             .name("input guard".into())
-            .spawn(move || guard(&watched, hotkeys))?;
+            .spawn(move || guard(&watched, hotkeys))
+            .map_err(InputError::NoGuard)?;
         Ok(Self(shared))
     }
 
-    pub fn apply(&self, controls: &Controls) -> Result<(), InputError> {
+    pub fn apply(&self, controls: &Controls) -> Result<(), Problem> {
         let mut state = self.0.lock();
-        if HALTED.load(Ordering::SeqCst) {
-            return Err(InputError::Halted);
-        }
+        ensure!(!HALTED.load(Ordering::SeqCst), InputError::Halted);
         let reach = self.0.reach(&mut state);
         // Controls that were chosen before the tick loop heard of an interruption are out of date.
         let reach = if state.interruptions.is_empty() {
@@ -175,7 +169,7 @@ impl Input {
         let mut state = self.0.lock();
         let reach = self.0.reach(&mut state);
         if let Err(error) = state.presser.let_go(reach, Instant::now()) {
-            tracing::error!("A key may still be down: {error}");
+            tracing::error!("{}", Problem::from(InputError::KeyMayBeDown(error)));
         }
     }
 
@@ -257,7 +251,7 @@ impl Guarded {
         };
         drop(state);
         if stalled {
-            tracing::warn!("The tick has stalled, so every key was released.");
+            say::warn(InputError::Stalled);
         }
         reach == InputReach::Nothing
     }
@@ -297,7 +291,7 @@ pub(crate) fn halt() {
         let released = match shared.state.try_lock() {
             Ok(mut state) => state.presser.release_now(),
             Err(TryLockError::Poisoned(state)) => state.into_inner().presser.release_now(),
-            Err(TryLockError::WouldBlock) => Err(InputError::Halted),
+            Err(TryLockError::WouldBlock) => Err(InputError::Halted.into()),
         };
         if released.is_ok() {
             return;

@@ -3,11 +3,12 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
 
+use super::Button;
 use super::click::{self, Click, ClickStep};
 use super::device::Device;
-use super::{Button, InputError};
 use crate::config::InputConfig;
 use crate::nav::{Controls, Key, Keys};
+use crate::say::Problem;
 
 /// Where input would go now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +53,7 @@ impl<D: Device> Presser<D> {
         controls: &Controls,
         reach: InputReach,
         now: Instant,
-    ) -> Result<(), InputError> {
+    ) -> Result<(), Problem> {
         self.last_tick = Some(now);
         if reach != InputReach::Nothing && controls.mouse != [0, 0] && self.click_step().is_none() {
             self.device.move_mouse(controls.mouse)?;
@@ -88,7 +89,7 @@ impl<D: Device> Presser<D> {
     }
 
     /// Ends and starts taps as they fall due. Call it between ticks too.
-    pub fn advance(&mut self, reach: InputReach, now: Instant) -> Result<(), InputError> {
+    pub fn advance(&mut self, reach: InputReach, now: Instant) -> Result<(), Problem> {
         if reach == InputReach::Nothing {
             return self.release_now();
         }
@@ -111,7 +112,7 @@ impl<D: Device> Presser<D> {
     }
 
     /// The buttons that a tap or a click has down at `now`.
-    fn briefly_down(&mut self, now: Instant) -> Result<Vec<Button>, InputError> {
+    fn briefly_down(&mut self, now: Instant) -> Result<Vec<Button>, Problem> {
         let (before, length) = (self.click_step(), self.tap_length());
         if before.is_none()
             && let Some(tapped) = self.tap_at(now)
@@ -169,7 +170,7 @@ impl<D: Device> Presser<D> {
     }
 
     /// Releases the held keys. Taps run their course: a trip's last one restores the gait.
-    pub fn let_go(&mut self, reach: InputReach, now: Instant) -> Result<(), InputError> {
+    pub fn let_go(&mut self, reach: InputReach, now: Instant) -> Result<(), Problem> {
         self.forget_orders();
         self.advance(reach, now)
     }
@@ -181,14 +182,14 @@ impl<D: Device> Presser<D> {
     }
 
     /// Releases everything, a tap that has only just begun included.
-    pub fn release_now(&mut self) -> Result<(), InputError> {
+    pub fn release_now(&mut self) -> Result<(), Problem> {
         self.forget_orders();
         self.tap = None;
         self.release(self.down.iter().copied().collect())
     }
 
     /// Tries every button even if one fails. One that fails is tried again by the next call.
-    pub fn release(&mut self, buttons: Vec<Button>) -> Result<(), InputError> {
+    pub fn release(&mut self, buttons: Vec<Button>) -> Result<(), Problem> {
         let mut result = Ok(());
         for button in buttons {
             match self.device.set(button, false) {

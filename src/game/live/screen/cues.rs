@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::ScreenFault;
 use super::plane::Plane;
 use crate::config::screen::{ScreenArea, ScreenConfig};
 use crate::files::{FileError, limits};
-use crate::store::{Document, StoreError, Stored};
+use crate::say::{Problem, ensure};
+use crate::store::{Document, Stored};
 
 /// The smallest and largest template, in pixels at 1080p.
 pub(super) const TEMPLATE_SIZES: [std::ops::RangeInclusive<usize>; 2] = [8..=400, 8..=100];
@@ -82,18 +84,17 @@ impl From<Template> for TemplateRows {
 }
 
 impl TryFrom<TemplateRows> for Template {
-    type Error = &'static str;
+    type Error = Problem;
 
     fn try_from(TemplateRows { rows }: TemplateRows) -> Result<Self, Self::Error> {
         let (width, height) = (rows.first().map_or(0, |row| row.len() / 2), rows.len());
-        if !TEMPLATE_SIZES[0].contains(&width) || !TEMPLATE_SIZES[1].contains(&height) {
-            return Err("a template is too small or too large");
-        }
-        if rows.iter().any(|row| row.len() != 2 * width) {
-            return Err("a template's rows differ in length");
-        }
-        let bytes =
-            hex::decode(rows.concat()).map_err(|_| "a template's rows are not hexadecimal")?;
+        let fits = TEMPLATE_SIZES[0].contains(&width) && TEMPLATE_SIZES[1].contains(&height);
+        ensure!(fits, ScreenFault::TemplateSize);
+        ensure!(
+            rows.iter().all(|row| row.len() == 2 * width),
+            ScreenFault::RaggedTemplate
+        );
+        let bytes = hex::decode(rows.concat()).map_err(|_| ScreenFault::TemplateNotHex)?;
         Ok(Self(Plane::from_fn(width, height, |x, y| {
             f32::from(bytes[y * width + x]) / 255.0
         })))
@@ -104,7 +105,7 @@ impl TryFrom<TemplateRows> for Template {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Cues {
     templates: BTreeMap<Cue, Template>,
-    /// The hint on a rack has two texts, so the lesson before its last is kept too.
+    /// The hint on a rack has two texts, so the template before its last is kept too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     on_rack_before: Option<Template>,
 }
@@ -114,18 +115,8 @@ impl Document for Cues {
     const MAX_BYTES: usize = limits::CONFIG_BYTES;
     const IS_INDENTED: bool = true;
 
-    fn damaged(cause: String) -> String {
-        format!("{cause}; delete the file and learn the cues again")
-    }
-
-    fn check_version(found: u64) -> Result<(), String> {
-        if found > Self::VERSION {
-            return Err(format!(
-                "it is version {found}, from a newer gridpilot; this one reads up to {}, so update it",
-                Self::VERSION
-            ));
-        }
-        Ok(())
+    fn damaged(cause: Problem) -> Problem {
+        ScreenFault::DamagedCues(cause).into()
     }
 }
 
@@ -140,20 +131,15 @@ impl Cues {
     }
 
     /// Stores a cue's template in the file, or with `None` removes it. Returns whether it had one.
-    pub fn store(path: &Path, cue: Cue, template: Option<Template>) -> Result<bool, FileError> {
-        let had_one = Stored::<Self>::at(path.into()).change(|cues| {
+    pub fn store(path: &Path, cue: Cue, template: Option<Template>) -> Result<bool, Problem> {
+        Stored::<Self>::at(path.into()).change(|cues| {
             let old = cues.templates.remove(&cue);
             if cue == Cue::OnRack {
                 cues.on_rack_before = old.clone().filter(|_| template.is_some());
             }
             cues.templates.extend(template.map(|new| (cue, new)));
             old.is_some()
-        });
-        match had_one {
-            Ok(had_one) => Ok(had_one),
-            Err(StoreError::File(error)) => Err(error),
-            Err(refusal) => Err(FileError::new(path, refusal)),
-        }
+        })
     }
 
     pub fn template(&self, cue: Cue) -> Option<&Template> {

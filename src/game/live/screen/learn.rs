@@ -20,23 +20,12 @@ const MARGIN: usize = 2;
 /// Less ink than this, in HUD pixels, is a speck.
 const MIN_INK: f32 = 25.0;
 
-#[derive(Debug, PartialEq, thiserror::Error)]
+#[derive(Debug, PartialEq)]
 pub(crate) enum LearnError {
-    #[error(
-        "a screenshot is too small or too dark to read; take it again, of the game's whole window"
-    )]
     Unreadable,
-    #[error(
-        "the first screenshot with the cue has no white lettering that the others lack in the area where the cue is looked for; check the screenshots, or the area under [screen]"
-    )]
     NothingNew,
-    #[error(
-        "--box must lie in the cue's area under [screen], and be from 8 by 8 to 400 by 100 pixels at 1080p"
-    )]
     BadBox,
-    #[error("what was learnt is not found in screenshot {} of those with the cue; take it again, or give --box", .0 + 1)]
     Missed(usize),
-    #[error("what was learnt is also found in screenshot {} of those without the cue; give a --box around what sets the cue apart", .0 + 1)]
     Mistaken(usize),
 }
 

@@ -10,7 +10,7 @@ use super::picture::open_picture;
 use super::plane::Plane;
 use super::tiers::{Drawn, Tier, TierPicture, Tiers};
 use super::view::{colour, luma, sample};
-use super::{Fix, Placing};
+use super::{Fix, Placing, ScreenFault};
 use crate::files::{FileError, limits};
 use crate::geo::Point;
 
@@ -38,7 +38,7 @@ impl MapPicture {
         Self::new(&picture, placing).map_err(|problem| FileError::new(path, problem))
     }
 
-    pub(super) fn new(picture: &RgbaImage, placing: Placing) -> Result<Self, &'static str> {
+    pub(super) fn new(picture: &RgbaImage, placing: Placing) -> Result<Self, ScreenFault> {
         let step = match placing.pixels_per_metre {
             scale if NEAR_ENOUGH.contains(&scale) => 1.0,
             scale => scale / WORKING_SCALE,
@@ -46,7 +46,7 @@ impl MapPicture {
         let size = [picture.width(), picture.height()]
             .map(|side| (f64::from(side) / step).ceil() as usize);
         if size[0] * size[1] > limits::PICTURE_PIXELS {
-            return Err("it covers too much ground; check its pixels_per_metre, or crop it");
+            return Err(ScreenFault::TooMuchGround);
         }
         let opacity = |pixel: [u8; 4]| f32::from(pixel[3]) / 255.0;
         let grey = sample(picture, &Lattice::new([0.0; 2], step, size), |pixel| {

@@ -3,6 +3,7 @@
 mod arrow;
 mod correlate;
 mod cues;
+mod fault;
 mod fix;
 mod fourier;
 mod hud;
@@ -26,7 +27,8 @@ mod tracker;
 mod view;
 
 pub(crate) use cues::{Cue, Cues};
-pub(crate) use learn::learn;
+pub(crate) use fault::{PlacingFault, ScreenFault};
+pub(crate) use learn::{LearnError, learn};
 pub use lettering::lettering;
 pub(crate) use map::MapPicture;
 pub(crate) use picture::{marked_up, open_picture, save_picture, without_account_id};

@@ -4,11 +4,11 @@ use std::io::Cursor;
 use std::path::Path;
 
 use image::buffer::ConvertBuffer;
-use image::{ImageError, ImageFormat, ImageReader, RgbImage, Rgba, RgbaImage, imageops};
+use image::{ImageFormat, ImageReader, RgbImage, Rgba, RgbaImage, imageops};
 
 use super::cues::Cue;
 use super::view::{Layout, Rect};
-use super::{Fix, Reading};
+use super::{Fix, Reading, ScreenFault};
 use crate::config::screen::{HudFit, ScreenConfig};
 use crate::files::{self, FileError, limits};
 
@@ -19,20 +19,16 @@ const POINTER: Rgba<u8> = Rgba([255, 0, 200, 255]);
 /// Reads a PNG or a JPEG, whatever the file is called. The picture is never empty.
 pub(crate) fn open_picture(path: &Path) -> Result<RgbaImage, FileError> {
     let bytes = files::read_bytes(path, limits::PICTURE_FILE_BYTES)?;
-    let refuse = |error: ImageError| {
-        let problem =
-            format!("cannot read it as a picture ({error}); save it again as PNG or JPEG");
-        FileError::new(path, problem)
-    };
+    let refuse = |error| FileError::new(path, ScreenFault::NotAPicture(error));
     let format = image::guess_format(&bytes).map_err(refuse)?;
     let reader = || ImageReader::with_format(Cursor::new(&bytes), format);
     let (width, height) = reader().into_dimensions().map_err(refuse)?;
     let most = limits::PICTURE_PIXELS as u64;
     if !(1..=most).contains(&(u64::from(width) * u64::from(height))) {
-        let problem = format!(
-            "it is {width} by {height}, and a picture may have 1 to {most} pixels; scale it or crop it"
-        );
-        return Err(FileError::new(path, problem));
+        return Err(FileError::new(
+            path,
+            ScreenFault::PictureSize { width, height },
+        ));
     }
     Ok(reader().decode().map_err(refuse)?.into_rgba8())
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use super::PlacingFault;
 use crate::files::{self, FileError, limits};
 use crate::geo::is_coordinate;
 use crate::store::maaend::KNOWN_PICTURES;
@@ -34,21 +35,26 @@ impl Placing {
 
     /// Reads the placing of a picture that is `size_px` wide and high.
     pub fn read(path: &Path, size_px: [u32; 2]) -> Result<Self, FileError> {
-        let refuse = |problem: &str| {
-            let advice = format!("A map picture needs this file beside it, such as {EXAMPLE}");
-            FileError::new(path, format!("{problem}. {advice}"))
+        let refuse = |cause| {
+            FileError::new(
+                path,
+                PlacingFault::Unusable {
+                    cause,
+                    example: EXAMPLE,
+                },
+            )
         };
         if !path.exists() {
-            return Err(refuse("there is no such file"));
+            return Err(refuse(PlacingFault::Missing.into()));
         }
         let text = files::read_text(path, limits::CONFIG_BYTES)?;
         let placing: Self = serde_json::from_str(&text)
-            .map_err(|error| refuse(&files::json::explain(&error, &text)))?;
+            .map_err(|error| refuse(files::json::explain(error, &text)))?;
         if !(0.1..=32.0).contains(&placing.pixels_per_metre) {
-            return Err(refuse("pixels_per_metre must be from 0.1 to 32"));
+            return Err(refuse(PlacingFault::BadScale.into()));
         }
         if !placing.origin_px.into_iter().flatten().all(is_coordinate) {
-            return Err(refuse("origin_px is too far from the picture"));
+            return Err(refuse(PlacingFault::BadOrigin.into()));
         }
         match placing.misfit(size_px) {
             Some(problem) => Err(FileError::new(path, problem)),
@@ -56,39 +62,35 @@ impl Placing {
         }
     }
 
-    /// Why this cannot be the placing of a picture of `size_px`, and the way out.
-    fn misfit(&self, size_px: [u32; 2]) -> Option<String> {
-        let [width, height] = size_px;
-        let wrong = |[its_width, its_height]: [u32; 2]| {
-            format!(
-                "it places a picture of {its_width} by {its_height} pixels, and this one is {width} by {height}, so positions would be wrong"
-            )
-        };
-        if let Some(stated) = self.size_px {
-            let advice = "Place this picture afresh, as docs/screen.md says, and correct size_px";
-            return (stated != size_px).then(|| format!("{}. {advice}", wrong(stated)));
+    /// Why this cannot be the placing of a picture of `size` pixels.
+    fn misfit(&self, size: [u32; 2]) -> Option<PlacingFault> {
+        if let Some(placed) = self.size_px {
+            return (placed != size).then_some(PlacingFault::OtherSize { placed, size });
         }
-        let vouch = format!(r#"If the origin is right as it is, add "size_px": {size_px:?}"#);
         KNOWN_PICTURES.iter().find_map(|known| {
             let has_origin = |origin: [f64; 2]| {
-                let is_near = |[u, v]: [f64; 2]| (u - origin[0]).hypot(v - origin[1]) <= SAME_ORIGIN_PX;
+                let is_near =
+                    |[u, v]: [f64; 2]| (u - origin[0]).hypot(v - origin[1]) <= SAME_ORIGIN_PX;
                 (self.pixels_per_metre / known.pixels_per_metre - 1.0).abs() < 0.01
                     && self.origin_px.is_some_and(is_near)
             };
-            let map_id = known.map_id;
-            if size_px != known.size_px && has_origin(known.origin_px) {
-                let advice = match known.later_origin_px {
-                    Some(later) => format!("For MaaEnd's later, larger {map_id}, origin_px is {later:?}"),
-                    None => "Place this picture afresh, as docs/screen.md says".into(),
-                };
-                Some(format!("{}. {advice}. {vouch}", wrong(known.size_px)))
-            } else if size_px == known.size_px && known.later_origin_px.is_some_and(has_origin) {
-                Some(format!(
-                    "it places MaaEnd's later, larger {map_id}, and this picture is the earlier one of {width} by {height} pixels, whose origin_px is {:?}. {vouch}",
-                    known.origin_px
-                ))
+            let (map_id, placed) = (known.map_id, known.size_px);
+            let (origin, later) = (known.origin_px, known.later_origin_px);
+            if size == placed {
+                later
+                    .is_some_and(has_origin)
+                    .then_some(PlacingFault::TooNew {
+                        size,
+                        map_id,
+                        origin,
+                    })
             } else {
-                None
+                has_origin(origin).then_some(PlacingFault::Outdated {
+                    placed,
+                    size,
+                    map_id,
+                    later,
+                })
             }
         })
     }
@@ -97,6 +99,7 @@ impl Placing {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::say::{Lang, Say};
 
     #[test]
     fn the_example_is_the_real_placing_of_the_map_that_it_names() {
@@ -127,7 +130,7 @@ mod tests {
             };
             match (placing.misfit(size_px), advice) {
                 (None, None) => {}
-                (Some(problem), Some(advice)) if problem.contains(advice) => {}
+                (Some(problem), Some(advice)) if problem.say(Lang::En).contains(advice) => {}
                 other => panic!("{placing:?} for {size_px:?}: {other:?}"),
             }
         }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::Placing;
-use crate::files::{self, FileError, limits, quoted};
+use super::{Placing, ScreenFault};
+use crate::files::{self, FileError, limits};
 use crate::geo::{Point, is_coordinate};
 use crate::store::maaend::KNOWN_PICTURES;
 
@@ -70,7 +70,7 @@ impl Projections {
     pub fn read(path: &Path) -> Result<Self, FileError> {
         let text = files::read_text(path, limits::CONFIG_BYTES)?;
         let read: Self = serde_json::from_str(&text)
-            .map_err(|error| FileError::new(path, files::json::explain(&error, &text)))?;
+            .map_err(|error| FileError::new(path, files::json::explain(error, &text)))?;
         let is_useless = |frame: &&Listed| {
             let Projection(numbers) = frame.plane;
             !numbers.into_iter().all(is_coordinate) || !frame.plane.in_world([1.0; 2]).is_valid()
@@ -78,10 +78,9 @@ impl Projections {
         match read.frames.iter().find(is_useless) {
             Some(frame) => Err(FileError::new(
                 path,
-                format!(
-                    "the plane of {} places nothing in the world; update MaaEnd",
-                    quoted(&frame.zone_name)
-                ),
+                ScreenFault::UselessPlane {
+                    zone: frame.zone_name.clone(),
+                },
             )),
             None => Ok(read),
         }

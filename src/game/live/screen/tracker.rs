@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
-use super::Fix;
 use super::fix::{Match, Patch};
 use super::map::MapPicture;
 use super::probe::Probe;
 use super::tiers::best_fit;
 use super::view::Screenshot;
+use super::{Fix, ScreenFault};
 use crate::geo::{Point, Point3};
+use crate::say;
 
 /// For this long after a fix the character is taken to be near it, in seconds.
 const MEMORY_S: f64 = 1.0;
@@ -141,7 +142,7 @@ impl Tracker {
                 self.search = Some(Search { thread, moved });
             }
             Err(error) => {
-                tracing::warn!("cannot start a search of the map picture: {error}");
+                say::warn(ScreenFault::NoSearch(error));
                 self.searched_t = Some(t);
             }
         }

@@ -3,6 +3,7 @@ use std::net::{TcpListener, TcpStream};
 use tungstenite::{ClientRequestBuilder, WebSocket};
 
 use super::*;
+use crate::say::{Lang, Say};
 
 const MAP_PAGE: &str = "https://game.skland.com";
 const V4: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
@@ -84,6 +85,7 @@ fn other_pages_are_turned_away() {
             .status()
             .refusal
             .unwrap()
+            .say(Lang::En)
             .contains("com.example\", is not in feed.origins")
     );
 }
@@ -100,7 +102,7 @@ fn a_huge_message_or_a_flood_ends_only_that_connection() {
             status
                 .refusal
                 .as_ref()
-                .is_some_and(|why| why.ends_with(refusal))
+                .is_some_and(|why| why.say(Lang::En).ends_with(refusal))
         });
         wait_for(&relay, |status| status.clients == 1);
     }
@@ -119,7 +121,7 @@ fn idle_connections_do_not_lock_the_browser_out() {
 #[test]
 fn a_taken_port_is_named() {
     let (_relay, config) = start();
-    let error = Relay::listen(&config).err().unwrap().to_string();
+    let error = Relay::listen(&config).err().unwrap().say(Lang::En);
     assert!(
         error.starts_with(&format!("port {} is taken", config.port)),
         "{error}"

@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use crate::game::trial::Verdict;
 use crate::nav::{Reason, TripResult};
+use crate::say::Problem;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -30,7 +31,7 @@ pub(crate) struct Expect {
 }
 
 impl Expect {
-    pub(super) fn check(&self) -> Result<(), String> {
+    pub(super) fn check(&self) -> Result<(), Problem> {
         let limits = [
             self.max_time_s,
             self.max_error_m,
@@ -45,7 +46,7 @@ impl Expect {
             .all(|limit| (0.0..=1e7).contains(limit));
         valid
             .then_some(())
-            .ok_or_else(|| "a limit in [expect] must be from 0 to 10000000".into())
+            .ok_or_else(|| super::ScenarioFault::BadLimit.into())
     }
 
     /// A sentence for each expectation that `verdict` does not meet.

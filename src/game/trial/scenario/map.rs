@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::ScenarioFault;
 use crate::config::BodyConfig;
-use crate::files::{FileError, limits};
+use crate::files::limits;
 use crate::geo::{Point3, is_coordinate};
 use crate::grid::survey::{self, Floor, SurveyTile};
 use crate::grid::{Cell, Grid, Meta, Terrain};
 use crate::plan::{Map, Rack};
+use crate::say::{Problem, ensure, fail};
 use crate::store::demo;
 
 /// The most cells along a side of a drawn map.
@@ -40,53 +42,48 @@ pub(super) struct MapSketch {
 }
 
 impl MapSketch {
-    pub fn build(&self, scenario: &Path, body: &BodyConfig) -> anyhow::Result<Map> {
-        let refuse = |problem: String| FileError::new(scenario, format!("[map]: {problem}"));
+    pub fn build(&self, scenario: &Path, body: &BodyConfig) -> Result<Map, Problem> {
         let scale = self.scale.unwrap_or(1);
         let own = match (&self.grid, self.size, &self.text, &self.heights) {
             (None, None, None, None) => None,
             (Some(file), None, None, None) => {
                 Some(Grid::load(scenario.with_file_name("").join(file))?)
             }
-            (None, Some([cols, rows]), None, None) => Some(blank(rows, cols).map_err(refuse)?),
-            (None, None, Some(text), None) => Some(drawn(text, scale).map_err(refuse)?),
-            (None, None, None, Some(text)) => Some(land(text, scale, body).map_err(refuse)?),
-            _ => return Err(refuse("give only one of grid, size, text and heights".into()).into()),
+            (None, Some([cols, rows]), None, None) => Some(blank(rows, cols)?),
+            (None, None, Some(text), None) => Some(drawn(text, scale)?),
+            (None, None, None, Some(text)) => Some(land(text, scale, body)?),
+            _ => fail!(ScenarioFault::SeveralMaps),
         };
         let (mut grid, mut racks) = match own {
             Some(grid) => (grid, vec![]),
             None => (Grid::clone(&demo::map().grid), demo::map().racks.to_vec()),
         };
-        self.paint(&mut grid).map_err(refuse)?;
+        self.paint(&mut grid)?;
         racks.extend(self.racks.iter().map(|&at| Rack::new(at, 80.0)));
         racks.extend(self.long_racks.iter().map(|&at| Rack::new(at, 110.0)));
         if racks.len() > limits::RACKS || !racks.iter().all(|rack| rack.position.is_valid()) {
-            let problem = format!(
-                "give at most {} racks, each as [x, y, z] in metres",
-                limits::RACKS
-            );
-            return Err(refuse(problem).into());
+            fail!(ScenarioFault::BadRacks {
+                most: limits::RACKS
+            });
         }
         Ok(Map::new(grid, racks))
     }
 
-    fn paint(&self, grid: &mut Grid) -> Result<(), String> {
+    fn paint(&self, grid: &mut Grid) -> Result<(), Problem> {
         let layers = [
             (Terrain::Unknown, &self.unknown),
             (Terrain::Blocked, &self.blocked),
             (Terrain::Free, &self.free),
         ];
         for (terrain, rectangles) in layers {
-            if rectangles.len() > MAX_RECTANGLES {
-                return Err(format!(
-                    "give at most {MAX_RECTANGLES} rectangles of a kind"
-                ));
-            }
+            let most = MAX_RECTANGLES;
+            ensure!(
+                rectangles.len() <= most,
+                ScenarioFault::TooManyRectangles { most }
+            );
             for &corners @ [west, south, east, north] in rectangles {
                 if !corners.into_iter().all(is_coordinate) || west >= east || south >= north {
-                    return Err(format!(
-                        "{corners:?} is not a rectangle [west, south, east, north]"
-                    ));
+                    fail!(ScenarioFault::NotARectangle(corners.into()));
                 }
                 let (low, high) = (
                     grid.cell_at([west, south].into()),
@@ -103,15 +100,14 @@ impl MapSketch {
     }
 }
 
-fn blank(rows: usize, cols: usize) -> Result<Grid, String> {
-    if ![rows, cols]
-        .iter()
-        .all(|side| (1..=MAX_SIDE).contains(side))
-    {
-        return Err(format!(
-            "it is {cols} by {rows} m, but each side must be from 1 to {MAX_SIDE}"
-        ));
-    }
+fn check_size(rows: usize, cols: usize, most: usize) -> Result<(), Problem> {
+    let fits = [rows, cols].iter().all(|side| (1..=most).contains(side));
+    ensure!(fits, ScenarioFault::BadSize { cols, rows, most });
+    Ok(())
+}
+
+fn blank(rows: usize, cols: usize) -> Result<Grid, Problem> {
+    check_size(rows, cols, MAX_SIDE)?;
     let meta = Meta {
         map_name: "scenario".into(),
         ..Meta::default()
@@ -120,24 +116,21 @@ fn blank(rows: usize, cols: usize) -> Result<Grid, String> {
 }
 
 /// The lines of a drawing from south to north, and their length.
-fn lines_of(text: &str) -> Result<(Vec<&[u8]>, usize), String> {
+fn lines_of(text: &str) -> Result<(Vec<&[u8]>, usize), Problem> {
     let lines: Vec<&[u8]> = text.split_whitespace().rev().map(str::as_bytes).collect();
     let width = lines.first().map_or(0, |line| line.len());
-    if lines.iter().any(|line| line.len() != width) {
-        return Err("the lines of text differ in length".into());
-    }
+    ensure!(
+        lines.iter().all(|line| line.len() == width),
+        ScenarioFault::RaggedLines
+    );
     Ok((lines, width))
 }
 
 /// Columns are centred on whole metres, as a survey's are, with rock all round them.
-fn land(text: &str, scale: usize, body: &BodyConfig) -> Result<Grid, String> {
+fn land(text: &str, scale: usize, body: &BodyConfig) -> Result<Grid, Problem> {
     let (lines, width) = lines_of(text)?;
     let [rows, cols] = [lines.len(), width].map(|count| count.saturating_mul(scale));
-    if !(1..=MAX_LAND_SIDE).contains(&rows) || cols > MAX_LAND_SIDE {
-        return Err(format!(
-            "each side of heights must be from 1 to {MAX_LAND_SIDE} m"
-        ));
-    }
+    check_size(rows, cols, MAX_LAND_SIDE)?;
     let mut columns = Vec::new();
     for (x, z) in (-1..=rows as i32).flat_map(|z| (-1..=cols as i32).map(move |x| (x, z))) {
         let symbol = lines
@@ -150,7 +143,7 @@ fn land(text: &str, scale: usize, body: &BodyConfig) -> Result<Grid, String> {
                 ..Floor::open(-3.0)
             }],
             b'#' => Vec::new(),
-            _ => return Err("draw heights with digits, ~ for deep water and # for rock".into()),
+            _ => fail!(ScenarioFault::BadHeight),
         });
     }
     let tile = SurveyTile {
@@ -158,10 +151,10 @@ fn land(text: &str, scale: usize, body: &BodyConfig) -> Result<Grid, String> {
         width: cols + 2,
         columns,
     };
-    survey::terrain(&[&tile], None, body, "scenario").map_err(|error| error.to_string())
+    Ok(survey::terrain(&[&tile], None, body, "scenario")?)
 }
 
-fn drawn(text: &str, scale: usize) -> Result<Grid, String> {
+fn drawn(text: &str, scale: usize) -> Result<Grid, Problem> {
     let (lines, width) = lines_of(text)?;
     let mut grid = blank(
         lines.len().saturating_mul(scale),
@@ -173,9 +166,7 @@ fn drawn(text: &str, scale: usize) -> Result<Grid, String> {
                 b'.' => Terrain::Free,
                 b'?' => Terrain::Unknown,
                 b'#' => Terrain::Blocked,
-                _ => {
-                    return Err("draw text with . for free, ? for unknown and # for blocked".into());
-                }
+                _ => fail!(ScenarioFault::BadSymbol),
             };
             grid.set(Cell::new(row as i32, col as i32), terrain);
         }

@@ -92,14 +92,13 @@ fn a_bad_scenario_is_refused_with_its_cause() {
         ("[expect]\nmax_time_s = nan", "[expect]"),
     ];
     for (tail, words) in cases {
-        let trial = Scenario::parse(&format!("{HEAD}{tail}")).and_then(|scenario| {
-            scenario
-                .trial(&Config::default(), 0)
-                .map_err(|error| error.to_string())
-        });
-        let message = trial.unwrap_err();
+        let trial = Scenario::parse(&format!("{HEAD}{tail}"))
+            .and_then(|it| it.trial(&Config::default(), 0));
+        let message = trial.unwrap_err().to_string();
         assert!(message.contains(words), "{tail}: {message}");
     }
-    let newer = Scenario::parse("version = 2\nnovelty = true").unwrap_err();
+    let newer = Scenario::parse("version = 2\nnovelty = true")
+        .unwrap_err()
+        .to_string();
     assert!(newer.contains("newer gridpilot"), "{newer}");
 }

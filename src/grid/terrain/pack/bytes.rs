@@ -4,12 +4,11 @@ use std::io::Read;
 
 use flate2::bufread::ZlibDecoder;
 
-use crate::grid::error::GridError;
+use crate::grid::fault::{GridError, PackDamage, PackFault};
+use crate::say::Problem;
 
-pub(super) fn damaged(what: &str) -> GridError {
-    GridError::invalid(format_args!(
-        "it is cut short or damaged ({what}); update or reinstall MaaEnd"
-    ))
+pub(super) fn damaged(cause: impl Into<Problem>) -> GridError {
+    PackFault::Damaged(cause.into()).into()
 }
 
 /// What is still to be read of one part of a pack.
@@ -22,7 +21,7 @@ impl<'a> Bytes<'a> {
             .ok()
             .and_then(|offset| self.0.get(offset..));
         rest.map(Self)
-            .ok_or_else(|| damaged("a part lies past its end"))
+            .ok_or_else(|| damaged(PackDamage::PastTheEnd))
     }
 
     pub fn take(&mut self, length: u64) -> Result<Self, GridError> {
@@ -64,7 +63,7 @@ impl<'a> Bytes<'a> {
                 return Ok(number);
             }
         }
-        Err(damaged("a number has no end"))
+        Err(damaged(PackDamage::EndlessNumber))
     }
 
     /// Zigzag, modulo 2^32, which is how each such number is added to an index.
@@ -82,7 +81,7 @@ impl<'a> Bytes<'a> {
             .read_to_end(&mut bytes);
         match packed.is_empty() || read.is_ok_and(|length| length <= most) {
             true => Ok(bytes),
-            false => Err(damaged("a stream cannot be inflated")),
+            false => Err(damaged(PackDamage::BadStream)),
         }
     }
 }

@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::bytes::{Bytes, damaged};
-use crate::files::{limits, printable};
+use crate::files::{FileFault, limits, printable};
 use crate::geo::is_coordinate;
-use crate::grid::error::{GridError, refuse};
+use crate::grid::fault::{GridError, MeshFault, PackDamage};
 use crate::grid::npy::check_memory;
 use crate::grid::terrain::Progress;
+use crate::say::fail;
 
 /// No number in a stream takes more bytes than this.
 const NUMBER_BYTES: usize = 10;
@@ -61,9 +62,10 @@ impl Geometry {
         let mut head = section.from(4)?;
         let version = head.u32()?;
         if version != 1 {
-            refuse!(
-                "its geometry is of version {version}, and only 1 can be read; update gridpilot"
-            );
+            fail!(FileFault::NewerVersion {
+                found: version.into(),
+                readable: 1
+            });
         }
         let counts = [head.u32()?, head.u32()?, head.u32()?].map(|count| count as usize);
         let per_chunk = [head.u32()?, head.u32()?, head.u32()?].map(|count| count as usize);
@@ -72,10 +74,7 @@ impl Geometry {
         let table = section.from(head.u64()?)?.take(table_size.into())?;
         // A triangle has a link to each neighbour, and a few more.
         if counts[0].max(counts[1]).max(counts[2] / 4) > limits::MESH_RECORDS {
-            refuse!(
-                "it has more than {} vertices or triangles",
-                limits::MESH_RECORDS
-            );
+            fail!(MeshFault::TooManyRecords);
         }
         check_memory((counts[0] + counts[1]) * RECORD_BYTES)?;
         let mut geometry = Self {
@@ -103,7 +102,7 @@ impl Geometry {
         }
         match done == all {
             true => Ok(geometry),
-            false => Err(damaged("its chunks are empty")),
+            false => Err(damaged(PackDamage::EmptyChunks)),
         }
     }
 
@@ -115,7 +114,7 @@ impl Geometry {
     fn add_vertices(&mut self, mut chunk: Bytes, count: usize) -> Result<(), GridError> {
         let planes = chunk.stream(count * VERTEX_BYTES)?;
         if planes.len() != count * VERTEX_BYTES {
-            return Err(damaged("vertices are missing"));
+            return Err(damaged(PackDamage::MissingVertices));
         }
         for index in 0..count {
             let record: [u8; VERTEX_BYTES] =
@@ -166,7 +165,7 @@ impl Geometry {
             let [Some(&a), Some(&b), Some(&c)] =
                 corners.map(|corner| self.vertices.get(corner as usize))
             else {
-                return Err(damaged("a triangle has a vertex that is not there"));
+                return Err(damaged(PackDamage::MissingCorner));
             };
             for axis in [0, 1] {
                 self.hash_in(&((a[axis] + b[axis] + c[axis]) / 3.0).to_le_bytes());
@@ -201,11 +200,11 @@ fn read_zones(mut table: Bytes, count: u32, triangles: usize) -> Result<Vec<Zone
         let placing = [[table.f32()?, table.f32()?], [table.f32()?, table.f32()?]];
         let floor_y = Some(table.f32()?.into()).filter(|&y| is_coordinate(y));
         if !placing.as_flattened().iter().all(|it| it.is_finite()) {
-            return Err(damaged("a zone lies nowhere"));
+            return Err(damaged(PackDamage::UnplacedZone));
         }
         let name = printable(&String::from_utf8_lossy(table.take(name_length.into())?.0));
         if count > 0 && first.saturating_add(count) > triangles {
-            return Err(damaged("a zone has triangles that are not there"));
+            return Err(damaged(PackDamage::MissingTriangles));
         }
         Ok(Zone {
             tier: (flags & TIER_FLAG != 0).then(|| TierZone {

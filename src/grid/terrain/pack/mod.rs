@@ -14,10 +14,11 @@ pub(crate) use geometry::{TierZone, Zone};
 use super::Surface;
 use super::mesh::{Mesh, Progress};
 use super::sampling::Sampling;
-use crate::files::{self, limits, quoted};
+use crate::files::{self, FileFault, limits};
 use crate::geo::Point;
-use crate::grid::error::{GridError, refuse};
+use crate::grid::fault::{GridError, PackDamage, PackFault};
 use crate::grid::{Grid, Meta};
+use crate::say::fail;
 
 /// The side of a column, unless the user gives another. In metres.
 pub(crate) const CELL_SIZE_M: f64 = 0.5;
@@ -41,7 +42,7 @@ pub(crate) struct Pack {
 
 impl Pack {
     pub fn load(path: &Path, progress: Progress) -> Result<Self, GridError> {
-        let bytes = files::read_bytes(path, limits::MESH_FILE_BYTES).map_err(GridError::file)?;
+        let bytes = files::read_bytes(path, limits::MESH_FILE_BYTES)?;
         Self::read(&bytes, progress).map_err(|error| error.in_file(path))
     }
 
@@ -53,42 +54,33 @@ impl Pack {
         // The start says whether the rest is worth inflating.
         for most in [MAGIC.len(), limits::MESH_FILE_BYTES] {
             let read = inflating.by_ref().take(most as u64).read_to_end(&mut plain);
-            read.map_err(|error| damaged(&error.to_string()))?;
+            read.map_err(damaged)?;
             if !plain.starts_with(MAGIC) {
                 break;
             }
         }
         if plain.len() > limits::MESH_FILE_BYTES {
-            refuse!(
-                "it inflates to more than {} MiB",
-                limits::MESH_FILE_BYTES >> 20
-            );
+            fail!(PackFault::InflatesTooFar);
         }
         Self::read_plain(Bytes(&plain), progress)
     }
 
     fn read_plain(file: Bytes, progress: Progress) -> Result<Self, GridError> {
         if file.0.starts_with(b"version https://git-lfs") {
-            refuse!(
-                "it is a Git LFS pointer, not the pack itself; take the file from an installed MaaEnd"
-            );
+            fail!(PackFault::LfsPointer);
         }
         if !file.0.starts_with(MAGIC) {
-            refuse!(
-                "it is not MaaEnd's pack, which is resource/model/map/navmesh/base.nav.gz in its folder"
-            );
+            fail!(PackFault::NotAPack);
         }
         let mut head = file.from(4)?;
         let revision = head.u16()?;
-        if revision != REVISION {
-            let older = if revision > REVISION {
-                "gridpilot"
-            } else {
-                "MaaEnd"
-            };
-            refuse!(
-                "it is a pack of revision {revision}, and only {REVISION} can be read; update {older}"
-            );
+        if revision > REVISION {
+            let (found, readable) = (revision.into(), REVISION.into());
+            fail!(FileFault::NewerVersion { found, readable });
+        }
+        if revision < REVISION {
+            let (found, readable) = (revision, REVISION);
+            fail!(PackFault::OldRevision { found, readable });
         }
         let (_, zones, _counts_and_unused) = (head.u16()?, head.u32()?, head.take(44)?);
         let (hash, mut directory, sections) = (head.u64()?, file.from(head.u64()?)?, head.u32()?);
@@ -107,12 +99,12 @@ impl Pack {
             }
         }
         let geometry = Geometry::read(
-            geometry.ok_or_else(|| damaged("it has no geometry"))?,
+            geometry.ok_or_else(|| damaged(PackDamage::NoGeometry))?,
             zones,
             progress,
         )?;
         if geometry.hash != hash {
-            return Err(damaged("it does not match its hash"));
+            return Err(damaged(PackDamage::WrongHash));
         }
         let count = geometry.triangles.len();
         Ok(Self {
@@ -136,13 +128,13 @@ impl Pack {
         if let Some(zone) = owners().find(|zone| zone.name == map_id || id_of(zone) == map_id) {
             return Ok(zone);
         }
-        let ids = Vec::from_iter(owners().take(20).map(id_of)).join(", ");
+        let ids = Vec::from_iter(owners().take(20).map(id_of));
         match map_id {
-            "" => refuse!("say with --map which of the pack's maps to take: {ids}"),
-            _ => refuse!(
-                "the pack has no map {}; --map chooses from {ids}",
-                quoted(map_id)
-            ),
+            "" => fail!(PackFault::NoMapGiven { ids }),
+            _ => fail!(PackFault::NoSuchMap {
+                map_id: map_id.into(),
+                ids
+            }),
         }
     }
 
@@ -186,7 +178,7 @@ fn read_surfaces(section: Bytes, count: usize) -> Result<Vec<Surface>, GridError
         records.u32()?,
     );
     if (version, size, listed as usize) != (1, 8, count) {
-        return Err(damaged("its surfaces are not those of its triangles"));
+        return Err(damaged(PackDamage::WrongSurfaces));
     }
     let surface = |_| {
         let ([area, ..], flags) = (records.array::<4>()?, records.u32()?);

@@ -222,7 +222,7 @@ fn a_drawn_way_leads_over_what_a_terrain_lacks() {
     let terrain = Grid::of_floors(meta, [80, 160], MadeFrom::Level, &Vec::from_iter(floors));
     let path = home.dir.path().join("field.terrain.npz");
     terrain.unwrap().save(&path).unwrap();
-    home.options.grid = Some(path);
+    home.grid = Some(path);
     for (via, visited) in [("[]", 0), ("[[[20, 20], [38, 25], [55, 20]]]", 1)] {
         write_round(&home, &format!("stop = [{{x = 70, z = 20, via = {via}}}]"));
         let mut rig = home.play("field").0;

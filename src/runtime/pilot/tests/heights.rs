@@ -9,8 +9,8 @@ fn on_bridge(start: Spot) -> (Home, Rig) {
     let mut home = Home::on_demo();
     let path = home.dir.path().join("bridge.terrain.npz");
     bridge().save(&path).unwrap();
-    home.options.grid = Some(path);
-    let rig = home.start(&home.options, |map| Player::Simulated {
+    home.grid = Some(path);
+    let rig = home.start(&home.options(), |map| Player::Simulated {
         game: Box::new(SimGame::new(&map.base, start, &home.config, 1)),
         seed: 1,
         is_placed: true,

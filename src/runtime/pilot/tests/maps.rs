@@ -118,9 +118,7 @@ fn unknown_ground_once_crossed_is_free_in_the_simulator_alone() {
     assert!(connects(home.simulate()));
     assert!(!connects(home.play("field").0));
     assert_eq!(
-        Grid::load(home.options.grid.as_ref().unwrap())
-            .unwrap()
-            .bytes(),
+        Grid::load(home.grid.as_ref().unwrap()).unwrap().bytes(),
         field().bytes()
     );
 }
@@ -243,7 +241,7 @@ fn the_second_trip_past_a_fence_does_not_touch_it() {
 #[test]
 fn the_grid_follows_the_map_id_in_mid_trip() {
     let mut home = Home::on_field();
-    home.options.grid = None;
+    home.grid = None;
     field()
         .save(home.dir.path().join("meadow_4.grid.npz"))
         .unwrap();

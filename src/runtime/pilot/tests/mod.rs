@@ -20,6 +20,7 @@ use crate::grid::Grid;
 use crate::nav::{Controls, Key, Observation, Reason};
 use crate::runtime::file_worker::FileWorker;
 use crate::runtime::{Choice, Concern, Edit, Options, PauseCause, PilotCommand, TripReport};
+use crate::say::Problem;
 use crate::store::maps::MapSource;
 
 const START: Point = Point::new(5.5, 20.5);
@@ -39,7 +40,7 @@ fn field() -> Grid {
 struct Home {
     dir: TempDir,
     config: Config,
-    options: Options,
+    grid: Option<std::path::PathBuf>,
 }
 
 impl Home {
@@ -52,7 +53,7 @@ impl Home {
         Self {
             dir,
             config,
-            options: Options::default(),
+            grid: None,
         }
     }
 
@@ -60,12 +61,16 @@ impl Home {
         let mut home = Self::on_demo();
         let path = home.dir.path().join("field_4.grid.npz");
         field().save(&path).unwrap();
-        home.options.grid = Some(path);
+        home.grid = Some(path);
         home
     }
 
+    fn options(&self) -> Options {
+        Options::new(MapSource::new(&self.config, self.grid.clone(), None))
+    }
+
     fn simulate(&self) -> Rig {
-        self.start(&self.options, |map| {
+        self.start(&self.options(), |map| {
             let start = if map.is_demo {
                 crate::store::demo::START
             } else {
@@ -93,11 +98,13 @@ impl Home {
             is_broken: false,
             interruptions: Vec::new(),
             taps: Vec::new(),
+            turns: Vec::new(),
+            width: None,
         };
         let window = Window(Arc::new(Mutex::new(desk)));
         let options = Options {
             live: true,
-            ..self.options.clone()
+            ..self.options()
         };
         (
             self.start(&options, |_| Player::Live(Box::new(window.clone()))),
@@ -110,7 +117,7 @@ impl Home {
         options: &Options,
         player: impl FnOnce(&crate::store::maps::Loaded) -> Player,
     ) -> Rig {
-        let source: MapSource = options.source(&self.config);
+        let source = options.source();
         let chart = Chart::new(options.first_map(&source).unwrap(), &self.config);
         let (sender, replies) = mpsc::unbounded_channel();
         let queue = PathQueue::new(1).unwrap();
@@ -140,6 +147,8 @@ struct Desk {
     is_broken: bool,
     interruptions: Vec<Interruption>,
     taps: Vec<Key>,
+    turns: Vec<i32>,
+    width: Option<u32>,
 }
 
 impl Window {
@@ -157,14 +166,18 @@ impl Game for Window {
         self.desk().game.observe()
     }
 
-    fn apply(&mut self, controls: &Controls) -> anyhow::Result<()> {
+    fn apply(&mut self, controls: &Controls) -> Result<(), Problem> {
         let mut desk = self.desk();
-        anyhow::ensure!(!desk.is_broken, "no keyboard");
+        crate::say::ensure!(
+            !desk.is_broken,
+            std::io::Error::other("the keyboard is gone")
+        );
         assert!(
             desk.is_in_front || controls.hold.is_empty(),
             "a key for another window"
         );
         desk.taps.extend(controls.tap.iter());
+        desk.turns.push(controls.mouse[0]);
         desk.game.apply(controls)
     }
 
@@ -174,6 +187,10 @@ impl Game for Window {
 
     fn interruptions(&mut self) -> Vec<Interruption> {
         std::mem::take(&mut self.desk().interruptions)
+    }
+
+    fn window_width(&self) -> Option<u32> {
+        self.desk().width
     }
 
     fn takes_input(&self) -> bool {

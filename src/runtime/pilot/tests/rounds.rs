@@ -295,7 +295,9 @@ fn the_simulator_goes_to_each_rounds_own_map_and_first_says_what_it_lacks() {
     let (name, restart) = ("daily".into(), true);
     rig.send(PilotCommand::StartRound { name, restart });
     let said = rig.until(|event| match event {
-        Event::Warning { about, detail } => Some((*about, detail.contains("rope lift"))),
+        Event::Warning { about, detail } => {
+            Some((*about, detail.to_string().contains("rope lift")))
+        }
         _ => None,
     });
     assert_eq!((said, end(&mut rig).visited), ((Concern::Lack, true), 1));

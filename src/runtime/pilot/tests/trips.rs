@@ -83,6 +83,23 @@ fn at_rest_nothing_changes_and_no_ticks_are_needed() {
 }
 
 #[test]
+fn the_first_turn_takes_twice_the_counts_in_a_window_twice_as_wide() {
+    let [usual, wide] = [1920, 3840].map(|width| {
+        let mut home = Home::on_field();
+        home.config.game.view = crate::config::Perspective::FirstPerson;
+        let (mut rig, window) = home.play("field");
+        window.desk().width = Some(width);
+        rig.arrive(EAST);
+        let first = window.desk().turns.iter().copied().find(|&it| it != 0);
+        first.unwrap()
+    });
+    assert!(
+        usual.abs() > 50 && (wide - 2 * usual).abs() <= 1,
+        "{usual}, {wide}"
+    );
+}
+
+#[test]
 fn a_live_trip_waits_for_the_game_and_obeys_its_interruptions() {
     let home = Home::on_field();
     let (mut rig, window) = home.play("field");

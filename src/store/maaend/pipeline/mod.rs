@@ -8,9 +8,10 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::{Map, Value};
 
-use super::Note;
 use super::frames::whole_of;
+use super::{Note, RouteFault};
 use crate::files::json;
+use crate::say::{Context, Problem};
 use node::Node;
 pub(super) use path::{Press, Waypoint};
 
@@ -59,9 +60,8 @@ pub(super) struct Pipeline {
 }
 
 impl Pipeline {
-    pub fn parse(text: &str, items: HashSet<&str>) -> Result<Self, String> {
-        let nodes: Map<String, Value> = json::with_comments(text)
-            .map_err(|problem| format!("it is not one of MaaEnd's routes: {problem}"))?;
+    pub fn parse(text: &str, items: HashSet<&str>) -> Result<Self, Problem> {
+        let nodes: Map<String, Value> = json::with_comments(text).context(RouteFault::NotARoute)?;
         let nodes = Vec::from_iter(nodes.iter().map(|(name, fields)| Node { name, fields }));
         let mut pipeline = Self {
             is_old: true,
@@ -87,7 +87,7 @@ impl Pipeline {
     }
 
     /// Goes from each node that none leads to, and takes every branch in turn.
-    fn run(&mut self, nodes: &[Node]) -> Result<(), String> {
+    fn run(&mut self, nodes: &[Node]) -> Result<(), Problem> {
         let by_name: HashMap<_, _> = nodes.iter().map(|node| (node.name, node)).collect();
         let led_to: HashSet<&str> = nodes.iter().flat_map(|node| node.mentions()).collect();
         let mut starts = Vec::from_iter(nodes.iter().filter(|it| !led_to.contains(it.name)));
@@ -128,7 +128,7 @@ impl Pipeline {
         Ok(())
     }
 
-    fn read(&mut self, node: &Node, is_here: impl Fn(&str) -> bool) -> Result<(), String> {
+    fn read(&mut self, node: &Node, is_here: impl Fn(&str) -> bool) -> Result<(), Problem> {
         if let Some((picture, corners)) = node.area() {
             self.picture = whole_of(picture);
             let picture = picture.to_owned();

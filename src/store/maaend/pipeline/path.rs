@@ -4,8 +4,9 @@ use serde_json::Value;
 
 use super::node::{Node, one_or_many};
 use super::{Pipeline, Step};
-use crate::files::quoted;
 use crate::nav::Key;
+use crate::say::Problem;
+use crate::store::maaend::RouteFault;
 use crate::store::maaend::frames::whole_of;
 
 /// After one of these the game moves the character, so the line to the next point is no walk.
@@ -63,12 +64,13 @@ impl<'a> Element<'a> {
 }
 
 impl Pipeline {
-    pub(super) fn read_walk(&mut self, node: &Node) -> Result<(), String> {
+    pub(super) fn read_walk(&mut self, node: &Node) -> Result<(), Problem> {
         let parameters = node.parameters();
         let path = parameters.get("path").or(parameters.get("targets"));
-        let Some(path) = path.and_then(Value::as_array) else {
-            return Err(format!("the walk {} has no path", quoted(node.name)));
-        };
+        let walk = || node.name.into();
+        let path = path
+            .and_then(Value::as_array)
+            .ok_or_else(|| RouteFault::NoPath { walk: walk() })?;
         self.walks += 1;
         match parameters["map_name"].as_str() {
             Some(picture) if node.is_tracked() => self.picture = picture.into(),
@@ -77,10 +79,11 @@ impl Pipeline {
         }
         for (number, element) in (1..).zip(path) {
             let (element, is_last) = (Element(element), number == path.len());
-            self.read_element(&element, is_last).map_err(|()| {
-                let name = quoted(node.name);
-                format!("point {number} of the walk {name} needs two numbers, u and v")
-            })?;
+            self.read_element(&element, is_last)
+                .map_err(|()| RouteFault::BadPoint {
+                    walk: walk(),
+                    number,
+                })?;
         }
         self.picture = whole_of(&self.picture);
         Ok(())

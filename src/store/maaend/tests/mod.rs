@@ -55,7 +55,7 @@ fn has_note(route: &Route, words: &str) -> bool {
     route
         .notes
         .iter()
-        .any(|note| note.to_string().contains(words))
+        .any(|note| note.say(Lang::En).contains(words))
         && route.text.contains(words)
 }
 
@@ -306,7 +306,7 @@ fn what_is_no_route_says_why() {
         (on("ValleyIV_L1_7", json!([[1, 2]])), "latest release"),
         (on("", json!([[1, 2]])), "which map"),
     ] {
-        let problem = parse(&text).unwrap_err();
+        let problem = parse(&text).unwrap_err().to_string();
         assert!(problem.contains(words), "{problem}");
     }
 }

@@ -171,7 +171,7 @@ fn an_origin_is_never_guessed_in_silence() {
         let got = reader.parse(&nodes.to_string(), origin).map(Option::unwrap);
         let case = format!("{v} {action} {found:?} {item:?} {origin:?}: {got:?}");
         let Some((taken, is_noted, is_in_doubt)) = expected else {
-            assert!(got.unwrap_err().contains("--origin 1248,288"));
+            assert!(got.unwrap_err().to_string().contains("--origin 1248,288"));
             continue;
         };
         let route = got.unwrap();

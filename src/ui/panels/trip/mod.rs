@@ -36,7 +36,7 @@ impl<'a> Story<'a> {
             width,
         };
         if let Some(trouble) = &snapshot.trouble {
-            story.say(&words::translated(view.lang, trouble), theme::WARN);
+            story.say(&trouble.say(view.lang), theme::WARN);
         }
         if snapshot.stops_recorded.is_some() {
             story.recording();

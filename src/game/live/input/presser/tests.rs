@@ -1,4 +1,5 @@
 use super::*;
+use crate::game::live::input::InputError;
 
 /// Notes what it is sent: "+w" for a press, "-w" for a release.
 #[derive(Default)]
@@ -8,21 +9,21 @@ struct Log {
 }
 
 impl Device for Log {
-    fn set(&mut self, button: Button, down: bool) -> Result<(), InputError> {
+    fn set(&mut self, button: Button, down: bool) -> Result<(), Problem> {
         if self.refuses == Some(button) {
-            return Err(InputError::Halted);
+            return Err(InputError::Halted.into());
         }
         self.sent
             .push(format!("{}{button}", if down { '+' } else { '-' }));
         Ok(())
     }
 
-    fn move_mouse(&mut self, [x, y]: [i32; 2]) -> Result<(), InputError> {
+    fn move_mouse(&mut self, [x, y]: [i32; 2]) -> Result<(), Problem> {
         self.sent.push(format!("{x},{y}"));
         Ok(())
     }
 
-    fn point_at(&mut self, [x, y]: [i32; 2]) -> Result<(), InputError> {
+    fn point_at(&mut self, [x, y]: [i32; 2]) -> Result<(), Problem> {
         self.sent.push(format!("@{x},{y}"));
         Ok(())
     }

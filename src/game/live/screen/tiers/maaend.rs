@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::{Tier, Tiers};
 use crate::files::entries;
-use crate::game::live::screen::open_picture;
+use crate::game::live::screen::{ScreenFault, open_picture};
 use crate::geo::Point;
 use crate::grid::terrain::pack::TierZone;
+use crate::say;
 
 const PICTURES: &str = "resource/image/MapLocator";
 
@@ -22,8 +23,8 @@ impl Tiers {
         let tier = |picture: PathBuf| {
             let name = zone_name(&picture)?;
             let zone = zones.iter().find(|zone| zone.name == name)?;
-            let opened = open_picture(&picture)
-                .inspect_err(|error| tracing::warn!("A tier's picture is not used: {error}"));
+            let opened =
+                open_picture(&picture).map_err(|error| say::warn(ScreenFault::TierUnused(error)));
             let size_px: [u32; 2] = opened.ok()?.dimensions().into();
             let tier = Tier {
                 name,

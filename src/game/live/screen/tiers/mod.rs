@@ -11,9 +11,11 @@ use serde::{Deserialize, Serialize};
 pub(super) use choice::best_fit;
 pub(super) use picture::{Drawn, TierPicture};
 
+use super::ScreenFault;
 use crate::files::{FileError, file_stem_for, limits};
 use crate::geo::{Point, is_coordinate};
-use crate::store::{Document, StoreError, Stored};
+use crate::say::Problem;
+use crate::store::{Document, Stored};
 
 /// No tier is narrower or wider, in metres.
 const SIDE_M: std::ops::RangeInclusive<f64> = 1.0..=4096.0;
@@ -52,18 +54,15 @@ impl Document for Tiers {
     const MAX_BYTES: usize = limits::CONFIG_BYTES;
     const IS_INDENTED: bool = true;
 
-    fn validate(&mut self) -> Result<(), String> {
+    fn validate(&mut self) -> Result<(), Problem> {
         match self.tiers.iter().position(|tier| !tier.is_placed()) {
-            Some(index) => Err(format!(
-                "tier {} has a size or a place that no tier can",
-                index + 1
-            )),
+            Some(index) => Err(ScreenFault::BadTier { number: index + 1 }.into()),
             None => Ok(()),
         }
     }
 
-    fn damaged(cause: String) -> String {
-        format!("{cause}; delete the file and import MaaEnd's pack again")
+    fn damaged(cause: Problem) -> Problem {
+        ScreenFault::DamagedTiers(cause).into()
     }
 }
 
@@ -78,11 +77,7 @@ impl Tiers {
         Stored::at(path.into()).load()
     }
 
-    pub fn save(self, path: &Path) -> Result<(), FileError> {
-        match Stored::at(path.into()).change(|stored: &mut Self| *stored = self) {
-            Ok(()) => Ok(()),
-            Err(StoreError::File(error)) => Err(error),
-            Err(refusal) => Err(FileError::new(path, refusal)),
-        }
+    pub fn save(self, path: &Path) -> Result<(), Problem> {
+        Stored::at(path.into()).change(|stored: &mut Self| *stored = self)
     }
 }

@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 use super::Tier;
 use crate::files::FileError;
 use crate::game::live::screen::fix::{Layer, detail};
-use crate::game::live::screen::open_picture;
 use crate::game::live::screen::plane::Plane;
 use crate::game::live::screen::view::{colour, luma};
+use crate::game::live::screen::{ScreenFault, open_picture};
+use crate::say;
 
 /// The brightness that is left to the surface, by MaaEnd's measure of the game's map screen.
 const DIMMED: f32 = 0.33;
@@ -54,8 +55,8 @@ impl TierPicture {
 
     /// `None` if its picture cannot be used, which is complained of once.
     pub fn drawn(&self, surface: &Plane) -> Option<&Drawn> {
-        let warn = |error: &FileError| tracing::warn!("A tier's picture is not used: {error}");
-        let draw = || self.draw(surface).inspect_err(warn).ok();
+        let warn = |error| say::warn(ScreenFault::TierUnused(error));
+        let draw = || self.draw(surface).map_err(warn).ok();
         self.drawn.get_or_init(draw).as_ref()
     }
 
@@ -79,8 +80,7 @@ impl TierPicture {
     fn draw(&self, surface: &Plane) -> Result<Drawn, FileError> {
         let picture = open_picture(&self.tier.picture)?;
         if <[u32; 2]>::from(picture.dimensions()) != self.tier.size_px {
-            let problem = "its size has changed since it was placed; import MaaEnd's pack again";
-            return Err(FileError::new(&self.tier.picture, problem));
+            return Err(FileError::new(&self.tier.picture, ScreenFault::TierResized));
         }
         let (first, count) = self.extent();
         let corner = first.map(|at| at - SURROUND as isize);

@@ -1,0 +1,238 @@
+//! What is wrong with a grid, a terrain or what they are made of.
+
+use serde_json::Value;
+
+use super::Text;
+use crate::files::limits::{
+    GRID_CELLS, GRID_META_BYTES, GRID_SIDE, MESH_FILE_BYTES, MESH_RECORDS, NPY_HEADER_BYTES,
+    TERRAIN_FLOORS, TERRAIN_PIECES,
+};
+use crate::files::{printable, quoted};
+use crate::geo::MAX_COORDINATE_M;
+use crate::grid::fault::*;
+use crate::say::{Lang, Say};
+
+display_in_english!(GridError);
+
+impl Say for GridError {
+    fn say(&self, lang: Lang) -> String {
+        self.0.say(lang)
+    }
+}
+
+const AGAIN: Text = Text("download or save it again", "请重新下载或保存");
+const CROP: Text = Text("crop it or raise --cell-size", "请裁剪或调大 --cell-size");
+const SAVEZ: &str = "numpy.savez(file, cells=..., meta=...)";
+
+says! { CellFault:
+    NoCells { rows, cols } => "the grid has no cells: it is {rows} by {cols}", "网格没有格子：大小为 {rows}×{cols}";
+    TooMany { rows, cols } =>
+        "a grid of {rows} by {cols} cells is past the limit of {GRID_CELLS} cells, {GRID_SIDE} a side; crop it or use larger cells",
+        "{rows}×{cols} 格的网格超过了上限（共 {GRID_CELLS} 格，每边 {GRID_SIDE} 格）；请裁剪或使用更大的格子";
+    WrongCount { rows, cols, given } =>
+        "a grid of {rows} by {cols} needs {} cells, not {given}", "{rows}×{cols} 的网格需要 {} 格，而不是 {given} 格", *rows * *cols;
+    BadSize(size) =>
+        "cell_size is {}, but it must be from 0.001 to 1000 metres",
+        "cell_size 是 {}，但必须在 0.001 到 1000 米之间", format!("{:?}", *size);
+    OutOfRange =>
+        "origin and cell_size must keep the grid within {MAX_COORDINATE_M} m of 0",
+        "origin 和 cell_size 必须使网格位于距原点 {MAX_COORDINATE_M} 米以内";
+    BadValue { row, col } =>
+        "the cell at row {row}, column {col} is not 0 (unknown), 1 (free) or 2 (blocked)",
+        "第 {row} 行第 {col} 列的格子不是 0（未知）、1（可通行）或 2（障碍）";
+    UnsoundFloor(index) =>
+        "floor {index} lies outside the terrain, or has no height or no room above it",
+        "第 {index} 块地面在地形之外，或没有高度，或上方没有空间";
+    FloorOutOfOrder(index) =>
+        "floor {index} is out of order, or reaches into the next; sort them by cell and height",
+        "第 {index} 块地面顺序不对，或与下一块重叠；请按格子和高度排序";
+    BadSurface { index, code } =>
+        "the surface of floor {index} is {code}, but it must be from 0 to 4",
+        "第 {index} 块地面的表面类型是 {code}，但必须在 0 到 4 之间";
+    NoMemory { bytes } =>
+        "there is not the {} MiB of free memory that it takes; close other programs, crop it or use larger cells",
+        "可用内存不足 {} MiB；请关闭其他程序、裁剪地图，或使用更大的格子", *bytes >> 20;
+}
+
+says! { FormatFault:
+    OneArray => "it is one NumPy array; a grid is {SAVEZ}", "这只是一个 NumPy 数组；网格应由 {SAVEZ} 保存";
+    Picture =>
+        "it is a picture; make a grid of it with `gridpilot grid import`", "这是图片；请用 `gridpilot grid import` 把它转成网格";
+    OtherPicture(kind) =>
+        "it is a {} picture; save it as PNG, and make a grid of that with `gridpilot grid import`",
+        "这是 {} 图片；请另存为 PNG，再用 `gridpilot grid import` 转成网格", format!("{:?}", *kind).to_uppercase();
+    UnknownBytes => "it is not a .grid.npz, a .map or a JSON grid; {}", "这不是 .grid.npz、.map 或 JSON 网格；{}", AGAIN;
+    UnknownText =>
+        r#"it is not a .grid.npz, a JSON grid, or a .map with "height", "width" and "map" lines"#,
+        r#"这不是 .grid.npz、JSON 网格，也不是含 "height"、"width" 和 "map" 行的 .map"#;
+    Empty => "it is empty; {}", "文件是空的；{}", AGAIN;
+    LfsPointer =>
+        "it is a Git LFS pointer, not the grid itself, as happens when a repository is downloaded as a zip; \
+         run `git lfs pull` in a clone, or download this file alone",
+        "这是 Git LFS 指针而不是网格本身，以 zip 下载仓库时就会这样；请在克隆中运行 `git lfs pull`，或单独下载这个文件";
+    WebPage => "it is a web page, not a grid; download the raw file", "这是网页，不是网格；请下载原始文件";
+    DamagedArchive(error) => "it is cut short or damaged ({error}); {}", "文件不完整或已损坏（{error}）；{}", AGAIN;
+    NotJson(cause) =>
+        r#"it is not a JSON grid with "meta" and "cells": {cause}"#, r#"这不是含有 "meta" 和 "cells" 的 JSON 网格：{cause}"#;
+    UnevenRow { row, length, cols } =>
+        "row {row} has {length} cells, but row 0 has {cols}", "第 {row} 行有 {length} 格，但第 0 行有 {cols} 格";
+    ExtraRows { rows } => "there are more rows than the height of {rows} in the header", "行数多于文件头中的高度 {rows}";
+    WrongWidth { drawn, cols } =>
+        "the row has {drawn} cells, but the header's width is {cols}", "这一行有 {drawn} 格，但文件头中的宽度是 {cols}";
+    MissingRows { found, rows } =>
+        "it is cut short: it has {found} of the {rows} rows in its header", "文件不完整：只有 {found} 行，而文件头写的是 {rows} 行";
+    MapBeforeSides => r#""height N" and "width N" must come before "map""#, r#""height N" 和 "width N" 必须在 "map" 之前"#;
+    BadSide(word) => "{word} must be a whole number of cells, within the limit", "{word} 必须是不超过上限的整数格数";
+}
+
+says! { FileKind:
+    Grid => "grid", "网格";
+    Terrain => "terrain", "地形";
+}
+
+impl Say for MetaValue {
+    fn say(&self, lang: Lang) -> String {
+        match &self.0 {
+            Value::Null => tr!(lang, "missing", "（缺失）"),
+            Value::String(text) => quoted(text),
+            other => printable(&format!("{:.60}", other.to_string())),
+        }
+    }
+}
+
+says! { MetaFault:
+    TooLarge => "meta is past the limit of {GRID_META_BYTES} bytes", "meta 超过了 {GRID_META_BYTES} 字节的上限";
+    NotOneString { count, item } =>
+        "meta is {count} of {item}, but it must be one string of JSON", "meta 是 {count} 个 {item}，但必须是一个 JSON 字符串";
+    NotUnicode => "meta is not valid Unicode text; save it as UTF-8", "meta 不是有效的 Unicode 文本；请保存为 UTF-8";
+    NotAnObject(cause) => "meta is not a JSON object: {cause}", "meta 不是 JSON 对象：{cause}";
+    WrongMagic { found, ours, kind } =>
+        r#"meta.magic is {found}, not "{ours}": this is not a navigation {kind}"#,
+        r#"meta.magic 是 {found}，而不是 "{ours}"：这不是导航{kind}"#;
+    OldVersion { found, readable, kind } =>
+        "meta.schema_version is {found}, but only {readable} can be read; export the {kind} again with a current tool",
+        "meta.schema_version 是 {found}，但只能读取 {readable}；请用新版工具重新导出{kind}";
+    NotText { name, found } => "meta.{name} is {found}, but it must be text", "meta.{name} 是 {found}，但必须是文本";
+    BadOrigin(found) =>
+        "meta.origin is {found}, but it must be three numbers, [x, y, z]", "meta.origin 是 {found}，但必须是三个数 [x, y, z]";
+    BadCellSize(found) => "meta.cell_size is {found}, but it must be a number", "meta.cell_size 是 {found}，但必须是数字";
+    BadShape => "meta.rows and meta.cols must be whole numbers", "meta.rows 和 meta.cols 必须是整数";
+    BadMadeFrom =>
+        r#"meta.made_from must be "columns", "level" or "navmesh""#, r#"meta.made_from 必须是 "columns"、"level" 或 "navmesh""#;
+}
+
+says! { ArrayFault:
+    Missing(name) => "it has no member named {name}; a grid is {SAVEZ}", "其中没有名为 {name} 的成员；网格应由 {SAVEZ} 保存";
+    CannotOpen { name, error } =>
+        "{name} cannot be opened ({error}); save it with numpy.savez_compressed",
+        "无法打开 {name}（{error}）；请用 numpy.savez_compressed 保存";
+    Pickled(name) =>
+        "{name} holds pickled Python objects, which are never loaded; save cells as uint8, and meta as json.dumps(meta)",
+        "{name} 含有 pickle 的 Python 对象，这类内容一律不加载；请把 cells 存为 uint8，把 meta 存为 json.dumps(meta)";
+    NotTwoSided(shape) => "cells has the shape [{shape}], but it must be 2-D", "cells 的形状是 [{shape}]，但必须是二维的";
+    NotIntegers(item) =>
+        "cells has the type {item}, not an integer; save cells.astype('uint8')",
+        "cells 的类型是 {item}，不是整数；请保存 cells.astype('uint8')";
+    CellsCutShort { rows, cols } =>
+        "cells claims {rows} by {cols} values, but the file is too short to hold them",
+        "cells 声称有 {rows}×{cols} 个值，但文件太短，容纳不下";
+    WrongVector { name, most, item } =>
+        "{name} must be a vector of at most {most} values, of the type '{item}'",
+        "{name} 必须是至多 {most} 个值的向量，类型为 '{item}'";
+    CutShort(name) => "the file is too short to hold {name}", "文件太短，容纳不下 {name}";
+    TooLong(name) => "{name} is longer than its header says; save the grid again", "{name} 比它的文件头所写的更长；请重新保存网格";
+    NotShapeOfMeta => "cells must have meta.rows rows and meta.cols columns", "cells 必须有 meta.rows 行、meta.cols 列";
+    UnevenFloors => "its arrays of floors must be of one length", "各个地面数组的长度必须相同";
+    Unreadable { name, cause } =>
+        "{name} cannot be read: {cause}; download or save the grid again", "无法读取 {name}：{cause}；请重新下载或保存网格";
+    EndsTooSoon => "it ends too soon", "内容不完整";
+    NotNumPy => "it is not a NumPy array", "这不是 NumPy 数组";
+    HeaderTooLong => "its header is past the limit of {NPY_HEADER_BYTES} bytes", "文件头超过了 {NPY_HEADER_BYTES} 字节的上限";
+    NotPlain => "its header does not describe a plain array", "文件头描述的不是普通数组";
+    BadShape => "its shape is negative or past every limit", "形状为负数或超过上限";
+}
+
+says! { MeshFault:
+    NoFaces => "it has no faces; export the level's geometry", "其中没有面；请导出关卡的几何体";
+    NoGround =>
+        "none of it can be stood on; check body.slope_deg, and give --up z if z is up",
+        "没有任何地方可以站立；请检查 body.slope_deg，若 z 轴朝上请加 --up z";
+    TooManyFloors => "it has more than {TERRAIN_FLOORS} floors; {}", "地面超过 {TERRAIN_FLOORS} 块；{}", CROP;
+    TooManyPieces => "its faces cover more than {TERRAIN_PIECES} cells in all; {}", "各个面总共覆盖超过 {TERRAIN_PIECES} 格；{}", CROP;
+    TooManyRecords => "it has more than {MESH_RECORDS} vertices or triangles", "顶点或三角形超过 {MESH_RECORDS} 个";
+    TooManyCorners { most } =>
+        "its faces have too many corners, up to {most}; export it as triangles", "它的面顶点太多，最多的有 {most} 个；请导出为三角形";
+    BadCellSize => "the cell size must be from 0.001 to 1000 metres", "格子大小必须在 0.001 到 1000 米之间";
+    MissingVertex { number, count } =>
+        "a face has vertex {number}, and there are only {count}", "有一个面用到顶点 {number}，但总共只有 {count} 个顶点";
+    BadVertex(number) => "vertex {number} is not a point that a map can have", "顶点 {number} 不是地图上可能的点";
+    LooksZUp =>
+        "it seems to lie on its side; give --up z if z is up, or --up y if it is right as it is",
+        "它像是侧躺着的；若 z 轴朝上请加 --up z，若本来如此请加 --up y";
+    LooksInCentimetres { width_m } =>
+        "it is {width_m:.0} m across; give --scale 0.01 if it is in centimetres, or --scale 1 if it is in metres",
+        "它有 {width_m:.0} 米宽；若单位是厘米请加 --scale 0.01，若是米请加 --scale 1";
+    AndUnitDoubt { problem, doubt } => "{problem}; {doubt}", "{problem}；{doubt}";
+    BadStatement(cause) => "{cause}; export the level again as a Wavefront .obj", "{cause}；请把关卡重新导出为 Wavefront .obj";
+    ShortVertex => "a vertex needs three numbers", "顶点需要三个数";
+    NotANumber(word) => "{} is not a number", "{} 不是数字", quoted(&word);
+    NotAnIndex(word) => "{} names no vertex", "{} 不对应任何顶点", quoted(&word);
+}
+
+says! { PackFault:
+    Damaged(cause) =>
+        "it is cut short or damaged ({cause}); update or reinstall MaaEnd", "文件不完整或已损坏（{cause}）；请更新或重装 MaaEnd";
+    InflatesTooFar => "it inflates to more than {} MiB", "解压后超过 {} MiB", MESH_FILE_BYTES >> 20;
+    LfsPointer =>
+        "it is a Git LFS pointer, not the pack itself; take the file from an installed MaaEnd",
+        "这是 Git LFS 指针而不是导航包本身；请从已安装的 MaaEnd 中取该文件";
+    NotAPack =>
+        "it is not MaaEnd's pack, which is resource/model/map/navmesh/base.nav.gz in its folder",
+        "这不是 MaaEnd 的导航包；导航包是其文件夹中的 resource/model/map/navmesh/base.nav.gz";
+    OldRevision { found, readable } =>
+        "it is a pack of revision {found}, and only {readable} can be read; update MaaEnd",
+        "这是第 {found} 版的导航包，但只能读取第 {readable} 版；请更新 MaaEnd";
+    NoMapGiven { ids } => "say with --map which of the pack's maps to take: {ids}", "请用 --map 指明要导航包中的哪张地图：{ids}";
+    NoSuchMap { map_id, ids } =>
+        "the pack has no map {}; --map chooses from {ids}", "导航包中没有地图 {}；--map 可选：{ids}", quoted(&map_id);
+}
+
+says! { PackDamage:
+    PastTheEnd => "a part lies past its end", "有一部分超出了文件末尾";
+    EndlessNumber => "a number has no end", "有一个数没有结尾";
+    BadStream => "a stream cannot be inflated", "有一段数据无法解压";
+    NoGeometry => "it has no geometry", "没有几何数据";
+    WrongHash => "it does not match its hash", "与其哈希值不符";
+    WrongSurfaces => "its surfaces are not those of its triangles", "表面数据与三角形不对应";
+    EmptyChunks => "its chunks are empty", "数据块是空的";
+    MissingVertices => "vertices are missing", "缺少顶点";
+    MissingCorner => "a triangle has a vertex that is not there", "有三角形用到不存在的顶点";
+    UnplacedZone => "a zone lies nowhere", "有区域没有位置";
+    MissingTriangles => "a zone has triangles that are not there", "有区域用到不存在的三角形";
+}
+
+impl Say for Wanted {
+    fn say(&self, lang: Lang) -> String {
+        let [map, zoom] = self.0.each_ref().map(|wanted| match wanted.as_str() {
+            "" => tr!(lang, "(any)", "（任意）"),
+            _ => quoted(wanted),
+        });
+        tr!(lang, "map {map} at zoom {zoom}", "地图 {map}、缩放 {zoom}")
+    }
+}
+
+const NAME_ONE: Text = Text(
+    "use --map or --grid, or set grid.map_id and grid.zoom",
+    "请使用 --map 或 --grid，或设置 grid.map_id 和 grid.zoom",
+);
+
+says! { ChoiceFault:
+    NoGrid(map) =>
+        "there is no grid or terrain of map {}; name one with --grid, or install MaaEnd's latest release for its \
+         navigation pack, or ok-end-field's for its grids, and run `gridpilot setup`",
+        "没有地图 {} 的网格或地形；请用 --grid 指定，或安装最新版 MaaEnd（带导航包）或 ok-end-field（带网格），再运行 `gridpilot setup`",
+        if map.is_empty() { "*".into() } else { quoted(&map) };
+    OnlyOthers { map, names } => "here are only {names}, so {}", "这里只有 {names}，因此{}", Self::NoGrid(map.to_string());
+    NoneAmong { wanted, names } => "there is no grid for {wanted} among {names}; {}", "{names} 中没有{wanted} 的网格；{}", NAME_ONE;
+    Several { wanted, names } => "several grids match {wanted}: {names}; {}", "有多个网格符合{wanted}：{names}；{}", NAME_ONE;
+}
