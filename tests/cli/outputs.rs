@@ -70,13 +70,17 @@ fn no_command_writes_over_its_input() {
 fn a_file_that_is_no_round_is_neither_replaced_nor_removed_as_one() {
     let sandbox = Sandbox::new();
     sandbox.write("notes.toml", "mine = 1");
-    for line in ["round new notes.toml --force", "round remove notes.toml"] {
+    sandbox.run_line("place add camp 1,2").exits(0);
+    for line in [
+        "round new notes.toml camp --force",
+        "round remove notes.toml",
+    ] {
         sandbox.run_line(line).refused(&["not a round"]);
         assert_eq!(sandbox.read("notes.toml"), "mine = 1");
     }
     for line in [
-        "round new r.toml",
-        "round new r.toml --force",
+        "round new r.toml camp",
+        "round new r.toml camp --force",
         "round remove r.toml",
     ] {
         sandbox.run_line(line).exits(0);

@@ -52,7 +52,7 @@ fn the_overlay_changes_routes_but_never_the_grid() {
     sandbox.run_line(PLAN).exits(1);
     sandbox
         .run_line("overlay export yard.map --grid yard.map")
-        .refused(&["never changed"]);
+        .refused(&["same file as an input"]);
     let exported = sandbox.run_line("overlay export new.grid.npz --grid yard.map --json");
     assert_eq!(exported.exits(0).json()["blocked"], 5);
     sandbox.run_line("overlay undo --map yard").exits(0);
@@ -236,7 +236,9 @@ fn a_round_keeps_its_capitals_and_its_name_and_keys_are_taken_in_any_case() {
     sandbox
         .run_line("place import a.csv --round Ore(East) --key Jump")
         .exits(0);
-    sandbox.run_line("round new ORE(east)").refused(&["exists"]);
+    sandbox
+        .run_line("round new ORE(east) camp")
+        .refused(&["exists"]);
     let listed = sandbox.run_line("round list").exits(0).stdout;
     assert!(
         listed.contains("Ore(East)") && listed.contains("old!"),
