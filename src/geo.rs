@@ -202,17 +202,20 @@ impl fmt::Display for Point3 {
 /// A place on the ground, with its height if that is known. In JSON it is `[x, z]` or `[x, y, z]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<f64>", into = "Vec<f64>")]
-pub(crate) struct Spot {
+pub struct Spot {
+    /// Where it is, as seen from above.
     pub at: Point,
+    /// On a terrain, it picks the floor.
     pub y: Option<f64>,
 }
 
 impl Spot {
+    /// The place at `at`, at height `y`.
     pub const fn new(at: Point, y: Option<f64>) -> Self {
         Self { at, y }
     }
 
-    pub fn point3(self) -> Option<Point3> {
+    pub(crate) fn point3(self) -> Option<Point3> {
         Some(Point3::new(self.at.x, self.y?, self.at.z))
     }
 
@@ -223,11 +226,11 @@ impl Spot {
     }
 
     /// Whether the two heights are within `reach_m`, or either is not known.
-    pub fn is_level_with(self, y: Option<f64>, reach_m: f64) -> bool {
+    pub(crate) fn is_level_with(self, y: Option<f64>, reach_m: f64) -> bool {
         self.y.zip(y).is_none_or(|(a, b)| (a - b).abs() <= reach_m)
     }
 
-    pub fn is_valid(self) -> bool {
+    pub(crate) fn is_valid(self) -> bool {
         self.at.is_valid() && self.y.is_none_or(is_coordinate)
     }
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::config::MovementConfig;
 use crate::geo::{Point, Spot};
 use crate::grid::Grid;
-use crate::plan::Route;
+use crate::plan::{Leg, Route};
 
 /// How often a mover is meant to be advanced, in seconds.
 pub const STEP_S: f64 = 0.05;
@@ -22,7 +22,7 @@ const POINTS_AHEAD: usize = 3;
 /// What to announce on setting off for point `next` of `points`.
 ///
 /// That is the next three points at points 1, 4, 7 and so on, and nothing at the others.
-pub fn path_ahead(points: &[Point], next: usize) -> Option<&[Point]> {
+pub(crate) fn path_ahead<T>(points: &[T], next: usize) -> Option<&[T]> {
     let rest = points
         .get(next..)
         .filter(|rest| next % POINTS_AHEAD == 1 && !rest.is_empty())?;
@@ -121,26 +121,34 @@ impl Mover {
 
     /// Like [`Self::start`], along `route`: sprinting on foot, and from rack to rack on a ride.
     pub fn start_route(&mut self, now_s: f64, route: &Route, speeds: &MovementConfig) {
-        let mut way = Vec::new();
-        for (index, &waypoint) in route.waypoints.iter().enumerate() {
-            let ride = route.zip_chains.iter().find(|it| it.board_at + 1 == index);
-            let leaps = route.leaps.iter().any(|it| it.from + 1 == index);
-            let teleports = index == 1 && route.teleport.is_some();
-            let approach = Approach {
-                y: route.heights.get(index).copied(),
-                speed: match ride {
-                    _ if teleports => f64::INFINITY,
-                    Some(_) => speeds.zip_speed,
-                    None => speeds.sprint_speed,
+        let approach = |to: Spot, speed, is_walked| {
+            (
+                to.at,
+                Approach {
+                    y: to.y,
+                    speed,
+                    is_walked,
                 },
-                is_walked: ride.is_none() && !leaps && !teleports,
-            };
-            let racks = ride.map_or(&[][..], |ride| &ride.racks);
-            for rack in racks.iter().take(racks.len().saturating_sub(1)).skip(1) {
-                let y = approach.y.and(Some(rack.y));
-                way.push((rack.ground(), Approach { y, ..approach }));
+            )
+        };
+        let mut way = Vec::from_iter(route.waypoints.first().map(|&it| approach(it, 0.0, true)));
+        for step in route.steps() {
+            let (to, is_walked) = (step.ends[1], step.leap.is_none());
+            match step.leg {
+                Leg::Walk(_) | Leg::Leap { .. } => {
+                    way.push(approach(to, speeds.sprint_speed, is_walked))
+                }
+                Leg::Teleport(_) => way.push(approach(to, f64::INFINITY, false)),
+                Leg::Ride { racks } => {
+                    let between = racks[1..racks.len() - 1].iter();
+                    let spots = between.map(|it| Spot::new(it.ground(), to.y.and(Some(it.y))));
+                    way.extend(
+                        spots
+                            .chain([to])
+                            .map(|it| approach(it, speeds.zip_speed, false)),
+                    );
+                }
             }
-            way.push((waypoint, approach));
         }
         self.set_off(now_s, way);
     }
@@ -247,6 +255,8 @@ impl Mover {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::geo::Point3;
+    use crate::plan::LeapKind;
 
     fn east(metres: &[f64]) -> Vec<Point> {
         metres.iter().map(|&x| Point::new(x, 0.0)).collect()
@@ -322,18 +332,15 @@ mod tests {
 
     #[test]
     fn a_height_keeps_to_the_floor_between_waypoints_and_is_announced() {
-        let route = serde_json::json!({
-            "cost": 0, "optimal": true, "length_m": 0, "eta_s": 0, "narrow_entries": [],
-            "start_snap_m": 0, "goal_snap_m": 0, "expanded": 0, "notes": [], "zip_chains": [],
-            "waypoints": [[0.5, 20.5], [29.5, 20.5], [30.5, 20.5]], "heights": [0, 4, 0],
-            "leaps": [{"from": 1, "kind": "drop"}],
-        });
+        let spots = [[0.5, 0.0, 20.5], [29.5, 4.0, 20.5], [30.5, 0.0, 20.5]].map(Point3::from);
+        let (kind, ends) = (LeapKind::Drop, [spots[1], spots[2]]);
+        let route = Route::sketch(&spots, &[(1, Leg::Leap { kind, ends })]);
         let speeds = MovementConfig {
             sprint_speed: 1.0,
             ..Default::default()
         };
         let (mut mover, terrain) = (Mover::new(Point::new(0.5, 20.5)), crate::testing::bridge());
-        mover.start_route(0.0, &serde_json::from_value(route).unwrap(), &speeds);
+        mover.start_route(0.0, &route, &speeds);
         assert_eq!(mover.height(14.5), Some(2.0));
         let heights = [11.0, 29.5, 99.0].map(|t| mover.height_on(&terrain, t));
         assert_eq!(heights, [4.0, 2.0, 0.0].map(Some));
@@ -344,18 +351,13 @@ mod tests {
 
     #[test]
     fn a_ride_goes_from_rack_to_rack_at_its_own_speed() {
-        let route = serde_json::json!({
-            "cost": 0, "optimal": true, "length_m": 0, "eta_s": 0, "narrow_entries": [],
-            "start_snap_m": 0, "goal_snap_m": 0, "expanded": 0, "notes": [],
-            "waypoints": [[0, 0], [9, 0], [27, 18], [36, 18]],
-            "zip_chains": [{"board_at": 1, "racks": [[9, 0, 0], [9, 0, 18], [27, 0, 18]]}],
-        });
+        let points = [[0.0, 0.0], [9.0, 0.0], [27.0, 18.0], [36.0, 18.0]].map(Point::from);
+        let racks = [[9.0, 0.0, 0.0], [9.0, 0.0, 18.0], [27.0, 0.0, 18.0]]
+            .map(Point3::from)
+            .into();
+        let route = Route::sketch(&points, &[(1, Leg::Ride { racks })]);
         let mut mover = Mover::new(Point::default());
-        mover.start_route(
-            0.0,
-            &serde_json::from_value(route).unwrap(),
-            &MovementConfig::default(),
-        );
+        mover.start_route(0.0, &route, &MovementConfig::default());
         let track = [1.0, 2.0, 3.0, 4.0].map(|t| <[f64; 2]>::from(mover.position(t)));
         assert_eq!(track, [[9.0, 0.0], [9.0, 18.0], [27.0, 18.0], [36.0, 18.0]]);
     }

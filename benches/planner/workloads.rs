@@ -76,7 +76,7 @@ pub fn far_pairs(map: &Map) -> impl Iterator<Item = Trip> {
 pub fn is_apart(answer: &Result<Route, NoRoute>) -> bool {
     answer
         .as_ref()
-        .is_err_and(|no_route| no_route.reason != NoRouteReason::ExpansionCap)
+        .is_err_and(|no_route| no_route.reason() != NoRouteReason::ExpansionCap)
 }
 
 /// So many far pairs that have a route.

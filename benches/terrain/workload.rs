@@ -20,9 +20,7 @@ const LONG_TRIP_M: f64 = 500.0;
 pub type Trip = [Point3; 2];
 
 pub fn request(&[from, to]: &Trip) -> Request {
-    let mut request = Request::new(from.ground(), to.ground());
-    (request.start_y, request.goal_y) = (Some(from.y), Some(to.y));
-    request
+    Request::new(from, to)
 }
 
 pub struct Workload {

@@ -14,7 +14,7 @@ use super::reply::{JsonBody, JsonReply, Rejected, checked, done, within};
 use crate::config::MOST_REACH_M;
 use crate::geo::Spot;
 use crate::nav::Status;
-use crate::runtime::{Itinerary, LegSpan, PilotCommand, Refusal, RoundProgress};
+use crate::runtime::{PilotCommand, Refusal, RoundProgress};
 
 const RADII_M: RangeInclusive<f64> = 0.1..=1000.0;
 const REACHES_M: RangeInclusive<f64> = 0.0..=MOST_REACH_M;
@@ -61,6 +61,7 @@ pub(super) async fn state(services: WithServices) -> JsonReply {
 }
 
 fn trip(status: &Status) -> Value {
+    let route = json!(status.route);
     json!({
         "goal": status.goal,
         "goal_y": status.goal_y,
@@ -69,9 +70,9 @@ fn trip(status: &Status) -> Value {
         "hold": status.held,
         "remaining_m": status.remaining_m,
         "remaining_s": status.remaining_s,
-        "waypoints": status.route.as_ref().map(|route| &route.waypoints),
-        "heights": status.route.as_ref().map(|route| &route.heights).filter(|all| !all.is_empty()),
-        "legs": status.route.as_deref().map(LegSpan::all_of),
+        "waypoints": route["waypoints"],
+        "heights": route["heights"],
+        "legs": route["legs"],
         "next_waypoint": status.next_waypoint,
     })
 }
@@ -131,12 +132,12 @@ pub(super) async fn plan(
     };
     match answer.result {
         Ok(route) => {
-            let mut fields = json!(Itinerary::from(&route));
+            let mut fields = json!(route);
             fields["plan_ms"] = json!(answer.took.as_secs_f64() * 1e3);
             done(fields)
         }
         Err(failure) => Ok(Json(
-            json!({"ok": false, "reason": failure.reason, "message": failure.message}),
+            json!({"ok": false, "reason": failure.reason(), "message": failure.to_string()}),
         )),
     }
 }

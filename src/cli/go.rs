@@ -165,7 +165,7 @@ pub(super) fn report(verdict: &Verdict, context: &Invocation) -> io::Result<()> 
     if let (TripResult::Failed, Some(NavEvent::NoRoute { failure })) =
         (outcome.result, verdict.events.last())
     {
-        ending.detail = Some(crate::words::in_both(|_| failure.message.clone()));
+        ending.detail = Some((*failure).into());
     }
     for violation in &verdict.violations {
         output::note(words::broken_invariant(Lang::spoken(), *violation));

@@ -12,9 +12,8 @@ use serde::Serialize;
 use super::{Invocation, MapArgs, NOT_DONE, output, plan_picture};
 use crate::files::{check_output, is_drawing, queries, write_atomic};
 use crate::geo::Spot;
-use crate::plan::{NoRoute, PathQueue, Planner, Request, Route};
-use crate::runtime::{Itinerary, LegKind};
-use crate::say::{Context, Lang, Problem, fail};
+use crate::plan::{LeapKind, Leg, NoRoute, PathQueue, Planner, Request, Route};
+use crate::say::{Context, Lang, Problem, Say, fail};
 use crate::words::command_help as help;
 use crate::words::command_line as words;
 
@@ -46,7 +45,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem>
     let planner = Planner::new(loaded.map, &context.config);
     let request = |from: Spot, to: Spot| Request {
         banned_links: loaded.banned_links.clone(),
-        ..Request::between(from, to)
+        ..Request::new(from, to)
     };
     match (args.queries, args.from.zip(args.to)) {
         (Some(path), _) => {
@@ -132,7 +131,7 @@ fn plan_many(
                 Ok(route) => format!("{printed}: {}", summary(route, answer.took)),
                 Err(no_route) => format!(
                     "{printed}: {}",
-                    words::query_without_route(lang, &no_route.to_string())
+                    words::query_without_route(lang, &no_route.say(lang))
                 ),
             };
             line.push('\n');
@@ -172,7 +171,7 @@ enum PlanReport<'a> {
     Found {
         ok: bool,
         #[serde(flatten)]
-        route: Box<Itinerary>,
+        route: &'a Route,
         plan_ms: f64,
     },
     Failed {
@@ -187,7 +186,7 @@ impl<'a> PlanReport<'a> {
         match result {
             Ok(route) => Self::Found {
                 ok: true,
-                route: Box::new(route.into()),
+                route,
                 plan_ms: took.as_nanos() as f64 / 1e6,
             },
             Err(no_route) => Self::Failed {
@@ -204,23 +203,27 @@ fn summary(route: &Route, took: Duration) -> String {
 
 /// The waypoints and the notes, a line each.
 fn steps(route: &Route) -> String {
-    let lang = Lang::spoken();
-    let waypoints = route.waypoints.iter().enumerate().map(|(index, &point)| {
-        let height = |index: usize| route.heights.get(index).copied();
-        let rise_m = (height(index).zip(height(index + 1))).map_or(0.0, |(from, to)| to - from);
-        let ride = route.zip_chains.iter().find(|it| it.board_at == index);
-        let remark = match (ride, LegKind::leaving(route, index)) {
-            (Some(chain), _) => words::ride(lang, chain.racks.len()),
-            _ if let (0, Some(to)) = (index, &route.teleport) => words::teleport(lang, &to.name),
-            (_, LegKind::Jump) => words::jump(lang, rise_m),
-            (_, LegKind::Drop) => words::drop(lang, -rise_m),
-            _ if route.narrow_entries.contains(&index) => lang.pick(words::NARROW_PASSAGE).into(),
+    let (lang, mut steps) = (Lang::spoken(), route.steps());
+    let waypoints = route.waypoints.iter().enumerate().map(|(index, spot)| {
+        let step = steps.next();
+        let rise_m = (step.and_then(|it| Some(it.ends[1].y? - spot.y?))).unwrap_or(0.0);
+        let is_narrow = route.walks().any(|it| it.narrow_entries.contains(&index));
+        let remark = match step.map(|it| (it.leg, it.leap)) {
+            Some((Leg::Ride { racks }, _)) => words::ride(lang, racks.len()),
+            Some((Leg::Teleport(to), _)) => words::teleport(lang, &to.name),
+            Some((_, Some(LeapKind::Jump))) => words::jump(lang, rise_m),
+            Some((_, Some(LeapKind::Drop))) => words::drop(lang, -rise_m),
+            _ if is_narrow => lang.pick(words::NARROW_PASSAGE).into(),
             _ => String::new(),
         };
-        let line = format!("{index:>4}  {}  {remark}", Spot::new(point, height(index)));
-        line.trim_end().to_owned()
+        format!("{index:>4}  {spot}  {remark}")
+            .trim_end()
+            .to_owned()
     });
-    let notes = route.notes.iter().map(|note| words::note(lang, note));
+    let notes = route
+        .notes
+        .iter()
+        .map(|note| words::note(lang, &note.say(lang)));
     waypoints.chain(notes).collect::<Vec<_>>().join("\n")
 }
 
@@ -228,8 +231,8 @@ fn failure(planner: &Planner, request: &Request, no_route: &NoRoute) -> String {
     let nearest = (planner.nearest_reachable(request, &|| true))
         .filter(|_| planner.outline(request, &|| true).is_none());
     let lang = Lang::spoken();
-    let hint = nearest.map(|it| words::nearest_reachable(lang, it, it.distance(request.ends()[1])));
-    let lines = [words::no_route(lang, &no_route.to_string())]
+    let hint = nearest.map(|it| words::nearest_reachable(lang, it, it.distance(request.goal)));
+    let lines = [words::no_route(lang, &no_route.say(lang))]
         .into_iter()
         .chain(hint);
     Vec::from_iter(lines).join("\n")

@@ -5,7 +5,7 @@ use image::{ImageFormat, ImageResult, Pixel, Rgb, RgbImage};
 use crate::geo::Point;
 use crate::grid::terrain::Surface;
 use crate::grid::{Cell, Grid, Terrain};
-use crate::plan::{LeapKind, Planner, Request, Route};
+use crate::plan::{LeapKind, Leg, Planner, Request, Route};
 
 /// A small map is enlarged towards the first of these, and a large one shrunk to the second.
 const SIDE_PX: (f64, f64) = (1200.0, 4096.0);
@@ -43,8 +43,8 @@ pub(super) fn draw(
     if let Some(route) = route {
         canvas.route(route);
     }
-    canvas.disc(request.start, 6, START);
-    canvas.disc(request.goal, 6, GOAL);
+    canvas.disc(request.start.at, 6, START);
+    canvas.disc(request.goal.at, 6, GOAL);
     crate::files::encode_drawing(&canvas.image, ImageFormat::Png)
 }
 
@@ -106,29 +106,27 @@ impl Canvas {
     }
 
     fn route(&mut self, route: &Route) {
-        for (index, leg) in route.waypoints.windows(2).enumerate() {
-            match route
-                .zip_chains
-                .iter()
-                .find(|chain| chain.board_at == index)
-            {
-                Some(chain) => {
-                    for hop in chain.racks.windows(2) {
+        for step in route.steps() {
+            let [from, to] = step.ends.map(|it| it.at);
+            match step.leg {
+                Leg::Ride { racks } => {
+                    for hop in racks.windows(2) {
                         self.line(hop[0].ground(), hop[1].ground(), 2, RIDE);
                     }
                 }
-                None if index == 0 && route.teleport.is_some() => self.disc(leg[1], 6, RIDE),
-                None => self.line(leg[0], leg[1], 1, WALK),
+                Leg::Teleport(_) => self.disc(to, 6, RIDE),
+                Leg::Walk(_) | Leg::Leap { .. } => self.line(from, to, 1, WALK),
             }
-            self.disc(leg[1], 3, WALK);
+            self.disc(to, 3, WALK);
         }
-        for leap in &route.leaps {
-            let colour = match leap.kind {
-                LeapKind::Jump => JUMP,
-                LeapKind::Drop => DROP,
+        for step in route.steps() {
+            let colour = match step.leap {
+                Some(LeapKind::Jump) => JUMP,
+                Some(LeapKind::Drop) => DROP,
+                None => continue,
             };
-            self.disc(route.waypoints[leap.from], 6, BLOCKED);
-            self.disc(route.waypoints[leap.from], 5, colour);
+            self.disc(step.ends[0].at, 6, BLOCKED);
+            self.disc(step.ends[0].at, 5, colour);
         }
     }
 

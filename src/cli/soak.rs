@@ -75,6 +75,10 @@ fn all_trips(args: &Args, context: &Invocation) -> Result<ExitCode, Problem> {
         ProgressStyle::with_template("{wide_bar} {pos}/{len} trips, {eta} left")?,
     );
 
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .map_err(std::io::Error::other)?;
     let mut samples = Vec::new();
     for (index, (name, map)) in maps.iter().enumerate() {
         let venue = Venue::new(name, map.clone(), &context.config, &args.rows);
@@ -83,7 +87,7 @@ fn all_trips(args: &Args, context: &Invocation) -> Result<ExitCode, Problem> {
             .step_by(maps.len())
             .map(|trip| trip + u64::from(args.seed));
         let wanted = seeds.clone().count() * args.rows.len();
-        let found = soak::run(&venue, &args.rows, seeds, threads, || progress.inc(1));
+        let found = pool.install(|| soak::run(&venue, &args.rows, seeds, || progress.inc(1)));
         if found.len() < wanted {
             let missing = wanted - found.len();
             progress.suspend(|| {

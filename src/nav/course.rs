@@ -54,15 +54,15 @@ pub(super) struct Course {
 
 impl Course {
     pub fn new(route: Route, start: Point, cx: &Context) -> Self {
-        let mut legs = route.legs().into_iter();
+        let mut legs = route.legs.clone().into_iter();
         let (Some(Leg::Walk(first)), next_leg) = (legs.next(), legs.next()) else {
             unreachable!("a route begins with a walk");
         };
         let end = route.waypoints.len() - 1;
         // On a growing map, the last waypoint may lie past the edge.
-        let leaves_map = cx.ground.grid().terrain_at(route.waypoints[end]).is_none();
+        let leaves_map = cx.ground.grid().terrain_at(route.end().at).is_none();
         let last = first.waypoints.len() - 1 - usize::from(leaves_map && next_leg.is_none());
-        let walk = Vec::from_iter((0..=last).filter_map(|index| route.spot(index)));
+        let walk = route.waypoints[..=last].to_vec();
         let walk_m: f64 = walk
             .windows(2)
             .map(|ends| ends[0].at.distance(ends[1].at))
@@ -180,6 +180,6 @@ impl Course {
             return Vec::new();
         };
         self.announced = next;
-        ahead.to_vec()
+        ahead.iter().map(|it| it.at).collect()
     }
 }

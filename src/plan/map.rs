@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::amendments::{Amendment, Amendments};
-use super::closures::Closures;
+use super::obstacles::{Amendment, Amendments};
 use super::segment::cells_touched;
 use crate::config::RangeRule;
 use crate::geo::{Point, Point3, Spot};
-use crate::grid::{Cell, Grid, Terrain};
+use crate::grid::{Grid, Terrain};
 
 /// A mark in whole metres is a corner of its rack's 3 by 3 m base, and which corner is not said.
 /// So two racks may be this much nearer on each level axis than their marks, in metres.
@@ -108,8 +107,6 @@ pub struct Map {
     pub(crate) base: Arc<Grid>,
     /// Where `grid` differs from its file.
     pub(crate) amendments: Amendments,
-    /// On a terrain, the same for what holds only at some heights.
-    pub(crate) closures: Closures,
     /// Where the character has fallen on earlier trips.
     pub(crate) hazards: Arc<[Spot]>,
     /// Those that are not locked.
@@ -125,22 +122,15 @@ impl Map {
             grid,
             racks: racks.into(),
             amendments: Amendments::default(),
-            closures: Closures::default(),
             hazards: Arc::default(),
             teleports: Arc::default(),
         }
     }
 
-    /// What the map makes of `cell`, or on a terrain of its floor at `height`.
-    pub(crate) fn amendment_at(&self, cell: Cell, height: Option<f64>) -> Option<Amendment> {
-        let of_floor = height.and_then(|height| self.closures.at(cell, height));
-        self.amendments.at(cell).max(of_floor)
-    }
-
-    /// The same for the ground that an end at `spot` would be on.
+    /// What it makes of the ground that an end at `spot` would be on.
     pub(crate) fn amendment_under(&self, spot: Spot) -> Option<Amendment> {
         let height = self.grid.ground_height(spot.at, spot.y).or(spot.y);
-        self.amendment_at(self.grid.cell_at(spot.at), height)
+        self.amendments.at(self.grid.cell_at(spot.at), height)
     }
 
     pub(crate) fn has_unknown(&self) -> bool {
@@ -157,22 +147,21 @@ impl Map {
     /// Whether a keep-out lies on the level line from `from` to `to`.
     pub(super) fn crosses_keep_out(&self, from: Spot, to: Point) -> bool {
         cells_touched(&self.grid, from.at, to)
-            .any(|cell| self.amendment_at(cell, from.y) == Some(Amendment::KeptOut))
+            .any(|cell| self.amendments.at(cell, from.y) == Some(Amendment::KeptOut))
+    }
+
+    /// This map with other `amendments`, which lie inside it.
+    pub(crate) fn amended(&self, amendments: Amendments) -> Self {
+        Self {
+            grid: amendments.lay_over(&self.base, Some((&self.amendments, &self.grid))),
+            amendments,
+            ..self.clone()
+        }
     }
 
     /// This map without the obstacles that were learned, if it has any.
-    pub(crate) fn doubted(&self) -> Option<Self> {
-        let (amendments, closures) = (self.amendments.doubted(), self.closures.doubted());
-        if amendments.is_none() && closures.is_none() {
-            return None;
-        }
-        let amendments = amendments.unwrap_or_else(|| self.amendments.clone());
-        Some(Self {
-            grid: amendments.lay_over(&self.grid, Some((&self.amendments, &self.grid))),
-            amendments,
-            closures: closures.unwrap_or_else(|| self.closures.clone()),
-            ..self.clone()
-        })
+    pub(crate) fn without_learned(&self) -> Option<Self> {
+        Some(self.amended(self.amendments.without_obstacles()?))
     }
 }
 

@@ -6,21 +6,22 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::amendments::Amendment;
 use super::ends::{Choices, Ends};
-use super::failure;
+use super::failure::{Failure, NoRoute, Planned};
 use super::flat::FlatSearch;
 use super::floors::FloorSearch;
 use super::map::Map;
 use super::modifiers::assemble::{note_moved_ends, walk_through};
 use super::modifiers::{hazards, teleport, via};
+use super::obstacles::Amendment;
 use super::request::Request;
-use super::route::{Failure, NoRoute, NoRouteReason, Planned, Route};
+use super::route::{Route, RouteNote};
 use super::search::lines::{Access, RackLines};
 use super::search::{End, Guide, Halt, Search, View, Wanted};
 use crate::config::Config;
 use crate::geo::{Point, Spot};
 use crate::grid::{Cell, Terrain};
+use crate::say;
 
 /// On a larger flat grid, no search has tables measured for it: they take many times its own memory.
 const MOST_CELLS_TO_WAIT_FOR: usize = 1 << 24;
@@ -124,7 +125,7 @@ impl Planner {
 
     /// What to ask when a learned obstacle, which is partly a guess, may be all that is in the way.
     pub(super) fn without_learned(&self) -> Option<&Self> {
-        let make = || Some(self.updated(self.map().doubted()?));
+        let make = || Some(self.updated(self.map().without_learned()?));
         self.0.without_learned.get_or_init(make).as_ref()
     }
 
@@ -154,14 +155,7 @@ impl Planner {
         let (map, config) = (self.map(), self.config());
         Some(Err(match self.attempt(request, wanted)? {
             Ok(route) => return Some(Ok(route)),
-            Err(Failure::StartBlocked(start)) => {
-                let request = request.starting_at(start);
-                failure::blocked(map, config, NoRouteReason::StartBlocked, &request)
-            }
-            Err(Failure::GoalBlocked) => {
-                let request = self.to_rim(request).unwrap_or_else(|| request.clone());
-                failure::blocked(map, config, NoRouteReason::GoalBlocked, &request)
-            }
+            Err(Failure::Blocked(end, spot)) => NoRoute::blocked(map, config, end, spot),
             Err(Failure::Apart(start)) => {
                 let on_foot = Request {
                     via: Vec::new(),
@@ -169,10 +163,17 @@ impl Planner {
                     ..request.starting_at(start)
                 };
                 let route = (self.with_unknown()).and_then(|it| it.outline(&on_foot, wanted));
-                wanted().then(|| failure::unjoined(route.is_some(), request))?
+                match route {
+                    _ if !wanted() => None?,
+                    Some(_) => NoRoute::UnknownForbidden,
+                    None if request.on_rack.is_some() => NoRoute::UnreachableFromRack,
+                    None => NoRoute::Unreachable,
+                }
             }
-            Err(Failure::Cap) => failure::capped(config.planner.max_expand),
-            Err(Failure::Memory { expanded }) => failure::out_of_memory(expanded),
+            Err(Failure::Cap) => NoRoute::ExpansionCap {
+                cap: config.planner.max_expand,
+            },
+            Err(Failure::Memory { expanded }) => NoRoute::OutOfMemory { expanded },
         }))
     }
 
@@ -188,7 +189,7 @@ impl Planner {
 
     /// The nearest place to the goal that can be reached; `None` if the start is blocked.
     pub(crate) fn nearest_reachable(&self, request: &Request, wanted: Wanted) -> Option<Spot> {
-        let (ends, [start, goal]) = (self.ends(request), request.ends());
+        let (ends, [start, goal]) = (self.ends(request), [request.start, request.goal]);
         let (starts, goals) = (ends.start(start).near, ends.goal(goal).near);
         goal.is_valid()
             .then(|| ends.view.nearest([&starts, &goals], goal, wanted))?
@@ -220,7 +221,7 @@ impl Planner {
             via::pass_through(map, config, request, |part| self.plan_part(part, wanted))
         });
         Some(answer?.map(note_moved_ends).map(|route| match to_rim {
-            Some(_) => self.past_rim(route, request.goal),
+            Some(_) => self.past_rim(route, request.goal.at),
             None => route,
         }))
     }
@@ -228,19 +229,18 @@ impl Planner {
     /// For a goal beyond a growing grid, the request to the nearest point of that.
     fn to_rim(&self, request: &Request) -> Option<Request> {
         let grid = &self.map().grid;
-        let cell = grid.cell_at(request.goal);
+        let cell = grid.cell_at(request.goal.at);
         let within = |index: i32, count: usize| index.clamp(0, count as i32 - 1);
         let rim = Cell::new(within(cell.row, grid.rows()), within(cell.col, grid.cols()));
-        (rim != cell && grid.is_growing() && request.goal.is_valid()).then(|| Request {
-            goal: grid.centre(rim),
+        (rim != cell && grid.is_growing() && request.goal.at.is_valid()).then(|| Request {
+            goal: Spot::new(grid.centre(rim), request.goal.y),
             ..request.clone()
         })
     }
 
     fn past_rim(&self, mut route: Route, goal: Point) -> Route {
         let beyond_m = route.end().at.distance(goal);
-        route.waypoints.push(goal);
-        route.heights.extend(route.heights.last().copied());
+        route.go_to(Spot::new(goal, route.end().y));
         route.length_m += beyond_m;
         route.eta_s += beyond_m / self.config().movement.sprint_speed;
         route.goal_snap_m = 0.0;
@@ -250,15 +250,13 @@ impl Planner {
     /// The route to one goal, from the start or a teleport. Learned obstacles give way if they
     /// cover the goal, or if nothing else leads there.
     fn plan_part(&self, request: &Request, wanted: Wanted) -> Planned {
-        let goal = request.ends()[1];
-        let is_covered = self.map().amendment_under(goal) == Some(Amendment::Met);
-        let first = (request.doubts_learned || is_covered).then(|| self.without_learned());
+        let goal = request.goal;
+        let is_covered = self.map().amendment_under(goal) == Some(Amendment::Obstacle);
+        let first = (request.ignores_learned || is_covered).then(|| self.without_learned());
         let first = ToGoal::new(first.flatten().unwrap_or(self), request);
         let second = LazyCell::new(|| Some(ToGoal::new(first.planner.without_learned()?, request)));
         let plan_from = |start| match first.plan_from(start, wanted)? {
-            Err(Failure::StartBlocked(_) | Failure::GoalBlocked | Failure::Apart(_))
-                if let Some(second) = &*second =>
-            {
+            Err(Failure::Blocked(..) | Failure::Apart(_)) if let Some(second) = &*second => {
                 second.plan_from(start, wanted)
             }
             answer => Some(answer),
@@ -303,10 +301,7 @@ impl Planner {
         let cap = self.config().planner.max_expand;
         Ok(run(Guide::Weighted)?.map(|(ends, mut route)| {
             route.optimal = false;
-            route.notes.push(format!(
-                "the exact search passed planner.max_expand ({cap}), so this route is \
-                 from a weighted search and may not be the cheapest"
-            ));
+            route.notes.push(RouteNote::Weighted { cap });
             (ends, route)
         }))
     }
@@ -325,7 +320,7 @@ impl<'a> ToGoal<'a> {
         let ends = planner.ends(request);
         Self {
             planner,
-            goal: ends.goal(request.ends()[1]),
+            goal: ends.goal(request.goal),
             ends,
             wants_ends_only: request.wants_ends_only,
         }
@@ -360,10 +355,15 @@ impl<'a> ToGoal<'a> {
     }
 }
 
+/// Why the tables are not being built.
+pub(crate) enum SlowStart {
+    NoThread(std::io::Error),
+}
+
 fn in_background(prepare: impl FnOnce() + Send + 'static) {
     let thread = std::thread::Builder::new().name("prepare".into());
     if let Err(error) = thread.spawn(prepare) {
-        tracing::warn!("planning will be slower, as a thread could not start: {error}");
+        say::warn(SlowStart::NoThread(error));
     }
 }
 

@@ -1,55 +1,29 @@
 //! The path queue: worker threads take requests in turn, and answers come back on return queues.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 use std::hash::Hash;
 use std::io;
-use std::num::NonZeroUsize;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak, mpsc};
+use std::sync::{Arc, Weak, mpsc};
 use std::time::{Duration, Instant};
 
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::failure::NoRoute;
 use super::planner::Planner;
 use super::request::Request;
-use super::route::{NoRoute, Route};
+use super::route::Route;
 
 /// Threads that search. Clones share them, and they end when the last clone is dropped.
 #[derive(Clone)]
-pub(crate) struct PathQueue(Arc<Workers>);
-
-struct Workers(Arc<Backlog>);
-
-#[derive(Default)]
-struct Backlog {
-    state: Mutex<BacklogState>,
-    changed: Condvar,
-}
-
-#[derive(Default)]
-struct BacklogState {
-    jobs: VecDeque<QueuedSearch>,
-    closed: bool,
-}
-
-struct QueuedSearch {
-    ticket: Ticket,
-    run: Box<dyn FnOnce() + Send>,
-}
+pub(crate) struct PathQueue(Arc<ThreadPool>);
 
 impl PathQueue {
     /// Starts `workers` threads; 0 is one for each core.
     pub fn new(workers: usize) -> io::Result<Self> {
-        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let queue = Self(Arc::new(Workers(Arc::default())));
-        for _ in 0..if workers == 0 { cores() } else { workers } {
-            let backlog = Arc::clone(&queue.0.0);
-            std::thread::Builder::new()
-                .name("planner".into())
-                .spawn(move || {
-                    while let Some(job) = backlog.take() {
-                        (job.run)();
-                    }
-                })?;
-        }
-        Ok(queue)
+        let pool = ThreadPoolBuilder::new().num_threads(workers);
+        // A panic has been reported by its hook, which ends the program in good order.
+        let pool = pool.thread_name(|_| "planner".into()).panic_handler(drop);
+        Ok(Self(pool.build().map_err(io::Error::other)?.into()))
     }
 
     /// A return queue of its own, for movers that are told apart by a `K`.
@@ -62,48 +36,6 @@ impl PathQueue {
             pending: HashMap::new(),
             wake: Arc::new(|| {}),
         }
-    }
-}
-
-impl Backlog {
-    fn lock(&self) -> MutexGuard<'_, BacklogState> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn add(&self, job: QueuedSearch) {
-        let jobs = &mut self.lock().jobs;
-        // Cancelled jobs make room before the queue grows, so a restless mover cannot fill it.
-        if jobs.len() == jobs.capacity() {
-            jobs.retain(|job| job.ticket.is_wanted());
-            jobs.reserve(jobs.len());
-        }
-        jobs.push_back(job);
-        self.changed.notify_one();
-    }
-
-    /// Waits for a job that is still wanted; `None` once the queue is closed.
-    fn take(&self) -> Option<QueuedSearch> {
-        let mut state = self.lock();
-        while !state.closed {
-            match state.jobs.pop_front() {
-                Some(job) if job.ticket.is_wanted() => return Some(job),
-                Some(_) => {}
-                None => {
-                    state = self
-                        .changed
-                        .wait(state)
-                        .unwrap_or_else(PoisonError::into_inner)
-                }
-            }
-        }
-        None
-    }
-}
-
-impl Drop for Workers {
-    fn drop(&mut self) {
-        self.0.lock().closed = true;
-        self.0.changed.notify_all();
     }
 }
 
@@ -165,11 +97,10 @@ impl<K: Clone + Eq + Hash + Send + 'static> PathClient<K> {
     pub fn submit(&mut self, mover: K, planner: &Planner, request: Request) {
         let (claim, ticket) = Claim::new();
         self.pending.insert(mover.clone(), claim);
-        let (planner, sender, own) = (planner.clone(), self.sender.clone(), ticket.clone());
-        let wake = Arc::clone(&self.wake);
-        let run = Box::new(move || {
-            let began = Instant::now();
-            if let Some(result) = planner.plan_while(&request, &|| own.is_wanted()) {
+        let (planner, sender, wake) = (planner.clone(), self.sender.clone(), self.wake.clone());
+        self.queue.0.spawn_fifo(move || {
+            let (began, wanted) = (Instant::now(), || ticket.is_wanted());
+            if let Some(Some(result)) = wanted().then(|| planner.plan_while(&request, &wanted)) {
                 let took = began.elapsed();
                 // The client may have gone, and then nobody wants the answer.
                 let _ = sender.send((
@@ -178,12 +109,11 @@ impl<K: Clone + Eq + Hash + Send + 'static> PathClient<K> {
                         result,
                         took,
                     },
-                    own,
+                    ticket,
                 ));
                 wake();
             }
         });
-        self.queue.0.0.add(QueuedSearch { ticket, run });
     }
 
     /// Cancels `mover`'s search. Its answer will not be given.

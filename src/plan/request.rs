@@ -1,29 +1,23 @@
 //! What the planner is asked.
 
-use super::closures::Closure;
 use super::map::Link;
-use crate::geo::{Point, Point3, Spot};
+use super::obstacles::{AmendedRun, Amendment, Amendments};
+use crate::geo::{Point3, Spot};
 use crate::grid::Cell;
 
 /// A question for the planner.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Request {
-    /// Where the character is.
-    pub start: Point,
-    /// Where it should go.
-    pub goal: Point,
-    /// On a terrain, the start is on the floor nearest to this height; with none, on the highest.
-    pub start_y: Option<f64>,
-    /// The same for the goal; with none, it is on the floor that is cheapest to reach.
-    pub goal_y: Option<f64>,
+    /// Where the character is. On a terrain, with no height it is on the highest floor.
+    pub start: Spot,
+    /// Where it should go. With no height, that is the floor that is cheapest to reach.
+    pub goal: Spot,
     /// The rack that it stands on. Riding on from there needs no boarding, and
     /// it can get down only if the rack is on a passable cell.
     pub(crate) on_rack: Option<Point3>,
-    /// Cells that count as blocked, with a wall's margin, for this request.
-    pub(crate) obstacles: Vec<Cell>,
-    /// The same for single floors of a terrain.
-    pub(crate) closures: Vec<Closure>,
+    /// What counts as blocked, with a wall's margin, for this request.
+    pub(crate) obstacles: Vec<CellOrFloor>,
     /// Unknown cells that are passable for this request, at `risk_cost`.
     pub(crate) opened: Vec<Cell>,
     /// Places to keep well clear of, besides those of the map.
@@ -33,7 +27,7 @@ pub struct Request {
     /// Racks not to board. They can still be ridden through and left.
     pub(crate) unboardable: Vec<Point3>,
     /// Take the obstacles that earlier trips learned to be gone.
-    pub(crate) doubts_learned: bool,
+    pub(crate) ignores_learned: bool,
     /// Board no rack.
     pub(crate) walk_only: bool,
     pub(crate) may_teleport: bool,
@@ -44,6 +38,9 @@ pub struct Request {
     /// Only where the route begins and ends is wanted, which on a flat grid takes no search.
     pub(crate) wants_ends_only: bool,
 }
+
+/// A cell, and on a terrain the height of the one floor there that is meant, if only one is.
+pub(crate) type CellOrFloor = (Cell, Option<f64>);
 
 /// A point that a route is to pass through.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,20 +63,17 @@ impl Via {
 
 impl Request {
     /// Asks for the cheapest route from `start` to `goal`.
-    pub fn new(start: Point, goal: Point) -> Self {
+    pub fn new(start: impl Into<Spot>, goal: impl Into<Spot>) -> Self {
         Self {
-            start,
-            goal,
-            start_y: None,
-            goal_y: None,
+            start: start.into(),
+            goal: goal.into(),
             on_rack: None,
-            closures: Vec::new(),
             obstacles: Vec::new(),
             opened: Vec::new(),
             hazards: Vec::new(),
             banned_links: Vec::new(),
             unboardable: Vec::new(),
-            doubts_learned: false,
+            ignores_learned: false,
             walk_only: false,
             may_teleport: true,
             reach_m: None,
@@ -88,27 +82,15 @@ impl Request {
         }
     }
 
-    pub(crate) fn ends(&self) -> [Spot; 2] {
-        [
-            Spot::new(self.start, self.start_y),
-            Spot::new(self.goal, self.goal_y),
-        ]
+    pub(super) fn amendments(&self) -> Amendments {
+        let run = |&(cell, y): &CellOrFloor| AmendedRun::of(cell, y, Amendment::Obstacle);
+        self.obstacles.iter().map(run).collect()
     }
 
     pub(crate) fn starting_at(&self, start: Spot) -> Self {
         Self {
-            start: start.at,
-            start_y: start.y,
+            start,
             ..self.clone()
-        }
-    }
-
-    pub(crate) fn between(start: impl Into<Spot>, goal: impl Into<Spot>) -> Self {
-        let (start, goal) = (start.into(), goal.into());
-        Self {
-            start_y: start.y,
-            goal_y: goal.y,
-            ..Self::new(start.at, goal.at)
         }
     }
 }

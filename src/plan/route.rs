@@ -1,13 +1,12 @@
 //! What the planner answers.
 
-use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
-use super::map::{Map, Teleport};
-use super::request::Request;
-use crate::geo::{Point, Point3, Spot};
+use super::map::Teleport;
+use crate::geo::{Point3, Spot};
 
-/// A way from a start to a goal.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A way from a start to a goal. In JSON it is as `gridpilot plan` prints it.
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Route {
     /// The cell path's cost, in cells.
@@ -18,23 +17,11 @@ pub struct Route {
     pub length_m: f64,
     /// The expected time, in seconds.
     pub eta_s: f64,
-    /// The corners, from the start to the goal. There are at least two.
-    pub waypoints: Vec<Point>,
-    /// On a terrain, the height of each waypoint.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub heights: Vec<f64>,
-    /// The jumps and drops, in order.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) leaps: Vec<Leap>,
-    /// The waypoints at which a passage one cell wide begins.
-    pub narrow_entries: Vec<usize>,
-    /// The legs that are ridden, in order.
-    pub zip_chains: Vec<ZipChain>,
-    /// Where the leg from the first waypoint to the second is teleported to, if it is.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) teleport: Option<Teleport>,
+    /// The corners, from the start to the goal, with heights on a terrain. There are at least two.
+    pub waypoints: Vec<Spot>,
+    /// In order. A walk comes first, last, and between each two legs of other kinds.
+    pub(crate) legs: Vec<Leg>,
     /// For each of the request's `via`, the waypoint at which it is passed or left out.
-    #[serde(skip)]
     pub(crate) via_at: Vec<usize>,
     /// How far the start was moved to reach a passable cell, in metres.
     pub start_snap_m: f64,
@@ -42,249 +29,182 @@ pub struct Route {
     pub goal_snap_m: f64,
     /// How many nodes the search expanded.
     pub expanded: u64,
-    /// Anything else that the operator should know.
-    pub notes: Vec<String>,
+    pub(crate) notes: Vec<RouteNote>,
 }
 
-/// A part of a route that is on foot, with the jumps and drops that are made in passing.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Walk {
-    /// There is at least one. The other fields go by these.
-    pub waypoints: Vec<Point>,
-    /// Empty on a flat grid.
-    pub heights: Vec<f64>,
-    pub narrow_entries: Vec<usize>,
-    pub leaps: Vec<Leap>,
-}
-
-/// A part of a route that is travelled in one way.
+/// A part of a route that is travelled in one way. Any but a walk goes from the last waypoint of
+/// the walk before it to the first of the walk after.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Leg {
     Walk(Walk),
-    /// From the last waypoint of the walk before to the first of the walk after.
     Ride {
         racks: Vec<Point3>,
     },
-    /// The same, for a jump or a drop that is too far to make in passing.
+    /// A jump or a drop that is too far to make in passing.
     Leap {
         kind: LeapKind,
         ends: [Point3; 2],
     },
-    /// The same, after a first walk of one point.
     Teleport(Teleport),
 }
 
-// The public fields are the legs laid flat. Callers can edit and deserialize those,
-// so no second copy is kept that could disagree with them.
-impl Route {
-    /// Adds `leg` at the end. The first must be a walk, if only of one point.
-    pub(super) fn push(&mut self, leg: Leg) {
-        let first = self.waypoints.len();
-        match leg {
-            Leg::Walk(walk) => {
-                self.waypoints.extend(walk.waypoints);
-                self.heights.extend(walk.heights);
-                let entries = walk.narrow_entries.iter().map(|entry| first + entry);
-                self.narrow_entries.extend(entries);
-                let leaps = walk.leaps.iter().map(|&leap| Leap {
-                    from: first + leap.from,
-                    ..leap
-                });
-                self.leaps.extend(leaps);
-            }
-            Leg::Ride { racks } => self.zip_chains.push(ZipChain {
-                board_at: first - 1,
-                racks,
-            }),
-            Leg::Leap { kind, .. } => self.leaps.push(Leap {
-                from: first - 1,
-                kind,
-                is_in_passing: false,
-            }),
-            Leg::Teleport(to) => self.teleport = Some(to),
-        }
-    }
-
-    /// The legs in order. A walk comes before each leg of another kind.
-    pub(crate) fn legs(&self) -> Vec<Leg> {
-        let (mut legs, mut first) = (Vec::new(), 0);
-        for last in 0..self.waypoints.len() {
-            let next = self.leg_from(last);
-            if next.is_some() || last + 1 == self.waypoints.len() {
-                let entries = self.narrow_entries.iter();
-                let own = entries.filter(|entry| (first..=last).contains(entry));
-                let leaps = self
-                    .leaps
-                    .iter()
-                    .filter(|leap| (first..last).contains(&leap.from));
-                legs.push(Leg::Walk(Walk {
-                    waypoints: self.waypoints[first..=last].to_vec(),
-                    heights: self.heights.get(first..=last).unwrap_or_default().to_vec(),
-                    narrow_entries: own.map(|entry| entry - first).collect(),
-                    leaps: leaps
-                        .map(|&leap| Leap {
-                            from: leap.from - first,
-                            ..leap
-                        })
-                        .collect(),
-                }));
-                legs.extend(next);
-                first = last + 1;
-            }
-        }
-        legs
-    }
-
-    /// The waypoint with this index, and on a terrain its height.
-    pub(crate) fn spot(&self, index: usize) -> Option<Spot> {
-        let height = self.heights.get(index).copied();
-        Some(Spot::new(*self.waypoints.get(index)?, height))
-    }
-
-    pub(crate) fn end(&self) -> Spot {
-        let last = self.waypoints.len() - 1;
-        Spot::new(self.waypoints[last], self.heights.get(last).copied())
-    }
-
-    /// The leg that leaves `waypoint`, unless the way on is walked.
-    pub(super) fn leg_from(&self, waypoint: usize) -> Option<Leg> {
-        if let (0, Some(to)) = (waypoint, &self.teleport) {
-            return Some(Leg::Teleport(to.clone()));
-        }
-        let is_own = |leap: &&Leap| leap.from == waypoint && !leap.is_in_passing;
-        if let Some(&Leap { kind, .. }) = self.leaps.iter().find(is_own) {
-            let end = |index| self.spot(index)?.point3();
-            let ends = [end(waypoint)?, end(waypoint + 1)?];
-            return Some(Leg::Leap { kind, ends });
-        }
-        let chain = self.zip_chains.iter().find(|it| it.board_at == waypoint)?;
-        let racks = chain.racks.clone();
-        Some(Leg::Ride { racks })
-    }
+/// A part of a route that is on foot. Its numbers are those of the route's waypoints.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Walk {
+    /// There is at least one.
+    pub waypoints: Range<usize>,
+    /// Where a passage one cell wide begins.
+    pub narrow_entries: Vec<usize>,
+    /// Where a short jump or drop is from, which needs no stop and may be crossed at any angle.
+    pub hops: Vec<(usize, LeapKind)>,
 }
 
-/// A jump or a drop, from the waypoint `from` to the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Leap {
-    pub from: usize,
-    pub kind: LeapKind,
-    /// Whether it is a short hop that needs no stop, and may be crossed at any angle.
-    #[serde(default)]
-    pub is_in_passing: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LeapKind {
     Jump,
     Drop,
 }
 
-/// One ride, from boarding to dismount.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct ZipChain {
-    /// The ride goes from this waypoint to the next.
-    pub board_at: usize,
-    /// The racks on the way. There are at least two.
-    pub racks: Vec<Point3>,
+/// The way from one waypoint to the next.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Step<'a> {
+    /// The number of the first.
+    pub from: usize,
+    pub ends: [Spot; 2],
+    /// What it is, or is a part of.
+    pub leg: &'a Leg,
+    /// Whether it is a leg of its own or is made in passing.
+    pub leap: Option<LeapKind>,
 }
 
-/// What a search came to; `None` if it was cancelled.
-pub(super) type Planned = Option<Result<Route, Failure>>;
-
-/// Why one of the many searches that a request may take gave no route. Finding out more can
-/// take another search, so only the failure that is answered with is made a [`NoRoute`].
+/// Something about a route that the operator should know.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Failure {
-    StartBlocked(Spot),
-    GoalBlocked,
-    /// Nothing leads from this start to the goal.
-    Apart(Spot),
-    Cap,
-    Memory {
-        expanded: u64,
+pub(crate) enum RouteNote {
+    Moved {
+        end: WhichEnd,
+        moved_m: f64,
+    },
+    /// The exact search passed this `planner.max_expand`.
+    Weighted {
+        cap: u64,
     },
 }
 
-/// Why there is no route.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
-#[error("{message}")]
-#[non_exhaustive]
-pub struct NoRoute {
-    /// The kind of failure.
-    pub reason: NoRouteReason,
-    /// The cause and the way out, for people.
-    pub message: String,
+/// One of the two ends of a route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WhichEnd {
+    /// Where it begins.
+    Start,
+    /// Where it leads.
+    Goal,
 }
 
-/// The kinds of failure to plan.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum NoRouteReason {
-    /// Nothing connects the two ends.
-    Unreachable,
-    /// Only unknown cells connect them.
-    UnknownForbidden,
-    /// The search gave up at `planner.max_expand`.
-    ExpansionCap,
-    /// The start has no passable cell near it.
-    StartBlocked,
-    /// The goal has no passable cell near it.
-    GoalBlocked,
-    /// The system had no more memory for the search.
-    OutOfMemory,
-}
-
-/// Where a navigator gets its routes: searched on the spot, or on other threads.
-pub trait RouteSource {
-    /// Starts a search, and drops any earlier one.
-    fn request(&mut self, request: Request);
-
-    /// The answer to the latest request, once, as soon as it is there. Never waits.
-    fn poll(&mut self) -> Option<Result<Route, NoRoute>>;
-
-    /// Plans on the map with this id from now on, if there is one.
-    fn switch_map(&mut self, _map_id: &str) -> Option<Map> {
-        None
+impl Route {
+    pub(crate) fn end(&self) -> Spot {
+        self.waypoints[self.waypoints.len() - 1]
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+    pub(crate) fn walks(&self) -> impl Iterator<Item = &Walk> {
+        self.legs.iter().filter_map(|leg| match leg {
+            Leg::Walk(walk) => Some(walk),
+            _ => None,
+        })
+    }
 
-    #[test]
-    fn legs_are_read_back_as_they_were_added() {
-        let walk = |metres: &[f64], narrow_entries: &[usize]| {
-            Leg::Walk(Walk {
-                waypoints: metres.iter().map(|&x| Point::new(x, 0.0)).collect(),
-                narrow_entries: narrow_entries.to_vec(),
-                ..Walk::default()
-            })
-        };
-        let ride = |metres: [f64; 2]| Leg::Ride {
-            racks: metres.map(|x| Point3::new(x, 0.0, 0.0)).to_vec(),
-        };
-        let legs = [
-            walk(&[0.0], &[]),
-            ride([0.0, 40.0]),
-            walk(&[40.0, 42.0, 45.0], &[1]),
-            ride([45.0, 90.0]),
-            walk(&[90.0, 95.0], &[0]),
-        ];
-        let mut route: Route = serde_json::from_value(serde_json::json!({
-            "cost": 0, "optimal": true, "length_m": 0, "eta_s": 0, "narrow_entries": [],
-            "start_snap_m": 0, "goal_snap_m": 0, "expanded": 0, "notes": [],
-            "waypoints": [], "zip_chains": [],
-        }))
-        .unwrap();
-        for leg in legs.clone() {
-            route.push(leg);
+    /// The racks of each ride.
+    pub(crate) fn rides(&self) -> impl Iterator<Item = &[Point3]> {
+        self.legs.iter().filter_map(|leg| match leg {
+            Leg::Ride { racks } => Some(&racks[..]),
+            _ => None,
+        })
+    }
+
+    /// Where it begins by teleporting to, if it does.
+    pub(crate) fn teleport(&self) -> Option<&Teleport> {
+        match self.legs.get(1)? {
+            Leg::Teleport(to) => Some(to),
+            _ => None,
         }
-        assert_eq!(route.legs(), legs);
-        assert_eq!(route.narrow_entries, [2, 4]);
-        assert_eq!(route.zip_chains[1].board_at, 3);
+    }
+
+    pub(crate) fn steps(&self) -> impl Iterator<Item = Step<'_>> {
+        let legs = self.legs.iter().flat_map(|leg| match leg {
+            Leg::Walk(walk) => std::iter::repeat_n(leg, walk.waypoints.len() - 1),
+            _ => std::iter::repeat_n(leg, 1),
+        });
+        legs.enumerate().map(|(from, leg)| Step {
+            from,
+            ends: [self.waypoints[from], self.waypoints[from + 1]],
+            leg,
+            leap: match leg {
+                Leg::Walk(walk) => (walk.hops.iter()).find_map(|it| (it.0 == from).then_some(it.1)),
+                Leg::Leap { kind, .. } => Some(*kind),
+                Leg::Ride { .. } | Leg::Teleport(_) => None,
+            },
+        })
+    }
+
+    /// The two ends of each step that is on foot.
+    pub(crate) fn walked(&self) -> impl Iterator<Item = [Spot; 2]> {
+        let steps = self.steps().filter(|it| matches!(it.leg, Leg::Walk(_)));
+        steps.map(|it| it.ends)
+    }
+
+    /// Adds a waypoint, which is walked to unless the last leg is of another kind.
+    pub(super) fn go_to(&mut self, waypoint: Spot) -> &mut Walk {
+        let index = self.waypoints.len();
+        self.waypoints.push(waypoint);
+        if !matches!(self.legs.last(), Some(Leg::Walk(_))) {
+            let waypoints = index..index;
+            (self.legs).push(Leg::Walk(Walk {
+                waypoints,
+                ..Walk::default()
+            }));
+        }
+        let Some(Leg::Walk(walk)) = self.legs.last_mut() else {
+            unreachable!("a walk was just added");
+        };
+        walk.waypoints.end = index + 1;
+        walk
+    }
+
+    /// Goes on by the waypoints and the legs of `next`.
+    pub(super) fn go_along(&mut self, next: &Self) {
+        let first = self.waypoints.len();
+        for leg in &next.legs {
+            let Leg::Walk(theirs) = leg else {
+                self.legs.push(leg.clone());
+                continue;
+            };
+            for index in theirs.waypoints.clone() {
+                let walk = self.go_to(next.waypoints[index]);
+                let entries = theirs.narrow_entries.iter().filter(|&&it| it == index);
+                walk.narrow_entries.extend(entries.map(|it| first + it));
+                let hops = theirs.hops.iter().filter(|it| it.0 == index);
+                walk.hops.extend(hops.map(|it| (first + it.0, it.1)));
+            }
+        }
+    }
+
+    /// Walks through `waypoints`, but for the `others`, which leave the ones that they number.
+    #[cfg(test)]
+    pub(crate) fn sketch(waypoints: &[impl Copy + Into<Spot>], others: &[(usize, Leg)]) -> Self {
+        let mut route = Self::default();
+        for (index, &waypoint) in waypoints.iter().enumerate() {
+            route.go_to(waypoint.into());
+            let own = others.iter().filter(|it| it.0 == index);
+            route.legs.extend(own.map(|it| it.1.clone()));
+        }
+        route
+    }
+
+    #[cfg(test)]
+    pub(crate) fn points(&self) -> Vec<crate::geo::Point> {
+        self.waypoints.iter().map(|it| it.at).collect()
+    }
+
+    #[cfg(test)]
+    pub(crate) fn leaps(&self) -> Vec<LeapKind> {
+        self.steps().filter_map(|it| it.leap).collect()
     }
 }

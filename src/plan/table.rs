@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
+use rayon::prelude::*;
+
 use super::modifiers::teleport;
-use super::parallel::in_parallel;
 use super::planner::Planner;
 use super::request::Request;
 use crate::geo::Spot;
@@ -28,12 +29,9 @@ pub(crate) fn cost_table(
         }
         costs
     };
-    let (points, workers) = (
-        teleport::usable(map, config, request),
-        config.planner.workers,
-    );
-    let teleporting = in_parallel(points.iter(), workers, |point| costs_from(point.position));
-    in_parallel(starts.iter(), workers, |&start| {
+    let points = teleport::usable(map, config, request).into_par_iter();
+    let teleporting: Vec<_> = points.map(|point| costs_from(point.position)).collect();
+    let rows = starts.par_iter().map(|&start| {
         let mut costs = costs_from(start);
         for (index, cost) in costs.iter_mut().enumerate() {
             let onward = teleporting.iter().filter_map(|costs| costs[index]);
@@ -42,7 +40,8 @@ pub(crate) fn cost_table(
         }
         searched();
         costs
-    })
+    });
+    rows.collect()
 }
 
 /// What gives the costs from any start to all of `goals`, by one search.

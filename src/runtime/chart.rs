@@ -37,8 +37,7 @@ impl Chart {
     /// The chart for a fresh reading of the same map. It does no work for cells that are the same.
     pub fn updated(&self, mut loaded: Loaded) -> Arc<Self> {
         let (old, new) = (&self.loaded.map, &loaded.map);
-        let planners = if (&old.amendments, &old.closures, &old.hazards)
-            == (&new.amendments, &new.closures, &new.hazards)
+        let planners = if (&old.amendments, &old.hazards) == (&new.amendments, &new.hazards)
             && old.teleports == new.teleports
             && is_same_grid(&old.grid, &new.grid)
         {
@@ -48,7 +47,7 @@ impl Chart {
             (self.planners.each_ref()).map(|planner| planner.updated(new.clone()))
         };
         Arc::new(Self {
-            stored: match is_same_grid(&loaded.grown, &self.loaded.grown) {
+            stored: match is_same_grid(&loaded.map.base, &self.loaded.map.base) {
                 true => self.stored.amended_to(&loaded.map),
                 false => StoredMap::new(&loaded.name, loaded.path.as_deref(), &loaded.map),
             },
@@ -72,7 +71,7 @@ impl Chart {
     pub fn request(&self, start: Spot, goal: Spot) -> Request {
         Request {
             banned_links: self.loaded.banned_links.clone(),
-            ..Request::between(start, goal)
+            ..Request::new(start, goal)
         }
     }
 
@@ -112,7 +111,7 @@ impl Chart {
     pub(super) fn is_blank(&self) -> bool {
         let loaded = &self.loaded;
         let has_grid = loaded.path.is_some() || loaded.is_demo || loaded.base.grid.is_growing();
-        !has_grid && loaded.lessons.is_empty()
+        !has_grid && loaded.learned_amendments.is_empty()
     }
 }
 

@@ -11,7 +11,6 @@ mod exits;
 mod fault;
 mod file_worker;
 mod handle;
-mod itinerary;
 mod launch;
 mod offer;
 mod order;
@@ -31,7 +30,6 @@ pub(crate) use fault::{RoundFault, RuntimeFault};
 #[cfg(test)]
 pub(crate) use handle::FarSide;
 pub(crate) use handle::Handle;
-pub(crate) use itinerary::{Itinerary, LegKind, LegSpan};
 pub(crate) use launch::{Options, Runtime};
 pub(crate) use order::{Ordered, order_round};
 #[cfg(test)]

@@ -4,7 +4,6 @@ use super::{Chart, Obstruction, Offer};
 use crate::geo::Point;
 use crate::grid::{Cell, Terrain};
 use crate::plan::{Amendment, NoRouteReason, Planner, Request, Wanted, cells_touched};
-use crate::store::maps::Loaded;
 
 /// Works out the offer for `request`, which failed for `reason`. It may search, for as long
 /// as that is `wanted`.
@@ -27,27 +26,32 @@ pub(super) fn make(
         .flatten()
         .and_then(|it| Some(it.ok()?.length_m));
 
-    let closure = |cell: Cell| {
-        let floor = grid.ground_height(grid.centre(cell), request.goal_y.or(request.start_y))?;
-        chart.loaded.map.closures.at(cell, floor)
+    let map = &chart.loaded.map;
+    let barrier = |cell: Cell| {
+        let floor = grid.ground_height(grid.centre(cell), request.goal.y.or(request.start.y));
+        map.amendments.at(cell, floor).filter(|it| it.blocks())
     };
-    let obstruction = |cell: Cell| match closure(cell) {
-        Some(Amendment::KeptOut) => Obstruction::KeepOut,
-        Some(_) => Obstruction::LearnedObstacle,
-        None => obstruction(&chart.loaded, cell),
+    let obstruction = |cell: Cell| match (map.base.terrain(cell), barrier(cell)) {
+        (None, _) => Obstruction::MapEdge,
+        (Some(Terrain::Blocked), _) if !chart.loaded.learned.is_passable(cell, true) => {
+            Obstruction::Wall
+        }
+        (_, Some(Amendment::KeptOut)) => Obstruction::KeepOut,
+        (_, Some(_)) => Obstruction::LearnedObstacle,
+        (_, None) => Obstruction::UnknownGround,
     };
     let first_barred = |from: Point| {
-        cells_touched(grid, from, request.goal)
-            .find(|&cell| !grid.is_passable(cell, allow_unknown) || closure(cell).is_some())
+        cells_touched(grid, from, request.goal.at)
+            .find(|&cell| !grid.is_passable(cell, allow_unknown) || barrier(cell).is_some())
     };
     // On a terrain the nearest point may be right under the goal, and the cause far from both.
-    let barred = first_barred(nearest.unwrap_or(request.start)).or_else(|| {
+    let barred = first_barred(nearest.unwrap_or(request.start.at)).or_else(|| {
         let route = with_floors_open(chart.unprepared_planner(allow_unknown))?
             .plan_while(request, wanted)?
             .ok()?;
         let legs = route.waypoints.windows(2);
-        let mut cells = legs.flat_map(|ends| cells_touched(grid, ends[0], ends[1]));
-        cells.find(|&cell| closure(cell).is_some())
+        let mut cells = legs.flat_map(|ends| cells_touched(grid, ends[0].at, ends[1].at));
+        cells.find(|&cell| barrier(cell).is_some())
     });
     let in_the_way = match barred {
         _ if reason == NoRouteReason::UnknownForbidden => Obstruction::UnknownGround,
@@ -55,8 +59,8 @@ pub(super) fn make(
         None => Obstruction::Wall,
     };
     Offer {
-        goal: request.goal,
-        goal_y: request.goal_y,
+        goal: request.goal.at,
+        goal_y: request.goal.y,
         reason,
         nearest,
         nearest_y,
@@ -70,22 +74,7 @@ pub(super) fn make(
 
 /// `None` if no floor is closed.
 fn with_floors_open(planner: &Planner) -> Option<Planner> {
-    let mut map = planner.map().clone();
-    let closures = std::mem::take(&mut map.closures);
-    (!closures.is_empty()).then(|| planner.updated(map))
-}
-
-/// Why the impassable `cell` is so.
-fn obstruction(map: &Loaded, cell: Cell) -> Obstruction {
-    let blocked = [&map.grown, &map.learned, &map.map.grid].map(|grid| {
-        grid.terrain(cell)
-            .map(|terrain| terrain == Terrain::Blocked)
-    });
-    match blocked {
-        [.., None] => Obstruction::MapEdge,
-        [.., Some(false)] => Obstruction::UnknownGround,
-        [_, Some(false), _] => Obstruction::KeepOut,
-        [Some(false), ..] => Obstruction::LearnedObstacle,
-        _ => Obstruction::Wall,
-    }
+    let map = planner.map();
+    let whole = map.amendments.only(|it| it.heights.is_none());
+    (whole != map.amendments).then(|| planner.updated(map.amended(whole)))
 }

@@ -49,7 +49,10 @@ pub(crate) fn order_round(
     };
     let cell_size = planner.map().grid.cell_size();
     let in_metres = |cost: Option<f64>| cost.map_or(NO_WAY_M, |cells| cells * cell_size);
-    let table = cost_table(planner, &terms, [&starts, &points], searched).into_iter();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(config.planner.workers);
+    let pool = pool.build().map_err(std::io::Error::other)?;
+    let table = pool.install(|| cost_table(planner, &terms, [&starts, &points], searched));
+    let table = table.into_iter();
     let mut between = Vec::from_iter(table.map(|row| row.into_iter().map(in_metres).collect()));
     let from_start = start.and_then(|_| between.pop());
     let plan = arrange(&between, from_start, round.looping);

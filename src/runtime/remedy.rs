@@ -6,7 +6,7 @@
 use super::{Chart, Remedy};
 use crate::config::Config;
 use crate::nav::Reason;
-use crate::plan::{Amendment, Map, Planner, Request, Route, Teleport, Wanted};
+use crate::plan::{Map, Planner, Request, Route, Teleport, Wanted};
 
 /// The reaches that are worth suggesting are the multiples of this, up to so many of them.
 const REACH_STEP_M: f64 = 5.0;
@@ -26,7 +26,7 @@ impl Shortfall {
     /// Once they are not `wanted`, it ends at once with answers that mean nothing.
     pub fn examine(&self, chart: &Chart, wanted: Wanted) -> (f64, Option<Remedy>) {
         use Reason::{GoalBlocked, GoalSnapped, StartBlocked, UnknownForbidden, Unreachable};
-        let (request, [start, goal]) = (&self.request, self.request.ends());
+        let (request, [start, goal]) = (&self.request, [self.request.start, self.request.goal]);
         let of_the_map = [
             GoalSnapped,
             GoalBlocked,
@@ -51,7 +51,10 @@ impl Shortfall {
         let attempt_on = |map| attempt(&planner.updated(map), request);
         let keep_out = || attempt_on(without_keep_outs(chart)?).map(|_| Remedy::RemoveKeepOut);
         let teleport = || {
-            let name = attempt_on(with_locked_points(chart)?)?.teleport?.name;
+            let name = attempt_on(with_locked_points(chart)?)?
+                .teleport()?
+                .name
+                .clone();
             Some(Remedy::UnlockTeleport { name })
         };
         let across_unknown = || {
@@ -75,7 +78,7 @@ impl Shortfall {
     }
 
     fn arrives(&self, route: &Route) -> bool {
-        let (end, goal, nav) = (route.end(), self.request.ends()[1], &self.config.nav);
+        let (end, goal, nav) = (route.end(), self.request.goal, &self.config.nav);
         route.goal_snap_m <= nav.goal_radius_m && end.is_level_with(goal.y, nav.goal_height_m)
     }
 }
@@ -83,15 +86,7 @@ impl Shortfall {
 /// `None` if it has none.
 fn without_keep_outs(chart: &Chart) -> Option<Map> {
     let loaded = Some(&chart.loaded).filter(|it| !it.keep_outs.is_empty())?;
-    let closures = loaded.map.closures.iter().cloned();
-    Some(Map {
-        grid: loaded.learned.clone(),
-        amendments: loaded.lessons.clone(),
-        closures: closures
-            .filter(|it| it.kind != Amendment::KeptOut)
-            .collect(),
-        ..loaded.map.clone()
-    })
+    Some(loaded.map.amended(loaded.learned_amendments.clone()))
 }
 
 /// The map with its locked teleport points in place of the others; `None` if it has none.
@@ -109,6 +104,8 @@ fn with_locked_points(chart: &Chart) -> Option<Map> {
 
 fn least_reach_m(is_enough: impl Fn(f64) -> bool) -> Option<f64> {
     let reaches = Vec::from_iter((1..=REACH_STEPS).map(|it| f64::from(it) * REACH_STEP_M));
+    // Most stops are out of any reach, which one try shows.
+    reaches.last().filter(|&&most_m| is_enough(most_m))?;
     let least = reaches.partition_point(|&reach_m| !is_enough(reach_m));
     reaches.get(least).copied()
 }

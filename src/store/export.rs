@@ -2,7 +2,7 @@
 
 use crate::grid::terrain::Surface;
 use crate::grid::{Cell, Grid, GridError};
-use crate::plan::{Amendment, Closures};
+use crate::plan::Amendments;
 
 /// A flat grid in which a cell is free if it has ground at any height.
 pub(crate) fn from_above(terrain: &Grid) -> Result<Grid, GridError> {
@@ -18,9 +18,8 @@ pub(crate) fn from_above(terrain: &Grid) -> Result<Grid, GridError> {
 }
 
 /// `grid`, with the floors that were learned or painted as closed made forbidden.
-pub(crate) fn with_floors_closed(grid: &Grid, closures: &Closures) -> Result<Grid, GridError> {
-    let learned = closures.iter().filter(|it| it.kind != Amendment::KeptOut);
-    let learned = Closures::from_iter(learned.cloned());
+pub(crate) fn with_floors_closed(grid: &Grid, amendments: &Amendments) -> Result<Grid, GridError> {
+    let learned = amendments.of_single_floors();
     let Some(floors) = grid.floors().filter(|_| !learned.is_empty()) else {
         return Ok(grid.clone());
     };
@@ -28,7 +27,10 @@ pub(crate) fn with_floors_closed(grid: &Grid, closures: &Closures) -> Result<Gri
     let cell_of = |index: u32| Cell::new((index / cols) as i32, (index % cols) as i32);
     let mut placed = Vec::from_iter(floors.placed());
     for (index, floor) in &mut placed {
-        if learned.at(cell_of(*index), floor.height_m()).is_some() {
+        if learned
+            .at(cell_of(*index), Some(floor.height_m()))
+            .is_some()
+        {
             floor.surface = Surface::Forbidden;
         }
     }

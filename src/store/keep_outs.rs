@@ -8,7 +8,7 @@ use super::{Document, Limited, StoreFault, at_most};
 use crate::files::limits;
 use crate::geo::{Point, is_coordinate};
 use crate::grid::Grid;
-use crate::plan::{Amendment, Amendments, Closure, SAME_FLOOR_M};
+use crate::plan::{AmendedRun, Amendment, Amendments, SAME_FLOOR_M};
 use crate::say::{Problem, ensure};
 
 /// A piece of ground.
@@ -142,26 +142,18 @@ impl KeepOuts {
         self.areas.retain(|kept| *kept != area);
     }
 
-    /// Every cell of `grid` that a keep-out overlaps on every floor.
+    /// Every cell of `grid` that a keep-out overlaps, on the floors that it covers.
     pub(crate) fn amendments(&self, grid: &Grid) -> Amendments {
-        let whole = self.areas.iter().filter(|it| it.heights_on(grid).is_none());
-        let mut spans = Vec::from_iter(whole.flat_map(|it| it.area.cells(grid)));
-        spans.sort_unstable_by_key(|(row, cols)| (*row, cols.start));
-        Amendments::of_spans((spans.into_iter()).map(|(row, cols)| (row, cols, Amendment::KeptOut)))
-    }
-
-    /// The floors of `grid` that the others cover.
-    pub(crate) fn closures(&self, grid: &Grid) -> impl Iterator<Item = Closure> {
-        let partial = (self.areas.iter()).filter_map(|it| Some((it.area, it.heights_on(grid)?)));
-        partial.flat_map(move |(area, heights)| {
-            let spans = area.cells(grid).filter(|(_, cols)| !cols.is_empty());
-            spans.map(move |(row, cols)| Closure {
+        let runs = self.areas.iter().flat_map(|kept| {
+            let (heights, kind) = (kept.heights_on(grid), Amendment::KeptOut);
+            (kept.area.cells(grid)).map(move |(row, cols)| AmendedRun {
                 row,
                 cols,
                 heights,
-                kind: Amendment::KeptOut,
+                kind,
             })
-        })
+        });
+        runs.collect()
     }
 }
 

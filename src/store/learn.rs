@@ -223,10 +223,10 @@ fn is_news(map: &Loaded, cell: Cell, spot: Spot) -> bool {
     let is_hazard =
         |it: &Spot| map.learned.cell_at(it.at) == cell && it.is_level_with(spot.y, SAME_FLOOR_M);
     let is_doubted = map.learned.terrain(cell) != Some(Terrain::Free)
-        || spot.y.and_then(|y| map.map.closures.at(cell, y)) == Some(Amendment::Met)
+        || map.map.amendments.at(cell, spot.y) == Some(Amendment::Obstacle)
         || map.map.hazards.iter().any(is_hazard);
     // A wall in the user's grid outranks a position that is a little off.
-    is_doubted && map.grown.terrain(cell) != Some(Terrain::Blocked)
+    is_doubted && map.map.base.terrain(cell) != Some(Terrain::Blocked)
 }
 
 impl Findings {

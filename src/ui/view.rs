@@ -107,7 +107,9 @@ impl View {
 
     pub fn show_route(&mut self, route: &Route) {
         if let Some(&start) = route.waypoints.first() {
-            self.map.viewfinder.show_whole(start, map::corners(route));
+            self.map
+                .viewfinder
+                .show_whole(start.at, map::corners(route));
         }
     }
 

@@ -123,6 +123,7 @@ mod reasons;
 pub(crate) mod recordings;
 pub(crate) mod replay;
 pub(crate) mod round;
+mod routes;
 #[cfg(feature = "app")]
 pub(crate) mod runtime;
 #[cfg(feature = "app")]

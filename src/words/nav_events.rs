@@ -39,7 +39,7 @@ pub(crate) fn nav_line(lang: Lang, event: &NavEvent) -> String {
             line
         }
         NavEvent::NoRoute { failure } => {
-            let why = &failure.message;
+            let why = crate::say::Say::say(failure, lang);
             tr!(lang, "No route: {why}", "没有路线：{why}")
         }
         NavEvent::RideDeclined { saving_s } if *saving_s < 0.0 => tr!(

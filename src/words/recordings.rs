@@ -19,7 +19,7 @@ says! { RecordingFault:
     TooManyCells { most } => "its grids have more than {most} cells in all", "其中的网格总共超过 {most} 格";
     BadRacks => "its racks are too many, or lie beyond any map", "滑索架太多，或位置超出地图范围";
     BadTeleports => "its teleport points are too many, or are damaged", "传送点太多，或已损坏";
-    BadLearnedCells => "its learned cells overlap, or lie outside its grid", "已学格子互相重叠，或在网格之外";
+    BadLearnedCells => "its learned cells lie outside its grid", "已学格子在网格之外";
     TerrainGone(path) =>
         "it was recorded on the terrain {path}, which is gone or cannot be read; {}",
         "它是在地形 {path} 上记录的，而该地形已不存在或无法读取；{}", PUT_BACK;

@@ -189,10 +189,7 @@ impl Crowd {
     pub fn send(&mut self, name: &str, planner: &Planner, request: Request) {
         if let Some(unit) = self.units.get_mut(name) {
             unit.grid = planner.map().grid.clone();
-            (unit.state, unit.goal) = (
-                UnitState::Planning,
-                Some(Spot::new(request.goal, request.goal_y)),
-            );
+            (unit.state, unit.goal) = (UnitState::Planning, Some(request.goal));
             self.searches.submit(name.into(), planner, request);
         }
     }
@@ -257,7 +254,7 @@ mod tests {
 
     fn send(crowd: &mut Crowd, planner: &Planner, name: &str, x: f64, now_s: f64) {
         let from = crowd.halt(name, now_s).unwrap();
-        crowd.send(name, planner, Request::between(from, Point::new(x, 0.5)));
+        crowd.send(name, planner, Request::new(from, Point::new(x, 0.5)));
     }
 
     fn await_routes(crowd: &mut Crowd, now_s: f64) {

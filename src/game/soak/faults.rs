@@ -98,9 +98,12 @@ pub(super) fn barrier(at: Point, ahead: Point, low: bool, random: &mut Random) -
 /// The point `metres` along `route`, and its direction there.
 pub(super) fn along(route: &Route, mut metres: f64) -> Option<(Point, Point)> {
     route.waypoints.windows(2).find_map(|leg| {
-        let (length, ahead) = (leg[0].distance(leg[1]), (leg[1] - leg[0]).unit());
+        let (length, ahead) = (
+            leg[0].at.distance(leg[1].at),
+            (leg[1].at - leg[0].at).unit(),
+        );
         metres -= length;
-        (metres <= 0.0).then(|| (leg[1] + ahead * metres, ahead))
+        (metres <= 0.0).then(|| (leg[1].at + ahead * metres, ahead))
     })
 }
 
@@ -155,17 +158,17 @@ pub(super) fn leaves_a_way(trial: &Trial, planner: &Planner) -> bool {
     }
     let mut request = Request {
         walk_only: true,
-        obstacles: flooded,
-        ..Request::between(trial.start_spot(), trial.trip.goal_spot())
+        obstacles: flooded.into_iter().map(|cell| (cell, None)).collect(),
+        ..Request::new(trial.start_spot(), trial.trip.goal_spot())
     };
     for obstacle in world.obstacles().iter().filter(|obstacle| !obstacle.low) {
         add_obstacle(&mut request, obstacle, &world);
     }
     request
         .opened
-        .retain(|cell| !request.obstacles.contains(cell));
+        .retain(|&cell| !request.obstacles.contains(&(cell, None)));
     starts.into_iter().all(|start| {
-        (request.start, request.start_y) = (start.at, start.y);
+        request.start = start;
         planner
             .plan(&request)
             .is_ok_and(|route| is_direct(&route, start))
@@ -187,7 +190,7 @@ fn add_obstacle(request: &mut Request, obstacle: &Obstacle, world: &World) {
         }
         if obstacle.distance(grid.centre(cell)) < world.shape.body.radius_m + grid.cell_size() / 2.0
         {
-            request.obstacles.push(cell);
+            request.obstacles.push((cell, None));
         } else if grid.terrain(cell) == Some(Terrain::Unknown)
             && square(cell, STRAY_CELLS).any(|near| grid.is_passable(near, false))
         {

@@ -63,9 +63,6 @@ fn learn_by_going(trial: &mut Trial, venue: &Venue) {
     if let Some(findings) = learner.take() {
         let mut overlay = Overlay::default();
         findings.teach(&mut overlay, &trial.map.grid);
-        let map = &mut trial.map;
-        map.amendments = overlay.amendments(&map.grid);
-        map.closures = overlay.closures(&map.grid).collect();
-        map.grid = map.amendments.lay_over(&map.grid, None);
+        trial.map = trial.map.amended(overlay.amendments(&trial.map.grid));
     }
 }

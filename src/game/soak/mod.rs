@@ -13,11 +13,13 @@ pub(crate) use figures::{Sample, SoakReport};
 use serde::Serialize;
 pub(crate) use venue::Venue;
 
+use rayon::prelude::*;
+
 use crate::config::{CalibrationPolicy, Config, PoseMode};
 use crate::game::sim::Fault;
 use crate::game::sim::random::fixed_share;
 use crate::game::trial::{Onlookers, Trial};
-use crate::plan::{Map, in_parallel};
+use crate::plan::Map;
 
 /// A set of conditions. A seed gives the same ends in every walking row, and
 /// the same in every zip row, so that rows can be compared trip by trip.
@@ -135,12 +137,11 @@ pub(crate) fn trial(venue: &Venue, row: Row, seed: u64) -> Option<(Trial, f64)> 
     Some((trial, length_m))
 }
 
-/// Runs every row for every seed on `threads` threads, and calls `done` after each trip.
+/// Runs every row for every seed in parallel, and calls `done` after each trip.
 pub(crate) fn run(
     venue: &Venue,
     rows: &[Row],
     seeds: impl Iterator<Item = u64> + Send,
-    threads: usize,
     done: impl Fn() + Sync,
 ) -> Vec<Sample> {
     let sample = |row, seed| {
@@ -151,12 +152,12 @@ pub(crate) fn run(
         Some(Sample::new(&venue.name, row, &trial, length_m, &verdict))
     };
     let jobs = seeds.flat_map(|seed| rows.iter().map(move |&row| (row, seed)));
-    let samples = in_parallel(jobs, threads, |(row, seed)| {
+    let samples = jobs.par_bridge().filter_map(|(row, seed)| {
         let sample = sample(row, seed);
         done();
         sample
     });
-    let mut samples: Vec<Sample> = samples.into_iter().flatten().collect();
+    let mut samples: Vec<Sample> = samples.collect();
     samples.sort_by_key(|sample| (sample.row, sample.seed));
     samples
 }

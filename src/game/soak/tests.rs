@@ -37,7 +37,6 @@ fn two_hundred_random_trips_on_real_maps_arrive() {
                 &venue(name, map),
                 &[Row::Drifting],
                 (first..200).step_by(7),
-                2,
                 || (),
             )
         })
@@ -63,7 +62,7 @@ fn rows_share_their_trips_and_zip_trips_ride() {
         let route = planner
             .plan(&crate::plan::Request::new(start, goal))
             .unwrap();
-        assert!(!route.zip_chains.is_empty());
+        assert!(route.rides().count() > 0);
     }
 }
 
@@ -101,7 +100,6 @@ fn a_character_that_circles_by_a_fence_is_not_said_to_have_a_fixed_heading() {
         &venue("demo", demo::map()),
         &[Row::Faults],
         [1069, 1585, 1600, 5546, 6353].into_iter(),
-        1,
         || (),
     );
     let report = SoakReport::new(&samples);

@@ -50,7 +50,7 @@ impl Venue {
     pub fn routes(&self, trial: &Trial) -> InlineRoutes {
         let (own, its) = (&self.map, &trial.map);
         InlineRoutes::new(
-            if Arc::ptr_eq(&its.grid, &own.grid) && its.closures == own.closures {
+            if Arc::ptr_eq(&its.grid, &own.grid) && its.amendments == own.amendments {
                 self.planner.clone()
             } else {
                 Planner::new(trial.map.clone(), &self.config)
@@ -89,15 +89,15 @@ fn route(planner: &Planner, start: Spot, goal: Spot, rides: bool) -> Option<Rout
     if !rides {
         return Some(on_foot);
     }
-    let route = planner.plan(&Request::between(start, goal)).ok()?;
-    (!route.zip_chains.is_empty() && on_foot.length_m <= MAX_WALK_M).then_some(route)
+    let route = planner.plan(&Request::new(start, goal)).ok()?;
+    (route.rides().count() > 0 && on_foot.length_m <= MAX_WALK_M).then_some(route)
 }
 
 pub(super) fn walk(planner: &Planner, start: Spot, goal: Spot) -> Option<Route> {
     planner
         .plan(&Request {
             walk_only: true,
-            ..Request::between(start, goal)
+            ..Request::new(start, goal)
         })
         .ok()
         .filter(|route| is_direct(route, start))

@@ -32,12 +32,12 @@ fn roofed(height_m: f64, headroom_m: f64) -> Floor {
 fn route(grid: &Grid, from: [f64; 3], to: [f64; 3]) -> Option<Route> {
     let [from, to] = [from, to].map(|[x, y, z]| Spot::from(Point3::new(x, y, z)));
     let planner = Planner::new(Map::new(grid.clone(), Vec::new()), &luanti());
-    let route = planner.plan(&Request::between(from, to)).ok();
+    let route = planner.plan(&Request::new(from, to)).ok();
     route.filter(|route| route.goal_snap_m == 0.0)
 }
 
 fn leaps(route: Route) -> Vec<LeapKind> {
-    route.leaps.iter().map(|leap| leap.kind).collect()
+    route.leaps()
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn stairs_are_walked_up_from_their_front_and_jumped_from_any_other_side() {
             _ => vec![Floor::open(0.0)],
         });
         let route = route(&grid, [0.0, 0.0, 0.0], [9.0, 4.0, 6.0]).unwrap();
-        assert_eq!(route.heights.last(), Some(&4.0));
+        assert_eq!(route.end().y, Some(4.0));
         assert_eq!(leaps(route), vec![LeapKind::Jump; jumps], "{stair_way:?}");
     }
 }
@@ -139,6 +139,6 @@ fn a_route_on_a_growing_map_runs_on_under_trees_to_a_goal_far_beyond_it() {
     assert!(plan(&grid).is_none());
     grid.set_growing(true);
     let route = plan(&grid).unwrap();
-    assert_eq!(route.waypoints.last(), Some(&Point::new(5.0, 3005.0)));
+    assert_eq!(route.end().at, Point::new(5.0, 3005.0));
     assert!((route.length_m - 3000.0).abs() < 1.0);
 }

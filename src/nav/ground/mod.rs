@@ -10,7 +10,7 @@ pub(super) use stands::{Passage, Stand};
 use crate::config::{BodyConfig, Config};
 use crate::geo::{Point, Spot};
 use crate::grid::{Cell, Grid, Terrain};
-use crate::plan::{Closures, Leg, Map, Route, cells_touched};
+use crate::plan::{Amendment, Amendments, Map, Route, cells_touched};
 
 /// Bounds the work of a query on a grid of very small cells.
 const MAX_REACH_CELLS: f64 = 16.0;
@@ -44,7 +44,7 @@ fn key_of(stand: Stand) -> FloorKey {
 #[derive(Clone, Debug)]
 pub(super) struct Ground {
     grid: Arc<Grid>,
-    closures: Closures,
+    amendments: Amendments,
     pub body: BodyConfig,
     /// On a terrain, the floor that the character is taken to be on.
     pub here: Option<Stand>,
@@ -70,7 +70,7 @@ impl Ground {
             solid: BTreeSet::new(),
             falls: Vec::new(),
             hazards: map.hazards.clone(),
-            closures: map.closures.clone(),
+            amendments: map.amendments.clone(),
             body: config.body.clone(),
             here: None,
             is_drawn: false,
@@ -99,7 +99,7 @@ impl Ground {
         self.solid = self.solid.iter().map(moved).collect();
         let here = (self.here).map(|it| Spot::new(self.grid.centre(it.cell), it.y()));
         (self.grid, self.hazards) = (grid, map.hazards.clone());
-        self.closures = map.closures.clone();
+        self.amendments = map.amendments.clone();
         self.here = here.and_then(|spot| self.seat(spot));
     }
 
@@ -111,7 +111,11 @@ impl Ground {
     /// Whether the map bars `stand`, whatever the shape of the ground there.
     fn is_shut(&self, stand: Stand) -> bool {
         !self.grid.is_passable(stand.cell, true)
-            || (stand.y()).is_some_and(|y| self.closures.at(stand.cell, y).is_some())
+            || stand.floor.is_some()
+                && self
+                    .amendments
+                    .at(stand.cell, stand.y())
+                    .is_some_and(Amendment::blocks)
     }
 
     /// Whether the character would be stopped at `stand`. Unknown ground usually lets it by.
@@ -262,14 +266,11 @@ impl Ground {
     /// Takes the unknown ground that `route` is walked over to be passable, until the next route.
     pub fn reach_along(&mut self, route: &Route) {
         self.reached.clear();
-        for leg in route.legs() {
-            let Leg::Walk(walk) = leg else { continue };
-            for ends in walk.waypoints.windows(2) {
-                for cell in cells_touched(&self.grid, ends[0], ends[1]) {
-                    if self.grid.terrain(cell) == Some(Terrain::Unknown) {
-                        let beside = self.cells_near(self.grid.centre(cell), BESIDE_REACH_M);
-                        self.reached.extend(beside);
-                    }
+        for [from, to] in route.walked() {
+            for cell in cells_touched(&self.grid, from.at, to.at) {
+                if self.grid.terrain(cell) == Some(Terrain::Unknown) {
+                    let beside = self.cells_near(self.grid.centre(cell), BESIDE_REACH_M);
+                    self.reached.extend(beside);
                 }
             }
         }

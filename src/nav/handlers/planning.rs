@@ -2,13 +2,14 @@
 
 use super::surveying::unseen_by_goal;
 use crate::geo::{Point, Spot};
+use crate::mover::track::floors_along;
 use crate::nav::context::{Ask, Context, Outputs};
 use crate::nav::course::Course;
 use crate::nav::ground::Evidence;
 use crate::nav::legs::Legs;
 use crate::nav::way_left::WayLeft;
 use crate::nav::{NavEvent, Reason};
-use crate::plan::{Amendment, Leg, Map, NoRouteReason, Request, Route, RouteSource, cells_touched};
+use crate::plan::{Amendment, Map, NoRouteReason, Request, Route, RouteSource};
 
 /// Obstacles that took more sweeps than this to map are not doubted.
 const RECHECKED_SETBACKS: u32 = 6;
@@ -46,7 +47,7 @@ pub(in crate::nav) struct Planning {
     /// Whether the first route has failed, and its reach is too short for another.
     may_detour: bool,
     /// Whether the obstacles that earlier trips learned are taken to be gone.
-    doubts_learned: bool,
+    ignores_learned: bool,
 }
 
 impl Planning {
@@ -87,7 +88,7 @@ impl Planning {
             let answer = routes.poll()?;
             let route = match (std::mem::take(&mut self.phase), answer) {
                 (PlanPhase::WalkAsked(ride), walk) => ride_or_walk(ride, walk.ok(), cx, out),
-                (_, Ok(ride)) if legs.is_on_foot() && !ride.zip_chains.is_empty() => {
+                (_, Ok(ride)) if legs.is_on_foot() && ride.rides().count() > 0 => {
                     self.phase = PlanPhase::WalkUnasked(ride);
                     continue;
                 }
@@ -97,9 +98,9 @@ impl Planning {
                     return None;
                 }
                 (_, Err(_)) if self.assume_less(cx, legs, out.progress.setbacks) => continue,
-                (_, Err(failure)) if self.look_further(failure.reason, cx) => continue,
+                (_, Err(failure)) if self.look_further(failure.reason(), cx) => continue,
                 (_, Err(failure)) => {
-                    let reason = blame(failure.reason, cx, legs);
+                    let reason = blame(failure.reason(), cx, legs);
                     out.events.push(NavEvent::NoRoute { failure });
                     return Some(Ask::Finish(reason));
                 }
@@ -114,11 +115,11 @@ impl Planning {
         let goal = (self.backtrack_to.map(|known| cx.spot_of(known)))
             .or(self.lookout.map(|at| Spot::new(at, None)))
             .unwrap_or(cx.goal_spot());
-        let mut request = Request::between(cx.spot_of(start), goal);
-        request.start_y = request.start_y.or(cx.map.grid.floors().and(cx.pose.y));
+        let mut request = Request::new(cx.spot_of(start), goal);
+        request.start.y = request.start.y.or(cx.map.grid.floors().and(cx.pose.y));
         request.walk_only =
             self.backtrack_to.is_some() || matches!(self.phase, PlanPhase::WalkUnasked(_));
-        request.doubts_learned = self.doubts_learned;
+        request.ignores_learned = self.ignores_learned;
         let reaches = if self.may_detour { DETOUR_REACHES } else { 1.0 };
         request.reach_m = Some(reaches * cx.config.planner.end_reach_m);
         request.may_teleport = self.backtrack_to.is_none();
@@ -151,7 +152,7 @@ impl Planning {
             length_m: route.length_m,
             eta_s: route.eta_s,
             waypoints: route.waypoints.len(),
-            rides: route.zip_chains.len(),
+            rides: route.rides().count(),
             goal_snap_m: route.goal_snap_m,
         });
         if !std::mem::replace(&mut self.has_planned, true) {
@@ -173,16 +174,16 @@ impl Planning {
     /// Leaving the route beside a learned obstacle shows that it is not as it was learned.
     pub fn review_learned(&mut self, at: Point, cx: &mut Context) {
         let is_met =
-            |centre| cx.map.amendments.at(cx.map.grid.cell_at(centre)) == Some(Amendment::Met);
+            |centre| cx.map.amendment_under(cx.spot_of(centre)) == Some(Amendment::Obstacle);
         if cx.ground.walls_near(at, BY_LEARNED_M).any(is_met) {
             self.doubt_learned(cx);
         }
     }
 
     fn doubt_learned(&mut self, cx: &mut Context) {
-        if let Some(map) = cx.map.doubted() {
+        if let Some(map) = cx.map.without_learned() {
             cx.ground.replace_map(&map);
-            (cx.map, self.doubts_learned) = (map, true);
+            (cx.map, self.ignores_learned) = (map, true);
         }
     }
 
@@ -231,12 +232,8 @@ fn ride_or_walk(ride: Route, walk: Option<Route>, cx: &Context, out: &mut Output
 
 /// Whether the planner found no way but through an obstacle that an earlier trip met.
 fn crosses_learned_obstacle(route: &Route, map: &Map) -> bool {
-    let is_met = |cell| map.amendments.at(cell) == Some(Amendment::Met);
-    let crosses = |ends: &[Point]| cells_touched(&map.grid, ends[0], ends[1]).any(is_met);
-    route.legs().iter().any(|leg| match leg {
-        Leg::Walk(walk) => walk.waypoints.windows(2).any(crosses),
-        Leg::Ride { .. } | Leg::Leap { .. } | Leg::Teleport(_) => false,
-    })
+    let is_met = |(cell, y)| map.amendments.at(cell, y) == Some(Amendment::Obstacle);
+    (route.walked()).any(|[from, to]| floors_along(&map.grid, from, to.at).any(is_met))
 }
 
 fn may_be_misplaced(start: Point, cx: &Context) -> bool {

@@ -119,10 +119,8 @@ pub(in crate::nav) fn unseen_by_goal(cx: &Context) -> Option<Point> {
 /// A route that stops short, or on another floor, may be bettered on a new map.
 fn ends_at_goal(route: &Route, cx: &Context) -> bool {
     let (goal, nav) = (cx.goal_spot(), &cx.config.nav);
-    route.spot(route.waypoints.len() - 1).is_some_and(|end| {
-        end.at.distance(goal.at) <= nav.goal_radius_m
-            && goal.is_level_with(end.y, nav.goal_height_m)
-    })
+    let end = route.end();
+    end.at.distance(goal.at) <= nav.goal_radius_m && goal.is_level_with(end.y, nav.goal_height_m)
 }
 
 fn is_unseen(grid: &Grid, at: Point) -> bool {

@@ -328,7 +328,8 @@ fn leave_rack(rack: Point3, cx: &Context, course: Option<&Course>) -> RidePhase 
             && is_beside(first, rack, cx)
             && course.and_then(Course::next_leg_waypoint) == Some(0)
     };
-    let waypoints = course.map_or(&[][..], |course| &course.route.waypoints);
+    let waypoints = course.into_iter().flat_map(|it| &it.route.waypoints);
+    let waypoints = &Vec::from_iter(waypoints.map(|it| it.at));
     match course.and_then(|course| chain(course).zip(course.next_leg_waypoint())) {
         Some((chain, board_at)) if chain[0] == rack || is_taken_for(chain[0]) => {
             let way = way_down(chain[chain.len() - 1], &waypoints[board_at + 1..], cx);

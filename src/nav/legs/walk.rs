@@ -13,7 +13,7 @@ use crate::nav::gait::GaitCheck;
 use crate::nav::handlers::calibrating::is_worth_a_stop;
 use crate::nav::steering::Intent;
 use crate::nav::{State, Status, SyncReason, brinks};
-use crate::plan::{Amendment, Closure, Request};
+use crate::plan::Request;
 
 /// Known ground this near an estimate that is inside a wall is where the character really is.
 const NEAR_KNOWN_M: f64 = 2.0;
@@ -51,12 +51,7 @@ impl Runner for Walker {
     }
 
     fn constrain(&self, cx: &Context, request: &mut Request) {
-        for (cell, y) in cx.ground.obstacles() {
-            match y {
-                Some(y) => (request.closures).push(Closure::of_floor(cell, y, Amendment::Met)),
-                None => request.obstacles.push(cell),
-            }
-        }
+        request.obstacles.extend(cx.ground.obstacles());
         request.hazards.clone_from(&cx.ground.falls);
         request.opened = cx.ground.opened().collect();
     }

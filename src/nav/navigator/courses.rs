@@ -28,7 +28,7 @@ impl Navigator {
                 if self.cx.config.nav.plan_only {
                     self.finish(Reason::PlanOnly);
                 } else if let Some(Leg::Teleport(to)) = course.next_leg() {
-                    let from = course.route.waypoints[0];
+                    let from = course.route.waypoints[0].at;
                     self.legs.teleport.begin(to, from, &self.cx, &mut self.out);
                 }
                 self.course = Some(*course);

@@ -314,3 +314,17 @@ fn the_first_step_does_not_go_over_the_edge_however_late_the_poses() {
         assert_eq!(verdict.truth.tally.falls, 0, "seed {seed}");
     }
 }
+
+#[test]
+fn a_learned_obstacle_that_the_route_goes_through_is_no_wall_to_the_navigator() {
+    use crate::plan::{AmendedRun, Amendment};
+    let grid = profile(MadeFrom::Level, |_| vec![open_ground(0.0)]);
+    let mut trial = trial(grid, [WEST, EAST], &Config::default(), 0);
+    let unhindered_s = run(&trial).time_s;
+    let across = (0..12).map(|row| crate::grid::Cell::new(row, 40));
+    let fence = across.map(|cell| AmendedRun::of(cell, Some(0.0), Amendment::Obstacle));
+    trial.map = trial.map.amended(fence.collect());
+    let verdict = run(&trial);
+    assert_eq!(verdict.outcome.reason, Reason::GoalReached);
+    assert_eq!(verdict.time_s, unhindered_s);
+}

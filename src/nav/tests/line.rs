@@ -29,11 +29,7 @@ fn a_line_keeps_its_ends_and_stays_out_of_walls() {
             continue;
         };
         let ground = Ground::new(planner.map(), &Config::default());
-        let line = Line::new(
-            &Vec::from_iter(route.waypoints.iter().map(|&at| at.into())),
-            &ground,
-            true,
-        );
+        let line = Line::new(&route.waypoints, &ground, true);
         assert_eq!((line.at(0.0), line.end()), (start, goal));
         assert!(line.length_m() < 1.1 * route.length_m, "seed {seed}");
         let room_m = points(&line)

@@ -215,7 +215,7 @@ fn the_path_ahead_is_announced_three_waypoints_at_a_time() {
     while run.navigator.status().outcome.is_none() {
         announced.extend(run.tick().path_ahead);
     }
-    let waypoints = &run.navigator.status().route.unwrap().waypoints;
+    let waypoints = run.navigator.status().route.unwrap().points();
     assert!(waypoints.len() > 4);
     assert_eq!(announced, waypoints[1..]);
 }

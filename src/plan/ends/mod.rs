@@ -9,11 +9,12 @@ use std::sync::OnceLock;
 use crossing::{Crossing, Flood};
 use underfoot::{Footing, GroundKind, Underfoot};
 
-use super::amendments::Amendment;
+use super::failure::Failure;
 use super::map::Map;
 use super::modifiers::assemble::{append, walk_through};
+use super::obstacles::Amendment;
 use super::request::Request;
-use super::route::{Failure, Route};
+use super::route::{Route, WhichEnd};
 use super::search::lines::nearest_rack;
 use super::search::{End, Search, View};
 use crate::config::Config;
@@ -174,16 +175,17 @@ impl<'a> Ends<'a> {
     /// The starts and the goals to search between. Crossings take a flood, so few are looked for.
     pub fn candidates(&self, start: &Choices, goal: &Choices) -> [Vec<End>; 2] {
         let region = |it: &Choices| it.near.first().filter(|it| it.is_exact())?.region;
-        if region(start).is_some() && region(start) == region(goal) {
-            return [start.near.clone(), goal.near.clone()];
-        }
-        let goals = self.with_gates(goal);
-        let may_lead = |it: Footing| self.view.may_lead(it.at, self.reach_m, &goals);
-        let may_cross =
-            start.is_kept_out() || self.reach_m > 0.0 && start.footing.is_some_and(may_lead);
-        match may_cross && !goals.is_empty() {
-            true => [self.with_gates(start), goals],
-            false => [start.near.clone(), goals],
+        let is_one_region = region(start).is_some() && region(start) == region(goal);
+        let may_join = || {
+            let (ends, radius_m) = (
+                [start.spot.at, goal.spot.at],
+                self.ground.snap_m + self.reach_m,
+            );
+            self.on_rack.is_some() || self.view.may_join(ends, radius_m)
+        };
+        match !is_one_region && (start.is_kept_out() || self.reach_m > 0.0 && may_join()) {
+            true => [start, goal].map(|end| self.with_gates(end)),
+            false => [start, goal].map(|end| end.near.clone()),
         }
     }
 
@@ -200,7 +202,11 @@ impl<'a> Ends<'a> {
             most_m = most_m.min(a.unknown_m + b.unknown_m - self.map.grid.cell_size());
         }
         let is_near = most_m > 0.0 && from.at.distance(to.at) <= 2.0 * self.reach_m;
-        let flood = is_near.then(|| Flood::new(&self.ground, [from, to], self.reach_m))?;
+        let may_cross = is_near
+            && self
+                .ground
+                .may_cross([from.at, to.at], self.reach_m, most_m);
+        let flood = may_cross.then(|| Flood::new(&self.ground, [from, to], self.reach_m))?;
         let mut route = self.route_over(&flood.across(most_m)?);
         [route.start_snap_m, route.goal_snap_m] = [from.moved_m, to.moved_m];
         Some(route)
@@ -255,8 +261,10 @@ impl<'a> Ends<'a> {
                 || start.spot.is_valid() && !self.view.ends_near(start.spot, &|_| true).is_empty()
         };
         match () {
-            () if start.near.is_empty() && !has_ground_near() => Failure::StartBlocked(start.spot),
-            () if goal.near.is_empty() => Failure::GoalBlocked,
+            () if start.near.is_empty() && !has_ground_near() => {
+                Failure::Blocked(WhichEnd::Start, start.spot)
+            }
+            () if goal.near.is_empty() => Failure::Blocked(WhichEnd::Goal, goal.spot),
             () => Failure::Apart(start.spot),
         }
     }

@@ -4,9 +4,8 @@ use crate::config::{BodyConfig, Config};
 use crate::geo::{Point, Spot};
 use crate::grid::terrain::{Surface, TerrainFloor};
 use crate::grid::{Cell, Grid, Terrain};
-use crate::plan::amendments::Amendment;
-use crate::plan::closures::{Closures, SAME_FLOOR_M};
 use crate::plan::map::Map;
+use crate::plan::obstacles::{Amendment, Amendments, SAME_FLOOR_M};
 use crate::plan::request::Request;
 use crate::plan::segment::{cells_touched, cells_within};
 
@@ -49,26 +48,23 @@ pub(super) struct Underfoot<'a> {
     map: &'a Map,
     pub body: &'a BodyConfig,
     allow_unknown: bool,
-    snap_m: f64,
-    /// These two are in order.
-    obstacles: Vec<Cell>,
+    pub snap_m: f64,
+    obstacles: Amendments,
+    /// In order.
     opened: Vec<Cell>,
-    closures: Closures,
 }
 
 impl<'a> Underfoot<'a> {
     pub fn new(map: &'a Map, config: &'a Config, request: &Request) -> Self {
-        let [mut obstacles, mut opened] = [&request.obstacles, &request.opened].map(Vec::clone);
-        obstacles.sort_unstable();
+        let mut opened = request.opened.clone();
         opened.sort_unstable();
         Self {
             map,
             body: &config.body,
             allow_unknown: config.planner.allow_unknown || map.grid.is_growing(),
             snap_m: f64::from(config.planner.snap_radius) * map.grid.cell_size(),
-            obstacles,
+            obstacles: request.amendments(),
             opened,
-            closures: request.closures.iter().cloned().collect(),
         }
     }
 
@@ -82,19 +78,48 @@ impl<'a> Underfoot<'a> {
             && self.opened.binary_search(&cell).is_err()
     }
 
-    /// Whether the square that reaches `radius_m` from `point` has both known and unknown cells.
-    pub fn has_frontier_near(&self, point: Point, radius_m: f64) -> bool {
+    /// The rows of the box that reaches `radius_m` beyond two points, each with its first cell.
+    fn rows_round(&self, [a, b]: [Point; 2], radius_m: f64) -> impl Iterator<Item = (Cell, &[u8])> {
         let (grid, corner) = (self.grid(), Point::new(radius_m, radius_m));
-        let [low, high] = [point - corner, point + corner].map(|it| grid.cell_at(it));
+        let low = grid.cell_at(Point::new(a.x.min(b.x), a.z.min(b.z)) - corner);
+        let high = grid.cell_at(Point::new(a.x.max(b.x), a.z.max(b.z)) + corner);
         let within = |low: i32, high: i32, count: usize| {
             (low.max(0) as usize).min(count)..(high.saturating_add(1).max(0) as usize).min(count)
         };
         let cols = within(low.col, high.col, grid.cols());
+        within(low.row, high.row, grid.rows()).map(move |row| {
+            (
+                Cell::new(row as i32, cols.start as i32),
+                &grid.row(row)[cols.clone()],
+            )
+        })
+    }
+
+    /// Whether there are both known and unknown cells about `radius_m` from `point`, or nearer.
+    pub fn has_frontier_near(&self, point: Point, radius_m: f64) -> bool {
         let has = |terrain: Terrain| {
-            let mut rows = within(low.row, high.row, grid.rows());
-            rows.any(|row| grid.row(row)[cols.clone()].contains(&(terrain as u8)))
+            (self.rows_round([point; 2], radius_m)).any(|(_, row)| row.contains(&(terrain as u8)))
         };
         has(Terrain::Unknown) && (has(Terrain::Free) || !self.opened.is_empty())
+    }
+
+    /// `false` only if each way between two points, within `reach_m` of them, has more than
+    /// `most_m` of unknown ground. Any way crosses each strip that lies square to their line.
+    pub fn may_cross(&self, ends @ [from, to]: [Point; 2], reach_m: f64, most_m: f64) -> bool {
+        let (grid, size, way) = (self.grid(), self.grid().cell_size(), (to - from).unit());
+        if from.distance(to) <= most_m || !self.opened.is_empty() {
+            return true;
+        }
+        let mut is_unknown = vec![true; (from.distance(to) / size) as usize];
+        for (first, row) in self.rows_round(ends, reach_m + size) {
+            for (col, _) in (0..).zip(row).filter(|it| *it.1 != Terrain::Unknown as u8) {
+                let strip = (grid.centre(first.offset(0, col)) - from).dot(way) / size;
+                let strips = (strip - 1.0) as usize..(strip + 2.0) as usize;
+                (is_unknown.iter_mut().take(strips.end).skip(strips.start))
+                    .for_each(|it| *it = false);
+            }
+        }
+        is_unknown.iter().filter(|&&it| it).count() as f64 * size <= most_m + size
     }
 
     /// The floors at `cell` that hold the body, from the highest. A flat grid has one of no height.
@@ -115,14 +140,18 @@ impl<'a> Underfoot<'a> {
             self.grid().is_passable(cell, true),
             floor.map(|it| it.height_m()),
         );
-        let amendment = (!is_open || y.is_some()).then(|| self.map.amendment_at(cell, y));
-        let kind = match amendment.flatten() {
-            _ if self.obstacles.binary_search(&cell).is_ok() => None?,
-            _ if y.is_some_and(|y| self.closures.at(cell, y).is_some()) => None?,
-            Some(Amendment::KeptOut) if self.map.base.is_passable(cell, true) => {
-                GroundKind::KeptOut
-            }
-            it if !is_open || it.is_some_and(|it| it.terrain() == Terrain::Blocked) => None?,
+        let amendments = || self.map.amendments.all_at(cell, y.map(|y| [y; 2]));
+        let is_wall_beneath = || match amendments().filter(|&it| it != Amendment::KeptOut).last() {
+            Some(amendment) => amendment.blocks(),
+            None => !self.map.base.is_passable(cell, true),
+        };
+        let kind = match (!is_open || y.is_some())
+            .then(|| amendments().last())
+            .flatten()
+        {
+            _ if self.obstacles.at(cell, y).is_some() => None?,
+            Some(Amendment::KeptOut) if !is_wall_beneath() => GroundKind::KeptOut,
+            it if !is_open || it.is_some_and(Amendment::blocks) => None?,
             _ if self.is_unknown(cell) => GroundKind::Unknown,
             _ => GroundKind::Known,
         };
@@ -135,9 +164,12 @@ impl<'a> Underfoot<'a> {
 
     /// Where walking from `from` into `cell` leads. A keep-out is left, and never entered.
     pub fn step(&self, from: Foothold, cell: Cell) -> Option<Foothold> {
+        let Some(own) = from.floor else {
+            return self.onto(from, cell, None);
+        };
         let joins = |to: &Option<TerrainFloor>| {
-            (from.floor.zip(*to)).is_none_or(|(from, to)| {
-                [from.surface, to.surface].contains(&Surface::Unknown) || from.joins(&to, self.body)
+            to.is_some_and(|to| {
+                [own.surface, to.surface].contains(&Surface::Unknown) || own.joins(&to, self.body)
             })
         };
         self.onto(from, cell, self.floors(cell).find(joins)?)
@@ -156,7 +188,7 @@ impl<'a> Underfoot<'a> {
         if !own.opens_to(&to, body) || fall_m > body.drop_m.max(body.step_m) {
             return None;
         }
-        let amendment = self.map.amendment_at(cell, Some(to.height_m()));
+        let amendment = self.map.amendments.at(cell, Some(to.height_m()));
         match to.surface {
             Surface::Steep if fall_m >= 0.0 && amendment.is_none() => Some(Foothold {
                 cell,

@@ -39,9 +39,9 @@ use request_map::{CellOrRack, RequestMap};
 use shared::{RackFoot, SharedMap};
 
 use super::map::Map;
-use super::modifiers::assemble::{add_ride, add_walk, empty_route, finish};
+use super::modifiers::assemble::{Footpath, add_ride, add_walk, empty_route, finish};
 use super::request::Request;
-use super::route::{Route, Walk};
+use super::route::Route;
 use super::search::costs::to_cells;
 use super::search::lines::Access;
 use super::search::{End, Guide, Halt, Search, View, Wanted, lock};
@@ -237,12 +237,12 @@ impl FlatView<'_> {
                 let cost = |arrival| asked.view.ground.costs.unrounded(step.footing, arrival);
                 route.cost += step.arrival.map_or(0.0, cost);
             }
-            let mut walk = Walk::default();
+            let mut walk = Footpath::default();
             for waypoint in Funnel::new(&asked.view, path, config).waypoints(here, end) {
                 if waypoint.is_narrow_entry {
                     walk.narrow_entries.push(walk.waypoints.len());
                 }
-                walk.waypoints.push(waypoint.point);
+                walk.waypoints.push(waypoint.point.into());
             }
             add_walk(&mut route, config, walk);
             here = end;
@@ -312,19 +312,14 @@ impl View for FlatView<'_> {
         }))
     }
 
-    fn may_lead(&self, point: Point, radius_m: f64, goals: &[End]) -> bool {
-        let (grid, mut tried) = (self.asked.grid(), HashSet::new());
+    fn may_join(&self, ends: [Point; 2], radius_m: f64) -> bool {
+        let (asked, grid) = (&self.asked, self.asked.grid());
         let radius = (radius_m / grid.cell_size() + 2.0) as u32;
-        let near = self.asked.layout.regions.near(grid, point, radius);
-        near.filter(|it| tried.insert(it.region)).any(|near| {
-            let (cell, region) = (near.cell, Some(near.region));
-            let start = End {
-                cell,
-                region,
-                ..End::default()
-            };
-            self.best_pair([&[start], goals]).is_some()
-        })
+        let [starts, goals] = ends.map(|end| {
+            let near = asked.layout.regions.near(grid, end, radius);
+            BTreeMap::from_iter(near.map(|it| (it.region, CellOrRack::Cell(it.cell))))
+        });
+        (starts.into_values()).any(|it| asked.reach(it).iter().any(|it| goals.contains_key(it)))
     }
 
     fn has_tables(&self) -> bool {

@@ -7,6 +7,7 @@ use super::chunk::CellChange;
 use super::ground::GroundView;
 use super::regions::Region;
 use super::shared::{RackFoot, RegionLayout, SharedMap};
+use crate::geo::Spot;
 use crate::grid::{Cell, Grid};
 use crate::plan::request::Request;
 use crate::plan::search::lines::{RackLine, RideLimits};
@@ -32,17 +33,15 @@ pub(super) struct RequestMap<'a> {
 impl<'a> RequestMap<'a> {
     /// The map with nothing changed.
     pub fn plain(shared: &'a SharedMap) -> Self {
-        Self::new(
-            shared,
-            &Request::new(Default::default(), Default::default()),
-        )
+        Self::new(shared, &Request::new(Spot::default(), Spot::default()))
     }
 
     pub fn new(shared: &'a SharedMap, request: &Request) -> Self {
         let (map, base) = (&shared.map, &shared.layout);
         let opened = request.opened.iter().map(|&cell| (cell, CellChange::Open));
-        let gaps = shared.gaps.left_by(&map.grid, &request.obstacles);
-        let blocked = request.obstacles.iter().chain(&gaps);
+        let obstacles = Vec::from_iter(request.obstacles.iter().map(|it| it.0));
+        let gaps = shared.gaps.left_by(&map.grid, &obstacles);
+        let blocked = obstacles.iter().chain(&gaps);
         let blocked = blocked.map(|&cell| (cell, CellChange::Block));
         let mut changes: Vec<_> = opened
             .chain(blocked)

@@ -8,14 +8,14 @@ use super::patch::{PATCH, Patch, Setting};
 use super::rules::Rules;
 use crate::grid::terrain::{FloorId, FloorMap, TerrainFloor};
 use crate::grid::{Cell, Grid};
+use crate::plan::obstacles::Amendments;
 use crate::plan::search::moves::CellMove;
-use crate::plan::{Closure, Closures};
 
 pub(super) struct FloorGround {
     pub rules: Arc<Rules>,
     pub floors: Arc<FloorMap>,
     pub grid: Arc<Grid>,
-    closures: Closures,
+    closed: Amendments,
     opened: Vec<Cell>,
     patches: Patches,
 }
@@ -33,14 +33,14 @@ impl FloorGround {
             rules: rules.into(),
             floors,
             grid,
-            closures: Closures::default(),
+            closed: Amendments::default(),
             opened: Vec::new(),
             patches: Patches::All(Vec::from_iter((0..count).map(|_| OnceLock::new()))),
         }
     }
 
     /// This with more floors `closed`, and the unknown cells that are `opened` passable.
-    pub fn changed(self: &Arc<Self>, closed: Vec<Closure>, opened: &[Cell]) -> Arc<Self> {
+    pub fn changed(self: &Arc<Self>, closed: &Amendments, opened: &[Cell]) -> Arc<Self> {
         if closed.is_empty() && opened.is_empty() {
             return Arc::clone(self);
         }
@@ -69,7 +69,7 @@ impl FloorGround {
             rules: Arc::clone(&self.rules),
             floors: Arc::clone(&self.floors),
             grid: Arc::clone(&self.grid),
-            closures: self.closures.iter().cloned().chain(closed).collect(),
+            closed: self.closed.and(closed),
             opened,
             patches: Patches::Over(Arc::clone(self), own),
         })
@@ -96,7 +96,7 @@ impl FloorGround {
                 rules: &self.rules,
                 floors: &self.floors,
                 grid: &self.grid,
-                closures: &self.closures,
+                closed: &self.closed,
                 opened: &self.opened,
             };
             let corner = Cell::new(cell.row / PATCH * PATCH, cell.col / PATCH * PATCH);
@@ -135,7 +135,9 @@ impl FloorGround {
     }
 
     pub fn is_closed(&self, node: FloorNode) -> bool {
-        self.closures.at(node.cell, self.height_m(node)).is_some()
+        self.closed
+            .at(node.cell, Some(self.height_m(node)))
+            .is_some()
     }
 
     /// The floors of the column at `cell`, from the lowest.

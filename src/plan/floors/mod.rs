@@ -31,8 +31,6 @@ use request_graph::RequestGraph;
 use rides::Rides;
 use rules::Rules;
 
-use super::amendments::Amendment;
-use super::closures::Closure;
 use super::map::Map;
 use super::modifiers::assemble::{add_ride, add_walk, empty_route, finish};
 use super::request::Request;
@@ -78,7 +76,8 @@ impl FloorSearch {
     pub fn new(map: &Map, config: &Config, earlier: Option<&Self>) -> Option<Self> {
         let floors = map.grid.floors()?;
         let plan = Arc::new(floors.plan().clone());
-        let grid = (map.amendments.opening()).lay_over(&plan, Some((&map.amendments, &map.grid)));
+        let opening = map.amendments.only(|it| !it.kind.blocks());
+        let grid = opening.lay_over(&plan, Some((&map.amendments, &map.grid)));
         let is_kin = |it: &&Self| {
             let old = &it.open.ground.grid;
             old.has_frame_of(&grid)
@@ -97,12 +96,12 @@ impl FloorSearch {
                 spare_workspaces: Mutex::default(),
             })
         });
-        let closed = (map.amendments.closures()).chain(map.closures.iter().cloned());
+        let closed = map.amendments.only(|it| it.kind.blocks());
         let kept_out = open.rides.feet.iter().zip(&*map.racks).map(|(foot, rack)| {
             foot.is_some_and(|foot| map.crosses_keep_out(foot.spot, rack.position.ground()))
         });
         Some(Self {
-            ground: open.ground.changed(closed.collect(), &[]),
+            ground: open.ground.changed(&closed, &[]),
             kept_out: kept_out.collect(),
             map: map.clone(),
             config: config.clone(),
@@ -162,12 +161,10 @@ impl Search for FloorSearch {
     }
 
     fn view(&self, request: &Request) -> Box<dyn View + '_> {
-        let whole = (request.obstacles.iter()).map(|&it| Closure::of_column(it, Amendment::Met));
-        let closed = whole.chain(request.closures.iter().cloned()).collect();
         let rides = self.config.zip.enabled && !self.open.rides.lines.is_empty();
         Box::new(FloorView {
             search: self,
-            ground: self.ground.changed(closed, &request.opened),
+            ground: self.ground.changed(&request.amendments(), &request.opened),
             limits: RideLimits::new(&self.map, request, rides),
             is_only_dearer: request.opened.is_empty() || self.ground.rules.allow_unknown,
         })

@@ -7,7 +7,7 @@ use super::pruning::prune;
 use super::rules::Rules;
 use crate::grid::terrain::{FLOOR_TILE, FloorMap, MadeFrom, Surface, TerrainFloor};
 use crate::grid::{Cell, Grid, Terrain};
-use crate::plan::Closures;
+use crate::plan::obstacles::{Amendment, Amendments};
 use crate::plan::search::costs::{CELL, CellFooting, Cost};
 use crate::plan::search::moves::{CellMoves, MIXED_GROUND, OFFSETS};
 
@@ -21,7 +21,7 @@ pub(super) struct Setting<'a> {
     pub rules: &'a Rules,
     pub floors: &'a FloorMap,
     pub grid: &'a Grid,
-    pub closures: &'a Closures,
+    pub closed: &'a Amendments,
     /// Unknown cells that may be crossed, in order.
     pub opened: &'a [Cell],
 }
@@ -229,8 +229,8 @@ impl<'a> PatchDraft<'a> {
     }
 
     fn is_closed(&self, cell: Cell, floor: &TerrainFloor) -> bool {
-        let closures = self.setting.closures;
-        !closures.is_empty() && closures.at(cell, floor.height_m()).is_some()
+        let closed = self.setting.closed;
+        !closed.is_empty() && closed.at(cell, Some(floor.height_m())).is_some()
     }
 
     /// What is closed leaves the other margins where they were, so that it never lowers a cost.
@@ -426,10 +426,11 @@ impl<'a> PatchDraft<'a> {
             None => {
                 rules.made_from == MadeFrom::Navmesh
                     && floors.ids(cell).is_empty()
-                    && !self
+                    && (self
                         .setting
-                        .closures
-                        .keeps_out(cell, [bottom, top].map(f64::from))
+                        .closed
+                        .all_at(cell, Some([bottom, top].map(f64::from))))
+                    .all(|it| it != Amendment::KeptOut)
             }
         };
         let span = |a: i32, b: i32| a.min(b) - (rules.width - 1) / 2..=a.max(b) + rules.width / 2;

@@ -6,7 +6,7 @@ use crate::geo::{Point, Point3, Spot};
 use crate::grid::terrain::{MadeFrom, Surface, TerrainFloor};
 use crate::grid::{Cell, Grid, Meta, Terrain};
 use crate::plan::{
-    Amendment, Closure, LeapKind, Map, NoRouteReason, Planner, Rack, Request, Route,
+    AmendedRun, Amendment, LeapKind, Map, NoRouteReason, Planner, Rack, Request, Route,
 };
 
 const SKY: f32 = f32::INFINITY;
@@ -73,13 +73,9 @@ fn plan(
     from: [f64; 3],
     to: [f64; 3],
 ) -> Result<Route, NoRouteReason> {
-    let request = Request::between(Point3::from(from), Point3::from(to));
+    let request = Request::new(Point3::from(from), Point3::from(to));
     let planner = Planner::new(Map::new(grid.clone(), Vec::new()), config);
-    planner.plan(&request).map_err(|failure| failure.reason)
-}
-
-fn kinds(route: &Route) -> Vec<LeapKind> {
-    route.leaps.iter().map(|leap| leap.kind).collect()
+    planner.plan(&request).map_err(|failure| failure.reason())
 }
 
 /// The rules for cells of a metre with no margins, written out again. A node is a cell and a floor's index.
@@ -166,7 +162,7 @@ fn costs_are_those_of_a_plain_dijkstra_over_the_rules_written_out() {
             .filter(|&goal| goal != start)
         {
             match (
-                planner.plan(&Request::between(place(start), place(goal))),
+                planner.plan(&Request::new(place(start), place(goal))),
                 costs.get(&goal),
             ) {
                 (Ok(route), Some(&(_, cost))) => {
@@ -174,7 +170,7 @@ fn costs_are_those_of_a_plain_dijkstra_over_the_rules_written_out() {
                         (route.cost - cost as f64 / 1e6).abs() < 1e-3,
                         "seed {seed}: {route:?}, not {cost}"
                     );
-                    (routes, leaps) = (routes + 1, leaps + route.leaps.len());
+                    (routes, leaps) = (routes + 1, leaps + route.leaps().len());
                 }
                 (Err(_), None) => apart += 1,
                 (route, cost) => panic!("seed {seed}: {route:?}, not {cost:?}"),
@@ -213,11 +209,11 @@ fn a_route_is_the_least_on_its_graph_and_the_same_before_and_after_preparing() {
         let closed = Vec::from_iter(
             (0..6)
                 .map(cell)
-                .map(|cell| Closure::of_floor(cell, 0.0, Amendment::KeptOut)),
+                .map(|cell| AmendedRun::of(cell, Some(0.0), Amendment::KeptOut)),
         );
         let open = Planner::new(map.clone(), &config);
         open.prepare();
-        map.closures = closed.into_iter().collect();
+        map.amendments = closed.into_iter().collect();
         let (prepared, fresh) = (open.updated(map.clone()), Planner::new(map, &config));
         let graph = Vec::from_iter(fresh.adjacency());
         let nodes =
@@ -228,7 +224,7 @@ fn a_route_is_the_least_on_its_graph_and_the_same_before_and_after_preparing() {
             .map(|_| nodes[random.usize(..nodes.len())])
             .filter(|&goal| goal != start)
         {
-            let mut request = Request::between(graph[start as usize].0, graph[goal as usize].0);
+            let mut request = Request::new(graph[start as usize].0, graph[goal as usize].0);
             request.walk_only = goal % 2 == 0;
             let [before, after] = [&fresh, &prepared].map(|it| {
                 it.plan(&request).map(|route| Route {
@@ -253,11 +249,11 @@ fn a_route_is_the_least_on_its_graph_and_the_same_before_and_after_preparing() {
             }
             if let Ok(route) = before {
                 routes += 1;
-                assert_eq!(route.heights.len(), route.waypoints.len());
-                for leap in &route.leaps {
-                    let rise = route.heights[leap.from + 1] - route.heights[leap.from];
+                assert!(route.waypoints.iter().all(|it| it.y.is_some()));
+                for leap in route.steps().filter(|it| it.leap.is_some()) {
+                    let rise = leap.ends[1].y.unwrap() - leap.ends[0].y.unwrap();
                     assert!(
-                        rise.abs() > 0.5 && (rise > 0.0) == (leap.kind == LeapKind::Jump),
+                        rise.abs() > 0.5 && (rise > 0.0) == (leap.leap == Some(LeapKind::Jump)),
                         "seed {seed}"
                     );
                 }
@@ -288,15 +284,15 @@ fn level_ground_costs_what_it_does_on_a_flat_grid() {
         for _ in 0..20 {
             let [from, to] = [(); 2].map(|()| flat.centre(free[random.usize(..free.len())]));
             let mut request = Request::new(from, to);
-            request.obstacles = vec![free[random.usize(..free.len())]];
+            request.obstacles = vec![(free[random.usize(..free.len())], None)];
             request
                 .obstacles
-                .retain(|&cell| ![from, to].contains(&flat.centre(cell)));
+                .retain(|&(cell, _)| ![from, to].contains(&flat.centre(cell)));
             let cost = |planner: &Planner| {
                 planner
                     .plan(&request)
                     .map(|it| it.cost)
-                    .map_err(|it| it.reason)
+                    .map_err(|it| it.reason())
             };
             match planners.each_ref().map(cost) {
                 [Ok(ours), Ok(theirs)] => assert!(
@@ -327,11 +323,11 @@ fn yard(size: f64) -> Grid {
 fn a_height_picks_the_floor_and_with_none_the_start_is_high_and_the_goal_cheap() {
     let (grid, config) = (yard(0.5), Config::default());
     let up = plan(&grid, &config, [25.0, 0.4, 5.0], [25.0, 50.0, 5.0]).unwrap();
-    assert_eq!([up.heights[0], *up.heights.last().unwrap()], [0.0, 3.0]);
+    assert_eq!([up.waypoints[0].y, up.end().y], [Some(0.0), Some(3.0)]);
     assert!(up.length_m > 45.0, "{up:?}");
     let down = plan(&grid, &config, [25.0, 3.0, 5.0], [25.0, 0.0, 5.0]).unwrap();
     assert_eq!(
-        (kinds(&down), down.length_m < 14.0),
+        (down.leaps(), down.length_m < 14.0),
         (vec![LeapKind::Drop], true)
     );
 
@@ -340,10 +336,10 @@ fn a_height_picks_the_floor_and_with_none_the_start_is_high_and_the_goal_cheap()
         planner
             .plan(&Request::new(Point::new(x, 5.0), Point::new(25.0, 9.0)))
             .unwrap()
-            .heights
+            .waypoints
     };
-    assert!(heights(5.0).iter().all(|&height| height == 0.0));
-    assert!(heights(25.0).iter().all(|&height| height == 3.0));
+    assert!(heights(5.0).iter().all(|it| it.y == Some(0.0)));
+    assert!(heights(25.0).iter().all(|it| it.y == Some(3.0)));
 }
 
 #[test]
@@ -357,7 +353,7 @@ fn a_ledge_is_jumped_and_dropped_only_within_the_bodys_limits() {
         let [low, high] = [4.0, 20.0].map(|col| [col * size, 0.0, 12.0 * size]);
         let mut config = Config::default();
         let leaps = |height, config: &Config, from, to| {
-            plan(&ledge(height), config, from, to).map(|it| kinds(&it))
+            plan(&ledge(height), config, from, to).map(|it| it.leaps())
         };
         assert_eq!(leaps(0.5, &config, low, high), Ok(vec![]));
         assert_eq!(leaps(1.2, &config, low, high), Ok(vec![LeapKind::Jump]));
@@ -420,7 +416,7 @@ fn a_route_keeps_further_from_a_drop_than_from_a_wall() {
         )
         .unwrap();
         route
-            .waypoints
+            .points()
             .iter()
             .map(|it| it.z - 10.0)
             .fold(0.0, f64::max)
@@ -435,15 +431,15 @@ fn a_rack_belongs_to_its_floor_and_a_closure_to_its_own() {
     let racks = [[2.5, 0.0, 2.5], [25.5, 3.0, 2.5]].map(|at| Rack::new(at.into(), 80.0));
     let mut map = Map::new(yard(1.0), racks.into());
     let route = |map: &Map, y| {
-        let request = Request::between(Point3::new(1.5, 0.0, 2.5), Point3::new(27.5, y, 2.5));
+        let request = Request::new(Point3::new(1.5, 0.0, 2.5), Point3::new(27.5, y, 2.5));
         Planner::new(map.clone(), &config).plan(&request)
     };
     assert_eq!(
-        [3.0, 0.0].map(|y| route(&map, y).unwrap().zip_chains.len()),
+        [3.0, 0.0].map(|y| route(&map, y).unwrap().rides().count()),
         [1, 0]
     );
-    let across = |row| Closure::of_floor(Cell::new(row, 26), 3.0, Amendment::KeptOut);
-    map.closures = (0..30).map(across).collect();
+    let across = |row| AmendedRun::of(Cell::new(row, 26), Some(3.0), Amendment::KeptOut);
+    map.amendments = (0..30).map(across).collect();
     assert_eq!([3.0, 0.0].map(|y| route(&map, y).is_ok()), [false, true]);
 }
 
@@ -462,8 +458,9 @@ fn a_hazard_bars_only_the_floor_that_it_is_on() {
         let planner = Planner::new(map, &Config::default());
         [-4.0, 1.5].map(|y| {
             let [from, to] = [5.5, 94.5].map(|x| Point3::new(x, y, hazard.z));
-            let route = planner.plan(&Request::between(from, to)).unwrap();
-            let legs = route.waypoints.windows(2);
+            let route = planner.plan(&Request::new(from, to)).unwrap();
+            let points = route.points();
+            let legs = points.windows(2);
             let off = legs.map(|ends| hazard.distance(hazard.nearest_on(ends[0], ends[1])));
             off.fold(15.0, f64::min).round()
         })
@@ -521,10 +518,10 @@ fn what_a_search_leaves_out_changes_no_cost_whatever_the_margins() {
             .map(|_| nodes[random.usize(..nodes.len())])
             .filter(|&goal| goal != start)
         {
-            let request = Request::between(graph[start].0, graph[goal].0);
+            let request = Request::new(graph[start].0, graph[goal].0);
             let [before, after] = [&fresh, &prepared].map(|it| {
                 it.plan(&request)
-                    .map(|route| (route.cost, route.waypoints))
+                    .map(|route| (route.cost, route.points()))
                     .ok()
             });
             assert_eq!(before, after, "seed {seed}");
@@ -559,7 +556,7 @@ fn rides_that_cost_nothing_still_give_a_route() {
     ) = (0.0, 0.0, 0.0);
     let racks = [26.5, 18.5, 10.5, 2.5].map(|x| Rack::new(Point3::new(x, 0.0, 2.5), 9.0));
     let planner = Planner::new(Map::new(yard(1.0), racks.into()), &config);
-    let request = Request::between(Point3::new(27.5, 0.0, 2.5), Point3::new(1.5, 0.0, 2.5));
+    let request = Request::new(Point3::new(27.5, 0.0, 2.5), Point3::new(1.5, 0.0, 2.5));
     assert!(planner.plan(&request).unwrap().cost < 2.001);
 }
 
@@ -581,7 +578,7 @@ fn once_prepared_no_large_part_is_searched_for_a_goal_that_it_does_not_lead_to()
         for (from, to) in [(a, b), (b, a)] {
             let failure = planner.plan(&Request::new(from, to)).unwrap_err();
             assert_eq!(
-                failure.reason,
+                failure.reason(),
                 NoRouteReason::Unreachable,
                 "{from:?} {to:?}"
             );

@@ -4,11 +4,11 @@ use super::graph::{Edge, FloorNode, OWN_TILE, Tread, step_from};
 use super::ground::FloorGround;
 use crate::geo::{Point, Spot};
 use crate::grid::{Cell, Terrain};
+use crate::plan::modifiers::assemble::Footpath;
 use crate::plan::modifiers::corners::{Corners, LegTally, Pace};
-use crate::plan::route::Walk;
+use crate::plan::route::LeapKind;
 use crate::plan::search::costs::{CELL, CellFooting, octile};
 use crate::plan::search::moves::{CellMove, CellMoves, OFFSETS};
-use crate::plan::{Leap, LeapKind};
 
 /// A leg that is over a cell for less than this many steps is not counted as in it.
 const GRAZE_STEPS: f64 = 0.01;
@@ -28,7 +28,7 @@ fn in_cells(cell: Cell) -> Point {
 
 impl FloorGround {
     /// The walk over `path`, from `start` to `end`. A leg may stray from it by `tolerance_m`.
-    pub fn walk(&self, path: &[FloorNode], [start, end]: [Spot; 2], tolerance_m: f64) -> Walk {
+    pub fn walk(&self, path: &[FloorNode], [start, end]: [Spot; 2], tolerance_m: f64) -> Footpath {
         let edge = |pair: &[FloorNode]| {
             let way = (0..8)
                 .map(CellMove)
@@ -59,7 +59,7 @@ impl FloorGround {
         let survey = |from: usize, to: usize| self.survey(path[from], path[to]);
         let kept = Corners::new(paces, tolerance_m / self.grid.cell_size(), survey).kept();
 
-        let mut walk = Walk::default();
+        let mut walk = Footpath::default();
         let point = |node: FloorNode| self.rules.point_of(&self.grid, node.cell);
         let last = path[path.len() - 1];
         add(&mut walk, start.at, start.y.unwrap_or_default(), None);
@@ -266,16 +266,11 @@ impl FloorGround {
 }
 
 /// Adds a waypoint, unless the walk is there already.
-fn add(walk: &mut Walk, point: Point, height_m: f64, leap: Option<(LeapKind, bool)>) {
+fn add(walk: &mut Footpath, point: Point, height_m: f64, leap: Option<(LeapKind, bool)>) {
     if let Some((kind, is_in_passing)) = leap {
-        walk.leaps.push(Leap {
-            from: walk.waypoints.len() - 1,
-            kind,
-            is_in_passing,
-        });
-    } else if walk.waypoints.last() == Some(&point) {
+        (walk.leaps).push((walk.waypoints.len() - 1, kind, is_in_passing));
+    } else if walk.waypoints.last().is_some_and(|last| last.at == point) {
         return;
     }
-    walk.waypoints.push(point);
-    walk.heights.push(height_m);
+    walk.waypoints.push(Spot::new(point, Some(height_m)));
 }

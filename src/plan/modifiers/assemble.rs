@@ -3,8 +3,7 @@
 use crate::config::Config;
 use crate::geo::{Point, Spot};
 use crate::plan::map::{Map, Teleport};
-use crate::plan::request::Request;
-use crate::plan::route::{Leg, Route, Walk};
+use crate::plan::route::{LeapKind, Leg, Route, RouteNote, WhichEnd};
 
 /// The time lost in starting and stopping a walk.
 const START_AND_STOP_S: f64 = 0.5;
@@ -21,146 +20,146 @@ const BOARDING_S: f64 = 2.8;
 /// The time taken to aim and set off on each hop.
 const HOP_S: f64 = 1.3;
 
+/// A way on foot, as a search finds it.
+#[derive(Default)]
+pub(crate) struct Footpath {
+    /// There is at least one. The other fields go by these.
+    pub waypoints: Vec<Spot>,
+    pub narrow_entries: Vec<usize>,
+    /// Where each jump or drop is from, and whether it is short enough to make in passing.
+    pub leaps: Vec<(usize, LeapKind, bool)>,
+}
+
 /// A route with no legs yet, whose ends were moved so far.
 pub(crate) fn empty_route([start_snap_m, goal_snap_m]: [f64; 2]) -> Route {
     Route {
-        cost: 0.0,
         optimal: true,
-        length_m: 0.0,
-        eta_s: 0.0,
-        waypoints: Vec::new(),
-        heights: Vec::new(),
-        leaps: Vec::new(),
-        narrow_entries: Vec::new(),
-        zip_chains: Vec::new(),
-        teleport: None,
-        via_at: Vec::new(),
         start_snap_m,
         goal_snap_m,
-        expanded: 0,
-        notes: Vec::new(),
+        ..Route::default()
     }
 }
 
 pub(crate) fn finish(mut route: Route) -> Route {
     if let [only] = route.waypoints[..] {
-        route.waypoints.push(only);
-        route.heights.extend_from_within(..);
+        route.go_to(only);
     }
     route
 }
 
 /// Says so first among its notes, if an end of a whole route was moved.
 pub(crate) fn note_moved_ends(mut route: Route) -> Route {
-    for (end, moved_m) in [("goal", route.goal_snap_m), ("start", route.start_snap_m)] {
-        if moved_m > 0.0 {
-            let note = format!("the {end} was moved {moved_m:.1} m to a passable cell");
-            route.notes.insert(0, note);
-        }
-    }
+    let ends = [
+        (WhichEnd::Start, route.start_snap_m),
+        (WhichEnd::Goal, route.goal_snap_m),
+    ];
+    let moved = ends.into_iter().filter(|it| it.1 > 0.0);
+    (route.notes).splice(
+        ..0,
+        moved.map(|(end, moved_m)| RouteNote::Moved { end, moved_m }),
+    );
     route
 }
 
 /// The walk through `spots`, at the cost of open ground.
 pub(crate) fn walk_through(spots: &[Spot], map: &Map, config: &Config) -> Route {
-    let mut route = empty_route([0.0; 2]);
-    let walk = Walk {
-        waypoints: spots.iter().map(|it| it.at).collect(),
-        heights: Vec::from_iter(spots.iter().filter_map(|it| map.grid.floors().and(it.y))),
-        ..Walk::default()
-    };
-    add_walk(&mut route, config, walk);
+    let (mut route, mut path) = (empty_route([0.0; 2]), Footpath::default());
+    let on_map = |it: &Spot| Spot::new(it.at, map.grid.floors().and(it.y));
+    path.waypoints.extend(spots.iter().map(on_map));
+    add_walk(&mut route, config, path);
     route.cost = route.length_m / map.grid.cell_size();
     finish(route)
 }
 
 /// Adds `next`, which begins where `route` ends, so that there is no stop between the two.
 pub(crate) fn append(route: &mut Route, next: Route) {
-    let stands_still = |it: &Route| it.length_m == 0.0 && it.legs().len() == 1;
+    let stands_still = |it: &Route| it.length_m == 0.0 && it.legs.len() == 1;
     route.goal_snap_m = next.goal_snap_m;
     route.optimal &= next.optimal;
     route.expanded += next.expanded;
     if stands_still(&next) {
         return;
     }
-    let gap_m = route.end().at.distance(next.waypoints[0]);
+    let gap_m = route.end().at.distance(next.waypoints[0].at);
     let kept = match () {
         () if stands_still(route) => usize::from(gap_m > 0.0),
         () => route.waypoints.len() - usize::from(gap_m == 0.0),
     };
     route.waypoints.truncate(kept);
-    route.heights.truncate(kept);
     if route.length_m > 0.0 {
         route.eta_s -= START_AND_STOP_S;
     }
     route.cost += next.cost;
     route.length_m += gap_m + next.length_m;
     route.eta_s += next.eta_s;
-    next.legs().into_iter().for_each(|leg| route.push(leg));
-    let is_news = |note: &String| !route.notes.contains(note);
-    let notes = Vec::from_iter(next.notes.into_iter().filter(is_news));
-    route.notes.extend(notes);
+    route.go_along(&next);
+    let news = Vec::from_iter(
+        next.notes
+            .into_iter()
+            .filter(|it| !route.notes.contains(it)),
+    );
+    route.notes.extend(news);
 }
 
-/// `onward`, which begins at `to`, after a teleport there from the start of `request`.
+/// `onward`, which begins at `to`, after a teleport there from `start`.
 pub(crate) fn teleported(
-    request: &Request,
+    start: Spot,
     to: &Teleport,
     onward: Route,
     map: &Map,
     config: &Config,
 ) -> Route {
-    let landing_y = onward.heights.first().copied();
-    let start_y = (request.start_y).or(map.grid.ground_height(request.start, None));
+    let landing_y = onward.waypoints[0].y;
+    let start_y = start.y.or(map.grid.ground_height(start.at, None));
     let mut route = Route {
         cost: onward.cost + config.teleport.cost_m / map.grid.cell_size(),
-        optimal: onward.optimal,
-        length_m: onward.length_m,
         eta_s: onward.eta_s + config.teleport.cost_m / config.movement.sprint_speed,
-        expanded: onward.expanded,
-        notes: onward.notes.clone(),
-        ..empty_route([onward.start_snap_m, onward.goal_snap_m])
+        waypoints: Vec::new(),
+        legs: Vec::new(),
+        ..onward.clone()
     };
-    route.push(Leg::Walk(Walk {
-        waypoints: vec![request.start],
-        heights: Vec::from_iter(landing_y.map(|y| start_y.unwrap_or(y))),
-        ..Walk::default()
-    }));
-    let y = (to.position.y)
-        .or(landing_y)
-        .unwrap_or(map.grid.meta().origin.y);
-    route.push(Leg::Teleport(Teleport {
+    route.go_to(Spot::new(start.at, landing_y.map(|y| start_y.unwrap_or(y))));
+    let y = (to.position.y.or(landing_y)).unwrap_or(map.grid.meta().origin.y);
+    route.legs.push(Leg::Teleport(Teleport {
         name: to.name.clone(),
         position: Spot::new(to.position.at, Some(y)),
     }));
-    onward.legs().into_iter().for_each(|leg| route.push(leg));
+    route.go_along(&onward);
     route
 }
 
-pub(crate) fn add_walk(route: &mut Route, config: &Config, walk: Walk) {
-    let walked_m: f64 = walk
-        .waypoints
-        .windows(2)
-        .map(|it| it[0].distance(it[1]))
-        .sum();
+pub(crate) fn add_walk(route: &mut Route, config: &Config, path: Footpath) {
+    let (spots, first) = (&path.waypoints, route.waypoints.len());
+    let walked_m: f64 = spots.windows(2).map(|it| it[0].at.distance(it[1].at)).sum();
     route.length_m += walked_m;
     if walked_m > 0.0 {
         let sprint_s = walked_m / config.movement.sprint_speed;
-        let entries = walk.narrow_entries.len() as f64;
-        let rounding_s =
-            (ROUNDING_S * radians_turned(&walk.waypoints)).min(sprint_s * MAX_ROUNDING_SHARE);
+        let entries = path.narrow_entries.len() as f64;
+        let rounding_s = (ROUNDING_S * radians_turned(spots)).min(sprint_s * MAX_ROUNDING_SHARE);
         route.eta_s += sprint_s + START_AND_STOP_S + NARROW_ENTRY_S * entries - rounding_s;
-        route.eta_s += LEAP_S * walk.leaps.len() as f64;
+        route.eta_s += LEAP_S * path.leaps.len() as f64;
     }
-    route.push(Leg::Walk(walk));
+    for (index, &spot) in spots.iter().enumerate() {
+        let walk = route.go_to(spot);
+        let entries = path.narrow_entries.iter().filter(|&&it| it == index);
+        walk.narrow_entries.extend(entries.map(|it| first + it));
+        match path.leaps.iter().find(|it| it.0 == index) {
+            Some(&(_, kind, true)) => walk.hops.push((first + index, kind)),
+            Some(&(_, kind, false)) => {
+                let ends = [spot, spots[index + 1]].map(|it| it.point3().unwrap_or_default());
+                route.legs.push(Leg::Leap { kind, ends });
+            }
+            None => {}
+        }
+    }
 }
 
-fn radians_turned(points: &[Point]) -> f64 {
-    let turn = |corner: &[Point]| {
-        let (before, after) = (corner[1] - corner[0], corner[2] - corner[1]);
+fn radians_turned(spots: &[Spot]) -> f64 {
+    let turn = |corner: &[Spot]| {
+        let (before, after) = (corner[1].at - corner[0].at, corner[2].at - corner[1].at);
         libm::atan2(before.to_right().dot(after).abs(), before.dot(after))
     };
-    points.windows(3).map(turn).sum()
+    spots.windows(3).map(turn).sum()
 }
 
 /// Adds a ride from `start`, and gives where it lands. The next walk adds that waypoint.
@@ -183,11 +182,7 @@ pub(crate) fn add_ride(
     if route.waypoints.is_empty() {
         // The character is on the rack already.
         (first_hop_m, boarding_s) = (config.zip.hop_cost_m, 0.0);
-        route.push(Leg::Walk(Walk {
-            waypoints: vec![start.at],
-            heights: Vec::from_iter(start.y),
-            ..Walk::default()
-        }));
+        route.go_to(start);
     }
     let ridden_m: f64 = racks.windows(2).map(|hop| hop[0].distance(hop[1])).sum();
     let cost_m =
@@ -195,6 +190,6 @@ pub(crate) fn add_ride(
     route.cost += cost_m / map.grid.cell_size();
     route.length_m += ridden_m;
     route.eta_s += ridden_m / config.movement.zip_speed + boarding_s + HOP_S * hops;
-    route.push(Leg::Ride { racks });
+    route.legs.push(Leg::Ride { racks });
     landing
 }

@@ -6,11 +6,11 @@
 
 use crate::geo::{Point, Spot};
 use crate::grid::{Cell, Grid};
-use crate::plan::amendments::Amendment;
-use crate::plan::closures::{Closure, SAME_FLOOR_M};
+use crate::plan::failure::Planned;
 use crate::plan::map::Map;
-use crate::plan::request::Request;
-use crate::plan::route::{Leg, Planned, Route};
+use crate::plan::obstacles::SAME_FLOOR_M;
+use crate::plan::request::{CellOrFloor, Request};
+use crate::plan::route::{Leg, Route, Step};
 use crate::plan::segment::cells_touched;
 
 /// The last clears a pond from any point of its bank; the rest are for where room is short.
@@ -32,9 +32,6 @@ const MOST_REACH_CELLS: f64 = 150.0;
 /// A fall is noticed when it is about this far past the edge of its floor.
 const PAST_EDGE_M: f64 = 2.0;
 
-/// A cell to keep off, and on a terrain the height of the one floor there that is meant.
-type Shunned = (Cell, Option<f64>);
-
 /// What `plan` answers once each hazard near its route has a berth.
 pub(in crate::plan) fn keep_clear(
     map: &Map,
@@ -54,7 +51,7 @@ pub(in crate::plan) fn keep_clear(
         .into_iter()
         .take(MOST_SEARCHES)
     {
-        let wary = shunning(&request, cells);
+        let wary = avoiding(&request, cells);
         if let Some(other) = plan(&wary)?.ok().filter(|other| keeps_ends(other, &route)) {
             (request, route) = (wary, other);
         }
@@ -83,7 +80,7 @@ pub(in crate::plan) fn keep_clear(
                 && (falls > 1
                     || other.length_m <= route.length_m.max(direct_m + WORTH_M * met as f64))
         };
-        let wary = shunning(&request, berth(grid, hazard, BERTHS_M[count], &route));
+        let wary = avoiding(&request, berth(grid, hazard, BERTHS_M[count], &route));
         let other = plan(&wary)?.ok().filter(is_worth_it);
         given[index] = other.is_some().then_some(count + 1);
         if let Some(other) = other {
@@ -98,16 +95,9 @@ fn keeps_ends(other: &Route, route: &Route) -> bool {
         && other.goal_snap_m <= route.goal_snap_m + MOST_SNAP_M
 }
 
-fn shunning(request: &Request, cells: Vec<Shunned>) -> Request {
+fn avoiding(request: &Request, cells: Vec<CellOrFloor>) -> Request {
     let mut wary = request.clone();
-    for (cell, height) in cells {
-        match height {
-            Some(y) => wary
-                .closures
-                .push(Closure::of_floor(cell, y, Amendment::Met)),
-            None => wary.obstacles.push(cell),
-        }
-    }
+    wary.obstacles.extend(cells);
     wary
 }
 
@@ -149,12 +139,8 @@ fn is_within(grid: &Grid, hazard: Spot, other: Spot, reach_m: f64) -> bool {
         && other.is_level_with(floor_at(grid, hazard, other.at), SAME_FLOOR_M)
 }
 
-fn waypoint(route: &Route, index: usize) -> Spot {
-    Spot::new(route.waypoints[index], route.heights.get(index).copied())
-}
-
 /// The cells between each two falls by `route` that were likely into the same thing, the nearest first.
-fn spans_between(grid: &Grid, hazards: &[Spot], route: &Route) -> Vec<Vec<Shunned>> {
+fn spans_between(grid: &Grid, hazards: &[Spot], route: &Route) -> Vec<Vec<CellOrFloor>> {
     let by_route = hazards
         .iter()
         .copied()
@@ -165,7 +151,7 @@ fn spans_between(grid: &Grid, hazards: &[Spot], route: &Route) -> Vec<Vec<Shunne
     let span = |[a, b]: [Spot; 2]| {
         let is_between = |cell: &Cell| ![a, b].map(|end| grid.cell_at(end.at)).contains(cell);
         let between = cells_touched(grid, a.at, b.at).filter(is_between);
-        Vec::from_iter(between.filter_map(|cell| shunned_for(grid, a, cell)))
+        Vec::from_iter(between.filter_map(|cell| on_floor_of(grid, a, cell)))
     };
     let mut spans = Vec::from_iter(
         pairs
@@ -177,32 +163,32 @@ fn spans_between(grid: &Grid, hazards: &[Spot], route: &Route) -> Vec<Vec<Shunne
 }
 
 /// `None` if the floor of `hazard` does not reach `cell`.
-fn shunned_for(grid: &Grid, hazard: Spot, cell: Cell) -> Option<Shunned> {
+fn on_floor_of(grid: &Grid, hazard: Spot, cell: Cell) -> Option<CellOrFloor> {
     let height = floor_at(grid, hazard, grid.centre(cell));
     (height.is_some() || hazard.y.is_none()).then_some((cell, height))
 }
 
 /// Whether `route` is walked within the widest berth of `hazard`.
 fn passes(grid: &Grid, route: &Route, hazard: Spot) -> bool {
-    let is_carried = |index| {
-        matches!(
-            route.leg_from(index),
-            Some(Leg::Ride { .. } | Leg::Teleport(_))
-        )
-    };
-    (route.waypoints.windows(2).enumerate()).any(|(index, ends)| {
-        let at = hazard.at.nearest_on(ends[0], ends[1]);
-        // A leg follows its floor, which may be far from the line between its ends' heights.
-        let nearest = || Spot::new(at, floor_at(grid, waypoint(route, index), at));
-        hazard.at.distance(at) < WIDEST_M
-            && !is_carried(index)
-            && is_within(grid, hazard, nearest(), WIDEST_M)
-    })
+    route.steps().any(
+        |Step {
+             ends: [from, to],
+             leg,
+             ..
+         }| {
+            let at = hazard.at.nearest_on(from.at, to.at);
+            // A step follows its floor, which may be far from the line between its ends' heights.
+            let nearest = || Spot::new(at, floor_at(grid, from, at));
+            hazard.at.distance(at) < WIDEST_M
+                && !matches!(leg, Leg::Ride { .. } | Leg::Teleport(_))
+                && is_within(grid, hazard, nearest(), WIDEST_M)
+        },
+    )
 }
 
 /// The cells in sight of `hazard` and within `radius_m`, but for a way out from each end of `route`.
-fn berth(grid: &Grid, hazard: Spot, radius_m: f64, route: &Route) -> Vec<Shunned> {
-    let ends = [0, route.waypoints.len() - 1].map(|index| waypoint(route, index));
+fn berth(grid: &Grid, hazard: Spot, radius_m: f64, route: &Route) -> Vec<CellOrFloor> {
+    let ends = [route.waypoints[0], route.end()];
     let is_inside =
         |end: &Spot| is_within(grid, hazard, *end, radius_m + WAY_OUT_M + grid.cell_size());
     let ends = Vec::from_iter(ends.into_iter().filter(is_inside).map(|end| end.at));
@@ -222,7 +208,7 @@ fn berth(grid: &Grid, hazard: Spot, radius_m: f64, route: &Route) -> Vec<Shunned
             .all(|it| is_open(&it))
     };
     let middle = grid.cell_at(hazard.at);
-    let is_shunned = |cell: &Cell| {
+    let is_avoided = |cell: &Cell| {
         let at = grid.centre(*cell);
         (*cell == middle || at.distance(hazard.at) <= radius_m)
             && !is_way_out(at)
@@ -230,8 +216,8 @@ fn berth(grid: &Grid, hazard: Spot, radius_m: f64, route: &Route) -> Vec<Shunned
     };
     let cells = square_round(grid, hazard.at, radius_m)
         .filter(is_open)
-        .filter(is_shunned);
+        .filter(is_avoided);
     cells
-        .filter_map(|cell| shunned_for(grid, hazard, cell))
+        .filter_map(|cell| on_floor_of(grid, hazard, cell))
         .collect()
 }

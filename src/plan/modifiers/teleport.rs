@@ -3,9 +3,10 @@
 use super::assemble::teleported;
 use crate::config::Config;
 use crate::geo::Spot;
+use crate::plan::failure::Planned;
 use crate::plan::map::{Map, Teleport};
 use crate::plan::request::Request;
-use crate::plan::route::{Planned, Route};
+use crate::plan::route::Route;
 
 /// Ending this much nearer to the goal is worth any cost, in metres.
 const NEARER_M: f64 = 2.0;
@@ -34,14 +35,14 @@ pub(in crate::plan) fn best_beginning(
     least_snap_m: Option<f64>,
     plan_from: impl Fn(Spot) -> Planned,
 ) -> Planned {
-    let mut best = plan_from(request.ends()[0])?;
+    let mut best = plan_from(request.start)?;
     let least_snap_m = match (&best, least_snap_m) {
         (_, None) => return Some(best),
         (Ok(route), _) if route.goal_snap_m <= NEARER_M => 0.0,
         (_, Some(least_snap_m)) => least_snap_m,
     };
     let mut points = usable(map, config, request);
-    let gap_m = |point: &Teleport| point.position.at.distance(request.goal);
+    let gap_m = |point: &Teleport| point.position.at.distance(request.goal.at);
     points.sort_by(|a, b| gap_m(a).total_cmp(&gap_m(b)));
     for point in points {
         let is_unbeatable = |it: &Route| {
@@ -54,7 +55,7 @@ pub(in crate::plan) fn best_beginning(
         let Ok(onward) = plan_from(point.position)? else {
             continue;
         };
-        let route = teleported(request, point, onward, map, config);
+        let route = teleported(request.start, point, onward, map, config);
         if !best.as_ref().is_ok_and(|best| !is_better(&route, best)) {
             best = Ok(route);
         }

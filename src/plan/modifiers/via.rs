@@ -2,9 +2,10 @@
 
 use super::assemble::{append, walk_through};
 use crate::config::Config;
+use crate::plan::failure::Planned;
 use crate::plan::map::Map;
 use crate::plan::request::Request;
-use crate::plan::route::{Planned, Route};
+use crate::plan::route::Route;
 use crate::plan::segment::cells_touched;
 
 /// A point that cannot be got nearer to than this is left out, in metres.
@@ -24,9 +25,9 @@ pub(in crate::plan) fn pass_through(
     };
     let mut via_at = Vec::new();
     for via in &request.via {
-        (part.goal, part.goal_y) = (via.spot.at, via.spot.y);
+        part.goal = via.spot;
         let route = match via.is_drawn && is_straight(map, config, &part) {
-            true => Ok(walk_through(&part.ends(), map, config)),
+            true => Ok(walk_through(&[part.start, part.goal], map, config)),
             false => plan(&part)?,
         };
         if let Some(route) = route.ok().filter(|it| it.goal_snap_m <= PASSED_M) {
@@ -37,7 +38,7 @@ pub(in crate::plan) fn pass_through(
         let so_far = whole.as_ref().filter(|it| it.cost > 0.0);
         via_at.push(so_far.map_or(0, |it| it.waypoints.len() - 1));
     }
-    (part.goal, part.goal_y) = (request.goal, request.goal_y);
+    part.goal = request.goal;
     Some(plan(&part)?.map(|last| Route {
         via_at,
         ..joined(whole, last)
@@ -48,11 +49,12 @@ pub(in crate::plan) fn pass_through(
 /// On a terrain the way is always searched for, as a line says nothing of jumps.
 fn is_straight(map: &Map, config: &Config, part: &Request) -> bool {
     let (grid, allow_unknown) = (&map.grid, config.planner.allow_unknown);
-    let is_open = |cell| grid.is_passable(cell, allow_unknown) && !part.obstacles.contains(&cell);
+    let is_open =
+        |cell| grid.is_passable(cell, allow_unknown) && !part.obstacles.contains(&(cell, None));
     grid.floors().is_none()
         && part.on_rack.is_none()
-        && part.start.is_valid()
-        && cells_touched(grid, part.start, part.goal).all(is_open)
+        && part.start.at.is_valid()
+        && cells_touched(grid, part.start.at, part.goal.at).all(is_open)
 }
 
 fn joined(first: Option<Route>, next: Route) -> Route {

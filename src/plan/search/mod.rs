@@ -50,8 +50,8 @@ pub(super) trait View {
     /// Those within `planner.snap_radius` that an end `may_move_to`, the nearest first.
     fn ends_near(&self, spot: Spot, may_move_to: &dyn Fn(Spot) -> bool) -> Vec<End>;
 
-    /// `false` only if no place within `radius_m` of `point` leads to any of `goals`.
-    fn may_lead(&self, _point: Point, _radius_m: f64, _goals: &[End]) -> bool {
+    /// `false` only if no place within `radius_m` of one point leads to any as near to the other.
+    fn may_join(&self, _ends: [Point; 2], _radius_m: f64) -> bool {
         true
     }
 

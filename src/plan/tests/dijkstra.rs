@@ -31,7 +31,7 @@ impl<'a> Reference<'a> {
         request
             .obstacles
             .iter()
-            .for_each(|&cell| grid.set(cell, Terrain::Blocked));
+            .for_each(|&(cell, _)| grid.set(cell, Terrain::Blocked));
         Self {
             map,
             config,
@@ -150,7 +150,7 @@ impl<'a> Reference<'a> {
             .position(|r| Some(r.position) == self.request.on_rack);
         let start = match on_rack {
             Some(rack) => edges.len() - self.map.racks.len() + rack,
-            None => self.index(self.grid.cell_at(self.request.start)),
+            None => self.index(self.grid.cell_at(self.request.start.at)),
         };
         let mut best = vec![f64::INFINITY; edges.len()];
         // The bits of positive numbers sort as the numbers do.
@@ -171,10 +171,7 @@ impl<'a> Reference<'a> {
     /// Checks each walked leg against every cell, by geometry of its own.
     fn assert_walkable(&self, route: &Route) {
         let half = self.grid.cell_size() / 2.0;
-        for (index, leg) in route.waypoints.windows(2).enumerate() {
-            if route.zip_chains.iter().any(|chain| chain.board_at == index) {
-                continue;
-            }
+        for leg in route.walked().map(|ends| ends.map(|it| it.at)) {
             assert!(
                 leg.iter()
                     .all(|&point| self.passable(self.grid.cell_at(point)))
@@ -272,7 +269,8 @@ fn add_setbacks(rng: &mut Rng, map: &Map, request: &mut Request) {
         let (first, count) = (random_cell(rng, &map.grid), pick(rng, &[0, 3, 40]));
         (0..count).map(|n| first.offset(n / 2 - 9, n % 2)).collect()
     };
-    (request.obstacles, request.opened) = (some_cells(rng), some_cells(rng));
+    request.obstacles = some_cells(rng).into_iter().map(|it| (it, None)).collect();
+    request.opened = some_cells(rng);
     let mut rack = || map.racks[rng.usize(..map.racks.len())].position;
     request.banned_links = (0..12).map(|_| Link::new(rack(), rack())).collect();
     request.unboardable = vec![rack(), rack()];
@@ -323,14 +321,14 @@ fn check_random_maps(seeds: std::ops::Range<u64>, racks: bool, setbacks: bool) -
         }
         let asked = request.clone();
         let reference = Reference::new(&map, &config, &asked);
-        if !reference.passable(map.grid.cell_at(request.start)) {
+        if !reference.passable(map.grid.cell_at(request.start.at)) {
             continue;
         }
         let costs = reference.dijkstra();
         let mut goals: Vec<_> = (0..12).map(|_| random_point(rng, &map.grid)).collect();
         goals.retain(|&goal| reference.passable(map.grid.cell_at(goal)));
         for (&goal, bare_cost) in goals.iter().zip(plain.costs_to(&request, &goals)) {
-            request.goal = goal;
+            request.goal = goal.into();
             let least = costs[reference.index(map.grid.cell_at(goal))];
             let [answer, again, inherited] = [&plain, &prepared, &heir].map(|planner| {
                 planner.plan(&request).map(|route| Route {
@@ -354,14 +352,14 @@ fn check_random_maps(seeds: std::ops::Range<u64>, racks: bool, setbacks: bool) -
                     "seed {seed}: {cost} for {least}"
                 );
             }
-            assert_eq!(route.waypoints.last(), Some(&goal), "seed {seed}");
+            assert_eq!(route.points().last(), Some(&goal), "seed {seed}");
             assert!(
-                request.on_rack.is_some() || route.waypoints[0] == request.start,
+                request.on_rack.is_some() || route.points()[0] == request.start.at,
                 "seed {seed}"
             );
             reference.assert_walkable(&route);
             routes += 1;
-            rides += u32::from(!route.zip_chains.is_empty());
+            rides += u32::from(route.rides().count() > 0);
         }
     }
     (routes, rides)

@@ -23,7 +23,8 @@ fn reaching(grid: &Grid, reach_m: f64) -> Planner {
 
 /// What lies under `route`, every 10 cm.
 fn ground_under(grid: &Grid, route: &Route) -> Vec<(Point, Option<Terrain>)> {
-    let points = route.waypoints.windows(2).flat_map(|ends| {
+    let corners = route.points();
+    let points = corners.windows(2).flat_map(|ends| {
         let count = (10.0 * ends[0].distance(ends[1])).ceil();
         (0..count as u32).map(move |step| ends[0].lerp(ends[1], (f64::from(step) + 0.5) / count))
     });
@@ -46,14 +47,14 @@ fn each_end_is_reached_by_the_shortest_way_and_no_further_than_allowed() {
     // A start on the trail has no reach of its own to lend.
     assert!(plan(at(80, 1), at(80, 40)).is_err());
     let in_the_middle = plan(at(10, 22), at(190, 22)).unwrap_err();
-    assert_eq!(in_the_middle.reason, NoRouteReason::StartBlocked);
+    assert_eq!(in_the_middle.reason(), NoRouteReason::StartBlocked);
     assert!(plan(at(10, 1), at(190, 1)).is_err());
 }
 
 #[test]
 fn two_ends_beside_each_other_are_joined_without_going_back_to_the_trail() {
     let route = reaching(&heath(), 30.0).plan(&Request::new(at(40, 25), at(46, 33)));
-    assert_eq!(route.unwrap().waypoints, [at(40, 25), at(46, 33)]);
+    assert_eq!(route.unwrap().points(), [at(40, 25), at(46, 33)]);
 }
 
 #[test]
@@ -79,7 +80,7 @@ fn reach_keeps_off_walls_and_near_the_ends_and_takes_no_route_away() {
             unknown_m(&grid, &route) <= 2.0 * reach_m + 1.0,
             "seed {seed}"
         );
-        let ends = [route.waypoints[0], route.end().at];
+        let ends = [route.points()[0], route.end().at];
         for (point, terrain) in ground_under(&grid, &route) {
             let is_by_end = ends.iter().any(|end| end.distance(point) <= reach_m + 2.0);
             let is_allowed = terrain == Some(Terrain::Free) || is_by_end;
@@ -118,12 +119,12 @@ fn a_route_and_the_table_cost_the_least_of_walking_and_of_each_teleport() {
         let mut spot = || Spot::from(at(2 * random.i32(0..150), random.i32(0..30)));
         let (points, start, goal) = ([spot(), spot(), spot()], spot(), spot());
         let on_foot = with_teleports(grid.clone(), &[], &[]);
-        let walk = |from: Spot| Some(on_foot.plan(&Request::between(from, goal)).ok()?.cost);
+        let walk = |from: Spot| Some(on_foot.plan(&Request::new(from, goal)).ok()?.cost);
         let others = points.iter().filter_map(|&it| Some(40.0 + walk(it)?));
         let least = others.chain(walk(start)).reduce(f64::min);
 
         let planner = with_teleports(grid, &points, &["teleport.cost_m=40"]);
-        let request = Request::between(start, goal);
+        let request = Request::new(start, goal);
         let route = planner.plan(&request).ok();
         let table = cost_table(&planner, &request, [&[start], &[goal]], &|| {});
         for cost in [route.as_ref().map(|it| it.cost), table[0][0]] {
@@ -133,11 +134,11 @@ fn a_route_and_the_table_cost_the_least_of_walking_and_of_each_teleport() {
                 "seed {seed}"
             );
         }
-        if let Some((route, to)) = route.and_then(|it| Some((it.clone(), it.teleport?))) {
+        if let Some((route, to)) = route.and_then(|it| Some((it.clone(), it.teleport()?.clone()))) {
             teleported += 1;
-            assert_eq!(route.waypoints[..2], [start.at, to.position.at]);
+            assert_eq!(route.points()[..2], [start.at, to.position.at]);
             assert!(matches!(
-                route.legs()[..],
+                route.legs[..],
                 [_, Leg::Teleport(_), Leg::Walk(_)]
             ));
         }
@@ -153,7 +154,7 @@ fn a_teleport_is_taken_to_get_nearer_and_only_where_it_is_allowed() {
     let far_side = Request::new(at(0, 0), at(15, 0));
     let plan = |rows: &[&str], point: Point, request: &Request, settings: &[&str]| {
         let planner = with_teleports(Grid::sketch(rows), &[point.into()], settings);
-        planner.plan(request).unwrap().teleport.is_some()
+        planner.plan(request).unwrap().teleport().is_some()
     };
     assert!(!plan(&rows, at(8, 0), &request, &[]));
     assert!(plan(&wide, at(25, 0), &far_side, &[]));
@@ -168,10 +169,10 @@ fn a_teleport_is_taken_to_get_nearer_and_only_where_it_is_allowed() {
 #[test]
 fn on_a_terrain_a_teleport_lands_on_its_own_floor() {
     let planner = with_teleports(bridge(), &[DECK], &["teleport.cost_m=1"]);
-    let route = planner.plan(&Request::between(ROAD, DECK)).unwrap();
-    assert_eq!(route.heights.len(), route.waypoints.len());
-    assert_eq!([route.spot(0), route.spot(1)], [Some(ROAD), Some(DECK)]);
-    assert!(route.teleport.is_some());
+    let route = planner.plan(&Request::new(ROAD, DECK)).unwrap();
+    assert!(route.waypoints.iter().all(|it| it.y.is_some()));
+    assert_eq!(route.waypoints[..2], [ROAD, DECK]);
+    assert!(route.teleport().is_some());
 }
 
 #[test]
@@ -185,10 +186,10 @@ fn drawn_lines_are_kept_and_a_point_that_cannot_be_got_to_is_left_out() {
         ..Request::new(drawn[0], at(30, 5))
     };
     let route = planner.plan(&request).unwrap();
-    let passed = Vec::from_iter(route.via_at.iter().map(|&it| route.waypoints[it]));
+    let passed = Vec::from_iter(route.via_at.iter().map(|&it| route.points()[it]));
     assert_eq!(passed, [drawn[0], drawn[1], drawn[1], drawn[3], drawn[4]]);
-    assert_eq!(route.waypoints[..2], drawn[..2]);
-    assert_eq!(route.end().at, request.goal);
+    assert_eq!(route.points()[..2], drawn[..2]);
+    assert_eq!(route.end().at, request.goal.at);
     let under = ground_under(&grid, &route);
     assert!(under.iter().all(|it| it.1 == Some(Terrain::Free)));
     assert!((route.length_m - under.len() as f64 / 10.0).abs() < 1.0);

@@ -9,8 +9,9 @@ fn berth_m(grid: &Grid, goal: Point, hazard: Point) -> (f64, f64) {
     };
     let request = Request::new(Point::new(5.5, hazard.z), goal);
     let route = Planner::new(map, &config(&[])).plan(&request).unwrap();
-    assert_eq!(route.waypoints.last(), Some(&goal));
-    let legs = route.waypoints.windows(2);
+    assert_eq!(route.points().last(), Some(&goal));
+    let points = route.points();
+    let legs = points.windows(2);
     let off = legs.map(|ends| hazard.distance(hazard.nearest_on(ends[0], ends[1])));
     (off.fold(f64::MAX, f64::min), route.length_m)
 }

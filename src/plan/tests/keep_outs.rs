@@ -35,7 +35,7 @@ fn kept_out(grid: Grid, is_kept_out: impl Fn(Point) -> bool) -> Map {
     let (rows, cols) = (map.grid.rows() as i32, map.grid.cols() as i32);
     let cells = (0..rows * cols).map(|index| Cell::new(index / cols, index % cols));
     let cells = cells.filter(|&cell| is_kept_out(map.grid.centre(cell)));
-    map.amendments = Amendments::of_cells(cells.map(|cell| (cell, Amendment::KeptOut)));
+    map.amendments = of_cells(cells.map(|cell| (cell, Amendment::KeptOut)));
     map.grid = map.amendments.lay_over(&map.base, None);
     map
 }
@@ -55,7 +55,7 @@ fn a_start_beside_a_wall_or_at_its_edge_stays_on_its_own_side() {
             let planner = Planner::new(Map::new(grid.clone(), Vec::new()), &config(&[reach]));
             for x in [8.6, 9.1, 9.5] {
                 let plan = |to| planner.plan(&Request::new(Point::new(x, 2.5), at(to, 2)));
-                assert_eq!(plan(18).unwrap_err().reason, NoRouteReason::Unreachable);
+                assert_eq!(plan(18).unwrap_err().reason(), NoRouteReason::Unreachable);
                 assert!(plan(0).is_ok(), "{x}, {reach}");
             }
         }
@@ -68,9 +68,9 @@ fn a_start_is_moved_through_a_door_that_it_can_see_through() {
     for grid in both_kinds(&Grid::sketch(&rows)) {
         let planner = Planner::new(Map::new(grid, Vec::new()), &config(&[]));
         let plan = |from| planner.plan(&Request::new(from, at(0, 0)));
-        assert_eq!(plan(Point::new(4.9, 3.5)).unwrap().waypoints[0], at(5, 0));
+        assert_eq!(plan(Point::new(4.9, 3.5)).unwrap().points()[0], at(5, 0));
         let hidden = plan(at(0, 2)).unwrap_err();
-        assert_eq!(hidden.reason, NoRouteReason::UnknownForbidden);
+        assert_eq!(hidden.reason(), NoRouteReason::UnknownForbidden);
     }
 }
 
@@ -79,10 +79,10 @@ fn a_start_is_not_moved_onto_another_floor() {
     let mut map = Map::new(bridge(), Vec::new());
     let is_near = |cell: &Cell| map.grid.centre(*cell).distance(ROAD.at) < 4.0;
     let cells = map.grid.cells_of(Terrain::Free).filter(is_near);
-    map.closures = (cells.map(|it| Closure::of_floor(it, 0.0, Amendment::KeptOut))).collect();
+    map.amendments = (cells.map(|it| AmendedRun::of(it, Some(0.0), Amendment::KeptOut))).collect();
     let planner = Planner::new(map, &config(&[]));
-    let route = planner.plan(&Request::between(ROAD, DECK)).unwrap();
-    assert_eq!(route.spot(0).unwrap().y, Some(0.0));
+    let route = planner.plan(&Request::new(ROAD, DECK)).unwrap();
+    assert_eq!(route.waypoints[0].y, Some(0.0));
 }
 
 #[test]
@@ -95,8 +95,8 @@ fn a_keep_out_is_left_from_any_depth_but_not_crossed_from_its_very_edge() {
         let plan = |x| planner.plan(&Request::new(Point::new(x, 2.5), at(115, 2)));
         let route = plan(65.0).unwrap();
         assert_eq!([route.start_snap_m, route.goal_snap_m], [0.0; 2]);
-        assert!(along(&route.waypoints).all(|it| grid.terrain_at(it) == Some(Terrain::Free)));
-        assert_eq!(plan(20.2).unwrap_err().reason, NoRouteReason::Unreachable);
+        assert!(along(&route.points()).all(|it| grid.terrain_at(it) == Some(Terrain::Free)));
+        assert_eq!(plan(20.2).unwrap_err().reason(), NoRouteReason::Unreachable);
     }
 }
 
@@ -158,11 +158,11 @@ fn whatever_the_route_it_only_ever_leaves_a_keep_out_and_never_crosses_a_wall() 
                     continue;
                 };
                 // Each way that the character goes on foot, from where it really is.
-                let mut walks = vec![vec![request.start]];
-                for leg in route.legs() {
+                let mut walks = vec![vec![request.start.at]];
+                for leg in route.legs.clone() {
                     let walk = walks.last_mut().unwrap();
                     match leg {
-                        Leg::Walk(it) => walk.extend(it.waypoints),
+                        Leg::Walk(it) => walk.extend(&route.points()[it.waypoints]),
                         Leg::Leap { .. } => {}
                         Leg::Teleport(to) => {
                             teleports += 1;
@@ -179,7 +179,7 @@ fn whatever_the_route_it_only_ever_leaves_a_keep_out_and_never_crosses_a_wall() 
                         }
                     }
                 }
-                left += usize::from(is_kept_out(&request.start));
+                left += usize::from(is_kept_out(&request.start.at));
                 for (index, walk) in walks.iter().enumerate() {
                     assert!(index == 0 || !is_kept_out(&walk[0]), "seed {seed}");
                     let is_within = |at: &Point| is_kept_out(at) || is_wall(at);

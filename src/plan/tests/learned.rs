@@ -4,7 +4,7 @@ use crate::grid::{Cell, Meta, Terrain};
 /// A planner on `after`, whose new free cells were walked and whose new walls were met.
 fn taught(before: &Grid, after: Grid, config: &Config) -> Planner {
     let mut cells = Vec::new();
-    for kind in [Amendment::Walked, Amendment::Met] {
+    for kind in [Amendment::Walked, Amendment::Obstacle] {
         let is_new = |cell: &Cell| before.terrain(*cell) != Some(kind.terrain());
         cells.extend(
             after
@@ -14,7 +14,7 @@ fn taught(before: &Grid, after: Grid, config: &Config) -> Planner {
         );
     }
     cells.sort();
-    let amendments = Amendments::of_cells(cells);
+    let amendments = of_cells(cells);
     let map = Map::new(after, Vec::new());
     Planner::new(Map { amendments, ..map }, config)
 }
@@ -75,7 +75,7 @@ fn a_learned_obstacle_is_gone_round_and_gives_way_only_if_nothing_else_leads_the
     let length_m = |rows: &[&str], request: &Request| {
         let planner = taught(&before, Grid::sketch(rows), &config(&[]));
         assert!(planner.connects(request));
-        assert!(planner.costs_to(request, &[request.goal])[0].is_some());
+        assert!(planner.costs_to(request, &[request.goal.at])[0].is_some());
         let route = planner.plan(request).unwrap();
         assert_eq!(route.goal_snap_m, 0.0);
         route.length_m
@@ -87,7 +87,7 @@ fn a_learned_obstacle_is_gone_round_and_gives_way_only_if_nothing_else_leads_the
 
 #[test]
 fn amendments_laid_over_others_make_what_they_would_make_of_the_base() {
-    use Amendment::{Forgotten, KeptOut, Met, Walked};
+    use Amendment::{Forgotten, KeptOut, Obstacle, Walked};
     let mut random = fastrand::Rng::with_seed(1);
     let cells = (0..120).map(|_| random.u8(..3)).collect();
     let base = std::sync::Arc::new(Grid::new(10, 12, cells, Meta::default()).unwrap());
@@ -96,15 +96,14 @@ fn amendments_laid_over_others_make_what_they_would_make_of_the_base() {
     for _ in 0..200 {
         let mut some = |kinds: &[Amendment]| {
             let kind = |cell| Some((cell, *kinds.get(random.usize(..4))?));
-            Amendments::of_cells(all().filter_map(kind))
+            of_cells(all().filter_map(kind))
         };
-        let (lower, upper) = (some(&[Walked, Met, Forgotten]), some(&[KeptOut; 2]));
-        let both = lower.under(&upper);
-        assert!(both.fit(&base));
+        let (lower, upper) = (some(&[Walked, Obstacle, Forgotten]), some(&[KeptOut; 2]));
+        let both = lower.and(&upper);
         let grid = both.lay_over(&base, Some((&last.0, &last.1)));
         for cell in all() {
-            let amendment = upper.at(cell).or(lower.at(cell));
-            assert_eq!(both.at(cell), amendment);
+            let amendment = upper.at(cell, None).or(lower.at(cell, None));
+            assert_eq!(both.at(cell, None), amendment);
             assert_eq!(
                 grid.terrain(cell),
                 amendment.map(Amendment::terrain).or(base.terrain(cell))
@@ -116,7 +115,7 @@ fn amendments_laid_over_others_make_what_they_would_make_of_the_base() {
 
 #[test]
 fn an_end_in_a_keep_out_is_said_to_be() {
-    let amendments = Amendments::of_spans([(0, 2..30, Amendment::KeptOut)]);
+    let amendments = of_cells((2..30).map(|col| (Cell::new(0, col), Amendment::KeptOut)));
     // It lies on a wall, so there is no way out of it.
     let base = Grid::sketch(&[&format!("..{}", "#".repeat(28))]).into();
     let map = Map::new(amendments.lay_over(&base, None), Vec::new());
@@ -125,7 +124,7 @@ fn an_end_in_a_keep_out_is_said_to_be() {
         let message = planner
             .plan(&Request::new(at(from, 0), at(to, 0)))
             .unwrap_err()
-            .message;
+            .to_string();
         assert!(
             message.contains("in a keep-out") && !message.contains("snap_radius"),
             "{message}"

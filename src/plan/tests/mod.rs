@@ -36,13 +36,24 @@ impl Planner {
         goals: &[impl Copy + Into<Spot>],
     ) -> Vec<Option<f64>> {
         let goals = Vec::from_iter(goals.iter().map(|&goal| goal.into()));
-        cost_table(self, request, [&request.ends()[..1], &goals], &|| {}).remove(0)
+        cost_table(self, request, [&[request.start], &goals], &|| {}).remove(0)
     }
 }
 
 /// The middle of a cell of a sketch.
 fn at(col: i32, row: i32) -> Point {
     Point::new(f64::from(col) + 0.5, f64::from(row) + 0.5)
+}
+
+fn of_cells(cells: impl IntoIterator<Item = (crate::grid::Cell, Amendment)>) -> Amendments {
+    (cells
+        .into_iter()
+        .map(|(cell, kind)| AmendedRun::of(cell, None, kind)))
+    .collect()
+}
+
+fn narrow_entries(route: &Route) -> Vec<usize> {
+    Vec::from_iter(route.walks().flat_map(|it| it.narrow_entries.clone()))
 }
 
 #[track_caller]

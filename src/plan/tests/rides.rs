@@ -19,6 +19,14 @@ fn river(racks: &[Point3], settings: &[&str]) -> Planner {
     Planner::new(Map::new(grid, racks), &config(settings))
 }
 
+/// The waypoint at which each is boarded, and its racks.
+fn rides(route: &Route) -> Vec<(usize, Vec<Point3>)> {
+    Vec::from_iter(route.steps().filter_map(|step| match step.leg {
+        Leg::Ride { racks } => Some((step.from, racks.clone())),
+        _ => None,
+    }))
+}
+
 fn eastward() -> Request {
     Request::new(at(0, 2), at(159, 2))
 }
@@ -29,16 +37,10 @@ fn a_chain_passes_through_a_rack_that_is_off_the_ground() {
         .plan(&eastward())
         .unwrap();
     assert_eq!(
-        route.waypoints,
+        route.points(),
         [at(0, 2), WEST.ground(), EAST.ground(), at(159, 2)]
     );
-    assert_eq!(
-        route.zip_chains,
-        [ZipChain {
-            board_at: 1,
-            racks: vec![WEST, MIDSTREAM, EAST]
-        }]
-    );
+    assert_eq!(rides(&route), [(1, vec![WEST, MIDSTREAM, EAST])]);
     assert_near(route.cost, 10.0 + (0.2 * 140.0 + 30.0 + 10.0) + 9.0);
     assert_near(route.length_m, 159.0);
 }
@@ -48,7 +50,7 @@ fn a_rack_near_the_bank_is_boarded_from_it_but_never_left() {
     let offshore = Point3::new(26.5, 0.0, 2.5);
     let planner = river(&[offshore, MIDSTREAM, EAST], &[]);
     let route = planner.plan(&eastward()).unwrap();
-    assert_eq!(route.waypoints[route.zip_chains[0].board_at], at(19, 2));
+    assert_eq!(route.points()[rides(&route)[0].0], at(19, 2));
     assert!(!planner.connects(&Request::new(at(159, 2), at(0, 2))));
     let uses: Vec<_> = planner
         .rack_uses()
@@ -72,22 +74,16 @@ fn a_route_starts_on_the_rack_that_is_nearest_by_height_too() {
     let mut request = eastward();
     request.on_rack = Some(Point3::new(81.0, 11.0, 2.0));
     let route = planner.plan(&request).unwrap();
+    assert_eq!(rides(&route), [(0, vec![upstairs, EAST])]);
     assert_eq!(
-        route.zip_chains,
-        [ZipChain {
-            board_at: 0,
-            racks: vec![upstairs, EAST]
-        }]
-    );
-    assert_eq!(
-        route.waypoints,
+        route.points(),
         [upstairs.ground(), EAST.ground(), at(159, 2)]
     );
 
     request.on_rack = Some(EAST);
     let route = planner.plan(&request).unwrap();
     assert_eq!(
-        (route.waypoints, route.zip_chains),
+        (route.points(), rides(&route)),
         (vec![EAST.ground(), at(159, 2)], vec![])
     );
 }
@@ -110,7 +106,7 @@ fn what_is_ruled_out_is_not_ridden() {
         },
     ] {
         assert_eq!(
-            river(&racks, &[]).plan(&request).unwrap_err().reason,
+            river(&racks, &[]).plan(&request).unwrap_err().reason(),
             NoRouteReason::Unreachable
         );
     }
@@ -130,7 +126,7 @@ fn racks_with_wild_positions_are_ignored() {
     let planner = river(&[wild[0], WEST, MIDSTREAM, wild[1], EAST], &[]);
     planner.prepare();
     assert_eq!(
-        planner.plan(&eastward()).unwrap().zip_chains[0].racks,
+        rides(&planner.plan(&eastward()).unwrap())[0].1,
         [WEST, MIDSTREAM, EAST]
     );
 }

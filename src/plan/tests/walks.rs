@@ -39,7 +39,7 @@ fn unknown_ground_costs_its_risk() {
 fn a_corner_is_not_cut() {
     let route = plan(&planner(&[".#", ".."], &NO_MARGINS), at(0, 0), at(1, 1));
     assert_near(route.cost, 2.0);
-    assert_eq!(route.waypoints, [at(0, 0), at(0, 1), at(1, 1)]);
+    assert_eq!(route.points(), [at(0, 0), at(0, 1), at(1, 1)]);
 }
 
 #[test]
@@ -47,9 +47,9 @@ fn open_ground_is_crossed_in_one_leg_between_the_true_ends() {
     let planner = Planner::new(Map::new(field(80, 200), Vec::new()), &Config::default());
     let (from, to) = (Point::new(1.2, 3.9), Point::new(190.7, 70.1));
     let route = plan(&planner, from, to);
-    assert_eq!(route.waypoints, [from, to]);
+    assert_eq!(route.points(), [from, to]);
     assert_near(route.length_m, from.distance(to));
-    assert_eq!(plan(&planner, from, from).waypoints, [from, from]);
+    assert_eq!(plan(&planner, from, from).points(), [from, from]);
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn with_no_tolerance_the_legs_follow_the_cells() {
     let config = config(&["planner.waypoint_tolerance=0"]);
     let planner = Planner::new(Map::new(field(9, 30), Vec::new()), &config);
     assert_eq!(
-        plan(&planner, at(0, 0), at(29, 5)).waypoints,
+        plan(&planner, at(0, 0), at(29, 5)).points(),
         [at(0, 0), at(5, 5), at(29, 5)]
     );
 }
@@ -76,7 +76,7 @@ fn legs_keep_their_distance_from_a_wall_s_end() {
     assert!(route.waypoints.len() <= 4, "{route:?}");
     assert!(
         route
-            .waypoints
+            .points()
             .windows(2)
             .all(|leg| end.nearest_on(leg[0], leg[1]).distance(end) > 1.4)
     );
@@ -90,19 +90,15 @@ fn a_narrow_entry_and_the_cell_before_it_stay() {
         ".....###.....#...",
     ];
     let route = plan(&planner(&rows, &[]), at(0, 1), at(16, 1));
-    assert_eq!(route.waypoints, [0, 4, 5, 12, 13, 16].map(|col| at(col, 1)));
-    assert_eq!(route.narrow_entries, [2, 4]);
+    assert_eq!(route.points(), [0, 4, 5, 12, 13, 16].map(|col| at(col, 1)));
+    assert_eq!(narrow_entries(&route), [2, 4]);
 }
 
 #[test]
 fn neither_the_edge_nor_unknown_ground_makes_a_passage_narrow() {
     for rows in [&["......", "..##.."][..], &["..##..", "......", "..??.."]] {
         let row = rows.len() as i32 - 2;
-        assert!(
-            plan(&planner(rows, &[]), at(0, row), at(5, row))
-                .narrow_entries
-                .is_empty()
-        );
+        assert!(narrow_entries(&plan(&planner(rows, &[]), at(0, row), at(5, row))).is_empty());
     }
 }
 
@@ -111,14 +107,14 @@ fn an_end_snaps_to_a_cell_that_connects() {
     let planner = planner(&["...####.#"], &[]);
     let route = plan(&planner, at(0, 0), at(6, 0));
     assert_eq!(
-        (route.waypoints.last(), route.goal_snap_m),
+        (route.points().last(), route.goal_snap_m),
         (Some(&at(2, 0)), 4.0)
     );
     let route = plan(&planner, at(6, 0), at(7, 0));
-    assert_eq!((route.waypoints[0], route.start_snap_m), (at(7, 0), 1.0));
+    assert_eq!((route.points()[0], route.start_snap_m), (at(7, 0), 1.0));
     let route = plan(&planner, at(-3, 0), at(2, 0));
     assert_eq!(
-        (route.waypoints[0], route.start_snap_m, route.goal_snap_m),
+        (route.points()[0], route.start_snap_m, route.goal_snap_m),
         (at(0, 0), 3.0, 0.0)
     );
 }
@@ -165,8 +161,8 @@ fn failures_are_told_apart() {
         ),
     ] {
         let refusal = refusal(&planner, from, to);
-        assert_eq!(refusal.reason, reason);
-        assert!(refusal.message.contains(words), "{refusal}");
+        assert_eq!(refusal.reason(), reason);
+        assert!(refusal.to_string().contains(words), "{refusal}");
         assert!(!planner.connects(&Request::new(from, to)));
     }
 }
@@ -190,7 +186,7 @@ fn past_the_cap_the_answer_is_still_the_same_before_and_after_preparing() {
         outcomes.push(
             answer
                 .map(|route| (route.optimal, route.notes.len()))
-                .map_err(|no| no.reason),
+                .map_err(|no| no.reason()),
         );
     }
     outcomes.dedup();
@@ -210,10 +206,10 @@ fn a_goal_fenced_in_by_obstacles_is_refused_with_no_search() {
     let planner = Planner::new(Map::new(field(50, 50), Vec::new()), &config);
     let mut request = Request::new(at(1, 1), at(40, 40));
     request.obstacles = [(39, 40), (41, 40), (40, 39), (40, 41)]
-        .map(|(r, c)| Cell::new(r, c))
+        .map(|(r, c)| (Cell::new(r, c), None))
         .into();
     assert_eq!(
-        planner.plan(&request).unwrap_err().reason,
+        planner.plan(&request).unwrap_err().reason(),
         NoRouteReason::Unreachable
     );
 }
@@ -253,11 +249,11 @@ fn no_route_on_small_cells_goes_through_a_gap_narrower_than_the_body() {
         // In the middle, and against the grid's edge.
         for first in [18, 0] {
             let rows = (0..40).filter(|row| !(first..first + gap_cells).contains(row));
-            let obstacles = Vec::from_iter(rows.map(|row| Cell::new(row, 20)));
+            let obstacles = Vec::from_iter(rows.map(|row| (Cell::new(row, 20), None)));
             let mut walled = open.clone();
             obstacles
                 .iter()
-                .for_each(|&cell| walled.set(cell, Terrain::Blocked));
+                .for_each(|&(cell, _)| walled.set(cell, Terrain::Blocked));
             let met = Request {
                 obstacles,
                 ..request.clone()

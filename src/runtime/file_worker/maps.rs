@@ -8,7 +8,7 @@ use super::{Chore, FileWorker, Reply};
 use crate::geo::Point;
 use crate::grid::Terrain;
 use crate::grid::choose::without_storey;
-use crate::plan::{Amendment, Link};
+use crate::plan::Link;
 use crate::runtime::RuntimeFault;
 use crate::runtime::{Chart, Concern, Edit, Event, Refusal};
 use crate::say::Problem;
@@ -147,7 +147,7 @@ impl FileWorker {
         if saved.is_ok() {
             self.refresh();
             let [free, blocked] = [Terrain::Free, Terrain::Blocked].map(|terrain| {
-                let count = |chart: &Chart| count_learned(&chart.loaded, terrain);
+                let count = |chart: &Chart| chart.loaded.learned_amendments.count(terrain);
                 count(&self.chart).saturating_sub(count(&before))
             });
             if free + blocked > 0 {
@@ -166,12 +166,4 @@ impl FileWorker {
         self.refresh();
         self.after_chore(Chore::Bans, saved);
     }
-}
-
-/// How many cells and single floors have been made `terrain` by learning or the brush.
-fn count_learned(map: &Loaded, terrain: Terrain) -> usize {
-    let closures = map.map.closures.iter();
-    let learned =
-        closures.filter(|it| it.kind != Amendment::KeptOut && it.kind.terrain() == terrain);
-    map.lessons.count(terrain) + learned.map(|it| it.cols.len()).sum::<usize>()
 }

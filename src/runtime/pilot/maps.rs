@@ -127,7 +127,7 @@ impl Pilot {
     pub(super) fn map_updated(&mut self, chart: Arc<Chart>) {
         let (old, new) = (&self.chart.loaded.map, &chart.loaded.map);
         let has_changed = !Arc::ptr_eq(&old.grid, &new.grid)
-            || old.closures != new.closures
+            || old.amendments != new.amendments
             || old.teleports != new.teleports;
         if let Some(trip) = self.activity.trip().filter(|_| has_changed) {
             trip.replace_map(&chart);
@@ -161,7 +161,7 @@ impl Pilot {
     pub(super) fn request(&self, start: Spot, goal: Spot) -> Request {
         Request {
             banned_links: self.banned_links(),
-            ..Request::between(start, goal)
+            ..Request::new(start, goal)
         }
     }
 

@@ -162,7 +162,7 @@ impl Pilot {
             map_name: loaded.name.clone(),
             map: loaded.map.clone(),
             learned_grid: loaded.learned.clone(),
-            base_grid: loaded.grown.clone(),
+            base_grid: loaded.map.base.clone(),
             keep_outs: loaded.keep_outs.as_slice().into(),
             banned_links: self.banned_links().into(),
             teleports: loaded.teleports.clone(),

@@ -173,7 +173,7 @@ impl Pilot {
     }
 
     fn start_marker(&mut self, route: &Route) {
-        let mut mover = Mover::new(route.waypoints[0]);
+        let mut mover = Mover::new(route.waypoints[0].at);
         mover.start_route(0.0, route, &self.config.movement);
         self.enter(Stage::Moving(mover));
     }
@@ -193,7 +193,7 @@ impl Pilot {
         let route = match answer {
             Ok(route) => Arc::new(route),
             Err(failure) => {
-                let reason = failure.reason;
+                let reason = failure.reason();
                 self.activity = Activity::Idle;
                 self.events
                     .push(Event::Nav(nav::NavEvent::NoRoute { failure }));
@@ -205,7 +205,7 @@ impl Pilot {
             length_m: route.length_m,
             eta_s: route.eta_s,
             waypoints: route.waypoints.len(),
-            rides: route.zip_chains.len(),
+            rides: route.rides().count(),
             goal_snap_m: route.goal_snap_m,
         }));
         self.report_preview(goal, Reason::PlanOnly, Some(&route));
@@ -213,7 +213,7 @@ impl Pilot {
         self.start_marker(&route);
         self.advice.preview = Some(Preview {
             goal,
-            position: route.waypoints[0],
+            position: route.waypoints[0].at,
             route,
             path_ahead: Vec::new(),
             finished: false,
@@ -266,7 +266,7 @@ impl Pilot {
             None
         } else if !self.config.zip.enabled {
             Some(ZipVerdict::Disabled)
-        } else if route.zip_chains.is_empty() {
+        } else if route.rides().count() == 0 {
             Some(ZipVerdict::WalkingIsQuicker)
         } else {
             self.search(

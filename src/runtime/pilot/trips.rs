@@ -230,7 +230,7 @@ impl Pilot {
         }
         if let (Some(reason), Some(asked)) = (no_route_reason(outcome.reason), trip.routes.request)
         {
-            let start = Spot::new(asked.start, asked.start_y);
+            let start = asked.start;
             let request = Request {
                 reach_m: trip.terms.reach_m,
                 ..self.request(start, Spot::new(status.goal, status.goal_y))

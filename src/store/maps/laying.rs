@@ -44,22 +44,24 @@ impl MapSource {
         let margins = overlay.margins(&base.grid, drawn.into_iter().flat_map(Round::extent));
         let last = last.filter(|last| last.margins == margins);
         let grown = match last {
-            Some(last) => last.grown.clone(),
+            Some(last) => last.map.base.clone(),
             None => (base.grid.padded(margins)).map_or_else(|| base.grid.clone(), Arc::new),
         };
-        let lessons = overlay.amendments(&grown);
-        let learned = lessons.lay_over(&grown, last.map(|last| (&last.lessons, &last.learned)));
-        let amendments = lessons.under(&keep_outs.amendments(&grown));
+        let learned_amendments = overlay.amendments(&grown);
+        let learned = learned_amendments.lay_over(
+            &grown,
+            last.map(|last| (&last.learned_amendments, &last.learned)),
+        );
+        let amendments = learned_amendments.and(&keep_outs.amendments(&grown));
         let last = last.map(|last| (&last.map.amendments, &last.map.grid));
         let map = Map {
-            grid: match amendments == lessons {
+            grid: match amendments == learned_amendments {
                 true => learned.clone(),
                 false => amendments.lay_over(&grown, last),
             },
-            base: grown.clone(),
+            base: grown,
             racks: base.racks.clone(),
             amendments,
-            closures: (overlay.closures(&grown).chain(keep_outs.closures(&grown))).collect(),
             hazards: overlay.falls().into(),
             teleports: teleports
                 .iter()
@@ -71,9 +73,8 @@ impl MapSource {
             path,
             map,
             base,
-            grown,
             learned,
-            lessons,
+            learned_amendments,
             margins,
             survey: Survey::default(),
             keep_outs: keep_outs.areas,

@@ -46,13 +46,11 @@ pub(crate) struct Loaded {
     pub map: Map,
     /// The grid as it is on disk, which is the simulator's truth.
     pub base: Map,
-    /// The grid of `base` in the frame of `map`, which grows to hold what has been learned.
-    pub grown: Arc<Grid>,
     /// The grid of `map` without the keep-outs.
     pub learned: Arc<Grid>,
-    /// What makes `learned` of `grown`.
-    pub lessons: Amendments,
-    /// The cells that `grown` adds on each side.
+    /// The amendments of `map` without the keep-outs.
+    pub learned_amendments: Amendments,
+    /// The cells that `map` has beyond `base` on each side, to hold what has been learned.
     margins: [usize; 4],
     /// What `base` was made of, if it was surveyed.
     survey: Survey,

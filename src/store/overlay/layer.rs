@@ -79,7 +79,7 @@ impl Note {
                 Amendment::Walked
             }
             Self::PaintedFree => Amendment::Opened,
-            Self::Obstacle => Amendment::Met,
+            Self::Obstacle => Amendment::Obstacle,
             Self::PaintedBlocked => Amendment::Closed,
             Self::PaintedUnknown => Amendment::Forgotten,
             _ => return None,

@@ -8,7 +8,7 @@ use super::{GROWTH_CELLS, Overlay};
 use crate::files::limits;
 use crate::geo::Point;
 use crate::grid::{Cell, Grid, Terrain};
-use crate::plan::{Amendment, Amendments, Closure, cells_touched};
+use crate::plan::{AmendedRun, Amendment, Amendments, cells_touched};
 
 /// A grid grows at most this many cells on each side, so that one wild position costs little.
 const MAX_GROWTH_CELLS: i32 = 4096;
@@ -76,7 +76,7 @@ impl Overlay {
         beyond.map(|cells| (cells as usize).next_multiple_of(GROWTH_CELLS as usize))
     }
 
-    /// What the overlay changes of whole cells of `grid`.
+    /// What the overlay changes of `grid`: whole cells, and the single floors that it closes.
     pub(crate) fn amendments(&self, grid: &Grid) -> Amendments {
         let whole = (self.notes_on(grid)).filter(|(_, y, note)| y.and(note.closing()).is_none());
         let amend =
@@ -85,13 +85,13 @@ impl Overlay {
         // Where several notes share a cell, the most cautious holds.
         cells.sort_unstable_by_key(|&(cell, amendment)| (cell, Reverse(amendment)));
         cells.dedup_by_key(|(cell, _)| *cell);
-        Amendments::of_cells(cells)
-    }
-
-    /// The single floors of `grid` that it closes.
-    pub(crate) fn closures(&self, grid: &Grid) -> impl Iterator<Item = Closure> {
         let notes = grid.floors().into_iter().flat_map(|_| self.notes_on(grid));
-        notes.filter_map(|(cell, y, note)| Some(Closure::of_floor(cell, y?, note.closing()?)))
+        let closed = notes.filter_map(|(cell, y, it)| Some((cell, Some(y?), it.closing()?)));
+        let cells = cells.into_iter().map(|(cell, kind)| (cell, None, kind));
+        (cells
+            .chain(closed)
+            .map(|(cell, y, kind)| AmendedRun::of(cell, y, kind)))
+        .collect()
     }
 
     /// The note on each cell of `grid`, with its floor's height if it has one and `grid` has floors.

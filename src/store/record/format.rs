@@ -11,9 +11,9 @@ use super::terrain_file;
 use crate::config::{Config, keep_harmless};
 use crate::files::{limits, printable};
 use crate::geo::{Point, Spot, is_coordinate};
-use crate::grid::Grid;
+use crate::grid::{Cell, Grid};
 use crate::nav::{Command, Trip};
-use crate::plan::{Amendments, Closures, Map, Rack, Teleport};
+use crate::plan::{AmendedRun, Amendment, Amendments, Map, Rack, Teleport};
 use crate::say::{Problem, fail};
 
 pub(super) const FORMAT: &str = "gridpilot-recording";
@@ -85,18 +85,29 @@ pub(crate) struct StoredMap {
     pub(super) hash: String,
     path: Option<String>,
     racks: Arc<[Rack]>,
-    /// To be laid over the packed grid. Version 1 has none.
-    #[serde(default, skip_serializing_if = "Amendments::is_empty")]
-    amendments: Amendments,
+    /// Rows and their spans of columns, to be laid over the packed grid. Version 1 has none.
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    amendments: Arc<[(i32, i32, i32, Amendment)]>,
     #[serde(default, skip_serializing_if = "<[Spot]>::is_empty")]
     hazards: Arc<[Spot]>,
-    #[serde(default, skip_serializing_if = "Closures::is_empty")]
-    closures: Closures,
+    /// The amendments that hold only at some heights.
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    closures: Arc<[AmendedRun]>,
     #[serde(default, skip_serializing_if = "<[Teleport]>::is_empty")]
     teleports: Arc<[Teleport]>,
     /// A large terrain is left in its file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     npz_base64: Option<Arc<str>>,
+}
+
+fn whole_cells(map: &Map) -> Arc<[(i32, i32, i32, Amendment)]> {
+    let runs = map.amendments.iter().filter(|it| it.heights.is_none());
+    (runs.map(|it| (it.row, it.cols.start, it.cols.end, it.kind))).collect()
+}
+
+fn single_floors(map: &Map) -> Arc<[AmendedRun]> {
+    let runs = map.amendments.iter().filter(|it| it.heights.is_some());
+    runs.cloned().collect()
 }
 
 impl StoredMap {
@@ -115,9 +126,9 @@ impl StoredMap {
             hash,
             path,
             racks: map.racks.clone(),
-            amendments: map.amendments.clone(),
+            amendments: whole_cells(map),
             hazards: map.hazards.clone(),
-            closures: map.closures.clone(),
+            closures: single_floors(map),
             teleports: map.teleports.clone(),
             npz_base64,
         }
@@ -126,9 +137,9 @@ impl StoredMap {
     /// For a `map` that is the packed grid with other amendments.
     pub fn amended_to(&self, map: &Map) -> Self {
         Self {
-            amendments: map.amendments.clone(),
+            amendments: whole_cells(map),
             hazards: map.hazards.clone(),
-            closures: map.closures.clone(),
+            closures: single_floors(map),
             teleports: map.teleports.clone(),
             ..self.clone()
         }
@@ -144,18 +155,26 @@ impl StoredMap {
         if self.teleports.len() > limits::TELEPORTS || !self.teleports.iter().all(is_sound) {
             fail!(RecordingFault::BadTeleports);
         }
-        if !self.amendments.fit(base)
-            || !self.closures.fit(base)
-            || !self.hazards.iter().all(|at| at.is_valid())
-        {
+        let whole = (self.amendments.iter()).map(|&(row, first, end, kind)| AmendedRun {
+            row,
+            cols: first..end,
+            heights: None,
+            kind,
+        });
+        let amendments = Amendments::from_iter(whole.chain(self.closures.iter().cloned()));
+        let fits = |it: &AmendedRun| {
+            let is_inside = |col| base.terrain(Cell::new(it.row, col)).is_some();
+            [it.cols.start, it.cols.end - 1].into_iter().all(is_inside)
+                && it.heights.into_iter().flatten().all(is_coordinate)
+        };
+        if !amendments.iter().all(fits) || !self.hazards.iter().all(|at| at.is_valid()) {
             fail!(RecordingFault::BadLearnedCells);
         }
         Ok(Map {
-            grid: (self.amendments).lay_over(base, Some((&last.amendments, &last.grid))),
+            grid: amendments.lay_over(base, Some((&last.amendments, &last.grid))),
             base: base.clone(),
             racks: self.racks.clone(),
-            amendments: self.amendments.clone(),
-            closures: self.closures.clone(),
+            amendments,
             hazards: self.hazards.clone(),
             teleports: self.teleports.clone(),
         })

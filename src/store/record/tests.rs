@@ -177,7 +177,7 @@ fn a_version_2_recording_opens_with_its_amendments() {
     let recording = Recording::load(Path::new("tests/formats/recording-2.jsonl")).unwrap();
     let (map, cell) = (&recording.map, crate::grid::Cell::new(5, 12));
     assert_eq!(
-        map.amendments.at(cell),
+        map.amendments.at(cell, None),
         Some(crate::plan::Amendment::KeptOut)
     );
     assert_eq!(*map.hazards, [Point::new(27.5, 10.5).into()]);
@@ -251,15 +251,22 @@ fn a_large_terrain_is_named_and_must_be_found_unchanged() {
 
 #[test]
 fn a_small_terrain_is_packed_with_its_closures_and_wild_heights_are_refused() {
-    use crate::plan::{Amendment, Closure};
+    use crate::plan::{AmendedRun, Amendment};
     let mut map = Map::new(crate::testing::bridge(), Vec::new());
-    let closure = Closure::of_floor(crate::grid::Cell::new(20, 21), 4.0, Amendment::Met);
-    map.closures = [closure].into_iter().collect();
+    let closure = AmendedRun::of(
+        crate::grid::Cell::new(20, 21),
+        Some(4.0),
+        Amendment::Obstacle,
+    );
+    map.amendments = [closure].into_iter().collect();
     let file = tempfile::NamedTempFile::new().unwrap();
     header_on(&map, Path::new("gone.terrain.npz"), file.path());
     let text = fs::read_to_string(&file).unwrap();
     let read = Recording::read(text.as_bytes()).unwrap();
-    assert_eq!((read.map.grid, read.map.closures), (map.grid, map.closures));
+    assert_eq!(
+        (read.map.grid, read.map.amendments),
+        (map.grid, map.amendments)
+    );
     assert_eq!(read.trip.goal_y, Some(4.0));
     for (good, bad) in [
         (r#""goal_y":4.0"#, r#""goal_y":1e99"#),

@@ -3,7 +3,7 @@
 use super::*;
 use crate::config::Config;
 use crate::nav::{NavEvent, Observation, Pose};
-use crate::plan::{Amendment, Closures, Map};
+use crate::plan::{Amendment, Map};
 use crate::store::learn::Learner;
 use crate::store::maps::MapSource;
 use crate::testing::{DECK, ROAD, bridge};
@@ -11,12 +11,8 @@ use crate::testing::{DECK, ROAD, bridge};
 const MIDDLE: Cell = Cell::new(20, 20);
 
 /// Why the deck and the road are closed at `cell`.
-fn closed(
-    closures: impl Iterator<Item = crate::plan::Closure>,
-    cell: Cell,
-) -> [Option<Amendment>; 2] {
-    let closures = Closures::from_iter(closures);
-    [4.0, 0.0].map(|y| closures.at(cell, y))
+fn closed(amendments: crate::plan::Amendments, cell: Cell) -> [Option<Amendment>; 2] {
+    [4.0, 0.0].map(|y| amendments.at(cell, Some(y)))
 }
 
 #[test]
@@ -59,13 +55,15 @@ fn a_round_becomes_version_2_only_with_a_height() {
 fn a_keep_out_with_heights_closes_one_floor_of_a_terrain_and_whole_cells_of_a_flat_grid() {
     let (mut keep_outs, terrain) = (sample::<KeepOuts>("keep-outs-v2.json"), bridge());
     assert_eq!(
-        closed(keep_outs.closures(&terrain), MIDDLE),
+        closed(keep_outs.amendments(&terrain), MIDDLE),
         [Some(Amendment::KeptOut), None]
     );
-    assert_eq!(keep_outs.amendments(&terrain).count(Terrain::Blocked), 1);
+    let whole = keep_outs
+        .amendments(&terrain)
+        .only(|it| it.heights.is_none());
+    assert_eq!(whole.count(Terrain::Blocked), 1);
     let flat = export::from_above(&terrain).unwrap();
     assert_eq!(keep_outs.amendments(&flat).count(Terrain::Blocked), 9);
-    assert_eq!(keep_outs.closures(&flat).count(), 0);
     keep_outs.areas[0].heights = Some([5.0, 3.0]);
     assert!(keep_outs.validate().is_err());
 }
@@ -74,14 +72,17 @@ fn a_keep_out_with_heights_closes_one_floor_of_a_terrain_and_whole_cells_of_a_fl
 fn an_overlay_of_floors_opens_blocks_whole_cells_of_a_flat_grid_and_is_exported() {
     let (mut overlay, terrain) = (sample::<Overlay>("overlay-v2-floors.json"), bridge());
     assert_eq!(
-        closed(overlay.closures(&terrain), MIDDLE),
-        [Some(Amendment::Met), None]
+        closed(overlay.amendments(&terrain), MIDDLE),
+        [Some(Amendment::Obstacle), None]
     );
     assert_eq!(overlay.falls(), [Spot::new(at(24.5, 20.5), Some(4.0))]);
     let flat = export::from_above(&terrain).unwrap();
-    assert_eq!(overlay.amendments(&flat).at(MIDDLE), Some(Amendment::Met));
+    assert_eq!(
+        overlay.amendments(&flat).at(MIDDLE, None),
+        Some(Amendment::Obstacle)
+    );
 
-    let closures = overlay.closures(&terrain).collect();
+    let closures = overlay.amendments(&terrain);
     let saved = export::with_floors_closed(&learned(&overlay, &terrain), &closures).unwrap();
     assert_eq!(saved.ground_height(DECK.at, DECK.y), ROAD.y);
     assert_eq!(saved.terrain(Cell::new(30, 3)), Some(Terrain::Blocked));
@@ -89,7 +90,7 @@ fn an_overlay_of_floors_opens_blocks_whole_cells_of_a_flat_grid_and_is_exported(
     overlay.undo();
     assert_eq!(overlay.falls(), []);
     overlay.walk(&flat, [DECK.at]);
-    assert_eq!(overlay.amendments(&flat).at(MIDDLE), None);
+    assert_eq!(overlay.amendments(&flat).at(MIDDLE, None), None);
 }
 
 #[test]
@@ -99,11 +100,11 @@ fn a_brush_paints_one_floor_and_does_not_spill_off_a_bridge() {
         .brush(&terrain, DECK, 2.5, Some(Terrain::Blocked))
         .unwrap();
     assert_eq!(
-        closed(overlay.closures(&terrain), MIDDLE),
+        closed(overlay.amendments(&terrain), MIDDLE),
         [Some(Amendment::Closed), None]
     );
     assert_eq!(
-        closed(overlay.closures(&terrain), Cell::new(22, 20)),
+        closed(overlay.amendments(&terrain), Cell::new(22, 20)),
         [None; 2]
     );
     assert_eq!(overlay.brush(&terrain, ROAD, 2.5, None), Ok(0));
@@ -124,10 +125,7 @@ fn what_was_met_on_one_floor_is_cleared_only_by_walking_on_that_floor() {
         let teach = |overlay: &mut Overlay| findings.map(|it| it.teach(overlay, &bridge()));
         stored.change(teach).unwrap();
         let map = load().map;
-        (
-            closed(map.closures.iter().cloned(), MIDDLE),
-            map.hazards.len(),
-        )
+        (closed(map.amendments.clone(), MIDDLE), map.hazards.len())
     };
     let met = |y: f64| NavEvent::ObstacleMet {
         at: DECK.at,
@@ -141,7 +139,7 @@ fn what_was_met_on_one_floor_is_cleared_only_by_walking_on_that_floor() {
         y: DECK.y,
     };
     learner.note(&bridge(), &[met(4.2), fell]);
-    let on_deck = ([Some(Amendment::Met), None], 1);
+    let on_deck = ([Some(Amendment::Obstacle), None], 1);
     assert_eq!(save(&mut learner), on_deck);
 
     for (floor_y, left) in [(None, on_deck), (ROAD.y, on_deck), (DECK.y, ([None; 2], 0))] {

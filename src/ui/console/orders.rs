@@ -229,7 +229,7 @@ impl Console {
         }
         let snapshot = self.snapshot.clone();
         self.begin_chore(move || {
-            let grid = with_floors_closed(&snapshot.learned_grid, &snapshot.map.closures);
+            let grid = with_floors_closed(&snapshot.learned_grid, &snapshot.map.amendments);
             let grid = match names_terrain(&name) {
                 true => grid,
                 false => grid.and_then(|grid| from_above(&grid)),

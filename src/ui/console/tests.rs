@@ -12,7 +12,7 @@ use unicode_width::UnicodeWidthStr;
 use super::*;
 use crate::geo::{Bearing, Point, Point3};
 use crate::nav::{CalibrationEnd, Key, Reason, State, Status, SyncReason};
-use crate::plan::{NoRouteReason, Route, ZipChain};
+use crate::plan::{Leg, NoRouteReason, Route};
 use crate::runtime::{
     Area, Calibration, Edit, FarSide, Obstruction, Offer, PilotCommand, ZipVerdict,
 };
@@ -157,17 +157,10 @@ fn mid_trip(snapshot: &mut Snapshot) {
         optimal: true,
         length_m: 233.0,
         eta_s: 28.0,
-        waypoints: corners.map(|(x, z)| Point::new(x, z)).into(),
-        heights: Vec::new(),
-        leaps: Vec::new(),
-        narrow_entries: Vec::new(),
-        zip_chains: vec![ZipChain { board_at: 2, racks }],
-        teleport: None,
-        via_at: Vec::new(),
-        start_snap_m: 0.0,
-        goal_snap_m: 0.0,
-        expanded: 0,
-        notes: Vec::new(),
+        ..Route::sketch(
+            &corners.map(|(x, z)| Point::new(x, z)),
+            &[(2, Leg::Ride { racks })],
+        )
     };
     let mut trip = Status {
         state: State::Walk,

@@ -28,7 +28,7 @@ pub(super) fn draw(canvas: &mut MapCanvas, snapshot: &Snapshot, map: &MapView) {
         canvas.hairline(walked.iter().copied(), palette::TRAIL);
     }
     if let Some(Ok(route)) = snapshot.hover.as_ref().map(|hover| &hover.route) {
-        let on_the_ground = corners(route).skip(route.teleport.iter().len());
+        let on_the_ground = corners(route).skip(route.teleport().iter().len());
         canvas.hairline(on_the_ground, palette::HOVER);
     }
     route::draw(canvas, shown, snapshot);

@@ -95,7 +95,7 @@ impl MapView {
         self.storey = self.storey_for(snapshot, view);
         let slice = self.storey.map(|storey| Slice {
             storey,
-            closures: snapshot.map.closures.clone(),
+            closed: snapshot.map.amendments.of_single_floors(),
             marks_learned: !self.hide_learned,
         });
         let picture = Picture::new(grid, base, view, slice, self.picture.take());

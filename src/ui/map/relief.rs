@@ -6,7 +6,7 @@ use super::ground::Surface;
 use super::storey::Storey;
 use crate::grid::terrain::{self, TerrainFloor};
 use crate::grid::{Cell, Grid};
-use crate::plan::{Amendment, Closures};
+use crate::plan::Amendments;
 
 /// Up to this many cells a side, a pixel reads every column, and keeps what is thin.
 const CLOSE_CELLS: usize = 4;
@@ -24,7 +24,7 @@ const CONTOUR_M: f64 = 2.0;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Slice {
     pub storey: Storey,
-    pub closures: Closures,
+    pub closed: Amendments,
     /// Whether a closed floor looks other than a wall.
     pub marks_learned: bool,
 }
@@ -93,12 +93,7 @@ impl Slice {
         stride: i32,
     ) -> Option<(Surface, bool)> {
         let y = floor.height_m();
-        // A keep-out is drawn over the ground.
-        if self
-            .closures
-            .at(cell, y)
-            .is_some_and(|kind| kind != Amendment::KeptOut)
-        {
+        if self.closed.at(cell, Some(y)).is_some() {
             return Some((Surface::Wall, self.marks_learned));
         }
         let cliff_m = CLIFF_M.max(CLIFF_SLOPE * f64::from(stride) * grid.cell_size());

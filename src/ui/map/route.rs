@@ -5,27 +5,19 @@ use super::palette::{self, Ink};
 use super::storey::Shown;
 use crate::geo::{Point, Spot};
 use crate::mover::track::{floors_along, height_after};
-use crate::plan::{LeapKind, Route};
+use crate::plan::{LeapKind, Leg, Route};
 use crate::runtime::Snapshot;
 
 /// Every bend in `route`, the racks that it rides through included.
 pub(in crate::ui) fn corners(route: &Route) -> impl Iterator<Item = Point> {
-    route
-        .waypoints
-        .iter()
-        .enumerate()
-        .flat_map(|(index, &waypoint)| {
-            std::iter::once(waypoint).chain(ride_from(route, index).into_iter().flatten())
-        })
-}
-
-/// The racks of the ride that begins at waypoint `index`, if one does.
-fn ride_from(route: &Route, index: usize) -> Option<impl Iterator<Item = Point>> {
-    let chain = route
-        .zip_chains
-        .iter()
-        .find(|chain| chain.board_at == index)?;
-    Some(chain.racks.iter().map(|rack| rack.ground()))
+    let before_the_end = route.steps().flat_map(|step| {
+        let racks = match step.leg {
+            Leg::Ride { racks } => &racks[..],
+            _ => &[],
+        };
+        std::iter::once(step.ends[0].at).chain(racks.iter().map(|rack| rack.ground()))
+    });
+    before_the_end.chain([route.end().at])
 }
 
 pub(super) fn draw(canvas: &mut MapCanvas, shown: Shown, snapshot: &Snapshot) {
@@ -52,20 +44,19 @@ fn legs(
     first: usize,
     position: Option<Point>,
 ) {
-    let corner =
-        |index: usize| Spot::new(route.waypoints[index], route.heights.get(index).copied());
     let mut stretches = Vec::new();
-    for (index, leg) in route.waypoints.windows(2).enumerate().skip(first) {
-        let from = position.filter(|_| index == first);
-        let from = from.map_or(leg[0], |at| at.nearest_on(leg[0], leg[1]));
-        match ride_from(route, index) {
-            _ if index == 0 && route.teleport.is_some() => {
-                canvas.dashes([leg[0], leg[1]], palette::TELEPORT_LEG)
+    for step in route.steps().skip(first) {
+        let [from, to] = step.ends.map(|it| it.at);
+        match step.leg {
+            Leg::Teleport(_) => canvas.dashes([from, to], palette::TELEPORT_LEG),
+            Leg::Ride { racks } => {
+                stretches.push((racks.iter().map(|it| it.ground()).collect(), palette::RIDE))
             }
-            Some(racks) => stretches.push((racks.collect(), palette::RIDE)),
-            None => {
-                let from = Spot::new(from, height_after(shown.grid, corner(index), from));
-                stretches.extend(by_floor(shown, from, leg[1]));
+            Leg::Walk(_) | Leg::Leap { .. } => {
+                let here = position.filter(|_| step.from == first);
+                let here = here.map_or(from, |at| at.nearest_on(from, to));
+                let here = Spot::new(here, height_after(shown.grid, step.ends[0], here));
+                stretches.extend(by_floor(shown, here, to));
             }
         }
     }
@@ -77,12 +68,12 @@ fn legs(
             _ => canvas.line(points, ink),
         }
     }
-    for leap in route.leaps.iter().filter(|leap| leap.from >= first) {
-        let ink = match leap.kind {
-            LeapKind::Jump => palette::JUMP,
-            LeapKind::Drop => palette::DROP,
+    for step in route.steps().skip(first) {
+        match step.leap {
+            Some(LeapKind::Jump) => shown.mark(canvas, step.ends[0], palette::JUMP),
+            Some(LeapKind::Drop) => shown.mark(canvas, step.ends[0], palette::DROP),
+            None => continue,
         };
-        shown.mark(canvas, corner(leap.from), ink);
     }
 }
 

@@ -71,7 +71,16 @@ fn a_preview_starts_on_the_characters_floor_and_is_planned_again_when_a_floor_is
     rig.send(PilotCommand::PlanOnly(true));
     rig.send(PilotCommand::Go(DECK));
     rig.run_for(0.1);
-    let heights = rig.answer(|it| Some(it.preview.as_ref()?.route.heights.clone()));
+    let heights = rig.answer(|it| {
+        Some(Vec::from_iter(
+            it.preview
+                .as_ref()?
+                .route
+                .waypoints
+                .iter()
+                .filter_map(|it| it.y),
+        ))
+    });
     assert_eq!(
         [heights.first().copied(), heights.last().copied()],
         [ROAD.y, DECK.y]

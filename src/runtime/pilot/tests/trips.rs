@@ -189,7 +189,7 @@ fn plan_only_moves_a_marker_and_not_the_character() {
     rig.send(PilotCommand::Pause);
     rig.run_for(2.0);
     let marker = rig.pilot.snapshot().preview.clone().unwrap();
-    assert!((marker.position.distance(marker.route.waypoints[0]) - 18.0).abs() < 0.1);
+    assert!((marker.position.distance(marker.route.waypoints[0].at) - 18.0).abs() < 0.1);
     assert_eq!(marker.path_ahead.last(), Some(&EAST));
     rig.send(PilotCommand::Resume);
     rig.run_for(6.0);
@@ -205,7 +205,7 @@ fn the_newest_hover_wins() {
     (10..=70).for_each(|x| rig.send(PilotCommand::Hover(Some(Point::new(x.into(), 9.0).into()))));
     let hover = rig.answer(|view| view.hover.clone());
     assert_eq!(
-        hover.route.unwrap().waypoints.last(),
+        hover.route.unwrap().points().last(),
         Some(&Point::new(70.0, 9.0))
     );
     rig.send(PilotCommand::Hover(None));

@@ -45,7 +45,8 @@ fn each_sight_shows_what_it_is_there_for() {
     for name in ["forest", "farm", "maze", "stones"] {
         assert!(route(name, true).is_some(), "{name}");
     }
-    assert!(!route("valley", true).unwrap().narrow_entries.is_empty());
+    let valley = route("valley", true).unwrap();
+    assert!(valley.walks().any(|it| !it.narrow_entries.is_empty()));
     assert!(route("vault", false).is_none() && route("island", true).is_none());
 
     let in_the_river = 1;
@@ -53,8 +54,14 @@ fn each_sight_shows_what_it_is_there_for() {
         planner.rack_uses()[in_the_river].access,
         Access::RideThrough
     );
-    let chain = &route("island", false).unwrap().zip_chains[0];
-    assert!(chain.racks.contains(&map().racks[in_the_river].position));
+    let island = route("island", false).unwrap();
+    assert!(
+        island
+            .rides()
+            .next()
+            .unwrap()
+            .contains(&map().racks[in_the_river].position)
+    );
 }
 
 #[test]
@@ -110,12 +117,12 @@ fn the_bridge_the_tower_and_the_cave_are_over_or_under_other_ground() {
         let sight = SIGHTS.iter().find(|sight| sight.name == name).unwrap();
         let ground = Spot::new(sight.at, Some(0.0));
         for (from, to, leap) in [(ground, sight.spot(), there), (sight.spot(), ground, back)] {
-            let route = planner.plan(&Request::between(from, to)).unwrap();
-            let ends = [route.heights.first(), route.heights.last()];
-            assert_eq!(ends, [from.y.as_ref(), to.y.as_ref()], "{name}");
-            let leaps = Vec::from_iter(route.leaps.iter().map(|leap| leap.kind));
+            let route = planner.plan(&Request::new(from, to)).unwrap();
+            let ends = [route.waypoints[0].y, route.end().y];
+            assert_eq!(ends, [from.y, to.y], "{name}");
+            let leaps = route.leaps();
             assert_eq!(leaps, Vec::from_iter(leap), "{name}");
         }
-        assert!(planner.plan(&Request::between(START, sight.spot())).is_ok());
+        assert!(planner.plan(&Request::new(START, sight.spot())).is_ok());
     }
 }

@@ -1,7 +1,7 @@
 //! The console on a terrain.
 
 use super::*;
-use crate::plan::{Amendment, Closure, Map};
+use crate::plan::{AmendedRun, Amendment, Map};
 use crate::runtime::Preview;
 use crate::testing::{DECK, ROAD, bridge};
 
@@ -105,22 +105,24 @@ fn keys_change_the_floor_that_a_click_picks() {
 fn what_is_on_another_floor_is_dimmed_or_not_drawn() {
     let mut rig = Rig::on_bridge(ROAD);
     rig.type_in("place add a at 16.5,4,18.5\n");
-    let route = serde_json::json!({
-        "cost": 0, "optimal": true, "length_m": 0, "eta_s": 0, "narrow_entries": [],
-        "start_snap_m": 0, "goal_snap_m": 0, "expanded": 0, "notes": [], "zip_chains": [],
-        "waypoints": [[0.5, 20.5], [29.5, 20.5], [30.5, 20.5], [36.5, 20.5]], "heights": [0, 4, 0, 0],
-        "leaps": [{"from": 1, "kind": "drop"}],
-    });
+    let spots =
+        [(0.5, 0.0), (29.5, 4.0), (30.5, 0.0), (36.5, 0.0)].map(|(x, y)| Point3::new(x, y, 20.5));
+    let (kind, ends) = (crate::plan::LeapKind::Drop, [spots[1], spots[2]]);
+    let route = Route::sketch(&spots, &[(1, Leg::Leap { kind, ends })]);
     rig.publish(|snapshot| {
         snapshot.preview = Some(Preview {
             goal: Point::new(36.5, 20.5).into(),
-            route: Arc::new(serde_json::from_value(route).unwrap()),
+            route: Arc::new(route),
             position: Point::default(),
             path_ahead: Vec::new(),
             finished: false,
         });
-        let met = Closure::of_floor(crate::grid::Cell::new(19, 27), 4.0, Amendment::Met);
-        snapshot.map.closures = [met].into_iter().collect();
+        let met = AmendedRun::of(
+            crate::grid::Cell::new(19, 27),
+            Some(4.0),
+            Amendment::Obstacle,
+        );
+        snapshot.map.amendments = [met].into_iter().collect();
     });
     let points = [
         (5.5, 20.5),

@@ -157,7 +157,9 @@ fn an_awaited_teleport_is_named_over_the_map_and_rings_once() {
     rig.publish(mid_trip);
     rig.publish(|snapshot| {
         let trip = snapshot.trip.as_mut().unwrap();
-        Arc::make_mut(trip.route.as_mut().unwrap()).teleport = Some(to.clone());
+        let route = Arc::make_mut(trip.route.as_mut().unwrap());
+        let legs = [(0, Leg::Teleport(to.clone()))];
+        route.legs = Route::sketch(&route.waypoints, &legs).legs;
         trip.teleport = Some(to.clone());
     });
     assert!(!rig.console.take_bell());

@@ -1,0 +1,51 @@
+//! Why there is no route, and what to know about one.
+
+use crate::plan::{NoRoute, RouteNote, WhichEnd};
+
+says! { WhichEnd:
+    Start => "the start", "起点";
+    Goal => "the goal", "目标";
+}
+
+says! { RouteNote:
+    Moved { end, moved_m } => "{end} was moved {moved_m:.1} m to a passable cell",
+        "{end}已移动 {moved_m:.1} 米到可通行的格子";
+    Weighted { cap } => "the exact search passed planner.max_expand ({cap}), so this route is from a weighted search and may not be the cheapest",
+        "精确搜索超过了 planner.max_expand（{cap}），因此这条路线来自加权搜索，不一定最省";
+}
+
+says! { NoRoute:
+    NotAPoint { end } => "{end} is not a point that a map can have", "{end}不是地图上可能的点";
+    OffTheMap { end, at, radius, low, high } =>
+        "{end} ({at}) is outside the map, with no passable cell within {radius} cells; the map spans x {:.0} to {:.0} and z {:.0} to {:.0}",
+        "{end} ({at}) 在地图之外，{radius} 格之内没有可通行的格子；地图的范围是 x {:.0} 到 {:.0}，z {:.0} 到 {:.0}",
+        low.x, high.x, low.z, high.z;
+    OnUnknown { end, at, radius } =>
+        "{end} ({at}) is on unknown ground, with no passable cell within {radius} cells; raise planner.end_reach_m to reach it, or set planner.allow_unknown = true",
+        "{end} ({at}) 在未知区域，{radius} 格之内没有可通行的格子；请调大 planner.end_reach_m，或设置 planner.allow_unknown = true";
+    InKeepOut { end, at, radius } =>
+        "{end} ({at}) is in a keep-out, with no passable cell within {radius} cells; choose a point outside it, or remove it: `gridpilot keep-out list` shows them",
+        "{end} ({at}) 在禁区内，{radius} 格之内没有可通行的格子；请另选一点，或删除该禁区：可用 `gridpilot keep-out list` 查看";
+    OnPaintedWall { end, at, radius } =>
+        "{end} ({at}) is on ground that was painted as a wall, with no passable cell within {radius} cells; choose another point, or paint it free",
+        "{end} ({at}) 在被涂成墙的地面上，{radius} 格之内没有可通行的格子；请另选一点，或把它涂成可通行";
+    OnWall { end, at, radius } =>
+        "{end} ({at}) is on blocked ground, with no passable cell within {radius} cells; choose another point or raise planner.snap_radius",
+        "{end} ({at}) 在障碍上，{radius} 格之内没有可通行的格子；请另选一点，或调大 planner.snap_radius";
+    UnknownForbidden => "only unknown ground connects the start and the goal; set planner.allow_unknown = true to cross it",
+        "起点和目标之间只有未知区域相连；设置 planner.allow_unknown = true 即可穿过";
+    Unreachable => "nothing connects the start and the goal; choose a goal on this side of what is in the way",
+        "起点和目标不相连；请在障碍的这一侧选择目标";
+    UnreachableFromRack => "no line from this rack leads to ground that connects with the goal",
+        "从这个滑索架出发的滑索都到不了与目标相连的地面";
+    ExpansionCap { cap } => "a route exists, but the search gave up after {cap} expansions; raise planner.max_expand",
+        "路线存在，但搜索在扩展 {cap} 次后放弃；请调大 planner.max_expand";
+    OutOfMemory { expanded } => "a route exists, but memory ran out after {expanded} expansions; close other programs, lower planner.max_expand, or use a smaller grid",
+        "路线存在，但扩展 {expanded} 次后内存耗尽；请关闭其他程序、调低 planner.max_expand，或使用较小的网格";
+}
+display_in_english!(NoRoute);
+
+says! { crate::plan::SlowStart:
+    NoThread(error) => "planning will be slower, as a thread could not start: {error}",
+        "有线程无法启动，规划会变慢：{error}";
+}
