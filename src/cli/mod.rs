@@ -27,6 +27,7 @@ mod report;
 mod round;
 mod round_import;
 mod round_run;
+mod round_text;
 mod serve;
 mod setup;
 mod soak;

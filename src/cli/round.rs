@@ -2,9 +2,10 @@
 
 use std::process::ExitCode;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::map_args::WhichMap;
+use super::round_text::{described, summary};
 use super::{Invocation, output, round_import, round_run};
 use crate::files::point::parse_point;
 use crate::geo::Spot;
@@ -12,7 +13,7 @@ use crate::nav::Key;
 use crate::say::{Lang, Problem};
 use crate::store::{Place, Places, Round, RoundFile, Stop, Store};
 use crate::words::command_help as help;
-use crate::words::facts::Counted;
+
 use crate::words::store_commands as words;
 
 #[derive(clap::Subcommand)]
@@ -222,61 +223,7 @@ pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Pr
     Ok(ExitCode::SUCCESS)
 }
 
-fn summary(name: &str, round: &Round) -> String {
-    let lang = Lang::spoken();
-    let map = if round.map.is_empty() {
-        lang.pick(words::ANY_MAP)
-    } else {
-        &round.map
-    };
-    let laps = if round.looping {
-        words::LOOPING
-    } else {
-        words::ONCE
-    };
-    words::round(
-        lang,
-        name,
-        Counted(round.stops.len(), words::STOP),
-        map,
-        laps,
-    )
-}
-
 fn show(file: &RoundFile, context: &Invocation) -> Result<(), Problem> {
     let (value, text) = described(file, &file.load()?);
     Ok(context.report(&value, text)?)
-}
-
-pub(super) fn described(file: &RoundFile, round: &Round) -> (Value, String) {
-    let lang = Lang::spoken();
-    let mut text = summary(&file.path.to_string_lossy(), round);
-    text.extend(round.reach_m.map(|reach_m| words::reach(lang, reach_m)));
-    for (number, stop) in (1..).zip(&round.stops) {
-        let (at, height) = (stop.at(), output::height(stop.spot().y));
-        text += &format!(
-            "\n{number:4} {:9.1} {:9.1}  {}{height}",
-            at.x, at.z, stop.name
-        );
-        text.extend(details(lang, stop).into_iter().flatten());
-    }
-    let mut value = json!(round);
-    value["name"] = json!(file.name);
-    value["file"] = json!(file.path.to_string_lossy());
-    (value, text)
-}
-
-fn details(lang: Lang, stop: &Stop) -> [Option<String>; 5] {
-    let lines = stop.via.iter().flat_map(|stretch| stretch.windows(2));
-    let drawn_m: f64 = lines.map(|ends| ends[0].at.distance(ends[1].at)).sum();
-    [
-        stop.teleport.map(|to| words::teleport_to(lang, to)),
-        (drawn_m >= 0.5).then(|| words::drawn(lang, drawn_m)),
-        (stop.radius_m).map(|radius_m| words::within(lang, radius_m)),
-        stop.key.map(|key| match stop.presses {
-            1 => words::press(lang, &json!(key).to_string()),
-            presses => words::press_times(lang, &json!(key).to_string(), presses),
-        }),
-        (stop.wait_s > 0.0).then(|| words::wait(lang, stop.wait_s)),
-    ]
 }

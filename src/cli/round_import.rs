@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::{Invocation, round};
+use super::{Invocation, round_text};
 use crate::files::{self, FileError, limits};
 use crate::runtime::RoundFault;
 use crate::say::{Lang, Problem, Say, ensure};
@@ -59,7 +59,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<(), Problem> {
     ensure!(!round.stops.is_empty(), in_file(RoundFault::NoStops.into()));
     file.create_as(&text, args.force)?;
 
-    let (mut value, mut text) = round::described(&file, &round);
+    let (mut value, mut text) = round_text::described(&file, &round);
     let has_grid = MapSource::new(&context.config, None, None).has_grid_for(&round.map);
     let of_ground = round.lack_of_ground(|_| has_grid);
     let lang = Lang::spoken();

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use toml::Value;
 
 use super::game::DEFAULT_GAME;
-use super::load::{Draft, FILE_NAME, Setting, config_file, read_file};
+use super::load::{Draft, FILE_NAME, Setting, read_file};
 use super::profile::{built_in_names, profile};
 use super::trust::Source;
+use super::versions::config_file;
 use super::{Config, ConfigError, ConfigFault, dirs};
 use crate::files::{at_line, is_same_file};
 use crate::say::{Problem, fail};

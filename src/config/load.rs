@@ -6,16 +6,14 @@ use toml::de::DeTable;
 use toml::{Table, Value};
 
 use super::trust::Source;
-use super::{Config, ConfigError, ConfigFault, GaitKey, Trust, earlier};
-use crate::files::{
-    self, FileError, FileFault, ParserMessage, at_line, did_you_mean, limits, line_of,
-};
+use super::{Config, ConfigError, ConfigFault, GaitKey, Trust};
+use crate::files::{self, FileError, ParserMessage, at_line, did_you_mean, limits, line_of};
 use crate::say::{Problem, fail};
 
 /// The config file's name, in the working directory or the user's config directory.
 pub(crate) const FILE_NAME: &str = "config.toml";
 
-/// Of a config file. The two before it had no number; see `earlier`.
+/// Of a config file. The two before it had no number; see `versions`.
 pub(crate) const VERSION: i64 = 3;
 
 /// The table of a config file that holds each game's own settings.
@@ -98,19 +96,6 @@ impl Setting {
     /// What `sections` has for this key.
     pub fn value_in<'a>(&self, sections: &'a Table) -> Option<&'a Value> {
         sections.get(&self.section)?.get(&self.key)
-    }
-}
-
-/// The settings that the user chose in a config file of any version.
-pub(super) fn config_file(text: &str) -> Result<Vec<Setting>, Problem> {
-    match files::from_toml::<Table>(text)?.remove("version") {
-        None => Ok(earlier::chosen(text, settings_in(text)?)),
-        Some(Value::Integer(1..=VERSION)) => settings_in(text),
-        Some(Value::Integer(version)) if version > VERSION => fail!(FileFault::NewerVersion {
-            found: version as u64,
-            readable: VERSION as u64
-        }),
-        Some(other) => fail!(ConfigFault::BadVersion(other)),
     }
 }
 

@@ -4,7 +4,6 @@ mod button;
 mod chord;
 mod console;
 pub(crate) mod dirs;
-mod earlier;
 mod fault;
 mod files;
 mod game;
@@ -20,6 +19,7 @@ pub(crate) mod screen;
 mod simulator;
 mod template;
 mod trust;
+mod versions;
 
 pub(crate) use button::{Button, MouseButton};
 pub(crate) use chord::{Chord, ConsoleKey};

@@ -11,12 +11,12 @@ use crate::runtime::{Chart, RoundProgress};
 
 /// The way to a stop from the one before, with the stay there.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Leg {
+pub(super) struct WayToStop {
     pub length_m: f64,
     pub time_s: f64,
 }
 
-impl Add for Leg {
+impl Add for WayToStop {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
@@ -32,9 +32,9 @@ pub(super) struct Forecast {
     /// The index of the stop that `legs` begins with.
     first: usize,
     /// As far as they have been planned. `None` has no route.
-    legs: Vec<Option<Leg>>,
+    legs: Vec<Option<WayToStop>>,
     /// Dropping it ends the thread.
-    news: Option<mpsc::Receiver<Option<Leg>>>,
+    news: Option<mpsc::Receiver<Option<WayToStop>>>,
 }
 
 impl Forecast {
@@ -53,7 +53,7 @@ impl Forecast {
                 let request = chart.request_to_stop(&round, index, from);
                 let route = chart.planner(allow_unknown).plan(&request).ok();
                 from = route.as_ref().map_or(from, Route::end);
-                let leg = route.map(|route| Leg {
+                let leg = route.map(|route| WayToStop {
                     length_m: route.length_m,
                     time_s: route.eta_s + stop.wait_s,
                 });
@@ -80,7 +80,7 @@ impl Forecast {
     }
 
     /// The known legs from the current stop on, the first being what is left of it.
-    pub fn ahead(&self, round: &RoundProgress, trip: Option<&Status>) -> Vec<Option<Leg>> {
+    pub fn ahead(&self, round: &RoundProgress, trip: Option<&Status>) -> Vec<Option<WayToStop>> {
         let passed = round.current.checked_sub(self.first).unwrap_or(usize::MAX);
         let mut legs = Vec::from(self.legs.get(passed..).unwrap_or_default());
         let trip = trip.filter(|trip| trip.outcome.is_none() && trip.route.is_some());
@@ -90,7 +90,7 @@ impl Forecast {
             (_, trip) => trip.map(|trip| (trip.remaining_m, trip.remaining_s + stay_s)),
         };
         if let Some((length_m, time_s)) = left {
-            legs.splice(..legs.len().min(1), [Some(Leg { length_m, time_s })]);
+            legs.splice(..legs.len().min(1), [Some(WayToStop { length_m, time_s })]);
         }
         legs
     }

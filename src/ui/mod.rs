@@ -14,6 +14,7 @@ mod panels;
 mod picker;
 mod remedies;
 mod replay;
+mod sheet;
 mod terminal;
 mod text;
 mod theme;

@@ -9,26 +9,10 @@ use ratatui::style::Style;
 use super::editor::Editor;
 use super::map::{Landmark, MapView};
 use super::theme;
-use super::typed::Order;
+use super::typed::{Listing, Order};
 use crate::geo::Point;
 use crate::runtime::Snapshot;
 use crate::words::{Lang, Text, lists};
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Listing {
-    Places,
-    Rounds,
-    Teleports,
-    KeepOuts,
-    Maps,
-    Recordings,
-    /// The stops that the last round did not visit.
-    Skipped,
-    /// The places of one item.
-    Item(String),
-    /// The stops of one round.
-    Stops(String),
-}
 
 impl Listing {
     pub fn title(&self, lang: Lang) -> &str {

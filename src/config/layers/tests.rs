@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::config::earlier::WRITTEN;
+use crate::config::versions::WRITTEN;
 use crate::config::{GaitKey, Listed, Perspective, Trust};
 use crate::say::{Lang, Say};
 

@@ -10,8 +10,8 @@ mod pipeline;
 use std::path::{Path, PathBuf};
 
 pub(crate) use frames::Frames;
-pub(crate) use note::{Note, RouteFault};
-pub(crate) use origin::{KNOWN_PICTURES, Origin, Pixel};
+pub(crate) use note::{Note, Pixel, RouteFault};
+pub(crate) use origin::{KNOWN_PICTURES, Origin};
 
 use super::places::item_of;
 use super::{Lack, Place, Round, RoundFile, Store};

@@ -1,6 +1,5 @@
 //! What is said of a route: what its round does not do, what had to be assumed, and what is wrong with it.
 
-use super::origin::Pixel;
 use crate::geo::{Point, Spot};
 use crate::say::Problem;
 use crate::store::Lack;
@@ -53,3 +52,7 @@ pub(crate) enum RouteFault {
     NoOrigin(&'static str, Pixel),
     DamagedFrames(Problem),
 }
+
+/// As `--origin` takes it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pixel(pub [f64; 2]);

@@ -3,7 +3,7 @@
 use super::evidence::{Evidence, Landmark};
 use super::frames::{Frame, is_whole};
 use super::pipeline::{Pipeline, Step, Waypoint};
-use super::{Note, RouteFault, RouteReader};
+use super::{Note, Pixel, RouteFault, RouteReader};
 use crate::store::places::item_of;
 use crate::store::{Lack, teleports};
 
@@ -52,10 +52,6 @@ pub(super) struct Settled {
     pub frame: Option<Frame>,
     pub note: Option<Note>,
 }
-
-/// As `--origin` takes it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Pixel(pub [f64; 2]);
 
 pub(super) fn settle(
     reader: &RouteReader,

@@ -8,7 +8,7 @@ use crate::runtime::{Choice, Edit, PilotCommand, SPEEDS};
 use crate::ui::chord::chord_of;
 use crate::ui::keys::Action;
 use crate::ui::panels::footer::{self, Hint};
-use crate::ui::picker::Listing;
+use crate::ui::typed::Listing;
 use crate::ui::typed::{self, Names, Switch};
 use crate::ui::{theme, view};
 use crate::words::key_bar;

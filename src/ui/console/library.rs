@@ -10,7 +10,7 @@ use crate::store::demo::{self, Sight};
 use crate::store::places::{self, Selection};
 use crate::store::{Place, Round, Stop, Store};
 use crate::ui::map::Landmark;
-use crate::ui::typed::{self, Errand, StopChange, Target};
+use crate::ui::typed::{self, LibraryOrder, StopChange, Target};
 use crate::words::{self, Lang, lists};
 
 #[derive(Clone)]
@@ -64,11 +64,16 @@ impl Library {
         own.or_else(|| Some(self.sights().iter().find(is_called)?.spot()))
     }
 
-    /// Says what came of `errand`. `here` is where the character stands.
-    pub fn run(&self, errand: Errand, here: Option<Spot>, lang: Lang) -> Result<String, Problem> {
+    /// Says what came of `order`. `here` is where the character stands.
+    pub fn run(
+        &self,
+        order: LibraryOrder,
+        here: Option<Spot>,
+        lang: Lang,
+    ) -> Result<String, Problem> {
         let position = || here.ok_or(Refusal::NoPosition);
-        Ok(match errand {
-            Errand::AddPlace { name, at } => {
+        Ok(match order {
+            LibraryOrder::AddPlace { name, at } => {
                 let at = at.map_or_else(position, Ok)?;
                 let place = Place::new(&name, &self.map, at);
                 match self.store.places().update(|places| places.set(place))? {
@@ -76,18 +81,20 @@ impl Library {
                     Some(old) => words::library::place_moved(lang, &name, old, at),
                 }
             }
-            Errand::RemovePlaces(pattern) => {
+            LibraryOrder::RemovePlaces(pattern) => {
                 match self.store.remove_places(&self.map, &pattern)? {
                     (count, None) => words::library::places_removed(lang, count),
                     (count, Some(path)) => words::library::places_set_aside(lang, count, &path),
                 }
             }
-            Errand::Import { file, item, limit } => self.import(&file, item, limit, here, lang)?,
-            Errand::AddStops { round, stops } => {
+            LibraryOrder::Import { file, item, limit } => {
+                self.import(&file, item, limit, here, lang)?
+            }
+            LibraryOrder::AddStops { round, stops } => {
                 let target = stops.map_or_else(|| position().map(Target::Point), Ok)?;
                 self.add_stops(&round, &target, lang)?
             }
-            Errand::Loop { round, on } => {
+            LibraryOrder::Loop { round, on } => {
                 let looping = self.store.round(&round).update(|round| {
                     round.looping = on.unwrap_or(!round.looping);
                     Ok(round.looping)
@@ -97,15 +104,15 @@ impl Library {
                     false => words::library::will_run_once(lang, &round),
                 }
             }
-            Errand::SetStops { round, change } => self.set_stops(&round, &change, lang)?,
-            Errand::Reach { round, metres } => {
+            LibraryOrder::SetStops { round, change } => self.set_stops(&round, &change, lang)?,
+            LibraryOrder::Reach { round, metres } => {
                 self.store.round(&round).update(|round| {
                     round.reach_m = Some(metres);
                     Ok(())
                 })?;
                 words::library::reach_set(lang, &round, metres)
             }
-            Errand::RemoveRound(name) => {
+            LibraryOrder::RemoveRound(name) => {
                 self.store.round(&name).remove()?;
                 words::library::round_removed(lang, &name)
             }

@@ -15,7 +15,7 @@ use crate::store::record::Recording;
 use crate::ui::keys::{Action, Scope};
 use crate::ui::replay::Viewer;
 use crate::ui::theme;
-use crate::ui::typed::{self, Errand, Order, Switch, Target, Weather};
+use crate::ui::typed::{self, LibraryOrder, Order, Switch, Target, Weather};
 use crate::ui::view::View;
 use crate::words;
 
@@ -101,7 +101,7 @@ impl Console {
                 self.view.lang = lang;
                 self.reload_places();
             }
-            Order::Library(errand) => self.run_errand(errand)?,
+            Order::Library(order) => self.change_library(order)?,
             Order::UseTool(tool) => self.in_hand = Some(HeldTool::new(tool)),
             Order::List(listing) => self.open_list(listing)?,
             Order::OpenMap(name) => self.open_map(&name)?,
@@ -151,9 +151,9 @@ impl Console {
         }
     }
 
-    fn run_errand(&mut self, errand: Errand) -> Result<(), Problem> {
+    fn change_library(&mut self, order: LibraryOrder) -> Result<(), Problem> {
         let (library, here, lang) = (self.library.clone(), self.snapshot.spot(), self.view.lang);
-        self.begin_chore(move || library.run(errand, here, lang).map(Fruit::Words))
+        self.begin_chore(move || library.run(order, here, lang).map(Fruit::Words))
     }
 
     fn open_map(&mut self, name: &str) -> Result<(), Problem> {

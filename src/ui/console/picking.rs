@@ -17,7 +17,8 @@ use crate::ui::chord::chord_of;
 use crate::ui::keys::Action;
 use crate::ui::map::{MapView, Showing};
 use crate::ui::panels::footer::Hint;
-use crate::ui::picker::{Effect, List, Listing, Picker, Scene};
+use crate::ui::picker::{Effect, List, Picker, Scene};
+use crate::ui::typed::Listing;
 
 use crate::say::Problem;
 use crate::ui::typed::Order;

@@ -9,8 +9,10 @@ use unicode_width::UnicodeWidthStr;
 
 use super::ground::Picture;
 use super::palette::{self, Ink};
+use super::storey::Shown;
 use super::viewport::Viewport;
 use crate::geo::Point;
+use crate::geo::Spot;
 use crate::ui::text;
 use crate::ui::theme::Theme;
 
@@ -218,4 +220,13 @@ fn clip(from: [f64; 2], to: [f64; 2], size: [f64; 2]) -> Option<[[f64; 2]; 2]> {
         })
     };
     (enter < leave).then(|| [at(enter), at(leave)])
+}
+
+impl Shown<'_> {
+    pub fn mark(self, canvas: &mut MapCanvas, spot: impl Into<Spot>, ink: Ink) {
+        let spot = spot.into();
+        if canvas.view.position_of(spot.at).is_some() {
+            canvas.mark(spot.at, if self.has(spot) { ink } else { ink.dimmed() });
+        }
+    }
 }

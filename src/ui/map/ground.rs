@@ -7,27 +7,10 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::relief::{Relief, Shade, Slice};
+use super::relief::{Relief, Shade, Slice, Surface};
 use super::viewport::Viewport;
 use crate::grid::terrain::MadeFrom;
 use crate::grid::{Grid, Terrain};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Surface {
-    Outside,
-    Unknown,
-    Free,
-    Wall,
-    /// Walls and ways too close together to tell apart.
-    Maze,
-    Water,
-    /// A slope that cannot be stood on, or the foot of a drop.
-    Steep,
-    /// Ground with another floor over it, or a floor well above the storey.
-    Above,
-    /// A floor well below the storey.
-    Below,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Pixel {

@@ -3,8 +3,8 @@
 
 use ratatui::style::{Color, Modifier, Style};
 
-use super::ground::{Pixel, Surface};
-use super::relief::Shade;
+use super::ground::Pixel;
+use super::relief::{Shade, Surface};
 use crate::geo::Bearing;
 use crate::ui::theme::Theme;
 use crate::words::{Text, legend};

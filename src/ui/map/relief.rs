@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::ground::Surface;
 use super::storey::Storey;
 use crate::grid::terrain::{self, TerrainFloor};
 use crate::grid::{Cell, Grid};
@@ -19,6 +18,23 @@ const CLIFF_M: f64 = 1.3;
 const CLIFF_SLOPE: f64 = 1.5;
 /// The height between two contours, in metres.
 const CONTOUR_M: f64 = 2.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Surface {
+    Outside,
+    Unknown,
+    Free,
+    Wall,
+    /// Walls and ways too close together to tell apart.
+    Maze,
+    Water,
+    /// A slope that cannot be stood on, or the foot of a drop.
+    Steep,
+    /// Ground with another floor over it, or a floor well above the storey.
+    Above,
+    /// A floor well below the storey.
+    Below,
+}
 
 /// The floors that are shown, and what has been learned of them.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,7 +1,5 @@
 //! Which floor of each column of a terrain is shown: the one nearest to one height.
 
-use super::canvas::MapCanvas;
-use super::palette::Ink;
 use crate::geo::{Point, Spot};
 use crate::grid::terrain::TerrainFloor;
 use crate::grid::{Cell, Grid};
@@ -104,12 +102,5 @@ impl Shown<'_> {
     pub fn has(self, spot: Spot) -> bool {
         self.storey
             .is_none_or(|storey| storey.shows(self.grid, spot))
-    }
-
-    pub fn mark(self, canvas: &mut MapCanvas, spot: impl Into<Spot>, ink: Ink) {
-        let spot = spot.into();
-        if canvas.view.position_of(spot.at).is_some() {
-            canvas.mark(spot.at, if self.has(spot) { ink } else { ink.dimmed() });
-        }
     }
 }

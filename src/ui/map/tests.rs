@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::ground::Surface;
+use super::relief::Surface;
 use super::*;
 use crate::grid::{Cell, Meta, Terrain};
 use crate::plan::Map;

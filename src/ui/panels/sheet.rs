@@ -1,62 +1,21 @@
-//! A page that lies over the panels: the help, the whole log, a list or an error.
+//! Draws the page that lies over the panels.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Rect};
-use ratatui::style::Style;
+
 use ratatui::text::{Line, Text};
 use ratatui::widgets::{Padding, Widget};
-use tui_logger::{TuiWidgetEvent, TuiWidgetState};
 
 use super::{clear, frame, heading, help};
 use crate::ui::keys::Action;
+use crate::ui::sheet::{Content, Sheet};
 use crate::ui::view::View;
 use crate::ui::{log, text, theme};
 use crate::words;
 
 const WIDEST: u16 = 100;
 
-pub(in crate::ui) enum Content {
-    Help,
-    Log(TuiWidgetState),
-    Page {
-        title: String,
-        body: String,
-        style: Style,
-    },
-}
-
-pub(in crate::ui) struct Sheet {
-    pub content: Content,
-    /// The first line shown.
-    top: usize,
-    /// How many lines the last frame had room for.
-    height: usize,
-}
-
 impl Sheet {
-    pub fn new(content: Content) -> Self {
-        Self {
-            content,
-            top: 0,
-            height: 1,
-        }
-    }
-
-    pub fn scroll(&mut self, lines: isize) {
-        self.top = self.top.saturating_add_signed(lines);
-        if let Content::Log(state) = &self.content {
-            state.transition(if lines < 0 {
-                TuiWidgetEvent::PrevPageKey
-            } else {
-                TuiWidgetEvent::NextPageKey
-            });
-        }
-    }
-
-    pub fn turn_page(&mut self, pages: isize) {
-        self.scroll(pages * self.height.saturating_sub(1).max(1) as isize);
-    }
-
     pub fn draw(&mut self, buffer: &mut Buffer, body: Rect, view: &View) {
         let lang = view.lang;
         let mut area = body.centered_horizontally(Constraint::Max(WIDEST));

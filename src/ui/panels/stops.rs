@@ -5,7 +5,7 @@ use ratatui::text::{Line, Span};
 use super::bar;
 use crate::files::printable;
 use crate::runtime::{RoundProgress, Snapshot};
-use crate::ui::forecast::Leg;
+use crate::ui::forecast::WayToStop;
 use crate::ui::view::View;
 use crate::ui::{text, theme};
 use crate::words;
@@ -41,7 +41,7 @@ pub(super) fn lines(
         let all = ahead
             .iter()
             .flatten()
-            .fold(Leg::default(), |all, &leg| all + leg);
+            .fold(WayToStop::default(), |all, &leg| all + leg);
         let distance = words::distance(lang, all.length_m);
         let left = words::round::left(lang, &distance, &words::rough_time(lang, all.time_s));
         let is_known = round.current + ahead.len() == count;

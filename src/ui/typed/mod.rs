@@ -14,7 +14,7 @@ pub(super) use stops::{StopChange, key_name};
 pub(super) use table::TOPICS;
 
 use super::keys::Action;
-use super::picker::Listing;
+
 use crate::files::point::{PointError, parse_point, to_ascii_forms};
 use crate::geo::Spot;
 use crate::grid::Terrain;
@@ -24,6 +24,22 @@ use crate::say::Problem;
 use crate::words::commands::Wording;
 use crate::words::{self, Lang};
 use args::Args;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Listing {
+    Places,
+    Rounds,
+    Teleports,
+    KeepOuts,
+    Maps,
+    Recordings,
+    /// The stops that the last round did not visit.
+    Skipped,
+    /// The places of one item.
+    Item(String),
+    /// The stops of one round.
+    Stops(String),
+}
 
 /// What a line asks for.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,7 +54,7 @@ pub(super) enum Order {
     /// `None` is the opposite of what it is now.
     Switch(Switch, Option<bool>),
     Language(Lang),
-    Library(Errand),
+    Library(LibraryOrder),
     UseTool(Tool),
     List(Listing),
     /// A map's id, or a grid's file.
@@ -67,7 +83,7 @@ pub(super) enum Switch {
 
 /// Work on the stored places and rounds. A missing point or target is where the character stands.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Errand {
+pub(super) enum LibraryOrder {
     AddPlace {
         name: String,
         at: Option<Spot>,

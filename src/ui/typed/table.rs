@@ -1,13 +1,13 @@
 //! The one table of typed commands, which feeds the parser, Tab and the help.
 
 use super::args::Args;
-use super::{Errand, Mistake, Order, Spec, Switch, Tool, Weather, stops};
+use super::{LibraryOrder, Mistake, Order, Spec, Switch, Tool, Weather, stops};
 use crate::config::MOST_REACH_M;
 use crate::geo::Spot;
 use crate::grid::Terrain;
 use crate::runtime::{Area, Edit, KeepOut, PilotCommand, SPEEDS};
 use crate::ui::keys::Action;
-use crate::ui::picker::Listing;
+use crate::ui::typed::Listing;
 use crate::words::commands::*;
 use crate::words::{Lang, Text};
 
@@ -42,10 +42,10 @@ const TRIPS: &[Spec] = &[
 #[rustfmt::skip]
 const PLACES: &[Spec] = &[
     spec(PLACE_ADD,
-        |args| args.name_and_point().map(|(name, at)| Order::Library(Errand::AddPlace { name, at }))),
+        |args| args.name_and_point().map(|(name, at)| Order::Library(LibraryOrder::AddPlace { name, at }))),
     spec(PLACE_IMPORT, import),
     spec(PLACE_LIST, |_| Ok(Order::List(Listing::Places))),
-    spec(PLACE_REMOVE, |args| Ok(Order::Library(Errand::RemovePlaces(args.rest()?.into())))),
+    spec(PLACE_REMOVE, |args| Ok(Order::Library(LibraryOrder::RemovePlaces(args.rest()?.into())))),
     spec(TELEPORT_LIST, |_| Ok(Order::List(Listing::Teleports))),
     spec(TELEPORT_LOCK, |args| Ok(Order::LockTeleport(args.rest()?.into(), true))),
     spec(TELEPORT_UNLOCK, |args| Ok(Order::LockTeleport(args.rest()?.into(), false))),
@@ -54,13 +54,13 @@ const PLACES: &[Spec] = &[
 #[rustfmt::skip]
 const ROUNDS: &[Spec] = &[
     spec(ROUND_ADD,
-        |args| Ok(Order::Library(Errand::AddStops { round: args.word()?.into(), stops: args.optional(Args::target)? }))),
+        |args| Ok(Order::Library(LibraryOrder::AddStops { round: args.word()?.into(), stops: args.optional(Args::target)? }))),
     spec(ROUND_SET,
-        |args| Ok(Order::Library(Errand::SetStops { round: args.word()?.into(), change: stops::change(args)? }))),
+        |args| Ok(Order::Library(LibraryOrder::SetStops { round: args.word()?.into(), change: stops::change(args)? }))),
     spec(ROUND_REACH,
-        |args| Ok(Order::Library(Errand::Reach { round: args.word()?.into(), metres: args.number(0.0, MOST_REACH_M)? }))),
+        |args| Ok(Order::Library(LibraryOrder::Reach { round: args.word()?.into(), metres: args.number(0.0, MOST_REACH_M)? }))),
     spec(ROUND_LOOP,
-        |args| Ok(Order::Library(Errand::Loop { round: args.word()?.into(), on: args.switch()? }))),
+        |args| Ok(Order::Library(LibraryOrder::Loop { round: args.word()?.into(), on: args.switch()? }))),
     spec(ROUND_ORDER, |args| Ok(Order::Send(PilotCommand::OrderRound(args.rest()?.into())))),
     spec(ROUND_RUN, |args| start_round(args, false)),
     spec(ROUND_RESTART, |args| start_round(args, true)),
@@ -71,7 +71,7 @@ const ROUNDS: &[Spec] = &[
     spec(ROUND_MARK, |_| Ok(Order::Send(PilotCommand::MarkStop))),
     spec(ROUND_SHOW, |args| Ok(Order::List(Listing::Stops(args.rest()?.into())))),
     spec(ROUND_LIST, |_| Ok(Order::List(Listing::Rounds))),
-    spec(ROUND_REMOVE, |args| Ok(Order::Library(Errand::RemoveRound(args.rest()?.into())))),
+    spec(ROUND_REMOVE, |args| Ok(Order::Library(LibraryOrder::RemoveRound(args.rest()?.into())))),
 ];
 
 #[rustfmt::skip]
@@ -125,7 +125,7 @@ fn import(args: &mut Args) -> Result<Order, Mistake> {
         Some(limit) => (None, Some(limit)),
         None => (args.optional(Args::word)?.map(str::to_owned), args.count()),
     };
-    Ok(Order::Library(Errand::Import { file, item, limit }))
+    Ok(Order::Library(LibraryOrder::Import { file, item, limit }))
 }
 
 fn start_round(args: &mut Args, restart: bool) -> Result<Order, Mistake> {

@@ -78,7 +78,7 @@ fn a_place_takes_its_point_from_the_end_of_the_line() {
     ] {
         assert_eq!(
             order(line),
-            Order::Library(Errand::AddPlace {
+            Order::Library(LibraryOrder::AddPlace {
                 name: name.into(),
                 at
             }),
@@ -89,7 +89,7 @@ fn a_place_takes_its_point_from_the_end_of_the_line() {
 
 #[test]
 fn a_quoted_path_keeps_its_spaces_and_backslashes() {
-    let import = Errand::Import {
+    let import = LibraryOrder::Import {
         file: r"C:\我的 文件\summary.json".into(),
         item: Some("ore".into()),
         limit: Some(30),

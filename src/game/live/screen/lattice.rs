@@ -17,6 +17,14 @@ pub(super) struct Lattice {
     pub height: usize,
 }
 
+impl Plane {
+    pub fn resampled(&self, lattice: &Lattice) -> Self {
+        lattice.sample(self.size(), |y, columns, out| {
+            out.copy_from_slice(&self.row(y)[columns]);
+        })
+    }
+}
+
 impl Lattice {
     pub fn new([left, top]: [f64; 2], step: f64, [width, height]: [usize; 2]) -> Self {
         Self {

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use image::RgbaImage;
 
-use super::fix::{Layer, Match, detail};
 use super::lattice::Lattice;
+use super::layer::{Layer, Match, detail};
 use super::picture::open_picture;
 use super::plane::Plane;
 use super::tiers::{Drawn, Tier, TierPicture, Tiers};

@@ -2,8 +2,6 @@
 //!
 //! Pixel `(x, y)` covers the square from there to `(x + 1, y + 1)`.
 
-use super::lattice::Lattice;
-
 /// Filter taps are applied this many at a time, which the compiler turns into vector code.
 pub(super) const GROUP: usize = 4;
 
@@ -110,12 +108,6 @@ impl Plane {
                 .copy_from_slice(&self.row(y)[columns.clone()]);
         }
         out
-    }
-
-    pub fn resampled(&self, lattice: &Lattice) -> Self {
-        lattice.sample(self.size(), |y, columns, out| {
-            out.copy_from_slice(&self.row(y)[columns]);
-        })
     }
 
     /// A Gaussian blur. Beyond its edges the plane repeats its last pixel.
@@ -231,6 +223,7 @@ pub(super) struct Peak {
 
 #[cfg(test)]
 mod tests {
+    use super::super::lattice::Lattice;
     use super::*;
 
     #[test]

@@ -1,8 +1,9 @@
 //! Tries the minimap near one place in a map, on the surface or in a tier.
 
 use super::correlate::{Correlator, correlation};
-use super::fix::{DETAIL_SIGMA, Match, Patch, TRACK_REACH};
+use super::layer::{DETAIL_SIGMA, Match};
 use super::map::MapPicture;
+use super::patch::{Patch, TRACK_REACH};
 use super::plane::Plane;
 use super::view::Screenshot;
 

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
-use super::fix::{Match, Patch};
+use super::layer::Match;
 use super::map::MapPicture;
+use super::patch::Patch;
 use super::probe::Probe;
 use super::tiers::best_fit;
 use super::view::Screenshot;

@@ -2,7 +2,7 @@
 
 use crate::config::screen::ScreenConfig;
 use crate::game::live::screen::MapPicture;
-use crate::game::live::screen::fix::Match;
+use crate::game::live::screen::layer::Match;
 use crate::game::live::screen::probe::Probe;
 
 /// A picture that scores this share of the best fits as well.

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::Tier;
 use crate::files::FileError;
-use crate::game::live::screen::fix::{Layer, detail};
+use crate::game::live::screen::layer::{Layer, detail};
 use crate::game::live::screen::plane::Plane;
 use crate::game::live::screen::view::{colour, luma};
 use crate::game::live::screen::{ScreenFault, open_picture};

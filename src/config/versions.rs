@@ -1,10 +1,13 @@
-//! Config files from before they had a version, when `config init` spelt out every default.
+//! Config files of every version. Before they had one, `config init` spelt out every default.
 
 use std::collections::HashSet;
 
-use toml::Table;
+use toml::{Table, Value};
 
-use super::load::Setting;
+use super::ConfigFault;
+use super::load::{Setting, VERSION, settings_in};
+use crate::files::{self, FileFault};
+use crate::say::{Problem, fail};
 
 /// What it wrote in each of those releases, from the first.
 pub(super) const WRITTEN: [&str; 2] = [
@@ -15,9 +18,22 @@ pub(super) const WRITTEN: [&str; 2] = [
 /// wrote over 300, and its longest section of keys that a profile sets has 20 defaults.
 const TELLING_LINES: usize = 25;
 
+/// The settings that the user chose in a config file of any version.
+pub(super) fn config_file(text: &str) -> Result<Vec<Setting>, Problem> {
+    match files::from_toml::<Table>(text)?.remove("version") {
+        None => Ok(chosen(text, settings_in(text)?)),
+        Some(Value::Integer(1..=VERSION)) => settings_in(text),
+        Some(Value::Integer(version)) if version > VERSION => fail!(FileFault::NewerVersion {
+            found: version as u64,
+            readable: VERSION as u64
+        }),
+        Some(other) => fail!(ConfigFault::BadVersion(other)),
+    }
+}
+
 /// Those of the `settings` in `text` that the user chose: all of them, unless the file began as one
 /// of [`WRITTEN`], and then those that differ from it.
-pub(super) fn chosen(text: &str, mut settings: Vec<Setting>) -> Vec<Setting> {
+fn chosen(text: &str, mut settings: Vec<Setting>) -> Vec<Setting> {
     let is_left = |it: &Setting, defaults: &Table| {
         it.game.is_none() && it.value_in(defaults) == Some(&it.value)
     };
