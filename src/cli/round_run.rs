@@ -57,13 +57,15 @@ pub(super) fn run(args: RunArgs, context: &Invocation) -> Result<ExitCode, Probl
     } = args;
 
     let round = Store::open(&context.config).round(&name).load()?;
-    let config = match launch.live {
-        true => context.config.clone(),
-        false => config_for(&round, &context.config, &launch.map.source(&context.config)),
+    // One that will be refused for what it lacks is not to be refused for its map first.
+    let needs_map = !launch.live && round.fatal_lack().is_none();
+    let config = match needs_map {
+        true => config_for(&round, &context.config, &launch.map.source(&context.config)),
+        false => context.config.clone(),
     };
     let mut options = launch.options(&config);
     options.laps = laps;
-    if !launch.live {
+    if needs_map {
         options.speed.get_or_insert(f64::INFINITY);
         options.round = Some(round);
     }

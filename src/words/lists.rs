@@ -20,8 +20,8 @@ texts! {
         "None yet. \"round add NAME PLACE\" begins one.",
         "还没有巡回。输入“巡回 添加 名称 地点”可新建。";
     NO_TELEPORTS =>
-        "None on this map. `gridpilot setup` takes them from ok-end-field.",
-        "本地图还没有传送点。`gridpilot setup` 可从 ok-end-field 导入。";
+        "None on this map. `gridpilot setup` says where to get them, and takes them in.",
+        "本地图还没有传送点。`gridpilot setup` 会说明从哪里获取，并将其导入。";
     NO_KEEP_OUTS =>
         "None yet. \"keep-out rect\" draws one.", "还没有禁区。输入“禁区 矩形”可以画一个。";
     NO_RECORDINGS => "No trip has been recorded yet.", "还没有记录过行程。";

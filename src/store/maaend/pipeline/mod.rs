@@ -113,7 +113,9 @@ impl Pipeline {
                 self.read(node, |name| by_name.contains_key(name))?;
                 let choice = Some(self.walks);
                 let calls = node.calls().map(|name| (name, None));
-                let next = node.next().map(|name| (name, choice));
+                // The first follows whatever the calls have walked, and is no branch.
+                let next = node.next().enumerate();
+                let next = next.map(|(index, name)| (name, choice.filter(|_| index > 0)));
                 let anchors = node.anchors().map(|name| (name, None));
                 let after = calls.chain(next).chain(anchors).collect::<Vec<_>>();
                 let after = after.into_iter().rev();

@@ -142,6 +142,15 @@ fn nodes_run_in_the_order_of_next_and_no_walk_is_lost_in_silence() {
 }
 
 #[test]
+fn what_follows_a_called_walk_is_no_branch() {
+    let gather = |u: u32| walk("ValleyIV_Base", json!([[u, 0, "COLLECT"]]));
+    let call = json!({"custom_action": "SubTask", "custom_action_param": {"sub": ["B"]}});
+    let nodes = json!({"A": then(call, json!("C")), "B": gather(1), "C": gather(2)});
+    let route = read(&plain(), nodes);
+    assert_eq!((route.round.stops.len(), route.notes.len()), (2, 0));
+}
+
+#[test]
 fn no_line_is_drawn_to_a_planned_point_or_from_where_the_game_carries_one_off() {
     let path = json!([[0, 0], [1, 0, "PORTAL"], [2, 0], [3, 0], {"action": "NAVMESH", "target": [4, 0]},
         {"action": "NAVMESH", "target": [5, 0], "targetDeckY": 7}, [5, 0, "COLLECT"]]);
