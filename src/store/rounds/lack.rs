@@ -40,7 +40,7 @@ impl Round {
 
     /// Whether a way that is left to the planner, and is beyond its reach, ends off the ground.
     pub(crate) fn lack_of_ground(&self, is_covered: impl Fn(Point) -> bool) -> Option<Lack> {
-        let longest_m = 2.0 * self.reach_m.unwrap_or_default();
+        let longest_m = self.reach_m.unwrap_or_default();
         let is_open = |&[from, to]: &[Point; 2]| {
             from.distance(to) > longest_m && !(is_covered(from) && is_covered(to))
         };
@@ -86,7 +86,8 @@ mod tests {
         };
         assert!(lacks("teleport = [0, 0]", 50.0));
         assert!(!lacks("teleport = [0, 0]", 100.0));
-        assert!(!lacks("teleport = [40, 0]", 0.0));
+        assert!(lacks("teleport = [55, 0]", 0.0));
+        assert!(!lacks("teleport = [70, 0]", 0.0));
         assert!(!lacks("teleport = [0, 0]\nvia = [[[0, 0], [99, 0]]]", 0.0));
     }
 }
