@@ -6,7 +6,6 @@ use std::process::ExitCode;
 use super::launch::Launch;
 use crate::config::Config;
 use crate::game::trial::Scenario;
-use crate::geo::Spot;
 use crate::runtime::PilotCommand;
 use crate::say::{self, Problem, fail};
 use crate::ui;
@@ -47,7 +46,7 @@ pub(super) fn run(args: Args, mut config: Result<Config, Problem>) -> Result<Exi
         let mut options = args.launch.options(config);
         if let Some(trial) = &trial {
             options.scenario_map = Some(trial.map.clone());
-            options.from = Some(Spot::new(trial.start, trial.trip.start_y));
+            options.from = Some(trial.start);
             options.seed = trial.seed;
         }
         let (runtime, events, access) = args.launch.start(config, &options)?;

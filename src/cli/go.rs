@@ -9,7 +9,7 @@ use super::usage::{choice, heading, whole};
 use super::{Invocation, MapArgs, output};
 use crate::config::{Config, PoseMode};
 use crate::game::sim::{Preset, ScheduledFault, World, start_for};
-use crate::game::trial::{Onlookers, Scenario, Trial, Verdict};
+use crate::game::trial::{Scenario, Trial, TrialLogs, Verdict};
 use crate::geo::Spot;
 use crate::nav::{NavEvent, Trip, TripResult};
 use crate::plan::{InlineRoutes, Planner};
@@ -73,13 +73,13 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem>
     let stored = || StoredMap::new(&name, path.as_deref(), &trial.map);
     let mut recorder = args.record.start(&trial.config, &trial.trip, stored)?;
     let mut stderr = io::LineWriter::new(io::stderr());
-    let onlookers = Onlookers {
+    let logs = TrialLogs {
         recorder: recorder.as_mut(),
         trace: if args.trace { Some(&mut stderr) } else { None },
     };
     let verdict = trial.run(
         &mut InlineRoutes::new(Planner::new(trial.map.clone(), &trial.config)),
-        onlookers,
+        logs,
     )?;
     report(&verdict, context)?;
     args.record.finish(recorder)?;

@@ -10,8 +10,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::usage::{choice, whole};
 use super::{Invocation, NOT_DONE, output};
 use crate::files::printable;
-use crate::game::soak::{self, Row, SoakReport, Venue};
-use crate::game::trial::Onlookers;
+use crate::game::soak::{self, Row, SoakMap, SoakReport};
+use crate::game::trial::TrialLogs;
 use crate::say::{Problem, ensure};
 use crate::store::maps::MapSource;
 use crate::words::command_help as help;
@@ -81,13 +81,13 @@ fn all_trips(args: &Args, context: &Invocation) -> Result<ExitCode, Problem> {
         .map_err(std::io::Error::other)?;
     let mut samples = Vec::new();
     for (index, (name, map)) in maps.iter().enumerate() {
-        let venue = Venue::new(name, map.clone(), &context.config, &args.rows);
+        let soak_map = SoakMap::new(name, map.clone(), &context.config, &args.rows);
         let seeds = (0..args.trips)
             .skip(index)
             .step_by(maps.len())
             .map(|trip| trip + u64::from(args.seed));
         let wanted = seeds.clone().count() * args.rows.len();
-        let found = pool.install(|| soak::run(&venue, &args.rows, seeds, || progress.inc(1)));
+        let found = pool.install(|| soak::run(&soak_map, &args.rows, seeds, || progress.inc(1)));
         if found.len() < wanted {
             let missing = wanted - found.len();
             progress.suspend(|| {
@@ -122,12 +122,12 @@ fn one_trip(args: &Args, seed: u64, context: &Invocation) -> Result<ExitCode, Pr
         words::ONLY_NEEDS_ONE
     );
     let (name, map) = maps(args, context)?.remove(0);
-    let venue = Venue::new(&name, map, &context.config, &args.rows);
+    let soak_map = SoakMap::new(&name, map, &context.config, &args.rows);
     let (trial, route_m) =
-        soak::trial(&venue, args.rows[0], seed).ok_or(words::NO_TRIP_FOR_SEED)?;
+        soak::trial(&soak_map, args.rows[0], seed).ok_or(words::NO_TRIP_FOR_SEED)?;
     output::note(format!(
         "From {} to {}, {route_m:.0} m.",
-        trial.start, trial.trip.goal
+        trial.start.at, trial.trip.goal
     ));
     output::note(format!(
         "Conditions: {}",
@@ -142,11 +142,11 @@ fn one_trip(args: &Args, seed: u64, context: &Invocation) -> Result<ExitCode, Pr
     let stored = || crate::store::record::StoredMap::new(&name, None, &trial.map);
     let mut recorder = record.start(&trial.config, &trial.trip, stored)?;
     let mut stderr = io::LineWriter::new(io::stderr());
-    let onlookers = Onlookers {
+    let logs = TrialLogs {
         recorder: recorder.as_mut(),
         trace: if args.trace { Some(&mut stderr) } else { None },
     };
-    let verdict = trial.run(&mut venue.routes(&trial), onlookers)?;
+    let verdict = trial.run(&mut soak_map.routes(&trial), logs)?;
     super::go::report(&verdict, context)?;
     record.finish(recorder)?;
     Ok(if verdict.violations.is_empty() {

@@ -43,7 +43,7 @@ pub(super) fn is_ahead(way: Point, cx: &Context) -> bool {
 pub(super) fn is_within_blind_walk(cx: &Context) -> bool {
     let (estimator, ground) = (&cx.estimator, &cx.ground);
     let length_m = stopping_m(Gait::Walk, estimator.blind_s() + HEADING_SHOWN_S, estimator);
-    let round = ground.stands_round(cx.outlook().position, length_m);
+    let round = ground.footholds_round(cx.outlook().position, length_m);
     round.iter().any(|it| it.passage == Passage::Brink)
 }
 

@@ -1,6 +1,7 @@
 //! The one deliberate stop: waiting for the locator to re-anchor.
 
-use super::context::{Context, Outputs};
+use super::context::Context;
+use super::outputs::Outputs;
 use super::{CalibrationEnd, NavEvent, Pose, SyncReason};
 use crate::config::CalibrationPolicy;
 

@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::driver::Driver;
-use super::ground::{Passage, Stand};
+use super::ground::{Foothold, Passage};
 use super::steering::Intent;
 use crate::geo::Point;
 
@@ -34,15 +34,15 @@ fn needs_jump(seen: Point, later: Point, cx: &Context) -> bool {
     let front = (later - seen).unit() * ground.body.radius_m;
     [0.0, 1.0, -1.0].into_iter().any(|share| {
         let side = front.to_right() * share;
-        let way = ground.stands_along(seen + side, later + front + side);
+        let way = ground.footholds_along(seen + side, later + front + side);
         let (mut level_m, mut feet_m) = (floor_m, cx.feet_m().unwrap_or(floor_m));
-        way.take_while(Stand::is_on_floor).any(|stand| {
-            let top_m = stand.y().unwrap_or(level_m);
+        way.take_while(Foothold::is_on_floor).any(|foothold| {
+            let top_m = foothold.y().unwrap_or(level_m);
             let is_up = top_m >= std::mem::replace(&mut level_m, top_m);
             if !is_up {
                 feet_m = feet_m.min(top_m);
             }
-            is_up && stand.passage == Passage::Hopped && feet_m < top_m - CLEARED_M
+            is_up && foothold.passage == Passage::Hopped && feet_m < top_m - CLEARED_M
         })
     })
 }

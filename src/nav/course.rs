@@ -133,7 +133,7 @@ impl Course {
 
     /// How far from the end of the line the character may stop.
     pub fn slack_m(&self, cx: &Context) -> f64 {
-        let spare_m = cx.config.nav.goal_radius_m - self.follower.line().end().distance(cx.goal);
+        let spare_m = cx.config.nav.goal_radius_m - self.follower.line().end().distance(cx.goal.at);
         match () {
             () if matches!(self.next_leg(), Some(Leg::Leap { .. })) => TAKE_OFF_M,
             () if !self.is_final() => cx.config.nav.waypoint_radius_m,

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::SyncReason;
 use crate::geo::{Point, Point3};
 use crate::grid::Cell;
-use crate::plan::{Link, NoRoute, Teleport};
+use crate::plan::{Link, NoRoute, Route, Teleport};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
@@ -88,6 +88,18 @@ pub(crate) enum NavEvent {
     /// Every key is up until somebody has teleported the character there.
     TeleportWanted(Teleport),
     Teleported(Teleport),
+}
+
+impl NavEvent {
+    pub(super) fn planned(route: &Route) -> Self {
+        Self::Planned {
+            length_m: route.length_m,
+            eta_s: route.eta_s,
+            waypoints: route.waypoints.len(),
+            rides: route.rides().count(),
+            goal_snap_m: route.goal_snap_m,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

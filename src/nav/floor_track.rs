@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::context::Context;
-use super::ground::Stand;
+use super::ground::Foothold;
 use crate::geo::{Point, Point3, Spot, is_coordinate};
 
 /// A position may be the body's radius, this much and twice the doubt off its floor's edge.
@@ -150,9 +150,9 @@ impl FloorTrack {
 }
 
 /// The floor that a character on `here` has come to, now that it is seen `at` a point.
-fn walk_on(mut here: Stand, at: Point, cx: &Context) -> Stand {
+fn walk_on(mut here: Foothold, at: Point, cx: &Context) -> Foothold {
     let (ground, body) = (&cx.ground, &cx.config.body);
-    let gap_m = |stand: &Stand| ground.gap_m(stand.cell, at);
+    let gap_m = |foothold: &Foothold| ground.gap_m(foothold.cell, at);
     for _ in 0..MAX_STEPS {
         let sides = [(0, 1), (1, 0), (0, -1), (-1, 0)].into_iter();
         let nearer = sides
@@ -176,7 +176,7 @@ fn walk_on(mut here: Stand, at: Point, cx: &Context) -> Stand {
 }
 
 /// A storey's picture has begun to match: of the floors in this column, it is on the nearest to that.
-fn hinted(here: Stand, hint_y: Option<f64>, cx: &Context) -> Stand {
+fn hinted(here: Foothold, hint_y: Option<f64>, cx: &Context) -> Foothold {
     let (ground, at) = (&cx.ground, cx.map.grid.centre(here.cell));
     let y = hint_y.and_then(|y| ground.grid().ground_height(at, Some(y)));
     y.and_then(|y| ground.seat(Spot::new(at, Some(y))))

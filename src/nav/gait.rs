@@ -1,8 +1,9 @@
 //! Checks the gait against the speed: the walk toggle may have been left on, or a tap missed.
 
-use super::context::{Context, Outputs};
+use super::context::Context;
 use super::driver::Driver;
 use super::estimate::Gait;
+use super::outputs::Outputs;
 use crate::geo::Point;
 
 /// A correction takes a while to show in the speed, so the next waits this long.

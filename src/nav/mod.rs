@@ -25,6 +25,8 @@ mod line;
 mod navigator;
 mod observation;
 mod outcome;
+mod outputs;
+mod pose_checks;
 mod progress;
 mod recovery;
 mod state;
@@ -34,7 +36,6 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 mod trip;
-mod vetting;
 mod way_left;
 mod zip;
 

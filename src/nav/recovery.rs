@@ -90,7 +90,7 @@ impl Surroundings<'_> {
 
 /// One move under way.
 #[derive(Clone, Copy, Debug)]
-struct Doing {
+struct TimedMove {
     way: Way,
     gait: Gait,
     until_s: f64,
@@ -100,7 +100,7 @@ struct Doing {
 pub(super) struct Recovery {
     pub step: RecoveryStep,
     moves: &'static [Move],
-    doing: Option<Doing>,
+    doing: Option<TimedMove>,
     toward: Bearing,
     /// Which side to take when both are as open.
     favoured: Way,
@@ -138,7 +138,7 @@ impl Recovery {
         }
     }
 
-    fn begin(&self, next: Move, around: &Surroundings, driver: &mut Driver) -> Option<Doing> {
+    fn begin(&self, next: Move, around: &Surroundings, driver: &mut Driver) -> Option<TimedMove> {
         let (way, wanted_m) = match next {
             Move::Back(wanted_m) => (Way::Back, wanted_m),
             Move::Aside(wanted_m) => {
@@ -171,7 +171,7 @@ impl Recovery {
                     around
                         .ground
                         .run_to_brink_m(around.seen, way, speed * length_s + margin_m);
-                return Some(Doing {
+                return Some(TimedMove {
                     way: Way::Forward,
                     gait: Gait::Run,
                     until_s: around.now_s + (room_m - margin_m) / speed,
@@ -188,7 +188,7 @@ impl Recovery {
         } else {
             0.0
         };
-        (length_m > SHORTEST_MOVE_M).then_some(Doing {
+        (length_m > SHORTEST_MOVE_M).then_some(TimedMove {
             way,
             gait,
             until_s: around.now_s + lead_s + length_s,

@@ -308,8 +308,8 @@ impl Steering<'_> {
         let (line, end_m) = (self.line(), self.line().length_m());
         let end = line.spot(end_m);
         let beyond = end.at + line.way(end_m) * length_m;
-        let mut stands = self.ground.stands_along(end, beyond);
-        (stands.find(|it| !it.is_on_floor())).is_none_or(|it| it.passage == Passage::Wall)
+        let mut footholds = self.ground.footholds_along(end, beyond);
+        (footholds.find(|it| !it.is_on_floor())).is_none_or(|it| it.passage == Passage::Wall)
     }
 
     /// For a step that goes an unknown way, and so is not worth hurrying.

@@ -104,7 +104,7 @@ pub(super) struct Reach {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Sweep {
+pub(super) struct ObstacleSweep {
     /// Unit steps along the obstacle and into it.
     along: Point,
     into: Point,
@@ -128,7 +128,7 @@ pub(super) struct Sweep {
     pub found: Vec<(Point, Point, Evidence)>,
 }
 
-impl Sweep {
+impl ObstacleSweep {
     /// Sweeps from `at` along an obstacle that lies `into` it, on the side that has been seen less.
     pub fn new(
         at: Point,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::geo::{Point, Point3, Spot};
+use crate::geo::{Point, Spot};
 use crate::plan::Link;
 
 /// Where to go, and what earlier trips found out.
@@ -81,25 +81,35 @@ pub enum Command {
     Resume,
     /// End the trip.
     Stop,
-    /// Go to this point instead.
-    Retarget(Point),
+    /// Go here instead.
+    #[serde(alias = "retarget_with_height")]
+    Retarget(Spot),
     /// Fail the trip, as the character is not on the map that it was given, and its own has no grid.
     NoGrid,
-    /// Go to this point instead, at this height.
-    RetargetWithHeight(Point3),
 }
 
 impl Command {
     pub(crate) fn retarget(goal: Spot) -> Self {
-        (goal.point3()).map_or(Self::Retarget(goal.at), Self::RetargetWithHeight)
+        Self::Retarget(goal)
     }
 
     /// The new goal, if it gives one.
     pub(crate) fn goal(self) -> Option<Spot> {
         match self {
-            Self::Retarget(goal) => Some(goal.into()),
-            Self::RetargetWithHeight(goal) => Some(goal.into()),
+            Self::Retarget(goal) => Some(goal),
             _ => None,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_goal_with_a_height_is_read_as_it_was_once_recorded() {
+        let stored = serde_json::from_str::<Command>(r#"{"retarget_with_height":[1,2,3]}"#);
+        let goal = Spot::new(Point::new(1.0, 3.0), Some(2.0));
+        assert_eq!(stored.unwrap(), Command::Retarget(goal));
     }
 }

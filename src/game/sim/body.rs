@@ -1,8 +1,8 @@
 //! The character on foot, and the camera behind it.
 
-use super::STEP_S;
-use super::floors::{Feet, Support};
-use super::world::World;
+use super::floors::Support;
+use super::steps::STEP_S;
+use super::world::{Feet, World};
 use crate::config::Conditions;
 use crate::geo::{Bearing, Point, Spot};
 use crate::nav::{Key, Keys};

@@ -2,14 +2,16 @@
 
 use std::collections::VecDeque;
 
-use super::{Sim, steps_in};
+use super::body::Body;
+use super::steps::steps_in;
+use super::world::World;
 use crate::geo::Point3;
 
-const BLANK_S: f64 = 2.0;
+pub(super) const BLANK_S: f64 = 2.0;
 /// It is put back where it stood this long before.
 const BACK_S: f64 = 1.5;
 /// How often odometry loses its track over the blank.
-const LOST_SHARE: f64 = 0.5;
+pub(super) const LOST_SHARE: f64 = 0.5;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Falling {
@@ -28,33 +30,22 @@ impl Falling {
     pub fn forget_trail(&mut self) {
         self.stood.clear();
     }
-}
 
-impl Sim {
-    /// After each step on foot, which began at `from`.
-    pub(super) fn fall_if_in_peril(&mut self, from: Point3) {
-        let stood = &mut self.falling.stood;
-        if !self.body.is_in_flight() && !self.world.swallows(from.into()) {
-            stood.push_back(from);
+    /// Takes in a step that began at `from`; returns whether it has had to put `body` back.
+    pub fn watch(&mut self, from: Point3, step: u64, body: &mut Body, world: &World) -> bool {
+        if !body.is_in_flight() && !world.swallows(from.into()) {
+            self.stood.push_back(from);
         }
-        if stood.len() as u64 > steps_in(BACK_S) {
-            stood.pop_front();
+        if self.stood.len() as u64 > steps_in(BACK_S) {
+            self.stood.pop_front();
         }
-        let is_falling = !self.body.is_airborne() && self.world.swallows(self.body.spot());
-        let Some(&back) = stood.front().filter(|_| is_falling) else {
-            return;
+        let is_falling = !body.is_airborne() && world.swallows(body.spot());
+        let Some(&back) = self.stood.front().filter(|_| is_falling) else {
+            return false;
         };
-        self.falling = Falling {
-            stood: VecDeque::new(),
-            held_until: self.steps + steps_in(BLANK_S),
-        };
-        self.body.put(back.ground(), back.y);
-        self.tally.falls += 1;
-        self.scene += u32::from(self.random.chance(LOST_SHARE));
-        self.sensors.outages.pose_until = self
-            .sensors
-            .outages
-            .pose_until
-            .max(self.step_time() + BLANK_S);
+        self.stood.clear();
+        self.held_until = step + steps_in(BLANK_S);
+        body.put(back.ground(), back.y);
+        true
     }
 }

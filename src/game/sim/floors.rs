@@ -1,6 +1,6 @@
 //! What a body finds under and over it on a terrain.
 
-use super::world::{TOUCH_M, World};
+use super::world::{Feet, TOUCH_M, Under, World};
 use crate::geo::{Point, Spot};
 use crate::grid::terrain::{MadeFrom, Surface, TerrainFloor};
 use crate::grid::{Cell, Terrain};
@@ -8,23 +8,6 @@ use crate::grid::{Cell, Terrain};
 /// A navmesh leaves out the face of a ledge and a body's radius on each side, up to this wide.
 const FACE_M: f64 = 2.0;
 const SIDES: [(i32, i32); 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
-
-/// The height of a body's feet, and the highest that they get onto from there.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Feet {
-    pub height_m: f64,
-    pub reach_m: f64,
-}
-
-/// What is in one cell, at the height of a body.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Under {
-    Solid,
-    Floor(TerrainFloor),
-    /// Ground with no height of its own, as all of a flat grid's is.
-    Level,
-    Abyss,
-}
 
 /// The floor that carries a body, and the lowest ceiling over any part of it.
 #[derive(Clone, Copy, Debug)]

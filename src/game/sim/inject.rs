@@ -2,6 +2,7 @@
 
 use super::Sim;
 use super::fault::{Fault, ScheduledFault};
+use super::steps::STEP_S;
 use super::world::{HiddenWalls, Obstacle};
 use super::zip::Footing;
 use crate::geo::Spot;
@@ -42,7 +43,7 @@ impl Sim {
             let mut due = self.scheduled.remove(index);
             self.inject(&due.fault);
             if let Some(every_s) = due.every_s {
-                due.at_s = Some(now + super::STEP_S + self.random.wait(every_s));
+                due.at_s = Some(now + STEP_S + self.random.wait(every_s));
                 self.scheduled.push(due);
             }
         }

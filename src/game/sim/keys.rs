@@ -1,8 +1,9 @@
 //! How the game takes the movement keys: a sprint begins with a dash, and brief presses are missed.
 
 use super::body::Body;
-use super::{Sim, steps_in};
-use crate::config::GaitKey;
+use super::random::Random;
+use super::steps::steps_in;
+use crate::config::{Conditions, GaitKey};
 use crate::nav::{Key, Keys};
 
 const MOVES: [Key; 4] = [Key::Forward, Key::Back, Key::Left, Key::Right];
@@ -13,6 +14,7 @@ const RELEASE_SHARE: f64 = 0.75;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct KeyTimes {
+    is_sprint_tapped: bool,
     /// The step at which the character was last set moving, and how it stood then.
     pressed: Option<(u64, Body)>,
     /// The step at which a sprint was let go of.
@@ -21,38 +23,49 @@ pub(super) struct KeyTimes {
     dodged: Option<u64>,
 }
 
-impl Sim {
+impl KeyTimes {
+    pub fn new(sprint: GaitKey) -> Self {
+        Self {
+            is_sprint_tapped: sprint == GaitKey::Tap,
+            ..Self::default()
+        }
+    }
+
     /// The keys that are down have changed from `before`.
-    pub(super) fn change_moves(&mut self, before: Keys) {
-        let shortest = steps_in(self.conditions.shortest_press_s) as f64;
+    pub fn change_moves(
+        &mut self,
+        [before, down]: [Keys; 2],
+        step: u64,
+        body: &mut Body,
+        conditions: &Conditions,
+        random: &mut Random,
+    ) {
+        let shortest = steps_in(conditions.shortest_press_s) as f64;
         let mut is_missed = |since: u64, share: f64| {
-            ((self.steps - since) as f64) < share * shortest && self.random.chance(MISSED_SHARE)
+            ((step - since) as f64) < share * shortest && random.chance(MISSED_SHARE)
         };
         let moves = |keys: Keys| MOVES.iter().any(|&key| keys.contains(key));
-        let (body, times) = (&mut self.body, &mut self.key_times);
-        if !moves(before) && moves(self.down) {
-            times.pressed = Some((self.steps, body.clone()));
-        } else if let Some((since, then)) = times.pressed.take_if(|_| !moves(self.down))
+        if !moves(before) && moves(down) {
+            self.pressed = Some((step, body.clone()));
+        } else if let Some((since, then)) = self.pressed.take_if(|_| !moves(down))
             && is_missed(since, 1.0)
         {
             body.take_back_move(&then);
         }
-        if !self.down.contains(Key::Forward) {
-            if std::mem::take(&mut body.sprinting) && self.game.sprint == GaitKey::Tap {
-                times.released = Some(self.steps);
+        if !down.contains(Key::Forward) {
+            if std::mem::take(&mut body.sprinting) && self.is_sprint_tapped {
+                self.released = Some(step);
             }
-        } else if let Some(since) = times.released.take() {
+        } else if let Some(since) = self.released.take() {
             body.sprinting |= is_missed(since, RELEASE_SHARE);
         }
     }
 
-    pub(super) fn dodge(&mut self) {
-        let cool = |since: u64| self.steps - since >= steps_in(self.conditions.dodge_cooldown_s);
-        if self.key_times.dodged.is_none_or(cool) {
-            self.key_times.dodged = Some(self.steps);
-            self.body
-                .dash(self.down, self.camera.yaw, self.conditions.dash_m);
-            self.body.sprinting = self.down.contains(Key::Forward);
-        }
+    /// Returns whether the last dodge was long enough ago for this one to be made.
+    pub fn dodge(&mut self, step: u64, conditions: &Conditions) -> bool {
+        let is_cool = |since: u64| step - since >= steps_in(conditions.dodge_cooldown_s);
+        let is_made = self.dodged.is_none_or(is_cool);
+        self.dodged = is_made.then_some(step).or(self.dodged);
+        is_made
     }
 }

@@ -16,6 +16,7 @@ mod prompts;
 pub(crate) mod random;
 mod sensors;
 mod start;
+mod steps;
 #[cfg(test)]
 mod tests;
 mod world;
@@ -33,8 +34,9 @@ use keys::KeyTimes;
 use pitch::PitchDrive;
 use random::{Random, Stream};
 pub(crate) use sensors::LateSample;
-use sensors::{Glimpse, Sensors};
+use sensors::{Sensors, TrueFrame};
 pub(crate) use start::{default_start, start_for};
+use steps::{STEP_S, STEP_US, steps_in};
 use world::BodyShape;
 pub(crate) use world::{HiddenWalls, Obstacle, World};
 pub(crate) use zip::Footing;
@@ -46,18 +48,12 @@ use crate::grid::Terrain;
 use crate::nav::{Controls, Hud, Key, Keys, Observation, Window};
 use crate::plan::Map;
 
-const STEP_US: u64 = 5000;
-const STEP_S: f64 = STEP_US as f64 / 1e6;
 /// How long a tapped key is down.
 const TAP_S: f64 = 0.03;
 /// Touches closer together than this are one contact.
 const CONTACT_GAP_S: f64 = 0.25;
 /// The time to free the cursor and bring it to a prompt.
 const POINTING_S: f64 = 0.2;
-
-fn steps_in(seconds: f64) -> u64 {
-    (seconds / STEP_S).round() as u64
-}
 
 #[derive(Clone, Copy, Debug)]
 enum InputEvent {
@@ -174,7 +170,7 @@ impl Sim {
             sensors: Sensors::new(0.0, sight, &map_id, config, seed),
             map_id,
             falling: Falling::default(),
-            key_times: KeyTimes::default(),
+            key_times: KeyTimes::new(config.game.sprint),
             scheduled: Vec::new(),
             teleporting: None,
             inputs: VecDeque::new(),
@@ -333,7 +329,7 @@ impl Sim {
         (self.steps * STEP_US) as f64 / 1e6
     }
 
-    fn sight(&self) -> Glimpse {
+    fn sight(&self) -> TrueFrame {
         let mut sight = sight_of(&self.body, self.zip.footing, self.scene);
         if self.minimap_turns {
             sight.heading = sight.heading.turned(-self.camera.yaw.degrees());
@@ -370,6 +366,22 @@ impl Sim {
             self.fall_if_in_peril(before);
         }
         self.inject_due_faults();
+    }
+
+    /// After each step on foot, which began at `from`.
+    fn fall_if_in_peril(&mut self, from: Point3) {
+        if self
+            .falling
+            .watch(from, self.steps, &mut self.body, &self.world)
+        {
+            self.tally.falls += 1;
+            self.scene += u32::from(self.random.chance(falling::LOST_SHARE));
+            let (back_t, outages) = (
+                self.step_time() + falling::BLANK_S,
+                &mut self.sensors.outages,
+            );
+            outages.pose_until = outages.pose_until.max(back_t);
+        }
     }
 
     fn step_on_foot(&mut self) {
@@ -415,7 +427,14 @@ impl Sim {
                 if self.game.walk == GaitKey::Hold {
                     self.body.walking = keys.contains(Key::WalkToggle);
                 }
-                self.change_moves(before);
+                let (body, random) = (&mut self.body, &mut self.random);
+                self.key_times.change_moves(
+                    [before, keys],
+                    self.steps,
+                    body,
+                    &self.conditions,
+                    random,
+                );
                 for key in keys.iter().filter(|&key| !before.contains(key)) {
                     self.press(key);
                 }
@@ -438,7 +457,13 @@ impl Sim {
         match key {
             Key::CloseMenu => self.zip.toggle_menu(),
             _ if self.zip.is_deaf() => {}
-            Key::Sprint if on_foot && self.game.sprint == GaitKey::Tap => self.dodge(),
+            Key::Sprint if on_foot && self.game.sprint == GaitKey::Tap => {
+                if self.key_times.dodge(self.steps, &self.conditions) {
+                    self.body
+                        .dash(self.down, self.camera.yaw, self.conditions.dash_m);
+                    self.body.sprinting = self.down.contains(Key::Forward);
+                }
+            }
             Key::Jump if on_foot => self.body.jump(&self.world),
             Key::WalkToggle if self.game.walk == GaitKey::Tap => self.body.walking ^= true,
             Key::Interact => self.interact(None),
@@ -454,8 +479,8 @@ fn degrees_per_count(config: &Config) -> f64 {
     config.turn.degrees_per_count * config.simulator.yaw_gain
 }
 
-fn sight_of(body: &Body, footing: Footing, scene: u32) -> Glimpse {
-    Glimpse {
+fn sight_of(body: &Body, footing: Footing, scene: u32) -> TrueFrame {
+    TrueFrame {
         position: Point3::new(body.position.x, body.height, body.position.z),
         heading: body.heading,
         footing,

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::random::{Random, Stream};
+use super::steps::{STEP_S, steps_in};
 use super::zip::Footing;
-use super::{STEP_S, steps_in};
 use crate::config::{Conditions, Config, PoseMode, PoseSource};
 use crate::game::pose::fusion::{FrameReading, Fusion, Odometry};
 use crate::geo::{Bearing, Point, Point3};
@@ -24,7 +24,7 @@ const DEVIATION_PER_MEAN: f64 = 1.2533;
 
 /// What the screen shows at one step.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Glimpse {
+pub(super) struct TrueFrame {
     pub position: Point3,
     pub heading: Bearing,
     pub footing: Footing,
@@ -65,8 +65,8 @@ pub(super) struct Sensors {
     fusion: Fusion,
     random: Random,
     /// The screen at each step of the pose delay, oldest first.
-    sights: VecDeque<Glimpse>,
-    last_read: (f64, Glimpse),
+    sights: VecDeque<TrueFrame>,
+    last_read: (f64, TrueFrame),
     feed_on_its_way: VecDeque<LateSample>,
     next_feed_t: f64,
     /// Odometry's error of scale (x) and of direction (z, in radians).
@@ -76,7 +76,7 @@ pub(super) struct Sensors {
 
 impl Sensors {
     /// Sensors that have watched the character stand at `sight` for a good while.
-    pub fn new(t: f64, sight: Glimpse, map_id: &str, config: &Config, seed: u64) -> Self {
+    pub fn new(t: f64, sight: TrueFrame, map_id: &str, config: &Config, seed: u64) -> Self {
         let conditions = config.simulator.clone();
         let mut random = Random::new(seed, Stream::Sensors);
         let mut fusion = Fusion::new(&config.fusion);
@@ -108,7 +108,7 @@ impl Sensors {
     }
 
     /// Takes in one step of the game.
-    pub fn watch(&mut self, t: f64, sight: Glimpse, map_id: &str) {
+    pub fn watch(&mut self, t: f64, sight: TrueFrame, map_id: &str) {
         self.sights.pop_front();
         self.sights.push_back(sight);
         while self.next_feed_t <= t {
@@ -128,7 +128,7 @@ impl Sensors {
     }
 
     /// The frame that reaches the reader now.
-    pub fn delayed_sight(&self) -> Glimpse {
+    pub fn delayed_sight(&self) -> TrueFrame {
         self.sights[0]
     }
 
@@ -177,7 +177,7 @@ impl Sensors {
         Some(pose)
     }
 
-    fn odometry(&mut self, t: f64, sight: Glimpse) -> Odometry {
+    fn odometry(&mut self, t: f64, sight: TrueFrame) -> Odometry {
         let (last_t, last) = self.last_read;
         let step = sight.position.ground() - last.position.ground();
         if sight.scene != last.scene {
@@ -196,12 +196,12 @@ impl Sensors {
         Odometry::Step(step * (1.0 + error.x) + step.to_right() * error.z)
     }
 
-    fn fix(&mut self, sight: Glimpse) -> Point {
+    fn fix(&mut self, sight: TrueFrame) -> Point {
         sight.position.ground() + self.random.normal_pair() * self.conditions.position_noise_m
     }
 
     /// A wild reading scores as well as a true one.
-    fn heading(&mut self, sight: Glimpse) -> (Bearing, f64) {
+    fn heading(&mut self, sight: TrueFrame) -> (Bearing, f64) {
         let heading = if self.random.chance(self.conditions.wild_heading_share) {
             self.random.bearing()
         } else {

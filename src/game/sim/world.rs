@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::floors::{Feet, Under};
 use super::random::fixed_share;
 use crate::config::{BodyConfig, Config};
 use crate::geo::{Point, Spot};
@@ -77,6 +76,23 @@ impl BodyShape {
             is_square: config.simulator.square_body,
         }
     }
+}
+
+/// The height of a body's feet, and the highest that they get onto from there.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Feet {
+    pub height_m: f64,
+    pub reach_m: f64,
+}
+
+/// What is in one cell, at the height of a body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Under {
+    Solid,
+    Floor(TerrainFloor),
+    /// Ground with no height of its own, as all of a flat grid's is.
+    Level,
+    Abyss,
 }
 
 /// The end of a move.

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::STEP_S;
 use super::body::{Body, Camera};
 use super::prompts::{Prompt, PromptList};
 use super::random::{Random, Stream, fixed_share};
+use super::steps::STEP_S;
 use super::world::World;
 use crate::config::{Conditions, Config, RangeRule};
 use crate::geo::{Point3, Spot};
@@ -41,12 +41,12 @@ pub(crate) enum Footing {
 
 /// How often something goes wrong: the next few times, and then at random.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Mishap {
+pub(super) struct FaultOdds {
     next: u32,
     share: f64,
 }
 
-impl Mishap {
+impl FaultOdds {
     /// With no `share`, it happens once more.
     pub fn arm(&mut self, share: Option<f64>) {
         match share {
@@ -65,11 +65,11 @@ impl Mishap {
 #[derive(Clone, Debug)]
 pub(super) struct ZipLines {
     pub footing: Footing,
-    pub missed_boarding: Mishap,
-    pub stray_menu: Mishap,
+    pub missed_boarding: FaultOdds,
+    pub stray_menu: FaultOdds,
     /// The share of racks with another device whose prompt comes first.
     pub pole_share: f64,
-    pub wrong_rack: Mishap,
+    pub wrong_rack: FaultOdds,
     /// Where the next wrong ride ends, if not at random.
     pub wrong_rack_at: Option<usize>,
     pub dead_share: f64,
@@ -110,10 +110,10 @@ impl ZipLines {
             .collect();
         Self {
             footing: Footing::Ground,
-            missed_boarding: Mishap::default(),
-            stray_menu: Mishap::default(),
+            missed_boarding: FaultOdds::default(),
+            stray_menu: FaultOdds::default(),
             pole_share: 0.0,
-            wrong_rack: Mishap::default(),
+            wrong_rack: FaultOdds::default(),
             wrong_rack_at: None,
             dead_share: 0.0,
             kill_next_link: false,

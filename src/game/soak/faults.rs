@@ -1,6 +1,6 @@
 //! Draws faults for a trip, and keeps only those that leave a way through.
 
-use super::venue::{free_point, is_direct};
+use super::soak_map::{free_point, is_direct};
 use crate::game::sim::random::{Random, Stream};
 use crate::game::sim::{FENCE_RADIUS_M, Fault, HiddenWalls, Obstacle, ScheduledFault, World};
 use crate::game::trial::Trial;
@@ -111,7 +111,7 @@ pub(super) fn along(route: &Route, mut metres: f64) -> Option<(Point, Point)> {
 /// wherever the character is teleported to.
 pub(super) fn leaves_a_way(trial: &Trial, planner: &Planner) -> bool {
     let mut world = World::new(trial.ground.grid.clone(), &trial.config);
-    let (mut starts, mut flooded) = (vec![trial.start_spot()], Vec::new());
+    let (mut starts, mut flooded) = (vec![trial.start], Vec::new());
     for scheduled in &trial.faults {
         match scheduled.fault {
             Fault::Obstacle {
@@ -131,7 +131,7 @@ pub(super) fn leaves_a_way(trial: &Trial, planner: &Planner) -> bool {
                 world.hidden_walls = Some(HiddenWalls {
                     seed: trial.seed,
                     share,
-                    spared: trial.start,
+                    spared: trial.start.at,
                 });
             }
             Fault::Water { from, to } => {
@@ -159,7 +159,7 @@ pub(super) fn leaves_a_way(trial: &Trial, planner: &Planner) -> bool {
     let mut request = Request {
         walk_only: true,
         obstacles: flooded.into_iter().map(|cell| (cell, None)).collect(),
-        ..Request::new(trial.start_spot(), trial.trip.goal_spot())
+        ..Request::new(trial.start, trial.trip.goal_spot())
     };
     for obstacle in world.obstacles().iter().filter(|obstacle| !obstacle.low) {
         add_obstacle(&mut request, obstacle, &world);

@@ -3,11 +3,11 @@
 
 use std::sync::Arc;
 
-use super::venue::{Venue, walk};
+use super::soak_map::{SoakMap, walk};
 use super::{Row, faults};
 use crate::game::sim::Fault;
 use crate::game::sim::random::{Random, Stream};
-use crate::game::trial::{Onlookers, Trial};
+use crate::game::trial::{Trial, TrialLogs};
 use crate::grid::{Grid, Terrain};
 use crate::plan::{Planner, Route, cells_touched};
 use crate::store::Overlay;
@@ -18,23 +18,25 @@ const TRIES: u32 = 20;
 
 /// Puts a fence across `route`, and gives `trial` the map that `row` has of it.
 /// Returns the length of the way round, or `None` if no fence here has one.
-pub(super) fn set_up(trial: &mut Trial, row: Row, route: &Route, venue: &Venue) -> Option<f64> {
+pub(super) fn set_up(
+    trial: &mut Trial,
+    row: Row,
+    route: &Route,
+    soak_map: &SoakMap,
+) -> Option<f64> {
     let mut random = Random::new(trial.seed, Stream::Mischief);
     let (mapped, way_round) = (0..TRIES).find_map(|_| {
         let (at, ahead) = faults::along(route, route.length_m * random.between(0.2, 0.8))?;
         let fence = faults::barrier(at, ahead, false, &mut random);
         trial.faults = vec![fence.clone().into()];
-        faults::leaves_a_way(trial, &venue.planner).then_some(())?;
+        faults::leaves_a_way(trial, &soak_map.planner).then_some(())?;
         let mut map = trial.map.clone();
         draw_in(Arc::make_mut(&mut map.grid), &fence);
         let planner = Planner::new(map.clone(), &trial.config);
-        Some((
-            map,
-            walk(&planner, trial.start_spot(), trial.trip.goal_spot())?,
-        ))
+        Some((map, walk(&planner, trial.start, trial.trip.goal_spot())?))
     })?;
     match row {
-        Row::FenceSecond => learn_by_going(trial, venue),
+        Row::FenceSecond => learn_by_going(trial, soak_map),
         Row::FenceMapped => trial.map = mapped,
         _ => {}
     }
@@ -53,8 +55,8 @@ fn draw_in(grid: &mut Grid, fence: &Fault) {
 }
 
 /// Makes the trip once, and lays the obstacles that it met over the map, as the console does.
-fn learn_by_going(trial: &mut Trial, venue: &Venue) {
-    let first = trial.run(&mut venue.routes(trial), Onlookers::default());
+fn learn_by_going(trial: &mut Trial, soak_map: &SoakMap) {
+    let first = trial.run(&mut soak_map.routes(trial), TrialLogs::default());
     let mut learner = Learner::new(&trial.config);
     if let Ok(first) = first {
         learner.note(&trial.map.grid, &first.events);

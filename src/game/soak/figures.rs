@@ -45,7 +45,7 @@ impl Sample {
             map: map.to_owned(),
             row,
             seed: trial.seed,
-            from: trial.start,
+            from: trial.start.at,
             to: trial.trip.goal,
             arrived: verdict.arrived(),
             reason: verdict.outcome.reason,

@@ -4,21 +4,21 @@ mod faults;
 mod fence;
 mod figures;
 mod hazards;
+mod soak_map;
 mod table;
 #[cfg(test)]
 mod tests;
-mod venue;
 
 pub(crate) use figures::{Sample, SoakReport};
 use serde::Serialize;
-pub(crate) use venue::Venue;
+pub(crate) use soak_map::SoakMap;
 
 use rayon::prelude::*;
 
 use crate::config::{CalibrationPolicy, Config, PoseMode};
 use crate::game::sim::Fault;
 use crate::game::sim::random::fixed_share;
-use crate::game::trial::{Onlookers, Trial};
+use crate::game::trial::{Trial, TrialLogs, json_name};
 use crate::plan::Map;
 
 /// A set of conditions. A seed gives the same ends in every walking row, and
@@ -53,21 +53,8 @@ pub(crate) enum Row {
 }
 
 impl Row {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Absolute => "absolute",
-            Self::Drifting => "drifting",
-            Self::Range => "range",
-            Self::Faults => "faults",
-            Self::Hazards => "hazards",
-            Self::Baseline => "baseline",
-            Self::Zip => "zip",
-            Self::ZipFaults => "zip-faults",
-            Self::ZipOnFoot => "zip-on-foot",
-            Self::FenceFirst => "fence-first",
-            Self::FenceSecond => "fence-second",
-            Self::FenceMapped => "fence-mapped",
-        }
+    pub fn name(self) -> String {
+        json_name(&self)
     }
 
     fn has_zip_ends(self) -> bool {
@@ -101,17 +88,17 @@ impl Row {
 
 /// The trip that `seed` stands for in `row`, and the length of its route.
 /// `None` if the map has no such trip.
-pub(crate) fn trial(venue: &Venue, row: Row, seed: u64) -> Option<(Trial, f64)> {
-    let (start, goal, route) = venue.draw_trip(row.has_zip_ends(), seed)?;
+pub(crate) fn trial(soak_map: &SoakMap, row: Row, seed: u64) -> Option<(Trial, f64)> {
+    let (start, goal, route) = soak_map.draw_trip(row.has_zip_ends(), seed)?;
     let map = match row {
-        Row::Zip | Row::ZipFaults => venue.map.clone(),
-        _ => Map::new(venue.map.grid.clone(), Vec::new()),
+        Row::Zip | Row::ZipFaults => soak_map.map.clone(),
+        _ => Map::new(soak_map.map.grid.clone(), Vec::new()),
     };
-    let mut trial = Trial::new(map, start, goal, row.config(&venue.config, seed), seed);
+    let mut trial = Trial::new(map, start, goal, row.config(&soak_map.config, seed), seed);
     let mut length_m = route.length_m;
     match row {
-        Row::Faults => faults::draw(&mut trial, &route, &venue.planner),
-        Row::Hazards => hazards::draw(&mut trial, &route, &venue.planner),
+        Row::Faults => faults::draw(&mut trial, &route, &soak_map.planner),
+        Row::Hazards => hazards::draw(&mut trial, &route, &soak_map.planner),
         Row::ZipFaults => {
             let faults = [
                 Fault::MissedBoarding { share: Some(0.1) },
@@ -128,9 +115,9 @@ pub(crate) fn trial(venue: &Venue, row: Row, seed: u64) -> Option<(Trial, f64)> 
             ];
             trial.faults = faults.map(Into::into).into();
         }
-        Row::ZipOnFoot => length_m = venue::walk(&venue.planner, start, goal)?.length_m,
+        Row::ZipOnFoot => length_m = soak_map::walk(&soak_map.planner, start, goal)?.length_m,
         Row::FenceFirst | Row::FenceSecond | Row::FenceMapped => {
-            length_m = fence::set_up(&mut trial, row, &route, venue)?
+            length_m = fence::set_up(&mut trial, row, &route, soak_map)?
         }
         _ => {}
     }
@@ -139,17 +126,17 @@ pub(crate) fn trial(venue: &Venue, row: Row, seed: u64) -> Option<(Trial, f64)> 
 
 /// Runs every row for every seed in parallel, and calls `done` after each trip.
 pub(crate) fn run(
-    venue: &Venue,
+    soak_map: &SoakMap,
     rows: &[Row],
     seeds: impl Iterator<Item = u64> + Send,
     done: impl Fn() + Sync,
 ) -> Vec<Sample> {
     let sample = |row, seed| {
-        let (trial, length_m) = trial(venue, row, seed)?;
+        let (trial, length_m) = trial(soak_map, row, seed)?;
         let verdict = trial
-            .run(&mut venue.routes(&trial), Onlookers::default())
+            .run(&mut soak_map.routes(&trial), TrialLogs::default())
             .ok()?;
-        Some(Sample::new(&venue.name, row, &trial, length_m, &verdict))
+        Some(Sample::new(&soak_map.name, row, &trial, length_m, &verdict))
     };
     let jobs = seeds.flat_map(|seed| rows.iter().map(move |&row| (row, seed)));
     let samples = jobs.par_bridge().filter_map(|(row, seed)| {

@@ -16,7 +16,7 @@ impl Display for SoakReport {
             "", "trips", "arrived", "pace", "p90", "wall", "contacts", "stops", "eta", "broken"
         )?;
         for row in &self.rows {
-            figures(f, row.row.name(), &row.all)?;
+            figures(f, &row.row.name(), &row.all)?;
             for (map, of_map) in row.maps.iter().filter(|_| row.maps.len() > 1) {
                 figures(f, &format!("  {}", tail(map)), of_map)?;
             }

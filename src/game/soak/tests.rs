@@ -5,8 +5,8 @@ use crate::grid::Grid;
 use crate::store::demo;
 use crate::testing::shared;
 
-fn venue(name: &str, map: Map) -> Venue {
-    Venue::new(name, map, &Config::default(), &[Row::Drifting])
+fn soak_map(name: &str, map: Map) -> SoakMap {
+    SoakMap::new(name, map, &Config::default(), &[Row::Drifting])
 }
 
 #[test]
@@ -34,7 +34,7 @@ fn two_hundred_random_trips_on_real_maps_arrive() {
         .zip(maps)
         .flat_map(|(first, (name, map))| {
             run(
-                &venue(name, map),
+                &soak_map(name, map),
                 &[Row::Drifting],
                 (first..200).step_by(7),
                 || (),
@@ -48,13 +48,13 @@ fn two_hundred_random_trips_on_real_maps_arrive() {
 
 #[test]
 fn rows_share_their_trips_and_zip_trips_ride() {
-    let venue = venue("demo", demo::map());
-    let planner = &venue.planner;
+    let soak_map = soak_map("demo", demo::map());
+    let planner = &soak_map.planner;
     for seed in 0..5 {
         let ends = |row| {
-            let (trial, length_m) = trial(&venue, row, seed).unwrap();
+            let (trial, length_m) = trial(&soak_map, row, seed).unwrap();
             assert!(row == Row::ZipOnFoot || (30.0..=600.0).contains(&length_m));
-            (trial.start, trial.trip.goal)
+            (trial.start.at, trial.trip.goal)
         };
         assert_eq!(ends(Row::Absolute), ends(Row::Faults));
         assert_eq!(ends(Row::Zip), ends(Row::ZipOnFoot));
@@ -77,14 +77,14 @@ fn a_fence_leaves_a_way_only_if_there_is_one() {
             "....................",
             beside,
         ];
-        let venue = venue("strip", Map::new(Grid::sketch(&rows), Vec::new()));
+        let soak_map = soak_map("strip", Map::new(Grid::sketch(&rows), Vec::new()));
         let (start, goal) = (Point::new(0.5, 4.5), Point::new(19.5, 4.5));
-        let mut trial = Trial::new(venue.map.clone(), start, goal, Config::default(), 0);
+        let mut trial = Trial::new(soak_map.map.clone(), start, goal, Config::default(), 0);
         trial.faults = faults
             .iter()
             .map(|text| text.parse::<ScheduledFault>().unwrap())
             .collect();
-        faults::leaves_a_way(&trial, &venue.planner)
+        faults::leaves_a_way(&trial, &soak_map.planner)
     };
     let (walls, unknown) = ("#".repeat(20), "?".repeat(20));
     let fence = "obstacle:from=[10,4],to=[10,6],radius_m=0.25";
@@ -97,7 +97,7 @@ fn a_fence_leaves_a_way_only_if_there_is_one() {
 #[test]
 fn a_character_that_circles_by_a_fence_is_not_said_to_have_a_fixed_heading() {
     let samples = run(
-        &venue("demo", demo::map()),
+        &soak_map("demo", demo::map()),
         &[Row::Faults],
         [1069, 1585, 1600, 5546, 6353].into_iter(),
         || (),

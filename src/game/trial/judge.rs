@@ -59,9 +59,8 @@ impl<'a> Judge<'a> {
             Command::Pause => self.paused = true,
             Command::Resume => self.paused = false,
             Command::Stop | Command::NoGrid => self.stopped = true,
-            Command::Retarget(_) | Command::RetargetWithHeight(_) => {}
+            Command::Retarget(goal) => self.goal = goal,
         }
-        self.goal = command.goal().unwrap_or(self.goal);
     }
 
     pub fn tick(&mut self, seen: &Observation, controls: &Controls, events: &[NavEvent]) {

@@ -14,7 +14,7 @@ use std::io::{self, Write};
 use judge::Judge;
 pub(crate) use judge::Violation;
 pub(crate) use scenario::{Scenario, ScenarioFault};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use surveyor::Surveyor;
 
 use crate::config::Config;
@@ -28,9 +28,9 @@ use crate::store::record::{RecordedNavigator, Recorder, StoredMap};
 /// The game runs on for this long after the end, so that the character comes to rest.
 const SETTLE_S: f64 = 1.0;
 
-/// The name that `reason` has in JSON.
-pub(crate) fn json_name(reason: &Reason) -> String {
-    let name = serde_json::to_value(reason).unwrap_or_default();
+/// The name that `variant` has in JSON.
+pub(crate) fn json_name(variant: &impl Serialize) -> String {
+    let name = serde_json::to_value(variant).unwrap_or_default();
     name.as_str().unwrap_or_default().to_owned()
 }
 
@@ -41,7 +41,7 @@ pub(crate) struct Trial {
     pub map: Map,
     /// The map as the simulator has it.
     pub ground: Map,
-    pub start: Point,
+    pub start: Spot,
     pub trip: Trip,
     pub config: Config,
     pub seed: u64,
@@ -85,9 +85,9 @@ impl Moment {
     }
 }
 
-/// Who looks on.
+/// Where a trip is written down as it goes.
 #[derive(Default)]
-pub(crate) struct Onlookers<'a> {
+pub(crate) struct TrialLogs<'a> {
     pub recorder: Option<&'a mut Recorder>,
     /// Gets a line for each tick and each event.
     pub trace: Option<&'a mut dyn Write>,
@@ -135,7 +135,7 @@ impl Trial {
         Self {
             ground: map.clone(),
             map,
-            start: start.at,
+            start,
             trip: Trip {
                 start_y: start.y,
                 ..Trip::to_spot(goal.into())
@@ -148,19 +148,15 @@ impl Trial {
         }
     }
 
-    pub fn start_spot(&self) -> Spot {
-        Spot::new(self.start, self.trip.start_y)
-    }
-
     /// Runs it to the end. The only error is the trace's.
-    pub fn run(&self, planner: &mut dyn RouteSource, onlookers: Onlookers) -> io::Result<Verdict> {
+    pub fn run(&self, planner: &mut dyn RouteSource, logs: TrialLogs) -> io::Result<Verdict> {
         let mut routes = TrialRoutes {
             trial: self,
             planner,
             surveyed: None,
         };
-        let mut run = Run::new(self, onlookers.recorder);
-        let mut trace = onlookers.trace;
+        let mut run = Run::new(self, logs.recorder);
+        let mut trace = logs.trace;
         let outcome = loop {
             if let Some(outcome) = run.tick(&mut routes, &mut trace)? {
                 break outcome;
@@ -182,7 +178,7 @@ struct Run<'a> {
 
 impl<'a> Run<'a> {
     fn new(trial: &'a Trial, recorder: Option<&'a mut Recorder>) -> Self {
-        let mut game = SimGame::new(&trial.ground, trial.start_spot(), &trial.config, trial.seed);
+        let mut game = SimGame::new(&trial.ground, trial.start, &trial.config, trial.seed);
         for fault in &trial.faults {
             game.sim.schedule(fault.clone());
         }

@@ -2,6 +2,7 @@
 
 mod expect;
 mod map;
+mod refusal;
 #[cfg(test)]
 mod tests;
 
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 use expect::Expect;
 use map::MapSketch;
+pub(crate) use refusal::ScenarioFault;
 use serde::Deserialize;
 
 use super::{Intervention, Trial};
@@ -23,33 +25,6 @@ use crate::say::{Problem, ensure};
 const VERSION: u64 = 1;
 /// The longest wait before an action.
 const MAX_WAIT_S: f64 = 600.0;
-
-#[derive(Debug)]
-pub(crate) enum ScenarioFault {
-    LongWait {
-        most_s: f64,
-    },
-    PausedForEver,
-    BadPoint,
-    BadLimit,
-    InMap(Problem),
-    SeveralMaps,
-    BadRacks {
-        most: usize,
-    },
-    TooManyRectangles {
-        most: usize,
-    },
-    NotARectangle(Vec<f64>),
-    BadSize {
-        cols: usize,
-        rows: usize,
-        most: usize,
-    },
-    RaggedLines,
-    BadHeight,
-    BadSymbol,
-}
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -1,11 +1,11 @@
 //! The ground as this trip knows it: the grid, and the obstacles met on the way.
 
-mod stands;
+mod footholds;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-pub(super) use stands::{Passage, Stand};
+pub(super) use footholds::{Foothold, Passage};
 
 use crate::config::{BodyConfig, Config};
 use crate::geo::{Point, Spot};
@@ -37,8 +37,11 @@ pub(super) enum Evidence {
 /// A cell, and on a terrain the height of one of its floors, in centimetres.
 type FloorKey = (Cell, Option<i32>);
 
-fn key_of(stand: Stand) -> FloorKey {
-    (stand.cell, stand.y().map(|y| (y * 100.0).round() as i32))
+fn key_of(foothold: Foothold) -> FloorKey {
+    (
+        foothold.cell,
+        foothold.y().map(|y| (y * 100.0).round() as i32),
+    )
 }
 
 #[derive(Clone, Debug)]
@@ -47,7 +50,9 @@ pub(super) struct Ground {
     amendments: Amendments,
     pub body: BodyConfig,
     /// On a terrain, the floor that the character is taken to be on.
-    pub here: Option<Stand>,
+    pub here: Option<Foothold>,
+    /// The last passable place visited since the world last shifted.
+    pub last_known: Option<Point>,
     /// The route follows a way that a player walked, whose bends may be round what the map lacks.
     pub is_drawn: bool,
     allow_unknown: bool,
@@ -73,6 +78,7 @@ impl Ground {
             amendments: map.amendments.clone(),
             body: config.body.clone(),
             here: None,
+            last_known: None,
             is_drawn: false,
             allow_unknown: config.planner.allow_unknown,
             obstacles: BTreeMap::new(),
@@ -109,34 +115,41 @@ impl Ground {
     }
 
     /// Whether the map bars `stand`, whatever the shape of the ground there.
-    fn is_shut(&self, stand: Stand) -> bool {
-        !self.grid.is_passable(stand.cell, true)
-            || stand.floor.is_some()
+    fn is_shut(&self, foothold: Foothold) -> bool {
+        !self.grid.is_passable(foothold.cell, true)
+            || foothold.floor.is_some()
                 && self
                     .amendments
-                    .at(stand.cell, stand.y())
+                    .at(foothold.cell, foothold.y())
                     .is_some_and(Amendment::blocks)
     }
 
     /// Whether the character would be stopped at `stand`. Unknown ground usually lets it by.
-    fn is_wall(&self, stand: Stand) -> bool {
-        !stand.is_on_floor() || self.is_shut(stand) || self.obstacles.contains_key(&key_of(stand))
+    fn is_wall(&self, foothold: Foothold) -> bool {
+        !foothold.is_on_floor()
+            || self.is_shut(foothold)
+            || self.obstacles.contains_key(&key_of(foothold))
     }
 
-    fn is_open(&self, stand: Stand) -> bool {
-        !self.is_wall(stand)
-            && (self.grid.is_passable(stand.cell, self.allow_unknown)
-                || self.opened.contains(&stand.cell)
-                || self.reached.contains(&stand.cell))
+    fn is_open(&self, foothold: Foothold) -> bool {
+        !self.is_wall(foothold)
+            && (self.grid.is_passable(foothold.cell, self.allow_unknown)
+                || self.opened.contains(&foothold.cell)
+                || self.reached.contains(&foothold.cell))
     }
 
     /// Whether a route may use the cell under `spot`.
     pub fn is_passable(&self, spot: impl Into<Spot>) -> bool {
-        self.is_open(self.stand_at(spot))
+        self.is_open(self.foothold_at(spot))
     }
 
     pub fn is_wall_at(&self, spot: impl Into<Spot>) -> bool {
-        self.is_wall(self.stand_at(spot))
+        self.is_wall(self.foothold_at(spot))
+    }
+
+    /// Whether the map bars `spot`, as a keep-out does.
+    pub fn is_closed(&self, spot: impl Into<Spot>) -> bool {
+        self.is_shut(self.foothold_at(spot))
     }
 
     /// On any floor.
@@ -148,16 +161,16 @@ impl Ground {
 
     /// The centres of the wall cells within `reach_m` of `spot`.
     pub fn walls_near(&self, spot: impl Into<Spot>, reach_m: f64) -> impl Iterator<Item = Point> {
-        let stands = self.stands_round(spot, reach_m).into_iter();
-        let walls = stands.filter(|&stand| self.is_wall(stand));
-        walls.map(|stand| self.grid.centre(stand.cell))
+        let footholds = self.footholds_round(spot, reach_m).into_iter();
+        let walls = footholds.filter(|&foothold| self.is_wall(foothold));
+        walls.map(|foothold| self.grid.centre(foothold.cell))
     }
 
     /// The same with every ledge, which is not to be strayed onto or off.
     pub fn edges_near(&self, spot: Spot, reach_m: f64) -> impl Iterator<Item = Point> {
-        let stands = self.stands_round(spot, reach_m).into_iter();
-        let edges = stands.filter(|&it| self.is_wall(it) || it.passage == Passage::Hopped);
-        edges.map(|stand| self.grid.centre(stand.cell))
+        let footholds = self.footholds_round(spot, reach_m).into_iter();
+        let edges = footholds.filter(|&it| self.is_wall(it) || it.passage == Passage::Hopped);
+        edges.map(|foothold| self.grid.centre(foothold.cell))
     }
 
     /// The point of the cell centred at `centre` that is nearest to `point`.
@@ -178,9 +191,9 @@ impl Ground {
     /// Whether no wall lies between the two, leaving aside one that `from` is in.
     pub fn in_sight(&self, from: impl Into<Spot>, to: impl Into<Spot>) -> bool {
         let (from, to) = (from.into(), to.into());
-        let mut stands = self.stands_along(from, to.at);
-        let first = stands.next();
-        let last = stands.try_fold(first, |_, it| (!self.is_wall(it)).then_some(Some(it)));
+        let mut footholds = self.footholds_along(from, to.at);
+        let first = footholds.next();
+        let last = footholds.try_fold(first, |_, it| (!self.is_wall(it)).then_some(Some(it)));
         last.flatten().is_some_and(|last| self.is_level(last, to))
     }
 
@@ -194,14 +207,14 @@ impl Ground {
     pub fn run_to_brink_m(&self, from: impl Into<Spot>, way: Point, limit_m: f64) -> f64 {
         let from = from.into();
         let is_near_hazard = self.hazard_m(from.at) < limit_m + 2.0 * HAZARD_M;
-        self.run_m(from, way, 0.0, limit_m, |stand| {
-            let is_safe = match stand.passage {
+        self.run_m(from, way, 0.0, limit_m, |foothold| {
+            let is_safe = match foothold.passage {
                 Passage::Wall => true,
                 Passage::Brink => false,
-                Passage::Walked | Passage::Hopped => !self.is_shut(stand),
+                Passage::Walked | Passage::Hopped => !self.is_shut(foothold),
             };
-            (is_safe || self.solid.contains(&stand.cell))
-                && !(is_near_hazard && self.hazard_m(self.grid.centre(stand.cell)) < HAZARD_M)
+            (is_safe || self.solid.contains(&foothold.cell))
+                && !(is_near_hazard && self.hazard_m(self.grid.centre(foothold.cell)) < HAZARD_M)
         })
     }
 
@@ -237,11 +250,11 @@ impl Ground {
         way: Point,
         own_m: f64,
         limit_m: f64,
-        is_good: impl Fn(Stand) -> bool,
+        is_good: impl Fn(Foothold) -> bool,
     ) -> f64 {
         let first = Spot::new(from.at + way * own_m, from.y);
-        let mut stands = self.stands_along(first, from.at + way * limit_m);
-        let Some(bad) = stands.find(|&stand| !is_good(stand)) else {
+        let mut footholds = self.footholds_along(first, from.at + way * limit_m);
+        let Some(bad) = footholds.find(|&foothold| !is_good(foothold)) else {
             return limit_m;
         };
         let off = self.grid.centre(bad.cell) - from.at;
@@ -294,19 +307,21 @@ impl Ground {
     }
 
     /// Takes the cells from `from` to `to` for obstacles; returns those that are news.
-    pub fn mark(&mut self, from: impl Into<Spot>, to: Point, evidence: Evidence) -> Vec<Stand> {
-        let is_news = |stand: &Stand| {
-            let known = self.obstacles.get(&key_of(*stand));
-            stand.is_on_floor() && !self.is_shut(*stand) && known.is_none_or(|&it| it < evidence)
+    pub fn mark(&mut self, from: impl Into<Spot>, to: Point, evidence: Evidence) -> Vec<Foothold> {
+        let is_news = |foothold: &Foothold| {
+            let known = self.obstacles.get(&key_of(*foothold));
+            foothold.is_on_floor()
+                && !self.is_shut(*foothold)
+                && known.is_none_or(|&it| it < evidence)
         };
-        let news = Vec::from_iter(self.stands_along(from, to).filter(is_news));
-        (self.obstacles).extend(news.iter().map(|&stand| (key_of(stand), evidence)));
+        let news = Vec::from_iter(self.footholds_along(from, to).filter(is_news));
+        (self.obstacles).extend(news.iter().map(|&foothold| (key_of(foothold), evidence)));
         news
     }
 
     /// The character stands at `point`, so nothing else does.
     pub fn unmark(&mut self, point: Point) {
-        self.obstacles.remove(&key_of(self.stand_at(point)));
+        self.obstacles.remove(&key_of(self.foothold_at(point)));
     }
 
     /// Drops the obstacles known no better than by `evidence`; returns whether there were any.

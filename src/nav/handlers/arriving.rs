@@ -3,11 +3,12 @@
 use super::calibrating::AFTER_FIX_M;
 use crate::geo::{Point, Spot};
 use crate::nav::calibration::Calibrator;
-use crate::nav::context::{Ask, Context, Outputs};
+use crate::nav::context::Context;
 use crate::nav::course::{Course, MAX_MARGIN_SHARE, NEAR_END_M, arrival_margin_m};
 use crate::nav::estimate::HeldSample;
 use crate::nav::floor_track::ToldHeight;
 use crate::nav::ground::Passage;
+use crate::nav::outputs::{Ask, Outputs};
 use crate::nav::progress::Progress;
 use crate::nav::{Reason, ReplanCause, SyncReason};
 
@@ -79,11 +80,11 @@ impl Arriving {
                 return None;
             }
         }
-        if seen.distance(cx.goal) <= cx.config.nav.goal_radius_m {
+        if seen.distance(cx.goal.at) <= cx.config.nav.goal_radius_m {
             return self.arrive(seen, Reason::GoalReached, cx);
         }
         Some(Ask::Finish(match () {
-            () if cx.ground.is_obstacle_at(cx.goal) => Reason::WalledIn,
+            () if cx.ground.is_obstacle_at(cx.goal.at) => Reason::WalledIn,
             () if course.route.goal_snap_m > 0.0 => Reason::GoalSnapped,
             () => Reason::Stuck,
         }))
@@ -142,12 +143,13 @@ fn may_have_dropped(seen: Point, rest_t: f64, cx: &Context) -> bool {
     cx.feet_m().is_none()
         && cx.estimator.travelled_m() > 0.0
         && !cx.estimator.feed().is_some_and(is_of_rest)
-        && (cx.ground.stands_round(seen, OVERRUN_M).iter()).any(|it| it.passage == Passage::Brink)
+        && (cx.ground.footholds_round(seen, OVERRUN_M).iter())
+            .any(|it| it.passage == Passage::Brink)
 }
 
 /// Whether the character is near enough to the goal's height, and on a terrain on its floor.
 fn is_at_goal_height(seen: Point, cx: &Context) -> bool {
-    let (goal, ground) = (cx.goal_spot(), &cx.ground);
+    let (goal, ground) = (cx.goal, &cx.ground);
     let (told, floor_y) = (ToldHeight::of(cx), ground.here.and_then(|it| it.sure_y()));
     let is_of_here = |it: &ToldHeight| floor_y.is_none() || it.is_of(seen, cx) != Some(false);
     let y = told.filter(is_of_here).map(|it| it.y).or(floor_y);
@@ -180,7 +182,7 @@ pub(in crate::nav) fn is_within_stop_distance(cx: &Context) -> bool {
     // Drift must not turn a near miss into an arrival.
     let margin_m = cx.estimator.feed().map_or(0.0, |_| cx.estimator.doubt_m());
     let is_within = |at: Point| {
-        at.distance(cx.goal) + margin_m.min(stop_m * MAX_MARGIN_SHARE) <= stop_m
+        at.distance(cx.goal.at) + margin_m.min(stop_m * MAX_MARGIN_SHARE) <= stop_m
             && is_at_goal_height(at, cx)
     };
     stop_m > 0.0 && cx.estimator.undisputed_position().is_some_and(is_within)
@@ -196,12 +198,13 @@ fn is_surely_at_goal(seen: Point, cx: &Context, course: &Course) -> bool {
     let places = [seen, rest, rest + cx.estimator.overrun()];
     let end = course.follower.line().end();
     let is_there = |at: Point| {
-        at.distance(cx.goal) + arrival_margin_m(cx) <= radius_m && cx.ground.is_plain_walk(at, end)
+        at.distance(cx.goal.at) + arrival_margin_m(cx) <= radius_m
+            && cx.ground.is_plain_walk(at, end)
     };
     places.into_iter().all(is_there)
         && places
             .into_iter()
-            .all(|at| cx.ground.stand_at(at).is_on_floor())
+            .all(|at| cx.ground.foothold_at(at).is_on_floor())
 }
 
 /// Whether the character has stopped as near to the end of the line as it is going to.

@@ -4,8 +4,9 @@ use crate::config::CalibrationPolicy;
 use crate::geo::Point;
 use crate::nav::SyncReason;
 use crate::nav::calibration::Calibrator;
-use crate::nav::context::{Ask, Context, Outputs};
+use crate::nav::context::Context;
 use crate::nav::course::Course;
+use crate::nav::outputs::{Ask, Outputs};
 
 /// A fix leaves about this much doubt, so it cannot improve on less.
 pub(super) const AFTER_FIX_M: f64 = 0.3;

@@ -1,7 +1,8 @@
 //! Standing still until the pose can be used.
 
 use crate::nav::calibration::Calibrator;
-use crate::nav::context::{Ask, Context, Outputs};
+use crate::nav::context::Context;
+use crate::nav::outputs::{Ask, Outputs};
 use crate::nav::progress::Progress;
 use crate::nav::{Reason, State, SyncReason};
 

@@ -1,7 +1,8 @@
 //! Noticing that the character is on another map, and finding that map's grid.
 
 use crate::nav::Reason;
-use crate::nav::context::{Ask, Context};
+use crate::nav::context::Context;
+use crate::nav::outputs::Ask;
 use crate::plan::{Map, RouteSource};
 
 #[derive(Clone, Debug, Default)]

@@ -3,10 +3,11 @@
 use super::surveying::unseen_by_goal;
 use crate::geo::{Point, Spot};
 use crate::mover::track::floors_along;
-use crate::nav::context::{Ask, Context, Outputs};
+use crate::nav::context::Context;
 use crate::nav::course::Course;
 use crate::nav::ground::Evidence;
-use crate::nav::legs::Legs;
+use crate::nav::legs::ActiveLeg;
+use crate::nav::outputs::{Ask, LegMemory, Outputs};
 use crate::nav::way_left::WayLeft;
 use crate::nav::{NavEvent, Reason};
 use crate::plan::{Amendment, Map, NoRouteReason, Request, Route, RouteSource};
@@ -19,6 +20,27 @@ const STRAY_DOUBTS: f64 = 4.0;
 const DETOUR_REACHES: f64 = 1.5;
 /// A learned obstacle this near had a part in what went wrong.
 const BY_LEARNED_M: f64 = 2.0;
+/// Known ground this near an estimate that is inside a wall is where the character really is.
+const NEAR_KNOWN_M: f64 = 2.0;
+
+/// What is given up when there is no route, the weakest assumption first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Concession {
+    Nothing,
+    Backtrack,
+    /// That the usual reach over unknown ground is enough.
+    ShortReach,
+    /// That a long obstacle goes on.
+    Extensions,
+    /// That the cells beside an obstacle, and those skipped, are part of it.
+    Neighbours,
+    /// That a way round an obstacle keeps to known ground.
+    KnownGround,
+    /// That a rack or a line that failed will fail again.
+    ZipFailures,
+    /// That what was touched is still there.
+    Obstacles,
+}
 
 /// How far the search for a route has got.
 #[derive(Clone, Debug, Default)]
@@ -41,11 +63,8 @@ pub(in crate::nav) struct Planning {
     pub backtrack_to: Option<Point>,
     /// Unseen ground that this one route is to lead to, as no known way leads to the goal beside it.
     lookout: Option<Point>,
-    /// Whether the obstacles met have once been forgotten, to see if they are still there.
-    has_rechecked: bool,
-    has_planned: bool,
-    /// Whether the first route has failed, and its reach is too short for another.
-    may_detour: bool,
+    /// The most that has been given up since the goal's first route, once there has been one.
+    conceded: Option<Concession>,
     /// Whether the obstacles that earlier trips learned are taken to be gone.
     ignores_learned: bool,
 }
@@ -65,7 +84,7 @@ impl Planning {
     pub fn advance(
         &mut self,
         cx: &mut Context,
-        legs: &mut Legs,
+        leg: &ActiveLeg,
         out: &mut Outputs,
         routes: &mut dyn RouteSource,
     ) -> Option<Ask> {
@@ -76,10 +95,10 @@ impl Planning {
         }
         // Each answer that is turned down gives up some assumption, so this ends.
         loop {
-            let start = legs.start(cx)?;
+            let start = start_of_route(cx, leg)?;
             if matches!(self.phase, PlanPhase::Unasked | PlanPhase::WalkUnasked(_)) {
                 cx.ground.unmark(start);
-                routes.request(self.request(start, cx, legs));
+                routes.request(self.request(start, cx, leg, &out.memory));
                 self.phase = match std::mem::take(&mut self.phase) {
                     PlanPhase::WalkUnasked(ride) => PlanPhase::WalkAsked(ride),
                     _ => PlanPhase::Asked,
@@ -88,47 +107,59 @@ impl Planning {
             let answer = routes.poll()?;
             let route = match (std::mem::take(&mut self.phase), answer) {
                 (PlanPhase::WalkAsked(ride), walk) => ride_or_walk(ride, walk.ok(), cx, out),
-                (_, Ok(ride)) if legs.is_on_foot() && ride.rides().count() > 0 => {
+                (_, Ok(ride)) if leg.is_on_foot() && ride.rides().count() > 0 => {
                     self.phase = PlanPhase::WalkUnasked(ride);
                     continue;
                 }
                 (_, Ok(route)) => route,
-                (_, Err(_)) if legs.is_on_foot() && may_be_misplaced(start, cx) => {
+                (_, Err(_)) if leg.is_on_foot() && may_be_misplaced(start, cx) => {
                     self.phase = PlanPhase::StartInDoubt;
                     return None;
                 }
-                (_, Err(_)) if self.assume_less(cx, legs, out.progress.setbacks) => continue,
+                (_, Err(_)) if self.concede(cx, out) => continue,
                 (_, Err(failure)) if self.look_further(failure.reason(), cx) => continue,
                 (_, Err(failure)) => {
-                    let reason = blame(failure.reason(), cx, legs);
+                    let reason = blame(failure.reason(), cx, leg, &out.memory);
                     out.events.push(NavEvent::NoRoute { failure });
                     return Some(Ask::Finish(reason));
                 }
             };
-            if let Some(ask) = self.accept(route, start, cx, legs, out) {
-                return Some(ask);
+            if let Some(course) = self.accept(route, start, cx, leg, out) {
+                out.events.push(NavEvent::planned(&course.route));
+                return Some(Ask::SetOut(course));
             }
         }
     }
 
-    pub fn request(&self, start: Point, cx: &Context, legs: &Legs) -> Request {
+    pub fn request(
+        &self,
+        start: Point,
+        cx: &Context,
+        leg: &ActiveLeg,
+        memory: &LegMemory,
+    ) -> Request {
         let goal = (self.backtrack_to.map(|known| cx.spot_of(known)))
             .or(self.lookout.map(|at| Spot::new(at, None)))
-            .unwrap_or(cx.goal_spot());
+            .unwrap_or(cx.goal);
         let mut request = Request::new(cx.spot_of(start), goal);
         request.start.y = request.start.y.or(cx.map.grid.floors().and(cx.pose.y));
         request.walk_only =
             self.backtrack_to.is_some() || matches!(self.phase, PlanPhase::WalkUnasked(_));
         request.ignores_learned = self.ignores_learned;
-        let reaches = if self.may_detour { DETOUR_REACHES } else { 1.0 };
+        let may_detour = self.conceded >= Some(Concession::ShortReach);
+        let reaches = if may_detour { DETOUR_REACHES } else { 1.0 };
         request.reach_m = Some(reaches * cx.config.planner.end_reach_m);
-        request.may_teleport = self.backtrack_to.is_none();
+        request.may_teleport = self.backtrack_to.is_none() && !memory.has_teleported;
         if self.backtrack_to.is_none() {
             request.via = self.way_left.from(start);
         }
-        for runner in legs.all() {
-            runner.constrain(cx, &mut request);
-        }
+        request.obstacles.extend(cx.ground.obstacles());
+        request.hazards.clone_from(&cx.ground.falls);
+        request.opened = cx.ground.opened().collect();
+        request.on_rack = leg.standing_on();
+        let zip = &memory.zip;
+        request.banned_links = zip.dead.iter().chain(&zip.wayward).copied().collect();
+        request.unboardable.clone_from(&zip.unboardable);
         request
     }
 
@@ -138,24 +169,18 @@ impl Planning {
         route: Route,
         start: Point,
         cx: &mut Context,
-        legs: &Legs,
+        leg: &ActiveLeg,
         out: &mut Outputs,
-    ) -> Option<Ask> {
-        let covers_goal = route.goal_snap_m > 0.0 && cx.ground.is_obstacle_at(cx.goal);
+    ) -> Option<Box<Course>> {
+        let covers_goal = route.goal_snap_m > 0.0 && cx.ground.is_obstacle_at(cx.goal.at);
         if covers_goal && cx.ground.forget(Evidence::Beside) {
             return None;
         }
         if crosses_learned_obstacle(&route, &cx.map) {
             self.doubt_learned(cx);
         }
-        out.events.push(NavEvent::Planned {
-            length_m: route.length_m,
-            eta_s: route.eta_s,
-            waypoints: route.waypoints.len(),
-            rides: route.rides().count(),
-            goal_snap_m: route.goal_snap_m,
-        });
-        if !std::mem::replace(&mut self.has_planned, true) {
+        if self.conceded.is_none() {
+            self.conceded = Some(Concession::Nothing);
             (out.summary.planned_m, out.summary.planned_s) = (route.length_m, route.eta_s);
         }
         let running_s = route.length_m / cx.config.movement.run_speed;
@@ -164,11 +189,11 @@ impl Planning {
         if cx.config.planner.end_reach_m > 0.0 {
             cx.ground.reach_along(&route);
         }
-        let seen = cx.estimator.position().filter(|_| legs.is_on_foot());
+        let seen = cx.estimator.position().filter(|_| leg.is_on_foot());
         let mut course = Course::new(route, seen.unwrap_or(start), cx);
         self.lookout = None;
         course.is_backtrack = self.backtrack_to.take().is_some();
-        Some(Ask::SetOut(Box::new(course)))
+        Some(Box::new(course))
     }
 
     /// Leaving the route beside a learned obstacle shows that it is not as it was learned.
@@ -197,22 +222,48 @@ impl Planning {
     }
 
     /// Gives up the weakest assumption that may be in the way; returns whether there was one.
-    fn assume_less(&mut self, cx: &mut Context, legs: &mut Legs, setbacks: u32) -> bool {
-        let had_reach = self.has_planned && cx.config.planner.end_reach_m > 0.0;
-        let ground = &mut cx.ground;
-        let had_obstacles = ground.has_obstacles();
+    fn concede(&mut self, cx: &mut Context, out: &mut Outputs) -> bool {
+        let (ground, config, conceded) = (&mut cx.ground, &cx.config, self.conceded);
+        let has_reach = conceded.is_some() && config.planner.end_reach_m > 0.0;
         // A touch or two may be a mistake, or something that has since moved; a long wall is neither.
-        let is_worth_rechecking = !self.has_rechecked && setbacks <= RECHECKED_SETBACKS;
-        let has_yielded = self.backtrack_to.take().is_some()
-            || had_reach && !std::mem::replace(&mut self.may_detour, true)
-            || ground.forget(Evidence::Extended)
-            || ground.forget(Evidence::Beside)
-            || ground.open_round_obstacles(cx.config.stuck.stray_m)
-            || legs.ride.memory.forgive()
-            || is_worth_rechecking && ground.forget(Evidence::Touched);
-        self.has_rechecked |= had_obstacles && !ground.has_obstacles();
-        has_yielded
+        let may_recheck =
+            conceded < Some(Concession::Obstacles) && out.progress.setbacks <= RECHECKED_SETBACKS;
+        let next = match () {
+            () if self.backtrack_to.take().is_some() => Concession::Backtrack,
+            () if has_reach && conceded < Some(Concession::ShortReach) => Concession::ShortReach,
+            () if ground.forget(Evidence::Extended) => Concession::Extensions,
+            () if ground.forget(Evidence::Beside) => Concession::Neighbours,
+            () if ground.open_round_obstacles(config.stuck.stray_m) => Concession::KnownGround,
+            () if out.memory.zip.forgive() => Concession::ZipFailures,
+            () if may_recheck && ground.forget(Evidence::Touched) => Concession::Obstacles,
+            () => return false,
+        };
+        self.conceded = conceded.map(|most| most.max(next));
+        true
     }
+}
+
+/// Where a route would begin.
+pub(in crate::nav) fn start_of_route(cx: &Context, leg: &ActiveLeg) -> Option<Point> {
+    if let Some(rack) = leg.standing_on() {
+        return Some(rack.ground());
+    }
+    let seen = cx.estimator.position()?;
+    // Its middle may be over a brink, or a wall, that is not of its floor.
+    if let Some(here) = cx
+        .ground
+        .here
+        .filter(|it| it.cell != cx.map.grid.cell_at(seen))
+    {
+        return Some(cx.map.grid.centre(here.cell));
+    }
+    let ahead = cx.outlook().rest;
+    if cx.ground.is_passable(ahead) && cx.ground.in_sight(seen, ahead) {
+        return Some(ahead);
+    }
+    // An estimate just inside a thin wall could be snapped to the far side of it.
+    let is_truer = |at: &Point| at.distance(seen) < NEAR_KNOWN_M && cx.ground.is_wall_at(seen);
+    Some(cx.ground.last_known.filter(is_truer).unwrap_or(seen))
 }
 
 /// The cheapest route need not be the quickest: the costs favour riding more than the clock does.
@@ -243,15 +294,14 @@ fn may_be_misplaced(start: Point, cx: &Context) -> bool {
 }
 
 /// Why a trip with no route fails: what happened on the way may be the real cause.
-fn blame(reason: NoRouteReason, cx: &Context, legs: &Legs) -> Reason {
+fn blame(reason: NoRouteReason, cx: &Context, leg: &ActiveLeg, memory: &LegMemory) -> Reason {
     let is_cut_off = matches!(
         reason,
         NoRouteReason::Unreachable | NoRouteReason::UnknownForbidden
     );
-    let ride = &legs.ride;
     match () {
         () if is_cut_off && cx.ground.has_obstacles() => Reason::WalledIn,
-        () if ride.memory.has_failed && (is_cut_off || ride.is_under_way()) => Reason::ZipFailed,
+        () if memory.zip.has_failed && (is_cut_off || !leg.is_on_foot()) => Reason::ZipFailed,
         () => reason.into(),
     }
 }

@@ -1,8 +1,9 @@
 //! Off the route: calibrate on known ground, going back to it first if need be.
 
-use crate::geo::{Point, Spot};
+use crate::geo::Spot;
 use crate::nav::calibration::Calibrator;
-use crate::nav::context::{Ask, Context, Outputs};
+use crate::nav::context::Context;
+use crate::nav::outputs::{Ask, Outputs};
 use crate::nav::{ReplanCause, SyncReason};
 
 /// Known ground further back than this is not worth going back to.
@@ -76,7 +77,6 @@ impl Replanning {
     pub fn advance(
         &mut self,
         cx: &Context,
-        last_known: Option<Point>,
         calibrator: &mut Calibrator,
         out: &mut Outputs,
     ) -> Option<Ask> {
@@ -86,7 +86,7 @@ impl Replanning {
                 return Some(Ask::GiveUp);
             }
             out.progress.keeps_best = !std::mem::take(&mut self.was_carried_off);
-            if let (Some(at), Some(known)) = (cx.estimator.position(), last_known)
+            if let (Some(at), Some(known)) = (cx.estimator.position(), cx.ground.last_known)
                 && !cx.ground.is_passable(at)
                 && at.distance(known) <= MAX_BACKTRACK_M
             {

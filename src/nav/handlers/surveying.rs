@@ -3,9 +3,10 @@
 use crate::geo::Point;
 use crate::grid::{Grid, Terrain};
 use crate::nav::Reason;
-use crate::nav::context::{Ask, Context};
+use crate::nav::context::Context;
 use crate::nav::course::Course;
 use crate::nav::floor_track::ToldHeight;
+use crate::nav::outputs::Ask;
 use crate::plan::{NoRoute, Request, Route, RouteSource};
 
 /// The character goes on while a new route is found, if this much of the old one is clear.
@@ -110,15 +111,15 @@ pub(in crate::nav) fn is_news(route: &Route, old_m: f64) -> bool {
 pub(in crate::nav) fn unseen_by_goal(cx: &Context) -> Option<Point> {
     let grid = &cx.map.grid;
     grid.floors().filter(|_| grid.is_growing())?;
-    let (goal, reach) = (grid.cell_at(cx.goal), -WAY_IN_CELLS..=WAY_IN_CELLS);
+    let (goal, reach) = (grid.cell_at(cx.goal.at), -WAY_IN_CELLS..=WAY_IN_CELLS);
     let row_of = |rows| (reach.clone()).map(move |cols| grid.centre(goal.offset(rows, cols)));
     let unseen = (reach.clone().flat_map(row_of)).filter(|&at| is_unseen(grid, at));
-    unseen.min_by(|a, b| a.distance(cx.goal).total_cmp(&b.distance(cx.goal)))
+    unseen.min_by(|a, b| a.distance(cx.goal.at).total_cmp(&b.distance(cx.goal.at)))
 }
 
 /// A route that stops short, or on another floor, may be bettered on a new map.
 fn ends_at_goal(route: &Route, cx: &Context) -> bool {
-    let (goal, nav) = (cx.goal_spot(), &cx.config.nav);
+    let (goal, nav) = (cx.goal, &cx.config.nav);
     let end = route.end();
     end.at.distance(goal.at) <= nav.goal_radius_m && goal.is_level_with(end.y, nav.goal_height_m)
 }

@@ -2,14 +2,15 @@
 
 use crate::geo::{Bearing, Point};
 use crate::nav::climbing::Climber;
-use crate::nav::context::{Ask, Context, Outputs};
+use crate::nav::context::Context;
 use crate::nav::course::Course;
 use crate::nav::driver::Way;
 use crate::nav::estimate::Contact;
-use crate::nav::ground::{Evidence, Ground, Stand};
+use crate::nav::ground::{Evidence, Foothold, Ground};
+use crate::nav::outputs::{Ask, Outputs};
 use crate::nav::progress::{Progress, is_by_known_obstacle};
 use crate::nav::recovery::{Recovery, Surroundings};
-use crate::nav::sweep::{Reach, Sweep, SweepEnd, contact_m};
+use crate::nav::sweep::{ObstacleSweep, Reach, SweepEnd, contact_m};
 use crate::nav::{NavEvent, Reason, ReplanCause};
 
 /// How far an obstacle is first followed each way. Each later pair of sweeps goes twice as far...
@@ -32,7 +33,7 @@ const EXTENSION_FACTOR: f64 = 4.0;
 #[derive(Clone, Debug)]
 enum Manoeuvre {
     Recovery(Recovery),
-    Sweep(Sweep),
+    Sweep(ObstacleSweep),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -141,7 +142,7 @@ impl Unsticking {
         cx: &mut Context,
         course: &Course,
         out: &mut Outputs,
-    ) -> Option<Sweep> {
+    ) -> Option<ObstacleSweep> {
         if !is_by_known_obstacle(cx) {
             (self.origin, self.long_sweeps, self.barred) = (None, 0, None);
         }
@@ -166,7 +167,7 @@ impl Unsticking {
             limit_m: FIRST_SWEEP_M * f64::from(1 << (self.long_sweeps / 2).min(MAX_DOUBLINGS)),
         };
         let onward = seen.bearing_to(line_at(ONWARD_M)).step();
-        let mut sweep = Sweep::new(seen, into, onward, reach, now_s, ground);
+        let mut sweep = ObstacleSweep::new(seen, into, onward, reach, now_s, ground);
         if let Some(barred) = self.barred {
             sweep.turn_from(barred);
         }
@@ -176,7 +177,7 @@ impl Unsticking {
     /// Puts what a sweep found on the map.
     fn map_obstacle(
         &mut self,
-        sweep: &Sweep,
+        sweep: &ObstacleSweep,
         end: SweepEnd,
         seen: Point,
         ground: &mut Ground,
@@ -213,10 +214,10 @@ impl Unsticking {
     }
 }
 
-fn obstacle_met(at: Point, stands: &[Stand]) -> NavEvent {
+fn obstacle_met(at: Point, footholds: &[Foothold]) -> NavEvent {
     NavEvent::ObstacleMet {
         at,
-        cells: stands.iter().map(|stand| stand.cell).collect(),
-        heights: stands.iter().filter_map(Stand::y).collect(),
+        cells: footholds.iter().map(|foothold| foothold.cell).collect(),
+        heights: footholds.iter().filter_map(Foothold::y).collect(),
     }
 }

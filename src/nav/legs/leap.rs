@@ -1,14 +1,15 @@
 //! A leg that is one jump or drop: line up with it, go over, and wait to come down.
 
-use super::Runner;
+use super::runner::Runner;
 use crate::geo::{Point, Point3};
 use crate::nav::brinks::stopping_m;
 use crate::nav::climbing::Climber;
-use crate::nav::context::{Ask, Context, Outputs};
+use crate::nav::context::Context;
 use crate::nav::course::Course;
 use crate::nav::estimate::Gait;
+use crate::nav::outputs::{Ask, Outputs};
 use crate::nav::{ReplanCause, State, Status};
-use crate::plan::{LeapKind, Leg, Request};
+use crate::plan::LeapKind;
 
 /// It begins with this much of the walk left.
 const RUN_UP_M: f64 = 0.8;
@@ -31,104 +32,86 @@ const GRAVITY: f64 = 12.0;
 /// A leap that is not made in this much trying cannot be.
 const PATIENCE_S: f64 = 6.0;
 
-#[derive(Clone, Copy, Debug)]
-struct Flight {
+#[derive(Clone, Debug)]
+pub(in crate::nav) struct Leap {
     kind: LeapKind,
     from: Point3,
     to: Point3,
     tried_s: f64,
     /// When the character was seen to be over the edge.
     over_s: Option<f64>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(in crate::nav) struct Leaper {
-    flight: Option<Flight>,
     climber: Climber,
 }
 
-impl Runner for Leaper {
-    fn advance(
-        &mut self,
-        _state: State,
-        cx: &Context,
-        _course: Option<&Course>,
-        out: &mut Outputs,
-    ) -> Option<Ask> {
-        let (flight, now_s) = (self.flight.as_mut()?, cx.clock.now_s);
-        if flight.is_over(cx) {
-            flight.over_s.get_or_insert(now_s);
+impl Runner for Leap {
+    fn state(&self, cx: &Context) -> Option<State> {
+        cx.hud.world.then_some(State::Walk)
+    }
+
+    fn advance(&mut self, cx: &Context, _: Option<&Course>, out: &mut Outputs) -> Option<Ask> {
+        let now_s = cx.clock.now_s;
+        if self.is_over(cx) {
+            self.over_s.get_or_insert(now_s);
         }
-        let has_fallen = flight
+        let has_fallen = self
             .over_s
-            .is_some_and(|over_s| now_s - over_s >= flight.fall_s());
-        if has_fallen || flight.has_landed(cx) {
-            return Some(Ask::LandOn(self.flight.take()?.to));
+            .is_some_and(|over_s| now_s - over_s >= self.fall_s());
+        if has_fallen || self.has_landed(cx) {
+            return Some(Ask::LandOn(self.to));
         }
-        if flight.over_s.is_some() {
+        if self.over_s.is_some() {
             return None;
         }
-        if flight.is_elsewhere(cx) {
-            self.flight = None;
-            return Some(Ask::PlanAgain(ReplanCause::OtherFloor));
+        if self.is_elsewhere(cx) {
+            return Some(Ask::EndLeg(Some(ReplanCause::OtherFloor)));
         }
-        flight.tried_s += cx.clock.elapsed_s;
-        if flight.tried_s > PATIENCE_S {
-            return Some(Ask::Shun(self.flight.take()?.to));
+        self.tried_s += cx.clock.elapsed_s;
+        if self.tried_s > PATIENCE_S {
+            return Some(Ask::AvoidLanding(self.to));
         }
-        let is_short = |seen| flight.past_m(seen) < -SHORT_M || cx.estimator.is_blocked();
+        let is_short = |seen| self.past_m(seen) < -SHORT_M || cx.estimator.is_blocked();
         let is_below = cx.estimator.position().is_some_and(is_short);
-        if flight.go(cx, out) && flight.kind == LeapKind::Jump && is_below {
+        if self.go(cx, out) && self.kind == LeapKind::Jump && is_below {
             out.driver.is_jumping = self.climber.press(true, now_s);
         }
         None
     }
 
-    fn constrain(&self, _cx: &Context, _request: &mut Request) {}
+    fn is_committed(&self) -> bool {
+        self.over_s.is_some()
+    }
 
-    fn show(&self, _cx: &Context, course: Option<&Course>, status: &mut Status) {
-        if let Some(first) = self.flight.and(course).and_then(Course::next_leg_waypoint) {
+    fn survives_new_map(&self, cx: &Context) -> bool {
+        cx.map.grid.is_growing() && !cx.ground.is_closed(self.to)
+    }
+
+    fn show(&self, course: Option<&Course>, status: &mut Status) {
+        if let Some(first) = course.and_then(Course::next_leg_waypoint) {
             status.next_waypoint = first + 1;
         }
     }
-
-    fn can_plan(&self) -> bool {
-        false
-    }
 }
 
-impl Leaper {
-    pub fn is_under_way(&self) -> bool {
-        self.flight.is_some()
-    }
-
-    /// Begins the leap that ends the walk, once that is all but over.
-    pub fn notice(&mut self, cx: &Context, course: &Course) {
-        if let Some(&Leg::Leap {
+impl Leap {
+    /// It begins once the walk is all but over.
+    pub fn if_due(
+        kind: LeapKind,
+        [from, to]: [Point3; 2],
+        cx: &Context,
+        course: &Course,
+    ) -> Option<Self> {
+        let is_due =
+            course.intent?.to_go_m <= RUN_UP_M && !course.follower.is_off_route(&cx.config.nav);
+        is_due.then(|| Self {
             kind,
-            ends: [from, to],
-        }) = course.next_leg()
-            && course.intent.is_some_and(|it| it.to_go_m <= RUN_UP_M)
-            && !course.follower.is_off_route(&cx.config.nav)
-            && self.flight.is_none()
-        {
-            self.climber = Climber::default();
-            self.flight = Some(Flight {
-                kind,
-                from,
-                to,
-                tried_s: 0.0,
-                over_s: None,
-            });
-        }
+            from,
+            to,
+            tried_s: 0.0,
+            over_s: None,
+            climber: Climber::default(),
+        })
     }
 
-    pub fn abandon(&mut self) {
-        self.flight = None;
-    }
-}
-
-impl Flight {
     fn way(&self) -> Point {
         (self.to.ground() - self.from.ground()).unit()
     }
@@ -192,7 +175,7 @@ impl Flight {
         let overrun_m = stopping_m(Gait::Run, cx.clock.tick_s + estimator.blind_s(), estimator);
         // A run would carry it past a goal on top of a crate or a wall, and down the other side.
         let has_room = cx.ground.run_to_brink_m(self.to, self.way(), overrun_m) >= overrun_m
-            && (cx.goal.distance(self.to.ground()) > overrun_m
+            && (cx.goal.at.distance(self.to.ground()) > overrun_m
                 || (cx.ground).is_plain_walk(self.to, self.to.ground() + self.way() * overrun_m));
         let gait = match has_room && self.from.y - self.to.y <= RUN_OFF_M {
             true => Gait::Run,

@@ -1,109 +1,117 @@
-//! The kinds of leg that a route has, each run through one interface.
+//! The one leg that is under way. Each kind but the walk is a file here.
 
 mod leap;
 mod ride;
+mod runner;
 mod teleport;
-mod walk;
 
-use leap::Leaper;
-use ride::Rider;
-use teleport::Teleporter;
-use walk::Walker;
+use std::ops::{Deref, DerefMut};
 
-use super::context::{Ask, Context, Outputs};
+use leap::Leap;
+use ride::RideLeg;
+use runner::Runner;
+use teleport::TeleportWait;
+
+use super::context::Context;
 use super::course::Course;
-use super::{State, Status, Trip};
-use crate::geo::Point;
-use crate::plan::Request;
+use super::outputs::{Ask, LegMemory, Outputs};
+use super::zip::rack_underfoot;
+use crate::plan::Leg;
 
-/// Runs one kind of [`Leg`](crate::plan::Leg), and remembers what the trip has learnt of that kind.
-///
-/// The defaults suit a leg that can be left at any moment.
-pub(super) trait Runner {
-    /// Does one tick of the leg, in `state`, which is one of this kind's own.
-    fn advance(
+/// It is used as the [`Runner`] that it holds.
+#[derive(Clone, Debug)]
+pub(super) enum ActiveLeg {
+    Walk(Walk),
+    Leap(Leap),
+    Ride(RideLeg),
+    Teleport(TeleportWait),
+}
+
+/// A walk has no state of its own: it is the course that is followed.
+#[derive(Clone, Debug)]
+pub(super) struct Walk;
+
+impl Runner for Walk {}
+
+impl ActiveLeg {
+    pub const WALK: Self = Self::Walk(Walk);
+
+    /// Changes to the leg that ends the walk of `course`, if its moment has come.
+    pub fn begin_if_due(
         &mut self,
-        state: State,
         cx: &Context,
-        course: Option<&Course>,
+        course: &Course,
+        is_unsticking: bool,
         out: &mut Outputs,
-    ) -> Option<Ask>;
+    ) {
+        let due = course.next_leg().and_then(|next| match next {
+            Leg::Leap { kind, ends } if !is_unsticking => {
+                Leap::if_due(*kind, *ends, cx, course).map(Self::Leap)
+            }
+            Leg::Ride { racks } => RideLeg::if_due(racks[0], cx, course).map(Self::Ride),
+            Leg::Teleport(to) => Some(Self::Teleport(TeleportWait::new(to, cx, course, out))),
+            Leg::Leap { .. } | Leg::Walk(_) => None,
+        });
+        if let Some(leg) = due {
+            *self = leg;
+        }
+    }
 
-    /// Tells the planner what to avoid.
-    fn constrain(&self, cx: &Context, request: &mut Request);
-
-    /// Fills in where the character is and what is left, over what earlier kinds have said.
-    fn show(&self, cx: &Context, course: Option<&Course>, status: &mut Status);
-
-    fn needs_heading(&self, _cx: &Context) -> bool {
-        true
+    pub fn is_walk(&self) -> bool {
+        matches!(self, Self::Walk(_))
     }
 
     /// Whether a new route could begin now.
-    fn can_plan(&self) -> bool {
-        true
+    pub fn can_plan(&self) -> bool {
+        self.is_walk() || self.standing_on().is_some()
     }
 
-    /// The goal has changed; returns false if the leg must first get to a place to stop.
-    fn break_off(&mut self) -> bool {
-        true
+    /// The character is not where its own feet were taking it, so it has to walk up again.
+    pub fn lose_footing(&mut self) {
+        if self.is_on_foot() {
+            *self = Self::WALK;
+        }
+    }
+
+    /// A trip can begin on a rack, and the player can get on or off one during a pause.
+    pub fn notice_rack(&mut self, cx: &Context, memory: &mut LegMemory) -> Option<Ask> {
+        let is_lost = cx.pose.trusted_position().is_none();
+        memory.carried_to = self.position(cx).or(memory.carried_to.filter(|_| is_lost));
+        if !self.is_on_foot() || cx.hud.world {
+            memory.on_rack_since_s = None;
+            return (self.standing_on().is_some() && cx.hud.world).then_some(Ask::EndLeg(None));
+        }
+        // The hint is missed in some frames, which do not end the wait.
+        cx.hud.is_on_rack().then_some(())?;
+        let since_s = *memory.on_rack_since_s.get_or_insert(cx.clock.now_s);
+        *self = Self::Ride(RideLeg::Standing(rack_underfoot(
+            cx,
+            cx.clock.now_s - since_s,
+        )?));
+        Some(Ask::DropCourse)
     }
 }
 
-/// A runner for each kind. The character is walking unless another kind is under way.
-pub(super) struct Legs {
-    pub walk: Walker,
-    pub leap: Leaper,
-    pub ride: Rider,
-    pub teleport: Teleporter,
+impl Deref for ActiveLeg {
+    type Target = dyn Runner;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Walk(it) => it,
+            Self::Leap(it) => it,
+            Self::Ride(it) => it,
+            Self::Teleport(it) => it,
+        }
+    }
 }
 
-impl Legs {
-    pub fn new(trip: Trip) -> Self {
-        Self {
-            walk: Walker::default(),
-            leap: Leaper::default(),
-            ride: Rider::new(trip),
-            teleport: Teleporter::default(),
+impl DerefMut for ActiveLeg {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        match self {
+            Self::Walk(it) => it,
+            Self::Leap(it) => it,
+            Self::Ride(it) => it,
+            Self::Teleport(it) => it,
         }
-    }
-
-    pub fn all(&self) -> [&dyn Runner; 4] {
-        [&self.walk, &self.leap, &self.ride, &self.teleport]
-    }
-
-    pub fn is_on_foot(&self) -> bool {
-        !self.ride.is_under_way() && !self.teleport.is_under_way()
-    }
-
-    pub fn current(&self) -> &dyn Runner {
-        match () {
-            () if self.teleport.is_under_way() => &self.teleport,
-            () if self.ride.is_under_way() => &self.ride,
-            () if self.leap.is_under_way() => &self.leap,
-            () => &self.walk,
-        }
-    }
-
-    pub fn current_mut(&mut self) -> &mut dyn Runner {
-        match () {
-            () if self.teleport.is_under_way() => &mut self.teleport,
-            () if self.ride.is_under_way() => &mut self.ride,
-            () if self.leap.is_under_way() => &mut self.leap,
-            () => &mut self.walk,
-        }
-    }
-
-    /// Where a new route would begin.
-    pub fn start(&self, cx: &Context) -> Option<Point> {
-        let rack = self.ride.standing_on();
-        rack.map(|it| it.ground()).or_else(|| self.walk.start(cx))
-    }
-
-    /// Places on one map say nothing of the next.
-    pub fn leave_map(&mut self) {
-        self.walk.last_known = None;
-        self.leap.abandon();
-        self.ride.abandon();
     }
 }

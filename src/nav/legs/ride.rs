@@ -1,14 +1,13 @@
 //! A leg on zip lines: the hand-overs between walking, boarding, riding and getting down.
 
-use super::Runner;
-use crate::geo::{Point, Point3};
-use crate::nav::context::{Ask, Context, Outputs};
+use super::runner::Runner;
+use crate::geo::{Point, Point3, Spot};
+use crate::nav::context::Context;
 use crate::nav::course::Course;
-use crate::nav::zip::{
-    Boarder, Dismounter, Ride, RideEnd, ZipMemory, is_beside, rack_underfoot, way_down,
-};
-use crate::nav::{Boarding, NavEvent, Reason, ReplanCause, State, Status, Trip, ZipPhase};
-use crate::plan::{Leg, Request};
+use crate::nav::outputs::{Ask, Outputs};
+use crate::nav::zip::{Boarder, Dismounter, Ride, RideEnd, is_beside, way_down};
+use crate::nav::{Boarding, NavEvent, Reason, ReplanCause, State, Status, ZipPhase};
+use crate::plan::Leg;
 
 /// With a long delay, waiting to see the character at the rack would carry it past, so the
 /// approach also begins when it would slide to within this share of `ride.approach_m`.
@@ -22,10 +21,8 @@ const SHORTEST_HOP_M: f64 = 0.1;
 const SHORTEST_REST_M: f64 = 1.0;
 
 /// What the character is doing with a zip line.
-#[derive(Clone, Debug, Default)]
-enum RidePhase {
-    #[default]
-    Off,
+#[derive(Clone, Debug)]
+pub(in crate::nav) enum RideLeg {
     Boarding(Boarder),
     /// On this rack, waiting for a route from it.
     Standing(Point3),
@@ -33,58 +30,114 @@ enum RidePhase {
     Dismounting(Dismounter),
 }
 
-#[derive(Clone, Debug)]
-pub(in crate::nav) struct Rider {
-    phase: RidePhase,
-    pub memory: ZipMemory,
-    /// Since when the character has stood on a rack that is not yet identified.
-    on_rack_since_s: Option<f64>,
-    /// Where a line left the character, until the locator has found it again.
-    carried_to: Option<Point>,
-}
+impl Runner for RideLeg {
+    fn state(&self, _cx: &Context) -> Option<State> {
+        Some(match self {
+            Self::Boarding(_) => State::ZipLineApproach,
+            _ => State::ZipLine,
+        })
+    }
 
-impl Runner for Rider {
-    fn advance(
-        &mut self,
-        state: State,
-        cx: &Context,
-        course: Option<&Course>,
-        out: &mut Outputs,
-    ) -> Option<Ask> {
-        if state == State::ZipLineApproach {
-            let ask = self.board(cx, course, out);
-            if self.standing_on().is_none() || course.is_none() {
-                return ask;
+    fn advance(&mut self, cx: &Context, course: Option<&Course>, out: &mut Outputs) -> Option<Ask> {
+        if let Self::Boarding(boarder) = self {
+            let rack = boarder.rack;
+            match board(boarder, cx, course, out)? {
+                Boarding::Boarded => *self = Self::Standing(rack),
+                _ => return Some(give_up_on_rack(rack, out)),
             }
+            course?;
         }
-        if out.progress.is_out_of_time(cx) {
-            return Some(Ask::Finish(Reason::TimeLimit));
+        match self {
+            _ if out.progress.is_out_of_time(cx) => Some(Ask::Finish(Reason::TimeLimit)),
+            Self::Standing(rack) => {
+                *self = leave_rack(*rack, cx, course);
+                None
+            }
+            Self::Dismounting(dismounter) => dismounter.advance(cx, &mut out.driver),
+            Self::Riding(_) | Self::Boarding(_) => self.ride(cx, out),
         }
-        match std::mem::take(&mut self.phase) {
-            RidePhase::Standing(rack) => self.phase = leave_rack(rack, cx, course),
-            RidePhase::Riding(ride) => return self.ride(ride, cx, out),
-            RidePhase::Dismounting(dismounter) => return self.dismount(dismounter, cx, out),
-            other => self.phase = other,
-        }
-        None
     }
 
-    fn constrain(&self, _cx: &Context, request: &mut Request) {
-        let memory = &self.memory;
-        request.banned_links = memory.dead.iter().chain(&memory.wayward).copied().collect();
-        request.unboardable.clone_from(&memory.unboardable);
-        request.on_rack = self.standing_on();
+    fn is_on_foot(&self) -> bool {
+        false
     }
 
-    fn show(&self, cx: &Context, course: Option<&Course>, status: &mut Status) {
-        status.position = self.aloft(cx).or(self.carried_to).or(status.position);
+    fn needs_heading(&self, cx: &Context) -> bool {
+        match self {
+            Self::Boarding(boarder) => !boarder.is_committed(),
+            Self::Riding(ride) => ride.needs_heading() && cx.hud.on_rack,
+            Self::Standing(_) | Self::Dismounting(_) => false,
+        }
+    }
+
+    /// A ride explains why there is no pose: it hides the minimap, and every cue.
+    fn skips_gates(&self, cx: &Context, has_pose: bool) -> bool {
+        let is_blank = !has_pose && !cx.hud.world && !cx.hud.on_rack;
+        is_blank && matches!(self, Self::Riding(ride) if ride.may_be_moving(cx))
+    }
+
+    /// A try at boarding may have opened a menu, which hides the minimap.
+    fn wait_for_pose(&mut self, cx: &Context, out: &mut Outputs) {
+        if let Self::Boarding(boarder) = self
+            && boarder.close_menu(cx, &mut out.driver)
+        {
+            out.events.push(NavEvent::ClosingMenu);
+        }
+    }
+
+    fn is_committed(&self) -> bool {
+        !matches!(self, Self::Boarding(boarder) if !boarder.is_committed())
+    }
+
+    fn break_off(&mut self) -> bool {
+        let Self::Riding(ride) = self else {
+            return true;
+        };
+        ride.cut_short();
+        false
+    }
+
+    fn survives_new_map(&self, cx: &Context) -> bool {
+        let is_open = |&rack: &Point3| !cx.ground.is_closed(cx.map.grid.rack_foot(rack));
+        match self {
+            Self::Boarding(_) => cx.map.grid.is_growing(),
+            Self::Standing(_) => false,
+            Self::Riding(ride) => ride.racks().last().is_some_and(is_open),
+            Self::Dismounting(_) => true,
+        }
+    }
+
+    fn standing_on(&self) -> Option<Point3> {
+        match *self {
+            Self::Standing(rack) => Some(rack),
+            _ => None,
+        }
+    }
+
+    /// The locator cannot follow a ride, so this is where it should have got to.
+    fn position(&self, cx: &Context) -> Option<Point> {
+        let Self::Riding(ride) = self else {
+            return self.rack().map(Point3::ground);
+        };
+        let (from, to) = (ride.racks()[0], ride.racks()[1]);
+        let ridden_m = ride.riding_s(cx.clock.now_s) * cx.config.movement.zip_speed;
+        let share = (ridden_m / from.distance(to).max(SHORTEST_HOP_M)).min(1.0);
+        Some(from.ground().lerp(to.ground(), share))
+    }
+
+    fn floor(&self, cx: &Context) -> Option<Spot> {
+        let rack = self.rack()?;
+        let foot = cx.map.grid.rack_foot(rack);
+        Some(Spot::new(foot.at, foot.y.or(Some(rack.y))))
+    }
+
+    fn show(&self, course: Option<&Course>, status: &mut Status) {
         // How many of the chain's racks are not behind, once the first has been left.
-        let (phase, racks_left) = match &self.phase {
-            RidePhase::Off => return,
-            RidePhase::Boarding(boarder) => return status.zip_phase = Some(boarder.phase()),
-            RidePhase::Standing(_) => (ZipPhase::Aiming, None),
-            RidePhase::Dismounting(..) => (ZipPhase::Dismounting, Some(1)),
-            RidePhase::Riding(ride) => (ride.phase(), Some(ride.racks().len())),
+        let (phase, racks_left) = match self {
+            Self::Boarding(boarder) => return status.zip_phase = Some(boarder.phase()),
+            Self::Standing(_) => (ZipPhase::Aiming, None),
+            Self::Dismounting(..) => (ZipPhase::Dismounting, Some(1)),
+            Self::Riding(ride) => (ride.phase(), Some(ride.racks().len())),
         };
         status.zip_phase = Some(phase);
         let Some((course, at)) = course.zip(status.position) else {
@@ -102,180 +155,54 @@ impl Runner for Rider {
         status.remaining_m = course.beyond_m * share;
         status.remaining_s = course.beyond_s * share;
     }
-
-    fn needs_heading(&self, cx: &Context) -> bool {
-        match &self.phase {
-            RidePhase::Boarding(boarder) => !boarder.is_committed(),
-            RidePhase::Riding(ride) => ride.needs_heading() && cx.hud.on_rack,
-            RidePhase::Off | RidePhase::Standing(_) | RidePhase::Dismounting(..) => false,
-        }
-    }
-
-    fn can_plan(&self) -> bool {
-        self.standing_on().is_some()
-    }
-
-    fn break_off(&mut self) -> bool {
-        match &mut self.phase {
-            RidePhase::Riding(ride) => ride.cut_short(),
-            RidePhase::Boarding(boarder) if !boarder.is_committed() => self.abandon(),
-            _ => {}
-        }
-        !matches!(self.phase, RidePhase::Riding(_))
-    }
 }
 
-impl Rider {
-    pub fn new(trip: Trip) -> Self {
-        Self {
-            phase: RidePhase::Off,
-            memory: ZipMemory::new(trip.banned_links, trip.learned.pitch_scale),
-            on_rack_since_s: None,
-            carried_to: None,
-        }
+impl RideLeg {
+    /// Boarding begins once it is time to slow down for `rack`.
+    pub fn if_due(rack: Point3, cx: &Context, course: &Course) -> Option<Self> {
+        let approach_m = cx.config.ride.approach_m;
+        let on_line_m = course.follower.line().length_m() - course.lead_m;
+        let left_m = course.intent?.to_go_m.max(on_line_m);
+        let distance_m = |at: Point| at.distance(rack.ground());
+        let is_near = left_m <= approach_m
+            && (distance_m(cx.estimator.position()?) <= approach_m
+                || distance_m(cx.outlook().rest) <= SLIDE_SHARE * approach_m);
+        (is_near || left_m <= WALK_OVER_M)
+            .then(|| Self::Boarding(Boarder::new(rack, cx.clock.now_s)))
     }
 
-    pub fn is_under_way(&self) -> bool {
-        !matches!(self.phase, RidePhase::Off)
-    }
-
-    /// Whether a ride explains why there is no pose: it hides the minimap, and every cue.
-    pub fn is_in_flight(&self, cx: &Context) -> bool {
-        let is_blank = !cx.hud.world && !cx.hud.on_rack;
-        is_blank && matches!(&self.phase, RidePhase::Riding(ride) if ride.may_be_moving(cx))
-    }
-
-    pub fn abandon(&mut self) {
-        (self.phase, self.carried_to) = (RidePhase::Off, None);
-    }
-
-    /// The locator cannot follow a ride, so this is where it should have got to.
-    fn aloft(&self, cx: &Context) -> Option<Point> {
-        match &self.phase {
-            RidePhase::Off | RidePhase::Boarding(_) => None,
-            RidePhase::Standing(rack) => Some(rack.ground()),
-            RidePhase::Dismounting(dismounter) => Some(dismounter.rack.ground()),
-            RidePhase::Riding(ride) => {
-                let (from, to) = (ride.racks()[0], ride.racks()[1]);
-                let ridden_m = ride.riding_s(cx.clock.now_s) * cx.config.movement.zip_speed;
-                let share = (ridden_m / from.distance(to).max(SHORTEST_HOP_M)).min(1.0);
-                Some(from.ground().lerp(to.ground(), share))
-            }
-        }
-    }
-
-    /// The rack that the character stands on or is getting down from.
-    pub fn rack(&self) -> Option<Point3> {
-        match &self.phase {
-            RidePhase::Dismounting(dismounter) => Some(dismounter.rack),
-            RidePhase::Riding(ride) => Some(ride.racks()[0]),
+    /// The rack that the character last stood on.
+    fn rack(&self) -> Option<Point3> {
+        match self {
+            Self::Dismounting(dismounter) => Some(dismounter.rack),
+            Self::Riding(ride) => Some(ride.racks()[0]),
             _ => self.standing_on(),
         }
     }
 
-    pub fn standing_on(&self) -> Option<Point3> {
-        match self.phase {
-            RidePhase::Standing(rack) => Some(rack),
-            _ => None,
-        }
-    }
-
-    pub fn is_boarding(&self, cx: &Context, course: Option<&Course>) -> bool {
-        match self.phase {
-            RidePhase::Boarding(_) => true,
-            RidePhase::Off => cx.hud.world && course.and_then(|it| rack_in_reach(cx, it)).is_some(),
-            _ => false,
-        }
-    }
-
-    /// A trip can begin on a rack, and the player can get on or off one during a pause.
-    pub fn notice_rack(&mut self, cx: &Context) -> Option<Ask> {
-        let is_lost = cx.pose.trusted_position().is_none();
-        self.carried_to = self.aloft(cx).or(self.carried_to.filter(|_| is_lost));
-        self.phase = match self.phase {
-            RidePhase::Off if cx.hud.is_on_rack() => {
-                let since_s = *self.on_rack_since_s.get_or_insert(cx.clock.now_s);
-                RidePhase::Standing(rack_underfoot(cx, cx.clock.now_s - since_s)?)
-            }
-            // The hint is missed in some frames.
-            RidePhase::Off if !cx.hud.world => return None,
-            RidePhase::Standing(_) if cx.hud.world => RidePhase::Off,
-            _ => {
-                self.on_rack_since_s = None;
-                return None;
-            }
+    fn ride(&mut self, cx: &Context, out: &mut Outputs) -> Option<Ask> {
+        let Self::Riding(ride) = self else {
+            return None;
         };
-        Some(Ask::DropCourse)
-    }
-
-    /// Closes a menu that a try at boarding has opened. It hides the minimap, so there is no pose.
-    pub fn close_menu(&mut self, cx: &Context, out: &mut Outputs) {
-        if let RidePhase::Boarding(boarder) = &mut self.phase
-            && boarder.close_menu(cx, &mut out.driver)
-        {
-            out.events.push(NavEvent::ClosingMenu);
-        }
-    }
-
-    fn board(&mut self, cx: &Context, course: Option<&Course>, out: &mut Outputs) -> Option<Ask> {
-        let mut boarder = match std::mem::take(&mut self.phase) {
-            RidePhase::Boarding(boarder) => boarder,
-            _ => Boarder::new(rack_in_reach(cx, course?)?, cx.clock.now_s),
-        };
-        let (rack, retry) = (boarder.rack, boarder.is_retry);
-        let is_hidden = |at: Point| !cx.ground.in_sight(at, rack.ground());
-        let route = course.and_then(|course| course.intent).filter(|intent| {
-            intent.to_go_m > WALK_OVER_M && cx.estimator.position().is_some_and(is_hidden)
-        });
-        let result = boarder.advance(cx, route.map(|it| it.bearing), &mut out.driver);
-        if let Some(result) = result {
-            out.events.push(NavEvent::Boarding {
-                rack,
-                result,
-                retry,
-            });
-        }
-        self.phase = match result {
-            None => RidePhase::Boarding(boarder),
-            Some(Boarding::Boarded) => RidePhase::Standing(rack),
-            Some(Boarding::NotBoarded) if !retry => {
-                boarder.retry(cx.clock.now_s);
-                RidePhase::Boarding(boarder)
-            }
-            Some(_) => return Some(self.give_up_on_rack(rack, out)),
-        };
-        None
-    }
-
-    fn give_up_on_rack(&mut self, rack: Point3, out: &mut Outputs) -> Ask {
-        out.driver.set_walking(false);
-        self.memory.unboardable.push(rack);
-        self.memory.has_failed = true;
-        out.events.push(NavEvent::RackGivenUp { rack });
-        plan_round_failure(out)
-    }
-
-    fn ride(&mut self, mut ride: Ride, cx: &Context, out: &mut Outputs) -> Option<Ask> {
         let (from, had_moved) = (ride.racks()[0], ride.has_moved());
-        let end = ride.advance(cx, &mut self.memory, &mut out.driver, &mut out.events);
+        let end = ride.advance(cx, &mut out.memory.zip, &mut out.driver, &mut out.events);
         out.summary.rides += u32::from(ride.has_moved() && !had_moved);
-        let stands_at = match end {
+        let last_rack = match end {
             Some(RideEnd::Arrived(rack) | RideEnd::Stranded(rack)) => rack,
             _ => ride.racks()[0],
         };
-        out.summary.distance_m += from.distance(stands_at);
-        let Some(end) = end else {
-            self.phase = RidePhase::Riding(ride);
-            return None;
-        };
-        Some(match end {
+        out.summary.distance_m += from.distance(last_rack);
+        Some(match end? {
             RideEnd::Arrived(rack) => {
-                let dismounter = Dismounter::new(rack, ride.way_down, cx.clock.now_s);
-                return self.dismount(dismounter, cx, out);
+                let mut dismounter = Dismounter::new(rack, ride.way_down, cx.clock.now_s);
+                let ask = dismounter.advance(cx, &mut out.driver);
+                *self = Self::Dismounting(dismounter);
+                ask?
             }
             RideEnd::Stranded(rack) => {
-                self.phase = RidePhase::Standing(rack);
-                plan_round_failure(out)
+                *self = Self::Standing(rack);
+                out.progress.setbacks += FAILURE_SETBACKS;
+                Ask::PlanAgain(ReplanCause::ZipLine)
             }
             RideEnd::Grounded if !ride.has_moved() => {
                 // The boarding was believed, but the character never left the ground.
@@ -284,20 +211,50 @@ impl Rider {
                     result: Boarding::NotBoarded,
                     retry: false,
                 });
-                self.give_up_on_rack(from, out)
+                give_up_on_rack(from, out)
             }
-            RideEnd::Grounded => plan_round_failure(out),
+            RideEnd::Grounded => fail_on_foot(out),
             RideEnd::Lost => Ask::Finish(Reason::ZipFailed),
         })
     }
+}
 
-    fn dismount(&mut self, mut it: Dismounter, cx: &Context, out: &mut Outputs) -> Option<Ask> {
-        let ask = it.advance(cx, &mut out.driver);
-        if !matches!(ask, Some(Ask::Land | Ask::Finish(_))) {
-            self.phase = RidePhase::Dismounting(it);
-        }
-        ask
+/// Does one tick of boarding; returns how that ended, unless it is to be tried again.
+fn board(
+    boarder: &mut Boarder,
+    cx: &Context,
+    course: Option<&Course>,
+    out: &mut Outputs,
+) -> Option<Boarding> {
+    let (rack, retry) = (boarder.rack, boarder.is_retry);
+    let is_hidden = |at: Point| !cx.ground.in_sight(at, rack.ground());
+    let route = course.and_then(|course| course.intent).filter(|intent| {
+        intent.to_go_m > WALK_OVER_M && cx.estimator.position().is_some_and(is_hidden)
+    });
+    let result = boarder.advance(cx, route.map(|it| it.bearing), &mut out.driver)?;
+    out.events.push(NavEvent::Boarding {
+        rack,
+        result,
+        retry,
+    });
+    if result == Boarding::NotBoarded && !retry {
+        boarder.retry(cx.clock.now_s);
+        return None;
     }
+    Some(result)
+}
+
+fn give_up_on_rack(rack: Point3, out: &mut Outputs) -> Ask {
+    out.driver.set_walking(false);
+    out.memory.zip.unboardable.push(rack);
+    out.memory.zip.has_failed = true;
+    out.events.push(NavEvent::RackGivenUp { rack });
+    fail_on_foot(out)
+}
+
+fn fail_on_foot(out: &mut Outputs) -> Ask {
+    out.progress.setbacks += FAILURE_SETBACKS;
+    Ask::EndLeg(Some(ReplanCause::ZipLine))
 }
 
 /// The racks of the ride at the end of the walk.
@@ -308,20 +265,8 @@ fn chain(course: &Course) -> Option<&[Point3]> {
     }
 }
 
-/// The rack to board, once it is time to slow down for it.
-fn rack_in_reach(cx: &Context, course: &Course) -> Option<Point3> {
-    let (rack, approach_m) = (chain(course)?[0], cx.config.ride.approach_m);
-    let on_line_m = course.follower.line().length_m() - course.lead_m;
-    let left_m = course.intent?.to_go_m.max(on_line_m);
-    let distance_m = |at: Point| at.distance(rack.ground());
-    let is_near = left_m <= approach_m
-        && (distance_m(cx.estimator.position()?) <= approach_m
-            || distance_m(cx.outlook().rest) <= SLIDE_SHARE * approach_m);
-    (is_near || left_m <= WALK_OVER_M).then_some(rack)
-}
-
 /// Rides on if the route does so from this rack, and otherwise gets down.
-fn leave_rack(rack: Point3, cx: &Context, course: Option<&Course>) -> RidePhase {
+fn leave_rack(rack: Point3, cx: &Context, course: Option<&Course>) -> RideLeg {
     // The planner may have taken an unlisted place for the rack beside it.
     let is_taken_for = |first: Point3| {
         cx.map.racks.iter().all(|it| it.position != rack)
@@ -333,16 +278,11 @@ fn leave_rack(rack: Point3, cx: &Context, course: Option<&Course>) -> RidePhase 
     match course.and_then(|course| chain(course).zip(course.next_leg_waypoint())) {
         Some((chain, board_at)) if chain[0] == rack || is_taken_for(chain[0]) => {
             let way = way_down(chain[chain.len() - 1], &waypoints[board_at + 1..], cx);
-            RidePhase::Riding(Ride::new(chain.to_vec(), way, cx.clock.now_s))
+            RideLeg::Riding(Ride::new(chain.to_vec(), way, cx.clock.now_s))
         }
         _ => {
             let way = way_down(rack, waypoints, cx);
-            RidePhase::Dismounting(Dismounter::new(rack, way, cx.clock.now_s))
+            RideLeg::Dismounting(Dismounter::new(rack, way, cx.clock.now_s))
         }
     }
-}
-
-fn plan_round_failure(out: &mut Outputs) -> Ask {
-    out.progress.setbacks += FAILURE_SETBACKS;
-    Ask::PlanAgain(ReplanCause::ZipLine)
 }

@@ -2,14 +2,14 @@
 
 use super::Navigator;
 use crate::geo::{Point, Spot};
-use crate::nav::context::Ask;
 use crate::nav::floor_track::FloorTrack;
 use crate::nav::ground::{Evidence, Ground};
-use crate::nav::handlers::{Arriving, NarrowStop, Planning, surveying};
-use crate::nav::legs::Runner;
+use crate::nav::handlers::{Arriving, NarrowStop, Planning, start_of_route, surveying};
+use crate::nav::legs::ActiveLeg;
+use crate::nav::outputs::Ask;
 use crate::nav::progress::is_by_known_obstacle;
 use crate::nav::{NavEvent, Reason, ReplanCause, State, brinks};
-use crate::plan::{Leg, Map, RouteSource};
+use crate::plan::{Map, RouteSource};
 
 impl Navigator {
     pub(super) fn grant(&mut self, ask: Option<Ask>) {
@@ -27,9 +27,9 @@ impl Navigator {
                 self.shown_route = Some(course.route.clone());
                 if self.cx.config.nav.plan_only {
                     self.finish(Reason::PlanOnly);
-                } else if let Some(Leg::Teleport(to)) = course.next_leg() {
-                    let from = course.route.waypoints[0].at;
-                    self.legs.teleport.begin(to, from, &self.cx, &mut self.out);
+                } else {
+                    // A leg with no walk before it begins at once, even from a rack.
+                    (self.leg).begin_if_due(&self.cx, &course, false, &mut self.out);
                 }
                 self.course = Some(*course);
             }
@@ -37,22 +37,27 @@ impl Navigator {
             Ask::PlanAgain(cause) => self.plan_again(cause),
             Ask::Backtrack(from, to) => self.backtrack(from, to),
             Ask::Place(at, doubt_m) => self.cx.estimator.place(at, doubt_m),
+            Ask::EndLeg(cause) => {
+                self.leg = ActiveLeg::WALK;
+                self.grant(Some(cause.map_or(Ask::DropCourse, Ask::PlanAgain)));
+            }
             Ask::Land => {
-                self.legs.walk.last_known = None;
-                self.drop_course();
+                self.cx.ground.last_known = None;
+                self.grant(Some(Ask::EndLeg(None)));
             }
             Ask::LandOn(at) => {
                 self.cx.ground.place(at.into());
                 self.grant(Some(Ask::Land));
             }
             Ask::Reappear(y, astray) => {
+                self.leg = ActiveLeg::WALK;
                 (self.cx.ground.here, self.floor_track) = (None, FloorTrack::new(y));
                 self.watch_floor(true);
                 self.lose_bearings();
-                self.grant(Some(Ask::Land));
-                self.grant(astray.map(Ask::PlanAgain));
+                self.cx.ground.last_known = None;
+                self.grant(Some(Ask::EndLeg(astray)));
             }
-            Ask::Shun(at) => {
+            Ask::AvoidLanding(at) => {
                 self.cx.ground.mark(at, at.ground(), Evidence::Touched);
                 self.out.progress.setbacks += 1;
                 self.plan_again(ReplanCause::Obstacle);
@@ -73,7 +78,7 @@ impl Navigator {
             self.cx.map = map;
             self.floor_track = FloorTrack::default();
             self.cx.estimator.forget_position();
-            self.legs.leave_map();
+            (self.leg, self.out.memory.carried_to) = (ActiveLeg::WALK, None);
             self.lose_bearings();
             self.plan_again(ReplanCause::MapChanged);
         }
@@ -81,43 +86,41 @@ impl Navigator {
             return self.surveying.wait(&self.cx);
         }
         let (cx, out) = (&mut self.cx, &mut self.out);
-        self.planning.advance(cx, &mut self.legs, out, routes)
+        self.planning.advance(cx, &self.leg, out, routes)
     }
 
     /// Brings the place on the line, the progress and the steering up to date.
     pub(super) fn follow(&mut self) {
         if let Some(course) = &self.course {
-            let is_on_next_leg = !self.legs.is_on_foot() || self.legs.leap.is_under_way();
-            self.planning.way_left.follow(course, is_on_next_leg);
+            self.planning.way_left.follow(course, !self.leg.is_walk());
         }
-        let (cx, out, walk) = (&mut self.cx, &mut self.out, &mut self.legs.walk);
+        let (cx, out, walking) = (&mut self.cx, &mut self.out, &mut self.walking);
         let is_trusted = cx.pose.position_trusted
             && !self.jumps.is_in_doubt()
-            && !self.legs.teleport.is_under_way();
+            && !self.leg.skips_gates(cx, true);
         let Some(at) = cx.estimator.position().filter(|_| is_trusted) else {
             return;
         };
         if !is_by_known_obstacle(cx) && !self.unsticking.is_under_way() {
             brinks::feel(at, &cx.estimator, &mut cx.ground);
         }
-        cx.estimator.contact = self.unsticking.contact(cx, &out.progress, &walk.climber);
+        cx.estimator.contact = self.unsticking.contact(cx, &out.progress, &walking.climber);
         self.unsticking.note_position(at, cx.estimator.noise_m());
-        let jumped = walk.watch(at, cx, out);
+        let jumped = walking.watch(at, cx, out);
         let Some(course) = self.course.as_mut().filter(|_| cx.hud.world) else {
             return;
         };
         course.locate(at, jumped, cx);
-        let leap = &mut self.legs.leap;
         if jumped {
-            leap.abandon();
+            self.leg.lose_footing();
         }
-        let has_left_floor = course.follower.is_off_floor() && !leap.is_under_way();
+        let has_left_floor = course.follower.is_off_floor() && self.leg.is_walk();
         if jumped || has_left_floor {
             out.progress.rebase();
             self.unsticking.interrupt();
         }
         if has_left_floor {
-            walk.last_known = None;
+            cx.ground.last_known = None;
             let on_line = course.follower.line().spot(course.follower.along_m());
             if self.replanning.leave_floor(on_line) {
                 cx.ground.mark(on_line, on_line.at, Evidence::Beside);
@@ -134,69 +137,74 @@ impl Navigator {
         }
         self.replanning.watch(is_off, jumped, cx);
         course.steer(cx, out.driver.last_gait());
-        if !self.unsticking.is_under_way() && !self.calibrator.is_busy() {
-            leap.notice(cx, course);
-        }
     }
 
     pub(super) fn retarget(&mut self, goal: Spot) {
         self.ending = self.ending.filter(|(reason, _)| *reason == Reason::Stopped);
-        (self.cx.goal, self.cx.goal_y) = (goal.at, goal.y);
+        self.cx.goal = goal;
         self.planning = Planning::default();
         self.falls.places.clear();
         self.map_watch.seek_again();
         self.out.progress.begin_again(self.cx.clock.now_s);
-        self.legs.teleport.break_off();
-        if self.legs.current_mut().break_off() {
+        self.out.memory.has_teleported = false;
+        self.break_off();
+    }
+
+    /// The route is no longer wanted, and goes as soon as its leg can do without it.
+    fn break_off(&mut self) {
+        if self.leg.break_off() {
             self.drop_course();
         }
     }
 
     pub(super) fn notice_map(&mut self) {
         let has_come_back = self.map_watch.notice(&self.cx);
-        if has_come_back && self.legs.is_on_foot() {
+        if has_come_back && self.leg.is_on_foot() {
             self.lose_bearings();
             self.plan_again(ReplanCause::MapChanged);
         }
     }
 
-    /// The same world with other cells, as after a keep-out is drawn. A ride goes on to its end.
+    /// The same world with other cells, as after a keep-out is drawn.
     pub(crate) fn replace_map(&mut self, map: Map) {
         self.cx.ground.replace_map(&map);
         self.cx.map = map;
-        if self.legs.teleport.review(&self.cx) {
-            return self.drop_course();
-        }
-        let walks_on = self.cx.map.grid.is_growing() && self.legs.is_on_foot();
         let ask = match &self.course {
-            Some(course) if walks_on => self.surveying.review(&self.cx, course),
-            _ => self.legs.current().can_plan().then_some(Ask::DropCourse),
+            _ if !self.leg.survives_new_map(&self.cx) => return self.break_off(),
+            Some(course) if self.leg.is_on_foot() => self.surveying.review(&self.cx, course),
+            _ => self.leg.can_plan().then_some(Ask::DropCourse),
         };
         self.grant(ask);
     }
 
     /// Changes to a route on the new map as soon as there is one, with no stop.
     pub(super) fn renew_route(&mut self, routes: &mut dyn RouteSource) {
-        let is_due = self.surveying.wants_route()
-            && !self.unsticking.is_under_way()
-            && !self.legs.leap.is_under_way();
-        let Some(start) = is_due.then(|| self.legs.start(&self.cx)).flatten() else {
+        let is_due =
+            self.surveying.wants_route() && !self.unsticking.is_under_way() && self.leg.can_plan();
+        let Some(start) = is_due
+            .then(|| start_of_route(&self.cx, &self.leg))
+            .flatten()
+        else {
             return;
         };
-        let request = || self.planning.request(start, &self.cx, &self.legs);
+        let request = || {
+            self.planning
+                .request(start, &self.cx, &self.leg, &self.out.memory)
+        };
         let Some(answer) = self.surveying.poll(request, routes) else {
             return;
         };
         let old_m = self.course.as_ref().map_or(0.0, |it| it.remaining_m());
         self.drop_course();
         let Ok(route) = answer else { return };
-        let (is_news, told) = (surveying::is_news(&route, old_m), self.out.events.len());
         let (cx, out) = (&mut self.cx, &mut self.out);
-        let ask = self.planning.accept(route, start, cx, &self.legs, out);
-        self.grant(ask);
-        if !is_news {
-            self.out.events.truncate(told);
+        let Some(course) = self.planning.accept(route, start, cx, &self.leg, out) else {
+            return;
+        };
+        if surveying::is_news(&course.route, old_m) {
+            out.events.push(NavEvent::planned(&course.route));
         }
+        self.grant(Some(Ask::SetOut(course)));
     }
 
     /// Straight back if `to` is in plain sight, and otherwise by a route.
@@ -221,6 +229,9 @@ impl Navigator {
 
     fn drop_course(&mut self) {
         self.course = None;
+        if !self.leg.is_committed() {
+            self.leg = ActiveLeg::WALK;
+        }
         (self.arriving, self.narrow_stop) = (Arriving::default(), NarrowStop::default());
         self.planning.interrupt();
         self.surveying.interrupt();

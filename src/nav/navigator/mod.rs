@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use super::calibration::Calibrator;
 use super::clock::Clock;
-use super::context::{Context, Outputs};
+use super::context::Context;
 use super::course::Course;
 use super::driver::Driver;
 use super::estimate::{Estimator, Gait};
@@ -18,12 +18,14 @@ use super::falls::Falls;
 use super::floor_track::FloorTrack;
 use super::ground::Ground;
 use super::handlers::{
-    Arriving, Gates, MapWatch, NarrowStop, Planning, Replanning, Surveying, Unsticking,
+    Arriving, Gates, MapWatch, NarrowStop, Planning, Replanning, Surveying, Unsticking, Walking,
 };
 use super::heading_watch::HeadingWatch;
-use super::legs::Legs;
+use super::legs::ActiveLeg;
+use super::outputs::{LegMemory, Outputs};
+use super::pose_checks::{Freshness, JumpWatch};
 use super::progress::Progress;
-use super::vetting::{Freshness, JumpWatch};
+use super::zip::ZipMemory;
 use super::{
     Command, Controls, Hud, Learned, NavEvent, Observation, Outcome, Pose, Reason, State, Status,
     Summary, Trip, TripResult, Window,
@@ -41,7 +43,7 @@ pub struct Navigator {
     course: Option<Course>,
     /// The last route, which stays on show while the next is planned.
     shown_route: Option<Arc<Route>>,
-    legs: Legs,
+    leg: ActiveLeg,
 
     freshness: Freshness,
     falls: Falls,
@@ -58,6 +60,7 @@ pub struct Navigator {
     arriving: Arriving,
     unsticking: Unsticking,
     narrow_stop: NarrowStop,
+    walking: Walking,
 
     state: State,
     /// Why the trip is over, and when that may be announced.
@@ -72,8 +75,7 @@ impl Navigator {
         Self {
             cx: Context {
                 config: config.clone(),
-                goal: trip.goal,
-                goal_y: trip.goal_y,
+                goal: trip.goal_spot(),
                 clock: Clock::new(f64::from(config.nav.tick_ms) / 1000.0),
                 ground: Ground::new(&map, config),
                 estimator: Estimator::new(config, trip.learned),
@@ -87,12 +89,16 @@ impl Navigator {
                 events: Vec::new(),
                 summary: Summary::default(),
                 progress: Progress::default(),
+                memory: LegMemory {
+                    zip: ZipMemory::new(trip.banned_links, trip.learned.pitch_scale),
+                    ..LegMemory::default()
+                },
             },
             course: None,
             shown_route: None,
             floor_track: FloorTrack::new(trip.start_y),
             planning: Planning::by_way_of(&trip.via),
-            legs: Legs::new(trip),
+            leg: ActiveLeg::WALK,
             freshness: Freshness::default(),
             falls: Falls::default(),
             jumps: JumpWatch::default(),
@@ -105,6 +111,7 @@ impl Navigator {
             arriving: Arriving::default(),
             unsticking: Unsticking::default(),
             narrow_stop: NarrowStop::default(),
+            walking: Walking::default(),
             state: State::WaitPose,
             ending: None,
             outcome: None,
@@ -135,7 +142,7 @@ impl Navigator {
             tap: self.out.driver.tap,
             mouse: self.out.driver.mouse,
             click_at: self.out.driver.click_at,
-            teleport: self.legs.teleport.awaited().filter(|_| is_live).cloned(),
+            teleport: self.leg.awaited_teleport().filter(|_| is_live).cloned(),
             outcome: self.outcome,
             path_ahead: course.map(Course::announce).unwrap_or_default(),
         }
@@ -155,8 +162,7 @@ impl Navigator {
             Command::Resume => {}
             Command::Stop => self.ending = Some((Reason::Stopped, self.cx.clock.now_s)),
             Command::NoGrid => self.finish(Reason::MapChanged),
-            Command::Retarget(goal) => self.retarget(goal.into()),
-            Command::RetargetWithHeight(goal) => self.retarget(goal.into()),
+            Command::Retarget(goal) => self.retarget(goal),
         }
     }
 
@@ -166,25 +172,34 @@ impl Navigator {
             state: self.state,
             paused: self.paused,
             outcome: self.outcome,
-            goal: cx.goal,
-            goal_y: cx.goal_y,
+            goal: cx.goal.at,
+            goal_y: cx.goal.y,
+            position: (self.leg.position(cx).or(self.out.memory.carried_to))
+                .or(cx.estimator.position()),
+            floor_y: cx.ground.floor_y(),
             position_error_m: match self.jumps.is_in_doubt() {
                 true => f64::from(f32::MAX),
                 false => cx.estimator.doubt_m(),
             },
             heading: cx.estimator.heading(),
             route: self.shown_route.clone(),
+            next_waypoint: 1,
             held: driver.hold(),
             sprinting: driver.stride().is_some_and(|it| it.gait == Gait::Sprint),
             sync_reason: self.calibrator.reason(),
+            teleport: self.leg.awaited_teleport().cloned(),
             obstacles: cx.ground.obstacles().collect(),
             falls: cx.ground.falls.clone(),
             summary: self.out.summary.clone(),
             ..Status::default()
         };
-        for runner in self.legs.all() {
-            runner.show(cx, self.course.as_ref(), &mut status);
+        if let Some(course) = &self.course {
+            let walk_s = course.follower.remaining_m() / cx.estimator.speed(Gait::Sprint);
+            status.next_waypoint = course.follower.next_waypoint();
+            status.remaining_m = course.remaining_m();
+            status.remaining_s = walk_s + course.beyond_s;
         }
+        self.leg.show(self.course.as_ref(), &mut status);
         if let Some(outcome) = self.outcome {
             (status.sync_reason, status.zip_phase, status.teleport) = (None, None, None);
             if outcome.result == TripResult::Failed {
@@ -204,7 +219,7 @@ impl Navigator {
 
     pub(crate) fn learned(&self) -> Learned {
         Learned {
-            pitch_scale: self.legs.ride.memory.pitch_scale,
+            pitch_scale: self.out.memory.zip.pitch_scale,
             ..self.cx.estimator.learned()
         }
     }
@@ -220,8 +235,8 @@ impl Navigator {
         self.out.driver.doubt_gait();
         self.out.progress.restart_window();
         self.unsticking.interrupt();
-        self.legs.leap.abandon();
-        self.legs.walk.may_have_jumped = true;
+        self.leg.lose_footing();
+        self.walking.may_have_jumped = true;
     }
 
     fn keep_time(&mut self, t: f64) {
@@ -243,7 +258,7 @@ impl Navigator {
             let travelled_m = cx.estimator.travelled_m();
             cx.estimator.observe(cx.clock.t, pose, cx.hud, &cx.ground);
             out.summary.distance_m += cx.estimator.travelled_m() - travelled_m;
-            self.legs.walk.may_have_jumped |= cx.estimator.jumped();
+            self.walking.may_have_jumped |= cx.estimator.jumped();
         }
         if self.ending.is_none() {
             self.watch_pose(observation.pose.is_some(), seen.is_some());
@@ -257,11 +272,10 @@ impl Navigator {
         }
         if self.ending.is_none() {
             out.events.extend(self.calibrator.watch(seen, cx));
-            match seen {
-                _ if self.legs.teleport.is_under_way() => self.enter(State::Wait, routes),
-                Some(_) => self.decide(routes),
-                None if self.legs.ride.is_in_flight(cx) => self.enter(State::ZipLine, routes),
-                None => self.enter(State::WaitPose, routes),
+            match self.leg.state(cx) {
+                Some(own) if self.leg.skips_gates(cx, seen.is_some()) => self.enter(own, routes),
+                _ if seen.is_some() => self.decide(routes),
+                _ => self.enter(State::WaitPose, routes),
             }
         }
         self.wind_up();

@@ -1,9 +1,8 @@
 //! The 19 states: the order in which they are tried, and the handler of each.
 
 use super::Navigator;
-use crate::nav::context::Ask;
 use crate::nav::handlers::{arriving, calibrating, gates, surveying};
-use crate::nav::legs::Runner;
+use crate::nav::outputs::Ask;
 use crate::nav::{Reason, State, SyncReason};
 use crate::plan::RouteSource;
 
@@ -11,11 +10,12 @@ impl Navigator {
     /// Classifies a tick that has a fresh pose, and handles it.
     pub(super) fn decide(&mut self, routes: &mut dyn RouteSource) {
         self.notice_map();
-        let ask = self.legs.ride.notice_rack(&self.cx);
+        let ask = self.leg.notice_rack(&self.cx, &mut self.out.memory);
         self.grant(ask);
         self.renew_route(routes);
         self.follow();
-        self.enter(self.classify(), routes);
+        let state = self.classify();
+        self.enter(state, routes);
         // A route that is there at once is set out on in the same tick.
         if self.state == State::Plan && !self.needs_plan() && self.ending.is_none() {
             self.follow();
@@ -36,47 +36,66 @@ impl Navigator {
         }
     }
 
-    fn classify(&self) -> State {
+    fn classify(&mut self) -> State {
+        self.state_before_moving().unwrap_or_else(|| {
+            self.begin_next_leg();
+            self.state_on_route()
+        })
+    }
+
+    /// Rows 2 to 8.
+    fn state_before_moving(&self) -> Option<State> {
         let (cx, pose) = (&self.cx, &self.cx.pose);
-        let calibrating = |reason| self.calibrator.reason() == Some(reason);
-        let has_given_up = self.out.progress.has_given_up(cx);
         // Boarding and riding go by the feed and the HUD, not by the locator's position.
-        let on_foot = self.legs.is_on_foot();
-        match () {
-            () if self.legs.teleport.is_under_way() => State::Wait,
+        let on_foot = self.leg.is_on_foot();
+        Some(match () {
             () if on_foot && !(pose.anchor_set && pose.position().is_some()) => State::WaitAnchor,
             () if on_foot && (!pose.position_trusted || self.jumps.is_in_doubt()) => {
                 State::WaitTrust
             }
             () if on_foot && !pose.odom_ok => State::WaitOdom,
-            () if on_foot && (calibrating(SyncReason::SyncNeeded) || self.wants_sync()) => {
-                State::Calibrate
-            }
-            () if cx.estimator.heading().is_none() && self.legs.current().needs_heading(cx) => {
+            () if on_foot && self.wants_sync() => State::Calibrate,
+            () if cx.estimator.heading().is_none() && self.leg.needs_heading(cx) => {
                 State::WaitHeading
             }
             () if on_foot && arriving::is_within_stop_distance(cx) => State::StopReached,
             () if self.needs_plan() => State::Plan,
-            () if self.is_boarding() => State::ZipLineApproach,
-            () if self.legs.leap.is_under_way() && cx.hud.world => State::Walk,
-            () if on_foot && self.replanning.is_due() => State::Replan,
-            () if self.legs.ride.is_under_way() => State::ZipLine,
-            () if calibrating(SyncReason::WaypointInterval) || self.is_at_waypoint() => {
-                State::WaypointArrived
-            }
-            () if calibrating(SyncReason::BacktrackDone) || self.is_at_end() => State::Done,
-            () if self.is_stuck() && !has_given_up => State::Stuck,
-            () if self.wants_narrow_stop() => State::NarrowCalibrate,
-            () if has_given_up => State::Failed,
-            () if self.must_wait() => State::Wait,
-            () if self.is_off_course() => State::Turn,
-            () => State::Walk,
+            () => return None,
+        })
+    }
+
+    /// Rows 9 to 19. A leg with a state of its own is in that one, and no other row applies.
+    fn state_on_route(&self) -> State {
+        let own = self.leg.state(&self.cx);
+        let is_walking = own.is_none();
+        let has_given_up = is_walking && self.out.progress.has_given_up(&self.cx);
+        let is_steering = is_walking && !has_given_up && !self.must_wait();
+        match () {
+            () if own == Some(State::ZipLineApproach) => State::ZipLineApproach,
+            () if is_walking && self.replanning.is_due() => State::Replan,
+            () if own == Some(State::ZipLine) => State::ZipLine,
+            () if is_walking && self.is_at_waypoint() => State::WaypointArrived,
+            () if is_walking && self.is_at_end() => State::Done,
+            () if is_walking && self.is_stuck() && !has_given_up => State::Stuck,
+            () if is_walking && self.wants_narrow_stop() => State::NarrowCalibrate,
+            () if is_steering && self.is_off_course() => State::Turn,
+            () if is_steering || own == Some(State::Walk) => State::Walk,
+            () if !has_given_up => State::Wait,
+            () => State::Failed,
+        }
+    }
+
+    fn begin_next_leg(&mut self) {
+        let is_free = self.leg.is_walk() && self.cx.hud.world && !self.calibrator.is_busy();
+        if let Some(course) = self.course.as_ref().filter(|_| is_free) {
+            let is_unsticking = self.unsticking.is_under_way();
+            (self.leg).begin_if_due(&self.cx, course, is_unsticking, &mut self.out);
         }
     }
 
     pub(super) fn enter(&mut self, state: State, routes: &mut dyn RouteSource) {
         self.state = state;
-        let is_usable = !gates::is_gate(state) && (self.cx.hud.world || !self.legs.is_on_foot());
+        let is_usable = !gates::is_gate(state) && (self.cx.hud.world || !self.leg.is_on_foot());
         if is_usable && self.gates.pass(&self.cx) {
             self.lose_bearings();
         }
@@ -86,8 +105,11 @@ impl Navigator {
 
     fn handle(&mut self, state: State, routes: &mut dyn RouteSource) -> Option<Ask> {
         let (cx, out, course) = (&mut self.cx, &mut self.out, self.course.as_mut());
-        let (walk, calibrator) = (&mut self.legs.walk, &mut self.calibrator);
+        let (walking, calibrator) = (&mut self.walking, &mut self.calibrator);
         match state {
+            _ if self.leg.state(cx) == Some(state) => {
+                (self.leg).advance(cx, course.as_deref(), out)
+            }
             State::WaitPose if self.freshness.is_too_late(cx) => {
                 let ask = self.gates.wait(state, cx, &out.progress);
                 ask.map(|_| Ask::Finish(Reason::PoseLate))
@@ -96,7 +118,7 @@ impl Navigator {
                 self.gates.wait(state, cx, &out.progress)
             }
             State::WaitPose => {
-                self.legs.ride.close_menu(cx, out);
+                self.leg.wait_for_pose(cx, out);
                 self.gates.wait(state, cx, &out.progress)
             }
             State::WaitAnchor | State::WaitOdom | State::WaitHeading => {
@@ -109,22 +131,14 @@ impl Navigator {
             }
             State::StopReached => self.arriving.stop(cx, out),
             State::Plan => self.plan(routes),
-            State::ZipLineApproach | State::ZipLine => {
-                self.legs.ride.advance(state, cx, course.as_deref(), out)
-            }
-            State::Replan => self
-                .replanning
-                .advance(cx, walk.last_known, calibrator, out),
-            State::WaypointArrived => walk.pass_waypoint(cx, course?, calibrator, out),
+            State::ZipLineApproach | State::ZipLine => None,
+            State::Replan => self.replanning.advance(cx, calibrator, out),
+            State::WaypointArrived => walking.pass_waypoint(cx, course?, calibrator, out),
             State::Done => self.arriving.advance(cx, course?, calibrator, out),
             State::Stuck => self.unsticking.advance(cx, course?, out),
             State::NarrowCalibrate => self.narrow_stop.advance(cx, course?, calibrator, out),
-            State::Turn | State::Walk => {
-                (self.legs.current_mut()).advance(state, cx, course.as_deref(), out)
-            }
-            State::Wait if self.legs.teleport.is_under_way() => {
-                self.legs.teleport.advance(state, cx, None, out)
-            }
+            State::Turn => walking.turn(course?.intent?, cx, out),
+            State::Walk => walking.walk(course?.intent?, cx, out),
             State::Wait if !cx.hud.world => self.gates.wait(state, cx, &out.progress),
             State::Wait if surveying::is_at_frontier(cx, course.as_ref()?) => {
                 self.surveying.wait(cx)
@@ -135,29 +149,27 @@ impl Navigator {
     }
 
     fn wants_sync(&self) -> bool {
-        calibrating::wants_sync(&self.cx, self.course.as_ref(), &self.calibrator, &self.out)
+        self.calibrator.reason() == Some(SyncReason::SyncNeeded)
+            || calibrating::wants_sync(&self.cx, self.course.as_ref(), &self.calibrator, &self.out)
     }
 
     fn needs_plan(&self) -> bool {
-        self.map_watch.has_changed() || self.legs.current().can_plan() && self.course.is_none()
-    }
-
-    fn is_boarding(&self) -> bool {
-        let course = self.course.as_ref().filter(|_| !self.calibrator.is_busy());
-        self.legs.ride.is_boarding(&self.cx, course)
+        self.map_watch.has_changed() || self.leg.can_plan() && self.course.is_none()
     }
 
     fn is_at_waypoint(&self) -> bool {
         let (course, nav) = (self.course.as_ref(), &self.cx.config.nav);
-        course.is_some_and(|course| course.follower.is_at_waypoint(course.lead_m, nav))
-            && !self.unsticking.is_under_way()
-            && !self.calibrator.is_busy()
-            && !self.must_wait()
+        self.calibrator.reason() == Some(SyncReason::WaypointInterval)
+            || course.is_some_and(|course| course.follower.is_at_waypoint(course.lead_m, nav))
+                && !self.unsticking.is_under_way()
+                && !self.calibrator.is_busy()
+                && !self.must_wait()
     }
 
     fn is_at_end(&self) -> bool {
         let course = self.course.as_ref();
-        course.is_some_and(|course| self.arriving.is_at_end(&self.cx, course))
+        self.calibrator.reason() == Some(SyncReason::BacktrackDone)
+            || course.is_some_and(|course| self.arriving.is_at_end(&self.cx, course))
     }
 
     fn is_stuck(&self) -> bool {

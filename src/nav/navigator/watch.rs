@@ -4,13 +4,13 @@ use super::Navigator;
 use crate::geo::Spot;
 use crate::nav::falls::Picture;
 use crate::nav::handlers::Gates;
-use crate::nav::vetting::JumpWatch;
+use crate::nav::pose_checks::JumpWatch;
 use crate::nav::{NavEvent, Reason, ReplanCause, brinks};
 
 impl Navigator {
     /// Before the state is decided. `is_fresh` is whether this tick's pose, if it `has_pose`, is new enough.
     pub(super) fn watch_pose(&mut self, has_pose: bool, is_fresh: bool) {
-        if self.paused || !self.legs.is_on_foot() || self.map_watch.has_changed() {
+        if self.paused || !self.leg.is_on_foot() || self.map_watch.has_changed() {
             self.falls.look_away();
             self.jumps = JumpWatch::default();
             return;
@@ -33,8 +33,8 @@ impl Navigator {
             self.out.events.push(NavEvent::Fell { at, y });
             // The wait was the game's doing, so nobody has touched the camera.
             (self.gates, self.jumps) = (Gates::default(), JumpWatch::default());
-            self.legs.walk.last_known = None;
-            self.legs.leap.abandon();
+            cx.ground.last_known = None;
+            self.leg.lose_footing();
             match self.falls.are_too_many() {
                 true => self.finish(Reason::KeptFalling),
                 false => self.plan_again(ReplanCause::Fall),
@@ -49,9 +49,8 @@ impl Navigator {
         let cx = &mut self.cx;
         let is_believed = is_fresh && !self.jumps.is_in_doubt() && !self.map_watch.has_changed();
         let at = cx.pose.trusted_position().and(cx.estimator.position());
-        if let Some(rack) = self.legs.ride.rack() {
-            let foot = cx.map.grid.rack_foot(rack);
-            cx.ground.place(Spot::new(foot.at, foot.y.or(Some(rack.y))));
+        if let Some(floor) = self.leg.floor(cx) {
+            cx.ground.place(floor);
         } else if let Some(at) = at.filter(|_| is_believed && cx.hud.world) {
             self.floor_track.watch(at, cx);
         }
@@ -59,14 +58,14 @@ impl Navigator {
 
     /// After the state's handler has chosen its keys.
     pub(super) fn watch_move(&mut self) {
-        if !self.legs.is_on_foot() {
+        if !self.leg.is_on_foot() {
             return;
         }
         let (cx, driver) = (&self.cx, &mut self.out.driver);
         let is_unsticking = self.unsticking.is_under_way();
         if let Some(feet_m) = cx.map.grid.floors().and(cx.feet_m()) {
-            self.legs.walk.climber.guard_falls(feet_m, cx, driver);
-        } else if !self.legs.leap.is_under_way()
+            self.walking.climber.guard_falls(feet_m, cx, driver);
+        } else if self.leg.is_walk()
             && brinks::slow_down(cx, is_unsticking, driver)
             && !is_unsticking
         {

@@ -1,13 +1,16 @@
 //! Trips on terrains, judged by the simulator's truth.
 
+use super::simulated::Run;
 use super::{config_with, field};
 use crate::config::Config;
 use crate::game::sim::{Fault, ScheduledFault, Sim};
-use crate::game::trial::{Onlookers, Trial, Verdict};
+use crate::game::trial::{Trial, TrialLogs, Verdict};
 use crate::geo::{Bearing, Point, Point3, Spot};
-use crate::grid::Grid;
 use crate::grid::terrain::{MadeFrom, Surface, TerrainFloor};
-use crate::nav::{NavEvent, Navigator, Observation, Pose, Reason, ReplanCause, Trip};
+use crate::grid::{Cell, Grid, Terrain};
+use crate::nav::{
+    Command, NavEvent, Navigator, Observation, Pose, Reason, ReplanCause, Status, Trip,
+};
 use crate::plan::{InlineRoutes, Map, Planner};
 use crate::testing::{DECK, ROAD, bridge, open_ground, profile};
 
@@ -27,11 +30,11 @@ fn trial(grid: Grid, [start, goal]: [Spot; 2], config: &Config, seed: u64) -> Tr
 fn run(trial: &Trial) -> Verdict {
     let mut routes = InlineRoutes::new(Planner::new(trial.map.clone(), &trial.config));
     let mut trace = Vec::new();
-    let onlookers = Onlookers {
+    let logs = TrialLogs {
         recorder: None,
         trace: Some(&mut trace),
     };
-    let verdict = trial.run(&mut routes, onlookers).unwrap();
+    let verdict = trial.run(&mut routes, logs).unwrap();
     // Shown only if the test fails.
     println!("{}", String::from_utf8_lossy(&trace));
     assert_eq!(verdict.violations, [], "seed {}", trial.seed);
@@ -327,4 +330,36 @@ fn a_learned_obstacle_that_the_route_goes_through_is_no_wall_to_the_navigator() 
     let verdict = run(&trial);
     assert_eq!(verdict.outcome.reason, Reason::GoalReached);
     assert_eq!(verdict.time_s, unhindered_s);
+}
+
+#[test]
+fn a_new_goal_or_a_keep_out_stops_a_character_that_is_lining_up_for_a_drop() {
+    let cliff = |x| vec![open_ground(if x < 25.0 { 0.0 } else { -30.0 })];
+    let map = Map::new(profile(MadeFrom::Columns, cliff), Vec::new());
+    let mut kept_out = Grid::clone(&map.grid);
+    for (row, col) in (0..12).flat_map(|row| (50..56).map(move |col| (row, col))) {
+        kept_out.set(Cell::new(row, col), Terrain::Blocked);
+    }
+    let (kept_out, config) = (
+        Map::new(kept_out, Vec::new()),
+        config_with(&["body.drop_m=31"]),
+    );
+    let is_leaping = |status: Status| {
+        (status.route).is_some_and(|it| it.waypoints[status.next_waypoint].y < Some(-1.0))
+    };
+    for seed in 0..12 {
+        let mut run = Run::new(&map, [WEST.at, EAST.at], &config, seed);
+        while !is_leaping(run.navigator.status()) {
+            assert_eq!(run.tick().outcome, None);
+        }
+        if seed % 2 == 0 {
+            run.navigator.command(Command::Retarget(WEST));
+        } else {
+            run.navigator.replace_map(kept_out.clone());
+            run.routes = InlineRoutes::new(Planner::new(kept_out.clone(), &config));
+        }
+        assert_eq!(run.finish() == Reason::GoalReached, seed % 2 == 0);
+        run.sim.advance(1.0);
+        assert_eq!(run.sim.truth().position.y, 0.0, "seed {seed}");
+    }
 }

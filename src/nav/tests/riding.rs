@@ -5,7 +5,7 @@ use super::simulated::Run;
 use crate::geo::{Point, Point3};
 use crate::grid::Grid;
 use crate::nav::{Controls, Key, NavEvent, Reason, RideResult, State};
-use crate::plan::{Map, Rack};
+use crate::plan::{InlineRoutes, Map, Planner, Rack};
 
 /// Two banks, and a line between them that rises by `rise_m` in 50 m.
 fn over_a_river(rise_m: f64, settings: &[&str], seed: u64) -> Run {
@@ -199,5 +199,19 @@ fn a_ride_with_no_pose_is_still_a_ride_but_not_for_ever() {
         let expected = [Reason::PoseTimeout, Reason::GoalReached][usize::from(comes_back)];
         assert_eq!(run.finish(), expected);
         assert_eq!(states.contains(&State::WaitPose), !comes_back);
+    }
+}
+
+#[test]
+fn a_keep_out_over_the_far_rack_calls_off_a_ride_that_has_not_left() {
+    let row = [".".repeat(50), "#".repeat(70)].concat();
+    let kept_out = Map::new(Grid::sketch(&[row.as_str(); 40]), Vec::new());
+    for state in [State::ZipLineApproach, State::ZipLine] {
+        let mut run = over_a_river(0.0, &[], 0);
+        while run.tick().state != state {}
+        run.navigator.replace_map(kept_out.clone());
+        run.routes = InlineRoutes::new(Planner::new(kept_out.clone(), &config_with(&[])));
+        assert_ne!(run.finish(), Reason::GoalReached);
+        assert_eq!(run.sim.truth().tally.rides, 0, "{state:?}");
     }
 }

@@ -1,8 +1,9 @@
 //! Getting down from a rack, which carries the character the way that it faces.
 
 use crate::geo::{Bearing, Point, Point3};
-use crate::nav::context::{Ask, Context};
+use crate::nav::context::Context;
 use crate::nav::driver::Driver;
+use crate::nav::outputs::Ask;
 use crate::nav::{Key, Reason};
 
 /// The key is pressed again if nothing has happened after this long.
@@ -83,7 +84,7 @@ impl Dismounter {
 pub(in crate::nav) fn way_down(rack: Point3, walk: &[Point], cx: &Context) -> Bearing {
     let (at, carry_m) = (rack.ground(), cx.config.ride.carry_m);
     let ahead = walk.iter().find(|point| point.distance(at) > carry_m);
-    let wanted = at.bearing_to(*ahead.or(walk.last()).unwrap_or(&cx.goal));
+    let wanted = at.bearing_to(*ahead.or(walk.last()).unwrap_or(&cx.goal.at));
     let reach_m = CARRY_FACTOR * carry_m;
     let foot = cx.map.grid.rack_foot(rack);
     let lack = |way: &Bearing| {

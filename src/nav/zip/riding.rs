@@ -173,7 +173,7 @@ impl Ride {
         let is_blank = !cx.hud.on_rack && !cx.hud.world;
         let blank_s = lasted_s(&mut self.blank_since_s, is_blank, cx);
         let is_off_rack = blank_s >= HINT_GONE_S.max(HINT_GONE_TICKS * cx.clock.tick_s);
-        let stands_at = match self.stage {
+        let footholds_at = match self.stage {
             // A click that was taken for a miss can still start a ride.
             HopStage::Aim { .. } if self.misses > 0 && is_off_rack => {
                 self.stage = HopStage::Moving;
@@ -229,7 +229,7 @@ impl Ride {
                 landing(cx, from, to, t)
             }
         };
-        self.conclude_hop(stands_at?, cx, memory, events)
+        self.conclude_hop(footholds_at?, cx, memory, events)
     }
 
     fn take_aim(&mut self, on_aim: u32, cx: &Context, memory: &ZipMemory, driver: &mut Driver) {
@@ -264,7 +264,7 @@ impl Ride {
 
     fn conclude_hop(
         &mut self,
-        stands_at: Point3,
+        footholds_at: Point3,
         cx: &Context,
         memory: &mut ZipMemory,
         events: &mut Vec<NavEvent>,
@@ -273,7 +273,7 @@ impl Ride {
         let link = Link::new(from, to);
         let aim = self.aim.take();
         (self.stage, self.since_s) = (HopStage::Aim { on_aim: 0 }, cx.clock.now_s);
-        if stands_at == from {
+        if footholds_at == from {
             events.push(NavEvent::Ride {
                 from,
                 to,
@@ -290,14 +290,14 @@ impl Ride {
             return Some(RideEnd::Stranded(from));
         }
         self.has_moved = true;
-        if stands_at != to {
+        if footholds_at != to {
             events.push(NavEvent::Ride {
                 from,
                 to,
                 result: RideResult::WrongRack,
             });
             memory.note_wrong_ride(link);
-            return Some(RideEnd::Stranded(stands_at));
+            return Some(RideEnd::Stranded(footholds_at));
         }
         events.push(NavEvent::Ride {
             from,

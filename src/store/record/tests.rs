@@ -3,7 +3,7 @@ use std::path::Path;
 
 use super::*;
 use crate::config::Config;
-use crate::game::trial::{Onlookers, Trial};
+use crate::game::trial::{Trial, TrialLogs};
 use crate::geo::Point;
 use crate::grid::{Grid, Meta, Terrain};
 use crate::nav::{Key, State};
@@ -52,14 +52,14 @@ fn recorded() -> String {
         &trial.trip,
         stored,
     );
-    let onlookers = Onlookers {
+    let logs = TrialLogs {
         recorder: Some(&mut recorder),
         trace: None,
     };
     let verdict = trial
         .run(
             &mut Late(InlineRoutes::new(Planner::new(map, &trial.config)), 0),
-            onlookers,
+            logs,
         )
         .unwrap();
     assert!(verdict.arrived(), "{:?}", verdict.outcome);

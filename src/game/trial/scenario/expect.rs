@@ -46,7 +46,7 @@ impl Expect {
             .all(|limit| (0.0..=1e7).contains(limit));
         valid
             .then_some(())
-            .ok_or_else(|| super::ScenarioFault::BadLimit.into())
+            .ok_or_else(|| super::refusal::ScenarioFault::BadLimit.into())
     }
 
     /// A sentence for each expectation that `verdict` does not meet.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::ScenarioFault;
+use super::refusal::ScenarioFault;
 use crate::config::BodyConfig;
 use crate::files::limits;
 use crate::geo::{Point3, is_coordinate};

@@ -1,5 +1,5 @@
 use super::*;
-use crate::game::trial::Onlookers;
+use crate::game::trial::TrialLogs;
 use crate::geo::Point;
 use crate::grid::Terrain;
 use crate::plan::{InlineRoutes, Planner};
@@ -14,7 +14,7 @@ fn problems(path: &Path) -> Vec<String> {
     for seed in 0..SEEDS {
         let trial = scenario.trial(&Config::default(), seed).unwrap();
         let mut planner = InlineRoutes::new(Planner::new(trial.map.clone(), &trial.config));
-        let verdict = trial.run(&mut planner, Onlookers::default()).unwrap();
+        let verdict = trial.run(&mut planner, TrialLogs::default()).unwrap();
         let broken = verdict.violations.iter().map(ToString::to_string);
         for problem in broken.chain(scenario.expect.unmet(&verdict)) {
             problems.push(format!(

@@ -31,7 +31,7 @@ const UNTRIED_GAIN_DEVIATION: f64 = 0.4;
 const LEARNED_GAIN_DEVIATION: f64 = 0.04;
 /// With the gain known to this share, turns need not be measured one at a time.
 const KNOWN_GAIN_SHARE: f64 = 0.09;
-/// No gain is exactly steady, and a wrong lesson must be able to fade.
+/// No gain is exactly steady, and a wrong measurement must be able to fade.
 const GAIN_WANDER_PER_DEG: f64 = 2e-8;
 
 /// At first the camera may point anywhere.

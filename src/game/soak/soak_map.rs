@@ -20,7 +20,7 @@ const MAX_RACKS: usize = 300;
 /// Generated racks have at least this much of the map each, in square metres.
 const AREA_PER_RACK: f64 = 3000.0;
 
-pub(crate) struct Venue {
+pub(crate) struct SoakMap {
     pub name: String,
     pub map: Map,
     pub(super) config: Config,
@@ -28,7 +28,7 @@ pub(crate) struct Venue {
     pub(super) planner: Planner,
 }
 
-impl Venue {
+impl SoakMap {
     /// A map with no racks of its own is given some, if `rows` need them.
     pub fn new(name: &str, mut map: Map, config: &Config, rows: &[super::Row]) -> Self {
         let free: Vec<Cell> = map.grid.cells_of(Terrain::Free).collect();
@@ -141,7 +141,7 @@ fn scatter_racks(grid: &Grid, free: &[Cell]) -> Vec<Rack> {
         let Some(&first) = random.pick(free) else {
             break;
         };
-        let (mut at, mut venue) = (grid.centre(first), random.bearing());
+        let (mut at, mut way) = (grid.centre(first), random.bearing());
         for _ in 0..4 + random.index(6) {
             let crowded = racks
                 .iter()
@@ -155,12 +155,12 @@ fn scatter_racks(grid: &Grid, free: &[Cell]) -> Vec<Rack> {
             racks.push(Rack::new(Point3::new(at.x, y, at.z), reach_m));
             let anywhere = random.chance(0.1);
             let step = (0..200).find_map(|_| {
-                let step = venue.turned(random.between(-60.0, 60.0)).step()
+                let step = way.turned(random.between(-60.0, 60.0)).step()
                     * (reach_m * random.between(0.5, 0.92));
                 (anywhere || grid.terrain_at(at + step) == Some(Terrain::Free)).then_some(step)
             });
             let Some(step) = step else { break };
-            (at, venue) = (at + step, step.bearing());
+            (at, way) = (at + step, step.bearing());
         }
     }
     racks

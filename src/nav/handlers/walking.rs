@@ -1,22 +1,18 @@
-//! A leg on foot: turning, walking and counting waypoints.
+//! On foot: turning, walking and counting waypoints.
 
-use super::Runner;
+use super::calibrating::is_worth_a_stop;
 use crate::config::Perspective;
 use crate::geo::Point;
 use crate::nav::calibration::Calibrator;
 use crate::nav::climbing::Climber;
-use crate::nav::context::{Ask, Context, Outputs};
+use crate::nav::context::Context;
 use crate::nav::course::Course;
 use crate::nav::driver::Way;
-use crate::nav::estimate::Gait;
 use crate::nav::gait::GaitCheck;
-use crate::nav::handlers::calibrating::is_worth_a_stop;
+use crate::nav::outputs::{Ask, Outputs};
 use crate::nav::steering::Intent;
-use crate::nav::{State, Status, SyncReason, brinks};
-use crate::plan::Request;
+use crate::nav::{SyncReason, brinks};
 
-/// Known ground this near an estimate that is inside a wall is where the character really is.
-const NEAR_KNOWN_M: f64 = 2.0;
 /// Rounding a bend is many small turns, which a tick slower than this gathers into a large one...
 const USUAL_TICK_S: f64 = 0.1;
 /// ...so a turn on the move may then be up to this many times as large.
@@ -25,9 +21,7 @@ const SLOW_TICK_FACTOR: f64 = 2.0;
 const UNSURE_SHARE: f64 = 0.5;
 
 #[derive(Clone, Debug, Default)]
-pub(in crate::nav) struct Walker {
-    /// The last passable place visited since the world last shifted.
-    pub last_known: Option<Point>,
+pub(in crate::nav) struct Walking {
     pub may_have_jumped: bool,
     pub climber: Climber,
     sync_seq: u64,
@@ -35,69 +29,17 @@ pub(in crate::nav) struct Walker {
     gait_check: GaitCheck,
 }
 
-impl Runner for Walker {
-    fn advance(
-        &mut self,
-        state: State,
-        cx: &Context,
-        course: Option<&Course>,
-        out: &mut Outputs,
-    ) -> Option<Ask> {
-        let intent = course?.intent?;
-        match state {
-            State::Turn => self.turn(intent, cx, out),
-            _ => self.walk(intent, cx, out),
-        }
-    }
-
-    fn constrain(&self, cx: &Context, request: &mut Request) {
-        request.obstacles.extend(cx.ground.obstacles());
-        request.hazards.clone_from(&cx.ground.falls);
-        request.opened = cx.ground.opened().collect();
-    }
-
-    fn show(&self, cx: &Context, course: Option<&Course>, status: &mut Status) {
-        (status.position, status.floor_y) = (cx.estimator.position(), cx.ground.floor_y());
-        status.next_waypoint = course.map_or(1, |course| course.follower.next_waypoint());
-        if let Some(course) = course {
-            let walk_s = course.follower.remaining_m() / cx.estimator.speed(Gait::Sprint);
-            status.remaining_m = course.remaining_m();
-            status.remaining_s = walk_s + course.beyond_s;
-        }
-    }
-}
-
-impl Walker {
+impl Walking {
     /// Takes in a trusted position; returns whether the character may not have walked to it.
-    pub fn watch(&mut self, at: Point, cx: &Context, out: &mut Outputs) -> bool {
+    pub fn watch(&mut self, at: Point, cx: &mut Context, out: &mut Outputs) -> bool {
         if std::mem::replace(&mut self.sync_seq, cx.pose.sync_seq) != cx.pose.sync_seq {
-            self.last_known = None;
+            cx.ground.last_known = None;
         }
         if cx.hud.world && cx.ground.is_passable(at) {
-            self.last_known = Some(at);
+            cx.ground.last_known = Some(at);
         }
         self.gait_check.run(at, cx, out);
         std::mem::take(&mut self.may_have_jumped)
-    }
-
-    /// Where a route on foot would begin.
-    pub fn start(&self, cx: &Context) -> Option<Point> {
-        let seen = cx.estimator.position()?;
-        // Its middle may be over a brink, or a wall, that is not of its floor.
-        if let Some(here) = cx
-            .ground
-            .here
-            .filter(|it| it.cell != cx.map.grid.cell_at(seen))
-        {
-            return Some(cx.map.grid.centre(here.cell));
-        }
-        let ahead = cx.outlook().rest;
-        if cx.ground.is_passable(ahead) && cx.ground.in_sight(seen, ahead) {
-            return Some(ahead);
-        }
-        // An estimate just inside a thin wall could be snapped to the far side of it.
-        let is_truer = |at: &Point| at.distance(seen) < NEAR_KNOWN_M && cx.ground.is_wall_at(seen);
-        Some(self.last_known.filter(is_truer).unwrap_or(seen))
     }
 
     pub fn pass_waypoint(
@@ -127,7 +69,7 @@ impl Walker {
         }
     }
 
-    fn turn(&mut self, intent: Intent, cx: &Context, out: &mut Outputs) -> Option<Ask> {
+    pub fn turn(&mut self, intent: Intent, cx: &Context, out: &mut Outputs) -> Option<Ask> {
         let (estimator, turn) = (&cx.estimator, &cx.config.turn);
         let Some(camera) = estimator.camera() else {
             return self.walk(intent, cx, out);
@@ -167,7 +109,7 @@ impl Walker {
         None
     }
 
-    fn walk(&mut self, intent: Intent, cx: &Context, out: &mut Outputs) -> Option<Ask> {
+    pub fn walk(&mut self, intent: Intent, cx: &Context, out: &mut Outputs) -> Option<Ask> {
         if cx.estimator.has_stepped_enough(cx.clock.t) && brinks::is_within_blind_walk(cx) {
             return None;
         }

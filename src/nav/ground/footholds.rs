@@ -28,14 +28,14 @@ pub(in crate::nav) enum Passage {
 
 /// A cell, come to from beside it.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::nav) struct Stand {
+pub(in crate::nav) struct Foothold {
     pub cell: Cell,
     /// None on a flat grid. At a wall or a brink, it is the floor that led there.
     pub floor: Option<TerrainFloor>,
     pub passage: Passage,
 }
 
-impl Stand {
+impl Foothold {
     pub fn y(&self) -> Option<f64> {
         self.floor.as_ref().map(TerrainFloor::height_m)
     }
@@ -64,14 +64,14 @@ fn is_guess(floor: TerrainFloor) -> bool {
 
 impl Ground {
     /// What the shape of the terrain makes of a step from `from` into `cell`.
-    pub fn step(&self, from: Stand, cell: Cell) -> Stand {
+    pub fn step(&self, from: Foothold, cell: Cell) -> Foothold {
         let Some(own) = from.floor else {
-            return Stand::on(cell, None);
+            return Foothold::on(cell, None);
         };
         let (body, column) = (&self.body, self.grid.column(cell));
         let mut held = column.iter().copied().filter(|it| it.holds(body));
         if let Some(floor) = (held.clone()).rfind(|it| is_guess(own) || own.joins(it, body)) {
-            return Stand::on(cell, Some(floor));
+            return Foothold::on(cell, Some(floor));
         }
         let under = self.grid.floor_under(cell, own.height_m() + body.climb_m());
         let under = under.filter(|it| it.has_room(own.height.max(it.height), body));
@@ -94,27 +94,27 @@ impl Ground {
             _ if !column.is_empty() && under.is_none_or(is_rising) => (own, Passage::Wall),
             _ => (own, Passage::Brink),
         };
-        Stand {
+        Foothold {
             passage,
-            ..Stand::on(cell, Some(floor))
+            ..Foothold::on(cell, Some(floor))
         }
     }
 
     /// A spot with no height is on the floor that the character would come to by going straight there.
-    pub fn stand_at(&self, spot: impl Into<Spot>) -> Stand {
+    pub fn foothold_at(&self, spot: impl Into<Spot>) -> Foothold {
         let (spot, has_floors) = (spot.into(), self.grid.floors().is_some());
         let cell = self.grid.cell_at(spot.at);
         match (spot.y.filter(|_| has_floors), self.here) {
             (Some(y), _) => {
                 let floor = TerrainFloor::level(y as f32, f32::INFINITY, Surface::Ground);
-                self.step(Stand::on(cell, Some(floor)), cell)
+                self.step(Foothold::on(cell, Some(floor)), cell)
             }
             (None, Some(here)) => {
-                let way = self.stands_from(here, self.grid.centre(here.cell), spot.at);
+                let way = self.footholds_from(here, self.grid.centre(here.cell), spot.at);
                 let last = way.last().unwrap_or(here);
-                Stand { cell, ..last }
+                Foothold { cell, ..last }
             }
-            (None, None) => Stand::on(cell, None),
+            (None, None) => Foothold::on(cell, None),
         }
     }
 
@@ -123,28 +123,40 @@ impl Ground {
         let last = self
             .grid
             .floors()
-            .and_then(|_| self.stands_along(from, point).last());
-        Spot::new(point, last.and_then(|stand| stand.y()))
+            .and_then(|_| self.footholds_along(from, point).last());
+        Spot::new(point, last.and_then(|foothold| foothold.y()))
     }
 
     /// Whether the terrain lets a body go straight from one to the other with no jump or drop.
     pub fn is_plain_walk(&self, from: impl Into<Spot>, to: Point) -> bool {
         self.grid.floors().is_none()
-            || (self.stands_along(from, to).skip(1)).all(|it| it.passage == Passage::Walked)
+            || (self.footholds_along(from, to).skip(1)).all(|it| it.passage == Passage::Walked)
     }
 
     /// Whether `stand` is on the floor of `spot`, as far as is known.
-    pub fn is_level(&self, stand: Stand, spot: Spot) -> bool {
-        let spot = Spot::new(spot.at, spot.y.and_then(|_| self.stand_at(spot).sure_y()));
-        spot.is_level_with(stand.sure_y(), self.body.climb_m() + HOP_SPARE_M)
+    pub fn is_level(&self, foothold: Foothold, spot: Spot) -> bool {
+        let spot = Spot::new(
+            spot.at,
+            spot.y.and_then(|_| self.foothold_at(spot).sure_y()),
+        );
+        spot.is_level_with(foothold.sure_y(), self.body.climb_m() + HOP_SPARE_M)
     }
 
-    pub fn stands_along(&self, from: impl Into<Spot>, to: Point) -> impl Iterator<Item = Stand> {
+    pub fn footholds_along(
+        &self,
+        from: impl Into<Spot>,
+        to: Point,
+    ) -> impl Iterator<Item = Foothold> {
         let from = from.into();
-        self.stands_from(self.stand_at(from), from.at, to)
+        self.footholds_from(self.foothold_at(from), from.at, to)
     }
 
-    fn stands_from(&self, mut last: Stand, from: Point, to: Point) -> impl Iterator<Item = Stand> {
+    fn footholds_from(
+        &self,
+        mut last: Foothold,
+        from: Point,
+        to: Point,
+    ) -> impl Iterator<Item = Foothold> {
         let cells = cells_touched(&self.grid, from, to).take(MAX_LINE_CELLS);
         cells.map(move |cell| {
             if cell != last.cell {
@@ -155,13 +167,13 @@ impl Ground {
     }
 
     /// The cells within `reach_m` of `spot`, each come to from the one on its inner side.
-    pub fn stands_round(&self, spot: impl Into<Spot>, reach_m: f64) -> Vec<Stand> {
+    pub fn footholds_round(&self, spot: impl Into<Spot>, reach_m: f64) -> Vec<Foothold> {
         let spot = spot.into();
-        let middle = self.stand_at(spot);
+        let middle = self.foothold_at(spot);
         let cells = self.cells_near(spot.at, reach_m);
-        let mut stands = Vec::from_iter(cells.map(|cell| Stand { cell, ..middle }));
-        let (Some(_), [low, .., high]) = (middle.floor, &stands[..]) else {
-            return stands;
+        let mut footholds = Vec::from_iter(cells.map(|cell| Foothold { cell, ..middle }));
+        let (Some(_), [low, .., high]) = (middle.floor, &footholds[..]) else {
+            return footholds;
         };
         let (low, high, own) = (low.cell, high.cell, middle.cell);
         let outward = |own: i32, low: i32, high: i32| (own..=high).chain((low..own).rev());
@@ -176,27 +188,27 @@ impl Ground {
                     false => cell.offset(0, cols.signum()),
                 };
                 if cell != own {
-                    stands[index(cell)] = self.step(stands[index(inner)], cell);
+                    footholds[index(cell)] = self.step(footholds[index(inner)], cell);
                 }
             }
         }
-        stands
+        footholds
     }
 
     /// The floor nearest to feet at `spot`; with no height, the highest that is nearest to it.
     ///
     /// A body can stand with its middle over a brink, so its own column need not hold its floor.
-    pub fn seat(&self, spot: Spot) -> Option<Stand> {
-        let stands = self.cells_near(spot.at, SEAT_M).flat_map(|cell| {
+    pub fn seat(&self, spot: Spot) -> Option<Foothold> {
+        let footholds = self.cells_near(spot.at, SEAT_M).flat_map(|cell| {
             let held = self.grid.column(cell).iter().rev();
             let held = held.filter(|it| it.holds(&self.body));
-            held.map(move |&floor| Stand::on(cell, Some(floor)))
+            held.map(move |&floor| Foothold::on(cell, Some(floor)))
         });
-        let gap_m = |it: &Stand| {
+        let gap_m = |it: &Foothold| {
             let rise_m = spot.y.zip(it.y()).map_or(0.0, |(y, floor_m)| y - floor_m);
             libm::hypot(self.gap_m(it.cell, spot.at), rise_m)
         };
-        stands.min_by(|a, b| gap_m(a).total_cmp(&gap_m(b)))
+        footholds.min_by(|a, b| gap_m(a).total_cmp(&gap_m(b)))
     }
 
     /// The character is known to have come to `spot`, by a ride or a leap.
@@ -225,7 +237,7 @@ impl Ground {
 
     /// Whether a body at `at`, taken as a square, would touch a wall of the terrain.
     pub fn catches(&self, at: Point) -> bool {
-        let round = self.stands_round(at, self.body.radius_m + GRAZE_M);
+        let round = self.footholds_round(at, self.body.radius_m + GRAZE_M);
         round.iter().any(|it| it.passage == Passage::Wall)
     }
 
