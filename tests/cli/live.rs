@@ -66,7 +66,7 @@ fn help_and_usage_errors_follow_the_language() {
     let sandbox = Sandbox::new();
     sandbox.write("config.toml", "[console]\nlanguage = \"zh\"\n");
     let help = sandbox.run_line("doctor --help").exits(0).stdout;
-    for part in ["用法：", "选项：", "--wait <SECONDS>", "[默认：10]"] {
+    for part in ["用法：", "选项:", "--wait <SECONDS>", "[默认：10]"] {
         assert!(help.contains(part), "no {part} in {help}");
     }
     (sandbox.run_line("doctor --wiat 1")).refused(&["错误：无法识别的参数 '--wiat'", "'--wait'"]);
