@@ -51,6 +51,8 @@ struct Look {
     is_current: bool,
     is_astray: bool,
     is_borne_out: bool,
+    /// Whether the character went freely some other way.
+    is_belied: bool,
 }
 
 impl HeadingWatch {
@@ -90,6 +92,7 @@ impl HeadingWatch {
                 .is_none_or(|then_s| now_s - then_s > estimator.blind_s() + STRETCH_S),
             is_astray: is_free && off_deg.iter().all(|&it| it > ASTRAY_DEG),
             is_borne_out: is_free && off_deg.iter().any(|&it| it < BORNE_OUT_DEG),
+            is_belied: is_free && off_deg.iter().all(|&it| it >= BORNE_OUT_DEG),
         });
         self.looks.drain(..self.looks.len().saturating_sub(LOOKS));
         self.looks.iter().filter(|look| look.is_astray).count() >= MOST_ASTRAY
@@ -104,10 +107,11 @@ impl HeadingWatch {
         if elsewhere.clone().any(|look| look.is_borne_out) || elsewhere.count() >= MOVED_LOOKS {
             return false;
         }
+        // Too soon after a turn, a still heading tells nothing unless the travel belies it.
         let still = self
             .looks
             .iter()
-            .filter(|it| it.is_current && apart_deg(it) < STILL_DEG);
+            .filter(|it| (it.is_current || it.is_belied) && apart_deg(it) < STILL_DEG);
         let mut sent = Vec::from_iter(still.map(|look| look.sent_deg));
         let turns = sent
             .windows(2)

@@ -59,22 +59,30 @@ impl Estimator {
 
     /// Whether the pose shows the character after it has come to rest.
     pub fn has_settled(&self) -> bool {
-        let shown_t =
-            self.sample_t - self.motion.delay_s() - SETTLE_DEVIATIONS * self.timing_doubt_s();
-        let is_idle_since = |t: f64| self.inputs.idle(t, f64::INFINITY);
-        is_idle_since(shown_t - (SETTLE_SLIDES * self.motion.slide_s()).max(SETTLE_LEAST_S))
-            && (self.seen_speed() < SETTLED_M_PER_S || is_idle_since(shown_t - SETTLE_LONGEST_S))
+        self.is_shown_idle_for((SETTLE_SLIDES * self.motion.slide_s()).max(SETTLE_LEAST_S))
+            && (self.seen_speed() < SETTLED_M_PER_S || self.is_shown_idle_for(SETTLE_LONGEST_S))
     }
 
-    /// The same, with nothing else moving it either.
+    /// Whether the poses themselves show it standing, since the keys came up.
     pub fn is_seen_at_rest(&self) -> bool {
-        self.has_settled() && self.seen_speed() < SETTLED_M_PER_S
+        self.is_shown_idle_for(0.0) && self.seen_speed() < SETTLED_M_PER_S
+    }
+
+    /// Whether the newest pose is from at least `seconds` after the last movement key acted.
+    fn is_shown_idle_for(&self, seconds: f64) -> bool {
+        let shown_t =
+            self.sample_t - self.motion.delay_s() - SETTLE_DEVIATIONS * self.timing_doubt_s();
+        self.inputs.idle(shown_t - seconds, f64::INFINITY)
     }
 
     /// How far past its forecast resting place the character may yet slide.
     pub fn overrun(&self) -> Point {
         let late_s = OVERRUN_S + OVERRUN_DEVIATIONS * self.timing_doubt_s().max(KNOWN_TIMING_S);
-        match self.camera.yaw().filter(|_| !self.has_settled()) {
+        match self
+            .camera
+            .yaw()
+            .filter(|_| !(self.is_seen_at_rest() || self.has_settled()))
+        {
             Some(yaw) => yaw.step() * (self.speed(self.gait) * late_s),
             None => Point::default(),
         }
