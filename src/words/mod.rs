@@ -81,6 +81,7 @@ mod amounts;
 pub(crate) mod command_help;
 #[cfg(feature = "app")]
 pub(crate) mod command_line;
+#[cfg(feature = "app")]
 pub(crate) mod commands;
 mod config;
 #[cfg(feature = "app")]
@@ -92,13 +93,18 @@ mod files;
 #[cfg(feature = "app")]
 pub(crate) mod grid;
 pub(crate) mod grid_faults;
+#[cfg(feature = "app")]
 pub(crate) mod help;
+#[cfg(feature = "app")]
 pub(crate) mod key_bar;
+#[cfg(feature = "app")]
 pub(crate) mod keys;
+#[cfg(feature = "app")]
 pub(crate) mod legend;
 mod libraries;
 #[cfg(feature = "app")]
 pub(crate) mod library;
+#[cfg(feature = "app")]
 pub(crate) mod lists;
 #[cfg(feature = "app")]
 pub(crate) mod live;
@@ -114,14 +120,18 @@ mod names;
 mod nav_events;
 #[cfg(feature = "app")]
 pub(crate) mod one_trip;
+#[cfg(feature = "app")]
 pub(crate) mod orders;
 #[cfg(feature = "app")]
 pub(crate) mod outcomes;
+#[cfg(feature = "app")]
 pub(crate) mod panels;
 mod reasons;
 #[cfg(feature = "app")]
 pub(crate) mod recordings;
+#[cfg(feature = "app")]
 pub(crate) mod replay;
+#[cfg(feature = "app")]
 pub(crate) mod round;
 mod routes;
 #[cfg(feature = "app")]
@@ -138,6 +148,7 @@ pub(crate) mod store;
 pub(crate) mod store_commands;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "app")]
 pub(crate) mod trip;
 #[cfg(feature = "app")]
 pub(crate) mod usage;
