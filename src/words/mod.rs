@@ -22,6 +22,7 @@ macro_rules! tr {
 }
 
 /// A [`Text`] for each row: `READY => "Ready", "就绪";`.
+#[cfg(feature = "app")]
 macro_rules! texts {
     ($($name:ident => $en:literal, $zh:literal;)+) => {
         $(pub(crate) const $name: $crate::words::Text = $crate::words::Text($en, $zh);)+
@@ -29,6 +30,7 @@ macro_rules! texts {
 }
 
 /// A function for each row: `stops(n: usize) => "{n} stops", "{n} 站";` gives `stops(lang, n)`.
+#[cfg(feature = "app")]
 macro_rules! sentences {
     ($($name:ident($($input:ident: $kind:ty),+) => $en:literal, $zh:literal $(, $argument:expr)*;)+) => {
         $(pub(crate) fn $name(lang: $crate::words::Lang, $($input: $kind),+) -> String {
