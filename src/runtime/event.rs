@@ -1,27 +1,24 @@
 //! What the runtime tells the console and the API.
 
-use std::path::PathBuf;
-
 use serde::Serialize;
 
-use super::{Offer, Ordered, RoundReport, SkippedStop};
+use super::order::Ordered;
+use super::report::{Offer, PauseCause, RoundReport, SkippedStop, TripReport, as_goal};
 
-use crate::geo::Point;
-use crate::nav::{self, Outcome, Summary};
+use crate::geo::{Point, Spot};
+use crate::nav;
 use crate::say::Problem;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub(crate) enum Event {
     TripStarted {
-        goal: Point,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        goal_y: Option<f64>,
+        #[serde(flatten, serialize_with = "as_goal")]
+        goal: Spot,
     },
     Retargeted {
-        goal: Point,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        goal_y: Option<f64>,
+        #[serde(flatten, serialize_with = "as_goal")]
+        goal: Spot,
     },
     Paused {
         cause: PauseCause,
@@ -70,13 +67,7 @@ pub(crate) enum Event {
         name: String,
         stops: usize,
     },
-    /// Costs are in metres of walking, over the stops that can be reached.
-    RoundOrdered {
-        name: String,
-        before_m: f64,
-        after_m: f64,
-        unreachable: usize,
-    },
+    RoundOrdered(Ordered),
     Refused {
         why: Refusal,
     },
@@ -99,31 +90,9 @@ impl Event {
 }
 
 impl From<Ordered> for Event {
-    fn from(
-        Ordered {
-            name,
-            before_m,
-            after_m,
-            unreachable,
-        }: Ordered,
-    ) -> Self {
-        Self::RoundOrdered {
-            name,
-            before_m,
-            after_m,
-            unreachable,
-        }
+    fn from(ordered: Ordered) -> Self {
+        Self::RoundOrdered(ordered)
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum PauseCause {
-    Operator,
-    /// The game lost the focus in mid-trip. The operator must resume.
-    FocusLost,
-    /// The trip goes on by itself once the game is in front.
-    WaitingForGame,
 }
 
 /// Why a command did nothing.
@@ -159,33 +128,4 @@ pub(crate) enum Concern {
     Input,
     /// `teleport.command` failed. The wait goes on.
     Teleport,
-}
-
-/// A finished trip.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct TripReport {
-    pub goal: Point,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub goal_y: Option<f64>,
-    #[serde(flatten)]
-    pub outcome: Outcome,
-    /// Where it ended.
-    pub position: Option<Point>,
-    /// The height of that floor, on a terrain.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub y: Option<f64>,
-    #[serde(flatten, serialize_with = "in_brief")]
-    pub summary: Box<Summary>,
-    pub recording: Option<PathBuf>,
-}
-
-fn in_brief<S: serde::Serializer>(summary: &Summary, serializer: S) -> Result<S::Ok, S::Error> {
-    let fields = serde_json::json!({
-        "time_s": summary.time_s,
-        "distance_m": summary.distance_m,
-        "replans": summary.replans,
-        "recoveries": summary.recoveries,
-        "calibrations": summary.calibrations.iter().sum::<u32>(),
-    });
-    fields.serialize(serializer)
 }

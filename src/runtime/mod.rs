@@ -16,15 +16,16 @@ mod offer;
 mod order;
 mod pilot;
 mod remedy;
+mod report;
+mod round_recorder;
 mod snapshot;
-mod tape;
 mod task;
 mod teleport_command;
 mod tour;
 
 pub(crate) use chart::Chart;
 pub(crate) use command::{Choice, Edit, PilotCommand, SPEEDS};
-pub(crate) use event::{Concern, Event, PauseCause, Refusal, TripReport};
+pub(crate) use event::{Concern, Event, Refusal};
 pub(crate) use exits::{before_forced_exit, guard_exits};
 pub(crate) use fault::{RoundFault, RuntimeFault};
 #[cfg(test)]
@@ -32,12 +33,12 @@ pub(crate) use handle::FarSide;
 pub(crate) use handle::Handle;
 pub(crate) use launch::{Options, Runtime};
 pub(crate) use order::{Ordered, order_round};
+pub(crate) use report::{
+    Obstruction, Offer, PauseCause, Remedy, RoundReport, SkippedStop, TripReport,
+};
 #[cfg(test)]
 pub(crate) use snapshot::Calibration;
-pub(crate) use snapshot::{
-    Hover, Obstruction, Offer, Preview, Remedy, RoundProgress, RoundReport, RoundStop, SkippedStop,
-    Snapshot, ZipVerdict,
-};
+pub(crate) use snapshot::{Hover, Preview, RoundProgress, RoundStop, Snapshot, ZipVerdict};
 pub(crate) use teleport_command::run_teleport_command;
 
 pub(crate) use crate::store::{Area, KeepOut};

@@ -18,8 +18,6 @@ pub(super) fn make(
     let nearest = chart
         .unprepared_planner(allow_unknown)
         .nearest_reachable(request, wanted);
-    let nearest_y = nearest.and_then(|nearest| nearest.y);
-    let nearest = nearest.map(|nearest| nearest.at);
     let through_unknown =
         (!allow_unknown).then(|| chart.unprepared_planner(true).plan_while(request, wanted));
     let through_unknown_m = through_unknown
@@ -45,7 +43,7 @@ pub(super) fn make(
             .find(|&cell| !grid.is_passable(cell, allow_unknown) || barrier(cell).is_some())
     };
     // On a terrain the nearest point may be right under the goal, and the cause far from both.
-    let barred = first_barred(nearest.unwrap_or(request.start.at)).or_else(|| {
+    let barred = first_barred(nearest.unwrap_or(request.start).at).or_else(|| {
         let route = with_floors_open(chart.unprepared_planner(allow_unknown))?
             .plan_while(request, wanted)?
             .ok()?;
@@ -59,11 +57,9 @@ pub(super) fn make(
         None => Obstruction::Wall,
     };
     Offer {
-        goal: request.goal.at,
-        goal_y: request.goal.y,
+        goal: request.goal,
         reason,
         nearest,
-        nearest_y,
         in_the_way,
         at: barred
             .filter(|&cell| obstruction(cell) == in_the_way)

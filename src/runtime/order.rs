@@ -43,7 +43,7 @@ pub(crate) fn order_round(
     let points: Vec<Spot> = round.stops.iter().map(Stop::spot).collect();
     let starts = Vec::from_iter(points.iter().copied().chain(start));
     let planner = chart.unprepared_planner(config.planner.allow_unknown);
-    let terms = Request {
+    let settings = Request {
         reach_m: round.reach_m,
         ..chart.request(Spot::default(), Spot::default())
     };
@@ -51,7 +51,7 @@ pub(crate) fn order_round(
     let in_metres = |cost: Option<f64>| cost.map_or(NO_WAY_M, |cells| cells * cell_size);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(config.planner.workers);
     let pool = pool.build().map_err(std::io::Error::other)?;
-    let table = pool.install(|| cost_table(planner, &terms, [&starts, &points], searched));
+    let table = pool.install(|| cost_table(planner, &settings, [&starts, &points], searched));
     let table = table.into_iter();
     let mut between = Vec::from_iter(table.map(|row| row.into_iter().map(in_metres).collect()));
     let from_start = start.and_then(|_| between.pop());

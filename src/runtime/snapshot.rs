@@ -3,15 +3,15 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::{KeepOut, PauseCause, TripReport};
+use super::report::{Offer, PauseCause, TripReport};
 use crate::geo::{Bearing, Point, Spot};
 use crate::grid::Grid;
-use crate::nav::{self, CalibrationEnd, Reason, Status, SyncReason};
-use crate::plan::{Link, Map, NoRoute, NoRouteReason, Route};
+use crate::nav::{self, CalibrationEnd, Status, SyncReason};
+use crate::plan::{Link, Map, NoRoute, Route};
 use crate::say::Problem;
-use crate::store::{Round, TeleportPoint};
+use crate::store::{KeepOut, Round, TeleportPoint};
 
 const TRAIL_POINTS: usize = 2000;
 const TRAIL_STEP_M: f64 = 0.5;
@@ -211,45 +211,6 @@ pub(crate) struct Hover {
     pub route: Result<Arc<Route>, NoRoute>,
 }
 
-/// What can be done about a goal that has no route.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Offer {
-    pub goal: Point,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub goal_y: Option<f64>,
-    pub reason: NoRouteReason,
-    /// The reachable point nearest to the goal, if the character can move at all.
-    pub nearest: Option<Point>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub nearest_y: Option<f64>,
-    pub in_the_way: Obstruction,
-    /// Where the obstruction begins.
-    pub at: Option<Point>,
-    /// The length of the route that allowing unknown ground would give, if it gives one.
-    pub through_unknown_m: Option<f64>,
-}
-
-impl Offer {
-    pub fn nearest_spot(&self) -> Option<Spot> {
-        Some(Spot::new(self.nearest?, self.nearest_y))
-    }
-
-    pub fn goal_spot(&self) -> Spot {
-        Spot::new(self.goal, self.goal_y)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Obstruction {
-    Wall,
-    UnknownGround,
-    KeepOut,
-    /// Cells that were learned or painted as blocked.
-    LearnedObstacle,
-    MapEdge,
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct RoundProgress {
     pub name: String,
@@ -271,42 +232,4 @@ pub(crate) struct RoundProgress {
 pub(crate) struct RoundStop {
     pub name: String,
     pub at: Spot,
-}
-
-/// A round that has ended. The counts are of its last lap.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct RoundReport {
-    pub name: String,
-    /// False if it was stopped; it can then be resumed.
-    pub finished: bool,
-    pub visited: usize,
-    pub skipped: Vec<SkippedStop>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct SkippedStop {
-    pub index: usize,
-    pub name: String,
-    pub reason: Reason,
-    /// How near to it the character came, or a route can.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub missed_by_m: Option<f64>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[serde(deserialize_with = "current_remedy")]
-    pub remedy: Option<Remedy>,
-}
-
-/// The one change that would give a skipped stop a route.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub(crate) enum Remedy {
-    RemoveKeepOut,
-    UnlockTeleport { name: String },
-    Reach { reach_m: f64 },
-    AllowUnknown,
-}
-
-/// Progress that an earlier release stored may suggest a wider radius, which is no remedy.
-fn current_remedy<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Remedy>, D::Error> {
-    Ok(Remedy::deserialize(serde_json::Value::deserialize(from)?).ok())
 }

@@ -138,8 +138,8 @@ mod tests {
     }
 
     fn setting_out() -> Event {
-        let (goal, goal_y) = (Point::default(), None);
-        Event::TripStarted { goal, goal_y }
+        let goal = Point::default().into();
+        Event::TripStarted { goal }
     }
 
     #[test]

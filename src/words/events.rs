@@ -4,9 +4,8 @@ use std::fmt;
 
 use super::{Lang, Text, advice, capitalised, duration, nav_line, obstruction, reason, refusal};
 use crate::files::quoted;
-use crate::geo::Spot;
 use crate::runtime::{
-    Concern, Event, Offer, PauseCause, Remedy, RoundReport, SkippedStop, TripReport,
+    Concern, Event, Offer, Ordered, PauseCause, Remedy, RoundReport, SkippedStop, TripReport,
 };
 
 impl fmt::Display for Event {
@@ -28,15 +27,10 @@ impl Event {
 
 pub(crate) fn event_line(lang: Lang, event: &Event) -> String {
     match event {
-        Event::TripStarted { goal, goal_y } => {
-            tr!(lang, "Going to {}", "前往 {}", Spot::new(*goal, *goal_y))
+        Event::TripStarted { goal } => {
+            tr!(lang, "Going to {}", "前往 {}", *goal)
         }
-        Event::Retargeted { goal, goal_y } => tr!(
-            lang,
-            "Going to {} instead",
-            "改为前往 {}",
-            Spot::new(*goal, *goal_y)
-        ),
+        Event::Retargeted { goal } => tr!(lang, "Going to {} instead", "改为前往 {}", *goal),
         Event::Paused { cause } => lang.pick(paused(*cause)).to_owned(),
         Event::Resumed => tr!(lang, "Resumed", "继续"),
         Event::PathAhead { points } => {
@@ -96,12 +90,12 @@ pub(crate) fn event_line(lang: Lang, event: &Event) -> String {
         ),
         Event::RoundLapped { laps } => tr!(lang, "Lap {laps} is done", "第 {laps} 圈完成"),
         Event::RoundEnded(report) => round_ended(lang, report),
-        Event::RoundOrdered {
+        Event::RoundOrdered(Ordered {
             name,
             before_m,
             after_m,
             unreachable,
-        } => {
+        }) => {
             let quoted = quoted(name);
             let costs = tr!(
                 lang,
@@ -174,7 +168,7 @@ fn trip_ended(lang: Lang, report: &TripReport) -> String {
 fn offered(lang: Lang, offer: &Offer) -> String {
     let what = capitalised(obstruction(lang, offer.in_the_way));
     let mut choices = String::new();
-    if let Some(nearest) = offer.nearest_spot() {
+    if let Some(nearest) = offer.nearest {
         choices += &format!("; the nearest reachable point is {nearest}");
     }
     if let Some(length_m) = offer.through_unknown_m {

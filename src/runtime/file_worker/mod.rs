@@ -62,7 +62,7 @@ pub(super) enum Job {
         shortfall: Shortfall,
     },
     /// Save the round that is being recorded, as far as it has got.
-    SaveTape {
+    SaveRecordedRound {
         name: Option<String>,
         round: Round,
         is_whole: bool,
@@ -155,7 +155,7 @@ pub(super) struct FileWorker {
     recordings: Vec<(PathBuf, File)>,
     ordering: Option<JoinHandle<()>>,
     /// The file of the round that is being recorded, once it has one.
-    tape: Option<RoundFile>,
+    recorded_round: Option<RoundFile>,
     failing: HashSet<Chore>,
     replies: UnboundedSender<Reply>,
 }
@@ -181,7 +181,7 @@ impl FileWorker {
             stamps: [None; 5],
             recordings: Vec::new(),
             ordering: None,
-            tape: None,
+            recorded_round: None,
             failing: HashSet::new(),
             replies,
         };
@@ -225,11 +225,11 @@ impl FileWorker {
                     remedy,
                 });
             }
-            Job::SaveTape {
+            Job::SaveRecordedRound {
                 name,
                 round,
                 is_whole,
-            } => self.save_tape(name, round, is_whole),
+            } => self.save_recorded_round(name, round, is_whole),
             Job::Teleport(to) => {
                 let replies = self.replies.clone();
                 let warn = move |problem| {

@@ -84,9 +84,17 @@ impl FileWorker {
         }
     }
 
-    pub(super) fn save_tape(&mut self, name: Option<String>, mut round: Round, is_whole: bool) {
-        let is_ours = self.tape.is_some();
-        let file = self.tape.take().unwrap_or_else(|| self.unused_round(name));
+    pub(super) fn save_recorded_round(
+        &mut self,
+        name: Option<String>,
+        mut round: Round,
+        is_whole: bool,
+    ) {
+        let is_ours = self.recorded_round.is_some();
+        let file = self
+            .recorded_round
+            .take()
+            .unwrap_or_else(|| self.unused_round(name));
         let places = self.store.places().load().unwrap_or_default();
         for stop in &mut round.stops {
             let gap_m = |at: Spot| at.distance(stop.spot());
@@ -103,10 +111,10 @@ impl FileWorker {
                 name: file.name,
                 stops,
             })),
-            Ok(_) => self.tape = Some(file),
+            Ok(_) => self.recorded_round = Some(file),
             Err(error) => {
                 self.warn(Concern::Saving, error);
-                self.tape = Some(file).filter(|_| is_ours && !is_whole);
+                self.recorded_round = Some(file).filter(|_| is_ours && !is_whole);
             }
         }
     }

@@ -1,8 +1,10 @@
 //! The one thing that the pilot is doing.
 
-use super::previews::Previewing;
-use super::rounds::{RoundPhase, RoundRun};
-use super::running_trip::RunningTrip;
+use super::round_run::{RoundPhase, RoundRun};
+use super::running_trip::{RunningTrip, TripSettings};
+use crate::geo::Spot;
+use crate::mover::Mover;
+use crate::plan::Request;
 use crate::runtime::{PauseCause, SkippedStop};
 
 /// Why an activity is held, if it is.
@@ -18,6 +20,20 @@ pub(super) enum Activity {
     Round(Box<RoundRun>, Pause),
     Preview(Box<Previewing>, Pause),
     ShutDown,
+}
+
+pub(super) struct Previewing {
+    pub goal: Spot,
+    pub settings: TripSettings,
+    pub stage: PreviewStage,
+    /// The time spent in this stage, without pauses.
+    pub elapsed_s: f64,
+}
+
+pub(super) enum PreviewStage {
+    AwaitingPosition,
+    Searching(Request),
+    Moving(Mover),
 }
 
 impl Activity {

@@ -9,7 +9,7 @@ use crate::store::Round;
 
 impl Pilot {
     pub(super) fn ask_for(&mut self, change: Change) {
-        if matches!(self.activity, Activity::Idle) && self.tape.is_none() {
+        if matches!(self.activity, Activity::Idle) && self.recorder.is_none() {
             return self.make(change);
         }
         self.send(Job::Vet(Vetting {

@@ -16,7 +16,7 @@ const SAVE_EVERY_S: f64 = 1.0;
 
 /// Which map the character is on, and whether the chart shows it.
 #[derive(Default)]
-pub(super) struct Whereabouts {
+pub(super) struct MapOfPose {
     /// As the pose gives it; `None` until one has.
     map_id: Option<String>,
     is_opening: bool,
@@ -24,7 +24,7 @@ pub(super) struct Whereabouts {
     pub is_uncharted: bool,
 }
 
-impl Whereabouts {
+impl MapOfPose {
     pub fn opening() -> Self {
         Self {
             is_opening: true,
@@ -45,14 +45,14 @@ impl Whereabouts {
 }
 
 /// What one trip hands on to the next.
-pub(super) struct Lessons {
+pub(super) struct CarriedOver {
     pub learned: Learned,
     pub learner: Learner,
     /// Bans of this run, which hold even if they could not be saved.
     unsaved_bans: Vec<Link>,
 }
 
-impl Lessons {
+impl CarriedOver {
     pub fn new(config: &Config) -> Self {
         Self {
             learned: Learned::default(),
@@ -72,7 +72,7 @@ impl Pilot {
         {
             self.follow_map_id(&pose.map_id, near);
         }
-        if self.whereabouts.is_opening {
+        if self.map_of_pose.is_opening {
             seen.pose = None;
         }
         seen
@@ -80,12 +80,12 @@ impl Pilot {
 
     fn follow_map_id(&mut self, map_id: &str, near: Point) {
         let is_same = |known: &String| known == map_id || map_id.is_empty();
-        if self.whereabouts.is_opening || self.whereabouts.map_id.as_ref().is_some_and(is_same) {
+        if self.map_of_pose.is_opening || self.map_of_pose.map_id.as_ref().is_some_and(is_same) {
             return;
         }
         self.save_findings();
-        self.whereabouts.map_id = Some(map_id.to_owned());
-        self.whereabouts.is_opening = true;
+        self.map_of_pose.map_id = Some(map_id.to_owned());
+        self.map_of_pose.is_opening = true;
         self.send(Job::OpenMap {
             map_id: map_id.to_owned(),
             near,
@@ -94,8 +94,8 @@ impl Pilot {
 
     pub(super) fn map_opened(&mut self, chart: Option<Arc<Chart>>) {
         self.clock.active_s = self.clock.now_s;
-        self.whereabouts.is_opening = false;
-        self.whereabouts.is_uncharted = chart.is_none();
+        self.map_of_pose.is_opening = false;
+        self.map_of_pose.is_uncharted = chart.is_none();
         if let Some(trip) = self.activity.trip() {
             trip.routes.is_charted = chart.is_some();
             // A navigator that has not set out would take the old chart for this map's.
@@ -113,8 +113,8 @@ impl Pilot {
         if let Some(trip) = self.activity.trip().filter(|trip| !trip.has_set_out) {
             trip.replace_map(&chart);
         }
-        self.end_tape();
-        self.lessons.unsaved_bans.clear();
+        self.end_recorded_round();
+        self.carried_over.unsaved_bans.clear();
         (self.sightings.trail, self.sightings.position) = (Arc::default(), None);
         self.sightings.last_floor = Default::default();
         (self.advice.offer, self.advice.hover, self.advice.preview) = (None, None, None);
@@ -144,7 +144,7 @@ impl Pilot {
             trip.navigator.expect_map(&chart.stored);
             trip.routes.chart = chart.clone();
         }
-        self.lessons
+        self.carried_over
             .unsaved_bans
             .retain(|link| !chart.loaded.banned_links.contains(link));
         self.chart = chart;
@@ -153,7 +153,7 @@ impl Pilot {
     pub(super) fn banned_links(&self) -> Vec<Link> {
         [
             &self.chart.loaded.banned_links[..],
-            &self.lessons.unsaved_bans,
+            &self.carried_over.unsaved_bans,
         ]
         .concat()
     }
@@ -167,14 +167,14 @@ impl Pilot {
 
     pub(super) fn edit(&mut self, edit: Edit) {
         if edit == Edit::ClearBannedLinks {
-            self.lessons.unsaved_bans.clear();
+            self.carried_over.unsaved_bans.clear();
         }
         self.send(Job::Edit(edit));
     }
 
     pub(super) fn ban(&mut self, link: Link) {
         if !self.chart.loaded.banned_links.contains(&link) {
-            self.lessons.unsaved_bans.push(link);
+            self.carried_over.unsaved_bans.push(link);
         }
         self.send(Job::Ban(link));
     }
@@ -182,7 +182,7 @@ impl Pilot {
     pub(super) fn learn_from(&mut self, seen: &Observation, trip: Option<&Status>) {
         if self.can_learn() {
             let floor_y = trip.map_or(self.sightings.last_floor.y, |trip| trip.floor_y);
-            self.lessons
+            self.carried_over
                 .learner
                 .watch(&self.chart.loaded, seen, trip, floor_y);
         }
@@ -192,12 +192,17 @@ impl Pilot {
     fn can_learn(&self) -> bool {
         let fits = |map_id: &String| !self.player.is_live() || self.chart.may_show(map_id);
         self.config.learning.enabled
-            && !self.whereabouts.is_uncharted
-            && self.whereabouts.map_id.as_ref().is_some_and(fits)
+            && !self.map_of_pose.is_uncharted
+            && self.map_of_pose.map_id.as_ref().is_some_and(fits)
     }
 
     pub(super) fn save_findings(&mut self) {
-        if let Some(findings) = self.lessons.learner.take().filter(|_| self.can_learn()) {
+        if let Some(findings) = self
+            .carried_over
+            .learner
+            .take()
+            .filter(|_| self.can_learn())
+        {
             self.send(Job::Learn(findings));
         }
     }

@@ -9,12 +9,13 @@ mod last_floor;
 mod maps;
 mod orders;
 mod previews;
+mod round_recording;
+mod round_run;
 mod rounds;
 mod running_trip;
 mod sightings;
 mod stops;
 mod switching;
-mod taping;
 #[cfg(test)]
 mod tests;
 mod trips;
@@ -23,12 +24,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use activity::Activity;
-use maps::{Lessons, Whereabouts};
+use maps::{CarriedOver, MapOfPose};
 use previews::{Advice, Asker};
 use sightings::Sightings;
 
 use super::file_worker::{Job, Reply};
-use super::tape::Tape;
+use super::round_recorder::RoundRecorder;
 use super::{Chart, Event, Refusal, RoundReport, Snapshot};
 use crate::config::Config;
 use crate::game::Game;
@@ -98,12 +99,12 @@ pub(super) struct Pilot {
     player: Player,
     activity: Activity,
     clock: Moments,
-    whereabouts: Whereabouts,
+    map_of_pose: MapOfPose,
     sightings: Sightings,
-    lessons: Lessons,
+    carried_over: CarriedOver,
     advice: Advice,
     /// The round that is being recorded.
-    tape: Option<Tape>,
+    recorder: Option<RoundRecorder>,
     /// How the last round ended, and what it was asked for by.
     last_round: Option<(String, RoundReport)>,
     trips: u64,
@@ -139,11 +140,11 @@ impl Pilot {
             player,
             activity: Activity::Idle,
             clock: Moments::default(),
-            whereabouts: Whereabouts::default(),
+            map_of_pose: MapOfPose::default(),
             sightings,
-            lessons: Lessons::new(config),
+            carried_over: CarriedOver::new(config),
             advice: Advice::default(),
-            tape: None,
+            recorder: None,
             last_round: None,
             trips: 0,
             overrulings: 0,
@@ -182,7 +183,10 @@ impl Pilot {
                 Activity::Round(run, _) => Some(run.progress()),
                 _ => None,
             },
-            stops_recorded: self.tape.as_ref().map(|tape| tape.round.stops.len()),
+            stops_recorded: self
+                .recorder
+                .as_ref()
+                .map(|recorder| recorder.round.stops.len()),
             plan_only: self.config.nav.plan_only,
             allow_unknown: self.config.planner.allow_unknown,
             speed: self.speed,
@@ -213,7 +217,7 @@ impl Pilot {
         } else {
             self.stand_by(&seen);
         }
-        self.follow_tape(&seen);
+        self.feed_round_recorder(&seen);
         self.advance_round(running_s);
         self.advance_preview(running_s);
         self.save_now_and_then();
@@ -253,7 +257,7 @@ impl Pilot {
     /// Ends whatever is under way, with every key up, and sends off what is still unsaved.
     pub fn shut_down(&mut self) {
         self.halt();
-        self.end_tape();
+        self.end_recorded_round();
         self.save_findings();
         self.activity = Activity::ShutDown;
         self.touch();

@@ -1,7 +1,7 @@
 //! What the operator asks for, by a command or by a hotkey.
 
 use super::Pilot;
-use super::running_trip::Terms;
+use super::running_trip::TripSettings;
 use crate::game::Interruption;
 use crate::geo::Spot;
 use crate::runtime::file_worker::{Change, Job};
@@ -15,21 +15,21 @@ impl Pilot {
         self.touch();
         match command {
             PilotCommand::Go(goal) if !goal.is_valid() => return Err(Refusal::BadNumber),
-            PilotCommand::Go(goal) => self.head_for(goal, self.usual_terms()),
+            PilotCommand::Go(goal) => self.head_for(goal, self.usual_settings()),
             PilotCommand::GoWithin {
                 goal,
                 radius_m,
                 reach_m,
             } => {
-                let terms = Terms {
+                let settings = TripSettings {
                     radius_m,
                     reach_m,
-                    ..self.usual_terms()
+                    ..self.usual_settings()
                 };
-                if !goal.is_valid() || terms.over(&self.config).check_ranges().is_err() {
+                if !goal.is_valid() || settings.over(&self.config).check_ranges().is_err() {
                     return Err(Refusal::BadNumber);
                 }
-                self.head_for(goal, terms);
+                self.head_for(goal, settings);
             }
             PilotCommand::Pause | PilotCommand::Resume | PilotCommand::TogglePause
                 if !self.activity.is_under_way() =>
@@ -68,7 +68,7 @@ impl Pilot {
             }
             PilotCommand::SkipStop => self.skip_stop()?,
             PilotCommand::RetrySkipped => self.retry_skipped()?,
-            PilotCommand::ToggleRecording(name) => self.toggle_tape(name)?,
+            PilotCommand::ToggleRecording(name) => self.toggle_round_recorder(name)?,
             PilotCommand::MarkStop => self.mark_stop()?,
             PilotCommand::OrderRound(name) => self.send(Job::OrderRound {
                 name,
@@ -115,9 +115,9 @@ impl Pilot {
         self.stop();
     }
 
-    fn head_for(&mut self, goal: Spot, terms: Terms) {
+    fn head_for(&mut self, goal: Spot, settings: TripSettings) {
         self.overrulings += 1;
-        self.go(goal, terms);
+        self.go(goal, settings);
     }
 
     fn awaits_teleport(&self) -> bool {
@@ -127,14 +127,14 @@ impl Pilot {
     fn accept(&mut self, choice: Choice) -> Result<(), Refusal> {
         let offer = self.advice.offer.as_ref().ok_or(Refusal::NoOffer)?;
         let (goal, allow_unknown) = match choice {
-            Choice::Nearest => (offer.nearest_spot(), self.config.planner.allow_unknown),
-            Choice::AllowUnknown => (offer.through_unknown_m.map(|_| offer.goal_spot()), true),
+            Choice::Nearest => (offer.nearest, self.config.planner.allow_unknown),
+            Choice::AllowUnknown => (offer.through_unknown_m.map(|_| offer.goal), true),
         };
-        let terms = Terms {
+        let settings = TripSettings {
             allow_unknown,
-            ..Terms::default()
+            ..TripSettings::default()
         };
-        self.head_for(goal.ok_or(Refusal::NoOffer)?, terms);
+        self.head_for(goal.ok_or(Refusal::NoOffer)?, settings);
         Ok(())
     }
 }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::running_trip::Terms;
+use super::activity::{PreviewStage, Previewing};
+use super::running_trip::TripSettings;
 use super::{Activity, Pilot};
 use crate::geo::Spot;
 use crate::mover::{Mover, MoverEvent};
@@ -29,20 +30,6 @@ pub(super) struct Advice {
     /// Held while the file worker is working out an offer.
     pub offer_wanted: Option<Claim>,
     pub offer: Option<Offer>,
-}
-
-pub(super) struct Previewing {
-    goal: Spot,
-    terms: Terms,
-    stage: Stage,
-    /// The time spent in this stage, without pauses.
-    elapsed_s: f64,
-}
-
-enum Stage {
-    AwaitingPosition,
-    Searching(Request),
-    Moving(Mover),
 }
 
 impl Pilot {
@@ -80,14 +67,14 @@ impl Pilot {
             .submit(asker, self.chart.planner(allow_unknown), request);
     }
 
-    pub(super) fn start_preview(&mut self, goal: Spot, terms: Terms) {
-        self.whereabouts.seek_again();
+    pub(super) fn start_preview(&mut self, goal: Spot, settings: TripSettings) {
+        self.map_of_pose.seek_again();
         self.sightings.status = None;
         self.clock.active_s = self.clock.now_s;
         let previewing = Previewing {
             goal,
-            terms,
-            stage: Stage::AwaitingPosition,
+            settings,
+            stage: PreviewStage::AwaitingPosition,
             elapsed_s: 0.0,
         };
         self.activity = Activity::Preview(Box::new(previewing), None);
@@ -95,13 +82,13 @@ impl Pilot {
 
     /// Plans the preview that is on show again, as the map has changed under it.
     pub(super) fn preview_again(&mut self) {
-        let (goal, terms) = match (&self.activity, &self.advice.preview) {
-            (Activity::Preview(running, _), _) => (running.goal, running.terms),
-            (_, Some(finished)) => (finished.goal, self.usual_terms()),
+        let (goal, settings) = match (&self.activity, &self.advice.preview) {
+            (Activity::Preview(running, _), _) => (running.goal, running.settings),
+            (_, Some(finished)) => (finished.goal, self.usual_settings()),
             _ => return,
         };
         self.end_preview();
-        self.start_preview(goal, terms);
+        self.start_preview(goal, settings);
     }
 
     pub(super) fn end_preview(&mut self) {
@@ -119,32 +106,34 @@ impl Pilot {
         previewing.elapsed_s += running_s;
         let Previewing {
             goal,
-            terms,
+            settings,
             elapsed_s,
             ..
         } = **previewing;
         let start = self
             .sightings
             .spot()
-            .filter(|_| self.whereabouts.is_known());
+            .filter(|_| self.map_of_pose.is_known());
         match (&mut previewing.stage, start) {
-            (Stage::AwaitingPosition, Some(start)) => {
+            (PreviewStage::AwaitingPosition, Some(start)) => {
                 let request = Request {
-                    reach_m: terms.reach_m,
+                    reach_m: settings.reach_m,
                     ..self.request(start, goal)
                 };
-                self.enter(Stage::Searching(request.clone()));
-                self.search(Asker::Preview, request, terms.allow_unknown);
+                self.enter(PreviewStage::Searching(request.clone()));
+                self.search(Asker::Preview, request, settings.allow_unknown);
             }
-            (Stage::AwaitingPosition, None) if self.whereabouts.is_uncharted => {
+            (PreviewStage::AwaitingPosition, None) if self.map_of_pose.is_uncharted => {
                 self.activity = Activity::Idle;
                 self.report_preview(goal, Reason::MapChanged, None);
             }
-            (Stage::AwaitingPosition, None) if elapsed_s > self.config.nav.pose_timeout_s => {
+            (PreviewStage::AwaitingPosition, None)
+                if elapsed_s > self.config.nav.pose_timeout_s =>
+            {
                 self.activity = Activity::Idle;
                 self.report_preview(goal, Reason::PoseTimeout, None);
             }
-            (Stage::Moving(mover), _) => {
+            (PreviewStage::Moving(mover), _) => {
                 let Some(preview) = &mut self.advice.preview else {
                     return self.activity = Activity::Idle;
                 };
@@ -166,7 +155,7 @@ impl Pilot {
         }
     }
 
-    fn enter(&mut self, stage: Stage) {
+    fn enter(&mut self, stage: PreviewStage) {
         if let Activity::Preview(previewing, _) = &mut self.activity {
             (previewing.stage, previewing.elapsed_s) = (stage, 0.0);
         }
@@ -175,20 +164,20 @@ impl Pilot {
     fn start_marker(&mut self, route: &Route) {
         let mut mover = Mover::new(route.waypoints[0].at);
         mover.start_route(0.0, route, &self.config.movement);
-        self.enter(Stage::Moving(mover));
+        self.enter(PreviewStage::Moving(mover));
     }
 
     fn show_preview(&mut self, answer: Result<Route, NoRoute>) {
         let Activity::Preview(previewing, _) = &self.activity else {
             return;
         };
-        let Stage::Searching(request) = &previewing.stage else {
+        let PreviewStage::Searching(request) = &previewing.stage else {
             return;
         };
         let (request, goal, allow_unknown) = (
             request.clone(),
             previewing.goal,
-            previewing.terms.allow_unknown,
+            previewing.settings.allow_unknown,
         );
         let route = match answer {
             Ok(route) => Arc::new(route),
@@ -222,8 +211,7 @@ impl Pilot {
 
     fn report_preview(&mut self, goal: Spot, reason: Reason, route: Option<&Route>) {
         self.report(TripReport {
-            goal: goal.at,
-            goal_y: goal.y,
+            goal,
             outcome: reason.into(),
             position: self.sightings.position,
             y: self.sightings.spot().and_then(|spot| spot.y),

@@ -2,95 +2,18 @@
 
 use std::sync::Arc;
 
-use super::running_trip::{RunningTrip, Terms};
+use super::round_run::{RoundPhase, RoundRun};
 use super::{Activity, Pilot, Player};
 use crate::game::sim::SimGame;
-use crate::nav::Reason;
-use crate::plan::Claim;
 use crate::runtime::RoundFault;
 use crate::runtime::bookmark::Bookmark;
 use crate::runtime::file_worker::{Change, Job, LoadedRound};
-use crate::runtime::{
-    Concern, Event, Refusal, Remedy, RoundProgress, RoundReport, RoundStop, SkippedStop,
-};
+use crate::runtime::{Concern, Event, Refusal, Remedy, RoundReport, RoundStop, SkippedStop};
 use crate::say::Problem;
-use crate::store::{Round, Stop};
+use crate::store::Round;
 
 /// A loop whose stops are all underfoot does not go round more often than this.
 pub(super) const SHORTEST_LAP_S: f64 = 1.0;
-
-pub(super) struct RoundRun {
-    pub name: String,
-    /// The name or the path that it was asked for by.
-    asked: String,
-    pub round: Arc<Round>,
-    /// On a retry, what would help with each stop.
-    remedies: Vec<Option<Remedy>>,
-    pub bookmark: Bookmark,
-    stops: Arc<[RoundStop]>,
-    pub phase: RoundPhase,
-    pub lap_s: f64,
-    pub unsaved_s: f64,
-}
-
-pub(super) enum RoundPhase {
-    Leaving,
-    Travelling(Box<RunningTrip>),
-    /// The stop's key is to be pressed so many more times, the first after this long.
-    Staying {
-        presses: u32,
-        left_s: f64,
-    },
-    /// The file worker is finding out what would have helped.
-    Missed {
-        reason: Reason,
-        _examination: Claim,
-    },
-}
-
-impl RoundRun {
-    pub fn progress(&self) -> RoundProgress {
-        RoundProgress {
-            name: self.name.clone(),
-            round: self.round.clone(),
-            stops: self.stops.clone(),
-            current: self.bookmark.next,
-            skipped: self
-                .bookmark
-                .skipped
-                .iter()
-                .map(|stop| stop.index)
-                .collect(),
-            looping: self.round.looping,
-            laps: self.bookmark.laps,
-            waiting_s: match self.phase {
-                RoundPhase::Staying { left_s, .. } => Some(left_s),
-                _ => None,
-            },
-        }
-    }
-
-    pub fn take_trip(&mut self) -> Option<Box<RunningTrip>> {
-        match std::mem::replace(&mut self.phase, RoundPhase::Leaving) {
-            RoundPhase::Travelling(trip) => return Some(trip),
-            other => self.phase = other,
-        }
-        None
-    }
-
-    pub fn stop(&self) -> &Stop {
-        &self.round.stops[self.bookmark.next]
-    }
-
-    pub fn terms(&self, allow_unknown: bool) -> Terms {
-        let remedy = self.remedies.get(self.bookmark.next);
-        Terms {
-            radius_m: self.stop().radius_m,
-            reach_m: self.round.reach_m,
-            allow_unknown: allow_unknown || remedy == Some(&Some(Remedy::AllowUnknown)),
-        }
-    }
-}
 
 impl Pilot {
     pub(super) fn load_round(&mut self, name: String, restart: bool, only: Vec<SkippedStop>) {
@@ -114,7 +37,7 @@ impl Pilot {
         only: &[SkippedStop],
     ) -> Result<Arc<Round>, Problem> {
         // In the game the map may not be known yet; it is checked again at each stop.
-        if !self.player.is_live() || self.whereabouts.is_known() {
+        if !self.player.is_live() || self.map_of_pose.is_known() {
             self.chart.check_round(name, &round)?;
         }
         if only.is_empty() {

@@ -12,13 +12,13 @@ use crate::store::record::{RecordedNavigator, Recorder};
 
 /// What one trip has in place of the settings.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Terms {
+pub(super) struct TripSettings {
     pub radius_m: Option<f64>,
     pub reach_m: Option<f64>,
     pub allow_unknown: bool,
 }
 
-impl Terms {
+impl TripSettings {
     pub fn over(self, config: &Config) -> Config {
         let mut config = config.clone();
         config.nav.goal_radius_m = self.radius_m.unwrap_or(config.nav.goal_radius_m);
@@ -29,7 +29,7 @@ impl Terms {
 }
 
 pub(super) struct RunningTrip {
-    pub terms: Terms,
+    pub settings: TripSettings,
     pub navigator: RecordedNavigator,
     /// Whether the navigator has had a pose, and so knows which map it is on.
     pub has_set_out: bool,
@@ -42,17 +42,17 @@ impl RunningTrip {
     pub fn new(
         chart: &Arc<Chart>,
         config: &Config,
-        terms: Terms,
+        settings: TripSettings,
         trip: Trip,
         searches: PathClient<()>,
     ) -> Self {
-        let (tape, recorded) = mpsc::channel();
-        let recorder = Recorder::new(Tape(tape), config, &trip, chart.stored.clone());
+        let (sender, recorded) = mpsc::channel();
+        let recorder = Recorder::new(RecordedBytes(sender), config, &trip, chart.stored.clone());
         let navigator = Navigator::new(chart.loaded.map.clone(), config, trip);
         let mut navigator = RecordedNavigator::new(navigator, Some(recorder));
         navigator.expect_map(&chart.stored);
         Self {
-            terms,
+            settings,
             navigator,
             has_set_out: false,
             recording: None,
@@ -136,9 +136,9 @@ impl RouteSource for QueuedRoutes {
 }
 
 /// Holds a recording's bytes until they are sent off to be written.
-struct Tape(mpsc::Sender<Vec<u8>>);
+struct RecordedBytes(mpsc::Sender<Vec<u8>>);
 
-impl Write for Tape {
+impl Write for RecordedBytes {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.send(bytes.to_vec()).map_err(io::Error::other)?;
         Ok(bytes.len())

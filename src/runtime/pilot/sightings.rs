@@ -85,7 +85,7 @@ impl Pilot {
     }
 
     fn sight(&mut self, seen: &Observation) {
-        let is_charted = !self.whereabouts.is_uncharted;
+        let is_charted = !self.map_of_pose.is_uncharted;
         let Some(pose) = seen
             .pose
             .as_ref()

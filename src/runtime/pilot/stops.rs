@@ -1,7 +1,8 @@
 //! A round from stop to stop: the trip there, the key and the wait, or the skip.
 
-use super::rounds::{RoundPhase, RoundRun, SHORTEST_LAP_S};
-use super::running_trip::Terms;
+use super::round_run::{RoundPhase, RoundRun};
+use super::rounds::SHORTEST_LAP_S;
+use super::running_trip::TripSettings;
 use super::{Activity, Pilot};
 use crate::nav::{Controls, Outcome, Reason, TripResult};
 use crate::plan::Claim;
@@ -39,7 +40,7 @@ impl Pilot {
         let Activity::Round(run, None) = &mut self.activity else {
             return;
         };
-        if self.whereabouts.is_known()
+        if self.map_of_pose.is_known()
             && let Err(problem) = self.chart.check_round(&run.name, &run.round)
         {
             self.events.push(Event::warning(Concern::Round, problem));
@@ -62,8 +63,8 @@ impl Pilot {
                     run.lap_s = 0.0;
                 }
                 let via = run.stop().via.clone();
-                let terms = run.terms(self.config.planner.allow_unknown);
-                self.start_trip(goal, via, terms);
+                let settings = run.settings(self.config.planner.allow_unknown);
+                self.start_trip(goal, via, settings);
             }
             RoundPhase::Travelling(_) if is_due => self.save_bookmark(),
             RoundPhase::Travelling(_) | RoundPhase::Missed { .. } => {}
@@ -93,7 +94,7 @@ impl Pilot {
     }
 
     /// The trip to the current stop has ended.
-    pub(super) fn reach_stop(&mut self, outcome: Outcome, terms: Terms) {
+    pub(super) fn reach_stop(&mut self, outcome: Outcome, settings: TripSettings) {
         let Some(run) = self.activity.round() else {
             return;
         };
@@ -117,7 +118,7 @@ impl Pilot {
                 let shortfall = Shortfall {
                     request: (self.chart).request_to_stop(&run.round, run.bookmark.next, here),
                     reason,
-                    config: Box::new(terms.over(&self.config)),
+                    config: Box::new(settings.over(&self.config)),
                 };
                 self.send(Job::Examine { ticket, shortfall });
             }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::maps::Whereabouts;
+use super::maps::MapOfPose;
 use super::sightings::Sightings;
 use super::{Pilot, Player};
 use crate::game::sim::SimGame;
@@ -13,9 +13,9 @@ use crate::runtime::file_worker::Job;
 
 impl Pilot {
     pub(super) fn switch_map(&mut self, grid: Option<PathBuf>) {
-        self.end_tape();
+        self.end_recorded_round();
         self.save_findings();
-        self.whereabouts = Whereabouts::opening();
+        self.map_of_pose = MapOfPose::opening();
         self.send(Job::SwitchMap(grid));
     }
 
@@ -38,8 +38,8 @@ impl Pilot {
         }
         (self.clock, self.last_round) = (Default::default(), None);
         // A round may have brought this about, and what was seen meanwhile is of the old map.
-        self.whereabouts = Whereabouts::opening();
-        self.lessons.learner.take();
+        self.map_of_pose = MapOfPose::opening();
+        self.carried_over.learner.take();
         self.map_opened(Some(chart));
         self.sightings = Sightings::default();
         (self.sightings).put_at(&self.chart.loaded.map.grid, start);

@@ -1,6 +1,6 @@
 //! Starting, pausing, driving and ending a trip.
 
-use super::running_trip::{RunningTrip, Terms};
+use super::running_trip::{RunningTrip, TripSettings};
 use super::sightings::pose_y;
 use super::{Activity, Pilot, Player, client};
 use crate::geo::Spot;
@@ -14,51 +14,48 @@ use crate::runtime::{Concern, Event, PauseCause, TripReport};
 const STALLED_JOBS: usize = 1000;
 
 impl Pilot {
-    pub(super) fn usual_terms(&self) -> Terms {
-        Terms {
+    pub(super) fn usual_settings(&self) -> TripSettings {
+        TripSettings {
             allow_unknown: self.config.planner.allow_unknown,
-            ..Terms::default()
+            ..TripSettings::default()
         }
     }
 
-    pub(super) fn go(&mut self, goal: Spot, terms: Terms) {
+    pub(super) fn go(&mut self, goal: Spot, settings: TripSettings) {
         if let Activity::Trip(trip, _) = &mut self.activity
             && !self.config.nav.plan_only
-            && trip.terms == terms
+            && trip.settings == settings
         {
             trip.navigator.command(nav::Command::retarget(goal));
-            self.events.push(Event::Retargeted {
-                goal: goal.at,
-                goal_y: goal.y,
-            });
+            self.events.push(Event::Retargeted { goal });
         } else {
             self.stop();
             if self.config.nav.plan_only {
-                self.start_preview(goal, terms);
+                self.start_preview(goal, settings);
             } else {
-                self.start_trip(goal, Vec::new(), terms);
+                self.start_trip(goal, Vec::new(), settings);
             }
         }
         self.forget_verdict();
         self.resume();
     }
 
-    pub(super) fn start_trip(&mut self, goal: Spot, via: Vec<Vec<Spot>>, terms: Terms) {
-        self.whereabouts.seek_again();
-        let mut config = terms.over(&self.config);
+    pub(super) fn start_trip(&mut self, goal: Spot, via: Vec<Vec<Spot>>, settings: TripSettings) {
+        self.map_of_pose.seek_again();
+        let mut config = settings.over(&self.config);
         config.nav.plan_only = false;
         config.turn.degrees_per_count = config.turn.first_gain(self.player.game().window_width());
         let trip = Trip {
             via,
             banned_links: self.banned_links(),
-            learned: self.lessons.learned,
+            learned: self.carried_over.learned,
             start_y: self.sightings.last_floor.start_y(),
             ..Trip::to_spot(goal)
         };
         let trip = RunningTrip::new(
             &self.chart,
             &config,
-            terms,
+            settings,
             trip,
             client(&self.queue, &self.wake),
         );
@@ -73,10 +70,7 @@ impl Pilot {
             trip: self.trips,
             copy: self.record_to.clone(),
         });
-        self.events.push(Event::TripStarted {
-            goal: goal.at,
-            goal_y: goal.y,
-        });
+        self.events.push(Event::TripStarted { goal });
     }
 
     pub(super) fn pause(&mut self, cause: PauseCause) {
@@ -157,7 +151,7 @@ impl Pilot {
         );
         let sent = self.press(&controls);
         self.learn_from(seen, Some(&status));
-        self.lessons
+        self.carried_over
             .learner
             .note(&self.chart.loaded.map.grid, &events);
         self.sightings.last_floor.follow(&status, pose_y(seen));
@@ -210,15 +204,14 @@ impl Pilot {
         if let Err(error) = trip.end_recording() {
             self.events.push(Event::warning(Concern::Recording, error));
         }
-        self.lessons.learned = trip.navigator.get().learned();
+        self.carried_over.learned = trip.navigator.get().learned();
         let status = trip.navigator.get().status();
-        self.lessons
+        self.carried_over
             .learner
             .conclude(&self.chart.loaded.map.grid, &status);
         self.save_findings();
         self.report(TripReport {
-            goal: status.goal,
-            goal_y: status.goal_y,
+            goal: Spot::new(status.goal, status.goal_y),
             outcome,
             position: status.position,
             y: status.floor_y,
@@ -226,13 +219,13 @@ impl Pilot {
             recording: trip.recording,
         });
         if self.activity.round().is_some() {
-            return self.reach_stop(outcome, trip.terms);
+            return self.reach_stop(outcome, trip.settings);
         }
         if let (Some(reason), Some(asked)) = (no_route_reason(outcome.reason), trip.routes.request)
         {
             let start = asked.start;
             let request = Request {
-                reach_m: trip.terms.reach_m,
+                reach_m: trip.settings.reach_m,
                 ..self.request(start, Spot::new(status.goal, status.goal_y))
             };
             self.ask_for_offer(request, reason, trip.routes.allow_unknown);

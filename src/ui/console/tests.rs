@@ -197,11 +197,9 @@ fn mid_trip(snapshot: &mut Snapshot) {
 
 fn no_route(snapshot: &mut Snapshot) {
     snapshot.offer = Some(Offer {
-        goal_y: None,
-        nearest_y: None,
-        goal: Point::new(-60.0, 30.0),
+        goal: Point::new(-60.0, 30.0).into(),
         reason: NoRouteReason::UnknownForbidden,
-        nearest: Some(Point::new(-70.0, 30.0)),
+        nearest: Some(Point::new(-70.0, 30.0).into()),
         in_the_way: Obstruction::UnknownGround,
         at: Some(Point::new(-69.0, 30.0)),
         through_unknown_m: Some(90.0),
@@ -490,10 +488,9 @@ fn a_failed_trip_shows_the_whole_path_of_its_recording() {
     let path = "/home/player/.local/share/gridpilot/recordings/trip-00042.jsonl";
     rig.console
         .hear(&Event::TripEnded(crate::runtime::TripReport {
-            goal: Point::default(),
+            goal: Point::default().into(),
             outcome: Reason::Stuck.into(),
             position: None,
-            goal_y: None,
             y: None,
             summary: Box::default(),
             recording: Some(path.into()),

@@ -165,10 +165,12 @@ impl Console {
             && last.offer != self.snapshot.offer
             && self.frame_next_route
         {
-            self.view
-                .map
-                .viewfinder
-                .show_whole(at, [offer.nearest, offer.at].into_iter().flatten());
+            self.view.map.viewfinder.show_whole(
+                at,
+                [offer.nearest.map(|it| it.at), offer.at]
+                    .into_iter()
+                    .flatten(),
+            );
         }
     }
 }

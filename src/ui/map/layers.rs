@@ -136,10 +136,10 @@ fn goals(canvas: &mut MapCanvas, shown: Shown, snapshot: &Snapshot, round: Optio
         }
     }
     if let Some(offer) = &snapshot.offer {
-        if let Some(nearest) = offer.nearest_spot() {
+        if let Some(nearest) = offer.nearest {
             shown.mark(canvas, nearest, palette::NEAREST);
         }
-        shown.mark(canvas, offer.goal_spot(), palette::GOAL);
+        shown.mark(canvas, offer.goal, palette::GOAL);
     } else if let Some(preview) = &snapshot.preview {
         canvas.mark(preview.position, palette::PREVIEW);
         shown.mark(canvas, preview.goal, palette::GOAL);

@@ -59,9 +59,9 @@ fn on_a_simulated_flat_grid_only_a_typed_height_is_passed_on() {
     let (mut rig, high) = (home.simulate(), Spot::new(EAST, Some(50.0)));
     save_round(&home, &[high]);
     start_round(&mut rig);
-    assert_eq!(rig.trip_end().goal_y, None);
+    assert_eq!(rig.trip_end().goal.y, None);
     rig.send(PilotCommand::Go(high));
-    assert_eq!(rig.trip_end().goal_y, high.y);
+    assert_eq!(rig.trip_end().goal.y, high.y);
     assert_eq!(rig.pilot.snapshot().y, None);
 }
 
@@ -92,10 +92,10 @@ fn a_preview_starts_on_the_characters_floor_and_is_planned_again_when_a_floor_is
     rig.run_for(0.1);
     let offer = rig.answer(|it| it.offer.clone());
     assert_eq!(
-        (offer.goal_y, offer.in_the_way),
+        (offer.goal.y, offer.in_the_way),
         (DECK.y, Obstruction::KeepOut)
     );
-    assert!(offer.nearest_y.is_some());
+    assert!(offer.nearest.unwrap().y.is_some());
 }
 
 #[test]

@@ -86,7 +86,7 @@ fn an_offer_names_what_is_in_the_way() {
     )));
     let offer = offer_for(&mut rig, EAST);
     assert_eq!(
-        (offer.in_the_way, offer.nearest),
+        (offer.in_the_way, offer.nearest.map(|it| it.at)),
         (Obstruction::KeepOut, Some(Point::new(29.5, 20.5)))
     );
     assert_eq!(

@@ -86,7 +86,7 @@ impl Home {
     }
 
     /// As `--live`, on a game whose map is `map_id` and looks like the field.
-    fn play(&self, map_id: &str) -> (Rig, Window) {
+    fn play(&self, map_id: &str) -> (Rig, GameWindow) {
         let ground = crate::plan::Map::new(field(), Vec::new());
         let mut game = SimGame::new(&ground, START, &self.config, 1);
         game.sim
@@ -101,7 +101,7 @@ impl Home {
             turns: Vec::new(),
             width: None,
         };
-        let window = Window(Arc::new(Mutex::new(desk)));
+        let window = GameWindow(Arc::new(Mutex::new(desk)));
         let options = Options {
             live: true,
             ..self.options()
@@ -139,7 +139,7 @@ impl Home {
 
 /// A game that the test can reach while the pilot has it.
 #[derive(Clone)]
-struct Window(Arc<Mutex<Desk>>);
+struct GameWindow(Arc<Mutex<Desk>>);
 
 struct Desk {
     game: SimGame,
@@ -151,7 +151,7 @@ struct Desk {
     width: Option<u32>,
 }
 
-impl Window {
+impl GameWindow {
     fn desk(&self) -> MutexGuard<'_, Desk> {
         self.0.lock().unwrap()
     }
@@ -161,7 +161,7 @@ impl Window {
     }
 }
 
-impl Game for Window {
+impl Game for GameWindow {
     fn observe(&mut self) -> Observation {
         self.desk().game.observe()
     }

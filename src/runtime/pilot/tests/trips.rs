@@ -30,11 +30,11 @@ fn a_trip_is_paused_retargeted_and_recorded_exactly() {
     )));
     let report = rig.trip_end();
     assert_eq!(
-        (report.goal, report.outcome.reason),
+        (report.goal.at, report.outcome.reason),
         (goal, Reason::GoalReached)
     );
     assert!(rig.position().distance(goal) < 2.5);
-    assert!(rig.pilot.lessons.learned.sprint_speed.is_some());
+    assert!(rig.pilot.carried_over.learned.sprint_speed.is_some());
 
     let recording = Recording::load(&report.recording.unwrap()).unwrap();
     assert!(recording.ticks.last().unwrap().controls.outcome.is_some());
@@ -134,7 +134,7 @@ fn a_live_trip_waits_for_the_game_and_obeys_its_interruptions() {
 
 #[test]
 fn a_toggle_while_waiting_for_the_game_is_the_operators_pause() {
-    let toggles: [fn(&mut Rig, &Window); 2] = [
+    let toggles: [fn(&mut Rig, &GameWindow); 2] = [
         |rig, _| rig.send(PilotCommand::TogglePause),
         |_, window| window.desk().interruptions.push(Interruption::TogglePause),
     ];

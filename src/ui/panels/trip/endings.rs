@@ -123,13 +123,13 @@ impl Story<'_> {
             cause += &words::trip::located(lang, at);
         }
         let grid = &self.snapshot.map.grid;
-        if grid.terrain_at(offer.goal).is_none() && !grid.is_growing() {
+        if grid.terrain_at(offer.goal.at).is_none() && !grid.is_growing() {
             let (min, max) = map::extent(grid);
             cause = words::trip::off_the_map(lang, min, max);
         }
         self.say(&cause, theme::PLAIN);
-        if let Some(nearest) = offer.nearest_spot() {
-            let short_m = nearest.distance(offer.goal_spot());
+        if let Some(nearest) = offer.nearest {
+            let short_m = nearest.distance(offer.goal);
             let words = words::trip::go_nearest(lang, nearest, short_m);
             self.choice(Action::GoNearest, commands::NEAREST, &words);
         }

@@ -25,7 +25,7 @@ const MOST_POINTS_A_LINE: usize = 200;
 /// More way than this after the last stop ends in a stop of its own.
 const LAST_STRETCH_M: f64 = 5.0;
 
-pub(super) struct Tape {
+pub(super) struct RoundRecorder {
     /// What the player wants it called.
     pub name: Option<String>,
     pub round: Round,
@@ -64,7 +64,7 @@ impl Stretch {
     }
 }
 
-impl Tape {
+impl RoundRecorder {
     pub fn new(name: Option<String>, map: &str, config: &Config) -> Self {
         let mut round = Round::made();
         map.clone_into(&mut round.map);
@@ -176,12 +176,12 @@ mod tests {
 
     use super::*;
 
-    /// A tape, and a clock that goes at the pace of a run.
-    struct Player(Tape, f64);
+    /// A recorder, and a clock that goes at the pace of a run.
+    struct Player(RoundRecorder, f64);
 
     impl Player {
         fn new() -> Self {
-            Self(Tape::new(None, "map01", &Config::default()), 0.0)
+            Self(RoundRecorder::new(None, "map01", &Config::default()), 0.0)
         }
 
         fn run(&mut self, from: [f64; 2], to: [f64; 2]) {

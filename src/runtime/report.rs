@@ -1,0 +1,135 @@
+//! How trips and rounds came out, which both events and snapshots hold.
+
+use std::path::PathBuf;
+
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::geo::{Point, Spot};
+use crate::nav::{Outcome, Reason, Summary};
+use crate::plan::NoRouteReason;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum PauseCause {
+    Operator,
+    /// The game lost the focus in mid-trip. The operator must resume.
+    FocusLost,
+    /// The trip goes on by itself once the game is in front.
+    WaitingForGame,
+}
+
+/// A finished trip.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct TripReport {
+    #[serde(flatten, serialize_with = "as_goal")]
+    pub goal: Spot,
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    /// Where it ended.
+    pub position: Option<Point>,
+    /// The height of that floor, on a terrain.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub y: Option<f64>,
+    #[serde(flatten, serialize_with = "in_brief")]
+    pub summary: Box<Summary>,
+    pub recording: Option<PathBuf>,
+}
+
+fn in_brief<S: Serializer>(summary: &Summary, serializer: S) -> Result<S::Ok, S::Error> {
+    let fields = serde_json::json!({
+        "time_s": summary.time_s,
+        "distance_m": summary.distance_m,
+        "replans": summary.replans,
+        "recoveries": summary.recoveries,
+        "calibrations": summary.calibrations.iter().sum::<u32>(),
+    });
+    fields.serialize(serializer)
+}
+
+/// What can be done about a goal that has no route.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Offer {
+    #[serde(flatten, serialize_with = "as_goal")]
+    pub goal: Spot,
+    pub reason: NoRouteReason,
+    /// The reachable point nearest to the goal, if the character can move at all.
+    #[serde(flatten, serialize_with = "as_nearest")]
+    pub nearest: Option<Spot>,
+    pub in_the_way: Obstruction,
+    /// Where the obstruction begins.
+    pub at: Option<Point>,
+    /// The length of the route that allowing unknown ground would give, if it gives one.
+    pub through_unknown_m: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Obstruction {
+    Wall,
+    UnknownGround,
+    KeepOut,
+    /// Cells that were learned or painted as blocked.
+    LearnedObstacle,
+    MapEdge,
+}
+
+/// A round that has ended. The counts are of its last lap.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct RoundReport {
+    pub name: String,
+    /// False if it was stopped; it can then be resumed.
+    pub finished: bool,
+    pub visited: usize,
+    pub skipped: Vec<SkippedStop>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SkippedStop {
+    pub index: usize,
+    pub name: String,
+    pub reason: Reason,
+    /// How near to it the character came, or a route can.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub missed_by_m: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "current_remedy")]
+    pub remedy: Option<Remedy>,
+}
+
+/// The one change that would give a skipped stop a route.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(crate) enum Remedy {
+    RemoveKeepOut,
+    UnlockTeleport { name: String },
+    Reach { reach_m: f64 },
+    AllowUnknown,
+}
+
+/// Progress that an earlier release stored may suggest a wider radius, which is no remedy.
+fn current_remedy<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Remedy>, D::Error> {
+    Ok(Remedy::deserialize(serde_json::Value::deserialize(from)?).ok())
+}
+
+/// In JSON a spot is two fields: the point, and its height if it has one.
+fn two_fields<S: Serializer>(
+    [name, y_name]: [&str; 2],
+    spot: Option<Spot>,
+    to: S,
+) -> Result<S::Ok, S::Error> {
+    let mut fields = to.serialize_map(None)?;
+    fields.serialize_entry(name, &spot.map(|it| it.at))?;
+    if let Some(y) = spot.and_then(|it| it.y) {
+        fields.serialize_entry(y_name, &y)?;
+    }
+    fields.end()
+}
+
+pub(super) fn as_goal<S: Serializer>(goal: &Spot, to: S) -> Result<S::Ok, S::Error> {
+    two_fields(["goal", "goal_y"], Some(*goal), to)
+}
+
+fn as_nearest<S: Serializer>(nearest: &Option<Spot>, to: S) -> Result<S::Ok, S::Error> {
+    two_fields(["nearest", "nearest_y"], *nearest, to)
+}
