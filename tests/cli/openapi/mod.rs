@@ -181,7 +181,10 @@ fn places_and_rounds(api: &mut Checked, sandbox: &Sandbox) {
     std::fs::remove_file(places).unwrap();
 
     sandbox.write("data/rounds/巡回.toml", TOUR);
-    sandbox.write("data/rounds/away.toml", "map = 'map01'\nstop = [{x = 1, z = 1}]");
+    sandbox.write(
+        "data/rounds/away.toml",
+        "map = 'map01'\nstop = [{x = 1, z = 1}]",
+    );
     sandbox.write("data/rounds/broken.toml", "stop = 3");
     let listed = api.gives(200, "GET /v1/rounds", "");
     let tour = json!({"name": "巡回", "map": "demo", "loop": false, "stops": 2});

@@ -183,7 +183,12 @@ fn each_of_seven_routes_runs_to_its_end_or_says_first_what_is_missing() {
             let end: Value = serde_json::from_str(run.stdout.lines().last().unwrap()).unwrap();
             assert_eq!(end["finished"], true, "{case}");
             let skipped = end["skipped"].as_array().unwrap();
-            let has_remedies = skipped.iter().all(|it| !it["remedy"].is_null());
+            // These grids have walls where the game has none, and nothing gets a character through one.
+            let is_walled =
+                |it: &Value| it["reason"] == "walled_in" || it["reason"] == "unreachable";
+            let has_remedies = skipped
+                .iter()
+                .all(|it| !it["remedy"].is_null() || is_walled(it));
             assert!(
                 if has_ok {
                     has_remedies
