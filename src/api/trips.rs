@@ -63,8 +63,8 @@ pub(super) async fn state(services: WithServices) -> JsonReply {
 fn trip(status: &Status) -> Value {
     let route = json!(status.route);
     json!({
-        "goal": status.goal,
-        "goal_y": status.goal_y,
+        "goal": status.goal.at,
+        "goal_y": status.goal.y,
         "state": status.state,
         "sync_reason": status.sync_reason,
         "hold": status.held,

@@ -34,7 +34,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem>
     let loaded = args.map.source(config).load_or_demo()?;
     let trip = Trip {
         banned_links: loaded.banned_links.clone(),
-        ..Trip::to_spot(args.to)
+        ..Trip::to(args.to)
     };
     let stored = || StoredMap::new(&loaded.name, loaded.path.as_deref(), &loaded.map);
     let recorder = args.record.start(config, &trip, stored)?;

@@ -40,7 +40,7 @@ pub(super) fn run(args: Args, mut config: Result<Config, Problem>) -> Result<Exi
     }
     let opening = trial.iter().flat_map(|trial| {
         let faults = trial.faults.iter().cloned().map(PilotCommand::Inject);
-        faults.chain([PilotCommand::Go(trial.trip.goal_spot())])
+        faults.chain([PilotCommand::Go(trial.trip.goal)])
     });
     let start = |config: &Config| {
         let mut options = args.launch.options(config);

@@ -138,7 +138,7 @@ fn trial_from_flags(
         trip: Trip {
             banned_links: loaded.banned_links,
             start_y: start.y,
-            ..Trip::to_spot(goal)
+            ..Trip::to(goal)
         },
         ..Trial::new(loaded.map, start, goal, config.clone(), args.seed)
     };

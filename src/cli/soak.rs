@@ -127,7 +127,7 @@ fn one_trip(args: &Args, seed: u64, context: &Invocation) -> Result<ExitCode, Pr
         soak::trial(&soak_map, args.rows[0], seed).ok_or(words::NO_TRIP_FOR_SEED)?;
     output::note(format!(
         "From {} to {}, {route_m:.0} m.",
-        trial.start.at, trial.trip.goal
+        trial.start.at, trial.trip.goal.at
     ));
     output::note(format!(
         "Conditions: {}",

@@ -13,8 +13,7 @@ pub(crate) struct Status {
     pub state: State,
     pub paused: bool,
     pub outcome: Option<Outcome>,
-    pub goal: Point,
-    pub goal_y: Option<f64>,
+    pub goal: Spot,
     /// The best estimate, with drift taken out.
     pub position: Option<Point>,
     /// On a terrain, the height of the floor that the character is taken to be on.

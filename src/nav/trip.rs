@@ -9,11 +9,9 @@ use crate::plan::Link;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Trip {
-    /// The goal as typed.
-    pub goal: Point,
-    /// Its height, if that was given. It picks the floor, and a trip that ends far from it has not arrived.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub goal_y: Option<f64>,
+    /// The goal as typed. A height picks the floor, and a trip that ends far from it has not arrived.
+    #[serde(flatten, with = "goal_fields")]
+    pub goal: Spot,
     /// The start's height, for while the pose gives none. With neither, it is on the highest floor.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start_y: Option<f64>,
@@ -30,23 +28,37 @@ pub struct Trip {
 
 impl Trip {
     /// A trip to `goal` that knows nothing of earlier ones.
-    pub fn to(goal: Point) -> Self {
-        Self::to_spot(goal.into())
-    }
-
-    pub(crate) fn goal_spot(&self) -> Spot {
-        Spot::new(self.goal, self.goal_y)
-    }
-
-    pub(crate) fn to_spot(goal: Spot) -> Self {
+    pub fn to(goal: impl Into<Spot>) -> Self {
         Self {
-            goal: goal.at,
-            goal_y: goal.y,
+            goal: goal.into(),
             start_y: None,
             via: Vec::new(),
             banned_links: Vec::new(),
             learned: Learned::default(),
         }
+    }
+}
+
+/// A recording has the goal and its height as two fields.
+mod goal_fields {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use crate::geo::{Point, Spot};
+
+    #[derive(Serialize, Deserialize)]
+    struct Fields {
+        goal: Point,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        goal_y: Option<f64>,
+    }
+
+    pub fn serialize<S: Serializer>(spot: &Spot, to: S) -> Result<S::Ok, S::Error> {
+        let (goal, goal_y) = (spot.at, spot.y);
+        Fields { goal, goal_y }.serialize(to)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Spot, D::Error> {
+        Fields::deserialize(from).map(|it| Spot::new(it.goal, it.goal_y))
     }
 }
 
@@ -89,10 +101,6 @@ pub enum Command {
 }
 
 impl Command {
-    pub(crate) fn retarget(goal: Spot) -> Self {
-        Self::Retarget(goal)
-    }
-
     /// The new goal, if it gives one.
     pub(crate) fn goal(self) -> Option<Spot> {
         match self {

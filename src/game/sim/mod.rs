@@ -457,12 +457,14 @@ impl Sim {
         match key {
             Key::CloseMenu => self.zip.toggle_menu(),
             _ if self.zip.is_deaf() => {}
-            Key::Sprint if on_foot && self.game.sprint == GaitKey::Tap => {
-                if self.key_times.dodge(self.steps, &self.conditions) {
-                    self.body
-                        .dash(self.down, self.camera.yaw, self.conditions.dash_m);
-                    self.body.sprinting = self.down.contains(Key::Forward);
-                }
+            Key::Sprint
+                if on_foot
+                    && self.game.sprint == GaitKey::Tap
+                    && self.key_times.dodge(self.steps, &self.conditions) =>
+            {
+                self.body
+                    .dash(self.down, self.camera.yaw, self.conditions.dash_m);
+                self.body.sprinting = self.down.contains(Key::Forward);
             }
             Key::Jump if on_foot => self.body.jump(&self.world),
             Key::WalkToggle if self.game.walk == GaitKey::Tap => self.body.walking ^= true,

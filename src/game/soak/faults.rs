@@ -153,13 +153,13 @@ pub(super) fn leaves_a_way(trial: &Trial, planner: &Planner) -> bool {
                 .iter()
                 .all(|&cell| world.grid.centre(cell).distance(end.at) > END_CLEARANCE_M)
     };
-    if !starts.iter().chain([&trial.trip.goal_spot()]).all(is_clear) {
+    if !starts.iter().chain([&trial.trip.goal]).all(is_clear) {
         return false;
     }
     let mut request = Request {
         walk_only: true,
         obstacles: flooded.into_iter().map(|cell| (cell, None)).collect(),
-        ..Request::new(trial.start, trial.trip.goal_spot())
+        ..Request::new(trial.start, trial.trip.goal)
     };
     for obstacle in world.obstacles().iter().filter(|obstacle| !obstacle.low) {
         add_obstacle(&mut request, obstacle, &world);

@@ -33,7 +33,7 @@ pub(super) fn set_up(
         let mut map = trial.map.clone();
         draw_in(Arc::make_mut(&mut map.grid), &fence);
         let planner = Planner::new(map.clone(), &trial.config);
-        Some((map, walk(&planner, trial.start, trial.trip.goal_spot())?))
+        Some((map, walk(&planner, trial.start, trial.trip.goal)?))
     })?;
     match row {
         Row::FenceSecond => learn_by_going(trial, soak_map),

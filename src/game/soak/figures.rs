@@ -46,7 +46,7 @@ impl Sample {
             row,
             seed: trial.seed,
             from: trial.start.at,
-            to: trial.trip.goal,
+            to: trial.trip.goal.at,
             arrived: verdict.arrived(),
             reason: verdict.outcome.reason,
             violations: verdict.violations.clone(),

@@ -54,7 +54,7 @@ fn rows_share_their_trips_and_zip_trips_ride() {
         let ends = |row| {
             let (trial, length_m) = trial(&soak_map, row, seed).unwrap();
             assert!(row == Row::ZipOnFoot || (30.0..=600.0).contains(&length_m));
-            (trial.start.at, trial.trip.goal)
+            (trial.start.at, trial.trip.goal.at)
         };
         assert_eq!(ends(Row::Absolute), ends(Row::Faults));
         assert_eq!(ends(Row::Zip), ends(Row::ZipOnFoot));

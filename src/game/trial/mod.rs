@@ -138,7 +138,7 @@ impl Trial {
             start,
             trip: Trip {
                 start_y: start.y,
-                ..Trip::to_spot(goal.into())
+                ..Trip::to(goal)
             },
             config,
             seed,
@@ -186,7 +186,7 @@ impl<'a> Run<'a> {
         Self {
             game,
             navigator: RecordedNavigator::new(navigator, recorder),
-            judge: Judge::new(&trial.config, &trial.ground.grid, trial.trip.goal_spot()),
+            judge: Judge::new(&trial.config, &trial.ground.grid, trial.trip.goal),
             surveyor: Surveyor::new(&trial.map, trial.config.simulator.survey_m),
             actions: &trial.actions,
             last_action_t: 0.0,

@@ -56,7 +56,7 @@ fn a_pond_is_gone_round_within_three_falls_and_not_fallen_into_on_the_next_trip(
         learner.take().unwrap().teach(&mut overlay, &trial.map.grid);
         trial.map.hazards = overlay.falls().into();
         assert_eq!(run(&trial).truth.tally.falls, 0, "seed {seed}");
-        std::mem::swap(&mut trial.start.at, &mut trial.trip.goal);
+        std::mem::swap(&mut trial.start, &mut trial.trip.goal);
         assert_eq!(
             run(&trial).truth.tally.falls,
             0,

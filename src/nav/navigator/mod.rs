@@ -75,7 +75,7 @@ impl Navigator {
         Self {
             cx: Context {
                 config: config.clone(),
-                goal: trip.goal_spot(),
+                goal: trip.goal,
                 clock: Clock::new(f64::from(config.nav.tick_ms) / 1000.0),
                 ground: Ground::new(&map, config),
                 estimator: Estimator::new(config, trip.learned),
@@ -172,8 +172,7 @@ impl Navigator {
             state: self.state,
             paused: self.paused,
             outcome: self.outcome,
-            goal: cx.goal.at,
-            goal_y: cx.goal.y,
+            goal: cx.goal,
             position: (self.leg.position(cx).or(self.out.memory.carried_to))
                 .or(cx.estimator.position()),
             floor_y: cx.ground.floor_y(),

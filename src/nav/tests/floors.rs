@@ -204,7 +204,7 @@ fn continuity_alone_keeps_the_floor() {
     let start = Point::new(35.0, 10.0);
     for goal in [DECK, ROAD] {
         let mut sim = Sim::new(&map, start, &config, 0);
-        let mut navigator = Navigator::new(map.clone(), &config, Trip::to_spot(goal));
+        let mut navigator = Navigator::new(map.clone(), &config, Trip::to(goal));
         let mut routes = InlineRoutes::new(Planner::new(map.clone(), &config));
         let outcome = (0..2000).find_map(|_| {
             let mut seen = sim.observe();
@@ -281,7 +281,7 @@ fn a_drop_that_only_a_new_height_can_show_is_waited_for() {
     let mut sim = Sim::new(&map, Spot::new(Point::new(12.0, 20.5), DECK.y), &config, 0);
     let trip = Trip {
         start_y: DECK.y,
-        ..Trip::to_spot(DECK)
+        ..Trip::to(DECK)
     };
     let mut navigator = Navigator::new(map.clone(), &config, trip);
     let mut routes = InlineRoutes::new(Planner::new(map.clone(), &config));

@@ -94,7 +94,7 @@ fn drift_is_cancelled_without_stopping() {
             .truth()
             .position
             .ground()
-            .distance(run.navigator.status().goal);
+            .distance(run.navigator.status().goal.at);
         assert!(error_m < 1.5, "seed {seed} ended {error_m:.1} m off");
     }
 }

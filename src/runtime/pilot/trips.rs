@@ -26,7 +26,7 @@ impl Pilot {
             && !self.config.nav.plan_only
             && trip.settings == settings
         {
-            trip.navigator.command(nav::Command::retarget(goal));
+            trip.navigator.command(nav::Command::Retarget(goal));
             self.events.push(Event::Retargeted { goal });
         } else {
             self.stop();
@@ -50,7 +50,7 @@ impl Pilot {
             banned_links: self.banned_links(),
             learned: self.carried_over.learned,
             start_y: self.sightings.last_floor.start_y(),
-            ..Trip::to_spot(goal)
+            ..Trip::to(goal)
         };
         let trip = RunningTrip::new(
             &self.chart,
@@ -211,7 +211,7 @@ impl Pilot {
             .conclude(&self.chart.loaded.map.grid, &status);
         self.save_findings();
         self.report(TripReport {
-            goal: Spot::new(status.goal, status.goal_y),
+            goal: status.goal,
             outcome,
             position: status.position,
             y: status.floor_y,
@@ -226,7 +226,7 @@ impl Pilot {
             let start = asked.start;
             let request = Request {
                 reach_m: trip.settings.reach_m,
-                ..self.request(start, Spot::new(status.goal, status.goal_y))
+                ..self.request(start, status.goal)
             };
             self.ask_for_offer(request, reason, trip.routes.allow_unknown);
         }

@@ -125,9 +125,9 @@ impl<R: BufRead> RecordingReader<R> {
             .config
             .check_ranges()
             .map_err(|error| RecordingFault::InHeader(error.into()))?;
-        header.trip.goal = header.goal;
+        header.trip.goal.at = header.goal;
         let mut rack_ends = header.trip.banned_links.iter().flat_map(|link| link.ends());
-        if !header.trip.goal_spot().is_valid()
+        if !header.trip.goal.is_valid()
             || !header.trip.start_y.is_none_or(is_coordinate)
             || !header.trip.via.iter().flatten().all(|it| it.is_valid())
             || !rack_ends.all(|end| end.is_valid())

@@ -165,7 +165,7 @@ fn only_the_settings_that_decide_a_trip_are_recorded() {
 fn a_version_1_recording_still_opens() {
     let recording = Recording::load(Path::new("tests/formats/recording-1.jsonl")).unwrap();
     assert_eq!(
-        (recording.trip.goal, recording.map.racks.len()),
+        (recording.trip.goal.at, recording.map.racks.len()),
         (Point::new(25.5, 5.5), 2)
     );
     assert!(recording.ticks.iter().any(|tick| !tick.commands.is_empty()));
@@ -205,7 +205,7 @@ fn only_the_last_few_trips_are_kept() {
 
 /// A recording of no ticks, on `map` as loaded from `file`.
 fn header_on(map: &Map, file: &Path, recording: &Path) {
-    let trip = crate::nav::Trip::to_spot(crate::testing::DECK);
+    let trip = crate::nav::Trip::to(crate::testing::DECK);
     let stored = StoredMap::new("here", Some(file), map);
     let recorder = Recorder::new(
         File::create(recording).unwrap(),
@@ -267,7 +267,7 @@ fn a_small_terrain_is_packed_with_its_closures_and_wild_heights_are_refused() {
         (read.map.grid, read.map.amendments),
         (map.grid, map.amendments)
     );
-    assert_eq!(read.trip.goal_y, Some(4.0));
+    assert_eq!(read.trip.goal.y, Some(4.0));
     for (good, bad) in [
         (r#""goal_y":4.0"#, r#""goal_y":1e99"#),
         (r#""row":20"#, r#""row":40"#),

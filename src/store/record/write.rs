@@ -109,7 +109,7 @@ impl Recorder {
             version: VERSION,
             written_by: env!("CARGO_PKG_VERSION").into(),
             config: config.clone(),
-            goal: trip.goal,
+            goal: trip.goal.at,
             trip: trip.clone(),
             grid,
         };

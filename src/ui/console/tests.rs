@@ -164,7 +164,7 @@ fn mid_trip(snapshot: &mut Snapshot) {
     };
     let mut trip = Status {
         state: State::Walk,
-        goal: Point::new(72.0, 84.0),
+        goal: Point::new(72.0, 84.0).into(),
         position: Some(Point::new(-100.0, 0.0)),
         route: Some(route.into()),
         next_waypoint: 1,

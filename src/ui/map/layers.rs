@@ -144,7 +144,7 @@ fn goals(canvas: &mut MapCanvas, shown: Shown, snapshot: &Snapshot, round: Optio
         canvas.mark(preview.position, palette::PREVIEW);
         shown.mark(canvas, preview.goal, palette::GOAL);
     } else if let Some(trip) = &snapshot.trip {
-        shown.mark(canvas, Spot::new(trip.goal, trip.goal_y), palette::GOAL);
+        shown.mark(canvas, trip.goal, palette::GOAL);
     }
 }
 

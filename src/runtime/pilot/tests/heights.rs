@@ -46,7 +46,7 @@ fn a_round_goes_from_floor_to_floor_and_each_trip_starts_on_the_last_ones() {
         );
         let recording = Recording::load(&report.recording.unwrap()).unwrap();
         assert_eq!(
-            (recording.trip.start_y, recording.trip.goal_y),
+            (recording.trip.start_y, recording.trip.goal.y),
             (from.y, to.y)
         );
         assert_eq!(recording.first_difference(), None);

@@ -95,7 +95,7 @@ fn the_last_goal_does_not_hide_how_its_stop_came_out() {
     rig.end_round();
     let before = rig.screen(80, 24);
     let last = rig.console.last_round.as_ref().unwrap().stops[6].at;
-    rig.publish(|snapshot| snapshot.trip.as_mut().unwrap().goal = last.at);
+    rig.publish(|snapshot| snapshot.trip.as_mut().unwrap().goal.at = last.at);
     assert_eq!(rig.screen(80, 24), before);
 }
 
