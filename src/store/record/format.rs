@@ -17,7 +17,7 @@ use crate::plan::{AmendedRun, Amendment, Amendments, Map, Rack, Teleport};
 use crate::say::{Problem, fail};
 
 pub(super) const FORMAT: &str = "gridpilot-recording";
-pub(super) const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 3;
 /// The settings that decide a trip.
 const SECTIONS: [&str; 11] = [
     "game",

@@ -130,7 +130,7 @@ fn the_observation_that_causes_a_panic_is_the_last_line() {
 fn damage_is_named() {
     let text = recorded();
     let cases = [
-        (r#""version":2"#, r#""version":3"#, "newer gridpilot"),
+        (r#""version":3"#, r#""version":4"#, "newer gridpilot"),
         (
             r#""npz_base64""#,
             r#""amendments":[[0,5,61,"walked"]],"npz_base64""#,
@@ -182,6 +182,15 @@ fn a_version_2_recording_opens_with_its_amendments() {
     );
     assert_eq!(*map.hazards, [Point::new(27.5, 10.5).into()]);
     assert_eq!(map.grid.terrain(cell), Some(Terrain::Blocked));
+    assert_eq!(recording.replay().count(), recording.ticks.len());
+}
+
+#[test]
+fn a_version_3_recording_opens_with_the_height_of_a_new_goal() {
+    let recording = Recording::load(Path::new("tests/formats/recording-3.jsonl")).unwrap();
+    let commands = recording.ticks.iter().flat_map(|tick| &tick.commands);
+    let goals = Vec::from_iter(commands.filter_map(|command| command.goal()));
+    assert_eq!(goals, [crate::geo::Point3::new(9.0, 0.0, 4.0).into()]);
     assert_eq!(recording.replay().count(), recording.ticks.len());
 }
 
