@@ -8,9 +8,9 @@ use crate::config::Config;
 use crate::nav::Reason;
 use crate::plan::{Map, Planner, Request, Route, Teleport, Wanted};
 
-/// The reaches that are worth suggesting are the multiples of this, up to so many of them.
+/// The reaches that are worth suggesting are the multiples of this, up to the next.
 const REACH_STEP_M: f64 = 5.0;
-const REACH_STEPS: u32 = 20;
+const MOST_REACH_M: f64 = 100.0;
 
 /// A trip to a stop that has ended short of it.
 pub(super) struct Shortfall {
@@ -45,6 +45,7 @@ impl Shortfall {
         }
         let nearest = || planner.nearest_reachable(request, wanted);
         let end = outline.map(|it| it.end()).or_else(nearest);
+        let missed_m = end.unwrap_or(start).distance(goal);
         let attempt = |planner: &Planner, request: &Request| {
             (planner.outline(request, wanted)).filter(|it| self.arrives(it))
         };
@@ -60,7 +61,7 @@ impl Shortfall {
         let across_unknown = || {
             let is_open = planner.map().has_unknown() && !self.config.planner.allow_unknown;
             is_open.then(|| attempt(chart.unprepared_planner(true), request))??;
-            let reach_m = least_reach_m(|reach_m| {
+            let reach_m = enough_reach_m(missed_m, |reach_m| {
                 let reach_m = Some(reach_m);
                 attempt(
                     planner,
@@ -74,7 +75,7 @@ impl Shortfall {
             Some(reach_m.map_or(Remedy::AllowUnknown, |reach_m| Remedy::Reach { reach_m }))
         };
         let remedy = keep_out().or_else(teleport).or_else(across_unknown);
-        (end.unwrap_or(start).distance(goal), remedy)
+        (missed_m, remedy)
     }
 
     fn arrives(&self, route: &Route) -> bool {
@@ -102,10 +103,9 @@ fn with_locked_points(chart: &Chart) -> Option<Map> {
     })
 }
 
-fn least_reach_m(is_enough: impl Fn(f64) -> bool) -> Option<f64> {
-    let reaches = Vec::from_iter((1..=REACH_STEPS).map(|it| f64::from(it) * REACH_STEP_M));
-    // Most stops are out of any reach, which one try shows.
-    reaches.last().filter(|&&most_m| is_enough(most_m))?;
-    let least = reaches.partition_point(|&reach_m| !is_enough(reach_m));
-    reaches.get(least).copied()
+/// Each try floods round every end, so it begins with the gap itself, which is nearly always enough.
+fn enough_reach_m(missed_m: f64, is_enough: impl Fn(f64) -> bool) -> Option<f64> {
+    let first_m = (missed_m / REACH_STEP_M).ceil().max(1.0) * REACH_STEP_M;
+    let wider = |&last_m: &f64| (last_m < MOST_REACH_M).then(|| (2.0 * last_m).min(MOST_REACH_M));
+    std::iter::successors(Some(first_m.min(MOST_REACH_M)), wider).find(|&it| is_enough(it))
 }
