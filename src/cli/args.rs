@@ -29,8 +29,12 @@ pub(super) struct Parsed {
 
 /// Exits on bad usage.
 pub(super) fn parse() -> Parsed {
-    let mut command = usage::prepared(command());
-    let matches = command.try_get_matches_from_mut(std::env::args_os());
+    // Rewording every page of help takes a while, so that waits until one may be shown.
+    let again = |_| usage::prepared(command()).try_get_matches_from(std::env::args_os());
+    let mut command = command();
+    let matches = command
+        .try_get_matches_from_mut(std::env::args_os())
+        .or_else(again);
     let matches = matches.unwrap_or_else(|error| usage::exit(&error));
     if let Some(problem) = misplaced_option(&command, &matches) {
         super::output::note(words::error(Lang::spoken(), &problem));

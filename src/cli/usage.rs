@@ -36,8 +36,8 @@ fn reworded(command: Command, lang: Lang, columns: usize) -> Command {
         .map(|it| it.get_name().len())
         .max();
     let about_room = columns.saturating_sub(longest.unwrap_or(0) + FLAG_MARGIN_COLUMNS);
-    let more =
-        (command.get_after_long_help()).map(|it| wrap::filled(&it.to_string(), columns - 1).into());
+    let more = (command.get_after_long_help())
+        .map(|it| wrap::filled(&it.to_string(), columns.saturating_sub(1)).into());
     command
         .term_width(0)
         .help_template(words::TEMPLATE)
