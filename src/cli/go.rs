@@ -125,7 +125,7 @@ fn trial_from_flags(
         Some(start) => start,
         None if loaded.is_demo => demo::START.into(),
         None => start_for(&loaded.map.grid, goal.at)
-            .ok_or(words::NO_START)?
+            .ok_or(runtime::RuntimeFault::NoFreeStart)?
             .into(),
     };
     let room = World::new(loaded.base.grid.clone(), config).room_near(start);

@@ -5,7 +5,6 @@ use crate::say::Problem;
 
 texts! {
     NO_GOAL => "give the goal as --to X,Z", "请用 --to X,Z 给出目标";
-    NO_START => "the grid has no free cell to start on; give --from X,Z", "网格上没有可作为起点的空地；请给出 --from X,Z";
     CUT_SHORT => "the trip was cut short", "行程被中断";
 }
 
