@@ -83,6 +83,8 @@ struct Approach {
     /// The height at its end.
     y: Option<f64>,
     speed: f64,
+    /// It takes no less than this, however short it is.
+    least_s: f64,
     /// Whether it keeps to the floor, as a ride or a leap does not.
     is_walked: bool,
 }
@@ -111,6 +113,7 @@ impl Mover {
         let approach = Approach {
             y: None,
             speed,
+            least_s: 0.0,
             is_walked: true,
         };
         self.set_off(
@@ -127,6 +130,7 @@ impl Mover {
                 Approach {
                     y: to.y,
                     speed,
+                    least_s: 0.0,
                     is_walked,
                 },
             )
@@ -137,6 +141,11 @@ impl Mover {
             match step.leg {
                 Leg::Walk(_) | Leg::Leap { .. } => {
                     way.push(approach(to, speeds.sprint_speed, is_walked))
+                }
+                Leg::Link(link) => {
+                    let (point, mut approach) = approach(to, f64::INFINITY, false);
+                    approach.least_s = link.time_s(speeds.sprint_speed);
+                    way.push((point, approach));
                 }
                 Leg::Teleport(_) => way.push(approach(to, f64::INFINITY, false)),
                 Leg::Ride { racks } => {
@@ -157,13 +166,19 @@ impl Mover {
         let start_y = way.first().and_then(|(_, approach)| approach.y);
         let (mut t, mut spot) = (now_s, Spot::new(self.cancel(now_s), start_y));
         self.stops = vec![(t, spot)];
-        for &(point, Approach { y, speed, .. }) in way.iter().skip(1) {
+        for &(
+            point,
+            Approach {
+                y, speed, least_s, ..
+            },
+        ) in way.iter().skip(1)
+        {
             let length_m = spot.at.distance(point);
-            if !(speed > 0.0 && (length_m / speed).is_finite()) {
+            if !(speed > 0.0 && (length_m / speed + least_s).is_finite()) {
                 break;
             }
-            if length_m >= SHORTEST_MOVE_M {
-                (t, spot.at) = (t + length_m / speed, point);
+            if length_m >= SHORTEST_MOVE_M || least_s > 0.0 {
+                (t, spot.at) = (t + least_s.max(length_m / speed), point);
             }
             spot.y = y;
             self.stops.push((t, spot));

@@ -114,6 +114,7 @@ impl Canvas {
                         self.line(hop[0].ground(), hop[1].ground(), 2, RIDE);
                     }
                 }
+                Leg::Link(_) => self.line(from, to, 2, RIDE),
                 Leg::Teleport(_) => self.disc(to, 6, RIDE),
                 Leg::Walk(_) | Leg::Leap { .. } => self.line(from, to, 1, WALK),
             }

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use super::fault::{CellFault, GridError};
 use super::rows::Rows;
-use super::terrain::FloorMap;
+use super::terrain::{FloorMap, TerrainLink};
 use crate::files::limits;
 use crate::geo::{Point, Point3};
 use crate::say::fail;
@@ -85,6 +85,7 @@ pub struct Grid {
     /// Every value is a [`Terrain`].
     cells: Rows,
     pub(super) floors: Option<Arc<FloorMap>>,
+    pub(super) links: Arc<[TerrainLink]>,
     pub(super) meta: Meta,
 }
 
@@ -117,6 +118,7 @@ impl Grid {
         let grid = Self {
             cells: Rows::new(cols, cells),
             floors: None,
+            links: Arc::default(),
             meta,
         };
         grid.check_frame()?;
@@ -155,7 +157,7 @@ impl Grid {
         Ok(())
     }
 
-    /// A SHA-256, in hex, of all that a route depends on: the cells, their floors and where they lie.
+    /// A SHA-256, in hex, of all that a route depends on: the cells, their floors and links, and where they lie.
     pub fn content_hash(&self) -> String {
         let mut hash = Sha256::new();
         let Meta {
@@ -180,6 +182,11 @@ impl Grid {
                 hash.update(words.map(u32::to_le_bytes).as_flattened());
             }
         }
+        for (ends, code, cost) in self.links.iter().map(TerrainLink::stored) {
+            hash.update(ends.map(f64::to_le_bytes).as_flattened());
+            hash.update([code]);
+            hash.update(cost.to_le_bytes());
+        }
         hex::encode(hash.finalize())
     }
 
@@ -188,6 +195,7 @@ impl Grid {
         Self {
             cells: Rows::new(cols, vec![terrain as u8; rows * cols]),
             floors: None,
+            links: Arc::default(),
             meta,
         }
     }
@@ -341,6 +349,7 @@ impl Grid {
     /// Whether `other` differs in nothing but the terrain of its cells.
     pub(crate) fn has_frame_of(&self, other: &Self) -> bool {
         self.floors.as_ref().map(Arc::as_ptr) == other.floors.as_ref().map(Arc::as_ptr)
+            && (Arc::ptr_eq(&self.links, &other.links) || self.links == other.links)
             && self.cells.shape() == other.cells.shape()
             && self.meta == other.meta
     }

@@ -58,6 +58,8 @@ pub(crate) enum CellFault {
     },
     UnsoundFloor(usize),
     FloorOutOfOrder(usize),
+    UnsoundLink(usize),
+    TooManyLinks,
     BadSurface {
         index: usize,
         code: u8,
@@ -161,6 +163,7 @@ pub(crate) enum ArrayFault {
     TooLong(&'static str),
     NotShapeOfMeta,
     UnevenFloors,
+    UnevenLinks,
     /// Those below are its causes.
     Unreadable {
         name: &'static str,

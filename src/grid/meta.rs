@@ -12,13 +12,16 @@ use crate::say::fail;
 /// A kind of file that has a `meta`.
 pub(super) struct Format {
     pub magic: &'static str,
+    /// The version that is written, and the oldest that is read.
     pub version: u32,
+    pub oldest: u32,
     pub kind: FileKind,
 }
 
 const GRID: Format = Format {
     magic: "okef-nav-grid",
     version: 2,
+    oldest: 2,
     kind: FileKind::Grid,
 };
 
@@ -70,6 +73,7 @@ fn check_format(magic: Value, version: Value, format: &Format) -> Result<(), Gri
     let Format {
         magic: ours,
         version: readable,
+        oldest,
         kind,
     } = *format;
     if magic != ours {
@@ -80,7 +84,7 @@ fn check_format(magic: Value, version: Value, format: &Format) -> Result<(), Gri
         });
     }
     match version.as_f64() {
-        Some(version) if version == f64::from(readable) => Ok(()),
+        Some(version) if (oldest..=readable).any(|it| version == f64::from(it)) => Ok(()),
         Some(version) if version > f64::from(readable) => {
             let (found, readable) = (version.ceil() as u64, readable.into());
             fail!(FileFault::NewerVersion { found, readable })

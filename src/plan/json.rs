@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::failure::NoRoute;
 use super::route::{LeapKind, Leg, Route};
+use crate::grid::terrain::LinkKind;
 use crate::say::{Lang, Say};
 
 impl Serialize for Route {
@@ -15,6 +16,10 @@ impl Serialize for Route {
                 (Some(LeapKind::Jump), _) => "jump",
                 (Some(LeapKind::Drop), _) => "drop",
                 (None, Leg::Walk(_) | Leg::Leap { .. }) => "walk",
+                (None, Leg::Link(link)) => match link.kind {
+                    LinkKind::Passage { .. } => "link",
+                    LinkKind::Lift { .. } => "lift",
+                },
                 (None, Leg::Teleport(_)) => "teleport",
                 (None, Leg::Ride { racks }) => {
                     zip_chains.push(json!({"board_at": step.from, "racks": racks}));

@@ -26,6 +26,8 @@ pub struct Request {
     pub(crate) banned_links: Vec<Link>,
     /// Racks not to board. They can still be ridden through and left.
     pub(crate) unboardable: Vec<Point3>,
+    /// The ends of leaps and links that have failed, in the order travelled. They are not offered again.
+    pub(crate) failed_legs: Vec<[Point3; 2]>,
     /// Take the obstacles that earlier trips learned to be gone.
     pub(crate) ignores_learned: bool,
     /// Board no rack.
@@ -73,6 +75,7 @@ impl Request {
             hazards: Vec::new(),
             banned_links: Vec::new(),
             unboardable: Vec::new(),
+            failed_legs: Vec::new(),
             ignores_learned: false,
             walk_only: false,
             may_teleport: true,

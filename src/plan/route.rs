@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::map::Teleport;
 use crate::geo::{Point3, Spot};
+use crate::grid::terrain::TerrainLink;
 
 /// A way from a start to a goal. In JSON it is as `gridpilot plan` prints it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -45,6 +46,8 @@ pub(crate) enum Leg {
         kind: LeapKind,
         ends: [Point3; 2],
     },
+    /// Its ends are in the order travelled.
+    Link(TerrainLink),
     Teleport(Teleport),
 }
 
@@ -139,7 +142,7 @@ impl Route {
             leap: match leg {
                 Leg::Walk(walk) => (walk.hops.iter()).find_map(|it| (it.0 == from).then_some(it.1)),
                 Leg::Leap { kind, .. } => Some(*kind),
-                Leg::Ride { .. } | Leg::Teleport(_) => None,
+                Leg::Ride { .. } | Leg::Link(_) | Leg::Teleport(_) => None,
             },
         })
     }

@@ -44,5 +44,5 @@ pub(crate) fn with_floors_closed(grid: &Grid, amendments: &Amendments) -> Result
             amended.inspect(|&terrain| closed.set(cell, terrain));
         }
     }
-    Ok(closed)
+    closed.with_links(grid.links().into())
 }

@@ -43,6 +43,10 @@ says! { CellFault:
     UnsoundFloor(index) =>
         "floor {index} lies outside the terrain, or has no height or no room above it",
         "第 {index} 块地面在地形之外，或没有高度，或上方没有空间";
+    UnsoundLink(index) =>
+        "link {index} has an end that is no point, an unknown kind, or a cost that is not from 0 to {}",
+        "第 {index} 条连接的端点不是有效的点，或类型未知，或代价不在 0 到 {} 之间", crate::grid::terrain::MOST_LINK_COST;
+    TooManyLinks => "it has over {} links", "连接超过了 {} 条", crate::files::limits::TERRAIN_LINKS;
     FloorOutOfOrder(index) =>
         "floor {index} is out of order, or reaches into the next; sort them by cell and height",
         "第 {index} 块地面顺序不对，或与下一块重叠；请按格子和高度排序";
@@ -143,6 +147,8 @@ says! { ArrayFault:
     TooLong(name) => "{name} is longer than its header says; save the grid again", "{name} 比它的文件头所写的更长；请重新保存网格";
     NotShapeOfMeta => "cells must have meta.rows rows and meta.cols columns", "cells 必须有 meta.rows 行、meta.cols 列";
     UnevenFloors => "its arrays of floors must be of one length", "各个地面数组的长度必须相同";
+    UnevenLinks => "each link must have six numbers in link_ends, and one in link_kinds and in link_costs",
+        "每条连接在 link_ends 中须有六个数，在 link_kinds 和 link_costs 中各有一个数";
     Unreadable { name, cause } =>
         "{name} cannot be read: {cause}; download or save the grid again", "无法读取 {name}：{cause}；请重新下载或保存网格";
     EndsTooSoon => "it ends too soon", "内容不完整";

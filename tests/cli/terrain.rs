@@ -119,7 +119,7 @@ fn numpy_reads_a_terrain() {
         "import json, numpy as np
 z = np.load('out.terrain.npz', allow_pickle=False)
 meta = json.loads(str(z['meta']))
-assert (meta['magic'], meta['schema_version']) == ('gridpilot-terrain', 1)
+assert (meta['magic'], meta['schema_version']) == ('gridpilot-terrain', 2)
 assert z['floor_heights'][z['floor_cells'] == 4 * meta['cols'] + 12].tolist() == [0, 3]",
     );
 }

@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Read, Seek, Write};
 use serde_json::{Value, json};
 use zip::{ZipArchive, ZipWriter};
 
-use super::{FloorMap, PlacedFloor, Surface, TerrainFloor};
+use super::{FloorMap, PlacedFloor, Surface, TerrainFloor, TerrainLink};
 use crate::files::limits;
 use crate::grid::fault::{ArrayFault, CellFault, FileKind, GridError, MetaFault};
 use crate::grid::meta::Format;
@@ -15,7 +15,8 @@ use crate::say::fail;
 
 const FORMAT: Format = Format {
     magic: "gridpilot-terrain",
-    version: 1,
+    version: 2,
+    oldest: 1,
     kind: FileKind::Terrain,
 };
 /// No grid has a member of this name.
@@ -23,6 +24,10 @@ const SURFACES: &str = "floor_surfaces";
 /// These two may be left out.
 const RISES: &str = "floor_rises";
 const CELLS: &str = "cells";
+/// These three are left out if there are no links.
+const LINK_ENDS: &str = "link_ends";
+const LINK_KINDS: &str = "link_kinds";
+const LINK_COSTS: &str = "link_costs";
 
 fn has(archive: &ZipArchive<impl Read + Seek>, name: &str) -> bool {
     archive.index_for_name(&format!("{name}.npy")).is_some()
@@ -57,7 +62,31 @@ pub(in crate::grid) fn read(
         grid = Grid::new(rows, cols, cells, grid.meta)?;
         grid.floors = floors;
     }
-    Ok(grid)
+    grid.with_links(read_links(archive, size)?)
+}
+
+fn read_links(
+    archive: &mut ZipArchive<impl Read + Seek>,
+    size: u64,
+) -> Result<Vec<TerrainLink>, GridError> {
+    if ![LINK_ENDS, LINK_KINDS, LINK_COSTS]
+        .iter()
+        .any(|name| has(archive, name))
+    {
+        return Ok(Vec::new());
+    }
+    let most = limits::TERRAIN_LINKS;
+    let ends = member(archive, LINK_ENDS, size)?.into_list("<f8", 6 * most, f64::from_le_bytes)?;
+    let kinds = member(archive, LINK_KINDS, size)?.into_list("|u1", most, u8::from_le_bytes)?;
+    let costs = member(archive, LINK_COSTS, size)?.into_list("<f8", most, f64::from_le_bytes)?;
+    if (ends.len(), costs.len()) != (6 * kinds.len(), kinds.len()) {
+        fail!(ArrayFault::UnevenLinks);
+    }
+    let links = ends.as_chunks().0.iter().enumerate().map(|(index, &ends)| {
+        TerrainLink::from_stored(ends, kinds[index], costs[index])
+            .ok_or_else(|| CellFault::UnsoundLink(index).into())
+    });
+    links.collect()
 }
 
 fn read_floors(
@@ -111,6 +140,13 @@ pub(in crate::grid) fn write(grid: &Grid, floors: &FloorMap) -> io::Result<Vec<u
         start_array(out, CELLS, "|u1", &[grid.rows() as u64, grid.cols() as u64])?;
         grid.all_rows().try_for_each(|row| out.write_all(row))?;
     }
+    let links = Vec::from_iter(grid.links().iter().map(TerrainLink::stored));
+    if !links.is_empty() {
+        let ends = Vec::from_iter(links.iter().flat_map(|it| it.0));
+        write_list(out, &ends, LINK_ENDS, "<f8", |it| it.to_le_bytes())?;
+        write_list(out, &links, LINK_KINDS, "|u1", |it| [it.1])?;
+        write_list(out, &links, LINK_COSTS, "<f8", |it| it.2.to_le_bytes())?;
+    }
     let mut meta = grid.meta.write(&FORMAT);
     (meta["rows"], meta["cols"]) = (json!(grid.rows()), json!(grid.cols()));
     meta["made_from"] = json!(floors.made_from());
@@ -118,15 +154,15 @@ pub(in crate::grid) fn write(grid: &Grid, floors: &FloorMap) -> io::Result<Vec<u
     Ok(archive.finish()?.into_inner())
 }
 
-fn write_list<const N: usize>(
+fn write_list<T, const N: usize>(
     archive: &mut ZipWriter<impl Write + Seek>,
-    floors: &[PlacedFloor],
+    entries: &[T],
     name: &str,
     item: &str,
-    bytes: impl Fn(&PlacedFloor) -> [u8; N],
+    bytes: impl Fn(&T) -> [u8; N],
 ) -> io::Result<()> {
-    start_array(archive, name, item, &[floors.len() as u64])?;
-    for batch in floors.chunks(1 << 14) {
+    start_array(archive, name, item, &[entries.len() as u64])?;
+    for batch in entries.chunks(1 << 14) {
         archive.write_all(&Vec::from_iter(batch.iter().flat_map(&bytes)))?;
     }
     Ok(())

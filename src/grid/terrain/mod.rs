@@ -3,6 +3,7 @@
 mod faces;
 mod file;
 mod floors;
+mod links;
 mod mesh;
 pub(crate) mod obj;
 pub(crate) mod pack;
@@ -14,6 +15,7 @@ mod tests;
 
 pub(super) use file::{has_floors, read, write};
 pub(crate) use floors::{FLOOR_TILE, FloorId, FloorMap, MadeFrom, Surface, TerrainFloor};
+pub(crate) use links::{LinkKind, MOST_LINK_COST, TerrainLink};
 pub(crate) use mesh::Progress;
 
 use std::sync::Arc;

@@ -50,7 +50,7 @@ impl ActiveLeg {
             }
             Leg::Ride { racks } => RideLeg::if_due(racks[0], cx, course).map(Self::Ride),
             Leg::Teleport(to) => Some(Self::Teleport(TeleportWait::new(to, cx, course, out))),
-            Leg::Leap { .. } | Leg::Walk(_) => None,
+            Leg::Leap { .. } | Leg::Link(_) | Leg::Walk(_) => None,
         });
         if let Some(leg) = due {
             *self = leg;

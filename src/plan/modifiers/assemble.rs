@@ -2,6 +2,7 @@
 
 use crate::config::Config;
 use crate::geo::{Point, Spot};
+use crate::grid::terrain::TerrainLink;
 use crate::plan::map::{Map, Teleport};
 use crate::plan::route::{LeapKind, Leg, Route, RouteNote, WhichEnd};
 
@@ -160,6 +161,14 @@ fn radians_turned(spots: &[Spot]) -> f64 {
         libm::atan2(before.to_right().dot(after).abs(), before.dot(after))
     };
     spots.windows(3).map(turn).sum()
+}
+
+/// Adds `link`, between a walk that ends at its first end and one that begins at its second.
+/// As with a walk, its cost is for the search to add.
+pub(crate) fn add_link(route: &mut Route, config: &Config, link: TerrainLink) {
+    route.length_m += link.level_length_m();
+    route.eta_s += link.time_s(config.movement.sprint_speed);
+    route.legs.push(Leg::Link(link));
 }
 
 /// Adds a ride from `start`, and gives where it lands. The next walk adds that waypoint.

@@ -163,7 +163,7 @@ fn whatever_the_route_it_only_ever_leaves_a_keep_out_and_never_crosses_a_wall() 
                     let walk = walks.last_mut().unwrap();
                     match leg {
                         Leg::Walk(it) => walk.extend(&route.points()[it.waypoints]),
-                        Leg::Leap { .. } => {}
+                        Leg::Leap { .. } | Leg::Link(_) => {}
                         Leg::Teleport(to) => {
                             teleports += 1;
                             walks.push(vec![to.position.at]);

@@ -49,6 +49,7 @@ fn legs(
         let [from, to] = step.ends.map(|it| it.at);
         match step.leg {
             Leg::Teleport(_) => canvas.dashes([from, to], palette::TELEPORT_LEG),
+            Leg::Link(_) => stretches.push((vec![from, to], palette::RIDE)),
             Leg::Ride { racks } => {
                 stretches.push((racks.iter().map(|it| it.ground()).collect(), palette::RIDE))
             }

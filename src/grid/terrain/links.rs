@@ -1,0 +1,109 @@
+//! A terrain's links: ways between two places that its floors do not join.
+
+use crate::files::limits;
+use crate::geo::Point3;
+use crate::grid::fault::CellFault;
+use crate::grid::{Grid, GridError};
+use crate::say::fail;
+
+/// The time taken to stop at a lift and take its prompt.
+const LIFT_BOARDING_S: f64 = 1.0;
+/// The time lost in lining up with a passage.
+const LINING_UP_S: f64 = 0.3;
+/// The most that a cost factor or a lift's seconds may be, so that sums of costs stay in range.
+pub(crate) const MOST_LINK_COST: f64 = 1000.0;
+
+/// A way from its first end to its second. An end may be near a floor, or near none.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct TerrainLink {
+    pub ends: [Point3; 2],
+    pub is_two_way: bool,
+    pub kind: LinkKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum LinkKind {
+    /// It is crossed on foot, and may be a jump, a ladder or a door. A factor under 1 counts as 1.
+    Passage { cost_factor: f64 },
+    /// It carries whoever takes its prompt.
+    Lift { seconds: f64 },
+}
+
+impl TerrainLink {
+    /// The same link from its other end.
+    pub fn reversed(mut self) -> Self {
+        self.ends.reverse();
+        self
+    }
+
+    /// Each way in which it may be travelled, with its ends in that order.
+    pub fn ways(self) -> impl Iterator<Item = Self> {
+        std::iter::once(self).chain(self.is_two_way.then(|| self.reversed()))
+    }
+
+    pub fn level_length_m(&self) -> f64 {
+        self.ends[0].ground().distance(self.ends[1].ground())
+    }
+
+    /// Its cost as metres of walking, which is never less than its level length.
+    pub fn cost_m(&self, sprint_speed: f64) -> f64 {
+        self.level_length_m().max(match self.kind {
+            LinkKind::Passage { cost_factor } => self.level_length_m() * cost_factor,
+            LinkKind::Lift { .. } => self.time_s(sprint_speed) * sprint_speed,
+        })
+    }
+
+    pub fn time_s(&self, sprint_speed: f64) -> f64 {
+        match self.kind {
+            LinkKind::Passage { .. } => {
+                LINING_UP_S + self.ends[0].distance(self.ends[1]) / sprint_speed
+            }
+            LinkKind::Lift { seconds } => LIFT_BOARDING_S + seconds,
+        }
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.ends.iter().all(|end| end.is_valid())
+            && (0.0..=MOST_LINK_COST).contains(&self.stored().2)
+    }
+
+    /// Its ends, its kind's code and its cost, as a file holds them.
+    pub(in crate::grid) fn stored(&self) -> ([f64; 6], u8, f64) {
+        let ([a, b], both) = (self.ends, u8::from(self.is_two_way));
+        let ends = [a.x, a.y, a.z, b.x, b.y, b.z];
+        match self.kind {
+            LinkKind::Passage { cost_factor } => (ends, both, cost_factor),
+            LinkKind::Lift { seconds } => (ends, 2 + both, seconds),
+        }
+    }
+
+    pub(super) fn from_stored([x, y, z, u, v, w]: [f64; 6], code: u8, cost: f64) -> Option<Self> {
+        Some(Self {
+            ends: [Point3::new(x, y, z), Point3::new(u, v, w)],
+            is_two_way: code % 2 == 1,
+            kind: match code {
+                0 | 1 => LinkKind::Passage { cost_factor: cost },
+                2 | 3 => LinkKind::Lift { seconds: cost },
+                _ => return None,
+            },
+        })
+    }
+}
+
+impl Grid {
+    /// The same terrain with `links`, in place of any that it had.
+    pub(crate) fn with_links(mut self, links: Vec<TerrainLink>) -> Result<Self, GridError> {
+        if links.len() > limits::TERRAIN_LINKS {
+            fail!(CellFault::TooManyLinks);
+        }
+        if let Some(index) = links.iter().position(|link| !link.is_sound()) {
+            fail!(CellFault::UnsoundLink(index));
+        }
+        self.links = links.into();
+        Ok(self)
+    }
+
+    pub(crate) fn links(&self) -> &[TerrainLink] {
+        &self.links
+    }
+}
