@@ -85,6 +85,11 @@ pub(crate) enum NavEvent {
     LinkBanned {
         link: Link,
     },
+    /// The jump, drop, link or lift is not taken again on this trip, while there is another way.
+    LegGivenUp {
+        from: Point3,
+        to: Point3,
+    },
     /// Every key is up until somebody has teleported the character there.
     TeleportWanted(Teleport),
     Teleported(Teleport),
@@ -111,6 +116,7 @@ pub(crate) enum ReplanCause {
     MapChanged,
     ZipLine,
     OtherFloor,
+    LegFailed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

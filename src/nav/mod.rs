@@ -13,6 +13,7 @@ mod course;
 mod driver;
 mod estimate;
 mod event;
+mod failed_legs;
 mod falls;
 mod floor_track;
 mod follower;

@@ -98,6 +98,8 @@ pub enum Reason {
     OtherHeight,
     /// The route begins with a teleport, and none was made in time.
     NotTeleported,
+    /// A jump, drop, link or lift has failed, and there is no way on without it.
+    LegFailed,
 }
 
 impl From<NoRouteReason> for Reason {

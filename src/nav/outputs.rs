@@ -2,6 +2,7 @@
 
 use super::course::Course;
 use super::driver::Driver;
+use super::failed_legs::FailedLegs;
 use super::progress::Progress;
 use super::zip::ZipMemory;
 use super::{NavEvent, Reason, ReplanCause, Summary};
@@ -20,6 +21,7 @@ pub(super) struct Outputs {
 #[derive(Clone, Debug, Default)]
 pub(super) struct LegMemory {
     pub zip: ZipMemory,
+    pub failed_legs: FailedLegs,
     /// Since when the character has stood on a rack that is not yet identified.
     pub on_rack_since_s: Option<f64>,
     /// Where a leg left the character, until the locator has found it again.
@@ -51,6 +53,8 @@ pub(super) enum Ask {
     Reappear(Option<f64>, Option<ReplanCause>),
     /// A leap to this place has failed, so the next route must go another way.
     AvoidLanding(Point3),
+    /// A leap or a link between these places has failed, so the next route must go another way.
+    GiveUpLeg([Point3; 2]),
     /// The character is walking, so it no longer waits for a survey.
     EndSurveyWait,
 }

@@ -52,6 +52,7 @@ pub(super) fn weight(event: &NavEvent) -> Weight {
         | PositionDoubted { .. }
         | PosesLate { .. }
         | RackGivenUp { .. }
+        | LegGivenUp { .. }
         | LinkBanned { .. } => Weight::Trouble,
         _ => Weight::Notable,
     }

@@ -139,6 +139,11 @@ pub(crate) fn nav_line(lang: Lang, event: &NavEvent) -> String {
             "Giving up on boarding the rack at {rack}",
             "放弃登上滑索架 {rack}"
         ),
+        NavEvent::LegGivenUp { from, to } => tr!(
+            lang,
+            "Could not get from {from} to {to}",
+            "无法从 {from} 到达 {to}"
+        ),
         NavEvent::Ride { from, to, result } => match result {
             RideResult::Arrived => tr!(lang, "Rode to the rack at {to}", "已滑到滑索架 {to}"),
             RideResult::NotTriggered => tr!(
@@ -186,6 +191,7 @@ fn replanning(cause: ReplanCause) -> Text {
     match cause {
         ReplanCause::OffRoute => Text("Off the route; planning again", "偏离路线，重新规划"),
         ReplanCause::OtherFloor => Text("On another floor; planning again", "到了另一层，重新规划"),
+        ReplanCause::LegFailed => Text("Planning another way", "重新规划，另找一条路"),
         ReplanCause::Obstacle => Text("Planning round an obstacle", "遇到障碍，重新规划"),
         ReplanCause::Fall => Text("Planning well clear of that place", "重新规划，远离该处"),
         ReplanCause::MapChanged => Text(

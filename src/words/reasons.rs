@@ -101,6 +101,10 @@ pub(crate) const fn reason(lang: Lang, reason: Reason) -> &'static str {
             "A zip line could not be ridden, and there is no way on without it.",
             "有一条滑索无法乘坐，而且没有别的路可走。",
         ),
+        Reason::LegFailed => Text(
+            "A jump, drop, link or lift has failed, and there is no way on without it.",
+            "有一处跳跃、下落、连接或升降索无法通过，而且没有别的路可走。",
+        ),
         Reason::TimeLimit => Text(
             "The trip took far longer than its route should.",
             "行程用时远远超过了预计。",
@@ -136,6 +140,7 @@ Reason::WalledIn => Text("Clear the way in the game, or pick another goal.", "�
 Reason::Stuck => Text("Free it by hand, and check that the game takes input: `gridpilot doctor`.", "请手动脱困，并用 `gridpilot doctor` 确认游戏能收到输入。"),
 Reason::ReplanLimit => Text("Check that the grid fits this map, and the turn gain: `gridpilot doctor`.", "请确认网格与这张地图相符，并用 `gridpilot doctor` 检查转向增益。"),
 Reason::ZipFailed => Text("Check that the racks are powered and the marks are current.", "请确认滑索架已通电，且标记是最新的。"),
+Reason::LegFailed => Text("Get past it by hand and go on from there, or pick another goal.", "请手动通过后再继续，或换一个目标。"),
 Reason::NoSurvey => Text("Run `gridpilot doctor`, and look for the mod's errors in the game's log.", "请运行 `gridpilot doctor`，并在游戏日志中查看模组的报错。"),
 Reason::TimeLimit => Text("Replay the recording to see where the time went, or raise nav.time_limit_factor.", "请回放记录查看时间花在了哪里，或调大 nav.time_limit_factor。"),
 }))

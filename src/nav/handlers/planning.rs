@@ -38,6 +38,8 @@ enum Concession {
     KnownGround,
     /// That a rack or a line that failed will fail again.
     ZipFailures,
+    /// The same of a leap or a link.
+    FailedLegs,
     /// That what was touched is still there.
     Obstacles,
 }
@@ -160,6 +162,7 @@ impl Planning {
         let zip = &memory.zip;
         request.banned_links = zip.dead.iter().chain(&zip.wayward).copied().collect();
         request.unboardable.clone_from(&zip.unboardable);
+        request.failed_legs.clone_from(&memory.failed_legs.ends);
         request
     }
 
@@ -235,6 +238,7 @@ impl Planning {
             () if ground.forget(Evidence::Beside) => Concession::Neighbours,
             () if ground.open_round_obstacles(config.stuck.stray_m) => Concession::KnownGround,
             () if out.memory.zip.forgive() => Concession::ZipFailures,
+            () if out.memory.failed_legs.forgive() => Concession::FailedLegs,
             () if may_recheck && ground.forget(Evidence::Touched) => Concession::Obstacles,
             () => return false,
         };
@@ -300,6 +304,7 @@ fn blame(reason: NoRouteReason, cx: &Context, leg: &ActiveLeg, memory: &LegMemor
         NoRouteReason::Unreachable | NoRouteReason::UnknownForbidden
     );
     match () {
+        () if is_cut_off && !memory.failed_legs.ends.is_empty() => Reason::LegFailed,
         () if is_cut_off && cx.ground.has_obstacles() => Reason::WalledIn,
         () if memory.zip.has_failed && (is_cut_off || !leg.is_on_foot()) => Reason::ZipFailed,
         () => reason.into(),

@@ -62,6 +62,12 @@ impl Navigator {
                 self.out.progress.setbacks += 1;
                 self.plan_again(ReplanCause::Obstacle);
             }
+            Ask::GiveUpLeg([from, to]) => {
+                self.out.memory.failed_legs.ends.push([from, to]);
+                self.out.progress.setbacks += 1;
+                self.out.events.push(NavEvent::LegGivenUp { from, to });
+                self.grant(Some(Ask::EndLeg(Some(ReplanCause::LegFailed))));
+            }
             Ask::EndSurveyWait => self.surveying.end_wait(),
         }
     }
