@@ -3,6 +3,8 @@
 //! Trigonometry goes through `libm`, so that a recording made on one system
 //! replays bit for bit on another.
 
+pub(crate) mod flat;
+
 use std::fmt;
 use std::ops::{Add, AddAssign, Mul, Sub};
 

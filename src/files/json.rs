@@ -72,6 +72,15 @@ pub(crate) fn with_comments<T: serde::de::DeserializeOwned>(text: &str) -> Resul
 
 /// What is wrong with `json`, in plain words.
 pub(crate) fn explain(error: serde_json::Error, json: impl AsRef<[u8]>) -> Problem {
+    explain_as(error, json, |error| error)
+}
+
+/// The same, where `cause` says what the parser found.
+pub(crate) fn explain_as<C: Into<Problem>>(
+    error: serde_json::Error,
+    json: impl AsRef<[u8]>,
+    cause: impl FnOnce(serde_json::Error) -> C,
+) -> Problem {
     let mut lines = json.as_ref().split(|&byte| byte == b'\n');
     let line = lines.nth(error.line().saturating_sub(1));
     let rest = line.and_then(|line| line.get(error.column().saturating_sub(1)..));
@@ -79,10 +88,10 @@ pub(crate) fn explain(error: serde_json::Error, json: impl AsRef<[u8]>) -> Probl
 
     match ["NaN", "Infinity"].into_iter().find(is_there) {
         Some(word) if error.is_syntax() => {
-            let cause = error.into();
+            let cause = cause(error).into();
             FileFault::NotInJson { cause, word }.into()
         }
-        _ => error.into(),
+        _ => cause(error).into(),
     }
 }
 

@@ -3,7 +3,7 @@
 use super::clock::Clock;
 use super::estimate::{Estimator, Outlook};
 use super::ground::Ground;
-use super::{Hud, Pose, Window};
+use super::{ClientArea, Hud, Pose};
 use crate::config::{Config, PoseSource};
 use crate::geo::{Point, Spot, is_coordinate};
 use crate::plan::Map;
@@ -19,7 +19,7 @@ pub(super) struct Context {
     /// The last fresh pose.
     pub pose: Pose,
     pub hud: Hud,
-    pub window: Window,
+    pub window: ClientArea,
 }
 
 impl Context {

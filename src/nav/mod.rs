@@ -45,7 +45,7 @@ pub(crate) use event::{
     Boarding, CalibrationEnd, NavEvent, RecoveryStep, ReplanCause, RideResult, ZipPhase,
 };
 pub use navigator::Navigator;
-pub use observation::{Hud, Observation, Pose, Window};
+pub use observation::{ClientArea, Hud, Observation, Pose};
 pub use outcome::{Outcome, Reason, TripResult};
 pub use state::{State, SyncReason};
 pub(crate) use status::{Status, Summary};

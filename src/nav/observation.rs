@@ -18,8 +18,8 @@ pub struct Observation {
     pub hud: Hud,
     /// What the game tells of its window, if anything.
     #[serde(default, deserialize_with = "null_as_default")]
-    #[serde(skip_serializing_if = "Window::is_untold")]
-    pub window: Window,
+    #[serde(skip_serializing_if = "ClientArea::is_untold")]
+    pub window: ClientArea,
 }
 
 impl Observation {
@@ -29,7 +29,7 @@ impl Observation {
             t,
             pose,
             hud: Hud::default(),
-            window: Window::default(),
+            window: ClientArea::default(),
         }
     }
 }
@@ -158,7 +158,7 @@ impl Default for Hud {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
-pub struct Window {
+pub struct ClientArea {
     /// Its height, on which the camera's pitch for a mouse count depends.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub height: Option<u32>,
@@ -168,7 +168,7 @@ pub struct Window {
     pub board_row: Option<[u32; 2]>,
 }
 
-impl Window {
+impl ClientArea {
     fn is_untold(&self) -> bool {
         *self == Self::default()
     }

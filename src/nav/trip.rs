@@ -10,7 +10,7 @@ use crate::plan::Link;
 #[non_exhaustive]
 pub struct Trip {
     /// The goal as typed. A height picks the floor, and a trip that ends far from it has not arrived.
-    #[serde(flatten, with = "goal_fields")]
+    #[serde(flatten, with = "crate::geo::flat::goal")]
     pub goal: Spot,
     /// The start's height, for while the pose gives none. With neither, it is on the highest floor.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -36,29 +36,6 @@ impl Trip {
             banned_links: Vec::new(),
             learned: Learned::default(),
         }
-    }
-}
-
-/// A recording has the goal and its height as two fields.
-mod goal_fields {
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    use crate::geo::{Point, Spot};
-
-    #[derive(Serialize, Deserialize)]
-    struct Fields {
-        goal: Point,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        goal_y: Option<f64>,
-    }
-
-    pub fn serialize<S: Serializer>(spot: &Spot, to: S) -> Result<S::Ok, S::Error> {
-        let (goal, goal_y) = (spot.at, spot.y);
-        Fields { goal, goal_y }.serialize(to)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Spot, D::Error> {
-        Fields::deserialize(from).map(|it| Spot::new(it.goal, it.goal_y))
     }
 }
 

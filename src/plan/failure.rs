@@ -25,43 +25,23 @@ pub(super) enum Failure {
     },
 }
 
-/// Why there is no route. In JSON it is its `reason`, and a `message` in English.
+/// Why there is no route. It displays the cause and the way out.
+/// In JSON it is its `reason`, and a `message` in English.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum NoRoute {
+pub struct NoRoute(pub(crate) NoRouteCause);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum NoRouteCause {
     /// An end lies beyond any map.
     NotAPoint {
         end: WhichEnd,
     },
-    /// An end is off the map, which lies between `low` and `high`. In this and the next four,
-    /// no passable cell is within `radius` cells of it.
-    OffTheMap {
+    /// No passable cell is within `radius` cells of an end.
+    Blocked {
         end: WhichEnd,
         at: Point,
         radius: u32,
-        low: Point,
-        high: Point,
-    },
-    OnUnknown {
-        end: WhichEnd,
-        at: Point,
-        radius: u32,
-    },
-    InKeepOut {
-        end: WhichEnd,
-        at: Point,
-        radius: u32,
-    },
-    OnPaintedWall {
-        end: WhichEnd,
-        at: Point,
-        radius: u32,
-    },
-    OnWall {
-        end: WhichEnd,
-        at: Point,
-        radius: u32,
+        on: Impassable,
     },
     /// Only unknown ground connects the two ends.
     UnknownForbidden,
@@ -76,48 +56,58 @@ pub enum NoRoute {
     },
 }
 
+/// What a blocked end lies on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Impassable {
+    /// The map lies between `low` and `high`.
+    OffTheMap {
+        low: Point,
+        high: Point,
+    },
+    Unknown,
+    KeepOut,
+    PaintedWall,
+    Wall,
+}
+
 impl std::error::Error for NoRoute {}
 
 impl NoRoute {
     /// The kind of failure.
     pub fn reason(&self) -> NoRouteReason {
-        match self {
-            Self::NotAPoint { end }
-            | Self::OffTheMap { end, .. }
-            | Self::OnUnknown { end, .. }
-            | Self::InKeepOut { end, .. }
-            | Self::OnPaintedWall { end, .. }
-            | Self::OnWall { end, .. } => match end {
+        use NoRouteCause::*;
+        match self.0 {
+            NotAPoint { end } | Blocked { end, .. } => match end {
                 WhichEnd::Start => NoRouteReason::StartBlocked,
                 WhichEnd::Goal => NoRouteReason::GoalBlocked,
             },
-            Self::UnknownForbidden => NoRouteReason::UnknownForbidden,
-            Self::Unreachable | Self::UnreachableFromRack => NoRouteReason::Unreachable,
-            Self::ExpansionCap { .. } => NoRouteReason::ExpansionCap,
-            Self::OutOfMemory { .. } => NoRouteReason::OutOfMemory,
+            UnknownForbidden => NoRouteReason::UnknownForbidden,
+            Unreachable | UnreachableFromRack => NoRouteReason::Unreachable,
+            ExpansionCap { .. } => NoRouteReason::ExpansionCap,
+            OutOfMemory { .. } => NoRouteReason::OutOfMemory,
         }
     }
+}
 
+impl NoRouteCause {
     /// Why the `end` at `spot` has no passable cell.
     pub(super) fn blocked(map: &Map, config: &Config, end: WhichEnd, spot: Spot) -> Self {
         let (grid, at, radius) = (&map.grid, spot.at, config.planner.snap_radius);
         let low = grid.meta().origin.ground();
         let high = low + Point::new(grid.cols() as f64, grid.rows() as f64) * grid.cell_size();
-        match (grid.terrain_at(at), map.amendment_under(spot)) {
-            _ if !at.is_valid() => Self::NotAPoint { end },
-            (None, _) => Self::OffTheMap {
-                end,
-                at,
-                radius,
-                low,
-                high,
-            },
-            (Some(Terrain::Unknown), _) if !config.planner.allow_unknown => {
-                Self::OnUnknown { end, at, radius }
-            }
-            (_, Some(Amendment::KeptOut)) => Self::InKeepOut { end, at, radius },
-            (_, Some(Amendment::Closed)) => Self::OnPaintedWall { end, at, radius },
-            _ => Self::OnWall { end, at, radius },
+        let on = match (grid.terrain_at(at), map.amendment_under(spot)) {
+            _ if !at.is_valid() => return Self::NotAPoint { end },
+            (None, _) => Impassable::OffTheMap { low, high },
+            (Some(Terrain::Unknown), _) if !config.planner.allow_unknown => Impassable::Unknown,
+            (_, Some(Amendment::KeptOut)) => Impassable::KeepOut,
+            (_, Some(Amendment::Closed)) => Impassable::PaintedWall,
+            _ => Impassable::Wall,
+        };
+        Self::Blocked {
+            end,
+            at,
+            radius,
+            on,
         }
     }
 }

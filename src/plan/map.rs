@@ -66,7 +66,7 @@ impl Rack {
 
 /// A line between two racks, named by where they stand. It runs both ways.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Link([Point3; 2]);
+pub(crate) struct Link([Point3; 2]);
 
 impl Link {
     /// The line between the racks at `a` and `b`.

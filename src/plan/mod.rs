@@ -29,9 +29,10 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use failure::{Impassable, NoRouteCause};
 pub use failure::{NoRoute, NoRouteReason};
-pub(crate) use map::Teleport;
-pub use map::{Link, Map, Rack};
+pub(crate) use map::{Link, Teleport};
+pub use map::{Map, Rack};
 pub(crate) use obstacles::{AmendedRun, Amendment, Amendments, SAME_FLOOR_M};
 pub use planner::Planner;
 pub(crate) use planner::{RackUse, SlowStart};
@@ -39,8 +40,8 @@ pub(crate) use planner::{RackUse, SlowStart};
 pub(crate) use queue::{Answer, Claim, PathClient, PathQueue, Ticket};
 pub use request::Request;
 pub(crate) use request::Via;
-pub(crate) use route::{LeapKind, Leg, RouteNote};
-pub use route::{Route, WhichEnd};
+pub use route::Route;
+pub(crate) use route::{LeapKind, Leg, RouteNote, WhichEnd};
 pub(crate) use search::Wanted;
 pub(crate) use search::lines::Access;
 pub(crate) use segment::cells_touched;

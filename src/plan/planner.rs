@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::ends::{Choices, Ends};
-use super::failure::{Failure, NoRoute, Planned};
+use super::failure::{Failure, NoRoute, NoRouteCause, Planned};
 use super::flat::FlatSearch;
 use super::floors::FloorSearch;
 use super::map::Map;
@@ -153,9 +153,9 @@ impl Planner {
         wanted: Wanted,
     ) -> Option<Result<Route, NoRoute>> {
         let (map, config) = (self.map(), self.config());
-        Some(Err(match self.attempt(request, wanted)? {
+        Some(Err(NoRoute(match self.attempt(request, wanted)? {
             Ok(route) => return Some(Ok(route)),
-            Err(Failure::Blocked(end, spot)) => NoRoute::blocked(map, config, end, spot),
+            Err(Failure::Blocked(end, spot)) => NoRouteCause::blocked(map, config, end, spot),
             Err(Failure::Apart(start)) => {
                 let on_foot = Request {
                     via: Vec::new(),
@@ -165,16 +165,16 @@ impl Planner {
                 let route = (self.with_unknown()).and_then(|it| it.outline(&on_foot, wanted));
                 match route {
                     _ if !wanted() => None?,
-                    Some(_) => NoRoute::UnknownForbidden,
-                    None if request.on_rack.is_some() => NoRoute::UnreachableFromRack,
-                    None => NoRoute::Unreachable,
+                    Some(_) => NoRouteCause::UnknownForbidden,
+                    None if request.on_rack.is_some() => NoRouteCause::UnreachableFromRack,
+                    None => NoRouteCause::Unreachable,
                 }
             }
-            Err(Failure::Cap) => NoRoute::ExpansionCap {
+            Err(Failure::Cap) => NoRouteCause::ExpansionCap {
                 cap: config.planner.max_expand,
             },
-            Err(Failure::Memory { expanded }) => NoRoute::OutOfMemory { expanded },
-        }))
+            Err(Failure::Memory { expanded }) => NoRouteCause::OutOfMemory { expanded },
+        })))
     }
 
     /// The ends and the teleport of the route for `request`, if it has one, with no true way

@@ -95,7 +95,7 @@ pub(crate) enum RouteNote {
 
 /// One of the two ends of a route.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum WhichEnd {
+pub(crate) enum WhichEnd {
     /// Where it begins.
     Start,
     /// Where it leads.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::order::Ordered;
-use super::report::{Offer, PauseCause, RoundReport, SkippedStop, TripReport, as_goal};
+use super::report::{Offer, PauseCause, RoundReport, SkippedStop, TripReport};
 
 use crate::geo::{Point, Spot};
 use crate::nav;
@@ -13,11 +13,11 @@ use crate::say::Problem;
 #[serde(tag = "event", rename_all = "snake_case")]
 pub(crate) enum Event {
     TripStarted {
-        #[serde(flatten, serialize_with = "as_goal")]
+        #[serde(flatten, with = "crate::geo::flat::goal")]
         goal: Spot,
     },
     Retargeted {
-        #[serde(flatten, serialize_with = "as_goal")]
+        #[serde(flatten, with = "crate::geo::flat::goal")]
         goal: Spot,
     },
     Paused {

@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::geo::{Point, Spot};
+use crate::geo::{Point, Spot, flat};
 use crate::nav::{Outcome, Reason, Summary};
 use crate::plan::NoRouteReason;
 
@@ -22,7 +21,7 @@ pub(crate) enum PauseCause {
 /// A finished trip.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct TripReport {
-    #[serde(flatten, serialize_with = "as_goal")]
+    #[serde(flatten, with = "flat::goal")]
     pub goal: Spot,
     #[serde(flatten)]
     pub outcome: Outcome,
@@ -50,11 +49,11 @@ fn in_brief<S: Serializer>(summary: &Summary, serializer: S) -> Result<S::Ok, S:
 /// What can be done about a goal that has no route.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Offer {
-    #[serde(flatten, serialize_with = "as_goal")]
+    #[serde(flatten, with = "flat::goal")]
     pub goal: Spot,
     pub reason: NoRouteReason,
     /// The reachable point nearest to the goal, if the character can move at all.
-    #[serde(flatten, serialize_with = "as_nearest")]
+    #[serde(flatten, with = "flat::nearest")]
     pub nearest: Option<Spot>,
     pub in_the_way: Obstruction,
     /// Where the obstruction begins.
@@ -110,26 +109,4 @@ pub(crate) enum Remedy {
 /// Progress that an earlier release stored may suggest a wider radius, which is no remedy.
 fn current_remedy<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Remedy>, D::Error> {
     Ok(Remedy::deserialize(serde_json::Value::deserialize(from)?).ok())
-}
-
-/// In JSON a spot is two fields: the point, and its height if it has one.
-fn two_fields<S: Serializer>(
-    [name, y_name]: [&str; 2],
-    spot: Option<Spot>,
-    to: S,
-) -> Result<S::Ok, S::Error> {
-    let mut fields = to.serialize_map(None)?;
-    fields.serialize_entry(name, &spot.map(|it| it.at))?;
-    if let Some(y) = spot.and_then(|it| it.y) {
-        fields.serialize_entry(y_name, &y)?;
-    }
-    fields.end()
-}
-
-pub(super) fn as_goal<S: Serializer>(goal: &Spot, to: S) -> Result<S::Ok, S::Error> {
-    two_fields(["goal", "goal_y"], Some(*goal), to)
-}
-
-fn as_nearest<S: Serializer>(nearest: &Option<Spot>, to: S) -> Result<S::Ok, S::Error> {
-    two_fields(["nearest", "nearest_y"], *nearest, to)
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::facts::Counted;
+use crate::files::ParserMessage;
 use crate::files::limits::RECORDING_TICKS;
 use crate::say::{Lang, Say};
 use crate::store::record::fault::{InOneLine, LineFault, RecordingFault};
@@ -43,14 +44,20 @@ says! { LineFault:
         format!("{:e}", *value), format!("{:e}", *limit);
 }
 
-/// The parser saw the line alone, so it calls it the first.
+/// The parser saw the line alone, so its own count of lines is left out.
 impl Say for InOneLine {
     fn say(&self, lang: Lang) -> String {
-        let text = self
-            .0
-            .say(lang)
-            .replace(" at line 1 column ", " at column ");
-        text.replace("第 1 行", "这一行")
+        let (error, column) = (&self.0, self.0.column());
+        let text = error.to_string();
+        match (
+            lang,
+            text.strip_suffix(&format!(" at line 1 column {column}")),
+        ) {
+            (_, None) => error.say(lang),
+            (Lang::Zh, _) if error.is_eof() => "JSON 没有写完，到这一行就结束了".into(),
+            (Lang::Zh, _) if error.is_syntax() => format!("这一行第 {column} 列不符合 JSON 的语法"),
+            (_, Some(what)) => ParserMessage(format!("{what} at column {column}")).say(lang),
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Why there is no route, and what to know about one.
 
-use crate::plan::{NoRoute, RouteNote, WhichEnd};
+use crate::plan::{Impassable, NoRoute, NoRouteCause, RouteNote, WhichEnd};
+use crate::say::{Lang, Say};
 
 says! { WhichEnd:
     Start => "the start", "起点";
@@ -14,24 +15,11 @@ says! { RouteNote:
         "精确搜索超过了 planner.max_expand（{cap}），因此这条路线来自加权搜索，不一定最省";
 }
 
-says! { NoRoute:
+says! { NoRouteCause:
     NotAPoint { end } => "{end} is not a point that a map can have", "{end}不是地图上可能的点";
-    OffTheMap { end, at, radius, low, high } =>
-        "{end} ({at}) is outside the map, with no passable cell within {radius} cells; the map spans x {:.0} to {:.0} and z {:.0} to {:.0}",
-        "{end} ({at}) 在地图之外，{radius} 格之内没有可通行的格子；地图的范围是 x {:.0} 到 {:.0}，z {:.0} 到 {:.0}",
-        low.x, high.x, low.z, high.z;
-    OnUnknown { end, at, radius } =>
-        "{end} ({at}) is on unknown ground, with no passable cell within {radius} cells; raise planner.end_reach_m to reach it, or set planner.allow_unknown = true",
-        "{end} ({at}) 在未知区域，{radius} 格之内没有可通行的格子；请调大 planner.end_reach_m，或设置 planner.allow_unknown = true";
-    InKeepOut { end, at, radius } =>
-        "{end} ({at}) is in a keep-out, with no passable cell within {radius} cells; choose a point outside it, or remove it: `gridpilot keep-out list` shows them",
-        "{end} ({at}) 在禁区内，{radius} 格之内没有可通行的格子；请另选一点，或删除该禁区：可用 `gridpilot keep-out list` 查看";
-    OnPaintedWall { end, at, radius } =>
-        "{end} ({at}) is on ground that was painted as a wall, with no passable cell within {radius} cells; choose another point, or paint it free",
-        "{end} ({at}) 在被涂成墙的地面上，{radius} 格之内没有可通行的格子；请另选一点，或把它涂成可通行";
-    OnWall { end, at, radius } =>
-        "{end} ({at}) is on blocked ground, with no passable cell within {radius} cells; choose another point or raise planner.snap_radius",
-        "{end} ({at}) 在障碍上，{radius} 格之内没有可通行的格子；请另选一点，或调大 planner.snap_radius";
+    Blocked { end, at, radius, on } =>
+        "{end} ({at}) is {on}, with no passable cell within {radius} cells; {}",
+        "{end} ({at}) {on}，{radius} 格之内没有可通行的格子；{}", WayOff(*on);
     UnknownForbidden => "only unknown ground connects the start and the goal; set planner.allow_unknown = true to cross it",
         "起点和目标之间只有未知区域相连；设置 planner.allow_unknown = true 即可穿过";
     Unreachable => "nothing connects the start and the goal; choose a goal on this side of what is in the way",
@@ -43,7 +31,60 @@ says! { NoRoute:
     OutOfMemory { expanded } => "a route exists, but memory ran out after {expanded} expansions; close other programs, lower planner.max_expand, or use a smaller grid",
         "路线存在，但扩展 {expanded} 次后内存耗尽；请关闭其他程序、调低 planner.max_expand，或使用较小的网格";
 }
+
+impl Say for NoRoute {
+    fn say(&self, lang: Lang) -> String {
+        self.0.say(lang)
+    }
+}
 display_in_english!(NoRoute);
+
+says! { Impassable:
+    OffTheMap {} => "outside the map", "在地图之外";
+    Unknown => "on unknown ground", "在未知区域";
+    KeepOut => "in a keep-out", "在禁区内";
+    PaintedWall => "on ground that was painted as a wall", "在被涂成墙的地面上";
+    Wall => "on blocked ground", "在障碍上";
+}
+
+/// What to do about an end that lies on it.
+struct WayOff(Impassable);
+
+impl Say for WayOff {
+    fn say(&self, lang: Lang) -> String {
+        match self.0 {
+            Impassable::OffTheMap { low, high } => tr!(
+                lang,
+                "the map spans x {:.0} to {:.0} and z {:.0} to {:.0}",
+                "地图的范围是 x {:.0} 到 {:.0}，z {:.0} 到 {:.0}",
+                low.x,
+                high.x,
+                low.z,
+                high.z
+            ),
+            Impassable::Unknown => tr!(
+                lang,
+                "raise planner.end_reach_m to reach it, or set planner.allow_unknown = true",
+                "请调大 planner.end_reach_m，或设置 planner.allow_unknown = true"
+            ),
+            Impassable::KeepOut => tr!(
+                lang,
+                "choose a point outside it, or remove it: `gridpilot keep-out list` shows them",
+                "请另选一点，或删除该禁区：可用 `gridpilot keep-out list` 查看"
+            ),
+            Impassable::PaintedWall => tr!(
+                lang,
+                "choose another point, or paint it free",
+                "请另选一点，或把它涂成可通行"
+            ),
+            Impassable::Wall => tr!(
+                lang,
+                "choose another point or raise planner.snap_radius",
+                "请另选一点，或调大 planner.snap_radius"
+            ),
+        }
+    }
+}
 
 says! { crate::plan::SlowStart:
     NoThread(error) => "planning will be slower, as a thread could not start: {error}",

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::config::MovementConfig;
-use crate::geo::{Point, Spot};
+use crate::geo::{Point, Spot, flat};
 use crate::grid::Grid;
 use crate::mover::{Mover, MoverEvent};
 use crate::plan::{Answer, NoRoute, PathClient, Planner, Request};
@@ -40,13 +40,11 @@ pub(super) enum UnitState {
 pub(super) struct UnitView {
     pub name: Arc<str>,
     pub t: f64,
-    pub position: Point,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub y: Option<f64>,
+    #[serde(flatten, with = "flat::position")]
+    pub position: Spot,
     pub state: UnitState,
-    pub goal: Option<Point>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub goal_y: Option<f64>,
+    #[serde(flatten, with = "flat::goal")]
+    pub goal: Option<Spot>,
     pub speed: f64,
     pub remaining_s: f64,
 }
@@ -57,9 +55,8 @@ pub(in crate::api) enum UnitEvent {
     PathAhead {
         unit: Arc<str>,
         t: f64,
-        position: Point,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        y: Option<f64>,
+        #[serde(flatten, with = "flat::position")]
+        position: Spot,
         points: Vec<Point>,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         heights: Vec<f64>,
@@ -67,9 +64,8 @@ pub(in crate::api) enum UnitEvent {
     UnitArrived {
         unit: Arc<str>,
         t: f64,
-        position: Point,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        y: Option<f64>,
+        #[serde(flatten, with = "flat::position")]
+        position: Spot,
     },
     UnitNoRoute {
         unit: Arc<str>,
@@ -92,8 +88,7 @@ impl Unit {
                 } => UnitEvent::PathAhead {
                     unit,
                     t,
-                    position,
-                    y,
+                    position: Spot::new(position, y),
                     points,
                     heights,
                 },
@@ -102,23 +97,27 @@ impl Unit {
                     UnitEvent::UnitArrived {
                         unit,
                         t,
-                        position,
-                        y,
+                        position: Spot::new(position, y),
                     }
                 }
             });
         }
     }
 
+    fn spot(&self, now_s: f64) -> Spot {
+        Spot::new(
+            self.mover.position(now_s),
+            self.mover.height_on(&self.grid, now_s),
+        )
+    }
+
     fn view(&self, name: &Arc<str>, now_s: f64) -> UnitView {
         UnitView {
             name: name.clone(),
             t: now_s,
-            position: self.mover.position(now_s),
+            position: self.spot(now_s),
             state: self.state,
-            y: self.mover.height_on(&self.grid, now_s),
-            goal: self.goal.map(|goal| goal.at),
-            goal_y: self.goal.and_then(|goal| goal.y),
+            goal: self.goal,
             speed: self.speeds.sprint_speed,
             remaining_s: self.mover.time_left_s(now_s),
         }
@@ -179,8 +178,7 @@ impl Crowd {
         self.searches.cancel(&name);
         unit.advance(&name, now_s, &mut self.events);
         (unit.state, unit.goal) = (UnitState::AtRest, None);
-        let y = unit.mover.height_on(&unit.grid, now_s);
-        let spot = Spot::new(unit.mover.position(now_s), y);
+        let spot = unit.spot(now_s);
         unit.mover = Mover::on(spot);
         Some(spot)
     }
@@ -267,7 +265,7 @@ mod tests {
         let arrivals = crowd.events.iter().filter_map(|event| match event {
             UnitEvent::UnitArrived {
                 unit, t, position, ..
-            } => Some((&**unit, *t, position.x)),
+            } => Some((&**unit, *t, position.at.x)),
             _ => None,
         });
         arrivals.collect()
@@ -281,7 +279,7 @@ mod tests {
         await_routes(&mut crowd, 0.0);
         send(&mut crowd, &planner, "a", 30.5, 2.5);
         send(&mut crowd, &planner, "a", 2.5, 2.5);
-        assert_eq!(crowd.view("a", 2.75).unwrap().position.x, 10.5);
+        assert_eq!(crowd.view("a", 2.75).unwrap().position.at.x, 10.5);
         await_routes(&mut crowd, 3.0);
         assert!(crowd.step(4.0) && !crowd.step(99.0));
         assert_eq!(arrivals(&crowd), [("a", 5.0, 2.5)]);

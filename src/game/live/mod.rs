@@ -36,7 +36,7 @@ use crate::config::{Config, PoseSource};
 use crate::game::live::desktop::GameWindow;
 use crate::game::live::input::Input;
 use crate::game::{Game, Interruption};
-use crate::nav::{Controls, Hud, Observation, Window};
+use crate::nav::{ClientArea, Controls, Hud, Observation};
 use crate::say::Problem;
 
 /// Connects to the desktop. The game's window may appear later.
@@ -98,7 +98,7 @@ impl Game for LiveGame {
                 let sight = screen.sight();
                 (sight.pose, sight.reading.hud.to_hud(), sight.reading.window)
             }
-            Senses::Feed(feed) => (feed.heard().pose, Hud::default(), Window::default()),
+            Senses::Feed(feed) => (feed.heard().pose, Hud::default(), ClientArea::default()),
         };
         Observation {
             t: self.epoch.elapsed().as_secs_f64(),

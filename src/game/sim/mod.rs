@@ -45,7 +45,7 @@ use zip::ZipLines;
 use crate::config::{Conditions, Config, GaitKey, GameConfig, Perspective};
 use crate::geo::{Bearing, Point3, Spot};
 use crate::grid::Terrain;
-use crate::nav::{Controls, Hud, Key, Keys, Observation, Window};
+use crate::nav::{ClientArea, Controls, Hud, Key, Keys, Observation};
 use crate::plan::Map;
 
 /// How long a tapped key is down.
@@ -229,7 +229,7 @@ impl Sim {
     }
 
     /// What is on the screen at this instant, and whether the camera is aimed at a rack.
-    pub fn screen(&self) -> (Hud, Window, bool) {
+    pub fn screen(&self) -> (Hud, ClientArea, bool) {
         let (zip, at) = (&self.zip, self.sight().position);
         let (hud, window) = zip.shown(zip.footing, at, self.now());
         (hud, window, zip.is_aimed(self.camera))

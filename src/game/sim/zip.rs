@@ -9,7 +9,7 @@ use super::steps::STEP_S;
 use super::world::World;
 use crate::config::{Conditions, Config, RangeRule};
 use crate::geo::{Point3, Spot};
-use crate::nav::{Hud, Window};
+use crate::nav::{ClientArea, Hud};
 use crate::plan::{Map, Rack};
 
 const PROMPT_M: f64 = 2.5;
@@ -171,12 +171,12 @@ impl ZipLines {
     }
 
     /// What can be read on the screen at `t`, with the character at `at` on `footing`.
-    pub fn shown(&self, footing: Footing, at: Point3, t: f64) -> (Hud, Window) {
+    pub fn shown(&self, footing: Footing, at: Point3, t: f64) -> (Hud, ClientArea) {
         let (mut hud, height) = (self.hud(footing, at), self.conditions.window_height);
         let luck = fixed_share(!self.seed, (t / FRAME_S).round() as u64, u64::MAX);
         hud.on_rack &= luck >= self.conditions.hint_miss_share;
         let list = (hud.board_prompt && height > 0).then(|| self.list(at, t));
-        let window = Window {
+        let window = ClientArea {
             height: (height > 0).then_some(height),
             board_row: list.flatten().map(|list| list.board_row(height)),
         };

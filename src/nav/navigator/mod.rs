@@ -27,8 +27,8 @@ use super::pose_checks::{Freshness, JumpWatch};
 use super::progress::Progress;
 use super::zip::ZipMemory;
 use super::{
-    Command, Controls, Hud, Learned, NavEvent, Observation, Outcome, Pose, Reason, State, Status,
-    Summary, Trip, TripResult, Window,
+    ClientArea, Command, Controls, Hud, Learned, NavEvent, Observation, Outcome, Pose, Reason,
+    State, Status, Summary, Trip, TripResult,
 };
 use crate::config::Config;
 use crate::plan::{Map, Route, RouteSource};
@@ -81,7 +81,7 @@ impl Navigator {
                 estimator: Estimator::new(config, trip.learned),
                 pose: Pose::default(),
                 hud: Hud::default(),
-                window: Window::default(),
+                window: ClientArea::default(),
                 map,
             },
             out: Outputs {

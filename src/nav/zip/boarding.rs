@@ -114,7 +114,7 @@ impl Boarder {
         let row = self.watch_row(cx);
         let config = &cx.config.ride;
         let elapsed_s = cx.clock.now_s - self.since_s;
-        let at = whereabouts(cx);
+        let at = best_position(cx);
         let distance_m = at.distance(self.rack.ground());
         // Another rack's prompt may show on the way to this one.
         let sees_prompt = cx.hud.board_prompt && distance_m <= config.approach_m.max(PROMPT_M);
@@ -235,7 +235,7 @@ impl Boarder {
 }
 
 /// The best position to hand: the feed's, when the locator has none to stand by.
-fn whereabouts(cx: &Context) -> Point {
+fn best_position(cx: &Context) -> Point {
     match (cx.pose.trusted_position(), cx.estimator.feed()) {
         (None, Some(feed)) => feed.at.ground(),
         _ => cx.outlook().position,

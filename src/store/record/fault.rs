@@ -33,7 +33,7 @@ pub(crate) enum LineFault {
     TooLong {
         limit: usize,
     },
-    NotJson(InOneLine),
+    NotJson(Problem),
     NotAnObject,
     PartNotAnObject(&'static str),
     TimeFalls {
@@ -49,4 +49,4 @@ pub(crate) enum LineFault {
 
 /// What is wrong with the JSON of a line whose number is given elsewhere.
 #[derive(Debug)]
-pub(crate) struct InOneLine(pub Problem);
+pub(crate) struct InOneLine(pub serde_json::Error);

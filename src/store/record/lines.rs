@@ -68,8 +68,8 @@ impl<R: BufRead> Lines<R> {
     }
 }
 
-pub(super) fn explain(error: serde_json::Error, line: &[u8]) -> InOneLine {
-    InOneLine(json::explain(error, line))
+pub(super) fn explain(error: serde_json::Error, line: &[u8]) -> Problem {
+    json::explain_as(error, line, InOneLine)
 }
 
 /// A line into the bridge. A field that is null is as one left out.

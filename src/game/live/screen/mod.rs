@@ -44,7 +44,7 @@ pub(crate) use tiers::Tiers;
 use serde::Serialize;
 
 use crate::geo::{Bearing, Point};
-use crate::nav::{Hud, Window};
+use crate::nav::{ClientArea, Hud};
 
 /// What one frame shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -53,7 +53,7 @@ pub(crate) struct Reading {
     pub minimap: bool,
     pub heading: Option<Heading>,
     pub hud: HudReading,
-    pub window: Window,
+    pub window: ClientArea,
     pub odometry: MinimapMove,
     pub fix: Option<Fix>,
 }

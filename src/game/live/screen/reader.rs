@@ -15,7 +15,7 @@ use super::{MinimapMove, Reading, Region, arrow, fix};
 use crate::config::screen::ScreenConfig;
 use crate::files::FileError;
 use crate::geo::{Point, Point3};
-use crate::nav::Window;
+use crate::nav::ClientArea;
 
 /// The score at which an arrow is believed with no other sign of the HUD.
 pub(super) const SURE_ARROW: f64 = 0.75;
@@ -153,7 +153,7 @@ fn first_look(view: &Screenshot, hud: &mut HudReader) -> (Reading, Ring) {
         minimap,
         heading,
         hud,
-        window: Window {
+        window: ClientArea {
             height: Some(view.height()),
             board_row,
         },
