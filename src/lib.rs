@@ -27,9 +27,6 @@
 //! # Ok::<(), gridpilot::grid::GridError>(())
 //! ```
 
-// Without the application, the library has no use for much that it keeps private.
-#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
-
 // The public library. `tests/layers.rs` holds every module to the order of docs/architecture.md.
 #[warn(missing_docs)]
 pub mod config;

@@ -24,6 +24,7 @@ impl Lang {
         }
     }
 
+    #[cfg(feature = "app")]
     pub fn speak(self) {
         IS_CHINESE_SPOKEN.store(self == Self::Zh, Ordering::Relaxed);
     }
@@ -40,6 +41,7 @@ pub(crate) fn warn(note: impl Say) {
 }
 
 /// Puts `note` in the log.
+#[cfg(feature = "app")]
 pub(crate) fn inform(note: impl Say) {
     tracing::info!("{}", note.say(Lang::spoken()));
 }
@@ -58,6 +60,7 @@ impl Problem {
     }
 
     /// The failure itself, if it is a `T`.
+    #[cfg(feature = "app")]
     pub fn as_a<T: Held>(&self) -> Option<&T> {
         (&*self.0 as &dyn Any).downcast_ref()
     }
@@ -93,16 +96,19 @@ impl std::error::Error for Problem {}
 
 /// A failure, and the one that brought it about.
 #[derive(Debug)]
+#[cfg(feature = "app")]
 pub(crate) struct Caused {
     pub failure: Problem,
     pub cause: Problem,
 }
 
+#[cfg(feature = "app")]
 pub(crate) trait Context<T> {
     /// Makes an error the cause of `failure`.
     fn context(self, failure: impl Into<Problem>) -> Result<T, Problem>;
 }
 
+#[cfg(feature = "app")]
 impl<T, E: Into<Problem>> Context<T> for Result<T, E> {
     fn context(self, failure: impl Into<Problem>) -> Result<T, Problem> {
         self.map_err(|cause| {

@@ -123,7 +123,7 @@ mod tests {
     /// A doc comment would give help in English alone.
     #[test]
     fn all_help_comes_from_words() {
-        let english = include_str!("../words/command_help.rs").replace("\\\"", "\"");
+        let english = include_str!("../words/program/command_help.rs").replace("\\\"", "\"");
         let mut commands = vec![super::command()];
         while let Some(command) = commands.pop() {
             let shown = command.get_arguments().filter(|arg| !arg.is_hide_set());

@@ -13,8 +13,8 @@ use crate::say::{Lang, Problem, ensure};
 use crate::store::export::with_floors_closed;
 use crate::store::maps::{self, Loaded, MapSource};
 use crate::store::{Overlay, Realm, Store};
+use crate::words::Counted;
 use crate::words::command_help as help;
-use crate::words::facts::Counted;
 use crate::words::grid as words;
 
 #[derive(clap::Subcommand)]

@@ -13,8 +13,8 @@ use crate::geo::Spot;
 use crate::say::{Lang, Problem};
 use crate::store::places::{self, Selection};
 use crate::store::{Place, Round, Store};
+use crate::words::Counted;
 use crate::words::command_help as help;
-use crate::words::facts::Counted;
 use crate::words::store_commands as words;
 
 #[derive(clap::Subcommand)]

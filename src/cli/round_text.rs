@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::output;
 use crate::say::Lang;
 use crate::store::{Round, RoundFile, Stop};
-use crate::words::facts::Counted;
+use crate::words::Counted;
 use crate::words::store_commands as words;
 
 pub(super) fn summary(name: &str, round: &Round) -> String {

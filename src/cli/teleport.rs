@@ -11,8 +11,8 @@ use crate::files::FileError;
 use crate::geo::Spot;
 use crate::say::{Lang, Problem, ensure};
 use crate::store::{Place, Store, TeleportPoint, teleports};
+use crate::words::Counted;
 use crate::words::command_help as help;
-use crate::words::facts::Counted;
 use crate::words::store_commands as words;
 
 #[derive(clap::Subcommand)]

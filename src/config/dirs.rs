@@ -4,7 +4,10 @@ use std::path::PathBuf;
 
 use directories::ProjectDirs;
 
-use crate::config::{Config, FILE_NAME};
+use crate::config::Config;
+
+/// The config file's name, in the working directory or the user's config directory.
+pub(crate) const FILE_NAME: &str = "config.toml";
 
 /// The folder of the user's own settings and credentials.
 pub(crate) fn config_dir() -> PathBuf {

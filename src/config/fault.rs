@@ -54,19 +54,6 @@ pub(crate) enum ConfigFault {
         max: String,
     },
     BadVersion(Value),
-    NotBuiltIn {
-        game: String,
-        nearest: Option<Nearest>,
-    },
-    NoSuchGame {
-        game: String,
-        built_in: Vec<&'static str>,
-        nearest: Option<Nearest>,
-    },
-    ProfileWithoutVersion {
-        version: i64,
-    },
-    NotForAProfile(String),
     UnknownButton {
         name: String,
         nearest: &'static str,

@@ -5,16 +5,13 @@ use std::path::{Path, PathBuf};
 use toml::Value;
 
 use super::game::DEFAULT_GAME;
-use super::load::{Draft, FILE_NAME, Setting, read_file};
-use super::profile::{built_in_names, profile};
+use super::load::{Draft, Setting, read_file};
+use super::per_game::{in_order_for, is_known, settings_for};
+use super::profile::profile;
 use super::trust::Source;
-use super::versions::config_file;
-use super::{Config, ConfigError, ConfigFault, dirs};
-use crate::files::{at_line, is_same_file};
-use crate::say::{Problem, fail};
-
-/// A game's name that is this few slips from a known one is taken to be misspelt.
-const MOST_SLIPS: usize = 2;
+use super::{Config, ConfigError, FILE_NAME, dirs};
+use crate::files::is_same_file;
+use crate::say::Problem;
 
 /// The config files that are read. Each exists, or was named.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -105,15 +102,6 @@ impl Config {
         }
         layer(&profile, &layers).map_err(ConfigError)
     }
-
-    pub(crate) fn parse(text: &str) -> Result<Self, Problem> {
-        let only = Layer {
-            file: PathBuf::new(),
-            source: Source::User,
-            settings: settings_for(DEFAULT_GAME, text)?,
-        };
-        Ok(layer(&[], &[only])?.config)
-    }
 }
 
 fn name_in(profile: &[Setting]) -> &str {
@@ -123,49 +111,15 @@ fn name_in(profile: &[Setting]) -> &str {
         .unwrap_or(DEFAULT_GAME)
 }
 
-fn is_known(name: &str, in_use: &str) -> bool {
-    let mut known = built_in_names().chain([in_use]);
-    known.any(|it| it.eq_ignore_ascii_case(name))
-}
-
-/// The settings in a config file, when `game` is the one in use.
-fn settings_for(game: &str, text: &str) -> Result<Vec<Setting>, Problem> {
-    let settings = config_file(text)?;
-    for setting in &settings {
-        let Some(name) = setting.game.as_ref().filter(|it| !is_known(it, game)) else {
-            continue;
-        };
-        let typed = name.to_lowercase();
-        let is_meant = |known: &&str| {
-            let known = known.to_lowercase();
-            // A profile of one's own may well be called `luanti2`.
-            let ending = typed.strip_prefix(&known);
-            ending.is_none_or(|it| it.starts_with(char::is_alphabetic))
-                && known.len() > 2 * MOST_SLIPS
-                && strsim::damerau_levenshtein(&typed, &known) <= MOST_SLIPS
-        };
-        if let Some(meant) = built_in_names().chain([game]).find(is_meant) {
-            let (game, meant) = (name.clone(), meant.to_owned());
-            fail!(at_line(
-                setting.line,
-                ConfigFault::MisspeltGame { game, meant }
-            ));
-        }
-    }
-    Ok(settings)
-}
-
 fn layer(profile: &[Setting], layers: &[Layer]) -> Result<Layered, Problem> {
     let defaults = Draft::of(&Config::default())?;
     let mut draft = defaults.clone();
     profile.iter().try_for_each(|it| draft.apply(it))?;
     let (profiled, game) = (draft.clone(), name_in(profile));
-    let is_for_game = |it: &&Setting| (it.game.iter()).any(|it| it.eq_ignore_ascii_case(game));
 
     let (mut notices, mut applied) = (Vec::new(), Vec::<&Setting>::new());
     for layer in layers {
-        let for_all = layer.settings.iter().filter(|it| it.game.is_none());
-        for setting in for_all.chain(layer.settings.iter().filter(is_for_game)) {
+        for setting in in_order_for(game, &layer.settings) {
             if setting.may_come_from(layer.source) {
                 draft.apply(setting)?;
                 applied.retain(|it| it.name() != setting.name());

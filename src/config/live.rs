@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::schema::section;
 use crate::config::Button;
-use crate::files::printable;
 
 section! {
     /// Finding and seeing the real game.
@@ -89,6 +88,7 @@ section! {
     }
 }
 
+#[cfg(feature = "app")]
 impl InputConfig {
     /// Each with the name of its setting.
     pub(crate) fn hotkeys(&self) -> [(&'static str, Button); 4] {
@@ -107,6 +107,7 @@ impl InputConfig {
     }
 }
 
+#[cfg(feature = "app")]
 impl LiveConfig {
     /// Whether `name` is one of those that the game's program goes by.
     pub(crate) fn is_process(&self, name: &str) -> bool {
@@ -116,7 +117,7 @@ impl LiveConfig {
 
     /// The first of those names, to show.
     pub(crate) fn process_name(&self) -> String {
-        printable(self.process.split(',').next().unwrap_or_default())
+        crate::files::printable(self.process.split(',').next().unwrap_or_default())
     }
 }
 

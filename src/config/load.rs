@@ -5,13 +5,10 @@ use std::path::Path;
 use toml::de::DeTable;
 use toml::{Table, Value};
 
-use super::trust::Source;
-use super::{Config, ConfigError, ConfigFault, GaitKey, Trust};
+use super::per_game::{in_order_for, settings_for};
+use super::{Config, ConfigError, ConfigFault, DEFAULT_GAME, GaitKey};
 use crate::files::{self, FileError, ParserMessage, at_line, did_you_mean, limits, line_of};
 use crate::say::{Problem, fail};
-
-/// The config file's name, in the working directory or the user's config directory.
-pub(crate) const FILE_NAME: &str = "config.toml";
 
 /// Of a config file. The two before it had no number; see `versions`.
 pub(crate) const VERSION: i64 = 3;
@@ -32,6 +29,14 @@ impl Config {
             ConfigError(ConfigFault::CannotSet { assignment, cause }.into())
         })?;
         Ok(())
+    }
+
+    /// The defaults, under what the text of the user's own file sets for the default game.
+    pub(crate) fn parse(text: &str) -> Result<Self, Problem> {
+        let mut draft = Draft::of(&Self::default())?;
+        in_order_for(DEFAULT_GAME, &settings_for(DEFAULT_GAME, text)?)
+            .try_for_each(|it| draft.apply(it))?;
+        draft.finish()
     }
 
     fn with(&self, assignment: &str) -> Result<Self, Problem> {
@@ -69,7 +74,7 @@ pub(super) struct Setting {
     /// The one game that it is for, if it is not for all.
     pub game: Option<String>,
     pub section: String,
-    key: String,
+    pub key: String,
     pub value: Value,
     pub line: usize,
 }
@@ -87,10 +92,6 @@ impl Setting {
 
     pub fn name(&self) -> String {
         format!("{}.{}", self.section, self.key)
-    }
-
-    pub fn may_come_from(&self, source: Source) -> bool {
-        Trust::of(&self.section, &self.key).allows(source, &self.value)
     }
 
     /// What `sections` has for this key.

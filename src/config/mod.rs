@@ -3,43 +3,60 @@
 mod button;
 mod chord;
 mod console;
-pub(crate) mod dirs;
 mod fault;
 mod files;
 mod game;
-mod layers;
 mod live;
 mod load;
 mod navigator;
+mod per_game;
 mod planner;
-mod profile;
 mod runtime;
 pub(crate) mod schema;
 pub(crate) mod screen;
 mod simulator;
-mod template;
-mod trust;
 mod versions;
 
-pub(crate) use button::{Button, MouseButton};
-pub(crate) use chord::{Chord, ConsoleKey};
-pub(crate) use console::{ConsoleConfig, ConsoleKeys, Language, Symbols};
 pub use fault::ConfigError;
-pub(crate) use fault::ConfigFault;
-pub(crate) use files::MarksConfig;
-pub(crate) use game::{BodyConfig, DEFAULT_GAME, GaitKey, GameConfig, Perspective, PoseSource};
-pub(crate) use layers::{ConfigFiles, Notice};
-pub(crate) use live::{CaptureMethod, FeedConfig, FeedSource, InputConfig, LiveConfig};
-pub(crate) use load::{FILE_NAME, GAMES, VERSION};
-pub use navigator::{
-    CalibrationConfig, CalibrationPolicy, MovementConfig, NavConfig, RideConfig, StuckConfig,
-    TurnConfig,
-};
-pub(crate) use planner::{MOST_REACH_M, TeleportConfig};
+pub use navigator::MovementConfig;
 pub use planner::{PlannerConfig, RangeRule, ZipConfig};
+
+pub(crate) use button::Button;
+pub(crate) use console::{ConsoleConfig, ConsoleKeys, Language, Symbols};
+pub(crate) use fault::ConfigFault;
+pub(crate) use game::{BodyConfig, DEFAULT_GAME, GaitKey, GameConfig, Perspective, PoseSource};
+pub(crate) use live::{CaptureMethod, FeedConfig, FeedSource, InputConfig, LiveConfig};
+pub(crate) use load::{GAMES, VERSION};
+pub(crate) use navigator::{
+    CalibrationConfig, CalibrationPolicy, NavConfig, RideConfig, StuckConfig, TurnConfig,
+};
+pub(crate) use planner::TeleportConfig;
+pub(crate) use schema::Trust;
 pub(crate) use simulator::{Conditions, FusionConfig, PoseMode};
-pub(crate) use template::Listed;
-pub(crate) use trust::{Trust, keep_harmless};
+
+#[cfg(feature = "app")]
+pub(crate) mod dirs;
+#[cfg(feature = "app")]
+mod layers;
+#[cfg(feature = "app")]
+mod profile;
+#[cfg(feature = "app")]
+mod template;
+#[cfg(feature = "app")]
+mod trust;
+
+#[cfg(feature = "app")]
+pub(crate) use {
+    button::MouseButton,
+    chord::{Chord, ConsoleKey},
+    dirs::FILE_NAME,
+    files::MarksConfig,
+    layers::{ConfigFiles, Notice},
+    planner::MOST_REACH_M,
+    profile::ProfileFault,
+    template::Listed,
+    trust::keep_harmless,
+};
 
 schema::sections! {
     /// Which grid to use.
@@ -59,17 +76,17 @@ schema::sections! {
     /// Teleporting.
     pub(crate) teleport: TeleportConfig,
     /// Following a route.
-    pub nav: NavConfig,
+    pub(crate) nav: NavConfig,
     /// How the character moves.
     pub movement: MovementConfig,
     /// Turning the camera.
-    pub turn: TurnConfig,
+    pub(crate) turn: TurnConfig,
     /// Stopping to fix the position.
-    pub calibration: CalibrationConfig,
+    pub(crate) calibration: CalibrationConfig,
     /// Getting unstuck.
-    pub stuck: StuckConfig,
+    pub(crate) stuck: StuckConfig,
     /// Boarding and riding zip lines.
-    pub ride: RideConfig,
+    pub(crate) ride: RideConfig,
     /// Learning the map.
     pub(crate) learning: runtime::LearningConfig,
     /// Recording trips.

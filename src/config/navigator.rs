@@ -6,7 +6,7 @@ use super::schema::section;
 
 section! {
     /// Following a route.
-    ["nav"] pub struct NavConfig {
+    ["nav"] pub(crate) struct NavConfig {
         /// A trip has arrived within this distance of the goal, in metres.
         goal_radius_m: f64 = 2.0, 0.1 => 1000.0;
         /// A goal with a height is reached only within this far above or below it, in metres.
@@ -61,7 +61,7 @@ section! {
 
 section! {
     /// Turning the camera.
-    ["turn"] pub struct TurnConfig {
+    ["turn"] pub(crate) struct TurnConfig {
         /// Degrees of yaw for one mouse count. The navigator refines it as it goes.
         degrees_per_count: f64 = 0.084, 0.001 => 10.0;
         /// That figure is for a window 1920 pixels wide, and the game turns further in a narrower one.
@@ -85,6 +85,7 @@ section! {
 
 impl TurnConfig {
     /// The first guess at the degrees of yaw for a count, in a window of this width.
+    #[cfg(feature = "app")]
     pub(crate) fn first_gain(&self, window_width_px: Option<u32>) -> f64 {
         const USUAL_WIDTH_PX: f64 = 1920.0;
         let width_px = window_width_px.filter(|_| self.gain_follows_window);
@@ -104,7 +105,7 @@ impl TurnConfig {
 
 section! {
     /// Stopping so that the locator can fix the position.
-    ["calibration"] pub struct CalibrationConfig {
+    ["calibration"] pub(crate) struct CalibrationConfig {
         /// "when_needed" stops only if the position error calls for it; "always" takes every stop.
         policy: CalibrationPolicy = CalibrationPolicy::WhenNeeded;
         /// Wait at most this long for a fix, in seconds.
@@ -122,7 +123,7 @@ section! {
 
 section! {
     /// Noticing that the character is stuck, and freeing it.
-    ["stuck"] pub struct StuckConfig {
+    ["stuck"] pub(crate) struct StuckConfig {
         /// The character is stuck if it gains less than this, in metres...
         distance_m: f64 = 0.35, 0.01 => 100.0;
         /// ...in this long of trying, in seconds.
@@ -138,7 +139,7 @@ section! {
 
 section! {
     /// Boarding and riding zip lines.
-    ["ride"] pub struct RideConfig {
+    ["ride"] pub(crate) struct RideConfig {
         /// Walk instead if riding would save less than this, in seconds. Below 0, a ride may be that much slower.
         min_saving_s: f64 = 2.0, -100_000.0 => 100_000.0;
         /// Slow to a walk this far from the rack, in metres.
@@ -176,8 +177,7 @@ section! {
 /// When the navigator stops to calibrate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum CalibrationPolicy {
+pub(crate) enum CalibrationPolicy {
     /// Only when the position error is large for the clearance ahead.
     WhenNeeded,
     /// At every occasion.

@@ -4,18 +4,14 @@ use std::path::Path;
 
 use toml::{Table, Value};
 
-use super::game::DEFAULT_GAME;
 use super::load::{Draft, Setting, read_file, settings_in};
+use super::per_game::{BUILT_IN, built_in_names};
 use super::trust::Source;
-use super::{Config, ConfigError, ConfigFault};
-use crate::files::{self, FileFault, at_line, did_you_mean, printable};
+use super::{Config, ConfigError};
+use crate::files::{self, FileFault, Nearest, at_line, did_you_mean, printable};
 use crate::say::{Problem, fail};
 
 const VERSION: i64 = 1;
-const BUILT_IN: [(&str, &str); 2] = [
-    (DEFAULT_GAME, include_str!("../../games/endfield.toml")),
-    ("luanti", include_str!("../../games/luanti.toml")),
-];
 /// These sections are the same whatever the game.
 const NOT_OF_A_GAME: [&str; 7] = [
     "teleport",
@@ -27,10 +23,27 @@ const NOT_OF_A_GAME: [&str; 7] = [
     "console_keys",
 ];
 
+#[derive(Debug)]
+pub(crate) enum ProfileFault {
+    NotBuiltIn {
+        game: String,
+        nearest: Option<Nearest>,
+    },
+    NoSuchGame {
+        game: String,
+        built_in: Vec<&'static str>,
+        nearest: Option<Nearest>,
+    },
+    ProfileWithoutVersion {
+        version: i64,
+    },
+    NotForAProfile(String),
+}
+
 impl Config {
     /// These settings, with a built-in game's profile over them.
     pub(crate) fn with_built_in(&self, game: &str) -> Result<Self, Problem> {
-        let unknown = || ConfigFault::NotBuiltIn {
+        let unknown = || ProfileFault::NotBuiltIn {
             game: game.into(),
             nearest: did_you_mean(game, built_in_names()),
         };
@@ -41,10 +54,6 @@ impl Config {
             .try_for_each(|setting| draft.apply(setting))?;
         draft.finish()
     }
-}
-
-pub(super) fn built_in_names<'a>() -> impl Iterator<Item = &'a str> {
-    BUILT_IN.into_iter().map(|(name, _)| name)
 }
 
 fn built_in(game: &str) -> Option<Vec<Setting>> {
@@ -60,7 +69,7 @@ pub(super) fn profile(game: &str) -> Result<Vec<Setting>, ConfigError> {
     }
     let path = Path::new(game);
     if !path.exists() && path.extension().is_none() {
-        let fault = ConfigFault::NoSuchGame {
+        let fault = ProfileFault::NoSuchGame {
             game: game.into(),
             built_in: built_in_names().collect(),
             nearest: did_you_mean(game, built_in_names()),
@@ -79,7 +88,7 @@ fn parse(text: &str, name: &str) -> Result<Vec<Setting>, Problem> {
             let (found, readable) = (*version as u64, VERSION as u64);
             fail!(FileFault::NewerVersion { found, readable });
         }
-        _ => fail!(ConfigFault::ProfileWithoutVersion { version: VERSION }),
+        _ => fail!(ProfileFault::ProfileWithoutVersion { version: VERSION }),
     }
     let settings = settings_in(text)?;
     let is_foreign = |it: &&Setting| {
@@ -90,7 +99,7 @@ fn parse(text: &str, name: &str) -> Result<Vec<Setting>, Problem> {
     if let Some(foreign) = settings.iter().find(is_foreign) {
         fail!(at_line(
             foreign.line,
-            ConfigFault::NotForAProfile(foreign.name())
+            ProfileFault::NotForAProfile(foreign.name())
         ));
     }
     let named = Setting::new("game", "name", name.into());

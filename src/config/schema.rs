@@ -1,8 +1,48 @@
 //! Declares a config key once: its type, default, allowed range, trust and comment.
 
-use super::Trust;
+use super::Button;
+use super::chord::Chords;
+
+/// What a key's value can do or give away. A key that holds text must declare it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Trust {
+    /// Nothing. Only these go into a recording or a report.
+    Harmless,
+    /// It says who the user is.
+    Private,
+    /// A file or a folder to read.
+    Path,
+    /// It says which program is sent the keys, or who may steer the character.
+    Control,
+    /// A program to run, or a place to send or read secrets.
+    Secret,
+}
+
+/// A type that cannot hold free text, so that its keys need not declare their [`Trust`].
+pub(crate) trait Plain {
+    const TRUST: Trust = Trust::Harmless;
+}
+
+macro_rules! plain {
+    ($($type:ty),+) => { $(impl Plain for $type {})+ };
+}
+
+plain!(bool, f64, f32, u16, u32, u64, usize);
+plain!(Button, Vec<Button>, Chords, super::screen::ScreenArea);
+plain!(super::CalibrationPolicy, super::RangeRule, super::PoseMode);
+plain!(super::GaitKey, super::Perspective, super::PoseSource);
+plain!(
+    super::CaptureMethod,
+    super::FeedSource,
+    super::screen::HudFit
+);
+plain!(super::Language, super::Symbols);
 
 /// One key, as the commented config file shows it.
+#[cfg_attr(
+    not(feature = "app"),
+    allow(dead_code, reason = "the macros below fill it in for the program")
+)]
 pub(crate) struct KeyDoc {
     pub name: &'static str,
     pub comment: &'static str,
@@ -10,6 +50,10 @@ pub(crate) struct KeyDoc {
 }
 
 /// One `[section]`, as the commented config file shows it.
+#[cfg_attr(
+    not(feature = "app"),
+    allow(dead_code, reason = "the macros below fill it in for the program")
+)]
 pub(crate) struct SectionDoc {
     pub name: &'static str,
     pub comment: &'static str,
@@ -84,7 +128,7 @@ macro_rules! section {
 
 macro_rules! trust {
     ($type:ty) => {
-        <$type as $crate::config::trust::Plain>::TRUST
+        <$type as $crate::config::schema::Plain>::TRUST
     };
     ($type:ty, $trust:ident) => {
         $crate::config::Trust::$trust

@@ -2,23 +2,8 @@
 
 use toml::Value;
 
-use super::chord::Chords;
-use super::{Button, Config};
-
-/// What a key's value can do or give away. A key that holds text must declare it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Trust {
-    /// Nothing. Only these go into a recording or a report.
-    Harmless,
-    /// It says who the user is.
-    Private,
-    /// A file or a folder to read.
-    Path,
-    /// It says which program is sent the keys, or who may steer the character.
-    Control,
-    /// A program to run, or a place to send or read secrets.
-    Secret,
-}
+use super::load::Setting;
+use super::{Config, Trust};
 
 /// Where a setting was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +17,7 @@ pub(super) enum Source {
 }
 
 impl Trust {
-    pub(super) fn allows(self, source: Source, value: &Value) -> bool {
+    fn allows(self, source: Source, value: &Value) -> bool {
         // Windows signs in, as the user, to whichever server a path names.
         let is_remote = |path: &str| {
             let path = path.replace('\\', "/");
@@ -48,32 +33,18 @@ impl Trust {
     }
 
     /// A key that is not known is trusted least.
-    pub(crate) fn of(section: &str, key: &str) -> Self {
+    fn of(section: &str, key: &str) -> Self {
         let mut keys = Config::keys();
         let found = keys.find(|(within, it)| (*within, it.name) == (section, key));
         found.map_or(Self::Secret, |(_, it)| it.trust)
     }
 }
 
-/// A type that cannot hold free text, so that its keys need not declare their [`Trust`].
-pub(crate) trait Plain {
-    const TRUST: Trust = Trust::Harmless;
+impl Setting {
+    pub fn may_come_from(&self, source: Source) -> bool {
+        Trust::of(&self.section, &self.key).allows(source, &self.value)
+    }
 }
-
-macro_rules! plain {
-    ($($type:ty),+) => { $(impl Plain for $type {})+ };
-}
-
-plain!(bool, f64, f32, u16, u32, u64, usize);
-plain!(Button, Vec<Button>, Chords, super::screen::ScreenArea);
-plain!(super::CalibrationPolicy, super::RangeRule, super::PoseMode);
-plain!(super::GaitKey, super::Perspective, super::PoseSource);
-plain!(
-    super::CaptureMethod,
-    super::FeedSource,
-    super::screen::HudFit
-);
-plain!(super::Language, super::Symbols);
 
 impl Config {
     /// Each text that the user has set in a key that is not harmless, with the key's name.

@@ -7,7 +7,7 @@ use crate::say::Problem;
 
 /// What is wrong with a file, and which file it is.
 #[derive(Debug)]
-pub struct FileError {
+pub(crate) struct FileError {
     path: PathBuf,
     pub(crate) problem: Problem,
 }
@@ -36,7 +36,9 @@ impl std::error::Error for FileError {}
 pub(crate) enum Access {
     Read,
     Write,
+    #[cfg(feature = "app")]
     WriteIn,
+    #[cfg(feature = "app")]
     Remove,
 }
 
@@ -52,9 +54,6 @@ pub(crate) enum FileFault {
     },
     IsArchive,
     NotText,
-    Locked,
-    IsAnInput,
-    Occupied,
     NewerVersion {
         found: u64,
         readable: u64,

@@ -2,27 +2,44 @@
 
 mod encoding;
 mod fault;
-mod folder;
 pub(crate) mod json;
+#[cfg_attr(
+    not(feature = "app"),
+    allow(dead_code, reason = "one list, as in docs/formats.md")
+)]
 pub(crate) mod limits;
-mod names;
-mod output;
-pub(crate) mod point;
-pub(crate) mod queries;
 mod read;
-pub(crate) mod table;
+mod shown;
 mod toml_text;
 mod write;
 
-pub use fault::FileError;
-pub(crate) use fault::{Access, FileFault, ParserMessage, TomlSlip, at_line};
-
-pub(crate) use folder::entries;
-pub(crate) use names::{
-    Nearest, did_you_mean, file_stem_as_typed, file_stem_for, from_csv_text, name_for_stem,
-    printable, printable_lines, quoted, to_csv_cell,
-};
-pub(crate) use output::{check_output, encode_drawing, is_drawing};
+pub(crate) use fault::{Access, FileError, FileFault, ParserMessage, TomlSlip, at_line};
 pub(crate) use read::{decode, line_of, read_bytes, read_text};
+pub(crate) use shown::{Nearest, did_you_mean, printable, printable_lines, quoted};
 pub(crate) use toml_text::from_toml;
-pub(crate) use write::{is_same_file, lock, write_atomic};
+pub(crate) use write::write_atomic;
+
+#[cfg(feature = "app")]
+mod folder;
+#[cfg(feature = "app")]
+pub(crate) mod json_fields;
+#[cfg(feature = "app")]
+mod lock;
+#[cfg(feature = "app")]
+mod names;
+#[cfg(feature = "app")]
+mod output;
+#[cfg(feature = "app")]
+pub(crate) mod point;
+#[cfg(feature = "app")]
+pub(crate) mod queries;
+#[cfg(feature = "app")]
+pub(crate) mod table;
+
+#[cfg(feature = "app")]
+pub(crate) use {
+    folder::entries,
+    lock::lock,
+    names::{file_stem_as_typed, file_stem_for, from_csv_text, name_for_stem, to_csv_cell},
+    output::{NotWritten, check_output, encode_drawing, is_drawing, is_same_file},
+};

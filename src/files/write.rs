@@ -1,13 +1,12 @@
-//! Writes that survive a full disk, a kill, and a second writer.
+//! Writes that survive a full disk and a kill.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::{Access, FileError, FileFault};
+use super::{Access, FileError};
 
-const LOCK_PATIENCE: Duration = Duration::from_secs(30);
 /// A draft is named this, and then so many letters and digits.
 const DRAFT_PREFIX: &str = ".gridpilot-";
 const DRAFT_CHARS: usize = 6;
@@ -62,49 +61,11 @@ fn remove_abandoned_drafts(folder: &Path) {
     }
 }
 
-fn make_folder_for(path: &Path) -> io::Result<&Path> {
+pub(super) fn make_folder_for(path: &Path) -> io::Result<&Path> {
     let folder = path.parent().filter(|folder| *folder != Path::new(""));
     let folder = folder.unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     Ok(folder)
-}
-
-/// Whether both paths lead to one file that exists.
-pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
-    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
-}
-
-/// The sole right to change a file, until it is dropped or the process ends.
-#[must_use]
-pub(crate) struct Lock {
-    _file: File,
-}
-
-/// Waits for the right to change `path`. Hold it from before the read until after the write.
-///
-/// Readers need none, since a write is atomic.
-pub(crate) fn lock(path: &Path) -> Result<Lock, FileError> {
-    let failed = |error| FileError::io(path, Access::Write, error);
-    // The file itself is replaced by each write, so it cannot carry the lock.
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let folder = make_folder_for(path).map_err(failed)?;
-    let file = File::options()
-        .create(true)
-        .write(true)
-        .truncate(false)
-        .open(folder.join(format!(".{name}.lock")))
-        .map_err(failed)?;
-    let start = Instant::now();
-    loop {
-        match file.try_lock() {
-            Ok(()) => return Ok(Lock { _file: file }),
-            Err(TryLockError::Error(error)) => return Err(failed(error)),
-            Err(TryLockError::WouldBlock) if start.elapsed() > LOCK_PATIENCE => {
-                return Err(FileError::new(path, FileFault::Locked));
-            }
-            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(2)),
-        }
-    }
 }
 
 #[cfg(test)]

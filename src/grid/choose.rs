@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::fault::{ChoiceFault, Wanted};
+use super::fault::{ChoiceFault, MapAndZoom};
 use crate::files::{Access, FileError};
 
 pub(crate) const GRID_SUFFIX: &str = ".grid.npz";
@@ -104,7 +104,7 @@ pub(crate) fn choose(dir: &Path, map_id: &str, zoom: &str) -> Result<PathBuf, Fi
         let replaces = |terrain: &&str| map_of(terrain).eq_ignore_ascii_case(map_of(name));
         names_terrain(name) || !terrains.iter().any(replaces)
     });
-    let wanted = Wanted([map_id, zoom].map(str::to_owned));
+    let wanted = MapAndZoom([map_id, zoom].map(str::to_owned));
     let fault = match found[..] {
         [only] => return Ok(dir.join(only)),
         [] if names.is_empty() => ChoiceFault::NoGrid(map_id.into()),

@@ -33,7 +33,12 @@ macro_rules! grid_errors {
 }
 
 grid_errors!(Problem, FileError, FileFault, CellFault, FormatFault);
-grid_errors!(MetaFault, ArrayFault, MeshFault, PackFault);
+grid_errors!(MetaFault, ArrayFault);
+
+#[cfg(feature = "app")]
+mod imports;
+#[cfg(feature = "app")]
+pub(crate) use imports::*;
 
 #[derive(Debug)]
 pub(crate) enum CellFault {
@@ -174,73 +179,4 @@ pub(crate) enum ArrayFault {
     HeaderTooLong,
     NotPlain,
     BadShape,
-}
-
-#[derive(Debug)]
-pub(crate) enum MeshFault {
-    NoFaces,
-    NoGround,
-    TooManyFloors,
-    TooManyPieces,
-    TooManyRecords,
-    TooManyCorners {
-        most: usize,
-    },
-    BadCellSize,
-    MissingVertex {
-        number: u64,
-        count: usize,
-    },
-    BadVertex(u64),
-    LooksZUp,
-    LooksInCentimetres {
-        width_m: f64,
-    },
-    AndUnitDoubt {
-        problem: Problem,
-        doubt: Problem,
-    },
-    /// Those below are its causes.
-    BadStatement(Problem),
-    ShortVertex,
-    NotANumber(String),
-    NotAnIndex(String),
-}
-
-#[derive(Debug)]
-pub(crate) enum PackFault {
-    Damaged(Problem),
-    InflatesTooFar,
-    LfsPointer,
-    NotAPack,
-    OldRevision { found: u16, readable: u16 },
-    NoMapGiven { ids: Vec<String> },
-    NoSuchMap { map_id: String, ids: Vec<String> },
-}
-
-#[derive(Debug)]
-pub(crate) enum PackDamage {
-    PastTheEnd,
-    EndlessNumber,
-    BadStream,
-    NoGeometry,
-    WrongHash,
-    WrongSurfaces,
-    EmptyChunks,
-    MissingVertices,
-    MissingCorner,
-    UnplacedZone,
-    MissingTriangles,
-}
-
-/// The map and the zoom that a grid is looked for by. An empty one is any.
-#[derive(Debug)]
-pub(crate) struct Wanted(pub [String; 2]);
-
-#[derive(Debug)]
-pub(crate) enum ChoiceFault {
-    NoGrid(String),
-    OnlyOthers { map: String, names: Vec<String> },
-    NoneAmong { wanted: Wanted, names: Vec<String> },
-    Several { wanted: Wanted, names: Vec<String> },
 }

@@ -76,6 +76,7 @@ pub(super) fn read(text: &str) -> Result<Grid, GridError> {
 }
 
 /// One row a line, so that it can be read and compared.
+#[cfg(feature = "app")]
 pub(crate) fn write(grid: &Grid) -> Vec<u8> {
     let mut text = format!("{{\"meta\": {},\n\"cells\": [", grid.meta().to_json()).into_bytes();
     for row in grid.all_rows() {

@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::Meta;
 use super::fault::{FileKind, GridError, MetaFault, MetaValue};
+use super::{Grid, Meta};
 use crate::files::json::explain;
 use crate::files::{FileFault, limits, printable};
 use crate::geo::Point3;
@@ -24,6 +24,24 @@ const GRID: Format = Format {
     oldest: 2,
     kind: FileKind::Grid,
 };
+
+/// A field of the meta.
+const GROWING: &str = "growing";
+
+impl Grid {
+    /// Whether a survey is still adding to it, so that what is unknown or outside will be seen.
+    pub(crate) fn is_growing(&self) -> bool {
+        self.meta.other.get(GROWING) == Some(&Value::Bool(true))
+    }
+
+    #[cfg(feature = "app")]
+    pub(crate) fn set_growing(&mut self, growing: bool) {
+        match growing {
+            true => self.meta.other.insert(GROWING.into(), true.into()),
+            false => self.meta.other.shift_remove(GROWING),
+        };
+    }
+}
 
 impl Meta {
     pub(crate) fn from_json(text: &str) -> Result<Self, GridError> {

@@ -1,6 +1,7 @@
 //! Maps made of square cells, their place in the world, and their files.
 
 mod cells;
+#[cfg(feature = "app")]
 pub(crate) mod choose;
 pub(crate) mod fault;
 mod file;
@@ -9,8 +10,10 @@ mod meta;
 pub(crate) mod moving_ai;
 mod npy;
 mod npz;
+#[cfg(feature = "app")]
 pub(crate) mod picture;
 mod rows;
+#[cfg(feature = "app")]
 pub(crate) mod survey;
 pub(crate) mod terrain;
 

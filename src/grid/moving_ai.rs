@@ -66,6 +66,7 @@ fn read_header<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<(u64
 }
 
 /// The format has no unknown cells, so they are written as blocked.
+#[cfg(feature = "app")]
 pub(crate) fn write(grid: &Grid) -> Vec<u8> {
     let (rows, cols) = (grid.rows(), grid.cols());
     let mut text = format!("type octile\nheight {rows}\nwidth {cols}\nmap\n").into_bytes();

@@ -9,6 +9,7 @@ use crate::plan::{Route, Teleport};
 
 /// The trip as of the last tick.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(not(feature = "app"), allow(dead_code))]
 pub(crate) struct Status {
     pub state: State,
     pub paused: bool,

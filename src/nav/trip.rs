@@ -77,6 +77,7 @@ pub enum Command {
     NoGrid,
 }
 
+#[cfg(feature = "app")]
 impl Command {
     /// The new goal, if it gives one.
     pub(crate) fn goal(self) -> Option<Spot> {

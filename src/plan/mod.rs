@@ -33,18 +33,20 @@ pub(crate) use failure::{Impassable, NoRouteCause};
 pub use failure::{NoRoute, NoRouteReason};
 pub(crate) use map::{Link, Teleport};
 pub use map::{Map, Rack};
-pub(crate) use obstacles::{AmendedRun, Amendment, Amendments, SAME_FLOOR_M};
+pub(crate) use obstacles::{Amendment, Amendments, SAME_FLOOR_M};
 pub use planner::Planner;
-pub(crate) use planner::{RackUse, SlowStart};
-#[cfg(feature = "app")]
-pub(crate) use queue::{Answer, Claim, PathClient, PathQueue, Ticket};
+pub(crate) use planner::SlowStart;
 pub use request::Request;
 pub(crate) use request::Via;
 pub use route::Route;
 pub(crate) use route::{LeapKind, Leg, RouteNote, WhichEnd};
-pub(crate) use search::Wanted;
-pub(crate) use search::lines::Access;
 pub(crate) use segment::cells_touched;
 pub use source::{InlineRoutes, RouteSource};
 #[cfg(feature = "app")]
-pub(crate) use table::cost_table;
+pub(crate) use {
+    obstacles::AmendedRun,
+    planner::RackUse,
+    queue::{Answer, Claim, PathClient, PathQueue, Ticket},
+    search::{Wanted, lines::Access},
+    table::cost_table,
+};

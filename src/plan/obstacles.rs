@@ -103,6 +103,7 @@ impl Amendments {
     }
 
     /// The floors that were learned or painted as closed, where others in their columns were not.
+    #[cfg(feature = "app")]
     pub fn of_single_floors(&self) -> Self {
         self.only(|it| it.heights.is_some() && it.kind != Amendment::KeptOut)
     }
@@ -128,6 +129,7 @@ impl Amendments {
     }
 
     /// How many cells and single floors are made `terrain`.
+    #[cfg(feature = "app")]
     pub fn count(&self, terrain: Terrain) -> usize {
         let runs = self.iter().filter(|it| it.kind.terrain() == terrain);
         runs.map(|it| it.cols.len()).sum()

@@ -188,6 +188,7 @@ impl Planner {
     }
 
     /// The nearest place to the goal that can be reached; `None` if the start is blocked.
+    #[cfg_attr(not(feature = "app"), allow(dead_code))]
     pub(crate) fn nearest_reachable(&self, request: &Request, wanted: Wanted) -> Option<Spot> {
         let (ends, [start, goal]) = (self.ends(request), [request.start, request.goal]);
         let (starts, goals) = (ends.start(start).near, ends.goal(goal).near);
@@ -196,6 +197,7 @@ impl Planner {
     }
 
     /// How each of the map's racks can be used, in their order.
+    #[cfg_attr(not(feature = "app"), allow(dead_code))]
     pub(crate) fn rack_uses(&self) -> Vec<RackUse> {
         let (map, search) = (self.map(), &self.0.search);
         let lines = RackLines::new(map, &self.config().zip);

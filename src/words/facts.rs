@@ -4,7 +4,6 @@ use std::fmt::{self, Display, Formatter};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use super::Text;
 use crate::files::{printable, printable_lines};
 use crate::geo::{Point, Point3, Spot};
 use crate::say::{Lang, Problem, Say};
@@ -84,17 +83,5 @@ same_in_both!(it => printable(&it.to_string_lossy()), for PathBuf, &Path);
 impl Fact for &Problem {
     fn fill(&self, lang: Lang, hole: &mut Formatter<'_>) -> fmt::Result {
         Problem::fill(self, lang, hole)
-    }
-}
-
-/// "1 stop" or "2 stops"; in Chinese the noun has its measure word, as in "个地点".
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Counted(pub usize, pub Text);
-
-impl Say for Counted {
-    fn say(&self, lang: Lang) -> String {
-        let (Self(count, noun), is_plural) = (self, lang == Lang::En && self.0 != 1);
-        let ending = if is_plural { "s" } else { "" };
-        format!("{count} {}{ending}", lang.pick(*noun))
     }
 }

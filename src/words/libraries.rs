@@ -64,35 +64,5 @@ impl Say for ParserMessage {
     }
 }
 
-macro_rules! as_it_stands {
-    ($($kind:ty),+) => {
-        $(impl Say for $kind {
-            fn say(&self, _: Lang) -> String {
-                printable_lines(&self.to_string())
-            }
-        })+
-    };
-}
-
-as_it_stands!(
-    csv::Error,
-    image::ImageError,
-    toml::ser::Error,
-    zip::result::ZipError
-);
+as_it_stands!(toml::ser::Error, zip::result::ZipError);
 as_it_stands!(std::num::TryFromIntError, std::string::FromUtf8Error);
-#[cfg(feature = "app")]
-as_it_stands!(
-    enigo::InputError,
-    enigo::NewConError,
-    indicatif::style::TemplateError,
-    tracing::subscriber::SetGlobalDefaultError
-);
-#[cfg(all(feature = "app", windows))]
-as_it_stands!(windows::core::Error, xcap::XCapError);
-#[cfg(all(feature = "app", target_os = "linux"))]
-as_it_stands!(
-    x11rb::errors::ConnectError,
-    x11rb::errors::ConnectionError,
-    x11rb::errors::ReplyError
-);

@@ -1,5 +1,6 @@
 //! What a user reads, one file a subject. Each English text stands beside its Chinese,
 //! so that the compiler refuses one that lacks a translation or an argument.
+//! Here is what the library says, and in `program` all the rest.
 //!
 //! The macros and the fields of [`Text`] are private, so no sentence can be written elsewhere.
 
@@ -21,43 +22,15 @@ macro_rules! tr {
     };
 }
 
-/// A [`Text`] for each row: `READY => "Ready", "就绪";`.
-#[cfg(feature = "app")]
-macro_rules! texts {
-    ($($name:ident => $en:literal, $zh:literal;)+) => {
-        $(pub(crate) const $name: $crate::words::Text = $crate::words::Text($en, $zh);)+
-    };
-}
-
-/// A function for each row: `stops(n: usize) => "{n} stops", "{n} 站";` gives `stops(lang, n)`.
-#[cfg(feature = "app")]
-macro_rules! sentences {
-    ($($name:ident($($input:ident: $kind:ty),+) => $en:literal, $zh:literal $(, $argument:expr)*;)+) => {
-        $(pub(crate) fn $name(lang: $crate::words::Lang, $($input: $kind),+) -> String {
-            tr!(lang, [$(&$input => $input),+], $en, $zh $(, $argument)*)
-        })+
-    };
-}
-
-/// The same for failures of the layers above this one, which give a `Problem` and take no language.
-#[cfg(feature = "app")]
-macro_rules! failures {
-    ($($name:ident($($input:ident: $kind:ty),+) => $en:literal, $zh:literal $(, $argument:expr)*;)+) => {
-        $(pub(crate) fn $name($($input: $kind),+) -> $crate::say::Problem {
-            $crate::words::in_both(|lang| tr!(lang, [$(&$input => $input),+], $en, $zh $(, $argument)*))
-        })+
-    };
-}
-
 /// What each variant of an enum says: `says! { Fault: Short { by } => "{by} m short", "差 {by} 米"; }`.
 /// The compiler refuses a variant that is left out, and warns of a field that one language leaves out.
 macro_rules! says {
-    ($kind:ty: $($variant:ident $({ $($field:ident),* })? $(($($item:ident),*))?
+    ($kind:ty: $($(#[$gate:meta])* $variant:ident $({ $($field:ident),* })? $(($($item:ident),*))?
         => $en:literal, $zh:literal $(, $argument:expr)*;)+) => {
         impl $crate::say::Say for $kind {
             fn say(&self, lang: $crate::say::Lang) -> String {
                 match self {
-                    $(Self::$variant $({ $($field,)* .. })? $(($($item),*))? => tr!(
+                    $($(#[$gate])* Self::$variant $({ $($field,)* .. })? $(($($item),*))? => tr!(
                         lang, [$($($field => $field),*)? $($($item => $item),*)?], $en, $zh $(, $argument)*
                     ),)+
                 }
@@ -77,121 +50,38 @@ macro_rules! display_in_english {
     };
 }
 
-mod amounts;
+/// Says the errors of other crates, which have only a text, in English whatever the language.
+macro_rules! as_it_stands {
+    ($($kind:ty),+) => {
+        $(impl $crate::say::Say for $kind {
+            fn say(&self, _: $crate::say::Lang) -> String {
+                $crate::files::printable_lines(&self.to_string())
+            }
+        })+
+    };
+}
 
-#[cfg(feature = "app")]
-pub(crate) mod command_help;
-#[cfg(feature = "app")]
-pub(crate) mod command_line;
-#[cfg(feature = "app")]
-pub(crate) mod commands;
 mod config;
-#[cfg(feature = "app")]
-pub(crate) mod doctor;
-#[cfg(feature = "app")]
-mod events;
 pub(crate) mod facts;
 mod files;
-#[cfg(feature = "app")]
-pub(crate) mod grid;
-pub(crate) mod grid_faults;
-#[cfg(feature = "app")]
-pub(crate) mod help;
-#[cfg(feature = "app")]
-pub(crate) mod key_bar;
-#[cfg(feature = "app")]
-pub(crate) mod keys;
-#[cfg(feature = "app")]
-pub(crate) mod legend;
+mod grid_faults;
 mod libraries;
 #[cfg(feature = "app")]
-pub(crate) mod library;
-#[cfg(feature = "app")]
-pub(crate) mod lists;
-#[cfg(feature = "app")]
-pub(crate) mod live;
-#[cfg(feature = "app")]
-pub(crate) mod locate;
-#[cfg(feature = "app")]
-pub(crate) mod luanti;
-#[cfg(feature = "app")]
-pub(crate) mod maaend;
-#[cfg(feature = "app")]
-pub(crate) mod marks;
-mod names;
-mod nav_events;
-#[cfg(feature = "app")]
-pub(crate) mod one_trip;
-#[cfg(feature = "app")]
-pub(crate) mod orders;
-#[cfg(feature = "app")]
-pub(crate) mod outcomes;
-#[cfg(feature = "app")]
-pub(crate) mod panels;
+mod program;
 mod reasons;
-#[cfg(feature = "app")]
-pub(crate) mod recordings;
-#[cfg(feature = "app")]
-pub(crate) mod replay;
-#[cfg(feature = "app")]
-pub(crate) mod round;
 mod routes;
-#[cfg(feature = "app")]
-pub(crate) mod runtime;
-#[cfg(feature = "app")]
-pub(crate) mod screen;
-#[cfg(feature = "app")]
-pub(crate) mod setup;
-#[cfg(feature = "app")]
-pub(crate) mod simulator;
-#[cfg(feature = "app")]
-pub(crate) mod store;
-#[cfg(feature = "app")]
-pub(crate) mod store_commands;
 #[cfg(test)]
 mod tests;
-#[cfg(feature = "app")]
-pub(crate) mod trip;
-#[cfg(feature = "app")]
-pub(crate) mod usage;
-
-pub(crate) use amounts::{distance, duration, journey, rough_time};
 
 #[cfg(feature = "app")]
-pub(crate) use events::{event_line, remedy};
-pub(crate) use names::{calibration_end, code, key, state, state_phrase, sync_reason};
-pub(crate) use nav_events::nav_line;
-#[cfg(feature = "app")]
-pub(crate) use outcomes::{obstruction, refusal, result, zip_verdict};
-pub(crate) use reasons::{advice, reason};
+pub(crate) use program::*;
 
-use crate::config::Language;
 pub(crate) use crate::say::Lang;
 use crate::say::Say;
 
 /// A fixed text, in English and in Chinese.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Text(&'static str, &'static str);
-
-/// A failure of a layer above this one, which has no need to tell it from others.
-#[cfg(feature = "app")]
-pub(crate) fn in_both(say: impl Fn(Lang) -> String) -> crate::say::Problem {
-    Worded(say(Lang::En), say(Lang::Zh)).into()
-}
-
-#[cfg(feature = "app")]
-#[derive(Debug)]
-struct Worded(String, String);
-
-#[cfg(feature = "app")]
-impl Say for Worded {
-    fn say(&self, lang: Lang) -> String {
-        match lang {
-            Lang::En => self.0.clone(),
-            Lang::Zh => self.1.clone(),
-        }
-    }
-}
 
 impl Say for Text {
     fn say(&self, lang: Lang) -> String {
@@ -200,36 +90,10 @@ impl Say for Text {
 }
 
 impl Lang {
-    #[cfg(feature = "app")]
-    pub fn chosen(setting: Language) -> Self {
-        match setting {
-            Language::En => Self::En,
-            Language::Zh => Self::Zh,
-            Language::Auto => Self::of_locale(&sys_locale::get_locale().unwrap_or_default()),
-        }
-    }
-
-    fn of_locale(locale: &str) -> Self {
-        if locale.to_ascii_lowercase().starts_with("zh") {
-            Self::Zh
-        } else {
-            Self::En
-        }
-    }
-
     pub const fn pick(self, text: Text) -> &'static str {
         match self {
             Self::En => text.0,
             Self::Zh => text.1,
         }
     }
-}
-
-/// `phrase`, fit to begin a sentence.
-fn capitalised(phrase: &str) -> String {
-    let mut phrase = phrase.to_owned();
-    if let Some(first) = phrase.get_mut(..1) {
-        first.make_ascii_uppercase();
-    }
-    phrase
 }

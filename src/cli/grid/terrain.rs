@@ -15,7 +15,7 @@ use crate::grid::{Grid, Meta, Terrain};
 use crate::say::{Lang, Problem, ensure};
 use crate::store::Store;
 use crate::store::luanti::{Survey, WorldFolder};
-use crate::words::facts::Counted;
+use crate::words::Counted;
 use crate::words::{grid as words, setup};
 
 const FRAMES_FILE: &str = "zipline_frames.json";

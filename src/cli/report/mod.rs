@@ -24,8 +24,8 @@ use crate::game::live::screen::{self, Cues};
 use crate::nav::{Outcome, Reason};
 use crate::say::{Caused, Lang, Problem};
 use crate::store::record::{self, NamedTerrain};
+use crate::words::Counted;
 use crate::words::command_help as help;
-use crate::words::facts::Counted;
 use crate::words::{in_both, recordings as words};
 use scrub::Scrubber;
 

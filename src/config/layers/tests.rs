@@ -1,7 +1,9 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::config::per_game::built_in_names;
 use crate::config::versions::WRITTEN;
+use crate::config::versions::config_file;
 use crate::config::{GaitKey, Listed, Perspective, Trust};
 use crate::say::{Lang, Say};
 

@@ -3,13 +3,9 @@
 use std::collections::VecDeque;
 
 use ndarray::Array2;
-use serde_json::Value;
 
 use crate::grid::terrain::{MadeFrom, Surface, TerrainFloor};
 use crate::grid::{Cell, Grid, GridError, Meta};
-
-/// A field of the meta.
-const GROWING: &str = "growing";
 
 pub(super) fn beside(cell: Cell) -> impl Iterator<Item = Cell> {
     let sides = [(0, 1), (1, 0), (0, -1), (-1, 0)].into_iter();
@@ -45,18 +41,6 @@ impl Grid {
             placed[place].1.height = tops[cell].unwrap_or(unknown.height);
         }
         Self::of_floors(meta, shape.map(|side| side as u64), made_from, &placed)
-    }
-
-    /// Whether a survey is still adding to it, so that what is unknown or outside will be seen.
-    pub(crate) fn is_growing(&self) -> bool {
-        self.meta.other.get(GROWING) == Some(&Value::Bool(true))
-    }
-
-    pub(crate) fn set_growing(&mut self, growing: bool) {
-        match growing {
-            true => self.meta.other.insert(GROWING.into(), true.into()),
-            false => self.meta.other.shift_remove(GROWING),
-        };
     }
 }
 

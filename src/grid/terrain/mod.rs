@@ -1,14 +1,21 @@
 //! Terrains: grids whose columns hold any number of floors, and the surfaces that they are made of.
 
+#[cfg(feature = "app")]
 mod faces;
 mod file;
 mod floors;
 mod links;
+#[cfg(feature = "app")]
 mod mesh;
+#[cfg(feature = "app")]
 pub(crate) mod obj;
+#[cfg(feature = "app")]
 pub(crate) mod pack;
+#[cfg(feature = "app")]
 mod sampling;
+#[cfg(feature = "app")]
 mod shape;
+#[cfg(feature = "app")]
 mod solids;
 #[cfg(test)]
 mod tests;
@@ -16,6 +23,7 @@ mod tests;
 pub(super) use file::{has_floors, read, write};
 pub(crate) use floors::{FLOOR_TILE, FloorId, FloorMap, MadeFrom, Surface, TerrainFloor};
 pub(crate) use links::{LinkKind, MOST_LINK_COST, TerrainLink};
+#[cfg(feature = "app")]
 pub(crate) use mesh::Progress;
 
 use std::sync::Arc;
@@ -25,9 +33,6 @@ use super::fault::{CellFault, GridError};
 use super::{Cell, Grid, Meta, Terrain};
 use crate::geo::{Point, Point3, Spot, is_coordinate};
 use crate::say::fail;
-
-/// A place lies on a floor if there is ground this near, in metres.
-const ON_FLOOR_M: f64 = 1.5;
 
 /// A floor and its cell: the row times the number of columns, plus the column.
 pub(crate) type PlacedFloor = (u32, TerrainFloor);
@@ -96,7 +101,9 @@ impl Grid {
     }
 
     /// How many of `points` have ground, at any height, about a stride away or less.
+    #[cfg(feature = "app")]
     pub(crate) fn count_on_a_floor(&self, points: impl Iterator<Item = Point>) -> usize {
+        const ON_FLOOR_M: f64 = 1.5;
         let reach_m = ON_FLOOR_M.min(16.0 * self.meta().cell_size);
         let corner = Point::new(reach_m, reach_m);
         let has_ground_near = |&point: &Point| {
@@ -117,6 +124,7 @@ impl Grid {
     }
 }
 
+#[cfg(feature = "app")]
 fn point(vertex: [f32; 3]) -> Point3 {
     Point3::new(vertex[0].into(), vertex[1].into(), vertex[2].into())
 }

@@ -9,7 +9,7 @@ use crate::nav::legs::ActiveLeg;
 use crate::nav::outputs::Ask;
 use crate::nav::progress::is_by_known_obstacle;
 use crate::nav::{NavEvent, Reason, ReplanCause, State, brinks};
-use crate::plan::{Map, RouteSource};
+use crate::plan::RouteSource;
 
 impl Navigator {
     pub(super) fn grant(&mut self, ask: Option<Ask>) {
@@ -157,7 +157,7 @@ impl Navigator {
     }
 
     /// The route is no longer wanted, and goes as soon as its leg can do without it.
-    fn break_off(&mut self) {
+    pub(super) fn break_off(&mut self) {
         if self.leg.break_off() {
             self.drop_course();
         }
@@ -169,18 +169,6 @@ impl Navigator {
             self.lose_bearings();
             self.plan_again(ReplanCause::MapChanged);
         }
-    }
-
-    /// The same world with other cells, as after a keep-out is drawn.
-    pub(crate) fn replace_map(&mut self, map: Map) {
-        self.cx.ground.replace_map(&map);
-        self.cx.map = map;
-        let ask = match &self.course {
-            _ if !self.leg.survives_new_map(&self.cx) => return self.break_off(),
-            Some(course) if self.leg.is_on_foot() => self.surveying.review(&self.cx, course),
-            _ => self.leg.can_plan().then_some(Ask::DropCourse),
-        };
-        self.grant(ask);
     }
 
     /// Changes to a route on the new map as soon as there is one, with no stop.

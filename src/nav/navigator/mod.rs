@@ -3,6 +3,11 @@
 //! Only this module sees the whole navigator. It lends each handler what that one needs.
 
 mod courses;
+#[cfg_attr(
+    not(feature = "app"),
+    allow(dead_code, reason = "what it reads is kept all over `nav`")
+)]
+mod for_runtime;
 mod states;
 mod watch;
 
@@ -13,7 +18,7 @@ use super::clock::Clock;
 use super::context::Context;
 use super::course::Course;
 use super::driver::Driver;
-use super::estimate::{Estimator, Gait};
+use super::estimate::Estimator;
 use super::falls::Falls;
 use super::floor_track::FloorTrack;
 use super::ground::Ground;
@@ -27,8 +32,7 @@ use super::pose_checks::{Freshness, JumpWatch};
 use super::progress::Progress;
 use super::zip::ZipMemory;
 use super::{
-    ClientArea, Command, Controls, Hud, Learned, NavEvent, Observation, Outcome, Pose, Reason,
-    State, Status, Summary, Trip, TripResult,
+    ClientArea, Command, Controls, Hud, Observation, Outcome, Pose, Reason, State, Summary, Trip,
 };
 use crate::config::Config;
 use crate::plan::{Map, Route, RouteSource};
@@ -163,63 +167,6 @@ impl Navigator {
             Command::Stop => self.ending = Some((Reason::Stopped, self.cx.clock.now_s)),
             Command::NoGrid => self.finish(Reason::MapChanged),
             Command::Retarget(goal) => self.retarget(goal),
-        }
-    }
-
-    pub(crate) fn status(&self) -> Status {
-        let (cx, driver) = (&self.cx, &self.out.driver);
-        let mut status = Status {
-            state: self.state,
-            paused: self.paused,
-            outcome: self.outcome,
-            goal: cx.goal,
-            position: (self.leg.position(cx).or(self.out.memory.carried_to))
-                .or(cx.estimator.position()),
-            floor_y: cx.ground.floor_y(),
-            position_error_m: match self.jumps.is_in_doubt() {
-                true => f64::from(f32::MAX),
-                false => cx.estimator.doubt_m(),
-            },
-            heading: cx.estimator.heading(),
-            route: self.shown_route.clone(),
-            next_waypoint: 1,
-            held: driver.hold(),
-            sprinting: driver.stride().is_some_and(|it| it.gait == Gait::Sprint),
-            sync_reason: self.calibrator.reason(),
-            teleport: self.leg.awaited_teleport().cloned(),
-            obstacles: cx.ground.obstacles().collect(),
-            falls: cx.ground.falls.clone(),
-            summary: self.out.summary.clone(),
-            ..Status::default()
-        };
-        if let Some(course) = &self.course {
-            let walk_s = course.follower.remaining_m() / cx.estimator.speed(Gait::Sprint);
-            status.next_waypoint = course.follower.next_waypoint();
-            status.remaining_m = course.remaining_m();
-            status.remaining_s = walk_s + course.beyond_s;
-        }
-        self.leg.show(self.course.as_ref(), &mut status);
-        if let Some(outcome) = self.outcome {
-            (status.sync_reason, status.zip_phase, status.teleport) = (None, None, None);
-            if outcome.result == TripResult::Failed {
-                status.state = State::Failed;
-            }
-            if outcome.reason == Reason::GoalReached {
-                (status.remaining_m, status.remaining_s) = (0.0, 0.0);
-            }
-        }
-        status
-    }
-
-    /// What happened on the last tick.
-    pub(crate) fn events(&self) -> &[NavEvent] {
-        &self.out.events
-    }
-
-    pub(crate) fn learned(&self) -> Learned {
-        Learned {
-            pitch_scale: self.out.memory.zip.pitch_scale,
-            ..self.cx.estimator.learned()
         }
     }
 

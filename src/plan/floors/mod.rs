@@ -39,7 +39,9 @@ use super::search::costs::{Cost, to_cells};
 use super::search::lines::{Access, RideLimits};
 use super::search::{End, Guide, Halt, Search, View, Wanted, lock};
 use crate::config::Config;
-use crate::geo::{Point3, Spot};
+#[cfg(any(test, feature = "app"))]
+use crate::geo::Point3;
+use crate::geo::Spot;
 use crate::grid::terrain::FloorMap;
 use crate::grid::{Cell, Grid};
 

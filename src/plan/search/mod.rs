@@ -70,6 +70,7 @@ pub(super) trait View {
     ) -> Result<Option<([End; 2], Route)>, Halt>;
 
     /// For each of many goals, the same with only the route's cost.
+    #[cfg_attr(not(feature = "app"), allow(dead_code))]
     fn costs(&self, starts: &[End], goals: &[Vec<End>]) -> Vec<Option<([End; 2], f64)>>;
 
     /// The nearest place to `goal` that any of the starts leads to.

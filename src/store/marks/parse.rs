@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use super::power::{self, Cover, Source, Supply};
 use super::{FetchFault, Marks, MarksFault, REACH_M};
 use crate::config::{MarksConfig, RangeRule};
-use crate::files::json::{Raw, list, object, position, text};
+use crate::files::json_fields::{Raw, list, object, position, text};
 use crate::files::limits;
 use crate::geo::Point3;
 use crate::plan::Rack;

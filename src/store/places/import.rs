@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use super::{Place, PlaceFault};
 use crate::files::point::parse_point;
 use crate::files::table::{Header, LeftOut, Table, TableRow};
-use crate::files::{self, FileError, at_line, json, limits};
+use crate::files::{self, FileError, at_line, json_fields, limits};
 use crate::geo::{Point, Spot};
 use crate::say::{self, Context, Problem, ensure, fail};
 use crate::store::{Limited, Named, at_most, tidy_name, unknown};
@@ -138,7 +138,7 @@ fn from_summary(text: &str) -> Result<Vec<Place>, Problem> {
             )?;
             let item = usable_name(item);
             for (number, position) in (1..).zip(positions) {
-                let at = json::spot(position).ok_or_else(|| PlaceFault::BadPosition {
+                let at = json_fields::spot(position).ok_or_else(|| PlaceFault::BadPosition {
                     item: item.clone(),
                     number,
                 })?;

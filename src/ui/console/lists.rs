@@ -66,7 +66,7 @@ impl Console {
     }
 
     /// How far `spot` is, or where it is while the character's own place is not known.
-    fn whereabouts(&self, spot: Spot) -> String {
+    fn distance_or_spot(&self, spot: Spot) -> String {
         let distance = |metres| words::distance(self.view.lang, metres);
         self.gap_m(spot).map_or_else(|| spot.to_string(), distance)
     }
@@ -91,7 +91,8 @@ impl Console {
             let item = item_of(&place.name);
             let members = &items[item];
             if members.len() > 1 && members[0] == *place {
-                let detail = lists::several(lang, members.len(), &self.whereabouts(place.spot));
+                let detail =
+                    lists::several(lang, members.len(), &self.distance_or_spot(place.spot));
                 let round = format!("{} {item}-*", line(lang, commands::ROUND_ADD, &[item]));
                 let row = Row::new(item, detail, Scene::Places(members.clone()))
                     .does(Enter, lists::OPEN, Order::List(Listing::Item(item.into())))
@@ -111,7 +112,7 @@ impl Console {
         let removal = line(self.view.lang, commands::PLACE_REMOVE, &[name]);
         Row::new(
             name,
-            self.whereabouts(*spot),
+            self.distance_or_spot(*spot),
             Scene::Places(vec![place.clone()]),
         )
         .does(Enter, lists::GO, Order::Go(Target::Place(name.clone())))
@@ -210,7 +211,7 @@ impl Console {
     }
 
     fn teleport_row(&self, TeleportPoint { place, locked }: &TeleportPoint) -> Row {
-        let mut detail = self.whereabouts(place.spot());
+        let mut detail = self.distance_or_spot(place.spot());
         let (mut style, mut verb) = (theme::PLAIN, lists::LOCK);
         if *locked {
             detail += &format!(" · {}", self.view.lang.pick(lists::LOCKED));

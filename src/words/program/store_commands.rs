@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use super::Counted;
 use super::Text;
-use super::facts::Counted;
 use crate::geo::Spot;
 use crate::say::Problem;
 

@@ -1,6 +1,19 @@
 //! Times and lengths.
 
-use super::Lang;
+use super::{Lang, Text};
+use crate::say::Say;
+
+/// "1 stop" or "2 stops"; in Chinese the noun has its measure word, as in "个地点".
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Counted(pub usize, pub Text);
+
+impl Say for Counted {
+    fn say(&self, lang: Lang) -> String {
+        let (Self(count, noun), is_plural) = (self, lang == Lang::En && self.0 != 1);
+        let ending = if is_plural { "s" } else { "" };
+        format!("{count} {}{ending}", lang.pick(*noun))
+    }
+}
 
 /// A time for a sentence: `41 s`, `3 min 7 s`.
 pub(crate) fn duration(lang: Lang, seconds: f64) -> String {

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use super::Counted;
 use super::Text;
-use super::facts::Counted;
 use crate::files::limits::{LINKS, TEXT_FILE_BYTES};
 use crate::files::quoted;
 use crate::geo::Point3;

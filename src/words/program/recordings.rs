@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::facts::Counted;
+use super::Counted;
 use crate::files::ParserMessage;
 use crate::files::limits::RECORDING_TICKS;
 use crate::say::{Lang, Say};

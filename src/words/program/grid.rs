@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::facts::Counted;
+use super::Counted;
 use super::{Lang, Text};
 use crate::files::printable;
 use crate::geo::Point;

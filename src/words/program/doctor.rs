@@ -160,10 +160,10 @@ mod tests {
     #[test]
     fn every_check_has_a_chinese_name() {
         let source = concat!(
-            include_str!("../cli/doctor.rs"),
-            include_str!("../game/live/doctor/mod.rs"),
-            include_str!("../game/live/doctor/checks.rs"),
-            include_str!("../game/live/doctor/feed_checks.rs"),
+            include_str!("../../cli/doctor.rs"),
+            include_str!("../../game/live/doctor/mod.rs"),
+            include_str!("../../game/live/doctor/checks.rs"),
+            include_str!("../../game/live/doctor/feed_checks.rs"),
         );
         let after = ["check(", "name:"].map(|start| source.split(start).skip(1));
         let name = |rest: &'static str| rest.trim_start().strip_prefix('"')?.split('"').next();

@@ -1,0 +1,84 @@
+//! Why a level or a pack cannot be imported, or a map's grid cannot be chosen.
+
+use super::GridError;
+use crate::say::Problem;
+
+grid_errors!(MeshFault, PackFault);
+
+#[derive(Debug)]
+pub(crate) enum MeshFault {
+    NoFaces,
+    NoGround,
+    TooManyFloors,
+    TooManyPieces,
+    TooManyRecords,
+    TooManyCorners {
+        most: usize,
+    },
+    BadCellSize,
+    MissingVertex {
+        number: u64,
+        count: usize,
+    },
+    BadVertex(u64),
+    LooksZUp,
+    LooksInCentimetres {
+        width_m: f64,
+    },
+    AndUnitDoubt {
+        problem: Problem,
+        doubt: Problem,
+    },
+    /// Those below are its causes.
+    BadStatement(Problem),
+    ShortVertex,
+    NotANumber(String),
+    NotAnIndex(String),
+}
+
+#[derive(Debug)]
+pub(crate) enum PackFault {
+    Damaged(Problem),
+    InflatesTooFar,
+    LfsPointer,
+    NotAPack,
+    OldRevision { found: u16, readable: u16 },
+    NoMapGiven { ids: Vec<String> },
+    NoSuchMap { map_id: String, ids: Vec<String> },
+}
+
+#[derive(Debug)]
+pub(crate) enum PackDamage {
+    PastTheEnd,
+    EndlessNumber,
+    BadStream,
+    NoGeometry,
+    WrongHash,
+    WrongSurfaces,
+    EmptyChunks,
+    MissingVertices,
+    MissingCorner,
+    UnplacedZone,
+    MissingTriangles,
+}
+
+/// The map and the zoom that a grid is looked for by. An empty one is any.
+#[derive(Debug)]
+pub(crate) struct MapAndZoom(pub [String; 2]);
+
+#[derive(Debug)]
+pub(crate) enum ChoiceFault {
+    NoGrid(String),
+    OnlyOthers {
+        map: String,
+        names: Vec<String>,
+    },
+    NoneAmong {
+        wanted: MapAndZoom,
+        names: Vec<String>,
+    },
+    Several {
+        wanted: MapAndZoom,
+        names: Vec<String>,
+    },
+}
