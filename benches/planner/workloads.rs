@@ -24,7 +24,7 @@ pub fn moving_ai(name: &str, stride: usize) -> (Map, Vec<Trip>) {
     let trips = queries
         .iter()
         .step_by(stride)
-        .map(|query| (query.from, query.to));
+        .map(|query| (query.from.at, query.to.at));
     (load(&format!("movingai/{name}.map")), trips.collect())
 }
 

@@ -97,8 +97,7 @@ fn recast_level(name: &str, dir: &Path) -> (Map, Vec<Triangle>, Vec<Trip>) {
     }
     let queries = read_queries(&data(&format!("recast/{name}.detour.csv"))).expect("pairs");
     let trips = queries.iter().map(|it| {
-        [(it.from, it.from_y), (it.to, it.to_y)]
-            .map(|(at, y)| Point3::new(at.x, y.expect("a height"), at.z))
+        [it.from, it.to].map(|end| Point3::new(end.at.x, end.y.expect("a height"), end.at.z))
     });
     (Map::new(grid, Vec::new()), triangles, trips.collect())
 }

@@ -8,7 +8,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches};
 
 use super::{Cli, usage};
 use crate::config::{Config, ConfigFiles};
-use crate::say::{Lang, Problem};
+use crate::say::Problem;
 use crate::words::{command_line as words, usage::COMMON_OPTIONS};
 
 const SET: &str = "set";
@@ -27,8 +27,8 @@ pub(super) struct Parsed {
     pub is_live: bool,
 }
 
-/// Exits on bad usage.
-pub(super) fn parse() -> Parsed {
+/// Where clap has help or a usage error to show, that ends the process.
+pub(super) fn parse() -> Result<Parsed, Problem> {
     // Rewording every page of help takes a while, so that waits until one may be shown.
     let again = |_| usage::prepared(command()).try_get_matches_from(std::env::args_os());
     let mut command = command();
@@ -37,8 +37,7 @@ pub(super) fn parse() -> Parsed {
         .or_else(again);
     let matches = matches.unwrap_or_else(|error| usage::exit(&error));
     if let Some(problem) = misplaced_option(&command, &matches) {
-        super::output::note(words::error(Lang::spoken(), &problem));
-        std::process::exit(super::BAD_INPUT.into());
+        return Err(problem);
     }
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| usage::exit(&error));
     let mut levels = std::iter::successors(Some(&matches), |level| Some(level.subcommand()?.1));
@@ -46,11 +45,11 @@ pub(super) fn parse() -> Parsed {
         .flat_map(|level| level.get_many::<String>(SET).into_iter().flatten())
         .cloned()
         .collect();
-    Parsed {
+    Ok(Parsed {
         cli,
         overrides,
         is_live: levels.any(|level| matches!(level.try_get_one("live"), Ok(Some(true)))),
-    }
+    })
 }
 
 /// The values of `option` in arguments that have not been parsed, and may not be right.

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::{Invocation, output};
 use crate::config::dirs;
-use crate::config::{Config, FILE_NAME, Listed};
+use crate::config::{Config, FILE_NAME, ListedKeys};
 use crate::files::{self};
 use crate::say::{Lang, Problem, ensure};
 use crate::words::command_help as help;
@@ -37,12 +37,15 @@ pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Pr
             let file = if user { user_file } else { file };
             let shown = file.display().to_string();
             ensure!(force || !file.exists(), words::exists(&file));
-            files::write_atomic(&file, Config::default().to_commented_toml(Listed::None)?)?;
+            files::write_atomic(
+                &file,
+                Config::default().to_commented_toml(ListedKeys::None)?,
+            )?;
             context.report(&json!({ "file": shown }), words::wrote(lang, &file))?;
         }
         Command::Show if context.json => output::json(&context.config)?,
         Command::Show => {
-            let settings = context.config.to_commented_toml(Listed::All)?;
+            let settings = context.config.to_commented_toml(ListedKeys::All)?;
             output::line(files::printable_lines(settings.trim_end()))?;
         }
         Command::Path => {

@@ -120,7 +120,7 @@ pub(super) fn consult(
         .any(|check| check.name == "position" && check.verdict == Grade::Ok);
     let offer = said::offer_to_measure(lang, ROOM_M);
     if args.measure || args.save || (has_position && asker.agrees(offer, false)) {
-        let stop = context.config.input.stop_hotkey.to_string().to_uppercase();
+        let stop = context.config.input.stop_hotkey.label();
         output::note(said::measuring(lang, &stop));
         guard_exits();
         let result = doctor.measure().map_err(Problem::from);
@@ -147,8 +147,8 @@ pub(super) fn consult(
 }
 
 fn hotkeys_check(config: &Config) -> Check {
-    let [pause, stop] = [config.input.pause_hotkey, config.input.stop_hotkey]
-        .map(|key| key.to_string().to_uppercase());
+    let [pause, stop] =
+        [config.input.pause_hotkey, config.input.stop_hotkey].map(|key| key.label());
     let (verdict, message) = match hotkey_warnings(config, Lang::En).is_empty() {
         true => (
             Grade::Ok,

@@ -11,8 +11,8 @@ use crate::config::{Config, PoseMode};
 use crate::game::sim::{Preset, ScheduledFault, World, start_for};
 use crate::game::trial::{Scenario, Trial, TrialLogs, Verdict};
 use crate::geo::Spot;
-use crate::nav::{NavEvent, Trip, TripResult};
-use crate::plan::{InlineRoutes, Planner};
+use crate::nav::{NavEvent, TripResult};
+use crate::plan::{InlineRoutes, Planner, RouteSource};
 use crate::runtime;
 use crate::say::{Lang, Problem};
 use crate::store;
@@ -71,18 +71,15 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem>
     trial.faults.extend(args.fault);
 
     let stored = || StoredMap::new(&name, path.as_deref(), &trial.map);
-    let mut recorder = args.record.start(&trial.config, &trial.trip, stored)?;
-    let mut stderr = io::LineWriter::new(io::stderr());
-    let logs = TrialLogs {
-        recorder: recorder.as_mut(),
-        trace: if args.trace { Some(&mut stderr) } else { None },
-    };
-    let verdict = trial.run(
-        &mut InlineRoutes::new(Planner::new(trial.map.clone(), &trial.config)),
-        logs,
+    let mut routes = InlineRoutes::new(Planner::new(trial.map.clone(), &trial.config));
+    let verdict = simulate(
+        &trial,
+        &mut routes,
+        &args.record,
+        stored,
+        args.trace,
+        context,
     )?;
-    report(&verdict, context)?;
-    args.record.finish(recorder)?;
 
     let unmet = scenario.map_or(Vec::new(), |scenario| scenario.expect.unmet(&verdict));
     for problem in &unmet {
@@ -133,20 +130,34 @@ fn trial_from_flags(
     {
         output::note(words::starting_at(Lang::spoken(), room));
     }
-    let trial = Trial {
-        ground: loaded.base,
-        trip: Trip {
-            banned_links: loaded.banned_links,
-            start_y: start.y,
-            ..Trip::to(goal)
-        },
-        ..Trial::new(loaded.map, start, goal, config.clone(), args.seed)
-    };
+    let mut trial = Trial::new(loaded.map, start, goal, config.clone(), args.seed);
+    (trial.ground, trial.trip.banned_links) = (loaded.base, loaded.banned_links);
     Ok((trial, loaded.name, loaded.path))
 }
 
+/// Runs `trial`, with its recording and its trace if they are asked for, and reports it.
+pub(super) fn simulate(
+    trial: &Trial,
+    routes: &mut dyn RouteSource,
+    record: &RecordArg,
+    stored: impl FnOnce() -> StoredMap,
+    traces: bool,
+    context: &Invocation,
+) -> Result<Verdict, Problem> {
+    let mut recorder = record.start(&trial.config, &trial.trip, stored)?;
+    let mut stderr = io::LineWriter::new(io::stderr());
+    let logs = TrialLogs {
+        recorder: recorder.as_mut(),
+        trace: if traces { Some(&mut stderr) } else { None },
+    };
+    let verdict = trial.run(routes, logs)?;
+    report(&verdict, context)?;
+    record.finish(recorder)?;
+    Ok(verdict)
+}
+
 /// Prints how a simulated trip ended, by the truth.
-pub(super) fn report(verdict: &Verdict, context: &Invocation) -> io::Result<()> {
+fn report(verdict: &Verdict, context: &Invocation) -> io::Result<()> {
     let Verdict {
         outcome,
         status,

@@ -18,7 +18,7 @@ pub(super) enum Command {
     #[command(about = help::KEEP_OUT_ADD)]
     Add {
         #[command(flatten)]
-        shape: Shape,
+        shape: ShapeArgs,
         #[command(flatten)]
         map: WhichMap,
     },
@@ -36,7 +36,7 @@ pub(super) enum Command {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Shape {
+pub(super) struct ShapeArgs {
     #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, help = help::KEEP_OUT_SHAPE_FROM)]
     from: Option<Spot>,
     #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, help = help::KEEP_OUT_SHAPE_TO)]
@@ -60,7 +60,7 @@ fn heights(text: &str) -> Result<[f64; 2], Problem> {
     }
 }
 
-impl Shape {
+impl ShapeArgs {
     fn keep_out(&self) -> Result<KeepOut, Problem> {
         let points = [self.from, self.to, self.at].into_iter().flatten();
         let mut keep_out = KeepOut::at_heights(self.area()?, points.filter_map(|point| point.y));

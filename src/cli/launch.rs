@@ -91,7 +91,7 @@ pub(super) fn hotkey_warnings(config: &Config, lang: Lang) -> Vec<String> {
 }
 
 fn clashes(config: &Config, has_maaend: bool, lang: Lang) -> Vec<String> {
-    let shown = |(name, key): (_, Button)| (name, key.to_string().to_uppercase());
+    let shown = |(name, key): (_, Button)| (name, key.label());
     let with_game = (config.input.hotkeys_in_use().map(shown))
         .map(|(name, key)| words::trip::hotkey_in_use(lang, name, &key));
     let with_maaend = (config.input.hotkeys().map(shown).into_iter())

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::launch::start_runtime;
 use crate::config::Config;
 use crate::geo::Spot;
-use crate::nav::{NavEvent, Reason};
+use crate::nav::Reason;
 use crate::runtime::{Event, Options, PauseCause, PilotCommand, TripReport};
 use crate::say::{Lang, Problem};
 use crate::words::one_trip as words;
@@ -72,14 +72,7 @@ pub(super) fn go_live(
 
 /// Rings the terminal's bell if `event` is for the player, who is looking at the game.
 pub(super) fn ring_for(event: &Event) {
-    let is_for_player = matches!(
-        event,
-        Event::Nav(NavEvent::TeleportWanted(_))
-            | Event::RoundRecordingStarted
-            | Event::StopMarked { .. }
-            | Event::RoundRecorded { .. }
-    );
-    if is_for_player && stderr().is_terminal() {
+    if event.is_for_player() && stderr().is_terminal() {
         // The event has been told in words too.
         let _ = stderr().write_all(b"\x07");
     }

@@ -162,7 +162,7 @@ pub fn main() -> ExitCode {
     if let Some(args) = window::own(&given) {
         return window::attend(args, &early);
     }
-    match run(args::parse()) {
+    match args::parse().and_then(run) {
         Ok(code) => code,
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {

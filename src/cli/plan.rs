@@ -50,16 +50,8 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem>
     match (args.queries, args.from.zip(args.to)) {
         (Some(path), _) => {
             let queries = queries::read(&path)?;
-            plan_many(
-                &planner,
-                queries.iter().map(|query| {
-                    request(
-                        Spot::new(query.from, query.from_y),
-                        Spot::new(query.to, query.to_y),
-                    )
-                }),
-                context,
-            )
+            let requests = queries.iter().map(|it| request(it.from, it.to));
+            plan_many(&planner, requests, context)
         }
         (None, Some((from, to))) => {
             plan_one(&planner, &request(from, to), args.png.as_deref(), context)

@@ -32,7 +32,7 @@ pub(super) fn draw(
     route: Option<&Route>,
 ) -> ImageResult<Vec<u8>> {
     let map = planner.map();
-    let mut canvas = Canvas::of(&map.grid);
+    let mut canvas = RouteDrawing::of(&map.grid);
     let rack_at = |index: usize| map.racks[index].position.ground();
     for (index, rack) in planner.rack_uses().iter().enumerate() {
         for &other in rack.links.iter().filter(|&&other| other > index) {
@@ -80,13 +80,13 @@ fn colour_of(grid: &Grid, cell: Cell, heights: Option<[f64; 2]>) -> Rgb<u8> {
     }
 }
 
-struct Canvas {
+struct RouteDrawing {
     image: RgbImage,
     south_west: Point,
     pixels_a_metre: f64,
 }
 
-impl Canvas {
+impl RouteDrawing {
     fn of(grid: &Grid) -> Self {
         let longer = grid.rows().max(grid.cols()) as f64;
         let pixels_a_cell = (SIDE_PX.0 / longer)

@@ -1,6 +1,5 @@
 //! `gridpilot soak`: many seeded trips on the simulator.
 
-use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -11,7 +10,6 @@ use super::usage::{choice, whole};
 use super::{Invocation, NOT_DONE, output};
 use crate::files::printable;
 use crate::game::soak::{self, Row, SoakMap, SoakReport};
-use crate::game::trial::TrialLogs;
 use crate::say::{Problem, ensure};
 use crate::store::maps::MapSource;
 use crate::words::command_help as help;
@@ -140,15 +138,8 @@ fn one_trip(args: &Args, seed: u64, context: &Invocation) -> Result<ExitCode, Pr
         record: args.record.clone(),
     };
     let stored = || crate::store::record::StoredMap::new(&name, None, &trial.map);
-    let mut recorder = record.start(&trial.config, &trial.trip, stored)?;
-    let mut stderr = io::LineWriter::new(io::stderr());
-    let logs = TrialLogs {
-        recorder: recorder.as_mut(),
-        trace: if args.trace { Some(&mut stderr) } else { None },
-    };
-    let verdict = trial.run(&mut soak_map.routes(&trial), logs)?;
-    super::go::report(&verdict, context)?;
-    record.finish(recorder)?;
+    let routes = &mut soak_map.routes(&trial);
+    let verdict = super::go::simulate(&trial, routes, &record, stored, args.trace, context)?;
     Ok(if verdict.violations.is_empty() {
         ExitCode::SUCCESS
     } else {

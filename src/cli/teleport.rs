@@ -36,15 +36,15 @@ pub(super) enum Command {
         map: WhichMap,
     },
     #[command(about = help::TELEPORT_LOCK)]
-    Lock(Named),
+    Lock(NamedPoint),
     #[command(about = help::TELEPORT_UNLOCK)]
-    Unlock(Named),
+    Unlock(NamedPoint),
     #[command(about = help::TELEPORT_REMOVE)]
-    Remove(Named),
+    Remove(NamedPoint),
 }
 
 #[derive(clap::Args)]
-pub(super) struct Named {
+pub(super) struct NamedPoint {
     #[arg(help = help::TELEPORT_NAME)]
     name: String,
     #[command(flatten)]
@@ -87,7 +87,7 @@ pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Pr
             let text = words::added(lang, counted(added)) + &words::already_known(lang, known);
             (json!({ "added": added, "already_known": known }), text)
         }
-        Command::Lock(Named { name, map }) => {
+        Command::Lock(NamedPoint { name, map }) => {
             let map = any_or(map)?;
             let count = stored.update(|all| all.set_locked(&map, name, true))?.len();
             (
@@ -95,7 +95,7 @@ pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Pr
                 words::locked(lang, counted(count)),
             )
         }
-        Command::Unlock(Named { name, map }) => {
+        Command::Unlock(NamedPoint { name, map }) => {
             let map = any_or(map)?;
             let count = stored
                 .update(|all| all.set_locked(&map, name, false))?
@@ -105,7 +105,7 @@ pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Pr
                 words::unlocked(lang, counted(count)),
             )
         }
-        Command::Remove(Named { name, map }) => {
+        Command::Remove(NamedPoint { name, map }) => {
             let map = any_or(map)?;
             let count = stored.update(|all| all.remove(&map, name))?.len();
             (

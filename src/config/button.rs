@@ -58,6 +58,12 @@ fn named_buttons() -> impl Iterator<Item = (&'static str, Button)> {
 }
 
 impl Button {
+    /// As it is shown to the user, such as `F10`.
+    #[cfg(feature = "app")]
+    pub fn label(self) -> String {
+        self.to_string().to_uppercase()
+    }
+
     /// The button with a name that is written in the source.
     pub(crate) fn known(name: &'static str) -> Self {
         Self::named(name).expect("a name from the table of buttons")

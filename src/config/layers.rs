@@ -8,7 +8,7 @@ use super::game::DEFAULT_GAME;
 use super::load::{Draft, Setting, read_file};
 use super::per_game::{in_order_for, is_known, settings_for};
 use super::profile::profile;
-use super::trust::Source;
+use super::trust::WrittenIn;
 use super::{Config, ConfigError, FILE_NAME, dirs};
 use crate::files::is_same_file;
 use crate::say::Problem;
@@ -47,9 +47,9 @@ impl ConfigFiles {
 }
 
 /// The settings of one config file.
-struct Layer {
+struct FileSettings {
     file: PathBuf,
-    source: Source,
+    source: WrittenIn,
     settings: Vec<Setting>,
 }
 
@@ -91,10 +91,13 @@ impl Config {
         let profile = game.map(profile).transpose()?.unwrap_or_default();
         let game = name_in(&profile);
         let mut layers = Vec::new();
-        for (file, source) in [(&files.user, Source::User), (&files.folder, Source::Folder)] {
+        for (file, source) in [
+            (&files.user, WrittenIn::User),
+            (&files.folder, WrittenIn::Folder),
+        ] {
             let Some(file) = file.clone() else { continue };
             let settings = read_file(&file, |text| settings_for(game, text))?;
-            layers.push(Layer {
+            layers.push(FileSettings {
                 file,
                 source,
                 settings,
@@ -111,7 +114,7 @@ fn name_in(profile: &[Setting]) -> &str {
         .unwrap_or(DEFAULT_GAME)
 }
 
-fn layer(profile: &[Setting], layers: &[Layer]) -> Result<Layered, Problem> {
+fn layer(profile: &[Setting], layers: &[FileSettings]) -> Result<Layered, Problem> {
     let defaults = Draft::of(&Config::default())?;
     let mut draft = defaults.clone();
     profile.iter().try_for_each(|it| draft.apply(it))?;
@@ -154,7 +157,7 @@ fn layer(profile: &[Setting], layers: &[Layer]) -> Result<Layered, Problem> {
     })
 }
 
-fn other_games(layer: &Layer, in_use: &str) -> impl Iterator<Item = Notice> {
+fn other_games(layer: &FileSettings, in_use: &str) -> impl Iterator<Item = Notice> {
     let each_game = layer.settings.chunk_by(|a, b| a.game == b.game);
     each_game.filter_map(move |settings| {
         let game = settings[0].game.clone()?;

@@ -7,7 +7,7 @@ use toml::{Table, Value};
 
 use super::per_game::{in_order_for, settings_for};
 use super::{Config, ConfigError, ConfigFault, DEFAULT_GAME, GaitKey};
-use crate::files::{self, FileError, ParserMessage, at_line, did_you_mean, limits, line_of};
+use crate::files::{self, ParserMessage, at_line, did_you_mean, limits, line_of};
 use crate::say::{Problem, fail};
 
 /// Of a config file. The two before it had no number; see `versions`.
@@ -63,9 +63,7 @@ pub(super) fn read_file<T>(
     path: &Path,
     parse: impl Fn(&str) -> Result<T, Problem>,
 ) -> Result<T, ConfigError> {
-    let text = files::read_text(path, limits::CONFIG_BYTES);
-    text.and_then(|text| parse(&text).map_err(|problem| FileError::new(path, problem)))
-        .map_err(|error| ConfigError(error.into()))
+    files::parse_file(path, limits::CONFIG_BYTES, parse).map_err(|error| ConfigError(error.into()))
 }
 
 /// One key and its value.

@@ -54,7 +54,7 @@ pub(crate) use {
     layers::{ConfigFiles, Notice},
     planner::MOST_REACH_M,
     profile::ProfileFault,
-    template::Listed,
+    template::ListedKeys,
     trust::keep_harmless,
 };
 

@@ -6,7 +6,7 @@ use toml::{Table, Value};
 
 use super::load::{Draft, Setting, read_file, settings_in};
 use super::per_game::{BUILT_IN, built_in_names};
-use super::trust::Source;
+use super::trust::WrittenIn;
 use super::{Config, ConfigError};
 use crate::files::{self, FileFault, Nearest, at_line, did_you_mean, printable};
 use crate::say::{Problem, fail};
@@ -94,7 +94,7 @@ fn parse(text: &str, name: &str) -> Result<Vec<Setting>, Problem> {
     let is_foreign = |it: &&Setting| {
         it.game.is_some()
             || NOT_OF_A_GAME.contains(&&*it.section)
-            || !it.may_come_from(Source::Profile)
+            || !it.may_come_from(WrittenIn::Profile)
     };
     if let Some(foreign) = settings.iter().find(is_foreign) {
         fail!(at_line(

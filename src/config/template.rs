@@ -16,7 +16,7 @@ const WITHHELD: &str = "## This was changed, and its value is left out.\n";
 
 /// Which keys a file sets. The others are commented out, at their defaults.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Listed {
+pub(crate) enum ListedKeys {
     None,
     Harmless,
     All,
@@ -24,7 +24,7 @@ pub(crate) enum Listed {
 
 impl Config {
     /// A config file that shows every key with its comment, and those `listed` with their values.
-    pub(crate) fn to_commented_toml(&self, listed: Listed) -> Result<String, toml::ser::Error> {
+    pub(crate) fn to_commented_toml(&self, listed: ListedKeys) -> Result<String, toml::ser::Error> {
         let (values, defaults) = (Table::try_from(self)?, Table::try_from(Self::default())?);
         let mut text = format!("{PREAMBLE}version = {VERSION}\n");
         for section in Self::DOC {
@@ -36,7 +36,7 @@ impl Config {
                     text += OWN_ONLY;
                 }
                 let _ = match (listed, key.trust) {
-                    (Listed::All, _) | (Listed::Harmless, Trust::Harmless) => {
+                    (ListedKeys::All, _) | (ListedKeys::Harmless, Trust::Harmless) => {
                         writeln!(text, "{} = {value}", key.name)
                     }
                     _ if value == default => writeln!(text, "# {} = {default}", key.name),

@@ -7,7 +7,7 @@ use super::{Config, Trust};
 
 /// Where a setting was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Source {
+pub(super) enum WrittenIn {
     /// The user's config file, or the one that `--config` names.
     User,
     /// It was chosen by the user, but such files are passed round.
@@ -17,17 +17,17 @@ pub(super) enum Source {
 }
 
 impl Trust {
-    fn allows(self, source: Source, value: &Value) -> bool {
+    fn allows(self, source: WrittenIn, value: &Value) -> bool {
         // Windows signs in, as the user, to whichever server a path names.
         let is_remote = |path: &str| {
             let path = path.replace('\\', "/");
             path.starts_with("//") || path.starts_with("/??/")
         };
         match self {
-            _ if source == Source::User => true,
+            _ if source == WrittenIn::User => true,
             Self::Harmless | Self::Private => true,
             Self::Path => !value.as_str().is_some_and(is_remote),
-            Self::Control => source == Source::Profile,
+            Self::Control => source == WrittenIn::Profile,
             Self::Secret => false,
         }
     }
@@ -41,7 +41,7 @@ impl Trust {
 }
 
 impl Setting {
-    pub fn may_come_from(&self, source: Source) -> bool {
+    pub fn may_come_from(&self, source: WrittenIn) -> bool {
         Trust::of(&self.section, &self.key).allows(source, &self.value)
     }
 }

@@ -7,7 +7,7 @@ use crate::say::Problem;
 
 /// What is wrong with a file, and which file it is.
 #[derive(Debug)]
-pub(crate) struct FileError {
+pub struct FileError {
     path: PathBuf,
     pub(crate) problem: Problem,
 }

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::table::{Header, Table, TableFault, TableRow};
-use super::{FileError, at_line, limits, read_text};
-use crate::geo::Point;
+use super::{FileError, at_line, limits, parse_file};
+use crate::geo::{Point, Spot};
 use crate::say::{Problem, ensure, fail};
 
 const COLUMNS: [(&str, &[&str]); 4] = [
@@ -31,18 +31,15 @@ const SCENARIO_CELLS: usize = 9;
 /// One route to plan.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Query {
-    pub from: Point,
-    pub to: Point,
-    pub from_y: Option<f64>,
-    pub to_y: Option<f64>,
+    pub from: Spot,
+    pub to: Spot,
     /// The least length, where a `.scen` gives it.
     pub optimal: Option<f64>,
 }
 
 /// Every query in the file at `path`, in order.
 pub fn read(path: &Path) -> Result<Vec<Query>, FileError> {
-    parse(&read_text(path, limits::TEXT_FILE_BYTES)?)
-        .map_err(|problem| FileError::new(path, problem))
+    parse_file(path, limits::TEXT_FILE_BYTES, parse)
 }
 
 pub(crate) fn parse(text: &str) -> Result<Vec<Query>, Problem> {
@@ -103,11 +100,11 @@ fn query(
 ) -> Result<Query, Problem> {
     let height = |at: usize| table.optional_number(row, heights[at], HEIGHT_COLUMNS[at].0);
     let number = |at: usize| table.number(row, columns[at], COLUMNS[at].0);
+    let from = Point::new(number(0)?, number(1)?);
+    let to = Point::new(number(2)?, number(3)?);
     Ok(Query {
-        from: Point::new(number(0)?, number(1)?),
-        to: Point::new(number(2)?, number(3)?),
-        from_y: height(0)?,
-        to_y: height(1)?,
+        from: Spot::new(from, height(0)?),
+        to: Spot::new(to, height(1)?),
         optimal: None,
     })
 }
@@ -125,10 +122,9 @@ fn scenario(table: &Table, row: &TableRow) -> Result<Query, Problem> {
     let corners = query(table, row, [5, 4, 3, 2].map(|back| count - back), [None; 2])?;
     let to_centre = Point::new(0.5, 0.5);
     Ok(Query {
-        from: corners.from + to_centre,
-        to: corners.to + to_centre,
+        from: (corners.from.at + to_centre).into(),
+        to: (corners.to.at + to_centre).into(),
         optimal: Some(table.number(row, count - 1, "optimal")?),
-        ..corners
     })
 }
 
@@ -150,7 +146,7 @@ mod tests {
             let ends: Vec<_> = parse(text)
                 .unwrap()
                 .iter()
-                .map(|q| (q.from, q.to))
+                .map(|q| (q.from.at, q.to.at))
                 .collect();
             assert_eq!(
                 ends,
@@ -171,10 +167,8 @@ mod tests {
             ("to_y,from_y,from_x,from_z,to_x,to_z\n,7,1,2,3,4", None),
         ] {
             let query = Query {
-                from: Point::new(1.0, 2.0),
-                to: Point::new(3.0, 4.0),
-                from_y: Some(7.0),
-                to_y,
+                from: Spot::new(Point::new(1.0, 2.0), Some(7.0)),
+                to: Spot::new(Point::new(3.0, 4.0), to_y),
                 optimal: None,
             };
             assert_eq!(parse(text), Ok(vec![query]), "{text}");

@@ -8,7 +8,7 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::{Access, FileError, FileFault, encoding};
-use crate::say;
+use crate::say::{self, Problem};
 
 /// All of the file at `path`, if it has at most `limit` bytes.
 pub(crate) fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, FileError> {
@@ -48,6 +48,15 @@ pub(crate) fn read_text(path: &Path, limit: usize) -> Result<String, FileError> 
         ));
     }
     Ok(text.into_owned())
+}
+
+/// What `parse` makes of that text. Its failure is said of the file.
+pub(crate) fn parse_file<T>(
+    path: &Path,
+    limit: usize,
+    parse: impl FnOnce(&str) -> Result<T, Problem>,
+) -> Result<T, FileError> {
+    parse(&read_text(path, limit)?).map_err(|problem| FileError::new(path, problem))
 }
 
 /// Text in whichever encoding it was saved, with no byte-order mark and `\n` line ends.

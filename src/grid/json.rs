@@ -15,12 +15,12 @@ use crate::say::ensure;
 struct JsonGrid<'a> {
     #[serde(borrow)]
     meta: &'a RawValue,
-    cells: Rows,
+    cells: ArrivingRows,
 }
 
 /// Rows that are joined and counted as they arrive, so that no file can outgrow the limit.
 #[derive(Default)]
-struct Rows {
+struct ArrivingRows {
     rows: usize,
     cols: usize,
     cells: Vec<u8>,
@@ -28,7 +28,7 @@ struct Rows {
     fault: Option<GridError>,
 }
 
-impl Rows {
+impl ArrivingRows {
     fn add(&mut self, cells: Vec<u8>) -> Result<(), GridError> {
         let (row, length, cols) = (self.rows, cells.len(), self.cols);
         ensure!(
@@ -42,13 +42,13 @@ impl Rows {
     }
 }
 
-impl<'de> Deserialize<'de> for Rows {
+impl<'de> Deserialize<'de> for ArrivingRows {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_seq(Self::default())
     }
 }
 
-impl<'de> Visitor<'de> for Rows {
+impl<'de> Visitor<'de> for ArrivingRows {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -62,7 +62,7 @@ struct Blank {
 
 /// What a tick shows of the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Sight {
+pub(super) enum PoseView {
     Fresh,
     Frozen,
     Gone,
@@ -70,9 +70,9 @@ pub(super) enum Sight {
 
 impl Falls {
     /// Takes in a tick on foot. Returns the place of a fall, on the tick that shows it.
-    pub fn watch(&mut self, picture: Sight, was_moving: bool, cx: &Context) -> Option<Point> {
+    pub fn watch(&mut self, picture: PoseView, was_moving: bool, cx: &Context) -> Option<Point> {
         let (at, t) = (cx.estimator.position()?, cx.clock.t);
-        if picture != Sight::Fresh {
+        if picture != PoseView::Fresh {
             // What moved the character may have come before, as when a teleport cost the locator its trust.
             if self.blank.is_none()
                 && cx.estimator.seen_t() < t - cx.estimator.pose_age_s() - LAST_SEEN_S
@@ -89,7 +89,7 @@ impl Falls {
                 has_gone: false,
             });
             blank.last_t = t;
-            blank.has_gone |= picture == Sight::Gone;
+            blank.has_gone |= picture == PoseView::Gone;
             return None;
         }
         if self

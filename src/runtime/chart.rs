@@ -5,10 +5,13 @@ use std::sync::Arc;
 use crate::config::Config;
 
 use super::RoundFault;
+use super::RuntimeFault;
+use crate::game::sim;
 use crate::geo::Spot;
 use crate::grid::Grid;
 use crate::plan::{Planner, Request, Via};
 use crate::store::Round;
+use crate::store::demo;
 use crate::store::maps::{Loaded, is_same_map};
 use crate::store::record::StoredMap;
 
@@ -121,4 +124,11 @@ fn is_same_grid(a: &Grid, b: &Grid) -> bool {
         true => a.changed_rows(b).next().is_none(),
         false => a == b,
     }
+}
+
+/// Where the simulator's character starts on `map`, unless that is `given`.
+pub(super) fn simulator_start(map: &Loaded, given: Option<Spot>) -> Result<Spot, RuntimeFault> {
+    (given.or(map.is_demo.then_some(demo::START.into())))
+        .or_else(|| sim::default_start(&map.base.grid).map(Spot::from))
+        .ok_or(RuntimeFault::NoFreeStart)
 }

@@ -81,6 +81,17 @@ pub(crate) enum Event {
 }
 
 impl Event {
+    /// Whether the player, who is looking at the game, should hear a bell.
+    pub fn is_for_player(&self) -> bool {
+        matches!(
+            self,
+            Self::Nav(nav::NavEvent::TeleportWanted(_))
+                | Self::RoundRecordingStarted
+                | Self::StopMarked { .. }
+                | Self::RoundRecorded { .. }
+        )
+    }
+
     pub(super) fn warning(about: Concern, error: impl Into<Problem>) -> Self {
         Self::Warning {
             about,

@@ -13,11 +13,11 @@ use super::task::{self, Task};
 use super::{Chart, Event, Handle, RuntimeFault, guard_exits};
 use crate::config::Config;
 
-use crate::game::sim::{self, SimGame};
+use super::chart::simulator_start;
+use crate::game::sim::SimGame;
 use crate::geo::{Point, Spot};
 use crate::plan::{Map, PathQueue};
 use crate::say::{Problem, ensure};
-use crate::store::demo;
 use crate::store::maps::{Loaded, MapSource};
 use crate::store::{Realm, Round};
 
@@ -88,12 +88,8 @@ impl Options {
         if self.live {
             return Ok(Player::Live(crate::game::live::open(config)?));
         }
-        let start = self
-            .from
-            .or(self.round.as_ref().and_then(Round::drawn_start))
-            .or(map.is_demo.then_some(demo::START.into()));
-        let start = start.or_else(|| sim::default_start(&map.base.grid).map(Spot::from));
-        let start = start.ok_or(RuntimeFault::NoFreeStart)?;
+        let drawn = self.round.as_ref().and_then(Round::drawn_start);
+        let start = simulator_start(map, self.from.or(drawn))?;
         ensure!(
             map.base.grid.terrain_at(start.at).is_some(),
             RuntimeFault::StartOffGrid(start)
@@ -118,7 +114,7 @@ struct Running {
     executor: tokio::runtime::Runtime,
     end: oneshot::Sender<()>,
     ticking: tokio::task::JoinHandle<()>,
-    keeping: JoinHandle<()>,
+    file_worker: JoinHandle<()>,
 }
 
 impl Runtime {
@@ -163,9 +159,9 @@ impl Runtime {
         let (jobs, job_receiver) = std::sync::mpsc::channel();
         let (reply_sender, replies) = mpsc::unbounded_channel();
         let worker = FileWorker::new(config, options.world(), source, chart, reply_sender);
-        let keeping = std::thread::Builder::new()
+        let file_worker = std::thread::Builder::new()
             .name("files".into())
-            .spawn(move || task::keep(worker, &job_receiver))?;
+            .spawn(move || task::run_file_worker(worker, &job_receiver))?;
         let tick = Duration::from_millis(config.nav.tick_ms.into());
         let task = Task {
             pilot,
@@ -182,7 +178,7 @@ impl Runtime {
             executor,
             end,
             ticking,
-            keeping,
+            file_worker,
         });
         Ok((
             Self {
@@ -244,7 +240,7 @@ impl Drop for Runtime {
         }
         if running.ticking.is_finished() {
             // A panic has been reported by its hook.
-            let _ = running.keeping.join();
+            let _ = running.file_worker.join();
         } else {
             crate::game::live::input::halt();
         }

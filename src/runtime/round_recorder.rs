@@ -30,13 +30,13 @@ pub(super) struct RoundRecorder {
     pub name: Option<String>,
     pub round: Round,
     /// Since the last stop.
-    stretches: Vec<Stretch>,
+    stretches: Vec<WalkedStretch>,
     has_ridden: bool,
     top_speed: f64,
     landing_m: f64,
 }
 
-struct Stretch {
+struct WalkedStretch {
     /// There is at least one.
     points: Vec<Spot>,
     began_s: f64,
@@ -44,7 +44,7 @@ struct Stretch {
     is_after_ride: bool,
 }
 
-impl Stretch {
+impl WalkedStretch {
     fn end(&self) -> Spot {
         self.points[self.points.len() - 1]
     }
@@ -93,9 +93,9 @@ impl RoundRecorder {
             return;
         }
         let count = self.stretches.len();
-        let is_slip = |it: &mut Stretch| count > 1 && it.ended_s - it.began_s < SLIP_S;
+        let is_slip = |it: &mut WalkedStretch| count > 1 && it.ended_s - it.began_s < SLIP_S;
         let slip = self.stretches.pop_if(is_slip);
-        self.stretches.push(Stretch {
+        self.stretches.push(WalkedStretch {
             points: vec![spot],
             began_s: now_s,
             ended_s: now_s,
@@ -106,7 +106,7 @@ impl RoundRecorder {
     /// Puts a stop where the character was last seen, if it has been. `teleports` are the map's.
     pub fn mark(&mut self, key: Option<Key>, teleports: &[Spot]) -> Option<&Stop> {
         let last = self.stretches.last()?;
-        let next = Stretch {
+        let next = WalkedStretch {
             points: vec![last.end()],
             began_s: last.ended_s,
             ended_s: last.ended_s,
@@ -114,7 +114,7 @@ impl RoundRecorder {
         };
         let mut stop = Stop::new("", rounded(last.end()));
         let mut stretches = std::mem::replace(&mut self.stretches, vec![next]);
-        let is_by_teleport = |it: &Stretch| {
+        let is_by_teleport = |it: &WalkedStretch| {
             (teleports.iter()).any(|point| point.at.distance(it.points[0].at) <= self.landing_m)
         };
         let teleported = stretches.windows(2).rposition(|pair| {
@@ -177,9 +177,9 @@ mod tests {
     use super::*;
 
     /// A recorder, and a clock that goes at the pace of a run.
-    struct Player(RoundRecorder, f64);
+    struct Jogger(RoundRecorder, f64);
 
-    impl Player {
+    impl Jogger {
         fn new() -> Self {
             Self(RoundRecorder::new(None, "map01", &Config::default()), 0.0)
         }
@@ -204,7 +204,7 @@ mod tests {
 
     #[test]
     fn a_fall_and_a_wild_reading_leave_no_trace() {
-        let mut player = Player::new();
+        let mut player = Jogger::new();
         player.run([0.0, 0.0], [40.0, 0.0]);
         player.run([20.0, 0.0], [20.0, 30.0]);
         player.run([300.0, 300.0], [300.0, 301.0]);
@@ -219,7 +219,7 @@ mod tests {
     #[test]
     fn a_teleport_begins_the_way_afresh_and_a_ride_leaves_a_gap() {
         let gate = [Point::new(205.0, 0.0).into()];
-        let mut player = Player::new();
+        let mut player = Jogger::new();
         player.run([0.0, 0.0], [40.0, 0.0]);
         player.1 += 60.0;
         player.run([200.0, 0.0], [240.0, 0.0]);

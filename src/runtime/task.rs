@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio::sync::{Notify, mpsc, oneshot, watch};
 use tokio::time::{Instant, sleep_until};
 
-use super::file_worker::{FileWorker, Job, Reply};
+use super::file_worker::{FileReply, FileWorker, Job};
 use super::handle::FarSide;
 use super::pilot::Pilot;
 use super::{Chart, PilotCommand};
@@ -23,7 +23,7 @@ pub(super) struct Task {
     pub far_side: FarSide,
     pub charts: watch::Sender<Arc<Chart>>,
     pub jobs: Sender<Job>,
-    pub replies: mpsc::UnboundedReceiver<Reply>,
+    pub replies: mpsc::UnboundedReceiver<FileReply>,
     /// A search has finished.
     pub answered: Arc<Notify>,
 }
@@ -148,7 +148,7 @@ impl Drop for Task {
 }
 
 /// Does every job that is sent, the last ones included.
-pub(super) fn keep(mut worker: FileWorker, jobs: &Receiver<Job>) {
+pub(super) fn run_file_worker(mut worker: FileWorker, jobs: &Receiver<Job>) {
     let mut looked = std::time::Instant::now();
     loop {
         match jobs.recv_timeout(LOOK_EVERY) {

@@ -63,8 +63,7 @@ impl<T: Document> Stored<T> {
         if !self.path.exists() {
             return Ok(T::default());
         }
-        let text = files::read_text(&self.path, T::MAX_BYTES)?;
-        parse(&text).map_err(|problem| FileError::new(&self.path, problem))
+        files::parse_file(&self.path, T::MAX_BYTES, parse)
     }
 
     /// Like [`Self::update`], for a change that cannot fail.

@@ -128,8 +128,7 @@ impl Document for Teleports {
 
 /// Every row of a places CSV, or the teleport points of a `summary.json`, that is on `map`.
 pub(crate) fn read(path: &Path, map: &str) -> Result<Vec<Place>, FileError> {
-    let text = files::read_text(path, limits::TEXT_FILE_BYTES)?;
-    parse(&text, map).map_err(|problem| FileError::new(path, problem))
+    files::parse_file(path, limits::TEXT_FILE_BYTES, |text| parse(text, map))
 }
 
 fn parse(text: &str, map: &str) -> Result<Vec<Place>, Problem> {

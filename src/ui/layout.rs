@@ -5,7 +5,7 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::text::Text;
 use ratatui::widgets::Widget;
 
-use super::panels::trip::Story;
+use super::panels::trip::TripText;
 use super::panels::{self, divider, heading, side, states};
 use super::view::View;
 use super::{log, theme};
@@ -60,7 +60,7 @@ impl View {
         let [main, side] = columns(body);
         self.map.viewport = None;
         if main.width < 12 || main.height < 7 {
-            let story = Story::new(self, snapshot, body.width.into(), true);
+            let story = TripText::new(self, snapshot, body.width.into(), true);
             Text::from_iter([story.title.into()].into_iter().chain(story.lines))
                 .render(body, buffer);
         } else {
@@ -136,8 +136,8 @@ impl View {
     ) {
         let inner = area.inner(Margin::new(1, 1));
         let text_area = inner.inner(Margin::new(1, 0));
-        let Story { title, lines, .. } =
-            Story::new(self, snapshot, text_area.width.into(), calibrations);
+        let TripText { title, lines, .. } =
+            TripText::new(self, snapshot, text_area.width.into(), calibrations);
         let told = lines.len().clamp(3, inner.height.into()) as u16;
         let usual = match self.map.viewfinder.is_fitted() {
             true => BRIEF_ROWS,

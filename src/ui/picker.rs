@@ -56,7 +56,7 @@ pub(super) enum Scene {
 
 /// What a key does to a row.
 #[derive(Clone, Debug)]
-pub(super) struct Deed {
+pub(super) struct RowAction {
     pub key: KeyCode,
     pub verb: Text,
     pub effect: Effect,
@@ -70,19 +70,19 @@ pub(super) enum Effect {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Row {
+pub(super) struct ListRow {
     pub label: String,
     pub detail: String,
     pub style: Style,
     /// What is said under the list while this row is in hand.
     pub note: String,
     pub scene: Scene,
-    pub deeds: Vec<Deed>,
+    pub deeds: Vec<RowAction>,
     /// One of a group's, listed only if the filter matches nothing else.
     pub is_member: bool,
 }
 
-impl Row {
+impl ListRow {
     pub fn new(label: impl Into<String>, detail: impl Into<String>, scene: Scene) -> Self {
         Self {
             label: label.into(),
@@ -104,7 +104,7 @@ impl Row {
     }
 
     fn with(mut self, key: KeyCode, verb: Text, effect: Effect) -> Self {
-        self.deeds.push(Deed { key, verb, effect });
+        self.deeds.push(RowAction { key, verb, effect });
         self
     }
 }
@@ -113,7 +113,7 @@ impl Row {
 pub(super) struct List {
     pub listing: Listing,
     pub filter: Editor,
-    rows: Vec<Row>,
+    rows: Vec<ListRow>,
     /// The indexes of the rows that the filter leaves.
     matches: Vec<usize>,
     /// An index into `matches`.
@@ -123,7 +123,7 @@ pub(super) struct List {
 }
 
 impl List {
-    pub fn new(listing: Listing, rows: Vec<Row>) -> Self {
+    pub fn new(listing: Listing, rows: Vec<ListRow>) -> Self {
         let mut list = Self {
             listing,
             filter: Editor::default(),
@@ -136,14 +136,14 @@ impl List {
         list
     }
 
-    pub fn refill(&mut self, rows: Vec<Row>) {
+    pub fn refill(&mut self, rows: Vec<ListRow>) {
         self.rows = rows;
         self.sift();
     }
 
     fn sift(&mut self) {
         let filter = self.filter.text().to_lowercase();
-        let is_match = |row: &Row| {
+        let is_match = |row: &ListRow| {
             let words = format!("{} {}", row.label, row.detail).to_lowercase();
             filter.split_whitespace().all(|word| words.contains(word))
         };
@@ -171,11 +171,11 @@ impl List {
         self.cursor = self.cursor.saturating_add_signed(rows).min(last);
     }
 
-    pub fn shown(&self) -> impl ExactSizeIterator<Item = &Row> {
+    pub fn shown(&self) -> impl ExactSizeIterator<Item = &ListRow> {
         self.matches.iter().map(|&index| &self.rows[index])
     }
 
-    pub fn in_hand(&self) -> Option<&Row> {
+    pub fn in_hand(&self) -> Option<&ListRow> {
         self.shown().nth(self.cursor)
     }
 }

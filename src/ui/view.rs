@@ -68,7 +68,7 @@ impl View {
             input.record_hotkey,
             input.mark_hotkey,
         ]
-        .map(|key| key.to_string().to_uppercase());
+        .map(|key| key.label());
         Ok(Self {
             lang,
             theme: Theme::chosen(&config.console),

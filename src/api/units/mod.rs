@@ -88,7 +88,7 @@ pub(super) struct UnitSetup {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Goal {
+pub(super) struct UnitGoal {
     to: Spot,
 }
 
@@ -154,7 +154,7 @@ pub(super) async fn remove(services: WithServices, Name(name): Name) -> JsonRepl
 pub(super) async fn send(
     services: WithServices,
     Name(name): Name,
-    JsonBody(goal): JsonBody<Goal>,
+    JsonBody(goal): JsonBody<UnitGoal>,
 ) -> JsonReply {
     let goal = checked("to", goal.to)?;
     let chart = services.chart.borrow().clone();

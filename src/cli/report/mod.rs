@@ -16,7 +16,7 @@ use zip::write::SimpleFileOptions;
 use super::Invocation;
 use super::doctor::{DoctorReport, Looking};
 use crate::config::dirs::data_dir;
-use crate::config::{Config, Listed, PoseSource};
+use crate::config::{Config, ListedKeys, PoseSource};
 use crate::files::{self, Access, FileError};
 use crate::game::live::cue_shots;
 use crate::game::live::doctor::{Check, Doctor, Grade};
@@ -107,7 +107,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem>
         bundle.add_recording(&path, outcome)?;
     }
     bundle.add_terrains(&folder)?;
-    let settings = config.to_commented_toml(Listed::Harmless)?;
+    let settings = config.to_commented_toml(ListedKeys::Harmless)?;
     bundle.add("config.toml", settings.as_bytes())?;
     let mut contents = serde_json::to_value(&bundle.contents)?;
     bundle.add_json("report.json", &contents)?;

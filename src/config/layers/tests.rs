@@ -4,7 +4,7 @@ use super::*;
 use crate::config::per_game::built_in_names;
 use crate::config::versions::WRITTEN;
 use crate::config::versions::config_file;
-use crate::config::{GaitKey, Listed, Perspective, Trust};
+use crate::config::{GaitKey, ListedKeys, Perspective, Trust};
 use crate::say::{Lang, Say};
 
 fn try_layered(game: &str, user: &str, folder: &str) -> Result<Layered, ConfigError> {
@@ -27,7 +27,9 @@ fn the_default_games_profile_is_the_defaults() {
 
 #[test]
 fn a_file_from_any_config_init_changes_nothing_in_any_game_or_over_any_file() {
-    let today = Config::default().to_commented_toml(Listed::None).unwrap();
+    let today = Config::default()
+        .to_commented_toml(ListedKeys::None)
+        .unwrap();
     let third = include_str!("../../../tests/formats/config-3.toml");
     let own = "[planner]\nmargin = 9\n[teleport]\ncommand = ['mine']\n";
     for written in WRITTEN.into_iter().chain([third, &today]) {
@@ -104,7 +106,9 @@ fn the_first_gain_follows_the_windows_width_unless_one_is_given() {
 
 #[test]
 fn each_default_in_a_new_file_can_be_taken_out_of_its_comment() {
-    let written = Config::default().to_commented_toml(Listed::None).unwrap();
+    let written = Config::default()
+        .to_commented_toml(ListedKeys::None)
+        .unwrap();
     let settings = config_file(&written.replace("\n# ", "\n")).unwrap();
     assert_eq!(settings.len(), Config::keys().count());
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use image::RgbaImage;
 
 use super::Trouble;
-use super::frames::Frames;
+use super::frames::FrameSource;
 use crate::config::Config;
 use crate::game::live::desktop::Hotkeys;
 use crate::game::live::screen::Cue;
@@ -47,16 +47,16 @@ pub(crate) fn photograph(
     config: &Config,
     say: impl Fn(String),
 ) -> Result<(Vec<RgbaImage>, Vec<RgbaImage>), Problem> {
-    let mut source = Frames::open(&config.live)?;
+    let mut source = FrameSource::open(&config.live)?;
     let (ready, cancel) = (config.input.pause_hotkey, config.input.stop_hotkey);
     let mut hotkeys = Hotkeys::listen([ready, cancel])?;
     ensure!(!source.window().lacks_rights(), Trouble::NotAdmin);
     let say = |guidance: Guidance| say(guidance.say(Lang::spoken()));
-    let key = || ready.to_string().to_uppercase();
+    let key = || ready.label();
     say(Guidance::Steps {
         cue,
         key: key(),
-        cancel: cancel.to_string().to_uppercase(),
+        cancel: cancel.label(),
     });
     let mut step = |number: u8| -> Result<_, Problem> {
         let start = Instant::now();
@@ -87,10 +87,10 @@ pub(crate) fn photograph(
 
 /// A few frames of the game as it is now.
 pub(crate) fn photograph_now(config: &Config) -> Result<Vec<RgbaImage>, Problem> {
-    Ok(frames(&mut Frames::open(&config.live)?)?)
+    Ok(frames(&mut FrameSource::open(&config.live)?)?)
 }
 
-fn frames(source: &mut Frames) -> Result<Vec<RgbaImage>, Trouble> {
+fn frames(source: &mut FrameSource) -> Result<Vec<RgbaImage>, Trouble> {
     let mut frames = Vec::new();
     for _ in 0..FRAMES {
         frames.push(source.shoot()?);

@@ -24,7 +24,7 @@ const PATIENCE: Duration = Duration::from_millis(500);
 /// So a square this share of the height is captured there, to tell a frozen picture by.
 const PULSE_SHARE: f64 = 0.06;
 
-pub(crate) struct Frames {
+pub(crate) struct FrameSource {
     window: Arc<GameWindow>,
     process: String,
     capturer: Capturer,
@@ -33,7 +33,7 @@ pub(crate) struct Frames {
     last_shown_at: Instant,
 }
 
-impl Frames {
+impl FrameSource {
     pub fn open(config: &LiveConfig) -> Result<Self, Problem> {
         Ok(Self {
             window: Arc::new(GameWindow::connect(config)?),
@@ -104,7 +104,7 @@ impl Frames {
 
 /// [`position_reader`](super::screen::position_reader) on the game's window, for the benchmark.
 pub fn window_reader(map: &Path) -> io::Result<impl FnMut(f64) -> Option<Point> + use<>> {
-    let mut frames = Frames::open(&LiveConfig::default()).map_err(io::Error::other)?;
+    let mut frames = FrameSource::open(&LiveConfig::default()).map_err(io::Error::other)?;
     let mut reader = Reader::with_map(map).map_err(io::Error::other)?;
     let mut frame = RgbaImage::default();
     Ok(move |t| {

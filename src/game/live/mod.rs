@@ -27,7 +27,7 @@ use std::time::Instant;
 
 pub(crate) use desktop::{DesktopError, is_running, lacks_rights};
 use feed_pose::FeedPose;
-use frames::Frames;
+use frames::FrameSource;
 pub use frames::window_reader;
 use screen_pose::ScreenPose;
 pub(crate) use trouble::{CaptureFault, FeedFault, Trouble};
@@ -66,7 +66,7 @@ impl LiveGame {
         // If the port is taken, another run may be holding keys on purpose: leave them be.
         let (window, senses) = match config.game.pose {
             PoseSource::Screen => {
-                let frames = Frames::open(&config.live)?;
+                let frames = FrameSource::open(&config.live)?;
                 (
                     frames.window().clone(),
                     Senses::Screen(ScreenPose::open(frames, config, epoch)?),

@@ -8,7 +8,7 @@ use image::RgbaImage;
 
 use super::Trouble;
 use super::atlas::Atlas;
-use super::frames::Frames;
+use super::frames::FrameSource;
 use super::locator::{Locator, trouble_with};
 use crate::config::Config;
 use crate::config::dirs::data_dir;
@@ -53,7 +53,7 @@ struct Latest {
 
 impl ScreenPose {
     /// Sample times are seconds since `epoch`.
-    pub fn open(frames: Frames, config: &Config, epoch: Instant) -> Result<Self, Problem> {
+    pub fn open(frames: FrameSource, config: &Config, epoch: Instant) -> Result<Self, Problem> {
         let cues = Cues::load(&Cues::path(data_dir(config)))?;
         let relay = config
             .feed
@@ -129,7 +129,7 @@ impl ScreenLink {
 }
 
 struct ScreenWatcher {
-    frames: Frames,
+    frames: FrameSource,
     frame: RgbaImage,
     reader: Reader,
     atlas: Atlas,

@@ -155,7 +155,7 @@ impl Trial {
             planner,
             surveyed: None,
         };
-        let mut run = Run::new(self, logs.recorder);
+        let mut run = RunningTrial::new(self, logs.recorder);
         let mut trace = logs.trace;
         let outcome = loop {
             if let Some(outcome) = run.tick(&mut routes, &mut trace)? {
@@ -166,7 +166,7 @@ impl Trial {
     }
 }
 
-struct Run<'a> {
+struct RunningTrial<'a> {
     game: SimGame,
     navigator: RecordedNavigator<&'a mut Recorder>,
     judge: Judge<'a>,
@@ -176,7 +176,7 @@ struct Run<'a> {
     events: Vec<NavEvent>,
 }
 
-impl<'a> Run<'a> {
+impl<'a> RunningTrial<'a> {
     fn new(trial: &'a Trial, recorder: Option<&'a mut Recorder>) -> Self {
         let mut game = SimGame::new(&trial.ground, trial.start, &trial.config, trial.seed);
         for fault in &trial.faults {

@@ -55,8 +55,7 @@ pub(crate) struct Scenario {
 
 impl Scenario {
     pub fn load(path: &Path) -> Result<Self, FileError> {
-        let text = files::read_text(path, limits::CONFIG_BYTES)?;
-        let scenario = Self::parse(&text).map_err(|problem| FileError::new(path, problem))?;
+        let scenario = files::parse_file(path, limits::CONFIG_BYTES, Self::parse)?;
         Ok(Self {
             path: path.to_owned(),
             ..scenario

@@ -2,7 +2,7 @@
 
 use super::Navigator;
 use crate::geo::Spot;
-use crate::nav::falls::Sight;
+use crate::nav::falls::PoseView;
 use crate::nav::handlers::Gates;
 use crate::nav::pose_checks::JumpWatch;
 use crate::nav::{NavEvent, Reason, ReplanCause, brinks};
@@ -17,12 +17,12 @@ impl Navigator {
         }
         let cx = &mut self.cx;
         let picture = match has_pose && cx.hud.world {
-            true if is_fresh => Sight::Fresh,
-            true => Sight::Frozen,
-            false => Sight::Gone,
+            true if is_fresh => PoseView::Fresh,
+            true => PoseView::Frozen,
+            false => PoseView::Gone,
         };
         let was_moving = self.out.driver.last_gait().is_some();
-        if picture != Sight::Fresh {
+        if picture != PoseView::Fresh {
             cx.estimator.end_camera_search();
         }
         if let Some(at) = self.falls.watch(picture, was_moving, cx) {

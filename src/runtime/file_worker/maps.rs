@@ -1,10 +1,10 @@
 //! Opening the chart, changing its files and reading them again.
 
-use std::path::Path;
 use std::time::SystemTime;
 
-use super::{Chore, FileWorker, Reply};
+use super::{Chore, FileReply, FileWorker};
 
+use crate::files::changed_at;
 use crate::geo::Point;
 use crate::grid::Terrain;
 use crate::grid::choose::without_storey;
@@ -26,12 +26,11 @@ impl FileWorker {
 
     pub(super) fn read_stamps(&self) -> [Option<SystemTime>; 5] {
         let (name, world) = (&self.chart.loaded.name, self.chart.loaded.world);
-        let stamp = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
         [
-            stamp(self.store.keep_outs(name).path()),
-            stamp(self.store.overlay(name, world).path()),
-            stamp(self.store.bans(name, world).path()),
-            stamp(self.store.teleports().path()),
+            changed_at(self.store.keep_outs(name).path()),
+            changed_at(self.store.overlay(name, world).path()),
+            changed_at(self.store.bans(name, world).path()),
+            changed_at(self.store.teleports().path()),
             self.source.surveyed_at(),
         ]
     }
@@ -40,7 +39,7 @@ impl FileWorker {
         self.stamps = self.read_stamps();
         let refreshed = self.source.refresh(&self.chart.loaded).map(|loaded| {
             self.chart = self.chart.updated(loaded);
-            self.reply(Reply::Updated(self.chart.clone()));
+            self.reply(FileReply::Updated(self.chart.clone()));
         });
         self.after_chore(Chore::Refreshing, refreshed);
     }
@@ -55,11 +54,11 @@ impl FileWorker {
                 };
                 self.warn(Concern::Loading, problem);
             }
-            return self.reply(Reply::Opened(Some(self.chart.clone())));
+            return self.reply(FileReply::Opened(Some(self.chart.clone())));
         }
         // It may have no file to be read from again.
         if self.world == Realm::Simulator && self.chart.loaded.name == map_id {
-            return self.reply(Reply::Opened(Some(self.chart.clone())));
+            return self.reply(FileReply::Opened(Some(self.chart.clone())));
         }
         let is_named = |name: &String| {
             without_storey(name) == map_id || self.first_id.as_deref() == Some(map_id)
@@ -78,7 +77,7 @@ impl FileWorker {
             self.chart = chart.clone();
             self.stamps = self.read_stamps();
         }
-        self.reply(Reply::Opened(chart));
+        self.reply(FileReply::Opened(chart));
     }
 
     /// A player with no grid starts one by walking about. The simulator has nothing to walk on.
@@ -92,45 +91,39 @@ impl FileWorker {
 
     /// Says whether there was anything to do.
     fn store_edit(&self, edit: &Edit) -> Result<bool, Problem> {
-        let map = &self.chart.loaded;
-        let overlay = self.store.overlay(&map.name, map.world);
+        let (store, map) = (&self.store, &self.chart.loaded);
+        let (overlay, keep_outs) = (
+            store.overlay(&map.name, map.world),
+            store.keep_outs(&map.name),
+        );
         match *edit {
-            Edit::AddKeepOut(area) => self.store.keep_outs(&map.name).update(|keep_outs| {
-                keep_outs.add(area);
-                Ok(true)
-            }),
+            Edit::Undo => return overlay.change(|it| it.undo().is_some()),
+            Edit::AddKeepOut(area) => keep_outs.change(|it| it.add(area))?,
+            Edit::RemoveKeepOut(area) => keep_outs.change(|it| it.remove(area))?,
             Edit::Brush {
                 ref centres,
                 radius_m,
                 terrain,
-            } => overlay.update(|overlay| {
-                overlay
-                    .stroke(&map.base.grid, centres, radius_m, terrain)
-                    .map(|_| true)
-            }),
-            Edit::Undo => overlay.update(|overlay| Ok(overlay.undo().is_some())),
-            Edit::ClearBannedLinks => self.store.bans(&map.name, map.world).update(|bans| {
-                bans.clear();
-                Ok(true)
-            }),
-            Edit::LockTeleport { ref point, locked } => self.store.teleports().change(|points| {
-                points.lock(point, locked);
-                true
-            }),
-            Edit::RemoveKeepOut(area) => self.store.keep_outs(&map.name).update(|keep_outs| {
-                keep_outs.remove(area);
-                Ok(true)
-            }),
+            } => {
+                overlay.update(|it| it.stroke(&map.base.grid, centres, radius_m, terrain))?;
+            }
+            Edit::ClearBannedLinks => {
+                store.bans(&map.name, map.world).change(|it| it.clear())?;
+            }
+            Edit::LockTeleport { ref point, locked } => {
+                store.teleports().change(|it| it.lock(point, locked))?
+            }
         }
+        Ok(true)
     }
 
     pub(super) fn edit(&mut self, edit: &Edit) {
         match self.store_edit(edit) {
             Ok(true) => {
                 self.refresh();
-                self.reply(Reply::Event(Event::MapEdited));
+                self.reply(FileReply::Event(Event::MapEdited));
             }
-            Ok(false) => self.reply(Reply::Event(Event::Refused {
+            Ok(false) => self.reply(FileReply::Event(Event::Refused {
                 why: Refusal::NothingToUndo,
             })),
             Err(error) => self.warn(Concern::Saving, error),
@@ -140,10 +133,10 @@ impl FileWorker {
     pub(super) fn learn(&mut self, findings: &Findings) {
         let before = self.chart.clone();
         let map = &before.loaded;
-        let saved = self.store.overlay(&map.name, map.world).update(|overlay| {
-            findings.teach(overlay, &map.base.grid);
-            Ok(())
-        });
+        let saved = self
+            .store
+            .overlay(&map.name, map.world)
+            .change(|overlay| findings.teach(overlay, &map.base.grid));
         if saved.is_ok() {
             self.refresh();
             let [free, blocked] = [Terrain::Free, Terrain::Blocked].map(|terrain| {
@@ -151,7 +144,7 @@ impl FileWorker {
                 count(&self.chart).saturating_sub(count(&before))
             });
             if free + blocked > 0 {
-                self.reply(Reply::Event(Event::MapLearned { free, blocked }));
+                self.reply(FileReply::Event(Event::MapLearned { free, blocked }));
             }
         }
         self.after_chore(Chore::Learning, saved);
@@ -159,10 +152,10 @@ impl FileWorker {
 
     pub(super) fn ban(&mut self, link: Link) {
         let map = &self.chart.loaded;
-        let saved = self.store.bans(&map.name, map.world).update(|bans| {
-            bans.ban(link, &map.base.racks);
-            Ok(())
-        });
+        let saved = self
+            .store
+            .bans(&map.name, map.world)
+            .change(|bans| bans.ban(link, &map.base.racks));
         self.refresh();
         self.after_chore(Chore::Bans, saved);
     }

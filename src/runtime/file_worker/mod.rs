@@ -78,7 +78,7 @@ pub(super) enum Job {
     Record(Vec<u8>),
 }
 
-pub(super) enum Reply {
+pub(super) enum FileReply {
     /// The answer to `Job::OpenMap`: `None` if the map has no grid.
     Opened(Option<Arc<Chart>>),
     /// For `Job::SwitchMap`, or a round elsewhere: the chart and where to stand on it, if it could be opened.
@@ -107,10 +107,10 @@ pub(super) enum Reply {
 pub(super) struct Vetting {
     /// `Pilot::overrulings` when it was given.
     pub overrulings: u64,
-    pub change: Change,
+    pub change: RoundOrMap,
 }
 
-pub(super) enum Change {
+pub(super) enum RoundOrMap {
     /// Run this round: all of it, or `only` these stops again.
     Round {
         name: String,
@@ -157,7 +157,7 @@ pub(super) struct FileWorker {
     /// The file of the round that is being recorded, once it has one.
     recorded_round: Option<RoundFile>,
     failing: HashSet<Chore>,
-    replies: UnboundedSender<Reply>,
+    replies: UnboundedSender<FileReply>,
 }
 
 impl FileWorker {
@@ -166,7 +166,7 @@ impl FileWorker {
         world: Realm,
         source: MapSource,
         chart: Arc<Chart>,
-        replies: UnboundedSender<Reply>,
+        replies: UnboundedSender<FileReply>,
     ) -> Self {
         let mut worker = Self {
             config: config.clone(),
@@ -207,19 +207,19 @@ impl FileWorker {
             } => {
                 let wanted = &|| ticket.is_wanted();
                 let offer = offer::make(&self.chart, &request, reason, allow_unknown, wanted);
-                self.reply(Reply::Offer(ticket, offer));
+                self.reply(FileReply::Offer(ticket, offer));
             }
             Job::Vet(vetting) => self.vet(vetting),
             Job::LoadRound { name, restart } => {
                 let loaded = self.open_round(&name, restart);
                 let loaded = loaded.map_err(|error| self.warn(Concern::Round, error));
                 self.lay_round(loaded.as_ref().ok().map(|it| it.round.clone()));
-                self.reply(Reply::Round(loaded.ok().map(Box::new)));
+                self.reply(FileReply::Round(loaded.ok().map(Box::new)));
             }
             Job::LeaveRound => self.lay_round(None),
             Job::Examine { ticket, shortfall } => {
                 let (missed_by_m, remedy) = shortfall.examine(&self.chart, &|| ticket.is_wanted());
-                self.reply(Reply::Examined {
+                self.reply(FileReply::Examined {
                     ticket,
                     missed_by_m,
                     remedy,
@@ -233,7 +233,9 @@ impl FileWorker {
             Job::Teleport(to) => {
                 let replies = self.replies.clone();
                 let warn = move |problem| {
-                    drop(replies.send(Reply::Event(Event::warning(Concern::Teleport, problem))));
+                    drop(
+                        replies.send(FileReply::Event(Event::warning(Concern::Teleport, problem))),
+                    );
                 };
                 run_teleport_command(&self.config, &self.chart.loaded.name, &to, warn);
             }
@@ -247,30 +249,30 @@ impl FileWorker {
             Job::OpenRecording { trip, copy } => self.open_recording(trip, copy),
             Job::Record(bytes) => self.record(&bytes),
         }
-        self.reply(Reply::Done);
+        self.reply(FileReply::Done);
     }
 
     fn vet(&self, vetting: Vetting) {
         let found = match &vetting.change {
-            Change::Round { name, restart, .. } => {
+            RoundOrMap::Round { name, restart, .. } => {
                 (self.vet_round(name, *restart)).map_err(|error| self.warn(Concern::Round, error))
             }
-            Change::Map(grid) => (self.read_chosen(grid.clone()))
+            RoundOrMap::Map(grid) => (self.read_chosen(grid.clone()))
                 .map(|_| None)
                 .map_err(|error| self.warn(Concern::Loading, error)),
         };
         if let Ok(round) = found {
-            self.reply(Reply::Vetted(vetting, round));
+            self.reply(FileReply::Vetted(vetting, round));
         }
     }
 
-    fn reply(&self, reply: Reply) {
+    fn reply(&self, reply: FileReply) {
         // The last jobs are done after the tick loop has ended.
         let _ = self.replies.send(reply);
     }
 
     fn warn(&self, about: Concern, error: impl Into<Problem>) {
-        self.reply(Reply::Event(Event::warning(about, error)));
+        self.reply(FileReply::Event(Event::warning(about, error)));
     }
 
     fn after_chore(&mut self, chore: Chore, result: Result<(), impl Into<Problem>>) {

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::{Chore, FileWorker, Reply};
+use super::{Chore, FileReply, FileWorker};
 use crate::files::{Access, FileError};
 use crate::store::record;
 
@@ -25,7 +25,7 @@ impl FileWorker {
             }
         }
         if let Some((path, _)) = self.recordings.last() {
-            self.reply(Reply::Recording {
+            self.reply(FileReply::Recording {
                 trip,
                 path: path.clone(),
             });

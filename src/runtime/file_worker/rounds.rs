@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Chore, FileWorker, LoadedRound, Reply};
+use super::{Chore, FileReply, FileWorker, LoadedRound};
 use crate::files::{FileError, limits};
 use crate::geo::Spot;
 use crate::runtime::bookmark::{Bookmark, Unfinished};
@@ -19,7 +19,7 @@ impl FileWorker {
         let loaded = self.load_round(name, restart)?;
         if let Some(stage) = self.stage_for(&loaded.round)? {
             let start = self.move_to(stage);
-            self.reply(Reply::Switched(Some((self.chart.clone(), start))));
+            self.reply(FileReply::Switched(Some((self.chart.clone(), start))));
         }
         let (round, map) = (&loaded.round, &self.chart.loaded);
         let lacks = match self.chart.is_of(&round.map) {
@@ -107,7 +107,7 @@ impl FileWorker {
         let stops = round.stops.len();
         let saved = (stops > 0).then(|| file.create(round, is_ours));
         match saved.transpose() {
-            Ok(_) if is_whole => self.reply(Reply::Event(Event::RoundRecorded {
+            Ok(_) if is_whole => self.reply(FileReply::Event(Event::RoundRecorded {
                 name: file.name,
                 stops,
             })),
@@ -153,15 +153,12 @@ impl FileWorker {
                 Ok(ordered) => ordered.into(),
                 Err(error) => Event::warning(Concern::Round, error),
             };
-            let _ = replies.send(Reply::Event(event));
+            let _ = replies.send(FileReply::Event(event));
         }));
     }
 
     pub(super) fn change_bookmark(&mut self, change: impl FnOnce(&mut Unfinished)) {
-        let saved = Unfinished::file(&self.config, self.world).update(|unfinished| {
-            change(unfinished);
-            Ok(())
-        });
+        let saved = Unfinished::file(&self.config, self.world).change(change);
         self.after_chore(Chore::Bookmark, saved);
     }
 }

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{FileWorker, Reply};
-use crate::game::sim;
+use super::{FileReply, FileWorker};
 use crate::geo::Spot;
-use crate::runtime::{Chart, Concern, RuntimeFault};
+use crate::runtime::chart::simulator_start;
+use crate::runtime::{Chart, Concern};
 use crate::say::Problem;
+use crate::store::Round;
 use crate::store::maps::{Loaded, MapSource};
-use crate::store::{Round, demo};
 
 /// A map that has been read, and where to stand on it.
 pub(super) struct Stage {
@@ -20,9 +20,7 @@ pub(super) struct Stage {
 
 impl Stage {
     fn new(source: MapSource, loaded: Loaded, start: Option<Spot>) -> Result<Self, Problem> {
-        let start = (start.or(loaded.is_demo.then_some(demo::START.into())))
-            .or_else(|| sim::default_start(&loaded.base.grid).map(Spot::from))
-            .ok_or(RuntimeFault::NoFreeStart)?;
+        let start = simulator_start(&loaded, start)?;
         Ok(Self {
             source,
             loaded,
@@ -37,7 +35,9 @@ impl FileWorker {
         self.first_id = None;
         let stage = (self.read_chosen(grid)).map_err(|error| self.warn(Concern::Loading, error));
         let start = stage.ok().map(|stage| self.move_to(stage));
-        self.reply(Reply::Switched(start.map(|it| (self.chart.clone(), it))));
+        self.reply(FileReply::Switched(
+            start.map(|it| (self.chart.clone(), it)),
+        ));
     }
 
     pub(super) fn read_chosen(&self, grid: Option<PathBuf>) -> Result<Stage, Problem> {

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::{Activity, Pilot};
-use crate::runtime::file_worker::{Change, Job, Vetting};
+use crate::runtime::file_worker::{Job, RoundOrMap, Vetting};
 use crate::runtime::{Concern, Event};
 use crate::store::Round;
 
 impl Pilot {
-    pub(super) fn ask_for(&mut self, change: Change) {
+    pub(super) fn ask_for(&mut self, change: RoundOrMap) {
         if matches!(self.activity, Activity::Idle) && self.recorder.is_none() {
             return self.make(change);
         }
@@ -22,7 +22,7 @@ impl Pilot {
         if vetting.overrulings != self.overrulings {
             return;
         }
-        if let (Change::Round { name, only, .. }, Some(round)) = (&vetting.change, round)
+        if let (RoundOrMap::Round { name, only, .. }, Some(round)) = (&vetting.change, round)
             && let Err(problem) = self.part_to_run(name, round, only)
         {
             return self.events.push(Event::warning(Concern::Round, problem));
@@ -31,10 +31,10 @@ impl Pilot {
     }
 
     /// The file is read afresh, since stopping saves what it is read with.
-    fn make(&mut self, change: Change) {
+    fn make(&mut self, change: RoundOrMap) {
         self.stop();
         match change {
-            Change::Round {
+            RoundOrMap::Round {
                 name,
                 restart,
                 only,
@@ -42,7 +42,7 @@ impl Pilot {
                 self.activity = Activity::AwaitingRound(only);
                 self.send(Job::LoadRound { name, restart });
             }
-            Change::Map(grid) => self.switch_map(grid),
+            RoundOrMap::Map(grid) => self.switch_map(grid),
         }
     }
 }

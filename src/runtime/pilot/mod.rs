@@ -25,10 +25,10 @@ use std::sync::Arc;
 
 use activity::Activity;
 use maps::{CarriedOver, MapOfPose};
-use previews::{Advice, Asker};
+use previews::{Advice, PreviewPurpose};
 use sightings::Sightings;
 
-use super::file_worker::{Job, Reply};
+use super::file_worker::{FileReply, Job};
 use super::round_recorder::RoundRecorder;
 use super::{Chart, Event, Refusal, RoundReport, Snapshot};
 use crate::config::Config;
@@ -112,7 +112,7 @@ pub(super) struct Pilot {
     overrulings: u64,
     jobs_out: usize,
     queue: PathQueue,
-    searches: PathClient<Asker>,
+    searches: PathClient<PreviewPurpose>,
     wake: Wake,
 }
 
@@ -224,32 +224,32 @@ impl Pilot {
         self.watch_game();
     }
 
-    pub fn receive(&mut self, reply: Reply) {
+    pub fn receive(&mut self, reply: FileReply) {
         match reply {
-            Reply::Done => return self.jobs_out -= 1,
-            Reply::Recording { trip, path } => {
+            FileReply::Done => return self.jobs_out -= 1,
+            FileReply::Recording { trip, path } => {
                 if let Some(running) = self.activity.trip().filter(|_| trip == self.trips) {
                     running.recording = Some(path);
                 }
             }
-            Reply::Opened(chart) => self.map_opened(chart),
-            Reply::Switched(switched) => self.map_switched(switched),
-            Reply::Updated(chart) => self.map_updated(chart),
-            Reply::Offer(ticket, offer) if ticket.is_wanted() => {
+            FileReply::Opened(chart) => self.map_opened(chart),
+            FileReply::Switched(switched) => self.map_switched(switched),
+            FileReply::Updated(chart) => self.map_updated(chart),
+            FileReply::Offer(ticket, offer) if ticket.is_wanted() => {
                 (self.advice.offer, self.advice.offer_wanted) = (Some(offer.clone()), None);
                 self.events.push(Event::Offer(offer));
             }
-            Reply::Vetted(vetting, round) => self.vetted(vetting, round),
-            Reply::Round(loaded) => self.start_round(loaded),
-            Reply::Examined {
+            FileReply::Vetted(vetting, round) => self.vetted(vetting, round),
+            FileReply::Round(loaded) => self.start_round(loaded),
+            FileReply::Examined {
                 ticket,
                 missed_by_m,
                 remedy,
             } if ticket.is_wanted() => {
                 self.stop_examined(missed_by_m, remedy);
             }
-            Reply::Offer(..) | Reply::Examined { .. } => {}
-            Reply::Event(event) => self.events.push(event),
+            FileReply::Offer(..) | FileReply::Examined { .. } => {}
+            FileReply::Event(event) => self.events.push(event),
         }
         self.touch();
     }

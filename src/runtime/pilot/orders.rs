@@ -4,7 +4,7 @@ use super::Pilot;
 use super::running_trip::TripSettings;
 use crate::game::Interruption;
 use crate::geo::Spot;
-use crate::runtime::file_worker::{Change, Job};
+use crate::runtime::file_worker::{Job, RoundOrMap};
 use crate::runtime::{Choice, Event, PauseCause, PilotCommand, Refusal, SPEEDS};
 
 impl Pilot {
@@ -77,7 +77,7 @@ impl Pilot {
             }),
             PilotCommand::OpenMap(grid) => {
                 self.player.sim()?;
-                self.ask_for(Change::Map(grid));
+                self.ask_for(RoundOrMap::Map(grid));
             }
             PilotCommand::Edit(edit) => self.edit(edit),
         }

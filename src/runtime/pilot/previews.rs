@@ -13,7 +13,7 @@ use crate::runtime::{Event, Hover, Offer, Preview, TripReport, ZipVerdict};
 
 /// Each has one search at most, and its newest request wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Asker {
+pub(super) enum PreviewPurpose {
     Preview,
     Hover,
     Walker,
@@ -37,12 +37,12 @@ impl Pilot {
     pub fn take_answers(&mut self) {
         while let Some(answer) = self.searches.poll() {
             match answer.mover {
-                Asker::Preview => self.show_preview(answer.result),
-                Asker::Hover => {
+                PreviewPurpose::Preview => self.show_preview(answer.result),
+                PreviewPurpose::Hover => {
                     let route = answer.result.map(Arc::new);
                     self.advice.hover = Some(Hover { route });
                 }
-                Asker::Walker => self.compare_with_walking(answer.result),
+                PreviewPurpose::Walker => self.compare_with_walking(answer.result),
             }
             self.touch();
         }
@@ -52,17 +52,17 @@ impl Pilot {
         self.advice.hovering = goal;
         if let (Some(start), Some(goal)) = (self.sightings.spot(), goal) {
             self.search(
-                Asker::Hover,
+                PreviewPurpose::Hover,
                 self.request(start, goal),
                 self.config.planner.allow_unknown,
             );
         } else {
-            self.searches.cancel(&Asker::Hover);
+            self.searches.cancel(&PreviewPurpose::Hover);
             self.advice.hover = None;
         }
     }
 
-    fn search(&mut self, asker: Asker, request: Request, allow_unknown: bool) {
+    fn search(&mut self, asker: PreviewPurpose, request: Request, allow_unknown: bool) {
         self.searches
             .submit(asker, self.chart.planner(allow_unknown), request);
     }
@@ -92,7 +92,7 @@ impl Pilot {
     }
 
     pub(super) fn end_preview(&mut self) {
-        self.searches.cancel(&Asker::Preview);
+        self.searches.cancel(&PreviewPurpose::Preview);
         self.advice.preview = None;
         if matches!(self.activity, Activity::Preview(..)) {
             self.activity = Activity::Idle;
@@ -121,7 +121,7 @@ impl Pilot {
                     ..self.request(start, goal)
                 };
                 self.enter(PreviewStage::Searching(request.clone()));
-                self.search(Asker::Preview, request, settings.allow_unknown);
+                self.search(PreviewPurpose::Preview, request, settings.allow_unknown);
             }
             (PreviewStage::AwaitingPosition, None) if self.map_of_pose.is_uncharted => {
                 self.activity = Activity::Idle;
@@ -225,7 +225,7 @@ impl Pilot {
     }
 
     pub(super) fn forget_verdict(&mut self) {
-        self.searches.cancel(&Asker::Walker);
+        self.searches.cancel(&PreviewPurpose::Walker);
         self.advice.zip_verdict = None;
     }
 
@@ -258,7 +258,7 @@ impl Pilot {
             Some(ZipVerdict::WalkingIsQuicker)
         } else {
             self.search(
-                Asker::Walker,
+                PreviewPurpose::Walker,
                 Request {
                     walk_only: true,
                     ..request

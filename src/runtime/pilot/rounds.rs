@@ -7,7 +7,7 @@ use super::{Activity, Pilot, Player};
 use crate::game::sim::SimGame;
 use crate::runtime::RoundFault;
 use crate::runtime::bookmark::Bookmark;
-use crate::runtime::file_worker::{Change, Job, LoadedRound};
+use crate::runtime::file_worker::{Job, LoadedRound, RoundOrMap};
 use crate::runtime::{Concern, Event, Refusal, Remedy, RoundReport, RoundStop, SkippedStop};
 use crate::say::Problem;
 use crate::store::Round;
@@ -22,7 +22,7 @@ impl Pilot {
                 .events
                 .push(Event::warning(Concern::Round, RoundFault::PlanOnly));
         }
-        self.ask_for(Change::Round {
+        self.ask_for(RoundOrMap::Round {
             name,
             restart,
             only,

@@ -75,7 +75,7 @@ impl WorldFolder {
             .iter()
             .map(|world| world.0.as_path())
             .filter(|it| it.file_name() == Some(named.as_ref()))
-            .max_by_key(|it| reports::changed_at(&it.join("env_meta.txt")));
+            .max_by_key(|it| files::changed_at(&it.join("env_meta.txt")));
         if let Some(found) = [path]
             .into_iter()
             .chain(by_name)
@@ -97,11 +97,7 @@ impl WorldFolder {
     pub fn users_own() -> Vec<Self> {
         let homes = std::env::home_dir().into_iter();
         let folders = homes.flat_map(|home| WORLD_FOLDERS.map(|folder| home.join(folder)));
-        let entries = folders.flat_map(std::fs::read_dir).flatten().flatten();
-        let mut worlds: Vec<_> = entries
-            .map(|entry| entry.path())
-            .filter(|it| is_world(it))
-            .collect();
+        let mut worlds = Vec::from_iter(folders.flat_map(files::entries).filter(|it| is_world(it)));
         worlds.sort();
         worlds.into_iter().map(Self).collect()
     }

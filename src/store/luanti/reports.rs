@@ -79,17 +79,13 @@ pub(super) fn read<T>(
     }
 }
 
-pub(super) fn changed_at(path: &Path) -> Option<SystemTime> {
-    path.metadata().and_then(|file| file.modified()).ok()
-}
-
 impl WorldFolder {
     pub fn pose_file(&self) -> PathBuf {
         self.0.join("gridpilot").join("pose.json")
     }
 
     pub fn reported_at(&self) -> Option<SystemTime> {
-        changed_at(&self.pose_file())
+        files::changed_at(&self.pose_file())
     }
 
     pub fn report(&self) -> Result<ModReport, FileError> {

@@ -7,10 +7,10 @@ use std::time::SystemTime;
 
 use serde::Deserialize;
 
-use super::reports::{changed_at, read, versioned};
+use super::reports::{read, versioned};
 use super::{ModReport, WorldFault, WorldFolder};
 use crate::config::BodyConfig;
-use crate::files::{FileError, limits};
+use crate::files::{FileError, changed_at, entries, limits};
 use crate::geo::is_coordinate;
 use crate::grid::Grid;
 use crate::grid::survey::{self, Floor, FloorKind, SurveyTile};
@@ -93,8 +93,7 @@ impl WorldFolder {
 
     /// Only the files that have changed since the `last` reading are read.
     pub fn survey(&self, last: &Survey) -> Result<Survey, FileError> {
-        let entries = std::fs::read_dir(self.survey_folder()).into_iter();
-        let paths = entries.flatten().flatten().map(|entry| entry.path());
+        let paths = entries(self.survey_folder()).into_iter();
         let is_tile = |path: &PathBuf| path.extension().is_some_and(|it| it == "json");
         let (mut survey, mut columns) = (Survey::default(), 0);
         for path in paths.filter(is_tile) {

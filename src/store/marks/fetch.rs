@@ -32,7 +32,7 @@ pub(crate) struct Server {
     ahead_s: i64,
 }
 
-struct Reply {
+struct ServerReply {
     status: StatusCode,
     body: String,
     /// The server's time, in seconds since 1970, if it gave it.
@@ -80,7 +80,7 @@ impl Server {
         }
     }
 
-    fn ask(&self, client: &Client, url: &Url) -> Result<Reply, FetchFault> {
+    fn ask(&self, client: &Client, url: &Url) -> Result<ServerReply, FetchFault> {
         let (credentials, page) = (&self.credentials, page_of(url));
         let timeout = Duration::from_secs_f64(self.config.timeout_s);
         let timestamp = (unix_s(SystemTime::now()) + self.ahead_s).to_string();
@@ -125,7 +125,7 @@ impl Server {
         let body = String::from_utf8_lossy(&body).into_owned();
         // The header may be a proxy's, and the body's time is the one that requests are judged by.
         let time_s = parse::timestamp(&body).or(date.map(unix_s));
-        Ok(Reply {
+        Ok(ServerReply {
             status,
             body,
             time_s,
@@ -133,7 +133,10 @@ impl Server {
     }
 
     /// The server's own words are never shown, as they could repeat what was sent.
-    fn interpret(&self, Reply { status, body, .. }: Reply) -> Result<(String, Marks), FetchFault> {
+    fn interpret(
+        &self,
+        ServerReply { status, body, .. }: ServerReply,
+    ) -> Result<(String, Marks), FetchFault> {
         if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS {
             return Err(FetchFault::Busy(status));
         }

@@ -59,8 +59,9 @@ pub(crate) struct Skipped {
 impl Marks {
     /// Reads a saved mark-list reply, a `Ziplines.json` or a table.
     pub(crate) fn load(path: &Path, config: &MarksConfig) -> Result<Self, FileError> {
-        let text = files::read_text(path, limits::TEXT_FILE_BYTES)?;
-        Self::read(&text, config).map_err(|problem| FileError::new(path, problem))
+        files::parse_file(path, limits::TEXT_FILE_BYTES, |text| {
+            Self::read(text, config)
+        })
     }
 
     pub(crate) fn read(text: &str, config: &MarksConfig) -> Result<Self, Problem> {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::power::{self, Cover, Source, Supply};
+use super::power::{self, Cover, PowerSource, Supply};
 use super::{FetchFault, Marks, MarksFault, REACH_M};
 use crate::config::{MarksConfig, RangeRule};
 use crate::files::json_fields::{Raw, list, object, position, text};
@@ -108,7 +108,7 @@ pub(super) struct MarksReader {
     /// The templates that the file gives a known name.
     kinds: HashMap<String, Kind>,
     /// The power sources of each map, by its id in lower case.
-    sources: HashMap<String, Vec<Source>>,
+    sources: HashMap<String, Vec<PowerSource>>,
     seen: HashSet<(String, Option<String>, [i64; 3])>,
 }
 
@@ -182,7 +182,7 @@ impl MarksReader {
             Kind::Rack { reach_m } => reach_m,
             Kind::Source(cover) => {
                 let sources = self.sources.entry(map_id.to_ascii_lowercase()).or_default();
-                sources.push(Source {
+                sources.push(PowerSource {
                     at: position.ground(),
                     cover,
                 });

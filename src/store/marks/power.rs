@@ -39,12 +39,12 @@ pub(super) fn cover_of(id_or_name: &str) -> Option<Cover> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Source {
+pub(super) struct PowerSource {
     pub at: Point,
     pub cover: Cover,
 }
 
-impl Source {
+impl PowerSource {
     fn reaches(&self, at: Point) -> bool {
         let off = at - self.at;
         match self.cover {
@@ -55,10 +55,10 @@ impl Source {
 }
 
 /// The sources of one map, from west to east.
-pub(super) struct Supply(Vec<Source>);
+pub(super) struct Supply(Vec<PowerSource>);
 
 impl Supply {
-    pub fn new(mut sources: Vec<Source>) -> Self {
+    pub fn new(mut sources: Vec<PowerSource>) -> Self {
         sources.sort_by(|a, b| a.at.x.total_cmp(&b.at.x));
         Self(sources)
     }

@@ -11,7 +11,7 @@ use crate::say::Problem;
 use crate::store::tidy_name;
 
 #[derive(Default)]
-struct Columns {
+struct RackColumns {
     position: [usize; 3],
     name: Option<usize>,
     kind: Option<usize>,
@@ -21,7 +21,7 @@ struct Columns {
     width: usize,
 }
 
-impl Columns {
+impl RackColumns {
     fn named_in(header: &mut Header) -> Option<Self> {
         Some(Self {
             position: [header.axis("x")?, header.axis("y")?, header.axis("z")?],
@@ -49,11 +49,13 @@ impl Columns {
 
 pub(super) fn parse(text: &str, config: &MarksConfig) -> Result<Marks, Problem> {
     let table = Table::parse(text)?;
-    let (columns, rows) = match table.below_header(Columns::named_in) {
+    let (columns, rows) = match table.below_header(RackColumns::named_in) {
         Some(found) => found,
         None => {
             let rows = Table::below_titles(table.rows.iter());
-            let columns = rows.first().and_then(|row| Columns::guessed(&table, row));
+            let columns = rows
+                .first()
+                .and_then(|row| RackColumns::guessed(&table, row));
             let has_header = table.has_axes(&["x"]);
             (
                 columns

@@ -1,7 +1,7 @@
 //! Correcting the overlay by hand.
 
 use super::Overlay;
-use super::layer::{Note, Site};
+use super::layer::{CellNote, Site};
 use crate::files::limits;
 use crate::geo::Spot;
 use crate::grid::{Cell, Grid, Terrain};
@@ -63,6 +63,6 @@ impl Overlay {
                 }
             }
         }
-        Ok(self.change(sites, |_| Note::painted(terrain), false))
+        Ok(self.change(sites, |_| CellNote::painted(terrain), false))
     }
 }

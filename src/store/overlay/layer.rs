@@ -15,7 +15,7 @@ use crate::store::{Limited, at_most};
 /// What the overlay says of one cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Note {
+pub(super) enum CellNote {
     #[default]
     Nothing,
     Walked,
@@ -29,7 +29,7 @@ pub(super) enum Note {
     PaintedUnknown,
 }
 
-impl Note {
+impl CellNote {
     pub(super) fn painted(terrain: Option<Terrain>) -> Self {
         match terrain {
             None => Self::Nothing,
@@ -106,12 +106,12 @@ impl Site {
     }
 }
 
-/// Notes by site. In a file they are [`Runs`].
+/// Notes by site. In a file they are [`NoteRuns`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Runs", into = "Runs")]
-pub(super) struct Layer(pub BTreeMap<Site, Note>);
+#[serde(try_from = "NoteRuns", into = "NoteRuns")]
+pub(super) struct CellNotes(pub BTreeMap<Site, CellNote>);
 
-impl Layer {
+impl CellNotes {
     fn sites_in(&self, cell: Cell) -> impl Iterator<Item = Site> {
         let onward = self.0.range(Site::new(cell, None)..).map(|(&site, _)| site);
         onward.take_while(move |site| site.cell == cell)
@@ -135,28 +135,30 @@ impl Layer {
 
 /// A row, the first column, a length, the note and, if it is about one floor, that floor's height.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Run(
+struct NoteRun(
     i32,
     i32,
     u16,
-    Note,
+    CellNote,
     #[serde(default, skip_serializing_if = "Option::is_none")] Option<f64>,
 );
 
 /// Sites side by side that have the same note and height.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Runs(Vec<Run>);
+pub(super) struct NoteRuns(Vec<NoteRun>);
 
-impl Runs {
+impl NoteRuns {
     pub(super) fn cell_count(&self) -> usize {
         self.0.iter().map(|run| usize::from(run.2)).sum()
     }
 
-    pub(super) fn sites(&self) -> impl Iterator<Item = (Site, Note)> {
-        self.0.iter().flat_map(|&Run(row, col, length, note, y)| {
-            let cells = (0..length).map(move |step| Cell::new(row, col).offset(0, step.into()));
-            cells.map(move |cell| (Site::new(cell, y), note))
-        })
+    pub(super) fn sites(&self) -> impl Iterator<Item = (Site, CellNote)> {
+        self.0
+            .iter()
+            .flat_map(|&NoteRun(row, col, length, note, y)| {
+                let cells = (0..length).map(move |step| Cell::new(row, col).offset(0, step.into()));
+                cells.map(move |cell| (Site::new(cell, y), note))
+            })
     }
 
     pub(super) fn check(&self) -> Result<(), Problem> {
@@ -171,29 +173,29 @@ impl Runs {
     }
 }
 
-impl From<Layer> for Runs {
-    fn from(layer: Layer) -> Self {
-        let mut runs: Vec<Run> = Vec::new();
+impl From<CellNotes> for NoteRuns {
+    fn from(layer: CellNotes) -> Self {
+        let mut runs: Vec<NoteRun> = Vec::new();
         for (site, note) in layer.0 {
             match runs.last_mut() {
-                Some(Run(row, col, length, same, y))
+                Some(NoteRun(row, col, length, same, y))
                     if (*same, *y) == (note, site.y())
                         && *length < u16::MAX
                         && Cell::new(*row, *col).offset(0, (*length).into()) == site.cell =>
                 {
                     *length += 1;
                 }
-                _ => runs.push(Run(site.cell.row, site.cell.col, 1, note, site.y())),
+                _ => runs.push(NoteRun(site.cell.row, site.cell.col, 1, note, site.y())),
             }
         }
         Self(runs)
     }
 }
 
-impl TryFrom<Runs> for Layer {
+impl TryFrom<NoteRuns> for CellNotes {
     type Error = Problem;
 
-    fn try_from(runs: Runs) -> Result<Self, Problem> {
+    fn try_from(runs: NoteRuns) -> Result<Self, Problem> {
         runs.check()?;
         Ok(Self(runs.sites().collect()))
     }

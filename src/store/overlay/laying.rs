@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::layer::{Note, Site};
+use super::layer::{CellNote, Site};
 use super::{GROWTH_CELLS, Overlay};
 use crate::files::limits;
 use crate::geo::Point;
@@ -33,11 +33,11 @@ impl Overlay {
         let frame = self.frame_for(grid);
         for (cell, (rows, cols)) in cells.take(limits::OVERLAY_CELLS) {
             let site = Site::new(frame.cell_at(grid.centre(cell.offset(rows, cols))), None);
-            let note = self.cells.0.entry(site).or_insert(Note::Walked);
+            let note = self.cells.0.entry(site).or_insert(CellNote::Walked);
             // On a terrain, a route needs the body's whole width.
             let opens_walls = (rows, cols) == (0, 0) || !is_flat;
-            if opens_walls && matches!(note, Note::Walked | Note::MetOnce) {
-                *note = Note::PaintedFree;
+            if opens_walls && matches!(note, CellNote::Walked | CellNote::MetOnce) {
+                *note = CellNote::PaintedFree;
             }
         }
     }
@@ -80,7 +80,7 @@ impl Overlay {
     pub(crate) fn amendments(&self, grid: &Grid) -> Amendments {
         let whole = (self.notes_on(grid)).filter(|(_, y, note)| y.and(note.closing()).is_none());
         let amend =
-            |(cell, _, note): (Cell, _, Note)| Some((cell, note.over(grid.terrain(cell)?)?));
+            |(cell, _, note): (Cell, _, CellNote)| Some((cell, note.over(grid.terrain(cell)?)?));
         let mut cells = Vec::from_iter(whole.filter_map(amend));
         // Where several notes share a cell, the most cautious holds.
         cells.sort_unstable_by_key(|&(cell, amendment)| (cell, Reverse(amendment)));
@@ -95,7 +95,7 @@ impl Overlay {
     }
 
     /// The note on each cell of `grid`, with its floor's height if it has one and `grid` has floors.
-    fn notes_on(&self, grid: &Grid) -> impl Iterator<Item = (Cell, Option<f64>, Note)> {
+    fn notes_on(&self, grid: &Grid) -> impl Iterator<Item = (Cell, Option<f64>, CellNote)> {
         // On a finer grid, one of our cells covers several.
         let own_size = self.frame.map_or(0.0, |frame| frame.cell_size);
         let inset_m = ((own_size - grid.cell_size()) / 2.0).max(0.0);

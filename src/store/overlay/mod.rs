@@ -12,7 +12,7 @@ use crate::geo::{Point, Point3, Spot};
 use crate::grid::{Cell, Grid, Meta, Terrain};
 use crate::say::{Problem, fail};
 use crate::store::fault::StoreFault;
-use layer::{Layer, Note, Runs, Site};
+use layer::{CellNote, CellNotes, NoteRuns, Site};
 
 /// How many changes can be undone.
 const UNDO_STEPS: usize = 50;
@@ -26,7 +26,7 @@ const GROWTH_CELLS: i32 = 64;
 pub(crate) struct Overlay {
     /// That of the grid that was in use at the first change.
     frame: Option<CellFrame>,
-    cells: Layer,
+    cells: CellNotes,
     /// Oldest first.
     undo: Vec<UndoStep>,
 }
@@ -41,7 +41,7 @@ struct CellFrame {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct UndoStep {
     walking: bool,
-    before: Runs,
+    before: NoteRuns,
 }
 
 /// How many cells of each kind an overlay has.
@@ -75,7 +75,7 @@ impl Overlay {
     }
 
     pub(crate) fn tally(&self) -> CellCounts {
-        let count = |kinds: &[Note]| {
+        let count = |kinds: &[CellNote]| {
             self.cells
                 .0
                 .values()
@@ -83,14 +83,14 @@ impl Overlay {
                 .count()
         };
         CellCounts {
-            walked: count(&[Note::Walked, Note::WalkedAndMetOnce]),
-            obstacles: count(&[Note::Obstacle]),
-            met_once: count(&[Note::MetOnce, Note::WalkedAndMetOnce]),
-            falls: count(&[Note::Fell]),
+            walked: count(&[CellNote::Walked, CellNote::WalkedAndMetOnce]),
+            obstacles: count(&[CellNote::Obstacle]),
+            met_once: count(&[CellNote::MetOnce, CellNote::WalkedAndMetOnce]),
+            falls: count(&[CellNote::Fell]),
             painted: count(&[
-                Note::PaintedFree,
-                Note::PaintedBlocked,
-                Note::PaintedUnknown,
+                CellNote::PaintedFree,
+                CellNote::PaintedBlocked,
+                CellNote::PaintedUnknown,
             ]),
         }
     }
@@ -106,7 +106,7 @@ impl Overlay {
     ) -> usize {
         let sites = self.sites_at(grid, spots).into_iter();
         let sites = sites.flat_map(|site| self.cells.overlapping(site));
-        self.change(sites.collect(), Note::after_walking, true)
+        self.change(sites.collect(), CellNote::after_walking, true)
     }
 
     /// Notes one occasion of meeting an obstacle at `spots`. The second blocks them.
@@ -116,7 +116,7 @@ impl Overlay {
         spots: impl IntoIterator<Item: Into<Spot>>,
     ) -> usize {
         let sites = self.sites_at(grid, spots);
-        self.change(sites, Note::after_meeting, false)
+        self.change(sites, CellNote::after_meeting, false)
     }
 
     /// Notes that the character fell at each of `spots`.
@@ -126,11 +126,11 @@ impl Overlay {
         spots: impl IntoIterator<Item: Into<Spot>>,
     ) -> usize {
         let sites = self.sites_at(grid, spots);
-        self.change(sites, Note::after_falling, false)
+        self.change(sites, CellNote::after_falling, false)
     }
 
     pub(crate) fn falls(&self) -> Vec<Spot> {
-        let falls = self.notes().filter(|&(_, note)| note == Note::Fell);
+        let falls = self.notes().filter(|&(_, note)| note == CellNote::Fell);
         falls.map(|(spot, _)| spot).collect()
     }
 
@@ -138,7 +138,7 @@ impl Overlay {
     pub(crate) fn clear(&mut self) -> usize {
         self.change(
             self.cells.0.keys().copied().collect(),
-            |_| Note::Nothing,
+            |_| CellNote::Nothing,
             false,
         )
     }
@@ -174,7 +174,7 @@ impl Overlay {
         Grid::filled(side, side, Terrain::Unknown, meta)
     }
 
-    fn notes(&self) -> impl Iterator<Item = (Spot, Note)> {
+    fn notes(&self) -> impl Iterator<Item = (Spot, CellNote)> {
         let placed = |frame: CellFrame| {
             self.cells
                 .0
@@ -200,16 +200,21 @@ impl Overlay {
             .collect()
     }
 
-    fn put(&mut self, site: Site, note: Note) {
+    fn put(&mut self, site: Site, note: CellNote) {
         match note {
-            Note::Nothing => self.cells.0.remove(&site),
+            CellNote::Nothing => self.cells.0.remove(&site),
             _ => self.cells.0.insert(site, note),
         };
     }
 
     /// Changes each of `sites` once, however often it is listed, and keeps the way back.
-    fn change(&mut self, sites: Vec<Site>, next: impl Fn(Note) -> Note, walking: bool) -> usize {
-        let mut before = Layer::default();
+    fn change(
+        &mut self,
+        sites: Vec<Site>,
+        next: impl Fn(CellNote) -> CellNote,
+        walking: bool,
+    ) -> usize {
+        let mut before = CellNotes::default();
         for site in sites {
             let site = self.cells.same_floor(site);
             let old = self.cells.0.get(&site).copied().unwrap_or_default();

@@ -30,9 +30,9 @@ pub(crate) struct Selection {
 
 /// The wanted places in the file at `path`. Finding none is an error that says what is there.
 pub(crate) fn read(path: &Path, selection: &Selection) -> Result<Vec<Place>, FileError> {
-    let text = files::read_text(path, limits::TEXT_FILE_BYTES)?;
-    let places = parse(&text).and_then(|places| selection.pick(places));
-    places.map_err(|problem| FileError::new(path, problem))
+    files::parse_file(path, limits::TEXT_FILE_BYTES, |text| {
+        selection.pick(parse(text)?)
+    })
 }
 
 pub(crate) fn parse(text: &str) -> Result<Vec<Place>, Problem> {
@@ -155,7 +155,7 @@ fn from_summary(text: &str) -> Result<Vec<Place>, Problem> {
 }
 
 #[derive(Clone, Copy)]
-struct Columns {
+struct PlaceColumns {
     name: Option<usize>,
     map: Option<usize>,
     x: usize,
@@ -164,7 +164,7 @@ struct Columns {
     width: usize,
 }
 
-impl Columns {
+impl PlaceColumns {
     fn named_in(header: &mut Header) -> Option<Self> {
         Some(Self {
             name: header.column(&[
@@ -180,14 +180,14 @@ impl Columns {
 }
 
 /// With no header, a row is `name,x,z` or `name,x,y,z`.
-fn without_header(table: &Table) -> Result<(Columns, Vec<&TableRow>), Problem> {
+fn without_header(table: &Table) -> Result<(PlaceColumns, Vec<&TableRow>), Problem> {
     ensure!(!table.has_axes(&["x", "y"]), PlaceFault::NoColumnZ);
     let rows = Table::below_titles(table.rows.iter());
     let width = rows.first().map_or(0, |row| row.cells.len()).clamp(3, 4);
     let is_unnamed = |row: &&TableRow| table.number(row, 0, "").is_ok();
     ensure!(!rows.first().is_some_and(is_unnamed), PlaceFault::NoHeader);
     Ok((
-        Columns {
+        PlaceColumns {
             name: Some(0),
             map: None,
             x: 1,
@@ -201,7 +201,7 @@ fn without_header(table: &Table) -> Result<(Columns, Vec<&TableRow>), Problem> {
 
 fn from_csv(text: &str) -> Result<Vec<Place>, Problem> {
     let table = Table::parse(text)?;
-    let (columns, rows) = match table.below_header(Columns::named_in) {
+    let (columns, rows) = match table.below_header(PlaceColumns::named_in) {
         Some(found) => found,
         None => without_header(&table)?,
     };

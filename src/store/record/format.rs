@@ -34,7 +34,7 @@ const SECTIONS: [&str; 11] = [
 ];
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Header {
+pub(super) struct RecordingHeader {
     pub format: String,
     pub version: u32,
     /// The version of gridpilot that wrote it.

@@ -17,6 +17,6 @@ mod write;
 pub(crate) use format::StoredMap;
 pub(crate) use keep::{folder, has_failed, kept_in, next_file, outcome_of};
 pub(crate) use read::Recording;
-pub(crate) use replay::Frame;
+pub(crate) use replay::ReplayedTick;
 pub(crate) use share::{NamedTerrain, shareable_line};
 pub(crate) use write::{RecordedNavigator, Recorder, check_file, create_file};

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::fault::RecordingFault;
-use super::format::{Asides, FORMAT, Header, StoredMap, VERSION};
+use super::format::{Asides, FORMAT, RecordingHeader, StoredMap, VERSION};
 use super::lines::{Lines, check_observation, explain};
 use crate::config::Config;
 use crate::files::{Access, FileError, FileFault, limits, printable};
@@ -104,7 +104,7 @@ struct RecordingReader<R> {
 }
 
 impl<R: BufRead> RecordingReader<R> {
-    fn header(&mut self) -> Result<Header, Problem> {
+    fn header(&mut self) -> Result<RecordingHeader, Problem> {
         #[derive(Deserialize)]
         struct Label {
             format: String,
@@ -120,7 +120,7 @@ impl<R: BufRead> RecordingReader<R> {
             let (found, readable) = (version.into(), VERSION.into());
             fail!(FileFault::NewerVersion { found, readable });
         }
-        let mut header: Header = parse(line).map_err(RecordingFault::InHeader)?;
+        let mut header: RecordingHeader = parse(line).map_err(RecordingFault::InHeader)?;
         header
             .config
             .check_ranges()

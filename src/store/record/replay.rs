@@ -7,7 +7,7 @@ use crate::plan::{InlineRoutes, Map, NoRoute, Planner, Request, Route, RouteSour
 
 /// What today's navigator made of one recorded tick.
 #[derive(Clone, Debug)]
-pub(crate) struct Frame {
+pub(crate) struct ReplayedTick {
     pub status: Status,
     pub events: Vec<NavEvent>,
     pub controls: Controls,
@@ -16,7 +16,7 @@ pub(crate) struct Frame {
 
 impl Recording {
     /// A frame for each of `ticks`.
-    pub fn replay(&self) -> impl Iterator<Item = Frame> {
+    pub fn replay(&self) -> impl Iterator<Item = ReplayedTick> {
         let mut navigator = Navigator::new(self.map.clone(), &self.config, self.trip.clone());
         let mut planner = InlineRoutes::new(Planner::new(self.map.clone(), &self.config));
         let mut map = self.map.clone();
@@ -39,7 +39,7 @@ impl Recording {
             if let Some(new_map) = &tick.new_map {
                 map = new_map.clone();
             }
-            Frame {
+            ReplayedTick {
                 status: navigator.status(),
                 events: navigator.events().to_vec(),
                 controls,

@@ -9,7 +9,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::fault::RecordingFault;
-use super::format::{Asides, FORMAT, Header, StoredMap, VERSION};
+use super::format::{Asides, FORMAT, RecordingHeader, StoredMap, VERSION};
 use crate::config::Config;
 use crate::files::{self, Access, FileError, limits};
 use crate::nav::{Command, Controls, Navigator, Observation, Trip};
@@ -104,7 +104,7 @@ impl Recorder {
             expected_map: None,
             ticks: 0,
         };
-        let header = Header {
+        let header = RecordingHeader {
             format: FORMAT.into(),
             version: VERSION,
             written_by: env!("CARGO_PKG_VERSION").into(),

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use super::Tool;
-use crate::files::entries;
+use crate::files::{changed_at, entries};
 
 /// Of a folder with more folders than this in it, the rest are not looked into.
 const MOST_FOLDERS: usize = 200;
@@ -45,7 +45,7 @@ impl Tool {
         }
         found.sort();
         found.dedup();
-        found.sort_by_cached_key(|top| Reverse(top.metadata().and_then(|it| it.modified()).ok()));
+        found.sort_by_cached_key(|top| Reverse(changed_at(top)));
         found
     }
 

@@ -7,12 +7,12 @@ use std::thread::{self, JoinHandle};
 use crate::say::Problem;
 use crate::ui::replay::Viewer;
 
-pub(super) enum Fruit {
+pub(super) enum ChoreOutput {
     Words(String),
     Replay(Box<Viewer>),
 }
 
-pub(super) type ChoreResult = Result<Fruit, Problem>;
+pub(super) type ChoreResult = Result<ChoreOutput, Problem>;
 
 #[derive(Default)]
 pub(super) struct Chores {

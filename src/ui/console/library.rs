@@ -134,10 +134,7 @@ impl Library {
             limit,
         };
         let found = places::read(file, &selection)?;
-        let imported = self
-            .store
-            .places()
-            .update(|places| Ok(places.import(found)))?;
+        let imported = self.store.places().change(|places| places.import(found))?;
         let (count, added) = (imported.places.len(), imported.added);
         Ok(words::library::imported(lang, count, added))
     }

@@ -13,7 +13,7 @@ use crate::store::maps::is_same_map;
 use crate::store::places::item_of;
 use crate::store::{Round, Stop, TeleportPoint, record};
 use crate::ui::map::Landmark;
-use crate::ui::picker::{Row, Scene};
+use crate::ui::picker::{ListRow, Scene};
 use crate::ui::typed::Listing;
 use crate::ui::typed::{Order, Target};
 use crate::ui::{remedies, theme};
@@ -30,7 +30,7 @@ fn look_at(spot: impl Into<Spot>) -> Order {
 }
 
 impl Console {
-    pub(super) fn rows(&self, listing: &Listing) -> Result<Vec<Row>, Problem> {
+    pub(super) fn rows(&self, listing: &Listing) -> Result<Vec<ListRow>, Problem> {
         Ok(match listing {
             Listing::Places => self.items(),
             Listing::Item(item) => {
@@ -79,7 +79,7 @@ impl Console {
     }
 
     /// A row for each item, with those of its places behind it for the filter to find.
-    fn items(&self) -> Vec<Row> {
+    fn items(&self) -> Vec<ListRow> {
         let (lang, places) = (self.view.lang, self.nearest_first());
         let mut items: BTreeMap<&str, Vec<Landmark>> = BTreeMap::new();
         for &place in &places {
@@ -94,12 +94,12 @@ impl Console {
                 let detail =
                     lists::several(lang, members.len(), &self.distance_or_spot(place.spot));
                 let round = format!("{} {item}-*", line(lang, commands::ROUND_ADD, &[item]));
-                let row = Row::new(item, detail, Scene::Places(members.clone()))
+                let row = ListRow::new(item, detail, Scene::Places(members.clone()))
                     .does(Enter, lists::OPEN, Order::List(Listing::Item(item.into())))
                     .drafts(Tab, lists::MAKE_A_ROUND, round);
                 rows.push(row);
             }
-            rows.push(Row {
+            rows.push(ListRow {
                 is_member: members.len() > 1,
                 ..self.place_row(place)
             });
@@ -107,10 +107,10 @@ impl Console {
         rows
     }
 
-    fn place_row(&self, place: &Landmark) -> Row {
+    fn place_row(&self, place: &Landmark) -> ListRow {
         let Landmark { name, spot } = place;
         let removal = line(self.view.lang, commands::PLACE_REMOVE, &[name]);
-        Row::new(
+        ListRow::new(
             name,
             self.distance_or_spot(*spot),
             Scene::Places(vec![place.clone()]),
@@ -129,16 +129,16 @@ impl Console {
             .collect()
     }
 
-    fn round_row(&self, name: &str) -> Row {
+    fn round_row(&self, name: &str) -> ListRow {
         let lang = self.view.lang;
         let removal = line(lang, commands::ROUND_REMOVE, &[name]);
         let round = match self.library.store.round(name).load() {
             Ok(round) => round,
             Err(error) => {
-                let row = Row {
+                let row = ListRow {
                     style: theme::BAD,
                     note: error.say(lang),
-                    ..Row::new(name, lang.pick(lists::UNREADABLE), Scene::Tour(Vec::new()))
+                    ..ListRow::new(name, lang.pick(lists::UNREADABLE), Scene::Tour(Vec::new()))
                 };
                 return row.drafts(Delete, lists::REMOVE, removal);
             }
@@ -150,7 +150,7 @@ impl Console {
             round.reach_m.map(|metres| lists::reach(lang, metres)),
         ];
         let detail = Vec::from_iter(parts.into_iter().flatten()).join(" · ");
-        let row = Row::new(
+        let row = ListRow::new(
             name,
             detail,
             Scene::Tour(self.on_this_map(&round, &round.stops)),
@@ -171,21 +171,21 @@ impl Console {
             .drafts(Delete, lists::REMOVE, removal)
     }
 
-    fn stops(&self, name: &str) -> Result<Vec<Row>, Problem> {
+    fn stops(&self, name: &str) -> Result<Vec<ListRow>, Problem> {
         let lang = self.view.lang;
         let round = self.library.store.round(name).load()?;
         let row = |(number, stop): (usize, &Stop)| {
             let scene = Scene::Places(self.on_this_map(&round, std::slice::from_ref(stop)));
             let setting = line(lang, commands::ROUND_SET, &[name, &number.to_string(), ""]);
             let label = format!("{number:>2} {}", stop.name);
-            Row::new(label, library::doings(lang, stop).join(" · "), scene)
+            ListRow::new(label, library::doings(lang, stop).join(" · "), scene)
                 .drafts(Enter, lists::SET, setting)
                 .does(Tab, lists::LOOK, look_at(stop.spot()))
         };
         Ok((1..).zip(&round.stops).map(row).collect())
     }
 
-    fn skipped(&self) -> Vec<Row> {
+    fn skipped(&self) -> Vec<ListRow> {
         let (lang, Some(report)) = (self.view.lang, &self.view.summary) else {
             return Vec::new();
         };
@@ -197,7 +197,7 @@ impl Console {
                 .map(|metres| words::round::short_by(lang, metres));
             let detail = Vec::from_iter(missed.into_iter().chain([words::code(stop.reason)]));
             let scene = Scene::Places(Vec::from_iter(spot.map(|spot| landmark(&stop.name, spot))));
-            let mut row = Row::new(&stop.name, detail.join(" · "), scene);
+            let mut row = ListRow::new(&stop.name, detail.join(" · "), scene);
             row.note = match &stop.remedy {
                 Some(remedy) => words::remedy(lang, remedy),
                 None => outcomes::coded(lang, stop.reason),
@@ -210,7 +210,7 @@ impl Console {
         report.skipped.iter().map(row).collect()
     }
 
-    fn teleport_row(&self, TeleportPoint { place, locked }: &TeleportPoint) -> Row {
+    fn teleport_row(&self, TeleportPoint { place, locked }: &TeleportPoint) -> ListRow {
         let mut detail = self.distance_or_spot(place.spot());
         let (mut style, mut verb) = (theme::PLAIN, lists::LOCK);
         if *locked {
@@ -219,9 +219,9 @@ impl Console {
         }
         let (point, locked) = (place.clone(), !locked);
         let scene = Scene::Places(vec![landmark(&place.name, place.spot())]);
-        Row {
+        ListRow {
             style,
-            ..Row::new(&place.name, detail, scene)
+            ..ListRow::new(&place.name, detail, scene)
         }
         .does(
             Enter,
@@ -231,7 +231,7 @@ impl Console {
         .does(Tab, lists::LOOK, look_at(place.spot()))
     }
 
-    fn keep_out_row(&self, number: usize, kept: &KeepOut) -> Row {
+    fn keep_out_row(&self, number: usize, kept: &KeepOut) -> ListRow {
         let lang = self.view.lang;
         let (label, [from, to]) = match kept.area {
             Area::Rect { from, to } => {
@@ -255,12 +255,12 @@ impl Console {
             .map(|[low, high]| lists::heights(lang, low, high));
         let detail = Vec::from_iter([centre.to_string()].into_iter().chain(heights)).join(" · ");
         let removal = line(lang, commands::KEEP_OUT_REMOVE, &[&number.to_string()]);
-        Row::new(label, detail, Scene::Ground([from, to]))
+        ListRow::new(label, detail, Scene::Ground([from, to]))
             .does(Enter, lists::LOOK, look_at(centre))
             .drafts(Delete, lists::REMOVE, removal)
     }
 
-    fn map_row(&self, map: atlas::MapFile) -> Row {
+    fn map_row(&self, map: atlas::MapFile) -> ListRow {
         let lang = self.view.lang;
         let (name, detail) = match &map.path {
             Some(path) => (path.display().to_string(), path.display().to_string()),
@@ -270,7 +270,7 @@ impl Console {
             true => format!("{} · {detail}", lang.pick(lists::IN_USE)),
             false => detail,
         };
-        Row::new(map.id, detail, Scene::Grid(map.path)).does(
+        ListRow::new(map.id, detail, Scene::Grid(map.path)).does(
             Enter,
             lists::OPEN,
             Order::OpenMap(name),
@@ -283,7 +283,7 @@ impl Console {
         kept.into_iter().rev().map(|(_, path)| path)
     }
 
-    fn recording_row(&self, path: PathBuf) -> Row {
+    fn recording_row(&self, path: PathBuf) -> ListRow {
         let (lang, outcome) = (self.view.lang, record::outcome_of(&path));
         let mut detail = match outcome {
             Some(it) if words::advice(lang, it.reason).is_some() => {
@@ -296,8 +296,7 @@ impl Console {
             Some(it) => words::result(lang, it.result).to_owned(),
             None => lang.pick(lists::UNFINISHED).to_owned(),
         };
-        let written = path.metadata().and_then(|file| file.modified()).ok();
-        if let Some(age) = written.and_then(|at| at.elapsed().ok()) {
+        if let Some(age) = crate::files::changed_at(&path).and_then(|at| at.elapsed().ok()) {
             let age = words::rough_time(lang, age.as_secs_f64());
             detail += &format!(" · {}", lists::ago(lang, &age));
         }
@@ -307,9 +306,9 @@ impl Console {
         } else {
             theme::PLAIN
         };
-        Row {
+        ListRow {
             style,
-            ..Row::new(name, detail, Scene::Recording(path.clone()))
+            ..ListRow::new(name, detail, Scene::Recording(path.clone()))
         }
         .does(Enter, lists::PLAY, Order::Replay(Some(path)))
     }

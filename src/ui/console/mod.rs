@@ -23,7 +23,7 @@ use tokio::sync::watch;
 use super::editor::Editor;
 use super::keys::Action;
 use super::news::News;
-use super::panels::footer::{self, Notice};
+use super::panels::footer::{self, FooterNotice};
 use super::replay::Viewer;
 use super::sheet::{Content, Sheet};
 use super::terminal::Screen;
@@ -38,13 +38,13 @@ use crate::store::maps::DEMO;
 use crate::words::{self, Lang, Text};
 use chores::Chores;
 use library::Library;
-use picking::Glimpse;
+use picking::MapBeingRead;
 use pointer::HeldTool;
 
 pub(super) struct Console {
     view: View,
     editor: Editor,
-    notice: Option<Notice>,
+    notice: Option<FooterNotice>,
     handle: Handle,
     events: Receiver<Event>,
     snapshot: Arc<Snapshot>,
@@ -55,7 +55,7 @@ pub(super) struct Console {
     news: News,
     /// It has the screen and the keys while it is open, and any trip goes on behind it.
     replay: Option<Box<Viewer>>,
-    glimpse: Option<Glimpse>,
+    map_being_read: Option<MapBeingRead>,
     library: Library,
     chores: Chores,
     /// The settings, with the simulator's conditions as they now are.
@@ -82,7 +82,7 @@ impl Console {
             last_round: None,
             news: News::default(),
             replay: None,
-            glimpse: None,
+            map_being_read: None,
             library: Library::new(&config),
             chores: Chores::default(),
             config,
@@ -123,7 +123,7 @@ impl Console {
     }
 
     fn say(&mut self, words: impl Into<String>, style: Style) {
-        self.notice = Some(Notice {
+        self.notice = Some(FooterNotice {
             words: words.into(),
             style,
         });

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::chores::{ChoreResult, Fruit};
+use super::chores::{ChoreOutput, ChoreResult};
 use super::pointer::HeldTool;
 use super::{Console, atlas};
 use crate::config::Conditions;
@@ -15,7 +15,7 @@ use crate::store::record::Recording;
 use crate::ui::keys::{Action, Scope};
 use crate::ui::replay::Viewer;
 use crate::ui::theme;
-use crate::ui::typed::{self, LibraryOrder, Order, Switch, Target, Weather};
+use crate::ui::typed::{self, ConditionsOrder, LibraryOrder, Order, Switch, Target};
 use crate::ui::view::View;
 use crate::words;
 
@@ -41,8 +41,8 @@ impl Console {
         };
         self.notice = None;
         match result {
-            Ok(Fruit::Words(words)) => self.say(words, theme::GOOD),
-            Ok(Fruit::Replay(viewer)) => self.replay = Some(viewer),
+            Ok(ChoreOutput::Words(words)) => self.say(words, theme::GOOD),
+            Ok(ChoreOutput::Replay(viewer)) => self.replay = Some(viewer),
             Err(problem) => self.complain(Err(problem)),
         }
         self.reload_places();
@@ -153,7 +153,7 @@ impl Console {
 
     fn change_library(&mut self, order: LibraryOrder) -> Result<(), Problem> {
         let (library, here, lang) = (self.library.clone(), self.snapshot.spot(), self.view.lang);
-        self.begin_chore(move || library.run(order, here, lang).map(Fruit::Words))
+        self.begin_chore(move || library.run(order, here, lang).map(ChoreOutput::Words))
     }
 
     fn open_map(&mut self, name: &str) -> Result<(), Problem> {
@@ -175,7 +175,7 @@ impl Console {
         self.begin_chore(move || {
             let recording = Recording::load(&path)?;
             let viewer = Viewer::new(view, &recording, None)?;
-            Ok(Fruit::Replay(viewer.into()))
+            Ok(ChoreOutput::Replay(viewer.into()))
         })
     }
 
@@ -237,23 +237,23 @@ impl Console {
             let mut grid = grid?;
             grid.set_growing(false);
             grid.save(&path)?;
-            Ok(Fruit::Words(words::orders::exported(lang, &name)))
+            Ok(ChoreOutput::Words(words::orders::exported(lang, &name)))
         })
     }
 
-    fn change_conditions(&mut self, weather: Weather) -> Result<(), Problem> {
+    fn change_conditions(&mut self, weather: ConditionsOrder) -> Result<(), Problem> {
         if self.snapshot.live {
             return Err(Refusal::SimulatorOnly.into());
         }
         match &weather {
-            Weather::Show => {}
-            Weather::Usual => self.config.simulator = Conditions::default(),
-            Weather::Random => {
+            ConditionsOrder::Show => {}
+            ConditionsOrder::Usual => self.config.simulator = Conditions::default(),
+            ConditionsOrder::Random => {
                 self.config.simulator = self.config.simulator.drawn(fastrand::u64(..))
             }
-            Weather::Set(setting) => self.config.set(&format!("simulator.{setting}"))?,
+            ConditionsOrder::Set(setting) => self.config.set(&format!("simulator.{setting}"))?,
         }
-        if weather == Weather::Show {
+        if weather == ConditionsOrder::Show {
             let listed = toml::to_string(&self.config.simulator)?;
             self.show_page(words::orders::CONDITIONS, listed, theme::ACCENT);
         } else {

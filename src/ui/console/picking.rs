@@ -28,7 +28,7 @@ use crate::words::{self, key_bar, lists};
 const MARGIN_M: f64 = 25.0;
 
 /// The reading of a row's own map. There is one at a time, however fast the rows go by.
-pub(super) type Glimpse = (Scene, JoinHandle<Result<Snapshot, Problem>>);
+pub(super) type MapBeingRead = (Scene, JoinHandle<Result<Snapshot, Problem>>);
 
 impl Console {
     pub(super) fn open_list(&mut self, listing: Listing) -> Result<(), Problem> {
@@ -156,7 +156,9 @@ impl Console {
 
     /// Sets the list's map up for the row in hand. Says whether a map has just been read for it.
     pub(super) fn show_row(&mut self) -> bool {
-        let finished = self.glimpse.take_if(|(_, thread)| thread.is_finished());
+        let finished = self
+            .map_being_read
+            .take_if(|(_, thread)| thread.is_finished());
         let Some(picker) = &mut self.view.picker else {
             return false;
         };
@@ -180,7 +182,8 @@ impl Console {
             }
             Some(scene) => {
                 let Some((_, thread)) = finished.filter(|(read, _)| read == scene) else {
-                    self.glimpse = self.glimpse.take().or_else(|| begin_glimpse(scene));
+                    self.map_being_read =
+                        self.map_being_read.take().or_else(|| begin_reading(scene));
                     return false;
                 };
                 match thread.join() {
@@ -205,7 +208,7 @@ impl Console {
     }
 }
 
-fn begin_glimpse(scene: &Scene) -> Option<Glimpse> {
+fn begin_reading(scene: &Scene) -> Option<MapBeingRead> {
     let wanted = scene.clone();
     let thread = thread::Builder::new().name("glimpse".into());
     let read = move || read_map(&wanted);

@@ -7,7 +7,7 @@ use super::Console;
 use crate::geo::{Point, Spot};
 use crate::runtime::{Area, Edit, PilotCommand};
 use crate::ui::keys::Action;
-use crate::ui::typed::Tool;
+use crate::ui::typed::DragTool;
 use crate::ui::view::View;
 use crate::words;
 
@@ -16,22 +16,22 @@ const MOST_DABS: f64 = 32.0;
 
 /// A tool in hand.
 pub(super) struct HeldTool {
-    tool: Tool,
+    tool: DragTool,
     /// Where the shape began, or the brush last was, while the button is down.
     anchor: Option<Point>,
 }
 
 impl HeldTool {
-    pub fn new(tool: Tool) -> Self {
+    pub fn new(tool: DragTool) -> Self {
         Self { tool, anchor: None }
     }
 
     pub fn instructions(&self, view: &View) -> String {
         let key = view.key(Action::Stop).unwrap_or_default();
         match self.tool {
-            Tool::Rect => words::orders::drag_rectangle(view.lang, &key),
-            Tool::Circle => words::orders::drag_circle(view.lang, &key),
-            Tool::Brush { .. } => words::orders::drag_brush(view.lang, &key),
+            DragTool::Rect => words::orders::drag_rectangle(view.lang, &key),
+            DragTool::Circle => words::orders::drag_circle(view.lang, &key),
+            DragTool::Brush { .. } => words::orders::drag_brush(view.lang, &key),
         }
     }
 }
@@ -110,7 +110,7 @@ impl Console {
             in_hand.anchor = None;
             let stroke = std::mem::take(&mut self.view.map.stroke).into_iter();
             let centres = Vec::from_iter(stroke.map(|point| self.view.map.spot(point, grid)));
-            if let Tool::Brush { terrain, radius_m } = in_hand.tool
+            if let DragTool::Brush { terrain, radius_m } = in_hand.tool
                 && !centres.is_empty()
             {
                 self.handle.send(PilotCommand::Edit(Edit::Brush {
@@ -130,15 +130,15 @@ impl Console {
         let from = *in_hand.anchor.get_or_insert(to);
         let dragged = from != to;
         match in_hand.tool {
-            Tool::Rect => self.view.map.draft = dragged.then_some(Area::Rect { from, to }),
-            Tool::Circle => {
+            DragTool::Rect => self.view.map.draft = dragged.then_some(Area::Rect { from, to }),
+            DragTool::Circle => {
                 let radius_m = from.distance(to);
                 self.view.map.draft = dragged.then_some(Area::Circle {
                     centre: from,
                     radius_m,
                 });
             }
-            Tool::Brush { radius_m, .. } => {
+            DragTool::Brush { radius_m, .. } => {
                 in_hand.anchor = Some(to);
                 let dabs = (from.distance(to) / radius_m).ceil().clamp(1.0, MOST_DABS);
                 let centres = (1..=dabs as u32).map(|dab| from.lerp(to, f64::from(dab) / dabs));

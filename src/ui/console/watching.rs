@@ -7,7 +7,7 @@ use tokio::sync::broadcast::error::TryRecvError;
 use super::Console;
 use crate::game::sim;
 use crate::geo::Point;
-use crate::nav::{NavEvent, TripResult};
+use crate::nav::TripResult;
 use crate::runtime::{Event, RoundProgress, RoundReport, Snapshot};
 use crate::store::demo;
 use crate::ui::forecast::Forecast;
@@ -66,13 +66,7 @@ impl Console {
         let lang = self.view.lang;
         self.news.of(lang, event).inspect(log::write);
         // Whoever needs to know of these is looking at the game.
-        self.bell |= matches!(
-            event,
-            Event::Nav(NavEvent::TeleportWanted(_))
-                | Event::RoundRecordingStarted
-                | Event::StopMarked { .. }
-                | Event::RoundRecorded { .. }
-        );
+        self.bell |= event.is_for_player();
         match event {
             Event::Refused { why } => self.say(words::refusal(lang, *why), theme::WARN),
             Event::Warning { .. } => self.say(words::event_line(lang, event), theme::BAD),

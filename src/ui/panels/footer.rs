@@ -16,7 +16,7 @@ use crate::words::{Lang, Text as Words};
 
 /// A reply to the operator, shown until the next key.
 #[derive(Clone, Debug)]
-pub(in crate::ui) struct Notice {
+pub(in crate::ui) struct FooterNotice {
     pub words: String,
     pub style: Style,
 }
@@ -72,7 +72,7 @@ pub(in crate::ui) fn key_bar(buffer: &mut Buffer, area: Rect, lang: Lang, hints:
 }
 
 /// Draws `notice` on the key bar's `row` if it fits, and else in a box at the foot of `body`.
-pub(in crate::ui) fn notice(buffer: &mut Buffer, row: Rect, body: Rect, notice: &Notice) {
+pub(in crate::ui) fn notice(buffer: &mut Buffer, row: Rect, body: Rect, notice: &FooterNotice) {
     let width = usize::from(body.width.saturating_sub(4));
     let on_row = text::wrap_styled(
         &notice.words,

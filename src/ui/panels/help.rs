@@ -56,7 +56,7 @@ pub(in crate::ui) fn lines(view: &View, width: usize) -> Vec<Line<'static>> {
         page.row(&view.hotkeys.stop, KEY_COLUMNS, words::keys::STOP_HOTKEY);
     } else {
         page.section(words::help::ON_THE_TIMELINE);
-        for mark in timeline::Mark::ALL {
+        for mark in timeline::TimelineMark::ALL {
             let (symbol, _, meaning) = mark.looks();
             page.row(symbol, KEY_COLUMNS, meaning);
         }

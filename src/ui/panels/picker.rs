@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{divider, heading};
 use crate::files::printable;
-use crate::ui::picker::{Picker, Row};
+use crate::ui::picker::{ListRow, Picker};
 use crate::ui::{text, theme};
 use crate::words::{Lang, lists};
 
@@ -57,7 +57,7 @@ pub(in crate::ui) fn draw(buffer: &mut Buffer, area: Rect, picker: &mut Picker, 
     };
 }
 
-fn line(row: &Row, is_in_hand: bool, column: usize, width: usize) -> Line<'static> {
+fn line(row: &ListRow, is_in_hand: bool, column: usize, width: usize) -> Line<'static> {
     let label = text::pad(&printable(&row.label), column);
     let detail = text::pad(&printable(&row.detail), width.saturating_sub(column + 4));
     if is_in_hand {

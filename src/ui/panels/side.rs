@@ -59,7 +59,7 @@ pub(in crate::ui) fn draw(buffer: &mut Buffer, area: Rect, view: &View, snapshot
         .title(Line::from_iter(height).right_aligned())
         .title_bottom(states::keys_held(lang, snapshot))
         .render(area, buffer);
-    let mut column = Column {
+    let mut column = SideColumn {
         buffer,
         left: area.inner(Margin::new(1, 1)),
     };
@@ -90,12 +90,12 @@ pub(in crate::ui) fn draw(buffer: &mut Buffer, area: Rect, view: &View, snapshot
 }
 
 /// The inside of the frame, filled from the top.
-struct Column<'a> {
+struct SideColumn<'a> {
     buffer: &'a mut Buffer,
     left: Rect,
 }
 
-impl Column<'_> {
+impl SideColumn<'_> {
     fn take(&mut self, rows: usize) -> Rect {
         let height = rows.min(self.left.height.into()) as u16;
         let taken = Rect {

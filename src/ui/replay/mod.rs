@@ -12,14 +12,14 @@ use tokio::sync::watch;
 
 use super::keys::Action;
 use super::news::{self, Entry, Weight};
-use super::panels::footer::{self, Notice};
+use super::panels::footer::{self, FooterNotice};
 use super::terminal::Screen;
 use super::view::View;
 use super::{layout, panels, theme};
 use crate::plan::Link;
 use crate::runtime::{SPEEDS, Snapshot};
 use crate::say::{Problem, ensure};
-use crate::store::record::{Frame, Recording};
+use crate::store::record::{Recording, ReplayedTick};
 use crate::words;
 use timeline::Timeline;
 
@@ -27,7 +27,7 @@ const SEEK_S: f64 = 5.0;
 
 pub(super) struct Viewer {
     view: View,
-    frames: Vec<Frame>,
+    frames: Vec<ReplayedTick>,
     /// The time of each frame, from the first.
     times_s: Vec<f64>,
     /// How many frames are in `snapshot` and the log.
@@ -40,7 +40,7 @@ pub(super) struct Viewer {
     playing: Option<Instant>,
     /// What the operator should know about the recording itself.
     caveat: Option<String>,
-    notice: Option<Notice>,
+    notice: Option<FooterNotice>,
     timeline: Timeline,
     /// Where the timeline was last drawn.
     track: Rect,
@@ -55,7 +55,7 @@ impl Viewer {
         recording: &Recording,
         signalled: Option<watch::Receiver<bool>>,
     ) -> Result<Self, Problem> {
-        let frames: Vec<Frame> = recording.replay().collect();
+        let frames: Vec<ReplayedTick> = recording.replay().collect();
         ensure!(!frames.is_empty(), words::replay::EMPTY);
         let start_s = recording.ticks[0].seen.t;
         let times_s: Vec<f64> = recording
@@ -111,7 +111,7 @@ impl Viewer {
     fn seek_problem(&mut self) {
         let Some(at_s) = self.timeline.next_problem(self.clock_s) else {
             let words = self.view.lang.pick(words::replay::NO_PROBLEM).to_owned();
-            self.notice = Some(Notice {
+            self.notice = Some(FooterNotice {
                 words,
                 style: theme::GOOD,
             });

@@ -4,7 +4,7 @@ use ratatui::style::Style;
 use ratatui::text::Span;
 
 use crate::nav::{NavEvent, TripResult};
-use crate::store::record::Frame;
+use crate::store::record::ReplayedTick;
 use crate::ui::news::{self, Weight};
 use crate::ui::theme;
 use crate::words::{Text, replay};
@@ -14,14 +14,14 @@ const SAME_PROBLEM_S: f64 = 2.0;
 
 /// Where several fall in one column, the greatest is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::ui) enum Mark {
+pub(in crate::ui) enum TimelineMark {
     Calibrated,
     Planned,
     Rode,
     Problem,
 }
 
-impl Mark {
+impl TimelineMark {
     pub const ALL: [Self; 4] = [Self::Problem, Self::Rode, Self::Planned, Self::Calibrated];
 
     pub fn looks(self) -> (&'static str, Style, Text) {
@@ -47,19 +47,21 @@ impl Mark {
 
 pub(super) struct Timeline {
     /// Each with its time, in order.
-    marks: Vec<(f64, Mark)>,
+    marks: Vec<(f64, TimelineMark)>,
     length_s: f64,
 }
 
 impl Timeline {
-    pub fn new(frames: &[Frame], times_s: &[f64]) -> Self {
+    pub fn new(frames: &[ReplayedTick], times_s: &[f64]) -> Self {
         let marked = frames.iter().zip(times_s).filter_map(|(frame, &at_s)| {
             let has_failed =
                 (frame.controls.outcome).is_some_and(|it| it.result == TripResult::Failed);
-            let marks = frame.events.iter().filter_map(Mark::of);
+            let marks = frame.events.iter().filter_map(TimelineMark::of);
             Some((
                 at_s,
-                marks.chain(has_failed.then_some(Mark::Problem)).max()?,
+                marks
+                    .chain(has_failed.then_some(TimelineMark::Problem))
+                    .max()?,
             ))
         });
         Self {
@@ -71,7 +73,7 @@ impl Timeline {
     /// When the next problem after `now_s` begins, or the first if there is no other.
     pub fn next_problem(&self, now_s: f64) -> Option<f64> {
         let mut last_s = f64::NEG_INFINITY;
-        let troubles = self.marks.iter().filter(|it| it.1 == Mark::Problem);
+        let troubles = self.marks.iter().filter(|it| it.1 == TimelineMark::Problem);
         let begins = |&at_s: &f64| at_s - std::mem::replace(&mut last_s, at_s) > SAME_PROBLEM_S;
         let starts = Vec::from_iter(troubles.map(|it| it.0).filter(begins));
         (starts.iter().find(|&&at_s| at_s > now_s).or(starts.first())).copied()
@@ -86,11 +88,12 @@ impl Timeline {
                 *shown = Some(mark).max(*shown);
             }
         }
-        let span = |(index, mark): (usize, Option<Mark>)| match mark.map(Mark::looks) {
-            Some((symbol, style, _)) => Span::styled(symbol, style),
-            None if index <= column(now_s) => Span::styled("━", theme::RIDE),
-            None => Span::styled("─", theme::FRAME),
-        };
+        let span =
+            |(index, mark): (usize, Option<TimelineMark>)| match mark.map(TimelineMark::looks) {
+                Some((symbol, style, _)) => Span::styled(symbol, style),
+                None if index <= column(now_s) => Span::styled("━", theme::RIDE),
+                None => Span::styled("─", theme::FRAME),
+            };
         marks.into_iter().enumerate().map(span).collect()
     }
 }
@@ -101,7 +104,7 @@ mod tests {
 
     #[test]
     fn problems_are_marked_over_all_else_and_gone_through_one_by_one() {
-        use Mark::*;
+        use TimelineMark::*;
         let marks = vec![
             (0.0, Planned),
             (3.9, Problem),

@@ -10,9 +10,9 @@ use crate::words::{Lang, Text};
 const QUOTES: [(char, char); 3] = [('"', '"'), ('\'', '\''), ('“', '”')];
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Args<'a>(&'a str);
+pub(super) struct TypedArgs<'a>(&'a str);
 
-impl<'a> Args<'a> {
+impl<'a> TypedArgs<'a> {
     pub fn new(text: &'a str) -> Self {
         Self(text.trim_start())
     }

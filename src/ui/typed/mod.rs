@@ -23,7 +23,7 @@ use crate::runtime::PilotCommand;
 use crate::say::Problem;
 use crate::words::commands::Wording;
 use crate::words::{self, Lang};
-use args::Args;
+use args::TypedArgs;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Listing {
@@ -55,7 +55,7 @@ pub(super) enum Order {
     Switch(Switch, Option<bool>),
     Language(Lang),
     Library(LibraryOrder),
-    UseTool(Tool),
+    UseTool(DragTool),
     List(Listing),
     /// A map's id, or a grid's file.
     OpenMap(String),
@@ -65,7 +65,7 @@ pub(super) enum Order {
     /// Counted from 1; `None` is the newest.
     RemoveKeepOut(Option<usize>),
     Export(PathBuf),
-    Conditions(Weather),
+    Conditions(ConditionsOrder),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -115,7 +115,7 @@ pub(super) enum LibraryOrder {
 
 /// What dragging on the map does, in place of moving it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Tool {
+pub(super) enum DragTool {
     Rect,
     Circle,
     /// No terrain rubs out.
@@ -127,7 +127,7 @@ pub(super) enum Tool {
 
 /// A change to how the simulated game behaves.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Weather {
+pub(super) enum ConditionsOrder {
     Show,
     Usual,
     Random,
@@ -160,7 +160,7 @@ impl From<PointError> for Mistake {
 /// One typed command. Tab completes the capitalised arguments that it knows.
 pub(super) struct Spec {
     pub wording: Wording,
-    parse: fn(&mut Args) -> Result<Order, Mistake>,
+    parse: fn(&mut TypedArgs) -> Result<Order, Mistake>,
 }
 
 impl Spec {
@@ -183,9 +183,9 @@ pub(super) fn command_names<'a>() -> impl Iterator<Item = &'a str> {
 }
 
 /// The command that `line` begins with, and what follows its name.
-fn command_of(line: &str) -> Option<(&'static Spec, Args<'_>)> {
+fn command_of(line: &str) -> Option<(&'static Spec, TypedArgs<'_>)> {
     let matching = commands().filter_map(|spec| {
-        let mut args = Args::new(line);
+        let mut args = TypedArgs::new(line);
         let is_named = (spec.name_words()).all(|(english, chinese)| args.either(english, chinese));
         is_named.then_some((spec, args))
     });
@@ -223,13 +223,13 @@ fn without_command(line: &str, lang: Lang) -> Result<Order, Problem> {
     }
     let is_of_family = |spec: &&Spec| {
         let first = spec.name_words().next();
-        first.is_some_and(|(english, chinese)| Args::new(line).either(english, chinese))
+        first.is_some_and(|(english, chinese)| TypedArgs::new(line).either(english, chinese))
     };
     let written_in = complete::written_in(line.split(' ').next().unwrap_or_default(), lang);
     let family = commands().filter(is_of_family);
     let family = Vec::from_iter(family.map(|spec| written_in.pick(spec.wording.name)));
     let Some((first, _)) = family.first().and_then(|name| name.split_once(' ')) else {
-        return Ok(Order::Go(Args::new(line).target()?));
+        return Ok(Order::Go(TypedArgs::new(line).target()?));
     };
     let seconds = Vec::from_iter(family.iter().map(|name| &name[first.len() + 1..]));
     let second = line.trim_start().get(first.len()..).unwrap_or_default();

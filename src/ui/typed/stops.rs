@@ -1,7 +1,7 @@
 //! `round set`: which stops, and what to do at them.
 
 use super::Mistake;
-use super::args::Args;
+use super::args::TypedArgs;
 use crate::files::point::to_ascii_forms;
 use crate::nav::Key;
 use crate::store::Stop;
@@ -12,11 +12,11 @@ use crate::words::{self, Lang};
 pub(in crate::ui) struct StopChange {
     /// As `Round::select` takes it.
     pub which: String,
-    settings: Vec<Setting>,
+    settings: Vec<StopSetting>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Setting {
+enum StopSetting {
     Key(Option<Key>),
     Presses(u32),
     Wait(f64),
@@ -27,19 +27,19 @@ impl StopChange {
     pub fn apply(&self, stop: &mut Stop) {
         for &setting in &self.settings {
             match setting {
-                Setting::Key(key) => stop.key = key,
-                Setting::Presses(presses) => stop.presses = presses,
-                Setting::Wait(seconds) => stop.wait_s = seconds,
-                Setting::Radius(metres) => stop.radius_m = metres,
+                StopSetting::Key(key) => stop.key = key,
+                StopSetting::Presses(presses) => stop.presses = presses,
+                StopSetting::Wait(seconds) => stop.wait_s = seconds,
+                StopSetting::Radius(metres) => stop.radius_m = metres,
             }
         }
     }
 }
 
-pub(super) fn change(args: &mut Args) -> Result<StopChange, Mistake> {
+pub(super) fn change(args: &mut TypedArgs) -> Result<StopChange, Mistake> {
     let which = args.word()?.to_owned();
     let text = to_ascii_forms(args.rest()?).replace(['=', ','], " ");
-    let mut args = Args::new(&text);
+    let mut args = TypedArgs::new(&text);
     let mut settings = vec![setting(&mut args)?];
     while !args.is_empty() {
         settings.push(setting(&mut args)?);
@@ -47,31 +47,31 @@ pub(super) fn change(args: &mut Args) -> Result<StopChange, Mistake> {
     Ok(StopChange { which, settings })
 }
 
-fn setting(args: &mut Args) -> Result<Setting, Mistake> {
+fn setting(args: &mut TypedArgs) -> Result<StopSetting, Mistake> {
     Ok(if args.keyword(KEY) {
-        Setting::Key(unless_none(args, key)?)
+        StopSetting::Key(unless_none(args, key)?)
     } else if args.keyword(PRESSES) {
         let presses = args.number(1.0, 100.0)?;
         (presses.fract() == 0.0)
-            .then_some(Setting::Presses(presses as u32))
+            .then_some(StopSetting::Presses(presses as u32))
             .ok_or(Mistake::Usage)?
     } else if args.keyword(WAIT) {
-        Setting::Wait(args.number(0.0, 86_400.0)?)
+        StopSetting::Wait(args.number(0.0, 86_400.0)?)
     } else if args.keyword(RADIUS) {
-        Setting::Radius(unless_none(args, |args| args.number(0.1, 1000.0))?)
+        StopSetting::Radius(unless_none(args, |args| args.number(0.1, 1000.0))?)
     } else {
         return Err(Mistake::Usage);
     })
 }
 
 fn unless_none<T>(
-    args: &mut Args,
-    read: fn(&mut Args) -> Result<T, Mistake>,
+    args: &mut TypedArgs,
+    read: fn(&mut TypedArgs) -> Result<T, Mistake>,
 ) -> Result<Option<T>, Mistake> {
     (!args.keyword(NONE)).then(|| read(args)).transpose()
 }
 
-fn key(args: &mut Args) -> Result<Key, Mistake> {
+fn key(args: &mut TypedArgs) -> Result<Key, Mistake> {
     let word = args.word()?;
     let is_called = |&key: &Key| {
         [Lang::En, Lang::Zh]

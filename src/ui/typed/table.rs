@@ -1,7 +1,7 @@
 //! The one table of typed commands, which feeds the parser, Tab and the help.
 
-use super::args::Args;
-use super::{LibraryOrder, Mistake, Order, Spec, Switch, Tool, Weather, stops};
+use super::args::TypedArgs;
+use super::{ConditionsOrder, DragTool, LibraryOrder, Mistake, Order, Spec, Switch, stops};
 use crate::config::MOST_REACH_M;
 use crate::geo::Spot;
 use crate::grid::Terrain;
@@ -14,7 +14,7 @@ use crate::words::{Lang, Text};
 const BRUSH_RADIUS_M: f64 = 2.0;
 const LARGEST_BRUSH_M: f64 = 100.0;
 
-const fn spec(wording: Wording, parse: fn(&mut Args) -> Result<Order, Mistake>) -> Spec {
+const fn spec(wording: Wording, parse: fn(&mut TypedArgs) -> Result<Order, Mistake>) -> Spec {
     Spec { wording, parse }
 }
 
@@ -54,7 +54,7 @@ const PLACES: &[Spec] = &[
 #[rustfmt::skip]
 const ROUNDS: &[Spec] = &[
     spec(ROUND_ADD,
-        |args| Ok(Order::Library(LibraryOrder::AddStops { round: args.word()?.into(), stops: args.optional(Args::target)? }))),
+        |args| Ok(Order::Library(LibraryOrder::AddStops { round: args.word()?.into(), stops: args.optional(TypedArgs::target)? }))),
     spec(ROUND_SET,
         |args| Ok(Order::Library(LibraryOrder::SetStops { round: args.word()?.into(), change: stops::change(args)? }))),
     spec(ROUND_REACH,
@@ -67,7 +67,7 @@ const ROUNDS: &[Spec] = &[
     spec(ROUND_SKIP, |_| Ok(Order::Send(PilotCommand::SkipStop))),
     spec(ROUND_RETRY, |_| Ok(Order::Act(Action::Retry))),
     spec(ROUND_RECORD,
-        |args| Ok(Order::Send(PilotCommand::ToggleRecording(args.optional(Args::rest)?.map(str::to_owned))))),
+        |args| Ok(Order::Send(PilotCommand::ToggleRecording(args.optional(TypedArgs::rest)?.map(str::to_owned))))),
     spec(ROUND_MARK, |_| Ok(Order::Send(PilotCommand::MarkStop))),
     spec(ROUND_SHOW, |args| Ok(Order::List(Listing::Stops(args.rest()?.into())))),
     spec(ROUND_LIST, |_| Ok(Order::List(Listing::Rounds))),
@@ -93,7 +93,7 @@ const MAP: &[Spec] = &[
 const SIMULATOR: &[Spec] = &[
     spec(SPEED, |args| Ok(Order::Send(PilotCommand::Speed(args.number(*SPEEDS.start(), *SPEEDS.end())?)))),
     spec(OBSTACLE,
-        |args| match args.optional(Args::point)? {
+        |args| match args.optional(TypedArgs::point)? {
             Some(Spot { at, .. }) => fault(&format!("obstacle:from=[{},{}],radius_m=2", at.x, at.z)),
             None => fault("obstacle_ahead"),
         }),
@@ -106,7 +106,7 @@ const SIMULATOR: &[Spec] = &[
 #[rustfmt::skip]
 const CONSOLE: &[Spec] = &[
     spec(LOOK, |args| Ok(Order::Look(args.target()?))),
-    spec(REPLAY, |args| Ok(Order::Replay(args.optional(Args::rest)?.map(Into::into)))),
+    spec(REPLAY, |args| Ok(Order::Replay(args.optional(TypedArgs::rest)?.map(Into::into)))),
     spec(REPLAY_LIST, |_| Ok(Order::List(Listing::Recordings))),
     spec(LANGUAGE, |args| args.one_of(&[(ENGLISH, Lang::En), (CHINESE, Lang::Zh)]).map(Order::Language)),
     spec(STATES, |_| Ok(Order::Act(Action::States))),
@@ -119,16 +119,19 @@ fn edit(edit: Edit) -> Order {
     Order::Send(PilotCommand::Edit(edit))
 }
 
-fn import(args: &mut Args) -> Result<Order, Mistake> {
+fn import(args: &mut TypedArgs) -> Result<Order, Mistake> {
     let file = args.word()?.into();
     let (item, limit) = match args.count() {
         Some(limit) => (None, Some(limit)),
-        None => (args.optional(Args::word)?.map(str::to_owned), args.count()),
+        None => (
+            args.optional(TypedArgs::word)?.map(str::to_owned),
+            args.count(),
+        ),
     };
     Ok(Order::Library(LibraryOrder::Import { file, item, limit }))
 }
 
-fn start_round(args: &mut Args, restart: bool) -> Result<Order, Mistake> {
+fn start_round(args: &mut TypedArgs, restart: bool) -> Result<Order, Mistake> {
     let name = args.rest()?.to_owned();
     Ok(Order::Send(PilotCommand::StartRound { name, restart }))
 }
@@ -141,9 +144,9 @@ fn keep_out(area: Area, heights: impl IntoIterator<Item = f64>) -> Order {
     edit(Edit::AddKeepOut(KeepOut::at_heights(area, heights)))
 }
 
-fn rectangle(args: &mut Args) -> Result<Order, Mistake> {
-    let Some(numbers) = args.optional(Args::coordinates)? else {
-        return Ok(Order::UseTool(Tool::Rect));
+fn rectangle(args: &mut TypedArgs) -> Result<Order, Mistake> {
+    let Some(numbers) = args.optional(TypedArgs::coordinates)? else {
+        return Ok(Order::UseTool(DragTool::Rect));
     };
     // With five, there is no telling which corner has the height.
     let (from, to) = match numbers.split_at(numbers.len() / 2) {
@@ -157,9 +160,9 @@ fn rectangle(args: &mut Args) -> Result<Order, Mistake> {
     Ok(keep_out(area, from.y.into_iter().chain(to.y)))
 }
 
-fn circle(args: &mut Args) -> Result<Order, Mistake> {
-    match args.optional(Args::coordinates)?.as_deref() {
-        None => Ok(Order::UseTool(Tool::Circle)),
+fn circle(args: &mut TypedArgs) -> Result<Order, Mistake> {
+    match args.optional(TypedArgs::coordinates)?.as_deref() {
+        None => Ok(Order::UseTool(DragTool::Circle)),
         Some(&[ref centre @ .., radius_m]) if radius_m > 0.0 => {
             let Spot { at: centre, y } = spot(centre)?;
             Ok(keep_out(Area::Circle { centre, radius_m }, y))
@@ -168,7 +171,7 @@ fn circle(args: &mut Args) -> Result<Order, Mistake> {
     }
 }
 
-fn brush(args: &mut Args) -> Result<Order, Mistake> {
+fn brush(args: &mut TypedArgs) -> Result<Order, Mistake> {
     let terrain = args.one_of(&[
         (FREE, Some(Terrain::Free)),
         (BLOCKED, Some(Terrain::Blocked)),
@@ -181,7 +184,7 @@ fn brush(args: &mut Args) -> Result<Order, Mistake> {
         placed = args.keyword(AT);
     }
     if !placed {
-        return Ok(Order::UseTool(Tool::Brush { terrain, radius_m }));
+        return Ok(Order::UseTool(DragTool::Brush { terrain, radius_m }));
     }
     let centre = args.point()?;
     Ok(edit(Edit::Brush {
@@ -198,11 +201,15 @@ fn fault(text: &str) -> Result<Order, Mistake> {
     }
 }
 
-fn conditions(args: &mut Args) -> Result<Order, Mistake> {
-    let named =
-        args.optional(|args| args.one_of(&[(USUAL, Weather::Usual), (RANDOM, Weather::Random)]));
+fn conditions(args: &mut TypedArgs) -> Result<Order, Mistake> {
+    let named = args.optional(|args| {
+        args.one_of(&[
+            (USUAL, ConditionsOrder::Usual),
+            (RANDOM, ConditionsOrder::Random),
+        ])
+    });
     Ok(Order::Conditions(match named {
-        Ok(weather) => weather.unwrap_or(Weather::Show),
-        Err(_) => Weather::Set(args.rest()?.to_owned()),
+        Ok(weather) => weather.unwrap_or(ConditionsOrder::Show),
+        Err(_) => ConditionsOrder::Set(args.rest()?.to_owned()),
     }))
 }

@@ -110,7 +110,7 @@ fn a_shape_with_no_numbers_is_left_to_the_mouse() {
         order("keep-out circle -1, 2 3"),
         Order::Send(PilotCommand::Edit(Edit::AddKeepOut(area.into())))
     );
-    assert_eq!(order("keep-out circle"), Order::UseTool(Tool::Circle));
+    assert_eq!(order("keep-out circle"), Order::UseTool(DragTool::Circle));
     let dab = Edit::Brush {
         centres: vec![Point::new(4.0, 5.0).into()],
         radius_m: 3.0,
@@ -122,7 +122,7 @@ fn a_shape_with_no_numbers_is_left_to_the_mouse() {
     );
     assert_eq!(
         order("brush erase 3"),
-        Order::UseTool(Tool::Brush {
+        Order::UseTool(DragTool::Brush {
             terrain: None,
             radius_m: 3.0
         })

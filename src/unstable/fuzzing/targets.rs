@@ -176,7 +176,7 @@ pub fn text(bytes: &[u8]) -> bool {
         queries::parse(&text)
             .iter()
             .flatten()
-            .flat_map(|query| [query.from, query.to]),
+            .flat_map(|query| [query.from.at, query.to.at]),
     );
     for place in places::parse(&text).unwrap_or_default() {
         assert_printable(&place.name);

@@ -13,23 +13,23 @@ const LONGEST_WAIT: Duration = Duration::from_secs(8);
 const LASTING_FAILURES: u32 = 2;
 
 /// A window's id and the size of its client area.
-pub(super) type Subject = (u32, [u32; 2]);
+pub(super) type WindowAndSize = (u32, [u32; 2]);
 
 /// The failures since the last picture.
 #[derive(Default)]
-pub(super) struct Refusals(Option<Run>);
+pub(super) struct Refusals(Option<FailuresInARow>);
 
-struct Run {
-    subject: Subject,
+struct FailuresInARow {
+    subject: WindowAndSize,
     count: u32,
     last_at: Instant,
     trouble: Trouble,
 }
 
 impl Refusals {
-    pub fn note(&mut self, subject: Subject, trouble: Option<&Trouble>, now: Instant) {
+    pub fn note(&mut self, subject: WindowAndSize, trouble: Option<&Trouble>, now: Instant) {
         let count = self.count(subject).saturating_add(1);
-        self.0 = trouble.map(|trouble| Run {
+        self.0 = trouble.map(|trouble| FailuresInARow {
             subject,
             count,
             last_at: now,
@@ -38,7 +38,7 @@ impl Refusals {
     }
 
     /// The last failure, while it is too soon to ask again.
-    pub fn standing(&self, subject: Subject, now: Instant) -> Option<Trouble> {
+    pub fn standing(&self, subject: WindowAndSize, now: Instant) -> Option<Trouble> {
         let doubled = 2_u32.saturating_pow(self.count(subject).saturating_sub(1));
         let wait = FIRST_WAIT.saturating_mul(doubled).min(LONGEST_WAIT);
         let run = self.0.as_ref().filter(|run| now - run.last_at < wait)?;
@@ -46,12 +46,12 @@ impl Refusals {
     }
 
     /// Whether the window should be left alone for as long as there is another way.
-    pub fn are_lasting(&self, subject: Subject) -> bool {
+    pub fn are_lasting(&self, subject: WindowAndSize) -> bool {
         self.count(subject) >= LASTING_FAILURES
     }
 
     /// Another window, or the same at another size, has a clean record.
-    fn count(&self, subject: Subject) -> u32 {
+    fn count(&self, subject: WindowAndSize) -> u32 {
         let run = self.0.as_ref().filter(|run| run.subject == subject);
         run.map_or(0, |run| run.count)
     }
@@ -61,7 +61,7 @@ impl Refusals {
 mod tests {
     use super::*;
 
-    const WINDOW: Subject = (7, [1280, 720]);
+    const WINDOW: WindowAndSize = (7, [1280, 720]);
     const FAILURE: Option<&Trouble> = Some(&Trouble::NoFrames);
 
     #[test]

@@ -99,11 +99,11 @@ pub(crate) fn lacks_rights(config: &LiveConfig) -> bool {
 pub(crate) struct GameWindow {
     desktop: Desktop,
     config: LiveConfig,
-    found: Mutex<Found>,
+    found: Mutex<FoundWindow>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Found {
+struct FoundWindow {
     window: Option<WindowHandle>,
     searched_at: Option<Instant>,
     width: Option<u32>,
@@ -184,7 +184,7 @@ impl GameWindow {
         self.found().window
     }
 
-    fn found(&self) -> MutexGuard<'_, Found> {
+    fn found(&self) -> MutexGuard<'_, FoundWindow> {
         self.found.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -153,14 +153,14 @@ struct Dart {
 }
 
 /// A point on a dart's edge, in the dart's own frame: right, and ahead.
-struct Probe {
+struct EdgePoint {
     point: [f32; 2],
     normal: [f32; 2],
     /// How far the edge moves outwards here as `tip`, `barb` and `notch` grow.
     growth: [f32; 3],
 }
 
-impl Probe {
+impl EdgePoint {
     fn out(&self, distance: f32) -> [f32; 2] {
         [0, 1].map(|axis| self.point[axis] + self.normal[axis] * distance)
     }
@@ -204,7 +204,7 @@ impl Dart {
         }
     }
 
-    fn probes(self) -> impl Iterator<Item = Probe> {
+    fn probes(self) -> impl Iterator<Item = EdgePoint> {
         // `end` is 1 for the edge from the tip, and -1 for that from the notch.
         let probe = move |side: f32, end: f32, share: f32| {
             let start = if end > 0.0 { self.tip } else { -self.notch };
@@ -214,7 +214,7 @@ impl Dart {
                 end * self.barb / length,
             ];
             let along = normal[1] * (1.0 - share);
-            Probe {
+            EdgePoint {
                 point: [side * self.barb * share, start - (start + TAIL) * share],
                 normal,
                 growth: [along.max(0.0), normal[0] * side * share, (-along).max(0.0)],
@@ -252,7 +252,7 @@ impl Dart {
     }
 
     /// Each probe that finds white falling to an outline, and how far out it does.
-    fn edges(self, grey: &Plane) -> impl Iterator<Item = (Probe, f32)> {
+    fn edges(self, grey: &Plane) -> impl Iterator<Item = (EdgePoint, f32)> {
         const STEP: f32 = 0.4;
         const MIDDLE: usize = 6;
         let (place, white) = (self.placer(), self.body(grey)[MEDIAN]);
@@ -304,7 +304,7 @@ impl Dart {
             (matrix[i][i], target[i]) = (STIFFNESS[i], STIFFNESS[i] * pull[i]);
         }
         for (
-            Probe {
+            EdgePoint {
                 point,
                 normal,
                 growth,

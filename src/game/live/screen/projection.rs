@@ -51,16 +51,16 @@ pub(crate) enum Basis {
 /// MaaEnd's `zipline_frames.json`.
 #[derive(Debug, Default, Deserialize)]
 pub(crate) struct Projections {
-    frames: Vec<Listed>,
+    frames: Vec<ListedProjection>,
 }
 
 #[derive(Debug, Deserialize)]
-struct Listed {
+struct ListedProjection {
     zone_name: String,
     plane: Projection,
 }
 
-impl Listed {
+impl ListedProjection {
     fn map_id(&self) -> &str {
         (self.zone_name.strip_suffix("base")).unwrap_or(&self.zone_name)
     }
@@ -71,7 +71,7 @@ impl Projections {
         let text = files::read_text(path, limits::CONFIG_BYTES)?;
         let read: Self = serde_json::from_str(&text)
             .map_err(|error| FileError::new(path, files::json::explain(error, &text)))?;
-        let is_useless = |frame: &&Listed| {
+        let is_useless = |frame: &&ListedProjection| {
             let Projection(numbers) = frame.plane;
             !numbers.into_iter().all(is_coordinate) || !frame.plane.in_world([1.0; 2]).is_valid()
         };
@@ -87,11 +87,12 @@ impl Projections {
     }
 
     pub fn map_ids(&self) -> impl Iterator<Item = &str> {
-        self.frames.iter().map(Listed::map_id)
+        self.frames.iter().map(ListedProjection::map_id)
     }
 
     pub fn listed(&self, map_id: &str) -> Option<Projection> {
-        let is_it = |frame: &&Listed| frame.map_id() == map_id || frame.zone_name == map_id;
+        let is_it =
+            |frame: &&ListedProjection| frame.map_id() == map_id || frame.zone_name == map_id;
         Some(self.frames.iter().find(is_it)?.plane)
     }
 
@@ -136,7 +137,7 @@ mod tests {
             (Some(old), large, (new, Basis::OtherAge)),
             (Some(newer), small, (newer, Basis::Unusual)),
         ] {
-            let frames = Vec::from_iter(listed.map(|origin| Listed {
+            let frames = Vec::from_iter(listed.map(|origin| ListedProjection {
                 zone_name: "map02base".into(),
                 plane: Projection::north_up((0.75, origin)),
             }));

@@ -34,12 +34,12 @@ pub(super) struct Tracker {
     compared_t: Option<f64>,
     /// The last hint's time and height.
     hinted: Option<(f64, f64)>,
-    search: Option<Search>,
+    search: Option<WholeMapSearch>,
     searched_t: Option<f64>,
 }
 
 /// A search of the whole map, on a thread of its own.
-struct Search {
+struct WholeMapSearch {
     thread: JoinHandle<Option<[f64; 2]>>,
     /// How far the character has gone since the frame that is being looked for.
     moved: Point,
@@ -140,7 +140,7 @@ impl Tracker {
         match spawned {
             Ok(thread) => {
                 let moved = Point::default();
-                self.search = Some(Search { thread, moved });
+                self.search = Some(WholeMapSearch { thread, moved });
             }
             Err(error) => {
                 say::warn(ScreenFault::NoSearch(error));

@@ -201,7 +201,7 @@ impl Game for GameWindow {
 struct Rig {
     pilot: Pilot,
     worker: FileWorker,
-    replies: mpsc::UnboundedReceiver<Reply>,
+    replies: mpsc::UnboundedReceiver<FileReply>,
 }
 
 impl Rig {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use ratatui::text::{Line, Span};
 
-use super::Story;
+use super::TripText;
 use crate::geo::Spot;
 use crate::nav::{Outcome, Status, Summary, TripResult};
 use crate::runtime::{Offer, Remedy, RoundReport, SkippedStop};
@@ -17,7 +17,7 @@ use crate::words::{self, Lang, outcomes};
 /// From this width a stop and its remedy fit on one line.
 const WIDE: usize = 70;
 
-impl Story<'_> {
+impl TripText<'_> {
     pub(super) fn ended(&mut self, trip: &Status, outcome: Outcome) {
         let (lang, summary) = (self.lang, &trip.summary);
         let style = match outcome.result {

@@ -15,7 +15,7 @@ use crate::words::commands::{self, Wording};
 use crate::words::{self, Lang, Text};
 
 /// The panel's title and lines, the most important first.
-pub(in crate::ui) struct Story<'a> {
+pub(in crate::ui) struct TripText<'a> {
     pub title: Span<'static>,
     pub lines: Vec<Line<'static>>,
     view: &'a View,
@@ -24,7 +24,7 @@ pub(in crate::ui) struct Story<'a> {
     width: usize,
 }
 
-impl<'a> Story<'a> {
+impl<'a> TripText<'a> {
     /// With `calibrations`, the recent ones are told here for want of a panel of their own.
     pub fn new(view: &'a View, snapshot: &'a Snapshot, width: usize, calibrations: bool) -> Self {
         let mut story = Self {
