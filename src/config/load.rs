@@ -5,8 +5,7 @@ use std::path::Path;
 use toml::de::DeTable;
 use toml::{Table, Value};
 
-use super::per_game::{in_order_for, settings_for};
-use super::{Config, ConfigError, ConfigFault, DEFAULT_GAME, GaitKey};
+use super::{Config, ConfigError, ConfigFault, GaitKey};
 use crate::files::{self, ParserMessage, at_line, did_you_mean, limits, line_of};
 use crate::say::{Problem, fail};
 
@@ -17,11 +16,6 @@ pub(crate) const VERSION: i64 = 3;
 pub(crate) const GAMES: &str = "games";
 
 impl Config {
-    /// Reads a config file. Keys that it leaves out keep their defaults.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, ConfigError> {
-        read_file(path.as_ref(), Self::parse)
-    }
-
     /// Changes one key, given as `section.key=value`. On an error nothing changes.
     pub fn set(&mut self, assignment: &str) -> Result<(), ConfigError> {
         *self = self.with(assignment).map_err(|cause| {
@@ -29,14 +23,6 @@ impl Config {
             ConfigError(ConfigFault::CannotSet { assignment, cause }.into())
         })?;
         Ok(())
-    }
-
-    /// The defaults, under what the text of the user's own file sets for the default game.
-    pub(crate) fn parse(text: &str) -> Result<Self, Problem> {
-        let mut draft = Draft::of(&Self::default())?;
-        in_order_for(DEFAULT_GAME, &settings_for(DEFAULT_GAME, text)?)
-            .try_for_each(|it| draft.apply(it))?;
-        draft.finish()
     }
 
     fn with(&self, assignment: &str) -> Result<Self, Problem> {

@@ -1,8 +1,10 @@
-//! The built-in games, and the settings of a config file that are for one game alone.
+//! What one config file sets for one game: its settings for all games, and then that game's own.
 
-use super::load::Setting;
+use std::path::Path;
+
+use super::load::{Draft, Setting, read_file};
 use super::versions::config_file;
-use super::{ConfigFault, DEFAULT_GAME};
+use super::{Config, ConfigError, ConfigFault, DEFAULT_GAME};
 use crate::files::at_line;
 use crate::say::{Problem, fail};
 
@@ -13,6 +15,21 @@ pub(super) const BUILT_IN: [(&str, &str); 2] = [
 ];
 /// A game's name that is this few slips from a known one is taken to be misspelt.
 const MOST_SLIPS: usize = 2;
+
+impl Config {
+    /// Reads a config file. Keys that it leaves out keep their defaults.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ConfigError> {
+        read_file(path.as_ref(), Self::parse)
+    }
+
+    /// The defaults, under what the text of the user's own file sets for the default game.
+    pub(crate) fn parse(text: &str) -> Result<Self, Problem> {
+        let mut draft = Draft::of(&Self::default())?;
+        in_order_for(DEFAULT_GAME, &settings_for(DEFAULT_GAME, text)?)
+            .try_for_each(|it| draft.apply(it))?;
+        draft.finish()
+    }
+}
 
 pub(super) fn built_in_names<'a>() -> impl Iterator<Item = &'a str> {
     BUILT_IN.into_iter().map(|(name, _)| name)

@@ -14,7 +14,7 @@ mod toml_text;
 mod write;
 
 pub(crate) use fault::{Access, FileError, FileFault, ParserMessage, TomlSlip, at_line};
-pub(crate) use read::{decode, line_of, parse_file, read_bytes, read_text};
+pub(crate) use read::{decode, line_of, parse_file, read_bytes};
 pub(crate) use shown::{Nearest, did_you_mean, printable, printable_lines, quoted};
 pub(crate) use toml_text::from_toml;
 pub(crate) use write::write_atomic;
@@ -42,4 +42,5 @@ pub(crate) use {
     lock::lock,
     names::{file_stem_as_typed, file_stem_for, from_csv_text, name_for_stem, to_csv_cell},
     output::{NotWritten, check_output, encode_drawing, is_drawing, is_same_file},
+    read::read_text,
 };

@@ -4,16 +4,14 @@ use std::sync::Arc;
 
 use crate::config::Config;
 
-use super::RoundFault;
-use super::RuntimeFault;
+use super::{RoundFault, RuntimeFault};
 use crate::game::sim;
 use crate::geo::Spot;
 use crate::grid::Grid;
 use crate::plan::{Planner, Request, Via};
-use crate::store::Round;
-use crate::store::demo;
 use crate::store::maps::{Loaded, is_same_map};
 use crate::store::record::StoredMap;
+use crate::store::{Round, demo};
 
 /// It never changes: an edit makes a new one, off the tick.
 pub(crate) struct Chart {

@@ -8,7 +8,6 @@ pub use crate::files::queries::read as read_queries;
 pub use crate::game::live::puppet::{Puppet, PuppetState};
 pub use crate::game::live::screen::{lettering, position_reader};
 pub use crate::game::live::window_reader;
-pub use crate::game::pose::feed::{FeedSample, parse as parse_feed};
 pub use crate::unstable::floor_edges::FloorEdges;
 pub use crate::unstable::fuzzing::targets as fuzz;
 pub use crate::unstable::learning::Learning;

@@ -10,7 +10,7 @@ const POSITION_TYPE: f64 = 1012.0;
 
 /// Where the feed says that the character was.
 #[derive(Clone, Debug, PartialEq)]
-pub struct FeedSample {
+pub(crate) struct FeedSample {
     /// Letters, digits, `_` and `-` only, so it is safe in a file name. Empty if none was given.
     pub map_id: String,
     /// Finite, and of a size that a world can have.
@@ -20,7 +20,7 @@ pub struct FeedSample {
 }
 
 /// The position in one message, if it has one.
-pub fn parse(text: &str) -> Option<FeedSample> {
+pub(crate) fn parse(text: &str) -> Option<FeedSample> {
     if text.len() > limits::FEED_MESSAGE_BYTES {
         return None;
     }

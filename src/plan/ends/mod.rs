@@ -235,6 +235,7 @@ impl<'a> Ends<'a> {
     }
 
     /// The same for only the cost.
+    #[cfg(feature = "app")]
     pub fn cost(&self, choices: [&Choices; 2], found: Option<([End; 2], f64)>) -> Option<f64> {
         if let Some(direct) = self.direct(choices, found.map(|it| it.0)) {
             return Some(direct.cost);

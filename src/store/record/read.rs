@@ -196,5 +196,5 @@ fn is_plausible(trip: &Trip) -> bool {
 }
 
 fn parse<T: DeserializeOwned>(line: &[u8]) -> Result<T, Problem> {
-    serde_json::from_slice(line).map_err(|error| explain(error, line).into())
+    serde_json::from_slice(line).map_err(|error| explain(error, line))
 }
