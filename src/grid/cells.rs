@@ -127,6 +127,7 @@ impl Grid {
     }
 
     /// The same cells under another `meta`.
+    #[cfg(feature = "app")]
     pub(crate) fn with_meta(mut self, meta: Meta) -> Result<Self, GridError> {
         self.meta = meta;
         self.check_frame()?;
@@ -191,6 +192,7 @@ impl Grid {
     }
 
     /// A grid of one terrain throughout.
+    #[cfg(feature = "app")]
     pub(crate) fn filled(rows: usize, cols: usize, terrain: Terrain, meta: Meta) -> Self {
         Self {
             cells: Rows::new(cols, vec![terrain as u8; rows * cols]),
@@ -201,6 +203,7 @@ impl Grid {
     }
 
     /// The same, for a shape that may be past the limits.
+    #[cfg(feature = "app")]
     pub(crate) fn try_filled(
         [rows, cols]: [u64; 2],
         terrain: Terrain,
@@ -212,6 +215,7 @@ impl Grid {
 
     /// A copy with unknown cells added to its south, west, north and east, if there are any,
     /// that is within the limits, and it is flat.
+    #[cfg(feature = "app")]
     pub(crate) fn padded(&self, [south, west, north, east]: [usize; 4]) -> Option<Self> {
         let (rows, cols) = (south + self.rows() + north, west + self.cols() + east);
         let count = cell_count(rows as u64, cols as u64).ok()?;
