@@ -1,5 +1,7 @@
 //! `grid import` and `grid info`, for terrains.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
@@ -9,8 +11,8 @@ use crate::config::dirs::data_dir;
 use crate::files::FileError;
 use crate::game::live::screen::{Projection, Projections, Tiers};
 use crate::geo::Point;
-use crate::grid::terrain::pack::{CELL_SIZE_M, LEAST_SHARE_ON_A_FLOOR, Pack, Zone};
-use crate::grid::terrain::{FloorMap, Surface, obj};
+use crate::grid::terrain::pack::{self, CELL_SIZE_M, LEAST_SHARE_ON_A_FLOOR, Pack, Zone};
+use crate::grid::terrain::{FloorMap, Surface, detour, obj};
 use crate::grid::{Grid, Meta, Terrain};
 use crate::say::{Lang, Problem, ensure};
 use crate::store::Store;
@@ -19,11 +21,14 @@ use crate::words::Counted;
 use crate::words::{grid as words, setup};
 
 const FRAMES_FILE: &str = "zipline_frames.json";
+/// How much of a file is looked at to tell its format.
+const HEAD_BYTES: u64 = 1 << 16;
 
 /// What a terrain can be made of.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Source {
     Obj,
+    Detour,
     Pack,
     /// The survey in a Luanti world's folder.
     World,
@@ -34,19 +39,28 @@ impl Source {
         if path.is_dir() {
             return Some(Self::World);
         }
+        let mut head = Vec::new();
+        // What is read of a pipe is gone, and whoever reads the file says why it cannot be.
+        if path.is_file() {
+            let _ = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
+        }
+        // With no telling start, its name says whose error to give.
         let name = path.file_name()?.to_string_lossy().to_lowercase();
-        let ends = [
-            (".obj", Self::Obj),
-            (".nav", Self::Pack),
-            (".nav.gz", Self::Pack),
-        ];
-        Some(ends.into_iter().find(|(end, _)| name.ends_with(end))?.1)
+        match () {
+            () if detour::is_detour(&head) => Some(Self::Detour),
+            () if pack::is_pack(&head) => Some(Self::Pack),
+            () if head.starts_with(b"PK") => None,
+            () if obj::is_level(&head) || name.ends_with(".obj") => Some(Self::Obj),
+            () if name.ends_with(".nav.gz") || name == "base.nav" => Some(Self::Pack),
+            () if name.ends_with(".nav") => Some(Self::Detour),
+            () => None,
+        }
     }
 
     pub fn usual_cell_size_m(self) -> f64 {
         match self {
             Self::World => 1.0,
-            Self::Obj | Self::Pack => CELL_SIZE_M,
+            Self::Obj | Self::Detour | Self::Pack => CELL_SIZE_M,
         }
     }
 }
@@ -63,6 +77,7 @@ pub(super) fn import(
     let mut tiers = None;
     let terrain = match source {
         Source::Obj => obj::load(input, axes, meta, &context.config.body, &floors())?,
+        Source::Detour => detour::load(input, meta, &floors())?,
         Source::World => surveyed(input, meta, context)?,
         Source::Pack => {
             let pack = Pack::load(

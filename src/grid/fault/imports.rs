@@ -3,7 +3,7 @@
 use super::GridError;
 use crate::say::Problem;
 
-grid_errors!(MeshFault, PackFault);
+grid_errors!(MeshFault, DetourFault, PackFault);
 
 #[derive(Debug)]
 pub(crate) enum MeshFault {
@@ -12,6 +12,7 @@ pub(crate) enum MeshFault {
     TooManyFloors,
     TooManyPieces,
     TooManyRecords,
+    TooManyStoreys,
     TooManyCorners {
         most: usize,
     },
@@ -34,6 +35,23 @@ pub(crate) enum MeshFault {
     ShortVertex,
     NotANumber(String),
     NotAnIndex(String),
+}
+
+#[derive(Debug)]
+pub(crate) enum DetourFault {
+    NotASet,
+    OtherVersion { found: u32, readable: u32 },
+    CutShort,
+    MissingTile { number: u32, tiles: u32 },
+    DamagedTile { number: u32, cause: TileDamage },
+    NothingWalkable,
+}
+
+#[derive(Debug)]
+pub(crate) enum TileDamage {
+    WrongSize,
+    BadIndex,
+    BadVertex,
 }
 
 #[derive(Debug)]

@@ -3,7 +3,7 @@
 use earcut::Earcut;
 use earcut::utils3d::project3d_to_2d;
 
-use crate::geo::Point3;
+use crate::geo::{Point, Point3};
 
 /// Triangles that cover the face with these `corners`, as indices into them. Each has some area.
 pub(super) fn triangles(corners: &[Point3]) -> Vec<[usize; 3]> {
@@ -38,6 +38,20 @@ fn cut_in_own_plane(corners: &[Point3]) -> Vec<[usize; 3]> {
 pub(super) fn normal([a, b, c]: [Point3; 3]) -> [f64; 3] {
     let [u, v] = [offset(a, b), offset(a, c)];
     [1, 2, 0].map(|i| (u[i] * v[(i + 1) % 3] - u[(i + 1) % 3] * v[i]) / 2.0)
+}
+
+/// The height of a triangle at `point`, if that is inside it as seen from above.
+pub(super) fn height_at([a, b, c]: [Point3; 3], point: Point) -> Option<f64> {
+    /// A point on a side is in the triangles on both sides of it, however it was rounded.
+    const SLACK: f64 = 1e-9;
+    let [ab, ac, to] = [b.ground(), c.ground(), point].map(|it| it - a.ground());
+    let scale = (ab.x * ac.z - ab.z * ac.x).recip();
+    let (of_b, of_c) = (
+        (to.x * ac.z - to.z * ac.x) * scale,
+        (ab.x * to.z - ab.z * to.x) * scale,
+    );
+    (of_b >= -SLACK && of_c >= -SLACK && of_b + of_c <= 1.0 + SLACK)
+        .then(|| a.y + of_b * (b.y - a.y) + of_c * (c.y - a.y))
 }
 
 pub(super) fn offset(from: Point3, to: Point3) -> [f64; 3] {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{MadeFrom, PlacedFloor, Surface, TerrainFloor, point};
+use super::{MadeFrom, PlacedFloor, Surface, point};
 use crate::files::limits;
 use crate::geo::Point3;
 use crate::grid::cells::cell_count;
@@ -15,8 +15,11 @@ use crate::say::fail;
 const BAND_ROWS: u32 = 32;
 /// The most memory that a floor takes while its terrain is made and written.
 const FLOOR_BYTES: usize = 48;
+const CELL_BYTES: usize = 5;
 /// A floor with less room above it is no use to any body, in metres.
-const LEAST_HEADROOM_M: f32 = 0.3;
+pub(super) const LEAST_HEADROOM_M: f32 = 0.3;
+/// Heights are whole multiples of this, so that a terrain's file compresses well. In metres.
+pub(super) const HEIGHT_STEP_M: f32 = 1.0 / 128.0;
 
 /// Is told how much of the work is done, and how much there is.
 pub(crate) type Progress<'a> = &'a dyn Fn(u64, u64);
@@ -35,20 +38,41 @@ pub(super) struct Piece {
     pub low: f32,
     pub high: f32,
     pub surface: Surface,
-    /// See [`TerrainFloor::rise_cm`].
+    /// See [`super::TerrainFloor::rise_cm`].
     pub rise_cm: u8,
+    pub triangle: u32,
+    /// See [`Cut::off`].
+    pub off: f32,
+}
+
+/// What a rasteriser finds of a triangle in one column.
+pub(super) struct Cut {
+    pub row: u32,
+    pub col: i64,
+    /// Its least and greatest height.
+    pub span: [f64; 2],
+    /// How far it is from the column's middle, in cells, where that matters.
+    pub off: f64,
 }
 
 /// Where a terrain's columns lie.
-struct Frame {
-    meta: Meta,
-    rows: u32,
-    cols: u32,
+pub(super) struct Frame {
+    pub meta: Meta,
+    pub rows: u32,
+    pub cols: u32,
 }
 
 impl Frame {
+    pub fn terrain(self, made_from: MadeFrom, floors: &[PlacedFloor]) -> Result<Grid, GridError> {
+        if !floors.iter().any(|it| it.1.surface == Surface::Ground) {
+            fail!(MeshFault::NoGround);
+        }
+        let shape = [self.rows, self.cols].map(u64::from);
+        Grid::of_floors(self.meta, shape, made_from, floors)
+    }
+
     /// With x and z in cells.
-    fn in_cells(&self, corners: [Point3; 3]) -> [Point3; 3] {
+    pub fn in_cells(&self, corners: [Point3; 3]) -> [Point3; 3] {
         let (origin, scale) = (self.meta.origin, self.meta.cell_size.recip());
         corners.map(|at| Point3::new((at.x - origin.x) * scale, at.y, (at.z - origin.z) * scale))
     }
@@ -60,51 +84,36 @@ struct Band {
     triangles: Vec<u32>,
 }
 
-/// A way to turn triangles into floors.
+/// A way to cut triangles into pieces.
 pub(super) trait Rasteriser {
-    /// Pieces with no more than this between them are one, in metres.
+    /// Pieces with no more than this between them make one floor, in metres.
     const JOIN_M: f32;
-    const MADE_FROM: MadeFrom;
 
-    /// Gives `add` the row, the column and the heights of each piece of a triangle in `rows`.
-    /// The `corners` have x and z in cells.
-    fn cut(&self, corners: [Point3; 3], rows: Range<u32>, add: &mut dyn FnMut(u32, i64, [f64; 2]));
-
-    /// One piece for `below` and `above`, which begins no lower.
-    fn join(&self, below: Piece, above: Piece) -> Piece;
+    /// Gives `add` what a triangle has in `rows`. The `corners` have x and z in cells.
+    fn cut(&self, corners: [Point3; 3], rows: Range<u32>, add: &mut dyn FnMut(Cut));
 }
 
 impl Mesh {
-    /// `meta` gives the name and the cell size.
-    pub fn floors<R: Rasteriser>(
+    /// Gives `take` the pieces of some rows at a time. It says how many floors it has made so far.
+    pub fn cut(
         &self,
-        meta: Meta,
-        how: &R,
+        frame: &Frame,
+        how: &impl Rasteriser,
         progress: Progress,
-    ) -> Result<Grid, GridError> {
-        let frame = self.frame(meta)?;
-        let bands = self.bands(&frame)?;
-        let expected = self.expected_floors(&frame, &bands, how)?;
-        check_memory(expected * FLOOR_BYTES + frame.rows as usize * frame.cols as usize)?;
-        let mut floors = Vec::with_capacity(expected);
+        mut take: impl FnMut(Vec<Piece>) -> Result<usize, MeshFault>,
+    ) -> Result<(), GridError> {
+        let bands = self.bands(frame)?;
+        let expected = self.expected_floors(frame, &bands, how)?;
+        check_memory(
+            expected * FLOOR_BYTES + frame.rows as usize * frame.cols as usize * CELL_BYTES,
+        )?;
+        let mut made = 0;
         for (done, Band { rows, triangles }) in (1..).zip(&bands) {
-            let room = limits::TERRAIN_FLOORS - floors.len();
-            let pieces = self.pieces(&frame, triangles, rows.clone(), how, room)?;
-            stack(pieces, how, &mut floors);
+            let room = limits::TERRAIN_FLOORS - made;
+            made = take(self.pieces(frame, triangles, rows.clone(), how, room)?)?;
             progress(done, bands.len() as u64);
         }
-        if !floors
-            .iter()
-            .any(|(_, floor)| floor.surface == Surface::Ground)
-        {
-            fail!(MeshFault::NoGround);
-        }
-        Grid::of_floors(
-            frame.meta,
-            [frame.rows, frame.cols].map(u64::from),
-            R::MADE_FROM,
-            &floors,
-        )
+        Ok(())
     }
 
     /// The vertex that a face names, if it is there and a map can have it.
@@ -124,11 +133,11 @@ impl Mesh {
     }
 
     /// Goes by one row of each band, so that too many are refused before they are made.
-    fn expected_floors(
+    fn expected_floors<R: Rasteriser>(
         &self,
         frame: &Frame,
         bands: &[Band],
-        how: &impl Rasteriser,
+        how: &R,
     ) -> Result<usize, GridError> {
         let (mut expected, mut most_pieces) = (0, 0);
         for (index, Band { rows, triangles }) in bands.iter().enumerate() {
@@ -137,9 +146,11 @@ impl Mesh {
             let room = (limits::TERRAIN_FLOORS - expected) / rows.len();
             let pieces = self.pieces(frame, triangles, row..row + 1, how, room)?;
             most_pieces = most_pieces.max(pieces.len() * rows.len());
-            let mut floors = Vec::new();
-            stack(pieces, how, &mut floors);
-            expected += floors.len() * rows.len();
+            let spanning = |below: Piece, above: Piece| Piece {
+                high: below.high.max(above.high),
+                ..below
+            };
+            expected += stacked(pieces, R::JOIN_M, spanning).len() * rows.len();
         }
         // Their list may have doubled, and sorting it takes half as much again.
         check_memory(3 * most_pieces * size_of::<Piece>())?;
@@ -164,13 +175,15 @@ impl Mesh {
             } else {
                 0
             };
-            how.cut(corners, rows.clone(), &mut |row, col, [low, high]| {
+            how.cut(corners, rows.clone(), &mut |cut| {
                 pieces.push(Piece {
-                    cell: row * frame.cols + col.clamp(0, i64::from(frame.cols) - 1) as u32,
-                    low: low as f32,
-                    high: high as f32,
+                    cell: cut.row * frame.cols + cut.col.clamp(0, i64::from(frame.cols) - 1) as u32,
+                    low: cut.span[0] as f32,
+                    high: cut.span[1] as f32,
                     surface,
                     rise_cm,
+                    triangle: index,
+                    off: cut.off as f32,
                 });
             });
             if pieces.len() > room {
@@ -181,7 +194,8 @@ impl Mesh {
     }
 
     /// Cells lie at whole multiples of their size, so that two imports of one level agree.
-    fn frame(&self, mut meta: Meta) -> Result<Frame, GridError> {
+    /// `meta` gives the name and the cell size.
+    pub fn frame(&self, mut meta: Meta) -> Result<Frame, GridError> {
         if self.triangles.is_empty() {
             fail!(MeshFault::NoFaces);
         }
@@ -243,29 +257,53 @@ fn rise_cm([a, b, c]: [Point3; 3]) -> u8 {
     (100.0 * steepest.x.abs().max(steepest.z.abs()).min(span_m)).round() as u8
 }
 
-/// Makes floors of the tops of `pieces`.
-fn stack<R: Rasteriser>(mut pieces: Vec<Piece>, how: &R, floors: &mut Vec<PlacedFloor>) {
+pub(super) fn rounded(height: f32) -> f32 {
+    // Adding nothing turns minus zero into zero.
+    (height / HEIGHT_STEP_M).round() * HEIGHT_STEP_M + 0.0
+}
+
+/// `pieces` in order of cell and then of height, with those that are within `join_m` made one.
+pub(super) fn stacked(
+    mut pieces: Vec<Piece>,
+    join_m: f32,
+    join: impl Fn(Piece, Piece) -> Piece,
+) -> Vec<Piece> {
     pieces.sort_by(|a, b| a.cell.cmp(&b.cell).then(a.low.total_cmp(&b.low)));
     pieces.dedup_by(|above, below| {
-        let is_one = above.cell == below.cell && above.low <= below.high + R::JOIN_M;
+        let is_one = above.cell == below.cell && above.low <= below.high + join_m;
         if is_one {
-            *below = how.join(*below, *above);
+            *below = join(*below, *above);
         }
         is_one
     });
-    for (index, piece) in pieces.iter().enumerate() {
-        let above = pieces.get(index + 1).filter(|next| next.cell == piece.cell);
-        let ceiling = above.map_or(f32::INFINITY, |next| next.low);
-        if ceiling - piece.high >= LEAST_HEADROOM_M {
-            let floor = TerrainFloor {
-                height: piece.high,
-                ceiling,
-                surface: piece.surface,
-                rise_cm: piece.rise_cm,
-            };
-            floors.push((piece.cell, floor));
+    pieces
+}
+
+/// The columns in each of `rows` that a triangle comes within `reach` of. Its x and z are in cells.
+pub(super) fn cells_touched(
+    corners @ [a, b, c]: [Point3; 3],
+    reach: f64,
+    rows: Range<u32>,
+) -> impl Iterator<Item = (u32, Range<i64>)> {
+    let own = cells_within(a.z.min(b.z).min(c.z) - reach, a.z.max(b.z).max(c.z) + reach);
+    (own.start.max(rows.start.into())..own.end.min(rows.end.into())).filter_map(move |row| {
+        let (south, north) = (row as f64 - reach, row as f64 + 1.0 + reach);
+        let (mut west, mut east) = (f64::MAX, f64::MIN);
+        for side in 0..3 {
+            let (from, to) = (corners[side], corners[(side + 1) % 3]);
+            if from.z.max(to.z) < south || from.z.min(to.z) > north {
+                continue;
+            }
+            for end in [from, to] {
+                let x = match end.z.clamp(south, north) {
+                    z if z == end.z => end.x,
+                    z => from.x + (to.x - from.x) * (z - from.z) / (to.z - from.z),
+                };
+                (west, east) = (west.min(x), east.max(x));
+            }
         }
-    }
+        (west <= east).then(|| (row as u32, cells_within(west - reach, east + reach)))
+    })
 }
 
 /// The cells along one axis that something from `low` to `high` is in. Touching one is not enough.

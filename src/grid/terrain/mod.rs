@@ -1,6 +1,8 @@
 //! Terrains: grids whose columns hold any number of floors, and the surfaces that they are made of.
 
 #[cfg(feature = "app")]
+pub(crate) mod detour;
+#[cfg(feature = "app")]
 mod faces;
 mod file;
 mod floors;
@@ -8,11 +10,11 @@ mod links;
 #[cfg(feature = "app")]
 mod mesh;
 #[cfg(feature = "app")]
+mod navmesh;
+#[cfg(feature = "app")]
 pub(crate) mod obj;
 #[cfg(feature = "app")]
 pub(crate) mod pack;
-#[cfg(feature = "app")]
-mod sampling;
 #[cfg(feature = "app")]
 mod shape;
 #[cfg(feature = "app")]
@@ -25,6 +27,8 @@ pub(crate) use floors::{FLOOR_TILE, FloorId, FloorMap, MadeFrom, Surface, Terrai
 pub(crate) use links::{LinkKind, MOST_LINK_COST, TerrainLink};
 #[cfg(feature = "app")]
 pub(crate) use mesh::Progress;
+#[cfg(feature = "app")]
+pub(crate) use navmesh::MOST_STOREYS;
 
 use std::sync::Arc;
 

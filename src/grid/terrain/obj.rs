@@ -5,7 +5,7 @@ use std::path::Path;
 use super::mesh::{Mesh, Progress};
 use super::shape::Shape;
 use super::solids::Solids;
-use super::{Surface, faces};
+use super::{MadeFrom, Surface, faces};
 use crate::config::BodyConfig;
 use crate::files::{self, at_line, limits};
 use crate::grid::fault::{GridError, MeshFault};
@@ -37,6 +37,22 @@ impl Axes {
             _ => [x, y, z],
         }
     }
+}
+
+/// Whether a file that begins with `head` has a vertex there, as a level has.
+pub(crate) fn is_level(head: &[u8]) -> bool {
+    // In UTF-16 every other byte is nothing.
+    let narrowed = Vec::from_iter(
+        head.iter()
+            .copied()
+            .filter(|&byte| (1..0x80).contains(&byte)),
+    );
+    String::from_utf8_lossy(&narrowed)
+        .split(['\n', '\r'])
+        .any(|line| {
+            let mut level = Level::default();
+            level.add(line, Axes::default()).is_ok() && !level.mesh.vertices.is_empty()
+        })
 }
 
 /// `meta` gives the name and the cell size.
@@ -79,14 +95,28 @@ pub(crate) fn read(
     if let Some(doubt) = doubt_if(shape.looks_in_centimetres()) {
         fail!(doubt);
     }
-    let solids = Solids {
-        step_m: body.step_m as f32,
-    };
-    let terrain = mesh.floors(meta, &solids, progress).map_err(with_doubt)?;
+    let terrain = floors(&mesh, meta, body, progress).map_err(with_doubt)?;
     if let Some(doubt) = doubt_if(shape.may_be_in_centimetres()) {
         say::warn(doubt);
     }
     Ok(terrain)
+}
+
+fn floors(
+    mesh: &Mesh,
+    meta: Meta,
+    body: &BodyConfig,
+    progress: Progress,
+) -> Result<Grid, GridError> {
+    let solids = Solids {
+        step_m: body.step_m as f32,
+    };
+    let (frame, mut floors) = (mesh.frame(meta)?, Vec::new());
+    mesh.cut(&frame, &solids, progress, |pieces| {
+        solids.stack(pieces, &mut floors);
+        Ok(floors.len())
+    })?;
+    frame.terrain(MadeFrom::Level, &floors)
 }
 
 /// A face may name a vertex that comes after it, so faces are kept whole until all are read.

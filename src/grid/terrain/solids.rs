@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use super::mesh::{Piece, Rasteriser, cells_within};
-use super::{MadeFrom, Surface};
+use super::mesh::{
+    Cut, HEIGHT_STEP_M, LEAST_HEADROOM_M, Piece, Rasteriser, cells_within, rounded, stacked,
+};
+use super::{PlacedFloor, Surface, TerrainFloor};
 use crate::geo::Point3;
 
 pub(super) struct Solids {
@@ -70,18 +72,48 @@ impl Polygon {
 
 impl Rasteriser for Solids {
     const JOIN_M: f32 = 0.05;
-    const MADE_FROM: MadeFrom = MadeFrom::Level;
 
-    fn cut(&self, corners: [Point3; 3], rows: Range<u32>, add: &mut dyn FnMut(u32, i64, [f64; 2])) {
+    fn cut(&self, corners: [Point3; 3], rows: Range<u32>, add: &mut dyn FnMut(Cut)) {
         let mut triangle = Polygon::default();
         corners.into_iter().for_each(|corner| triangle.push(corner));
         for (row, strip) in triangle.slices(|at| at.z, rows.start.into()..rows.end.into()) {
             for (col, piece) in strip.slices(|at| at.x, i64::MIN..i64::MAX) {
-                add(row as u32, col, piece.span(|at| at.y));
+                add(Cut {
+                    row: row as u32,
+                    col,
+                    span: piece.span(|at| at.y),
+                    off: 0.0,
+                });
+            }
+        }
+    }
+}
+
+impl Solids {
+    /// Makes floors of the tops of `pieces`.
+    pub fn stack(&self, pieces: Vec<Piece>, floors: &mut Vec<PlacedFloor>) {
+        let pieces = stacked(pieces, Self::JOIN_M, |below, above| self.join(below, above));
+        for (index, piece) in pieces.iter().enumerate() {
+            let above = pieces.get(index + 1).filter(|next| next.cell == piece.cell);
+            let height = rounded(piece.high);
+            // Headroom is rounded up, so that a body that just fits still does.
+            let ceiling = above.map_or(f32::INFINITY, |next| {
+                let steps = (next.low - piece.high) / HEIGHT_STEP_M;
+                (height + (steps - 0.1).ceil() * HEIGHT_STEP_M).min(rounded(next.high))
+            });
+            if ceiling - height >= LEAST_HEADROOM_M {
+                let floor = TerrainFloor {
+                    height,
+                    ceiling,
+                    surface: piece.surface,
+                    rise_cm: piece.rise_cm,
+                };
+                floors.push((piece.cell, floor));
             }
         }
     }
 
+    /// One piece for `below` and `above`, which begins no lower.
     fn join(&self, below: Piece, above: Piece) -> Piece {
         let (lower, top) = if above.high >= below.high {
             (below, above)

@@ -8,7 +8,7 @@ use crate::config::Config;
 const RAMP: &str = include_str!("../../../fuzz/seeds/terrain/ramp.obj");
 const DECK: &[u8] = include_bytes!("../../../fuzz/seeds/terrain/deck.nav");
 
-fn half_metre() -> Meta {
+pub(super) fn half_metre() -> Meta {
     Meta {
         cell_size: 0.5,
         ..Meta::default()
@@ -163,7 +163,35 @@ fn unpacked(bytes: &[u8]) -> Result<Grid, GridError> {
     pack.floors(&zone, in_world, half_metre(), &|_, _| {})
 }
 
-fn column(terrain: &Grid, x: f64, z: f64) -> Vec<(f32, f32, Surface)> {
+/// Whether the usual body, one cell wide, walks between the floors that are nearest to two points.
+pub(super) fn walks(terrain: &Grid, from: [f32; 3], to: [f32; 3]) -> bool {
+    let body = Config::default().body;
+    let beside = |cell: Cell, steps: &[(i32, i32)]| {
+        let cells = steps.iter().map(|&(rows, cols)| cell.offset(rows, cols));
+        let floors = cells.flat_map(|cell| terrain.column(cell).iter().map(move |&it| (cell, it)));
+        Vec::from_iter(floors.filter(|(_, floor)| floor.holds(&body)))
+    };
+    let [start, goal] = [from, to].map(point).map(|at| {
+        let off = |(cell, floor): &(Cell, TerrainFloor)| {
+            terrain.centre(*cell).distance(at.ground()) + (floor.height_m() - at.y).abs()
+        };
+        let round = Vec::from_iter((0..9).map(|index| (index / 3 - 1, index % 3 - 1)));
+        let near = beside(terrain.cell_at(at.ground()), &round).into_iter();
+        near.min_by(|a, b| off(a).total_cmp(&off(b))).unwrap()
+    });
+    let (mut reached, mut next) = (vec![start], 0);
+    while let Some(&(cell, floor)) = reached.get(next) {
+        for other in beside(cell, &[(0, 1), (1, 0), (0, -1), (-1, 0)]) {
+            if floor.joins(&other.1, &body) && !reached.contains(&other) {
+                reached.push(other);
+            }
+        }
+        next += 1;
+    }
+    reached.contains(&goal)
+}
+
+pub(super) fn column(terrain: &Grid, x: f64, z: f64) -> Vec<(f32, f32, Surface)> {
     let floors = terrain.column(terrain.cell_at(Point::new(x, z)));
     Vec::from_iter(floors.iter().map(|it| (it.height, it.ceiling, it.surface)))
 }

@@ -11,6 +11,7 @@ use crate::files::{self, limits, queries};
 use crate::game::pose::feed;
 use crate::geo::Point;
 use crate::grid::survey;
+use crate::grid::terrain::detour;
 use crate::grid::terrain::obj;
 use crate::grid::terrain::pack::Pack;
 use crate::grid::{Grid, Meta, Terrain};
@@ -23,7 +24,7 @@ use crate::store::record::Recording;
 use crate::store::record::lines::{Lines, parse_observation};
 use crate::store::{Round, places};
 
-/// MaaEnd's pack, a Wavefront level, or a terrain's own file.
+/// MaaEnd's pack, a Detour mesh set, a Wavefront level, or a terrain's own file.
 pub fn terrain(bytes: &[u8]) -> bool {
     // Cells this large keep a mutant that spans the world from taking minutes.
     let meta = || Meta {
@@ -43,7 +44,12 @@ pub fn terrain(bytes: &[u8]) -> bool {
         quietly,
     );
     let read = Grid::from_bytes;
-    let results = [pack, level, read(bytes)];
+    let results = [
+        pack,
+        level,
+        detour::read(bytes, meta(), quietly),
+        read(bytes),
+    ];
     for result in &results {
         match result {
             Ok(terrain) => assert_eq!(

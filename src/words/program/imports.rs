@@ -4,6 +4,7 @@ use super::Text;
 use crate::files::limits::{MESH_FILE_BYTES, MESH_RECORDS, TERRAIN_FLOORS, TERRAIN_PIECES};
 use crate::files::quoted;
 use crate::grid::fault::*;
+use crate::grid::terrain::MOST_STOREYS;
 use crate::say::{Lang, Say};
 
 const CROP: Text = Text("crop it or raise --cell-size", "请裁剪或调大 --cell-size");
@@ -16,6 +17,9 @@ says! { MeshFault:
     TooManyFloors => "it has more than {TERRAIN_FLOORS} floors; {}", "地面超过 {TERRAIN_FLOORS} 块；{}", CROP;
     TooManyPieces => "its faces cover more than {TERRAIN_PIECES} cells in all; {}", "各个面总共覆盖超过 {TERRAIN_PIECES} 格；{}", CROP;
     TooManyRecords => "it has more than {MESH_RECORDS} vertices or triangles", "顶点或三角形超过 {MESH_RECORDS} 个";
+    TooManyStoreys =>
+        "it has more than {MOST_STOREYS} surfaces in one column; give a smaller --cell-size",
+        "同一列中的表面超过 {MOST_STOREYS} 个；请用更小的 --cell-size";
     TooManyCorners { most } =>
         "its faces have too many corners, up to {most}; export it as triangles", "它的面顶点太多，最多的有 {most} 个；请导出为三角形";
     BadCellSize => "the cell size must be from 0.001 to 1000 metres", "格子大小必须在 0.001 到 1000 米之间";
@@ -33,6 +37,32 @@ says! { MeshFault:
     ShortVertex => "a vertex needs three numbers", "顶点需要三个数";
     NotANumber(word) => "{} is not a number", "{} 不是数字", quoted(&word);
     NotAnIndex(word) => "{} names no vertex", "{} 不对应任何顶点", quoted(&word);
+}
+
+const COPY_AGAIN: Text = Text("copy it or build it again", "请重新复制或重新生成");
+
+says! { DetourFault:
+    NotASet =>
+        "it is neither a Detour mesh set, as RecastDemo saves one, nor MaaEnd's pack; a tile cache or a lone tile is not read",
+        "它既不是 RecastDemo 保存的 Detour 网格集，也不是 MaaEnd 的导航包；不能读取分块缓存或单个分块";
+    OtherVersion { found, readable } =>
+        "it is a Detour mesh set with version {found} where only {readable} can be read; save it with today's RecastDemo",
+        "这个 Detour 网格集的版本是 {found}，但只能读取版本 {readable}；请用现行的 RecastDemo 保存";
+    CutShort => "the Detour mesh set is cut short; {}", "Detour 网格集不完整；{}", COPY_AGAIN;
+    MissingTile { number, tiles } =>
+        "the Detour mesh set is cut short or damaged, with no tile {number} of {tiles}; {}",
+        "Detour 网格集不完整或已损坏，缺少 {tiles} 个分块中的第 {number} 个；{}", COPY_AGAIN;
+    DamagedTile { number, cause } =>
+        "tile {number} of the Detour mesh set is damaged ({cause}); {}", "Detour 网格集的第 {number} 个分块已损坏（{cause}）；{}", COPY_AGAIN;
+    NothingWalkable =>
+        "the Detour mesh set has no polygon that is walked on; build it with flags on its ground",
+        "Detour 网格集中没有可行走的多边形；生成时请给地面设置标志";
+}
+
+says! { TileDamage:
+    WrongSize => "its parts do not add up to its size", "各部分之和与其大小不符";
+    BadIndex => "it names a vertex or a polygon that is not there", "用到不存在的顶点或多边形";
+    BadVertex => "a vertex is not a point that a map can have", "有顶点不是地图上可能的点";
 }
 
 says! { PackFault:

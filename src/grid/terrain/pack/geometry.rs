@@ -14,7 +14,7 @@ use crate::say::fail;
 const NUMBER_BYTES: usize = 10;
 const VERTEX_BYTES: usize = 12;
 /// What a vertex or a triangle takes in memory, here and in the mesh that is made of it.
-const RECORD_BYTES: usize = 40;
+const RECORD_BYTES: usize = 48;
 const TIER_FLAG: u16 = 1;
 
 #[derive(Clone, Debug)]
@@ -53,6 +53,8 @@ pub(super) struct Geometry {
     /// u and v in pixels, and y in metres.
     pub vertices: Vec<[f32; 3]>,
     pub triangles: Vec<[u32; 3]>,
+    /// The triangle beyond each side of each, or `u32::MAX`.
+    pub neighbours: Vec<[u32; 3]>,
     /// 64-bit FNV-1a of all that has been read.
     pub hash: u64,
 }
@@ -81,6 +83,7 @@ impl Geometry {
             zones: read_zones(table, zones, counts[1])?,
             vertices: Vec::new(),
             triangles: Vec::new(),
+            neighbours: Vec::new(),
             hash: 0xCBF2_9CE4_8422_2325,
         };
         geometry.hash_in(table.0);
@@ -149,9 +152,10 @@ impl Geometry {
             corners
                 .iter()
                 .for_each(|corner| self.hash_in(&corner.to_le_bytes()));
-            for bit in 3 * index..3 * index + 3 {
+            let mut beyond = [0; 3];
+            for (bit, neighbour) in (3 * index..).zip(&mut beyond) {
                 let [byte] = bits.from(bit as u64 / 8)?.array()?;
-                let neighbour = match byte << (bit % 8) >= 0x80 {
+                *neighbour = match byte << (bit % 8) >= 0x80 {
                     true => (self.triangles.len() as u32).wrapping_add(neighbours.signed()?),
                     false => u32::MAX,
                 };
@@ -171,11 +175,12 @@ impl Geometry {
                 self.hash_in(&((a[axis] + b[axis] + c[axis]) / 3.0).to_le_bytes());
             }
             self.triangles.push(corners);
+            self.neighbours.push(beyond);
         }
         Ok(())
     }
 
-    /// Links are only hashed: floors that lie side by side say as much.
+    /// Links are only hashed: neighbours, and triangles that touch, say as much.
     fn add_links(&mut self, mut chunk: Bytes, count: usize) -> Result<(), GridError> {
         let streams = [
             chunk.stream(count * NUMBER_BYTES)?,

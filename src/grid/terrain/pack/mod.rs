@@ -2,6 +2,7 @@
 
 mod bytes;
 mod geometry;
+mod joints;
 
 use std::io::Read;
 use std::path::Path;
@@ -10,10 +11,11 @@ use bytes::{Bytes, damaged};
 use flate2::bufread::MultiGzDecoder;
 use geometry::Geometry;
 pub(crate) use geometry::{TierZone, Zone};
+use joints::ZoneJoints;
 
 use super::Surface;
 use super::mesh::{Mesh, Progress};
-use super::sampling::Sampling;
+use super::navmesh;
 use crate::files::{self, FileFault, limits};
 use crate::geo::Point;
 use crate::grid::fault::{GridError, PackDamage, PackFault};
@@ -31,8 +33,11 @@ const REVISION: u16 = 5;
 /// A triangle can be walked on if its flags have any of these.
 const WALKABLE_FLAGS: u32 = 0x20CDD;
 const DEEP_WATER_AREA: u8 = 12;
-/// Its surfaces have cracks of up to twice this width, in metres.
-const CRACK_M: f64 = 0.03;
+
+/// Whether a file that begins with `head` may be a pack. No other map is in gzip.
+pub(crate) fn is_pack(head: &[u8]) -> bool {
+    head.starts_with(MAGIC) || head.starts_with(GZIP_MAGIC)
+}
 
 /// A pack that has been read, and found to match its hash.
 pub(crate) struct Pack {
@@ -164,8 +169,12 @@ impl Pack {
             vertices: self.geometry.vertices.iter().map(placed).collect(),
             triangles: zone.triangles.clone().map(with_surface).collect(),
         };
-        let crack = (CRACK_M / meta.cell_size).min(1.0);
-        mesh.floors(meta, &Sampling { crack }, progress)
+        let joints = ZoneJoints {
+            mesh: &mesh,
+            neighbours: &self.geometry.neighbours[zone.triangles.clone()],
+            first: zone.triangles.start as u32,
+        };
+        navmesh::floors(&mesh, &joints, meta, progress)
     }
 }
 
