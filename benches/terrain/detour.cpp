@@ -1,8 +1,8 @@
-// Detour's side of the benchmark: `detour CELL_M RADIUS_M TRIANGLES TRIPS`.
+// Detour's side of the benchmark: `detour TRIPS FILE` or `detour TRIPS CELL_M RADIUS_M TRIANGLES [FILE]`.
 //
-// It reads that many triangles and trips as floats, and builds a mesh with the settings of
-// Recast's demo. For each trip it prints the seconds and the level length, or an empty line.
-// With a radius of 0 the triangles are taken as a navigation mesh: all of them can be walked on.
+// It reads that many trips as floats, and prints the seconds and the level length of each, or an
+// empty line. The mesh is a mesh set's, or is built of the triangles that follow the trips, with the
+// settings of Recast's demo. With a radius of 0 all of them can be walked on. What is built can be saved.
 
 #include <recastnavigation/DetourCommon.h>
 #include <recastnavigation/DetourNavMeshBuilder.h>
@@ -13,6 +13,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <ctime>
 #include <numeric>
 #include <vector>
@@ -103,6 +104,63 @@ void add_tile(dtNavMesh& mesh, const std::vector<float>& all, const float* min, 
     rcFreePolyMeshDetail(detail);
 }
 
+int build(dtNavMesh& mesh, float cell_m, float radius_m, const std::vector<float>& triangles) {
+    const float tile_m = TILE_CELLS * cell_m;
+    float min[3], max[3];
+    rcCalcBounds(triangles.data(), triangles.size() / 3, min, max);
+    const int cols = (max[0] - min[0]) / tile_m + 1, rows = (max[2] - min[2]) / tile_m + 1;
+    const dtNavMeshParams frame{{min[0], min[1], min[2]}, tile_m, tile_m, cols * rows, 1 << 14};
+    need(dtStatusSucceed(mesh.init(&frame)), "making a mesh");
+    for (int tile = 0; tile < cols * rows; tile++) {
+        add_tile(mesh, triangles, min, max, cell_m, radius_m, tile % cols, tile / cols);
+    }
+    return cols * rows;
+}
+
+struct SetHeader {
+    int magic, version, tiles;
+    dtNavMeshParams frame;
+};
+
+int load(dtNavMesh& mesh, const char* path) {
+    FILE* file = fopen(path, "rb");
+    SetHeader set;
+    need(file && fread(&set, sizeof set, 1, file) == 1, "opening the mesh set");
+    set.frame.maxTiles = set.tiles;
+    set.frame.maxPolys = 1 << (22 - dtIlog2(dtNextPow2(set.tiles)));
+    need(dtStatusSucceed(mesh.init(&set.frame)), "making a mesh");
+    for (int head[2]; fread(head, sizeof head, 1, file) == 1 && head[1] > 0;) {
+        auto* bytes = static_cast<unsigned char*>(dtAlloc(head[1], DT_ALLOC_PERM));
+        need(fread(bytes, head[1], 1, file) == 1, "reading a tile");
+        // A build with 64-bit references leaves more room for links than this one expects.
+        const auto& tile = *reinterpret_cast<dtMeshHeader*>(bytes);
+        const size_t before = sizeof tile + 12 * tile.vertCount + sizeof(dtPoly) * tile.polyCount +
+                              sizeof(dtLink) * tile.maxLinkCount;
+        const size_t after = sizeof(dtPolyDetail) * tile.detailMeshCount + 12 * tile.detailVertCount +
+                             4 * tile.detailTriCount + sizeof(dtBVNode) * tile.bvNodeCount +
+                             sizeof(dtOffMeshConnection) * tile.offMeshConCount;
+        memmove(bytes + before, bytes + head[1] - after, after);
+        need(dtStatusSucceed(mesh.addTile(bytes, before + after, DT_TILE_FREE_DATA, 0, nullptr)),
+             "adding a tile");
+    }
+    fclose(file);
+    return set.tiles;
+}
+
+void save(const dtNavMesh& mesh, const char* path) {
+    SetHeader set{'M' << 24 | 'S' << 16 | 'E' << 8 | 'T', 1, 0, *mesh.getParams()};
+    while (set.tiles < mesh.getMaxTiles() && mesh.getTile(set.tiles)->header) set.tiles++;
+    FILE* file = fopen(path, "wb");
+    need(file && fwrite(&set, sizeof set, 1, file) == 1, "making the mesh set");
+    for (int index = 0; index < set.tiles; index++) {
+        const dtMeshTile& tile = *mesh.getTile(index);
+        const int head[] = {static_cast<int>(mesh.getTileRef(&tile)), tile.dataSize};
+        fwrite(head, sizeof head, 1, file);
+        fwrite(tile.data, tile.dataSize, 1, file);
+    }
+    need(fclose(file) == 0, "writing the mesh set");
+}
+
 // The level length of the route, or -1 if there is none.
 double route_m(const dtNavMeshQuery& query, const float* trip) {
     static dtPolyRef path[MOST_POLYGONS];
@@ -133,22 +191,16 @@ double thread_s() {
 }  // namespace
 
 int main(int count, char** args) {
-    need(count == 5, "taking four arguments");
-    const float cell_m = atof(args[1]), radius_m = atof(args[2]), tile_m = TILE_CELLS * cell_m;
-    const auto triangles = read_floats(9 * atol(args[3]));
-    const auto trips = read_floats(6 * atol(args[4]));
-    float min[3], max[3];
-    rcCalcBounds(triangles.data(), triangles.size() / 3, min, max);
-    const int cols = (max[0] - min[0]) / tile_m + 1, rows = (max[2] - min[2]) / tile_m + 1;
-    const dtNavMeshParams frame{{min[0], min[1], min[2]}, tile_m, tile_m, cols * rows, 1 << 14};
+    need(count == 3 || count == 5 || count == 6, "taking the arguments");
+    const auto trips = read_floats(6 * atol(args[1]));
     dtNavMesh mesh;
-    need(dtStatusSucceed(mesh.init(&frame)), "making a mesh");
-    for (int tile = 0; tile < cols * rows; tile++) {
-        add_tile(mesh, triangles, min, max, cell_m, radius_m, tile % cols, tile / cols);
-    }
+    const int tiles = count == 3
+                          ? load(mesh, args[2])
+                          : build(mesh, atof(args[2]), atof(args[3]), read_floats(9 * atol(args[4])));
+    if (count == 6) save(mesh, args[5]);
     dtNavMeshQuery query;
     // Each search clears a table of this size, so a small level has the demo's.
-    need(dtStatusSucceed(query.init(&mesh, cols * rows == 1 ? 2048 : MOST_NODES)), "making a query");
+    need(dtStatusSucceed(query.init(&mesh, tiles == 1 ? 2048 : MOST_NODES)), "making a query");
     // The first round warms the caches, as one does for gridpilot.
     for (bool is_timed : {false, true}) {
         for (size_t trip = 0; trip < trips.size(); trip += 6) {

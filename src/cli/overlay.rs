@@ -133,6 +133,10 @@ fn export(
 
     ensure!(!overlay.is_empty(), words::nothing_learned(&loaded.name));
     let learned = overlay.laid_over(&loaded.base.grid);
-    let grid = super::grid::write(with_floors_closed(&learned, &loaded.map.amendments)?, file)?;
+    let grid = super::grid::write(
+        with_floors_closed(&learned, &loaded.map.amendments)?,
+        file,
+        &context.config,
+    )?;
     Ok(super::grid::describe(&grid, file, context)?)
 }

@@ -50,11 +50,7 @@ pub(super) fn draw(
 
 /// Of a terrain's ground.
 fn height_range(grid: &Grid) -> Option<[f64; 2]> {
-    let ground = grid
-        .floors()?
-        .all()
-        .iter()
-        .filter(|floor| floor.is_ground());
+    let ground = grid.floors()?.all().filter(|floor| floor.is_ground());
     let spans = ground.map(|floor| [floor.height_m(); 2]);
     spans.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }

@@ -1,6 +1,15 @@
 //! A bar on standard error for a long step, if that is a terminal.
 
+use std::time::Duration;
+
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+/// For a step whose length is not known. It goes when it is dropped.
+pub(super) fn spinner(message: &str) -> ProgressBar {
+    let spinner = ProgressBar::new_spinner().with_message(message.to_owned());
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    spinner.with_finish(ProgressFinish::AndClear)
+}
 
 /// Tell it how much is done, and of how much. The bar goes when it is dropped.
 pub(super) fn bar(message: &str) -> impl Fn(u64, u64) + use<> {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -10,6 +11,8 @@ use super::usage::{choice, whole};
 use super::{Invocation, NOT_DONE, output};
 use crate::files::printable;
 use crate::game::soak::{self, Row, SoakMap, SoakReport};
+use crate::grid::Grid;
+use crate::plan::Map;
 use crate::say::{Problem, ensure};
 use crate::store::maps::MapSource;
 use crate::words::command_help as help;
@@ -23,6 +26,8 @@ pub(super) struct Args {
     grid: Vec<PathBuf>,
     #[arg(long, value_name = "FILE", help = help::SOAK_MARKS)]
     marks: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", help = help::SOAK_TRUTH)]
+    truth: Option<PathBuf>,
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = whole::<u64>(1..=MAX_TRIPS), help = help::SOAK_TRIPS)]
     trips: u64,
     #[arg(long, value_parser = choice(help::row), value_delimiter = ',', help = help::SOAK_ROWS)]
@@ -55,13 +60,26 @@ pub(super) fn run(mut args: Args, context: &Invocation) -> Result<ExitCode, Prob
 }
 
 /// Every grid is read before any trip, so that a bad one shows at once.
-fn maps(args: &Args, context: &Invocation) -> Result<Vec<(String, crate::plan::Map)>, Problem> {
+fn maps(
+    args: &Args,
+    context: &Invocation,
+) -> Result<Vec<(String, Map, Option<Arc<Grid>>)>, Problem> {
+    let truth = args
+        .truth
+        .as_ref()
+        .map(Grid::load)
+        .transpose()?
+        .map(Arc::new);
     let mut config = context.config.clone();
     config.grid = Default::default();
     let load = |path: &PathBuf| {
         let file = (path.as_os_str() != "demo").then(|| path.clone());
         let loaded = MapSource::new(&config, file, args.marks.clone()).load_or_demo()?;
-        Ok((printable(&path.to_string_lossy()), loaded.base))
+        Ok((
+            printable(&path.to_string_lossy()),
+            loaded.base,
+            truth.clone(),
+        ))
     };
     args.grid.iter().map(load).collect()
 }
@@ -78,8 +96,9 @@ fn all_trips(args: &Args, context: &Invocation) -> Result<ExitCode, Problem> {
         .build()
         .map_err(std::io::Error::other)?;
     let mut samples = Vec::new();
-    for (index, (name, map)) in maps.iter().enumerate() {
-        let soak_map = SoakMap::new(name, map.clone(), &context.config, &args.rows);
+    for (index, (name, map, truth)) in maps.iter().enumerate() {
+        let soak_map =
+            SoakMap::new(name, map.clone(), &context.config, &args.rows).on(truth.clone());
         let seeds = (0..args.trips)
             .skip(index)
             .step_by(maps.len())
@@ -119,8 +138,8 @@ fn one_trip(args: &Args, seed: u64, context: &Invocation) -> Result<ExitCode, Pr
         args.grid.len() == 1 && args.rows.len() == 1,
         words::ONLY_NEEDS_ONE
     );
-    let (name, map) = maps(args, context)?.remove(0);
-    let soak_map = SoakMap::new(&name, map, &context.config, &args.rows);
+    let (name, map, truth) = maps(args, context)?.remove(0);
+    let soak_map = SoakMap::new(&name, map, &context.config, &args.rows).on(truth);
     let (trial, route_m) =
         soak::trial(&soak_map, args.rows[0], seed).ok_or(words::NO_TRIP_FOR_SEED)?;
     output::note(format!(

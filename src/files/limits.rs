@@ -13,6 +13,8 @@ pub(crate) const GRID_FILE_BYTES: usize = 288 * MIB;
 pub(crate) const TERRAIN_FLOORS: usize = 1 << 26;
 /// Links and lifts of a terrain.
 pub(crate) const TERRAIN_LINKS: usize = 1 << 18;
+/// Members of a terrain's archive that its index keeps a checksum of.
+pub(crate) const TERRAIN_MEMBERS: usize = 64;
 /// Columns that the faces of a level or a pack pass through, counted once for each face.
 pub(crate) const TERRAIN_PIECES: usize = 1 << 29;
 /// A Wavefront level or MaaEnd's pack, on disk and inflated.

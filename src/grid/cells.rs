@@ -2,51 +2,15 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::cell::{Cell, Terrain};
 use super::fault::{CellFault, GridError};
 use super::rows::Rows;
 use super::terrain::{FloorMap, TerrainLink};
 use crate::files::limits;
 use crate::geo::{Point, Point3};
 use crate::say::fail;
-
-/// What is known of a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(u8)]
-#[non_exhaustive]
-pub enum Terrain {
-    /// Nobody has been there.
-    Unknown = 0,
-    /// It can be walked on.
-    Free = 1,
-    /// It cannot be walked on.
-    Blocked = 2,
-}
-
-/// A cell's index. It may lie outside the grid. In JSON it is `{"row", "col"}`.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
-#[non_exhaustive]
-pub struct Cell {
-    /// Rows run along +z.
-    pub row: i32,
-    /// Columns run along +x.
-    pub col: i32,
-}
-
-impl Cell {
-    /// The cell at `row` and `col`.
-    pub const fn new(row: i32, col: i32) -> Self {
-        Self { row, col }
-    }
-
-    pub(crate) const fn offset(self, rows: i32, cols: i32) -> Self {
-        Self::new(self.row.saturating_add(rows), self.col.saturating_add(cols))
-    }
-}
 
 /// What a grid says about itself.
 #[derive(Clone, Debug, PartialEq)]
@@ -83,7 +47,7 @@ impl Default for Meta {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Grid {
     /// Every value is a [`Terrain`].
-    cells: Rows,
+    pub(super) cells: Rows,
     pub(super) floors: Option<Arc<FloorMap>>,
     pub(super) links: Arc<[TerrainLink]>,
     pub(super) meta: Meta,
@@ -272,14 +236,7 @@ impl Grid {
     /// What is at `cell`, or `None` outside the grid.
     #[inline]
     pub fn terrain(&self, cell: Cell) -> Option<Terrain> {
-        let row = usize::try_from(cell.row)
-            .ok()
-            .filter(|&row| row < self.rows())?;
-        Some(match self.row(row).get(usize::try_from(cell.col).ok()?)? {
-            0 => Terrain::Unknown,
-            1 => Terrain::Free,
-            _ => Terrain::Blocked,
-        })
+        self.cells.terrain(cell)
     }
 
     /// Changes one cell. A cell outside the grid is left alone.

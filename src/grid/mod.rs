@@ -1,5 +1,6 @@
 //! Maps made of square cells, their place in the world, and their files.
 
+mod cell;
 mod cells;
 #[cfg(feature = "app")]
 pub(crate) mod choose;
@@ -17,7 +18,8 @@ mod rows;
 pub(crate) mod survey;
 pub(crate) mod terrain;
 
-pub use cells::{Cell, Grid, Meta, Terrain};
+pub use cell::{Cell, Terrain};
+pub use cells::{Grid, Meta};
 pub use fault::GridError;
 
 #[cfg(test)]

@@ -73,17 +73,28 @@ impl<R: Read> Array<R> {
 
     /// The values of a vector of at most `most` items of the type `item`.
     pub(super) fn into_list<T, const N: usize>(
-        mut self,
+        self,
         item: &'static str,
         most: usize,
         value: fn([u8; N]) -> T,
     ) -> Result<Vec<T>, GridError> {
+        let bytes = self.into_bytes(item, N, most)?;
+        Ok(bytes.as_chunks().0.iter().copied().map(value).collect())
+    }
+
+    /// The same as they lie, each `width` bytes long.
+    pub(super) fn into_bytes(
+        mut self,
+        item: &'static str,
+        width: usize,
+        most: usize,
+    ) -> Result<Vec<u8>, GridError> {
         let name = self.name;
         let is_plain = self.item.to_string() == item && self.header.shape().len() == 1;
         if !is_plain || self.header.len() > most as u64 {
             fail!(ArrayFault::WrongVector { name, most, item });
         }
-        let size = N * self.header.len() as usize;
+        let size = width * self.header.len() as usize;
         if size as u64 > self.room {
             fail!(ArrayFault::CutShort(name));
         }
@@ -91,7 +102,7 @@ impl<R: Read> Array<R> {
         let mut bytes = vec![0; size];
         self.fill(&mut bytes)?;
         self.finish()?;
-        Ok(bytes.as_chunks().0.iter().copied().map(value).collect())
+        Ok(bytes)
     }
 
     /// The text in a unicode array, a bytes array or a vector of UTF-8.

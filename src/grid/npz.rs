@@ -25,6 +25,10 @@ pub(super) fn read(source: impl Read + Seek, size: u64) -> Result<Grid, GridErro
     Grid::new(rows, cols, cells, meta)
 }
 
+pub(super) fn has_member(archive: &ZipArchive<impl Read + Seek>, name: &str) -> bool {
+    archive.index_for_name(&format!("{name}.npy")).is_some()
+}
+
 pub(super) fn member(
     archive: &mut ZipArchive<impl Read + Seek>,
     name: &'static str,
@@ -80,7 +84,17 @@ pub(super) fn start_array(
     item: &str,
     shape: &[u64],
 ) -> io::Result<()> {
-    let options = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Deflated);
+    start_member(archive, name, item, shape, CompressionMethod::Deflated)
+}
+
+pub(super) fn start_member(
+    archive: &mut ZipWriter<impl Write + Seek>,
+    name: &str,
+    item: &str,
+    shape: &[u64],
+    method: CompressionMethod,
+) -> io::Result<()> {
+    let options = SimpleFileOptions::DEFAULT.compression_method(method);
     archive.start_file(format!("{name}.npy"), options)?;
     let item = DType::Plain(item.parse().map_err(io::Error::other)?);
     let options = WriteOptions::new_header_only().dtype(item).shape(shape);

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::cell::{Cell, Terrain};
+
 #[derive(Clone, Debug)]
 pub(super) struct Rows {
     count: usize,
@@ -34,6 +36,19 @@ impl Rows {
             Some(Some(edited)) => edited,
             _ => &self.block[row * self.cols..][..self.cols],
         }
+    }
+
+    /// `None` outside.
+    #[inline]
+    pub fn terrain(&self, cell: Cell) -> Option<Terrain> {
+        let row = usize::try_from(cell.row)
+            .ok()
+            .filter(|&row| row < self.count)?;
+        Some(match self.row(row).get(usize::try_from(cell.col).ok()?)? {
+            0 => Terrain::Unknown,
+            1 => Terrain::Free,
+            _ => Terrain::Blocked,
+        })
     }
 
     pub fn row_mut(&mut self, row: usize) -> &mut [u8] {

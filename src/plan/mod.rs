@@ -35,15 +35,16 @@ pub(crate) use map::{Link, Teleport};
 pub use map::{Map, Rack};
 pub(crate) use obstacles::{Amendment, Amendments, SAME_FLOOR_M};
 pub use planner::Planner;
-pub(crate) use planner::SlowStart;
 pub use request::Request;
 pub(crate) use request::Via;
 pub use route::Route;
 pub(crate) use route::{LeapKind, Leg, RouteNote, WhichEnd};
+pub(crate) use search::SlowStart;
 pub(crate) use segment::cells_touched;
 pub use source::{InlineRoutes, RouteSource};
 #[cfg(feature = "app")]
 pub(crate) use {
+    floors::save_prepared,
     obstacles::AmendedRun,
     planner::RackUse,
     queue::{Answer, Claim, PathClient, PathQueue, Ticket},

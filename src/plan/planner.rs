@@ -2,9 +2,7 @@
 
 use std::cell::LazyCell;
 use std::fmt;
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
 use super::ends::{Choices, Ends};
 use super::failure::{Failure, NoRoute, NoRouteCause, Planned};
@@ -15,18 +13,12 @@ use super::modifiers::assemble::{note_moved_ends, walk_through};
 use super::modifiers::{hazards, teleport, via};
 use super::obstacles::Amendment;
 use super::request::Request;
-use super::route::{Route, RouteNote};
+use super::route::Route;
 use super::search::lines::{Access, RackLines};
-use super::search::{End, Guide, Halt, Search, View, Wanted};
+use super::search::{End, Halt, Search, Wanted, in_background};
 use crate::config::Config;
 use crate::geo::{Point, Spot};
 use crate::grid::{Cell, Terrain};
-use crate::say;
-
-/// On a larger flat grid, no search has tables measured for it: they take many times its own memory.
-const MOST_CELLS_TO_WAIT_FOR: usize = 1 << 24;
-/// How often a search that waits for its tables asks whether it is still wanted.
-const WAITING_LOOKS_EVERY: Duration = Duration::from_millis(5);
 
 /// Finds least-cost routes on one map.
 ///
@@ -71,7 +63,7 @@ impl Planner {
     fn with_search(map: Map, config: &Config, search: Option<Arc<dyn Search>>) -> Self {
         let search = search.unwrap_or_else(|| match FloorSearch::new(&map, config, None) {
             Some(floors) => Arc::new(floors),
-            None => Arc::new(FlatSearch::new(&map, config)),
+            None => FlatSearch::new(&map, config),
         });
         Self(Arc::new(PlannerState {
             map,
@@ -108,19 +100,6 @@ impl Planner {
         if let Some(preparation) = Arc::clone(&self.0.search).preparation() {
             in_background(preparation);
         }
-    }
-
-    /// Like [`Self::prepare`], but waits only while that is `wanted`.
-    fn prepare_while(&self, wanted: Wanted) -> Result<(), Halt> {
-        let ((working, done), search) = (mpsc::channel::<()>(), Arc::clone(&self.0.search));
-        in_background(move || {
-            search.prepare();
-            drop(working);
-        });
-        while done.recv_timeout(WAITING_LOOKS_EVERY) == Err(RecvTimeoutError::Timeout) {
-            wanted().then_some(()).ok_or(Halt::Cancelled)?;
-        }
-        Ok(())
     }
 
     /// What to ask when a learned obstacle, which is partly a guess, may be all that is in the way.
@@ -266,47 +245,6 @@ impl Planner {
         let least_snap_m = first.goal.least_moved_m();
         teleport::best_beginning(self.map(), self.config(), request, least_snap_m, plan_from)
     }
-
-    /// The answer must not depend on whether the tables were ready, so the cap counts as passed
-    /// only if it is passed both with and without them.
-    fn search(
-        &self,
-        view: &dyn View,
-        ends: [&[End]; 2],
-        wanted: Wanted,
-        expanded: &mut u64,
-    ) -> Result<Option<([End; 2], Route)>, Halt> {
-        let (was_prepared, had_tables) = (self.0.search.is_prepared(), view.has_tables());
-        let mut run = |guide| view.route(ends, guide, wanted, expanded);
-        let is_capped = |found: &Result<_, Halt>| matches!(found, Err(Halt::Cap));
-        let mut found = run(if had_tables {
-            Guide::Tables
-        } else {
-            Guide::Distance
-        });
-        let grid = &self.map().grid;
-        let may_wait = grid.floors().is_some() || grid.cell_count() <= MOST_CELLS_TO_WAIT_FOR;
-        if is_capped(&found) && !was_prepared && may_wait {
-            self.prepare_while(wanted)?;
-            found = if view.has_tables() {
-                run(Guide::Tables)
-            } else {
-                found
-            };
-        }
-        if is_capped(&found) && had_tables {
-            found = run(Guide::Distance);
-        }
-        if !is_capped(&found) {
-            return found;
-        }
-        let cap = self.config().planner.max_expand;
-        Ok(run(Guide::Weighted)?.map(|(ends, mut route)| {
-            route.optimal = false;
-            route.notes.push(RouteNote::Weighted { cap });
-            (ends, route)
-        }))
-    }
 }
 
 /// What the routes from many starts to one goal share.
@@ -343,7 +281,7 @@ impl<'a> ToGoal<'a> {
         };
         let found = match self.wants_ends_only {
             true => (ends.view.pair([&starts, &goals], wanted)).map(|pair| pair.map(sketch)),
-            false => planner.search(&*ends.view, [&starts, &goals], wanted, &mut expanded),
+            false => ends.view.route([&starts, &goals], wanted, &mut expanded),
         };
         Some(match found {
             Ok(found) => {
@@ -357,23 +295,10 @@ impl<'a> ToGoal<'a> {
     }
 }
 
-/// Why the tables are not being built.
-pub(crate) enum SlowStart {
-    NoThread(std::io::Error),
-}
-
-fn in_background(prepare: impl FnOnce() + Send + 'static) {
-    let thread = std::thread::Builder::new().name("prepare".into());
-    if let Err(error) = thread.spawn(prepare) {
-        say::warn(SlowStart::NoThread(error));
-    }
-}
-
 impl fmt::Debug for Planner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Planner")
             .field("map", &self.map().grid.meta().map_name)
-            .field("prepared", &self.0.search.is_prepared())
             .finish_non_exhaustive()
     }
 }

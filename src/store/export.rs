@@ -36,11 +36,11 @@ pub(crate) fn with_floors_closed(grid: &Grid, amendments: &Amendments) -> Result
     }
     let shape = [rows, cols].map(u64::from);
     let mut closed = Grid::of_floors(grid.meta().clone(), shape, floors.made_from(), &placed)?;
-    for row in grid.changed_rows(floors.plan()) {
+    for row in grid.changed_rows(&grid.unpainted()) {
         for cell in (0..cols).map(|col| Cell::new(row as i32, col as i32)) {
             let amended = grid
                 .terrain(cell)
-                .filter(|&now| Some(now) != floors.plan().terrain(cell));
+                .filter(|&now| Some(now) != floors.unpainted(cell));
             amended.inspect(|&terrain| closed.set(cell, terrain));
         }
     }

@@ -6,6 +6,7 @@ use image::{ImageFormat, ImageReader, RgbaImage};
 
 use super::terrain::{self, Source};
 use crate::cli::{Invocation, output};
+use crate::config::Config;
 use crate::files::{self, FileError, limits};
 use crate::game::live::screen::{Placing, open_picture};
 use crate::geo::{Point, Point3, Spot};
@@ -67,7 +68,7 @@ pub(super) fn run(args: &Args, context: &Invocation) -> Result<(), Problem> {
         let meta = args.amend(grid.meta().clone(), args.load_like()?)?;
         grid.with_meta(meta)?
     };
-    let grid = write(grid, &args.output)?;
+    let grid = write(grid, &args.output, &context.config)?;
     Ok(super::describe(&grid, &args.output, context)?)
 }
 
@@ -251,7 +252,7 @@ pub(in crate::cli) fn check_output(path: &Path, inputs: &[&Path]) -> Result<(), 
 }
 
 /// Writes `grid` in the format that the end of `path` names, and gives it as it was written.
-pub(in crate::cli) fn write(grid: Grid, path: &Path) -> Result<Grid, Problem> {
+pub(in crate::cli) fn write(grid: Grid, path: &Path, config: &Config) -> Result<Grid, Problem> {
     let grid = match (
         grid.floors(),
         choose::names_terrain(&path.to_string_lossy()),
@@ -263,13 +264,13 @@ pub(in crate::cli) fn write(grid: Grid, path: &Path) -> Result<Grid, Problem> {
         }
         _ => grid,
     };
-    write_as_named(&grid, path)?;
+    write_as_named(&grid, path, config)?;
     Ok(grid)
 }
 
-fn write_as_named(grid: &Grid, path: &Path) -> Result<(), Problem> {
+fn write_as_named(grid: &Grid, path: &Path, config: &Config) -> Result<(), Problem> {
     match extension(path).as_str() {
-        "npz" => grid.save(path)?,
+        "npz" => terrain::save(grid, path, config)?,
         "json" => files::write_atomic(path, json::write(grid))?,
         "map" => {
             if grid.cells_of(Terrain::Unknown).next().is_some() {

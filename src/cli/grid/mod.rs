@@ -1,7 +1,7 @@
 //! `grid`: inspects grids and converts them.
 
 mod convert;
-mod terrain;
+pub(super) mod terrain;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -42,7 +42,7 @@ pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Pr
 /// Reports on the `grid` that is in `file`.
 pub(super) fn describe(grid: &Grid, file: &Path, context: &Invocation) -> std::io::Result<()> {
     if let Some(floors) = grid.floors() {
-        let (value, text) = terrain::description(floors, file);
+        let (value, text) = terrain::description(grid, floors, file);
         return context.report(&value, text);
     }
     let (meta, rows, cols) = (grid.meta(), grid.rows(), grid.cols());

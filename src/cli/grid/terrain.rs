@@ -7,13 +7,15 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use crate::cli::{Invocation, progress};
+use crate::config::Config;
 use crate::config::dirs::data_dir;
 use crate::files::FileError;
 use crate::game::live::screen::{Projection, Projections, Tiers};
 use crate::geo::Point;
 use crate::grid::terrain::pack::{self, CELL_SIZE_M, LEAST_SHARE_ON_A_FLOOR, Pack, Zone};
 use crate::grid::terrain::{FloorMap, Surface, detour, obj};
-use crate::grid::{Grid, Meta, Terrain};
+use crate::grid::{Grid, Meta};
+use crate::plan::save_prepared;
 use crate::say::{Lang, Problem, ensure};
 use crate::store::Store;
 use crate::store::luanti::{Survey, WorldFolder};
@@ -96,15 +98,21 @@ pub(super) fn import(
                 .map_err(|error| FileError::new(input, error))?
         }
     };
-    terrain.save(out)?;
+    save(&terrain, out, &context.config)?;
     let floors = terrain.floors().ok_or(words::MADE_NO_FLOORS)?;
-    let (mut value, mut text) = description(floors, out);
+    let (mut value, mut text) = description(&terrain, floors, out);
     if source == Source::Pack {
         let places = check_places(&terrain, &mut value, context)?;
         let tiers = record_tiers(tiers, &terrain.meta().map_name, &mut value, context)?;
         text = [text, places, tiers].join("\n");
     }
     Ok(context.report(&value, text)?)
+}
+
+/// Writes a grid, or a terrain with its route tables.
+pub(in crate::cli) fn save(grid: &Grid, path: &Path, config: &Config) -> Result<(), Problem> {
+    let _shown = progress::spinner(Lang::spoken().pick(setup::PREPARING_ROUTES));
+    Ok(save_prepared(grid, path, config)?)
 }
 
 fn surveyed(folder: &Path, asked: Meta, context: &Invocation) -> Result<Grid, Problem> {
@@ -185,26 +193,29 @@ fn check_places(
     })
 }
 
-pub(super) fn description(terrain: &FloorMap, file: &Path) -> (Value, String) {
-    let (frame, floors) = (terrain.plan(), terrain.all());
+pub(super) fn description(terrain: &Grid, floors: &FloorMap, file: &Path) -> (Value, String) {
+    let frame = &terrain.unpainted();
     let (meta, rows, cols) = (frame.meta(), frame.rows(), frame.cols());
     let min = meta.origin.ground();
     let max = min + Point::new(cols as f64, rows as f64) * meta.cell_size;
-    let heights = || floors.iter().map(|floor| floor.height);
-    let [low, high] =
-        [heights().reduce(f32::min), heights().reduce(f32::max)].map(Option::unwrap_or_default);
-    let count = |surface| {
-        floors
-            .iter()
-            .filter(|floor| floor.surface == surface)
-            .count()
-    };
-    let counts @ [ground, steep, water, forbidden, unknown] = Surface::ALL.map(count);
-    let free = frame.cells_of(Terrain::Free);
-    let storeys = free
-        .map(|cell| terrain.column(cell).len())
-        .max()
-        .unwrap_or(0);
+    let (mut span, mut counts) = (None::<[f32; 2]>, [0; Surface::ALL.len()]);
+    let (mut storeys, mut column) = (0, (u32::MAX, 0, false));
+    for (cell, floor) in floors.placed() {
+        let height = floor.height;
+        span = Some(span.map_or([height; 2], |[low, high]| {
+            [low.min(height), high.max(height)]
+        }));
+        counts[floor.surface as usize] += 1;
+        let (under, is_free) = if column.0 == cell {
+            (column.1, column.2)
+        } else {
+            (0, false)
+        };
+        column = (cell, under + 1, is_free || floor.surface == Surface::Ground);
+        storeys = storeys.max(usize::from(column.2) * column.1);
+    }
+    let ([low, high], [ground, steep, water, forbidden, unknown]) =
+        (span.unwrap_or_default(), counts);
     let text = words::terrain_info(
         Lang::spoken(),
         file,
@@ -216,7 +227,7 @@ pub(super) fn description(terrain: &FloorMap, file: &Path) -> (Value, String) {
     );
     let value = json!({
         "file": file.to_string_lossy(), "map_name": meta.map_name, "rows": rows, "cols": cols, "cell_size": meta.cell_size,
-        "origin": meta.origin, "min": min, "max": max, "heights": [low, high], "floors": floors.len(),
+        "origin": meta.origin, "min": min, "max": max, "heights": [low, high], "floors": floors.count(),
         "most_in_a_column": storeys, "ground": ground, "steep": steep, "deep_water": water, "forbidden": forbidden,
         "unknown": unknown,
     });

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::intake::{Intake, Subject, Verdict, relocate};
+use crate::cli::grid::terrain::save;
 use crate::cli::progress;
 use crate::config::dirs::grid_dirs;
 use crate::files::{self, FileError, entries, limits};
@@ -110,11 +111,15 @@ impl Intake<'_> {
         let terrain = terrain.map_err(|error| FileError::new(path, error))?;
         // A new one is not used until it has been checked.
         let [_, unused] = self.terrain_files(map);
-        terrain.save(self.terrain_file(map).unwrap_or(unused))?;
+        save(
+            &terrain,
+            &self.terrain_file(map).unwrap_or(unused),
+            self.config,
+        )?;
         let made = MadeTerrain {
             size_px,
             tiers: pack.tiers(zone),
-            floors: terrain.floors().map_or(0, |floors| floors.all().len()),
+            floors: terrain.floors().map_or(0, |floors| floors.count()),
             checked: None,
         };
         self.record.terrains.insert(map.into(), made);

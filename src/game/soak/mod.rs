@@ -95,6 +95,7 @@ pub(crate) fn trial(soak_map: &SoakMap, row: Row, seed: u64) -> Option<(Trial, f
         _ => Map::new(soak_map.map.grid.clone(), Vec::new()),
     };
     let mut trial = Trial::new(map, start, goal, row.config(&soak_map.config, seed), seed);
+    trial.ground = Map::new(soak_map.truth.clone(), trial.map.racks.to_vec());
     let mut length_m = route.length_m;
     match row {
         Row::Faults => faults::draw(&mut trial, &route, &soak_map.planner),

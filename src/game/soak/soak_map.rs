@@ -23,6 +23,8 @@ const AREA_PER_RACK: f64 = 3000.0;
 pub(crate) struct SoakMap {
     pub name: String,
     pub map: Map,
+    /// The simulator's grid.
+    pub(super) truth: Arc<Grid>,
     pub(super) config: Config,
     free: Vec<Cell>,
     pub(super) planner: Planner,
@@ -39,11 +41,18 @@ impl SoakMap {
         planner.prepare();
         Self {
             name: name.to_owned(),
+            truth: map.grid.clone(),
             map,
             config: config.clone(),
             free,
             planner,
         }
+    }
+
+    /// With the simulator on `truth`, if that is not the map's own grid.
+    pub fn on(self, truth: Option<Arc<Grid>>) -> Self {
+        let truth = truth.unwrap_or(self.truth);
+        Self { truth, ..self }
     }
 
     /// The prepared planner, unless `trial` has changed the map.
@@ -62,12 +71,19 @@ impl SoakMap {
     pub(super) fn draw_trip(&self, rides: bool, seed: u64) -> Option<(Spot, Spot, Route)> {
         let mut random = Random::new(seed, Stream::Trip);
         let world = World::new(self.map.grid.clone(), &self.config);
+        let truth = World::new(self.truth.clone(), &self.config);
+        let is_true = |end: Spot| {
+            let mut places = truth.places_at(end.at).into_iter();
+            places.any(|it| it.is_level_with(end.y, self.config.body.step_m))
+        };
         let mut apart_m = random.between(*ROUTE_M.start(), *ROUTE_M.end());
         for _ in 0..TRIES {
             let near = self.map.grid.centre(*random.pick(&self.free)?);
             let start = free_point(&world, near, 0.0, &mut random);
             let goal = free_point(&world, near, apart_m, &mut random);
-            let ends = start.zip(goal);
+            let ends = start
+                .zip(goal)
+                .filter(|ends| is_true(ends.0) && is_true(ends.1));
             let route = ends.and_then(|(start, goal)| route(&self.planner, start, goal, rides));
             match ends.zip(route) {
                 Some(((start, goal), route)) if ROUTE_M.contains(&route.length_m) => {

@@ -80,7 +80,7 @@ impl<'a> Surveyor<'a> {
 /// A cell of a flat grid, or one that is painted over a terrain, is level at y = 0.
 fn floors_at(grid: &Grid, cell: Cell) -> Vec<TerrainFloor> {
     let level = |surface| vec![TerrainFloor::level(0.0, f32::INFINITY, surface)];
-    let unpainted = grid.floors().and_then(|it| it.plan().terrain(cell));
+    let unpainted = grid.floors().and_then(|it| it.unpainted(cell));
     match grid.terrain(cell) {
         terrain if terrain == unpainted => grid.column(cell).to_vec(),
         Some(Terrain::Free) => level(Surface::Ground),

@@ -1,15 +1,16 @@
 //! The `.terrain.npz` format: NumPy arrays with an entry for each floor, and `meta`.
 
 use std::io::{self, Cursor, Read, Seek, Write};
+use std::path::Path;
 
 use serde_json::{Value, json};
 use zip::{ZipArchive, ZipWriter};
 
-use super::{FloorMap, PlacedFloor, Surface, TerrainFloor, TerrainLink};
-use crate::files::limits;
+use super::{Blocks, FloorMap, PlacedFloor, Surface, TerrainFloor, TerrainLink, index};
+use crate::files::{limits, write_atomic};
 use crate::grid::fault::{ArrayFault, CellFault, FileKind, GridError, MetaFault};
 use crate::grid::meta::Format;
-use crate::grid::npz::{member, start_array, write_meta};
+use crate::grid::npz::{has_member, member, start_array, write_meta};
 use crate::grid::{Grid, Meta};
 use crate::say::fail;
 
@@ -29,12 +30,8 @@ const LINK_ENDS: &str = "link_ends";
 const LINK_KINDS: &str = "link_kinds";
 const LINK_COSTS: &str = "link_costs";
 
-fn has(archive: &ZipArchive<impl Read + Seek>, name: &str) -> bool {
-    archive.index_for_name(&format!("{name}.npy")).is_some()
-}
-
 pub(in crate::grid) fn has_floors(archive: &ZipArchive<impl Read + Seek>) -> bool {
-    has(archive, SURFACES)
+    has_member(archive, SURFACES)
 }
 
 /// Reads an archive that is `size` bytes long.
@@ -52,8 +49,11 @@ pub(in crate::grid) fn read(
     let Ok(made_from) = made_from.map_or(Ok(Default::default()), serde_json::from_value) else {
         fail!(MetaFault::BadMadeFrom);
     };
-    let mut grid = Grid::of_floors(meta, [rows, cols], made_from, &read_floors(archive, size)?)?;
-    if has(archive, CELLS) {
+    let mut grid = match index::read(archive, size, &meta, made_from)? {
+        Some(grid) => grid,
+        None => Grid::of_floors(meta, [rows, cols], made_from, &read_floors(archive, size)?)?,
+    };
+    if has_member(archive, CELLS) {
         let (rows, cols, cells) = member(archive, CELLS, size)?.into_cells()?;
         if (rows, cols) != (grid.rows(), grid.cols()) {
             fail!(ArrayFault::NotShapeOfMeta);
@@ -71,7 +71,7 @@ fn read_links(
 ) -> Result<Vec<TerrainLink>, GridError> {
     if ![LINK_ENDS, LINK_KINDS, LINK_COSTS]
         .iter()
-        .any(|name| has(archive, name))
+        .any(|name| has_member(archive, name))
     {
         return Ok(Vec::new());
     }
@@ -101,7 +101,7 @@ fn read_floors(
     let [heights, ceilings] = ["floor_heights", "floor_ceilings"]
         .map(|name| member(archive, name, size)?.into_list("<f4", most, f32::from_le_bytes));
     let (heights, ceilings) = (heights?, ceilings?);
-    let rises = match has(archive, RISES) {
+    let rises = match has_member(archive, RISES) {
         true => member(archive, RISES, size)?.into_list("|u1", most, byte)?,
         false => vec![0; most],
     };
@@ -136,7 +136,7 @@ pub(in crate::grid) fn write(grid: &Grid, floors: &FloorMap) -> io::Result<Vec<u
     })?;
     write_list(out, placed, SURFACES, "|u1", |it| [it.1.surface as u8])?;
     write_list(out, placed, RISES, "|u1", |it| [it.1.rise_cm])?;
-    if grid.changed_rows(floors.plan()).next().is_some() {
+    if grid.cells.changed(&floors.cells).next().is_some() {
         start_array(out, CELLS, "|u1", &[grid.rows() as u64, grid.cols() as u64])?;
         grid.all_rows().try_for_each(|row| out.write_all(row))?;
     }
@@ -152,6 +152,18 @@ pub(in crate::grid) fn write(grid: &Grid, floors: &FloorMap) -> io::Result<Vec<u
     meta["made_from"] = json!(floors.made_from());
     write_meta(out, &meta)?;
     Ok(archive.finish()?.into_inner())
+}
+
+impl Grid {
+    /// Writes a terrain with an index, which holds the planner's `route_tables` for it.
+    pub(crate) fn save_indexed(&self, path: &Path, route_tables: Blocks) -> Result<(), GridError> {
+        let floors = self.floors().expect("only a terrain has route tables");
+        let bytes = index::add(self.to_npz(), floors, route_tables);
+        Ok(write_atomic(
+            path,
+            bytes.expect("writing to memory cannot fail"),
+        )?)
+    }
 }
 
 fn write_list<T, const N: usize>(

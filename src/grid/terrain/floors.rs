@@ -1,288 +1,222 @@
-//! A terrain's floors in memory, where only the tiles that have any take up room.
+//! All of a terrain's floors. Those of a file are unpacked a tile at a time, when first needed.
 
-use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
-use super::PlacedFloor;
-use crate::config::BodyConfig;
-use crate::grid::{Cell, Grid};
+use super::blocks::{Block, Blocks};
+use super::floor::{MadeFrom, PlacedFloor, Surface, TerrainFloor};
+use super::tile::{FloorTile, TILE, TILE_CELLS, place_in_tile};
+use crate::grid::cell::{Cell, Terrain};
+use crate::grid::rows::Rows;
 
-/// The side of a tile, in cells. A tile's floors are numbered in one run.
-pub(crate) const FLOOR_TILE: i32 = 16;
-const TILE_CELLS: usize = (FLOOR_TILE * FLOOR_TILE) as usize;
-/// Heights that differ by less than this differ by rounding, in metres.
-const ROUNDING_M: f32 = 0.002;
+/// `None` if it has no floor.
+type SharedTile = Option<Arc<FloorTile>>;
 
-/// A floor's number in its [`FloorMap`].
-pub(crate) type FloorId = u32;
-
-/// What a floor is made of, the best to stand on first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[repr(u8)]
-pub(crate) enum Surface {
-    Ground = 0,
-    /// Too steep to stand on, or the top of a thin wall.
-    Steep = 1,
-    DeepWater = 2,
-    /// Harmful, or out of bounds.
-    Forbidden = 3,
-    /// Nobody has been there, so its height is a guess.
-    Unknown = 4,
-}
-
-impl Surface {
-    pub const ALL: [Self; 5] = [
-        Self::Ground,
-        Self::Steep,
-        Self::DeepWater,
-        Self::Forbidden,
-        Self::Unknown,
-    ];
-
-    pub fn is_hazard(self) -> bool {
-        matches!(self, Self::DeepWater | Self::Forbidden)
-    }
-}
-
-/// What a terrain was made from, which says what a column with no floor is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum MadeFrom {
-    /// It is blocked, as a flat grid's cell is: a wall, or perhaps a drop.
-    #[default]
-    Columns,
-    /// A level's whole geometry, so it is empty space.
-    Level,
-    /// Surfaces that stop a body's radius short of each wall and edge, so it may be either.
-    Navmesh,
-}
-
-/// A surface in one column, and the open space above it. Heights are in metres.
-#[derive(Clone, Copy, Debug, PartialEq)]
-// Ten bytes in place of twelve, and a terrain has millions.
-#[repr(C, packed(2))]
-pub(crate) struct TerrainFloor {
-    /// Of its highest point.
-    pub height: f32,
-    /// Infinite under the sky.
-    pub ceiling: f32,
-    pub surface: Surface,
-    /// How much of its height is gained by walking across it. It tells a slope from a step.
-    pub rise_cm: u8,
-}
-
-impl TerrainFloor {
-    pub const fn level(height: f32, ceiling: f32, surface: Surface) -> Self {
-        Self {
-            height,
-            ceiling,
-            surface,
-            rise_cm: 0,
-        }
-    }
-
-    pub fn height_m(&self) -> f64 {
-        self.height.into()
-    }
-
-    /// The height at which it is stepped onto from below.
-    pub fn foot(&self) -> f32 {
-        self.height - f32::from(self.rise_cm) / 100.0 - ROUNDING_M
-    }
-
-    /// Whether it is ground, or may be.
-    pub fn is_ground(&self) -> bool {
-        matches!(self.surface, Surface::Ground | Surface::Unknown)
-    }
-
-    /// Whether `body` can stand on it.
-    pub fn holds(&self, body: &BodyConfig) -> bool {
-        self.is_ground() && self.has_room(self.height, body)
-    }
-
-    /// Whether its ceiling is clear of a body whose feet are at `feet`.
-    pub fn has_room(&self, feet: f32, body: &BodyConfig) -> bool {
-        self.ceiling + ROUNDING_M >= feet + body.height_m as f32
-    }
-
-    /// The step between it and `other`, whichever is the higher.
-    pub fn step_to(&self, other: &Self) -> f32 {
-        (other.foot() - self.height).max(self.foot() - other.height)
-    }
-
-    /// Whether there is room for `body` to pass between it and `other`, in the next column.
-    pub fn opens_to(&self, other: &Self, body: &BodyConfig) -> bool {
-        self.has_room(other.height, body) && other.has_room(self.height, body)
-    }
-
-    /// Whether `body` walks between it and `other`, in the next column.
-    pub fn joins(&self, other: &Self, body: &BodyConfig) -> bool {
-        self.step_to(other) <= body.step_m as f32 && self.opens_to(other, body)
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct FloorMap {
     /// The terrain's cells as its floors make them, before anything is learned or painted.
-    plan: Grid,
+    pub(super) cells: Rows,
     made_from: MadeFrom,
+    count: usize,
     tiles_across: usize,
-    /// For each tile, where it begins in `starts`. The empty ones share the first place.
-    tiles: Vec<u32>,
-    /// The tiles that are not empty, in order.
-    occupied: Vec<u32>,
-    /// The first floor of each column. The next entry is its end.
-    starts: Vec<FloorId>,
-    floors: Vec<TerrainFloor>,
+    tiles: Vec<OnceLock<SharedTile>>,
+    /// A block for each tile.
+    packed: Option<Blocks>,
+    /// What the planner worked out of these floors, and keeps in their file.
+    route_tables: Option<Blocks>,
+}
+
+/// The floors of a rectangle, which hold no memory once it is dropped.
+pub(crate) struct FloorWindow {
+    /// Its first tile, and how many it has to a row.
+    corner: Cell,
+    across: i32,
+    tiles: Vec<SharedTile>,
+}
+
+impl FloorWindow {
+    /// Empty outside the rectangle.
+    #[inline]
+    pub fn column(&self, cell: Cell) -> &[TerrainFloor] {
+        let row = cell.row.div_euclid(TILE) - self.corner.row;
+        let col = cell.col.div_euclid(TILE) - self.corner.col;
+        match self.tiles.get((row * self.across + col) as usize) {
+            Some(Some(tile)) if (0..self.across).contains(&col) => tile.column(place_in_tile(cell)),
+            _ => &[],
+        }
+    }
 }
 
 impl FloorMap {
-    /// `placed` lie inside `plan`, and those of a column are together, from the lowest.
-    pub(super) fn new(plan: Grid, made_from: MadeFrom, placed: &[PlacedFloor]) -> Self {
-        let (side, cols) = (FLOOR_TILE as usize, plan.cols() as u32);
-        let tiles_across = plan.cols().div_ceil(side);
-        let mut map = Self {
-            tiles: vec![0; tiles_across * plan.rows().div_ceil(side)],
-            occupied: Vec::new(),
-            starts: Vec::new(),
-            floors: Vec::new(),
-            plan,
-            made_from,
-            tiles_across,
-        };
-        let columns = || {
-            let cell = |index: u32| Cell::new((index / cols) as i32, (index % cols) as i32);
-            (placed.chunk_by(|a, b| a.0 == b.0)).map(move |column| (cell(column[0].0), column))
-        };
-        for (cell, _) in columns() {
-            let tile = map.tile_of(cell);
-            map.tiles[tile] = 1;
-        }
-        for (tile, place) in (0..).zip(&mut map.tiles).filter(|(_, place)| **place > 0) {
-            map.occupied.push(tile);
-            *place = (map.occupied.len() * TILE_CELLS) as u32;
-        }
-        map.starts = vec![0; (map.occupied.len() + 1) * TILE_CELLS + 1];
-        for (cell, column) in columns() {
-            let place = map.place_of(cell);
-            map.starts[place + 1] = column.len() as u32;
-        }
-        for place in 1..map.starts.len() {
-            map.starts[place] += map.starts[place - 1];
-        }
-        map.floors = Vec::from_iter(placed.iter().map(|placed| placed.1));
-        for (cell, column) in columns() {
-            for (id, placed) in (map.first_id(cell) as usize..).zip(column) {
-                map.floors[id] = placed.1;
+    /// `placed` lie among `cells`, in order of cell and then of height.
+    pub(super) fn new(cells: Rows, made_from: MadeFrom, placed: &[PlacedFloor]) -> Self {
+        let map = Self::empty(cells, made_from, placed.len());
+        let cols = map.cells.shape().1 as u32;
+        let band_of = |placed: &PlacedFloor| placed.0 / (cols * TILE as u32);
+        let mut drafts = vec![Vec::new(); map.tiles_across];
+        for band in placed.chunk_by(|a, b| band_of(a) == band_of(b)) {
+            for &(index, floor) in band {
+                let cell = Cell::new((index / cols) as i32, (index % cols) as i32);
+                drafts[(cell.col / TILE) as usize].push((place_in_tile(cell), floor));
+            }
+            let tiles = &map.tiles[band_of(&band[0]) as usize * map.tiles_across..];
+            for (tile, draft) in tiles.iter().zip(&mut drafts) {
+                if !draft.is_empty() {
+                    tile.get_or_init(|| Some(FloorTile::new(draft.drain(..)).into()));
+                }
             }
         }
         map
     }
 
-    /// These, with a floor of unknown height on top of each of `cells`, which are in order.
-    pub fn with_guesses(&self, cells: &[Cell]) -> Self {
-        let mut placed = Vec::from_iter(self.placed());
-        for &cell in cells {
-            let height = self.column(cell).last().map_or(0.0, |top| top.height);
-            let index = cell.row as u32 * self.plan.cols() as u32 + cell.col as u32;
-            placed.push((
-                index,
-                TerrainFloor::level(height, f32::INFINITY, Surface::Unknown),
-            ));
+    /// The `count` floors that [`Self::packed`] gave.
+    pub(super) fn of_blocks(
+        cells: Rows,
+        made_from: MadeFrom,
+        count: usize,
+        [packed, route_tables]: [Blocks; 2],
+    ) -> Self {
+        Self {
+            packed: Some(packed),
+            route_tables: Some(route_tables),
+            ..Self::empty(cells, made_from, count)
         }
-        placed.sort_by_key(|placed| placed.0);
-        Self::new(self.plan.clone(), self.made_from, &placed)
     }
 
-    pub fn plan(&self) -> &Grid {
-        &self.plan
+    fn empty(cells: Rows, made_from: MadeFrom, count: usize) -> Self {
+        let (rows, cols) = cells.shape();
+        let [down, tiles_across] = [rows, cols].map(|side| side.div_ceil(TILE as usize));
+        Self {
+            tiles: vec![OnceLock::new(); down * tiles_across],
+            packed: None,
+            route_tables: None,
+            cells,
+            made_from,
+            count,
+            tiles_across,
+        }
+    }
+
+    /// `None` if a column has too many floors to be packed.
+    pub(super) fn packed(&self) -> Option<Blocks> {
+        let block = |index| match self.peek(index) {
+            Some(tile) => tile.packed(),
+            None => Some(Block::of::<u8>(&[])),
+        };
+        (0..self.tiles.len()).map(block).collect()
+    }
+
+    pub fn route_tables(&self) -> Option<&Blocks> {
+        self.route_tables.as_ref()
+    }
+
+    /// These, with a floor of unknown height on top of each of `cells`.
+    pub fn with_guesses(&self, mut cells: Vec<Cell>) -> Self {
+        let mut map = Self {
+            count: self.count + cells.len(),
+            route_tables: None,
+            ..self.clone()
+        };
+        cells.sort_unstable_by_key(|&cell| self.tile_of(cell));
+        for own in cells.chunk_by(|&a, &b| self.tile_of(a) == self.tile_of(b)) {
+            let index = self.tile_of(own[0]);
+            let (old, mut placed) = (self.peek(index), Vec::new());
+            for place in 0..TILE_CELLS {
+                let column = old.as_ref().map_or(&[][..], |tile| tile.column(place));
+                let height = column.last().map_or(0.0, |top| top.height);
+                let guess = (own.iter().any(|&cell| place_in_tile(cell) == place))
+                    .then(|| TerrainFloor::level(height, f32::INFINITY, Surface::Unknown));
+                placed.extend(column.iter().copied().chain(guess).map(|it| (place, it)));
+            }
+            map.tiles[index] = Some(FloorTile::new(placed.into_iter()).into()).into();
+        }
+        map
+    }
+
+    /// What the floors at `cell` make of it.
+    pub fn unpainted(&self, cell: Cell) -> Option<Terrain> {
+        self.cells.terrain(cell)
     }
 
     pub fn made_from(&self) -> MadeFrom {
         self.made_from
     }
 
-    /// Every floor, by its number.
-    pub fn all(&self) -> &[TerrainFloor] {
-        &self.floors
+    pub fn count(&self) -> usize {
+        self.count
     }
 
-    #[inline]
-    pub fn floor(&self, id: FloorId) -> &TerrainFloor {
-        &self.floors[id as usize]
+    /// Every floor, in no order.
+    pub fn all(&self) -> impl Iterator<Item = TerrainFloor> {
+        let tiles = (0..self.tiles.len()).filter_map(|index| self.peek(index));
+        tiles.flat_map(|tile| (0..tile.floors().len()).map(move |index| tile.floors()[index]))
     }
 
     /// Every floor, in order of cell and then of height.
     pub fn placed(&self) -> impl Iterator<Item = PlacedFloor> {
-        let cols = self.plan.cols() as i32;
-        let cells = (0..self.plan.rows() as i32)
-            .flat_map(move |row| (0..cols).map(move |col| Cell::new(row, col)));
-        (0..)
-            .zip(cells)
-            .flat_map(|(index, cell)| self.column(cell).iter().map(move |&floor| (index, floor)))
+        let (rows, cols) = (self.cells.shape().0 as i32, self.cells.shape().1 as i32);
+        (0..rows).step_by(TILE as usize).flat_map(move |first| {
+            let last = (first + TILE).min(rows) - 1;
+            let window = self.window([Cell::new(first, 0), Cell::new(last, cols - 1)]);
+            let mut band = Vec::new();
+            for (row, col) in (first..=last).flat_map(|row| (0..cols).map(move |col| (row, col))) {
+                let index = row as u32 * cols as u32 + col as u32;
+                let column = window.column(Cell::new(row, col));
+                band.extend(column.iter().map(|&floor| (index, floor)));
+            }
+            band
+        })
+    }
+
+    /// From one corner to the other, which is inside the terrain.
+    pub fn window(&self, [low, high]: [Cell; 2]) -> FloorWindow {
+        let corner = Cell::new(low.row.max(0) / TILE, low.col.max(0) / TILE);
+        let cols = corner.col as usize..self.tiles_across.min((high.col / TILE) as usize + 1);
+        let rows = corner.row as usize..=(high.row / TILE) as usize;
+        let tiles = rows.flat_map(|row| cols.clone().map(move |col| row * self.tiles_across + col));
+        FloorWindow {
+            corner,
+            across: cols.len() as i32,
+            tiles: tiles.map(|index| self.peek(index)).collect(),
+        }
     }
 
     #[inline]
     pub fn contains(&self, cell: Cell) -> bool {
-        (cell.row as usize) < self.plan.rows() && (cell.col as usize) < self.plan.cols()
+        let (rows, cols) = self.cells.shape();
+        (cell.row as usize) < rows && (cell.col as usize) < cols
     }
 
-    /// The numbers of the floors at `cell`, from the lowest.
-    #[inline]
-    pub fn ids(&self, cell: Cell) -> Range<FloorId> {
-        if !self.contains(cell) {
-            return 0..0;
-        }
-        let place = self.place_of(cell);
-        self.starts[place]..self.starts[place + 1]
-    }
-
+    /// The floors at `cell`, from the lowest.
     #[inline]
     pub fn column(&self, cell: Cell) -> &[TerrainFloor] {
-        let ids = self.ids(cell);
-        &self.floors[ids.start as usize..ids.end as usize]
+        if !self.contains(cell) {
+            return &[];
+        }
+        let index = self.tile_of(cell);
+        let tile = self.tiles[index].get_or_init(|| self.unpack(index));
+        (tile.as_ref()).map_or(&[], |tile| tile.column(place_in_tile(cell)))
     }
 
-    /// The number of the lowest floor of a `cell` that has one.
-    #[inline]
-    pub fn first_id(&self, cell: Cell) -> FloorId {
-        self.starts[self.place_of(cell)]
+    /// A tile, which is not kept if it has to be unpacked.
+    fn peek(&self, index: usize) -> SharedTile {
+        (self.tiles.get(index)?.get().cloned()).unwrap_or_else(|| self.unpack(index))
     }
 
-    pub fn cell_of(&self, id: FloorId) -> Cell {
-        let place = self.starts.partition_point(|&start| start <= id) - 1;
-        let within = (place % TILE_CELLS) as i32;
-        let corner = self.tile_corner(self.occupied[place / TILE_CELLS - 1] as usize);
-        corner.offset(within / FLOOR_TILE, within % FLOOR_TILE)
-    }
-
-    pub fn tile_count(&self) -> usize {
-        self.tiles.len()
+    fn unpack(&self, index: usize) -> SharedTile {
+        FloorTile::unpacked(&self.packed.as_ref()?.get(index)?).map(Arc::new)
     }
 
     /// The tile of a `cell` that is inside the terrain.
     #[inline]
-    pub fn tile_of(&self, cell: Cell) -> usize {
-        let side = FLOOR_TILE as usize;
+    fn tile_of(&self, cell: Cell) -> usize {
+        let side = TILE as usize;
         cell.row as usize / side * self.tiles_across + cell.col as usize / side
     }
+}
 
-    /// The south-west cell of `tile`.
-    pub fn tile_corner(&self, tile: usize) -> Cell {
-        let [row, col] = [tile / self.tiles_across, tile % self.tiles_across];
-        Cell::new(row as i32 * FLOOR_TILE, col as i32 * FLOOR_TILE)
-    }
-
-    /// The numbers of the floors in `tile`, which go row by row.
-    #[inline]
-    pub fn tile_ids(&self, tile: usize) -> Range<FloorId> {
-        let place = self.tiles[tile] as usize;
-        self.starts[place]..self.starts[place + TILE_CELLS]
-    }
-
-    #[inline]
-    fn place_of(&self, cell: Cell) -> usize {
-        let side = FLOOR_TILE as usize;
-        let within = cell.row as usize % side * side + cell.col as usize % side;
-        self.tiles[self.tile_of(cell)] as usize + within
+impl PartialEq for FloorMap {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.cells, self.made_from) == (&other.cells, other.made_from)
+            && (0..self.tiles.len()).all(|index| self.peek(index) == other.peek(index))
     }
 }

@@ -1,11 +1,14 @@
 //! Terrains: grids whose columns hold any number of floors, and the surfaces that they are made of.
 
+mod blocks;
 #[cfg(feature = "app")]
 pub(crate) mod detour;
 #[cfg(feature = "app")]
 mod faces;
 mod file;
+mod floor;
 mod floors;
+mod index;
 mod links;
 #[cfg(feature = "app")]
 mod mesh;
@@ -21,9 +24,12 @@ mod shape;
 mod solids;
 #[cfg(test)]
 mod tests;
+mod tile;
 
+pub(crate) use blocks::{Block, Blocks, PlainBlock};
 pub(super) use file::{has_floors, read, write};
-pub(crate) use floors::{FLOOR_TILE, FloorId, FloorMap, MadeFrom, Surface, TerrainFloor};
+pub(crate) use floor::{MadeFrom, PlacedFloor, Surface, TerrainFloor};
+pub(crate) use floors::{FloorMap, FloorWindow};
 pub(crate) use links::{LinkKind, MOST_LINK_COST, TerrainLink};
 #[cfg(feature = "app")]
 pub(crate) use mesh::Progress;
@@ -35,11 +41,8 @@ use std::sync::Arc;
 use super::cells::cell_count;
 use super::fault::{CellFault, GridError};
 use super::{Cell, Grid, Meta, Terrain};
-use crate::geo::{Point, Point3, Spot, is_coordinate};
+use crate::geo::{Point, Point3, Spot};
 use crate::say::fail;
-
-/// A floor and its cell: the row times the number of columns, plus the column.
-pub(crate) type PlacedFloor = (u32, TerrainFloor);
 
 impl Grid {
     /// A terrain of `floors`, which are in order of cell and then of height.
@@ -52,11 +55,7 @@ impl Grid {
         floors: &[PlacedFloor],
     ) -> Result<Self, GridError> {
         let count = cell_count(rows, cols)?;
-        let is_sound = |(cell, floor): &PlacedFloor| {
-            (*cell as usize) < count
-                && is_coordinate(floor.height.into())
-                && floor.ceiling > floor.height
-        };
+        let is_sound = |(cell, floor): &PlacedFloor| (*cell as usize) < count && floor.is_sound();
         if let Some(index) = floors.iter().position(|floor| !is_sound(floor)) {
             fail!(CellFault::UnsoundFloor(index));
         }
@@ -74,13 +73,26 @@ impl Grid {
             }
         }
         let mut grid = Self::new(rows as usize, cols as usize, cells, meta)?;
-        grid.floors = Some(Arc::new(FloorMap::new(grid.clone(), made_from, floors)));
+        grid.floors = Some(Arc::new(FloorMap::new(
+            grid.cells.clone(),
+            made_from,
+            floors,
+        )));
         Ok(grid)
     }
 
     /// Its floors, if it is a terrain.
     pub(crate) fn floors(&self) -> Option<&Arc<FloorMap>> {
         self.floors.as_ref()
+    }
+
+    /// A terrain with its cells as its floors make them, before any was painted.
+    pub(crate) fn unpainted(&self) -> Self {
+        let mut grid = self.clone();
+        if let Some(floors) = &self.floors {
+            grid.cells = floors.cells.clone();
+        }
+        grid
     }
 
     /// The floors of the column at `cell`, from the lowest. A flat grid has none.

@@ -77,7 +77,7 @@ fn a_concave_face_gains_no_floor_and_loses_no_door() {
             notched.reverse();
         }
         let deck = level(&face(&notched.map(|[x, z]| [x, 0.0, z]))).unwrap();
-        assert_eq!(deck.floors().unwrap().all().len(), 4 * (32 - 6), "{turn}");
+        assert_eq!(deck.floors().unwrap().count(), 4 * (32 - 6), "{turn}");
         let wall = level(&(yard.clone() + &face(&notched.map(|[x, y]| [x, y, 4.2])))).unwrap();
         assert_eq!(column(&wall, 4.2, 4.2)[0], (0.0, 3.0, Surface::Ground));
         assert_eq!(column(&wall, 2.2, 4.2)[0].0, 4.0);
@@ -305,7 +305,7 @@ fn a_pack_has_its_deck_and_water_and_no_crack() {
         [(10.0, 14.0, Ground), (14.0, sky, Ground)]
     );
     assert_eq!(column(&terrain, 10.0, 3.2), [(10.0, sky, DeepWater)]);
-    assert_eq!(terrain.floors().unwrap().all().len(), 24 * 12 + 6 * 4);
+    assert_eq!(terrain.floors().unwrap().count(), 24 * 12 + 6 * 4);
 }
 
 #[test]
@@ -350,7 +350,14 @@ fn a_terrain_is_read_as_it_was_written_and_version_1_still_opens() {
     assert_eq!(Grid::from_bytes(&painted.to_npz()).unwrap(), painted);
     assert_ne!(
         terrain.content_hash(),
-        terrain.floors().unwrap().plan().content_hash()
+        Grid::new(
+            terrain.rows(),
+            terrain.cols(),
+            terrain.bytes(),
+            half_metre()
+        )
+        .unwrap()
+        .content_hash()
     );
 
     let sample = Grid::load("tests/formats/terrain-1.terrain.npz").unwrap();

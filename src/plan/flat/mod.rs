@@ -27,7 +27,7 @@ mod tile;
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 
 use astar::{RouteSearch, Stretch, Workspace, mode};
 use bounds::CostBounds;
@@ -41,10 +41,10 @@ use shared::{RackFoot, SharedMap};
 use super::map::Map;
 use super::modifiers::assemble::{Footpath, add_ride, add_walk, empty_route, finish};
 use super::request::Request;
-use super::route::Route;
+use super::route::{Route, RouteNote};
 use super::search::costs::to_cells;
 use super::search::lines::Access;
-use super::search::{End, Guide, Halt, Search, View, Wanted, lock};
+use super::search::{End, Halt, Search, View, Wanted, lock, wait_for};
 use crate::config::Config;
 use crate::geo::{Point, Spot};
 
@@ -52,8 +52,12 @@ use crate::geo::{Point, Spot};
 const CELLS_KEPT: usize = 1 << 20;
 /// Where an end may not move to the nearest cell of a run, it tries this many more on each side.
 const ALONG_RUN_CELLS: i32 = 16;
+/// On a larger grid, no search has tables measured for it: they take many times its own memory.
+const MOST_CELLS_TO_WAIT_FOR: usize = 1 << 24;
 
 pub(super) struct FlatSearch {
+    /// For a search to hand its preparation to another thread.
+    itself: Weak<Self>,
     map: Map,
     config: Config,
     shared: OnceLock<SharedMap>,
@@ -66,15 +70,24 @@ pub(super) struct FlatSearch {
 
 impl FlatSearch {
     /// It does no work until it is asked something.
-    pub fn new(map: &Map, config: &Config) -> Self {
-        Self {
+    pub fn new(map: &Map, config: &Config) -> Arc<Self> {
+        Self::with_cache(map, config, Arc::default())
+    }
+
+    fn with_cache(map: &Map, config: &Config, cache: Arc<LandmarkCache>) -> Arc<Self> {
+        Arc::new_cyclic(|itself| Self {
+            itself: itself.clone(),
             map: map.clone(),
             config: config.clone(),
             shared: OnceLock::new(),
             measured: OnceLock::new(),
             mended: OnceLock::new(),
-            cache: Arc::default(),
-        }
+            cache,
+        })
+    }
+
+    fn is_prepared(&self) -> bool {
+        self.measured.get().is_some()
     }
 
     fn shared(&self) -> &SharedMap {
@@ -116,13 +129,7 @@ impl Search for FlatSearch {
 
     fn updated(&self, map: &Map) -> Option<Arc<dyn Search>> {
         let is_kin = map.grid.has_frame_of(&self.map.grid) && map.racks == self.map.racks;
-        is_kin.then(|| {
-            let cache = Arc::clone(&self.cache);
-            Arc::new(Self {
-                cache,
-                ..Self::new(map, &self.config)
-            }) as _
-        })
+        is_kin.then(|| Self::with_cache(map, &self.config, Arc::clone(&self.cache)) as _)
     }
 
     fn prepare(&self) {
@@ -140,10 +147,6 @@ impl Search for FlatSearch {
             self.measure(&|| Arc::strong_count(&self) > 1 || Arc::strong_count(&self.cache) > 1);
             self.cache.is_preparing.store(false, Relaxed);
         }))
-    }
-
-    fn is_prepared(&self) -> bool {
-        self.measured.get().is_some()
     }
 
     fn rack_access(&self) -> Vec<Access> {
@@ -189,6 +192,41 @@ impl FlatView<'_> {
             }
         }
         best
+    }
+
+    /// The way, and whether it is exact. That must not depend on whether the tables were ready,
+    /// so the cap counts as passed only if it is passed both with and without them.
+    fn search(
+        &self,
+        ends: &[End; 2],
+        wanted: Wanted,
+        expanded: &mut u64,
+    ) -> Result<(Vec<Stretch>, bool), Halt> {
+        let search = self.search;
+        let tables = || self.asked.only_dearer.then(|| search.landmarks())?;
+        let (was_prepared, first_tables) = (search.is_prepared(), tables());
+        let mut exactly = |tables| self.run::<{ mode::EXACT }>(ends, tables, wanted, expanded);
+        let is_capped = |found: &Result<_, Halt>| matches!(found, Err(Halt::Cap));
+        let mut found = exactly(first_tables);
+        let may_wait = !was_prepared && search.map.grid.cell_count() <= MOST_CELLS_TO_WAIT_FOR;
+        if let Some(search) = search
+            .itself
+            .upgrade()
+            .filter(|_| is_capped(&found) && may_wait)
+        {
+            wait_for(move || search.prepare(), wanted)?;
+            found = tables().map_or(found, |tables| exactly(Some(tables)));
+        }
+        if is_capped(&found) && first_tables.is_some() {
+            found = exactly(None);
+        }
+        match found {
+            Err(Halt::Cap) => Ok((
+                self.run::<{ mode::WEIGHTED }>(ends, None, wanted, expanded)?,
+                false,
+            )),
+            found => Ok((found?, true)),
+        }
     }
 
     fn run<const MODE: u8>(
@@ -322,10 +360,6 @@ impl View for FlatView<'_> {
         (starts.into_values()).any(|it| asked.reach(it).iter().any(|it| goals.contains_key(it)))
     }
 
-    fn has_tables(&self) -> bool {
-        self.asked.only_dearer && self.search.landmarks().is_some()
-    }
-
     fn pair(&self, ends: [&[End]; 2], _: Wanted) -> Result<Option<[End; 2]>, Halt> {
         Ok(self.best_pair(ends))
     }
@@ -333,19 +367,20 @@ impl View for FlatView<'_> {
     fn route(
         &self,
         ends: [&[End]; 2],
-        guide: Guide,
         wanted: Wanted,
         expanded: &mut u64,
     ) -> Result<Option<([End; 2], Route)>, Halt> {
         let Some(ends) = self.best_pair(ends) else {
             return Ok(None);
         };
-        let tables = (guide == Guide::Tables).then(|| self.search.landmarks());
-        let stretches = match guide {
-            Guide::Weighted => self.run::<{ mode::WEIGHTED }>(&ends, None, wanted, expanded),
-            _ => self.run::<{ mode::EXACT }>(&ends, tables.flatten(), wanted, expanded),
+        let (stretches, optimal) = self.search(&ends, wanted, expanded)?;
+        let mut route = Route {
+            optimal,
+            ..self.assemble(&ends, &stretches)
         };
-        Ok(Some((ends, self.assemble(&ends, &stretches?))))
+        let cap = self.search.config.planner.max_expand;
+        (route.notes).extend((!optimal).then_some(RouteNote::Weighted { cap }));
+        Ok(Some((ends, route)))
     }
 
     fn costs(&self, starts: &[End], goals: &[Vec<End>]) -> Vec<Option<([End; 2], f64)>> {

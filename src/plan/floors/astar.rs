@@ -1,253 +1,298 @@
-//! A* over sheets and racks. A sheet waits under the least key of its floors, and is swept whole.
-//!
-//! It goes on until nothing open could tie with the goal, and of two equal ways into a node it
-//! keeps the same whichever came first. So any true lower bound leads it to the same route.
+//! The exact search, floor by floor: over one patch, or as far as it has to go.
 
-use super::graph::{FloorNode, Tread, each_of};
-use super::landmarks::GoalBounds;
-use super::pages::{FloorPages, PageStore, Slot};
-use super::request_graph::RequestGraph;
-use super::sweep::SheetSweep;
+use std::collections::BTreeMap;
+
+use super::failed::FailedLegs;
+use super::graph::{
+    Edge, EdgeKind, FloorNode, PATCH, PackedEdge, Patch, SPOTS, Sheet, each_of, edges_from,
+};
+use super::ground::FloorGround;
+use crate::grid::Cell;
 use crate::plan::search::costs::{Cost, StepCosts};
 use crate::plan::search::frontier::Frontier;
 use crate::plan::search::label::NodeLabel;
-use crate::plan::search::moves::CellMoves;
-use crate::plan::search::{Halt, SLICE};
+use crate::plan::search::moves::{self, CellMove, CellMoves, OFFSETS};
+use crate::plan::search::{Halt, SLICE, Wanted};
 
 /// A label has room for more, so that steps can still be added to this.
 const MOST_COST: Cost = 1 << 58;
-/// Keys are divided by this, since a sweep is coarse too.
-const KEY_UNIT: Cost = 8;
 
-/// Node storage, kept from one search to the next.
+/// A page's number times [`SPOTS`], plus a spot.
+pub(super) type Slot = u32;
+
+/// Where a search may go.
+#[derive(Clone, Copy)]
+pub(super) struct Scope<'a> {
+    /// The corners of the patches that it keeps to, unless it may go anywhere.
+    pub patches: Option<&'a [Cell]>,
+    /// What it makes of leaps and links. With none, it only steps and hops.
+    pub failed: Option<&'a FailedLegs>,
+}
+
+/// The labels that a search has given: a page for each sheet that it has touched.
 #[derive(Default)]
-pub(super) struct FloorWorkspace {
-    pub pages: PageStore,
-    frontier: Frontier<Slot>,
+pub(super) struct FloorLabels {
+    /// By the corner of the sheet.
+    pages: BTreeMap<FloorNode, Slot>,
+    labels: Vec<NodeLabel>,
+}
+
+impl FloorLabels {
+    fn slot(&self, node: FloorNode) -> Option<Slot> {
+        Some(self.pages.get(&node.at_spot(0))? + node.spot() as Slot)
+    }
+
+    pub fn cost_to(&self, node: FloorNode) -> Option<Cost> {
+        let label = self.labels[self.slot(node)? as usize];
+        (label != NodeLabel::UNREACHED).then(|| label.cost())
+    }
+
+    pub fn reached(&self) -> impl Iterator<Item = FloorNode> {
+        let corners = self.pages.keys();
+        let nodes = corners.flat_map(|corner| (0..SPOTS).map(|spot| corner.at_spot(spot)));
+        nodes.filter(|&node| self.cost_to(node).is_some())
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Page<'a> {
+    corner: FloorNode,
+    sheet: &'a Sheet,
+    edges: &'a [PackedEdge],
 }
 
 pub(super) struct FloorAStar<'a> {
-    graph: RequestGraph<'a>,
+    ground: &'a FloorGround,
     costs: &'a StepCosts,
-    pages: FloorPages<'a>,
+    scope: Scope<'a>,
+    /// What stands in for the patch's own edges, in a search that goes backward.
+    reversed: Option<&'a [PackedEdge]>,
+    goals: &'a [FloorNode],
+    pages: Vec<Page<'a>>,
+    pub labels: FloorLabels,
     frontier: &'a mut Frontier<Slot>,
-    /// Each edge that was as good a way to its end as any before it: the end, its cost, the start.
-    edges_taken: Vec<(Slot, Cost, Option<FloorNode>)>,
-    exits: Vec<(u8, CellMoves)>,
-    /// From a lower rank there is no way back up to any end.
-    least_rank: u8,
+    /// The edge by which each floor was best come to, where that was no plain move.
+    came_by: BTreeMap<Slot, Edge>,
     pub expanded: u64,
 }
 
+#[inline(always)]
+fn is_inner(spot: usize) -> bool {
+    let inner = 1..PATCH as usize - 1;
+    inner.contains(&(spot / PATCH as usize)) && inner.contains(&(spot % PATCH as usize))
+}
+
 impl<'a> FloorAStar<'a> {
-    /// A search from `start` that is drawn toward `goals`, if there are any.
-    /// Only `ends` can be asked about afterwards; with `None`, any floor can.
+    /// A search that is drawn toward `goals`, if there are any.
     pub fn new(
-        graph: RequestGraph<'a>,
-        space: &'a mut FloorWorkspace,
-        start: FloorNode,
-        goals: &[FloorNode],
-        ends: Option<&[FloorNode]>,
+        ground: &'a FloorGround,
+        scope: Scope<'a>,
+        goals: &'a [FloorNode],
+        frontier: &'a mut Frontier<Slot>,
     ) -> Self {
-        space.frontier.reset(false);
-        let share = if graph.limits.may_ride() {
-            graph.rides.least_share
-        } else {
-            1.0
-        };
-        let bounds = GoalBounds::new(graph.landmarks, goals, share);
-        let mut search = Self {
-            graph,
-            costs: &graph.ground.rules.costs,
-            pages: FloorPages::new(graph, bounds, ends, &mut space.pages),
-            frontier: &mut space.frontier,
-            edges_taken: Vec::new(),
-            exits: Vec::new(),
-            least_rank: (ends.and_then(|ends| ends.iter().map(|&end| graph.rank(end)).min()))
-                .unwrap_or(0),
+        frontier.reset(false);
+        Self {
+            ground,
+            costs: &ground.rules.costs,
+            scope,
+            reversed: None,
+            goals,
+            pages: Vec::new(),
+            labels: FloorLabels::default(),
+            frontier,
+            came_by: BTreeMap::new(),
             expanded: 0,
-        };
-        let slot = search.pages.load(start);
-        search.land(slot, 0, None);
-        search
+        }
     }
 
-    /// Goes on until the cheapest of `goals` is settled, or `all` are, or nothing is left.
-    pub fn run(
-        &mut self,
-        goals: &[FloorNode],
-        all: bool,
-        cap: u64,
-        wanted: &dyn Fn() -> bool,
-    ) -> Result<(), Halt> {
-        let goals = Vec::from_iter(goals.iter().map(|&goal| self.pages.load(goal)));
-        let mut next_look = 0;
+    /// The costs from the nearest of `seeds`, which are on one patch, to the rest of it.
+    pub fn flood(
+        ground: &FloorGround,
+        seeds: &[(FloorNode, Cost)],
+        reversed: Option<&[PackedEdge]>,
+        frontier: &mut Frontier<Slot>,
+    ) -> FloorLabels {
+        let corner = [seeds.first().map_or(Cell::default(), |it| it.0.corner())];
+        let scope = Scope {
+            patches: Some(&corner),
+            failed: None,
+        };
+        let mut search = FloorAStar::new(ground, scope, &[], frontier);
+        search.reversed = reversed;
+        seeds
+            .iter()
+            .for_each(|&(node, cost)| search.begin_at(node, cost));
+        let _never_halts = search.run(Cost::MAX, u64::MAX, &|| true);
+        search.labels
+    }
+
+    pub fn begin_at(&mut self, node: FloorNode, cost: Cost) {
+        let slot = self.load(node);
+        self.offer(slot, node, NodeLabel::new(cost, None));
+    }
+
+    /// Goes on until the cheapest goal is settled, or all that costs up to `most` is.
+    pub fn run(&mut self, most: Cost, cap: u64, wanted: Wanted) -> Result<(), Halt> {
+        let goals = Vec::from_iter(self.goals.iter().map(|&goal| self.load(goal) as usize));
+        let mut next_look = cap.min(SLICE);
         while let Some(least) = self.frontier.advance_if_empty() {
-            let is_settled = |&goal: &Slot| self.label(goal).cost() / KEY_UNIT < least;
-            if if all {
-                goals.iter().all(is_settled)
-            } else {
-                goals.iter().any(is_settled)
-            } {
+            let costs = goals.iter().map(|&goal| self.labels.labels[goal].cost());
+            if costs.fold(most, Cost::min) < least {
                 break;
             }
             while let Some(slot) = self.frontier.pop() {
                 self.expand(slot);
-                if self.expanded > next_look {
-                    if self.expanded > cap {
-                        return Err(Halt::Cap);
-                    }
-                    next_look = wanted()
-                        .then_some(cap.min(self.expanded + SLICE))
-                        .ok_or(Halt::Cancelled)?;
-                }
+            }
+            if self.expanded > next_look {
+                (self.expanded <= cap).then_some(()).ok_or(Halt::Cap)?;
+                wanted().then_some(()).ok_or(Halt::Cancelled)?;
+                next_look = cap.min(self.expanded + SLICE);
             }
         }
         Ok(())
     }
 
+    #[inline(always)]
     fn expand(&mut self, slot: Slot) {
-        if self.pages.is_rack(slot) {
-            let label = self.pages.label_mut(slot);
-            if std::mem::replace(label, label.expanded()).is_pending() {
-                self.expanded += 1;
-                self.ride_from(slot);
+        let stored = &mut self.labels.labels[slot as usize];
+        let label = std::mem::replace(stored, stored.expanded());
+        if !label.is_pending() {
+            return;
+        }
+        self.expanded += 1;
+        let (page, spot) = (self.pages[slot as usize / SPOTS], slot as usize % SPOTS);
+        let (node, tread) = (page.corner.at_spot(spot), page.sheet.treads[spot]);
+        if is_inner(spot) {
+            let after = |way| moves::after(way, tread.moves, tread.dearer);
+            for way in each_of(label.arrival().map_or(tread.moves, after)) {
+                self.scan(page, slot, way, label.cost());
             }
-            return;
+        } else {
+            // A turn that is ruled out for a way round may have that way off the patch.
+            each_of(tread.moves).for_each(|way| self.step_at_rim(slot, node, way, label.cost()));
         }
-        let page = &mut self.pages.pages[slot.page()];
-        if std::mem::replace(&mut page.key, Cost::MAX) == Cost::MAX {
-            return;
+        // An edge that is reversed begins where some plain move is lacking.
+        let is_reversed = self.reversed.is_some() && tread.moves != CellMoves::MAX;
+        if is_reversed || page.sheet.with_edges.contains(spot) {
+            edges_from(page.edges, node).for_each(|edge| self.take(&edge, label.cost()));
         }
-        let (sheet, has_end, mut exits) =
-            (page.sheet, page.has_end, std::mem::take(&mut self.exits));
-        let labels = &mut self.pages.labels[slot.page()];
-        let sweep = SheetSweep {
-            sheet,
-            labels,
-            costs: self.costs,
-            has_end,
-            exits: &mut exits,
+    }
+
+    /// Steps from `slot`. A flood goes straight on for as long as there is no turn to take.
+    #[inline(always)]
+    fn scan(&mut self, page: Page, mut slot: Slot, way: CellMove, mut cost: Cost) {
+        let (rows, cols) = OFFSETS[usize::from(way.0 & 7)];
+        let may_pass = self.goals.is_empty() && !way.is_diagonal();
+        loop {
+            slot = slot.wrapping_add_signed(rows * PATCH + cols);
+            let spot = slot as usize % SPOTS;
+            let tread = page.sheet.treads[spot];
+            cost += self.costs.step(tread.footing, way.is_diagonal());
+            let (label, old) = (
+                NodeLabel::new(cost, Some(way)),
+                &mut self.labels.labels[slot as usize],
+            );
+            if label >= *old {
+                return;
+            }
+            if !may_pass || (tread.moves, tread.dearer) != (CellMoves::MAX, 0) || !is_inner(spot) {
+                self.offer(slot, page.corner.at_spot(spot), label);
+                return;
+            }
+            *old = label.expanded();
+        }
+    }
+
+    #[inline(always)]
+    fn step_at_rim(&mut self, from: Slot, node: FloorNode, way: CellMove, cost: Cost) {
+        let to = node.after(way);
+        let slot = match to.corner() == node.corner() {
+            true => from - node.spot() as Slot + to.spot() as Slot,
+            false if self.may_enter(to) => self.load(to),
+            false => return,
         };
-        let (expanded, with_edges) = sweep.run(std::mem::take(&mut page.due));
-        self.expanded += expanded;
-        for (spot, ways) in exits.drain(..) {
-            self.leave(slot.at_spot(spot), ways);
-        }
-        self.exits = exits;
-        with_edges.for_each(|spot| {
-            let slot = slot.at_spot(spot);
-            for edge in sheet.edges_from(spot) {
-                if self.least_rank > 0 && self.graph.rank(edge.to) < self.least_rank {
-                    continue;
-                }
-                let to = self.pages.load(edge.to);
-                self.land(to, self.label(slot).cost() + edge.cost, Some(edge.from));
-            }
-            if has_end {
-                self.ride_from(slot);
-            }
-        });
+        let footing = self.pages[slot as usize / SPOTS].sheet.treads[to.spot()].footing;
+        let cost = cost + self.costs.step(footing, way.is_diagonal());
+        self.offer(slot, to, NodeLabel::new(cost, Some(way)));
     }
 
-    /// Makes plain moves from `from` onto other sheets.
-    #[inline(always)]
-    fn leave(&mut self, from: Slot, ways: CellMoves) {
-        let cost = self.label(from).cost();
-        for way in each_of(ways) {
-            let slot = self.pages.neighbour(from, way);
-            let page = &self.pages.pages[slot.page()];
-            let tread = page.sheet.tread(slot.spot());
-            if page.has_end || !tread.has(Tread::IS_FRINGE) {
-                let cost = cost + self.costs.step(tread.footing, way.is_diagonal());
-                self.offer_floor(slot, NodeLabel::new(cost, Some(way)));
-            }
-        }
-    }
-
-    fn ride_from(&mut self, slot: Slot) {
-        let (graph, cost) = (self.graph, self.label(slot).cost());
-        for edge in graph.ride_edges(self.pages.node(slot)) {
-            let to = self.pages.load(edge.to);
-            self.land(to, cost + edge.cost, Some(edge.from));
-        }
-    }
-
-    /// Comes to `slot` by an edge, or begins there.
     #[inline]
-    fn land(&mut self, slot: Slot, cost: Cost, from: Option<FloorNode>) {
-        let (label, old) = (NodeLabel::new(cost.min(MOST_COST), None), self.label(slot));
-        if label.expanded() > old {
-            return;
-        }
-        self.edges_taken.push((slot, label.cost(), from));
-        if !self.pages.is_rack(slot) {
-            self.offer_floor(slot, label);
-        } else if label < old {
-            *self.pages.label_mut(slot) = label;
-            let left = self.pages.goal().on_rack(self.pages.node(slot));
-            self.frontier.push((label.cost() + left) / KEY_UNIT, slot);
+    fn may_enter(&self, node: FloorNode) -> bool {
+        (self.scope.patches).is_none_or(|corners| corners.contains(&node.corner()))
+    }
+
+    fn take(&mut self, edge: &Edge, cost: Cost) {
+        let surcharge = match self.scope.failed {
+            _ if !self.may_enter(edge.to) => None,
+            Some(failed) => failed.surcharge(self.ground, edge),
+            None => edge.is_stride().then_some(0),
+        };
+        if let Some(surcharge) = surcharge {
+            let label = NodeLabel::new((cost + edge.cost + surcharge).min(MOST_COST), None);
+            let slot = self.load(edge.to);
+            if self.offer(slot, edge.to, label) && !self.goals.is_empty() {
+                self.came_by.insert(slot, *edge);
+            }
         }
     }
 
+    /// Returns whether that is the best way to `node` so far.
     #[inline(always)]
-    fn offer_floor(&mut self, slot: Slot, label: NodeLabel) {
-        if label >= self.label(slot) {
-            return;
+    fn offer(&mut self, slot: Slot, node: FloorNode, label: NodeLabel) -> bool {
+        let old = &mut self.labels.labels[slot as usize];
+        let is_better = label < *old;
+        if is_better {
+            *old = label;
+            let left = self.goals.iter().map(|&goal| node.octile_to(goal)).min();
+            self.frontier.push(label.cost() + left.unwrap_or(0), slot);
         }
-        *self.pages.label_mut(slot) = label;
-        let page = &self.pages.pages[slot.page()];
-        let left = self
-            .pages
-            .goal()
-            .at_spot(page.corner, &page.bounds, slot.spot());
-        let (page, key) = (
-            &mut self.pages.pages[slot.page()],
-            (label.cost() + left) / KEY_UNIT,
-        );
-        page.due.insert(slot.spot());
-        if key < page.key {
-            page.key = key;
-            self.frontier.push(key, slot);
-        }
+        is_better
     }
 
-    #[inline(always)]
-    fn label(&self, slot: Slot) -> NodeLabel {
-        self.pages.labels[slot.page()][usize::from(slot.spot())]
-    }
-
-    pub fn cost_to(&self, node: FloorNode) -> Option<Cost> {
-        let label = self.label(self.pages.find(node)?);
-        (label != NodeLabel::UNREACHED).then(|| label.cost())
-    }
-
-    pub fn reached(&self) -> impl Iterator<Item = FloorNode> {
-        self.pages.reached()
-    }
-
-    /// Where the best edge into `slot` is from, once those taken are in order.
-    fn edge_into(&self, slot: Slot) -> Option<FloorNode> {
-        self.edges_taken[self.edges_taken.partition_point(|taken| taken.0 < slot)].2
-    }
-
-    /// The nodes from the start to `goal`, which has been reached.
-    pub fn path_to(&mut self, goal: FloorNode) -> Vec<FloorNode> {
-        let mut taken = std::mem::take(&mut self.edges_taken);
-        taken.retain(|&(slot, cost, _)| {
-            self.label(slot).expanded() == NodeLabel::new(cost, None).expanded()
+    fn load(&mut self, node: FloorNode) -> Slot {
+        let (corner, FloorLabels { pages, labels }) = (node.at_spot(0), &mut self.labels);
+        let first = pages.entry(corner).or_insert_with(|| {
+            let patch: &Patch = self.ground.patch_at(node.cell);
+            let sheet = patch.sheet(node.storey);
+            self.pages.push(Page {
+                corner,
+                sheet,
+                edges: self.reversed.unwrap_or(&patch.edges),
+            });
+            labels.resize(labels.len() + SPOTS, NodeLabel::UNREACHED);
+            (labels.len() - SPOTS) as Slot
         });
-        taken.sort_unstable();
-        self.edges_taken = taken;
-        let (mut path, mut next) = (Vec::new(), self.pages.find(goal));
-        while let Some(slot) = next {
-            path.push(self.pages.node(slot));
-            next = match self.label(slot).arrival() {
-                Some(way) => Some(self.pages.neighbour(slot, way.reversed())),
-                None => self.edge_into(slot).and_then(|node| self.pages.find(node)),
+        *first + node.spot() as Slot
+    }
+
+    /// The moves from the start to `goal`, if that has been reached.
+    pub fn path_to(&self, goal: FloorNode) -> Option<Vec<Edge>> {
+        self.labels.cost_to(goal)?;
+        let (mut path, mut node) = (Vec::new(), goal);
+        let (mut slot_corner, mut first) = (goal.at_spot(0), self.labels.slot(goal.at_spot(0))?);
+        loop {
+            if slot_corner != node.at_spot(0) {
+                (slot_corner, first) = (node.at_spot(0), self.labels.slot(node.at_spot(0))?);
+            }
+            let slot = first + node.spot() as Slot;
+            let edge = match self.labels.labels[slot as usize].arrival() {
+                Some(way) => {
+                    let footing =
+                        self.pages[slot as usize / SPOTS].sheet.treads[node.spot()].footing;
+                    Edge {
+                        from: node.after(way.reversed()),
+                        to: node,
+                        cost: self.costs.step(footing, way.is_diagonal()),
+                        kind: EdgeKind::Walk,
+                    }
+                }
+                None if let Some(&edge) = self.came_by.get(&slot) => edge,
+                None => break,
             };
+            path.push(edge);
+            node = edge.from;
         }
         path.reverse();
-        path
+        Some(path)
     }
 }

@@ -1,8 +1,7 @@
 //! Puts points on a terrain's floors: the ends of a route, and the feet of racks.
 
-use super::graph::FloorNode;
+use super::graph::{FloorNode, square};
 use super::ground::FloorGround;
-use super::patch::square;
 use crate::geo::{Point, Point3, Spot};
 use crate::grid::Cell;
 use crate::plan::search::End;

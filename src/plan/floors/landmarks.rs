@@ -1,255 +1,186 @@
-//! Tables that bound the cost between any two floors, and rule out many that nothing joins.
+//! Lower bounds on the cost between two gates, from their costs to and from a few far ones.
 //!
-//! Drops go one way, so a table holds either the cost to its landmark or the cost from it. The
-//! first kind is weak for a goal in a dead end, and the second for a floor in one.
-//! Either is kept as a *level*: no way from one floor to another costs less than the fall in level.
+//! A part is a set of gates that all lead to one another. Each has landmarks of its own.
 
-use super::floods::{FLOOD_UNIT, NO_WAY, Numbering, WholeGraph};
-use super::graph::{FloorNode, SPOTS};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rayon::prelude::*;
+
+use super::across::GATE_UNIT;
 use super::ground::FloorGround;
-use super::rides::Rides;
-use crate::grid::Cell;
-use crate::plan::search::costs::{Cost, octile};
+use super::overview::{GateId, Overview};
+use crate::grid::terrain::{Block, Blocks, PlainBlock};
+use crate::plan::search::costs::Cost;
 
-/// Each landmark has two: to it, and from it.
-const TABLES: usize = 20;
-/// On each sheet a search reads only this many tables: those that promise most there.
-const TABLES_READ: usize = 3;
-/// A part of the terrain has landmarks if it has one in so many of the samples.
-const LEAST_PART: usize = 50;
-/// The mark of a floor that has no level, as no way joins it with the landmark.
-const CUT_OFF: u8 = u8::MAX;
-/// A goal's level that leaves a table no bound to give.
-const USELESS: i64 = i64::MAX / 2;
-/// A share is counted in these.
-const WHOLE_SHARE: Cost = 1 << 10;
+const LANDMARKS: usize = 32;
+/// The largest mark, which leaves room to add the way over a patch.
+const MOST_MARK: Cost = 30_000;
+const UNREACHED: Cost = Cost::MAX;
 
-/// How one table's marks on one sheet are read, in [`FLOOD_UNIT`]s. A floor's level is at least
-/// `base + mark × step`, and less than one step more.
-#[derive(Clone, Copy)]
-struct Scale {
-    base: u32,
-    step: u32,
+/// A gate's cost from each landmark, and then, negated, to each. So no way between two gates costs
+/// less than any mark rises by.
+pub(super) type Marks = [i16; 2 * LANDMARKS];
+
+pub(super) struct Landmarks {
+    /// Each gate's part. No gate leads to one with a lower number.
+    pub parts: Vec<u32>,
+    marks: PlainBlock,
+    /// The cost that a mark counts in.
+    pub unit: Cost,
 }
 
-/// The levels of one sheet's floors, in each table.
-#[derive(Clone)]
-struct SheetLevels {
-    scales: [Scale; TABLES],
-    marks: [[u8; SPOTS]; TABLES],
+/// The most that any mark rises from `from` to `to`.
+#[inline]
+pub(super) fn greatest_rise(from: &Marks, to: &Marks) -> Cost {
+    let rises = to
+        .iter()
+        .zip(from)
+        .map(|(to, from)| to.saturating_sub(*from));
+    rises.fold(0, i16::max) as Cost
 }
 
-impl SheetLevels {
-    const EMPTY: Self = Self {
-        scales: [Scale { base: 0, step: 0 }; TABLES],
-        marks: [[0; SPOTS]; TABLES],
-    };
+impl Landmarks {
+    pub const BLOCKS: usize = 3;
 
-    fn set(&mut self, table: usize, levels: &[u32; SPOTS]) {
-        let base = levels.iter().fold(NO_WAY, |least, &level| least.min(level));
-        let most = levels
-            .iter()
-            .filter(|&&level| level < NO_WAY)
-            .fold(base, |most, &level| most.max(level));
-        let step = (most - base) / u32::from(CUT_OFF) + 1;
-        self.scales[table] = Scale { base, step };
-        self.marks[table] = levels.map(|level| {
-            if level == NO_WAY {
-                CUT_OFF
-            } else {
-                ((level - base) / step) as u8
-            }
-        });
-    }
-}
-
-pub(super) struct FloorLandmarks {
-    numbering: Numbering,
-    sheets: Vec<SheetLevels>,
-    /// For each of the racks' nodes, its levels as they are.
-    racks: Vec<[u32; TABLES]>,
-    ranks: Vec<u8>,
-    /// The same with every move reversed. Two parts that nothing joins are apart in one of the two.
-    ranks_back: Vec<u8>,
-}
-
-impl FloorLandmarks {
-    /// `None` once they are not `wanted`.
-    pub fn measure(ground: &FloorGround, rides: &Rides, wanted: &dyn Fn() -> bool) -> Option<Self> {
-        let mut graph = WholeGraph::new(ground, rides, wanted)?;
-        graph.reverse();
-        let (ranks_back, _) = graph.rank();
-        graph.reverse();
-        let (ranks, mut sites) = graph.rank();
-        let samples = &std::mem::take(&mut graph.samples);
-        let part_size = |site: usize| {
-            samples
-                .iter()
-                .filter(|&&it| ranks[it] == ranks[site])
-                .count()
-        };
-        sites.retain(|&site| part_size(site) * LEAST_PART >= samples.len());
-        let mut sheets = vec![SheetLevels::EMPTY; graph.numbering.sheet_count()];
-        let mut racks = vec![[0; TABLES]; rides.nodes.len()];
-        let (mut remoteness, mut levels) = (vec![NO_WAY; samples.len()], Vec::new());
-        for table in 0..TABLES {
-            graph.reverse();
-            wanted().then(|| graph.flood(&sites, &mut levels))?;
-            if !graph.is_reversed {
-                for (least, &sample) in remoteness.iter_mut().zip(samples) {
-                    *least = levels[sample].min(*least);
-                }
-                // Each part of the terrain has its own landmark in a table: next, its remotest sample.
-                for site in &mut sites {
-                    let all = remoteness.iter().zip(samples);
-                    let own =
-                        all.filter(|&(&least, &it)| least < NO_WAY && ranks[it] == ranks[*site]);
-                    *site = own.max().map_or(*site, |(_, &sample)| sample);
-                }
-                let joined = levels.iter_mut().filter(|cost| **cost < NO_WAY);
-                joined.for_each(|cost| *cost = NO_WAY - 1 - *cost);
-            }
-            let (on_sheets, on_racks) = levels.split_at(sheets.len() * SPOTS);
-            for (sheet, levels) in sheets.iter_mut().zip(on_sheets.as_chunks().0) {
-                sheet.set(table, levels);
-            }
-            for (rack, &level) in racks.iter_mut().zip(on_racks) {
-                rack[table] = level;
+    /// `None` once it is not `wanted`.
+    pub fn measure(
+        ground: &FloorGround,
+        graph: &Overview,
+        wanted: &(dyn Fn() -> bool + Sync),
+    ) -> Option<Self> {
+        let parts = parts(ground, graph);
+        let after = |gate| graph.after(ground, gate);
+        let mut nearest = flood(&parts, &furthest(&parts, &vec![0; parts.len()]), after);
+        let (mut sites, mut tables) = (Vec::new(), Vec::new());
+        for index in 0..LANDMARKS {
+            sites.push(wanted().then(|| furthest(&parts, &nearest))?);
+            tables.push(flood(&parts, &sites[index], after));
+            for (nearest, &cost) in nearest.iter_mut().zip(&tables[index]) {
+                *nearest = if index == 0 { cost } else { cost.min(*nearest) };
             }
         }
+        tables.par_extend(
+            sites
+                .par_iter()
+                .map(|it| flood(&parts, it, |gate| graph.before(gate))),
+        );
+        let unit = tables
+            .iter()
+            .flatten()
+            .max()
+            .map_or(0, |most| most / MOST_MARK)
+            + 1;
+        let mark = |gate: usize, table: usize| match (tables[table][gate] / unit) as i16 {
+            cost if table < LANDMARKS => cost,
+            cost => -cost,
+        };
+        let marks = (0..parts.len()).map(|gate| std::array::from_fn(|table| mark(gate, table)));
         Some(Self {
-            numbering: graph.numbering,
-            sheets,
-            racks,
-            ranks,
-            ranks_back,
+            marks: PlainBlock::of(&Vec::<Marks>::from_iter(marks)),
+            parts,
+            unit: unit * GATE_UNIT,
         })
     }
 
-    pub fn may_join(&self, from: FloorNode, to: FloorNode) -> bool {
-        let [from, to] = [from, to].map(|node| self.numbering.number(node));
-        self.ranks[to] <= self.ranks[from] && self.ranks_back[from] <= self.ranks_back[to]
+    #[inline]
+    pub fn marks(&self, gate: GateId) -> Marks {
+        let all = self.marks.bytes().as_chunks::<{ size_of::<Marks>() }>().0;
+        bytemuck::cast(all[gate as usize])
     }
 
-    /// No way leads to a node of a higher rank.
-    pub fn rank(&self, node: FloorNode) -> u8 {
-        self.ranks[self.numbering.number(node)]
+    pub fn stored(&self) -> [Block; Self::BLOCKS] {
+        [
+            Block::of(&self.parts),
+            self.marks.stored(),
+            Block::of(&[self.unit]),
+        ]
     }
 
-    /// The level of the floor `node` is no higher.
-    fn most_level(&self, node: FloorNode, table: usize) -> i64 {
-        let sheet = &self.sheets[self.numbering.number(node) / SPOTS];
-        let Scale { base, step } = sheet.scales[table];
-        match sheet.marks[table][usize::from(node.spot())] {
-            CUT_OFF => USELESS,
-            mark => i64::from(base) + (i64::from(mark) + 1) * i64::from(step) - 1,
-        }
+    /// Those whose blocks begin at `first`.
+    pub fn of_stored(blocks: &Blocks, first: usize, graph: &Overview) -> Option<Self> {
+        let (parts, marks) = (blocks.get(first)?, blocks.plain(first + 1)?);
+        let unit = blocks.get::<Cost>(first + 2)?.pop()?.clamp(1, 1 << 40);
+        ([parts.len(), marks.bytes().len() / size_of::<Marks>()] == [graph.gates.len(); 2])
+            .then_some(Self { parts, marks, unit })
     }
 }
 
-/// Costs that no way to the nearest of some goals is under.
-pub(super) struct GoalBounds<'a> {
-    landmarks: Option<&'a FloorLandmarks>,
-    /// For each table, a level that no goal's is over.
-    goal_level: [i64; TABLES],
-    /// Each goal's cell is within `spread` of this one.
-    cell: Cell,
-    spread: Cost,
-    /// What a walk over open ground is worth as a bound, in [`WHOLE_SHARE`]s.
-    share: Cost,
-}
-
-/// Some tables on one sheet, each with its bound at a mark of 0 and what a mark adds.
-pub(super) struct SheetBounds<'a>([(&'a [u8; SPOTS], i64, i64); TABLES_READ]);
-
-impl SheetBounds<'_> {
-    pub const NONE: Self = Self([(&[0; SPOTS], 0, 0); TABLES_READ]);
-}
-
-impl<'a> GoalBounds<'a> {
-    /// No way costs less than `share` of a walk over open ground. With no goals, every bound is 0.
-    pub fn new(landmarks: Option<&'a FloorLandmarks>, goals: &[FloorNode], share: f64) -> Self {
-        let cell = goals.first().map_or(Cell::new(0, 0), |goal| goal.cell);
-        let goal_level = |table| {
-            goals
-                .iter()
-                .filter_map(|&goal| Some(landmarks?.most_level(goal, table)))
-                .max()
-        };
-        Self {
-            landmarks: landmarks.filter(|_| !goals.is_empty()),
-            goal_level: std::array::from_fn(|table| goal_level(table).unwrap_or_default()),
-            cell,
-            spread: (goals.iter().map(|goal| apart(goal.cell, cell)).max()).unwrap_or(Cost::MAX),
-            share: (share * WHOLE_SHARE as f64) as Cost,
-        }
+/// The gate of each part that has the greatest of `costs`.
+fn furthest(parts: &[u32], costs: &[Cost]) -> Vec<GateId> {
+    let mut best = vec![None; parts.iter().max().map_or(0, |&last| last as usize + 1)];
+    for (gate, (&part, &cost)) in (0..).zip(parts.iter().zip(costs)) {
+        best[part as usize] = best[part as usize].max(Some((cost, gate)));
     }
+    best.into_iter().flatten().map(|it| it.1).collect()
+}
 
-    pub fn on_sheet(&self, corner: FloorNode) -> SheetBounds<'a> {
-        let Some((landmarks, sheet)) =
-            (self.landmarks).and_then(|it| Some((it, it.numbering.sheet(corner)?)))
-        else {
-            return SheetBounds::NONE;
-        };
-        let SheetLevels { scales, marks } = &landmarks.sheets[sheet];
-        let least = |table: usize| i64::from(scales[table].base) - self.goal_level[table];
-        // Each is the bound at the middle mark, with the table's number in its last bits.
-        let mut promises: [i64; TABLES] = std::array::from_fn(|table| match scales[table].base {
-            NO_WAY => table as i64,
-            _ => {
-                let middle = least(table) + i64::from(scales[table].step) * i64::from(CUT_OFF / 2);
-                middle.max(0) << u8::BITS | table as i64
+/// Each gate's cost from the one of `sites` that is in its part.
+fn flood<Next: Iterator<Item = (GateId, u32)>>(
+    parts: &[u32],
+    sites: &[GateId],
+    next: impl Fn(GateId) -> Next,
+) -> Vec<Cost> {
+    let mut costs = vec![UNREACHED; parts.len()];
+    for &site in sites {
+        costs[site as usize] = 0;
+        let mut due = BinaryHeap::from([Reverse((0, site))]);
+        while let Some(Reverse((cost, gate))) = due.pop() {
+            if cost > costs[gate as usize] {
+                continue;
             }
-        });
-        SheetBounds(std::array::from_fn(|_| {
-            let table = usize::from(promises.into_iter().fold(0, i64::max) as u8);
-            promises[table] = 0;
-            // As in `Sheet::warm`.
-            std::hint::black_box(
-                marks[table]
-                    .iter()
-                    .step_by(63)
-                    .fold(0, |all, mark| all | mark),
-            );
-            (&marks[table], least(table), scales[table].step.into())
-        }))
+            for (to, more) in next(gate) {
+                let cost = cost + Cost::from(more);
+                if cost < costs[to as usize] && parts[to as usize] == parts[site as usize] {
+                    costs[to as usize] = cost;
+                    due.push(Reverse((cost, to)));
+                }
+            }
+        }
     }
-
-    #[inline(always)]
-    pub fn at_spot(&self, corner: FloorNode, bounds: &SheetBounds, spot: u8) -> Cost {
-        let each = bounds
-            .0
-            .iter()
-            .map(|(marks, least, step)| match marks[usize::from(spot)] {
-                CUT_OFF => 0,
-                mark => least + step * i64::from(mark),
-            });
-        self.over_open_ground(corner.at_spot(spot).cell)
-            .max(each.fold(0, i64::max) as Cost * FLOOD_UNIT)
-    }
-
-    pub fn on_rack(&self, node: FloorNode) -> Cost {
-        let costs = self
-            .landmarks
-            .zip(Rides::index_of(node))
-            .map(|(it, index)| &it.racks[index as usize]);
-        let each = costs
-            .into_iter()
-            .flatten()
-            .zip(self.goal_level)
-            .filter(|(level, _)| **level < NO_WAY)
-            .map(|(&cost, goal_level)| i64::from(cost) - goal_level);
-        self.over_open_ground(node.cell)
-            .max(each.fold(0, i64::max) as Cost * FLOOD_UNIT)
-    }
-
-    #[inline(always)]
-    fn over_open_ground(&self, cell: Cell) -> Cost {
-        apart(cell, self.cell).saturating_sub(self.spread) * self.share / WHOLE_SHARE
-    }
+    costs
 }
 
-#[inline(always)]
-fn apart(a: Cell, b: Cell) -> Cost {
-    octile(a.row.abs_diff(b.row), a.col.abs_diff(b.col))
+/// By Kosaraju's method, twice. The second time begins in the largest part, so that every part that
+/// it does not lead to comes before it, and is known to be out of its reach.
+fn parts(ground: &FloorGround, graph: &Overview) -> Vec<u32> {
+    let parts = parts_from(ground, graph, None);
+    let mut sizes = vec![0; parts.len()];
+    parts.iter().for_each(|&part| sizes[part as usize] += 1);
+    let first = (0..parts.len()).max_by_key(|&gate| sizes[parts[gate] as usize]);
+    parts_from(ground, graph, first.map(|it| it as GateId))
+}
+
+fn parts_from(ground: &FloorGround, graph: &Overview, first: Option<GateId>) -> Vec<u32> {
+    let count = graph.gates.len();
+    let (mut is_seen, mut finished, mut path) = (vec![false; count], Vec::new(), Vec::new());
+    for root in first.into_iter().chain(0..count as GateId) {
+        let mut next = Some(root).filter(|&it| !is_seen[it as usize]);
+        loop {
+            if let Some(gate) = next {
+                is_seen[gate as usize] = true;
+                path.push((gate, graph.after(ground, gate)));
+            }
+            let Some((gate, onward)) = path.last_mut() else {
+                break;
+            };
+            next = onward.map(|it| it.0).find(|&it| !is_seen[it as usize]);
+            if next.is_none() {
+                finished.push(*gate);
+                path.pop();
+            }
+        }
+    }
+    let (mut parts, mut part) = (vec![u32::MAX; count], 0);
+    for root in finished.into_iter().rev() {
+        let mut due = Vec::from_iter(Some(root).filter(|&it| parts[it as usize] == u32::MAX));
+        part += u32::from(!due.is_empty());
+        while let Some(gate) = due.pop() {
+            if parts[gate as usize] == u32::MAX {
+                parts[gate as usize] = part - 1;
+                due.extend(graph.before(gate).map(|it| it.0));
+            }
+        }
+    }
+    parts
 }

@@ -2,12 +2,11 @@
 //!
 //! Each rack has two nodes: one for having just got on it, and one for having ridden to it.
 
-use super::graph::{Edge, FloorNode};
+use super::graph::{Edge, EdgeKind, FloorNode};
 use super::ground::FloorGround;
 use crate::config::ZipConfig;
 use crate::plan::map::Map;
 use crate::plan::search::End;
-use crate::plan::search::costs::octile;
 use crate::plan::search::lines::RackLines;
 
 /// The storey of the first of the racks' nodes.
@@ -16,13 +15,13 @@ const FIRST_STOREY: u32 = 1 << 31;
 pub(super) struct Rides {
     pub feet: Vec<Option<End>>,
     /// Boardings, hops and dismounts, in order.
-    pub edges: Vec<Edge>,
+    edges: Vec<Edge>,
     /// The least that any hop costs, as a share of walking it over open ground; at most 1.
     pub least_share: f64,
     pub lines: RackLines,
-    pub nodes: Vec<FloorNode>,
-    /// The corners of the sheets that have a foot, in order.
-    sheets: Vec<FloorNode>,
+    nodes: Vec<FloorNode>,
+    /// The floors of the feet, each with its patch, in order.
+    boarded_from: Vec<(usize, FloorNode)>,
 }
 
 impl Rides {
@@ -38,16 +37,12 @@ impl Rides {
         }));
         let (mut edges, mut least_share) = (Vec::new(), 1.0_f64);
         let mut add = |from: FloorNode, to: FloorNode, cost| {
-            let walk = octile(
-                from.cell.row.abs_diff(to.cell.row),
-                from.cell.col.abs_diff(to.cell.col),
-            );
-            least_share = least_share.min(cost as f64 / walk as f64);
+            least_share = least_share.min(cost as f64 / from.octile_to(to) as f64);
             edges.push(Edge {
                 from,
                 to,
                 cost,
-                leap: None,
+                kind: EdgeKind::Ride,
             });
         };
         for (rack, foot) in feet.iter().enumerate() {
@@ -66,31 +61,26 @@ impl Rides {
             }
         }
         edges.sort_by_key(|edge| edge.from);
-        let mut sheets = Vec::from_iter(
-            feet.iter()
-                .flatten()
-                .map(|foot| FloorNode::from(foot).at_spot(0)),
-        );
-        sheets.sort_unstable();
+        let floors = feet
+            .iter()
+            .flatten()
+            .map(|it| (ground.patch_of(it.cell), it.into()));
+        let mut boarded_from = Vec::from_iter(floors);
+        boarded_from.sort_unstable();
+        boarded_from.dedup();
         Self {
             feet,
             edges,
             least_share,
             lines,
             nodes,
-            sheets,
+            boarded_from,
         }
-    }
-
-    /// Where `node` is in [`Self::nodes`], unless it is a floor.
-    #[inline]
-    pub fn index_of(node: FloorNode) -> Option<u32> {
-        node.storey.checked_sub(FIRST_STOREY)
     }
 
     /// The rack that `node` is on, unless it is a floor.
     pub fn rack_of(node: FloorNode) -> Option<u32> {
-        Some(Self::index_of(node)? / 2)
+        Some(node.storey.checked_sub(FIRST_STOREY)? / 2)
     }
 
     pub fn on_top_of(&self, rack: u32) -> FloorNode {
@@ -102,7 +92,8 @@ impl Rides {
         onward.iter().take_while(move |edge| edge.from == node)
     }
 
-    pub fn is_boarded_from(&self, sheet_corner: FloorNode) -> bool {
-        self.sheets.binary_search(&sheet_corner).is_ok()
+    pub fn feet_on(&self, patch: usize) -> &[(usize, FloorNode)] {
+        let onward = &self.boarded_from[self.boarded_from.partition_point(|it| it.0 < patch)..];
+        &onward[..onward.partition_point(|it| it.0 == patch)]
     }
 }

@@ -59,6 +59,8 @@ pub(crate) struct Corners<S> {
     corners: Vec<Corner>,
     /// How far a leg may stray from its run, in cells.
     tolerance: f64,
+    /// Whether no path between the same ends costs less.
+    is_least: bool,
     /// What lies along the leg between two paces, or `None` if it cannot be walked.
     survey: S,
 }
@@ -107,8 +109,13 @@ impl<S: Fn(usize, usize) -> Option<LegTally>> Corners<S> {
         Self {
             corners,
             tolerance,
+            is_least: true,
             survey,
         }
+    }
+
+    pub fn of_least_cost(self, is_least: bool) -> Self {
+        Self { is_least, ..self }
     }
 
     /// The paces that stay as waypoints, each with whether it is a narrow entry.
@@ -160,7 +167,7 @@ impl<S: Fn(usize, usize) -> Option<LegTally>> Corners<S> {
         let near_run = self.stays_near(from, to);
         // Open ground has many equally cheap runs. A leg far from the one that was
         // found is still within half a cell of another, if its own cells cost no more.
-        if !near_run && (self.tolerance < 0.5 || b.steps - a.steps != steps) {
+        if !near_run && (self.tolerance < 0.5 || self.is_least && b.steps - a.steps != steps) {
             return false;
         }
         let Some(leg) = (self.survey)(a.pace, b.pace) else {

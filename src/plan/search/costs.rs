@@ -1,5 +1,7 @@
 //! The cost model, in integers, so that equal routes tie exactly.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::moves::CellMove;
 use crate::config::PlannerConfig;
 
@@ -9,7 +11,7 @@ pub(crate) type Cost = u64;
 /// One straight step on open ground.
 pub(crate) const CELL: Cost = 1 << 16;
 /// What a diagonal step on open ground costs beyond a straight one.
-const DIAGONAL_EXTRA: Cost = 27_146;
+pub(crate) const DIAGONAL_EXTRA: Cost = 27_146;
 /// No one step or ride costs more, so that sums cannot overflow.
 const DEAREST: Cost = 1 << 44;
 
@@ -29,7 +31,8 @@ pub(crate) fn octile(rows: u32, cols: u32) -> Cost {
 }
 
 /// All that decides the cost of stepping into a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct CellFooting {
     /// How many cells of the wall margin are given up.
     pub wall: u8,

@@ -6,16 +6,21 @@ pub(super) mod label;
 pub(super) mod lines;
 pub(super) mod moves;
 
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use super::map::Map;
 use super::request::Request;
 use super::route::Route;
 use crate::geo::{Point, Spot};
 use crate::grid::Cell;
+use crate::say;
 
 /// A search asks whether it is still wanted after each slice of this many expansions.
 pub(super) const SLICE: u64 = 2048;
+/// How often one that waits for its tables asks.
+const WAITING_LOOKS_EVERY: Duration = Duration::from_millis(5);
 
 /// Says whether the answer is still wanted. Work that is not gives up at once.
 pub(crate) type Wanted<'a> = &'a dyn Fn() -> bool;
@@ -33,8 +38,6 @@ pub(super) trait Search: Send + Sync {
 
     /// The same work if it is due, for another thread. It stops once nobody needs it.
     fn preparation(self: Arc<Self>) -> Option<Box<dyn FnOnce() + Send>>;
-
-    fn is_prepared(&self) -> bool;
 
     /// For each of the map's racks.
     fn rack_access(&self) -> Vec<lines::Access>;
@@ -55,8 +58,6 @@ pub(super) trait View {
         true
     }
 
-    fn has_tables(&self) -> bool;
-
     /// The best start and goal that some route joins.
     fn pair(&self, ends: [&[End]; 2], wanted: Wanted) -> Result<Option<[End; 2]>, Halt>;
 
@@ -64,7 +65,6 @@ pub(super) trait View {
     fn route(
         &self,
         ends: [&[End]; 2],
-        guide: Guide,
         wanted: Wanted,
         expanded: &mut u64,
     ) -> Result<Option<([End; 2], Route)>, Halt>;
@@ -103,21 +103,40 @@ impl End {
     }
 }
 
-/// What draws a search toward its goal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Guide {
-    Tables,
-    Distance,
-    /// More than the distance, so that it is quick but not exact.
-    Weighted,
-}
-
 /// Why a search ended early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Halt {
     Cap,
     Cancelled,
     Memory,
+}
+
+/// Why the tables are not being built.
+pub(crate) enum SlowStart {
+    NoThread(std::io::Error),
+}
+
+pub(super) fn in_background(prepare: impl FnOnce() + Send + 'static) {
+    let thread = std::thread::Builder::new().name("prepare".into());
+    if let Err(error) = thread.spawn(prepare) {
+        say::warn(SlowStart::NoThread(error));
+    }
+}
+
+/// Has `prepare` done on a thread of its own, and waits only while that is `wanted`.
+pub(super) fn wait_for(
+    prepare: impl FnOnce() + Send + 'static,
+    wanted: Wanted,
+) -> Result<(), Halt> {
+    let (working, done) = mpsc::channel::<()>();
+    in_background(move || {
+        prepare();
+        drop(working);
+    });
+    while done.recv_timeout(WAITING_LOOKS_EVERY) == Err(RecvTimeoutError::Timeout) {
+        wanted().then_some(()).ok_or(Halt::Cancelled)?;
+    }
+    Ok(())
 }
 
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -15,7 +15,7 @@ const MOST_PACKED: usize = 1 << 20;
 
 /// The whole path and the hash of the file that `grid` came from, if it is to be named so.
 pub(super) fn name(grid: &Grid, path: &Path) -> Option<(String, String)> {
-    if grid.cell_count() + grid.floors()?.all().len() <= MOST_PACKED {
+    if grid.cell_count() + grid.floors()?.count() <= MOST_PACKED {
         return None;
     }
     let path = std::path::absolute(path).ok()?;

@@ -408,6 +408,9 @@ texts! {
     SOAK_GRID =>
         "Grids to share the trips among; \"demo\" is the built-in map [default: demo]",
         "分摊这些行程的网格；\"demo\" 是内置地图 [默认：demo]";
+    SOAK_TRUTH =>
+        "The ground as the simulator has it, such as the level that a navmesh was made from",
+        "模拟器实际使用的地面，例如生成导航网格所用的关卡";
     SOAK_MARKS =>
         "Zip-line racks; a map with none is given some",
         "滑索架；没有滑索架的地图会自动生成一些";

@@ -54,6 +54,7 @@ texts! {
         "未能从 resource/pipeline/AutoCollect 导入任何路线。请更新 MaaEnd，再运行一次 setup。";
     READING_PACK => "Reading the pack", "正在读取导航包";
     MAKING_FLOORS => "Making floors", "正在生成地面";
+    PREPARING_ROUTES => "Preparing routes", "正在准备寻路数据";
     EDITED => "Kept as you edited them", "你修改过，已保留";
     EDITED_AND_BEHIND =>
         "Kept as you edited them, though the routes have changed; for the new one, remove yours and run `gridpilot setup --restore`",

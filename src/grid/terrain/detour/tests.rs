@@ -165,7 +165,7 @@ fn a_set_has_its_storeys_detail_and_connections_with_references_of_either_size()
     assert_eq!(heights(-2.2, 2.2), [1.0]);
     assert_eq!(heights(1.2, 2.2), [0.0, 5.0]);
     assert!(heights(6.0, 2.2).is_empty());
-    assert_eq!(terrain.floors().unwrap().all().len(), 16 * 8 + 4 * 8);
+    assert_eq!(terrain.floors().unwrap().count(), 16 * 8 + 4 * 8);
     assert!(walks(&terrain, [-2.2, 1.0, 2.2], [3.0, 0.0, 1.0]));
     assert!(!walks(&terrain, [-2.2, 1.0, 2.2], [1.0, 5.0, 1.0]));
     let link = |z, is_two_way| TerrainLink {

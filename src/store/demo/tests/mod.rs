@@ -97,11 +97,15 @@ fn the_ground_and_its_routes_are_those_of_the_flat_grid() {
                 walk_only,
                 ..Request::new(start, goal)
             };
-            let [before, after] = (planners.each_ref())
-                .map(|planner| planner.plan(&request).ok().map(|route| route.cost));
+            let [flat, floors] = (planners.each_ref()).map(|planner| planner.plan(&request).ok());
+            let allowed = match &floors {
+                Some(route) if !route.optimal => 0.03 * route.cost,
+                _ => 0.0,
+            };
+            let [flat, floors] = [flat, floors].map(|route| route.map_or(-1.0, |it| it.cost));
             // The two planners round differently.
-            let gap = (before.unwrap_or(-1.0) - after.unwrap_or(-1.0)).abs();
-            assert!(gap < 0.01, "from {start} to {goal}: {before:?}, {after:?}");
+            let is_alike = (-0.01..allowed + 0.01).contains(&(floors - flat));
+            assert!(is_alike, "from {start} to {goal}: {flat}, {floors}");
         }
     }
 }

@@ -1,3 +1,7 @@
+mod gates;
+mod leaps;
+mod stored;
+
 use fastrand::Rng;
 use pathfinding::prelude::dijkstra_all;
 
@@ -104,6 +108,7 @@ fn plain_moves(
             .find(|it| it.1.abs() <= body.step_m + 0.002)
             .map(|it| it.0)
     };
+    let lining_up = |fall_m| f64::from(fall_m > body.climb_m()) * config.planner.leap_cost_m;
     let mut moves = Vec::new();
     for way @ (rows, cols) in [(0, 1), (1, 0), (0, -1), (-1, 0)] {
         let (node, left) = ((cell, index), (cols, -rows));
@@ -114,16 +119,16 @@ fn plain_moves(
                 .filter(|_| corner[0] == corner[1])
                 .map(|to| (to, std::f64::consts::SQRT_2)),
         );
-        let leap =
-            across(node, way)
-                .into_iter()
-                .rev()
-                .find_map(|(to, rise)| match rise > 0.0 {
-                    true => (rise <= body.jump_m + 0.002)
-                        .then_some((to, 1.0 + config.planner.jump_cost_m)),
-                    false => (-rise <= body.drop_m)
-                        .then_some((to, 1.0 - rise * config.planner.drop_cost)),
-                });
+        let leap = across(node, way)
+            .into_iter()
+            .rev()
+            .find_map(|(to, rise)| match rise > 0.0 {
+                true => {
+                    (rise <= body.jump_m + 0.002).then_some((to, 1.0 + config.planner.jump_cost_m))
+                }
+                false => (-rise <= body.drop_m)
+                    .then_some((to, 1.0 - rise * config.planner.drop_cost + lining_up(-rise))),
+            });
         moves.extend(walk(node, way).map(|to| (to, 1.0)).or(leap));
     }
     moves
@@ -235,15 +240,15 @@ fn a_route_is_the_least_on_its_graph_and_the_same_before_and_after_preparing() {
             assert_eq!(before, after, "seed {seed}");
             let walked = costs.get(&goal).map(|it| it.1 as f64 / 65536.0);
             let cost = before.as_ref().ok().map(|route| route.cost);
-            assert_eq!(
-                fresh.costs_to(&request, &[graph[goal as usize].0]),
-                [cost],
-                "seed {seed}"
-            );
+            let listed = fresh.costs_to(&request, &[graph[goal as usize].0])[0];
+            let is_exact = before.as_ref().is_ok_and(|route| route.optimal);
+            assert_eq!(listed.is_some(), cost.is_some(), "seed {seed}");
             match request.walk_only {
-                true => assert_eq!(cost, walked, "seed {seed}"),
-                false => assert!(
-                    walked.is_none_or(|walked| cost.unwrap() <= walked),
+                true if is_exact || cost.is_none() => {
+                    assert_eq!([cost, listed], [walked; 2], "seed {seed}")
+                }
+                _ => assert!(
+                    walked.is_none_or(|walked| cost.unwrap() <= 1.03 * walked),
                     "seed {seed}"
                 ),
             }
@@ -277,7 +282,7 @@ fn level_ground_costs_what_it_does_on_a_flat_grid() {
         });
         let mut config = Config::default();
         config.planner.allow_unknown = seed % 2 == 0;
-        let flat = grid.floors().unwrap().plan().clone();
+        let flat = Grid::new(40, 40, grid.bytes(), Meta::default()).unwrap();
         let free = Vec::from_iter(flat.cells_of(Terrain::Free));
         let planners =
             [&grid, &flat].map(|it| Planner::new(Map::new(it.clone(), Vec::new()), &config));
