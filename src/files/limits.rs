@@ -17,7 +17,7 @@ pub(crate) const TERRAIN_LINKS: usize = 1 << 18;
 pub(crate) const TERRAIN_MEMBERS: usize = 64;
 /// Columns that the faces of a level or a pack pass through, counted once for each face.
 pub(crate) const TERRAIN_PIECES: usize = 1 << 29;
-/// A Wavefront level or MaaEnd's pack, on disk and inflated.
+/// A Wavefront level, a Detour mesh set or MaaEnd's pack, on disk and inflated.
 pub(crate) const MESH_FILE_BYTES: usize = 512 * MIB;
 /// Vertices or triangles in one of those.
 pub(crate) const MESH_RECORDS: usize = 1 << 24;

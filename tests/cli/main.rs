@@ -14,6 +14,7 @@ mod locate;
 mod marks;
 mod openapi;
 mod outputs;
+mod passages;
 mod plan;
 mod recast;
 mod report;

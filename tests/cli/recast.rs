@@ -1,5 +1,6 @@
-//! Trips on Recast's levels, and routes beside those that Detour found.
+//! Trips on Recast's levels, and routes there and on real games' meshes beside those that Detour found.
 
+use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -33,6 +34,41 @@ fn import(sandbox: &Sandbox, level: &str) {
         .args(["grid", "import"])
         .arg(obj)
         .arg("level.terrain.npz"));
+}
+
+/// The length of each route between `pairs` over Detour's, in order. Just the pairs that it joins
+/// have one, and its ends are within `slack_m` of theirs.
+fn beside_detour(sandbox: &Sandbox, pairs: &Path, slack_m: f64) -> Vec<f64> {
+    let plan = ["plan", "--json", "--grid", "level.terrain.npz", "--queries"];
+    let answers = run(sandbox.command().args(plan).arg(pairs)).stdout;
+
+    let rows = std::fs::read_to_string(pairs).unwrap();
+    let mut ratios = Vec::new();
+    assert_eq!(answers.lines().count(), rows.lines().count() - 1);
+    for (row, answer) in rows.lines().skip(1).zip(answers.lines()) {
+        let numbers = Vec::from_iter(row.split(',').filter_map(|it| it.parse::<f64>().ok()));
+        let route: Value = serde_json::from_str(answer).unwrap();
+        let [_, from_y, _, _, to_y, _, detour_m] = numbers[..] else {
+            assert_eq!(route["ok"], false, "{row}: {route}");
+            continue;
+        };
+        assert_eq!(route["ok"], true, "{row}: {route}");
+        let number = |value: &Value| value.as_f64().unwrap();
+        let heights = route["heights"].as_array().unwrap();
+        let misses_m = [
+            number(&route["start_snap_m"]),
+            number(&route["goal_snap_m"]),
+            number(&heights[0]) - from_y,
+            number(&heights[heights.len() - 1]) - to_y,
+        ];
+        assert!(
+            misses_m.iter().all(|it| it.abs() <= slack_m),
+            "{row}: {route}"
+        );
+        ratios.push(number(&route["length_m"]) / detour_m);
+    }
+    ratios.sort_by(f64::total_cmp);
+    ratios
 }
 
 #[test]
@@ -75,40 +111,42 @@ fn just_the_pairs_that_detour_joins_are_joined_at_about_its_length() {
         sandbox.write("config.toml", CONFIG);
         import(&sandbox, level);
         let pairs = shared(&format!("data/recast/{level}.detour.csv"));
-        let plan = ["plan", "--json", "--grid", "level.terrain.npz", "--queries"];
-        let answers = run(sandbox.command().args(plan).arg(&pairs)).stdout;
-
-        let rows = std::fs::read_to_string(pairs).unwrap();
-        let mut ratios = Vec::new();
-        assert_eq!(answers.lines().count(), rows.lines().count() - 1);
-        for (row, answer) in rows.lines().skip(1).zip(answers.lines()) {
-            let numbers = Vec::from_iter(row.split(',').filter_map(|it| it.parse::<f64>().ok()));
-            let route: Value = serde_json::from_str(answer).unwrap();
-            let [_, from_y, _, _, to_y, _, detour_m] = numbers[..] else {
-                assert_eq!(route["ok"], false, "{level}: {row}: {route}");
-                continue;
-            };
-            assert_eq!(route["ok"], true, "{level}: {row}: {route}");
-            let number = |value: &Value| value.as_f64().unwrap();
-            let heights = route["heights"].as_array().unwrap();
-            let misses_m = [
-                number(&route["start_snap_m"]),
-                number(&route["goal_snap_m"]),
-                number(&heights[0]) - from_y,
-                number(&heights[heights.len() - 1]) - to_y,
-            ];
-            assert!(
-                misses_m.iter().all(|it| it.abs() <= SAME_PLACE_M),
-                "{level}: {row}: {route}"
-            );
-            ratios.push(number(&route["length_m"]) / detour_m);
-        }
-        ratios.sort_by(f64::total_cmp);
+        let ratios = beside_detour(&sandbox, &pairs, SAME_PLACE_M);
         let median = ratios[ratios.len() / 2];
         println!(
             "{level}: {} pairs, at a median of {median:.3} times",
             ratios.len()
         );
         assert!(median <= 1.05, "{level}: {median}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn real_meshes_keep_the_ways_that_detour_walks() {
+    const CELL_M: f64 = 0.5;
+    for zone in [
+        "Attohwa_Chasm",
+        "Beadeaux",
+        "Durotar",
+        "East_Ronfaure",
+        "Gusgen_Mines",
+        "Selbina",
+        "Windurst_Waters",
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("config.toml", CONFIG);
+        let [mesh, pairs] =
+            ["nav", "detour.csv"].map(|end| shared(&format!("data/navmesh/{zone}.{end}")));
+        let mut command = sandbox.command();
+        run(command
+            .args(["grid", "import"])
+            .arg(mesh)
+            .arg("level.terrain.npz"));
+        let ratios = beside_detour(&sandbox, &pairs, CELL_M);
+        let [least, median, p99] = [0, 50, 99].map(|share| ratios[ratios.len() * share / 100]);
+        println!("{zone}: from {least:.3} times, {median:.3} at the median and {p99:.3} at P99");
+        // Detour's own routes are up to a quarter longer than the shortest.
+        assert!(least >= 0.75 && median <= 1.04 && p99 <= 1.1, "{zone}");
     }
 }

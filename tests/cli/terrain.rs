@@ -39,6 +39,34 @@ fn a_level_is_imported_at_half_a_metre_and_described() {
 }
 
 #[test]
+fn a_files_contents_say_its_format_whatever_its_name() {
+    let sandbox = with_seeds();
+    let ramp = sandbox.read("ramp.obj");
+    let wide = "\u{feff}".encode_utf16().chain(ramp.encode_utf16());
+    let set = include_bytes!("../../fuzz/seeds/terrain/detour.nav");
+    let sources = [
+        (ramp.clone().into_bytes(), 3.0),
+        (wide.flat_map(u16::to_le_bytes).collect(), 3.0),
+        (std::fs::read(sandbox.path("base.nav")).unwrap(), 14.0),
+        (set.to_vec(), 5.0),
+    ];
+    let import = |name: &str, bytes: &[u8]| {
+        sandbox.write(name, bytes);
+        sandbox.run_line(&format!(
+            "grid import {name} out.terrain.npz --map map01 --json"
+        ))
+    };
+    for (bytes, top) in sources {
+        for name in ["zone.nav", "zone.obj", "zone.bin"] {
+            assert_eq!(import(name, &bytes).exits(0).json()["heights"][1], top);
+        }
+    }
+    import("zone.nav", &set[..200]).refused(&["zone.nav", "Detour", "cut short"]);
+    import("zone.nav", b"").refused(&["zone.nav", "neither"]);
+    import("zone.bin", b"TEST\x01\0\0\0").refused(&["tile cache"]);
+}
+
+#[test]
 fn a_level_is_turned_upright_and_scaled_as_its_refusal_says() {
     let sandbox = with_seeds();
     sandbox.write(

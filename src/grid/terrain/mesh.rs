@@ -18,7 +18,7 @@ const FLOOR_BYTES: usize = 48;
 const CELL_BYTES: usize = 5;
 /// A floor with less room above it is no use to any body, in metres.
 pub(super) const LEAST_HEADROOM_M: f32 = 0.3;
-/// Heights are whole multiples of this, so that a terrain's file compresses well. In metres.
+/// Heights are rounded to this, so that a terrain's file compresses well. In metres.
 pub(super) const HEIGHT_STEP_M: f32 = 1.0 / 128.0;
 
 /// Is told how much of the work is done, and how much there is.
@@ -257,9 +257,10 @@ fn rise_cm([a, b, c]: [Point3; 3]) -> u8 {
     (100.0 * steepest.x.abs().max(steepest.z.abs()).min(span_m)).round() as u8
 }
 
+/// Down, so that a floor keeps all its headroom. One that is a hair under a multiple goes up to it.
 pub(super) fn rounded(height: f32) -> f32 {
-    // Adding nothing turns minus zero into zero.
-    (height / HEIGHT_STEP_M).round() * HEIGHT_STEP_M + 0.0
+    const HAIR: f32 = 0.05;
+    (height / HEIGHT_STEP_M + HAIR).floor() * HEIGHT_STEP_M
 }
 
 /// `pieces` in order of cell and then of height, with those that are within `join_m` made one.

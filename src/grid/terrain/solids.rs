@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-use super::mesh::{
-    Cut, HEIGHT_STEP_M, LEAST_HEADROOM_M, Piece, Rasteriser, cells_within, rounded, stacked,
-};
+use super::mesh::{Cut, LEAST_HEADROOM_M, Piece, Rasteriser, cells_within, rounded, stacked};
 use super::{PlacedFloor, Surface, TerrainFloor};
-use crate::geo::Point3;
+use crate::geo::{Point, Point3};
 
 pub(super) struct Solids {
     /// Ground that is no further than this under the top of a solid makes that ground too.
@@ -15,12 +13,26 @@ pub(super) struct Solids {
 
 /// A triangle with up to four sides cut off. Rounding can add a corner or two more.
 #[derive(Clone, Copy, Default)]
-struct Polygon {
+pub(super) struct Polygon {
     corners: [Point3; 12],
     count: usize,
 }
 
 impl Polygon {
+    pub fn of(corners: [Point3; 3]) -> Self {
+        let mut triangle = Self::default();
+        corners.into_iter().for_each(|corner| triangle.push(corner));
+        triangle
+    }
+
+    /// From `point` to the nearest of its sides, seen from above.
+    pub fn distance_to_rim(&self, point: Point) -> f64 {
+        let corners = &self.corners[..self.count];
+        let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+        let each = sides.map(|(a, b)| point.distance(point.nearest_on(a.ground(), b.ground())));
+        each.fold(f64::INFINITY, f64::min)
+    }
+
     fn push(&mut self, corner: Point3) {
         if let Some(place) = self.corners.get_mut(self.count) {
             (*place, self.count) = (corner, self.count + 1);
@@ -28,7 +40,7 @@ impl Polygon {
     }
 
     /// The part in which `depth` is not below 0.
-    fn keep(&self, depth: impl Fn(Point3) -> f64) -> Self {
+    pub fn keep(&self, depth: impl Fn(Point3) -> f64) -> Self {
         let (mut kept, corners) = (Self::default(), &self.corners[..self.count]);
         for (&a, &b) in corners.iter().zip(corners.iter().cycle().skip(1)) {
             let (here, next) = (depth(a), depth(b));
@@ -74,14 +86,20 @@ impl Rasteriser for Solids {
     const JOIN_M: f32 = 0.05;
 
     fn cut(&self, corners: [Point3; 3], rows: Range<u32>, add: &mut dyn FnMut(Cut)) {
-        let mut triangle = Polygon::default();
-        corners.into_iter().for_each(|corner| triangle.push(corner));
+        let triangle = Polygon::of(corners);
+        // The level's own heights are kept, since a ledge may be exactly as high as a jump.
+        let lowest = triangle.span(|at| at.y)[0];
+        let stored = |y: f64| match corners.iter().any(|at| at.y == y) {
+            true => y,
+            false => f64::from(rounded(y as f32)).max(lowest),
+        };
         for (row, strip) in triangle.slices(|at| at.z, rows.start.into()..rows.end.into()) {
             for (col, piece) in strip.slices(|at| at.x, i64::MIN..i64::MAX) {
+                let [low, high] = piece.span(|at| at.y);
                 add(Cut {
                     row: row as u32,
                     col,
-                    span: piece.span(|at| at.y),
+                    span: [stored(low).min(stored(high)), stored(high)],
                     off: 0.0,
                 });
             }
@@ -95,15 +113,10 @@ impl Solids {
         let pieces = stacked(pieces, Self::JOIN_M, |below, above| self.join(below, above));
         for (index, piece) in pieces.iter().enumerate() {
             let above = pieces.get(index + 1).filter(|next| next.cell == piece.cell);
-            let height = rounded(piece.high);
-            // Headroom is rounded up, so that a body that just fits still does.
-            let ceiling = above.map_or(f32::INFINITY, |next| {
-                let steps = (next.low - piece.high) / HEIGHT_STEP_M;
-                (height + (steps - 0.1).ceil() * HEIGHT_STEP_M).min(rounded(next.high))
-            });
-            if ceiling - height >= LEAST_HEADROOM_M {
+            let ceiling = above.map_or(f32::INFINITY, |next| next.low);
+            if ceiling - piece.high >= LEAST_HEADROOM_M {
                 let floor = TerrainFloor {
-                    height,
+                    height: piece.high,
                     ceiling,
                     surface: piece.surface,
                     rise_cm: piece.rise_cm,

@@ -258,6 +258,29 @@ fn a_wall_of_no_thickness_leaves_no_gap_at_any_slant() {
 }
 
 #[test]
+fn any_jumble_of_faces_makes_sound_floors_for_any_body_and_cell() {
+    for seed in 0..60 {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let mut text = face(&[[0., 0., 0.], [9., 0., 0.], [9., 0., 9.], [0., 0., 9.]]);
+        for _ in 0..40 {
+            let middle = [9.0, 3.0, 9.0].map(|most| most * random.f64());
+            let sizes = [3.0, 3.0 * random.f64().powi(3), 3.0];
+            let corner = |_| [0, 1, 2].map(|it| middle[it] + sizes[it] * (random.f64() - 0.5));
+            text += &face(&[0; 3].map(corner));
+        }
+        let mut body = Config::default().body;
+        (body.radius_m, body.step_m) = (0.15 + 0.4 * random.f64(), random.f64());
+        body.height_m = 0.1 + 2.0 * random.f64();
+        let meta = Meta {
+            cell_size: 0.2 + random.f64(),
+            ..Meta::default()
+        };
+        let made = obj::read(&text, Axes::default(), meta, &body, &|_, _| {});
+        assert!(made.is_ok(), "seed {seed}: {made:?}");
+    }
+}
+
+#[test]
 fn a_slope_past_the_limit_is_steep() {
     for (rise, surface) in [
         (3.9, Surface::Ground),

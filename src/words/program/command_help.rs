@@ -144,8 +144,8 @@ texts! {
         "每一拍都在标准错误中输出真实状态和操作";
 
     GRID_INPUT =>
-        "A .grid.npz, .terrain.npz, .map, .json, .png or .jpg; or an .obj, .nav, .nav.gz or Luanti world",
-        ".grid.npz、.terrain.npz、.map、.json、.png 或 .jpg；也可以是 .obj、.nav、.nav.gz 或 Luanti 世界";
+        "A .grid.npz, .terrain.npz, .map, .json, .png or .jpg; or an .obj, a Detour mesh set, MaaEnd's pack or a Luanti world",
+        ".grid.npz、.terrain.npz、.map、.json、.png 或 .jpg；也可以是 .obj、Detour 网格集、MaaEnd 的导航包或 Luanti 世界";
     GRID_OUTPUT =>
         "A .grid.npz, .map, .json or .png; or a .terrain.npz",
         ".grid.npz、.map、.json 或 .png；也可以是 .terrain.npz";
@@ -173,8 +173,8 @@ texts! {
         "A .grid.npz, a .terrain.npz, a Moving AI .map or a JSON grid",
         ".grid.npz、.terrain.npz、Moving AI 的 .map 或 JSON 网格";
     GRID_IMPORT =>
-        "Make a .grid.npz from a .map, JSON, an exported PNG or a picture of a map; or a .terrain.npz from a Wavefront .obj, MaaEnd's .nav.gz or the survey in a Luanti world's folder",
-        "用 .map、JSON、导出的 PNG 或地图图片生成 .grid.npz；或用 Wavefront .obj、MaaEnd 的 .nav.gz、Luanti 世界的勘测数据生成 .terrain.npz";
+        "Make a .grid.npz from a .map, JSON, an exported PNG or a picture of a map; or a .terrain.npz from a Wavefront .obj, a Detour mesh set, MaaEnd's .nav.gz or the survey in a Luanti world's folder",
+        "用 .map、JSON、导出的 PNG 或地图图片生成 .grid.npz；或用 Wavefront .obj、Detour 网格集、MaaEnd 的 .nav.gz、Luanti 世界的勘测数据生成 .terrain.npz";
     GRID_EXPORT =>
         "Write a grid as .map, .png or .json",
         "把网格导出为 .map、.png 或 .json";

@@ -1,5 +1,7 @@
 //! A level from a Wavefront `.obj`: its vertices, and its faces of any shape and either winding.
 
+mod passages;
+
 use std::path::Path;
 
 use super::mesh::{Mesh, Progress};
@@ -112,10 +114,13 @@ fn floors(
         step_m: body.step_m as f32,
     };
     let (frame, mut floors) = (mesh.frame(meta)?, Vec::new());
-    mesh.cut(&frame, &solids, progress, |pieces| {
+    let first_half = |done, all| progress(done, 2 * all);
+    mesh.cut(&frame, &solids, &first_half, |pieces| {
         solids.stack(pieces, &mut floors);
         Ok(floors.len())
     })?;
+    let second_half = |done, all| progress(all + done, 2 * all);
+    let floors = passages::restore(floors, mesh, &frame, body, &second_half);
     frame.terrain(MadeFrom::Level, &floors)
 }
 
