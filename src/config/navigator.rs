@@ -134,6 +134,8 @@ section! {
         refund_m: f64 = 0.5, 0.01 => 1000.0;
         /// A way round an unmapped obstacle may go this far into unknown ground, in metres.
         stray_m: f64 = 3.0, 0.0 => 100.0;
+        /// While obstacles shut every way, keep trying them for this long, in seconds.
+        patience_s: f64 = 45.0, 0.0 => 3600.0;
     }
 }
 

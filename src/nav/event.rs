@@ -51,6 +51,10 @@ pub(crate) enum NavEvent {
         #[serde(skip_serializing_if = "Vec::is_empty")]
         heights: Vec<f64>,
     },
+    /// Obstacles leave no route. They are tried again shortly, and for this much longer.
+    WayShut {
+        left_s: f64,
+    },
     /// The character fell at about this place, and the game has put it back.
     Fell {
         at: Point,

@@ -8,7 +8,7 @@ const SETBACK_S: f64 = 25.0;
 /// ...up to this many of them.
 const MAX_SETBACKS: u32 = 16;
 /// An obstacle met this near to one that is known is taken for more of the same.
-const SAME_OBSTACLE_M: f64 = 8.0;
+pub(super) const SAME_OBSTACLE_M: f64 = 8.0;
 /// Where an obstacle is expected, pushing for this long is more than a brush with it...
 const BLOCKED_S: f64 = 0.3;
 /// ...once the character has had this long to get going.
@@ -25,6 +25,8 @@ pub(super) struct Progress {
     /// The least distance left so far. Only beating it is new progress, so
     /// going back and forth earns nothing.
     best_m: Option<f64>,
+    /// The same, by any route to this goal.
+    least_m: Option<f64>,
     pub replans: u32,
     pub recoveries: u32,
     pub setbacks: u32,
@@ -37,6 +39,7 @@ pub(super) struct Progress {
 
 impl Progress {
     pub fn observe(&mut self, remaining_m: f64, config: &StuckConfig) {
+        self.least_m = Some(self.least_m().min(remaining_m));
         if self
             .window_m
             .is_none_or(|window_m| remaining_m <= window_m - config.distance_m)
@@ -52,6 +55,10 @@ impl Progress {
             }
             Some(_) => {}
         }
+    }
+
+    pub fn least_m(&self) -> f64 {
+        self.least_m.unwrap_or(f64::MAX)
     }
 
     pub fn try_for(&mut self, length_s: f64, is_blocked: bool) {
@@ -103,7 +110,7 @@ impl Progress {
     /// A new goal has new budgets.
     pub fn begin_again(&mut self, now_s: f64) {
         (self.began_s, self.longest_s) = (now_s, 0.0);
-        (self.setbacks, self.keeps_best) = (0, false);
+        (self.setbacks, self.keeps_best, self.least_m) = (0, false, None);
         self.refund();
     }
 

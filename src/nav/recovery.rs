@@ -1,9 +1,9 @@
 //! The moves that free a stuck character.
 
 use super::brinks::stopping_m;
+use super::context::Context;
 use super::driver::{Driver, Way};
-use super::estimate::{Estimator, Gait};
-use super::ground::Ground;
+use super::estimate::Gait;
 use super::{Key, RecoveryStep};
 use crate::geo::{Bearing, Point};
 
@@ -52,46 +52,38 @@ const LONGEST_MOVE_S: f64 = 0.7;
 /// A shorter move would free nothing.
 const SHORTEST_MOVE_M: f64 = 0.1;
 
-/// What a manoeuvre needs to know on one tick.
-pub(super) struct Surroundings<'a> {
-    pub now_s: f64,
-    pub tick_s: f64,
-    /// Where the character was last seen.
-    pub seen: Point,
-    /// Where it would come to rest.
-    pub rest: Point,
-    pub estimator: &'a Estimator,
-    pub ground: &'a Ground,
-}
+/// With more doubt than this in how far the mouse turns, turns against a wall would lose the camera...
+const UNTRIED_GAIN_SHARE: f64 = 0.09;
+/// ...so the sidestep is made by a turn of this much, clear of the obstacle...
+const TRIAL_TURN_DEG: f64 = 110.0;
+/// ...and a walk of this long, which shows what it came to.
+const TRIAL_WALK_S: f64 = 1.3;
 
-impl Surroundings<'_> {
-    /// How far it is safe to go `way`: to a margin short of the end of passable ground.
-    pub fn room_m(&self, way: Way, gait: Gait, limit_m: f64) -> f64 {
-        let Some(camera) = self
-            .estimator
-            .camera()
-            .filter(|_| self.estimator.is_camera_sure())
-        else {
-            return 0.0;
-        };
-        let margin_m = MARGIN_M
-            + MARGIN_DOUBTS * self.estimator.doubt_m()
-            + self.estimator.speed(gait) * (self.tick_s + OVERRUN_S);
-        let step = camera.turned(way.offset_deg()).step();
-        // The estimate can be a little inside whatever stopped the character.
-        let from = if self.ground.is_wall_at(self.rest) {
-            self.seen
-        } else {
-            self.rest
-        };
-        (self.ground.passable_run_m(from, step, limit_m + margin_m) - margin_m).max(0.0)
-    }
+/// How far it is safe to go `way` from `seen`: to a margin short of the end of passable ground.
+fn room_m(seen: Point, way: Way, gait: Gait, limit_m: f64, cx: &Context) -> f64 {
+    let (estimator, rest) = (&cx.estimator, cx.outlook().rest);
+    let Some(camera) = estimator.camera().filter(|_| estimator.is_camera_sure()) else {
+        return 0.0;
+    };
+    let margin_m = MARGIN_M
+        + MARGIN_DOUBTS * estimator.doubt_m()
+        + estimator.speed(gait) * (cx.clock.tick_s + OVERRUN_S);
+    let step = camera.turned(way.offset_deg()).step();
+    // The estimate can be a little inside whatever stopped the character.
+    let from = if cx.ground.is_wall_at(rest) {
+        seen
+    } else {
+        rest
+    };
+    (cx.ground.passable_run_m(from, step, limit_m + margin_m) - margin_m).max(0.0)
 }
 
 /// One move under way.
 #[derive(Clone, Copy, Debug)]
 struct TimedMove {
     way: Way,
+    /// Where the camera is to point.
+    facing: Option<Bearing>,
     gait: Gait,
     until_s: f64,
 }
@@ -120,13 +112,12 @@ impl Recovery {
     }
 
     /// Returns false once it is over.
-    pub fn advance(&mut self, around: &Surroundings, driver: &mut Driver) -> bool {
+    pub fn advance(&mut self, seen: Point, cx: &Context, driver: &mut Driver) -> bool {
         loop {
-            if let Some(doing) = self.doing.filter(|doing| around.now_s < doing.until_s) {
-                if doing.way == Way::Forward {
-                    driver.head(self.toward, doing.gait, around.estimator);
-                } else {
-                    driver.go(doing.way, doing.gait);
+            if let Some(doing) = self.doing.filter(|doing| cx.clock.now_s < doing.until_s) {
+                match doing.facing {
+                    Some(bearing) => driver.head(bearing, doing.gait, &cx.estimator),
+                    None => driver.go(doing.way, doing.gait),
                 }
                 return true;
             }
@@ -134,64 +125,81 @@ impl Recovery {
                 return false;
             };
             self.moves = rest;
-            self.doing = self.begin(next, around, driver);
+            self.doing = self.begin(next, seen, cx, driver);
         }
     }
 
-    fn begin(&self, next: Move, around: &Surroundings, driver: &mut Driver) -> Option<TimedMove> {
+    fn begin(
+        &self,
+        next: Move,
+        seen: Point,
+        cx: &Context,
+        driver: &mut Driver,
+    ) -> Option<TimedMove> {
         let (way, wanted_m) = match next {
             Move::Back(wanted_m) => (Way::Back, wanted_m),
             Move::Aside(wanted_m) => {
-                let room = |way| around.room_m(way, Gait::Walk, SIDE_SEARCH_FACTOR * wanted_m);
+                let room = |way| room_m(seen, way, Gait::Walk, SIDE_SEARCH_FACTOR * wanted_m, cx);
                 let other = if self.favoured == Way::Left {
                     Way::Right
                 } else {
                     Way::Left
                 };
-                (
-                    if room(other) > room(self.favoured) {
-                        other
-                    } else {
-                        self.favoured
-                    },
-                    wanted_m,
-                )
+                let way = if room(other) > room(self.favoured) {
+                    other
+                } else {
+                    self.favoured
+                };
+                let has_room = |way| room(way) >= wanted_m;
+                if cx.estimator.gain_doubt() > UNTRIED_GAIN_SHARE
+                    && [Way::Left, Way::Back, Way::Right].into_iter().all(has_room)
+                {
+                    let hand = if way == Way::Right { 1.0 } else { -1.0 };
+                    return Some(TimedMove {
+                        way: Way::Forward,
+                        facing: Some(self.toward.turned(hand * TRIAL_TURN_DEG)),
+                        gait: Gait::Walk,
+                        until_s: cx.clock.now_s + TRIAL_WALK_S,
+                    });
+                }
+                (way, wanted_m)
             }
             Move::Leap(length_s) => {
                 // Once it is over, or moving freely, another leap would only carry it off the route.
                 let is_first = self.doing.is_none();
-                if !is_first && !around.estimator.is_blocked() {
+                if !is_first && !cx.estimator.is_blocked() {
                     return None;
                 }
                 driver.tap.insert(Key::Jump);
-                let margin_m = stopping_m(Gait::Walk, around.tick_s, around.estimator);
-                let speed = around.estimator.speed(Gait::Run);
+                let margin_m = stopping_m(Gait::Walk, cx.clock.tick_s, &cx.estimator);
+                let speed = cx.estimator.speed(Gait::Run);
                 let way = self.toward.step();
-                let room_m =
-                    around
-                        .ground
-                        .run_to_brink_m(around.seen, way, speed * length_s + margin_m);
+                let room_m = cx
+                    .ground
+                    .run_to_brink_m(seen, way, speed * length_s + margin_m);
                 return Some(TimedMove {
                     way: Way::Forward,
+                    facing: Some(self.toward),
                     gait: Gait::Run,
-                    until_s: around.now_s + (room_m - margin_m) / speed,
+                    until_s: cx.clock.now_s + (room_m - margin_m) / speed,
                 });
             }
         };
-        let has_room = around.room_m(way, Gait::Run, wanted_m) >= wanted_m - 1e-6;
+        let has_room = room_m(seen, way, Gait::Run, wanted_m, cx) >= wanted_m - 1e-6;
         let gait = if has_room { Gait::Run } else { Gait::Walk };
-        let length_m = around.room_m(way, gait, wanted_m);
-        let length_s = (length_m / around.estimator.speed(gait)).min(LONGEST_MOVE_S);
+        let length_m = room_m(seen, way, gait, wanted_m, cx);
+        let length_s = (length_m / cx.estimator.speed(gait)).min(LONGEST_MOVE_S);
         // A sprint takes a tick to end before the move can begin.
         let lead_s = if driver.last_gait() == Some(Gait::Sprint) {
-            around.tick_s
+            cx.clock.tick_s
         } else {
             0.0
         };
         (length_m > SHORTEST_MOVE_M).then_some(TimedMove {
             way,
+            facing: None,
             gait,
-            until_s: around.now_s + lead_s + length_s,
+            until_s: cx.clock.now_s + lead_s + length_s,
         })
     }
 }

@@ -36,6 +36,8 @@ pub(crate) struct Learner {
     /// Each with its floor's height in whole metres.
     walked: BTreeSet<(Cell, Option<i32>)>,
     has_backed_away: bool,
+    /// Whether obstacles have left no route.
+    was_shut_in: bool,
     findings: Findings,
 }
 
@@ -109,6 +111,7 @@ impl Learner {
             last: None,
             walked: BTreeSet::new(),
             has_backed_away: false,
+            was_shut_in: false,
             findings: Findings::default(),
         }
     }
@@ -166,6 +169,7 @@ impl Learner {
         for event in events {
             match event {
                 nav::NavEvent::Recovering { .. } => self.has_backed_away = true,
+                nav::NavEvent::WayShut { .. } => self.was_shut_in = true,
                 nav::NavEvent::Fell { at, y } => self.findings.falls.push(Spot::new(*at, *y)),
                 nav::NavEvent::ObstacleMet { at, cells, heights } => {
                     let spot = |(index, &cell)| {
@@ -196,12 +200,16 @@ impl Learner {
         });
     }
 
-    /// Takes in how the trip ended. If it arrived, then it found a way round all that it met.
+    /// Takes in how the trip ended. If it arrived, then it found a way round all that it met,
+    /// or what shut the way has gone.
     pub fn conclude(&mut self, grid: &Grid, trip: &Status) {
         if trip
             .outcome
             .is_some_and(|outcome| outcome.result == TripResult::Arrived)
         {
+            if self.was_shut_in {
+                self.findings.obstacles.clear();
+            }
             for obstacle in &mut self.findings.obstacles {
                 obstacle.presume_far_end(grid);
             }
@@ -211,7 +219,7 @@ impl Learner {
     /// All that has been gathered since the last call, if anything has.
     pub fn take(&mut self) -> Option<Findings> {
         self.walked.clear();
-        self.has_backed_away = false;
+        (self.has_backed_away, self.was_shut_in) = (false, false);
         let findings = std::mem::take(&mut self.findings);
         (findings.walked.len() + findings.obstacles.len() + findings.falls.len() > 0)
             .then_some(findings)

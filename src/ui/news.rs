@@ -48,6 +48,7 @@ pub(super) fn weight(event: &NavEvent) -> Weight {
         | NoRoute { .. }
         | Recovering { .. }
         | ObstacleMet { .. }
+        | WayShut { .. }
         | Fell { .. }
         | PositionDoubted { .. }
         | PosesLate { .. }

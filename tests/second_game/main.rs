@@ -64,8 +64,9 @@ fn travel(
     }
 }
 
-fn trips(usually: u64) -> u64 {
-    std::env::var("SECOND_GAME_TRIPS").map_or(usually, |count| count.parse().expect("a count"))
+/// How many trips make a row.
+fn trips() -> u64 {
+    std::env::var("SECOND_GAME_TRIPS").map_or(40, |count| count.parse().expect("a count"))
 }
 
 /// Two free cells 30 to 600 m apart by the route, and that length.
@@ -94,10 +95,11 @@ fn draw_ends(planner: &Planner, random: &mut Rng) -> ([Point; 2], f64) {
 }
 
 /// `most` bounds the median time over the ideal, in usual conditions and over the whole range.
-fn tour(file: &str, count: u64, most: [f64; 2]) {
+fn tour(file: &str, most: [f64; 2]) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(file);
     let grid = Grid::load(&path).unwrap_or_else(|error| panic!("this test needs {file}: {error}"));
     let planner = Planner::new(Map::new(grid, Vec::new()), &Config::default());
+    let count = trips();
     for row in ["absolute", "drifting", "range"] {
         let (mut ratios, mut failures, mut time_s, mut touching_s) =
             (Vec::new(), Vec::new(), 0.0, 0.0);
@@ -134,7 +136,7 @@ fn tour(file: &str, count: u64, most: [f64; 2]) {
 
 #[test]
 fn arrives_on_the_demo_map() {
-    tour("grids/demo_4.grid.npz", trips(20), [1.1, 1.3]);
+    tour("grids/demo_4.grid.npz", [1.1, 1.3]);
 }
 
 #[test]
@@ -147,7 +149,7 @@ fn arrives_on_real_maps() {
         ("movingai/maze512-4-0.map", [1.1, 1.6]),
         ("movingai/den520d.map", [1.15, 1.45]),
     ] {
-        tour(&format!("../shared/data/{file}"), trips(8), most);
+        tour(&format!("../shared/data/{file}"), most);
     }
 }
 
@@ -188,7 +190,7 @@ fn cross_field(build: impl Fn(&dyn Fn(f64, f64) -> Cell, u64) -> Unmapped) -> Ve
             seed,
         )
     };
-    (0..trips(12)).map(cross).collect()
+    (0..trips()).map(cross).collect()
 }
 
 fn across() -> impl Iterator<Item = f64> {

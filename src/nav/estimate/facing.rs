@@ -61,6 +61,11 @@ impl Estimator {
         if (is_slowed || is_by_wall) && !is_crabbing {
             self.hindered_t = self.sample_t;
         }
+        let hindered = hud.world && self.sample_t - self.hindered_t < HINDERED_S;
+        // With an obstacle known to be there, it is no use waiting to see whether such headings last.
+        if hindered && self.contact == Contact::Likely && self.camera.is_sure() {
+            return;
+        }
         let reading = HeadingReading {
             heading,
             input_t: self.sample_t - self.motion.delay_s(),
@@ -70,7 +75,7 @@ impl Estimator {
             } else {
                 Coupling::OnTheMove
             },
-            hindered: hud.world && self.sample_t - self.hindered_t < HINDERED_S,
+            hindered,
         };
         self.camera.observe(&reading, &self.inputs);
     }

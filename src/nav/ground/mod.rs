@@ -1,8 +1,9 @@
 //! The ground as this trip knows it: the grid, and the obstacles met on the way.
 
 mod footholds;
+mod obstacles;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 pub(super) use footholds::{Foothold, Passage};
@@ -21,18 +22,6 @@ const SAME_WALL_M: f64 = 1.5;
 const HAZARD_M: f64 = 1.5;
 /// A way over unknown ground is this wide on each side.
 const BESIDE_REACH_M: f64 = 1.5;
-
-/// How a cell came to be taken for an obstacle, the surest last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Evidence {
-    /// A long fence is assumed to go on this way, so that the other way is tried.
-    Extended,
-    /// It lies in a stretch wide enough for a gap, between two cells that were touched.
-    Skipped,
-    /// It lies beside a cell that was touched.
-    Beside,
-    Touched,
-}
 
 /// A cell, and on a terrain the height of one of its floors, in centimetres.
 type FloorKey = (Cell, Option<i32>);
@@ -56,7 +45,10 @@ pub(super) struct Ground {
     /// The route follows a way that a player walked, whose bends may be round what the map lacks.
     pub is_drawn: bool,
     allow_unknown: bool,
-    obstacles: BTreeMap<FloorKey, Evidence>,
+    /// With the weight of the evidence for each.
+    obstacles: BTreeMap<FloorKey, f64>,
+    /// The last cells that the character has stood in, the latest last.
+    trodden: VecDeque<FloorKey>,
     /// Unknown cells that a way round an obstacle may use.
     opened: BTreeSet<Cell>,
     /// Unknown cells that the route crosses at its ends, and those beside them.
@@ -82,6 +74,7 @@ impl Ground {
             is_drawn: false,
             allow_unknown: config.planner.allow_unknown,
             obstacles: BTreeMap::new(),
+            trodden: VecDeque::new(),
             opened: BTreeSet::new(),
             reached: BTreeSet::new(),
         }
@@ -100,6 +93,9 @@ impl Ground {
             .iter()
             .map(|((cell, y), &known)| ((moved(cell), *y), known))
             .collect();
+        for (cell, _) in &mut self.trodden {
+            *cell = moved(cell);
+        }
         self.opened = self.opened.iter().map(moved).collect();
         self.reached = self.reached.iter().map(moved).collect();
         self.solid = self.solid.iter().map(moved).collect();
@@ -150,13 +146,6 @@ impl Ground {
     /// Whether the map bars `spot`, as a keep-out does.
     pub fn is_closed(&self, spot: impl Into<Spot>) -> bool {
         self.is_shut(self.foothold_at(spot))
-    }
-
-    /// On any floor.
-    pub fn is_obstacle_at(&self, point: Point) -> bool {
-        let cell = self.grid.cell_at(point);
-        let mut own = self.obstacles.range((cell, None)..=(cell, Some(i32::MAX)));
-        own.next().is_some()
     }
 
     /// The centres of the wall cells within `reach_m` of `spot`.
@@ -218,6 +207,14 @@ impl Ground {
         })
     }
 
+    /// Whether a push along `way` would meet no brink, nor ground that routes may not use and that
+    /// would not stop it.
+    pub fn is_safe_to_lean(&self, from: Point, way: Point, length_m: f64) -> bool {
+        let is_known = |it| self.is_open(it) || self.is_wall(it);
+        self.run_to_brink_m(from, way, length_m) >= length_m
+            && self.run_m(from.into(), way, self.body.radius_m, length_m, is_known) >= length_m
+    }
+
     /// Every place where the character has ever fallen, but for those far above or below `spot`.
     pub fn hazards(&self, spot: Spot) -> impl Iterator<Item = Point> {
         let is_level = move |it: &&Spot| {
@@ -266,12 +263,6 @@ impl Ground {
             .min(limit_m)
     }
 
-    /// Each cell that is taken for one, and on a terrain the height of its floor.
-    pub fn obstacles(&self) -> impl Iterator<Item = (Cell, Option<f64>)> {
-        let in_metres = |&(cell, y): &FloorKey| (cell, y.map(|y| f64::from(y) / 100.0));
-        self.obstacles.keys().map(in_metres)
-    }
-
     pub fn opened(&self) -> impl Iterator<Item = Cell> {
         self.opened.iter().copied()
     }
@@ -287,48 +278,6 @@ impl Ground {
                 }
             }
         }
-    }
-
-    pub fn has_obstacles(&self) -> bool {
-        !self.obstacles.is_empty()
-    }
-
-    /// The centres of the obstacle cells that were touched within `reach_m` of `point`.
-    pub fn touched_near(&self, point: Point, reach_m: f64) -> impl Iterator<Item = Point> {
-        let own = Spot::new(point, self.floor_y());
-        (self.obstacles().zip(self.obstacles.values()))
-            .filter(|&(_, &evidence)| evidence == Evidence::Touched)
-            .map(|((cell, y), _)| (self.grid.centre(cell), y))
-            .filter(move |&(centre, y)| {
-                let apart_m = centre.distance(point);
-                apart_m <= reach_m && own.is_level_with(y, self.body.height_m + apart_m / 2.0)
-            })
-            .map(|(centre, _)| centre)
-    }
-
-    /// Takes the cells from `from` to `to` for obstacles; returns those that are news.
-    pub fn mark(&mut self, from: impl Into<Spot>, to: Point, evidence: Evidence) -> Vec<Foothold> {
-        let is_news = |foothold: &Foothold| {
-            let known = self.obstacles.get(&key_of(*foothold));
-            foothold.is_on_floor()
-                && !self.is_shut(*foothold)
-                && known.is_none_or(|&it| it < evidence)
-        };
-        let news = Vec::from_iter(self.footholds_along(from, to).filter(is_news));
-        (self.obstacles).extend(news.iter().map(|&foothold| (key_of(foothold), evidence)));
-        news
-    }
-
-    /// The character stands at `point`, so nothing else does.
-    pub fn unmark(&mut self, point: Point) {
-        self.obstacles.remove(&key_of(self.foothold_at(point)));
-    }
-
-    /// Drops the obstacles known no better than by `evidence`; returns whether there were any.
-    pub fn forget(&mut self, evidence: Evidence) -> bool {
-        let before = self.obstacles.len();
-        self.obstacles.retain(|_, known| *known > evidence);
-        self.obstacles.len() < before
     }
 
     /// Opens the unknown cells within `stray_m` both of an obstacle and of free

@@ -5,15 +5,15 @@ use crate::geo::{Point, Spot};
 use crate::mover::track::floors_along;
 use crate::nav::context::Context;
 use crate::nav::course::Course;
-use crate::nav::ground::Evidence;
 use crate::nav::legs::ActiveLeg;
 use crate::nav::outputs::{Ask, LegMemory, Outputs};
+use crate::nav::progress::SAME_OBSTACLE_M;
 use crate::nav::way_left::WayLeft;
 use crate::nav::{NavEvent, Reason};
 use crate::plan::{Amendment, Map, NoRouteReason, Request, Route, RouteSource};
 
-/// Obstacles that took more sweeps than this to map are not doubted.
-const RECHECKED_SETBACKS: u32 = 6;
+/// While obstacles shut every way, they are tried again after this long.
+const RETRY_S: f64 = 2.0;
 /// A reading may be off by this many times the doubt, and so on the wrong side of a wall.
 const STRAY_DOUBTS: f64 = 4.0;
 /// A way round what was met or undergone on unknown ground may be this many times the reach.
@@ -30,18 +30,14 @@ enum Concession {
     Backtrack,
     /// That the usual reach over unknown ground is enough.
     ShortReach,
-    /// That a long obstacle goes on.
-    Extensions,
-    /// That the cells beside an obstacle, and those skipped, are part of it.
-    Neighbours,
+    /// That an obstacle goes on past what was touched.
+    Guesses,
     /// That a way round an obstacle keeps to known ground.
     KnownGround,
     /// That a rack or a line that failed will fail again.
     ZipFailures,
     /// The same of a leap or a link.
     FailedLegs,
-    /// That what was touched is still there.
-    Obstacles,
 }
 
 /// How far the search for a route has got.
@@ -69,6 +65,17 @@ pub(in crate::nav) struct Planning {
     conceded: Option<Concession>,
     /// Whether the obstacles that earlier trips learned are taken to be gone.
     ignores_learned: bool,
+    shut: Option<Shut>,
+    has_waited: bool,
+}
+
+/// Obstacles have left no route.
+#[derive(Clone, Copy, Debug)]
+struct Shut {
+    since_s: f64,
+    /// How near the goal the character had then come, by a route.
+    least_m: f64,
+    retry_s: f64,
 }
 
 impl Planning {
@@ -81,6 +88,10 @@ impl Planning {
 
     pub fn interrupt(&mut self) {
         (self.phase, self.lookout) = (PlanPhase::Unasked, None);
+    }
+
+    pub fn is_waiting(&self, cx: &Context) -> bool {
+        self.shut.is_some_and(|shut| cx.clock.now_s < shut.retry_s)
     }
 
     pub fn advance(
@@ -99,7 +110,7 @@ impl Planning {
         loop {
             let start = start_of_route(cx, leg)?;
             if matches!(self.phase, PlanPhase::Unasked | PlanPhase::WalkUnasked(_)) {
-                cx.ground.unmark(start);
+                cx.ground.tread(start, start);
                 routes.request(self.request(start, cx, leg, &out.memory));
                 self.phase = match std::mem::take(&mut self.phase) {
                     PlanPhase::WalkUnasked(ride) => PlanPhase::WalkAsked(ride),
@@ -119,6 +130,8 @@ impl Planning {
                     return None;
                 }
                 (_, Err(_)) if self.concede(cx, out) => continue,
+                (_, Err(_)) if self.wait_for_a_way(cx, out) => return None,
+                (_, Err(_)) if self.has_waited && cx.ground.forget_weakest() => continue,
                 (_, Err(failure)) if self.look_further(failure.reason(), cx) => continue,
                 (_, Err(failure)) => {
                     let reason = blame(failure.reason(), cx, leg, &out.memory);
@@ -176,7 +189,7 @@ impl Planning {
         out: &mut Outputs,
     ) -> Option<Box<Course>> {
         let covers_goal = route.goal_snap_m > 0.0 && cx.ground.is_obstacle_at(cx.goal.at);
-        if covers_goal && cx.ground.forget(Evidence::Beside) {
+        if covers_goal && cx.ground.forget_guesses() {
             return None;
         }
         if crosses_learned_obstacle(&route, &cx.map) {
@@ -194,7 +207,7 @@ impl Planning {
         }
         let seen = cx.estimator.position().filter(|_| leg.is_on_foot());
         let mut course = Course::new(route, seen.unwrap_or(start), cx);
-        self.lookout = None;
+        (self.lookout, self.has_waited) = (None, false);
         course.is_backtrack = self.backtrack_to.take().is_some();
         Some(Box::new(course))
     }
@@ -224,22 +237,38 @@ impl Planning {
         self.lookout.is_some()
     }
 
+    /// What was touched may move, or may have been misjudged, so it is forgotten and tried again
+    /// while there is patience left. Returns whether there is.
+    fn wait_for_a_way(&mut self, cx: &mut Context, out: &mut Outputs) -> bool {
+        let (now_s, least_m) = (cx.clock.now_s, out.progress.least_m());
+        let same = (self.shut).filter(|shut| shut.least_m - least_m < SAME_OBSTACLE_M);
+        let (since_s, least_m) = same.map_or((now_s, least_m), |it| (it.since_s, it.least_m));
+        let left_s = since_s + cx.config.stuck.patience_s - now_s;
+        if self.has_waited || left_s <= 0.0 || !cx.ground.has_obstacles() {
+            return false;
+        }
+        self.has_waited = true;
+        let retry_s = now_s + RETRY_S;
+        self.shut = Some(Shut {
+            since_s,
+            least_m,
+            retry_s,
+        });
+        out.events.push(NavEvent::WayShut { left_s });
+        true
+    }
+
     /// Gives up the weakest assumption that may be in the way; returns whether there was one.
     fn concede(&mut self, cx: &mut Context, out: &mut Outputs) -> bool {
         let (ground, config, conceded) = (&mut cx.ground, &cx.config, self.conceded);
         let has_reach = conceded.is_some() && config.planner.end_reach_m > 0.0;
-        // A touch or two may be a mistake, or something that has since moved; a long wall is neither.
-        let may_recheck =
-            conceded < Some(Concession::Obstacles) && out.progress.setbacks <= RECHECKED_SETBACKS;
         let next = match () {
             () if self.backtrack_to.take().is_some() => Concession::Backtrack,
             () if has_reach && conceded < Some(Concession::ShortReach) => Concession::ShortReach,
-            () if ground.forget(Evidence::Extended) => Concession::Extensions,
-            () if ground.forget(Evidence::Beside) => Concession::Neighbours,
+            () if ground.forget_guesses() => Concession::Guesses,
             () if ground.open_round_obstacles(config.stuck.stray_m) => Concession::KnownGround,
             () if out.memory.zip.forgive() => Concession::ZipFailures,
             () if out.memory.failed_legs.forgive() => Concession::FailedLegs,
-            () if may_recheck && ground.forget(Evidence::Touched) => Concession::Obstacles,
             () => return false,
         };
         self.conceded = conceded.map(|most| most.max(next));

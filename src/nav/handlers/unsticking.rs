@@ -6,46 +6,40 @@ use crate::nav::context::Context;
 use crate::nav::course::Course;
 use crate::nav::driver::Way;
 use crate::nav::estimate::Contact;
-use crate::nav::ground::{Evidence, Foothold, Ground};
+use crate::nav::ground::Foothold;
 use crate::nav::outputs::{Ask, Outputs};
 use crate::nav::progress::{Progress, is_by_known_obstacle};
-use crate::nav::recovery::{Recovery, Surroundings};
-use crate::nav::sweep::{ObstacleSweep, Reach, SweepEnd, contact_m};
+use crate::nav::recovery::Recovery;
+use crate::nav::sweep::{Reach, Sweep, SweepEnd};
 use crate::nav::{NavEvent, Reason, ReplanCause};
 
-/// How far an obstacle is first followed each way. Each later pair of sweeps goes twice as far...
+/// How far an obstacle is first followed...
 const FIRST_SWEEP_M: f64 = 22.0;
-/// ...this many times over, so that no sweep is endless.
-const MAX_DOUBLINGS: u32 = 4;
+/// ...and each time that it goes on, the next sweep goes this many times as far.
+const FURTHER_FACTOR: f64 = 1.4;
+/// It is then guessed to go on this many times as far as it was followed, so the other way wins.
+const EXTENSION_FACTOR: f64 = 4.0;
+/// The two hands are compared by what lies within this distance.
+const AROUND_M: f64 = 8.0;
 /// The character has not moved at all if it stays within this distance...
 const FROZEN_M: f64 = 0.8;
-/// ...while ways round are tried for this long.
-const FROZEN_S: f64 = 15.0;
+/// ...while ways to free it are tried for this long.
+const FROZEN_S: f64 = 20.0;
 /// The line is barred this far on, which is clear of the character's own place.
 const BARRED_AHEAD_M: f64 = 1.2;
-/// The line this far on shows which side of an obstacle the route favours.
-const ONWARD_M: f64 = 10.0;
-/// An obstacle is taken to run this far into a corner, so that no route squeezes by there.
-const INTO_CORNER_M: f64 = 2.5;
-/// A long one is taken to go on this many times as far as it was followed, so the other way wins.
-const EXTENSION_FACTOR: f64 = 4.0;
 
 #[derive(Clone, Debug)]
 enum Manoeuvre {
     Recovery(Recovery),
-    Sweep(ObstacleSweep),
+    Sweep(Sweep),
 }
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::nav) struct Unsticking {
     manoeuvre: Option<Manoeuvre>,
-    /// Where the obstacle at hand was first met.
-    origin: Option<Point>,
-    /// Sweeps that ended with the obstacle still going on.
-    long_sweeps: u32,
+    /// How far the obstacle at hand is followed.
+    reach: Option<Reach>,
     sidesteps: u32,
-    /// The way of the last sweep, if it was cornered before it had touched anything more.
-    barred: Option<Point>,
     /// Where the character stuck, and since when it has not left there.
     frozen: Option<(Point, f64)>,
 }
@@ -85,35 +79,36 @@ impl Unsticking {
             Some(manoeuvre) => manoeuvre,
             None => {
                 let toward = course.intent?.bearing;
-                let has_steps_left = out.progress.recoveries < cx.config.stuck.max_recoveries;
-                if has_steps_left && !is_by_known_obstacle(cx) {
+                let (is_known, now_s) = (is_by_known_obstacle(cx), cx.clock.now_s);
+                if !is_known {
+                    self.reach = None;
+                    if out.progress.recoveries == 0 {
+                        self.frozen.get_or_insert((seen, now_s));
+                    }
+                }
+                if !is_known && out.progress.recoveries < cx.config.stuck.max_recoveries {
                     Manoeuvre::Recovery(self.begin_recovery(toward, cx, out))
-                } else if let Some(sweep) = self.begin_sweep(seen, toward.step(), cx, course, out) {
-                    Manoeuvre::Sweep(sweep)
-                } else {
+                } else if self
+                    .frozen
+                    .is_some_and(|(_, since_s)| now_s - since_s > FROZEN_S)
+                {
                     return Some(Ask::Finish(Reason::Stuck));
+                } else {
+                    Manoeuvre::Sweep(self.begin_sweep(seen, toward.step(), cx, course, out))
                 }
             }
         };
-        let around = Surroundings {
-            now_s: cx.clock.now_s,
-            tick_s: cx.clock.tick_s,
-            seen,
-            rest: cx.outlook().rest,
-            estimator: &cx.estimator,
-            ground: &cx.ground,
-        };
         match &mut manoeuvre {
             Manoeuvre::Recovery(recovery) => {
-                if !recovery.advance(&around, &mut out.driver) {
+                if !recovery.advance(seen, cx, &mut out.driver) {
                     course.is_coasting = false;
                     out.progress.restart_window();
                     return None;
                 }
             }
             Manoeuvre::Sweep(sweep) => {
-                if let Some(end) = sweep.advance(&around, &mut out.driver) {
-                    self.map_obstacle(sweep, end, seen, &mut cx.ground, out);
+                if let Some(end) = sweep.advance(seen, cx, &mut out.driver) {
+                    self.end_sweep(sweep, end, seen, cx, out);
                     return Some(Ask::PlanAgain(ReplanCause::Obstacle));
                 }
             }
@@ -134,7 +129,6 @@ impl Unsticking {
         recovery
     }
 
-    /// `None` if the character cannot move at all.
     fn begin_sweep(
         &mut self,
         seen: Point,
@@ -142,76 +136,58 @@ impl Unsticking {
         cx: &mut Context,
         course: &Course,
         out: &mut Outputs,
-    ) -> Option<ObstacleSweep> {
-        if !is_by_known_obstacle(cx) {
-            (self.origin, self.long_sweeps, self.barred) = (None, 0, None);
-        }
-        let (ground, now_s) = (&mut cx.ground, cx.clock.now_s);
-        let (_, since_s) = *self.frozen.get_or_insert((seen, now_s));
-        if now_s - since_s > FROZEN_S {
-            return None;
-        }
+    ) -> Sweep {
         let line_at = |on_m| course.follower.line().at(course.follower.along_m() + on_m);
-        // A body that slides comes to rest pushing square into what stops it.
-        let touch = seen + into * contact_m(ground);
-        let cells = ground.mark(touch, touch, Evidence::Touched);
-        if cells.is_empty() {
+        let hand = better_hand(seen, into, line_at(AROUND_M), cx);
+        self.reach.take_if(|reach| !reach.covers(seen));
+        let reach = *self.reach.get_or_insert(Reach {
+            origin: seen,
+            limit_m: FIRST_SWEEP_M,
+        });
+        let sweep = Sweep::new(seen, into, hand, reach, cx);
+        if sweep.found.is_empty() {
             // Nothing new was learnt, so the route itself must be made to change.
-            let (ahead, side) = (line_at(BARRED_AHEAD_M), into.to_right());
-            ground.mark(ahead, ahead, Evidence::Touched);
-            ground.mark(touch - side, touch + side, Evidence::Beside);
+            let ahead = line_at(BARRED_AHEAD_M);
+            cx.ground.guess(ahead, ahead);
         }
-        out.events.push(obstacle_met(touch, &cells));
-        let reach = Reach {
-            origin: *self.origin.get_or_insert(seen),
-            limit_m: FIRST_SWEEP_M * f64::from(1 << (self.long_sweeps / 2).min(MAX_DOUBLINGS)),
-        };
-        let onward = seen.bearing_to(line_at(ONWARD_M)).step();
-        let mut sweep = ObstacleSweep::new(seen, into, onward, reach, now_s, ground);
-        if let Some(barred) = self.barred {
-            sweep.turn_from(barred);
-        }
-        Some(sweep)
+        out.events.push(obstacle_met(seen, &sweep.found));
+        sweep
     }
 
-    /// Puts what a sweep found on the map.
-    fn map_obstacle(
+    /// Tells of what a sweep found, and guesses at the rest.
+    fn end_sweep(
         &mut self,
-        sweep: &ObstacleSweep,
+        sweep: &Sweep,
         end: SweepEnd,
         seen: Point,
-        ground: &mut Ground,
+        cx: &mut Context,
         out: &mut Outputs,
     ) {
-        let mut cells = Vec::new();
-        for &(from, to, evidence) in &sweep.found {
-            let news = ground.mark(from, to, evidence);
-            cells.extend(news.into_iter().filter(|_| evidence == Evidence::Touched));
+        if sweep.found.len() > 1 {
+            out.events.push(obstacle_met(seen, &sweep.found));
         }
-        if !cells.is_empty() {
-            out.events.push(obstacle_met(seen, &cells));
+        let mut beyond = Point::default();
+        if end == SweepEnd::FarEnough {
+            let Reach { origin, limit_m } = sweep.reach;
+            let limit_m = FURTHER_FACTOR * limit_m;
+            self.reach = Some(Reach { origin, limit_m });
+            cx.ground.forget_guesses();
+            beyond = (seen - origin) * EXTENSION_FACTOR;
         }
-        let (frontier, along) = sweep.frontier();
-        self.barred = (end == SweepEnd::Cornered && sweep.found.is_empty()).then_some(along);
-        match end {
-            SweepEnd::Through => {}
-            SweepEnd::Cornered => {
-                ground.mark(frontier, frontier + along * INTO_CORNER_M, Evidence::Beside);
-            }
-            SweepEnd::FarEnough => {
-                self.long_sweeps += 1;
-                // With both ways tried, what was skipped is worth a look before going further.
-                ground.forget(match self.long_sweeps.is_multiple_of(2) {
-                    true => Evidence::Skipped,
-                    false => Evidence::Extended,
-                });
-                let beyond = frontier + along * (EXTENSION_FACTOR * sweep.swept_m());
-                ground.mark(frontier, beyond, Evidence::Extended);
-            }
-        }
+        sweep.guess_the_rest(beyond, &mut cx.ground);
         out.progress.setbacks += 1;
         out.progress.refund();
     }
+}
+
+/// 1 for the right of `into`, or -1 for the left: away from what has been touched, or else toward
+/// more room, or else toward `onward`.
+fn better_hand(at: Point, into: Point, onward: Point, cx: &Context) -> f64 {
+    let right = into.to_right();
+    let touched = cx.ground.touched_near(at, AROUND_M);
+    let untried_m: f64 = touched.map(|cell| (at - cell).dot(right)).sum();
+    let room_m = |hand| cx.ground.passable_run_m(at, right * hand, AROUND_M);
+    (untried_m + room_m(1.0) - room_m(-1.0) + (onward - at).unit().dot(right)).signum()
 }
 
 fn obstacle_met(at: Point, footholds: &[Foothold]) -> NavEvent {

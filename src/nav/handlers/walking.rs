@@ -25,6 +25,7 @@ pub(in crate::nav) struct Walking {
     pub may_have_jumped: bool,
     pub climber: Climber,
     sync_seq: u64,
+    last_seen: Option<Point>,
     waypoints_passed: u32,
     gait_check: GaitCheck,
 }
@@ -34,6 +35,11 @@ impl Walking {
     pub fn watch(&mut self, at: Point, cx: &mut Context, out: &mut Outputs) -> bool {
         if std::mem::replace(&mut self.sync_seq, cx.pose.sync_seq) != cx.pose.sync_seq {
             cx.ground.last_known = None;
+        }
+        let from = std::mem::replace(&mut self.last_seen, cx.hud.world.then_some(at));
+        if cx.hud.world {
+            let from = from.filter(|_| !self.may_have_jumped);
+            cx.ground.tread(from.unwrap_or(at), at);
         }
         if cx.hud.world && cx.ground.is_passable(at) {
             cx.ground.last_known = Some(at);

@@ -3,7 +3,7 @@
 use super::Navigator;
 use crate::geo::{Point, Spot};
 use crate::nav::floor_track::FloorTrack;
-use crate::nav::ground::{Evidence, Ground};
+use crate::nav::ground::Ground;
 use crate::nav::handlers::{Arriving, NarrowStop, Planning, start_of_route, surveying};
 use crate::nav::legs::ActiveLeg;
 use crate::nav::outputs::Ask;
@@ -58,7 +58,7 @@ impl Navigator {
                 self.grant(Some(Ask::EndLeg(astray)));
             }
             Ask::AvoidLanding(at) => {
-                self.cx.ground.mark(at, at.ground(), Evidence::Touched);
+                self.cx.ground.guess(at, at.ground());
                 self.out.progress.setbacks += 1;
                 self.plan_again(ReplanCause::Obstacle);
             }
@@ -129,7 +129,7 @@ impl Navigator {
             cx.ground.last_known = None;
             let on_line = course.follower.line().spot(course.follower.along_m());
             if self.replanning.leave_floor(on_line) {
-                cx.ground.mark(on_line, on_line.at, Evidence::Beside);
+                cx.ground.guess(on_line, on_line.at);
             }
         }
         if !cx.estimator.is_camera_sure() {

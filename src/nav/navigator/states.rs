@@ -154,7 +154,8 @@ impl Navigator {
     }
 
     fn needs_plan(&self) -> bool {
-        self.map_watch.has_changed() || self.leg.can_plan() && self.course.is_none()
+        self.map_watch.has_changed()
+            || self.leg.can_plan() && self.course.is_none() && !self.planning.is_waiting(&self.cx)
     }
 
     fn is_at_waypoint(&self) -> bool {

@@ -97,6 +97,11 @@ pub(crate) fn nav_line(lang: Lang, event: &NavEvent) -> String {
             "Met an unmapped obstacle at {at}",
             "在 {at} 遇到地图上没有的障碍"
         ),
+        NavEvent::WayShut { left_s } => tr!(
+            lang,
+            "Every way is shut; trying again, for {left_s:.0} s more",
+            "所有通路都被挡住了，将在 {left_s:.0} 秒内继续重试"
+        ),
         NavEvent::Fell { at, .. } => tr!(
             lang,
             "Fell at {at}, and was put back",
