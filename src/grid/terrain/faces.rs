@@ -51,7 +51,7 @@ pub(super) fn height_at([a, b, c]: [Point3; 3], point: Point) -> Option<f64> {
         (ab.x * to.z - ab.z * to.x) * scale,
     );
     (of_b >= -SLACK && of_c >= -SLACK && of_b + of_c <= 1.0 + SLACK)
-        .then(|| a.y + of_b * (b.y - a.y) + of_c * (c.y - a.y))
+        .then_some(a.y + of_b * (b.y - a.y) + of_c * (c.y - a.y))
 }
 
 pub(super) fn offset(from: Point3, to: Point3) -> [f64; 3] {

@@ -23,6 +23,9 @@ const DETAIL_SLACK_M: f64 = 2.0;
 /// Detail triangles that cover more or less of their polygon than this share off are not used.
 const COVER_SLACK: f64 = 0.001;
 
+/// The vertices of its own and the triangles that a polygon's detail has.
+type Detail<'a> = (&'a [[u8; 12]], &'a [[u8; 4]]);
+
 /// A tile's records, but for its links and its tree, which only repeat what these say.
 struct Tile<'a> {
     vertices: &'a [[u8; 12]],
@@ -71,8 +74,8 @@ impl<'a> Tile<'a> {
         })
     }
 
-    /// The vertices of its own and the triangles that a polygon's detail has, if they are there.
-    fn detail(&self, polygon: usize) -> Option<(&'a [[u8; 12]], &'a [[u8; 4]])> {
+    /// `None` if it names records that are not there.
+    fn detail(&self, polygon: usize) -> Option<Detail<'a>> {
         let Some(record) = self.details.get(polygon) else {
             return Some((&[], &[]));
         };
