@@ -49,5 +49,5 @@ pub(crate) use {
     planner::RackUse,
     queue::{Answer, Claim, PathClient, PathQueue, Ticket},
     search::{Wanted, lines::Access},
-    table::cost_table,
+    table::CostTable,
 };

@@ -1,62 +1,232 @@
-//! What it costs to get from each of many places to each of many others.
-
-use std::sync::LazyLock;
+//! What it costs to get from each of many places to each of the others.
 
 use rayon::prelude::*;
 
+use super::ends::Choices;
 use super::modifiers::teleport;
 use super::planner::Planner;
 use super::request::Request;
+use super::search::End;
 use crate::geo::Spot;
 
-/// For each of `starts`, the cost to each of `goals` by the rules of `request`, with its reach
-/// and a teleport; `None` where there is no route. `searched` is called once for each start.
-pub(crate) fn cost_table(
-    planner: &Planner,
-    request: &Request,
-    [starts, goals]: [&[Spot]; 2],
-    searched: &(dyn Fn() + Sync),
-) -> Vec<Vec<Option<f64>>> {
-    let (map, config) = (planner.map(), planner.config());
-    let first = costs_to(planner, request, goals);
-    let second = LazyLock::new(|| Some(costs_to(planner.without_learned()?, request, goals)));
-    let costs_from = |start: Spot| {
-        let mut costs = first(start);
-        if costs.contains(&None)
-            && let Some(second) = &*second
-        {
-            (costs.iter_mut().zip(second(start))).for_each(|(cost, other)| *cost = cost.or(other));
-        }
-        costs
-    };
-    let points = teleport::usable(map, config, request).into_par_iter();
-    let teleporting: Vec<_> = points.map(|point| costs_from(point.position)).collect();
-    let rows = starts.par_iter().map(|&start| {
-        let mut costs = costs_from(start);
-        for (index, cost) in costs.iter_mut().enumerate() {
-            let onward = teleporting.iter().filter_map(|costs| costs[index]);
-            let teleported = onward.map(|cost| cost + teleport::cost(map, config));
-            *cost = teleported.chain(*cost).reduce(f64::min);
-        }
-        searched();
-        costs
-    });
-    rows.collect()
+/// Up to this many places, every cost is exact. Beyond that, a search of the whole map from each
+/// would take too long...
+const ALL_EXACT_PLACES: usize = 400;
+/// ...so one in this many is a hub, which has one...
+const HUB_EVERY: usize = 40;
+/// ...and the others search only as far as this many of their nearest, and a hub.
+const NEAREST: usize = 64;
+/// Stands for no route, in cells.
+const FAR: f32 = 1e9;
+
+/// The costs between places, in cells, by the rules of a request with its reach and a teleport.
+///
+/// Where there is no route is always known. Of many places, a cost is only likely until it is
+/// settled: that of a far one is of the way through a hub.
+pub(crate) struct CostTable<'a> {
+    searches: Searches<'a>,
+    /// For each place as a start, and each goal; with no teleport.
+    rows: Vec<Row>,
+    /// For each start, whether all of its row is exact.
+    is_exact: Vec<bool>,
+    /// For each goal, the cheapest way that begins with a teleport.
+    teleported: Vec<Option<f64>>,
 }
 
-/// What gives the costs from any start to all of `goals`, by one search.
-fn costs_to<'a>(
-    planner: &'a Planner,
+/// The cost from one start to each goal.
+type Row = Vec<Option<f64>>;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Rigour {
+    Exact,
+    /// Only whether there is a route is sure.
+    Likely,
+}
+
+fn cheaper(a: Option<f64>, b: Option<f64>) -> Option<f64> {
+    a.into_iter().chain(b).reduce(f64::min)
+}
+
+impl<'a> CostTable<'a> {
+    /// The first so many `places` are `goals` as well as starts. `searched` is called once for each place.
+    pub fn new(
+        planner: &'a Planner,
+        request: &'a Request,
+        places: &[Spot],
+        goals: usize,
+        searched: &(dyn Fn() + Sync),
+    ) -> Self {
+        let (map, config) = (planner.map(), planner.config());
+        let points = teleport::usable(map, config, request);
+        let starts = places.iter().copied();
+        let starts = Vec::from_iter(starts.chain(points.iter().map(|it| it.position)));
+        let searches = Searches::new(planner, request, &starts);
+        let all = Vec::from_iter(0..goals);
+        let whole_row = |start| searches.costs(start, &all, Rigour::Exact);
+
+        let every = if goals > ALL_EXACT_PLACES {
+            HUB_EVERY
+        } else {
+            1
+        };
+        let hubs = (0..goals).into_par_iter().step_by(every).map(whole_row);
+        let hubs = Hubs::new(hubs.inspect(|_| searched()).collect(), every);
+        let rows = (0..places.len()).into_par_iter().map(|start| {
+            hubs.row_of(start).cloned().unwrap_or_else(|| {
+                let row = match start < goals {
+                    true => hubs.row_from(start, &searches),
+                    false => whole_row(start),
+                };
+                searched();
+                row
+            })
+        });
+        let rows = rows.collect();
+
+        let landings = (places.len()..starts.len()).into_par_iter();
+        let landings: Vec<_> = landings.map(whole_row).collect();
+        let teleported = Vec::from_iter((0..goals).map(|goal| {
+            let onward = landings.iter().map(|it| it[goal]).fold(None, cheaper);
+            Some(onward? + teleport::cost(map, config))
+        }));
+        Self {
+            is_exact: Vec::from_iter(
+                (0..places.len()).map(|it| it >= goals || hubs.row_of(it).is_some()),
+            ),
+            searches,
+            rows,
+            teleported,
+        }
+    }
+
+    /// `None` if there is no route.
+    pub fn cost(&self, start: usize, goal: usize) -> Option<f64> {
+        cheaper(self.rows[start][goal], self.teleported[goal])
+    }
+
+    /// Makes the costs of these starts and goals exact. Returns whether each does have a route
+    /// that was thought to: a way through a hub need not, where an end is moved or has a reach.
+    pub fn settle(&mut self, legs: impl Iterator<Item = [usize; 2]>) -> bool {
+        let legs = Vec::from_iter(legs.filter(|&[start, _]| !self.is_exact[start]));
+        if !legs.is_empty() {
+            self.searches.sides[0].planner.prepare();
+        }
+        let cost =
+            |&[start, goal]: &[usize; 2]| self.searches.costs(start, &[goal], Rigour::Exact)[0];
+        let costs: Vec<_> = legs.par_iter().map(cost).collect();
+        for (&[start, goal], &cost) in legs.iter().zip(&costs) {
+            self.rows[start][goal] = cost;
+        }
+        (legs.iter()).all(|&[start, goal]| self.cost(start, goal).is_some())
+    }
+}
+
+/// The goals whose costs to all the others are known.
+struct Hubs {
+    rows: Vec<Row>,
+    every: usize,
+    /// For each goal, its cost from each hub. Two goals are near only if these are alike.
+    bearings: Vec<Vec<f32>>,
+}
+
+impl Hubs {
+    fn new(rows: Vec<Row>, every: usize) -> Self {
+        let from = |hub: &Row, goal: usize| hub[goal].map_or(FAR, |it| it as f32);
+        let goals = 0..rows.first().map_or(0, Vec::len);
+        let bearings = goals.map(|goal| rows.iter().map(|hub| from(hub, goal)).collect());
+        Self {
+            bearings: bearings.collect(),
+            rows,
+            every,
+        }
+    }
+
+    fn row_of(&self, place: usize) -> Option<&Row> {
+        (self.rows.get(place / self.every)).filter(|_| place.is_multiple_of(self.every))
+    }
+
+    fn row_from(&self, start: usize, searches: &Searches) -> Row {
+        let own = &self.bearings[start];
+        // Floats that are not negative are in the order of their bits, which compare quickly.
+        let apart = |other: &Vec<f32>| {
+            let gaps = own.iter().zip(other).map(|(a, b)| (a - b).abs().to_bits());
+            gaps.fold(0, u32::max)
+        };
+        let mut goals = Vec::from_iter(self.bearings.iter().map(apart).zip(0..));
+        let nearest = goals.select_nth_unstable(NEAREST).0.iter().map(|it| it.1);
+        let hub = (0..own.len()).min_by_key(|&hub| own[hub].to_bits());
+        let near = Vec::from_iter(nearest.chain(hub.map(|hub| hub * self.every)));
+
+        let costs = searches.costs(start, &near, Rigour::Likely);
+        let mut row = vec![None; self.bearings.len()];
+        for (&place, &there) in near.iter().zip(&costs) {
+            if let Some((hub, there)) = self.row_of(place).zip(there) {
+                let onward = hub.iter().map(|it| it.map(|it| it + there));
+                (row.iter_mut().zip(onward))
+                    .for_each(|(cost, other)| *cost = cheaper(*cost, other));
+            }
+        }
+        let mut rest = Vec::from_iter((0..row.len()).filter(|&goal| row[goal].is_none()));
+        rest.retain(|goal| !near.contains(goal));
+        let others = searches.costs(start, &rest, Rigour::Likely);
+        for (goal, cost) in (near.into_iter().zip(costs)).chain(rest.into_iter().zip(others)) {
+            row[goal] = cost;
+        }
+        row
+    }
+}
+
+/// Gives costs with no teleport.
+struct Searches<'a> {
     request: &'a Request,
-    goals: &[Spot],
-) -> impl Fn(Spot) -> Vec<Option<f64>> + Send + Sync + use<'a> {
-    let ends = planner.ends(request);
-    let goals = Vec::from_iter(goals.iter().map(|&goal| ends.goal(goal)));
-    let places = Vec::from_iter(goals.iter().map(|goal| ends.with_gates(goal)));
-    move |start| {
-        let ends = planner.ends(request);
-        let start = ends.start(start);
-        let found = ends.view.costs(&ends.with_gates(&start), &places);
-        Vec::from_iter((goals.iter().zip(found)).map(|(goal, it)| ends.cost([&start, goal], it)))
+    /// The map as it is, and then without its learned obstacles if it has any.
+    sides: Vec<Side<'a>>,
+}
+
+struct Side<'a> {
+    planner: &'a Planner,
+    /// Each place as a start and as a goal, with all that it may then be at.
+    ends: Vec<[(Choices, Vec<End>); 2]>,
+}
+
+impl<'a> Searches<'a> {
+    fn new(planner: &'a Planner, request: &'a Request, places: &[Spot]) -> Self {
+        let side = |planner: &'a Planner| {
+            let ends = places.par_iter().map(|&spot| {
+                let ends = planner.ends(request);
+                let goal = ends.goal(spot);
+                let goals = ends.with_gates(&goal);
+                let start = ends.start(spot).with_gates_of(&goal);
+                let starts = ends.with_gates(&start);
+                [(start, starts), (goal, goals)]
+            });
+            let ends = ends.collect();
+            Side { planner, ends }
+        };
+        let planners = [planner].into_iter().chain(planner.without_learned());
+        Self {
+            request,
+            sides: planners.map(side).collect(),
+        }
+    }
+
+    fn costs(&self, start: usize, goals: &[usize], rigour: Rigour) -> Vec<Option<f64>> {
+        let mut costs = vec![None; goals.len()];
+        for side in &self.sides {
+            let open = Vec::from_iter((0..goals.len()).filter(|&it| costs[it].is_none()));
+            if open.is_empty() {
+                break;
+            }
+            let (ends, (from, starts)) = (side.planner.ends(self.request), &side.ends[start][0]);
+            let goal = |index: usize| &side.ends[goals[index]][1];
+            let places = Vec::from_iter(open.iter().map(|&it| goal(it).1.clone()));
+            for (index, found) in open.into_iter().zip(ends.view.costs(starts, &places)) {
+                costs[index] = match rigour {
+                    Rigour::Exact => ends.cost([from, &goal(index).0], found),
+                    Rigour::Likely => ends.likely_cost([from, &goal(index).0], found),
+                };
+            }
+        }
+        costs
     }
 }

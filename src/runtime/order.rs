@@ -8,12 +8,14 @@ use super::{Chart, tour};
 use crate::config::Config;
 use crate::files::FileError;
 use crate::geo::Spot;
-use crate::plan::{Request, cost_table};
+use crate::plan::{CostTable, Request};
 use crate::say::Problem;
 use crate::store::{RoundFile, Stop};
 
 /// What a leg with no route costs, in metres: more than any round of real ones.
 const NO_WAY_M: f64 = 1e8;
+/// The stops are put in order up to this many times, while a leg turns out to have no route.
+const MOST_TRIES: u32 = 4;
 
 /// What ordering did. Costs are in metres of walking, over the stops that can be reached.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -40,8 +42,8 @@ pub(crate) fn order_round(
     if round.is_drawn() {
         return Err(FileError::new(&file.path, RoundFault::OrderIsDrawn).into());
     }
-    let points: Vec<Spot> = round.stops.iter().map(Stop::spot).collect();
-    let starts = Vec::from_iter(points.iter().copied().chain(start));
+    let places = Vec::from_iter(round.stops.iter().map(Stop::spot).chain(start));
+    let stops = round.stops.len();
     let planner = chart.unprepared_planner(config.planner.allow_unknown);
     let settings = Request {
         reach_m: round.reach_m,
@@ -51,11 +53,21 @@ pub(crate) fn order_round(
     let in_metres = |cost: Option<f64>| cost.map_or(NO_WAY_M, |cells| cells * cell_size);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(config.planner.workers);
     let pool = pool.build().map_err(std::io::Error::other)?;
-    let table = pool.install(|| cost_table(planner, &settings, [&starts, &points], searched));
-    let table = table.into_iter();
-    let mut between = Vec::from_iter(table.map(|row| row.into_iter().map(in_metres).collect()));
-    let from_start = start.and_then(|_| between.pop());
-    let plan = arrange(&between, from_start, round.looping);
+    let (plan, [before_m, after_m]) = pool.install(|| {
+        let mut table = CostTable::new(planner, &settings, &places, stops, searched);
+        let (mut tries, start) = (0, start.map(|_| stops));
+        let plan = loop {
+            let cost_m = |from, to| in_metres(table.cost(from, to));
+            let plan = arrange(stops, &cost_m, start, round.looping);
+            tries += 1;
+            if table.settle(plan.legs[1].iter().copied()) || tries == MOST_TRIES {
+                break plan;
+            }
+        };
+        table.settle(plan.legs[0].iter().copied());
+        let costs_m = plan.costs_m(&|from, to| in_metres(table.cost(from, to)));
+        (plan, costs_m)
+    });
     file.update(|now| {
         if now.stops != round.stops {
             return Err(RoundFault::ChangedWhileOrdered.into());
@@ -69,65 +81,67 @@ pub(crate) fn order_round(
     })?;
     Ok(Ordered {
         name: file.name.clone(),
-        before_m: plan.before_m,
-        after_m: plan.after_m,
+        before_m,
+        after_m,
         unreachable: plan.unreachable,
     })
 }
 
+/// The cost in metres from a stop, or the start, to a stop.
+type CostM<'a> = &'a dyn Fn(usize, usize) -> f64;
+
 struct Arrangement {
     order: Vec<usize>,
-    before_m: f64,
-    after_m: f64,
+    /// From and to where it goes, as it was given and as it is now.
+    legs: [Vec<[usize; 2]>; 2],
     unreachable: usize,
 }
 
-/// `between[a][b]` is the cost from stop `a` to stop `b`.
-fn arrange(between: &[Vec<f64>], from_start: Option<Vec<f64>>, looping: bool) -> Arrangement {
-    // With no start, the stops that count are those of the best connected one.
-    let reach = |costs: &&Vec<f64>| costs.iter().filter(|&&cost| cost < NO_WAY_M).count();
-    let from_within = from_start
-        .as_ref()
-        .or(between.iter().rev().max_by_key(reach));
-    // A stop that is far from any trail may be within reach of another stop.
-    let (mut is_reached, mut pending) = (vec![false; between.len()], Vec::from_iter(from_within));
-    while let Some(costs) = pending.pop() {
-        for stop in (0..between.len()).filter(|&stop| costs[stop] < NO_WAY_M) {
-            pending
-                .extend((!std::mem::replace(&mut is_reached[stop], true)).then(|| &between[stop]));
-        }
+impl Arrangement {
+    fn costs_m(&self, cost_m: CostM) -> [f64; 2] {
+        self.legs.each_ref().map(|legs| {
+            let costs = legs.iter().map(|&[from, to]| cost_m(from, to));
+            costs
+                .filter(|&it| it < NO_WAY_M)
+                .fold(0.0, |sum, it| sum + it)
+        })
     }
-    let (stops, cut_off): (Vec<usize>, Vec<usize>) =
-        (0..between.len()).partition(|&stop| is_reached[stop]);
-    let way_in = |stop: usize| from_start.as_ref().map_or(0.0, |costs| costs[stop]);
+}
+
+fn arrange(count: usize, cost_m: CostM, start: Option<usize>, looping: bool) -> Arrangement {
+    // With no start, the stops that count are those of the best connected one.
+    let reach = |from: usize| (0..count).filter(move |&to| cost_m(from, to) < NO_WAY_M);
+    let within = start.or_else(|| (0..count).rev().max_by_key(|&it| reach(it).count()));
+    // A stop that is far from any trail may be within reach of another stop.
+    let (mut is_reached, mut pending) = (vec![false; count], Vec::from_iter(within));
+    while let Some(from) = pending.pop() {
+        pending.extend(reach(from).filter(|&to| !std::mem::replace(&mut is_reached[to], true)));
+    }
+    let (stops, cut_off): (Vec<usize>, Vec<usize>) = (0..count).partition(|&stop| is_reached[stop]);
 
     // A round that is run once is a tour through the start, with a free way back to it.
-    let start = (!looping).then_some(None);
-    let nodes: Vec<Option<usize>> = start
-        .into_iter()
-        .chain(stops.into_iter().map(Some))
-        .collect();
+    let nodes = (!looping).then_some(None).into_iter();
+    let nodes = Vec::from_iter(nodes.chain(stops.into_iter().map(Some)));
+    let leg = |a: usize, b: usize| Some([nodes[a].or(start)?, nodes[b]?]);
     let costs = Array2::from_shape_fn((nodes.len(), nodes.len()), |(a, b)| {
-        match (nodes[a], nodes[b]) {
-            (Some(from), Some(to)) => between[from][to],
-            (None, Some(to)) => way_in(to),
-            (_, None) => 0.0,
-        }
+        leg(a, b).map_or(0.0, |[from, to]| cost_m(from, to))
     });
     let best = tour::cheapest(&costs);
     let mut order: Vec<usize> = best.iter().filter_map(|&node| nodes[node]).collect();
-    if looping {
-        let nearest =
-            (0..order.len()).min_by(|&a, &b| way_in(order[a]).total_cmp(&way_in(order[b])));
+    if let Some(start) = start.filter(|_| looping) {
+        let way_in = |at: &usize| cost_m(start, order[*at]);
+        let nearest = (0..order.len()).min_by(|a, b| way_in(a).total_cmp(&way_in(b)));
         order.rotate_left(nearest.unwrap_or(0));
     }
     let unreachable = cut_off.len();
     order.extend(cut_off);
-    let as_given: Vec<usize> = (0..nodes.len()).collect();
+    let legs = [Vec::from_iter(0..nodes.len()), best].map(|tour| {
+        let pairs = tour.iter().zip(tour.iter().cycle().skip(1));
+        pairs.filter_map(|(&a, &b)| leg(a, b)).collect()
+    });
     Arrangement {
         order,
-        before_m: tour::cost(&costs, &as_given) % NO_WAY_M,
-        after_m: tour::cost(&costs, &best) % NO_WAY_M,
+        legs,
         unreachable,
     }
 }
@@ -137,51 +151,41 @@ mod tests {
     use super::*;
 
     /// Stops on a line, where one at a negative place is on an island of its own.
-    fn on_a_line(places: &[f64], start: Option<f64>, looping: bool) -> Arrangement {
-        let from = |a: f64| -> Vec<f64> {
-            let cost = |&b: &f64| {
-                if a == b || a.min(b) >= 0.0 {
-                    (a - b).abs()
-                } else {
-                    NO_WAY_M
-                }
-            };
-            places.iter().map(cost).collect()
+    fn on_a_line(stops: &[f64], start: Option<f64>, looping: bool) -> (Arrangement, [f64; 2]) {
+        let places = Vec::from_iter(stops.iter().copied().chain(start));
+        let cost_m = |from: usize, to: usize| match [places[from], places[to]] {
+            [a, b] if a == b || a.min(b) >= 0.0 => (a - b).abs(),
+            _ => NO_WAY_M,
         };
-        let between: Vec<_> = places.iter().map(|&a| from(a)).collect();
-        arrange(&between, start.map(from), looping)
+        let plan = arrange(stops.len(), &cost_m, start.map(|_| stops.len()), looping);
+        let costs_m = plan.costs_m(&cost_m);
+        (plan, costs_m)
     }
 
     #[test]
     fn a_single_run_sets_out_from_the_start_and_does_not_come_back() {
-        let plan = on_a_line(&[10.0, 90.0, -1.0, 50.0], Some(100.0), false);
+        let (plan, costs_m) = on_a_line(&[10.0, 90.0, -1.0, 50.0], Some(100.0), false);
         assert_eq!(plan.order, [1, 3, 0, 2]);
-        assert_eq!(
-            (plan.before_m, plan.after_m, plan.unreachable),
-            (210.0, 90.0, 1)
-        );
+        assert_eq!((costs_m[0], costs_m[1], plan.unreachable), (210.0, 90.0, 1));
     }
 
     #[test]
     fn with_no_start_an_island_does_not_decide_what_can_be_reached() {
-        let plan = on_a_line(&[-1.0, 50.0, 10.0, 90.0], None, false);
-        assert_eq!((plan.order[1], plan.order[3], plan.after_m), (1, 0, 80.0));
+        let (plan, costs_m) = on_a_line(&[-1.0, 50.0, 10.0, 90.0], None, false);
+        assert_eq!((plan.order[1], plan.order[3], costs_m[1]), (1, 0, 80.0));
     }
 
     #[test]
     fn a_loop_is_closed_and_begins_at_the_nearest_stop() {
-        let plan = on_a_line(&[10.0, 70.0, 30.0, 90.0], Some(72.0), true);
-        assert_eq!(
-            (plan.order[0], plan.before_m, plan.after_m),
-            (1, 240.0, 160.0)
-        );
+        let (plan, costs_m) = on_a_line(&[10.0, 70.0, 30.0, 90.0], Some(72.0), true);
+        assert_eq!((plan.order[0], costs_m[0], costs_m[1]), (1, 240.0, 160.0));
     }
 
     #[test]
     fn no_stops_or_none_in_reach_is_no_error() {
         for looping in [false, true] {
-            assert!(on_a_line(&[], None, looping).order.is_empty());
-            assert_eq!(on_a_line(&[-1.0, -2.0], Some(0.0), looping).order, [0, 1]);
+            assert!(on_a_line(&[], None, looping).0.order.is_empty());
+            assert_eq!(on_a_line(&[-1.0, -2.0], Some(0.0), looping).0.order, [0, 1]);
         }
     }
 }

@@ -17,6 +17,7 @@ use super::request::Request;
 use super::route::{Route, WhichEnd};
 use super::search::lines::nearest_rack;
 use super::search::{End, Search, View};
+use super::segment::cells_touched;
 use crate::config::Config;
 use crate::geo::Spot;
 
@@ -43,6 +44,15 @@ impl Choices {
     /// How far this is moved to become `end`, or to where the crossing to that begins.
     fn moved_m(&self, end: End) -> f64 {
         (end.crossing.and(self.footing)).map_or(end.moved_m, |it| it.moved_m)
+    }
+
+    /// Takes the crossings that `other` has found, if it stands in the same place.
+    pub fn with_gates_of(mut self, other: &Self) -> Self {
+        let place = |it: &Self| (it.footing).map(|it| (it.on.spot(it.at), it.on.kind));
+        if place(&self) == place(other) {
+            self.gates = other.gates.clone();
+        }
+        self
     }
 
     /// No route moves it less; `None` if it has nowhere to be.
@@ -189,8 +199,13 @@ impl<'a> Ends<'a> {
         }
     }
 
-    /// The way straight from one to the other, if they are so near that it beats the `pair` found.
-    fn direct(&self, choices: [&Choices; 2], pair: Option<[End; 2]>) -> Option<Route> {
+    /// If they are near, the most unknown ground on a way straight from one to the other that
+    /// beats the `pair` found.
+    fn direct_limit(
+        &self,
+        choices: [&Choices; 2],
+        pair: Option<[End; 2]>,
+    ) -> Option<([Footing; 2], f64)> {
         let [from, to] = [choices[0].footing?, choices[1].footing?];
         // An end on known ground has no reach of its own to lend.
         let has_known = [from, to].iter().any(|it| it.on.kind == GroundKind::Known);
@@ -202,10 +217,13 @@ impl<'a> Ends<'a> {
             most_m = most_m.min(a.unknown_m + b.unknown_m - self.map.grid.cell_size());
         }
         let is_near = most_m > 0.0 && from.at.distance(to.at) <= 2.0 * self.reach_m;
-        let may_cross = is_near
-            && self
-                .ground
-                .may_cross([from.at, to.at], self.reach_m, most_m);
+        is_near.then_some(([from, to], most_m))
+    }
+
+    /// That way, if there is one.
+    fn direct(&self, choices: [&Choices; 2], pair: Option<[End; 2]>) -> Option<Route> {
+        let ([from, to], most_m) = self.direct_limit(choices, pair)?;
+        let may_cross = (self.ground).may_cross([from.at, to.at], self.reach_m, most_m);
         let flood = may_cross.then(|| Flood::new(&self.ground, [from, to], self.reach_m))?;
         let mut route = self.route_over(&flood.across(most_m)?);
         [route.start_snap_m, route.goal_snap_m] = [from.moved_m, to.moved_m];
@@ -237,9 +255,35 @@ impl<'a> Ends<'a> {
     /// The same for only the cost.
     #[cfg(feature = "app")]
     pub fn cost(&self, choices: [&Choices; 2], found: Option<([End; 2], f64)>) -> Option<f64> {
-        if let Some(direct) = self.direct(choices, found.map(|it| it.0)) {
-            return Some(direct.cost);
-        }
+        let direct = self.direct(choices, found.map(|it| it.0));
+        (direct.map(|it| it.cost)).or_else(|| self.cost_between(choices, found))
+    }
+
+    /// Nearly the same, and much quicker: the way from one to the other is taken to be a line.
+    pub fn likely_cost(
+        &self,
+        choices: [&Choices; 2],
+        found: Option<([End; 2], f64)>,
+    ) -> Option<f64> {
+        let along_line = |([from, to], most_m): ([Footing; 2], f64)| {
+            let (mut on, mut kinds) = (from.on, Vec::new());
+            for cell in cells_touched(&self.map.grid, from.at, to.at) {
+                on = self.ground.step(on, cell)?;
+                kinds.push(on.kind);
+            }
+            let unknown = kinds.iter().filter(|&&it| it == GroundKind::Unknown);
+            let length_m = from.at.distance(to.at);
+            let unknown_m = length_m * unknown.count() as f64 / kinds.len() as f64;
+            (unknown_m <= most_m && self.ground.is_level(on, to.on.spot(to.at)))
+                .then(|| self.cost_over(length_m, unknown_m))
+        };
+        (self.direct_limit(choices, found.map(|it| it.0)))
+            .and_then(along_line)
+            .or_else(|| self.cost_between(choices, found))
+            .or_else(|| self.cost(choices, found))
+    }
+
+    fn cost_between(&self, choices: [&Choices; 2], found: Option<([End; 2], f64)>) -> Option<f64> {
         let (pair, between) = found?;
         let crossings = [0, 1].map(|side| choices[side].crossing(pair[side]));
         let costs = crossings
@@ -251,9 +295,12 @@ impl<'a> Ends<'a> {
 
     fn route_over(&self, crossing: &Crossing) -> Route {
         let mut route = walk_through(&crossing.spots, self.map, self.config);
-        let risk_m = (self.config.planner.risk_cost - 1.0) * crossing.unknown_m;
-        route.cost = (route.length_m + risk_m) / self.map.grid.cell_size();
+        route.cost = self.cost_over(route.length_m, crossing.unknown_m);
         route
+    }
+
+    fn cost_over(&self, length_m: f64, unknown_m: f64) -> f64 {
+        (length_m + (self.config.planner.risk_cost - 1.0) * unknown_m) / self.map.grid.cell_size()
     }
 
     fn failure(&self, start: &Choices, goal: &Choices) -> Failure {

@@ -179,19 +179,27 @@ fn place(end: &End) -> CellOrRack {
 impl FlatView<'_> {
     /// Of the pairs that connect, the one that is moved least, and then crosses the least.
     fn best_pair(&self, [starts, goals]: [&[End]; 2]) -> Option<[End; 2]> {
-        let price = |[a, b]: [End; 2]| (a.moved_m + b.moved_m, a.unknown_m + b.unknown_m);
-        let mut best = None;
-        for &start in starts {
-            let reach = LazyCell::new(|| self.asked.reach(place(&start)));
-            let is_reached = |region| start.region == Some(region) || reach.contains(&region);
-            for &goal in goals {
-                let is_better = best.is_none_or(|best| price([start, goal]) < price(best));
-                if is_better && goal.region.is_some_and(is_reached) {
-                    best = Some([start, goal]);
+        self.pairing(starts)(goals)
+    }
+
+    /// The same for any number of goals, with what each start reaches found once.
+    fn pairing(&self, starts: &[End]) -> impl Fn(&[End]) -> Option<[End; 2]> {
+        let price = |[a, b]: [&End; 2]| (a.moved_m + b.moved_m, a.unknown_m + b.unknown_m);
+        let reach = |start| LazyCell::new(move || Vec::from_iter(self.asked.reach(start)));
+        let starts = Vec::from_iter(starts.iter().map(|it| (it, reach(place(it)))));
+        move |goals| {
+            let mut best = None;
+            for &(start, ref reach) in &starts {
+                let is_reached = |region| start.region == Some(region) || reach.contains(&region);
+                for goal in goals {
+                    let is_better = best.is_none_or(|best| price([start, goal]) < price(best));
+                    if is_better && goal.region.is_some_and(is_reached) {
+                        best = Some([start, goal]);
+                    }
                 }
             }
+            best.map(|ends| ends.map(|end| *end))
         }
-        best
     }
 
     /// The way, and whether it is exact. That must not depend on whether the tables were ready,
@@ -386,16 +394,21 @@ impl View for FlatView<'_> {
     fn costs(&self, starts: &[End], goals: &[Vec<End>]) -> Vec<Option<([End; 2], f64)>> {
         // One search serves all the goals that are made for from the same start.
         let mut by_start: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let best_pair = self.pairing(starts);
         for (index, goals) in goals.iter().enumerate() {
-            if let Some(ends) = self.best_pair([starts, goals]) {
+            if let Some(ends) = best_pair(goals) {
                 let pairs = by_start.entry(place(&ends[0])).or_default();
                 pairs.push((index, ends));
             }
         }
         let (asked, mut found) = (&self.asked, vec![None; goals.len()]);
-        let bounds = CostBounds::none(asked);
         for (start, pairs) in by_start {
             let cells = Vec::from_iter(pairs.iter().map(|(_, [_, goal])| goal.cell));
+            let tables = self.has_tables().then(|| self.search.landmarks());
+            let bounds = match cells[..] {
+                [only] => CostBounds::new(asked, only, tables.flatten()),
+                _ => CostBounds::none(asked),
+            };
             self.search.with_workspace(|space| {
                 let mut run =
                     RouteSearch::<{ mode::EXACT }>::new(asked, &bounds, space, &[start], &cells);

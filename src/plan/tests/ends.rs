@@ -126,8 +126,8 @@ fn a_route_and_the_table_cost_the_least_of_walking_and_of_each_teleport() {
         let planner = with_teleports(grid, &points, &["teleport.cost_m=40"]);
         let request = Request::new(start, goal);
         let route = planner.plan(&request).ok();
-        let table = cost_table(&planner, &request, [&[start], &[goal]], &|| {});
-        for cost in [route.as_ref().map(|it| it.cost), table[0][0]] {
+        let table = planner.costs_to(&request, &[goal]);
+        for cost in [route.as_ref().map(|it| it.cost), table[0]] {
             let is_same = |(a, b): (f64, f64)| (a - b).abs() < 0.01;
             assert!(
                 cost == least || cost.zip(least).is_some_and(is_same),

@@ -5,6 +5,7 @@ mod keep_outs;
 mod learned;
 mod queue;
 mod rides;
+mod table;
 mod walks;
 
 use super::*;
@@ -35,8 +36,10 @@ impl Planner {
         request: &Request,
         goals: &[impl Copy + Into<Spot>],
     ) -> Vec<Option<f64>> {
-        let goals = Vec::from_iter(goals.iter().map(|&goal| goal.into()));
-        cost_table(self, request, [&[request.start], &goals], &|| {}).remove(0)
+        let places = goals.iter().map(|&goal| goal.into());
+        let (places, start) = (Vec::from_iter(places.chain([request.start])), goals.len());
+        let table = CostTable::new(self, request, &places, start, &|| {});
+        Vec::from_iter((0..start).map(|goal| table.cost(start, goal)))
     }
 }
 

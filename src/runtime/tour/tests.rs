@@ -21,6 +21,12 @@ fn instance(nodes: usize, seed: u64, open: bool) -> Array2<f64> {
     })
 }
 
+/// What `tour` costs, with the way back to its first node.
+fn cost(costs: &Array2<f64>, tour: &[usize]) -> f64 {
+    let next = tour.iter().cycle().skip(1);
+    tour.iter().zip(next).map(|(&a, &b)| costs[(a, b)]).sum()
+}
+
 fn checked_cost(costs: &Array2<f64>) -> f64 {
     let tour = cheapest(costs);
     let mut sorted = tour.clone();
@@ -106,4 +112,14 @@ fn a_hundred_stops_are_within_three_percent_of_a_long_search() {
             "seed {seed}: {found} against {reference}"
         );
     }
+}
+
+#[test]
+fn a_shuffled_lattice_of_a_thousand_nodes_is_toured_within_three_percent_of_the_best() {
+    let mut points =
+        Vec::from_iter((0..1024).map(|it| Point::new((it % 32).into(), (it / 32).into())));
+    fastrand::Rng::with_seed(3).shuffle(&mut points);
+    let costs = Array2::from_shape_fn((1024, 1024), |(a, b)| points[a].distance(points[b]));
+    let found = cost(&costs, &iterated_search(&costs, 2000));
+    assert!((1024.0..1024.0 * 1.03).contains(&found), "{found}");
 }
