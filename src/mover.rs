@@ -376,4 +376,21 @@ mod tests {
         let track = [1.0, 2.0, 3.0, 4.0].map(|t| <[f64; 2]>::from(mover.position(t)));
         assert_eq!(track, [[9.0, 0.0], [9.0, 18.0], [27.0, 18.0], [36.0, 18.0]]);
     }
+
+    #[test]
+    fn a_lift_straight_up_takes_its_time() {
+        use crate::grid::terrain::{LinkKind, TerrainLink};
+        let lift = TerrainLink {
+            ends: [0.0, 10.0].map(|y| Point3::new(0.0, y, 0.0)),
+            is_two_way: false,
+            kind: LinkKind::Lift { seconds: 3.0 },
+        };
+        let route = Route::sketch(&lift.ends, &[(0, Leg::Link(lift))]);
+        let mut mover = Mover::new(Point::default());
+        mover.start_route(0.0, &route, &MovementConfig::default());
+        assert_eq!(
+            (mover.time_left_s(0.0), mover.height(2.0)),
+            (4.0, Some(5.0))
+        );
+    }
 }

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::geo::{Point, Spot};
-use crate::grid::terrain::{MadeFrom, Surface, TerrainFloor};
+use crate::geo::{Point, Point3, Spot};
+use crate::grid::terrain::{LinkKind, MadeFrom, Surface, TerrainFloor, TerrainLink};
 use crate::grid::{Grid, Meta};
 
 /// The middle of the deck of [`bridge`], and the road under it.
@@ -52,6 +52,50 @@ pub(crate) fn profile(made_from: MadeFrom, column: impl Fn(f32) -> Vec<TerrainFl
         ..Meta::default()
     };
     Grid::of_floors(meta, [12, 80], made_from, &Vec::from_iter(floors)).unwrap()
+}
+
+/// What joins the two halves of [`linked`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Linked {
+    /// Over 10 m of deep water.
+    Plank,
+    /// Up a cliff of 8 m.
+    Ladder,
+    /// Through a wall.
+    Door,
+    /// Up that cliff in 4 s.
+    Lift,
+}
+
+impl Linked {
+    pub const ALL: [Self; 4] = [Self::Plank, Self::Ladder, Self::Door, Self::Lift];
+}
+
+/// A [`profile`] that is cut in two at x = 15, with one link from just before that, along z = 3.
+pub(crate) fn linked(kind: Linked) -> Grid {
+    let (end_x, y) = match kind {
+        Linked::Plank => (25.0, 0.0),
+        Linked::Door => (17.0, 0.0),
+        Linked::Ladder | Linked::Lift => (15.5, 8.0),
+    };
+    let grid = profile(MadeFrom::Navmesh, |x| match x {
+        ..15.0 => vec![open_ground(0.0)],
+        _ if x >= end_x => vec![open_ground(y)],
+        _ if kind == Linked::Plank => {
+            vec![TerrainFloor::level(0.0, f32::INFINITY, Surface::DeepWater)]
+        }
+        _ => Vec::new(),
+    });
+    let link = TerrainLink {
+        ends: [(14.6, 0.0), (end_x + 0.4, y)]
+            .map(|(x, y)| Point3::new(f64::from(x), y.into(), 3.0)),
+        is_two_way: kind != Linked::Lift,
+        kind: match kind {
+            Linked::Lift => LinkKind::Lift { seconds: 4.0 },
+            _ => LinkKind::Passage { cost_factor: 1.0 },
+        },
+    };
+    grid.with_links(vec![link]).unwrap()
 }
 
 /// Ground under the sky.

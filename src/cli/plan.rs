@@ -203,6 +203,8 @@ fn steps(route: &Route) -> String {
         let remark = match step.map(|it| (it.leg, it.leap)) {
             Some((Leg::Ride { racks }, _)) => words::ride(lang, racks.len()),
             Some((Leg::Teleport(to), _)) => words::teleport(lang, &to.name),
+            Some((Leg::Link(link), _)) if link.is_lift() => words::lift(lang, rise_m),
+            Some((Leg::Link(link), _)) => words::link(lang, link.ends[0].distance(link.ends[1])),
             Some((_, Some(LeapKind::Jump))) => words::jump(lang, rise_m),
             Some((_, Some(LeapKind::Drop))) => words::drop(lang, -rise_m),
             _ if is_narrow => lang.pick(words::NARROW_PASSAGE).into(),

@@ -1,4 +1,4 @@
-//! The picture of `plan --png`: the whole map, north up, with its racks and one route.
+//! The picture of `plan --png`: the whole map, north up, with its racks, its links and one route.
 
 use image::{ImageFormat, ImageResult, Pixel, Rgb, RgbImage};
 
@@ -18,6 +18,7 @@ const LOW: Rgb<u8> = Rgb([150, 170, 135]);
 const WATER: Rgb<u8> = Rgb([150, 200, 230]);
 const JUMP: Rgb<u8> = Rgb([255, 220, 0]);
 const DROP: Rgb<u8> = Rgb([230, 0, 200]);
+const LINK: Rgb<u8> = Rgb([0, 190, 190]);
 const LINE: Rgb<u8> = Rgb([205, 180, 220]);
 const RACK: Rgb<u8> = Rgb([140, 70, 170]);
 const WALK: Rgb<u8> = Rgb([0, 114, 200]);
@@ -33,6 +34,11 @@ pub(super) fn draw(
 ) -> ImageResult<Vec<u8>> {
     let map = planner.map();
     let mut canvas = RouteDrawing::of(&map.grid);
+    for link in map.grid.links() {
+        canvas.line(link.ends[0].ground(), link.ends[1].ground(), 0, LINK);
+        link.ways()
+            .for_each(|way| canvas.disc(way.ends[0].ground(), 2, LINK));
+    }
     let rack_at = |index: usize| map.racks[index].position.ground();
     for (index, rack) in planner.rack_uses().iter().enumerate() {
         for &other in rack.links.iter().filter(|&&other| other > index) {
@@ -110,7 +116,7 @@ impl RouteDrawing {
                         self.line(hop[0].ground(), hop[1].ground(), 2, RIDE);
                     }
                 }
-                Leg::Link(_) => self.line(from, to, 2, RIDE),
+                Leg::Link(_) => self.line(from, to, 2, LINK),
                 Leg::Teleport(_) => self.disc(to, 6, RIDE),
                 Leg::Walk(_) | Leg::Leap { .. } => self.line(from, to, 1, WALK),
             }
@@ -120,6 +126,7 @@ impl RouteDrawing {
             let colour = match step.leap {
                 Some(LeapKind::Jump) => JUMP,
                 Some(LeapKind::Drop) => DROP,
+                None if matches!(step.leg, Leg::Link(_)) => LINK,
                 None => continue,
             };
             self.disc(step.ends[0].at, 6, BLOCKED);

@@ -44,7 +44,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<(), Problem> {
     // No TOML begins as JSON or its comments do.
     let (text, notes, is_in_doubt) = if text.trim_start().starts_with(['{', '/']) {
         let origin = args.origin.map_or(Origin::Unknown, Origin::Given);
-        let route = RouteReader::new(&store)?.parse(&text, origin);
+        let route = RouteReader::new(&context.config)?.parse(&text, origin);
 
         let route = route.and_then(|route| route.ok_or(words::NO_WALK.into()));
         let route = route.map_err(in_file)?;

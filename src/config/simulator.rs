@@ -69,6 +69,8 @@ section! {
         blind_rides: bool = true;
         /// The share of frames in which the on-rack hint is missed.
         hint_miss_share: f64 = 0.15, 0.0 => 1.0;
+        /// Whether the game tells if any prompt shows, such as a lift's.
+        tells_prompts: bool = false;
         /// How far getting down from a rack carries the character, in metres.
         carry_m: f64 = 2.0, 0.0 => 20.0;
         /// Whether a rack's mark is a corner of its 3 m base, and not its middle.

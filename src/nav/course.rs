@@ -135,7 +135,7 @@ impl Course {
     pub fn slack_m(&self, cx: &Context) -> f64 {
         let spare_m = cx.config.nav.goal_radius_m - self.follower.line().end().distance(cx.goal.at);
         match () {
-            () if matches!(self.next_leg(), Some(Leg::Leap { .. })) => TAKE_OFF_M,
+            () if matches!(self.next_leg(), Some(Leg::Leap { .. } | Leg::Link(_))) => TAKE_OFF_M,
             () if !self.is_final() => cx.config.nav.waypoint_radius_m,
             () if spare_m > 0.0 => spare_m - arrival_margin_m(cx).min(spare_m * MAX_MARGIN_SHARE),
             () => NEAR_END_M,

@@ -124,7 +124,7 @@ impl Pose {
     }
 }
 
-/// The three cues that the navigator reads from the screen.
+/// The cues that the navigator reads from the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -135,6 +135,14 @@ pub struct Hud {
     pub board_prompt: bool,
     /// The character stands on a rack.
     pub on_rack: bool,
+    /// Whether any prompt shows, such as a lift's; `None` if the game cannot tell.
+    /// In JSON it is `prompts`, a list of them.
+    #[serde(
+        rename = "prompts",
+        with = "prompt_list",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub has_prompt: Option<bool>,
 }
 
 impl Hud {
@@ -150,6 +158,7 @@ impl Default for Hud {
             world: true,
             board_prompt: false,
             on_rack: false,
+            has_prompt: None,
         }
     }
 }
@@ -176,6 +185,20 @@ impl ClientArea {
     /// The height, or the commonest one.
     pub(super) fn height_px(self) -> f64 {
         self.height.unwrap_or(1080).clamp(240, 8640).into()
+    }
+}
+
+/// Nothing of a prompt is read but that it is there.
+mod prompt_list {
+    use serde::de::IgnoredAny;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(has_any: &Option<bool>, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(has_any.filter(|&it| it).map(|_| serde_json::Map::new()))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Option<bool>, D::Error> {
+        Ok(Option::<Vec<IgnoredAny>>::deserialize(from)?.map(|all| !all.is_empty()))
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Keys, Outcome, State, SyncReason, ZipPhase};
 use crate::geo::{Bearing, Point, Spot};
 use crate::grid::Cell;
+use crate::grid::terrain::TerrainLink;
 use crate::plan::{Route, Teleport};
 
 /// The trip as of the last tick.
@@ -31,6 +32,8 @@ pub(crate) struct Status {
     pub sprinting: bool,
     pub sync_reason: Option<SyncReason>,
     pub zip_phase: Option<ZipPhase>,
+    /// The link or the lift that it is on.
+    pub link: Option<TerrainLink>,
     /// Where the character waits to be teleported to.
     pub teleport: Option<Teleport>,
     /// Cells taken for blocked on this trip, each with its floor's height on a terrain.

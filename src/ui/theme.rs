@@ -25,7 +25,7 @@ pub(super) const fn badge(style: Style) -> Style {
 }
 
 /// Every symbol that the console draws, and what stands for it in ASCII.
-const ASCII: [(&str, char); 27] = [
+const ASCII: [(&str, char); 29] = [
     ("╭╮╰╯├┤┬┴┼✓", '+'),
     ("─–", '-'),
     ("│¦", '|'),
@@ -51,6 +51,8 @@ const ASCII: [(&str, char); 27] = [
     ("▓", '\\'),
     ("↑", 'j'),
     ("↓", 'd'),
+    ("↔", 'k'),
+    ("↕", 'L'),
     ("◦", ';'),
     ("◇", 's'),
 ];

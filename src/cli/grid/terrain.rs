@@ -12,9 +12,9 @@ use crate::config::dirs::data_dir;
 use crate::files::FileError;
 use crate::game::live::screen::{Projection, Projections, Tiers};
 use crate::geo::Point;
-use crate::grid::terrain::pack::{self, CELL_SIZE_M, LEAST_SHARE_ON_A_FLOOR, Pack, Zone};
-use crate::grid::terrain::{FloorMap, Surface, detour, obj};
-use crate::grid::{Grid, Meta};
+use crate::grid::terrain::pack::{self, CELL_SIZE_M, Fields, LEAST_SHARE_ON_A_FLOOR, Pack, Zone};
+use crate::grid::terrain::{FloorMap, Surface, count_links, detour, obj};
+use crate::grid::{Grid, GridError, Meta};
 use crate::plan::save_prepared;
 use crate::say::{Lang, Problem, ensure};
 use crate::store::Store;
@@ -94,8 +94,10 @@ pub(super) fn import(
             let in_world = |pixel| projection.in_world(pixel);
             tiers = maaend_of(input)
                 .and_then(|top| Tiers::in_maaend(&top, &pack.tiers(&zone), in_world));
-            (pack.floors(&zone, in_world, meta, &floors()))
-                .map_err(|error| FileError::new(input, error))?
+            let terrain = pack.floors(&zone, in_world, meta, &floors());
+            let terrain = terrain.map_err(|error| FileError::new(input, error))?;
+            let links = fields(input, &pack).map(|it| it.links(&zone, in_world));
+            terrain.with_links(links.unwrap_or_default())?
         }
     };
     save(&terrain, out, &context.config)?;
@@ -113,6 +115,14 @@ pub(super) fn import(
 pub(in crate::cli) fn save(grid: &Grid, path: &Path, config: &Config) -> Result<(), Problem> {
     let _shown = progress::spinner(Lang::spoken().pick(setup::PREPARING_ROUTES));
     Ok(save_prepared(grid, path, config)?)
+}
+
+/// The links beside the pack at `path`. A terrain can do without them.
+fn fields(path: &Path, pack: &Pack) -> Option<Fields> {
+    let fields = Fields::load(&Fields::beside(path)?, pack.hashes);
+    let say =
+        |error: GridError| tracing::warn!("{}", setup::left_out(Lang::spoken(), error.into()));
+    fields.map_err(say).ok()
 }
 
 fn surveyed(folder: &Path, asked: Meta, context: &Invocation) -> Result<Grid, Problem> {
@@ -225,11 +235,13 @@ pub(super) fn description(terrain: &Grid, floors: &FloorMap, file: &Path) -> (Va
         storeys,
         counts,
     );
+    let counts @ [links, lifts] = count_links(terrain.links().iter().copied());
+    let text = format!("{text}\n{}", words::links_info(Lang::spoken(), counts));
     let value = json!({
         "file": file.to_string_lossy(), "map_name": meta.map_name, "rows": rows, "cols": cols, "cell_size": meta.cell_size,
         "origin": meta.origin, "min": min, "max": max, "heights": [low, high], "floors": floors.count(),
         "most_in_a_column": storeys, "ground": ground, "steep": steep, "deep_water": water, "forbidden": forbidden,
-        "unknown": unknown,
+        "unknown": unknown, "links": links, "lifts": lifts,
     });
     (value, text)
 }

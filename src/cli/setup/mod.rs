@@ -2,6 +2,7 @@
 
 mod folders;
 mod intake;
+mod links;
 mod lists;
 mod luanti;
 mod pictures;

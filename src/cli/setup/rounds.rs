@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::{Serialize, Serializer};
 
 use super::intake::{Intake, Subject, Verdict};
+use super::readiness::Reachable;
 use crate::files::{self, FileError, limits, printable};
 use crate::say::{Lang, Problem, Say};
 use crate::store::maaend::{Note, Route, RouteReader, route_files};
@@ -18,7 +19,7 @@ pub(super) const ROUNDS: Subject = ("rounds", words::ROUNDS);
 #[derive(Serialize)]
 pub(super) struct TakenRound {
     pub name: String,
-    map: String,
+    pub map: String,
     stops: usize,
     state: Fate,
     in_doubt: bool,
@@ -26,6 +27,8 @@ pub(super) struct TakenRound {
     pub notes: Vec<Note>,
     /// Of the round as it is stored, with the grids at hand.
     pub lacks: Vec<Lack>,
+    /// `None` if its map has no grid.
+    pub reachable: Option<Reachable>,
 }
 
 fn as_sentences<S: Serializer>(notes: &[Note], serializer: S) -> Result<S::Ok, S::Error> {
@@ -38,7 +41,7 @@ impl Intake<'_> {
             let folder = Tool::MaaEnd.find(top, folder);
             folder.as_deref().map(route_files).unwrap_or_default()
         };
-        let Some(mut reader) = self.passed(ROUNDS, RouteReader::new(&self.store)) else {
+        let Some(mut reader) = self.passed(ROUNDS, RouteReader::new(self.config)) else {
             return Vec::new();
         };
         reader.note_anchors(&files_in(Tool::SCENES));
@@ -78,11 +81,12 @@ impl Intake<'_> {
                 state,
                 notes: route.notes,
                 lacks: Vec::new(),
+                reachable: None,
             }));
         }
         self.passed(ROUNDS, self.save());
         self.say_of(&taken);
-        self.find_lacks(&mut taken);
+        self.examine_rounds(&mut taken);
         taken
     }
 

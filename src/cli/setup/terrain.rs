@@ -4,18 +4,21 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::intake::{Intake, Subject, Verdict, relocate};
+use super::links::fingerprint_of;
 use crate::cli::grid::terrain::save;
 use crate::cli::progress;
 use crate::config::dirs::grid_dirs;
 use crate::files::{self, FileError, entries, limits};
 use crate::game::live::screen::{Basis, Projections};
 use crate::grid::choose::{self, TERRAIN_SUFFIX};
-use crate::grid::terrain::pack::{self, Pack};
+use crate::grid::terrain::pack::{self, Fields, Pack};
 use crate::grid::{Grid, Meta};
 use crate::say::Problem;
 use crate::store::setup::{MadeTerrain, PICTURES, Tool, fingerprint};
 use crate::words::setup as words;
 
+/// Rises whenever the same pack would make a better terrain, so that an earlier one is made again.
+const METHOD: u32 = 2;
 const TERRAIN: Subject = ("terrain", words::TERRAIN);
 
 impl Intake<'_> {
@@ -37,7 +40,7 @@ impl Intake<'_> {
         };
         let maps = BTreeSet::from_iter(listed.map_ids().chain(PICTURES.map(|(map, _)| map)));
         let planes = Vec::from_iter(maps.iter().map(|map| listed.listed(map)));
-        let method = format!("{} {maps:?} {planes:?}", env!("CARGO_PKG_VERSION"));
+        let method = format!("{} {METHOD} {maps:?} {planes:?}", env!("CARGO_PKG_VERSION"));
         let bytes = files::read_bytes(&path, limits::MESH_FILE_BYTES);
         let source = bytes.map(|bytes| fingerprint(&[&bytes, method.as_bytes()]));
         let Some(source) = self.passed(TERRAIN, source) else {
@@ -45,19 +48,27 @@ impl Intake<'_> {
         };
         let is_kept = |map: &String| self.terrain_file(map).is_some();
         let mut failed = BTreeSet::new();
-        if source != self.record.pack || !self.record.terrains.keys().all(is_kept) {
+        let mut fields = self.read_fields(&path);
+        let has_new_links =
+            (fields.iter().flatten()).any(|it| fingerprint_of(it) != self.record.links);
+        if source != self.record.pack || has_new_links || !self.record.terrains.keys().all(is_kept)
+        {
             let pack = Pack::load(&path, &progress::bar(self.lang.pick(words::READING_PACK)));
             let Some(pack) = self.passed(TERRAIN, pack) else {
                 return;
             };
             // Until all are made, the record vouches for none of the files.
             self.record.pack.clear();
+            self.record.pack_hashes = pack.hashes;
+            fields = self.read_fields(&path);
+            let fields = fields.iter().flatten().next();
+            self.record.links = fields.map(fingerprint_of).unwrap_or_default();
             (self.record.terrains.values_mut()).for_each(|made| made.checked = None);
             if self.passed(TERRAIN, self.save()).is_none() {
                 return;
             }
             for &map in &maps {
-                let made = self.make_terrain(&pack, &path, map, listed);
+                let made = self.make_terrain(&pack, fields, &path, map, listed);
                 failed.extend(self.passed(TERRAIN, made).is_none().then_some(map));
             }
             self.record.pack = if failed.is_empty() {
@@ -79,11 +90,13 @@ impl Intake<'_> {
             let basis = listed.of(map, made.size_px).map_or(Basis::Sure, |it| it.1);
             self.say_placed(TERRAIN, words::terrain(self.lang, map, made.floors), basis);
         }
+        self.say_of_fields(fields);
     }
 
     fn make_terrain(
         &mut self,
         pack: &Pack,
+        fields: Option<&Fields>,
         path: &Path,
         map: &str,
         listed: &Projections,
@@ -102,12 +115,10 @@ impl Intake<'_> {
             ..Meta::default()
         };
         let message = words::making_terrain(self.lang, map);
-        let terrain = pack.floors(
-            zone,
-            |it| projection.in_world(it),
-            meta,
-            &progress::bar(&message),
-        );
+        let in_world = |pixel| projection.in_world(pixel);
+        let links = fields.map(|it| it.links(zone, in_world));
+        let terrain = (pack.floors(zone, in_world, meta, &progress::bar(&message)))
+            .and_then(|terrain| terrain.with_links(links.unwrap_or_default()));
         let terrain = terrain.map_err(|error| FileError::new(path, error))?;
         // A new one is not used until it has been checked.
         let [_, unused] = self.terrain_files(map);

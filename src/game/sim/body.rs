@@ -191,15 +191,26 @@ impl Body {
             * SLIP_SPEED;
     }
 
+    fn top_speed(&self, conditions: &Conditions) -> f64 {
+        match (self.sprinting, self.walking) {
+            (true, _) => conditions.sprint_speed,
+            (false, true) => conditions.walk_speed,
+            (false, false) => conditions.run_speed,
+        }
+    }
+
+    /// The velocity that `keys` ask for.
+    pub fn wish(&self, keys: Keys, yaw: Bearing, conditions: &Conditions) -> Point {
+        direction(keys, yaw).map_or(Point::default(), |it| {
+            it.step() * self.top_speed(conditions)
+        })
+    }
+
     fn drive(&mut self, direction: Option<Bearing>, conditions: &Conditions) {
         let (target, rate) = if let Some(direction) = direction {
             self.swing_to(direction);
             self.braking = None;
-            let speed = match (self.sprinting, self.walking) {
-                (true, _) => conditions.sprint_speed,
-                (false, true) => conditions.walk_speed,
-                (false, false) => conditions.run_speed,
-            };
+            let speed = self.top_speed(conditions);
             let rate = speed.max(self.velocity.length()) / conditions.speed_up_s;
             (direction.step() * speed, rate)
         } else {

@@ -47,7 +47,7 @@ impl Conditions {
         keep_if_set!(feed_period_s, feed_lag_s, blind_rides, marks_at_corners);
         keep_if_set!(pose_period_s, mouse_limit_counts, mouse_loss_share);
         keep_if_set!(window_height, hint_miss_share, carry_m);
-        keep_if_set!(square_body, survey_m);
+        keep_if_set!(square_body, survey_m, tells_prompts);
         keep_if_set!(dash_m, dodge_cooldown_s, shortest_press_s);
         drawn
     }

@@ -91,6 +91,8 @@ pub(crate) enum Fault {
     },
     /// The rack `at` shows no prompt and takes no ride.
     UnpoweredRack { at: Point3 },
+    /// The terrain's link or lift with an end nearest to `at` is not there; with no `at`, none is.
+    BrokenLink { at: Option<Point3> },
 }
 
 /// A fault and its moment. With no moment it is there from the start.
@@ -139,7 +141,7 @@ fn on_a_map<P: Into<[f64; N]>, const N: usize>(
 
 impl Fault {
     /// The kinds that need no key.
-    pub const KINDS: [&str; 19] = [
+    pub const KINDS: [&str; 20] = [
         "obstacle_ahead",
         "unknown_walls",
         "drops",
@@ -159,6 +161,7 @@ impl Fault {
         "power_pole",
         "dead_link",
         "wrong_rack",
+        "broken_link",
     ];
 
     /// Refuses numbers that make no sense.
@@ -209,6 +212,7 @@ impl Fault {
             }
             Self::WrongRack { at, share } => on_a_map(at).and(part(share)),
             Self::UnpoweredRack { at } => on_a_map([at]),
+            Self::BrokenLink { at } => on_a_map(at),
         }
     }
 }

@@ -31,6 +31,7 @@ impl Sim {
         self.minimap_turns = false;
         self.sensors.outages = Default::default();
         self.zip.mend();
+        self.links.mend();
     }
 
     pub(super) fn inject_due_faults(&mut self) {
@@ -145,6 +146,7 @@ impl Sim {
                 self.zip.wrong_rack.arm(share);
                 self.zip.wrong_rack_at = at.and_then(|at| self.zip.nearest(at));
             }
+            Fault::BrokenLink { at } => self.links.break_at(at),
             Fault::UnpoweredRack { at } => {
                 let rack = self.zip.nearest(at);
                 self.zip.unpowered.extend(rack);
@@ -190,6 +192,7 @@ impl Sim {
         self.body
             .put(place.at, place.y.or(to.y).unwrap_or(self.body.height));
         self.zip.footing = Footing::Ground;
+        self.links.let_go();
         self.falling.forget_trail();
         self.scene += 1;
     }

@@ -11,6 +11,7 @@ mod floors;
 mod game;
 mod inject;
 mod keys;
+mod links;
 mod pitch;
 mod prompts;
 pub(crate) mod random;
@@ -31,6 +32,7 @@ pub(crate) use fault::{Fault, FaultError, ScheduledFault};
 pub(crate) use game::SimGame;
 pub(crate) use inject::FENCE_RADIUS_M;
 use keys::KeyTimes;
+use links::Links;
 use pitch::PitchDrive;
 use random::{Random, Stream};
 pub(crate) use sensors::LateSample;
@@ -115,6 +117,7 @@ pub(crate) struct Sim {
     body: Body,
     camera: Camera,
     zip: ZipLines,
+    links: Links,
     sensors: Sensors,
     falling: Falling,
     key_times: KeyTimes,
@@ -167,6 +170,7 @@ impl Sim {
             camera,
             game: config.game.clone(),
             zip: ZipLines::new(map, config, seed),
+            links: Links::new(map.grid.clone()),
             sensors: Sensors::new(0.0, sight, &map_id, config, seed),
             map_id,
             falling: Falling::default(),
@@ -216,7 +220,9 @@ impl Sim {
     pub fn observe(&mut self) -> Observation {
         let sight = self.sensors.delayed_sight();
         let seen_t = self.now() - self.conditions.pose_delay_s;
-        let (hud, window) = self.zip.shown(sight.footing, sight.position, seen_t);
+        let (mut hud, window) = self.zip.shown(sight.footing, sight.position, seen_t);
+        let has_prompt = || hud.board_prompt || self.links.has_prompt(sight.position);
+        hud.has_prompt = self.conditions.tells_prompts.then(has_prompt);
         let shows_minimap = sight.footing != Footing::InMenu;
         Observation {
             t: self.now(),
@@ -362,7 +368,7 @@ impl Sim {
             _ => before.ground().distance(sight.position.ground()),
         };
         self.sensors.watch(self.step_time(), sight, &self.map_id);
-        if sight.footing == Footing::Ground && !is_frozen {
+        if sight.footing == Footing::Ground && !is_frozen && !self.links.holds_body() {
             self.fall_if_in_peril(before);
         }
         self.inject_due_faults();
@@ -395,10 +401,14 @@ impl Sim {
             .zip
             .step_beside(self.sight().position, self.step_time());
         let keys = if takes_keys { keys } else { Keys::default() };
-        if self
-            .body
-            .step(keys, self.camera.yaw, &self.world, &self.conditions)
-        {
+        let (body, yaw) = (&mut self.body, self.camera.yaw);
+        let wish = body.wish(keys, yaw, &self.conditions);
+        if self.links.holds_body() {
+            return self.links.carry(body, wish);
+        }
+        let is_stopped = body.step(keys, yaw, &self.world, &self.conditions);
+        self.links.catch(body, wish, is_stopped, &self.world);
+        if is_stopped {
             let last = self.last_contact.replace(self.steps);
             let is_new = last.is_none_or(|last| self.steps - last > steps_in(CONTACT_GAP_S));
             self.tally.wall_contacts += u32::from(is_new);
@@ -449,7 +459,11 @@ impl Sim {
 
     fn interact(&mut self, pixel: Option<[u32; 2]>) {
         let at = self.sight().position;
-        self.zip.interact(at, self.step_time(), pixel);
+        let takes_top_row = pixel.is_none() && self.zip.footing == Footing::Ground;
+        match takes_top_row && self.links.interact(at, &self.world) {
+            true => self.falling.forget_trail(),
+            false => self.zip.interact(at, self.step_time(), pixel),
+        }
     }
 
     fn press(&mut self, key: Key) {

@@ -41,6 +41,10 @@ impl TerrainLink {
         std::iter::once(self).chain(self.is_two_way.then(|| self.reversed()))
     }
 
+    pub fn is_lift(&self) -> bool {
+        matches!(self.kind, LinkKind::Lift { .. })
+    }
+
     pub fn level_length_m(&self) -> f64 {
         self.ends[0].ground().distance(self.ends[1].ground())
     }
@@ -90,6 +94,14 @@ impl TerrainLink {
     }
 }
 
+/// How many of `links` are passages, and how many are lifts.
+#[cfg(feature = "app")]
+pub(crate) fn count_links(links: impl Iterator<Item = TerrainLink>) -> [usize; 2] {
+    let mut counts = [0; 2];
+    links.for_each(|link| counts[usize::from(link.is_lift())] += 1);
+    counts
+}
+
 impl Grid {
     /// The same terrain with `links`, in place of any that it had.
     pub(crate) fn with_links(mut self, links: Vec<TerrainLink>) -> Result<Self, GridError> {
@@ -103,7 +115,45 @@ impl Grid {
         Ok(self)
     }
 
+    /// The lift that someone at `point` would board.
+    #[cfg(feature = "app")]
+    pub(crate) fn lift_from(&self, point: crate::geo::Point) -> Option<TerrainLink> {
+        const BOARDED_WITHIN_M: f64 = 5.0;
+        let off_m = |lift: &TerrainLink| lift.ends[0].ground().distance(point);
+        let lifts = self.links.iter().copied().filter(TerrainLink::is_lift);
+        (lifts.filter(|lift| off_m(lift) <= BOARDED_WITHIN_M))
+            .min_by(|a, b| off_m(a).total_cmp(&off_m(b)))
+    }
+
     pub(crate) fn links(&self) -> &[TerrainLink] {
         &self.links
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Linked, bridge, linked};
+
+    #[test]
+    fn links_are_kept_by_a_file_and_count_in_the_hash() {
+        let links = Linked::ALL.map(|kind| linked(kind).links()[0]);
+        let terrain = bridge().with_links(links.into()).unwrap();
+        assert_eq!(Grid::from_bytes(&terrain.to_npz()).unwrap().links(), links);
+        assert_ne!(terrain.content_hash(), bridge().content_hash());
+        let bare = terrain.with_links(Vec::new()).unwrap();
+        assert_eq!(bare.content_hash(), bridge().content_hash());
+    }
+
+    #[test]
+    fn a_link_with_no_place_or_no_cost_is_refused() {
+        let sound = linked(Linked::Lift).links()[0];
+        let ends = [Point3::new(0.0, f64::NAN, 0.0); 2];
+        let kinds = [-1.0, f64::INFINITY].map(|seconds| LinkKind::Lift { seconds });
+        let unsound = kinds.map(|kind| TerrainLink { kind, ..sound });
+        for link in unsound.into_iter().chain([TerrainLink { ends, ..sound }]) {
+            let error = bridge().with_links(vec![sound, link]).unwrap_err();
+            assert!(error.to_string().contains("link 1"), "{error}");
+        }
     }
 }

@@ -30,6 +30,8 @@ pub(crate) use blocks::{Block, Blocks, PlainBlock};
 pub(super) use file::{has_floors, read, write};
 pub(crate) use floor::{MadeFrom, PlacedFloor, Surface, TerrainFloor};
 pub(crate) use floors::{FloorMap, FloorWindow};
+#[cfg(feature = "app")]
+pub(crate) use links::count_links;
 pub(crate) use links::{LinkKind, MOST_LINK_COST, TerrainLink};
 #[cfg(feature = "app")]
 pub(crate) use mesh::Progress;

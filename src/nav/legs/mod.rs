@@ -1,6 +1,7 @@
 //! The one leg that is under way. Each kind but the walk is a file here.
 
 mod leap;
+mod link;
 mod ride;
 mod runner;
 mod teleport;
@@ -8,6 +9,7 @@ mod teleport;
 use std::ops::{Deref, DerefMut};
 
 use leap::Leap;
+use link::LinkLeg;
 use ride::RideLeg;
 use runner::Runner;
 use teleport::TeleportWait;
@@ -23,6 +25,7 @@ use crate::plan::Leg;
 pub(super) enum ActiveLeg {
     Walk(Walk),
     Leap(Leap),
+    Link(LinkLeg),
     Ride(RideLeg),
     Teleport(TeleportWait),
 }
@@ -48,6 +51,7 @@ impl ActiveLeg {
             Leg::Leap { kind, ends } if !is_unsticking => {
                 Leap::if_due(*kind, *ends, cx, course).map(Self::Leap)
             }
+            Leg::Link(link) if !is_unsticking => LinkLeg::if_due(*link, cx, course).map(Self::Link),
             Leg::Ride { racks } => RideLeg::if_due(racks[0], cx, course).map(Self::Ride),
             Leg::Teleport(to) => Some(Self::Teleport(TeleportWait::new(to, cx, course, out))),
             Leg::Leap { .. } | Leg::Link(_) | Leg::Walk(_) => None,
@@ -99,6 +103,7 @@ impl Deref for ActiveLeg {
         match self {
             Self::Walk(it) => it,
             Self::Leap(it) => it,
+            Self::Link(it) => it,
             Self::Ride(it) => it,
             Self::Teleport(it) => it,
         }
@@ -110,6 +115,7 @@ impl DerefMut for ActiveLeg {
         match self {
             Self::Walk(it) => it,
             Self::Leap(it) => it,
+            Self::Link(it) => it,
             Self::Ride(it) => it,
             Self::Teleport(it) => it,
         }

@@ -1,6 +1,7 @@
 //! What the navigator asks of every kind of leg.
 
 use crate::geo::{Point, Point3, Spot};
+use crate::grid::terrain::TerrainLink;
 use crate::nav::context::Context;
 use crate::nav::course::Course;
 use crate::nav::outputs::{Ask, Outputs};
@@ -63,6 +64,11 @@ pub(in crate::nav) trait Runner {
 
     /// The same for its floor.
     fn floor(&self, _: &Context) -> Option<Spot> {
+        None
+    }
+
+    /// The link that is being travelled, where the terrain's floors are no guide.
+    fn link(&self) -> Option<TerrainLink> {
         None
     }
 

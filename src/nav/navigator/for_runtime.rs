@@ -42,6 +42,7 @@ impl Navigator {
         self.leg.show(self.course.as_ref(), &mut status);
         if let Some(outcome) = self.outcome {
             (status.sync_reason, status.zip_phase, status.teleport) = (None, None, None);
+            status.link = None;
             if outcome.result == TripResult::Failed {
                 status.state = State::Failed;
             }

@@ -34,6 +34,7 @@ impl Navigator {
             // The wait was the game's doing, so nobody has touched the camera.
             (self.gates, self.jumps) = (Gates::default(), JumpWatch::default());
             cx.ground.last_known = None;
+            (self.out.memory.failed_legs.ends).extend(self.leg.link().map(|it| it.ends));
             self.leg.lose_footing();
             match self.falls.are_too_many() {
                 true => self.finish(Reason::KeptFalling),
@@ -64,7 +65,9 @@ impl Navigator {
         let (cx, driver) = (&self.cx, &mut self.out.driver);
         let is_unsticking = self.unsticking.is_under_way();
         if let Some(feet_m) = cx.map.grid.floors().and(cx.feet_m()) {
-            self.walking.climber.guard_falls(feet_m, cx, driver);
+            if self.leg.link().is_none() {
+                self.walking.climber.guard_falls(feet_m, cx, driver);
+            }
         } else if self.leg.is_walk()
             && brinks::slow_down(cx, is_unsticking, driver)
             && !is_unsticking

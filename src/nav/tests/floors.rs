@@ -14,10 +14,10 @@ use crate::nav::{
 use crate::plan::{InlineRoutes, Map, Planner};
 use crate::testing::{DECK, ROAD, bridge, open_ground, profile};
 
-const WEST: Spot = Spot::new(Point::new(3.0, 3.0), None);
-const EAST: Spot = Spot::new(Point::new(37.0, 3.0), None);
+pub(super) const WEST: Spot = Spot::new(Point::new(3.0, 3.0), None);
+pub(super) const EAST: Spot = Spot::new(Point::new(37.0, 3.0), None);
 
-fn trial(grid: Grid, [start, goal]: [Spot; 2], config: &Config, seed: u64) -> Trial {
+pub(super) fn trial(grid: Grid, [start, goal]: [Spot; 2], config: &Config, seed: u64) -> Trial {
     Trial::new(
         Map::new(grid, Vec::new()),
         start,
@@ -27,7 +27,7 @@ fn trial(grid: Grid, [start, goal]: [Spot; 2], config: &Config, seed: u64) -> Tr
     )
 }
 
-fn run(trial: &Trial) -> Verdict {
+pub(super) fn run(trial: &Trial) -> Verdict {
     let mut routes = InlineRoutes::new(Planner::new(trial.map.clone(), &trial.config));
     let mut trace = Vec::new();
     let logs = TrialLogs {
@@ -42,7 +42,7 @@ fn run(trial: &Trial) -> Verdict {
 }
 
 /// Odd seeds have conditions from the whole range.
-fn config_for(seed: u64) -> Config {
+pub(super) fn config_for(seed: u64) -> Config {
     let mut config = Config::default();
     if seed % 2 == 1 {
         config.simulator = config.simulator.drawn(seed);

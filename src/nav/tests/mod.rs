@@ -2,6 +2,7 @@
 
 mod floors;
 mod line;
+mod links;
 mod riding;
 mod scripted;
 mod simulated;

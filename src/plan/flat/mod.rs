@@ -404,7 +404,7 @@ impl View for FlatView<'_> {
         let (asked, mut found) = (&self.asked, vec![None; goals.len()]);
         for (start, pairs) in by_start {
             let cells = Vec::from_iter(pairs.iter().map(|(_, [_, goal])| goal.cell));
-            let tables = self.has_tables().then(|| self.search.landmarks());
+            let tables = asked.only_dearer.then(|| self.search.landmarks());
             let bounds = match cells[..] {
                 [only] => CostBounds::new(asked, only, tables.flatten()),
                 _ => CostBounds::none(asked),

@@ -1,6 +1,7 @@
 //! The table of costs between more places than are all searched from.
 
 use super::*;
+use crate::grid::{Cell, Terrain};
 
 #[test]
 fn a_large_table_knows_what_has_no_route_and_settles_on_the_exact_cost() {

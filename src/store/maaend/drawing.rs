@@ -1,5 +1,6 @@
 //! Lays a route's steps in the world, as stops and the stretches that lead to them.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use super::frames::Frame;
@@ -7,6 +8,7 @@ use super::pipeline::{Press, Step, Waypoint};
 use super::{Note, RouteReader, nearest_by};
 use crate::files::limits;
 use crate::geo::{Point, Spot};
+use crate::grid::Grid;
 use crate::say::{Lang, Problem, Say};
 use crate::store::{Lack, Limited, Place, Round, Stop, at_most};
 
@@ -71,6 +73,7 @@ impl<'a> Drawing<'a> {
     /// The round, and the notes on it.
     pub fn of(mut self, steps: &[Step]) -> Result<(Round, Vec<Note>), Problem> {
         let mut is_planned = false;
+        let grid = LazyCell::new(|| self.reader.grid_of(self.map));
         for step in steps {
             match step {
                 Step::Teleport => self.leave_for(self.landing.flatten()),
@@ -82,10 +85,7 @@ impl<'a> Drawing<'a> {
                         stop.wait_s = (stop.wait_s + seconds).min(LONGEST_WAIT_S);
                     }
                 }
-                Step::Lift => {
-                    self.is_drawn = false;
-                    self.notes.push(Note::Lack(Lack::Lift));
-                }
+                Step::Lift => self.ride_lift(grid.as_deref()),
                 Step::Undone(action) => self.notes.push(undone(action, self.last)),
                 Step::Note(note) => self.notes.push(note.clone()),
             }
@@ -167,6 +167,19 @@ impl<'a> Drawing<'a> {
         if let Some(press) = point.press {
             self.gather(spot, press);
         }
+    }
+
+    /// Goes by the two ends of the terrain's lift, so that it is ridden, and to the right floor.
+    fn ride_lift(&mut self, grid: Option<&Grid>) {
+        self.is_drawn = false;
+        let lift = (grid.zip(self.last)).and_then(|(grid, last)| grid.lift_from(last.at));
+        let Some(lift) = lift else {
+            return self.notes.push(Note::Lack(Lack::Lift));
+        };
+        let ends = lift.ends.map(|end| rounded(end.into()));
+        self.via.pop_if(|stretch| stretch.len() == 1);
+        self.via.extend(ends.map(|end| vec![end]));
+        self.last = Some(ends[1]);
     }
 
     fn gather(&mut self, spot: Spot, Press { key, times }: Press) {

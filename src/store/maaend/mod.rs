@@ -8,15 +8,19 @@ mod origin;
 mod pipeline;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub(crate) use frames::Frames;
 pub(crate) use note::{Note, Pixel, RouteFault};
 pub(crate) use origin::{KNOWN_PICTURES, Origin};
 
+use super::maps::MapSource;
 use super::places::item_of;
 use super::{Lack, Place, Round, RoundFile, Store};
+use crate::config::Config;
 use crate::files::{self, FileError, limits, printable};
 use crate::geo::Point;
+use crate::grid::Grid;
 use crate::say::{Lang, Problem, Say};
 use drawing::Drawing;
 use pipeline::{Pipeline, Waypoint};
@@ -57,16 +61,20 @@ pub(crate) struct RouteReader {
     teleports: Vec<Place>,
     /// The teleport points of MaaEnd's map screen, which are less exact.
     anchors: Vec<Place>,
+    /// Where to find the terrains, which have the lifts.
+    maps: Option<MapSource>,
 }
 
 impl RouteReader {
-    pub(crate) fn new(store: &Store) -> Result<Self, FileError> {
+    pub(crate) fn new(config: &Config) -> Result<Self, FileError> {
+        let store = Store::open(config);
         let (places, teleports) = (store.places().load()?, store.teleports().load()?);
         Ok(Self {
             frames: store.frames().load()?,
             places: places.on("").cloned().collect(),
             removed: places.removed,
             anchors: Vec::new(),
+            maps: Some(MapSource::new(config, None, None)),
             teleports: teleports.on("").into_iter().map(|it| it.place).collect(),
         })
     }
@@ -121,6 +129,11 @@ impl RouteReader {
             notes,
             text,
         }))
+    }
+
+    /// The grid in use for `map`, which takes a while to open.
+    fn grid_of(&self, map: &str) -> Option<Arc<Grid>> {
+        Some(self.maps.clone()?.of_map(Some(map)).load().ok()?.base.grid)
     }
 
     /// The known places that a stop at `at` could gather.

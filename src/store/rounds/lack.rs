@@ -31,11 +31,18 @@ impl Round {
         lacks.find(|lack| !gathers && matches!(lack, Lack::Picture { .. }))
     }
 
-    /// What is stored, and the ground if `grid`, which is its map's, is too little or none.
+    /// What is stored, but for a lift that its map's `grid` has; and the ground, if that is too little or none.
     pub(crate) fn all_lacks(&self, grid: Option<&Grid>) -> Vec<Lack> {
         let of_ground =
             self.lack_of_ground(|at| grid.is_some_and(|it| it.terrain_at(at).is_some()));
-        self.lacks.iter().cloned().chain(of_ground).collect()
+        let mut ends = self.gaps().into_iter().flatten();
+        let has_lift = self.lacks.contains(&Lack::Lift)
+            && grid.is_some_and(|grid| ends.any(|at| grid.lift_from(at).is_some()));
+        let stored = self
+            .lacks
+            .iter()
+            .filter(|it| !(has_lift && **it == Lack::Lift));
+        stored.cloned().chain(of_ground).collect()
     }
 
     /// Whether a way that is left to the planner, and is beyond its reach, ends off the ground.

@@ -19,7 +19,7 @@ use super::{Document, Place, Stored};
 use crate::config::Config;
 use crate::config::dirs::setup_dir;
 use crate::files::FileError;
-use crate::grid::terrain::pack::TierZone;
+use crate::grid::terrain::pack::{PackHashes, TierZone};
 use crate::say::Problem;
 
 /// What a later run needs, to do no work twice and to tell the user's changes from the tools'.
@@ -31,6 +31,9 @@ pub(crate) struct Setup {
     pub account: Option<String>,
     /// A [`fingerprint`] of the pack and the frames that `terrains` were made from.
     pub pack: String,
+    /// By which its links are known to be its own, and a fingerprint of those that were taken in.
+    pub pack_hashes: PackHashes,
+    pub links: String,
     /// By map id.
     pub terrains: BTreeMap<String, MadeTerrain>,
     /// The [`fingerprint`] of each round's file as it was written, by name.

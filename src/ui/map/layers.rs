@@ -6,11 +6,14 @@ use super::storey::Shown;
 use super::{MapView, palette, places};
 use crate::config::RangeRule;
 use crate::geo::{Point, Spot};
+use crate::grid::terrain::TerrainLink;
 use crate::plan::Rack;
 use crate::runtime::{Area, KeepOut, RoundProgress, Snapshot};
 
 /// With more racks than this in view, their lines would hide the map.
 const MOST_LINKED_RACKS: usize = 80;
+/// The same of a terrain's links. Its lifts are few, and always shown.
+const MOST_PASSAGES: usize = 60;
 /// A longer step of the trail was a teleport or a ride, and is not drawn.
 const LONGEST_STEP_M: f64 = 20.0;
 
@@ -23,6 +26,7 @@ pub(super) fn draw(canvas: &mut MapCanvas, snapshot: &Snapshot, map: &MapView) {
         keep_out(canvas, shown, kept);
     }
     links(canvas, snapshot, map.range_rule);
+    terrain_links(canvas, shown);
     let trail = Vec::from_iter(snapshot.trail.iter().copied().chain(snapshot.position));
     for walked in trail.chunk_by(|from, to| from.distance(*to) < LONGEST_STEP_M) {
         canvas.hairline(walked.iter().copied(), palette::TRAIL);
@@ -94,6 +98,26 @@ fn links(canvas: &mut MapCanvas, snapshot: &Snapshot, rule: RangeRule) {
     }
     for link in snapshot.banned_links.iter() {
         canvas.hairline(link.ends().map(|end| end.ground()), palette::BANNED);
+    }
+}
+
+/// Each is marked where it can be got onto.
+fn terrain_links(canvas: &mut MapCanvas, shown: Shown) {
+    let view = canvas.view;
+    let in_view = (shown.grid.links().iter()).filter(|link| {
+        link.ends
+            .iter()
+            .any(|end| view.position_of(end.ground()).is_some())
+    });
+    let (mut links, passages): (Vec<&TerrainLink>, Vec<_>) = in_view.partition(|it| it.is_lift());
+    if passages.len() <= MOST_PASSAGES {
+        links.splice(..0, passages);
+    }
+    for link in links {
+        canvas.hairline(link.ends.map(|end| end.ground()), palette::LINK);
+        for way in link.ways() {
+            shown.mark(canvas, way.ends[0], palette::link(link));
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use ratatui::style::{Color, Modifier, Style};
 use super::ground::Pixel;
 use super::relief::{Shade, Surface};
 use crate::geo::Bearing;
+use crate::grid::terrain::TerrainLink;
 use crate::ui::theme::Theme;
 use crate::words::{Text, legend};
 
@@ -36,6 +37,8 @@ impl Ink {
 
 pub(super) const JUMP: Ink = ink('↑', 220);
 pub(super) const DROP: Ink = ink('↓', 208);
+pub(super) const PASSAGE: Ink = ink('↔', 158);
+pub(super) const LIFT: Ink = ink('↕', 158);
 pub(super) const ROUTE: Ink = ink('•', 51);
 pub(super) const RIDE: Ink = ink('═', 213);
 pub(super) const TRAIL: Ink = ink('·', 222);
@@ -69,6 +72,10 @@ const OTHER_FLOOR_SHADE: u8 = 238;
 const OVERHEAD: char = '`';
 const LEARNED_FREE: char = ',';
 const LEARNED_WALL: char = '&';
+
+pub(super) fn link(link: &TerrainLink) -> Ink {
+    if link.is_lift() { LIFT } else { PASSAGE }
+}
 
 pub(super) fn character(heading: Option<Bearing>, theme: Theme) -> Ink {
     let arrows: &[char] = if theme.unicode {
@@ -203,6 +210,8 @@ pub(in crate::ui) fn legend(theme: Theme, has_floors: bool) -> Vec<(char, Style,
         entries.extend([
             mark(JUMP, legend::JUMP),
             mark(DROP, legend::DROP),
+            mark(PASSAGE, legend::LINK),
+            mark(LIFT, legend::LIFT),
             floor(Surface::Water, false, legend::DEEP_WATER),
             floor(Surface::Steep, false, legend::STEEP),
             floor(Surface::Above, false, legend::FLOOR_ABOVE),

@@ -1,4 +1,4 @@
-//! The route ahead: its walks, rides, teleport, jumps and drops.
+//! The route ahead: its walks, rides, teleport, jumps, drops and links.
 
 use super::canvas::MapCanvas;
 use super::palette::{self, Ink};
@@ -49,7 +49,7 @@ fn legs(
         let [from, to] = step.ends.map(|it| it.at);
         match step.leg {
             Leg::Teleport(_) => canvas.dashes([from, to], palette::TELEPORT_LEG),
-            Leg::Link(_) => stretches.push((vec![from, to], palette::RIDE)),
+            Leg::Link(_) => stretches.push((vec![from, to], palette::ROUTE)),
             Leg::Ride { racks } => {
                 stretches.push((racks.iter().map(|it| it.ground()).collect(), palette::RIDE))
             }
@@ -70,11 +70,13 @@ fn legs(
         }
     }
     for step in route.steps().skip(first) {
-        match step.leap {
-            Some(LeapKind::Jump) => shown.mark(canvas, step.ends[0], palette::JUMP),
-            Some(LeapKind::Drop) => shown.mark(canvas, step.ends[0], palette::DROP),
-            None => continue,
+        let ink = match (step.leap, step.leg) {
+            (Some(LeapKind::Jump), _) => palette::JUMP,
+            (Some(LeapKind::Drop), _) => palette::DROP,
+            (None, Leg::Link(link)) => palette::link(link),
+            (None, _) => continue,
         };
+        shown.mark(canvas, step.ends[0], ink);
     }
 }
 

@@ -13,7 +13,7 @@ use crate::geo::Point;
 use crate::grid::survey;
 use crate::grid::terrain::detour;
 use crate::grid::terrain::obj;
-use crate::grid::terrain::pack::Pack;
+use crate::grid::terrain::pack::{Fields, Pack};
 use crate::grid::{Grid, Meta, Terrain};
 use crate::nav::{Navigator, Trip};
 use crate::plan::{InlineRoutes, Map, Planner};
@@ -24,7 +24,7 @@ use crate::store::record::Recording;
 use crate::store::record::lines::{Lines, parse_observation};
 use crate::store::{Round, places};
 
-/// MaaEnd's pack, a Detour mesh set, a Wavefront level, or a terrain's own file.
+/// MaaEnd's pack or its links, a Detour mesh set, a Wavefront level, or a terrain's own file.
 pub fn terrain(bytes: &[u8]) -> bool {
     // Cells this large keep a mutant that spans the world from taking minutes.
     let meta = || Meta {
@@ -36,6 +36,10 @@ pub fn terrain(bytes: &[u8]) -> bool {
         let zone = pack.zone("map01")?.clone();
         pack.floors(&zone, |[u, v]| Point::new(u, v) * 1000.0, meta(), quietly)
     });
+    let linked = Fields::read(bytes).and_then(|fields| {
+        let bare = Grid::of_floors(meta(), [1, 1], Default::default(), &[])?;
+        bare.with_links(fields.all().collect())
+    });
     let level = obj::read(
         &String::from_utf8_lossy(bytes),
         obj::Axes::default(),
@@ -46,6 +50,7 @@ pub fn terrain(bytes: &[u8]) -> bool {
     let read = Grid::from_bytes;
     let results = [
         pack,
+        linked,
         level,
         detour::read(bytes, meta(), quietly),
         read(bytes),

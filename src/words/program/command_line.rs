@@ -40,6 +40,8 @@ sentences! {
     ride(racks: usize) => "board, and ride over {racks} racks", "登上滑索，途经 {racks} 个滑索架";
     teleport(name: &str) => "teleport to {name}", "传送到 {name}";
     jump(rise_m: f64) => "jump up {rise_m:.1} m", "跳上 {rise_m:.1} 米";
+    link(length_m: f64) => "link of {length_m:.1} m", "沿连接前进 {length_m:.1} 米";
+    lift(rise_m: f64) => "lift, {rise_m:+.1} m", "乘坐升降索，{rise_m:+.1} 米";
     drop(fall_m: f64) => "drop {fall_m:.1} m", "跳下 {fall_m:.1} 米";
     note(note: &str) => "Note: {note}.", "注意：{note}。";
 }

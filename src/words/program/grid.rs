@@ -72,6 +72,7 @@ sentences! {
         or_none(grid.1, &grid.meta().map_name), size(grid.1, &grid),
         corners[0].x, corners[1].x, heights[0], heights[1], corners[0].z, corners[1].z,
         floors.iter().sum::<usize>(), floors[0], floors[1], floors[2], floors[3], floors[4];
+    links_info(counts: [usize; 2]) => "links    {}\nlifts    {}", "连接     {} 条\n升降索   {} 条", counts[0], counts[1];
     size(grid: &Grid) =>
         "{} rows by {} columns, cells of {} m", "{} 行 × {} 列，每格 {} 米", grid.rows(), grid.cols(), grid.cell_size();
     doubt_of(map: &str, doubt: Text) => "{map}: {doubt}", "{map}：{doubt}";

@@ -75,6 +75,12 @@ says! { PackFault:
     NotAPack =>
         "it is not MaaEnd's pack, which is resource/model/map/navmesh/base.nav.gz in its folder",
         "这不是 MaaEnd 的导航包；导航包是其文件夹中的 resource/model/map/navmesh/base.nav.gz";
+    NotFields => "it is not MaaEnd's file of links and rope lifts; install MaaEnd afresh", "这不是 MaaEnd 的连接与升降索文件；请重新安装 MaaEnd";
+    FieldsOfOtherVersion =>
+        "its links and rope lifts are of a version that cannot be read; update MaaEnd and gridpilot",
+        "其中的连接与升降索是无法读取的版本；请更新 MaaEnd 和 gridpilot";
+    FieldsOfOtherPack =>
+        "its links and rope lifts are for another pack; install MaaEnd afresh", "其中的连接与升降索属于另一个导航包；请重新安装 MaaEnd";
     OldRevision { found, readable } =>
         "it is a pack of revision {found}, and only {readable} can be read; update MaaEnd",
         "这是第 {found} 版的导航包，但只能读取第 {readable} 版；请更新 MaaEnd";

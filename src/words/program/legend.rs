@@ -23,6 +23,8 @@ texts! {
     FINE_DETAIL => "fine detail", "细密地形";
     JUMP => "jump", "跳上";
     DROP => "drop", "跳下";
+    LINK => "link", "连接";
+    LIFT => "lift", "升降索";
     DEEP_WATER => "deep water", "深水";
     STEEP => "steep", "陡坡";
     FLOOR_ABOVE => "floor above", "上方有楼层";

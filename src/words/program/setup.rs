@@ -21,6 +21,8 @@ texts! {
     FRAMES => "frames", "坐标系";
     PICTURES => "map picture", "地图图片";
     TERRAIN => "terrain", "地形";
+    LINKS => "links", "连接";
+    REACH => "reach", "可达性";
     TIERS => "caves", "洞穴与楼层";
     MARKS => "zip lines", "滑索";
     ROUNDS => "rounds", "巡回";
@@ -49,6 +51,10 @@ texts! {
     NO_PACK =>
         "MaaEnd has no resource/model/map/navmesh/base.nav.gz, which gives the walkable ground and places the caves. Install its latest release, and run setup again.",
         "MaaEnd 缺少 resource/model/map/navmesh/base.nav.gz，可行走的地面和洞穴位置都来自它。请安装最新版 MaaEnd，再运行一次 setup。";
+    NO_LINKS =>
+        "MaaEnd has no base.fields.nav.gz beside its pack, which gives the links and rope lifts. Run setup again once an update brings it.",
+        "MaaEnd 的导航包旁没有记录连接与升降索的 base.fields.nav.gz。等更新带来该文件后，再运行一次 setup。";
+    FALL_SHORT => "These may skip stops, unless their drawn ways lead there", "以下巡回可能跳过一些站，除非录制的路段能走到";
     NO_ROUTES =>
         "No route came from resource/pipeline/AutoCollect. Update MaaEnd, and run setup again.",
         "未能从 resource/pipeline/AutoCollect 导入任何路线。请更新 MaaEnd，再运行一次 setup。";
@@ -154,6 +160,10 @@ sentences! {
         "{map}：{all} 个洞穴和楼层中 {count} 个有图片，可用于地下定位。";
     making_terrain(map: &str) => "Making the terrain of {map}", "正在生成 {map} 的地形";
     terrain(map: &str, floors: usize) => "{map}, with {floors} floors.", "{map}，共 {floors} 块地面。";
+    links(counts: [usize; 2]) => "Links: {}. Rope lifts: {}.", "连接 {} 条，升降索 {} 条。", counts[0], counts[1];
+    reachable(stops: usize, all: usize, rounds: usize) =>
+        "By the map alone, {stops} of {all} stops can be reached from their teleports (rounds: {rounds}).",
+        "仅凭地图，{rounds} 个巡回的 {all} 站中有 {stops} 站可从传送点到达。";
     not_in_pack(map: &str) =>
         "The pack has no {map}. Update MaaEnd, and run setup again.",
         "导航包中没有 {map}。请更新 MaaEnd，再运行一次 setup。";

@@ -88,9 +88,10 @@ says! { RoundFileFault:
 
 says! { Lack:
     Lift =>
-        "its route takes a rope lift, which gridpilot cannot ride yet; a stop beyond it that has no way on foot \
-         is skipped, so gather that by hand",
-        "这条路线要乘坐升降索，gridpilot 暂时还不会；之后步行到不了的站会被跳过，请手动采集";
+        "its route takes a rope lift, which the map lacks, so a stop beyond it that has no way on foot is skipped; \
+         run `gridpilot setup` once MaaEnd has base.fields.nav.gz, which lists the lifts",
+        "这条路线要乘坐升降索，但地图中没有它，之后步行到不了的站会被跳过；等 MaaEnd 带有记录升降索的 base.fields.nav.gz 后，\
+         请运行 `gridpilot setup`";
     Picture { name } =>
         "its points in the picture {} are left out, as no navigation pack has placed that; install MaaEnd's \
          latest release, which has the pack, and run `gridpilot setup` on it",

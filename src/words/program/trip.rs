@@ -86,6 +86,10 @@ pub(crate) fn doing(lang: Lang, trip: &Status) -> String {
     }
     let text = match trip.state {
         _ if trip.paused => PAUSED,
+        State::Walk | State::Wait if let Some(link) = trip.link => match link.is_lift() {
+            true => Text("Taking a lift", "乘坐升降索"),
+            false => Text("Going along a link", "沿连接前进"),
+        },
         State::WaitPose => Text(
             "Waiting to see where the character is",
             "等待获得角色的位置",

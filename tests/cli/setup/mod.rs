@@ -1,6 +1,7 @@
 //! `setup`, on made-up folders of MaaEnd and ok-end-field.
 
 mod guided;
+mod links;
 mod order;
 mod real;
 mod refresh;
@@ -169,7 +170,12 @@ fn all_is_taken_in_from_each_layout_and_used_from_any_folder() {
             .json();
         assert_eq!(
             complaints(&report),
-            ["terrain missing", "rounds warning"],
+            [
+                "terrain missing",
+                "links missing",
+                "rounds warning",
+                "reach warning"
+            ],
             "{report:#}"
         );
         assert_eq!(report["rounds"][1]["lacks"][0]["kind"], "origin");

@@ -2,6 +2,7 @@
 
 mod faults;
 mod floors;
+mod links;
 mod motion;
 mod senses;
 mod zip;

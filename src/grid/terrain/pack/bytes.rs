@@ -11,6 +11,14 @@ pub(super) fn damaged(cause: impl Into<Problem>) -> GridError {
     PackFault::Damaged(cause.into()).into()
 }
 
+pub(super) const FNV_START: u64 = 0xCBF2_9CE4_8422_2325;
+
+/// Takes `bytes` into a 64-bit FNV-1a `hash`.
+pub(super) fn fnv(hash: u64, bytes: &[u8]) -> u64 {
+    let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);
+    bytes.iter().fold(hash, step)
+}
+
 /// What is still to be read of one part of a pack.
 #[derive(Clone, Copy)]
 pub(super) struct Bytes<'a>(pub &'a [u8]);
@@ -29,6 +37,24 @@ impl<'a> Bytes<'a> {
         let taken = &self.0[..length as usize];
         *self = rest;
         Ok(Self(taken))
+    }
+
+    /// The sections of a whole file that have these `tags`, of the `count` in its `directory`.
+    pub fn sections<const N: usize>(
+        self,
+        directory: u64,
+        count: u32,
+        tags: [&[u8; 4]; N],
+    ) -> Result<[Option<Self>; N], GridError> {
+        let (mut entries, mut found) = (self.from(directory)?, [None; N]);
+        for _ in 0..count {
+            let (tag, _) = (entries.array()?, entries.u32()?);
+            let (offset, size) = (entries.u64()?, entries.u64()?);
+            if let Some(index) = tags.iter().position(|it| **it == tag) {
+                found[index] = Some(self.from(offset)?.take(size)?);
+            }
+        }
+        Ok(found)
     }
 
     pub fn array<const N: usize>(&mut self) -> Result<[u8; N], GridError> {

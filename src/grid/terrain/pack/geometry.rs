@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::bytes::{Bytes, damaged};
+use super::bytes::{Bytes, FNV_START, damaged, fnv};
 use crate::files::{FileFault, limits, printable};
 use crate::geo::is_coordinate;
 use crate::grid::fault::{GridError, MeshFault, PackDamage};
@@ -84,7 +84,7 @@ impl Geometry {
             vertices: Vec::new(),
             triangles: Vec::new(),
             neighbours: Vec::new(),
-            hash: 0xCBF2_9CE4_8422_2325,
+            hash: FNV_START,
         };
         geometry.hash_in(table.0);
         let readers = [Self::add_vertices, Self::add_triangles, Self::add_links];
@@ -110,8 +110,7 @@ impl Geometry {
     }
 
     fn hash_in(&mut self, bytes: &[u8]) {
-        let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);
-        self.hash = bytes.iter().fold(self.hash, step);
+        self.hash = fnv(self.hash, bytes);
     }
 
     fn add_vertices(&mut self, mut chunk: Bytes, count: usize) -> Result<(), GridError> {

@@ -1,13 +1,16 @@
 //! MaaEnd's pack of walkable surfaces, `base.nav` or `base.nav.gz`.
 
 mod bytes;
+mod fields;
 mod geometry;
 mod joints;
 
+use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 
-use bytes::{Bytes, damaged};
+use bytes::{Bytes, FNV_START, damaged, fnv};
+pub(crate) use fields::Fields;
 use flate2::bufread::MultiGzDecoder;
 use geometry::Geometry;
 pub(crate) use geometry::{TierZone, Zone};
@@ -39,8 +42,12 @@ pub(crate) fn is_pack(head: &[u8]) -> bool {
     head.starts_with(MAGIC) || head.starts_with(GZIP_MAGIC)
 }
 
+/// What tells one pack from another: the hash of its geometry, and that of all its bytes.
+pub(crate) type PackHashes = [u64; 2];
+
 /// A pack that has been read, and found to match its hash.
 pub(crate) struct Pack {
+    pub hashes: PackHashes,
     geometry: Geometry,
     surfaces: Vec<Surface>,
 }
@@ -52,22 +59,7 @@ impl Pack {
     }
 
     pub fn read(bytes: &[u8], progress: Progress) -> Result<Self, GridError> {
-        if !bytes.starts_with(GZIP_MAGIC) {
-            return Self::read_plain(Bytes(bytes), progress);
-        }
-        let (mut inflating, mut plain) = (MultiGzDecoder::new(bytes), Vec::new());
-        // The start says whether the rest is worth inflating.
-        for most in [MAGIC.len(), limits::MESH_FILE_BYTES] {
-            let read = inflating.by_ref().take(most as u64).read_to_end(&mut plain);
-            read.map_err(damaged)?;
-            if !plain.starts_with(MAGIC) {
-                break;
-            }
-        }
-        if plain.len() > limits::MESH_FILE_BYTES {
-            fail!(PackFault::InflatesTooFar);
-        }
-        Self::read_plain(Bytes(&plain), progress)
+        Self::read_plain(Bytes(&inflated(bytes, MAGIC)?), progress)
     }
 
     fn read_plain(file: Bytes, progress: Progress) -> Result<Self, GridError> {
@@ -88,21 +80,8 @@ impl Pack {
             fail!(PackFault::OldRevision { found, readable });
         }
         let (_, zones, _counts_and_unused) = (head.u16()?, head.u32()?, head.take(44)?);
-        let (hash, mut directory, sections) = (head.u64()?, file.from(head.u64()?)?, head.u32()?);
-        let (mut geometry, mut surfaces) = (None, None);
-        for _ in 0..sections {
-            let (tag, _, offset, size) = (
-                directory.array()?,
-                directory.u32()?,
-                directory.u64()?,
-                directory.u64()?,
-            );
-            match &tag {
-                b"BGEO" => geometry = Some(file.from(offset)?.take(size)?),
-                b"BSRF" => surfaces = Some(file.from(offset)?.take(size)?),
-                _ => {}
-            }
-        }
+        let (hash, directory, sections) = (head.u64()?, head.u64()?, head.u32()?);
+        let [geometry, surfaces] = file.sections(directory, sections, [b"BGEO", b"BSRF"])?;
         let geometry = Geometry::read(
             geometry.ok_or_else(|| damaged(PackDamage::NoGeometry))?,
             zones,
@@ -117,6 +96,7 @@ impl Pack {
                 || Ok(vec![Surface::Ground; count]),
                 |it| read_surfaces(it, count),
             )?,
+            hashes: [hash, fnv(FNV_START, file.0)],
             geometry,
         })
     }
@@ -176,6 +156,25 @@ impl Pack {
         };
         navmesh::floors(&mesh, &joints, meta, progress)
     }
+}
+
+/// A file that may be in gzip. Unless it begins with `magic`, the rest is not worth inflating.
+fn inflated<'a>(bytes: &'a [u8], magic: &[u8]) -> Result<Cow<'a, [u8]>, GridError> {
+    if !bytes.starts_with(GZIP_MAGIC) {
+        return Ok(bytes.into());
+    }
+    let (mut inflating, mut plain) = (MultiGzDecoder::new(bytes), Vec::new());
+    for most in [magic.len(), limits::MESH_FILE_BYTES] {
+        let read = inflating.by_ref().take(most as u64).read_to_end(&mut plain);
+        read.map_err(damaged)?;
+        if !plain.starts_with(magic) {
+            break;
+        }
+    }
+    if plain.len() > limits::MESH_FILE_BYTES {
+        fail!(PackFault::InflatesTooFar);
+    }
+    Ok(plain.into())
 }
 
 fn read_surfaces(section: Bytes, count: usize) -> Result<Vec<Surface>, GridError> {
