@@ -2,7 +2,7 @@
 
 use crate::common::judge;
 use crate::usage::Usage;
-use crate::workload::{TERRAIN_FILE, Trip, Workload};
+use crate::workload::{TERRAIN_FILE, Workload, written};
 
 const TENTH: f64 = 0.1;
 /// A tenth of the size should take about a tenth.
@@ -34,13 +34,12 @@ pub fn run(whole: &Workload, quick: bool) {
         }
     }
     (whole.import.peak_mb).inspect(|&mb| judge("import, peak MB", mb, ..=2000.0));
-    (batch.peak_mb).inspect(|&mb| judge("planning, peak MB", mb, ..=512.0));
+    (batch.peak_mb).inspect(|&mb| judge("planning, peak MB", mb, ..=300.0));
 }
 
 /// Prints the rows of one size, and gives the usage of a batch of so many queries.
 fn plan(workload: &Workload, count: usize) -> Usage {
     let trips = Vec::from_iter(workload.far_pairs().take(count));
-    let written = |trip: &Trip| trip.map(|at| format!("{},{},{}", at.x, at.y, at.z));
     let rows = String::from_iter(trips.iter().map(|trip| written(trip).join(",") + "\n"));
     std::fs::write(workload.dir.join("trips.csv"), rows).expect("the trips are saved");
     let run = |rest: &str| {
@@ -55,10 +54,7 @@ fn plan(workload: &Workload, count: usize) -> Usage {
     for (what, usage) in [
         ("import", &workload.import),
         ("launch to exit with one route", &one),
-        (
-            &format!("preparation and {count} queries, two workers"),
-            &batch,
-        ),
+        (&format!("{count} queries, two workers"), &batch),
     ] {
         let peak = usage.peak_mb.map_or(String::new(), |mb| format!("{mb:.0}"));
         println!(

@@ -9,7 +9,6 @@ use gridpilot::geo::Point3;
 use gridpilot::grid::Grid;
 use gridpilot::plan::{Map, Planner, Request};
 
-use crate::common::timed;
 use crate::pack;
 use crate::usage::Usage;
 use crate::world::World;
@@ -23,6 +22,19 @@ pub fn request(&[from, to]: &Trip) -> Request {
     Request::new(from, to)
 }
 
+/// Each end as the program reads it.
+pub fn written(trip: &Trip) -> [String; 2] {
+    trip.map(|at| format!("{},{},{}", at.x, at.y, at.z))
+}
+
+/// A folder to run the program in, with the default settings.
+pub fn scratch(name: &str) -> PathBuf {
+    let dir = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
+    fs::create_dir_all(&dir).expect("a directory");
+    fs::write(dir.join("config.toml"), "").expect("the config is saved");
+    dir
+}
+
 pub struct Workload {
     pub world: World,
     /// It holds the pack and the terrain.
@@ -31,17 +43,13 @@ pub struct Workload {
     pub map: Map,
     /// With the default settings, and prepared.
     pub planner: Planner,
-    pub prepare_s: f64,
     share: f64,
 }
 
 impl Workload {
     /// With `share` of the whole pack's area.
     pub fn new(share: f64) -> Self {
-        let dir = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("terrain-{share}"));
-        let world = World::new(share);
-        fs::create_dir_all(&dir).expect("a directory");
-        fs::write(dir.join("config.toml"), "").expect("the config is saved");
+        let (dir, world) = (scratch(&format!("terrain-{share}")), World::new(share));
         fs::write(dir.join("base.nav.gz"), pack::write(&world)).expect("the pack is saved");
         let import = Usage::of(
             &dir,
@@ -52,14 +60,13 @@ impl Workload {
             Vec::new(),
         );
         let planner = Planner::new(map.clone(), &Config::default());
-        let ((), prepare_s) = timed(|| planner.prepare());
+        planner.prepare();
         Self {
             world,
             dir,
             import,
             map,
             planner,
-            prepare_s,
             share,
         }
     }

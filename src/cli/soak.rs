@@ -59,33 +59,29 @@ pub(super) fn run(mut args: Args, context: &Invocation) -> Result<ExitCode, Prob
     }
 }
 
-/// Every grid is read before any trip, so that a bad one shows at once.
-fn maps(
-    args: &Args,
-    context: &Invocation,
-) -> Result<Vec<(String, Map, Option<Arc<Grid>>)>, Problem> {
-    let truth = args
+fn truth(args: &Args) -> Result<Option<Arc<Grid>>, Problem> {
+    Ok(args
         .truth
         .as_ref()
         .map(Grid::load)
         .transpose()?
-        .map(Arc::new);
+        .map(Arc::new))
+}
+
+/// Every grid is read before any trip, so that a bad one shows at once.
+fn maps(args: &Args, context: &Invocation) -> Result<Vec<(String, Map)>, Problem> {
     let mut config = context.config.clone();
     config.grid = Default::default();
     let load = |path: &PathBuf| {
         let file = (path.as_os_str() != "demo").then(|| path.clone());
         let loaded = MapSource::new(&config, file, args.marks.clone()).load_or_demo()?;
-        Ok((
-            printable(&path.to_string_lossy()),
-            loaded.base,
-            truth.clone(),
-        ))
+        Ok((printable(&path.to_string_lossy()), loaded.base))
     };
     args.grid.iter().map(load).collect()
 }
 
 fn all_trips(args: &Args, context: &Invocation) -> Result<ExitCode, Problem> {
-    let maps = maps(args, context)?;
+    let (maps, truth) = (maps(args, context)?, truth(args)?);
     let threads = args.threads.map_or(0, usize::from);
     let progress = ProgressBar::new(args.trips * args.rows.len() as u64).with_style(
         ProgressStyle::with_template("{wide_bar} {pos}/{len} trips, {eta} left")?,
@@ -96,7 +92,7 @@ fn all_trips(args: &Args, context: &Invocation) -> Result<ExitCode, Problem> {
         .build()
         .map_err(std::io::Error::other)?;
     let mut samples = Vec::new();
-    for (index, (name, map, truth)) in maps.iter().enumerate() {
+    for (index, (name, map)) in maps.iter().enumerate() {
         let soak_map =
             SoakMap::new(name, map.clone(), &context.config, &args.rows).on(truth.clone());
         let seeds = (0..args.trips)
@@ -138,8 +134,8 @@ fn one_trip(args: &Args, seed: u64, context: &Invocation) -> Result<ExitCode, Pr
         args.grid.len() == 1 && args.rows.len() == 1,
         words::ONLY_NEEDS_ONE
     );
-    let (name, map, truth) = maps(args, context)?.remove(0);
-    let soak_map = SoakMap::new(&name, map, &context.config, &args.rows).on(truth);
+    let (name, map) = maps(args, context)?.remove(0);
+    let soak_map = SoakMap::new(&name, map, &context.config, &args.rows).on(truth(args)?);
     let (trial, route_m) =
         soak::trial(&soak_map, args.rows[0], seed).ok_or(words::NO_TRIP_FOR_SEED)?;
     output::note(format!(

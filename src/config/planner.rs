@@ -28,9 +28,9 @@ section! {
         /// On a terrain, the cost of each metre of a drop, as metres of walking.
         drop_cost: f64 = 2.0, 0.0 => 1000.0;
         /// What a jump or a drop costs besides, if it has to be lined up with.
-        leap_cost_m: f64 = 5.0, 0.0 => 100_000.0;
+        leap_cost_m: f64 = 15.0, 0.0 => 100_000.0;
         /// What one costs for its risk on a navmesh, which shows no walls or railings.
-        unseen_leap_cost_m: f64 = 150.0, 0.0 => 100_000.0;
+        unseen_leap_cost_m: f64 = 250.0, 0.0 => 100_000.0;
         /// How far a straight leg may stray from the cells that it replaces, in metres.
         waypoint_tolerance: f64 = 2.0, 0.0 => 1000.0;
         /// How far an end on an impassable cell may be moved, in cells.

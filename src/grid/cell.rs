@@ -37,3 +37,8 @@ impl Cell {
         Self::new(self.row.saturating_add(rows), self.col.saturating_add(cols))
     }
 }
+
+/// The cells of a square, row by row.
+pub(crate) fn square(corner: Cell, side: i32) -> impl Iterator<Item = Cell> {
+    (0..side).flat_map(move |rows| (0..side).map(move |cols| corner.offset(rows, cols)))
+}

@@ -18,6 +18,7 @@ mod rows;
 pub(crate) mod survey;
 pub(crate) mod terrain;
 
+pub(crate) use cell::square;
 pub use cell::{Cell, Terrain};
 pub use cells::{Grid, Meta};
 pub use fault::GridError;

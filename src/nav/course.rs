@@ -7,8 +7,9 @@ use std::sync::Arc;
 use super::context::Context;
 use super::estimate::Gait;
 use super::follower::Follower;
+use super::legs::leap;
 use super::steering::{Intent, Steering};
-use crate::geo::Point;
+use crate::geo::{Point, Point3};
 use crate::mover::path_ahead;
 use crate::plan::{Leg, Route};
 
@@ -22,6 +23,10 @@ const ARRIVAL_SPARE_M: f64 = 0.1;
 pub(super) const MAX_MARGIN_SHARE: f64 = 0.5;
 /// A leap begins within this distance of its place.
 const TAKE_OFF_M: f64 = 0.4;
+/// A walk that ends within this of a leap's own line need not slow down to turn onto it...
+const IN_LINE_DEG: f64 = 40.0;
+/// ...which matters only within this distance.
+const LEAP_AHEAD_M: f64 = 12.0;
 /// After more misses than this, the very end is aimed for, at the slowest gait.
 const MISSES_WITH_SLACK: u32 = 1;
 
@@ -162,6 +167,7 @@ impl Course {
             } else {
                 self.slack_m(cx)
             },
+            leap_gait: self.leap_ahead().map(|ends| leap::gait_over(ends, cx)),
         };
         let gait = steering.gait(present);
         self.is_coasting |= self.next_leg().is_none() && steering.should_coast(gait);
@@ -170,6 +176,19 @@ impl Course {
             gait,
             to_go_m: steering.to_go_m(),
         });
+    }
+
+    /// The ends of a leap that is near, and that the line leads straight into.
+    fn leap_ahead(&self) -> Option<[Point3; 2]> {
+        let (line, &Leg::Leap { ends, .. }) = (self.follower.line(), self.next_leg()?) else {
+            return None;
+        };
+        let (way, over) = (
+            line.way(line.length_m()),
+            ends[1].ground() - ends[0].ground(),
+        );
+        let is_in_line = way.bearing().turn_to(over.bearing()).abs() <= IN_LINE_DEG;
+        (is_in_line && line.length_m() - self.lead_m < LEAP_AHEAD_M).then_some(ends)
     }
 
     /// The next three waypoints, once each on setting out for waypoints 1, 4, 7 and so on.

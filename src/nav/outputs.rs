@@ -51,8 +51,6 @@ pub(super) enum Ask {
     LandOn(Point3),
     /// A teleport has put the character down at this height. A cause says that it is at the wrong place.
     Reappear(Option<f64>, Option<ReplanCause>),
-    /// A leap to this place has failed, so the next route must go another way.
-    AvoidLanding(Point3),
     /// A leap or a link between these places has failed, so the next route must go another way.
     GiveUpLeg([Point3; 2]),
     /// The character is walking, so it no longer waits for a survey.

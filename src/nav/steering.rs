@@ -124,6 +124,8 @@ pub(super) struct Steering<'a> {
     pub tick_s: f64,
     /// How far from the line's end the character may come to rest.
     pub slack_m: f64,
+    /// If the line runs straight on into a leap, the gait at which that is made.
+    pub leap_gait: Option<Gait>,
 }
 
 impl Steering<'_> {
@@ -299,6 +301,9 @@ impl Steering<'_> {
         let left_m = self.line().length_m() - self.lead_m;
         let slow_down_m = SLOW_DOWN_M + speed * (self.tick_s + SLOW_DOWN_S);
         let overrun_m = stopping_m(gait, self.tick_s, self.estimator);
+        if let Some(over) = self.leap_gait.filter(|_| gait < Gait::Sprint) {
+            return gait <= over || left_m > slow_down_m;
+        }
         (error_m <= self.slack_m || left_m > slow_down_m)
             && (left_m > slow_down_m + overrun_m || self.can_overrun(overrun_m))
     }

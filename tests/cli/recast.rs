@@ -7,6 +7,9 @@ use serde_json::{Value, json};
 
 use crate::support::{Run, Sandbox, shared};
 
+#[path = "../../benches/terrain/peer.rs"]
+mod peer;
+
 /// The body that Detour had, with no margins.
 const CONFIG: &str = "[body]
 radius_m = 0.6
@@ -82,6 +85,42 @@ fn trips_arrive_on_the_right_floor() {
             "soak --grid level.terrain.npz --rows absolute,drifting,faults --trips 20 --json";
         let report = sandbox.run_line(&format!("{soak} --seed {seed}")).exits(0);
         assert_eq!(report.json()["failures"], json!([]), "{level}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared, a C++ compiler and librecast-dev"]
+fn trips_by_a_navmesh_arrive_in_the_level_that_it_was_made_from() {
+    let sandbox = Sandbox::new();
+    let (program, mesh) = (sandbox.path("detour"), sandbox.path("level.nav"));
+    assert!(peer::compile(&program), "{}", peer::NEEDS);
+    for level in ["nav_test", "undulating"] {
+        let obj = std::fs::read_to_string(shared(&format!("data/recast/{level}.obj"))).unwrap();
+        let (triangles, [cell_m, radius_m]) = (peer::triangles_of(&obj), peer::FOR_A_LEVEL);
+        let (count, mesh) = (triangles.len().to_string(), mesh.to_string_lossy());
+        peer::ask(
+            &program,
+            &[],
+            &[cell_m, radius_m, &count, &mesh],
+            &triangles,
+        );
+        sandbox.write("level.obj", obj);
+        sandbox
+            .run_line("grid import level.nav mesh.terrain.npz")
+            .exits(0);
+        sandbox
+            .run_line("grid import level.obj level.terrain.npz --cell-size 0.2")
+            .exits(0);
+        // At no price for their risk, leaps are taken wherever they are offered.
+        let soak = "soak --grid mesh.terrain.npz --truth level.terrain.npz --rows absolute,range --trips 30 --json";
+        for price in [
+            "",
+            "--set planner.unseen_leap_cost_m=0 --set planner.leap_cost_m=0",
+        ] {
+            let report = sandbox.run_line(&format!("{soak} {price}")).exits(0).json();
+            assert_eq!(report["failures"], json!([]), "{level} {price}");
+            assert_eq!(report["rows"][0]["trips"], 30, "{level} {price}");
+        }
     }
 }
 

@@ -67,9 +67,17 @@ impl World {
     /// The highest floor that any part of a body at `at` is over.
     pub(super) fn support(&self, at: Point, feet: Feet) -> Option<Support> {
         self.grid.floors()?;
+        // The rim that a navmesh leaves out carries a body until its middle is past that.
+        let own = self.grid.cell_at(at);
+        let is_on_rim = self.is_wall(own) && self.under(own, feet) == Under::Level;
+        let is_far_down =
+            |floor: TerrainFloor| floor.height_m() < feet.height_m - self.shape.body.step_m;
         let supports = self
             .all_under(at, feet)
             .filter_map(|(cell, under)| match under {
+                Under::Floor(floor) if is_on_rim && is_far_down(floor) && !self.is_drop(own) => {
+                    None
+                }
                 Under::Floor(floor) => Some(Support {
                     floor,
                     ceiling_m: floor.ceiling.into(),

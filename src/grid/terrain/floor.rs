@@ -6,6 +6,14 @@ use crate::geo::is_coordinate;
 /// Heights that differ by less than this differ by rounding, in metres.
 const ROUNDING_M: f32 = 0.002;
 
+/// A gap must be this much wider than the body, in metres.
+pub(crate) const SPARE_M: f64 = 0.05;
+
+/// The side of the square of floors that a route needs, in cells.
+pub(crate) fn cells_across(body: &BodyConfig, cell_size: f64) -> i32 {
+    ((2.0 * body.radius_m + SPARE_M) / cell_size).ceil() as i32
+}
+
 /// A floor and its cell: the row times the number of columns, plus the column.
 pub(crate) type PlacedFloor = (u32, TerrainFloor);
 

@@ -1,10 +1,6 @@
 //! A terrain's links: ways between two places that its floors do not join.
 
-use crate::files::limits;
 use crate::geo::Point3;
-use crate::grid::fault::CellFault;
-use crate::grid::{Grid, GridError};
-use crate::say::fail;
 
 /// The time taken to stop at a lift and take its prompt.
 const LIFT_BOARDING_S: f64 = 1.0;
@@ -102,37 +98,10 @@ pub(crate) fn count_links(links: impl Iterator<Item = TerrainLink>) -> [usize; 2
     counts
 }
 
-impl Grid {
-    /// The same terrain with `links`, in place of any that it had.
-    pub(crate) fn with_links(mut self, links: Vec<TerrainLink>) -> Result<Self, GridError> {
-        if links.len() > limits::TERRAIN_LINKS {
-            fail!(CellFault::TooManyLinks);
-        }
-        if let Some(index) = links.iter().position(|link| !link.is_sound()) {
-            fail!(CellFault::UnsoundLink(index));
-        }
-        self.links = links.into();
-        Ok(self)
-    }
-
-    /// The lift that someone at `point` would board.
-    #[cfg(feature = "app")]
-    pub(crate) fn lift_from(&self, point: crate::geo::Point) -> Option<TerrainLink> {
-        const BOARDED_WITHIN_M: f64 = 5.0;
-        let off_m = |lift: &TerrainLink| lift.ends[0].ground().distance(point);
-        let lifts = self.links.iter().copied().filter(TerrainLink::is_lift);
-        (lifts.filter(|lift| off_m(lift) <= BOARDED_WITHIN_M))
-            .min_by(|a, b| off_m(a).total_cmp(&off_m(b)))
-    }
-
-    pub(crate) fn links(&self) -> &[TerrainLink] {
-        &self.links
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::grid::Grid;
     use crate::testing::{Linked, bridge, linked};
 
     #[test]

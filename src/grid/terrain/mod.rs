@@ -28,7 +28,7 @@ mod tile;
 
 pub(crate) use blocks::{Block, Blocks, PlainBlock};
 pub(super) use file::{has_floors, read, write};
-pub(crate) use floor::{MadeFrom, PlacedFloor, Surface, TerrainFloor};
+pub(crate) use floor::{MadeFrom, PlacedFloor, SPARE_M, Surface, TerrainFloor, cells_across};
 pub(crate) use floors::{FloorMap, FloorWindow};
 #[cfg(feature = "app")]
 pub(crate) use links::count_links;
@@ -43,6 +43,7 @@ use std::sync::Arc;
 use super::cells::cell_count;
 use super::fault::{CellFault, GridError};
 use super::{Cell, Grid, Meta, Terrain};
+use crate::files::limits;
 use crate::geo::{Point, Point3, Spot};
 use crate::say::fail;
 
@@ -81,6 +82,32 @@ impl Grid {
             floors,
         )));
         Ok(grid)
+    }
+
+    /// The same terrain with `links`, in place of any that it had.
+    pub(crate) fn with_links(mut self, links: Vec<TerrainLink>) -> Result<Self, GridError> {
+        if links.len() > limits::TERRAIN_LINKS {
+            fail!(CellFault::TooManyLinks);
+        }
+        if let Some(index) = links.iter().position(|link| !link.is_sound()) {
+            fail!(CellFault::UnsoundLink(index));
+        }
+        self.links = links.into();
+        Ok(self)
+    }
+
+    /// The lift that someone at `point` would board.
+    #[cfg(feature = "app")]
+    pub(crate) fn lift_from(&self, point: Point) -> Option<TerrainLink> {
+        const BOARDED_WITHIN_M: f64 = 5.0;
+        let off_m = |lift: &TerrainLink| lift.ends[0].ground().distance(point);
+        let lifts = self.links.iter().copied().filter(TerrainLink::is_lift);
+        (lifts.filter(|lift| off_m(lift) <= BOARDED_WITHIN_M))
+            .min_by(|a, b| off_m(a).total_cmp(&off_m(b)))
+    }
+
+    pub(crate) fn links(&self) -> &[TerrainLink] {
+        &self.links
     }
 
     /// Its floors, if it is a terrain.

@@ -26,11 +26,13 @@ const SHORT_M: f64 = 0.3;
 /// Feet that are within this of the landing's height are on it.
 const LANDED_M: f64 = 0.3;
 /// A run off a higher drop would carry the character far from where it is to land.
-const RUN_OFF_M: f64 = 2.0;
+const RUN_OFF_M: f64 = 5.0;
 /// Falls are timed as if this slow, in m/s², and most games' are quicker.
 const GRAVITY: f64 = 12.0;
 /// A leap that is not made in this much trying cannot be.
 const PATIENCE_S: f64 = 6.0;
+/// Nothing should hold up a drop, so time in which something does counts this many times over.
+const WALL_FACTOR: f64 = 3.0;
 
 #[derive(Clone, Debug)]
 pub(in crate::nav) struct Leap {
@@ -55,7 +57,7 @@ impl Runner for Leap {
         }
         let has_fallen = self
             .over_s
-            .is_some_and(|over_s| now_s - over_s >= self.fall_s());
+            .is_some_and(|over_s| now_s - over_s >= fall_s(self.from, self.to));
         if has_fallen || self.has_landed(cx) {
             return Some(Ask::LandOn(self.to));
         }
@@ -65,9 +67,10 @@ impl Runner for Leap {
         if self.is_elsewhere(cx) {
             return Some(Ask::EndLeg(Some(ReplanCause::OtherFloor)));
         }
-        self.tried_s += cx.clock.elapsed_s;
+        let is_at_wall = self.kind == LeapKind::Drop && cx.estimator.is_blocked();
+        self.tried_s += cx.clock.elapsed_s * if is_at_wall { WALL_FACTOR } else { 1.0 };
         if self.tried_s > PATIENCE_S {
-            return Some(Ask::AvoidLanding(self.to));
+            return Some(Ask::GiveUpLeg([self.from, self.to]));
         }
         let is_short = |seen| self.past_m(seen) < -SHORT_M || cx.estimator.is_blocked();
         let is_below = cx.estimator.position().is_some_and(is_short);
@@ -152,10 +155,6 @@ impl Leap {
         !cx.ground.here.is_none_or(is_on)
     }
 
-    fn fall_s(&self) -> f64 {
-        (2.0 * (self.from.y - self.to.y).max(0.0) / GRAVITY).sqrt()
-    }
-
     /// Returns whether the character is on its way over.
     fn go(&self, cx: &Context, out: &mut Outputs) -> bool {
         let (estimator, outlook) = (&cx.estimator, cx.outlook());
@@ -172,16 +171,27 @@ impl Leap {
         if is_falling || self.kind == LeapKind::Drop && self.is_clear(outlook.rest, cx) {
             return false;
         }
-        let overrun_m = stopping_m(Gait::Run, cx.clock.tick_s + estimator.blind_s(), estimator);
-        // A run would carry it past a goal on top of a crate or a wall, and down the other side.
-        let has_room = cx.ground.run_to_brink_m(self.to, self.way(), overrun_m) >= overrun_m
-            && (cx.goal.at.distance(self.to.ground()) > overrun_m
-                || (cx.ground).is_plain_walk(self.to, self.to.ground() + self.way() * overrun_m));
-        let gait = match has_room && self.from.y - self.to.y <= RUN_OFF_M {
-            true => Gait::Run,
-            false => Gait::Walk,
-        };
+        let gait = gait_over([self.from, self.to], cx);
         out.driver.head(bearing, gait, estimator);
         true
     }
+}
+
+/// The gait at which a leap is made.
+pub(in crate::nav) fn gait_over([from, to]: [Point3; 2], cx: &Context) -> Gait {
+    let (estimator, way) = (&cx.estimator, (to.ground() - from.ground()).unit());
+    let unseen_s = cx.clock.tick_s + estimator.blind_s();
+    let overrun_m = stopping_m(Gait::Run, unseen_s.max(fall_s(from, to)), estimator);
+    // A run would carry it past a goal on top of a crate or a wall, and down the other side.
+    let has_room = cx.ground.run_to_brink_m(to, way, overrun_m) >= overrun_m
+        && (cx.goal.at.distance(to.ground()) > overrun_m
+            || (cx.ground).is_plain_walk(to, to.ground() + way * overrun_m));
+    match has_room && from.y - to.y <= RUN_OFF_M {
+        true => Gait::Run,
+        false => Gait::Walk,
+    }
+}
+
+fn fall_s(from: Point3, to: Point3) -> f64 {
+    (2.0 * (from.y - to.y).max(0.0) / GRAVITY).sqrt()
 }

@@ -1,6 +1,6 @@
 //! The one leg that is under way. Each kind but the walk is a file here.
 
-mod leap;
+pub(super) mod leap;
 mod link;
 mod ride;
 mod runner;

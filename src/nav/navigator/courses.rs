@@ -57,11 +57,6 @@ impl Navigator {
                 self.cx.ground.last_known = None;
                 self.grant(Some(Ask::EndLeg(astray)));
             }
-            Ask::AvoidLanding(at) => {
-                self.cx.ground.guess(at, at.ground());
-                self.out.progress.setbacks += 1;
-                self.plan_again(ReplanCause::Obstacle);
-            }
             Ask::GiveUpLeg([from, to]) => {
                 self.out.memory.failed_legs.ends.push([from, to]);
                 self.out.progress.setbacks += 1;

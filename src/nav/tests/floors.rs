@@ -7,7 +7,7 @@ use crate::game::sim::{Fault, ScheduledFault, Sim};
 use crate::game::trial::{Trial, TrialLogs, Verdict};
 use crate::geo::{Bearing, Point, Point3, Spot};
 use crate::grid::terrain::{MadeFrom, Surface, TerrainFloor};
-use crate::grid::{Cell, Grid, Terrain};
+use crate::grid::{Cell, Grid, Meta, Terrain};
 use crate::nav::{
     Command, NavEvent, Navigator, Observation, Pose, Reason, ReplanCause, Status, Trip,
 };
@@ -104,6 +104,49 @@ fn ledges_are_jumped_and_drops_are_taken_with_no_recovery() {
                 "{made_from:?} {seed}"
             );
         }
+    }
+}
+
+#[test]
+fn a_drop_that_meets_a_wall_is_given_up_for_the_way_on_foot() {
+    // A terrace, with a ramp down at its north end. The map has a gap where the wall is.
+    let terrace = |has_wall: bool| {
+        let floors = (0..80 * 80).filter_map(|index| {
+            let (row, col) = (index / 80, index % 80);
+            let height = match col {
+                ..40 => 3.0,
+                40..60 if row >= 70 => 3.0 - 0.15 * (col - 39) as f32,
+                40 | 41 => has_wall.then_some(9.0)?,
+                _ => 0.0,
+            };
+            Some((index, open_ground(height)))
+        });
+        let meta = Meta {
+            cell_size: 0.5,
+            ..Meta::default()
+        };
+        let made_from = if has_wall {
+            MadeFrom::Level
+        } else {
+            MadeFrom::Navmesh
+        };
+        Grid::of_floors(meta, [80, 80], made_from, &Vec::from_iter(floors)).unwrap()
+    };
+    for seed in 0..6 {
+        let mut config = config_for(seed);
+        config.planner.unseen_leap_cost_m = 0.0;
+        let mut trial = trial(terrace(false), [WEST, EAST], &config, seed);
+        trial.ground = Map::new(terrace(true), Vec::new());
+        let verdict = run(&trial);
+        let given_up = verdict
+            .events
+            .iter()
+            .filter(|it| matches!(it, NavEvent::LegGivenUp { .. }));
+        assert!(
+            verdict.arrived() && given_up.count() == 1,
+            "seed {seed}: {:?}",
+            verdict.outcome
+        );
     }
 }
 

@@ -17,13 +17,17 @@ pub(super) const NO_WAY: u32 = u32::MAX;
 pub(super) struct WaysTo {
     goal: FloorNode,
     /// Of the walks from it, which differ from those to it only in which end is paid for.
-    labels: FloorLabels,
+    /// `None` on a sheet that is all open.
+    labels: Option<FloorLabels>,
 }
 
 impl WaysTo {
     pub fn from(&self, ground: &FloorGround, node: FloorNode) -> Option<Cost> {
+        let Some(labels) = &self.labels else {
+            return (node.at_spot(0) == self.goal.at_spot(0)).then(|| node.octile_to(self.goal));
+        };
         let toll = |node| ground.rules.costs.straight(ground.tread(node).footing);
-        Some((self.labels.cost_to(node)? + toll(self.goal)).saturating_sub(toll(node)))
+        Some((labels.cost_to(node)? + toll(self.goal)).saturating_sub(toll(node)))
     }
 }
 
@@ -58,6 +62,9 @@ impl FloorGround {
 
     pub fn ways_to(&self, goal: FloorNode, frontier: &mut Frontier<Slot>) -> Arc<WaysTo> {
         let patch = self.patch_at(goal.cell);
+        if patch.sheet(goal.storey).is_all_open() && patch.edges.is_empty() {
+            return Arc::new(WaysTo { goal, labels: None });
+        }
         let toll = |node| self.rules.costs.straight(patch.tread(node).footing);
         let own = (patch.edges.iter().map(|it| it.unpacked(goal.corner())))
             .filter(|it| it.is_stride() && it.to.corner() == goal.corner());
@@ -70,7 +77,12 @@ impl FloorGround {
             })
         }));
         reversed.sort_by_key(PackedEdge::start);
-        let labels = FloorAStar::flood(self, &[(goal, 0)], Some(&reversed), frontier);
+        let labels = Some(FloorAStar::flood(
+            self,
+            &[(goal, 0)],
+            Some(&reversed),
+            frontier,
+        ));
         Arc::new(WaysTo { goal, labels })
     }
 }

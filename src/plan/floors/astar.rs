@@ -152,6 +152,20 @@ impl<'a> FloorAStar<'a> {
         Ok(())
     }
 
+    /// Goes on until a goal is reached, at less than a quarter of a cell over its least cost.
+    /// Of the many ways that tie, it follows only one.
+    pub fn dive(&mut self) {
+        let goals = Vec::from_iter(self.goals.iter().map(|&goal| self.load(goal)));
+        while self.frontier.advance_if_empty().is_some() {
+            while let Some(slot) = self.frontier.pop_newest() {
+                if goals.contains(&slot) {
+                    return;
+                }
+                self.expand(slot);
+            }
+        }
+    }
+
     #[inline(always)]
     fn expand(&mut self, slot: Slot) {
         let stored = &mut self.labels.labels[slot as usize];

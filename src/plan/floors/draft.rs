@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::graph::{Edge, FloorNode, MOST_STOREYS, PATCH, Tread, square};
+use super::graph::{Edge, FloorNode, MOST_STOREYS, PATCH, Tread};
 use super::links::FloorLinks;
 use super::rules::Rules;
+use crate::grid::square;
 use crate::grid::terrain::{FloorMap, FloorWindow, MadeFrom, Surface, TerrainFloor};
 use crate::grid::{Cell, Grid, Terrain};
 use crate::plan::obstacles::Amendments;

@@ -1,9 +1,10 @@
 //! Puts points on a terrain's floors: the ends of a route, and the feet of racks.
 
-use super::graph::{FloorNode, square};
+use super::graph::FloorNode;
 use super::ground::FloorGround;
 use crate::geo::{Point, Point3, Spot};
 use crate::grid::Cell;
+use crate::grid::square;
 use crate::plan::search::End;
 use crate::plan::search::lines::BOARDING_RADIUS;
 use crate::plan::search::moves::OFFSETS;

@@ -19,7 +19,7 @@ use crate::plan::search::{Halt, SLICE, Wanted};
 
 /// The bound counts for one part in this many more, so that of many ways that are nearly as good,
 /// only one is followed. A route can cost that much more for it.
-const GREED: Cost = 48;
+const GREED: Cost = 56;
 /// Keys count in a sixteenth of a cell.
 const KEY_UNIT: Cost = CELL / 16;
 

@@ -6,7 +6,7 @@ use super::draft::{Move, PatchDraft};
 use super::graph::{Edge, PATCH};
 use crate::plan::search::costs::Cost;
 
-/// In the open, gates are this many cells apart, and in line with those of other patches.
+/// Gates are at most this many cells apart, and in line with those of other patches.
 const SPACING: i32 = 11;
 /// A cheapest stretch that is no longer than this has one gate, and not one at each end.
 const SHORT_STRETCH: usize = 4;
@@ -116,8 +116,11 @@ fn gates_of(run: &[Crossing]) -> Vec<Edge> {
             chosen.extend(ends.filter(|end| (1..PATCH - 1).contains(&end.place)));
         }
     }
-    for even in run.iter().filter(|it| it.place % SPACING == SPACING / 2) {
-        if (chosen.iter()).all(|it| (it.place - even.place).abs() > SPACING / 2) {
+    let is_open = run.len() == PATCH as usize && run.iter().all(|it| it.toll == run[0].toll);
+    // What one gate adds to a way over open land, a straight leg takes off again.
+    let spacing = if is_open { PATCH } else { SPACING };
+    for even in run.iter().filter(|it| it.place % spacing == spacing / 2) {
+        if (chosen.iter()).all(|it| (it.place - even.place).abs() > spacing / 2) {
             chosen.push(even);
         }
     }

@@ -62,11 +62,6 @@ impl FloorNode {
     }
 }
 
-/// The cells of a square, row by row.
-pub(super) fn square(corner: Cell, side: i32) -> impl Iterator<Item = Cell> {
-    (0..side).flat_map(move |rows| (0..side).map(move |cols| corner.offset(rows, cols)))
-}
-
 #[inline(always)]
 pub(super) fn each_of(mut moves: CellMoves) -> impl Iterator<Item = CellMove> {
     std::iter::from_fn(move || {

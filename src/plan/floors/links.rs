@@ -1,8 +1,9 @@
 //! A terrain's links and lifts, as edges between the floors that are nearest to their ends.
 
-use super::graph::{Edge, EdgeKind, FloorNode, MOST_STOREYS, square};
+use super::graph::{Edge, EdgeKind, FloorNode, MOST_STOREYS};
 use super::rules::Rules;
 use crate::geo::Point3;
+use crate::grid::square;
 use crate::grid::terrain::TerrainLink;
 use crate::grid::{Cell, Grid};
 use crate::plan::search::costs;
@@ -51,7 +52,7 @@ impl FloorLinks {
         )
     }
 
-    pub fn from_patch(&self, corner: Cell) -> impl Iterator<Item = Edge> {
+    pub fn leaving(&self, corner: Cell) -> impl Iterator<Item = Edge> {
         let onward = &self.0[self.0.partition_point(|it| it.0.from.corner() < corner)..];
         (onward.iter().map(|it| it.0)).take_while(move |edge| edge.from.corner() == corner)
     }

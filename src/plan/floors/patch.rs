@@ -1,8 +1,9 @@
 //! Makes a patch of its draft.
 
 use super::draft::{DraftFloor, Move, PatchDraft, Setting};
-use super::graph::{Edge, EdgeKind, NO_FLOORS, PATCH, PackedEdge, Patch, Sheet, Tread, square};
+use super::graph::{Edge, EdgeKind, NO_FLOORS, PATCH, PackedEdge, Patch, Sheet, Tread};
 use crate::grid::Cell;
+use crate::grid::square;
 use crate::grid::terrain::{Block, Blocks, FloorMap, MadeFrom};
 use crate::plan::search::moves::MIXED_GROUND;
 
@@ -28,7 +29,7 @@ impl Patch {
             let sheet = sheets.get(link.from.storey as usize);
             sheet.is_some_and(|it: &Sheet| it.treads[link.from.spot()].footing.is_passable())
         };
-        let links = Vec::from_iter(setting.links.from_patch(corner).filter(is_passable));
+        let links = Vec::from_iter(setting.links.leaving(corner).filter(is_passable));
         let chosen = draft.thinned(&leaps);
         match setting.rules.made_from {
             // At its price, a few metres more to walk to one make no odds.

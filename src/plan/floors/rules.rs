@@ -3,13 +3,11 @@
 use super::graph::EdgeKind;
 use crate::config::{BodyConfig, Config, PlannerConfig};
 use crate::geo::Point;
-use crate::grid::terrain::{MadeFrom, TerrainFloor};
+use crate::grid::terrain::{MadeFrom, SPARE_M, TerrainFloor, cells_across};
 use crate::grid::{Cell, Grid, Terrain};
 use crate::plan::LeapKind;
 use crate::plan::search::costs::{self, Cost, StepCosts};
 
-/// A gap must be this much wider than the body, in metres.
-const SPARE_M: f64 = 0.05;
 /// Bounds the work on a terrain of very small cells.
 const MOST_CELLS: f64 = 16.0;
 /// A leg may pass no nearer than this share of a cell to a corner that it could not walk round.
@@ -20,6 +18,8 @@ const FACE_CELLS: i32 = 2;
 /// A navmesh stops its own body's radius and a cell short of an edge, and this body is held up
 /// until it is all past that. In metres, with this body's radius left out.
 const RIM_M: f64 = 1.2;
+/// A body may be this far from where it is thought to be, in metres.
+const LANE_M: f64 = 1.0;
 /// Goes up whenever the same terrain and settings would give other tables.
 const TABLES_VERSION: u32 = 1;
 
@@ -33,6 +33,8 @@ pub(super) struct Rules {
     pub leap_cells: i32,
     /// On a navmesh, how far a drop lands from the floor that it leaves, in cells.
     pub rim_cells: i32,
+    /// How far to each side of a leap on a navmesh it must be as good, in cells.
+    pub lane_cells: i32,
     /// Half as much again as the wall margin.
     pub drop_margin: u8,
     /// How far a straight leg keeps from the corner of what it cannot enter, in cells.
@@ -48,9 +50,7 @@ pub(super) struct Rules {
 impl Rules {
     pub fn new(grid: &Grid, made_from: MadeFrom, config: &Config) -> Self {
         let (size, body) = (grid.cell_size(), config.body.clone());
-        let across = ((2.0 * body.radius_m + SPARE_M) / size)
-            .ceil()
-            .min(MOST_CELLS) as i32;
+        let across = cells_across(&body, size).min(MOST_CELLS as i32);
         let (width, leap_cells) = match made_from {
             MadeFrom::Columns => (across, across),
             MadeFrom::Level => (across, across + FACE_CELLS),
@@ -67,6 +67,7 @@ impl Rules {
                 MadeFrom::Navmesh => ((RIM_M + body.radius_m) / size).ceil().min(MOST_CELLS) as i32,
                 _ => 0,
             },
+            lane_cells: (LANE_M / size).ceil().min(MOST_CELLS) as i32,
             sprint_speed: config.movement.sprint_speed,
             planner: config.planner.clone(),
             cell_m: size,

@@ -26,13 +26,15 @@ const MOST_STARTS: usize = 6;
 /// this much is searched for again, exactly...
 const MOST_EXACT: Cost = 256 * CELL;
 /// ...and one up to this much is searched for again as a whole, within its corridor.
-const MOST_WHOLE: Cost = 700 * CELL;
+const MOST_WHOLE: Cost = 1000 * CELL;
 /// A longer one is searched only where it is not straight, this many patches at a time.
 const STRETCH_PATCHES: usize = 2;
 /// A patch is crossed straight if that costs no more than this over the best way.
 const STRAIGHT_SLACK: Cost = 2 * CELL;
-/// A corridor takes in each patch that is within this many cells of one of its gates.
-const BESIDE_CELLS: i32 = 5;
+/// The corridor of a whole way takes in each patch that is this many cells from one of its gates...
+const BESIDE_WHOLE_CELLS: i32 = 12;
+/// ...and that of a stretch, this many.
+const BESIDE_STRETCH_CELLS: i32 = 4;
 
 pub(super) struct FloorView<'a> {
     pub map: &'a Map,
@@ -218,8 +220,11 @@ impl FloorView<'_> {
                 Err(halt) => return Err(halt),
             }
         }
-        work.cap = u64::MAX;
         let is_long = cost_of(way) > MOST_WHOLE;
+        let (patches, beside) = match is_long {
+            true => (STRETCH_PATCHES, BESIDE_STRETCH_CELLS),
+            false => (usize::MAX, BESIDE_WHOLE_CELLS),
+        };
         let straight = |edge: &Edge| {
             let line = (is_long && edge.kind == EdgeKind::Across)
                 .then(|| Line::new(edge.from, edge.to))?;
@@ -238,14 +243,18 @@ impl FloorView<'_> {
                 moves.push(run[0]);
                 continue;
             }
-            for stretch in run.chunks(if is_long { STRETCH_PATCHES } else { usize::MAX }) {
+            for stretch in run.chunks(patches) {
                 let (from, to, corridor) = (
                     stretch[0].from,
                     stretch[stretch.len() - 1].to,
-                    corridor(stretch),
+                    corridor(stretch, beside),
                 );
-                let found = self.exactly(from, &[to], self.scope(Some(&corridor)), work)?;
-                moves.extend(found.ok_or(Halt::Memory)?.1);
+                let (scope, goals) = (self.scope(Some(&corridor)), [to]);
+                let mut search = FloorAStar::new(ground, scope, &goals, &mut work.space.frontier);
+                search.begin_at(from, 0);
+                search.dive();
+                work.expanded += search.expanded;
+                moves.extend(search.path_to(to).ok_or(Halt::Memory)?);
             }
         }
         Ok((moves, way.is_empty()))
@@ -468,17 +477,14 @@ impl View for FloorView<'_> {
 }
 
 /// The corners of the patches that `stretch` is on, or passes close by at a gate.
-fn corridor(stretch: &[Edge]) -> Vec<Cell> {
+fn corridor(stretch: &[Edge], beside: i32) -> Vec<Cell> {
     let mut corners = vec![
         stretch[0].from.corner(),
         stretch[stretch.len() - 1].to.corner(),
     ];
     for edge in &stretch[1..] {
         for (rows, cols) in [(-1, -1), (-1, 1), (1, -1), (1, 1)] {
-            let cell = edge
-                .from
-                .cell
-                .offset(rows * BESIDE_CELLS, cols * BESIDE_CELLS);
+            let cell = edge.from.cell.offset(rows * beside, cols * beside);
             corners.push(FloorNode { cell, ..edge.from }.corner());
         }
     }

@@ -8,10 +8,15 @@ use crate::plan::route::{LeapKind, Leg, Route, RouteNote, WhichEnd};
 
 /// The time lost in starting and stopping a walk.
 const START_AND_STOP_S: f64 = 0.5;
-/// The time lost in slowing down for a passage one cell wide.
-const NARROW_ENTRY_S: f64 = 0.2;
-/// The time lost at a jump or a drop.
-const LEAP_S: f64 = 0.1;
+/// What is lost besides at the two ends of a route on a terrain, where an edge may be a drop.
+const WARY_ENDS_S: f64 = 1.1;
+/// The time lost in slowing down for a passage one cell wide, on a flat grid and on a terrain.
+const NARROW_ENTRY_S: [f64; 2] = [0.2, 0.6];
+/// The time lost at a jump or a drop that is made in passing...
+const HOP_IN_PASSING_S: f64 = 0.1;
+/// ...and at one that is lined up with, besides this much for the square root of each metre fallen.
+const LEAP_S: f64 = 1.0;
+const FALL_S: f64 = 0.9;
 /// The time gained by rounding corners, for each radian turned.
 const ROUNDING_S: f64 = 0.03;
 /// However winding a walk is, rounding saves no more than this share of it.
@@ -88,7 +93,7 @@ pub(crate) fn append(route: &mut Route, next: Route) {
     };
     route.waypoints.truncate(kept);
     if route.length_m > 0.0 {
-        route.eta_s -= START_AND_STOP_S;
+        route.eta_s -= START_AND_STOP_S + next.waypoints[0].y.map_or(0.0, |_| WARY_ENDS_S);
     }
     route.cost += next.cost;
     route.length_m += gap_m + next.length_m;
@@ -137,17 +142,23 @@ pub(crate) fn add_walk(route: &mut Route, config: &Config, path: Footpath) {
         let sprint_s = walked_m / config.movement.sprint_speed;
         let entries = path.narrow_entries.len() as f64;
         let rounding_s = (ROUNDING_S * radians_turned(spots)).min(sprint_s * MAX_ROUNDING_SHARE);
-        route.eta_s += sprint_s + START_AND_STOP_S + NARROW_ENTRY_S * entries - rounding_s;
-        route.eta_s += LEAP_S * path.leaps.len() as f64;
+        let is_terrain = spots[0].y.is_some();
+        let entries_s = NARROW_ENTRY_S[usize::from(is_terrain)] * entries;
+        route.eta_s += sprint_s + START_AND_STOP_S + entries_s - rounding_s;
+        route.eta_s += f64::from(is_terrain && first == 0) * WARY_ENDS_S;
     }
     for (index, &spot) in spots.iter().enumerate() {
         let walk = route.go_to(spot);
         let entries = path.narrow_entries.iter().filter(|&&it| it == index);
         walk.narrow_entries.extend(entries.map(|it| first + it));
         match path.leaps.iter().find(|it| it.0 == index) {
-            Some(&(_, kind, true)) => walk.hops.push((first + index, kind)),
+            Some(&(_, kind, true)) => {
+                walk.hops.push((first + index, kind));
+                route.eta_s += HOP_IN_PASSING_S;
+            }
             Some(&(_, kind, false)) => {
                 let ends = [spot, spots[index + 1]].map(|it| it.point3().unwrap_or_default());
+                route.eta_s += LEAP_S + FALL_S * (ends[0].y - ends[1].y).max(0.0).sqrt();
                 route.legs.push(Leg::Leap { kind, ends });
             }
             None => {}

@@ -123,7 +123,7 @@ impl StepCosts {
 
     /// Whether a cell gives up all of the wall margin that one can.
     pub fn is_beside_wall(&self, footing: CellFooting) -> bool {
-        footing.wall > 0 && footing.wall + 1 >= self.margin
+        footing.wall > 0 && footing.wall >= self.margin.saturating_sub(1)
     }
 
     /// Whether a cell of wall margin, and one of frontier margin, costs more than

@@ -63,6 +63,12 @@ impl<Node: Copy + Ord> Frontier<Node> {
         Some(node)
     }
 
+    /// The same, but the last that went in. One search must not use both.
+    #[inline]
+    pub fn pop_newest(&mut self) -> Option<Node> {
+        self.ring[(self.current % RING) as usize].pop()
+    }
+
     /// Like [`Self::advance`], but stays at a bucket that still has nodes.
     pub fn advance_if_empty(&mut self) -> Option<Cost> {
         match self.taken < self.ring[(self.current % RING) as usize].len() {

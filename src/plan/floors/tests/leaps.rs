@@ -39,6 +39,21 @@ fn a_drop_from_a_navmesh_lands_clear_of_the_rim() {
 }
 
 #[test]
+fn there_is_a_way_onto_a_crate_and_off_it() {
+    let grid = terrain(40, 0.5, MadeFrom::Navmesh, |row, col| match (row, col) {
+        (19..22, 19..23) => ground(&[1.0]),
+        (17..24, 17..25) => Vec::new(),
+        _ => ground(&[0.0]),
+    });
+    let (low, top) = ([2.0, 0.0, 2.0], [10.2, 1.0, 10.2]);
+    let leaps = |from, to| plan(&grid, &Config::default(), from, to).unwrap().leaps();
+    assert_eq!(
+        [leaps(low, top), leaps(top, low)],
+        [[LeapKind::Jump], [LeapKind::Drop]]
+    );
+}
+
+#[test]
 fn no_drop_is_offered_into_a_slot_between_two_rims() {
     let grid = terrain(80, 0.5, MadeFrom::Navmesh, |_, col| match col {
         40..43 => ground(&[0.0]),
@@ -48,12 +63,27 @@ fn no_drop_is_offered_into_a_slot_between_two_rims() {
 }
 
 #[test]
+fn a_jump_on_a_navmesh_must_be_within_reach_from_beside_its_line_too() {
+    let jumps = |bump_rows: std::ops::Range<u32>| {
+        let grid = terrain(40, 0.5, MadeFrom::Navmesh, |row, col| match col {
+            ..20 if bump_rows.contains(&row) => ground(&[0.45]),
+            ..20 => ground(&[0.0]),
+            20 | 21 => Vec::new(),
+            _ => ground(&[1.4]),
+        });
+        plan(&grid, &Config::default(), [2.0, 0.0, 2.0], [18.0, 1.4, 2.0]).map(|it| it.leaps())
+    };
+    assert_eq!(jumps(20..26), Ok(vec![LeapKind::Jump]));
+    assert_eq!(jumps(20..23), Err(NoRouteReason::Unreachable));
+}
+
+#[test]
 fn a_leap_that_may_meet_a_wall_is_taken_only_to_save_much_and_not_after_one_has_failed() {
     assert_eq!(down(deck(140), Vec::new()).unwrap().leaps(), []);
-    let leaping = down(deck(400), Vec::new()).unwrap();
+    let leaping = down(deck(500), Vec::new()).unwrap();
     assert_eq!(leaping.leaps(), [LeapKind::Drop]);
     assert_eq!(
-        down(deck(400), vec![leap_of(&leaping)]).unwrap().leaps(),
+        down(deck(500), vec![leap_of(&leaping)]).unwrap().leaps(),
         []
     );
 }

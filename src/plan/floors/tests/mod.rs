@@ -526,12 +526,16 @@ fn what_a_search_leaves_out_changes_no_cost_whatever_the_margins() {
             let request = Request::new(graph[start].0, graph[goal].0);
             let [before, after] = [&fresh, &prepared].map(|it| {
                 it.plan(&request)
-                    .map(|route| (route.cost, route.points()))
+                    .map(|route| (route.cost, route.optimal, route.points()))
                     .ok()
             });
             assert_eq!(before, after, "seed {seed}");
             let least = costs.get(&(goal as u32)).map(|it| it.1 as f64 / 65536.0);
-            assert_eq!(after.map(|it| it.0), least, "seed {seed}");
+            let allowed = |(cost, is_optimal, _)| cost / if is_optimal { 1.0 } else { 1.03 }..=cost;
+            let is_near = after
+                .map(allowed)
+                .map(|it| least.is_some_and(|least| it.contains(&least)));
+            assert_eq!(is_near, least.map(|_| true), "seed {seed}");
             routes += usize::from(least.is_some());
         }
     }

@@ -5,26 +5,16 @@ use std::collections::{HashMap, HashSet};
 use super::probe::Spot;
 use crate::config::BodyConfig;
 use crate::grid::Cell;
+use crate::grid::square;
+use crate::grid::terrain::cells_across;
 use crate::grid::terrain::mesh::Frame;
 use crate::grid::terrain::{PlacedFloor, TerrainFloor};
 
-/// A gap must be this much wider than the body, in metres.
-pub(super) const SPARE_M: f64 = 0.05;
 /// As rows and columns: east, north, west and south.
 pub(super) const SIDES: [(i32, i32); 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
 
 /// A square of cells: its south-west corner and its side.
 pub(super) type Block = (Cell, i32);
-
-/// The side of the square of floors that a route needs, in cells.
-pub(super) fn cells_across(body: &BodyConfig, cell_size: f64) -> i32 {
-    ((2.0 * body.radius_m + SPARE_M) / cell_size).ceil() as i32
-}
-
-/// The cells of a square, row by row.
-pub(super) fn square(corner: Cell, side: i32) -> impl Iterator<Item = Cell> {
-    (0..side).flat_map(move |rows| (0..side).map(move |cols| corner.offset(rows, cols)))
-}
 
 /// A square of floors that are all joined, named by the one at its south-west corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

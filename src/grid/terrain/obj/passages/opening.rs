@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::columns::{Columns, SIDES, Stand, ramped, square};
+use super::columns::{Columns, SIDES, Stand, ramped};
 use super::probe::{Footing, Probe, spots_beside};
 use crate::geo::Point;
 use crate::grid::Cell;
+use crate::grid::square;
 use crate::grid::terrain::mesh::{HEIGHT_STEP_M, LEAST_HEADROOM_M, rounded};
 use crate::grid::terrain::{Surface, TerrainFloor};
 

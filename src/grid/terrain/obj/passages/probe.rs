@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::columns::{SPARE_M, cells_across, square};
 use crate::config::BodyConfig;
 use crate::geo::{Point, Point3};
 use crate::grid::Cell;
+use crate::grid::square;
+use crate::grid::terrain::SPARE_M;
 use crate::grid::terrain::Surface;
+use crate::grid::terrain::cells_across;
 use crate::grid::terrain::faces::height_at;
 use crate::grid::terrain::mesh::{Frame, Mesh, cells_touched};
 use crate::grid::terrain::solids::Polygon;

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, HashMap};
 
-use super::columns::{Block, Columns, SIDES, Stand, square};
+use super::columns::{Block, Columns, SIDES, Stand};
 use super::opening;
 use super::probe::{Footing, Probe, ROOM_CELLS, ROUNDING_M, Spot, spots_beside};
+use crate::grid::square;
 use crate::grid::terrain::TerrainFloor;
 
 /// A move to a spot with room costs this, and one to a spot with none that much more. It keeps a
