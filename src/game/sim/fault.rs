@@ -21,6 +21,8 @@ pub(crate) enum Fault {
         #[serde(default)]
         low: bool,
     },
+    /// Someone stands at `at` for a while.
+    Bystander { at: Point, seconds: Option<f64> },
     /// A fence across the way that the character faces.
     ObstacleAhead {
         distance_m: Option<f64>,
@@ -175,6 +177,9 @@ impl Fault {
                 from, to, radius_m, ..
             } => on_a_map(to.into_iter().chain([from]))
                 .and(within("radius_m", radius_m, 0.0, 1000.0)),
+            Self::Bystander { at, seconds } => {
+                on_a_map([at]).and(within("seconds", seconds, 0.0, 1e6))
+            }
             Self::ObstacleAhead {
                 distance_m,
                 width_m,

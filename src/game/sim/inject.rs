@@ -9,6 +9,7 @@ use crate::geo::Spot;
 
 pub(crate) const FENCE_RADIUS_M: f64 = 0.25;
 const POST_RADIUS_M: f64 = 1.0;
+const BYSTANDER_RADIUS_M: f64 = 0.5;
 /// A player's teleport hides the world for this long, and moves the character halfway through.
 const LOADING_S: f64 = 6.0;
 /// A player who is still asked after this long teleports again.
@@ -36,6 +37,7 @@ impl Sim {
 
     pub(super) fn inject_due_faults(&mut self) {
         let (now, gone_m) = (self.step_time(), self.tally.distance_m);
+        self.world.let_leave(now);
         let is_due = |fault: &ScheduledFault| {
             fault.at_s.is_none_or(|at_s| at_s <= now)
                 && fault.at_m.is_none_or(|at_m| at_m <= gone_m)
@@ -67,6 +69,15 @@ impl Sim {
                 radius_m: radius_m.unwrap_or(to.map_or(POST_RADIUS_M, |_| FENCE_RADIUS_M)),
                 low,
             }),
+            Fault::Bystander { at, seconds } => {
+                let bystander = Obstacle {
+                    from: at,
+                    to: at,
+                    radius_m: BYSTANDER_RADIUS_M,
+                    low: false,
+                };
+                (self.world).add_until(bystander, now + seconds.unwrap_or(30.0));
+            }
             Fault::ObstacleAhead {
                 distance_m,
                 width_m,

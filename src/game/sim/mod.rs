@@ -462,7 +462,7 @@ impl Sim {
         let takes_top_row = pixel.is_none() && self.zip.footing == Footing::Ground;
         match takes_top_row && self.links.interact(at, &self.world) {
             true => self.falling.forget_trail(),
-            false => self.zip.interact(at, self.step_time(), pixel),
+            false => self.zip.interact(at, self.step_time(), pixel, &self.world),
         }
     }
 

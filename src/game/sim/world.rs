@@ -53,6 +53,8 @@ pub(crate) struct World {
     /// Likewise, each with the share of its speed that a body makes there.
     slow_grounds: Vec<([Point; 2], f64)>,
     obstacles: Vec<Obstacle>,
+    /// Those that will go away, and when.
+    leaving: Vec<(Obstacle, f64)>,
 }
 
 /// The body, as walls and steps meet it.
@@ -112,6 +114,7 @@ impl World {
             waters: Vec::new(),
             slow_grounds: Vec::new(),
             obstacles: Vec::new(),
+            leaving: Vec::new(),
         }
     }
 
@@ -132,6 +135,24 @@ impl World {
             self.obstacles.remove(0);
         }
         self.obstacles.push(obstacle);
+    }
+
+    pub(super) fn add_until(&mut self, obstacle: Obstacle, t: f64) {
+        self.add(obstacle);
+        self.leaving.push((obstacle, t));
+    }
+
+    /// Takes away the obstacles whose time is up at `t`.
+    pub(super) fn let_leave(&mut self, t: f64) {
+        for (gone, _) in self.leaving.extract_if(.., |(_, until_t)| *until_t <= t) {
+            self.obstacles.retain(|obstacle| *obstacle != gone);
+        }
+    }
+
+    /// Whether `point` is on top of something low, and a body at `from` is not.
+    pub(super) fn is_above(&self, point: Point, from: Point) -> bool {
+        let lifts = |it: &Obstacle| it.distance(point) < 0.0 && it.distance(from) > 0.0;
+        self.obstacles.iter().filter(|it| it.low).any(lifts)
     }
 
     pub fn flood(&mut self, corners: [Point; 2]) {

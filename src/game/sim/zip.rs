@@ -207,10 +207,14 @@ impl ZipLines {
     }
 
     /// Takes the prompt at `pixel`, or with none the selected one.
-    pub fn interact(&mut self, at: Point3, t: f64, pixel: Option<[u32; 2]>) {
+    pub fn interact(&mut self, at: Point3, t: f64, pixel: Option<[u32; 2]>, world: &World) {
         let Some(list) = self.list(at, t).filter(|_| self.footing == Footing::Ground) else {
             return;
         };
+        // The prompt of a rack on a platform shows from below, where it does nothing.
+        if world.is_above(self.centres[list.rack].ground(), at.ground()) {
+            return;
+        }
         let height = self.conditions.window_height;
         self.footing = match pixel.map_or(Some(list.selected()), |pixel| list.at(pixel, height)) {
             None => return,

@@ -5,10 +5,12 @@ use crate::geo::{Bearing, Point, Point3};
 use crate::nav::context::Context;
 use crate::nav::driver::{Driver, Way};
 use crate::nav::estimate::Gait;
-use crate::nav::{Boarding, Key, ZipPhase};
+use crate::nav::{Boarding, Key, ZipPhase, brinks};
 
 /// With the rack reached or the way to it shut, the prompt is not waited for longer than this.
 const STANDSTILL_S: f64 = 2.0;
+/// Held up for this long, it jumps, as the rack may stand on a platform; a jump is over as soon.
+const JUMP_S: f64 = 0.9;
 /// A way round a wall comes no nearer for a while, so it is given this much longer.
 const DETOUR_S: f64 = 2.0;
 /// A smaller gain on the rack may be noise.
@@ -57,6 +59,7 @@ pub(in crate::nav) struct Boarder {
     since_s: f64,
     /// The least distance to the rack so far, and when that was.
     nearest: (f64, f64),
+    jumped_s: f64,
     /// Where the rack's row last was in the list of prompts, and since when.
     row: Option<([u32; 2], f64)>,
     /// Since when the screen has shown nothing at all.
@@ -72,6 +75,7 @@ impl Boarder {
             stage: BoardingStage::Approach,
             since_s: now_s,
             nearest: (f64::INFINITY, now_s),
+            jumped_s: f64::NEG_INFINITY,
             row: None,
             blank_since_s: None,
             menu_presses: 0,
@@ -118,11 +122,18 @@ impl Boarder {
         let distance_m = at.distance(self.rack.ground());
         // Another rack's prompt may show on the way to this one.
         let sees_prompt = cx.hud.board_prompt && distance_m <= config.approach_m.max(PROMPT_M);
+        let toward = route.unwrap_or_else(|| at.bearing_to(self.rack.ground()));
+        // A prompt that did nothing may have shown from below a platform, so a retry goes right up.
+        let must_go_on = self.stage == BoardingStage::Approach
+            && self.is_retry
+            && distance_m > AT_RACK_M
+            && !brinks::is_ahead(toward.step(), cx);
+        let has_landed = cx.clock.now_s - self.jumped_s > JUMP_S;
         match self.stage {
             BoardingStage::Approach
             | BoardingStage::Search
             | BoardingStage::BackOff { gives_up: true }
-                if sees_prompt =>
+                if sees_prompt && has_landed && !must_go_on =>
             {
                 driver.set_walking(false);
                 self.enter(BoardingStage::Reach, cx);
@@ -131,13 +142,16 @@ impl Boarder {
                 if distance_m < self.nearest.0 - NEARER_M {
                     self.nearest = (distance_m, cx.clock.now_s);
                 }
-                let is_held_up = cx.clock.now_s - self.nearest.1
-                    > STANDSTILL_S + DETOUR_S * f64::from(route.is_some());
+                let held_s = cx.clock.now_s - self.nearest.1.max(self.jumped_s);
+                let is_held_up = held_s > STANDSTILL_S + DETOUR_S * f64::from(route.is_some());
                 if is_held_up || elapsed_s > config.prompt_timeout_s {
                     self.enter(BoardingStage::Search, cx);
                 } else if distance_m > AT_RACK_M {
-                    let toward = route.unwrap_or_else(|| at.bearing_to(self.rack.ground()));
                     driver.head(toward, Gait::Walk, &cx.estimator);
+                    if held_s > JUMP_S && route.is_none() && self.jumped_s < self.nearest.1 {
+                        driver.tap.insert(Key::Jump);
+                        self.jumped_s = cx.clock.now_s;
+                    }
                 }
             }
             BoardingStage::Search => self.search(cx, at, driver),
