@@ -21,10 +21,8 @@ const FURTHER_FACTOR: f64 = 1.4;
 const EXTENSION_FACTOR: f64 = 4.0;
 /// The two hands are compared by what lies within this distance.
 const AROUND_M: f64 = 8.0;
-/// The character has not moved at all if it stays within this distance...
+/// The character has not moved at all if it stays within this distance.
 const FROZEN_M: f64 = 0.8;
-/// ...while ways to free it are tried for this long.
-const FROZEN_S: f64 = 20.0;
 /// The line is barred this far on, which is clear of the character's own place.
 const BARRED_AHEAD_M: f64 = 1.2;
 
@@ -86,12 +84,11 @@ impl Unsticking {
                         self.frozen.get_or_insert((seen, now_s));
                     }
                 }
+                // In a tight passage it may hardly move while it waits for someone to go.
+                let is_given_up = |(_, since_s)| now_s - since_s > cx.config.stuck.patience_s;
                 if !is_known && out.progress.recoveries < cx.config.stuck.max_recoveries {
                     Manoeuvre::Recovery(self.begin_recovery(toward, cx, out))
-                } else if self
-                    .frozen
-                    .is_some_and(|(_, since_s)| now_s - since_s > FROZEN_S)
-                {
+                } else if self.frozen.is_some_and(is_given_up) {
                     return Some(Ask::Finish(Reason::Stuck));
                 } else {
                     Manoeuvre::Sweep(self.begin_sweep(seen, toward.step(), cx, course, out))

@@ -192,6 +192,7 @@ fn a_character_that_never_moves_is_recovered_in_order_and_given_up() {
     assert!((2.5..2.8).contains(&first.t), "stuck at {}", first.t);
     let last = script.until(|controls| controls.outcome.is_some());
     assert_eq!(last.outcome.unwrap().result, TripResult::Failed);
+    assert_eq!(last.outcome.unwrap().reason, Reason::Stuck);
     assert!(last.hold.is_empty() && last.t < 90.0);
     let step = |event: &NavEvent| match *event {
         NavEvent::Recovering { step, attempt, of } => Some((step, attempt, of)),
