@@ -107,7 +107,9 @@ impl<'a> CostTable<'a> {
     /// Makes the costs of these starts and goals exact. Returns whether each does have a route
     /// that was thought to: a way through a hub need not, where an end is moved or has a reach.
     pub fn settle(&mut self, legs: impl Iterator<Item = [usize; 2]>) -> bool {
-        let legs = Vec::from_iter(legs.filter(|&[start, _]| !self.is_exact[start]));
+        let is_guess =
+            |&[start, goal]: &[usize; 2]| !self.is_exact[start] && self.rows[start][goal].is_some();
+        let legs = Vec::from_iter(legs.filter(is_guess));
         if !legs.is_empty() {
             self.searches.sides[0].planner.prepare();
         }
