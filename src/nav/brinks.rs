@@ -23,6 +23,8 @@ const HELD_SHARE: f64 = 0.5;
 const TOUCH_M: f64 = 0.2;
 /// A heading has swung and steadied after this long on the move.
 const HEADING_SHOWN_S: f64 = 0.5;
+/// A camera that is unsure may be off by this many times its doubt.
+const BLIND_DOUBTS: f64 = 1.5;
 
 /// How far the character goes on at `gait` if the keys come up on the next tick, with a margin.
 pub(super) fn stopping_m(gait: Gait, tick_s: f64, estimator: &Estimator) -> f64 {
@@ -34,16 +36,52 @@ pub(super) fn stopping_m(gait: Gait, tick_s: f64, estimator: &Estimator) -> f64 
 /// Whether a walk along `way` could not stop short of a terrain's edge, or of where it has fallen.
 pub(super) fn is_ahead(way: Point, cx: &Context) -> bool {
     let (ground, from) = (&cx.ground, cx.outlook().position);
-    let length_m = stopping_m(Gait::Walk, cx.clock.tick_s, &cx.estimator);
+    let length_m = stopping_m(
+        Gait::Walk,
+        cx.clock.tick_s + cx.estimator.blind_s(),
+        &cx.estimator,
+    );
     (ground.here.is_some() || ground.hazard_m(from) < WARY_M)
         && ground.run_to_brink_m(from, way, length_m) < length_m
 }
 
 /// Whether a walk that goes any way at all could be over a terrain's edge before a pose shows it.
 pub(super) fn is_within_blind_walk(cx: &Context) -> bool {
-    let (estimator, ground) = (&cx.estimator, &cx.ground);
-    let length_m = stopping_m(Gait::Walk, estimator.blind_s() + HEADING_SHOWN_S, estimator);
-    let round = ground.footholds_round(cx.outlook().position, length_m);
+    let unseen_s = cx.estimator.blind_s() + HEADING_SHOWN_S;
+    is_within(stopping_m(Gait::Walk, unseen_s, &cx.estimator), cx)
+}
+
+/// The same for the one short step that shows where the camera points.
+pub(super) fn is_within_first_step(cx: &Context) -> bool {
+    is_within(stopping_m(Gait::Walk, 0.0, &cx.estimator), cx)
+}
+
+/// Whether a run could be over a sheer edge before the heading has shown where the camera points.
+pub(super) fn is_within_blind_run(cx: &Context) -> bool {
+    let (estimator, ground, from) = (&cx.estimator, &cx.ground, cx.outlook().position);
+    if ground.here.is_none() || estimator.is_camera_sure() {
+        return false;
+    }
+    let length_m = stopping_m(
+        Gait::Run,
+        estimator.blind_s() + HEADING_SHOWN_S / 2.0,
+        estimator,
+    );
+    let may_go_to = |at: Point| {
+        let most_deg = BLIND_DOUBTS * estimator.camera_doubt_deg();
+        (estimator.camera()).is_none_or(|it| it.turn_to(from.bearing_to(at)).abs() <= most_deg)
+    };
+    ground.footholds_round(from, length_m).iter().any(|it| {
+        let at = ground.grid().centre(it.cell);
+        it.passage == Passage::Brink
+            && !ground.grid().column(it.cell).is_empty()
+            && at.distance(from) <= length_m
+            && may_go_to(at)
+    })
+}
+
+fn is_within(length_m: f64, cx: &Context) -> bool {
+    let round = cx.ground.footholds_round(cx.outlook().position, length_m);
     round.iter().any(|it| it.passage == Passage::Brink)
 }
 

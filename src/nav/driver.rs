@@ -290,12 +290,26 @@ impl Driver {
         let turn_deg = estimator
             .camera()
             .map_or(0.0, |camera| camera.turn_to(bearing));
-        if turn_deg.abs() > DEAD_BAND_DEG {
-            self.mouse[0] = self
-                .turn
-                .limited((turn_deg / estimator.degrees_per_count()).round() as i32);
-        }
+        self.turn_by(turn_deg, estimator);
         turn_deg
+    }
+
+    /// Faces `bearing` if that is too far off to set out for. Returns whether it was.
+    pub fn turn_first(&mut self, bearing: Bearing, estimator: &Estimator) -> bool {
+        const FACED_DEG: f64 = 30.0;
+        let camera = estimator.camera().filter(|_| estimator.is_camera_sure());
+        let is_far = camera.is_some_and(|camera| camera.turn_to(bearing).abs() > FACED_DEG);
+        if is_far {
+            self.face(bearing, estimator);
+        }
+        is_far
+    }
+
+    pub fn turn_by(&mut self, turn_deg: f64, estimator: &Estimator) {
+        if turn_deg.abs() > DEAD_BAND_DEG {
+            let counts = (turn_deg / estimator.degrees_per_count()).round() as i32;
+            self.mouse[0] = self.turn.limited(counts);
+        }
     }
 
     /// Moves toward `bearing`, with no turning while the last turn is being measured.

@@ -162,7 +162,7 @@ fn just_the_pairs_that_detour_joins_are_joined_at_about_its_length() {
 
 #[test]
 #[ignore = "needs ../shared"]
-fn real_meshes_keep_the_ways_that_detour_walks() {
+fn real_meshes_keep_the_ways_that_detour_walks_and_are_walked() {
     const CELL_M: f64 = 0.5;
     for zone in [
         "Attohwa_Chasm",
@@ -187,5 +187,13 @@ fn real_meshes_keep_the_ways_that_detour_walks() {
         println!("{zone}: from {least:.3} times, {median:.3} at the median and {p99:.3} at P99");
         // Detour's own routes are up to a quarter longer than the shortest.
         assert!(least >= 0.75 && median <= 1.04 && p99 <= 1.1, "{zone}");
+
+        // On `Gusgen_Mines` the first of these ends every turn by a wall, with a mouse gain of 1.6.
+        if zone != "Durotar" {
+            sandbox.write("config.toml", "");
+            let soak = "soak --grid level.terrain.npz --rows drifting,range --trips 8 --seed 1055";
+            let report = sandbox.run_line(&format!("{soak} --json")).exits(0);
+            assert_eq!(report.json()["failures"], json!([]), "{zone}");
+        }
     }
 }

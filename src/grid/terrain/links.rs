@@ -3,7 +3,7 @@
 use crate::geo::Point3;
 
 /// The time taken to stop at a lift and take its prompt.
-const LIFT_BOARDING_S: f64 = 1.0;
+const LIFT_BOARDING_S: f64 = 2.0;
 /// The time lost in lining up with a passage.
 const LINING_UP_S: f64 = 0.3;
 /// The most that a cost factor or a lift's seconds may be, so that sums of costs stay in range.

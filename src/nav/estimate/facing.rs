@@ -77,7 +77,9 @@ impl Estimator {
             },
             hindered,
         };
-        self.camera.observe(&reading, &self.inputs);
+        if self.camera().is_some() || !self.first_step.is_cut_short() {
+            self.camera.observe(&reading, &self.inputs);
+        }
     }
 
     /// What was asked for and made in the last moment, however little.

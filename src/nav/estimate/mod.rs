@@ -269,6 +269,12 @@ impl Estimator {
         self.camera().is_none() && self.first_step.is_long_enough(t)
     }
 
+    /// Once the first step has been a tap, whether the heading shows by now roughly where that went.
+    pub fn has_shown_tap(&self, t: f64) -> Option<bool> {
+        let since_s = (self.first_step.since_tap_s(t)).filter(|_| self.camera().is_none())?;
+        Some(since_s > self.blind_s() + self.timing_doubt_s())
+    }
+
     /// False until the heading has shown what the last large turn came to.
     pub fn is_camera_sure(&self) -> bool {
         self.camera

@@ -129,20 +129,26 @@ fn height_wait_s(seen: Point, rest_t: f64, cx: &Context) -> f64 {
     let is_floor_in_doubt = (ground.floor_y())
         .is_some_and(|y| !is_borne_out(y) && ground.has_other_floor_near(seen, reach_m));
     match is_of_here {
-        _ if !is_floor_in_doubt && (is_of_here == Some(true) || is_at_goal_height(seen, cx)) => 0.0,
+        _ if !is_floor_in_doubt && is_at_goal_height(seen, cx) => 0.0,
+        // One that is of this place may yet be from the top of a drop.
+        Some(true) if !is_floor_in_doubt && has_sample_of_rest(rest_t, cx) => 0.0,
         Some(_) => SAMPLE_WAIT_S,
         None => HEIGHT_WAIT_S,
     }
 }
 
+fn has_sample_of_rest(rest_t: f64, cx: &Context) -> bool {
+    let (lag_s, lag_doubt_s) = cx.estimator.feed_lag_s();
+    let is_of_rest = |feed: HeldSample| feed.arrived_t - lag_s - lag_doubt_s >= rest_t - STOPPED_S;
+    cx.estimator.feed().is_some_and(is_of_rest)
+}
+
 /// Whether the character, at rest since `rest_t`, may have gone over an edge after its height was
 /// taken. It can run past the goal, drop, and come back underneath, all between two samples.
 fn may_have_dropped(seen: Point, rest_t: f64, cx: &Context) -> bool {
-    let (lag_s, lag_doubt_s) = cx.estimator.feed_lag_s();
-    let is_of_rest = |feed: HeldSample| feed.arrived_t - lag_s - lag_doubt_s >= rest_t - STOPPED_S;
     cx.feet_m().is_none()
         && cx.estimator.travelled_m() > 0.0
-        && !cx.estimator.feed().is_some_and(is_of_rest)
+        && !has_sample_of_rest(rest_t, cx)
         && (cx.ground.footholds_round(seen, OVERRUN_M).iter())
             .any(|it| it.passage == Passage::Brink)
 }

@@ -1,13 +1,14 @@
 //! On foot: turning, walking and counting waypoints.
 
 use super::calibrating::is_worth_a_stop;
-use crate::config::Perspective;
+use crate::config::{GaitKey, Perspective};
 use crate::geo::Point;
 use crate::nav::calibration::Calibrator;
 use crate::nav::climbing::Climber;
 use crate::nav::context::Context;
 use crate::nav::course::Course;
 use crate::nav::driver::Way;
+use crate::nav::estimate::Gait;
 use crate::nav::gait::GaitCheck;
 use crate::nav::outputs::{Ask, Outputs};
 use crate::nav::steering::Intent;
@@ -19,6 +20,8 @@ const USUAL_TICK_S: f64 = 0.1;
 const SLOW_TICK_FACTOR: f64 = 2.0;
 /// An unsure camera cannot be corrected on the move, so it is allowed this share of the error.
 const UNSURE_SHARE: f64 = 0.5;
+/// An edge that lies further than this off the way to go is not one that the route means to pass.
+const ASTRAY_DEG: f64 = 25.0;
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::nav) struct Walking {
@@ -83,7 +86,7 @@ impl Walking {
         let error_deg = camera.turn_to(intent.bearing).abs();
         if !estimator.is_camera_sure() {
             // Walking on would show where the camera points, but not if that is over an edge.
-            if error_deg > turn.moving_max_deg && brinks::is_ahead(camera.step(), cx) {
+            if error_deg > ASTRAY_DEG && brinks::is_ahead(camera.step(), cx) {
                 out.driver.face(intent.bearing, estimator);
                 return None;
             }
@@ -115,11 +118,25 @@ impl Walking {
         None
     }
 
-    pub fn walk(&mut self, intent: Intent, cx: &Context, out: &mut Outputs) -> Option<Ask> {
+    pub fn walk(&mut self, mut intent: Intent, cx: &Context, out: &mut Outputs) -> Option<Ask> {
         if cx.estimator.has_stepped_enough(cx.clock.t) && brinks::is_within_blind_walk(cx) {
             return None;
         }
         let (driver, progress) = (&mut out.driver, &mut out.progress);
+        let has_shown_tap = cx.estimator.has_shown_tap(cx.clock.t);
+        if let Some(has_shown) = has_shown_tap.filter(|_| brinks::is_within_first_step(cx)) {
+            // Right by an edge, the step is made only once a tap has shown that it does not go over.
+            let heading = cx.estimator.heading().filter(|_| has_shown)?;
+            let turn_deg = heading.turn_to(intent.bearing);
+            if turn_deg.abs() > ASTRAY_DEG && brinks::is_ahead(heading.step(), cx) {
+                driver.turn_by(turn_deg, &cx.estimator);
+                return None;
+            }
+        }
+        let may_walk = cx.config.game.walk != GaitKey::None;
+        if may_walk && intent.gait > Gait::Walk && brinks::is_within_blind_run(cx) {
+            intent.gait = Gait::Walk;
+        }
         if cx.config.nav.steer_ahead || intent.is_off_course(cx) {
             driver.head(intent.bearing, intent.gait, &cx.estimator);
         } else {

@@ -15,8 +15,6 @@ use crate::plan::LeapKind;
 const RUN_UP_M: f64 = 0.8;
 /// The aim is this far ahead on the leap's own line.
 const AIM_M: f64 = 1.0;
-/// Further off the aim than this, the character turns before it moves.
-const FACED_DEG: f64 = 30.0;
 /// It goes this far past the landing place, and the doubt, to be clear of the edge...
 const CLEAR_M: f64 = 0.2;
 /// ...counting no more doubt than this, as there may be little ground beyond.
@@ -160,9 +158,7 @@ impl Leap {
         let (estimator, outlook) = (&cx.estimator, cx.outlook());
         let aim = self.to.ground() + self.way() * (self.past_m(outlook.position) + AIM_M);
         let bearing = outlook.position.bearing_to(aim);
-        let camera = estimator.camera().filter(|_| estimator.is_camera_sure());
-        if camera.is_some_and(|camera| camera.turn_to(bearing).abs() > FACED_DEG) {
-            out.driver.face(bearing, estimator);
+        if out.driver.turn_first(bearing, estimator) {
             return false;
         }
         let is_falling = cx

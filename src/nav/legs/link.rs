@@ -17,8 +17,6 @@ const RUN_UP_M: f64 = 0.8;
 const TRIES: u32 = 2;
 /// The aim is this far ahead on a passage's line.
 const AIM_M: f64 = 1.0;
-/// Further off the aim than this, the character turns before it moves.
-const FACED_DEG: f64 = 30.0;
 /// Ends that are nearer than this on the level show no way from one to the other.
 const UPRIGHT_M: f64 = 0.3;
 /// The jump at a gap is asked for this long before it.
@@ -303,11 +301,8 @@ impl LinkLeg {
 /// Turns first if that is far off. Returns whether the character is on the move.
 fn head_for(aim: Point, gait: Gait, cx: &Context, out: &mut Outputs) -> bool {
     let (estimator, bearing) = (&cx.estimator, cx.outlook().position.bearing_to(aim));
-    let camera = estimator.camera().filter(|_| estimator.is_camera_sure());
-    let must_turn = camera.is_some_and(|camera| camera.turn_to(bearing).abs() > FACED_DEG);
-    if must_turn {
-        out.driver.face(bearing, estimator);
-    } else {
+    let must_turn = out.driver.turn_first(bearing, estimator);
+    if !must_turn {
         out.driver.head(bearing, gait, estimator);
     }
     !must_turn

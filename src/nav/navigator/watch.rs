@@ -71,6 +71,7 @@ impl Navigator {
         } else if self.leg.is_walk()
             && brinks::slow_down(cx, is_unsticking, driver)
             && !is_unsticking
+            && cx.estimator.is_camera_sure()
         {
             self.out.progress.try_for(cx.config.stuck.window_s, true);
         }

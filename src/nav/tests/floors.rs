@@ -362,6 +362,37 @@ fn the_first_step_does_not_go_over_the_edge_however_late_the_poses() {
 }
 
 #[test]
+fn a_start_right_by_a_sheer_edge_of_a_navmesh_stays_on_it() {
+    let under_deck = TerrainFloor::level(-4.0, 0.0, Surface::Ground);
+    let column = |x| match x < 2.0 {
+        true => vec![open_ground(-4.0)],
+        false => vec![under_deck, open_ground(0.0)],
+    };
+    for seed in 0..24 {
+        let ends = [2.2, 12.0].map(|x| Point3::new(x, 0.0, 3.0).into());
+        let grid = profile(MadeFrom::Navmesh, column);
+        let verdict = run(&trial(grid, ends, &Config::default(), seed));
+        assert!(verdict.arrived(), "seed {seed}: {:?}", verdict.outcome);
+    }
+}
+
+#[test]
+fn a_goal_at_the_foot_of_a_drop_is_not_judged_by_a_height_from_its_top() {
+    let cliff = |x| vec![open_ground(if x < 25.0 { 0.0 } else { -4.5 })];
+    for seed in 0..12 {
+        let ends = [WEST, Point3::new(26.5, -4.5, 3.0).into()];
+        let config = config_with(&["simulator.feed_lag_s=1.0"]);
+        let verdict = run(&trial(
+            profile(MadeFrom::Columns, cliff),
+            ends,
+            &config,
+            seed,
+        ));
+        assert!(verdict.arrived(), "seed {seed}: {:?}", verdict.outcome);
+    }
+}
+
+#[test]
 fn a_learned_obstacle_that_the_route_goes_through_is_no_wall_to_the_navigator() {
     use crate::plan::{AmendedRun, Amendment};
     let grid = profile(MadeFrom::Level, |_| vec![open_ground(0.0)]);

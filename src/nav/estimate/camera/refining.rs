@@ -46,6 +46,8 @@ const SECONDED_S: f64 = 0.03;
 const SECONDED_BY_WALL_S: f64 = 0.25;
 /// After this many there is no getting away from the walls, and readings beside them must do.
 const MOST_ROUGH_FINDS: u32 = 2;
+/// With more doubt than this, the gain has not been learned at all.
+const ROUGH_GAIN_SHARE: f64 = 0.2;
 /// A gain below this is measured again before it is believed.
 const UNLIKELY_GAIN: f64 = 0.36;
 /// One that has been thrown out this often, and comes back, is real.
@@ -114,7 +116,11 @@ impl CameraEstimate {
                 noise + TIMING_REPEAT_FACTOR * timing * timing,
             );
             if is_sure && spread_deg < CLEAN_SPREAD_DEG {
-                (self.confirmed, self.rough_finds) = (true, 0);
+                self.confirmed = true;
+                // While every turn ends by a wall, the count must go on, or the gain is never learned.
+                if self.gain_doubt() < ROUGH_GAIN_SHARE {
+                    self.rough_finds = 0;
+                }
             }
             self.unseen_deg = weights[GAIN].abs().copysign(self.unseen_deg);
             self.dissent = None;
