@@ -1,7 +1,7 @@
 //! What the planner's and the terrain's benchmarks share.
 
 // Neither uses all of it.
-#![allow(dead_code)]
+#![allow(dead_code, unused_imports)]
 
 mod timing;
 

@@ -11,11 +11,13 @@ use crate::geo::Spot;
 
 /// Up to this many places, every cost is exact. Beyond that, a search of the whole map from each
 /// would take too long...
-const ALL_EXACT_PLACES: usize = 400;
-/// ...so one in this many is a hub, which has one...
-const HUB_EVERY: usize = 40;
-/// ...and the others search only as far as this many of their nearest, and a hub.
-const NEAREST: usize = 64;
+const ALL_EXACT_PLACES: usize = 150;
+/// ...so about this many are hubs, which have one...
+const HUBS: usize = 40;
+/// ...and the others search only as far as a hub and their nearest: one place in this many...
+const NEAR_ONE_IN: usize = 10;
+/// ...within these bounds.
+const NEAREST: [usize; 2] = [32, 64];
 /// Stands for no route, in cells.
 const FAR: f32 = 1e9;
 
@@ -65,7 +67,7 @@ impl<'a> CostTable<'a> {
         let whole_row = |start| searches.costs(start, &all, Rigour::Exact);
 
         let every = if goals > ALL_EXACT_PLACES {
-            HUB_EVERY
+            goals / HUBS
         } else {
             1
         };
@@ -155,7 +157,8 @@ impl Hubs {
             gaps.fold(0, u32::max)
         };
         let mut goals = Vec::from_iter(self.bearings.iter().map(apart).zip(0..));
-        let nearest = goals.select_nth_unstable(NEAREST).0.iter().map(|it| it.1);
+        let count = (goals.len() / NEAR_ONE_IN).clamp(NEAREST[0], NEAREST[1]);
+        let nearest = goals.select_nth_unstable(count).0.iter().map(|it| it.1);
         let hub = (0..own.len()).min_by_key(|&hub| own[hub].to_bits());
         let near = Vec::from_iter(nearest.chain(hub.map(|hub| hub * self.every)));
 
@@ -169,7 +172,15 @@ impl Hubs {
             }
         }
         let mut rest = Vec::from_iter((0..row.len()).filter(|&goal| row[goal].is_none()));
-        rest.retain(|goal| !near.contains(goal));
+        // To learn that there is no route can take a search of the whole map. A hub that can be
+        // walked to and from has had that search.
+        let is_with_hub = hub.is_some_and(|hub| {
+            let ends = [start, hub * self.every];
+            own[hub] < FAR
+                && costs[count].is_some()
+                && ends.into_iter().all(|it| searches.is_plain(it))
+        });
+        rest.retain(|goal| !is_with_hub && !near.contains(goal));
         let others = searches.costs(start, &rest, Rigour::Likely);
         for (goal, cost) in (near.into_iter().zip(costs)).chain(rest.into_iter().zip(others)) {
             row[goal] = cost;
@@ -210,6 +221,12 @@ impl<'a> Searches<'a> {
             request,
             sides: planners.map(side).collect(),
         }
+    }
+
+    /// Whether a place is one and the same floor or cell, as a start and as a goal.
+    fn is_plain(&self, place: usize) -> bool {
+        let mut ends = self.sides.iter().flat_map(|side| &side.ends[place]);
+        ends.all(|(_, ends)| matches!(ends[..], [only] if only.is_exact()))
     }
 
     fn costs(&self, start: usize, goals: &[usize], rigour: Rigour) -> Vec<Option<f64>> {

@@ -7,7 +7,7 @@
 //! 2. Its exact search: `astar`, `across`.
 //! 3. The graph of gates and its search: `overview`, `landmarks`, `tables`, `bounds`,
 //!    `request_graph`, `gate_search`.
-//! 4. What is made of a path: `legs`, `walks`, `view`.
+//! 4. What is made of a path: `legs`, `walks`, `work`, `refining`, `view`.
 
 mod across;
 mod astar;
@@ -25,6 +25,7 @@ mod legs;
 mod links;
 mod overview;
 mod patch;
+mod refining;
 mod request_graph;
 mod rides;
 mod rules;
@@ -33,6 +34,7 @@ mod tables;
 mod tests;
 mod view;
 mod walks;
+mod work;
 
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
@@ -44,7 +46,7 @@ use ground::FloorGround;
 use request_graph::{CrossingMemo, RequestGraph};
 use rides::Rides;
 use tables::BareTerrain;
-use view::FloorView;
+use work::FloorView;
 
 use super::map::Map;
 use super::request::Request;
