@@ -3,7 +3,7 @@
 use super::clock::Clock;
 use super::estimate::{Estimator, Outlook};
 use super::ground::Ground;
-use super::{ClientArea, Hud, Pose};
+use super::{ClientArea, Hud, Pose, Prompt};
 use crate::config::{Config, PoseSource};
 use crate::geo::{Point, Spot, is_coordinate};
 use crate::plan::Map;
@@ -19,12 +19,19 @@ pub(super) struct Context {
     /// The last fresh pose.
     pub pose: Pose,
     pub hud: Hud,
+    /// `None` if the game cannot tell.
+    pub prompts: Option<Vec<Prompt>>,
     pub window: ClientArea,
 }
 
 impl Context {
     pub fn outlook(&self) -> Outlook {
         self.estimator.outlook(self.clock.t)
+    }
+
+    /// Whether any prompt shows, if the game can tell.
+    pub fn has_prompt(&self) -> Option<bool> {
+        self.prompts.as_ref().map(|rows| !rows.is_empty())
     }
 
     /// The height of the feet, in a game whose pose gives it as promptly as the position.

@@ -45,7 +45,7 @@ pub(crate) use event::{
     Boarding, CalibrationEnd, NavEvent, RecoveryStep, ReplanCause, RideResult, ZipPhase,
 };
 pub use navigator::Navigator;
-pub use observation::{ClientArea, Hud, Observation, Pose};
+pub use observation::{ClientArea, Cover, Hud, Observation, Pose, Prompt};
 pub use outcome::{Outcome, Reason, TripResult};
 pub use state::{State, SyncReason};
 pub(crate) use status::{Status, Summary};

@@ -6,19 +6,20 @@ use crate::geo::{Bearing, Point, Point3};
 
 /// One tick's input. In JSON it is a line into `gridpilot bridge`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Line", into = "Line")]
 #[non_exhaustive]
 pub struct Observation {
     /// The caller's clock, in seconds.
     pub t: f64,
     /// Where the character is, if that is known.
-    #[serde(default)]
     pub pose: Option<Pose>,
     /// The cues on screen.
-    #[serde(default, deserialize_with = "null_as_default")]
     pub hud: Hud,
+    /// The list of prompts, top row first; `None` if the game cannot tell. In JSON it is in `hud`.
+    pub prompts: Option<Vec<Prompt>>,
+    /// When that list was on screen; `None` means when the pose was. In JSON it is in `hud`.
+    pub prompts_t: Option<f64>,
     /// What the game tells of its window, if anything.
-    #[serde(default, deserialize_with = "null_as_default")]
-    #[serde(skip_serializing_if = "ClientArea::is_untold")]
     pub window: ClientArea,
 }
 
@@ -28,8 +29,7 @@ impl Observation {
         Self {
             t,
             pose,
-            hud: Hud::default(),
-            window: ClientArea::default(),
+            ..Self::default()
         }
     }
 }
@@ -135,14 +135,46 @@ pub struct Hud {
     pub board_prompt: bool,
     /// The character stands on a rack.
     pub on_rack: bool,
-    /// Whether any prompt shows, such as a lift's; `None` if the game cannot tell.
-    /// In JSON it is `prompts`, a list of them.
-    #[serde(
-        rename = "prompts",
-        with = "prompt_list",
-        skip_serializing_if = "Option::is_none"
-    )]
-    pub has_prompt: Option<bool>,
+    /// What hides the world, if the game can tell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cover: Option<Cover>,
+}
+
+/// What is on screen in place of the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Cover {
+    /// A page or a menu, which [`Key::CloseMenu`](super::Key::CloseMenu) closes.
+    Page,
+    /// A loading screen.
+    Loading,
+    /// A black screen, as after a death.
+    Black,
+    /// Something that was not recognised, on which nothing may be pressed.
+    #[serde(other)]
+    Unknown,
+}
+
+/// A row of the list of prompts.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Prompt {
+    /// Its words; empty if they could not be read.
+    #[serde(deserialize_with = "null_as_default")]
+    pub text: String,
+    /// The pixel in its middle, if it can be clicked.
+    #[serde(deserialize_with = "pixel", skip_serializing_if = "Option::is_none")]
+    pub at: Option<[u32; 2]>,
+}
+
+impl Prompt {
+    /// A row that reads `text`, at that pixel of the window.
+    pub fn new(text: impl Into<String>, at: Option<[u32; 2]>) -> Self {
+        let text = text.into();
+        Self { text, at }
+    }
 }
 
 impl Hud {
@@ -158,7 +190,7 @@ impl Default for Hud {
             world: true,
             board_prompt: false,
             on_rack: false,
-            has_prompt: None,
+            cover: None,
         }
     }
 }
@@ -188,18 +220,62 @@ impl ClientArea {
     }
 }
 
-/// Nothing of a prompt is read but that it is there.
-mod prompt_list {
-    use serde::de::IgnoredAny;
-    use serde::{Deserialize, Deserializer, Serializer};
+/// An observation as JSON has it, with the prompts among the cues.
+#[derive(Serialize, Deserialize)]
+struct Line {
+    t: f64,
+    #[serde(default)]
+    pose: Option<Pose>,
+    #[serde(default, deserialize_with = "null_as_default")]
+    hud: HudLine,
+    #[serde(default, deserialize_with = "null_as_default")]
+    #[serde(skip_serializing_if = "ClientArea::is_untold")]
+    window: ClientArea,
+}
 
-    pub fn serialize<S: Serializer>(has_any: &Option<bool>, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_seq(has_any.filter(|&it| it).map(|_| serde_json::Map::new()))
-    }
+#[derive(Default, Serialize, Deserialize)]
+struct HudLine {
+    #[serde(flatten)]
+    cues: Hud,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    prompts: Option<Vec<Prompt>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    prompts_t: Option<f64>,
+}
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Option<bool>, D::Error> {
-        Ok(Option::<Vec<IgnoredAny>>::deserialize(from)?.map(|all| !all.is_empty()))
+impl From<Line> for Observation {
+    fn from(line: Line) -> Self {
+        Self {
+            t: line.t,
+            pose: line.pose,
+            hud: line.hud.cues,
+            prompts: line.hud.prompts,
+            prompts_t: line.hud.prompts_t,
+            window: line.window,
+        }
     }
+}
+
+impl From<Observation> for Line {
+    fn from(seen: Observation) -> Self {
+        Self {
+            t: seen.t,
+            pose: seen.pose,
+            hud: HudLine {
+                cues: seen.hud,
+                prompts: seen.prompts,
+                prompts_t: seen.prompts_t,
+            },
+            window: seen.window,
+        }
+    }
+}
+
+/// The middle of a row may fall between pixels. One outside the window cannot be clicked.
+fn pixel<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<[u32; 2]>, D::Error> {
+    let at = Option::<[f64; 2]>::deserialize(from)?;
+    let inside = at.filter(|at| at.iter().all(|&pixels| pixels >= 0.0));
+    Ok(inside.map(|at| at.map(|pixels| pixels.round() as u32)))
 }
 
 fn null_as_default<'de, D, T>(deserializer: D) -> Result<T, D::Error>

@@ -104,6 +104,8 @@ impl Game for LiveGame {
             t: self.epoch.elapsed().as_secs_f64(),
             pose,
             hud,
+            prompts: None,
+            prompts_t: None,
             window,
         }
     }

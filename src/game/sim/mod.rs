@@ -220,9 +220,9 @@ impl Sim {
     pub fn observe(&mut self) -> Observation {
         let sight = self.sensors.delayed_sight();
         let seen_t = self.now() - self.conditions.pose_delay_s;
-        let (mut hud, window) = self.zip.shown(sight.footing, sight.position, seen_t);
-        let has_prompt = || hud.board_prompt || self.links.has_prompt(sight.position);
-        hud.has_prompt = self.conditions.tells_prompts.then(has_prompt);
+        let (hud, window) = self.zip.shown(sight.footing, sight.position, seen_t);
+        let has_prompt = hud.board_prompt || self.links.has_prompt(sight.position);
+        let rows = || Vec::from_iter(has_prompt.then(crate::nav::Prompt::default));
         let shows_minimap = sight.footing != Footing::InMenu;
         Observation {
             t: self.now(),
@@ -230,6 +230,8 @@ impl Sim {
                 .then(|| self.sensors.read(self.now(), &self.map_id))
                 .flatten(),
             hud,
+            prompts: self.conditions.tells_prompts.then(rows),
+            prompts_t: None,
             window,
         }
     }

@@ -167,7 +167,7 @@ impl ZipLines {
                 footing,
                 Footing::OnRack { .. } | Footing::Dismounting { .. }
             ),
-            has_prompt: None,
+            cover: None,
         }
     }
 

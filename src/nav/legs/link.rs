@@ -231,9 +231,9 @@ impl LinkLeg {
         let left_m = cx.outlook().rest.distance(bottom);
         headway.note(left_m, cx);
         let has_stalled = headway.stalled_s > PATIENCE_S;
-        if left_m > END_M && !has_stalled && cx.hud.has_prompt != Some(true) {
+        if left_m > END_M && !has_stalled && cx.has_prompt() != Some(true) {
             head_for(bottom, Gait::Walk, cx, out);
-        } else if cx.hud.has_prompt == Some(false) {
+        } else if cx.has_prompt() == Some(false) {
             (!has_stalled).then_some(())?;
         } else if !out.driver.restore_gait() && (cx.estimator.has_settled() || has_stalled) {
             out.driver.tap.insert(Key::Interact);

@@ -85,6 +85,7 @@ impl Navigator {
                 estimator: Estimator::new(config, trip.learned),
                 pose: Pose::default(),
                 hud: Hud::default(),
+                prompts: None,
                 window: ClientArea::default(),
                 map,
             },
@@ -199,6 +200,7 @@ impl Navigator {
         let is_fresh = |pose: &&Pose| self.freshness.admits(pose, cx, &mut out.events);
         let seen = observation.pose.as_ref().filter(is_fresh);
         (cx.hud, cx.window) = (observation.hud, observation.window);
+        cx.prompts.clone_from(&observation.prompts);
         if let Some(pose) = seen {
             cx.pose = pose.clone();
             let travelled_m = cx.estimator.travelled_m();

@@ -6,7 +6,7 @@ use crate::game::sim::Fault;
 use crate::game::trial::Verdict;
 use crate::geo::Point3;
 use crate::grid::terrain::{LinkKind, TerrainLink};
-use crate::nav::{Hud, NavEvent, Reason};
+use crate::nav::{NavEvent, Observation, Prompt, Reason};
 use crate::testing::{DECK, Linked, ROAD, bridge, linked};
 
 fn given_up(verdict: &Verdict) -> usize {
@@ -82,18 +82,24 @@ fn with_no_other_way_the_trip_blames_the_link() {
 
 #[test]
 fn a_list_of_prompts_says_whether_there_is_one() {
-    for (text, has_prompt) in [
+    let row = |text, at| Some(vec![Prompt::new(text, at)]);
+    for (hud, prompts) in [
         ("{}", None),
         (r#"{"prompts": null}"#, None),
-        (r#"{"prompts": []}"#, Some(false)),
+        (r#"{"prompts": []}"#, Some(Vec::new())),
+        (r#"{"prompts": [{}]}"#, row("", None)),
         (
-            r#"{"prompts": [{"text": "使用", "at": [1, 2]}]}"#,
-            Some(true),
+            r#"{"prompts": [{"text": null, "at": [-1, 2]}]}"#,
+            row("", None),
+        ),
+        (
+            r#"{"prompts": [{"text": "使用", "at": [1, 1.6]}], "cover": "new"}"#,
+            row("使用", Some([1, 2])),
         ),
     ] {
-        let hud: Hud = serde_json::from_str(text).unwrap();
-        assert_eq!(hud.has_prompt, has_prompt);
-        let recorded = serde_json::to_string(&hud).unwrap();
-        assert_eq!(serde_json::from_str::<Hud>(&recorded).unwrap(), hud);
+        let read = |text: &str| serde_json::from_str::<Observation>(text).unwrap();
+        let seen = read(&format!(r#"{{"t": 0, "hud": {hud}}}"#));
+        assert_eq!((&seen.prompts, seen.hud.world), (&prompts, true));
+        assert_eq!(read(&serde_json::to_string(&seen).unwrap()), seen);
     }
 }

@@ -95,7 +95,7 @@ impl HudReading {
     /// The cues that were seen to show.
     pub fn to_hud(self) -> Hud {
         Hud {
-            has_prompt: None,
+            cover: None,
             world: self.world == Some(true),
             board_prompt: self.board_prompt == Some(true),
             on_rack: self.on_rack == Some(true),

@@ -38,7 +38,10 @@ fn a_passage_is_crossed_by_going_along_it_unless_it_is_broken() {
 
 #[test]
 fn a_lift_has_a_prompt_at_its_bottom_and_takes_its_seconds() {
-    let prompt = |sim: &mut Sim| sim.play(&[], &[], 0.5).pop().unwrap().hud.has_prompt;
+    let prompt = |sim: &mut Sim| {
+        let rows = sim.play(&[], &[], 0.5).pop().unwrap().prompts;
+        rows.map(|rows| !rows.is_empty())
+    };
     for (x, fault, rides) in [
         (14.0, None, true),
         (11.0, None, false),

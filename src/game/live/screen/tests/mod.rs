@@ -51,7 +51,7 @@ fn hud(world: bool, board_prompt: bool, on_rack: bool) -> Hud {
         world,
         board_prompt,
         on_rack,
-        has_prompt: None,
+        cover: None,
     }
 }
 
