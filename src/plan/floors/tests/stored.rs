@@ -105,3 +105,20 @@ fn a_damaged_index_causes_no_panic() {
         assert_eq!(routes(&loaded, &Config::default()).len(), 12);
     }
 }
+
+#[test]
+fn the_sample_of_version_2_opens_and_any_tables_that_it_is_trusted_for_are_todays() {
+    let sample = Grid::load("tests/formats/terrain-2.terrain.npz").unwrap();
+    assert_eq!(
+        (sample.floors().unwrap().count(), sample.links().len()),
+        (3016, 2)
+    );
+    let config = Config::default();
+    let afresh = Grid::from_bytes(&sample.to_npz()).unwrap();
+    let [ours, theirs] =
+        [&afresh, &sample].map(|it| BareTerrain::new(it, &config).unwrap().stored());
+    assert!(
+        afresh == sample && ours == theirs,
+        "TABLES_VERSION must go up"
+    );
+}
