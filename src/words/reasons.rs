@@ -19,11 +19,11 @@ pub(crate) const fn reason(lang: Lang, reason: Reason) -> &'static str {
     lang.pick(match reason {
         Reason::GoalReached => Text(
             "The character is within the goal radius.",
-            "角色已在目标半径之内。",
+            "角色已到目标附近。",
         ),
         Reason::StopDistance => Text(
             "The character is within the stop distance.",
-            "角色已在停止距离之内。",
+            "角色离目标已经够近。",
         ),
         Reason::GoalSnapped => Text(
             "The goal cannot be stood on, so this is the nearest place that can.",
@@ -34,10 +34,10 @@ pub(crate) const fn reason(lang: Lang, reason: Reason) -> &'static str {
             "已规划路线，按要求没有行走。",
         ),
         Reason::Stopped => Text("The operator stopped the trip.", "行程已手动停止。"),
-        Reason::PoseTimeout => Text("No usable pose came in time.", "没有及时获得可用的位姿。"),
+        Reason::PoseTimeout => Text("No usable pose came in time.", "没有及时获得可用的位置。"),
         Reason::PositionUntrusted => Text(
             "The position stayed unanchored or untrusted.",
-            "位置一直未锚定或不可信。",
+            "一直无法确认角色的位置。",
         ),
         Reason::HeadingLost => Text("The heading could not be read.", "无法读取朝向。"),
         Reason::MapChanged => Text(
@@ -46,7 +46,7 @@ pub(crate) const fn reason(lang: Lang, reason: Reason) -> &'static str {
         ),
         Reason::Unreachable => Text(
             "Nothing connects the character to the goal.",
-            "角色与目标之间不连通。",
+            "从这里没有通往目标的路。",
         ),
         Reason::UnknownForbidden => Text(
             "Only unknown ground leads to the goal.",
@@ -54,7 +54,7 @@ pub(crate) const fn reason(lang: Lang, reason: Reason) -> &'static str {
         ),
         Reason::ExpansionCap => Text(
             "The search gave up before it found a route.",
-            "搜索在找到路线之前达到了上限。",
+            "找了很久也没找到路线。",
         ),
         Reason::OutOfMemory => Text(
             "There was not enough memory to find a route.",
@@ -62,7 +62,7 @@ pub(crate) const fn reason(lang: Lang, reason: Reason) -> &'static str {
         ),
         Reason::KeptFalling => Text(
             "The character kept falling, into water or over drops that the grid lacks.",
-            "角色反复落水或坠落，网格上没有标出这些地方。",
+            "角色反复落水或坠落，地图上没有标出这些地方。",
         ),
         Reason::OtherHeight => Text(
             "The character is above or below the goal, and not at its height.",
@@ -74,7 +74,7 @@ pub(crate) const fn reason(lang: Lang, reason: Reason) -> &'static str {
         ),
         Reason::PoseLate => Text(
             "Each pose is over a second old when it comes, which is too late to steer by.",
-            "每个位姿到达时都已过去一秒以上，无法据此转向。",
+            "收到的位置总是晚一秒以上，无法据此转向。",
         ),
         Reason::HeadingFixed => Text(
             "The heading does not follow turns: the minimap turns with the camera, or the mouse does not reach the game.",
@@ -90,7 +90,7 @@ pub(crate) const fn reason(lang: Lang, reason: Reason) -> &'static str {
         ),
         Reason::WalledIn => Text(
             "Something that the grid lacks blocks every way to the goal.",
-            "网格上没有标出的障碍挡住了所有去路。",
+            "地图上没有标出的障碍挡住了所有去路。",
         ),
         Reason::Stuck => Text("The character does not move.", "角色无法移动。"),
         Reason::ReplanLimit => Text(
@@ -119,17 +119,17 @@ pub(crate) const fn reason(lang: Lang, reason: Reason) -> &'static str {
 pub(crate) const fn advice(lang: Lang, reason: Reason) -> Option<&'static str> {
     Some(lang.pick(match reason {
 Reason::GoalReached | Reason::StopDistance | Reason::Stopped => return None,
-Reason::GoalSnapped => Text("Check the coordinates and the keep-outs; beside a trail, raise planner.end_reach_m.", "请检查坐标和禁区；若目标在小路旁，请调大 planner.end_reach_m。"),
+Reason::GoalSnapped => Text("Check the coordinates and the keep-outs; beside a trail, raise planner.end_reach_m.", "请检查坐标和禁区；若目标在小路旁，可允许穿越未知区域。"),
 Reason::OtherHeight => Text("Check the goal's height, or use a terrain that has that floor.", "请检查目标的高度，或使用包含那一层的地形。"),
 Reason::NotTeleported => Text("Teleport when asked, or mark that point as locked: `gridpilot teleport lock`.", "请在提示时传送，或用 `gridpilot teleport lock` 把该点标为未解锁。"),
-Reason::PlanOnly => Text("Turn nav.plan_only off to walk it.", "关闭 nav.plan_only 即可行走。"),
+Reason::PlanOnly => Text("Turn nav.plan_only off to walk it.", "关闭“仅规划”（`nav.plan_only`）即可行走。"),
 Reason::PoseTimeout => Text("Bring the game to the front with no menu open, and run `gridpilot doctor`.", "请把游戏切到前台并关闭菜单，再运行 `gridpilot doctor`。"),
 Reason::PositionUntrusted => Text("Check that the position feed is running, or set a map picture; `gridpilot doctor` tests both.", "请确认位置数据源正在运行，或设置地图图片；`gridpilot doctor` 可检查这两项。"),
 Reason::HeadingLost => Text("Check that nothing covers the arrow on the minimap.", "请确认小地图上的箭头没有被遮挡。"),
-Reason::MapChanged => Text("Go back, or put that map's grid in grid.dir.", "请返回原地图，或把那张地图的网格放入 grid.dir。"),
+Reason::MapChanged => Text("Go back, or put that map's grid in grid.dir.", "请返回原地图，或把那张地图的网格放入网格文件夹（`grid.dir`）。"),
 Reason::Unreachable => Text("Pick another goal, or check the grid and the keep-outs.", "请换一个目标，或检查网格和禁区。"),
-Reason::UnknownForbidden => Text("Set planner.allow_unknown = true to cross it.", "设置 planner.allow_unknown = true 即可穿越。"),
-Reason::ExpansionCap => Text("Raise planner.max_expand.", "请调大 planner.max_expand。"),
+Reason::UnknownForbidden => Text("Set planner.allow_unknown = true to cross it.", "可在设置中允许穿越：`planner.allow_unknown = true`。"),
+Reason::ExpansionCap => Text("Raise planner.max_expand.", "请调高寻路上限（`planner.max_expand`）。"),
 Reason::KeptFalling => Text("Draw a keep-out over the water, or pick a goal on this side of it.", "请在水面上画一个禁区，或选择水这一侧的目标。"),
 Reason::PoseLate => Text("Lower the game's resolution or close other programs; `gridpilot doctor` times the capture.", "请降低游戏分辨率或关闭其他程序；`gridpilot doctor` 可测量截图耗时。"),
 Reason::HeadingFixed => Text("Set the game's minimap to keep north up, and run `gridpilot doctor`.", "请把游戏的小地图设为固定朝北，再运行 `gridpilot doctor`。"),
@@ -138,10 +138,10 @@ Reason::StartBlocked => Text("Walk onto known ground, out of any keep-out, or ch
 Reason::GoalBlocked => Text("Check the coordinates, and that no keep-out covers them.", "请检查坐标，并确认它不在禁区内。"),
 Reason::WalledIn => Text("Clear the way in the game, or pick another goal.", "请在游戏中清除障碍，或换一个目标。"),
 Reason::Stuck => Text("Free it by hand, and check that the game takes input: `gridpilot doctor`.", "请手动脱困，并用 `gridpilot doctor` 确认游戏能收到输入。"),
-Reason::ReplanLimit => Text("Check that the grid fits this map, and the turn gain: `gridpilot doctor`.", "请确认网格与这张地图相符，并用 `gridpilot doctor` 检查转向增益。"),
+Reason::ReplanLimit => Text("Check that the grid fits this map, and the turn gain: `gridpilot doctor`.", "请确认网格与这张地图相符，并用 `gridpilot doctor` 检查转向系数。"),
 Reason::ZipFailed => Text("Check that the racks are powered and the marks are current.", "请确认滑索架已通电，且标记是最新的。"),
 Reason::LegFailed => Text("Get past it by hand and go on from there, or pick another goal.", "请手动通过后再继续，或换一个目标。"),
 Reason::NoSurvey => Text("Run `gridpilot doctor`, and look for the mod's errors in the game's log.", "请运行 `gridpilot doctor`，并在游戏日志中查看模组的报错。"),
-Reason::TimeLimit => Text("Replay the recording to see where the time went, or raise nav.time_limit_factor.", "请回放记录查看时间花在了哪里，或调大 nav.time_limit_factor。"),
+Reason::TimeLimit => Text("Replay the recording to see where the time went, or raise nav.time_limit_factor.", "请回放记录查看时间花在了哪里，或放宽时限（`nav.time_limit_factor`）。"),
 }))
 }

@@ -12,7 +12,7 @@ says! { RouteNote:
     Moved { end, moved_m } => "{end} was moved {moved_m:.1} m to a passable cell",
         "{end}已移动 {moved_m:.1} 米到可通行的格子";
     Weighted { cap } => "the exact search passed planner.max_expand ({cap}), so this route is from a weighted search and may not be the cheapest",
-        "精确搜索超过了 planner.max_expand（{cap}），因此这条路线来自加权搜索，不一定最省";
+        "寻路达到了 {cap} 步的上限（`planner.max_expand`），因此这条路线不一定最近";
 }
 
 says! { NoRouteCause:
@@ -21,15 +21,15 @@ says! { NoRouteCause:
         "{end} ({at}) is {on}, with no passable cell within {radius} cells; {}",
         "{end} ({at}) {on}，{radius} 格之内没有可通行的格子；{}", WayOff(*on);
     UnknownForbidden => "only unknown ground connects the start and the goal; set planner.allow_unknown = true to cross it",
-        "起点和目标之间只有未知区域相连；设置 planner.allow_unknown = true 即可穿过";
+        "起点和目标之间只有未知区域相连；可在设置中允许穿越：`planner.allow_unknown = true`";
     Unreachable => "nothing connects the start and the goal; choose a goal on this side of what is in the way",
         "起点和目标不相连；请在障碍的这一侧选择目标";
     UnreachableFromRack => "no line from this rack leads to ground that connects with the goal",
         "从这个滑索架出发的滑索都到不了与目标相连的地面";
     ExpansionCap { cap } => "a route exists, but the search gave up after {cap} expansions; raise planner.max_expand",
-        "路线存在，但搜索在扩展 {cap} 次后放弃；请调大 planner.max_expand";
+        "路线存在，但寻路 {cap} 步后仍未找到；请调高寻路上限（`planner.max_expand`）";
     OutOfMemory { expanded } => "a route exists, but memory ran out after {expanded} expansions; close other programs, lower planner.max_expand, or use a smaller grid",
-        "路线存在，但扩展 {expanded} 次后内存耗尽；请关闭其他程序、调低 planner.max_expand，或使用较小的网格";
+        "路线存在，但寻路 {expanded} 步后内存耗尽；请关闭其他程序、调低寻路上限（`planner.max_expand`），或使用较小的网格";
 }
 
 impl Say for NoRoute {
@@ -65,7 +65,7 @@ impl Say for WayOff {
             Impassable::Unknown => tr!(
                 lang,
                 "raise planner.end_reach_m to reach it, or set planner.allow_unknown = true",
-                "请调大 planner.end_reach_m，或设置 planner.allow_unknown = true"
+                "请允许穿越未知区域：`planner.allow_unknown = true`"
             ),
             Impassable::KeepOut => tr!(
                 lang,
@@ -80,7 +80,7 @@ impl Say for WayOff {
             Impassable::Wall => tr!(
                 lang,
                 "choose another point or raise planner.snap_radius",
-                "请另选一点，或调大 planner.snap_radius"
+                "请另选一点，或加大就近落脚的范围（`planner.snap_radius`）"
             ),
         }
     }

@@ -3,7 +3,7 @@
 use super::{Mistake, Target};
 use crate::files::point::{PointError, parse_coordinate, parse_point, to_ascii_forms};
 use crate::geo::Spot;
-use crate::words::commands::{AT, OFF, ON};
+use crate::words::commands::{AT, FORMER_WORDS, OFF, ON};
 use crate::words::{Lang, Text};
 
 /// Each opening quote, with its closing one.
@@ -52,7 +52,9 @@ impl<'a> TypedArgs<'a> {
     /// Takes `english` in any letter case, or `chinese`, which needs no space after it.
     pub fn either(&mut self, english: &str, chinese: &str) -> bool {
         let mut after = *self;
-        if let Some(rest) = self.0.strip_prefix(chinese) {
+        let former = FORMER_WORDS.iter().filter(|it| it.1 == chinese);
+        let mut spellings = former.map(|it| it.0).chain([chinese]);
+        if let Some(rest) = spellings.find_map(|it| self.0.strip_prefix(it)) {
             after = Self::new(rest);
         } else if !(after.word()).is_ok_and(|word| word.eq_ignore_ascii_case(english)) {
             return false;

@@ -47,7 +47,7 @@ fn a_slip_is_named() {
         ("pause now", "Write it as: pause"),
         ("round", "one of: add, set"),
         ("round rnu daily", "did you mean round run?"),
-        ("巡回 开使 daily", "did you mean 巡回 开始?"),
+        ("线路 开使 daily", "did you mean 线路 开始?"),
         ("round set daily 3", "Write it as: round set"),
         ("round set daily 3 presses=1.5", "Write it as: round set"),
         ("round set daily 3 key=f", "choose from: forward, back"),
@@ -152,8 +152,8 @@ fn tab_goes_as_far_as_the_choices_agree() {
     for (line, completed, choices) in [
         ("ro", "round ", 0),
         ("round re", "round re", 5),
-        ("巡", "巡回 ", 0),
-        ("巡回 开", "巡回 开始 ", 0),
+        ("巡", "线路 ", 0),
+        ("线路 开", "线路 开始 ", 0),
         ("笔刷 阻", "笔刷 阻挡", 0),
         (
             "round set daily * wait=1 key=in",
@@ -237,13 +237,14 @@ fn a_line_in_chinese_means_what_it_does_in_english() {
     for (chinese, english) in [
         ("前往农场", "go 农场"),
         ("速度８", "speed 8"),
-        ("巡回开始“每日 采集”", "round run \"每日 采集\""),
-        ("巡回\u{3000}循环 每日 关", "round loop 每日 off"),
+        ("线路开始“每日 采集”", "round run \"每日 采集\""),
+        ("线路\u{3000}循环 每日 关", "round loop 每日 off"),
         ("地点 添加 老 磨坊 在 1，2", "place add 老 磨坊 at 1,2"),
         ("笔刷 阻挡 3 在 4,5", "brush blocked 3 at 4,5"),
         ("语言 英文", "language en"),
+        ("巡回开始 每日", "round run 每日"), // A former word.
         (
-            "巡回 设置 每日 2-4 按键＝交互，次数3 半径 无",
+            "线路 设置 每日 2-4 按键＝交互，次数3 半径 无",
             "round set 每日 2-4 key=interact presses=3 radius=none",
         ),
     ] {

@@ -39,7 +39,7 @@ texts! {
     CUES_COMMAND => "Teach how the HUD's cues look on your screen", "教它识别你屏幕上的界面提示";
     SETUP_COMMAND =>
         "Get ready for the game: take in MaaEnd's and ok-end-field's maps, items and routes",
-        "为游戏做好准备：导入 MaaEnd 和 ok-end-field 的地图、物品和路线";
+        "为游戏做好准备：导入 MaaEnd 和 ok-end-field 的地图、物品和线路";
     DOCTOR_COMMAND =>
         "Check the set-up for --live, and measure turning and speeds",
         "检查 --live 所需的条件，并测量转向和速度";
@@ -47,7 +47,7 @@ texts! {
         "Write a zip for a bug report: failed trips, doctor's results, the settings and a few frames",
         "生成问题报告压缩包：失败的行程、doctor 的结果、设置和几帧画面";
     PLACE_COMMAND => "Name points, and import them", "为地点命名，或导入地点";
-    ROUND_COMMAND => "Make and run lists of stops", "创建和运行巡回";
+    ROUND_COMMAND => "Make and run lists of stops", "创建和运行线路";
     TELEPORT_COMMAND =>
         "List, add and lock the points that routes may teleport to",
         "列出、添加和锁定路线可用的传送点";
@@ -135,13 +135,13 @@ texts! {
         "Speeds, delays and noise; --set simulator.KEY=VALUE fixes one",
         "速度、延迟和噪声；可用 --set simulator.KEY=VALUE 固定其中一项";
     GO_POSE => "Where the position comes from", "位置的来源";
-    GO_TICK_MS => "The time between ticks", "两拍之间的时间";
+    GO_TICK_MS => "The time between ticks", "两帧之间的时间";
     GO_FAULT =>
         "Make something go wrong, such as shove:at_s=5,distance_m=3; repeats",
         "制造一个故障，例如 shove:at_s=5,distance_m=3；可重复";
     GO_TRACE =>
         "Print the truth and the controls at each tick, on standard error",
-        "每一拍都在标准错误中输出真实状态和操作";
+        "每一帧都在标准错误中输出真实状态和操作";
 
     GRID_INPUT =>
         "A .grid.npz, .terrain.npz, .map, .json, .png or .jpg; or an .obj, a Detour mesh set, MaaEnd's pack or a Luanti world",
@@ -299,7 +299,7 @@ texts! {
     PLACE_IMPORT_LIMIT => "Take at most this many", "最多取这么多个";
     PLACE_IMPORT_ROUND =>
         "Also make a round of them, with this name",
-        "同时用它们组成一个巡回，以此命名";
+        "同时用它们组成一条线路，以此命名";
 
     PLAN_FROM => "The start, in world metres", "起点，世界坐标（米）";
     PLAN_TO => "The goal, in world metres", "目标，世界坐标（米）";
@@ -317,27 +317,27 @@ texts! {
         "Add a screenshot of the game's window, without its frame; may be repeated",
         "附上一张游戏窗口的截图，不含边框；可重复";
 
-    ROUND_NEW => "Make a round from places and points", "用地点和坐标组成一个巡回";
+    ROUND_NEW => "Make a round from places and points", "用地点和坐标组成一条线路";
     ROUND_NEW_LOOPING => "Start again after the last stop", "走完最后一站后从头再来";
-    ROUND_NEW_FORCE => "Replace the round if it exists", "巡回已存在时覆盖它";
-    ROUND_ADD => "Add stops to the end of a round", "在巡回末尾添加站点";
+    ROUND_NEW_FORCE => "Replace the round if it exists", "线路已存在时覆盖它";
+    ROUND_ADD => "Add stops to the end of a round", "在线路末尾添加站点";
     ROUND_IMPORT =>
         "Make a round of a MaaEnd route, or take in a shared one",
-        "把 MaaEnd 的路线转为巡回，或导入别人分享的巡回";
+        "导入 MaaEnd 的线路，或别人分享的线路";
     ROUND_SET =>
         "Change what is done at a round's stops, or its reach",
-        "修改巡回各站的动作，或可穿过的未知距离";
-    ROUND_ORDER => "Put the stops in the order of least route cost", "把各站排成路线代价最小的顺序";
+        "修改线路各站的动作，或探索距离";
+    ROUND_ORDER => "Put the stops in the order of least route cost", "按最省路程的顺序排列各站";
     ROUND_RUN =>
         "Visit the stops, going on from where an interrupted run left off",
         "依次走到各站；上次中断过则从中断处继续";
-    ROUND_LIST => "List the stored rounds", "列出已保存的巡回";
-    ROUND_SHOW => "Check a round and print its stops", "检查一个巡回并列出各站";
+    ROUND_LIST => "List the stored rounds", "列出已保存的线路";
+    ROUND_SHOW => "Check a round and print its stops", "检查一条线路并列出各站";
     ROUND_NAME => "Its name, or the path of a .toml file", "它的名称，或 .toml 文件的路径";
-    ROUND_REMOVE => "Delete a round", "删除一个巡回";
+    ROUND_REMOVE => "Delete a round", "删除一条线路";
     ROUND_STOPS =>
         "The round's name, or the path of a .toml file",
-        "巡回的名称，或 .toml 文件的路径";
+        "线路的名称，或 .toml 文件的路径";
     ROUND_STOPS_PLACES =>
         "Places by name, or points as \"(X,Z)\" or \"(X,Y,Z)\"; a final * takes every name that starts that way",
         "地点名称，或写成 \"(X,Z)\"、\"(X,Y,Z)\" 的坐标；末尾加 * 表示名称以此开头的全部地点";
@@ -359,30 +359,30 @@ texts! {
         "按几次；未指定按键时按 interact";
     ROUND_REACH =>
         "How much unknown ground a trip may cross at each end; a new round has 30, and none is planner.end_reach_m",
-        "行程两端各可穿过多少米未知区域；新巡回为 30，none 表示取 planner.end_reach_m";
+        "探索距离：每一站附近可穿过多少米未知区域；新线路为 30，none 表示沿用全局设置";
 
     ROUND_IMPORT_FILE =>
         "One of MaaEnd's routes, or a round's .toml file",
-        "MaaEnd 的一条路线，或巡回的 .toml 文件";
+        "MaaEnd 的线路文件，或线路的 .toml 文件";
     ROUND_IMPORT_NAME =>
         "What to call the round [default: the file's name]",
-        "巡回的名称 [默认：文件名]";
+        "线路的名称 [默认：文件名]";
     ROUND_IMPORT_ORIGIN =>
         "The pixel of the world's origin in the route's picture, where setup has not found it",
-        "世界原点在路线所用图片中的像素位置，用于 setup 未能确定时";
+        "世界原点在线路所用图片中的像素位置，用于 setup 未能确定时";
 
     ROUND_RUN_NAME =>
         "The round's name, or a .toml file",
-        "巡回的名称，或一个 .toml 文件";
+        "线路的名称，或一个 .toml 文件";
     ROUND_RUN_RESTART =>
         "Begin at the first stop, even if the last run was interrupted",
         "即使上次中断过，也从第一站开始";
     ROUND_RUN_LAPS =>
         "End a looping round once it has done this many more laps",
-        "循环的巡回再走这么多圈后结束";
+        "循环的线路再走这么多圈后结束";
     ROUND_ORDER_FROM =>
         "Where the round will be started from; without it, any stop may come first",
-        "巡回的出发点；不给出时任何一站都可以排在最前";
+        "线路的出发点；不给出时任何一站都可以排在最前";
 
     SETUP_MAAEND =>
         "MaaEnd's folder; without this, it is remembered, looked for or asked for",
@@ -395,7 +395,7 @@ texts! {
         "MaaEnd 记录了多个账号时，使用哪一个的滑索";
     SETUP_RESTORE =>
         "Bring back the rounds, places and teleport points that you have removed",
-        "恢复你删除过的巡回、地点和传送点";
+        "恢复你删除过的线路、地点和传送点";
     SETUP_NO_SEARCH =>
         "Do not look for a folder that is neither given nor remembered",
         "不自动查找既未给出也未记住的文件夹";
@@ -422,7 +422,7 @@ texts! {
         "只运行此种子的行程，限一个网格、一组条件";
     SOAK_TRACE =>
         "With --only: print the truth and the controls at each tick, on standard error",
-        "配合 --only：每一拍都在标准错误中输出真实状态和操作";
+        "配合 --only：每一帧都在标准错误中输出真实状态和操作";
     SOAK_RECORD =>
         "With --only: record the trip to this file",
         "配合 --only：把行程记录到此文件";
@@ -465,7 +465,7 @@ pub(crate) fn pose_mode(value: &PoseMode) -> Text {
     match value {
         PoseMode::Drifting => Text(
             "Odometry, tied to the feed at rest",
-            "里程计，静止时与位置数据源对齐",
+            "跟踪小地图的移动，静止时与位置数据源对齐",
         ),
         PoseMode::Absolute => Text("A map fix in every frame", "每一帧都由地图匹配定位"),
     }
@@ -499,7 +499,7 @@ pub(crate) fn row(value: &Row) -> Text {
         ),
         Row::Hazards => Text(
             "Usual conditions, with water, drops, a false position or late poses",
-            "常规条件，另有深水、落差、错误的位置或迟到的位姿",
+            "常规条件，另有深水、落差、错误或迟到的位置",
         ),
         Row::Baseline => Text(
             "As drifting, but taking every calibration stop and not steering ahead",
@@ -511,7 +511,7 @@ pub(crate) fn row(value: &Row) -> Text {
         ),
         Row::ZipFaults => Text(
             "The same, with missed boardings, stray menus, dead links and wrong racks",
-            "同上，另有登架失败、误开菜单、失效的滑索和错误的落点",
+            "同上，另有没登上滑索架、误开菜单、失效的滑索和错误的落点",
         ),
         Row::ZipOnFoot => Text("The same trips on foot", "同样的行程，全程步行"),
         Row::FenceFirst => Text(

@@ -58,7 +58,7 @@ pub(crate) fn route_summary(lang: Lang, route: &crate::plan::Route, took_ms: f64
     tr!(
         lang,
         "{:.1} m in about {:.0} s, cost {:.2}{} ({} waypoints, {} expanded, {took_ms:.2} ms)",
-        "{:.1} 米，约 {:.0} 秒，代价 {:.2}{}（{} 个路点，扩展 {} 次，{took_ms:.2} 毫秒）",
+        "{:.1} 米，约 {:.0} 秒，代价 {:.2}{}（{} 个途经点，寻路 {} 步，{took_ms:.2} 毫秒）",
         route.length_m,
         route.eta_s,
         route.cost,

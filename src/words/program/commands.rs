@@ -17,6 +17,9 @@ impl Wording {
     }
 }
 
+/// The Chinese words that are read as another: as they were once typed, and as they are now.
+pub(crate) const FORMER_WORDS: [(&str, &str); 1] = [("巡回", "线路")];
+
 /// A [`Wording`] for each row: the name, arguments and help in English, and then in Chinese.
 macro_rules! wordings {
     ($($command:ident => $name:literal $arguments:literal $help:literal,
@@ -32,7 +35,7 @@ macro_rules! wordings {
 texts! {
     TOPIC_TRIPS => "Commands: trips", "命令：行程";
     TOPIC_PLACES => "Commands: places", "命令：地点";
-    TOPIC_ROUNDS => "Commands: rounds", "命令：巡回";
+    TOPIC_ROUNDS => "Commands: rounds", "命令：线路";
     TOPIC_MAP => "Commands: the map", "命令：地图";
     TOPIC_SIMULATOR => "Commands: the simulator", "命令：模拟器";
     TOPIC_CONSOLE => "Commands: the console", "命令：控制台";
@@ -63,9 +66,9 @@ wordings! {
     PAUSE => "pause" "" "Release every key and wait",
         "暂停" "" "松开所有按键并等待";
     RESUME => "resume" "" "Go on",
-        "继续" "" "继续行程或巡回";
+        "继续" "" "继续行程或线路";
     STOP => "stop" "" "End the trip or round",
-        "停止" "" "结束行程或巡回";
+        "停止" "" "结束行程或线路";
     PLAN => "plan" "[on|off]" "Only show routes; walk none",
         "仅规划" "[开|关]" "只显示路线，不行走";
     UNKNOWN => "unknown" "[on|off]" "Let routes cross unknown ground",
@@ -91,33 +94,33 @@ wordings! {
         "传送点 解锁" "传送点" "让路线重新使用它";
 
     ROUND_ADD => "round add" "ROUND [TARGET]" "Add a stop, making the round; * is every place",
-        "巡回 添加" "巡回 [目标]" "添加一站（巡回不存在则新建）；* 表示全部地点";
+        "线路 添加" "线路 [目标]" "添加一站（线路不存在则新建）；* 表示全部地点";
     ROUND_SET => "round set" "ROUND STOPS key=|presses=|wait=|radius=" "What to do there; STOPS is 3, 3-7, a name, or * for all",
-        "巡回 设置" "巡回 站号 按键=|次数=|等待=|半径=" "设置到站后的动作；站号可写 3、3-7 或名称，* 表示全部";
+        "线路 设置" "线路 站号 按键=|次数=|等待=|半径=" "设置到站后的动作；站号可写 3、3-7 或名称，* 表示全部";
     ROUND_REACH => "round reach" "ROUND METRES" "How much unknown ground to cross beside a stop",
-        "巡回 探索" "巡回 米数" "在每一站附近最多穿越多少米未知区域";
+        "线路 探索" "线路 米数" "在每一站附近最多穿越多少米未知区域";
     ROUND_LOOP => "round loop" "ROUND [on|off]" "Start again after the last stop",
-        "巡回 循环" "巡回 [开|关]" "走完最后一站后再从头开始";
+        "线路 循环" "线路 [开|关]" "走完最后一站后再从头开始";
     ROUND_ORDER => "round order" "ROUND" "Put its stops in the quickest order",
-        "巡回 排序" "巡回" "按最省路程的顺序排列各站";
+        "线路 排序" "线路" "按最省路程的顺序排列各站";
     ROUND_RUN => "round run" "ROUND" "Run it, from where it was interrupted",
-        "巡回 开始" "巡回" "开始巡回，或从中断处继续";
+        "线路 开始" "线路" "开始线路，或从中断处继续";
     ROUND_RESTART => "round restart" "ROUND" "Run it from its first stop",
-        "巡回 重新开始" "巡回" "从第一站重新开始";
+        "线路 重新开始" "线路" "从第一站重新开始";
     ROUND_SKIP => "round skip" "" "Give up on the current stop",
-        "巡回 跳过" "" "跳过当前这一站";
+        "线路 跳过" "" "跳过当前这一站";
     ROUND_RETRY => "round retry" "" "Go back for the stops that were skipped",
-        "巡回 重试" "" "重新前往跳过的各站";
+        "线路 重试" "" "重新前往跳过的各站";
     ROUND_RECORD => "round record" "[NAME]" "Start or end recording a round by playing",
-        "巡回 录制" "[名称]" "开始或结束边玩边录制巡回";
+        "线路 录制" "[名称]" "开始或结束边玩边录制线路";
     ROUND_MARK => "round mark" "" "While recording: make this spot a stop",
-        "巡回 标记" "" "录制时：把当前位置记为一站";
+        "线路 标记" "" "录制时：把当前位置记为一站";
     ROUND_SHOW => "round show" "ROUND" "Its stops",
-        "巡回 查看" "巡回" "列出它的各站";
+        "线路 查看" "线路" "列出它的各站";
     ROUND_LIST => "round list" "" "The stored rounds",
-        "巡回 列表" "" "列出已保存的巡回";
+        "线路 列表" "" "列出已保存的线路";
     ROUND_REMOVE => "round remove" "ROUND" "Delete it",
-        "巡回 删除" "巡回" "删除巡回";
+        "线路 删除" "线路" "删除线路";
 
     MAP_LIST => "map list" "" "The maps that have a grid",
         "地图 列表" "" "列出有网格的地图";
@@ -132,13 +135,13 @@ wordings! {
     KEEP_OUT_REMOVE => "keep-out remove" "[NUMBER]" "Remove that one, or the newest",
         "禁区 删除" "[编号]" "删除该禁区，默认删除最新的";
     BRUSH => "brush" "free|blocked|erase [RADIUS] [at X,Z]" "Correct the learned map, there or by dragging",
-        "笔刷" "通行|阻挡|擦除 [半径] [在 X,Z]" "修正已学地图：在指定坐标，或用鼠标涂抹";
+        "笔刷" "通行|阻挡|擦除 [半径] [在 X,Z]" "修正学到的地图：在指定坐标，或用鼠标涂抹";
     UNDO => "undo" "" "Undo a change to the learned map",
-        "撤销" "" "撤销对已学地图的修改";
+        "撤销" "" "撤销对学到的地图的修改";
     LEARNED => "learned" "[on|off]" "Mark the cells that were learned",
         "已学" "[开|关]" "标出已学到的格子";
     EXPORT => "export" "FILE" "Save the learned map as a new grid or terrain",
-        "导出" "文件" "把已学地图另存为新的网格或地形文件";
+        "导出" "文件" "把学到的地图另存为新的网格或地形文件";
     UNBAN => "unban" "" "Try the banned zip lines again",
         "解禁" "" "解除所有滑索的禁用";
 

@@ -62,8 +62,8 @@ says! { Remark:
     OtherMod(world) =>
         "It is not this gridpilot's. Run `gridpilot setup --luanti \"{world}\"`, and open the world again.",
         "模组与当前版本的 gridpilot 不一致。请运行 `gridpilot setup --luanti \"{world}\"`，然后重新打开世界。";
-    PosesComing => "Poses are coming.", "正在收到位姿。";
-    NoPoseYet => "No pose has come yet. Give --wait more time.", "还没有收到位姿。请用 --wait 多等一会儿。";
+    PosesComing => "Poses are coming.", "正在收到位置。";
+    NoPoseYet => "No pose has come yet. Give --wait more time.", "还没有收到位置。请用 --wait 多等一会儿。";
     Pose { at, degrees } => "{at}, heading {degrees:.0}.", "{at}，朝向 {degrees:.0}。";
 }
 

@@ -36,7 +36,7 @@ pub(crate) fn event_line(lang: Lang, event: &Event) -> String {
         Event::PathAhead { points } => {
             let listed: String = points.iter().map(|point| format!(" ({point})")).collect();
             let count = points.len();
-            tr!(lang, "Next:{listed}", "前方还有 {count} 个路点")
+            tr!(lang, "Next:{listed}", "前方还有 {count} 个途经点")
         }
         Event::TripEnded(report) => trip_ended(lang, report),
         Event::Offer(offer) => offered(lang, offer),
@@ -57,7 +57,7 @@ pub(crate) fn event_line(lang: Lang, event: &Event) -> String {
         Event::StopVisited { index, name } => tr!(
             lang,
             "Stop {}, {name}: visited",
-            "已到访第 {} 站 {name}",
+            "已完成第 {} 站 {name}",
             index + 1
         ),
         Event::StopSkipped(stop) => tr!(
@@ -68,7 +68,7 @@ pub(crate) fn event_line(lang: Lang, event: &Event) -> String {
             stop.name,
             why_skipped(lang, stop)
         ),
-        Event::RoundRecordingStarted => tr!(lang, "Recording a round", "开始录制巡回"),
+        Event::RoundRecordingStarted => tr!(lang, "Recording a round", "开始录制线路"),
         Event::StopMarked { index, at } => {
             tr!(
                 lang,
@@ -80,12 +80,12 @@ pub(crate) fn event_line(lang: Lang, event: &Event) -> String {
         Event::RoundRecorded { stops: 0, .. } => tr!(
             lang,
             "The recording has no stop and no way, so nothing was saved",
-            "录制中没有站点也没有路线，未保存"
+            "录制时没有走动，也没有标记站点，未保存"
         ),
         Event::RoundRecorded { name, stops } => tr!(
             lang,
             "Recorded the round {}, of {stops} stops",
-            "已录制巡回 {}，共 {stops} 站",
+            "已录制线路 {}，共 {stops} 站",
             quoted(name)
         ),
         Event::RoundLapped { laps } => tr!(lang, "Lap {laps} is done", "第 {laps} 圈完成"),
@@ -100,7 +100,7 @@ pub(crate) fn event_line(lang: Lang, event: &Event) -> String {
             let costs = tr!(
                 lang,
                 "Ordered {quoted}: it cost {before_m:.0} m of walking, and now {after_m:.0} m",
-                "已为 {name} 排序：代价从 {before_m:.0} 米变为 {after_m:.0} 米"
+                "已为 {name} 排序：折合路程从 {before_m:.0} 米变为 {after_m:.0} 米"
             );
             match unreachable {
                 0 => tr!(lang, "{costs}", "{costs}；0 站无法到达"),
@@ -124,9 +124,9 @@ pub(crate) fn event_line(lang: Lang, event: &Event) -> String {
                 Concern::Lack => tr!(
                     lang,
                     "Note on this round: {detail}",
-                    "关于这个巡回：{detail}"
+                    "关于这条线路：{detail}"
                 ),
-                Concern::Round => tr!(lang, "Warning: {detail}", "无法执行巡回：{detail}"),
+                Concern::Round => tr!(lang, "Warning: {detail}", "无法运行线路：{detail}"),
                 Concern::Teleport => tr!(lang, "Warning: {detail}", "传送命令失败：{detail}"),
                 Concern::Input => tr!(
                     lang,
@@ -183,12 +183,12 @@ fn round_started(lang: Lang, name: &str, number: usize, stops: usize) -> String 
         1 => tr!(
             lang,
             "Starting the round {quoted}, of {stops} stops",
-            "巡回 {name}：从第 1/{stops} 站开始"
+            "线路 {name}：从第 1/{stops} 站开始"
         ),
         _ => tr!(
             lang,
             "Resuming the round {quoted} at stop {number} of {stops}",
-            "巡回 {name}：从第 {number}/{stops} 站开始"
+            "线路 {name}：从第 {number}/{stops} 站开始"
         ),
     }
 }
@@ -203,7 +203,7 @@ fn round_ended(lang: Lang, report: &RoundReport) -> String {
     let mut lines = tr!(
         lang,
         "The round {quoted} {end}: {visited} visited, {skipped} skipped",
-        "巡回 {name} {end}：到访 {visited} 站，跳过 {skipped} 站"
+        "线路 {name} {end}：完成 {visited} 站，跳过 {skipped} 站"
     );
     for stop in &report.skipped {
         let (number, name, why) = (stop.index + 1, &stop.name, why_skipped(lang, stop));
@@ -244,17 +244,17 @@ pub(crate) fn remedy(lang: Lang, remedy: &Remedy) -> String {
         Remedy::UnlockTeleport { name } => tr!(
             lang,
             "Unlock the teleport point {name} in the game, and then with `teleport unlock`.",
-            "请先在游戏中解锁传送点 {name}，再用 `teleport unlock` 标记。"
+            "请先在游戏中解锁传送点 {name}，再用 `teleport unlock` 标为已解锁。"
         ),
         Remedy::Reach { reach_m } => tr!(
             lang,
             "Set the round's reach_m to {reach_m}.",
-            "请把巡回的 reach_m 设为 {reach_m}。"
+            "请把线路的探索距离调到 {reach_m} 米。"
         ),
         Remedy::AllowUnknown => tr!(
             lang,
             "Set planner.allow_unknown = true.",
-            "请设置 planner.allow_unknown = true。"
+            "请允许穿越未知区域：`planner.allow_unknown = true`。"
         ),
     }
 }

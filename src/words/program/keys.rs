@@ -6,9 +6,9 @@ texts! {
     SUBMIT => "Go to the target, or run the command", "前往目标，或执行命令";
     PAUSE => "Pause or resume", "暂停或继续";
     STOP => "Close what is open; with nothing open, stop", "关闭打开的内容；没有打开的内容时停止";
-    LISTS => "Places, rounds, maps and other lists", "地点、巡回、地图等列表";
+    LISTS => "Places, rounds, maps and other lists", "地点、线路、地图等列表";
     STATES => "Fold or unfold the state table", "折叠或展开状态表";
-    RETRY => "After a round: go back for the skipped stops", "巡回结束后：重新前往跳过的各站";
+    RETRY => "After a round: go back for the skipped stops", "跑完线路后：重新前往跳过的各站";
     NEXT_PROBLEM => "The next problem", "跳到下一个问题";
     STOP_HOTKEY => "Stop, whatever is open", "无论打开了什么，立即停止";
     COMPLETE => "Complete a command or a name", "补全命令或名称";
@@ -35,7 +35,7 @@ texts! {
     FASTER => "Twice the speed", "速度加倍";
     GO_NEAREST => "With no route: go as near as can be", "没有路线时：前往最近的可达点";
     CROSS_UNKNOWN => "With no route: cross unknown ground", "没有路线时：穿越未知区域";
-    UNDO => "Undo a change to the learned map", "撤销对已学地图的修改";
+    UNDO => "Undo a change to the learned map", "撤销对学到的地图的修改";
     LOG => "The whole log", "完整日志";
     HELP => "This help", "本帮助";
     QUIT => "Release every key and leave", "松开所有按键并退出";

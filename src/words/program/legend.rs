@@ -18,8 +18,8 @@ texts! {
     OBSTACLE => "obstacle", "障碍";
     HAZARD => "fell here", "坠落处";
     KEEP_OUT => "keep-out", "禁区";
-    LEARNED_FREE => "learned free", "已学通行";
-    LEARNED_WALL => "learned wall", "已学阻挡";
+    LEARNED_FREE => "learned free", "走过可通行";
+    LEARNED_WALL => "learned wall", "遇到过阻挡";
     FINE_DETAIL => "fine detail", "细密地形";
     JUMP => "jump", "跳上";
     DROP => "drop", "跳下";

@@ -22,13 +22,13 @@ sentences! {
     reach_set(round: &str, metres: f64) =>
         "{round} may cross {metres} m of unknown ground beside each stop.",
         "{round} 在每一站附近最多穿越 {metres} 米未知区域。";
-    round_removed(name: &str) => "Removed the round {name}.", "已删除巡回 {name}。";
+    round_removed(name: &str) => "Removed the round {name}.", "已删除线路 {name}。";
     imported(count: usize, added: usize) =>
         "Places read: {count}; new: {added}. \"round add NAME *\" makes a round of them.",
-        "读到 {count} 个地点，新增 {added} 个。输入“巡回 添加 名称 *”可组成巡回。";
+        "读到 {count} 个地点，新增 {added} 个。输入“线路 添加 名称 *”可组成线路。";
     stops_added(name: &str, count: usize) =>
         "Stops in {name}: {count}. Next: \"round order {name}\" or \"round run {name}\".",
-        "{name} 现有 {count} 站。接下来可以“巡回 排序 {name}”或“巡回 开始 {name}”。";
+        "{name} 现有 {count} 站。接下来可以“线路 排序 {name}”或“线路 开始 {name}”。";
 }
 
 pub(crate) fn sight(lang: Lang, sight: &Sight) -> &'static str {

@@ -4,7 +4,7 @@ use super::Lang;
 
 texts! {
     PLACES => "Places", "地点";
-    ROUNDS => "Rounds", "巡回";
+    ROUNDS => "Rounds", "线路";
     TELEPORTS => "Teleports", "传送点";
     KEEP_OUTS => "Keep-outs", "禁区";
     MAPS => "Maps", "地图";
@@ -18,7 +18,7 @@ texts! {
         "还没有地点。输入“地点 添加 名称”可为当前位置命名。";
     NO_ROUNDS =>
         "None yet. \"round add NAME PLACE\" begins one.",
-        "还没有巡回。输入“巡回 添加 名称 地点”可新建。";
+        "还没有线路。输入“线路 添加 名称 地点”可新建。";
     NO_TELEPORTS =>
         "None on this map. `gridpilot setup` says where to get them, and takes them in.",
         "本地图还没有传送点。`gridpilot setup` 会说明从哪里获取，并将其导入。";
@@ -45,7 +45,7 @@ texts! {
     OPEN_ITS_MAP => "open its map", "打开其地图";
     STOPS => "stops", "各站";
     SET => "set", "设置";
-    MAKE_A_ROUND => "make a round", "组成巡回";
+    MAKE_A_ROUND => "make a round", "组成线路";
     REMOVE => "remove", "删除";
     LOCK => "lock", "锁定";
     UNLOCK => "unlock", "解锁";

@@ -51,11 +51,11 @@ says! { Trouble:
     Paused => "The game is paused. Close its menu.", "游戏已暂停。请关闭它的菜单。";
     PausedBehind =>
         "The pose is stale: the game is paused, or in another world. Go back to it and play on.",
-        "位姿已过时：游戏暂停了，或在另一个世界中。请回到游戏继续。";
+        "位置没有更新：游戏暂停了，或在另一个世界中。请回到游戏继续。";
     StalePose(file) =>
         "The pose file is stale: {file} is not being written. Check that the game is responding, and \
          that --world is the world being played.",
-        "位姿文件已过时：{file} 没有在更新。请确认游戏没有卡住，且 --world 是正在玩的世界。";
+        "位置文件已过时：{file} 没有在更新。请确认游戏没有卡住，且 --world 是正在玩的世界。";
     NoMod(world) =>
         "The world has no gridpilot mod. Run `gridpilot setup --luanti \"{world}\"`, and open the world again.",
         "这个世界没有 gridpilot 模组。请运行 `gridpilot setup --luanti \"{world}\"`，然后重新打开世界。";
@@ -69,7 +69,7 @@ says! { Trouble:
     BadReport(problem) => "{problem}.", "{problem}。";
     FeedSilent(port) =>
         "No pose is coming to port {port}. Start the program that sends the game's feed.",
-        "端口 {port} 没有收到位姿。请启动发送游戏位置的程序。";
+        "端口 {port} 没有收到位置。请启动发送游戏位置的程序。";
     FeedRefused(why) => "The feed was turned away: {why}.", "位置数据源被拒绝：{why}。";
     NoHeading =>
         "The feed gives no heading. Send \"heading\" beside x, y and z.",
@@ -112,7 +112,7 @@ says! { InputError:
 says! { FeedFault:
     Off =>
         "this game's pose comes from its feed alone, so feed.enabled must be on",
-        "这个游戏的位姿只来自位置推送，因此必须开启 feed.enabled";
+        "这个游戏的位置只来自位置数据源，因此必须开启 feed.enabled";
     NoWorld => "say which world is being played with --world: its folder", "请用 --world 指明正在玩的世界：它的文件夹";
     WhichWorld(names) =>
         "say which world is being played with --world: its folder, or one of: {names}",
@@ -123,12 +123,12 @@ says! { RelayError:
     PortTaken(port) =>
         "port {port} is taken, so the position feed cannot come in. Close the other gridpilot or map \
          tool that has it, or go by map pictures alone with --set feed.enabled=false",
-        "端口 {port} 已被占用，收不到位置推送。请关闭占用它的另一个 gridpilot 或地图工具，\
+        "端口 {port} 已被占用，收不到位置数据。请关闭占用它的另一个 gridpilot 或地图工具，\
          或用 --set feed.enabled=false 只靠地图图片定位";
     Listen(port, error) =>
         "cannot listen for the position feed on port {port}: {error}. Set feed.port, and the userscript's port, to another",
-        "无法在端口 {port} 上接收位置推送：{error}。请把 feed.port 和用户脚本的端口改成别的";
-    TurnedAway(why) => "The position feed turned a client away: {why}.", "位置推送拒绝了一个客户端：{why}。";
+        "无法在端口 {port} 上接收位置数据：{error}。请把 feed.port 和用户脚本的端口改成别的";
+    TurnedAway(why) => "The position feed turned a client away: {why}.", "位置数据源拒绝了一个客户端：{why}。";
 }
 
 says! { ClientFault:

@@ -127,7 +127,7 @@ sentences! {
     bans(count: usize, map: &str) => "{} on {map}", "{map} 上有 {}", Counted(*count, Text("banned link", "条被禁用的滑索"));
     lapsed(count: usize) => "; {count} lapsed when the marks changed", "；{count} 条因标记变动而失效";
     link(ends: [Point3; 2]) => "\n  ({}) to ({})", "\n  ({}) 到 ({})", ends[0], ends[1];
-    rack(map: &str, at: Point3, reach_m: f64) => "{map} ({at}), reach {reach_m} m", "{map} ({at})，射程 {reach_m} 米";
+    rack(map: &str, at: Point3, reach_m: f64) => "{map} ({at}), reach {reach_m} m", "{map} ({at})，最远可连 {reach_m} 米";
     level(id: &str) => ", level {id}", "，区域 {id}";
     links_to(racks: Vec<usize>) => "; links to [{racks}]", "；连接到 [{racks}]";
     board_only(why: &Problem) => "; board only: {why}", "；只能上：{why}";

@@ -5,18 +5,18 @@ use crate::nav::{CalibrationEnd, Key, State, SyncReason};
 
 pub(crate) fn state(lang: Lang, state: State) -> &'static str {
     let chinese = match state {
-        State::WaitPose => "等待位姿",
-        State::WaitAnchor => "等待锚定",
-        State::WaitTrust => "等待位置可信",
-        State::WaitOdom => "等待里程计",
+        State::WaitPose => "寻找位置",
+        State::WaitAnchor => "对准坐标",
+        State::WaitTrust => "确认位置",
+        State::WaitOdom => "跟踪小地图",
         State::Calibrate => "校准",
         State::WaitHeading => "等待朝向",
-        State::StopReached => "到达停止距离",
+        State::StopReached => "已够近",
         State::Plan => "规划",
         State::ZipLineApproach => "接近滑索架",
         State::Replan => "重新规划",
         State::ZipLine => "乘坐滑索",
-        State::WaypointArrived => "到达路点",
+        State::WaypointArrived => "到达途经点",
         State::Done => "完成",
         State::Stuck => "卡住",
         State::NarrowCalibrate => "窄道校准",
@@ -42,7 +42,7 @@ pub(crate) fn state_phrase(lang: Lang, state: State) -> &'static str {
         State::ZipLineApproach => Text("Walking up to a rack", "正在走近滑索架"),
         State::Replan => Text("Looking for another way", "正在另找一条路"),
         State::ZipLine => Text("Taking the zip line", "正在乘滑索"),
-        State::WaypointArrived => Text("Passing a waypoint", "正在经过路点"),
+        State::WaypointArrived => Text("Passing a waypoint", "正在经过途经点"),
         State::Done => Text("At the end of the route", "已走完路线"),
         State::Stuck => Text("Trying to work free", "正在尝试脱困"),
         State::NarrowCalibrate => Text("Lining up for a gap", "进窄道前核对位置"),
@@ -61,11 +61,11 @@ pub(crate) fn code(of: impl serde::Serialize) -> String {
 
 pub(crate) fn sync_reason(lang: Lang, reason: SyncReason) -> &'static str {
     let chinese = match reason {
-        SyncReason::Trust => "位置不可信",
-        SyncReason::SyncNeeded => "定位器请求",
-        SyncReason::WaypointInterval => "路点间隔",
+        SyncReason::Trust => "位置拿不准",
+        SyncReason::SyncNeeded => "定位有偏差",
+        SyncReason::WaypointInterval => "定期核对",
         SyncReason::OffRoute => "偏离路线",
-        SyncReason::BacktrackDone => "回溯完成",
+        SyncReason::BacktrackDone => "退回之后",
         SyncReason::NarrowEntry => "窄道入口",
     };
     lang.pick(Text(reason.name(), chinese))

@@ -24,7 +24,7 @@ pub(crate) fn nav_line(lang: Lang, event: &NavEvent) -> String {
             let mut line = tr!(
                 lang,
                 "Planned {length_m:.0} m in {waypoints} waypoints, about {eta_s:.0} s",
-                "已规划 {waypoints} 个路点，{journey}"
+                "已规划 {waypoints} 个途经点，{journey}"
             );
             if *rides > 0 {
                 line += &tr!(lang, ", by zip line", "，乘滑索");
@@ -110,13 +110,13 @@ pub(crate) fn nav_line(lang: Lang, event: &NavEvent) -> String {
         NavEvent::PositionDoubted { from, to } => tr!(
             lang,
             "The position jumped {:.0} m; standing until that is borne out",
-            "位置跳变了 {:.0} 米，先停下确认",
+            "位置突然变了 {:.0} 米，先停下确认",
             from.distance(*to)
         ),
         NavEvent::PosesLate { age_s } => tr!(
             lang,
             "Poses come {age_s:.1} s late: up to 1 s it goes slowly, and past that it stands",
-            "位姿延迟 {age_s:.1} 秒：1 秒以内减速行走，超过则停下"
+            "位置延迟 {age_s:.1} 秒：1 秒以内减速行走，超过则停下"
         ),
         NavEvent::Boarding {
             rack,

@@ -11,7 +11,7 @@ texts! {
 sentences! {
     starting_at(at: Spot) => "Starting at {at}.", "从 {at} 出发。";
     unexpected(what: &str) => "Not as the scenario expects: {what}", "与场景的预期不符：{what}";
-    broken_invariant(which: crate::game::trial::Violation) => "Broken invariant: {which}.", "违反了不变量：{which}。";
+    broken_invariant(which: crate::game::trial::Violation) => "Broken invariant: {which}.", "出现了不该有的情况：{which}。";
     fall_forgotten(cause: Problem) => "the fall will not be remembered: {cause}", "这次坠落不会被记住：{cause}";
     ended(result: &str, time_s: f64, distance_m: f64, place: Option<String>) =>
         "{result} after {time_s:.1} s and {distance_m:.0} m{place}.",

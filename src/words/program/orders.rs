@@ -27,7 +27,7 @@ sentences! {
     teleports_unlocked(count: usize) => "Teleport points unlocked: {count}", "已解锁 {count} 个传送点";
     no_such_key(word: &str, keys: &str) =>
         "{} is no control; choose from: {keys}", "{} 不是游戏操作；可选：{keys}", quoted(&word);
-    exported(name: &str) => "Saved the learned map as {name}", "已学地图已保存为 {name}";
+    exported(name: &str) => "Saved the learned map as {name}", "学到的地图已保存为 {name}";
 }
 
 failures! {

@@ -44,14 +44,14 @@ pub(crate) fn zip_verdict(lang: Lang, verdict: ZipVerdict) -> String {
         ZipVerdict::Saves { .. } => tr!(
             lang,
             "The zip line costs less, but is no quicker",
-            "乘滑索代价更低，但并不更快"
+            "乘滑索少走路，但并不更快"
         ),
         ZipVerdict::OnlyWay => tr!(lang, "Only a zip line leads there", "只有滑索能到达那里"),
         ZipVerdict::WalkingIsQuicker => tr!(lang, "No zip line beats walking", "步行比乘滑索更快"),
         ZipVerdict::Disabled => tr!(
             lang,
             "Zip lines are off (zip.enabled)",
-            "滑索已关闭（zip.enabled）"
+            "设置中关闭了滑索（`zip.enabled`）"
         ),
     }
 }
@@ -61,7 +61,7 @@ pub(crate) fn obstruction(lang: Lang, obstruction: Obstruction) -> &'static str 
         Obstruction::Wall => Text("a wall", "阻挡区域"),
         Obstruction::UnknownGround => Text("unknown ground", "未知区域"),
         Obstruction::KeepOut => Text("a keep-out", "禁区"),
-        Obstruction::LearnedObstacle => Text("a learned or painted obstacle", "已学到的障碍"),
+        Obstruction::LearnedObstacle => Text("a learned or painted obstacle", "之前遇到的障碍"),
         Obstruction::MapEdge => Text("the map's edge", "地图边缘"),
     })
 }
@@ -69,11 +69,11 @@ pub(crate) fn obstruction(lang: Lang, obstruction: Obstruction) -> &'static str 
 fn refusal_phrase(why: Refusal) -> Text {
     match why {
         Refusal::NoTrip => Text("no trip is under way", "当前没有行程"),
-        Refusal::NoRound => Text("no round is under way", "当前没有巡回"),
+        Refusal::NoRound => Text("no round is under way", "当前没有在跑线路"),
         Refusal::NothingSkipped => {
-            Text("the last round skipped no stop", "上一次巡回没有跳过任何站")
+            Text("the last round skipped no stop", "上一条线路没有跳过任何站")
         }
-        Refusal::NotRecording => Text("no round is being recorded", "当前没有在录制巡回"),
+        Refusal::NotRecording => Text("no round is being recorded", "当前没有在录制线路"),
         Refusal::NoOffer => Text(
             "that is only for a goal with no route, when it is offered",
             "只有在目标没有路线并给出该选项时才能使用",

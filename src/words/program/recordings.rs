@@ -14,8 +14,8 @@ says! { RecordingFault:
         "这不是记录文件，或第一行就不完整；请用 --record 生成";
     InHeader(cause) => "its header: {cause}", "文件头：{cause}";
     ImplausibleTrip => "its header has a goal, a rack or a measurement that no trip can have", "文件头中的目标、滑索架或测量值不合理";
-    TooManyTicks => "it has more than {RECORDING_TICKS} ticks", "超过了 {RECORDING_TICKS} 拍";
-    Full => "a recording holds at most {RECORDING_TICKS} ticks", "一份记录最多容纳 {RECORDING_TICKS} 拍";
+    TooManyTicks => "it has more than {RECORDING_TICKS} ticks", "超过了 {RECORDING_TICKS} 帧";
+    Full => "a recording holds at most {RECORDING_TICKS} ticks", "一份记录最多容纳 {RECORDING_TICKS} 帧";
     GoalOutOfRange => "its new goal lies beyond any map", "新目标超出了地图范围";
     TooManyCells { most } => "its grids have more than {most} cells in all", "其中的网格总共超过 {most} 格";
     BadRacks => "its racks are too many, or lie beyond any map", "滑索架太多，或位置超出地图范围";
@@ -84,10 +84,10 @@ texts! {
 }
 
 sentences! {
-    all_same(ticks: usize, end: Option<super::Text>) => "All {ticks} ticks come out the same.{end}", "全部 {ticks} 拍的结果一致。{end}";
+    all_same(ticks: usize, end: Option<super::Text>) => "All {ticks} ticks come out the same.{end}", "全部 {ticks} 帧的结果一致。{end}";
     tick_differs(tick: usize, ticks: usize, written_by: &str, recorded: String, replayed: String) =>
         "Tick {tick} of {ticks} differs.\n  recorded by {written_by}: {recorded}\n  replayed by {}: {replayed}",
-        "第 {tick} 拍（共 {ticks} 拍）不一致。\n  由 {written_by} 记录：{recorded}\n  由 {} 回放：{replayed}",
+        "第 {tick} 帧（共 {ticks} 帧）不一致。\n  由 {written_by} 记录：{recorded}\n  由 {} 回放：{replayed}",
         env!("CARGO_PKG_VERSION");
     wrote_report(file: &Path, recordings: Counted, frames: Counted) =>
         "Wrote {file}: doctor's results, the settings, {recordings} and {frames}.",

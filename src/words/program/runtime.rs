@@ -35,17 +35,17 @@ says! { RoundFault:
     NoStops => "it has no stops; add some first", "其中还没有任何一站；请先添加";
     OnOtherMap { name, map, in_use } =>
         "the round {} is on {map}, but the map in use is {in_use}; go there, or name its grid with --grid",
-        "巡回 {} 在 {map} 上，但当前地图是 {in_use}；请前往那张地图，或用 --grid 指定它的网格", quoted(&name);
+        "线路 {} 在 {map} 上，但当前地图是 {in_use}；请前往那张地图，或用 --grid 指定它的网格", quoted(&name);
     PlanOnly =>
-        "a round cannot be run in plan-only mode; turn that off first", "仅规划模式下不能运行巡回；请先关闭该模式";
-    ChangedSinceRun => "the round has changed since it was run; run it again", "巡回在上次运行后有改动；请重新运行";
+        "a round cannot be run in plan-only mode; turn that off first", "仅规划模式下不能运行线路；请先关闭该模式";
+    ChangedSinceRun => "the round has changed since it was run; run it again", "线路在上次运行后有改动；请重新运行";
     OrderIsDrawn =>
         "its stops follow a way that was recorded, so their order is fixed; remove the via lines to order it",
-        "这些站沿着录制的路线排列，顺序是固定的；如需排序，请删除 via 各行";
-    BeingOrdered => "a round is being ordered already; wait for it", "已有巡回正在排序；请稍候";
-    ChangedWhileOrdered => "the round was changed while it was being ordered; order it again", "排序期间巡回被修改了；请重新排序";
+        "这些站沿着录制时走的路排列，顺序是固定的；如需排序，请删除 via 各行";
+    BeingOrdered => "a round is being ordered already; wait for it", "已有线路正在排序；请稍候";
+    ChangedWhileOrdered => "the round was changed while it was being ordered; order it again", "排序期间线路被修改了；请重新排序";
     BookmarkOutOfRange => "a position is out of range", "有位置超出范围";
-    BookmarkSkipsTooMany => "a round has skipped more stops than it has passed", "巡回跳过的站比经过的站还多";
+    BookmarkSkipsTooMany => "a round has skipped more stops than it has passed", "线路跳过的站比经过的站还多";
 }
 
 impl crate::say::Say for NoTeleportsOnMap {

@@ -37,11 +37,11 @@ display_in_english!(Violation);
 says! { Violation:
     HeldWhilePaused => "a key was held while paused", "暂停时有按键没松开";
     HeldAfterEnd => "a key was held after the end", "结束后有按键没松开";
-    StopIgnored => "stop did not act within a tick", "停止没有在一拍内生效";
-    ForwardUntrusted => "it went forward with no trusted pose", "在位姿不可信时前进";
+    StopIgnored => "stop did not act within a tick", "停止没有在一帧内生效";
+    ForwardUntrusted => "it went forward with no trusted pose", "在位置未确认时前进";
     NoEnd => "the trip did not end", "行程没有结束";
     FalseArrival => "it said that it had arrived, and had not", "声称已到达，其实没有";
-    DismountInWall => "it dismounted on an impassable cell", "在不可通行的格子上下架";
+    DismountInWall => "it dismounted on an impassable cell", "在不可通行的格子上下滑索架";
     LeftWalking => "the gait was left on walk", "结束时仍是步行状态";
     HarmfulFall => "it fell further than body.drop_m", "坠落高度超过了 body.drop_m";
     WrongFloor => "it said that it had arrived, and was on another floor", "声称已到达，其实在另一层";

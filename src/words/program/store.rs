@@ -29,7 +29,7 @@ says! { StoreFault:
 says! { Named:
     Map => "map", "地图";
     Place => "place", "地点";
-    Round => "round", "巡回";
+    Round => "round", "线路";
     Stop => "stop", "站";
 }
 
@@ -71,16 +71,16 @@ says! { PlaceFault:
 }
 
 says! { RoundFileFault:
-    NotARound => "it is not a round, so it is left as it is", "它不是巡回，因此保持原样";
+    NotARound => "it is not a round, so it is left as it is", "它不是线路，因此保持原样";
     Empty =>
         "it is empty; a round is a list of [[stop]] tables, each with an x and a z",
-        "文件是空的；巡回由若干 [[stop]] 表组成，每个都要有 x 和 z";
+        "文件是空的；线路由若干 [[stop]] 表组成，每个都要有 x 和 z";
     Exists =>
         "this round exists; add stops to it, remove it, or use another name",
-        "这个巡回已存在；请向它添加站点、先删除它，或换一个名字";
+        "这条线路已存在；请向它添加站点、先删除它，或换一个名字";
     PlaceOnOtherMap { place, map } =>
         "{} is on {}, but the round is on {map}; choose one map",
-        "{} 在 {} 上，但巡回在 {map} 上；请只选一张地图", quoted(&place.name), place.map;
+        "{} 在 {} 上，但线路在 {map} 上；请只选一张地图", quoted(&place.name), place.map;
     NoSuchStop { which, count } =>
         "there is no stop {which}; they are numbered from 1 to {count}", "没有第 {which} 站；编号是 1 到 {count}";
     BadStop { number, name } => "stop {number}, {}", "第 {number} 站 {}", quoted(&name);
@@ -90,7 +90,7 @@ says! { Lack:
     Lift =>
         "its route takes a rope lift, which the map lacks, so a stop beyond it that has no way on foot is skipped; \
          run `gridpilot setup` once MaaEnd has base.fields.nav.gz, which lists the lifts",
-        "这条路线要乘坐升降索，但地图中没有它，之后步行到不了的站会被跳过；等 MaaEnd 带有记录升降索的 base.fields.nav.gz 后，\
+        "这条线路要乘坐升降索，但地图中没有它，之后步行到不了的站会被跳过；等 MaaEnd 带有记录升降索的 base.fields.nav.gz 后，\
          请运行 `gridpilot setup`";
     Picture { name } =>
         "its points in the picture {} are left out, as no navigation pack has placed that; install MaaEnd's \
@@ -101,7 +101,7 @@ says! { Lack:
         "where it lies is in doubt, as too few known items bear out the origin {},{}; install the latest \
          ok-end-field, which lists them, and run `gridpilot setup`, or import the route with --origin U,V",
         "位置存疑，因为能印证原点 {},{} 的已知物品太少；请安装带物品列表的最新版 ok-end-field 并运行 `gridpilot setup`，\
-         或用 --origin U,V 导入这条路线", origin_px[0], origin_px[1];
+         或用 --origin U,V 导入这条线路", origin_px[0], origin_px[1];
     Ground { map } =>
         "part of its way is not drawn, and no grid or terrain of {map} covers that; install MaaEnd's latest \
          release for its navigation pack, or ok-end-field's for its grids, and run `gridpilot setup`",

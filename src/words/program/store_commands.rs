@@ -16,7 +16,7 @@ texts! {
     ONCE => "once", "执行一遍";
     LOCKED => "; locked", "；未解锁";
     NO_PLACES => "No places; see `gridpilot place add` and `place import`", "还没有地点；参见 `gridpilot place add` 和 `place import`";
-    NO_ROUNDS => "No rounds; see `gridpilot round new`", "还没有巡回；参见 `gridpilot round new`";
+    NO_ROUNDS => "No rounds; see `gridpilot round new`", "还没有线路；参见 `gridpilot round new`";
     NO_TELEPORTS =>
         "No teleport points; `gridpilot setup` takes them from ok-end-field, and `gridpilot teleport add` adds one",
         "还没有传送点；`gridpilot setup` 可从 ok-end-field 导入，`gridpilot teleport add` 可手动添加";
@@ -26,14 +26,14 @@ texts! {
     NOT_A_SHAPE =>
         "give --from X,Z --to X,Z for a rectangle, or --at X,Z --radius METRES for a circle",
         "矩形请给出 --from X,Z --to X,Z，圆形请给出 --at X,Z --radius 米数";
-    NAME_THE_ROUND => "give the round a name, with --name", "请用 --name 给巡回起个名字";
+    NAME_THE_ROUND => "give the round a name, with --name", "请用 --name 给线路起个名字";
     NAME_THE_POINT => "give the point a name", "请给传送点起个名字";
     NO_WALK =>
         "it has no MapNavigateAction or MapTrackerMove with a path, so it is not a route",
-        "其中没有带 path 的 MapNavigateAction 或 MapTrackerMove，因此不是路线";
+        "其中没有带 path 的 MapNavigateAction 或 MapTrackerMove，因此不是线路";
     NEEDLESS_ORIGIN =>
-        "--origin is for MaaEnd's routes; a round is in metres already", "--origin 只用于 MaaEnd 的路线；巡回文件本来就以米为单位";
-    NEVER_BEGAN => "Interrupted before the round began", "巡回开始前就被中断了";
+        "--origin is for MaaEnd's routes; a round is in metres already", "--origin 只用于 MaaEnd 的线路；gridpilot 的线路文件本来就以米为单位";
+    NEVER_BEGAN => "Interrupted before the round began", "线路开始前就被中断了";
     NONE_ON_THAT_MAP => "none of its teleport points is on that map", "其中的传送点都不在那张地图上";
 }
 
@@ -50,7 +50,7 @@ sentences! {
         "\nTo bring them back: gridpilot place import \"{file}\"", "\n如需恢复：gridpilot place import \"{file}\"";
     teleport_added(name: &str, at: Spot, map: &str) => "Added {name} at ({at}) on {map}", "已在 {map} 的 ({at}) 添加 {name}";
     keep_outs(count: usize, map: &str) => "{} on {map}", "{map} 上有 {}", Counted(*count, Text("keep-out", "个禁区"));
-    round_written(file: &Path) => "\nWrote the round {file}", "\n已写入巡回 {file}";
+    round_written(file: &Path) => "\nWrote the round {file}", "\n已写入线路 {file}";
     round_removed(file: &Path) => "Removed {file}", "已删除 {file}";
     round(name: &str, stops: Counted, map: &str, laps: Text) => "{name}: {stops} on {map}, {laps}", "{name}：{stops}，地图 {map}，{laps}";
     unreadable(name: &str, problem: Problem) => "{name}: {problem}", "{name}：{problem}";

@@ -34,11 +34,11 @@ sentences! {
         "在游戏中按 {pause} 暂停，按 {stop} 停止。";
     hotkey_in_use(setting: &str, key: &str) =>
         "The game uses {key} too, so pressing it may open a menu. Set {setting} to a key that is not in input.game_keys.",
-        "游戏也使用 {key}，按下它可能会打开菜单。请把 {setting} 改为 input.game_keys 以外的键。";
+        "游戏也使用 {key}，按下它可能会打开菜单。请把 {setting} 改为游戏不用的键（见 `input.game_keys`）。";
     type_a_target(key: &str) =>
         "Type a target as X, Z and press {key}.", "输入目标坐标 X, Z，然后按 {key}。";
     lists_hint(key: &str) =>
-        "{key} lists the places, rounds and maps.", "按 {key} 列出地点、巡回和地图。";
+        "{key} lists the places, rounds and maps.", "按 {key} 列出地点、线路和地图。";
     teleport_to(name: &str) => "Teleport to {name}", "请传送到 {name}";
     teleport_how(at: Point) =>
         "Open the game's map and teleport to the point at {at}. The trip then goes on by itself.",
@@ -96,13 +96,16 @@ pub(crate) fn doing(lang: Lang, trip: &Status) -> String {
         ),
         State::WaitAnchor => Text(
             "Waiting for the position to be tied to the world",
-            "等待位置锚定到世界坐标",
+            "等待位置与世界坐标对上",
         ),
         State::WaitTrust => Text(
             "Waiting until the position can be trusted",
-            "等待位置恢复可信",
+            "等待重新确认位置",
         ),
-        State::WaitOdom => Text("Waiting for the minimap to be tracked", "等待小地图里程计"),
+        State::WaitOdom => Text(
+            "Waiting for the minimap to be tracked",
+            "等待跟上小地图的移动",
+        ),
         State::WaitHeading => Text("Waiting for the arrow to be readable", "等待读出箭头朝向"),
         State::Plan | State::Replan => Text("Looking for a route", "正在寻找路线"),
         State::Stuck => Text(
@@ -124,7 +127,7 @@ pub(crate) fn doing(lang: Lang, trip: &Status) -> String {
             return tr!(
                 lang,
                 "{gait} to waypoint {next} of {last}",
-                "{gait}前往第 {next}/{last} 个路点"
+                "{gait}前往第 {next}/{last} 个途经点"
             );
         }
     };

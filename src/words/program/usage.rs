@@ -19,7 +19,7 @@ texts! {
     OPTIONS => "Options", "选项";
     COMMON_OPTIONS => "Options for every command", "所有命令通用的选项";
     SIMULATOR_OPTIONS => "Simulator", "模拟器";
-    STOP_OPTIONS => "For each stop of the round", "巡回的每一站";
+    STOP_OPTIONS => "For each stop of the round", "线路的每一站";
     PRINT_HELP => "Print help", "显示帮助";
     PRINT_VERSION => "Print version", "显示版本";
     HELP_COMMAND => "Print this message or the help of the given subcommand(s)", "显示此帮助，或指定命令的帮助";

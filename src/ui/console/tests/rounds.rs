@@ -128,7 +128,7 @@ fn stops_are_set_by_number_or_name_in_a_round_that_has_the_usual_reach() {
     let mut rig = Rig::new(&[]);
     rig.type_in("round add day farm\nround add day maze\nround add day cave\n");
     rig.type_in(
-        "round set day 2-3 key=interact presses=3 wait=2\n巡回设置 day cave 按键=无 半径=4\n",
+        "round set day 2-3 key=interact presses=3 wait=2\n线路设置 day cave 按键=无 半径=4\n",
     );
     rig.type_in("round set day 3-4 wait=9\n");
     rig.shows(&["no stop 3-4"]);
