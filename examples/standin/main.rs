@@ -5,6 +5,7 @@
 //! changes it prints it as a line of JSON. A line of `black`, `frozen`, `menu` or
 //! `world` on standard input changes what the window shows.
 
+mod kit;
 mod paint;
 mod relay;
 #[cfg_attr(windows, path = "win32.rs")]
@@ -23,7 +24,8 @@ use gridpilot::geo::Point;
 use gridpilot::nav::Key;
 use gridpilot::unstable::{Puppet, PuppetState};
 use image::{Rgba, RgbaImage};
-use paint::{Map, Painter, Scene};
+use kit::Kit;
+use paint::{Canvas, Map, Painter, Scene};
 use window::Window;
 
 const FRAME: Duration = Duration::from_millis(25);
@@ -50,6 +52,12 @@ struct Args {
     /// Save the picture, for gridpilot to match against
     #[arg(long)]
     save_map_image: Option<PathBuf>,
+    /// Write with this font, which has Chinese. With none, only the cues are written, in strokes
+    #[arg(long)]
+    font: Option<PathBuf>,
+    /// MaaEnd's resource/image, for the game's own icons
+    #[arg(long)]
+    art: Option<PathBuf>,
     /// The relay's port; 0 sends no feed
     #[arg(long, default_value_t = 3001)]
     port: u16,
@@ -153,26 +161,28 @@ impl Game {
 struct Screen {
     map: Map,
     painter: Painter,
-    frame: RgbaImage,
+    kit: Kit,
+    canvas: Canvas,
     /// The bytes of the frame that is in the window.
     shown: Vec<u8>,
     frames: u8,
 }
 
 impl Screen {
-    fn new(map: Map, [width, height]: [u32; 2]) -> Self {
+    fn new(map: Map, kit: Kit, [width, height]: [u32; 2]) -> Self {
         Self {
             painter: Painter::new(map.clone(), width, height),
             map,
-            frame: RgbaImage::new(width, height),
+            kit,
+            canvas: Canvas::new(RgbaImage::new(width, height)),
             shown: Vec::new(),
             frames: 0,
         }
     }
 
     fn draw(&mut self, state: &PuppetState, showing: Showing, size: [u32; 2]) {
-        if self.frame.dimensions() != size.into() {
-            *self = Self::new(self.map.clone(), size);
+        if self.canvas.frame.dimensions() != size.into() {
+            *self = Self::new(self.map.clone(), std::mem::take(&mut self.kit), size);
         }
         let mut scene = Scene {
             minimap: state.minimap && showing == Showing::World,
@@ -184,13 +194,16 @@ impl Screen {
         scene.hud.world &= scene.minimap;
         match showing {
             Showing::Frozen => {}
-            Showing::Black => self.frame.fill(0),
+            Showing::Black => self.canvas.frame.fill(0),
             Showing::World | Showing::Menu => {
-                self.frame.copy_from_slice(self.painter.paint(&scene));
+                self.canvas
+                    .frame
+                    .copy_from_slice(self.painter.paint(&scene));
                 // A running game never draws the same frame twice.
                 self.frames = self.frames.wrapping_add(1);
                 for y in size[1] / 2..(size[1] / 2 + 16).min(size[1]) {
-                    self.frame
+                    self.canvas
+                        .frame
                         .put_pixel(size[0] / 2, y, Rgba([self.frames, 90, 90, 255]));
                 }
             }
@@ -199,10 +212,12 @@ impl Screen {
 
     /// Sends only the rows that have changed, which leaves the CPU to the program under test.
     fn show_in(&mut self, window: &mut Window) -> anyhow::Result<()> {
-        let redraws = std::mem::take(&mut window.damaged) || self.shown.len() != self.frame.len();
-        self.shown.resize(self.frame.len(), 0);
-        let row_bytes = self.frame.width() as usize * 4;
+        let redraws =
+            std::mem::take(&mut window.damaged) || self.shown.len() != self.canvas.frame.len();
+        self.shown.resize(self.canvas.frame.len(), 0);
+        let row_bytes = self.canvas.frame.width() as usize * 4;
         let rows = self
+            .canvas
             .frame
             .as_raw()
             .chunks(row_bytes)
@@ -255,7 +270,8 @@ fn main() -> anyhow::Result<()> {
         map.save(path)?;
     }
     let window = Window::open(args.width, args.width / 16 * 9)?;
-    let screen = Screen::new(map, window.size());
+    let kit = Kit::open(args.font.as_deref(), args.art.as_deref())?;
+    let screen = Screen::new(map, kit, window.size());
     play(
         Game {
             puppet,

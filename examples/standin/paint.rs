@@ -12,10 +12,10 @@ use gridpilot::nav::Hud;
 use gridpilot::unstable::lettering;
 use image::{GrayImage, Rgba, RgbaImage};
 
-type Colour = [f32; 3];
+pub type Colour = [f32; 3];
 
-const WHITE: Colour = [254.0; 3];
-const PANEL: Colour = [38.0; 3];
+pub const WHITE: Colour = [254.0; 3];
+pub const PANEL: Colour = [38.0; 3];
 /// In pixels at 1080p.
 const MINIMAP_CENTRE: [f32; 2] = [162.0, 166.5];
 const MINIMAP_RADIUS: f32 = 87.0;
@@ -153,7 +153,8 @@ pub struct Painter {
 
 impl Painter {
     pub fn new(map: Map, width: u32, height: u32) -> Self {
-        let scale = (width as f32 / 1920.0).min(height as f32 / 1080.0);
+        let mut canvas = Canvas::new(RgbaImage::new(width, height));
+        let scale = canvas.scale;
         let hills = |along: u32, seed| noise(seed, along as f32 / (60.0 * scale), 0.0);
         let across: Vec<f32> = (0..width).map(|x| hills(x, 7)).collect();
         let down: Vec<f32> = (0..height).map(|y| hills(y, 8)).collect();
@@ -161,11 +162,11 @@ impl Painter {
             let light = (95.0 + 35.0 * across[x as usize] + 25.0 * down[y as usize]) as u8;
             Rgba([light, light + 12, light + 20, 255])
         });
-        let frame = backdrop.clone();
+        canvas.frame.copy_from_slice(&backdrop);
         Self {
             map,
             backdrop,
-            canvas: Canvas { frame, scale },
+            canvas,
             painted: None,
         }
     }
@@ -207,16 +208,21 @@ impl Painter {
     }
 }
 
-struct Canvas {
-    frame: RgbaImage,
+pub struct Canvas {
+    pub frame: RgbaImage,
     /// Frame pixels to a pixel at 1080p.
-    scale: f32,
+    pub scale: f32,
 }
 
 impl Canvas {
+    pub fn new(frame: RgbaImage) -> Self {
+        let scale = (frame.width() as f32 / 1920.0).min(frame.height() as f32 / 1080.0);
+        Self { frame, scale }
+    }
+
     /// Recolours all within `reach` 1080p pixels of `centre`. `paint` is given each
     /// pixel, its offset in 1080p pixels, and its colour.
-    fn shade(
+    pub fn shade(
         &mut self,
         centre: [f32; 2],
         reach: [f32; 2],
@@ -309,11 +315,11 @@ fn outside_dart([right, ahead]: [f32; 2]) -> f32 {
     sides.max(beyond(right_barb, notch).min(beyond(notch, left_barb)))
 }
 
-fn colour(pixel: &Rgba<u8>) -> Colour {
+pub fn colour(pixel: &Rgba<u8>) -> Colour {
     [pixel[0].into(), pixel[1].into(), pixel[2].into()]
 }
 
-fn opaque([red, green, blue]: Colour) -> Rgba<u8> {
+pub fn opaque([red, green, blue]: Colour) -> Rgba<u8> {
     Rgba([
         (red + 0.5) as u8,
         (green + 0.5) as u8,
@@ -322,14 +328,14 @@ fn opaque([red, green, blue]: Colour) -> Rgba<u8> {
     ])
 }
 
-fn mix(from: Colour, to: Colour, share: f32) -> Colour {
+pub fn mix(from: Colour, to: Colour, share: f32) -> Colour {
     let share = share.clamp(0.0, 1.0);
     let channel = |index: usize| from[index] + (to[index] - from[index]) * share;
     [channel(0), channel(1), channel(2)]
 }
 
 /// Smooth noise from -1 to 1, with features about one unit across.
-fn noise(seed: u32, x: f32, y: f32) -> f32 {
+pub fn noise(seed: u32, x: f32, y: f32) -> f32 {
     let corner =
         |right, down| hash(seed, x as u32 + right, y as u32 + down) as f32 / 2_f32.powi(31) - 1.0;
     let between =

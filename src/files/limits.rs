@@ -31,6 +31,8 @@ pub(crate) const NPY_HEADER_BYTES: usize = 4 * KIB;
 pub(crate) const GRID_META_BYTES: usize = MIB;
 /// A screenshot or a map picture on disk.
 pub(crate) const PICTURE_FILE_BYTES: usize = 256 * MIB;
+/// The model that reads text.
+pub(crate) const MODEL_BYTES: usize = 256 * MIB;
 /// Pixels in a screenshot or a map picture.
 pub(crate) const PICTURE_PIXELS: usize = 1 << 26;
 /// A config file, a round, or another small file that people write.

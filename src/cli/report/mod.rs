@@ -7,7 +7,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use image::{ImageFormat, RgbaImage, imageops};
+use image::{ImageFormat, RgbaImage};
 use serde::Serialize;
 use zip::CompressionMethod::Stored;
 use zip::ZipWriter;
@@ -17,9 +17,10 @@ use super::Invocation;
 use super::doctor::{DoctorReport, Looking};
 use crate::config::dirs::data_dir;
 use crate::config::{Config, ListedKeys, PoseSource};
-use crate::files::{self, Access, FileError};
+use crate::files::{self, Access, FileError, limits};
 use crate::game::live::cue_shots;
 use crate::game::live::doctor::{Check, Doctor, Grade};
+use crate::game::live::kept_frames::KeptFrames;
 use crate::game::live::screen::{self, Cues};
 use crate::nav::{Outcome, Reason};
 use crate::say::{Caused, Lang, Problem};
@@ -34,9 +35,8 @@ const VERSION: u32 = 1;
 /// The first file of every report, and the byte at which a zip names that.
 const DOCTOR: &str = "doctor.json";
 const FIRST_NAME_AT: usize = 30;
-/// With this many trips, and frames no wider than this, the zip can be attached to a bug report.
+/// With this many trips, the zip can be attached to a bug report.
 const TRIPS: usize = 3;
-const FRAME_WIDTH_PX: u32 = 1920;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -102,6 +102,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem>
         }
     }
     bundle.add_frames(&frames, picture.as_deref(), config)?;
+    bundle.add_kept_frames(config)?;
     let folder = record::folder(config);
     for (path, outcome) in trips_to_show(&folder) {
         bundle.add_recording(&path, outcome)?;
@@ -118,7 +119,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem>
         lang,
         &args.file,
         recordings,
-        Counted(frames.len(), words::FRAME),
+        Counted(bundle.contents.frames.len(), words::FRAME),
     )];
     lines.extend(
         bundle
@@ -133,7 +134,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem>
             .into_iter()
             .map(|it| words::left_out(lang, it)),
     );
-    if !frames.is_empty() {
+    if !bundle.contents.frames.is_empty() {
         lines.push(lang.pick(words::LOOK_AT_FRAMES).into());
     }
     contents["file"] = args.file.to_string_lossy().into();
@@ -221,15 +222,27 @@ impl Bundle {
         for (number, frame) in (1..).zip(frames) {
             let reading = screen::read_still(frame, &config.screen, &cues, map.as_ref());
             let marked = screen::marked_up(frame, &config.screen, &reading, map_image.as_ref());
-            let mut marked = screen::without_account_id(&marked, &config.screen);
-            if marked.width() > FRAME_WIDTH_PX {
-                let height = marked.height() * FRAME_WIDTH_PX / marked.width();
-                marked = imageops::thumbnail(&marked, FRAME_WIDTH_PX, height.max(1));
-            }
+            let marked = screen::shareable(&marked, &config.screen);
             let (name, mut png) = (format!("frames/{number}.png"), Cursor::new(Vec::new()));
             marked.write_to(&mut png, ImageFormat::Png)?;
             self.add(&name, png.get_ref())?;
             self.contents.frames.push(name);
+        }
+        Ok(())
+    }
+
+    fn add_kept_frames(&mut self, config: &Config) -> Result<(), Problem> {
+        for path in KeptFrames::of(config).files() {
+            let name = format!("frames/{}", path.file_name().unwrap_or_default().display());
+            match files::read_bytes(&path, limits::PICTURE_FILE_BYTES) {
+                // Another's picture may show the account id.
+                Ok(bytes) if !files::is_drawing(&bytes) => {}
+                Ok(bytes) => {
+                    self.add(&name, &bytes)?;
+                    self.contents.frames.push(name);
+                }
+                Err(error) => self.leave_out(in_both(|_| name.clone()), error),
+            }
         }
         Ok(())
     }

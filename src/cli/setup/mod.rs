@@ -1,5 +1,6 @@
 //! `gridpilot setup`: gets a game ready to be driven.
 
+mod aids;
 mod folders;
 mod intake;
 mod links;
@@ -79,6 +80,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem>
         intake.take_pack(top, &listed);
         intake.choose_ground();
         intake.place_frames(top, &listed, &pictures);
+        intake.take_aids(top);
         intake.take_marks(top, args.account.as_deref());
         rounds = intake.take_routes(top);
     } else {

@@ -14,6 +14,7 @@ pub(crate) mod doctor;
 mod feed_pose;
 mod frames;
 pub(crate) mod input;
+pub(crate) mod kept_frames;
 mod locator;
 pub(crate) mod puppet;
 #[cfg(debug_assertions)]

@@ -35,6 +35,17 @@ says! { ScreenFault:
     RaggedTemplate => "a template's rows differ in length", "模板各行长度不一";
     TemplateNotHex => "a template's rows are not hexadecimal", "模板的行不是十六进制";
     NoSearch(error) => "cannot start a search of the map picture: {error}", "无法开始搜索地图图片：{error}";
+    NoTextModel =>
+        "there is no model to read text with; run `gridpilot setup`, which takes in MaaEnd's",
+        "没有识别文字的模型；请运行 `gridpilot setup` 导入 MaaEnd 的模型";
+    NotATextModel(cause) =>
+        "it is cut short, or is no model that reads a line of text ({}); install MaaEnd again, and run `gridpilot setup`",
+        "文件不完整，或不是识别单行文字的模型（{}）；请重新安装 MaaEnd，再运行 `gridpilot setup`", crate::files::printable(&cause);
+    ModelMisreads =>
+        "rec.onnx and keys.txt misread a trial line, so they are damaged or are not a pair; install MaaEnd again, and run `gridpilot setup`",
+        "rec.onnx 与 keys.txt 读错了测试文字，可能已损坏或不配套；请重新安装 MaaEnd，再运行 `gridpilot setup`";
+    IconUnused(error) => "An icon is not used: {error}", "有一个图标未被使用：{error}";
+    FrameNotKept(error) => "A frame could not be kept for `report`: {error}", "未能为 `report` 保存画面：{error}";
 }
 
 impl Say for PlacingFault {

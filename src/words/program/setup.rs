@@ -24,6 +24,8 @@ texts! {
     LINKS => "links", "连接";
     REACH => "reach", "可达性";
     TIERS => "caves", "洞穴与楼层";
+    TEXT => "text", "文字识别";
+    ICONS => "icons", "图标";
     MARKS => "zip lines", "滑索";
     ROUNDS => "rounds", "巡回";
     OWN_FILES => "your own", "自备文件";
@@ -54,6 +56,13 @@ texts! {
     NO_LINKS =>
         "MaaEnd has no base.fields.nav.gz beside its pack, which gives the links and rope lifts. Run setup again once an update brings it.",
         "MaaEnd 的导航包旁没有记录连接与升降索的 base.fields.nav.gz。等更新带来该文件后，再运行一次 setup。";
+    NO_TEXT_MODEL =>
+        "MaaEnd has no resource/model/ocr/rec.onnx, which reads prompts and the map screen. Install its latest release, and run setup again.",
+        "MaaEnd 缺少用来识别交互提示和地图界面的 resource/model/ocr/rec.onnx。请安装最新版 MaaEnd，再运行一次 setup。";
+    TEXT_IS_READ => "Prompts and the map screen can be read, in Chinese or English.", "可以识别交互提示和地图界面的文字，中英文均可。";
+    NO_ICONS =>
+        "MaaEnd has none in resource/image/SceneManager, by which the map and loading screens are known. Install its latest release, and run setup again.",
+        "MaaEnd 的 resource/image/SceneManager 中没有用来辨认地图界面和加载画面的图标。请安装最新版 MaaEnd，再运行一次 setup。";
     FALL_SHORT => "These may skip stops, unless their drawn ways lead there", "以下巡回可能跳过一些站，除非录制的路段能走到";
     NO_ROUTES =>
         "No route came from resource/pipeline/AutoCollect. Update MaaEnd, and run setup again.",
@@ -107,6 +116,7 @@ texts! {
 }
 
 sentences! {
+    icons(count: usize) => "{count}, to know the game's screens by.", "{count} 个，用来辨认游戏界面。";
     menu(rows: &str) =>
         "\nType a number, or press Enter to close.{rows}", "\n请输入序号，或直接按回车键关闭。{rows}";
     joined(first: &str, second: &str) => "{first} {second}", "{first}{second}";

@@ -1,5 +1,6 @@
 //! `setup`, on made-up folders of MaaEnd and ok-end-field.
 
+mod aids;
 mod guided;
 mod links;
 mod order;
@@ -173,6 +174,8 @@ fn all_is_taken_in_from_each_layout_and_used_from_any_folder() {
             [
                 "terrain missing",
                 "links missing",
+                "text missing",
+                "icons missing",
                 "rounds warning",
                 "reach warning"
             ],

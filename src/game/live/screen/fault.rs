@@ -23,6 +23,11 @@ pub(crate) enum ScreenFault {
     RaggedTemplate,
     TemplateNotHex,
     NoSearch(std::io::Error),
+    NoTextModel,
+    NotATextModel(String),
+    ModelMisreads,
+    IconUnused(FileError),
+    FrameNotKept(FileError),
 }
 
 /// What is wrong with the `.json` beside a map picture. Sizes are in pixels.

@@ -214,14 +214,7 @@ impl Finder {
 
 /// `words` at each of these sizes, in HUD pixels.
 fn written(words: &str, ems: &[f32]) -> Vec<Plane> {
-    let write = |&em| {
-        let ink = lettering(words, em);
-        Plane {
-            width: ink.width() as usize,
-            height: ink.height() as usize,
-            values: ink.iter().map(|&ink| f32::from(ink) / 255.0).collect(),
-        }
-    };
+    let write = |&em| Plane::of(&lettering(words, em));
     ems.iter().map(write).collect()
 }
 

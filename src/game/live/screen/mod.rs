@@ -1,5 +1,6 @@
 //! Reads the game's screen: the heading, the HUD's cues, and the position.
 
+mod aids;
 mod arrow;
 mod correlate;
 mod cues;
@@ -7,6 +8,7 @@ mod fault;
 mod fix;
 mod fourier;
 mod hud;
+mod icon;
 mod lattice;
 mod layer;
 mod learn;
@@ -24,21 +26,24 @@ mod region;
 mod scan;
 #[cfg(test)]
 mod tests;
+mod text;
 mod tiers;
 mod tracker;
 mod view;
 
+pub(crate) use aids::{Aids, ICONS};
 pub(crate) use cues::{Cue, Cues};
 pub(crate) use fault::{PlacingFault, ScreenFault};
 pub(crate) use learn::{LearnError, learn};
 pub use lettering::lettering;
 pub(crate) use map::MapPicture;
-pub(crate) use picture::{marked_up, open_picture, save_picture, without_account_id};
+pub(crate) use picture::{marked_up, open_picture, save_picture, shareable};
 pub(crate) use placing::Placing;
 pub(crate) use projection::{Basis, Projection, Projections};
 pub use reader::position_reader;
 pub(crate) use reader::{Reader, read_still};
 pub(crate) use region::Region;
+pub(crate) use text::TextReader;
 pub(crate) use tiers::Tiers;
 
 use serde::Serialize;

@@ -44,8 +44,18 @@ pub(crate) fn save_picture(
     files::write_atomic(path, bytes.map_err(|error| FileError::new(path, error))?)
 }
 
-/// The frame as it may be kept or passed on.
-pub(crate) fn without_account_id(frame: &RgbaImage, config: &ScreenConfig) -> RgbImage {
+/// The frame as it may be attached to a bug report.
+pub(crate) fn shareable(frame: &RgbaImage, config: &ScreenConfig) -> RgbImage {
+    const WIDEST_PX: u32 = 1920;
+    let frame = without_account_id(frame, config);
+    if frame.width() <= WIDEST_PX {
+        return frame;
+    }
+    let height = u64::from(frame.height()) * u64::from(WIDEST_PX) / u64::from(frame.width());
+    imageops::thumbnail(&frame, WIDEST_PX, height.max(1) as u32)
+}
+
+fn without_account_id(frame: &RgbaImage, config: &ScreenConfig) -> RgbImage {
     let mut frame = frame.clone();
     // Every place that the id could be, since how the HUD fits an odd window is a guess.
     let (area, whole) = (config.account_id_area, Rect::whole(&frame));

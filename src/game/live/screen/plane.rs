@@ -2,6 +2,8 @@
 //!
 //! Pixel `(x, y)` covers the square from there to `(x + 1, y + 1)`.
 
+use image::GrayImage;
+
 /// Filter taps are applied this many at a time, which the compiler turns into vector code.
 pub(super) const GROUP: usize = 4;
 
@@ -41,6 +43,15 @@ impl Plane {
             }
         }
         plane
+    }
+
+    /// From 0 to 1.
+    pub fn of(picture: &GrayImage) -> Self {
+        Self {
+            width: picture.width() as usize,
+            height: picture.height() as usize,
+            values: picture.iter().map(|&it| f32::from(it) / 255.0).collect(),
+        }
     }
 
     pub fn size(&self) -> [usize; 2] {
@@ -89,6 +100,13 @@ impl Plane {
 
     pub fn sum(&self) -> f32 {
         self.values.iter().sum()
+    }
+
+    /// The lowest value and the highest.
+    pub fn range(&self) -> (f32, f32) {
+        let widen =
+            |(low, high): (f32, f32), &value: &f32| (-higher(-low, -value), higher(high, value));
+        self.values.iter().fold((f32::MAX, f32::MIN), widen)
     }
 
     /// A part of the plane, with zeros where it reaches outside.

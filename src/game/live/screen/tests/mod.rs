@@ -5,6 +5,7 @@ mod learning;
 mod paint;
 mod painted;
 mod real;
+mod text;
 mod tiers;
 
 use std::io::Cursor;

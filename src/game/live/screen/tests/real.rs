@@ -23,7 +23,7 @@ struct Label {
     board_prompt: u8,
 }
 
-fn screenshot(file: &str) -> RgbaImage {
+pub(super) fn screenshot(file: &str) -> RgbaImage {
     open_picture(&shared(&format!("data/endfield/screens/{file}"))).unwrap()
 }
 
