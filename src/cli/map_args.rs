@@ -14,7 +14,7 @@ use crate::words::command_help as help;
 pub(crate) struct MapArgs {
     #[arg(long, value_name = "FILE", help = help::GRID)]
     pub grid: Option<PathBuf>,
-    #[arg(long = "map", value_name = "ID", conflicts_with = "grid", help = help::MAP_ID)]
+    #[arg(long = "map", value_name = "MAP", conflicts_with = "grid", help = help::MAP_ID)]
     pub map_id: Option<String>,
     #[arg(long, value_name = "FILE", help = help::MARKS)]
     pub marks: Option<PathBuf>,
@@ -33,7 +33,7 @@ impl MapArgs {
 /// Which map some stored data belongs to.
 #[derive(Clone, Debug, clap::Args)]
 pub(super) struct WhichMap {
-    #[arg(long, value_name = "ID", help = help::MAP)]
+    #[arg(long, value_name = "MAP", help = help::MAP)]
     map: Option<String>,
     #[arg(long, value_name = "FILE", help = help::GRID_OF_MAP)]
     grid: Option<PathBuf>,
@@ -41,9 +41,9 @@ pub(super) struct WhichMap {
 
 impl WhichMap {
     /// The id of the map that the options name, if they name one.
-    pub(super) fn named(&self) -> Result<Option<String>, GridError> {
+    pub(super) fn named(&self, config: &Config) -> Result<Option<String>, GridError> {
         match (&self.map, &self.grid) {
-            (Some(map), _) => Ok(Some(printable(map))),
+            (Some(map), _) => Ok(Some(printable(&maps::id_of(config, map)))),
             (None, Some(file)) => Ok(Some(maps::name_of(&Grid::load(file)?, file))),
             (None, None) => Ok(None),
         }
@@ -51,7 +51,7 @@ impl WhichMap {
 
     /// The id of the map that the options name, or else of the one that the console would open.
     pub(super) fn id(&self, config: &Config) -> Result<String, Problem> {
-        match self.named()? {
+        match self.named(config)? {
             Some(id) => Ok(id),
             None => Ok(MapSource::new(config, None, None).name()?),
         }

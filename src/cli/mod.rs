@@ -50,8 +50,10 @@ use crate::files::point::parse_point;
 use crate::files::printable_lines;
 use crate::geo::Spot;
 use crate::say::{Lang, Problem, Say, ensure};
+use crate::store::maps::id_of;
 use crate::words::command_help as help;
 use crate::words::command_line as words;
+use crate::words::name_maps_as;
 use crate::words::usage::COMMON_OPTIONS;
 use ask::Asker;
 use map_args::MapArgs;
@@ -199,6 +201,8 @@ fn load_config(parsed: &args::Parsed, files: &ConfigFiles) -> Result<Config, Pro
         );
         config.feed.world.clone_from(world);
     }
+    config.grid.map_id = id_of(&config, &config.grid.map_id);
+    name_maps_as(&config.game);
     Ok(config)
 }
 

@@ -71,7 +71,7 @@ pub(super) struct ImportArgs {
 pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Problem> {
     let store = Store::open(&context.config);
     let lang = Lang::spoken();
-    let id = |map: &WhichMap| map.named().map(Option::unwrap_or_default);
+    let id = |map: &WhichMap| map.named(&context.config).map(Option::unwrap_or_default);
     match command {
         Command::Add { name, at, map } => {
             let place = Place::new(&name, &id(&map)?, at);
@@ -125,7 +125,7 @@ pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Pr
 
 fn import(args: ImportArgs, store: &Store, context: &Invocation) -> Result<(), Problem> {
     let selection = Selection {
-        map: args.map.named()?.unwrap_or_default(),
+        map: args.map.named(&context.config)?.unwrap_or_default(),
         items: args.items,
         near: args.near,
         limit: args.limit.map(Into::into),

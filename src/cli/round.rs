@@ -182,7 +182,7 @@ pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Pr
         } => {
             let mut round = Round::made();
             reach.apply(&mut round);
-            (round.map, round.looping) = (map.named()?.unwrap_or_default(), looping);
+            (round.map, round.looping) = (map.named(&context.config)?.unwrap_or_default(), looping);
             stops.add_to(&mut round, &store.places().load()?)?;
             let file = store.round(&stops.round);
             file.create(round, force)?;

@@ -1,15 +1,17 @@
 //! `gridpilot round import`: a MaaEnd route, or a round that someone shared.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use super::{Invocation, round_text};
+use crate::config::Config;
 use crate::files::{self, FileError, limits};
 use crate::runtime::RoundFault;
 use crate::say::{Lang, Problem, Say, ensure};
-use crate::store::maaend::{Note, Origin, RouteReader};
+use crate::store::maaend::{Locales, Note, Origin, RouteReader};
 use crate::store::maps::MapSource;
+use crate::store::setup::{Setup, Tool};
 use crate::store::{Round, Store};
 use crate::words::command_help as help;
 use crate::words::store_commands as words;
@@ -33,6 +35,24 @@ fn pixel(text: &str) -> Result<[f64; 2], Problem> {
     }
 }
 
+/// Those of the MaaEnd that `route` lies in, or else of the one that `setup` took in.
+fn locales_for(route: &Path, config: &Config) -> Option<Locales> {
+    let of_setup = || {
+        Locales::in_folder(
+            Setup::file(config)
+                .load()
+                .ok()?
+                .folders
+                .get(&Tool::MaaEnd)?,
+        )
+    };
+    let route = std::path::absolute(route).ok()?;
+    route
+        .ancestors()
+        .find_map(Locales::in_folder)
+        .or_else(of_setup)
+}
+
 pub(super) fn run(args: Args, context: &Invocation) -> Result<(), Problem> {
     let store = Store::open(&context.config);
     let stem = args.file.file_stem().unwrap_or_default().to_string_lossy();
@@ -44,7 +64,9 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<(), Problem> {
     // No TOML begins as JSON or its comments do.
     let (text, notes, is_in_doubt) = if text.trim_start().starts_with(['{', '/']) {
         let origin = args.origin.map_or(Origin::Unknown, Origin::Given);
-        let route = RouteReader::new(&context.config)?.parse(&text, origin);
+        let mut reader = RouteReader::new(&context.config)?;
+        reader.locales = locales_for(&args.file, &context.config).unwrap_or_default();
+        let route = reader.parse(&text, &args.file, origin);
 
         let route = route.and_then(|route| route.ok_or(words::NO_WALK.into()));
         let route = route.map_err(in_file)?;

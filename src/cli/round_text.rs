@@ -20,9 +20,13 @@ pub(super) fn summary(name: &str, round: &Round) -> String {
     } else {
         words::ONCE
     };
+    let name = match round.title.or(lang, name) {
+        title if title == name => name.to_owned(),
+        title => format!("{name} · {title}"),
+    };
     words::round(
         lang,
-        name,
+        &name,
         Counted(round.stops.len(), words::STOP),
         map,
         laps,

@@ -55,7 +55,7 @@ pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Pr
     let stored = Store::open(&context.config).teleports();
     let lang = Lang::spoken();
     let counted = |count| Counted(count, words::TELEPORT);
-    let any_or = |map: &WhichMap| map.named().map(Option::unwrap_or_default);
+    let any_or = |map: &WhichMap| map.named(&context.config).map(Option::unwrap_or_default);
     let (value, text) = match &command {
         Command::List(map) => {
             let points = stored.load()?.on(&any_or(map)?);

@@ -14,6 +14,8 @@ section! {
         symbols: Symbols = Symbols::Auto;
         /// Draw in colour. Setting NO_COLOR in the environment also turns this off.
         color: bool = true;
+        /// Draw the game's own picture of the map under the grid, where there is one.
+        picture: bool = true;
         /// Click, drag and hover on the map. Turn it off to select text with the mouse.
         mouse: bool = true;
     }
@@ -57,6 +59,8 @@ section! {
         follow: Chords = Chords::of(&["ctrl+f"]);
         /// Show the whole map.
         overview: Chords = Chords::of(&["ctrl+o"]);
+        /// Show or hide the game's picture of the map.
+        picture: Chords = Chords::of(&["ctrl+g"]);
         /// Switch between walking a route and only showing it.
         plan_only: Chords = Chords::of(&["ctrl+p"]);
         /// Run the simulator or a replay faster.

@@ -7,6 +7,12 @@ use super::schema::section;
 /// The game that the defaults describe.
 pub(crate) const DEFAULT_GAME: &str = "endfield";
 
+const MAPS: [[&str; 3]; 3] = [
+    ["map01", "Valley IV", "四号谷地"],
+    ["map02", "Wuling", "武陵"],
+    ["base01", "Dijiang", "帝江号"],
+];
+
 section! {
     /// What kind of game it is. --game sets these, and more, from a game's profile.
     ["game"] pub(crate) struct GameConfig {
@@ -28,6 +34,8 @@ section! {
         /// "screen" reads the minimap, helped by the feed. "feed" takes position and heading
         /// from the feed alone.
         pose: PoseSource = PoseSource::Screen;
+        /// What players call its maps: each one's id, English name and Chinese name.
+        maps: Vec<[String; 3]> as Harmless = MAPS.map(|map| map.map(String::from)).into();
     }
 }
 

@@ -32,7 +32,7 @@ use fault::{at_most, in_range, unknown};
 pub(crate) use keep_outs::{Area, KeepOut, KeepOuts};
 pub(crate) use overlay::Overlay;
 pub(crate) use places::{Place, Places};
-pub(crate) use rounds::{Lack, Round, RoundFile, RoundFileFault, Stop};
+pub(crate) use rounds::{Lack, Round, RoundFile, RoundFileFault, Stop, Title};
 pub(crate) use teleports::{TeleportPoint, Teleports};
 
 use crate::config::Config;
@@ -103,7 +103,7 @@ impl Store {
         Stored::at(self.world_dir(map, world).join("banned-links.json"))
     }
 
-    /// A round by its name, or by its path if that ends in `.toml`. It need not exist yet.
+    /// A round by its name or its title, or by its path if that ends in `.toml`. It need not exist yet.
     pub(crate) fn round(&self, name_or_path: &str) -> RoundFile {
         RoundFile::find(&self.dir.join("rounds"), name_or_path)
     }
@@ -111,6 +111,11 @@ impl Store {
     /// The names of the stored rounds, in order.
     pub(crate) fn round_names(&self) -> Vec<String> {
         rounds::names_in(&self.dir.join("rounds"))
+    }
+
+    /// The same, each with its title.
+    pub(crate) fn round_titles(&self) -> Vec<(String, Title)> {
+        rounds::titles_in(&self.dir.join("rounds"))
     }
 
     fn map_dir(&self, map: &str) -> PathBuf {

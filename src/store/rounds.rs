@@ -2,6 +2,7 @@
 
 mod lack;
 mod text;
+mod title;
 
 use std::path::{Path, PathBuf};
 
@@ -9,6 +10,7 @@ use serde::de::IntoDeserializer;
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub(crate) use lack::Lack;
+pub(crate) use title::Title;
 
 use super::document::check_version;
 use super::{Limited, Named, Place, StoreFault, at_most, in_range, tidy_name, unknown};
@@ -30,6 +32,7 @@ pub(crate) enum RoundFileFault {
     Empty,
     Exists,
     PlaceOnOtherMap { place: Place, map: String },
+    SharedTitle { title: String, names: Vec<String> },
     NoSuchStop { which: String, count: usize },
     BadStop { number: usize, name: String },
 }
@@ -41,6 +44,8 @@ pub(crate) struct Round {
     /// Checked before the rest is read.
     #[serde(skip_serializing)]
     version: u64,
+    #[serde(skip_serializing_if = "Title::is_empty")]
+    pub title: Title,
     /// The map's id. If it is empty, the round runs on any map.
     pub map: String,
     /// Whether it starts again after the last stop.
@@ -220,6 +225,7 @@ impl Round {
     fn validate(&mut self) -> Result<(), Problem> {
         at_most(self.stops.len(), limits::STOPS, Limited::Stops)?;
         self.map = tidy_name(&self.map);
+        self.title.tidy();
         in_range("reach_m", self.reach_m.unwrap_or(0.0), 0.0, MOST_REACH_M)?;
         for (number, stop) in (1..).zip(&mut self.stops) {
             stop.name = Some(tidy_name(&stop.name))
@@ -265,10 +271,13 @@ impl RoundFile {
         let (name, path) = match existing {
             Some((found, path)) if found.to_lowercase() == lower => (found, path),
             Some((_, path)) => (name, path),
-            None => {
-                let path = dir.join(format!("{}.{EXTENSION}", file_stem_as_typed(&name)));
-                (name, path)
-            }
+            None => match <[_; 1]>::try_from(titled(dir, &name)) {
+                Ok([only]) => only,
+                Err(_) => {
+                    let path = dir.join(format!("{}.{EXTENSION}", file_stem_as_typed(&name)));
+                    (name, path)
+                }
+            },
         };
         Self {
             name,
@@ -279,6 +288,10 @@ impl RoundFile {
 
     pub(crate) fn load(&self) -> Result<Round, Problem> {
         Ok(Round::parse(&self.text()?).map_err(|problem| self.error(problem))?)
+    }
+
+    pub(crate) fn title(&self) -> Title {
+        Title::of_file(&self.path)
     }
 
     /// Writes a new round. One that exists is replaced only if `replace` is true.
@@ -329,7 +342,16 @@ impl RoundFile {
             return Ok(());
         }
         let folder = self.path.parent().unwrap_or(&self.path);
-        Err(unknown(Named::Round, &self.name, names_in(folder)))
+        let names = Vec::from_iter(titled(folder, &self.name).into_iter().map(|(name, _)| name));
+        if self.is_stored && !names.is_empty() {
+            let title = self.name.clone();
+            fail!(RoundFileFault::SharedTitle { title, names });
+        }
+        let titles = titles_in(folder);
+        let known = titles
+            .iter()
+            .flat_map(|(name, title)| title.all().chain([&**name]));
+        Err(unknown(Named::Round, &self.name, known))
     }
 
     /// One that is damaged will do, and so will none.
@@ -350,6 +372,21 @@ pub(super) fn names_in(dir: &Path) -> Vec<String> {
     let mut names: Vec<String> = files_in(dir).map(|(name, _)| name).collect();
     names.sort();
     names
+}
+
+pub(super) fn titles_in(dir: &Path) -> Vec<(String, Title)> {
+    let mut titles =
+        Vec::from_iter(files_in(dir).map(|(name, path)| (name, Title::of_file(&path))));
+    titles.sort_by(|a, b| a.0.cmp(&b.0));
+    titles
+}
+
+/// The name and the file of each round that has this title.
+fn titled(dir: &Path, title: &str) -> Vec<(String, PathBuf)> {
+    let mut found =
+        Vec::from_iter(files_in(dir).filter(|(_, path)| Title::of_file(path).is(title)));
+    found.sort();
+    found
 }
 
 fn files_in(dir: &Path) -> impl Iterator<Item = (String, PathBuf)> {

@@ -60,6 +60,7 @@ actions! {
     FloorDown, floor_down, Both, key_bar::FLOOR, keys::FLOOR_DOWN;
     Follow, follow, Both, key_bar::FOLLOW, keys::FOLLOW;
     Overview, overview, Both, key_bar::WHOLE_MAP, keys::OVERVIEW;
+    Picture, picture, Both, key_bar::PICTURE, keys::PICTURE;
     PlanOnly, plan_only, Console, key_bar::PLAN_ONLY, keys::PLAN_ONLY;
     Slower, slower, Both, key_bar::SPEED, keys::SLOWER;
     Faster, faster, Both, key_bar::SPEED, keys::FASTER;
@@ -134,7 +135,15 @@ impl Keymap {
 /// A config from before an action was added may use its key, and must still open.
 fn give_way(bindings: &mut [Binding]) {
     use Action::*;
-    let later = [FloorUp, FloorDown, Lists, States, Retry, NextProblem];
+    let later = [
+        FloorUp,
+        FloorDown,
+        Lists,
+        States,
+        Retry,
+        NextProblem,
+        Picture,
+    ];
     let is_later = |it: &Binding| later.contains(&it.action);
     let others = bindings.iter().filter(|it| !is_later(it));
     let taken = Vec::from_iter(others.flat_map(|it| it.chords.clone()));
@@ -172,7 +181,7 @@ mod tests {
     fn a_later_key_gives_way_unless_it_was_chosen() {
         let keys = keymap("pan_up = 'ctrl+up'").unwrap();
         assert_eq!(keys.first_key(Action::FloorUp), "alt+u".parse().ok());
-        assert!(keymap("pause = ['f2', 'ctrl+r', 'ctrl+t']").is_ok());
+        assert!(keymap("pause = ['f2', 'ctrl+r', 'ctrl+t', 'ctrl+g']").is_ok());
         assert!(keymap("floor_up = 'f1'").is_err());
     }
 

@@ -107,7 +107,11 @@ impl View {
         let title_width = title.width();
         panels::frame().title(title).render(area, buffer);
         let place = panels::map::banner(buffer, place, self.lang, snapshot);
-        map.draw(buffer, place, shown, self.theme);
+        if self.theme.color {
+            self.backdrops.ask_for(&shown.map_name);
+        }
+        let backdrop = (self.backdrops.of(&shown.map_name)).filter(|_| self.backdrops.is_on);
+        map.draw(buffer, place, shown, self.theme, backdrop);
         if let Some(viewport) = map.viewport {
             let border = rows(inner, area.y, inner.y);
             panels::map::scale(buffer, border, self.lang, viewport, title_width);

@@ -60,6 +60,8 @@ const ASCII: [(&str, char); 29] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Theme {
     pub color: bool,
+    /// Whether the terminal has every colour, and not only 256.
+    pub true_color: bool,
     pub unicode: bool,
 }
 
@@ -68,6 +70,11 @@ impl Theme {
         let variable = |name: &str| env::var(name).ok().filter(|value| !value.is_empty());
         Self {
             color: config.color && variable("NO_COLOR").is_none(),
+            true_color: cfg!(windows)
+                || matches!(
+                    variable("COLORTERM").as_deref(),
+                    Some("truecolor" | "24bit")
+                ),
             unicode: match config.symbols {
                 Symbols::Unicode => true,
                 Symbols::Ascii => false,
@@ -80,6 +87,8 @@ impl Theme {
         for cell in &mut buffer.content {
             if !self.color {
                 cell.set_fg(Color::Reset).set_bg(Color::Reset);
+            } else if !self.true_color {
+                (cell.fg, cell.bg) = (one_of_256(cell.fg), one_of_256(cell.bg));
             }
             if !self.unicode
                 && !cell.symbol().is_ascii()
@@ -89,6 +98,28 @@ impl Theme {
             }
         }
     }
+}
+
+/// The nearest of xterm's cube of colours and its greys. The first 16 differ by scheme.
+fn one_of_256(color: Color) -> Color {
+    const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
+    let Color::Rgb(red, green, blue) = color else {
+        return color;
+    };
+    let parts = [red, green, blue];
+    let nearest = |part: u8| (0..6).min_by_key(|&step| LEVELS[step].abs_diff(part));
+    let steps = parts.map(|part| nearest(part).unwrap_or_default());
+    let mean = parts.into_iter().map(usize::from).sum::<usize>() / 3;
+    let grey = (mean.saturating_sub(3) / 10).min(23);
+    let miss = |shown: [u8; 3]| -> u32 {
+        let misses = shown.into_iter().zip(parts).map(|(a, b)| a.abs_diff(b));
+        misses.map(|miss| u32::from(miss).pow(2)).sum()
+    };
+    let index = match miss(steps.map(|step| LEVELS[step])) < miss([8 + 10 * grey as u8; 3]) {
+        true => 16 + 36 * steps[0] + 6 * steps[1] + steps[2],
+        false => 232 + grey,
+    };
+    Color::Indexed(index as u8)
 }
 
 fn shows_unicode(variable: impl Fn(&str) -> Option<String>) -> bool {
@@ -111,6 +142,13 @@ fn shows_unicode(variable: impl Fn(&str) -> Option<String>) -> bool {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_colour_becomes_the_nearest_of_256() {
+        let colors = [(0, 0, 0), (255, 255, 255), (100, 140, 90), (30, 26, 34)];
+        let shown = colors.map(|(red, green, blue)| one_of_256(Color::Rgb(red, green, blue)));
+        assert_eq!(shown, [16, 231, 65, 234].map(Color::Indexed));
+    }
 
     #[test]
     fn a_locale_or_terminal_without_utf8_gets_ascii() {

@@ -6,13 +6,14 @@ use tui_logger::TuiWidgetState;
 
 use super::forecast::Forecast;
 use super::keys::{Action, Keymap, Scope};
-use super::map::{self, MapView};
+use super::map::{self, Backdrops, MapView};
 use super::news::Entry;
 use super::picker::Picker;
 use super::sheet::{Content, Sheet};
 use super::theme::Theme;
 use crate::config::Config;
 use crate::geo::Spot;
+use crate::nav::{Outcome, Status, TripResult};
 use crate::plan::Route;
 use crate::runtime::{RoundReport, Snapshot};
 use crate::say::Problem;
@@ -28,13 +29,16 @@ pub(super) struct View {
     pub scope: Scope,
     pub keys: Keymap,
     pub map: MapView,
+    pub backdrops: Backdrops,
     pub sheet: Option<Sheet>,
     pub picker: Option<Picker>,
     /// A round that has ended, until it is closed or something else begins.
     pub summary: Option<RoundReport>,
     pub forecast: Forecast,
-    /// Whether the state table is folded where it would be whole, or whole where it would be folded.
-    pub states_flipped: bool,
+    /// Whether each state and each reason to calibrate has a row, even if it has not come up.
+    pub is_unfolded: bool,
+    /// Whether the last trip was to a stop of a round that went on, or finished.
+    pub trip_was_to_a_stop: bool,
     /// A replay's lines, shown in place of the program's log.
     pub own_log: Option<Vec<Entry>>,
     /// The ground under the mouse pointer.
@@ -75,11 +79,13 @@ impl View {
             scope,
             keys: Keymap::new(&config.console_keys, scope)?,
             map: MapView::new(config),
+            backdrops: Backdrops::new(config),
             sheet: None,
             picker: None,
             summary: None,
             forecast: Forecast::default(),
-            states_flipped: false,
+            is_unfolded: false,
+            trip_was_to_a_stop: false,
             own_log: (scope == Scope::Replay).then(Vec::new),
             pointer: None,
             example: None,
@@ -91,6 +97,14 @@ impl View {
             },
             grip: None,
         })
+    }
+
+    /// The trip that the panels tell of. A stop that is skipped is no failure of its round.
+    pub fn trip<'a>(&self, snapshot: &'a Snapshot) -> Option<&'a Status> {
+        let is_news =
+            |outcome: Outcome| snapshot.round.is_some() && outcome.result != TripResult::Failed;
+        (snapshot.trip.as_ref())
+            .filter(|trip| !self.trip_was_to_a_stop || trip.outcome.is_none_or(is_news))
     }
 
     /// The first key for `action`, as it is shown.
@@ -155,7 +169,8 @@ impl View {
                 map.chosen_y = None;
             }
             Action::Overview => map.viewfinder.overview(&snapshot.map.grid),
-            Action::States => self.states_flipped ^= true,
+            Action::Picture => self.backdrops.is_on ^= true,
+            Action::States => self.is_unfolded ^= true,
             Action::Help => self.toggle(Content::Help),
             Action::Log => self.toggle(Content::Log(TuiWidgetState::new())),
             _ => {}

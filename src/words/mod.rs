@@ -24,14 +24,15 @@ macro_rules! tr {
 
 /// What each variant of an enum says: `says! { Fault: Short { by } => "{by} m short", "差 {by} 米"; }`.
 /// The compiler refuses a variant that is left out, and warns of a field that one language leaves out.
+/// A field may say what it is shown as: `Elsewhere { map as MapName }`.
 macro_rules! says {
-    ($kind:ty: $($(#[$gate:meta])* $variant:ident $({ $($field:ident),* })? $(($($item:ident),*))?
+    ($kind:ty: $($(#[$gate:meta])* $variant:ident $({ $($field:ident $(as $shown:ident)?),* })? $(($($item:ident $(as $item_shown:ident)?),*))?
         => $en:literal, $zh:literal $(, $argument:expr)*;)+) => {
         impl $crate::say::Say for $kind {
             fn say(&self, lang: $crate::say::Lang) -> String {
                 match self {
                     $($(#[$gate])* Self::$variant $({ $($field,)* .. })? $(($($item),*))? => tr!(
-                        lang, [$($($field => $field),*)? $($($item => $item),*)?], $en, $zh $(, $argument)*
+                        lang, [$($($(&$shown)?($field) => $field),*)? $($($(&$item_shown)?($item) => $item),*)?], $en, $zh $(, $argument)*
                     ),)+
                 }
             }

@@ -14,6 +14,7 @@ use crate::grid::terrain::obj::{Axes, Up};
 use crate::grid::{Grid, Meta, Terrain, choose, json, moving_ai, picture};
 use crate::say::{Lang, Problem, ensure, fail};
 use crate::store::export::from_above;
+use crate::store::maps::id_of;
 use crate::words::command_help as help;
 use crate::words::grid as words;
 
@@ -43,7 +44,9 @@ pub(in crate::cli) struct Args {
     threshold: Option<u8>,
 }
 
-pub(super) fn run(args: &Args, context: &Invocation) -> Result<(), Problem> {
+pub(super) fn run(mut args: Args, context: &Invocation) -> Result<(), Problem> {
+    args.map = args.map.map(|it| id_of(&context.config, &it));
+    let args = &args;
     let inputs = args.like.iter().chain([&args.input]);
     check_output(&args.output, &Vec::from_iter(inputs.map(PathBuf::as_path)))?;
     let source = Source::of(&args.input);

@@ -34,7 +34,7 @@ pub(super) enum Command {
 pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Problem> {
     match command {
         Command::Info { file } => describe(&Grid::load(&file)?, &file, context)?,
-        Command::Import(args) | Command::Export(args) => convert::run(&args, context)?,
+        Command::Import(args) | Command::Export(args) => convert::run(args, context)?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -67,7 +67,7 @@ pub(super) fn remove(args: RemoveArgs, context: &Invocation) -> Result<(), Probl
 pub(super) fn import(args: ImportArgs, context: &Invocation) -> Result<(), Problem> {
     let config = &context.config;
     let marks = Marks::load(&args.file, &config.marks)?;
-    let mut by_map = match args.map.named()? {
+    let mut by_map = match args.map.named(&context.config)? {
         Some(map) => BTreeMap::from([(map.clone(), marks.racks_on(without_storey(&map)))]),
         None => marks.by_map.clone(),
     };

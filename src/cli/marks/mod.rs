@@ -14,6 +14,7 @@ use crate::config::MarksConfig;
 use crate::files;
 use crate::say::{Context, Lang, Problem, ensure};
 use crate::store::maps::MapSource;
+use crate::store::maps::id_of;
 use crate::store::marks::{self, Credentials};
 use crate::store::{Bans, Store};
 use crate::words::command_help as help;
@@ -47,7 +48,7 @@ pub(super) enum Command {
 
 #[derive(clap::Args)]
 pub(super) struct FetchArgs {
-    #[arg(long = "map", value_name = "ID", help = help::MARKS_FETCH_MAPS)]
+    #[arg(long = "map", value_name = "MAP", help = help::MARKS_FETCH_MAPS)]
     maps: Vec<String>,
     #[arg(long, value_name = "ID", help = help::MARKS_FETCH_ROLE_ID)]
     role_id: Option<String>,
@@ -60,7 +61,7 @@ pub(super) struct FetchArgs {
 pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Problem> {
     match command {
         Command::Fetch(args) => fetch(args, context)?,
-        Command::Show(args) => show::run(&args, context)?,
+        Command::Show(args) => show::run(args, context)?,
         Command::Add(args) => edit::add(args, context)?,
         Command::Remove(args) => edit::remove(args, context)?,
         Command::Import(args) => edit::import(args, context)?,
@@ -86,7 +87,9 @@ fn fetch(args: FetchArgs, context: &Invocation) -> Result<(), Problem> {
         words::NO_IDS
     );
     let maps = match crate::grid::choose::without_storey(&context.config.grid.map_id) {
-        _ if !args.maps.is_empty() => args.maps,
+        _ if !args.maps.is_empty() => {
+            Vec::from_iter(args.maps.iter().map(|it| id_of(&context.config, it)))
+        }
         "" => GAME_MAPS.map(String::from).into(),
         set => vec![set.to_owned()],
     };

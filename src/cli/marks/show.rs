@@ -14,6 +14,7 @@ use crate::geo::Point3;
 use crate::grid::{Grid, Meta, Terrain};
 use crate::plan::{Access, Map, Planner, Rack, RackUse};
 use crate::say::{Lang, Problem, Say};
+use crate::store::maps::id_of;
 use crate::store::maps::{DEMO, MapSource};
 use crate::store::marks::{Added, Marks};
 use crate::words::command_help as help;
@@ -25,7 +26,7 @@ pub(in crate::cli) struct Args {
     file: Option<PathBuf>,
     #[arg(long, value_name = "FILE", help = help::MARKS_GRID)]
     grid: Option<PathBuf>,
-    #[arg(long, value_name = "ID", conflicts_with = "grid", help = help::MARKS_MAP)]
+    #[arg(long, value_name = "MAP", conflicts_with = "grid", help = help::MARKS_MAP)]
     map: Option<String>,
 }
 
@@ -43,7 +44,9 @@ struct RackRow {
     why_not: Option<Problem>,
 }
 
-pub(super) fn run(args: &Args, context: &Invocation) -> Result<(), Problem> {
+pub(super) fn run(mut args: Args, context: &Invocation) -> Result<(), Problem> {
+    args.map = args.map.map(|it| id_of(&context.config, &it));
+    let args = &args;
     let marks = match &args.file {
         Some(file) => Marks::load(file, &context.config.marks)?,
         None => in_use(args, &context.config)?,

@@ -9,7 +9,7 @@ use super::intake::{Intake, Subject, Verdict};
 use super::readiness::Reachable;
 use crate::files::{self, FileError, limits, printable};
 use crate::say::{Lang, Problem, Say};
-use crate::store::maaend::{Note, Route, RouteReader, route_files};
+use crate::store::maaend::{Locales, Note, Route, RouteReader, route_files};
 use crate::store::setup::{Fate, Tool, fingerprint};
 use crate::store::{Lack, RoundFile};
 use crate::words::setup as words;
@@ -44,6 +44,7 @@ impl Intake<'_> {
         let Some(mut reader) = self.passed(ROUNDS, RouteReader::new(self.config)) else {
             return Vec::new();
         };
+        reader.locales = Locales::in_folder(top).unwrap_or_default();
         reader.note_anchors(&files_in(Tool::SCENES));
         if let Some((key, fresh)) = self.record.writing.take()
             && stored(&self.store.round(&key)).is_ok_and(|it| it.as_ref() == Some(&fresh))

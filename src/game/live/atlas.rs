@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use crate::config::Config;
 use crate::config::dirs::{data_dir, picture_dirs};
-use crate::files::{FileError, entries, printable};
+use crate::files::FileError;
 use crate::game::live::screen::{MapPicture, Placing, Reader, ScreenFault, Tiers, open_picture};
 use crate::say;
+use crate::store::maps::pictures_in;
 
 /// With no map id to go by, each picture is tried for this long, in seconds...
 const TRIAL_S: f64 = 3.0;
@@ -29,24 +30,9 @@ impl Atlas {
         Self::in_dirs(&picture_dirs(config), data_dir(config))
     }
 
-    /// The pictures that have a `.json` beside them, each from the first of `dirs` that has its
-    /// map. The folders need not exist.
     fn in_dirs(dirs: &[PathBuf], data_dir: PathBuf) -> Self {
-        let is_picture = |path: &PathBuf| {
-            let extension = path.extension().unwrap_or_default();
-            ["png", "jpg", "jpeg"]
-                .iter()
-                .any(|known| extension.eq_ignore_ascii_case(known))
-                && path.with_extension("json").is_file()
-        };
-        let mut pictures: Vec<_> = (dirs.iter().flat_map(entries))
-            .filter(is_picture)
-            .filter_map(|path| Some((printable(path.file_stem()?.to_str()?), path)))
-            .collect();
-        pictures.sort_by_key(|(map_id, _)| map_id.to_ascii_lowercase());
-        pictures.dedup_by(|a, b| a.0.eq_ignore_ascii_case(&b.0));
         Self {
-            pictures,
+            pictures: pictures_in(dirs),
             data_dir,
             current: None,
             keep_until_t: 0.0,

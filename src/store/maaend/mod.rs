@@ -3,6 +3,7 @@
 mod drawing;
 mod evidence;
 mod frames;
+mod locales;
 mod note;
 mod origin;
 mod pipeline;
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use frames::Frames;
+pub(crate) use locales::Locales;
 pub(crate) use note::{Note, Pixel, RouteFault};
 pub(crate) use origin::{KNOWN_PICTURES, Origin};
 
@@ -63,6 +65,7 @@ pub(crate) struct RouteReader {
     anchors: Vec<Place>,
     /// Where to find the terrains, which have the lifts.
     maps: Option<MapSource>,
+    pub locales: Locales,
 }
 
 impl RouteReader {
@@ -74,6 +77,7 @@ impl RouteReader {
             places: places.on("").cloned().collect(),
             removed: places.removed,
             anchors: Vec::new(),
+            locales: Locales::default(),
             maps: Some(MapSource::new(config, None, None)),
             teleports: teleports.on("").into_iter().map(|it| it.place).collect(),
         })
@@ -95,11 +99,17 @@ impl RouteReader {
     /// `None` if the file is a pipeline with no walk in it.
     pub(crate) fn read(&self, path: &Path) -> Result<Option<Route>, FileError> {
         let text = files::read_text(path, limits::CONFIG_BYTES)?;
-        self.parse(&text, Origin::Unknown)
+        self.parse(&text, path, Origin::Unknown)
             .map_err(|problem| FileError::new(path, problem))
     }
 
-    pub(crate) fn parse(&self, json: &str, origin: Origin) -> Result<Option<Route>, Problem> {
+    /// The same of `json`, which the file at `path` holds.
+    pub(crate) fn parse(
+        &self,
+        json: &str,
+        path: &Path,
+        origin: Origin,
+    ) -> Result<Option<Route>, Problem> {
         let items = self.places.iter().chain(&self.removed);
         let pipeline = Pipeline::parse(json, items.map(|it| item_of(&it.name)).collect())?;
         let Some(first) = pipeline.waypoints().next() else {
@@ -115,6 +125,9 @@ impl RouteReader {
             return Err(unplaced(&first.picture));
         }
         let notes = Vec::from_iter(settled.note.into_iter().chain(notes));
+        round.title = Some(self.locales.title(path))
+            .filter(|it| !it.is_empty())
+            .unwrap_or(pipeline.title.clone());
         round.lacks = notes.iter().filter_map(Note::lack).cloned().collect();
         let comments = notes
             .iter()

@@ -1,6 +1,7 @@
 //! Turns `--grid`, `--marks` and the settings into the map that routes are planned on.
 
 mod laying;
+mod pictures;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use crate::store::luanti::{Survey, WorldFolder};
 use crate::store::marks;
 use crate::store::{KeepOut, Place, Realm, Round, Store, TeleportPoint};
 pub(crate) use laying::NoTeleportsOnMap;
+pub(crate) use pictures::pictures_in;
 
 /// The id of the built-in map.
 pub(crate) const DEMO: &str = "demo";
@@ -88,9 +90,9 @@ impl MapSource {
 
     /// Uses the grid of the map with this id, if there is one, in place of any that the settings name.
     pub(crate) fn of_map(mut self, id: Option<&str>) -> Self {
-        if let Some(id) = id {
+        if let Some(id) = id.map(|it| id_of(&self.config, it)) {
             self.grid = None;
-            self.config.grid.map_id = if id == DEMO { "" } else { id }.to_owned();
+            self.config.grid.map_id = if id == DEMO { String::new() } else { id };
         }
         self
     }
@@ -283,6 +285,25 @@ impl MapSource {
 pub(crate) fn is_same_map(name: &str, map_id: &str) -> bool {
     let [name, map_id] = [name, map_id].map(choose::without_storey);
     map_id.is_empty() || name.eq_ignore_ascii_case(map_id)
+}
+
+/// The id of the map that players call `typed`. What is no such name, or has a grid, is an id.
+pub(crate) fn id_of(config: &Config, typed: &str) -> String {
+    let plain = |name: &str| name.to_lowercase().replace([' ', '-', '_'], "");
+    let is_called =
+        |[_, names @ ..]: &&[String; 3]| names.iter().any(|it| plain(it) == plain(typed));
+    let has_grid = || {
+        dirs::grid_dirs(config)
+            .iter()
+            .any(|dir| choose::has_any(dir, typed))
+    };
+    let named = config
+        .game
+        .maps
+        .iter()
+        .find(is_called)
+        .filter(|_| !has_grid());
+    named.map_or(typed, |[id, ..]| id).to_owned()
 }
 
 /// A grid's own name for its map, unless its file's name adds a storey or it has none.

@@ -77,10 +77,14 @@ impl Round {
             .remove("stop")
             .and_then(|stops| stops.into_array_of_tables().ok());
         document.entry("version").or_insert(value(1));
-        if !self.lacks.is_empty() {
+        if !self.lacks.is_empty() || !self.title.is_empty() {
             set(&mut document, "version", value(VERSION as i64));
         } else if self.reach_m.is_some() || self.stops.iter().any(Stop::needs_version_2) {
             set(&mut document, "version", value(2));
+        }
+        if self.title != old.title {
+            let title = toml::Value::try_from(&self.title)?;
+            set(&mut document, "title", title.to_string().parse()?);
         }
         if self.map != old.map {
             set(&mut document, "map", value(&self.map));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::config::{Config, dirs};
 use crate::files;
 use crate::grid::choose::parse_name;
-use crate::store::maps::DEMO;
+use crate::store::maps::{DEMO, id_of};
 
 pub(super) struct MapFile {
     pub id: String,
@@ -31,9 +31,10 @@ pub(super) fn maps(config: &Config) -> Vec<MapFile> {
     paths.filter_map(named).chain([built_in]).collect()
 }
 
-/// The map with this id, or else the grid in the file of this name.
+/// The map with this id or name, or else the grid in the file of this name.
 pub(super) fn find(config: &Config, name: &str) -> Option<MapFile> {
-    let listed = (maps(config).into_iter()).find(|map| map.id.eq_ignore_ascii_case(name));
+    let id = id_of(config, name);
+    let listed = (maps(config).into_iter()).find(|map| map.id.eq_ignore_ascii_case(&id));
     let path = Some(PathBuf::from(name)).filter(|path| path.is_file());
     listed.or(path.map(|path| MapFile {
         id: name.to_owned(),

@@ -11,7 +11,7 @@ use crate::ui::panels::footer::{self, Hint};
 use crate::ui::typed::Listing;
 use crate::ui::typed::{self, Names, Switch};
 use crate::ui::{theme, view};
-use crate::words::key_bar;
+use crate::words::{key_bar, map_name};
 
 const MOST_CHOICES: usize = 60;
 
@@ -125,13 +125,21 @@ impl Console {
     fn complete(&mut self) {
         self.reload_places();
         let (places, teleports) = (&self.view.map.landmarks, &self.snapshot.teleports);
+        let lang = self.view.lang;
+        let titled = self
+            .library
+            .store
+            .round_titles()
+            .into_iter()
+            .flat_map(|(name, title)| [title.or(lang, &name).to_owned(), name]);
+        let maps = atlas::maps(&self.config).into_iter();
         let names = Names {
             places: places.iter().map(|it| it.name.clone()).collect(),
-            rounds: self.library.store.round_names(),
+            rounds: titled.collect(),
             teleports: teleports.iter().map(|it| it.place.name.clone()).collect(),
-            maps: (atlas::maps(&self.config).into_iter().map(|it| it.id)).collect(),
+            maps: (maps.flat_map(|it| [map_name(lang, &it.id).to_owned(), it.id])).collect(),
         };
-        let completion = typed::complete(&self.editor.text(), &names, self.view.lang);
+        let completion = typed::complete(&self.editor.text(), &names, lang);
         self.editor.set(&completion.line);
         let mut shown: Vec<_> = completion
             .choices
@@ -162,7 +170,13 @@ impl Console {
         };
         if self.editor.is_empty() {
             groups.extend((is_busy && !snapshot.live).then_some(&[Slower, Faster][..]));
-            groups.extend([&[Quit][..], &[Overview], &[FloorUp, FloorDown]]);
+            groups.push(&[Quit]);
+            groups.extend(
+                view.backdrops
+                    .of(&snapshot.map_name)
+                    .map(|_| &[Picture][..]),
+            );
+            groups.extend([&[Overview][..], &[FloorUp, FloorDown]]);
             groups.extend([if is_busy { &[Log] } else { &[PlanOnly][..] }, &[Help]]);
         }
         let is_open = self.in_hand.is_some() || view.summary.is_some();

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use crate::config::Config;
-use crate::geo::Spot;
+use crate::geo::{Point, Spot};
 use crate::runtime::Refusal;
 use crate::say::Problem;
 use crate::store::demo::{self, Sight};
-use crate::store::places::{self, Selection};
+use crate::store::places::{self, Selection, item_of};
 use crate::store::{Place, Round, Stop, Store};
 use crate::ui::map::Landmark;
 use crate::ui::typed::{self, LibraryOrder, StopChange, Target};
@@ -56,9 +56,18 @@ impl Library {
             .collect())
     }
 
-    pub fn find(&self, name: &str) -> Option<Spot> {
-        let stored = self.store.places().load().ok();
-        let own = stored.and_then(|places| Some(places.find(&self.map, name).ok()?.spot()));
+    /// The place of this name, or else the one of this item that is nearest to `here`.
+    pub fn find(&self, name: &str, here: Option<Point>) -> Option<Spot> {
+        let stored = self.store.places().load().unwrap_or_default();
+        let gap_m = |place: &&Place| here.map_or(0.0, |here| here.distance(place.at));
+        let item = name.to_lowercase();
+        let of_item = (stored.on(&self.map)).filter(|it| item_of(&it.name).to_lowercase() == item);
+        let nearest = || of_item.min_by(|a, b| gap_m(a).total_cmp(&gap_m(b)));
+        let own = stored
+            .find(&self.map, name)
+            .ok()
+            .or_else(nearest)
+            .map(Place::spot);
         let is_called =
             |sight: &&Sight| sight.name.eq_ignore_ascii_case(name) || sight.chinese_name == name;
         own.or_else(|| Some(self.sights().iter().find(is_called)?.spot()))

@@ -143,15 +143,17 @@ impl Console {
                 return row.drafts(Delete, lists::REMOVE, removal);
             }
         };
+        let title = round.title.or(lang, name);
         let parts = [
             Some(lists::stops(lang, round.stops.len())),
-            Some(round.map.clone()).filter(|map| !map.is_empty()),
+            Some(words::map_name(lang, &round.map).to_owned()).filter(|map| !map.is_empty()),
             round.looping.then(|| lang.pick(lists::LOOPS).to_owned()),
             round.reach_m.map(|metres| lists::reach(lang, metres)),
+            (title != name).then(|| name.to_owned()),
         ];
         let detail = Vec::from_iter(parts.into_iter().flatten()).join(" · ");
         let row = ListRow::new(
-            name,
+            title,
             detail,
             Scene::Tour(self.on_this_map(&round, &round.stops)),
         );
@@ -263,18 +265,22 @@ impl Console {
     fn map_row(&self, map: atlas::MapFile) -> ListRow {
         let lang = self.view.lang;
         let (name, detail) = match &map.path {
-            Some(path) => (path.display().to_string(), path.display().to_string()),
+            Some(path) => (
+                path.display().to_string(),
+                path.file_name().unwrap_or_default().display().to_string(),
+            ),
             None => (map.id.clone(), lang.pick(lists::BUILT_IN).to_owned()),
         };
         let detail = match map.id == self.snapshot.map_name {
             true => format!("{} · {detail}", lang.pick(lists::IN_USE)),
             false => detail,
         };
-        ListRow::new(map.id, detail, Scene::Grid(map.path)).does(
-            Enter,
-            lists::OPEN,
-            Order::OpenMap(name),
+        ListRow::new(
+            words::map_name(lang, &map.id),
+            detail,
+            Scene::Grid(map.path),
         )
+        .does(Enter, lists::OPEN, Order::OpenMap(name))
     }
 
     /// Newest first.

@@ -168,7 +168,7 @@ impl Screen for Console {
         self.ask_for_hover();
         let replayed = self.replay.as_mut().is_some_and(|viewer| viewer.refresh());
         let changed = self.finish_chore() | self.watch() | self.show_row();
-        changed | replayed | self.view.forecast.refresh()
+        changed | replayed | self.view.forecast.refresh() | self.view.backdrops.refresh()
     }
 
     fn draw(&mut self, frame: &mut Frame) {

@@ -11,6 +11,7 @@ use crate::grid::choose::{GRID_SUFFIX, TERRAIN_SUFFIX, names_terrain};
 use crate::runtime::{Edit, PilotCommand, Refusal};
 use crate::say::Problem;
 use crate::store::export::{from_above, with_floors_closed};
+use crate::store::places::item_of;
 use crate::store::record::Recording;
 use crate::ui::keys::{Action, Scope};
 use crate::ui::replay::Viewer;
@@ -67,7 +68,9 @@ impl Console {
         let order = match typed::parse(line, self.view.lang) {
             Ok(order) if !typed::is_run_together(line) => order,
             // A place may be called "3rd gate" or "round tower".
-            _ if self.library.find(line).is_some() => Order::Go(Target::Place(line.to_owned())),
+            _ if self.library.find(line, None).is_some() => {
+                Order::Go(Target::Place(line.to_owned()))
+            }
             other => other?,
         };
         let is_trouble = matches!(
@@ -119,7 +122,7 @@ impl Console {
             Target::Point(point) => return Ok(*point),
             Target::Place(name) => name,
         };
-        let place = self.library.find(name);
+        let place = self.library.find(name, self.snapshot.position);
         place
             .map(|spot| self.snapshot.goal_at(spot))
             .ok_or_else(|| {
@@ -128,7 +131,7 @@ impl Console {
                     .map
                     .landmarks
                     .iter()
-                    .map(|mark| mark.name.as_str());
+                    .flat_map(|mark| [item_of(&mark.name), &mark.name]);
                 let known = places.chain(typed::command_names());
                 match typed::nearest_name(name, known) {
                     Some(meant) => words::orders::did_you_mean(name, meant),
@@ -145,6 +148,9 @@ impl Console {
             Switch::AllowUnknown => self.handle.send(PilotCommand::AllowUnknown(
                 on.unwrap_or(!self.snapshot.allow_unknown),
             )),
+            Switch::ShowPicture => {
+                self.view.backdrops.is_on = on.unwrap_or(!self.view.backdrops.is_on)
+            }
             Switch::ShowLearned => {
                 self.view.map.hide_learned = !on.unwrap_or(self.view.map.hide_learned)
             }
@@ -172,6 +178,7 @@ impl Console {
             .ok_or(words::lists::NO_RECORDINGS)?;
         let mut view = View::new(&self.config, Scope::Replay)?;
         (view.lang, view.theme) = (self.view.lang, self.view.theme);
+        view.backdrops.is_on = self.view.backdrops.is_on;
         self.begin_chore(move || {
             let recording = Recording::load(&path)?;
             let viewer = Viewer::new(view, &recording, None)?;

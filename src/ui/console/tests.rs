@@ -2,11 +2,13 @@
 
 mod floors;
 mod lists;
+mod picture;
 mod rounds;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
+use ratatui::buffer::Buffer;
 use unicode_width::UnicodeWidthStr;
 
 use super::*;
@@ -41,6 +43,7 @@ impl Rig {
         let mut view = View::new(&config, Scope::Console).unwrap();
         view.theme = Theme {
             color: false,
+            true_color: true,
             unicode: true,
         };
         let events = handle.events();
@@ -117,14 +120,19 @@ impl Rig {
         std::iter::from_fn(|| self.ends.commands.try_recv().ok()).collect()
     }
 
-    fn screen(&mut self, width: u16, height: u16) -> String {
+    fn cells(&mut self, width: u16, height: u16) -> Buffer {
         let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
         let frame = terminal.draw(|frame| self.console.draw(frame)).unwrap();
+        frame.buffer.clone()
+    }
+
+    fn screen(&mut self, width: u16, height: u16) -> String {
+        let cells = self.cells(width, height);
         let mut text = String::new();
         for y in 0..height {
             let mut line = String::new();
             while line.width() < width.into() {
-                line += frame.buffer[(line.width() as u16, y)].symbol();
+                line += cells[(line.width() as u16, y)].symbol();
             }
             text += line.trim_end();
             text.push('\n');
@@ -240,6 +248,7 @@ fn ascii_is_only_ascii() {
     for color in [true, false] {
         rig.console.view.theme = Theme {
             color,
+            true_color: true,
             unicode: false,
         };
         rig.set_out();
@@ -324,10 +333,10 @@ fn the_state_table_folds_to_this_trip_and_unfolds_by_a_key() {
     let mut rig = Rig::new(&[]);
     rig.publish(mid_trip);
     let listed = |screen: &str| {
-        let is_listed = |state: &&State| screen.contains(&format!(" {} ", state.name()));
+        let is_listed = |state: &&State| screen.split([' ', '│']).any(|it| it == state.name());
         State::ALL.iter().filter(is_listed).count()
     };
-    assert_eq!(listed(&rig.screen(80, 24)), 3);
+    rig.shows(&["CALIBRATE         1.1s", "► WALK", "Ctrl+T shows all"]);
     assert_eq!(listed(&rig.screen(120, 35)), 19);
     rig.shows(&["Following the route", "✓ sync_needed", "narrow_entry"]);
     rig.ctrl(KeyCode::Char('t'));

@@ -64,7 +64,15 @@ impl Console {
 
     pub(super) fn hear(&mut self, event: &Event) {
         let lang = self.view.lang;
+        if let Event::RoundStarted { name, .. } = event {
+            self.news.title = self.library.store.round(name).title();
+        }
         self.news.of(lang, event).inspect(log::write);
+        match event {
+            Event::TripStarted { .. } => self.view.trip_was_to_a_stop = self.news.is_in_round,
+            Event::RoundEnded(report) => self.view.trip_was_to_a_stop = report.finished,
+            _ => {}
+        }
         // Whoever needs to know of these is looking at the game.
         self.bell |= event.is_for_player();
         match event {

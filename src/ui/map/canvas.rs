@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 
-use ratatui::buffer::Buffer;
+use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::{Position, Rect};
 use ratatui::style::{Modifier, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::ground::Picture;
+use super::backdrop::Backdrop;
+use super::ground::{Picture, Pixel};
+use super::paint;
 use super::palette::{self, Ink};
 use super::storey::Shown;
 use super::viewport::Viewport;
@@ -39,14 +41,21 @@ impl<'a> MapCanvas<'a> {
         }
     }
 
-    pub fn ground(&mut self, picture: &Picture) {
-        let area = self.view.area;
+    pub fn ground(&mut self, picture: &Picture, backdrop: Option<&Backdrop>) {
+        let (view, area) = (self.view, self.view.area);
+        let pixel = |right, down| {
+            let pixel = picture.pixel(right, down);
+            let color =
+                backdrop.and_then(|it| it.color(view.pixel_centre(right, down), view.pixel_m));
+            let paint = color.and_then(|color| paint::over(color, pixel));
+            Pixel { paint, ..pixel }
+        };
         for position in area.positions() {
             let (right, down) = (
                 i64::from(position.x - area.x),
                 2 * i64::from(position.y - area.y),
             );
-            let (top, bottom) = (picture.pixel(right, down), picture.pixel(right, down + 1));
+            let (top, bottom) = (pixel(right, down), pixel(right, down + 1));
             let (symbol, style) = palette::ground(top, bottom, self.theme);
             self.buffer[position].set_char(symbol).set_style(style);
         }
@@ -75,10 +84,27 @@ impl<'a> MapCanvas<'a> {
         }
     }
 
+    /// The same, but filled in where the ground is painted, to be found at a glance.
+    pub fn spotlight(&mut self, point: Point, ink: Ink) {
+        let Some(position) = self.view.position_of(point) else {
+            return;
+        };
+        self.put(position, ink);
+        let cell = &mut self.buffer[position];
+        if paint::under_a_mark(cell.bg).is_some() {
+            cell.set_fg(palette::IN_THE_SPOTLIGHT).set_bg(ink.color);
+        }
+    }
+
     fn put(&mut self, position: Position, ink: Ink) {
-        let cell = self.buffer[position].set_char(ink.symbol).set_fg(ink.color);
+        let cell = self.darken(position).set_char(ink.symbol).set_fg(ink.color);
         cell.modifier = Modifier::BOLD;
         self.taken.insert(position);
+    }
+
+    fn darken(&mut self, position: Position) -> &mut Cell {
+        let cell = &mut self.buffer[position];
+        cell.set_bg(paint::under_a_mark(cell.bg).unwrap_or(cell.bg))
     }
 
     /// A line of `ink`'s symbol through `points`.
@@ -192,6 +218,9 @@ impl<'a> MapCanvas<'a> {
             .filter_map(|&start| at.x.checked_add_signed(start))
             .map(|x| Rect::new(x, at.y, words.width() as u16, 1))
             .find(|room| room.positions().all(is_clear))?;
+        for position in room.positions() {
+            self.darken(position);
+        }
         self.buffer.set_string(room.x, room.y, words, style);
         self.taken.extend(room.positions());
         Some(room)

@@ -7,6 +7,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
+use ratatui::style::Color;
+
 use super::relief::{Relief, Shade, Slice, Surface};
 use super::viewport::Viewport;
 use crate::grid::terrain::MadeFrom;
@@ -19,6 +21,19 @@ pub(super) struct Pixel {
     pub learned: bool,
     /// Of a terrain's ground.
     pub shade: Option<Shade>,
+    /// Its colour, where the game's picture is drawn.
+    pub paint: Option<Color>,
+}
+
+impl Pixel {
+    pub fn of(ground: Surface, learned: bool) -> Self {
+        Self {
+            ground,
+            learned,
+            shade: None,
+            paint: None,
+        }
+    }
 }
 
 /// What one pixel holds. Each set has a bit for each `Terrain`.
@@ -131,11 +146,7 @@ impl Picture {
             Surface::Free => FREE,
             _ => 0,
         };
-        let plan = Pixel {
-            ground,
-            learned: own.learned & kind != 0,
-            shade: None,
-        };
+        let plan = Pixel::of(ground, own.learned & kind != 0);
         self.with_relief(plan, own.relief)
     }
 
@@ -151,11 +162,7 @@ impl Picture {
                 shade: Some(shade),
                 ..plan
             },
-            (.., Some((ground, learned))) if !is_open => Pixel {
-                ground,
-                learned,
-                shade: None,
-            },
+            (.., Some((ground, learned))) if !is_open => Pixel::of(ground, learned),
             // Where a level has no floor there is nothing at all.
             (Surface::Wall, ..) if is_level => Pixel {
                 ground: Surface::Outside,

@@ -46,11 +46,11 @@ pub(super) fn draw(canvas: &mut MapCanvas, snapshot: &Snapshot, map: &MapView) {
     goals(canvas, shown, snapshot, round);
     canvas.line(map.stroke.iter().copied(), palette::STROKE);
     if let Some(spot) = snapshot.spot() {
-        shown.mark(
-            canvas,
-            spot,
-            palette::character(snapshot.heading, canvas.theme),
-        );
+        let ink = palette::character(snapshot.heading, canvas.theme);
+        match shown.has(spot) {
+            true => canvas.spotlight(spot.at, ink),
+            false => canvas.mark(spot.at, ink.dimmed()),
+        }
     }
     if let Some(to) = snapshot
         .trip

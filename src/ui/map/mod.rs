@@ -1,8 +1,10 @@
 //! The map panel.
 
+mod backdrop;
 mod canvas;
 mod ground;
 mod layers;
+mod paint;
 mod palette;
 mod places;
 mod relief;
@@ -16,6 +18,8 @@ mod viewport;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
+use backdrop::Backdrop;
+pub(super) use backdrop::Backdrops;
 pub(super) use palette::legend;
 pub(super) use places::{Landmark, Showing};
 use relief::Slice;
@@ -80,7 +84,14 @@ impl MapView {
         }
     }
 
-    pub fn draw(&mut self, buffer: &mut Buffer, area: Rect, snapshot: &Snapshot, theme: Theme) {
+    pub fn draw(
+        &mut self,
+        buffer: &mut Buffer,
+        area: Rect,
+        snapshot: &Snapshot,
+        theme: Theme,
+        backdrop: Option<&Backdrop>,
+    ) {
         if area.is_empty() {
             return;
         }
@@ -100,7 +111,7 @@ impl MapView {
         });
         let picture = Picture::new(grid, base, view, slice, self.picture.take());
         let mut canvas = MapCanvas::new(buffer, view, theme);
-        canvas.ground(&picture);
+        canvas.ground(&picture, backdrop);
         layers::draw(&mut canvas, snapshot, self);
         self.picture = Some(picture);
         self.viewport = Some(view);

@@ -61,6 +61,7 @@ pub(super) const OBSTACLE: Ink = ink('×', 210);
 pub(super) const HAZARD: Ink = ink('≈', 117);
 pub(super) const KEEP_OUT: Ink = ink('╳', 124);
 pub(super) const KEEP_OUT_GROUND: Color = Color::Indexed(52);
+pub(super) const IN_THE_SPOTLIGHT: Color = Color::Indexed(16);
 pub(super) const STROKE: Ink = ink('•', 231);
 pub(super) const LABEL: Style = Style::new().fg(Color::Indexed(252)).bg(Color::Indexed(235));
 pub(super) const CROWD: Style = Style::new().fg(Color::Indexed(223));
@@ -95,7 +96,7 @@ fn grey(shade: Shade) -> u8 {
 }
 
 fn color(pixel: Pixel) -> Color {
-    Color::Indexed(match (pixel.ground, pixel.learned) {
+    let plain = Color::Indexed(match (pixel.ground, pixel.learned) {
         (Surface::Outside, _) => 232,
         (Surface::Unknown, _) => 233,
         (Surface::Free, false) => pixel.shade.map_or(FREE_SHADE, grey),
@@ -109,7 +110,8 @@ fn color(pixel: Pixel) -> Color {
         (Surface::Maze, _) => 240,
         (Surface::Wall, false) => 236,
         (Surface::Wall, true) => 94,
-    })
+    });
+    pixel.paint.unwrap_or(plain)
 }
 
 /// The character for two pixels. Its background is the more open of them, for lines to lie on.
@@ -140,6 +142,7 @@ pub(super) fn ground(top: Pixel, bottom: Pixel, theme: Theme) -> (char, Style) {
         (_, Surface::Wall) => (half, style),
         (Surface::Above, Surface::Above) => (OVERHEAD, hatch(248)),
         _ if theme.color && theme.unicode && color(open) != color(closed) => (half, style),
+        _ if theme.unicode && open.paint.is_some() => (' ', style),
         (_, Surface::Steep) | (Surface::Steep, _) => ('▓', hatch(58)),
         (Surface::Above, _) => (OVERHEAD, hatch(248)),
         (Surface::Below, _) => ('-', hatch(243)),
@@ -154,11 +157,7 @@ pub(super) fn ground(top: Pixel, bottom: Pixel, theme: Theme) -> (char, Style) {
 /// Each symbol as it is drawn, with what it means.
 pub(in crate::ui) fn legend(theme: Theme, has_floors: bool) -> Vec<(char, Style, Text)> {
     let floor = |kind, learned, meaning| {
-        let pixel = Pixel {
-            ground: kind,
-            learned,
-            shade: None,
-        };
+        let pixel = Pixel::of(kind, learned);
         let (symbol, style) = ground(pixel, pixel, theme);
         (symbol, style, meaning)
     };
@@ -242,14 +241,7 @@ mod tests {
     #[test]
     fn walkable_ground_is_the_brightest_and_marks_are_brighter_still() {
         use Surface::*;
-        let of = |ground, learned| {
-            let shade = None;
-            brightness(color(Pixel {
-                ground,
-                learned,
-                shade,
-            }))
-        };
+        let of = |ground, learned| brightness(color(Pixel::of(ground, learned)));
         let free = of(Free, false).min(of(Free, true));
         for other in [Outside, Unknown, Wall, Maze, Water, Steep, Above, Below] {
             assert!(of(other, false).max(of(other, true)) < free, "{other:?}");

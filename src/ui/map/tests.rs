@@ -7,6 +7,7 @@ use crate::plan::Map;
 
 const MONO: Theme = Theme {
     color: false,
+    true_color: true,
     unicode: true,
 };
 const SIDE: usize = 192;
@@ -139,7 +140,7 @@ fn pixels_kept_from_the_last_frame_are_those_that_would_be_counted_afresh() {
 
 fn draw(map: &mut MapView, snapshot: &Snapshot) -> Buffer {
     let mut buffer = Buffer::empty(Rect::new(0, 0, 60, 30));
-    map.draw(&mut buffer, Rect::new(3, 2, 50, 24), snapshot, MONO);
+    map.draw(&mut buffer, Rect::new(3, 2, 50, 24), snapshot, MONO, None);
     buffer
 }
 
@@ -192,7 +193,7 @@ fn a_long_route_is_shown_whole_and_then_watched_closely_unless_the_operator_zoom
     let mut shows_goal = |map: &mut MapView, north_m| {
         snapshot.position = Some(start + Point::new(0.0, north_m));
         let area = Rect::new(0, 0, 40, 12);
-        map.draw(&mut Buffer::empty(area), area, &snapshot, MONO);
+        map.draw(&mut Buffer::empty(area), area, &snapshot, MONO, None);
         map.viewport.unwrap().position_of(goal).is_some()
     };
     let mut map = MapView::new(&Config::default());

@@ -62,6 +62,12 @@ impl Viewport {
         })
     }
 
+    /// The ground in the middle of the pixel `right` and `down` from the corner.
+    pub(super) fn pixel_centre(&self, right: i64, down: i64) -> Point {
+        let [x, z] = [self.corner[0] + right, self.corner[1] - down].map(|it| it as f64 + 0.5);
+        self.origin + Point::new(x, z) * self.pixel_m
+    }
+
     pub(super) fn middle(&self) -> Point {
         let [left, top] = self.corner.map(|pixel| pixel as f64);
         let (across, down) = (

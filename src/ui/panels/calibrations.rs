@@ -2,6 +2,7 @@
 
 use ratatui::text::{Line, Span};
 
+use super::idle_names;
 use crate::nav::{CalibrationEnd, SyncReason};
 use crate::runtime::Snapshot;
 use crate::ui::{text, theme};
@@ -10,7 +11,20 @@ use crate::words::{self, Lang};
 /// From this width there is room to say in words how a stop ended.
 const WIDE: usize = 38;
 
-/// Every reason if `height` allows, and else those that have come up, newest first.
+/// The names of `reasons`, where none has a row of its own.
+pub(super) fn idle(
+    lang: Lang,
+    reasons: impl IntoIterator<Item = SyncReason>,
+    width: usize,
+) -> Vec<Line<'static>> {
+    idle_names(
+        reasons.into_iter().map(|it| words::sync_reason(lang, it)),
+        width,
+    )
+}
+
+/// A row for every reason if `height` allows. Else one for each that has come up, newest first, and
+/// then the names of the others.
 pub(super) fn lines(
     lang: Lang,
     snapshot: &Snapshot,
@@ -25,10 +39,7 @@ pub(super) fn lines(
         reasons.retain(|reason| recent.contains(reason));
         reasons.sort_by_key(|reason| recent.iter().position(|it| it == reason));
     }
-    if reasons.is_empty() {
-        let none = lang.pick(words::panels::NO_STOP_YET);
-        return vec![Line::styled(none, theme::FAINT)];
-    }
+
     let row = |reason: SyncReason| {
         let name = words::sync_reason(lang, reason);
         if now == Some(reason) {
@@ -55,5 +66,9 @@ pub(super) fn lines(
             end,
         ])
     };
-    reasons.into_iter().map(row).collect()
+    let others = SyncReason::ALL
+        .into_iter()
+        .filter(|it| !reasons.contains(it));
+    let rows = reasons.iter().copied().map(row);
+    rows.chain(idle(lang, others, width)).collect()
 }

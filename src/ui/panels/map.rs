@@ -31,7 +31,7 @@ pub(in crate::ui) fn title(view: &View, snapshot: &Snapshot) -> Line<'static> {
     } else if snapshot.speed != 1.0 {
         source += &format!(" ×{}", snapshot.speed);
     }
-    let name = text::clip(&printable(&snapshot.map_name), 16);
+    let name = text::clip(&printable(words::map_name(lang, &snapshot.map_name)), 16);
     let mut spans = vec![heading(&name, theme::STRONG), heading(&source, style)];
     spans.retain(|span| !span.content.trim().is_empty());
     let recording = (snapshot.stops_recorded).map(|stops| words::round::recording(lang, stops));

@@ -18,7 +18,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
 use unicode_width::UnicodeWidthStr;
 
-use super::theme;
+use super::{text, theme};
 
 pub(super) fn frame() -> Block<'static> {
     Block::bordered()
@@ -52,6 +52,16 @@ pub(super) fn clear(buffer: &mut Buffer, area: Rect) {
             cell.set_char(' ');
         }
     }
+}
+
+/// `names` faintly, several to a row of `width` columns.
+pub(super) fn idle_names<'a>(
+    names: impl Iterator<Item = &'a str>,
+    width: usize,
+) -> Vec<Line<'static>> {
+    let rows = text::pack(names.map(str::to_owned), width.saturating_sub(2));
+    let faint = |row| Line::styled(format!("  {row}"), theme::FAINT);
+    rows.into_iter().map(faint).collect()
 }
 
 /// A bar `width` columns long, filled to `share`.

@@ -15,42 +15,48 @@ use crate::words;
 
 const STATES: usize = State::ALL.len();
 const REASONS: usize = SyncReason::ALL.len();
-const FEWEST_REASONS: usize = 2;
-/// The whole state table leaves a round at least this many rows.
-const ROUND_ROWS: usize = 14;
+
+/// An ordinary trip is in about this many states, and calibrates for this many reasons.
+const USUAL_STATES: usize = 6;
+const USUAL_REASONS: usize = 1;
 
 /// The rows of each part, its rule aside. They do not change during a trip, so nothing jumps.
 pub(in crate::ui) struct Shares {
-    is_folded: bool,
     states: usize,
     pub calibrations: usize,
 }
 
 impl Shares {
+    /// A round has what it needs of half the column before any idle name has a row.
     pub fn new(area: Rect, view: &View, snapshot: &Snapshot) -> Self {
-        let has_round = view.map.round(snapshot).is_some();
         // Two borders, the phrase, and the rule over the calibrations.
         let rows = usize::from(area.height).saturating_sub(4);
-        let wanted = STATES + FEWEST_REASONS + if has_round { ROUND_ROWS } else { 0 };
-        let is_folded = (rows < wanted) != view.states_flipped;
-        let states = match () {
-            _ if !is_folded => STATES.min(rows + 1),
-            _ if snapshot.trip.is_none() => 1,
-            _ if has_round => (rows * 2 / 5).min(9),
-            _ => rows.saturating_sub(REASONS).max(rows / 2).min(12),
-        };
-        let left = rows.saturating_sub(states);
-        let is_tight = has_round && left < REASONS + ROUND_ROWS;
+        if view.is_unfolded {
+            let states = STATES.min(rows + 1);
+            let calibrations = rows.saturating_sub(states).min(REASONS);
+            return Self {
+                states,
+                calibrations,
+            };
+        }
+        let (lang, width) = (view.lang, usize::from(area.width).saturating_sub(2));
+        let round = view.map.round(snapshot);
+        let work = round.map_or(0, |round| (1 + stops::rows(round)).min(rows / 2));
+        let has_begun = usize::from(snapshot.trip.is_some() || round.is_some());
+        let states = has_begun * USUAL_STATES + states::idle(lang, State::ALL, width).len();
+        let reasons =
+            has_begun * USUAL_REASONS + calibrations::idle(lang, SyncReason::ALL, width).len();
+        let left = rows - work;
+        let calibrations = reasons.min(left / 3);
         Self {
-            is_folded,
-            states,
-            calibrations: left.min(if is_tight { FEWEST_REASONS } else { REASONS }),
+            states: states.min(left - calibrations).min(rows / 2),
+            calibrations,
         }
     }
 }
 
 pub(in crate::ui) fn draw(buffer: &mut Buffer, area: Rect, view: &View, snapshot: &Snapshot) {
-    let (lang, trip) = (view.lang, snapshot.trip.as_ref());
+    let (lang, trip) = (view.lang, view.trip(snapshot));
     let height = snapshot
         .y
         .map(|y| heading(&format!("y {y:.1}"), theme::ACCENT));
@@ -64,10 +70,10 @@ pub(in crate::ui) fn draw(buffer: &mut Buffer, area: Rect, view: &View, snapshot
         left: area.inner(Margin::new(1, 1)),
     };
     let (width, shares) = (column.left.width.into(), Shares::new(area, view, snapshot));
-    column.fill(1, vec![states::phrase(lang, snapshot)]);
-    let table = match shares.is_folded {
-        true => states::folded(view, trip, width, shares.states),
-        false => states::whole(lang, trip, width, shares.states),
+    column.fill(1, vec![states::phrase(view, snapshot)]);
+    let table = match view.is_unfolded {
+        true => states::whole(lang, trip, width, shares.states),
+        false => states::folded(view, trip, width, shares.states),
     };
     column.fill(shares.states, table);
     if shares.calibrations > 0 {
@@ -79,7 +85,8 @@ pub(in crate::ui) fn draw(buffer: &mut Buffer, area: Rect, view: &View, snapshot
     match view.map.round(snapshot) {
         _ if rows < 2 => {}
         Some(round) => {
-            column.rule(&words::round::title(lang, &printable(&round.name)));
+            let untitled = words::round::title(lang, &printable(&round.name));
+            column.rule(round.round.title.or(lang, &untitled));
             column.fill(rows, stops::lines(view, snapshot, round, width, rows));
         }
         None => {

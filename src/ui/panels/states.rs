@@ -1,9 +1,9 @@
-//! The nineteen states, the one in force, and the time spent in each.
+//! The states, the one in force, and the time spent in each.
 
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::{bar, heading};
+use super::{bar, heading, idle_names};
 use crate::nav::{Key, State, Status};
 use crate::runtime::Snapshot;
 use crate::ui::keys::Action;
@@ -16,13 +16,16 @@ const NAME_COLUMNS: usize = 17;
 pub(in crate::ui) const COLUMNS: usize = 2 + NAME_COLUMNS + 6;
 
 /// The state in force, in plain words.
-pub(super) fn phrase(lang: Lang, snapshot: &Snapshot) -> Line<'static> {
-    let (words, style) = match &snapshot.trip {
+pub(super) fn phrase(view: &View, snapshot: &Snapshot) -> Line<'static> {
+    let lang = view.lang;
+    let (words, style) = match view.trip(snapshot) {
         _ if snapshot.paused.is_some() => (lang.pick(words::trip::PAUSED), theme::WARN),
         Some(trip) if trip.teleport.is_some() => {
             (lang.pick(words::trip::AWAITING_TELEPORT), theme::WARN)
         }
         Some(trip) => (words::state_phrase(lang, trip.state), tone(trip.state)),
+        None if snapshot.round.is_some() => (lang.pick(words::trip::ON_THE_WAY), theme::ACCENT),
+        None if view.trip_was_to_a_stop => (lang.pick(words::round::FINISHED), theme::GOOD),
         None => (lang.pick(words::panels::NO_TRIP_YET), theme::PLAIN),
     };
     Line::styled(format!(" {words}"), style.patch(theme::STRONG))
@@ -45,7 +48,17 @@ pub(super) fn whole(
         .collect()
 }
 
-/// Those that this trip has been in, or as many of the longest as fit, and the key for the rest.
+/// The names of `states`, where none has a row of its own.
+pub(super) fn idle(
+    lang: Lang,
+    states: impl IntoIterator<Item = State>,
+    width: usize,
+) -> Vec<Line<'static>> {
+    idle_names(states.into_iter().map(|it| words::state(lang, it)), width)
+}
+
+/// A row for each that this trip has been in, and then the names of the others. If they do not all
+/// fit, the longest are kept, and the last row has the key for the rest.
 pub(super) fn folded(
     view: &View,
     trip: Option<&Status>,
@@ -61,11 +74,16 @@ pub(super) fn folded(
     states.sort_by(|&a, &b| weight(b).total_cmp(&weight(a)));
     states.truncate(height.saturating_sub(1).max(1));
     states.sort_by_key(|&state| state as usize);
-    let key = view.key_or(Action::States, words::commands::STATES);
-    let hint = words::panels::unfolds(view.lang, &key, State::ALL.len());
-    let rows = (states.into_iter()).map(|state| row(view.lang, state, trip, width));
-    rows.chain([Line::styled(format!("  {hint}"), theme::FAINT)])
-        .collect()
+    let others = State::ALL.into_iter().filter(|it| !states.contains(it));
+    let rows = (states.iter()).map(|&state| row(view.lang, state, trip, width));
+    let mut lines = Vec::from_iter(rows.chain(idle(view.lang, others, width)));
+    if lines.len() > height {
+        let key = view.key_or(Action::States, words::commands::STATES);
+        let hint = words::panels::unfolds(view.lang, &key, State::ALL.len());
+        lines.truncate(height.saturating_sub(1).max(1));
+        lines.push(Line::styled(format!("  {hint}"), theme::FAINT));
+    }
+    lines
 }
 
 fn tone(state: State) -> Style {

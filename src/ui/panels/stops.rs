@@ -13,6 +13,11 @@ use crate::words;
 /// From this width there is room for the time at which each stop will be reached.
 const WIDE: usize = 32;
 
+/// How many lines it has with room for all.
+pub(super) fn rows(round: &RoundProgress) -> usize {
+    2 + round.stops.len()
+}
+
 pub(super) fn lines(
     view: &View,
     snapshot: &Snapshot,

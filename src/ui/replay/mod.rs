@@ -249,8 +249,9 @@ impl Screen for Viewer {
     }
 
     fn refresh(&mut self) -> bool {
+        let has_picture = self.view.backdrops.refresh();
         let Some(last) = self.playing else {
-            return false;
+            return has_picture;
         };
         let now = Instant::now();
         self.seek(self.clock_s + (now - last).as_secs_f64() * self.snapshot.speed);

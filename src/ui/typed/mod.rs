@@ -79,6 +79,7 @@ pub(super) enum Switch {
     PlanOnly,
     AllowUnknown,
     ShowLearned,
+    ShowPicture,
 }
 
 /// Work on the stored places and rounds. A missing point or target is where the character stands.

@@ -85,6 +85,7 @@ const MAP: &[Spec] = &[
     spec(BRUSH, brush),
     spec(UNDO, |_| Ok(Order::Act(Action::Undo))),
     spec(LEARNED, |args| Ok(Order::Switch(Switch::ShowLearned, args.switch()?))),
+    spec(PICTURE, |args| Ok(Order::Switch(Switch::ShowPicture, args.switch()?))),
     spec(EXPORT, |args| Ok(Order::Export(args.rest()?.into()))),
     spec(UNBAN, |_| Ok(edit(Edit::ClearBannedLinks))),
 ];

@@ -152,7 +152,7 @@ fn tab_goes_as_far_as_the_choices_agree() {
     for (line, completed, choices) in [
         ("ro", "round ", 0),
         ("round re", "round re", 5),
-        ("巡", "线路 ", 0),
+        ("线", "线路 ", 0),
         ("线路 开", "线路 开始 ", 0),
         ("笔刷 阻", "笔刷 阻挡", 0),
         (

@@ -103,7 +103,7 @@ pub fn marks(bytes: &[u8]) -> bool {
 
 /// One of MaaEnd's routes.
 pub fn route(bytes: &[u8]) -> bool {
-    let read = |text: &str| RouteReader::default().parse(text, Origin::Unknown);
+    let read = |text: &str| RouteReader::default().parse(text, "".as_ref(), Origin::Unknown);
     let Ok(Ok(Some(route))) = files::decode(bytes).map(|text| read(&text)) else {
         return false;
     };

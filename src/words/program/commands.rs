@@ -140,6 +140,8 @@ wordings! {
         "撤销" "" "撤销对学到的地图的修改";
     LEARNED => "learned" "[on|off]" "Mark the cells that were learned",
         "已学" "[开|关]" "标出已学到的格子";
+    PICTURE => "picture" "[on|off]" "Draw the game's picture of the map under the grid",
+        "底图" "[开|关]" "显示游戏地图底图";
     EXPORT => "export" "FILE" "Save the learned map as a new grid or terrain",
         "导出" "文件" "把学到的地图另存为新的网格或地形文件";
     UNBAN => "unban" "" "Try the banned zip lines again",

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::MapName;
 use super::{Lang, Text};
 use crate::game::live::doctor::{Faults, MeasureError, ROOM_M, Remark, SaveFault};
 use crate::say::Say;
@@ -29,7 +30,7 @@ says! { Remark:
     Heading { degrees, score } => "Heading {degrees:.0}, with a score of {score:.2}.", "朝向 {degrees:.0}，得分 {score:.2}。";
     FeedOff => "feed.enabled is off.", "feed.enabled 已关闭。";
     FeedBroken(cause) => "It cannot start: {cause}.", "无法启动：{cause}。";
-    Fed { map_id, at, age_s } => "{map_id} at {at}, {age_s:.1} s ago.", "{age_s:.1} 秒前位于 {map_id} 的 {at}。";
+    Fed { map_id as MapName, at, age_s } => "{map_id} at {at}, {age_s:.1} s ago.", "{age_s:.1} 秒前位于 {map_id} 的 {at}。";
     UserscriptSilent =>
         "The userscript is connected but sends no position. Turn on position sync on the map page.",
         "用户脚本已连接，但没有发送位置。请在地图页面上开启位置同步。";

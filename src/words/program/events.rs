@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::MapName;
 use super::{Lang, Text, advice, capitalised, duration, nav_line, obstruction, reason, refusal};
 use crate::files::quoted;
 use crate::runtime::{
@@ -41,7 +42,12 @@ pub(crate) fn event_line(lang: Lang, event: &Event) -> String {
         Event::TripEnded(report) => trip_ended(lang, report),
         Event::Offer(offer) => offered(lang, offer),
         Event::MapSwitched { map_id } => {
-            tr!(lang, "Now on the map {map_id}", "已切换到地图 {map_id}")
+            tr!(
+                lang,
+                "Now on the map {}",
+                "已切换到地图 {}",
+                MapName(map_id)
+            )
         }
         Event::MapEdited => tr!(lang, "The map was edited", "地图修改已保存"),
         Event::MapLearned { free, blocked } => tr!(

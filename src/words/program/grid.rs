@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Counted;
+use super::MapName;
 use super::{Lang, Text};
 use crate::files::printable;
 use crate::geo::Point;
@@ -50,7 +51,7 @@ sentences! {
         "Brightness {least} and up is free; --threshold changes that", "亮度 {least} 及以上视为可通行；可用 --threshold 修改";
     found_tiers(pictures: Counted) =>
         "Found {pictures} of caves and storeys, for a position underground.", "找到洞穴和楼层的 {pictures}，可用于地下定位。";
-    no_places(map: &str) =>
+    no_places(map: &str as MapName) =>
         "No place is known on {map}, so none could be checked against it; see `gridpilot place import`.",
         "{map} 上没有已知地点，因此无法核对；参见 `gridpilot place import`。";
     few_on_a_floor(percent: f64, places: Counted, frames_file: &str) =>
@@ -75,9 +76,9 @@ sentences! {
     links_info(counts: [usize; 2]) => "links    {}\nlifts    {}", "连接     {} 条\n升降索   {} 条", counts[0], counts[1];
     size(grid: &Grid) =>
         "{} rows by {} columns, cells of {} m", "{} 行 × {} 列，每格 {} 米", grid.rows(), grid.cols(), grid.cell_size();
-    doubt_of(map: &str, doubt: Text) => "{map}: {doubt}", "{map}：{doubt}";
+    doubt_of(map: &str as MapName, doubt: Text) => "{map}: {doubt}", "{map}：{doubt}";
     changed(cells: Counted) => "Changed {cells}", "改动了 {cells}";
-    tally(map: &str, world: Realm, cells: [usize; 5]) =>
+    tally(map: &str as MapName, world: Realm, cells: [usize; 5]) =>
         "Cells of {map} {}: {} walked, {} blocked by obstacles, {} met once, {} painted, {} fallen at",
         "{map} 在{}的格子：走过 {}，确认为障碍 {}，碰到过一次 {}，涂改 {}，坠落 {}",
         if *world == Realm::Game { Text("in the game", "游戏中") } else { Text("on the simulator", "模拟器中") },
@@ -101,7 +102,7 @@ failures! {
     unplaced_zone(zone: &str, frames_file: &str) =>
         "nothing says where {zone} lies in the world; put MaaEnd's data/MapNavigator/{frames_file} beside the pack",
         "不知道 {zone} 在世界中的位置；请把 MaaEnd 的 data/MapNavigator/{frames_file} 放在导航包旁边";
-    nothing_to_undo(map: &str) => "there is nothing to undo on {map}", "{map} 上没有可撤销的改动";
-    nothing_learned(map: &str) =>
+    nothing_to_undo(map: &str as MapName) => "there is nothing to undo on {map}", "{map} 上没有可撤销的改动";
+    nothing_learned(map: &str as MapName) =>
         "nothing has been learned on {map}; see --map and --simulator", "在 {map} 上还没有学到任何内容；参见 --map 和 --simulator";
 }

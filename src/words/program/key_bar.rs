@@ -14,6 +14,7 @@ texts! {
     PAN => "pan", "平移";
     FLOOR => "floor", "楼层";
     FOLLOW => "follow", "跟随";
+    PICTURE => "picture", "底图";
     WHOLE_MAP => "whole map", "全图";
     PLAN_ONLY => "plan only", "仅规划";
     SPEED => "speed", "速度";

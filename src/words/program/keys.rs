@@ -29,6 +29,7 @@ texts! {
     FLOOR_UP => "Show the floor above", "显示上一层";
     FLOOR_DOWN => "Show the floor below", "显示下一层";
     FOLLOW => "Follow the character and its floor again", "重新跟随角色及其所在楼层";
+    PICTURE => "Show or hide the game's picture of the map", "显示或隐藏游戏地图底图";
     OVERVIEW => "Show the whole map", "显示整张地图";
     PLAN_ONLY => "Only show routes, or walk them again", "切换仅规划（只显示路线，不行走）";
     SLOWER => "Half the speed", "速度减半";

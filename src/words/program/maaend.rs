@@ -1,5 +1,6 @@
 //! What is said of MaaEnd's routes as they are made into rounds.
 
+use super::MapName;
 use crate::files::quoted;
 use crate::say::{Lang, Say};
 use crate::store::maaend::{Note, Pixel, RouteFault};
@@ -11,7 +12,7 @@ says! { RouteFault:
     NoPath { walk } => "the walk {} has no path", "路段 {} 没有 path", quoted(&walk);
     BadPoint { walk, number } =>
         "point {number} of the walk {} needs two numbers, u and v", "路段 {} 的第 {number} 个点需要两个数 u 和 v", quoted(&walk);
-    NoOrigin(map, earlier) =>
+    NoOrigin(map as MapName, earlier) =>
         "{map}'s origin has moved, and nothing says which this route counts from; give --origin {earlier} for \
          MaaEnd's picture of spring 2026, or take in ok-end-field's items first, with `gridpilot setup`",
         "{map} 的原点变动过，无法判断这条线路用的是哪个；MaaEnd 2026 年春季的图片请用 --origin {earlier}，\
@@ -40,7 +41,7 @@ says! { Note:
     NoLanding => "a teleport is left out, as nothing says where it lands", "有一次传送不知道落点，已略去";
     AssumedLanding(at) =>
         "a teleport is taken to land where the walk after it begins, at ({at})", "有一次传送的落点按其后路线的起点 ({at}) 处理";
-    OtherMap(map) =>
+    OtherMap(map as MapName) =>
         "its points on {map} are left out, as a round is on one map", "位于 {map} 的点已略去，因为一条线路只能在一张地图上";
     Jump(at) =>
         "the jump at ({at}) is left to gridpilot, which jumps where a terrain says so, or when it is stuck",

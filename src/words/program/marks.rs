@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Counted;
+use super::MapName;
 use super::Text;
 use crate::files::limits::{LINKS, TEXT_FILE_BYTES};
 use crate::files::quoted;
@@ -37,7 +38,7 @@ says! { MarksFault:
          `gridpilot marks show` lists",
         "标记来自多个账号，只使用了最后一个账号的；请把 marks.account 设为 `gridpilot marks show` 列出的其中之一";
     ListMissing => "the marks have no saveMarks, so no zip line is used", "标记中没有 saveMarks，因此不使用滑索";
-    NoneOnMap { count, map } =>
+    NoneOnMap { count, map as MapName } =>
         "none of the {count} racks in the marks is on {map}; `gridpilot marks show` lists them",
         "标记中的 {count} 个滑索架都不在 {map} 上；可用 `gridpilot marks show` 查看";
 }
@@ -115,24 +116,24 @@ texts! {
 }
 
 sentences! {
-    fetched(map: &str, racks: usize, unpowered: usize, file: &Path) =>
+    fetched(map: &str as MapName, racks: usize, unpowered: usize, file: &Path) =>
         "{map}: {} and {unpowered} unpowered, in {file}", "{map}：{}，另有 {unpowered} 个未通电，保存在 {file}", Counted(*racks, RACK);
-    added(at: Point3, map: &str) => "Added a rack at ({at}) on {map}", "已在 {map} 的 ({at}) 添加滑索架";
-    replaced(at: Point3, map: &str) => "Replaced the rack at ({at}) on {map}", "已替换 {map} 上 ({at}) 的滑索架";
-    removed(at: Point3, map: &str) => "Removed the rack at ({at}) on {map}", "已删除 {map} 上 ({at}) 的滑索架";
-    imported(map: &str, added: usize, known: usize, unpowered: usize) =>
+    added(at: Point3, map: &str as MapName) => "Added a rack at ({at}) on {map}", "已在 {map} 的 ({at}) 添加滑索架";
+    replaced(at: Point3, map: &str as MapName) => "Replaced the rack at ({at}) on {map}", "已替换 {map} 上 ({at}) 的滑索架";
+    removed(at: Point3, map: &str as MapName) => "Removed the rack at ({at}) on {map}", "已删除 {map} 上 ({at}) 的滑索架";
+    imported(map: &str as MapName, added: usize, known: usize, unpowered: usize) =>
         "{map}: added {}; {known} already known, and {unpowered} unpowered",
         "{map}：新增 {}；{known} 个已有，{unpowered} 个未通电", Counted(*added, RACK);
-    bans_lifted(count: usize, map: &str) => "Lifted {} on {map}", "已解除 {map} 上的 {}", Counted(*count, Text("ban", "项禁用"));
-    bans(count: usize, map: &str) => "{} on {map}", "{map} 上有 {}", Counted(*count, Text("banned link", "条被禁用的滑索"));
+    bans_lifted(count: usize, map: &str as MapName) => "Lifted {} on {map}", "已解除 {map} 上的 {}", Counted(*count, Text("ban", "项禁用"));
+    bans(count: usize, map: &str as MapName) => "{} on {map}", "{map} 上有 {}", Counted(*count, Text("banned link", "条被禁用的滑索"));
     lapsed(count: usize) => "; {count} lapsed when the marks changed", "；{count} 条因标记变动而失效";
     link(ends: [Point3; 2]) => "\n  ({}) to ({})", "\n  ({}) 到 ({})", ends[0], ends[1];
-    rack(map: &str, at: Point3, reach_m: f64) => "{map} ({at}), reach {reach_m} m", "{map} ({at})，最远可连 {reach_m} 米";
+    rack(map: &str as MapName, at: Point3, reach_m: f64) => "{map} ({at}), reach {reach_m} m", "{map} ({at})，最远可连 {reach_m} 米";
     level(id: &str) => ", level {id}", "，区域 {id}";
     links_to(racks: Vec<usize>) => "; links to [{racks}]", "；连接到 [{racks}]";
     board_only(why: &Problem) => "; board only: {why}", "；只能上：{why}";
     ride_through(why: &Problem) => "; ride through only: {why}", "；只能途经：{why}";
-    unpowered(map: &str, at: Point3) => "   -  {map} ({at}); unpowered, so left out", "   -  {map} ({at})；未通电，不予使用";
+    unpowered(map: &str as MapName, at: Point3) => "   -  {map} ({at}); unpowered, so left out", "   -  {map} ({at})；未通电，不予使用";
     totals(racks: usize, links: usize) => "{}, {}", "{}，{}", Counted(*racks, RACK), Counted(*links, Text("link", "条滑索"));
     left_out(unpowered: usize, elsewhere: usize, skipped: Skipped) =>
         "Left out: {unpowered} unpowered, {elsewhere} on other maps, {} of other kinds, {} repeated, {} with bad coordinates, {} malformed",
@@ -144,7 +145,7 @@ sentences! {
 }
 
 failures! {
-    cannot_fetch(map: &str) =>
+    cannot_fetch(map: &str as MapName) =>
         "cannot fetch the marks of {map} (any fetched before are kept)", "无法获取 {map} 的标记（之前获取的仍然保留）";
     no_cell_near(ground: Text) => "{ground}, with no passable cell near it", "{ground}，附近也没有可通行的格子";
 }

@@ -9,18 +9,18 @@ macro_rules! texts {
 
 /// A function for each row: `stops(n: usize) => "{n} stops", "{n} 站";` gives `stops(lang, n)`.
 macro_rules! sentences {
-    ($($name:ident($($input:ident: $kind:ty),+) => $en:literal, $zh:literal $(, $argument:expr)*;)+) => {
+    ($($name:ident($($input:ident: $kind:ty $(as $shown:ident)?),+) => $en:literal, $zh:literal $(, $argument:expr)*;)+) => {
         $(pub(crate) fn $name(lang: $crate::words::Lang, $($input: $kind),+) -> String {
-            tr!(lang, [$(&$input => $input),+], $en, $zh $(, $argument)*)
+            tr!(lang, [$($(&$shown)?(&$input) => $input),+], $en, $zh $(, $argument)*)
         })+
     };
 }
 
 /// The same for failures of the layers above this one, which give a `Problem` and take no language.
 macro_rules! failures {
-    ($($name:ident($($input:ident: $kind:ty),+) => $en:literal, $zh:literal $(, $argument:expr)*;)+) => {
+    ($($name:ident($($input:ident: $kind:ty $(as $shown:ident)?),+) => $en:literal, $zh:literal $(, $argument:expr)*;)+) => {
         $(pub(crate) fn $name($($input: $kind),+) -> $crate::say::Problem {
-            $crate::words::in_both(|lang| tr!(lang, [$(&$input => $input),+], $en, $zh $(, $argument)*))
+            $crate::words::in_both(|lang| tr!(lang, [$($(&$shown)?(&$input) => $input),+], $en, $zh $(, $argument)*))
         })+
     };
 }
@@ -43,6 +43,7 @@ pub(crate) mod live;
 pub(crate) mod locate;
 pub(crate) mod luanti;
 pub(crate) mod maaend;
+mod map_names;
 pub(crate) mod marks;
 mod names;
 mod nav_events;
@@ -67,6 +68,8 @@ pub(crate) mod usage;
 pub(crate) use super::reasons::{advice, reason};
 pub(crate) use amounts::{Counted, distance, duration, journey, rough_time};
 pub(crate) use events::{event_line, remedy};
+use map_names::MapName;
+pub(crate) use map_names::{map_name, name_maps_as};
 pub(crate) use names::{calibration_end, code, key, state, state_phrase, sync_reason};
 pub(crate) use nav_events::nav_line;
 pub(crate) use outcomes::{obstruction, refusal, result, zip_verdict};

@@ -18,7 +18,6 @@ texts! {
     LEGEND => "Legend", "图例";
     FASTEST => "max", "最快";
     NO_TRIP_YET => "No trip yet", "还没有行程";
-    NO_STOP_YET => "  No stop needed yet", "  还不需要停下校准";
     COULD_NOT_START => "Could not start as asked", "无法按要求启动";
     PROMPT_HINT => "X, Z, a place or a command", "坐标 X, Z、地点或命令";
 }

@@ -3,6 +3,7 @@
 use std::net::SocketAddr;
 use std::path::Path;
 
+use super::MapName;
 use crate::files::quoted;
 use crate::runtime::{RoundFault, RuntimeFault};
 use crate::store::maps::NoTeleportsOnMap;
@@ -13,9 +14,9 @@ says! { RuntimeFault:
     StartOffGrid(start) =>
         "the start, {start}, is outside the grid; `gridpilot grid info` shows its extent",
         "起点 {start} 在网格之外；可用 `gridpilot grid info` 查看范围";
-    GridOfOtherMap { character_on, grid_of } =>
-        "the character is on {}, but the grid is of {grid_of}; check --grid",
-        "角色在 {} 上，但网格属于 {grid_of}；请检查 --grid", quoted(&character_on);
+    GridOfOtherMap { character_on as MapName, grid_of as MapName } =>
+        "the character is on {character_on}, but the grid is of {grid_of}; check --grid",
+        "角色在 {character_on} 上，但网格属于 {grid_of}；请检查 --grid";
     WalkedGroundOnly(cause) =>
         "{cause}. Until then, only ground that has been walked is known", "{cause}。在此之前，只有走过的地面是已知的";
     SlowDisk =>
@@ -33,7 +34,7 @@ says! { RuntimeFault:
 
 says! { RoundFault:
     NoStops => "it has no stops; add some first", "其中还没有任何一站；请先添加";
-    OnOtherMap { name, map, in_use } =>
+    OnOtherMap { name, map as MapName, in_use as MapName } =>
         "the round {} is on {map}, but the map in use is {in_use}; go there, or name its grid with --grid",
         "线路 {} 在 {map} 上，但当前地图是 {in_use}；请前往那张地图，或用 --grid 指定它的网格", quoted(&name);
     PlanOnly =>
@@ -56,7 +57,7 @@ impl crate::say::Say for NoTeleportsOnMap {
             "none of the teleport points in {} is on {}",
             "{} 中的传送点都不在 {} 上",
             file.as_path(),
-            map
+            MapName(map)
         )
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::MapName;
 use super::{Lang, Text};
 use crate::game::live::screen::Basis;
 use crate::say::Problem;
@@ -22,12 +23,12 @@ texts! {
     PICTURES => "map picture", "地图图片";
     TERRAIN => "terrain", "地形";
     LINKS => "links", "连接";
-    REACH => "reach", "可达性";
+    REACH => "reach", "能否走通";
     TIERS => "caves", "洞穴与楼层";
     TEXT => "text", "文字识别";
     ICONS => "icons", "图标";
     MARKS => "zip lines", "滑索";
-    ROUNDS => "rounds", "巡回";
+    ROUNDS => "rounds", "线路";
     OWN_FILES => "your own", "自备文件";
 
     OPENING =>
@@ -63,20 +64,20 @@ texts! {
     NO_ICONS =>
         "MaaEnd has none in resource/image/SceneManager, by which the map and loading screens are known. Install its latest release, and run setup again.",
         "MaaEnd 的 resource/image/SceneManager 中没有用来辨认地图界面和加载画面的图标。请安装最新版 MaaEnd，再运行一次 setup。";
-    FALL_SHORT => "These may skip stops, unless their drawn ways lead there", "以下巡回可能跳过一些站，除非录制的路段能走到";
+    FALL_SHORT => "These may skip stops, unless their drawn ways lead there", "以下线路可能跳过一些站，除非录制的路段能走到";
     NO_ROUTES =>
         "No route came from resource/pipeline/AutoCollect. Update MaaEnd, and run setup again.",
-        "未能从 resource/pipeline/AutoCollect 导入任何路线。请更新 MaaEnd，再运行一次 setup。";
+        "未能从 resource/pipeline/AutoCollect 导入任何线路。请更新 MaaEnd，再运行一次 setup。";
     READING_PACK => "Reading the pack", "正在读取导航包";
     MAKING_FLOORS => "Making floors", "正在生成地面";
     PREPARING_ROUTES => "Preparing routes", "正在准备寻路数据";
     EDITED => "Kept as you edited them", "你修改过，已保留";
     EDITED_AND_BEHIND =>
         "Kept as you edited them, though the routes have changed; for the new one, remove yours and run `gridpilot setup --restore`",
-        "你修改过，已保留，但原路线已有更新；如需新版，请删除自己的那份，再运行 `gridpilot setup --restore`";
+        "你修改过，已保留，但 MaaEnd 的已有更新；如需新版，请删除自己的那份，再运行 `gridpilot setup --restore`";
     NAME_IN_USE =>
         "Not taken in, as you have rounds of these names; `gridpilot round import` takes a route under another",
-        "你已有同名巡回，因此未导入；可用 `gridpilot round import` 换个名字导入";
+        "你已有同名线路，因此未导入；可用 `gridpilot round import` 换个名字导入";
     REMOVED =>
         "Left out, as you removed them; --restore brings them back",
         "你删除过，未再导入；加 --restore 可恢复";
@@ -89,7 +90,7 @@ texts! {
         "要操控游戏，请运行：gridpilot --live";
     NO_ROUND_IS_READY =>
         "No round can be walked yet; the lines above say what is missing. To walk to a point, run: gridpilot --live",
-        "目前还没有能走通的巡回，缺少的内容见上文。要走到某个坐标，请运行：gridpilot --live";
+        "目前还没有能走通的线路，缺少的内容见上文。要走到某个坐标，请运行：gridpilot --live";
     SOME_FAILED =>
         "Some files could not be used. All the rest was taken in.",
         "有些文件无法使用，其余内容均已导入。";
@@ -153,49 +154,49 @@ sentences! {
         "MaaEnd has the zip lines of several accounts. Which do you play? Type a number.{rows}",
         "MaaEnd 记录了多个账号的滑索。你玩的是哪一个？请输入序号。{rows}";
     account_row(account: &str, racks: usize) => "{account} (racks: {racks})", "{account}（{racks} 个滑索架）";
-    own_first(map: &str, folder: &Path) =>
+    own_first(map: &str as MapName, folder: &Path) =>
         "For {map}, what you have in \"{}\" comes first.", "{map} 优先使用你在“{}”中的文件。", folder;
-    no_picture(map: &str, path: &str) =>
+    no_picture(map: &str as MapName, path: &str) =>
         "{map}: MaaEnd has no {path}, so a position there needs the feed. Update MaaEnd, and run setup again.",
         "{map}：MaaEnd 缺少 {path}，在该地图上只能靠位置数据源定位。请更新 MaaEnd，再运行一次 setup。";
-    picture(map: &str, size: [u32; 2], origin: [f64; 2]) =>
+    picture(map: &str as MapName, size: [u32; 2], origin: [f64; 2]) =>
         "{map}, {} by {} pixels, with the origin at {},{}.",
         "{map}，{} × {} 像素，原点在 {},{}。", size[0], size[1], origin[0], origin[1];
-    pack_of_other_age(map: &str, picture: [u32; 2], pack: [u32; 2]) =>
+    pack_of_other_age(map: &str as MapName, picture: [u32; 2], pack: [u32; 2]) =>
         "{map}: the picture is {} by {} pixels and the pack is drawn on {} by {}, so they are of different ages. Install MaaEnd afresh.",
         "{map}：图片为 {} × {} 像素，导航包却按 {} × {} 绘制，两者版本不同。建议重新安装 MaaEnd。",
         picture[0], picture[1], pack[0], pack[1];
-    tiers(map: &str, count: usize, all: usize) =>
+    tiers(map: &str as MapName, count: usize, all: usize) =>
         "{map}: {count} of {all} caves and storeys have a picture, for a position underground.",
         "{map}：{all} 个洞穴和楼层中 {count} 个有图片，可用于地下定位。";
-    making_terrain(map: &str) => "Making the terrain of {map}", "正在生成 {map} 的地形";
-    terrain(map: &str, floors: usize) => "{map}, with {floors} floors.", "{map}，共 {floors} 块地面。";
+    making_terrain(map: &str as MapName) => "Making the terrain of {map}", "正在生成 {map} 的地形";
+    terrain(map: &str as MapName, floors: usize) => "{map}, with {floors} floors.", "{map}，共 {floors} 块地面。";
     links(counts: [usize; 2]) => "Links: {}. Rope lifts: {}.", "连接 {} 条，升降索 {} 条。", counts[0], counts[1];
     reachable(stops: usize, all: usize, rounds: usize) =>
         "By the map alone, {stops} of {all} stops can be reached from their teleports (rounds: {rounds}).",
-        "仅凭地图，{rounds} 个巡回的 {all} 站中有 {stops} 站可从传送点到达。";
-    not_in_pack(map: &str) =>
+        "仅凭地图，{rounds} 条线路的 {all} 站中有 {stops} 站可从传送点到达。";
+    not_in_pack(map: &str as MapName) =>
         "The pack has no {map}. Update MaaEnd, and run setup again.",
         "导航包中没有 {map}。请更新 MaaEnd，再运行一次 setup。";
-    fits(map: &str, share: f64) =>
+    fits(map: &str as MapName, share: f64) =>
         "{map}: {:.0}% of its items lie on a floor.", "{map}：{:.0}% 的物品位于地面上。", 100.0 * *share;
-    misfits(map: &str, share: f64) =>
+    misfits(map: &str as MapName, share: f64) =>
         "{map}: only {:.0}% of its items lie on a floor, so it is misplaced or older than their list. Install the latest MaaEnd afresh.",
         "{map}：只有 {:.0}% 的物品位于地面上，地形可能位置有误，或比物品列表旧。建议重新安装最新版 MaaEnd。", 100.0 * *share;
-    set_aside(map: &str, share: f64, file: &Path) =>
+    set_aside(map: &str as MapName, share: f64, file: &Path) =>
         "{map}: only {:.0}% of its items lie on a floor, so ok-end-field's grid is used. To use the terrain anyway, give --grid \"{}\".",
         "{map}：只有 {:.0}% 的物品位于地面上，因此改用 ok-end-field 的网格。若仍要使用该地形，请加 --grid \"{}\"。",
         100.0 * *share, file;
     rounds(count: usize, new: usize, updated: usize) =>
         "{count} from MaaEnd's routes: {new} new, {updated} updated.",
-        "来自 MaaEnd 路线的共 {count} 个：新增 {new}，更新 {updated}。";
+        "来自 MaaEnd 的共 {count} 条：新增 {new}，更新 {updated}。";
     left_out(error: Problem) => "Left out {error}", "已跳过 {error}";
     note(round: &str, note: &str) => "{round}: {note}", "{round}：{note}";
     no_doctor(error: Problem) =>
         "doctor cannot look for the game here: {error}", "doctor 无法在这里查找游戏：{error}";
     run_a_round(name: &str) =>
         "`gridpilot round list` shows the rounds. To gather one, run:\n\n    gridpilot round run {name} --live",
-        "`gridpilot round list` 可列出所有巡回。开始采集请运行：\n\n    gridpilot round run {name} --live";
+        "`gridpilot round list` 可列出所有线路。开始采集请运行：\n\n    gridpilot round run {name} --live";
     mod_installed(folder: &str, world: &str) =>
         "Put the mod in {folder}.\n\
          It reports your position and the ground round you. It changes nothing, and serves single player only.\n\
@@ -215,7 +216,7 @@ failures! {
     no_such_account(wanted: &str, all: &str) =>
         "MaaEnd has no marks of account {wanted}. Give --account, or set marks.account to, one of {all}.",
         "MaaEnd 没有账号 {wanted} 的标记。请把 --account 或 marks.account 设为 {all} 之一。";
-    unplaced(map: &str, path: &Path) =>
+    unplaced(map: &str as MapName, path: &Path) =>
         "{path}: nothing says where this {map} lies in the world, north up. Update MaaEnd, and run setup again.",
         "{path}：无法确定这份 {map} 在世界中的位置和朝向。请更新 MaaEnd，再运行一次 setup。";
 }
@@ -240,12 +241,12 @@ pub(crate) fn how_to_get(lang: Lang, tool: Tool) -> String {
         Tool::MaaEnd => tr!(
             lang,
             "It has the map pictures, terrain, zip lines and routes. Get it from https://github.com/MaaEnd/MaaEnd, or give {flag}.",
-            "地图图片、地形、滑索和路线都来自它。请从 https://github.com/MaaEnd/MaaEnd 获取，或用 {flag} 指定。"
+            "地图图片、地形、滑索和线路都来自它。请从 https://github.com/MaaEnd/MaaEnd 获取，或用 {flag} 指定。"
         ),
         Tool::OkEndField => tr!(
             lang,
             "MaaEnd's routes run without it. For items, teleport points and grids, get it from https://github.com/AliceJump/ok-end-field, or give {flag}.",
-            "没有它也能跑 MaaEnd 的路线。如需物品、传送点和网格，请从 https://github.com/AliceJump/ok-end-field 获取，或用 {flag} 指定。"
+            "没有它也能跑 MaaEnd 的线路。如需物品、传送点和网格，请从 https://github.com/AliceJump/ok-end-field 获取，或用 {flag} 指定。"
         ),
     }
 }

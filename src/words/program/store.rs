@@ -1,5 +1,6 @@
 //! What is wrong with stored places, rounds and keep-outs.
 
+use super::MapName;
 use crate::files::{ParserMessage, quoted};
 use crate::say::{Lang, Say};
 use crate::store::places::PlaceFault;
@@ -78,9 +79,11 @@ says! { RoundFileFault:
     Exists =>
         "this round exists; add stops to it, remove it, or use another name",
         "这条线路已存在；请向它添加站点、先删除它，或换一个名字";
-    PlaceOnOtherMap { place, map } =>
+    PlaceOnOtherMap { place, map as MapName } =>
         "{} is on {}, but the round is on {map}; choose one map",
-        "{} 在 {} 上，但线路在 {map} 上；请只选一张地图", quoted(&place.name), place.map;
+        "{} 在 {} 上，但线路在 {map} 上；请只选一张地图", quoted(&place.name), MapName(&place.map);
+    SharedTitle { title, names } =>
+        "several rounds have the title {}; name one of {names}", "有多条线路叫 {}；请指定其中之一：{names}", quoted(&title);
     NoSuchStop { which, count } =>
         "there is no stop {which}; they are numbered from 1 to {count}", "没有第 {which} 站；编号是 1 到 {count}";
     BadStop { number, name } => "stop {number}, {}", "第 {number} 站 {}", quoted(&name);
@@ -102,7 +105,7 @@ says! { Lack:
          ok-end-field, which lists them, and run `gridpilot setup`, or import the route with --origin U,V",
         "位置存疑，因为能印证原点 {},{} 的已知物品太少；请安装带物品列表的最新版 ok-end-field 并运行 `gridpilot setup`，\
          或用 --origin U,V 导入这条线路", origin_px[0], origin_px[1];
-    Ground { map } =>
+    Ground { map as MapName } =>
         "part of its way is not drawn, and no grid or terrain of {map} covers that; install MaaEnd's latest \
          release for its navigation pack, or ok-end-field's for its grids, and run `gridpilot setup`",
         "有一段路没有录制，也没有覆盖这一段的 {map} 网格或地形；请安装最新版 MaaEnd（带导航包）或 ok-end-field（带网格），\

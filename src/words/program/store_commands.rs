@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Counted;
+use super::MapName;
 use super::Text;
 use crate::geo::Spot;
 use crate::say::Problem;
@@ -48,11 +49,11 @@ sentences! {
     place_moved(name: &str, old: Spot, at: Spot) => "Moved {name} from {old} to {at}", "已把 {name} 从 {old} 移到 {at}";
     bring_back(file: &Path) =>
         "\nTo bring them back: gridpilot place import \"{file}\"", "\n如需恢复：gridpilot place import \"{file}\"";
-    teleport_added(name: &str, at: Spot, map: &str) => "Added {name} at ({at}) on {map}", "已在 {map} 的 ({at}) 添加 {name}";
-    keep_outs(count: usize, map: &str) => "{} on {map}", "{map} 上有 {}", Counted(*count, Text("keep-out", "个禁区"));
+    teleport_added(name: &str, at: Spot, map: &str as MapName) => "Added {name} at ({at}) on {map}", "已在 {map} 的 ({at}) 添加 {name}";
+    keep_outs(count: usize, map: &str as MapName) => "{} on {map}", "{map} 上有 {}", Counted(*count, Text("keep-out", "个禁区"));
     round_written(file: &Path) => "\nWrote the round {file}", "\n已写入线路 {file}";
     round_removed(file: &Path) => "Removed {file}", "已删除 {file}";
-    round(name: &str, stops: Counted, map: &str, laps: Text) => "{name}: {stops} on {map}, {laps}", "{name}：{stops}，地图 {map}，{laps}";
+    round(name: &str, stops: Counted, map: &str as MapName, laps: Text) => "{name}: {stops} on {map}, {laps}", "{name}：{stops}，地图 {map}，{laps}";
     unreadable(name: &str, problem: Problem) => "{name}: {problem}", "{name}：{problem}";
     note(note: &str) => "\nNote: {note}", "\n注意：{note}";
     reach(metres: f64) => "; reach {metres} m", "；两端可跨越 {metres} 米未知区域";
@@ -66,7 +67,7 @@ sentences! {
 
 failures! {
     teleport_exists(at: Spot) => "there is a teleport point at ({at}) already", "({at}) 已经有传送点了";
-    no_such_keep_out(map: &str, number: usize) =>
+    no_such_keep_out(map: &str as MapName, number: usize) =>
         "{map} has no keep-out {number}; `gridpilot keep-out list` numbers them",
         "{map} 没有 {number} 号禁区；可用 `gridpilot keep-out list` 查看编号";
 }

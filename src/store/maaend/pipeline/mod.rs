@@ -12,6 +12,7 @@ use super::frames::whole_of;
 use super::{Note, RouteFault};
 use crate::files::json;
 use crate::say::{Context, Problem};
+use crate::store::Title;
 use node::Node;
 pub(super) use path::{Press, Waypoint};
 
@@ -48,6 +49,8 @@ pub(super) enum Step {
 #[derive(Debug, Default)]
 pub(super) struct Pipeline {
     pub steps: Vec<Step>,
+    /// What its first node says that it is.
+    pub title: Title,
     /// Whether it is from before paths could say where to gather.
     pub is_old: bool,
     /// The picture of a point that names none.
@@ -63,7 +66,10 @@ impl Pipeline {
     pub fn parse(text: &str, items: HashSet<&str>) -> Result<Self, Problem> {
         let nodes: Map<String, Value> = json::with_comments(text).context(RouteFault::NotARoute)?;
         let nodes = Vec::from_iter(nodes.iter().map(|(name, fields)| Node { name, fields }));
+        let start = nodes.first().filter(|node| node.name.ends_with("Start"));
+        let description = start.and_then(|node| node.fields["desc"].as_str());
         let mut pipeline = Self {
+            title: Title::new("", description.unwrap_or_default()),
             is_old: true,
             items: items.into_iter().map(str::to_owned).collect(),
             ..Self::default()

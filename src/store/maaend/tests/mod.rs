@@ -28,7 +28,7 @@ fn area(target: [u32; 4]) -> Value {
 }
 
 fn read(reader: &RouteReader, nodes: impl ToString) -> Route {
-    let route = reader.parse(&nodes.to_string(), Origin::Unknown);
+    let route = reader.parse(&nodes.to_string(), "".as_ref(), Origin::Unknown);
     route.unwrap().unwrap()
 }
 
@@ -290,7 +290,7 @@ fn a_lift_or_any_prompt_that_does_not_gather_is_no_stop_to_gather_at() {
 
 #[test]
 fn what_is_no_route_says_why() {
-    let parse = |text: &str| RouteReader::default().parse(text, Origin::Unknown);
+    let parse = |text: &str| RouteReader::default().parse(text, "".as_ref(), Origin::Unknown);
     assert_eq!(parse(r#"{"A": {"action": "Click"}, "B": 3}"#), Ok(None));
     let on = |zone, path| json!({"A": walk(zone, path)}).to_string();
     for (text, words) in [

@@ -168,7 +168,9 @@ fn an_origin_is_never_guessed_in_silence() {
         let mut reader = found.map_or_else(RouteReader::default, |it| set_up_at(it, &[]));
         (reader.places).extend(item.map(|it| Place::new("leaf", "map02", at(it))));
         let nodes = json!({"A": walk("Wuling_Base", json!([[600, v, action]]))});
-        let got = reader.parse(&nodes.to_string(), origin).map(Option::unwrap);
+        let got = reader
+            .parse(&nodes.to_string(), "".as_ref(), origin)
+            .map(Option::unwrap);
         let case = format!("{v} {action} {found:?} {item:?} {origin:?}: {got:?}");
         let Some((taken, is_noted, is_in_doubt)) = expected else {
             assert!(got.unwrap_err().to_string().contains("--origin 1248,288"));

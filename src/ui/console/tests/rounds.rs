@@ -4,7 +4,7 @@ use super::*;
 use crate::nav::NavEvent;
 use crate::plan::Teleport;
 use crate::runtime::{Remedy, RoundReport, RoundStop, SkippedStop};
-use crate::store::{Round, Stop};
+use crate::store::{Round, Stop, Title};
 
 pub(super) fn mid_round(snapshot: &mut Snapshot) {
     mid_trip(snapshot);
@@ -187,8 +187,88 @@ fn in_chinese_only_keys_codes_and_the_users_own_names_are_in_latin_letters() {
     rig.type_in("/?");
     screens += &rig.screen(200, 160);
     let allowed = "Enter Esc Tab Ctrl Alt Shift PgUp PgDn Delete CSV demo daily ore stuck \
-        goal_blocked reach_m gridpilot setup ok end field summary json drop_out shove every_s yaw_gain";
+        goal_blocked gridpilot setup ok end field summary json drop_out shove every_s yaw_gain";
     let latin = screens.split(|it: char| !it.is_ascii_alphabetic() && it != '_');
     let strays = latin.filter(|word| word.len() > 1 && !allowed.split(' ').any(|it| it == *word));
     assert_eq!(Vec::from_iter(strays), [""; 0]);
+}
+
+#[test]
+fn a_finished_round_whose_last_stop_was_skipped_has_not_failed() {
+    let mut rig = Rig::new(&["console.language=zh"]);
+    rig.end_round();
+    rig.publish(|snapshot| {
+        let trip = snapshot.trip.as_mut().unwrap();
+        (trip.state, trip.outcome) = (State::Failed, Some(Reason::Stuck.into()));
+    });
+    let has_failed = |rig: &mut Rig| {
+        rig.console.view.theme.color = true;
+        let mut cells = rig.cells(120, 35).content.into_iter();
+        cells.any(|it| "失弃".contains(it.symbol()) && Some(it.fg) == theme::BAD.fg)
+    };
+    rig.shows(&["线路已跑完"]);
+    assert!(!has_failed(&mut rig));
+    rig.press(KeyCode::Esc);
+    assert!(!has_failed(&mut rig));
+    let goal = demo::START.into();
+    rig.console.hear(&Event::TripStarted { goal });
+    assert!(has_failed(&mut rig));
+}
+
+#[test]
+fn idle_names_stay_on_screen_and_leave_a_round_its_rows() {
+    for language in ["en", "zh"] {
+        let mut rig = Rig::new(&[&format!("console.language={language}")]);
+        let lang = rig.console.view.lang;
+        let states = State::ALL.map(|it| words::state(lang, it));
+        let reasons = SyncReason::ALL.map(|it| words::sync_reason(lang, it));
+        let names = [&states[..], &reasons].concat();
+        let first = rig.screen(120, 35);
+        let rows = first
+            .lines()
+            .filter(|row| names.iter().any(|it| row.contains(it)));
+        assert!(rows.count() <= 17, "{first}");
+        rig.publish(mid_round);
+        let (usual, large) = (rig.screen(120, 35), rig.screen(200, 55));
+        assert!(usual.contains("11 ore-11"), "{usual}");
+        for name in names {
+            assert!(
+                first.contains(name) && large.contains(name),
+                "{name}:\n{first}{large}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_round_is_listed_completed_and_run_by_its_title() {
+    let mut rig = Rig::new(&["console.language=zh"]);
+    let mut round = Round::made();
+    round.title = Title::new("Route 9: Ore", "线路9：矿石");
+    round.stops.push(Stop::new("ore", demo::START));
+    let store = rig.console.library.store.clone();
+    store.round("Route9").create(round.clone(), false).unwrap();
+    rig.type_in("线路 列表\n");
+    rig.shows(&["线路9：矿石", "Route9"]);
+    rig.type_in("/线路 查看 线");
+    rig.press(KeyCode::Tab);
+    rig.shows(&["线路 查看 线路9：矿石"]);
+    for typed in ["线路9:矿石", "route 9: ore", "route9"] {
+        assert_eq!(store.round(typed).name, "Route9");
+    }
+    store.round("copy").create(round, false).unwrap();
+    let refusal = store.round("线路9：矿石").remove().unwrap_err();
+    assert!(refusal.say(Lang::En).ends_with("Route9, copy"), "{refusal}");
+}
+
+#[test]
+fn an_item_as_a_target_is_the_nearest_one() {
+    let mut rig = Rig::new(&[]);
+    rig.type_in(
+        "place add 荞花-1 0,0\nplace add 荞花-2 -130,0\nplace add 映火荞花-1 -135,0\n荞花\n",
+    );
+    assert_eq!(
+        rig.sent(),
+        [PilotCommand::Go(Point::new(-130.0, 0.0).into())]
+    );
 }

@@ -60,7 +60,9 @@ impl TripText<'_> {
             (true, false) => self.entitle(words::round::FINISHED, theme::WARN),
             (false, _) => self.entitle(words::round::INTERRUPTED, theme::WARN),
         }
-        let counts = words::round::counts(lang, &report.name, report.visited, skipped.len());
+        let ended = self.view.map.ended_round.as_ref();
+        let name = ended.map_or(&*report.name, |it| it.round.title.or(lang, &report.name));
+        let counts = words::round::counts(lang, name, report.visited, skipped.len());
         let key = self.view.key(Action::Lists).filter(|_| !skipped.is_empty());
         let more = key.map(|key| words::round::lists_them(lang, &key));
         for line in text::pack([counts].into_iter().chain(more), self.width) {
@@ -104,7 +106,7 @@ impl TripText<'_> {
                 group.len(),
                 outcomes::coded(lang, group[0].reason)
             );
-            self.say(&text::clip(&why, self.width), theme::BAD);
+            self.say(&text::clip(&why, self.width), theme::WARN);
             for stop in group.iter().take(named) {
                 let parts = remedies::parts(lang, &report.name, stop);
                 for line in text::pack(parts, self.width.saturating_sub(2)) {

@@ -48,7 +48,7 @@ impl<'a> TripText<'a> {
             &view.summary,
             &snapshot.offer,
             &snapshot.preview,
-            &snapshot.trip,
+            view.trip(snapshot),
         ) {
             (Some(report), ..) => story.round_ended(report),
             (_, Some(offer), ..) => story.offer(offer),
@@ -132,14 +132,20 @@ impl<'a> TripText<'a> {
     fn round(&mut self, round: &RoundProgress) {
         let lang = self.lang;
         self.entitle(words::trip::ON_THE_WAY, theme::ACCENT);
-        let (name, number, count) = (&round.name, round.current + 1, round.stops.len());
+        let (name, number, count) = (
+            round.round.title.or(lang, &round.name),
+            round.current + 1,
+            round.stops.len(),
+        );
         let mut words = words::round::stop_of(lang, name, number, count);
         if round.looping {
             words += &words::round::lap(lang, round.laps + 1);
         }
         if let Some(seconds) = round.waiting_s {
             self.entitle(words::round::AT_THE_STOP, theme::GOOD);
-            words += &words::round::waiting_for(lang, &words::duration(lang, seconds));
+            if seconds >= 1.0 {
+                words += &words::round::waiting_for(lang, &words::duration(lang, seconds));
+            }
         }
         if let Some(stop) = round.stops.get(round.current) {
             words += &format!(" · {}", stop.name);
