@@ -36,7 +36,19 @@ impl Kit {
 
     /// Writes `text` with the middle of its left end at this pixel. `em` is in pixels at 1080p.
     /// With no font, nothing is written.
-    pub fn write(&self, canvas: &mut Canvas, text: &str, em: f32, [x, y]: [f32; 2], ink: Colour) {
+    pub fn write(&self, canvas: &mut Canvas, text: &str, em: f32, at: [f32; 2], ink: Colour) {
+        self.write_thinly(canvas, text, em, at, (ink, 1.0));
+    }
+
+    /// Likewise, with ink that hides only this share of what is under it.
+    pub fn write_thinly(
+        &self,
+        canvas: &mut Canvas,
+        text: &str,
+        em: f32,
+        [x, y]: [f32; 2],
+        (ink, opacity): (Colour, f32),
+    ) {
         /// The middle of a Chinese character is this far above the baseline.
         const MIDDLE_EMS: f32 = 0.36;
         let Some(font) = &self.font else { return };
@@ -54,7 +66,7 @@ impl Kit {
             outline.draw(|right, down, cover| {
                 let [x, y] = [corner.x + right as f32, corner.y + down as f32];
                 if let Some(pixel) = canvas.frame.get_pixel_mut_checked(x as u32, y as u32) {
-                    *pixel = opaque(mix(colour(pixel), ink, cover));
+                    *pixel = opaque(mix(colour(pixel), ink, cover * opacity));
                 }
             });
         }

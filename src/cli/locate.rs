@@ -9,7 +9,8 @@ use super::Invocation;
 use crate::config::dirs::data_dir;
 use crate::files::{FileError, printable};
 use crate::files::{check_output, is_drawing};
-use crate::game::live::screen::{self, Cue, Cues, HudReading, MapPicture, Reading, Tiers};
+use crate::game::live::screen::{self, Aids, Cue, Cues, HudReading, MapPicture, Reading, Tiers};
+use crate::nav::{Cover, Prompt};
 use crate::say::{Lang, Problem};
 use crate::words::command_help as help;
 use crate::words::locate as words;
@@ -33,6 +34,10 @@ struct LocateReport {
     hud: HudReading,
     position: Option<FoundPosition>,
     minimap: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cover: Option<Cover>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    prompts: Option<Vec<Prompt>>,
     #[serde(skip)]
     has_map: bool,
 }
@@ -63,7 +68,9 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem>
         .map(|path| open_map(path, context))
         .transpose()?;
     let cues = Cues::load(&Cues::path(data_dir(&context.config)))?;
-    let reading = screen::read_still(&frame, config, &cues, map.as_ref());
+    let mut reading = screen::read_still(&frame, config, &cues, map.as_ref());
+    let aids = Aids::of(&context.config);
+    let prompts = screen::read_aided(&frame, config, &aids, &mut reading);
     if let Some(path) = &args.png {
         let map = args
             .map_image
@@ -73,7 +80,10 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem>
         let marked = screen::marked_up(&frame, config, &reading, map.as_ref());
         screen::save_picture(&marked, config, path)?;
     }
-    let report = LocateReport::new(&reading, map.as_ref());
+    let report = LocateReport {
+        prompts,
+        ..LocateReport::new(&reading, map.as_ref())
+    };
     context.report(&report, report.text(Lang::spoken()))?;
     Ok(ExitCode::SUCCESS)
 }
@@ -110,6 +120,8 @@ impl LocateReport {
                 floor_y: fix.floor_y.map(round),
             }),
             minimap: reading.minimap,
+            cover: reading.cover,
+            prompts: None,
             has_map: map.is_some(),
         }
     }
@@ -159,6 +171,16 @@ impl LocateReport {
                 None => words::TOO_FAINT,
             };
             text += &format!("\n{cue:<14}{}", lang.pick(shows));
+        }
+        text.extend(self.cover.map(|cover| match cover {
+            Cover::Page => lang.pick(words::A_PAGE),
+            _ => lang.pick(words::LOADING),
+        }));
+        for row in self.prompts.iter().flatten() {
+            text += &match (row.text.as_str(), row.at) {
+                ("", _) | (_, None) => lang.pick(words::UNREAD_ROW).into(),
+                (says, Some([x, y])) => words::prompt(lang, &printable(says), x, y),
+            };
         }
         text
     }

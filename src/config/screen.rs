@@ -47,6 +47,14 @@ section! {
         board_prompt_area: ScreenArea = ScreenArea::new(0.5, 0.5, 1.0, 1.0);
         /// Where the hint that shows on a rack is looked for.
         on_rack_area: ScreenArea = ScreenArea::new(0.35, 0.9, 0.65, 1.0);
+        /// Where the rows of the list of prompts are. Its left edge is just left of their bars.
+        prompts_area: ScreenArea = ScreenArea::new(0.651, 0.458, 0.854, 0.892);
+        /// What the row to board a rack says, in each language.
+        board_words: Vec<String> as Harmless = vec!["登上滑索架".into(), "Latch to Zipline Facility".into()];
+        /// Where a page's button to close it is looked for.
+        close_area: ScreenArea = ScreenArea::new(0.9, 0.0, 1.0, 0.14);
+        /// Where the loading screen's icon is looked for.
+        loading_area: ScreenArea = ScreenArea::new(0.0, 0.0, 0.156, 0.278);
         /// Where the account id is. It is blacked out in every picture that is saved.
         account_id_area: ScreenArea = ScreenArea::new(0.054, 0.966, 0.126, 1.0);
     }
@@ -72,7 +80,7 @@ pub(crate) struct ScreenArea {
 }
 
 impl ScreenArea {
-    const fn new(left: f64, top: f64, right: f64, bottom: f64) -> Self {
+    pub const fn new(left: f64, top: f64, right: f64, bottom: f64) -> Self {
         Self {
             left,
             top,

@@ -175,6 +175,22 @@ impl Prompt {
         let text = text.into();
         Self { text, at }
     }
+
+    /// Whether it reads `words`, but for case, spaces, marks and letters that look alike. Names
+    /// differ by as little as one character, so only a long line may have a slip in it.
+    pub(crate) fn says(&self, words: &str) -> bool {
+        const LETTERS_A_SLIP: usize = 16;
+        let plain = |text: &str| {
+            let letters = text
+                .to_lowercase()
+                .replace(['i', '1'], "l")
+                .replace('0', "o");
+            String::from_iter(letters.chars().filter(|it| it.is_alphanumeric()))
+        };
+        let (read, words) = (plain(&self.text), plain(words));
+        let slips = words.chars().count() / LETTERS_A_SLIP;
+        !read.is_empty() && strsim::levenshtein(&read, &words) <= slips
+    }
 }
 
 impl Hud {

@@ -74,6 +74,11 @@ impl Atlas {
         self.keep_until_t = t + LOYALTY_S;
     }
 
+    /// After a loading screen the same map is the likeliest, but it may well be another.
+    pub fn note_loading(&mut self, t: f64) {
+        self.keep_until_t = t + TRIAL_S;
+    }
+
     /// Gives `reader` the picture of the map that is `named`, or else each picture in turn.
     pub fn equip(&mut self, reader: &mut Reader, named: Option<&str>, t: f64) {
         let wanted = self.wanted(named, t);

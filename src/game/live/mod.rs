@@ -37,7 +37,7 @@ use crate::config::{Config, PoseSource};
 use crate::game::live::desktop::GameWindow;
 use crate::game::live::input::Input;
 use crate::game::{Game, Interruption};
-use crate::nav::{ClientArea, Controls, Hud, Observation};
+use crate::nav::{Controls, Cover, Key, Observation, TripResult};
 use crate::say::Problem;
 
 /// Connects to the desktop. The game's window may appear later.
@@ -92,22 +92,33 @@ impl LiveGame {
     }
 }
 
+/// Why the screen as it is now may be wanted in a report.
+fn worth_a_frame(controls: &Controls) -> Option<&'static str> {
+    match controls.outcome {
+        Some(outcome) if outcome.result == TripResult::Failed => Some("trip_failed"),
+        _ => controls.tap.contains(Key::CloseMenu).then_some("page"),
+    }
+}
+
 impl Game for LiveGame {
     fn observe(&mut self) -> Observation {
-        let (pose, hud, window) = match &self.senses {
+        let now = || self.epoch.elapsed().as_secs_f64();
+        match &self.senses {
             Senses::Screen(screen) => {
                 let sight = screen.sight();
-                (sight.pose, sight.reading.hud.to_hud(), sight.reading.window)
+                Observation {
+                    t: now(),
+                    pose: sight.pose,
+                    hud: sight.reading.to_hud(),
+                    prompts_t: sight.shown_t.filter(|_| sight.prompts.is_some()),
+                    prompts: sight.prompts,
+                    window: sight.reading.window,
+                }
             }
-            Senses::Feed(feed) => (feed.heard().pose, Hud::default(), ClientArea::default()),
-        };
-        Observation {
-            t: self.epoch.elapsed().as_secs_f64(),
-            pose,
-            hud,
-            prompts: None,
-            prompts_t: None,
-            window,
+            Senses::Feed(feed) => {
+                let pose = feed.heard().pose;
+                Observation::new(now(), pose)
+            }
         }
     }
 
@@ -116,6 +127,9 @@ impl Game for LiveGame {
         self.sabotage.strike(controls);
         if let Senses::Screen(screen) = &self.senses {
             screen.attend(!controls.hold.is_empty());
+            if let Some(cause) = worth_a_frame(controls) {
+                screen.keep_frame(cause);
+            }
         }
         self.input.apply(controls)
     }
@@ -142,7 +156,11 @@ impl Game for LiveGame {
 
     fn trouble(&self) -> Option<Problem> {
         let sensed = match &self.senses {
-            Senses::Screen(screen) => screen.sight().trouble,
+            Senses::Screen(screen) => {
+                let sight = screen.sight();
+                let will_pass = matches!(sight.reading.cover, Some(Cover::Loading | Cover::Black));
+                sight.trouble.filter(|_| !will_pass)
+            }
             Senses::Feed(feed) => feed.heard().trouble,
         };
         let trouble = match sensed {

@@ -9,12 +9,13 @@ use image::RgbaImage;
 use super::Trouble;
 use super::atlas::Atlas;
 use super::frames::FrameSource;
+use super::kept_frames::KeptFrames;
 use super::locator::{Locator, trouble_with};
 use crate::config::Config;
 use crate::config::dirs::data_dir;
-use crate::game::live::screen::{Cues, Reader, Reading};
+use crate::game::live::screen::{Aids, Cues, Reader, Reading};
 use crate::game::pose::relay::{FeedStatus, Relay};
-use crate::nav::Pose;
+use crate::nav::{Cover, Pose, Prompt};
 use crate::say::Problem;
 
 /// The time between frames when no trip is running: with the game in front, and behind.
@@ -22,6 +23,8 @@ const PLAYING_PERIOD: Duration = Duration::from_millis(100);
 const BEHIND_PERIOD: Duration = Duration::from_millis(500);
 /// A trip is taken to be running for this long after its last tick.
 const ATTENTION: Duration = Duration::from_secs(1);
+/// A row that is unreadable for this long is not just fading in or out.
+const BAFFLED_FOR: Duration = Duration::from_millis(500);
 /// A sight older than this means that capture itself has hung.
 const SIGHT_LASTS: Duration = Duration::from_secs(3);
 
@@ -30,6 +33,9 @@ const SIGHT_LASTS: Duration = Duration::from_secs(3);
 pub(super) struct ScreenState {
     pub pose: Option<Pose>,
     pub reading: Reading,
+    /// The frame's prompts, if there is a model to read them, and when it was on screen.
+    pub prompts: Option<Vec<Prompt>>,
+    pub shown_t: Option<f64>,
     pub trouble: Option<Trouble>,
     /// How old the frame was once it was captured and read, if there was a good one.
     pub took: Option<Duration>,
@@ -41,6 +47,7 @@ pub(super) struct ScreenPose(Arc<ScreenLink>);
 
 struct ScreenLink {
     relay: Option<Relay>,
+    aids: Arc<Aids>,
     state: Mutex<Latest>,
 }
 
@@ -49,6 +56,8 @@ struct Latest {
     looked_at: Instant,
     ticked_at: Option<Instant>,
     moving: bool,
+    /// Why the next frame is to be kept.
+    keep_for: Option<&'static str>,
 }
 
 impl ScreenPose {
@@ -64,17 +73,24 @@ impl ScreenPose {
         frames.window().placement();
         let shared = Arc::new(ScreenLink {
             relay,
+            aids: Arc::new(Aids::of(config)),
             state: Mutex::new(Latest {
-                sight: ScreenState::default(),
+                sight: ScreenState {
+                    trouble: None,
+                    ..ScreenState::blind(Trouble::NoFrames)
+                },
                 looked_at: epoch,
                 ticked_at: None,
                 moving: false,
+                keep_for: None,
             }),
         });
         let watcher = ScreenWatcher {
             frames,
             frame: RgbaImage::default(),
-            reader: Reader::new(&config.screen, &cues),
+            reader: Reader::new(&config.screen, &cues).with_aids(&shared.aids),
+            kept: KeptFrames::of(config),
+            baffled_since: None,
             atlas: Atlas::of(config),
             locator: Locator::new(config),
             chosen_map_id: config.grid.map_id.clone(),
@@ -102,6 +118,15 @@ impl ScreenPose {
         self.0.relay.as_ref().map(Relay::status)
     }
 
+    pub fn aids(&self) -> &Arc<Aids> {
+        &self.0.aids
+    }
+
+    /// Has the next frame kept for `report`.
+    pub fn keep_frame(&self, cause: &'static str) {
+        self.0.state().keep_for = Some(cause);
+    }
+
     /// Notes a tick of a trip, which needs a frame each tick.
     pub fn attend(&self, moving: bool) {
         let mut state = self.0.state();
@@ -117,8 +142,18 @@ impl ScreenState {
     fn blind(trouble: Trouble) -> Self {
         Self {
             trouble: Some(trouble),
+            reading: Reading {
+                cover: Some(Cover::Unknown),
+                ..Reading::default()
+            },
             ..Self::default()
         }
+    }
+}
+
+impl Latest {
+    fn is_attended(&self) -> bool {
+        self.ticked_at.is_some_and(|at| at.elapsed() < ATTENTION)
     }
 }
 
@@ -132,6 +167,9 @@ struct ScreenWatcher {
     frames: FrameSource,
     frame: RgbaImage,
     reader: Reader,
+    kept: KeptFrames,
+    /// Since when a row has been unreadable, with the character standing in a trip.
+    baffled_since: Option<Instant>,
     atlas: Atlas,
     locator: Locator,
     /// `grid.map_id`, which may name one storey's picture.
@@ -164,8 +202,7 @@ impl ScreenWatcher {
     }
 
     fn idle_period(&self, shared: &ScreenLink) -> Duration {
-        let ticked_at = shared.state().ticked_at;
-        if ticked_at.is_some_and(|at| at.elapsed() < ATTENTION) {
+        if shared.state().is_attended() {
             Duration::ZERO
         } else if self.frames.window().is_in_front() {
             PLAYING_PERIOD
@@ -180,20 +217,42 @@ impl ScreenWatcher {
 
     fn look(&mut self, shared: &ScreenLink) {
         self.hear_feed(shared);
-        let moving = shared.state().moving;
-        let moving = moving && self.frames.window().is_in_front();
+        let (moving, was_covered) = {
+            let state = shared.state();
+            (state.moving, state.sight.reading.cover.is_some())
+        };
+        // A page may well stand still while a key is down.
+        let moving = moving && !was_covered && self.frames.window().is_in_front();
         let regions = self.reader.regions(&self.frame);
         let sight = match self.frames.renew(&mut self.frame, regions, moving) {
             Ok(shown_at) => shown_at.map(|shown_at| self.read(shown_at)),
             Err(trouble) => {
                 self.locator.note_blind();
-                Some(ScreenState::blind(trouble))
+                let mut sight = ScreenState::blind(trouble);
+                if sight.trouble == Some(Trouble::Black) {
+                    let t = self.seconds(Instant::now());
+                    sight.reading = self.reader.read_black(t);
+                    self.atlas.note_loading(t);
+                }
+                // With no rows to see, it must not seem that there is no model.
+                sight.prompts = self.reader.prompts().map(|_| Vec::new());
+                Some(sight)
             }
         };
         let mut state = shared.state();
         state.looked_at = Instant::now();
         if let Some(sight) = sight {
             state.sight = sight;
+        }
+        let is_baffled = self.reader.is_baffled() && state.is_attended() && !state.moving;
+        self.baffled_since = is_baffled.then(|| self.baffled_since.unwrap_or(state.looked_at));
+        let is_lasting = self
+            .baffled_since
+            .is_some_and(|at| at.elapsed() > BAFFLED_FOR);
+        let cause = state.keep_for.take().or(is_lasting.then_some("unread_row"));
+        drop(state);
+        if let Some(cause) = cause {
+            self.kept.keep(cause, || self.frames.shoot().ok());
         }
     }
 
@@ -219,6 +278,9 @@ impl ScreenWatcher {
         if reading.fix.is_some() {
             self.atlas.note_match(t);
         }
+        if matches!(reading.cover, Some(Cover::Loading | Cover::Black)) {
+            self.atlas.note_loading(t);
+        }
         if reading.minimap {
             let chosen = Some(self.chosen_map_id.as_str()).filter(|id| self.atlas.has(id));
             self.atlas
@@ -228,6 +290,8 @@ impl ScreenWatcher {
             trouble: trouble_with(pose.as_ref(), self.atlas.current().is_some()),
             pose,
             reading,
+            prompts: self.reader.prompts().map(Vec::from),
+            shown_t: Some(t),
             took: Some(took),
             picture,
         }

@@ -49,6 +49,10 @@ says! { Remark:
          If the character was standing still, correct origin_px in its .json.",
         "{picture} 的定位有误：与位置数据源相差 x, z = {off} 米。如果角色当时是静止的，请修正其 .json 中的 origin_px。";
     InPicture { picture, score } => "Found in {picture}, with a score of {score:.2}.", "已在 {picture} 中找到，得分 {score:.2}。";
+    ReadsText => "Prompts and the map screen can be read.", "可以识别交互提示和地图界面的文字。";
+    ReadsNoText =>
+        "There is no model to read it with, so items are gathered by a blind press. Run `gridpilot setup`, which takes in MaaEnd's.",
+        "没有识别文字的模型，采集时只能盲按。请运行 `gridpilot setup` 导入 MaaEnd 的模型。";
     Position(at) => "{at}.", "{at}。";
     NotSurveyed =>
         "The ground here has not been surveyed. Try again in a moment, or look for the mod's errors in the game's debug.txt.",
@@ -145,6 +149,7 @@ pub(crate) fn check_name(lang: Lang, name: &'static str) -> &'static str {
         "minimap" => Text(name, "小地图"),
         "feed" => Text(name, "位置数据源"),
         "map_picture" => Text("map picture", "地图图片"),
+        "text" => Text(name, "文字识别"),
         "position" => Text(name, "位置"),
         "grid" => Text(name, "网格"),
         "hotkeys" => Text(name, "热键"),

@@ -10,6 +10,9 @@ texts! {
     NO_MAP_IMAGE => "unknown: give --map-image", "未知：请给出 --map-image";
     NO_MATCH => "unknown: the minimap matches no one place in the map picture", "未知：小地图在地图图片中没有唯一的匹配";
     TOO_FAINT => "unknown: the picture is too small or too dark", "未知：图片太小或太暗";
+    A_PAGE => "\ncovered by    a page", "\n遮挡          弹出页面";
+    LOADING => "\ncovered by    a loading screen", "\n遮挡          加载画面";
+    UNREAD_ROW => "\nprompt        a row that cannot be read", "\n交互提示      一行无法识别的文字";
     YES => "yes", "是";
     NO => "no", "否";
     BAD_BOX => "give four whole numbers, such as 1310,698,126,28", "请给出四个整数，例如 1310,698,126,28";
@@ -24,6 +27,7 @@ sentences! {
         "{pixel}; for metres, add origin_px to the picture's .json", "{pixel}；如需以米为单位，请在图片的 .json 中加上 origin_px";
     pose(heading: String, position: String) =>
         "heading       {heading}\nposition      {position}", "朝向          {heading}\n位置          {position}";
+    prompt(text: &str, x: u32, y: u32) => "\nprompt        {text}, at pixel {x}, {y}", "\n交互提示      {text}，位于像素 {x}, {y}";
     tier(name: &str) => "\ntier          {name}", "\n分层          {name}";
     usual_height(y: f64) => ", usually at y = {y:.1}", "，通常高度 y = {y:.1}";
     forgotten(cue: Cue) => "{} is forgotten", "已忘记 {}", (*cue).to_string();

@@ -44,6 +44,7 @@ says! { ScreenFault:
     ModelMisreads =>
         "rec.onnx and keys.txt misread a trial line, so they are damaged or are not a pair; install MaaEnd again, and run `gridpilot setup`",
         "rec.onnx 与 keys.txt 读错了测试文字，可能已损坏或不配套；请重新安装 MaaEnd，再运行 `gridpilot setup`";
+    TextUnread(cause) => "Text is not read: {cause}.", "无法识别文字：{cause}。";
     IconUnused(error) => "An icon is not used: {error}", "有一个图标未被使用：{error}";
     FrameNotKept(error) => "A frame could not be kept for `report`: {error}", "未能为 `report` 保存画面：{error}";
 }

@@ -9,6 +9,7 @@ use crate::config::{Config, PoseSource};
 
 use crate::game::live::Trouble;
 use crate::game::live::desktop::{DesktopRect, Placement};
+use crate::game::live::screen::Aids;
 use crate::game::live::screen_pose::ScreenState;
 use crate::game::pose::relay::FeedStatus;
 use crate::grid::Terrain;
@@ -263,6 +264,15 @@ pub(super) fn privileges(elevated: Option<bool>, config: &Config) -> Finding {
     }
 }
 
+pub(super) fn text(aids: &Aids) -> Check {
+    let finding = match aids.text() {
+        Ok(_) => found(Grade::Ok, Remark::ReadsText),
+        Err(_) if !aids.has_model() => found(Grade::Warning, Remark::ReadsNoText),
+        Err(fault) => found(Grade::Failed, Faults(vec![fault])),
+    };
+    check("text", finding)
+}
+
 pub(super) fn grid(maps: &MapSource, map_id: &str, pose: Option<&Pose>) -> Check {
     if map_id.is_empty() && !maps.is_named() {
         return check("grid", found(Grade::Skipped, Remark::NeedsMapId));
@@ -355,6 +365,7 @@ mod tests {
                 trouble: None,
                 took: Some(Duration::from_millis(20)),
                 picture: Some("map01".into()),
+                ..ScreenState::default()
             },
             feed: RelayHealth::Listening(FeedStatus {
                 clients: 1,

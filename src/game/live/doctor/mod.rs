@@ -73,6 +73,7 @@ impl Doctor {
                     ..watch(patience, || self.evidence(screen), Examination::is_complete)
                 };
                 let mut checks = evidence.checks(&self.config);
+                checks.push(checks::text(screen.aids()));
                 checks.push(checks::grid(
                     maps,
                     evidence.map_id(),

@@ -58,6 +58,8 @@ pub(crate) enum Remark {
         picture: String,
         score: f64,
     },
+    ReadsText,
+    ReadsNoText,
     Position(Point),
     NotSurveyed,
     Surveyed {

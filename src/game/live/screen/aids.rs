@@ -75,6 +75,13 @@ impl Aids {
         self.text.get_or_init(load).as_ref().map_err(Clone::clone)
     }
 
+    /// The model, with a warning if there is one and it is unfit.
+    pub(super) fn usable_text(&self) -> Option<&TextReader> {
+        let text = self.has_model().then(|| self.text())?;
+        text.map_err(|it| say::warn(ScreenFault::TextUnread(it)))
+            .ok()
+    }
+
     /// `None` if this MaaEnd had no such icon.
     pub fn icon(&self, name: &str) -> Option<&Icon> {
         let index = (ICONS.iter()).position(|it| Path::new(it).ends_with(name))?;

@@ -26,6 +26,7 @@ pub(crate) enum ScreenFault {
     NoTextModel,
     NotATextModel(String),
     ModelMisreads,
+    TextUnread(Problem),
     IconUnused(FileError),
     FrameNotKept(FileError),
 }

@@ -3,6 +3,7 @@
 mod aids;
 mod arrow;
 mod correlate;
+mod cover;
 mod cues;
 mod fault;
 mod fix;
@@ -21,8 +22,10 @@ mod placing;
 mod plane;
 mod probe;
 mod projection;
+mod prompts;
 mod reader;
 mod region;
+mod rows;
 mod scan;
 #[cfg(test)]
 mod tests;
@@ -41,7 +44,7 @@ pub(crate) use picture::{marked_up, open_picture, save_picture, shareable};
 pub(crate) use placing::Placing;
 pub(crate) use projection::{Basis, Projection, Projections};
 pub use reader::position_reader;
-pub(crate) use reader::{Reader, read_still};
+pub(crate) use reader::{Reader, read_aided, read_still};
 pub(crate) use region::Region;
 pub(crate) use text::TextReader;
 pub(crate) use tiers::Tiers;
@@ -49,7 +52,7 @@ pub(crate) use tiers::Tiers;
 use serde::Serialize;
 
 use crate::geo::{Bearing, Point};
-use crate::nav::{ClientArea, Hud};
+use crate::nav::{ClientArea, Cover, Hud, Prompt};
 
 /// What one frame shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -61,9 +64,32 @@ pub(crate) struct Reading {
     pub window: ClientArea,
     pub odometry: MinimapMove,
     pub fix: Option<Fix>,
+    pub cover: Option<Cover>,
 }
 
 impl Reading {
+    /// What the navigator is told of the screen.
+    pub fn to_hud(self) -> Hud {
+        Hud {
+            cover: self.cover,
+            ..self.hud.to_hud()
+        }
+    }
+
+    fn shows_world(&self) -> bool {
+        self.minimap || self.hud.world == Some(true) || self.hud.on_rack == Some(true)
+    }
+
+    /// Takes a row that says one of `words` for the prompt to board.
+    fn note_board_row(&mut self, prompts: &[Prompt], words: &[String]) {
+        if let Some(row) = prompts
+            .iter()
+            .find(|row| words.iter().any(|it| row.says(it)))
+        {
+            (self.hud.board_prompt, self.window.board_row) = (Some(true), row.at);
+        }
+    }
+
     /// The position, if the heading and the step were read too.
     pub fn whole_fix(&self) -> Option<Point> {
         let is_whole = self.heading.is_some() && matches!(self.odometry, MinimapMove::Step(_));

@@ -93,6 +93,7 @@ pub(crate) fn marked_up(
             ink(reading.hud.shows(cue) == Some(true)),
         );
     }
+    pen.outline(layout.rect(config.prompts_area), NOT_SEEN);
     let centre = layout.minimap_centre(config);
     let [inner, outer] = [config.ring_inner, config.ring_outer].map(|share| layout.pixels(share));
     pen.circle(centre, inner, ink(reading.heading.is_some()));

@@ -5,17 +5,19 @@ use std::sync::Arc;
 
 use image::RgbaImage;
 
+use super::cover::{self, CoverReader};
 use super::cues::Cues;
 use super::hud::HudReader;
 use super::map::MapPicture;
 use super::odometry::{Odometer, Ring};
+use super::prompts::{self, PromptReader};
 use super::tracker::Tracker;
 use super::view::{Layout, Screenshot, may_have_bars};
-use super::{MinimapMove, Reading, Region, arrow, fix};
+use super::{Aids, MinimapMove, Reading, Region, arrow, fix};
 use crate::config::screen::ScreenConfig;
 use crate::files::FileError;
 use crate::geo::{Point, Point3};
-use crate::nav::ClientArea;
+use crate::nav::{ClientArea, Prompt};
 
 /// The score at which an arrow is believed with no other sign of the HUD.
 pub(super) const SURE_ARROW: f64 = 0.75;
@@ -29,6 +31,10 @@ const WHOLE_EVERY: u32 = 40;
 pub(crate) struct Reader {
     config: ScreenConfig,
     hud: HudReader,
+    covers: Option<CoverReader>,
+    prompts: Option<PromptReader>,
+    /// The last frame's prompts, if there is a model to read them.
+    rows: Option<Vec<Prompt>>,
     odometer: Odometer,
     tracker: Option<Tracker>,
     hint: Option<Point3>,
@@ -40,10 +46,22 @@ impl Reader {
         Self {
             config: config.clone(),
             hud: HudReader::new(config, cues),
+            covers: None,
+            prompts: None,
+            rows: None,
             odometer: Odometer::new(),
             tracker: None,
             hint: None,
             frames: 0,
+        }
+    }
+
+    /// One that also reads the prompts, and what covers the world.
+    pub fn with_aids(self, aids: &Arc<Aids>) -> Self {
+        Self {
+            covers: Some(CoverReader::new(aids.clone())),
+            prompts: PromptReader::start(aids),
+            ..self
         }
     }
 
@@ -64,7 +82,13 @@ impl Reader {
         let layout = Layout::of(last, self.config.hud_fit);
         let rects = [layout.minimap(&self.config)]
             .into_iter()
-            .chain(self.hud.rects(&layout));
+            .chain(self.hud.rects(&layout))
+            .chain(self.prompts.iter().map(|it| it.rect(&layout, &self.config)))
+            .chain(
+                self.covers
+                    .iter()
+                    .flat_map(|it| it.rects(&layout, &self.config)),
+            );
         let region = |rect| Region::around(rect, MARGIN * layout.scale, size);
         rects.filter_map(region).collect()
     }
@@ -84,7 +108,7 @@ impl Reader {
         let hint = self.hint.take();
         self.frames = (self.frames + 1) % WHOLE_EVERY;
         let Some(view) = Screenshot::new(frame, &self.config) else {
-            return Reading::default();
+            return self.read_black(t);
         };
         let (mut reading, ring) = first_look(&view, &mut self.hud);
         let mut tracker = self.tracker.as_mut();
@@ -106,7 +130,32 @@ impl Reader {
                 tracker.search(&view, t);
             }
         }
+        reading.cover = (self.covers.as_mut()).and_then(|it| it.read(&view, &reading, t));
+        let world = reading.shows_world().then_some(&view);
+        self.rows = self.prompts.as_mut().and_then(|it| it.read(world));
+        if let Some(rows) = &self.rows {
+            reading.note_board_row(rows, &self.config.board_words);
+        }
         reading
+    }
+
+    /// Takes a frame that has nothing in it.
+    pub fn read_black(&mut self, t: f64) -> Reading {
+        self.rows = self.prompts.as_mut().and_then(|it| it.read(None));
+        Reading {
+            cover: self.covers.as_mut().map(|it| it.read_black(t)),
+            ..Reading::default()
+        }
+    }
+
+    /// The last frame's prompts, if there is a model to read them.
+    pub fn prompts(&self) -> Option<&[Prompt]> {
+        self.rows.as_deref()
+    }
+
+    /// Whether it had a row that will not be read by waiting.
+    pub fn is_baffled(&self) -> bool {
+        self.prompts.as_ref().is_some_and(|it| it.is_baffled)
     }
 
     #[cfg(test)]
@@ -140,6 +189,23 @@ pub(crate) fn read_still(
         reading.fix = map.and_then(|map| Some(map.fix(fix::locate(&view, map)?)));
     }
     reading
+}
+
+/// Adds to what [`read_still`] made of `frame`, and gives its prompts if there is a model.
+pub(crate) fn read_aided(
+    frame: &RgbaImage,
+    config: &ScreenConfig,
+    aids: &Aids,
+    reading: &mut Reading,
+) -> Option<Vec<Prompt>> {
+    let view = Screenshot::new(frame, config)?;
+    let world = reading.shows_world().then_some(&view);
+    if world.is_none() {
+        reading.cover = cover::by_icon(&view, aids);
+    }
+    let rows = prompts::read_now(world, aids.usable_text()?);
+    reading.note_board_row(&rows, &config.board_words);
+    Some(rows)
 }
 
 /// All that needs neither a map nor an earlier frame.

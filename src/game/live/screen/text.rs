@@ -110,24 +110,26 @@ impl TextReader {
     }
 }
 
-/// Whether each column has a part of a letter in it.
-pub(super) fn inked_columns(line: &Plane) -> Vec<bool> {
+/// The lowest and the highest value in each column.
+pub(super) fn column_ranges(line: &Plane) -> Vec<(f32, f32)> {
     let mut ranges = vec![(f32::MAX, f32::MIN); line.width];
     for y in 0..line.height {
         for ((low, high), &value) in ranges.iter_mut().zip(line.row(y)) {
             (*low, *high) = (low.min(value), high.max(value));
         }
     }
-    let spreads = ranges.iter().map(|(low, high)| high - low);
-    let least = INK_SHARE * spreads.clone().fold(0.0, f32::max);
-    spreads.map(|spread| spread > least).collect()
+    ranges
 }
 
 /// Without its blank ends, which cost time and make the model drop characters.
 fn trimmed(line: &Plane) -> Option<Plane> {
-    let inked = inked_columns(line);
-    let first = inked.iter().position(|&it| it)?.saturating_sub(MARGIN_PX);
-    let end = (inked.iter().rposition(|&it| it)? + MARGIN_PX).min(line.width);
+    let spreads = Vec::from_iter(column_ranges(line).iter().map(|(low, high)| high - low));
+    let least = INK_SHARE * spreads.iter().copied().fold(0.0, f32::max);
+    let first = spreads
+        .iter()
+        .position(|&it| it > least)?
+        .saturating_sub(MARGIN_PX);
+    let end = (spreads.iter().rposition(|&it| it > least)? + MARGIN_PX).min(line.width);
     let width = (end - first).max(LINE_HEIGHT_PX / 2);
     Some(line.crop([first as isize, 0], [width, line.height]))
 }

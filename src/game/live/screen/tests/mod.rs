@@ -1,9 +1,15 @@
 //! The reader as a whole: on painted frames, and on players' screenshots.
 
+mod covers;
+#[path = "../../../../../examples/standin/kit.rs"]
+mod kit;
 mod learning;
+#[path = "../../../../../examples/standin/overlay.rs"]
+mod overlay;
 #[path = "../../../../../examples/standin/paint.rs"]
 mod paint;
 mod painted;
+mod prompts;
 mod real;
 mod text;
 mod tiers;
