@@ -3,7 +3,7 @@
 use std::io;
 use std::process::ExitCode;
 
-use super::trip::{RecordArg, exit_code};
+use super::trip::{GatherArg, RecordArg, exit_code};
 use super::{Invocation, MapArgs, NOT_DONE, output};
 use crate::config::Config;
 use crate::files::limits;
@@ -24,6 +24,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, help = help::GOAL)]
     to: Spot,
     #[command(flatten)]
+    gather: GatherArg,
+    #[command(flatten)]
     map: MapArgs,
     #[command(flatten)]
     record: RecordArg,
@@ -34,6 +36,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem>
     let loaded = args.map.source(config).load_or_demo()?;
     let trip = Trip {
         banned_links: loaded.banned_links.clone(),
+        gather: args.gather.gathering(config)?,
         ..Trip::to(args.to)
     };
     let stored = || StoredMap::new(&loaded.name, loaded.path.as_deref(), &loaded.map);
@@ -52,12 +55,9 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem>
         output::json(&controls)?;
         for event in navigator.get().events() {
             tracing::debug!("{:.2} {event}", seen.t);
-            match event {
-                NavEvent::Fell { at, y } => remember_fall(Spot::new(*at, *y), &loaded, config),
-                NavEvent::TeleportWanted(to) => {
-                    run_teleport_command(config, &loaded.name, to, say::warn);
-                }
-                _ => {}
+            remember(event.hazards(), &loaded, config);
+            if let NavEvent::TeleportWanted(to) = event {
+                run_teleport_command(config, &loaded.name, to, say::warn);
             }
         }
         (last_t, outcome) = (Some(seen.t), controls.outcome);
@@ -66,11 +66,12 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem>
     Ok(outcome.map_or(NOT_DONE.into(), exit_code))
 }
 
-/// It is saved at once, since the caller may end the program at any line.
-fn remember_fall(at: Spot, map: &Loaded, config: &Config) {
-    let overlay = Store::open(config).overlay(&map.name, map.world);
+/// They are saved at once, since the caller may end the program at any line.
+fn remember(hazards: Vec<Spot>, map: &Loaded, config: &Config) {
+    let overlay = || Store::open(config).overlay(&map.name, map.world);
     if config.learning.enabled
-        && let Err(error) = overlay.change(|overlay| overlay.fall(&map.base.grid, [at]))
+        && !hazards.is_empty()
+        && let Err(error) = overlay().change(|overlay| overlay.fall(&map.base.grid, hazards))
     {
         tracing::warn!("{}", words::fall_forgotten(Lang::spoken(), error));
     }

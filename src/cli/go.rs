@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::trip::{Ending, RecordArg, exit_code};
+use super::trip::{Ending, GatherArg, RecordArg, exit_code};
 use super::usage::{choice, heading, whole};
 use super::{Invocation, MapArgs, output};
 use crate::config::{Config, PoseMode};
@@ -26,6 +26,8 @@ use crate::words::usage::SIMULATOR_OPTIONS;
 pub(super) struct Args {
     #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, required_unless_present = "scenario", help = help::GOAL)]
     to: Option<Spot>,
+    #[command(flatten)]
+    gather: GatherArg,
     #[command(flatten)]
     map: MapArgs,
     #[command(flatten)]
@@ -69,6 +71,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem>
     config.simulator.pose = args.pose.unwrap_or(config.simulator.pose);
     config.nav.tick_ms = args.tick_ms.unwrap_or(config.nav.tick_ms);
     trial.faults.extend(args.fault);
+    trial.trip.gather = args.gather.gathering(&trial.config)?.or(trial.trip.gather);
 
     let stored = || StoredMap::new(&name, path.as_deref(), &trial.map);
     let mut routes = InlineRoutes::new(Planner::new(trial.map.clone(), &trial.config));
@@ -99,7 +102,8 @@ fn run_live(args: Args, context: &Invocation) -> Result<ExitCode, Problem> {
         live: true,
         ..runtime::Options::new(args.map.source(&context.config))
     };
-    let (report, trouble) = super::live_trip::go_live(&context.config, &options, goal)?;
+    let gather = args.gather.gathering(&context.config)?;
+    let (report, trouble) = super::live_trip::go_live(&context.config, &options, goal, gather)?;
     let mut ending = Ending::new(report.outcome, &report.summary, report.position, goal.at);
     ending.y = report.y;
     ending.detail = trouble;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::launch::start_runtime;
 use crate::config::Config;
 use crate::geo::Spot;
-use crate::nav::Reason;
+use crate::nav::{Gathering, Reason};
 use crate::runtime::{Event, Options, PauseCause, PilotCommand, TripReport};
 use crate::say::{Lang, Problem};
 use crate::words::one_trip as words;
@@ -18,10 +18,16 @@ pub(super) fn go_live(
     config: &Config,
     options: &Options,
     goal: Spot,
+    gather: Option<Gathering>,
 ) -> Result<(TripReport, Option<Problem>), Problem> {
     let (runtime, mut events) = start_runtime(config, options)?;
     let handle = runtime.handle();
-    handle.send(PilotCommand::Go(goal));
+    handle.send(
+        gather.map_or(PilotCommand::Go(goal), |what| PilotCommand::Gather {
+            goal,
+            what,
+        }),
+    );
     let mut patience = None;
     let report = loop {
         match runtime.next_event(&mut events, patience) {

@@ -10,8 +10,9 @@ use super::round::{ReachArg, StopArgs};
 use super::{Invocation, output};
 use crate::files;
 use crate::geo::Spot;
+use crate::nav::Items;
 use crate::say::{Lang, Problem};
-use crate::store::places::{self, Selection};
+use crate::store::places::{self, Selection, item_of};
 use crate::store::{Place, Round, Store};
 use crate::words::Counted;
 use crate::words::command_help as help;
@@ -131,13 +132,22 @@ fn import(args: ImportArgs, store: &Store, context: &Invocation) -> Result<(), P
         limit: args.limit.map(Into::into),
     };
     let found = places::read(&args.file, &selection)?;
+    let items = Items::known(&context.config)?;
     // The round is made inside the update, so that if it cannot be, nothing is imported.
     let imported = store.places().update(|places| {
         let imported = places.import(found);
         if let Some(name) = &args.round {
             let mut round = Round::made();
             args.reach.apply(&mut round);
-            args.stop.apply(round.add_places(&imported.places)?);
+            let stops = round.add_places(&imported.places)?;
+            for stop in &mut *stops {
+                stop.gather_its_place(&items);
+                if !selection.items.is_empty() {
+                    stop.item
+                        .get_or_insert_with(|| item_of(&stop.name).to_owned());
+                }
+            }
+            args.stop.apply(stops);
             store.round(name).create(round, false)?;
         }
         Ok(imported)

@@ -9,7 +9,7 @@ use super::round_text::{described, summary};
 use super::{Invocation, output, round_import, round_run};
 use crate::files::point::parse_point;
 use crate::geo::Spot;
-use crate::nav::Key;
+use crate::nav::{Items, Key};
 use crate::say::{Lang, Problem};
 use crate::store::{Place, Places, Round, RoundFile, Stop, Store};
 use crate::words::command_help as help;
@@ -69,7 +69,7 @@ pub(super) struct StopsArgs {
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("change").required(true).multiple(true)
-    .args(["radius", "wait", "key", "presses", "reach"]))]
+    .args(["gather", "radius", "wait", "key", "presses", "reach"]))]
 pub(super) struct SetArgs {
     #[arg(help = help::ROUND_STOPS)]
     round: String,
@@ -84,6 +84,8 @@ pub(super) struct SetArgs {
 /// What happens at each of some stops. What is not given stays as it is.
 #[derive(clap::Args)]
 pub(super) struct StopArgs {
+    #[arg(long, value_name = "ITEM", value_parser = super::trip::item, help = help::ROUND_STOP_GATHER)]
+    gather: Option<String>,
     #[arg(long, value_name = "METRES", value_parser = metres, help = help::ROUND_STOP_RADIUS)]
     radius: Option<OrNone<f64>>,
     #[arg(long, value_name = "SECONDS", help = help::ROUND_STOP_WAIT)]
@@ -122,11 +124,16 @@ impl StopArgs {
         for stop in stops {
             stop.radius_m = self.radius.map_or(stop.radius_m, |given| given.0);
             stop.wait_s = self.wait.unwrap_or(stop.wait_s);
-            stop.key = match (self.key, self.presses) {
-                (Some(given), _) => given.0,
-                (None, Some(_)) => stop.key.or(Some(Key::Interact)),
-                (None, None) => stop.key,
-            };
+            match (self.key, self.presses) {
+                (Some(given), _) => stop.set_key(given.0),
+                (None, Some(_)) => stop.key = stop.key.or(Some(Key::Interact)),
+                (None, None) => {}
+            }
+            match self.gather.as_deref() {
+                Some("none") => (stop.item, stop.key) = (None, self.key.and_then(|given| given.0)),
+                Some(item) => stop.item = Some(item.to_owned()),
+                None => {}
+            }
             stop.presses = stop.key.map_or(1, |_| self.presses.unwrap_or(stop.presses));
         }
     }
@@ -154,7 +161,7 @@ impl SetArgs {
 }
 
 impl StopsArgs {
-    fn add_to(&self, round: &mut Round, known: &Places) -> Result<(), Problem> {
+    fn add_to(&self, round: &mut Round, known: &Places, items: &Items) -> Result<(), Problem> {
         let unnamed = |at| Place::new("", "", at);
         let mut places = Vec::new();
         for pattern in &self.places {
@@ -164,7 +171,9 @@ impl StopsArgs {
             }
         }
         places.extend(self.points.iter().copied().map(unnamed));
-        self.stop.apply(round.add_places(&places)?);
+        let stops = round.add_places(&places)?;
+        stops.iter_mut().for_each(|it| it.gather_its_place(items));
+        self.stop.apply(stops);
         Ok(())
     }
 }
@@ -183,14 +192,19 @@ pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Pr
             let mut round = Round::made();
             reach.apply(&mut round);
             (round.map, round.looping) = (map.named(&context.config)?.unwrap_or_default(), looping);
-            stops.add_to(&mut round, &store.places().load()?)?;
+            stops.add_to(
+                &mut round,
+                &store.places().load()?,
+                &Items::known(&context.config)?,
+            )?;
             let file = store.round(&stops.round);
             file.create(round, force)?;
             show(&file, context)?;
         }
         Command::Add(stops) => {
             let (file, places) = (store.round(&stops.round), store.places().load()?);
-            file.update(|round| stops.add_to(round, &places))?;
+            let items = Items::known(&context.config)?;
+            file.update(|round| stops.add_to(round, &places, &items))?;
             show(&file, context)?;
         }
         Command::Import(args) => round_import::run(args, context)?,

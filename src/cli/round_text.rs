@@ -51,13 +51,14 @@ pub(super) fn described(file: &RoundFile, round: &Round) -> (Value, String) {
     (value, text)
 }
 
-fn details(lang: Lang, stop: &Stop) -> [Option<String>; 5] {
+fn details(lang: Lang, stop: &Stop) -> [Option<String>; 6] {
     let lines = stop.via.iter().flat_map(|stretch| stretch.windows(2));
     let drawn_m: f64 = lines.map(|ends| ends[0].at.distance(ends[1].at)).sum();
     [
         stop.teleport.map(|to| words::teleport_to(lang, to)),
         (drawn_m >= 0.5).then(|| words::drawn(lang, drawn_m)),
         (stop.radius_m).map(|radius_m| words::within(lang, radius_m)),
+        (stop.item.as_ref()).map(|item| words::gather(lang, item)),
         stop.key.map(|key| match stop.presses {
             1 => words::press(lang, &json!(key).to_string()),
             presses => words::press_times(lang, &json!(key).to_string(), presses),

@@ -10,9 +10,10 @@ use crate::config::Config;
 use crate::files::{Access, FileError};
 use crate::game::trial::json_name;
 use crate::geo::{Point, Spot};
-use crate::nav::{Outcome, Reason, Summary, SyncReason, Trip, TripResult};
+use crate::nav::{Gathering, Items, Outcome, Reason, Summary, SyncReason, Trip, TripResult};
 use crate::say::{Lang, Problem};
 use crate::store::record::{Recorder, StoredMap, create_file};
+use crate::store::tidy_name;
 use crate::words::command_help as help;
 use crate::words::{self, one_trip, outcomes};
 
@@ -41,6 +42,24 @@ impl RecordArg {
             .finish()
             .map_err(|error| FileError::io(path, Access::Write, error))
     }
+}
+
+#[derive(clap::Args)]
+pub(super) struct GatherArg {
+    #[arg(long, value_name = "ITEM", value_parser = item, help = help::GATHER_AT_GOAL)]
+    gather: Option<String>,
+}
+
+impl GatherArg {
+    pub fn gathering(&self, config: &Config) -> Result<Option<Gathering>, FileError> {
+        let of = |item: &String| Ok(Items::known(config)?.gathering(item));
+        self.gather.as_ref().map(of).transpose()
+    }
+}
+
+pub(super) fn item(text: &str) -> Result<String, Problem> {
+    let name = Some(tidy_name(text)).filter(|name| !name.is_empty());
+    name.ok_or(words::store_commands::NOT_AN_ITEM.into())
 }
 
 /// Success is an arrival, or a plan where only that was asked for.
@@ -112,6 +131,11 @@ impl Ending {
             lines.push(one_trip::why(lang, &json_name(&reason), why));
             lines.push(one_trip::advice(lang, advice));
         }
+        lines.extend(
+            reason
+                .is_find()
+                .then(|| words::reason(lang, reason).to_owned()),
+        );
         if summary.planned_m > 0.0 {
             lines.push(one_trip::planned(
                 lang,

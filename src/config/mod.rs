@@ -6,6 +6,7 @@ mod console;
 mod fault;
 mod files;
 mod game;
+mod gather;
 mod live;
 mod load;
 mod navigator;
@@ -25,6 +26,7 @@ pub(crate) use button::Button;
 pub(crate) use console::{ConsoleConfig, ConsoleKeys, Language, Symbols};
 pub(crate) use fault::ConfigFault;
 pub(crate) use game::{BodyConfig, DEFAULT_GAME, GaitKey, GameConfig, Perspective, PoseSource};
+pub(crate) use gather::GatherConfig;
 pub(crate) use live::{CaptureMethod, FeedConfig, FeedSource, InputConfig, LiveConfig};
 pub(crate) use load::{GAMES, VERSION};
 pub(crate) use navigator::{
@@ -87,6 +89,8 @@ schema::sections! {
     pub(crate) stuck: StuckConfig,
     /// Boarding and riding zip lines.
     pub(crate) ride: RideConfig,
+    /// Gathering.
+    pub(crate) gather: GatherConfig,
     /// Learning the map.
     pub(crate) learning: runtime::LearningConfig,
     /// Recording trips.

@@ -15,6 +15,8 @@ section! {
         stop_distance_m: f64 = 0.0, 0.0 => 100_000.0;
         /// Fail after this long with no usable pose, in seconds.
         pose_timeout_s: f64 = 30.0, 0.1 => 86_400.0;
+        /// Whether a page that hides the world in mid-trip is closed, with input.close_menu.
+        closes_pages: bool = true;
         /// Plan and show routes, but do not move.
         plan_only: bool = false;
         /// The time between ticks, in milliseconds.
@@ -173,6 +175,8 @@ section! {
         carry_m: f64 = 2.0, 0.0 => 20.0;
         /// ...and the game then ignores keys for this long, in seconds.
         keys_ignored_s: f64 = 0.4, 0.0 => 10.0;
+        /// What a lift's prompt reads, in each of the game's languages.
+        lift_words: Vec<String> as Harmless = vec!["使用".into(), "Interact".into()];
     }
 }
 

@@ -69,8 +69,23 @@ section! {
         blind_rides: bool = true;
         /// The share of frames in which the on-rack hint is missed.
         hint_miss_share: f64 = 0.15, 0.0 => 1.0;
-        /// Whether the game tells if any prompt shows, such as a lift's.
-        tells_prompts: bool = false;
+        /// Whether the game tells its list of prompts.
+        tells_prompts: bool = true;
+        /// Whether it tells a page, a loading screen and a death apart.
+        tells_covers: bool = true;
+        /// A thing's row shows this long after it comes within reach, and goes this long after
+        /// it is taken, in seconds.
+        prompt_delay_s: f64 = 0.3, 0.0 => 5.0;
+        /// The list is read this much later than the pose, in seconds.
+        reading_delay_s: f64 = 0.05, 0.0 => 5.0;
+        /// The share of readings in which a row is misread, left blank or missed.
+        misread_share: f64 = 0.0, 0.0 => 1.0;
+        /// The share of presses and clicks on a thing's row that do nothing.
+        missed_press_share: f64 = 0.0, 0.0 => 1.0;
+        /// An item to gather lies up to this far from its mark, in metres.
+        item_offset_m: f64 = 1.0, 0.0 => 10.0;
+        /// The share of such items that are not there.
+        missing_share: f64 = 0.0, 0.0 => 1.0;
         /// How far getting down from a rack carries the character, in metres.
         carry_m: f64 = 2.0, 0.0 => 20.0;
         /// Whether a rack's mark is a corner of its 3 m base, and not its middle.

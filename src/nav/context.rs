@@ -4,7 +4,7 @@ use super::clock::Clock;
 use super::estimate::{Estimator, Outlook};
 use super::ground::Ground;
 use super::{ClientArea, Hud, Pose, Prompt};
-use crate::config::{Config, PoseSource};
+use crate::config::{Config, GaitKey, PoseSource};
 use crate::geo::{Point, Spot, is_coordinate};
 use crate::plan::Map;
 
@@ -21,6 +21,9 @@ pub(super) struct Context {
     pub hud: Hud,
     /// `None` if the game cannot tell.
     pub prompts: Option<Vec<Prompt>>,
+    /// When they were on screen.
+    pub prompts_t: f64,
+    pub has_told_prompts: bool,
     pub window: ClientArea,
 }
 
@@ -29,9 +32,16 @@ impl Context {
         self.estimator.outlook(self.clock.t)
     }
 
-    /// Whether any prompt shows, if the game can tell.
-    pub fn has_prompt(&self) -> Option<bool> {
-        self.prompts.as_ref().map(|rows| !rows.is_empty())
+    pub fn can_walk(&self) -> bool {
+        self.config.game.walk != GaitKey::None
+    }
+
+    /// Whether a row that was at one of these pixels, and is at the other, has stood still.
+    pub fn is_same_row(&self, a: [u32; 2], b: [u32; 2]) -> bool {
+        /// The share of the window's height by which it may seem to move.
+        const JITTER_SHARE: f64 = 0.006;
+        let most_px = JITTER_SHARE * self.window.height_px();
+        (0..2).all(|axis| f64::from(a[axis].abs_diff(b[axis])) <= most_px)
     }
 
     /// The height of the feet, in a game whose pose gives it as promptly as the position.

@@ -54,9 +54,9 @@ pub enum Key {
     WalkToggle,
     /// Jump.
     Jump,
-    /// Board the rack that the prompt names.
+    /// Take the top row of the prompts.
     Interact,
-    /// Ride to the rack aimed at.
+    /// Ride to the rack aimed at, or on foot, strike.
     Click,
     /// Ride on.
     RideOn,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::SyncReason;
-use crate::geo::{Point, Point3};
+use crate::geo::{Point, Point3, Spot};
 use crate::grid::Cell;
 use crate::plan::{Link, NoRoute, Route, Teleport};
 
@@ -62,6 +62,19 @@ pub(crate) enum NavEvent {
         #[serde(skip_serializing_if = "Option::is_none")]
         y: Option<f64>,
     },
+    /// The character died at about this place, and has come back somewhere else.
+    Died {
+        at: Point,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        y: Option<f64>,
+        /// A place on its way there, which is as dangerous.
+        #[serde(skip)]
+        before: Spot,
+    },
+    /// A row of this item's was taken, and went.
+    Gathered {
+        item: String,
+    },
     /// The position has jumped, and the character stands until that is borne out.
     PositionDoubted {
         from: Point,
@@ -75,7 +88,7 @@ pub(crate) enum NavEvent {
         result: Boarding,
         retry: bool,
     },
-    /// A try at boarding has hidden the whole HUD.
+    /// A page or a menu hides the world.
     ClosingMenu,
     /// The rack is not boarded again on this trip.
     RackGivenUp {
@@ -100,6 +113,16 @@ pub(crate) enum NavEvent {
 }
 
 impl NavEvent {
+    /// The places that it shows to be kept clear of from now on.
+    #[cfg_attr(not(feature = "app"), allow(dead_code))]
+    pub(crate) fn hazards(&self) -> Vec<Spot> {
+        match *self {
+            Self::Fell { at, y } => vec![Spot::new(at, y)],
+            Self::Died { at, y, before } => vec![Spot::new(at, y), before],
+            _ => Vec::new(),
+        }
+    }
+
     pub(super) fn planned(route: &Route) -> Self {
         Self::Planned {
             length_m: route.length_m,
@@ -117,6 +140,7 @@ pub(crate) enum ReplanCause {
     OffRoute,
     Obstacle,
     Fall,
+    Death,
     MapChanged,
     ZipLine,
     OtherFloor,
@@ -171,4 +195,14 @@ pub(crate) enum ZipPhase {
     Moving,
     WaitingTemplate,
     Dismounting,
+}
+
+/// The step that gathering is at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum GatherPhase {
+    Looking,
+    Searching,
+    Taking,
+    Striking,
+    AwaitingDrops,
 }

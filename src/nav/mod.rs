@@ -10,6 +10,7 @@ mod clock;
 mod context;
 mod controls;
 mod course;
+mod deaths;
 mod driver;
 mod estimate;
 mod event;
@@ -21,12 +22,14 @@ mod gait;
 mod ground;
 mod handlers;
 mod heading_watch;
+mod items;
 mod legs;
 mod line;
 mod navigator;
 mod observation;
 mod outcome;
 mod outputs;
+mod pages;
 mod pose_checks;
 mod progress;
 mod recovery;
@@ -42,8 +45,12 @@ mod zip;
 
 pub use controls::{Controls, Key, Keys};
 pub(crate) use event::{
-    Boarding, CalibrationEnd, NavEvent, RecoveryStep, ReplanCause, RideResult, ZipPhase,
+    Boarding, CalibrationEnd, GatherPhase, NavEvent, RecoveryStep, ReplanCause, RideResult,
+    ZipPhase,
 };
+pub use items::Gathering;
+#[cfg(feature = "app")]
+pub(crate) use items::{ANY_ITEM, Item, Items, bare};
 pub use navigator::Navigator;
 pub use observation::{ClientArea, Cover, Hud, Observation, Pose, Prompt};
 pub use outcome::{Outcome, Reason, TripResult};

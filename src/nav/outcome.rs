@@ -18,6 +18,7 @@ impl From<Reason> for Outcome {
     fn from(reason: Reason) -> Self {
         let result = match reason {
             Reason::GoalReached | Reason::StopDistance => TripResult::Arrived,
+            _ if reason.is_find() => TripResult::Arrived,
             Reason::GoalSnapped | Reason::OtherHeight => TripResult::Nearest,
             Reason::PlanOnly | Reason::Stopped => TripResult::Cancelled,
             _ => TripResult::Failed,
@@ -100,6 +101,23 @@ pub enum Reason {
     NotTeleported,
     /// A jump, drop, link or lift has failed, and there is no way on without it.
     LegFailed,
+    /// The item's row was taken, and went.
+    Gathered,
+    /// No row of the item's showed, at its mark or round it.
+    NothingThere,
+    /// The key was pressed, and the game cannot tell what came of it.
+    Pressed,
+    /// The item's row would not go, or could not be told from another thing's.
+    NotTaken,
+    /// The character died again and again.
+    KeptDying,
+}
+
+impl Reason {
+    /// Whether it says what a trip that gathers found at its goal.
+    pub(crate) fn is_find(self) -> bool {
+        matches!(self, Self::Gathered | Self::NothingThere | Self::Pressed)
+    }
 }
 
 impl From<NoRouteReason> for Reason {

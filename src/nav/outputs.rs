@@ -3,6 +3,7 @@
 use super::course::Course;
 use super::driver::Driver;
 use super::failed_legs::FailedLegs;
+use super::legs::gather::Gatherer;
 use super::progress::Progress;
 use super::zip::ZipMemory;
 use super::{NavEvent, Reason, ReplanCause, Summary};
@@ -28,6 +29,9 @@ pub(super) struct LegMemory {
     pub carried_to: Option<Point>,
     /// A goal has one teleport, or a landing that is no help would be asked for again and again.
     pub has_teleported: bool,
+    /// The character may be trapped, so the route is to begin with a teleport if one leads on.
+    pub must_teleport: bool,
+    pub gatherer: Option<Gatherer>,
 }
 
 /// A change that reaches past a handler's own state, and so is the navigator's to make.

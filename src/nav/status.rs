@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Keys, Outcome, State, SyncReason, ZipPhase};
+use super::{Cover, GatherPhase, Keys, Outcome, State, SyncReason, ZipPhase};
 use crate::geo::{Bearing, Point, Spot};
 use crate::grid::Cell;
 use crate::grid::terrain::TerrainLink;
@@ -32,13 +32,16 @@ pub(crate) struct Status {
     pub sprinting: bool,
     pub sync_reason: Option<SyncReason>,
     pub zip_phase: Option<ZipPhase>,
+    pub gather_phase: Option<GatherPhase>,
+    /// What hides the world, if the game can tell.
+    pub cover: Option<Cover>,
     /// The link or the lift that it is on.
     pub link: Option<TerrainLink>,
     /// Where the character waits to be teleported to.
     pub teleport: Option<Teleport>,
     /// Cells taken for blocked on this trip, each with its floor's height on a terrain.
     pub obstacles: Vec<(Cell, Option<f64>)>,
-    /// Where the character has fallen on this trip.
+    /// Where the character has fallen or died on this trip.
     pub falls: Vec<Spot>,
     pub summary: Summary,
 }
@@ -56,6 +59,10 @@ pub(crate) struct Summary {
     pub stuck_s: f64,
     pub riding_s: f64,
     pub waiting_s: f64,
+    /// Of all that, the time from the end of the route on.
+    pub gathering_s: f64,
+    /// The item that was gathered.
+    pub gathered: Option<String>,
     pub distance_m: f64,
     /// The first route's length and expected time.
     pub planned_m: f64,

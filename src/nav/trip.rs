@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Gathering;
 use crate::geo::{Point, Spot};
 use crate::plan::Link;
 
@@ -15,6 +16,15 @@ pub struct Trip {
     /// The start's height, for while the pose gives none. With neither, it is on the highest floor.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub start_y: Option<f64>,
+    /// What to gather at the goal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gather: Option<Gathering>,
+    /// Where the character has died on the trips before.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) deaths: Vec<Spot>,
+    /// The last trip may have left the character trapped, so this one begins with a teleport.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) teleports_out: bool,
     /// Stretches to follow as drawn on the way.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) via: Vec<Vec<Spot>>,
@@ -32,6 +42,9 @@ impl Trip {
         Self {
             goal: goal.into(),
             start_y: None,
+            gather: None,
+            deaths: Vec::new(),
+            teleports_out: false,
             via: Vec::new(),
             banned_links: Vec::new(),
             learned: Learned::default(),
@@ -70,7 +83,7 @@ pub enum Command {
     Resume,
     /// End the trip.
     Stop,
-    /// Go here instead.
+    /// Go here instead, and gather nothing.
     #[serde(alias = "retarget_with_height")]
     Retarget(Spot),
     /// Fail the trip, as the character is not on the map that it was given, and its own has no grid.

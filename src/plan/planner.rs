@@ -243,7 +243,20 @@ impl Planner {
             answer => Some(answer),
         };
         let least_snap_m = first.goal.least_moved_m();
-        teleport::best_beginning(self.map(), self.config(), request, least_snap_m, plan_from)
+        let best = |plan_from: &dyn Fn(Spot) -> Planned| {
+            teleport::best_beginning(self.map(), self.config(), request, least_snap_m, plan_from)
+        };
+        let usual = best(&plan_from)?;
+        let Some(route) = usual.as_ref().ok().filter(|_| request.must_teleport) else {
+            return Some(usual);
+        };
+        let not_on_foot = best(&|start| match start == request.start {
+            true => Some(Err(Failure::Apart(start))),
+            false => plan_from(start),
+        })?;
+        let is_as_near =
+            |it: &Route| it.goal_snap_m <= route.goal_snap_m + self.map().grid.cell_size();
+        Some(not_on_foot.ok().filter(is_as_near).map_or(usual, Ok))
     }
 }
 

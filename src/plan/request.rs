@@ -33,6 +33,8 @@ pub struct Request {
     /// Board no rack.
     pub(crate) walk_only: bool,
     pub(crate) may_teleport: bool,
+    /// Begin with a teleport whatever it costs, if one may be made and leads as near.
+    pub(crate) must_teleport: bool,
     /// In place of `planner.end_reach_m`.
     pub(crate) reach_m: Option<f64>,
     /// Points to pass through, in order. One that cannot be got to is left out.
@@ -79,6 +81,7 @@ impl Request {
             ignores_learned: false,
             walk_only: false,
             may_teleport: true,
+            must_teleport: false,
             reach_m: None,
             via: Vec::new(),
             wants_ends_only: false,

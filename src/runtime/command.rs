@@ -4,6 +4,7 @@ use crate::config::Conditions;
 use crate::game::sim::ScheduledFault;
 use crate::geo::Spot;
 use crate::grid::Terrain;
+use crate::nav::Gathering;
 use crate::store::{KeepOut, Place};
 
 /// An order. It acts at once; one that cannot is answered by `Event::Refused`.
@@ -16,6 +17,11 @@ pub(crate) enum PilotCommand {
         goal: Spot,
         radius_m: Option<f64>,
         reach_m: Option<f64>,
+    },
+    /// Go there, and gather.
+    Gather {
+        goal: Spot,
+        what: Gathering,
     },
     Pause,
     Resume,

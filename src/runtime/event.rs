@@ -50,6 +50,9 @@ pub(crate) enum Event {
     StopVisited {
         index: usize,
         name: String,
+        item: Option<String>,
+        /// `gathered`, `nothing_there` or `pressed`, unless the stop is only passed.
+        found: Option<nav::Reason>,
     },
     StopSkipped(SkippedStop),
     /// A looping round starts again, having finished this many laps.

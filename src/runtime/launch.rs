@@ -145,6 +145,12 @@ impl Runtime {
         );
         pilot.record_to.clone_from(&options.record);
         pilot.laps_left = options.laps;
+        match crate::nav::Items::known(config) {
+            Ok(items) => pilot.items = items,
+            Err(error) => pilot
+                .events
+                .push(Event::warning(super::Concern::Loading, error)),
+        }
         pilot.speed = options.speed.unwrap_or(1.0);
 
         let (handle, far_side) = Handle::pair(pilot.snapshot());

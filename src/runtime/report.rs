@@ -1,5 +1,6 @@
 //! How trips and rounds came out, which both events and snapshots hold.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize, Serializer};
@@ -74,13 +75,16 @@ pub(crate) enum Obstruction {
 }
 
 /// A round that has ended. The counts are of its last lap.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub(crate) struct RoundReport {
     pub name: String,
     /// False if it was stopped; it can then be resumed.
     pub finished: bool,
     pub visited: usize,
     pub skipped: Vec<SkippedStop>,
+    /// Of this run and all its laps: the time without pauses, and at how many stops each item was gathered.
+    pub time_s: f64,
+    pub gathered: BTreeMap<String, usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

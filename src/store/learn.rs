@@ -167,10 +167,10 @@ impl Learner {
     /// Takes in what a navigator on `grid` met on one tick.
     pub fn note(&mut self, grid: &Grid, events: &[nav::NavEvent]) {
         for event in events {
+            self.findings.falls.extend(event.hazards());
             match event {
                 nav::NavEvent::Recovering { .. } => self.has_backed_away = true,
                 nav::NavEvent::WayShut { .. } => self.was_shut_in = true,
-                nav::NavEvent::Fell { at, y } => self.findings.falls.push(Spot::new(*at, *y)),
                 nav::NavEvent::ObstacleMet { at, cells, heights } => {
                     let spot = |(index, &cell)| {
                         Spot::new(grid.centre(cell), heights.get::<usize>(index).copied())

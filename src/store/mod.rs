@@ -10,6 +10,7 @@ mod document;
 mod drawn;
 pub(crate) mod export;
 mod fault;
+pub(crate) mod items;
 mod keep_outs;
 pub(crate) mod learn;
 pub(crate) mod luanti;
@@ -131,7 +132,7 @@ impl Store {
 }
 
 /// `name` as it is stored: printable, on one line and of a bounded length.
-fn tidy_name(name: &str) -> String {
+pub(crate) fn tidy_name(name: &str) -> String {
     let name = printable(name)
         .split_whitespace()
         .collect::<Vec<_>>()

@@ -13,11 +13,12 @@ pub(crate) use lack::Lack;
 pub(crate) use title::Title;
 
 use super::document::check_version;
+use super::places::item_of;
 use super::{Limited, Named, Place, StoreFault, at_most, in_range, tidy_name, unknown};
 use crate::config::MOST_REACH_M;
 use crate::files::{self, Access, FileError, file_stem_as_typed, file_stem_for, limits, printable};
 use crate::geo::{Point, Spot};
-use crate::nav::Key;
+use crate::nav::{Gathering, Items, Key};
 use crate::say::{Context, Problem, ensure, fail};
 
 /// A round is marked with the first version that can say all of it, so that it stays fit to share.
@@ -76,9 +77,13 @@ pub(crate) struct Stop {
     /// How long to stay.
     #[serde(default)]
     pub wait_s: f64,
-    /// What to press on arrival.
+    /// What to gather there; `*` is any known item.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item: Option<String>,
+    /// What to press on arrival. With an item, `click` says that it is struck.
     #[serde(default, deserialize_with = "key_in_any_case")]
     pub key: Option<Key>,
+    /// How often; with an item, how many of it may be taken.
     #[serde(default = "once")]
     pub presses: u32,
     /// Where a teleport lands, for routes to begin with if walking there is no good.
@@ -108,6 +113,7 @@ impl Stop {
             z: at.z,
             radius_m: None,
             wait_s: 0.0,
+            item: None,
             key: None,
             presses: once(),
             teleport: None,
@@ -121,6 +127,36 @@ impl Stop {
 
     pub(crate) fn spot(&self) -> Spot {
         Spot::new(self.at(), self.y)
+    }
+
+    /// Has it gather the item that its place is named for, if that is one to gather.
+    pub(crate) fn gather_its_place(&mut self, items: &Items) {
+        self.item = items.find(item_of(&self.name)).map(|it| it.name.clone());
+    }
+
+    /// Only these two keys gather, so any other, or none, takes its item away.
+    pub(crate) fn set_key(&mut self, key: Option<Key>) {
+        self.key = key;
+        self.item
+            .take_if(|_| !matches!(key, Some(Key::Interact | Key::Click)));
+    }
+
+    /// What the trip to it ends with. One from before stops had items goes by its name.
+    pub(crate) fn gathering(&self, items: &Items) -> Option<Gathering> {
+        let is_named = |name: &&str| {
+            matches!(self.key, Some(Key::Interact | Key::Click)) && items.find(name).is_some()
+        };
+        let item = (self.item.as_deref()).or(Some(item_of(&self.name)).filter(is_named));
+        let mut gathering = match item {
+            Some(item) => items.gathering(item),
+            None => Gathering::pressing(self.key?),
+        };
+        gathering.key = self
+            .key
+            .filter(|&key| key == Key::Click)
+            .unwrap_or(gathering.key);
+        gathering.presses = self.presses;
+        Some(gathering)
     }
 
     /// Every place that it names, in the order of the way here.
@@ -231,6 +267,7 @@ impl Round {
             stop.name = Some(tidy_name(&stop.name))
                 .filter(|name| !name.is_empty())
                 .unwrap_or_else(|| stop.spot().to_string());
+            stop.item = (stop.item.as_deref().map(tidy_name)).filter(|item| !item.is_empty());
             let name = stop.name.clone();
             stop.check()
                 .context(RoundFileFault::BadStop { number, name })?;

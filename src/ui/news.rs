@@ -51,6 +51,7 @@ pub(super) fn weight(event: &NavEvent) -> Weight {
         | ObstacleMet { .. }
         | WayShut { .. }
         | Fell { .. }
+        | Died { .. }
         | PositionDoubted { .. }
         | PosesLate { .. }
         | RackGivenUp { .. }
@@ -87,9 +88,11 @@ impl News {
             Event::TripEnded(report) if report.outcome.reason == Reason::PlanOnly => return None,
             // In a round, each stop has one line.
             Event::TripStarted { .. }
-            | Event::Nav(NavEvent::Planned { .. } | NavEvent::RideDeclined { .. })
-                if self.is_in_round =>
-            {
+            | Event::Nav(
+                NavEvent::Planned { .. }
+                | NavEvent::RideDeclined { .. }
+                | NavEvent::Gathered { .. },
+            ) if self.is_in_round => {
                 return None;
             }
             Event::TripEnded(_) if self.is_in_round => return None,
@@ -189,6 +192,8 @@ mod tests {
                 Event::StopVisited {
                     index,
                     name: "ore".into(),
+                    item: None,
+                    found: None,
                 },
             ]
         };

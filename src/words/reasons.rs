@@ -109,6 +109,17 @@ pub(crate) const fn reason(lang: Lang, reason: Reason) -> &'static str {
             "The trip took far longer than its route should.",
             "行程用时远远超过了预计。",
         ),
+        Reason::Gathered => Text("The item was gathered.", "已采集。"),
+        Reason::NothingThere => Text("There was nothing there to gather.", "这里没有可采集的东西。"),
+        Reason::Pressed => Text(
+            "The key was pressed; the game cannot tell what came of it.",
+            "已按键，但无法确认结果。",
+        ),
+        Reason::NotTaken => Text(
+            "The item's prompt would not go, or could not be told from another thing's.",
+            "采集提示一直没有消失，或无法与其他提示区分。",
+        ),
+        Reason::KeptDying => Text("The character kept dying on the way.", "角色在途中反复阵亡。"),
         Reason::NoSurvey => Text(
             "The game's survey did not show the ground ahead in time.",
             "游戏的地形勘测没有及时给出前方的地面。",
@@ -119,6 +130,9 @@ pub(crate) const fn reason(lang: Lang, reason: Reason) -> &'static str {
 pub(crate) const fn advice(lang: Lang, reason: Reason) -> Option<&'static str> {
     Some(lang.pick(match reason {
 Reason::GoalReached | Reason::StopDistance | Reason::Stopped => return None,
+Reason::Gathered | Reason::NothingThere | Reason::Pressed => return None,
+Reason::NotTaken => Text("Check that the bag has room, and that `gridpilot doctor` reads the screen's text.", "请确认背包未满，并用 `gridpilot doctor` 确认能读出屏幕文字。"),
+Reason::KeptDying => Text("Clear the enemies there, or draw a keep-out over them.", "请先清掉那里的敌人，或在那里画一个禁区。"),
 Reason::GoalSnapped => Text("Check the coordinates and the keep-outs; beside a trail, raise planner.end_reach_m.", "请检查坐标和禁区；若目标在小路旁，可允许穿越未知区域。"),
 Reason::OtherHeight => Text("Check the goal's height, or use a terrain that has that floor.", "请检查目标的高度，或使用包含那一层的地形。"),
 Reason::NotTeleported => Text("Teleport when asked, or mark that point as locked: `gridpilot teleport lock`.", "请在提示时传送，或用 `gridpilot teleport lock` 把该点标为未解锁。"),

@@ -9,6 +9,7 @@ use super::intake::{Intake, Subject, Verdict};
 use super::readiness::Reachable;
 use crate::files::{self, FileError, limits, printable};
 use crate::say::{Lang, Problem, Say};
+use crate::store::items::TakenItems;
 use crate::store::maaend::{Locales, Note, Route, RouteReader, route_files};
 use crate::store::setup::{Fate, Tool, fingerprint};
 use crate::store::{Lack, RoundFile};
@@ -41,10 +42,15 @@ impl Intake<'_> {
             let folder = Tool::MaaEnd.find(top, folder);
             folder.as_deref().map(route_files).unwrap_or_default()
         };
+        let locales = Locales::in_folder(top).unwrap_or_default();
+        let (file, items) = (TakenItems::file(self.config), locales.items(top));
+        if !items.is_empty() {
+            self.passed(ROUNDS, file.change(|taken| taken.items = items));
+        }
         let Some(mut reader) = self.passed(ROUNDS, RouteReader::new(self.config)) else {
             return Vec::new();
         };
-        reader.locales = Locales::in_folder(top).unwrap_or_default();
+        reader.locales = locales;
         reader.note_anchors(&files_in(Tool::SCENES));
         if let Some((key, fresh)) = self.record.writing.take()
             && stored(&self.store.round(&key)).is_ok_and(|it| it.as_ref() == Some(&fresh))

@@ -8,7 +8,7 @@ use crate::config::Config;
 use crate::game::sim::{Footing, Sim};
 use crate::geo::{Bearing, Point, Point3};
 use crate::grid::Grid;
-use crate::nav::{Hud, Key};
+use crate::nav::{Hud, Key, Prompt};
 use crate::store::demo;
 use crate::store::maps::MapSource;
 
@@ -85,6 +85,11 @@ impl Puppet {
         self.sim.advance(seconds);
     }
 
+    /// The rows of the list of prompts.
+    pub fn prompts(&self) -> Vec<Prompt> {
+        self.sim.prompts()
+    }
+
     pub fn state(&self) -> PuppetState {
         let (truth, (hud, window, aimed)) = (self.sim.truth(), self.sim.screen());
         PuppetState {
@@ -93,7 +98,7 @@ impl Puppet {
             hud,
             board_row: window.board_row,
             aimed,
-            minimap: !matches!(truth.footing, Footing::Riding { .. } | Footing::InMenu),
+            minimap: truth.hud.cover.is_none() && !matches!(truth.footing, Footing::Riding { .. }),
             speed: truth.speed,
             walking: truth.walking,
             rides: truth.tally.rides,

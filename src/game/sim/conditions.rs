@@ -47,7 +47,9 @@ impl Conditions {
         keep_if_set!(feed_period_s, feed_lag_s, blind_rides, marks_at_corners);
         keep_if_set!(pose_period_s, mouse_limit_counts, mouse_loss_share);
         keep_if_set!(window_height, hint_miss_share, carry_m);
-        keep_if_set!(square_body, survey_m, tells_prompts);
+        keep_if_set!(square_body, survey_m, tells_prompts, tells_covers);
+        keep_if_set!(prompt_delay_s, reading_delay_s, misread_share);
+        keep_if_set!(missed_press_share, item_offset_m, missing_share);
         keep_if_set!(dash_m, dodge_cooldown_s, shortest_press_s);
         drawn
     }
@@ -88,6 +90,12 @@ impl Conditions {
             window_height: [720, 1080, 1440, 2160][random.index(4)],
             hint_miss_share: random.between(0.0, 0.4),
             carry_m: random.between(1.0, 3.0),
+            tells_covers: random.chance(0.5),
+            prompt_delay_s: random.between(0.1, 0.8),
+            reading_delay_s: random.between(0.0, 0.3),
+            misread_share: random.between(0.0, 0.1),
+            missed_press_share: random.between(0.0, 0.2),
+            item_offset_m: 3.0,
             ..usual
         }
     }

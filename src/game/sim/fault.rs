@@ -95,6 +95,28 @@ pub(crate) enum Fault {
     UnpoweredRack { at: Point3 },
     /// The terrain's link or lift with an end nearest to `at` is not there; with no `at`, none is.
     BrokenLink { at: Option<Point3> },
+    /// Something to gather lies `at` this place. With no `at`, it is underfoot.
+    Item {
+        name: String,
+        at: Option<Spot>,
+        #[serde(default)]
+        ore: bool,
+    },
+    /// Something else with a row stands there, such as a depot. Taking that opens a page.
+    OtherThing {
+        name: Option<String>,
+        at: Option<Spot>,
+    },
+    /// So many pages open, one on another, and each stays until it is closed.
+    Page { pages: Option<u32> },
+    /// A loading screen shows.
+    Loading { seconds: Option<f64> },
+    /// A second within `radius_m` of `at` kills, and the character comes back at `respawn`.
+    Camp {
+        at: Spot,
+        radius_m: Option<f64>,
+        respawn: Option<Spot>,
+    },
 }
 
 /// A fault and its moment. With no moment it is there from the start.
@@ -143,7 +165,7 @@ fn on_a_map<P: Into<[f64; N]>, const N: usize>(
 
 impl Fault {
     /// The kinds that need no key.
-    pub const KINDS: [&str; 20] = [
+    pub const KINDS: [&str; 23] = [
         "obstacle_ahead",
         "unknown_walls",
         "drops",
@@ -164,6 +186,9 @@ impl Fault {
         "dead_link",
         "wrong_rack",
         "broken_link",
+        "other_thing",
+        "page",
+        "loading",
     ];
 
     /// Refuses numbers that make no sense.
@@ -188,6 +213,7 @@ impl Fault {
             Self::UnknownWalls { share } | Self::MissedBoarding { share } => part(share),
             Self::StrayMenu { share } | Self::PowerPole { share } => part(share),
             Self::Freeze { seconds }
+            | Self::Loading { seconds }
             | Self::DropOut { seconds }
             | Self::LostTrust { seconds }
             | Self::HeadingLost { seconds }
@@ -218,6 +244,14 @@ impl Fault {
             Self::WrongRack { at, share } => on_a_map(at).and(part(share)),
             Self::UnpoweredRack { at } => on_a_map([at]),
             Self::BrokenLink { at } => on_a_map(at),
+            Self::Item { at, .. } | Self::OtherThing { at, .. } => is_a_spot(at),
+            Self::Page { pages } => within("pages", pages.map(f64::from), 1.0, 1000.0),
+            Self::Camp {
+                at,
+                radius_m,
+                respawn,
+            } => (is_a_spot(Some(at)).and(is_a_spot(respawn)))
+                .and(within("radius_m", radius_m, 0.0, 1000.0)),
         }
     }
 }

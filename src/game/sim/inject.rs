@@ -2,10 +2,13 @@
 
 use super::Sim;
 use super::fault::{Fault, ScheduledFault};
+use super::mishaps::Camp;
 use super::steps::STEP_S;
+use super::things::ThingKind;
 use super::world::{HiddenWalls, Obstacle};
 use super::zip::Footing;
 use crate::geo::Spot;
+use crate::nav::Cover;
 
 pub(crate) const FENCE_RADIUS_M: f64 = 0.25;
 const POST_RADIUS_M: f64 = 1.0;
@@ -14,6 +17,7 @@ const BYSTANDER_RADIUS_M: f64 = 0.5;
 const LOADING_S: f64 = 6.0;
 /// A player who is still asked after this long teleports again.
 const ASKED_AGAIN_S: f64 = 20.0;
+const RESPAWN_M: f64 = 150.0;
 
 impl Sim {
     /// Makes a fault happen when its moment comes.
@@ -33,6 +37,8 @@ impl Sim {
         self.sensors.outages = Default::default();
         self.zip.mend();
         self.links.mend();
+        self.things.clear();
+        self.mishaps = Default::default();
     }
 
     pub(super) fn inject_due_faults(&mut self) {
@@ -158,6 +164,33 @@ impl Sim {
                 self.zip.wrong_rack_at = at.and_then(|at| self.zip.nearest(at));
             }
             Fault::BrokenLink { at } => self.links.break_at(at),
+            Fault::Item { ref name, at, ore } => {
+                (self.things).add(name, at.unwrap_or(self.body.spot()), ThingKind::wanted(ore));
+            }
+            Fault::OtherThing { ref name, at } => {
+                let name = name.as_deref().unwrap_or("仓库");
+                (self.things).add(name, at.unwrap_or(self.body.spot()), ThingKind::Other);
+            }
+            Fault::Page { pages } => {
+                let pages = pages.unwrap_or(1);
+                self.mishaps.due = Some(Footing::InMenu { pages });
+            }
+            Fault::Loading { seconds } => {
+                let (by, left_s) = (Cover::Loading, seconds.unwrap_or(LOADING_S));
+                self.mishaps.due = Some(Footing::Hidden { by, left_s });
+            }
+            Fault::Camp {
+                at,
+                radius_m,
+                respawn,
+            } => {
+                let respawn = respawn.or_else(|| self.free_ground_from(at, RESPAWN_M));
+                self.mishaps.camps.push(Camp {
+                    at,
+                    radius_m: radius_m.unwrap_or(8.0),
+                    respawn: respawn.unwrap_or(self.body.spot()),
+                });
+            }
             Fault::UnpoweredRack { at } => {
                 let rack = self.zip.nearest(at);
                 self.zip.unpowered.extend(rack);
@@ -198,7 +231,7 @@ impl Sim {
         });
     }
 
-    fn teleport(&mut self, to: Spot) {
+    pub(super) fn teleport(&mut self, to: Spot) {
         let place = self.world.room_near(to).unwrap_or(to);
         self.body
             .put(place.at, place.y.or(to.y).unwrap_or(self.body.height));
@@ -208,13 +241,17 @@ impl Sim {
         self.scene += 1;
     }
 
-    /// A free cell about `distance_m` away, or nearer if there is none.
     fn free_ground(&mut self, distance_m: f64) -> Option<Spot> {
+        self.free_ground_from(self.body.spot(), distance_m)
+    }
+
+    /// A free cell about `distance_m` away, or nearer if there is none.
+    fn free_ground_from(&mut self, from: Spot, distance_m: f64) -> Option<Spot> {
         const TRIES: u32 = 2000;
         let grid = &self.world.grid;
         (0..TRIES)
             .map(|tried| distance_m * (1.0 - f64::from(tried) / f64::from(TRIES)))
-            .map(|metres| self.body.position + self.random.bearing().step() * metres)
+            .map(|metres| from.at + self.random.bearing().step() * metres)
             .map(|point| grid.centre(grid.cell_at(point)))
             .find_map(|at| self.world.free_places_at(at).pop())
     }

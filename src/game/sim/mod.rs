@@ -12,6 +12,7 @@ mod game;
 mod inject;
 mod keys;
 mod links;
+mod mishaps;
 mod pitch;
 mod prompts;
 pub(crate) mod random;
@@ -20,6 +21,7 @@ mod start;
 mod steps;
 #[cfg(test)]
 mod tests;
+mod things;
 mod world;
 mod zip;
 
@@ -33,12 +35,15 @@ pub(crate) use game::SimGame;
 pub(crate) use inject::FENCE_RADIUS_M;
 use keys::KeyTimes;
 use links::Links;
+use mishaps::Mishaps;
 use pitch::PitchDrive;
 use random::{Random, Stream};
 pub(crate) use sensors::LateSample;
 use sensors::{Sensors, TrueFrame};
 pub(crate) use start::{default_start, start_for};
 use steps::{STEP_S, STEP_US, steps_in};
+use things::Things;
+pub(crate) use things::place_by;
 use world::BodyShape;
 pub(crate) use world::{HiddenWalls, Obstacle, World};
 pub(crate) use zip::Footing;
@@ -47,7 +52,7 @@ use zip::ZipLines;
 use crate::config::{Conditions, Config, GaitKey, GameConfig, Perspective};
 use crate::geo::{Bearing, Point3, Spot};
 use crate::grid::Terrain;
-use crate::nav::{ClientArea, Controls, Hud, Key, Keys, Observation};
+use crate::nav::{ClientArea, Controls, Gathering, Hud, Key, Keys, Observation, Prompt};
 use crate::plan::Map;
 
 /// How long a tapped key is down.
@@ -97,6 +102,14 @@ pub(crate) struct Tally {
     pub deepest_fall_m: f64,
     /// Into water or over a drop.
     pub falls: u32,
+    pub deaths: u32,
+    /// The items that there were to gather, and how many were.
+    pub items: u32,
+    pub gathered: u32,
+    /// Other things' rows that were taken.
+    pub wrong_rows: u32,
+    /// Menus that were opened by the key that closes one.
+    pub menus_opened: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -118,6 +131,8 @@ pub(crate) struct Sim {
     camera: Camera,
     zip: ZipLines,
     links: Links,
+    things: Things,
+    mishaps: Mishaps,
     sensors: Sensors,
     falling: Falling,
     key_times: KeyTimes,
@@ -171,6 +186,8 @@ impl Sim {
             game: config.game.clone(),
             zip: ZipLines::new(map, config, seed),
             links: Links::new(map.grid.clone()),
+            things: Things::new(seed),
+            mishaps: Mishaps::default(),
             sensors: Sensors::new(0.0, sight, &map_id, config, seed),
             map_id,
             falling: Falling::default(),
@@ -221,18 +238,55 @@ impl Sim {
         let sight = self.sensors.delayed_sight();
         let seen_t = self.now() - self.conditions.pose_delay_s;
         let (hud, window) = self.zip.shown(sight.footing, sight.position, seen_t);
-        let has_prompt = hud.board_prompt || self.links.has_prompt(sight.position);
-        let rows = || Vec::from_iter(has_prompt.then(crate::nav::Prompt::default));
-        let shows_minimap = sight.footing != Footing::InMenu;
+        let read_t = seen_t - self.conditions.reading_delay_s;
+        let mut rows = self.rows(sight, read_t);
+        self.things
+            .misread(&mut rows, self.conditions.misread_share);
+        let shows_minimap = sight.footing.cover().is_none();
         Observation {
             t: self.now(),
             pose: shows_minimap
                 .then(|| self.sensors.read(self.now(), &self.map_id))
                 .flatten(),
             hud,
-            prompts: self.conditions.tells_prompts.then(rows),
-            prompts_t: None,
+            prompts: self.conditions.tells_prompts.then_some(rows),
+            prompts_t: (self.conditions.tells_prompts && self.conditions.pose_stamped)
+                .then_some(read_t),
             window,
+        }
+    }
+
+    /// The list of prompts at this instant, as it really is.
+    pub fn prompts(&self) -> Vec<Prompt> {
+        self.rows(self.sight(), self.now())
+    }
+
+    fn rows(&self, sight: TrueFrame, t: f64) -> Vec<Prompt> {
+        if sight.footing != Footing::Ground {
+            return Vec::new();
+        }
+        let mut rows = self.device_rows(sight.position, t);
+        rows.extend(
+            self.things
+                .rows(t, rows.len(), self.conditions.window_height),
+        );
+        rows
+    }
+
+    /// A lift's or a rack's, which come before those of any thing.
+    fn device_rows(&self, at: Point3, t: f64) -> Vec<Prompt> {
+        let height = self.conditions.window_height;
+        match self.links.has_prompt(at) {
+            true => vec![Prompt::new("使用", prompts::row_middle(0.0, height))],
+            false => (self.zip.list(at, t)).map_or(Vec::new(), |list| list.rows(height)),
+        }
+    }
+
+    /// Puts what a trip is to gather by its `mark`, unless the conditions say that it is missing.
+    pub fn plant(&mut self, what: &Gathering, mark: Spot) {
+        if let Some(item) = what.wanted.first() {
+            let (world, conditions) = (&self.world, &self.conditions);
+            (self.things).plant(&item.name, what.is_struck(), mark, world, conditions);
         }
     }
 
@@ -302,6 +356,9 @@ impl Sim {
             tally: Tally {
                 rides: self.zip.rides,
                 bad_dismounts: self.zip.bad_dismounts,
+                items: self.things.wanted,
+                gathered: self.things.gathered,
+                wrong_rows: self.things.wrong_rows,
                 deepest_fall_m: self.body.deepest_fall_m,
                 ..self.tally
             },
@@ -372,7 +429,10 @@ impl Sim {
         self.sensors.watch(self.step_time(), sight, &self.map_id);
         if sight.footing == Footing::Ground && !is_frozen && !self.links.holds_body() {
             self.fall_if_in_peril(before);
+            self.meet_mishaps();
         }
+        let on_foot = Some(sight.position).filter(|_| self.zip.footing == Footing::Ground);
+        (self.things).step(on_foot, self.step_time(), &self.conditions);
         self.inject_due_faults();
     }
 
@@ -461,17 +521,25 @@ impl Sim {
 
     fn interact(&mut self, pixel: Option<[u32; 2]>) {
         let at = self.sight().position;
+        let (t, on_foot) = (self.step_time(), self.zip.footing == Footing::Ground);
+        let above = self.device_rows(at, t).len();
+        if on_foot && self.things.take(pixel, above, t, &self.conditions) {
+            self.zip.footing = Footing::IN_MENU;
+        }
         let takes_top_row = pixel.is_none() && self.zip.footing == Footing::Ground;
         match takes_top_row && self.links.interact(at, &self.world) {
             true => self.falling.forget_trail(),
-            false => self.zip.interact(at, self.step_time(), pixel, &self.world),
+            false => self.zip.interact(at, t, pixel, &self.world),
         }
     }
 
     fn press(&mut self, key: Key) {
         let on_foot = self.zip.footing == Footing::Ground;
         match key {
-            Key::CloseMenu => self.zip.toggle_menu(),
+            Key::CloseMenu => {
+                self.tally.menus_opened += u32::from(on_foot);
+                self.zip.toggle_menu();
+            }
             _ if self.zip.is_deaf() => {}
             Key::Sprint
                 if on_foot
@@ -485,6 +553,7 @@ impl Sim {
             Key::Jump if on_foot => self.body.jump(&self.world),
             Key::WalkToggle if self.game.walk == GaitKey::Tap => self.body.walking ^= true,
             Key::Interact => self.interact(None),
+            Key::Click if on_foot => self.things.strike(self.step_time()),
             Key::Click => self.zip.click(self.camera),
             Key::RideOn => self.zip.ride_on(self.camera),
             Key::Dismount => self.zip.dismount(),

@@ -15,6 +15,7 @@ pub(crate) enum Stream {
     Trip,
     Scenery,
     Mischief,
+    Things,
 }
 
 #[derive(Clone, Debug)]

@@ -9,7 +9,7 @@ use super::steps::STEP_S;
 use super::world::World;
 use crate::config::{Conditions, Config, RangeRule};
 use crate::geo::{Point3, Spot};
-use crate::nav::{ClientArea, Hud};
+use crate::nav::{ClientArea, Cover, Hud};
 use crate::plan::{Map, Rack};
 
 const PROMPT_M: f64 = 2.5;
@@ -31,12 +31,46 @@ const DEAF_S: f64 = 0.4;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Footing {
     Ground,
-    InMenu,
-    Boarding { rack: usize, left_s: f64 },
-    OnRack { rack: usize, rode_here: bool },
-    Riding { to: usize },
-    Landing { rack: usize, left_s: f64 },
-    Dismounting { rack: usize, left_s: f64 },
+    /// Behind so many pages.
+    InMenu {
+        pages: u32,
+    },
+    Hidden {
+        by: Cover,
+        left_s: f64,
+    },
+    Boarding {
+        rack: usize,
+        left_s: f64,
+    },
+    OnRack {
+        rack: usize,
+        rode_here: bool,
+    },
+    Riding {
+        to: usize,
+    },
+    Landing {
+        rack: usize,
+        left_s: f64,
+    },
+    Dismounting {
+        rack: usize,
+        left_s: f64,
+    },
+}
+
+impl Footing {
+    pub const IN_MENU: Self = Self::InMenu { pages: 1 };
+
+    /// What hides the world, and the minimap with it.
+    pub fn cover(self) -> Option<Cover> {
+        match self {
+            Self::InMenu { .. } => Some(Cover::Page),
+            Self::Hidden { by, .. } => Some(by),
+            _ => None,
+        }
+    }
 }
 
 /// How often something goes wrong: the next few times, and then at random.
@@ -167,7 +201,7 @@ impl ZipLines {
                 footing,
                 Footing::OnRack { .. } | Footing::Dismounting { .. }
             ),
-            cover: None,
+            cover: footing.cover(),
         }
     }
 
@@ -175,16 +209,17 @@ impl ZipLines {
     pub fn shown(&self, footing: Footing, at: Point3, t: f64) -> (Hud, ClientArea) {
         let (mut hud, height) = (self.hud(footing, at), self.conditions.window_height);
         let luck = fixed_share(!self.seed, (t / FRAME_S).round() as u64, u64::MAX);
+        hud.cover.take_if(|_| !self.conditions.tells_covers);
         hud.on_rack &= luck >= self.conditions.hint_miss_share;
-        let list = (hud.board_prompt && height > 0).then(|| self.list(at, t));
+        let list = hud.board_prompt.then(|| self.list(at, t));
         let window = ClientArea {
             height: (height > 0).then_some(height),
-            board_row: list.flatten().map(|list| list.board_row(height)),
+            board_row: list.flatten().and_then(|list| list.board_row(height)),
         };
         (hud, window)
     }
 
-    fn list(&self, at: Point3, t: f64) -> Option<PromptList> {
+    pub fn list(&self, at: Point3, t: f64) -> Option<PromptList> {
         self.prompt(at).map(|rack| PromptList {
             rack,
             has_pole: fixed_share(self.seed, rack as u64, u64::MAX) < self.pole_share,
@@ -203,7 +238,7 @@ impl ZipLines {
     }
 
     pub fn is_deaf(&self) -> bool {
-        self.deaf_s > 0.0 || self.footing == Footing::InMenu
+        self.deaf_s > 0.0 || self.footing.cover().is_some()
     }
 
     /// Takes the prompt at `pixel`, or with none the selected one.
@@ -225,15 +260,16 @@ impl ZipLines {
                     left_s: CLIMB_S,
                 }
             }
-            Some(_) => Footing::InMenu,
+            Some(_) => Footing::IN_MENU,
         };
     }
 
     /// The key that closes a menu opens one if there is none.
     pub fn toggle_menu(&mut self) {
         self.footing = match self.footing {
-            Footing::Ground => Footing::InMenu,
-            Footing::InMenu => Footing::Ground,
+            Footing::Ground => Footing::IN_MENU,
+            Footing::InMenu { pages: 0 | 1 } => Footing::Ground,
+            Footing::InMenu { pages } => Footing::InMenu { pages: pages - 1 },
             other => other,
         };
     }
@@ -289,7 +325,12 @@ impl ZipLines {
     pub fn step(&mut self, body: &mut Body, camera: Camera, world: &World) {
         match &mut self.footing {
             Footing::Ground => {}
-            Footing::InMenu => body.put(body.position, body.height),
+            Footing::InMenu { .. } => body.put(body.position, body.height),
+            Footing::Hidden { left_s, .. } if *left_s > 0.0 => {
+                *left_s -= STEP_S;
+                body.put(body.position, body.height);
+            }
+            Footing::Hidden { .. } => self.footing = Footing::Ground,
             Footing::Boarding { left_s, .. }
             | Footing::Landing { left_s, .. }
             | Footing::Dismounting { left_s, .. }

@@ -14,6 +14,8 @@ const STRAY_CELLS: i32 = 2;
 const END_CLEARANCE_M: f64 = 3.0;
 /// A way past water keeps this far from it.
 const BANK_M: f64 = 0.5;
+/// The same for a camp.
+const CAMP_BANK_M: f64 = 2.0;
 const OTHER_MAP: &str = "elsewhere";
 
 /// Gives `trial` one to three faults along `route`.
@@ -140,6 +142,16 @@ pub(super) fn leaves_a_way(trial: &Trial, planner: &Planner) -> bool {
                 let cells = |row| (low.col..=high.col).map(move |col| Cell::new(row, col));
                 flooded.extend((low.row..=high.row).flat_map(cells));
             }
+            Fault::Camp {
+                at,
+                radius_m: Some(radius_m),
+                respawn,
+            } => {
+                let (grid, reach_m) = (&world.grid, radius_m + CAMP_BANK_M);
+                let round = square(grid.cell_at(at.at), (reach_m / grid.cell_size()) as i32 + 1);
+                flooded.extend(round.filter(|&cell| grid.centre(cell).distance(at.at) <= reach_m));
+                starts.extend(respawn);
+            }
             Fault::Teleport { to, .. } => starts.extend(to),
             _ => {}
         }
@@ -178,10 +190,6 @@ pub(super) fn leaves_a_way(trial: &Trial, planner: &Planner) -> bool {
 /// Blocks the cells that `obstacle` leaves no room in, and opens the walkable unknown ones beside it.
 fn add_obstacle(request: &mut Request, obstacle: &Obstacle, world: &World) {
     let grid = &world.grid;
-    let square = |middle: Cell, reach: i32| {
-        (-reach..=reach)
-            .flat_map(move |rows| (-reach..=reach).map(move |cols| middle.offset(rows, cols)))
-    };
     let reach_m = obstacle.from.distance(obstacle.to) / 2.0 + obstacle.radius_m;
     let reach = (reach_m / grid.cell_size()) as i32 + 2 * STRAY_CELLS;
     for cell in square(grid.cell_at(obstacle.from.lerp(obstacle.to, 0.5)), reach) {
@@ -197,4 +205,9 @@ fn add_obstacle(request: &mut Request, obstacle: &Obstacle, world: &World) {
             request.opened.push(cell);
         }
     }
+}
+
+fn square(middle: Cell, reach: i32) -> impl Iterator<Item = Cell> {
+    (-reach..=reach)
+        .flat_map(move |rows| (-reach..=reach).map(move |cols| middle.offset(rows, cols)))
 }

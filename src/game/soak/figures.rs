@@ -33,6 +33,10 @@ pub(crate) struct Sample {
     pub ideal_s: f64,
     pub final_error_m: f64,
     pub falls: u32,
+    pub deaths: u32,
+    /// Whether the item was gathered, if one was there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gathered: Option<bool>,
     #[serde(skip)]
     tally: Tally,
     #[serde(skip)]
@@ -41,6 +45,7 @@ pub(crate) struct Sample {
 
 impl Sample {
     pub fn new(map: &str, row: Row, trial: &Trial, route_m: f64, verdict: &Verdict) -> Self {
+        let tally = verdict.truth.tally;
         Self {
             map: map.to_owned(),
             row,
@@ -54,8 +59,10 @@ impl Sample {
             time_s: verdict.time_s,
             ideal_s: route_m / trial.config.simulator.sprint_speed,
             final_error_m: verdict.final_error_m,
-            falls: verdict.truth.tally.falls,
-            tally: verdict.truth.tally,
+            falls: tally.falls,
+            deaths: tally.deaths,
+            gathered: (tally.items > 0).then_some(tally.gathered > 0),
+            tally,
             summary: verdict.status.summary.clone(),
         }
     }
@@ -92,6 +99,14 @@ pub(crate) struct Figures {
     pub replans: u32,
     pub recoveries: u32,
     pub falls: u32,
+    pub deaths: u32,
+    /// The stops that had an item, those at which it was gathered, and other things' rows taken.
+    pub items: usize,
+    pub gathered: usize,
+    pub wrong_rows: u32,
+    /// The time at a stop whose item's row was taken, and at one with nothing there.
+    pub median_gathering_s: Option<f64>,
+    pub median_search_s: Option<f64>,
     pub failures: BTreeMap<Reason, usize>,
     pub violations: BTreeMap<Violation, usize>,
 }
@@ -114,6 +129,10 @@ impl Figures {
                 .map(|trip| trip.summary.calibrations[reason as usize])
                 .sum()
         };
+        let median_at_stop_s = |reason| {
+            let ended_so = trips().filter(|trip| trip.reason == reason);
+            quantile(ended_so.map(|trip| trip.summary.gathering_s), 0.5)
+        };
         let arrived = trips().filter(|trip| trip.arrived).count();
         Self {
             trips: samples.len(),
@@ -135,6 +154,12 @@ impl Figures {
             replans: trips().map(|trip| trip.summary.replans).sum(),
             recoveries: trips().map(|trip| trip.summary.recoveries).sum(),
             falls: trips().map(|trip| trip.falls).sum(),
+            deaths: trips().map(|trip| trip.deaths).sum(),
+            items: trips().filter(|trip| trip.gathered.is_some()).count(),
+            gathered: trips().filter(|trip| trip.gathered == Some(true)).count(),
+            wrong_rows: trips().map(|trip| trip.tally.wrong_rows).sum(),
+            median_gathering_s: median_at_stop_s(Reason::Gathered),
+            median_search_s: median_at_stop_s(Reason::NothingThere),
             failures: counts(trips().filter(|trip| !trip.arrived).map(|trip| trip.reason)),
             violations: counts(trips().flat_map(|trip| trip.violations.iter().copied())),
         }
@@ -189,7 +214,7 @@ pub(crate) struct SoakReport {
     pub drifting_against_baseline: Option<Comparison>,
     pub riding_against_walking: Option<Comparison>,
     pub second_trip_against_mapped: Option<Comparison>,
-    /// Trips that did not arrive or broke an invariant.
+    /// Trips that did not arrive, left their item or broke an invariant.
     pub failures: Vec<Sample>,
     /// The arrivals over 100 m that were furthest from the ideal, three of each row.
     pub slowest: Vec<Sample>,
@@ -208,9 +233,9 @@ impl SoakReport {
                     .map(|(map, trips)| (map, Figures::of(&trips)))
                     .collect(),
             });
-            let failed = trips
-                .iter()
-                .filter(|trip| !trip.arrived || !trip.violations.is_empty());
+            let failed = trips.iter().filter(|trip| {
+                !trip.arrived || trip.gathered == Some(false) || !trip.violations.is_empty()
+            });
             failures.extend(failed.copied().cloned());
             trips.retain(|trip| trip.arrived && trip.route_m > PACED_FROM_M);
             trips.sort_by(|a, b| b.pace().total_cmp(&a.pace()));

@@ -3,7 +3,9 @@
 mod faults;
 mod fence;
 mod figures;
+mod gathering;
 mod hazards;
+mod mishaps;
 mod soak_map;
 mod table;
 #[cfg(test)]
@@ -36,6 +38,10 @@ pub(crate) enum Row {
     Faults,
     /// Usual conditions, with water, drops, a false position or late poses
     Hazards,
+    /// The whole range, ending with an item to gather among other things
+    Gather,
+    /// The whole range, with a page, a loading screen or a camp that kills
+    Mishaps,
     /// As drifting, but taking every calibration stop and not steering ahead
     Baseline,
     /// Trips whose plan rides, in usual conditions
@@ -73,7 +79,9 @@ impl Row {
                 config.simulator.pose = PoseMode::Absolute
             }
             Self::Drifting | Self::Baseline => config.simulator.pose = PoseMode::Drifting,
-            Self::Range | Self::Faults => config.simulator = base.simulator.drawn(seed),
+            Self::Range | Self::Faults | Self::Gather | Self::Mishaps => {
+                config.simulator = base.simulator.drawn(seed)
+            }
             Self::Hazards | Self::Zip | Self::ZipFaults | Self::ZipOnFoot => {
                 config.simulator.pose = either_pose
             }
@@ -100,6 +108,8 @@ pub(crate) fn trial(soak_map: &SoakMap, row: Row, seed: u64) -> Option<(Trial, f
     match row {
         Row::Faults => faults::draw(&mut trial, &route, &soak_map.planner),
         Row::Hazards => hazards::draw(&mut trial, &route, &soak_map.planner),
+        Row::Gather => gathering::draw(&mut trial),
+        Row::Mishaps => mishaps::draw(&mut trial, &route, &soak_map.planner),
         Row::ZipFaults => {
             let faults = [
                 Fault::MissedBoarding { share: Some(0.1) },

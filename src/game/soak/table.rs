@@ -55,12 +55,27 @@ impl SoakReport {
         };
         writeln!(
             f,
-            "\n{}: {} replans, {} recoveries, {} falls; stops: {stops}",
+            "\n{}: {} replans, {} recoveries, {} falls, {} deaths; stops: {stops}",
             row.row.name(),
             all.replans,
             all.recoveries,
-            all.falls
+            all.falls,
+            all.deaths
         )?;
+        if all.items > 0 {
+            let seconds = |it: Option<f64>| it.map_or("-".to_owned(), |it| format!("{it:.1}"));
+            writeln!(
+                f,
+                "  gathered {} of {} items ({:.2}%), and took {} other rows; at a stop {} s, \
+                 or {} s with nothing there",
+                all.gathered,
+                all.items,
+                100.0 * all.gathered as f64 / all.items as f64,
+                all.wrong_rows,
+                seconds(all.median_gathering_s),
+                seconds(all.median_search_s),
+            )?;
+        }
         for (violation, count) in &all.violations {
             writeln!(f, "  BROKEN on {count}: {violation}")?;
         }

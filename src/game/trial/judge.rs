@@ -6,10 +6,14 @@ use crate::config::Config;
 use crate::game::sim::Truth;
 use crate::geo::Spot;
 use crate::grid::Grid;
-use crate::nav::{Command, Controls, Key, NavEvent, Observation, Outcome, State, TripResult};
+use crate::nav::{
+    Command, Controls, Key, NavEvent, Observation, Outcome, Reason, State, TripResult,
+};
 
 /// An arrival may be this far outside the goal radius.
 const ARRIVAL_SLACK_M: f64 = 0.5;
+/// An item is looked for this far from its mark.
+const SEARCH_M: f64 = 5.0;
 /// On a slope, the feet are this much higher than the floor under the body's middle.
 const FEET_SLACK_M: f64 = 0.5;
 /// A trip has no end once it runs this long past twice the navigator's own limits.
@@ -29,6 +33,9 @@ pub(crate) enum Violation {
     LeftWalking,
     HarmfulFall,
     WrongFloor,
+    WrongRow,
+    FalseGathering,
+    MenuOpened,
 }
 
 pub(super) struct Judge<'a> {
@@ -113,7 +120,9 @@ impl<'a> Judge<'a> {
     /// An arrival has to be true both when it is claimed and after the slide.
     pub fn finish(mut self, outcome: Outcome, at_end: &Truth, at_rest: &Truth) -> Vec<Violation> {
         let nav = &self.config.nav;
-        let allowed_m = nav.goal_radius_m.max(nav.stop_distance_m) + ARRIVAL_SLACK_M;
+        let has_searched = matches!(outcome.reason, Reason::Gathered | Reason::NothingThere);
+        let search_m = if has_searched { SEARCH_M } else { 0.0 };
+        let allowed_m = nav.goal_radius_m.max(nav.stop_distance_m).max(search_m) + ARRIVAL_SLACK_M;
         let is_far = self.error_m(at_end).max(self.error_m(at_rest)) > allowed_m;
         self.note(
             Violation::FalseArrival,
@@ -122,6 +131,20 @@ impl<'a> Judge<'a> {
         self.note(
             Violation::WrongFloor,
             outcome.result == TripResult::Arrived && self.is_on_wrong_floor(at_rest),
+        );
+        let (tally, conditions) = (at_rest.tally, &self.config.simulator);
+        // A game that tells nothing leaves a press to chance.
+        self.note(
+            Violation::WrongRow,
+            tally.wrong_rows > 0 && conditions.tells_prompts,
+        );
+        self.note(
+            Violation::MenuOpened,
+            tally.menus_opened > 0 && conditions.tells_covers,
+        );
+        self.note(
+            Violation::FalseGathering,
+            outcome.reason == Reason::Gathered && tally.gathered == 0,
         );
         self.note(Violation::DismountInWall, at_rest.tally.bad_dismounts > 0);
         self.note(Violation::LeftWalking, at_rest.walking);
@@ -151,7 +174,7 @@ mod tests {
     use crate::game::sim::Sim;
     use crate::geo::Bearing;
     use crate::geo::Point;
-    use crate::nav::{Pose, Reason};
+    use crate::nav::Pose;
     use crate::plan::Map;
     use crate::store::demo;
     use crate::testing::{DECK, ROAD, bridge};
@@ -228,9 +251,12 @@ mod tests {
         assert_eq!(judged(2.6, &truth), [Violation::FalseArrival]);
         (truth.walking, truth.tally.bad_dismounts) = (true, 1);
         truth.tally.deepest_fall_m = 31.0;
+        (truth.tally.wrong_rows, truth.tally.menus_opened) = (1, 1);
         assert_eq!(
             judged(0.0, &truth),
             [
+                Violation::WrongRow,
+                Violation::MenuOpened,
                 Violation::DismountInWall,
                 Violation::LeftWalking,
                 Violation::HarmfulFall

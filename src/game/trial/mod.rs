@@ -182,6 +182,12 @@ impl<'a> RunningTrial<'a> {
         for fault in &trial.faults {
             game.sim.schedule(fault.clone());
         }
+        let places_item = |it: &ScheduledFault| matches!(it.fault, Fault::Item { .. });
+        if let Some(what) =
+            (trial.trip.gather.as_ref()).filter(|_| !trial.faults.iter().any(places_item))
+        {
+            game.sim.plant(what, trial.trip.goal);
+        }
         let navigator = Navigator::new(trial.map.clone(), &trial.config, trial.trip.clone());
         Self {
             game,

@@ -19,7 +19,7 @@ use crate::config::Config;
 use crate::files::{self, FileError, FileFault, limits};
 use crate::game::sim::{Preset, ScheduledFault};
 use crate::geo::Spot;
-use crate::nav::Command;
+use crate::nav::{Command, Gathering};
 use crate::say::{Problem, ensure};
 
 const VERSION: u64 = 1;
@@ -37,6 +37,8 @@ pub(crate) struct Scenario {
     game: Option<String>,
     start: Spot,
     goal: Spot,
+    /// The item to gather there.
+    gather: Option<String>,
     #[serde(default)]
     conditions: Preset,
     #[serde(default)]
@@ -122,11 +124,14 @@ impl Scenario {
         }
         let map = (self.map.build(&self.path, &config.body))
             .map_err(|cause| FileError::new(&self.path, ScenarioFault::InMap(cause)))?;
-        Ok(Trial {
+        let gather = (self.gather.as_ref()).map(|item| Gathering::of(item, &config));
+        let mut trial = Trial {
             faults: self.fault.clone(),
             actions: self.action.clone(),
             other_maps: self.other_maps.clone(),
             ..Trial::new(map, self.start, self.goal, config, seed)
-        })
+        };
+        trial.trip.gather = gather;
+        Ok(trial)
     }
 }

@@ -4,12 +4,14 @@ use crate::nav::calibration::Calibrator;
 use crate::nav::context::Context;
 use crate::nav::outputs::{Ask, Outputs};
 use crate::nav::progress::Progress;
-use crate::nav::{Reason, State, SyncReason};
+use crate::nav::{Cover, Reason, State, SyncReason};
 
 /// After this long unseen, the camera may have been turned by someone else.
 const UNWATCHED_S: f64 = 3.0;
 /// Lets a second try at calibrating run out before the wait for it does.
 const SECOND_TRY_SPARE_S: f64 = 1.0;
+/// A loading screen, or a black one, is waited out for this long before the usual limit runs.
+const LOADING_S: f64 = 120.0;
 
 /// Whether `state` is one in which the pose cannot be used.
 pub(in crate::nav) fn is_gate(state: State) -> bool {
@@ -24,12 +26,16 @@ pub(in crate::nav) fn is_gate(state: State) -> bool {
 pub(in crate::nav) struct Gates {
     /// When the pose last became unusable, and whether it has been missing altogether since.
     closed: Option<(f64, bool)>,
+    loading_s: f64,
 }
 
 impl Gates {
     pub fn wait(&mut self, state: State, cx: &Context, progress: &Progress) -> Option<Ask> {
         let (since_s, was_blind) = self.closed.get_or_insert((cx.clock.now_s, false));
         *was_blind |= matches!(state, State::WaitPose | State::Wait);
+        if matches!(cx.hud.cover, Some(Cover::Loading | Cover::Black)) {
+            self.loading_s = (self.loading_s + cx.clock.elapsed_s).min(LOADING_S);
+        }
         let (timeout_s, calibration) = (cx.config.nav.pose_timeout_s, &cx.config.calibration);
         let two_tries_s = calibration.retry_s + 2.0 * calibration.timeout_s + SECOND_TRY_SPARE_S;
         let (limit_s, reason) = match state {
@@ -40,7 +46,9 @@ impl Gates {
             _ => (timeout_s, Reason::PoseTimeout),
         };
         match () {
-            () if cx.clock.now_s - *since_s >= limit_s => Some(Ask::Finish(reason)),
+            () if cx.clock.now_s - *since_s - self.loading_s >= limit_s => {
+                Some(Ask::Finish(reason))
+            }
             () if progress.is_out_of_time(cx) => Some(Ask::Finish(Reason::TimeLimit)),
             () => None,
         }
@@ -61,7 +69,7 @@ impl Gates {
     /// Ends any wait; returns whether the character went unwatched for long.
     pub fn pass(&mut self, cx: &Context) -> bool {
         let is_long = |since_s| cx.clock.now_s - since_s >= UNWATCHED_S;
-        let closed = self.closed.take();
+        let closed = std::mem::take(self).closed;
         closed.is_some_and(|(since_s, was_blind)| was_blind && is_long(since_s))
     }
 }

@@ -26,6 +26,12 @@ impl MapWatch {
         self.other.is_some()
     }
 
+    /// The same for this tick's pose, before it has been noticed.
+    pub fn is_left(&self, cx: &Context) -> bool {
+        let id = &cx.pose.map_id;
+        !id.is_empty() && self.map_id.as_ref().is_some_and(|own| own != id)
+    }
+
     /// Returns whether the character has just come back from another map.
     pub fn notice(&mut self, cx: &Context) -> bool {
         let id = &cx.pose.map_id;

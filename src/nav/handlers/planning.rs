@@ -165,6 +165,7 @@ impl Planning {
         let reaches = if may_detour { DETOUR_REACHES } else { 1.0 };
         request.reach_m = Some(reaches * cx.config.planner.end_reach_m);
         request.may_teleport = self.backtrack_to.is_none() && !memory.has_teleported;
+        request.must_teleport = memory.must_teleport;
         if self.backtrack_to.is_none() {
             request.via = self.way_left.from(start);
         }

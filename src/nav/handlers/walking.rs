@@ -1,7 +1,7 @@
 //! On foot: turning, walking and counting waypoints.
 
 use super::calibrating::is_worth_a_stop;
-use crate::config::{GaitKey, Perspective};
+use crate::config::Perspective;
 use crate::geo::Point;
 use crate::nav::calibration::Calibrator;
 use crate::nav::climbing::Climber;
@@ -133,8 +133,7 @@ impl Walking {
                 return None;
             }
         }
-        let may_walk = cx.config.game.walk != GaitKey::None;
-        if may_walk && intent.gait > Gait::Walk && brinks::is_within_blind_run(cx) {
+        if cx.can_walk() && intent.gait > Gait::Walk && brinks::is_within_blind_run(cx) {
             intent.gait = Gait::Walk;
         }
         if cx.config.nav.steer_ahead || intent.is_off_course(cx) {

@@ -8,8 +8,9 @@ use crate::nav::context::Context;
 use crate::nav::course::Course;
 use crate::nav::estimate::Gait;
 use crate::nav::floor_track::ToldHeight;
+use crate::nav::items::bare;
 use crate::nav::outputs::{Ask, Outputs};
-use crate::nav::{Key, State, Status};
+use crate::nav::{Key, Prompt, State, Status};
 
 /// It begins with this much of the walk left.
 const RUN_UP_M: f64 = 0.8;
@@ -231,12 +232,30 @@ impl LinkLeg {
         let left_m = cx.outlook().rest.distance(bottom);
         headway.note(left_m, cx);
         let has_stalled = headway.stalled_s > PATIENCE_S;
-        if left_m > END_M && !has_stalled && cx.has_prompt() != Some(true) {
+        let rows = cx.prompts.as_deref().unwrap_or_default();
+        let is_own = |row: &Prompt| {
+            cx.config
+                .ride
+                .lift_words
+                .iter()
+                .any(|it| bare(it) == bare(&row.text))
+        };
+        let own = rows.iter().position(is_own);
+        // A row that is never read may be the lift's.
+        let is_unread = has_stalled && rows.first().is_some_and(|row| row.text.is_empty());
+        let click = own
+            .filter(|&index| index > 0)
+            .and_then(|index| rows[index].at);
+        let is_offered = own == Some(0) || click.is_some() || is_unread;
+        if left_m > END_M && !has_stalled && !is_offered {
             head_for(bottom, Gait::Walk, cx, out);
-        } else if cx.has_prompt() == Some(false) {
+        } else if cx.prompts.is_some() && !is_offered {
             (!has_stalled).then_some(())?;
         } else if !out.driver.restore_gait() && (cx.estimator.has_settled() || has_stalled) {
-            out.driver.tap.insert(Key::Interact);
+            match click {
+                Some(_) => out.driver.click_at = click,
+                None => out.driver.tap.insert(Key::Interact),
+            }
             return Some(Stage::Waiting {
                 left_s: seconds + LIFT_SPARE_S + cx.estimator.blind_s(),
             });

@@ -1,5 +1,6 @@
 //! The one leg that is under way. Each kind but the walk is a file here.
 
+pub(super) mod gather;
 pub(super) mod leap;
 mod link;
 mod ride;
@@ -8,6 +9,7 @@ mod teleport;
 
 use std::ops::{Deref, DerefMut};
 
+use gather::GatherLeg;
 use leap::Leap;
 use link::LinkLeg;
 use ride::RideLeg;
@@ -28,6 +30,7 @@ pub(super) enum ActiveLeg {
     Link(LinkLeg),
     Ride(RideLeg),
     Teleport(TeleportWait),
+    Gather(GatherLeg),
 }
 
 /// A walk has no state of its own: it is the course that is followed.
@@ -106,6 +109,7 @@ impl Deref for ActiveLeg {
             Self::Link(it) => it,
             Self::Ride(it) => it,
             Self::Teleport(it) => it,
+            Self::Gather(it) => it,
         }
     }
 }
@@ -118,6 +122,7 @@ impl DerefMut for ActiveLeg {
             Self::Link(it) => it,
             Self::Ride(it) => it,
             Self::Teleport(it) => it,
+            Self::Gather(it) => it,
         }
     }
 }

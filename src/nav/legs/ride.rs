@@ -76,13 +76,8 @@ impl Runner for RideLeg {
         is_blank && matches!(self, Self::Riding(ride) if ride.may_be_moving(cx))
     }
 
-    /// A try at boarding may have opened a menu, which hides the minimap.
-    fn wait_for_pose(&mut self, cx: &Context, out: &mut Outputs) {
-        if let Self::Boarding(boarder) = self
-            && boarder.close_menu(cx, &mut out.driver)
-        {
-            out.events.push(NavEvent::ClosingMenu);
-        }
+    fn may_have_opened_menu(&self) -> bool {
+        matches!(self, Self::Boarding(boarder) if boarder.is_committed())
     }
 
     fn is_committed(&self) -> bool {

@@ -34,8 +34,10 @@ pub(in crate::nav) trait Runner {
         false
     }
 
-    /// Does one tick of waiting for a pose.
-    fn wait_for_pose(&mut self, _: &Context, _: &mut Outputs) {}
+    /// Whether it has just taken a prompt, so that a screen with no minimap and no cue is a menu.
+    fn may_have_opened_menu(&self) -> bool {
+        false
+    }
 
     /// Whether it is too late to stop, so that the leg goes on to its end with no route.
     fn is_committed(&self) -> bool {

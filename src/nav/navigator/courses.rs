@@ -6,6 +6,7 @@ use crate::nav::floor_track::FloorTrack;
 use crate::nav::ground::Ground;
 use crate::nav::handlers::{Arriving, NarrowStop, Planning, start_of_route, surveying};
 use crate::nav::legs::ActiveLeg;
+use crate::nav::legs::gather::GatherLeg;
 use crate::nav::outputs::Ask;
 use crate::nav::progress::is_by_known_obstacle;
 use crate::nav::{NavEvent, Reason, ReplanCause, State, brinks};
@@ -15,7 +16,19 @@ impl Navigator {
     pub(super) fn grant(&mut self, ask: Option<Ask>) {
         let Some(ask) = ask else { return };
         match ask {
-            Ask::Finish(reason) => self.finish(reason),
+            // It may not be trapped after all.
+            Ask::Finish(Reason::NotTeleported) if self.out.memory.must_teleport => {
+                self.out.memory.must_teleport = false;
+                self.grant(Some(Ask::EndLeg(None)));
+            }
+            Ask::Finish(reason) => {
+                let gatherer = self.out.memory.gatherer.as_mut();
+                let gatherer = gatherer.filter(|_| self.leg.is_walk());
+                match gatherer.and_then(|it| it.after(reason, &self.cx)) {
+                    Some(leg) => self.begin_gathering(leg),
+                    None => self.finish(reason),
+                }
+            }
             Ask::GiveUp => {
                 self.state = State::Failed;
                 self.finish(match self.out.progress.is_out_of_time(&self.cx) {
@@ -27,6 +40,8 @@ impl Navigator {
                 self.shown_route = Some(course.route.clone());
                 if self.cx.config.nav.plan_only {
                     self.finish(Reason::PlanOnly);
+                } else if self.deaths.forbid(&course.route) {
+                    self.finish(Reason::KeptDying);
                 } else {
                     // A leg with no walk before it begins at once, even from a rack.
                     (self.leg).begin_if_due(&self.cx, &course, false, &mut self.out);
@@ -50,7 +65,7 @@ impl Navigator {
                 self.grant(Some(Ask::Land));
             }
             Ask::Reappear(y, astray) => {
-                self.leg = ActiveLeg::WALK;
+                (self.leg, self.out.memory.must_teleport) = (ActiveLeg::WALK, false);
                 (self.cx.ground.here, self.floor_track) = (None, FloorTrack::new(y));
                 self.watch_floor(true);
                 self.lose_bearings();
@@ -65,6 +80,11 @@ impl Navigator {
             }
             Ask::EndSurveyWait => self.surveying.end_wait(),
         }
+    }
+
+    pub(super) fn begin_gathering(&mut self, leg: GatherLeg) {
+        self.leg = ActiveLeg::Gather(leg);
+        self.unsticking.interrupt();
     }
 
     pub(super) fn plan(&mut self, routes: &mut dyn RouteSource) -> Option<Ask> {
@@ -145,6 +165,8 @@ impl Navigator {
         self.cx.goal = goal;
         self.planning = Planning::default();
         self.falls.places.clear();
+        self.deaths.begin_again();
+        self.out.memory.gatherer = None;
         self.map_watch.seek_again();
         self.out.progress.begin_again(self.cx.clock.now_s);
         self.out.memory.has_teleported = false;

@@ -26,6 +26,7 @@ impl Navigator {
             next_waypoint: 1,
             held: driver.hold(),
             sprinting: driver.stride().is_some_and(|it| it.gait == Gait::Sprint),
+            cover: cx.hud.cover,
             sync_reason: self.calibrator.reason(),
             teleport: self.leg.awaited_teleport().cloned(),
             obstacles: cx.ground.obstacles().collect(),
@@ -42,11 +43,11 @@ impl Navigator {
         self.leg.show(self.course.as_ref(), &mut status);
         if let Some(outcome) = self.outcome {
             (status.sync_reason, status.zip_phase, status.teleport) = (None, None, None);
-            status.link = None;
+            (status.link, status.gather_phase) = (None, None);
             if outcome.result == TripResult::Failed {
                 status.state = State::Failed;
             }
-            if outcome.reason == Reason::GoalReached {
+            if outcome.reason == Reason::GoalReached || outcome.reason.is_find() {
                 (status.remaining_m, status.remaining_s) = (0.0, 0.0);
             }
         }

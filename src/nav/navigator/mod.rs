@@ -17,6 +17,7 @@ use super::calibration::Calibrator;
 use super::clock::Clock;
 use super::context::Context;
 use super::course::Course;
+use super::deaths::Deaths;
 use super::driver::Driver;
 use super::estimate::Estimator;
 use super::falls::Falls;
@@ -27,7 +28,9 @@ use super::handlers::{
 };
 use super::heading_watch::HeadingWatch;
 use super::legs::ActiveLeg;
+use super::legs::gather::{APPROACH_M, Gatherer};
 use super::outputs::{LegMemory, Outputs};
+use super::pages::Pages;
 use super::pose_checks::{Freshness, JumpWatch};
 use super::progress::Progress;
 use super::zip::ZipMemory;
@@ -51,6 +54,8 @@ pub struct Navigator {
 
     freshness: Freshness,
     falls: Falls,
+    deaths: Deaths,
+    pages: Pages,
     floor_track: FloorTrack,
     jumps: JumpWatch,
     heading_watch: HeadingWatch,
@@ -76,9 +81,20 @@ pub struct Navigator {
 impl Navigator {
     /// A navigator for `trip` on `map`. The first pose that it sees is the start.
     pub fn new(map: Map, config: &Config, trip: Trip) -> Self {
+        let mut own_config = config.clone();
+        let gatherer = trip.gather.map(|mut what| {
+            if !what.wanted.is_empty() {
+                own_config.nav.goal_radius_m = config.nav.goal_radius_m.min(APPROACH_M);
+                own_config.nav.stop_distance_m = 0.0;
+            }
+            if what.is_struck() {
+                what.presses = what.presses.max(config.gather.strikes);
+            }
+            Gatherer::new(what, config.nav.goal_radius_m)
+        });
         Self {
             cx: Context {
-                config: config.clone(),
+                config: own_config,
                 goal: trip.goal,
                 clock: Clock::new(f64::from(config.nav.tick_ms) / 1000.0),
                 ground: Ground::new(&map, config),
@@ -86,6 +102,8 @@ impl Navigator {
                 pose: Pose::default(),
                 hud: Hud::default(),
                 prompts: None,
+                prompts_t: 0.0,
+                has_told_prompts: false,
                 window: ClientArea::default(),
                 map,
             },
@@ -96,6 +114,8 @@ impl Navigator {
                 progress: Progress::default(),
                 memory: LegMemory {
                     zip: ZipMemory::new(trip.banned_links, trip.learned.pitch_scale),
+                    must_teleport: trip.teleports_out,
+                    gatherer,
                     ..LegMemory::default()
                 },
             },
@@ -106,6 +126,8 @@ impl Navigator {
             leg: ActiveLeg::WALK,
             freshness: Freshness::default(),
             falls: Falls::default(),
+            deaths: Deaths::after(trip.deaths),
+            pages: Pages::default(),
             jumps: JumpWatch::default(),
             heading_watch: HeadingWatch::default(),
             gates: Gates::default(),
@@ -201,6 +223,9 @@ impl Navigator {
         let seen = observation.pose.as_ref().filter(is_fresh);
         (cx.hud, cx.window) = (observation.hud, observation.window);
         cx.prompts.clone_from(&observation.prompts);
+        cx.has_told_prompts |= cx.prompts.is_some();
+        let shown_t = (observation.prompts_t).or(seen.and_then(|pose| pose.sample_t));
+        cx.prompts_t = shown_t.map_or(cx.clock.t, |t| t.min(cx.clock.t));
         if let Some(pose) = seen {
             cx.pose = pose.clone();
             let travelled_m = cx.estimator.travelled_m();
@@ -219,6 +244,7 @@ impl Navigator {
             return;
         }
         if self.ending.is_none() {
+            self.pages.watch(seen.is_some(), &self.leg, cx, out);
             out.events.extend(self.calibrator.watch(seen, cx));
             match self.leg.state(cx) {
                 Some(own) if self.leg.skips_gates(cx, seen.is_some()) => self.enter(own, routes),

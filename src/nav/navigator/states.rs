@@ -89,7 +89,12 @@ impl Navigator {
         let is_free = self.leg.is_walk() && self.cx.hud.world && !self.calibrator.is_busy();
         if let Some(course) = self.course.as_ref().filter(|_| is_free) {
             let is_unsticking = self.unsticking.is_under_way();
-            (self.leg).begin_if_due(&self.cx, course, is_unsticking, &mut self.out);
+            let gatherer = self.out.memory.gatherer.as_mut();
+            let gatherer = gatherer.filter(|_| course.is_final());
+            match gatherer.and_then(|it| it.if_in_sight(is_unsticking, &self.cx)) {
+                Some(leg) => self.begin_gathering(leg),
+                None => (self.leg).begin_if_due(&self.cx, course, is_unsticking, &mut self.out),
+            }
         }
     }
 
@@ -117,11 +122,7 @@ impl Navigator {
             State::WaitTrust if cx.pose.position_trusted => {
                 self.gates.wait(state, cx, &out.progress)
             }
-            State::WaitPose => {
-                self.leg.wait_for_pose(cx, out);
-                self.gates.wait(state, cx, &out.progress)
-            }
-            State::WaitAnchor | State::WaitOdom | State::WaitHeading => {
+            State::WaitPose | State::WaitAnchor | State::WaitOdom | State::WaitHeading => {
                 self.gates.wait(state, cx, &out.progress)
             }
             State::WaitTrust => self.gates.wait_for_trust(cx, calibrator, out),

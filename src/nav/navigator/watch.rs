@@ -1,26 +1,32 @@
-//! What is looked out for on every tick, whatever the state: falls, and a locator that is wrong.
+//! What is looked out for on every tick, whatever the state: falls, deaths, and a locator that is wrong.
 
 use super::Navigator;
 use crate::geo::Spot;
 use crate::nav::falls::PoseView;
 use crate::nav::handlers::Gates;
+use crate::nav::outputs::Ask;
 use crate::nav::pose_checks::JumpWatch;
 use crate::nav::{NavEvent, Reason, ReplanCause, brinks};
 
 impl Navigator {
     /// Before the state is decided. `is_fresh` is whether this tick's pose, if it `has_pose`, is new enough.
     pub(super) fn watch_pose(&mut self, has_pose: bool, is_fresh: bool) {
+        let picture = match has_pose && self.cx.hud.world {
+            true if is_fresh => PoseView::Fresh,
+            true => PoseView::Frozen,
+            false => PoseView::Gone,
+        };
+        self.watch_footing(picture, is_fresh);
+        self.watch_life(picture);
+    }
+
+    fn watch_footing(&mut self, picture: PoseView, is_fresh: bool) {
         if self.paused || !self.leg.is_on_foot() || self.map_watch.has_changed() {
             self.falls.look_away();
             self.jumps = JumpWatch::default();
             return;
         }
         let cx = &mut self.cx;
-        let picture = match has_pose && cx.hud.world {
-            true if is_fresh => PoseView::Fresh,
-            true => PoseView::Frozen,
-            false => PoseView::Gone,
-        };
         let was_moving = self.out.driver.last_gait().is_some();
         if picture != PoseView::Fresh {
             cx.estimator.end_camera_search();
@@ -36,6 +42,7 @@ impl Navigator {
             cx.ground.last_known = None;
             (self.out.memory.failed_legs.ends).extend(self.leg.link().map(|it| it.ends));
             self.leg.lose_footing();
+            self.deaths.look_away();
             match self.falls.are_too_many() {
                 true => self.finish(Reason::KeptFalling),
                 false => self.plan_again(ReplanCause::Fall),
@@ -43,6 +50,30 @@ impl Navigator {
         } else if is_fresh && self.jumps.watch(cx, &mut self.out.events) {
             self.replanning.has_waited = true;
         }
+    }
+
+    fn watch_life(&mut self, picture: PoseView) {
+        let cx = &mut self.cx;
+        if self.paused
+            || self.leg.is_committed()
+            || self.leg.awaited_teleport().is_some()
+            || self.map_watch.is_left(cx)
+        {
+            return self.deaths.look_away();
+        }
+        let is_believed = cx.pose.trusted_position().is_some() && !self.jumps.is_in_doubt();
+        let Some([place, before]) = self.deaths.watch(picture, is_believed, cx) else {
+            return;
+        };
+        cx.ground.falls.extend([place, before]);
+        let Spot { at, y } = place;
+        self.out.events.push(NavEvent::Died { at, y, before });
+        if self.deaths.are_too_many() {
+            return self.finish(Reason::KeptDying);
+        }
+        self.out.progress.begin_again(cx.clock.now_s);
+        self.out.memory.has_teleported = false;
+        self.grant(Some(Ask::Reappear(None, Some(ReplanCause::Death))));
     }
 
     /// After [`Self::watch_pose`], which says whether the position is to be believed.

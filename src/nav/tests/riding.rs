@@ -99,7 +99,15 @@ fn a_game_that_tells_nothing_of_its_window_gets_only_the_keys_that_it_knows() {
             );
         }
     }
-    let mut run = over_a_river(0.0, &["simulator.window_height=0"], 0);
+    let mut run = over_a_river(
+        0.0,
+        &[
+            "simulator.window_height=0",
+            "simulator.tells_prompts=false",
+            "simulator.tells_covers=false",
+        ],
+        0,
+    );
     run.sim.schedule("stray_menu".parse().unwrap());
     assert!((0..1000).all(|_| !run.tick().tap.contains(Key::CloseMenu)));
     assert_eq!(run.finish(), Reason::PoseTimeout);

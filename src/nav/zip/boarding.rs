@@ -1,6 +1,5 @@
 //! Walking up to a rack and getting on.
 
-use super::lasted_s;
 use crate::geo::{Bearing, Point, Point3};
 use crate::nav::context::Context;
 use crate::nav::driver::{Driver, Way};
@@ -31,12 +30,8 @@ const SEARCH_RADIUS_M: f64 = 2.0;
 const SEARCH_PLACE_S: f64 = 1.5;
 /// This near to one is near enough to stand and look for the prompt.
 const AT_PLACE_M: f64 = 0.4;
-/// A row has moved if it is this share of the window's height from where it was...
-const ROW_MOVED_SHARE: f64 = 0.006;
-/// ...and has stopped if it has not for this long.
+/// A row has stopped if it has not moved for this long.
 const ROW_STILL_S: f64 = 0.09;
-/// A menu may lie on another, and a press during a drop-out may open one; more is no menu.
-const MENU_PRESSES: u32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum BoardingStage {
@@ -62,9 +57,6 @@ pub(in crate::nav) struct Boarder {
     jumped_s: f64,
     /// Where the rack's row last was in the list of prompts, and since when.
     row: Option<([u32; 2], f64)>,
-    /// Since when the screen has shown nothing at all.
-    blank_since_s: Option<f64>,
-    menu_presses: u32,
 }
 
 impl Boarder {
@@ -77,8 +69,6 @@ impl Boarder {
             nearest: (f64::INFINITY, now_s),
             jumped_s: f64::NEG_INFINITY,
             row: None,
-            blank_since_s: None,
-            menu_presses: 0,
         }
     }
 
@@ -114,7 +104,6 @@ impl Boarder {
         if cx.hud.is_on_rack() {
             return Some(Boarding::Boarded);
         }
-        self.blank_since_s = None;
         let row = self.watch_row(cx);
         let config = &cx.config.ride;
         let elapsed_s = cx.clock.now_s - self.since_s;
@@ -196,28 +185,10 @@ impl Boarder {
         None
     }
 
-    /// For a tick with no pose: a menu hides the minimap and every cue, which a rack does not.
-    /// Returns whether it pressed the key, which a game that gives no row does not know.
-    pub fn close_menu(&mut self, cx: &Context, driver: &mut Driver) -> bool {
-        let is_blank = self.is_committed() && !cx.hud.world && !cx.hud.on_rack;
-        let is_due = lasted_s(&mut self.blank_since_s, is_blank, cx) >= cx.config.ride.confirm_s
-            && self.row.is_some()
-            && self.menu_presses < MENU_PRESSES;
-        if is_due {
-            driver.tap.insert(Key::CloseMenu);
-            (self.blank_since_s, self.menu_presses) = (None, self.menu_presses + 1);
-        }
-        is_due
-    }
-
     /// The rack's row, if it shows, and how long it has stood still.
     fn watch_row(&mut self, cx: &Context) -> Option<([u32; 2], f64)> {
         let at = cx.window.board_row.filter(|_| cx.hud.board_prompt)?;
-        let most_px = ROW_MOVED_SHARE * cx.window.height_px();
-        let is_near =
-            |was: [u32; 2], axis: usize| f64::from(was[axis].abs_diff(at[axis])) <= most_px;
-        self.row
-            .take_if(|(was, _)| !(is_near(*was, 0) && is_near(*was, 1)));
+        self.row.take_if(|(was, _)| !cx.is_same_row(*was, at));
         let (_, since_s) = *self.row.get_or_insert((at, cx.clock.now_s));
         Some((at, cx.clock.now_s - since_s))
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Chore, FileReply, FileWorker, LoadedRound};
 use crate::files::{FileError, limits};
 use crate::geo::Spot;
+use crate::nav::{ANY_ITEM, Items};
 use crate::runtime::bookmark::{Bookmark, Unfinished};
 use crate::runtime::{Concern, Event, RoundFault, order_round};
 use crate::say::Problem;
@@ -96,6 +97,7 @@ impl FileWorker {
             .take()
             .unwrap_or_else(|| self.unused_round(name));
         let places = self.store.places().load().unwrap_or_default();
+        let items = Items::known(&self.config).unwrap_or_default();
         for stop in &mut round.stops {
             let gap_m = |at: Spot| at.distance(stop.spot());
             let near = places
@@ -103,6 +105,10 @@ impl FileWorker {
                 .filter(|it| gap_m(it.spot()) <= AT_PLACE_M);
             let nearest = near.min_by(|a, b| gap_m(a.spot()).total_cmp(&gap_m(b.spot())));
             stop.name = nearest.map(|it| it.name.clone()).unwrap_or_default();
+            if stop.key.is_some() {
+                stop.gather_its_place(&items);
+                stop.item.get_or_insert_with(|| ANY_ITEM.to_owned());
+            }
         }
         let stops = round.stops.len();
         let saved = (stops > 0).then(|| file.create(round, is_ours));

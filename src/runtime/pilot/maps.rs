@@ -48,6 +48,8 @@ impl MapOfPose {
 pub(super) struct CarriedOver {
     pub learned: Learned,
     pub learner: Learner,
+    /// Where the trip to a round's last stop failed, in a way that may mean a pit or a corner.
+    pub trapped_at: Option<Point>,
     /// Bans of this run, which hold even if they could not be saved.
     unsaved_bans: Vec<Link>,
 }
@@ -57,6 +59,7 @@ impl CarriedOver {
         Self {
             learned: Learned::default(),
             learner: Learner::new(config),
+            trapped_at: None,
             unsaved_bans: Vec::new(),
         }
     }

@@ -34,6 +34,7 @@ use super::{Chart, Event, Refusal, RoundReport, Snapshot};
 use crate::config::Config;
 use crate::game::Game;
 use crate::game::sim::{Sim, SimGame};
+use crate::nav::Items;
 use crate::plan::{PathClient, PathQueue};
 
 /// With nothing to do, the simulator runs on for this long, and then needs no ticks.
@@ -92,6 +93,8 @@ pub(super) struct Pilot {
     pub record_to: Option<PathBuf>,
     /// After this many more laps a looping round is finished.
     pub laps_left: Option<u64>,
+    /// What can be gathered.
+    pub items: Items,
     /// Simulated seconds in a real one.
     pub speed: f64,
     /// As the operator's commands have left it.
@@ -135,6 +138,7 @@ impl Pilot {
             jobs: Vec::new(),
             record_to: None,
             laps_left: None,
+            items: Items::of(&config.gather),
             speed: 1.0,
             config: config.clone(),
             player,

@@ -4,6 +4,7 @@ use super::Pilot;
 use super::running_trip::TripSettings;
 use crate::game::Interruption;
 use crate::geo::Spot;
+use crate::nav::Trip;
 use crate::runtime::file_worker::{Job, RoundOrMap};
 use crate::runtime::{Choice, Event, PauseCause, PilotCommand, Refusal, SPEEDS};
 
@@ -30,6 +31,21 @@ impl Pilot {
                     return Err(Refusal::BadNumber);
                 }
                 self.head_for(goal, settings);
+            }
+            PilotCommand::Gather { goal, .. } if self.config.nav.plan_only || !goal.is_valid() => {
+                return self.command(PilotCommand::Go(goal));
+            }
+            PilotCommand::Gather { goal, what } => {
+                self.halt();
+                let gather = Some(what);
+                self.start_trip(
+                    Trip {
+                        gather,
+                        ..Trip::to(goal)
+                    },
+                    self.usual_settings(),
+                );
+                self.resume();
             }
             PilotCommand::Pause | PilotCommand::Resume | PilotCommand::TogglePause
                 if !self.activity.is_under_way() =>

@@ -1,8 +1,10 @@
 //! A round that is being run.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::running_trip::{RunningTrip, TripSettings};
+use crate::geo::Spot;
 use crate::nav::Reason;
 use crate::plan::Claim;
 use crate::runtime::bookmark::Bookmark;
@@ -21,14 +23,20 @@ pub(super) struct RoundRun {
     pub phase: RoundPhase,
     pub lap_s: f64,
     pub unsaved_s: f64,
+    /// Since it was begun or resumed: its time without pauses, the stops at which each item was
+    /// gathered, and where the character has died.
+    pub time_s: f64,
+    pub gathered: BTreeMap<String, usize>,
+    pub deaths: Vec<Spot>,
 }
 
 pub(super) enum RoundPhase {
     Leaving,
     Travelling(Box<RunningTrip>),
-    /// The stop's key is to be pressed so many more times, the first after this long.
+    /// At the stop, with what was to be gathered and what came of that.
     Staying {
-        presses: u32,
+        item: Option<String>,
+        found: Option<Reason>,
         left_s: f64,
     },
     /// The file worker is finding out what would have helped.

@@ -109,6 +109,9 @@ impl Pilot {
             phase: RoundPhase::Leaving,
             lap_s: SHORTEST_LAP_S,
             unsaved_s: 0.0,
+            time_s: 0.0,
+            gathered: Default::default(),
+            deaths: Vec::new(),
         };
         self.activity = Activity::Round(Box::new(run), None);
         self.save_bookmark();
@@ -124,6 +127,8 @@ impl Pilot {
             finished,
             visited: bookmark.next - bookmark.skipped.len(),
             skipped: bookmark.skipped.clone(),
+            time_s: run.time_s,
+            gathered: run.gathered,
         };
         self.events.push(Event::RoundEnded(report.clone()));
         self.last_round = Some((run.asked, report));

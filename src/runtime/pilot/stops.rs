@@ -1,10 +1,11 @@
-//! A round from stop to stop: the trip there, the key and the wait, or the skip.
+//! A round from stop to stop: the trip there and the wait, or the skip.
 
 use super::round_run::{RoundPhase, RoundRun};
 use super::rounds::SHORTEST_LAP_S;
 use super::running_trip::TripSettings;
 use super::{Activity, Pilot};
-use crate::nav::{Controls, Outcome, Reason, TripResult};
+use crate::geo::Point;
+use crate::nav::{Outcome, Reason, Trip, TripResult};
 use crate::plan::Claim;
 use crate::runtime::file_worker::Job;
 use crate::runtime::remedy::Shortfall;
@@ -13,10 +14,8 @@ use crate::runtime::{Concern, Event, Refusal, Remedy, SkippedStop};
 
 /// How often the character's position is saved between stops, in real seconds.
 const SAVE_EVERY_S: f64 = 2.0;
-/// After a key press the game gets at least this long to act on it.
-const PRESS_S: f64 = 0.3;
-/// Before the next, it gets this long, in which an item is picked up.
-const NEXT_PRESS_S: f64 = 0.8;
+/// Within this of where a trip failed, the character may still be trapped.
+const TRAP_M: f64 = 15.0;
 
 impl Reason {
     /// Whether every other stop would fail in the same way, so that the round is kept for later.
@@ -33,6 +32,19 @@ impl Reason {
                 | Self::MapChanged
         )
     }
+
+    /// Whether the character may have been left in a pit or a corner that the map does not show.
+    fn may_trap(self) -> bool {
+        matches!(
+            self,
+            Self::Stuck
+                | Self::WalledIn
+                | Self::ReplanLimit
+                | Self::TimeLimit
+                | Self::KeptFalling
+                | Self::LegFailed
+        )
+    }
 }
 
 impl Pilot {
@@ -47,6 +59,7 @@ impl Pilot {
             return self.stop();
         }
         run.lap_s += running_s;
+        run.time_s += running_s;
         run.unsaved_s += running_s;
         let is_due = run.unsaved_s > SAVE_EVERY_S * self.speed && self.jobs_out == 0;
         let stop = run.stop();
@@ -55,55 +68,64 @@ impl Pilot {
             self.player.is_live(),
             &self.chart.loaded.map.grid,
         );
-        let (key, wait_s) = (stop.key, stop.wait_s);
         match run.phase {
             RoundPhase::Leaving if run.bookmark.next == 0 && run.lap_s < SHORTEST_LAP_S => {}
             RoundPhase::Leaving => {
                 if run.bookmark.next == 0 {
                     run.lap_s = 0.0;
                 }
-                let via = run.stop().via.clone();
+                let mut trip = Trip {
+                    via: run.stop().via.clone(),
+                    gather: run.stop().gathering(&self.items),
+                    deaths: run.deaths.clone(),
+                    ..Trip::to(goal)
+                };
+                if let Some(trap) = self.carried_over.trapped_at.take() {
+                    let is_by_trap = |at: Point| at.distance(trap) <= TRAP_M;
+                    trip.teleports_out = self.sightings.position.is_some_and(is_by_trap)
+                        && self.chart.loaded.map.open_teleports().next().is_some();
+                    // A drawn way begins at the last stop, and would lead back in.
+                    if let Some(first) = trip.via.first_mut().filter(|_| trip.teleports_out) {
+                        first.drain(..first.iter().take_while(|it| is_by_trap(it.at)).count());
+                    }
+                }
                 let settings = run.settings(self.config.planner.allow_unknown);
-                self.start_trip(goal, via, settings);
+                self.start_trip(trip, settings);
             }
             RoundPhase::Travelling(_) if is_due => self.save_bookmark(),
             RoundPhase::Travelling(_) | RoundPhase::Missed { .. } => {}
             RoundPhase::Staying { ref mut left_s, .. } if *left_s > running_s => {
                 *left_s -= running_s
             }
-            RoundPhase::Staying { presses: 0, .. } => self.leave_stop(None),
-            RoundPhase::Staying { presses, .. } => {
-                run.phase = RoundPhase::Staying {
-                    presses: presses - 1,
-                    left_s: if presses > 1 {
-                        NEXT_PRESS_S
-                    } else {
-                        wait_s.max(PRESS_S)
-                    },
-                };
-                let tap = key.into_iter().collect();
-                if !self.press(&Controls {
-                    t: self.clock.now_s,
-                    tap,
-                    ..Controls::default()
-                }) {
-                    self.stop();
-                }
-            }
+            RoundPhase::Staying { .. } => self.leave_stop(None),
         }
     }
 
     /// The trip to the current stop has ended.
-    pub(super) fn reach_stop(&mut self, outcome: Outcome, settings: TripSettings) {
+    pub(super) fn reach_stop(
+        &mut self,
+        outcome: Outcome,
+        gathered: Option<String>,
+        settings: TripSettings,
+    ) {
         let Some(run) = self.activity.round() else {
             return;
         };
+        self.carried_over.trapped_at = self
+            .sightings
+            .position
+            .filter(|_| outcome.reason.may_trap());
         match outcome.reason {
             _ if outcome.result == TripResult::Arrived => {
                 let stop = run.stop();
+                let sought = stop.gathering(&self.items).map(|it| it.wanted);
+                let sought = sought
+                    .filter(|it| it.len() == 1)
+                    .map(|it| it[0].name.clone());
                 run.phase = RoundPhase::Staying {
-                    presses: stop.key.map_or(0, |_| stop.presses),
-                    left_s: stop.key.map_or(stop.wait_s, |_| 0.0),
+                    item: gathered.or(sought),
+                    found: Some(outcome.reason).filter(|it| it.is_find()),
+                    left_s: stop.wait_s,
                 };
             }
             reason if reason.ends_a_round() => self.stop(),
@@ -164,7 +186,21 @@ impl Pilot {
                 run.bookmark.skipped.push(stop.clone());
                 Event::StopSkipped(stop)
             }
-            None => Event::StopVisited { index, name },
+            None => {
+                let (item, found) = match &run.phase {
+                    RoundPhase::Staying { item, found, .. } => (item.clone(), *found),
+                    _ => (None, None),
+                };
+                if let (Some(item), Some(Reason::Gathered)) = (&item, found) {
+                    *run.gathered.entry(item.clone()).or_default() += 1;
+                }
+                Event::StopVisited {
+                    index,
+                    name,
+                    item,
+                    found,
+                }
+            }
         });
         run.bookmark.next += 1;
         run.phase = RoundPhase::Leaving;

@@ -33,24 +33,27 @@ impl Pilot {
             if self.config.nav.plan_only {
                 self.start_preview(goal, settings);
             } else {
-                self.start_trip(goal, Vec::new(), settings);
+                self.start_trip(Trip::to(goal), settings);
             }
         }
         self.forget_verdict();
         self.resume();
     }
 
-    pub(super) fn start_trip(&mut self, goal: Spot, via: Vec<Vec<Spot>>, settings: TripSettings) {
+    pub(super) fn start_trip(&mut self, trip: Trip, settings: TripSettings) {
+        let goal = trip.goal;
+        if let (Ok(sim), Some(what)) = (self.player.sim(), &trip.gather) {
+            sim.plant(what, goal);
+        }
         self.map_of_pose.seek_again();
         let mut config = settings.over(&self.config);
         config.nav.plan_only = false;
         config.turn.degrees_per_count = config.turn.first_gain(self.player.game().window_width());
         let trip = Trip {
-            via,
             banned_links: self.banned_links(),
             learned: self.carried_over.learned,
             start_y: self.sightings.last_floor.start_y(),
-            ..Trip::to(goal)
+            ..trip
         };
         let trip = RunningTrip::new(
             &self.chart,
@@ -172,7 +175,7 @@ impl Pilot {
     }
 
     /// Says whether the game took the keys.
-    pub(super) fn press(&mut self, controls: &Controls) -> bool {
+    fn press(&mut self, controls: &Controls) -> bool {
         let sent = self.player.game().apply(controls);
         // A trip that is ending has nothing more to lose, and the cause has been told.
         if let (Err(error), None) = (&sent, controls.outcome) {
@@ -184,6 +187,9 @@ impl Pilot {
 
     fn pass_on(&mut self, event: nav::NavEvent) {
         match event {
+            nav::NavEvent::Died { at, y, .. } if let Some(run) = self.activity.round() => {
+                run.deaths.push(Spot::new(at, y));
+            }
             nav::NavEvent::LinkBanned { link } => self.ban(link),
             nav::NavEvent::TeleportWanted(ref to) if self.player.is_live() => {
                 self.send(Job::Teleport(to.clone()));
@@ -210,6 +216,7 @@ impl Pilot {
             .learner
             .conclude(&self.chart.loaded.map.grid, &status);
         self.save_findings();
+        let gathered = status.summary.gathered.clone();
         self.report(TripReport {
             goal: status.goal,
             outcome,
@@ -219,7 +226,7 @@ impl Pilot {
             recording: trip.recording,
         });
         if self.activity.round().is_some() {
-            return self.reach_stop(outcome, trip.settings);
+            return self.reach_stop(outcome, gathered, trip.settings);
         }
         if let (Some(reason), Some(asked)) = (no_route_reason(outcome.reason), trip.routes.request)
         {

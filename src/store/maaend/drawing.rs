@@ -9,7 +9,9 @@ use super::{Note, RouteReader, nearest_by};
 use crate::files::limits;
 use crate::geo::{Point, Spot};
 use crate::grid::Grid;
+use crate::nav::{ANY_ITEM, Item, Key};
 use crate::say::{Lang, Problem, Say};
+use crate::store::places::item_of;
 use crate::store::{Lack, Limited, Place, Round, Stop, at_most};
 
 /// Things to gather grow a metre or two apart.
@@ -39,6 +41,8 @@ pub(super) struct Drawing<'a> {
     reader: &'a RouteReader,
     map: &'a str,
     frame: Option<Frame>,
+    /// The items that the route is named for.
+    named: Vec<&'a Item>,
     round: Round,
     notes: Vec<Note>,
     /// The way from the last stop, to be the next one's.
@@ -53,13 +57,14 @@ pub(super) struct Drawing<'a> {
 }
 
 impl<'a> Drawing<'a> {
-    pub fn new(reader: &'a RouteReader, map: &'a str, frame: Option<Frame>) -> Self {
+    pub fn new(reader: &'a RouteReader, map: &'a str, frame: Option<Frame>, names: &str) -> Self {
         let mut round = Round::made();
         round.map = map.into();
         Self {
             reader,
             map,
             frame,
+            named: reader.items.named_in(names),
             round,
             notes: Vec::new(),
             via: Vec::new(),
@@ -182,7 +187,15 @@ impl<'a> Drawing<'a> {
         self.last = Some(ends[1]);
     }
 
-    fn gather(&mut self, spot: Spot, Press { key, times }: Press) {
+    fn gather(
+        &mut self,
+        spot: Spot,
+        Press {
+            key,
+            times,
+            seeks_item,
+        }: Press,
+    ) {
         let is_again = self.via.is_empty();
         match self.round.stops.last_mut() {
             Some(stop)
@@ -191,17 +204,38 @@ impl<'a> Drawing<'a> {
                 stop.presses += times;
             }
             _ => {
-                let (name, spot) = self.item_at(spot);
+                let item = self.item_for(spot, key == Key::Click);
+                let (name, spot) = self.place_at(spot, item);
                 let stop = self.add_stop(&name, spot);
+                stop.item = item.or(seeks_item.then_some(ANY_ITEM)).map(str::to_owned);
                 (stop.key, stop.presses) = (Some(key), times);
                 stop.radius_m = Some(GATHER_RADIUS_M);
             }
         }
     }
 
-    /// The name of what is gathered. A known item's height is truer than its tier's usual one.
-    fn item_at(&self, spot: Spot) -> (String, Spot) {
-        match nearest(self.reader.items_at(self.map, spot.at), spot) {
+    /// What is gathered at `spot`, by the places that are known there and by the route's name.
+    fn item_for(&self, spot: Spot, is_ore: bool) -> Option<&'a str> {
+        let named = Vec::from_iter(self.named.iter().copied().filter(|it| it.is_ore == is_ore));
+        let nearest_that = |is_it: &dyn Fn(&Place) -> bool| {
+            let places = self
+                .reader
+                .items_at(self.map, spot.at)
+                .filter(|it| is_it(it));
+            nearest(places, spot).map(|it| item_of(&it.name))
+        };
+        let known = |place: &Place| self.reader.items.find(item_of(&place.name));
+        nearest_that(&|it| known(it).is_some_and(|it| named.contains(&it)))
+            .or_else(|| nearest_that(&|it| known(it).is_some_and(|it| it.is_ore == is_ore)))
+            .or_else(|| (named.len() == 1).then(|| named[0].name.as_str()))
+            .or_else(|| nearest_that(&|it| it.at.distance(spot.at) <= GATHER_RADIUS_M))
+    }
+
+    /// The name of the place of `item`, or else of the nearest. Its height is truer than its tier's usual one.
+    fn place_at(&self, spot: Spot, item: Option<&str>) -> (String, Spot) {
+        let places = || self.reader.items_at(self.map, spot.at);
+        let own = nearest(places().filter(|it| Some(item_of(&it.name)) == item), spot);
+        match own.or_else(|| nearest(places(), spot)) {
             Some(item) => (
                 item.name.clone(),
                 Spot::new(spot.at, spot.y.map(|y| item.y.unwrap_or(y))),

@@ -23,6 +23,7 @@ use crate::config::Config;
 use crate::files::{self, FileError, limits, printable};
 use crate::geo::Point;
 use crate::grid::Grid;
+use crate::nav::Items;
 use crate::say::{Lang, Problem, Say};
 use drawing::Drawing;
 use pipeline::{Pipeline, Waypoint};
@@ -57,6 +58,7 @@ impl Route {
 #[derive(Default)]
 pub(crate) struct RouteReader {
     frames: Frames,
+    items: Items,
     places: Vec<Place>,
     /// The places that the user has removed, which still show where a route lies.
     removed: Vec<Place>,
@@ -74,6 +76,7 @@ impl RouteReader {
         let (places, teleports) = (store.places().load()?, store.teleports().load()?);
         Ok(Self {
             frames: store.frames().load()?,
+            items: Items::known(config)?,
             places: places.on("").cloned().collect(),
             removed: places.removed,
             anchors: Vec::new(),
@@ -120,7 +123,8 @@ impl RouteReader {
             return Err(unplaced(&first.picture));
         };
         let settled = origin::settle(self, &pipeline, map, origin)?;
-        let (mut round, notes) = Drawing::new(self, map, settled.frame).of(&pipeline.steps)?;
+        let (mut round, notes) =
+            Drawing::new(self, map, settled.frame, &pipeline.names).of(&pipeline.steps)?;
         if round.stops.is_empty() {
             return Err(unplaced(&first.picture));
         }

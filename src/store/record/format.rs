@@ -19,7 +19,7 @@ use crate::say::{Problem, fail};
 pub(super) const FORMAT: &str = "gridpilot-recording";
 pub(super) const VERSION: u32 = 3;
 /// The settings that decide a trip.
-const SECTIONS: [&str; 11] = [
+const SECTIONS: [&str; 12] = [
     "game",
     "body",
     "planner",
@@ -31,6 +31,7 @@ const SECTIONS: [&str; 11] = [
     "calibration",
     "stuck",
     "ride",
+    "gather",
 ];
 
 #[derive(Serialize, Deserialize)]

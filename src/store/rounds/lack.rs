@@ -26,7 +26,10 @@ pub(crate) enum Lack {
 impl Round {
     /// What has left it with nothing to gather, so that to run it would only seem to succeed.
     pub(crate) fn fatal_lack(&self) -> Option<&Lack> {
-        let gathers = self.stops.iter().any(|stop| stop.key.is_some());
+        let gathers = self
+            .stops
+            .iter()
+            .any(|stop| stop.key.is_some() || stop.item.is_some());
         let mut lacks = self.lacks.iter();
         lacks.find(|lack| !gathers && matches!(lack, Lack::Picture { .. }))
     }

@@ -11,8 +11,9 @@ const NEW_FILE: &str = "\
 # A gridpilot round. Besides its name, x and z, a stop may have:
 #   y = 12.0           its height, which picks the floor
 #   radius_m = 3.0     how near counts as there
-#   key = \"interact\"   a control to press on arrival
-#   presses = 3        how often to press it
+#   item = \"Jincao\"    what to gather there
+#   key = \"jump\"       or else a control to press on arrival
+#   presses = 3        how many to take, or how often to press
 #   wait_s = 2.0       how long to stay
 version = 1
 ";
@@ -77,7 +78,10 @@ impl Round {
             .remove("stop")
             .and_then(|stops| stops.into_array_of_tables().ok());
         document.entry("version").or_insert(value(1));
-        if !self.lacks.is_empty() || !self.title.is_empty() {
+        if self.stops.iter().any(|stop| stop.item.is_some())
+            || !self.lacks.is_empty()
+            || !self.title.is_empty()
+        {
             set(&mut document, "version", value(VERSION as i64));
         } else if self.reach_m.is_some() || self.stops.iter().any(Stop::needs_version_2) {
             set(&mut document, "version", value(2));

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::config::Config;
 use crate::geo::{Point, Spot};
+use crate::nav::Items;
 use crate::runtime::Refusal;
 use crate::say::Problem;
 use crate::store::demo::{self, Sight};
@@ -16,6 +17,7 @@ use crate::words::{self, Lang, lists};
 #[derive(Clone)]
 pub(super) struct Library {
     pub store: Store,
+    items: Items,
     /// The id of the map in use.
     pub map: String,
 }
@@ -24,6 +26,8 @@ impl Library {
     pub fn new(config: &Config) -> Self {
         Self {
             store: Store::open(config),
+            // The runtime warns of a file that cannot be read.
+            items: Items::known(config).unwrap_or_else(|_| Items::of(&config.gather)),
             map: String::new(),
         }
     }
@@ -158,7 +162,10 @@ impl Library {
             file.create(Round::made(), false)?;
         }
         let count = file.update(|round| {
-            round.add_places(&stops)?;
+            let stops = round.add_places(&stops)?;
+            stops
+                .iter_mut()
+                .for_each(|it| it.gather_its_place(&self.items));
             Ok(round.stops.len())
         })?;
         Ok(words::library::stops_added(lang, name, count))
@@ -201,7 +208,7 @@ pub(super) fn doings(lang: Lang, stop: &Stop) -> Vec<String> {
     });
     let wait = (stop.wait_s > 0.0).then(|| lists::wait(lang, stop.wait_s));
     let radius = stop.radius_m.map(|metres| lists::radius(lang, metres));
-    let parts = Vec::from_iter([key, wait, radius].into_iter().flatten());
+    let parts = Vec::from_iter([stop.item.clone(), key, wait, radius].into_iter().flatten());
     match parts.is_empty() {
         true => vec![lang.pick(lists::ONLY_PASSED).to_owned()],
         false => parts,

@@ -27,7 +27,7 @@ impl StopChange {
     pub fn apply(&self, stop: &mut Stop) {
         for &setting in &self.settings {
             match setting {
-                StopSetting::Key(key) => stop.key = key,
+                StopSetting::Key(key) => stop.set_key(key),
                 StopSetting::Presses(presses) => stop.presses = presses,
                 StopSetting::Wait(seconds) => stop.wait_s = seconds,
                 StopSetting::Radius(metres) => stop.radius_m = metres,

@@ -80,6 +80,7 @@ texts! {
         "针对在模拟器中而不是游戏中学到的内容";
 
     GOAL => "The goal", "目标";
+    GATHER_AT_GOAL => "End the trip by gathering this item at the goal", "到达目标后采集这种物品";
 
     COMPLETIONS_SHELL => "The shell", "使用的 shell";
 
@@ -350,13 +351,16 @@ texts! {
     ROUND_STOP_RADIUS =>
         "How near counts as there; none is nav.goal_radius_m",
         "多近算到达；none 表示取 nav.goal_radius_m";
+    ROUND_STOP_GATHER =>
+        "The item to gather there, * for any that is known, or none",
+        "在此采集的物品；* 表示任何已知物品，none 表示不采集";
     ROUND_STOP_WAIT => "How long to stay", "停留多久";
     ROUND_STOP_KEY =>
-        "A control to press on arrival, such as interact or jump, or none",
-        "到达时按的键，例如 interact 或 jump；none 表示不按";
+        "A control to press on arrival, such as jump, or none; with an item, click strikes it",
+        "到达时按的键，例如 jump；none 表示不按；有物品时 click 表示敲击";
     ROUND_STOP_PRESSES =>
-        "How often to press it; with no key, interact is pressed",
-        "按几次；未指定按键时按 interact";
+        "How often to press it, or how many of the item to take at most",
+        "按几次，或最多采集几个";
     ROUND_REACH =>
         "How much unknown ground a trip may cross at each end; a new round has 30, and none is planner.end_reach_m",
         "探索距离：每一站附近可穿过多少米未知区域；新线路为 30，none 表示沿用全局设置";
@@ -521,6 +525,14 @@ pub(crate) fn row(value: &Row) -> Text {
         Row::FenceSecond => Text(
             "The same trip again, with what the first taught",
             "带着第一趟学到的内容再走一次",
+        ),
+        Row::Gather => Text(
+            "The whole range, ending with an item to gather among other things",
+            "全范围条件，终点有要采集的物品和别的东西",
+        ),
+        Row::Mishaps => Text(
+            "The whole range, with a page, a loading screen or a camp that kills",
+            "全范围条件，途中有弹窗、加载画面或致命的敌人营地",
         ),
         Row::FenceMapped => Text(
             "The same trip, with the fence on the map",

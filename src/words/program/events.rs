@@ -5,6 +5,7 @@ use std::fmt;
 use super::MapName;
 use super::{Lang, Text, advice, capitalised, duration, nav_line, obstruction, reason, refusal};
 use crate::files::quoted;
+use crate::nav::Reason;
 use crate::runtime::{
     Concern, Event, Offer, Ordered, PauseCause, Remedy, RoundReport, SkippedStop, TripReport,
 };
@@ -60,12 +61,31 @@ pub(crate) fn event_line(lang: Lang, event: &Event) -> String {
             stops,
             first_stop,
         } => round_started(lang, name, first_stop + 1, *stops),
-        Event::StopVisited { index, name } => tr!(
-            lang,
-            "Stop {}, {name}: visited",
-            "已完成第 {} 站 {name}",
-            index + 1
-        ),
+        Event::StopVisited {
+            index,
+            name,
+            item,
+            found,
+        } => {
+            let (number, item) = (index + 1, item.as_deref().unwrap_or_default());
+            match found {
+                Some(Reason::Gathered) => tr!(
+                    lang,
+                    "Stop {number}, {name}: gathered {item}",
+                    "第 {number} 站 {name}：已采集 {item}"
+                ),
+                Some(Reason::NothingThere) => tr!(
+                    lang,
+                    "Stop {number}, {name}: nothing there",
+                    "第 {number} 站 {name}：没有可采集的东西"
+                ),
+                _ => tr!(
+                    lang,
+                    "Stop {number}, {name}: visited",
+                    "已完成第 {number} 站 {name}"
+                ),
+            }
+        }
         Event::StopSkipped(stop) => tr!(
             lang,
             "Stop {}, {}: skipped. {}",
@@ -211,6 +231,13 @@ fn round_ended(lang: Lang, report: &RoundReport) -> String {
         "The round {quoted} {end}: {visited} visited, {skipped} skipped",
         "线路 {name} {end}：完成 {visited} 站，跳过 {skipped} 站"
     );
+    for (item, count) in &report.gathered {
+        lines += &tr!(
+            lang,
+            "\n  gathered {item} at {count} of them",
+            "\n  在 {count} 站采集到 {item}"
+        );
+    }
     for stop in &report.skipped {
         let (number, name, why) = (stop.index + 1, &stop.name, why_skipped(lang, stop));
         lines += &tr!(

@@ -107,6 +107,8 @@ pub(crate) fn nav_line(lang: Lang, event: &NavEvent) -> String {
             "Fell at {at}, and was put back",
             "在 {at} 落水或坠落，已被送回"
         ),
+        NavEvent::Died { at, .. } => tr!(lang, "Died at {at}", "角色在 {at} 阵亡"),
+        NavEvent::Gathered { item } => tr!(lang, "Gathered {item}", "已采集 {item}"),
         NavEvent::PositionDoubted { from, to } => tr!(
             lang,
             "The position jumped {:.0} m; standing until that is borne out",
@@ -136,8 +138,8 @@ pub(crate) fn nav_line(lang: Lang, event: &NavEvent) -> String {
         }
         NavEvent::ClosingMenu => tr!(
             lang,
-            "A menu has opened in place of boarding; closing it",
-            "没有登上滑索架，却打开了菜单，正在关闭"
+            "A page hides the world; closing it",
+            "有页面挡住了画面，正在关闭"
         ),
         NavEvent::RackGivenUp { rack } => tr!(
             lang,
@@ -198,7 +200,9 @@ fn replanning(cause: ReplanCause) -> Text {
         ReplanCause::OtherFloor => Text("On another floor; planning again", "到了另一层，重新规划"),
         ReplanCause::LegFailed => Text("Planning another way", "重新规划，另找一条路"),
         ReplanCause::Obstacle => Text("Planning round an obstacle", "遇到障碍，重新规划"),
-        ReplanCause::Fall => Text("Planning well clear of that place", "重新规划，远离该处"),
+        ReplanCause::Fall | ReplanCause::Death => {
+            Text("Planning well clear of that place", "重新规划，远离该处")
+        }
         ReplanCause::MapChanged => Text(
             "The map has changed; planning again",
             "地图已变化，重新规划",

@@ -44,6 +44,9 @@ says! { Violation:
     DismountInWall => "it dismounted on an impassable cell", "在不可通行的格子上下滑索架";
     LeftWalking => "the gait was left on walk", "结束时仍是步行状态";
     HarmfulFall => "it fell further than body.drop_m", "坠落高度超过了 body.drop_m";
+    WrongRow => "it took another thing's row", "选中了别的东西的提示";
+    FalseGathering => "it said that it had gathered, and had not", "声称已采集，其实没有";
+    MenuOpened => "it opened the menu, with no page to close", "没有页面可关，却打开了菜单";
     WrongFloor => "it said that it had arrived, and was on another floor", "声称已到达，其实在另一层";
 }
 

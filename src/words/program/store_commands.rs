@@ -22,6 +22,7 @@ texts! {
         "No teleport points; `gridpilot setup` takes them from ok-end-field, and `gridpilot teleport add` adds one",
         "还没有传送点；`gridpilot setup` 可从 ok-end-field 导入，`gridpilot teleport add` 可手动添加";
     NOT_METRES => "give a number of metres, or none", "请给出米数，或 none";
+    NOT_AN_ITEM => "give the name of an item", "请给出物品的名称";
     NOT_A_PIXEL => "a pixel is two numbers, U,V, such as 1248,288", "像素是两个数 U,V，例如 1248,288";
     NOT_HEIGHTS => "give two heights, the lower first, such as 3,6.5", "请给出两个高度，低的在前，例如 3,6.5";
     NOT_A_SHAPE =>
@@ -60,6 +61,7 @@ sentences! {
     teleport_to(at: Spot) => "; teleport to ({at})", "；传送到 ({at})";
     drawn(metres: f64) => "; {metres:.0} m drawn", "；沿录制路线 {metres:.0} 米";
     within(metres: f64) => "; within {metres} m", "；半径 {metres} 米";
+    gather(item: &str) => "; gather {item}", "；采集 {item}";
     press(key: &str) => "; press {key}", "；按 {key}";
     press_times(key: &str, times: u32) => "; press {key} {times} times", "；按 {key} {times} 次";
     wait(seconds: f64) => "; wait {seconds} s", "；等待 {seconds} 秒";

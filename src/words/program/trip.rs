@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Lang, Text, sync_reason};
 use crate::geo::{Point, Spot};
-use crate::nav::{State, Status, ZipPhase};
+use crate::nav::{Cover, GatherPhase, State, Status, ZipPhase};
 
 texts! {
     READY => "Ready", "就绪";
@@ -17,6 +17,7 @@ texts! {
         "把游戏切到前台并关闭菜单，行程就会继续。";
     ON_THE_WAY => "On the way", "行进中";
     PLANNING => "Planning", "规划中";
+    GATHERING => "Gathering", "采集中";
     ZIP_LINE => "Zip line", "滑索";
     CALIBRATING => "Calibrating", "校准中";
     STUCK => "Stuck", "卡住了";
@@ -86,6 +87,17 @@ pub(crate) fn doing(lang: Lang, trip: &Status) -> String {
     }
     let text = match trip.state {
         _ if trip.paused => PAUSED,
+        _ if trip.cover == Some(Cover::Page) => Text("Closing a page", "正在关闭弹出的页面"),
+        _ if matches!(trip.cover, Some(Cover::Loading | Cover::Black)) => {
+            Text("Waiting for the world to come back", "等待画面恢复")
+        }
+        State::Walk | State::Wait if let Some(phase) = trip.gather_phase => match phase {
+            GatherPhase::Looking => Text("Waiting for the item's prompt", "等待采集提示"),
+            GatherPhase::Searching => Text("Looking round for the item", "正在附近寻找采集物"),
+            GatherPhase::Taking => Text("Taking the item", "正在采集"),
+            GatherPhase::Striking => Text("Striking the ore", "正在敲击矿石"),
+            GatherPhase::AwaitingDrops => Text("Waiting for the drops", "等待拾取掉落物"),
+        },
         State::Walk | State::Wait if let Some(link) = trip.link => match link.is_lift() {
             true => Text("Taking a lift", "乘坐升降索"),
             false => Text("Going along a link", "沿连接前进"),

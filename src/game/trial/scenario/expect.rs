@@ -20,6 +20,9 @@ pub(crate) struct Expect {
     max_on_unknown_s: Option<f64>,
     max_fall_m: Option<f64>,
     max_falls: Option<u32>,
+    max_deaths: Option<u32>,
+    /// How many items are really gathered.
+    gathered: Option<u32>,
     max_replans: Option<u32>,
     max_recoveries: Option<u32>,
     min_rides: u32,
@@ -85,6 +88,11 @@ impl Expect {
                 tally.falls.into(),
             ),
             (
+                "max_deaths",
+                self.max_deaths.map(f64::from),
+                tally.deaths.into(),
+            ),
+            (
                 "max_replans",
                 self.max_replans.map(f64::from),
                 summary.replans.into(),
@@ -104,6 +112,12 @@ impl Expect {
             if let Some(limit) = limit.filter(|&limit| value > limit) {
                 unmet.push(format!("{key} is {limit}, and it came to {value:.2}"));
             }
+        }
+        if let Some(count) = self.gathered.filter(|&count| count != tally.gathered) {
+            unmet.push(format!(
+                "gathered is {count}, and it came to {}",
+                tally.gathered
+            ));
         }
         if tally.rides < self.min_rides {
             unmet.push(format!(

@@ -53,6 +53,8 @@ pub(super) struct Pipeline {
     pub title: Title,
     /// Whether it is from before paths could say where to gather.
     pub is_old: bool,
+    /// Its nodes' names and descriptions, which say what it gathers.
+    pub names: String,
     /// The picture of a point that names none.
     picture: String,
     /// The steps at which a walk ends exactly.
@@ -71,6 +73,10 @@ impl Pipeline {
         let mut pipeline = Self {
             title: Title::new("", description.unwrap_or_default()),
             is_old: true,
+            names: (nodes
+                .iter()
+                .flat_map(|it| [it.name, it.fields["desc"].as_str().unwrap_or("")]))
+            .collect(),
             items: items.into_iter().map(str::to_owned).collect(),
             ..Self::default()
         };
@@ -200,4 +206,13 @@ pub(super) fn anchors(text: &str) -> Vec<(String, [f64; 2])> {
     let nodes = nodes.iter().map(|(name, fields)| Node { name, fields });
     let sought = nodes.filter_map(|node| node.sought_on_map());
     sought.map(|(zone, pixel)| (zone.into(), pixel)).collect()
+}
+
+/// Every text that the nodes in `text` look for on the screen.
+pub(super) fn expected_texts(text: &str) -> Vec<String> {
+    let nodes: Map<String, Value> = json::with_comments(text).unwrap_or_default();
+    let nodes = nodes.iter().map(|(name, fields)| Node { name, fields });
+    nodes
+        .flat_map(|node| prompt::plain_texts(node.expected_text()))
+        .collect()
 }

@@ -19,17 +19,25 @@ const PLAIN: [&str; 4] = ["ZONE", "NAVMESH", "RUN", "SPRINT"];
 pub(in crate::store::maaend) struct Press {
     pub key: Key,
     pub times: u32,
+    /// Whether MaaEnd looks for an item there, and not for whatever prompt shows.
+    pub seeks_item: bool,
 }
 
 impl Press {
     pub const COLLECT: Self = Self {
         key: Key::Interact,
         times: 1,
+        seeks_item: true,
+    };
+    pub const INTERACT: Self = Self {
+        seeks_item: false,
+        ..Self::COLLECT
     };
     /// MaaEnd strikes twice.
     pub const DIG: Self = Self {
         key: Key::Click,
         times: 2,
+        seeks_item: true,
     };
 }
 

@@ -15,10 +15,8 @@ const GATHERING: [&str; 8] = [
 impl Pipeline {
     /// Takes the prompt with one of `texts` where the last walk ended; with none, whichever is there.
     pub(super) fn take_prompt(&mut self, texts: &Value) {
-        let texts = one_or_many(texts).iter().filter_map(Value::as_str);
-        // They are regular expressions.
-        let texts = texts.map(|it| it.trim_start_matches("(?i)").trim_matches(['^', '$', ' ']));
-        let texts = Vec::from_iter(texts.filter(|it| !it.is_empty()));
+        let texts = plain_texts(texts);
+        let texts = Vec::from_iter(texts.iter().map(String::as_str));
         let is_lift = |text: &&str| LIFT.iter().any(|it| text.to_lowercase().contains(it));
         let gathers = |text: &&str| {
             self.items.contains(*text)
@@ -27,11 +25,19 @@ impl Pipeline {
         let step = match texts.first() {
             Some(_) if texts.iter().any(is_lift) => Step::Lift,
             Some(&text) if !texts.iter().any(gathers) => Step::Undone(text.into()),
-            _ => return self.press(Press::COLLECT),
+            _ => return self.press(Press::INTERACT),
         };
         // This is what the walk ended exactly for.
         let end = self.steps.iter().rposition(|it| matches!(it, Step::Go(_)));
         self.exact_ends.pop_if(|last| Some(*last) == end);
         self.steps.push(step);
     }
+}
+
+/// The words of `patterns`, which are regular expressions.
+pub(super) fn plain_texts(patterns: &Value) -> Vec<String> {
+    let patterns = one_or_many(patterns).iter().filter_map(Value::as_str);
+    let texts = patterns.map(|it| it.trim_start_matches("(?i)").trim_matches(['^', '$', ' ']));
+    let texts = texts.filter(|it| !it.is_empty());
+    texts.map(|it| it.replace(r"\s*", " ")).collect()
 }

@@ -50,6 +50,7 @@ impl Rig {
             finished: true,
             visited: 8,
             skipped,
+            ..RoundReport::default()
         }));
     }
 }

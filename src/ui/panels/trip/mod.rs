@@ -163,6 +163,9 @@ impl<'a> TripText<'a> {
             );
         }
         let (title, style) = match trip.state {
+            State::Walk | State::Wait if trip.gather_phase.is_some() => {
+                (words::trip::GATHERING, theme::GOOD)
+            }
             State::Walk | State::Turn | State::WaypointArrived | State::Wait | State::Done => {
                 (words::trip::ON_THE_WAY, theme::ACCENT)
             }
