@@ -9,7 +9,7 @@ use gridpilot::unstable::lettering;
 use image::{DynamicImage, RgbaImage, imageops};
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, shared};
+use crate::support::{Run, Sandbox, shared};
 use paint::{Map, Painter, Scene};
 
 /// A sandbox with `map.png`, `map.json`, and `shot.png` of 12.5, 20 facing 271.5°.
@@ -254,4 +254,49 @@ fn a_real_screenshot_is_placed_in_the_world() {
     assert_near(&read["position"]["x"], (675.0 - 1248.0) / 0.75, 2.0);
     assert_near(&read["position"]["z"], (288.0 - 775.0) / 0.75, 2.0);
     assert_eq!(read["hud"]["board_prompt"], true);
+    assert_eq!(read.get("prompts"), None);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn with_what_setup_took_in_it_gives_the_prompts_and_knows_a_page() {
+    let sandbox = Sandbox::new();
+    let run = |line: &str, path| {
+        let mut command = sandbox.command();
+        command.args(line.split(' ')).arg(shared(path));
+        Run::from(command.output().unwrap()).exits(0)
+    };
+    sandbox.write("maa/MaaEnd.exe", "");
+    for file in [
+        "model/ocr/rec.onnx",
+        "model/ocr/keys.txt",
+        "image/Common/Button/CloseButtonType1.png",
+    ] {
+        let bytes = std::fs::read(shared(&format!("data/maaend/resource/{file}")));
+        sandbox.write(&format!("maa/resource/{file}"), bytes.unwrap());
+    }
+    sandbox
+        .run_line("setup --no-search --no-doctor --maaend maa")
+        .exits(0);
+    let rack = "data/endfield/screens/board-prompt.png";
+    assert_eq!(
+        run("locate --json", rack).json()["prompts"],
+        json!([{"text": "登上滑索架", "at": [1374, 712]}, {"text": "设备详情", "at": [1374, 774]}])
+    );
+    assert!(
+        run("locate", rack)
+            .stdout
+            .contains("设备详情, at pixel 1374, 774")
+    );
+    let menu = run("locate --json", "data/endfield/screens/menu.jpg").json();
+    assert_eq!(
+        [&menu["prompts"], &menu["cover"]],
+        [&json!([]), &json!("page")]
+    );
+
+    sandbox.write("data/setup/screen/model/ocr/rec.onnx", "spoilt");
+    let without = run("locate --json", rack);
+    assert!(without.stderr.contains("rec.onnx"), "{without:#?}");
+    assert_eq!(without.json().get("prompts"), None);
+    assert_eq!(without.json()["hud"]["board_prompt"], true);
 }

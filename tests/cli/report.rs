@@ -176,6 +176,23 @@ fn a_screenshot_is_marked_and_loses_its_account_id_at_any_size() {
 }
 
 #[test]
+fn it_holds_the_frames_that_trips_kept_and_no_other_picture() {
+    let sandbox = Sandbox::new();
+    let shot = image::RgbImage::from_pixel(640, 360, image::Rgb([200; 3]));
+    shot.save(sandbox.path("shot.jpg")).unwrap();
+    sandbox.write(
+        "data/frames/mine.jpg",
+        std::fs::read(sandbox.path("shot.jpg")).unwrap(),
+    );
+    sandbox
+        .run_line("locate shot.jpg --png data/frames/1-page.jpg")
+        .exits(0);
+    let listed = report(&sandbox, "--json").exits(0).json();
+    assert_eq!(listed["frames"], json!(["frames/1-page.jpg"]));
+    assert!(unzipped(&sandbox).contains_key("frames/1-page.jpg"));
+}
+
+#[test]
 fn it_replaces_only_a_report_and_writes_nothing_after_bad_input() {
     let sandbox = Sandbox::new();
     sandbox.write("notes.txt", "mine");
