@@ -49,5 +49,5 @@ pub(crate) use {
     planner::RackUse,
     queue::{Answer, Claim, PathClient, PathQueue, Ticket},
     search::{Wanted, lines::Access},
-    table::CostTable,
+    table::{CostTable, TablePlaces},
 };

@@ -3,6 +3,7 @@
 //! The `pilot` holds the logic and does no I/O. The `task` ticks it, the path
 //! queue searches for it and the `file worker` does its file work, so that it never waits.
 
+mod arrangement;
 mod bookmark;
 mod chart;
 mod command;

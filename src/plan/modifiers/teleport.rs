@@ -63,14 +63,24 @@ pub(in crate::plan) fn best_beginning(
     Some(best)
 }
 
-/// No route that teleports to within `gap_m` of its goal costs less, however its ends are moved.
+/// No route that teleports to within `gap_m` of its goal costs less.
 fn least_cost(map: &Map, config: &Config, gap_m: f64) -> f64 {
-    let cells = gap_m / map.grid.cell_size() - 2.0 * f64::from(config.planner.snap_radius + 1);
+    cost(map, config) + least_onward(map, config, gap_m)
+}
+
+/// No route between two places that are `gap_m` apart costs less, however its ends are moved.
+pub(in crate::plan) fn least_onward(map: &Map, config: &Config, gap_m: f64) -> f64 {
+    let moves_m = 2.0 * f64::from(config.planner.snap_radius + 1) * map.grid.cell_size();
+    straight_cost(map, config, (gap_m - moves_m).max(0.0))
+}
+
+/// The same if its ends stay where they are.
+pub(in crate::plan) fn straight_cost(map: &Map, config: &Config, gap_m: f64) -> f64 {
     let share = match config.zip.enabled && !map.racks.is_empty() {
         true => config.zip.cost_factor.min(1.0),
         false => 1.0,
     };
-    cost(map, config) + share * cells.max(0.0)
+    share * gap_m / map.grid.cell_size()
 }
 
 fn is_better(route: &Route, other: &Route) -> bool {

@@ -38,7 +38,12 @@ impl Planner {
     ) -> Vec<Option<f64>> {
         let places = goals.iter().map(|&goal| goal.into());
         let (places, start) = (Vec::from_iter(places.chain([request.start])), goals.len());
-        let table = CostTable::new(self, request, &places, start, &|| {});
+        let places = TablePlaces {
+            all: places,
+            goals: start,
+            within_m: f64::INFINITY,
+        };
+        let table = CostTable::new(self, request, &places, &|| {});
         Vec::from_iter((0..start).map(|goal| table.cost(start, goal)))
     }
 }

@@ -5,6 +5,15 @@ use crate::grid::{Cell, Terrain};
 
 #[test]
 fn a_large_table_knows_what_has_no_route_and_settles_on_the_exact_cost() {
+    check_large_table(&[]);
+}
+
+#[test]
+fn so_does_one_that_leaves_out_what_a_teleport_beats() {
+    check_large_table(&[at(12, 8), at(40, 35), at(20, 12), at(55, 3)]);
+}
+
+fn check_large_table(teleports: &[Point]) {
     let mut random = fastrand::Rng::with_seed(5);
     let mut grid = Grid::filled(40, 60, Terrain::Free, Default::default());
     for (row, col) in (0..40).flat_map(|row| (0..60).map(move |col| (row, col))) {
@@ -22,10 +31,27 @@ fn a_large_table_knows_what_has_no_route_and_settles_on_the_exact_cost() {
     cells.retain(|it| !(22..28).contains(&it.row));
     random.shuffle(&mut cells);
     let places = Vec::from_iter(cells[..420].iter().map(|&it| Spot::from(grid.centre(it))));
-    let settings = ["planner.end_reach_m=3", "planner.snap_radius=0"];
-    let planner = Planner::new(Map::new(grid, Vec::new()), &config(&settings));
+    let settings = [
+        "planner.end_reach_m=3",
+        "planner.snap_radius=0",
+        "teleport.cost_m=20",
+    ];
+    let point = |&at: &Point| Teleport {
+        name: String::new(),
+        position: at.into(),
+    };
+    let map = Map {
+        teleports: teleports.iter().map(point).collect(),
+        ..Map::new(grid, Vec::new())
+    };
+    let planner = Planner::new(map, &config(&settings));
     let request = Request::new(places[0], places[0]);
-    let mut table = CostTable::new(&planner, &request, &places, places.len(), &|| {});
+    let all = TablePlaces {
+        all: places.clone(),
+        goals: places.len(),
+        within_m: f64::INFINITY,
+    };
+    let mut table = CostTable::new(&planner, &request, &all, &|| {});
 
     let (mut guesses, mut apart) = (0, 0);
     for start in (1..420).step_by(7) {
@@ -58,5 +84,8 @@ fn a_large_table_knows_what_has_no_route_and_settles_on_the_exact_cost() {
             "{start}: {likely_sum} {exact_sum}"
         );
     }
-    assert!(guesses > 50 && apart > 50, "{guesses} {apart}");
+    assert!(
+        guesses > 50 && apart > 50 / (1 + teleports.len()),
+        "{guesses} {apart}"
+    );
 }

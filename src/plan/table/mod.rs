@@ -1,13 +1,13 @@
 //! What it costs to get from each of many places to each of the others.
 
+mod searches;
+
 use rayon::prelude::*;
 
-use super::ends::Choices;
-use super::modifiers::teleport;
 use super::planner::Planner;
 use super::request::Request;
-use super::search::End;
 use crate::geo::Spot;
+use searches::{Rigour, Row, Searches, cheaper};
 
 /// Up to this many places, every cost is exact. Beyond that, a search of the whole map from each
 /// would take too long...
@@ -21,59 +21,46 @@ const NEAREST: [usize; 2] = [32, 64];
 /// Stands for no route, in cells.
 const FAR: f32 = 1e9;
 
+/// The places of a [`CostTable`].
+pub(crate) struct TablePlaces {
+    pub all: Vec<Spot>,
+    /// The first so many are goals as well as starts.
+    pub goals: usize,
+    /// A route that ends further than this from its goal is none.
+    pub within_m: f64,
+}
+
 /// The costs between places, in cells, by the rules of a request with its reach and a teleport.
 ///
 /// Where there is no route is always known. Of many places, a cost is only likely until it is
 /// settled: that of a far one is of the way through a hub.
 pub(crate) struct CostTable<'a> {
     searches: Searches<'a>,
-    /// For each place as a start, and each goal; with no teleport.
+    /// For each place as a start.
     rows: Vec<Row>,
     /// For each start, whether all of its row is exact.
     is_exact: Vec<bool>,
-    /// For each goal, the cheapest way that begins with a teleport.
-    teleported: Vec<Option<f64>>,
-}
-
-/// The cost from one start to each goal.
-type Row = Vec<Option<f64>>;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Rigour {
-    Exact,
-    /// Only whether there is a route is sure.
-    Likely,
-}
-
-fn cheaper(a: Option<f64>, b: Option<f64>) -> Option<f64> {
-    a.into_iter().chain(b).reduce(f64::min)
 }
 
 impl<'a> CostTable<'a> {
-    /// The first so many `places` are `goals` as well as starts. `searched` is called once for each place.
+    /// `searched` is called once for each place.
     pub fn new(
         planner: &'a Planner,
         request: &'a Request,
-        places: &[Spot],
-        goals: usize,
+        places: &TablePlaces,
         searched: &(dyn Fn() + Sync),
     ) -> Self {
-        let (map, config) = (planner.map(), planner.config());
-        let points = teleport::usable(map, config, request);
-        let starts = places.iter().copied();
-        let starts = Vec::from_iter(starts.chain(points.iter().map(|it| it.position)));
-        let searches = Searches::new(planner, request, &starts);
+        let (searches, goals) = (Searches::new(planner, request, places), places.goals);
         let all = Vec::from_iter(0..goals);
         let whole_row = |start| searches.costs(start, &all, Rigour::Exact);
-
-        let every = if goals > ALL_EXACT_PLACES {
-            goals / HUBS
-        } else {
-            1
+        let every = match goals > ALL_EXACT_PLACES {
+            true => goals / HUBS,
+            false => 1,
         };
         let hubs = (0..goals).into_par_iter().step_by(every).map(whole_row);
         let hubs = Hubs::new(hubs.inspect(|_| searched()).collect(), every);
-        let rows = (0..places.len()).into_par_iter().map(|start| {
+        let starts = 0..places.all.len();
+        let rows = starts.clone().into_par_iter().map(|start| {
             hubs.row_of(start).cloned().unwrap_or_else(|| {
                 let row = match start < goals {
                     true => hubs.row_from(start, &searches),
@@ -83,27 +70,16 @@ impl<'a> CostTable<'a> {
                 row
             })
         });
-        let rows = rows.collect();
-
-        let landings = (places.len()..starts.len()).into_par_iter();
-        let landings: Vec<_> = landings.map(whole_row).collect();
-        let teleported = Vec::from_iter((0..goals).map(|goal| {
-            let onward = landings.iter().map(|it| it[goal]).fold(None, cheaper);
-            Some(onward? + teleport::cost(map, config))
-        }));
         Self {
-            is_exact: Vec::from_iter(
-                (0..places.len()).map(|it| it >= goals || hubs.row_of(it).is_some()),
-            ),
+            rows: rows.collect(),
+            is_exact: Vec::from_iter(starts.map(|it| it >= goals || hubs.row_of(it).is_some())),
             searches,
-            rows,
-            teleported,
         }
     }
 
     /// `None` if there is no route.
     pub fn cost(&self, start: usize, goal: usize) -> Option<f64> {
-        cheaper(self.rows[start][goal], self.teleported[goal])
+        self.rows[start][goal]
     }
 
     /// Makes the costs of these starts and goals exact. Returns whether each does have a route
@@ -113,7 +89,7 @@ impl<'a> CostTable<'a> {
             |&[start, goal]: &[usize; 2]| !self.is_exact[start] && self.rows[start][goal].is_some();
         let legs = Vec::from_iter(legs.filter(is_guess));
         if !legs.is_empty() {
-            self.searches.sides[0].planner.prepare();
+            self.searches.prepare_for_far_goals();
         }
         let cost =
             |&[start, goal]: &[usize; 2]| self.searches.costs(start, &[goal], Rigour::Exact)[0];
@@ -121,7 +97,7 @@ impl<'a> CostTable<'a> {
         for (&[start, goal], &cost) in legs.iter().zip(&costs) {
             self.rows[start][goal] = cost;
         }
-        (legs.iter()).all(|&[start, goal]| self.cost(start, goal).is_some())
+        costs.iter().all(Option::is_some)
     }
 }
 
@@ -152,18 +128,19 @@ impl Hubs {
     fn row_from(&self, start: usize, searches: &Searches) -> Row {
         let own = &self.bearings[start];
         // Floats that are not negative are in the order of their bits, which compare quickly.
-        let apart = |other: &Vec<f32>| {
+        let apart = |(goal, other): (usize, &Vec<f32>)| {
             let gaps = own.iter().zip(other).map(|(a, b)| (a - b).abs().to_bits());
-            gaps.fold(0, u32::max)
+            let straight = searches.straight_cost(start, goal) as f32;
+            (gaps.fold(straight.to_bits(), u32::max), goal)
         };
-        let mut goals = Vec::from_iter(self.bearings.iter().map(apart).zip(0..));
+        let mut goals = Vec::from_iter(self.bearings.iter().enumerate().map(apart));
         let count = (goals.len() / NEAR_ONE_IN).clamp(NEAREST[0], NEAREST[1]);
         let nearest = goals.select_nth_unstable(count).0.iter().map(|it| it.1);
         let hub = (0..own.len()).min_by_key(|&hub| own[hub].to_bits());
         let near = Vec::from_iter(nearest.chain(hub.map(|hub| hub * self.every)));
 
         let costs = searches.costs(start, &near, Rigour::Likely);
-        let mut row = vec![None; self.bearings.len()];
+        let mut row = searches.teleported.clone();
         for (&place, &there) in near.iter().zip(&costs) {
             if let Some((hub, there)) = self.row_of(place).zip(there) {
                 let onward = hub.iter().map(|it| it.map(|it| it + there));
@@ -176,9 +153,7 @@ impl Hubs {
         // walked to and from has had that search.
         let is_with_hub = hub.is_some_and(|hub| {
             let ends = [start, hub * self.every];
-            own[hub] < FAR
-                && costs[count].is_some()
-                && ends.into_iter().all(|it| searches.is_plain(it))
+            own[hub] < FAR && costs[count].is_some() && ends.iter().all(|&it| searches.is_plain(it))
         });
         rest.retain(|goal| !is_with_hub && !near.contains(goal));
         let others = searches.costs(start, &rest, Rigour::Likely);
@@ -186,66 +161,5 @@ impl Hubs {
             row[goal] = cost;
         }
         row
-    }
-}
-
-/// Gives costs with no teleport.
-struct Searches<'a> {
-    request: &'a Request,
-    /// The map as it is, and then without its learned obstacles if it has any.
-    sides: Vec<Side<'a>>,
-}
-
-struct Side<'a> {
-    planner: &'a Planner,
-    /// Each place as a start and as a goal, with all that it may then be at.
-    ends: Vec<[(Choices, Vec<End>); 2]>,
-}
-
-impl<'a> Searches<'a> {
-    fn new(planner: &'a Planner, request: &'a Request, places: &[Spot]) -> Self {
-        let side = |planner: &'a Planner| {
-            let ends = places.par_iter().map(|&spot| {
-                let ends = planner.ends(request);
-                let goal = ends.goal(spot);
-                let goals = ends.with_gates(&goal);
-                let start = ends.start(spot).with_gates_of(&goal);
-                let starts = ends.with_gates(&start);
-                [(start, starts), (goal, goals)]
-            });
-            let ends = ends.collect();
-            Side { planner, ends }
-        };
-        let planners = [planner].into_iter().chain(planner.without_learned());
-        Self {
-            request,
-            sides: planners.map(side).collect(),
-        }
-    }
-
-    /// Whether a place is one and the same floor or cell, as a start and as a goal.
-    fn is_plain(&self, place: usize) -> bool {
-        let mut ends = self.sides.iter().flat_map(|side| &side.ends[place]);
-        ends.all(|(_, ends)| matches!(ends[..], [only] if only.is_exact()))
-    }
-
-    fn costs(&self, start: usize, goals: &[usize], rigour: Rigour) -> Vec<Option<f64>> {
-        let mut costs = vec![None; goals.len()];
-        for side in &self.sides {
-            let open = Vec::from_iter((0..goals.len()).filter(|&it| costs[it].is_none()));
-            if open.is_empty() {
-                break;
-            }
-            let (ends, (from, starts)) = (side.planner.ends(self.request), &side.ends[start][0]);
-            let goal = |index: usize| &side.ends[goals[index]][1];
-            let places = Vec::from_iter(open.iter().map(|&it| goal(it).1.clone()));
-            for (index, found) in open.into_iter().zip(ends.view.costs(starts, &places)) {
-                costs[index] = match rigour {
-                    Rigour::Exact => ends.cost([from, &goal(index).0], found),
-                    Rigour::Likely => ends.likely_cost([from, &goal(index).0], found),
-                };
-            }
-        }
-        costs
     }
 }
