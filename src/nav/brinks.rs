@@ -5,7 +5,7 @@ use super::driver::Driver;
 use super::estimate::{Estimator, Gait, Headway};
 use super::ground::{Ground, Passage};
 use super::progress::is_by_known_obstacle;
-use crate::geo::Point;
+use crate::geo::{Bearing, Point};
 
 /// A move is to end this far short of a brink...
 const MARGIN_M: f64 = 0.4;
@@ -25,6 +25,52 @@ const TOUCH_M: f64 = 0.2;
 const HEADING_SHOWN_S: f64 = 0.5;
 /// A camera that is unsure may be off by this many times its doubt.
 const BLIND_DOUBTS: f64 = 1.5;
+/// An edge that lies further than this off the way to go is not one that the route means to pass.
+const ASTRAY_DEG: f64 = 25.0;
+/// A turn that is made with an unknown gain may overshoot, so each is a smaller share of what is
+/// asked than the last...
+const NEXT_TURN_SHARE: f64 = 0.7;
+/// ...down to this.
+const LEAST_TURN_SHARE: f64 = 0.3;
+
+/// The first steps by an edge, which show where the camera points and must not go over.
+#[derive(Clone, Debug, Default)]
+pub(super) struct SettingOut {
+    turns: i32,
+}
+
+impl SettingOut {
+    /// Whether the character must not move toward `bearing` on this tick. It may turn instead.
+    pub fn holds_back(&mut self, bearing: Bearing, cx: &Context, driver: &mut Driver) -> bool {
+        let estimator = &cx.estimator;
+        if estimator.is_camera_sure() {
+            self.turns = 0;
+        }
+        if estimator.has_stepped_enough(cx.clock.t) && is_within_blind_walk(cx) {
+            return true;
+        }
+        let tap = estimator.has_shown_tap(cx.clock.t);
+        let Some(has_shown) = tap.filter(|_| is_within_first_step(cx)) else {
+            return false;
+        };
+        // Right by an edge, the step is made only once a tap has shown that it does not go over.
+        let Some(heading) = estimator.heading().filter(|_| has_shown) else {
+            return true;
+        };
+        let must_turn = is_astray(heading, bearing, cx);
+        if must_turn {
+            let share = libm::pow(NEXT_TURN_SHARE, self.turns.into()).max(LEAST_TURN_SHARE);
+            driver.turn_by(share * heading.turn_to(bearing), estimator);
+            self.turns += 1;
+        }
+        must_turn
+    }
+}
+
+/// Whether a walk along `facing` would go over an edge that the way along `bearing` does not pass.
+pub(super) fn is_astray(facing: Bearing, bearing: Bearing, cx: &Context) -> bool {
+    facing.turn_to(bearing).abs() > ASTRAY_DEG && is_ahead(facing.step(), cx)
+}
 
 /// How far the character goes on at `gait` if the keys come up on the next tick, with a margin.
 pub(super) fn stopping_m(gait: Gait, tick_s: f64, estimator: &Estimator) -> f64 {
@@ -46,13 +92,13 @@ pub(super) fn is_ahead(way: Point, cx: &Context) -> bool {
 }
 
 /// Whether a walk that goes any way at all could be over a terrain's edge before a pose shows it.
-pub(super) fn is_within_blind_walk(cx: &Context) -> bool {
+fn is_within_blind_walk(cx: &Context) -> bool {
     let unseen_s = cx.estimator.blind_s() + HEADING_SHOWN_S;
     is_within(stopping_m(Gait::Walk, unseen_s, &cx.estimator), cx)
 }
 
 /// The same for the one short step that shows where the camera points.
-pub(super) fn is_within_first_step(cx: &Context) -> bool {
+fn is_within_first_step(cx: &Context) -> bool {
     is_within(stopping_m(Gait::Walk, 0.0, &cx.estimator), cx)
 }
 

@@ -20,8 +20,6 @@ const USUAL_TICK_S: f64 = 0.1;
 const SLOW_TICK_FACTOR: f64 = 2.0;
 /// An unsure camera cannot be corrected on the move, so it is allowed this share of the error.
 const UNSURE_SHARE: f64 = 0.5;
-/// An edge that lies further than this off the way to go is not one that the route means to pass.
-const ASTRAY_DEG: f64 = 25.0;
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::nav) struct Walking {
@@ -31,6 +29,7 @@ pub(in crate::nav) struct Walking {
     last_seen: Option<Point>,
     waypoints_passed: u32,
     gait_check: GaitCheck,
+    by_edge: brinks::SettingOut,
 }
 
 impl Walking {
@@ -86,7 +85,7 @@ impl Walking {
         let error_deg = camera.turn_to(intent.bearing).abs();
         if !estimator.is_camera_sure() {
             // Walking on would show where the camera points, but not if that is over an edge.
-            if error_deg > ASTRAY_DEG && brinks::is_ahead(camera.step(), cx) {
+            if brinks::is_astray(camera, intent.bearing, cx) {
                 out.driver.face(intent.bearing, estimator);
                 return None;
             }
@@ -119,19 +118,9 @@ impl Walking {
     }
 
     pub fn walk(&mut self, mut intent: Intent, cx: &Context, out: &mut Outputs) -> Option<Ask> {
-        if cx.estimator.has_stepped_enough(cx.clock.t) && brinks::is_within_blind_walk(cx) {
-            return None;
-        }
         let (driver, progress) = (&mut out.driver, &mut out.progress);
-        let has_shown_tap = cx.estimator.has_shown_tap(cx.clock.t);
-        if let Some(has_shown) = has_shown_tap.filter(|_| brinks::is_within_first_step(cx)) {
-            // Right by an edge, the step is made only once a tap has shown that it does not go over.
-            let heading = cx.estimator.heading().filter(|_| has_shown)?;
-            let turn_deg = heading.turn_to(intent.bearing);
-            if turn_deg.abs() > ASTRAY_DEG && brinks::is_ahead(heading.step(), cx) {
-                driver.turn_by(turn_deg, &cx.estimator);
-                return None;
-            }
+        if self.by_edge.holds_back(intent.bearing, cx, driver) {
+            return None;
         }
         if cx.can_walk() && intent.gait > Gait::Walk && brinks::is_within_blind_run(cx) {
             intent.gait = Gait::Walk;

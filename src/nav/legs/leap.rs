@@ -2,7 +2,7 @@
 
 use super::runner::Runner;
 use crate::geo::{Point, Point3};
-use crate::nav::brinks::stopping_m;
+use crate::nav::brinks::{SettingOut, stopping_m};
 use crate::nav::climbing::Climber;
 use crate::nav::context::Context;
 use crate::nav::course::Course;
@@ -41,6 +41,7 @@ pub(in crate::nav) struct Leap {
     /// When the character was seen to be over the edge.
     over_s: Option<f64>,
     climber: Climber,
+    by_edge: SettingOut,
 }
 
 impl Runner for Leap {
@@ -110,6 +111,7 @@ impl Leap {
             tried_s: 0.0,
             over_s: None,
             climber: Climber::default(),
+            by_edge: SettingOut::default(),
         })
     }
 
@@ -154,11 +156,13 @@ impl Leap {
     }
 
     /// Returns whether the character is on its way over.
-    fn go(&self, cx: &Context, out: &mut Outputs) -> bool {
+    fn go(&mut self, cx: &Context, out: &mut Outputs) -> bool {
         let (estimator, outlook) = (&cx.estimator, cx.outlook());
         let aim = self.to.ground() + self.way() * (self.past_m(outlook.position) + AIM_M);
         let bearing = outlook.position.bearing_to(aim);
-        if out.driver.turn_first(bearing, estimator) {
+        if out.driver.turn_first(bearing, estimator)
+            || self.by_edge.holds_back(bearing, cx, &mut out.driver)
+        {
             return false;
         }
         let is_falling = cx

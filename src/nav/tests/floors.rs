@@ -377,6 +377,29 @@ fn a_start_right_by_a_sheer_edge_of_a_navmesh_stays_on_it() {
 }
 
 #[test]
+fn a_start_on_a_wall_leaves_it_by_its_safe_side_whatever_the_mouses_gain() {
+    let column = |x| match x {
+        ..2.0 => vec![open_ground(-40.0)],
+        ..2.5 => vec![
+            TerrainFloor::level(-40.0, -1.0, Surface::Ground),
+            open_ground(0.0),
+        ],
+        _ => vec![open_ground(-4.0)],
+    };
+    for (seed, gain) in (0..48).zip([0.6, 1.0, 1.55, 2.0].into_iter().cycle()) {
+        let ends = [(2.25, 0.0), (12.0, -4.0)].map(|(x, y)| Point3::new(x, y, 3.0).into());
+        let config = config_with(&[&format!("simulator.yaw_gain={gain}")]);
+        let verdict = run(&trial(
+            profile(MadeFrom::Navmesh, column),
+            ends,
+            &config,
+            seed,
+        ));
+        assert!(verdict.arrived(), "seed {seed}: {:?}", verdict.outcome);
+    }
+}
+
+#[test]
 fn a_goal_at_the_foot_of_a_drop_is_not_judged_by_a_height_from_its_top() {
     let cliff = |x| vec![open_ground(if x < 25.0 { 0.0 } else { -4.5 })];
     for seed in 0..12 {
