@@ -40,6 +40,12 @@ pub(crate) fn warn(note: impl Say) {
     tracing::warn!("{}", note.say(Lang::spoken()));
 }
 
+/// The same for a failure.
+#[cfg(feature = "app")]
+pub(crate) fn warn_of(problem: Problem) {
+    tracing::warn!("{problem}");
+}
+
 /// Puts `note` in the log.
 #[cfg(feature = "app")]
 pub(crate) fn inform(note: impl Say) {

@@ -1,6 +1,7 @@
 //! The control API: HTTP on loopback, behind a token. `docs/api.md` and `docs/openapi.json` describe it.
 
 mod connections;
+mod days;
 mod guard;
 mod library;
 mod reply;
@@ -54,6 +55,7 @@ struct Services {
     queue: PathQueue,
     units: units::Host,
     store: Store,
+    config: Arc<Config>,
 }
 
 type WithServices = axum::extract::State<Arc<Services>>;
@@ -86,6 +88,7 @@ pub(crate) fn start(
         chart: runtime.chart_in_use.clone(),
         queue: runtime.queue.clone(),
         store: Store::open(config),
+        config: config.clone().into(),
     });
     let stepped = services.clone();
     tokio::spawn(async move { stepped.units.run().await });
@@ -117,8 +120,16 @@ fn routes() -> Router<Arc<Services>> {
         ("/v1/events", get(stream::events)),
         ("/v1/places", get(library::places)),
         ("/v1/rounds", get(library::rounds)),
-        ("/v1/rounds/{name}", get(library::round)),
+        (
+            "/v1/rounds/{name}",
+            get(library::round).put(library::create),
+        ),
         ("/v1/rounds/{name}/run", post(library::run)),
+        ("/v1/run", post(days::run)),
+        ("/v1/gather", post(days::gather)),
+        ("/v1/items", get(days::items)),
+        ("/v1/history", get(days::history)),
+        ("/v1/teleports", get(library::teleports)),
         ("/v1/units", get(units::list)),
         (
             "/v1/units/{name}",

@@ -9,8 +9,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::Notify;
 
-use super::WithServices;
 use super::reply::{JsonBody, JsonReply, Rejected, checked, done, within};
+use super::{WithServices, library};
 use crate::config::MOST_REACH_M;
 use crate::geo::Spot;
 use crate::nav::Status;
@@ -22,7 +22,8 @@ const REACHES_M: RangeInclusive<f64> = 0.0..=MOST_REACH_M;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Goal {
-    to: Spot,
+    to: Option<Spot>,
+    place: Option<String>,
     radius_m: Option<f64>,
     reach_m: Option<f64>,
 }
@@ -55,6 +56,8 @@ pub(super) async fn state(services: WithServices) -> JsonReply {
         "teleport": under_way.and_then(|trip| trip.teleport.as_ref()),
         "last_trip": view.reports.back(),
         "round": view.round.as_ref().map(round),
+        "day": view.day,
+        "last_day": view.last_day,
         "offer": view.offer,
         "trouble": view.trouble,
     }))
@@ -91,8 +94,13 @@ fn round(round: &RoundProgress) -> Value {
 }
 
 pub(super) async fn go(services: WithServices, JsonBody(goal): JsonBody<Goal>) -> JsonReply {
+    let to = match (goal.to, goal.place) {
+        (Some(to), None) => checked("to", to)?,
+        (None, Some(name)) => library::place(&services, name).await?,
+        _ => return Err(Rejected::bad_request("give either `to` or `place`")),
+    };
     let command = PilotCommand::GoWithin {
-        goal: checked("to", goal.to)?,
+        goal: to,
         radius_m: within("radius_m", goal.radius_m, RADII_M)?,
         reach_m: within("reach_m", goal.reach_m, REACHES_M)?,
     };

@@ -57,7 +57,9 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem>
             tracing::debug!("{:.2} {event}", seen.t);
             remember(event.hazards(), &loaded, config);
             if let NavEvent::TeleportWanted(to) = event {
-                run_teleport_command(config, &loaded.name, to, say::warn);
+                run_teleport_command(config, &loaded.name, to, |ended| {
+                    ended.unwrap_or_else(say::warn)
+                });
             }
         }
         (last_t, outcome) = (Some(seen.t), controls.outcome);

@@ -23,7 +23,7 @@ pub(super) struct Launch {
     #[command(flatten)]
     pub map: super::MapArgs,
     #[arg(long, value_name = "X,[Y,]Z", value_parser = super::point, conflicts_with = "live", help = help::LAUNCH_FROM)]
-    from: Option<Spot>,
+    pub from: Option<Spot>,
     #[arg(long, help = help::GO_LIVE)]
     pub live: bool,
     #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "live", help = help::LAUNCH_SEED)]

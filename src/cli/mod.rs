@@ -8,8 +8,10 @@ mod config;
 mod console;
 mod cues;
 mod doctor;
+mod gather;
 mod go;
 mod grid;
+mod history;
 mod keep_out;
 mod launch;
 mod live_trip;
@@ -91,6 +93,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(about = help::GATHER_COMMAND)]
+    Gather(Box<gather::Args>),
+    #[command(about = help::HISTORY_COMMAND)]
+    History(history::Args),
     #[command(about = help::PLAN_COMMAND)]
     Plan(plan::Args),
     #[command(about = help::GO_COMMAND)]
@@ -240,6 +246,8 @@ fn run(parsed: args::Parsed) -> Result<ExitCode, Problem> {
     };
     let context = context?;
     match command {
+        Command::Gather(args) => gather::run(*args, &context),
+        Command::History(args) => history::run(args, &context),
         Command::Plan(args) => plan::run(args, &context),
         Command::Locate(args) => locate::run(args, &context),
         Command::Cues(command) => cues::run(command, &context),

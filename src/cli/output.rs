@@ -8,6 +8,7 @@ use tracing::Level;
 use tracing_subscriber::fmt::format::Writer;
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
 use tracing_subscriber::registry::LookupSpan;
+use unicode_width::UnicodeWidthStr;
 
 use crate::say::{Lang, Problem};
 use crate::words::command_line as words;
@@ -32,6 +33,32 @@ pub(super) fn lines_or(lines: impl Iterator<Item = String>, none: &str) -> Strin
     lines
         .reduce(|text, line| text + "\n" + &line)
         .unwrap_or_else(|| none.to_owned())
+}
+
+/// `rows` in columns, under a `header` whose titles are joined by `|`. Numbers stand to the right.
+pub(super) fn table(header: &str, rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let header = Vec::from_iter(header.split('|').map(str::to_owned));
+    let rows = Vec::from_iter([header].into_iter().chain(rows));
+    let columns = Vec::from_iter((0..rows[0].len()).map(|column| {
+        let cells = || rows.iter().map(|row| &row[column]);
+        let is_numbers = cells().skip(1).all(|it| it.parse::<f64>().is_ok());
+        (cells().map(|it| it.width()).max().unwrap_or(0), is_numbers)
+    }));
+    let line = |row: &Vec<String>| {
+        let cells = row
+            .iter()
+            .zip(&columns)
+            .map(|(cell, &(width, is_numbers))| {
+                let gap = " ".repeat(width - cell.width());
+                if is_numbers {
+                    gap + cell
+                } else {
+                    cell.clone() + &gap
+                }
+            });
+        Vec::from_iter(cells).join("  ").trim_end().to_owned()
+    };
+    Vec::from_iter(rows.iter().map(line)).join("\n")
 }
 
 /// Whether `error` only means that the reader of our output has gone.

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use serde_json::json;
+use serde_json::{Map, json};
 
 use super::map_args::WhichMap;
 use super::round_text::{described, summary};
@@ -10,9 +10,10 @@ use super::{Invocation, output, round_import, round_run};
 use crate::files::point::parse_point;
 use crate::geo::Spot;
 use crate::nav::{Items, Key};
-use crate::say::{Lang, Problem};
-use crate::store::{Place, Places, Round, RoundFile, Stop, Store};
-use crate::words::command_help as help;
+use crate::say::{self, Lang, Problem};
+use crate::store::history::LastRuns;
+use crate::store::{Place, Places, Realm, Round, RoundFile, Stop, Store};
+use crate::words::{command_help as help, day};
 
 use crate::words::store_commands as words;
 
@@ -217,12 +218,36 @@ pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Pr
         Command::Run(args) => return round_run::run(*args, context),
         Command::List => {
             let names = store.round_names();
-            let line = |name: &String| match store.round(name).load() {
-                Ok(round) => summary(name, &round),
+            let [played, rehearsed] = [Realm::Game, Realm::Simulator].map(|world| {
+                let runs = store.history(world).last_runs().load();
+                runs.map_err(say::warn).unwrap_or_default()
+            });
+            let last_run = |name| {
+                let rehearsal = || rehearsed.of(name).map(|run| day::rehearsed(lang, run));
+                let run = played.of(name).map(|run| day::last_run(lang, run));
+                run.or_else(rehearsal).map(|it| format!("\n    {it}"))
+            };
+            let line = |name| match store.round(name).load() {
+                Ok(round) => summary(name, &round) + &last_run(name).unwrap_or_default(),
                 Err(error) => words::unreadable(lang, name, error),
             };
-            let text = output::lines_or(names.iter().map(line), lang.pick(words::NO_ROUNDS));
-            context.report(&json!({ "rounds": names }), text)?;
+            let text = output::lines_or(
+                names.iter().map(String::as_str).map(line),
+                lang.pick(words::NO_ROUNDS),
+            );
+            let by_name = |runs: &LastRuns| {
+                Map::from_iter(
+                    names
+                        .iter()
+                        .filter_map(|it| Some((it.clone(), json!(runs.of(it)?)))),
+                )
+            };
+            let value = json!({
+                "rounds": names,
+                "last_runs": by_name(&played),
+                "last_rehearsals": by_name(&rehearsed),
+            });
+            context.report(&value, text)?;
         }
         Command::Show { round } => show(&store.round(&round), context)?,
         Command::Remove { round } => {

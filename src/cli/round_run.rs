@@ -6,27 +6,32 @@ use indicatif::ProgressBar;
 
 use super::launch::Launch;
 use super::live_trip::ring_for;
-use super::{Invocation, MapArgs, NOT_DONE, output};
-use crate::config::Config;
+use super::{Invocation, MapArgs, NOT_DONE, output, progress};
 use crate::geo::Spot;
 use crate::nav::NavEvent;
-use crate::runtime::{Chart, Concern, Event, PilotCommand, order_round};
+use crate::runtime::{Chart, Concern, DayOrder, Event, PilotCommand, order_round};
 use crate::say::{self, Lang, Problem};
-use crate::store::maps::{DEMO, MapSource};
 use crate::store::{Round, Store};
 use crate::words::command_help as help;
-use crate::words::{event_line, store_commands as words};
+use crate::words::{day, event_line, store_commands as words};
 
 #[derive(clap::Args)]
 pub(super) struct RunArgs {
-    #[arg(help = help::ROUND_RUN_NAME)]
-    round: String,
+    #[arg(value_name = "ROUND", required = true, help = help::ROUND_RUN_NAMES)]
+    rounds: Vec<String>,
+    #[command(flatten)]
+    running: Running,
+}
+
+/// The options of whatever runs rounds.
+#[derive(clap::Args)]
+pub(super) struct Running {
     #[arg(long, help = help::ROUND_RUN_RESTART)]
     restart: bool,
     #[arg(long, value_name = "N", value_parser = super::usage::whole::<u64>(1..=u32::MAX.into()), help = help::ROUND_RUN_LAPS)]
     laps: Option<u64>,
     #[command(flatten)]
-    launch: Launch,
+    pub launch: Launch,
 }
 
 #[derive(clap::Args)]
@@ -39,52 +44,77 @@ pub(super) struct OrderArgs {
     map: MapArgs,
 }
 
-/// With no grid named, the round's own map is looked for in `grid.dir`.
-fn config_for(round: &Round, config: &Config, source: &MapSource) -> Config {
-    let mut config = config.clone();
-    if !source.is_named() && round.map != DEMO {
-        config.grid.map_id.clone_from(&round.map);
-    }
-    config
+pub(super) fn run(args: RunArgs, context: &Invocation) -> Result<ExitCode, Problem> {
+    let (store, restart) = (Store::open(&context.config), args.running.restart);
+    let names = store.rounds_named(&args.rounds)?;
+    let (command, first) = match &names[..] {
+        [name] => {
+            let (first, name) = (store.round(name).load()?, name.clone());
+            (PilotCommand::StartRound { name, restart }, Some(first))
+        }
+        // Unless it is told where to start, the simulator goes to each map in turn by itself.
+        _ => {
+            let first = names.iter().find_map(|name| store.round(name).load().ok());
+            let order = DayOrder::Rounds {
+                names: args.rounds,
+                restart,
+            };
+            let first = first.filter(|_| args.running.launch.from.is_some());
+            (PilotCommand::StartDay(order), first)
+        }
+    };
+    // One that will be refused for what it lacks is not to be refused for its map first.
+    let first = first.filter(|it| it.fatal_lack().is_none());
+    follow(command, first, &args.running, context)
 }
 
-pub(super) fn run(args: RunArgs, context: &Invocation) -> Result<ExitCode, Problem> {
-    let RunArgs {
-        round: name,
-        restart,
-        laps,
-        launch,
-    } = args;
-
-    let round = Store::open(&context.config).round(&name).load()?;
-    // One that will be refused for what it lacks is not to be refused for its map first.
-    let needs_map = !launch.live && round.fatal_lack().is_none();
-    let config = match needs_map {
-        true => config_for(&round, &context.config, &launch.map.source(&context.config)),
-        false => context.config.clone(),
-    };
-    let mut options = launch.options(&config);
-    options.laps = laps;
-    if needs_map {
+/// Gives `command`, and tells how it goes until it is over. The simulator is started for the `first` round.
+pub(super) fn follow(
+    command: PilotCommand,
+    first: Option<Round>,
+    Running { laps, launch, .. }: &Running,
+    context: &Invocation,
+) -> Result<ExitCode, Problem> {
+    let (lang, mut options) = (Lang::spoken(), launch.options(&context.config));
+    options.laps = *laps;
+    if !launch.live {
         options.speed.get_or_insert(f64::INFINITY);
-        options.round = Some(round);
+        options.round = first;
     }
-    let (runtime, mut events, access) = launch.start(&config, &options)?;
+    let (runtime, mut events, access) = launch.start(&context.config, &options)?;
     access.into_iter().for_each(say::inform);
-    runtime
-        .handle()
-        .send(PilotCommand::StartRound { name, restart });
-    let tell = |event: &Event| context.report(event, event_line(Lang::spoken(), event));
+    let is_day = matches!(command, PilotCommand::StartDay(_));
+    let mut planning = is_day.then(|| progress::spinner(lang.pick(day::PLANNING)));
+    runtime.handle().send(command);
+    let tell = |event: &Event| context.report(event, event_line(lang, event));
+    // A program reads the same lines of a day as of a round.
+    let tell_of_day = |event: &Event| match context.json {
+        true => Ok(event.log(lang)),
+        false => tell(event),
+    };
+    let code = |is_whole: bool| Ok(ExitCode::from(if is_whole { 0 } else { NOT_DONE }));
     while let Some(event) = runtime.next_event(&mut events, None) {
         match &event {
             Event::Warning {
                 about: Concern::Round,
                 detail,
-            } => return Err(detail.clone()),
+            } if !is_day || planning.is_some() => return Err(detail.clone()),
+            Event::DayPlanned(outline) => {
+                planning = None;
+                tell_of_day(&event)?;
+                if outline.rounds == 0 {
+                    return code(outline.unreachable == 0 || outline.regrowing > 0);
+                }
+            }
+            Event::DayEnded(report) => {
+                tell_of_day(&event)?;
+                return code(report.finished && report.given_up.is_empty() && report.skipped == 0);
+            }
             Event::RoundEnded(report) => {
                 tell(&event)?;
-                let is_whole = report.finished && report.skipped.is_empty();
-                return Ok(ExitCode::from(if is_whole { 0 } else { NOT_DONE }));
+                if !is_day {
+                    return code(report.finished && report.skipped.is_empty());
+                }
             }
             Event::Nav(NavEvent::TeleportWanted(_)) if launch.live => {
                 tell(&event)?;
@@ -114,10 +144,10 @@ pub(super) fn run(args: RunArgs, context: &Invocation) -> Result<ExitCode, Probl
 pub(super) fn order(args: OrderArgs, context: &Invocation) -> Result<ExitCode, Problem> {
     let file = Store::open(&context.config).round(&args.round);
     let round = file.load()?;
-    let config = config_for(&round, &context.config, &args.map.source(&context.config));
-    let chart = Chart::new(args.map.source(&config).load_or_demo()?, &config);
+    let (config, source) = (&context.config, args.map.source(&context.config));
+    let chart = Chart::new(source.unless_named(&round.map).load_or_demo()?, config);
     let bar = ProgressBar::new(round.stops.len() as u64 + u64::from(args.from.is_some()));
-    let ordered = order_round(&file, &chart, &config, args.from, &|| bar.inc(1));
+    let ordered = order_round(&file, &chart, config, args.from, &|| bar.inc(1));
     bar.finish_and_clear();
     let ordered = ordered?;
     let line = event_line(Lang::spoken(), &ordered.clone().into());

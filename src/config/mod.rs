@@ -93,6 +93,10 @@ schema::sections! {
     pub(crate) gather: GatherConfig,
     /// Learning the map.
     pub(crate) learning: runtime::LearningConfig,
+    /// When a spot is worth another visit.
+    pub(crate) regrowth: runtime::RegrowthConfig,
+    /// Telling the player.
+    pub(crate) notify: runtime::NotifyConfig,
     /// Recording trips.
     pub(crate) recordings: runtime::RecordingsConfig,
     /// The control API.

@@ -13,8 +13,9 @@ use crate::say::{Problem, fail};
 
 const VERSION: i64 = 1;
 /// These sections are the same whatever the game.
-const NOT_OF_A_GAME: [&str; 7] = [
+const NOT_OF_A_GAME: [&str; 8] = [
     "teleport",
+    "notify",
     "marks",
     "data",
     "api",

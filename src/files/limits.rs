@@ -39,6 +39,8 @@ pub(crate) const PICTURE_PIXELS: usize = 1 << 26;
 pub(crate) const CONFIG_BYTES: usize = MIB;
 /// One of the JSON files in the data folder.
 pub(crate) const STORE_BYTES: usize = 64 * MIB;
+/// A month of the history.
+pub(crate) const HISTORY_BYTES: usize = 512 * MIB;
 /// Any other text file: queries, marks, places to import.
 pub(crate) const TEXT_FILE_BYTES: usize = 16 * MIB;
 /// One line of a stream, or one message on a socket.

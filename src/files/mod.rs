@@ -20,6 +20,8 @@ pub(crate) use toml_text::from_toml;
 pub(crate) use write::write_atomic;
 
 #[cfg(feature = "app")]
+mod append;
+#[cfg(feature = "app")]
 mod folder;
 #[cfg(feature = "app")]
 pub(crate) mod json_fields;
@@ -38,6 +40,7 @@ pub(crate) mod table;
 
 #[cfg(feature = "app")]
 pub(crate) use {
+    append::append_line,
     folder::{changed_at, entries},
     lock::lock,
     names::{file_stem_as_typed, file_stem_for, from_csv_text, name_for_stem, to_csv_cell},

@@ -44,6 +44,12 @@ impl Bookmark {
             ..Self::default()
         }
     }
+
+    /// For several rounds in turn, where `next` counts rounds.
+    pub fn at_start_of_list(names: &[String]) -> Self {
+        // No round's name has a line's end in it.
+        Self::at_start_of(&(names.join("\n") + "\n"), &Round::default())
+    }
 }
 
 /// Oldest first.

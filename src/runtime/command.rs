@@ -1,5 +1,6 @@
 //! What the console and the API can ask of the runtime.
 
+use super::DayOrder;
 use crate::config::Conditions;
 use crate::game::sim::ScheduledFault;
 use crate::geo::Spot;
@@ -49,6 +50,8 @@ pub(crate) enum PilotCommand {
         name: String,
         restart: bool,
     },
+    /// Plan a day and run it. What is under way goes on unless the day has something to do.
+    StartDay(DayOrder),
     /// Give up on the round's current stop.
     SkipStop,
     /// Run the stops that the last round skipped, each with its remedy if that is only a setting.

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
+use super::day::DayOutline;
 use super::order::Ordered;
-use super::report::{Offer, PauseCause, RoundReport, SkippedStop, TripReport};
+use super::report::{DayReport, Offer, PauseCause, RoundReport, SkippedStop, TripReport};
 
 use crate::geo::{Point, Spot};
 use crate::nav;
@@ -46,6 +47,7 @@ pub(crate) enum Event {
         name: String,
         stops: usize,
         first_stop: usize,
+        eta_s: f64,
     },
     StopVisited {
         index: usize,
@@ -60,6 +62,8 @@ pub(crate) enum Event {
         laps: u64,
     },
     RoundEnded(RoundReport),
+    DayPlanned(DayOutline),
+    DayEnded(DayReport),
     RoundRecordingStarted,
     StopMarked {
         index: usize,

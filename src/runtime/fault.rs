@@ -1,8 +1,8 @@
 //! What the runtime refuses, or goes on in spite of.
 
 use std::io;
-use std::process::ExitStatus;
 
+use super::CommandFault;
 use crate::geo::Spot;
 use crate::say::Problem;
 
@@ -17,14 +17,11 @@ pub(crate) enum RuntimeFault {
     WalkedGroundOnly(Problem),
     SlowDisk,
     SignalsUncaught(io::Error),
-    TeleportEnded {
-        program: String,
-        status: ExitStatus,
-    },
-    TeleportNotRun {
-        program: String,
-        error: io::Error,
-    },
+    TeleportCommand(CommandFault),
+    NotifyCommand(CommandFault),
+    NotAnAddress,
+    NotifyUnreached(String),
+    NotifyRefused(u16),
 }
 
 #[derive(Debug)]

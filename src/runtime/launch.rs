@@ -59,7 +59,7 @@ impl Options {
         }
     }
 
-    pub(super) fn world(&self) -> Realm {
+    pub fn world(&self) -> Realm {
         if self.live {
             Realm::Game
         } else {
@@ -76,7 +76,7 @@ impl Options {
         Ok(if let Some(map) = &self.scenario_map {
             source.load_given(map.clone())?
         } else if let Some(round) = &self.round {
-            source.load_for(round, self.from)?
+            source.unless_named(&round.map).load_for(round, self.from)?
         } else if self.live && !source.is_named() {
             source.load_blank("", Point::default())?
         } else {

@@ -7,12 +7,14 @@ mod arrangement;
 mod bookmark;
 mod chart;
 mod command;
+mod day;
 mod event;
 mod exits;
 mod fault;
 mod file_worker;
 mod handle;
 mod launch;
+mod notify;
 mod offer;
 mod order;
 mod pilot;
@@ -21,11 +23,14 @@ mod report;
 mod round_recorder;
 mod snapshot;
 mod task;
-mod teleport_command;
 mod tour;
+mod user_command;
 
 pub(crate) use chart::Chart;
 pub(crate) use command::{Choice, Edit, PilotCommand, SPEEDS};
+pub(crate) use day::{
+    DayFault, DayOrder, DayOutline, Gatherable, Wish, gatherables, next_time_of_day,
+};
 pub(crate) use event::{Concern, Event, Refusal};
 pub(crate) use exits::{before_forced_exit, guard_exits};
 pub(crate) use fault::{RoundFault, RuntimeFault};
@@ -33,13 +38,17 @@ pub(crate) use fault::{RoundFault, RuntimeFault};
 pub(crate) use handle::FarSide;
 pub(crate) use handle::Handle;
 pub(crate) use launch::{Options, Runtime};
+pub(crate) use notify::Notice;
 pub(crate) use order::{Ordered, order_round};
 pub(crate) use report::{
-    Obstruction, Offer, PauseCause, Remedy, RoundReport, SkippedStop, TripReport,
+    DayReport, GivenUpRound, Obstruction, Offer, PauseCause, Remedy, RoundReport, SkippedStop,
+    TripReport,
 };
 #[cfg(test)]
 pub(crate) use snapshot::Calibration;
-pub(crate) use snapshot::{Hover, Preview, RoundProgress, RoundStop, Snapshot, ZipVerdict};
-pub(crate) use teleport_command::run_teleport_command;
+pub(crate) use snapshot::{
+    DayProgress, Hover, Preview, RoundProgress, RoundStop, Snapshot, ZipVerdict,
+};
+pub(crate) use user_command::{CommandFault, run_teleport_command};
 
 pub(crate) use crate::store::{Area, KeepOut};

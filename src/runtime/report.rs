@@ -87,6 +87,30 @@ pub(crate) struct RoundReport {
     pub gathered: BTreeMap<String, usize>,
 }
 
+/// A day, or as much of it as has been run since it was begun or resumed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub(crate) struct DayReport {
+    /// Its items, or its rounds.
+    pub name: String,
+    /// Whether it came to its last round's end, its count or its time.
+    pub finished: bool,
+    pub given_up: Vec<GivenUpRound>,
+    pub visited: usize,
+    pub skipped: usize,
+    /// The stops by what was found at them.
+    pub gathered: BTreeMap<String, usize>,
+    pub pressed: BTreeMap<String, usize>,
+    pub nothing_there: usize,
+    pub time_s: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct GivenUpRound {
+    pub name: String,
+    /// How its last trip ended, if that is why. Otherwise a warning has said.
+    pub reason: Option<Reason>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SkippedStop {
     pub index: usize,

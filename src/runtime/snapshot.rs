@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::report::{Offer, PauseCause, TripReport};
+use super::report::{DayReport, Offer, PauseCause, TripReport};
 use crate::geo::{Bearing, Point, Spot};
 use crate::grid::Grid;
 use crate::nav::{self, CalibrationEnd, Status, SyncReason};
@@ -55,6 +55,9 @@ pub(crate) struct Snapshot {
     pub hover: Option<Hover>,
     pub offer: Option<Offer>,
     pub round: Option<RoundProgress>,
+    /// There is one whenever a round is run, be it alone.
+    pub day: Option<DayProgress>,
+    pub last_day: Option<DayReport>,
     /// While a round is being recorded, how many stops it has.
     pub stops_recorded: Option<usize>,
     pub plan_only: bool,
@@ -95,6 +98,8 @@ impl Snapshot {
             hover: None,
             offer: None,
             round: None,
+            day: None,
+            last_day: None,
             stops_recorded: None,
             plan_only: false,
             allow_unknown: false,
@@ -209,6 +214,18 @@ pub(crate) struct Preview {
 #[derive(Clone, Debug)]
 pub(crate) struct Hover {
     pub route: Result<Arc<Route>, NoRoute>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct DayProgress {
+    #[serde(flatten)]
+    pub so_far: DayReport,
+    /// The index of the round under way, and how many there are.
+    pub round: usize,
+    pub rounds: usize,
+    /// As far as its count and its time leave room for, at the pace so far.
+    pub stops_left: usize,
+    pub left_s: f64,
 }
 
 #[derive(Clone, Debug)]

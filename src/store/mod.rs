@@ -10,6 +10,7 @@ mod document;
 mod drawn;
 pub(crate) mod export;
 mod fault;
+pub(crate) mod history;
 pub(crate) mod items;
 mod keep_outs;
 pub(crate) mod learn;
@@ -23,6 +24,7 @@ pub(crate) mod record;
 mod rounds;
 pub(crate) mod setup;
 pub(crate) mod teleports;
+pub(crate) mod web;
 
 use std::path::PathBuf;
 
@@ -39,7 +41,7 @@ pub(crate) use teleports::{TeleportPoint, Teleports};
 use crate::config::Config;
 use crate::config::dirs;
 use crate::files::{file_stem_for, limits, printable};
-use crate::say::Problem;
+use crate::say::{Problem, ensure};
 
 /// Where something was learned. What the simulator teaches must never reach the game's map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +86,14 @@ impl Store {
         })
     }
 
+    pub(crate) fn history(&self, world: Realm) -> history::History {
+        let dir = self.dir.join(match world {
+            Realm::Game => "history",
+            Realm::Simulator => "history-simulator",
+        });
+        history::History { dir }
+    }
+
     pub(crate) fn teleports(&self) -> Stored<Teleports> {
         Stored::at(self.dir.join("teleports.json"))
     }
@@ -117,6 +127,31 @@ impl Store {
     /// The same, each with its title.
     pub(crate) fn round_titles(&self) -> Vec<(String, Title)> {
         rounds::titles_in(&self.dir.join("rounds"))
+    }
+
+    /// What to ask [`Self::round`] for, for each of `typed`. With a final `*`, one stands for every
+    /// stored round whose name or title starts that way.
+    pub(crate) fn rounds_named(&self, typed: &[String]) -> Result<Vec<String>, Problem> {
+        let mut names = Vec::new();
+        for text in typed {
+            let Err(none) = self.round(text).must_exist() else {
+                names.push(text.clone());
+                continue;
+            };
+            let start = tidy_name(text.strip_suffix('*').ok_or(none.clone())?).to_lowercase();
+            let mut rounds = self.round_titles();
+            rounds.retain(|(name, title)| {
+                let fits = |it: &str| it.to_lowercase().starts_with(&start);
+                title.all().chain([&**name]).any(fits) && self.round(name).is_stored
+            });
+            ensure!(!rounds.is_empty(), none);
+            let new = rounds
+                .into_iter()
+                .map(|it| it.0)
+                .filter(|it| !names.contains(it));
+            names.extend(Vec::from_iter(new));
+        }
+        Ok(names)
     }
 
     fn map_dir(&self, map: &str) -> PathBuf {

@@ -129,6 +129,15 @@ impl Stop {
         Spot::new(self.at(), self.y)
     }
 
+    /// The same stop, with nothing to say of the way there.
+    pub(crate) fn without_way(self) -> Self {
+        Self {
+            teleport: None,
+            via: Vec::new(),
+            ..self
+        }
+    }
+
     /// Has it gather the item that its place is named for, if that is one to gather.
     pub(crate) fn gather_its_place(&mut self, items: &Items) {
         self.item = items.find(item_of(&self.name)).map(|it| it.name.clone());
@@ -157,6 +166,12 @@ impl Stop {
             .unwrap_or(gathering.key);
         gathering.presses = self.presses;
         Some(gathering)
+    }
+
+    /// The item that it gathers, unless any will do.
+    pub(crate) fn sole_item(&self, items: &Items) -> Option<String> {
+        let [item] = <[_; 1]>::try_from(self.gathering(items)?.wanted).ok()?;
+        Some(item.name)
     }
 
     /// Every place that it names, in the order of the way here.
@@ -258,7 +273,7 @@ impl Round {
         Ok(round)
     }
 
-    fn validate(&mut self) -> Result<(), Problem> {
+    pub(crate) fn validate(&mut self) -> Result<(), Problem> {
         at_most(self.stops.len(), limits::STOPS, Limited::Stops)?;
         self.map = tidy_name(&self.map);
         self.title.tidy();
@@ -283,7 +298,7 @@ pub(crate) struct RoundFile {
     pub name: String,
     pub path: PathBuf,
     /// Whether it is in the data folder, where every such file is a round.
-    is_stored: bool,
+    pub is_stored: bool,
 }
 
 impl RoundFile {
@@ -374,7 +389,7 @@ impl RoundFile {
         Ok(files::read_text(&self.path, limits::CONFIG_BYTES)?)
     }
 
-    fn must_exist(&self) -> Result<(), Problem> {
+    pub(super) fn must_exist(&self) -> Result<(), Problem> {
         if self.path.exists() {
             return Ok(());
         }

@@ -201,6 +201,7 @@ mod tests {
             name,
             stops,
             first_stop,
+            eta_s: 0.0,
         };
         assert_eq!(
             told([started].into_iter().chain((0..3).flat_map(visit))).len(),

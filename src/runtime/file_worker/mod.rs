@@ -1,5 +1,6 @@
 //! All that is too slow for a tick: files, new charts and offers. It has a thread of its own.
 
+mod days;
 mod maps;
 mod recordings;
 mod rounds;
@@ -16,12 +17,15 @@ use std::time::SystemTime;
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::bookmark::Bookmark;
+use super::day::{DayOrder, DayPlan, WhichRound};
+use super::notify::{Notice, Notifier};
 use super::remedy::Shortfall;
 use super::{Chart, Concern, Edit, Event, Offer, Remedy, SkippedStop, offer, run_teleport_command};
 use crate::config::Config;
 use crate::geo::{Point, Spot};
 use crate::plan::{Link, NoRouteReason, Request, Teleport, Ticket};
 use crate::say::Problem;
+use crate::store::history::{LastRun, Visit};
 use crate::store::learn::Findings;
 use crate::store::maps::MapSource;
 use crate::store::{Realm, Round, RoundFile, Store};
@@ -47,9 +51,19 @@ pub(super) enum Job {
     /// Find out whether the order's file is sound, and change nothing.
     Vet(Vetting),
     LoadRound {
-        name: String,
+        which: WhichRound,
         restart: bool,
     },
+    PlanDay {
+        ticket: Ticket,
+        order: DayOrder,
+        here: Option<Spot>,
+        allow_unknown: bool,
+    },
+    /// These two are given their times here.
+    NoteVisit(Visit),
+    NoteRun(String, LastRun),
+    Notify(Notice),
     OrderRound {
         name: String,
         start: Option<Spot>,
@@ -89,6 +103,7 @@ pub(super) enum FileReply {
     /// The file is sound. With the round, if it holds one that is to be run on this map.
     Vetted(Vetting, Option<Arc<Round>>),
     Round(Option<Box<LoadedRound>>),
+    Day(Ticket, Box<Result<DayPlan, Problem>>),
     Examined {
         ticket: Ticket,
         missed_by_m: f64,
@@ -113,7 +128,7 @@ pub(super) struct Vetting {
 pub(super) enum RoundOrMap {
     /// Run this round: all of it, or `only` these stops again.
     Round {
-        name: String,
+        which: WhichRound,
         restart: bool,
         only: Vec<SkippedStop>,
     },
@@ -122,8 +137,7 @@ pub(super) enum RoundOrMap {
 
 pub(super) struct LoadedRound {
     pub name: String,
-    /// The name or the path that it was asked for by.
-    pub asked: String,
+    pub which: WhichRound,
     pub round: Arc<Round>,
     pub bookmark: Bookmark,
 }
@@ -135,6 +149,8 @@ enum Chore {
     Learning,
     Bans,
     Bookmark,
+    History,
+    LastRun,
     Recording,
 }
 
@@ -145,8 +161,8 @@ pub(super) struct FileWorker {
     source: MapSource,
     /// The name of the grid that the user named, if there is one.
     named_map: Option<String>,
-    /// Whether the simulator goes to each round's own map, as it does unless the user named one.
-    follows_rounds: bool,
+    /// Whether the user named a map. If not, the simulator goes to each round's own, and gathering to all.
+    is_confined: bool,
     /// The first id that a pose gave, which stands for that grid whatever it is.
     first_id: Option<String>,
     chart: Arc<Chart>,
@@ -157,6 +173,7 @@ pub(super) struct FileWorker {
     /// The file of the round that is being recorded, once it has one.
     recorded_round: Option<RoundFile>,
     failing: HashSet<Chore>,
+    notifier: Notifier,
     replies: UnboundedSender<FileReply>,
 }
 
@@ -174,7 +191,7 @@ impl FileWorker {
             world,
             named_map: (source.is_named() || world == Realm::Simulator)
                 .then(|| chart.loaded.name.clone()),
-            follows_rounds: world == Realm::Simulator && !source.is_named(),
+            is_confined: source.is_named(),
             first_id: None,
             source,
             chart,
@@ -183,6 +200,7 @@ impl FileWorker {
             ordering: None,
             recorded_round: None,
             failing: HashSet::new(),
+            notifier: Notifier::new(config),
             replies,
         };
         // A survey may have grown since the chart was made.
@@ -210,8 +228,17 @@ impl FileWorker {
                 self.reply(FileReply::Offer(ticket, offer));
             }
             Job::Vet(vetting) => self.vet(vetting),
-            Job::LoadRound { name, restart } => {
-                let loaded = self.open_round(&name, restart);
+            Job::PlanDay {
+                ticket,
+                order,
+                here,
+                allow_unknown,
+            } => self.plan_day(ticket, order, here, allow_unknown),
+            Job::NoteVisit(visit) => self.note_visit(visit),
+            Job::NoteRun(asked, run) => self.note_run(&asked, run),
+            Job::Notify(notice) => self.notifier.tell(&notice),
+            Job::LoadRound { which, restart } => {
+                let loaded = self.open_round(&which, restart);
                 let loaded = loaded.map_err(|error| self.warn(Concern::Round, error));
                 self.lay_round(loaded.as_ref().ok().map(|it| it.round.clone()));
                 self.reply(FileReply::Round(loaded.ok().map(Box::new)));
@@ -232,10 +259,9 @@ impl FileWorker {
             } => self.save_recorded_round(name, round, is_whole),
             Job::Teleport(to) => {
                 let replies = self.replies.clone();
-                let warn = move |problem| {
-                    drop(
-                        replies.send(FileReply::Event(Event::warning(Concern::Teleport, problem))),
-                    );
+                let warn = move |ended: Result<(), _>| {
+                    let warning = ended.err().map(|it| Event::warning(Concern::Teleport, it));
+                    warning.map(|it| replies.send(FileReply::Event(it)));
                 };
                 run_teleport_command(&self.config, &self.chart.loaded.name, &to, warn);
             }
@@ -254,8 +280,8 @@ impl FileWorker {
 
     fn vet(&self, vetting: Vetting) {
         let found = match &vetting.change {
-            RoundOrMap::Round { name, restart, .. } => {
-                (self.vet_round(name, *restart)).map_err(|error| self.warn(Concern::Round, error))
+            RoundOrMap::Round { which, restart, .. } => {
+                (self.vet_round(which, *restart)).map_err(|error| self.warn(Concern::Round, error))
             }
             RoundOrMap::Map(grid) => (self.read_chosen(grid.clone()))
                 .map(|_| None)

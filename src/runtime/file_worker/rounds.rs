@@ -7,6 +7,7 @@ use crate::files::{FileError, limits};
 use crate::geo::Spot;
 use crate::nav::{ANY_ITEM, Items};
 use crate::runtime::bookmark::{Bookmark, Unfinished};
+use crate::runtime::day::WhichRound;
 use crate::runtime::{Concern, Event, RoundFault, order_round};
 use crate::say::Problem;
 use crate::store::{Round, RoundFile, Stop};
@@ -16,8 +17,12 @@ const AT_PLACE_M: f64 = 3.0;
 
 impl FileWorker {
     /// Loads a round and opens its map, and says what it lacks.
-    pub(super) fn open_round(&mut self, name: &str, restart: bool) -> Result<LoadedRound, Problem> {
-        let loaded = self.load_round(name, restart)?;
+    pub(super) fn open_round(
+        &mut self,
+        which: &WhichRound,
+        restart: bool,
+    ) -> Result<LoadedRound, Problem> {
+        let loaded = self.load_round(which, restart)?;
         if let Some(stage) = self.stage_for(&loaded.round)? {
             let start = self.move_to(stage);
             self.reply(FileReply::Switched(Some((self.chart.clone(), start))));
@@ -38,15 +43,23 @@ impl FileWorker {
     /// Changes nothing. Gives the round, unless it would take the simulator to another map.
     pub(super) fn vet_round(
         &self,
-        name: &str,
+        which: &WhichRound,
         restart: bool,
     ) -> Result<Option<Arc<Round>>, Problem> {
-        let round = self.load_round(name, restart)?.round;
+        let round = self.load_round(which, restart)?.round;
         Ok(self.stage_for(&round)?.is_none().then_some(round))
     }
 
-    fn load_round(&self, name: &str, restart: bool) -> Result<LoadedRound, Problem> {
-        let file = self.store.round(name);
+    fn load_round(&self, which: &WhichRound, restart: bool) -> Result<LoadedRound, Problem> {
+        if let WhichRound::Made { name, round } = which {
+            return Ok(LoadedRound {
+                name: name.clone(),
+                which: which.clone(),
+                round: round.clone(),
+                bookmark: Bookmark::default(),
+            });
+        }
+        let file = self.store.round(which.name());
         let round = file.load()?;
         if round.stops.is_empty() {
             return Err(FileError::new(&file.path, RoundFault::NoStops).into());
@@ -69,7 +82,7 @@ impl FileWorker {
             .unwrap_or(fresh);
         Ok(LoadedRound {
             name: file.name,
-            asked: name.to_owned(),
+            which: which.clone(),
             round: round.into(),
             bookmark,
         })

@@ -8,8 +8,8 @@ use crate::geo::Spot;
 use crate::runtime::chart::simulator_start;
 use crate::runtime::{Chart, Concern};
 use crate::say::Problem;
-use crate::store::Round;
 use crate::store::maps::{Loaded, MapSource};
+use crate::store::{Realm, Round};
 
 /// A map that has been read, and where to stand on it.
 pub(super) struct Stage {
@@ -55,7 +55,7 @@ impl FileWorker {
         let is_elsewhere = !self.chart.is_of(&round.map)
             || round.drawn_start().is_some_and(is_outside)
             || is_another_rounds && spots.any(is_outside);
-        if !(self.follows_rounds && is_elsewhere) {
+        if self.world == Realm::Game || self.is_confined || !is_elsewhere {
             return Ok(None);
         }
         let source = self.source.of_round(round.clone());

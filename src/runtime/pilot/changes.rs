@@ -22,8 +22,8 @@ impl Pilot {
         if vetting.overrulings != self.overrulings {
             return;
         }
-        if let (RoundOrMap::Round { name, only, .. }, Some(round)) = (&vetting.change, round)
-            && let Err(problem) = self.part_to_run(name, round, only)
+        if let (RoundOrMap::Round { which, only, .. }, Some(round)) = (&vetting.change, round)
+            && let Err(problem) = self.part_to_run(which.name(), round, only)
         {
             return self.events.push(Event::warning(Concern::Round, problem));
         }
@@ -32,15 +32,16 @@ impl Pilot {
 
     /// The file is read afresh, since stopping saves what it is read with.
     fn make(&mut self, change: RoundOrMap) {
+        self.leave_day();
         self.stop();
         match change {
             RoundOrMap::Round {
-                name,
+                which,
                 restart,
                 only,
             } => {
                 self.activity = Activity::AwaitingRound(only);
-                self.send(Job::LoadRound { name, restart });
+                self.send(Job::LoadRound { which, restart });
             }
             RoundOrMap::Map(grid) => self.switch_map(grid),
         }

@@ -5,6 +5,8 @@
 
 mod activity;
 mod changes;
+mod day_run;
+mod days;
 mod last_floor;
 mod maps;
 mod orders;
@@ -24,18 +26,20 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use activity::Activity;
+use day_run::DayRun;
 use maps::{CarriedOver, MapOfPose};
 use previews::{Advice, PreviewPurpose};
 use sightings::Sightings;
 
+use super::day::WhichRound;
 use super::file_worker::{FileReply, Job};
 use super::round_recorder::RoundRecorder;
-use super::{Chart, Event, Refusal, RoundReport, Snapshot};
+use super::{Chart, DayReport, Event, Refusal, RoundReport, Snapshot};
 use crate::config::Config;
 use crate::game::Game;
 use crate::game::sim::{Sim, SimGame};
 use crate::nav::Items;
-use crate::plan::{PathClient, PathQueue};
+use crate::plan::{Claim, PathClient, PathQueue};
 
 /// With nothing to do, the simulator runs on for this long, and then needs no ticks.
 const SETTLE_S: f64 = 3.0;
@@ -109,7 +113,11 @@ pub(super) struct Pilot {
     /// The round that is being recorded.
     recorder: Option<RoundRecorder>,
     /// How the last round ended, and what it was asked for by.
-    last_round: Option<(String, RoundReport)>,
+    last_round: Option<(WhichRound, RoundReport)>,
+    day: Option<DayRun>,
+    last_day: Option<DayReport>,
+    /// Held while a day is being planned.
+    day_wanted: Option<Claim>,
     trips: u64,
     /// How often the operator has said to stop or to go, which drops any order that is being vetted.
     overrulings: u64,
@@ -150,6 +158,9 @@ impl Pilot {
             advice: Advice::default(),
             recorder: None,
             last_round: None,
+            day: None,
+            last_day: None,
+            day_wanted: None,
             trips: 0,
             overrulings: 0,
             jobs_out: 0,
@@ -187,6 +198,11 @@ impl Pilot {
                 Activity::Round(run, _) => Some(run.progress()),
                 _ => None,
             },
+            day: self.day.as_ref().map(|day| match &self.activity {
+                Activity::Round(run, _) => day.progress(run.time_s - run.left_last_stop_s),
+                _ => day.progress(0.0),
+            }),
+            last_day: self.last_day.clone(),
             stops_recorded: self
                 .recorder
                 .as_ref()
@@ -207,11 +223,8 @@ impl Pilot {
         self.follow_focus();
         let before_s = self.clock.now_s;
         let seen = self.observe();
-        let running_s = if self.activity.paused().is_none() {
-            self.clock.now_s - before_s
-        } else {
-            0.0
-        };
+        let passed_s = self.clock.now_s - before_s;
+        let running_s = passed_s * f64::from(self.activity.paused().is_none());
         if self.activity.is_under_way() && self.activity.paused().is_none() {
             self.clock.active_s = self.clock.now_s;
             self.touch();
@@ -223,6 +236,7 @@ impl Pilot {
         }
         self.feed_round_recorder(&seen);
         self.advance_round(running_s);
+        self.advance_day(passed_s);
         self.advance_preview(running_s);
         self.save_now_and_then();
         self.watch_game();
@@ -245,6 +259,7 @@ impl Pilot {
             }
             FileReply::Vetted(vetting, round) => self.vetted(vetting, round),
             FileReply::Round(loaded) => self.start_round(loaded),
+            FileReply::Day(ticket, plan) if ticket.is_wanted() => self.start_day(*plan),
             FileReply::Examined {
                 ticket,
                 missed_by_m,
@@ -252,9 +267,10 @@ impl Pilot {
             } if ticket.is_wanted() => {
                 self.stop_examined(missed_by_m, remedy);
             }
-            FileReply::Offer(..) | FileReply::Examined { .. } => {}
+            FileReply::Offer(..) | FileReply::Day(..) | FileReply::Examined { .. } => {}
             FileReply::Event(event) => self.events.push(event),
         }
+        self.advance_day(0.0);
         self.touch();
     }
 
@@ -275,6 +291,7 @@ impl Pilot {
     /// Whether the file worker has work in hand, or a trip's route is being searched for.
     pub fn is_waiting(&mut self) -> bool {
         self.jobs_out > 0
+            || self.day_wanted.is_some()
             || self
                 .activity
                 .trip()

@@ -5,6 +5,7 @@ use super::running_trip::TripSettings;
 use crate::game::Interruption;
 use crate::geo::Spot;
 use crate::nav::Trip;
+use crate::runtime::day::WhichRound;
 use crate::runtime::file_worker::{Job, RoundOrMap};
 use crate::runtime::{Choice, Event, PauseCause, PilotCommand, Refusal, SPEEDS};
 
@@ -80,8 +81,9 @@ impl Pilot {
                 self.player.sim()?.set_conditions(&self.config);
             }
             PilotCommand::StartRound { name, restart } => {
-                self.load_round(name, restart, Vec::new())
+                self.load_round(WhichRound::Stored(name), restart, Vec::new())
             }
+            PilotCommand::StartDay(order) => self.ask_for_day(order),
             PilotCommand::SkipStop => self.skip_stop()?,
             PilotCommand::RetrySkipped => self.retry_skipped()?,
             PilotCommand::ToggleRecording(name) => self.toggle_round_recorder(name)?,
@@ -128,11 +130,13 @@ impl Pilot {
 
     pub(super) fn halt(&mut self) {
         self.overrulings += 1;
+        self.leave_day();
         self.stop();
     }
 
     fn head_for(&mut self, goal: Spot, settings: TripSettings) {
         self.overrulings += 1;
+        self.leave_day();
         self.go(goal, settings);
     }
 

@@ -8,13 +8,14 @@ use crate::geo::Spot;
 use crate::nav::Reason;
 use crate::plan::Claim;
 use crate::runtime::bookmark::Bookmark;
+use crate::runtime::day::WhichRound;
 use crate::runtime::{Remedy, RoundProgress, RoundStop};
+use crate::store::history::LastRun;
 use crate::store::{Round, Stop};
 
 pub(super) struct RoundRun {
     pub name: String,
-    /// The name or the path that it was asked for by.
-    pub asked: String,
+    pub which: WhichRound,
     pub round: Arc<Round>,
     /// On a retry, what would help with each stop.
     pub remedies: Vec<Option<Remedy>>,
@@ -28,6 +29,8 @@ pub(super) struct RoundRun {
     pub time_s: f64,
     pub gathered: BTreeMap<String, usize>,
     pub deaths: Vec<Spot>,
+    /// `time_s` as it was then.
+    pub left_last_stop_s: f64,
 }
 
 pub(super) enum RoundPhase {
@@ -66,6 +69,22 @@ impl RoundRun {
                 _ => None,
             },
         }
+    }
+
+    /// With the name to note it under, unless it is not a stored round, or is only part of one.
+    pub fn last_run(&self, finished: bool) -> Option<(String, LastRun)> {
+        let (WhichRound::Stored(asked), []) = (&self.which, &self.remedies[..]) else {
+            return None;
+        };
+        let skipped = self.bookmark.skipped.len();
+        let run = LastRun {
+            time: Default::default(),
+            finished,
+            visited: self.bookmark.next - skipped,
+            skipped,
+            gathered: self.gathered.values().sum(),
+        };
+        Some((asked.clone(), run))
     }
 
     pub fn take_trip(&mut self) -> Option<Box<RunningTrip>> {

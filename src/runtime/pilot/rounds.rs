@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use super::day_run::DayRun;
 use super::round_run::{RoundPhase, RoundRun};
 use super::{Activity, Pilot, Player};
 use crate::game::sim::SimGame;
 use crate::runtime::RoundFault;
 use crate::runtime::bookmark::Bookmark;
+use crate::runtime::day::{PlannedRound, WhichRound, expected_s};
 use crate::runtime::file_worker::{Job, LoadedRound, RoundOrMap};
 use crate::runtime::{Concern, Event, Refusal, Remedy, RoundReport, RoundStop, SkippedStop};
 use crate::say::Problem;
@@ -16,14 +18,14 @@ use crate::store::Round;
 pub(super) const SHORTEST_LAP_S: f64 = 1.0;
 
 impl Pilot {
-    pub(super) fn load_round(&mut self, name: String, restart: bool, only: Vec<SkippedStop>) {
+    pub(super) fn load_round(&mut self, which: WhichRound, restart: bool, only: Vec<SkippedStop>) {
         if self.config.nav.plan_only {
             return self
                 .events
                 .push(Event::warning(Concern::Round, RoundFault::PlanOnly));
         }
         self.ask_for(RoundOrMap::Round {
-            name,
+            which,
             restart,
             only,
         });
@@ -54,25 +56,31 @@ impl Pilot {
             .last_round
             .clone()
             .filter(|it| !it.1.skipped.is_empty());
-        let (asked, report) = last.ok_or(Refusal::NothingSkipped)?;
-        self.load_round(asked, true, report.skipped);
+        let (which, report) = last.ok_or(Refusal::NothingSkipped)?;
+        self.load_round(which, true, report.skipped);
         Ok(())
     }
 
     pub(super) fn start_round(&mut self, loaded: Option<Box<LoadedRound>>) {
-        let (Some(loaded), Activity::AwaitingRound(only)) = (loaded, &self.activity) else {
+        let Activity::AwaitingRound(only) = &self.activity else {
             return;
+        };
+        let Some(loaded) = loaded else {
+            return self.fail_to_start();
         };
         let LoadedRound {
             name,
-            asked,
+            which,
             round,
             mut bookmark,
         } = *loaded;
         let remedies = Vec::from_iter(only.iter().map(|it| it.remedy.clone()));
         let round = match self.part_to_run(&name, round, only) {
             Ok(round) => round,
-            Err(problem) => return self.events.push(Event::warning(Concern::Round, problem)),
+            Err(problem) => {
+                self.events.push(Event::warning(Concern::Round, problem));
+                return self.fail_to_start();
+            }
         };
         if !only.is_empty() {
             bookmark = Bookmark::at_start_of(&format!("{name} again"), &round);
@@ -89,10 +97,16 @@ impl Pilot {
             (self.clock.now_s, self.clock.saved_s) = (0.0, 0.0);
             self.sightings.put_at(&self.chart.loaded.map.grid, position);
         }
+        let day = self.day.get_or_insert_with(|| {
+            let (which, stops_s) = (which.clone(), expected_s(&round, &self.config, &self.items));
+            DayRun::of_one_round(PlannedRound { which, stops_s }, &name, self.laps_left)
+        });
+        let (eta_s, pause) = (day.go_to_stop(bookmark.next), day.lasting_pause());
         self.events.push(Event::RoundStarted {
             name: name.clone(),
             stops: round.stops.len(),
             first_stop: bookmark.next,
+            eta_s,
         });
         let stops = round.stops.iter().map(|stop| RoundStop {
             name: stop.name.clone(),
@@ -102,7 +116,7 @@ impl Pilot {
         let run = RoundRun {
             stops: stops.collect(),
             name,
-            asked,
+            which,
             round,
             remedies,
             bookmark,
@@ -112,12 +126,32 @@ impl Pilot {
             time_s: 0.0,
             gathered: Default::default(),
             deaths: Vec::new(),
+            left_last_stop_s: 0.0,
         };
-        self.activity = Activity::Round(Box::new(run), None);
+        // A run that is killed has no end to be noted at.
+        self.note_run(&run, false);
+        self.activity = Activity::Round(Box::new(run), pause);
         self.save_bookmark();
     }
 
+    /// A day goes on with its next round. Without one, another round may be on its way.
+    fn fail_to_start(&mut self) {
+        if self.day.is_some() {
+            self.activity = Activity::Idle;
+        }
+    }
+
+    fn note_run(&mut self, run: &RoundRun, finished: bool) {
+        if let Some((asked, run)) = run.last_run(finished) {
+            self.send(Job::NoteRun(asked, run));
+        }
+    }
+
     pub(super) fn end_round(&mut self, run: RoundRun, finished: bool) {
+        self.note_run(&run, finished);
+        if let Some(day) = self.day.as_mut().filter(|_| finished) {
+            day.ending = Some(Ok(()));
+        }
         let bookmark = Bookmark {
             position: self.sightings.spot(),
             ..run.bookmark
@@ -131,13 +165,13 @@ impl Pilot {
             gathered: run.gathered,
         };
         self.events.push(Event::RoundEnded(report.clone()));
-        self.last_round = Some((run.asked, report));
         self.send(Job::LeaveRound);
-        self.send(if finished {
-            Job::ForgetBookmark(bookmark.round)
-        } else {
-            Job::SaveBookmark(bookmark)
-        });
+        match run.which {
+            WhichRound::Made { .. } => {}
+            WhichRound::Stored(_) if finished => self.send(Job::ForgetBookmark(bookmark.round)),
+            WhichRound::Stored(_) => self.send(Job::SaveBookmark(bookmark)),
+        }
+        self.last_round = Some((run.which, report));
     }
 
     pub(super) fn save_bookmark(&mut self) {
@@ -146,8 +180,10 @@ impl Pilot {
         };
         run.unsaved_s = 0.0;
         run.bookmark.position = self.sightings.spot();
-        let bookmark = run.bookmark.clone();
-        self.send(Job::SaveBookmark(bookmark));
+        if let WhichRound::Stored(_) = run.which {
+            let bookmark = run.bookmark.clone();
+            self.send(Job::SaveBookmark(bookmark));
+        }
     }
 }
 

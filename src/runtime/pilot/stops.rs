@@ -11,6 +11,7 @@ use crate::runtime::file_worker::Job;
 use crate::runtime::remedy::Shortfall;
 use crate::runtime::snapshot::goal_at;
 use crate::runtime::{Concern, Event, Refusal, Remedy, SkippedStop};
+use crate::store::history::Visit;
 
 /// How often the character's position is saved between stops, in real seconds.
 const SAVE_EVERY_S: f64 = 2.0;
@@ -118,17 +119,16 @@ impl Pilot {
         match outcome.reason {
             _ if outcome.result == TripResult::Arrived => {
                 let stop = run.stop();
-                let sought = stop.gathering(&self.items).map(|it| it.wanted);
-                let sought = sought
-                    .filter(|it| it.len() == 1)
-                    .map(|it| it[0].name.clone());
                 run.phase = RoundPhase::Staying {
-                    item: gathered.or(sought),
+                    item: gathered.or(stop.sole_item(&self.items)),
                     found: Some(outcome.reason).filter(|it| it.is_find()),
                     left_s: stop.wait_s,
                 };
             }
-            reason if reason.ends_a_round() => self.stop(),
+            reason if reason.ends_a_round() => {
+                (self.day.iter_mut()).for_each(|day| day.ending = Some(Err(Some(reason))));
+                self.stop();
+            }
             reason
                 if let Some(here) = self.sightings.spot().filter(|_| reason != Reason::Stopped) =>
             {
@@ -174,6 +174,26 @@ impl Pilot {
             return;
         };
         let (index, name) = (run.bookmark.next, run.stop().name.clone());
+        let (stop, (item, found)) = (
+            run.stop().spot(),
+            match &run.phase {
+                RoundPhase::Staying { item, found, .. } => (item.clone(), *found),
+                _ => (run.stop().sole_item(&self.items), None),
+            },
+        );
+        let time_s = run.time_s - std::mem::replace(&mut run.left_last_stop_s, run.time_s);
+        let visit = Visit {
+            time: Default::default(),
+            round: run.name.clone(),
+            map: self.chart.loaded.name.clone(),
+            item: item.clone(),
+            x: stop.at.x,
+            y: stop.y,
+            z: stop.at.z,
+            found,
+            skipped: miss.as_ref().map(|it| it.0),
+            time_s: (time_s * 10.0).round() / 10.0,
+        };
         self.events.push(match miss {
             Some((reason, missed_by_m, remedy)) => {
                 let stop = SkippedStop {
@@ -187,10 +207,6 @@ impl Pilot {
                 Event::StopSkipped(stop)
             }
             None => {
-                let (item, found) = match &run.phase {
-                    RoundPhase::Staying { item, found, .. } => (item.clone(), *found),
-                    _ => (None, None),
-                };
                 if let (Some(item), Some(Reason::Gathered)) = (&item, found) {
                     *run.gathered.entry(item.clone()).or_default() += 1;
                 }
@@ -204,6 +220,18 @@ impl Pilot {
         });
         run.bookmark.next += 1;
         run.phase = RoundPhase::Leaving;
+        if let Some(day) = &mut self.day {
+            day.note(&visit);
+            day.go_to_stop(run.bookmark.next % run.round.stops.len());
+        }
+        self.send(Job::NoteVisit(visit));
+        self.go_on_from_stop();
+    }
+
+    fn go_on_from_stop(&mut self) {
+        let Some(run) = self.activity.round() else {
+            return;
+        };
         if run.bookmark.next == run.round.stops.len() {
             let is_futile = run.bookmark.skipped.len() == run.round.stops.len();
             self.laps_left = self.laps_left.map(|laps| laps.saturating_sub(1));

@@ -193,6 +193,7 @@ impl Pilot {
             nav::NavEvent::LinkBanned { link } => self.ban(link),
             nav::NavEvent::TeleportWanted(ref to) if self.player.is_live() => {
                 self.send(Job::Teleport(to.clone()));
+                self.call_player(Event::Nav(event.clone()));
             }
             nav::NavEvent::Planned { .. } if self.advice.zip_verdict.is_none() => {
                 self.judge_trip_route()

@@ -97,6 +97,11 @@ impl MapSource {
         self
     }
 
+    /// The grid of the map with this id, unless the user has named another.
+    pub(crate) fn unless_named(&self, id: &str) -> Self {
+        self.clone().of_map(Some(id).filter(|_| !self.is_named()))
+    }
+
     /// Takes the teleport points from this file, if there is one, in place of the stored ones.
     pub(crate) fn with_teleports(self, teleports: Option<PathBuf>) -> Self {
         Self { teleports, ..self }

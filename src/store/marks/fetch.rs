@@ -1,7 +1,6 @@
 //! Asks the map server for the player's marks.
 
 use std::io::Read;
-use std::net::IpAddr;
 use std::time::{Duration, SystemTime};
 
 use hmac::{Hmac, KeyInit, Mac};
@@ -15,6 +14,7 @@ use super::{Credentials, FetchFault, Marks, parse};
 use crate::config::MarksConfig;
 use crate::files::limits;
 use crate::say::{self, ensure};
+use crate::store::web::{client_for, is_local, root_cause};
 
 pub(crate) const GLOBAL_SERVER: &str = "https://zonai.skport.com";
 const PATH: &str = "/web/v1/game/endfield/map/mark/list";
@@ -51,7 +51,7 @@ impl Server {
     /// The reply for one map as it was sent, and the marks in it.
     pub(crate) fn fetch(&mut self, map_id: &str) -> Result<(String, Marks), FetchFault> {
         let url = url_for(&self.config, map_id)?;
-        let client = client_for(&url)?;
+        let client = client_for(&url).map_err(|error| FetchFault::NoTls(root_cause(&error)))?;
         for retry in 0..self.config.retries {
             match self.ask_in_time(&client, &url) {
                 Err(fault) if fault.may_pass() => say::warn(FetchFault::TryingAgain(fault.into())),
@@ -174,36 +174,6 @@ fn url_for(config: &MarksConfig, map_id: &str) -> Result<Url, FetchFault> {
     Ok(url)
 }
 
-fn is_local(url: &Url) -> bool {
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost"
-        || host
-            .parse()
-            .is_ok_and(|address: IpAddr| address.is_loopback())
-}
-
-fn client_for(url: &Url) -> Result<Client, FetchFault> {
-    #[expect(
-        deprecated,
-        reason = "ring has no post-quantum exchange, but builds with only a C compiler"
-    )]
-    let provider = rustls::crypto::ring::default_provider();
-    // This fails only if a provider is already installed.
-    let _ = provider.install_default();
-    // A redirect would carry the credentials to wherever it points.
-    let mut builder = Client::builder().redirect(reqwest::redirect::Policy::none());
-    if is_local(url) {
-        builder = builder.no_proxy();
-    }
-    if url.scheme() == "http" {
-        // A machine with no root certificates can still do without TLS.
-        builder = builder.tls_certs_only([]);
-    }
-    builder
-        .build()
-        .map_err(|error| FetchFault::NoTls(root_cause(&error)))
-}
-
 fn signature(url: &Url, timestamp: &str, credentials: &Credentials) -> String {
     let headers = serde_json::json!({
         "platform": PLATFORM, "timestamp": timestamp, "dId": credentials.device_id, "vName": VERSION_NAME,
@@ -218,10 +188,6 @@ fn signature(url: &Url, timestamp: &str, credentials: &Credentials) -> String {
     hex::encode(Md5::digest(hex::encode(
         mac.chain_update(message).finalize().into_bytes(),
     )))
-}
-
-fn root_cause(error: &dyn std::error::Error) -> String {
-    error.source().map_or_else(|| error.to_string(), root_cause)
 }
 
 #[cfg(test)]

@@ -15,6 +15,7 @@ use crate::files::limits;
 use crate::files::point::parse_point;
 use crate::geo::{Point, Spot};
 use crate::grid::choose::without_storey;
+use crate::nav::{Item, Items};
 use crate::plan::SAME_FLOOR_M;
 use crate::say::{Problem, ensure, fail};
 
@@ -115,6 +116,31 @@ impl Places {
             )),
             (None, _) => Err(PlaceFault::OnSeveralMaps(name.into()).into()),
         }
+    }
+
+    /// The same, or else the place of the item with this name that is nearest to `here`.
+    pub(crate) fn target(
+        &self,
+        map: &str,
+        name: &str,
+        here: Option<Spot>,
+        items: &Items,
+    ) -> Result<&Place, Problem> {
+        self.find(map, name).or_else(|none| {
+            let names = items
+                .find(name)
+                .into_iter()
+                .flat_map(Item::names)
+                .chain([name]);
+            let names = Vec::from_iter(names.map(|it| tidy_name(it).to_lowercase()));
+            let of_item = self
+                .on(map)
+                .filter(|it| names.contains(&item_of(&it.name).to_lowercase()));
+            let gap_m = |place: &&Place| here.map_or(0.0, |it| it.distance(place.spot()));
+            of_item
+                .min_by(|a, b| gap_m(a).total_cmp(&gap_m(b)))
+                .ok_or(none)
+        })
     }
 
     /// The places that `pattern` names: one, or with a final `*`, all whose names start that way.

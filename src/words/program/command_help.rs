@@ -378,6 +378,24 @@ texts! {
     ROUND_RUN_NAME =>
         "The round's name, or a .toml file",
         "线路的名称，或一个 .toml 文件";
+    ROUND_RUN_NAMES =>
+        "The rounds' names, or .toml files, to run in turn; a final * stands for any ending",
+        "要依次运行的线路的名称或 .toml 文件；末尾的 * 代表任意结尾";
+    GATHER_COMMAND =>
+        "Gather items wherever they are known and have had time to regrow",
+        "到所有已知且已经长好的地方采集物品";
+    GATHER_ITEMS =>
+        "Their names, in Chinese or English; with none, they are listed",
+        "物品的中文或英文名称；不给出则列出所有物品";
+    GATHER_COUNT => "Stop once this many are gathered", "采到这么多处后停止";
+    GATHER_UNTIL => "Stop when the clock next shows this time", "到这个时刻就停止";
+    GATHER_ALL => "Visit spots that have not had time to regrow too", "还没长好的地方也去";
+    HISTORY_COMMAND =>
+        "Show what was gathered on each day, and the spots that keep failing",
+        "查看每天采到了什么，以及反复失败的采集点";
+    HISTORY_SIMULATOR => "Show the simulator's history, not the game's", "查看模拟器而不是游戏里的记录";
+    HISTORY_DAYS => "Only the last so many days, today being one", "只看最近这么多天（含今天）";
+    HISTORY_CSV => "Write every stop to this CSV file", "把每一站的记录写入这个 CSV 文件";
     ROUND_RUN_RESTART =>
         "Begin at the first stop, even if the last run was interrupted",
         "即使上次中断过，也从第一站开始";

@@ -60,6 +60,7 @@ pub(crate) fn event_line(lang: Lang, event: &Event) -> String {
             name,
             stops,
             first_stop,
+            ..
         } => round_started(lang, name, first_stop + 1, *stops),
         Event::StopVisited {
             index,
@@ -115,6 +116,8 @@ pub(crate) fn event_line(lang: Lang, event: &Event) -> String {
             quoted(name)
         ),
         Event::RoundLapped { laps } => tr!(lang, "Lap {laps} is done", "第 {laps} 圈完成"),
+        Event::DayPlanned(outline) => super::day::planned(lang, outline),
+        Event::DayEnded(report) => super::day::ended(lang, report),
         Event::RoundEnded(report) => round_ended(lang, report),
         Event::RoundOrdered(Ordered {
             name,

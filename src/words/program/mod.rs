@@ -29,6 +29,7 @@ mod amounts;
 pub(crate) mod command_help;
 pub(crate) mod command_line;
 pub(crate) mod commands;
+pub(crate) mod day;
 pub(crate) mod doctor;
 mod events;
 pub(crate) mod grid;

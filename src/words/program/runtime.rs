@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::MapName;
 use crate::files::quoted;
-use crate::runtime::{RoundFault, RuntimeFault};
+use crate::runtime::{CommandFault, RoundFault, RuntimeFault};
 use crate::store::maps::NoTeleportsOnMap;
 
 says! { RuntimeFault:
@@ -24,12 +24,20 @@ says! { RuntimeFault:
     SignalsUncaught(error) =>
         "a signal may leave a key down, as it cannot be caught: {error}",
         "无法捕获信号，程序被终止时可能有按键没松开：{error}";
-    TeleportEnded { program, status } =>
-        "teleport.command, {}, ended with {status}; teleport by hand",
-        "teleport.command（{}）以 {status} 结束；请手动传送", quoted(&program);
-    TeleportNotRun { program, error } =>
-        "teleport.command, {}, cannot be run: {error}; teleport by hand, and give the program and each argument as a string of its own",
-        "无法运行 teleport.command（{}）：{error}；请手动传送，并把程序和每个参数各写成一个字符串", quoted(&program);
+    TeleportCommand(cause) => "teleport.command, {cause}", "teleport.command{cause}";
+    NotifyCommand(cause) => "notify.command, {cause}", "notify.command{cause}";
+    NotAnAddress =>
+        "notify.url is not an address that begins with https:// or http://, so nothing is sent to it",
+        "notify.url 不是以 https:// 或 http:// 开头的地址，因此不会向它发送通知";
+    NotifyUnreached(cause) => "notify.url cannot be reached: {cause}", "无法连接 notify.url：{cause}";
+    NotifyRefused(status) => "notify.url answered with the status {status}", "notify.url 返回了状态码 {status}";
+}
+
+says! { CommandFault:
+    Ended { program, status } => "{}, ended with {status}", "（{}）以 {status} 结束", quoted(&program);
+    NotRun { program, error } =>
+        "{}, cannot be run: {error}; give the program and each argument as a string of its own",
+        "（{}）无法运行：{error}；请把程序和每个参数各写成一个字符串", quoted(&program);
 }
 
 says! { RoundFault:
