@@ -91,20 +91,23 @@ impl<'a> MapCanvas<'a> {
         };
         self.put(position, ink);
         let cell = &mut self.buffer[position];
-        if paint::under_a_mark(cell.bg).is_some() {
+        if paint::is_painted(cell.bg) {
             cell.set_fg(palette::IN_THE_SPOTLIGHT).set_bg(ink.color);
         }
     }
 
     fn put(&mut self, position: Position, ink: Ink) {
-        let cell = self.darken(position).set_char(ink.symbol).set_fg(ink.color);
-        cell.modifier = Modifier::BOLD;
+        let cell = self.darken(position, paint::UNDER_A_MARK).set_char(ink.symbol).set_fg(ink.color);
+        if let Some(ribbon) = ink.ribbon().filter(|_| paint::is_painted(cell.bg)) {
+cell.set_bg(ribbon);
+}
+cell.modifier = Modifier::BOLD;
         self.taken.insert(position);
     }
 
-    fn darken(&mut self, position: Position) -> &mut Cell {
+    fn darken(&mut self, position: Position, most: f64) -> &mut Cell {
         let cell = &mut self.buffer[position];
-        cell.set_bg(paint::under_a_mark(cell.bg).unwrap_or(cell.bg))
+        cell.set_bg(paint::darkened(cell.bg, most))
     }
 
     /// A line of `ink`'s symbol through `points`.
@@ -145,11 +148,12 @@ impl<'a> MapCanvas<'a> {
         let fine = self.has_dots();
         for [x, y] in self.trace(points, if fine { [2, 4] } else { [1, 1] }) {
             if !fine {
-                let cell = &mut self.buffer[(area.x + x as u16, area.y + y as u16)];
+                let cell = self.darken(Position::new(area.x + x as u16, area.y + y as u16), paint::UNDER_A_LINE);
                 cell.set_char(ink.symbol).set_fg(ink.color);
                 continue;
             }
-            let cell = &mut self.buffer[(area.x + (x / 2) as u16, area.y + (y / 4) as u16)];
+            let position = Position::new(area.x + (x / 2) as u16, area.y + (y / 4) as u16);
+let cell = self.darken(position, paint::UNDER_A_LINE);
             let there = cell.symbol().chars().next().map_or(0, u32::from);
             let ours = cell.fg == ink.color && there & !0xff == BRAILLE_BLANK;
             let dots = if ours { there } else { BRAILLE_BLANK } | BRAILLE_DOTS[x % 2][y % 4];
@@ -219,7 +223,7 @@ impl<'a> MapCanvas<'a> {
             .map(|x| Rect::new(x, at.y, words.width() as u16, 1))
             .find(|room| room.positions().all(is_clear))?;
         for position in room.positions() {
-            self.darken(position);
+            self.darken(position, paint::UNDER_A_MARK);
         }
         self.buffer.set_string(room.x, room.y, words, style);
         self.taken.extend(room.positions());

@@ -21,7 +21,9 @@ pub(super) struct Pixel {
     pub learned: bool,
     /// Of a terrain's ground.
     pub shade: Option<Shade>,
-    /// Its colour, where the game's picture is drawn.
+    /// Whether it is seen from afar, and most of what it covers is other ground.
+pub is_speck: bool,
+/// Its colour, where the game's picture is drawn.
     pub paint: Option<Color>,
 }
 
@@ -30,8 +32,7 @@ impl Pixel {
         Self {
             ground,
             learned,
-            shade: None,
-            paint: None,
+            shade: None, is_speck: false, paint: None,
         }
     }
 }
@@ -146,7 +147,10 @@ impl Picture {
             Surface::Free => FREE,
             _ => 0,
         };
-        let plan = Pixel::of(ground, own.learned & kind != 0);
+        let plan = Pixel {
+is_speck: self.view.scale > TRAIL_SCALE && own.most == FREE,
+..Pixel::of(ground, own.learned & kind != 0)
+};
         self.with_relief(plan, own.relief)
     }
 

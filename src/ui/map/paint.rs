@@ -20,8 +20,9 @@ const SATURATION: f64 = 1.6;
 /// What is left of the brightness for each step above or below the storey, and beyond a contour.
 const REMOTE: f64 = 0.87;
 const CONTOUR: f64 = 0.95;
-/// The brightest that the ground under a mark may be, of 255.
-const UNDER_A_MARK: f64 = 70.0;
+/// The brightest that the ground may be under a mark, and under a fine line, of 255.
+pub(super) const UNDER_A_MARK: f64 = 70.0;
+pub(super) const UNDER_A_LINE: f64 = 105.0;
 
 fn luma([red, green, blue]: [f64; 3]) -> f64 {
     0.21 * red + 0.72 * green + 0.07 * blue
@@ -39,6 +40,7 @@ pub(super) fn over(color: [u8; 3], pixel: Pixel) -> Option<Color> {
         (Surface::Free, false) => FREE,
         (Surface::Free, true) => LEARNED_FREE,
         (Surface::Maze, _) => MAZE,
+(Surface::Wall, false) if pixel.is_speck => MAZE,
         (Surface::Unknown, _) => UNKNOWN,
         (Surface::Wall, false) => WALL,
         (Surface::Water, _) => WATER,
@@ -56,14 +58,16 @@ pub(super) fn over(color: [u8; 3], pixel: Pixel) -> Option<Color> {
     ))
 }
 
-/// The ground under a mark, if it is painted.
-pub(super) fn under_a_mark(ground: Color) -> Option<Color> {
-    let Color::Rgb(red, green, blue) = ground else {
-        return None;
-    };
+pub(super) fn is_painted(ground: Color) -> bool {
+matches!(ground, Color::Rgb(..))
+}
+
+/// `ground`, no brighter than `most` if it is painted.
+pub(super) fn darkened(ground: Color, most: f64) -> Color {
+    let Color::Rgb(red, green, blue) = ground else { return ground; };
     let color = [red, green, blue].map(f64::from);
-    let kept = (UNDER_A_MARK / luma(color)).min(1.0);
-    Some(rgb(color.map(|part| part * kept)))
+    let kept = (most / luma(color)).min(1.0);
+    rgb(color.map(|part| part * kept))
 }
 
 #[cfg(test)]

@@ -25,6 +25,11 @@ const fn ink(symbol: char, color: u8) -> Ink {
 }
 
 impl Ink {
+    /// Its own ground on the game's picture, so that a route is never taken for a wall.
+    pub fn ribbon(self) -> Option<Color> {
+        (self == ROUTE).then_some(Color::Rgb(0, 70, 160))
+    }
+
     /// For what is on another floor than the one shown.
     pub fn dimmed(self) -> Self {
         match self {
