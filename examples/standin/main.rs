@@ -3,9 +3,13 @@
 //! It takes the game's default keys and raw mouse counts, paints a minimap and the
 //! cues, and sends the feed as the relay userscript does. Whenever its true state
 //! changes it prints it as a line of JSON. A line of `black`, `frozen`, `menu` or
-//! `world` on standard input changes what the window shows.
+//! `world` on standard input changes what the window shows, and `filter` hides or shows
+//! the teleport points of its map screen.
 
 mod kit;
+mod map_screen;
+#[expect(dead_code, reason = "no rows or pages are shown yet")]
+mod overlay;
 mod paint;
 mod relay;
 #[cfg_attr(windows, path = "win32.rs")]
@@ -25,6 +29,7 @@ use gridpilot::nav::Key;
 use gridpilot::unstable::{Puppet, PuppetState};
 use image::{Rgba, RgbaImage};
 use kit::Kit;
+use map_screen::{Entry, MapScreen, Region};
 use paint::{Canvas, Map, Painter, Scene};
 use window::Window;
 
@@ -58,6 +63,15 @@ struct Args {
     /// MaaEnd's resource/image, for the game's own icons
     #[arg(long)]
     art: Option<PathBuf>,
+    /// Its maps, the first of which is that of the flags, for a map screen. It needs --font and --art
+    #[arg(long, requires_all = ["font", "art"])]
+    atlas: Option<PathBuf>,
+    /// Open the map screen at any zoom, anywhere in the character's sub-area
+    #[arg(long)]
+    random_views: bool,
+    /// The longest that a banner covers the minimap after a teleport
+    #[arg(long, default_value_t = 3.0)]
+    banner_s: f64,
     /// The relay's port; 0 sends no feed
     #[arg(long, default_value_t = 3001)]
     port: u16,
@@ -80,12 +94,16 @@ enum Input {
     /// The key that frees the cursor.
     Alt(bool),
     Mouse([i32; 2]),
+    MapKey(bool),
+    /// The pixel under the pointer, and whether the left button has gone down or up there.
+    Pointer([i16; 2], Option<bool>),
 }
 
 /// What the key with this scan code going down or up is to the game.
 fn key_input(scan_code: u32, down: bool) -> Option<Input> {
     let key = match scan_code {
         0x38 => return Some(Input::Alt(down)),
+        0x32 => return Some(Input::MapKey(down)),
         0x01 => Key::CloseMenu,
         0x11 => Key::Forward,
         0x1F => Key::Back,
@@ -107,10 +125,15 @@ enum Showing {
     Menu,
     Black,
     Frozen,
+    /// No picture, but a change of the map screen's filter.
+    Filter,
 }
 
 struct Game {
     puppet: Puppet,
+    /// The character on each map, but for the one that it is on.
+    elsewhere: Vec<Option<Puppet>>,
+    map_screen: MapScreen,
     /// Kept through a loss of focus, so that only a real release clears a key.
     down: BTreeSet<Key>,
     alt: bool,
@@ -123,7 +146,15 @@ impl Game {
         let focused = window.has_focus();
         match input {
             Input::Alt(down) => self.alt = down,
-            Input::Mouse(_) if self.alt && focused => {}
+            Input::MapKey(true) if focused => self.map_screen.press_map_key(),
+            Input::MapKey(false) => {}
+            Input::Pointer(pixel, button) => self.map_screen.point(pixel.map(f32::from), button),
+            Input::Key(key, true) if self.map_screen.is_open() && focused => {
+                if self.down.insert(key) && key == Key::CloseMenu {
+                    self.map_screen.press_escape();
+                }
+            }
+            Input::Mouse(_) if (self.alt || self.map_screen.is_open()) && focused => {}
             Input::Key(Key::Click, true) if self.alt && focused => {
                 self.down.insert(Key::Click);
                 if let Some(pixel) = window.pointer() {
@@ -131,6 +162,10 @@ impl Game {
                 }
             }
             Input::Key(key, false) => {
+                // A window that has lost the focus is not told where a button came up.
+                if !focused {
+                    self.map_screen.let_go();
+                }
                 self.down.remove(&key);
                 self.puppet.set_key(key, false);
             }
@@ -140,6 +175,23 @@ impl Game {
             Input::Mouse(counts) if focused => self.puppet.move_mouse(counts),
             _ => self.strays += u32::from(!focused),
         }
+    }
+
+    /// Lets `seconds` go by, and says whether the character has gone to another map.
+    fn advance(&mut self, seconds: f64, size: [u32; 2]) -> anyhow::Result<bool> {
+        self.puppet.advance(seconds);
+        self.puppet.resize_window(size[1]);
+        let (state, from) = (self.puppet.state(), self.map_screen.here);
+        let character = (state.position.ground(), state.heading);
+        let Some((map, at)) = self.map_screen.advance(seconds, size, character) else {
+            return Ok(false);
+        };
+        if let Some(there) = self.elsewhere[map].take() {
+            self.elsewhere[from] = Some(std::mem::replace(&mut self.puppet, there));
+        }
+        self.puppet
+            .fault(&format!("teleport:to=[{},{}]", at.x, at.z))?;
+        Ok(map != from)
     }
 
     fn report(&self, focused: bool) -> String {
@@ -153,6 +205,7 @@ impl Game {
         let report = serde_json::json!({
             "position": position.ground(), "speed": speed, "walking": walking, "rides": rides,
             "down": self.down, "alt": self.alt, "strays": self.strays, "focused": focused,
+            "map": self.map_screen.here, "map_is_open": self.map_screen.is_open(), "tally": self.map_screen.tally,
         });
         report.to_string()
     }
@@ -180,7 +233,8 @@ impl Screen {
         }
     }
 
-    fn draw(&mut self, state: &PuppetState, showing: Showing, size: [u32; 2]) {
+    fn draw(&mut self, game: &mut Game, showing: Showing, size: [u32; 2]) {
+        let state = game.puppet.state();
         if self.canvas.frame.dimensions() != size.into() {
             *self = Self::new(self.map.clone(), std::mem::take(&mut self.kit), size);
         }
@@ -195,10 +249,12 @@ impl Screen {
         match showing {
             Showing::Frozen => {}
             Showing::Black => self.canvas.frame.fill(0),
-            Showing::World | Showing::Menu => {
+            _ if game.map_screen.draw(&mut self.canvas, &self.kit) => {}
+            _ => {
                 self.canvas
                     .frame
                     .copy_from_slice(self.painter.paint(&scene));
+                game.map_screen.draw_banner(&mut self.canvas, &self.kit);
                 // A running game never draws the same frame twice.
                 self.frames = self.frames.wrapping_add(1);
                 for y in size[1] / 2..(size[1] / 2 + 16).min(size[1]) {
@@ -269,12 +325,28 @@ fn main() -> anyhow::Result<()> {
     if let Some(path) = &args.save_map_image {
         map.save(path)?;
     }
+    let atlas = args.atlas.map(std::fs::read).transpose()?;
+    let entries: Vec<Entry> = serde_json::from_slice(atlas.as_deref().unwrap_or(b"[]"))?;
+    let mut random = fastrand::Rng::with_seed(args.seed);
+    let (mut regions, mut elsewhere) = (Vec::new(), Vec::new());
+    for entry in entries {
+        let (there, map) = match regions.is_empty() {
+            true => (None, map.clone()),
+            false => another_map(&entry, &config, args.seed).map(|(it, map)| (Some(it), map))?,
+        };
+        elsewhere.push(there);
+        regions.push(Region::new(entry, map, &mut random));
+    }
+    let mut map_screen = MapScreen::new(regions, random);
+    (map_screen.has_random_views, map_screen.banner_s) = (args.random_views, args.banner_s);
     let window = Window::open(args.width, args.width / 16 * 9)?;
     let kit = Kit::open(args.font.as_deref(), args.art.as_deref())?;
     let screen = Screen::new(map, kit, window.size());
     play(
         Game {
             puppet,
+            elsewhere,
+            map_screen,
             down: BTreeSet::new(),
             alt: false,
             strays: 0,
@@ -285,23 +357,45 @@ fn main() -> anyhow::Result<()> {
     )
 }
 
+fn another_map(entry: &Entry, config: &Config, seed: u64) -> anyhow::Result<(Puppet, Map)> {
+    let start = entry.areas.first().map(|area| area.middle);
+    let mut puppet = Puppet::new(config, entry.grid.clone(), None, start, seed)?;
+    entry.faults.iter().try_for_each(|it| puppet.fault(it))?;
+    let map = match &entry.picture {
+        Some(path) if path.exists() => Map::open(path)?,
+        path => {
+            let map = Map::from_grid(puppet.grid());
+            path.iter().try_for_each(|path| map.save(path))?;
+            map
+        }
+    };
+    Ok((puppet, map))
+}
+
 /// Runs until the window or standard output is closed.
 fn play(mut game: Game, mut window: Window, mut screen: Screen, port: u16) -> anyhow::Result<()> {
     let (feed, orders) = ((port != 0).then(|| relay::start(port)), orders());
     let (mut showing, mut reported, mut last) = (Showing::World, String::new(), Instant::now());
     while let Some(inputs) = window.inputs()? {
         let now = Instant::now();
-        game.puppet
-            .advance((now - std::mem::replace(&mut last, now)).as_secs_f64());
-        game.puppet.resize_window(window.size()[1]);
+        let seconds = (now - std::mem::replace(&mut last, now)).as_secs_f64();
+        if game.advance(seconds, window.size())? {
+            let map = game.map_screen.regions[game.map_screen.here].map.clone();
+            screen = Screen::new(map, screen.kit, window.size());
+        }
         for input in inputs {
             game.take(input, &window);
         }
         if let (Some(feed), Some(sample)) = (&feed, game.puppet.new_feed_sample()) {
             feed.send(sample)?;
         }
-        showing = orders.try_iter().last().unwrap_or(showing);
-        screen.draw(&game.puppet.state(), showing, window.size());
+        for order in orders.try_iter() {
+            match order {
+                Showing::Filter => game.map_screen.toggle_filter(),
+                order => showing = order,
+            }
+        }
+        screen.draw(&mut game, showing, window.size());
         screen.show_in(&mut window)?;
         let report = game.report(window.has_focus());
         if report != reported {

@@ -245,7 +245,7 @@ impl Canvas {
         }
     }
 
-    fn arrow(&mut self, centre: [f32; 2], heading: Bearing) {
+    pub fn arrow(&mut self, centre: [f32; 2], heading: Bearing) {
         let (sin, cos) = (heading.degrees() as f32).to_radians().sin_cos();
         let scale = self.scale;
         self.shade(centre, [19.0; 2], |_, [x, y], under| {

@@ -139,6 +139,13 @@ impl Window {
                 if message.message == user::WM_INPUT {
                     inputs.extend(raw_inputs(&message));
                 }
+                let pixel = [message.lParam as i16, (message.lParam >> 16) as i16];
+                inputs.extend(match message.message {
+                    user::WM_MOUSEMOVE => Some(Input::Pointer(pixel, None)),
+                    user::WM_LBUTTONDOWN => Some(Input::Pointer(pixel, Some(true))),
+                    user::WM_LBUTTONUP => Some(Input::Pointer(pixel, Some(false))),
+                    _ => None,
+                });
                 self.damaged |= message.message == user::WM_PAINT;
                 // Alt on its own would open the window's menu.
                 if message.message != user::WM_SYSKEYUP {

@@ -114,7 +114,8 @@ impl Window {
         let Self { connection, id, .. } = self;
         self.focused = connection.get_input_focus()?.reply()?.focus == *id;
         if self.focused && !self.holds_pointer {
-            let (events, mode) = (EventMask::NO_EVENT, GrabMode::ASYNC);
+            let buttons = EventMask::BUTTON_PRESS | EventMask::BUTTON_RELEASE;
+            let (events, mode) = (buttons | EventMask::POINTER_MOTION, GrabMode::ASYNC);
             let grab =
                 connection.grab_pointer(false, *id, events, mode, mode, *id, NONE, CURRENT_TIME)?;
             self.holds_pointer = grab.reply()?.status == GrabStatus::SUCCESS;
@@ -150,6 +151,13 @@ fn input_of(event: &Event) -> Option<Input> {
         Event::XinputRawButtonPress(raw) => Input::Key(button(raw.detail)?, true),
         Event::XinputRawButtonRelease(raw) => Input::Key(button(raw.detail)?, false),
         Event::XinputRawMotion(raw) => Input::Mouse(counts(raw)),
+        Event::MotionNotify(it) => Input::Pointer([it.event_x, it.event_y], None),
+        Event::ButtonPress(it) if it.detail == 1 => {
+            Input::Pointer([it.event_x, it.event_y], Some(true))
+        }
+        Event::ButtonRelease(it) if it.detail == 1 => {
+            Input::Pointer([it.event_x, it.event_y], Some(false))
+        }
         _ => return None,
     })
 }

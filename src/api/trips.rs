@@ -53,7 +53,7 @@ pub(super) async fn state(services: WithServices) -> JsonReply {
         "heading": view.heading,
         "paused": view.paused,
         "trip": under_way.map(trip),
-        "teleport": under_way.and_then(|trip| trip.teleport.as_ref()),
+        "teleport": view.awaited_teleport(),
         "last_trip": view.reports.back(),
         "round": view.round.as_ref().map(round),
         "day": view.day,

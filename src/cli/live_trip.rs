@@ -36,12 +36,7 @@ pub(super) fn go_live(
                 patience = match event {
                     Event::Paused {
                         cause: PauseCause::WaitingForGame,
-                    } if handle
-                        .snapshot()
-                        .trip
-                        .as_ref()
-                        .is_none_or(|it| it.teleport.is_none()) =>
-                    {
+                    } if handle.snapshot().awaited_teleport().is_none() => {
                         Some(Duration::from_secs_f64(config.nav.pose_timeout_s))
                     }
                     Event::Paused { .. } | Event::Resumed => None,

@@ -9,6 +9,7 @@ use super::Invocation;
 use crate::config::dirs::data_dir;
 use crate::files::{FileError, printable};
 use crate::files::{check_output, is_drawing};
+use crate::game::live::screen::map_screen::MapView;
 use crate::game::live::screen::{self, Aids, Cue, Cues, HudReading, MapPicture, Reading, Tiers};
 use crate::nav::{Cover, Prompt};
 use crate::say::{Lang, Problem};
@@ -33,6 +34,7 @@ struct LocateReport {
     heading_score: Option<f64>,
     hud: HudReading,
     position: Option<FoundPosition>,
+    map_view: Option<FoundView>,
     minimap: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     cover: Option<Cover>,
@@ -40,6 +42,18 @@ struct LocateReport {
     prompts: Option<Vec<Prompt>>,
     #[serde(skip)]
     has_map: bool,
+}
+
+#[derive(Clone, Copy, Serialize)]
+struct FoundView {
+    x: f64,
+    z: f64,
+    metres_per_px: f64,
+    score: f64,
+}
+
+fn round(value: f64) -> f64 {
+    (value * 100.0).round() / 100.0
 }
 
 #[derive(Serialize)]
@@ -80,7 +94,15 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem>
         let marked = screen::marked_up(&frame, config, &reading, map.as_ref());
         screen::save_picture(&marked, config, path)?;
     }
+    let map_view = (map.as_ref().filter(|_| !reading.minimap))
+        .and_then(|map| MapView::of_still(&frame, &context.config, map));
     let report = LocateReport {
+        map_view: map_view.map(|view| FoundView {
+            x: round(view.centre.x),
+            z: round(view.centre.z),
+            metres_per_px: (view.metres_per_px * 1e4).round() / 1e4,
+            score: round(view.score),
+        }),
         prompts,
         ..LocateReport::new(&reading, map.as_ref())
     };
@@ -100,7 +122,6 @@ fn open_map(path: &Path, context: &Invocation) -> Result<MapPicture, FileError> 
 
 impl LocateReport {
     fn new(reading: &Reading, map: Option<&MapPicture>) -> Self {
-        let round = |value: f64| (value * 100.0).round() / 100.0;
         Self {
             heading: reading
                 .heading
@@ -122,6 +143,7 @@ impl LocateReport {
             minimap: reading.minimap,
             cover: reading.cover,
             prompts: None,
+            map_view: None,
             has_map: map.is_some(),
         }
     }
@@ -172,6 +194,10 @@ impl LocateReport {
             };
             text += &format!("\n{cue:<14}{}", lang.pick(shows));
         }
+        text.extend(
+            self.map_view
+                .map(|it| words::map_view(lang, it.x, it.z, it.metres_per_px, it.score)),
+        );
         text.extend(self.cover.map(|cover| match cover {
             Cover::Page => lang.pick(words::A_PAGE),
             _ => lang.pick(words::LOADING),

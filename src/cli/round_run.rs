@@ -116,12 +116,13 @@ pub(super) fn follow(
                     return code(report.finished && report.skipped.is_empty());
                 }
             }
-            Event::Nav(NavEvent::TeleportWanted(_)) if launch.live => {
+            Event::TeleportByHand { .. } => {
                 tell(&event)?;
                 ring_for(&event);
             }
             Event::RoundStarted { .. }
             | Event::Nav(NavEvent::TeleportWanted(_) | NavEvent::Teleported(_))
+            | Event::TeleportLocked(_)
             | Event::StopVisited { .. }
             | Event::StopSkipped { .. }
             | Event::RoundLapped { .. } => {
@@ -131,9 +132,10 @@ pub(super) fn follow(
             Event::TripEnded(report) if report.outcome.reason.ends_a_round() => {
                 event.log(Lang::spoken())
             }
-            Event::Warning { .. } | Event::Paused { .. } | Event::Resumed => {
-                event.log(Lang::spoken())
-            }
+            Event::Warning { .. }
+            | Event::TeleportStep(_)
+            | Event::Paused { .. }
+            | Event::Resumed => event.log(Lang::spoken()),
             _ => tracing::debug!("{event}"),
         }
     }

@@ -118,7 +118,7 @@ pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Pr
     Ok(ExitCode::SUCCESS)
 }
 
-fn line(TeleportPoint { place, locked }: &TeleportPoint) -> String {
+fn line(TeleportPoint { place, locked, .. }: &TeleportPoint) -> String {
     let (map, at, height) = (&place.map, place.at, output::height(place.y));
     let line = format!("{map:8} {:9.1} {:9.1}  {}{height}", at.x, at.z, place.name);
     if *locked {

@@ -54,6 +54,8 @@ section! {
         cursor: Button = Button::known("alt");
         /// Close a menu that has opened by mistake.
         close_menu: Button = Button::known("esc");
+        /// Open the map, to teleport.
+        open_map: Button = Button::known("m");
         /// Pauses and resumes, whichever window is in front.
         pause_hotkey: Button = Button::known("f10");
         /// Stops the trip, whichever window is in front.

@@ -9,6 +9,7 @@ mod game;
 mod gather;
 mod live;
 mod load;
+mod map_screen;
 mod navigator;
 mod per_game;
 mod planner;
@@ -29,6 +30,7 @@ pub(crate) use game::{BodyConfig, DEFAULT_GAME, GaitKey, GameConfig, Perspective
 pub(crate) use gather::GatherConfig;
 pub(crate) use live::{CaptureMethod, FeedConfig, FeedSource, InputConfig, LiveConfig};
 pub(crate) use load::{GAMES, VERSION};
+pub(crate) use map_screen::MapScreenConfig;
 pub(crate) use navigator::{
     CalibrationConfig, CalibrationPolicy, NavConfig, RideConfig, StuckConfig, TurnConfig,
 };
@@ -54,6 +56,7 @@ pub(crate) use {
     dirs::FILE_NAME,
     files::MarksConfig,
     layers::{ConfigFiles, Notice},
+    map_screen::SubArea,
     planner::MOST_REACH_M,
     profile::ProfileFault,
     template::ListedKeys,
@@ -113,6 +116,8 @@ schema::sections! {
     pub(crate) feed: FeedConfig,
     /// Reading the screen.
     pub(crate) screen: screen::ScreenConfig,
+    /// Teleporting by the map screen.
+    pub(crate) map_screen: MapScreenConfig,
     /// Joining the sources of a position.
     pub(crate) fusion: FusionConfig,
     /// The simulated game.

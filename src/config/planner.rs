@@ -59,7 +59,7 @@ section! {
 }
 
 section! {
-    /// Beginning a route with a teleport, which you or your command make in the game.
+    /// Beginning a route with a teleport, which your command, the map screen or you make.
     ["teleport"] pub(crate) struct TeleportConfig {
         /// Whether routes may begin with one.
         enabled: bool = true;
@@ -70,7 +70,7 @@ section! {
         /// How long to wait for that, in seconds.
         timeout_s: f64 = 600.0, 1.0 => 86_400.0;
         /// A program to run for each, and its arguments, in which {name}, {map}, {x}, {y} and {z}
-        /// stand for the point's. No shell reads them.
+        /// stand for the point's. No shell reads them. If it fails, the map screen is tried.
         command: Vec<String> as Secret = Vec::new();
     }
 }

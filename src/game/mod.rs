@@ -4,10 +4,12 @@ pub(crate) mod live;
 pub(crate) mod pose;
 pub(crate) mod sim;
 pub(crate) mod soak;
+pub(crate) mod teleport_order;
 pub(crate) mod trial;
 
 use crate::nav::{Controls, Observation};
 use crate::say::Problem;
+use teleport_order::{TeleportNews, TeleportOrder};
 
 pub(crate) trait Game: Send {
     /// What the game shows now. The game owns the clock in `Observation::t`.
@@ -27,6 +29,19 @@ pub(crate) trait Game: Send {
     /// Whether input would reach the game now. A trip waits, paused, until it would.
     fn takes_input(&self) -> bool {
         true
+    }
+
+    /// Whether it can make a teleport by itself.
+    fn works_map_screen(&self) -> bool {
+        false
+    }
+
+    /// The teleport to make, in each tick whose controls ask for one.
+    fn order_teleport(&mut self, _: Option<TeleportOrder>) {}
+
+    /// What has come of that since the last call.
+    fn teleport_news(&mut self) -> Vec<TeleportNews> {
+        Vec::new()
     }
 
     /// The width of the game's window, in pixels, if it has shown one.

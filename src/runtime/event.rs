@@ -6,8 +6,10 @@ use super::day::DayOutline;
 use super::order::Ordered;
 use super::report::{DayReport, Offer, PauseCause, RoundReport, SkippedStop, TripReport};
 
+use crate::game::teleport_order::{MapFault, MapStep};
 use crate::geo::{Point, Spot};
 use crate::nav;
+use crate::plan::Teleport;
 use crate::say::Problem;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -64,6 +66,16 @@ pub(crate) enum Event {
     RoundEnded(RoundReport),
     DayPlanned(DayOutline),
     DayEnded(DayReport),
+    /// What is being done on the game's map screen.
+    TeleportStep(MapStep),
+    /// The player is to make the teleport. `why` the map screen did not serve, if it was tried.
+    TeleportByHand {
+        #[serde(flatten)]
+        to: Teleport,
+        why: Option<MapFault>,
+    },
+    /// The map screen has shown that the point is locked, and it has been marked so.
+    TeleportLocked(Teleport),
     RoundRecordingStarted,
     StopMarked {
         index: usize,
@@ -92,7 +104,7 @@ impl Event {
     pub fn is_for_player(&self) -> bool {
         matches!(
             self,
-            Self::Nav(nav::NavEvent::TeleportWanted(_))
+            Self::TeleportByHand { .. }
                 | Self::RoundRecordingStarted
                 | Self::StopMarked { .. }
                 | Self::RoundRecorded { .. }
@@ -144,6 +156,6 @@ pub(crate) enum Concern {
     Lack,
     /// Keys could not be sent, so the trip was stopped.
     Input,
-    /// `teleport.command` failed. The wait goes on.
+    /// `teleport.command` failed, or the teleport to another map was not made.
     Teleport,
 }

@@ -17,6 +17,9 @@ pub(crate) enum RuntimeFault {
     WalkedGroundOnly(Problem),
     SlowDisk,
     SignalsUncaught(io::Error),
+    NotCrossed {
+        map: String,
+    },
     TeleportCommand(CommandFault),
     NotifyCommand(CommandFault),
     NotAnAddress,

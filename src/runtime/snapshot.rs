@@ -6,10 +6,11 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::report::{DayReport, Offer, PauseCause, TripReport};
+use crate::game::teleport_order::Teleporting;
 use crate::geo::{Bearing, Point, Spot};
 use crate::grid::Grid;
 use crate::nav::{self, CalibrationEnd, Status, SyncReason};
-use crate::plan::{Link, Map, NoRoute, Route};
+use crate::plan::{Link, Map, NoRoute, Route, Teleport};
 use crate::say::Problem;
 use crate::store::{KeepOut, Round, TeleportPoint};
 
@@ -43,6 +44,8 @@ pub(crate) struct Snapshot {
     pub trail: Arc<VecDeque<Point>>,
     /// The trip under way, or the last one, whose `outcome` is then set.
     pub trip: Option<Status>,
+    /// In the game, the teleport that is awaited.
+    pub teleporting: Option<Teleporting>,
     /// Why the trip, round or preview is held.
     pub paused: Option<PauseCause>,
     /// Oldest first.
@@ -90,6 +93,7 @@ impl Snapshot {
             heading: None,
             trail: Arc::default(),
             trip: None,
+            teleporting: None,
             paused: None,
             calibrations: VecDeque::new(),
             reports: VecDeque::new(),
@@ -112,6 +116,12 @@ impl Snapshot {
 
     pub fn spot(&self) -> Option<Spot> {
         Some(Spot::new(self.position?, self.y))
+    }
+
+    /// The one that the route begins with, or the one to its map.
+    pub fn awaited_teleport(&self) -> Option<&Teleport> {
+        let of_trip = || self.trip.as_ref()?.teleport.as_ref();
+        self.teleporting.as_ref().map(|it| &it.to).or_else(of_trip)
     }
 
     /// The goal of a trip to a stored place.

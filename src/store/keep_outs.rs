@@ -27,7 +27,6 @@ pub(crate) enum Area {
 }
 
 impl Area {
-    #[cfg(test)]
     pub(crate) fn contains(self, point: Point) -> bool {
         match self {
             Self::Rect { .. } => {

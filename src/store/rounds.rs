@@ -180,6 +180,11 @@ impl Stop {
         self.teleport.into_iter().chain(via).chain([self.spot()])
     }
 
+    /// Where the way to it begins, for a character that comes from another map.
+    pub(crate) fn way_in(&self) -> Point {
+        self.spots().next().unwrap_or(self.spot()).at
+    }
+
     fn check(&self) -> Result<(), Problem> {
         ensure!(
             self.spots().all(Spot::is_valid),

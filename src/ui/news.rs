@@ -83,6 +83,9 @@ impl News {
         let line = || words::event_line(lang, event);
         let (words, is_trouble) = match event {
             Event::PathAhead { .. } | Event::Refused { .. } | Event::Offer(_) => return None,
+            // The trip's panel says it.
+            Event::TeleportStep(_) => return None,
+            Event::TeleportByHand { .. } | Event::TeleportLocked(_) => (line(), true),
             // The trip's end says it.
             Event::Nav(NavEvent::NoRoute { .. }) => return None,
             Event::TripEnded(report) if report.outcome.reason == Reason::PlanOnly => return None,

@@ -63,6 +63,10 @@ impl Process {
         std::fs::read_to_string(self.log.with_extension("err")).unwrap_or_default()
     }
 
+    pub fn stdout(&self) -> String {
+        std::fs::read_to_string(self.log.with_extension("out")).unwrap()
+    }
+
     #[track_caller]
     pub fn says(&self, words: &str) {
         wait_until(words, || self.stderr().contains(words));
@@ -72,10 +76,9 @@ impl Process {
     #[track_caller]
     pub fn finish(&mut self) -> (ExitStatus, Value) {
         wait_until("the process to end", || !self.is_running());
-        let output = std::fs::read(self.log.with_extension("out")).unwrap();
         (
             self.child.wait().unwrap(),
-            serde_json::from_slice(&output).unwrap_or_default(),
+            serde_json::from_str(&self.stdout()).unwrap_or_default(),
         )
     }
 }
@@ -104,12 +107,16 @@ pub struct Desk {
 
 impl Desk {
     pub fn new() -> Self {
+        Self::of_size([1800, 1100])
+    }
+
+    pub fn of_size(size: [u32; 2]) -> Self {
         let turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
         let dir = tempfile::Builder::new()
             .prefix("gridpilot-live")
             .tempdir()
             .unwrap();
-        let (server, display) = start_display(dir.path());
+        let (server, display) = start_display(dir.path(), size);
         Self {
             _window_manager: start_window_manager(dir.path(), &display),
             _server: server,
@@ -186,9 +193,10 @@ impl Drop for Desk {
     }
 }
 
-fn start_display(dir: &Path) -> (Process, String) {
+fn start_display(dir: &Path, [width, height]: [u32; 2]) -> (Process, String) {
     let mut command = Command::new("Xvfb");
-    command.args("-displayfd 1 -screen 0 1800x1100x24 -nolisten tcp -noreset".split(' '));
+    let line = format!("-displayfd 1 -screen 0 {width}x{height}x24 -nolisten tcp -noreset");
+    command.args(line.split(' '));
     let mut server = Process::start(command.stdout(Stdio::piped()), dir.join("xvfb"));
     let mut number = String::new();
     BufReader::new(server.child.stdout.as_mut().unwrap())

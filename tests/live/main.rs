@@ -7,6 +7,8 @@
 #[path = "../desk/mod.rs"]
 mod desk;
 mod guards;
+mod regions;
 mod rig;
 mod setup;
+mod teleports;
 mod trips;

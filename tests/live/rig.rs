@@ -25,6 +25,17 @@ pub struct Truth {
     pub alt: bool,
     pub strays: u32,
     pub focused: bool,
+    /// Which of its maps the character is on.
+    pub map: usize,
+    pub map_is_open: bool,
+    pub tally: Tally,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Tally {
+    pub teleports: u32,
+    pub teleport_s: f64,
+    pub misclicks: u32,
 }
 
 pub struct Rig {
@@ -47,6 +58,12 @@ impl Rig {
     pub fn new(from: &str, more: &str) -> Self {
         let desk = Desk::new();
         write_yard(&desk.path(""));
+        let yard = "--grid grids/yard_4.grid.npz --marks marks.json --save-map-image maps/yard.png";
+        Self::playing(desk, &format!("{yard} --from {from} {more}"))
+    }
+
+    /// The game in front, with these arguments.
+    pub fn playing(desk: Desk, line: &str) -> Self {
         let port = TcpListener::bind("127.0.0.1:0")
             .unwrap()
             .local_addr()
@@ -54,10 +71,7 @@ impl Rig {
             .port();
 
         let mut command = desk.command(Path::new(BINARY).with_file_name("examples/standin"));
-        let line = format!(
-            "--grid grids/yard_4.grid.npz --marks marks.json --save-map-image maps/yard.png \
-             --port {port} --from {from} {more}"
-        );
+        let line = format!("{line} --port {port}");
         command.args(line.split_whitespace());
         let mut game = Process::start(command.stdout(Stdio::piped()), desk.path("standin"));
         let truth = Arc::new(Mutex::new(Truth::default()));

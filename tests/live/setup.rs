@@ -36,8 +36,9 @@ fn doctor_measures_the_game_and_saves_it_beside_the_comments() {
             .starts_with("# My own note.")
     );
     let saved = Config::load(rig.path("config.toml")).unwrap();
+    let turn = &serde_json::to_value(&saved).unwrap()["turn"];
     for (measured, actual, tolerance) in [
-        (saved.turn.degrees_per_count, 0.126, 0.03),
+        (turn["degrees_per_count"].as_f64().unwrap(), 0.126, 0.03),
         (saved.movement.walk_speed, 1.5, 0.1),
         (saved.movement.run_speed, 5.0, 0.1),
         (saved.movement.sprint_speed, 9.0, 0.1),

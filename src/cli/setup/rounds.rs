@@ -51,7 +51,14 @@ impl Intake<'_> {
             return Vec::new();
         };
         reader.locales = locales;
-        reader.note_anchors(&files_in(Tool::SCENES));
+        let named = reader.note_anchors(&files_in(Tool::SCENES));
+        if !named.is_empty() {
+            let stored = self.store.teleports();
+            self.passed(
+                ROUNDS,
+                stored.change(|all| named.into_iter().for_each(|it| all.note(it))),
+            );
+        }
         if let Some((key, fresh)) = self.record.writing.take()
             && stored(&self.store.round(&key)).is_ok_and(|it| it.as_ref() == Some(&fresh))
         {

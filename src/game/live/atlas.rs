@@ -1,7 +1,8 @@
 //! Which map picture to match the minimap against.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use crate::config::Config;
 use crate::config::dirs::{data_dir, picture_dirs};
@@ -23,6 +24,8 @@ pub(super) struct Atlas {
     /// The map id of the picture that the reader has.
     current: Option<String>,
     keep_until_t: f64,
+    /// The pictures that are in use, by their files, so that none is loaded twice.
+    loaded: HashMap<PathBuf, Weak<MapPicture>>,
 }
 
 impl Atlas {
@@ -36,6 +39,7 @@ impl Atlas {
             data_dir,
             current: None,
             keep_until_t: 0.0,
+            loaded: HashMap::new(),
         }
     }
 
@@ -91,7 +95,11 @@ impl Atlas {
             .and(wanted)
             .map(|index| self.pictures[index].0.clone());
         self.keep_until_t = picture.as_ref().map_or(t, |_| t + TRIAL_S);
-        reader.set_map(picture.map(Arc::new));
+        reader.set_map(picture);
+    }
+
+    pub fn picture_of(&mut self, map_id: &str) -> Option<Arc<MapPicture>> {
+        self.load(self.index_of(map_id)?)
     }
 
     fn wanted(&self, named: Option<&str>, t: f64) -> Option<usize> {
@@ -104,13 +112,18 @@ impl Atlas {
     }
 
     /// A picture that is no use is dropped, so that it is complained of once.
-    fn load(&mut self, index: usize) -> Option<MapPicture> {
+    fn load(&mut self, index: usize) -> Option<Arc<MapPicture>> {
         let (map_id, path) = &self.pictures[index];
+        if let Some(picture) = self.loaded.get(path).and_then(Weak::upgrade) {
+            return Some(picture);
+        }
         match MapPicture::open(path) {
             Ok(picture) if picture.is_placed() => {
                 let tiers = (self.tiers_of(map_id))
                     .map_err(|error| say::warn(ScreenFault::TiersUnused(error)));
-                return Some(picture.with_tiers(tiers.unwrap_or_default()));
+                let picture = Arc::new(picture.with_tiers(tiers.unwrap_or_default()));
+                self.loaded.insert(path.clone(), Arc::downgrade(&picture));
+                return Some(picture);
             }
             Ok(_) => say::warn(ScreenFault::Unplaced(path.clone())),
             Err(error) => say::warn(ScreenFault::PictureUnused(error)),

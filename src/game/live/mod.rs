@@ -16,11 +16,13 @@ mod frames;
 pub(crate) mod input;
 pub(crate) mod kept_frames;
 mod locator;
+mod map_work;
 pub(crate) mod puppet;
 #[cfg(debug_assertions)]
 mod sabotage;
 pub(crate) mod screen;
 mod screen_pose;
+mod teleporter;
 mod trouble;
 
 use std::sync::Arc;
@@ -31,11 +33,13 @@ use feed_pose::FeedPose;
 use frames::FrameSource;
 pub use frames::window_reader;
 use screen_pose::ScreenPose;
+use teleporter::Teleporter;
 pub(crate) use trouble::{CaptureFault, FeedFault, Trouble};
 
 use crate::config::{Config, PoseSource};
 use crate::game::live::desktop::GameWindow;
 use crate::game::live::input::Input;
+use crate::game::teleport_order::{TeleportNews, TeleportOrder};
 use crate::game::{Game, Interruption};
 use crate::nav::{Controls, Cover, Key, Observation, TripResult};
 use crate::say::Problem;
@@ -51,6 +55,8 @@ struct LiveGame {
     senses: Senses,
     window: Arc<GameWindow>,
     epoch: Instant,
+    config: Config,
+    teleporter: Option<Teleporter>,
     #[cfg(debug_assertions)]
     sabotage: sabotage::Sabotage,
 }
@@ -86,6 +92,8 @@ impl LiveGame {
             senses,
             window,
             epoch,
+            config: config.clone(),
+            teleporter: None,
             #[cfg(debug_assertions)]
             sabotage: sabotage::Sabotage::from_environment(),
         })
@@ -131,14 +139,45 @@ impl Game for LiveGame {
                 screen.keep_frame(cause);
             }
         }
-        self.input.apply(controls)
+        self.input.apply(controls)?;
+        match (&self.senses, &mut self.teleporter) {
+            (Senses::Screen(screen), Some(teleporter)) if controls.teleport.is_some() => {
+                let t = self.epoch.elapsed().as_secs_f64();
+                map_work::advance(teleporter, t, screen, &self.input, &self.config.input)
+            }
+            _ => Ok(()),
+        }
     }
 
     fn release_all(&mut self) {
         self.input.release_all();
         if let Senses::Screen(screen) = &self.senses {
             screen.note_stopped();
+            screen.ask_of_map(None);
         }
+        self.teleporter.iter_mut().for_each(Teleporter::break_off);
+    }
+
+    fn works_map_screen(&self) -> bool {
+        self.config.map_screen.enabled && matches!(self.senses, Senses::Screen(_))
+    }
+
+    fn order_teleport(&mut self, order: Option<TeleportOrder>) {
+        if self.teleporter.is_some() {
+            self.release_all();
+        }
+        self.teleporter = order.map(|it| Teleporter::new(it, &self.config.map_screen));
+    }
+
+    fn teleport_news(&mut self) -> Vec<TeleportNews> {
+        let (Senses::Screen(screen), Some(teleporter)) = (&self.senses, &mut self.teleporter)
+        else {
+            return Vec::new();
+        };
+        if (teleporter.news.last()).is_some_and(|it| matches!(it, TeleportNews::GaveUp(_))) {
+            screen.keep_frame("map_screen");
+        }
+        std::mem::take(&mut teleporter.news)
     }
 
     fn interruptions(&mut self) -> Vec<Interruption> {

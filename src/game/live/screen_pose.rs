@@ -11,12 +11,17 @@ use super::atlas::Atlas;
 use super::frames::FrameSource;
 use super::kept_frames::KeptFrames;
 use super::locator::{Locator, trouble_with};
+use super::map_work::{MapQuestion, MapWatcher};
+use super::teleporter::MapSight;
 use crate::config::Config;
 use crate::config::dirs::data_dir;
-use crate::game::live::screen::{Aids, Cues, Reader, Reading};
+use crate::game::live::screen::{Aids, Cues, Reader, Reading, Region};
 use crate::game::pose::relay::{FeedStatus, Relay};
+use crate::game::teleport_order::TeleportOrder;
+use crate::geo::Point3;
 use crate::nav::{Cover, Pose, Prompt};
 use crate::say::Problem;
+use crate::store::maps::is_same_map;
 
 /// The time between frames when no trip is running: with the game in front, and behind.
 const PLAYING_PERIOD: Duration = Duration::from_millis(100);
@@ -58,6 +63,9 @@ struct Latest {
     moving: bool,
     /// Why the next frame is to be kept.
     keep_for: Option<&'static str>,
+    /// While a teleport waits on the map screen, and what that last showed.
+    map_question: Option<MapQuestion>,
+    map_sight: Option<MapSight>,
 }
 
 impl ScreenPose {
@@ -83,6 +91,8 @@ impl ScreenPose {
                 ticked_at: None,
                 moving: false,
                 keep_for: None,
+                map_question: None,
+                map_sight: None,
             }),
         });
         let watcher = ScreenWatcher {
@@ -91,6 +101,7 @@ impl ScreenPose {
             reader: Reader::new(&config.screen, &cues).with_aids(&shared.aids),
             kept: KeptFrames::of(config),
             baffled_since: None,
+            map: MapWatcher::new(config, shared.aids.clone()),
             atlas: Atlas::of(config),
             locator: Locator::new(config),
             chosen_map_id: config.grid.map_id.clone(),
@@ -125,6 +136,14 @@ impl ScreenPose {
     /// Has the next frame kept for `report`.
     pub fn keep_frame(&self, cause: &'static str) {
         self.0.state().keep_for = Some(cause);
+    }
+
+    pub fn ask_of_map(&self, question: Option<MapQuestion>) {
+        self.0.state().map_question = question;
+    }
+
+    pub fn map_sight(&self) -> Option<MapSight> {
+        self.0.state().map_sight.clone()
     }
 
     /// Notes a tick of a trip, which needs a frame each tick.
@@ -170,6 +189,7 @@ struct ScreenWatcher {
     kept: KeptFrames,
     /// Since when a row has been unreadable, with the character standing in a trip.
     baffled_since: Option<Instant>,
+    map: MapWatcher,
     atlas: Atlas,
     locator: Locator,
     /// `grid.map_id`, which may name one storey's picture.
@@ -217,13 +237,24 @@ impl ScreenWatcher {
 
     fn look(&mut self, shared: &ScreenLink) {
         self.hear_feed(shared);
-        let (moving, was_covered) = {
+        let (moving, last, question) = {
             let state = shared.state();
-            (state.moving, state.sight.reading.cover.is_some())
+            (
+                state.moving,
+                state.sight.reading,
+                state.map_question.clone(),
+            )
         };
         // A page may well stand still while a key is down.
-        let moving = moving && !was_covered && self.frames.window().is_in_front();
-        let regions = self.reader.regions(&self.frame);
+        let moving = moving && last.cover.is_none() && self.frames.window().is_in_front();
+        let is_whole = question.is_some() && last.hud.world != Some(true);
+        let mut regions = self.reader.regions(&self.frame);
+        if is_whole {
+            regions = vec![Region::whole(self.frame.dimensions().into())];
+        }
+        if let Some(question) = question.as_ref().filter(|it| it.is_landing) {
+            self.expect_landing(&question.order);
+        }
         let sight = match self.frames.renew(&mut self.frame, regions, moving) {
             Ok(shown_at) => shown_at.map(|shown_at| self.read(shown_at)),
             Err(trouble) => {
@@ -239,8 +270,15 @@ impl ScreenWatcher {
                 Some(sight)
             }
         };
+        let map_sight = question.zip(sight.as_ref()).map(|(question, sight)| {
+            let t = sight.shown_t.unwrap_or(self.seconds(Instant::now()));
+            let frame = (is_whole && sight.shown_t.is_some()).then_some(&self.frame);
+            let screen = (self.map).look(&question, &mut self.atlas, &sight.reading, frame);
+            MapSight { t, screen }
+        });
         let mut state = shared.state();
         state.looked_at = Instant::now();
+        state.map_sight = map_sight;
         if let Some(sight) = sight {
             state.sight = sight;
         }
@@ -254,6 +292,19 @@ impl ScreenWatcher {
         if let Some(cause) = cause {
             self.kept.keep(cause, || self.frames.shoot().ok());
         }
+    }
+
+    /// So that the first frame with a minimap has a position. A feed says it better, if late.
+    fn expect_landing(&mut self, order: &TeleportOrder) {
+        let t = self.seconds(Instant::now());
+        if !is_same_map(&self.chosen_map_id, &order.map) {
+            self.chosen_map_id.clear();
+        }
+        if self.chosen_map_id.is_empty() && self.locator.fed_map_id(t).is_none() {
+            self.atlas.equip(&mut self.reader, Some(&order.map), t);
+        }
+        let (at, y) = (order.to.at, order.to.y.unwrap_or_default());
+        self.reader.hint(Point3::new(at.x, y, at.z));
     }
 
     fn hear_feed(&mut self, shared: &ScreenLink) {

@@ -11,12 +11,17 @@ use crate::plan::Teleport;
 /// A position that has been somewhere else for this long is no slip of the locator's.
 const ELSEWHERE_S: f64 = 5.0;
 
+/// A teleport to where the character stood already lands this near to the point.
+const SAME_SPOT_M: f64 = 4.0;
+
 #[derive(Clone, Debug)]
 pub(in crate::nav) struct TeleportWait {
     to: Teleport,
     from: Point,
     began_s: f64,
     elsewhere_since_s: Option<f64>,
+    /// Whether the world has been hidden since, as the map screen hides it.
+    was_hidden: bool,
 }
 
 impl TeleportWait {
@@ -27,6 +32,7 @@ impl TeleportWait {
             from: course.route.waypoints[0].at,
             began_s: cx.clock.now_s,
             elsewhere_since_s: None,
+            was_hidden: false,
         }
     }
 }
@@ -42,9 +48,14 @@ impl Runner for TeleportWait {
         out.progress.allow(cx.clock.elapsed_s);
         let is_sure = cx.hud.world && cx.pose.anchor_set && cx.pose.position_trusted;
         let at = cx.estimator.undisputed_position().filter(|_| is_sure);
+        self.was_hidden |= !cx.hud.world;
+        let same_spot_m = SAME_SPOT_M * f64::from(self.was_hidden);
         // The point may be just over a wall, so being near it is not enough.
         let is_there = |at: Point| {
-            at.distance(self.to.position.at) < settings.radius_m.min(at.distance(self.from))
+            at.distance(self.to.position.at)
+                < settings
+                    .radius_m
+                    .min(at.distance(self.from).max(same_spot_m))
         };
         if at.is_some_and(is_there) {
             out.memory.has_teleported = true;

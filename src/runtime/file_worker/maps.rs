@@ -12,9 +12,10 @@ use crate::plan::Link;
 use crate::runtime::RuntimeFault;
 use crate::runtime::{Chart, Concern, Edit, Event, Refusal};
 use crate::say::Problem;
-use crate::store::Realm;
 use crate::store::learn::Findings;
 use crate::store::maps::Loaded;
+use crate::store::teleports::Whereabouts;
+use crate::store::{Place, Realm};
 
 impl FileWorker {
     /// Takes in what another console, a command or the game's survey has changed of this map.
@@ -148,6 +149,14 @@ impl FileWorker {
             }
         }
         self.after_chore(Chore::Learning, saved);
+    }
+
+    pub(super) fn note_area(&mut self, map: &str, area: &str, points: &[Point]) {
+        let known = |&at: &Point| Whereabouts::new(Place::new("", map, at), area);
+        let stored = self.store.teleports();
+        let saved = stored.change(|all| points.iter().for_each(|at| all.note(known(at))));
+        self.refresh();
+        self.after_chore(Chore::Areas, saved);
     }
 
     pub(super) fn ban(&mut self, link: Link) {

@@ -20,7 +20,10 @@ use super::bookmark::Bookmark;
 use super::day::{DayOrder, DayPlan, WhichRound};
 use super::notify::{Notice, Notifier};
 use super::remedy::Shortfall;
-use super::{Chart, Concern, Edit, Event, Offer, Remedy, SkippedStop, offer, run_teleport_command};
+use super::{
+    Chart, Concern, Edit, Event, Offer, Remedy, RuntimeFault, SkippedStop, offer,
+    run_teleport_command,
+};
 use crate::config::Config;
 use crate::geo::{Point, Spot};
 use crate::plan::{Link, NoRouteReason, Request, Teleport, Ticket};
@@ -28,7 +31,7 @@ use crate::say::Problem;
 use crate::store::history::{LastRun, Visit};
 use crate::store::learn::Findings;
 use crate::store::maps::MapSource;
-use crate::store::{Realm, Round, RoundFile, Store};
+use crate::store::{Realm, Round, RoundFile, Store, TeleportPoint};
 
 /// Jobs are done in order, on the chart that the jobs before them have left.
 pub(super) enum Job {
@@ -81,7 +84,14 @@ pub(super) enum Job {
         round: Round,
         is_whole: bool,
     },
-    Teleport(Teleport),
+    /// Run the user's command for a teleport on this map.
+    Teleport(String, Teleport),
+    /// These points of this map are in this sub-area of the map screen.
+    NoteArea {
+        map: String,
+        area: String,
+        points: Vec<Point>,
+    },
     SaveBookmark(Bookmark),
     ForgetBookmark(String),
     /// Begin the recording of this trip, and a copy of it if a file is named.
@@ -113,6 +123,7 @@ pub(super) enum FileReply {
         trip: u64,
         path: PathBuf,
     },
+    TeleportCommandEnded(Teleport, Option<RuntimeFault>),
     Event(Event),
     /// One job is over.
     Done,
@@ -140,6 +151,8 @@ pub(super) struct LoadedRound {
     pub which: WhichRound,
     pub round: Arc<Round>,
     pub bookmark: Bookmark,
+    /// The points by which its map can be reached.
+    pub teleports: Vec<TeleportPoint>,
 }
 
 /// Work that nobody asked for. Each warns when it begins to fail, not every time.
@@ -148,6 +161,7 @@ enum Chore {
     Refreshing,
     Learning,
     Bans,
+    Areas,
     Bookmark,
     History,
     LastRun,
@@ -257,14 +271,14 @@ impl FileWorker {
                 round,
                 is_whole,
             } => self.save_recorded_round(name, round, is_whole),
-            Job::Teleport(to) => {
-                let replies = self.replies.clone();
-                let warn = move |ended: Result<(), _>| {
-                    let warning = ended.err().map(|it| Event::warning(Concern::Teleport, it));
-                    warning.map(|it| replies.send(FileReply::Event(it)));
+            Job::Teleport(map, to) => {
+                let (replies, asked) = (self.replies.clone(), to.clone());
+                let ended = move |ended: Result<(), _>| {
+                    drop(replies.send(FileReply::TeleportCommandEnded(asked, ended.err())))
                 };
-                run_teleport_command(&self.config, &self.chart.loaded.name, &to, warn);
+                run_teleport_command(&self.config, &map, &to, ended);
             }
+            Job::NoteArea { map, area, points } => self.note_area(&map, &area, &points),
             Job::OrderRound {
                 name,
                 start,

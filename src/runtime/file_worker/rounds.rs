@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::{Chore, FileReply, FileWorker, LoadedRound};
 use crate::files::{FileError, limits};
 use crate::geo::Spot;
-use crate::nav::{ANY_ITEM, Items};
+use crate::nav::{ANY_ITEM, Items, NavEvent};
 use crate::runtime::bookmark::{Bookmark, Unfinished};
 use crate::runtime::day::WhichRound;
 use crate::runtime::{Concern, Event, RoundFault, order_round};
 use crate::say::Problem;
-use crate::store::{Round, RoundFile, Stop};
+use crate::store::{Realm, Round, RoundFile, Stop};
 
 /// A recorded stop is named for a place that is this near.
 const AT_PLACE_M: f64 = 3.0;
@@ -23,7 +23,15 @@ impl FileWorker {
         restart: bool,
     ) -> Result<LoadedRound, Problem> {
         let loaded = self.load_round(which, restart)?;
-        if let Some(stage) = self.stage_for(&loaded.round)? {
+        if let Some(stage) = self.stage_for(&loaded)? {
+            let by = stage.by.clone().into_iter();
+            let events = by.flat_map(|to| {
+                [
+                    NavEvent::TeleportWanted(to.clone()),
+                    NavEvent::Teleported(to),
+                ]
+            });
+            events.for_each(|it| self.reply(FileReply::Event(Event::Nav(it))));
             let start = self.move_to(stage);
             self.reply(FileReply::Switched(Some((self.chart.clone(), start))));
         }
@@ -40,14 +48,15 @@ impl FileWorker {
         Ok(loaded)
     }
 
-    /// Changes nothing. Gives the round, unless it would take the simulator to another map.
+    /// Changes nothing. Gives the round, unless it would go to its own map.
     pub(super) fn vet_round(
         &self,
         which: &WhichRound,
         restart: bool,
     ) -> Result<Option<Arc<Round>>, Problem> {
-        let round = self.load_round(which, restart)?.round;
-        Ok(self.stage_for(&round)?.is_none().then_some(round))
+        let loaded = self.load_round(which, restart)?;
+        let crosses = self.world == Realm::Game && !loaded.teleports.is_empty();
+        Ok((self.stage_for(&loaded)?.is_none() && !crosses).then_some(loaded.round))
     }
 
     fn load_round(&self, which: &WhichRound, restart: bool) -> Result<LoadedRound, Problem> {
@@ -57,6 +66,7 @@ impl FileWorker {
                 which: which.clone(),
                 round: round.clone(),
                 bookmark: Bookmark::default(),
+                teleports: self.source.teleports_for(round)?,
             });
         }
         let file = self.store.round(which.name());
@@ -83,6 +93,7 @@ impl FileWorker {
         Ok(LoadedRound {
             name: file.name,
             which: which.clone(),
+            teleports: self.source.teleports_for(&round)?,
             round: round.into(),
             bookmark,
         })

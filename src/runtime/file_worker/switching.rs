@@ -1,21 +1,24 @@
 //! Putting the simulator on the grid that the operator has chosen, or on a round's own.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use super::{FileReply, FileWorker};
+use super::{FileReply, FileWorker, LoadedRound};
 use crate::geo::Spot;
+use crate::plan::Teleport;
 use crate::runtime::chart::simulator_start;
 use crate::runtime::{Chart, Concern};
 use crate::say::Problem;
+use crate::store::Realm;
 use crate::store::maps::{Loaded, MapSource};
-use crate::store::{Realm, Round};
+use crate::store::teleports::nearest_open;
 
 /// A map that has been read, and where to stand on it.
 pub(super) struct Stage {
     source: MapSource,
     loaded: Loaded,
     start: Spot,
+    /// The teleport that leads there, if one does.
+    pub by: Option<Teleport>,
 }
 
 impl Stage {
@@ -25,6 +28,7 @@ impl Stage {
             source,
             loaded,
             start,
+            by: None,
         })
     }
 }
@@ -46,21 +50,33 @@ impl FileWorker {
         Stage::new(source, loaded, None)
     }
 
-    /// Where `round run` would simulate `round`, unless the map in use serves.
-    pub(super) fn stage_for(&self, round: &Arc<Round>) -> Result<Option<Stage>, Problem> {
-        let map = &self.chart.loaded;
+    /// Where to simulate a round, unless the map in use serves: at the point of its own map that
+    /// the game would teleport to, or else where `round run` would.
+    pub(super) fn stage_for(&self, loaded: &LoadedRound) -> Result<Option<Stage>, Problem> {
+        let (map, round) = (&self.chart.loaded, &loaded.round);
+        let crosses = self.world == Realm::Simulator && !self.chart.is_of(&round.map);
+        let by = nearest_open(
+            &loaded.teleports,
+            round.stops[loaded.bookmark.next].way_in(),
+        );
+        let by = by.filter(|_| crosses);
         let is_outside = |spot: Spot| map.base.grid.terrain_at(spot.at).is_none();
         let is_another_rounds = map.path.is_none() && !map.is_demo && !round.map.is_empty();
         let mut spots = round.stops.iter().flat_map(|stop| stop.spots());
         let is_elsewhere = !self.chart.is_of(&round.map)
             || round.drawn_start().is_some_and(is_outside)
             || is_another_rounds && spots.any(is_outside);
-        if self.world == Realm::Game || self.is_confined || !is_elsewhere {
+        if by.is_none() && (self.world == Realm::Game || self.is_confined || !is_elsewhere) {
             return Ok(None);
         }
         let source = self.source.of_round(round.clone());
-        let loaded = source.load_for(round, None)?;
-        Stage::new(source, loaded, round.drawn_start()).map(Some)
+        let loaded = source.load_for(round, by.as_ref().map(|it| it.position))?;
+        let by = by.filter(|it| loaded.base.grid.terrain_at(it.position.at).is_some());
+        let start = by.as_ref().map(|it| it.position).or(round.drawn_start());
+        Ok(Some(Stage {
+            by,
+            ..Stage::new(source, loaded, start)?
+        }))
     }
 
     /// Gives the start.

@@ -23,7 +23,7 @@ impl Pilot {
             return;
         }
         if let (RoundOrMap::Round { which, only, .. }, Some(round)) = (&vetting.change, round)
-            && let Err(problem) = self.part_to_run(which.name(), round, only)
+            && let Err(problem) = self.part_to_run(which.name(), round, only, false)
         {
             return self.events.push(Event::warning(Concern::Round, problem));
         }

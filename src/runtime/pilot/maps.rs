@@ -32,6 +32,10 @@ impl MapOfPose {
         }
     }
 
+    pub fn id(&self) -> Option<&str> {
+        self.map_id.as_deref().filter(|_| !self.is_opening)
+    }
+
     pub fn is_known(&self) -> bool {
         self.map_id.is_some() && !self.is_opening && !self.is_uncharted
     }

@@ -5,6 +5,7 @@
 
 mod activity;
 mod changes;
+mod crossing;
 mod day_run;
 mod days;
 mod last_floor;
@@ -18,6 +19,7 @@ mod running_trip;
 mod sightings;
 mod stops;
 mod switching;
+mod teleports;
 #[cfg(test)]
 mod tests;
 mod trips;
@@ -26,18 +28,21 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use activity::Activity;
+use crossing::Crossing;
 use day_run::DayRun;
 use maps::{CarriedOver, MapOfPose};
 use previews::{Advice, PreviewPurpose};
 use sightings::Sightings;
+use teleports::AwaitedTeleport;
 
 use super::day::WhichRound;
 use super::file_worker::{FileReply, Job};
 use super::round_recorder::RoundRecorder;
-use super::{Chart, DayReport, Event, Refusal, RoundReport, Snapshot};
+use super::{Chart, Concern, DayReport, Event, Refusal, RoundReport, Snapshot};
 use crate::config::Config;
 use crate::game::Game;
 use crate::game::sim::{Sim, SimGame};
+use crate::geo::Point;
 use crate::nav::Items;
 use crate::plan::{Claim, PathClient, PathQueue};
 
@@ -107,6 +112,13 @@ pub(super) struct Pilot {
     activity: Activity,
     clock: Moments,
     map_of_pose: MapOfPose,
+    /// Whether the user chose the map, which the character may then not be on.
+    is_chart_named: bool,
+    /// Until the character is known to be on the map of the round or the trip.
+    crossing: Option<Crossing>,
+    teleport: Option<AwaitedTeleport>,
+    /// Where an icon of the map screen has led somewhere else.
+    misleading_icons: Vec<Point>,
     sightings: Sightings,
     carried_over: CarriedOver,
     advice: Advice,
@@ -141,6 +153,10 @@ impl Pilot {
         }
         Self {
             version: 0,
+            is_chart_named: !chart.loaded.name.is_empty(),
+            crossing: None,
+            teleport: None,
+            misleading_icons: Vec::new(),
             chart,
             events: Vec::new(),
             jobs: Vec::new(),
@@ -187,6 +203,7 @@ impl Pilot {
             heading: track.heading,
             trail: track.trail.clone(),
             trip: track.status.clone(),
+            teleporting: self.teleport.as_ref().map(|it| it.shown.clone()),
             paused: self.activity.paused(),
             calibrations: track.calibrations.clone(),
             reports: track.reports.clone(),
@@ -229,11 +246,11 @@ impl Pilot {
             self.clock.active_s = self.clock.now_s;
             self.touch();
         }
-        if self.activity.trip().is_some() {
-            self.drive(&seen);
-        } else {
-            self.stand_by(&seen);
+        match self.cross(&seen, running_s) {
+            false if self.activity.trip().is_some() => self.drive(&seen),
+            _ => self.stand_by(&seen),
         }
+        self.advance_teleport(running_s);
         self.feed_round_recorder(&seen);
         self.advance_round(running_s);
         self.advance_day(passed_s);
@@ -268,6 +285,10 @@ impl Pilot {
                 self.stop_examined(missed_by_m, remedy);
             }
             FileReply::Offer(..) | FileReply::Day(..) | FileReply::Examined { .. } => {}
+            FileReply::TeleportCommandEnded(to, fault) => {
+                self.teleport_command_ended(&to, fault.is_some());
+                (self.events).extend(fault.map(|it| Event::warning(Concern::Teleport, it)));
+            }
             FileReply::Event(event) => self.events.push(event),
         }
         self.advance_day(0.0);

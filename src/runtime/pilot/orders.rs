@@ -3,6 +3,7 @@
 use super::Pilot;
 use super::running_trip::TripSettings;
 use crate::game::Interruption;
+use crate::game::teleport_order::Maker;
 use crate::geo::Spot;
 use crate::nav::Trip;
 use crate::runtime::day::WhichRound;
@@ -116,8 +117,9 @@ impl Pilot {
             Interruption::MarkStop => self.obey(PilotCommand::MarkStop),
             _ if !self.activity.is_under_way() => {}
             Interruption::TogglePause => self.toggle_pause(),
-            // Whoever makes a teleport may well look at another window first.
-            Interruption::FocusLost if self.awaits_teleport() => {}
+            // Whoever else makes a teleport may well look at another window first.
+            Interruption::FocusLost
+                if matches!(self.teleport_maker(), Some(Maker::Command | Maker::Hand(_))) => {}
             Interruption::FocusLost
                 if self.activity.paused().is_none() && self.activity.needs_input() =>
             {
@@ -138,10 +140,6 @@ impl Pilot {
         self.overrulings += 1;
         self.leave_day();
         self.go(goal, settings);
-    }
-
-    fn awaits_teleport(&self) -> bool {
-        (self.sightings.status.as_ref()).is_some_and(|trip| trip.teleport.is_some())
     }
 
     fn accept(&mut self, choice: Choice) -> Result<(), Refusal> {

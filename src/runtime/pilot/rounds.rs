@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::crossing::Crossing;
 use super::day_run::DayRun;
 use super::round_run::{RoundPhase, RoundRun};
 use super::{Activity, Pilot, Player};
@@ -37,9 +38,10 @@ impl Pilot {
         name: &str,
         round: Arc<Round>,
         only: &[SkippedStop],
+        can_cross: bool,
     ) -> Result<Arc<Round>, Problem> {
         // In the game the map may not be known yet; it is checked again at each stop.
-        if !self.player.is_live() || self.map_of_pose.is_known() {
+        if !self.player.is_live() || self.map_of_pose.is_known() && !can_cross {
             self.chart.check_round(name, &round)?;
         }
         if only.is_empty() {
@@ -73,9 +75,10 @@ impl Pilot {
             which,
             round,
             mut bookmark,
+            teleports,
         } = *loaded;
         let remedies = Vec::from_iter(only.iter().map(|it| it.remedy.clone()));
-        let round = match self.part_to_run(&name, round, only) {
+        let round = match self.part_to_run(&name, round, only, !teleports.is_empty()) {
             Ok(round) => round,
             Err(problem) => {
                 self.events.push(Event::warning(Concern::Round, problem));
@@ -86,6 +89,11 @@ impl Pilot {
             bookmark = Bookmark::at_start_of(&format!("{name} again"), &round);
         }
         self.stop();
+        let way_in = round.stops[bookmark.next].way_in();
+        self.crossing = match round.map.is_empty() {
+            true => self.crossing_to_chart(way_in),
+            false => Crossing::new(&round.map, teleports, way_in).filter(|_| self.player.is_live()),
+        };
         if let Player::Simulated {
             game,
             seed,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Pilot;
 use super::last_floor::LastFloor;
+use crate::game::teleport_order::Maker;
 use crate::geo::{Bearing, Point, Spot, is_coordinate};
 use crate::grid::Grid;
 use crate::nav::{self, Observation, Status};
@@ -128,10 +129,16 @@ impl Pilot {
     }
 
     pub(super) fn watch_game(&mut self) {
-        // A ride hides the minimap and loses the position, and that is no trouble.
+        // A ride or the map screen hides the minimap and loses the position, and that is no trouble.
         let rides = |it: &Status| it.state == nav::State::ZipLine && it.outcome.is_none();
         let is_riding = self.sightings.status.as_ref().is_some_and(rides);
-        let trouble = self.player.game().trouble().filter(|_| !is_riding);
+        let is_on_map = matches!(self.teleport_maker(), Some(Maker::MapScreen(_)))
+            && self.activity.paused().is_none();
+        let trouble = self
+            .player
+            .game()
+            .trouble()
+            .filter(|_| !is_riding && !is_on_map);
         let obstacles = self.player.sim().map_or(&[][..], |sim| sim.obstacles());
         let dropped = obstacles.iter().flat_map(|obstacle| {
             let steps = (2.0 * obstacle.from.distance(obstacle.to))

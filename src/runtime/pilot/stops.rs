@@ -50,10 +50,12 @@ impl Reason {
 
 impl Pilot {
     pub(super) fn advance_round(&mut self, running_s: f64) {
+        let is_crossing = self.is_crossing();
         let Activity::Round(run, None) = &mut self.activity else {
             return;
         };
         if self.map_of_pose.is_known()
+            && self.crossing.is_none()
             && let Err(problem) = self.chart.check_round(&run.name, &run.round)
         {
             self.events.push(Event::warning(Concern::Round, problem));
@@ -70,6 +72,7 @@ impl Pilot {
             &self.chart.loaded.map.grid,
         );
         match run.phase {
+            RoundPhase::Leaving if is_crossing => {}
             RoundPhase::Leaving if run.bookmark.next == 0 && run.lap_s < SHORTEST_LAP_S => {}
             RoundPhase::Leaving => {
                 if run.bookmark.next == 0 {

@@ -45,6 +45,9 @@ impl Pilot {
         if let (Ok(sim), Some(what)) = (self.player.sim(), &trip.gather) {
             sim.plant(what, goal);
         }
+        if self.activity.round().is_none() {
+            self.crossing = self.crossing_to_chart(goal.at);
+        }
         self.map_of_pose.seek_again();
         let mut config = settings.over(&self.config);
         config.nav.plan_only = false;
@@ -117,6 +120,8 @@ impl Pilot {
 
     pub(super) fn stop(&mut self) {
         self.player.game().release_all();
+        self.crossing = None;
+        self.end_teleport();
         let round = self.activity.take_round();
         self.stop_trip();
         if let Some(round) = round {
@@ -136,7 +141,7 @@ impl Pilot {
         }
     }
 
-    fn tell_navigator(&mut self, command: nav::Command) {
+    pub(super) fn tell_navigator(&mut self, command: nav::Command) {
         if let Some(trip) = self.activity.trip() {
             trip.navigator.command(command);
         }
@@ -152,6 +157,9 @@ impl Pilot {
             trip.navigator.get().status(),
             trip.navigator.get().events().to_vec(),
         );
+        if status.teleport.is_none() && !self.is_crossing() {
+            self.end_teleport();
+        }
         let sent = self.press(&controls);
         self.learn_from(seen, Some(&status));
         self.carried_over
@@ -175,7 +183,7 @@ impl Pilot {
     }
 
     /// Says whether the game took the keys.
-    fn press(&mut self, controls: &Controls) -> bool {
+    pub(super) fn press(&mut self, controls: &Controls) -> bool {
         let sent = self.player.game().apply(controls);
         // A trip that is ending has nothing more to lose, and the cause has been told.
         if let (Err(error), None) = (&sent, controls.outcome) {
@@ -186,21 +194,22 @@ impl Pilot {
     }
 
     fn pass_on(&mut self, event: nav::NavEvent) {
+        self.events.push(Event::Nav(event.clone()));
         match event {
             nav::NavEvent::Died { at, y, .. } if let Some(run) = self.activity.round() => {
                 run.deaths.push(Spot::new(at, y));
             }
             nav::NavEvent::LinkBanned { link } => self.ban(link),
             nav::NavEvent::TeleportWanted(ref to) if self.player.is_live() => {
-                self.send(Job::Teleport(to.clone()));
-                self.call_player(Event::Nav(event.clone()));
+                let chart = self.chart.clone();
+                self.crossing = None;
+                self.begin_teleport(&chart.loaded.name, to, &chart.loaded.teleports);
             }
             nav::NavEvent::Planned { .. } if self.advice.zip_verdict.is_none() => {
                 self.judge_trip_route()
             }
             _ => {}
         }
-        self.events.push(Event::Nav(event));
     }
 
     fn end_trip(&mut self, outcome: Outcome) {
@@ -229,6 +238,7 @@ impl Pilot {
         if self.activity.round().is_some() {
             return self.reach_stop(outcome, gathered, trip.settings);
         }
+        self.crossing = None;
         if let (Some(reason), Some(asked)) = (no_route_reason(outcome.reason), trip.routes.request)
         {
             let start = asked.start;

@@ -18,6 +18,7 @@ pub(crate) use origin::{KNOWN_PICTURES, Origin};
 
 use super::maps::MapSource;
 use super::places::item_of;
+use super::teleports::Whereabouts;
 use super::{Lack, Place, Round, RoundFile, Store};
 use crate::config::Config;
 use crate::files::{self, FileError, limits, printable};
@@ -87,16 +88,25 @@ impl RouteReader {
     }
 
     /// Takes note of the teleport points in the pipelines at `paths`, which are as old as the
-    /// pictures that `setup` placed. They only bear out an origin, so a bad file is passed over.
-    pub(crate) fn note_anchors(&mut self, paths: &[PathBuf]) {
+    /// pictures that `setup` placed. They only bear out an origin and name a point, so a bad file
+    /// is passed over. Gives those that say where they are.
+    pub(crate) fn note_anchors(&mut self, paths: &[PathBuf]) -> Vec<Whereabouts> {
+        let mut found = Vec::new();
         for path in paths {
             let text = files::read_text(path, limits::CONFIG_BYTES).unwrap_or_default();
-            let in_world = |(picture, pixel): (String, [f64; 2])| {
-                let map = self.frames.map_of(&picture)?;
-                Some(Place::new("", map, self.frames.frame(map)?.in_world(pixel)))
+            let in_world = |anchor: pipeline::Anchor| {
+                let map = self.frames.map_of(&anchor.picture)?;
+                let at = self.frames.frame(map)?.in_world(anchor.pixel);
+                Some(Whereabouts::new(
+                    Place::new(&anchor.name, map, at),
+                    &anchor.area,
+                ))
             };
-            (self.anchors).extend(pipeline::anchors(&text).into_iter().filter_map(in_world));
+            found.extend(pipeline::anchors(&text).into_iter().filter_map(in_world));
         }
+        self.anchors.extend(found.iter().map(|it| it.place.clone()));
+        found.retain(|it| !it.area.is_empty() && it.place.spot().is_valid());
+        found
     }
 
     /// `None` if the file is a pipeline with no walk in it.

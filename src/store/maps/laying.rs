@@ -85,6 +85,23 @@ impl MapSource {
             is_demo,
         })
     }
+
+    /// The points of the map of `round` that may be teleported to from another.
+    pub(crate) fn teleports_for(&self, round: &Round) -> Result<Vec<TeleportPoint>, Problem> {
+        if round.map.is_empty() || !self.config.teleport.enabled {
+            return Ok(Vec::new());
+        }
+        let store = Store::open(&self.config);
+        let given = (self.teleports.as_ref()).map(|path| teleports::read(path, &round.map));
+        let given = given.transpose()?;
+        let mut points =
+            (store.teleports().load()?).in_use(&round.map, given.as_deref(), Some(round));
+        let keep_outs = store.keep_outs(&round.map).load()?.areas;
+        points.retain(|it| {
+            !it.locked && !keep_outs.iter().any(|kept| kept.area.contains(it.place.at))
+        });
+        Ok(points)
+    }
 }
 
 pub(crate) struct NoTeleportsOnMap {

@@ -212,7 +212,7 @@ impl Console {
         report.skipped.iter().map(row).collect()
     }
 
-    fn teleport_row(&self, TeleportPoint { place, locked }: &TeleportPoint) -> ListRow {
+    fn teleport_row(&self, TeleportPoint { place, locked, .. }: &TeleportPoint) -> ListRow {
         let mut detail = self.distance_or_spot(place.spot());
         let (mut style, mut verb) = (theme::PLAIN, lists::LOCK);
         if *locked {

@@ -188,12 +188,9 @@ impl Console {
 
     /// A final `*` stands for any ending, as for places.
     fn lock_teleports(&mut self, pattern: &str, locked: bool) -> Result<(), Problem> {
-        let (lang, wanted) = (self.view.lang, pattern.to_lowercase());
-        let is_meant = |name: String| {
-            name == wanted || (wanted.strip_suffix('*')).is_some_and(|it| name.starts_with(it))
-        };
-        let points = self.snapshot.teleports.iter().map(|it| it.place.clone());
-        let points = Vec::from_iter(points.filter(|it| is_meant(it.name.to_lowercase())));
+        let (lang, points) = (self.view.lang, self.snapshot.teleports.iter());
+        let points = points.filter(|it| it.answers_to(pattern));
+        let points = Vec::from_iter(points.map(|it| it.place.clone()));
         let words = match (points.len(), locked) {
             (0, _) => return Err(words::orders::no_such_teleport(pattern)),
             (count, true) => words::orders::teleports_locked(lang, count),

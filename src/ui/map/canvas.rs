@@ -97,11 +97,14 @@ impl<'a> MapCanvas<'a> {
     }
 
     fn put(&mut self, position: Position, ink: Ink) {
-        let cell = self.darken(position, paint::UNDER_A_MARK).set_char(ink.symbol).set_fg(ink.color);
+        let cell = self
+            .darken(position, paint::UNDER_A_MARK)
+            .set_char(ink.symbol)
+            .set_fg(ink.color);
         if let Some(ribbon) = ink.ribbon().filter(|_| paint::is_painted(cell.bg)) {
-cell.set_bg(ribbon);
-}
-cell.modifier = Modifier::BOLD;
+            cell.set_bg(ribbon);
+        }
+        cell.modifier = Modifier::BOLD;
         self.taken.insert(position);
     }
 
@@ -148,12 +151,15 @@ cell.modifier = Modifier::BOLD;
         let fine = self.has_dots();
         for [x, y] in self.trace(points, if fine { [2, 4] } else { [1, 1] }) {
             if !fine {
-                let cell = self.darken(Position::new(area.x + x as u16, area.y + y as u16), paint::UNDER_A_LINE);
+                let cell = self.darken(
+                    Position::new(area.x + x as u16, area.y + y as u16),
+                    paint::UNDER_A_LINE,
+                );
                 cell.set_char(ink.symbol).set_fg(ink.color);
                 continue;
             }
             let position = Position::new(area.x + (x / 2) as u16, area.y + (y / 4) as u16);
-let cell = self.darken(position, paint::UNDER_A_LINE);
+            let cell = self.darken(position, paint::UNDER_A_LINE);
             let there = cell.symbol().chars().next().map_or(0, u32::from);
             let ours = cell.fg == ink.color && there & !0xff == BRAILLE_BLANK;
             let dots = if ours { there } else { BRAILLE_BLANK } | BRAILLE_DOTS[x % 2][y % 4];

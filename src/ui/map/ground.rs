@@ -22,8 +22,8 @@ pub(super) struct Pixel {
     /// Of a terrain's ground.
     pub shade: Option<Shade>,
     /// Whether it is seen from afar, and most of what it covers is other ground.
-pub is_speck: bool,
-/// Its colour, where the game's picture is drawn.
+    pub is_speck: bool,
+    /// Its colour, where the game's picture is drawn.
     pub paint: Option<Color>,
 }
 
@@ -32,7 +32,9 @@ impl Pixel {
         Self {
             ground,
             learned,
-            shade: None, is_speck: false, paint: None,
+            shade: None,
+            is_speck: false,
+            paint: None,
         }
     }
 }
@@ -148,9 +150,9 @@ impl Picture {
             _ => 0,
         };
         let plan = Pixel {
-is_speck: self.view.scale > TRAIL_SCALE && own.most == FREE,
-..Pixel::of(ground, own.learned & kind != 0)
-};
+            is_speck: self.view.scale > TRAIL_SCALE && own.most == FREE,
+            ..Pixel::of(ground, own.learned & kind != 0)
+        };
         self.with_relief(plan, own.relief)
     }
 

@@ -40,7 +40,7 @@ pub(super) fn over(color: [u8; 3], pixel: Pixel) -> Option<Color> {
         (Surface::Free, false) => FREE,
         (Surface::Free, true) => LEARNED_FREE,
         (Surface::Maze, _) => MAZE,
-(Surface::Wall, false) if pixel.is_speck => MAZE,
+        (Surface::Wall, false) if pixel.is_speck => MAZE,
         (Surface::Unknown, _) => UNKNOWN,
         (Surface::Wall, false) => WALL,
         (Surface::Water, _) => WATER,
@@ -59,12 +59,14 @@ pub(super) fn over(color: [u8; 3], pixel: Pixel) -> Option<Color> {
 }
 
 pub(super) fn is_painted(ground: Color) -> bool {
-matches!(ground, Color::Rgb(..))
+    matches!(ground, Color::Rgb(..))
 }
 
 /// `ground`, no brighter than `most` if it is painted.
 pub(super) fn darkened(ground: Color, most: f64) -> Color {
-    let Color::Rgb(red, green, blue) = ground else { return ground; };
+    let Color::Rgb(red, green, blue) = ground else {
+        return ground;
+    };
     let color = [red, green, blue].map(f64::from);
     let kept = (most / luma(color)).min(1.0);
     rgb(color.map(|part| part * kept))

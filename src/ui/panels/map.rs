@@ -7,6 +7,7 @@ use ratatui::widgets::Widget;
 
 use super::{clear, heading};
 use crate::files::printable;
+use crate::game::teleport_order::Maker;
 use crate::geo::{Bearing, Spot};
 use crate::runtime::Snapshot;
 use crate::ui::keys::{Action, Scope};
@@ -73,11 +74,7 @@ pub(in crate::ui) fn banner(
     lang: Lang,
     snapshot: &Snapshot,
 ) -> Rect {
-    let Some(to) = snapshot
-        .trip
-        .as_ref()
-        .and_then(|trip| trip.teleport.as_ref())
-    else {
+    let Some(to) = snapshot.awaited_teleport() else {
         return map;
     };
     let height = if map.height > 8 { 3 } else { 1 };
@@ -85,8 +82,16 @@ pub(in crate::ui) fn banner(
         Constraint::Length(height),
         Constraint::Fill(1),
     ]));
-    buffer.set_style(area, theme::badge(theme::WARN));
-    let words = Line::from(words::trip::teleport_to(lang, &printable(&to.name)));
+    let name = printable(&to.name);
+    let (words, style) = match snapshot.teleporting.as_ref().map(|it| &it.by) {
+        None | Some(Maker::Hand(_)) => (words::trip::teleport_to(lang, &name), theme::WARN),
+        Some(_) => (
+            words::map_screen::teleporting_to(lang, &name),
+            theme::ACCENT,
+        ),
+    };
+    buffer.set_style(area, theme::badge(style));
+    let words = Line::from(words);
     (words.centered()).render(area.centered_vertically(Constraint::Length(1)), buffer);
     rest
 }

@@ -20,7 +20,7 @@ pub(super) fn phrase(view: &View, snapshot: &Snapshot) -> Line<'static> {
     let lang = view.lang;
     let (words, style) = match view.trip(snapshot) {
         _ if snapshot.paused.is_some() => (lang.pick(words::trip::PAUSED), theme::WARN),
-        Some(trip) if trip.teleport.is_some() => {
+        _ if snapshot.awaited_teleport().is_some() => {
             (lang.pick(words::trip::AWAITING_TELEPORT), theme::WARN)
         }
         Some(trip) => (words::state_phrase(lang, trip.state), tone(trip.state)),

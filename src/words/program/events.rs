@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::MapName;
 use super::{Lang, Text, advice, capitalised, duration, nav_line, obstruction, reason, refusal};
+use super::{MapName, map_screen};
 use crate::files::quoted;
 use crate::nav::Reason;
 use crate::runtime::{
@@ -95,6 +95,15 @@ pub(crate) fn event_line(lang: Lang, event: &Event) -> String {
             stop.name,
             why_skipped(lang, stop)
         ),
+        Event::TeleportStep(step) => map_screen::step(lang, step),
+        Event::TeleportByHand { to, why } => {
+            let ask = map_screen::by_hand(lang, &map_screen::point(lang, to));
+            match why.map(|why| map_screen::left_to_you(lang, why)) {
+                Some(why) => tr!(lang, "{ask}. {why}", "{ask}。{why}"),
+                None => ask,
+            }
+        }
+        Event::TeleportLocked(to) => map_screen::locked(lang, &to.name),
         Event::RoundRecordingStarted => tr!(lang, "Recording a round", "开始录制线路"),
         Event::StopMarked { index, at } => {
             tr!(
@@ -156,7 +165,7 @@ pub(crate) fn event_line(lang: Lang, event: &Event) -> String {
                     "关于这条线路：{detail}"
                 ),
                 Concern::Round => tr!(lang, "Warning: {detail}", "无法运行线路：{detail}"),
-                Concern::Teleport => tr!(lang, "Warning: {detail}", "传送命令失败：{detail}"),
+                Concern::Teleport => tr!(lang, "Warning: {detail}", "无法传送：{detail}"),
                 Concern::Input => tr!(
                     lang,
                     "Warning: {detail}",

@@ -28,6 +28,9 @@ sentences! {
     pose(heading: String, position: String) =>
         "heading       {heading}\nposition      {position}", "朝向          {heading}\n位置          {position}";
     prompt(text: &str, x: u32, y: u32) => "\nprompt        {text}, at pixel {x}, {y}", "\n交互提示      {text}，位于像素 {x}, {y}";
+    map_view(x: f64, z: f64, metres: f64, score: f64) =>
+        "\nmap screen    {x:.1}, {z:.1} in the middle, at {metres:.3} m a pixel (score {score:.2})",
+        "\n地图界面      中心为 {x:.1}, {z:.1}，每像素 {metres:.3} 米（得分 {score:.2}）";
     tier(name: &str) => "\ntier          {name}", "\n分层          {name}";
     usual_height(y: f64) => ", usually at y = {y:.1}", "，通常高度 y = {y:.1}";
     forgotten(cue: Cue) => "{} is forgotten", "已忘记 {}", (*cue).to_string();

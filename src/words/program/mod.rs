@@ -45,6 +45,7 @@ pub(crate) mod locate;
 pub(crate) mod luanti;
 pub(crate) mod maaend;
 mod map_names;
+pub(crate) mod map_screen;
 pub(crate) mod marks;
 mod names;
 mod nav_events;

@@ -169,18 +169,11 @@ pub(crate) fn nav_line(lang: Lang, event: &NavEvent) -> String {
                 "滑向 {to} 超时"
             ),
         },
-        NavEvent::TeleportWanted(to) if to.name == to.position.at.to_string() => tr!(
-            lang,
-            "Teleport to the point by {}; the trip goes on from there",
-            "请传送到 {} 附近的传送点，到达后自动继续",
-            to.name
-        ),
         NavEvent::TeleportWanted(to) => tr!(
             lang,
-            "Teleport to {}, at {}; the trip goes on from there",
-            "请传送到 {}（{}），到达后自动继续",
-            to.name,
-            to.position.at
+            "The way begins with a teleport to {}",
+            "先传送到 {}",
+            super::map_screen::point(lang, to)
         ),
         NavEvent::Teleported(to) => tr!(lang, "Teleported to {}", "已传送到 {}", to.name),
         NavEvent::LinkBanned { link } => {

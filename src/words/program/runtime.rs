@@ -24,6 +24,8 @@ says! { RuntimeFault:
     SignalsUncaught(error) =>
         "a signal may leave a key down, as it cannot be caught: {error}",
         "无法捕获信号，程序被终止时可能有按键没松开：{error}";
+    NotCrossed { map } =>
+        "no teleport to {} was made; go there, and start again", "没能传送到{}；请先前往那里，再重新开始", MapName(&map.to_string());
     TeleportCommand(cause) => "teleport.command, {cause}", "teleport.command{cause}";
     NotifyCommand(cause) => "notify.command, {cause}", "notify.command{cause}";
     NotAnAddress =>

@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 
 use enigo::Enigo;
 
+pub(super) use click::Stroke;
 use device::Device;
 use presser::{InputReach, Presser};
 
@@ -66,7 +67,7 @@ impl InputConfig {
     /// Every button that gridpilot may press.
     fn buttons(&self) -> impl Iterator<Item = Button> {
         let bound = Key::ALL.into_iter().map(|key| self.button(key));
-        bound.chain([self.cursor, click::BUTTON])
+        bound.chain([self.cursor, self.open_map, click::BUTTON])
     }
 
     /// What a press of `hotkey` asks for. Those for recording yield to any other use of their keys.
@@ -142,6 +143,40 @@ impl Input {
     }
 
     pub fn apply(&self, controls: &Controls) -> Result<(), Problem> {
+        let point = controls.click_at.and_then(|pixel| self.on_desktop(pixel));
+        self.order(|presser, reach| {
+            point.inspect(|&point| presser.click_at(point));
+            presser.apply(controls, reach, Instant::now())
+        })
+    }
+
+    pub fn tap(&self, button: Button) -> Result<(), Problem> {
+        self.order(|presser, reach| {
+            presser.queue_tap(button);
+            presser.advance(reach, Instant::now())
+        })
+    }
+
+    /// Presses on one pixel of the window, and lets go on another.
+    pub fn stroke(&self, from: [u32; 2], to: [u32; 2], stroke: Stroke) -> Result<(), Problem> {
+        let points = self.on_desktop(from).zip(self.on_desktop(to));
+        self.order(|presser, reach| {
+            points.inspect(|&(from, to)| presser.stroke(from, to, stroke));
+            presser.advance(reach, Instant::now())
+        })
+    }
+
+    fn on_desktop(&self, pixel: [u32; 2]) -> Option<[i32; 2]> {
+        match self.0.window.placement() {
+            Placement::Shown { client, .. } => client.point_at(pixel),
+            _ => None,
+        }
+    }
+
+    fn order(
+        &self,
+        order: impl FnOnce(&mut Presser<Enigo>, InputReach) -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
         let mut state = self.0.lock();
         ensure!(!HALTED.load(Ordering::SeqCst), InputError::Halted);
         let reach = self.0.reach(&mut state);
@@ -151,13 +186,12 @@ impl Input {
         } else {
             InputReach::Nothing
         };
-        if let Some(pixel) = controls.click_at
-            && let Placement::Shown { client, .. } = self.0.window.placement()
-            && let Some(point) = client.point_at(pixel)
-        {
-            state.presser.click_at(point);
-        }
-        state.presser.apply(controls, reach, Instant::now())
+        order(&mut state.presser, reach)
+    }
+
+    /// Whether anything is down, or is still to be pressed.
+    pub fn is_busy(&self) -> bool {
+        !self.0.lock().presser.is_idle()
     }
 
     /// Whether the cursor has been freed for a click, or is about to be.

@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
 
 use super::Button;
-use super::click::{self, Click, ClickStep};
+use super::click::{self, Click, ClickStep, Stroke};
 use super::device::Device;
 use crate::config::InputConfig;
-use crate::nav::{Controls, Key, Keys};
+use crate::nav::{Controls, Keys};
 use crate::say::Problem;
 
 /// Where input would go now.
@@ -25,7 +25,7 @@ pub(super) struct Presser<D> {
     config: InputConfig,
     hold: Keys,
     /// Taps go one at a time, because Windows takes Ctrl with Shift or Space as its own shortcut.
-    waiting_taps: VecDeque<Key>,
+    waiting_taps: VecDeque<Button>,
     /// The latest tap, and when its key is due up.
     tap: Option<(Button, Instant)>,
     /// It overlaps no tap either: Alt with Esc or Space is a shortcut too.
@@ -59,13 +59,20 @@ impl<D: Device> Presser<D> {
             self.device.move_mouse(controls.mouse)?;
         }
         self.hold = controls.hold;
-        controls.tap.iter().for_each(|key| self.queue_tap(key));
+        for key in controls.tap.iter() {
+            self.queue_tap(self.config.button(key));
+        }
         self.advance(reach, now)
     }
 
     /// Clicks on this point of the desktop once the taps are done, unless a click is under way.
     pub fn click_at(&mut self, point: [i32; 2]) {
-        self.click.get_or_insert(Click::at(point));
+        self.click.get_or_insert(Click::new(point, point, None));
+    }
+
+    /// The same for a stroke between two points.
+    pub fn stroke(&mut self, from: [i32; 2], to: [i32; 2], stroke: Stroke) {
+        self.click.get_or_insert(Click::new(from, to, Some(stroke)));
     }
 
     pub fn is_clicking(&self) -> bool {
@@ -76,13 +83,13 @@ impl<D: Device> Presser<D> {
         self.click?.step()
     }
 
-    fn queue_tap(&mut self, key: Key) {
+    pub fn queue_tap(&mut self, key: Button) {
         let waiting = self.waiting_taps.iter().position(|&other| other == key);
-        match (key, waiting) {
+        match (key == self.config.walk_toggle, waiting) {
             // Two toggles undo each other.
-            (Key::WalkToggle, Some(index)) => drop(self.waiting_taps.remove(index)),
+            (true, Some(index)) => drop(self.waiting_taps.remove(index)),
             // The gait goes first, as a sprint starts only from a run.
-            (Key::WalkToggle, None) => self.waiting_taps.push_front(key),
+            (true, None) => self.waiting_taps.push_front(key),
             (_, Some(_)) => {}
             (_, None) => self.waiting_taps.push_back(key),
         }
@@ -123,13 +130,18 @@ impl<D: Device> Presser<D> {
         let Some(click) = self.click else {
             return Ok(Vec::new());
         };
-        if click.step() == Some(ClickStep::Point) && before != click.step() {
+        // A hand on the mouse may have moved the pointer since it was put.
+        let is_put_anew = click.stroke.is_some() && click.is_down();
+        let is_due =
+            is_put_anew || click.step() == Some(ClickStep::Point) && before != click.step();
+        if let Some(point) = click.point(now).filter(|_| is_due) {
             // A click with the pointer elsewhere could do anything.
-            let pointed = self.device.point_at(click.point);
+            let pointed = self.device.point_at(point);
             pointed.inspect_err(|_| self.click = None)?;
         }
-        let pressed = (click.step() == Some(ClickStep::Press)).then_some(click::BUTTON);
-        Ok([self.config.cursor].into_iter().chain(pressed).collect())
+        let freeing = click.stroke.is_none().then_some(self.config.cursor);
+        let pressed = click.is_down().then_some(click::BUTTON);
+        Ok(freeing.into_iter().chain(pressed).collect())
     }
 
     fn tap_length(&self) -> Duration {
@@ -142,7 +154,7 @@ impl<D: Device> Presser<D> {
         if let Some((button, _)) = self.tap.filter(|&(_, up_at)| now < up_at) {
             return Some(button);
         }
-        let next = self.config.button(*self.waiting_taps.front()?);
+        let next = *self.waiting_taps.front()?;
         if let Some((_, up_at)) = self.tap.as_mut().filter(|(last, _)| *last == next) {
             // The game must see the key up between two taps, however late this call is.
             let held = self.hold.iter().any(|key| self.config.button(key) == next);
@@ -178,7 +190,8 @@ impl<D: Device> Presser<D> {
     /// A change of gait is owed until it can be sent: to lose one would leave the player walking.
     fn forget_orders(&mut self) {
         (self.hold, self.click) = (Keys::default(), None);
-        self.waiting_taps.retain(|&key| key == Key::WalkToggle);
+        self.waiting_taps
+            .retain(|&key| key == self.config.walk_toggle);
     }
 
     /// Releases everything, a tap that has only just begun included.

@@ -9,14 +9,19 @@ use super::view::{Rect, Screenshot, colour, luma};
 
 /// Icons are cut from a window 720 pixels tall.
 const HUD_PIXELS_TO_ONE: f64 = 1.5;
-/// Pixels of this colour are no part of the icon.
+/// Pixels of this colour, and those that are seen through, are no part of the icon.
 const MASKED: [u8; 3] = [0, 255, 0];
+/// Gold has this much more green than blue.
+const GOLD_LEVELS: u8 = 45;
 /// A place with less contrast than this counts for less.
 const FAINT: f32 = 0.03;
 
+#[derive(Clone)]
 pub(crate) struct Icon {
     pub(super) grey: Plane,
     pub(super) mask: Plane,
+    /// 1 where it is gold.
+    pub(super) gold: Plane,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +41,21 @@ impl Icon {
         };
         Self {
             grey: plane(|pixel| luma(colour(pixel)) / 255.0),
-            mask: plane(|pixel| f32::from(pixel[..3] != MASKED)),
+            mask: plane(|pixel| f32::from(pixel[..3] != MASKED && pixel[3] >= 128)),
+            gold: plane(|[red, green, blue, alpha]| {
+                f32::from(red >= green && green.saturating_sub(blue) > GOLD_LEVELS && alpha >= 128)
+            }),
+        }
+    }
+
+    /// Only its gold and its dark outline, for one that was cut with the ground showing through.
+    pub(super) fn strokes(&self) -> Self {
+        const DARK: f32 = 0.45;
+        let is_stroke = |grey: f32, gold: f32| f32::from(grey < DARK).max(gold);
+        let strokes = self.grey.clone().zip(&self.gold, is_stroke);
+        Self {
+            mask: strokes.zip(&self.mask, f32::min),
+            ..self.clone()
         }
     }
 

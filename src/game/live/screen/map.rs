@@ -83,6 +83,10 @@ impl MapPicture {
         &self.surface
     }
 
+    pub(super) fn grey(&self) -> &Plane {
+        &self.grey
+    }
+
     pub(super) fn tier_count(&self) -> usize {
         self.tiers.len()
     }
@@ -122,13 +126,17 @@ impl MapPicture {
         Some(self.stepped(origin, position))
     }
 
+    pub(super) fn position(&self, [u, v]: [f64; 2]) -> Option<Point> {
+        let [left, top] = self.placing.origin_px?;
+        let metres = 1.0 / self.placing.pixels_per_metre;
+        Some(Point::new(u * self.step - left, top - v * self.step) * metres)
+    }
+
     pub(super) fn fix(&self, found: Match) -> Fix {
         let [u, v] = found.at.map(|working| working * self.step);
-        let metres = 1.0 / self.placing.pixels_per_metre;
-        let place = |[left, top]: [f64; 2]| Point::new(u - left, top - v) * metres;
         let tier = found.layer.filter(|_| !found.is_tied);
         Fix {
-            position: self.placing.origin_px.map(place),
+            position: self.position(found.at),
             u,
             v,
             score: found.score,

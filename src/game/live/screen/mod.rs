@@ -15,6 +15,7 @@ mod layer;
 mod learn;
 mod lettering;
 mod map;
+pub(crate) mod map_screen;
 mod odometry;
 mod patch;
 mod picture;

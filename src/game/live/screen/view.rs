@@ -100,6 +100,10 @@ impl Rect {
         }
     }
 
+    pub fn middle(self) -> [f64; 2] {
+        [self.left + self.width / 2.0, self.top + self.height / 2.0]
+    }
+
     /// Whether `inner` lies in this box, to the nearest pixel.
     pub fn holds(&self, inner: Self) -> bool {
         let (left, top) = (inner.left - self.left, inner.top - self.top);
@@ -210,6 +214,10 @@ impl<'a> Screenshot<'a> {
             layout,
             white,
         })
+    }
+
+    pub fn frame(&self) -> &RgbaImage {
+        self.frame
     }
 
     pub fn height(&self) -> u32 {

@@ -4,6 +4,7 @@ mod gathering;
 mod heights;
 mod maps;
 mod rounds;
+mod teleports;
 mod trips;
 
 use std::sync::{Mutex, MutexGuard};
@@ -15,6 +16,7 @@ use super::*;
 use crate::config::PoseMode;
 use crate::game::Interruption;
 use crate::game::sim::Truth;
+use crate::game::teleport_order::{TeleportNews, TeleportOrder};
 use crate::geo::Point;
 use crate::grid::Grid;
 use crate::nav::{Controls, Key, Observation, Reason};
@@ -100,6 +102,9 @@ impl Home {
             taps: Vec::new(),
             turns: Vec::new(),
             width: None,
+            has_map_screen: false,
+            order: None,
+            news: Vec::new(),
         };
         let window = GameWindow(Arc::new(Mutex::new(desk)));
         let options = Options {
@@ -149,6 +154,10 @@ struct Desk {
     taps: Vec<Key>,
     turns: Vec<i32>,
     width: Option<u32>,
+    /// With one, no teleport is made unless the test makes it.
+    has_map_screen: bool,
+    order: Option<TeleportOrder>,
+    news: Vec<TeleportNews>,
 }
 
 impl GameWindow {
@@ -178,7 +187,21 @@ impl Game for GameWindow {
         );
         desk.taps.extend(controls.tap.iter());
         desk.turns.push(controls.mouse[0]);
-        desk.game.apply(controls)
+        let mut controls = controls.clone();
+        controls.teleport.take_if(|_| desk.has_map_screen);
+        desk.game.apply(&controls)
+    }
+
+    fn works_map_screen(&self) -> bool {
+        self.desk().has_map_screen
+    }
+
+    fn order_teleport(&mut self, order: Option<TeleportOrder>) {
+        self.desk().order = order;
+    }
+
+    fn teleport_news(&mut self) -> Vec<TeleportNews> {
+        std::mem::take(&mut self.desk().news)
     }
 
     fn release_all(&mut self) {

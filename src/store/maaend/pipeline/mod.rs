@@ -200,12 +200,31 @@ impl Pipeline {
     }
 }
 
-/// The picture and the pixel of each teleport point that the nodes in `text` seek on the map screen.
-pub(super) fn anchors(text: &str) -> Vec<(String, [f64; 2])> {
+/// A teleport point that a node seeks on the map screen.
+pub(super) struct Anchor {
+    pub picture: String,
+    pub pixel: [f64; 2],
+    /// Both are empty unless the node says where it is.
+    pub area: String,
+    pub name: String,
+}
+
+pub(super) fn anchors(text: &str) -> Vec<Anchor> {
     let nodes: Map<String, Value> = json::with_comments(text).unwrap_or_default();
     let nodes = nodes.iter().map(|(name, fields)| Node { name, fields });
-    let sought = nodes.filter_map(|node| node.sought_on_map());
-    sought.map(|(zone, pixel)| (zone.into(), pixel)).collect()
+    let anchor = |node: Node| {
+        let ((zone, pixel), (area, name)) = (
+            node.sought_on_map()?,
+            node.described_spot().unwrap_or_default(),
+        );
+        Some(Anchor {
+            picture: zone.into(),
+            pixel,
+            area: area.into(),
+            name: name.into(),
+        })
+    };
+    nodes.filter_map(anchor).collect()
 }
 
 /// Every text that the nodes in `text` look for on the screen.

@@ -60,6 +60,15 @@ impl<'a> Node<'a> {
         Some((parameters["zone"].as_str()?, pixel))
     }
 
+    /// The sub-area and the spot that its description ends with, as in `(枢纽区-基建前站)`.
+    pub fn described_spot(&self) -> Option<(&'a str, &'a str)> {
+        let inside = self.fields["desc"]
+            .as_str()?
+            .trim_end()
+            .strip_suffix([')', '）'])?;
+        inside.rsplit_once(['(', '（'])?.1.split_once('-')
+    }
+
     pub fn delay_s(&self, name: &str) -> f64 {
         self.fields[name].as_f64().unwrap_or(0.0) / 1000.0
     }

@@ -73,9 +73,10 @@ fn a_teleport_point_or_a_cave_bears_out_an_origin_with_no_items() {
     let mut reader = set_up_at(LATER, &[]);
     assert!(read(&reader, &nodes).is_in_doubt());
     let scene = tempfile::NamedTempFile::new().unwrap();
-    let sought = json!({"A": {"custom_recognition_param": {"zone": "Wuling", "at": [u, v]}}});
+    let sought = json!({"A": {"desc": "找锚点 (景玉谷-生态实验站)", "custom_recognition_param": {"zone": "Wuling", "at": [u, v]}}});
     std::fs::write(&scene, sought.to_string()).unwrap();
-    reader.note_anchors(&[scene.path().into()]);
+    let named = reader.note_anchors(&[scene.path().into()]);
+    assert!(matches!(&named[..], [it] if it.area == "景玉谷" && it.place.name == "生态实验站"));
     assert!(!read(&reader, &nodes).is_in_doubt());
 
     let mouth = Point::new(100.0, 200.0);

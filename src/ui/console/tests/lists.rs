@@ -77,7 +77,7 @@ fn a_teleport_point_is_locked_from_its_list_or_by_name() {
     let place = Place::new("Gate-1", "demo", demo::START + Point::new(9.0, 0.0));
     let with_lock = |locked| {
         let place = place.clone();
-        move |it: &mut Snapshot| it.teleports = [TeleportPoint { place, locked }].into()
+        move |it: &mut Snapshot| it.teleports = [TeleportPoint::new(place, locked)].into()
     };
     rig.publish(with_lock(false));
     rig.type_in("teleport list\n\n");

@@ -1,7 +1,6 @@
 //! A round in the side panel, its summary, its settings, and what calls for the player.
 
 use super::*;
-use crate::nav::NavEvent;
 use crate::plan::Teleport;
 use crate::runtime::{Remedy, RoundReport, RoundStop, SkippedStop};
 use crate::store::{Round, Stop, Title};
@@ -164,7 +163,7 @@ fn an_awaited_teleport_is_named_over_the_map_and_rings_once() {
         trip.teleport = Some(to.clone());
     });
     assert!(!rig.console.take_bell());
-    rig.console.hear(&Event::Nav(NavEvent::TeleportWanted(to)));
+    rig.console.hear(&Event::TeleportByHand { to, why: None });
     assert!(rig.console.take_bell() && !rig.console.take_bell());
     rig.shows(&["Teleport to North gate", "Waiting for a teleport", "¦"]);
     rig.type_in("/");

@@ -6,7 +6,9 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::{bar, heading};
+use crate::game::teleport_order::Maker;
 use crate::nav::{Reason, State, Status};
+use crate::plan::Teleport;
 use crate::runtime::{PauseCause, Preview, RoundProgress, Snapshot, ZipVerdict};
 use crate::ui::keys::Action;
 use crate::ui::view::View;
@@ -50,6 +52,7 @@ impl<'a> TripText<'a> {
             &snapshot.preview,
             view.trip(snapshot),
         ) {
+            _ if let Some(to) = snapshot.awaited_teleport() => story.teleport(to),
             (Some(report), ..) => story.round_ended(report),
             (_, Some(offer), ..) => story.offer(offer),
             (.., Some(preview), _) => story.preview(preview),
@@ -153,15 +156,26 @@ impl<'a> TripText<'a> {
         self.say(&text::clip(&words, self.width), theme::GOOD);
     }
 
+    fn teleport(&mut self, to: &Teleport) {
+        let lang = self.lang;
+        let by = self.snapshot.teleporting.as_ref().map(|it| &it.by);
+        let (words, style) = match by {
+            Some(Maker::Command) => (
+                lang.pick(words::map_screen::BY_COMMAND).into(),
+                theme::ACCENT,
+            ),
+            Some(Maker::MapScreen(step)) => (words::map_screen::step(lang, step), theme::ACCENT),
+            _ => (words::trip::teleport_how(lang, to.position.at), theme::WARN),
+        };
+        self.entitle(words::trip::TELEPORT, style);
+        self.say(&words, theme::STRONG);
+        if let Some(&Maker::Hand(Some(why))) = by {
+            self.say(&words::map_screen::left_to_you(lang, why), theme::WARN);
+        }
+    }
+
     fn under_way(&mut self, trip: &Status) {
         let lang = self.lang;
-        if let Some(to) = &trip.teleport {
-            self.entitle(words::trip::TELEPORT, theme::WARN);
-            return self.say(
-                &words::trip::teleport_how(lang, to.position.at),
-                theme::STRONG,
-            );
-        }
         let (title, style) = match trip.state {
             State::Walk | State::Wait if trip.gather_phase.is_some() => {
                 (words::trip::GATHERING, theme::GOOD)

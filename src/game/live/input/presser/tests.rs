@@ -1,5 +1,6 @@
 use super::*;
 use crate::game::live::input::InputError;
+use crate::nav::Key;
 
 /// Notes what it is sent: "+w" for a press, "-w" for a release.
 #[derive(Default)]
@@ -249,5 +250,33 @@ fn any_run_of_ticks_keeps_the_gait_and_ends_with_every_key_up() {
             toggles % 2,
             "seed {seed}"
         );
+    }
+}
+
+#[test]
+fn a_drag_moves_with_the_button_down_and_ends_wherever_it_is_broken_off() {
+    let stroke = Stroke {
+        moves_for: Duration::from_millis(120),
+        rests_for: Duration::from_millis(100),
+    };
+    let steps = [
+        (0, "@10,20"),
+        (60, "@10,20 +mouse_left"),
+        (120, "@10,20"),
+        (180, "@60,10"),
+        (240, "@110,0"),
+        (340, "-mouse_left"),
+        (400, ""),
+    ];
+    for made in 0..=steps.len() {
+        let mut rig = Rig::new(&InputConfig::default());
+        rig.presser.stroke([10, 20], [110, 0], stroke);
+        for &(ms, sent) in &steps[..made] {
+            assert_eq!(rig.tick(ms, &[], &[], 0), sent);
+        }
+        rig.presser.let_go(rig.reach, rig.at(401)).unwrap();
+        let was_down = (2..=5).contains(&made);
+        assert_eq!(rig.sent(), if was_down { "-mouse_left" } else { "" });
+        assert!(rig.presser.is_idle());
     }
 }

@@ -4,6 +4,7 @@ mod covers;
 #[path = "../../../../../examples/standin/kit.rs"]
 mod kit;
 mod learning;
+mod map_screen;
 #[path = "../../../../../examples/standin/overlay.rs"]
 mod overlay;
 #[path = "../../../../../examples/standin/paint.rs"]
