@@ -197,8 +197,8 @@ fn the_working_directory_sets_no_key_that_needs_trust_by_any_way_of_writing_it()
             refused.extend((!is_set[0] && text == "theirs").then(|| format!("{section}.{name}")));
         }
     }
-    let expected =
-        "marks.base_url marks.credentials_file data.dir teleport.command live.process feed.origins";
+    let expected = "marks.base_url marks.credentials_file data.dir teleport.command \
+        notify.command notify.url live.process feed.origins";
     assert_eq!(refused.join(" "), expected);
 }
 

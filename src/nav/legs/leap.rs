@@ -171,7 +171,10 @@ impl Leap {
         if is_falling || self.kind == LeapKind::Drop && self.is_clear(outlook.rest, cx) {
             return false;
         }
-        let gait = gait_over([self.from, self.to], cx);
+        let gait = match estimator.is_camera_sure() {
+            true => gait_over([self.from, self.to], cx),
+            false => Gait::Walk,
+        };
         out.driver.head(bearing, gait, estimator);
         true
     }

@@ -36,12 +36,10 @@ impl Outset {
         let whole = round_of(map, chains.iter().flat_map(|it| it.0.iter().cloned()));
         let (reach_m, chart) = (whole.reach_m, self.chart_for(whole.into())?);
         let (loaded, is_simulated) = (&chart.loaded, self.world == Realm::Simulator);
-        let start = match self.here.filter(|_| self.chart.is_of(map)) {
-            None if is_simulated => simulator_start(loaded, None).ok(),
-            // The round may well begin with a teleport.
-            None => loaded.map.open_teleports().next().map(|it| it.position),
-            here => here,
-        };
+        // With no position on this map, the round may well begin with a teleport.
+        let start = (self.here.filter(|_| self.chart.is_of(map)))
+            .or_else(|| loaded.map.open_teleports().next().map(|it| it.position))
+            .or_else(|| is_simulated.then(|| simulator_start(loaded, None).ok())?);
         // The simulator has no ground beyond its grid, whatever is drawn there.
         let has_ground =
             |spot: Spot| !is_simulated || loaded.base.grid.terrain_at(spot.at).is_some();

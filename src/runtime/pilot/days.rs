@@ -68,23 +68,26 @@ impl Pilot {
             round.into_iter().for_each(|run| self.end_round(*run, true));
             return self.end_day(true);
         }
-        match self.activity {
-            Activity::Idle => {
-                day.end_round();
-                self.begin_next_round();
+        if let Activity::Idle = self.activity {
+            day.end_round();
+            self.begin_next_round();
+        }
+    }
+
+    pub(super) fn watch_pause(&mut self, passed_s: f64) {
+        let (Some(day), &Activity::Round(_, pause)) = (&mut self.day, &self.activity) else {
+            return;
+        };
+        let before_s = day.note_pause(pause, passed_s);
+        let needs_player = |cause: &PauseCause| match cause {
+            PauseCause::Operator => false,
+            PauseCause::FocusLost => before_s.is_none(),
+            PauseCause::WaitingForGame => {
+                before_s.is_some_and(|it| it < WAITING_S && it + passed_s >= WAITING_S)
             }
-            Activity::Round(_, pause) => {
-                let before_s = day.note_pause(pause, passed_s);
-                let cause = pause.filter(|&cause| match cause {
-                    PauseCause::Operator => false,
-                    PauseCause::FocusLost => before_s.is_none(),
-                    PauseCause::WaitingForGame => {
-                        before_s.is_some_and(|it| it < WAITING_S && it + passed_s >= WAITING_S)
-                    }
-                });
-                (cause.into_iter()).for_each(|cause| self.call_player(Event::Paused { cause }));
-            }
-            _ => {}
+        };
+        if let Some(cause) = pause.filter(needs_player) {
+            self.call_player(Event::Paused { cause });
         }
     }
 

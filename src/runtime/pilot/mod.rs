@@ -241,6 +241,7 @@ impl Pilot {
         let before_s = self.clock.now_s;
         let seen = self.observe();
         let passed_s = self.clock.now_s - before_s;
+        self.watch_pause(passed_s);
         let running_s = passed_s * f64::from(self.activity.paused().is_none());
         if self.activity.is_under_way() && self.activity.paused().is_none() {
             self.clock.active_s = self.clock.now_s;

@@ -104,15 +104,15 @@ pub(super) fn planned(lang: Lang, outline: &DayOutline) -> String {
         let (count, time) = (outline.regrowing, rough_time(lang, ready_s));
         line += &tr!(
             lang,
-            " Still regrowing: {count}, the first for {time} more.",
+            " {count} have yet to regrow; the first is ready in {time}.",
             "有 {count} 处还没长好，最早的还要 {time}。"
         );
     }
     if outline.unreachable > 0 {
         line += &tr!(
             lang,
-            " With no route: {}.",
-            "有 {} 处没有路可去。",
+            " No route leads to {} more.",
+            "另有 {} 处没有路可去。",
             outline.unreachable
         );
     }

@@ -100,6 +100,7 @@ fn every_answer_is_described_and_all_that_is_described_is_answered() {
     units(&mut api);
     places_and_rounds(&mut api, &sandbox);
     refusals(&mut api);
+    days(&mut api, &sandbox);
 
     sandbox
         .run_line("teleport add gate 160,-20 --map demo")
@@ -187,7 +188,7 @@ fn places_and_rounds(api: &mut Checked, sandbox: &Sandbox) {
     );
     sandbox.write("data/rounds/broken.toml", "stop = 3");
     let listed = api.gives(200, "GET /v1/rounds", "");
-    let tour = json!({"name": "巡回", "map": "demo", "loop": false, "stops": 2});
+    let tour = json!({"name": "巡回", "map": "demo", "loop": false, "stops": 2, "last_run": null});
     assert_eq!(listed["rounds"][2], tour);
     let tour = "/v1/rounds/%E5%B7%A1%E5%9B%9E";
     assert_eq!(
@@ -218,6 +219,79 @@ fn places_and_rounds(api: &mut Checked, sandbox: &Sandbox) {
     api.gives(200, "POST /v1/stop", "");
     api.gives(404, "GET /v1/rounds/none", "");
     api.gives(404, "POST /v1/rounds/none/run", "");
+}
+
+fn days(api: &mut Checked, sandbox: &Sandbox) {
+    api.server = Server::start(sandbox, "--speed 64 --set simulator.missing_share=1");
+    sandbox
+        .run_line("place add 荞花-1 -130,0 --map demo")
+        .exits(0);
+    let state = api.gives(200, "POST /v1/go", r#"{"place": "Buckflower"}"#);
+    assert_eq!(state["trip"]["goal"], json!([-130.0, 0.0]));
+    api.gives(404, "POST /v1/go", r#"{"place": "nowhere"}"#);
+    api.gives(400, "POST /v1/go", r#"{"place": "荞花", "to": [0, 0]}"#);
+
+    let round = r#"{"map": "demo", "loop": false, "reach_m": 5, "replace": false,
+        "stops": [{"x": -130, "z": 0, "item": "荞花"}]}"#;
+    assert_eq!(
+        api.gives(200, "PUT /v1/rounds/made", round)["stops"][0]["item"],
+        "荞花"
+    );
+    assert_eq!(
+        api.gives(409, "PUT /v1/rounds/made", round)["reason"],
+        "round_exists"
+    );
+    api.gives(400, "PUT /v1/rounds/..%2Fmade.toml", round);
+    api.gives(
+        400,
+        "PUT /v1/rounds/far",
+        r#"{"stops": [{"x": 1e99, "z": 0}]}"#,
+    );
+    let rounds = r#"{"rounds": ["made", "bro*", "made", "made"], "restart": true}"#;
+    assert_eq!(
+        api.gives(200, "POST /v1/run", rounds)["planned"]["stops"],
+        3
+    );
+    let day = api.state_with("/last_day")["last_day"].clone();
+    assert_eq!(
+        (&day["nothing_there"], &day["given_up"][0]["name"]),
+        (&json!(3), &json!("broken"))
+    );
+    api.gives(404, "POST /v1/run", r#"{"rounds": ["../outside.toml"]}"#);
+    api.gives(409, "POST /v1/run", r#"{"rounds": []}"#);
+
+    let wish = r#"{"items": ["荞花"], "count": 1, "until": "3:00", "all": false}"#;
+    assert_eq!(
+        api.gives(200, "POST /v1/gather", wish)["planned"]["regrowing"],
+        1
+    );
+    api.gives(409, "POST /v1/gather", r#"{"items": ["nothing"]}"#);
+    assert_eq!(api.gives(200, "GET /v1/items", "")["items"][0]["ready"], 0);
+    assert_eq!(
+        api.gives(200, "GET /v1/history?days=2", "")["failing"][0]["times"],
+        3
+    );
+    api.gives(400, "GET /v1/history?days=0", "");
+    api.gives(200, "GET /v1/rounds", "");
+
+    sandbox
+        .run_line("teleport add inn 1,2,3 --map map01")
+        .exits(0);
+    assert_eq!(
+        api.gives(200, "GET /v1/teleports?map=", "")["teleports"][0]["name"],
+        "inn"
+    );
+    api.gives(400, "GET /v1/teleports?mop=", "");
+    for (file, request, body) in [
+        ("places.json", "POST /v1/go", r#"{"place": "a"}"#),
+        ("places.json", "GET /v1/items", ""),
+        ("teleports.json", "GET /v1/teleports?map=", ""),
+        ("history-simulator/9999-01.jsonl", "GET /v1/history", ""),
+    ] {
+        let file = sandbox.write(&format!("data/{file}"), r#"{"version": 99}"#);
+        api.gives(409, request, body);
+        std::fs::remove_file(file).unwrap();
+    }
 }
 
 fn refusals(api: &mut Checked) {

@@ -1,5 +1,6 @@
 //! The pilot and the file worker on a virtual clock, with the simulator as the game.
 
+mod days;
 mod gathering;
 mod heights;
 mod maps;
