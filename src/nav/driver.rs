@@ -67,6 +67,8 @@ pub(super) struct Driver {
     /// When a sprint was last tapped, and when one was last let go of.
     dodged_t: f64,
     released_t: f64,
+    /// When the walk toggle was last tapped, the latest first.
+    toggled_t: [f64; 4],
 }
 
 impl Driver {
@@ -88,6 +90,7 @@ impl Driver {
             press: None,
             dodged_t: f64::NEG_INFINITY,
             released_t: f64::NEG_INFINITY,
+            toggled_t: [f64::NEG_INFINITY; 4],
         }
     }
 
@@ -97,6 +100,10 @@ impl Driver {
         self.press = held.or(self.way.map(|way| (way, last_t)));
         if self.tap.contains(Key::Sprint) {
             self.dodged_t = last_t;
+        }
+        if self.tap.contains(Key::WalkToggle) {
+            self.toggled_t.rotate_right(1);
+            self.toggled_t[0] = last_t;
         }
         if self.sprinting && self.way != Some(Way::Forward) {
             self.released_t = last_t;
@@ -267,6 +274,13 @@ impl Driver {
 
     pub fn verify(&mut self, gait: Gait) {
         self.verified = Some(self.verified.map_or(gait, |verified| verified.min(gait)));
+    }
+
+    /// The game has taken no key since `t`, so a tap of the walk toggle since then did nothing.
+    pub fn forget_toggle_since(&mut self, t: f64) {
+        for tapped_t in self.toggled_t.iter_mut().filter(|it| **it >= t) {
+            (self.walking, *tapped_t) = (!self.walking, f64::NEG_INFINITY);
+        }
     }
 
     /// Someone else may have pressed the walk toggle.

@@ -16,9 +16,9 @@ const BLANK_PRESSES_S: [f64; PRESSES] = [3.3, 9.2, 17.2];
 /// A program that has shown no sign of knowing the key is sent it only when the trip is about to
 /// fail: at these shares of `nav.pose_timeout_s`.
 const LAST_RESORT_SHARES: [f64; PRESSES] = [0.71, 0.8, 0.89];
-/// The world is back once it has shown for this long.
+/// The world is back once it has shown for this long, and gone once it has not.
 const BACK_S: f64 = 1.0;
-/// A character that moves this far with no HUD is on a ride.
+/// A character that moves this far with no HUD is on a ride; so is one whose pose comes, but in part.
 const RIDDEN_M: f64 = 3.0;
 
 #[derive(Clone, Debug, Default)]
@@ -28,6 +28,7 @@ pub(super) struct Pages {
     presses: usize,
     shown_s: f64,
     hidden_s: f64,
+    is_gone: bool,
     /// How long what looks like a page has shown since the last press.
     page_s: f64,
     /// Where the locator and the feed had the character when the world went.
@@ -47,11 +48,12 @@ impl Pages {
             .any(|(now, was)| now.zip(was).is_some_and(|(a, b)| a.distance(b) > RIDDEN_M));
         if hud.world || hud.on_rack || leg.awaited_teleport().is_some() {
             (self.hidden_s, self.page_s, self.places) = (0.0, 0.0, places);
-            self.shown_s += elapsed_s;
+            (self.shown_s, self.is_gone) = (self.shown_s + elapsed_s, false);
             self.presses *= usize::from(self.shown_s < BACK_S);
             return;
         }
-        if has_moved {
+        let may_be_riding = has_pose && (!cx.pose.odom_ok || cx.pose.heading.is_none());
+        if has_moved || may_be_riding {
             (self.hidden_s, self.places) = (0.0, places);
         }
         self.places = [0, 1].map(|source| self.places[source].or(places[source]));
@@ -69,6 +71,11 @@ impl Pages {
             0.0
         };
         (self.shown_s, self.hidden_s) = (0.0, self.hidden_s + elapsed_s);
+        if self.hidden_s >= BACK_S && leg.is_on_foot() && !self.is_gone {
+            self.is_gone = true;
+            let hidden_t = cx.clock.t - self.hidden_s + cx.clock.tick_s / 2.0;
+            (out.driver).forget_toggle_since(hidden_t - cx.estimator.blind_s());
+        }
         if self.presses == PRESSES || !cx.config.nav.closes_pages {
             return;
         }

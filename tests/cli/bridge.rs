@@ -140,3 +140,29 @@ fn a_fall_is_remembered_and_the_next_route_keeps_clear_of_it() {
         .json();
     assert_eq!(shown["cells"]["falls"], 1);
 }
+
+#[test]
+fn it_clicks_the_items_own_row_and_sees_it_go() {
+    let sandbox = two_rooms();
+    let mut command = sandbox.command();
+    command.args(BRIDGE).args(["--gather", "荞花"]);
+    let (mut child, mut answer) = in_lockstep(command);
+    let mut rows = vec![
+        json!({"text": "映火荞花", "at": [900, 470]}),
+        json!({"text": "荞花", "at": [900, 510.5]}),
+    ];
+    let last = (0..200).find_map(|tick| {
+        let pose = json!({"x": 50, "z": 15, "heading": 0, "absolute": true});
+        let t = f64::from(tick) * 0.1;
+        let out = answer(json!({"t": t, "pose": pose, "hud": {"prompts": rows}}));
+        assert_eq!(out["tap"], json!([]));
+        if !out["click_at"].is_null() {
+            assert_eq!((&out["click_at"], rows.len()), (&json!([900, 511]), 2));
+            rows.pop();
+        }
+        (!out["outcome"].is_null()).then_some(out)
+    });
+    let outcome = json!({"result": "arrived", "reason": "gathered"});
+    assert_eq!((&last.unwrap()["outcome"], rows.len()), (&outcome, 1));
+    assert!(child.wait().unwrap().success());
+}

@@ -124,3 +124,25 @@ fn a_recording_checks_with_no_other_file_and_a_change_is_caught() {
         .run_line("go --to 0,0 --record no/such/dir")
         .refused(&["cannot write"]);
 }
+
+#[test]
+fn it_gathers_and_says_what_it_found() {
+    let sandbox = two_rooms();
+    for (setting, reason) in [
+        ("item_offset_m=3", "gathered"),
+        ("missing_share=1", "nothing_there"),
+        ("tells_prompts=false", "pressed"),
+    ] {
+        let line =
+            "go --grid rooms.map --from 5,5 --to 30,10 --gather 荞花 --record trip.jsonl --json";
+        let json = sandbox
+            .run_line(&format!("{line} --set simulator.{setting}"))
+            .exits(0)
+            .json();
+        assert_eq!([&json["result"], &json["reason"]], ["arrived", reason]);
+        sandbox.run_line("replay trip.jsonl --check").exits(0);
+    }
+    sandbox
+        .run(["go", "--to", "1,1", "--gather", " "])
+        .refused(&["name of an item"]);
+}

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::api::{Server, examples};
 use crate::support::{Run, Sandbox, shared};
 
-fn json_lines(run: &Run) -> Vec<Value> {
+pub fn json_lines(run: &Run) -> Vec<Value> {
     run.stdout
         .lines()
         .map(|line| serde_json::from_str(line).unwrap())
@@ -16,7 +16,7 @@ fn json_lines(run: &Run) -> Vec<Value> {
 }
 
 /// Runs a round, and kills it once it has passed `stops` of them.
-fn kill_after(sandbox: &Sandbox, line: &str, stops: usize) {
+pub fn kill_after(sandbox: &Sandbox, line: &str, stops: usize) {
     let mut command = sandbox.command();
     command
         .args(line.split_whitespace())
@@ -163,4 +163,29 @@ fn a_days_gathering_survives_a_kill_and_then_curl_drives_a_trip() {
         .env("no_proxy", "*");
     let run = Run::from(shell.output().unwrap()).exits(0);
     assert!(run.stdout.contains(r#""result":"arrived""#), "{run:#?}");
+}
+
+#[test]
+fn a_round_that_is_made_of_an_item_gathers_it() {
+    let sandbox = crate::go::two_rooms();
+    sandbox.write(
+        "items.csv",
+        "name,x,z\nrose-1,20,5\nrose-2,30,5\n荞花-1,40,5\nhome,5,5\n",
+    );
+    for line in [
+        "place import items.csv --item rose --round daily",
+        "place import items.csv",
+        "round add daily 荞花-1 home",
+        "round set daily 2 --gather none",
+    ] {
+        sandbox.run_line(line).exits(0);
+    }
+    let run = sandbox.run_line("round run daily --grid rooms.map --from 5,5 --json");
+    let events = json_lines(&run.exits(0));
+    let found = Vec::from_iter(events[1..5].iter().map(|it| it["found"].as_str()));
+    assert_eq!(found, [Some("gathered"), None, Some("gathered"), None]);
+    assert_eq!(
+        events[5]["gathered"],
+        serde_json::json!({"rose": 1, "荞花": 1})
+    );
 }

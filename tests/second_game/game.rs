@@ -11,6 +11,8 @@ use gridpilot::geo::{Bearing, Point, Point3};
 use gridpilot::grid::{Cell, Grid, Terrain};
 use gridpilot::nav::{Controls, Key, Keys, Observation, Pose};
 
+use crate::prompts::Prompts;
+
 const STEP_S: f64 = 0.01;
 const RADIUS_M: f64 = 0.3;
 
@@ -95,6 +97,7 @@ pub struct Game<'a> {
     pub position: Point,
     pub walking: bool,
     pub touching_s: f64,
+    pub prompts: Option<Prompts>,
     grid: &'a Grid,
     unmapped: &'a Unmapped,
     conditions: Conditions,
@@ -142,6 +145,7 @@ impl<'a> Game<'a> {
             position: start,
             walking: false,
             touching_s: 0.0,
+            prompts: None,
             grid,
             unmapped,
             conditions,
@@ -217,7 +221,9 @@ impl<'a> Game<'a> {
             pose.sync_checked = is_at_rest && agrees;
             pose.sync_needed = self.locator.since_anchor_m > 100.0;
         }
-        Observation::new(now_s, Some(pose))
+        let mut seen = Observation::new(now_s, Some(pose));
+        seen.prompts = self.prompts.as_mut().map(|it| it.read(now_s));
+        seen
     }
 
     /// Sends `controls` and lets a tick go by.
@@ -237,12 +243,19 @@ impl<'a> Game<'a> {
                 self.receive(&controls);
             }
             self.move_body();
+            if let Some(prompts) = &mut self.prompts {
+                prompts.step(self.position, now_s);
+            }
         }
     }
 
     fn receive(&mut self, controls: &Controls) {
         self.camera_deg += f64::from(controls.mouse[0]) * 0.084 * self.conditions.gain;
         self.held = controls.hold;
+        let now_s = self.now_s();
+        if let Some(prompts) = &mut self.prompts {
+            prompts.receive(controls, now_s);
+        }
         self.sprinting = (self.sprinting || controls.tap.contains(Key::Sprint))
             && self.held.contains(Key::Forward);
         self.walking ^= controls.tap.contains(Key::WalkToggle);

@@ -4,6 +4,7 @@
 //! prints the figures for more trips.
 
 mod game;
+mod prompts;
 
 use std::path::Path;
 
@@ -12,8 +13,9 @@ use game::{Conditions, Game, Unmapped, step};
 use gridpilot::config::Config;
 use gridpilot::geo::Point;
 use gridpilot::grid::{Cell, Grid, Meta, Terrain};
-use gridpilot::nav::{Navigator, Outcome, Reason, Trip, TripResult};
+use gridpilot::nav::{Gathering, Navigator, Outcome, Reason, Trip, TripResult};
 use gridpilot::plan::{InlineRoutes, Map, Planner, Request};
+use prompts::Prompts;
 
 struct Ending {
     outcome: Outcome,
@@ -249,4 +251,57 @@ fn gives_up_on_a_walled_in_goal() {
     for (seed, ending) in endings.iter().enumerate() {
         assert_eq!(ending.outcome.reason, Reason::WalledIn, "seed {seed}");
     }
+}
+
+#[test]
+fn gathers_what_is_there_and_takes_no_other_row() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("grids/demo_4.grid.npz");
+    let (config, unmapped) = (Config::default(), Unmapped::default());
+    let planner = Planner::new(Map::new(Grid::load(&path).unwrap(), Vec::new()), &config);
+    let (map, mut missed) = (planner.map(), Vec::new());
+    for seed in 0..2 * trips() {
+        let mut random = Rng::with_seed(seed);
+        let ([start, mark], _) = draw_ends(&planner, &mut random);
+        let is_there = seed % 8 > 0;
+        let names = ["仓库", "映火荞花", "荞花"]
+            .into_iter()
+            .take(2 + usize::from(is_there));
+        let mut nearby = std::iter::repeat_with(|| {
+            mark + step(360.0 * random.f64()) * (3.0 * random.f64().sqrt())
+        })
+        .filter(|&at| map.grid.terrain(map.grid.cell_at(at)) == Some(Terrain::Free));
+        let things = Vec::from_iter(names.zip(&mut nearby));
+        let mut game = Game::new(
+            &map.grid,
+            &unmapped,
+            start,
+            Conditions::drawn(&mut random),
+            seed,
+        );
+        game.prompts = Some(Prompts::new(&things, seed));
+        let mut trip = Trip::to(mark);
+        trip.gather = Some(Gathering::of("荞花", &config));
+        let mut navigator = Navigator::new(map.clone(), &config, trip);
+        let mut routes = InlineRoutes::new(planner.clone());
+        let outcome = (0..40_000).find_map(|_| {
+            let controls = navigator.tick(&game.observe(), &mut routes);
+            let outcome = controls.outcome;
+            game.play(controls);
+            outcome
+        });
+        game.wait(1.0);
+        let (reason, taken) = (outcome.unwrap().reason, game.prompts.unwrap().taken);
+        let truth: &[&str] = if reason == Reason::Gathered {
+            &["荞花"]
+        } else {
+            &[]
+        };
+        assert_eq!(taken, truth, "seed {seed}: {reason:?}");
+        assert!(!game.walking, "seed {seed} left the gait on walk");
+        if reason != [Reason::NothingThere, Reason::Gathered][usize::from(is_there)] {
+            missed.push((seed, reason));
+        }
+    }
+    println!("of {} stops, missed {missed:?}", 2 * trips());
+    assert!(missed.len() as u64 <= 2 * trips() / 200, "{missed:?}");
 }

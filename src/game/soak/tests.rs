@@ -105,3 +105,15 @@ fn a_character_that_circles_by_a_fence_is_not_said_to_have_a_fixed_heading() {
     let report = SoakReport::new(&samples);
     assert!(samples.len() == 5 && report.failures.is_empty(), "{report}");
 }
+
+#[test]
+fn every_item_that_is_there_is_gathered_and_no_mishap_ends_a_trip() {
+    let (soak_map, rows) = (soak_map("demo", demo::map()), [Row::Gather, Row::Mishaps]);
+    let report = SoakReport::new(&run(&soak_map, &rows, 0..20, || ()));
+    assert!(report.failures.is_empty(), "{report}");
+    let [gather, mishaps] = [0, 1].map(|row| &report.rows[row].all);
+    assert!(
+        gather.gathered > 10 && gather.items < 20 && mishaps.deaths > 0,
+        "{report}"
+    );
+}

@@ -10,7 +10,7 @@ use crate::nav::legs::gather::GatherLeg;
 use crate::nav::outputs::Ask;
 use crate::nav::progress::is_by_known_obstacle;
 use crate::nav::{NavEvent, Reason, ReplanCause, State, brinks};
-use crate::plan::RouteSource;
+use crate::plan::{Leg, RouteSource};
 
 impl Navigator {
     pub(super) fn grant(&mut self, ask: Option<Ask>) {
@@ -38,6 +38,8 @@ impl Navigator {
             }
             Ask::SetOut(course) => {
                 self.shown_route = Some(course.route.clone());
+                self.out.memory.must_teleport &=
+                    matches!(course.next_leg(), Some(Leg::Teleport(_)));
                 if self.cx.config.nav.plan_only {
                     self.finish(Reason::PlanOnly);
                 } else if self.deaths.forbid(&course.route) {

@@ -82,15 +82,12 @@ impl Navigator {
     /// A navigator for `trip` on `map`. The first pose that it sees is the start.
     pub fn new(map: Map, config: &Config, trip: Trip) -> Self {
         let mut own_config = config.clone();
-        let gatherer = trip.gather.map(|mut what| {
+        let gatherer = trip.gather.map(|what| {
             if !what.wanted.is_empty() {
                 own_config.nav.goal_radius_m = config.nav.goal_radius_m.min(APPROACH_M);
                 own_config.nav.stop_distance_m = 0.0;
             }
-            if what.is_struck() {
-                what.presses = what.presses.max(config.gather.strikes);
-            }
-            Gatherer::new(what, config.nav.goal_radius_m)
+            Gatherer::new(what, config)
         });
         Self {
             cx: Context {

@@ -1,8 +1,10 @@
 //! The tick machine on scripted observations, and on the simulator.
 
 mod floors;
+mod gathering;
 mod line;
 mod links;
+mod mishaps;
 mod riding;
 mod scripted;
 mod simulated;

@@ -108,7 +108,12 @@ pub(crate) fn nav_line(lang: Lang, event: &NavEvent) -> String {
             "在 {at} 落水或坠落，已被送回"
         ),
         NavEvent::Died { at, .. } => tr!(lang, "Died at {at}", "角色在 {at} 阵亡"),
-        NavEvent::Gathered { item } => tr!(lang, "Gathered {item}", "已采集 {item}"),
+        NavEvent::Gathered { item } => tr!(
+            lang,
+            "Gathered {}",
+            "已采集 {}",
+            crate::files::printable(item)
+        ),
         NavEvent::PositionDoubted { from, to } => tr!(
             lang,
             "The position jumped {:.0} m; standing until that is borne out",

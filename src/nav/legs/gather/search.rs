@@ -1,12 +1,12 @@
 //! Where to step next, so as to come within reach of all the ground round a mark.
 
-use crate::geo::Point;
+use crate::geo::{Bearing, Point};
 use crate::nav::context::Context;
 use crate::nav::estimate::Gait;
 use crate::nav::ground::Passage;
 
 /// The item is looked for this far from its mark, by steps to places no further off than that.
-const LOOK_M: f64 = 3.7;
+const LOOK_M: f64 = 4.1;
 const STRAY_M: f64 = 2.6;
 /// Both are taken at points this far apart.
 const SPACING_M: f64 = 0.4;
@@ -17,7 +17,7 @@ const CLOSE_M: f64 = 0.8;
 /// Getting nearer is no use while it is still this much further off than that.
 const HOPELESS_M: f64 = 1.2;
 /// A step is worth making if it brings the points nearer by this much in all.
-const LEAST_GAIN_M: f64 = 1.0;
+const LEAST_GAIN_M: f64 = 1.5;
 /// A shorter step cannot be steered, and any costs the time of this much walking.
 const LEAST_STEP_M: f64 = 0.7;
 const TURN_M: f64 = 1.0;
@@ -27,6 +27,8 @@ const OVERRUN_S: f64 = 0.15;
 const OWN_M: f64 = 0.5;
 /// What has stopped the character is given this much room.
 const BARRED_M: f64 = 0.6;
+/// Where routes may not cross unknown ground, a step may lead this far onto it, as a slide does.
+const OFF_TRAIL_M: f64 = 0.8;
 
 #[derive(Clone, Debug)]
 pub(super) struct Search {
@@ -113,7 +115,7 @@ impl Search {
         self.points.iter().map(gain_m).sum()
     }
 
-    /// Whether the straight way is level ground that routes may use, and well clear of any brink.
+    /// Whether the straight way is level, on or beside known ground, and well clear of any brink.
     fn is_safe(&self, from: Point, to: Point, cx: &Context) -> bool {
         let (ground, estimator) = (&cx.ground, &cx.estimator);
         let (way, length_m) = ((to - from).unit(), from.distance(to));
@@ -130,9 +132,19 @@ impl Search {
         let is_barred = |at: &Point| {
             at.nearest_on(from, to).distance(*at) < BARRED_M && (*at - from).dot(way) > 0.0
         };
+        let is_allowed = |at: Point| {
+            let mut round =
+                (0..4).map(|it| Bearing::new(90.0 * f64::from(it)).step() * OFF_TRAIL_M);
+            cx.config.planner.end_reach_m > 0.0
+                || ground.is_passable(at)
+                || round.any(|off| ground.is_passable(at + off))
+        };
+        let points = (length_m / SPACING_M).ceil() as u32;
         length_m >= LEAST_STEP_M
             && !self.barred.iter().any(is_barred)
-            && ground.passable_run_m(from, way, length_m) >= length_m
+            && ground.in_sight(from, to)
+            && (1..=points)
+                .all(|index| is_allowed(from.lerp(to, f64::from(index) / f64::from(points))))
             && ground.is_plain_walk(from, to)
             && [0.0, -side_m, side_m].into_iter().all(is_clear)
     }

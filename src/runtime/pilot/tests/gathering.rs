@@ -194,6 +194,8 @@ fn a_round_recorded_by_hotkey_runs_whole_where_there_is_no_grid_and_nothing_is_k
     let elsewhere = Home::on_demo();
     write_round(&elsewhere, &std::fs::read_to_string(file).unwrap());
     let (mut rig, window) = elsewhere.play("field");
+    let herb = "item:name='锦草',at=[70.5,20.5]".parse().unwrap();
+    window.desk().game.sim.schedule(herb);
     start(&mut rig, false);
     let report = end(&mut rig);
     assert_eq!((report.visited, report.skipped.len()), (2, 0));
@@ -205,7 +207,7 @@ fn a_round_recorded_by_hotkey_runs_whole_where_there_is_no_grid_and_nothing_is_k
             .iter()
             .any(|it| it.distance(corner) < 4.0)
     );
-    assert!(window.desk().taps.contains(&Key::Interact));
+    assert_eq!(report.gathered, [("锦草".to_owned(), 1)].into());
 }
 
 #[test]
@@ -229,4 +231,79 @@ fn a_drawn_way_leads_over_what_a_terrain_lacks() {
         start(&mut rig, true);
         assert_eq!(end(&mut rig).visited, visited);
     }
+}
+
+#[test]
+fn a_stop_gathers_its_item_and_the_round_counts_them() {
+    let home = Home::on_field();
+    write_round(
+        &home,
+        "stop = [{x = 20, z = 10, item = 'Buckflower'}, {x = 30, z = 10},
+            {x = 40, z = 10, name = '荞花-7', key = 'interact'}, {x = 50, z = 10, item = '燎石'},
+            {x = 60, z = 10, item = 'rose'}]",
+    );
+    let mut rig = home.simulate();
+    start(&mut rig, false);
+    let mut visit = |is_missing: bool| {
+        if is_missing {
+            let mut conditions = Box::new(home.config.simulator.clone());
+            conditions.missing_share = 1.0;
+            rig.send(PilotCommand::Conditions(conditions));
+        }
+        rig.until(|event| match event {
+            Event::StopVisited { item, found, .. } => Some(serde_json::json!([item, found])),
+            _ => None,
+        })
+    };
+    let visits = [false, false, false, false, true].map(&mut visit).to_vec();
+    let expected = serde_json::json!([
+        ["荞花", "gathered"],
+        [null, null],
+        ["荞花", "gathered"],
+        ["燎石", "pressed"],
+        ["rose", "nothing_there"]
+    ]);
+    assert_eq!(serde_json::Value::from(visits), expected);
+    let report = end(&mut rig);
+    assert_eq!(report.gathered, [("荞花".to_owned(), 2)].into());
+    assert!(report.visited == 5 && report.time_s > 30.0, "{report:?}");
+    assert_eq!(rig.truth().tally.gathered, 3);
+}
+
+#[test]
+fn after_a_stop_that_failed_at_a_fence_the_next_trip_teleports_out() {
+    let home = Home::on_field();
+    write_round(&home, "stop = [{x = 40, z = 20}, {x = 30, z = 35}]");
+    let gate = vec![Place::new("gate", "field", EAST)];
+    let teleports = Store::open(&home.config).teleports();
+    teleports.change(|it| it.import(gate)).unwrap();
+    let mut rig = home.simulate();
+    let corners = ["[35,15]", "[45,15]", "[45,25]", "[35,25]", "[35,15]"];
+    for ends in corners.windows(2) {
+        rig.inject(&format!("obstacle:from={},to={}", ends[0], ends[1]));
+    }
+    start(&mut rig, false);
+    assert_eq!(rig.trip_end().outcome.reason, Reason::WalledIn);
+    rig.until(|event| matches!(event, Event::Nav(NavEvent::Teleported(_))).then_some(()));
+    assert_eq!(end(&mut rig).visited, 1);
+}
+
+#[test]
+fn a_camp_that_bars_many_stops_kills_three_times_in_all() {
+    let home = Home::on_field();
+    write_round(
+        &home,
+        "stop = [{x = 75, z = 18}, {x = 75, z = 20}, {x = 76, z = 22}, {x = 15, z = 20}]",
+    );
+    let mut rig = home.simulate();
+    rig.inject("camp:at=[75,20],radius_m=14,respawn=[5,2]");
+    start(&mut rig, false);
+    let report = end(&mut rig);
+    assert!(
+        report
+            .skipped
+            .iter()
+            .all(|it| it.reason == Reason::KeptDying)
+    );
+    assert_eq!((report.skipped.len(), rig.truth().tally.deaths), (3, 3));
 }

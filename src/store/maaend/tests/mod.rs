@@ -347,3 +347,30 @@ proptest! {
         prop_assert_eq!(Vec::from_iter(drawn), Vec::from_iter(walked));
     }
 }
+
+#[test]
+fn a_stop_knows_its_item_from_its_place_or_from_the_routes_name() {
+    let mut reader = plain();
+    reader.items = Items::of(&Config::default().gather);
+    let place = |name, x| Place::new(name, "map01", Point::new(x, 0.0));
+    reader.places = vec![
+        place("储藏箱I-1", 10.0),
+        place("芽针-1", 10.5),
+        place("血菌-1", 11.0),
+    ];
+    let path = json!([
+        [10, 0, "COLLECT"],
+        [20, 0, "COLLECT"],
+        [30, 0, "DIG"],
+        [40, 0, "INTERACT"]
+    ]);
+    let items = |name: &str| {
+        let route = read(&reader, json!({name: walk("ValleyIV_Base", path.clone())}));
+        json!(each(&route, |stop| stop.item.clone()))
+    };
+    assert_eq!(items("Route1"), json!(["芽针", "*", "*", null]));
+    assert_eq!(
+        items("BloodcapWulingstone1"),
+        json!(["血菌", "血菌", "武陵石", "血菌"])
+    );
+}
