@@ -5,6 +5,7 @@ mod bridge;
 mod chinese;
 mod config;
 mod console;
+mod day;
 mod games;
 mod go;
 mod grid;

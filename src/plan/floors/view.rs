@@ -71,6 +71,32 @@ impl FloorView<'_> {
         }))
     }
 
+    /// For each of `goals`, its best end that `from` leads to, and the cost.
+    fn costs_by_gates(
+        &self,
+        from: FloorNode,
+        goals: &[Vec<End>],
+        work: &mut Work,
+    ) -> Vec<Option<(End, Cost)>> {
+        let Ok(tables) = self.tables(work.wanted) else {
+            return vec![None; goals.len()];
+        };
+        let firsts = goals.iter().flat_map(|it| first_choices(it));
+        let firsts = Vec::from_iter(firsts.map(FloorNode::from));
+        let mut search = GateSearch::spreading(&self.graph, tables, work.space, from, &firsts);
+        let _never_halts = search.run(work.cap, work.wanted);
+        Vec::from_iter(goals.iter().map(|ends| {
+            let firsts = first_choices(ends).iter();
+            let reached = firsts.filter_map(|end| Some((*end, search.cost_to(end.into())?)));
+            // With a goal still unreached, the search has gone on as far as it could.
+            reached.min_by_key(|it| it.1).or_else(|| {
+                let others = &ends[first_choices(ends).len()..];
+                let mut costs = others.iter().zip(self.costs_after(&mut search, others));
+                costs.find_map(|(end, cost)| Some((*end, cost?)))
+            })
+        }))
+    }
+
     /// `starts` without the first, and without any that it leads to, which lead nowhere new.
     fn other_starts(&self, search: &mut GateSearch, starts: &[End]) -> Vec<End> {
         let others = starts[1..]
@@ -180,27 +206,22 @@ impl View for FloorView<'_> {
 
     fn costs(&self, starts: &[End], goals: &[Vec<End>]) -> Vec<Option<([End; 2], f64)>> {
         let graph = &self.graph;
-        let (Some(&start), Ok(tables)) = (starts.first(), self.tables(&|| true)) else {
+        let Some(&start) = starts.first() else {
             return vec![None; goals.len()];
         };
-        let (from, firsts) = (
-            graph.node(&start),
-            goals.iter().flat_map(|it| first_choices(it)),
-        );
-        let firsts = Vec::from_iter(firsts.map(FloorNode::from));
+        let from = graph.node(&start);
         self.working(u64::MAX, &|| true, |work| {
-            let mut search = GateSearch::spreading(graph, tables, work.space, from, &firsts);
-            let _never_halts = search.run(work.cap, work.wanted);
-            let mut found = Vec::from_iter(goals.iter().map(|ends| {
-                let firsts = first_choices(ends).iter();
-                let reached = firsts.filter_map(|end| Some((*end, search.cost_to(end.into())?)));
-                // With a goal still unreached, the search has gone on as far as it could.
-                reached.min_by_key(|it| it.1).or_else(|| {
-                    let others = &ends[first_choices(ends).len()..];
-                    let mut costs = others.iter().zip(self.costs_after(&mut search, others));
-                    costs.find_map(|(end, cost)| Some((*end, cost?)))
-                })
-            }));
+            let direct = match goals {
+                [ends] => self
+                    .cheapest(start, first_choices(ends), work)
+                    .ok()
+                    .flatten(),
+                _ => None,
+            };
+            let mut found = match direct {
+                Some(path) => vec![Some((path.ends[1], cost_of(&path.edges)))],
+                None => self.costs_by_gates(from, goals, work),
+            };
             let near = found
                 .iter()
                 .flatten()

@@ -96,9 +96,11 @@ impl<'a> Searches<'a> {
         self.sides[0].planner
     }
 
-    /// With teleports every search is short, and would not repay the planner's tables.
+    /// A terrain has its tables already. With teleports every search is short, and would not repay them.
     pub fn prepare_for_far_goals(&self) {
-        if self.teleported.iter().all(Option::is_none) {
+        if self.planner().map().grid.floors().is_none()
+            && self.teleported.iter().all(Option::is_none)
+        {
             self.planner().prepare();
         }
     }
