@@ -57,7 +57,8 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem>
             tracing::debug!("{:.2} {event}", seen.t);
             remember(event.hazards(), &loaded, config);
             if let NavEvent::TeleportWanted(to) = event {
-                run_teleport_command(config, &loaded.name, to, |ended| {
+                let to = crate::store::teleports::as_listed(&loaded.teleports, to);
+                run_teleport_command(config, &loaded.name, &to, |ended| {
                     ended.unwrap_or_else(say::warn)
                 });
             }

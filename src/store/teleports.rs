@@ -29,7 +29,7 @@ pub(crate) struct TeleportPoint {
     /// The sub-area of the map screen that holds it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub area: Option<String>,
-    /// What else it answers to, such as the number that its list gave it.
+    /// What else it answers to, first the number that its list gave it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub other_names: Vec<String>,
     /// Where its icon is, unless it is only a round's landing.
@@ -93,6 +93,16 @@ pub(crate) fn nearest_open(points: &[TeleportPoint], to: Point) -> Option<Telepo
     open.min_by(|a, b| gap_m(a).total_cmp(&gap_m(b)))
 }
 
+/// `to` under the name that its list gave it, which a user's program may go by.
+pub(crate) fn as_listed(points: &[TeleportPoint], to: &Teleport) -> Teleport {
+    let point = points.iter().find(|it| it.place.at == to.position.at);
+    let listed = point.and_then(|it| it.other_names.first());
+    Teleport {
+        name: listed.unwrap_or(&to.name).clone(),
+        ..to.clone()
+    }
+}
+
 /// Whether `name` is only a list's number for a point.
 fn is_numbered(name: &str) -> bool {
     let is_number = |it: char| it == '-' || it.is_ascii_digit();
@@ -137,6 +147,7 @@ impl Teleports {
                 None => TeleportPoint {
                     icon: (self.whereabouts_of(&own.place))
                         .and_then(|it| (!it.place.name.is_empty()).then_some(it.place.at)),
+                    other_names: vec![landing.at.to_string()],
                     ..own
                 },
             });
@@ -327,6 +338,9 @@ mod tests {
             "枢纽区-基建前站",
         ];
         assert_eq!(names[1..], called);
+        let points = stored.on("map01");
+        let to = nearest_open(&points, Point::default()).unwrap();
+        assert_eq!(as_listed(&points, &to).name, names[0]);
         for name in names
             .iter()
             .map(String::as_str)

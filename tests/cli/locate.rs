@@ -38,6 +38,27 @@ fn assert_near(value: &Value, expected: f64, tolerance: f64) {
 }
 
 #[test]
+fn it_says_where_the_map_screen_is_looking() {
+    let sandbox = sandbox();
+    let map_view = |file: &str| {
+        let line = format!("locate {file} --map-image map.png --json");
+        sandbox.run_line(&line).exits(0).json()["map_view"].clone()
+    };
+    assert_eq!(map_view("shot.png"), Value::Null);
+    // The picture is 200 m square, round 20, 20.
+    let picture = image::open(sandbox.path("map.png")).unwrap();
+    let mut frame = RgbaImage::from_pixel(1280, 720, [20, 20, 20, 255].into());
+    let shown = imageops::resize(&picture, 500, 500, imageops::FilterType::Triangle);
+    imageops::replace(&mut frame, &shown, 340, 110);
+    frame.save(sandbox.path("open.png")).unwrap();
+    let view = map_view("open.png");
+    assert_near(&view["x"], 40.0, 0.5);
+    assert_near(&view["z"], 20.0, 0.5);
+    assert_near(&view["metres_per_px"], 0.4, 0.004);
+    assert_near(&view["score"], 0.9, 0.1);
+}
+
+#[test]
 fn it_reports_the_heading_the_cues_and_the_position() {
     let sandbox = sandbox();
     let read = sandbox

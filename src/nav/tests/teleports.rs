@@ -53,6 +53,20 @@ fn a_slow_player_and_a_long_loading_screen_cost_the_trip_nothing() {
 }
 
 #[test]
+fn a_teleport_to_where_it_stood_already_ends_the_wait() {
+    let (config, beside) = (
+        config_with(&["teleport.cost_m=0"]),
+        GATE - Point::new(3.0, 0.0),
+    );
+    let mut run = Run::new(&parted(), [beside, GOAL], &config, 1);
+    ignore_for(&mut run, 5.0, true);
+    assert!(ignore_for(&mut run, 5.0, true));
+    run.sim.inject(&Fault::Loading { seconds: Some(3.0) });
+    ignore_for(&mut run, 10.0, true);
+    assert_eq!(run.navigator.status().teleport, None);
+}
+
+#[test]
 fn with_no_teleport_it_gives_up_in_time_and_after_a_wrong_one_it_plans_afresh() {
     let config = config_with(&["teleport.timeout_s=60"]);
     let mut run = Run::new(&parted(), [START, GOAL], &config, 1);

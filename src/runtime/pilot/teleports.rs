@@ -8,6 +8,7 @@ use crate::geo::Point;
 use crate::plan::Teleport;
 use crate::runtime::file_worker::Job;
 use crate::runtime::{Edit, Event};
+use crate::store::teleports::as_listed;
 use crate::store::{Place, TeleportPoint};
 
 /// A command that has ended well has this much longer for its teleport to show.
@@ -38,7 +39,7 @@ impl Pilot {
             left_s: None,
         });
         match has_command {
-            true => self.send(Job::Teleport(map.into(), to)),
+            true => self.send(Job::Teleport(map.into(), as_listed(points, &to))),
             false => self.hand_teleport_on(),
         }
     }
@@ -56,8 +57,9 @@ impl Pilot {
     }
 
     pub(super) fn teleport_command_ended(&mut self, to: &Teleport, has_failed: bool) {
-        let is_its =
-            |it: &&mut AwaitedTeleport| it.shown.by == Maker::Command && it.shown.to == *to;
+        let is_its = |it: &&mut AwaitedTeleport| {
+            it.shown.by == Maker::Command && it.shown.to.position == to.position
+        };
         if let Some(awaited) = self.teleport.as_mut().filter(is_its) {
             awaited.left_s = Some(if has_failed { 0.0 } else { AFTER_COMMAND_S });
         }

@@ -64,10 +64,10 @@ impl InputConfig {
         }
     }
 
-    /// Every button that gridpilot may press.
+    /// Every button that gridpilot may press in any game.
     fn buttons(&self) -> impl Iterator<Item = Button> {
         let bound = Key::ALL.into_iter().map(|key| self.button(key));
-        bound.chain([self.cursor, self.open_map, click::BUTTON])
+        bound.chain([self.cursor, click::BUTTON])
     }
 
     /// What a press of `hotkey` asks for. Those for recording yield to any other use of their keys.
@@ -254,7 +254,7 @@ impl Guarded {
 
     /// Only these are released blindly, since a stray right-button release opens a menu.
     fn buttons_down(&self) -> Vec<Button> {
-        let bound = self.config.buttons();
+        let bound = self.config.buttons().chain([self.config.open_map]);
         bound
             .filter(|&button| self.window.desktop().is_down(button))
             .collect()

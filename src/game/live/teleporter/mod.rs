@@ -335,7 +335,7 @@ impl Teleporter {
         match (act, self.done.map(|done| done.act)) {
             (Act::GiveUpAfter(seconds, _), _) => seconds,
             (Act::ProveLocked | Act::ClosePage, _) => SURE_S,
-            (Act::Close | Act::RuleOut(_), _) => MISSING_S,
+            (Act::Close | Act::RuleOut(_), _) | (_, Some(Act::Close)) => MISSING_S,
             (_, Some(Act::Drag(..) | Act::ZoomOut(..))) => STEADY_AFTER_DRAG_S,
             _ => STEADY_S,
         }
@@ -348,6 +348,9 @@ impl Teleporter {
         };
         match done.act {
             Act::Drag(..) | Act::ZoomOut(..) => false,
+            // The map shows through what is opening or closing.
+            Act::Select(..) => !matches!(act, Act::Choose(_) | Act::Confirm(_)),
+            Act::Choose(_) => !matches!(act, Act::Confirm(_)),
             Act::Confirm(_) => act != Act::Finish,
             last => discriminant(&last) == discriminant(&act),
         }

@@ -165,6 +165,8 @@ impl Model {
                 );
             }
             Shown::Overview(_) => return MapScreen::OtherOverview(Some(TAB)),
+            // It fades out, and the map shows through.
+            Shown::List if self.coming.is_some() => {}
             Shown::List if focus.wants_row && !quirks.is_illiterate => return MapScreen::List(ROW),
             Shown::List => return MapScreen::Ground(Box::default()),
             Shown::Panel { is_points } => {
