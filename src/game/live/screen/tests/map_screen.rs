@@ -167,7 +167,7 @@ fn no_other_real_screenshot_passes_for_the_map() {
         wants_row: true,
         ..Focus::default()
     };
-    let mut files = crate::files::entries(&shared("data/endfield/screens"));
+    let mut files = crate::files::entries(shared("data/endfield/screens"));
     files.retain(|it| !it.ends_with("labels.csv") && !it.ends_with("big-map.jpg"));
     assert!(files.len() >= 17);
     for file in files {
