@@ -22,6 +22,8 @@ use search::Search;
 /// after a drag, and a slow game shows one frame for long.
 const STEADY_S: f64 = 0.08;
 const STEADY_AFTER_DRAG_S: f64 = 0.25;
+/// The same after a zoom, and after a drag that has not brought the map where it should.
+const STEADY_IN_DOUBT_S: f64 = 0.7;
 const SAME_PX: f64 = 2.0;
 /// What is missing may yet fade in, so it is missed for this long before anything follows.
 const MISSING_S: f64 = 0.4;
@@ -335,8 +337,11 @@ impl Teleporter {
         match (act, self.done.map(|done| done.act)) {
             (Act::GiveUpAfter(seconds, _), _) => seconds,
             (Act::ProveLocked | Act::ClosePage, _) => SURE_S,
+            (_, Some(Act::Drag(..))) if self.panning.has_arrived(act.pixel()) => {
+                STEADY_AFTER_DRAG_S
+            }
+            (_, Some(Act::Drag(..) | Act::ZoomOut(..))) => STEADY_IN_DOUBT_S,
             (Act::Close | Act::RuleOut(_), _) | (_, Some(Act::Close)) => MISSING_S,
-            (_, Some(Act::Drag(..) | Act::ZoomOut(..))) => STEADY_AFTER_DRAG_S,
             _ => STEADY_S,
         }
     }

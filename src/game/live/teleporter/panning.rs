@@ -18,6 +18,8 @@ const MOST_SPANS: f64 = 3.0;
 const DRAG_GAIN: f64 = 1.06;
 const DRAG_PX_PER_S: f64 = 2000.0;
 const DRAG_S: (f64, f64) = (0.1, 0.6);
+/// So much of a glide is too little to miss an icon by.
+const ARRIVED_PX: f64 = 5.0;
 /// A drag under 16 pixels at 720p may count as a click.
 const SHORTEST_DRAG_PX: f64 = 48.0;
 /// A drag that brings the point less than this nearer was swallowed, or met the map's edge.
@@ -31,6 +33,8 @@ pub(super) struct Panning {
     zoomed_s: f64,
     /// Where each drag began since the map last moved, and where the point was then.
     in_vain: Vec<(Pixel, Pixel)>,
+    /// Where the last drag should bring the point.
+    expected: Option<Pixel>,
     unit_px: f64,
 }
 
@@ -87,6 +91,11 @@ impl Panning {
         best.filter(|_| self.in_vain.len() < MOST_IN_VAIN)
     }
 
+    /// Whether the `point` is where the last drag and its glide should leave it.
+    pub fn has_arrived(&self, point: Option<Pixel>) -> bool {
+        (point.zip(self.expected)).is_some_and(|(a, b)| gap_px(a, b) <= ARRIVED_PX * self.unit_px)
+    }
+
     pub fn note_zoom(&mut self, seconds: f64) {
         self.zoomed_s += seconds;
         self.in_vain.clear();
@@ -95,6 +104,7 @@ impl Panning {
     /// `point` is where the point is before it.
     pub fn drag(&mut self, from: Pixel, to: Pixel, point: Pixel) -> Gesture {
         self.in_vain.push((from, point));
+        self.expected = Some([0, 1].map(|axis| point[axis] + (to[axis] - from[axis]) * DRAG_GAIN));
         let seconds = (gap_px(from, to) / self.unit_px / DRAG_PX_PER_S).clamp(DRAG_S.0, DRAG_S.1);
         Gesture::Drag { from, to, seconds }
     }

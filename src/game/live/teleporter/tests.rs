@@ -54,6 +54,8 @@ struct Quirks {
     lands_astray: bool,
     is_paused_often: bool,
     frame_s: f64,
+    /// For how long the frame at a drag's end, before the glide, is shown.
+    stall_s: f64,
     swallowed_share: f64,
     missed_share: f64,
 }
@@ -260,6 +262,7 @@ impl Model {
                     let to = self.glide + moved * (1.06 * state.metres_per_px) - middle;
                     let [x, z] = [to.x, to.z].map(|it| it.clamp(-HALF_M, HALF_M));
                     self.glide = middle + Point::new(x, z);
+                    self.state.centre += (self.glide - state.centre) * (1.0 / 1.06);
                 }
                 return;
             }
@@ -300,6 +303,9 @@ impl Model {
             }
             if let Some((gesture, _)) = making.take_if(|&mut (_, over_t)| t >= over_t) {
                 self.take(gesture, t);
+                if matches!(gesture, Gesture::Drag { .. }) {
+                    (frame, drawn_t) = (self.state, t + self.quirks.stall_s);
+                }
             }
             let (area, at) = frame.character;
             let standing =
@@ -338,6 +344,7 @@ fn usual(seed: u64) -> Quirks {
         is_half_fogged: random.f64() < 0.2,
         is_overlapped: random.f64() < 0.3,
         is_known: random.bool(),
+        stall_s: 0.4 * random.f64(),
         frame_s: [0.0, 0.1, 0.2][random.usize(..3)],
         ..Quirks::default()
     }
