@@ -6,9 +6,9 @@
 //! `world` on standard input changes what the window shows, and `filter` hides or shows
 //! the teleport points of its map screen.
 
+mod foreground;
 mod kit;
 mod map_screen;
-#[expect(dead_code, reason = "no rows or pages are shown yet")]
 mod overlay;
 mod paint;
 mod relay;
@@ -23,6 +23,7 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use clap::{Parser, ValueEnum};
+use foreground::Foreground;
 use gridpilot::config::Config;
 use gridpilot::geo::Point;
 use gridpilot::nav::Key;
@@ -60,6 +61,9 @@ struct Args {
     /// Write with this font, which has Chinese. With none, only the cues are written, in strokes
     #[arg(long)]
     font: Option<PathBuf>,
+    /// Write a rack's and a lift's rows in English
+    #[arg(long, requires = "font")]
+    english: bool,
     /// MaaEnd's resource/image, for the game's own icons
     #[arg(long)]
     art: Option<PathBuf>,
@@ -134,6 +138,7 @@ struct Game {
     /// The character on each map, but for the one that it is on.
     elsewhere: Vec<Option<Puppet>>,
     map_screen: MapScreen,
+    foreground: Foreground,
     /// Kept through a loss of focus, so that only a real release clears a key.
     down: BTreeSet<Key>,
     alt: bool,
@@ -146,6 +151,7 @@ impl Game {
         let focused = window.has_focus();
         match input {
             Input::Alt(down) => self.alt = down,
+            Input::MapKey(true) if focused && self.puppet.state().hud.cover.is_some() => {}
             Input::MapKey(true) if focused => self.map_screen.press_map_key(),
             Input::MapKey(false) => {}
             Input::Pointer(pixel, button) => self.map_screen.point(pixel.map(f32::from), button),
@@ -200,12 +206,19 @@ impl Game {
             speed,
             walking,
             rides,
+            hud,
             ..
         } = self.puppet.state();
+        let total = |count: fn(PuppetState) -> u32| -> u32 {
+            let puppets = self.elsewhere.iter().flatten().chain([&self.puppet]);
+            puppets.map(|it| count(it.state())).sum()
+        };
         let report = serde_json::json!({
             "position": position.ground(), "speed": speed, "walking": walking, "rides": rides,
             "down": self.down, "alt": self.alt, "strays": self.strays, "focused": focused,
             "map": self.map_screen.here, "map_is_open": self.map_screen.is_open(), "tally": self.map_screen.tally,
+            "gathered": total(|it| it.gathered), "wrong_presses": total(|it| it.wrong_presses),
+            "deaths": total(|it| it.deaths), "is_covered": hud.cover.is_some(),
         });
         report.to_string()
     }
@@ -246,14 +259,20 @@ impl Screen {
             ..Scene::at(state.position.ground(), state.heading)
         };
         scene.hud.world &= scene.minimap;
+        // With a font, the rack's prompt is a row like any other.
+        scene.hud.board_prompt &= self.kit.font.is_none();
         match showing {
             Showing::Frozen => {}
             Showing::Black => self.canvas.frame.fill(0),
+            _ if let Some(cover) = state.hud.cover => {
+                (game.foreground).hide_world(&self.kit, &mut self.canvas, cover);
+            }
             _ if game.map_screen.draw(&mut self.canvas, &self.kit) => {}
             _ => {
                 self.canvas
                     .frame
                     .copy_from_slice(self.painter.paint(&scene));
+                (game.foreground).draw(&self.kit, &mut self.canvas, &game.puppet.prompts());
                 game.map_screen.draw_banner(&mut self.canvas, &self.kit);
                 // A running game never draws the same frame twice.
                 self.frames = self.frames.wrapping_add(1);
@@ -347,6 +366,7 @@ fn main() -> anyhow::Result<()> {
             puppet,
             elsewhere,
             map_screen,
+            foreground: Foreground::new(args.english),
             down: BTreeSet::new(),
             alt: false,
             strays: 0,

@@ -35,8 +35,8 @@ pub fn row(kit: &Kit, canvas: &mut Canvas, text: &str, middle: [f32; 2], is_sele
     kit.write_thinly(canvas, text, 24.0, right(-61.0), (WHITE, opacity));
 }
 
-/// A page with a button that must not be pressed, and with one to close it if `has_cross`.
-pub fn page(kit: &Kit, canvas: &mut Canvas, has_cross: bool) {
+/// A page with a button that must not be pressed, and one to close it if the kit has that.
+pub fn page(kit: &Kit, canvas: &mut Canvas) {
     let ([width, height], scale) = (size(canvas), canvas.scale);
     canvas
         .frame
@@ -55,13 +55,11 @@ pub fn page(kit: &Kit, canvas: &mut Canvas, has_cross: bool) {
         WHITE,
     );
     kit.write(canvas, "消耗并领取", 28.0, from_middle(-70.0, 180.0), PANEL);
-    if has_cross {
-        kit.stamp(
-            canvas,
-            "CloseButtonType1",
-            [width - 72.0 * scale, 42.0 * scale],
-        );
-    }
+    kit.stamp(
+        canvas,
+        "CloseButtonType1",
+        [width - 72.0 * scale, 42.0 * scale],
+    );
 }
 
 pub fn loading(kit: &Kit, canvas: &mut Canvas) {

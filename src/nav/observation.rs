@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::items::bare;
 use crate::geo::{Bearing, Point, Point3};
 
 /// One tick's input. In JSON it is a line into `gridpilot bridge`.
@@ -180,14 +181,8 @@ impl Prompt {
     /// differ by as little as one character, so only a long line may have a slip in it.
     pub(crate) fn says(&self, words: &str) -> bool {
         const LETTERS_A_SLIP: usize = 16;
-        let plain = |text: &str| {
-            let letters = text
-                .to_lowercase()
-                .replace(['i', '1'], "l")
-                .replace('0', "o");
-            String::from_iter(letters.chars().filter(|it| it.is_alphanumeric()))
-        };
-        let (read, words) = (plain(&self.text), plain(words));
+        let plain = |text| bare(text).replace(['i', '1'], "l").replace('0', "o");
+        let (read, words) = (plain(self.text.as_str()), plain(words));
         let slips = words.chars().count() / LETTERS_A_SLIP;
         !read.is_empty() && strsim::levenshtein(&read, &words) <= slips
     }

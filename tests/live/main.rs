@@ -7,6 +7,7 @@
 #[path = "../desk/mod.rs"]
 mod desk;
 mod guards;
+mod left_alone;
 mod regions;
 mod rig;
 mod setup;

@@ -1,30 +1,20 @@
 //! The stand-in with two maps and a map screen, on the game's own pictures and teleport points.
 
 use std::os::unix::fs::symlink;
-use std::path::{Path, PathBuf};
 
 use gridpilot::geo::Point;
 use gridpilot::grid::{Grid, Meta, Terrain};
 use serde_json::{Value, json};
 
 use crate::desk::Desk;
-use crate::rig::Rig;
+use crate::rig::{FONT, Rig, shared};
 
 pub const MAPS: [&str; 2] = ["map01", "map02"];
-const FONT: &str = "/usr/share/fonts/truetype/wqy/wqy-microhei.ttc";
 /// The ground is level and open, since these tests walk little.
 const CELL_M: f64 = 4.0;
 /// A point of `map01` that is locked, and one under fog.
 pub const LOCKED: Point = Point::new(-183.3, -43.8);
 pub const FOGGED: Point = Point::new(-493.0, -505.0);
-
-fn shared(path: &str) -> PathBuf {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../shared/data")
-        .join(path);
-    assert!(path.exists(), "this test needs {}", path.display());
-    path
-}
 
 fn json_in(path: &str) -> Value {
     serde_json::from_slice(&std::fs::read(shared(path)).unwrap()).unwrap()

@@ -3,7 +3,8 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::ops::Deref;
-use std::path::Path;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 
@@ -13,6 +14,16 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::desk::{BINARY, Desk, Process, wait_until};
+
+pub const FONT: &str = "/usr/share/fonts/truetype/wqy/wqy-microhei.ttc";
+
+pub fn shared(path: &str) -> PathBuf {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../shared/data")
+        .join(path);
+    assert!(path.exists(), "this test needs {}", path.display());
+    path
+}
 
 /// What the stand-in says of itself.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -29,6 +40,10 @@ pub struct Truth {
     pub map: usize,
     pub map_is_open: bool,
     pub tally: Tally,
+    pub gathered: u32,
+    pub wrong_presses: u32,
+    pub deaths: u32,
+    pub is_covered: bool,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -60,6 +75,19 @@ impl Rig {
         write_yard(&desk.path(""));
         let yard = "--grid grids/yard_4.grid.npz --marks marks.json --save-map-image maps/yard.png";
         Self::playing(desk, &format!("{yard} --from {from} {more}"))
+    }
+
+    /// Likewise, with prompts in a real font, and the model and the icons to read them by.
+    pub fn with_text(from: &str, more: &str) -> Self {
+        let resources = shared("maaend/resource");
+        let art = resources.join("image");
+        let rig = Self::new(
+            from,
+            &format!("--font {FONT} --art {} {more}", art.display()),
+        );
+        std::fs::create_dir_all(rig.path("data/setup")).unwrap();
+        symlink(resources, rig.path("data/setup/screen")).unwrap();
+        rig
     }
 
     /// The game in front, with these arguments.

@@ -2,7 +2,7 @@
 
 use gridpilot::geo::Point;
 
-use crate::rig::Rig;
+use crate::rig::{Rig, shared};
 
 const NO_PICTURES: &str = "--set live.map_dir=none";
 
@@ -45,9 +45,7 @@ fn it_arrives_with_the_feed_off_through_a_move_and_a_resize() {
 #[test]
 #[ignore = "needs ../shared, Xvfb, openbox and xdotool"]
 fn it_arrives_by_a_real_map_picture_alone() {
-    let picture = std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../shared/data/endfield/maps/map01.png");
-    assert!(picture.exists(), "this test needs {}", picture.display());
+    let picture = shared("endfield/maps/map01.png");
     let rig = Rig::new("10,50", &format!("--map-image {}", picture.display()));
     let goal = Point::new(28.0, 66.0);
     rig.assert_arrives(rig.go(goal, "--set feed.enabled=false"), goal);
@@ -60,7 +58,7 @@ fn a_rack_beside_a_pole_is_boarded_by_its_own_row_and_a_stray_menu_is_closed() {
     rig.game_window("windowmove 120 90");
     let goal = Point::new(90.0, 36.0);
     let trip = rig.go(goal, "--marks marks.json");
-    trip.says("A menu has opened");
+    trip.says("closing it");
     trip.says("Rode to the rack");
     rig.assert_arrives(trip, goal);
     assert_eq!((rig.truth().rides, rig.truth().strays), (1, 0));

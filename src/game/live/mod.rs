@@ -41,7 +41,7 @@ use crate::game::live::desktop::GameWindow;
 use crate::game::live::input::Input;
 use crate::game::teleport_order::{TeleportNews, TeleportOrder};
 use crate::game::{Game, Interruption};
-use crate::nav::{Controls, Cover, Key, Observation, TripResult};
+use crate::nav::{Controls, Cover, Observation, Reason, TripResult};
 use crate::say::Problem;
 
 /// Connects to the desktop. The game's window may appear later.
@@ -102,9 +102,11 @@ impl LiveGame {
 
 /// Why the screen as it is now may be wanted in a report.
 fn worth_a_frame(controls: &Controls) -> Option<&'static str> {
-    match controls.outcome {
-        Some(outcome) if outcome.result == TripResult::Failed => Some("trip_failed"),
-        _ => controls.tap.contains(Key::CloseMenu).then_some("page"),
+    let outcome = controls.outcome?;
+    match outcome.reason {
+        Reason::NothingThere => Some("nothing_there"),
+        Reason::NotTaken => Some("not_taken"),
+        _ => (outcome.result == TripResult::Failed).then_some("trip_failed"),
     }
 }
 

@@ -33,6 +33,10 @@ pub struct PuppetState {
     pub speed: f64,
     pub walking: bool,
     pub rides: u32,
+    pub gathered: u32,
+    /// Other things' rows that were taken, and menus that Esc opened.
+    pub wrong_presses: u32,
+    pub deaths: u32,
 }
 
 impl Puppet {
@@ -102,6 +106,9 @@ impl Puppet {
             speed: truth.speed,
             walking: truth.walking,
             rides: truth.tally.rides,
+            gathered: truth.tally.gathered,
+            wrong_presses: truth.tally.wrong_rows + truth.tally.menus_opened,
+            deaths: truth.tally.deaths,
         }
     }
 

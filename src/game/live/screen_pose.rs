@@ -1,7 +1,7 @@
 //! Captures and reads the screen on a thread of its own, so that no tick waits for a frame.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
-use std::thread;
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use image::RgbaImage;
@@ -63,6 +63,7 @@ struct Latest {
     moving: bool,
     /// Why the next frame is to be kept.
     keep_for: Option<&'static str>,
+    saving: Option<JoinHandle<()>>,
     /// While a teleport waits on the map screen, and what that last showed.
     map_question: Option<MapQuestion>,
     map_sight: Option<MapSight>,
@@ -91,6 +92,7 @@ impl ScreenPose {
                 ticked_at: None,
                 moving: false,
                 keep_for: None,
+                saving: None,
                 map_question: None,
                 map_sight: None,
             }),
@@ -157,6 +159,16 @@ impl ScreenPose {
     }
 }
 
+/// A trip's last frame is asked for just before the program ends.
+impl Drop for ScreenPose {
+    fn drop(&mut self) {
+        let start = Instant::now();
+        while self.0.state().is_keeping() && start.elapsed() < SIGHT_LASTS {
+            thread::sleep(Duration::from_millis(10));
+        }
+    }
+}
+
 impl ScreenState {
     fn blind(trouble: Trouble) -> Self {
         Self {
@@ -171,6 +183,10 @@ impl ScreenState {
 }
 
 impl Latest {
+    fn is_keeping(&self) -> bool {
+        self.keep_for.is_some() || self.saving.as_ref().is_some_and(|it| !it.is_finished())
+    }
+
     fn is_attended(&self) -> bool {
         self.ticked_at.is_some_and(|at| at.elapsed() < ATTENTION)
     }
@@ -282,15 +298,24 @@ impl ScreenWatcher {
         if let Some(sight) = sight {
             state.sight = sight;
         }
-        let is_baffled = self.reader.is_baffled() && state.is_attended() && !state.moving;
-        self.baffled_since = is_baffled.then(|| self.baffled_since.unwrap_or(state.looked_at));
-        let is_lasting = self
-            .baffled_since
-            .is_some_and(|at| at.elapsed() > BAFFLED_FOR);
-        let cause = state.keep_for.take().or(is_lasting.then_some("unread_row"));
+        let cause = state.keep_for.or(self.doubt(&state));
         drop(state);
         if let Some(cause) = cause {
-            self.kept.keep(cause, || self.frames.shoot().ok());
+            let saving = self.kept.keep(cause, || self.frames.shoot().ok());
+            let mut state = shared.state();
+            state.keep_for.take_if(|it| *it == cause);
+            state.saving = saving.or(state.saving.take());
+        }
+    }
+
+    /// What a trip has before it that is worth a frame.
+    fn doubt(&mut self, state: &Latest) -> Option<&'static str> {
+        let is_standing = state.is_attended() && !state.moving && state.map_question.is_none();
+        let is_baffled = is_standing && self.reader.is_baffled();
+        self.baffled_since = is_baffled.then(|| self.baffled_since.unwrap_or(state.looked_at));
+        match state.sight.reading.cover {
+            Some(Cover::Page) if is_standing => Some("page"),
+            _ => (self.baffled_since?.elapsed() > BAFFLED_FOR).then_some("unread_row"),
         }
     }
 

@@ -8,7 +8,6 @@ use crate::nav::context::Context;
 use crate::nav::course::Course;
 use crate::nav::estimate::Gait;
 use crate::nav::floor_track::ToldHeight;
-use crate::nav::items::bare;
 use crate::nav::outputs::{Ask, Outputs};
 use crate::nav::{Key, Prompt, State, Status};
 
@@ -233,13 +232,7 @@ impl LinkLeg {
         headway.note(left_m, cx);
         let has_stalled = headway.stalled_s > PATIENCE_S;
         let rows = cx.prompts.as_deref().unwrap_or_default();
-        let is_own = |row: &Prompt| {
-            cx.config
-                .ride
-                .lift_words
-                .iter()
-                .any(|it| bare(it) == bare(&row.text))
-        };
+        let is_own = |row: &Prompt| cx.config.ride.lift_words.iter().any(|it| row.says(it));
         let own = rows.iter().position(is_own);
         // A row that is never read may be the lift's.
         let is_unread = has_stalled && rows.first().is_some_and(|row| row.text.is_empty());

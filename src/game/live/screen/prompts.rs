@@ -28,6 +28,7 @@ pub(super) struct PromptReader {
     had_rows: bool,
     /// Whether the last frame had a row that the model could make nothing of.
     pub is_baffled: bool,
+    pub has_read_a_row: bool,
 }
 
 impl PromptReader {
@@ -55,6 +56,7 @@ impl PromptReader {
             known: VecDeque::new(),
             had_rows: false,
             is_baffled: false,
+            has_read_a_row: false,
         })
     }
 
@@ -95,6 +97,7 @@ impl PromptReader {
             self.is_waiting = self.to_model.send(lines).is_ok();
         }
         let prompts = rows::listed(&rows, &words);
+        self.has_read_a_row |= prompts.iter().any(|it| !it.text.is_empty());
         self.is_baffled =
             !words.contains(&Words::Awaited) && prompts.iter().any(|it| it.text.is_empty());
         Some(prompts)

@@ -132,7 +132,10 @@ impl Reader {
         }
         reading.cover = (self.covers.as_mut()).and_then(|it| it.read(&view, &reading, t));
         let world = reading.shows_world().then_some(&view);
-        self.rows = self.prompts.as_mut().and_then(|it| it.read(world));
+        self.rows = self.prompts.as_mut().and_then(|prompts| {
+            // Where the list lies in a window of another shape is a guess, until a row shows there.
+            (prompts.read(world)).filter(|_| prompts.has_read_a_row || !may_have_bars(frame))
+        });
         if let Some(rows) = &self.rows {
             reading.note_board_row(rows, &self.config.board_words);
         }
@@ -141,7 +144,7 @@ impl Reader {
 
     /// Takes a frame that has nothing in it.
     pub fn read_black(&mut self, t: f64) -> Reading {
-        self.rows = self.prompts.as_mut().and_then(|it| it.read(None));
+        self.rows.iter_mut().for_each(Vec::clear);
         Reading {
             cover: self.covers.as_mut().map(|it| it.read_black(t)),
             ..Reading::default()
@@ -155,7 +158,8 @@ impl Reader {
 
     /// Whether it had a row that will not be read by waiting.
     pub fn is_baffled(&self) -> bool {
-        self.prompts.as_ref().is_some_and(|it| it.is_baffled)
+        let has_rows = self.prompts().is_some_and(|it| !it.is_empty());
+        has_rows && self.prompts.as_ref().is_some_and(|it| it.is_baffled)
     }
 
     #[cfg(test)]

@@ -61,7 +61,7 @@ fn no_aids() -> Arc<Aids> {
 fn with_no_icon_a_page_is_a_still_picture_that_followed_the_world() {
     let (world, page) = (
         on_foot(|_| {}),
-        on_foot(|it| overlay::page(&Kit::default(), it, true)),
+        on_foot(|it| overlay::page(&Kit::default(), it)),
     );
     let mut watcher = Watcher::new(&no_aids(), &page);
     assert_eq!(watcher.shown(&page, 10), [Some(Unknown)]);
@@ -107,7 +107,7 @@ fn a_loading_screen_is_never_a_page_however_long_it_stands_still() {
     let (kit, world) = (kit(), on_foot(|_| {}));
     let mut watcher = Watcher::new(&Arc::new(aids()), &world);
     watcher.shown(&world, 1);
-    let page = on_foot(|it| overlay::page(&kit, it, true));
+    let page = on_foot(|it| overlay::page(&kit, it));
     assert_eq!(watcher.shown(&page, 1), [Some(Unknown), Some(Page)]);
     watcher.shown(&world, 1);
     let loading = on_foot(|it| overlay::loading(&kit, it));

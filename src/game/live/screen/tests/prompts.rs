@@ -237,6 +237,23 @@ fn a_row_is_never_given_the_words_of_an_earlier_one() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
+fn in_a_window_of_another_shape_no_row_means_none_only_once_one_has_been_read() {
+    let [without, with] =
+        ["day.png", "night.png"].map(|it| reshaped(&screenshot(it), [1920, 1200]));
+    let reader = Reader::new(&ScreenConfig::default(), &Cues::default());
+    let (mut reader, start) = (reader.with_aids(&Arc::new(aids())), Instant::now());
+    reader.read(&without, 0.0);
+    assert_eq!(reader.prompts(), None);
+    while reader.prompts().is_none() {
+        assert!(start.elapsed() < Duration::from_secs(60));
+        reader.read(&with, 0.0);
+    }
+    reader.read(&without, 0.0);
+    assert_eq!(reader.prompts(), Some(&[][..]));
+}
+
+#[test]
 fn with_no_model_or_an_unfit_one_the_prompts_cannot_be_told() {
     let folder = tempfile::tempdir().unwrap();
     let frame = Painter::new(world("a"), 1280, 720)
