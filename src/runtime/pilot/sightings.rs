@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::Pilot;
 use super::last_floor::LastFloor;
-use crate::game::teleport_order::Maker;
 use crate::geo::{Bearing, Point, Spot, is_coordinate};
 use crate::grid::Grid;
 use crate::nav::{self, Observation, Status};
@@ -132,8 +131,7 @@ impl Pilot {
         // A ride or the map screen hides the minimap and loses the position, and that is no trouble.
         let rides = |it: &Status| it.state == nav::State::ZipLine && it.outcome.is_none();
         let is_riding = self.sightings.status.as_ref().is_some_and(rides);
-        let is_on_map = matches!(self.teleport_maker(), Some(Maker::MapScreen(_)))
-            && self.activity.paused().is_none();
+        let is_on_map = self.teleport.is_some() && self.activity.paused().is_none();
         let trouble = self
             .player
             .game()
