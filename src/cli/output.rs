@@ -108,6 +108,13 @@ where
     }
 }
 
+/// A map's name as the first column of a list.
+pub(super) fn map_column(name: &str) -> String {
+    const COLUMNS: usize = 9;
+    name.to_owned()
+        + &" ".repeat(COLUMNS.saturating_sub(unicode_width::UnicodeWidthStr::width(name)))
+}
+
 /// What follows a name in a list, for a point that has a height.
 pub(super) fn height(y: Option<f64>) -> String {
     y.map(|y| format!(" (y {y:.1})")).unwrap_or_default()

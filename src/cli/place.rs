@@ -16,6 +16,7 @@ use crate::store::places::{self, Selection, item_of};
 use crate::store::{Place, Round, Store};
 use crate::words::Counted;
 use crate::words::command_help as help;
+use crate::words::map_name;
 use crate::words::store_commands as words;
 
 #[derive(clap::Subcommand)]
@@ -89,10 +90,11 @@ pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Pr
                 let map = if place.map.is_empty() {
                     lang.pick(words::ANY_MAP)
                 } else {
-                    &place.map
+                    map_name(lang, &place.map)
                 };
                 format!(
-                    "{map:8} {:9.1} {:9.1}  {}{}",
+                    "{} {:9.1} {:9.1}  {}{}",
+                    output::map_column(map),
                     place.at.x,
                     place.at.z,
                     place.name,

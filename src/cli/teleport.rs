@@ -13,6 +13,7 @@ use crate::say::{Lang, Problem, ensure};
 use crate::store::{Place, Store, TeleportPoint, teleports};
 use crate::words::Counted;
 use crate::words::command_help as help;
+use crate::words::map_name;
 use crate::words::store_commands as words;
 
 #[derive(clap::Subcommand)]
@@ -119,8 +120,12 @@ pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Pr
 }
 
 fn line(TeleportPoint { place, locked, .. }: &TeleportPoint) -> String {
-    let (map, at, height) = (&place.map, place.at, output::height(place.y));
-    let line = format!("{map:8} {:9.1} {:9.1}  {}{height}", at.x, at.z, place.name);
+    let (map, at, height) = (
+        output::map_column(map_name(Lang::spoken(), &place.map)),
+        place.at,
+        output::height(place.y),
+    );
+    let line = format!("{map} {:9.1} {:9.1}  {}{height}", at.x, at.z, place.name);
     if *locked {
         line + Lang::spoken().pick(words::LOCKED)
     } else {

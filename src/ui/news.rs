@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::nav::{Boarding, CalibrationEnd, NavEvent, Reason, RideResult, TripResult};
 use crate::runtime::{Event, TripReport};
-use crate::store::Title;
+
 use crate::words::{self, Lang, outcomes};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -64,8 +64,7 @@ pub(super) fn weight(event: &NavEvent) -> Weight {
 #[derive(Default)]
 pub(super) struct News {
     pub is_in_round: bool,
-    /// Of the last round that started.
-    pub title: Title,
+
     /// What the navigator has said on this trip.
     told: HashSet<String>,
     has_told_learning: bool,
@@ -112,22 +111,11 @@ impl News {
                 trip_ended(lang, report),
                 report.outcome.result == TripResult::Failed,
             ),
-            Event::RoundStarted { .. } => {
-                let mut event = event.clone();
-                if let Event::RoundStarted { name, .. } = &mut event {
-                    *name = self.title.or(lang, name).to_owned();
-                }
-                (words::event_line(lang, &event), false)
-            }
+
             Event::RoundEnded(report) => {
                 let skipped = report.skipped.len();
                 (
-                    words::round::counts(
-                        lang,
-                        self.title.or(lang, &report.name),
-                        report.visited,
-                        skipped,
-                    ),
+                    words::round::counts(lang, &report.name, report.visited, skipped),
                     false,
                 )
             }

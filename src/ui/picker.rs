@@ -17,6 +17,8 @@ use crate::words::{Lang, Text, lists};
 impl Listing {
     pub fn title(&self, lang: Lang) -> &str {
         lang.pick(match self {
+            Self::Gather => lists::GATHER,
+            Self::History => lists::HISTORY,
             Self::Places => lists::PLACES,
             Self::Rounds => lists::ROUNDS,
             Self::Teleports => lists::TELEPORTS,
@@ -31,6 +33,8 @@ impl Listing {
     pub fn if_empty(&self) -> Text {
         match self {
             Self::Places | Self::Item(_) | Self::Maps => lists::NO_PLACES,
+            Self::Gather => lists::NO_ITEMS,
+            Self::History => lists::NO_HISTORY,
             Self::Rounds => lists::NO_ROUNDS,
             Self::Teleports => lists::NO_TELEPORTS,
             Self::KeepOuts => lists::NO_KEEP_OUTS,
@@ -67,6 +71,8 @@ pub(super) enum Effect {
     Order(Order),
     /// A command that is put on the target line, to be finished or thought over.
     Draft(String),
+    /// Adds this to what is ticked, or takes it out.
+    Tick(String),
 }
 
 #[derive(Clone, Debug)]
@@ -103,6 +109,10 @@ impl ListRow {
         self.with(key, verb, Effect::Draft(line))
     }
 
+    pub fn ticks(self, key: KeyCode, name: &str) -> Self {
+        self.with(key, lists::TICK, Effect::Tick(name.to_owned()))
+    }
+
     fn with(mut self, key: KeyCode, verb: Text, effect: Effect) -> Self {
         self.deeds.push(RowAction { key, verb, effect });
         self
@@ -113,6 +123,8 @@ impl ListRow {
 pub(super) struct List {
     pub listing: Listing,
     pub filter: Editor,
+    /// In the order in which they were ticked.
+    pub ticked: Vec<String>,
     rows: Vec<ListRow>,
     /// The indexes of the rows that the filter leaves.
     matches: Vec<usize>,
@@ -127,6 +139,7 @@ impl List {
         let mut list = Self {
             listing,
             filter: Editor::default(),
+            ticked: Vec::new(),
             rows: Vec::new(),
             matches: Vec::new(),
             cursor: 0,
@@ -164,6 +177,15 @@ impl List {
             self.cursor = 0;
             self.sift();
         }
+    }
+
+    /// The filter is cleared, ready for the next name.
+    pub fn tick(&mut self, name: String) {
+        match self.ticked.iter().position(|it| *it == name) {
+            Some(index) => drop(self.ticked.remove(index)),
+            None => self.ticked.push(name),
+        }
+        self.retype(Editor::clear);
     }
 
     pub fn step(&mut self, rows: isize) {

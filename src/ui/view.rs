@@ -1,5 +1,7 @@
 //! What the console and the replay viewer share: what is open, and looking round the map.
 
+use std::collections::BTreeSet;
+
 use crossterm::event::{KeyCode, KeyEvent, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 use tui_logger::TuiWidgetState;
@@ -12,16 +14,25 @@ use super::picker::Picker;
 use super::sheet::{Content, Sheet};
 use super::theme::Theme;
 use crate::config::Config;
+use crate::files::printable;
 use crate::geo::Spot;
-use crate::nav::{Outcome, Status, TripResult};
+use crate::nav::{Item, Items, Outcome, Status, TripResult};
 use crate::plan::Route;
-use crate::runtime::{RoundReport, Snapshot};
+use crate::runtime::{DayReport, RoundProgress, RoundReport, Snapshot};
 use crate::say::Problem;
+use crate::store::Round;
+use crate::store::places::item_of;
 use crate::words::commands::Wording;
 use crate::words::{self, Lang};
 
 /// A key pans by this share of the panel.
 const PAN_SHARE: f64 = 0.2;
+
+/// What has just ended.
+pub(super) enum Ending {
+    Round(RoundReport),
+    Day(DayReport),
+}
 
 pub(super) struct View {
     pub lang: Lang,
@@ -32,8 +43,13 @@ pub(super) struct View {
     pub backdrops: Backdrops,
     pub sheet: Option<Sheet>,
     pub picker: Option<Picker>,
-    /// A round that has ended, until it is closed or something else begins.
-    pub summary: Option<RoundReport>,
+    /// Until it is closed, or something else begins.
+    pub summary: Option<Ending>,
+    /// Whether the round under way is one of a day that was planned, and not one by itself.
+    pub is_in_day: bool,
+    pub items: Items,
+    /// Whether any place on the map is of one of `items`.
+    pub can_gather: bool,
     pub forecast: Forecast,
     /// Whether each state and each reason to calibrate has a row, even if it has not come up.
     pub is_unfolded: bool,
@@ -60,7 +76,9 @@ pub(super) struct Hotkeys {
 
 pub(super) fn is_under_way(snapshot: &Snapshot) -> bool {
     let trip = snapshot.trip.as_ref();
-    snapshot.round.is_some() || trip.is_some_and(|trip| trip.outcome.is_none())
+    snapshot.round.is_some()
+        || snapshot.day.is_some()
+        || trip.is_some_and(|trip| trip.outcome.is_none())
 }
 
 impl View {
@@ -83,6 +101,9 @@ impl View {
             sheet: None,
             picker: None,
             summary: None,
+            is_in_day: false,
+            items: Items::default(),
+            can_gather: false,
             forecast: Forecast::default(),
             is_unfolded: false,
             trip_was_to_a_stop: false,
@@ -97,6 +118,37 @@ impl View {
             },
             grip: None,
         })
+    }
+
+    pub fn ended_round(&self) -> Option<&RoundReport> {
+        match &self.summary {
+            Some(Ending::Round(report)) => Some(report),
+            _ => None,
+        }
+    }
+
+    /// The name of an item, of one of its places, or of a day's items, in the language in use.
+    pub fn called(&self, name: &str) -> String {
+        let in_english = |name: &str| {
+            let item = item_of(name);
+            let known = self.items.find(item).filter(|_| self.lang == Lang::En);
+            known.map_or(item, Item::in_english).to_owned() + &name[item.len()..]
+        };
+        printable(&Vec::from_iter(name.split('+').map(in_english)).join("+"))
+    }
+
+    pub fn title_of(&self, round: &RoundProgress) -> String {
+        (round.round.title)
+            .or(self.lang, &self.called(&round.name))
+            .to_owned()
+    }
+
+    /// The known items that it gathers.
+    pub fn items_of<'a>(&'a self, round: &'a Round) -> impl Iterator<Item = &'a String> {
+        let named = BTreeSet::from_iter(round.stops.iter().filter_map(|stop| stop.item.as_ref()));
+        named
+            .into_iter()
+            .filter_map(|name| Some(&self.items.find(name)?.name))
     }
 
     /// The trip that the panels tell of. A stop that is skipped is no failure of its round.

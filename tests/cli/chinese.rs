@@ -91,3 +91,57 @@ fn what_programs_read_is_the_same_in_either_language() {
         english
     );
 }
+
+#[test]
+fn a_map_is_typed_and_shown_by_its_name_and_keeps_its_id_in_json() {
+    let sandbox = Sandbox::new();
+    sandbox.run_line("place add 甲 1,2 --map 四号谷地").exits(0);
+    for map in ["map01", "四号谷地", "valley-iv"] {
+        let listed = sandbox.run_line(&format!("place list --map {map} --json"));
+        assert_eq!(listed.json()["places"][0]["map"], "map01");
+    }
+    let listed = in_chinese(&sandbox, "place list").stdout;
+    assert!(listed.starts_with("四号谷地"), "{listed}");
+    let made = sandbox.run_line("round new 乙 甲").stdout;
+    assert!(made.contains("Valley IV (map01)"), "{made}");
+
+    // A grid of one's own keeps its id.
+    sandbox.write("own.map", "type octile\nheight 1\nwidth 1\nmap\n.\n");
+    let import = "grid import own.map grids/Wuling_4.grid.npz";
+    std::fs::create_dir_all(sandbox.path("grids")).unwrap();
+    sandbox.run_line(import).exits(0);
+    sandbox.run_line("place add 丙 0,0 --map Wuling").exits(0);
+    let listed = sandbox.run_line("place list --map 武陵 --json").json();
+    assert_eq!(listed["places"], serde_json::json!([]));
+}
+
+#[test]
+fn a_route_has_its_title_from_the_locales_beside_it_and_keeps_its_name() {
+    let sandbox = Sandbox::new();
+    let route = "maa/resource/pipeline/AutoCollect/Ore1.json";
+    sandbox.write(route, include_str!("../../fuzz/seeds/route/new.json"));
+    for (file, title) in [("zh_cn", "线路9：矿石"), ("en_us", "Route 9: Ore")] {
+        let texts = format!(r#"{{"option.AutoCollectOre1.label": "{title}"}}"#);
+        sandbox.write(&format!("maa/locales/interface/{file}.json"), texts);
+    }
+    sandbox.run_line(&format!("round import {route}")).exits(0);
+    assert!(
+        sandbox
+            .run_line("round list")
+            .stdout
+            .contains("Route 9: Ore")
+    );
+    assert!(
+        in_chinese(&sandbox, "round list")
+            .stdout
+            .contains("线路9：矿石")
+    );
+    sandbox.run_line("round set 线路9:矿石 --wait 2").exits(0);
+    for name in ["Ore1", "线路9：矿石"] {
+        let round = sandbox
+            .run_line(&format!("round show {name} --json"))
+            .json();
+        assert_eq!(round["name"], "Ore1");
+        assert_eq!(round["stops"][0]["wait_s"], 2.0);
+    }
+}

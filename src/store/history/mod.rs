@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use export::to_csv;
 pub(crate) use last_runs::{LastRun, LastRuns};
-pub(crate) use totals::{FailingSpot, Tally, Totals};
+pub(crate) use totals::{DayTotals, FailingSpot, Tally, Totals};
 
 use super::document::check_version;
 use super::{Stored, tidy_name};

@@ -48,7 +48,7 @@ impl Title {
     }
 
     /// Whatever the letter case, the spaces, and the width of the punctuation.
-    pub(super) fn is(&self, typed: &str) -> bool {
+    pub(crate) fn is(&self, typed: &str) -> bool {
         let plain = |text: &str| to_ascii_forms(text).to_lowercase().replace(' ', "");
         self.all().any(|title| plain(title) == plain(typed))
     }

@@ -1,17 +1,21 @@
 //! What each key does, and which are worth showing now.
 
+use std::collections::BTreeMap;
+
 use crossterm::event::KeyEvent;
 
 use super::{Console, atlas};
 use crate::config::Chord;
+use crate::nav::Item;
 use crate::runtime::{Choice, Edit, PilotCommand, SPEEDS};
+use crate::store::places::item_of;
 use crate::ui::chord::chord_of;
 use crate::ui::keys::Action;
 use crate::ui::panels::footer::{self, Hint};
 use crate::ui::typed::Listing;
 use crate::ui::typed::{self, Names, Switch};
 use crate::ui::{theme, view};
-use crate::words::{key_bar, map_name};
+use crate::words::{Lang, key_bar, map_name};
 
 const MOST_CHOICES: usize = 60;
 
@@ -122,9 +126,29 @@ impl Console {
         }
     }
 
+    /// An item stands for its numbered places, until the dash before a number is typed.
+    fn place_names(&self) -> Vec<String> {
+        let mut items = BTreeMap::<_, Vec<&str>>::new();
+        for place in &self.view.map.landmarks {
+            items
+                .entry(item_of(&place.name))
+                .or_default()
+                .push(&place.name);
+        }
+        let (typed, mut names) = (self.editor.text(), Vec::new());
+        for (item, places) in items {
+            names.extend(self.view.items.find(item).map(Item::in_english));
+            match places.len() == 1 || typed.contains(&format!("{item}-")) {
+                true => names.extend(places),
+                false => names.push(item),
+            }
+        }
+        names.into_iter().map(str::to_owned).collect()
+    }
+
     fn complete(&mut self) {
         self.reload_places();
-        let (places, teleports) = (&self.view.map.landmarks, &self.snapshot.teleports);
+        let teleports = &self.snapshot.teleports;
         let lang = self.view.lang;
         let titled = self
             .library
@@ -133,8 +157,17 @@ impl Console {
             .into_iter()
             .flat_map(|(name, title)| [title.or(lang, &name).to_owned(), name]);
         let maps = atlas::maps(&self.config).into_iter();
+        let is_begun = !self.editor.text().ends_with(' ');
+        let items = self
+            .view
+            .items
+            .0
+            .iter()
+            .flat_map(|it| [&*it.name, it.in_english()]);
+        let items = items.filter(|name| is_begun || name.is_ascii() == (lang == Lang::En));
         let names = Names {
-            places: places.iter().map(|it| it.name.clone()).collect(),
+            places: self.place_names(),
+            items: items.map(str::to_owned).collect(),
             rounds: titled.collect(),
             teleports: teleports.iter().map(|it| it.place.name.clone()).collect(),
             maps: (maps.flat_map(|it| [map_name(lang, &it.id).to_owned(), it.id])).collect(),

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use crate::config::Config;
-use crate::geo::{Point, Spot};
+use crate::geo::Spot;
 use crate::nav::Items;
 use crate::runtime::Refusal;
 use crate::say::Problem;
 use crate::store::demo::{self, Sight};
-use crate::store::places::{self, Selection, item_of};
+use crate::store::places::{self, Selection};
 use crate::store::{Place, Round, Stop, Store};
 use crate::ui::map::Landmark;
 use crate::ui::typed::{self, LibraryOrder, StopChange, Target};
@@ -17,7 +17,7 @@ use crate::words::{self, Lang, lists};
 #[derive(Clone)]
 pub(super) struct Library {
     pub store: Store,
-    items: Items,
+    pub items: Items,
     /// The id of the map in use.
     pub map: String,
 }
@@ -61,16 +61,11 @@ impl Library {
     }
 
     /// The place of this name, or else the one of this item that is nearest to `here`.
-    pub fn find(&self, name: &str, here: Option<Point>) -> Option<Spot> {
+    pub fn find(&self, name: &str, here: Option<Spot>) -> Option<Spot> {
         let stored = self.store.places().load().unwrap_or_default();
-        let gap_m = |place: &&Place| here.map_or(0.0, |here| here.distance(place.at));
-        let item = name.to_lowercase();
-        let of_item = (stored.on(&self.map)).filter(|it| item_of(&it.name).to_lowercase() == item);
-        let nearest = || of_item.min_by(|a, b| gap_m(a).total_cmp(&gap_m(b)));
         let own = stored
-            .find(&self.map, name)
+            .target(&self.map, name, here, &self.items)
             .ok()
-            .or_else(nearest)
             .map(Place::spot);
         let is_called =
             |sight: &&Sight| sight.name.eq_ignore_ascii_case(name) || sight.chinese_name == name;

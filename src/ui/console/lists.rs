@@ -9,6 +9,7 @@ use super::{Console, atlas, library};
 use crate::geo::{Point, Spot};
 use crate::runtime::{Area, Edit, KeepOut, PilotCommand, SkippedStop};
 use crate::say::Problem;
+use crate::store::history::LastRun;
 use crate::store::maps::is_same_map;
 use crate::store::places::item_of;
 use crate::store::{Round, Stop, TeleportPoint, record};
@@ -32,6 +33,8 @@ fn look_at(spot: impl Into<Spot>) -> Order {
 impl Console {
     pub(super) fn rows(&self, listing: &Listing) -> Result<Vec<ListRow>, Problem> {
         Ok(match listing {
+            Listing::Gather => self.gatherable_rows()?,
+            Listing::History => self.history_rows()?,
             Listing::Places => self.items(),
             Listing::Item(item) => {
                 let places = self.nearest_first().into_iter();
@@ -40,7 +43,18 @@ impl Console {
             }
             Listing::Rounds => {
                 let names = self.library.store.round_names();
-                names.iter().map(|name| self.round_row(name)).collect()
+                // The rounds are listed even if this cannot be read.
+                let runs = self
+                    .library
+                    .store
+                    .history(self.realm())
+                    .last_runs()
+                    .load()
+                    .unwrap_or_default();
+                names
+                    .iter()
+                    .map(|name| self.round_row(name, runs.of(name)))
+                    .collect()
             }
             Listing::Stops(name) => self.stops(name)?,
             Listing::Skipped => self.skipped(),
@@ -91,8 +105,13 @@ impl Console {
             let item = item_of(&place.name);
             let members = &items[item];
             if members.len() > 1 && members[0] == *place {
-                let detail =
+                let mut detail =
                     lists::several(lang, members.len(), &self.distance_or_spot(place.spot));
+                detail.extend(
+                    Some(self.view.called(item))
+                        .filter(|it| it != item)
+                        .map(|it| format!(" · {it}")),
+                );
                 let round = format!("{} {item}-*", line(lang, commands::ROUND_ADD, &[item]));
                 let row = ListRow::new(item, detail, Scene::Places(members.clone()))
                     .does(Enter, lists::OPEN, Order::List(Listing::Item(item.into())))
@@ -129,7 +148,7 @@ impl Console {
             .collect()
     }
 
-    fn round_row(&self, name: &str) -> ListRow {
+    fn round_row(&self, name: &str, last: Option<&LastRun>) -> ListRow {
         let lang = self.view.lang;
         let removal = line(lang, commands::ROUND_REMOVE, &[name]);
         let round = match self.library.store.round(name).load() {
@@ -144,19 +163,27 @@ impl Console {
             }
         };
         let title = round.title.or(lang, name);
+
+        let items = Vec::from_iter(self.view.items_of(&round).map(|it| self.view.called(it)));
+        let last = last.map(|run| words::day::last_run(lang, run));
         let parts = [
             Some(lists::stops(lang, round.stops.len())),
             Some(words::map_name(lang, &round.map).to_owned()).filter(|map| !map.is_empty()),
+            Some(items.join(" ")).filter(|it| !it.is_empty()),
+            last.clone(),
             round.looping.then(|| lang.pick(lists::LOOPS).to_owned()),
             round.reach_m.map(|metres| lists::reach(lang, metres)),
             (title != name).then(|| name.to_owned()),
         ];
         let detail = Vec::from_iter(parts.into_iter().flatten()).join(" · ");
-        let row = ListRow::new(
-            title,
-            detail,
-            Scene::Tour(self.on_this_map(&round, &round.stops)),
-        );
+        let row = ListRow {
+            note: last.unwrap_or_default(),
+            ..ListRow::new(
+                title,
+                detail,
+                Scene::Tour(self.on_this_map(&round, &round.stops)),
+            )
+        };
         let is_here = self.snapshot.live || is_same_map(&self.snapshot.map_name, &round.map);
         // One that is drawn brings its own ground.
         let row = if is_here || atlas::find(&self.config, &round.map).is_none() {
@@ -188,7 +215,7 @@ impl Console {
     }
 
     fn skipped(&self) -> Vec<ListRow> {
-        let (lang, Some(report)) = (self.view.lang, &self.view.summary) else {
+        let (lang, Some(report)) = (self.view.lang, self.view.ended_round()) else {
             return Vec::new();
         };
         let row = |stop: &SkippedStop| {

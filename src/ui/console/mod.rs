@@ -2,6 +2,7 @@
 
 mod atlas;
 mod chores;
+mod day;
 mod keyboard;
 mod library;
 mod lists;
@@ -12,6 +13,7 @@ mod pointer;
 mod tests;
 mod watching;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crossterm::event::Event as Input;
@@ -35,6 +37,7 @@ use crate::geo::Spot;
 use crate::runtime::{Chart, Event, Handle, RoundProgress, Snapshot};
 use crate::say::Problem;
 use crate::store::maps::DEMO;
+use crate::store::places::item_of;
 use crate::words::{self, Lang, Text};
 use chores::Chores;
 use library::Library;
@@ -92,6 +95,7 @@ impl Console {
             bell: false,
             quit: false,
         };
+        console.view.items = console.library.items.clone();
         console.enter_map();
         console
     }
@@ -137,7 +141,11 @@ impl Console {
 
     fn reload_places(&mut self) {
         match self.library.landmarks(self.view.lang) {
-            Ok(landmarks) => self.view.map.landmarks = landmarks,
+            Ok(landmarks) => {
+                let items = BTreeSet::from_iter(landmarks.iter().map(|it| item_of(&it.name)));
+                self.view.can_gather = items.iter().any(|it| self.view.items.find(it).is_some());
+                self.view.map.landmarks = landmarks;
+            }
             Err(error) => self.complain(Err(error)),
         }
     }

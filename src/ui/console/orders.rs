@@ -96,6 +96,8 @@ impl Console {
                 map.viewfinder.look_at(spot.at);
                 map.chosen_y = self.snapshot.map.grid.floors().and(spot.y.or(map.chosen_y));
             }
+            Order::Gather(wish) => self.gather(wish),
+            Order::Run { words, restart } => self.run_rounds(&words, restart),
             Order::Stop => self.stop(),
             Order::Send(command) => self.handle.send(command),
             Order::Act(action) => self.act(action),
@@ -122,7 +124,7 @@ impl Console {
             Target::Point(point) => return Ok(*point),
             Target::Place(name) => name,
         };
-        let place = self.library.find(name, self.snapshot.position);
+        let place = self.library.find(name, self.snapshot.spot());
         place
             .map(|spot| self.snapshot.goal_at(spot))
             .ok_or_else(|| {

@@ -37,12 +37,13 @@ impl Console {
         let is_under = matches!(listing, Listing::Item(_) | Listing::Stops(_));
         let mut tabs = Vec::from_iter(self.has_skipped().then_some(Listing::Skipped));
         tabs.extend([
+            Listing::Gather,
             Listing::Places,
             Listing::Rounds,
             Listing::Maps,
             Listing::Recordings,
         ]);
-        tabs.extend([Listing::Teleports, Listing::KeepOuts]);
+        tabs.extend([Listing::Teleports, Listing::KeepOuts, Listing::History]);
         self.put_tool_down();
         (self.view.sheet, self.view.pointer) = (None, None);
         self.view.picker = Some(Picker {
@@ -115,12 +116,18 @@ impl Console {
         // One edit is often followed by another.
         let stays = matches!(
             effect,
-            Effect::Order(Order::List(_) | Order::Send(PilotCommand::Edit(_)))
+            Effect::Tick(_) | Effect::Order(Order::List(_) | Order::Send(PilotCommand::Edit(_)))
         );
         self.view.picker.take_if(|_| !stays);
         match effect {
             Effect::Order(order) => return self.obey(order),
             Effect::Draft(line) => self.editor.set(&line),
+            Effect::Tick(name) => {
+                if let Some(picker) = &mut self.view.picker {
+                    picker.list.tick(name);
+                }
+                self.refill_list();
+            }
         }
         Ok(())
     }

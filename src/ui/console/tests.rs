@@ -1,5 +1,6 @@
 //! The console against a runtime that the test plays itself.
 
+mod day;
 mod floors;
 mod lists;
 mod picture;

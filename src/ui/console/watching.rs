@@ -12,6 +12,7 @@ use crate::runtime::{Event, RoundProgress, RoundReport, Snapshot};
 use crate::store::demo;
 use crate::ui::forecast::Forecast;
 use crate::ui::map::MapView;
+use crate::ui::view::Ending;
 use crate::ui::{log, theme};
 use crate::words;
 
@@ -62,15 +63,32 @@ impl Console {
             .show_close(start, round_about.into_iter().chain(example));
     }
 
+    /// `event`, with the names that the panels use.
+    fn as_shown(&self, mut event: Event) -> Event {
+        let called = |name: &mut String| *name = self.view.called(name);
+        match &mut event {
+            Event::RoundStarted { name, .. } | Event::RoundEnded(RoundReport { name, .. }) => {
+                let title = self.library.store.round(name).title();
+                *name = title.or(self.view.lang, &self.view.called(name)).to_owned();
+            }
+            Event::StopVisited { name, item, .. } => item.iter_mut().chain([name]).for_each(called),
+            Event::StopSkipped(stop) => called(&mut stop.name),
+            _ => {}
+        }
+        event
+    }
+
     pub(super) fn hear(&mut self, event: &Event) {
         let lang = self.view.lang;
-        if let Event::RoundStarted { name, .. } = event {
-            self.news.title = self.library.store.round(name).title();
-        }
-        self.news.of(lang, event).inspect(log::write);
+        let shown = self.as_shown(event.clone());
+        self.news.of(lang, &shown).inspect(log::write);
         match event {
             Event::TripStarted { .. } => self.view.trip_was_to_a_stop = self.news.is_in_round,
-            Event::RoundEnded(report) => self.view.trip_was_to_a_stop = report.finished,
+            Event::RoundEnded(report) => {
+                self.view.trip_was_to_a_stop = report.finished || self.view.is_in_day
+            }
+            Event::DayPlanned(outline) => self.view.is_in_day |= outline.rounds > 0,
+            Event::DayEnded(_) => self.view.is_in_day = false,
             _ => {}
         }
         // Whoever needs to know of these is looking at the game.
@@ -79,8 +97,11 @@ impl Console {
             Event::Refused { why } => self.say(words::refusal(lang, *why), theme::WARN),
             Event::Warning { .. } => self.say(words::event_line(lang, event), theme::BAD),
             Event::RoundEnded(report) => self.open_summary(report),
+            Event::DayEnded(report) => self.view.summary = Some(Ending::Day(report.clone())),
             Event::TripStarted { .. } | Event::MapSwitched { .. } => self.close_summary(),
-            Event::RoundOrdered { .. } | Event::RoundRecorded { .. } => {
+            // The panel has its figures, and the keys that stop it must be in view.
+            Event::DayPlanned(outline) if outline.rounds > 0 => self.notice = None,
+            Event::DayPlanned(_) | Event::RoundOrdered { .. } | Event::RoundRecorded { .. } => {
                 self.say(words::event_line(lang, event), theme::STRONG)
             }
             // The panel has no room for a whole path.
@@ -99,7 +120,7 @@ impl Console {
     }
 
     fn open_summary(&mut self, report: &RoundReport) {
-        self.view.summary = Some(report.clone());
+        self.view.summary = (!self.view.is_in_day).then(|| Ending::Round(report.clone()));
         let last = self.last_round.clone().filter(|it| it.name == report.name);
         let ended = last.map(|last| RoundProgress {
             current: report.visited + report.skipped.len(),
@@ -118,7 +139,9 @@ impl Console {
     }
 
     pub(super) fn has_skipped(&self) -> bool {
-        (self.view.summary.as_ref()).is_some_and(|report| !report.skipped.is_empty())
+        self.view
+            .ended_round()
+            .is_some_and(|report| !report.skipped.is_empty())
     }
 
     fn follow_round(&mut self, last: Option<&RoundProgress>) {

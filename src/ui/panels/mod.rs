@@ -2,6 +2,7 @@
 
 mod calibrations;
 pub(super) mod footer;
+mod haul;
 pub(super) mod help;
 pub(super) mod map;
 pub(super) mod picker;

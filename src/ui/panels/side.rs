@@ -6,7 +6,7 @@ use ratatui::text::{Line, Text};
 use ratatui::widgets::Widget;
 
 use super::{calibrations, divider, frame, heading, help, states, stops};
-use crate::files::printable;
+
 use crate::nav::{State, SyncReason};
 use crate::runtime::Snapshot;
 use crate::ui::view::View;
@@ -41,7 +41,7 @@ impl Shares {
         }
         let (lang, width) = (view.lang, usize::from(area.width).saturating_sub(2));
         let round = view.map.round(snapshot);
-        let work = round.map_or(0, |round| (1 + stops::rows(round)).min(rows / 2));
+        let work = round.map_or(0, |round| (1 + stops::rows(view, round)).min(rows / 2));
         let has_begun = usize::from(snapshot.trip.is_some() || round.is_some());
         let states = has_begun * USUAL_STATES + states::idle(lang, State::ALL, width).len();
         let reasons =
@@ -85,8 +85,7 @@ pub(in crate::ui) fn draw(buffer: &mut Buffer, area: Rect, view: &View, snapshot
     match view.map.round(snapshot) {
         _ if rows < 2 => {}
         Some(round) => {
-            let untitled = words::round::title(lang, &printable(&round.name));
-            column.rule(round.round.title.or(lang, &untitled));
+            column.rule(&stops::title(view, snapshot, round));
             column.fill(rows, stops::lines(view, snapshot, round, width, rows));
         }
         None => {

@@ -7,7 +7,7 @@ use super::{bar, heading, idle_names};
 use crate::nav::{Key, State, Status};
 use crate::runtime::Snapshot;
 use crate::ui::keys::Action;
-use crate::ui::view::View;
+use crate::ui::view::{View, is_under_way};
 use crate::ui::{text, theme};
 use crate::words::{self, Lang};
 
@@ -24,8 +24,9 @@ pub(super) fn phrase(view: &View, snapshot: &Snapshot) -> Line<'static> {
             (lang.pick(words::trip::AWAITING_TELEPORT), theme::WARN)
         }
         Some(trip) => (words::state_phrase(lang, trip.state), tone(trip.state)),
-        None if snapshot.round.is_some() => (lang.pick(words::trip::ON_THE_WAY), theme::ACCENT),
-        None if view.trip_was_to_a_stop => (lang.pick(words::round::FINISHED), theme::GOOD),
+        None if is_under_way(snapshot) => (lang.pick(words::trip::ON_THE_WAY), theme::ACCENT),
+
+        None if view.trip_was_to_a_stop => (lang.pick(words::round::OVER), theme::PLAIN),
         None => (lang.pick(words::panels::NO_TRIP_YET), theme::PLAIN),
     };
     Line::styled(format!(" {words}"), style.patch(theme::STRONG))

@@ -15,6 +15,7 @@ const MOST_FILES: usize = 2000;
 #[derive(Debug, Default)]
 pub(in crate::ui) struct Names {
     pub places: Vec<String>,
+    pub items: Vec<String>,
     pub rounds: Vec<String>,
     pub teleports: Vec<String>,
     pub maps: Vec<String>,
@@ -58,7 +59,7 @@ pub(in crate::ui) fn hint(line: &str, lang: Lang) -> String {
     };
     let slots = lang.pick(spec.wording.arguments).split(' ');
     // Past an optional argument or a point, there is no telling which are still to come.
-    let is_one_word = |slot: &str| !slot.contains(['[', ']', '=']);
+    let is_one_word = |slot: &str| !slot.contains(['[', ']', '=', '…']);
     let left = slots.skip_while(|slot| is_one_word(slot) && args.word().is_ok());
     let left = Vec::from_iter(left).join(" ");
     if args.is_empty() { left } else { String::new() }
@@ -93,6 +94,10 @@ fn choices<'a>(line: &'a str, names: &Names, lang: Lang) -> (&'a str, Vec<String
     let slots = |lang: Lang| lang.pick(spec.wording.arguments).split(' ');
     let mut slots = slots(Lang::En).zip(slots(Lang::Zh)).peekable();
     while let Some((english, chinese)) = slots.next() {
+        if let Some(kind) = english.trim_matches(['[', ']']).strip_suffix('…') {
+            let known = fillers((kind, chinese), "", names, lang);
+            return (last_of_several(args.left(), &known), known);
+        }
         let mut partial = args.left().trim_start_matches('"');
         let is_finished = args.word().is_ok() && (!args.is_empty() || partial.ends_with(' '));
         // The last takes the rest of the line, spaces and all.
@@ -110,11 +115,23 @@ fn choices<'a>(line: &'a str, names: &Names, lang: Lang) -> (&'a str, Vec<String
     ("", Vec::new())
 }
 
+/// The longest end of `typed` that begins one of the `known` names, which may have spaces in them.
+fn last_of_several<'a>(typed: &'a str, known: &[String]) -> &'a str {
+    let gaps = typed.match_indices([' ', '"', ',', '，', '、', '\u{3000}']);
+    let mut ends = [typed]
+        .into_iter()
+        .chain(gaps.map(|(at, gap)| &typed[at + gap.len()..]));
+    let begins = |end: &str, name: &String| name.to_lowercase().starts_with(&end.to_lowercase());
+    ends.find(|end| known.iter().any(|name| begins(end, name)))
+        .unwrap_or(typed)
+}
+
 fn fillers(slot: (&str, &str), partial: &str, names: &Names, lang: Lang) -> Vec<String> {
     let lang = written_in(partial, lang);
     let word = if lang == Lang::En { slot.0 } else { slot.1 };
     match slot.0 {
         "TARGET" | "PLACE" => names.places.clone(),
+        "ITEM" => names.items.clone(),
         "ROUND" => names.rounds.clone(),
         "POINT" => names.teleports.clone(),
         "MAP" => names.maps.clone(),

@@ -2,6 +2,7 @@
 
 mod args;
 mod complete;
+mod day;
 mod stops;
 mod table;
 #[cfg(test)]
@@ -10,6 +11,7 @@ mod tests;
 use std::path::PathBuf;
 
 pub(super) use complete::{Names, complete, hint};
+pub(super) use day::names_in;
 pub(super) use stops::{StopChange, key_name};
 pub(super) use table::TOPICS;
 
@@ -19,7 +21,7 @@ use crate::files::point::{PointError, parse_point, to_ascii_forms};
 use crate::geo::Spot;
 use crate::grid::Terrain;
 use crate::nav::Key;
-use crate::runtime::PilotCommand;
+use crate::runtime::{PilotCommand, Wish};
 use crate::say::Problem;
 use crate::words::commands::Wording;
 use crate::words::{self, Lang};
@@ -27,6 +29,9 @@ use args::TypedArgs;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Listing {
+    /// The items that can be gathered.
+    Gather,
+    History,
     Places,
     Rounds,
     Teleports,
@@ -46,6 +51,13 @@ pub(super) enum Listing {
 pub(super) enum Order {
     Go(Target),
     Look(Target),
+    /// Its items are single words, of which a name may have several.
+    Gather(Wish),
+    /// The words of one round's name, or of several.
+    Run {
+        words: Vec<String>,
+        restart: bool,
+    },
     Stop,
     /// What the runtime takes as it is.
     Send(PilotCommand),

@@ -5,7 +5,7 @@ use super::args::TypedArgs;
 use crate::files::point::to_ascii_forms;
 use crate::nav::Key;
 use crate::store::Stop;
-use crate::words::commands::{KEY, NONE, PRESSES, RADIUS, WAIT};
+use crate::words::commands::{ITEM, KEY, NONE, PRESSES, RADIUS, WAIT};
 use crate::words::{self, Lang};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -15,8 +15,9 @@ pub(in crate::ui) struct StopChange {
     settings: Vec<StopSetting>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 enum StopSetting {
+    Item(Option<String>),
     Key(Option<Key>),
     Presses(u32),
     Wait(f64),
@@ -25,8 +26,10 @@ enum StopSetting {
 
 impl StopChange {
     pub fn apply(&self, stop: &mut Stop) {
-        for &setting in &self.settings {
+        for setting in self.settings.iter().cloned() {
             match setting {
+                StopSetting::Item(None) => (stop.item, stop.key) = (None, None),
+                StopSetting::Item(item) => stop.item = item,
                 StopSetting::Key(key) => stop.set_key(key),
                 StopSetting::Presses(presses) => stop.presses = presses,
                 StopSetting::Wait(seconds) => stop.wait_s = seconds,
@@ -48,7 +51,9 @@ pub(super) fn change(args: &mut TypedArgs) -> Result<StopChange, Mistake> {
 }
 
 fn setting(args: &mut TypedArgs) -> Result<StopSetting, Mistake> {
-    Ok(if args.keyword(KEY) {
+    Ok(if args.keyword(ITEM) {
+        StopSetting::Item(unless_none(args, |args| Ok(args.word()?.to_owned()))?)
+    } else if args.keyword(KEY) {
         StopSetting::Key(unless_none(args, key)?)
     } else if args.keyword(PRESSES) {
         let presses = args.number(1.0, 100.0)?;

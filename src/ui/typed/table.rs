@@ -1,7 +1,7 @@
 //! The one table of typed commands, which feeds the parser, Tab and the help.
 
 use super::args::TypedArgs;
-use super::{ConditionsOrder, DragTool, LibraryOrder, Mistake, Order, Spec, Switch, stops};
+use super::{ConditionsOrder, DragTool, LibraryOrder, Mistake, Order, Spec, Switch, day, stops};
 use crate::config::MOST_REACH_M;
 use crate::geo::Spot;
 use crate::grid::Terrain;
@@ -53,6 +53,8 @@ const PLACES: &[Spec] = &[
 
 #[rustfmt::skip]
 const ROUNDS: &[Spec] = &[
+    spec(GATHER, day::gather),
+    spec(HISTORY, |_| Ok(Order::List(Listing::History))),
     spec(ROUND_ADD,
         |args| Ok(Order::Library(LibraryOrder::AddStops { round: args.word()?.into(), stops: args.optional(TypedArgs::target)? }))),
     spec(ROUND_SET,
@@ -62,8 +64,8 @@ const ROUNDS: &[Spec] = &[
     spec(ROUND_LOOP,
         |args| Ok(Order::Library(LibraryOrder::Loop { round: args.word()?.into(), on: args.switch()? }))),
     spec(ROUND_ORDER, |args| Ok(Order::Send(PilotCommand::OrderRound(args.rest()?.into())))),
-    spec(ROUND_RUN, |args| start_round(args, false)),
-    spec(ROUND_RESTART, |args| start_round(args, true)),
+    spec(ROUND_RUN, |args| day::rounds(args, false)),
+    spec(ROUND_RESTART, |args| day::rounds(args, true)),
     spec(ROUND_SKIP, |_| Ok(Order::Send(PilotCommand::SkipStop))),
     spec(ROUND_RETRY, |_| Ok(Order::Act(Action::Retry))),
     spec(ROUND_RECORD,
@@ -130,11 +132,6 @@ fn import(args: &mut TypedArgs) -> Result<Order, Mistake> {
         ),
     };
     Ok(Order::Library(LibraryOrder::Import { file, item, limit }))
-}
-
-fn start_round(args: &mut TypedArgs, restart: bool) -> Result<Order, Mistake> {
-    let name = args.rest()?.to_owned();
-    Ok(Order::Send(PilotCommand::StartRound { name, restart }))
 }
 
 fn spot(numbers: &[f64]) -> Result<Spot, Mistake> {

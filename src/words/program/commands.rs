@@ -35,7 +35,7 @@ macro_rules! wordings {
 texts! {
     TOPIC_TRIPS => "Commands: trips", "命令：行程";
     TOPIC_PLACES => "Commands: places", "命令：地点";
-    TOPIC_ROUNDS => "Commands: rounds", "命令：线路";
+    TOPIC_ROUNDS => "Commands: gathering and rounds", "命令：采集和线路";
     TOPIC_MAP => "Commands: the map", "命令：地图";
     TOPIC_SIMULATOR => "Commands: the simulator", "命令：模拟器";
     TOPIC_CONSOLE => "Commands: the console", "命令：控制台";
@@ -58,6 +58,8 @@ texts! {
     WAIT => "wait", "等待";
     RADIUS => "radius", "半径";
     NONE => "none", "无";
+    ALL => "all", "全部";
+    ITEM => "gather", "采集";
 }
 
 wordings! {
@@ -93,20 +95,24 @@ wordings! {
     TELEPORT_UNLOCK => "teleport unlock" "POINT" "Let routes use it again",
         "传送点 解锁" "传送点" "让路线重新使用它";
 
+    GATHER => "gather" "[ITEM…] [COUNT] [HH:MM] [all]" "Gather what has regrown, up to a count or a time; with no item, choose",
+        "采集" "[物品…] [个数] [时:分] [全部]" "采集已长好的物品，可限定个数或结束时刻；不写物品则从列表中选";
+    HISTORY => "history" "" "What was gathered, by day and by item",
+        "历史" "" "按日期和物品查看采集记录";
     ROUND_ADD => "round add" "ROUND [TARGET]" "Add a stop, making the round; * is every place",
         "线路 添加" "线路 [目标]" "添加一站（线路不存在则新建）；* 表示全部地点";
-    ROUND_SET => "round set" "ROUND STOPS key=|presses=|wait=|radius=" "What to do there; STOPS is 3, 3-7, a name, or * for all",
-        "线路 设置" "线路 站号 按键=|次数=|等待=|半径=" "设置到站后的动作；站号可写 3、3-7 或名称，* 表示全部";
+    ROUND_SET => "round set" "ROUND STOPS gather=|key=|presses=|wait=|radius=" "What to do there; STOPS is 3, 3-7, a name, or * for all",
+        "线路 设置" "线路 站号 采集=|按键=|次数=|等待=|半径=" "设置到站后的动作；站号可写 3、3-7 或名称，* 表示全部";
     ROUND_REACH => "round reach" "ROUND METRES" "How much unknown ground to cross beside a stop",
         "线路 探索" "线路 米数" "在每一站附近最多穿越多少米未知区域";
     ROUND_LOOP => "round loop" "ROUND [on|off]" "Start again after the last stop",
         "线路 循环" "线路 [开|关]" "走完最后一站后再从头开始";
     ROUND_ORDER => "round order" "ROUND" "Put its stops in the quickest order",
         "线路 排序" "线路" "按最省路程的顺序排列各站";
-    ROUND_RUN => "round run" "ROUND" "Run it, from where it was interrupted",
-        "线路 开始" "线路" "开始线路，或从中断处继续";
-    ROUND_RESTART => "round restart" "ROUND" "Run it from its first stop",
-        "线路 重新开始" "线路" "从第一站重新开始";
+    ROUND_RUN => "round run" "ROUND…" "Run them in turn, from where they were interrupted",
+        "线路 开始" "线路…" "依次跑这些线路，或从中断处继续";
+    ROUND_RESTART => "round restart" "ROUND…" "Run them from the first stop",
+        "线路 重新开始" "线路…" "从第一站重新开始";
     ROUND_SKIP => "round skip" "" "Give up on the current stop",
         "线路 跳过" "" "跳过当前这一站";
     ROUND_RETRY => "round retry" "" "Go back for the stops that were skipped",

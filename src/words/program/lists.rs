@@ -1,8 +1,11 @@
 //! The lists that open in the picker.
 
-use super::Lang;
+use super::{Lang, Text, duration, round};
+use crate::store::history::Tally;
 
 texts! {
+    GATHER => "Gather", "采集";
+    HISTORY => "History", "历史";
     PLACES => "Places", "地点";
     ROUNDS => "Rounds", "线路";
     TELEPORTS => "Teleports", "传送点";
@@ -25,6 +28,9 @@ texts! {
     NO_KEEP_OUTS =>
         "None yet. \"keep-out rect\" draws one.", "还没有禁区。输入“禁区 矩形”可以画一个。";
     NO_RECORDINGS => "No trip has been recorded yet.", "还没有记录过行程。";
+    NO_ITEMS => "None is known. `gridpilot setup` takes them from MaaEnd and ok-end-field.",
+        "还不知道任何物品的位置。`gridpilot setup` 可从 MaaEnd 和 ok-end-field 导入。";
+    NO_HISTORY => "Nothing has been run lately.", "最近没有采集记录。";
     NO_STOPS => "It has no stops.", "还没有任何一站。";
     NONE_SKIPPED => "No stop was skipped.", "没有跳过任何一站。";
     BUILT_IN => "built in", "内置";
@@ -39,6 +45,8 @@ texts! {
 // What a key does to a row.
 texts! {
     GO => "go", "前往";
+    GATHER_THEM => "gather", "开始采集";
+    TICK => "tick several", "多选";
     OPEN => "open", "打开";
     LOOK => "look", "查看";
     RUN => "run", "开始";
@@ -56,6 +64,8 @@ texts! {
 
 sentences! {
     several(count: usize, nearest: &str) => "{count} places · {nearest}", "{count} 处 · {nearest}";
+    ready(ready: usize, spots: usize) => "{ready} of {spots} ready", "可采 {ready}/{spots} 处";
+    keeps_failing(times: usize, map: &str) => "{times} times in a row · {map}", "连续 {times} 次没采到 · {map}";
     reach(metres: f64) => "reach {metres} m", "探索 {metres} 米";
     radius(metres: f64) => "within {metres} m", "半径 {metres} 米";
     wait(seconds: f64) => "wait {seconds} s", "等待 {seconds} 秒";
@@ -72,4 +82,25 @@ pub(crate) fn stops(lang: Lang, count: usize) -> String {
         1 => tr!(lang, "1 stop", "1 站"),
         _ => tr!(lang, "{count} stops", "{count} 站"),
     }
+}
+
+/// Nothing, if none is.
+pub(crate) fn ticked(lang: Lang, names: &[String]) -> String {
+    match names.join(lang.pick(Text(", ", "、"))) {
+        names if names.is_empty() => names,
+        names => tr!(lang, "Ticked: {names}", "已选：{names}"),
+    }
+}
+
+pub(crate) fn tally(lang: Lang, tally: &Tally) -> String {
+    let got = tr!(
+        lang,
+        "{} gathered",
+        "采到 {}",
+        tally.gathered + tally.pressed
+    );
+    let misses = round::misses(lang, tally.pressed, tally.nothing_there, tally.skipped);
+    [vec![got], misses, vec![duration(lang, tally.time_s)]]
+        .concat()
+        .join(" · ")
 }

@@ -38,6 +38,7 @@ sentences! {
         "游戏也使用 {key}，按下它可能会打开菜单。请把 {setting} 改为游戏不用的键（见 `input.game_keys`）。";
     type_a_target(key: &str) =>
         "Type a target as X, Z and press {key}.", "输入目标坐标 X, Z，然后按 {key}。";
+    gather_hint(command: &str) => "Type {command} to choose what to gather.", "输入{command}可选择要采集的物品。";
     lists_hint(key: &str) =>
         "{key} lists the places, rounds and maps.", "按 {key} 列出地点、线路和地图。";
     teleport_to(name: &str) => "Teleport to {name}", "请传送到 {name}";

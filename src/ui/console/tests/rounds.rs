@@ -180,14 +180,14 @@ fn in_chinese_only_keys_codes_and_the_users_own_names_are_in_latin_letters() {
     rig.end_round();
     screens += &rig.screen(200, 55);
     rig.type_in("/");
-    for _ in 0..7 {
+    for _ in 0..9 {
         screens += &rig.screen(200, 55);
         rig.press(KeyCode::Right);
     }
     rig.type_in("/?");
     screens += &rig.screen(200, 160);
     let allowed = "Enter Esc Tab Ctrl Alt Shift PgUp PgDn Delete CSV demo daily ore stuck \
-        goal_blocked gridpilot setup ok end field summary json drop_out shove every_s yaw_gain";
+        goal_blocked gridpilot setup ok end field summary json drop_out shove every_s yaw_gain MaaEnd";
     let latin = screens.split(|it: char| !it.is_ascii_alphabetic() && it != '_');
     let strays = latin.filter(|word| word.len() > 1 && !allowed.split(' ').any(|it| it == *word));
     assert_eq!(Vec::from_iter(strays), [""; 0]);

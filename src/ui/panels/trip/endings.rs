@@ -7,9 +7,9 @@ use ratatui::text::{Line, Span};
 use super::TripText;
 use crate::geo::Spot;
 use crate::nav::{Outcome, Status, Summary, TripResult};
-use crate::runtime::{Offer, Remedy, RoundReport, SkippedStop};
+use crate::runtime::{DayReport, Offer, Remedy, RoundReport, SkippedStop};
 use crate::ui::keys::{Action, Scope};
-use crate::ui::panels::heading;
+use crate::ui::panels::{haul, heading};
 use crate::ui::{map, remedies, text, theme};
 use crate::words::commands::{self, Wording};
 use crate::words::{self, Lang, outcomes};
@@ -52,6 +52,35 @@ impl TripText<'_> {
         }
     }
 
+    pub(super) fn day_ended(&mut self, day: &DayReport) {
+        let (lang, view) = (self.lang, self.view);
+        match (day.finished, day.given_up.is_empty()) {
+            (true, true) => self.entitle(words::round::DAY_FINISHED, theme::GOOD),
+            (true, false) => self.entitle(words::round::INTERRUPTED, theme::WARN),
+            (false, _) => self.entitle(words::round::DAY_STOPPED, theme::WARN),
+        }
+        let time = words::duration(lang, day.time_s);
+        self.say(
+            &words::round::took(lang, &view.called(&day.name), day.visited, &time),
+            theme::STRONG,
+        );
+        self.lines
+            .extend(haul::lines(view, day, [].iter(), self.width));
+        for round in &day.given_up {
+            let why = round
+                .reason
+                .map(|it| outcomes::coded(lang, it))
+                .unwrap_or_default();
+            self.say(
+                &words::round::given_up(lang, &view.called(&round.name), &why),
+                theme::WARN,
+            );
+        }
+        if !day.finished {
+            self.say(lang.pick(words::round::DAY_GOES_ON), theme::PLAIN);
+        }
+    }
+
     /// The skipped stops are grouped by reason, the commonest first.
     pub(super) fn round_ended(&mut self, report: &RoundReport) {
         let (lang, skipped) = (self.lang, &report.skipped);
@@ -67,6 +96,9 @@ impl TripText<'_> {
         let more = key.map(|key| words::round::lists_them(lang, &key));
         for line in text::pack([counts].into_iter().chain(more), self.width) {
             self.say(&line, theme::STRONG);
+        }
+        for line in haul::counts(self.view, &report.gathered, self.width) {
+            self.say(&line, theme::GOOD);
         }
         if !report.finished {
             let last = self.snapshot.trip.as_ref().and_then(|trip| trip.outcome);

@@ -11,7 +11,7 @@ use crate::nav::{Reason, State, Status};
 use crate::plan::Teleport;
 use crate::runtime::{PauseCause, Preview, RoundProgress, Snapshot, ZipVerdict};
 use crate::ui::keys::Action;
-use crate::ui::view::View;
+use crate::ui::view::{Ending, View};
 use crate::ui::{text, theme};
 use crate::words::commands::{self, Wording};
 use crate::words::{self, Lang, Text};
@@ -53,7 +53,8 @@ impl<'a> TripText<'a> {
             view.trip(snapshot),
         ) {
             _ if let Some(to) = snapshot.awaited_teleport() => story.teleport(to),
-            (Some(report), ..) => story.round_ended(report),
+            (Some(Ending::Round(report)), ..) => story.round_ended(report),
+            (Some(Ending::Day(report)), ..) => story.day_ended(report),
             (_, Some(offer), ..) => story.offer(offer),
             (.., Some(preview), _) => story.preview(preview),
             (.., Some(trip)) => match trip.outcome {
@@ -63,6 +64,7 @@ impl<'a> TripText<'a> {
                 Some(outcome) => story.ended(trip, outcome),
             },
             _ if snapshot.round.is_some() => {}
+            _ if snapshot.day.is_some() => story.entitle(words::trip::PLANNING, theme::ACCENT),
             _ => story.welcome(),
         }
         if calibrations {
@@ -91,6 +93,10 @@ impl<'a> TripText<'a> {
     fn welcome(&mut self) {
         let lang = self.lang;
         self.entitle(words::trip::READY, theme::GOOD);
+        if self.view.can_gather {
+            let command = words::panels::quoted_command(lang, lang.pick(commands::GATHER.name));
+            self.say(&words::trip::gather_hint(lang, &command), theme::STRONG);
+        }
         let key = self.view.key(Action::Submit).unwrap_or_default();
         let Some(example) = self.view.example.as_deref() else {
             return self.say(&words::trip::type_a_target(lang, &key), theme::STRONG);
@@ -136,11 +142,11 @@ impl<'a> TripText<'a> {
         let lang = self.lang;
         self.entitle(words::trip::ON_THE_WAY, theme::ACCENT);
         let (name, number, count) = (
-            round.round.title.or(lang, &round.name),
+            self.view.title_of(round),
             round.current + 1,
             round.stops.len(),
         );
-        let mut words = words::round::stop_of(lang, name, number, count);
+        let mut words = words::round::stop_of(lang, &name, number, count);
         if round.looping {
             words += &words::round::lap(lang, round.laps + 1);
         }
@@ -151,7 +157,7 @@ impl<'a> TripText<'a> {
             }
         }
         if let Some(stop) = round.stops.get(round.current) {
-            words += &format!(" · {}", stop.name);
+            words += &format!(" · {}", self.view.called(&stop.name));
         }
         self.say(&text::clip(&words, self.width), theme::GOOD);
     }
