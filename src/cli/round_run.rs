@@ -89,7 +89,10 @@ pub(super) fn follow(
     let tell = |event: &Event| context.report(event, event_line(lang, event));
     // A program reads the same lines of a day as of a round.
     let tell_of_day = |event: &Event| match context.json {
-        true => Ok(event.log(lang)),
+        true => {
+            event.log(lang);
+            Ok(())
+        }
         false => tell(event),
     };
     let code = |is_whole: bool| Ok(ExitCode::from(if is_whole { 0 } else { NOT_DONE }));

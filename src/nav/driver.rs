@@ -9,6 +9,10 @@ use crate::geo::{Bearing, Point};
 const DEAD_BAND_DEG: f64 = 0.4;
 /// A release that is this share of the shortest press is noticed, and ends a sprint.
 const RELEASE_SHARE: f64 = 0.75;
+/// A tap this long before the game stopped taking keys may have been lost too...
+const LOST_TAP_S: f64 = 0.3;
+/// ...and the pace then shows within this long of running whether it was.
+const PROVING_S: f64 = 20.0;
 /// Times this close differ only by rounding.
 const SAME_MOMENT_S: f64 = 1e-6;
 
@@ -69,6 +73,8 @@ pub(super) struct Driver {
     released_t: f64,
     /// When the walk toggle was last tapped, the latest first.
     toggled_t: [f64; 4],
+    /// How much longer it may have to run, and not sprint, so that the walk toggle shows.
+    proving_s: f64,
 }
 
 impl Driver {
@@ -91,6 +97,7 @@ impl Driver {
             dodged_t: f64::NEG_INFINITY,
             released_t: f64::NEG_INFINITY,
             toggled_t: [f64::NEG_INFINITY; 4],
+            proving_s: 0.0,
         }
     }
 
@@ -100,6 +107,9 @@ impl Driver {
         self.press = held.or(self.way.map(|way| (way, last_t)));
         if self.tap.contains(Key::Sprint) {
             self.dodged_t = last_t;
+        }
+        if self.way.is_some() && !self.walking {
+            self.proving_s -= t - last_t;
         }
         if self.tap.contains(Key::WalkToggle) {
             self.toggled_t.rotate_right(1);
@@ -155,7 +165,7 @@ impl Driver {
     /// Moves `way`, at `gait` as soon as the keys allow.
     pub fn go(&mut self, way: Way, gait: Gait) {
         // A sprint may be as quick with the toggle on as with it off.
-        let gait = match self.is_toggle_on_trial {
+        let gait = match self.is_toggle_on_trial || self.is_proving() {
             true => gait.min(Gait::Run),
             false => gait,
         };
@@ -278,9 +288,17 @@ impl Driver {
 
     /// The game has taken no key since `t`, so a tap of the walk toggle since then did nothing.
     pub fn forget_toggle_since(&mut self, t: f64) {
+        if self.toggled_t[0] >= t - LOST_TAP_S {
+            (self.proving_s, self.verified) = (PROVING_S, None);
+        }
         for tapped_t in self.toggled_t.iter_mut().filter(|it| **it >= t) {
             (self.walking, *tapped_t) = (!self.walking, f64::NEG_INFINITY);
         }
+    }
+
+    /// Whether a tap may have been lost, and the pace has yet to show it.
+    pub fn is_proving(&self) -> bool {
+        self.proving_s > 0.0 && self.verified.is_none()
     }
 
     /// Someone else may have pressed the walk toggle.

@@ -46,7 +46,8 @@ impl GaitCheck {
         let Some((believed, speed)) = cx.estimator.steady_pace() else {
             return;
         };
-        if out.summary.recoveries > 0 || cx.ground.clearance_m(at, WALL_SEARCH_M) <= CLEAR_M {
+        let may_be_hindered = out.summary.recoveries > 0 && !out.driver.is_proving();
+        if may_be_hindered || cx.ground.clearance_m(at, WALL_SEARCH_M) <= CLEAR_M {
             return;
         }
         let (movement, driver) = (&cx.config.movement, &mut out.driver);

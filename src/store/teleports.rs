@@ -39,7 +39,7 @@ pub(crate) struct TeleportPoint {
 
 /// Where on the map screen a point is. Like a lock, it goes by the place.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Whereabouts {
+pub(crate) struct SubAreaNote {
     /// Its name is the game's for that spot, or is empty.
     #[serde(flatten)]
     pub place: Place,
@@ -54,7 +54,7 @@ pub(crate) struct Teleports {
     #[serde(default)]
     locked: Vec<Place>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    whereabouts: Vec<Whereabouts>,
+    sub_areas: Vec<SubAreaNote>,
 }
 
 impl TeleportPoint {
@@ -145,7 +145,7 @@ impl Teleports {
                 },
                 // Only MaaEnd's places, which have names, are those of icons.
                 None => TeleportPoint {
-                    icon: (self.whereabouts_of(&own.place))
+                    icon: (self.sub_area_note(&own.place))
                         .and_then(|it| (!it.place.name.is_empty()).then_some(it.place.at)),
                     other_names: vec![landing.at.to_string()],
                     ..own
@@ -158,7 +158,7 @@ impl Teleports {
     /// The point at `place`, with all that is known of it. One that has only a number is called
     /// by where it is, and still answers to each name that it may have had.
     pub(crate) fn with_lock(&self, place: Place) -> TeleportPoint {
-        let (known, at) = (self.whereabouts_of(&place), place.at);
+        let (known, at) = (self.sub_area_note(&place), place.at);
         let locked = self.locked.iter().any(|it| is_same(it, &place));
         let mut point = TeleportPoint::new(place, locked);
         point.area = known.map(|it| it.area.clone());
@@ -174,16 +174,16 @@ impl Teleports {
         point
     }
 
-    fn whereabouts_of(&self, place: &Place) -> Option<&Whereabouts> {
-        (self.whereabouts.iter()).find(|it| it.is_of(place))
+    fn sub_area_note(&self, place: &Place) -> Option<&SubAreaNote> {
+        (self.sub_areas.iter()).find(|it| it.is_of(place))
     }
 
     /// Takes in where a point is. With no name for the spot, one that is known stays.
-    pub(crate) fn note(&mut self, new: Whereabouts) {
-        match self.whereabouts.iter_mut().find(|it| it.is_of(&new.place)) {
+    pub(crate) fn note(&mut self, new: SubAreaNote) {
+        match self.sub_areas.iter_mut().find(|it| it.is_of(&new.place)) {
             Some(old) if new.place.name.is_empty() => old.area = new.area,
             Some(old) => *old = new,
-            None => self.whereabouts.push(new),
+            None => self.sub_areas.push(new),
         }
     }
 
@@ -230,7 +230,7 @@ impl Teleports {
     }
 }
 
-impl Whereabouts {
+impl SubAreaNote {
     pub(crate) fn new(place: Place, area: &str) -> Self {
         let area = super::tidy_name(area);
         Self { place, area }
@@ -246,12 +246,12 @@ impl Document for Teleports {
 
     fn validate(&mut self) -> Result<(), Problem> {
         let count = self.points.on("").count().max(self.locked.len());
-        for known in &mut self.whereabouts {
+        for known in &mut self.sub_areas {
             let Place { name, map, at, .. } = &known.place;
-            *known = Whereabouts::new(Place::new(name, map, *at), &known.area);
+            *known = SubAreaNote::new(Place::new(name, map, *at), &known.area);
         }
         super::at_most(
-            count.max(self.whereabouts.len()),
+            count.max(self.sub_areas.len()),
             limits::TELEPORTS,
             Limited::Teleports,
         )?;
@@ -320,7 +320,7 @@ mod tests {
         let mut names = vec!["协议传送点-18".to_owned()];
         for known in [None, Some(""), Some("基建前站"), Some("")] {
             for x in known.iter().flat_map(|_| [-35.0, 100.0]) {
-                stored.note(Whereabouts::new(place(known.unwrap(), x), "枢纽区"));
+                stored.note(SubAreaNote::new(place(known.unwrap(), x), "枢纽区"));
             }
             let [numbered, own] = &stored.on("map01")[..] else {
                 panic!("{stored:?}");

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::blocks::{Block, Blocks};
 use super::floor::{MadeFrom, PlacedFloor, Surface, TerrainFloor};
 use super::tile::{FloorTile, TILE, TILE_CELLS, place_in_tile};
-use crate::grid::cell::{Cell, Terrain};
+use crate::grid::cell::Cell;
 use crate::grid::rows::Rows;
 
 /// `None` if it has no floor.
@@ -133,7 +133,8 @@ impl FloorMap {
     }
 
     /// What the floors at `cell` make of it.
-    pub fn unpainted(&self, cell: Cell) -> Option<Terrain> {
+    #[cfg(feature = "app")]
+    pub fn unpainted(&self, cell: Cell) -> Option<crate::grid::Terrain> {
         self.cells.terrain(cell)
     }
 
@@ -146,6 +147,7 @@ impl FloorMap {
     }
 
     /// Every floor, in no order.
+    #[cfg(feature = "app")]
     pub fn all(&self) -> impl Iterator<Item = TerrainFloor> {
         let tiles = (0..self.tiles.len()).filter_map(|index| self.peek(index));
         tiles.flat_map(|tile| (0..tile.floors().len()).map(move |index| tile.floors()[index]))

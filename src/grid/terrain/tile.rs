@@ -45,6 +45,7 @@ impl FloorTile {
         &self.floors[self.starts[place] as usize..self.starts[place + 1] as usize]
     }
 
+    #[cfg(feature = "app")]
     pub fn floors(&self) -> &[TerrainFloor] {
         &self.floors
     }

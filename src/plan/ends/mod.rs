@@ -17,6 +17,7 @@ use super::request::Request;
 use super::route::{Route, WhichEnd};
 use super::search::lines::nearest_rack;
 use super::search::{End, Search, View};
+#[cfg(feature = "app")]
 use super::segment::cells_touched;
 use crate::config::Config;
 use crate::geo::Spot;
@@ -47,6 +48,7 @@ impl Choices {
     }
 
     /// Takes the crossings that `other` has found, if it stands in the same place.
+    #[cfg(feature = "app")]
     pub fn with_gates_of(mut self, other: &Self) -> Self {
         let place = |it: &Self| (it.footing).map(|it| (it.on.spot(it.at), it.on.kind));
         if place(&self) == place(other) {
@@ -260,6 +262,7 @@ impl<'a> Ends<'a> {
     }
 
     /// Nearly the same, and much quicker: the way from one to the other is taken to be a line.
+    #[cfg(feature = "app")]
     pub fn likely_cost(
         &self,
         choices: [&Choices; 2],
@@ -283,6 +286,7 @@ impl<'a> Ends<'a> {
             .or_else(|| self.cost(choices, found))
     }
 
+    #[cfg(feature = "app")]
     fn cost_between(&self, choices: [&Choices; 2], found: Option<([End; 2], f64)>) -> Option<f64> {
         let (pair, between) = found?;
         let crossings = [0, 1].map(|side| choices[side].crossing(pair[side]));

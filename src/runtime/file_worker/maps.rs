@@ -14,7 +14,7 @@ use crate::runtime::{Chart, Concern, Edit, Event, Refusal};
 use crate::say::Problem;
 use crate::store::learn::Findings;
 use crate::store::maps::Loaded;
-use crate::store::teleports::Whereabouts;
+use crate::store::teleports::SubAreaNote;
 use crate::store::{Place, Realm};
 
 impl FileWorker {
@@ -152,7 +152,7 @@ impl FileWorker {
     }
 
     pub(super) fn note_area(&mut self, map: &str, area: &str, points: &[Point]) {
-        let known = |&at: &Point| Whereabouts::new(Place::new("", map, at), area);
+        let known = |&at: &Point| SubAreaNote::new(Place::new("", map, at), area);
         let stored = self.store.teleports();
         let saved = stored.change(|all| points.iter().for_each(|at| all.note(known(at))));
         self.refresh();

@@ -18,7 +18,7 @@ pub(crate) use origin::{KNOWN_PICTURES, Origin};
 
 use super::maps::MapSource;
 use super::places::item_of;
-use super::teleports::Whereabouts;
+use super::teleports::SubAreaNote;
 use super::{Lack, Place, Round, RoundFile, Store};
 use crate::config::Config;
 use crate::files::{self, FileError, limits, printable};
@@ -90,14 +90,14 @@ impl RouteReader {
     /// Takes note of the teleport points in the pipelines at `paths`, which are as old as the
     /// pictures that `setup` placed. They only bear out an origin and name a point, so a bad file
     /// is passed over. Gives those that say where they are.
-    pub(crate) fn note_anchors(&mut self, paths: &[PathBuf]) -> Vec<Whereabouts> {
+    pub(crate) fn note_anchors(&mut self, paths: &[PathBuf]) -> Vec<SubAreaNote> {
         let mut found = Vec::new();
         for path in paths {
             let text = files::read_text(path, limits::CONFIG_BYTES).unwrap_or_default();
             let in_world = |anchor: pipeline::Anchor| {
                 let map = self.frames.map_of(&anchor.picture)?;
                 let at = self.frames.frame(map)?.in_world(anchor.pixel);
-                Some(Whereabouts::new(
+                Some(SubAreaNote::new(
                     Place::new(&anchor.name, map, at),
                     &anchor.area,
                 ))

@@ -11,6 +11,7 @@ use crate::config::{Config, FeedSource, dirs};
 use crate::files::{FileError, printable};
 use crate::geo::{Point, Spot};
 use crate::grid::{Grid, choose};
+use crate::nav::bare;
 use crate::plan::{Amendments, Link, Map, Rack};
 use crate::say::Problem;
 use crate::store::demo;
@@ -294,9 +295,7 @@ pub(crate) fn is_same_map(name: &str, map_id: &str) -> bool {
 
 /// The id of the map that players call `typed`. What is no such name, or has a grid, is an id.
 pub(crate) fn id_of(config: &Config, typed: &str) -> String {
-    let plain = |name: &str| name.to_lowercase().replace([' ', '-', '_'], "");
-    let is_called =
-        |[_, names @ ..]: &&[String; 3]| names.iter().any(|it| plain(it) == plain(typed));
+    let is_called = |[_, names @ ..]: &&[String; 3]| names.iter().any(|it| bare(it) == bare(typed));
     let has_grid = || {
         dirs::grid_dirs(config)
             .iter()

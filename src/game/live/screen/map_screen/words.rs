@@ -6,6 +6,7 @@ use crate::game::live::screen::lattice::Lattice;
 use crate::game::live::screen::plane::Plane;
 use crate::game::live::screen::view::{Rect, Screenshot};
 use crate::game::live::screen::{Region, TextReader};
+use crate::nav::bare;
 
 /// An icon or a rule before a line may be read as this many characters.
 const STRAY_CHARS: usize = 2;
@@ -24,23 +25,18 @@ const STROKE: f32 = 0.35;
 const LEAST_EDGES: f32 = 0.15;
 const MOST_LINES: usize = 8;
 
-fn plain(text: &str) -> String {
-    let letters = text.chars().filter(|it| it.is_alphanumeric());
-    letters.flat_map(char::to_lowercase).collect()
-}
-
 pub(super) fn is_one_of(names: &[String], line: &str) -> bool {
-    let line = plain(line);
-    let names = names.iter().map(|name| plain(name));
+    let line = bare(line);
+    let names = names.iter().map(|name| bare(name));
     let mut strays = names.filter_map(|name| line.strip_suffix(&name).filter(|_| !name.is_empty()));
     strays.any(|before| before.chars().count() <= STRAY_CHARS)
 }
 
 /// The sub-area that `title` names, and by which name. The map behind it may add to its end.
 pub(super) fn sub_area(config: &MapScreenConfig, title: &str) -> Option<(usize, String)> {
-    let title = Vec::from_iter(plain(title).chars());
+    let title = Vec::from_iter(bare(title).chars());
     let likeness = |name: &str| {
-        let name = plain(name);
+        let name = bare(name);
         let parts = title.windows(name.chars().count().max(1));
         let like = |part| strsim::normalized_levenshtein(&name, &String::from_iter(part));
         parts.map(like).fold(0.0, f64::max)
