@@ -389,8 +389,8 @@ mod tests {
         let mut mover = Mover::new(Point::default());
         mover.start_route(0.0, &route, &MovementConfig::default());
         assert_eq!(
-            (mover.time_left_s(0.0), mover.height(2.0)),
-            (4.0, Some(5.0))
+            (mover.time_left_s(0.0), mover.height(2.5)),
+            (5.0, Some(5.0))
         );
     }
 }

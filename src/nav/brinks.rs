@@ -32,6 +32,10 @@ const ASTRAY_DEG: f64 = 25.0;
 const NEXT_TURN_SHARE: f64 = 0.7;
 /// ...down to this.
 const LEAST_TURN_SHARE: f64 = 0.3;
+/// A turn may come out this many times the gain's doubt too large...
+const OVERSHOOT_DOUBTS: f64 = 2.5;
+/// ...and by an edge, one that could then pass its mark by this much is made in parts.
+const MOST_OVERSHOOT_DEG: f64 = 60.0;
 
 /// The first steps by an edge, which show where the camera points and must not go over.
 #[derive(Clone, Debug, Default)]
@@ -45,6 +49,14 @@ impl SettingOut {
         let estimator = &cx.estimator;
         if estimator.is_camera_sure() {
             self.turns = 0;
+        }
+        if let Some(camera) = estimator.camera().filter(|_| estimator.is_camera_sure()) {
+            let turn_deg = camera.turn_to(bearing);
+            let overshoot = OVERSHOOT_DOUBTS * estimator.gain_doubt();
+            if overshoot * turn_deg.abs() > MOST_OVERSHOOT_DEG && is_within_first_step(cx) {
+                driver.turn_by(turn_deg / (1.0 + overshoot), estimator);
+                return true;
+            }
         }
         if estimator.has_stepped_enough(cx.clock.t) && is_within_blind_walk(cx) {
             return true;

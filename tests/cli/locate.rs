@@ -160,6 +160,7 @@ fn what_cannot_be_read_is_null() {
             .json(),
         json!({
             "heading": null, "heading_score": null, "position": null, "minimap": false,
+            "map_view": null,
             "hud": {"world": null, "board_prompt": null, "on_rack": null},
         })
     );

@@ -8,7 +8,7 @@ fn every_row_runs_and_breaks_no_invariant() {
         .exits(0)
         .json();
     let rows = json["rows"].as_array().unwrap();
-    assert_eq!(rows.len(), 12);
+    assert_eq!(rows.len(), 14);
     assert!(rows.iter().all(|row| row["trips"] == 4));
     assert!(rows[..2].iter().all(|row| row["arrived"] == 4));
     assert!(

@@ -160,8 +160,8 @@ impl Leap {
         let (estimator, outlook) = (&cx.estimator, cx.outlook());
         let aim = self.to.ground() + self.way() * (self.past_m(outlook.position) + AIM_M);
         let bearing = outlook.position.bearing_to(aim);
-        if out.driver.turn_first(bearing, estimator)
-            || self.by_edge.holds_back(bearing, cx, &mut out.driver)
+        if self.by_edge.holds_back(bearing, cx, &mut out.driver)
+            || out.driver.turn_first(bearing, estimator)
         {
             return false;
         }

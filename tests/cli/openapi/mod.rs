@@ -184,7 +184,7 @@ fn places_and_rounds(api: &mut Checked, sandbox: &Sandbox) {
     sandbox.write("data/rounds/巡回.toml", TOUR);
     sandbox.write(
         "data/rounds/away.toml",
-        "map = 'map01'\nstop = [{x = 1, z = 1}]",
+        "map = 'map01'\ntitle = {en = 'Away', zh = '远方'}\nstop = [{x = 1, z = 1}]",
     );
     sandbox.write("data/rounds/broken.toml", "stop = 3");
     let listed = api.gives(200, "GET /v1/rounds", "");
@@ -194,6 +194,10 @@ fn places_and_rounds(api: &mut Checked, sandbox: &Sandbox) {
     assert_eq!(
         api.gives(200, &format!("GET {tour}"), "")["stops"][1]["presses"],
         2
+    );
+    assert_eq!(
+        api.gives(200, "GET /v1/rounds/away", "")["title"]["zh"],
+        "远方"
     );
     api.gives(409, "GET /v1/rounds/broken", "");
     assert_eq!(
