@@ -11,6 +11,8 @@
 
 ---@class NodeDefinition
 ---@field walkable boolean?
+---@field climbable boolean?
+---@field _gate string?
 ---@field drawtype string?
 ---@field paramtype2 string?
 ---@field liquidtype string?
@@ -25,6 +27,11 @@
 ---@field get_velocity fun(self: Player): Vector
 ---@field get_look_horizontal fun(self: Player): number
 ---@field set_look_horizontal fun(self: Player, radians: number)
+---@field get_look_dir fun(self: Player): Vector
+---@field set_look_vertical fun(self: Player, radians: number)
+---@field get_properties fun(self: Player): {eye_height: number}
+---@field hud_add fun(self: Player, element: table): integer
+---@field set_minimap_modes fun(self: Player, modes: table[], first: integer)
 ---@field get_hp fun(self: Player): integer
 ---@field set_hp fun(self: Player, health: integer)
 ---@field get_player_name fun(self: Player): string
@@ -51,13 +58,22 @@ function PcgRandom(seed) end
 ---@class Vectors
 ---@field new fun(x: number, y: number, z: number): Vector
 ---@field offset fun(from: Vector, x: number, y: number, z: number): Vector
+---@field add fun(a: Vector, b: Vector): Vector
+---@field multiply fun(a: Vector, by: number): Vector
+---@field equals fun(a: Vector, b: Vector): boolean
 ---@field length fun(of: Vector): number
 vector = {}
 
 ---@class Minetest
 ---@field CONTENT_IGNORE integer
+---@field features table<string, boolean>
+---@field settings {get_bool: fun(self: table, name: string, usual: boolean): boolean}
+---@field after fun(seconds: number, once: function, ...: any)
+---@field raycast fun(from: Vector, to: Vector, objects: boolean, liquids: boolean): {next: fun(self: table): {under: Vector}?}
 ---@field registered_nodes table<string, NodeDefinition>
 ---@field chat_send_player fun(name: string, text: string)
+---@field dir_to_wallmounted fun(way: Vector): integer
+---@field facedir_to_dir fun(turn: integer): Vector
 ---@field emerge_area fun(low: Vector, high: Vector, each: fun(block: Vector, action: integer, left: integer))
 ---@field find_path fun(from: Vector, to: Vector, stray: integer, up: integer, down: integer, way: string): Vector[]?
 ---@field get_connected_players fun(): Player[]
@@ -80,7 +96,7 @@ vector = {}
 ---@field register_on_player_hpchange fun(each: fun(player: Player, change: integer))
 ---@field register_on_shutdown fun(once: fun())
 ---@field safe_file_write fun(path: string, text: string): boolean
----@field set_node fun(at: Vector, node: {name: string})
+---@field set_node fun(at: Vector, node: {name: string, param2: integer?})
 ---@field set_timeofday fun(share: number)
 ---@field sha1 fun(text: string): string
 ---@field write_json fun(value: table): string

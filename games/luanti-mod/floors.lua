@@ -1,8 +1,11 @@
--- Reads the floors of one tile: every surface that has open space above it.
+-- Reads one tile: every surface that has open space above it, and its doors and ladders.
 
 local SIDE = 16
 -- What a floor is. These numbers are the file's.
-local GROUND, FOLIAGE, HARMFUL = 0, 1, 2
+local GROUND, FOLIAGE, HARMFUL, POOL_BED = 0, 1, 2, 3
+
+---@type DoorSense
+local doors = dofile(minetest.get_modpath("gridpilot") .. "/doors.lua")
 
 ---@class Material
 ---@field top number? how far up its node a solid reaches, from 0 to 1 or more
@@ -10,7 +13,10 @@ local GROUND, FOLIAGE, HARMFUL = 0, 1, 2
 ---@field turns boolean whether it may lie on its side or upside down, with another top
 ---@field kind integer what a floor on it is
 ---@field liquid boolean
+---@field still boolean whether it is a liquid that does not flow
 ---@field harms boolean
+---@field door boolean
+---@field ladder boolean
 
 ---@param definition NodeDefinition
 ---@return number
@@ -41,7 +47,10 @@ local materials = setmetatable({}, {
 			turns = (top ~= 1 or groups.stair ~= nil) and (definition.paramtype2 or ""):find("facedir") ~= nil,
 			kind = harms and HARMFUL or (groups.leaves or groups.tree) and FOLIAGE or GROUND,
 			liquid = (definition.liquidtype or "none") ~= "none",
+			still = definition.liquidtype == "source" and not harms,
 			harms = harms,
+			door = doors.is_door(definition),
+			ladder = definition.climbable == true and not top,
 		}
 		return known[id]
 	end,
@@ -54,14 +63,17 @@ local nodes = {}
 ---@param z integer
 ---@param bottom integer
 ---@param top integer
+---@param found {doors: string[], ladders: string[]} each is added as JSON
 ---@return string? json nil if part of the column is not loaded
-local function column(area, x, z, bottom, top)
+local function column(area, x, z, bottom, top, found)
 	local index, stride = area:index(x, bottom, z), area.ystride
 	local floors, height, kind, depth, way_up = {}, nil, GROUND, 0, ""
+	local is_still, ladder_foot = true, nil
 	---@param ceiling number
 	local function close(ceiling)
 		if height and ceiling - height >= 1 then
-			floors[#floors + 1] = ("[%g,%g,%g,%d%s]"):format(height, ceiling - height, depth, kind, way_up)
+			local told = kind ~= HARMFUL and depth > 0 and is_still and POOL_BED or kind
+			floors[#floors + 1] = ("[%g,%g,%g,%d%s]"):format(height, ceiling - height, depth, told, way_up)
 		end
 	end
 	for y = bottom, top do
@@ -70,8 +82,16 @@ local function column(area, x, z, bottom, top)
 			return nil
 		end
 		local material = materials[id]
+		if ladder_foot and not material.ladder then
+			table.insert(found.ladders, ("[%d,%d,%g,%g]"):format(x, z, ladder_foot, y - 0.5))
+		end
+		ladder_foot = material.ladder and (ladder_foot or y - 0.5) or nil
+		if material.door then
+			table.insert(found.doors, ("[%d,%d,%g]"):format(x, z, y - 0.5))
+		end
 		if material.top then
 			close(y - 0.5)
+			is_still = true
 			height, kind, depth, way_up = y - 0.5 + material.top, material.kind, 0, ""
 			-- From 0 to 3 it is upright, and turned that many quarters clockwise.
 			local turn = material.turns and minetest.get_node(vector.new(x, y, z)).param2 % 32
@@ -80,9 +100,12 @@ local function column(area, x, z, bottom, top)
 			elseif turn and material.stair then
 				way_up = "," .. turn
 			end
-		elseif height and y - height < 3 then
+		elseif height and (y - height < 3 or y - height - depth < 1) then
 			kind = material.harms and HARMFUL or kind
-			depth = material.liquid and y + 0.5 - height or depth
+			if material.liquid then
+				is_still = is_still and material.still and y - height - depth < 1.5
+				depth = y + 0.5 - height
+			end
 		end
 	end
 	close(top + 0.5)
@@ -101,16 +124,17 @@ return function(low, high)
 	if reader.close then
 		reader:close()
 	end
-	local columns = {}
+	local columns, found = {}, { doors = {}, ladders = {} }
 	for z = low.z, low.z + SIDE - 1 do
 		for x = low.x, low.x + SIDE - 1 do
-			local floors = column(area, x, z, low.y, high.y)
+			local floors = column(area, x, z, low.y, high.y, found)
 			if not floors then
 				return nil
 			end
 			columns[#columns + 1] = floors
 		end
 	end
-	return ('{"version":2,"x":%d,"z":%d,"side":%d,"columns":[%s]}')
-		:format(low.x, low.z, SIDE, table.concat(columns, ","))
+	return ('{"version":3,"x":%d,"z":%d,"side":%d,"columns":[%s],"doors":[%s],"ladders":[%s]}'):format(
+		low.x, low.z, SIDE,
+		table.concat(columns, ","), table.concat(found.doors, ","), table.concat(found.ladders, ","))
 end

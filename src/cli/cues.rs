@@ -19,6 +19,8 @@ use crate::words::locate as words;
 pub(super) enum Command {
     #[command(about = help::CUES_LEARN)]
     Learn(LearnArgs),
+    #[command(about = help::CUES_MINIMAP)]
+    Minimap(super::minimap::Args),
     #[command(about = help::CUES_LIST)]
     List,
     #[command(about = help::CUES_FORGET)]
@@ -43,7 +45,7 @@ pub(super) struct LearnArgs {
     place: Option<[u32; 4]>,
 }
 
-fn parse_box(text: &str) -> Result<[u32; 4], Problem> {
+pub(super) fn parse_box(text: &str) -> Result<[u32; 4], Problem> {
     let numbers: Option<Vec<u32>> = text
         .split(',')
         .map(|word| word.trim().parse().ok())
@@ -57,6 +59,7 @@ pub(super) fn run(command: Command, context: &Invocation) -> Result<ExitCode, Pr
     let path = Cues::path(data_dir(&context.config));
     match command {
         Command::Learn(args) => learn(&args, &path, context)?,
+        Command::Minimap(args) => super::minimap::run(&args, context)?,
         Command::List => list(&Cues::load(&path)?, context)?,
         Command::Forget { cue } => {
             let forgotten = Cues::store(&path, cue, None)?;

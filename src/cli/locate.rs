@@ -70,12 +70,12 @@ struct FoundPosition {
 }
 
 pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem> {
-    let config = &context.config.screen;
     if let Some(png) = &args.png {
         let inputs = args.map_image.iter().chain([&args.screenshot]);
         check_output(png, inputs.map(PathBuf::as_path), is_drawing)?;
     }
     let frame = screen::open_picture(&args.screenshot)?;
+    let config = &screen::fitted_to(&frame, &context.config.screen);
     let map = args
         .map_image
         .as_deref()

@@ -12,6 +12,7 @@ use serde::Serialize;
 use super::{Invocation, MapArgs, NOT_DONE, output, plan_picture};
 use crate::files::{check_output, is_drawing, queries, write_atomic};
 use crate::geo::Spot;
+use crate::grid::terrain::LinkKind;
 use crate::plan::{LeapKind, Leg, NoRoute, PathQueue, Planner, Request, Route};
 use crate::say::{Context, Lang, Problem, Say, fail};
 use crate::words::command_help as help;
@@ -203,10 +204,15 @@ fn steps(route: &Route) -> String {
         let remark = match step.map(|it| (it.leg, it.leap)) {
             Some((Leg::Ride { racks }, _)) => words::ride(lang, racks.len()),
             Some((Leg::Teleport(to), _)) => words::teleport(lang, &to.name),
-            Some((Leg::Link(link), _)) if link.is_lift() => words::lift(lang, rise_m),
-            Some((Leg::Link(link), _)) => words::link(lang, link.ends[0].distance(link.ends[1])),
+            Some((Leg::Link(link), _)) => match link.kind {
+                LinkKind::Passage { .. } => words::link(lang, link.ends[0].distance(link.ends[1])),
+                LinkKind::Lift { .. } => words::lift(lang, rise_m),
+                LinkKind::Door => lang.pick(words::DOOR).into(),
+                LinkKind::Ladder { .. } => words::ladder(lang, rise_m),
+            },
             Some((_, Some(LeapKind::Jump))) => words::jump(lang, rise_m),
             Some((_, Some(LeapKind::Drop))) => words::drop(lang, -rise_m),
+            _ if step.is_some_and(|it| it.is_swum()) => lang.pick(words::SWIM).into(),
             _ if is_narrow => lang.pick(words::NARROW_PASSAGE).into(),
             _ => String::new(),
         };

@@ -63,8 +63,10 @@ fn height_range(grid: &Grid) -> Option<[f64; 2]> {
 
 /// A terrain is seen from above.
 fn colour_of(grid: &Grid, cell: Cell, heights: Option<[f64; 2]>) -> Rgb<u8> {
-    let is_water =
-        || (grid.column(cell).last()).is_some_and(|top| top.surface == Surface::DeepWater);
+    let is_water = || {
+        (grid.column(cell).last())
+            .is_some_and(|top| matches!(top.surface, Surface::DeepWater | Surface::Pool))
+    };
     match (
         grid.terrain(cell),
         heights.zip(grid.ground_height(grid.centre(cell), None)),

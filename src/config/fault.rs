@@ -61,4 +61,5 @@ pub(crate) enum ConfigFault {
     NotAChord(String),
     TypeableChord(String),
     BadArea,
+    BadArrow,
 }

@@ -34,6 +34,8 @@ section! {
         /// "screen" reads the minimap, helped by the feed. "feed" takes position and heading
         /// from the feed alone.
         pose: PoseSource = PoseSource::Screen;
+        /// Its minimap scrolls only in whole steps of this many metres, to the nearest; 0 is smoothly.
+        scroll_m: f64 = 0.0, 0.0 => 4.0;
         /// What players call its maps: each one's id, English name and Chinese name.
         maps: Vec<[String; 3]> as Harmless = MAPS.map(|map| map.map(String::from)).into();
     }
@@ -54,6 +56,12 @@ section! {
         drop_m: f64 = 30.0, 0.0 => 10_000.0;
         /// The steepest slope that is walked up, in degrees. It is applied when a level is imported.
         slope_deg: f64 = 45.0, 0.0 => 89.0;
+        /// Whether it goes through the doors and gates that a survey shows, and shuts them again.
+        opens_doors: bool = false;
+        /// How fast it climbs a ladder, in metres a second; 0 is never.
+        ladder_speed: f64 = 0.0, 0.0 => 50.0;
+        /// How fast it swims on the surface, with jump held, in metres a second; 0 is never.
+        swim_speed: f64 = 0.0, 0.0 => 50.0;
     }
 }
 

@@ -42,7 +42,9 @@ section! {
         walk_toggle: Button = Button::known("ctrl");
         /// Jump.
         jump: Button = Button::known("space");
-        /// Board a zip rack.
+        /// Creep, and go down a ladder.
+        descend: Button = Button::known("shift");
+        /// Take the top row of the prompts: board a zip rack, gather, work a door.
         interact: Button = Button::known("f");
         /// Ride to the rack aimed at.
         click: Button = Button::known("mouse_left");

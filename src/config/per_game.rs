@@ -8,10 +8,15 @@ use super::{Config, ConfigError, ConfigFault, DEFAULT_GAME};
 use crate::files::at_line;
 use crate::say::{Problem, fail};
 
-/// Each one's name and profile.
-pub(super) const BUILT_IN: [(&str, &str); 2] = [
-    (DEFAULT_GAME, include_str!("../../games/endfield.toml")),
-    ("luanti", include_str!("../../games/luanti.toml")),
+const LUANTI: &str = include_str!("../../games/luanti.toml");
+/// Each one's name, and its profiles, the later over the earlier.
+pub(super) const BUILT_IN: [(&str, &[&str]); 3] = [
+    (DEFAULT_GAME, &[include_str!("../../games/endfield.toml")]),
+    ("luanti", &[LUANTI]),
+    (
+        "luanti-screen",
+        &[LUANTI, include_str!("../../games/luanti-screen.toml")],
+    ),
 ];
 /// A game's name that is this few slips from a known one is taken to be misspelt.
 const MOST_SLIPS: usize = 2;

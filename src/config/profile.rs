@@ -58,10 +58,11 @@ impl Config {
 }
 
 fn built_in(game: &str) -> Option<Vec<Setting>> {
-    let (name, text) = BUILT_IN
+    let (name, texts) = BUILT_IN
         .iter()
         .find(|row| row.0.eq_ignore_ascii_case(game))?;
-    Some(parse(text, name).expect("a built-in profile is sound"))
+    let settings = |text: &&str| parse(text, name).expect("a built-in profile is sound");
+    Some(texts.iter().flat_map(settings).collect())
 }
 
 pub(super) fn profile(game: &str) -> Result<Vec<Setting>, ConfigError> {

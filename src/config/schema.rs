@@ -36,6 +36,11 @@ plain!(
     super::FeedSource,
     super::screen::HudFit
 );
+plain!(
+    [u8; 3],
+    super::screen::ArrowShape,
+    super::screen::MinimapShape
+);
 plain!(super::Language, super::Symbols);
 
 /// One key, as the commented config file shows it.

@@ -11,20 +11,32 @@ section! {
     /// (x and radii) or height (y).
     ["screen"] pub(crate) struct ScreenConfig {
         /// What sets the size of the HUD when the window is not 16:9: "width",
-        /// "height", or "inside" for whichever makes it smaller.
+        /// "height", or "inside" for whichever makes it smaller. "fixed" is a HUD that keeps its size
+        /// whatever the window's, and is measured as in one of 1920 by 1080.
         hud_fit: HudFit = HudFit::Inside;
+        /// The first guess at a fixed HUD's scale. It is then found by a taught arrow.
+        hud_scale: f64 = 1.0, 0.3 => 5.0;
         /// The centre of the minimap, from the left.
         minimap_x: f64 = 0.0844, 0.0 => 1.0;
         /// The centre of the minimap, from the top.
         minimap_y: f64 = 0.1542, 0.0 => 1.0;
+        /// "round" or "square".
+        minimap_shape: MinimapShape = MinimapShape::Round;
         /// The minimap is ignored within this radius, where the arrow is.
-        ring_inner: f64 = 0.011, 0.0 => 0.02;
+        ring_inner: f64 = 0.011, 0.0 => 0.1;
         /// The minimap is ignored beyond this radius.
-        ring_outer: f64 = 0.043, 0.025 => 0.08;
+        ring_outer: f64 = 0.043, 0.01 => 0.3;
         /// The metres that the minimap would show if it were as wide as the window.
-        metres_across: f64 = 1706.5, 500.0 => 4000.0;
+        metres_across: f64 = 1706.5, 20.0 => 100_000.0;
         /// The length of the arrow's white part, as a share of the width.
         arrow_length: f64 = 0.0099, 0.004 => 0.03;
+        /// Another game's arrow, pointing up, and reaching to ring_inner: each digit is the ninths of
+        /// its place that have its colour. With no rows, it is a white dart in a dark outline.
+        arrow: ArrowShape = ArrowShape::default();
+        /// That colour: red, green and blue, from 0 to 255.
+        arrow_colour: [u8; 3] = [255; 3];
+        /// Whether to look for cues, prompts and pages. If not, the arrow alone shows the world.
+        has_cues: bool = true;
         /// A heading with a lower score is not reported.
         min_heading_score: f64 = 0.55, 0.0 => 1.0;
         /// A cue with a lower score is taken not to show.
@@ -67,6 +79,55 @@ pub(crate) enum HudFit {
     Inside,
     Width,
     Height,
+    Fixed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum MinimapShape {
+    Round,
+    Square,
+}
+
+/// A square of rows, or none.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<String>")]
+pub(crate) struct ArrowShape(Vec<String>);
+
+#[cfg(feature = "app")]
+impl ArrowShape {
+    pub fn from_fn(side: usize, cover: impl Fn(usize, usize) -> f32) -> Self {
+        let mark = |x, y| match (cover(x, y) * 9.0).round() as u8 {
+            0 => '.',
+            ninths => char::from(b'0' + ninths.min(9)),
+        };
+        Self(Vec::from_iter(
+            (0..side).map(|y| (0..side).map(|x| mark(x, y)).collect()),
+        ))
+    }
+
+    pub fn side(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The share of a place that has the arrow's colour.
+    pub fn cover(&self, x: usize, y: usize) -> f32 {
+        f32::from(self.0[y].as_bytes()[x].saturating_sub(b'0')) / 9.0
+    }
+}
+
+impl TryFrom<Vec<String>> for ArrowShape {
+    type Error = Problem;
+
+    fn try_from(rows: Vec<String>) -> Result<Self, Self::Error> {
+        let is_row = |row: &String| {
+            row.len() == rows.len() && row.bytes().all(|it| it == b'.' || it.is_ascii_digit())
+        };
+        match rows.is_empty() || (8..=64).contains(&rows.len()) && rows.iter().all(is_row) {
+            true => Ok(Self(rows)),
+            false => Err(ConfigFault::BadArrow.into()),
+        }
+    }
 }
 
 /// A part of a 16:9 window, in shares of its width and height.

@@ -59,6 +59,8 @@ section! {
         wild_heading_share: f64 = 0.0, 0.0 => 1.0;
         /// Odometry's error, as a share of the distance.
         drift: f64 = 0.01, 0.0 => 0.5;
+        /// The share of a minimap's whole steps that odometry misses.
+        missed_scroll_share: f64 = 0.0, 0.0 => 1.0;
         /// The standard deviation of an absolute position along each axis, in metres.
         position_noise_m: f64 = 0.15, 0.0 => 10.0;
         /// The time between feed samples, in seconds.

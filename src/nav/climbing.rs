@@ -2,6 +2,7 @@
 
 use super::context::Context;
 use super::driver::Driver;
+use super::estimate::Gait;
 use super::ground::{Foothold, Passage};
 use super::steering::Intent;
 use crate::geo::Point;
@@ -13,6 +14,8 @@ const LONGEST_PRESS_S: f64 = 0.6;
 /// Feet that are within this of a step's top are as good as on it, in metres.
 const CLEARED_M: f64 = 0.3;
 
+/// A little under that of most games, in m/s².
+const GRAVITY: f64 = 17.0;
 /// Feet that are no higher than this above the ground are on it, in metres.
 const LANDED_M: f64 = 0.15;
 /// The keys come up if this much further, past where the character would stop, is a long way down.
@@ -55,6 +58,8 @@ pub(super) struct Climber {
     wanted_s: Option<f64>,
     /// The highest that the feet have been since they were last seen on the ground.
     peak_m: Option<f64>,
+    /// The height that the feet are reckoned to fall from, and when they begin to.
+    top: Option<(f64, f64)>,
 }
 
 impl Climber {
@@ -86,6 +91,27 @@ impl Climber {
         if lands_m.is_none_or(|lands_m| from_m - lands_m > body.drop_m.max(body.step_m)) {
             driver.halt();
         }
+    }
+
+    /// Where the feet would be by now, in a game that tells their height too late to be of use.
+    pub fn reckon_feet_m(&mut self, floor_m: f64, cx: &Context) -> f64 {
+        let now_s = cx.clock.now_s;
+        let (top_m, top_s) = self.top.unwrap_or((floor_m, now_s));
+        let feet_m = top_m - GRAVITY / 2.0 * (now_s - top_s).max(0.0).powi(2);
+        if feet_m <= floor_m || top_m <= floor_m {
+            let jump = (floor_m + cx.config.body.jump_m, now_s + RISE_S);
+            // A body is held up until it is all past the edge.
+            let stand = (
+                floor_m,
+                now_s + cx.config.body.radius_m / cx.estimator.speed(Gait::Run),
+            );
+            self.top = Some(if self.pressed_s.is_some() {
+                jump
+            } else {
+                stand
+            });
+        }
+        feet_m.max(floor_m)
     }
 
     /// Whether the key is to be down on this tick.

@@ -64,10 +64,12 @@ pub enum Key {
     Dismount,
     /// Close a menu.
     CloseMenu,
+    /// Creep, and go down a ladder.
+    Descend,
 }
 
 impl Key {
-    pub(crate) const ALL: [Self; 12] = [
+    pub(crate) const ALL: [Self; 13] = [
         Self::Forward,
         Self::Back,
         Self::Left,
@@ -80,6 +82,7 @@ impl Key {
         Self::RideOn,
         Self::Dismount,
         Self::CloseMenu,
+        Self::Descend,
     ];
 
     const fn bit(self) -> u16 {

@@ -52,6 +52,8 @@ pub(super) struct Driver {
     turn: TurnConfig,
     /// Whether the jump key is held. It counts only on the move.
     pub is_jumping: bool,
+    /// Keys that are held whether it moves or not, as to stay afloat.
+    pub held: Keys,
     pub tap: Keys,
     pub mouse: [i32; 2],
     pub click_at: Option<[u32; 2]>,
@@ -83,6 +85,7 @@ impl Driver {
             game: config.game.clone(),
             turn: config.turn.clone(),
             is_jumping: false,
+            held: Keys::default(),
             tap: Keys::default(),
             mouse: [0, 0],
             click_at: None,
@@ -121,12 +124,13 @@ impl Driver {
         (self.is_jumping, self.click_at) = (false, None);
         self.last_gait = self.stride().map(|stride| stride.gait);
         self.sprinting &= self.way == Some(Way::Forward);
-        (self.way, self.tap, self.mouse) = (None, Keys::default(), [0, 0]);
+        (self.way, self.mouse) = (None, [0, 0]);
+        (self.held, self.tap) = (Keys::default(), Keys::default());
     }
 
     pub fn hold(&self) -> Keys {
         let Some(way) = self.way else {
-            return Keys::default();
+            return self.held;
         };
         let keys = [
             (way.key(), true),
@@ -142,12 +146,14 @@ impl Driver {
         ];
         keys.into_iter()
             .filter_map(|(key, is_down)| is_down.then_some(key))
+            .chain(self.held.iter())
             .collect()
     }
 
     pub fn stride(&self) -> Option<Stride> {
         let way = self.way?;
-        let gait = match (self.sprinting && way == Way::Forward, self.walking) {
+        let is_slow = self.walking || self.held.contains(Key::Descend);
+        let gait = match (self.sprinting && way == Way::Forward, is_slow) {
             (true, _) => Gait::Sprint,
             (false, true) => Gait::Walk,
             (false, false) => Gait::Run,

@@ -30,6 +30,7 @@ mod observation;
 mod outcome;
 mod outputs;
 mod pages;
+mod pitch;
 mod pose_checks;
 mod progress;
 mod recovery;
@@ -49,9 +50,10 @@ pub(crate) use event::{
     ZipPhase,
 };
 pub use items::Gathering;
-#[cfg(feature = "app")]
 pub(crate) use items::{ANY_ITEM, Item, Items, bare};
 pub use navigator::Navigator;
+#[cfg(feature = "app")]
+pub(crate) use observation::DoorRow;
 pub use observation::{ClientArea, Cover, Hud, Observation, Pose, Prompt};
 pub use outcome::{Outcome, Reason, TripResult};
 pub use state::{State, SyncReason};

@@ -188,6 +188,24 @@ impl Prompt {
     }
 }
 
+/// The prompt of a door that is looked at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum DoorRow {
+    /// It is in the way.
+    Open,
+    Shut,
+}
+
+impl DoorRow {
+    pub(crate) fn words(self) -> &'static str {
+        match self {
+            Self::Open => "open door",
+            Self::Shut => "shut door",
+        }
+    }
+}
+
 impl Hud {
     /// The hint can show before the world's HUD has gone, so both cues must agree.
     pub(super) fn is_on_rack(self) -> bool {

@@ -15,10 +15,13 @@ impl Serialize for Route {
             let kind = match (step.leap, step.leg) {
                 (Some(LeapKind::Jump), _) => "jump",
                 (Some(LeapKind::Drop), _) => "drop",
+                (None, _) if step.is_swum() => "swim",
                 (None, Leg::Walk(_) | Leg::Leap { .. }) => "walk",
                 (None, Leg::Link(link)) => match link.kind {
                     LinkKind::Passage { .. } => "link",
                     LinkKind::Lift { .. } => "lift",
+                    LinkKind::Door => "door",
+                    LinkKind::Ladder { .. } => "ladder",
                 },
                 (None, Leg::Teleport(_)) => "teleport",
                 (None, Leg::Ride { racks }) => {
@@ -27,7 +30,7 @@ impl Serialize for Route {
                 }
             };
             match legs.last_mut() {
-                Some(("walk", _, to)) if kind == "walk" => *to += 1,
+                Some((last @ ("walk" | "swim"), _, to)) if kind == *last => *to += 1,
                 _ => legs.push((kind, step.from, step.from + 1)),
             }
         }

@@ -60,6 +60,8 @@ pub(crate) struct Walk {
     pub narrow_entries: Vec<usize>,
     /// Where a short jump or drop is from, which needs no stop and may be crossed at any angle.
     pub hops: Vec<(usize, LeapKind)>,
+    /// Where each step that is swum is from. It is steered as any other.
+    pub swims: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +80,12 @@ pub(crate) struct Step<'a> {
     pub leg: &'a Leg,
     /// Whether it is a leg of its own or is made in passing.
     pub leap: Option<LeapKind>,
+}
+
+impl Step<'_> {
+    pub fn is_swum(&self) -> bool {
+        matches!(self.leg, Leg::Walk(walk) if walk.swims.contains(&self.from))
+    }
 }
 
 /// Something about a route that the operator should know.
@@ -185,6 +193,8 @@ impl Route {
                 walk.narrow_entries.extend(entries.map(|it| first + it));
                 let hops = theirs.hops.iter().filter(|it| it.0 == index);
                 walk.hops.extend(hops.map(|it| (first + it.0, it.1)));
+                walk.swims
+                    .extend(theirs.swims.contains(&index).then_some(first + index));
             }
         }
     }

@@ -50,6 +50,9 @@ says! { ConfigFault:
     TypeableChord(text) =>
         "{} can begin a target, so it must stay typeable; add \"ctrl+\" or \"alt+\"",
         "{} 可能是目标的开头，必须留作输入；请加上 \"ctrl+\" 或 \"alt+\"", quoted(&text);
+    BadArrow =>
+        "an arrow is a square of 8 to 64 rows of dots and digits; `gridpilot cues minimap` makes one",
+        "箭头是由点和数字组成的正方形，8 到 64 行；可用 `gridpilot cues minimap` 生成";
     BadArea =>
         "an area is left, top, right, bottom: each from 0 to 1, and at least 0.005 apart",
         "区域依次为左、上、右、下：每个数在 0 到 1 之间，且至少相距 0.005";

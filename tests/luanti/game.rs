@@ -21,11 +21,13 @@ enable_shaders = false
 enable_clouds = false
 enable_sound = false
 fps_max = 30
+minimap_shape_round = false
 bind_address = 127.0.0.1
 update_information_url =
 serverlist_url =
 contentdb_url =
 ";
+pub const BY_SCREEN: &str = "luanti-screen";
 /// After a teleport the game's client needs this long to be sent the ground.
 const LANDING: Duration = Duration::from_secs(3);
 /// The judge may generate a good deal of ground before it finds a trip.
@@ -45,6 +47,7 @@ pub struct Truth {
 
 pub struct Game {
     pub process: Option<Process>,
+    pub profile: &'static str,
     desk: Desk,
 }
 
@@ -70,6 +73,7 @@ impl Game {
         fs::write(desk.path("minetest.conf"), settings).unwrap();
         Self {
             process: None,
+            profile: "luanti",
             desk,
         }
     }
@@ -84,7 +88,7 @@ impl Game {
     pub fn install_mod(&self) {
         assert!(
             self.desk
-                .gridpilot("setup --luanti world")
+                .gridpilot(&format!("setup --luanti world --game {}", self.profile))
                 .finish()
                 .0
                 .success()
@@ -141,7 +145,7 @@ impl Game {
 
     pub fn gridpilot(&self, line: &str) -> Process {
         self.desk
-            .gridpilot(&format!("{line} --game luanti --world world"))
+            .gridpilot(&format!("{line} --game {} --world world", self.profile))
     }
 
     pub fn go(&self, goal: Point, more: &str) -> Process {

@@ -3,8 +3,10 @@
 //! `.ci/luanti` installs what these need and runs them.
 #![cfg(target_os = "linux")]
 
+mod by_screen;
 #[path = "../desk/mod.rs"]
 mod desk;
+mod errors;
 mod game;
 mod guards;
 mod routes;

@@ -17,6 +17,12 @@ pub enum Kind {
     House,
     /// Any untouched terrain.
     Open,
+    /// Into a hut, by a door or a gate that is shut.
+    Door,
+    /// Onto a tower.
+    Ladder,
+    /// Along a canal, with no other way.
+    Swim,
 }
 
 impl Kind {
@@ -32,6 +38,7 @@ pub struct Trip {
     pub from: [f64; 3],
     pub facing: f64,
     pub to: Point3,
+    pub door: Option<[f64; 3]>,
     /// The length of the game's own route, which never goes diagonally.
     pub route_m: f64,
     /// How many nodes that route goes up.

@@ -208,14 +208,19 @@ pub(super) fn description(terrain: &Grid, floors: &FloorMap, file: &Path) -> (Va
     let (meta, rows, cols) = (frame.meta(), frame.rows(), frame.cols());
     let min = meta.origin.ground();
     let max = min + Point::new(cols as f64, rows as f64) * meta.cell_size;
-    let (mut span, mut counts) = (None::<[f32; 2]>, [0; Surface::ALL.len()]);
+    let (mut span, mut counts) = (None::<[f32; 2]>, [0; Surface::Pool as usize]);
     let (mut storeys, mut column) = (0, (u32::MAX, 0, false));
     for (cell, floor) in floors.placed() {
         let height = floor.height;
         span = Some(span.map_or([height; 2], |[low, high]| {
             [low.min(height), high.max(height)]
         }));
-        counts[floor.surface as usize] += 1;
+        let surface = if floor.is_dry() {
+            floor.surface
+        } else {
+            Surface::DeepWater
+        };
+        counts[surface as usize] += 1;
         let (under, is_free) = if column.0 == cell {
             (column.1, column.2)
         } else {

@@ -11,13 +11,15 @@ use super::Trouble;
 use super::canvas::Canvas;
 use super::capture::Capturer;
 use super::screen::{Reader, Region};
-use crate::config::LiveConfig;
+use crate::config::{LiveConfig, Perspective};
 use crate::game::live::desktop::{GameWindow, Placement};
 use crate::geo::Point;
 use crate::say::Problem;
 
 /// A picture that stays the same for this long, while the character should be moving, is frozen.
 const FROZEN_AFTER: Duration = Duration::from_millis(1500);
+/// A game draws a frame at least this often.
+const SLOWEST_FRAME: Duration = Duration::from_millis(120);
 /// How long to bear with bad pictures before capturing another way.
 const PATIENCE: Duration = Duration::from_millis(500);
 /// The character is in the middle, and moves even against a wall, where the minimap does not.
@@ -43,6 +45,11 @@ impl FrameSource {
             bad_since: None,
             last_shown_at: Instant::now(),
         })
+    }
+
+    pub fn seen_in(mut self, view: Perspective) -> Self {
+        self.judge.may_stand_still = view == Perspective::FirstPerson;
+        self
     }
 
     pub fn window(&self) -> &Arc<GameWindow> {
@@ -118,6 +125,8 @@ pub fn window_reader(map: &Path) -> io::Result<impl FnMut(f64) -> Option<Point> 
 struct FrameJudge {
     /// Since when the picture has stayed the same though it should have changed.
     stuck_since: Option<Instant>,
+    /// In first person nothing at all moves while the character pushes against a wall.
+    may_stand_still: bool,
 }
 
 impl FrameJudge {
@@ -133,6 +142,7 @@ impl FrameJudge {
             self.stuck_since.get_or_insert(now);
         }
         match self.stuck_since {
+            Some(since) if self.may_stand_still => Ok(now - since >= SLOWEST_FRAME),
             Some(since) if now - since >= FROZEN_AFTER => Err(Trouble::Frozen),
             stuck_since => Ok(stuck_since.is_none()),
         }

@@ -22,7 +22,7 @@ pub(super) struct Locator {
 impl Locator {
     pub fn new(config: &Config) -> Self {
         Self {
-            fusion: Fusion::new(&config.fusion),
+            fusion: Fusion::new(config),
             fed_t: None,
             map_id: String::new(),
             was_blind: false,

@@ -17,6 +17,7 @@ pub(crate) mod input;
 pub(crate) mod kept_frames;
 mod locator;
 mod map_work;
+mod mod_feed;
 pub(crate) mod puppet;
 #[cfg(debug_assertions)]
 mod sabotage;
@@ -29,7 +30,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 pub(crate) use desktop::{DesktopError, is_running, lacks_rights};
-use feed_pose::FeedPose;
+use feed_pose::{FeedPose, Heard};
 use frames::FrameSource;
 pub use frames::window_reader;
 use screen_pose::ScreenPose;
@@ -73,7 +74,7 @@ impl LiveGame {
         // If the port is taken, another run may be holding keys on purpose: leave them be.
         let (window, senses) = match config.game.pose {
             PoseSource::Screen => {
-                let frames = FrameSource::open(&config.live)?;
+                let frames = FrameSource::open(&config.live)?.seen_in(config.game.view);
                 (
                     frames.window().clone(),
                     Senses::Screen(ScreenPose::open(frames, config, epoch)?),
@@ -126,8 +127,11 @@ impl Game for LiveGame {
                 }
             }
             Senses::Feed(feed) => {
-                let pose = feed.heard().pose;
-                Observation::new(now(), pose)
+                let Heard { pose, prompts, .. } = feed.heard();
+                Observation {
+                    prompts,
+                    ..Observation::new(now(), pose)
+                }
             }
         }
     }
@@ -206,10 +210,12 @@ impl Game for LiveGame {
         };
         let trouble = match sensed {
             _ if self.window.lacks_rights() => Trouble::NotAdmin,
-            Some(trouble) => trouble,
-            None if matches!(self.senses, Senses::Screen(_)) && self.window.shows_menu() => {
+            None | Some(Trouble::NoMinimap | Trouble::StalePose(_))
+                if matches!(self.senses, Senses::Screen(_)) && self.window.shows_menu() =>
+            {
                 Trouble::MenuOpen
             }
+            Some(trouble) => trouble,
             None if self.window.is_in_front() => return None,
             None => Trouble::NotInFront,
         };

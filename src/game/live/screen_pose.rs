@@ -12,9 +12,10 @@ use super::frames::FrameSource;
 use super::kept_frames::KeptFrames;
 use super::locator::{Locator, trouble_with};
 use super::map_work::{MapQuestion, MapWatcher};
+use super::mod_feed::ModFeed;
 use super::teleporter::MapSight;
-use crate::config::Config;
 use crate::config::dirs::data_dir;
+use crate::config::{Config, FeedSource};
 use crate::game::live::screen::{Aids, Cues, Reader, Reading, Region};
 use crate::game::pose::relay::{FeedStatus, Relay};
 use crate::game::teleport_order::TeleportOrder;
@@ -32,6 +33,8 @@ const ATTENTION: Duration = Duration::from_secs(1);
 const BAFFLED_FOR: Duration = Duration::from_millis(500);
 /// A sight older than this means that capture itself has hung.
 const SIGHT_LASTS: Duration = Duration::from_secs(3);
+/// A mod that has given no position for this long is of a game that has hung.
+const MOD_SILENCE: Duration = Duration::from_secs(3);
 
 /// The latest that is known.
 #[derive(Clone, Debug, Default)]
@@ -73,11 +76,10 @@ impl ScreenPose {
     /// Sample times are seconds since `epoch`.
     pub fn open(frames: FrameSource, config: &Config, epoch: Instant) -> Result<Self, Problem> {
         let cues = Cues::load(&Cues::path(data_dir(config)))?;
-        let relay = config
-            .feed
-            .enabled
-            .then(|| Relay::listen(&config.feed))
-            .transpose()?;
+        let is_from = |source| config.feed.enabled && config.feed.source == source;
+        let relay =
+            (is_from(FeedSource::Relay).then(|| Relay::listen(&config.feed))).transpose()?;
+        let mod_feed = (is_from(FeedSource::Luanti).then(|| ModFeed::open(config))).transpose()?;
         // So that the first tick already knows whether the game is in front.
         frames.window().placement();
         let shared = Arc::new(ScreenLink {
@@ -109,6 +111,7 @@ impl ScreenPose {
             chosen_map_id: config.grid.map_id.clone(),
             tick: Duration::from_millis(config.nav.tick_ms.into()),
             epoch,
+            mod_feed,
             fed_at: None,
         };
         let watched = Arc::downgrade(&shared);
@@ -170,6 +173,14 @@ impl Drop for ScreenPose {
 }
 
 impl ScreenState {
+    fn heed_mod(&mut self, prompts: Option<Vec<Prompt>>, trouble: Option<Trouble>) {
+        self.prompts = prompts;
+        let has_window = self.shown_t.is_some();
+        if let Some(trouble) = trouble.filter(|it| has_window || matches!(it, Trouble::NoMod(_))) {
+            (self.pose, self.trouble) = (None, Some(trouble));
+        }
+    }
+
     fn blind(trouble: Trouble) -> Self {
         Self {
             trouble: Some(trouble),
@@ -212,6 +223,7 @@ struct ScreenWatcher {
     chosen_map_id: String,
     tick: Duration,
     epoch: Instant,
+    mod_feed: Option<ModFeed>,
     fed_at: Option<Instant>,
 }
 
@@ -252,7 +264,7 @@ impl ScreenWatcher {
     }
 
     fn look(&mut self, shared: &ScreenLink) {
-        self.hear_feed(shared);
+        let mod_trouble = self.hear_feed(shared).err();
         let (moving, last, question) = {
             let state = shared.state();
             (
@@ -298,6 +310,9 @@ impl ScreenWatcher {
         if let Some(sight) = sight {
             state.sight = sight;
         }
+        if let Some(feed) = &mut self.mod_feed {
+            state.sight.heed_mod(feed.prompts(), mod_trouble);
+        }
         let cause = state.keep_for.or(self.doubt(&state));
         drop(state);
         if let Some(cause) = cause {
@@ -332,17 +347,24 @@ impl ScreenWatcher {
         self.reader.hint(Point3::new(at.x, y, at.z));
     }
 
-    fn hear_feed(&mut self, shared: &ScreenLink) {
-        let latest = shared
-            .relay
-            .as_ref()
-            .and_then(|relay| relay.status().latest);
+    /// Only a mod can say what is wrong.
+    fn hear_feed(&mut self, shared: &ScreenLink) -> Result<(), Trouble> {
+        let latest = match &mut self.mod_feed {
+            Some(feed) => match (feed.latest()?, feed.came_at.unwrap_or(self.epoch)) {
+                (_, at) if at.elapsed() > MOD_SILENCE => {
+                    Err(Trouble::StalePose(feed.world.pose_file()))?
+                }
+                latest => Some(latest),
+            },
+            None => shared.relay.as_ref().and_then(|it| it.status().latest),
+        };
         if let Some((sample, at)) = latest
             && self.fed_at.replace(at) != Some(at)
         {
             self.locator.feed(&sample, self.seconds(at));
             self.reader.hint(sample.position);
         }
+        Ok(())
     }
 
     fn read(&mut self, shown_at: Instant) -> ScreenState {

@@ -3,10 +3,13 @@
 //! The position is an anchor plus odometry. The feed lags, so it moves the
 //! anchor only at rest; a map fix moves it at any time. There is no I/O and no
 //! clock here, so the real game and the simulator share it.
+//!
+//! A minimap that scrolls in whole steps gives the middle of a square. That does not drift, but a
+//! scroll may be missed, which the feed shows on the move.
 
 use std::collections::VecDeque;
 
-use crate::config::FusionConfig;
+use crate::config::{Config, FusionConfig};
 use crate::geo::{Bearing, Point, Point3};
 use crate::nav::Pose;
 
@@ -14,6 +17,15 @@ use crate::nav::Pose;
 const REST_WINDOW_S: f64 = 0.25;
 /// Odometry adds next to no drift in this long after a map fix.
 const FIX_LASTS_S: f64 = 1.0;
+
+/// A minimap that scrolls in whole steps stands still between them, even at this speed, in m/s.
+const SLOWEST_SPEED: f64 = 2.0;
+/// A feed's sample is of a moment no longer ago than this.
+const LONGEST_LAG_S: f64 = 3.0;
+/// A sample may be this share of a step outside the squares that the minimap has shown...
+const ASTRAY_SHARE: f64 = 0.2;
+/// ...and this many running that are further off show that a scroll was missed.
+const STRAYS_TO_DOUBT: u32 = 2;
 
 /// What odometry made of one frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +53,7 @@ pub(crate) struct FrameReading {
 #[derive(Clone, Debug)]
 pub(crate) struct Fusion {
     config: FusionConfig,
+    scroll_m: f64,
     map_id: String,
     /// `None` until it is anchored on this map.
     position: Option<Point>,
@@ -54,12 +67,16 @@ pub(crate) struct Fusion {
     feed: Option<Point3>,
     /// The last two samples that came during this rest, the newer last.
     feed_at_rest: [Option<Point>; 2],
+    /// How many samples running have been of no square that the minimap has shown.
+    strays: u32,
 }
 
 impl Fusion {
-    pub fn new(config: &FusionConfig) -> Self {
+    pub fn new(config: &Config) -> Self {
         Self {
-            config: config.clone(),
+            config: config.fusion.clone(),
+            scroll_m: config.game.scroll_m,
+            strays: 0,
             map_id: String::new(),
             position: None,
             trusted: false,
@@ -91,8 +108,31 @@ impl Fusion {
         }
         self.feed = Some(position);
         // Two samples from before a short move agree too, but on the old place.
-        if self.at_rest {
+        if self.at_rest || self.scroll_m > 0.0 {
             self.feed_at_rest = [self.feed_at_rest[1], Some(position.ground())];
+        }
+        self.strays = (self.strays + 1) * u32::from(self.is_astray(position.ground()));
+        self.trusted &= self.strays < STRAYS_TO_DOUBT;
+    }
+
+    fn is_astray(&self, sample: Point) -> bool {
+        let (Some(position), Some(&(_, here))) = (self.position, self.track.back()) else {
+            return false;
+        };
+        let is_in_square = |&(_, then): &(f64, Point)| {
+            let off = position - (here - then) - sample;
+            off.x.abs().max(off.z.abs()) <= (0.5 + ASTRAY_SHARE) * self.scroll_m
+        };
+        self.scroll_m > 0.0 && !self.track.iter().any(is_in_square)
+    }
+
+    /// What the minimap shows of `point`.
+    pub fn to_whole_steps(&self, point: Point) -> Point {
+        match self.scroll_m {
+            0.0 => point,
+            step_m => <[f64; 2]>::from(point)
+                .map(|it| (it / step_m).round() * step_m)
+                .into(),
         }
     }
 
@@ -119,8 +159,8 @@ impl Fusion {
             rest: self.at_rest,
             sync_seq: self.sync_seq,
             sync_checked,
-            sync_needed: self.unanchored_m >= self.config.sync_after_m,
-            absolute,
+            sync_needed: self.unanchored_m >= self.config.sync_after_m && self.scroll_m == 0.0,
+            absolute: absolute || self.scroll_m > 0.0,
             ws_xyz: self.feed,
             floor_y: None,
         }
@@ -131,8 +171,11 @@ impl Fusion {
     }
 
     fn follow(&mut self, t: f64, odometry: Odometry) {
+        let mut is_still = false;
         match odometry {
             Odometry::Step(step) => {
+                let step = self.to_whole_steps(step);
+                is_still = self.scroll_m > 0.0 && step == Point::default();
                 self.position = self.position.map(|position| position + step);
                 self.unanchored_m += step.length();
                 self.at_rest = self.track_speed(t, step) < self.config.rest_speed;
@@ -146,7 +189,7 @@ impl Fusion {
             self.trusted = false;
             self.fixed_at = None;
         }
-        if !self.at_rest {
+        if !self.at_rest && !is_still {
             self.feed_at_rest = [None; 2];
         }
     }
@@ -156,18 +199,14 @@ impl Fusion {
         let here = self.track.back().map_or(step, |&(_, last)| last + step);
         self.track.pop_back_if(|&mut (last_t, _)| last_t >= t);
         self.track.push_back((t, here));
-        while self
-            .track
-            .get(1)
-            .is_some_and(|next| t - next.0 >= REST_WINDOW_S)
-        {
+        while (self.track.get(1)).is_some_and(|next| t - next.0 >= LONGEST_LAG_S) {
             self.track.pop_front();
         }
-        let (since, from) = self.track[0];
-        if t - since < REST_WINDOW_S {
-            return f64::INFINITY;
-        }
-        from.distance(here) / (t - since)
+        let window_s = REST_WINDOW_S + self.scroll_m / SLOWEST_SPEED;
+        let before = self.track.iter().rfind(|it| t - it.0 >= window_s);
+        before.map_or(f64::INFINITY, |&(since, from)| {
+            from.distance(here) / (t - since)
+        })
     }
 
     /// Re-anchors to a feed that has caught up. True if there was no need to.
@@ -178,6 +217,7 @@ impl Fusion {
         if older.distance(newer) >= self.config.feed_settled_m {
             return false;
         }
+        let newer = self.to_whole_steps(newer);
         match self.position {
             Some(position) if position.distance(newer) <= self.config.aligned_m => {
                 self.anchor(position, false);
@@ -193,7 +233,7 @@ impl Fusion {
     fn anchor(&mut self, position: Point, shifts_world: bool) {
         self.position = Some(position);
         self.trusted = true;
-        self.unanchored_m = 0.0;
+        (self.unanchored_m, self.strays) = (0.0, 0);
         self.sync_seq += u64::from(shifts_world);
     }
 }
@@ -210,7 +250,7 @@ mod tests {
     impl Rig {
         fn anchored_at_origin() -> Self {
             let mut rig = Self {
-                fusion: Fusion::new(&FusionConfig::default()),
+                fusion: Fusion::new(&Config::default()),
                 t: 0.0,
             };
             assert!(!rig.go_east(0.0, 1.0).anchor_set);

@@ -22,6 +22,8 @@ const AIR_STEP_M: f64 = 0.2;
 const JUMP_SHORT_M: f64 = 0.12;
 /// How fast a body slides down what is too steep to stand on, in m/s.
 const SLIP_SPEED: f64 = 2.5;
+/// A swimmer sinks unless jump is held, and drowns in this long.
+const BREATH_S: f64 = 20.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Camera {
@@ -38,6 +40,9 @@ pub(super) struct Body {
     pub velocity: Point,
     pub walking: bool,
     pub sprinting: bool,
+    pub is_on_ladder: bool,
+    /// While it is in water that it swims in, for how long its head has been under.
+    under_water_s: Option<f64>,
     /// The slowing down of the slide under way, in m/s².
     braking: Option<f64>,
     airborne_for_s: f64,
@@ -78,6 +83,10 @@ impl Body {
         if self.airborne_for_s <= 0.0 {
             self.airborne_for_s = JUMP_S;
         }
+    }
+
+    pub fn has_drowned(&self) -> bool {
+        self.under_water_s.is_some_and(|it| it > BREATH_S)
     }
 
     pub fn is_airborne(&self) -> bool {
@@ -129,7 +138,7 @@ impl Body {
         world: &World,
         conditions: &Conditions,
     ) -> bool {
-        self.drive(direction(keys, yaw), conditions);
+        self.drive(keys, yaw, conditions);
         let mut velocity = self.velocity;
         if let Some((dash, left_s)) = self.dash.take() {
             self.dash = (left_s > 1.5 * STEP_S).then_some((dash, left_s - STEP_S));
@@ -137,6 +146,9 @@ impl Body {
             self.velocity = dash.unit() * conditions.sprint_speed;
         }
         velocity = velocity * world.speed_share_at(self.position);
+        if self.under_water_s.is_some() {
+            velocity = velocity * (world.shape.body.swim_speed / conditions.run_speed);
+        }
         if self.shoved_for_s > STEP_S / 2.0 {
             self.shoved_for_s -= STEP_S;
             velocity += self.shove_velocity;
@@ -159,8 +171,34 @@ impl Body {
                 touched = true;
             }
         }
-        self.fall_to(world.support(self.position, feet), world);
+        let support = world.support(self.position, feet);
+        match self.is_on_ladder {
+            true => self.climb(keys, support, world),
+            false => self.fall_to(support, world),
+        }
+        let is_afloat = self.flight.is_none() && support.is_some_and(|it| !it.floor.is_dry());
+        let swims_up = keys.contains(Key::Jump);
+        self.under_water_s = is_afloat.then(|| match swims_up {
+            true => 0.0,
+            false => self.under_water_s.unwrap_or(0.0) + STEP_S,
+        });
+        if is_afloat && swims_up && touched {
+            self.jump(world);
+        }
         touched
+    }
+
+    /// With neither key, it hangs where it is.
+    fn climb(&mut self, keys: Keys, support: Option<Support>, world: &World) {
+        let body = &world.shape.body;
+        let way = f64::from(keys.contains(Key::Jump)) - f64::from(keys.contains(Key::Descend));
+        let [floor_m, highest_m] = support.map_or([self.height; 2], |it| {
+            [it.floor.height_m(), it.ceiling_m - body.height_m]
+        });
+        self.height = (self.height + way * body.ladder_speed * STEP_S)
+            .min(highest_m)
+            .max(floor_m);
+        self.flight = (self.height > floor_m).then_some((0.0, self.height));
     }
 
     /// With no `support`, the ground has no height of its own, and is where it was left.
@@ -191,8 +229,8 @@ impl Body {
             * SLIP_SPEED;
     }
 
-    fn top_speed(&self, conditions: &Conditions) -> f64 {
-        match (self.sprinting, self.walking) {
+    fn top_speed(&self, keys: Keys, conditions: &Conditions) -> f64 {
+        match (self.sprinting, self.walking || keys.contains(Key::Descend)) {
             (true, _) => conditions.sprint_speed,
             (false, true) => conditions.walk_speed,
             (false, false) => conditions.run_speed,
@@ -202,15 +240,15 @@ impl Body {
     /// The velocity that `keys` ask for.
     pub fn wish(&self, keys: Keys, yaw: Bearing, conditions: &Conditions) -> Point {
         direction(keys, yaw).map_or(Point::default(), |it| {
-            it.step() * self.top_speed(conditions)
+            it.step() * self.top_speed(keys, conditions)
         })
     }
 
-    fn drive(&mut self, direction: Option<Bearing>, conditions: &Conditions) {
-        let (target, rate) = if let Some(direction) = direction {
+    fn drive(&mut self, keys: Keys, yaw: Bearing, conditions: &Conditions) {
+        let (target, rate) = if let Some(direction) = direction(keys, yaw) {
             self.swing_to(direction);
             self.braking = None;
-            let speed = self.top_speed(conditions);
+            let speed = self.top_speed(keys, conditions);
             let rate = speed.max(self.velocity.length()) / conditions.speed_up_s;
             (direction.step() * speed, rate)
         } else {

@@ -50,7 +50,12 @@ impl Conditions {
         keep_if_set!(square_body, survey_m, tells_prompts, tells_covers);
         keep_if_set!(prompt_delay_s, reading_delay_s, misread_share);
         keep_if_set!(missed_press_share, item_offset_m, missing_share);
-        keep_if_set!(dash_m, dodge_cooldown_s, shortest_press_s);
+        keep_if_set!(
+            dash_m,
+            dodge_cooldown_s,
+            shortest_press_s,
+            missed_scroll_share
+        );
         drawn
     }
 

@@ -39,7 +39,7 @@ impl Falling {
         if self.stood.len() as u64 > steps_in(BACK_S) {
             self.stood.pop_front();
         }
-        let is_falling = !body.is_airborne() && world.swallows(body.spot());
+        let is_falling = !body.is_airborne() && world.swallows(body.spot()) || body.has_drowned();
         let Some(&back) = self.stood.front().filter(|_| is_falling) else {
             return false;
         };

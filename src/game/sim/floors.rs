@@ -26,6 +26,13 @@ impl World {
     }
 
     pub(super) fn under(&self, cell: Cell, feet: Feet) -> Under {
+        let mut doorways = self.doorways.iter().filter(|it| it.0 == cell);
+        if let Some(&(_, floor)) = doorways.find(|(_, floor)| {
+            floor.height_m() <= feet.reach_m
+                && floor.has_room(feet.height_m as f32, &self.shape.body)
+        }) {
+            return Under::Floor(floor);
+        }
         let (column, is_wall) = (self.grid.column(cell), self.is_wall(cell));
         let made_from = self.grid.floors().map(|floors| floors.made_from());
         if column.is_empty() || is_wall && column.iter().any(TerrainFloor::is_ground) {
@@ -96,7 +103,8 @@ impl World {
     pub(super) fn is_in_peril(&self, at: Point, feet: Feet) -> bool {
         match self.support(at, feet) {
             Some(Support { floor, .. }) => {
-                floor.surface.is_hazard() && feet.height_m <= floor.height_m()
+                let sinks = !floor.is_dry() && self.shape.body.swim_speed == 0.0;
+                (floor.surface.is_hazard() || sinks) && feet.height_m <= floor.height_m()
             }
             None => {
                 self.grid.floors().is_some()
@@ -127,7 +135,9 @@ impl World {
     /// Each ground floor at `point` that a body fits on. A flat grid has at most one, of no height.
     pub fn places_at(&self, point: Point) -> Vec<Spot> {
         let column = self.grid.column(self.grid.cell_at(point));
-        let ground = column.iter().filter(|it| it.holds(&self.shape.body));
+        let ground = column
+            .iter()
+            .filter(|it| it.is_dry() && it.holds(&self.shape.body));
         let heights = ground.map(|floor| Some(floor.height_m()));
         let heights = heights.chain(column.is_empty().then_some(None));
         let places = heights.map(|y| Spot::new(point, y));

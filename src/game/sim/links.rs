@@ -1,4 +1,4 @@
-//! A terrain's links as they really are: narrow ways to go along, and lifts with a prompt.
+//! A terrain's links as they really are: narrow ways to go along, ladders, and lifts with a prompt.
 
 use std::sync::Arc;
 
@@ -25,6 +25,9 @@ const CLIMB_SPEED: f64 = 2.0;
 const DESCENT_SPEED: f64 = 6.0;
 /// Getting off a passage takes this long, in which no other is got onto.
 const GETTING_OFF_S: f64 = 0.6;
+/// A ladder holds a body whose middle is within this of its own, up to that much over its top.
+const RUNGS_M: f64 = 0.5;
+const OVER_TOP_M: f64 = 0.2;
 /// The links at hand are listed anew after a move of this length.
 const AT_HAND_M: f64 = 10.0;
 
@@ -76,6 +79,10 @@ impl Links {
         self.at_hand = None;
     }
 
+    pub fn is_broken(&self, first_end: Point3) -> bool {
+        self.broken.contains(&first_end)
+    }
+
     pub fn mend(&mut self) {
         self.broken.clear();
         self.at_hand = None;
@@ -103,6 +110,17 @@ impl Links {
         };
         let (_, links) = self.at_hand.as_ref().filter(|_| self.on.is_none())?;
         links.iter().find(is_offered).copied()
+    }
+
+    /// Whether a body at `at` has hold of a ladder.
+    pub fn is_on_ladder(&self, at: Point3) -> bool {
+        let holds = |link: &TerrainLink| {
+            let [foot, top] = link.ends;
+            matches!(link.kind, LinkKind::Ladder { .. })
+                && (at.x - foot.x).abs().max((at.z - foot.z).abs()) < RUNGS_M
+                && (foot.y..top.y + OVER_TOP_M).contains(&at.y)
+        };
+        (self.at_hand.as_ref()).is_some_and(|(_, links)| links.iter().any(holds))
     }
 
     /// Takes a lift's prompt; returns whether there was one.
@@ -147,7 +165,7 @@ impl Links {
             let line_y = from.y + (to.y - from.y) * share;
             let heights = from.y.min(line_y) - LEVEL_M..=from.y.max(line_y) + LEVEL_M;
             let is_past = share >= 1.0 && (to.y - body.height).abs() <= LEVEL_M;
-            (!link.is_lift()
+            (matches!(link.kind, LinkKind::Passage { .. })
                 && foot.distance(at) <= HALF_WIDTH_M
                 && heights.contains(&body.height)
                 && way.dot(heading) >= ALONG_COSINE
@@ -175,7 +193,7 @@ impl Links {
         let is_at_hand = |link: &&TerrainLink| {
             let [from, to] = link.ends.map(Point3::ground);
             at.distance(at.nearest_on(from, to)) <= AT_HAND_M + PROMPT_M
-                && !self.broken.contains(&link.ends[0])
+                && !self.is_broken(link.ends[0])
         };
         let links = self.grid.links().iter().filter(is_at_hand);
         self.at_hand = Some((at, links.flat_map(|it| it.ways()).collect()));
@@ -187,8 +205,8 @@ impl Links {
         let [from, to] = on.ends;
         on.share += match on.kind {
             LinkKind::Lift { seconds } => STEP_S / seconds.max(STEP_S),
-            LinkKind::Passage { .. } if velocity == Point::default() => 0.0,
-            LinkKind::Passage { .. } => {
+            _ if velocity == Point::default() => 0.0,
+            _ => {
                 body.swing_to(velocity.bearing());
                 let onward = velocity.dot(on.way).signum();
                 let rise_m = (to.y - from.y) * onward;

@@ -5,6 +5,7 @@
 
 mod body;
 mod conditions;
+mod doors;
 mod falling;
 mod fault;
 mod floors;
@@ -29,6 +30,7 @@ use std::collections::VecDeque;
 
 use body::{Body, Camera};
 pub(crate) use conditions::Preset;
+use doors::Doors;
 use falling::Falling;
 pub(crate) use fault::{Fault, FaultError, ScheduledFault};
 pub(crate) use game::SimGame;
@@ -110,6 +112,8 @@ pub(crate) struct Tally {
     pub wrong_rows: u32,
     /// Menus that were opened by the key that closes one.
     pub menus_opened: u32,
+    /// The doors that stand open now.
+    pub open_doors: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -131,6 +135,7 @@ pub(crate) struct Sim {
     camera: Camera,
     zip: ZipLines,
     links: Links,
+    doors: Doors,
     things: Things,
     mishaps: Mishaps,
     sensors: Sensors,
@@ -186,6 +191,7 @@ impl Sim {
             game: config.game.clone(),
             zip: ZipLines::new(map, config, seed),
             links: Links::new(map.grid.clone()),
+            doors: Doors::new(map.grid.links(), seed),
             things: Things::new(seed),
             mishaps: Mishaps::default(),
             sensors: Sensors::new(0.0, sight, &map_id, config, seed),
@@ -242,6 +248,12 @@ impl Sim {
         let mut rows = self.rows(sight, read_t);
         self.things
             .misread(&mut rows, self.conditions.misread_share);
+        // A door has its row even in a game that tells no other.
+        let door = self
+            .doors
+            .row(read_t)
+            .map(|it| Prompt::new(it.words(), None));
+        let is_told = self.conditions.tells_prompts || door.is_some();
         let shows_minimap = sight.footing.cover().is_none();
         Observation {
             t: self.now(),
@@ -249,7 +261,7 @@ impl Sim {
                 .then(|| self.sensors.read(self.now(), &self.map_id))
                 .flatten(),
             hud,
-            prompts: self.conditions.tells_prompts.then_some(rows),
+            prompts: is_told.then(|| door.into_iter().chain(rows).collect()),
             prompts_t: (self.conditions.tells_prompts && self.conditions.pose_stamped)
                 .then_some(read_t),
             window,
@@ -359,6 +371,7 @@ impl Sim {
                 items: self.things.wanted,
                 gathered: self.things.gathered,
                 wrong_rows: self.things.wrong_rows,
+                open_doors: self.world.doorways.len() as u32,
                 deepest_fall_m: self.body.deepest_fall_m,
                 ..self.tally
             },
@@ -433,6 +446,7 @@ impl Sim {
         }
         let on_foot = Some(sight.position).filter(|_| self.zip.footing == Footing::Ground);
         (self.things).step(on_foot, self.step_time(), &self.conditions);
+        (self.doors).watch(self.step_time(), sight.position, self.camera);
         self.inject_due_faults();
     }
 
@@ -463,6 +477,7 @@ impl Sim {
             .zip
             .step_beside(self.sight().position, self.step_time());
         let keys = if takes_keys { keys } else { Keys::default() };
+        self.body.is_on_ladder = self.links.is_on_ladder(self.sight().position);
         let (body, yaw) = (&mut self.body, self.camera.yaw);
         let wish = body.wish(keys, yaw, &self.conditions);
         if self.links.holds_body() {
@@ -522,6 +537,14 @@ impl Sim {
     fn interact(&mut self, pixel: Option<[u32; 2]>) {
         let at = self.sight().position;
         let (t, on_foot) = (self.step_time(), self.zip.footing == Footing::Ground);
+        if on_foot
+            && pixel.is_none()
+            && self
+                .doors
+                .interact(at, self.camera, &self.links, &mut self.world)
+        {
+            return;
+        }
         let above = self.device_rows(at, t).len();
         if on_foot && self.things.take(pixel, above, t, &self.conditions) {
             self.zip.footing = Footing::IN_MENU;

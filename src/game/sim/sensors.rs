@@ -60,6 +60,7 @@ pub(super) struct Sensors {
     pub latest_feed: Option<LateSample>,
     conditions: Conditions,
     source: PoseSource,
+    scrolls_in_steps: bool,
     /// The pose that is given again until its time is up.
     standing_pose: Option<(Pose, f64)>,
     fusion: Fusion,
@@ -79,13 +80,14 @@ impl Sensors {
     pub fn new(t: f64, sight: TrueFrame, map_id: &str, config: &Config, seed: u64) -> Self {
         let conditions = config.simulator.clone();
         let mut random = Random::new(seed, Stream::Sensors);
-        let mut fusion = Fusion::new(&config.fusion);
+        let mut fusion = Fusion::new(config);
         for tenth in -10..0 {
             fusion.feed(map_id, sight.position);
             fusion.frame(FrameReading {
                 t: t + f64::from(tenth) / 10.0 - conditions.pose_delay_s,
                 odometry: Odometry::Step(Point::default()),
-                fix: (conditions.pose == PoseMode::Absolute).then(|| sight.position.ground()),
+                fix: (conditions.pose == PoseMode::Absolute && config.game.scroll_m == 0.0)
+                    .then(|| sight.position.ground()),
                 heading: None,
             });
         }
@@ -102,6 +104,7 @@ impl Sensors {
             wandering_drift: Point::default(),
             conditions,
             source: config.game.pose,
+            scrolls_in_steps: config.game.scroll_m > 0.0,
             standing_pose: None,
             random,
         }
@@ -148,7 +151,9 @@ impl Sensors {
         let unreadable =
             std::mem::take(&mut self.track_broken) || hidden || t < self.outages.odometry_until;
         // The map's picture is chosen by the feed, so it is the wrong one until that catches up.
-        let matched = self.conditions.pose == PoseMode::Absolute && self.fusion.map_id() == map_id;
+        let matched = self.conditions.pose == PoseMode::Absolute
+            && !self.scrolls_in_steps
+            && self.fusion.map_id() == map_id;
         let frame = FrameReading {
             t: t - (self.sights.len() - 1) as f64 * STEP_S,
             odometry: if unreadable {
@@ -188,6 +193,12 @@ impl Sensors {
         }
         if step.length() > MAX_SHIFT_M {
             return Odometry::Lost;
+        }
+        if self.scrolls_in_steps {
+            let [from, to] =
+                [last, sight].map(|it| self.fusion.to_whole_steps(it.position.ground()));
+            let is_missed = from != to && self.random.chance(self.conditions.missed_scroll_share);
+            return Odometry::Step((to - from) * f64::from(!is_missed));
         }
         let kept = libm::exp(-step.length() / WANDER_M);
         let fresh = self.conditions.drift * WANDER_SHARE * ((1.0 - kept * kept) / 2.0).sqrt();

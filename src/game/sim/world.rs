@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use super::random::fixed_share;
 use crate::config::{BodyConfig, Config};
-use crate::geo::{Point, Spot};
-use crate::grid::terrain::{MadeFrom, TerrainFloor};
+use crate::geo::{Point, Point3, Spot};
+use crate::grid::terrain::{MadeFrom, Surface, TerrainFloor};
 use crate::grid::{Cell, Grid, Terrain};
 
 /// An overlap smaller than this is rounding.
 pub(super) const TOUCH_M: f64 = 1e-6;
 /// A navmesh already stops a body's radius short of its walls, so only this much of it is left.
 const NAVMESH_RADIUS_M: f64 = 0.12;
+const DOORWAY_M: f32 = 2.0;
 /// Obstacles beyond this many push out the oldest.
 const MAX_OBSTACLES: usize = 1000;
 
@@ -55,6 +56,8 @@ pub(crate) struct World {
     obstacles: Vec<Obstacle>,
     /// Those that will go away, and when.
     leaving: Vec<(Obstacle, f64)>,
+    /// The floor of each door that is open.
+    pub(super) doorways: Vec<(Cell, TerrainFloor)>,
 }
 
 /// The body, as walls and steps meet it.
@@ -115,6 +118,7 @@ impl World {
             slow_grounds: Vec::new(),
             obstacles: Vec::new(),
             leaving: Vec::new(),
+            doorways: Vec::new(),
         }
     }
 
@@ -140,6 +144,18 @@ impl World {
     pub(super) fn add_until(&mut self, obstacle: Obstacle, t: f64) {
         self.add(obstacle);
         self.leaving.push((obstacle, t));
+    }
+
+    /// An open door is a way through, with its `leaf` at one side.
+    pub(super) fn set_doorway(&mut self, sill: Point3, leaf: Obstacle, is_open: bool) {
+        let floor = TerrainFloor::level(sill.y as f32, sill.y as f32 + DOORWAY_M, Surface::Ground);
+        let doorway = (self.grid.cell_at(sill.ground()), floor);
+        self.doorways.retain(|it| *it != doorway);
+        self.obstacles.retain(|it| *it != leaf);
+        if is_open {
+            self.doorways.push(doorway);
+            self.add(leaf);
+        }
     }
 
     /// Takes away the obstacles whose time is up at `t`.

@@ -1,6 +1,6 @@
 //! Shows the navigator its map a little at a time, as a game's survey would.
 
-use crate::geo::Point;
+use crate::geo::{Point, Point3};
 use crate::grid::survey::RIM;
 use crate::grid::terrain::{MadeFrom, Surface, TerrainFloor};
 use crate::grid::{Cell, Grid, Terrain};
@@ -71,7 +71,14 @@ impl<'a> Surveyor<'a> {
             .floors()
             .map_or(MadeFrom::Columns, |it| it.made_from());
         // The rim may take a map that is at the limits past them.
-        let mut grid = Grid::of_seen(meta, shape, made_from, 0.0, column).ok()?;
+        let grid = Grid::of_seen(meta, shape, made_from, 0.0, column).ok()?;
+        let is_seen = |end: &Point3| grid.terrain_at(end.ground()) == Some(Terrain::Free);
+        let links = whole
+            .links()
+            .iter()
+            .filter(|it| it.ends.iter().all(is_seen));
+        let links = links.copied().collect();
+        let mut grid = grid.with_links(links).ok()?;
         grid.set_growing(true);
         Some(Map::new(grid, self.whole.racks.to_vec()))
     }

@@ -1,5 +1,6 @@
 //! Ground as a game surveys it, a tile at a time, and the terrain made of it.
 
+mod links;
 mod stairs;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ use super::terrain::{MadeFrom, Surface, TerrainFloor};
 use super::{Cell, Grid, GridError, Meta};
 use crate::config::BodyConfig;
 use crate::geo::Point3;
+pub(crate) use links::{Door, Ladder};
 
 /// The terrain holds the columns within this many of the character...
 const REACH: u32 = 288;
@@ -18,6 +20,9 @@ const REACH: u32 = 288;
 pub(crate) const RIM: i32 = 4;
 /// Water is waded up to this share of the body's height.
 const WADED_SHARE: f64 = 0.6;
+/// A swimmer's feet are this share of the body's height under the surface. So a jump takes it
+/// onto a bank that is level with the water, and no higher.
+const AFLOAT_SHARE: f64 = 0.4;
 /// A survey looks only so far up, so a top floor with this much headroom is under the sky.
 const SKY_M: f64 = 32.0;
 
@@ -40,6 +45,8 @@ pub(crate) enum FloorKind {
     Foliage,
     /// Under lava or fire.
     Harmful,
+    /// Under still water, whose whole depth is known.
+    PoolBed,
 }
 
 impl Floor {
@@ -61,8 +68,13 @@ impl Floor {
             None if self.headroom_m >= SKY_M => f64::INFINITY,
             None => self.height_m + self.headroom_m,
         };
+        let afloat_m = self.height_m + self.water_m - AFLOAT_SHARE * body.height_m;
+        let can_swim = body.swim_speed > 0.0 && afloat_m + body.height_m <= ceiling_m;
         let surface = match self.kind {
             FloorKind::Harmful => Surface::Forbidden,
+            FloorKind::PoolBed if can_swim && self.water_m > WADED_SHARE * body.height_m => {
+                return TerrainFloor::level(afloat_m as f32, ceiling_m as f32, Surface::Pool);
+            }
             _ if self.water_m > WADED_SHARE * body.height_m => Surface::DeepWater,
             _ => Surface::Ground,
         };
@@ -74,13 +86,15 @@ impl Floor {
 pub(crate) type Column = [i32; 2];
 
 /// A rectangle of columns.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct SurveyTile {
     /// The south-west one.
     pub corner: Column,
     pub width: usize,
     /// Row by row from the corner, each with its floors from the lowest.
     pub columns: Vec<Vec<Floor>>,
+    pub doors: Vec<Door>,
+    pub ladders: Vec<Ladder>,
 }
 
 impl SurveyTile {
@@ -132,12 +146,15 @@ pub(crate) fn terrain(
         let kept = kept.filter(move |(_, floor)| !is_edge || floor.kind != FloorKind::Foliage);
         Some(kept.map(move |(next, floor)| {
             let level = floor.levelled(floors.get(next), body);
-            let is_front = stairs::is_at_front(floor, cell, floors_at);
-            stairs::sloped(level, floor.stair_way.is_some(), is_front, body)
+            let is_stair = floor.stair_way.is_some() && level.is_dry();
+            let is_front = level.is_dry() && stairs::is_at_front(floor, cell, floors_at);
+            stairs::sloped(level, is_stair, is_front, body)
         }))
     };
     let level_m = from.map_or(0.0, |from| from.y);
-    Grid::of_seen(meta, shape, MadeFrom::Columns, level_m, column)
+    let grid = Grid::of_seen(meta, shape, MadeFrom::Columns, level_m, column)?;
+    let links = links::of(tiles, &grid, body);
+    grid.with_links(links)
 }
 
 /// A tile's corner, so that some of the survey is near it however the tiles are strewn.

@@ -17,6 +17,7 @@ fn land(side: i32, walled: bool, floors: impl Fn(i32, i32) -> Vec<Floor>) -> Gri
         corner: [span.start; 2],
         width: span.len(),
         columns: columns.map(|it| floors(it).unwrap_or_default()).collect(),
+        ..SurveyTile::default()
     };
     terrain(&[&tile], None, &luanti().body, "land").unwrap()
 }

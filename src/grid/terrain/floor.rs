@@ -29,15 +29,18 @@ pub(crate) enum Surface {
     Forbidden = 3,
     /// Nobody has been there, so its height is a guess.
     Unknown = 4,
+    /// Still water, at the height of a swimmer's feet.
+    Pool = 5,
 }
 
 impl Surface {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Ground,
         Self::Steep,
         Self::DeepWater,
         Self::Forbidden,
         Self::Unknown,
+        Self::Pool,
     ];
 
     pub fn is_hazard(self) -> bool {
@@ -96,14 +99,23 @@ impl TerrainFloor {
         self.height - f32::from(self.rise_cm) / 100.0 - ROUNDING_M
     }
 
-    /// Whether it is ground, or may be.
+    /// Whether it is ground, may be, or is as good to a swimmer.
     pub fn is_ground(&self) -> bool {
-        matches!(self.surface, Surface::Ground | Surface::Unknown)
+        matches!(
+            self.surface,
+            Surface::Ground | Surface::Unknown | Surface::Pool
+        )
+    }
+
+    pub fn is_dry(&self) -> bool {
+        self.surface != Surface::Pool
     }
 
     /// Whether `body` can stand on it.
     pub fn holds(&self, body: &BodyConfig) -> bool {
-        self.is_ground() && self.has_room(self.height, body)
+        self.is_ground()
+            && (self.is_dry() || body.swim_speed > 0.0)
+            && self.has_room(self.height, body)
     }
 
     /// Whether its ceiling is clear of a body whose feet are at `feet`.

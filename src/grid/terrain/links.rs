@@ -1,12 +1,16 @@
 //! A terrain's links: ways between two places that its floors do not join.
 
+use crate::config::BodyConfig;
 use crate::geo::Point3;
 
 /// The time taken to stop at a lift and take its prompt.
 const LIFT_BOARDING_S: f64 = 2.0;
 /// The time lost in lining up with a passage.
 const LINING_UP_S: f64 = 0.3;
-/// The most that a cost factor or a lift's seconds may be, so that sums of costs stay in range.
+/// The time taken to open a door and shut it again, and to get on a ladder and off it.
+const DOOR_S: f64 = 3.5;
+const MOUNTING_S: f64 = 1.5;
+/// The most that a cost factor or a link's seconds may be, so that sums of costs stay in range.
 pub(crate) const MOST_LINK_COST: f64 = 1000.0;
 
 /// A way from its first end to its second. An end may be near a floor, or near none.
@@ -23,6 +27,10 @@ pub(crate) enum LinkKind {
     Passage { cost_factor: f64 },
     /// It carries whoever takes its prompt.
     Lift { seconds: f64 },
+    /// It stands halfway between the ends, and its sill is level with the higher.
+    Door,
+    /// It stands on its lower end.
+    Ladder { seconds: f64 },
 }
 
 impl TerrainLink {
@@ -41,6 +49,14 @@ impl TerrainLink {
         matches!(self.kind, LinkKind::Lift { .. })
     }
 
+    pub fn suits(&self, body: &BodyConfig) -> bool {
+        match self.kind {
+            LinkKind::Passage { .. } | LinkKind::Lift { .. } => true,
+            LinkKind::Door => body.opens_doors,
+            LinkKind::Ladder { .. } => body.ladder_speed > 0.0,
+        }
+    }
+
     pub fn level_length_m(&self) -> f64 {
         self.ends[0].ground().distance(self.ends[1].ground())
     }
@@ -49,7 +65,7 @@ impl TerrainLink {
     pub fn cost_m(&self, sprint_speed: f64) -> f64 {
         self.level_length_m().max(match self.kind {
             LinkKind::Passage { cost_factor } => self.level_length_m() * cost_factor,
-            LinkKind::Lift { .. } => self.time_s(sprint_speed) * sprint_speed,
+            _ => self.time_s(sprint_speed) * sprint_speed,
         })
     }
 
@@ -59,6 +75,8 @@ impl TerrainLink {
                 LINING_UP_S + self.ends[0].distance(self.ends[1]) / sprint_speed
             }
             LinkKind::Lift { seconds } => LIFT_BOARDING_S + seconds,
+            LinkKind::Door => DOOR_S,
+            LinkKind::Ladder { seconds } => MOUNTING_S + seconds,
         }
     }
 
@@ -74,6 +92,8 @@ impl TerrainLink {
         match self.kind {
             LinkKind::Passage { cost_factor } => (ends, both, cost_factor),
             LinkKind::Lift { seconds } => (ends, 2 + both, seconds),
+            LinkKind::Door => (ends, 4 + both, 0.0),
+            LinkKind::Ladder { seconds } => (ends, 6 + both, seconds),
         }
     }
 
@@ -84,13 +104,15 @@ impl TerrainLink {
             kind: match code {
                 0 | 1 => LinkKind::Passage { cost_factor: cost },
                 2 | 3 => LinkKind::Lift { seconds: cost },
+                4 | 5 => LinkKind::Door,
+                6 | 7 => LinkKind::Ladder { seconds: cost },
                 _ => return None,
             },
         })
     }
 }
 
-/// How many of `links` are passages, and how many are lifts.
+/// How many of `links` are not lifts, and how many are.
 #[cfg(feature = "app")]
 pub(crate) fn count_links(links: impl Iterator<Item = TerrainLink>) -> [usize; 2] {
     let mut counts = [0; 2];

@@ -70,7 +70,7 @@ impl Grid {
         let mut cells = vec![Terrain::Blocked as u8; count];
         for (cell, floor) in floors {
             match floor.surface {
-                Surface::Ground => cells[*cell as usize] = Terrain::Free as u8,
+                Surface::Ground | Surface::Pool => cells[*cell as usize] = Terrain::Free as u8,
                 Surface::Unknown => cells[*cell as usize] = Terrain::Unknown as u8,
                 _ => {}
             }
@@ -158,6 +158,15 @@ impl Grid {
             cells.any(|cell| self.terrain(cell) == Some(Terrain::Free))
         };
         points.filter(has_ground_near).count()
+    }
+
+    /// Whether the floor that is nearest to `spot` is water to swim in.
+    pub(crate) fn is_pool(&self, spot: Spot) -> bool {
+        let mut pools = self
+            .column(self.cell_at(spot.at))
+            .iter()
+            .filter(|it| !it.is_dry());
+        pools.any(|it| Some(it.height_m()) == self.ground_height(spot.at, spot.y))
     }
 
     /// The height of the ground at `point` that is nearest to `y`, or else of the highest there.

@@ -1,5 +1,6 @@
 //! Hands each part of a pose to the estimate that it bears on, when it can be believed.
 
+use super::between_scrolls::BetweenScrolls;
 use super::inputs::AT_REST_S;
 use super::motion::Measured;
 use super::position::PositionEstimate;
@@ -37,6 +38,7 @@ impl Estimator {
                 self.cut();
             }
             if let Some(raw) = raw {
+                let raw = self.within_step(raw, pose, ground);
                 self.observe_position(raw, pose, ground);
             }
             self.observe_heading(hud, ground);
@@ -60,6 +62,22 @@ impl Estimator {
         }
         self.was_checked = pose.sync_checked;
         self.pose_t = Some(t);
+    }
+
+    /// `raw`, unless that is only the middle of a square.
+    fn within_step(&mut self, raw: Point, pose: &Pose, ground: &Ground) -> Point {
+        if self.scroll_m == 0.0 {
+            return raw;
+        }
+        let (t, (lag_s, _)) = (self.sample_t, self.feed_lag_s());
+        self.between_scrolls
+            .take_if(|it| !it.follows_on(pose.sync_seq));
+        let between = (self.between_scrolls)
+            .get_or_insert_with(|| BetweenScrolls::new(t, raw, self.scroll_m, pose.sync_seq));
+        let asked = (self.motion).travel(&self.inputs, &self.camera, between.seen_t(), t);
+        between.follow(t, raw, asked.step * f64::from(self.camera.yaw().is_some()));
+        self.feed.inspect(|&sample| between.heed(sample, lag_s));
+        between.settle(ground)
     }
 
     /// A sample that has just come, with the length of the time in which it may have.
@@ -193,6 +211,6 @@ impl Estimator {
         if let Some(position) = &mut self.position {
             position.cut();
         }
-        self.stretch = None;
+        (self.stretch, self.between_scrolls) = (None, None);
     }
 }

@@ -1,5 +1,6 @@
 //! What is true now, worked out from late and noisy poses and the inputs sent since.
 
+mod between_scrolls;
 mod camera;
 mod drift;
 mod facing;
@@ -15,6 +16,7 @@ mod track;
 
 use std::collections::VecDeque;
 
+use between_scrolls::BetweenScrolls;
 use camera::CameraEstimate;
 pub(super) use camera::UNSURE_DEG;
 use drift::{KNOWN_LAG_S, UNTRIED_LAG_DOUBT_S, USUAL_LAG_S};
@@ -39,6 +41,8 @@ const LEARNED_SHARE: f64 = 0.05;
 const KNOWN_TIMING_S: f64 = 0.035;
 /// Readings over this long place the character about as well as any number would.
 const CORROBORATED_S: f64 = 0.5;
+/// A position that is reckoned between a minimap's whole steps is off by about this share of one.
+const SCROLL_DOUBT_SHARE: f64 = 0.12;
 
 /// Where the character will be once the inputs already sent have taken effect.
 #[derive(Clone, Copy, Debug, Default)]
@@ -72,6 +76,8 @@ pub(super) struct Estimator {
     first_step: FirstStep,
     motion: Motion,
     position: Option<PositionEstimate>,
+    scroll_m: f64,
+    between_scrolls: Option<BetweenScrolls>,
     inherited: Learned,
     min_heading_score: f64,
     view: Perspective,
@@ -102,6 +108,8 @@ impl Estimator {
             first_step: FirstStep::default(),
             motion: Motion::new(config, &learned),
             position: None,
+            scroll_m: config.game.scroll_m,
+            between_scrolls: None,
             inherited: learned,
             min_heading_score: config.nav.min_heading_score,
             view: config.game.view,
@@ -147,6 +155,7 @@ impl Estimator {
             ..self.learned()
         };
         (self.position, self.headway, self.stretch) = (None, None, None);
+        self.between_scrolls = None;
         self.early_feed.clear();
     }
 
@@ -198,7 +207,9 @@ impl Estimator {
             .position
             .as_ref()
             .map_or(0.0, |position| position.track.doubt_m());
-        Point::new(drift_m, noise_m).length()
+        Point::new(drift_m, noise_m)
+            .length()
+            .max(SCROLL_DOUBT_SHARE * self.scroll_m)
     }
 
     /// How much single readings scatter.

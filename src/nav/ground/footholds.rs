@@ -49,6 +49,10 @@ impl Foothold {
         matches!(self.passage, Passage::Walked | Passage::Hopped)
     }
 
+    pub fn is_pool(&self) -> bool {
+        self.floor.is_some_and(|it| !it.is_dry())
+    }
+
     fn on(cell: Cell, floor: Option<TerrainFloor>) -> Self {
         Self {
             cell,
@@ -227,7 +231,9 @@ impl Ground {
         let support_m = |cell| {
             let under = self.grid.floor_under(cell, feet_m + self.body.step_m);
             match under.filter(|it| it.has_room(it.height.max(feet_m as f32), &self.body)) {
-                Some(floor) => floor.is_ground().then(|| floor.height_m()),
+                Some(floor) => (floor.is_ground()
+                    && (floor.is_dry() || self.body.swim_speed > 0.0))
+                    .then(|| floor.height_m()),
                 None => (!self.grid.column(cell).is_empty()).then_some(feet_m),
             }
         };

@@ -110,6 +110,10 @@ impl Ground {
         self.here?.y()
     }
 
+    pub fn is_afloat(&self) -> bool {
+        self.here.is_some_and(|it| it.is_pool())
+    }
+
     /// Whether the map bars `stand`, whatever the shape of the ground there.
     fn is_shut(&self, foothold: Foothold) -> bool {
         !self.grid.is_passable(foothold.cell, true)

@@ -43,7 +43,8 @@ pub(in crate::nav) struct Arriving {
 impl Arriving {
     pub fn is_at_end(&self, cx: &Context, course: &Course) -> bool {
         let is_there = |at| is_surely_at_goal(at, cx, course) || has_stopped_at_end(at, cx, course);
-        cx.estimator.undisputed_position().is_some_and(is_there)
+        // With every key up, a swimmer sinks.
+        cx.estimator.undisputed_position().is_some_and(is_there) && !cx.ground.is_afloat()
             || course.is_backtrack && self.has_calibrated
     }
 
@@ -191,7 +192,9 @@ pub(in crate::nav) fn is_within_stop_distance(cx: &Context) -> bool {
         at.distance(cx.goal.at) + margin_m.min(stop_m * MAX_MARGIN_SHARE) <= stop_m
             && is_at_goal_height(at, cx)
     };
-    stop_m > 0.0 && cx.estimator.undisputed_position().is_some_and(is_within)
+    stop_m > 0.0
+        && !cx.ground.is_afloat()
+        && cx.estimator.undisputed_position().is_some_and(is_within)
 }
 
 /// Whether the character is inside the goal's radius, and should stay there, for all the doubt.

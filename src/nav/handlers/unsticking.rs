@@ -61,7 +61,7 @@ impl Unsticking {
         match self.manoeuvre {
             Some(Manoeuvre::Sweep(_)) => Contact::Sought,
             _ if progress.expects_obstacle(cx) => Contact::Likely,
-            _ if climber.is_at_step(cx.clock.now_s) => Contact::Likely,
+            _ if climber.is_at_step(cx.clock.now_s) || cx.ground.is_afloat() => Contact::Likely,
             _ => Contact::Unlikely,
         }
     }

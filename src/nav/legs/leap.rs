@@ -1,5 +1,6 @@
 //! A leg that is one jump or drop: line up with it, go over, and wait to come down.
 
+use super::link::is_due;
 use super::runner::Runner;
 use crate::geo::{Point, Point3};
 use crate::nav::brinks::{SettingOut, stopping_m};
@@ -11,8 +12,6 @@ use crate::nav::outputs::{Ask, Outputs};
 use crate::nav::{ReplanCause, State, Status};
 use crate::plan::LeapKind;
 
-/// It begins with this much of the walk left.
-const RUN_UP_M: f64 = 0.8;
 /// The aim is this far ahead on the leap's own line.
 const AIM_M: f64 = 1.0;
 /// It goes this far past the landing place, and the doubt, to be clear of the edge...
@@ -95,16 +94,13 @@ impl Runner for Leap {
 }
 
 impl Leap {
-    /// It begins once the walk is all but over.
     pub fn if_due(
         kind: LeapKind,
         [from, to]: [Point3; 2],
         cx: &Context,
         course: &Course,
     ) -> Option<Self> {
-        let is_due =
-            course.intent?.to_go_m <= RUN_UP_M && !course.follower.is_off_route(&cx.config.nav);
-        is_due.then(|| Self {
+        is_due(cx, course).then(|| Self {
             kind,
             from,
             to,

@@ -9,7 +9,7 @@ use crate::nav::course::Course;
 use crate::nav::estimate::Gait;
 use crate::nav::floor_track::ToldHeight;
 use crate::nav::outputs::{Ask, Outputs};
-use crate::nav::{Key, Prompt, State, Status};
+use crate::nav::{Key, Prompt, State};
 
 /// It begins with this much of the walk left.
 const RUN_UP_M: f64 = 0.8;
@@ -93,7 +93,6 @@ impl Runner for LinkLeg {
     fn advance(&mut self, cx: &Context, _: Option<&Course>, out: &mut Outputs) -> Option<Ask> {
         self.stage = match (self.stage, self.link.kind) {
             (Stage::Waiting { left_s }, _) => return self.wait(left_s, cx, out),
-            (Stage::Going(headway), LinkKind::Passage { .. }) => self.cross(headway, cx, out),
             // It was slower than its seconds, and the way back to its bottom is over the edge.
             (_, LinkKind::Lift { .. }) if self.tries > 1 && self.has_arrived(cx) == Some(true) => {
                 Stage::Waiting { left_s: 0.0 }
@@ -104,6 +103,7 @@ impl Runner for LinkLeg {
                     None => return Some(Ask::GiveUpLeg(self.link.ends)),
                 }
             }
+            (Stage::Going(headway), _) => self.cross(headway, cx, out),
         };
         None
     }
@@ -133,22 +133,11 @@ impl Runner for LinkLeg {
     fn link(&self) -> Option<TerrainLink> {
         Some(self.link)
     }
-
-    fn show(&self, course: Option<&Course>, status: &mut Status) {
-        status.link = self.link();
-        if let Some(first) = course.and_then(Course::next_leg_waypoint) {
-            status.next_waypoint = first + 1;
-        }
-    }
 }
 
 impl LinkLeg {
-    /// It begins once the walk is all but over.
     pub fn if_due(link: TerrainLink, cx: &Context, course: &Course) -> Option<Self> {
-        let intent = course.intent?;
-        if intent.to_go_m > RUN_UP_M || course.follower.is_off_route(&cx.config.nav) {
-            return None;
-        }
+        let intent = course.intent.filter(|_| is_due(cx, course))?;
         let first = course.next_leg_waypoint()?;
         let (take_off, beyond) = course.route.waypoints[first..].split_first()?;
         let far = link.ends[1].ground();
@@ -293,12 +282,14 @@ impl LinkLeg {
                 });
         let is_long = self.link.level_length_m() > TELLING_M + 2.0 * doubt_m;
         let seen = cx.pose.trusted_position().and(cx.estimator.position());
-        let by_place = seen.filter(|_| is_long).map(|seen| match self.link.kind {
-            LinkKind::Passage { .. } => self.past_m(seen) >= -END_M - doubt_m,
-            LinkKind::Lift { .. } => {
-                seen.distance(self.landing.ground()) < seen.distance(self.link.ends[0].ground())
-            }
-        });
+        let by_place = seen
+            .filter(|_| is_long)
+            .map(|seen| match self.link.is_lift() {
+                false => self.past_m(seen) >= -END_M - doubt_m,
+                true => {
+                    seen.distance(self.landing.ground()) < seen.distance(self.link.ends[0].ground())
+                }
+            });
         match (self.link.kind, by_height, by_place) {
             (LinkKind::Passage { .. }, Some(by_height), Some(by_place)) => {
                 Some(by_height && by_place)
@@ -310,8 +301,14 @@ impl LinkLeg {
     }
 }
 
+/// A link or a leap begins once the walk is all but over.
+pub(super) fn is_due(cx: &Context, course: &Course) -> bool {
+    course.intent.is_some_and(|it| it.to_go_m <= RUN_UP_M)
+        && !course.follower.is_off_route(&cx.config.nav)
+}
+
 /// Turns first if that is far off. Returns whether the character is on the move.
-fn head_for(aim: Point, gait: Gait, cx: &Context, out: &mut Outputs) -> bool {
+pub(super) fn head_for(aim: Point, gait: Gait, cx: &Context, out: &mut Outputs) -> bool {
     let (estimator, bearing) = (&cx.estimator, cx.outlook().position.bearing_to(aim));
     let must_turn = out.driver.turn_first(bearing, estimator);
     if !must_turn {

@@ -1,6 +1,8 @@
 //! The one leg that is under way. Each kind but the walk is a file here.
 
+mod door;
 pub(super) mod gather;
+mod ladder;
 pub(super) mod leap;
 mod link;
 mod ride;
@@ -9,7 +11,9 @@ mod teleport;
 
 use std::ops::{Deref, DerefMut};
 
+use door::DoorLeg;
 use gather::GatherLeg;
+use ladder::LadderLeg;
 use leap::Leap;
 use link::LinkLeg;
 use ride::RideLeg;
@@ -20,6 +24,7 @@ use super::context::Context;
 use super::course::Course;
 use super::outputs::{Ask, LegMemory, Outputs};
 use super::zip::rack_underfoot;
+use crate::grid::terrain::LinkKind;
 use crate::plan::Leg;
 
 /// It is used as the [`Runner`] that it holds.
@@ -28,6 +33,8 @@ pub(super) enum ActiveLeg {
     Walk(Walk),
     Leap(Leap),
     Link(LinkLeg),
+    Door(DoorLeg),
+    Ladder(LadderLeg),
     Ride(RideLeg),
     Teleport(TeleportWait),
     Gather(GatherLeg),
@@ -54,7 +61,11 @@ impl ActiveLeg {
             Leg::Leap { kind, ends } if !is_unsticking => {
                 Leap::if_due(*kind, *ends, cx, course).map(Self::Leap)
             }
-            Leg::Link(link) if !is_unsticking => LinkLeg::if_due(*link, cx, course).map(Self::Link),
+            Leg::Link(link) if !is_unsticking => match link.kind {
+                LinkKind::Door => DoorLeg::if_due(*link, cx, course).map(Self::Door),
+                LinkKind::Ladder { .. } => LadderLeg::if_due(*link, cx, course).map(Self::Ladder),
+                _ => LinkLeg::if_due(*link, cx, course).map(Self::Link),
+            },
             Leg::Ride { racks } => RideLeg::if_due(racks[0], cx, course).map(Self::Ride),
             Leg::Teleport(to) => Some(Self::Teleport(TeleportWait::new(to, cx, course, out))),
             Leg::Leap { .. } | Leg::Link(_) | Leg::Walk(_) => None,
@@ -107,6 +118,8 @@ impl Deref for ActiveLeg {
             Self::Walk(it) => it,
             Self::Leap(it) => it,
             Self::Link(it) => it,
+            Self::Door(it) => it,
+            Self::Ladder(it) => it,
             Self::Ride(it) => it,
             Self::Teleport(it) => it,
             Self::Gather(it) => it,
@@ -120,6 +133,8 @@ impl DerefMut for ActiveLeg {
             Self::Walk(it) => it,
             Self::Leap(it) => it,
             Self::Link(it) => it,
+            Self::Door(it) => it,
+            Self::Ladder(it) => it,
             Self::Ride(it) => it,
             Self::Teleport(it) => it,
             Self::Gather(it) => it,

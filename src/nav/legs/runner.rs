@@ -79,5 +79,10 @@ pub(in crate::nav) trait Runner {
     }
 
     /// Puts right what `status` says of the walk.
-    fn show(&self, _: Option<&Course>, _status: &mut Status) {}
+    fn show(&self, course: Option<&Course>, status: &mut Status) {
+        status.link = self.link();
+        if let Some(first) = status.link.and(course).and_then(Course::next_leg_waypoint) {
+            status.next_waypoint = first + 1;
+        }
+    }
 }

@@ -35,7 +35,8 @@ use super::pose_checks::{Freshness, JumpWatch};
 use super::progress::Progress;
 use super::zip::ZipMemory;
 use super::{
-    ClientArea, Command, Controls, Hud, Observation, Outcome, Pose, Reason, State, Summary, Trip,
+    ClientArea, Command, Controls, Hud, Keys, Observation, Outcome, Pose, Reason, State, Summary,
+    Trip,
 };
 use crate::config::Config;
 use crate::plan::{Map, Route, RouteSource};
@@ -258,6 +259,7 @@ impl Navigator {
             return;
         };
         self.out.driver.halt();
+        self.out.driver.held = Keys::default();
         if self.out.driver.restore_gait() && *reason != Reason::Stopped {
             *due_s = self.cx.clock.now_s + LAST_PRESS_S;
         }

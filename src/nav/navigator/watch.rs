@@ -6,7 +6,7 @@ use crate::nav::falls::PoseView;
 use crate::nav::handlers::Gates;
 use crate::nav::outputs::Ask;
 use crate::nav::pose_checks::JumpWatch;
-use crate::nav::{NavEvent, Reason, ReplanCause, brinks};
+use crate::nav::{Key, NavEvent, Reason, ReplanCause, brinks};
 
 impl Navigator {
     /// Before the state is decided. `is_fresh` is whether this tick's pose, if it `has_pose`, is new enough.
@@ -95,16 +95,26 @@ impl Navigator {
         }
         let (cx, driver) = (&self.cx, &mut self.out.driver);
         let is_unsticking = self.unsticking.is_under_way();
-        if let Some(feet_m) = cx.map.grid.floors().and(cx.feet_m()) {
-            if self.leg.link().is_none() {
-                self.walking.climber.guard_falls(feet_m, cx, driver);
-            }
-        } else if self.leg.is_walk()
+        let (climber, told_m) = (
+            &mut self.walking.climber,
+            cx.map.grid.floors().and(cx.feet_m()),
+        );
+        // With no walk to slow to, the only way to keep from an edge is to stop.
+        let floor_m = cx.ground.floor_y().filter(|_| !cx.can_walk());
+        let feet_m = told_m.or_else(|| Some(climber.reckon_feet_m(floor_m?, cx)));
+        if let Some(feet_m) = feet_m.filter(|_| self.leg.link().is_none()) {
+            climber.guard_falls(feet_m, cx, driver);
+        }
+        if told_m.is_none()
+            && self.leg.is_walk()
             && brinks::slow_down(cx, is_unsticking, driver)
             && !is_unsticking
             && cx.estimator.is_camera_sure()
         {
             self.out.progress.try_for(cx.config.stuck.window_s, true);
+        }
+        if cx.ground.is_afloat() {
+            driver.held.insert(Key::Jump);
         }
         if self.heading_watch.is_fixed(cx, driver) {
             self.finish(Reason::HeadingFixed);

@@ -1,5 +1,6 @@
 //! The tick machine on scripted observations, and on the simulator.
 
+mod blocks;
 mod floors;
 mod gathering;
 mod line;

@@ -1,8 +1,8 @@
 //! Where to point the camera to ride one line.
 
-use super::pitch::Tilt;
 use crate::geo::{Bearing, Point3};
 use crate::nav::context::Context;
+use crate::nav::pitch::Tilt;
 
 /// A rack this near the line of aim could take the click...
 const RIVAL_YAW_DEG: f64 = 5.0;

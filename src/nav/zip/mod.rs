@@ -4,7 +4,6 @@ mod aim;
 mod boarding;
 mod dismounting;
 mod landing;
-mod pitch;
 mod riding;
 
 pub(super) use boarding::Boarder;

@@ -118,15 +118,17 @@ impl<'a> Ends<'a> {
         let is_in_sight = |to| footing.is_none_or(|it| self.ground.leads_straight(spot, it, to));
         Choices {
             footing,
-            ..self.choices(spot, 1, &is_in_sight)
+            ..self.choices(spot, |ends| ends.truncate(1), &is_in_sight)
         }
     }
 
     pub fn goal(&self, spot: Spot) -> Choices {
         let may_cross = self.reach_m > 0.0 && spot.is_valid();
+        // With every key up, a swimmer sinks.
+        let is_dry = |spot| !self.map.grid.is_pool(spot);
         Choices {
             footing: may_cross.then(|| self.ground.goal_footing(spot)).flatten(),
-            ..self.choices(spot, usize::MAX, &|_| true)
+            ..self.choices(spot, |ends| ends.retain(|it| is_dry(it.spot)), &is_dry)
         }
     }
 
@@ -134,14 +136,14 @@ impl<'a> Ends<'a> {
     fn choices(
         &self,
         spot: Spot,
-        most_floors: usize,
+        keep_own: impl Fn(&mut Vec<End>),
         may_move_to: &dyn Fn(Spot) -> bool,
     ) -> Choices {
         let is_walked = |spot| self.map.amendment_under(spot) == Some(Amendment::Walked);
         let mut near = Vec::new();
         if spot.is_valid() {
             near = self.view.ends_at(spot);
-            near.truncate(most_floors);
+            keep_own(&mut near);
             if near.is_empty() {
                 near = self.view.ends_near(spot, may_move_to);
             } else if !self.is_all_open && is_walked(spot) {

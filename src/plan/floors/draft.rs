@@ -244,6 +244,7 @@ impl<'a> PatchDraft<'a> {
                 || rules.allow_unknown || self.setting.opened.binary_search(&node.cell).is_ok();
             let ground = match () {
                 () if self.is_closed(node.cell, floor) => CellFooting::BLOCKED,
+                () if !floor.is_dry() => CellFooting::SWUM,
                 () if !footing.is_unknown() => frontier[index],
                 () if may_cross() => CellFooting::UNKNOWN,
                 () => CellFooting::CLOSED,

@@ -150,7 +150,8 @@ impl PatchDraft<'_> {
         let is_open = |cell: Cell| match self.floor_passed(cell, top, step_m) {
             Some(floor) => {
                 (floor.surface == Surface::Steep
-                    || floor.surface == Surface::Ground && grid.is_passable(cell, false))
+                    || matches!(floor.surface, Surface::Ground | Surface::Pool)
+                        && grid.is_passable(cell, false))
                     && floor.height >= least
                     && floor.foot() <= a.floor.height + rules.body.climb_m() as f32
                     && !self.is_closed(cell, floor)

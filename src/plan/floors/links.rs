@@ -18,8 +18,7 @@ pub(super) struct FloorLinks(Vec<(Edge, TerrainLink)>);
 
 impl FloorLinks {
     pub fn new(grid: &Grid, rules: &Rules) -> Self {
-        let ways = grid.links().iter().flat_map(|link| link.ways());
-        let mut links = Vec::from_iter(ways.filter_map(|link| {
+        let mut links = Vec::from_iter(rules.ways_of_links(grid).filter_map(|link| {
             let [(from, start), (to, end)] = [
                 seat(grid, rules, link.ends[0])?,
                 seat(grid, rules, link.ends[1])?,

@@ -112,7 +112,7 @@ impl PatchDraft<'_> {
                 });
             }
             // An edge loses the ties that a plain move would win, so no turn is ruled out by one.
-            if to.node.storey != node.storey || its.is_unknown() != footing.is_unknown() {
+            if to.node.storey != node.storey || its.is_other_ground(footing) {
                 dearer = MIXED_GROUND;
             } else if way < 4 && (its.wall > footing.wall || its.ground > footing.ground) {
                 dearer |= 1 << way;

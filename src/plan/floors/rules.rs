@@ -3,7 +3,7 @@
 use super::graph::EdgeKind;
 use crate::config::{BodyConfig, Config, PlannerConfig};
 use crate::geo::Point;
-use crate::grid::terrain::{MadeFrom, SPARE_M, TerrainFloor, cells_across};
+use crate::grid::terrain::{MadeFrom, SPARE_M, TerrainFloor, TerrainLink, cells_across};
 use crate::grid::{Cell, Grid, Terrain};
 use crate::plan::LeapKind;
 use crate::plan::search::costs::{self, Cost, StepCosts};
@@ -20,6 +20,8 @@ const FACE_CELLS: i32 = 2;
 const RIM_M: f64 = 1.2;
 /// A body may be this far from where it is thought to be, in metres.
 const LANE_M: f64 = 1.0;
+/// Water counts for this many times the time that it takes, since a trip that ends there drowns.
+const SWIM_RISK_FACTOR: f64 = 1.5;
 /// Goes up whenever the same terrain and settings would give other tables.
 const TABLES_VERSION: u32 = 1;
 
@@ -56,7 +58,11 @@ impl Rules {
             MadeFrom::Level => (across, across + FACE_CELLS),
             MadeFrom::Navmesh => (1, across + FACE_CELLS),
         };
-        let costs = StepCosts::new(&config.planner);
+        let mut costs = StepCosts::new(&config.planner);
+        if body.swim_speed > 0.0 {
+            let slowness = config.movement.sprint_speed / body.swim_speed;
+            costs = costs.with_swimming(SWIM_RISK_FACTOR * slowness.max(1.0));
+        }
         let unmet = (body.radius_m + SPARE_M) / size - f64::from(across - 1) / 2.0;
         Self {
             allow_unknown: config.planner.allow_unknown || grid.is_growing(),
@@ -114,7 +120,10 @@ impl Rules {
             numbers.extend([self.allow_unknown.into(), planner.risk_cost]);
             numbers.extend([planner.frontier_margin.into(), planner.frontier_penalty]);
         }
-        for link in grid.links().iter().flat_map(|link| link.ways()) {
+        if body.swim_speed > 0.0 {
+            numbers.push(self.sprint_speed / body.swim_speed);
+        }
+        for link in self.ways_of_links(grid) {
             let ends = link
                 .ends
                 .map(|end| [end.x - origin.x, end.y, end.z - origin.z]);
@@ -125,6 +134,12 @@ impl Rules {
             );
         }
         numbers.into_iter().flat_map(f64::to_le_bytes).collect()
+    }
+
+    /// Each way of each link that the body can use.
+    pub fn ways_of_links(&self, grid: &Grid) -> impl Iterator<Item = TerrainLink> {
+        let links = grid.links().iter().filter(|it| it.suits(&self.body));
+        links.flat_map(|it| it.ways())
     }
 
     /// Where the body's middle is when a route is at `cell`.

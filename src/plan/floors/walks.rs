@@ -66,6 +66,11 @@ impl FloorGround {
             }
         }
         add(&mut walk, end.at, end.y.unwrap_or_default(), None);
+        if self.rules.body.swim_speed > 0.0 {
+            let is_swum =
+                |&from: &usize| (0..2).all(|it| self.grid.is_pool(walk.waypoints[from + it]));
+            walk.swims = (0..walk.waypoints.len() - 1).filter(is_swum).collect();
+        }
         (walk, cost)
     }
 
@@ -81,8 +86,13 @@ impl FloorGround {
             is_unknown: footing.is_unknown(),
             is_beside_wall: self.rules.costs.is_beside_wall(footing),
             is_narrow: moves != CellMoves::MAX && !footing.is_unknown() && self.is_narrow(node),
-            is_fixed: arrival.is_some_and(|edge| !edge.is_stride()),
+            is_fixed: arrival.is_some_and(|edge| !edge.is_stride() || self.is_at_shore(edge)),
         }
+    }
+
+    fn is_at_shore(&self, edge: &Edge) -> bool {
+        self.rules.body.swim_speed > 0.0
+            && self.floor(edge.from).is_dry() != self.floor(edge.to).is_dry()
     }
 
     /// Adds the two sides of `edge`, which is on `line`, if it is a jump or a drop.

@@ -34,6 +34,8 @@ pub(crate) struct Footpath {
     pub narrow_entries: Vec<usize>,
     /// Where each jump or drop is from, and whether it is short enough to make in passing.
     pub leaps: Vec<(usize, LeapKind, bool)>,
+    /// Where each step that is swum is from.
+    pub swims: Vec<usize>,
 }
 
 /// A route with no legs yet, whose ends were moved so far.
@@ -151,6 +153,10 @@ pub(crate) fn add_walk(route: &mut Route, config: &Config, path: Footpath) {
         let walk = route.go_to(spot);
         let entries = path.narrow_entries.iter().filter(|&&it| it == index);
         walk.narrow_entries.extend(entries.map(|it| first + it));
+        let swum_m = path.swims.contains(&index).then(|| {
+            walk.swims.push(first + index);
+            spot.at.distance(spots[index + 1].at)
+        });
         match path.leaps.iter().find(|it| it.0 == index) {
             Some(&(_, kind, true)) => {
                 walk.hops.push((first + index, kind));
@@ -162,6 +168,9 @@ pub(crate) fn add_walk(route: &mut Route, config: &Config, path: Footpath) {
                 route.legs.push(Leg::Leap { kind, ends });
             }
             None => {}
+        }
+        if let Some(swum_m) = swum_m {
+            route.eta_s += swum_m / config.body.swim_speed - swum_m / config.movement.sprint_speed;
         }
     }
 }

@@ -43,6 +43,8 @@ pub(crate) struct CellFooting {
 impl CellFooting {
     /// The widest margin, and so more than can be given up of one.
     pub const MAX_MARGIN: u8 = 64;
+    /// Water that is swum, for a body that swims. Its frontier margin is narrower by one.
+    pub const SWUM: u8 = Self::MAX_MARGIN - 1;
     /// An unknown cell that may be crossed.
     pub const UNKNOWN: u8 = Self::MAX_MARGIN;
     /// Impassable but no wall: forbidden unknown ground, or outside the grid.
@@ -60,6 +62,11 @@ impl CellFooting {
 
     pub fn is_unknown(self) -> bool {
         self.ground == Self::UNKNOWN
+    }
+
+    /// Whether it differs from `other` by more than its margins.
+    pub fn is_other_ground(self, other: Self) -> bool {
+        self.ground != other.ground && self.ground.max(other.ground) >= Self::SWUM
     }
 
     pub fn is_blocked(self) -> bool {
@@ -104,6 +111,15 @@ impl StepCosts {
             wall_penalty: config.wall_penalty,
             frontier_penalty: config.frontier_penalty,
         }
+    }
+
+    /// The same, with water that costs `factor` times as much as open ground.
+    pub fn with_swimming(mut self, factor: f64) -> Self {
+        let swum = usize::from(CellFooting::SWUM);
+        self.by_ground[swum] = from_cells(factor);
+        self.diagonal_extra[swum] = from_cells(factor * to_cells(DIAGONAL_EXTRA));
+        self.frontier_margin = self.frontier_margin.min(CellFooting::SWUM);
+        self
     }
 
     #[inline]

@@ -10,29 +10,24 @@ use std::path::{Path, PathBuf};
 pub(crate) use reports::ModReport;
 pub(crate) use survey::{Survey, read_tile};
 
-use crate::config::{Config, FeedSource};
+use crate::config::{Config, FeedSource, PoseSource};
 use crate::files::{self, FileError, Nearest, did_you_mean, printable};
 use crate::say::Problem;
 
-const MOD_FILES: [(&str, &str); 4] = [
-    (
-        "mod.conf",
-        include_str!("../../../games/luanti-mod/mod.conf"),
-    ),
-    (
-        "floors.lua",
-        include_str!("../../../games/luanti-mod/floors.lua"),
-    ),
-    (
-        "survey.lua",
-        include_str!("../../../games/luanti-mod/survey.lua"),
-    ),
-    // Last, so that a mod that is half installed does not count as there.
-    (
-        "init.lua",
-        include_str!("../../../games/luanti-mod/init.lua"),
-    ),
-];
+macro_rules! with_texts {
+    ($($name:literal),+) => {
+        [$(($name, include_str!(concat!("../../../games/luanti-mod/", $name)))),+]
+    };
+}
+/// `init.lua` is last, so that a mod that is half installed does not count as there.
+const MOD_FILES: [(&str, &str); 6] = with_texts!(
+    "mod.conf",
+    "doors.lua",
+    "floors.lua",
+    "minimap.lua",
+    "survey.lua",
+    "init.lua"
+);
 /// Where the game keeps its worlds, under the user's home.
 const WORLD_FOLDERS: [&str; 6] = [
     ".minetest/worlds",
@@ -125,17 +120,26 @@ impl WorldFolder {
     }
 
     /// Whether its mod is the one that this gridpilot would install.
-    pub fn has_current_mod(&self) -> bool {
+    pub fn has_current_mod(&self, pose: PoseSource) -> bool {
         let is_same = |(name, text): (&str, &str)| {
             std::fs::read(self.mod_folder().join(name)).is_ok_and(|bytes| bytes == text.as_bytes())
         };
-        MOD_FILES.into_iter().all(is_same)
+        mod_files(pose).all(is_same)
     }
 
-    pub fn install_mod(&self) -> Result<(), FileError> {
+    pub fn install_mod(&self, pose: PoseSource) -> Result<(), FileError> {
         let write = |(name, text)| files::write_atomic(&self.mod_folder().join(name), text);
-        MOD_FILES.into_iter().try_for_each(write)
+        mod_files(pose).try_for_each(write)
     }
+}
+
+/// The mod for a profile that takes its pose from there.
+fn mod_files(pose: PoseSource) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let by_screen = match pose {
+        PoseSource::Screen => "return true\n",
+        PoseSource::Feed => "return false\n",
+    };
+    [("by_screen.lua", by_screen)].into_iter().chain(MOD_FILES)
 }
 
 fn is_world(folder: &Path) -> bool {

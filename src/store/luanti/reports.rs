@@ -9,8 +9,11 @@ use serde::de::DeserializeOwned;
 use super::{WorldFault, WorldFolder};
 use crate::files::{self, FileError, FileFault, limits};
 use crate::geo::{Bearing, Point3};
+use crate::nav::DoorRow;
 
-const VERSION: u64 = 1;
+/// Version 1 always has a heading.
+const VERSION: u64 = 2;
+const DOOR_VERSION: u64 = 1;
 
 /// What the mod last said.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -20,13 +23,16 @@ pub(crate) enum ModReport {
         x: f64,
         y: f64,
         z: f64,
-        heading: Bearing,
+        heading: Option<Bearing>,
     },
     Dead,
     /// The world is not open, or nobody has joined it yet.
     Closed,
     /// The world is on a server, where the mod stays off.
     Multiplayer,
+    /// The minimap that it is to show cannot be read, by a setting of the game's.
+    MinimapOff,
+    MinimapRound,
 }
 
 impl ModReport {
@@ -82,6 +88,20 @@ pub(super) fn read<T>(
 impl WorldFolder {
     pub fn pose_file(&self) -> PathBuf {
         self.0.join("gridpilot").join("pose.json")
+    }
+
+    pub fn door_file(&self) -> PathBuf {
+        self.pose_file().with_file_name("door.json")
+    }
+
+    /// A file that cannot be read shows no door, and so nothing is pressed.
+    pub fn door_looked_at(&self) -> Option<DoorRow> {
+        #[derive(Deserialize)]
+        struct DoorFile {
+            door: Option<DoorRow>,
+        }
+        let file = read::<DoorFile>(&self.door_file(), |bytes| versioned(bytes, DOOR_VERSION));
+        file.ok()??.door
     }
 
     pub fn reported_at(&self) -> Option<SystemTime> {

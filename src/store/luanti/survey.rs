@@ -13,10 +13,10 @@ use crate::config::BodyConfig;
 use crate::files::{FileError, changed_at, entries, limits};
 use crate::geo::is_coordinate;
 use crate::grid::Grid;
-use crate::grid::survey::{self, Floor, FloorKind, SurveyTile};
+use crate::grid::survey::{self, Door, Floor, FloorKind, Ladder, SurveyTile};
 
-/// Version 1 has no stairs.
-const VERSION: u64 = 2;
+/// Version 1 has no stairs, and 2 no doors, ladders or pools.
+const VERSION: u64 = 3;
 
 /// The tiles as they were last read, each with when its file was written.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +35,12 @@ struct TileFile {
     side: u8,
     /// Row by row from the south-west.
     columns: Vec<Vec<FloorEntry>>,
+    /// Each one's x, z and sill.
+    #[serde(default)]
+    doors: Vec<(i32, i32, f64)>,
+    /// Each one's x, z, foot and top.
+    #[serde(default)]
+    ladders: Vec<(i32, i32, f64, f64)>,
 }
 
 /// Height, headroom, depth of water, kind, and the way up if it is a stair.
@@ -51,6 +57,7 @@ impl From<FloorEntry> for Floor {
             kind: match kind {
                 0 => FloorKind::Ground,
                 1 => FloorKind::Foliage,
+                3 => FloorKind::PoolBed,
                 _ => FloorKind::Harmful,
             },
         }
@@ -78,6 +85,14 @@ pub(crate) fn read_tile(bytes: &[u8]) -> Result<SurveyTile, WorldFault> {
         corner: [file.x, file.z],
         width: file.side.into(),
         columns: file.columns.into_iter().map(floors).collect(),
+        doors: Vec::from_iter(file.doors.into_iter().map(|(x, z, sill_m)| Door {
+            column: [x, z],
+            sill_m,
+        })),
+        ladders: Vec::from_iter(file.ladders.into_iter().map(|(x, z, low, high)| Ladder {
+            column: [x, z],
+            span_m: [low, high],
+        })),
     })
 }
 

@@ -1,12 +1,14 @@
 use super::*;
 use crate::geo::{Bearing, Point};
-use crate::grid::terrain::Surface;
+use crate::grid::terrain::{LinkKind, Surface};
 use crate::grid::{Grid, Terrain};
+use crate::nav::DoorRow;
 use crate::store::maps::MapSource;
 
 const POSE: &str = include_str!("../../../tests/formats/luanti-pose-1.json");
 const TILE: &str = include_str!("../../../tests/formats/luanti-tile-1.json");
 const TILE_2: &str = include_str!("../../../tests/formats/luanti-tile-2.json");
+const TILE_3: &str = include_str!("../../../tests/formats/luanti-tile-3.json");
 
 /// The height, the surface and the rise of each floor at `x`, `z`.
 fn floors_at(grid: &Grid, x: f64, z: f64) -> Vec<(f32, Surface, u8)> {
@@ -36,7 +38,7 @@ fn the_first_version_of_the_mods_files_opens() {
         ("gridpilot/survey/-1_2.json", TILE),
         ("gridpilot/survey/-1_3.json.~mt", "half writ"),
     ]);
-    let heading = Bearing::new(270.0);
+    let heading = Some(Bearing::new(270.0));
     assert_eq!(
         world.report().unwrap(),
         ModReport::Playing {
@@ -63,10 +65,54 @@ fn the_second_version_of_a_tile_has_stairs() {
 }
 
 #[test]
+fn the_third_has_doors_ladders_and_pools_for_a_body_that_can_use_them() {
+    let (world, _dir) = world_with(&[("gridpilot/survey/-1_2.json", TILE_3)]);
+    let body = Config::default().with_built_in("luanti").unwrap().body;
+    let survey = world.survey(&Survey::default()).unwrap();
+    let [able, unable] = [world.terrain(&survey, &body).unwrap(), terrain_of(&world)];
+    let kinds = Vec::from_iter(able.links().iter().map(|it| it.kind));
+    let ladder = |rise_m: f64| LinkKind::Ladder {
+        seconds: rise_m / 3.0,
+    };
+    assert_eq!(kinds, [LinkKind::Door, ladder(4.0)]);
+    assert_eq!(unable.links(), []);
+    let surfaces = [(&able, 32.0), (&able, 33.0), (&unable, 32.0)]
+        .map(|(grid, z)| floors_at(grid, -14.0, z)[0].1);
+    assert_eq!(
+        surfaces,
+        [Surface::Pool, Surface::DeepWater, Surface::DeepWater]
+    );
+}
+
+#[test]
+fn a_pose_may_have_no_heading_and_a_door_has_a_file_of_its_own() {
+    let (world, _dir) = world_with(&[
+        (
+            "gridpilot/pose.json",
+            include_str!("../../../tests/formats/luanti-pose-2.json"),
+        ),
+        (
+            "gridpilot/door.json",
+            include_str!("../../../tests/formats/luanti-door-1.json"),
+        ),
+    ]);
+    let report = world.report().unwrap();
+    assert!(matches!(
+        report,
+        ModReport::Playing {
+            y: 4.5,
+            heading: None,
+            ..
+        }
+    ));
+    assert_eq!(world.door_looked_at(), Some(DoorRow::Open));
+}
+
+#[test]
 fn a_damaged_or_newer_file_is_named_with_the_way_out() {
     for (text, cause) in [
         ("{", "EOF"),
-        (&TILE.replace("\"version\":1", "\"version\":3"), "version 3"),
+        (&TILE.replace("\"version\":1", "\"version\":4"), "version 4"),
         (&TILE.replace("-20.5", "20.5"), "out of order"),
         (&TILE.replace("4.5,60", "4.5,0"), "no headroom"),
         (

@@ -125,7 +125,7 @@ impl Slice {
                 ((y - beside).abs() > cliff_m && off_m(beside) < off_m(y)).then_some(y - beside)
             });
         let surface = match (floor.surface, cliff) {
-            (terrain::Surface::DeepWater, _) => Surface::Water,
+            (terrain::Surface::DeepWater | terrain::Surface::Pool, _) => Surface::Water,
             (terrain::Surface::Forbidden, _) => Surface::Wall,
             (_, Some(rise_m)) if rise_m > 0.0 => Surface::Wall,
             (terrain::Surface::Steep, _) | (_, Some(_)) => Surface::Steep,

@@ -100,6 +100,13 @@ texts! {
     CUES_LEARN =>
         "Learn a cue from the game's window, step by step, or from screenshots",
         "按步骤从游戏窗口学习一种提示，或从截图学习";
+    CUES_MINIMAP =>
+        "Print a profile's lines for another game's north-up minimap, from one screenshot",
+        "根据一张截图，为其他游戏上北下南的小地图生成游戏配置";
+    CUES_MINIMAP_PLACE => "Where the minimap is in the screenshot, in pixels", "小地图在截图中的位置（像素）";
+    CUES_MINIMAP_METRES => "How many metres it shows from left to right", "它从左到右显示多少米";
+    CUES_MINIMAP_SQUARE => "It is square, and not round", "它是方形而不是圆形";
+    CUES_MINIMAP_FIXED => "It keeps its size whatever the window's", "它的大小不随窗口变化";
     CUES_LIST => "Show which cues have been learnt", "列出已学习的提示";
     CUES_FORGET => "Go back to a cue's built-in lettering", "恢复使用某种提示的内置字形";
     CUES_FORGET_CUE => "The cue to forget", "要忘记的提示";

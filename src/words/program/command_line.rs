@@ -21,6 +21,8 @@ texts! {
     PREPARING => "Preparing", "正在准备";
     PLANNING => "Planning", "正在规划";
     NOT_THE_LEAST => ", perhaps not the least", "，不一定最小";
+    DOOR => "through a door", "穿过一扇门";
+    SWIM => "swim", "游泳";
     NARROW_PASSAGE => "narrow passage", "狭窄通道";
 }
 
@@ -42,6 +44,7 @@ sentences! {
     jump(rise_m: f64) => "jump up {rise_m:.1} m", "跳上 {rise_m:.1} 米";
     link(length_m: f64) => "link of {length_m:.1} m", "沿连接前进 {length_m:.1} 米";
     lift(rise_m: f64) => "lift, {rise_m:+.1} m", "乘坐升降索，{rise_m:+.1} 米";
+    ladder(rise_m: f64) => "ladder, {rise_m:+.1} m", "爬梯子，{rise_m:+.1} 米";
     drop(fall_m: f64) => "drop {fall_m:.1} m", "跳下 {fall_m:.1} 米";
     note(note: &str) => "Note: {note}.", "注意：{note}。";
 }

@@ -65,8 +65,12 @@ says! { Remark:
     Grid { name, racks } => "{name}, with {racks} zip racks.", "{name}，有 {racks} 个滑索架。";
     ModInstalled(world) => "Installed in {world}.", "已安装在 {world}。";
     OtherMod(world) =>
-        "It is not this gridpilot's. Run `gridpilot setup --luanti \"{world}\"`, and open the world again.",
-        "模组与当前版本的 gridpilot 不一致。请运行 `gridpilot setup --luanti \"{world}\"`，然后重新打开世界。";
+        "It is not this gridpilot's. Run `gridpilot setup --luanti \"{world}\"` with the same --game, and open the world again.",
+        "模组与当前版本的 gridpilot 不一致。请带上同样的 --game 运行 `gridpilot setup --luanti \"{world}\"`，然后重新打开世界。";
+    MinimapSettings =>
+        "enable_minimap = true and minimap_shape_round = false, as it needs.", "enable_minimap = true，minimap_shape_round = false，符合要求。";
+    NeedsMinimapSettings =>
+        "The game must have enable_minimap = true and minimap_shape_round = false.", "游戏需设置 enable_minimap = true 和 minimap_shape_round = false。";
     PosesComing => "Poses are coming.", "正在收到位置。";
     NoPoseYet => "No pose has come yet. Give --wait more time.", "还没有收到位置。请用 --wait 多等一会儿。";
     Pose { at, degrees } => "{at}, heading {degrees:.0}.", "{at}，朝向 {degrees:.0}。";

@@ -65,6 +65,18 @@ says! { Trouble:
     Multiplayer =>
         "The mod serves single player only. Open the world with Host Server turned off.",
         "模组仅用于单人游戏。请关闭“建立服务器”后再打开世界。";
+    ModShowsNoMinimap(world) =>
+        "The mod shows no minimap. Run `gridpilot setup --luanti \"{world}\" --game luanti-screen`, and open the world again.",
+        "模组没有显示小地图。请运行 `gridpilot setup --luanti \"{world}\" --game luanti-screen`，然后重新打开世界。";
+    ModIsForScreen(world) =>
+        "The mod is set up for --game luanti-screen. Use that, or run `gridpilot setup --luanti \"{world}\"` and open the world again.",
+        "模组是为 --game luanti-screen 安装的。请改用它，或运行 `gridpilot setup --luanti \"{world}\"` 后重新打开世界。";
+    MinimapOff =>
+        "The game's minimap is off. In its settings, set enable_minimap = true, and open the world again.",
+        "游戏的小地图已关闭。请在游戏设置中设 enable_minimap = true，然后重新打开世界。";
+    MinimapRound =>
+        "The game's minimap is round, and so turns with the camera. In its settings, set minimap_shape_round = false, and open the world again.",
+        "游戏的小地图是圆形的，会随镜头转动。请在游戏设置中设 minimap_shape_round = false，然后重新打开世界。";
     Dead => "The character is dead. Respawn.", "角色已死亡。请重生。";
     BadReport(problem) => "{problem}.", "{problem}。";
     FeedSilent(port) =>

@@ -38,5 +38,8 @@ sentences! {
     learnt(cue: Cue, place: [u32; 4], path: &Path) =>
         "Learnt {0} from the box {1},{2},{3},{4}, and saved it in {path}", "已从区域 {1},{2},{3},{4} 学到 {0}，并保存在 {path}",
         (*cue).to_string(), place[0], place[1], place[2], place[3];
+    minimap_taught(degrees: f64) =>
+        "The arrow reads as {degrees:.0}°. If that is right, add these lines to the game's profile.",
+        "箭头读数为 {degrees:.0}°。如果无误，请把以下内容加入该游戏的配置。";
     learnt_size(width: usize, height: usize) => "learnt, {width} by {height} pixels", "已学习，{width}×{height} 像素";
 }

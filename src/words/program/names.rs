@@ -93,5 +93,6 @@ pub(crate) fn key(lang: Lang, key: Key) -> &'static str {
         Key::RideOn => Text("ride on", "连滑"),
         Key::Dismount => Text("dismount", "离开"),
         Key::CloseMenu => Text("close menu", "关闭菜单"),
+        Key::Descend => Text("descend", "下降"),
     })
 }

@@ -134,6 +134,12 @@ impl Say for PlacingFault {
 }
 
 says! { LearnError:
+    BadMinimapBox =>
+        "the minimap's box must lie in the screenshot, and be at least 48 pixels each way",
+        "小地图的区域必须在截图之内，且宽和高都至少 48 像素";
+    NoArrow =>
+        "no arrow of one colour is in the middle of that box; check the box, and stand on ground of another colour",
+        "该区域的中心没有单色箭头；请检查区域，并站到颜色不同的地面上";
     Unreadable =>
         "a screenshot is too small or too dark to read; take it again, of the game's whole window",
         "有一张截图太小或太暗，无法识别；请重新截取整个游戏窗口";

@@ -9,6 +9,11 @@ use crate::say::Problem;
 use crate::store::setup::{Changes, Tool};
 
 texts! {
+    MINIMAP_SETTINGS =>
+        "\nThe mod shows the game's minimap, which must be on and square. In the game's settings, or in its minetest.conf while it is closed:\n  \
+         enable_minimap = true\n  minimap_shape_round = false",
+        "\n模组会显示游戏的小地图，它必须开启且为方形。请在游戏设置中修改，或在游戏关闭时写入 minetest.conf：\n  \
+         enable_minimap = true\n  minimap_shape_round = false";
     OK => "ok", "正常";
     MISSING => "missing", "缺少";
     WARNING => "warning", "注意";
@@ -197,15 +202,15 @@ sentences! {
     run_a_round(name: &str) =>
         "`gridpilot round list` shows the rounds. To gather one, run:\n\n    gridpilot round run {name} --live",
         "`gridpilot round list` 可列出所有线路。开始采集请运行：\n\n    gridpilot round run {name} --live";
-    mod_installed(folder: &str, world: &str) =>
+    mod_installed(folder: &str, game: &str, world: &str) =>
         "Put the mod in {folder}.\n\
          It reports your position and the ground round you. It changes nothing, and serves single player only.\n\
          Open the world, or leave it and open it again, and then run:\n  \
-         gridpilot --live --game luanti --world {world}",
+         gridpilot --live --game {game} --world {world}",
         "已把模组放入 {folder}。\n\
          它只报告你的位置和周围的地面，不做任何改动，且仅用于单人游戏。\n\
          请打开该世界（或退出后重新打开），然后运行：\n  \
-         gridpilot --live --game luanti --world {world}";
+         gridpilot --live --game {game} --world {world}";
 }
 
 failures! {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Lang, Text, sync_reason};
 use crate::geo::{Point, Spot};
+use crate::grid::terrain::LinkKind;
 use crate::nav::{Cover, GatherPhase, State, Status, ZipPhase};
 
 texts! {
@@ -99,9 +100,11 @@ pub(crate) fn doing(lang: Lang, trip: &Status) -> String {
             GatherPhase::Striking => Text("Striking the ore", "正在敲击矿石"),
             GatherPhase::AwaitingDrops => Text("Waiting for the drops", "等待拾取掉落物"),
         },
-        State::Walk | State::Wait if let Some(link) = trip.link => match link.is_lift() {
-            true => Text("Taking a lift", "乘坐升降索"),
-            false => Text("Going along a link", "沿连接前进"),
+        State::Walk | State::Wait if let Some(link) = trip.link => match link.kind {
+            LinkKind::Passage { .. } => Text("Going along a link", "沿连接前进"),
+            LinkKind::Lift { .. } => Text("Taking a lift", "乘坐升降索"),
+            LinkKind::Door => Text("Going through a door", "正在穿过门"),
+            LinkKind::Ladder { .. } => Text("On a ladder", "正在爬梯子"),
         },
         State::WaitPose => Text(
             "Waiting to see where the character is",

@@ -6,6 +6,8 @@ local FOLDER = minetest.get_worldpath() .. "/judge"
 local SPREAD_M, STRAY_M = 400, 24
 local LOWEST, HIGHEST = -16, 111
 local SHORTEST_M, LONGEST_M = 30, 150
+-- These trips are about what is built at their end, and so are short.
+local TO_SITE, NEAREST_SITE_M = { door = true, ladder = true, swim = true }, 12
 -- The game's route over a hill jumps up at least this often.
 local HILL_JUMPS = 10
 
@@ -73,39 +75,44 @@ local function way_between(from, to)
 	return way
 end
 
+---@alias Kind "open"|"hill"|"cave"|"house"|"door"|"ladder"|"swim"
+
 ---A trip between these columns, if they are joined.
----@param kind "open"|"hill"|"cave"|"house"
+---@param kind Kind
 ---@param from Vector?
 ---@param to Vector?
+---@param random Random
 ---@return table?
-local function trip_between(kind, from, to)
+local function trip_between(kind, from, to, random)
 	local way = from and to and way_between(from, to)
-	local build = sites.builders[kind]
+	local build, door = sites.builders[kind], nil
 	if from and to and way and build then
-		to = build(to)
-		way = way_between(from, to)
+		local site = build(to, random)
+		local stands = vector.equals(surface(from.x, from.z) or to, from) or not site.approach
+		to, door, way = site.goal, site.door, stands and way_between(from, site.approach or site.goal) or nil
 	end
 	if not (from and to and way) or kind == "hill" and way.climb_m < HILL_JUMPS then
 		return nil
 	end
 	return { from = { from.x, from.y - 0.5, from.z }, to = { to.x, to.y - 0.5, to.z },
-		route_m = way.route_m, climb_m = way.climb_m, crawls = way.crawls }
+		door = door and { door.x, door.y, door.z }, route_m = way.route_m, climb_m = way.climb_m, crawls = way.crawls }
 end
 
 ---Draws ends until a pair is joined.
----@param kind "open"|"hill"|"cave"|"house"
+---@param kind Kind
 ---@param random Random
 local function draw_trip(kind, random)
 	local x, z = random:next(-SPREAD_M, SPREAD_M), random:next(-SPREAD_M, SPREAD_M)
-	local far, angle = random:next(SHORTEST_M + 1, LONGEST_M), math.rad(random:next(0, 359))
+	local far = TO_SITE[kind] and random:next(NEAREST_SITE_M, SHORTEST_M) or random:next(SHORTEST_M + 1, LONGEST_M)
+	local angle, room = math.rad(random:next(0, 359)), kind == "swim" and 2 * STRAY_M or STRAY_M
 	local to_x, to_z = x + math.floor(far * math.sin(angle)), z + math.floor(far * math.cos(angle))
 	local low = vector.new(math.min(x, to_x) - STRAY_M, LOWEST, math.min(z, to_z) - STRAY_M)
-	local high = vector.new(math.max(x, to_x) + STRAY_M, HIGHEST, math.max(z, to_z) + STRAY_M)
+	local high = vector.new(math.max(x, to_x) + STRAY_M, HIGHEST, math.max(z, to_z) + room)
 	minetest.emerge_area(low, high, function(_, _, left)
 		if left > 0 then
 			return
 		end
-		local trip = trip_between(kind, surface(x, z), surface(to_x, to_z))
+		local trip = trip_between(kind, surface(x, z), surface(to_x, to_z), random)
 		if not trip then
 			return draw_trip(kind, random)
 		end
@@ -113,6 +120,10 @@ local function draw_trip(kind, random)
 		write("answer.json", trip)
 	end)
 end
+
+---The time since the watch began, x, z and the heading, whenever the client has told of a move.
+---@type number[][]
+local samples, watched_us = {}, 0
 
 ---@type table<string, fun(player: Player, order: table): table?>
 local orders = {
@@ -122,9 +133,19 @@ local orders = {
 	put = function(player, order)
 		player:set_pos(vector.new(order.at[1], order.at[2], order.at[3]))
 		player:set_look_horizontal(math.rad(order.facing))
+		player:set_look_vertical(math.rad(order.facing % 120 - 60))
 		player:set_hp(20)
 		minetest.set_timeofday(0.5)
 		return { done = true }
+	end,
+	node = function(_, order)
+		local node = minetest.get_node(vector.new(order.at[1], order.at[2], order.at[3]))
+		return { name = node.name, turn = node.param2 }
+	end,
+	watch = function()
+		local watched = { samples = samples }
+		samples, watched_us = {}, minetest.get_us_time()
+		return watched
 	end,
 	build = function(_, order)
 		sites.fill(vector.new(0, 0, 0), order.node, order.low, order.high)
@@ -152,6 +173,11 @@ minetest.register_globalstep(function()
 		end
 	end
 	local at = player:get_pos()
+	local last = samples[#samples] or {}
+	if last[2] ~= at.x or last[3] ~= at.z then
+		local heading = 360 - math.deg(player:get_look_horizontal())
+		samples[#samples + 1] = { (minetest.get_us_time() - watched_us) / 1e6, at.x, at.z, heading }
+	end
 	write("truth.json", {
 		position = { at.x, at.z },
 		y = at.y,

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::{Faults, Remark};
+use crate::config::screen::HudFit;
 use crate::config::{Config, PoseSource};
 
 use crate::game::live::Trouble;
@@ -249,7 +250,7 @@ pub(super) fn window(placement: Placement, config: &Config) -> Finding {
     };
     let shape = f64::from(client.width) / f64::from(client.height);
     let is_odd = client.height < 720 || (shape - 16.0 / 9.0).abs() > 0.02;
-    if is_odd && config.game.pose == PoseSource::Screen {
+    if is_odd && config.game.pose == PoseSource::Screen && config.screen.hud_fit != HudFit::Fixed {
         return found(Grade::Warning, Remark::OddWindow(size.into()));
     }
     found(Grade::Ok, size)

@@ -65,6 +65,7 @@ impl Doctor {
 
     /// Watches the game until all is well or `patience` has run out, and says how things stand.
     pub fn examine(&self, maps: &MapSource, patience: Duration) -> Vec<Check> {
+        let world = WorldFolder::named_in(&self.config).ok().flatten();
         match &self.game.senses {
             Senses::Screen(screen) => {
                 let evidence = Examination {
@@ -73,7 +74,13 @@ impl Doctor {
                     ..watch(patience, || self.evidence(screen), Examination::is_complete)
                 };
                 let mut checks = evidence.checks(&self.config);
-                checks.push(checks::text(screen.aids()));
+                if let Some(world) = &world {
+                    checks.retain(|it| !["feed", "map_picture"].contains(&it.name));
+                    checks.splice(2..2, feed_checks::mod_checks(&evidence.sight, world));
+                }
+                if self.config.screen.has_cues {
+                    checks.push(checks::text(screen.aids()));
+                }
                 checks.push(checks::grid(
                     maps,
                     evidence.map_id(),
@@ -88,7 +95,6 @@ impl Doctor {
                     |it| it.current_pose().is_some() && it.trouble.is_none(),
                 );
                 let (window, pose) = (&self.game.window, heard.current_pose());
-                let world = WorldFolder::named_in(&self.config).ok().flatten();
                 let mut checks = vec![
                     check("window", checks::window(window.placement(), &self.config)),
                     check(

@@ -74,6 +74,8 @@ pub(crate) enum Remark {
     },
     ModInstalled(PathBuf),
     OtherMod(PathBuf),
+    MinimapSettings,
+    NeedsMinimapSettings,
     PosesComing,
     NoPoseYet,
     Pose {

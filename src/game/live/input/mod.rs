@@ -61,6 +61,7 @@ impl InputConfig {
             Key::RideOn => self.ride_on,
             Key::Dismount => self.dismount,
             Key::CloseMenu => self.close_menu,
+            Key::Descend => self.descend,
         }
     }
 

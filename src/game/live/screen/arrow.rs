@@ -6,10 +6,10 @@
 
 use std::f32::consts::TAU;
 
-use super::Heading;
 use super::lattice::Lattice;
 use super::plane::Plane;
 use super::view::Screenshot;
+use super::{Heading, taught_arrow};
 use crate::geo::Bearing;
 
 /// Lengths here are in units of which the arrow is this long: pixels at 1080p.
@@ -43,6 +43,9 @@ const BODY: [[f32; 2]; 9] = [
 const MEDIAN: usize = BODY.len() / 2;
 
 pub(super) fn read(view: &Screenshot) -> Option<Heading> {
+    if view.config.arrow.side() > 0 {
+        return taught_arrow::read(view.frame(), &view.layout, view.config);
+    }
     let step = view.layout.pixels(view.config.arrow_length) / LENGTH / f64::from(DENSITY);
     let lattice = Lattice::around(view.minimap_centre(), step, [PATCH; 2]);
     let (grey, whiteness) = (view.grey(&lattice), view.whiteness(&lattice));

@@ -25,6 +25,8 @@ pub(crate) enum LearnError {
     Unreadable,
     NothingNew,
     BadBox,
+    BadMinimapBox,
+    NoArrow,
     Missed(usize),
     Mistaken(usize),
 }

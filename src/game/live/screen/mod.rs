@@ -28,6 +28,8 @@ mod reader;
 mod region;
 mod rows;
 mod scan;
+mod taught_arrow;
+mod teach;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -45,8 +47,9 @@ pub(crate) use picture::{marked_up, open_picture, save_picture, shareable};
 pub(crate) use placing::Placing;
 pub(crate) use projection::{Basis, Projection, Projections};
 pub use reader::position_reader;
-pub(crate) use reader::{Reader, read_aided, read_still};
+pub(crate) use reader::{Reader, fitted_to, read_aided, read_still};
 pub(crate) use region::Region;
+pub(crate) use teach::{MinimapLesson, teach};
 pub(crate) use text::TextReader;
 pub(crate) use tiers::Tiers;
 

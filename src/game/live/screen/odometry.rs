@@ -7,7 +7,7 @@ use super::fourier::Fourier;
 use super::lattice::Lattice;
 use super::plane::{Plane, higher};
 use super::view::{HUD_SIZE, Screenshot};
-use crate::config::screen::ScreenConfig;
+use crate::config::screen::{MinimapShape, ScreenConfig};
 use crate::geo::Point;
 
 /// The samples across the ring, whatever the window's size.
@@ -29,6 +29,7 @@ pub(super) struct Ring {
     detail: Plane,
     /// The ring's inner radius, in samples.
     inner: f32,
+    shape: MinimapShape,
 }
 
 impl Ring {
@@ -39,6 +40,7 @@ impl Ring {
         Self {
             detail: grey.high_passed(1.5),
             inner: HALF as f32 * (config.ring_inner / config.ring_outer) as f32,
+            shape: config.minimap_shape,
         }
     }
 
@@ -55,7 +57,7 @@ impl Ring {
         let (east, north, half) = (shift.x as f32, shift.z as f32, HALF as f32);
         let outside = |x: f32, y: f32| {
             let radius = (x * x + y * y).sqrt();
-            higher(self.inner - radius, radius - half)
+            higher(self.inner - radius, self.shape.radius(x, y) - half)
         };
         let offsets: [f32; SIDE] = std::array::from_fn(|index| index as f32 + 0.5 - half);
         let mut shared = self.detail.clone();

@@ -78,8 +78,9 @@ impl Patch {
         let grey = view.grey(&lattice);
         let icons = icons(&grey, view.whiteness(&lattice));
         let mask = Plane::from_fn(side, side, |x, y| {
-            let squared = (x as f64 - half).powi(2) + (y as f64 - half).powi(2);
-            let in_ring = (inner * inner..outer * outer).contains(&squared);
+            let [right, down] = [x, y].map(|it| it as f64 - half);
+            let radius = config.minimap_shape.radius(right as f32, down as f32);
+            let in_ring = right * right + down * down >= inner * inner && f64::from(radius) < outer;
             f32::from(in_ring && icons.at(x, y) == 0.0)
         });
         Self {

@@ -9,7 +9,7 @@ use image::{ImageFormat, ImageReader, RgbImage, Rgba, RgbaImage, imageops};
 use super::cues::Cue;
 use super::view::{Layout, Rect};
 use super::{Fix, Reading, ScreenFault};
-use crate::config::screen::{HudFit, ScreenConfig};
+use crate::config::screen::{HudFit, MinimapShape, ScreenConfig};
 use crate::files::{self, FileError, limits};
 
 const SEEN: Rgba<u8> = Rgba([0, 255, 80, 255]);
@@ -66,7 +66,7 @@ fn without_account_id(frame: &RgbaImage, config: &ScreenConfig) -> RgbImage {
         height: (area.bottom - area.top) * whole.height,
     };
     let fitted = [HudFit::Width, HudFit::Height].map(|fit| Layout::within(whole, fit).rect(area));
-    let inside_bars = Layout::of(&frame, config.hud_fit).rect(area);
+    let inside_bars = Layout::of(&frame, config).rect(area);
     for rect in [stretched, inside_bars].into_iter().chain(fitted) {
         fill(&mut frame, rect, Rgba([0, 0, 0, 255]));
     }
@@ -81,23 +81,28 @@ pub(crate) fn marked_up(
     reading: &Reading,
     map: Option<&RgbaImage>,
 ) -> RgbaImage {
-    let layout = Layout::of(frame, config.hud_fit);
+    let layout = Layout::of(frame, config);
     let mut pen = Pen {
         picture: frame.clone(),
         width: layout.scale.max(1.0),
     };
     let ink = |seen| if seen { SEEN } else { NOT_SEEN };
-    for cue in Cue::ALL {
+    for cue in Cue::ALL.into_iter().filter(|_| config.has_cues) {
         pen.outline(
             layout.rect(cue.area(config)),
             ink(reading.hud.shows(cue) == Some(true)),
         );
     }
-    pen.outline(layout.rect(config.prompts_area), NOT_SEEN);
+    if config.has_cues {
+        pen.outline(layout.rect(config.prompts_area), NOT_SEEN);
+    }
     let centre = layout.minimap_centre(config);
     let [inner, outer] = [config.ring_inner, config.ring_outer].map(|share| layout.pixels(share));
     pen.circle(centre, inner, ink(reading.heading.is_some()));
-    pen.circle(centre, outer, ink(reading.minimap));
+    match config.minimap_shape {
+        MinimapShape::Round => pen.circle(centre, outer, ink(reading.minimap)),
+        MinimapShape::Square => pen.outline(Rect::square(centre, outer), ink(reading.minimap)),
+    }
     if let Some(heading) = reading.heading {
         let step = heading.bearing.step();
         let out = |pixels: f64| [centre[0] + step.x * pixels, centre[1] - step.z * pixels];

@@ -13,8 +13,8 @@ use super::odometry::{Odometer, Ring};
 use super::prompts::{self, PromptReader};
 use super::tracker::Tracker;
 use super::view::{Layout, Screenshot, may_have_bars};
-use super::{Aids, MinimapMove, Reading, Region, arrow, fix};
-use crate::config::screen::ScreenConfig;
+use super::{Aids, HudReading, MinimapMove, Reading, Region, arrow, fix, taught_arrow};
+use crate::config::screen::{HudFit, ScreenConfig};
 use crate::files::FileError;
 use crate::geo::{Point, Point3};
 use crate::nav::{ClientArea, Prompt};
@@ -25,12 +25,14 @@ pub(super) const SURE_ARROW: f64 = 0.75;
 const MARGIN: f64 = 6.0;
 /// Black bars can come and go, so a window with room for them is looked at whole this often.
 const WHOLE_EVERY: u32 = 40;
+/// A HUD that may have changed its size is looked for this often.
+const RESCALE_EVERY: u32 = 10;
 
 /// Reads the game's frames in order. It never waits: a search of the whole map
 /// runs on another thread, and frames have no fix until it ends.
 pub(crate) struct Reader {
     config: ScreenConfig,
-    hud: HudReader,
+    hud: Option<HudReader>,
     covers: Option<CoverReader>,
     prompts: Option<PromptReader>,
     /// The last frame's prompts, if there is a model to read them.
@@ -39,13 +41,15 @@ pub(crate) struct Reader {
     tracker: Option<Tracker>,
     hint: Option<Point3>,
     frames: u32,
+    /// While the arrow of a HUD of unknown size is not seen, the frames since it was last looked for.
+    unscaled_frames: Option<u32>,
 }
 
 impl Reader {
     pub fn new(config: &ScreenConfig, cues: &Cues) -> Self {
         Self {
             config: config.clone(),
-            hud: HudReader::new(config, cues),
+            hud: config.has_cues.then(|| HudReader::new(config, cues)),
             covers: None,
             prompts: None,
             rows: None,
@@ -53,11 +57,15 @@ impl Reader {
             tracker: None,
             hint: None,
             frames: 0,
+            unscaled_frames: is_sized_by_arrow(config).then_some(0),
         }
     }
 
     /// One that also reads the prompts, and what covers the world.
     pub fn with_aids(self, aids: &Arc<Aids>) -> Self {
+        if !self.config.has_cues {
+            return self;
+        }
         Self {
             covers: Some(CoverReader::new(aids.clone())),
             prompts: PromptReader::start(aids),
@@ -76,13 +84,14 @@ impl Reader {
     /// it is in `last`.
     pub fn regions(&self, last: &RgbaImage) -> Vec<Region> {
         let size = last.dimensions().into();
-        if self.frames == WHOLE_EVERY - 1 && may_have_bars(last) {
+        if self.frames == WHOLE_EVERY - 1 && may_have_bars(last) || self.unscaled_frames == Some(0)
+        {
             return vec![Region::whole(size)];
         }
-        let layout = Layout::of(last, self.config.hud_fit);
+        let layout = Layout::of(last, &self.config);
         let rects = [layout.minimap(&self.config)]
             .into_iter()
-            .chain(self.hud.rects(&layout))
+            .chain(self.hud.iter().flat_map(|it| it.rects(&layout)))
             .chain(self.prompts.iter().map(|it| it.rect(&layout, &self.config)))
             .chain(
                 self.covers
@@ -107,10 +116,15 @@ impl Reader {
     pub fn read(&mut self, frame: &RgbaImage, t: f64) -> Reading {
         let hint = self.hint.take();
         self.frames = (self.frames + 1) % WHOLE_EVERY;
+        if self.unscaled_frames == Some(0) {
+            self.config = fitted_to(frame, &self.config);
+        }
         let Some(view) = Screenshot::new(frame, &self.config) else {
             return self.read_black(t);
         };
-        let (mut reading, ring) = first_look(&view, &mut self.hud);
+        let (mut reading, ring) = first_look(&view, self.hud.as_mut());
+        self.unscaled_frames = (reading.heading.is_none() && is_sized_by_arrow(&self.config))
+            .then(|| (self.unscaled_frames.unwrap_or(0) + 1) % RESCALE_EVERY);
         let mut tracker = self.tracker.as_mut();
         if !reading.minimap {
             // On a rack a covered arrow leaves no sign of the minimap but the map itself.
@@ -187,7 +201,8 @@ pub(crate) fn read_still(
     let Some(view) = Screenshot::new(frame, config) else {
         return Reading::default();
     };
-    let (mut reading, _) = first_look(&view, &mut HudReader::new(config, cues));
+    let mut hud = config.has_cues.then(|| HudReader::new(config, cues));
+    let (mut reading, _) = first_look(&view, hud.as_mut());
     if reading.minimap {
         reading.odometry = MinimapMove::Restarted;
         reading.fix = map.and_then(|map| Some(map.fix(fix::locate(&view, map)?)));
@@ -202,7 +217,7 @@ pub(crate) fn read_aided(
     aids: &Aids,
     reading: &mut Reading,
 ) -> Option<Vec<Prompt>> {
-    let view = Screenshot::new(frame, config)?;
+    let view = Screenshot::new(frame, config).filter(|_| config.has_cues)?;
     let world = reading.shows_world().then_some(&view);
     if world.is_none() {
         reading.cover = cover::by_icon(&view, aids);
@@ -212,9 +227,27 @@ pub(crate) fn read_aided(
     Some(rows)
 }
 
+fn is_sized_by_arrow(config: &ScreenConfig) -> bool {
+    config.hud_fit == HudFit::Fixed && config.arrow.side() > 0
+}
+
+/// `config`, with the scale that the HUD has in `frame` if that is for the arrow to show.
+pub(crate) fn fitted_to(frame: &RgbaImage, config: &ScreenConfig) -> ScreenConfig {
+    let found = is_sized_by_arrow(config).then(|| taught_arrow::find_scale(frame, config));
+    ScreenConfig {
+        hud_scale: found.flatten().unwrap_or(config.hud_scale),
+        ..config.clone()
+    }
+}
+
 /// All that needs neither a map nor an earlier frame.
-fn first_look(view: &Screenshot, hud: &mut HudReader) -> (Reading, Ring) {
-    let (heading, (hud, board_row), ring) = (arrow::read(view), hud.read(view), Ring::of(view));
+fn first_look(view: &Screenshot, hud: Option<&mut HudReader>) -> (Reading, Ring) {
+    let (heading, ring) = (arrow::read(view), Ring::of(view));
+    let by_arrow = HudReading {
+        world: Some(heading.is_some_and(|it| it.score >= SURE_ARROW)),
+        ..HudReading::default()
+    };
+    let (hud, board_row) = hud.map_or((by_arrow, None), |it| it.read(view));
     let has_hud = hud.world == Some(true) || hud.on_rack == Some(true);
     let heading = heading.filter(|heading| has_hud || heading.score >= SURE_ARROW);
     // The minimap's rim is no sign of it: dungeons draw the rim with nothing inside.

@@ -4,7 +4,7 @@ use image::RgbaImage;
 
 use super::lattice::Lattice;
 use super::plane::{Plane, higher};
-use crate::config::screen::{HudFit, ScreenArea, ScreenConfig};
+use crate::config::screen::{HudFit, MinimapShape, ScreenArea, ScreenConfig};
 
 /// The window that lengths in "HUD pixels" refer to.
 pub(super) const HUD_SIZE: [f64; 2] = [1920.0, 1080.0];
@@ -35,8 +35,17 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn of(frame: &RgbaImage, fit: HudFit) -> Self {
-        Self::within(without_bars(frame), fit)
+    pub fn of(frame: &RgbaImage, config: &ScreenConfig) -> Self {
+        match config.hud_fit {
+            HudFit::Fixed => {
+                Self::within(Rect::whole(frame), HudFit::Fixed).at_scale(config.hud_scale)
+            }
+            fit => Self::within(without_bars(frame), fit),
+        }
+    }
+
+    pub fn at_scale(self, scale: f64) -> Self {
+        Self { scale, ..self }
     }
 
     pub fn within(picture: Rect, fit: HudFit) -> Self {
@@ -45,6 +54,7 @@ impl Layout {
             HudFit::Inside => by_width.min(by_height),
             HudFit::Width => by_width,
             HudFit::Height => by_height,
+            HudFit::Fixed => 1.0,
         };
         Self { picture, scale }
     }
@@ -62,6 +72,23 @@ impl Layout {
             _ => 0.5,
         };
         origin + anchor * length + (from - anchor) * HUD_SIZE[axis] * self.scale
+    }
+
+    /// Where in a 16:9 window a pixel is. It stays by the nearer edge, if it can.
+    pub fn shares_of(&self, pixel: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| {
+            let share_from = |anchor: f64| {
+                anchor
+                    + (pixel[axis] - self.start(axis, anchor, anchor))
+                        / (HUD_SIZE[axis] * self.scale)
+            };
+            let is_first_half = pixel[axis] < self.start(axis, 0.5, 0.5);
+            let by_edge = share_from(if is_first_half { 0.0 } else { 1.0 });
+            match (by_edge - 0.5).abs() >= 0.25 {
+                true => by_edge,
+                false => share_from(0.5),
+            }
+        })
     }
 
     pub fn rect(&self, area: ScreenArea) -> Rect {
@@ -158,6 +185,17 @@ fn without_bars(frame: &RgbaImage) -> Rect {
     }
 }
 
+impl MinimapShape {
+    /// The radius of the minimap that would have this point on its edge.
+    #[inline]
+    pub(super) fn radius(self, x: f32, y: f32) -> f32 {
+        match self {
+            Self::Round => (x * x + y * y).sqrt(),
+            Self::Square => higher(x.abs(), y.abs()),
+        }
+    }
+}
+
 #[inline]
 pub(super) fn luma([red, green, blue]: [f32; 3]) -> f32 {
     0.299 * red + 0.587 * green + 0.114 * blue
@@ -202,7 +240,7 @@ pub(super) struct Screenshot<'a> {
 impl<'a> Screenshot<'a> {
     /// `None` if the frame is too small or too dark to read.
     pub fn new(frame: &'a RgbaImage, config: &'a ScreenConfig) -> Option<Self> {
-        let layout = Layout::of(frame, config.hud_fit);
+        let layout = Layout::of(frame, config);
         if layout.scale < MIN_SCALE || frame.width().min(frame.height()) == 0 {
             return None;
         }

@@ -150,6 +150,7 @@ fn land(text: &str, scale: usize, body: &BodyConfig) -> Result<Grid, Problem> {
         corner: [-1, -1],
         width: cols + 2,
         columns,
+        ..SurveyTile::default()
     };
     Ok(survey::terrain(&[&tile], None, body, "scenario")?)
 }

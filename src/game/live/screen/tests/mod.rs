@@ -12,6 +12,7 @@ mod paint;
 mod painted;
 mod prompts;
 mod real;
+mod taught;
 mod text;
 mod tiers;
 

@@ -1,4 +1,4 @@
-//! Pitching a camera that cannot be read: up to its stop, and down by a known way from there.
+//! Pitching a camera that cannot be read: to its stop, and back by a known way from there.
 
 use crate::geo::interpolate;
 use crate::nav::context::Context;
@@ -24,12 +24,15 @@ const ALIKE_FACTOR: f64 = 1.12;
 const OVERRUN_FACTOR: f64 = 3.0;
 /// Two moves within one frame would be added up before the stop had taken its share.
 const FRAME_S: f64 = 0.07;
+/// In first person the camera stops about this far under the level, and that reaches it from anywhere.
+const LOWER_STOP_DEG: f64 = 88.0;
+const TO_STOP_DEG: f64 = 200.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tilt {
     /// The counts down that this try takes, as a multiple of those expected.
     pub scale: f64,
-    /// The counts still to send: up, and then down.
+    /// The counts still to send: to the stop, and then back.
     moves: [i32; 2],
     ready_s: f64,
 }
@@ -67,6 +70,26 @@ impl Tilt {
         }
     }
 
+    /// For a camera that pitches evenly.
+    pub fn evenly_to(pitch_deg: f64, cx: &Context) -> Self {
+        Self::of_degrees([-TO_STOP_DEG, LOWER_STOP_DEG + pitch_deg], cx)
+    }
+
+    /// The same, up from where it is.
+    pub fn evenly_by(degrees: f64, cx: &Context) -> Self {
+        Self::of_degrees([degrees, 0.0], cx)
+    }
+
+    fn of_degrees(moves: [f64; 2], cx: &Context) -> Self {
+        let turn = &cx.config.turn;
+        let scale = turn.degrees_per_count / cx.estimator.degrees_per_count();
+        Self {
+            scale,
+            moves: moves.map(|up| (-up * scale / turn.pitch_degrees_per_count).round() as i32),
+            ready_s: 0.0,
+        }
+    }
+
     /// Moves the mouse as far as it may on this tick; returns whether the camera is there.
     pub fn advance(&mut self, cx: &Context, driver: &mut Driver) -> bool {
         if cx.clock.now_s < self.ready_s {
@@ -75,7 +98,9 @@ impl Tilt {
         let Some(left) = self.moves.iter_mut().find(|counts| **counts != 0) else {
             return true;
         };
-        driver.mouse[1] = cx.config.turn.limited(*left);
+        // The limit is the window's, which is about half as high as it is wide.
+        let most = (cx.config.turn.limited(i32::MAX) / 2).max(1);
+        driver.mouse[1] = (*left).clamp(-most, most);
         *left -= driver.mouse[1];
         if *left == 0 {
             self.ready_s = cx.clock.now_s + FRAME_S;
