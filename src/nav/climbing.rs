@@ -2,20 +2,17 @@
 
 use super::context::Context;
 use super::driver::Driver;
-use super::estimate::Gait;
 use super::ground::{Foothold, Passage};
 use super::steering::Intent;
 use crate::geo::Point;
 
 /// A jump takes about this long to lift the feet over a step, in seconds.
-const RISE_S: f64 = 0.28;
+pub(super) const RISE_S: f64 = 0.28;
 /// Some games jump only as the key goes down, so it is let up for a tick after this long.
 const LONGEST_PRESS_S: f64 = 0.6;
 /// Feet that are within this of a step's top are as good as on it, in metres.
 const CLEARED_M: f64 = 0.3;
 
-/// A little under that of most games, in m/s².
-const GRAVITY: f64 = 17.0;
 /// Feet that are no higher than this above the ground are on it, in metres.
 const LANDED_M: f64 = 0.15;
 /// The keys come up if this much further, past where the character would stop, is a long way down.
@@ -34,11 +31,14 @@ fn needs_jump(seen: Point, later: Point, cx: &Context) -> bool {
     let Some(floor_m) = ground.floor_y() else {
         return false;
     };
+    // A character that is held up is lower than it was reckoned to be.
+    let reckoned = cx.reckoned_feet.filter(|_| !cx.estimator.is_blocked());
+    let known_m = cx.feet_m().or(reckoned.map(|it| it.height_m));
     let front = (later - seen).unit() * ground.body.radius_m;
     [0.0, 1.0, -1.0].into_iter().any(|share| {
         let side = front.to_right() * share;
         let way = ground.footholds_along(seen + side, later + front + side);
-        let (mut level_m, mut feet_m) = (floor_m, cx.feet_m().unwrap_or(floor_m));
+        let (mut level_m, mut feet_m) = (floor_m, known_m.unwrap_or(floor_m));
         way.take_while(Foothold::is_on_floor).any(|foothold| {
             let top_m = foothold.y().unwrap_or(level_m);
             let is_up = top_m >= std::mem::replace(&mut level_m, top_m);
@@ -58,8 +58,6 @@ pub(super) struct Climber {
     wanted_s: Option<f64>,
     /// The highest that the feet have been since they were last seen on the ground.
     peak_m: Option<f64>,
-    /// The height that the feet are reckoned to fall from, and when they begin to.
-    top: Option<(f64, f64)>,
 }
 
 impl Climber {
@@ -81,37 +79,17 @@ impl Climber {
         let seen = estimator.position().unwrap_or_default();
         let support_m = ground.support_m(seen, feet_m);
         self.watch(feet_m, support_m);
+        self.peak_m = cx.reckoned_feet.map(|it| it.top_m).or(self.peak_m);
         // With nothing under it, as in deep water, it must be let find its way out.
         let Some(way) = support_m.and(driver.way(estimator)) else {
             return;
         };
-        let ahead = cx.outlook().rest + way * FALL_AHEAD_M;
+        let ahead = cx.outlook().rest + way * (FALL_AHEAD_M + estimator.doubt_m());
         let from_m = self.fall_from_m(feet_m, body.jump_m, cx.clock.now_s);
-        let lands_m = ground.support_m(ahead, feet_m);
+        let lands_m = (ground.landing_m(ahead, feet_m)).or_else(|| ground.support_m(ahead, feet_m));
         if lands_m.is_none_or(|lands_m| from_m - lands_m > body.drop_m.max(body.step_m)) {
             driver.halt();
         }
-    }
-
-    /// Where the feet would be by now, in a game that tells their height too late to be of use.
-    pub fn reckon_feet_m(&mut self, floor_m: f64, cx: &Context) -> f64 {
-        let now_s = cx.clock.now_s;
-        let (top_m, top_s) = self.top.unwrap_or((floor_m, now_s));
-        let feet_m = top_m - GRAVITY / 2.0 * (now_s - top_s).max(0.0).powi(2);
-        if feet_m <= floor_m || top_m <= floor_m {
-            let jump = (floor_m + cx.config.body.jump_m, now_s + RISE_S);
-            // A body is held up until it is all past the edge.
-            let stand = (
-                floor_m,
-                now_s + cx.config.body.radius_m / cx.estimator.speed(Gait::Run),
-            );
-            self.top = Some(if self.pressed_s.is_some() {
-                jump
-            } else {
-                stand
-            });
-        }
-        feet_m.max(floor_m)
     }
 
     /// Whether the key is to be down on this tick.

@@ -2,6 +2,7 @@
 
 use super::clock::Clock;
 use super::estimate::{Estimator, Outlook};
+use super::feet::ReckonedFeet;
 use super::ground::Ground;
 use super::{ClientArea, Hud, Pose, Prompt};
 use crate::config::{Config, GaitKey, PoseSource};
@@ -18,6 +19,7 @@ pub(super) struct Context {
     pub estimator: Estimator,
     /// The last fresh pose.
     pub pose: Pose,
+    pub reckoned_feet: Option<ReckonedFeet>,
     pub hud: Hud,
     /// `None` if the game cannot tell.
     pub prompts: Option<Vec<Prompt>>,

@@ -170,7 +170,9 @@ impl Course {
             leap_gait: self.leap_ahead().map(|ends| leap::gait_over(ends, cx)),
         };
         let gait = steering.gait(present);
-        self.is_coasting |= self.next_leg().is_none() && steering.should_coast(gait);
+        // No slide carries a swimmer up a bank.
+        self.is_coasting |=
+            self.next_leg().is_none() && !cx.ground.is_afloat() && steering.should_coast(gait);
         self.intent = Some(Intent {
             bearing: steering.bearing(gait),
             gait,

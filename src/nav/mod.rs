@@ -16,6 +16,7 @@ mod estimate;
 mod event;
 mod failed_legs;
 mod falls;
+mod feet;
 mod floor_track;
 mod follower;
 mod gait;

@@ -16,6 +16,8 @@ const STEADY_SHARE: f64 = 0.3;
 const KEPT_S: f64 = 4.0;
 /// After standing for this long, the latest sample is of where it stands.
 const RESTED_S: f64 = 2.0;
+/// Until then, the reckoning is off by about this share of a step.
+const DOUBT_SHARE: f64 = 0.12;
 /// A scroll that no key explains puts it no more than this share of a step past the edge.
 const PAST_EDGE_SHARE: f64 = 0.1;
 /// It is kept this far inside its square, so that it is in that cell of a map too.
@@ -80,6 +82,12 @@ impl BetweenScrolls {
         self.square = square;
         self.trail.push_back((t, at));
         while self.trail.pop_front_if(|it| it.0 < t - KEPT_S).is_some() {}
+    }
+
+    /// How far off it may be, on each axis.
+    pub fn doubt_m(&self) -> f64 {
+        let still_t = self.asked_t.max(self.scrolled_t[0]).max(self.scrolled_t[1]);
+        f64::from(self.seen_t() - still_t < RESTED_S) * DOUBT_SHARE * self.step_m
     }
 
     pub fn heed(&mut self, sample: HeldSample, lag_s: f64) {

@@ -41,8 +41,6 @@ const LEARNED_SHARE: f64 = 0.05;
 const KNOWN_TIMING_S: f64 = 0.035;
 /// Readings over this long place the character about as well as any number would.
 const CORROBORATED_S: f64 = 0.5;
-/// A position that is reckoned between a minimap's whole steps is off by about this share of one.
-const SCROLL_DOUBT_SHARE: f64 = 0.12;
 
 /// Where the character will be once the inputs already sent have taken effect.
 #[derive(Clone, Copy, Debug, Default)]
@@ -207,9 +205,8 @@ impl Estimator {
             .position
             .as_ref()
             .map_or(0.0, |position| position.track.doubt_m());
-        Point::new(drift_m, noise_m)
-            .length()
-            .max(SCROLL_DOUBT_SHARE * self.scroll_m)
+        let reckoning_m = self.between_scrolls.as_ref().map_or(0.0, |it| it.doubt_m());
+        Point::new(drift_m, noise_m).length().max(reckoning_m)
     }
 
     /// How much single readings scatter.

@@ -228,17 +228,26 @@ impl Ground {
 
     /// Where a body at `at` comes down if its feet are at `feet_m`. A wall keeps it where it is.
     pub fn support_m(&self, at: Point, feet_m: f64) -> Option<f64> {
-        let support_m = |cell| {
-            let under = self.grid.floor_under(cell, feet_m + self.body.step_m);
-            match under.filter(|it| it.has_room(it.height.max(feet_m as f32), &self.body)) {
-                Some(floor) => (floor.is_ground()
-                    && (floor.is_dry() || self.body.swim_speed > 0.0))
-                    .then(|| floor.height_m()),
-                None => (!self.grid.column(cell).is_empty()).then_some(feet_m),
-            }
-        };
         let under = self.cells_near(at, self.body.radius_m - GRAZE_M);
-        under.filter_map(support_m).reduce(f64::max)
+        let supports =
+            under.filter_map(|cell| self.floor_below_m(cell, feet_m).unwrap_or(Some(feet_m)));
+        supports.reduce(f64::max)
+    }
+
+    /// The same for a body that may slide down the walls beside it.
+    pub fn landing_m(&self, at: Point, feet_m: f64) -> Option<f64> {
+        let under = self.cells_near(at, self.body.radius_m - GRAZE_M);
+        let floors = under.filter_map(|cell| self.floor_below_m(cell, feet_m)?);
+        floors.reduce(f64::max)
+    }
+
+    /// `None` for a wall, and `Some(None)` for what will not hold the body.
+    fn floor_below_m(&self, cell: Cell, feet_m: f64) -> Option<Option<f64>> {
+        let under = self.grid.floor_under(cell, feet_m + self.body.step_m);
+        match under.filter(|it| it.has_room(it.height.max(feet_m as f32), &self.body)) {
+            Some(floor) => Some(floor.holds(&self.body).then(|| floor.height_m())),
+            None => self.grid.column(cell).is_empty().then_some(None),
+        }
     }
 
     /// Whether a body at `at`, taken as a square, would touch a wall of the terrain.

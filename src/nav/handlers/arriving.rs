@@ -43,8 +43,9 @@ pub(in crate::nav) struct Arriving {
 impl Arriving {
     pub fn is_at_end(&self, cx: &Context, course: &Course) -> bool {
         let is_there = |at| is_surely_at_goal(at, cx, course) || has_stopped_at_end(at, cx, course);
-        // With every key up, a swimmer sinks.
-        cx.estimator.undisputed_position().is_some_and(is_there) && !cx.ground.is_afloat()
+        cx.estimator
+            .undisputed_position()
+            .is_some_and(|at| is_there(at) && is_ashore(at, cx))
             || course.is_backtrack && self.has_calibrated
     }
 
@@ -191,10 +192,14 @@ pub(in crate::nav) fn is_within_stop_distance(cx: &Context) -> bool {
     let is_within = |at: Point| {
         at.distance(cx.goal.at) + margin_m.min(stop_m * MAX_MARGIN_SHARE) <= stop_m
             && is_at_goal_height(at, cx)
+            && is_ashore(at, cx)
     };
-    stop_m > 0.0
-        && !cx.ground.is_afloat()
-        && cx.estimator.undisputed_position().is_some_and(is_within)
+    stop_m > 0.0 && cx.estimator.undisputed_position().is_some_and(is_within)
+}
+
+/// With every key up, a swimmer sinks. One that bobs at a bank is not yet on it.
+fn is_ashore(at: Point, cx: &Context) -> bool {
+    !cx.ground.is_afloat() && !cx.ground.foothold_at(at).is_pool()
 }
 
 /// Whether the character is inside the goal's radius, and should stay there, for all the doubt.

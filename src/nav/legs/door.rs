@@ -20,8 +20,12 @@ const STAND_M: f64 = 0.3;
 /// The aim is this far above the sill, which is on a gate too, from eyes at this share of the height.
 const AIM_HEIGHT_M: f64 = 0.75;
 const EYE_SHARE: f64 = 0.84;
+/// From nearer than this, that pitch serves, and one that is off by that much is left as it is.
+const NEAREST_M: f64 = 1.0;
+const PITCH_SLACK_DEG: f64 = 3.0;
 /// An open door lies along one side of its doorway, so it is looked for this far to the right.
 const LEAVES_M: [f64; 3] = [0.42, -0.42, 0.0];
+const MOST_DOUBT_M: f64 = 0.1;
 /// A prompt is of the present aim once this much more than the usual delay has passed.
 const SHOWN_S: f64 = 0.25;
 /// A door that has not moved in this long is locked, or has missed the press.
@@ -155,12 +159,12 @@ impl DoorLeg {
     /// Moves the camera on to where it sees the door from this side; returns whether it is there.
     fn tilt(&mut self, cx: &Context, out: &mut Outputs) -> bool {
         let eye_m = self.side().y + EYE_SHARE * cx.config.body.height_m;
-        let off_m = self.link.level_length_m() / 2.0;
+        let off_m = (cx.outlook().rest.distance(self.doorway().0)).max(NEAREST_M);
         let wanted_deg = libm::atan2(self.sill_m() + AIM_HEIGHT_M - eye_m, off_m).to_degrees();
         let (tilt, pitch_deg) =
             (self.tilt).get_or_insert_with(|| (Tilt::evenly_to(wanted_deg, cx), wanted_deg));
         let is_there = tilt.advance(cx, &mut out.driver);
-        if is_there && *pitch_deg != wanted_deg {
+        if is_there && (*pitch_deg - wanted_deg).abs() > PITCH_SLACK_DEG {
             (*tilt, *pitch_deg) = (Tilt::evenly_by(wanted_deg - *pitch_deg, cx), wanted_deg);
             return false;
         }
@@ -192,7 +196,9 @@ impl DoorLeg {
         if is_turning {
             out.driver.face(bearing, &cx.estimator);
         }
-        let is_still = self.tilt(cx, out) && !is_turning;
+        // An open door's edge is narrow, and is missed from a place that is in doubt.
+        let is_placed = LEAVES_M[aim] == 0.0 || cx.estimator.doubt_m() <= MOST_DOUBT_M;
+        let is_still = self.tilt(cx, out) && !is_turning && is_placed;
         let still_t = if is_still {
             still_t.min(cx.clock.t)
         } else {

@@ -7,6 +7,7 @@ use crate::grid::terrain::TerrainLink;
 use crate::nav::context::Context;
 use crate::nav::course::Course;
 use crate::nav::estimate::Gait;
+use crate::nav::floor_track::ToldHeight;
 use crate::nav::outputs::{Ask, Outputs};
 use crate::nav::{Key, State};
 
@@ -107,13 +108,22 @@ impl LadderLeg {
     /// At a run it would be past the ladder, and falling, before a pose had shown it there.
     fn mount(&mut self, cx: &Context, out: &mut Outputs) {
         let rungs = self.foot_and_top()[0].ground();
-        if cx.outlook().rest.distance(rungs) > ON_M {
+        if !self.is_on(cx) {
             out.driver.held.insert(Key::Descend);
             head_for(rungs, Gait::Walk, cx, out);
         } else if self.is_upward() {
             self.begin(Stage::Climbing);
         } else {
             self.begin(Stage::Descending);
+        }
+    }
+
+    /// From above, no part of the body may be left on the landing.
+    fn is_on(&self, cx: &Context) -> bool {
+        let ([foot, top], rest) = (self.foot_and_top().map(Point3::ground), cx.outlook().rest);
+        match self.is_upward() {
+            true => rest.distance(foot) <= ON_M,
+            false => (rest - foot).dot((top - foot).unit()) <= ON_M / 3.0,
         }
     }
 
@@ -150,8 +160,8 @@ impl LadderLeg {
 
     fn descend(&mut self, climb_s: f64, cx: &Context, out: &mut Outputs) -> Option<Ask> {
         let foot = self.foot_and_top()[0];
-        let is_down = match cx.feet_m() {
-            Some(feet_m) => feet_m < foot.y + LEVEL_M,
+        let is_down = match ToldHeight::of(cx) {
+            Some(told) => told.y < foot.y + LEVEL_M,
             None => self.spent_s > BLIND_FACTOR * climb_s + cx.estimator.blind_s(),
         };
         if is_down && !self.is_upward() {
@@ -159,9 +169,7 @@ impl LadderLeg {
         }
         if !is_down && self.spent_s <= climb_s + PATIENCE_S {
             out.driver.held.insert(Key::Descend);
-            // A part of the body may still rest on the landing.
-            let is_off = cx.outlook().rest.distance(foot.ground()) > ON_M;
-            if is_off && cx.estimator.has_settled() {
+            if !self.is_on(cx) && cx.estimator.has_settled() {
                 head_for(foot.ground(), Gait::Walk, cx, out);
             }
         } else if self.tries == TRIES {

@@ -100,7 +100,7 @@ impl Leap {
         cx: &Context,
         course: &Course,
     ) -> Option<Self> {
-        is_due(cx, course).then(|| Self {
+        let leap = is_due(cx, course).then(|| Self {
             kind,
             from,
             to,
@@ -108,7 +108,9 @@ impl Leap {
             over_s: None,
             climber: Climber::default(),
             by_edge: SettingOut::default(),
-        })
+        });
+        // The last of the walk may be down several steps.
+        leap.filter(|it| !it.is_elsewhere(cx))
     }
 
     fn way(&self) -> Point {

@@ -2,6 +2,7 @@
 
 use super::Navigator;
 use crate::geo::{Point, Spot};
+use crate::nav::estimate::Contact;
 use crate::nav::floor_track::FloorTrack;
 use crate::nav::ground::Ground;
 use crate::nav::handlers::{Arriving, NarrowStop, Planning, start_of_route, surveying};
@@ -127,7 +128,10 @@ impl Navigator {
         if !is_by_known_obstacle(cx) && !self.unsticking.is_under_way() {
             brinks::feel(at, &cx.estimator, &mut cx.ground);
         }
-        cx.estimator.contact = self.unsticking.contact(cx, &out.progress, &walking.climber);
+        cx.estimator.contact = match self.leg.link() {
+            Some(_) => Contact::Likely,
+            None => self.unsticking.contact(cx, &out.progress, &walking.climber),
+        };
         self.unsticking.note_position(at, cx.estimator.noise_m());
         let jumped = walking.watch(at, cx, out);
         let Some(course) = self.course.as_mut().filter(|_| cx.hud.world) else {

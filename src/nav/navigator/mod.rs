@@ -98,6 +98,7 @@ impl Navigator {
                 ground: Ground::new(&map, config),
                 estimator: Estimator::new(config, trip.learned),
                 pose: Pose::default(),
+                reckoned_feet: None,
                 hud: Hud::default(),
                 prompts: None,
                 prompts_t: 0.0,

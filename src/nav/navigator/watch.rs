@@ -3,6 +3,7 @@
 use super::Navigator;
 use crate::geo::Spot;
 use crate::nav::falls::PoseView;
+use crate::nav::feet::ReckonedFeet;
 use crate::nav::handlers::Gates;
 use crate::nav::outputs::Ask;
 use crate::nav::pose_checks::JumpWatch;
@@ -95,15 +96,10 @@ impl Navigator {
         }
         let (cx, driver) = (&self.cx, &mut self.out.driver);
         let is_unsticking = self.unsticking.is_under_way();
-        let (climber, told_m) = (
-            &mut self.walking.climber,
-            cx.map.grid.floors().and(cx.feet_m()),
-        );
-        // With no walk to slow to, the only way to keep from an edge is to stop.
-        let floor_m = cx.ground.floor_y().filter(|_| !cx.can_walk());
-        let feet_m = told_m.or_else(|| Some(climber.reckon_feet_m(floor_m?, cx)));
+        let told_m = cx.map.grid.floors().and(cx.feet_m());
+        let feet_m = told_m.or(cx.reckoned_feet.map(|it| it.height_m));
         if let Some(feet_m) = feet_m.filter(|_| self.leg.link().is_none()) {
-            climber.guard_falls(feet_m, cx, driver);
+            self.walking.climber.guard_falls(feet_m, cx, driver);
         }
         if told_m.is_none()
             && self.leg.is_walk()
@@ -119,5 +115,8 @@ impl Navigator {
         if self.heading_watch.is_fixed(cx, driver) {
             self.finish(Reason::HeadingFixed);
         }
+        let is_jumping = self.out.driver.hold().contains(Key::Jump);
+        let last = self.cx.reckoned_feet.filter(|_| self.leg.link().is_none());
+        self.cx.reckoned_feet = ReckonedFeet::after(last, is_jumping, &self.cx);
     }
 }

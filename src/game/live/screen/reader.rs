@@ -244,7 +244,7 @@ pub(crate) fn fitted_to(frame: &RgbaImage, config: &ScreenConfig) -> ScreenConfi
 fn first_look(view: &Screenshot, hud: Option<&mut HudReader>) -> (Reading, Ring) {
     let (heading, ring) = (arrow::read(view), Ring::of(view));
     let by_arrow = HudReading {
-        world: Some(heading.is_some_and(|it| it.score >= SURE_ARROW)),
+        world: Some(heading.is_some()),
         ..HudReading::default()
     };
     let (hud, board_row) = hud.map_or((by_arrow, None), |it| it.read(view));

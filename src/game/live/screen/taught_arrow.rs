@@ -20,6 +20,9 @@ const SLACK: f32 = 2.0;
 /// The shape is compared within this many cells of itself, so the ground beyond has no say.
 const RIM_CELLS: usize = 1;
 const ANGLES: usize = 36;
+const PEAKS: usize = 3;
+/// An arrow scores 0.95 or more, and one that is taken the wrong way round about 0.8.
+const LEAST_SCORE: f32 = 0.87;
 /// The arrow's inside must be at least this like its colour.
 const LEAST_LIKENESS: f32 = 0.35;
 /// A HUD that does not follow its window is looked for at these sizes, each this much above the last.
@@ -34,8 +37,7 @@ pub(super) fn likeness(pixel: [u8; 4], own: [u8; 3]) -> f32 {
 }
 
 pub(super) fn read(frame: &RgbaImage, layout: &Layout, config: &ScreenConfig) -> Option<Heading> {
-    let (heading, _) = Shape::of(config).fit(frame, layout, config)?;
-    (heading.score >= config.min_heading_score).then_some(heading)
+    Some(Shape::of(config).fit(frame, layout, config)?.0)
 }
 
 /// The `hud_scale` at which the arrow is where the profile puts it.
@@ -47,8 +49,7 @@ pub(super) fn find_scale(frame: &RgbaImage, config: &ScreenConfig) -> Option<f64
         let [x, y] = layout.minimap_centre(config);
         let middle = frame.get_pixel_checked(x as u32, y as u32)?;
         (likeness(middle.0, config.arrow_colour) >= LEAST_LIKENESS).then_some(())?;
-        let (heading, off_centre) = shape.fit(frame, &layout, config)?;
-        (heading.score >= config.min_heading_score).then_some((off_centre, scale))
+        Some((shape.fit(frame, &layout, config)?.1, scale))
     });
     Some(fits.min_by(|a, b| a.0.total_cmp(&b.0))?.1)
 }
@@ -98,16 +99,28 @@ impl Shape {
         };
         let scored = |place: [f32; 3]| (correlation(pairs(place)), place);
         let turn = TAU / ANGLES as f32;
-        let rough = (0..ANGLES).map(|index| scored([index as f32 * turn, 0.0, 0.0]));
-        let mut best = rough.max_by(|a, b| a.0.total_cmp(&b.0))?;
-        for share in [1.0, 0.5, 0.5, 0.25, 0.25, 0.12, 0.06, 0.03, 0.015] {
-            for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
-                let mut place = best.1;
-                place[axis] += sign * share * [turn, 1.0, 1.0][axis];
-                best = std::cmp::max_by(scored(place), best, |a, b| a.0.total_cmp(&b.0));
+        let refined = |mut best: (f32, [f32; 3])| {
+            for share in [1.0, 1.0, 0.5, 0.5, 0.25, 0.25, 0.12, 0.06, 0.03, 0.015] {
+                for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
+                    let mut place = best.1;
+                    place[axis] += sign * share * [turn, 1.0, 1.0][axis];
+                    best = std::cmp::max_by(scored(place), best, |a, b| a.0.total_cmp(&b.0));
+                }
             }
-        }
-        let (score, place @ [angle, x, y]) = best;
+            best
+        };
+        // A barb may pass for the tip until the pivot is found, so each peak is followed up.
+        let rough =
+            Vec::from_iter((0..ANGLES).map(|index| scored([index as f32 * turn, 0.0, 0.0])));
+        let is_peak = |&index: &usize| {
+            [1, ANGLES - 1]
+                .iter()
+                .all(|by| rough[index].0 > rough[(index + by) % ANGLES].0)
+        };
+        let mut peaks = Vec::from_iter((0..ANGLES).filter(is_peak).map(|index| rough[index]));
+        peaks.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let fits = peaks.into_iter().take(PEAKS).map(refined);
+        let (score, place @ [angle, x, y]) = fits.max_by(|a, b| a.0.total_cmp(&b.0))?;
         let [inside, whole] = pairs(place).fold([0.0; 2], |sums, (cover, seen)| {
             [sums[0] + cover * seen, sums[1] + cover * cover]
         });
@@ -115,6 +128,6 @@ impl Shape {
             bearing: Bearing::new(f64::from(angle).to_degrees()),
             score: score.into(),
         };
-        (inside >= LEAST_LIKENESS * whole).then_some((heading, x.hypot(y)))
+        (score >= LEAST_SCORE && inside >= LEAST_LIKENESS * whole).then_some((heading, x.hypot(y)))
     }
 }

@@ -75,7 +75,10 @@ fn it_is_read_at_any_heading_in_a_window_and_a_hud_of_another_size() {
             );
             at = [at[0] + step[0], at[1] + step[1]];
             let reading = reader.read(&frame(size, hud_scale, at, heading), f64::from(tick) / 20.0);
-            let read = reading.heading.unwrap().bearing;
+            let read = reading
+                .heading
+                .unwrap_or_else(|| panic!("{size:?}, {heading}"))
+                .bearing;
             assert!(
                 read.turn_to(Bearing::new(heading)).abs() < 2.5,
                 "{heading} read as {read:?}"
