@@ -1,6 +1,6 @@
 //! What a tick costs at 2160p with its capture: of the parts that are read, and of the whole window.
 //!
-//! It needs a bare X display of that size; see `docs/screen.md`. Times are by the wall clock,
+//! It needs a bare X display of that size; see `docs/figures.md`. Times are by the wall clock,
 //! since the X server does some of the work, and the two ways take turns on the same frames.
 
 #[path = "../examples/standin/paint.rs"]

@@ -2,9 +2,10 @@
 //!
 //! `cargo bench --bench units`
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
-use std::process::{Command, Stdio};
+mod common;
+
+use std::io::BufRead;
+use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -14,46 +15,10 @@ use gridpilot::grid::{Cell, Grid};
 use gridpilot::plan::{Map, Planner, Request};
 use serde_json::{Value, json};
 
+use common::server::{Client, Server};
+
 const GRID: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/grids/demo_4.grid.npz");
-const TOKEN: &str = "the-token-of-a-benchmark";
 const SPEED: f64 = 60.0;
-
-struct Client(BufReader<TcpStream>);
-
-impl Client {
-    fn connect(address: &str) -> Result<Self> {
-        let stream = TcpStream::connect(address)?;
-        stream.set_nodelay(true)?;
-        Ok(Self(BufReader::new(stream)))
-    }
-
-    /// Sends a request, and gives the length of the answer's body.
-    fn send(&mut self, request: &str, body: &str) -> Result<usize> {
-        let head = format!(
-            "Host: localhost\r\nAuthorization: Bearer {TOKEN}\r\nContent-Length: {}",
-            body.len()
-        );
-        self.0
-            .get_mut()
-            .write_all(format!("{request}\r\n{head}\r\n\r\n{body}").as_bytes())?;
-        let lines = self.0.by_ref().lines().map_while(Result::ok);
-        let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
-        ensure!(
-            head.first().is_some_and(|status| status.contains(" 200 ")),
-            "{request}: {head:?}"
-        );
-        Ok(head
-            .iter()
-            .find_map(|line| line.strip_prefix("content-length: ")?.parse().ok())
-            .unwrap_or(0))
-    }
-
-    fn call(&mut self, request: &str, body: &Value) -> Result<Value> {
-        let mut answer = vec![0; self.send(&format!("{request} HTTP/1.1"), &body.to_string())?];
-        self.0.read_exact(&mut answer)?;
-        Ok(serde_json::from_slice(&answer)?)
-    }
-}
 
 /// Random trips of 100 m and more.
 fn trips(planner: &Planner, count: usize) -> Vec<Request> {
@@ -142,38 +107,20 @@ fn listen(stream: Client, server_epoch: Instant, count: usize) -> Result<(f64, V
 
 fn main() -> Result<()> {
     let home = tempfile::tempdir()?;
-    let mut server = Command::new(env!("CARGO_BIN_EXE_gridpilot"))
-        .args(["serve", "--json", "--listen", "0", "--grid", GRID])
-        .args(["--set", "api.requests_per_second=1000000"])
-        .current_dir(&home)
-        .envs([
-            ("GRIDPILOT_DATA_DIR", home.path()),
-            ("GRIDPILOT_CONFIG_DIR", home.path()),
-        ])
-        .env("GRIDPILOT_API_TOKEN", TOKEN)
-        .stdout(Stdio::piped())
-        .spawn()?;
-    let announcement = BufReader::new(server.stdout.take().context("no output")?);
-    let run = || -> Result<()> {
-        let access: Value =
-            serde_json::from_str(&announcement.lines().next().context("it did not start")??)?;
-        let address = access["url"]
-            .as_str()
-            .context("no address")?
-            .trim_start_matches("http://");
-        let planner = Planner::new(Map::new(Grid::load(GRID)?, Vec::new()), &Config::default());
-        planner.prepare();
-        let trips = trips(&planner, 1000);
-        println!(
-            "| Units | All under way in | ÷ planning them on one thread | Events | Late, median | Late, P99 |"
-        );
-        println!("|---|---|---|---|---|---|");
-        [100, 1000]
-            .into_iter()
-            .try_for_each(|count| measure(address, &planner, &trips[..count]))
-    };
-    let result = run();
-    server.kill()?;
-    server.wait()?;
-    result
+    let mut program = Command::new(env!("CARGO_BIN_EXE_gridpilot"));
+    program.current_dir(&home).envs([
+        ("GRIDPILOT_DATA_DIR", home.path()),
+        ("GRIDPILOT_CONFIG_DIR", home.path()),
+    ]);
+    let server = Server::start(program, ["--grid", GRID])?;
+    let planner = Planner::new(Map::new(Grid::load(GRID)?, Vec::new()), &Config::default());
+    planner.prepare();
+    let trips = trips(&planner, 1000);
+    println!(
+        "| Units | All under way in | ÷ planning them on one thread | Events | Late, median | Late, P99 |"
+    );
+    println!("|---|---|---|---|---|---|");
+    [100, 1000]
+        .into_iter()
+        .try_for_each(|count| measure(&server.address, &planner, &trips[..count]))
 }

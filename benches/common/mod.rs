@@ -1,8 +1,9 @@
-//! What the planner's and the terrain's benchmarks share.
+//! What the benchmarks share.
 
-// Neither uses all of it.
+// None uses all of it.
 #![allow(dead_code, unused_imports)]
 
+pub mod server;
 mod timing;
 
 use std::fs;

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufRead, IsTerminal, Write};
 
-use super::output;
+use super::{output, progress};
 use crate::files::printable_lines;
 use crate::words::setup as words;
 
@@ -28,6 +28,7 @@ impl Asker {
         if !self.is_heard {
             return None;
         }
+        let _speaking = progress::speaking();
         output::note(printable_lines(&question.to_string()));
         let _ = write!(io::stderr(), "> ");
         let mut line = Vec::new();

@@ -149,6 +149,7 @@ pub(super) fn simulate(
     context: &Invocation,
 ) -> Result<Verdict, Problem> {
     let mut recorder = record.start(&trial.config, &trial.trip, stored)?;
+    let _speaking = traces.then(super::progress::speaking);
     let mut stderr = io::LineWriter::new(io::stderr());
     let logs = TrialLogs {
         recorder: recorder.as_mut(),

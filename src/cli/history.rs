@@ -47,6 +47,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem>
         let text = store_commands::exported(lang, Counted(visits.len(), words::VISIT), file);
         context.report(&json!({ "exported": visits.len() }), text)?;
     } else if context.json {
+        let _speaking = super::progress::speaking();
         let mut out = BufWriter::new(io::stdout().lock());
         for visit in visits.iter().filter(|it| it.skipped.is_none()) {
             writeln!(out, "{}", serde_json::to_string(visit)?)?;

@@ -171,7 +171,9 @@ pub fn main() -> ExitCode {
     if let Some(args) = window::own(&given) {
         return window::attend(args, &early);
     }
-    match args::parse().and_then(run) {
+    let result = args::parse().and_then(run);
+    let _speaking = progress::speaking();
+    match result {
         Ok(code) => code,
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
@@ -246,6 +248,16 @@ fn run(parsed: args::Parsed) -> Result<ExitCode, Problem> {
         return console::run(cli.console, context.map(|context| context.config));
     };
     let context = context?;
+    // These wait for the game, a person or another program, which is not work.
+    let waits = parsed.is_live
+        || is_shown(&command)
+        || matches!(
+            command,
+            Command::Bridge(_) | Command::Serve(_) | Command::Cues(_)
+        );
+    if !waits {
+        progress::fill_silences(Lang::spoken().pick(crate::words::orders::WORKING));
+    }
     match command {
         Command::Gather(args) => gather::run(*args, &context),
         Command::History(args) => history::run(args, &context),

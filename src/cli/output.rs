@@ -10,11 +10,13 @@ use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
 use tracing_subscriber::registry::LookupSpan;
 use unicode_width::UnicodeWidthStr;
 
+use super::progress::speaking;
 use crate::say::{Lang, Problem};
 use crate::words::command_line as words;
 
 /// Prints one line. Pass its error up: a closed pipe then ends the command quietly.
 pub(crate) fn line(text: impl Display) -> io::Result<()> {
+    let _speaking = speaking();
     writeln!(io::stdout().lock(), "{text}")
 }
 
@@ -25,6 +27,7 @@ pub(crate) fn json(value: &impl Serialize) -> io::Result<()> {
 
 /// Prints one line on standard error, if that is still open.
 pub(crate) fn note(text: impl Display) {
+    let _speaking = speaking();
     let _ = writeln!(io::stderr().lock(), "{text}");
 }
 
@@ -97,6 +100,7 @@ where
         mut out: Writer<'_>,
         event: &tracing::Event<'_>,
     ) -> fmt::Result {
+        let _speaking = speaking();
         let level = match *event.metadata().level() {
             Level::ERROR => words::LOG_ERROR,
             Level::WARN => words::LOG_WARNING,

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use serde::Serialize;
 
-use super::{Invocation, MapArgs, NOT_DONE, output, plan_picture};
+use super::{Invocation, MapArgs, NOT_DONE, output, plan_picture, progress};
 use crate::files::{check_output, is_drawing, queries, write_atomic};
 use crate::geo::Spot;
 use crate::grid::terrain::LinkKind;
@@ -95,11 +95,7 @@ fn plan_many(
     context: &Invocation,
 ) -> Result<ExitCode, Problem> {
     let (total, lang) = (requests.len(), Lang::spoken());
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta}")?;
-    let bar = ProgressBar::new(total as u64)
-        .with_style(style)
-        .with_message(lang.pick(words::PREPARING));
-    bar.tick();
+    let bar = progress::count(lang.pick(words::PREPARING), total as u64);
     planner.prepare();
     bar.set_message(lang.pick(words::PLANNING));
     bar.reset_eta();

@@ -5,7 +5,6 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::ValueEnum;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::usage::{choice, whole};
 use super::{Invocation, NOT_DONE, output};
@@ -83,9 +82,7 @@ fn maps(args: &Args, context: &Invocation) -> Result<Vec<(String, Map)>, Problem
 fn all_trips(args: &Args, context: &Invocation) -> Result<ExitCode, Problem> {
     let (maps, truth) = (maps(args, context)?, truth(args)?);
     let threads = args.threads.map_or(0, usize::from);
-    let progress = ProgressBar::new(args.trips * args.rows.len() as u64).with_style(
-        ProgressStyle::with_template("{wide_bar} {pos}/{len} trips, {eta} left")?,
-    );
+    let progress = super::progress::count("Trips", args.trips * args.rows.len() as u64);
 
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads)

@@ -1,6 +1,6 @@
 //! Where the user's settings and data are kept.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use directories::ProjectDirs;
 
@@ -8,10 +8,16 @@ use crate::config::Config;
 
 /// The config file's name, in the working directory or the user's config directory.
 pub(crate) const FILE_NAME: &str = "config.toml";
+/// The folder of a user who has no home.
+const HOMELESS: &str = ".gridpilot";
 
 /// The folder of the user's own settings and credentials.
 pub(crate) fn config_dir() -> PathBuf {
+    // With no home it is by the program, since what lies in the working directory is not trusted.
+    let by_program = || Some(std::env::current_exe().ok()?.with_file_name(HOMELESS));
     user_dir("GRIDPILOT_CONFIG_DIR", |dirs| dirs.config_dir().to_owned())
+        .or_else(by_program)
+        .unwrap_or_else(|| Path::new("/").join(HOMELESS))
 }
 
 /// The user's own config file. It may not exist.
@@ -22,7 +28,7 @@ pub(crate) fn user_file() -> PathBuf {
 /// The folder for places, rounds and all else that is kept between runs. It may not exist yet.
 pub(crate) fn data_dir(config: &Config) -> PathBuf {
     if config.data.dir.is_empty() {
-        user_dir("GRIDPILOT_DATA_DIR", |dirs| dirs.data_dir().to_owned())
+        user_dir("GRIDPILOT_DATA_DIR", |dirs| dirs.data_dir().to_owned()).unwrap_or(HOMELESS.into())
     } else {
         PathBuf::from(&config.data.dir)
     }
@@ -44,14 +50,13 @@ pub(crate) fn picture_dirs(config: &Config) -> [PathBuf; 2] {
     [(&config.live.map_dir).into(), taken_in]
 }
 
-fn user_dir(variable: &str, pick: fn(ProjectDirs) -> PathBuf) -> PathBuf {
+fn user_dir(variable: &str, pick: fn(ProjectDirs) -> PathBuf) -> Option<PathBuf> {
     if cfg!(test) {
         // Unit tests must never see the files of whoever runs them.
-        return std::env::temp_dir().join(format!("gridpilot-test-{}", std::process::id()));
+        return Some(std::env::temp_dir().join(format!("gridpilot-test-{}", std::process::id())));
     }
     std::env::var_os(variable)
         .filter(|dir| !dir.is_empty())
         .map(PathBuf::from)
         .or_else(|| ProjectDirs::from("", "", "gridpilot").map(pick))
-        .unwrap_or_else(|| PathBuf::from(".gridpilot"))
 }

@@ -90,6 +90,24 @@ pub(crate) enum MapFault {
     LandedElsewhere,
 }
 
+impl MapFault {
+    /// Whether the map was seen to be open when it happened.
+    pub fn is_on_the_map(self) -> bool {
+        use MapFault::*;
+        matches!(
+            self,
+            NoOverview
+                | NoRegion
+                | NotPlaced
+                | NoIcon
+                | Filtered
+                | NoPanel
+                | OtherMarker
+                | NoButton
+        )
+    }
+}
+
 /// A teleport that is awaited in the game, and who is making it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Teleporting {

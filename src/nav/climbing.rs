@@ -21,19 +21,16 @@ const FALL_AHEAD_M: f64 = 0.4;
 /// Whether a body that goes from `seen` to `later` meets a step that it has to jump.
 fn needs_jump(seen: Point, later: Point, cx: &Context) -> bool {
     let ground = &cx.ground;
+    // A character that is held up is lower than it was reckoned to be.
+    let reckoned = cx.reckoned_feet.filter(|_| !cx.estimator.is_blocked());
+    let known_m = cx.feet_m().or(reckoned.map(|it| it.height_m));
     // With nothing under it, it is in deep water, where jumping is swimming.
-    if cx
-        .feet_m()
-        .is_some_and(|feet_m| ground.support_m(seen, feet_m).is_none())
-    {
+    if known_m.is_some_and(|feet_m| ground.support_m(seen, feet_m).is_none()) {
         return true;
     }
     let Some(floor_m) = ground.floor_y() else {
         return false;
     };
-    // A character that is held up is lower than it was reckoned to be.
-    let reckoned = cx.reckoned_feet.filter(|_| !cx.estimator.is_blocked());
-    let known_m = cx.feet_m().or(reckoned.map(|it| it.height_m));
     let front = (later - seen).unit() * ground.body.radius_m;
     [0.0, 1.0, -1.0].into_iter().any(|share| {
         let side = front.to_right() * share;

@@ -1,10 +1,12 @@
 //! A list to choose from: what is typed filters it, and the map shows the row in hand.
 
+use std::cell::LazyCell;
 use std::path::PathBuf;
 
 use crossterm::event::{KeyCode, KeyEvent};
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
+use unicode_width::UnicodeWidthStr;
 
 use super::editor::Editor;
 use super::map::{Landmark, MapView};
@@ -84,8 +86,6 @@ pub(super) struct ListRow {
     pub note: String,
     pub scene: Scene,
     pub deeds: Vec<RowAction>,
-    /// One of a group's, listed only if the filter matches nothing else.
-    pub is_member: bool,
 }
 
 impl ListRow {
@@ -97,7 +97,6 @@ impl ListRow {
             note: String::new(),
             scene,
             deeds: Vec::new(),
-            is_member: false,
         }
     }
 
@@ -119,13 +118,47 @@ impl ListRow {
     }
 }
 
+/// A row that is made only when it comes into view, as a list may have 200,000.
+pub(super) struct Entry {
+    /// What the filter looks in, in lower case.
+    words: String,
+    label_width: usize,
+    /// One of a group's, listed only if the filter matches nothing else.
+    is_member: bool,
+    row: LazyCell<Box<ListRow>, Box<dyn FnOnce() -> Box<ListRow> + Send>>,
+}
+
+impl Entry {
+    pub fn deferred(
+        label: &str,
+        is_member: bool,
+        row: impl FnOnce() -> ListRow + Send + 'static,
+    ) -> Self {
+        Self {
+            words: label.to_lowercase(),
+            label_width: label.width(),
+            is_member,
+            row: LazyCell::new(Box::new(|| Box::new(row()))),
+        }
+    }
+}
+
+impl From<ListRow> for Entry {
+    fn from(row: ListRow) -> Self {
+        Self {
+            words: format!("{} {}", row.label, row.detail).to_lowercase(),
+            ..Self::deferred(&row.label.clone(), false, || row)
+        }
+    }
+}
+
 /// One list, as far as it has been filtered and scrolled.
 pub(super) struct List {
     pub listing: Listing,
     pub filter: Editor,
     /// In the order in which they were ticked.
     pub ticked: Vec<String>,
-    rows: Vec<ListRow>,
+    rows: Vec<Entry>,
     /// The indexes of the rows that the filter leaves.
     matches: Vec<usize>,
     /// An index into `matches`.
@@ -135,7 +168,7 @@ pub(super) struct List {
 }
 
 impl List {
-    pub fn new(listing: Listing, rows: Vec<ListRow>) -> Self {
+    pub fn new(listing: Listing, rows: Vec<Entry>) -> Self {
         let mut list = Self {
             listing,
             filter: Editor::default(),
@@ -149,17 +182,15 @@ impl List {
         list
     }
 
-    pub fn refill(&mut self, rows: Vec<ListRow>) {
+    pub fn refill(&mut self, rows: Vec<Entry>) {
         self.rows = rows;
         self.sift();
     }
 
     fn sift(&mut self) {
         let filter = self.filter.text().to_lowercase();
-        let is_match = |row: &ListRow| {
-            let words = format!("{} {}", row.label, row.detail).to_lowercase();
-            filter.split_whitespace().all(|word| words.contains(word))
-        };
+        let wanted = Vec::from_iter(filter.split_whitespace());
+        let is_match = |row: &Entry| wanted.iter().all(|word| row.words.contains(word));
         let mut matches =
             Vec::from_iter((0..self.rows.len()).filter(|&it| is_match(&self.rows[it])));
         if matches.iter().any(|&index| !self.rows[index].is_member) {
@@ -193,12 +224,22 @@ impl List {
         self.cursor = self.cursor.saturating_add_signed(rows).min(last);
     }
 
-    pub fn shown(&self) -> impl ExactSizeIterator<Item = &ListRow> {
-        self.matches.iter().map(|&index| &self.rows[index])
+    /// How many rows the filter leaves.
+    pub fn count(&self) -> usize {
+        self.matches.len()
+    }
+
+    pub fn widest_label(&self) -> usize {
+        let widths = self.matches.iter().map(|&it| self.rows[it].label_width);
+        widths.max().unwrap_or(0)
+    }
+
+    pub fn shown(&self, number: usize) -> Option<&ListRow> {
+        Some(&self.rows[*self.matches.get(number)?].row)
     }
 
     pub fn in_hand(&self) -> Option<&ListRow> {
-        self.shown().nth(self.cursor)
+        self.shown(self.cursor)
     }
 }
 

@@ -6,8 +6,11 @@ use std::path::Path;
 use crate::geo::{Bearing, Point};
 use crate::store::record::Recording;
 
-/// For each tick with a pose: its time, where the character was taken to be, and its heading.
-pub fn beliefs(recording: &Path) -> Result<Vec<(f64, Point, Bearing)>, Box<dyn Error>> {
+/// A time, where the character was taken to be, and its heading.
+type Belief = (f64, Point, Bearing);
+
+/// One for each tick with a pose.
+pub fn beliefs(recording: &Path) -> Result<Vec<Belief>, Box<dyn Error>> {
     let recording = Recording::load(recording)?;
     let ticks = recording.ticks.iter().zip(recording.replay());
     Ok(Vec::from_iter(ticks.filter_map(|(tick, made)| {

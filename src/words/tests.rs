@@ -129,7 +129,7 @@ fn the_chinese_is_a_players() {
         .map(crate::files::entries)
         .concat();
     sources.retain(|path| path.is_file() && !path.ends_with("tests.rs"));
-    sources.extend(["README.zh-CN.md", "docs/live.zh-CN.md"].map(Into::into));
+    sources.extend(["README.zh-CN.md", "docs/guide.zh-CN.md"].map(Into::into));
     assert!(sources.len() > 40);
     let mut faults = Vec::new();
     for path in sources {

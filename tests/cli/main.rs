@@ -12,6 +12,7 @@ mod grid;
 mod heights;
 mod live;
 mod locate;
+mod manual;
 mod marks;
 mod openapi;
 mod outputs;

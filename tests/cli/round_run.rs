@@ -98,22 +98,10 @@ fn a_round_that_cannot_run_is_refused() {
     }
 }
 
-fn run_example(sandbox: &Sandbox, line: &str) -> Run {
+pub fn run_example(sandbox: &Sandbox, line: &str) -> Run {
     sandbox
         .run_line(line.strip_prefix("gridpilot ").unwrap())
         .exits(0)
-}
-
-#[test]
-fn the_examples_on_the_demo_map_work() {
-    let sandbox = Sandbox::new();
-    for line in examples("rounds.md")[1..]
-        .iter()
-        .flat_map(|block| block.lines())
-    {
-        run_example(&sandbox, line);
-    }
-    assert!(sandbox.path("mine_4.grid.npz").exists());
 }
 
 #[test]

@@ -138,8 +138,7 @@ fn so_do_they_by_the_screen_alone() {
 #[test]
 #[ignore = "needs Luanti and Xvfb; run .ci/luanti"]
 fn trips_through_a_door_up_a_ladder_and_over_deep_water_all_arrive_unharmed() {
-    let profile = setting("LUANTI_PROFILE", "luanti").leak();
-    let (seed, game) = worlds(profile).next().unwrap();
+    let (seed, game) = worlds("luanti").next().unwrap();
     let mut failed = Vec::new();
     for turn in 0..setting("LUANTI_SITES", "1").parse().unwrap() {
         for (index, kind) in [Kind::Door, Kind::Ladder, Kind::Swim]

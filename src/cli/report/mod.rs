@@ -97,7 +97,7 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem>
     bundle.add_json(DOCTOR, &DoctorReport::of(checks))?;
     if config.game.pose == PoseSource::Screen {
         match cue_shots::photograph_now(config) {
-            Ok(taken) => frames.extend(taken),
+            Ok(taken) => frames.extend(taken.iter().map(|it| screen::veiled(it, &config.screen))),
             Err(error) => bundle.leave_out(words::GAME_FRAMES, error),
         }
     }
@@ -134,8 +134,8 @@ pub(super) fn run(args: Args, context: &Invocation) -> Result<ExitCode, Problem>
             .into_iter()
             .map(|it| words::left_out(lang, it)),
     );
-    if !bundle.contents.frames.is_empty() {
-        lines.push(lang.pick(words::LOOK_AT_FRAMES).into());
+    if !args.screenshots.is_empty() {
+        lines.push(lang.pick(words::SCREENSHOTS_ARE_WHOLE).into());
     }
     contents["file"] = args.file.to_string_lossy().into();
     context.report(&contents, lines.join("\n"))?;

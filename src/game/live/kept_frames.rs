@@ -9,7 +9,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use image::{ImageFormat, RgbaImage};
 
-use super::screen::{ScreenFault, shareable};
+use super::screen::{ScreenFault, shareable, veiled};
 use crate::config::Config;
 use crate::config::dirs::data_dir;
 use crate::config::screen::ScreenConfig;
@@ -20,6 +20,9 @@ use crate::say;
 const KEPT_EACH: usize = 2;
 /// One cause that lasts is one frame.
 const APART: Duration = Duration::from_secs(30);
+
+/// The cause of a frame that is known to show the game's map, all of which is read.
+pub(super) const MAP_SCREEN: &str = "map_screen";
 
 #[derive(Clone)]
 pub(crate) struct KeptFrames {
@@ -62,6 +65,8 @@ impl KeptFrames {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         let ending = format!("-{cause}.jpg");
         let path = self.folder.join(format!("{}{ending}", now.as_millis()));
+        let veiled = (cause != MAP_SCREEN).then(|| veiled(frame, &self.config));
+        let frame = veiled.as_ref().unwrap_or(frame);
         let bytes = files::encode_drawing(&shareable(frame, &self.config), ImageFormat::Jpeg);
         files::write_atomic(&path, bytes.map_err(|error| FileError::new(&path, error))?)?;
         let alike = self.files().into_iter();
@@ -86,6 +91,28 @@ mod tests {
     use image::Rgba;
 
     use super::*;
+
+    #[test]
+    fn only_the_map_screen_keeps_detail_where_nothing_is_read() {
+        let (dir, mut config) = (tempfile::tempdir().unwrap(), Config::default());
+        config.data.dir = dir.path().to_str().unwrap().into();
+        let lines = |_, y: u32| Rgba([255 * (y / 3 % 2) as u8; 4]);
+        let kept = KeptFrames::of(&config);
+        for (cause, has_chat) in [("page", false), (MAP_SCREEN, true)] {
+            let saving = kept.keep(cause, || Some(RgbaImage::from_fn(1280, 720, lines)));
+            saving.unwrap().join().unwrap();
+            let mut files = kept.files().into_iter();
+            let file = files.find(|it| it.to_string_lossy().ends_with(&format!("{cause}.jpg")));
+            let saved = image::open(file.unwrap()).unwrap().into_luma8();
+            let is_sharp = |[x, y]: [u32; 2]| saved[(x, y)][0].abs_diff(saved[(x, y + 3)][0]) > 128;
+            let [minimap, chat, prompts] = [[108, 109], [200, 550], [960, 460]].map(is_sharp);
+            assert_eq!(
+                (minimap, chat, prompts),
+                (true, has_chat, has_chat),
+                "{cause}"
+            );
+        }
+    }
 
     #[test]
     fn few_small_frames_are_kept_for_each_cause_and_none_has_the_account_id() {

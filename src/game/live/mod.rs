@@ -180,8 +180,11 @@ impl Game for LiveGame {
         else {
             return Vec::new();
         };
-        if (teleporter.news.last()).is_some_and(|it| matches!(it, TeleportNews::GaveUp(_))) {
-            screen.keep_frame("map_screen");
+        if let Some(TeleportNews::GaveUp(fault)) = teleporter.news.last() {
+            screen.keep_frame(match fault.is_on_the_map() {
+                true => kept_frames::MAP_SCREEN,
+                false => "teleport",
+            });
         }
         std::mem::take(&mut teleporter.news)
     }

@@ -103,6 +103,7 @@ fn it_shuts_doors_behind_it_climbs_ladders_swims_and_finds_a_gap() {
     for (game, site) in GAMES
         .into_iter()
         .flat_map(|game| sites.map(|it| (game, it)))
+        .filter(|&(game, site)| site != Site::Pool || config_of(game).body.swim_speed > 0.0)
     {
         for seed in 0..if site == Site::Pool { 2 } else { 12 } {
             let verdict = unharmed(&site.trip(&config_of(game), seed), (game, site, seed));

@@ -1,6 +1,6 @@
 //! The rows of each list, and what the keys do to them.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use crossterm::event::KeyCode::{Delete, Enter, Tab};
@@ -14,12 +14,12 @@ use crate::store::maps::is_same_map;
 use crate::store::places::item_of;
 use crate::store::{Round, Stop, TeleportPoint, record};
 use crate::ui::map::Landmark;
-use crate::ui::picker::{ListRow, Scene};
+use crate::ui::picker::{Entry, ListRow, Scene};
 use crate::ui::typed::Listing;
 use crate::ui::typed::{Order, Target};
 use crate::ui::{remedies, theme};
 use crate::words::commands::{self, line};
-use crate::words::{self, lists, outcomes};
+use crate::words::{self, Lang, lists, outcomes};
 
 fn landmark(name: &str, spot: Spot) -> Landmark {
     let name = name.to_owned();
@@ -30,16 +30,23 @@ fn look_at(spot: impl Into<Spot>) -> Order {
     Order::Look(Target::Point(spot.into()))
 }
 
+/// How far `spot` is, or where it is while the character's own place is not known.
+fn distance_or_spot(lang: Lang, from: Option<Point>, spot: Spot) -> String {
+    let distance = |from: Point| words::distance(lang, from.distance(spot.at));
+    from.map_or_else(|| spot.to_string(), distance)
+}
+
 impl Console {
-    pub(super) fn rows(&self, listing: &Listing) -> Result<Vec<ListRow>, Problem> {
-        Ok(match listing {
+    pub(super) fn rows(&self, listing: &Listing) -> Result<Vec<Entry>, Problem> {
+        let rows: Vec<ListRow> = match listing {
             Listing::Gather => self.gatherable_rows()?,
             Listing::History => self.history_rows()?,
-            Listing::Places => self.items(),
+            Listing::Places => return Ok(self.items()),
             Listing::Item(item) => {
-                let places = self.nearest_first().into_iter();
-                let members = places.filter(|place| item_of(&place.name) == item);
-                members.map(|place| self.place_row(place)).collect()
+                let members = self.nearest_first(|place| item_of(&place.name) == item);
+                return Ok(Vec::from_iter(
+                    members.map(|it| self.place_entry(it, false)),
+                ));
             }
             Listing::Rounds => {
                 let names = self.library.store.round_names();
@@ -72,30 +79,29 @@ impl Console {
             Listing::Recordings => {
                 (self.recordings().map(|path| self.recording_row(path))).collect()
             }
-        })
+        };
+        Ok(rows.into_iter().map(Entry::from).collect())
     }
 
-    fn gap_m(&self, spot: Spot) -> Option<f64> {
-        Some(self.snapshot.position?.distance(spot.at))
-    }
-
-    /// How far `spot` is, or where it is while the character's own place is not known.
     fn distance_or_spot(&self, spot: Spot) -> String {
-        let distance = |metres| words::distance(self.view.lang, metres);
-        self.gap_m(spot).map_or_else(|| spot.to_string(), distance)
+        distance_or_spot(self.view.lang, self.snapshot.position, spot)
     }
 
-    fn nearest_first(&self) -> Vec<&Landmark> {
-        let mut places = Vec::from_iter(&self.view.map.landmarks);
-        let gap_m = |place: &Landmark| self.gap_m(place.spot).unwrap_or_default();
-        places.sort_by(|a, b| gap_m(a).total_cmp(&gap_m(b)));
-        places
+    fn nearest_first(
+        &self,
+        is_wanted: impl FnMut(&&Landmark) -> bool,
+    ) -> impl Iterator<Item = &Landmark> {
+        let gap_m = |to| self.snapshot.position.map_or(0.0, |at| at.distance(to));
+        let places = self.view.map.landmarks.iter().filter(is_wanted);
+        let mut places = Vec::from_iter(places.map(|it| (gap_m(it.spot.at), it)));
+        places.sort_by(|a, b| a.0.total_cmp(&b.0));
+        places.into_iter().map(|it| it.1)
     }
 
     /// A row for each item, with those of its places behind it for the filter to find.
-    fn items(&self) -> Vec<ListRow> {
-        let (lang, places) = (self.view.lang, self.nearest_first());
-        let mut items: BTreeMap<&str, Vec<Landmark>> = BTreeMap::new();
+    fn items(&self) -> Vec<Entry> {
+        let (lang, places) = (self.view.lang, Vec::from_iter(self.nearest_first(|_| true)));
+        let mut items: HashMap<&str, Vec<Landmark>> = HashMap::new();
         for &place in &places {
             let members = items.entry(item_of(&place.name)).or_default();
             members.push(place.clone());
@@ -103,8 +109,9 @@ impl Console {
         let mut rows = Vec::new();
         for place in places {
             let item = item_of(&place.name);
-            let members = &items[item];
-            if members.len() > 1 && members[0] == *place {
+            let members = items.remove(item);
+            let is_member = members.as_ref().is_none_or(|it| it.len() > 1);
+            if let Some(members) = members.filter(|_| is_member) {
                 let mut detail =
                     lists::several(lang, members.len(), &self.distance_or_spot(place.spot));
                 detail.extend(
@@ -113,30 +120,27 @@ impl Console {
                         .map(|it| format!(" · {it}")),
                 );
                 let round = format!("{} {item}-*", line(lang, commands::ROUND_ADD, &[item]));
-                let row = ListRow::new(item, detail, Scene::Places(members.clone()))
+                let row = ListRow::new(item, detail, Scene::Places(members))
                     .does(Enter, lists::OPEN, Order::List(Listing::Item(item.into())))
                     .drafts(Tab, lists::MAKE_A_ROUND, round);
-                rows.push(row);
+                rows.push(row.into());
             }
-            rows.push(ListRow {
-                is_member: members.len() > 1,
-                ..self.place_row(place)
-            });
+            rows.push(self.place_entry(place, is_member));
         }
         rows
     }
 
-    fn place_row(&self, place: &Landmark) -> ListRow {
-        let Landmark { name, spot } = place;
-        let removal = line(self.view.lang, commands::PLACE_REMOVE, &[name]);
-        ListRow::new(
-            name,
-            self.distance_or_spot(*spot),
-            Scene::Places(vec![place.clone()]),
-        )
-        .does(Enter, lists::GO, Order::Go(Target::Place(name.clone())))
-        .does(Tab, lists::LOOK, look_at(*spot))
-        .drafts(Delete, lists::REMOVE, removal)
+    fn place_entry(&self, place: &Landmark, is_member: bool) -> Entry {
+        let (lang, from, Landmark { name, spot }) =
+            (self.view.lang, self.snapshot.position, place.clone());
+        Entry::deferred(&place.name, is_member, move || {
+            let scene = Scene::Places(vec![landmark(&name, spot)]);
+            let removal = line(lang, commands::PLACE_REMOVE, &[&name]);
+            ListRow::new(&name, distance_or_spot(lang, from, spot), scene)
+                .does(Enter, lists::GO, Order::Go(Target::Place(name)))
+                .does(Tab, lists::LOOK, look_at(spot))
+                .drafts(Delete, lists::REMOVE, removal)
+        })
     }
 
     /// Those of `stops` that can be shown, which is none if `round` is on another map.

@@ -4,7 +4,6 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::Widget;
-use unicode_width::UnicodeWidthStr;
 
 use super::{divider, heading};
 use crate::files::printable;
@@ -19,7 +18,7 @@ pub(in crate::ui) fn draw(buffer: &mut Buffer, area: Rect, picker: &mut Picker, 
     let mut rows = area.inner(Margin::new(1, 0));
     (rows.y, rows.height) = (rows.y + 1, rows.height - 1);
     let width = usize::from(rows.width);
-    let count = picker.list.shown().len();
+    let count = picker.list.count();
     let place = format!("{}/{count}", count.min(picker.list.cursor + 1));
     let place = Line::from(heading(&place, theme::FAINT)).right_aligned();
     let tabs = tabs(picker, lang, width.saturating_sub(place.width()));
@@ -40,9 +39,8 @@ pub(in crate::ui) fn draw(buffer: &mut Buffer, area: Rect, picker: &mut Picker, 
     let highest = (list.cursor + 1).saturating_sub(height.max(1));
     list.top = list.top.min(count - height).clamp(highest, list.cursor);
 
-    let widest = list.shown().map(|row| row.label.width()).max();
-    let column = widest.unwrap_or(0).min(width / 2);
-    let shown = list.shown().enumerate().skip(list.top).take(height);
+    let column = list.widest_label().min(width / 2);
+    let shown = (list.top..list.top + height).filter_map(|it| Some((it, list.shown(it)?)));
     let lines = shown.map(|(index, row)| line(row, index == list.cursor, column, width));
     Text::from_iter(lines).render(rows, buffer);
     let under = Rect {

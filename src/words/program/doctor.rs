@@ -158,6 +158,7 @@ pub(crate) fn check_name(lang: Lang, name: &'static str) -> &'static str {
         "grid" => Text(name, "网格"),
         "hotkeys" => Text(name, "热键"),
         "mod" => Text(name, "模组"),
+        "settings" => Text(name, "游戏设置"),
         "measurement" => Text(name, "测量"),
         _ => Text(name, name),
     })

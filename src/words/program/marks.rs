@@ -45,8 +45,8 @@ says! { MarksFault:
 
 says! { CredentialFault:
     Missing { key, variable } =>
-        "there is no {key}; put {key} = \"...\" in this file, or set {variable}; docs/configuration.md says where it is found",
-        "缺少 {key}；请在此文件中写上 {key} = \"...\"，或设置 {variable}；docs/configuration.md 说明了在哪里找到它";
+        "there is no {key}; put {key} = \"...\" in this file, or set {variable}; docs/zip-lines.md says where it is found",
+        "缺少 {key}；请在此文件中写上 {key} = \"...\"，或设置 {variable}；docs/zip-lines.md 说明了在哪里找到它";
     OddCharacter { key, variable } =>
         "{key}, here or in {variable}, has a space or an odd character; copy it again",
         "此处或 {variable} 中的 {key} 含有空格或异常字符；请重新复制";

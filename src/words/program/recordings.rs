@@ -78,9 +78,9 @@ texts! {
     FRAME => "frame", "张画面";
     GAME_FRAMES => "The game's frames", "游戏画面";
     A_RECORDING => "A recording", "一份记录";
-    LOOK_AT_FRAMES =>
-        "The account id is blacked out, but look at the frames for names or chat before you share it.",
-        "账号 ID 已涂黑，但分享前请检查画面中有没有名字或聊天内容。";
+    SCREENSHOTS_ARE_WHOLE =>
+        "Your own screenshots are in it whole, but for the account id.",
+        "你提供的截图只涂黑了账号 ID，其余保持原样。";
 }
 
 sentences! {

@@ -35,6 +35,7 @@ mod tests;
 mod text;
 mod tiers;
 mod tracker;
+mod veil;
 mod view;
 
 pub(crate) use aids::{Aids, ICONS};
@@ -52,6 +53,7 @@ pub(crate) use region::Region;
 pub(crate) use teach::{MinimapLesson, teach};
 pub(crate) use text::TextReader;
 pub(crate) use tiers::Tiers;
+pub(crate) use veil::veiled;
 
 use serde::Serialize;
 

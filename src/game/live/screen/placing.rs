@@ -106,7 +106,7 @@ mod tests {
         let example: Placing = serde_json::from_str(EXAMPLE).unwrap();
         // The picture's 1440 pixels span 2048 m.
         assert_eq!(example.pixels_per_metre, 1440.0 / 2048.0);
-        assert!(include_str!("../../../../docs/formats.md").contains(EXAMPLE));
+        assert!(include_str!("../../../../docs/screen.md").contains(EXAMPLE));
     }
 
     #[test]

@@ -25,6 +25,8 @@ const PEAKS: usize = 3;
 const LEAST_SCORE: f32 = 0.87;
 /// The arrow's inside must be at least this like its colour.
 const LEAST_LIKENESS: f32 = 0.35;
+/// Only what is more like it than this counts toward where the arrow's mass is.
+const MASS_LIKENESS: f32 = 0.5;
 /// A HUD that does not follow its window is looked for at these sizes, each this much above the last.
 const SCALES: [f64; 2] = [0.45, 4.2];
 const SCALE_STEP: f64 = 1.008;
@@ -52,6 +54,13 @@ pub(super) fn find_scale(frame: &RgbaImage, config: &ScreenConfig) -> Option<f64
         Some((shape.fit(frame, &layout, config)?.1, scale))
     });
     Some(fits.min_by(|a, b| a.0.total_cmp(&b.0))?.1)
+}
+
+pub(super) fn centre_of_mass(points: impl Iterator<Item = ([f32; 2], f32)>) -> [f32; 2] {
+    let [x, y, mass] = points.fold([0.0, 0.0, f32::EPSILON], |sums, ([x, y], mass)| {
+        [sums[0] + x * mass, sums[1] + y * mass, sums[2] + mass]
+    });
+    [x / mass, y / mass]
 }
 
 /// Each cell of the arrow and its rim: right of the pivot and ahead of it, and how much is coloured.
@@ -98,20 +107,33 @@ impl Shape {
             })
         };
         let scored = |place: [f32; 3]| (correlation(pairs(place)), place);
+        let better = |a, b| std::cmp::max_by(a, b, |a: &(f32, _), b| a.0.total_cmp(&b.0));
         let turn = TAU / ANGLES as f32;
         let refined = |mut best: (f32, [f32; 3])| {
             for share in [1.0, 1.0, 0.5, 0.5, 0.25, 0.25, 0.12, 0.06, 0.03, 0.015] {
                 for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
                     let mut place = best.1;
                     place[axis] += sign * share * [turn, 1.0, 1.0][axis];
-                    best = std::cmp::max_by(scored(place), best, |a, b| a.0.total_cmp(&b.0));
+                    best = better(scored(place), best);
                 }
             }
             best
         };
         // A barb may pass for the tip until the pivot is found, so each peak is followed up.
-        let rough =
-            Vec::from_iter((0..ANGLES).map(|index| scored([index as f32 * turn, 0.0, 0.0])));
+        // A box that was drawn a pixel out leaves the pivot off centre, but not the arrow's mass.
+        let places = (0..side * side).map(|index| [index % side, index / side]);
+        let [mass_x, mass_y] = centre_of_mass(places.map(|[x, y]| {
+            let place = [x, y].map(|it| (it as f32 + 0.5 - side as f32 / 2.0) / DENSITY);
+            (place, (seen.at(x, y) - MASS_LIKENESS).max(0.0))
+        }));
+        let [_, mass_ahead] = centre_of_mass(self.cells.iter().copied());
+        let rough = Vec::from_iter((0..ANGLES).map(|index| {
+            let angle = index as f32 * turn;
+            let (sin, cos) = angle.sin_cos();
+            let pivot = [mass_x - mass_ahead * sin, mass_y + mass_ahead * cos];
+            let [x, y] = pivot.map(|it| it.clamp(-SLACK, SLACK));
+            better(scored([angle, 0.0, 0.0]), scored([angle, x, y]))
+        }));
         let is_peak = |&index: &usize| {
             [1, ANGLES - 1]
                 .iter()

@@ -123,8 +123,7 @@ fn value_at(arrow: &Plane, [right, up]: [f32; 2]) -> f32 {
 /// pivot, as the point of that line that is nearest to the middle, since a box is seldom exact.
 fn axis_of(arrow: &Plane) -> (f32, [f32; 2]) {
     let all = Vec::from_iter(points(arrow));
-    let mass: f32 = all.iter().map(|it| it.1).sum();
-    let middle = [0, 1].map(|axis| all.iter().map(|it| it.0[axis] * it.1).sum::<f32>() / mass);
+    let middle = taught_arrow::centre_of_mass(points(arrow));
     let turned = |angle: f32| {
         let (sin, cos) = angle.sin_cos();
         all.iter().map(move |&([x, y], value)| {

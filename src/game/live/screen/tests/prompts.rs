@@ -273,7 +273,7 @@ fn with_no_model_or_an_unfit_one_the_prompts_cannot_be_told() {
     assert_eq!(unfit.prompts(), None);
 }
 
-/// Prints what `docs/screen.md` gives.
+/// Prints what `docs/figures.md` gives.
 #[test]
 #[cfg(unix)]
 #[ignore = "needs ../shared"]

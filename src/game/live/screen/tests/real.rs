@@ -27,6 +27,23 @@ pub(super) fn screenshot(file: &str) -> RgbaImage {
     open_picture(&shared(&format!("data/endfield/screens/{file}"))).unwrap()
 }
 
+#[test]
+#[ignore = "needs ../shared"]
+fn a_veiled_screenshot_reads_as_the_whole_does() {
+    use crate::game::live::screen::{read_still, veiled};
+
+    let config = ScreenConfig::default();
+    for Label { file, .. } in labels() {
+        let whole = screenshot(&file);
+        let [whole, veiled] = [&whole, &veiled(&whole, &config)].map(|frame| {
+            let read = read_still(frame, &config, &Cues::default(), None);
+            let heading = read.heading.map(|it| it.bearing.degrees().round());
+            (read.minimap, heading, read.hud.board_prompt == Some(true))
+        });
+        assert_eq!(veiled, whole, "{file}");
+    }
+}
+
 fn labels() -> Vec<Label> {
     let mut file = csv::Reader::from_path(shared("data/endfield/screens/labels.csv")).unwrap();
     let labels: Vec<Label> = file.deserialize().map(Result::unwrap).collect();

@@ -68,7 +68,7 @@ fn it_is_read_at_any_heading_in_a_window_and_a_hud_of_another_size() {
         let config = taught(360.0 * random.f64(), [9, 271, 200, 200]).unwrap();
         config.check_ranges().unwrap();
         let (mut reader, mut at) = (Reader::new(&config, &Cues::default()), [0; 2]);
-        for tick in 0..10 {
+        for tick in 0..16 {
             let (step, heading) = (
                 [random.i32(-1..=1), random.i32(-1..=1)],
                 360.0 * random.f64(),
