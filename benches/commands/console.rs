@@ -3,7 +3,7 @@
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use crate::Timing;
 use crate::home::Home;
@@ -11,7 +11,9 @@ use crate::terminal::{ESC, Terminal};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 /// Any of these shows that it is at work.
-const BUSY: [&str; 3] = ["Working", "Planning", "Ordering"];
+const BUSY: [&str; 2] = ["Working", "Planning"];
+/// A route is shown, whether or not it begins with a teleport.
+const UNDER_WAY: &str = " left|Waiting for a teleport";
 
 /// What is typed, what answers it, and whether Esc is then pressed.
 const LINES: [(&str, &str, bool); 27] = [
@@ -23,22 +25,22 @@ const LINES: [(&str, &str, bool); 27] = [
     ("history", "gathered", true),
     ("round list", " stops · ", true),
     ("round show long", "no key, no wait", true),
-    ("teleport list", "locked", true),
-    ("teleport unlock gate-0", "unlocked: 1", false),
     ("keep-out circle 20,100 3", "edited", false),
+    ("teleport list", "Enter lock", true),
+    ("teleport unlock gate-0", "unlocked: 1", false),
     ("keep-out list", "circle, radius", true),
     ("round add short 荞花-*", "Stops in short", false),
     ("round set short * wait=1", "Stops set", false),
     ("round order short", "Ordered", false),
     ("export typed_4.grid.npz", "Saved the learned", false),
-    ("FLAT_B", "keys: forward", true),
-    ("芽针", "keys: forward", true),
-    ("round run short", "keys: forward", true),
+    ("FLAT_B", UNDER_WAY, true),
+    ("芽针", UNDER_WAY, true),
+    ("round run short", UNDER_WAY, true),
     ("replay list", " ago", true),
     ("replay flat.jsonl", "REPLAY", true),
     ("map list", "in use", true),
     ("map open map02", "Now on the map", false),
-    ("HILL_A", " left", true),
+    ("HILL_A", UNDER_WAY, true),
     ("brush blocked 2 at HILL_B", "edited", false),
     ("replay hill.jsonl", "REPLAY", true),
     ("gather 荞花 柑实 锦草", "Starting the round", true),
@@ -59,6 +61,9 @@ pub fn time(home: &Home, keep: &mut impl FnMut(Result<Timing>)) {
     drop(open("--map map02"));
     let terminal = open("--map map01 --from FLAT_A");
     for (line, answer, escapes) in LINES {
+        if shows(&terminal.screen().contents(), answer) {
+            keep(Err(anyhow!("{answer:?} shows before `{line}` is typed")));
+        }
         let began = Instant::now();
         terminal.enter(&home.filled(line));
         keep(answered(
@@ -75,12 +80,16 @@ pub fn time(home: &Home, keep: &mut impl FnMut(Result<Timing>)) {
     }
 }
 
+fn shows(screen: &str, answer: &str) -> bool {
+    answer.split('|').any(|it| screen.contains(it))
+}
+
 fn answered(terminal: &Terminal, what: String, answer: &str, began: Instant) -> Result<Timing> {
     let (mut heard, mut silent_s) = (began, 0.0_f64);
     loop {
         let screen = terminal.screen().contents();
         silent_s = silent_s.max(heard.elapsed().as_secs_f64());
-        if screen.contains(answer) {
+        if shows(&screen, answer) {
             let seconds = began.elapsed().as_secs_f64();
             return Ok(Timing {
                 what,

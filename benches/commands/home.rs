@@ -1,5 +1,6 @@
 //! A player's files, generated at a scale: MaaEnd's folder, ok-end-field's, tables and a history.
 
+use std::collections::BTreeMap;
 use std::fs;
 
 use anyhow::Result;
@@ -15,7 +16,7 @@ use crate::support::Sandbox;
 use crate::world::World;
 
 const ITEMS: [&str; 5] = ["荞花", "柑实", "锦草", "芽针", "砂叶"];
-const KINDS: usize = 25;
+const KINDS: usize = 45;
 const RACK: &str = "5d53bdb714ba42c1e1a1b748b55b686f";
 /// Every so many metres the flat map has a street, on which all its places lie.
 const BLOCK_M: usize = 40;
@@ -30,7 +31,7 @@ pub struct Home {
 
 impl Home {
     /// At scale 1: 4 million cells, 5.5 million triangles, 5,000 items, 20,000 places, 34 routes,
-    /// 200 racks, 100 keep-outs and a year of 300 visits a day. No pack can be ten times that.
+    /// about 200 racks a map, 100 keep-outs and a year of 300 visits a day. No pack can be ten times that.
     pub fn new(scale: f64) -> Result<Self> {
         let mut random = Rng::with_seed(26);
         let blocks = (50.0 * scale.sqrt()) as usize;
@@ -47,8 +48,13 @@ impl Home {
             Point3::new(street as f64 + 1.5, 0.0, along.round() + 0.5)
         };
         let flat = Vec::from_iter((0..home.count(15_000)).map(|_| on_street()));
-        let hilly = home.put_pack()?;
-        home.put_maaend(&flat)?;
+        let line = |street: usize| {
+            let along = (2..far_m as usize).step_by(70);
+            along.map(move |z| Point3::new((street * BLOCK_M) as f64 + 1.5, 0.0, z as f64))
+        };
+        let flat_racks = (3..blocks).step_by(7).flat_map(line).collect();
+        let [hilly, hilly_racks] = home.put_pack();
+        home.put_maaend(&flat, [flat_racks, hilly_racks])?;
         home.put_lists(&flat, &hilly);
         home.put_history(&flat)?;
         Ok(home)
@@ -75,25 +81,28 @@ impl Home {
         Ok(Grid::new(side, side, cells, meta)?.save(path)?)
     }
 
-    /// Gives places on its ground, in clumps of five.
-    fn put_pack(&mut self) -> Result<Vec<Point3>> {
+    /// Gives places on its ground, in clumps of five, and racks in lines from west to east.
+    fn put_pack(&mut self) -> [Vec<Point3>; 2] {
         let (world, mut random) = (World::new(self.scale.min(1.0)), Rng::with_seed(27));
         let path = "maa/resource/model/map/navmesh/base.nav.gz";
         self.sandbox.write(path, pack::write(&world));
-        let clumps = std::iter::repeat_with(|| random.usize(..world.triangles.len() - 100));
-        let dry = (clumps.flat_map(|first| (first..first + 100).step_by(20)))
-            .filter(|&index| !world.is_deep_water[index]);
-        let middles = dry.map(|index| {
+        let dry_middle = |index: usize| {
             let [a, b, c] = world.triangles[index].map(|it| world.vertices[it as usize]);
             let middle = |axis: fn(Point3) -> f64| (axis(a) + axis(b) + axis(c)) / 3.0;
-            Point3::new(middle(|it| it.x), middle(|it| it.y), middle(|it| it.z))
-        });
-        let places = Vec::from_iter(middles.take(self.count(2500)));
+            let middle = Point3::new(middle(|it| it.x), middle(|it| it.y), middle(|it| it.z));
+            (!world.is_deep_water[index]).then_some(middle)
+        };
+        let clumps = std::iter::repeat_with(|| random.usize(..world.triangles.len() - 100));
+        let places = clumps.flat_map(|first| (first..first + 100).step_by(20));
+        let places = Vec::from_iter(places.filter_map(dry_middle).take(self.count(2500)));
         self.terrain_trip = [places[0], places[10]];
-        Ok(places)
+        let squares = (0..world.triangles.len()).filter_map(dry_middle);
+        let squares = squares.map(|at| ([at.z, at.x].map(|it| (it / 50.0).floor() as i32), at));
+        let racks = BTreeMap::from_iter(squares.filter(|it| it.0[0] % 6 == 0));
+        [places, racks.into_values().collect()]
     }
 
-    fn put_maaend(&self, flat: &[Point3]) -> Result<()> {
+    fn put_maaend(&self, flat: &[Point3], racks: [Vec<Point3>; 2]) -> Result<()> {
         for (from, to) in [
             (
                 "endfield/maps/map01.png",
@@ -119,9 +128,11 @@ impl Home {
             let file = format!("maa/resource/pipeline/AutoCollect/ValleyIV/Route{number}.json");
             self.sandbox.write(&file, json!({"Walk": walk}).to_string());
         }
-        let rack = |at: &Point3| json!({"template_id": RACK, "x": at.x, "y": 0, "z": at.z});
-        let marks = Vec::from_iter(flat.iter().rev().take(self.count(200)).map(rack));
-        let maps = json!({"maps": [{"map_id": "map01", "account_id": "1", "marks": marks}]});
+        let rack = |at: &Point3| json!({"template_id": RACK, "x": at.x, "y": at.y, "z": at.z});
+        let maps = ["map01", "map02"].iter().zip(racks).map(|(map, racks)| {
+            json!({"map_id": map, "account_id": "1", "marks": Value::from_iter(racks.iter().map(rack))})
+        });
+        let maps = json!({ "maps": Value::from_iter(maps) });
         (self.sandbox).write("maa/debug/record/Ziplines.json", maps.to_string());
         Ok(())
     }
@@ -173,7 +184,7 @@ impl Home {
     }
 
     fn put_history(&self, flat: &[Point3]) -> Result<()> {
-        let mut months = std::collections::BTreeMap::<String, String>::new();
+        let mut months = BTreeMap::<String, String>::new();
         for day in 2..2 + self.count(365) as i64 {
             let time = Timestamp::now().checked_sub((24 * day).hours())?;
             let lines = months

@@ -2,8 +2,6 @@
 
 use std::process::ExitCode;
 
-use indicatif::ProgressBar;
-
 use super::launch::Launch;
 use super::live_trip::ring_for;
 use super::{Invocation, MapArgs, NOT_DONE, output, progress};
@@ -151,10 +149,10 @@ pub(super) fn order(args: OrderArgs, context: &Invocation) -> Result<ExitCode, P
     let round = file.load()?;
     let (config, source) = (&context.config, args.map.source(&context.config));
     let chart = Chart::new(source.unless_named(&round.map).load_or_demo()?, config);
-    let bar = ProgressBar::new(round.stops.len() as u64 + u64::from(args.from.is_some()));
-    let ordered = order_round(&file, &chart, config, args.from, &|| bar.inc(1));
-    bar.finish_and_clear();
-    let ordered = ordered?;
+    let places = round.stops.len() as u64 + u64::from(args.from.is_some());
+    let bar = progress::count(Lang::spoken().pick(day::PLANNING_ORDER), places);
+    let ordered = order_round(&file, &chart, config, args.from, &|| bar.inc(1))?;
+    drop(bar);
     let line = event_line(Lang::spoken(), &ordered.clone().into());
     context.report(&ordered, line)?;
     Ok(ExitCode::SUCCESS)

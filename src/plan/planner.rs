@@ -10,6 +10,7 @@ use super::flat::FlatSearch;
 use super::floors::FloorSearch;
 use super::map::Map;
 use super::modifiers::assemble::{note_moved_ends, walk_through};
+use super::modifiers::least::LeastCosts;
 use super::modifiers::{hazards, teleport, via};
 use super::obstacles::Amendment;
 use super::request::Request;
@@ -30,6 +31,7 @@ struct PlannerState {
     map: Map,
     config: Config,
     search: Arc<dyn Search>,
+    lines: OnceLock<RackLines>,
     without_learned: OnceLock<Option<Planner>>,
     with_unknown: OnceLock<Option<Planner>>,
 }
@@ -69,6 +71,7 @@ impl Planner {
             map,
             config: config.clone(),
             search,
+            lines: OnceLock::new(),
             without_learned: OnceLock::new(),
             with_unknown: OnceLock::new(),
         }))
@@ -85,6 +88,16 @@ impl Planner {
 
     pub(super) fn ends(&self, request: &Request) -> Ends<'_> {
         Ends::new(&*self.0.search, self.config(), request)
+    }
+
+    fn lines(&self) -> &RackLines {
+        (self.0.lines).get_or_init(|| RackLines::new(self.map(), &self.config().zip))
+    }
+
+    pub(super) fn least_costs(&self, goal: Point, request: &Request) -> LeastCosts {
+        let rides = self.config().zip.enabled && !request.walk_only;
+        let lines = rides.then(|| self.lines()).filter(|it| !it.is_empty());
+        LeastCosts::to(goal, self.map(), self.config(), lines)
     }
 
     /// Builds the tables that make searches many times quicker, unless that is done.
@@ -179,7 +192,7 @@ impl Planner {
     #[cfg_attr(not(feature = "app"), allow(dead_code))]
     pub(crate) fn rack_uses(&self) -> Vec<RackUse> {
         let (map, search) = (self.map(), &self.0.search);
-        let lines = RackLines::new(map, &self.config().zip);
+        let lines = self.lines();
         let racks = (0..).zip(map.racks.iter().zip(search.rack_access()));
         Vec::from_iter(racks.map(|(index, (rack, access))| RackUse {
             access,
@@ -244,7 +257,15 @@ impl Planner {
         };
         let least_snap_m = first.goal.least_moved_m();
         let best = |plan_from: &dyn Fn(Spot) -> Planned| {
-            teleport::best_beginning(self.map(), self.config(), request, least_snap_m, plan_from)
+            let least = || self.least_costs(goal.at, request);
+            teleport::best_beginning(
+                self.map(),
+                self.config(),
+                request,
+                least_snap_m,
+                least,
+                plan_from,
+            )
         };
         let usual = best(&plan_from)?;
         let Some(route) = usual.as_ref().ok().filter(|_| request.must_teleport) else {

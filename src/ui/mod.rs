@@ -62,6 +62,7 @@ pub(crate) fn console(
         ),
     };
     let mut terminal = Terminal::take(config.console.mouse)?;
+    terminal.say_working(view.lang)?;
     let started = problem.map_or_else(|| start(&config), Err);
     let ((runtime, events), problem) = match started {
         Ok(started) => (started, None),
@@ -95,6 +96,7 @@ pub(crate) fn replay(config: &Config, recording: &Recording) -> Result<(), Probl
     log::capture()?;
     let view = View::new(config, Scope::Replay)?;
     let mut terminal = Terminal::take(config.console.mouse)?;
+    terminal.say_working(view.lang)?;
     let mut viewer = Viewer::new(view, recording, Some(guard_exits()))?;
     terminal.run(&mut viewer)
 }

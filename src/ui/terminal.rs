@@ -64,6 +64,14 @@ impl Terminal {
         Ok(this)
     }
 
+    /// For the time until the first frame, which a large map makes long.
+    pub fn say_working(&mut self, lang: Lang) -> Result<(), Problem> {
+        let text = lang.pick(crate::words::orders::WORKING);
+        self.0
+            .draw(|frame| frame.render_widget(text, frame.area()))?;
+        Ok(())
+    }
+
     /// Runs `screen` until it is done, drawing only when something has changed.
     pub fn run(&mut self, screen: &mut impl Screen) -> Result<(), Problem> {
         let input = incoming::read()?;

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
 use super::intake::{Intake, Subject, Verdict};
@@ -65,8 +66,10 @@ impl Intake<'_> {
             self.record.rounds.insert(key, fresh);
         }
         let (mut routes, mut names) = (Vec::new(), HashSet::new());
-        for path in &files_in(Tool::ROUTES) {
-            let Some(route) = reader.read(path).transpose() else {
+        let paths = files_in(Tool::ROUTES);
+        let read: Vec<_> = paths.par_iter().map(|path| reader.read(path)).collect();
+        for (path, route) in paths.iter().zip(read) {
+            let Some(route) = route.transpose() else {
                 continue;
             };
             let stem = printable(&path.file_stem().unwrap_or_default().to_string_lossy());

@@ -155,10 +155,17 @@ pub(in crate::grid) fn write(grid: &Grid, floors: &FloorMap) -> io::Result<Vec<u
 }
 
 impl Grid {
-    /// Writes a terrain with an index, which holds the planner's `route_tables` for it.
-    pub(crate) fn save_indexed(&self, path: &Path, route_tables: Blocks) -> Result<(), GridError> {
-        let floors = self.floors().expect("only a terrain has route tables");
-        let bytes = index::add(self.to_npz(), floors, route_tables);
+    /// Writes a map, with an index if the planner has `route_tables` for it. They are made meanwhile.
+    pub(crate) fn save_indexed(
+        &self,
+        path: &Path,
+        route_tables: impl FnOnce() -> Option<Blocks> + Send,
+    ) -> Result<(), GridError> {
+        let (archive, tables) = rayon::join(|| self.to_npz(), route_tables);
+        let bytes = match self.floors().zip(tables) {
+            Some((floors, tables)) => index::add(archive, floors, tables),
+            None => Ok(archive),
+        };
         Ok(write_atomic(
             path,
             bytes.expect("writing to memory cannot fail"),

@@ -58,10 +58,7 @@ use crate::grid::{Grid, GridError};
 /// Writes `grid`. A terrain gets the tables that let it be planned on at once with `config`.
 #[cfg_attr(not(feature = "app"), allow(dead_code))]
 pub(crate) fn save_prepared(grid: &Grid, path: &Path, config: &Config) -> Result<(), GridError> {
-    match BareTerrain::new(grid, config).and_then(|bare| bare.stored()) {
-        Some(tables) => grid.save_indexed(path, tables),
-        None => grid.save(path),
-    }
+    grid.save_indexed(path, || BareTerrain::new(grid, config)?.stored())
 }
 
 pub(super) struct FloorSearch {

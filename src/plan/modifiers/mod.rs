@@ -3,5 +3,6 @@
 pub(super) mod assemble;
 pub(super) mod corners;
 pub(super) mod hazards;
+pub(super) mod least;
 pub(super) mod teleport;
 pub(super) mod via;

@@ -1,6 +1,9 @@
 //! Beginning a route with a teleport, where that is cheaper or gets nearer.
 
+use std::cell::LazyCell;
+
 use super::assemble::teleported;
+use super::least::LeastCosts;
 use crate::config::Config;
 use crate::geo::Spot;
 use crate::plan::failure::Planned;
@@ -33,6 +36,7 @@ pub(in crate::plan) fn best_beginning(
     config: &Config,
     request: &Request,
     least_snap_m: Option<f64>,
+    least: impl Fn() -> LeastCosts,
     plan_from: impl Fn(Spot) -> Planned,
 ) -> Planned {
     let mut best = plan_from(request.start)?;
@@ -41,13 +45,20 @@ pub(in crate::plan) fn best_beginning(
         (Ok(route), _) if route.goal_snap_m <= NEARER_M => 0.0,
         (_, Some(least_snap_m)) => least_snap_m,
     };
-    let mut points = usable(map, config, request);
-    let gap_m = |point: &Teleport| point.position.at.distance(request.goal.at);
-    points.sort_by(|a, b| gap_m(a).total_cmp(&gap_m(b)));
-    for point in points {
+    let points = usable(map, config, request);
+    let least = LazyCell::new(least);
+    let mut points = Vec::from_iter(points.into_iter().map(|point| {
+        let onward = match request.wants_ends_only {
+            true => point.position.at.distance(request.goal.at),
+            false => least.from(point.position.at),
+        };
+        (onward, point)
+    }));
+    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for (onward, point) in points {
         let is_unbeatable = |it: &Route| {
             it.goal_snap_m <= least_snap_m + NEARER_M
-                && (request.wants_ends_only || it.cost <= least_cost(map, config, gap_m(point)))
+                && (request.wants_ends_only || it.cost <= cost(map, config) + onward)
         };
         if best.as_ref().is_ok_and(is_unbeatable) {
             break;
@@ -61,26 +72,6 @@ pub(in crate::plan) fn best_beginning(
         }
     }
     Some(best)
-}
-
-/// No route that teleports to within `gap_m` of its goal costs less.
-fn least_cost(map: &Map, config: &Config, gap_m: f64) -> f64 {
-    cost(map, config) + least_onward(map, config, gap_m)
-}
-
-/// No route between two places that are `gap_m` apart costs less, however its ends are moved.
-pub(in crate::plan) fn least_onward(map: &Map, config: &Config, gap_m: f64) -> f64 {
-    let moves_m = 2.0 * f64::from(config.planner.snap_radius + 1) * map.grid.cell_size();
-    straight_cost(map, config, (gap_m - moves_m).max(0.0))
-}
-
-/// The same if its ends stay where they are.
-pub(in crate::plan) fn straight_cost(map: &Map, config: &Config, gap_m: f64) -> f64 {
-    let share = match config.zip.enabled && !map.racks.is_empty() {
-        true => config.zip.cost_factor.min(1.0),
-        false => 1.0,
-    };
-    share * gap_m / map.grid.cell_size()
 }
 
 fn is_better(route: &Route, other: &Route) -> bool {

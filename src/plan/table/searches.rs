@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::TablePlaces;
 use crate::geo::Spot;
 use crate::plan::ends::Choices;
+use crate::plan::modifiers::least::LeastCosts;
 use crate::plan::modifiers::teleport;
 use crate::plan::planner::Planner;
 use crate::plan::request::Request;
@@ -28,6 +29,8 @@ pub(super) struct Searches<'a> {
     request: &'a Request,
     /// The places, and then the teleport points.
     starts: Vec<Spot>,
+    /// For each goal.
+    least: Vec<LeastCosts>,
     /// The map as it is, and then without its learned obstacles if it has any.
     sides: Vec<Side<'a>>,
     /// For each goal, the cheapest way that begins with a teleport.
@@ -59,7 +62,9 @@ impl<'a> Searches<'a> {
             Side { planner, ends }
         };
         let planners = [planner].into_iter().chain(planner.without_learned());
+        let least = |goal: &Spot| planner.least_costs(goal.at, request);
         let mut searches = Self {
+            least: starts[..places.goals].par_iter().map(least).collect(),
             request,
             sides: planners.map(side).collect(),
             starts,
@@ -74,8 +79,8 @@ impl<'a> Searches<'a> {
     fn land(&mut self, first: usize) {
         let (points, goals) = (first..self.starts.len(), 0..self.teleported.len());
         let nearest = Vec::from_iter(goals.clone().map(|goal| {
-            let gap = |point: &usize| self.straight_cost(*point, goal);
-            points.clone().min_by(|a, b| gap(a).total_cmp(&gap(b)))
+            let costs = points.clone().map(|it| (self.least_cost(it, goal), it));
+            Some(costs.min_by(|a, b| a.0.total_cmp(&b.0))?.1)
         }));
         let jump = teleport::cost(self.planner().map(), self.planner().config());
         for is_nearest in [true, false] {
@@ -112,12 +117,11 @@ impl<'a> Searches<'a> {
     }
 
     pub fn straight_cost(&self, start: usize, goal: usize) -> f64 {
-        let (planner, gap_m) = (self.planner(), self.gap_m(start, goal));
-        teleport::straight_cost(planner.map(), planner.config(), gap_m)
+        self.least[goal].straight_from(self.starts[start].at)
     }
 
-    fn gap_m(&self, start: usize, goal: usize) -> f64 {
-        self.starts[start].at.distance(self.starts[goal].at)
+    fn least_cost(&self, start: usize, goal: usize) -> f64 {
+        self.least[goal].from(self.starts[start].at)
     }
 
     pub fn costs(&self, start: usize, goals: &[usize], rigour: Rigour) -> Row {
@@ -126,10 +130,8 @@ impl<'a> Searches<'a> {
 
     /// The same for a way that has cost so much by its start.
     fn costs_after(&self, before: f64, start: usize, goals: &[usize], rigour: Rigour) -> Row {
-        let (map, config) = (self.planner().map(), self.planner().config());
         let may_beat_teleport = |goal: usize| {
-            let least = teleport::least_onward(map, config, self.gap_m(start, goal));
-            self.teleported[goal].is_none_or(|cost| before + least < cost)
+            self.teleported[goal].is_none_or(|cost| before + self.least_cost(start, goal) < cost)
         };
         let mut costs = vec![None; goals.len()];
         for side in &self.sides {

@@ -130,3 +130,34 @@ fn racks_with_wild_positions_are_ignored() {
         [WEST, MIDSTREAM, EAST]
     );
 }
+
+#[test]
+fn no_route_costs_less_than_its_least_and_few_racks_leave_that_near_the_walk() {
+    let (mut ridden, mut tight) = (0, 0);
+    for seed in 0..30 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut grid = Grid::filled(150, 300, Terrain::Free, Meta::default());
+        for _ in 0..3000 {
+            let cell = Cell::new(random.i32(0..150), random.i32(0..300));
+            grid.set(cell, Terrain::Blocked);
+        }
+        let mut point = || Point::new(300.0 * random.f64(), 150.0 * random.f64());
+        let count = [4, 30, 400][seed as usize % 3];
+        let racks = (0..count).map(|_| point());
+        let racks = Vec::from_iter(racks.map(|it| Rack::new(Point3::new(it.x, 0.0, it.z), 40.0)));
+        let boarding = format!("zip.boarding_cost_m={}", [30, 12, 0, 30][seed as usize % 4]);
+        let settings = config(&[&boarding, "planner.snap_radius=1", "planner.margin=0"]);
+        let planner = Planner::new(Map::new(grid, racks), &settings);
+        for request in (0..10).map(|_| Request::new(point(), point())) {
+            let Ok(route) = planner.plan(&request) else {
+                continue;
+            };
+            let least = planner.least_costs(request.goal.at, &request);
+            let least = least.from(request.start.at);
+            assert!(least <= route.cost, "{seed}: {least} > {}", route.cost);
+            ridden += usize::from(!rides(&route).is_empty());
+            tight += usize::from(least > 0.6 * route.cost);
+        }
+    }
+    assert!(ridden > 80 && tight > 120, "{ridden}, {tight}");
+}

@@ -2,7 +2,7 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::spots::{ItemSpot, gap_if_same_m};
+use super::spots::{ItemSpot, SAME_SPOT_M, gap_if_same_m};
 use crate::nav::Reason;
 use crate::store::history::Visit;
 use crate::store::maps::is_same_map;
@@ -28,13 +28,18 @@ pub(super) fn waits(
     regrowth: impl Fn(&str) -> SignedDuration,
 ) -> Vec<Option<SignedDuration>> {
     let mut latest = vec![Vec::new(); spots.len()];
+    let mut eastward = Vec::from_iter(spots.iter().enumerate());
+    let x_of = |it: &(usize, &ItemSpot)| it.1.stop.spot().at.x;
+    eastward.sort_by(|a, b| x_of(a).total_cmp(&x_of(b)));
     for visit in visits.iter().rev().filter(|it| it.found.is_some()) {
         let gap_m = |(index, spot): (usize, &ItemSpot)| {
             let gap_m = gap_if_same_m(spot.stop.spot(), visit.spot())?;
             (visit.item.as_ref() == Some(&spot.item) && is_same_map(&visit.map, &spot.map))
                 .then_some((index, gap_m))
         };
-        let same = spots.iter().enumerate().filter_map(gap_m);
+        let [first, end] = [-2.0, 2.0]
+            .map(|times| eastward.partition_point(|it| x_of(it) < visit.x + times * SAME_SPOT_M));
+        let same = eastward[first..end].iter().copied().filter_map(gap_m);
         let nearest = same.min_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0);
         if let Some(index) = nearest.filter(|&it| latest[it].len() < VISITS_WEIGHED) {
             latest[index].push(visit);

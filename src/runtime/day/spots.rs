@@ -16,7 +16,7 @@ use crate::store::places::item_of;
 use crate::store::{Lack, Realm, Round, Stop, Store};
 
 /// A route's stop lies this near to the place of what it gathers...
-const SAME_SPOT_M: f64 = 2.5;
+pub(super) const SAME_SPOT_M: f64 = 2.5;
 /// ...and its height, which may be only that of its storey, this near.
 const SAME_STOREY_M: f64 = 5.0;
 

@@ -9,6 +9,7 @@ mod totals;
 use std::path::{Path, PathBuf};
 
 use jiff::{Span, Timestamp, Zoned};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use export::to_csv;
@@ -97,10 +98,8 @@ impl History {
         let mut months = files::entries(&self.dir);
         months
             .retain(|it| it.extension() == Some(EXTENSION.as_ref()) && Some(it) >= first.as_ref());
-        let mut visits = Vec::new();
-        for month in months {
-            read(&month, &mut visits)?;
-        }
+        let months: Result<Vec<_>, _> = months.par_iter().map(|it| read(it)).collect();
+        let mut visits = Vec::from_iter(months?.into_iter().flatten());
         visits.retain(|visit| Some(visit.time) >= start);
         visits.sort_by_key(|visit| visit.time);
         Ok(visits)
@@ -116,12 +115,15 @@ impl History {
 }
 
 /// As bytes, since a line that was cut in mid-character must not spoil the others.
-fn read(path: &Path, visits: &mut Vec<Visit>) -> Result<(), FileError> {
+fn read(path: &Path) -> Result<Vec<Visit>, FileError> {
     let bytes = files::read_bytes(path, limits::HISTORY_BYTES)?;
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-    let mut damaged = Vec::new();
+    let (mut visits, mut damaged) = (Vec::new(), Vec::new());
+    let as_written = format!(r#"{{"version":{VERSION},"#);
     for (number, line) in (1..).zip(bytes.split(|&byte| byte == b'\n')) {
-        if let Ok(Version { version }) = serde_json::from_slice(line) {
+        if !line.starts_with(as_written.as_bytes())
+            && let Ok(Version { version }) = serde_json::from_slice(line)
+        {
             check_version(version, VERSION).map_err(|it| FileError::new(path, it))?;
         }
         match serde_json::from_slice::<Visit>(line) {
@@ -139,5 +141,5 @@ fn read(path: &Path, visits: &mut Vec<Visit>) -> Result<(), FileError> {
         let count = damaged.len();
         say::warn(FileError::new(path, DamagedLines { count, first }));
     }
-    Ok(())
+    Ok(visits)
 }

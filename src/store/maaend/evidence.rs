@@ -49,7 +49,7 @@ pub(super) struct Landmark {
 pub(super) struct Evidence {
     pixels_per_metre: f64,
     stops: Vec<[f64; 2]>,
-    /// From west to east.
+    /// In the order of [`key`].
     items: Vec<Point>,
     landmarks: Vec<Landmark>,
 }
@@ -79,7 +79,12 @@ impl Evidence {
         mut items: Vec<Point>,
         mut landmarks: Vec<Landmark>,
     ) -> Self {
-        items.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.z.total_cmp(&b.z)));
+        items.sort_by(|a, b| {
+            key(*a)
+                .cmp(&key(*b))
+                .then(a.x.total_cmp(&b.x))
+                .then(a.z.total_cmp(&b.z))
+        });
         items.dedup();
         landmarks.retain(|it| !it.near.is_empty());
         Self {
@@ -96,7 +101,9 @@ impl Evidence {
 
     /// Whether it has stops, and `origin_px` puts no more than half of them on items.
     pub fn misses_items(&self, origin_px: [f64; 2]) -> bool {
-        !self.stops.is_empty() && 2 * self.hits(origin_px).count() <= self.stops.len()
+        let is_missed = |stop: &&[f64; 2]| self.hit(origin_px, **stop).is_none();
+        let mut missed = self.stops.iter().filter(is_missed);
+        !self.stops.is_empty() && missed.nth((self.stops.len() - 1) / 2).is_some()
     }
 
     pub fn is_same(&self, [u, v]: [f64; 2], other: [f64; 2]) -> bool {
@@ -128,9 +135,9 @@ impl Evidence {
             let near = near.map(|&at| tiled(self.origin_with(landmark.pixel, at)));
             origins.extend(near.map(|it| (it, TILED)));
         }
-        let key = |(origin, _): &([f64; 2], f64)| origin.map(f64::to_bits);
-        origins.sort_by_key(key);
-        origins.dedup_by_key(|it| key(it));
+        let bits = |(origin, _): &([f64; 2], f64)| origin.map(f64::to_bits);
+        origins.sort_by_key(bits);
+        origins.dedup_by_key(|it| bits(it));
         for (origin, weight) in &mut origins {
             *weight += self.gain(*origin);
         }
@@ -171,16 +178,23 @@ impl Evidence {
         on_items.chain(in_a_patch).chain(in_place).sum()
     }
 
-    /// For each stop that lies on an item: which item, and how far that is from the stop.
     fn hits(&self, origin_px: [f64; 2]) -> impl Iterator<Item = (usize, Point)> {
-        self.stops.iter().filter_map(move |&stop| {
-            let at = self.in_world(origin_px, stop);
-            let first = self.items.partition_point(|it| it.x < at.x - ON_ITEM_M);
-            let offs = (first..).zip(self.items[first..].iter().map(|&it| it - at));
-            let near = (offs.take_while(|(_, off)| off.x <= ON_ITEM_M))
-                .filter(|(_, off)| off.z.abs() <= ON_ITEM_M && off.x.hypot(off.z) <= ON_ITEM_M);
-            nearest_by(near, |(_, off)| off.x.hypot(off.z))
-        })
+        (self.stops.iter()).filter_map(move |&stop| self.hit(origin_px, stop))
+    }
+
+    /// Which item `stop` lies on, and how far that is from it.
+    fn hit(&self, origin_px: [f64; 2], stop: [f64; 2]) -> Option<(usize, Point)> {
+        let at = self.in_world(origin_px, stop);
+        let reach = Point::new(ON_ITEM_M, ON_ITEM_M);
+        let [[west, south], [east, north]] = [at - reach, at + reach].map(key);
+        let offs = (west..=east).flat_map(|strip| {
+            let first = self.items.partition_point(|&it| key(it) < [strip, south]);
+            let onward = (first..).zip(&self.items[first..]);
+            let within = onward.take_while(move |&(_, &it)| key(it) <= [strip, north]);
+            within.map(|(index, &it)| (index, it - at))
+        });
+        let near = offs.filter(|(_, off)| off.dot(*off) <= ON_ITEM_M * ON_ITEM_M);
+        nearest_by(near, |(_, off)| off.x.hypot(off.z))
     }
 
     /// `origin_px`, moved so that the stops are to no one side of their items.
@@ -204,6 +218,12 @@ impl Evidence {
         };
         frame.in_world(pixel)
     }
+}
+
+/// The square that it lies in, by strips from the west. A stop's items are in four of them at most.
+fn key(at: Point) -> [i64; 2] {
+    // The offset makes the cast round down, anywhere in the world.
+    [at.x, at.z].map(|it| (it / (2.0 * ON_ITEM_M) + 1e9) as i64)
 }
 
 /// At most `count` of `all`, evenly from first to last.

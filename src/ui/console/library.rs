@@ -1,6 +1,8 @@
 //! The stored places and rounds, as the console uses them.
 
 use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
 
 use crate::config::Config;
 use crate::geo::Spot;
@@ -8,7 +10,7 @@ use crate::nav::Items;
 use crate::runtime::Refusal;
 use crate::say::Problem;
 use crate::store::demo::{self, Sight};
-use crate::store::places::{self, Selection};
+use crate::store::places::{self, Places, Selection};
 use crate::store::{Place, Round, Stop, Store};
 use crate::ui::map::Landmark;
 use crate::ui::typed::{self, LibraryOrder, StopChange, Target};
@@ -20,7 +22,11 @@ pub(super) struct Library {
     pub items: Items,
     /// The id of the map in use.
     pub map: String,
+    last_read: Arc<Mutex<Option<(FileStamp, Arc<Places>)>>>,
 }
+
+/// When a file was written, and its length.
+type FileStamp = Option<(SystemTime, u64)>;
 
 impl Library {
     pub fn new(config: &Config) -> Self {
@@ -29,7 +35,24 @@ impl Library {
             // The runtime warns of a file that cannot be read.
             items: Items::known(config).unwrap_or_else(|_| Items::of(&config.gather)),
             map: String::new(),
+            last_read: Arc::default(),
         }
+    }
+
+    /// Each typed line asks for them, so their file is read again only if it has changed.
+    fn places(&self) -> Result<Arc<Places>, Problem> {
+        let file = self.store.places();
+        let about = file.path().metadata().ok();
+        let stamp = about.and_then(|it| Some((it.modified().ok()?, it.len())));
+        let mut last = self
+            .last_read
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let places = match last.take().filter(|it| it.0 == stamp) {
+            Some((_, places)) => places,
+            None => file.load()?.into(),
+        };
+        Ok(last.insert((stamp, places)).1.clone())
     }
 
     /// The places that come with the map.
@@ -42,7 +65,7 @@ impl Library {
     }
 
     pub fn landmarks(&self, lang: Lang) -> Result<Vec<Landmark>, Problem> {
-        let stored = self.store.places().load()?;
+        let stored = self.places()?;
         let own = stored
             .on(&self.map)
             .map(|place| (place.name.as_str(), place.spot()));
@@ -62,7 +85,7 @@ impl Library {
 
     /// The place of this name, or else the one of this item that is nearest to `here`.
     pub fn find(&self, name: &str, here: Option<Spot>) -> Option<Spot> {
-        let stored = self.store.places().load().unwrap_or_default();
+        let stored = self.places().unwrap_or_default();
         let own = stored
             .target(&self.map, name, here, &self.items)
             .ok()
@@ -79,6 +102,11 @@ impl Library {
         here: Option<Spot>,
         lang: Lang,
     ) -> Result<String, Problem> {
+        // Two changes in one tick of the file's clock could leave its stamp as it was.
+        *self
+            .last_read
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner) = None;
         let position = || here.ok_or(Refusal::NoPosition);
         Ok(match order {
             LibraryOrder::AddPlace { name, at } => {

@@ -61,6 +61,12 @@ impl Console {
         self.chores.begin(chore)
     }
 
+    /// The event that answers `command` takes the notice away.
+    fn send_slow(&mut self, command: PilotCommand) {
+        self.say(self.view.lang.pick(words::orders::WORKING), theme::FAINT);
+        self.handle.send(command);
+    }
+
     /// The error is for the operator.
     fn carry_out(&mut self, line: &str) -> Result<(), Problem> {
         // Another console, or the command line, may have added some.
@@ -99,6 +105,7 @@ impl Console {
             Order::Gather(wish) => self.gather(wish),
             Order::Run { words, restart } => self.run_rounds(&words, restart),
             Order::Stop => self.stop(),
+            Order::Send(command @ PilotCommand::OrderRound(_)) => self.send_slow(command),
             Order::Send(command) => self.handle.send(command),
             Order::Act(action) => self.act(action),
             Order::Switch(switch, on) => self.switch(switch, on),
@@ -170,7 +177,7 @@ impl Console {
         }
         let map =
             atlas::find(&self.config, name).ok_or_else(|| words::orders::no_such_map(name))?;
-        self.handle.send(PilotCommand::OpenMap(map.path));
+        self.send_slow(PilotCommand::OpenMap(map.path));
         Ok(())
     }
 

@@ -98,7 +98,11 @@ impl Console {
             Event::Warning { .. } => self.say(words::event_line(lang, event), theme::BAD),
             Event::RoundEnded(report) => self.open_summary(report),
             Event::DayEnded(report) => self.view.summary = Some(Ending::Day(report.clone())),
-            Event::TripStarted { .. } | Event::MapSwitched { .. } => self.close_summary(),
+            Event::TripStarted { .. } => self.close_summary(),
+            Event::MapSwitched { .. } => {
+                (self.notice).take_if(|it| it.words == lang.pick(words::orders::WORKING));
+                self.close_summary();
+            }
             // The panel has its figures, and the keys that stop it must be in view.
             Event::DayPlanned(outline) if outline.rounds > 0 => self.notice = None,
             Event::DayPlanned(_) | Event::RoundOrdered { .. } | Event::RoundRecorded { .. } => {

@@ -53,6 +53,7 @@ impl Say for Notice {
 
 texts! {
     PLANNING => "Planning the day", "正在规划";
+    PLANNING_ORDER => "Putting the stops in order", "正在排序";
     NO_ITEMS =>
         "No item is known to be anywhere; `gridpilot setup` takes them from MaaEnd and ok-end-field",
         "还不知道任何物品的位置；`gridpilot setup` 可从 MaaEnd 和 ok-end-field 导入";
