@@ -51,9 +51,9 @@ pub(crate) use event::{
     ZipPhase,
 };
 pub use items::Gathering;
+#[cfg(feature = "app")]
 pub(crate) use items::{ANY_ITEM, Item, Items, bare};
 pub use navigator::Navigator;
-#[cfg(feature = "app")]
 pub(crate) use observation::DoorRow;
 pub use observation::{ClientArea, Cover, Hud, Observation, Pose, Prompt};
 pub use outcome::{Outcome, Reason, TripResult};

@@ -9,7 +9,7 @@ use crate::plan::search::costs::to_cells;
 use crate::plan::search::lines::{BOARDING_RADIUS, RackLines};
 
 /// Each rack that is followed outward from the goal is compared with all the others, so many times in all.
-const MOST_COMPARISONS: usize = 100_000;
+const MOST_COMPARISONS: usize = 1_000_000;
 /// Boarding from afar, and walking between the middles of cells, can gain this many cells a ride.
 const RIDE_SLACK_CELLS: f64 = BOARDING_RADIUS as f64 + 3.0;
 
@@ -25,6 +25,15 @@ pub(in crate::plan) struct LeastCosts {
     rides: Vec<(Point, f64)>,
     /// No way that begins at any other rack costs less.
     horizon: f64,
+}
+
+/// The best way that is known from one rack.
+struct Way {
+    at: Point,
+    cost: f64,
+    /// Whether it begins with a ride.
+    is_ridden: bool,
+    is_open: bool,
 }
 
 impl LeastCosts {
@@ -50,30 +59,47 @@ impl LeastCosts {
         if hop < 0.0 {
             return self.horizon = 0.0;
         }
-        let at = |rack: u32| map.racks[rack as usize].position.ground();
-        let racks = 0..map.racks.len() as u32;
-        let mut open = Vec::from_iter(racks.clone().filter(|&it| !lines.from(it).is_empty()));
-        // The cost of each, and whether that begins with a ride.
-        let mut ways = Vec::from_iter(racks.map(|it| (self.cells(at(it), self.goal), false)));
-        for settled in 0..open.len() {
-            let cost_of = |index: usize| ways[open[index] as usize].0;
-            let nearest = (0..open.len()).min_by(|&a, &b| cost_of(a).total_cmp(&cost_of(b)));
-            let rack = open.swap_remove(nearest.unwrap_or(0));
-            let (cost, is_ridden) = ways[rack as usize];
-            if settled * ways.len() > MOST_COMPARISONS {
+        let racks = (0..).zip(map.racks.iter());
+        let mut ways = Vec::from_iter(racks.map(|(number, rack)| {
+            let at = rack.position.ground();
+            Way {
+                at,
+                cost: self.cells(at, self.goal),
+                is_ridden: false,
+                is_open: !lines.from(number).is_empty(),
+            }
+        }));
+        let cells_a_metre = self.cell_m.recip();
+        let mut last_ride: Option<(Point, f64)> = None;
+        for settled in 0.. {
+            let (mut nearest, mut cost) = (0, f64::INFINITY);
+            for (rack, way) in ways.iter_mut().enumerate().filter(|it| it.1.is_open) {
+                if let Some((ride, onward)) = last_ride {
+                    let gap = (way.at - ride) * cells_a_metre;
+                    // Most are too far to gain, which takes no square root to see.
+                    if gap.dot(gap) < (way.cost - onward).powi(2) {
+                        (way.cost, way.is_ridden) = (onward + gap.dot(gap).sqrt(), false);
+                    }
+                }
+                if way.cost < cost {
+                    (nearest, cost) = (rack, way.cost);
+                }
+            }
+            if cost.is_infinite() || settled * ways.len() > MOST_COMPARISONS {
                 return self.horizon = cost;
             }
-            let mut offer = |to: u32, more: f64, is_ride: bool| {
-                if cost + more < ways[to as usize].0 {
-                    ways[to as usize] = (cost + more, is_ride);
+            let way = &mut ways[nearest];
+            way.is_open = false;
+            last_ride = way.is_ridden.then_some((way.at, cost));
+            self.rides.extend(last_ride);
+            for line in lines.from(nearest as u32) {
+                let (way, ridden) = (
+                    &mut ways[line.to as usize],
+                    cost + hop + to_cells(line.cost),
+                );
+                if ridden < way.cost {
+                    (way.cost, way.is_ridden) = (ridden, true);
                 }
-            };
-            for line in lines.from(rack) {
-                offer(line.to, hop + to_cells(line.cost), true);
-            }
-            if is_ridden {
-                self.rides.push((at(rack), cost));
-                (open.iter()).for_each(|&it| offer(it, self.cells(at(it), at(rack)), false));
             }
         }
     }
