@@ -110,6 +110,7 @@ impl LeastCosts {
     }
 
     /// If the ends stay where they are, and every metre could be ridden.
+    #[cfg(feature = "app")]
     pub fn straight_from(&self, start: Point) -> f64 {
         self.share * self.cells(start, self.goal)
     }

@@ -26,8 +26,7 @@ fn fresh() -> (tempfile::TempDir, History) {
 
 #[test]
 fn version_1_opens() {
-    let mut visits = Vec::new();
-    read("tests/formats/history-1.jsonl".as_ref(), &mut visits).unwrap();
+    let visits = read("tests/formats/history-1.jsonl".as_ref()).unwrap();
     assert_eq!(
         visits[0],
         visit("2027-01-01T08:00:00Z", 1.0, Reason::Gathered)

@@ -22,11 +22,11 @@ pub(super) struct Library {
     pub items: Items,
     /// The id of the map in use.
     pub map: String,
-    last_read: Arc<Mutex<Option<(FileStamp, Arc<Places>)>>>,
+    last_read: Arc<Mutex<Option<ReadPlaces>>>,
 }
 
-/// When a file was written, and its length.
-type FileStamp = Option<(SystemTime, u64)>;
+/// When their file was written and its length, and the places.
+type ReadPlaces = (Option<(SystemTime, u64)>, Arc<Places>);
 
 impl Library {
     pub fn new(config: &Config) -> Self {
