@@ -11,8 +11,7 @@ use super::paint::Canvas;
 use super::real::screenshot;
 use super::text::aids;
 use super::*;
-use crate::game::live::screen::view::Screenshot;
-use crate::game::live::screen::{Aids, Reader, read_aided, rows};
+use crate::game::live::screen::{Aids, Reader, read_aided};
 use crate::nav::Prompt;
 use crate::testing::shared;
 
@@ -278,6 +277,8 @@ fn with_no_model_or_an_unfit_one_the_prompts_cannot_be_told() {
 #[cfg(unix)]
 #[ignore = "needs ../shared"]
 fn what_reading_costs() {
+    use crate::game::live::screen::{rows, view::Screenshot};
+
     let (aids, config) = (aids(), ScreenConfig::default());
     let timed = |what: &str, times: u32, work: &mut dyn FnMut()| {
         let start = cpu_time::ProcessTime::now();
