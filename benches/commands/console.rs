@@ -72,17 +72,13 @@ pub fn time(home: &Home, keep: &mut impl FnMut(Result<Timing>)) {
             answer,
             began,
         ));
-        // The simulator's teleport goes on, and hides the character for 6 s.
-        let is_teleporting = terminal.screen().contents().contains("for a teleport");
+        // The simulator would finish its teleport in the next line's time.
+        terminal.until("a landing", |it| !it.contents().contains("for a teleport"));
         if escapes {
             terminal.press(ESC);
         }
         // For the character to come to rest, and for Esc not to be taken for Alt.
-        sleep(Duration::from_millis(if is_teleporting {
-            8000
-        } else {
-            700
-        }));
+        sleep(Duration::from_millis(700));
     }
 }
 
