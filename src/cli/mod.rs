@@ -51,6 +51,7 @@ use serde::Serialize;
 use crate::config::{Config, ConfigFiles, FeedSource, Notice};
 use crate::files::point::parse_point;
 use crate::files::printable_lines;
+use crate::game::live::input::serve_as_keeper;
 use crate::geo::Spot;
 use crate::say::{Lang, Problem, Say, ensure};
 use crate::store::maps::id_of;
@@ -164,6 +165,9 @@ impl Invocation {
 /// Runs the command on this process's command line.
 pub fn main() -> ExitCode {
     let given = Vec::from_iter(std::env::args_os().skip(1));
+    if serve_as_keeper(&given) {
+        return ExitCode::SUCCESS;
+    }
     let early = args::early_settings(&given);
     if !given.iter().any(|arg| arg == "--json") {
         Lang::chosen(early.console.language).speak();

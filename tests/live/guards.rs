@@ -99,12 +99,24 @@ fn the_hotkeys_pause_resume_and_stop() {
 #[test]
 #[ignore = "needs Xvfb, openbox and xdotool"]
 fn a_signal_leaves_no_key_down() {
-    for signal in ["TERM", "INT", "HUP"] {
+    for signal in ["TERM", "INT", "HUP", "KILL"] {
         let (rig, mut trip) = running("");
         trip.signal(signal);
         assert!(!trip.finish().0.success(), "{signal}");
         assert_let_go(&rig);
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb, openbox and xdotool"]
+fn a_key_that_the_player_holds_as_a_run_ends_stays_down() {
+    let (rig, mut trip) = running("");
+    rig.xdotool("key F10");
+    assert_let_go(&rig);
+    rig.xdotool("keydown a key F12");
+    trip.finish();
+    std::thread::sleep(Duration::from_millis(700));
+    assert_eq!(rig.truth().down, ["left"]);
 }
 
 #[test]
@@ -164,11 +176,8 @@ fn ctrl_c_leaves_a_console_whose_tick_has_hung() {
 
 #[test]
 #[ignore = "needs Xvfb, openbox and xdotool"]
-fn the_next_run_releases_what_a_killed_one_left_down() {
-    let (rig, mut trip) = running("");
-    trip.signal("KILL");
-    trip.finish();
-    // Whatever the kill happened to leave, these are down now.
+fn a_run_releases_what_another_left_down() {
+    let rig = Rig::new("10,5", "");
     rig.xdotool("keydown w mousedown 3");
     rig.until("the keys to be down", |truth| {
         truth.down.contains(&"dismount".into())

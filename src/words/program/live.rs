@@ -113,6 +113,9 @@ says! { InputError:
     Refused(error) =>
         "the system refused input ({error}); run `gridpilot doctor`", "系统拒绝了输入（{error}）；请运行 `gridpilot doctor`";
     NoGuard(error) => "cannot start the input guard: {error}", "无法启动输入守护：{error}";
+    NoKeeper(error) =>
+        "cannot start the process that releases the keys if this one is killed: {error}",
+        "无法启动在本进程被强制结束后松开按键的进程：{error}";
     HotkeyTaken(key) =>
         "\"{}\" is a hotkey and is also bound to something else in [input]; choose another key",
         "\"{}\" 是热键，又在 [input] 中绑定了别的功能；请换一个键", key.to_string();

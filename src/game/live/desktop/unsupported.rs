@@ -16,7 +16,7 @@ pub(crate) fn is_running(_: &str) -> bool {
 }
 
 impl Desktop {
-    pub(super) fn connect() -> Result<Self, DesktopError> {
+    pub fn connect() -> Result<Self, DesktopError> {
         Err(DesktopError::Unsupported)
     }
 

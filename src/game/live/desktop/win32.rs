@@ -71,7 +71,7 @@ pub(crate) struct Desktop {
 }
 
 impl Desktop {
-    pub(super) fn connect() -> Result<Self, DesktopError> {
+    pub fn connect() -> Result<Self, DesktopError> {
         // Otherwise sizes and captures are scaled at 125% and up. It fails only if already set.
         // SAFETY: the argument is one of the documented constants.
         unsafe { SetProcessDpiAwarenessContext(DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2) };

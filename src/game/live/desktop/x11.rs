@@ -21,7 +21,7 @@ pub(crate) struct Desktop {
 }
 
 impl Desktop {
-    pub(super) fn connect() -> Result<Self, DesktopError> {
+    pub fn connect() -> Result<Self, DesktopError> {
         Self::try_connect().map_err(DesktopError::NoDisplay)
     }
 

@@ -5,6 +5,7 @@
 
 mod click;
 mod device;
+mod keeper;
 mod presser;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,7 +16,8 @@ use std::time::{Duration, Instant};
 use enigo::Enigo;
 
 pub(super) use click::Stroke;
-use device::Device;
+use keeper::Keeper;
+pub(crate) use keeper::serve_as_keeper;
 use presser::{InputReach, Presser};
 
 use crate::config::{Button, InputConfig};
@@ -38,8 +40,8 @@ static HALTED: AtomicBool = AtomicBool::new(false);
 pub(crate) enum InputError {
     Connect(enigo::NewConError),
     Refused(enigo::InputError),
-
     NoGuard(std::io::Error),
+    NoKeeper(std::io::Error),
     HotkeyTaken(Button),
     Halted,
     KeyMayBeDown(Problem),
@@ -69,6 +71,10 @@ impl InputConfig {
     fn buttons(&self) -> impl Iterator<Item = Button> {
         let bound = Key::ALL.into_iter().map(|key| self.button(key));
         bound.chain([self.cursor, click::BUTTON])
+    }
+
+    fn buttons_and_map_key(&self) -> impl Iterator<Item = Button> {
+        self.buttons().chain([self.open_map])
     }
 
     /// What a press of `hotkey` asks for. Those for recording yield to any other use of their keys.
@@ -106,6 +112,7 @@ struct Guarded {
     window: Arc<GameWindow>,
     config: InputConfig,
     state: Mutex<KeyState>,
+    _keeper: Option<Keeper>,
 }
 
 struct KeyState {
@@ -124,7 +131,10 @@ impl Input {
             config.record_hotkey,
             config.mark_hotkey,
         ])?;
+        let keeper = Keeper::start(config.buttons_and_map_key())
+            .map_err(|error| say::warn(InputError::NoKeeper(error)));
         let shared = Arc::new(Guarded {
+            _keeper: keeper.ok(),
             window,
             config: config.clone(),
             state: Mutex::new(KeyState {
@@ -255,7 +265,7 @@ impl Guarded {
 
     /// Only these are released blindly, since a stray right-button release opens a menu.
     fn buttons_down(&self) -> Vec<Button> {
-        let bound = self.config.buttons().chain([self.config.open_map]);
+        let bound = self.config.buttons_and_map_key();
         bound
             .filter(|&button| self.window.desktop().is_down(button))
             .collect()
@@ -334,11 +344,8 @@ pub(crate) fn halt() {
         thread::sleep(BUSY_POLL);
     }
     // The lock's holder has hung, or is the thread that is panicking.
-    if let Ok(mut device) = device::connect() {
-        for button in shared.buttons_down() {
-            let _ = device.set(button, false);
-        }
-    }
+    let bound = shared.config.buttons_and_map_key();
+    keeper::release_afresh(shared.window.desktop(), bound);
 }
 
 #[cfg(test)]
