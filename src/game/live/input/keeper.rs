@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::io;
 use std::process::{Child, Command, Stdio};
 
-use super::device::{self, Device};
+use super::release_afresh;
 use crate::config::Button;
 use crate::game::live::desktop::Desktop;
 
@@ -53,13 +53,4 @@ pub(crate) fn serve_as_keeper(args: &[OsString]) -> bool {
         release_afresh(&desktop, names.iter().filter_map(named));
     }
     true
-}
-
-/// Releases those that are down, through a connection of its own. There is nobody left to tell of a failure.
-pub(super) fn release_afresh(desktop: &Desktop, buttons: impl Iterator<Item = Button>) {
-    if let Ok(mut device) = device::connect() {
-        for button in buttons.filter(|&it| desktop.is_down(it)) {
-            let _ = device.set(button, false);
-        }
-    }
 }

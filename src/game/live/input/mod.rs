@@ -16,13 +16,14 @@ use std::time::{Duration, Instant};
 use enigo::Enigo;
 
 pub(super) use click::Stroke;
+use device::Device;
 use keeper::Keeper;
 pub(crate) use keeper::serve_as_keeper;
 use presser::{InputReach, Presser};
 
 use crate::config::{Button, InputConfig};
 use crate::game::Interruption;
-use crate::game::live::desktop::{GameWindow, Hotkeys, Placement};
+use crate::game::live::desktop::{Desktop, GameWindow, Hotkeys, Placement};
 use crate::nav::{Controls, Key};
 use crate::say::{self, Problem, ensure};
 
@@ -143,7 +144,8 @@ impl Input {
                 was_in_front: false,
             }),
         });
-        shared.lock().presser.release(shared.buttons_down())?;
+        let left_down = buttons_down(shared.window.desktop(), config.buttons_and_map_key());
+        shared.lock().presser.release(left_down)?;
         *OPEN.lock().unwrap_or_else(PoisonError::into_inner) = Arc::downgrade(&shared);
         let watched = Arc::downgrade(&shared);
         thread::Builder::new()
@@ -263,14 +265,6 @@ impl Guarded {
         }
     }
 
-    /// Only these are released blindly, since a stray right-button release opens a menu.
-    fn buttons_down(&self) -> Vec<Button> {
-        let bound = self.config.buttons_and_map_key();
-        bound
-            .filter(|&button| self.window.desktop().is_down(button))
-            .collect()
-    }
-
     /// One look by the guard. Returns whether the next can wait.
     fn watch(&self, pressed: &[Button]) -> bool {
         let mut state = self.lock();
@@ -322,6 +316,20 @@ fn guard(shared: &Weak<Guarded>, mut hotkeys: Hotkeys) {
     }
 }
 
+/// Only these are released blindly, since a stray right-button release opens a menu.
+fn buttons_down(desktop: &Desktop, buttons: impl Iterator<Item = Button>) -> Vec<Button> {
+    buttons.filter(|&button| desktop.is_down(button)).collect()
+}
+
+/// Releases those that are down, through a connection of its own. There is nobody left to tell of a failure.
+fn release_afresh(desktop: &Desktop, buttons: impl Iterator<Item = Button>) {
+    if let Ok(mut device) = device::connect() {
+        for button in buttons_down(desktop, buttons) {
+            let _ = device.set(button, false);
+        }
+    }
+}
+
 /// Releases every key and presses none again. For a process on its way out, from any thread.
 pub(crate) fn halt() {
     let Some(shared) = OPEN
@@ -345,7 +353,7 @@ pub(crate) fn halt() {
     }
     // The lock's holder has hung, or is the thread that is panicking.
     let bound = shared.config.buttons_and_map_key();
-    keeper::release_afresh(shared.window.desktop(), bound);
+    release_afresh(shared.window.desktop(), bound);
 }
 
 #[cfg(test)]
